@@ -1,0 +1,207 @@
+//! Rust types as attributes.
+
+use super::{Attr, Dictionary, Symbol, Text};
+use crate::text::{Parser, Printer};
+use crate::{Constant, Datum, FromDatum, Int, Object, ObjectValue, Result, Type};
+
+/// A Rust type that an `#[attribute]` field can have.
+///
+/// Derive it for an enum of keywords. For a struct, implement [`CustomAttr`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be an attribute",
+    note = "derive `Attribute` for an enum of keywords, or implement `CustomAttr`"
+)]
+pub trait Attribute: Clone {
+    /// The stored form, which is also what the generic syntax shows.
+    fn to_attr(&self) -> Attr;
+
+    /// The value that `attr` stands for, if it is one of this type.
+    fn from_attr(attr: &Attr) -> Option<Self>;
+
+    /// Reads the form that a statement's own syntax uses.
+    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        let start = parser.mark();
+        let attr = parser.attr()?;
+        Self::from_attr(&attr).ok_or_else(|| parser.error_at(start, format!("`{attr}` is the wrong kind of attribute")))
+    }
+
+    /// Writes the form that a statement's own syntax uses.
+    fn print(&self, printer: &mut Printer<'_>) {
+        printer.display(self.to_attr());
+    }
+
+    /// Values for the rule checker to try: all of them, if they are few.
+    fn samples() -> Vec<Self> {
+        Vec::new()
+    }
+}
+
+/// An attribute or constant of a user's own, written `#dialect.name`, followed by what `Display` writes.
+///
+/// List it under `attributes(..)` in its dialect. A statement's format writes it without the name. It can also be the
+/// value of a [`Constant`], and a parameter or the result of a meaning.
+pub trait CustomAttr: ObjectValue + Clone {
+    /// The name, with the dialect's: `"arith.overflow"`.
+    const NAME: &'static str;
+
+    /// Reads what `Display` writes.
+    fn parse(parser: &mut Parser<'_>) -> Result<Self>;
+
+    /// Values for the rule checker to try.
+    fn samples() -> Vec<Self> {
+        Vec::new()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: CustomAttr> Attribute for T {
+    fn to_attr(&self) -> Attr {
+        Attr::Custom(Object::named('#', T::NAME, self.clone()))
+    }
+
+    fn from_attr(attr: &Attr) -> Option<Self> {
+        if let Attr::Custom(object) = attr { object.downcast_ref().cloned() } else { None }
+    }
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        parser.eat_attr_name(T::NAME);
+        <T as CustomAttr>::parse(parser)
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        printer.display(self);
+    }
+
+    fn samples() -> Vec<Self> {
+        <T as CustomAttr>::samples()
+    }
+}
+
+impl<T: CustomAttr> From<T> for Datum {
+    fn from(value: T) -> Self {
+        Self::Object(Object::named('#', T::NAME, value))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: CustomAttr> FromDatum for T {
+    fn from_datum(datum: &Datum) -> Option<Self> {
+        datum.downcast_ref().cloned()
+    }
+}
+
+impl Attribute for Attr {
+    fn to_attr(&self) -> Attr {
+        self.clone()
+    }
+
+    fn from_attr(attr: &Attr) -> Option<Self> {
+        Some(attr.clone())
+    }
+}
+
+macro_rules! variant_attribute {
+    ($ty:ident $(, $item:item)*) => {
+        impl Attribute for $ty {
+            #[inline]
+            fn to_attr(&self) -> Attr {
+                Attr::$ty(self.clone())
+            }
+
+            #[inline]
+            fn from_attr(attr: &Attr) -> Option<Self> {
+                if let Attr::$ty(value) = attr { Some(value.clone()) } else { None }
+            }
+
+            $($item)*
+        }
+    };
+}
+
+variant_attribute!(Constant);
+variant_attribute!(Dictionary);
+variant_attribute!(Symbol);
+variant_attribute!(Type);
+variant_attribute!(
+    Text,
+    // A `:` after the string belongs to the statement, not to a typed string.
+    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        parser.string()
+    },
+    fn samples() -> Vec<Self> {
+        vec!["a".into(), "b".into()]
+    }
+);
+
+impl Attribute for bool {
+    fn to_attr(&self) -> Attr {
+        Attr::Constant((*self).into())
+    }
+
+    fn from_attr(attr: &Attr) -> Option<Self> {
+        Constant::from_attr(attr).filter(|constant| *constant.ty() == Type::I1)?.splat()
+    }
+
+    fn samples() -> Vec<Self> {
+        vec![false, true]
+    }
+}
+
+macro_rules! integer_attribute {
+    ($($ty:ty),*) => {$(
+        /// Stored as a signless integer of the same width; a format writes the bare number.
+        impl Attribute for $ty {
+            #[inline]
+            fn to_attr(&self) -> Attr {
+                Attr::Constant(Constant::new(Type::int(<$ty>::BITS), Int::new(<$ty>::BITS, (*self).into())))
+            }
+
+            #[inline]
+            fn from_attr(attr: &Attr) -> Option<Self> {
+                let Attr::Constant(constant) = attr else { return None };
+                let int = constant.datum().as_int().filter(|_| *constant.ty() == Type::int(<$ty>::BITS))?;
+                Some(int.to_i128()? as $ty)
+            }
+
+            fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+                parser.integer()
+            }
+
+            fn print(&self, printer: &mut Printer<'_>) {
+                printer.display(self);
+            }
+
+            fn samples() -> Vec<Self> {
+                vec![0, 1, 2, 3, !0]
+            }
+        }
+    )*};
+}
+
+integer_attribute!(i32, i64, u32, u64);
+
+/// `[a, b]`.
+impl<T: Attribute> Attribute for Vec<T> {
+    fn to_attr(&self) -> Attr {
+        Attr::Array(self.iter().map(T::to_attr).collect())
+    }
+
+    fn from_attr(attr: &Attr) -> Option<Self> {
+        if let Attr::Array(items) = attr { items.iter().map(T::from_attr).collect() } else { None }
+    }
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        parser.list("[", "]", T::parse)
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        printer.text("[").separated(self, |printer, item| {
+            item.print(printer);
+            printer
+        }).text("]");
+    }
+
+    fn samples() -> Vec<Self> {
+        (0..=T::samples().len().min(2)).map(|length| T::samples().into_iter().take(length).collect()).collect()
+    }
+}

@@ -1,0 +1,213 @@
+//! One value of a running program.
+
+use std::sync::Arc;
+
+use super::{Float, Int, Object};
+
+/// A value of a running program, without its type.
+///
+/// A vector or tensor whose lanes are all alike may be held as that one lane, so a huge splat costs nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Datum {
+    /// LLVM's poison: a value that a rewrite may replace by any other.
+    #[default]
+    Poison,
+    /// An integer or an `index`.
+    Int(Int),
+    /// A float.
+    Float(Float),
+    /// A vector or tensor, lane by lane.
+    Lanes(Arc<Lanes>),
+    /// A value of a user's Rust type.
+    Object(Object),
+}
+
+/// The lanes of a vector or tensor, the last dimension varying fastest.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Lanes {
+    shape: Vec<u64>,
+    values: Vec<Datum>,
+}
+
+impl Lanes {
+    /// The size of each dimension.
+    pub fn shape(&self) -> &[u64] {
+        &self.shape
+    }
+
+    /// The lanes.
+    pub fn values(&self) -> &[Datum] {
+        &self.values
+    }
+}
+
+impl Datum {
+    /// A vector or tensor of the given shape.
+    ///
+    /// # Panics
+    ///
+    /// If the shape does not have as many lanes as there are values.
+    pub fn from_lanes(shape: Vec<u64>, values: Vec<Datum>) -> Self {
+        let count = shape.iter().fold(1u64, |count, &size| count.saturating_mul(size));
+        assert!(count == values.len() as u64, "the shape {shape:?} does not have {} lanes", values.len());
+        Self::Lanes(Arc::new(Lanes { shape, values }))
+    }
+
+    /// Whether this is [`Datum::Poison`]. See [`Datum::has_poison`] for single lanes.
+    #[inline]
+    pub fn is_poison(&self) -> bool {
+        matches!(self, Self::Poison)
+    }
+
+    /// Whether any lane is poison.
+    #[inline]
+    pub fn has_poison(&self) -> bool {
+        self.lanes().iter().any(Self::is_poison)
+    }
+
+    /// The lanes that are held: just `self`, for a scalar or a splat.
+    #[inline]
+    pub fn lanes(&self) -> &[Datum] {
+        match self {
+            Self::Lanes(lanes) => &lanes.values,
+            lane => std::slice::from_ref(lane),
+        }
+    }
+
+    /// The shape, if the lanes are spelled out.
+    #[inline]
+    pub fn shape(&self) -> Option<&[u64]> {
+        match self {
+            Self::Lanes(lanes) => Some(&lanes.shape),
+            _ => None,
+        }
+    }
+
+    /// The lane at `index`: `self` at every index, for a scalar or a splat.
+    ///
+    /// # Panics
+    ///
+    /// If the lanes are spelled out and `index` is past them.
+    #[inline]
+    pub fn lane(&self, index: usize) -> &Datum {
+        match self {
+            Self::Lanes(lanes) => &lanes.values[index],
+            lane => lane,
+        }
+    }
+
+    /// The integer, if this is one.
+    #[inline]
+    pub fn as_int(&self) -> Option<&Int> {
+        match self {
+            Self::Int(int) => Some(int),
+            _ => None,
+        }
+    }
+
+    /// The bits of an integer or a float.
+    #[inline]
+    pub fn to_bits(&self) -> Option<Int> {
+        match self {
+            Self::Int(int) => Some(int.clone()),
+            Self::Float(float) => Some(Int::from_bits(float.format().width(), float.to_bits())),
+            _ => None,
+        }
+    }
+
+    /// The user's value, if this holds a `T`.
+    #[inline]
+    pub fn downcast_ref<T: std::any::Any>(&self) -> Option<&T> {
+        match self {
+            Self::Object(object) => object.downcast_ref(),
+            _ => None,
+        }
+    }
+
+    /// Whether `self` may stand where `original` stood: each lane is the same, or was poison.
+    pub fn refines(&self, original: &Datum) -> bool {
+        let count = match (self.shape(), original.shape()) {
+            (Some(ours), Some(theirs)) if ours != theirs => return false,
+            (Some(_), _) => self.lanes().len(),
+            (None, _) => original.lanes().len(),
+        };
+        (0..count).all(|index| original.lane(index).is_poison() || original.lane(index) == self.lane(index))
+    }
+}
+
+impl From<Int> for Datum {
+    #[inline]
+    fn from(int: Int) -> Self {
+        Self::Int(int)
+    }
+}
+
+impl From<Float> for Datum {
+    #[inline]
+    fn from(float: Float) -> Self {
+        Self::Float(float)
+    }
+}
+
+impl From<bool> for Datum {
+    #[inline]
+    fn from(bit: bool) -> Self {
+        Self::Int(bit.into())
+    }
+}
+
+impl From<Object> for Datum {
+    fn from(object: Object) -> Self {
+        Self::Object(object)
+    }
+}
+
+/// `None` is poison.
+impl<T: Into<Datum>> From<Option<T>> for Datum {
+    #[inline]
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Poison, Into::into)
+    }
+}
+
+/// A Rust view of one kind of defined value. Meanings and lane-wise folds take their parameters through it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a kind of value",
+    note = "use `Int`, `Float`, `bool`, `Datum` or a `CustomAttr`, or implement `FromDatum`"
+)]
+pub trait FromDatum: Sized {
+    /// The view, or `None` for poison and for a value of another kind.
+    fn from_datum(datum: &Datum) -> Option<Self>;
+}
+
+impl FromDatum for Datum {
+    #[inline]
+    fn from_datum(datum: &Datum) -> Option<Self> {
+        (!datum.is_poison()).then(|| datum.clone())
+    }
+}
+
+impl FromDatum for Int {
+    #[inline]
+    fn from_datum(datum: &Datum) -> Option<Self> {
+        datum.as_int().cloned()
+    }
+}
+
+impl FromDatum for bool {
+    #[inline]
+    fn from_datum(datum: &Datum) -> Option<Self> {
+        datum.as_int().filter(|int| int.width() == 1).map(Int::is_one)
+    }
+}
+
+impl FromDatum for Float {
+    #[inline]
+    fn from_datum(datum: &Datum) -> Option<Self> {
+        match datum {
+            Datum::Float(float) => Some(*float),
+            _ => None,
+        }
+    }
+}

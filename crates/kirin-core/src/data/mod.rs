@@ -1,0 +1,14 @@
+//! The values that programs compute, and the constants that hold them.
+
+mod constant;
+mod datum;
+mod float;
+mod int;
+mod object;
+
+pub use constant::Constant;
+pub use datum::{Datum, FromDatum, Lanes};
+pub use float::{Float, FloatFormat, Rounding};
+pub use int::Int;
+pub use object::{Object, ObjectValue};
+pub(crate) use object::Unparsed;

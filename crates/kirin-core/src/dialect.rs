@@ -1,0 +1,102 @@
+//! A dialect: a named set of statements, with their types, attributes and rules.
+
+use std::any::Any;
+
+use crate::statement::info::{StatementInfo, UNKNOWN};
+use crate::text::Parser;
+use crate::{Attr, Attribute, CustomAttr, CustomType, Datum, Result, Statement, Type};
+
+/// A dialect, declared with [`#[dialect]`](macro@crate::dialect) on a unit struct.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a dialect", note = "add `#[dialect(name = \"..\")]` to it")]
+pub trait Dialect: 'static {
+    #[doc(hidden)]
+    fn info() -> &'static DialectInfo;
+}
+
+/// Something that a dialect carries for another crate to find, such as a folder or an interpreter table.
+#[diagnostic::on_unimplemented(
+    message = "a dialect cannot carry a `{Self}`",
+    note = "list the `static` that holds a folder, rewrites, transfer functions or a table"
+)]
+pub trait Extension: Sync + 'static {
+    /// What [`Group::extensions`](crate::Group::extensions) finds, by its type.
+    fn contents(&'static self) -> Box<dyn Any>;
+}
+
+pub struct DialectInfo {
+    pub name: &'static str,
+    pub statements: &'static [StatementEntry],
+    /// The statements that hold its constants, if they are not just its own.
+    pub constants: &'static [StatementEntry],
+    pub types: &'static [TypeEntry],
+    pub attributes: &'static [AttrEntry],
+    pub requires: &'static [fn() -> &'static DialectInfo],
+    pub extensions: &'static [&'static dyn Extension],
+}
+
+pub struct TypeEntry {
+    pub name: &'static str,
+    pub parse: fn(&mut Parser<'_>) -> Result<Type>,
+    pub samples: fn() -> Vec<Type>,
+    pub sample_values: fn(&Type) -> Option<Vec<Datum>>,
+}
+
+impl TypeEntry {
+    pub const fn of<T: CustomType>() -> Self {
+        Self {
+            name: T::NAME,
+            parse: |parser| T::parse(parser).map(Type::from),
+            samples: || T::samples().into_iter().map(Type::from).collect(),
+            sample_values: |ty| ty.downcast_ref().map(T::sample_values),
+        }
+    }
+}
+
+pub struct AttrEntry {
+    pub name: &'static str,
+    pub parse: fn(&mut Parser<'_>) -> Result<Attr>,
+}
+
+impl AttrEntry {
+    pub const fn of<T: CustomAttr>() -> Self {
+        Self { name: T::NAME, parse: |parser| <T as CustomAttr>::parse(parser).map(|value| value.to_attr()) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct StatementEntry {
+    name: &'static str,
+    pub info: fn() -> &'static StatementInfo,
+}
+
+impl StatementEntry {
+    pub const fn of<S: Statement>() -> Self {
+        Self { name: S::NAME, info: S::info }
+    }
+}
+
+/// Collects a dialect's statements at compile time.
+pub struct StatementList<const N: usize> {
+    pub entries: [StatementEntry; N],
+    length: usize,
+}
+
+impl<const N: usize> StatementList<N> {
+    pub const EMPTY: Self = Self { entries: [StatementEntry { name: "", info: || &UNKNOWN }; N], length: 0 };
+
+    /// Adds `S`. A name that is taken stops compilation, at the caller.
+    #[track_caller]
+    pub const fn and<S: Statement>(mut self) -> Self {
+        let mut index = 0;
+        while index < self.length {
+            assert!(
+                !S::NAME.eq_ignore_ascii_case(self.entries[index].name),
+                "an earlier statement has the same name; rename one with `#[statement(name = \"..\")]`"
+            );
+            index += 1;
+        }
+        self.entries[self.length] = StatementEntry::of::<S>();
+        self.length += 1;
+        self
+    }
+}

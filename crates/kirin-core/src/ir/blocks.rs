@@ -1,0 +1,179 @@
+//! Makes, moves and deletes blocks and regions.
+
+use rustc_hash::FxHashSet;
+
+use super::create::Gap;
+use super::{Block, BlockData, Ir, NONE, Origin, Position, Region, RegionData, Stmt, StmtRef, Value};
+use crate::{Error, Result, Type};
+
+impl Ir {
+    /// Makes an empty region that no statement holds yet, for [`Draft::with_regions`](crate::Draft::with_regions).
+    pub fn create_region(&mut self) -> Region {
+        self.regions.push(RegionData { parent: NONE, first: NONE, last: NONE, is_alive: true });
+        Region { owner: self.owner, id: self.regions.len() as u32 - 1 }
+    }
+
+    /// Moves all the blocks of `region` to a new, detached region, and returns that.
+    #[track_caller]
+    pub fn take_region(&mut self, region: Region) -> Region {
+        let blocks: Vec<Block> = self.blocks(region).collect();
+        let taken = self.create_region();
+        for block in blocks {
+            self.unlink_block(block.id);
+            self.link_block(block.id, taken.id, NONE);
+        }
+        taken
+    }
+
+    /// Adds an empty block, with arguments of these types, at the end of a region.
+    #[track_caller]
+    pub fn append_block(&mut self, region: Region, arguments: impl IntoIterator<Item = Type>) -> Block {
+        self.region_data(region);
+        let block = Block { owner: self.owner, id: self.blocks.len() as u32 };
+        let empty = Default::default();
+        let (first, last, first_edge) = (NONE, NONE, NONE);
+        self.blocks.push(BlockData { region: NONE, prev: NONE, next: NONE, first, last, first_edge, arguments: empty });
+        self.link_block(block.id, region.id, NONE);
+        for ty in arguments {
+            self.add_argument(block, ty);
+        }
+        block
+    }
+
+    /// Adds an argument at the end of a block's. The branches to the block are left as they are.
+    #[track_caller]
+    pub fn add_argument(&mut self, block: Block, ty: Type) -> Value {
+        self.block_data(block);
+        let value = self.push_value(ty, block.id, Origin::Argument);
+        self.blocks[block.index()].arguments.push(value.id);
+        value
+    }
+
+    /// Deletes the arguments at the positions that `remove` picks. Refused if one is used.
+    /// The branches to the block are left as they are.
+    #[track_caller]
+    pub fn remove_arguments(&mut self, block: Block, mut remove: impl FnMut(usize) -> bool) -> Result<()> {
+        let (removed, kept): (Vec<_>, Vec<_>) = self.arguments(block).enumerate().partition(|&(index, _)| remove(index));
+        if let Some(found) = removed.iter().find_map(|&(_, argument)| self.uses(argument).next()) {
+            return Err(found.stmt.error("it uses a block argument that is to be removed"));
+        }
+        removed.iter().for_each(|(_, argument)| self.values[argument.index()].origin = Origin::Deleted);
+        self.blocks[block.index()].arguments = kept.iter().map(|(_, argument)| argument.id).collect();
+        Ok(())
+    }
+
+    /// Puts `block` right after `after`, which may be in another region.
+    #[track_caller]
+    pub fn move_block(&mut self, block: Block, after: Block) -> Result<()> {
+        self.expect_outside(after, block)?;
+        self.unlink_block(block.id);
+        let &BlockData { region, next, .. } = &self.blocks[after.index()];
+        self.link_block(block.id, region, next);
+        Ok(())
+    }
+
+    /// Moves a block to the end of its own region.
+    pub(crate) fn move_block_to_end(&mut self, block: Block) {
+        let region = self.blocks[block.index()].region;
+        self.unlink_block(block.id);
+        self.link_block(block.id, region, NONE);
+    }
+
+    /// Moves `stmt` and the statements after it to a new block that follows theirs, and returns that block.
+    #[track_caller]
+    pub fn split_block(&mut self, stmt: Stmt) -> Result<Block> {
+        let head = Block { owner: self.owner, id: self.gap(Position::Before(stmt))?.block };
+        let tail = self.append_block(self.parent_region(head), []);
+        self.move_block(tail, head)?;
+        self.move_run(stmt.id, Gap { block: tail.id, next: NONE });
+        Ok(tail)
+    }
+
+    /// Moves all the statements of `block` to `position`, with `arguments` in place of its own, and deletes it.
+    /// Refused while anything branches to it.
+    #[track_caller]
+    pub fn inline_block(&mut self, block: Block, position: Position, arguments: &[Value]) -> Result<()> {
+        let gap = self.gap(position)?;
+        self.expect_outside(Block { owner: self.owner, id: gap.block }, block)?;
+        if let Some(branch) = self.predecessors(block).next() {
+            return Err(branch.stmt.error("it branches to a block that is to be inlined"));
+        }
+        let own: Vec<Value> = self.arguments(block).collect();
+        let is_own = |&value: &Value| self.defining_stmt(value).is_none() && self.defining_block(value) == Some(block);
+        if own.len() != arguments.len() || arguments.iter().any(is_own) {
+            return Err(Error::new(format!("the block needs {} values, other than its own arguments", own.len())));
+        }
+        own.iter().zip(arguments).try_for_each(|(&old, &new)| self.expect_same_type(old, new))?;
+        own.iter().zip(arguments).for_each(|(old, new)| self.move_uses(old.id, new.id));
+        self.move_run(self.blocks[block.index()].first, gap);
+        self.unlink_block(block.id);
+        self.mark_block_deleted(block.id);
+        Ok(())
+    }
+
+    /// Deletes blocks, which may branch to each other and use each other's values. Refused if anything else does.
+    #[track_caller]
+    pub fn delete_blocks(&mut self, blocks: &[Block]) -> Result<()> {
+        let doomed: FxHashSet<Block> = blocks.iter().copied().collect();
+        let survives =
+            |stmt: &StmtRef<'_>| !stmt.ancestors().filter_map(StmtRef::parent_block).any(|block| doomed.contains(&block));
+        for &block in blocks {
+            let values = self.arguments(block).chain(self.stmts(block).flat_map(StmtRef::results));
+            let users = values.flat_map(|value| self.uses(value)).chain(self.predecessors(block));
+            if let Some(user) = users.map(|found| found.stmt).find(survives) {
+                return Err(user.error("it refers to a block that is to be deleted, or to a value in one"));
+            }
+        }
+        for &block in blocks {
+            if self.has_block(block) {
+                while self.blocks[block.index()].last != NONE {
+                    self.erase(self.blocks[block.index()].last);
+                }
+                self.unlink_block(block.id);
+                self.mark_block_deleted(block.id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a `target` that is `moved`, or is inside it.
+    #[track_caller]
+    fn expect_outside(&self, target: Block, moved: Block) -> Result<()> {
+        self.block_data(moved);
+        let outer = |&block: &Block| self.parent_stmt(self.parent_region(block))?.parent_block();
+        if std::iter::successors(Some(target), outer).any(|block| block == moved) {
+            return Err(Error::new("a block cannot be moved into itself"));
+        }
+        Ok(())
+    }
+
+    /// Moves `first` and the statements after it to `gap`, which is in another block.
+    fn move_run(&mut self, first: u32, gap: Gap) {
+        let mut stmt = first;
+        while stmt != NONE {
+            let next = self.stmts[stmt as usize].next;
+            self.unlink_stmt(stmt);
+            self.link_stmt(stmt, gap);
+            stmt = next;
+        }
+    }
+
+    fn link_block(&mut self, id: u32, region: u32, next: u32) {
+        let ends = &mut self.regions[region as usize];
+        let prev = std::mem::replace(if next == NONE { &mut ends.last } else { &mut self.blocks[next as usize].prev }, id);
+        *if prev == NONE { &mut ends.first } else { &mut self.blocks[prev as usize].next } = id;
+        let data = &mut self.blocks[id as usize];
+        (data.region, data.prev, data.next) = (region, prev, next);
+    }
+
+    fn unlink_block(&mut self, id: u32) {
+        let BlockData { region, prev, next, .. } = self.blocks[id as usize];
+        let ends = &mut self.regions[region as usize];
+        *if prev == NONE { &mut ends.first } else { &mut self.blocks[prev as usize].next } = next;
+        *if next == NONE { &mut ends.last } else { &mut self.blocks[next as usize].prev } = prev;
+        let parent = ends.parent;
+        if parent != NONE {
+            self.record_modified(parent);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Copies regions, within one IR or from another.
+
+use rustc_hash::FxHashMap;
+
+use super::{Block, Ir, NONE, Region, Stmt, Value, ValueMap};
+use crate::{Error, Result, Successor, Type};
+
+impl Ir {
+    /// Copies a region of this IR to a new, detached one.
+    ///
+    /// A value from outside the region is replaced as `map` says, or else kept. Each copied value is added to `map`.
+    #[track_caller]
+    pub fn copy_region(&mut self, region: Region, map: &mut ValueMap) -> Result<Region> {
+        self.copy(None, region, map)
+    }
+
+    /// Like [`Ir::copy_region`], for a region of `source`. `map` must hold every outside value that the region uses.
+    #[track_caller]
+    pub fn import_region(&mut self, source: &Ir, region: Region, map: &mut ValueMap) -> Result<Region> {
+        self.copy(Some(source), region, map)
+    }
+
+    /// Moves detached regions to new storage for an isolated statement of this kind.
+    pub(super) fn isolate(&mut self, kind: u16, regions: &mut [Option<Region>]) -> Result<Box<Ir>> {
+        let mut nested = Ir::with_root(self.group.clone(), kind, self.source.clone());
+        let originals: Vec<Region> = regions.iter().flatten().copied().collect();
+        for region in regions.iter_mut().flatten() {
+            *region = nested.import_region(self, *region, &mut ValueMap::new())?;
+        }
+        let blocks: Vec<Block> = originals.iter().flat_map(|&region| self.blocks(region)).collect();
+        self.delete_blocks(&blocks)?;
+        originals.iter().for_each(|region| self.mark_region_deleted(region.id));
+        Ok(Box::new(nested))
+    }
+
+    /// Checks that the copy can be made, and lists the statements to copy, parents first.
+    #[track_caller]
+    fn plan_copy(&self, source: &Ir, region: Region, map: &ValueMap) -> Result<Vec<u32>> {
+        let top = source.blocks(region).flat_map(|block| source.stmts(block));
+        let stmts: Vec<u32> = top.flat_map(|stmt| source.local_walk(stmt.id().id)).collect();
+        let is_inside = |block: Block| source.has_block(block) && source.encloses(region, block);
+        for stmt in stmts.iter().map(|&id| source.view(id)) {
+            let is_allowed = self.group.kind_of(stmt.info()).is_some_and(|kind| kind != 0 || self.group.allows_unknown());
+            if !is_allowed {
+                return Err(stmt.error(format_args!("it is not in the group {:?}", self.group)));
+            }
+            let is_available = |value: Value| {
+                self.has_value(map.get(value).unwrap_or(value))
+                    || (source.has_value(value) && source.defining_block(value).is_some_and(is_inside))
+            };
+            if !stmt.operands().all(is_available) || !stmt.successors().all(|(block, _)| is_inside(block)) {
+                return Err(Error::new("an isolated region cannot refer to anything outside it").at(stmt.location()));
+            }
+        }
+        Ok(stmts)
+    }
+
+    #[track_caller]
+    fn copy(&mut self, source: Option<&Ir>, region: Region, map: &mut ValueMap) -> Result<Region> {
+        let stmts = self.plan_copy(source.unwrap_or(self), region, map)?;
+        let mut blocks = FxHashMap::default();
+        let copied = self.copy_blocks(source, region, map, &mut blocks);
+        let copies: Vec<u32> = stmts.iter().map(|&id| self.copy_stmt(source, id, map, &mut blocks)).collect();
+        // Operands come last, since a use may stand above its definition.
+        for (&original, &copy) in stmts.iter().zip(&copies) {
+            let operands: Vec<Value> = source.unwrap_or(self).view(original).operands().collect();
+            for (slot, operand) in self.stmts[copy as usize].operands.clone().zip(operands) {
+                self.set_slot(slot, map.get(operand).unwrap_or(operand).id);
+            }
+        }
+        Ok(copied)
+    }
+
+    /// Copies the blocks of a region, without their statements.
+    fn copy_blocks(
+        &mut self,
+        source: Option<&Ir>,
+        region: Region,
+        map: &mut ValueMap,
+        blocks: &mut FxHashMap<Block, Block>,
+    ) -> Region {
+        let copied = self.create_region();
+        for block in source.unwrap_or(self).blocks(region).collect::<Vec<_>>() {
+            let from = source.unwrap_or(self);
+            let arguments: Vec<(Value, Type)> = from.arguments(block).map(|value| (value, from.ty(value).clone())).collect();
+            let copy = self.append_block(copied, []);
+            for (argument, ty) in arguments {
+                map.insert(argument, self.add_argument(copy, ty));
+            }
+            blocks.insert(block, copy);
+        }
+        copied
+    }
+
+    /// Copies a statement to the end of its block's copy, with empty operand slots and empty blocks.
+    fn copy_stmt(&mut self, source: Option<&Ir>, id: u32, map: &mut ValueMap, blocks: &mut FxHashMap<Block, Block>) -> u32 {
+        let from = source.unwrap_or(self);
+        let original = from.view(id);
+        let kind = self.group.kind_of(original.info()).unwrap_or_default();
+        let results: Vec<Value> = original.results().collect();
+        let types: Vec<Type> = results.iter().map(|&result| from.ty(result).clone()).collect();
+        let empty_slots = vec![NONE; original.operands().len()];
+        let successors: Vec<Successor> =
+            original.successors().map(|(block, arguments)| Successor::new(blocks[&block], arguments)).collect();
+        let first_argument = original.edges().first().map_or(0, |edge| edge.first_argument as usize);
+        let (attributes, location) = (original.attributes().clone(), original.location());
+        let nested = original.structure().nested.clone();
+        let regions: Vec<Region> = original.regions().filter(|_| nested.is_none()).collect();
+        let block = original.parent_block().map(|block| blocks[&block]);
+
+        let location = self.store_location(location);
+        let copy = self.allocate(kind, attributes, &empty_slots, &types, location);
+        self.add_successors(copy, first_argument, &successors);
+        results.into_iter().zip(self.view(copy).results()).for_each(|(old, new)| map.insert(old, new));
+        let regions: Vec<u32> = regions.into_iter().map(|region| self.copy_blocks(source, region, map, blocks).id).collect();
+        self.adopt_regions(copy, &regions);
+        if let Some(nested) = nested {
+            self.set_nested(copy, nested);
+        }
+        if let Some(block) = block {
+            self.append(Stmt { owner: self.owner, id: copy }, block);
+        }
+        copy
+    }
+}

@@ -1,0 +1,328 @@
+//! Makes statements from drafts.
+
+use smallvec::SmallVec;
+
+use super::{Block, Ir, NONE, Origin, Region, Stmt, StmtData, Structure, Value, ValueData};
+use crate::statement::draft::Contents;
+use crate::statement::info::flag;
+use crate::statement::typing::infer_results;
+use crate::{Attributes, Constant, Draft, Error, Operand, Result, Statement, Successor, Type};
+
+/// A place in a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Position {
+    /// Just before a statement.
+    Before(Stmt),
+    /// Just after a statement.
+    After(Stmt),
+    /// Before every statement of a block.
+    Start(Block),
+    /// After every statement of a block.
+    End(Block),
+}
+
+/// A [`Position`] that stays put while statements are inserted at it: each goes after the last.
+#[derive(Clone, Copy)]
+pub(super) struct Gap {
+    pub block: u32,
+    pub next: u32,
+}
+
+impl Ir {
+    /// Makes a statement that is in no block yet; [`Ir::move_stmt`] places it. Its operands must be values.
+    pub fn create<S>(&mut self, draft: Draft<S>) -> Result<Stmt> {
+        self.make(draft.contents, NONE, None)
+    }
+
+    /// Makes a statement at `position`, after the constants and statements that its operands describe.
+    /// After an error the IR is as it was.
+    pub fn insert<S>(&mut self, position: Position, draft: Draft<S>) -> Result<Stmt> {
+        self.all_or_nothing(position, |ir, gap, location| ir.make_at(gap, draft.contents, location))
+    }
+
+    /// Like [`Ir::insert`], but returns the new statement's struct.
+    pub fn build<S: Statement>(&mut self, position: Position, draft: Draft<S>) -> Result<S> {
+        let stmt = self.insert(position, draft)?;
+        Ok(S::read(&self.stmt(stmt).parts()))
+    }
+
+    /// Gives a value at `position`: the first result of a new statement, or a new constant.
+    ///
+    /// A constant is made by the dialect of the statement beside `position` if that can hold it, and otherwise by the
+    /// first in the group that can.
+    pub fn emit(&mut self, position: Position, operand: impl Into<Operand>) -> Result<Value> {
+        let operand = operand.into();
+        let beside = match (position, &operand) {
+            (Position::Before(stmt) | Position::After(stmt), Operand::Constant(constant)) => {
+                Some(self.stmt(stmt).kind()).filter(|&kind| self.group.constant_holder(Some(kind), constant).is_some())
+            }
+            _ => None,
+        };
+        self.all_or_nothing(position, |ir, gap, location| ir.make_operand(gap, operand, beside, location))
+    }
+
+    /// Makes a statement without regions or successors, whose structure the caller has checked.
+    #[doc(hidden)]
+    #[inline]
+    pub fn insert_checked(
+        &mut self,
+        before: Stmt,
+        kind: u16,
+        attributes: Attributes,
+        operands: &[u32],
+        result_types: &[Type],
+    ) -> Stmt {
+        let &StmtData { block, location, .. } = self.stmt_data(before);
+        let id = self.allocate(kind, attributes, operands, result_types, location);
+        self.link_stmt(id, Gap { block, next: before.id });
+        Stmt { owner: self.owner, id }
+    }
+
+    #[track_caller]
+    pub(super) fn gap(&self, position: Position) -> Result<Gap> {
+        let gap = match position {
+            Position::Before(stmt) => Gap { block: self.stmt_data(stmt).block, next: stmt.id },
+            Position::After(stmt) => Gap { block: self.stmt_data(stmt).block, next: self.stmts[stmt.index()].next },
+            Position::Start(block) => Gap { block: block.id, next: self.block_data(block).first },
+            Position::End(block) => {
+                self.block_data(block);
+                Gap { block: block.id, next: NONE }
+            }
+        };
+        if gap.block == NONE {
+            return Err(Error::new("nothing can be placed beside a statement that is in no block"));
+        }
+        Ok(gap)
+    }
+
+    /// Runs `make` with the location that new statements take, and deletes what it made if it fails.
+    fn all_or_nothing<T>(&mut self, at: Position, make: impl FnOnce(&mut Self, Gap, u32) -> Result<T>) -> Result<T> {
+        let gap = self.gap(at)?;
+        let beside = match at {
+            Position::Before(stmt) | Position::After(stmt) => stmt.id,
+            Position::Start(block) | Position::End(block) => self.regions[self.parent_region(block).index()].parent,
+        };
+        let location = self.stmts.get(beside as usize).map_or(NONE, |data| data.location);
+        let (stmts, changes) = (self.stmts.len() as u32, self.journal.as_ref().map_or(0, Vec::len));
+        make(self, gap, location).inspect_err(|_| {
+            for id in (stmts..self.stmts.len() as u32).rev() {
+                self.erase(id);
+            }
+            self.journal.iter_mut().for_each(|journal| journal.truncate(changes));
+        })
+    }
+
+    fn make_at(&mut self, gap: Gap, mut contents: Contents, location: u32) -> Result<Stmt> {
+        let location = contents.location.take().map_or(location, |own| self.store_location(own));
+        let kind = self.group.kind_of(contents.info).filter(|&kind| kind != 0);
+        for operand in &mut contents.operands {
+            if !matches!(operand, Operand::Value(_)) {
+                let described = std::mem::replace(operand, Value::from_raw(self.owner, NONE).into());
+                *operand = self.make_operand(gap, described, kind, location)?.into();
+            }
+        }
+        let block = Block { owner: self.owner, id: gap.block };
+        if contents.regions.iter().flatten().any(|&region| self.encloses(region, block)) {
+            return Err(Error::new("a statement cannot be placed inside its own region"));
+        }
+        let stmt = self.make(contents, location, None)?;
+        self.link_stmt(stmt.id, gap);
+        Ok(stmt)
+    }
+
+    fn make_operand(&mut self, gap: Gap, operand: Operand, user: Option<u16>, location: u32) -> Result<Value> {
+        let id = match operand {
+            Operand::Value(value) => return Ok(value),
+            Operand::Result(draft) => self.make_at(gap, draft.contents, location)?.id,
+            Operand::Constant(constant) => {
+                let holder = self.group.constant_holder(user, &constant).filter(|_| constant.is_well_typed());
+                let (kind, attributes) = holder.ok_or_else(|| {
+                    Error::new(format!("no statement can hold the constant `{constant}`")).at(self.locate(location))
+                })?;
+                let id = self.allocate(kind, attributes, &[], std::slice::from_ref(constant.ty()), location);
+                self.link_stmt(id, gap);
+                id
+            }
+        };
+        self.view(id).results().next().ok_or_else(|| self.view(id).error("it has no result to use as an operand"))
+    }
+
+    /// Makes a detached statement. `nested` holds the regions of an isolated one, if they were built apart.
+    pub(crate) fn make(&mut self, mut contents: Contents, location: u32, nested: Option<Box<Ir>>) -> Result<Stmt> {
+        let location = contents.location.take().map_or(location, |own| self.store_location(own));
+        let info = contents.info;
+        let Some(kind) = self.group.kind_of(info).filter(|&kind| kind != 0 || self.group.allows_unknown()) else {
+            let name = contents.attributes.unknown().map_or(info.name, |(name, _)| name);
+            let message = format!("the statement `{name}` is not in the group {:?}", self.group);
+            return Err(Error::new(message).at(self.locate(location)));
+        };
+        let refuse = |ir: &Self, message: &str| {
+            Error::new(format!("`{}`: {message}", ir.group.kind(kind).name)).at(ir.locate(location))
+        };
+        contents.check_structure().map_err(|message| refuse(self, &message))?;
+
+        let mut operands: SmallVec<[u32; 4]> = SmallVec::new();
+        for operand in &contents.operands {
+            let Operand::Value(value) = operand else {
+                return Err(refuse(self, "a detached statement takes only values as operands; use `insert`"));
+            };
+            self.value_data(*value);
+            operands.push(value.id);
+        }
+        let operand_types = operands.iter().map(|&id| self.types[self.values[id as usize].ty].ty());
+        let types = infer_results(info, &contents.attributes, operand_types, &contents.results);
+        let types = types.map_err(|message| refuse(self, &message))?;
+        operands.extend(self.successor_arguments(&contents.successors));
+
+        let mut given: Vec<Region> = contents.regions.iter().flatten().copied().collect();
+        given.sort_unstable();
+        let holder = nested.as_deref().unwrap_or(self);
+        if given.iter().any(|&region| holder.parent_stmt(region).is_some()) || given.windows(2).any(|w| w[0] == w[1]) {
+            return Err(refuse(self, "a region that it is given must be detached; see `take_region`"));
+        }
+        let nested = match nested {
+            None if info.has(flag::ISOLATED) => {
+                Some(self.isolate(kind, &mut contents.regions).map_err(|error| refuse(self, error.message()))?)
+            }
+            nested => nested,
+        };
+
+        let id = self.allocate(kind, contents.attributes, &operands, &types, location);
+        self.add_successors(id, contents.operands.len(), &contents.successors);
+        match nested {
+            Some(mut nested) => {
+                nested.fill_regions(0, &contents.regions);
+                self.set_nested(id, nested);
+            }
+            None => self.fill_regions(id, &contents.regions),
+        }
+        Ok(Stmt { owner: self.owner, id })
+    }
+
+    /// Checks the handles in `successors`, and gives all their arguments.
+    #[track_caller]
+    pub(super) fn successor_arguments(&self, successors: &[Successor]) -> Vec<u32> {
+        let mut ids = Vec::new();
+        for successor in successors {
+            self.block_data(successor.block);
+            for &argument in &successor.arguments {
+                self.value_data(argument);
+                ids.push(argument.id);
+            }
+        }
+        ids
+    }
+
+    pub(super) fn add_successors(&mut self, stmt: u32, first_argument: usize, successors: &[Successor]) {
+        if !successors.is_empty() || self.stmts[stmt as usize].structure != 0 {
+            let edges = self.push_edges(stmt, first_argument as u32, successors);
+            self.structure_mut(stmt).edges = edges;
+        }
+    }
+
+    fn fill_regions(&mut self, stmt: u32, regions: &[Option<Region>]) {
+        let ids: Vec<u32> = regions.iter().map(|region| region.unwrap_or_else(|| self.create_region()).id).collect();
+        self.adopt_regions(stmt, &ids);
+    }
+
+    pub(super) fn adopt_regions(&mut self, stmt: u32, regions: &[u32]) {
+        for &region in regions {
+            self.regions[region as usize].parent = stmt;
+            self.structure_mut(stmt).regions.push(region);
+        }
+    }
+
+    pub(super) fn set_nested(&mut self, stmt: u32, mut nested: Box<Ir>) {
+        nested.is_nested = true;
+        self.structure_mut(stmt).nested = Some(nested);
+        self.mirror_header(stmt);
+    }
+
+    /// Copies the attributes and location of an isolated statement to the root of its IR.
+    pub(super) fn mirror_header(&mut self, stmt: u32) {
+        let view = self.view(stmt);
+        if view.structure().nested.is_some() {
+            let (attributes, location) = (view.attributes().clone(), view.location());
+            let nested = self.body_mut(view.id());
+            nested.stmts[0].attributes = nested.attributes.intern(attributes);
+            nested.stmts[0].location = nested.store_location(location);
+        }
+    }
+
+    fn structure_mut(&mut self, stmt: u32) -> &mut Structure {
+        let index = &mut self.stmts[stmt as usize].structure;
+        if *index == 0 {
+            *index = self.structures.len() as u32;
+            self.structures.push(Structure::default());
+        }
+        &mut self.structures[*index as usize]
+    }
+
+    #[inline]
+    pub(crate) fn allocate(
+        &mut self,
+        kind: u16,
+        attributes: Attributes,
+        operands: &[u32],
+        result_types: &[Type],
+        location: u32,
+    ) -> u32 {
+        let id = self.stmts.len() as u32;
+        let first_result = self.values.len() as u32;
+        for ty in result_types {
+            self.push_value(ty.clone(), id, Origin::Result);
+        }
+        let data = StmtData {
+            kind,
+            is_alive: true,
+            flags: self.group.kind(kind).info.flags as u8,
+            attributes: if attributes.is_empty() { 0 } else { self.attributes.intern(attributes) },
+            location,
+            block: NONE,
+            prev: NONE,
+            next: NONE,
+            operands: self.push_operands(id, operands),
+            results: first_result..self.values.len() as u32,
+            structure: 0,
+        };
+        self.stmts.push(data);
+        id
+    }
+
+    #[inline]
+    pub(super) fn push_value(&mut self, ty: Type, parent: u32, origin: Origin) -> Value {
+        // Neighbours mostly share a type, and comparing is cheaper than hashing.
+        let ty = match self.values.last() {
+            Some(last) if *self.types[last.ty].ty() == ty => last.ty,
+            _ => self.types.intern(Constant::poison(ty)),
+        };
+        self.values.push(ValueData { ty, parent, first_use: NONE, origin });
+        Value { owner: self.owner, id: self.values.len() as u32 - 1 }
+    }
+
+    /// A value that stands in for one that is defined further on.
+    pub(crate) fn forward_value(&mut self, ty: Type) -> Value {
+        self.push_value(ty, NONE, Origin::Forward)
+    }
+
+    pub(crate) fn resolve_forward(&mut self, forward: Value, value: Value) {
+        self.move_uses(forward.id, value.id);
+        self.values[forward.index()].origin = Origin::Deleted;
+    }
+
+    /// Puts a detached statement at the end of `block`.
+    #[inline]
+    pub(crate) fn append(&mut self, stmt: Stmt, block: Block) {
+        self.link_stmt(stmt.id, Gap { block: block.id, next: NONE });
+    }
+
+    #[inline]
+    pub(super) fn link_stmt(&mut self, id: u32, Gap { block, next }: Gap) {
+        let ends = &mut self.blocks[block as usize];
+        let prev = std::mem::replace(if next == NONE { &mut ends.last } else { &mut self.stmts[next as usize].prev }, id);
+        *if prev == NONE { &mut ends.first } else { &mut self.stmts[prev as usize].next } = id;
+        let data = &mut self.stmts[id as usize];
+        (data.block, data.prev, data.next) = (block, prev, next);
+        self.record_modified(id);
+    }
+}

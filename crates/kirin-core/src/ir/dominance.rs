@@ -1,0 +1,109 @@
+//! Which blocks of a region dominate which.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Block, Ir, NONE, Region};
+
+/// The dominator tree of the reachable blocks of one region. It takes near-linear time to build (Semi-NCA).
+#[derive(Clone, Debug)]
+pub struct DominatorTree {
+    preorder: SmallVec<[(Block, u32); 1]>,
+}
+
+impl DominatorTree {
+    /// Builds the tree. An edge that leaves the region is ignored.
+    pub fn new(ir: &Ir, region: Region) -> Self {
+        match (ir.single_block(region), ir.entry_block(region)) {
+            (Some(block), _) => Self { preorder: [(block, 0)].into() },
+            (None, None) => Self { preorder: SmallVec::new() },
+            (None, Some(entry)) => Self::from_search(&Search::new(ir, region, entry)),
+        }
+    }
+
+    /// The reachable blocks with their depths in the tree. Those that a block dominates come right after it, and a block
+    /// comes after all its predecessors but those on a cycle through it.
+    pub fn preorder(&self) -> &[(Block, u32)] {
+        &self.preorder
+    }
+
+    fn from_search(search: &Search) -> Self {
+        let dominators = search.immediate_dominators();
+        let mut children = vec![SmallVec::<[u32; 4]>::new(); dominators.len()];
+        for &node in search.postorder.iter().filter(|&&node| node != 0) {
+            children[dominators[node as usize] as usize].push(node);
+        }
+        let (mut preorder, mut stack) = (SmallVec::new(), vec![(0, 0)]);
+        while let Some((node, depth)) = stack.pop() {
+            preorder.push((search.blocks[node as usize], depth));
+            stack.extend(children[node as usize].iter().map(|&child| (child, depth + 1)));
+        }
+        Self { preorder }
+    }
+}
+
+/// A depth-first search. A node is a block's number in the order of discovery.
+struct Search {
+    blocks: Vec<Block>,
+    parents: Vec<u32>,
+    predecessors: Vec<SmallVec<[u32; 4]>>,
+    postorder: Vec<u32>,
+}
+
+impl Search {
+    fn new(ir: &Ir, region: Region, entry: Block) -> Self {
+        let mut search = Self { blocks: vec![entry], parents: vec![0], predecessors: vec![SmallVec::new()], postorder: vec![] };
+        let mut numbers: FxHashMap<Block, u32> = [(entry, 0)].into_iter().collect();
+        let edge_count = |block: Block| ir.last_stmt(block).map_or(0, |last| last.successors().len());
+        // The last edge is followed first, so that reverse postorder keeps the order of the text.
+        let mut stack = vec![(0, edge_count(entry))];
+        while let Some((node, remaining)) = stack.pop() {
+            let Some(last) = ir.last_stmt(search.blocks[node as usize]).filter(|_| remaining > 0) else {
+                search.postorder.push(node);
+                continue;
+            };
+            stack.push((node, remaining - 1));
+            let (target, _) = last.successor(remaining - 1);
+            if ir.has_block(target) && ir.parent_region(target) == region {
+                let number = *numbers.entry(target).or_insert(search.blocks.len() as u32);
+                if number as usize == search.blocks.len() {
+                    search.blocks.push(target);
+                    search.parents.push(node);
+                    search.predecessors.push(SmallVec::new());
+                    stack.push((number, edge_count(target)));
+                }
+                search.predecessors[number as usize].push(node);
+            }
+        }
+        search
+    }
+
+    fn immediate_dominators(&self) -> Vec<u32> {
+        let count = self.blocks.len();
+        let mut semi: Vec<u32> = (0..count as u32).collect();
+        // A forest of the nodes done so far. `least` is the least semidominator on the path to `ancestor`.
+        let (mut ancestor, mut least, mut path) = (vec![NONE; count], semi.clone(), Vec::new());
+        for node in (1..count).rev() {
+            for &predecessor in &self.predecessors[node] {
+                let mut step = predecessor as usize;
+                while ancestor[step] != NONE && ancestor[ancestor[step] as usize] != NONE {
+                    path.push(step);
+                    step = ancestor[step] as usize;
+                }
+                while let Some(below) = path.pop() {
+                    let above = ancestor[below] as usize;
+                    (least[below], ancestor[below]) = (least[below].min(least[above]), ancestor[above]);
+                }
+                semi[node] = semi[node].min(least[predecessor as usize]);
+            }
+            (least[node], ancestor[node]) = (semi[node], self.parents[node]);
+        }
+        let mut dominators = self.parents.clone();
+        for node in 1..count {
+            while dominators[node] > semi[node] {
+                dominators[node] = dominators[dominators[node] as usize];
+            }
+        }
+        dominators
+    }
+}

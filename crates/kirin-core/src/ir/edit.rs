@@ -1,0 +1,253 @@
+//! Changes, moves and deletes statements.
+
+use super::{Block, Change, Ir, NONE, Origin, Position, Stmt, StmtData, Use, Value};
+use crate::statement::draft::{check_attributes, set_attribute};
+use crate::statement::info::{self, Side};
+use crate::{Attr, Constant, Error, Location, Result, Successor, Type};
+
+impl Ir {
+    /// Puts a statement at `position`, taking it from where it is.
+    #[track_caller]
+    pub fn move_stmt(&mut self, stmt: Stmt, position: Position) -> Result<()> {
+        let (view, gap) = (self.stmt(stmt), self.gap(position)?);
+        let block = Block { owner: self.owner, id: gap.block };
+        if stmt.id == 0 || (view.has_structure() && view.regions().any(|region| self.encloses(region, block))) {
+            return Err(view.error("it cannot be placed inside itself"));
+        }
+        if gap.next != stmt.id {
+            self.unlink_stmt(stmt.id);
+            self.link_stmt(stmt.id, gap);
+        }
+        Ok(())
+    }
+
+    /// Takes a statement out of its block. It keeps its operands, and its results keep their uses.
+    #[track_caller]
+    pub fn detach(&mut self, stmt: Stmt) {
+        self.stmt_data(stmt);
+        self.unlink_stmt(stmt.id);
+    }
+
+    /// Deletes a statement and all that is inside it. Refused while a result is used elsewhere.
+    #[track_caller]
+    pub fn delete(&mut self, stmt: Stmt) -> Result<()> {
+        let view = self.stmt(stmt);
+        if stmt.id == 0 {
+            return Err(view.error("the root cannot be deleted"));
+        }
+        let is_outside = |found: &Use<'_>| found.stmt.ancestors().all(|around| around != view);
+        if let Some(found) = view.results().flat_map(|result| self.uses(result)).find(is_outside) {
+            let error = view.error("it cannot be deleted while its result is used");
+            return Err(error.with_note("it is used here", found.stmt.location()));
+        }
+        self.erase(stmt.id);
+        Ok(())
+    }
+
+    /// Makes a statement, and all that is inside it, use no value and branch to no block, so that statements that use
+    /// each other can be deleted. It does not verify until its operands and successors are set again.
+    #[track_caller]
+    pub fn drop_references(&mut self, stmt: Stmt) {
+        self.stmt_data(stmt);
+        self.local_walk(stmt.id).into_iter().for_each(|id| self.release(id));
+    }
+
+    /// Uses `values` in place of the statement's results, and deletes it. Their number and types must agree.
+    #[track_caller]
+    pub fn replace(&mut self, stmt: Stmt, values: &[Value]) -> Result<()> {
+        let view = self.stmt(stmt);
+        if stmt.id == 0 || view.results().len() != values.len() {
+            return Err(view.error(format_args!("it cannot be replaced by {} values", values.len())));
+        }
+        for (result, &value) in view.results().zip(values) {
+            self.expect_same_type(result, value).map_err(|error| view.error(error.message()))?;
+            let holder = self.defining_stmt(value).or_else(|| self.parent_stmt(self.parent_region(self.defining_block(value)?)));
+            let is_inside = |holder: super::StmtRef<'_>| {
+                holder == view || (view.has_structure() && holder.ancestors().any(|around| around == view))
+            };
+            if holder.is_some_and(is_inside) {
+                return Err(view.error("it cannot be replaced by a value that is deleted with it"));
+            }
+        }
+        view.data().results.clone().zip(values).for_each(|(result, value)| self.move_uses(result, value.id));
+        self.erase(stmt.id);
+        Ok(())
+    }
+
+    /// Puts the statement `new` where `old` stands, with its results in place of `old`'s, and deletes `old`.
+    #[track_caller]
+    pub fn replace_by(&mut self, old: Stmt, new: Stmt) -> Result<()> {
+        let (before, after) = (self.stmt(old), self.stmt(new));
+        let types = |stmt: super::StmtRef<'_>| stmt.results().map(|result| self.type_id(result)).collect::<Vec<_>>();
+        if old == new || types(before) != types(after) {
+            return Err(before.error("its replacement must be another statement with the same result types"));
+        }
+        let results: Vec<Value> = after.results().collect();
+        self.move_stmt(new, Position::Before(old))?;
+        self.replace(old, &results)
+    }
+
+    #[track_caller]
+    pub(super) fn expect_same_type(&self, old: Value, new: Value) -> Result<()> {
+        if self.value_data(old).ty == self.value_data(new).ty {
+            return Ok(());
+        }
+        Err(Error::new(format!("a value of type `{}` cannot replace one of type `{}`", self.ty(new), self.ty(old))))
+    }
+
+    /// Makes every use of `old` a use of `new`, which must have the same type.
+    #[track_caller]
+    pub fn replace_uses(&mut self, old: Value, new: Value) -> Result<()> {
+        self.expect_same_type(old, new)?;
+        self.move_uses(old.id, new.id);
+        Ok(())
+    }
+
+    /// Like [`Ir::replace_uses`], for the uses that `select` picks. Returns how many those were.
+    #[track_caller]
+    pub fn replace_uses_if(&mut self, old: Value, new: Value, mut select: impl FnMut(Use<'_>) -> bool) -> Result<usize> {
+        self.expect_same_type(old, new)?;
+        let picked = self.uses(old).filter(|&found| old != new && select(found));
+        let picked: Vec<_> = picked.map(|found| (found.stmt.id(), found.index)).collect();
+        picked.iter().for_each(|&(stmt, index)| self.set_operand(stmt, index, new));
+        Ok(picked.len())
+    }
+
+    /// Sets the operand at `index` of [`StmtRef::operands`](super::StmtRef::operands), to a value of any type.
+    ///
+    /// # Panics
+    ///
+    /// If there are not that many operands.
+    #[track_caller]
+    pub fn set_operand(&mut self, stmt: Stmt, index: usize, value: Value) {
+        self.value_data(value);
+        let slot = self.stmt_data(stmt).operands.clone().nth(index).expect("the statement has no operand at this index");
+        self.set_slot(slot, value.id);
+        self.record_modified(stmt.id);
+    }
+
+    /// Replaces all the successors of a branch, with their arguments.
+    #[track_caller]
+    pub fn set_successors(&mut self, stmt: Stmt, successors: &[Successor]) -> Result<()> {
+        let view = self.stmt(stmt);
+        if !info::fits(view.info().successors, successors.len(), &[]) {
+            return Err(view.error(format_args!("it cannot have {} successors", successors.len())));
+        }
+        let mut operands: Vec<u32> = view.parts().values(Side::Operands).map(|value| value.id).collect();
+        let own = operands.len();
+        operands.extend(self.successor_arguments(successors));
+        self.release(stmt.id);
+        self.stmts[stmt.index()].operands = self.push_operands(stmt.id, &operands);
+        self.add_successors(stmt.id, own, successors);
+        self.record_modified(stmt.id);
+        Ok(())
+    }
+
+    /// Sets or, with `None`, removes an attribute, by the name that the generic form gives it.
+    ///
+    /// The attributes of a nested function are set through the IR that holds the function.
+    #[track_caller]
+    pub fn set_attribute(&mut self, stmt: Stmt, name: &str, value: Option<Attr>) -> Result<()> {
+        let view = self.stmt(stmt);
+        if stmt.id == 0 && self.is_nested {
+            return Err(view.error("its attributes must be set through the IR that holds it"));
+        }
+        let mut attributes = view.attributes().clone();
+        set_attribute(view.info(), &mut attributes, name, value);
+        check_attributes(view.info(), &attributes).map_err(|message| view.error(message))?;
+        self.stmts[stmt.index()].attributes = self.attributes.intern(attributes);
+        self.mirror_header(stmt.id);
+        self.record_modified(stmt.id);
+        Ok(())
+    }
+
+    /// Sets where a statement came from.
+    #[track_caller]
+    pub fn set_location(&mut self, stmt: Stmt, location: Location) {
+        self.stmt_data(stmt);
+        self.stmts[stmt.index()].location = self.store_location(location);
+        self.mirror_header(stmt.id);
+    }
+
+    /// Gives a value another type, as type inference does.
+    #[track_caller]
+    pub fn set_type(&mut self, value: Value, ty: Type) {
+        let users: Vec<u32> = self.uses(value).map(|found| found.stmt.id().id).collect();
+        self.values[value.index()].ty = self.types.intern(Constant::poison(ty));
+        users.into_iter().for_each(|user| self.record_modified(user));
+    }
+
+    /// The IR of an isolated statement, as one that stands alone.
+    pub(crate) fn into_nested(mut self, stmt: Stmt) -> Self {
+        let structure = self.stmts[stmt.index()].structure;
+        let mut ir = self.structures[structure as usize].nested.take().map_or(self, |nested| *nested);
+        ir.is_nested = false;
+        ir
+    }
+
+    #[inline]
+    pub(super) fn unlink_stmt(&mut self, id: u32) {
+        let StmtData { block, prev, next, .. } = self.stmts[id as usize];
+        if block == NONE {
+            return;
+        }
+        let ends = &mut self.blocks[block as usize];
+        *if prev == NONE { &mut ends.first } else { &mut self.stmts[prev as usize].next } = next;
+        *if next == NONE { &mut ends.last } else { &mut self.stmts[next as usize].prev } = prev;
+        let data = &mut self.stmts[id as usize];
+        (data.block, data.prev, data.next) = (NONE, NONE, NONE);
+        self.record(|owner| Change::Shrunk(Block { owner, id: block }));
+    }
+
+    /// The statement and those inside it that this IR stores, parents first.
+    pub(super) fn local_walk(&self, stmt: u32) -> Vec<u32> {
+        let (mut found, mut next) = (vec![stmt], 0);
+        while let Some(&id) = found.get(next) {
+            let view = self.view(id);
+            if view.has_structure() && view.structure().nested.is_none() {
+                found.extend(view.children().map(|child| child.id().id));
+            }
+            next += 1;
+        }
+        found
+    }
+
+    /// Deletes a statement whatever uses it.
+    #[inline]
+    pub(super) fn erase(&mut self, stmt: u32) {
+        self.unlink_stmt(stmt);
+        if self.stmts[stmt as usize].structure == 0 {
+            return self.mark_deleted(stmt);
+        }
+        for id in self.local_walk(stmt) {
+            self.mark_deleted(id);
+            let structure = self.stmts[id as usize].structure as usize;
+            let structure = std::mem::take(&mut self.structures[structure]);
+            structure.regions.into_iter().for_each(|region| self.mark_region_deleted(region));
+        }
+    }
+
+    #[inline]
+    fn mark_deleted(&mut self, stmt: u32) {
+        self.release(stmt);
+        let data = &mut self.stmts[stmt as usize];
+        data.is_alive = false;
+        data.results.clone().for_each(|result| self.values[result as usize].origin = Origin::Deleted);
+    }
+
+    pub(super) fn mark_region_deleted(&mut self, region: u32) {
+        let data = &mut self.regions[region as usize];
+        data.is_alive = false;
+        let mut block = data.first;
+        while block != NONE {
+            self.mark_block_deleted(block);
+            block = self.blocks[block as usize].next;
+        }
+    }
+
+    pub(super) fn mark_block_deleted(&mut self, block: u32) {
+        let data = &mut self.blocks[block as usize];
+        data.region = NONE;
+        data.arguments.iter().for_each(|&argument| self.values[argument as usize].origin = Origin::Deleted);
+    }
+}

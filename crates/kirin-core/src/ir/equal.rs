@@ -1,0 +1,81 @@
+//! Compares statements by structure.
+
+use rustc_hash::FxHashMap;
+
+use super::{Block, StmtRef, Value};
+
+/// Says which value stands for which, when statements are copied or compared.
+#[derive(Clone, Debug, Default)]
+pub struct ValueMap(FxHashMap<Value, Value>);
+
+impl ValueMap {
+    /// An empty map.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Lets `to` stand for `from`.
+    pub fn insert(&mut self, from: Value, to: Value) {
+        self.0.insert(from, to);
+    }
+
+    /// The value that stands for `from`.
+    pub fn get(&self, from: Value) -> Option<Value> {
+        self.0.get(&from).copied()
+    }
+}
+
+impl FromIterator<(Value, Value)> for ValueMap {
+    fn from_iter<I: IntoIterator<Item = (Value, Value)>>(pairs: I) -> Self {
+        Self(pairs.into_iter().collect())
+    }
+}
+
+impl StmtRef<'_> {
+    /// Whether the two have the same name, attributes, types, operands, successors and regions, whatever their locations.
+    ///
+    /// An operand of `self` must be that of `other`, or be mapped to it. If they are equal, the values that `self`
+    /// defines are mapped to those of `other`, so that the next pair of statements can be compared.
+    pub fn is_structurally_equal(self, other: StmtRef<'_>, map: &mut ValueMap) -> bool {
+        let (mut defined, mut blocks) = (ValueMap::new(), FxHashMap::default());
+        // Definitions are paired first, since a use may stand above its definition.
+        let mut pairs = self.walk().zip(other.walk());
+        if !pairs.clone().all(|(ours, theirs)| ours.pair_definitions(theirs, &mut defined, &mut blocks)) {
+            return false;
+        }
+        let translate = |value: Value| defined.get(value).or(map.get(value)).unwrap_or(value);
+        let shape = |(block, arguments): (Block, crate::Values<'_>)| (block, arguments.len());
+        let is_equal = pairs.all(|(ours, theirs)| {
+            let successors = ours.successors().map(shape).map(|(block, count)| (*blocks.get(&block).unwrap_or(&block), count));
+            ours.operands().map(translate).eq(theirs.operands()) && successors.eq(theirs.successors().map(shape))
+        });
+        if is_equal {
+            map.0.extend(defined.0);
+        }
+        is_equal
+    }
+
+    /// Compares all but the operands and successors of one pair of statements.
+    fn pair_definitions(self, other: StmtRef<'_>, map: &mut ValueMap, blocks: &mut FxHashMap<Block, Block>) -> bool {
+        let mut pair = |ours: (&super::Ir, crate::Values<'_>), theirs: (&super::Ir, crate::Values<'_>)| {
+            ours.1.len() == theirs.1.len()
+                && ours.1.zip(theirs.1).all(|(a, b)| {
+                    map.insert(a, b);
+                    ours.0.ty(a) == theirs.0.ty(b)
+                })
+        };
+        let (ours, theirs) = (self.body(), other.body());
+        self.name() == other.name()
+            && self.attributes() == other.attributes()
+            && pair((self.ir(), self.results()), (other.ir(), other.results()))
+            && self.regions().len() == other.regions().len()
+            && self.regions().zip(other.regions()).all(|(a, b)| {
+                ours.blocks(a).count() == theirs.blocks(b).count()
+                    && ours.blocks(a).zip(theirs.blocks(b)).all(|(a, b)| {
+                        blocks.insert(a, b);
+                        ours.stmts(a).count() == theirs.stmts(b).count()
+                            && pair((ours, ours.arguments(a)), (theirs, theirs.arguments(b)))
+                    })
+            })
+    }
+}

@@ -1,0 +1,322 @@
+//! The IR's storage: statements in blocks in regions, held in arenas.
+//!
+//! Ids are never reused, so a handle to something deleted is always recognized.
+
+mod blocks;
+mod copy;
+mod create;
+mod dominance;
+mod edit;
+mod equal;
+mod handle;
+mod interner;
+mod query;
+mod uses;
+mod view;
+mod walk;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+pub use create::Position;
+pub use dominance::DominatorTree;
+pub use equal::ValueMap;
+pub use handle::{Block, Region, Stmt, Value, new_owner};
+pub use interner::Interner;
+pub use query::{Def, Use};
+pub use view::StmtRef;
+pub use walk::Walk;
+
+use crate::builtin::Module;
+use crate::statement::parts::Edge;
+use crate::{Attributes, Constant, Group, Location, Source, Statement};
+use uses::Link;
+
+/// Stands for no id.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// Marks a stored location as an index into `Ir::locations`; without it, it is an offset into `Ir::source`.
+const LISTED: u32 = 1 << 31;
+
+/// An isolated statement, such as a module or a function, with all that is inside it.
+///
+/// An isolated statement further in owns an `Ir` of its own, reached with [`StmtRef::body`] and [`Ir::body_mut`]. Each is
+/// `Send`, so functions can be worked on in parallel, and a value cannot be used across the boundary.
+///
+/// # Panics
+///
+/// A method panics, and changes nothing, if it is given a handle to something deleted or of another `Ir`.
+pub struct Ir {
+    /// Stamped on every handle.
+    owner: u32,
+    group: Group,
+    pub(crate) source: Option<Arc<Source>>,
+    /// The first is the root. In a nested `Ir` it mirrors the kind, attributes and location of the outer statement.
+    stmts: Vec<StmtData>,
+    values: Vec<ValueData>,
+    blocks: Vec<BlockData>,
+    regions: Vec<RegionData>,
+    /// The value in each operand slot. A statement's slots are a run.
+    operands: Vec<u32>,
+    /// For each operand slot, its place in that value's list of uses.
+    operand_links: Vec<Link>,
+    edges: Vec<Edge>,
+    /// For each edge, its place in the target's list of predecessors.
+    edge_links: Vec<Link>,
+    /// The first is empty, and is shared by every statement without regions and successors.
+    structures: Vec<Structure>,
+    /// Each type is held as its poison constant, so that a reference to either can be handed out.
+    types: Interner<Constant>,
+    /// The first is the empty set.
+    attributes: Interner<Attributes>,
+    locations: Vec<Location>,
+    pub(crate) remarks: Remarks,
+    is_nested: bool,
+    journal: Option<Vec<Change>>,
+}
+
+/// Text of the input that belongs to no statement, and is written back.
+#[derive(Clone, Default)]
+pub(crate) struct Remarks {
+    /// The aliases that the text of unknown types and attributes refers to, in order, with their definitions.
+    pub aliases: Vec<(String, String)>,
+    /// The `{-# .. #-}` sections.
+    pub metadata: String,
+    /// The `loc(..)` of block arguments, by value.
+    pub argument_locations: rustc_hash::FxHashMap<usize, Arc<str>>,
+}
+
+#[derive(Clone)]
+struct StmtData {
+    kind: u16,
+    is_alive: bool,
+    /// The low bits of the kind's flags, which the hottest queries ask for.
+    flags: u8,
+    attributes: u32,
+    location: u32,
+    block: u32,
+    prev: u32,
+    next: u32,
+    operands: Range<u32>,
+    results: Range<u32>,
+    structure: u32,
+}
+
+#[derive(Clone, Default)]
+struct Structure {
+    regions: SmallVec<[u32; 2]>,
+    edges: Range<u32>,
+    /// Holds the regions of an isolated statement.
+    nested: Option<Box<Ir>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    Result,
+    Argument,
+    /// Stands in for a value that the parser has not reached yet.
+    Forward,
+    Deleted,
+}
+
+#[derive(Clone)]
+struct ValueData {
+    ty: u32,
+    /// The statement or block that defines it.
+    parent: u32,
+    first_use: u32,
+    origin: Origin,
+}
+
+#[derive(Clone)]
+struct BlockData {
+    /// `NONE` once the block is deleted.
+    region: u32,
+    prev: u32,
+    next: u32,
+    first: u32,
+    last: u32,
+    first_edge: u32,
+    arguments: SmallVec<[u32; 4]>,
+}
+
+#[derive(Clone)]
+struct RegionData {
+    parent: u32,
+    first: u32,
+    last: u32,
+    is_alive: bool,
+}
+
+/// An edit, as a worklist needs to hear of it. What it names may have been deleted since.
+#[derive(Clone, Copy, Debug)]
+pub enum Change {
+    /// The statement is new, or has a new place, operand, successor or attribute.
+    Modified(Stmt),
+    /// The value lost a use.
+    Released(Value),
+    /// The block lost a statement.
+    Shrunk(Block),
+    /// The block lost a predecessor.
+    Unlinked(Block),
+}
+
+impl Ir {
+    /// An empty `builtin.module`.
+    pub fn new(group: &Group) -> Self {
+        let kind = group.kind_of(Module::info()).expect("every group has the builtin dialect");
+        let mut ir = Self::with_root(group.clone(), kind, None);
+        ir.is_nested = false;
+        let region = ir.create_region();
+        ir.adopt_regions(0, &[region.id]);
+        ir.append_block(region, []);
+        ir
+    }
+
+    /// Storage for an isolated statement of this kind, which has no regions yet.
+    pub(crate) fn with_root(group: Group, kind: u16, source: Option<Arc<Source>>) -> Self {
+        let mut ir = Self {
+            owner: new_owner(),
+            group,
+            source,
+            stmts: Vec::new(),
+            values: Vec::new(),
+            blocks: Vec::new(),
+            regions: Vec::new(),
+            operands: Vec::new(),
+            operand_links: Vec::new(),
+            edges: Vec::new(),
+            edge_links: Vec::new(),
+            structures: vec![Structure::default()],
+            types: Interner::default(),
+            attributes: Interner::default(),
+            locations: Vec::new(),
+            remarks: Remarks::default(),
+            is_nested: true,
+            journal: None,
+        };
+        ir.attributes.intern(Attributes::default());
+        ir.allocate(kind, Attributes::default(), &[], &[], NONE);
+        ir
+    }
+
+    /// The dialects that this IR may use.
+    #[inline]
+    pub fn group(&self) -> &Group {
+        &self.group
+    }
+
+    /// The stamp on this IR's handles.
+    #[doc(hidden)]
+    #[inline]
+    pub fn owner(&self) -> u32 {
+        self.owner
+    }
+
+    /// A copy that can later take this IR's place, since it accepts the handles that exist now.
+    #[doc(hidden)]
+    pub fn checkpoint(&self) -> Self {
+        Self { owner: self.owner, ..self.clone() }
+    }
+
+    /// Starts or stops recording changes.
+    #[doc(hidden)]
+    pub fn set_journal(&mut self, enabled: bool) {
+        self.journal = enabled.then(Vec::new);
+    }
+
+    /// Makes edits that no rule can tell from what was there before.
+    #[doc(hidden)]
+    pub fn without_journal<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> T {
+        let journal = self.journal.take();
+        let outcome = edit(self);
+        self.journal = journal;
+        outcome
+    }
+
+    /// Swaps the recorded changes with `empty`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn take_changes(&mut self, empty: &mut Vec<Change>) {
+        if let Some(journal) = &mut self.journal {
+            std::mem::swap(journal, empty);
+        }
+    }
+
+    /// Whether anything was recorded since the changes were last taken.
+    #[doc(hidden)]
+    pub fn has_changes(&self) -> bool {
+        self.journal.as_ref().is_some_and(|journal| !journal.is_empty())
+    }
+
+    #[inline]
+    fn record(&mut self, change: impl FnOnce(u32) -> Change) {
+        if let Some(journal) = &mut self.journal {
+            journal.push(change(self.owner));
+        }
+    }
+
+    #[inline]
+    fn record_modified(&mut self, id: u32) {
+        self.record(|owner| Change::Modified(Stmt { owner, id }));
+    }
+
+    /// Gives back the spare room of the arenas, which adds up over thousands of small functions.
+    pub(crate) fn shrink(&mut self) {
+        self.stmts.shrink_to_fit();
+        self.values.shrink_to_fit();
+        self.operands.shrink_to_fit();
+        self.operand_links.shrink_to_fit();
+        self.attributes.shrink();
+    }
+
+    pub(crate) fn store_location(&mut self, location: Location) -> u32 {
+        match (&location.place, &self.source, &location.annotation) {
+            (None, _, None) => NONE,
+            (Some((source, offset)), Some(own), None) if Arc::ptr_eq(source, own) => *offset as u32,
+            _ => {
+                self.locations.push(location);
+                LISTED | (self.locations.len() - 1) as u32
+            }
+        }
+    }
+
+    /// The location that [`StmtRef::origin`] stands for.
+    #[doc(hidden)]
+    pub fn locate(&self, stored: u32) -> Location {
+        match &self.source {
+            _ if stored == NONE => Location::UNKNOWN,
+            _ if stored & LISTED != 0 => self.locations[(stored & !LISTED) as usize].clone(),
+            Some(source) => Location::new(source, stored as usize),
+            None => Location::UNKNOWN,
+        }
+    }
+}
+
+/// The copy has handles of its own: those of the original are refused by it.
+impl Clone for Ir {
+    fn clone(&self) -> Self {
+        Self {
+            owner: new_owner(),
+            group: self.group.clone(),
+            source: self.source.clone(),
+            stmts: self.stmts.clone(),
+            values: self.values.clone(),
+            blocks: self.blocks.clone(),
+            regions: self.regions.clone(),
+            operands: self.operands.clone(),
+            operand_links: self.operand_links.clone(),
+            edges: self.edges.clone(),
+            edge_links: self.edge_links.clone(),
+            structures: self.structures.clone(),
+            types: self.types.clone(),
+            attributes: self.attributes.clone(),
+            locations: self.locations.clone(),
+            remarks: self.remarks.clone(),
+            is_nested: self.is_nested,
+            journal: None,
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Reads values, blocks and regions.
+
+use super::uses::slots;
+use super::{Block, Ir, NONE, Origin, Region, Stmt, StmtRef, Value};
+use crate::statement::info::flag;
+use crate::{Attr, Constant, Lookup, Type, Values};
+
+/// Where a value is defined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Def {
+    /// It is the result of a statement, at this position.
+    Result(Stmt, usize),
+    /// It is the argument of a block, at this position.
+    Argument(Block, usize),
+}
+
+/// One use of a value as an operand, or of a block as a successor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Use<'a> {
+    /// The statement that uses it.
+    pub stmt: StmtRef<'a>,
+    /// Its position among that statement's operands or successors.
+    pub index: usize,
+}
+
+impl Ir {
+    /// The module or function that this IR holds.
+    #[inline]
+    pub fn root(&self) -> StmtRef<'_> {
+        self.view(0)
+    }
+
+    /// The entry block of the root's first region: where a module's statements go, or a function's first.
+    pub fn body_block(&self) -> Option<Block> {
+        self.entry_block(self.root().regions().next()?)
+    }
+
+    /// Reads a statement.
+    #[inline]
+    #[track_caller]
+    pub fn stmt(&self, stmt: Stmt) -> StmtRef<'_> {
+        self.stmt_data(stmt);
+        self.view(stmt.id)
+    }
+
+    #[inline]
+    pub(super) fn optional_view(&self, id: u32) -> Option<StmtRef<'_>> {
+        (id != NONE).then(|| self.view(id))
+    }
+
+    #[inline]
+    pub(super) fn optional_block(&self, id: u32) -> Option<Block> {
+        (id != NONE).then_some(Block { owner: self.owner, id })
+    }
+
+    /// The type of a value.
+    #[inline]
+    #[track_caller]
+    pub fn ty(&self, value: Value) -> &Type {
+        self.types[self.value_data(value).ty].ty()
+    }
+
+    /// A number that two values of this IR share exactly if they have one type.
+    #[doc(hidden)]
+    #[inline]
+    pub fn type_id(&self, value: Value) -> u32 {
+        self.value_data(value).ty
+    }
+
+    /// Where a value is defined.
+    #[track_caller]
+    pub fn def(&self, value: Value) -> Def {
+        let data = self.value_data(value);
+        if let Some(stmt) = self.defining_stmt(value) {
+            return Def::Result(stmt.id(), (value.id - stmt.data().results.start) as usize);
+        }
+        assert!(data.origin == Origin::Argument, "this value is not defined yet");
+        let position = self.blocks[data.parent as usize].arguments.iter().position(|&id| id == value.id);
+        Def::Argument(Block { owner: self.owner, id: data.parent }, position.unwrap_or_default())
+    }
+
+    /// The statement that has `value` as a result.
+    #[inline]
+    #[track_caller]
+    pub fn defining_stmt(&self, value: Value) -> Option<StmtRef<'_>> {
+        let data = self.value_data(value);
+        (data.origin == Origin::Result).then(|| self.view(data.parent))
+    }
+
+    /// The block in which `value` is defined, unless its statement is detached.
+    #[inline]
+    #[track_caller]
+    pub fn defining_block(&self, value: Value) -> Option<Block> {
+        match self.defining_stmt(value) {
+            Some(stmt) => stmt.parent_block(),
+            None => self.optional_block(self.values[value.index()].parent),
+        }
+    }
+
+    /// The constant that `value` is, if a constant or poison statement defines it and it is not opaque.
+    #[inline]
+    #[track_caller]
+    pub fn constant(&self, value: Value) -> Option<&Constant> {
+        let stmt = self.defining_stmt(value)?;
+        if stmt.has_flag(flag::POISON) {
+            return Some(&self.types[self.values[value.index()].ty]);
+        }
+        match stmt.has_flag(flag::CONSTANT).then(|| stmt.attributes().declared(0))?? {
+            Attr::Constant(constant) if !constant.is_opaque() => Some(constant),
+            _ => None,
+        }
+    }
+
+    /// The uses of a value, in no particular order.
+    #[inline]
+    #[track_caller]
+    pub fn uses(&self, value: Value) -> impl Iterator<Item = Use<'_>> + Clone {
+        slots(&self.operand_links, self.value_data(value).first_use).map(|slot| {
+            let stmt = self.view(self.operand_links[slot as usize].user);
+            Use { stmt, index: (slot - stmt.data().operands.start) as usize }
+        })
+    }
+
+    /// Whether the value has a use.
+    #[inline]
+    #[track_caller]
+    pub fn is_used(&self, value: Value) -> bool {
+        self.value_data(value).first_use != NONE
+    }
+
+    /// Whether the value has exactly one use.
+    #[inline]
+    #[track_caller]
+    pub fn has_one_use(&self, value: Value) -> bool {
+        slots(&self.operand_links, self.value_data(value).first_use).take(2).count() == 1
+    }
+
+    /// The arguments of a block.
+    #[inline]
+    #[track_caller]
+    pub fn arguments(&self, block: Block) -> Values<'_> {
+        Values::from_ids(self.owner, &self.block_data(block).arguments)
+    }
+
+    /// The statements of a block, in order.
+    #[inline]
+    #[track_caller]
+    pub fn stmts(&self, block: Block) -> impl Iterator<Item = StmtRef<'_>> + Clone {
+        std::iter::successors(self.first_stmt(block), |stmt| stmt.next())
+    }
+
+    /// The first statement of a block.
+    #[inline]
+    #[track_caller]
+    pub fn first_stmt(&self, block: Block) -> Option<StmtRef<'_>> {
+        self.optional_view(self.block_data(block).first)
+    }
+
+    /// The last statement of a block: its terminator, where blocks have them.
+    #[inline]
+    #[track_caller]
+    pub fn last_stmt(&self, block: Block) -> Option<StmtRef<'_>> {
+        self.optional_view(self.block_data(block).last)
+    }
+
+    /// The branches to a block, once for each edge, in no particular order.
+    #[track_caller]
+    pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Use<'_>> + Clone {
+        slots(&self.edge_links, self.block_data(block).first_edge).map(|slot| {
+            let stmt = self.view(self.edge_links[slot as usize].user);
+            Use { stmt, index: (slot - stmt.structure().edges.start) as usize }
+        })
+    }
+
+    /// The only branch to a block, if there is exactly one edge.
+    #[track_caller]
+    pub fn single_predecessor(&self, block: Block) -> Option<Use<'_>> {
+        let mut predecessors = self.predecessors(block);
+        predecessors.next().filter(|_| predecessors.next().is_none())
+    }
+
+    /// The region that holds a block.
+    #[inline]
+    #[track_caller]
+    pub fn parent_region(&self, block: Block) -> Region {
+        Region { owner: self.owner, id: self.block_data(block).region }
+    }
+
+    /// The statement that holds a region, unless the region is detached.
+    #[inline]
+    #[track_caller]
+    pub fn parent_stmt(&self, region: Region) -> Option<StmtRef<'_>> {
+        self.optional_view(self.region_data(region).parent)
+    }
+
+    /// The blocks of a region, in order.
+    #[track_caller]
+    pub fn blocks(&self, region: Region) -> impl Iterator<Item = Block> + Clone {
+        std::iter::successors(self.entry_block(region), |block| self.optional_block(self.blocks[block.index()].next))
+    }
+
+    /// The first block of a region.
+    #[inline]
+    #[track_caller]
+    pub fn entry_block(&self, region: Region) -> Option<Block> {
+        self.optional_block(self.region_data(region).first)
+    }
+
+    /// The block of a region that has exactly one.
+    #[track_caller]
+    pub fn single_block(&self, region: Region) -> Option<Block> {
+        let data = self.region_data(region);
+        self.optional_block(data.first).filter(|_| data.first == data.last)
+    }
+
+    /// Whether `block` is in `region`, at any depth.
+    #[track_caller]
+    pub fn encloses(&self, region: Region, block: Block) -> bool {
+        let outer = |&inner: &Region| self.parent_stmt(inner)?.parent_region();
+        std::iter::successors(Some(self.parent_region(block)), outer).any(|around| around == region)
+    }
+
+    /// The IR that holds the regions of `stmt`: its own if it is isolated, and otherwise this one.
+    #[track_caller]
+    pub fn body_mut(&mut self, stmt: Stmt) -> &mut Ir {
+        let structure = self.stmt_data(stmt).structure as usize;
+        if self.structures[structure].nested.is_none() {
+            return self;
+        }
+        self.structures[structure].nested.as_deref_mut().expect("it was just seen")
+    }
+
+    /// The IR of each isolated statement that this one holds directly, such as a module's functions.
+    pub fn nested_mut(&mut self) -> impl Iterator<Item = &mut Ir> {
+        self.structures.iter_mut().filter_map(|structure| structure.nested.as_deref_mut())
+    }
+}
+
+impl Lookup for Ir {
+    #[inline]
+    fn ty(&self, value: Value) -> &Type {
+        self.ty(value)
+    }
+
+    #[inline]
+    fn constant(&self, value: Value) -> Option<&Constant> {
+        self.constant(value)
+    }
+}

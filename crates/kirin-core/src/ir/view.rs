@@ -1,0 +1,358 @@
+//! Reads one statement.
+
+use std::any::Any;
+use std::fmt::Display;
+
+use super::{Block, Ir, LISTED, NONE, Region, Stmt, StmtData, Structure, Value};
+use crate::statement::draft::Contents;
+use crate::statement::info::{Condition, Presence, Side, StatementInfo, flag};
+use crate::statement::parts::{Edge, Parts};
+use crate::{Attribute, Attributes, Dictionary, Draft, Error, Location, Operand, Statement, Successor, Values};
+
+/// A statement, with the IR that it is in. It displays as MLIR text.
+#[derive(Clone, Copy)]
+pub struct StmtRef<'a> {
+    ir: &'a Ir,
+    id: u32,
+}
+
+impl PartialEq for StmtRef<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
+impl Eq for StmtRef<'_> {}
+
+impl Ir {
+    #[inline]
+    pub(super) fn view(&self, id: u32) -> StmtRef<'_> {
+        StmtRef { ir: self, id }
+    }
+}
+
+impl<'a> StmtRef<'a> {
+    #[inline]
+    pub(super) fn data(self) -> &'a StmtData {
+        &self.ir.stmts[self.id as usize]
+    }
+
+    #[inline]
+    pub(super) fn structure(self) -> &'a Structure {
+        &self.ir.structures[self.data().structure as usize]
+    }
+
+    #[inline]
+    pub(super) fn has_flag(self, flags: u16) -> bool {
+        u16::from(self.data().flags) & flags != 0
+    }
+
+    #[inline]
+    pub(crate) fn edges(self) -> &'a [Edge] {
+        let range = &self.structure().edges;
+        &self.ir.edges[range.start as usize..range.end as usize]
+    }
+
+    /// The handle, which does not borrow the IR.
+    #[inline]
+    pub fn id(self) -> Stmt {
+        Stmt { owner: self.ir.owner, id: self.id }
+    }
+
+    /// The IR that holds the statement, its operands and its results.
+    #[inline]
+    pub fn ir(self) -> &'a Ir {
+        self.ir
+    }
+
+    /// The IR that holds the statement's regions: its own if it is isolated, and otherwise [`StmtRef::ir`].
+    #[inline]
+    pub fn body(self) -> &'a Ir {
+        self.structure().nested.as_deref().unwrap_or(self.ir)
+    }
+
+    /// The position of the statement's kind in its group.
+    #[doc(hidden)]
+    #[inline]
+    pub fn kind(self) -> u16 {
+        self.data().kind
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn info(self) -> &'static StatementInfo {
+        self.ir.group.kind(self.kind()).info
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn attributes(self) -> &'a Attributes {
+        &self.ir.attributes[self.data().attributes]
+    }
+
+    /// A number that two statements of one IR share exactly if their attributes are equal.
+    #[doc(hidden)]
+    #[inline]
+    pub fn attributes_id(self) -> u32 {
+        self.data().attributes
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn parts(self) -> Parts<'a> {
+        let mut parts = Parts::new(self.info(), self.operands(), self.results(), self.attributes());
+        if self.has_structure() {
+            (parts.regions, parts.edges) = (self.region_ids(), self.edges());
+        }
+        parts
+    }
+
+    /// Whether it may have regions or successors.
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_structure(self) -> bool {
+        self.data().structure != 0
+    }
+
+    /// Whether this is the root of a nested IR, and lacks the operands or results that the outer statement has.
+    pub(crate) fn is_partial(self) -> bool {
+        self.id == 0 && !(self.info().operands.is_empty() && self.info().results.is_empty())
+    }
+
+    /// The full name: `arith.addi`.
+    #[inline]
+    pub fn name(self) -> &'a str {
+        match self.kind() {
+            0 => self.attributes().unknown().map_or("", |(name, _)| name),
+            kind => &self.ir.group.kind(kind).name,
+        }
+    }
+
+    /// Whether no dialect of the group declares it.
+    #[inline]
+    pub fn is_unknown(self) -> bool {
+        self.kind() == 0
+    }
+
+    /// Whether it is an `S`.
+    #[inline]
+    pub fn is<S: Statement>(self) -> bool {
+        self.info().is(S::info())
+    }
+
+    /// Its struct, if it is an `S`. An isolated statement with operands or results must be cast from outside.
+    #[inline]
+    pub fn cast<S: Statement>(self) -> Option<S> {
+        (self.is::<S>() && !self.is_partial()).then(|| S::read(&self.parts()))
+    }
+
+    /// Where it came from.
+    pub fn location(self) -> Location {
+        self.ir.locate(self.data().location)
+    }
+
+    /// Its location in a form that costs nothing to take, for [`Ir::locate`].
+    #[doc(hidden)]
+    #[inline]
+    pub fn origin(self) -> u32 {
+        self.data().location
+    }
+
+    /// The `loc(..)` that the input gave it.
+    pub(crate) fn annotation(self) -> Option<&'a str> {
+        let stored = self.data().location;
+        (stored != NONE && stored & LISTED != 0).then(|| self.ir.locations[(stored & !LISTED) as usize].annotation())?
+    }
+
+    /// An error at the statement, which starts with its name.
+    pub fn error(self, message: impl Display) -> Error {
+        Error::new(format!("`{}`: {message}", self.name())).at(self.location())
+    }
+
+    /// The operands, followed by the arguments of the successors.
+    #[inline]
+    pub fn operands(self) -> Values<'a> {
+        let range = &self.data().operands;
+        Values::from_ids(self.ir.owner, &self.ir.operands[range.start as usize..range.end as usize])
+    }
+
+    /// The results.
+    #[inline]
+    pub fn results(self) -> Values<'a> {
+        Values::from_range(self.ir.owner, self.data().results.clone())
+    }
+
+    /// The result, or an error if there is not exactly one.
+    pub fn single_result(self) -> Result<Value, Error> {
+        let results = self.results();
+        let result = results.get(0).filter(|_| results.len() == 1);
+        result.ok_or_else(|| self.error(format_args!("one result was expected, but it has {}", results.len())))
+    }
+
+    fn region_ids(self) -> (u32, &'a [u32]) {
+        let holder = self.structure().nested.as_deref().map_or(self, Ir::root);
+        (holder.ir.owner, &holder.structure().regions)
+    }
+
+    /// The regions. They belong to [`StmtRef::body`].
+    #[inline]
+    pub fn regions(self) -> impl ExactSizeIterator<Item = Region> + DoubleEndedIterator + Clone + use<'a> {
+        let (owner, ids) = self.region_ids();
+        ids.iter().map(move |&id| Region { owner, id })
+    }
+
+    /// The statements directly inside its regions.
+    pub fn children(self) -> impl Iterator<Item = StmtRef<'a>> {
+        let body = self.body();
+        self.regions().flat_map(|region| body.blocks(region)).flat_map(|block| body.stmts(block))
+    }
+
+    /// Each block that it may branch to, with the arguments passed there.
+    ///
+    /// An unknown statement seems to pass none, whatever the block takes.
+    #[inline]
+    pub fn successors(self) -> impl ExactSizeIterator<Item = (Block, Values<'a>)> + Clone + use<'a> {
+        (0..self.edges().len()).map(move |index| self.successor(index))
+    }
+
+    /// The successor at `index`.
+    ///
+    /// # Panics
+    ///
+    /// If there are not that many.
+    pub fn successor(self, index: usize) -> (Block, Values<'a>) {
+        let edge = self.edges()[index];
+        (Block { owner: self.ir.owner, id: edge.block }, self.operands().slice(edge.arguments()))
+    }
+
+    /// The attribute that the generic form calls `name`, or its default, if there is one of type `T`.
+    pub fn attribute<T: Attribute>(self, name: &str) -> Option<T> {
+        let Some(index) = self.info().attribute_index(name.as_bytes()) else {
+            return T::from_attr(self.extra_attributes().get(name)?);
+        };
+        match (self.attributes().declared(index), self.info().attributes[index].presence) {
+            (Some(attr), _) => T::from_attr(attr),
+            (None, Presence::Default(default)) => T::from_attr(&default()),
+            (None, _) => None,
+        }
+    }
+
+    /// The attributes that it carries beside those that it declares.
+    pub fn extra_attributes(self) -> &'a Dictionary {
+        self.attributes().extra()
+    }
+
+    /// The block that holds it, unless it is detached or the root.
+    #[inline]
+    pub fn parent_block(self) -> Option<Block> {
+        self.ir.optional_block(self.data().block)
+    }
+
+    /// The region that holds it.
+    #[inline]
+    pub fn parent_region(self) -> Option<Region> {
+        Some(self.ir.parent_region(self.parent_block()?))
+    }
+
+    /// The statement that holds it. The chain ends at [`Ir::root`].
+    #[inline]
+    pub fn parent_stmt(self) -> Option<StmtRef<'a>> {
+        self.ir.parent_stmt(self.parent_region()?)
+    }
+
+    /// The statement itself, then each that holds it, up to the root.
+    pub fn ancestors(self) -> impl Iterator<Item = StmtRef<'a>> {
+        std::iter::successors(Some(self), |stmt| stmt.parent_stmt())
+    }
+
+    /// The next statement of its block.
+    #[inline]
+    pub fn next(self) -> Option<StmtRef<'a>> {
+        self.ir.optional_view(self.data().next)
+    }
+
+    /// The previous statement of its block.
+    #[inline]
+    pub fn prev(self) -> Option<StmtRef<'a>> {
+        self.ir.optional_view(self.data().prev)
+    }
+
+    /// Whether `T` is among its `traits(..)`.
+    pub fn has_trait<T: Any>(self) -> bool {
+        self.get_trait::<T>().is_some()
+    }
+
+    /// The `T` among its `traits(..)`, with the data that it carries.
+    pub fn get_trait<T: Any>(self) -> Option<&'static T> {
+        self.info().get_trait()
+    }
+
+    /// Its struct as a `dyn Trait`, if `Trait` is among its `implements(..)`.
+    pub fn as_trait<T: ?Sized + 'static>(self) -> Option<Box<T>> {
+        (!self.info().traits.is_empty() && !self.is_partial()).then(|| self.parts().as_trait())?
+    }
+
+    /// Whether it is declared to end a block.
+    #[inline]
+    pub fn is_terminator(self) -> bool {
+        self.has_flag(flag::TERMINATOR)
+    }
+
+    /// Whether its first two operands can be swapped.
+    #[inline]
+    pub fn is_commutative(self) -> bool {
+        self.has_flag(flag::COMMUTATIVE)
+    }
+
+    /// Whether its regions cannot use values from outside.
+    #[inline]
+    pub fn is_isolated(self) -> bool {
+        self.has_flag(flag::ISOLATED)
+    }
+
+    /// Whether it only gives a constant or poison.
+    #[inline]
+    pub fn is_constant(self) -> bool {
+        self.has_flag(flag::CONSTANT | flag::POISON)
+    }
+
+    /// Whether it may be deleted when unused, and merged with its twin. This may walk its regions.
+    #[inline]
+    pub fn is_pure(self) -> bool {
+        match self.info().pure {
+            Condition::OfRegions => self.walk().all(|stmt| stmt.holds(stmt.info().pure)),
+            pure => self.holds(pure),
+        }
+    }
+
+    /// Whether it is pure, and may also run where it did not before. This may walk its regions.
+    #[inline]
+    pub fn is_speculatable(self) -> bool {
+        let alone = |stmt: Self| stmt.holds(stmt.info().pure) && stmt.holds(stmt.info().speculatable);
+        if matches!(self.info().pure, Condition::OfRegions) { self.walk().all(alone) } else { alone(self) }
+    }
+
+    #[inline]
+    fn holds(self, condition: Condition) -> bool {
+        match condition {
+            Condition::Never => false,
+            Condition::Always | Condition::OfRegions => true,
+            Condition::If(predicate) => !self.is_partial() && predicate(&self.parts(), self.ir),
+        }
+    }
+
+    /// A draft of a statement like this one, with new results and empty regions. Change it with its `with_` methods;
+    /// [`Ir::copy_region`] and [`Ir::take_region`] give regions for it.
+    pub fn to_draft(self) -> Draft {
+        Contents {
+            info: self.info(),
+            operands: self.parts().values(Side::Operands).map(Operand::Value).collect(),
+            results: self.results().map(|result| Some(self.ir.ty(result).clone())).collect(),
+            attributes: self.attributes().clone(),
+            regions: vec![None; self.regions().len()],
+            successors: self.successors().map(|(block, arguments)| Successor::new(block, arguments)).collect(),
+            location: Some(self.location()),
+        }
+        .finish()
+    }
+}

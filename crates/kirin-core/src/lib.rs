@@ -1,0 +1,97 @@
+//! An SSA IR in the manner of MLIR, whose statements are derived from plain structs.
+//!
+//! Declare a [`Statement`], list it in a [`dialect`](macro@dialect), and put dialects together in a [`Group`]. An [`Ir`]
+//! of that group can then be built, edited, verified, read from MLIR text and written back.
+//!
+//! ```
+//! use kirin_core::prelude::*;
+//!
+//! #[dialect(name = "toy", statements(Xor))]
+//! struct Toy;
+//!
+//! #[derive(Statement)]
+//! #[statement(pure, format = "$lhs, $rhs : type($result)", meaning = |a: Int, b: Int| a ^ b)]
+//! struct Xor {
+//!     #[operand(T: IntLike)]
+//!     lhs: Value,
+//!     #[operand(T)]
+//!     rhs: Value,
+//!     #[result(T)]
+//!     result: Value,
+//! }
+//!
+//! let group = Group::new().with::<Toy>().allow_unknown(true);
+//! let ir = Ir::parse(&group, r#"%x = "io.read"() : () -> i8  %y = toy.xor %x, %x : i8"#)?;
+//! let xor = ir.root().walk().find_map(|stmt| stmt.cast::<Xor>()).unwrap();
+//! assert_eq!(xor.lhs, xor.rhs);
+//! # Ok::<(), Error>(())
+//! ```
+
+// Lets the macros name this crate from inside it.
+extern crate self as kirin_core;
+
+mod attr;
+pub mod builtin;
+pub mod constraint;
+mod data;
+mod dialect;
+mod error;
+mod group;
+mod ir;
+pub mod limits;
+mod location;
+pub mod meaning;
+mod statement;
+mod symbols;
+pub mod text;
+pub mod traits;
+mod types;
+mod verify;
+
+pub use attr::{Attr, Attribute, CustomAttr, Dictionary, Symbol, Text};
+pub use constraint::TypeConstraint;
+pub use data::{Constant, Datum, Float, FloatFormat, FromDatum, Int, Lanes, Object, ObjectValue, Rounding};
+pub use dialect::{Dialect, Extension};
+pub use error::{Error, Result};
+pub use group::Group;
+pub use ir::{Block, Def, DominatorTree, Ir, Position, Region, Stmt, StmtRef, Use, Value, ValueMap, Walk};
+pub use kirin_macros::{Attribute, Statement, dialect};
+pub use location::{Location, Source};
+pub use statement::draft::{Draft, Operand};
+pub use statement::parts::Values;
+pub use statement::{Lookup, Statement, Successor, Syntax};
+pub use symbols::SymbolTable;
+pub use types::{CustomType, Dim, FunctionType, Signedness, Type};
+
+use attr::Attributes;
+
+/// What declaring a dialect and working with IR usually needs.
+pub mod prelude {
+    pub use crate::constraint::{AnyType, BitsLike, BoolLike, FixedIntLike, FloatLike, IntLike, Integer};
+    pub use crate::meaning::Fault;
+    pub use crate::text::{Parser, Printer};
+    pub use crate::{
+        Attr, Attribute, Block, Constant, CustomAttr, CustomType, Datum, Draft, Error, Float, Group, Int, Ir, Lookup,
+        Position, Region, Statement, Stmt, StmtRef, Successor, Symbol, Syntax, Text, Type, TypeConstraint, Value, dialect,
+    };
+}
+
+/// What generated code and `kirin-fold` need. It is no part of the API, and changes between releases.
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod __private {
+    pub use core::option::Option::{self, None, Some};
+    pub use core::result::Result::{self, Ok};
+    pub use std::boxed::Box;
+    pub use std::vec::Vec;
+
+    pub use crate::attr::Attributes;
+    pub use crate::dialect::{AttrEntry, DialectInfo, StatementEntry, StatementList, TypeEntry};
+    pub use crate::ir::{Change, Interner, new_owner};
+    pub use crate::meaning::{Bound, Chooser, Results, bind};
+    pub use crate::statement::Interface;
+    pub use crate::statement::draft::Contents;
+    pub use crate::statement::info::*;
+    pub use crate::statement::parts::{FieldOf, Parts, field, present};
+    pub use crate::statement::typing::{IntoType, TypeScope, Types, check_types, infer_results};
+}

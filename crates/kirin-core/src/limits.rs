@@ -1,0 +1,16 @@
+//! The largest inputs that are accepted. Anything larger is refused with an error.
+
+/// How deep regions, types and attributes may nest, taken together.
+pub const NESTING: usize = 200;
+
+/// The widest integer type, in bits.
+pub const INTEGER_WIDTH: u32 = 1 << 16;
+
+/// The most lanes that a constant spells out and still takes part in folding. A longer one is kept as text.
+pub const FOLDED_LANES: u64 = 1 << 16;
+
+/// The most bytes by which writing out aliases may lengthen a file.
+pub const ALIAS_EXPANSION: usize = 1 << 28;
+
+/// The longest source text, in bytes.
+pub const SOURCE_LENGTH: usize = (1 << 31) - 2;

@@ -1,0 +1,302 @@
+//! The static description of a kind of statement, which the derive writes and everything else interprets.
+
+use std::any::Any;
+use std::ops::Range;
+
+use super::parts::Parts;
+use super::typing::TypeScope;
+use crate::meaning::Evaluator;
+use crate::text::{Parser, Printer};
+use crate::{Attr, Attribute, Attributes, Draft, Lookup, Result, StmtRef, Type};
+
+/// The traits that passes ask about for every statement, as bits.
+pub mod flag {
+    pub const COMMUTATIVE: u16 = 1;
+    pub const TERMINATOR: u16 = 2;
+    pub const ISOLATED: u16 = 4;
+    pub const CONSTANT: u16 = 8;
+    pub const POISON: u16 = 16;
+    pub const ELEMENTWISE: u16 = 32;
+}
+
+pub type Predicate = fn(&Parts<'_>, &dyn Lookup) -> bool;
+pub type TypeCheck = fn(&Parts<'_>, &dyn Lookup) -> Result<(), String>;
+
+#[derive(Clone, Copy)]
+pub enum Condition {
+    Never,
+    Always,
+    If(Predicate),
+    /// It holds if it does for every statement in the regions.
+    OfRegions,
+}
+
+impl Condition {
+    /// Whether it holds, leaving regions aside.
+    #[inline]
+    pub fn holds(self, parts: &Parts<'_>, lookup: &dyn Lookup) -> bool {
+        match self {
+            Self::Never | Self::OfRegions => false,
+            Self::Always => true,
+            Self::If(predicate) => predicate(parts, lookup),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arity {
+    One,
+    Optional,
+    Variadic,
+}
+
+impl Arity {
+    pub fn allows(self, count: usize) -> bool {
+        match self {
+            Self::One => count == 1,
+            Self::Optional => count <= 1,
+            Self::Variadic => true,
+        }
+    }
+}
+
+/// An operand, result, region or successor field.
+pub struct Field {
+    pub name: &'static str,
+    pub arity: Arity,
+    pub variable: Option<u8>,
+    pub constraint: Option<Constraint>,
+    pub computed: Option<fn(&TypeScope<'_>) -> Option<Type>>,
+    /// For a list of successors, the property of the generic form that counts the arguments of each.
+    pub segments: Option<&'static str>,
+}
+
+impl Field {
+    pub const fn new(name: &'static str, arity: Arity) -> Self {
+        Self { name, arity, variable: None, constraint: None, computed: None, segments: None }
+    }
+}
+
+pub struct Constraint {
+    pub expected: &'static str,
+    pub accepts: fn(&Type) -> bool,
+}
+
+impl Constraint {
+    pub const fn of<C: crate::TypeConstraint>() -> Self {
+        Self { expected: C::EXPECTED, accepts: C::accepts }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Presence {
+    Required,
+    Optional,
+    /// A `bool` that is true when the attribute is there.
+    Unit,
+    Default(fn() -> Attr),
+}
+
+pub struct AttrField {
+    pub name: &'static str,
+    pub presence: Presence,
+    pub accepts: fn(&Attr) -> bool,
+    pub parse: fn(&mut Parser<'_>) -> Result<Attr>,
+    pub print: fn(&Attr, &mut Printer<'_>),
+    pub samples: fn() -> Vec<Attr>,
+}
+
+impl AttrField {
+    pub const fn of<T: Attribute>(name: &'static str, presence: Presence) -> Self {
+        Self {
+            name,
+            presence,
+            accepts: |attr| T::from_attr(attr).is_some(),
+            parse: |parser| T::parse(parser).map(|value| value.to_attr()),
+            print: |attr, printer| T::from_attr(attr).iter().for_each(|value| value.print(printer)),
+            samples: || T::samples().iter().map(T::to_attr).collect(),
+        }
+    }
+
+    pub const fn unit(name: &'static str) -> Self {
+        Self {
+            name,
+            presence: Presence::Unit,
+            accepts: |attr| *attr == Attr::Unit,
+            parse: |_| Ok(Attr::Unit),
+            print: |_, _| {},
+            samples: || vec![Attr::Unit],
+        }
+    }
+
+    /// What is stored for `value`: nothing, for the default.
+    #[inline]
+    pub fn stored(&self, value: Attr) -> Option<Attr> {
+        match self.presence {
+            Presence::Default(default) if default() == value => None,
+            _ => Some(value),
+        }
+    }
+}
+
+/// Operand fields or result fields.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Operands,
+    Results,
+}
+
+/// One piece of a format string. A number is the position of a field among those of its kind.
+pub enum Item {
+    Space,
+    Literal(&'static str),
+    Operand(u8),
+    Attribute(u8),
+    Region(u8),
+    Successor(u8),
+    TypeOf(Side, u8),
+    AttrDict,
+    /// Present if the first field in it is.
+    Optional(&'static [Item]),
+}
+
+pub enum Form {
+    Generic,
+    Format(&'static [Item]),
+    Custom { parse: fn(&mut Parser<'_>) -> Result<Draft>, print: fn(&Parts<'_>, &mut Printer<'_>) },
+}
+
+impl Form {
+    pub const fn custom<S: crate::Syntax>() -> Self {
+        Self::Custom { parse: |parser| S::parse(parser).map(Draft::erase), print: |parts, out| S::read(parts).print(out) }
+    }
+}
+
+pub fn to_attr<T: Attribute>(value: T) -> Attr {
+    value.to_attr()
+}
+
+pub struct StatementInfo {
+    pub name: &'static str,
+    pub flags: u16,
+    pub operands: &'static [Field],
+    pub results: &'static [Field],
+    pub attributes: &'static [AttrField],
+    pub regions: &'static [Field],
+    pub successors: &'static [Field],
+    pub variables: u8,
+    pub pure: Condition,
+    /// Asked only of a statement that is pure.
+    pub speculatable: Condition,
+    pub cost: u32,
+    pub form: Form,
+    pub check: Option<fn(StmtRef<'_>) -> Result<(), String>>,
+    pub check_type: Option<TypeCheck>,
+    pub meaning: Option<fn(&Parts<'_>) -> Evaluator>,
+    pub traits: &'static [&'static (dyn Any + Sync)],
+}
+
+/// Describes every statement that no dialect declares.
+pub static UNKNOWN: StatementInfo = StatementInfo {
+    operands: &[Field::new("operands", Arity::Variadic)],
+    results: &[Field::new("results", Arity::Variadic)],
+    regions: &[Field::new("regions", Arity::Variadic)],
+    successors: &[Field::new("successors", Arity::Variadic)],
+    ..StatementInfo::EMPTY
+};
+
+impl StatementInfo {
+    pub const EMPTY: Self = Self {
+        name: "",
+        flags: 0,
+        operands: &[],
+        results: &[],
+        attributes: &[],
+        regions: &[],
+        successors: &[],
+        variables: 0,
+        pure: Condition::Never,
+        speculatable: Condition::Always,
+        cost: 1,
+        form: Form::Generic,
+        check: None,
+        check_type: None,
+        meaning: None,
+        traits: &[],
+    };
+
+    #[inline]
+    pub fn has(&self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+
+    #[inline]
+    pub fn is(&self, other: &StatementInfo) -> bool {
+        std::ptr::eq(self, other)
+    }
+
+    pub fn get_trait<T: Any>(&self) -> Option<&'static T> {
+        self.traits.iter().find_map(|&entry| (entry as &dyn Any).downcast_ref())
+    }
+
+    #[inline]
+    pub fn fields(&self, side: Side) -> &'static [Field] {
+        match side {
+            Side::Operands => self.operands,
+            Side::Results => self.results,
+        }
+    }
+
+    pub fn attribute_index(&self, name: &[u8]) -> Option<usize> {
+        self.attributes.iter().position(|field| field.name.as_bytes() == name)
+    }
+
+    /// Each field of one side, with its share of the `total` values. [`fits`] must hold.
+    #[inline]
+    pub fn ranges<'a>(
+        &self,
+        side: Side,
+        total: usize,
+        attributes: &'a Attributes,
+    ) -> impl Iterator<Item = (&'static Field, Range<usize>)> + use<'a> {
+        ranges(self.fields(side), total, attributes.segments(side as usize))
+    }
+}
+
+/// Whether the number of values does not tell which belong to which field.
+#[inline]
+pub fn needs_segments(fields: &[Field]) -> bool {
+    fields.iter().filter(|field| field.arity != Arity::One).count() > 1
+}
+
+/// Whether `total` items can be shared out among `fields`.
+#[inline]
+pub fn fits(fields: &[Field], total: usize, segments: &[u32]) -> bool {
+    let mut variable = fields.iter().filter(|field| field.arity != Arity::One);
+    match (variable.next(), variable.next()) {
+        (None, _) => total == fields.len(),
+        (Some(field), None) => (total + 1).checked_sub(fields.len()).is_some_and(|rest| field.arity.allows(rest)),
+        _ => {
+            segments.len() == fields.len()
+                && segments.iter().map(|&size| size as usize).sum::<usize>() == total
+                && fields.iter().zip(segments).all(|(field, &size)| field.arity.allows(size as usize))
+        }
+    }
+}
+
+#[inline]
+pub fn ranges<'a>(
+    fields: &'static [Field],
+    total: usize,
+    segments: &'a [u32],
+) -> impl Iterator<Item = (&'static Field, Range<usize>)> + use<'a> {
+    let mut end = 0;
+    fields.iter().enumerate().map(move |(index, field)| {
+        let start = end;
+        end += match field.arity {
+            Arity::One => 1,
+            _ => segments.get(index).map_or_else(|| total + 1 - fields.len(), |&size| size as usize),
+        };
+        (field, start..end)
+    })
+}

@@ -1,0 +1,72 @@
+//! Kinds of statement: how one is described, read into its struct, and built.
+
+pub(crate) mod draft;
+pub(crate) mod info;
+pub(crate) mod parts;
+pub(crate) mod typing;
+
+use crate::text::{Parser, Printer};
+use crate::{Block, Constant, Draft, Result, Type, Value};
+use info::StatementInfo;
+use parts::Parts;
+
+/// A kind of statement, as a struct of its operands, results, attributes, regions and successors.
+///
+/// Derive it. A value of the struct is a snapshot that [`StmtRef::cast`](crate::StmtRef::cast) reads from the IR.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a statement", note = "add `#[derive(Statement)]` to it")]
+pub trait Statement: Sized + Send + Sync + 'static {
+    /// The name, without the dialect's.
+    const NAME: &'static str;
+
+    /// The least and the most operands, not counting the arguments of successors.
+    #[doc(hidden)]
+    const OPERANDS: (usize, usize);
+
+    #[doc(hidden)]
+    fn info() -> &'static StatementInfo;
+
+    #[doc(hidden)]
+    fn read(parts: &Parts<'_>) -> Self;
+
+    /// `Clone`, which is left for the user to derive or not.
+    #[doc(hidden)]
+    fn duplicate(&self) -> Self;
+}
+
+/// A text form that a format string cannot express. Mark the statement `#[statement(syntax)]`.
+#[diagnostic::on_unimplemented(message = "`{Self}` is marked `syntax`, so it must implement `Syntax`")]
+pub trait Syntax: Statement {
+    /// Reads what follows the statement's name.
+    fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>>;
+
+    /// Writes what follows the statement's name, starting with a space if one is due.
+    fn print(&self, printer: &mut Printer<'_>);
+}
+
+/// Answers questions about values, whether they stand in the IR, in an e-graph or in what a rule is building.
+pub trait Lookup {
+    /// The type of `value`.
+    fn ty(&self, value: Value) -> &Type;
+
+    /// The constant that `value` is known to be.
+    fn constant(&self, value: Value) -> Option<&Constant>;
+}
+
+/// Where a branch may go, and the values that it passes to that block's arguments.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Successor {
+    /// The target.
+    pub block: Block,
+    /// One value for each argument of the target.
+    pub arguments: Vec<Value>,
+}
+
+impl Successor {
+    /// A jump to `block` with `arguments`.
+    pub fn new(block: Block, arguments: impl IntoIterator<Item = Value>) -> Self {
+        Self { block, arguments: arguments.into_iter().collect() }
+    }
+}
+
+/// The entry that `implements(Trait)` adds to a statement's traits: it reads the statement as a `dyn Trait`.
+pub struct Interface<T: ?Sized>(pub fn(&Parts<'_>) -> Box<T>);

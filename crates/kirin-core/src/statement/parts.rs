@@ -1,0 +1,224 @@
+//! The contents of one statement, wherever it is stored.
+
+use std::ops::Range;
+
+use super::Interface;
+use super::info::{self, Side, StatementInfo};
+use crate::{Attributes, Block, Region, Statement, Successor, Value};
+
+/// A list of values, such as a statement's operands. It is its own iterator.
+#[derive(Clone)]
+pub struct Values<'a> {
+    owner: u32,
+    /// Positions in `ids`; or, where there are no `ids`, the ids themselves.
+    range: Range<u32>,
+    ids: Option<&'a [u32]>,
+}
+
+impl<'a> Values<'a> {
+    #[doc(hidden)]
+    #[inline]
+    pub fn from_ids(owner: u32, ids: &'a [u32]) -> Self {
+        Self { owner, range: 0..ids.len() as u32, ids: Some(ids) }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn from_range(owner: u32, range: Range<u32>) -> Self {
+        Self { owner, range, ids: None }
+    }
+
+    /// The ids of a list that is stored as one.
+    #[doc(hidden)]
+    #[inline]
+    pub fn ids(&self) -> &'a [u32] {
+        self.ids.map_or(&[], |ids| &ids[self.range.start as usize..self.range.end as usize])
+    }
+
+    #[inline]
+    fn at(&self, position: u32) -> Value {
+        Value::from_raw(self.owner, self.ids.map_or(position, |ids| ids[position as usize]))
+    }
+
+    /// The value at `index`.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Value> {
+        (index < self.range.len()).then(|| self.at(self.range.start + index as u32))
+    }
+
+    /// Whether there are no values.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.range.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn slice(&self, range: Range<usize>) -> Self {
+        Self { range: self.range.start + range.start as u32..self.range.start + range.end as u32, ..*self }
+    }
+}
+
+impl Iterator for Values<'_> {
+    type Item = Value;
+
+    #[inline]
+    fn next(&mut self) -> Option<Value> {
+        self.range.next().map(|position| self.at(position))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.range.size_hint()
+    }
+}
+
+impl DoubleEndedIterator for Values<'_> {
+    fn next_back(&mut self) -> Option<Value> {
+        self.range.next_back().map(|position| self.at(position))
+    }
+}
+
+impl ExactSizeIterator for Values<'_> {}
+
+impl std::fmt::Debug for Values<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}
+
+/// One successor of a statement. Its arguments are a run of the statement's operands.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub(crate) block: u32,
+    pub(crate) first_argument: u32,
+    pub(crate) argument_count: u32,
+}
+
+impl Edge {
+    pub(crate) fn arguments(self) -> Range<usize> {
+        self.first_argument as usize..(self.first_argument + self.argument_count) as usize
+    }
+}
+
+/// What a statement's struct is read from: a statement of the IR, an e-node, or one that a rule has staged.
+///
+/// Whoever makes one has checked that the counts fit the fields and that each attribute is of its field's type.
+#[derive(Clone)]
+pub struct Parts<'a> {
+    pub info: &'static StatementInfo,
+    /// The values of the operand fields, then the arguments of the successors.
+    pub operands: Values<'a>,
+    pub results: Values<'a>,
+    pub attributes: &'a Attributes,
+    /// Regions may belong to a nested IR, so they have an owner of their own.
+    pub(crate) regions: (u32, &'a [u32]),
+    pub(crate) edges: &'a [Edge],
+}
+
+impl<'a> Parts<'a> {
+    /// A statement with no regions and no successors.
+    #[inline]
+    pub fn new(
+        info: &'static StatementInfo,
+        operands: Values<'a>,
+        results: Values<'a>,
+        attributes: &'a Attributes,
+    ) -> Self {
+        Self { info, operands, results, attributes, regions: (0, &[]), edges: &[] }
+    }
+
+    #[inline]
+    pub fn cast<S: Statement>(&self) -> Option<S> {
+        self.info.is(S::info()).then(|| S::read(self))
+    }
+
+    pub fn as_trait<T: ?Sized + 'static>(&self) -> Option<Box<T>> {
+        Some(self.info.get_trait::<Interface<T>>()?.0(self))
+    }
+
+    /// The values of the operand fields or of the result fields.
+    #[inline]
+    pub fn values(&self, side: Side) -> Values<'a> {
+        match (side, self.edges.first()) {
+            (Side::Results, _) => self.results.clone(),
+            (Side::Operands, None) => self.operands.clone(),
+            (Side::Operands, Some(edge)) => self.operands.slice(0..edge.first_argument as usize),
+        }
+    }
+
+    /// The value of a field that only single values precede.
+    #[inline]
+    pub fn value(&self, side: Side, index: usize) -> Value {
+        let values = if side == Side::Operands { &self.operands } else { &self.results };
+        values.at(values.range.start + index as u32)
+    }
+
+    pub fn field(&self, side: Side, index: usize) -> Values<'a> {
+        let values = self.values(side);
+        let range = self.info.ranges(side, values.len(), self.attributes).nth(index).map(|(_, range)| range);
+        values.slice(range.unwrap_or_default())
+    }
+
+    pub fn region_field(&self, index: usize) -> impl Iterator<Item = Region> + use<'a> {
+        let (owner, ids) = self.regions;
+        let range = info::ranges(self.info.regions, ids.len(), &[]).nth(index).map(|(_, range)| range);
+        ids[range.unwrap_or_default()].iter().map(move |&id| Region::from_raw(owner, id))
+    }
+
+    pub fn successor_field(&self, index: usize) -> impl Iterator<Item = Successor> + use<'a, '_> {
+        let range = info::ranges(self.info.successors, self.edges.len(), &[]).nth(index).map(|(_, range)| range);
+        self.edges[range.unwrap_or_default()].iter().map(|&edge| self.successor(edge))
+    }
+
+    pub(crate) fn successor(&self, edge: Edge) -> Successor {
+        Successor::new(Block::from_raw(self.operands.owner, edge.block), self.operands.slice(edge.arguments()))
+    }
+}
+
+/// The type of a field that holds items of type `T`.
+#[diagnostic::on_unimplemented(
+    message = "a field of this role cannot be a `{Self}`",
+    label = "use `{T}`, `Option<{T}>` or `Vec<{T}>`"
+)]
+pub trait FieldOf<T> {
+    fn from_items(items: impl Iterator<Item = T>) -> Self;
+}
+
+macro_rules! fields_of {
+    ($($item:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl FieldOf<$item> for $item {
+            #[inline]
+            fn from_items(mut items: impl Iterator<Item = $item>) -> Self {
+                present(items.next())
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl FieldOf<$item> for Option<$item> {
+            fn from_items(mut items: impl Iterator<Item = $item>) -> Self {
+                items.next()
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl FieldOf<$item> for Vec<$item> {
+            fn from_items(items: impl Iterator<Item = $item>) -> Self {
+                items.collect()
+            }
+        }
+    )*};
+}
+
+fields_of!(Value, Region, Successor);
+
+#[inline]
+pub fn field<T, F: FieldOf<T>>(items: impl Iterator<Item = T>) -> F {
+    F::from_items(items)
+}
+
+/// Unwraps a field that every well-formed statement has.
+#[inline]
+pub fn present<T>(field: Option<T>) -> T {
+    field.expect("a statement's structure is checked when it is made")
+}

@@ -1,0 +1,133 @@
+//! Infers and checks the types of operands and results, from the constraints on a statement's fields.
+
+use smallvec::SmallVec;
+
+use super::info::{Field, Side, StatementInfo};
+use super::parts::Parts;
+use crate::{Attributes, Lookup, Type};
+
+/// What a computed type can depend on.
+pub struct TypeScope<'a> {
+    /// Each variable's type, and the field that bound it.
+    variables: SmallVec<[Option<(&'a Type, &'static str)>; 4]>,
+    pub attributes: &'a Attributes,
+}
+
+impl<'a> TypeScope<'a> {
+    #[inline]
+    pub fn new(info: &StatementInfo, attributes: &'a Attributes) -> Self {
+        Self { variables: SmallVec::from_elem(None, info.variables.into()), attributes }
+    }
+
+    #[inline]
+    pub fn variable(&self, index: u8) -> Option<&'a Type> {
+        self.variables[usize::from(index)].map(|(ty, _)| ty)
+    }
+
+    /// Binds the field's variable, unless an earlier field did.
+    #[inline]
+    pub fn bind(&mut self, field: &'static Field, ty: &'a Type) {
+        if let Some(index) = field.variable {
+            self.variables[usize::from(index)].get_or_insert((ty, field.name));
+        }
+    }
+
+    /// The type that the field must have, if that follows from what is bound.
+    #[inline]
+    pub fn type_of(&self, field: &Field) -> Option<Type> {
+        match field.computed {
+            Some(compute) => compute(self),
+            None => self.variable(field.variable?).cloned(),
+        }
+    }
+}
+
+pub type Types = SmallVec<[Type; 2]>;
+
+/// Completes `given`, the result types that a builder named, from the types of the operands.
+pub fn infer_results<'a>(
+    info: &StatementInfo,
+    attributes: &'a Attributes,
+    operands: impl ExactSizeIterator<Item = &'a Type>,
+    given: &'a [Option<Type>],
+) -> Result<Types, String> {
+    let mut scope = TypeScope::new(info, attributes);
+    if given.iter().any(Option::is_none) {
+        let fields = info.ranges(Side::Operands, operands.len(), attributes);
+        fields.flat_map(|(field, range)| range.map(move |_| field)).zip(operands).for_each(|(f, ty)| scope.bind(f, ty));
+        for (field, range) in info.ranges(Side::Results, given.len(), attributes) {
+            given[range].iter().flatten().for_each(|ty| scope.bind(field, ty));
+        }
+    }
+    let mut types = Types::new();
+    for (field, range) in info.ranges(Side::Results, given.len(), attributes) {
+        for ty in &given[range] {
+            let ty = ty.clone().or_else(|| scope.type_of(field));
+            types.push(ty.ok_or_else(|| format!("these operands give result `{}` no type", field.name))?);
+        }
+    }
+    Ok(types)
+}
+
+/// Holds each operand and result to its field's constraint, then runs the statement's own `check_type`.
+pub fn check_types(parts: &Parts<'_>, lookup: &(impl Lookup + Sized)) -> Result<(), String> {
+    let mut scope = TypeScope::new(parts.info, parts.attributes);
+    let mut computed: SmallVec<[(Side, &Field, &Type); 2]> = SmallVec::new();
+    for side in [Side::Operands, Side::Results] {
+        let mut values = parts.values(side);
+        for (field, range) in parts.info.ranges(side, values.len(), parts.attributes) {
+            for value in values.by_ref().take(range.len()) {
+                let ty = lookup.ty(value);
+                if let Some(constraint) = field.constraint.as_ref().filter(|constraint| !(constraint.accepts)(ty)) {
+                    return Err(mismatch(side, field, constraint.expected, ty));
+                }
+                scope.bind(field, ty);
+                let bound = field.variable.and_then(|index| scope.variables[usize::from(index)]);
+                if let Some((expected, binder)) = bound.filter(|(expected, _)| *expected != ty) {
+                    return Err(mismatch(side, field, &format!("`{expected}`, the type of `{binder}`"), ty));
+                }
+                if field.computed.is_some() {
+                    computed.push((side, field, ty));
+                }
+            }
+        }
+    }
+    for (side, field, ty) in computed {
+        match scope.type_of(field) {
+            Some(expected) if expected == *ty => {}
+            Some(expected) => return Err(mismatch(side, field, &format!("`{expected}`"), ty)),
+            None => return Err(mismatch(side, field, "a type that follows from the other fields (none does)", ty)),
+        }
+    }
+    parts.info.check_type.map_or(Ok(()), |check| check(parts, lookup))
+}
+
+#[cold]
+fn mismatch(side: Side, field: &Field, expected: &str, actual: &Type) -> String {
+    let role = if side == Side::Operands { "operand" } else { "result" };
+    format!("{role} `{}` must be {expected}, but is `{actual}`", field.name)
+}
+
+/// What the expression in `#[result(= ..)]` may give.
+#[diagnostic::on_unimplemented(message = "a computed type must be a `Type`, a `&Type` or an `Option<Type>`")]
+pub trait IntoType {
+    fn into_type(self) -> Option<Type>;
+}
+
+impl IntoType for Type {
+    fn into_type(self) -> Option<Type> {
+        Some(self)
+    }
+}
+
+impl IntoType for &Type {
+    fn into_type(self) -> Option<Type> {
+        Some(self.clone())
+    }
+}
+
+impl IntoType for Option<Type> {
+    fn into_type(self) -> Option<Type> {
+        self
+    }
+}

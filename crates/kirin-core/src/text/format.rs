@@ -1,0 +1,244 @@
+//! Reads and writes a statement by its format string.
+
+use smallvec::SmallVec;
+
+use super::parser::Parser;
+use super::printer::{Printer, RegionStyle};
+use super::scope::OperandName;
+use crate::statement::draft::{Contents, add_attributes, check_attributes};
+use crate::statement::info::{self, Arity, Field, Item, Presence, Side, StatementInfo};
+use crate::statement::parts::Parts;
+use crate::statement::typing::{TypeScope, Types};
+use crate::{Attr, Attributes, Operand, Region, Result, Stmt, Successor, Type, Value};
+
+/// What a format has read so far. Each entry has the position of its field.
+#[derive(Default)]
+struct Read<'a> {
+    operands: SmallVec<[(u8, OperandName<'a>); 3]>,
+    types: SmallVec<[(Side, u8, Type); 2]>,
+    attributes: Attributes,
+    regions: Vec<(u8, Region)>,
+    successors: Vec<(u8, Successor)>,
+}
+
+impl Read<'_> {
+    #[inline]
+    fn written_types(&self, side: Side, field: usize) -> impl Iterator<Item = &Type> {
+        self.types.iter().filter(move |entry| entry.0 == side && usize::from(entry.1) == field).map(|entry| &entry.2)
+    }
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn formatted(&mut self, info: &'static StatementInfo, items: &[Item]) -> Result<Stmt> {
+        let mut read = Read::default();
+        self.items(info, items, &mut read)?;
+        self.assemble(info, read)
+    }
+
+    fn items(&mut self, info: &StatementInfo, items: &[Item], read: &mut Read<'a>) -> Result<()> {
+        for item in items {
+            match *item {
+                Item::Space => {}
+                Item::Literal(token) => self.expect(token)?,
+                Item::Operand(index) => self.repeat(&info.operands[usize::from(index)], "%", |parser| {
+                    parser.operand().map(|name| read.operands.push((index, name)))
+                })?,
+                Item::Region(index) => self.repeat(&info.regions[usize::from(index)], "{", |parser| {
+                    parser.region(&[]).map(|region| read.regions.push((index, region)))
+                })?,
+                Item::Successor(index) => self.repeat(&info.successors[usize::from(index)], "^", |parser| {
+                    parser.successor().map(|successor| read.successors.push((index, successor)))
+                })?,
+                Item::Attribute(index) => {
+                    let field = &info.attributes[usize::from(index)];
+                    read.attributes.set_declared(index.into(), field.stored((field.parse)(self)?));
+                }
+                Item::TypeOf(side, index) => {
+                    let arity = info.fields(side)[usize::from(index)].arity;
+                    let mut is_next = arity == Arity::One || self.is_at_type();
+                    while is_next {
+                        read.types.push((side, index, self.ty()?));
+                        is_next = arity == Arity::Variadic && self.eat(",");
+                    }
+                }
+                Item::AttrDict => add_attributes(info, &mut read.attributes, self.attr_dict()?.entries()),
+                Item::Optional(group) if self.is_at_group(info, group) => self.items(info, group, read)?,
+                Item::Optional(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads as many of something that starts with `sigil` as the field takes.
+    #[inline]
+    fn repeat(&mut self, field: &Field, sigil: &str, mut one: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        let mut is_next = field.arity == Arity::One || self.peek(sigil);
+        while is_next {
+            one(self)?;
+            is_next = field.arity == Arity::Variadic && self.eat_comma_before(sigil);
+        }
+        Ok(())
+    }
+
+    /// Whether `read` succeeds here. Nothing is consumed.
+    fn is_at<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> bool {
+        let start = self.at;
+        let succeeds = read(self).is_ok();
+        self.at = start;
+        succeeds
+    }
+
+    fn is_at_type(&mut self) -> bool {
+        self.peek("!") || self.peek("(") || self.is_at(Self::ty)
+    }
+
+    #[inline]
+    fn is_at_group(&mut self, info: &StatementInfo, group: &[Item]) -> bool {
+        let mut items = group.iter().filter(|item| !matches!(item, Item::Space));
+        match (items.next(), items.next()) {
+            // A `:` or `,` may as well belong to what follows the group, so the operand after it decides.
+            (Some(Item::Literal(token)), Some(Item::Operand(_))) => {
+                self.peek(token) && self.is_at(|parser| parser.expect(token).and_then(|()| parser.operand()))
+            }
+            (Some(Item::Literal(token)), _) => self.peek(token),
+            (Some(Item::Operand(_)), _) => self.peek("%"),
+            (Some(Item::Region(_)), _) => self.peek("{"),
+            (Some(Item::Successor(_)), _) => self.peek("^"),
+            (Some(Item::Attribute(index)), _) => self.is_at(info.attributes[usize::from(*index)].parse),
+            _ => self.is_at_type(),
+        }
+    }
+
+    /// Works out the types that the text leaves out, and makes the statement.
+    #[inline(never)]
+    fn assemble(&mut self, info: &'static StatementInfo, mut read: Read<'a>) -> Result<Stmt> {
+        check_attributes(info, &read.attributes).map_err(|message| self.statement_error(message))?;
+        if !read.operands.is_sorted_by_key(|&(field, _)| field) {
+            read.operands.sort_by_key(|&(field, _)| field);
+        }
+        let mut scope = TypeScope::new(info, &read.attributes);
+        read.types.iter().for_each(|(side, index, ty)| scope.bind(&info.fields(*side)[usize::from(*index)], ty));
+        let no_type = |parser: &Self, field: &Field| parser.statement_error(format!("these types give `{}` none", field.name));
+
+        let (mut operands, mut results) = (SmallVec::<[u32; 4]>::new(), Types::new());
+        let mut sizes: [SmallVec<[u32; 4]>; 2] = Default::default();
+        for (index, field) in info.operands.iter().enumerate() {
+            let (mut written, before) = (read.written_types(Side::Operands, index).peekable(), operands.len());
+            let is_written = written.peek().is_some();
+            for &(_, name) in read.operands.iter().filter(|entry| usize::from(entry.0) == index) {
+                let ty = if is_written { written.next().cloned() } else { scope.type_of(field) };
+                let ty = ty.ok_or_else(|| self.error_at(name.mark, format!("no type is given for `{}`", name.name)))?;
+                operands.push(self.resolve(name, &ty)?.index() as u32);
+            }
+            if written.next().is_some() {
+                return Err(self.statement_error(format!("there are more types than `{}` has values", field.name)));
+            }
+            sizes[0].push((operands.len() - before) as u32);
+        }
+        for (index, field) in info.results.iter().enumerate() {
+            let before = results.len();
+            results.extend(read.written_types(Side::Results, index).cloned());
+            if field.arity == Arity::One && results.len() == before {
+                results.push(scope.type_of(field).ok_or_else(|| no_type(self, field))?);
+            }
+            sizes[1].push((results.len() - before) as u32);
+        }
+        drop(scope);
+        for side in [Side::Operands, Side::Results] {
+            if info::needs_segments(info.fields(side)) {
+                read.attributes.set_segments(side as usize, sizes[side as usize].to_vec());
+            }
+        }
+
+        let ir = &mut self.scope.ir;
+        if info.regions.is_empty() && info.successors.is_empty() {
+            let id = ir.allocate(self.current.kind, read.attributes, &operands, &results, self.current.start as u32);
+            return Ok(Stmt::from_raw(ir.owner(), id));
+        }
+        read.regions.sort_by_key(|&(field, _)| field);
+        read.successors.sort_by_key(|&(field, _)| field);
+        let contents = Contents {
+            operands: operands.iter().map(|&id| Operand::Value(Value::from_raw(ir.owner(), id))).collect(),
+            results: results.into_iter().map(Some).collect(),
+            attributes: read.attributes,
+            regions: read.regions.into_iter().map(|(_, region)| Some(region)).collect(),
+            successors: read.successors.into_iter().map(|(_, successor)| successor).collect(),
+            ..Contents::new(info)
+        };
+        self.finish(contents)
+    }
+}
+
+/// Whether the first field of an optional group is there.
+fn is_present(parts: &Parts<'_>, group: &[Item]) -> bool {
+    let first = group.iter().find_map(|item| match *item {
+        Item::Operand(index) => Some(!parts.field(Side::Operands, index.into()).is_empty()),
+        Item::TypeOf(side, index) => Some(!parts.field(side, index.into()).is_empty()),
+        Item::Attribute(index) => Some(parts.attributes.declared(index.into()).is_some()),
+        Item::Region(index) => Some(parts.region_field(index.into()).next().is_some()),
+        Item::Successor(index) => Some(parts.successor_field(index.into()).next().is_some()),
+        _ => None,
+    });
+    first.unwrap_or_default()
+}
+
+fn mentions_attribute(items: &[Item], index: usize) -> bool {
+    items.iter().any(|item| match item {
+        Item::Attribute(own) => usize::from(*own) == index,
+        Item::Optional(group) => mentions_attribute(group, index),
+        _ => false,
+    })
+}
+
+impl Printer<'_> {
+    /// Writes `items`, which are part of `format`. A space is held back until something follows it.
+    pub(super) fn formatted(&mut self, parts: &Parts<'_>, format: &[Item], items: &[Item], space_is_due: &mut bool) {
+        for item in items {
+            let before = self.out.len();
+            match item {
+                Item::Space => *space_is_due = true,
+                Item::Optional(group) if is_present(parts, group) => self.formatted(parts, format, group, space_is_due),
+                Item::Optional(_) => {}
+                Item::AttrDict => self.dictionary(" ", |index| mentions_attribute(format, index)),
+                _ => {
+                    if *space_is_due {
+                        self.out.push(' ');
+                    }
+                    let start = self.out.len();
+                    self.item(parts, item);
+                    if self.out.len() == start {
+                        self.out.truncate(before);
+                    } else {
+                        *space_is_due = false;
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn item(&mut self, parts: &Parts<'_>, item: &Item) {
+        match *item {
+            Item::Literal(token) => self.text(token),
+            Item::Operand(index) => self.operands(parts.field(Side::Operands, index.into())),
+            Item::TypeOf(side, index) => self.types_of(parts.field(side, index.into())),
+            Item::Region(index) => {
+                self.separated(parts.region_field(index.into()), |printer, region| printer.region(region, RegionStyle::FULL))
+            }
+            Item::Successor(index) => {
+                self.separated(parts.successor_field(index.into()), |printer, successor| printer.successor(&successor))
+            }
+            Item::Attribute(index) => {
+                let field = &parts.info.attributes[usize::from(index)];
+                let print = |attr: &Attr, printer: &mut Self| (field.print)(attr, printer);
+                match (parts.attributes.declared(index.into()), field.presence) {
+                    (Some(attr), _) => print(attr, self),
+                    (None, Presence::Default(default)) => print(&default(), self),
+                    (None, _) => {}
+                }
+                self
+            }
+            Item::Space | Item::AttrDict | Item::Optional(_) => self,
+        };
+    }
+}

@@ -1,0 +1,105 @@
+//! Numbers the values and blocks of one IR, in the order of the text.
+
+use super::display::push_number;
+use crate::{Block, Def, Ir, StmtRef, Value};
+
+const UNNAMED: u32 = u32::MAX;
+/// Marks the number of an entry block's argument, which is written `%argN`.
+const ARGUMENT: u32 = 1 << 31;
+
+/// The next number of a value and of an argument. A nested IR goes on from its parent's, since MLIR does not let it
+/// define a name again.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Counters {
+    value: u32,
+    argument: u32,
+}
+
+pub(super) struct Names<'a> {
+    pub ir: &'a Ir,
+    pub counters: Counters,
+    /// By value. The results of one statement share a number.
+    values: Vec<u32>,
+    blocks: Vec<u32>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(ir: &'a Ir, counters: Counters) -> Self {
+        let (values, blocks) = (vec![UNNAMED; ir.value_capacity()], vec![UNNAMED; ir.block_capacity()]);
+        let mut names = Self { ir, counters, values, blocks };
+        names.number(ir.root());
+        names
+    }
+
+    /// Numbers the results of `stmt`, and what is inside it.
+    pub fn number(&mut self, stmt: StmtRef<'a>) {
+        let ir = self.ir;
+        let mut pending = vec![Pending::Stmt(stmt)];
+        while let Some(next) = pending.pop() {
+            match next {
+                Pending::Block(block) => {
+                    let is_entry = self.blocks[block.index()] == 0;
+                    for argument in ir.arguments(block) {
+                        let counter = if is_entry { &mut self.counters.argument } else { &mut self.counters.value };
+                        self.values[argument.index()] = *counter | if is_entry { ARGUMENT } else { 0 };
+                        *counter += 1;
+                    }
+                    pending.extend(ir.first_stmt(block).map(Pending::Stmt));
+                }
+                Pending::Stmt(current) => {
+                    current.results().for_each(|result| self.values[result.index()] = self.counters.value);
+                    self.counters.value += u32::from(!current.results().is_empty());
+                    pending.extend(current.next().filter(|_| current != stmt).map(Pending::Stmt));
+                    if current.has_structure() && std::ptr::eq(current.body(), ir) {
+                        let base = pending.len();
+                        for (number, block) in current.regions().flat_map(|region| (0..).zip(ir.blocks(region))) {
+                            self.blocks[block.index()] = number;
+                            pending.push(Pending::Block(block));
+                        }
+                        pending[base..].reverse();
+                    }
+                }
+            }
+        }
+    }
+
+    /// Writes the name that `value` shares with the other results of its statement.
+    #[inline]
+    pub fn push_group(&self, out: &mut String, value: Value) {
+        match self.values.get(value.index()).filter(|_| self.ir.has_value(value)) {
+            None | Some(&UNNAMED) => out.push_str("%<missing>"),
+            Some(&number) => {
+                out.push_str(if number & ARGUMENT == 0 { "%" } else { "%arg" });
+                push_number(out, (number & !ARGUMENT).into());
+            }
+        }
+    }
+
+    #[inline]
+    pub fn push_value(&self, out: &mut String, value: Value) {
+        self.push_group(out, value);
+        let number = |index: usize| self.values.get(index).filter(|&&number| number != UNNAMED);
+        let index = value.index();
+        let has_sibling = number(index).is_some() && (number(index) == number(index.wrapping_sub(1)) || number(index) == number(index + 1));
+        if has_sibling && let Def::Result(_, position) = self.ir.def(value) {
+            out.push('#');
+            push_number(out, position as u64);
+        }
+    }
+
+    pub fn push_block(&self, out: &mut String, block: Block) {
+        match self.blocks.get(block.index()) {
+            None | Some(&UNNAMED) => out.push_str("^<missing>"),
+            Some(&number) => {
+                out.push_str("^bb");
+                push_number(out, number.into());
+            }
+        }
+    }
+}
+
+enum Pending<'a> {
+    Block(Block),
+    /// This statement, then those after it.
+    Stmt(StmtRef<'a>),
+}

@@ -1,0 +1,81 @@
+//! What passes ask of statements, so that they serve any dialect.
+//!
+//! A struct here is listed in `#[statement(traits(..))]` and found with
+//! [`StmtRef::get_trait`](crate::StmtRef::get_trait). A Rust trait is listed in `#[statement(implements(..))]` and found
+//! with [`StmtRef::as_trait`](crate::StmtRef::as_trait). Users' own traits of both sorts work the same way.
+
+use crate::{Draft, Region, StmtRef, Successor, Symbol, SymbolTable, Type, Value};
+
+/// Each region has at most one block.
+#[derive(Clone, Copy, Debug)]
+pub struct SingleBlock;
+
+/// The blocks of its regions need not end in a terminator.
+#[derive(Clone, Copy, Debug)]
+pub struct NoTerminator;
+
+/// In its regions a value may be used above its definition.
+#[derive(Clone, Copy, Debug)]
+pub struct GraphRegions;
+
+/// The statements directly inside it are named by their `sym_name` attributes, which differ.
+#[derive(Clone, Copy, Debug)]
+pub struct SymbolScope;
+
+/// Directly inside it, statements of its own dialect are written without the dialect's name.
+#[derive(Clone, Copy, Debug)]
+pub struct DefaultDialect;
+
+/// Its regions may run many times, and may use values from outside, so invariant statements can be moved before it.
+#[derive(Clone, Copy, Debug)]
+pub struct Loop;
+
+/// A terminator that leaves the function with its operands as the results.
+#[derive(Clone, Copy, Debug)]
+pub struct Return;
+
+/// A terminator that hands its operands to the statement that holds its region.
+#[derive(Clone, Copy, Debug)]
+pub struct Yield;
+
+/// A terminator that does nothing but go to its one successor. The function builds one.
+#[derive(Clone, Copy, Debug)]
+pub struct Jump(pub fn(Successor) -> Draft);
+
+/// Runs its one region once. The region may have several blocks, so the inliner uses it to put such a callee where
+/// only one block is allowed.
+#[derive(Clone, Copy, Debug)]
+pub struct RunOnce {
+    /// Builds one with these result types.
+    pub build: fn(Vec<Type>) -> Draft,
+    /// Builds the terminator that gives it its results.
+    pub finish: fn(Vec<Value>) -> Draft,
+}
+
+/// A statement that can be called.
+pub trait Callable {
+    /// The body, which is empty for a declaration. It belongs to [`StmtRef::body`].
+    fn body(&self) -> Region;
+
+    /// Whether a call may be replaced by the body.
+    fn may_inline(&self) -> bool {
+        true
+    }
+}
+
+/// A statement that does nothing but call a [`Callable`] with its operands, and give its results.
+pub trait Call {
+    /// What it calls.
+    fn callee(&self) -> &Symbol;
+
+    /// Whether it may be replaced by the callee's body.
+    fn may_inline(&self) -> bool {
+        true
+    }
+}
+
+/// A statement that refers to symbols, which the verifier lets it check.
+pub trait SymbolUser {
+    /// Checks the references of `stmt` against the symbols that are visible from it.
+    fn check_symbols(&self, stmt: StmtRef<'_>, symbols: &SymbolTable<'_>) -> Result<(), String>;
+}

@@ -1,0 +1,316 @@
+//! The types of values.
+
+use std::sync::Arc;
+
+use crate::text::Parser;
+use crate::{Attr, Datum, FloatFormat, Object, ObjectValue, Result};
+
+/// The type of a value. It needs no context, and cloning it copies a word or a pointer.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Type(pub(crate) Repr);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Repr {
+    Int(u32, Signedness),
+    Index,
+    Float(FloatFormat),
+    Compound(Arc<Compound>),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) enum Compound {
+    /// A float without arithmetic, such as `f8E5M2`: its name and width.
+    OtherFloat(&'static str, u32),
+    Shaped(Shape, Type),
+    Function(FunctionType),
+    Custom { object: Object, storage: Option<Type> },
+    /// The text of a type that is passed through.
+    Opaque(String),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Shape {
+    pub is_vector: bool,
+    /// `None` for an unranked tensor.
+    pub dims: Option<Vec<Dim>>,
+    pub encoding: Option<Attr>,
+}
+
+/// How an integer type says that its bits are to be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Signedness {
+    /// `iN`: each statement decides.
+    Signless,
+    /// `siN`.
+    Signed,
+    /// `uiN`.
+    Unsigned,
+}
+
+/// One dimension of a vector or tensor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dim {
+    /// A known size.
+    Fixed(u64),
+    /// `[N]`: a multiple of `N` that the machine decides.
+    Scalable(u64),
+    /// `?`: known only when the program runs.
+    Dynamic,
+}
+
+/// The inputs and results of a function.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionType {
+    pub(crate) inputs: Vec<Type>,
+    pub(crate) results: Vec<Type>,
+}
+
+impl FunctionType {
+    /// The types of the arguments.
+    pub fn inputs(&self) -> &[Type] {
+        &self.inputs
+    }
+
+    /// The types of the results.
+    pub fn results(&self) -> &[Type] {
+        &self.results
+    }
+}
+
+/// A type of a user's own, written `!dialect.name`, followed by what `Display` writes (`<7>`, say, or nothing).
+///
+/// List it under `types(..)` in its dialect, and turn it into a [`Type`] with `into`.
+pub trait CustomType: ObjectValue {
+    /// The name, with the dialect's: `"mod.int"`.
+    const NAME: &'static str;
+
+    /// Reads what `Display` writes.
+    fn parse(parser: &mut Parser<'_>) -> Result<Self>
+    where
+        Self: Sized;
+
+    /// The integer or float type that holds values of this type, if one does. Constants are then written as plain
+    /// numbers, and `Zero` and `One` match them.
+    fn storage(&self) -> Option<Type> {
+        None
+    }
+
+    /// A few instances, for the rule checker to try.
+    fn samples() -> Vec<Self>
+    where
+        Self: Sized,
+    {
+        Vec::new()
+    }
+
+    /// Values of this type for the rule checker to try. With none, it tries those of the storage type.
+    fn sample_values(&self) -> Vec<Datum> {
+        Vec::new()
+    }
+}
+
+impl<T: CustomType> From<T> for Type {
+    fn from(custom: T) -> Self {
+        let storage = custom.storage();
+        Self::compound(Compound::Custom { object: Object::named('!', T::NAME, custom), storage })
+    }
+}
+
+impl From<FloatFormat> for Type {
+    fn from(format: FloatFormat) -> Self {
+        Self(Repr::Float(format))
+    }
+}
+
+impl Type {
+    /// `i1`, the type of conditions.
+    pub const I1: Self = Self::int(1);
+    /// `index`, which has 64 bits.
+    pub const INDEX: Self = Self(Repr::Index);
+
+    /// The signless integer type `iN`.
+    pub const fn int(width: u32) -> Self {
+        Self::integer(width, Signedness::Signless)
+    }
+
+    /// `iN`, `siN` or `uiN`.
+    pub const fn integer(width: u32, signedness: Signedness) -> Self {
+        Self(Repr::Int(width, signedness))
+    }
+
+    /// `vector<..>`.
+    pub fn vector(dims: impl IntoIterator<Item = Dim>, element: Type) -> Self {
+        Self::shaped(Shape { is_vector: true, dims: Some(dims.into_iter().collect()), encoding: None }, element)
+    }
+
+    /// `tensor<..>`.
+    pub fn tensor(dims: impl IntoIterator<Item = Dim>, element: Type) -> Self {
+        Self::shaped(Shape { is_vector: false, dims: Some(dims.into_iter().collect()), encoding: None }, element)
+    }
+
+    /// `(inputs) -> results`.
+    pub fn function(inputs: Vec<Type>, results: Vec<Type>) -> Self {
+        Self::compound(Compound::Function(FunctionType { inputs, results }))
+    }
+
+    pub(crate) fn shaped(shape: Shape, element: Type) -> Self {
+        Self::compound(Compound::Shaped(shape, element))
+    }
+
+    pub(crate) fn compound(compound: Compound) -> Self {
+        Self(Repr::Compound(Arc::new(compound)))
+    }
+
+    #[inline]
+    pub(crate) fn as_compound(&self) -> Option<&Compound> {
+        match &self.0 {
+            Repr::Compound(compound) => Some(compound),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn shape(&self) -> Option<&Shape> {
+        match self.as_compound()? {
+            Compound::Shaped(shape, _) => Some(shape),
+            _ => None,
+        }
+    }
+
+    /// Whether this is `index`.
+    #[inline]
+    pub fn is_index(&self) -> bool {
+        matches!(self.0, Repr::Index)
+    }
+
+    /// Whether this is `iN`.
+    #[inline]
+    pub fn is_signless_int(&self) -> bool {
+        self.signedness() == Some(Signedness::Signless)
+    }
+
+    /// The signedness of `iN`, `siN` and `uiN`; `None` for any other type, `index` included.
+    #[inline]
+    pub fn signedness(&self) -> Option<Signedness> {
+        match self.0 {
+            Repr::Int(_, signedness) => Some(signedness),
+            _ => None,
+        }
+    }
+
+    /// The width of an integer type or of `index`.
+    #[inline]
+    pub fn int_width(&self) -> Option<u32> {
+        match self.0 {
+            Repr::Int(width, _) => Some(width),
+            Repr::Index => Some(64),
+            _ => None,
+        }
+    }
+
+    /// The format of a float type that has arithmetic.
+    #[inline]
+    pub fn float_format(&self) -> Option<FloatFormat> {
+        match self.0 {
+            Repr::Float(format) => Some(format),
+            _ => None,
+        }
+    }
+
+    /// Whether this is a float type, with or without arithmetic.
+    pub fn is_float(&self) -> bool {
+        self.float_format().is_some() || matches!(self.as_compound(), Some(Compound::OtherFloat(..)))
+    }
+
+    /// The width of an integer, `index` or float type.
+    #[inline]
+    pub fn bit_width(&self) -> Option<u32> {
+        match self.as_compound() {
+            Some(Compound::OtherFloat(_, width)) => Some(*width),
+            _ => self.int_width().or(self.float_format().map(FloatFormat::width)),
+        }
+    }
+
+    /// Whether this is a vector or a tensor.
+    #[inline]
+    pub fn is_shaped(&self) -> bool {
+        self.shape().is_some()
+    }
+
+    /// Whether this is a vector.
+    pub fn is_vector(&self) -> bool {
+        self.shape().is_some_and(|shape| shape.is_vector)
+    }
+
+    /// The dimensions of a vector or a ranked tensor.
+    pub fn dims(&self) -> Option<&[Dim]> {
+        self.shape()?.dims.as_deref()
+    }
+
+    /// The sizes of a vector or tensor, if they are all known.
+    pub fn static_shape(&self) -> Option<Vec<u64>> {
+        self.dims()?.iter().map(|dim| if let Dim::Fixed(size) = dim { Some(*size) } else { None }).collect()
+    }
+
+    /// The number of lanes of a vector or tensor, if it is known.
+    pub fn lane_count(&self) -> Option<u64> {
+        self.static_shape()?.into_iter().try_fold(1u64, u64::checked_mul)
+    }
+
+    /// The type of a lane: `self`, for anything but a vector or tensor.
+    #[inline]
+    pub fn element(&self) -> &Type {
+        match self.as_compound() {
+            Some(Compound::Shaped(_, element)) => element,
+            _ => self,
+        }
+    }
+
+    /// The type with this one's shape, if it has one, and lanes of type `element`.
+    #[inline]
+    pub fn with_element(&self, element: Type) -> Type {
+        match self.shape() {
+            Some(shape) => Self::shaped(shape.clone(), element),
+            None => element,
+        }
+    }
+
+    /// Whether the two differ at most in the type of their lanes.
+    #[inline]
+    pub fn has_shape_of(&self, other: &Type) -> bool {
+        self.shape() == other.shape()
+    }
+
+    /// The inputs and results of a function type.
+    pub fn as_function(&self) -> Option<&FunctionType> {
+        match self.as_compound()? {
+            Compound::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// The user's type, if this is a `T`.
+    pub fn downcast_ref<T: CustomType>(&self) -> Option<&T> {
+        match self.as_compound()? {
+            Compound::Custom { object, .. } => object.downcast_ref(),
+            _ => None,
+        }
+    }
+
+    /// The text of a type that is only passed through, such as `memref<4xf32>`.
+    pub fn as_opaque(&self) -> Option<&str> {
+        match self.as_compound()? {
+            Compound::Opaque(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The type that holds this one's values: `self`, unless [`CustomType::storage`] names another.
+    #[inline]
+    pub fn storage(&self) -> &Type {
+        match self.as_compound() {
+            Some(Compound::Custom { storage: Some(storage), .. }) => storage,
+            _ => self,
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The way in to the passes.
+
+use kirin_core::{Error, Group, Ir, Result};
+
+use crate::facts::FactTables;
+use crate::rules::RuleSet;
+use crate::saturate::{Budget, Candidate, CostModel};
+use crate::{Report, Rule, cse, dce, greedy, saturate};
+
+/// A transformation that [`Optimizer::run`] can apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Pass {
+    /// The greedy driver: applies folds and rewrites until none answers, merges and hoists constants, and removes what
+    /// is dead.
+    Canonicalize,
+    /// Merges each pure statement into an equal one that dominates it.
+    Cse,
+    /// Removes unreachable blocks, unused pure statements and unused block arguments.
+    Dce,
+    /// The three above, then all the folds in an e-graph, from which the cheapest program found is taken.
+    Saturate,
+}
+
+/// The rules of a group, ready to run. Make one, and use it for every IR of that group, on any number of threads.
+pub struct Optimizer {
+    pub(crate) group: Group,
+    pub(crate) rules: RuleSet,
+    pub(crate) facts: FactTables,
+    pub(crate) budget: Budget,
+    pub(crate) cost_model: Option<CostModel>,
+    pub(crate) explains: bool,
+    pub(crate) verifies: bool,
+    pub(crate) draws: bool,
+}
+
+impl Optimizer {
+    /// Gathers the rules of every dialect in `group`.
+    pub fn new(group: &Group) -> Self {
+        Self {
+            group: group.clone(),
+            rules: RuleSet::new(group),
+            facts: FactTables::new(group),
+            budget: Budget::default(),
+            cost_model: None,
+            explains: false,
+            verifies: false,
+            draws: false,
+        }
+    }
+
+    /// Every rule, switched off or not. Those of one statement are in the order in which they are tried.
+    pub fn rules(&self) -> &[Rule] {
+        &self.rules.rules
+    }
+
+    /// Switches off the rule with this full name, or all whose name is this before or after the `/`.
+    pub fn without_rule(mut self, name: &str) -> Result<Self> {
+        match self.rules.disable(|rule| rule.name() == name || rule.name().split('/').any(|part| part == name)) {
+            0 => Err(Error::new(format!("there is no rule `{name}`"))),
+            _ => Ok(self),
+        }
+    }
+
+    /// Sets how much work saturation may do.
+    #[must_use]
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Lets saturation minimize the sum of `cost` over the statements other than constants, in place of their number.
+    #[must_use]
+    pub fn with_cost_model(self, cost: impl Fn(&Candidate<'_>) -> u64 + Send + Sync + 'static) -> Self {
+        Self { cost_model: Some(Box::new(cost)), ..self }
+    }
+
+    /// Whether reports list every change; see [`Report::changes`].
+    #[must_use]
+    pub fn explain(self, explains: bool) -> Self {
+        Self { explains, ..self }
+    }
+
+    /// Whether to verify the whole function after each rewrite, and blame the one that broke it. This is slow.
+    #[must_use]
+    pub fn verify_rewrites(self, verifies: bool) -> Self {
+        Self { verifies, ..self }
+    }
+
+    /// Runs a pass on `ir` and on every function in it. The IR must verify, types included.
+    ///
+    /// An error means that a rule is faulty, and names it. After one from a fold, the IR is still valid.
+    pub fn run(&self, pass: Pass, ir: &mut Ir) -> Result<Report> {
+        let mut report = self.run_shallow(pass, ir)?;
+        for nested in ir.nested_mut() {
+            report.append(self.run(pass, nested)?);
+        }
+        Ok(report)
+    }
+
+    /// Like [`Optimizer::run`], but leaves out [`Ir::nested_mut`], so that the caller can share those among threads.
+    pub fn run_shallow(&self, pass: Pass, ir: &mut Ir) -> Result<Report> {
+        if !self.group.has_kinds_of(ir.group()) {
+            return Err(Error::new(format!("the optimizer is for the group {:?}, but the IR is of {:?}", self.group, ir.group())));
+        }
+        let mut report = Report::default();
+        match pass {
+            Pass::Canonicalize => greedy::run(ir, self, &mut report)?,
+            Pass::Cse => cse::run(ir).map(drop)?,
+            Pass::Dce => dce::run(ir)?,
+            Pass::Saturate => saturate::run(ir, self, &mut report)?,
+        }
+        Ok(report)
+    }
+}

@@ -1,0 +1,290 @@
+//! All the rules of a group, indexed by statement, and how they are tried.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use kirin_core::__private::{Bound, Condition, Results, StatementInfo};
+use kirin_core::{Datum, Error, Group, Location, Value};
+use smallvec::SmallVec;
+
+use crate::folder::{AnyRule, FolderContents, Header};
+use crate::graph::Graph;
+use crate::matcher::{Cursor, Pattern};
+use crate::rewrite::{AnyRewrite, RewriteContents};
+use crate::site::Context;
+
+/// A rule of a group: a fold, a rewrite, or the folding of a statement's constant operands by its meaning.
+///
+/// It displays as its name and `file:line`.
+pub struct Rule {
+    name: String,
+    pub(crate) dialect: &'static str,
+    pub(crate) kind: u16,
+    pub(crate) body: Body,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Body {
+    Fold(&'static dyn AnyRule),
+    Meaning,
+    Rewrite(&'static dyn AnyRewrite),
+}
+
+impl Rule {
+    /// The statement's name, a `/`, and the rule's name or else its position from 1: `arith.addi/merge_constants`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn header(&self) -> Option<Header> {
+        match self.body {
+            Body::Fold(rule) => Some(rule.header()),
+            Body::Rewrite(rewrite) => Some(rewrite.header()),
+            Body::Meaning => None,
+        }
+    }
+
+    /// Where it is written. Folding by the meaning is written nowhere.
+    pub fn location(&self) -> Option<&'static std::panic::Location<'static>> {
+        self.header().map(|header| header.location)
+    }
+
+    /// Whether it claims that both sides are equal on all inputs, poison included.
+    pub fn is_exact(&self) -> bool {
+        self.header().is_none_or(|header| header.is_exact)
+    }
+
+    /// Whether it runs only in saturation.
+    pub fn explores(&self) -> bool {
+        self.header().is_some_and(|header| header.explores)
+    }
+
+    /// Whether it edits the IR directly, and so runs only in the greedy driver.
+    pub fn is_rewrite(&self) -> bool {
+        matches!(self.body, Body::Rewrite(_))
+    }
+
+    /// An error that blames this rule for what it did at `location`.
+    pub(crate) fn blame(&self, mistake: &str, location: Location) -> Error {
+        Error::new(format!("the rule {self} is wrong: {mistake}")).at(location)
+    }
+
+    /// Runs a fold or the meaning, in one order of the operands. Answers are left in the context.
+    #[inline]
+    pub(crate) fn run(&self, operands: Cursor<'_>) -> ControlFlow<()> {
+        match self.body {
+            Body::Fold(rule) => rule.run(operands),
+            Body::Meaning if !operands.is_swapped => fold_constants(operands.context),
+            Body::Meaning | Body::Rewrite(_) => ControlFlow::Continue(()),
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.location().map_or(Ok(()), |location| write!(f, " ({}:{})", location.file(), location.line()))
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Notes whether a meaning left anything open, in which case its first answer only refines the statement.
+struct FirstChoice(bool);
+
+impl kirin_core::__private::Chooser for FirstChoice {
+    fn index_below(&mut self, count: usize) -> usize {
+        self.0 |= count > 1;
+        0
+    }
+
+    fn any_value(&mut self, _: &kirin_core::Type, first: Datum) -> Datum {
+        self.0 = true;
+        first
+    }
+}
+
+/// Answers with the statement's results, if its operands are constants on which it does not fault.
+fn fold_constants(context: &Context<'_>) -> ControlFlow<()> {
+    let (graph, mut results, mut choice) = (context.graph, Results::new(), FirstChoice(false));
+    let parts = graph.parts(context.root);
+    let operands: Option<SmallVec<[Datum; 3]>> = parts.operands.clone().map(|value| Some(graph.constant(value)?.datum().clone())).collect();
+    let evaluated = operands.and_then(|operands| {
+        let slots: SmallVec<[u32; 4]> = (0..operands.len() as u32).collect();
+        Bound::new(&parts, &graph)?.evaluate(&operands, &slots, &mut results, Some(&mut choice)).ok()
+    });
+    if evaluated.is_none() {
+        return ControlFlow::Continue(());
+    }
+    context.conclude(context.stager(|stager| {
+        stager.plan.clear();
+        stager.plan.is_inexact = choice.0;
+        results.into_iter().try_for_each(|datum| stager.give_datum(datum))
+    }))
+}
+
+/// What one operand is, or must be, as bits. The rest of the bits stand for kinds of statement, several to a bit.
+pub(crate) type Traits = u64;
+pub(crate) const CONSTANT: Traits = 1;
+pub(crate) const POISON: Traits = 2;
+
+pub(crate) fn kind_bit(kind: u16) -> Traits {
+    4 << (kind % 62)
+}
+
+/// The traits of the first three operands, then those of all together.
+type Profile = [Traits; 4];
+
+/// A rule, with what it needs of the operands, so that most rules are passed over without a call.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    pub rule: u32,
+    needs: Profile,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct KindRules {
+    /// For the greedy driver: the folds that do not explore, then the meaning.
+    pub folds: Vec<Candidate>,
+    pub explorations: Vec<Candidate>,
+    pub rewrites: Vec<u32>,
+}
+
+pub(crate) struct RuleSet {
+    pub rules: Vec<Rule>,
+    pub by_kind: Vec<KindRules>,
+    /// How many definitions deep a greedy rule looks.
+    pub depth: usize,
+}
+
+impl RuleSet {
+    pub fn new(group: &Group) -> Self {
+        let folds = group.extensions::<FolderContents>().flat_map(|(dialect, folder)| {
+            folder.rules.into_iter().map(move |rule| (dialect, folder.statement, Body::Fold(rule)))
+        });
+        let has_no_effect = |info: &StatementInfo| matches!(info.pure, Condition::Always | Condition::If(_));
+        let foldable = group.kinds().iter().filter(|kind| kind.info.meaning.is_some() && has_no_effect(kind.info));
+        let dialects: Vec<&str> = group.dialect_names().collect();
+        let meanings = foldable.map(|kind| (dialects[kind.dialect], kind.info, Body::Meaning));
+        let rewrites = group.extensions::<RewriteContents>().flat_map(|(dialect, list)| {
+            list.rewrites.into_iter().map(move |rewrite| (dialect, list.statement, Body::Rewrite(rewrite)))
+        });
+
+        let mut set = Self { rules: Vec::new(), by_kind: vec![KindRules::default(); group.kinds().len()], depth: 0 };
+        let mut counts = vec![0; group.kinds().len()];
+        for (dialect, info, body) in folds.chain(meanings).chain(rewrites) {
+            let Some(kind) = group.kind_of(info) else { continue };
+            counts[usize::from(kind)] += 1;
+            let mut rule = Rule { name: format!("{}/", group.kind(kind).name), dialect, kind, body };
+            rule.name += &match rule.header() {
+                None => "meaning".to_owned(),
+                Some(header) if header.name.is_empty() => counts[usize::from(kind)].to_string(),
+                Some(header) => header.name.to_owned(),
+            };
+            set.add(group, rule);
+        }
+        set
+    }
+
+    fn add(&mut self, group: &Group, rule: Rule) {
+        let (index, lists) = (self.rules.len() as u32, &mut self.by_kind[usize::from(rule.kind)]);
+        let info = group.kind(rule.kind).info;
+        match rule.body {
+            Body::Rewrite(_) => lists.rewrites.push(index),
+            Body::Meaning => lists.folds.push(Candidate { rule: index, needs: needs(group, info, &[const { Pattern::ConstantOrPoison }; 3]) }),
+            Body::Fold(fold) => {
+                let patterns = fold.patterns();
+                let candidate = Candidate { rule: index, needs: needs(group, info, &patterns) };
+                if rule.explores() {
+                    lists.explorations.push(candidate);
+                } else {
+                    lists.folds.push(candidate);
+                    self.depth = patterns.iter().map(Pattern::depth).fold(self.depth, usize::max);
+                }
+            }
+        }
+        self.rules.push(rule);
+    }
+
+    /// Switches off the rules that `is_chosen` picks, and tells how many those are.
+    pub fn disable(&mut self, is_chosen: impl Fn(&Rule) -> bool) -> usize {
+        let keeps = |index: u32| !is_chosen(&self.rules[index as usize]);
+        for lists in &mut self.by_kind {
+            lists.folds.retain(|candidate| keeps(candidate.rule));
+            lists.explorations.retain(|candidate| keeps(candidate.rule));
+            lists.rewrites.retain(|&rule| keeps(rule));
+        }
+        self.rules.iter().filter(|rule| is_chosen(rule)).count()
+    }
+
+    /// Runs each candidate whose needs the root meets, both ways round if it commutes. After each that leaves an answer
+    /// or a mistake, `answered` is called with its index.
+    #[inline]
+    pub fn try_each<T>(
+        &self,
+        context: &Context<'_>,
+        candidates: &[Candidate],
+        mut answered: impl FnMut(u32) -> ControlFlow<T>,
+    ) -> Option<T> {
+        let straight = Cursor::new(context, context.root);
+        let (swapped, profile) = (straight.swapped(), profile(context.graph, context.root));
+        let mirrored = [profile[1], profile[0], profile[2], profile[3]];
+        let meets = |has: &Profile, needs: &Profile| (0..4).fold(0, |missing, index| missing | (needs[index] & !has[index])) == 0;
+        for candidate in candidates {
+            let (first, second) = (meets(&profile, &candidate.needs), swapped.is_some() && meets(&mirrored, &candidate.needs));
+            if !(first || second) {
+                continue;
+            }
+            let rule = &self.rules[candidate.rule as usize];
+            let is_done = first && rule.run(straight).is_break();
+            let is_done = is_done || swapped.filter(|_| second).is_some_and(|operands| rule.run(operands).is_break());
+            if (is_done || !context.answers.complete.borrow().is_empty())
+                && let ControlFlow::Break(outcome) = answered(candidate.rule)
+            {
+                return Some(outcome);
+            }
+        }
+        None
+    }
+}
+
+#[inline]
+fn profile(graph: Graph<'_>, root: u32) -> Profile {
+    let mut profile = Profile::default();
+    for (index, operand) in graph.parts(root).operands.enumerate() {
+        let traits = operand_traits(graph, operand);
+        profile[3] |= traits;
+        profile[index.min(3)] |= traits;
+    }
+    profile
+}
+
+#[inline]
+fn operand_traits(graph: Graph<'_>, operand: Value) -> Traits {
+    let kinds = match graph {
+        Graph::Ir(ir) => ir.defining_stmt(operand).map_or(0, |stmt| kind_bit(stmt.kind())),
+        Graph::Classes(classes) => classes.classes[operand.index()].kinds,
+    };
+    kinds | graph.constant(operand).map_or(0, |constant| if constant.datum().is_poison() { CONSTANT | POISON } else { CONSTANT })
+}
+
+/// What `patterns` need of the operands whose positions are certain.
+fn needs(group: &Group, info: &StatementInfo, patterns: &[Pattern]) -> Profile {
+    let fixed = info.operands.iter().take_while(|field| field.arity == kirin_core::__private::Arity::One).count();
+    let mut needs = Profile::default();
+    for (index, pattern) in patterns.iter().enumerate().take(fixed.min(3)) {
+        needs[index] = match pattern {
+            Pattern::Constant | Pattern::Exactly(_) | Pattern::ConstantOrPoison => CONSTANT,
+            Pattern::Poison => POISON,
+            Pattern::Def(info, _) => group.kind_of(info).map_or(!0, kind_bit),
+            Pattern::Any | Pattern::Sampled(_) | Pattern::Typed(_) | Pattern::Known => 0,
+            Pattern::SomePoison => return [0, 0, 0, POISON],
+            Pattern::Optional(_) | Pattern::Rest(_) => break,
+        };
+    }
+    needs
+}

@@ -1,0 +1,76 @@
+//! What a statement costs.
+
+use kirin_core::__private::Parts;
+use kirin_core::{Constant, Ir, Lookup, Statement, StmtRef, Type, Value, Values};
+
+use crate::Optimizer;
+use crate::graph::Graph;
+
+pub(crate) type CostModel = Box<dyn Fn(&Candidate<'_>) -> u64 + Send + Sync>;
+
+/// Wide enough that no sum of costs overflows.
+pub(super) type Cost = u128;
+
+/// A statement that a cost model is asked about. It may not exist in the IR yet.
+pub struct Candidate<'a> {
+    graph: Graph<'a>,
+    kind: u16,
+    parts: Parts<'a>,
+}
+
+impl<'a> Candidate<'a> {
+    /// The statement's full name; empty for an unknown one.
+    pub fn name(&self) -> &'a str {
+        &self.graph.group().kind(self.kind).name
+    }
+
+    /// Its struct, if it is an `S`.
+    pub fn cast<S: Statement>(&self) -> Option<S> {
+        self.parts.cast()
+    }
+
+    /// Its operands.
+    pub fn operands(&self) -> Values<'a> {
+        self.parts.operands.clone()
+    }
+
+    /// What `#[statement(cost = ..)]` says, which is 1 by default.
+    pub fn declared_cost(&self) -> u32 {
+        self.parts.info.cost
+    }
+}
+
+impl Lookup for Candidate<'_> {
+    fn ty(&self, value: Value) -> &Type {
+        self.graph.ty(value)
+    }
+
+    fn constant(&self, value: Value) -> Option<&Constant> {
+        self.graph.constant(value)
+    }
+}
+
+/// By default statements are counted, and declared costs break ties.
+#[inline]
+pub(super) fn of(graph: Graph<'_>, definition: u32, optimizer: &Optimizer) -> Cost {
+    match &optimizer.cost_model {
+        Some(model) => model(&Candidate { graph, kind: graph.kind(definition), parts: graph.parts(definition) }).into(),
+        None => (1 << 64) + Cost::from(graph.info(definition).cost),
+    }
+}
+
+pub(super) fn of_stmt(stmt: StmtRef<'_>, optimizer: &Optimizer) -> Cost {
+    if stmt.is_constant() { 0 } else { of(Graph::Ir(stmt.ir()), stmt.id().index() as u32, optimizer) }
+}
+
+/// The cost of all that is stored in `ir` and does work: yields and returns do none.
+pub(super) fn of_ir(ir: &Ir, optimizer: &Optimizer) -> Cost {
+    let (mut total, mut pending) = (0, vec![ir.root()]);
+    while let Some(parent) = pending.pop() {
+        for stmt in parent.children().filter(|stmt| !stmt.is_terminator() || stmt.has_structure()) {
+            total += of_stmt(stmt, optimizer);
+            pending.extend(Some(stmt).filter(|stmt| stmt.has_structure() && !stmt.is_isolated()));
+        }
+    }
+    total
+}

@@ -1,0 +1,250 @@
+//! A statement's declaration, with the user's tokens kept for their spans.
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
+use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, LitStr, Path, Result, Token, Type};
+
+use crate::keys;
+
+pub struct Statement<'a> {
+    pub input: &'a DeriveInput,
+    pub options: Options,
+    pub fields: Vec<Field<'a>>,
+}
+
+/// The keys of `#[statement(..)]`.
+#[derive(Default)]
+pub struct Options {
+    pub name: Option<LitStr>,
+    pub format: Option<LitStr>,
+    /// The keys that take no value.
+    pub flags: Vec<Ident>,
+    /// The keys that take an expression.
+    pub hooks: Vec<(Ident, Expr)>,
+    pub traits: Vec<Expr>,
+    pub implements: Vec<Path>,
+}
+
+const FLAGS: [&str; 10] =
+    ["pure", "pure_if_regions_are", "pinned", "commutative", "elementwise", "terminator", "isolated", "constant", "poison", "syntax"];
+const HOOKS: [&str; 6] = ["meaning", "check", "check_type", "pure_if", "speculatable_if", "cost"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Operand,
+    Result,
+    Attribute,
+    Region,
+    Successor,
+}
+
+const ROLES: [(&str, Role); 5] = [
+    ("operand", Role::Operand),
+    ("result", Role::Result),
+    ("attribute", Role::Attribute),
+    ("region", Role::Region),
+    ("successor", Role::Successor),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arity {
+    One,
+    Optional,
+    Variadic,
+}
+
+pub struct Field<'a> {
+    pub ident: &'a Ident,
+    pub ty: &'a Type,
+    pub role: Role,
+    pub arity: Arity,
+    /// The type inside `Option` or `Vec`, or else `ty`.
+    pub item: &'a Type,
+    /// Its position among the fields of its role.
+    pub index: usize,
+    pub variable: Option<Ident>,
+    pub constraint: Option<Type>,
+    pub computed: Option<Expr>,
+    /// `name` of an attribute, or `segments` of a list of successors.
+    pub text_name: Option<LitStr>,
+    pub default: Option<Expr>,
+    pub is_unit: bool,
+}
+
+impl<'a> Statement<'a> {
+    pub fn parse(input: &'a DeriveInput) -> Result<Self> {
+        let declared = match &input.data {
+            Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => &data.fields,
+            _ => return Err(Error::new_spanned(&input.ident, "a statement must be a struct with named fields")),
+        };
+        let options = Options::parse(keys::gather(&input.attrs, "statement")?)?;
+        let mut fields: Vec<Field<'a>> = Vec::new();
+        for field in declared {
+            let field = Field::parse(field)?;
+            fields.push(Field { index: fields.iter().filter(|other| other.role == field.role).count(), ..field });
+        }
+        // A bare name is a variable if it is one letter or some field binds it, and otherwise a constraint.
+        let bound: Vec<Ident> = fields.iter().filter_map(|field| field.variable.clone()).collect();
+        for field in fields.iter_mut().filter(|field| field.variable.is_none()) {
+            let Some(Type::Path(path)) = &field.constraint else { continue };
+            field.variable = path.path.get_ident().filter(|name| name.to_string().len() == 1 || bound.contains(name)).cloned();
+            field.constraint.take_if(|_| field.variable.is_some());
+        }
+        Ok(Self { input, options, fields })
+    }
+
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Field<'a>> + Clone {
+        self.fields.iter().filter(move |field| field.role == role)
+    }
+
+    /// The type variables, in the order in which they are bound.
+    pub fn variables(&self) -> Vec<&Ident> {
+        let binders = self.fields.iter().filter(|field| field.constraint.is_some());
+        binders.filter_map(|field| field.variable.as_ref()).collect()
+    }
+
+    /// Whether the field's type follows from the types of the variables in `known`.
+    pub fn is_inferable(&self, field: &Field<'_>, known: &[&Ident]) -> bool {
+        match (&field.variable, &field.computed) {
+            (Some(variable), _) => known.contains(&variable),
+            (_, Some(expr)) => self.variables().iter().all(|name| known.contains(name) || !mentions(expr, name)),
+            _ => false,
+        }
+    }
+}
+
+/// Whether `name` stands in `expr`, other than as a field or method after a dot.
+pub fn mentions(expr: &Expr, name: &Ident) -> bool {
+    fn search(tokens: TokenStream, name: &Ident) -> bool {
+        let mut follows_dot = false;
+        tokens.into_iter().any(|token| {
+            let is_member = std::mem::replace(&mut follows_dot, matches!(&token, TokenTree::Punct(p) if p.as_char() == '.'));
+            match token {
+                TokenTree::Ident(ident) => ident == *name && !is_member,
+                TokenTree::Group(group) => search(group.stream(), name),
+                _ => false,
+            }
+        })
+    }
+    search(expr.to_token_stream(), name)
+}
+
+impl Options {
+    fn parse(tokens: TokenStream) -> Result<Self> {
+        let mut options = Self::default();
+        keys::parse(tokens, &[&["name", "format", "traits", "implements"][..], &FLAGS, &HOOKS].concat(), |name, key| {
+            match name {
+                "name" => options.name = Some(key.value()?),
+                "format" => options.format = Some(key.value()?),
+                "traits" => options.traits = key.list()?,
+                "implements" => options.implements = key.list()?,
+                _ if HOOKS.contains(&name) => options.hooks.push((key.name.clone(), key.value()?)),
+                _ => options.flags.push(key.name.clone()),
+            }
+            Ok(())
+        })?;
+        Ok(options)
+    }
+
+    /// The key `name`, if it is given.
+    pub fn key(&self, name: &str) -> Option<&Ident> {
+        self.flags.iter().chain(self.hooks.iter().map(|(key, _)| key)).find(|key| *key == name)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.key(name).is_some()
+    }
+
+    pub fn hook(&self, name: &str) -> Option<&Expr> {
+        self.hooks.iter().find(|(key, _)| key == name).map(|(_, expr)| expr)
+    }
+}
+
+impl<'a> Field<'a> {
+    fn parse(field: &'a syn::Field) -> Result<Self> {
+        let ident = field.ident.as_ref().ok_or_else(|| Error::new_spanned(field, "this field needs a name"))?;
+        let role_of = |attribute: &'a syn::Attribute| {
+            ROLES.iter().find(|(name, _)| attribute.path().is_ident(name)).map(|&(_, role)| (attribute, role))
+        };
+        let mut marks = field.attrs.iter().filter_map(role_of);
+        let Some((attribute, role)) = marks.next() else {
+            let message = "say what this field is: `#[operand]`, `#[result]`, `#[attribute]`, `#[region]` or `#[successor]`";
+            return Err(Error::new_spanned(ident, message));
+        };
+        if let Some((second, _)) = marks.next() {
+            return Err(Error::new_spanned(second, "a field has one role; remove this"));
+        }
+        let (arity, item) = match wrapper(&field.ty) {
+            Some((name, item)) if name == "Option" => (Arity::Optional, item),
+            Some((name, item)) if name == "Vec" && role != Role::Attribute => (Arity::Variadic, item),
+            _ => (Arity::One, &field.ty),
+        };
+        let (variable, constraint, computed, text_name, default) = Default::default();
+        let ty = &field.ty;
+        let mut field = Self { ident, ty, role, arity, item, index: 0, variable, constraint, computed, text_name, default, is_unit: false };
+        let tokens = keys::arguments(attribute)?;
+        let known: &[&str] = match role {
+            Role::Operand | Role::Result => return (|input: ParseStream<'_>| field.parse_type(input)).parse2(tokens).map(|()| field),
+            Role::Attribute => &["name", "default", "unit"],
+            Role::Successor => &["segments"],
+            Role::Region => &[],
+        };
+        keys::parse(tokens, known, |name, key| {
+            let usual = || syn::parse_quote_spanned!(key.name.span()=> ::core::default::Default::default());
+            match name {
+                "default" => field.default = Some(key.optional_value()?.unwrap_or_else(usual)),
+                "unit" => field.is_unit = true,
+                _ => field.text_name = Some(key.value()?),
+            }
+            Ok(())
+        })?;
+        Ok(field)
+    }
+
+    /// Reads nothing, `= expr`, `T: Constraint`, or a bare variable or constraint.
+    fn parse_type(&mut self, input: ParseStream<'_>) -> Result<()> {
+        if input.parse::<Option<Token![=]>>()?.is_some() {
+            self.computed = Some(input.parse()?);
+        } else if !input.is_empty() {
+            if input.peek(Ident) && input.peek2(Token![:]) && !input.peek2(Token![::]) {
+                self.variable = Some(input.parse()?);
+                input.parse::<Token![:]>()?;
+            }
+            self.constraint = Some(input.parse()?);
+        }
+        if input.is_empty() { Ok(()) } else { Err(input.error("write `T: Constraint`, `T`, `Constraint` or `= type`")) }
+    }
+
+    /// The name in the struct and in a format.
+    pub fn name(&self) -> String {
+        self.ident.unraw().to_string()
+    }
+
+    /// The name in the generic form.
+    pub fn attribute_name(&self) -> String {
+        self.text_name.as_ref().map_or_else(|| self.name(), LitStr::value)
+    }
+
+    /// Whether this is an attribute that may be left out.
+    pub fn is_omissible(&self) -> bool {
+        self.role == Role::Attribute && (self.default.is_some() || self.is_unit || self.arity == Arity::Optional)
+    }
+}
+
+/// The name and the argument of a type such as `Vec<Value>`.
+fn wrapper(ty: &Type) -> Option<(&Ident, &Type)> {
+    let path = match ty {
+        // A type that came through a `macro_rules` fragment.
+        Type::Group(group) => return wrapper(&group.elem),
+        Type::Path(path) => path,
+        _ => return None,
+    };
+    let last = path.path.segments.last()?;
+    let syn::PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
+    match arguments.args.first()? {
+        syn::GenericArgument::Type(item) => Some((&last.ident, item)),
+        _ => None,
+    }
+}

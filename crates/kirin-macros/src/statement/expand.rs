@@ -1,0 +1,243 @@
+//! Writes a statement's description and its `Statement` implementation.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, Ident, Result};
+
+use super::ast::{Arity, Field, Options, Role, Statement, mentions};
+use super::{constructor, format};
+use crate::keys;
+
+/// A name for generated code, which the user's expressions cannot see.
+fn local(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
+}
+
+pub fn side(role: Role) -> TokenStream {
+    if role == Role::Operand { quote!(__kirin::Side::Operands) } else { quote!(__kirin::Side::Results) }
+}
+
+pub fn statement(statement: &Statement<'_>) -> Result<TokenStream> {
+    let ident = &statement.input.ident;
+    let name = statement.options.name.as_ref().map_or_else(|| keys::snake_case(ident), syn::LitStr::value);
+    let (info, constructors) = (info(statement)?, constructor::expand(statement));
+    let operands = statement.with_role(Role::Operand);
+    let least = operands.clone().filter(|field| field.arity == Arity::One).count();
+    let most = if operands.clone().any(|field| field.arity == Arity::Variadic) { usize::MAX } else { operands.count() };
+    let idents: Vec<_> = statement.fields.iter().map(|field| field.ident).collect();
+    let reads = statement.fields.iter().map(|field| read(statement, field));
+    let parts = local("parts");
+    Ok(quote! {
+        const _: () = {
+            use ::kirin_core::__private as __kirin;
+
+            // An associated constant, so that the user's expressions can say `Self`.
+            impl #ident {
+                const __KIRIN_INFO: __kirin::StatementInfo = #info;
+            }
+
+            #[automatically_derived]
+            impl ::kirin_core::Statement for #ident {
+                const NAME: &'static str = #name;
+                const OPERANDS: (usize, usize) = (#least, #most);
+
+                #[inline]
+                fn info() -> &'static __kirin::StatementInfo {
+                    static INFO: __kirin::StatementInfo = #ident::__KIRIN_INFO;
+                    &INFO
+                }
+
+                #[inline]
+                #[allow(unused_variables)]
+                fn read(#parts: &__kirin::Parts<'_>) -> Self {
+                    Self { #(#idents: #reads),* }
+                }
+
+                #[inline]
+                fn duplicate(&self) -> Self {
+                    Self { #(#idents: ::core::clone::Clone::clone(&self.#idents)),* }
+                }
+            }
+
+            #constructors
+        };
+    })
+}
+
+fn read(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
+    let (parts, index, side, span) = (local("parts"), field.index, side(field.role), field.ty.span());
+    let items = match field.role {
+        Role::Attribute => return read_attribute(field, &quote!(#parts.attributes)),
+        Role::Region => quote!(#parts.region_field(#index)),
+        Role::Successor => quote!(#parts.successor_field(#index)),
+        role if statement.with_role(role).take(index + 1).all(|field| field.arity == Arity::One) => {
+            return quote_spanned!(span=> __kirin::field(::core::iter::once(#parts.value(#side, #index))));
+        }
+        _ => quote!(#parts.field(#side, #index)),
+    };
+    quote_spanned!(span=> __kirin::field(#items))
+}
+
+fn read_attribute(field: &Field<'_>, attributes: &TokenStream) -> TokenStream {
+    let (index, item) = (field.index, field.item);
+    if field.is_unit {
+        return quote_spanned!(item.span()=> #attributes.declared(#index).is_some());
+    }
+    let value = quote_spanned!(item.span()=> #attributes.read::<#item>(#index));
+    match (&field.default, field.arity) {
+        (Some(default), _) => quote!(match #value { __kirin::Some(value) => value, __kirin::None => #default }),
+        (None, Arity::One) => quote!(__kirin::present(#value)),
+        (None, _) => value,
+    }
+}
+
+fn info(statement: &Statement<'_>) -> Result<TokenStream> {
+    let options = &statement.options;
+    let [operands, results, regions, successors] = [Role::Operand, Role::Result, Role::Region, Role::Successor].map(|role| {
+        let fields = statement.with_role(role).map(|field| value_field(statement, field));
+        quote!(&[#(#fields),*])
+    });
+    let attributes = statement.with_role(Role::Attribute).map(attribute_field);
+    let flags = ["commutative", "terminator", "isolated", "constant", "poison", "elementwise"];
+    let flags = flags.into_iter().filter(|name| options.has(name)).map(|name| Ident::new(&name.to_uppercase(), Span::call_site()));
+    let variables = statement.variables().len() as u8;
+    let (form, conditions, hooks, traits) = (form(statement)?, conditions(options), hooks(options), traits(options));
+    Ok(quote! {
+        __kirin::StatementInfo {
+            name: <Self as ::kirin_core::Statement>::NAME,
+            flags: 0 #(| __kirin::flag::#flags)*,
+            operands: #operands,
+            results: #results,
+            attributes: &[#(#attributes),*],
+            regions: #regions,
+            successors: #successors,
+            variables: #variables,
+            form: #form,
+            traits: #traits,
+            #conditions
+            #hooks
+            ..__kirin::StatementInfo::EMPTY
+        }
+    })
+}
+
+fn option(value: Option<impl quote::ToTokens>) -> TokenStream {
+    value.map_or_else(|| quote!(__kirin::None), |value| quote!(__kirin::Some(#value)))
+}
+
+fn value_field(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
+    let name = field.name();
+    let arity = match field.arity {
+        Arity::One => quote!(One),
+        Arity::Optional => quote!(Optional),
+        Arity::Variadic => quote!(Variadic),
+    };
+    let position = statement.variables().iter().position(|&name| Some(name) == field.variable.as_ref());
+    let variable = option(position.map(|index| index as u8));
+    let constraint = option(field.constraint.as_ref().map(|ty| quote_spanned!(ty.span()=> __kirin::Constraint::of::<#ty>())));
+    let computed = option(field.computed.as_ref().map(|expr| computed_type(statement, expr)));
+    let usual_segments = (field.role == Role::Successor && field.arity == Arity::Variadic).then(|| format!("{name}_segments"));
+    let segments = option(field.text_name.as_ref().map(syn::LitStr::value).or(usual_segments));
+    quote! {
+        __kirin::Field {
+            name: #name,
+            arity: __kirin::Arity::#arity,
+            variable: #variable,
+            constraint: #constraint,
+            computed: #computed,
+            segments: #segments,
+        }
+    }
+}
+
+/// A function that evaluates `expr` with the type variables and attributes that it mentions in scope.
+fn computed_type(statement: &Statement<'_>, expr: &Expr) -> TokenStream {
+    let scope = local("scope");
+    let variables = (0u8..).zip(statement.variables()).filter(|(_, name)| mentions(expr, name));
+    let variables = variables.map(|(index, name)| quote!(#[allow(non_snake_case, unused)] let #name = #scope.variable(#index)?;));
+    let attributes = statement.with_role(Role::Attribute).filter(|field| mentions(expr, field.ident)).map(|field| {
+        let (ident, ty, value) = (field.ident, field.ty, read_attribute(field, &quote!(#scope.attributes)));
+        quote!(#[allow(unused)] let #ident: &#ty = &#value;)
+    });
+    let result = quote_spanned!(expr.span()=> __kirin::IntoType::into_type(#expr));
+    quote!(|#scope| { let _ = #scope; #(#variables)* #(#attributes)* #result })
+}
+
+fn attribute_field(field: &Field<'_>) -> TokenStream {
+    let (name, item) = (field.attribute_name(), field.item);
+    let presence = match (&field.default, field.arity) {
+        _ if field.is_unit => return quote!(__kirin::AttrField::unit(#name)),
+        (Some(default), _) => quote_spanned!(item.span()=> Default(|| __kirin::to_attr::<#item>(#default))),
+        (None, Arity::One) => quote!(Required),
+        (None, _) => quote!(Optional),
+    };
+    quote_spanned!(item.span()=> __kirin::AttrField::of::<#item>(#name, __kirin::Presence::#presence))
+}
+
+fn form(statement: &Statement<'_>) -> Result<TokenStream> {
+    Ok(match (&statement.options.format, statement.options.key("syntax")) {
+        (Some(literal), _) => {
+            let items = format::expand(statement, literal)?;
+            quote!(__kirin::Form::Format(#items))
+        }
+        (None, Some(key)) => quote_spanned!(key.span()=> __kirin::Form::custom::<Self>()),
+        (None, None) => quote!(__kirin::Form::Generic),
+    })
+}
+
+/// Wraps a function of `(&Self, &dyn Lookup)`. Its type is spelled out, so that a wrong one is an error at its name.
+fn with_lookup(function: &Expr, output: &TokenStream) -> TokenStream {
+    let (parts, lookup, typed) = (local("parts"), local("lookup"), local("typed"));
+    quote! {
+        |#parts, #lookup| {
+            let #typed: fn(&Self, &dyn ::kirin_core::Lookup) -> #output = #function;
+            #typed(&<Self as ::kirin_core::Statement>::read(#parts), #lookup)
+        }
+    }
+}
+
+fn conditions(options: &Options) -> TokenStream {
+    let conditional = |name: &str| options.hook(name).map(|function| with_lookup(function, &quote!(bool))).map(|test| quote!(If(#test)));
+    let pure = conditional("pure_if").unwrap_or_else(|| match () {
+        () if options.has("pure_if_regions_are") => quote!(OfRegions),
+        () if ["pure", "constant", "poison"].iter().any(|name| options.has(name)) => quote!(Always),
+        () => quote!(Never),
+    });
+    let speculatable = conditional("speculatable_if").unwrap_or_else(|| if options.has("pinned") { quote!(Never) } else { quote!(Always) });
+    quote!(pure: __kirin::Condition::#pure, speculatable: __kirin::Condition::#speculatable,)
+}
+
+fn hooks(options: &Options) -> TokenStream {
+    let (parts, stmt, typed) = (local("parts"), local("stmt"), local("typed"));
+    let outcome = quote!(__kirin::Result<(), ::std::string::String>);
+    let hooks = options.hooks.iter().map(|(key, expr)| match key.to_string().as_str() {
+        "cost" => quote!(cost: #expr,),
+        "meaning" => {
+            let bound = quote_spanned!(expr.span()=> __kirin::bind::<Self, _>(#parts, #expr));
+            quote!(meaning: __kirin::Some(|#parts| #bound),)
+        }
+        "check_type" => {
+            let check = with_lookup(expr, &outcome);
+            quote!(check_type: __kirin::Some(#check),)
+        }
+        "check" => quote! {
+            check: __kirin::Some(|#stmt| {
+                let #typed: fn(&Self, ::kirin_core::StmtRef<'_>) -> #outcome = #expr;
+                #typed(&<Self as ::kirin_core::Statement>::read(&#stmt.parts()), #stmt)
+            }),
+        },
+        _ => TokenStream::new(),
+    });
+    hooks.collect()
+}
+
+fn traits(options: &Options) -> TokenStream {
+    let (parts, values) = (local("parts"), &options.traits);
+    let interfaces = options.implements.iter().map(|path| {
+        quote_spanned! {path.span()=>
+            __kirin::Interface::<dyn #path>(|#parts| __kirin::Box::new(<Self as ::kirin_core::Statement>::read(#parts)))
+        }
+    });
+    quote!(&[#(&#values,)* #(&#interfaces,)*])
+}

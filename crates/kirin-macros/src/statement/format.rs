@@ -1,0 +1,178 @@
+//! Turns a format string into the items that the parser and printer interpret.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Error, LitStr, Result};
+
+use super::ast::{Arity, Field, Role, Statement};
+use crate::keys;
+
+enum Item<'a> {
+    Space,
+    Literal(String),
+    Field(&'a Field<'a>),
+    TypeOf(&'a Field<'a>),
+    AttrDict,
+    Optional(Vec<Item<'a>>),
+}
+
+struct Reader<'a> {
+    statement: &'a Statement<'a>,
+    literal: &'a LitStr,
+}
+
+pub fn expand(statement: &Statement<'_>, literal: &LitStr) -> Result<TokenStream> {
+    let reader = Reader { statement, literal };
+    let mut items = reader.items(&literal.value())?;
+    reader.check(&items)?;
+    if !items.iter().any(|item| matches!(item, Item::AttrDict)) {
+        let colon = items.windows(2).rposition(|pair| matches!(pair, [Item::Space, Item::Literal(text)] if text == ":"));
+        let starts_with_colon = matches!(items.first(), Some(Item::Literal(text)) if text == ":");
+        items.insert(colon.unwrap_or(if starts_with_colon { 0 } else { items.len() }), Item::AttrDict);
+    }
+    if !matches!(items.first(), Some(Item::Literal(text)) if text == "(") {
+        items.insert(0, Item::Space);
+    }
+    Ok(tokens(&items))
+}
+
+fn word_length(text: &str) -> usize {
+    text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(text.len())
+}
+
+/// The inside of `( .. )?`, if `text` starts with one, and what follows it.
+fn optional_group(text: &str) -> Option<(&str, &str)> {
+    let mut depth = 0;
+    let close = text.strip_prefix('(')?.find(|letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        depth < 0
+    })?;
+    Some((&text[1..=close], text[close + 2..].strip_prefix('?')?))
+}
+
+impl<'a> Reader<'a> {
+    fn error(&self, message: impl std::fmt::Display) -> Error {
+        Error::new(self.literal.span(), message)
+    }
+
+    fn items(&self, mut text: &str) -> Result<Vec<Item<'a>>> {
+        let mut items = Vec::new();
+        while let Some(first) = text.chars().next() {
+            let (item, rest) = if first.is_whitespace() {
+                (Item::Space, text.trim_start())
+            } else if let Some(rest) = text.strip_prefix("attr-dict") {
+                (Item::AttrDict, rest)
+            } else if let Some(rest) = text.strip_prefix("type(") {
+                let misuse = || self.error("`type(..)` takes one operand or result, as in `type($result)`");
+                let (field, rest) = self.field(rest.strip_prefix('$').ok_or_else(misuse)?)?;
+                let rest = rest.strip_prefix(')').filter(|_| matches!(field.role, Role::Operand | Role::Result));
+                (Item::TypeOf(field), rest.ok_or_else(misuse)?)
+            } else if let Some(rest) = text.strip_prefix('$') {
+                self.field(rest).map(|(field, rest)| (Item::Field(field), rest))?
+            } else if let Some((inside, rest)) = optional_group(text) {
+                (Item::Optional(self.items(inside)?), rest)
+            } else {
+                let length = if text.starts_with("->") { 2 } else { word_length(text).max(first.len_utf8()) };
+                (Item::Literal(text[..length].to_owned()), &text[length..])
+            };
+            items.push(item);
+            text = rest;
+        }
+        Ok(items)
+    }
+
+    fn field<'t>(&self, text: &'t str) -> Result<(&'a Field<'a>, &'t str)> {
+        let (name, rest) = text.split_at(word_length(text));
+        let field = self.statement.fields.iter().find(|field| field.name() == name).ok_or_else(|| {
+            let names: Vec<String> = self.statement.fields.iter().map(|field| format!("${}", field.name())).collect();
+            keys::unknown(self.literal.span(), "field", &format!("${name}"), &names.iter().map(String::as_str).collect::<Vec<_>>())
+        })?;
+        Ok((field, rest))
+    }
+
+    /// Checks that the text says enough to rebuild the statement.
+    fn check(&self, items: &[Item<'a>]) -> Result<()> {
+        let (mut written, mut typed) = (Vec::new(), Vec::new());
+        self.collect(items, false, &mut written, &mut typed)?;
+        let has_dictionary = items.iter().any(|item| matches!(item, Item::AttrDict));
+        let is_among = |fields: &[&Field<'_>], field: &Field<'_>| fields.iter().any(|other| other.ident == field.ident);
+        let known: Vec<_> = typed.iter().filter(|field| field.arity == Arity::One).filter_map(|field| field.variable.as_ref()).collect();
+        for field in &self.statement.fields {
+            let name = field.name();
+            let may_be_omitted = field.role == Role::Result || field.is_omissible() || (field.role == Role::Attribute && has_dictionary);
+            if !may_be_omitted && !is_among(&written, field) {
+                return Err(self.error(format!("the format leaves out `{name}`; add `${name}`")));
+            }
+            let needs_type = match field.role {
+                Role::Result if field.arity != Arity::One => true,
+                Role::Operand | Role::Result => !self.statement.is_inferable(field, &known),
+                _ => false,
+            };
+            if needs_type && !is_among(&typed, field) {
+                return Err(self.error(format!("the format does not tell the type of `{name}`; add `type(${name})`")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the fields that are written, and those whose types are.
+    fn collect(&self, items: &[Item<'a>], in_group: bool, written: &mut Vec<&'a Field<'a>>, typed: &mut Vec<&'a Field<'a>>) -> Result<()> {
+        for item in items {
+            let (field, list) = match item {
+                Item::Field(field) => (*field, &mut *written),
+                Item::TypeOf(field) => (*field, &mut *typed),
+                Item::Optional(group) => {
+                    if !group.iter().any(|item| matches!(item, Item::Field(_) | Item::TypeOf(_))) {
+                        return Err(self.error("an optional group needs a field, which decides whether it is written"));
+                    }
+                    self.collect(group, true, written, typed)?;
+                    continue;
+                }
+                Item::AttrDict if in_group => return Err(self.error("`attr-dict` is always optional; move it out of the group")),
+                _ => continue,
+            };
+            let (name, is_value) = (field.name(), matches!(item, Item::Field(_)));
+            let may_be_absent = field.is_omissible() || field.arity != Arity::One;
+            let problem = if list.iter().any(|other| other.ident == field.ident) {
+                format!("the format has `${name}` twice; remove one")
+            } else if is_value && field.role == Role::Result {
+                format!("a result is named before the `=`; write `type(${name})` for its type")
+            } else if in_group && !may_be_absent {
+                format!("`{name}` is always there; move it out of the optional group")
+            } else if !in_group && field.is_omissible() && field.default.is_none() {
+                format!("`{name}` may be absent; put it in an optional group, as in `(keyword ${name})?`")
+            } else {
+                list.push(field);
+                continue;
+            };
+            return Err(self.error(problem));
+        }
+        Ok(())
+    }
+}
+
+fn tokens(items: &[Item<'_>]) -> TokenStream {
+    let items = items.iter().map(|item| match item {
+        Item::Space => quote!(Space),
+        Item::Literal(text) => quote!(Literal(#text)),
+        Item::AttrDict => quote!(AttrDict),
+        Item::Optional(group) => {
+            let group = tokens(group);
+            quote!(Optional(#group))
+        }
+        Item::TypeOf(field) => {
+            let (side, index) = (super::expand::side(field.role), field.index as u8);
+            quote!(TypeOf(#side, #index))
+        }
+        Item::Field(field) => {
+            let index = field.index as u8;
+            match field.role {
+                Role::Attribute => quote!(Attribute(#index)),
+                Role::Region => quote!(Region(#index)),
+                Role::Successor => quote!(Successor(#index)),
+                Role::Operand | Role::Result => quote!(Operand(#index)),
+            }
+        }
+    });
+    quote!(&[#(__kirin::Item::#items),*])
+}

@@ -1,0 +1,103 @@
+//! Every check of a declaration, but those of its format string.
+
+use syn::{Error, Result};
+
+use super::ast::{Arity, Role, Statement};
+use crate::keys;
+
+pub fn check(statement: &Statement<'_>) -> Result<()> {
+    if !statement.input.generics.params.is_empty() {
+        let message = "a statement cannot be generic; share a type between fields with `#[operand(T: Constraint)]`";
+        return Err(Error::new_spanned(&statement.input.generics, message));
+    }
+    if let Some(field) = statement.fields.get(usize::from(u8::MAX)) {
+        return Err(Error::new_spanned(field.ident, "a statement has at most 255 fields; use a `Vec`"));
+    }
+    statement.options.name.iter().try_for_each(keys::check_name)?;
+    variables(statement)?;
+    attributes(statement)?;
+    lists(statement)?;
+    conflicts(statement)?;
+    requirements(statement)
+}
+
+fn variables(statement: &Statement<'_>) -> Result<()> {
+    let bound = statement.variables();
+    if let Some((_, again)) = bound.iter().enumerate().find(|(index, name)| bound[..*index].contains(name)) {
+        return Err(Error::new_spanned(again, format!("`{again}` is bound twice; write just `{again}` here")));
+    }
+    match statement.fields.iter().filter_map(|field| field.variable.as_ref()).find(|name| !bound.contains(name)) {
+        Some(name) => {
+            let message = format!("the type variable `{name}` is not bound; write `{name}: AnyType`, or a narrower constraint, on one field");
+            Err(Error::new_spanned(name, message))
+        }
+        None => Ok(()),
+    }
+}
+
+fn attributes(statement: &Statement<'_>) -> Result<()> {
+    let mut names = Vec::new();
+    for field in statement.with_role(Role::Attribute) {
+        let name = field.attribute_name();
+        if names.contains(&name) {
+            let span = field.text_name.as_ref().map_or(field.ident.span(), syn::LitStr::span);
+            return Err(Error::new(span, format!("two attributes are called `{name}`; rename one")));
+        }
+        if [field.is_unit, field.default.is_some(), field.arity == Arity::Optional].iter().filter(|&&is| is).count() > 1 {
+            return Err(Error::new_spanned(field.ident, "an attribute is `unit`, has a `default` or is an `Option`; keep one"));
+        }
+        names.push(name);
+    }
+    Ok(())
+}
+
+/// Nothing records where one list of regions or successors ends, so there can be only one of each.
+fn lists(statement: &Statement<'_>) -> Result<()> {
+    for role in [Role::Region, Role::Successor] {
+        if let Some(second) = statement.with_role(role).filter(|field| field.arity != Arity::One).nth(1) {
+            return Err(Error::new_spanned(second.ty, "only one field of this role can be a `Vec` or an `Option`"));
+        }
+    }
+    Ok(())
+}
+
+fn conflicts(statement: &Statement<'_>) -> Result<()> {
+    let options = &statement.options;
+    for exclusive in [&["pure", "pure_if", "pure_if_regions_are"][..], &["pinned", "speculatable_if"], &["constant", "poison"]] {
+        let mut given = exclusive.iter().filter_map(|name| options.key(name));
+        if let Some((first, second)) = given.next().zip(given.next()) {
+            return Err(Error::new_spanned(second, format!("`{first}` and `{second}` exclude each other; keep one")));
+        }
+    }
+    match options.key("syntax").filter(|_| options.format.is_some()) {
+        Some(syntax) => Err(Error::new_spanned(syntax, "`format` and `syntax` exclude each other; keep one")),
+        None => Ok(()),
+    }
+}
+
+fn requirements(statement: &Statement<'_>) -> Result<()> {
+    let arities = |role: Role| statement.with_role(role).map(|field| field.arity).collect::<Vec<_>>();
+    let options = &statement.options;
+    let is_leaf = arities(Role::Result) == [Arity::One]
+        && [Role::Operand, Role::Region, Role::Successor].into_iter().all(|role| arities(role).is_empty());
+    let is_pure = ["pure", "pure_if", "pure_if_regions_are"].iter().any(|name| options.has(name));
+    let holds_value = is_leaf && arities(Role::Attribute).first() == Some(&Arity::One);
+    let requirements = [
+        ("commutative", arities(Role::Operand).starts_with(&[Arity::One; 2]), "two single operands, first"),
+        ("constant", holds_value, "one result, no operands, and a `Constant` as its first attribute"),
+        ("poison", is_leaf, "one result and no operands"),
+        ("isolated", !arities(Role::Region).is_empty(), "a `#[region]` field"),
+        ("pure_if_regions_are", !arities(Role::Region).is_empty(), "a `#[region]` field"),
+        ("pinned", is_pure, "`pure` too; a statement with effects stays in place anyway"),
+        ("speculatable_if", is_pure, "`pure` too"),
+    ];
+    for (name, is_met, need) in requirements {
+        if let Some(key) = options.key(name).filter(|_| !is_met) {
+            return Err(Error::new_spanned(key, format!("a `{name}` statement needs {need}")));
+        }
+    }
+    match statement.with_role(Role::Successor).next().filter(|_| !options.has("terminator")) {
+        Some(field) => Err(Error::new_spanned(field.ident, "only a terminator has successors; add `#[statement(terminator)]`")),
+        None => Ok(()),
+    }
+}
