@@ -23,6 +23,7 @@ pub trait Extension: Sync + 'static {
     fn contents(&'static self) -> Box<dyn Any>;
 }
 
+#[doc(hidden)]
 pub struct DialectInfo {
     pub name: &'static str,
     pub statements: &'static [StatementEntry],
@@ -34,6 +35,7 @@ pub struct DialectInfo {
     pub extensions: &'static [&'static dyn Extension],
 }
 
+#[doc(hidden)]
 pub struct TypeEntry {
     pub name: &'static str,
     pub parse: fn(&mut Parser<'_>) -> Result<Type>,
@@ -52,6 +54,7 @@ impl TypeEntry {
     }
 }
 
+#[doc(hidden)]
 pub struct AttrEntry {
     pub name: &'static str,
     pub parse: fn(&mut Parser<'_>) -> Result<Attr>,
@@ -64,6 +67,7 @@ impl AttrEntry {
 }
 
 #[derive(Clone, Copy)]
+#[doc(hidden)]
 pub struct StatementEntry {
     name: &'static str,
     pub info: fn() -> &'static StatementInfo,
@@ -76,6 +80,7 @@ impl StatementEntry {
 }
 
 /// Collects a dialect's statements at compile time.
+#[doc(hidden)]
 pub struct StatementList<const N: usize> {
     pub entries: [StatementEntry; N],
     length: usize,

@@ -189,7 +189,8 @@ impl Registry {
             self.kinds.push(Kind { name, info, dialect: self.dialects.len() });
         }
         let candidates = if dialect.constants.is_empty() { dialect.statements } else { dialect.constants };
-        let constants = candidates.iter().map(|entry| (entry.info)()).filter(|info| info.has(flag::CONSTANT | flag::POISON));
+        let constants =
+            candidates.iter().map(|entry| (entry.info)()).filter(|info| info.has(flag::CONSTANT | flag::POISON));
         self.dialects.push(Member { info: dialect, constants: constants.collect() });
         dialect.requires.iter().for_each(|required| self.add(required()));
     }

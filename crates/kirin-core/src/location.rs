@@ -32,9 +32,9 @@ impl Source {
 
     /// The number of the line that holds `offset`, from 1, and the offset at which it starts.
     fn line_at(&self, offset: usize) -> (usize, usize) {
-        let starts = self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
-        });
+        let starts = self
+            .line_starts
+            .get_or_init(|| std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect());
         let number = starts.partition_point(|&start| start <= offset);
         (number, starts[number - 1])
     }

@@ -153,7 +153,9 @@ impl<T: FromDatum> Input for T {
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         let datum = evaluation.next_operand()?;
         match T::from_datum(datum) {
-            None if !datum.is_poison() => Err(Fault::unsupported("an operand is of a kind that it cannot compute with")),
+            None if !datum.is_poison() => {
+                Err(Fault::unsupported("an operand is of a kind that it cannot compute with"))
+            }
             value => Ok(value),
         }
     }

@@ -23,7 +23,10 @@ pub(crate) enum Compound {
     OtherFloat(&'static str, u32),
     Shaped(Shape, Type),
     Function(FunctionType),
-    Custom { object: Object, storage: Option<Type> },
+    Custom {
+        object: Object,
+        storage: Option<Type>,
+    },
     /// The text of a type that is passed through.
     Opaque(String),
 }

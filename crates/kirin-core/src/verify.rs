@@ -214,7 +214,8 @@ impl<'a> Verifier<'a> {
         let ir = self.ir;
         ir.arguments(block).for_each(|argument| self.reveal(argument));
         for stmt in ir.stmts(block) {
-            if (stmt.is_terminator() || (stmt.has_structure() && stmt.successors().len() > 0)) && stmt.next().is_some() {
+            if (stmt.is_terminator() || (stmt.has_structure() && stmt.successors().len() > 0)) && stmt.next().is_some()
+            {
                 return Err(stmt.error("it must be the last statement of its block"));
             }
             self.statement(stmt, context)?;

@@ -47,7 +47,8 @@ pub(crate) fn remove_unreachable_blocks(ir: &mut Ir, region: Region) -> Result<(
 
 /// Whether the arguments of `block` can change: it is no entry, and every branch to it says what it passes.
 pub(crate) fn has_free_arguments(ir: &Ir, block: Block) -> bool {
-    ir.entry_block(ir.parent_region(block)) != Some(block) && ir.predecessors(block).all(|branch| !branch.stmt.is_unknown())
+    ir.entry_block(ir.parent_region(block)) != Some(block)
+        && ir.predecessors(block).all(|branch| !branch.stmt.is_unknown())
 }
 
 /// A statement that is needed only if its results are.
@@ -62,13 +63,17 @@ pub(crate) fn remove_dead_arguments(ir: &mut Ir, region: Region) -> Result<()> {
     }
     let live = live_values(ir, region);
     let blocks: Vec<Block> = ir.blocks(region).collect();
-    let is_live = |ir: &Ir, block: Block| ir.arguments(block).map(|argument| live.contains(&argument)).collect::<Vec<_>>();
+    let is_live =
+        |ir: &Ir, block: Block| ir.arguments(block).map(|argument| live.contains(&argument)).collect::<Vec<_>>();
     if blocks.iter().all(|&block| ir.arguments(block).all(|argument| live.contains(&argument))) {
         return Ok(());
     }
     for branch in blocks.iter().filter_map(|&block| Some(ir.last_stmt(block)?.id())).collect::<Vec<Stmt>>() {
         let kept = ir.stmt(branch).successors().map(|(target, passed)| {
-            Successor::new(target, passed.zip(is_live(ir, target)).filter_map(|(value, is_live)| is_live.then_some(value)))
+            Successor::new(
+                target,
+                passed.zip(is_live(ir, target)).filter_map(|(value, is_live)| is_live.then_some(value)),
+            )
         });
         let kept: Vec<Successor> = kept.collect();
         if ir.stmt(branch).successors().zip(&kept).any(|((_, passed), kept)| passed.len() != kept.arguments.len()) {
@@ -94,7 +99,9 @@ fn live_values(ir: &Ir, region: Region) -> FxHashSet<Value> {
         for stmt in ir.stmts(block).filter(|&stmt| !is_optional(stmt)) {
             pending.extend(stmt.parts().values(Side::Operands));
             if stmt.has_structure() && !stmt.is_isolated() {
-                pending.extend(stmt.walk().without_self().flat_map(StmtRef::operands).filter(|&value| ir.has_value(value)));
+                pending.extend(
+                    stmt.walk().without_self().flat_map(StmtRef::operands).filter(|&value| ir.has_value(value)),
+                );
             }
         }
     }
@@ -104,7 +111,9 @@ fn live_values(ir: &Ir, region: Region) -> FxHashSet<Value> {
             match ir.def(value) {
                 Def::Result(stmt, _) => pending.extend(ir.stmt(stmt).operands()),
                 Def::Argument(block, index) => {
-                    pending.extend(ir.predecessors(block).filter_map(|branch| branch.stmt.successor(branch.index).1.get(index)));
+                    pending.extend(
+                        ir.predecessors(block).filter_map(|branch| branch.stmt.successor(branch.index).1.get(index)),
+                    );
                 }
             }
         }

@@ -56,7 +56,11 @@ impl<F: Fact> TransferTable<F> {
     /// The rule checker holds this to the statement's meaning.
     #[track_caller]
     pub fn on<S: Statement>(&mut self, transfer: impl Fn(S, Facts<'_>) -> F + Send + Sync + 'static) {
-        self.entries.push((S::info(), Location::caller(), Box::new(move |parts, facts| transfer(S::read(parts), facts))));
+        self.entries.push((
+            S::info(),
+            Location::caller(),
+            Box::new(move |parts, facts| transfer(S::read(parts), facts)),
+        ));
     }
 }
 
@@ -147,10 +151,11 @@ impl<F: Fact> Extension for Transfers<F> {
         Box::new(Installer(Box::new(|all, group, dialect| {
             let mut own = TransferTable { entries: Vec::new() };
             (self.0)(&mut own);
-            let fact = all.tables.iter().position(|table| (&**table as &dyn Any).is::<Table<F>>()).unwrap_or_else(|| {
-                all.tables.push(Box::new(Table::<F>(group.kinds().iter().map(|_| Vec::new()).collect())));
-                all.tables.len() - 1
-            });
+            let fact =
+                all.tables.iter().position(|table| (&**table as &dyn Any).is::<Table<F>>()).unwrap_or_else(|| {
+                    all.tables.push(Box::new(Table::<F>(group.kinds().iter().map(|_| Vec::new()).collect())));
+                    all.tables.len() - 1
+                });
             let Some(table) = (&mut *all.tables[fact] as &mut dyn Any).downcast_mut::<Table<F>>() else { return };
             for (info, location, transfer) in own.entries {
                 if let Some(kind) = group.kind_of(info) {

@@ -67,12 +67,16 @@ pub struct Signature<S> {
 }
 
 impl<S> Signature<S> {
-    pub const EMPTY: Self = Self { operands: (0, 0), describers: [None; MOST_PARAMETERS], length: 0, statement: PhantomData };
+    pub const EMPTY: Self =
+        Self { operands: (0, 0), describers: [None; MOST_PARAMETERS], length: 0, statement: PhantomData };
 
     #[track_caller]
     pub const fn with<'a, M: Matcher<'a, S>>(mut self) -> Self {
         assert!(self.length < MOST_PARAMETERS, "a rule has at most 8 parameters; put some in a tuple");
-        assert!(M::OPERANDS.0 < MISFIT.0, "an `Of` here does not fit its statement; give it one matcher for each operand");
+        assert!(
+            M::OPERANDS.0 < MISFIT.0,
+            "an `Of` here does not fit its statement; give it one matcher for each operand"
+        );
         self.operands = (self.operands.0 + M::OPERANDS.0, self.operands.1.saturating_add(M::OPERANDS.1));
         self.describers[self.length] = Some(M::describe);
         self.length += 1;
@@ -83,9 +87,19 @@ impl<S> Signature<S> {
 impl<S: Statement> Entry<S> {
     /// A wrong number of matchers stops compilation, at the caller.
     #[track_caller]
-    pub const fn rule((name, is_exact, explores): (&'static str, bool, bool), signature: Signature<S>, run: Run<S>) -> Self {
-        assert!(signature.operands.1 >= S::OPERANDS.0, "this rule has too few matchers; add `_: Any` for each operand that it ignores");
-        assert!(signature.operands.0 <= S::OPERANDS.1, "this rule has more matchers than the statement has operands; remove some");
+    pub const fn rule(
+        (name, is_exact, explores): (&'static str, bool, bool),
+        signature: Signature<S>,
+        run: Run<S>,
+    ) -> Self {
+        assert!(
+            signature.operands.1 >= S::OPERANDS.0,
+            "this rule has too few matchers; add `_: Any` for each operand that it ignores"
+        );
+        assert!(
+            signature.operands.0 <= S::OPERANDS.1,
+            "this rule has more matchers than the statement has operands; remove some"
+        );
         let header = Header { name, is_exact, explores, location: Location::caller() };
         Self::Rule(Closure { header, describers: signature.describers, run })
     }
@@ -159,7 +173,10 @@ struct HasPoison;
 impl<'a, S> Matcher<'a, S> for HasPoison {
     const OPERANDS: (usize, usize) = (1, usize::MAX);
 
-    fn each(mut operands: Operands<'a, S>, mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn each(
+        mut operands: Operands<'a, S>,
+        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let mut has_poison = false;
         while !operands.is_empty() {
             has_poison |= operands.take().and_then(<Poison as crate::OperandMatcher>::matches).is_some();

@@ -56,7 +56,9 @@ impl<'a> Graph<'a> {
     #[inline]
     pub fn definitions(self, value: Value) -> std::ops::Range<u32> {
         match self {
-            Self::Ir(ir) => ir.defining_stmt(value).map_or(0..0, |stmt| stmt.id().index() as u32..stmt.id().index() as u32 + 1),
+            Self::Ir(ir) => {
+                ir.defining_stmt(value).map_or(0..0, |stmt| stmt.id().index() as u32..stmt.id().index() as u32 + 1)
+            }
             Self::Classes(classes) => classes.definitions(value),
         }
     }

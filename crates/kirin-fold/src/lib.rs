@@ -37,8 +37,8 @@ pub use folder::{StaticFolder, poison_in_poison_out};
 /// | `explore` | it does not simplify, so only saturation runs it |
 pub use kirin_macros::folder;
 pub use matcher::{
-    Any, AnyPoison, Both, Build, Const, ConstOrPoison, Def, Known, Matcher, Of, One, Ones, Op, OperandMatcher, Operands,
-    Patterns, Poison, Rest, Sole, Splat, Typed, Zero, Zeros,
+    Any, AnyPoison, Both, Build, Const, ConstOrPoison, Def, Known, Matcher, Of, One, Ones, Op, OperandMatcher,
+    Operands, Patterns, Poison, Rest, Sole, Splat, Typed, Zero, Zeros,
 };
 pub use optimizer::{Optimizer, Pass};
 pub use replacement::{ExactIf, Replacement, Unused};
@@ -52,8 +52,8 @@ pub mod prelude {
     pub use kirin_core::prelude::*;
 
     pub use crate::{
-        Any, AnyPoison, Both, Build, Const, ConstOrPoison, Def, ExactIf, Known, Of, One, Ones, Op, Optimizer, Pass, Poison,
-        Rest, Rewrite, Rewriter, Rewrites, Sole, Splat, StaticFolder, Typed, Unused, Zero, Zeros, folder,
+        Any, AnyPoison, Both, Build, Const, ConstOrPoison, Def, ExactIf, Known, Of, One, Ones, Op, Optimizer, Pass,
+        Poison, Rest, Rewrite, Rewriter, Rewrites, Sole, Splat, StaticFolder, Typed, Unused, Zero, Zeros, folder,
         poison_in_poison_out,
     };
 }

@@ -100,7 +100,11 @@ impl Optimizer {
     /// Like [`Optimizer::run`], but leaves out [`Ir::nested_mut`], so that the caller can share those among threads.
     pub fn run_shallow(&self, pass: Pass, ir: &mut Ir) -> Result<Report> {
         if !self.group.has_kinds_of(ir.group()) {
-            return Err(Error::new(format!("the optimizer is for the group {:?}, but the IR is of {:?}", self.group, ir.group())));
+            return Err(Error::new(format!(
+                "the optimizer is for the group {:?}, but the IR is of {:?}",
+                self.group,
+                ir.group()
+            )));
         }
         let mut report = Report::default();
         match pass {

@@ -63,7 +63,8 @@ impl Stager<'_> {
 
     /// Adds a step, and gives the indices of its results.
     fn push(&mut self, step: Step) -> std::ops::Range<u32> {
-        let (first, position) = ((self.graph.value_capacity() + self.plan.types.len()) as u32, self.plan.steps.len() as u32);
+        let (first, position) =
+            ((self.graph.value_capacity() + self.plan.types.len()) as u32, self.plan.steps.len() as u32);
         self.plan.types.extend(step.types.iter().map(|ty| (ty.clone(), position)));
         let results = first..first + step.types.len() as u32;
         self.plan.steps.push(step);
@@ -73,10 +74,16 @@ impl Stager<'_> {
     /// Stages a constant, which the dialect of the statement kind `user` must hold, or else that of the root.
     pub(crate) fn constant(&mut self, mut constant: Constant, user: Option<u16>) -> Result<u32, Refusal> {
         if !constant.is_well_typed() {
-            return Err(Refusal::Wrong(format!("it made a constant of type `{}` from {:?}", constant.ty(), constant.datum())));
+            return Err(Refusal::Wrong(format!(
+                "it made a constant of type `{}` from {:?}",
+                constant.ty(),
+                constant.datum()
+            )));
         }
         let (group, root) = (self.graph.group(), self.graph.kind(self.root));
-        let hold = |constant: &Constant| user.into_iter().chain([root]).find_map(|kind| group.constant_holder(Some(kind), constant));
+        let hold = |constant: &Constant| {
+            user.into_iter().chain([root]).find_map(|kind| group.constant_holder(Some(kind), constant))
+        };
         let mut holder = hold(&constant);
         if holder.is_none() && constant.datum().shape().is_some() && constant.datum().has_poison() {
             // Few dialects can write a partly poisoned constant, and any value refines a poison lane.
@@ -91,9 +98,10 @@ impl Stager<'_> {
     pub(crate) fn operand(&mut self, operand: Operand, user: Option<u16>) -> Result<u32, Refusal> {
         match operand {
             Operand::Constant(constant) => self.constant(constant, user),
-            Operand::Result(draft) => {
-                self.statement(draft.contents)?.next().ok_or_else(|| Refusal::Wrong("it used a statement without results as an operand".into()))
-            }
+            Operand::Result(draft) => self
+                .statement(draft.contents)?
+                .next()
+                .ok_or_else(|| Refusal::Wrong("it used a statement without results as an operand".into())),
             Operand::Value(value) if self.is_known(value) => Ok(value.index() as u32),
             _ => Err(Refusal::Wrong("it used a value that it did not match or build".into())),
         }
@@ -107,7 +115,8 @@ impl Stager<'_> {
     pub(crate) fn statement(&mut self, contents: Contents) -> Result<std::ops::Range<u32>, Refusal> {
         let (group, info) = (self.graph.group(), contents.info);
         let kind = group.kind_of(info).ok_or(Refusal::Declined)?;
-        let wrong = |message: String| Refusal::Wrong(format!("it built a faulty `{}`: {message}", group.kind(kind).name));
+        let wrong =
+            |message: String| Refusal::Wrong(format!("it built a faulty `{}`: {message}", group.kind(kind).name));
         if !(contents.regions.is_empty() && contents.successors.is_empty()) || info.has(flag::TERMINATOR) {
             return Err(wrong("only a rewrite can build regions and terminators".into()));
         }
@@ -150,13 +159,18 @@ impl Stager<'_> {
     }
 
     fn miscount(&self) -> Refusal {
-        Refusal::Wrong(format!("it must give one value for each of the {} results", self.graph.parts(self.root).results.len()))
+        Refusal::Wrong(format!(
+            "it must give one value for each of the {} results",
+            self.graph.parts(self.root).results.len()
+        ))
     }
 
     pub(crate) fn give(&mut self, operand: Operand) -> Result<(), Refusal> {
         self.plan.refusal.take().map_or(Ok(()), Err)?;
         match operand {
-            Operand::Result(draft) => self.statement(draft.contents).map(|results| self.plan.results.extend(results.map(Some))),
+            Operand::Result(draft) => {
+                self.statement(draft.contents).map(|results| self.plan.results.extend(results.map(Some)))
+            }
             operand => self.operand(operand, None).map(|index| self.plan.results.push(Some(index))),
         }
     }
@@ -186,7 +200,9 @@ impl Stager<'_> {
             let Some(new) = index.map(|index| self.value(index)) else { continue };
             let (expected, actual) = (self.graph.ty(result), self.ty(new));
             if expected != actual {
-                return Err(Refusal::Wrong(format!("it gave a value of type `{actual}` for a result of type `{expected}`")));
+                return Err(Refusal::Wrong(format!(
+                    "it gave a value of type `{actual}` for a result of type `{expected}`"
+                )));
             }
         }
         // Only a statement in unreachable code can be among its own operands.

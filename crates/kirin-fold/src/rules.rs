@@ -112,7 +112,8 @@ impl kirin_core::__private::Chooser for FirstChoice {
 fn fold_constants(context: &Context<'_>) -> ControlFlow<()> {
     let (graph, mut results, mut choice) = (context.graph, Results::new(), FirstChoice(false));
     let parts = graph.parts(context.root);
-    let operands: Option<SmallVec<[Datum; 3]>> = parts.operands.clone().map(|value| Some(graph.constant(value)?.datum().clone())).collect();
+    let operands: Option<SmallVec<[Datum; 3]>> =
+        parts.operands.clone().map(|value| Some(graph.constant(value)?.datum().clone())).collect();
     let evaluated = operands.and_then(|operands| {
         let slots: SmallVec<[u32; 4]> = (0..operands.len() as u32).collect();
         Bound::new(&parts, &graph)?.evaluate(&operands, &slots, &mut results, Some(&mut choice)).ok()
@@ -195,7 +196,9 @@ impl RuleSet {
         let info = group.kind(rule.kind).info;
         match rule.body {
             Body::Rewrite(_) => lists.rewrites.push(index),
-            Body::Meaning => lists.folds.push(Candidate { rule: index, needs: needs(group, info, &[const { Pattern::ConstantOrPoison }; 3]) }),
+            Body::Meaning => lists
+                .folds
+                .push(Candidate { rule: index, needs: needs(group, info, &[const { Pattern::ConstantOrPoison }; 3]) }),
             Body::Fold(fold) => {
                 let patterns = fold.patterns();
                 let candidate = Candidate { rule: index, needs: needs(group, info, &patterns) };
@@ -233,9 +236,12 @@ impl RuleSet {
         let straight = Cursor::new(context, context.root);
         let (swapped, profile) = (straight.swapped(), profile(context.graph, context.root));
         let mirrored = [profile[1], profile[0], profile[2], profile[3]];
-        let meets = |has: &Profile, needs: &Profile| (0..4).fold(0, |missing, index| missing | (needs[index] & !has[index])) == 0;
+        let meets = |has: &Profile, needs: &Profile| {
+            (0..4).fold(0, |missing, index| missing | (needs[index] & !has[index])) == 0
+        };
         for candidate in candidates {
-            let (first, second) = (meets(&profile, &candidate.needs), swapped.is_some() && meets(&mirrored, &candidate.needs));
+            let (first, second) =
+                (meets(&profile, &candidate.needs), swapped.is_some() && meets(&mirrored, &candidate.needs));
             if !(first || second) {
                 continue;
             }
@@ -269,7 +275,10 @@ fn operand_traits(graph: Graph<'_>, operand: Value) -> Traits {
         Graph::Ir(ir) => ir.defining_stmt(operand).map_or(0, |stmt| kind_bit(stmt.kind())),
         Graph::Classes(classes) => classes.classes[operand.index()].kinds,
     };
-    kinds | graph.constant(operand).map_or(0, |constant| if constant.datum().is_poison() { CONSTANT | POISON } else { CONSTANT })
+    kinds
+        | graph
+            .constant(operand)
+            .map_or(0, |constant| if constant.datum().is_poison() { CONSTANT | POISON } else { CONSTANT })
 }
 
 /// What `patterns` need of the operands whose positions are certain.

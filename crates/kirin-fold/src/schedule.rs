@@ -120,6 +120,8 @@ fn is_ordered(ir: &Ir, region: Region) -> bool {
     let mut passed = FxHashSet::default();
     ir.stmts(block).all(|stmt| {
         passed.insert(stmt.id());
-        stmt.results().flat_map(|result| ir.uses(result)).all(|found| !found.stmt.ancestors().any(|user| passed.contains(&user.id())))
+        stmt.results()
+            .flat_map(|result| ir.uses(result))
+            .all(|found| !found.stmt.ancestors().any(|user| passed.contains(&user.id())))
     })
 }

@@ -21,10 +21,15 @@ fn expand(input: &DeriveInput) -> Result<TokenStream> {
             return Err(Error::new_spanned(&variant.fields, advice));
         }
         let mut keyword = LitStr::new(&keys::snake_case(&variant.ident), variant.ident.span());
-        keys::parse(keys::gather(&variant.attrs, "attribute")?, &["name"], |_, key| key.value().map(|name| keyword = name))?;
+        keys::parse(keys::gather(&variant.attrs, "attribute")?, &["name"], |_, key| {
+            key.value().map(|name| keyword = name)
+        })?;
         keys::check_name(&keyword)?;
         if keywords.contains(&keyword.value()) {
-            return Err(Error::new(keyword.span(), format!("two variants are written `{}`; rename one", keyword.value())));
+            return Err(Error::new(
+                keyword.span(),
+                format!("two variants are written `{}`; rename one", keyword.value()),
+            ));
         }
         keywords.push(keyword.value());
     }

@@ -66,7 +66,10 @@ fn parse(arguments: TokenStream, item: &DeriveInput) -> Result<Options> {
         }
         Ok(())
     })?;
-    let name = options.name.as_ref().ok_or_else(|| Error::new(Span::call_site(), "a dialect needs a name: add `name = \"..\"`"))?;
+    let name = options
+        .name
+        .as_ref()
+        .ok_or_else(|| Error::new(Span::call_site(), "a dialect needs a name: add `name = \"..\"`"))?;
     keys::check_name(name)?;
     Ok(options)
 }
@@ -76,7 +79,8 @@ fn info(options: &Options) -> TokenStream {
         let entries = paths.iter().map(entry);
         quote!(&[#(#entries),*])
     };
-    let statement: fn(&Path) -> TokenStream = |path| quote_spanned!(path.span()=> __kirin::StatementEntry::of::<#path>());
+    let statement: fn(&Path) -> TokenStream =
+        |path| quote_spanned!(path.span()=> __kirin::StatementEntry::of::<#path>());
     let (name, constants) = (&options.name, each(&options.constants, statement));
     let statements = options.statements.iter().map(|path| quote_spanned!(path.span()=> .and::<#path>()));
     let count = options.statements.len();

@@ -29,8 +29,13 @@ fn entries(input: ParseStream<'_>) -> Result<Vec<TokenStream>> {
     let (mut entries, mut names) = (Vec::new(), Vec::new());
     while !input.is_empty() {
         let attributes = input.call(Attribute::parse_outer)?;
-        if let Some(other) = attributes.iter().find(|attribute| !attribute.path().is_ident("rule") || input.peek(Token![..])) {
-            return Err(Error::new_spanned(other, "only `#[rule(..)]` can stand here, before a closure; write comments with `//`"));
+        if let Some(other) =
+            attributes.iter().find(|attribute| !attribute.path().is_ident("rule") || input.peek(Token![..]))
+        {
+            return Err(Error::new_spanned(
+                other,
+                "only `#[rule(..)]` can stand here, before a closure; write comments with `//`",
+            ));
         }
         if input.parse::<Option<Token![..]>>()?.is_some() {
             let folder: Expr = input.parse()?;
@@ -39,13 +44,21 @@ fn entries(input: ParseStream<'_>) -> Result<Vec<TokenStream>> {
             let options = options(&attributes)?;
             if let Some(name) = &options.name {
                 if names.contains(&name.value()) {
-                    return Err(Error::new(name.span(), "an earlier rule of this folder has the same name; rename one"));
+                    return Err(Error::new(
+                        name.span(),
+                        "an earlier rule of this folder has the same name; rename one",
+                    ));
                 }
                 names.push(name.value());
             }
             match input.parse()? {
                 Expr::Closure(closure) => entries.push(rule(&options, &closure)?),
-                other => return Err(Error::new_spanned(other, "a rule is a closure; to splice in a folder, put `..` before it")),
+                other => {
+                    return Err(Error::new_spanned(
+                        other,
+                        "a rule is a closure; to splice in a folder, put `..` before it",
+                    ));
+                }
             }
         }
         if !input.is_empty() {
@@ -92,7 +105,9 @@ fn rule(options: &Options, closure: &ExprClosure) -> Result<TokenStream> {
         _ => body.span(),
     };
     let statements = match &**body {
-        Expr::Block(block) if block.label.is_none() && block.attrs.is_empty() => block.block.stmts.iter().map(|stmt| quote!(#stmt)).collect(),
+        Expr::Block(block) if block.label.is_none() && block.attrs.is_empty() => {
+            block.block.stmts.iter().map(|stmt| quote!(#stmt)).collect()
+        }
         other => quote!(#other),
     };
     let answer = quote_spanned!(answer_span=> ::kirin_fold::__private::call(|| #output { #(#bindings)* #statements }));

@@ -195,10 +195,13 @@ impl<T: Attribute> Attribute for Vec<T> {
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
-        printer.text("[").separated(self, |printer, item| {
-            item.print(printer);
-            printer
-        }).text("]");
+        printer
+            .text("[")
+            .separated(self, |printer, item| {
+                item.print(printer);
+                printer
+            })
+            .text("]");
     }
 
     fn samples() -> Vec<Self> {

@@ -10,5 +10,5 @@ pub use constant::Constant;
 pub use datum::{Datum, FromDatum, Lanes};
 pub use float::{Float, FloatFormat, Rounding};
 pub use int::Int;
-pub use object::{Object, ObjectValue};
 pub(crate) use object::Unparsed;
+pub use object::{Object, ObjectValue};

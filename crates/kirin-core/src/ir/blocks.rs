@@ -53,7 +53,8 @@ impl Ir {
     /// The branches to the block are left as they are.
     #[track_caller]
     pub fn remove_arguments(&mut self, block: Block, mut remove: impl FnMut(usize) -> bool) -> Result<()> {
-        let (removed, kept): (Vec<_>, Vec<_>) = self.arguments(block).enumerate().partition(|&(index, _)| remove(index));
+        let (removed, kept): (Vec<_>, Vec<_>) =
+            self.arguments(block).enumerate().partition(|&(index, _)| remove(index));
         if let Some(found) = removed.iter().find_map(|&(_, argument)| self.uses(argument).next()) {
             return Err(found.stmt.error("it uses a block argument that is to be removed"));
         }
@@ -115,8 +116,9 @@ impl Ir {
     #[track_caller]
     pub fn delete_blocks(&mut self, blocks: &[Block]) -> Result<()> {
         let doomed: FxHashSet<Block> = blocks.iter().copied().collect();
-        let survives =
-            |stmt: &StmtRef<'_>| !stmt.ancestors().filter_map(StmtRef::parent_block).any(|block| doomed.contains(&block));
+        let survives = |stmt: &StmtRef<'_>| {
+            !stmt.ancestors().filter_map(StmtRef::parent_block).any(|block| doomed.contains(&block))
+        };
         for &block in blocks {
             let values = self.arguments(block).chain(self.stmts(block).flat_map(StmtRef::results));
             let users = values.flat_map(|value| self.uses(value)).chain(self.predecessors(block));
@@ -160,7 +162,8 @@ impl Ir {
 
     fn link_block(&mut self, id: u32, region: u32, next: u32) {
         let ends = &mut self.regions[region as usize];
-        let prev = std::mem::replace(if next == NONE { &mut ends.last } else { &mut self.blocks[next as usize].prev }, id);
+        let prev =
+            std::mem::replace(if next == NONE { &mut ends.last } else { &mut self.blocks[next as usize].prev }, id);
         *if prev == NONE { &mut ends.first } else { &mut self.blocks[prev as usize].next } = id;
         let data = &mut self.blocks[id as usize];
         (data.region, data.prev, data.next) = (region, prev, next);

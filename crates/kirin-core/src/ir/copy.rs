@@ -40,7 +40,8 @@ impl Ir {
         let stmts: Vec<u32> = top.flat_map(|stmt| source.local_walk(stmt.id().id)).collect();
         let is_inside = |block: Block| source.has_block(block) && source.encloses(region, block);
         for stmt in stmts.iter().map(|&id| source.view(id)) {
-            let is_allowed = self.group.kind_of(stmt.info()).is_some_and(|kind| kind != 0 || self.group.allows_unknown());
+            let is_allowed =
+                self.group.kind_of(stmt.info()).is_some_and(|kind| kind != 0 || self.group.allows_unknown());
             if !is_allowed {
                 return Err(stmt.error(format_args!("it is not in the group {:?}", self.group)));
             }
@@ -82,7 +83,8 @@ impl Ir {
         let copied = self.create_region();
         for block in source.unwrap_or(self).blocks(region).collect::<Vec<_>>() {
             let from = source.unwrap_or(self);
-            let arguments: Vec<(Value, Type)> = from.arguments(block).map(|value| (value, from.ty(value).clone())).collect();
+            let arguments: Vec<(Value, Type)> =
+                from.arguments(block).map(|value| (value, from.ty(value).clone())).collect();
             let copy = self.append_block(copied, []);
             for (argument, ty) in arguments {
                 map.insert(argument, self.add_argument(copy, ty));
@@ -93,7 +95,13 @@ impl Ir {
     }
 
     /// Copies a statement to the end of its block's copy, with empty operand slots and empty blocks.
-    fn copy_stmt(&mut self, source: Option<&Ir>, id: u32, map: &mut ValueMap, blocks: &mut FxHashMap<Block, Block>) -> u32 {
+    fn copy_stmt(
+        &mut self,
+        source: Option<&Ir>,
+        id: u32,
+        map: &mut ValueMap,
+        blocks: &mut FxHashMap<Block, Block>,
+    ) -> u32 {
         let from = source.unwrap_or(self);
         let original = from.view(id);
         let kind = self.group.kind_of(original.info()).unwrap_or_default();
@@ -112,7 +120,8 @@ impl Ir {
         let copy = self.allocate(kind, attributes, &empty_slots, &types, location);
         self.add_successors(copy, first_argument, &successors);
         results.into_iter().zip(self.view(copy).results()).for_each(|(old, new)| map.insert(old, new));
-        let regions: Vec<u32> = regions.into_iter().map(|region| self.copy_blocks(source, region, map, blocks).id).collect();
+        let regions: Vec<u32> =
+            regions.into_iter().map(|region| self.copy_blocks(source, region, map, blocks).id).collect();
         self.adopt_regions(copy, &regions);
         if let Some(nested) = nested {
             self.set_nested(copy, nested);

@@ -319,7 +319,8 @@ impl Ir {
     #[inline]
     pub(super) fn link_stmt(&mut self, id: u32, Gap { block, next }: Gap) {
         let ends = &mut self.blocks[block as usize];
-        let prev = std::mem::replace(if next == NONE { &mut ends.last } else { &mut self.stmts[next as usize].prev }, id);
+        let prev =
+            std::mem::replace(if next == NONE { &mut ends.last } else { &mut self.stmts[next as usize].prev }, id);
         *if prev == NONE { &mut ends.first } else { &mut self.stmts[prev as usize].next } = id;
         let data = &mut self.stmts[id as usize];
         (data.block, data.prev, data.next) = (block, prev, next);

@@ -52,7 +52,8 @@ struct Search {
 
 impl Search {
     fn new(ir: &Ir, region: Region, entry: Block) -> Self {
-        let mut search = Self { blocks: vec![entry], parents: vec![0], predecessors: vec![SmallVec::new()], postorder: vec![] };
+        let mut search =
+            Self { blocks: vec![entry], parents: vec![0], predecessors: vec![SmallVec::new()], postorder: vec![] };
         let mut numbers: FxHashMap<Block, u32> = [(entry, 0)].into_iter().collect();
         let edge_count = |block: Block| ir.last_stmt(block).map_or(0, |last| last.successors().len());
         // The last edge is followed first, so that reverse postorder keeps the order of the text.

@@ -61,7 +61,8 @@ impl Ir {
         }
         for (result, &value) in view.results().zip(values) {
             self.expect_same_type(result, value).map_err(|error| view.error(error.message()))?;
-            let holder = self.defining_stmt(value).or_else(|| self.parent_stmt(self.parent_region(self.defining_block(value)?)));
+            let holder =
+                self.defining_stmt(value).or_else(|| self.parent_stmt(self.parent_region(self.defining_block(value)?)));
             let is_inside = |holder: super::StmtRef<'_>| {
                 holder == view || (view.has_structure() && holder.ancestors().any(|around| around == view))
             };
@@ -105,7 +106,12 @@ impl Ir {
 
     /// Like [`Ir::replace_uses`], for the uses that `select` picks. Returns how many those were.
     #[track_caller]
-    pub fn replace_uses_if(&mut self, old: Value, new: Value, mut select: impl FnMut(Use<'_>) -> bool) -> Result<usize> {
+    pub fn replace_uses_if(
+        &mut self,
+        old: Value,
+        new: Value,
+        mut select: impl FnMut(Use<'_>) -> bool,
+    ) -> Result<usize> {
         self.expect_same_type(old, new)?;
         let picked = self.uses(old).filter(|&found| old != new && select(found));
         let picked: Vec<_> = picked.map(|found| (found.stmt.id(), found.index)).collect();
@@ -121,7 +127,8 @@ impl Ir {
     #[track_caller]
     pub fn set_operand(&mut self, stmt: Stmt, index: usize, value: Value) {
         self.value_data(value);
-        let slot = self.stmt_data(stmt).operands.clone().nth(index).expect("the statement has no operand at this index");
+        let slot =
+            self.stmt_data(stmt).operands.clone().nth(index).expect("the statement has no operand at this index");
         self.set_slot(slot, value.id);
         self.record_modified(stmt.id);
     }

@@ -46,7 +46,8 @@ impl StmtRef<'_> {
         let translate = |value: Value| defined.get(value).or(map.get(value)).unwrap_or(value);
         let shape = |(block, arguments): (Block, crate::Values<'_>)| (block, arguments.len());
         let is_equal = pairs.all(|(ours, theirs)| {
-            let successors = ours.successors().map(shape).map(|(block, count)| (*blocks.get(&block).unwrap_or(&block), count));
+            let successors =
+                ours.successors().map(shape).map(|(block, count)| (*blocks.get(&block).unwrap_or(&block), count));
             ours.operands().map(translate).eq(theirs.operands()) && successors.eq(theirs.successors().map(shape))
         });
         if is_equal {

@@ -152,6 +152,7 @@ struct RegionData {
 
 /// An edit, as a worklist needs to hear of it. What it names may have been deleted since.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub enum Change {
     /// The statement is new, or has a new place, operand, successor or attribute.
     Modified(Stmt),

@@ -57,6 +57,7 @@ impl<S> Clone for Draft<S> {
 }
 
 #[derive(Clone)]
+#[doc(hidden)]
 pub struct Contents {
     pub info: &'static StatementInfo,
     pub operands: SmallVec<[Operand; 3]>,
@@ -157,7 +158,9 @@ pub(crate) fn check_counts(info: &StatementInfo, attributes: &Attributes, counts
 pub(crate) fn check_attributes(info: &StatementInfo, attributes: &Attributes) -> Result<(), String> {
     for (index, field) in info.attributes.iter().enumerate() {
         match attributes.declared(index) {
-            Some(attr) if !(field.accepts)(attr) => return Err(format!("attribute `{}` cannot be `{attr}`", field.name)),
+            Some(attr) if !(field.accepts)(attr) => {
+                return Err(format!("attribute `{}` cannot be `{attr}`", field.name));
+            }
             None if matches!(field.presence, Presence::Required) => {
                 return Err(format!("attribute `{}` is missing", field.name));
             }

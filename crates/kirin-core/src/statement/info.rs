@@ -1,5 +1,7 @@
 //! The static description of a kind of statement, which the derive writes and everything else interprets.
 
+#![allow(missing_docs, reason = "plumbing for generated code")]
+
 use std::any::Any;
 use std::ops::Range;
 
@@ -168,7 +170,10 @@ pub enum Form {
 
 impl Form {
     pub const fn custom<S: crate::Syntax>() -> Self {
-        Self::Custom { parse: |parser| S::parse(parser).map(Draft::erase), print: |parts, out| S::read(parts).print(out) }
+        Self::Custom {
+            parse: |parser| S::parse(parser).map(Draft::erase),
+            print: |parts, out| S::read(parts).print(out),
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The contents of one statement, wherever it is stored.
 
+#![allow(missing_docs, reason = "plumbing for generated code")]
+
 use std::ops::Range;
 
 use super::Interface;

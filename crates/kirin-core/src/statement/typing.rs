@@ -1,5 +1,7 @@
 //! Infers and checks the types of operands and results, from the constraints on a statement's fields.
 
+#![allow(missing_docs, reason = "plumbing for generated code")]
+
 use smallvec::SmallVec;
 
 use super::info::{Field, Side, StatementInfo};

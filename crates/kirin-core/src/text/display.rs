@@ -20,9 +20,17 @@ pub(super) fn push_number(out: &mut String, mut number: u64) {
     }
 }
 
-fn write_list<T: Display>(f: &mut Formatter<'_>, open: &str, items: impl IntoIterator<Item = T>, close: &str) -> fmt::Result {
+fn write_list<T: Display>(
+    f: &mut Formatter<'_>,
+    open: &str,
+    items: impl IntoIterator<Item = T>,
+    close: &str,
+) -> fmt::Result {
     f.write_str(open)?;
-    items.into_iter().enumerate().try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { ", " }))?;
+    items
+        .into_iter()
+        .enumerate()
+        .try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { ", " }))?;
     f.write_str(close)
 }
 

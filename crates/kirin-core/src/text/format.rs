@@ -118,7 +118,8 @@ impl<'a> Parser<'a> {
         }
         let mut scope = TypeScope::new(info, &read.attributes);
         read.types.iter().for_each(|(side, index, ty)| scope.bind(&info.fields(*side)[usize::from(*index)], ty));
-        let no_type = |parser: &Self, field: &Field| parser.statement_error(format!("these types give `{}` none", field.name));
+        let no_type =
+            |parser: &Self, field: &Field| parser.statement_error(format!("these types give `{}` none", field.name));
 
         let (mut operands, mut results) = (SmallVec::<[u32; 4]>::new(), Types::new());
         let mut sizes: [SmallVec<[u32; 4]>; 2] = Default::default();
@@ -222,9 +223,9 @@ impl Printer<'_> {
             Item::Literal(token) => self.text(token),
             Item::Operand(index) => self.operands(parts.field(Side::Operands, index.into())),
             Item::TypeOf(side, index) => self.types_of(parts.field(side, index.into())),
-            Item::Region(index) => {
-                self.separated(parts.region_field(index.into()), |printer, region| printer.region(region, RegionStyle::FULL))
-            }
+            Item::Region(index) => self.separated(parts.region_field(index.into()), |printer, region| {
+                printer.region(region, RegionStyle::FULL)
+            }),
             Item::Successor(index) => {
                 self.separated(parts.successor_field(index.into()), |printer, successor| printer.successor(&successor))
             }

@@ -80,7 +80,8 @@ impl<'a> Names<'a> {
         self.push_group(out, value);
         let number = |index: usize| self.values.get(index).filter(|&&number| number != UNNAMED);
         let index = value.index();
-        let has_sibling = number(index).is_some() && (number(index) == number(index.wrapping_sub(1)) || number(index) == number(index + 1));
+        let has_sibling = number(index).is_some()
+            && (number(index) == number(index.wrapping_sub(1)) || number(index) == number(index + 1));
         if has_sibling && let Def::Result(_, position) = self.ir.def(value) {
             out.push('#');
             push_number(out, position as u64);

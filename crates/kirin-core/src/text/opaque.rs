@@ -87,7 +87,8 @@ impl<'a> Parser<'a> {
         let (value, depth) = (alias.value.clone(), alias.depth);
         self.aliases.expansion += alias.length;
         if self.aliases.expansion > limits::ALIAS_EXPANSION {
-            let message = format!("with its aliases written out, the file grows by over {} bytes", limits::ALIAS_EXPANSION);
+            let message =
+                format!("with its aliases written out, the file grows by over {} bytes", limits::ALIAS_EXPANSION);
             return Err(self.error_at(mark, message));
         }
         self.reach_depth(self.depth + depth)?;

@@ -13,7 +13,11 @@ impl Parser<'_> {
             b'0'..=b'9' | b'-' => self.scalar_constant().map(Attr::Constant),
             b'"' => {
                 let text = self.string()?;
-                Ok(if self.eat(":") { Attr::Opaque(format!("{text} : {}", self.ty()?).into()) } else { Attr::Text(text) })
+                Ok(if self.eat(":") {
+                    Attr::Opaque(format!("{text} : {}", self.ty()?).into())
+                } else {
+                    Attr::Text(text)
+                })
             }
             b'[' => Ok(Attr::Array(self.list("[", "]", Self::attr)?.into())),
             b'{' => self.attr_dict().map(Attr::Dictionary),

@@ -67,7 +67,8 @@ impl<'a> Parser<'a> {
                 _ if self.peek("{-#") => metadata = metadata + "\n" + self.metadata()? + "\n",
                 _ => {
                     // A module that is left out costs a level too, or the text that is printed might not read back.
-                    let is_module = self.peek("module") || self.peek("builtin.module") || self.peek("\"builtin.module\"");
+                    let is_module =
+                        self.peek("module") || self.peek("builtin.module") || self.peek("\"builtin.module\"");
                     self.depth = usize::from(!is_module);
                     self.statement(block)?;
                 }

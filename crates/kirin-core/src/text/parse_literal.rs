@@ -46,7 +46,9 @@ impl<'a> Parser<'a> {
         let number = self.number()?;
         let magnitude = i128::from_str_radix(number.digits, number.radix).ok();
         let value = magnitude.and_then(|value| T::try_from(if number.is_negative { -value } else { value }).ok());
-        value.ok_or_else(|| self.error_at(number.start, format!("expected an integer that fits `{}`", std::any::type_name::<T>())))
+        value.ok_or_else(|| {
+            self.error_at(number.start, format!("expected an integer that fits `{}`", std::any::type_name::<T>()))
+        })
     }
 
     /// Reads an integer of the integer type `ty`.
@@ -72,7 +74,9 @@ impl<'a> Parser<'a> {
         };
         let is_unsigned = ty.signedness() == Some(Signedness::Unsigned);
         let value = match magnitude {
-            Some(value) if number.is_negative && !value.is_zero() => Some(-value).filter(|v| v.is_negative() && !is_unsigned),
+            Some(value) if number.is_negative && !value.is_zero() => {
+                Some(-value).filter(|v| v.is_negative() && !is_unsigned)
+            }
             value => value.filter(|value| !value.is_negative() || is_unsigned || ty.is_signless_int()),
         };
         value.ok_or_else(|| self.error_at(number.start, format!("this number is out of range for `{ty}`")))
@@ -86,7 +90,9 @@ impl<'a> Parser<'a> {
                 Ok(bits) if 128 - bits.leading_zeros() <= format.width() => Ok(Float::from_bits(format, bits)),
                 _ => refuse("this has more bits than the float type"),
             },
-            (_, Ok(value)) if number.has_point => Ok(Float::new(format, if number.is_negative { -value } else { value })),
+            (_, Ok(value)) if number.has_point => {
+                Ok(Float::new(format, if number.is_negative { -value } else { value }))
+            }
             _ => refuse("a float needs a point: write `1.0`, not `1`"),
         }
     }
@@ -130,7 +136,8 @@ impl<'a> Parser<'a> {
         };
         if ty.is_float() && ty.float_format().is_none() {
             self.float_value(&number, FloatFormat::F64)?;
-            let (sign, prefix) = (if number.is_negative { "-" } else { "" }, if number.radix == 16 { "0x" } else { "" });
+            let (sign, prefix) =
+                (if number.is_negative { "-" } else { "" }, if number.radix == 16 { "0x" } else { "" });
             return Ok(Self::unparsed(ty, format!("{sign}{prefix}{}", number.digits)));
         }
         let datum = self.number_value(&number, &ty)?;
@@ -204,7 +211,8 @@ impl<'a> Parser<'a> {
         let (start, text) = (self.mark(), self.string()?);
         let digit = |byte: &u8| char::from(*byte).to_digit(16).map(|digit| digit as u8);
         let pair = |pair: &[u8]| Some(digit(&pair[0])? << 4 | digit(pair.get(1)?)?);
-        let bytes: Option<Vec<u8>> = text.as_bytes().strip_prefix(b"0x").and_then(|hex| hex.chunks(2).map(pair).collect());
+        let bytes: Option<Vec<u8>> =
+            text.as_bytes().strip_prefix(b"0x").and_then(|hex| hex.chunks(2).map(pair).collect());
         let bytes = bytes.ok_or_else(|| self.error_at(start, "expected `0x` and pairs of hexadecimal digits"))?;
         let width = element.bit_width().unwrap_or_default();
         let size = width.div_ceil(8).max(1) as usize;
@@ -222,7 +230,9 @@ impl<'a> Parser<'a> {
             }
             _ if width != 1 && bytes.len() == size => Ok(vec![lane(&bytes); count]),
             _ if width != 1 && bytes.len() == size * count => Ok(bytes.chunks(size).map(lane).collect()),
-            _ => Err(self.error_at(start, format!("{} bytes do not make {count} elements of `{element}`", bytes.len()))),
+            _ => {
+                Err(self.error_at(start, format!("{} bytes do not make {count} elements of `{element}`", bytes.len())))
+            }
         }
     }
 }

@@ -47,7 +47,8 @@ impl<'a> Parser<'a> {
     pub fn region(&mut self, arguments: &[Argument<'a>]) -> Result<Region> {
         self.expect("{")?;
         let kind = self.group.kind(self.current.kind);
-        let dialect = kind.info.get_trait::<DefaultDialect>().map(|_| &kind.name[..kind.name.len() - kind.info.name.len()]);
+        let dialect =
+            kind.info.get_trait::<DefaultDialect>().map(|_| &kind.name[..kind.name.len() - kind.info.name.len()]);
         let outer_dialect = std::mem::replace(&mut self.default_dialect, dialect.unwrap_or_default());
         let region = self.in_body(|parser| parser.nested(|parser| parser.blocks(arguments)));
         self.default_dialect = outer_dialect;
@@ -142,7 +143,11 @@ impl<'a> Parser<'a> {
     fn define_arguments(&mut self, block: Block, arguments: &[Argument<'a>]) -> Result<()> {
         for argument in arguments {
             let value = self.scope.ir.add_argument(block, argument.ty.clone());
-            self.scope.ir.remarks.argument_locations.extend(argument.location.clone().map(|text| (value.index(), text)));
+            self.scope
+                .ir
+                .remarks
+                .argument_locations
+                .extend(argument.location.clone().map(|text| (value.index(), text)));
             self.define(argument.name, value, 1)?;
         }
         Ok(())

@@ -42,7 +42,9 @@ impl<'a> Parser<'a> {
         let results = self.scope.ir.stmt(stmt).results();
         let named: u64 = names.iter().map(|&(_, count)| u64::from(count)).sum();
         if !names.is_empty() && (named != results.len() as u64 || names.iter().any(|&(_, count)| count == 0)) {
-            return Err(self.error_at(mark, format!("the statement has {} results, but {named} are named", results.len())));
+            return Err(
+                self.error_at(mark, format!("the statement has {} results, but {named} are named", results.len()))
+            );
         }
         let mut next = results.get(0).map_or(0, |value| value.index() as u32);
         for &(name, count) in names {
@@ -55,7 +57,8 @@ impl<'a> Parser<'a> {
     fn custom_statement(&mut self) -> Result<Stmt> {
         let name = self.peek_word().ok_or_else(|| self.expected("a statement"))?;
         let in_dialect = |prefix: &str| self.group.kind_named(&[prefix, name].concat());
-        let kind = self.group.kind_named(name).or_else(|| in_dialect(self.default_dialect)).or_else(|| in_dialect("builtin."));
+        let kind =
+            self.group.kind_named(name).or_else(|| in_dialect(self.default_dialect)).or_else(|| in_dialect("builtin."));
         self.current.kind = kind.ok_or_else(|| self.unknown_syntax(name))?;
         self.seek(self.at + name.len());
         let info = self.group.kind(self.current.kind).info;
@@ -74,7 +77,9 @@ impl<'a> Parser<'a> {
             Some(dialect) if self.group.dialect_names().any(|known| known == dialect) => {
                 format!("the `{dialect}` dialect has no statement `{name}` here; if MLIR has one, {hint}")
             }
-            Some(dialect) => format!("the dialect `{dialect}` is unknown, so the syntax of `{name}` cannot be read; {hint}"),
+            Some(dialect) => {
+                format!("the dialect `{dialect}` is unknown, so the syntax of `{name}` cannot be read; {hint}")
+            }
             None => format!("`{name}` is not a statement here; its name may need its dialect's in front"),
         };
         self.error_at(self.mark(), message)
@@ -111,7 +116,8 @@ impl<'a> Parser<'a> {
         let name = name.ok_or_else(|| self.error_at(start, "the name of a statement must be text, and not empty"))?;
         self.current.kind = self.group.kind_named(name).unwrap_or_default();
         if self.current.kind == 0 && !self.group.allows_unknown() {
-            let message = format!("the statement `{name}` is not known here; --allow-unregistered-dialect passes it through");
+            let message =
+                format!("the statement `{name}` is not known here; --allow-unregistered-dialect passes it through");
             return Err(self.error_at(start, message));
         }
         let mut contents = Contents::new(self.group.kind(self.current.kind).info);
@@ -139,14 +145,17 @@ impl<'a> Parser<'a> {
     #[expect(clippy::boxed_local, reason = "the box keeps the caller's frame small")]
     fn generic_tail(&mut self, generic: Box<Generic<'a>>) -> Result<Stmt> {
         let Generic { mut contents, operands, properties } = *generic;
-        let mut attributes: Dictionary = self.attr_dict()?.entries().iter().chain(properties.entries()).cloned().collect();
+        let mut attributes: Dictionary =
+            self.attr_dict()?.entries().iter().chain(properties.entries()).cloned().collect();
         self.expect(":")?;
         let (type_start, ty) = (self.mark(), self.ty()?);
-        let signature = ty.as_function().ok_or_else(|| self.error_at(type_start, "expected `(operands) -> results`"))?;
+        let signature =
+            ty.as_function().ok_or_else(|| self.error_at(type_start, "expected `(operands) -> results`"))?;
         let mut operands = self.resolve_all(&operands, signature.inputs())?;
         contents.results = signature.results().iter().cloned().map(Some).collect();
         if self.current.kind != 0 {
-            distribute(&mut contents, &mut operands, &mut attributes).map_err(|message| self.statement_error(message))?;
+            distribute(&mut contents, &mut operands, &mut attributes)
+                .map_err(|message| self.statement_error(message))?;
         }
         contents.operands = operands.into_iter().map(Operand::Value).collect();
         add_attributes(contents.info, &mut contents.attributes, attributes.entries());
@@ -167,7 +176,9 @@ fn take_sizes(attributes: &mut Dictionary, name: &str, count: usize, total: usiz
         _ => None,
     };
     let fit = |sizes: &Vec<usize>| sizes.len() == count && sizes.iter().sum::<usize>() == total;
-    sizes.filter(fit).ok_or_else(|| format!("`{name}` must be an `array<i32: ..>` of {count} sizes that add up to {total}"))
+    sizes
+        .filter(fit)
+        .ok_or_else(|| format!("`{name}` must be an `array<i32: ..>` of {count} sizes that add up to {total}"))
 }
 
 /// Shares the generic form's flat lists out among the fields, and moves successors' arguments out of `operands`.
@@ -192,7 +203,9 @@ fn distribute(contents: &mut Contents, operands: &mut Vec<Value>, attributes: &m
     for ((field, range), total) in info::ranges(info.successors, contents.successors.len(), &[]).zip(field_sizes) {
         let sizes = match field.segments {
             Some(name) => take_sizes(attributes, name, range.len(), total)?,
-            None if range.is_empty() && total > 0 => return Err(format!("`{}` has arguments, but no block", field.name)),
+            None if range.is_empty() && total > 0 => {
+                return Err(format!("`{}` has arguments, but no block", field.name));
+            }
             None => vec![total],
         };
         for (successor, size) in contents.successors[range].iter_mut().zip(sizes) {

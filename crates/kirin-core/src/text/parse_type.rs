@@ -93,7 +93,9 @@ impl Parser<'_> {
     fn dialect_type(&mut self) -> Result<Type> {
         let start = self.mark();
         let (name, has_body) = self.symbol_head(b'!')?;
-        if let Some(entry) = self.group.dialects().flat_map(|dialect| dialect.types).find(|entry| entry.name == &name[1..]) {
+        if let Some(entry) =
+            self.group.dialects().flat_map(|dialect| dialect.types).find(|entry| entry.name == &name[1..])
+        {
             return (entry.parse)(self);
         }
         if has_body || name.contains('.') {

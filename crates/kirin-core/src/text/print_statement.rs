@@ -71,7 +71,9 @@ impl<'a> Printer<'a> {
             self.text(" <").display(properties).text(">");
         }
         if stmt.regions().len() > 0 {
-            self.text(" (").separated(stmt.regions(), |printer, region| printer.region(region, RegionStyle::FULL)).text(")");
+            self.text(" (")
+                .separated(stmt.regions(), |printer, region| printer.region(region, RegionStyle::FULL))
+                .text(")");
         }
         self.dictionary(" ", |_| true);
         self.text(" : ").signature(stmt.operands(), stmt.results());
@@ -84,7 +86,8 @@ impl<'a> Printer<'a> {
         }
         let mut entries = self.declared(|_| false);
         let mut add = |name: &str, sizes: Vec<i64>| entries.push((name.into(), Attr::Integers(32, sizes.into())));
-        let sizes_of = |side: Side| (0..info.fields(side).len()).map(move |index| stmt.parts().field(side, index).len() as i64);
+        let sizes_of =
+            |side: Side| (0..info.fields(side).len()).map(move |index| stmt.parts().field(side, index).len() as i64);
         if !stmt.is_partial() {
             let mut operand_sizes: Vec<i64> = sizes_of(Side::Operands).collect();
             for (field, range) in info::ranges(info.successors, stmt.successors().len(), &[]) {

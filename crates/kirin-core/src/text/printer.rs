@@ -164,7 +164,11 @@ impl<'a> Printer<'a> {
     /// Writes `^label` or `^label(%a : i32)`.
     pub fn successor(&mut self, successor: &Successor) -> &mut Self {
         self.block_name(successor.block);
-        if successor.arguments.is_empty() { self } else { self.text("(").typed_operands(&successor.arguments).text(")") }
+        if successor.arguments.is_empty() {
+            self
+        } else {
+            self.text("(").typed_operands(&successor.arguments).text(")")
+        }
     }
 
     /// Writes ` {name = value}` for the statement's attributes but those in `written`, if there are any.
@@ -187,7 +191,10 @@ impl<'a> Printer<'a> {
     pub(super) fn declared(&self, is_written: impl Fn(usize) -> bool) -> Vec<(Text, Attr)> {
         let (fields, attributes) = (self.stmt.info().attributes, self.stmt.attributes());
         let present = (0..fields.len()).filter_map(|index| Some((index, attributes.declared(index)?)));
-        present.filter(|&(index, _)| !is_written(index)).map(|(index, attr)| (fields[index].name.into(), attr.clone())).collect()
+        present
+            .filter(|&(index, _)| !is_written(index))
+            .map(|(index, attr)| (fields[index].name.into(), attr.clone()))
+            .collect()
     }
 
     #[inline]
@@ -211,7 +218,9 @@ impl<'a> Printer<'a> {
             if index > 0 || (style.entry_header && (!arguments.is_empty() || ir.first_stmt(block).is_none())) {
                 self.newline().block_name(block);
                 if !arguments.is_empty() {
-                    self.text("(").separated(arguments, |printer, value| printer.argument(value, &Dictionary::EMPTY)).text(")");
+                    self.text("(")
+                        .separated(arguments, |printer, value| printer.argument(value, &Dictionary::EMPTY))
+                        .text(")");
                 }
                 self.text(":");
             }

@@ -37,7 +37,13 @@ pub struct OperandName<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(ir: Ir) -> Self {
-        Self { ir, values: FxHashMap::default(), local_names: Vec::new(), forward: FxHashMap::default(), regions: Vec::new() }
+        Self {
+            ir,
+            values: FxHashMap::default(),
+            local_names: Vec::new(),
+            forward: FxHashMap::default(),
+            regions: Vec::new(),
+        }
     }
 
     pub fn open_region(&mut self, region: Region) {
@@ -89,7 +95,9 @@ impl<'a> Parser<'a> {
     pub fn resolve_all(&mut self, operands: &[OperandName<'a>], types: &[Type]) -> Result<Vec<Value>> {
         if operands.len() != types.len() {
             let mark = operands.first().map_or(Mark(self.current.start), |operand| operand.mark);
-            return Err(self.error_at(mark, format!("there are {} operands, but {} types", operands.len(), types.len())));
+            return Err(
+                self.error_at(mark, format!("there are {} operands, but {} types", operands.len(), types.len()))
+            );
         }
         operands.iter().zip(types).map(|(&operand, ty)| self.resolve(operand, ty)).collect()
     }
@@ -109,7 +117,9 @@ impl<'a> Parser<'a> {
         }
         let value = Value::from_raw(ir.owner(), first + operand.index);
         if ir.ty(value) != ty {
-            return Err(self.error_at(operand.mark, format!("`{name}` is used as `{ty}`, but its type is `{}`", ir.ty(value))));
+            return Err(
+                self.error_at(operand.mark, format!("`{name}` is used as `{ty}`, but its type is `{}`", ir.ty(value)))
+            );
         }
         Ok(value)
     }
@@ -175,7 +185,13 @@ impl<'a> Parser<'a> {
     }
 
     /// The block with this label, and whether it was not yet defined.
-    fn block_named(&mut self, label: &'a str, mark: Mark, entry: Option<Block>, defines: bool) -> Result<(Block, bool)> {
+    fn block_named(
+        &mut self,
+        label: &'a str,
+        mark: Mark,
+        entry: Option<Block>,
+        defines: bool,
+    ) -> Result<(Block, bool)> {
         let Scope { ir, regions, .. } = &mut self.scope;
         let Some(open) = regions.last_mut() else { return Err(self.error_at(mark, "there are no blocks here")) };
         let (block, mention) = match open.labels.entry(label) {

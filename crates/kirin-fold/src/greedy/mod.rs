@@ -109,7 +109,12 @@ impl Driver<'_> {
         let (optimizer, kind) = (self.optimizer, usize::from(stmt.kind()));
         let lists = &optimizer.rules.by_kind[kind];
         if !lists.folds.is_empty() && !stmt.is_terminator() {
-            let context = Context { graph: Graph::Ir(self.ir), root: id.index() as u32, facts: &self.facts, answers: &self.answers };
+            let context = Context {
+                graph: Graph::Ir(self.ir),
+                root: id.index() as u32,
+                facts: &self.facts,
+                answers: &self.answers,
+            };
             if let Some(rule) = optimizer.rules.try_each(&context, &lists.folds, ControlFlow::Break) {
                 return self.apply(id, rule);
             }
@@ -119,7 +124,9 @@ impl Driver<'_> {
             let Body::Rewrite(rewrite) = rule.body else { continue };
             let origin = self.ir.stmt(id).origin();
             let outcome = rewrite.run(&mut Rewriter { ir: self.ir, stmt: id });
-            let outcome = outcome.and_then(|()| if optimizer.verifies && self.ir.has_changes() { self.ir.verify_type() } else { Ok(()) });
+            let outcome = outcome.and_then(|()| {
+                if optimizer.verifies && self.ir.has_changes() { self.ir.verify_type() } else { Ok(()) }
+            });
             outcome.map_err(|error| rule.blame(error.message(), self.ir.locate(origin)))?;
             if self.ir.has_changes() {
                 self.worklist.push(self.ir, id);
@@ -163,8 +170,10 @@ impl Driver<'_> {
             self.blamed.insert(rule);
         }
         if self.firings_left == 0 {
-            let rules: Vec<String> = self.blamed.iter().map(|&rule| self.optimizer.rules.rules[rule as usize].to_string()).collect();
-            let message = format!("these rules never settle: {}; if one only explores, mark it `explore`", rules.join(", "));
+            let rules: Vec<String> =
+                self.blamed.iter().map(|&rule| self.optimizer.rules.rules[rule as usize].to_string()).collect();
+            let message =
+                format!("these rules never settle: {}; if one only explores, mark it `explore`", rules.join(", "));
             return Err(Error::new(message).at(self.ir.locate(origin)));
         }
         // Rules can chase their tails in a loop that a rewrite has just cut off.
@@ -193,5 +202,9 @@ pub(crate) fn insert_plan(
         }
         built.extend(ir.stmt(stmt).results().map(|result| result.index() as u32));
     }
-    Ok(plan.results.iter().map(|index| index.map(|index| Value::from_raw(ir.owner(), resolve(&built, index)))).collect())
+    Ok(plan
+        .results
+        .iter()
+        .map(|index| index.map(|index| Value::from_raw(ir.owner(), resolve(&built, index))))
+        .collect())
 }

@@ -49,7 +49,8 @@ impl Worklist {
         let mut queued_stmts = Marks(vec![false; ir.stmt_capacity()]);
         let mut queued_blocks = Marks(vec![false; ir.block_capacity()]);
         let unordered = schedule.unordered.iter().filter(|&&region| ir.has_region(region));
-        let frozen = unordered.flat_map(|&region| ir.blocks(region)).flat_map(|block| ir.stmts(block)).flat_map(StmtRef::walk);
+        let frozen =
+            unordered.flat_map(|&region| ir.blocks(region)).flat_map(|block| ir.stmts(block)).flat_map(StmtRef::walk);
         for stmt in frozen.chain([ir.root()]).filter(|stmt| ir.has_stmt(stmt.id())) {
             queued_stmts.insert(stmt.id().index());
         }
@@ -59,7 +60,16 @@ impl Worklist {
             Step::Close(_) => None,
         });
         let (urgent, branching) = (urgent.collect(), schedule.branching.into_iter().collect());
-        Self { urgent, deferred: VecDeque::new(), queued_stmts, queued_blocks, branching, depth, changes: Vec::new(), stale: Vec::new() }
+        Self {
+            urgent,
+            deferred: VecDeque::new(),
+            queued_stmts,
+            queued_blocks,
+            branching,
+            depth,
+            changes: Vec::new(),
+            stale: Vec::new(),
+        }
     }
 
     /// The regions that have, or had, more than one block.

@@ -9,9 +9,16 @@ use super::{Any, Matcher, OperandMatcher, Operands, Pattern, Patterns};
 impl<'a, S, M: Matcher<'a, S>> Matcher<'a, S> for Option<M> {
     const OPERANDS: (usize, usize) = (0, M::OPERANDS.1);
 
-    fn each(operands: Operands<'a, S>, mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn each(
+        operands: Operands<'a, S>,
+        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let mut rest = operands;
-        if rest.take().is_none() { then(None, rest) } else { M::each(operands, |matched, rest| then(Some(matched), rest)) }
+        if rest.take().is_none() {
+            then(None, rest)
+        } else {
+            M::each(operands, |matched, rest| then(Some(matched), rest))
+        }
     }
 
     fn describe(patterns: &mut Patterns) {
@@ -27,7 +34,10 @@ pub struct Rest<M>(pub Vec<M>);
 impl<'a, S, M: OperandMatcher<'a>> Matcher<'a, S> for Rest<M> {
     const OPERANDS: (usize, usize) = (0, usize::MAX);
 
-    fn each(mut operands: Operands<'a, S>, mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn each(
+        mut operands: Operands<'a, S>,
+        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let mut all = Vec::new();
         while !operands.is_empty() {
             match operands.take().map(M::matches) {
@@ -52,7 +62,10 @@ impl<'a, S, A: Matcher<'a, S>, B: Matcher<'a, S>> Matcher<'a, S> for Both<A, B> 
     const OPERANDS: (usize, usize) = B::OPERANDS;
 
     #[inline]
-    fn each(operands: Operands<'a, S>, mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn each(
+        operands: Operands<'a, S>,
+        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         A::each(operands, |first, _| B::each(operands, |second, rest| then(Self(first.clone(), second), rest)))
     }
 
@@ -74,8 +87,12 @@ impl<'a, S, M: Matcher<'a, S>> Matcher<'a, S> for Sole<M> {
     const OPERANDS: (usize, usize) = M::OPERANDS;
 
     #[inline]
-    fn each(operands: Operands<'a, S>, mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>) -> ControlFlow<()> {
-        let is_shared = |operand: Any<'a>| operand.context.graph.ir().is_some_and(|ir| !ir.has_one_use(operand.value()));
+    fn each(
+        operands: Operands<'a, S>,
+        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let is_shared =
+            |operand: Any<'a>| operand.context.graph.ir().is_some_and(|ir| !ir.has_one_use(operand.value()));
         if { operands }.take().is_some_and(is_shared) {
             return ControlFlow::Continue(());
         }

@@ -98,7 +98,9 @@ impl Const<'_> {
     /// Like [`Const::map`], over the lanes of two constants. The result has the type of the second.
     pub fn zip<T: FromDatum, R: Into<Datum>>(self, second: Self, lane: impl Fn(T, T) -> R) -> Option<Constant> {
         let inputs = [self.constant, second.constant];
-        Constant::lanewise(second.ty().clone(), inputs, |[a, b]| Some(lane(T::from_datum(a)?, T::from_datum(b)?).into()))
+        Constant::lanewise(second.ty().clone(), inputs, |[a, b]| {
+            Some(lane(T::from_datum(a)?, T::from_datum(b)?).into())
+        })
     }
 }
 
@@ -140,7 +142,8 @@ fn is_one(lane: &Datum) -> bool {
 }
 
 fn all_ones(ty: &Type) -> Vec<Constant> {
-    let bits = ty.element().storage().float_format().map(|format| Constant::new(ty.clone(), Float::from_bits(format, !0)));
+    let bits =
+        ty.element().storage().float_format().map(|format| Constant::new(ty.clone(), Float::from_bits(format, !0)));
     bits.or_else(|| Constant::number(ty, -1)).into_iter().collect()
 }
 

@@ -81,7 +81,10 @@ impl<'a, S, M: OperandMatcher<'a>> Matcher<'a, S> for M {
     const OPERANDS: (usize, usize) = (1, 1);
 
     #[inline]
-    fn each(mut operands: Operands<'a, S>, mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn each(
+        mut operands: Operands<'a, S>,
+        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         match operands.take().and_then(M::matches) {
             Some(matched) => then(matched, operands),
             None => ControlFlow::Continue(()),

@@ -43,7 +43,10 @@ impl<'a, S, D: Statement> Matcher<'a, S> for Def<D> {
     const OPERANDS: (usize, usize) = (1, 1);
 
     #[inline]
-    fn each(operands: Operands<'a, S>, mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn each(
+        operands: Operands<'a, S>,
+        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         operands.each_definition::<D>(|inner, rest| then(Self(inner.statement()), rest))
     }
 
@@ -54,10 +57,14 @@ impl<'a, S, D: Statement> Matcher<'a, S> for Def<D> {
 
 #[diagnostic::do_not_recommend]
 impl<'a, S, D: Statement, M: Matcher<'a, D>> Matcher<'a, S> for Of<D, M> {
-    const OPERANDS: (usize, usize) = if crate::folder::overlap(M::OPERANDS, D::OPERANDS) { (1, 1) } else { crate::folder::MISFIT };
+    const OPERANDS: (usize, usize) =
+        if crate::folder::overlap(M::OPERANDS, D::OPERANDS) { (1, 1) } else { crate::folder::MISFIT };
 
     #[inline]
-    fn each(operands: Operands<'a, S>, mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn each(
+        operands: Operands<'a, S>,
+        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         operands.each_definition::<D>(|inner, rest| {
             M::each(inner, |matched, left| match left.is_empty() {
                 true => then(Self(inner.statement(), matched), rest),
@@ -76,7 +83,10 @@ impl<'a, S: Statement> Matcher<'a, S> for Op<S> {
     const OPERANDS: (usize, usize) = (0, 0);
 
     #[inline]
-    fn each(operands: Operands<'a, S>, mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn each(
+        operands: Operands<'a, S>,
+        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         then(Self(operands.statement()), operands)
     }
 }
@@ -145,7 +155,10 @@ impl<'a, S> Matcher<'a, S> for Build<'a> {
     const OPERANDS: (usize, usize) = (0, 0);
 
     #[inline]
-    fn each(operands: Operands<'a, S>, mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn each(
+        operands: Operands<'a, S>,
+        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         then(Self(operands.untyped.context), operands)
     }
 }

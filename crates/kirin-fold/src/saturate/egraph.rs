@@ -22,7 +22,11 @@ pub(super) enum Operation {
     Leaf(Value, Type),
     Constant(Constant),
     /// With several results, the node stands for them all, and `Result`s pick them out.
-    Stmt { kind: u16, attributes: Attributes, types: Types },
+    Stmt {
+        kind: u16,
+        attributes: Attributes,
+        types: Types,
+    },
     Result(u32, Type),
 }
 
@@ -133,7 +137,8 @@ pub(super) struct Window {
 
 /// Whether the statement may be computed anywhere that its operands allow.
 pub(super) fn is_movable(stmt: StmtRef<'_>) -> bool {
-    !(stmt.has_structure() || stmt.is_constant() || stmt.is_terminator() || stmt.results().is_empty()) && stmt.is_speculatable()
+    !(stmt.has_structure() || stmt.is_constant() || stmt.is_terminator() || stmt.results().is_empty())
+        && stmt.is_speculatable()
 }
 
 impl Window {
@@ -158,7 +163,9 @@ impl Window {
         let ir = stmt.ir();
         let children = stmt.operands().map(|operand| self.import_value(ir, operand)).collect();
         let types = stmt.results().map(|result| ir.ty(result).clone()).collect();
-        for (result, id) in stmt.results().zip(self.add_stmt(stmt.kind(), stmt.attributes().clone(), types, children, INPUT)) {
+        for (result, id) in
+            stmt.results().zip(self.add_stmt(stmt.kind(), stmt.attributes().clone(), types, children, INPUT))
+        {
             self.classes.insert(result, id);
             self.values.push((result, id));
         }
@@ -169,7 +176,10 @@ impl Window {
         if let Some(&id) = self.classes.get(&value) {
             return id;
         }
-        let operation = ir.constant(value).cloned().map_or_else(|| Operation::Leaf(value, ir.ty(value).clone()), Operation::Constant);
+        let operation = ir
+            .constant(value)
+            .cloned()
+            .map_or_else(|| Operation::Leaf(value, ir.ty(value).clone()), Operation::Constant);
         let id = self.add(operation, SmallVec::new(), false, INPUT);
         self.classes.insert(value, id);
         self.values.push((value, id));
@@ -181,13 +191,23 @@ impl Window {
     }
 
     /// Adds a statement, and gives the class of each result.
-    fn add_stmt(&mut self, kind: u16, attributes: Attributes, types: Types, children: SmallVec<[Id; 4]>, rule: u32) -> SmallVec<[Id; 2]> {
+    fn add_stmt(
+        &mut self,
+        kind: u16,
+        attributes: Attributes,
+        types: Types,
+        children: SmallVec<[Id; 4]>,
+        rule: u32,
+    ) -> SmallVec<[Id; 2]> {
         let commutes = self.snapshot.group.kind(kind).info.has(flag::COMMUTATIVE);
         let several = (types.len() != 1).then(|| types.clone());
         let whole = self.add(Operation::Stmt { kind, attributes, types }, children, commutes, rule);
         match several {
             None => [whole].into_iter().collect(),
-            Some(types) => (0..).zip(types).map(|(index, ty)| self.add(Operation::Result(index, ty), [whole].into_iter().collect(), false, rule)).collect(),
+            Some(types) => (0..)
+                .zip(types)
+                .map(|(index, ty)| self.add(Operation::Result(index, ty), [whole].into_iter().collect(), false, rule))
+                .collect(),
         }
     }
 
@@ -200,10 +220,17 @@ impl Window {
         };
         for step in plan.steps {
             match step.constant {
-                Some(constant) => built.push((self.add(Operation::Constant(constant.clone()), SmallVec::new(), false, rule), Some(constant))),
+                Some(constant) => built.push((
+                    self.add(Operation::Constant(constant.clone()), SmallVec::new(), false, rule),
+                    Some(constant),
+                )),
                 None => {
                     let children = step.operands.iter().map(|&index| resolve(&built, index)).collect();
-                    built.extend(self.add_stmt(step.kind, step.attributes, step.types, children, rule).into_iter().map(|id| (id, None)));
+                    built.extend(
+                        self.add_stmt(step.kind, step.attributes, step.types, children, rule)
+                            .into_iter()
+                            .map(|id| (id, None)),
+                    );
                 }
             }
         }
@@ -230,9 +257,11 @@ impl Window {
     }
 
     fn constant_in(&self, class: Id) -> Option<&Constant> {
-        self.egraph[class].nodes.iter().filter(|node| node.is_leaf()).find_map(|node| match &self.snapshot.operations[node.operation] {
-            Operation::Constant(constant) => Some(constant),
-            _ => None,
+        self.egraph[class].nodes.iter().filter(|node| node.is_leaf()).find_map(|node| {
+            match &self.snapshot.operations[node.operation] {
+                Operation::Constant(constant) => Some(constant),
+                _ => None,
+            }
         })
     }
 }

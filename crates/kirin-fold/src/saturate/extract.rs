@@ -30,7 +30,11 @@ pub(super) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(ir: &Ir, schedule: &'a Schedule) -> Self {
-        Self { places: &schedule.places, is_open: vec![false; ir.block_capacity()], is_passed: vec![false; ir.value_capacity()] }
+        Self {
+            places: &schedule.places,
+            is_open: vec![false; ir.block_capacity()],
+            is_passed: vec![false; ir.value_capacity()],
+        }
     }
 
     fn place(&self, block: Option<Block>) -> Place {
@@ -40,7 +44,9 @@ impl<'a> Scope<'a> {
     fn allows(&self, ir: &Ir, value: Value, here: Place) -> bool {
         self.is_passed.get(value.index()) != Some(&false)
             && ir.has_value(value)
-            && ir.defining_block(value).is_some_and(|block| self.is_open[block.index()] && self.places[block.index()].enclosure == here.enclosure)
+            && ir.defining_block(value).is_some_and(|block| {
+                self.is_open[block.index()] && self.places[block.index()].enclosure == here.enclosure
+            })
     }
 }
 
@@ -102,7 +108,17 @@ pub(super) fn run(
 ) -> Result<bool> {
     let count = window.snapshot.classes.len();
     let (values, memos) = (vec![SmallVec::new(); count], vec![Memo::default(); count]);
-    let mut extractor = Extractor { window, optimizer, values, memos, root: 0, here: Place::default(), kind: 0, dying: Vec::new(), work_left: 0 };
+    let mut extractor = Extractor {
+        window,
+        optimizer,
+        values,
+        memos,
+        root: 0,
+        here: Place::default(),
+        kind: 0,
+        dying: Vec::new(),
+        work_left: 0,
+    };
     for &(value, id) in &window.values {
         extractor.values[usize::from(window.egraph.find(id))].push(value);
     }
@@ -130,7 +146,8 @@ impl Extractor<'_> {
     fn improve(&mut self, ir: &mut Ir, scope: &Scope<'_>, stmt: Stmt, report: &mut Report) -> Result<bool> {
         let view = ir.stmt(stmt);
         let used = view.results().filter(|&result| ir.is_used(result));
-        let wanted: SmallVec<[(Value, u32); 2]> = used.filter_map(|result| Some((result, self.window.class_of(result)?))).collect();
+        let wanted: SmallVec<[(Value, u32); 2]> =
+            used.filter_map(|result| Some((result, self.window.class_of(result)?))).collect();
         (self.root, self.here, self.kind) = (self.root + 1, scope.place(view.parent_block()), view.kind());
         self.find_dying(view);
         let Some(choices) = self.cheapest_replacement(ir, scope, &wanted) else { return Ok(false) };
@@ -150,7 +167,10 @@ impl Extractor<'_> {
         }
         rules.sort_unstable();
         rules.dedup();
-        rules.into_iter().filter(|&rule| rule != INPUT).for_each(|rule| report.record(self.optimizer, rule, || location.clone()));
+        rules
+            .into_iter()
+            .filter(|&rule| rule != INPUT)
+            .for_each(|rule| report.record(self.optimizer, rule, || location.clone()));
         Ok(true)
     }
 
@@ -163,7 +183,11 @@ impl Extractor<'_> {
             for definition in user.operands().filter_map(|operand| ir.defining_stmt(operand)) {
                 let is_dying = |stmt: StmtRef<'_>| self.dying.iter().any(|dying| dying.stmt == stmt.id());
                 let mut uses = definition.results().flat_map(|result| ir.uses(result));
-                if self.dying.len() < MOST_DYING && is_movable(definition) && !is_dying(definition) && uses.all(|found| is_dying(found.stmt)) {
+                if self.dying.len() < MOST_DYING
+                    && is_movable(definition)
+                    && !is_dying(definition)
+                    && uses.all(|found| is_dying(found.stmt))
+                {
                     self.dying.push(Dying { stmt: definition.id(), cost: cost::of_stmt(definition, self.optimizer) });
                 }
             }
@@ -184,11 +208,21 @@ impl Extractor<'_> {
     }
 
     fn dying_cost(&self, is_counted: impl Fn(usize, &Dying) -> bool) -> Cost {
-        self.dying.iter().enumerate().filter(|(position, dying)| is_counted(*position, dying)).map(|(_, dying)| dying.cost).sum()
+        self.dying
+            .iter()
+            .enumerate()
+            .filter(|(position, dying)| is_counted(*position, dying))
+            .map(|(_, dying)| dying.cost)
+            .sum()
     }
 
     /// A choice for each wanted result that together cost less than what they make dead.
-    fn cheapest_replacement(&mut self, ir: &Ir, scope: &Scope<'_>, wanted: &[(Value, u32)]) -> Option<SmallVec<[Choice; 2]>> {
+    fn cheapest_replacement(
+        &mut self,
+        ir: &Ir,
+        scope: &Scope<'_>,
+        wanted: &[(Value, u32)],
+    ) -> Option<SmallVec<[Choice; 2]>> {
         let ((_, first), others) = wanted.split_first()?;
         // A cost model may favour more statements than there were.
         let depth = self.dying.len() + usize::from(self.optimizer.cost_model.is_some());
@@ -209,7 +243,10 @@ impl Extractor<'_> {
             let total = tally.built + self.dying_cost(|position, _| tally.kept & 1 << position != 0);
             // What is built here must be paid for by statements that ran as often: nothing sinks into a loop.
             let runs_as_often = |dying: &Dying| scope.place(ir.stmt(dying.stmt).parent_block()).zone == self.here.zone;
-            if total < least.0 && tally.built <= self.dying_cost(|position, dying| tally.kept & 1 << position == 0 && runs_as_often(dying)) {
+            if total < least.0
+                && tally.built
+                    <= self.dying_cost(|position, dying| tally.kept & 1 << position == 0 && runs_as_often(dying))
+            {
                 least = (total, Some(option));
             }
         }
@@ -235,7 +272,14 @@ impl Extractor<'_> {
         best
     }
 
-    fn each_option(&mut self, ir: &Ir, scope: &Scope<'_>, class: u32, depth: usize, found: &mut dyn FnMut(Cost, Choice)) {
+    fn each_option(
+        &mut self,
+        ir: &Ir,
+        scope: &Scope<'_>,
+        class: u32,
+        depth: usize,
+        found: &mut dyn FnMut(Cost, Choice),
+    ) {
         let window = self.window;
         let snapshot = &window.snapshot;
         if snapshot.constant(snapshot.value(class)).is_some_and(|constant| self.holder(constant).is_some()) {
@@ -243,14 +287,19 @@ impl Extractor<'_> {
         }
         for &value in self.values[class as usize].iter().filter(|&&value| scope.allows(ir, value, self.here)) {
             let needed = self.needed_by(ir, value, 0);
-            found(if needed == 0 { 0 } else { self.dying_cost(|position, _| needed & 1 << position != 0) }, Choice::Existing(value));
+            found(
+                if needed == 0 { 0 } else { self.dying_cost(|position, _| needed & 1 << position != 0) },
+                Choice::Existing(value),
+            );
             if needed == 0 {
                 return;
             }
         }
         for &(target, rule) in &window.egraph[(class as usize).into()].data.refinements {
             let target = usize::from(window.egraph.find(target)) as u32;
-            if self.spend() && let Some((cost, _)) = self.best(ir, scope, target, depth) {
+            if self.spend()
+                && let Some((cost, _)) = self.best(ir, scope, target, depth)
+            {
                 found(cost, Choice::Refined(target, rule));
             }
         }
@@ -289,7 +338,11 @@ impl Extractor<'_> {
             Choice::Node(node) if tally.nodes.iter().all(|&other| self.identity(other) != self.identity(node)) => {
                 tally.nodes.push(node);
                 tally.built += cost::of(Graph::Classes(&self.window.snapshot), node, self.optimizer);
-                self.window.snapshot.operands(node).iter().for_each(|&operand| self.tally(ir, self.chosen(operand), tally));
+                self.window
+                    .snapshot
+                    .operands(node)
+                    .iter()
+                    .for_each(|&operand| self.tally(ir, self.chosen(operand), tally));
             }
             Choice::Node(_) | Choice::Constant => {}
         }
@@ -299,7 +352,11 @@ impl Extractor<'_> {
     fn build(&mut self, ir: &mut Ir, root: Stmt, class: u32, choice: Choice, rules: &mut Vec<u32>) -> Result<Value> {
         let snapshot = &self.window.snapshot;
         let choice = match self.memos[class as usize].best {
-            Some((_, built @ Choice::Existing(_))) if matches!(choice, Choice::Node(_)) && self.memos[class as usize].depth == usize::MAX => built,
+            Some((_, built @ Choice::Existing(_)))
+                if matches!(choice, Choice::Node(_)) && self.memos[class as usize].depth == usize::MAX =>
+            {
+                built
+            }
             _ => choice,
         };
         let value = match (choice, snapshot.constant(snapshot.value(class))) {
@@ -310,7 +367,9 @@ impl Extractor<'_> {
             }
             (Choice::Node(node), _) => self.build_node(ir, root, node, rules)?,
             (Choice::Constant, constant) => {
-                let (constant, (kind, attributes)) = constant.and_then(|constant| Some((constant, self.holder(constant)?))).expect("it was chosen for having one");
+                let (constant, (kind, attributes)) = constant
+                    .and_then(|constant| Some((constant, self.holder(constant)?)))
+                    .expect("it was chosen for having one");
                 let stmt = ir.insert_checked(root, kind, attributes, &[], std::slice::from_ref(constant.ty()));
                 return ir.stmt(stmt).single_result();
             }
@@ -338,7 +397,8 @@ impl Extractor<'_> {
 
     /// Makes `value` the way to get `class`, for the rest of this term and for later statements.
     fn remember(&mut self, class: u32, value: Value) {
-        self.memos[class as usize] = Memo { root: self.root, depth: usize::MAX, best: Some((0, Choice::Existing(value))) };
+        self.memos[class as usize] =
+            Memo { root: self.root, depth: usize::MAX, best: Some((0, Choice::Existing(value))) };
         if !self.values[class as usize].contains(&value) {
             self.values[class as usize].push(value);
         }

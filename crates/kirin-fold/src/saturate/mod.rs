@@ -57,7 +57,13 @@ pub(crate) fn run(ir: &mut Ir, optimizer: &Optimizer, report: &mut Report) -> Re
 }
 
 /// Saturates and extracts, a window at a time, so that time and memory grow linearly. Tells whether anything changed.
-fn improve(ir: &mut Ir, schedule: &Schedule, optimizer: &Optimizer, report: &mut Report, is_first: bool) -> Result<bool> {
+fn improve(
+    ir: &mut Ir,
+    schedule: &Schedule,
+    optimizer: &Optimizer,
+    report: &mut Report,
+    is_first: bool,
+) -> Result<bool> {
     let (mut scope, mut has_changed) = (Scope::new(ir, schedule), false);
     for steps in schedule.steps.chunks(optimizer.budget.window.max(1)) {
         let mut window = Window::new(ir.group());

@@ -38,7 +38,8 @@ struct Search<'a> {
 pub(super) fn saturate(window: &mut Window, ir: &Ir, optimizer: &Optimizer) -> Result<StopReason> {
     let (budget, size) = (&optimizer.budget, window.egraph.nodes().len().max(LEAST_SIZE));
     let (answers, found, sizes, visited) = Default::default();
-    let mut search = Search { window, ir, optimizer, facts: FactCache::new(&optimizer.facts), answers, found, sizes, visited };
+    let mut search =
+        Search { window, ir, optimizer, facts: FactCache::new(&optimizer.facts), answers, found, sizes, visited };
     search.answers.wanted.set(ANSWERS_PER_RULE);
     search.answers.matches_left.set(budget.matches.saturating_mul(size));
     let most_nodes = budget.nodes.saturating_mul(size);
@@ -94,20 +95,26 @@ impl Search<'_> {
             }
             let snapshot = &self.window.snapshot;
             let lists = &rules.by_kind[usize::from(snapshot.nodes[node as usize].kind)];
-            let context = Context { graph: Graph::Classes(snapshot), root: node, facts: &self.facts, answers: &self.answers };
+            let context =
+                Context { graph: Graph::Classes(snapshot), root: node, facts: &self.facts, answers: &self.answers };
             let mistake = rules.try_each(&context, if explores { &lists.explorations } else { &lists.folds }, |rule| {
                 self.found.extend(self.answers.complete.borrow_mut().drain(..).map(|plan| (rule, plan)));
-                self.answers.mistake.take().map_or(ControlFlow::Continue(()), |mistake| ControlFlow::Break((rule, mistake)))
+                self.answers
+                    .mistake
+                    .take()
+                    .map_or(ControlFlow::Continue(()), |mistake| ControlFlow::Break((rule, mistake)))
             });
             let results = SmallVec::<[u32; 2]>::from_slice(snapshot.results(node));
             let applied = mistake.map_or(Ok(()), Err).and_then(|()| {
                 self.found.drain(..).try_for_each(|(rule, plan)| {
                     let is_exact = rules.rules[rule as usize].is_exact();
-                    has_learned |= self.window.apply(plan, &results, rule, is_exact).map_err(|mistake| (rule, mistake))?;
+                    has_learned |=
+                        self.window.apply(plan, &results, rule, is_exact).map_err(|mistake| (rule, mistake))?;
                     Ok(())
                 })
             });
-            applied.map_err(|(rule, mistake)| rules.rules[rule as usize].blame(&mistake, self.location_of(results[0])))?;
+            applied
+                .map_err(|(rule, mistake)| rules.rules[rule as usize].blame(&mistake, self.location_of(results[0])))?;
         }
         Ok(has_learned)
     }

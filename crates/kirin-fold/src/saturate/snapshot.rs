@@ -100,7 +100,14 @@ impl Snapshot {
         self.ids.extend(node.children.iter().map(|&child| index(child)));
         let operands = start..self.ids.len() as u32;
         self.ids.extend_from_slice(results);
-        self.nodes.push(FlatNode { kind, operation: node.operation, rule: node.rule, result, operands, end: self.ids.len() as u32 });
+        self.nodes.push(FlatNode {
+            kind,
+            operation: node.operation,
+            rule: node.rule,
+            result,
+            operands,
+            end: self.ids.len() as u32,
+        });
     }
 
     #[inline]
@@ -121,7 +128,11 @@ impl Snapshot {
 
     #[inline]
     pub fn constant(&self, value: Value) -> Option<&Constant> {
-        if let Operation::Constant(constant) = &self.operations[self.class(value).witness] { Some(constant) } else { None }
+        if let Operation::Constant(constant) = &self.operations[self.class(value).witness] {
+            Some(constant)
+        } else {
+            None
+        }
     }
 
     #[inline]

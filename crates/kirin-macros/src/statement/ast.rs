@@ -27,8 +27,18 @@ pub struct Options {
     pub implements: Vec<Path>,
 }
 
-const FLAGS: [&str; 10] =
-    ["pure", "pure_if_regions_are", "pinned", "commutative", "elementwise", "terminator", "isolated", "constant", "poison", "syntax"];
+const FLAGS: [&str; 10] = [
+    "pure",
+    "pure_if_regions_are",
+    "pinned",
+    "commutative",
+    "elementwise",
+    "terminator",
+    "isolated",
+    "constant",
+    "poison",
+    "syntax",
+];
 const HOOKS: [&str; 6] = ["meaning", "check", "check_type", "pure_if", "speculatable_if", "cost"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,7 +99,8 @@ impl<'a> Statement<'a> {
         let bound: Vec<Ident> = fields.iter().filter_map(|field| field.variable.clone()).collect();
         for field in fields.iter_mut().filter(|field| field.variable.is_none()) {
             let Some(Type::Path(path)) = &field.constraint else { continue };
-            field.variable = path.path.get_ident().filter(|name| name.to_string().len() == 1 || bound.contains(name)).cloned();
+            field.variable =
+                path.path.get_ident().filter(|name| name.to_string().len() == 1 || bound.contains(name)).cloned();
             field.constraint.take_if(|_| field.variable.is_some());
         }
         Ok(Self { input, options, fields })
@@ -120,7 +131,8 @@ pub fn mentions(expr: &Expr, name: &Ident) -> bool {
     fn search(tokens: TokenStream, name: &Ident) -> bool {
         let mut follows_dot = false;
         tokens.into_iter().any(|token| {
-            let is_member = std::mem::replace(&mut follows_dot, matches!(&token, TokenTree::Punct(p) if p.as_char() == '.'));
+            let is_member =
+                std::mem::replace(&mut follows_dot, matches!(&token, TokenTree::Punct(p) if p.as_char() == '.'));
             match token {
                 TokenTree::Ident(ident) => ident == *name && !is_member,
                 TokenTree::Group(group) => search(group.stream(), name),
@@ -134,17 +146,21 @@ pub fn mentions(expr: &Expr, name: &Ident) -> bool {
 impl Options {
     fn parse(tokens: TokenStream) -> Result<Self> {
         let mut options = Self::default();
-        keys::parse(tokens, &[&["name", "format", "traits", "implements"][..], &FLAGS, &HOOKS].concat(), |name, key| {
-            match name {
-                "name" => options.name = Some(key.value()?),
-                "format" => options.format = Some(key.value()?),
-                "traits" => options.traits = key.list()?,
-                "implements" => options.implements = key.list()?,
-                _ if HOOKS.contains(&name) => options.hooks.push((key.name.clone(), key.value()?)),
-                _ => options.flags.push(key.name.clone()),
-            }
-            Ok(())
-        })?;
+        keys::parse(
+            tokens,
+            &[&["name", "format", "traits", "implements"][..], &FLAGS, &HOOKS].concat(),
+            |name, key| {
+                match name {
+                    "name" => options.name = Some(key.value()?),
+                    "format" => options.format = Some(key.value()?),
+                    "traits" => options.traits = key.list()?,
+                    "implements" => options.implements = key.list()?,
+                    _ if HOOKS.contains(&name) => options.hooks.push((key.name.clone(), key.value()?)),
+                    _ => options.flags.push(key.name.clone()),
+                }
+                Ok(())
+            },
+        )?;
         Ok(options)
     }
 
@@ -170,7 +186,8 @@ impl<'a> Field<'a> {
         };
         let mut marks = field.attrs.iter().filter_map(role_of);
         let Some((attribute, role)) = marks.next() else {
-            let message = "say what this field is: `#[operand]`, `#[result]`, `#[attribute]`, `#[region]` or `#[successor]`";
+            let message =
+                "say what this field is: `#[operand]`, `#[result]`, `#[attribute]`, `#[region]` or `#[successor]`";
             return Err(Error::new_spanned(ident, message));
         };
         if let Some((second, _)) = marks.next() {
@@ -183,10 +200,25 @@ impl<'a> Field<'a> {
         };
         let (variable, constraint, computed, text_name, default) = Default::default();
         let ty = &field.ty;
-        let mut field = Self { ident, ty, role, arity, item, index: 0, variable, constraint, computed, text_name, default, is_unit: false };
+        let mut field = Self {
+            ident,
+            ty,
+            role,
+            arity,
+            item,
+            index: 0,
+            variable,
+            constraint,
+            computed,
+            text_name,
+            default,
+            is_unit: false,
+        };
         let tokens = keys::arguments(attribute)?;
         let known: &[&str] = match role {
-            Role::Operand | Role::Result => return (|input: ParseStream<'_>| field.parse_type(input)).parse2(tokens).map(|()| field),
+            Role::Operand | Role::Result => {
+                return (|input: ParseStream<'_>| field.parse_type(input)).parse2(tokens).map(|()| field);
+            }
             Role::Attribute => &["name", "default", "unit"],
             Role::Successor => &["segments"],
             Role::Region => &[],

@@ -9,9 +9,19 @@ use super::ast::{Arity, Field, Role, Statement};
 
 pub fn expand(statement: &Statement<'_>) -> TokenStream {
     let is_defaulted = |field: &Field<'_>| field.default.is_some() || field.is_unit;
-    let new = constructor(statement, quote!(new), "Describes this statement, to be inserted or returned from a rule.", is_defaulted);
+    let new = constructor(
+        statement,
+        quote!(new),
+        "Describes this statement, to be inserted or returned from a rule.",
+        is_defaulted,
+    );
     let new_with = statement.fields.iter().any(is_defaulted).then(|| {
-        constructor(statement, quote!(new_with), "Like `new`, but also takes the attributes that have defaults.", |_| false)
+        constructor(
+            statement,
+            quote!(new_with),
+            "Like `new`, but also takes the attributes that have defaults.",
+            |_| false,
+        )
     });
     let ident = &statement.input.ident;
     quote! {
@@ -21,7 +31,12 @@ pub fn expand(statement: &Statement<'_>) -> TokenStream {
 }
 
 /// The parameters are the fields in their order, without those that `skip` picks or that can be worked out.
-fn constructor(statement: &Statement<'_>, name: TokenStream, doc: &str, skip: impl Fn(&Field<'_>) -> bool) -> TokenStream {
+fn constructor(
+    statement: &Statement<'_>,
+    name: TokenStream,
+    doc: &str,
+    skip: impl Fn(&Field<'_>) -> bool,
+) -> TokenStream {
     let draft = Ident::new("draft", Span::mixed_site());
     let single_operands = statement.with_role(Role::Operand).filter(|field| field.arity == Arity::One);
     let mut known: Vec<&Ident> = single_operands.filter_map(|field| field.variable.as_ref()).collect();
@@ -36,26 +51,33 @@ fn constructor(statement: &Statement<'_>, name: TokenStream, doc: &str, skip: im
             Arity::Variadic => quote!(impl ::core::iter::IntoIterator<Item = #item>),
         };
         let (parameter, step) = match (field.role, field.arity) {
-            (Role::Operand, Arity::Optional) => (Some(many(quote!(::kirin_core::Operand))), quote!(#draft.push_operands(#items);)),
-            (Role::Operand, _) => {
-                (Some(many(quote!(impl ::core::convert::Into<::kirin_core::Operand>))), quote!(#draft.push_operands(#items);))
+            (Role::Operand, Arity::Optional) => {
+                (Some(many(quote!(::kirin_core::Operand))), quote!(#draft.push_operands(#items);))
             }
-            (Role::Result, Arity::One) if statement.is_inferable(field, &known) => (None, quote!(#draft.push_inferred_result();)),
+            (Role::Operand, _) => (
+                Some(many(quote!(impl ::core::convert::Into<::kirin_core::Operand>))),
+                quote!(#draft.push_operands(#items);),
+            ),
+            (Role::Result, Arity::One) if statement.is_inferable(field, &known) => {
+                (None, quote!(#draft.push_inferred_result();))
+            }
             (Role::Result, arity) => {
                 known.extend(field.variable.as_ref().filter(|_| arity == Arity::One));
                 (Some(many(quote!(::kirin_core::Type))), quote!(#draft.push_results(#items);))
             }
             (Role::Attribute, _) if field.is_unit => (Some(quote!(#ty)), quote!(#draft.set_unit(#index, #ident);)),
             (Role::Attribute, arity) => {
-                let (item, value) = (field.item, if arity == Arity::One { quote!(__kirin::Some(#ident)) } else { quote!(#ident) });
+                let (item, value) =
+                    (field.item, if arity == Arity::One { quote!(__kirin::Some(#ident)) } else { quote!(#ident) });
                 (Some(quote!(#ty)), quote_spanned!(item.span()=> #draft.set_field::<#item>(#index, #value);))
             }
             (Role::Region, Arity::One) => (None, quote!(#draft.push_regions(1);)),
             (Role::Region, Arity::Optional) => (Some(quote!(bool)), quote!(#draft.push_regions(#ident as usize);)),
             (Role::Region, Arity::Variadic) => (Some(quote!(usize)), quote!(#draft.push_regions(#ident);)),
-            (Role::Successor, _) => {
-                (Some(many(quote!(::kirin_core::Successor))), quote!(::core::iter::Extend::extend(&mut #draft.successors, #each);))
-            }
+            (Role::Successor, _) => (
+                Some(many(quote!(::kirin_core::Successor))),
+                quote!(::core::iter::Extend::extend(&mut #draft.successors, #each);),
+            ),
         };
         parameters.extend(parameter.map(|parameter| quote!(#ident: #parameter)));
         steps.push(step);

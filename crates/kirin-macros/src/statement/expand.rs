@@ -94,13 +94,17 @@ fn read_attribute(field: &Field<'_>, attributes: &TokenStream) -> TokenStream {
 
 fn info(statement: &Statement<'_>) -> Result<TokenStream> {
     let options = &statement.options;
-    let [operands, results, regions, successors] = [Role::Operand, Role::Result, Role::Region, Role::Successor].map(|role| {
-        let fields = statement.with_role(role).map(|field| value_field(statement, field));
-        quote!(&[#(#fields),*])
-    });
+    let [operands, results, regions, successors] =
+        [Role::Operand, Role::Result, Role::Region, Role::Successor].map(|role| {
+            let fields = statement.with_role(role).map(|field| value_field(statement, field));
+            quote!(&[#(#fields),*])
+        });
     let attributes = statement.with_role(Role::Attribute).map(attribute_field);
     let flags = ["commutative", "terminator", "isolated", "constant", "poison", "elementwise"];
-    let flags = flags.into_iter().filter(|name| options.has(name)).map(|name| Ident::new(&name.to_uppercase(), Span::call_site()));
+    let flags = flags
+        .into_iter()
+        .filter(|name| options.has(name))
+        .map(|name| Ident::new(&name.to_uppercase(), Span::call_site()));
     let variables = statement.variables().len() as u8;
     let (form, conditions, hooks, traits) = (form(statement)?, conditions(options), hooks(options), traits(options));
     Ok(quote! {
@@ -135,9 +139,11 @@ fn value_field(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
     };
     let position = statement.variables().iter().position(|&name| Some(name) == field.variable.as_ref());
     let variable = option(position.map(|index| index as u8));
-    let constraint = option(field.constraint.as_ref().map(|ty| quote_spanned!(ty.span()=> __kirin::Constraint::of::<#ty>())));
+    let constraint =
+        option(field.constraint.as_ref().map(|ty| quote_spanned!(ty.span()=> __kirin::Constraint::of::<#ty>())));
     let computed = option(field.computed.as_ref().map(|expr| computed_type(statement, expr)));
-    let usual_segments = (field.role == Role::Successor && field.arity == Arity::Variadic).then(|| format!("{name}_segments"));
+    let usual_segments =
+        (field.role == Role::Successor && field.arity == Arity::Variadic).then(|| format!("{name}_segments"));
     let segments = option(field.text_name.as_ref().map(syn::LitStr::value).or(usual_segments));
     quote! {
         __kirin::Field {
@@ -155,7 +161,8 @@ fn value_field(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
 fn computed_type(statement: &Statement<'_>, expr: &Expr) -> TokenStream {
     let scope = local("scope");
     let variables = (0u8..).zip(statement.variables()).filter(|(_, name)| mentions(expr, name));
-    let variables = variables.map(|(index, name)| quote!(#[allow(non_snake_case, unused)] let #name = #scope.variable(#index)?;));
+    let variables =
+        variables.map(|(index, name)| quote!(#[allow(non_snake_case, unused)] let #name = #scope.variable(#index)?;));
     let attributes = statement.with_role(Role::Attribute).filter(|field| mentions(expr, field.ident)).map(|field| {
         let (ident, ty, value) = (field.ident, field.ty, read_attribute(field, &quote!(#scope.attributes)));
         quote!(#[allow(unused)] let #ident: &#ty = &#value;)
@@ -198,13 +205,16 @@ fn with_lookup(function: &Expr, output: &TokenStream) -> TokenStream {
 }
 
 fn conditions(options: &Options) -> TokenStream {
-    let conditional = |name: &str| options.hook(name).map(|function| with_lookup(function, &quote!(bool))).map(|test| quote!(If(#test)));
+    let conditional = |name: &str| {
+        options.hook(name).map(|function| with_lookup(function, &quote!(bool))).map(|test| quote!(If(#test)))
+    };
     let pure = conditional("pure_if").unwrap_or_else(|| match () {
         () if options.has("pure_if_regions_are") => quote!(OfRegions),
         () if ["pure", "constant", "poison"].iter().any(|name| options.has(name)) => quote!(Always),
         () => quote!(Never),
     });
-    let speculatable = conditional("speculatable_if").unwrap_or_else(|| if options.has("pinned") { quote!(Never) } else { quote!(Always) });
+    let speculatable = conditional("speculatable_if")
+        .unwrap_or_else(|| if options.has("pinned") { quote!(Never) } else { quote!(Always) });
     quote!(pure: __kirin::Condition::#pure, speculatable: __kirin::Condition::#speculatable,)
 }
 

@@ -26,7 +26,8 @@ pub fn expand(statement: &Statement<'_>, literal: &LitStr) -> Result<TokenStream
     let mut items = reader.items(&literal.value())?;
     reader.check(&items)?;
     if !items.iter().any(|item| matches!(item, Item::AttrDict)) {
-        let colon = items.windows(2).rposition(|pair| matches!(pair, [Item::Space, Item::Literal(text)] if text == ":"));
+        let colon =
+            items.windows(2).rposition(|pair| matches!(pair, [Item::Space, Item::Literal(text)] if text == ":"));
         let starts_with_colon = matches!(items.first(), Some(Item::Literal(text)) if text == ":");
         items.insert(colon.unwrap_or(if starts_with_colon { 0 } else { items.len() }), Item::AttrDict);
     }
@@ -85,7 +86,12 @@ impl<'a> Reader<'a> {
         let (name, rest) = text.split_at(word_length(text));
         let field = self.statement.fields.iter().find(|field| field.name() == name).ok_or_else(|| {
             let names: Vec<String> = self.statement.fields.iter().map(|field| format!("${}", field.name())).collect();
-            keys::unknown(self.literal.span(), "field", &format!("${name}"), &names.iter().map(String::as_str).collect::<Vec<_>>())
+            keys::unknown(
+                self.literal.span(),
+                "field",
+                &format!("${name}"),
+                &names.iter().map(String::as_str).collect::<Vec<_>>(),
+            )
         })?;
         Ok((field, rest))
     }
@@ -96,10 +102,15 @@ impl<'a> Reader<'a> {
         self.collect(items, false, &mut written, &mut typed)?;
         let has_dictionary = items.iter().any(|item| matches!(item, Item::AttrDict));
         let is_among = |fields: &[&Field<'_>], field: &Field<'_>| fields.iter().any(|other| other.ident == field.ident);
-        let known: Vec<_> = typed.iter().filter(|field| field.arity == Arity::One).filter_map(|field| field.variable.as_ref()).collect();
+        let known: Vec<_> = typed
+            .iter()
+            .filter(|field| field.arity == Arity::One)
+            .filter_map(|field| field.variable.as_ref())
+            .collect();
         for field in &self.statement.fields {
             let name = field.name();
-            let may_be_omitted = field.role == Role::Result || field.is_omissible() || (field.role == Role::Attribute && has_dictionary);
+            let may_be_omitted =
+                field.role == Role::Result || field.is_omissible() || (field.role == Role::Attribute && has_dictionary);
             if !may_be_omitted && !is_among(&written, field) {
                 return Err(self.error(format!("the format leaves out `{name}`; add `${name}`")));
             }
@@ -116,7 +127,13 @@ impl<'a> Reader<'a> {
     }
 
     /// Lists the fields that are written, and those whose types are.
-    fn collect(&self, items: &[Item<'a>], in_group: bool, written: &mut Vec<&'a Field<'a>>, typed: &mut Vec<&'a Field<'a>>) -> Result<()> {
+    fn collect(
+        &self,
+        items: &[Item<'a>],
+        in_group: bool,
+        written: &mut Vec<&'a Field<'a>>,
+        typed: &mut Vec<&'a Field<'a>>,
+    ) -> Result<()> {
         for item in items {
             let (field, list) = match item {
                 Item::Field(field) => (*field, &mut *written),
@@ -128,7 +145,9 @@ impl<'a> Reader<'a> {
                     self.collect(group, true, written, typed)?;
                     continue;
                 }
-                Item::AttrDict if in_group => return Err(self.error("`attr-dict` is always optional; move it out of the group")),
+                Item::AttrDict if in_group => {
+                    return Err(self.error("`attr-dict` is always optional; move it out of the group"));
+                }
                 _ => continue,
             };
             let (name, is_value) = (field.name(), matches!(item, Item::Field(_)));

@@ -28,7 +28,9 @@ fn variables(statement: &Statement<'_>) -> Result<()> {
     }
     match statement.fields.iter().filter_map(|field| field.variable.as_ref()).find(|name| !bound.contains(name)) {
         Some(name) => {
-            let message = format!("the type variable `{name}` is not bound; write `{name}: AnyType`, or a narrower constraint, on one field");
+            let message = format!(
+                "the type variable `{name}` is not bound; write `{name}: AnyType`, or a narrower constraint, on one field"
+            );
             Err(Error::new_spanned(name, message))
         }
         None => Ok(()),
@@ -43,8 +45,12 @@ fn attributes(statement: &Statement<'_>) -> Result<()> {
             let span = field.text_name.as_ref().map_or(field.ident.span(), syn::LitStr::span);
             return Err(Error::new(span, format!("two attributes are called `{name}`; rename one")));
         }
-        if [field.is_unit, field.default.is_some(), field.arity == Arity::Optional].iter().filter(|&&is| is).count() > 1 {
-            return Err(Error::new_spanned(field.ident, "an attribute is `unit`, has a `default` or is an `Option`; keep one"));
+        if [field.is_unit, field.default.is_some(), field.arity == Arity::Optional].iter().filter(|&&is| is).count() > 1
+        {
+            return Err(Error::new_spanned(
+                field.ident,
+                "an attribute is `unit`, has a `default` or is an `Option`; keep one",
+            ));
         }
         names.push(name);
     }
@@ -63,7 +69,9 @@ fn lists(statement: &Statement<'_>) -> Result<()> {
 
 fn conflicts(statement: &Statement<'_>) -> Result<()> {
     let options = &statement.options;
-    for exclusive in [&["pure", "pure_if", "pure_if_regions_are"][..], &["pinned", "speculatable_if"], &["constant", "poison"]] {
+    for exclusive in
+        [&["pure", "pure_if", "pure_if_regions_are"][..], &["pinned", "speculatable_if"], &["constant", "poison"]]
+    {
         let mut given = exclusive.iter().filter_map(|name| options.key(name));
         if let Some((first, second)) = given.next().zip(given.next()) {
             return Err(Error::new_spanned(second, format!("`{first}` and `{second}` exclude each other; keep one")));
@@ -97,7 +105,9 @@ fn requirements(statement: &Statement<'_>) -> Result<()> {
         }
     }
     match statement.with_role(Role::Successor).next().filter(|_| !options.has("terminator")) {
-        Some(field) => Err(Error::new_spanned(field.ident, "only a terminator has successors; add `#[statement(terminator)]`")),
+        Some(field) => {
+            Err(Error::new_spanned(field.ident, "only a terminator has successors; add `#[statement(terminator)]`"))
+        }
         None => Ok(()),
     }
 }
