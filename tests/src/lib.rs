@@ -1,1 +1,92 @@
-//! x
+//! What the tests share.
+
+use kirin_core::{Group, Ir};
+use kirin_fold::{Optimizer, Pass};
+
+/// Compiles and runs the examples of the README.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
+/// The standard dialects, with unknown ones allowed.
+pub fn group() -> Group {
+    kirin_opt::standard_dialects().allow_unknown(true)
+}
+
+/// Reads `text` in `group`, and checks that both printed forms read back to the same text.
+#[track_caller]
+pub fn parse_in(group: &Group, text: &str) -> Ir {
+    let ir = Ir::parse(group, text).unwrap();
+    assert_round_trip(&ir);
+    ir
+}
+
+/// [`parse_in`] the standard dialects.
+#[track_caller]
+pub fn parse(text: &str) -> Ir {
+    parse_in(&group(), text)
+}
+
+/// Checks that `ir` verifies, and that both printed forms read back to the same text.
+#[track_caller]
+pub fn assert_round_trip(ir: &Ir) {
+    ir.verify_type().unwrap_or_else(|error| panic!("{error}\n{ir}"));
+    for generic in [false, true] {
+        assert_eq!(Ir::parse(ir.group(), &ir.to_text(generic)).unwrap().to_string(), ir.to_string());
+    }
+}
+
+/// Reads `text` in `group`, and runs `passes` on it.
+#[track_caller]
+pub fn optimize_in(group: &Group, text: &str, passes: &[Pass]) -> Ir {
+    let (mut ir, optimizer) = (parse_in(group, text), Optimizer::new(group).verify_rewrites(true));
+    for &pass in passes {
+        optimizer.run(pass, &mut ir).unwrap();
+        assert_round_trip(&ir);
+    }
+    ir
+}
+
+/// [`optimize_in`] the standard dialects.
+#[track_caller]
+pub fn optimize(text: &str, passes: &[Pass]) -> Ir {
+    optimize_in(&group(), text, passes)
+}
+
+/// Checks that `passes` turn `before` into `after`, whatever the values are called.
+#[track_caller]
+pub fn assert_becomes(passes: &[Pass], before: &str, after: &str) {
+    let (actual, expected) = (optimize(before, passes).to_string(), parse(after).to_string());
+    assert!(actual == expected, "expected\n{expected}but got\n{actual}");
+}
+
+/// Checks that `text` is refused with a located error whose text holds `message`.
+#[track_caller]
+pub fn assert_refused(text: &str, message: &str) {
+    let error = Ir::parse(&group(), text).expect_err(text);
+    assert!(error.to_string().contains(message), "expected `{message}` in\n{error}");
+    assert!(error.location().line_and_column().is_some(), "{error}");
+}
+
+/// How many statements of `ir` have this full name.
+pub fn count(ir: &Ir, name: &str) -> usize {
+    ir.root().walk().filter(|stmt| stmt.name() == name).count()
+}
+
+/// What a run of `kirin-opt` gave.
+#[derive(Debug)]
+pub struct Outcome {
+    /// The exit status.
+    pub status: u8,
+    /// Standard output.
+    pub stdout: String,
+    /// Standard error.
+    pub stderr: String,
+}
+
+/// Runs `kirin-opt` in this process.
+pub fn opt(arguments: &[&str], stdin: impl AsRef<[u8]>) -> Outcome {
+    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    let status = kirin_opt::Tool::standard().run(arguments, &mut stdin.as_ref(), &mut stdout, &mut stderr);
+    Outcome { status, stdout: String::from_utf8(stdout).unwrap(), stderr: String::from_utf8(stderr).unwrap() }
+}

@@ -72,8 +72,8 @@ pub mod prelude {
     pub use crate::text::{Parser, Printer};
     pub use crate::{
         Attr, Attribute, Block, Constant, CustomAttr, CustomType, Datum, Draft, Error, Float, Group, Int, Ir, Lookup,
-        Position, Region, Statement, Stmt, StmtRef, Successor, Symbol, Syntax, Text, Type, TypeConstraint, Value,
-        dialect,
+        Operand, Position, Region, Statement, Stmt, StmtRef, Successor, Symbol, Syntax, Text, Type, TypeConstraint,
+        Value, dialect,
     };
 }
 

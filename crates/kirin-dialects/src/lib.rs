@@ -1,1 +1,14 @@
-//! x
+//! MLIR's standard dialects, written with nothing but the public API of `kirin-core` and `kirin-fold`.
+
+pub mod arith;
+pub mod func;
+mod lanes;
+mod signature;
+pub mod ub;
+
+use kirin_core::Group;
+
+/// The group of every dialect in this crate.
+pub fn all() -> Group {
+    Group::new().with::<func::FuncDialect>().with::<arith::Arith>()
+}

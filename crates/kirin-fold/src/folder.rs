@@ -24,6 +24,7 @@ impl<S> Clone for StaticFolder<S> {
 
 impl<S> Copy for StaticFolder<S> {}
 
+#[doc(hidden)]
 pub enum Entry<S: 'static> {
     Rule(Closure<S>),
     Splice(StaticFolder<S>),
@@ -59,6 +60,7 @@ pub(crate) const fn overlap(first: (usize, usize), second: (usize, usize)) -> bo
 }
 
 /// The parameters of a rule.
+#[doc(hidden)]
 pub struct Signature<S> {
     operands: (usize, usize),
     describers: Describers,

@@ -82,8 +82,11 @@ fn info(options: &Options) -> TokenStream {
     let statement: fn(&Path) -> TokenStream =
         |path| quote_spanned!(path.span()=> __kirin::StatementEntry::of::<#path>());
     let (name, constants) = (&options.name, each(&options.constants, statement));
-    let statements = options.statements.iter().map(|path| quote_spanned!(path.span()=> .and::<#path>()));
     let count = options.statements.len();
+    let statements = options.statements.iter().fold(
+        quote!(__kirin::StatementList::<#count>::EMPTY),
+        |earlier, path| quote_spanned!(path.span()=> __kirin::StatementList::and::<#path>(#earlier)),
+    );
     let types = each(&options.types, |path| quote_spanned!(path.span()=> __kirin::TypeEntry::of::<#path>()));
     let attributes = each(&options.attributes, |path| quote_spanned!(path.span()=> __kirin::AttrEntry::of::<#path>()));
     let requires = each(&options.requires, |path| quote_spanned!(path.span()=> <#path as ::kirin_core::Dialect>::info));
@@ -92,7 +95,7 @@ fn info(options: &Options) -> TokenStream {
         use ::kirin_core::__private as __kirin;
         static __KIRIN_DIALECT: __kirin::DialectInfo = __kirin::DialectInfo {
             name: #name,
-            statements: &__kirin::StatementList::<#count>::EMPTY #(#statements)*.entries,
+            statements: &#statements.entries,
             constants: #constants,
             types: #types,
             attributes: #attributes,

@@ -111,7 +111,7 @@ fn rule(options: &Options, closure: &ExprClosure) -> Result<TokenStream> {
         other => quote!(#other),
     };
     let answer = quote_spanned!(answer_span=> ::kirin_fold::__private::call(|| #output { #(#bindings)* #statements }));
-    let answer_name = Ident::new("answer", Span::mixed_site().located_at(answer_span));
+    let answer_name = Ident::new("answer", answer_span);
     let finish = quote_spanned!(answer_span=> #site.finish(#answer_name));
     let mut matching = quote!({ if #site.begin(#cursor) { let #answer_name = #answer; #finish } else { ::core::ops::ControlFlow::Continue(()) } });
     for (parameter, matched) in parameters.iter().zip(&matched).rev() {

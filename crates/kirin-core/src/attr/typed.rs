@@ -1,6 +1,7 @@
 //! Rust types as attributes.
 
 use super::{Attr, Dictionary, Symbol, Text};
+use crate::statement::info::AttrField;
 use crate::text::{Parser, Printer};
 use crate::{Constant, Datum, FromDatum, Int, Object, ObjectValue, Result, Type};
 
@@ -12,6 +13,9 @@ use crate::{Constant, Datum, FromDatum, Int, Object, ObjectValue, Result, Type};
     note = "derive `Attribute` for an enum of keywords, or implement `CustomAttr`"
 )]
 pub trait Attribute: Clone {
+    #[doc(hidden)]
+    const FIELD: AttrField = AttrField::of::<Self>();
+
     /// The stored form, which is also what the generic syntax shows.
     fn to_attr(&self) -> Attr;
 

@@ -122,10 +122,6 @@ impl Contents {
         self.attributes.set_declared(index, value.and_then(|value| self.info.attributes[index].stored(value)));
     }
 
-    pub fn set_field<T: crate::Attribute>(&mut self, index: usize, value: Option<T>) {
-        self.set_declared(index, value.map(|value| value.to_attr()));
-    }
-
     pub fn set_unit(&mut self, index: usize, is_set: bool) {
         self.set_declared(index, is_set.then_some(Attr::Unit));
     }

@@ -109,10 +109,10 @@ pub struct AttrField {
 }
 
 impl AttrField {
-    pub const fn of<T: Attribute>(name: &'static str, presence: Presence) -> Self {
+    pub(crate) const fn of<T: Attribute>() -> Self {
         Self {
-            name,
-            presence,
+            name: "",
+            presence: Presence::Required,
             accepts: |attr| T::from_attr(attr).is_some(),
             parse: |parser| T::parse(parser).map(|value| value.to_attr()),
             print: |attr, printer| T::from_attr(attr).iter().for_each(|value| value.print(printer)),

@@ -60,6 +60,11 @@ impl<'a> Parser<'a> {
         self.in_body(|parser| parser.scope.ir.create_region())
     }
 
+    /// Whether a region of the current statement has no blocks.
+    pub fn is_empty(&mut self, region: Region) -> bool {
+        self.in_body(|parser| parser.scope.ir.entry_block(region).is_none())
+    }
+
     /// Gives `region` a block if it has none, and returns its last.
     pub fn ensure_block(&mut self, region: Region) -> Block {
         self.in_body(|parser| {

@@ -190,7 +190,7 @@ impl Worklist {
         let mut uses = ir.uses(value);
         match (uses.next(), uses.next(), ir.defining_stmt(value)) {
             (Some(_), Some(_), _) => {}
-            (None, _, Some(definition)) => drop(self.push_stmt(definition)),
+            (None, _, Some(definition)) => _ = self.push_stmt(definition),
             (Some(last), _, Some(definition)) if !definition.is_constant() => {
                 if self.push_stmt(last.stmt) && self.depth > 1 {
                     self.push_users(last.stmt, self.depth - 1);
@@ -205,7 +205,9 @@ impl Worklist {
         self.push_parent(Some(block), ir);
         // A block of nothing but a branch can be jumped over.
         if ir.first_stmt(block).is_some_and(|first| first.next().is_none()) {
-            ir.predecessors(block).for_each(|branch| drop(self.push_stmt(branch.stmt)));
+            for branch in ir.predecessors(block) {
+                self.push_stmt(branch.stmt);
+            }
         }
     }
 

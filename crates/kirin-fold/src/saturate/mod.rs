@@ -36,7 +36,7 @@ pub(crate) fn run(ir: &mut Ir, optimizer: &Optimizer, report: &mut Report) -> Re
             return Ok(());
         }
         let (checkpoint, mut gained) = (ir.checkpoint(), Report::default());
-        let has_changed = improve(ir, &schedule, optimizer, &mut gained, round == 0)?;
+        let has_changed = improve(ir, &schedule, optimizer, &mut gained)?;
         drop(schedule);
         if has_changed || round == 0 {
             greedy::run(ir, optimizer, &mut gained)?;
@@ -57,13 +57,7 @@ pub(crate) fn run(ir: &mut Ir, optimizer: &Optimizer, report: &mut Report) -> Re
 }
 
 /// Saturates and extracts, a window at a time, so that time and memory grow linearly. Tells whether anything changed.
-fn improve(
-    ir: &mut Ir,
-    schedule: &Schedule,
-    optimizer: &Optimizer,
-    report: &mut Report,
-    is_first: bool,
-) -> Result<bool> {
+fn improve(ir: &mut Ir, schedule: &Schedule, optimizer: &Optimizer, report: &mut Report) -> Result<bool> {
     let (mut scope, mut has_changed) = (Scope::new(ir, schedule), false);
     for steps in schedule.steps.chunks(optimizer.budget.window.max(1)) {
         let mut window = Window::new(ir.group());
@@ -76,7 +70,6 @@ fn improve(
             *report.stops.entry(search::saturate(&mut window, ir, optimizer)?).or_default() += 1;
         }
         has_changed |= extract::run(ir, steps, &window, &mut scope, optimizer, report)?;
-        let _ = is_first;
     }
     Ok(has_changed)
 }

@@ -69,7 +69,10 @@ fn constructor(
             (Role::Attribute, arity) => {
                 let (item, value) =
                     (field.item, if arity == Arity::One { quote!(__kirin::Some(#ident)) } else { quote!(#ident) });
-                (Some(quote!(#ty)), quote_spanned!(item.span()=> #draft.set_field::<#item>(#index, #value);))
+                (
+                    Some(quote!(#ty)),
+                    quote_spanned!(item.span()=> #draft.set_declared(#index, #value.as_ref().map(<#item as ::kirin_core::Attribute>::to_attr));),
+                )
             }
             (Role::Region, Arity::One) => (None, quote!(#draft.push_regions(1);)),
             (Role::Region, Arity::Optional) => (Some(quote!(bool)), quote!(#draft.push_regions(#ident as usize);)),

@@ -84,7 +84,7 @@ fn read_attribute(field: &Field<'_>, attributes: &TokenStream) -> TokenStream {
     if field.is_unit {
         return quote_spanned!(item.span()=> #attributes.declared(#index).is_some());
     }
-    let value = quote_spanned!(item.span()=> #attributes.read::<#item>(#index));
+    let value = quote_spanned!(item.span()=> #attributes.declared(#index).and_then(<#item as ::kirin_core::Attribute>::from_attr));
     match (&field.default, field.arity) {
         (Some(default), _) => quote!(match #value { __kirin::Some(value) => value, __kirin::None => #default }),
         (None, Arity::One) => quote!(__kirin::present(#value)),
@@ -175,11 +175,17 @@ fn attribute_field(field: &Field<'_>) -> TokenStream {
     let (name, item) = (field.attribute_name(), field.item);
     let presence = match (&field.default, field.arity) {
         _ if field.is_unit => return quote!(__kirin::AttrField::unit(#name)),
-        (Some(default), _) => quote_spanned!(item.span()=> Default(|| __kirin::to_attr::<#item>(#default))),
+        (Some(default), _) => {
+            quote_spanned!(item.span()=> Default(|| <#item as ::kirin_core::Attribute>::to_attr(&#default)))
+        }
         (None, Arity::One) => quote!(Required),
         (None, _) => quote!(Optional),
     };
-    quote_spanned!(item.span()=> __kirin::AttrField::of::<#item>(#name, __kirin::Presence::#presence))
+    quote_spanned!(item.span()=> __kirin::AttrField {
+    name: #name,
+    presence: __kirin::Presence::#presence,
+    ..<#item as ::kirin_core::Attribute>::FIELD
+    })
 }
 
 fn form(statement: &Statement<'_>) -> Result<TokenStream> {

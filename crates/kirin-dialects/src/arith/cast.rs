@@ -1,0 +1,211 @@
+//! Conversions between integer types.
+
+use kirin_core::meaning::ResultType;
+use kirin_fold::prelude::*;
+
+use super::{MulI, MulSIExtended, MulUIExtended, Overflow, ShRSI, ShRUI};
+
+/// Declares an elementwise conversion. `$relation` must hold of the two lane types, as `$expected` says in words.
+macro_rules! cast {
+    ($(#[$meta:meta])* $name:ident: $from:ident => $to:ident, $expected:literal, $relation:expr $(, { $($fields:tt)* })?) => {
+        #[derive(Statement, Clone, Debug)]
+        #[statement(pure, elementwise)]
+        #[statement(check_type = |cast, lookup| {
+            $crate::arith::cast::check_cast(lookup.ty(cast.input), lookup.ty(cast.result), $expected, $relation)
+        })]
+        $(#[$meta])*
+        pub struct $name {
+            /// The value to convert.
+            #[operand($from)]
+            pub input: Value,
+            /// What it becomes.
+            #[result($to)]
+            pub result: Value,
+            $($($fields)*)?
+        }
+    };
+}
+
+pub(super) fn check_cast(
+    from: &Type,
+    to: &Type,
+    expected: &str,
+    relation: fn(&Type, &Type) -> bool,
+) -> Result<(), String> {
+    match (from.has_shape_of(to), relation(from.element(), to.element())) {
+        (true, true) => Ok(()),
+        (true, false) => Err(format!("it converts to {expected}, but `{from}` to `{to}` does not")),
+        (false, _) => Err(format!("`{from}` and `{to}` differ in shape")),
+    }
+}
+
+pub(super) fn widens(from: &Type, to: &Type) -> bool {
+    from.bit_width() < to.bit_width()
+}
+
+pub(super) fn narrows(from: &Type, to: &Type) -> bool {
+    widens(to, from)
+}
+
+fn resize_unsigned(value: Int, ResultType(ty): ResultType) -> Option<Int> {
+    Some(value.resize_unsigned(ty.int_width()?))
+}
+
+fn resize_signed(value: Int, ResultType(ty): ResultType) -> Option<Int> {
+    Some(value.resize_signed(ty.int_width()?))
+}
+
+/// `x` as a value of type `ty`: itself, cut, or widened by `extend`.
+fn resized<S>(x: Any<'_>, ty: &Type, extend: fn(Value, Type) -> Draft<S>) -> Operand {
+    match x.ty().element().bit_width().cmp(&ty.element().bit_width()) {
+        std::cmp::Ordering::Less => extend(x.value(), ty.clone()).into(),
+        std::cmp::Ordering::Equal => x.into(),
+        std::cmp::Ordering::Greater => TruncI::new(x, ty.clone()).into(),
+    }
+}
+
+cast! {
+    /// Widens an integer with zeros.
+    #[statement(name = "extui", format = "$input : type($input) to type($result)", meaning = resize_unsigned)]
+    ExtUI: FixedIntLike => FixedIntLike, "a wider type", widens
+}
+
+pub(super) static EXT_UNSIGNED: StaticFolder<ExtUI> = folder![
+    ..poison_in_poison_out(),
+    #[rule(name = "twice", exact)]
+    |Of(_, x): Of<ExtUI, Any>, build: Build| ExtUI::new(x, build.result_type().clone()),
+    #[rule(name = "undo_trunc")]
+    |Of(trunc, x): Of<TruncI, Any>, build: Build| trunc.overflow.nuw.then(|| resized(
+        x,
+        build.result_type(),
+        ExtUI::new
+    )),
+];
+
+cast! {
+    /// Widens an integer with copies of its sign.
+    #[statement(name = "extsi", format = "$input : type($input) to type($result)", meaning = resize_signed)]
+    ExtSI: FixedIntLike => FixedIntLike, "a wider type", widens
+}
+
+pub(super) static EXT_SIGNED: StaticFolder<ExtSI> = folder![
+    ..poison_in_poison_out(),
+    #[rule(name = "twice", exact)]
+    |Of(_, x): Of<ExtSI, Any>, build: Build| ExtSI::new(x, build.result_type().clone()),
+    #[rule(name = "of_unsigned", exact)]
+    |Of(_, x): Of<ExtUI, Any>, build: Build| ExtUI::new(x, build.result_type().clone()),
+    #[rule(name = "undo_trunc")]
+    |Of(trunc, x): Of<TruncI, Any>, build: Build| trunc.overflow.nsw.then(|| resized(
+        x,
+        build.result_type(),
+        ExtSI::new
+    )),
+];
+
+cast! {
+    /// Cuts the top bits off an integer.
+    #[statement(name = "trunci", meaning = Self::meaning)]
+    #[statement(format = "$input (overflow$overflow)? : type($input) to type($result)")]
+    TruncI: FixedIntLike => FixedIntLike, "a narrower type", narrows, {
+        /// Which changes of value make the result poison.
+        #[attribute(name = "overflowFlags", default)]
+        pub overflow: Overflow,
+    }
+}
+
+impl TruncI {
+    fn meaning(&self, value: Int, ty: ResultType) -> Option<Int> {
+        let (width, cut) = (value.width(), resize_unsigned(value.clone(), ty)?);
+        let changes = (self.overflow.nsw && cut.resize_signed(width) != value)
+            || (self.overflow.nuw && cut.resize_unsigned(width) != value);
+        (!changes).then_some(cut)
+    }
+}
+
+/// Whether the product of `x` and `y`, widened and shifted right by `amount`, leaves the high half in the result.
+fn is_high_half(x: Any<'_>, y: Any<'_>, amount: &Int, build: Build<'_>) -> bool {
+    x.ty() == y.ty()
+        && x.ty() == build.result_type()
+        && amount.width() >= 2 * x.width()
+        && amount.to_u128() == Some(x.width().into())
+}
+
+pub(super) static TRUNC: StaticFolder<TruncI> = folder![
+    ..poison_in_poison_out(),
+    #[rule(name = "twice", exact)]
+    |Of(inner, x): Of<TruncI, Any>, Op(trunc): Op<_>, build: Build| {
+        let flags = inner.overflow & trunc.overflow;
+        ExactIf(inner.overflow == trunc.overflow, TruncI::new_with(x, build.result_type().clone(), flags))
+    },
+    #[rule(name = "of_unsigned", exact)]
+    |Of(_, x): Of<ExtUI, Any>, Op(trunc): Op<_>, build: Build| {
+        ExactIf(trunc.overflow.wraps(), resized(x, build.result_type(), ExtUI::new))
+    },
+    #[rule(name = "of_signed", exact)]
+    |Of(_, x): Of<ExtSI, Any>, Op(trunc): Op<_>, build: Build| {
+        ExactIf(trunc.overflow.wraps(), resized(x, build.result_type(), ExtSI::new))
+    },
+    #[rule(name = "sign_is_cut_off")]
+    |Sole(Of(_, (x, n))): Sole<Of<ShRSI, (Any, Const)>>, build: Build| {
+        let cut = x.width() - build.result_type().element().bit_width()?;
+        n.all(|n: Int| n.below(cut + 1).is_some()).then(|| TruncI::new(ShRUI::new(x, n), build.result_type().clone()))
+    },
+    #[rule(name = "signed_high_half")]
+    |Of(_, (Of(_, (Of(_, x), Of(_, y))), Splat(n))): Of<ShRUI, (Of<MulI, (Of<ExtSI, Any>, Of<ExtSI, Any>)>, Splat)>,
+     build: Build| { is_high_half(x, y, &n, build).then(|| Some(build.stmt(MulSIExtended::new(x, y))?.high)) },
+    #[rule(name = "unsigned_high_half")]
+    |Of(_, (Of(_, (Of(_, x), Of(_, y))), Splat(n))): Of<ShRUI, (Of<MulI, (Of<ExtUI, Any>, Of<ExtUI, Any>)>, Splat)>,
+     build: Build| { is_high_half(x, y, &n, build).then(|| Some(build.stmt(MulUIExtended::new(x, y))?.high)) },
+];
+
+/// Accepts what [`IntLike`] does, and memrefs, on which an index cast is only passed through.
+struct IndexCastable;
+
+impl TypeConstraint for IndexCastable {
+    const EXPECTED: &'static str = "a signless integer or index, or a vector, tensor or memref of them";
+
+    fn accepts(ty: &Type) -> bool {
+        IntLike::accepts(ty) || is_memref(ty)
+    }
+}
+
+pub(super) fn is_memref(ty: &Type) -> bool {
+    ty.as_opaque().is_some_and(|text| text.starts_with("memref"))
+}
+
+fn crosses_index(from: &Type, to: &Type) -> bool {
+    if is_memref(from) || is_memref(to) { is_memref(from) && is_memref(to) } else { from.is_index() != to.is_index() }
+}
+
+macro_rules! index_cast {
+    ($(#[$meta:meta])* $name:ident, $folder:ident, $extend:ident) => {
+        cast! {
+            $(#[$meta])*
+            #[statement(format = "$input : type($input) to type($result)")]
+            $name: IndexCastable => IndexCastable, "or from `index`", crosses_index
+        }
+
+        pub(super) static $folder: StaticFolder<$name> = folder![
+            ..poison_in_poison_out(),
+            // Through a narrower type the top bits are lost.
+            #[rule(name = "round_trip", exact)]
+            |Both(between, Of(_, x)): Both<Typed<IntLike>, Of<$name, Any>>, build: Build| {
+                (x.ty() == build.result_type() && between.width() >= x.width()).then_some(x)
+            },
+            #[rule(name = "of_extension", exact)]
+            |Of(_, x): Of<$extend, Any>, build: Build| $name::new(x, build.result_type().clone()),
+        ];
+    };
+}
+
+index_cast! {
+    /// Converts to or from `index`, widening with copies of the sign.
+    #[statement(name = "index_cast", meaning = resize_signed)]
+    IndexCast, INDEX_SIGNED, ExtSI
+}
+
+index_cast! {
+    /// Converts to or from `index`, widening with zeros.
+    #[statement(name = "index_castui", meaning = resize_unsigned)]
+    IndexCastUI, INDEX_UNSIGNED, ExtUI
+}

@@ -1,0 +1,80 @@
+//! The flags that turn an integer overflow into poison.
+
+use std::fmt;
+use std::ops::BitAnd;
+
+use kirin_core::prelude::*;
+
+/// `#arith.overflow<nsw, nuw>`: which overflows make a result poison.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Overflow {
+    /// No signed wrap.
+    pub nsw: bool,
+    /// No unsigned wrap.
+    pub nuw: bool,
+}
+
+impl Overflow {
+    /// The result wraps around.
+    pub const NONE: Self = Self { nsw: false, nuw: false };
+    /// Signed overflow is poison.
+    pub const NSW: Self = Self { nsw: true, nuw: false };
+    /// Unsigned overflow is poison.
+    pub const NUW: Self = Self { nsw: false, nuw: true };
+    /// Either overflow is poison.
+    pub const BOTH: Self = Self { nsw: true, nuw: true };
+
+    /// Whether no flag is set.
+    pub fn wraps(self) -> bool {
+        self == Self::NONE
+    }
+
+    /// Those of the flags that `operation` on `a` and `b` does not violate.
+    pub(super) fn kept_by(self, a: &Int, b: &Int, operation: impl Fn(Int, Int) -> Int) -> Self {
+        if self.wraps() {
+            return self;
+        }
+        let (wrapped, wide) = (operation(a.clone(), b.clone()), 2 * a.width() + 1);
+        let fits = |extend: fn(&Int, u32) -> Int| operation(extend(a, wide), extend(b, wide)) == extend(&wrapped, wide);
+        Self { nsw: self.nsw && fits(Int::resize_signed), nuw: self.nuw && fits(Int::resize_unsigned) }
+    }
+
+    /// The wrapped result of `operation`, or poison if it violates a flag.
+    #[inline]
+    pub(super) fn apply(self, a: Int, b: Int, operation: impl Fn(Int, Int) -> Int) -> Option<Int> {
+        (self.kept_by(&a, &b, &operation) == self).then(|| operation(a, b))
+    }
+}
+
+impl BitAnd for Overflow {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self { nsw: self.nsw && other.nsw, nuw: self.nuw && other.nuw }
+    }
+}
+
+impl fmt::Display for Overflow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match *self {
+            Self::NONE => "<none>",
+            Self::NSW => "<nsw>",
+            Self::NUW => "<nuw>",
+            Self::BOTH => "<nsw, nuw>",
+        })
+    }
+}
+
+impl CustomAttr for Overflow {
+    const NAME: &'static str = "arith.overflow";
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
+        parser.expect("<")?;
+        let flags = parser.separated(|parser| parser.keyword(&["none", "nsw", "nuw"]))?;
+        parser.expect(">").map(|()| Self { nsw: flags.contains(&1), nuw: flags.contains(&2) })
+    }
+
+    fn samples() -> Vec<Self> {
+        vec![Self::NONE, Self::NSW, Self::NUW, Self::BOTH]
+    }
+}

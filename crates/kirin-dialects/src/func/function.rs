@@ -1,0 +1,188 @@
+//! `func.func` and `func.return`.
+
+use kirin_core::text::{Argument, RegionStyle};
+use kirin_core::traits::{self, Callable, DefaultDialect};
+use kirin_core::{Dictionary, FunctionType};
+use kirin_fold::prelude::*;
+
+use crate::signature::expect_types;
+
+const VISIBILITIES: [&str; 3] = ["public", "private", "nested"];
+
+/// A named function, or the declaration of one that is defined elsewhere.
+#[derive(Statement, Clone, Debug)]
+#[statement(isolated, syntax, check = Self::check, traits(DefaultDialect), implements(Callable))]
+pub struct Func {
+    /// The name.
+    #[attribute(name = "sym_name")]
+    pub name: Text,
+    /// A function type.
+    #[attribute(name = "function_type")]
+    pub signature: Type,
+    /// `public`, `private` or `nested`.
+    #[attribute(name = "sym_visibility", default = Text::from("public"))]
+    pub visibility: Text,
+    /// The attributes of each argument, or nothing.
+    #[attribute(name = "arg_attrs", default)]
+    pub argument_attributes: Vec<Dictionary>,
+    /// The attributes of each result, or nothing.
+    #[attribute(name = "res_attrs", default)]
+    pub result_attributes: Vec<Dictionary>,
+    /// Keeps the inliner away.
+    #[attribute(unit)]
+    pub no_inline: bool,
+    /// No blocks, for a declaration.
+    #[region]
+    pub body: Region,
+}
+
+impl Func {
+    fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let signature = self.signature.as_function().ok_or("`function_type` must be a function type")?;
+        if !VISIBILITIES.iter().any(|visibility| self.visibility == **visibility) {
+            return Err(format!("its visibility must be one of {}", VISIBILITIES.join(", ")));
+        }
+        for (role, attributes, types) in [
+            ("argument", &self.argument_attributes, signature.inputs()),
+            ("result", &self.result_attributes, signature.results()),
+        ] {
+            if !attributes.is_empty() && attributes.len() != types.len() {
+                return Err(format!("it has {} {role}s, but attributes for {}", types.len(), attributes.len()));
+            }
+            let mut names = attributes.iter().flat_map(Dictionary::entries).map(|(name, _)| name);
+            if let Some(name) = names.find(|name| !name.as_bytes().contains(&b'.')) {
+                return Err(format!("the {role} attribute {name} needs a dialect's name in front"));
+            }
+        }
+        let body = stmt.body();
+        match body.entry_block(self.body) {
+            Some(entry) => expect_types(body, "its entry block takes", body.arguments(entry), signature.inputs()),
+            None if self.visibility == *"public" => Err("a declaration cannot be public; mark it `private`".into()),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Callable for Func {
+    fn body(&self) -> Region {
+        self.body
+    }
+
+    fn may_inline(&self) -> bool {
+        !self.no_inline
+    }
+}
+
+/// The attributes of a list of arguments or results, as they are stored: not at all, if there are none.
+fn stored(attributes: Vec<Dictionary>) -> Vec<Dictionary> {
+    if attributes.iter().all(Dictionary::is_empty) { Vec::new() } else { attributes }
+}
+
+/// What stands between a function's name and its body.
+struct Header<'a> {
+    arguments: Vec<Argument<'a>>,
+    draft: Draft<Func>,
+    has_bare_types: bool,
+}
+
+fn parse_header<'a>(parser: &mut Parser<'a>) -> Result<Box<Header<'a>>, Error> {
+    let visibility = VISIBILITIES.into_iter().find(|visibility| parser.eat(visibility)).unwrap_or("public");
+    let (name, mut arguments) = (parser.symbol_name()?, Vec::new());
+    let inputs = parser.list("(", ")", |parser| {
+        let mut named = parser.peek("%").then(|| parser.argument()).transpose()?;
+        let ty = named.as_ref().map_or_else(|| parser.ty(), |argument| Ok(argument.ty().clone()))?;
+        let attributes = parser.attr_dict()?;
+        parser.argument_location(named.as_mut())?;
+        arguments.extend(named);
+        Ok((ty, attributes))
+    })?;
+    if !arguments.is_empty() && arguments.len() != inputs.len() {
+        return Err(parser.statement_error("either all its arguments have names, or none has"));
+    }
+    let results = match parser.eat("->") {
+        true if parser.peek("(") => parser.list("(", ")", |parser| Ok((parser.ty()?, parser.attr_dict()?)))?,
+        true => vec![(parser.ty()?, Dictionary::EMPTY)],
+        false => Vec::new(),
+    };
+    let has_bare_types = arguments.len() != inputs.len();
+    let ((inputs, on_inputs), (results, on_results)) = (inputs.into_iter().unzip(), results.into_iter().unzip());
+    let signature = Type::function(inputs, results);
+    let draft = Func::new_with(name, signature, visibility.into(), stored(on_inputs), stored(on_results), false);
+    Ok(Box::new(Header { arguments, draft: draft.with_attributes(&parser.attr_dict_with_keyword()?), has_bare_types }))
+}
+
+fn print_types(printer: &mut Printer<'_>, types: &[Type], attributes: &[Dictionary]) {
+    printer.text("(").separated(types.iter().enumerate(), |printer, (index, ty)| {
+        match attributes.get(index).filter(|attributes| !attributes.is_empty()) {
+            Some(attributes) => printer.display(format_args!("{ty} {attributes}")),
+            None => printer.display(ty),
+        }
+    });
+    printer.text(")");
+}
+
+impl Syntax for Func {
+    fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>, Error> {
+        let header = parse_header(parser)?;
+        if !parser.peek("{") {
+            return Ok(header.draft.with_regions([parser.empty_region()]));
+        }
+        let (start, body) = (parser.mark(), parser.region(&header.arguments)?);
+        if !header.has_bare_types && parser.is_empty(body) {
+            return Err(parser.error_at(start, "the body of a function cannot be empty"));
+        }
+        Ok(header.draft.with_regions([body]))
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        let (body, Some(signature)) = (printer.stmt().body(), self.signature.as_function()) else { return };
+        if self.visibility != *"public" {
+            printer.text(" ").text(&self.visibility.to_str_lossy());
+        }
+        printer.text(" ").symbol_name(&self.name);
+        let entry = body.entry_block(self.body);
+        match entry {
+            Some(entry) => {
+                printer.text("(").separated(body.arguments(entry).enumerate(), |printer, (index, argument)| {
+                    printer.argument(argument, self.argument_attributes.get(index).unwrap_or(&Dictionary::EMPTY))
+                });
+                printer.text(")");
+            }
+            None => print_types(printer, signature.inputs(), &self.argument_attributes),
+        }
+        match signature.results() {
+            [] => {}
+            [only] if only.as_function().is_none() && self.result_attributes.iter().all(Dictionary::is_empty) => {
+                printer.text(" -> ").display(only);
+            }
+            results => print_types(printer.text(" -> "), results, &self.result_attributes),
+        }
+        printer.attr_dict_with_keyword(&["sym_name", "function_type", "sym_visibility", "arg_attrs", "res_attrs"]);
+        if entry.is_some() {
+            printer.text(" ").region(self.body, RegionStyle::BARE);
+        }
+    }
+}
+
+/// Calls `read` with the signature of `function`, if that is a [`Func`].
+pub(super) fn with_signature<T>(function: StmtRef<'_>, read: impl FnOnce(&FunctionType) -> T) -> Option<T> {
+    function.attribute::<Type>("function_type").filter(|_| function.is::<Func>())?.as_function().map(read)
+}
+
+/// Leaves the function.
+#[derive(Statement, Clone, Debug)]
+#[statement(terminator, format = "attr-dict ($values : type($values))?", check = Self::check, traits(traits::Return))]
+pub struct Return {
+    /// The function's results.
+    #[operand]
+    pub values: Vec<Value>,
+}
+
+impl Return {
+    fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let check =
+            |signature: &FunctionType| expect_types(stmt.ir(), "it returns", stmt.operands(), signature.results());
+        let checked = stmt.parent_stmt().and_then(|parent| with_signature(parent, check));
+        checked.unwrap_or_else(|| Err("it must stand directly in a `func.func`".into()))
+    }
+}

@@ -1,0 +1,71 @@
+//! The flags.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
+use kirin_fold::Pass;
+
+/// Each pass with its flag and its help.
+pub const PASSES: &[(Pass, &str, &str)] = &[
+    (Pass::Canonicalize, "canonicalize", "Apply fold rules and rewrites until none answers"),
+    (Pass::Cse, "cse", "Merge equal pure statements"),
+    (Pass::Dce, "dce", "Remove what is unused or unreachable"),
+    (Pass::Saturate, "saturate", "Do the three above, then search an e-graph for a cheaper program"),
+];
+
+const EXAMPLES: &str = "\
+Examples:
+  kirin-opt input.mlir --canonicalize --cse -o output.mlir
+  mlir-opt --mlir-print-op-generic input.mlir | kirin-opt --allow-unregistered-dialect --saturate
+
+Exit status: 0; 1 for bad input or a failed run; 2 for bad usage.";
+
+/// Reads a program, runs passes on it in the order given, and writes it as MLIR.
+#[derive(Parser)]
+#[command(name = "kirin-opt", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The program, or - for standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+
+    /// Write here instead of to standard output; the file is replaced only on success
+    #[arg(short = 'o', value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// Pass through statements, types and attributes of unknown dialects
+    #[arg(long)]
+    pub allow_unregistered_dialect: bool,
+
+    /// Treat the parts between `// -----` lines as separate files
+    #[arg(long)]
+    pub split_input_file: bool,
+
+    /// Write every statement in the generic form
+    #[arg(long)]
+    pub mlir_print_op_generic: bool,
+
+    /// Use one thread
+    #[arg(long)]
+    pub mlir_disable_threading: bool,
+
+    #[arg(skip)]
+    pub passes: Vec<Pass>,
+}
+
+impl Arguments {
+    pub fn read(words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+        // Only a flag that takes values remembers each place at which it was given.
+        let flags = PASSES.iter().map(|&(_, flag, help)| {
+            let repeatable = Arg::new(flag).long(flag).action(ArgAction::Append).num_args(0).default_missing_value("");
+            repeatable.help(help).help_heading("Passes")
+        });
+        let matches = Self::command().args(flags).try_get_matches_from(words)?;
+        let places = |&(pass, flag, _): &(Pass, &str, &str)| {
+            matches.indices_of(flag).into_iter().flatten().map(move |at| (at, pass))
+        };
+        let mut passes: Vec<(usize, Pass)> = PASSES.iter().flat_map(places).collect();
+        passes.sort_by_key(|&(at, _)| at);
+        Ok(Self { passes: passes.into_iter().map(|(_, pass)| pass).collect(), ..Self::from_arg_matches(&matches)? })
+    }
+}

@@ -1,0 +1,49 @@
+//! Writes the result, without harming what was there if that fails.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::{fs, path::PathBuf};
+
+use kirin_core::{Error, Result};
+
+/// Writes `text` to the file at `path`, or to `stdout` if there is none or it is `-`.
+pub fn write(path: Option<&Path>, stdout: &mut dyn Write, text: &str) -> Result<()> {
+    let path = path.filter(|path| path.as_os_str() != "-");
+    let written = match path {
+        Some(path) => replace(path, text),
+        None => stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()),
+    };
+    match written {
+        // The reader has what it wanted, as with `| head`.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.map_err(|error| {
+            Error::new(format!("cannot write {}: {error}", path.unwrap_or(Path::new("<stdout>")).display()))
+        }),
+    }
+}
+
+/// Where `path` leads, through links that may dangle.
+fn follow_links(path: &Path) -> PathBuf {
+    let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(64).last().unwrap_or_default()
+}
+
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    // A device or a pipe must be written to, not replaced.
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return fs::write(path, text);
+    }
+    if existing.is_some() {
+        // Renaming would get around the file's own permissions.
+        fs::OpenOptions::new().write(true).open(path)?;
+    }
+    let target = follow_links(path);
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    if let Some(metadata) = existing {
+        file.as_file().set_permissions(metadata.permissions())?;
+    }
+    file.write_all(text.as_bytes())?;
+    file.persist(target).map(drop).map_err(|failure| failure.error)
+}

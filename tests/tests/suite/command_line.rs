@@ -1,0 +1,83 @@
+use kirin_tests::opt;
+
+const ADD_ZERO: &str = "func.func @f(%x: i8) -> i8 {
+  %zero = arith.constant 0 : i8
+  %sum = arith.addi %x, %zero : i8
+  return %sum : i8
+}";
+
+#[test]
+fn optimizes_standard_input() {
+    let outcome = opt(&["--canonicalize"], ADD_ZERO);
+    assert_eq!(outcome.stdout, "module {\n  func.func @f(%arg0: i8) -> i8 {\n    return %arg0 : i8\n  }\n}\n");
+    assert_eq!((outcome.status, outcome.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn malformed_text_is_located() {
+    let outcome = opt(&[], ADD_ZERO.replace("%x, %zero", "%x %zero"));
+    let expected = "<stdin>:3:24: error: expected `,`, but found `%zero`\n  %sum = arith.addi %x %zero : i8\n                       ^\n";
+    assert_eq!((outcome.status, outcome.stderr.as_str(), outcome.stdout.as_str()), (1, expected, ""));
+}
+
+#[test]
+fn bytes_that_are_not_text_are_located() {
+    assert!(opt(&[], b"// fine\n  \xff").stderr.starts_with("<stdin>:2:3: error: this is not UTF-8"));
+}
+
+#[test]
+fn bad_usage_is_status_two() {
+    assert_eq!(opt(&["--no-such-pass"], "").status, 2);
+    assert_eq!(opt(&["no-such-file.mlir"], "").status, 1);
+}
+
+#[test]
+fn passes_run_in_order_and_repeat() {
+    let twins = "func.func @f(%x: i8, %y: i8) -> i8 {
+      %a = arith.muli %x, %y : i8
+      %b = arith.muli %y, %x : i8
+      %c = arith.subi %a, %b : i8
+      return %c : i8
+    }";
+    assert!(opt(&["--canonicalize", "--cse"], twins).stdout.contains("subi"));
+    assert!(!opt(&["--canonicalize", "--cse", "--canonicalize"], twins).stdout.contains("subi"));
+}
+
+#[test]
+fn a_bad_section_does_not_stop_the_others() {
+    let outcome = opt(&["--split-input-file"], format!("oops\n// -----\n{ADD_ZERO}"));
+    assert_eq!(outcome.status, 1);
+    assert!(outcome.stderr.starts_with("<stdin>:1:1") && outcome.stdout.contains("arith.addi"));
+}
+
+#[test]
+fn a_failed_run_leaves_the_output_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("f.mlir");
+    let name = path.to_str().unwrap();
+    std::fs::write(&path, "oops").unwrap();
+    assert_eq!(opt(&[name, "-o", name], "").status, 1);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "oops");
+
+    std::fs::write(&path, ADD_ZERO).unwrap();
+    assert_eq!(opt(&[name, "--canonicalize", "-o", name], "").status, 0);
+    assert!(std::fs::read_to_string(&path).unwrap().contains("return %arg0"));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut stderr = Vec::new();
+    assert_eq!(kirin_opt::Tool::standard().run(["-"], &mut ADD_ZERO.as_bytes(), &mut writer, &mut stderr), 0);
+    assert!(stderr.is_empty());
+}
+
+#[test]
+fn threads_do_not_change_the_output() {
+    let text: String = (0..40)
+        .map(|index| ADD_ZERO.replace("@f", &format!("@f{index}")).replace(" 0 :", &format!(" {index} :")))
+        .collect();
+    assert_eq!(opt(&["--saturate"], &text).stdout, opt(&["--saturate", "--mlir-disable-threading"], &text).stdout);
+}

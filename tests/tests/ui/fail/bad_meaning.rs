@@ -1,0 +1,15 @@
+use kirin_fold::prelude::*;
+
+#[dialect(name = "toy", statements(Neg))]
+pub struct Toy;
+
+#[derive(Statement)]
+#[statement(pure, meaning = |a: u32| a)]
+pub struct Neg {
+    #[operand(T: IntLike)]
+    input: Value,
+    #[result(T)]
+    result: Value,
+}
+
+fn main() {}

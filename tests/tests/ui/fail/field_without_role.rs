@@ -1,0 +1,12 @@
+use kirin_fold::prelude::*;
+
+#[dialect(name = "toy", statements(Neg))]
+pub struct Toy;
+
+#[derive(Statement)]
+#[statement(pure)]
+pub struct Neg {
+    input: Value,
+}
+
+fn main() {}

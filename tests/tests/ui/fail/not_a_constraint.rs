@@ -1,0 +1,13 @@
+use kirin_fold::prelude::*;
+
+#[dialect(name = "toy", statements(Neg))]
+pub struct Toy;
+
+#[derive(Statement)]
+#[statement(pure)]
+pub struct Neg {
+    #[operand(T: String)]
+    input: Value,
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use kirin_dialects::arith::AddI;
+use kirin_fold::prelude::*;
+
+pub static RULES: StaticFolder<AddI> = folder![|x: Any, _: Any, _: Zero| x];
+
+fn main() {}

@@ -1,0 +1,15 @@
+use kirin_fold::prelude::*;
+
+#[dialect(name = "toy", statements(Neg))]
+pub struct Toy;
+
+#[derive(Statement)]
+#[statement(pure)]
+pub struct Neg {
+    #[operand(T: IntLike)]
+    input: Value,
+    #[result(U)]
+    result: Value,
+}
+
+fn main() {}
