@@ -1,5 +1,7 @@
 //! What the tests share.
 
+pub mod random;
+
 use kirin_core::{Group, Ir};
 use kirin_fold::{Optimizer, Pass};
 
@@ -71,6 +73,22 @@ pub fn assert_refused(text: &str, message: &str) {
 /// How many statements of `ir` have this full name.
 pub fn count(ir: &Ir, name: &str) -> usize {
     ir.root().walk().filter(|stmt| stmt.name() == name).count()
+}
+
+/// What `kirin-opt --run` prints for `call`, or else its error.
+#[track_caller]
+pub fn run(text: &str, call: &str) -> String {
+    let outcome = opt(&["--allow-unregistered-dialect", "--run", call], text);
+    (outcome.stdout + &outcome.stderr).trim_end().to_owned()
+}
+
+/// Checks that `call` gives `expected`, with no pass and after each pipeline.
+#[track_caller]
+pub fn assert_gives(text: &str, call: &str, expected: &str) {
+    for passes in [&[][..], &["--canonicalize", "--cse"], &["--saturate"]] {
+        let outcome = opt(&[passes, &["--allow-unregistered-dialect", "--run", call]].concat(), text);
+        assert_eq!((outcome.stdout + &outcome.stderr).trim_end(), expected, "{call} after {passes:?} in\n{text}");
+    }
 }
 
 /// What a run of `kirin-opt` gave.

@@ -37,6 +37,7 @@ mod data;
 mod dialect;
 mod error;
 mod group;
+pub mod interp;
 mod ir;
 pub mod limits;
 mod location;

@@ -12,5 +12,8 @@ pub const FOLDED_LANES: u64 = 1 << 16;
 /// The most bytes by which writing out aliases may lengthen a file.
 pub const ALIAS_EXPANSION: usize = 1 << 28;
 
+/// The most values that the interpreter's frames hold together, however deep calls may go. A call counts as two.
+pub const STACK_VALUES: usize = 1 << 23;
+
 /// The longest source text, in bytes.
 pub const SOURCE_LENGTH: usize = (1 << 31) - 2;

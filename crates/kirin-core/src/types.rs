@@ -308,6 +308,29 @@ impl Type {
         }
     }
 
+    /// Whether `datum` is of the kind, width and shape that this type calls for. Every type holds poison.
+    #[inline]
+    pub fn holds(&self, datum: &Datum) -> bool {
+        match datum {
+            Datum::Poison => true,
+            Datum::Lanes(lanes) => {
+                let fits = |(dim, size): (&Dim, &u64)| match dim {
+                    Dim::Fixed(own) => own == size,
+                    Dim::Scalable(unit) => size.is_multiple_of(*unit),
+                    Dim::Dynamic => true,
+                };
+                let has_shape =
+                    |dims: &[Dim]| dims.len() == lanes.shape().len() && dims.iter().zip(lanes.shape()).all(fits);
+                self.is_shaped()
+                    && self.dims().is_none_or(has_shape)
+                    && lanes.values().iter().all(|lane| lane.shape().is_none() && self.element().holds(lane))
+            }
+            Datum::Int(int) => self.element().storage().int_width() == Some(int.width()),
+            Datum::Float(float) => self.element().storage().float_format() == Some(float.format()),
+            Datum::Object(_) => self.element().storage().bit_width().is_none(),
+        }
+    }
+
     /// The type that holds this one's values: `self`, unless [`CustomType::storage`] names another.
     #[inline]
     pub fn storage(&self) -> &Type {

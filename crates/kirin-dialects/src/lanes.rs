@@ -1,8 +1,46 @@
-//! What the `select` statements of several dialects share: a condition that is one bit, or one bit a lane.
+//! The checks and syntax that the elementwise statements of `arith` and `bit` share.
 
-use kirin_core::Dictionary;
 use kirin_core::prelude::*;
+use kirin_core::{Dictionary, Dim};
 
+pub(crate) fn check_numeric_constant(value: &Constant) -> Result<(), String> {
+    let ty = value.ty();
+    if !value.is_opaque() && (ty.element().bit_width().is_none() || !value.is_well_typed()) {
+        return Err("its value must be a number, or a vector or tensor of numbers".into());
+    }
+    if ty.is_shaped() && ty.dims().is_none_or(|dims| dims.contains(&Dim::Dynamic)) {
+        return Err("its shape must be known".into());
+    }
+    Ok(())
+}
+
+/// `relation` must hold of the two lane types, as `expected` says in words.
+pub(crate) fn check_cast(
+    from: &Type,
+    to: &Type,
+    expected: &str,
+    relation: fn(&Type, &Type) -> bool,
+) -> Result<(), String> {
+    match (from.has_shape_of(to), relation(from.element(), to.element())) {
+        (true, true) => Ok(()),
+        (true, false) => Err(format!("it converts to {expected}, but `{from}` to `{to}` does not")),
+        (false, _) => Err(format!("`{from}` and `{to}` differ in shape")),
+    }
+}
+
+pub(crate) fn widens(from: &Type, to: &Type) -> bool {
+    from.bit_width() < to.bit_width()
+}
+
+pub(crate) fn narrows(from: &Type, to: &Type) -> bool {
+    widens(to, from)
+}
+
+pub(crate) fn keeps_width(from: &Type, to: &Type) -> bool {
+    from.bit_width() == to.bit_width()
+}
+
+/// A condition is one bit, or one bit a lane.
 pub(crate) fn check_condition(condition: &Type, result: &Type) -> Result<(), String> {
     if !condition.is_shaped() || condition.has_shape_of(result) {
         return Ok(());
@@ -10,14 +48,15 @@ pub(crate) fn check_condition(condition: &Type, result: &Type) -> Result<(), Str
     Err(format!("operand `condition` must be `i1` or `{}`, but is `{condition}`", result.with_element(Type::I1)))
 }
 
-/// Reads `%c, %a, %b : type`, where the condition's type stands before the other unless it is `i1`.
+/// Reads `%c, %a, %b : type`, where the condition's type may stand before the other.
 pub(crate) fn parse_select(parser: &mut Parser<'_>) -> Result<([Value; 3], Dictionary), Error> {
     let condition = parser.operand()?;
     let if_true = parser.expect(",").and_then(|()| parser.operand())?;
     let if_false = parser.expect(",").and_then(|()| parser.operand())?;
     let attributes = parser.attr_dict()?;
     let first = parser.expect(":").and_then(|()| parser.ty())?;
-    let (bits, ty) = if parser.eat(",") { (first, parser.ty()?) } else { (Type::I1, first) };
+    let implied = parser.known_type(condition).unwrap_or(Type::I1);
+    let (bits, ty) = if parser.eat(",") { (first, parser.ty()?) } else { (implied, first) };
     Ok(([parser.resolve(condition, &bits)?, parser.resolve(if_true, &ty)?, parser.resolve(if_false, &ty)?], attributes))
 }
 

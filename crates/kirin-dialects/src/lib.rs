@@ -1,6 +1,7 @@
 //! MLIR's standard dialects, written with nothing but the public API of `kirin-core` and `kirin-fold`.
 
 pub mod arith;
+pub mod bit;
 pub mod func;
 mod lanes;
 mod signature;
@@ -10,5 +11,5 @@ use kirin_core::Group;
 
 /// The group of every dialect in this crate.
 pub fn all() -> Group {
-    Group::new().with::<func::FuncDialect>().with::<arith::Arith>()
+    Group::new().with::<func::FuncDialect>().with::<arith::Arith>().with::<bit::Bit>()
 }

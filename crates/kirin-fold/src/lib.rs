@@ -3,6 +3,7 @@
 // Lets `folder!` name this crate from inside it.
 extern crate self as kirin_fold;
 
+mod check;
 mod cse;
 mod dce;
 mod facts;
@@ -20,6 +21,7 @@ mod saturate;
 mod schedule;
 mod site;
 
+pub use check::{CheckReport, Checker, Outcome, Verdict, check};
 pub use facts::{Fact, Facts, TransferTable, Transfers};
 pub use folder::{StaticFolder, poison_in_poison_out};
 /// Writes a [`StaticFolder`]: closures over matchers, tried in order.

@@ -17,6 +17,7 @@ pub const PASSES: &[(Pass, &str, &str)] = &[
 const EXAMPLES: &str = "\
 Examples:
   kirin-opt input.mlir --canonicalize --cse -o output.mlir
+  kirin-opt input.mlir --run 'f(3, -4)'
   mlir-opt --mlir-print-op-generic input.mlir | kirin-opt --allow-unregistered-dialect --saturate
 
 Exit status: 0; 1 for bad input or a failed run; 2 for bad usage.";
@@ -48,6 +49,26 @@ pub struct Arguments {
     /// Use one thread
     #[arg(long)]
     pub mlir_disable_threading: bool,
+
+    /// After the passes, run a function and print its results: 'f(3, -4)'
+    #[arg(long, value_name = "CALL", help_heading = "Running")]
+    pub run: Option<String>,
+
+    /// Stop a run after this many statements
+    #[arg(long, value_name = "N", help_heading = "Running")]
+    pub fuel: Option<u64>,
+
+    /// Stop a run whose calls are nested deeper than this
+    #[arg(long, value_name = "N", default_value_t = 128, help_heading = "Running")]
+    pub max_depth: usize,
+
+    /// Write each statement that runs, with its operands, to standard error
+    #[arg(long, help_heading = "Running")]
+    pub trace: bool,
+
+    /// Read no program: test every fold rule against the statements' meanings
+    #[arg(long, help_heading = "Rules")]
+    pub check_rules: bool,
 
     #[arg(skip)]
     pub passes: Vec<Pass>,

@@ -13,6 +13,7 @@ mod arguments;
 mod input;
 mod output;
 mod pipeline;
+mod run;
 mod session;
 
 use std::ffi::OsString;

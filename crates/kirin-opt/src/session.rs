@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kirin_core::{Error, Group, Ir, Result, Source};
-use kirin_fold::Optimizer;
+use kirin_fold::{CheckReport, Checker, Optimizer};
+use rayon::prelude::*;
 
 use crate::pipeline::Pipeline;
-use crate::{Arguments, Streams, Tool, input, output};
+use crate::{Arguments, Streams, Tool, input, output, run};
 
 pub struct Session<'a> {
     arguments: &'a Arguments,
@@ -24,7 +25,8 @@ impl<'a> Session<'a> {
         let group = tool.group.clone().allow_unknown(allows_unknown);
         let optimizer = (tool.configure)(Optimizer::new(&group));
         let mut session = Self { arguments, streams, group, has_failed: false, is_last };
-        if let Err(error) = session.process_file(&optimizer) {
+        let outcome = if arguments.check_rules { session.check_rules() } else { session.process_file(&optimizer) };
+        if let Err(error) = outcome {
             session.fail(&error);
         }
         session.has_failed.into()
@@ -34,6 +36,18 @@ impl<'a> Session<'a> {
         self.has_failed = true;
         // If even this cannot be written, the exit status is all that is left.
         writeln!(self.streams.stderr, "{error}").unwrap_or_default();
+    }
+
+    fn check_rules(&mut self) -> Result<()> {
+        let checker = Checker::new(&self.group);
+        let report: CheckReport = match self.arguments.mlir_disable_threading {
+            true => checker.run(),
+            false => {
+                checker.tasks().par_iter().with_max_len(1).map(|task| task()).collect::<Vec<_>>().into_iter().collect()
+            }
+        };
+        self.has_failed = !report.is_clean();
+        output::write(self.arguments.output.as_deref(), self.streams.stdout, &format!("{report}\n"))
     }
 
     fn process_file(&mut self, optimizer: &Optimizer) -> Result<()> {
@@ -54,7 +68,10 @@ impl<'a> Session<'a> {
         let arguments = self.arguments;
         let mut ir = Ir::parse_source(&self.group, source, range)?;
         Pipeline { optimizer, is_parallel: !arguments.mlir_disable_threading }.run(&arguments.passes, &mut ir)?;
-        let text = ir.to_text(arguments.mlir_print_op_generic);
+        let text = match &arguments.run {
+            Some(call) => run::call(&ir, call, run::interpreter(&ir, arguments, self.streams.stderr))?,
+            None => ir.to_text(arguments.mlir_print_op_generic),
+        };
         if self.is_last && !arguments.split_input_file {
             std::mem::forget(ir);
         }

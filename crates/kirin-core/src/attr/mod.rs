@@ -102,6 +102,12 @@ impl Symbol {
     }
 }
 
+impl From<&str> for Symbol {
+    fn from(name: &str) -> Self {
+        Self::new(name)
+    }
+}
+
 /// Attributes by name, in the order of their names.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Dictionary(Option<Arc<Vec<(Text, Attr)>>>);

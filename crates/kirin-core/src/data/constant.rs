@@ -79,16 +79,8 @@ impl Constant {
 
     /// Whether the value is of the kind, width and shape that the type calls for.
     pub fn is_well_typed(&self) -> bool {
-        let shape_fits = self.datum.shape().is_none_or(|shape| self.ty.static_shape().as_deref() == Some(shape));
-        let lane_type = self.ty.element().storage();
-        let fits = |lane: &Datum| match lane {
-            Datum::Poison => true,
-            Datum::Int(int) => lane_type.int_width() == Some(int.width()),
-            Datum::Float(float) => lane_type.float_format() == Some(float.format()),
-            Datum::Lanes(_) => false,
-            Datum::Object(_) => self.is_opaque() || self.ty.element().bit_width().is_none(),
-        };
-        shape_fits && self.datum.lanes().iter().all(fits)
+        let has_static_shape = self.datum.shape().is_none() || self.ty.lane_count().is_some();
+        self.is_opaque() || (has_static_shape && self.ty.holds(&self.datum))
     }
 
     /// The same constant with zero in place of each poison lane, if the type has a zero.

@@ -122,6 +122,10 @@ impl Contents {
         self.attributes.set_declared(index, value.and_then(|value| self.info.attributes[index].stored(value)));
     }
 
+    pub fn set_field<T>(&mut self, index: usize, value: Option<T>, to_attr: fn(&T) -> Attr) {
+        self.set_declared(index, value.as_ref().map(to_attr));
+    }
+
     pub fn set_unit(&mut self, index: usize, is_set: bool) {
         self.set_declared(index, is_set.then_some(Attr::Unit));
     }

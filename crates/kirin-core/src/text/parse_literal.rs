@@ -5,7 +5,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 use super::opaque::Keep;
 use super::parser::{Mark, Parser};
 use crate::data::Unparsed;
-use crate::{Constant, Datum, Float, FloatFormat, Int, Object, Result, Signedness, Type, limits};
+use crate::{Attr, Constant, Datum, Float, FloatFormat, Int, Object, Result, Signedness, Type, limits};
 
 /// A number as it is written.
 struct Number<'a> {
@@ -115,6 +115,38 @@ impl<'a> Parser<'a> {
         }
         let number = self.number()?;
         self.number_value(&number, ty)
+    }
+
+    /// Reads a value of type `ty` as [`Datum::display`] writes it. One lane stands for all of a vector or tensor.
+    pub fn literal(&mut self, ty: &Type) -> Result<Datum> {
+        let start = self.mark();
+        let datum = match self.byte(0) {
+            b'[' => self.any_lanes(ty.element())?,
+            b'#' => match self.attr()? {
+                Attr::Custom(object) => object.into(),
+                other => return Err(self.error_at(start, format!("`{other}` is not a value"))),
+            },
+            _ => self.lane_literal(ty.element())?,
+        };
+        if ty.holds(&datum) {
+            Ok(datum)
+        } else {
+            Err(self.error_at(start, format!("this is not a value of type `{ty}`")))
+        }
+    }
+
+    /// Reads nested lists of any one shape.
+    fn any_lanes(&mut self, element: &Type) -> Result<Datum> {
+        if !self.peek("[") {
+            return self.lane_literal(element);
+        }
+        let (start, rows) = (self.mark(), self.list("[", "]", |parser| parser.any_lanes(element))?);
+        let inner = rows.first().and_then(Datum::shape);
+        if rows.iter().any(|row| row.shape() != inner) {
+            return Err(self.error_at(start, "the rows of this list differ in shape"));
+        }
+        let shape = [&[rows.len() as u64], inner.unwrap_or_default()].concat();
+        Ok(Datum::from_lanes(shape, rows.iter().flat_map(Datum::lanes).cloned().collect()))
     }
 
     pub(super) fn unparsed(ty: Type, text: String) -> Constant {

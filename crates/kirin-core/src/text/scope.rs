@@ -91,6 +91,13 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
+    /// The type of the value that `operand` names, if that is defined above.
+    pub fn known_type(&self, operand: OperandName<'a>) -> Option<Type> {
+        let &(first, count) = self.scope.values.get(operand.name)?;
+        let ir = &self.scope.ir;
+        (operand.index < count).then(|| ir.ty(Value::from_raw(ir.owner(), first + operand.index)).clone())
+    }
+
     /// Resolves each operand against its type. The two lists must be equally long.
     pub fn resolve_all(&mut self, operands: &[OperandName<'a>], types: &[Type]) -> Result<Vec<Value>> {
         if operands.len() != types.len() {

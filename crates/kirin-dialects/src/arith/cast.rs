@@ -4,6 +4,7 @@ use kirin_core::meaning::ResultType;
 use kirin_fold::prelude::*;
 
 use super::{MulI, MulSIExtended, MulUIExtended, Overflow, ShRSI, ShRUI};
+use crate::lanes::{narrows, widens};
 
 /// Declares an elementwise conversion. `$relation` must hold of the two lane types, as `$expected` says in words.
 macro_rules! cast {
@@ -11,7 +12,7 @@ macro_rules! cast {
         #[derive(Statement, Clone, Debug)]
         #[statement(pure, elementwise)]
         #[statement(check_type = |cast, lookup| {
-            $crate::arith::cast::check_cast(lookup.ty(cast.input), lookup.ty(cast.result), $expected, $relation)
+            $crate::lanes::check_cast(lookup.ty(cast.input), lookup.ty(cast.result), $expected, $relation)
         })]
         $(#[$meta])*
         pub struct $name {
@@ -24,27 +25,6 @@ macro_rules! cast {
             $($($fields)*)?
         }
     };
-}
-
-pub(super) fn check_cast(
-    from: &Type,
-    to: &Type,
-    expected: &str,
-    relation: fn(&Type, &Type) -> bool,
-) -> Result<(), String> {
-    match (from.has_shape_of(to), relation(from.element(), to.element())) {
-        (true, true) => Ok(()),
-        (true, false) => Err(format!("it converts to {expected}, but `{from}` to `{to}` does not")),
-        (false, _) => Err(format!("`{from}` and `{to}` differ in shape")),
-    }
-}
-
-pub(super) fn widens(from: &Type, to: &Type) -> bool {
-    from.bit_width() < to.bit_width()
-}
-
-pub(super) fn narrows(from: &Type, to: &Type) -> bool {
-    widens(to, from)
 }
 
 fn resize_unsigned(value: Int, ResultType(ty): ResultType) -> Option<Int> {

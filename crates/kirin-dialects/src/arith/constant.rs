@@ -1,6 +1,6 @@
 //! `arith.constant`.
 
-use kirin_core::{Dim, Signedness};
+use kirin_core::Signedness;
 use kirin_fold::prelude::*;
 
 /// A number, or a vector or tensor of them.
@@ -17,20 +17,12 @@ pub struct Constant {
 
 impl Constant {
     fn check_type(&self, _: &dyn Lookup) -> Result<(), String> {
-        let (ty, datum) = (self.value.ty(), self.value.datum());
-        let problem = if matches!(ty.signedness(), Some(Signedness::Signed | Signedness::Unsigned)) {
-            "an integer must be signless"
-        } else if self.value.is_opaque() {
-            return Ok(());
-        } else if ty.element().bit_width().is_none() || !self.value.is_well_typed() {
-            "its value must be a number, or a vector or tensor of numbers"
-        } else if datum.has_poison() {
-            "it cannot hold poison; use `ub.poison`"
-        } else if ty.is_shaped() && ty.dims().is_none_or(|dims| dims.contains(&Dim::Dynamic)) {
-            "its shape must be known"
-        } else {
-            return Ok(());
-        };
-        Err(problem.into())
+        if matches!(self.value.ty().signedness(), Some(Signedness::Signed | Signedness::Unsigned)) {
+            return Err("an integer must be signless".into());
+        }
+        if self.value.datum().has_poison() {
+            return Err("it cannot hold poison; use `ub.poison`".into());
+        }
+        crate::lanes::check_numeric_constant(&self.value)
     }
 }

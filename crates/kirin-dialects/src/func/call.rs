@@ -1,7 +1,8 @@
 //! Calls, and functions as values.
 
+use kirin_core::interp::{Control, ControlFrame, Flow};
 use kirin_core::traits::{self, SymbolUser};
-use kirin_core::{Dictionary, FunctionType, SymbolTable};
+use kirin_core::{Dictionary, FunctionType, Object, SymbolTable};
 use kirin_fold::prelude::*;
 
 use super::function::with_signature;
@@ -88,6 +89,7 @@ impl Syntax for Call {
 /// A function as a value.
 #[derive(Statement, Clone, Debug)]
 #[statement(pure, format = "attr-dict $value : type($result)", implements(SymbolUser))]
+#[statement(meaning = |function: &Self| Object::new(function.value.clone()))]
 pub struct Constant {
     /// The function.
     #[attribute]
@@ -108,7 +110,7 @@ impl SymbolUser for Constant {
 
 /// Calls a function value.
 #[derive(Statement, Clone, Debug)]
-#[statement(syntax, check_type = Self::check_type)]
+#[statement(syntax, check_type = Self::check_type, implements(Control))]
 pub struct CallIndirect {
     /// The function.
     #[operand]
@@ -131,6 +133,13 @@ impl CallIndirect {
     fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
         let callee = lookup.ty(self.callee).as_function().ok_or("its callee must be a function")?;
         check_call(lookup, &self.arguments, &self.results, callee)
+    }
+}
+
+impl Control for CallIndirect {
+    fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
+        let callee = frame.decide::<Datum>(self.callee)?.downcast_ref::<Symbol>().cloned();
+        Ok(Flow::Call(callee.ok_or_else(|| Fault::unsupported("its callee is not a function"))?.into(), 1))
     }
 }
 

@@ -16,8 +16,8 @@ pub use constants::{AnyPoison, Const, ConstOrPoison, One, Ones, Poison, Splat, Z
 pub use operand::{Any, Known, Typed};
 pub(crate) use operands::Cursor;
 pub use operands::Operands;
+pub(crate) use pattern::Pattern;
 pub use pattern::Patterns;
-pub(crate) use pattern::{Pattern, Sampler};
 pub use statements::{Build, Def, Of, Op};
 
 /// A type that a rule on the statement `S` can take as a parameter. Tuples of matchers are matchers.

@@ -228,12 +228,13 @@ impl Extractor<'_> {
         let depth = self.dying.len() + usize::from(self.optimizer.cost_model.is_some());
         self.work_left = WORK_PER_STATEMENT * self.dying.len();
         let mut choices: SmallVec<[Choice; 2]> = [Choice::Constant].into_iter().collect();
+        // No way to compute the root may rest on the root.
+        self.memos[*first as usize] = Memo { root: self.root, depth: usize::MAX, best: None };
         for &(_, class) in others {
             choices.push(self.best(ir, scope, class, depth)?.1);
         }
         // The search prices a term as a tree, so each way to compute the root is priced again with its sharing.
         let mut options: SmallVec<[Choice; 8]> = SmallVec::new();
-        self.memos[*first as usize] = Memo { root: self.root, depth: usize::MAX, best: None };
         self.each_option(ir, scope, *first, depth, &mut |_, choice| options.push(choice));
         let mut least = (self.dying_cost(|_, _| true), None);
         for option in options {

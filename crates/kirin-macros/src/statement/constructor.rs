@@ -71,7 +71,7 @@ fn constructor(
                     (field.item, if arity == Arity::One { quote!(__kirin::Some(#ident)) } else { quote!(#ident) });
                 (
                     Some(quote!(#ty)),
-                    quote_spanned!(item.span()=> #draft.set_declared(#index, #value.as_ref().map(<#item as ::kirin_core::Attribute>::to_attr));),
+                    quote_spanned!(item.span()=> #draft.set_field(#index, #value, <#item as ::kirin_core::Attribute>::to_attr);),
                 )
             }
             (Role::Region, Arity::One) => (None, quote!(#draft.push_regions(1);)),

@@ -1,0 +1,127 @@
+//! A function, laid out as a list of instructions whose implementations have been looked up.
+
+use std::cell::Cell;
+
+use smallvec::SmallVec;
+
+use super::functions::Function;
+use super::table::{MAIN, Step, Tables};
+use super::{Control, ControlFrame, Domain, Flow};
+use crate::meaning::{Bound, Fault};
+use crate::traits::{Call, Jump, Return, RunOnce, Yield};
+use crate::{Block, StmtRef, Symbol};
+
+pub(super) enum Action<V> {
+    Constant(V),
+    Meaning(Bound),
+    Step(Step<V>),
+    Jump,
+    Yield,
+    Return,
+    /// With the callee's number, once that is known.
+    Call(Symbol, Cell<Option<usize>>),
+}
+
+pub(super) struct Instruction<'ir, V> {
+    pub action: Action<V>,
+    pub stmt: StmtRef<'ir>,
+    pub operands: SmallVec<[u32; 4]>,
+    pub first_result: usize,
+    pub edges: Vec<Edge>,
+    /// The instruction of the statement that holds this one, unless that is the function.
+    pub parent: Option<usize>,
+}
+
+/// A branch, as registers.
+pub(super) struct Edge {
+    pub block: usize,
+    /// Each argument of the target, with what is passed for it.
+    pub moves: Vec<(usize, usize)>,
+    /// Whether an argument is also passed, so that all must be read before any is written.
+    pub overlaps: bool,
+}
+
+pub(super) struct Code<'ir, V> {
+    pub function: Function<'ir>,
+    pub instructions: Vec<Instruction<'ir, V>>,
+    /// The first instruction of each block.
+    pub starts: Vec<usize>,
+    pub parameters: Vec<usize>,
+    pub register_count: usize,
+}
+
+impl<'ir, V: Domain> Code<'ir, V> {
+    pub fn new(function: Function<'ir>, tables: &Tables<V>) -> Self {
+        let ir = function.stmt.body();
+        let (mut instructions, mut starts) = (Vec::new(), vec![0; ir.block_capacity()]);
+        let mut pending: Vec<(Block, Option<usize>)> =
+            ir.blocks(ir.parent_region(function.entry)).map(|block| (block, None)).collect();
+        while let Some((block, parent)) = pending.pop() {
+            starts[block.index()] = instructions.len();
+            for stmt in ir.stmts(block) {
+                let inner = stmt.regions().filter(|_| !stmt.is_isolated()).flat_map(|region| ir.blocks(region));
+                pending.extend(inner.map(|block| (block, Some(instructions.len()))));
+                instructions.push(Instruction::new(stmt, parent, choose(stmt, tables)));
+            }
+            // A block without a terminator yields, or returns, nothing.
+            if !ir.last_stmt(block).is_some_and(StmtRef::is_terminator) {
+                let holder = parent.map_or(function.stmt, |parent| instructions[parent].stmt);
+                instructions
+                    .push(Instruction { operands: SmallVec::new(), ..Instruction::new(holder, parent, Action::Yield) });
+            }
+        }
+        let parameters = ir.arguments(function.entry).map(|argument| argument.index()).collect();
+        Self { function, instructions, starts, parameters, register_count: ir.value_capacity() }
+    }
+}
+
+impl<'ir, V> Instruction<'ir, V> {
+    fn new(stmt: StmtRef<'ir>, parent: Option<usize>, action: Action<V>) -> Self {
+        let edges = stmt.successors().map(|(block, passed)| {
+            let overlaps = passed.clone().any(|value| {
+                stmt.ir().defining_stmt(value).is_none() && stmt.ir().defining_block(value) == Some(block)
+            });
+            let moves =
+                stmt.ir().arguments(block).zip(passed).map(|(argument, value)| (argument.index(), value.index()));
+            Edge { block: block.index(), moves: moves.collect(), overlaps }
+        });
+        let first_result = stmt.results().next().map_or(0, |result| result.index());
+        Self { action, stmt, operands: stmt.operands().ids().into(), first_result, edges: edges.collect(), parent }
+    }
+}
+
+fn choose<V: Domain>(stmt: StmtRef<'_>, tables: &Tables<V>) -> Action<V> {
+    let under =
+        |key: &String| tables.find(key, stmt).map(Action::Step).or_else(|| (key == MAIN).then(|| usual(stmt))?);
+    tables.keys.iter().find_map(under).unwrap_or_else(|| {
+        let fault =
+            Fault::unsupported(format!("`{}` has no implementation under {}", stmt.name(), tables.keys.join(", ")));
+        Action::Step(Box::new(move |_| Err(fault.clone())))
+    })
+}
+
+/// What the statement's declaration says.
+fn usual<V: Domain>(stmt: StmtRef<'_>) -> Option<Action<V>> {
+    if stmt.is_constant() {
+        let constant = stmt.ir().constant(stmt.results().next()?)?;
+        return Some(Action::Constant(V::from_datum(constant.datum().clone(), constant.ty())));
+    }
+    if let Some(control) = stmt.as_trait::<dyn Control>() {
+        return Some(Action::Step(Box::new(move |frame| control.step(frame))));
+    }
+    if let Some(call) = stmt.as_trait::<dyn Call>() {
+        return Some(Action::Call(call.callee().clone(), Cell::new(None)));
+    }
+    if let Some(region) = stmt.regions().next().filter(|_| stmt.has_trait::<RunOnce>()) {
+        let run =
+            move |frame: &mut dyn ControlFrame<'_>| -> Result<Flow, Fault> { frame.run_one_region(|_| Ok(region)) };
+        return Some(Action::Step(Box::new(move |frame| run(frame))));
+    }
+    let by_trait = [
+        (stmt.has_trait::<Jump>(), Action::Jump),
+        (stmt.has_trait::<Yield>(), Action::Yield),
+        (stmt.has_trait::<Return>(), Action::Return),
+    ];
+    let by_trait = by_trait.into_iter().find_map(|(has, action)| has.then_some(action));
+    by_trait.or_else(|| Bound::new(&stmt.parts(), stmt.ir()).map(Action::Meaning))
+}

@@ -1,0 +1,29 @@
+//! What an interpreter computes with.
+
+use std::fmt::Debug;
+
+use crate::{Datum, Type};
+
+/// The values that an [`Interpreter`](super::Interpreter) computes with. The usual one is [`Datum`].
+///
+/// Under the key `main` a statement converts its operands to data, applies its meaning, and converts back. So a domain
+/// needs a [`Table`](super::Table) only for the statements that it treats otherwise.
+pub trait Domain: Clone + Debug + 'static {
+    /// The value that stands for `datum`, which has the type `ty`.
+    fn from_datum(datum: Datum, ty: &Type) -> Self;
+
+    /// The one datum that this stands for, if there is one.
+    fn to_datum(&self) -> Option<Datum>;
+}
+
+impl Domain for Datum {
+    #[inline]
+    fn from_datum(datum: Datum, _: &Type) -> Self {
+        datum
+    }
+
+    #[inline]
+    fn to_datum(&self) -> Option<Datum> {
+        Some(self.clone())
+    }
+}

@@ -1,0 +1,55 @@
+//! A run that ended without results.
+
+use std::fmt;
+
+use crate::meaning::Fault;
+use crate::{Error, Location};
+
+/// How many calls are shown at each end of a long stack trace.
+const SHOWN_CALLS: usize = 8;
+
+/// A [`Fault`], with the stack trace that led to it.
+#[derive(Clone)]
+pub struct Failure {
+    pub(super) fault: Fault,
+    pub(super) trace: Vec<Location>,
+}
+
+impl Failure {
+    /// What went wrong.
+    pub fn fault(&self) -> &Fault {
+        &self.fault
+    }
+
+    /// The statement at which it went wrong, then each call that led there.
+    pub fn trace(&self) -> &[Location] {
+        &self.trace
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        let mut trace = failure.trace.into_iter();
+        let error = Error::new(failure.fault.to_string()).at(trace.next().unwrap_or_default());
+        let hidden = SHOWN_CALLS..trace.len().saturating_sub(SHOWN_CALLS);
+        trace.enumerate().fold(error, |error, (index, call)| match hidden.contains(&index) {
+            false => error.with_note("called from here", call),
+            true if index == hidden.start => error.with_note(format!("{} more calls", hidden.len()), Location::UNKNOWN),
+            true => error,
+        })
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Error::from(self.clone()).fmt(f)
+    }
+}
+
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Failure {}

@@ -1,0 +1,185 @@
+//! What an implementation sees of the running function, and how it says where to go on.
+
+use smallvec::SmallVec;
+
+use super::Domain;
+use crate::meaning::Fault;
+use crate::{Datum, FromDatum, Region, StmtRef, Symbol, Value};
+
+/// Where a run goes after a statement.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flow {
+    /// To the next statement. The results have been set.
+    Next,
+    /// To the successor at this position, with its arguments.
+    Jump(usize),
+    /// Into one of the statement's regions, whose arguments have been set. When the region yields, the implementation is
+    /// called again, and [`ControlFrame::yielded`] gives the terminator.
+    Enter(Region),
+    /// Back to the statement that holds the region.
+    Yield,
+    /// Out of the function, with the operands as its results.
+    Return,
+    /// Into the function of this name, with the operands from this position on. Its results become the statement's.
+    Call(Box<Symbol>, usize),
+}
+
+/// How a statement that directs control runs, in every [`Domain`]. List it in `implements(..)`.
+///
+/// A statement with the trait `Jump`, `Yield`, `Return`, `RunOnce` or `Call` needs none.
+pub trait Control {
+    /// Runs the statement, or goes on with it after one of its regions has yielded.
+    fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault>;
+}
+
+/// A [`Frame`], whatever its domain.
+pub trait ControlFrame<'ir> {
+    /// The statement that is running.
+    fn stmt(&self) -> StmtRef<'ir>;
+
+    /// The terminator that has just left one of the statement's regions, unless the statement is only starting.
+    fn yielded(&self) -> Option<StmtRef<'ir>>;
+
+    /// What `value` holds. It is a fault if that stands for no single datum.
+    fn datum(&self, value: Value) -> Result<Datum, Fault>;
+
+    /// Lets `value` hold `datum`.
+    fn set_datum(&mut self, value: Value, datum: Datum);
+
+    /// Lets each target hold what its source holds, all at once.
+    fn assign(&mut self, targets: &mut dyn Iterator<Item = Value>, sources: &mut dyn Iterator<Item = Value>);
+}
+
+impl dyn ControlFrame<'_> + '_ {
+    /// What `value` holds, for control to depend on: poison is undefined behaviour.
+    #[inline]
+    pub fn decide<T: FromDatum>(&self, value: Value) -> Result<T, Fault> {
+        let datum = self.datum(value)?;
+        T::from_datum(&datum).ok_or_else(|| match datum {
+            Datum::Poison => Fault::undefined("control depends on poison"),
+            _ => Fault::unsupported("control depends on a value of the wrong kind"),
+        })
+    }
+
+    /// Runs the region that `choose` picks, if it has blocks, and gives what it yields as the statement's results.
+    pub fn run_one_region(&mut self, choose: impl FnOnce(&mut Self) -> Result<Region, Fault>) -> Result<Flow, Fault> {
+        let stmt = self.stmt();
+        if let Some(terminator) = self.yielded() {
+            self.assign(&mut stmt.results(), &mut terminator.operands());
+            return Ok(Flow::Next);
+        }
+        let region = choose(self)?;
+        Ok(if stmt.body().entry_block(region).is_some() { Flow::Enter(region) } else { Flow::Next })
+    }
+}
+
+/// The values of one call of a function.
+///
+/// # Panics
+///
+/// A method panics if it is given a value of another function.
+pub struct Frame<'a, 'ir, V = Datum> {
+    pub(super) stmt: StmtRef<'ir>,
+    pub(super) yielded: Option<StmtRef<'ir>>,
+    pub(super) registers: &'a mut [V],
+    pub(super) callers: Callers<'a, 'ir, V>,
+}
+
+/// The calls that are waiting, outermost first, each with the start of its registers.
+pub(super) struct Callers<'a, 'ir, V> {
+    pub calls: &'a [(StmtRef<'ir>, usize)],
+    pub registers: &'a [V],
+}
+
+#[inline]
+#[track_caller]
+fn slot(stmt: StmtRef<'_>, value: Value) -> usize {
+    assert!(value.owner() == stmt.ir().owner(), "this value belongs to another function");
+    value.index()
+}
+
+impl<'a, 'ir, V> Callers<'a, 'ir, V> {
+    fn innermost(&self) -> Option<Caller<'a, 'ir, V>> {
+        let (&(stmt, base), calls) = self.calls.split_last()?;
+        Some(Caller { stmt, base, outer: Callers { calls, registers: self.registers } })
+    }
+}
+
+impl<'a, 'ir, V> Frame<'a, 'ir, V> {
+    /// What `value` holds.
+    #[inline]
+    #[track_caller]
+    pub fn get(&self, value: Value) -> &V {
+        &self.registers[slot(self.stmt, value)]
+    }
+
+    /// Lets `value` hold `content`.
+    #[inline]
+    #[track_caller]
+    pub fn set(&mut self, value: Value, content: V) {
+        self.registers[slot(self.stmt, value)] = content;
+    }
+
+    /// The frame from which this function was called, if the interpreter was made
+    /// [`with_parent_access`](super::Interpreter::with_parent_access).
+    pub fn parent(&self) -> Option<Caller<'a, 'ir, V>> {
+        self.callers.innermost()
+    }
+}
+
+impl<'ir, V: Domain> ControlFrame<'ir> for Frame<'_, 'ir, V> {
+    fn stmt(&self) -> StmtRef<'ir> {
+        self.stmt
+    }
+
+    fn yielded(&self) -> Option<StmtRef<'ir>> {
+        self.yielded
+    }
+
+    #[inline]
+    fn datum(&self, value: Value) -> Result<Datum, Fault> {
+        let content = self.get(value);
+        content
+            .to_datum()
+            .ok_or_else(|| Fault::unsupported(format!("`{}` cannot run on {content:?}", self.stmt.name())))
+    }
+
+    fn set_datum(&mut self, value: Value, datum: Datum) {
+        self.set(value, V::from_datum(datum, self.stmt.ir().ty(value)));
+    }
+
+    fn assign(&mut self, targets: &mut dyn Iterator<Item = Value>, sources: &mut dyn Iterator<Item = Value>) {
+        let contents: SmallVec<[V; 4]> = sources.map(|source| self.get(source).clone()).collect();
+        targets.zip(contents).for_each(|(target, content)| self.set(target, content));
+    }
+}
+
+/// A frame that is waiting for a call to return.
+pub struct Caller<'a, 'ir, V = Datum> {
+    stmt: StmtRef<'ir>,
+    base: usize,
+    outer: Callers<'a, 'ir, V>,
+}
+
+impl<'a, 'ir, V> Caller<'a, 'ir, V> {
+    /// The call.
+    pub fn stmt(&self) -> StmtRef<'ir> {
+        self.stmt
+    }
+
+    /// What a value that dominates the call holds.
+    ///
+    /// # Panics
+    ///
+    /// If it is a value of another function.
+    #[track_caller]
+    pub fn get(&self, value: Value) -> &'a V {
+        &self.outer.registers[self.base + slot(self.stmt, value)]
+    }
+
+    /// The frame from which this one was called.
+    pub fn parent(&self) -> Option<Self> {
+        self.outer.innermost()
+    }
+}

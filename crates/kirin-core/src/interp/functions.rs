@@ -1,0 +1,44 @@
+//! Finds functions by name, and numbers them.
+
+use rustc_hash::FxHashMap;
+
+use crate::meaning::Fault;
+use crate::traits::{Callable, SymbolScope};
+use crate::{Block, Stmt, StmtRef, Symbol, SymbolTable};
+
+#[derive(Clone, Copy)]
+pub(super) struct Function<'ir> {
+    pub stmt: StmtRef<'ir>,
+    pub entry: Block,
+    /// The statement in which its own references are looked up.
+    pub scope: StmtRef<'ir>,
+}
+
+#[derive(Default)]
+pub(super) struct Functions<'ir> {
+    pub all: Vec<Function<'ir>>,
+    numbers: FxHashMap<Stmt, usize>,
+    scopes: FxHashMap<Stmt, SymbolTable<'ir>>,
+}
+
+impl<'ir> Functions<'ir> {
+    /// The position in `all` of the function that `name` means in `scope`.
+    pub fn resolve(&mut self, scope: StmtRef<'ir>, name: &Symbol) -> Result<usize, Fault> {
+        let missing = || Fault::unsupported(format!("there is no function `{name}`"));
+        let (mut scope, mut stmt) = (scope, scope);
+        for part in std::iter::once(name.root()).chain(name.nested()) {
+            scope = Some(stmt).filter(|stmt| stmt.has_trait::<SymbolScope>()).ok_or_else(missing)?;
+            let table = self.scopes.entry(scope.id()).or_insert_with(|| SymbolTable::new(scope));
+            stmt = table.get(&Symbol::new(part.clone())).ok_or_else(missing)?;
+        }
+        if let Some(&number) = self.numbers.get(&stmt.id()) {
+            return Ok(number);
+        }
+        let body = stmt.as_trait::<dyn Callable>().ok_or_else(missing)?.body();
+        let entry = stmt.body().entry_block(body);
+        let entry = entry.ok_or_else(|| Fault::unsupported(format!("`{name}` is only declared, so it cannot run")))?;
+        self.numbers.insert(stmt.id(), self.all.len());
+        self.all.push(Function { stmt, entry, scope });
+        Ok(self.all.len() - 1)
+    }
+}

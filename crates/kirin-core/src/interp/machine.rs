@@ -1,0 +1,326 @@
+//! The interpreter's loop. Calls and regions are kept on the heap, so no program overflows the native stack.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::code::{Action, Code, Instruction};
+use super::frame::Callers;
+use super::functions::Functions;
+use super::table::Tables;
+use super::{Domain, Failure, Flow, Frame, Table};
+use crate::meaning::{Bound, Fault, FaultKind, Results};
+use crate::{Datum, Ir, StmtRef, Symbol, Type, limits};
+
+type Tracer<'ir, V> = Box<dyn FnMut(StmtRef<'ir>, &[V], usize) + 'ir>;
+
+/// Runs the functions of a module, which must verify, over the domain `V`.
+pub struct Interpreter<'ir, V: Domain = Datum> {
+    ir: &'ir Ir,
+    tables: Tables<V>,
+    functions: Functions<'ir>,
+    /// By the function's number.
+    code: Vec<Rc<Code<'ir, V>>>,
+    fuel: u64,
+    max_depth: usize,
+    has_parent_access: bool,
+    tracer: Option<Tracer<'ir, V>>,
+}
+
+/// The state of one run.
+struct Run<'ir, V> {
+    /// The registers of every frame. They are not cleared between calls, since a value is set before it is read.
+    registers: Vec<V>,
+    /// Each waiting call, with the start of its frame's registers.
+    calls: Vec<(StmtRef<'ir>, usize)>,
+    /// The code and the instruction of each waiting call.
+    returns: Vec<(Rc<Code<'ir, V>>, usize)>,
+    code: Rc<Code<'ir, V>>,
+    base: usize,
+    at: usize,
+    results: Results,
+}
+
+impl<'ir> Interpreter<'ir> {
+    /// An interpreter of concrete values, with the key `main`, no limit on fuel, and a depth of at most 128.
+    pub fn new(ir: &'ir Ir) -> Self {
+        Self::over_domain(ir)
+    }
+}
+
+impl<'ir, V: Domain> Interpreter<'ir, V> {
+    /// Like [`Interpreter::new`], for any domain.
+    pub fn over_domain(ir: &'ir Ir) -> Self {
+        let (tables, functions, code) = (Tables::new(ir.group()), Functions::default(), Vec::new());
+        Self { ir, tables, functions, code, fuel: u64::MAX, max_depth: 128, has_parent_access: false, tracer: None }
+    }
+
+    /// Sets the keys. A statement runs by the first under which it has an implementation.
+    #[must_use]
+    pub fn with_keys(mut self, keys: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.tables.keys = keys.into_iter().map(Into::into).collect();
+        Self { code: Vec::new(), ..self }
+    }
+
+    /// Adds a table to those that the dialects carry.
+    #[must_use]
+    pub fn with_table(mut self, table: &Table<V>) -> Self {
+        self.tables.add(table);
+        Self { code: Vec::new(), ..self }
+    }
+
+    /// Sets how many statements each [`Interpreter::call`] may run.
+    #[must_use]
+    pub fn with_fuel(self, fuel: u64) -> Self {
+        Self { fuel, ..self }
+    }
+
+    /// Sets how many calls may be under way at once, the first included.
+    #[must_use]
+    pub fn with_max_depth(self, max_depth: usize) -> Self {
+        Self { max_depth, ..self }
+    }
+
+    /// Lets implementations read their callers' frames, through [`Frame::parent`].
+    #[must_use]
+    pub fn with_parent_access(self, has_parent_access: bool) -> Self {
+        Self { has_parent_access, ..self }
+    }
+
+    /// Calls `trace` before each statement, with the values of its operands and the number of calls that are waiting.
+    #[must_use]
+    pub fn with_trace(self, trace: impl FnMut(StmtRef<'ir>, &[V], usize) + 'ir) -> Self {
+        Self { tracer: Some(Box::new(trace)), ..self }
+    }
+
+    /// Runs a function, and gives its results.
+    pub fn call(
+        &mut self,
+        function: impl Into<Symbol>,
+        arguments: impl IntoIterator<Item = V>,
+    ) -> Result<Vec<V>, Failure> {
+        let function = self.functions.resolve(self.ir.root(), &function.into());
+        let code = function.map(|number| self.code_of(number)).map_err(|fault| Failure { fault, trace: Vec::new() })?;
+        let mut run = Run {
+            registers: Vec::new(),
+            calls: Vec::new(),
+            returns: Vec::new(),
+            code,
+            base: 0,
+            at: 0,
+            results: Results::new(),
+        };
+        let entered = self.start(&mut run, arguments.into_iter().collect());
+        entered.map_err(|fault| Failure { fault, trace: vec![run.code.function.stmt.location()] })?;
+        self.run(&mut run).map_err(|fault| {
+            let calls = run.calls.iter().rev().map(|&(call, _)| call);
+            Failure {
+                fault,
+                trace: std::iter::once(run.code.instructions[run.at].stmt)
+                    .chain(calls)
+                    .map(StmtRef::location)
+                    .collect(),
+            }
+        })
+    }
+
+    #[inline]
+    fn code_of(&mut self, number: usize) -> Rc<Code<'ir, V>> {
+        while self.code.len() <= number {
+            self.code.push(Rc::new(Code::new(self.functions.all[self.code.len()], &self.tables)));
+        }
+        self.code[number].clone()
+    }
+
+    fn start(&self, run: &mut Run<'ir, V>, arguments: Vec<V>) -> Result<(), Fault> {
+        let (code, ir) = (run.code.clone(), run.code.function.stmt.body());
+        self.make_room(run, &code, 0, arguments.len(), 1)?;
+        for (parameter, argument) in ir.arguments(code.function.entry).zip(arguments) {
+            if argument.to_datum().is_some_and(|datum| !ir.ty(parameter).holds(&datum)) {
+                return Err(Fault::unsupported(format!("{argument:?} is not a value of type `{}`", ir.ty(parameter))));
+            }
+            run.registers[parameter.index()] = argument;
+        }
+        run.at = code.starts[code.function.entry.index()];
+        Ok(())
+    }
+
+    /// Checks that `callee` can be entered with `given` arguments as call number `depth`, and makes registers for it from `base` on.
+    #[inline]
+    fn make_room(
+        &self,
+        run: &mut Run<'ir, V>,
+        callee: &Code<'ir, V>,
+        base: usize,
+        given: usize,
+        depth: usize,
+    ) -> Result<(), Fault> {
+        if given != callee.parameters.len() {
+            return Err(Fault::unsupported(format!(
+                "the function takes {} arguments, but is given {given}",
+                callee.parameters.len()
+            )));
+        }
+        let end = base + callee.register_count;
+        if depth > self.max_depth || (depth > 1 && end + 2 * depth > limits::STACK_VALUES) {
+            return Err(Fault::new(FaultKind::TooDeep, format!("calls are nested more than {} deep", depth - 1)));
+        }
+        if run.registers.len() < end {
+            run.registers.resize(end, V::from_datum(Datum::Poison, &Type::I1));
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, run: &mut Run<'ir, V>) -> Result<Vec<V>, Fault> {
+        let (mut fuel, mut yielded) = (self.fuel, None);
+        'function: loop {
+            let code = run.code.clone();
+            loop {
+                let instruction = &code.instructions[run.at];
+                fuel = fuel.checked_sub(1).ok_or_else(|| Fault::new(FaultKind::OutOfFuel, "the fuel is spent"))?;
+                if self.tracer.is_some() && yielded.is_none() {
+                    self.trace(run, instruction);
+                }
+                let flow = match &instruction.action {
+                    Action::Constant(value) => {
+                        run.registers[run.base + instruction.first_result] = value.clone();
+                        run.at += 1;
+                        continue;
+                    }
+                    Action::Meaning(meaning) => {
+                        run.evaluate(meaning, instruction)?;
+                        run.at += 1;
+                        continue;
+                    }
+                    Action::Call(name, number) => {
+                        let known =
+                            number.get().map_or_else(|| self.functions.resolve(code.function.scope, name), Ok)?;
+                        number.set(Some(known));
+                        self.enter(run, known, instruction, 0)?;
+                        continue 'function;
+                    }
+                    Action::Step(step) => {
+                        let (outer, registers) = run.registers.split_at_mut(run.base);
+                        let callers =
+                            Callers { calls: if self.has_parent_access { &run.calls } else { &[] }, registers: outer };
+                        step(&mut Frame { stmt: instruction.stmt, yielded: yielded.take(), registers, callers })?
+                    }
+                    Action::Jump => Flow::Jump(0),
+                    Action::Yield => Flow::Yield,
+                    Action::Return => Flow::Return,
+                };
+                match (flow, instruction.parent) {
+                    (Flow::Next, _) if !instruction.stmt.is_terminator() => run.at += 1,
+                    (Flow::Jump(index), _) if index < instruction.edges.len() => run.jump(&code, instruction, index),
+                    (Flow::Enter(region), _)
+                        if instruction.stmt.regions().any(|own| own == region) && !instruction.stmt.is_isolated() =>
+                    {
+                        let entry = instruction.stmt.ir().entry_block(region);
+                        run.at = code.starts
+                            [entry.ok_or_else(|| Fault::unsupported("a region without blocks cannot run"))?.index()];
+                    }
+                    (Flow::Yield, Some(parent)) => (run.at, yielded) = (parent, Some(instruction.stmt)),
+                    (Flow::Yield | Flow::Return, _) => match run.leave(instruction)? {
+                        Some(results) => return Ok(results),
+                        None => continue 'function,
+                    },
+                    (Flow::Call(name, first), _) => {
+                        let number = self.functions.resolve(code.function.scope, &name)?;
+                        self.enter(run, number, instruction, first)?;
+                        continue 'function;
+                    }
+                    (flow, _) => {
+                        return Err(Fault::unsupported(format!(
+                            "`{}` cannot go on with {flow:?}",
+                            instruction.stmt.name()
+                        )));
+                    }
+                }
+            }
+        }
+    }
+
+    #[cold]
+    fn trace(&mut self, run: &Run<'ir, V>, instruction: &Instruction<'ir, V>) {
+        let operands: Vec<V> =
+            instruction.operands.iter().map(|&slot| run.registers[run.base + slot as usize].clone()).collect();
+        self.tracer.iter_mut().for_each(|trace| trace(instruction.stmt, &operands, run.calls.len()));
+    }
+
+    #[inline]
+    fn enter(
+        &mut self,
+        run: &mut Run<'ir, V>,
+        number: usize,
+        call: &Instruction<'ir, V>,
+        first: usize,
+    ) -> Result<(), Fault> {
+        let (callee, base) = (self.code_of(number), run.base + run.code.register_count);
+        let arguments = call.operands.get(first..).unwrap_or_default();
+        self.make_room(run, &callee, base, arguments.len(), run.calls.len() + 2)?;
+        for (parameter, &argument) in callee.parameters.iter().zip(arguments) {
+            run.registers[base + parameter] = run.registers[run.base + argument as usize].clone();
+        }
+        run.calls.push((call.stmt, std::mem::replace(&mut run.base, base)));
+        let at = std::mem::replace(&mut run.at, callee.starts[callee.function.entry.index()]);
+        run.returns.push((std::mem::replace(&mut run.code, callee), at));
+        Ok(())
+    }
+}
+
+impl<'ir, V: Domain> Run<'ir, V> {
+    #[inline]
+    fn evaluate(&mut self, meaning: &Bound, instruction: &Instruction<'ir, V>) -> Result<(), Fault> {
+        let first = self.base + instruction.first_result;
+        // The test is decided at compile time.
+        if let Some(registers) = (&mut self.registers as &mut dyn Any).downcast_mut::<Vec<Datum>>() {
+            meaning.evaluate(&registers[self.base..], &instruction.operands, &mut self.results, None)?;
+            while let Some(result) = self.results.pop() {
+                registers[first + self.results.len()] = result;
+            }
+            return Ok(());
+        }
+        let (stmt, frame) = (instruction.stmt, &mut self.registers[self.base..]);
+        let operands: Option<Vec<Datum>> = stmt.operands().map(|operand| frame[operand.index()].to_datum()).collect();
+        let operands = operands
+            .ok_or_else(|| Fault::unsupported(format!("`{}` has no implementation for these values", stmt.name())))?;
+        meaning.evaluate(&operands, &(0..operands.len() as u32).collect::<Vec<_>>(), &mut self.results, None)?;
+        for (result, datum) in stmt.results().zip(self.results.drain(..)) {
+            frame[result.index()] = V::from_datum(datum, stmt.ir().ty(result));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn jump(&mut self, code: &Code<'ir, V>, branch: &Instruction<'ir, V>, index: usize) {
+        let (edge, frame) = (&branch.edges[index], &mut self.registers[self.base..]);
+        if edge.overlaps {
+            let passed: SmallVec<[V; 4]> = edge.moves.iter().map(|&(_, source)| frame[source].clone()).collect();
+            edge.moves.iter().zip(passed).for_each(|(&(target, _), value)| frame[target] = value);
+        } else {
+            edge.moves.iter().for_each(|&(target, source)| frame[target] = frame[source].clone());
+        }
+        self.at = code.starts[edge.block];
+    }
+
+    /// Returns to the caller; or, if there is none, gives the results of the run.
+    #[inline]
+    fn leave(&mut self, terminator: &Instruction<'ir, V>) -> Result<Option<Vec<V>>, Fault> {
+        let slots = terminator.operands.iter().map(|&slot| self.base + slot as usize);
+        let Some(&(call, base)) = self.calls.last() else {
+            return Ok(Some(slots.map(|slot| self.registers[slot].clone()).collect()));
+        };
+        if call.results().len() != slots.len() {
+            return Err(Fault::unsupported("the function gives another number of results than its caller takes"));
+        }
+        for (result, slot) in call.results().zip(slots) {
+            self.registers[base + result.index()] = self.registers[slot].clone();
+        }
+        self.calls.pop();
+        if let Some((code, at)) = self.returns.pop() {
+            (self.code, self.base, self.at) = (code, base, at + 1);
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,82 @@
+//! Implementations of statements, filed under keys.
+
+use std::any::Any;
+
+use super::{Domain, Flow, Frame};
+use crate::meaning::Fault;
+use crate::statement::info::StatementInfo;
+use crate::{Datum, Extension, Group, Statement, StmtRef};
+
+/// The key under which every statement runs by its meaning or its [`Control`](super::Control).
+pub const MAIN: &str = "main";
+
+/// Implementations of some statements over the domain `V`, under a key.
+///
+/// List the `static` that holds one in a dialect's `tables(..)`, or give it to
+/// [`Interpreter::with_table`](super::Interpreter::with_table). The statements may be of any dialect.
+pub struct Table<V: 'static = Datum> {
+    key: &'static str,
+    fill: fn(&mut Implementations<V>),
+}
+
+impl<V> Table<V> {
+    /// Wraps the function that fills the table.
+    pub const fn new(key: &'static str, fill: fn(&mut Implementations<V>)) -> Self {
+        Self { key, fill }
+    }
+}
+
+impl<V: Domain> Extension for Table<V> {
+    fn contents(&'static self) -> Box<dyn Any> {
+        Box::new(self)
+    }
+}
+
+/// An implementation, with its statement's struct read.
+pub(super) type Step<V> = Box<dyn Fn(&mut Frame<'_, '_, V>) -> Result<Flow, Fault>>;
+type Binder<V> = Box<dyn Fn(StmtRef<'_>) -> Step<V>>;
+
+/// The contents of a [`Table`].
+pub struct Implementations<V> {
+    entries: Vec<(&'static StatementInfo, Binder<V>)>,
+}
+
+impl<V: Domain> Implementations<V> {
+    /// Says how an `S` runs: `step` sets the results and answers [`Flow::Next`], or sends control elsewhere.
+    pub fn on<S: Statement>(
+        &mut self,
+        step: impl Fn(&S, &mut Frame<'_, '_, V>) -> Result<Flow, Fault> + Clone + 'static,
+    ) {
+        let bind = move |stmt: StmtRef<'_>| -> Step<V> {
+            let (statement, step) = (S::read(&stmt.parts()), step.clone());
+            Box::new(move |frame| step(&statement, frame))
+        };
+        self.entries.push((S::info(), Box::new(bind)));
+    }
+}
+
+/// The tables that are at hand, and the order in which their keys are tried.
+pub(super) struct Tables<V> {
+    pub keys: Vec<String>,
+    filled: Vec<(&'static str, Implementations<V>)>,
+}
+
+impl<V: Domain> Tables<V> {
+    pub fn new(group: &Group) -> Self {
+        let mut tables = Self { keys: vec![MAIN.to_owned()], filled: Vec::new() };
+        group.extensions::<&'static Table<V>>().for_each(|(_, table)| tables.add(table));
+        tables
+    }
+
+    pub fn add(&mut self, table: &Table<V>) {
+        let mut implementations = Implementations { entries: Vec::new() };
+        (table.fill)(&mut implementations);
+        self.filled.push((table.key, implementations));
+    }
+
+    /// The implementation of `stmt` under `key`. Of several, the one that was added last wins.
+    pub fn find(&self, key: &str, stmt: StmtRef<'_>) -> Option<Step<V>> {
+        let entries = self.filled.iter().filter(|(own, _)| *own == key).flat_map(|(_, table)| &table.entries);
+        entries.rev().find(|(info, _)| info.is(stmt.info())).map(|(_, bind)| bind(stmt))
+    }
+}

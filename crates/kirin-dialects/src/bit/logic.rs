@@ -1,0 +1,89 @@
+//! And, or and exclusive or.
+
+use kirin_core::meaning::ResultType;
+use kirin_fold::prelude::*;
+
+use super::pattern::{Bits, lane, zeros};
+
+macro_rules! gate {
+    ($(#[$meta:meta])* $name:ident) => {
+        #[derive(Statement, Clone, Debug)]
+        #[statement(pure, commutative, elementwise, format = "$lhs, $rhs : type($result)")]
+        $(#[$meta])*
+        pub struct $name {
+            /// The left operand.
+            #[operand(T: BitsLike)]
+            pub lhs: Value,
+            /// The right operand.
+            #[operand(T)]
+            pub rhs: Value,
+            /// The result.
+            #[result(T)]
+            pub result: Value,
+        }
+    };
+}
+
+/// `operation`, for which an operand that `decides` is the result even beside poison.
+fn decided(a: Option<Bits>, b: Option<Bits>, decides: fn(&Int) -> bool, operation: fn(Int, Int) -> Int) -> Option<Int> {
+    match (a, b) {
+        (Some(Bits(a)), Some(Bits(b))) => Some(operation(a, b)),
+        (a, b) => a.or(b).map(|Bits(only)| only).filter(decides),
+    }
+}
+
+gate! {
+    /// Bitwise and. An operand with no bit set decides it.
+    #[statement(meaning = |a: Option<Bits>, b: Option<Bits>, ResultType(ty): ResultType| {
+        decided(a, b, Int::is_zero, |a, b| a & b).map(|bits| lane(&ty, bits))
+    })]
+    And
+}
+
+pub(super) static AND: StaticFolder<And> = folder![
+    #[rule(name = "same", exact)]
+    |x: Any, y: Any| (x == y).then_some(x),
+    #[rule(name = "zero", exact)]
+    |_: Any, zero: Zero| zero,
+    #[rule(name = "ones", exact)]
+    |x: Any, _: Ones| x,
+    #[rule(name = "absorb")]
+    |x: Any, Def(or): Def<Or>| (or.lhs == x).then_some(x),
+];
+
+gate! {
+    /// Bitwise or. An operand with every bit set decides it.
+    #[statement(meaning = |a: Option<Bits>, b: Option<Bits>, ResultType(ty): ResultType| {
+        decided(a, b, Int::is_ones, |a, b| a | b).map(|bits| lane(&ty, bits))
+    })]
+    Or
+}
+
+pub(super) static OR: StaticFolder<Or> = folder![
+    #[rule(name = "same", exact)]
+    |x: Any, y: Any| (x == y).then_some(x),
+    #[rule(name = "ones", exact)]
+    |_: Any, ones: Ones| ones,
+    #[rule(name = "zero", exact)]
+    |x: Any, _: Zero| x,
+    #[rule(name = "absorb")]
+    |x: Any, Def(and): Def<And>| (and.lhs == x).then_some(x),
+];
+
+gate! {
+    /// Bitwise exclusive or.
+    #[statement(meaning = |Bits(a): Bits, Bits(b): Bits, ResultType(ty): ResultType| lane(&ty, a ^ b))]
+    Xor
+}
+
+pub(super) static XOR: StaticFolder<Xor> = folder![
+    ..poison_in_poison_out(),
+    #[rule(name = "same")]
+    |x: Any, y: Any| zeros(x).filter(|_| x == y),
+    #[rule(name = "zero", exact)]
+    |x: Any, _: Zero| x,
+    #[rule(name = "not_twice", exact)]
+    |Of(_, (x, _)): Of<Xor, (Any, Ones)>, _: Ones| x,
+    #[rule(name = "cancel")]
+    |Of(_, (x, y)): Of<Xor, (Any, Any)>, z: Any| (y == z).then_some(x),
+];

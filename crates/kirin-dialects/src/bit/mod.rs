@@ -1,0 +1,43 @@
+//! The `bit` dialect: integers and floats as patterns of bits, and vectors and tensors of them, lane by lane.
+//!
+//! Poison spreads, except that an all-zero operand decides [`And`], an all-ones operand decides [`Or`], [`Select`]
+//! ignores the arm that is not chosen, [`Cmp`] with `true` or `false` ignores its operands, a shift is poison only if it
+//! takes a bit from a poison operand, and [`Freeze`] stops it.
+
+mod count;
+mod logic;
+mod pattern;
+mod select;
+mod shift;
+mod value;
+
+use kirin_core::dialect;
+
+pub use count::{Clz, Count, Ctz};
+pub use logic::{And, Or, Xor};
+pub use select::{Cmp, Predicate, Select};
+pub use shift::{Shl, Shr};
+pub use value::{Cast, Constant, Freeze};
+
+use crate::ub;
+
+/// The `bit` dialect.
+#[dialect(
+    name = "bit",
+    requires(ub::Ub),
+    constants(ub::Poison, Constant),
+    statements(Constant, Cast, Freeze, Cmp, Select, And, Or, Xor, Shl, Shr, Count, Clz, Ctz),
+    folders(
+        value::CAST,
+        value::FREEZE,
+        select::CMP,
+        select::SELECT,
+        logic::AND,
+        logic::OR,
+        logic::XOR,
+        shift::LEFT,
+        shift::RIGHT,
+    )
+)]
+#[derive(Clone, Copy, Debug)]
+pub struct Bit;

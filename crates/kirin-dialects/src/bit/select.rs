@@ -1,0 +1,105 @@
+//! Comparison and selection.
+
+use kirin_fold::prelude::*;
+
+use super::pattern::Bits;
+use crate::lanes;
+
+/// What [`Cmp`] asks.
+#[derive(Attribute, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Predicate {
+    /// Never holds.
+    False,
+    /// All bits are equal.
+    Eq,
+    /// Some bit differs.
+    Ne,
+    /// Always holds.
+    True,
+}
+
+impl Predicate {
+    /// The answer, given whether the operands are equal, if that is known.
+    pub(super) fn answer(self, are_equal: Option<bool>) -> Option<bool> {
+        match self {
+            Self::False | Self::True => Some(self == Self::True),
+            Self::Eq | Self::Ne => are_equal.map(|are_equal| are_equal == (self == Self::Eq)),
+        }
+    }
+}
+
+/// Compares two patterns of bits.
+#[derive(Statement, Clone, Debug)]
+#[statement(pure, commutative, elementwise, format = "$predicate $lhs, $rhs : type($lhs)")]
+#[statement(meaning = |cmp: &Self, a: Option<Bits>, b: Option<Bits>| cmp.predicate.answer(a.zip(b).map(|(a, b)| a == b)))]
+pub struct Cmp {
+    /// What is asked.
+    #[attribute]
+    pub predicate: Predicate,
+    /// The left operand.
+    #[operand(T: BitsLike)]
+    pub lhs: Value,
+    /// The right operand.
+    #[operand(T)]
+    pub rhs: Value,
+    /// The answer.
+    #[result(= T.with_element(Type::I1))]
+    pub result: Value,
+}
+
+pub(super) static CMP: StaticFolder<Cmp> = folder![
+    #[rule(name = "trivial", exact)]
+    |_: Any, _: Any, Op(cmp): Op<_>| cmp.predicate.answer(None),
+    #[rule(name = "poison", exact)]
+    |_: Any, _: Poison, Op(cmp): Op<_>| Datum::from(cmp.predicate.answer(None)),
+    #[rule(name = "same")]
+    |x: Any, y: Any, Op(cmp): Op<_>| cmp.predicate.answer(Some(true)).filter(|_| x == y),
+];
+
+/// Picks one of two values. The other may be poison without harm.
+#[derive(Statement, Clone, Debug)]
+#[statement(pure, elementwise, syntax, cost = 2)]
+#[statement(check_type = |select, lookup| lanes::check_condition(lookup.ty(select.condition), lookup.ty(select.result)))]
+#[statement(meaning = |condition: bool, a: Option<Datum>, b: Option<Datum>| if condition { a } else { b })]
+pub struct Select {
+    /// An `i1`, or one for each lane.
+    #[operand(BoolLike)]
+    pub condition: Value,
+    /// The result where the condition holds.
+    #[operand(T: BitsLike)]
+    pub if_true: Value,
+    /// The result elsewhere.
+    #[operand(T)]
+    pub if_false: Value,
+    /// The result.
+    #[result(T)]
+    pub result: Value,
+}
+
+impl Syntax for Select {
+    fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>, Error> {
+        let ([condition, if_true, if_false], attributes) = lanes::parse_select(parser)?;
+        Ok(Self::new(condition, if_true, if_false).with_attributes(&attributes))
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        lanes::print_select(printer, self.condition, self.result);
+    }
+}
+
+pub(super) static SELECT: StaticFolder<Select> = folder![
+    #[rule(name = "same")]
+    |_: Any, x: Any, y: Any| (x == y).then_some(x),
+    #[rule(name = "poison_condition", exact)]
+    |_: AnyPoison, ty: Type, _: Value| Constant::poison(ty),
+    #[rule(name = "false", exact)]
+    |_: Zeros, _: Any, y: Any| y,
+    #[rule(name = "true", exact)]
+    |_: Ones, x: Any, _: Any| x,
+    #[rule(name = "by_lane", exact)]
+    |c: ConstOrPoison, x: ConstOrPoison, y: ConstOrPoison| {
+        c.zip3(x, y, |c: Option<bool>, x: Option<Datum>, y| if c? { x } else { y })
+    },
+    #[rule(name = "true_or_false", exact)]
+    |c: Any, ones: Ones, _: Zeros| (c.ty() == ones.ty()).then_some(c),
+];

@@ -1,0 +1,83 @@
+//! Constants, casts and `freeze`.
+
+use kirin_core::meaning::{AnyValue, Either, ResultType};
+use kirin_fold::prelude::*;
+
+use super::pattern::{Bits, lane};
+
+/// A pattern of bits, or a vector or tensor of them. Some lanes may be poison.
+#[derive(Statement, Clone, Debug)]
+#[statement(constant, format = "attr-dict $value", check_type = Self::check_type)]
+pub struct Constant {
+    /// The value. It may be an `index` too, since amounts and counts are.
+    #[attribute]
+    pub value: kirin_core::Constant,
+    /// The result.
+    #[result(= value.ty())]
+    pub result: Value,
+}
+
+impl Constant {
+    fn check_type(&self, _: &dyn Lookup) -> Result<(), String> {
+        crate::lanes::check_numeric_constant(&self.value)
+    }
+}
+
+/// The same bits as another type.
+#[derive(Statement, Clone, Debug)]
+#[statement(pure, elementwise, format = "$input : type($input) to type($result)", check_type = Self::check_type)]
+#[statement(meaning = |Bits(bits): Bits, ResultType(ty): ResultType| lane(&ty, bits))]
+pub struct Cast {
+    /// The bits.
+    #[operand(BitsLike)]
+    pub input: Value,
+    /// A value of the same width and shape.
+    #[result(BitsLike)]
+    pub result: Value,
+}
+
+impl Cast {
+    fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
+        crate::lanes::check_cast(
+            lookup.ty(self.input),
+            lookup.ty(self.result),
+            "a type of the same width",
+            crate::lanes::keeps_width,
+        )
+    }
+}
+
+pub(super) static CAST: StaticFolder<Cast> = folder![
+    #[rule(name = "same_type", exact)]
+    |x: Any, build: Build| (x.ty() == build.result_type()).then_some(x),
+    #[rule(name = "twice", exact)]
+    |Of(_, x): Of<Cast, Any>, build: Build| Cast::new(x, build.result_type().clone()),
+];
+
+/// Its input; or, where that is poison, any one defined value. It is never duplicated, since each copy could choose anew.
+#[derive(Statement, Clone, Debug)]
+#[statement(pure, pinned, elementwise, format = "$input : type($input)", meaning = Self::meaning)]
+pub struct Freeze {
+    /// A value that may be poison.
+    #[operand(T: BitsLike)]
+    pub input: Value,
+    /// One that is not.
+    #[result(T)]
+    pub result: Value,
+}
+
+impl Freeze {
+    fn meaning(input: Option<Datum>, ResultType(ty): ResultType) -> Either<Datum, AnyValue> {
+        input.map_or_else(
+            || Either::Right(AnyValue(lane(&ty, Int::zero(ty.bit_width().unwrap_or_default())))),
+            Either::Left,
+        )
+    }
+}
+
+pub(super) static FREEZE: StaticFolder<Freeze> = folder![
+    #[rule(name = "constant", exact)]
+    |c: Const| c,
+    #[rule(name = "twice", exact)]
+    |Def(inner): Def<Freeze>| inner.result,
+];

@@ -1,0 +1,125 @@
+//! The rule checker: it tests each rule, on its own, against the statements' meanings.
+
+mod case;
+mod choices;
+mod outcomes;
+mod rounds;
+mod rule;
+mod samples;
+mod statement;
+mod verdict;
+
+use kirin_core::{Constant, Dialect, Group, Statement, Value, dialect};
+
+pub use verdict::{CheckReport, Outcome, Verdict};
+
+use crate::facts::FactTables;
+use crate::folder::FolderContents;
+use crate::rules::{Body, RuleSet};
+use samples::Samples;
+
+/// Holds the constants that the dialect under test cannot.
+#[dialect(name = "check", statements(AnyConstant))]
+struct Scaffold;
+
+#[derive(Statement)]
+#[statement(name = "constant", constant, format = "$value")]
+struct AnyConstant {
+    #[attribute]
+    value: Constant,
+    #[result(= value.ty())]
+    result: Value,
+}
+
+/// Tests the fold rules, meanings and transfer functions that the dialect `D` brings.
+///
+/// It is an error if one is wrong, or could not be tested. Passing is evidence, not proof: only small types are tried
+/// exhaustively. See [`Checker`] for what is tested.
+pub fn check<D: Dialect>() -> Result<CheckReport, CheckReport> {
+    let report = Checker::new(&Group::new().with::<D>()).only::<D>().run();
+    if report.is_clean() { Ok(report) } else { Err(report) }
+}
+
+/// Tests what the dialects of a group claim, on inputs that it builds from the types of their matchers.
+///
+/// | Subject | Must |
+/// |---|---|
+/// | a fold rule | refine its statement, or equal it if marked `exact`; give well-typed results; not panic |
+/// | a meaning | give well-typed results, and no worse ones when poison is replaced; commute and never fault, if so marked |
+/// | a transfer function | allow every result that its statement can give |
+///
+/// Rewrites are not tested: run programs before and after them.
+pub struct Checker {
+    group: Group,
+    rules: RuleSet,
+    facts: FactTables,
+    samples: Samples,
+    subjects: Vec<(&'static str, Subject)>,
+    seed: u64,
+}
+
+enum Subject {
+    Rule(usize),
+    Transfer(usize),
+    /// A folder whose statement, with this name, is not in the group.
+    Stray(&'static str),
+}
+
+impl Checker {
+    /// A checker for every dialect of `group`.
+    pub fn new(group: &Group) -> Self {
+        let group = group.clone().with::<Scaffold>().allow_unknown(true);
+        let (rules, facts) = (RuleSet::new(&group), FactTables::new(&group));
+        let folds = rules.rules.iter().enumerate().filter(|(_, rule)| !rule.is_rewrite());
+        let transfers = facts.sites.iter().enumerate().map(|(index, site)| (site.dialect, Subject::Transfer(index)));
+        let strays =
+            group.extensions::<FolderContents>().filter(|(_, folder)| group.kind_of(folder.statement).is_none());
+        let subjects = (folds.map(|(index, rule)| (rule.dialect, Subject::Rule(index))).chain(transfers))
+            .chain(strays.map(|(dialect, folder)| (dialect, Subject::Stray(folder.statement.name))))
+            .collect();
+        Self { samples: Samples::new(&group), group, rules, facts, subjects, seed: 0 }
+    }
+
+    /// Keeps only what the dialect `D` brings.
+    #[must_use]
+    pub fn only<D: Dialect>(mut self) -> Self {
+        self.subjects.retain(|&(dialect, _)| dialect == D::info().name);
+        self
+    }
+
+    /// Tries other random inputs. With one seed the inputs are always the same.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Tests everything.
+    pub fn run(&self) -> CheckReport {
+        self.tasks().into_iter().map(|task| task()).collect()
+    }
+
+    /// The tests one by one, to share among threads. Collect their verdicts into a [`CheckReport`].
+    pub fn tasks(&self) -> Vec<impl Fn() -> Verdict + Send + Sync> {
+        self.subjects.iter().map(|(_, subject)| move || self.judge(subject)).collect()
+    }
+
+    fn judge(&self, subject: &Subject) -> Verdict {
+        match *subject {
+            Subject::Rule(index) => match self.rules.rules[index].body {
+                Body::Fold(fold) => rule::check(self, index, &fold.patterns()),
+                _ => statement::check_meaning(self, &self.rules.rules[index]),
+            },
+            Subject::Transfer(index) => statement::check_transfer(self, &self.facts.sites[index]),
+            Subject::Stray(name) => {
+                let reason = "its statement is not in the group; add that statement's dialect to `requires(..)`";
+                Verdict::new(format!("the folder of `{name}`"), Outcome::Unchecked, reason.into())
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for Checker {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Checker").field("group", &self.group).field("seed", &self.seed).finish_non_exhaustive()
+    }
+}

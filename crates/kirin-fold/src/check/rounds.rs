@@ -1,0 +1,198 @@
+//! Decides which cases and which values are tried, within a budget that counts work.
+
+use std::hash::BuildHasher;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use kirin_core::Datum;
+use rustc_hash::FxBuildHasher;
+
+use super::case::{Case, Palette};
+use super::choices::{Choices, Random};
+use super::samples::{SMALL_WIDTH, shaped};
+use super::{Checker, Outcome, Verdict};
+use crate::facts::FactCache;
+use crate::graph::Graph;
+use crate::matcher::Pattern;
+
+/// How many cases of one narrow width are built in order. If there are more, as many again are drawn at random.
+const NARROW_CASES: usize = 2_500;
+/// How many sets of values one narrow width may use on trying every value.
+const NARROW_RUNS: usize = 60_000;
+/// The most sets of values that are tried on one case, and the number that is drawn if there are more.
+const EXHAUSTIVE_RUNS: usize = 5_000;
+const RANDOM_RUNS: usize = 16;
+/// How many cases of any type are built: the first number, or up to the second while too few were judged.
+const RANDOM_CASES: (usize, usize) = (1_500, 60_000);
+const ENOUGH_JUDGED: usize = 40;
+/// How many random counterexamples are compared for the smallest.
+const FINDINGS: usize = 12;
+
+/// How one case came out.
+pub(super) enum Trial {
+    /// The subject has nothing to say about it.
+    Skipped,
+    /// It cannot be judged, for this reason.
+    Unjudged(String),
+    Passed,
+    Failed(String),
+}
+
+/// What a test of one case works with.
+pub(super) struct Bench<'a> {
+    pub checker: &'a Checker,
+    pub random: Random,
+    /// What is known about the case's variables.
+    pub facts: FactCache<'a>,
+    runs_left: usize,
+}
+
+impl Bench<'_> {
+    /// Calls `test` with the variables of `case` set in `registers`, in many ways, until it finds fault.
+    /// It answers whether it could judge.
+    pub fn each_input(
+        &mut self,
+        case: &Case,
+        registers: &mut [Datum],
+        mut test: impl FnMut(&mut [Datum], &mut Self) -> Result<bool, String>,
+    ) -> Trial {
+        let (ir, samples) = (&case.ir, &self.checker.samples);
+        let options: Vec<Vec<Datum>> = case
+            .variables
+            .iter()
+            .map(|variable| {
+                let usual = samples.lanes(ir.ty(variable.value).element());
+                let others = usual
+                    .iter()
+                    .filter(|lane| !variable.witnesses.contains(lane) && self.admits(case, variable.value, lane));
+                others.chain(&variable.witnesses).cloned().chain([Datum::Poison]).collect()
+            })
+            .collect();
+        let is_small = |value| {
+            ir.ty(value).element().int_width().is_none_or(|width| width <= SMALL_WIDTH) && !ir.ty(value).is_shaped()
+        };
+        let count = options.iter().fold(1usize, |count, options| count.saturating_mul(options.len()));
+        let is_exhaustive = count <= RANDOM_RUNS.max(EXHAUSTIVE_RUNS.min(self.runs_left))
+            && case.variables.iter().all(|variable| is_small(variable.value));
+        self.runs_left -= if is_exhaustive { count.min(self.runs_left) } else { 0 };
+        let mut is_judged = false;
+        for mut number in 0..if is_exhaustive { count } else { RANDOM_RUNS } {
+            for (variable, options) in case.variables.iter().zip(&options) {
+                let index = variable.value.index();
+                registers[index] = if is_exhaustive {
+                    options[number % options.len()].clone()
+                } else {
+                    self.random_input(case, variable.value, options, registers)
+                };
+                number /= options.len();
+            }
+            match test(registers, self) {
+                Ok(could_judge) => is_judged |= could_judge,
+                Err(finding) => return Trial::Failed(finding),
+            }
+        }
+        if is_judged { Trial::Passed } else { Trial::Skipped }
+    }
+
+    fn admits(&self, case: &Case, value: kirin_core::Value, lane: &Datum) -> bool {
+        case.variables.iter().any(|variable| variable.value == value && variable.witnesses.is_empty())
+            || self.checker.facts.tables.iter().all(|table| table.admits(&self.facts, Graph::Ir(&case.ir), value, lane))
+    }
+
+    fn random_input(&mut self, case: &Case, value: kirin_core::Value, options: &[Datum], others: &[Datum]) -> Datum {
+        let (ty, mut random) = (case.ir.ty(value), Random(self.random.next()));
+        let datum = shaped(ty, &mut random, |random| {
+            let drawn = self.checker.samples.random_lane(ty.element(), others, &case.widths, random);
+            let drawn = drawn.filter(|lane| self.admits(case, value, lane)).or_else(|| random.pick(options).cloned());
+            drawn.filter(|_| !random.one_in(10)).or(Some(Datum::Poison))
+        });
+        datum.unwrap_or_default()
+    }
+}
+
+/// The variables of `case` with their values, as a line of a counterexample.
+pub(super) fn describe_inputs(case: &Case, registers: &[Datum]) -> String {
+    let values = case.variables.iter().map(|variable| variable.value);
+    let inputs = values.clone().zip(case.ir.value_names(values)).map(|(value, name)| {
+        format!("{name} = {} : {}", registers[value.index()].display(case.ir.ty(value)), case.ir.ty(value))
+    });
+    let inputs: Vec<String> = inputs.collect();
+    if inputs.is_empty() { String::new() } else { format!("  with {}\n", inputs.join(", ")) }
+}
+
+/// What has come of the cases so far.
+#[derive(Default)]
+struct Tally {
+    judged: usize,
+    obstacle: Option<String>,
+    findings: Vec<(u64, String)>,
+}
+
+/// Runs `test` on cases for statements of `kind`, the smallest first.
+pub(super) fn judge(
+    checker: &Checker,
+    subject: String,
+    kind: u16,
+    patterns: Option<&[Pattern]>,
+    mut test: impl FnMut(&mut Case, &mut Bench<'_>) -> Trial,
+) -> Verdict {
+    let random = Random(FxBuildHasher.hash_one(kind) ^ checker.seed);
+    let mut bench = Bench { checker, random, facts: FactCache::new(&checker.facts), runs_left: 0 };
+    let mut attempt = |palette: Palette, choices: &mut Choices, bench: &mut Bench<'_>, tally: &mut Tally| {
+        let Some(mut case) = Case::build(checker, kind, patterns, palette, choices) else { return };
+        let size = case.size();
+        let trial = catch_unwind(AssertUnwindSafe(|| {
+            bench.facts.clear();
+            for variable in case.variables.iter().filter(|variable| !variable.witnesses.is_empty()) {
+                let assume = |table: &dyn crate::facts::AnyTable| {
+                    table.assume(&bench.facts, Graph::Ir(&case.ir), variable.value, &variable.witnesses)
+                };
+                checker.facts.tables.iter().for_each(|table| assume(&**table));
+            }
+            test(&mut case, bench)
+        }));
+        match trial {
+            Ok(Trial::Skipped) => {}
+            Ok(Trial::Unjudged(reason)) => tally.obstacle = Some(reason),
+            Ok(Trial::Passed) => tally.judged += 1,
+            Ok(Trial::Failed(finding)) => tally.findings.push((size, finding)),
+            Err(panic) => {
+                let message =
+                    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+                let finding = format!("it panics: {}\n  on\n{}", message.unwrap_or_default(), case.listing());
+                // One is enough: each is also written to standard error.
+                tally.findings.resize(FINDINGS, (size, finding));
+            }
+        }
+    };
+
+    let mut tally = Tally::default();
+    let mut drawn = Choices::Random(Random(bench.random.next()));
+    for palette in (1..=SMALL_WIDTH).map(Palette::Narrow) {
+        let (mut ordered, mut has_more) = (Choices::all(), true);
+        bench.runs_left = NARROW_RUNS;
+        for number in 0..2 * NARROW_CASES {
+            if has_more && tally.findings.is_empty() {
+                attempt(palette, if number < NARROW_CASES { &mut ordered } else { &mut drawn }, &mut bench, &mut tally);
+                has_more = number >= NARROW_CASES || ordered.advance();
+            }
+        }
+    }
+    let (is_refuted, narrow) = (!tally.findings.is_empty(), tally.judged);
+    bench.runs_left = NARROW_RUNS;
+    for number in 0..RANDOM_CASES.1 {
+        let has_enough = tally.judged - narrow >= ENOUGH_JUDGED || (narrow > 0 && number >= 4 * RANDOM_CASES.0);
+        if is_refuted || tally.findings.len() >= FINDINGS || (number >= RANDOM_CASES.0 && has_enough) {
+            break;
+        }
+        attempt(Palette::Everything, &mut drawn, &mut bench, &mut tally);
+    }
+
+    match tally.findings.into_iter().min_by_key(|&(size, _)| size) {
+        Some((_, finding)) => Verdict::new(subject, Outcome::Wrong, finding.trim_end().to_owned()),
+        None if tally.judged > 0 => Verdict::new(subject, Outcome::Passed, String::new()),
+        None => {
+            let advice = "no input made it answer; its types, attributes and matchers may need `samples`, or its dialect a constant";
+            Verdict::new(subject, Outcome::Unchecked, tally.obstacle.unwrap_or_else(|| advice.into()))
+        }
+    }
+}

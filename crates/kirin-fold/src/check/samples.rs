@@ -1,0 +1,104 @@
+//! The types and values that are tried.
+
+use kirin_core::{Attr, Datum, Float, FloatFormat, Group, Int, Signedness, Type};
+use rustc_hash::FxHashMap;
+
+use super::choices::Random;
+
+/// The widest integers of which every value is tried.
+pub(super) const SMALL_WIDTH: u32 = 4;
+
+pub(super) struct Samples {
+    /// The scalar types, the narrowest integers first.
+    pub types: Vec<Type>,
+    /// For each of `types`: all its values if they are few, and otherwise its edges.
+    lanes: FxHashMap<Type, Vec<Datum>>,
+    /// By kind of statement and field.
+    pub attributes: Vec<Vec<Vec<Attr>>>,
+}
+
+fn usual_lanes(ty: &Type) -> Vec<Datum> {
+    if let Some(format) = ty.float_format() {
+        let (sign, fraction) = (1u128 << (format.width() - 1), format.precision() - 1);
+        let (nan, infinity) = (Float::nan(format), Float::new(format, f64::INFINITY));
+        let ordinary = [0.0, 1.0, 2.0, 0.5, 3.0, 0.1, 255.0, 256.0, 2.5].map(|value| Float::new(format, value));
+        let mut edges = vec![nan.to_bits(), infinity.to_bits(), nan.to_bits() | 5, infinity.to_bits() | 1, 1, sign - 1];
+        // The x87 format stores its leading bit, so there the pattern below infinity is no number.
+        edges.push(infinity.to_bits() - if format == FloatFormat::F80 { 2 << fraction } else { 1 });
+        let positive = ordinary.into_iter().chain(edges.into_iter().map(|bits| Float::from_bits(format, bits)));
+        return positive.flat_map(|float| [float.into(), (-float).into()]).collect();
+    }
+    let Some(width) = ty.int_width() else { return Vec::new() };
+    if width <= SMALL_WIDTH {
+        return (0..1 << width).map(|value| Int::new(width, value).into()).collect();
+    }
+    let (least, one) = (Int::min_signed(width), Int::new(width, 1));
+    let small = (0..=9).chain([-1, -2, i128::from(width) - 1, width.into()]).map(|value| Int::new(width, value));
+    small.chain([&least - &one, &least + &one, least]).map(Datum::from).collect()
+}
+
+impl Samples {
+    pub fn new(group: &Group) -> Self {
+        let mut types: Vec<Type> = [1, 2, 3, 4, 8, 16, 32, 64, 128].map(Type::int).into();
+        types.extend([Type::INDEX, Type::integer(8, Signedness::Signed), Type::integer(32, Signedness::Unsigned)]);
+        types.extend(FloatFormat::ALL.iter().map(|&format| Type::from(format)));
+        let mut lanes: FxHashMap<_, _> = types.iter().map(|ty| (ty.clone(), usual_lanes(ty))).collect();
+        for entry in group.dialects().flat_map(|dialect| dialect.types) {
+            for ty in (entry.samples)() {
+                let own = (entry.sample_values)(&ty).filter(|own| !own.is_empty());
+                lanes.insert(ty.clone(), own.unwrap_or_else(|| usual_lanes(ty.storage())));
+                types.push(ty);
+            }
+        }
+        let attributes =
+            group.kinds().iter().map(|kind| kind.info.attributes.iter().map(|field| (field.samples)()).collect());
+        Self { types, lanes, attributes: attributes.collect() }
+    }
+
+    /// The values of a scalar type that an exhaustive round tries.
+    pub fn lanes(&self, ty: &Type) -> std::borrow::Cow<'_, [Datum]> {
+        self.lanes.get(ty).map_or_else(|| usual_lanes(ty.storage()).into(), |lanes| lanes[..].into())
+    }
+
+    /// A value of a scalar type, often an edge or a relative of one of `others`. `widths` are worth shifting by.
+    pub fn random_lane(&self, ty: &Type, others: &[Datum], widths: &[u32], random: &mut Random) -> Option<Datum> {
+        let mut bits = || u128::from(random.next()) << 64 | u128::from(random.next());
+        let (noise, roll) = (bits(), random.below(8));
+        match (ty.float_format(), ty.int_width().filter(|&width| width > SMALL_WIDTH)) {
+            (Some(FloatFormat::F80), _) if roll == 0 => {
+                Some(Float::new(FloatFormat::F80, f64::from_bits(noise as u64)).into())
+            }
+            (Some(format), _) if roll == 0 => Some(Float::from_bits(format, noise).into()),
+            (Some(format), _) if roll == 1 => Some(Float::new(format, f64::from(noise as i16) / 8.0).into()),
+            (_, Some(width)) if roll < 5 => {
+                let (one, nudge) = (Int::new(width, 1), Int::new(width, random.below(3) as i128 - 1));
+                let other = random.pick(others).and_then(Datum::as_int).map(|other| other.resize_signed(width));
+                let value = match (roll, other) {
+                    (0, _) => Int::from_bits(width, noise),
+                    (1, _) => one.like((*random.pick(widths).unwrap_or(&width) << random.below(2)).into()) + nudge,
+                    (2 | 3, Some(other)) => (if random.one_in(2) { -other } else { other }) + nudge,
+                    _ => {
+                        let power = one.shift_left(random.below(width as usize) as u32);
+                        (if random.one_in(3) { -power } else { power }) - one.like(random.below(2) as i128)
+                    }
+                };
+                Some(value.into())
+            }
+            _ => random.pick(&self.lanes(ty)).cloned(),
+        }
+    }
+}
+
+/// A value of type `ty` whose lanes `lane` makes. They are all alike if the shape is unknown, and sometimes otherwise.
+pub(super) fn shaped(
+    ty: &Type,
+    random: &mut Random,
+    mut lane: impl FnMut(&mut Random) -> Option<Datum>,
+) -> Option<Datum> {
+    match ty.static_shape().zip(ty.lane_count()).filter(|_| !random.one_in(3)) {
+        Some((shape, count)) => {
+            Some(Datum::from_lanes(shape, (0..count).map(|_| lane(random)).collect::<Option<_>>()?))
+        }
+        None => lane(random),
+    }
+}

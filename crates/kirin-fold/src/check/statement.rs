@@ -1,0 +1,112 @@
+//! Tests what is claimed about a statement itself: its marks, and the facts that flow through it.
+
+use kirin_core::{Datum, Value};
+
+use super::case::Case;
+use super::outcomes::{Outcomes, Program, describe, is_unsupported, is_well_typed, refines};
+use super::rounds::{self, Bench, Trial, describe_inputs};
+use super::{Checker, Verdict};
+use crate::Rule;
+use crate::facts::TransferSite;
+use crate::graph::Graph;
+
+/// Calls `test` with the root's outcomes on many inputs, and with a way to run the root again.
+fn each_run(
+    case: &Case,
+    bench: &mut Bench<'_>,
+    gives_wildcards: bool,
+    test: impl Fn(&Outcomes, &[Datum], &Program, &mut Bench<'_>) -> Result<(), String>,
+) -> Trial {
+    let (ir, mut registers) = (&case.ir, vec![Datum::Poison; case.ir.value_capacity()]);
+    let results: Vec<Value> = ir.stmt(case.root).results().collect();
+    let program = match Program::new(ir.root().children().filter(|stmt| stmt.id() != case.user), &mut registers) {
+        Ok(program) => program,
+        Err(reason) => return Trial::Unjudged(reason),
+    };
+    bench.each_input(case, &mut registers, |registers, bench| {
+        let outcomes =
+            program.outcomes(registers, &results, &bench.checker.samples, &mut bench.random, gives_wildcards);
+        if is_unsupported(&outcomes).is_some() {
+            return Ok(false);
+        }
+        test(&outcomes, registers, &program, bench).map(|()| true).map_err(|problem| {
+            let (inputs, given) = (describe_inputs(case, registers), describe(&outcomes[0], ir, &results));
+            format!("{problem}\n  on\n{}{inputs}  it gives {given}", case.listing())
+        })
+    })
+}
+
+pub(super) fn check_meaning(checker: &Checker, rule: &Rule) -> Verdict {
+    let is_leaf = checker.group.kind(rule.kind).info.operands.is_empty();
+    let verdict = rounds::judge(checker, rule.to_string(), rule.kind, None, |case, bench| {
+        let (ir, root) = (&case.ir, case.ir.stmt(case.root));
+        let (operands, results): (Vec<Value>, Vec<Value>) = (root.operands().collect(), root.results().collect());
+        each_run(case, bench, true, |outcomes, registers, program, bench| {
+            let fault = outcomes.iter().find_map(|outcome| outcome.as_ref().err());
+            if !outcomes.iter().all(|outcome| is_well_typed(outcome, ir, &results)) {
+                return Err("its meaning gives a value of another type".into());
+            }
+            if fault.is_some() && root.is_speculatable() {
+                return Err("it counts as speculatable, but faults; mark it `pinned` or `speculatable_if`".into());
+            }
+            if fault.is_some_and(|fault| fault.kind() == kirin_core::meaning::FaultKind::Raised) && root.is_pure() {
+                return Err("it counts as pure, but raises; mark it `pure_if`".into());
+            }
+            let (samples, random) = (&bench.checker.samples, &mut bench.random);
+            let mut filled = registers.to_vec();
+            for &operand in operands
+                .iter()
+                .filter(|operand| registers[operand.index()].is_poison() && !ir.ty(**operand).is_shaped())
+            {
+                filled[operand.index()] =
+                    samples.random_lane(ir.ty(operand), registers, &case.widths, random).unwrap_or_default();
+            }
+            let mut is_refined_by = |mut registers: Vec<Datum>| {
+                let others = program.outcomes(&mut registers, &results, samples, random, true);
+                is_unsupported(&others).is_some() || others.iter().all(|other| refines(other, outcomes))
+            };
+            if filled != registers && !is_refined_by(filled) {
+                return Err("it is not monotone: a value in place of poison changes a defined result".into());
+            }
+            if root.is_commutative()
+                && ir.ty(operands[0]) == ir.ty(operands[1])
+                && !operands[2..].iter().any(|other| operands[..2].contains(other))
+            {
+                let mut swapped = registers.to_vec();
+                swapped.swap(operands[0].index(), operands[1].index());
+                if !is_refined_by(swapped) {
+                    return Err("it is marked commutative, but the other order gives another result".into());
+                }
+            }
+            Ok(())
+        })
+    });
+    // Without operands there is nothing to fold wrongly, and its attributes need no samples.
+    match verdict.outcome() {
+        super::Outcome::Unchecked if is_leaf => Verdict::new(rule.to_string(), super::Outcome::Passed, String::new()),
+        _ => verdict,
+    }
+}
+
+pub(super) fn check_transfer(checker: &Checker, site: &TransferSite) -> Verdict {
+    let (table, kind) = (&checker.facts.tables[site.fact], checker.group.kind(site.kind));
+    let subject = format!("{}/{} ({}:{})", kind.name, table.name(), site.location.file(), site.location.line());
+    let is_fixed = kind.info.operands.iter().all(|field| field.arity == kirin_core::__private::Arity::One);
+    let patterns = vec![crate::matcher::Pattern::Known; kind.info.operands.len()];
+    rounds::judge(checker, subject, site.kind, is_fixed.then_some(&patterns), |case, bench| {
+        let (graph, Some(result)) = (Graph::Ir(&case.ir), case.ir.stmt(case.root).results().next()) else {
+            return Trial::Skipped;
+        };
+        each_run(case, bench, false, |outcomes, _, _, bench| {
+            if outcomes.iter().flatten().all(|results| table.admits(&bench.facts, graph, result, &results[0])) {
+                return Ok(());
+            }
+            let known = case.ir.stmt(case.root).operands().map(|operand| table.describe(&bench.facts, graph, operand));
+            let known = known.collect::<Vec<_>>().join(" and ");
+            Err(format!(
+                "from {known} it concludes {}, which leaves out a result",
+                table.describe(&bench.facts, graph, result)
+            ))
+        })
+    })
+}

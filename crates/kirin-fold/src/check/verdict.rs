@@ -1,0 +1,104 @@
+//! What the checker found.
+
+use std::fmt;
+
+/// How the test of one subject came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// No input showed it wrong.
+    Passed,
+    /// It passed, but an earlier rule answered on every input that it did, so the greedy driver may never reach it.
+    Shadowed,
+    /// No input was found on which it could be judged.
+    Unchecked,
+    /// An input showed it wrong.
+    Wrong,
+}
+
+/// The outcome for one rule, meaning or transfer function.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    subject: String,
+    outcome: Outcome,
+    detail: String,
+}
+
+impl Verdict {
+    pub(super) fn new(subject: String, outcome: Outcome, detail: String) -> Self {
+        Self { subject, outcome, detail }
+    }
+
+    /// What was tested: its name, and its `file:line` if it has one.
+    pub fn subject(&self) -> &str {
+        &self.subject
+    }
+
+    /// How it came out.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// The smallest counterexample that was found, or why the subject is unchecked or shadowed.
+    pub fn detail(&self) -> &str {
+        &self.detail
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { subject, detail, .. } = self;
+        match self.outcome {
+            Outcome::Passed => write!(f, "passed: {subject}"),
+            Outcome::Shadowed => write!(f, "note: {subject}: {detail}"),
+            Outcome::Unchecked => write!(f, "unchecked: {subject}: {detail}"),
+            Outcome::Wrong => write!(f, "wrong: {subject}: {detail}"),
+        }
+    }
+}
+
+/// All the verdicts. It displays those that did not simply pass, and a count.
+#[derive(Clone)]
+pub struct CheckReport(Vec<Verdict>);
+
+impl CheckReport {
+    /// One verdict for each subject.
+    pub fn verdicts(&self) -> &[Verdict] {
+        &self.0
+    }
+
+    /// Whether nothing is wrong and nothing is unchecked.
+    pub fn is_clean(&self) -> bool {
+        self.count(Outcome::Wrong) + self.count(Outcome::Unchecked) == 0
+    }
+
+    fn count(&self, outcome: Outcome) -> usize {
+        self.0.iter().filter(|verdict| verdict.outcome == outcome).count()
+    }
+}
+
+impl FromIterator<Verdict> for CheckReport {
+    fn from_iter<I: IntoIterator<Item = Verdict>>(verdicts: I) -> Self {
+        Self(verdicts.into_iter().collect())
+    }
+}
+
+impl fmt::Display for CheckReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0
+            .iter()
+            .filter(|verdict| verdict.outcome != Outcome::Passed)
+            .try_for_each(|verdict| writeln!(f, "{verdict}"))?;
+        let (wrong, unchecked) = (self.count(Outcome::Wrong), self.count(Outcome::Unchecked));
+        write!(f, "{} passed, {wrong} wrong, {unchecked} unchecked", self.0.len() - wrong - unchecked)
+    }
+}
+
+// `unwrap` shows `Debug`.
+impl fmt::Debug for CheckReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for CheckReport {}

@@ -1,0 +1,67 @@
+//! `--run`: calls a function in the interpreter.
+
+use kirin_core::interp::Interpreter;
+use kirin_core::text::Parser;
+use kirin_core::traits::Callable;
+use kirin_core::{Datum, Ir, Result, Source, StmtRef, Symbol, SymbolTable, Type};
+
+use crate::Arguments;
+
+/// The most lanes of a splat that are written out.
+const SHOWN_LANES: u64 = 1 << 12;
+
+/// An interpreter with the limits that the flags give.
+pub fn interpreter<'ir>(ir: &'ir Ir, arguments: &Arguments, log: &'ir mut dyn std::io::Write) -> Interpreter<'ir> {
+    let interpreter =
+        Interpreter::new(ir).with_fuel(arguments.fuel.unwrap_or(u64::MAX)).with_max_depth(arguments.max_depth);
+    if !arguments.trace {
+        return interpreter;
+    }
+    interpreter.with_trace(move |stmt, values, depth| {
+        let shown =
+            stmt.operands().zip(values).map(|(operand, value)| value.display(stmt.ir().ty(operand)).to_string());
+        let (place, name, shown) = (stmt.location(), stmt.name(), shown.collect::<Vec<_>>().join(", "));
+        writeln!(log, "{:indent$}{place}: {name}({shown})", "", indent = 2 * depth.min(32)).unwrap_or_default();
+    })
+}
+
+fn show(datum: &Datum, ty: &Type) -> String {
+    let shape = ty.static_shape().zip(ty.lane_count().filter(|&count| count <= SHOWN_LANES));
+    match shape.filter(|_| datum.shape().is_none() && !datum.is_poison()) {
+        Some((shape, count)) => Datum::from_lanes(shape, vec![datum.clone(); count as usize]).display(ty).to_string(),
+        None => datum.display(ty).to_string(),
+    }
+}
+
+/// The types of a function's arguments, and of what its first return gives.
+fn signature(function: StmtRef<'_>) -> Option<(Vec<Type>, Vec<Type>)> {
+    let (ir, body) = (function.body(), function.as_trait::<dyn Callable>()?.body());
+    let types = |values: kirin_core::Values<'_>| values.map(|value| ir.ty(value).clone()).collect();
+    let exit =
+        function.walk().find(|stmt| std::ptr::eq(stmt.ir(), ir) && stmt.has_trait::<kirin_core::traits::Return>());
+    Some((types(ir.arguments(ir.entry_block(body)?)), exit.map_or(Vec::new(), |exit| types(exit.operands()))))
+}
+
+/// Runs `call`, which is written `f(3, -4)`, and gives the results as a line.
+pub fn call(ir: &Ir, call: &str, mut interpreter: Interpreter<'_>) -> Result<String> {
+    let source = Source::new("--run", call);
+    let mut parser = Parser::new(ir.group(), &source, 0..source.text().len())?;
+    let (start, name) =
+        (parser.mark(), if parser.peek("@") { parser.symbol()? } else { Symbol::new(parser.word_or_string()?) });
+    let signature = SymbolTable::new(ir.root()).get(&name).and_then(signature);
+    let (inputs, outputs) =
+        signature.ok_or_else(|| parser.error_at(start, format!("there is no function `{name}` with a body")))?;
+    let mut types = inputs.iter();
+    let arguments = parser.list("(", ")", |parser| match types.next() {
+        Some(ty) => parser.literal(ty),
+        None => Err(parser.error_at(parser.mark(), format!("`{name}` takes only {} arguments", inputs.len()))),
+    })?;
+    parser.expect_end()?;
+    let results = interpreter.call(name, arguments)?;
+    let shown: Vec<String> = results
+        .iter()
+        .zip(outputs.iter().chain(std::iter::repeat(&Type::INDEX)))
+        .map(|(datum, ty)| show(datum, ty))
+        .collect();
+    Ok(if let [only] = &shown[..] { format!("{only}\n") } else { format!("({})\n", shown.join(", ")) })
+}

@@ -1,0 +1,205 @@
+//! Seeded random programs, full of poison and edges, and a way to compare what they do.
+
+use std::cell::RefCell;
+use std::fmt::Write;
+
+use fastrand::Rng;
+use kirin_core::interp::{Flow, Interpreter, Table};
+use kirin_core::meaning::FaultKind;
+use kirin_core::prelude::*;
+
+/// A dialect with one effect.
+#[dialect(name = "test", statements(Log), tables(LOGGING))]
+pub struct Effects;
+
+/// Notes a value.
+#[derive(Statement)]
+#[statement(format = "$value : type($value)")]
+pub struct Log {
+    #[operand]
+    value: Value,
+}
+
+thread_local!(static LOG: RefCell<Vec<Datum>> = const { RefCell::new(Vec::new()) });
+
+static LOGGING: Table = Table::new("main", |table| {
+    table.on(|log: &Log, frame| {
+        LOG.with_borrow_mut(|entries| entries.push(frame.get(log.value).clone()));
+        Ok(Flow::Next)
+    });
+});
+
+/// What `@f` logs, then what it returns; `None` if its behaviour is undefined.
+pub fn behaviour(ir: &Ir, arguments: &[Datum]) -> Option<Vec<Datum>> {
+    let outcome = Interpreter::new(ir).with_fuel(1_000_000).call("f", arguments.to_vec());
+    let logged = LOG.take();
+    match outcome {
+        Ok(results) => Some([logged, results].concat()),
+        Err(failure) if failure.fault().kind() == FaultKind::Undefined => None,
+        Err(failure) if failure.fault().kind() == FaultKind::Raised => Some(logged),
+        Err(failure) => panic!("{failure}\n{ir}"),
+    }
+}
+
+/// A random integer of `width` bits, often an edge.
+pub fn int(rng: &mut Rng, width: u32) -> Int {
+    match rng.u8(..6) {
+        0 => Int::min_signed(width) - Int::new(width, rng.i128(0..2)),
+        1 => Int::from_bits(width, rng.u128(..)),
+        2 => Int::new(width, i128::from(width) + rng.i128(-1..2)),
+        _ => Int::new(width, rng.i128(-2..5)),
+    }
+}
+
+const WRAPPING: [&str; 4] = ["addi", "subi", "muli", "shli"];
+const PLAIN: [&str; 10] = ["addi", "subi", "andi", "ori", "xori", "xori", "minsi", "maxsi", "minui", "maxui"];
+const ROUNDING: [&str; 4] = ["divui", "divsi", "shrui", "shrsi"];
+const DIVIDING: [&str; 5] = ["remui", "remsi", "ceildivui", "ceildivsi", "floordivsi"];
+/// The predicates of `arith.cmpi`.
+pub const PREDICATES: [&str; 10] = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
+
+/// Writes a function `@f` of three integers of one width.
+pub struct Generator {
+    rng: Rng,
+    /// The width of its arguments.
+    pub width: u32,
+    ty: String,
+    text: String,
+    values: Vec<String>,
+    conditions: Vec<String>,
+    names: usize,
+}
+
+impl Generator {
+    /// The generator for a seed.
+    pub fn new(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let width = [2, 4, 4, 8, 8, 32, 64, 100][rng.usize(..8)];
+        let values = ["%a", "%b", "%c"].map(String::from).into();
+        Self { rng, width, ty: format!("i{width}"), text: String::new(), values, conditions: Vec::new(), names: 0 }
+    }
+
+    /// The function, with about `size` statements.
+    pub fn function(&mut self, size: usize) -> String {
+        self.fill(size);
+        let (results, ty) = (self.values[self.values.len() - 3..].join(", "), &self.ty);
+        let types = [&ty[..]; 3].join(", ");
+        format!(
+            "func.func @f(%a: {ty}, %b: {ty}, %c: {ty}) -> ({types}) {{\n{}return {results} : {types}\n}}",
+            self.text
+        )
+    }
+
+    /// Arguments for the function, some of them poison.
+    pub fn arguments(&mut self) -> Vec<Datum> {
+        (0..3).map(|_| (self.rng.u8(..12) > 0).then(|| int(&mut self.rng, self.width)).into()).collect()
+    }
+
+    fn pick(&mut self, choices: &[&'static str]) -> &'static str {
+        choices[self.rng.usize(..choices.len())]
+    }
+
+    fn name(&mut self, sigil: char) -> String {
+        self.names += 1;
+        format!("{sigil}v{}", self.names)
+    }
+
+    fn line(&mut self, text: impl std::fmt::Display) {
+        writeln!(self.text, "{text}").unwrap();
+    }
+
+    fn define(&mut self, text: impl std::fmt::Display) -> String {
+        let name = self.name('%');
+        self.line(format_args!("{name} = {text}"));
+        name
+    }
+
+    fn constant(&mut self, value: impl std::fmt::Display) -> String {
+        self.define(format!("arith.constant {value} : {}", self.ty))
+    }
+
+    fn value(&mut self) -> String {
+        let recent = if self.rng.u8(..4) > 0 { self.values.len().saturating_sub(4) } else { 0 };
+        self.values[self.rng.usize(recent..self.values.len())].clone()
+    }
+
+    fn operand(&mut self) -> String {
+        match self.rng.u8(..30) {
+            0 => self.define(format!("ub.poison : {}", self.ty)),
+            1..10 => {
+                let value = int(&mut self.rng, self.width);
+                self.constant(value)
+            }
+            _ => self.value(),
+        }
+    }
+
+    fn condition(&mut self) -> String {
+        let (ty, known) = (self.ty.clone(), self.rng.choice(&self.conditions).cloned());
+        let condition = match (self.rng.u8(..8), known) {
+            (0 | 1, Some(known)) => return known,
+            (2, Some(known)) => {
+                let other = if self.rng.bool() { self.define("arith.constant true") } else { self.condition() };
+                let gate = self.pick(&["xori", "andi", "ori"]);
+                format!("arith.{gate} {known}, {other} : i1")
+            }
+            (3, _) => format!(
+                "bit.cmp {} {}, {} : {ty}",
+                self.pick(&["eq", "ne", "true", "false"]),
+                self.value(),
+                self.operand()
+            ),
+            _ => format!("arith.cmpi {}, {}, {} : {ty}", self.pick(&PREDICATES), self.operand(), self.operand()),
+        };
+        let name = self.define(condition);
+        self.conditions.push(name.clone());
+        name
+    }
+
+    fn flags(&mut self) -> &'static str {
+        self.pick(&["", "", "", " overflow<nsw>", " overflow<nuw>", " overflow<nsw, nuw>"])
+    }
+
+    fn expression(&mut self) -> String {
+        let (ty, x, y) = (self.ty.clone(), self.value(), self.operand());
+        let text = match self.rng.u8(..24) {
+            0..4 => format!("arith.{} {x}, {y}{} : {ty}", self.pick(&WRAPPING), self.flags()),
+            4 => format!("arith.{} {x}, {y}{} : {ty}", self.pick(&ROUNDING), self.pick(&["", " exact"])),
+            5 => format!("arith.{} {x}, {y} : {ty}", self.pick(&DIVIDING)),
+            6..9 => format!("{}.select {}, {x}, {y} : {ty}", self.pick(&["arith", "arith", "bit"]), self.condition()),
+            9 => {
+                let cut = format!("arith.trunci {x}{} : {ty} to i{}", self.flags(), self.width / 2);
+                format!("arith.{} {} : i{} to {ty}", self.pick(&["extsi", "extui"]), self.define(cut), self.width / 2)
+            }
+            10 => {
+                let (name, kind) = (self.name('%'), self.pick(&["mulsi", "mului"]));
+                self.line(format_args!("{name}:2 = arith.{kind}_extended {x}, {y} : {ty}"));
+                self.values.push(format!("{name}#0"));
+                return format!("{name}#1");
+            }
+            11..14 => format!("bit.{} {x}, {y} : {ty}", self.pick(&["and", "or", "xor"])),
+            14 => {
+                let amount = self.rng.u32(..=2 * self.width);
+                let (amount, fill) = (self.define(format!("arith.constant {amount} : index")), format!(":{y}"));
+                format!(
+                    "bit.{} {x}{}, {amount} : {ty}",
+                    self.pick(&["shl", "shr"]),
+                    if self.rng.bool() { &fill } else { "" }
+                )
+            }
+            _ => format!("arith.{} {y}, {x} : {ty}", self.pick(&PLAIN)),
+        };
+        self.define(text)
+    }
+
+    fn fill(&mut self, size: usize) {
+        let end = self.names + size;
+        while self.names < end {
+            let value = self.expression();
+            if self.rng.u8(..8) == 0 {
+                self.line(format!("test.log {value} : {}", self.ty));
+            }
+            self.values.push(value);
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! The checker passes what we ship, and catches rules that are planted wrong.
+
+use kirin_dialects::arith::{self, AddI, AndI, DivSI, ExtSI, MulSIExtended, Overflow, Select, ShRSI, SubI, TruncI};
+use kirin_dialects::bit;
+use kirin_fold::prelude::*;
+use kirin_fold::{OperandMatcher, Outcome, Verdict, check};
+
+/// The verdict on the last of some rules that are added to a statement of `arith` or `bit`.
+macro_rules! verdict {
+    ($statement:ty: $($rules:tt)*) => {{
+        #[dialect(name = "planted", requires(arith::Arith, bit::Bit), folders(RULES))]
+        struct Planted;
+        static RULES: StaticFolder<$statement> = folder![$($rules)*];
+        check::<Planted>().unwrap_or_else(|report| report).verdicts().last().unwrap().clone()
+    }};
+}
+
+#[track_caller]
+fn assert_caught(verdict: &Verdict, parts: &[&str]) {
+    assert_eq!(verdict.outcome(), Outcome::Wrong, "{verdict}");
+    assert!(verdict.subject().contains("checker.rs:"), "{verdict}");
+    assert!(parts.iter().all(|part| verdict.detail().contains(part)), "{verdict}");
+}
+
+#[test]
+fn shipped_rules_are_right() {
+    let outcome = kirin_tests::opt(&["--check-rules"], "");
+    assert!(outcome.status == 0 && outcome.stdout.ends_with(" 0 wrong, 0 unchecked\n"), "{}", outcome.stdout);
+    assert!(!outcome.stdout.contains("note:"), "{}", outcome.stdout);
+}
+
+#[test]
+fn a_finding_shows_the_smallest_program_and_its_values() {
+    let verdict = verdict!(bit::And: |_: Any, poison: Poison| poison);
+    let expected = "it does not refine its statement
+  before
+    %0 = ub.poison : i1
+    %1 = bit.and %arg0, %0 : i1
+    return %1
+  after
+    %0 = ub.poison : i1
+    return %0
+  with %arg0 = false : i1
+  before gives false
+  after gives poison";
+    assert_eq!(verdict.detail(), expected);
+}
+
+#[test]
+fn a_refinement_marked_exact() {
+    assert_caught(&verdict!(AndI: #[rule(exact)] |_: Any, zero: Zero| zero), &["marked exact", "%arg0 = poison"]);
+}
+
+#[test]
+fn merged_constants_that_keep_nsw() {
+    let verdict = verdict!(AddI: |Of(inner, (x, a)): Of<AddI, (Any, Const)>, b: Const, Op(add): Op<_>| {
+        let sum = a.zip(b, |a: Int, b| a + b)?;
+        (inner.overflow.nsw && add.overflow.nsw).then(|| AddI::new_with(x, sum, Overflow::NSW))
+    });
+    assert_caught(&verdict, &["overflow<nsw>", "after gives poison"]);
+}
+
+#[test]
+fn a_select_that_no_longer_shields_poison() {
+    let verdict = verdict!(Select: |c: Any, x: Any, _: Zero| (c.ty() == x.ty()).then(|| AndI::new(c, x)));
+    assert_caught(&verdict, &["before gives false", "after gives poison"]);
+}
+
+#[test]
+fn one_is_minus_one_at_one_bit() {
+    let verdict = verdict!(MulSIExtended: |x: Any, _: One| (x, ShRSI::new(x, x.number(i128::from(x.width()) - 1))));
+    assert_caught(&verdict, &[": i1"]);
+}
+
+#[test]
+fn signed_division_as_a_shift() {
+    let verdict =
+        verdict!(DivSI: |x: Any, Splat(c): Splat| (c.to_i128() == Some(2)).then(|| ShRSI::new(x, x.number(1))));
+    assert_caught(&verdict, &["arith.shrsi", ": i3"]);
+}
+
+#[test]
+fn a_dropped_pair_of_casts() {
+    let verdict =
+        verdict!(ExtSI: |Of(_, x): Of<TruncI, Any>, build: Build| (x.ty() == build.result_type()).then_some(x));
+    assert_caught(&verdict, &["i2 to i1"]);
+}
+
+#[test]
+fn associativity_where_zero_decides() {
+    let verdict =
+        verdict!(bit::And: |Of(_, (x, y)): Of<bit::And, (Any, Any)>, z: Any| bit::And::new(x, bit::And::new(y, z)));
+    assert_caught(&verdict, &["after gives poison"]);
+}
+
+#[test]
+fn a_rule_that_an_earlier_one_shields() {
+    let verdict = verdict!(bit::Or:
+        |_: Ones, _: Poison, build: Build| Constant::number(build.result_type(), -1),
+        |_: Const, poison: Poison| poison,
+    );
+    assert_caught(&verdict, &["before gives true"]);
+}
+
+#[test]
+fn a_fault_only_at_wide_types_or_in_some_lanes() {
+    let wide = verdict!(AddI: |x: Any, Splat(c): Splat| (c.to_u128()? as u64 == 0).then_some(x));
+    assert_caught(&wide, &["i128"]);
+    let lanes = verdict!(AddI: |x: Any, c: Const| c.constant().datum().lane(0).as_int()?.is_zero().then_some(x));
+    assert_caught(&lanes, &["dense<[false, true]>"]);
+}
+
+#[test]
+fn a_duplicated_freeze() {
+    let verdict = verdict!(bit::Xor: |Of(a, x): Of<bit::Freeze, Any>, y: Any| {
+        (a.result == y).then(|| bit::Xor::new(bit::Freeze::new(x), bit::Freeze::new(x)))
+    });
+    assert_caught(&verdict, &["%arg0 = poison"]);
+}
+
+#[test]
+fn a_panic_and_a_wrong_type() {
+    assert_caught(
+        &verdict!(SubI: |x: Any, Splat(c): Splat| (c + Int::zero(1)).is_zero().then_some(x)),
+        &["it panics: the two"],
+    );
+    assert_caught(&verdict!(SubI: |_: Any, _: Zero| Constant::poison(Type::INDEX)), &["a value of type `index`"]);
+}
+
+#[test]
+fn a_rule_that_never_fires_is_unchecked_and_a_shadowed_one_is_noted() {
+    assert_eq!(verdict!(AddI: |x: Any, _: Any| (x.width() == 77).then_some(x)).outcome(), Outcome::Unchecked);
+    let shadowed = verdict!(AddI: |x: Any, _: Zero| x, |x: Any, _: Zero| (x.width() == 2).then_some(x));
+    assert_eq!(shadowed.outcome(), Outcome::Shadowed, "{shadowed}");
+}
+
+/// Arithmetic modulo a prime, with a type, a matcher and mistakes of its own.
+#[dialect(name = "field", statements(Number, Power, Minus), types(Field), folders(POWER))]
+struct Fields;
+
+#[derive(PartialEq, Eq, Hash)]
+struct Field(u32);
+
+impl std::fmt::Display for Field {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "<{}>", self.0)
+    }
+}
+
+impl CustomType for Field {
+    const NAME: &'static str = "field.element";
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
+        let prime = parser.expect("<").and_then(|()| parser.integer())?;
+        parser.expect(">").map(|()| Self(prime))
+    }
+
+    fn storage(&self) -> Option<Type> {
+        Some(Type::int(32))
+    }
+
+    fn samples() -> Vec<Self> {
+        vec![Self(5), Self(101)]
+    }
+
+    fn sample_values(&self) -> Vec<Datum> {
+        (0..5).map(|value| Int::new(32, value).into()).collect()
+    }
+}
+
+fn prime(ty: &Type) -> u128 {
+    ty.downcast_ref::<Field>().unwrap().0.into()
+}
+
+#[derive(Statement)]
+#[statement(constant, format = "$value")]
+struct Number {
+    #[attribute]
+    value: Constant,
+    #[result(= value.ty())]
+    result: Value,
+}
+
+#[derive(Statement)]
+#[statement(pure, format = "$base, $exponent : type($base)")]
+#[statement(meaning = |base: Int, exponent: Int, ty: kirin_core::meaning::ResultType| {
+    Some(Int::from_bits(32, (0..exponent.to_u128()?).fold(1, |power, _| power * base.to_u128().unwrap() % prime(&ty.0))))
+})]
+struct Power {
+    #[operand(T: Field)]
+    base: Value,
+    #[operand(T)]
+    exponent: Value,
+    #[result(T)]
+    result: Value,
+}
+
+#[derive(Statement)]
+#[statement(pure, commutative, meaning = |a: Int, b: Int| a - b)]
+struct Minus {
+    #[operand(T: Integer)]
+    lhs: Value,
+    #[operand(T)]
+    rhs: Value,
+    #[result(T)]
+    result: Value,
+}
+
+/// The prime, less one.
+#[derive(Clone)]
+struct Order;
+
+impl OperandMatcher<'_> for Order {
+    fn matches(operand: Any<'_>) -> Option<Self> {
+        (operand.as_constant()? == &Self::samples(operand.ty())[0] && prime(operand.ty()) > 5).then_some(Self)
+    }
+
+    fn samples(ty: &Type) -> Vec<Constant> {
+        Constant::number(ty, prime(ty) as i128 - 1).into_iter().collect()
+    }
+}
+
+static POWER: StaticFolder<Power> = folder![
+    |x: Any, _: One| x,
+    // Fermat's theorem does not hold of zero.
+    |x: Any, _: Order| x.number(1),
+];
+
+#[test]
+fn a_users_own_dialect() {
+    let report = check::<Fields>().unwrap_err();
+    let [one, fermat, power, minus] = report.verdicts() else { panic!("{report}") };
+    assert_eq!((one.outcome(), power.outcome()), (Outcome::Passed, Outcome::Passed));
+    assert_caught(fermat, &["field.number 100 : !field.element<101>", "%arg0 = 0", "before gives 0", "after gives 1"]);
+    assert!(minus.detail().contains("marked commutative"), "{minus}");
+}
+
+#[test]
+fn meanings_are_held_to_their_marks() {
+    #[dialect(name = "marks", statements(IsPoison, Reciprocal))]
+    struct Marks;
+
+    #[derive(Statement)]
+    #[statement(pure, meaning = |x: Option<Int>| x.is_none())]
+    struct IsPoison {
+        #[operand(Integer)]
+        input: Value,
+        #[result(= Type::I1)]
+        result: Value,
+    }
+
+    #[derive(Statement)]
+    #[statement(pure, meaning = |x: Int| x.like(1).div_rem_unsigned(&x).map(|(q, _)| q).ok_or(Fault::undefined("zero")))]
+    struct Reciprocal {
+        #[operand(T: Integer)]
+        input: Value,
+        #[result(T)]
+        result: Value,
+    }
+
+    let report = check::<Marks>().unwrap_err().to_string();
+    assert!(report.contains("not monotone") && report.contains("counts as speculatable"), "{report}");
+}

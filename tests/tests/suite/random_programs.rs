@@ -1,0 +1,53 @@
+//! Random programs must do after each pass what they did before.
+
+use kirin_core::Ir;
+use kirin_fold::{Budget, Optimizer, Pass};
+use kirin_tests::random::{Effects, Generator, behaviour};
+use kirin_tests::{assert_round_trip, group};
+
+/// `KIRIN_PROGRAMS=100000` tries more.
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("KIRIN_PROGRAMS").map_or(1500, |count| count.parse().unwrap())
+}
+
+fn preserves_behaviour(passes: &[Pass], budget: Budget) {
+    let group = group().with::<Effects>();
+    let (optimizer, mut judged) = (Optimizer::new(&group).with_budget(budget).verify_rewrites(true), 0);
+    for seed in seeds() {
+        let mut generator = Generator::new(seed);
+        let original = Ir::parse(&group, &generator.function(6 + seed as usize % 50)).unwrap();
+        let mut ir = original.clone();
+        for &pass in passes {
+            optimizer.run(pass, &mut ir).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{original}"));
+            assert_round_trip(&ir);
+            for arguments in (0..12).map(|_| generator.arguments()) {
+                let Some(before) = behaviour(&original, &arguments) else { continue };
+                let after = behaviour(&ir, &arguments);
+                let refines = after.as_ref().is_some_and(|after| {
+                    after.len() == before.len() && after.iter().zip(&before).all(|(new, old)| new.refines(old))
+                });
+                assert!(refines, "seed {seed}, {pass:?}, on {arguments:?}:\n{before:?}\n{after:?}\n{original}{ir}");
+                judged += 1;
+            }
+        }
+    }
+    assert!(judged > seeds().end * 3, "only {judged} runs were defined");
+}
+
+#[test]
+fn greedy_passes() {
+    preserves_behaviour(&[Pass::Cse, Pass::Dce, Pass::Canonicalize, Pass::Cse, Pass::Canonicalize], Budget::default());
+}
+
+#[test]
+fn saturation() {
+    preserves_behaviour(&[Pass::Saturate], Budget::default());
+}
+
+/// The greedy driver would fold away most of the poison before the e-graph saw it.
+#[test]
+fn saturation_alone() {
+    let mut budget = Budget::default();
+    budget.starts_greedily = false;
+    preserves_behaviour(&[Pass::Saturate], budget);
+}
