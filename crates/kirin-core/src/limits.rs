@@ -7,7 +7,7 @@ pub const NESTING: usize = 200;
 pub const INTEGER_WIDTH: u32 = 1 << 16;
 
 /// The most lanes that a constant spells out and still takes part in folding. A longer one is kept as text.
-pub const FOLDED_LANES: u64 = 1 << 16;
+pub const FOLDED_LANES: u64 = 1 << 20;
 
 /// The most bytes by which writing out aliases may lengthen a file.
 pub const ALIAS_EXPANSION: usize = 1 << 28;

@@ -328,6 +328,9 @@ impl Bound {
     pub fn new(parts: &Parts<'_>, lookup: &dyn Lookup) -> Option<Self> {
         let evaluator = parts.info.meaning?(parts);
         let results = parts.values(Side::Results).map(|result| lookup.ty(result));
+        if results.clone().map(Type::element).any(|ty| ty.is_float() && ty.float_format().is_none()) {
+            return None;
+        }
         let by_lane = parts.info.has(flag::ELEMENTWISE) && results.clone().any(Type::is_shaped);
         let result_types = results.map(|ty| if by_lane { ty.element() } else { ty }.clone()).collect();
         Some(Self { evaluator, result_types, by_lane })

@@ -1,7 +1,7 @@
-//! The checks and syntax that the elementwise statements of `arith` and `bit` share.
+//! What the elementwise statements of `arith` and `bit` share.
 
-use kirin_core::prelude::*;
-use kirin_core::{Dictionary, Dim};
+use kirin_core::{Dictionary, Dim, FromDatum};
+use kirin_fold::prelude::*;
 
 pub(crate) fn check_numeric_constant(value: &Constant) -> Result<(), String> {
     let ty = value.ty();
@@ -67,4 +67,27 @@ pub(crate) fn print_select(printer: &mut Printer<'_>, condition: Value, result: 
         printer.type_of(condition).text(", ");
     }
     printer.type_of(result);
+}
+
+/// The bits of an integer or a float.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Bits(pub Int);
+
+impl FromDatum for Bits {
+    fn from_datum(datum: &Datum) -> Option<Self> {
+        datum.to_bits().map(Self)
+    }
+}
+
+/// The lane of type `ty` that has these bits.
+pub(crate) fn lane(ty: &Type, bits: Int) -> Datum {
+    match ty.element().float_format().zip(bits.to_u128()) {
+        Some((format, bits)) => Float::from_bits(format, bits).into(),
+        None => bits.into(),
+    }
+}
+
+/// The constant of `x`'s type with no bit set, unless that is a float without arithmetic.
+pub(crate) fn zeros(x: Any<'_>) -> Option<Constant> {
+    Constant::number(x.ty(), 0)
 }

@@ -2,8 +2,11 @@
 
 pub mod arith;
 pub mod bit;
+pub mod cf;
 pub mod func;
+mod known;
 mod lanes;
+pub mod scf;
 mod signature;
 pub mod ub;
 
@@ -11,5 +14,5 @@ use kirin_core::Group;
 
 /// The group of every dialect in this crate.
 pub fn all() -> Group {
-    Group::new().with::<func::FuncDialect>().with::<arith::Arith>().with::<bit::Bit>()
+    Group::new().with::<func::FuncDialect>().with::<arith::Arith>().with::<scf::Scf>().with::<bit::Bit>()
 }

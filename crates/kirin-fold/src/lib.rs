@@ -10,6 +10,8 @@ mod facts;
 mod folder;
 mod graph;
 mod greedy;
+mod hoist;
+mod inline;
 mod matcher;
 mod optimizer;
 mod plan;

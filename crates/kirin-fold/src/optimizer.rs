@@ -5,7 +5,7 @@ use kirin_core::{Error, Group, Ir, Result};
 use crate::facts::FactTables;
 use crate::rules::RuleSet;
 use crate::saturate::{Budget, Candidate, CostModel};
-use crate::{Report, Rule, cse, dce, greedy, saturate};
+use crate::{Report, Rule, cse, dce, greedy, hoist, inline, saturate};
 
 /// A transformation that [`Optimizer::run`] can apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,6 +20,11 @@ pub enum Pass {
     Dce,
     /// The three above, then all the folds in an e-graph, from which the cheapest program found is taken.
     Saturate,
+    /// Replaces calls by their callees' bodies, unless those are recursive, and deletes the private functions that this
+    /// leaves unused.
+    Inline,
+    /// Moves speculatable statements out of the [`Loop`](kirin_core::traits::Loop)s in which they are invariant.
+    LoopInvariantCodeMotion,
 }
 
 /// The rules of a group, ready to run. Make one, and use it for every IR of that group, on any number of threads.
@@ -110,6 +115,8 @@ impl Optimizer {
         match pass {
             Pass::Canonicalize => greedy::run(ir, self, &mut report)?,
             Pass::Cse => cse::run(ir).map(drop)?,
+            Pass::Inline => inline::run(ir)?,
+            Pass::LoopInvariantCodeMotion => hoist::run(ir)?,
             Pass::Dce => dce::run(ir)?,
             Pass::Saturate => saturate::run(ir, self, &mut report)?,
         }

@@ -12,6 +12,8 @@ pub const PASSES: &[(Pass, &str, &str)] = &[
     (Pass::Cse, "cse", "Merge equal pure statements"),
     (Pass::Dce, "dce", "Remove what is unused or unreachable"),
     (Pass::Saturate, "saturate", "Do the three above, then search an e-graph for a cheaper program"),
+    (Pass::Inline, "inline", "Replace calls by their callees' bodies"),
+    (Pass::LoopInvariantCodeMotion, "loop-invariant-code-motion", "Move speculatable statements out of loops"),
 ];
 
 const EXAMPLES: &str = "\

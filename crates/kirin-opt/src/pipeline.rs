@@ -10,17 +10,26 @@ pub struct Pipeline<'a> {
 }
 
 impl Pipeline<'_> {
-    /// Each function goes through all the passes while it is in the cache.
     pub fn run(&self, passes: &[Pass], ir: &mut Ir) -> Result<Report> {
+        let mut report = Report::default();
+        // The inliner reads one function while it changes another, so all must be through the passes before it.
+        for stage in passes.chunk_by(|_, next| *next != Pass::Inline) {
+            report.append(self.run_stage(stage, ir)?);
+        }
+        Ok(report)
+    }
+
+    /// Each function goes through all the passes while it is in the cache.
+    fn run_stage(&self, passes: &[Pass], ir: &mut Ir) -> Result<Report> {
         let mut report = Report::default();
         for &pass in passes {
             report.append(self.optimizer.run_shallow(pass, ir)?);
         }
         let nested: Vec<&mut Ir> = ir.nested_mut().collect();
         let reports: Vec<Result<Report>> = if self.is_parallel && nested.len() > 1 {
-            nested.into_par_iter().map(|function| self.run(passes, function)).collect()
+            nested.into_par_iter().map(|function| self.run_stage(passes, function)).collect()
         } else {
-            nested.into_iter().map(|function| self.run(passes, function)).collect()
+            nested.into_iter().map(|function| self.run_stage(passes, function)).collect()
         };
         reports.into_iter().try_for_each(|inner| inner.map(|inner| report.append(inner)))?;
         Ok(report)

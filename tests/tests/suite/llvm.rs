@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use fastrand::Rng;
+use kirin_core::FloatFormat;
 use kirin_core::interp::Interpreter;
 use kirin_core::prelude::*;
 use kirin_tests::parse;
@@ -150,11 +151,58 @@ fn integer_pairs(width: u32) -> Vec<Pair> {
     pairs.into_iter().map(|pair| Pair { ours: spell(&pair.ours), theirs: spell(&pair.theirs), ..pair }).collect()
 }
 
+fn float_pairs(format: FloatFormat) -> Vec<Pair> {
+    let (t, mut pairs) = (&Type::from(format), Vec::new());
+    let ours = llvm_type(t);
+    let binary = |name: &str, theirs: String| pair(&[t, t], t, format!("%r = arith.{name}f %a, %b : {t}"), theirs);
+    for name in ["add", "sub", "mul", "div", "rem"] {
+        pairs.push(binary(name, format!("%r = f{name} {ours} %a, %b")));
+    }
+    for name in ["maximum", "minimum", "maxnum", "minnum"] {
+        pairs.push(binary(name, format!("%r = call {ours} @llvm.{name}({ours} %a, {ours} %b)")));
+    }
+    pairs.push(pair(&[t], t, format!("%r = arith.negf %a : {t}"), format!("%r = fneg {ours} %a")));
+    for name in "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true".split(' ') {
+        pairs.push(pair(
+            &[t, t],
+            &Type::I1,
+            format!("%r = arith.cmpf {name}, %a, %b : {t}"),
+            format!("%r = fcmp {name} {ours} %a, %b"),
+        ));
+    }
+    let mut cast = |name: &str, theirs: &str, from: &Type, to: &Type| {
+        let theirs = format!("%r = {theirs} {} %a to {}", llvm_type(from), llvm_type(to));
+        pairs.push(pair(&[from], to, format!("%r = {name} %a : {from} to {to}"), theirs));
+    };
+    for wider in FloatFormat::ALL.iter().filter(|wider| wider.width() > format.width()).map(|&wider| Type::from(wider))
+    {
+        cast("arith.extf", "fpext", t, &wider);
+        cast("arith.truncf", "fptrunc", &wider, t);
+    }
+    for int in [8, 32, 64, 200].map(Type::int) {
+        for (name, from, to) in [("sitofp", &int, t), ("uitofp", &int, t), ("fptosi", t, &int), ("fptoui", t, &int)] {
+            cast(&format!("arith.{name}"), name, from, to);
+        }
+    }
+    cast("arith.bitcast", "bitcast", t, &Type::int(format.width()));
+    cast("bit.cast", "bitcast", &Type::int(format.width()), t);
+    pairs
+}
+
 fn llvm_type(ty: &Type) -> String {
-    format!("i{}", ty.bit_width().unwrap())
+    match ty.float_format() {
+        Some(format) => ["half", "bfloat", "float", "double", "x86_fp80", "fp128"][format as usize].to_owned(),
+        None => format!("i{}", ty.bit_width().unwrap()),
+    }
 }
 
 fn input(rng: &mut Rng, ty: &Type, shift_range: u32) -> Datum {
+    if let Some(format) = ty.float_format() {
+        let edges = [0.0, -0.0, 1.0, -1.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN, f64::MAX, 5e-324, 6e-8, 65520.0];
+        let (scale, third) = (Float::new(format, 2f64.powi(rng.i32(-30..70))), Float::new(format, 3.0));
+        let ordinary = Float::new(format, rng.f64() - 0.4) / third * scale;
+        return if rng.u8(..3) == 0 { Float::new(format, edges[rng.usize(..edges.len())]) } else { ordinary }.into();
+    }
     if ty.is_index() && rng.bool() {
         return Int::new(64, rng.u32(..shift_range).into()).into();
     }
@@ -169,7 +217,11 @@ fn llvm_case(number: usize, pair: &Pair, arguments: &[Datum], expected: &Datum) 
         .map(|((name, ty), datum)| format!("%{name} = bitcast {} to {}\n", bits(ty, datum), llvm_type(ty)))
         .collect();
     let (ty, width) = (llvm_type(&pair.result), pair.result.bit_width().unwrap());
-    let test = format!("%bits = bitcast {ty} %r to i{width}\n%same = icmp eq {}, %bits", bits(&pair.result, expected));
+    let test = match expected {
+        // Which NaN is left open.
+        Datum::Float(nan) if nan.is_nan() => format!("%same = fcmp uno {ty} %r, %r"),
+        _ => format!("%bits = bitcast {ty} %r to i{width}\n%same = icmp eq {}, %bits", bits(&pair.result, expected)),
+    };
     format!("define i1 @case{number}() {{\n{inputs}{}\n{test}\nret i1 %same\n}}\n", pair.theirs.replace("; ", "\n"))
 }
 
@@ -215,4 +267,10 @@ fn compare(pairs: impl IntoIterator<Item = Pair>) {
 #[ignore = "needs LLVM 22; .ci/run runs it"]
 fn integer_meanings_are_llvms() {
     compare([1, 3, 8, 32, 64, 65, 128, 200].into_iter().flat_map(integer_pairs));
+}
+
+#[test]
+#[ignore = "needs LLVM 22; .ci/run runs it"]
+fn float_meanings_are_llvms() {
+    compare(FloatFormat::ALL.iter().copied().flat_map(float_pairs));
 }

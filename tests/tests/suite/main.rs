@@ -3,12 +3,17 @@
 mod bit;
 mod checker;
 mod command_line;
+mod control_flow;
 mod declarations;
+mod floats;
 mod greedy;
+mod inlining;
 mod interpreter;
 mod ir_edits;
+mod known_faults;
 mod llvm;
 mod matchers;
 mod random_programs;
 mod saturation;
+mod text;
 mod verifier;

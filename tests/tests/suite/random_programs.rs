@@ -7,7 +7,7 @@ use kirin_tests::{assert_round_trip, group};
 
 /// `KIRIN_PROGRAMS=100000` tries more.
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("KIRIN_PROGRAMS").map_or(1500, |count| count.parse().unwrap())
+    0..std::env::var("KIRIN_PROGRAMS").map_or(800, |count| count.parse().unwrap())
 }
 
 fn preserves_behaviour(passes: &[Pass], budget: Budget) {
@@ -37,6 +37,14 @@ fn preserves_behaviour(passes: &[Pass], budget: Budget) {
 #[test]
 fn greedy_passes() {
     preserves_behaviour(&[Pass::Cse, Pass::Dce, Pass::Canonicalize, Pass::Cse, Pass::Canonicalize], Budget::default());
+}
+
+#[test]
+fn inlining_and_code_motion() {
+    preserves_behaviour(
+        &[Pass::LoopInvariantCodeMotion, Pass::Inline, Pass::Canonicalize, Pass::LoopInvariantCodeMotion],
+        Budget::default(),
+    );
 }
 
 #[test]

@@ -70,6 +70,12 @@ impl Attributes {
         self.rare.as_ref().map_or(&EMPTY, |rare| &rare.extra)
     }
 
+    /// Every attribute, declared or not.
+    pub fn all(&self) -> impl Iterator<Item = &Attr> {
+        let properties = self.unknown().and_then(|(_, properties)| properties.as_ref());
+        self.declared.iter().flatten().chain(self.extra().entries().iter().map(|(_, attr)| attr)).chain(properties)
+    }
+
     pub(crate) fn set_extra(&mut self, extra: Dictionary) {
         if self.rare.is_some() || !extra.is_empty() {
             self.edit_rare(|rare| rare.extra = extra);

@@ -218,7 +218,7 @@ impl<'a> Parser<'a> {
                     b'>' if count == 0 => {}
                     _ => self.lane_lists(ty.element(), &shape, &mut lanes)?,
                 }
-                Datum::from_lanes(shape, lanes)
+                if lanes.len() == 1 { lanes.remove(0) } else { Datum::from_lanes(shape, lanes) }
             }
             None => return Ok(None),
         };
@@ -256,11 +256,11 @@ impl<'a> Parser<'a> {
             }
         };
         match bytes[..] {
-            [0 | 0xff] if width == 1 => Ok(vec![lane(&bytes); count]),
+            [0 | 0xff] if width == 1 => Ok(vec![lane(&bytes)]),
             _ if width == 1 && bytes.len() == count.div_ceil(8) => {
                 Ok((0..count).map(|index| (bytes[index / 8] >> (index % 8) & 1 == 1).into()).collect())
             }
-            _ if width != 1 && bytes.len() == size => Ok(vec![lane(&bytes); count]),
+            _ if width != 1 && bytes.len() == size => Ok(vec![lane(&bytes)]),
             _ if width != 1 && bytes.len() == size * count => Ok(bytes.chunks(size).map(lane).collect()),
             _ => {
                 Err(self.error_at(start, format!("{} bytes do not make {count} elements of `{element}`", bytes.len())))

@@ -2,7 +2,7 @@
 
 use kirin_fold::prelude::*;
 
-use super::{CmpI, ExtSI, ExtUI};
+use super::{CmpF, CmpI, ExtSI, ExtUI};
 
 /// The rules that the three share: each gathers its constants, and commutes with extension.
 macro_rules! bitwise_rules {
@@ -84,5 +84,7 @@ pub(super) static XOR: StaticFolder<XOrI> = folder![
     |Of(_, (x, y)): Of<XOrI, (Any, Any)>, z: Any| (y == z).then_some(x),
     #[rule(name = "negate_comparison", exact)]
     |Def(cmp): Def<CmpI>, _: Ones| CmpI::new(cmp.predicate.negated(), cmp.lhs, cmp.rhs),
+    #[rule(name = "negate_float_comparison", exact)]
+    |Def(cmp): Def<CmpF>, _: Ones| CmpF::new_with(cmp.predicate.negated(), cmp.lhs, cmp.rhs, cmp.fastmath),
     ..bitwise_rules!(XOrI, ^),
 ];

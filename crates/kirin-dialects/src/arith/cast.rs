@@ -6,27 +6,6 @@ use kirin_fold::prelude::*;
 use super::{MulI, MulSIExtended, MulUIExtended, Overflow, ShRSI, ShRUI};
 use crate::lanes::{narrows, widens};
 
-/// Declares an elementwise conversion. `$relation` must hold of the two lane types, as `$expected` says in words.
-macro_rules! cast {
-    ($(#[$meta:meta])* $name:ident: $from:ident => $to:ident, $expected:literal, $relation:expr $(, { $($fields:tt)* })?) => {
-        #[derive(Statement, Clone, Debug)]
-        #[statement(pure, elementwise)]
-        #[statement(check_type = |cast, lookup| {
-            $crate::lanes::check_cast(lookup.ty(cast.input), lookup.ty(cast.result), $expected, $relation)
-        })]
-        $(#[$meta])*
-        pub struct $name {
-            /// The value to convert.
-            #[operand($from)]
-            pub input: Value,
-            /// What it becomes.
-            #[result($to)]
-            pub result: Value,
-            $($($fields)*)?
-        }
-    };
-}
-
 fn resize_unsigned(value: Int, ResultType(ty): ResultType) -> Option<Int> {
     Some(value.resize_unsigned(ty.int_width()?))
 }

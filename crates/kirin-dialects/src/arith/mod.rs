@@ -3,51 +3,8 @@
 //! Poison and undefined behaviour are LLVM's. A poison operand makes the result poison, except in the arm of a
 //! [`Select`] that is not chosen. Dividing by zero or by poison is undefined, as is signed division that overflows.
 
-/// Declares an elementwise statement with two operands and a result of one type. Other fields follow in braces.
-macro_rules! binary {
-    ($(#[$meta:meta])* $name:ident: $constraint:ident { $($fields:tt)* }) => {
-        #[derive(Statement, Clone, Debug)]
-        #[statement(pure, elementwise)]
-        $(#[$meta])*
-        pub struct $name {
-            /// The left operand.
-            #[operand(T: $constraint)]
-            pub lhs: Value,
-            /// The right operand.
-            #[operand(T)]
-            pub rhs: Value,
-            /// The result.
-            #[result(T)]
-            pub result: Value,
-            $($fields)*
-        }
-    };
-    ($(#[$meta:meta])* $name:ident) => {
-        binary!($(#[$meta])* #[statement(format = "$lhs, $rhs : type($result)")] $name: IntLike {});
-    };
-    ($(#[$meta:meta])* $name:ident with overflow) => {
-        binary! {
-            $(#[$meta])*
-            #[statement(format = "$lhs, $rhs (overflow$overflow)? : type($result)")]
-            $name: IntLike {
-                /// Which overflows make the result poison.
-                #[attribute(name = "overflowFlags", default)]
-                pub overflow: $crate::arith::Overflow,
-            }
-        }
-    };
-    ($(#[$meta:meta])* $name:ident with exact) => {
-        binary! {
-            $(#[$meta])*
-            #[statement(format = "$lhs, $rhs (exact$exact)? : type($result)")]
-            $name: IntLike {
-                /// Whether the result is poison if anything is rounded away.
-                #[attribute(name = "isExact", unit)]
-                pub exact: bool,
-            }
-        }
-    };
-}
+#[macro_use]
+mod declare;
 
 mod add;
 mod bitwise;
@@ -55,6 +12,10 @@ mod cast;
 mod compare;
 mod constant;
 mod divide;
+mod fastmath;
+mod float;
+mod float_cast;
+mod float_compare;
 mod min_max;
 mod multiply;
 mod overflow;
@@ -69,6 +30,10 @@ pub use cast::{ExtSI, ExtUI, IndexCast, IndexCastUI, TruncI};
 pub use compare::{CmpI, IntPredicate};
 pub use constant::Constant;
 pub use divide::{CeilDivSI, CeilDivUI, DivSI, DivUI, FloorDivSI, RemSI, RemUI};
+pub use fastmath::FastMath;
+pub use float::{AddF, DivF, MaxNumF, MaximumF, MinNumF, MinimumF, MulF, NegF, RemF, SubF};
+pub use float_cast::{Bitcast, ExtF, FPToSI, FPToUI, RoundingMode, SIToFP, ScalingExtF, ScalingTruncF, TruncF, UIToFP};
+pub use float_compare::{CmpF, FloatPredicate};
 pub use min_max::{MaxSI, MaxUI, MinSI, MinUI};
 pub use multiply::{MulI, MulSIExtended, MulUIExtended};
 pub use overflow::Overflow;
@@ -82,7 +47,7 @@ use crate::ub;
     name = "arith",
     requires(ub::Ub),
     constants(Constant, ub::Poison),
-    attributes(Overflow),
+    attributes(Overflow, FastMath),
     statements(
         Constant,
         AddI,
@@ -115,6 +80,26 @@ use crate::ub;
         TruncI,
         IndexCast,
         IndexCastUI,
+        NegF,
+        AddF,
+        SubF,
+        MulF,
+        DivF,
+        RemF,
+        MaximumF,
+        MinimumF,
+        MaxNumF,
+        MinNumF,
+        CmpF,
+        ExtF,
+        TruncF,
+        SIToFP,
+        UIToFP,
+        FPToSI,
+        FPToUI,
+        Bitcast,
+        ScalingExtF,
+        ScalingTruncF,
     ),
     folders(
         add::ADD,
@@ -147,6 +132,22 @@ use crate::ub;
         cast::TRUNC,
         cast::INDEX_SIGNED,
         cast::INDEX_UNSIGNED,
+        float::NEG,
+        float::ADD,
+        float::SUB,
+        float::MUL,
+        float::DIV,
+        float::REM,
+        float::MAXIMUM,
+        float::MINIMUM,
+        float::MAX_NUMBER,
+        float::MIN_NUMBER,
+        float_compare::CMP,
+        float_cast::EXT,
+        float_cast::TRUNC,
+        float_cast::FROM_SIGNED,
+        float_cast::FROM_UNSIGNED,
+        float_cast::BITCAST,
     )
 )]
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,7 @@
 
 use kirin_fold::prelude::*;
 
-use super::pattern::Bits;
+use crate::lanes::Bits;
 
 macro_rules! count {
     ($(#[$meta:meta])* $name:ident, $count:ident) => {

@@ -6,7 +6,6 @@
 
 mod count;
 mod logic;
-mod pattern;
 mod select;
 mod shift;
 mod value;

@@ -2,8 +2,8 @@
 
 use kirin_fold::prelude::*;
 
-use super::pattern::Bits;
 use crate::lanes;
+use crate::lanes::Bits;
 
 /// What [`Cmp`] asks.
 #[derive(Attribute, Clone, Copy, Debug, PartialEq, Eq, Hash)]

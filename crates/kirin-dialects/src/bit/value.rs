@@ -3,7 +3,7 @@
 use kirin_core::meaning::{AnyValue, Either, ResultType};
 use kirin_fold::prelude::*;
 
-use super::pattern::{Bits, lane};
+use crate::lanes::{Bits, lane};
 
 /// A pattern of bits, or a vector or tensor of them. Some lanes may be poison.
 #[derive(Statement, Clone, Debug)]

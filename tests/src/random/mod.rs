@@ -1,5 +1,7 @@
 //! Seeded random programs, full of poison and edges, and a way to compare what they do.
 
+mod control;
+
 use std::cell::RefCell;
 use std::fmt::Write;
 
@@ -68,6 +70,11 @@ pub struct Generator {
     values: Vec<String>,
     conditions: Vec<String>,
     names: usize,
+    depth: usize,
+    /// Whether the innermost region may have several blocks.
+    may_branch: bool,
+    /// The functions that have been written, which `@f` may call.
+    helpers: String,
 }
 
 impl Generator {
@@ -76,17 +83,30 @@ impl Generator {
         let mut rng = Rng::with_seed(seed);
         let width = [2, 4, 4, 8, 8, 32, 64, 100][rng.usize(..8)];
         let values = ["%a", "%b", "%c"].map(String::from).into();
-        Self { rng, width, ty: format!("i{width}"), text: String::new(), values, conditions: Vec::new(), names: 0 }
+        Self {
+            rng,
+            width,
+            ty: format!("i{width}"),
+            text: String::new(),
+            values,
+            conditions: Vec::new(),
+            names: 0,
+            depth: 0,
+            may_branch: true,
+            helpers: String::new(),
+        }
     }
 
     /// The function, with about `size` statements.
     pub fn function(&mut self, size: usize) -> String {
+        self.helper("first");
+        self.helper("second");
         self.fill(size);
         let (results, ty) = (self.values[self.values.len() - 3..].join(", "), &self.ty);
         let types = [&ty[..]; 3].join(", ");
         format!(
-            "func.func @f(%a: {ty}, %b: {ty}, %c: {ty}) -> ({types}) {{\n{}return {results} : {types}\n}}",
-            self.text
+            "{}func.func @f(%a: {ty}, %b: {ty}, %c: {ty}) -> ({types}) {{\n{}return {results} : {types}\n}}",
+            self.helpers, self.text
         )
     }
 
@@ -195,7 +215,7 @@ impl Generator {
     fn fill(&mut self, size: usize) {
         let end = self.names + size;
         while self.names < end {
-            let value = self.expression();
+            let value = if self.depth < 3 && self.rng.u8(..7) == 0 { self.control() } else { self.expression() };
             if self.rng.u8(..8) == 0 {
                 self.line(format!("test.log {value} : {}", self.ty));
             }

@@ -1,0 +1,122 @@
+//! The flags that loosen float arithmetic, and what a float statement may give.
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr};
+
+use kirin_core::meaning::{Either, OneOf};
+use kirin_core::prelude::*;
+
+/// `#arith.fastmath<nnan,ninf>`: what a float statement may assume.
+///
+/// `nnan` and `ninf` make it poison if an operand or the result is such a value, and `nsz` leaves the sign of a zero
+/// result open. The other flags are kept, but no rule relies on them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FastMath(u8);
+
+const NAMES: [&str; 9] = ["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "fast", "none"];
+
+/// One float, or several of which any is right.
+pub(super) type Allowed = Either<Option<Float>, OneOf<Float>>;
+
+impl FastMath {
+    /// IEEE 754, strictly.
+    pub const NONE: Self = Self(0);
+    /// Sums and products may be regrouped.
+    pub const REASSOC: Self = Self(1);
+    /// There are no NaNs.
+    pub const NNAN: Self = Self(2);
+    /// There are no infinities.
+    pub const NINF: Self = Self(4);
+    /// The sign of a zero does not matter.
+    pub const NSZ: Self = Self(8);
+    /// A division may use the reciprocal.
+    pub const ARCP: Self = Self(16);
+    /// Statements may be fused.
+    pub const CONTRACT: Self = Self(32);
+    /// Functions may be approximated.
+    pub const AFN: Self = Self(64);
+    /// All of them.
+    pub const FAST: Self = Self(127);
+
+    /// Whether it has every flag of `flags`.
+    pub fn contains(self, flags: Self) -> bool {
+        self & flags == flags
+    }
+
+    /// Whether the flags rule out `float`.
+    pub(super) fn forbids(self, float: Float) -> bool {
+        (self.contains(Self::NNAN) && float.is_nan()) || (self.contains(Self::NINF) && float.is_infinite())
+    }
+
+    /// What a statement may give where IEEE 754 gives `result`, if it only moves bits.
+    pub(super) fn exactly(self, inputs: &[Float], result: Float) -> Allowed {
+        if self != Self::NONE && (self.forbids(result) || inputs.iter().any(|&input| self.forbids(input))) {
+            Either::Left(None)
+        } else if self.contains(Self::NSZ) && result.is_zero() {
+            Either::Right(OneOf(vec![result, -result]))
+        } else {
+            Either::Left(Some(result))
+        }
+    }
+
+    /// The same for arithmetic, where a NaN has either sign, and no payload or that of an input.
+    pub(super) fn allow(self, inputs: &[Float], result: Float) -> Allowed {
+        match self.exactly(inputs, result) {
+            Either::Left(Some(_)) if result.is_nan() => {
+                let plain = Float::nan(result.format());
+                let carried = inputs.iter().filter(|input| input.is_nan() && input.format() == result.format());
+                let carried =
+                    carried.flat_map(|&nan| [nan, Float::from_bits(nan.format(), nan.to_bits() | plain.to_bits())]);
+                Either::Right(OneOf([result, plain].into_iter().chain(carried).flat_map(|nan| [nan, -nan]).collect()))
+            }
+            allowed => allowed,
+        }
+    }
+}
+
+impl BitAnd for FastMath {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for FastMath {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl fmt::Display for FastMath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let set: Vec<&str> = (0..7).filter(|&bit| self.0 >> bit & 1 == 1).map(|bit| NAMES[bit]).collect();
+        match *self {
+            Self::NONE => f.write_str("<none>"),
+            Self::FAST => f.write_str("<fast>"),
+            _ => write!(f, "<{}>", set.join(",")),
+        }
+    }
+}
+
+impl CustomAttr for FastMath {
+    const NAME: &'static str = "arith.fastmath";
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
+        parser.expect("<")?;
+        let flags =
+            parser.separated(|parser| parser.keyword(&NAMES))?.into_iter().map(|position| match NAMES[position] {
+                "fast" => Self::FAST,
+                "none" => Self::NONE,
+                _ => Self(1 << position),
+            });
+        parser.expect(">").map(|()| flags.fold(Self::NONE, Self::bitor))
+    }
+
+    /// Every mix of the flags that change a meaning.
+    fn samples() -> Vec<Self> {
+        (0..8).map(|bits| Self(bits << 1)).chain([Self::FAST]).collect()
+    }
+}

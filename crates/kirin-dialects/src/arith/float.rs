@@ -1,0 +1,206 @@
+//! Float arithmetic, bit for bit as IEEE 754 has it.
+
+use std::cmp::Ordering;
+
+use kirin_fold::prelude::*;
+
+use super::FastMath;
+
+/// Accepts the floats that have arithmetic. Statements on the others are left as they are.
+pub(super) struct Ieee;
+
+impl TypeConstraint for Ieee {
+    const EXPECTED: &'static str = "a float with arithmetic";
+
+    fn accepts(ty: &Type) -> bool {
+        ty.element().float_format().is_some()
+    }
+}
+
+macro_rules! arithmetic {
+    ($(#[$meta:meta])* $name:ident, $operation:expr) => {
+        binary! {
+            $(#[$meta])*
+            #[statement(format = "$lhs, $rhs (fastmath$fastmath)? : type($result)")]
+            #[statement(meaning = |this: &Self, a: Float, b: Float| {
+                let operation: fn(Float, Float) -> Float = $operation;
+                this.fastmath.allow(&[a, b], operation(a, b))
+            })]
+            $name: FloatLike {
+                /// What it may assume.
+                #[attribute(default)]
+                pub fastmath: FastMath,
+            }
+        }
+    };
+}
+
+/// Flips the sign bit.
+#[derive(Statement, Clone, Debug)]
+#[statement(name = "negf", pure, elementwise, format = "$input (fastmath$fastmath)? : type($result)")]
+#[statement(meaning = |neg: &Self, a: Float| neg.fastmath.exactly(&[a], -a))]
+pub struct NegF {
+    /// The operand.
+    #[operand(T: FloatLike)]
+    pub input: Value,
+    /// The result.
+    #[result(T)]
+    pub result: Value,
+    /// What it may assume.
+    #[attribute(default)]
+    pub fastmath: FastMath,
+}
+
+/// The operand of a negation that leaves nothing open.
+fn negated<'a>(Of(neg, x): Of<NegF, Typed<'a, Ieee>>) -> Option<Typed<'a, Ieee>> {
+    (!neg.fastmath.contains(FastMath::NSZ)).then_some(x)
+}
+
+pub(super) static NEG: StaticFolder<NegF> = folder![
+    ..poison_in_poison_out(),
+    #[rule(name = "twice")]
+    |x: Of<NegF, Typed<Ieee>>| negated(x),
+];
+
+arithmetic! {
+    /// Float addition.
+    #[statement(name = "addf", commutative, cost = 3)]
+    AddF, |a, b| a + b
+}
+
+pub(super) static ADD: StaticFolder<AddF> = folder![
+    ..poison_in_poison_out(),
+    // -0.0 + 0.0 is 0.0.
+    #[rule(name = "zero")]
+    |x: Any, c: Const, Op(add): Op<_>| {
+        c.all(|c: Float| c.is_zero() && (c.is_negative() || add.fastmath.contains(FastMath::NSZ))).then_some(x)
+    },
+    #[rule(name = "negated")]
+    |x: Any, y: Of<NegF, Typed<Ieee>>, Op(add): Op<_>| Some(SubF::new_with(x, negated(y)?, add.fastmath)),
+];
+
+arithmetic! {
+    /// Float subtraction.
+    #[statement(name = "subf", cost = 3)]
+    SubF, |a, b| a - b
+}
+
+pub(super) static SUB: StaticFolder<SubF> = folder![
+    ..poison_in_poison_out(),
+    #[rule(name = "zero")]
+    |x: Any, c: Const, Op(sub): Op<_>| {
+        c.all(|c: Float| c.is_zero() && (!c.is_negative() || sub.fastmath.contains(FastMath::NSZ))).then_some(x)
+    },
+    #[rule(name = "same")]
+    |x: Typed<Ieee>, y: Any, Op(sub): Op<_>| (*x == y && sub.fastmath.contains(FastMath::NNAN)).then(|| x.number(0)),
+    #[rule(name = "negated")]
+    |x: Any, y: Of<NegF, Typed<Ieee>>, Op(sub): Op<_>| Some(AddF::new_with(x, negated(y)?, sub.fastmath)),
+];
+
+macro_rules! product_rules {
+    ($statement:ident) => {
+        folder![
+            ..poison_in_poison_out(),
+            #[rule(name = "one")]
+            |x: Any, _: One| x,
+            #[rule(name = "both_negated")]
+            |x: Of<NegF, Typed<Ieee>>, y: Of<NegF, Typed<Ieee>>, Op(this): Op<_>| {
+                Some($statement::new_with(negated(x)?, negated(y)?, this.fastmath))
+            },
+        ]
+    };
+}
+
+arithmetic! {
+    /// Float multiplication.
+    #[statement(name = "mulf", commutative, cost = 4)]
+    MulF, |a, b| a * b
+}
+
+pub(super) static MUL: StaticFolder<MulF> = folder![
+    ..product_rules!(MulF),
+    #[rule(name = "zero")]
+    |_: Any, c: Const, Op(mul): Op<_>| (mul.fastmath.contains(FastMath::NNAN | FastMath::NSZ) && c.all(Float::is_zero))
+        .then_some(c),
+];
+
+arithmetic! {
+    /// Float division.
+    #[statement(name = "divf", cost = 15)]
+    DivF, |a, b| a / b
+}
+
+pub(super) static DIV: StaticFolder<DivF> = product_rules!(DivF);
+
+arithmetic! {
+    /// The remainder of division towards zero, as C's `fmod`.
+    #[statement(name = "remf", cost = 30)]
+    RemF, |a, b| a % b
+}
+
+pub(super) static REM: StaticFolder<RemF> = poison_in_poison_out();
+
+/// The operand that is `wanted` of the other, with -0.0 below 0.0. A NaN wins if `nan_wins`, and otherwise loses.
+fn extremum(a: Float, b: Float, wanted: Ordering, nan_wins: bool) -> Float {
+    match a.compare(b).map(|order| order.then(b.is_negative().cmp(&a.is_negative()))) {
+        Some(order) if order == wanted => a,
+        Some(_) => b,
+        None if (a.is_nan() && b.is_nan()) || nan_wins => a + b,
+        None if a.is_nan() => b,
+        None => a,
+    }
+}
+
+macro_rules! extremum {
+    ($(#[$meta:meta])* $name:ident, $folder:ident, $wanted:ident, nan_wins: $nan_wins:literal) => {
+        binary! {
+            $(#[$meta])*
+            #[statement(commutative, cost = 3, format = "$lhs, $rhs (fastmath$fastmath)? : type($result)")]
+            #[statement(meaning = |this: &Self, a: Float, b: Float| {
+                let is_open = !$nan_wins && a.is_zero() && a == -b;
+                let flags = if is_open { this.fastmath | FastMath::NSZ } else { this.fastmath };
+                flags.allow(&[a, b], extremum(a, b, Ordering::$wanted, $nan_wins))
+            })]
+            $name: FloatLike {
+                /// What it may assume.
+                #[attribute(default)]
+                pub fastmath: FastMath,
+            }
+        }
+
+        pub(super) static $folder: StaticFolder<$name> = folder![
+            ..poison_in_poison_out(),
+            #[rule(name = "same")]
+            |x: Typed<Ieee>, y: Any| (*x == y).then_some(x),
+            #[rule(name = "never_picked")]
+            |x: Any, c: Const| {
+                let is_last = |c: Float| c.is_infinite() && c.is_negative() == Ordering::$wanted.is_gt();
+                c.all(|c: Float| if $nan_wins { is_last(c) } else { c.is_nan() }).then_some(x)
+            },
+        ];
+    };
+}
+
+extremum! {
+    /// The greater, with -0.0 below 0.0; a NaN if either is one.
+    #[statement(name = "maximumf")]
+    MaximumF, MAXIMUM, Greater, nan_wins: true
+}
+
+extremum! {
+    /// The lesser, with -0.0 below 0.0; a NaN if either is one.
+    #[statement(name = "minimumf")]
+    MinimumF, MINIMUM, Less, nan_wins: true
+}
+
+extremum! {
+    /// The greater, or the one that is no NaN. Of two zeros it may give either.
+    #[statement(name = "maxnumf")]
+    MaxNumF, MAX_NUMBER, Greater, nan_wins: false
+}
+
+extremum! {
+    /// The lesser, or the one that is no NaN. Of two zeros it may give either.
+    #[statement(name = "minnumf")]
+    MinNumF, MIN_NUMBER, Less, nan_wins: false
+}

@@ -1,0 +1,216 @@
+//! Conversions to, from and between floats.
+
+use kirin_core::meaning::{Either, OneOf, ResultType};
+use kirin_core::{Rounding, Signedness};
+use kirin_fold::prelude::*;
+
+use super::cast::is_memref;
+use super::fastmath::Allowed;
+use super::float::Ieee;
+use super::{ExtSI, ExtUI, FastMath};
+use crate::lanes::{self, keeps_width, narrows, widens};
+
+fn convert(value: Float, ty: &Type, rounding: Rounding) -> Float {
+    value.convert(ty.float_format().unwrap_or(value.format()), rounding)
+}
+
+cast! {
+    /// Widens a float, which is exact.
+    #[statement(name = "extf", format = "$input (fastmath$fastmath)? : type($input) to type($result)")]
+    #[statement(meaning = |ext: &Self, a: Float, ty: ResultType| ext.fastmath.exactly(&[a], convert(a, &ty.0, Rounding::NearestEven)))]
+    ExtF: FloatLike => FloatLike, "a wider type", widens, {
+        /// What it may assume.
+        #[attribute(default)]
+        pub fastmath: FastMath,
+    }
+}
+
+pub(super) static EXT: StaticFolder<ExtF> = folder![
+    ..poison_in_poison_out(),
+    #[rule(name = "twice")]
+    |Of(inner, x): Of<ExtF, Typed<Ieee>>, Op(ext): Op<_>, build: Build| {
+        (inner.fastmath == FastMath::NONE).then(|| ExtF::new_with(x, build.result_type().clone(), ext.fastmath))
+    },
+];
+
+/// How [`TruncF`] rounds.
+#[derive(Attribute, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[attribute(repr = i32)]
+pub enum RoundingMode {
+    /// To the nearest, a tie to the even one.
+    ToNearestEven,
+    /// Towards negative infinity.
+    Downward,
+    /// Towards positive infinity.
+    Upward,
+    /// Towards zero.
+    TowardZero,
+    /// To the nearest, a tie away from zero.
+    ToNearestAway,
+}
+
+impl From<RoundingMode> for Rounding {
+    fn from(mode: RoundingMode) -> Self {
+        [Self::NearestEven, Self::Downward, Self::Upward, Self::TowardZero, Self::NearestAway][mode as usize]
+    }
+}
+
+cast! {
+    /// Rounds a float to a narrower type.
+    #[statement(name = "truncf", meaning = Self::meaning)]
+    #[statement(format = "$input ($rounding)? (fastmath$fastmath)? : type($input) to type($result)")]
+    TruncF: FloatLike => FloatLike, "a narrower type", narrows, {
+        /// The direction; without one, to the nearest.
+        #[attribute(name = "roundingmode")]
+        pub rounding: Option<RoundingMode>,
+        /// What it may assume.
+        #[attribute(default)]
+        pub fastmath: FastMath,
+    }
+}
+
+impl TruncF {
+    fn meaning(&self, value: Float, ResultType(ty): ResultType) -> Allowed {
+        let result = convert(value, &ty, self.rounding.map(Rounding::from).unwrap_or_default());
+        match self.fastmath.allow(&[value], result) {
+            // As in LLVM, widening and narrowing again need not quiet a NaN.
+            Either::Right(OneOf(mut nans)) if result.is_nan() => {
+                let quiet_bit = 1 << (result.format().precision() - 2);
+                nans.extend(
+                    Some(Float::from_bits(result.format(), result.to_bits() & !quiet_bit)).filter(|nan| nan.is_nan()),
+                );
+                Either::Right(OneOf(nans))
+            }
+            allowed => allowed,
+        }
+    }
+}
+
+pub(super) static TRUNC: StaticFolder<TruncF> = folder![
+    ..poison_in_poison_out(),
+    #[rule(name = "of_extension")]
+    |Of(ext, x): Of<ExtF, Typed<Ieee>>, Op(trunc): Op<_>, build: Build| -> Option<Operand> {
+        let (ty, width) = (build.result_type().clone(), build.result_type().element().float_format()?.width());
+        match x.width().cmp(&width) {
+            _ if ext.fastmath.contains(FastMath::NSZ) => None,
+            std::cmp::Ordering::Less => Some(ExtF::new(x, ty).into()),
+            std::cmp::Ordering::Equal => (*x.ty() == ty).then(|| x.into()),
+            std::cmp::Ordering::Greater => Some(TruncF::new_with(x, ty, trunc.rounding, trunc.fastmath).into()),
+        }
+    },
+];
+
+macro_rules! plain_cast {
+    ($(#[$meta:meta])* $name:ident: $from:ident => $to:ident) => {
+        cast! {
+            $(#[$meta])*
+            #[statement(cost = 3, format = "$input : type($input) to type($result)")]
+            $name: $from => $to, "any such type", |_, _| true
+        }
+    };
+}
+
+plain_cast! {
+    /// The float nearest to a signed integer.
+    #[statement(name = "sitofp", meaning = |a: Int, ty: ResultType| Some(Float::from_int(ty.0.float_format()?, &a, true)))]
+    SIToFP: FixedIntLike => FloatLike
+}
+
+pub(super) static FROM_SIGNED: StaticFolder<SIToFP> = folder![
+    ..poison_in_poison_out(),
+    #[rule(name = "of_signed", exact)]
+    |Of(_, x): Of<ExtSI, Any>, build: Build| SIToFP::new(x, build.result_type().clone()),
+    #[rule(name = "of_unsigned", exact)]
+    |Of(_, x): Of<ExtUI, Any>, build: Build| UIToFP::new(x, build.result_type().clone()),
+];
+
+plain_cast! {
+    /// The float nearest to an unsigned integer.
+    #[statement(name = "uitofp", meaning = |a: Int, ty: ResultType| Some(Float::from_int(ty.0.float_format()?, &a, false)))]
+    UIToFP: FixedIntLike => FloatLike
+}
+
+pub(super) static FROM_UNSIGNED: StaticFolder<UIToFP> = folder![
+    ..poison_in_poison_out(),
+    #[rule(name = "of_unsigned", exact)]
+    |Of(_, x): Of<ExtUI, Any>, build: Build| UIToFP::new(x, build.result_type().clone()),
+];
+
+plain_cast! {
+    /// A float rounded towards zero, as a signed integer; poison if that does not fit.
+    #[statement(name = "fptosi", meaning = |a: Float, ty: ResultType| a.to_int(ty.0.int_width()?, true))]
+    FPToSI: FloatLike => FixedIntLike
+}
+
+plain_cast! {
+    /// A float rounded towards zero, as an unsigned integer; poison if that does not fit.
+    #[statement(name = "fptoui", meaning = |a: Float, ty: ResultType| a.to_int(ty.0.int_width()?, false))]
+    FPToUI: FloatLike => FixedIntLike
+}
+
+/// Accepts signless integers and floats, and memrefs, on which a bitcast is only passed through.
+struct Bitcastable;
+
+impl TypeConstraint for Bitcastable {
+    const EXPECTED: &'static str = "a signless integer or a float, or a vector, tensor or memref of them";
+
+    fn accepts(ty: &Type) -> bool {
+        let is_signless = ty.element().signedness().is_none_or(|signedness| signedness == Signedness::Signless);
+        (BitsLike::accepts(ty) && is_signless) || is_memref(ty)
+    }
+}
+
+cast! {
+    /// The same bits as another type.
+    #[statement(name = "bitcast", format = "$input : type($input) to type($result)")]
+    #[statement(meaning = |lanes::Bits(bits): lanes::Bits, ResultType(ty): ResultType| lanes::lane(&ty, bits))]
+    Bitcast: Bitcastable => Bitcastable, "a type of the same width", keeps_width
+}
+
+pub(super) static BITCAST: StaticFolder<Bitcast> = folder![
+    #[rule(name = "same_type", exact)]
+    |x: Any, build: Build| (x.ty() == build.result_type()).then_some(x),
+    #[rule(name = "twice", exact)]
+    |Of(_, x): Of<Bitcast, Any>, build: Build| Bitcast::new(x, build.result_type().clone()),
+];
+
+macro_rules! scaling {
+    ($(#[$meta:meta])* $name:ident, $expected:literal, $relation:ident { $($fields:tt)* }) => {
+        #[derive(Statement, Clone, Debug)]
+        #[statement(pure, check_type = |cast, lookup| lanes::check_cast(lookup.ty(cast.input), lookup.ty(cast.result), $expected, $relation))]
+        $(#[$meta])*
+        pub struct $name {
+            /// The value to convert.
+            #[operand(FloatLike)]
+            pub input: Value,
+            /// The scale of each lane.
+            #[operand(FloatLike)]
+            pub scale: Value,
+            /// What it becomes.
+            #[result(FloatLike)]
+            pub result: Value,
+            $($fields)*
+            /// What it may assume.
+            #[attribute(default)]
+            pub fastmath: FastMath,
+        }
+    };
+}
+
+scaling! {
+    /// Widens a float of a microscaling format, and applies its scale. It is never folded or run.
+    #[statement(name = "scaling_extf")]
+    #[statement(format = "$input, $scale (fastmath$fastmath)? : type($input), type($scale) to type($result)")]
+    ScalingExtF, "a wider type", widens {}
+}
+
+scaling! {
+    /// Divides by a scale, and rounds to a microscaling format. It is never folded or run.
+    #[statement(name = "scaling_truncf")]
+    #[statement(format = "$input, $scale ($rounding)? (fastmath$fastmath)? : type($input), type($scale) to type($result)")]
+    ScalingTruncF, "a narrower type", narrows {
+        /// The direction; without one, to the nearest.
+        #[attribute(name = "roundingmode")]
+        pub rounding: Option<RoundingMode>,
+    }
+}

@@ -1,0 +1,27 @@
+//! The `cf` dialect: branches between blocks. A branch on poison is undefined behaviour.
+//!
+//! Merging blocks, and removing unreachable ones and needless arguments, is the greedy driver's work for every dialect.
+
+mod assert;
+mod branch;
+mod switch;
+mod thread;
+
+use kirin_core::dialect;
+
+pub use assert::Assert;
+pub use branch::{Br, CondBr, Weights};
+pub use switch::Switch;
+
+use crate::{arith, ub};
+
+/// The `cf` dialect.
+#[dialect(
+    name = "cf",
+    requires(arith::Arith),
+    constants(arith::Constant, ub::Poison),
+    statements(Br, CondBr, Switch, Assert),
+    rewrites(branch::BR, branch::COND_BR, switch::SWITCH, assert::ASSERT)
+)]
+#[derive(Clone, Copy, Debug)]
+pub struct Cf;

@@ -1,0 +1,94 @@
+//! Values that pass through regions: their syntax, and how a statement is rebuilt with fewer.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+
+use kirin_core::Result;
+use kirin_core::text::OperandName;
+use kirin_fold::prelude::*;
+
+/// How many statements are followed to show that a value only feeds itself.
+const LONGEST_CYCLE: usize = 64;
+
+/// Reads `(%argument = %value, ..)`, and gives the two lists.
+pub(super) fn parse_assignments<'a>(parser: &mut Parser<'a>) -> Result<(Vec<OperandName<'a>>, Vec<OperandName<'a>>)> {
+    let pairs =
+        parser.list("(", ")", |parser| Ok((parser.operand()?, parser.expect("=").and_then(|()| parser.operand())?)))?;
+    Ok(pairs.into_iter().unzip())
+}
+
+pub(super) fn print_assignments(printer: &mut Printer<'_>, arguments: &[Value], values: &[Value]) {
+    let pairs = arguments.iter().zip(values);
+    printer
+        .text("(")
+        .separated(pairs, |printer, (&argument, &value)| printer.operand(argument).text(" = ").operand(value))
+        .text(")");
+}
+
+/// A run of operands, results or arguments of which some are to go: how many stand before it, and which of it go.
+#[derive(Clone, Copy)]
+pub(super) struct Dropped<'a>(pub usize, pub &'a [bool]);
+
+impl Dropped<'_> {
+    pub const NONE: Self = Self(0, &[]);
+
+    pub fn has(self, index: usize) -> bool {
+        index.checked_sub(self.0).and_then(|index| self.1.get(index)) == Some(&true)
+    }
+
+    fn keep(self, values: impl Iterator<Item = Value>) -> Vec<Value> {
+        values.enumerate().filter(|&(index, _)| !self.has(index)).map(|(_, value)| value).collect()
+    }
+}
+
+/// Puts a statement like `stmt` in its place, with its regions, but without some operands and some unused results.
+pub(super) fn shrink(ir: &mut Ir, stmt: Stmt, operands: Dropped<'_>, results: Dropped<'_>) -> Result<()> {
+    let old = ir.stmt(stmt);
+    let (kept, regions): (_, Vec<Region>) = (results.keep(old.results()), old.regions().collect());
+    let draft = old
+        .to_draft()
+        .with_operands(operands.keep(old.operands()))
+        .with_result_types(kept.iter().map(|&result| ir.ty(result).clone()));
+    let regions: Vec<Region> = regions.into_iter().map(|region| ir.take_region(region)).collect();
+    let new = ir.insert(Position::Before(stmt), draft.with_regions(regions))?;
+    let results: Vec<Value> = ir.stmt(new).results().collect();
+    kept.into_iter().zip(results).try_for_each(|(old, new)| ir.replace_uses(old, new))?;
+    ir.delete(stmt)
+}
+
+/// Drops some operands of the terminator of a region of one block.
+pub(super) fn shrink_terminator(ir: &mut Ir, region: Region, operands: Dropped<'_>) -> Result<()> {
+    let last = super::terminators::terminator(ir, region).map(StmtRef::id);
+    last.map_or(Ok(()), |last| shrink(ir, last, operands, Dropped::NONE))
+}
+
+/// Drops some unused arguments of a region.
+pub(super) fn shrink_arguments(ir: &mut Ir, region: Region, arguments: Dropped<'_>) -> Result<()> {
+    ir.entry_block(region).map_or(Ok(()), |block| ir.remove_arguments(block, |index| arguments.has(index)))
+}
+
+/// For each key, the position of the first that equals it, if that is an earlier one.
+pub(super) fn first_twins<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<Option<usize>> {
+    let mut firsts = HashMap::new();
+    keys.enumerate()
+        .map(|(index, key)| Some(*firsts.entry(key).or_insert(index)).filter(|&first| first != index))
+        .collect()
+}
+
+/// The pure statements through which `argument` reaches nothing but operand `index` of `terminator`, if it does.
+pub(super) fn self_feeding(ir: &Ir, argument: Value, terminator: Stmt, index: usize) -> Option<Vec<Stmt>> {
+    let (mut pending, mut seen, mut cycle) = (vec![argument], HashSet::new(), Vec::new());
+    while let Some(value) = pending.pop() {
+        for found in ir.uses(value).filter(|found| (found.stmt.id(), found.index) != (terminator, index)) {
+            let is_plain = !found.stmt.is_terminator() && found.stmt.regions().len() == 0 && found.stmt.is_pure();
+            if !is_plain || cycle.len() == LONGEST_CYCLE {
+                return None;
+            }
+            if seen.insert(found.stmt.id()) {
+                cycle.push(found.stmt.id());
+                pending.extend(found.stmt.results());
+            }
+        }
+    }
+    Some(cycle)
+}

@@ -1,0 +1,95 @@
+//! `scf.execute_region`.
+
+use kirin_core::Result;
+use kirin_core::text::RegionStyle;
+use kirin_core::traits::RunOnce;
+use kirin_fold::prelude::*;
+
+use super::choice::{inline, parse_result_types, simplify_results};
+use super::terminators::{Yield, terminator};
+use crate::cf::Br;
+use crate::func::Func;
+use crate::signature::expect_types;
+
+/// Runs its region once. The region may have several blocks.
+#[derive(Statement, Clone, Debug)]
+#[statement(pure_if_regions_are, pinned, syntax, check = Self::check)]
+#[statement(traits(RunOnce { build: |types| ExecuteRegion::new(types).erase(), finish: |values| Yield::new(values).erase() }))]
+pub struct ExecuteRegion {
+    /// What the region yields.
+    #[result]
+    pub results: Vec<Value>,
+    /// Keeps the region apart from the code around it.
+    #[attribute(unit)]
+    pub no_inline: bool,
+    /// The region, which has no arguments.
+    #[region]
+    pub body: Region,
+}
+
+impl ExecuteRegion {
+    fn exits<'a>(&self, ir: &'a Ir) -> impl Iterator<Item = StmtRef<'a>> + use<'a> {
+        ir.blocks(self.body).filter_map(|block| ir.last_stmt(block)).filter(|last| last.is::<Yield>())
+    }
+
+    fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let ir = stmt.ir();
+        if !ir.entry_block(self.body).is_some_and(|entry| ir.arguments(entry).is_empty()) {
+            return Err("its region needs an entry block without arguments".into());
+        }
+        self.exits(ir).try_for_each(|exit| {
+            expect_types(ir, "its region gives", exit.operands(), stmt.results().map(|result| ir.ty(result)))
+        })
+    }
+}
+
+impl Syntax for ExecuteRegion {
+    fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
+        let draft = Self::new_with(parse_result_types(parser)?, parser.eat("no_inline"));
+        Ok(draft.with_regions([parser.region(&[])?]).with_attributes(&parser.attr_dict()?))
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        if !self.results.is_empty() {
+            printer.text(" -> ").result_types_of(self.results.iter().copied());
+        }
+        printer
+            .text(if self.no_inline { " no_inline " } else { " " })
+            .region(self.body, RegionStyle::BARE)
+            .attr_dict(&["no_inline"]);
+    }
+}
+
+pub(super) static EXECUTE: Rewrites<ExecuteRegion> = Rewrites::new(&[
+    Rewrite::new("one_block", |this, ir| match terminator(ir, this.body) {
+        Some(last) if last.is::<Yield>() && !this.no_inline => inline(ir, this.body, &[]),
+        _ => Ok(()),
+    }),
+    Rewrite::new("results", |_, ir| simplify_results(ir)),
+    Rewrite::new("into_blocks", into_blocks),
+]);
+
+/// Makes the region's blocks those of the function, or the `execute_region`, around it.
+fn into_blocks(this: &ExecuteRegion, ir: &mut Rewriter<'_>) -> Result<()> {
+    let (stmt, mut ends) = (ir.current(), ir.blocks(this.body).filter_map(|block| ir.last_stmt(block)));
+    let takes_blocks = stmt.parent_stmt().is_some_and(|parent| parent.is::<Func>() || parent.is::<ExecuteRegion>());
+    // An unknown terminator may leave the region, and would then leave another.
+    if this.no_inline || !takes_blocks || ends.any(StmtRef::is_unknown) {
+        return Ok(());
+    }
+    let (Some(head), Some(entry)) = (stmt.parent_block(), ir.entry_block(this.body)) else { return Ok(()) };
+    let (location, stmt, exits): (_, _, Vec<Stmt>) =
+        (stmt.location(), stmt.id(), this.exits(ir).map(StmtRef::id).collect());
+    drop(ends);
+    let tail = ir.split_block(stmt)?;
+    let types: Vec<Type> = this.results.iter().map(|&result| ir.ty(result).clone()).collect();
+    let results: Vec<Value> = types.into_iter().map(|ty| ir.add_argument(tail, ty)).collect();
+    for exit in exits {
+        let jump = Br::new(Successor::new(tail, ir.stmt(exit).operands()));
+        let jump = ir.insert(Position::Before(exit), jump)?;
+        ir.replace_by(exit, jump)?;
+    }
+    ir.blocks(this.body).collect::<Vec<_>>().into_iter().rev().try_for_each(|block| ir.move_block(block, head))?;
+    ir.insert(Position::End(head), Br::new(Successor::new(entry, [])).with_location(location))?;
+    ir.replace_with_values(&results)
+}

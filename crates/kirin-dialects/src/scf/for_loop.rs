@@ -1,0 +1,208 @@
+//! `scf.for`.
+
+use kirin_core::Result;
+use kirin_core::interp::{Control, ControlFrame, Flow};
+use kirin_core::text::{Argument, RegionStyle};
+use kirin_core::traits::{Loop, SingleBlock};
+use kirin_fold::prelude::*;
+
+use super::carried::{
+    Dropped, first_twins, parse_assignments, print_assignments, self_feeding, shrink, shrink_arguments,
+    shrink_terminator,
+};
+use super::choice::{inline, is_from_outside, parse_body};
+use super::terminators::{Yield, arguments, check_region, terminator, yielded};
+use crate::arith::{AddI, IntPredicate};
+use crate::signature::expect_types;
+
+/// Runs its body for `lower`, `lower + step` and so on, while that is below `upper`. The counter never wraps.
+#[derive(Statement, Clone, Debug)]
+#[statement(pure_if_regions_are, speculatable_if = Self::has_safe_bounds)]
+#[statement(syntax, check = Self::check, traits(Loop, SingleBlock), implements(Control))]
+pub struct For {
+    /// The counter's first value.
+    #[operand(T: Integer)]
+    pub lower: Value,
+    /// The bound, which the counter stays below.
+    #[operand(T)]
+    pub upper: Value,
+    /// A positive step.
+    #[operand(T)]
+    pub step: Value,
+    /// The first value of each that is carried from trip to trip.
+    #[operand]
+    pub initial: Vec<Value>,
+    /// Their last values.
+    #[result]
+    pub results: Vec<Value>,
+    /// Whether the bounds and the step are unsigned.
+    #[attribute(name = "unsignedCmp", unit)]
+    pub unsigned: bool,
+    /// It takes the counter and the carried values, and yields the next carried values.
+    #[region]
+    pub body: Region,
+}
+
+/// How often a loop is known to run.
+#[derive(PartialEq)]
+enum Trips {
+    Never,
+    Once,
+    AtLeastOnce,
+    Unknown,
+}
+
+impl For {
+    fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let ir = stmt.ir();
+        expect_types(ir, "it starts from", self.initial.iter().copied(), stmt.results().map(|result| ir.ty(result)))?;
+        check_region::<Yield>(ir, self.body, std::iter::once(self.lower).chain(stmt.results()), (0, stmt.results()))
+    }
+
+    fn is_below(&self, a: &Int, b: &Int) -> bool {
+        if self.unsigned { IntPredicate::Ult } else { IntPredicate::Slt }.holds(a, b)
+    }
+
+    fn has_safe_bounds(&self, lookup: &dyn Lookup) -> bool {
+        let int = |value: Value| lookup.constant(value)?.splat::<Int>();
+        int(self.lower).and(int(self.upper)).and(int(self.step)).is_some_and(|step| self.is_below(&step.like(0), &step))
+    }
+
+    fn trips(&self, ir: &Ir) -> Trips {
+        let int = |value: Value| ir.constant(value)?.splat::<Int>();
+        // Without its flag the sum may wrap, and the loop not run.
+        let offset = ir.defining_stmt(self.upper).and_then(StmtRef::cast::<AddI>).and_then(|add| {
+            int(add.rhs)
+                .filter(|_| add.lhs == self.lower && if self.unsigned { add.overflow.nuw } else { add.overflow.nsw })
+        });
+        match int(self.lower).zip(int(self.upper)).or_else(|| offset.map(|offset| (offset.like(0), offset))) {
+            _ if self.lower == self.upper => Trips::Never,
+            Some((lower, upper)) if !self.is_below(&lower, &upper) => Trips::Never,
+            Some((lower, upper)) => {
+                let (distance, step) =
+                    (&upper - lower, int(self.step).filter(|step| self.is_below(&step.like(0), step)));
+                if distance.cmp_unsigned(&step.unwrap_or(upper.like(1))).is_le() {
+                    Trips::Once
+                } else {
+                    Trips::AtLeastOnce
+                }
+            }
+            None => Trips::Unknown,
+        }
+    }
+}
+
+impl Control for For {
+    fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
+        let (ir, ended) = (frame.stmt().ir(), frame.yielded());
+        let mut arguments = ir.entry_block(self.body).into_iter().flat_map(|block| ir.arguments(block));
+        let counter = arguments.next().ok_or_else(|| Fault::unsupported("its body takes no counter"))?;
+        let (upper, step): (Int, Int) = (frame.decide(self.upper)?, frame.decide(self.step)?);
+        if !self.is_below(&step.like(0), &step) {
+            return Err(Fault::undefined("the step of a loop is not positive"));
+        }
+        let (next, mut carried) = match ended {
+            None => (Some(frame.decide(self.lower)?), frame.stmt().operands().skip(3)),
+            Some(terminator) => {
+                let last: Int = frame.decide(counter)?;
+                #[expect(clippy::iter_skip_zero, reason = "both arms need one type")]
+                (Some(&last + step).filter(|next| self.is_below(&last, next)), terminator.operands().skip(0))
+            }
+        };
+        let Some(next) = next.filter(|next| self.is_below(next, &upper)) else {
+            frame.assign(&mut frame.stmt().results(), &mut carried);
+            return Ok(Flow::Next);
+        };
+        frame.assign(&mut arguments, &mut carried);
+        frame.set_datum(counter, next.into());
+        Ok(Flow::Enter(self.body))
+    }
+}
+
+/// Reads up to the body, and gives the body's arguments too.
+fn parse_header<'a>(parser: &mut Parser<'a>) -> Result<Box<(Draft<For>, Vec<Argument<'a>>)>> {
+    let (unsigned, counter) = (parser.eat("unsigned"), parser.operand()?);
+    let mut bound = |keyword: &str| parser.expect(keyword).and_then(|()| parser.operand());
+    let bounds = [bound("=")?, bound("to")?, bound("step")?];
+    let ((names, initial), types) = match parser.eat("iter_args") {
+        true => (parse_assignments(parser)?, parser.expect("->").and_then(|()| parser.result_types())?),
+        false => Default::default(),
+    };
+    let ty = if parser.eat(":") { parser.ty()? } else { Type::INDEX };
+    let [lower, upper, step] = bounds.map(|name| parser.resolve(name, &ty));
+    let draft = For::new_with(lower?, upper?, step?, parser.resolve_all(&initial, &types)?, types.clone(), unsigned);
+    let arguments =
+        std::iter::once((counter, ty)).chain(names.into_iter().zip(types)).map(|(name, ty)| Argument::new(name, ty));
+    Ok(Box::new((draft, arguments.collect())))
+}
+
+impl Syntax for For {
+    fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
+        let header = parse_header(parser)?;
+        let body = parse_body(parser, &header.1)?;
+        Ok(header.0.with_regions([body]).with_attributes(&parser.attr_dict()?))
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        let ir = printer.stmt().ir();
+        let arguments = arguments(ir, self.body);
+        printer.text(if self.unsigned { " unsigned " } else { " " }).operand(arguments[0]);
+        printer.text(" = ").operand(self.lower).text(" to ").operand(self.upper).text(" step ").operand(self.step);
+        if !self.initial.is_empty() {
+            print_assignments(printer.text(" iter_args"), &arguments[1..], &self.initial);
+            printer.text(" -> (").types_of(self.results.iter().copied()).text(")");
+        }
+        if !ir.ty(self.lower).is_index() {
+            printer.text(" : ").type_of(self.lower);
+        }
+        printer.text(" ").region(self.body, RegionStyle::BARE.with_implied_terminator()).attr_dict(&["unsignedCmp"]);
+    }
+}
+
+pub(super) static FOR: Rewrites<For> = Rewrites::new(&[
+    Rewrite::new("at_most_one_trip", |this, ir| match this.trips(ir) {
+        Trips::Never => ir.replace_with_values(&this.initial),
+        Trips::Once => inline(ir, this.body, &[&[this.lower], &this.initial[..]].concat()),
+        Trips::AtLeastOnce | Trips::Unknown => Ok(()),
+    }),
+    Rewrite::new("known_carried", known_carried),
+    Rewrite::new("unused_carried", unused_carried),
+]);
+
+/// Replaces the carried values that never change or that repeat another, and results that every trip gives alike.
+fn known_carried(this: &For, ir: &mut Rewriter<'_>) -> Result<()> {
+    let (arguments, next) = (&arguments(ir, this.body)[1..], yielded(ir, this.body));
+    let runs = matches!(this.trips(ir), Trips::AtLeastOnce);
+    for (index, twin) in first_twins(this.initial.iter().zip(&next)).into_iter().enumerate() {
+        let (initial, argument, result) = (this.initial[index], arguments[index], this.results[index]);
+        if next[index] == initial || next[index] == argument {
+            ir.replace_uses(argument, initial)?;
+            ir.replace_uses(result, initial)?;
+        } else if let Some(twin) = twin {
+            ir.replace_uses(argument, arguments[twin])?;
+            ir.replace_uses(result, this.results[twin])?;
+        } else if runs && is_from_outside(ir, next[index], this.body) {
+            ir.replace_uses(result, next[index])?;
+        }
+    }
+    Ok(())
+}
+
+/// Drops the carried values that feed nothing but themselves.
+fn unused_carried(this: &For, ir: &mut Rewriter<'_>) -> Result<()> {
+    let (Some(end), stmt) = (terminator(ir, this.body).map(StmtRef::id), ir.current().id()) else { return Ok(()) };
+    let pairs = this.results.iter().zip(arguments(ir, this.body).into_iter().skip(1)).enumerate();
+    let cycles: Vec<Option<Vec<Stmt>>> = pairs
+        .map(|(index, (&result, argument))| (!ir.is_used(result)).then(|| self_feeding(ir, argument, end, index))?)
+        .collect();
+    let unused: Vec<bool> = cycles.iter().map(Option::is_some).collect();
+    if !unused.contains(&true) {
+        return Ok(());
+    }
+    shrink_terminator(ir, this.body, Dropped(0, &unused))?;
+    let dead: Vec<Stmt> = cycles.into_iter().flatten().flatten().collect();
+    dead.iter().for_each(|&stmt| ir.drop_references(stmt));
+    dead.iter().try_for_each(|&stmt| if ir.has_stmt(stmt) { ir.delete(stmt) } else { Ok(()) })?;
+    shrink_arguments(ir, this.body, Dropped(1, &unused))?;
+    shrink(ir, stmt, Dropped(3, &unused), Dropped(0, &unused))
+}

@@ -1,0 +1,118 @@
+//! `scf.index_switch`.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use kirin_core::Result;
+use kirin_core::interp::{Control, ControlFrame, Flow};
+use kirin_core::text::RegionStyle;
+use kirin_fold::prelude::*;
+
+use super::choice::{inline, parse_body, simplify_results};
+use super::terminators::{Yield, check_region};
+use crate::known;
+
+/// The value of each case of an [`IndexSwitch`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Cases(pub Arc<[i64]>);
+
+impl Attribute for Cases {
+    fn to_attr(&self) -> Attr {
+        Attr::Integers(64, self.0.clone())
+    }
+
+    fn from_attr(attr: &Attr) -> Option<Self> {
+        if let Attr::Integers(64, cases) = attr { Some(Self(cases.clone())) } else { None }
+    }
+}
+
+/// Runs the region of the case that equals its key, or else the default.
+#[derive(Statement, Clone, Debug)]
+#[statement(pure_if_regions_are, pinned, syntax, check = Self::check, implements(Control))]
+#[statement(traits(kirin_core::traits::SingleBlock))]
+pub struct IndexSwitch {
+    /// Which.
+    #[operand(= Type::INDEX)]
+    pub key: Value,
+    /// The cases, which differ.
+    #[attribute]
+    pub cases: Cases,
+    /// What the region yields.
+    #[result]
+    pub results: Vec<Value>,
+    /// What runs if no case matches.
+    #[region]
+    pub default: Region,
+    /// One for each case.
+    #[region]
+    pub bodies: Vec<Region>,
+}
+
+impl IndexSwitch {
+    fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let (cases, mut seen) = (&self.cases.0, HashSet::new());
+        if let Some(again) = cases.iter().find(|&case| !seen.insert(case)) {
+            return Err(format!("it has the case {again} twice"));
+        }
+        if cases.len() != self.bodies.len() {
+            return Err(format!("it has {} cases, but regions for {}", cases.len(), self.bodies.len()));
+        }
+        stmt.regions()
+            .try_for_each(|region| check_region::<Yield>(stmt.ir(), region, std::iter::empty(), (0, stmt.results())))
+    }
+
+    fn region(&self, key: &Int) -> Region {
+        self.cases
+            .0
+            .iter()
+            .position(|&case| key.to_i128() == Some(case.into()))
+            .map_or(self.default, |index| self.bodies[index])
+    }
+}
+
+impl Control for IndexSwitch {
+    fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
+        frame.run_one_region(|frame| Ok(self.region(&frame.decide(self.key)?)))
+    }
+}
+
+impl Syntax for IndexSwitch {
+    fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
+        let (key, attributes) =
+            (parser.operand().and_then(|name| parser.resolve(name, &Type::INDEX))?, parser.attr_dict()?);
+        let types = if parser.eat("->") { parser.types()? } else { Vec::new() };
+        let (mut cases, mut regions) = (Vec::new(), Vec::new());
+        while parser.eat("case") {
+            cases.push(parser.integer()?);
+            regions.push(parse_body(parser, &[])?);
+        }
+        regions.insert(0, parser.expect("default").and_then(|()| parse_body(parser, &[]))?);
+        Ok(Self::new(key, Cases(cases.into()), types, 0).with_regions(regions).with_attributes(&attributes))
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        printer.text(" ").operand(self.key).attr_dict(&["cases"]);
+        if !self.results.is_empty() {
+            printer.text(" -> ").types_of(self.results.iter().copied());
+        }
+        for (case, &body) in self.cases.0.iter().zip(&self.bodies) {
+            printer.newline().display(format_args!("case {case} ")).region(body, RegionStyle::BARE);
+        }
+        printer.newline().text("default ").region(self.default, RegionStyle::BARE);
+    }
+}
+
+pub(super) static SWITCH: Rewrites<IndexSwitch> = Rewrites::new(&[
+    Rewrite::new("decided", |switch, ir| match ir.constant(switch.key).and_then(Constant::splat) {
+        Some(key) => inline(ir, switch.region(&key), &[]),
+        None if switch.bodies.is_empty() => inline(ir, switch.default, &[]),
+        None => Ok(()),
+    }),
+    Rewrite::new("results", |_, ir| simplify_results(ir)),
+    Rewrite::new("known_key", |switch, ir| {
+        switch.cases.0.iter().zip(&switch.bodies).try_for_each(|(&case, &body)| {
+            let key = Constant::new(Type::INDEX, Int::new(64, case.into()));
+            ir.entry_block(body).map_or(Ok(()), |block| known::assume(ir, switch.key, key, block))
+        })
+    }),
+]);

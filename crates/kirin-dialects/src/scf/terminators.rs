@@ -1,0 +1,76 @@
+//! `scf.yield` and `scf.condition`, and how the statements that hold them are checked.
+
+use kirin_core::{Values, traits};
+use kirin_fold::prelude::*;
+
+use super::{ExecuteRegion, For, If, IndexSwitch, While};
+use crate::signature::expect_types;
+
+/// Ends a region, and hands values to the statement that holds it.
+#[derive(Statement, Clone, Debug)]
+#[statement(pure, terminator, format = "attr-dict ($values : type($values))?", traits(traits::Yield), check = Self::check)]
+pub struct Yield {
+    /// The values.
+    #[operand]
+    pub values: Vec<Value>,
+}
+
+impl Yield {
+    fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let parents = [
+            StmtRef::is::<If>,
+            StmtRef::is::<For>,
+            StmtRef::is::<While>,
+            StmtRef::is::<ExecuteRegion>,
+            StmtRef::is::<IndexSwitch>,
+        ];
+        match stmt.parent_stmt().is_some_and(|parent| parents.iter().any(|is| is(parent))) {
+            true => Ok(()),
+            false => Err("it must stand directly in a statement of `scf`".into()),
+        }
+    }
+}
+
+/// Ends the first region of a [`While`].
+#[derive(Statement, Clone, Debug)]
+#[statement(pure, terminator, format = "($condition) attr-dict ($values : type($values))?", traits(traits::Yield))]
+#[statement(check = |_, stmt| stmt.parent_stmt().filter(|parent| parent.is::<While>()).map(drop).ok_or("it must stand directly in an `scf.while`".into()))]
+pub struct Condition {
+    /// Whether the loop goes on.
+    #[operand(= Type::I1)]
+    pub condition: Value,
+    /// The arguments of the second region if it does, and the loop's results if not.
+    #[operand]
+    pub values: Vec<Value>,
+}
+
+/// The last statement of a region of one block.
+pub(super) fn terminator(ir: &Ir, region: Region) -> Option<StmtRef<'_>> {
+    ir.last_stmt(ir.single_block(region)?)
+}
+
+/// The operands of a region's terminator.
+pub(super) fn yielded(ir: &Ir, region: Region) -> Vec<Value> {
+    terminator(ir, region).into_iter().flat_map(StmtRef::operands).collect()
+}
+
+/// The arguments of a region.
+pub(super) fn arguments(ir: &Ir, region: Region) -> Vec<Value> {
+    ir.entry_block(region).into_iter().flat_map(|block| ir.arguments(block)).collect()
+}
+
+/// Checks that `region` is one block that takes the types of `takes`, and ends in a `T` whose operands after the first
+/// `skipped` have the types of `gives`.
+pub(super) fn check_region<T: Statement>(
+    ir: &Ir,
+    region: Region,
+    takes: impl Iterator<Item = Value> + Clone,
+    (skipped, gives): (usize, Values<'_>),
+) -> Result<(), String> {
+    let (Some(block), Some(last)) = (ir.single_block(region), terminator(ir, region).filter(|last| last.is::<T>()))
+    else {
+        return Err(format!("a region must be one block that ends in `scf.{}`", T::NAME));
+    };
+    expect_types(ir, "a region takes", ir.arguments(block), takes.map(|value| ir.ty(value)))?;
+    expect_types(ir, "a region gives", last.operands().skip(skipped), gives.map(|value| ir.ty(value)))
+}

@@ -1,0 +1,97 @@
+//! Puts a copy of a function's body in the place of one call.
+
+use kirin_core::traits::{Callable, Jump, Return, RunOnce, SingleBlock};
+use kirin_core::{Block, Draft, Ir, Position, Region, Result, Stmt, StmtRef, Successor, Type, Value, ValueMap, limits};
+
+/// A function that can be inlined.
+pub(super) struct Template {
+    /// A copy, since the function and its caller cannot be borrowed from their module at once.
+    ir: Ir,
+    body: Region,
+    pub size: usize,
+    depth: usize,
+}
+
+/// The terminators of `region` that leave the function.
+fn exits(ir: &Ir, region: Region) -> impl Iterator<Item = StmtRef<'_>> {
+    ir.blocks(region).filter_map(|block| ir.last_stmt(block)).filter(|last| last.has_trait::<Return>())
+}
+
+fn depth(stmt: StmtRef<'_>) -> usize {
+    stmt.children().map(depth).max().map_or(0, |inner| inner + 1)
+}
+
+impl Template {
+    pub fn new(function: StmtRef<'_>) -> Option<Self> {
+        let callable = function.as_trait::<dyn Callable>().filter(|callable| callable.may_inline())?;
+        let (original, position) = (function.body(), function.regions().position(|region| region == callable.body())?);
+        original.entry_block(callable.body())?;
+        // Neither an unknown terminator nor a return from deep inside can be made to leave just the copy.
+        let is_obstacle = |stmt: StmtRef<'_>| match stmt.parent_region() == Some(callable.body()) {
+            true => stmt.is_unknown() && stmt.next().is_none(),
+            false => stmt.has_trait::<Return>() && original.has_stmt(stmt.id()),
+        };
+        if function.walk().without_self().any(is_obstacle) {
+            return None;
+        }
+        let ir = original.clone();
+        let body = ir.root().regions().nth(position)?;
+        Some(Self { size: ir.root().walk().count(), depth: depth(ir.root()), body, ir })
+    }
+
+    /// Tells whether the call could be replaced.
+    pub fn splice(&self, ir: &mut Ir, call: Stmt) -> Result<bool> {
+        let view = ir.stmt(call);
+        let (arguments, results): (Vec<Value>, Vec<Type>) =
+            (view.operands().collect(), view.results().map(|result| ir.ty(result).clone()).collect());
+        let parameters = self.ir.entry_block(self.body).into_iter().flat_map(|entry| self.ir.arguments(entry));
+        let fits =
+            parameters.map(|parameter| self.ir.ty(parameter)).eq(view.operands().map(|argument| ir.ty(argument)))
+                && exits(&self.ir, self.body).all(|exit| exit.operands().map(|value| self.ir.ty(value)).eq(&results))
+                && view.ancestors().count() + self.depth < limits::NESTING / 2;
+        let is_straight = self.ir.single_block(self.body).is_some() && exits(&self.ir, self.body).next().is_some();
+        let needs_region = view.parent_stmt().is_some_and(StmtRef::has_trait::<SingleBlock>);
+        let (jump, run_once) = (ir.group().find_trait::<Jump>(), ir.group().find_trait::<RunOnce>());
+        if !fits || !(is_straight || if needs_region { run_once.is_some() } else { jump.is_some() }) {
+            return Ok(false);
+        }
+
+        let copy = ir.import_region(&self.ir, self.body, &mut ValueMap::new())?;
+        let blocks: Vec<Block> = ir.blocks(copy).collect();
+        let exits: Vec<Stmt> = exits(ir, copy).map(StmtRef::id).collect();
+        let values = match (run_once.filter(|_| needs_region), jump) {
+            _ if is_straight => {
+                ir.inline_block(blocks[0], Position::Before(call), &arguments)?;
+                let values = ir.stmt(exits[0]).operands().collect();
+                ir.delete(exits[0]).map(|()| values)?
+            }
+            (Some(run_once), _) => {
+                replace_exits(ir, &exits, run_once.finish)?;
+                let parameters: Vec<Value> = ir.arguments(blocks[0]).collect();
+                parameters
+                    .into_iter()
+                    .zip(arguments)
+                    .try_for_each(|(parameter, argument)| ir.replace_uses(parameter, argument))?;
+                ir.remove_arguments(blocks[0], |_| true)?;
+                let wrapper = ir.insert(Position::Before(call), (run_once.build)(results).with_regions([copy]))?;
+                ir.stmt(wrapper).results().collect()
+            }
+            (None, jump) => {
+                let (Some(Jump(jump)), Some(head)) = (jump, ir.stmt(call).parent_block()) else { return Ok(false) };
+                let tail = ir.split_block(call)?;
+                replace_exits(ir, &exits, |values| jump(Successor::new(tail, values)))?;
+                blocks[1..].iter().rev().try_for_each(|&block| ir.move_block(block, head))?;
+                ir.inline_block(blocks[0], Position::End(head), &arguments)?;
+                results.into_iter().map(|ty| ir.add_argument(tail, ty)).collect::<Vec<_>>()
+            }
+        };
+        ir.replace(call, &values).map(|()| true)
+    }
+}
+
+fn replace_exits(ir: &mut Ir, exits: &[Stmt], build: impl Fn(Vec<Value>) -> Draft) -> Result<()> {
+    exits.iter().try_for_each(|&exit| {
+        ir.insert(Position::Before(exit), build(ir.stmt(exit).operands().collect()))?;
+        ir.delete(exit)
+    })
+}

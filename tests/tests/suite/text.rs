@@ -1,0 +1,114 @@
+//! Text as people have it. `parse` also checks that printing, reading and printing again changes nothing.
+
+use kirin_fold::Pass;
+use kirin_tests::{assert_refused, optimize, parse};
+
+#[track_caller]
+fn keeps(text: &str, parts: &[&str]) {
+    let printed = optimize(text, &[Pass::Saturate]).to_string();
+    parts.iter().for_each(|part| assert!(printed.contains(part), "`{part}` is not in\n{printed}"));
+}
+
+#[test]
+fn empty_files_marks_and_line_ends() {
+    for text in ["", "\u{feff}", "// nothing\r\n", "module {}", "\u{feff}module {\r\n} // end"] {
+        assert_eq!(parse(text).to_string(), "module {\n}\n");
+    }
+}
+
+#[test]
+fn locations_survive_rewrites() {
+    let text = r#"#here = loc("a.py":3:4)
+      func.func @f(%x: i8 loc("x")) -> i8 {
+        %one = arith.constant 1 : i8 loc(unknown)
+        %y = arith.subi %x, %one : i8 loc(callsite(#here at #later))
+        return %y : i8 loc(#here)
+      } loc(#later)
+      #later = loc(fused["b.py":1:1, "c"])"#;
+    keeps(
+        text,
+        &[r#"%arg0: i8 loc("x")"#, r#"addi %arg0, %0 : i8 loc(callsite("a.py":3:4 at fused["b.py":1:1, "c"]))"#],
+    );
+}
+
+#[test]
+fn aliases_are_written_out_or_kept() {
+    let text = r#"!lane = i8  #map = affine_map<(d0) -> (d0 floordiv 2)>  #size = 4 : i32
+      func.func private @f(vector<2x!lane>, memref<4xf32, #map>) attributes {t.config = #t.tile<#size>}"#;
+    keeps(
+        text,
+        &["vector<2xi8>", "memref<4xf32, affine_map<(d0) -> (d0 floordiv 2)>>", "#size = 4 : i32", "#t.tile<#size>"],
+    );
+}
+
+#[test]
+fn dense_constants_in_each_form() {
+    let function = |literal: &str| {
+        format!(
+            "func.func @f() -> tensor<2x2xi16> {{ %c = arith.constant {literal} : tensor<2x2xi16> return %c : tensor<2x2xi16> }}"
+        )
+    };
+    keeps(&function(r#"dense<"0x01000200FFFF0001">"#), &["dense<[[1, 2], [-1, 256]]>"]);
+    keeps(&function(r#"dense<"0x0700">"#), &["dense<7>"]);
+    keeps(&function("sparse<[[0, 1]], [5]>"), &["sparse<[[0, 1]], [5]>"]);
+    keeps(
+        &(function("dense_resource<blob>") + r#"{-# dialect_resources: {builtin: {blob: "0x02000000"}} #-}"#),
+        &["dense_resource<blob>", r#"blob: "0x02000000""#],
+    );
+    assert_refused(&function("dense<[[1, 2], [3]]>"), "this list has 1 elements");
+}
+
+#[test]
+fn attributes_on_everything() {
+    let text = r#"module @outer attributes {t.target = "x"} { module @"in ner" {
+      func.func nested @"a\22b\0A"(%x: i8 {t.align = 4}) -> (i8 {t.signext}) attributes {t.hot} {
+        %y = arith.muli %x, %x {note = [unit, {k = array<i32: 1, 2>}, @outer::@"in ner"]} : i8
+        return {t.last} %y : i8
+      } } }"#;
+    keeps(
+        text,
+        &[
+            r#"nested @"a\22b\0A"(%arg0: i8 {t.align = 4 : i64}) -> (i8 {t.signext}) attributes {t.hot}"#,
+            r#"@outer::@"in ner""#,
+            "return {t.last}",
+        ],
+    );
+}
+
+#[test]
+fn unknown_statements_keep_properties_regions_and_successors() {
+    let text = r#"func.func @f(%x: !t.handle<"a>b">) {
+      %r:2 = "t.region"(%x) <{mode = #t.mode<fast, [1, 2]>}> ({
+      ^entry(%v: i8):
+        "t.use"(%later) : (i8) -> ()
+        %later = arith.addi %v, %v : i8
+      }, {}) {extra} : (!t.handle<"a>b">) -> (i8, i8)
+      "t.jump"(%r#1)[^next] : (i8) -> ()
+    ^next(%unused: i8):
+      return
+    }"#;
+    keeps(
+        text,
+        &["<{mode = #t.mode<fast, [1, 2]>}>", r#"!t.handle<"a>b">"#, "{extra}", r#""t.jump"(%0#1)[^bb1]"#, ": i8):"],
+    );
+}
+
+#[test]
+fn generic_branches_read_as_custom_ones() {
+    let text = r#"func.func @f(%k: i32, %c: i1) {
+      "cf.switch"(%k, %k, %c)[^a, ^b, ^c] <{case_operand_segments = array<i32: 0, 1>, case_values = dense<[5, -1]> : vector<2xi32>, operandSegmentSizes = array<i32: 1, 1, 1>}> : (i32, i32, i1) -> ()
+    ^a(%v: i32): "cf.cond_br"(%c, %c)[^b, ^c] <{branch_weights = array<i32: 9, 1>, operandSegmentSizes = array<i32: 1, 0, 1>}> : (i1, i1) -> ()
+    ^b: return
+    ^c(%w: i1): return }"#;
+    let printed = parse(text).to_string();
+    assert!(
+        printed.contains("-1: ^bb3(%arg1 : i1)") && printed.contains("cf.cond_br %arg1 weights([9, 1]), ^bb2, ^bb3("),
+        "{printed}"
+    );
+}
+
+#[test]
+fn custom_syntax_of_an_unknown_dialect_says_what_to_do() {
+    assert_refused("%m = memref.alloc() : memref<4xf32>", "the dialect `memref` is unknown");
+    assert_refused("%m = memref.alloc() : memref<4xf32>", "mlir-opt --mlir-print-op-generic");
+}
