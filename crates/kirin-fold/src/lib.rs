@@ -6,6 +6,7 @@ extern crate self as kirin_fold;
 mod check;
 mod cse;
 mod dce;
+mod dot;
 mod facts;
 mod folder;
 mod graph;
@@ -24,7 +25,8 @@ mod schedule;
 mod site;
 
 pub use check::{CheckReport, Checker, Outcome, Verdict, check};
-pub use facts::{Fact, Facts, TransferTable, Transfers};
+pub use dot::to_dot;
+pub use facts::{Fact, Facts, IntRange, KnownBits, TransferTable, Transfers};
 pub use folder::{StaticFolder, poison_in_poison_out};
 /// Writes a [`StaticFolder`]: closures over matchers, tried in order.
 ///
@@ -56,9 +58,9 @@ pub mod prelude {
     pub use kirin_core::prelude::*;
 
     pub use crate::{
-        Any, AnyPoison, Both, Build, Const, ConstOrPoison, Def, ExactIf, Known, Of, One, Ones, Op, Optimizer, Pass,
-        Poison, Rest, Rewrite, Rewriter, Rewrites, Sole, Splat, StaticFolder, Typed, Unused, Zero, Zeros, folder,
-        poison_in_poison_out,
+        Any, AnyPoison, Both, Build, Const, ConstOrPoison, Def, ExactIf, IntRange, Known, KnownBits, Of, One, Ones, Op,
+        Optimizer, Pass, Poison, Rest, Rewrite, Rewriter, Rewrites, Sole, Splat, StaticFolder, Typed, Unused, Zero,
+        Zeros, folder, matcher, poison_in_poison_out,
     };
 }
 

@@ -67,6 +67,11 @@ impl Optimizer {
         }
     }
 
+    /// How much work saturation may do.
+    pub fn budget(&self) -> Budget {
+        self.budget
+    }
+
     /// Sets how much work saturation may do.
     #[must_use]
     pub fn with_budget(self, budget: Budget) -> Self {
@@ -83,6 +88,12 @@ impl Optimizer {
     #[must_use]
     pub fn explain(self, explains: bool) -> Self {
         Self { explains, ..self }
+    }
+
+    /// Whether saturation draws the e-graphs of its first round; see [`Report::to_dot`].
+    #[must_use]
+    pub fn draw(self, draws: bool) -> Self {
+        Self { draws, ..self }
     }
 
     /// Whether to verify the whole function after each rewrite, and blame the one that broke it. This is slow.

@@ -32,6 +32,12 @@ impl Report {
         self.stops.iter().map(|(&reason, &count)| (reason, count))
     }
 
+    /// The e-graphs in Graphviz's language: a dotted box for each class, a dashed arrow for each refinement, and in
+    /// green the nodes that extraction chose. Empty without [`Optimizer::draw`].
+    pub fn to_dot(&self) -> String {
+        crate::dot::graph(&self.drawings)
+    }
+
     /// Adds what a later pass did, or the same pass in another function.
     pub fn append(&mut self, mut later: Report) {
         self.firings.resize(self.firings.len().max(later.firings.len()), 0);

@@ -128,13 +128,14 @@ fn fold_constants(context: &Context<'_>) -> ControlFlow<()> {
     }))
 }
 
-/// What one operand is, or must be, as bits. The rest of the bits stand for kinds of statement, several to a bit.
+/// What one operand is, or what it must be one of, as bits. The rest of the bits stand for kinds of statement, several to a bit.
 pub(crate) type Traits = u64;
 pub(crate) const CONSTANT: Traits = 1;
 pub(crate) const POISON: Traits = 2;
+const ANYTHING: Traits = 4;
 
 pub(crate) fn kind_bit(kind: u16) -> Traits {
-    4 << (kind % 62)
+    8 << (kind % 61)
 }
 
 /// The traits of the first three operands, then those of all together.
@@ -236,9 +237,8 @@ impl RuleSet {
         let straight = Cursor::new(context, context.root);
         let (swapped, profile) = (straight.swapped(), profile(context.graph, context.root));
         let mirrored = [profile[1], profile[0], profile[2], profile[3]];
-        let meets = |has: &Profile, needs: &Profile| {
-            (0..4).fold(0, |missing, index| missing | (needs[index] & !has[index])) == 0
-        };
+        let meets =
+            |has: &Profile, needs: &Profile| (0..4).fold(true, |meets, index| meets & (needs[index] & has[index] != 0));
         for candidate in candidates {
             let (first, second) =
                 (meets(&profile, &candidate.needs), swapped.is_some() && meets(&mirrored, &candidate.needs));
@@ -260,7 +260,7 @@ impl RuleSet {
 
 #[inline]
 fn profile(graph: Graph<'_>, root: u32) -> Profile {
-    let mut profile = Profile::default();
+    let mut profile = [ANYTHING; 4];
     for (index, operand) in graph.parts(root).operands.enumerate() {
         let traits = operand_traits(graph, operand);
         profile[3] |= traits;
@@ -284,16 +284,23 @@ fn operand_traits(graph: Graph<'_>, operand: Value) -> Traits {
 /// What `patterns` need of the operands whose positions are certain.
 fn needs(group: &Group, info: &StatementInfo, patterns: &[Pattern]) -> Profile {
     let fixed = info.operands.iter().take_while(|field| field.arity == kirin_core::__private::Arity::One).count();
-    let mut needs = Profile::default();
+    let mut needs = [ANYTHING; 4];
     for (index, pattern) in patterns.iter().enumerate().take(fixed.min(3)) {
-        needs[index] = match pattern {
-            Pattern::Constant | Pattern::Exactly(_) | Pattern::ConstantOrPoison => CONSTANT,
-            Pattern::Poison => POISON,
-            Pattern::Def(info, _) => group.kind_of(info).map_or(!0, kind_bit),
-            Pattern::Any | Pattern::Sampled(_) | Pattern::Typed(_) | Pattern::Known => 0,
-            Pattern::SomePoison => return [0, 0, 0, POISON],
+        match pattern {
+            Pattern::SomePoison => needs[3] = POISON,
             Pattern::Optional(_) | Pattern::Rest(_) => break,
-        };
+            _ => needs[index] = need(group, pattern),
+        }
     }
     needs
+}
+
+fn need(group: &Group, pattern: &Pattern) -> Traits {
+    match pattern {
+        Pattern::Constant | Pattern::Exactly(_) | Pattern::ConstantOrPoison => CONSTANT,
+        Pattern::Poison => POISON,
+        Pattern::Def(info, _) => group.kind_of(info).map_or(0, kind_bit),
+        Pattern::OneOf(alternatives) => alternatives.iter().fold(0, |all, pattern| all | need(group, pattern)),
+        _ => ANYTHING,
+    }
 }

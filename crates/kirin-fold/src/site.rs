@@ -38,10 +38,12 @@ impl Context<'_> {
         stage(&mut Stager { graph: self.graph, root: self.root, plan: &mut self.answers.draft.borrow_mut() })
     }
 
-    fn begin(&self) -> bool {
+    fn begin(&self, has_flags: bool) -> bool {
         let left = self.answers.matches_left.get();
         self.answers.matches_left.set(left.saturating_sub(1));
-        self.answers.draft.borrow_mut().clear();
+        let mut draft = self.answers.draft.borrow_mut();
+        draft.clear();
+        draft.is_inexact = has_flags;
         left > 0
     }
 
@@ -92,7 +94,7 @@ impl<'a, S: Statement> Site<'a, S> {
     /// Whether the rule's body is to be run.
     #[inline]
     pub fn begin(self, operands: Operands<'a, S>) -> bool {
-        operands.is_empty() && self.context.begin()
+        operands.is_empty() && self.context.begin(operands.untyped.has_flags)
     }
 
     #[inline]

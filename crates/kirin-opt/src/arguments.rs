@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
-use kirin_fold::Pass;
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, ValueEnum};
+use kirin_fold::{Optimizer, Pass};
 
 /// Each pass with its flag and its help.
 pub const PASSES: &[(Pass, &str, &str)] = &[
@@ -52,6 +52,10 @@ pub struct Arguments {
     #[arg(long)]
     pub mlir_disable_threading: bool,
 
+    /// What to write; with --saturate, `dot` draws the e-graphs
+    #[arg(long, value_enum, value_name = "FORM", default_value_t = Emit::Mlir, conflicts_with = "run")]
+    pub emit: Emit,
+
     /// After the passes, run a function and print its results: 'f(3, -4)'
     #[arg(long, value_name = "CALL", help_heading = "Running")]
     pub run: Option<String>,
@@ -72,11 +76,62 @@ pub struct Arguments {
     #[arg(long, help_heading = "Rules")]
     pub check_rules: bool,
 
+    /// Read no program: list every rule
+    #[arg(long, help_heading = "Rules", conflicts_with = "check_rules")]
+    pub list_rules: bool,
+
+    /// Switch off a rule, or all the rules of a statement or with one name
+    #[arg(long, value_name = "NAME", help_heading = "Rules")]
+    pub disable_rule: Vec<String>,
+
+    /// Write to standard error which rule changed which statement
+    #[arg(long, help_heading = "Rules")]
+    pub explain: bool,
+
+    /// Write to standard error how long each pass took, and how often each rule fired
+    #[arg(long, help_heading = "Rules")]
+    pub stats: bool,
+
+    /// How many nodes an e-graph may hold, for each that it starts with
+    #[arg(long, value_name = "N", help_heading = "Saturation")]
+    pub max_nodes: Option<usize>,
+
+    /// How many matches may be tried on an e-graph, for each node that it starts with
+    #[arg(long, value_name = "N", help_heading = "Saturation")]
+    pub max_matches: Option<usize>,
+
+    /// How many times the rules are run over an e-graph
+    #[arg(long, value_name = "N", help_heading = "Saturation")]
+    pub max_iterations: Option<usize>,
+
+    /// How many times a function is saturated and extracted
+    #[arg(long, value_name = "N", help_heading = "Saturation")]
+    pub max_rounds: Option<usize>,
+
     #[arg(skip)]
     pub passes: Vec<Pass>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Emit {
+    /// MLIR text
+    Mlir,
+    /// A graph for Graphviz
+    Dot,
+}
+
 impl Arguments {
+    /// `optimizer`, as the flags set it up.
+    pub fn configure(&self, optimizer: Optimizer) -> kirin_core::Result<Optimizer> {
+        let mut budget = optimizer.budget();
+        budget.nodes = self.max_nodes.unwrap_or(budget.nodes);
+        budget.matches = self.max_matches.unwrap_or(budget.matches);
+        budget.iterations = self.max_iterations.unwrap_or(budget.iterations);
+        budget.rounds = self.max_rounds.unwrap_or(budget.rounds);
+        let optimizer = optimizer.with_budget(budget).explain(self.explain).draw(self.emit == Emit::Dot);
+        self.disable_rule.iter().try_fold(optimizer, |optimizer, name| optimizer.without_rule(name))
+    }
+
     pub fn read(words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
         // Only a flag that takes values remembers each place at which it was given.
         let flags = PASSES.iter().map(|&(_, flag, help)| {

@@ -13,6 +13,7 @@ mod arguments;
 mod input;
 mod output;
 mod pipeline;
+mod report;
 mod run;
 mod session;
 

@@ -1,8 +1,12 @@
 //! Runs the passes, sharing functions among threads.
 
+use std::time::Instant;
+
 use kirin_core::{Ir, Result};
-use kirin_fold::{Optimizer, Pass, Report};
+use kirin_fold::{Optimizer, Pass};
 use rayon::prelude::*;
+
+use crate::report::PassReport;
 
 pub struct Pipeline<'a> {
     pub optimizer: &'a Optimizer,
@@ -10,28 +14,37 @@ pub struct Pipeline<'a> {
 }
 
 impl Pipeline<'_> {
-    pub fn run(&self, passes: &[Pass], ir: &mut Ir) -> Result<Report> {
-        let mut report = Report::default();
+    pub fn run(&self, passes: &[Pass], ir: &mut Ir) -> Result<Vec<PassReport>> {
+        let mut reports = Vec::new();
         // The inliner reads one function while it changes another, so all must be through the passes before it.
         for stage in passes.chunk_by(|_, next| *next != Pass::Inline) {
-            report.append(self.run_stage(stage, ir)?);
+            reports.extend(self.run_stage(stage, ir)?);
         }
-        Ok(report)
+        Ok(reports)
     }
 
     /// Each function goes through all the passes while it is in the cache.
-    fn run_stage(&self, passes: &[Pass], ir: &mut Ir) -> Result<Report> {
-        let mut report = Report::default();
-        for &pass in passes {
-            report.append(self.optimizer.run_shallow(pass, ir)?);
-        }
-        let nested: Vec<&mut Ir> = ir.nested_mut().collect();
-        let reports: Vec<Result<Report>> = if self.is_parallel && nested.len() > 1 {
-            nested.into_par_iter().map(|function| self.run_stage(passes, function)).collect()
-        } else {
-            nested.into_iter().map(|function| self.run_stage(passes, function)).collect()
+    fn run_stage(&self, passes: &[Pass], ir: &mut Ir) -> Result<Vec<PassReport>> {
+        let timed = |&pass: &Pass| {
+            let (start, report) = (Instant::now(), self.optimizer.run_shallow(pass, ir)?);
+            Ok(PassReport { pass, report, time: start.elapsed() })
         };
-        reports.into_iter().try_for_each(|inner| inner.map(|inner| report.append(inner)))?;
-        Ok(report)
+        let own = passes.iter().map(timed).collect::<Result<_>>()?;
+        let (nested, run): (Vec<&mut Ir>, _) = (ir.nested_mut().collect(), |function| self.run_stage(passes, function));
+        if self.is_parallel && nested.len() > 1 {
+            nested.into_par_iter().map(run).reduce_with(merge).into_iter().fold(Ok(own), merge)
+        } else {
+            nested.into_iter().map(run).fold(Ok(own), merge)
+        }
     }
+}
+
+/// Of two errors the earlier is kept, whichever thread was first.
+fn merge(earlier: Result<Vec<PassReport>>, later: Result<Vec<PassReport>>) -> Result<Vec<PassReport>> {
+    let mut all = earlier?;
+    for (total, more) in all.iter_mut().zip(later?) {
+        total.report.append(more.report);
+        total.time += more.time;
+    }
+    Ok(all)
 }

@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kirin_core::{Error, Group, Ir, Result, Source};
-use kirin_fold::{CheckReport, Checker, Optimizer};
+use kirin_fold::{CheckReport, Checker, Optimizer, Pass};
 use rayon::prelude::*;
 
+use crate::arguments::Emit;
 use crate::pipeline::Pipeline;
-use crate::{Arguments, Streams, Tool, input, output, run};
+use crate::{Arguments, Streams, Tool, input, output, report, run};
 
 pub struct Session<'a> {
     arguments: &'a Arguments,
@@ -23,9 +24,17 @@ impl<'a> Session<'a> {
     pub fn run(tool: &Tool, arguments: &'a Arguments, streams: Streams<'a>, is_last: bool) -> u8 {
         let allows_unknown = arguments.allow_unregistered_dialect || tool.group.allows_unknown();
         let group = tool.group.clone().allow_unknown(allows_unknown);
-        let optimizer = (tool.configure)(Optimizer::new(&group));
+        let optimizer = arguments.configure((tool.configure)(Optimizer::new(&group)));
         let mut session = Self { arguments, streams, group, has_failed: false, is_last };
-        let outcome = if arguments.check_rules { session.check_rules() } else { session.process_file(&optimizer) };
+        let outcome = match &optimizer {
+            Err(usage) => {
+                session.fail(usage);
+                return 2;
+            }
+            Ok(_) if arguments.check_rules => session.check_rules(),
+            Ok(optimizer) if arguments.list_rules => session.write(&report::rule_list(optimizer)),
+            Ok(optimizer) => session.process_file(optimizer),
+        };
         if let Err(error) = outcome {
             session.fail(&error);
         }
@@ -34,8 +43,16 @@ impl<'a> Session<'a> {
 
     fn fail(&mut self, error: &Error) {
         self.has_failed = true;
+        self.remark(&format!("{error}\n"));
+    }
+
+    fn remark(&mut self, text: &str) {
         // If even this cannot be written, the exit status is all that is left.
-        writeln!(self.streams.stderr, "{error}").unwrap_or_default();
+        self.streams.stderr.write_all(text.as_bytes()).unwrap_or_default();
+    }
+
+    fn write(&mut self, text: &str) -> Result<()> {
+        output::write(self.arguments.output.as_deref(), self.streams.stdout, text)
     }
 
     fn check_rules(&mut self) -> Result<()> {
@@ -47,7 +64,7 @@ impl<'a> Session<'a> {
             }
         };
         self.has_failed = !report.is_clean();
-        output::write(self.arguments.output.as_deref(), self.streams.stdout, &format!("{report}\n"))
+        self.write(&format!("{report}\n"))
     }
 
     fn process_file(&mut self, optimizer: &Optimizer) -> Result<()> {
@@ -60,16 +77,26 @@ impl<'a> Session<'a> {
         } else {
             self.process(optimizer, &source, 0..source.text().len())?
         };
-        let path = self.arguments.output.as_deref();
-        if self.has_failed && path.is_some() { Ok(()) } else { output::write(path, self.streams.stdout, &text) }
+        if self.has_failed && self.arguments.output.is_some() { Ok(()) } else { self.write(&text) }
     }
 
     fn process(&mut self, optimizer: &Optimizer, source: &Arc<Source>, range: Range<usize>) -> Result<String> {
         let arguments = self.arguments;
         let mut ir = Ir::parse_source(&self.group, source, range)?;
-        Pipeline { optimizer, is_parallel: !arguments.mlir_disable_threading }.run(&arguments.passes, &mut ir)?;
+        let passes =
+            Pipeline { optimizer, is_parallel: !arguments.mlir_disable_threading }.run(&arguments.passes, &mut ir)?;
+        if arguments.explain {
+            self.remark(&report::explanation(&passes, optimizer));
+        }
+        if arguments.stats {
+            self.remark(&report::statistics(&passes, optimizer));
+        }
         let text = match &arguments.run {
             Some(call) => run::call(&ir, call, run::interpreter(&ir, arguments, self.streams.stderr))?,
+            None if arguments.emit == Emit::Dot => match passes.iter().find(|report| report.pass == Pass::Saturate) {
+                Some(saturation) => saturation.report.to_dot(),
+                None => kirin_fold::to_dot(&ir),
+            },
             None => ir.to_text(arguments.mlir_print_op_generic),
         };
         if self.is_last && !arguments.split_input_file {

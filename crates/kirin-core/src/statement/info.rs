@@ -190,6 +190,8 @@ pub struct StatementInfo {
     pub regions: &'static [Field],
     pub successors: &'static [Field],
     pub variables: u8,
+    /// The positions of the attributes that only add poison.
+    pub adding_poison: &'static [usize],
     pub pure: Condition,
     /// Asked only of a statement that is pure.
     pub speculatable: Condition,
@@ -220,6 +222,7 @@ impl StatementInfo {
         regions: &[],
         successors: &[],
         variables: 0,
+        adding_poison: &[],
         pure: Condition::Never,
         speculatable: Condition::Always,
         cost: 1,

@@ -2,7 +2,7 @@
 
 use kirin_fold::prelude::*;
 
-use super::{MulI, Overflow};
+use super::Overflow;
 
 binary! {
     /// Integer addition.
@@ -26,20 +26,12 @@ pub(super) static ADD: StaticFolder<AddI> = folder![
     |Of(inner, (x, a)): Of<AddI, (Any, Const)>, b: Const, Op(add): Op<_>| {
         let flags = merged_flags(inner.overflow & add.overflow, a, b, |a, b| a + b);
         let sum = AddI::new_with(x, a.zip(b, |a: Int, b| a + b)?, flags);
-        Some(ExactIf(inner.overflow.wraps() && add.overflow.wraps(), sum))
+        Some(sum)
     },
     #[rule(name = "merge_minuend", exact)]
-    |Of(sub, (a, x)): Of<SubI, (Const, Any)>, b: Const, Op(add): Op<_>| {
-        Some(ExactIf(sub.overflow.wraps() && add.overflow.wraps(), SubI::new(a.zip(b, |a: Int, b| a + b)?, x)))
-    },
+    |Of(_, (a, x)): Of<SubI, (Const, Any)>, b: Const| { Some(SubI::new(a.zip(b, |a: Int, b| a + b)?, x)) },
     #[rule(name = "add_negated", exact)]
-    |x: Any, Of(sub, (_, y)): Of<SubI, (Zero, Any)>, Op(add): Op<_>| {
-        ExactIf(sub.overflow.wraps() && add.overflow.wraps(), SubI::new(x, y))
-    },
-    #[rule(name = "add_times_minus_one", exact)]
-    |x: Any, Of(mul, (y, _)): Of<MulI, (Any, Ones)>, Op(add): Op<_>| {
-        ExactIf(mul.overflow.wraps() && add.overflow.wraps(), SubI::new(x, y))
-    },
+    |x: Any, Of(_, (_, y)): Of<SubI, (Zero, Any)>| { SubI::new(x, y) },
 ];
 
 binary! {
@@ -64,16 +56,12 @@ pub(super) static SUB: StaticFolder<SubI> = folder![
     #[rule(name = "add_negative", exact)]
     |x: Any, c: Const, Op(sub): Op<_>| {
         let flags = Overflow { nsw: sub.overflow.nsw && c.all(|c: Int| !c.is_min_signed()), nuw: false };
-        Some(ExactIf(flags == sub.overflow, AddI::new_with(x, c.map(|c: Int| -c)?, flags)))
+        Some(AddI::new_with(x, c.map(|c: Int| -c)?, flags))
     },
     #[rule(name = "merge_addend", exact)]
-    |a: Const, Of(add, (x, b)): Of<AddI, (Any, Const)>, Op(sub): Op<_>| {
-        Some(ExactIf(add.overflow.wraps() && sub.overflow.wraps(), SubI::new(a.zip(b, |a: Int, b| a - b)?, x)))
-    },
+    |a: Const, Of(_, (x, b)): Of<AddI, (Any, Const)>| { Some(SubI::new(a.zip(b, |a: Int, b| a - b)?, x)) },
     #[rule(name = "merge_minuend", exact)]
-    |a: Const, Of(inner, (b, x)): Of<SubI, (Const, Any)>, Op(sub): Op<_>| {
-        Some(ExactIf(inner.overflow.wraps() && sub.overflow.wraps(), AddI::new(x, a.zip(b, |a: Int, b| a - b)?)))
-    },
+    |a: Const, Of(_, (b, x)): Of<SubI, (Const, Any)>| { Some(AddI::new(x, a.zip(b, |a: Int, b| a - b)?)) },
 ];
 
 /// Unsigned addition with its carry.

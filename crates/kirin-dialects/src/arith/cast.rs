@@ -67,7 +67,7 @@ cast! {
     #[statement(format = "$input (overflow$overflow)? : type($input) to type($result)")]
     TruncI: FixedIntLike => FixedIntLike, "a narrower type", narrows, {
         /// Which changes of value make the result poison.
-        #[attribute(name = "overflowFlags", default)]
+        #[attribute(name = "overflowFlags", default, adds_poison)]
         pub overflow: Overflow,
     }
 }
@@ -94,16 +94,12 @@ pub(super) static TRUNC: StaticFolder<TruncI> = folder![
     #[rule(name = "twice", exact)]
     |Of(inner, x): Of<TruncI, Any>, Op(trunc): Op<_>, build: Build| {
         let flags = inner.overflow & trunc.overflow;
-        ExactIf(inner.overflow == trunc.overflow, TruncI::new_with(x, build.result_type().clone(), flags))
+        TruncI::new_with(x, build.result_type().clone(), flags)
     },
     #[rule(name = "of_unsigned", exact)]
-    |Of(_, x): Of<ExtUI, Any>, Op(trunc): Op<_>, build: Build| {
-        ExactIf(trunc.overflow.wraps(), resized(x, build.result_type(), ExtUI::new))
-    },
+    |Of(_, x): Of<ExtUI, Any>, build: Build| { resized(x, build.result_type(), ExtUI::new) },
     #[rule(name = "of_signed", exact)]
-    |Of(_, x): Of<ExtSI, Any>, Op(trunc): Op<_>, build: Build| {
-        ExactIf(trunc.overflow.wraps(), resized(x, build.result_type(), ExtSI::new))
-    },
+    |Of(_, x): Of<ExtSI, Any>, build: Build| { resized(x, build.result_type(), ExtSI::new) },
     #[rule(name = "sign_is_cut_off")]
     |Sole(Of(_, (x, n))): Sole<Of<ShRSI, (Any, Const)>>, build: Build| {
         let cut = x.width() - build.result_type().element().bit_width()?;

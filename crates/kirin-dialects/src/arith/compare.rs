@@ -55,6 +55,12 @@ impl IntPredicate {
         self.orders() >> (order as i8 + 1) & 1 == 1
     }
 
+    /// Its answer, if that is the same for all the `possible` orders.
+    pub(super) fn decided_by(self, possible: u8) -> Option<bool> {
+        let accepted = self.orders() & possible;
+        (accepted == 0 || accepted == possible).then_some(accepted != 0)
+    }
+
     /// Whether it reads its operands as signed numbers.
     pub fn is_signed(self) -> bool {
         matches!(self, Self::Slt | Self::Sle | Self::Sgt | Self::Sge)

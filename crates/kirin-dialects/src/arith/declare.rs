@@ -28,7 +28,7 @@ macro_rules! binary {
             #[statement(format = "$lhs, $rhs (overflow$overflow)? : type($result)")]
             $name: IntLike {
                 /// Which overflows make the result poison.
-                #[attribute(name = "overflowFlags", default)]
+                #[attribute(name = "overflowFlags", default, adds_poison)]
                 pub overflow: $crate::arith::Overflow,
             }
         }
@@ -39,7 +39,7 @@ macro_rules! binary {
             #[statement(format = "$lhs, $rhs (exact$exact)? : type($result)")]
             $name: IntLike {
                 /// Whether the result is poison if anything is rounded away.
-                #[attribute(name = "isExact", unit)]
+                #[attribute(name = "isExact", unit, adds_poison)]
                 pub exact: bool,
             }
         }

@@ -16,7 +16,7 @@ macro_rules! extremum {
         impl $name {
             pub(super) const PREDICATE: IntPredicate = IntPredicate::$predicate;
 
-            fn pick(a: Int, b: Int) -> Int {
+            pub(super) fn pick(a: Int, b: Int) -> Int {
                 if Self::PREDICATE.holds(&a, &b) { a } else { b }
             }
         }

@@ -7,11 +7,13 @@
 mod declare;
 
 mod add;
+mod algebra;
 mod bitwise;
 mod cast;
 mod compare;
 mod constant;
 mod divide;
+mod facts;
 mod fastmath;
 mod float;
 mod float_cast;
@@ -41,6 +43,7 @@ pub use select::Select;
 pub use shift::{ShLI, ShRSI, ShRUI};
 
 use crate::ub;
+use algebra::{bounds, demand, linear, logic, order, regroup, selects, shifts};
 
 /// The `arith` dialect.
 #[dialect(
@@ -148,7 +151,85 @@ use crate::ub;
         float_cast::FROM_SIGNED,
         float_cast::FROM_UNSIGNED,
         float_cast::BITCAST,
-    )
+        linear::ADD,
+        linear::SUB,
+        linear::MUL,
+        linear::SHIFT,
+        linear::XOR,
+        logic::AND,
+        logic::OR,
+        logic::XOR,
+        logic::ADD,
+        logic::SUB,
+        shifts::LEFT,
+        shifts::MUL,
+        shifts::RIGHT_UNSIGNED,
+        shifts::RIGHT_SIGNED,
+        shifts::AND,
+        shifts::DIV_UNSIGNED,
+        shifts::DIV_SIGNED,
+        shifts::REM_UNSIGNED,
+        shifts::SUB,
+        shifts::EXT_SIGNED,
+        shifts::EXT_UNSIGNED,
+        order::MIN_SIGNED,
+        order::MAX_SIGNED,
+        order::MIN_UNSIGNED,
+        order::MAX_UNSIGNED,
+        order::CMP,
+        selects::SELECT,
+        selects::ADD,
+        selects::SUB,
+        selects::MUL,
+        selects::AND,
+        selects::OR,
+        selects::XOR,
+        selects::LEFT,
+        selects::RIGHT_UNSIGNED,
+        selects::RIGHT_SIGNED,
+        selects::MIN_SIGNED,
+        selects::MAX_SIGNED,
+        selects::MIN_UNSIGNED,
+        selects::MAX_UNSIGNED,
+        selects::CMP,
+        bounds::AND,
+        bounds::OR,
+        bounds::XOR,
+        bounds::ADD,
+        bounds::SUB,
+        bounds::MUL,
+        bounds::LEFT,
+        bounds::RIGHT_UNSIGNED,
+        bounds::DIV_UNSIGNED,
+        bounds::RIGHT_SIGNED,
+        bounds::DIV_SIGNED,
+        bounds::REM_UNSIGNED,
+        bounds::REM_SIGNED,
+        bounds::MIN_SIGNED,
+        bounds::MAX_SIGNED,
+        bounds::MIN_UNSIGNED,
+        bounds::MAX_UNSIGNED,
+        bounds::CMP,
+        bounds::EXT_SIGNED,
+        demand::AND,
+        demand::OR,
+        demand::MUL,
+        demand::LEFT,
+        demand::RIGHT_UNSIGNED,
+        demand::RIGHT_SIGNED,
+        demand::TRUNC,
+        regroup::ADD,
+        regroup::SUB,
+        regroup::MUL,
+        regroup::AND,
+        regroup::OR,
+        regroup::XOR,
+        regroup::MIN_SIGNED,
+        regroup::MAX_SIGNED,
+        regroup::MIN_UNSIGNED,
+        regroup::MAX_UNSIGNED,
+    ),
+    facts(facts::KNOWN_BITS, facts::RANGES)
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Arith;

@@ -16,14 +16,13 @@ pub(super) static MUL: StaticFolder<MulI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "zero")]
     |_: Any, zero: Zero| zero,
-    // At one bit, 1 is -1, and -1 * -1 overflows.
     #[rule(name = "one", exact)]
-    |x: Any, _: One| ExactIf(x.width() > 1, x),
+    |x: Any, _: One| x,
     #[rule(name = "merge_constants", exact)]
     |Of(inner, (x, a)): Of<MulI, (Any, Const)>, b: Const, Op(mul): Op<_>| {
         let flags = merged_flags(inner.overflow & mul.overflow, a, b, |a, b| a * b);
         let product = MulI::new_with(x, a.zip(b, |a: Int, b| a * b)?, flags);
-        Some(ExactIf(inner.overflow.wraps() && mul.overflow.wraps(), product))
+        Some(product)
     },
 ];
 

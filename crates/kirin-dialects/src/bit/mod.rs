@@ -4,6 +4,7 @@
 //! ignores the arm that is not chosen, [`Cmp`] with `true` or `false` ignores its operands, a shift is poison only if it
 //! takes a bit from a poison operand, and [`Freeze`] stops it.
 
+mod algebra;
 mod count;
 mod logic;
 mod select;
@@ -36,7 +37,14 @@ use crate::ub;
         logic::XOR,
         shift::LEFT,
         shift::RIGHT,
-    )
+        algebra::AND,
+        algebra::OR,
+        algebra::XOR,
+        algebra::LEFT,
+        algebra::RIGHT,
+        algebra::SELECT,
+    ),
+    facts(algebra::KNOWN_BITS)
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Bit;

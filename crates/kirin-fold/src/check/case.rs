@@ -232,7 +232,7 @@ impl Builder<'_> {
         }
         // Definitions come first, so that any other operand can repeat one.
         let mut order: Vec<(usize, &Pattern)> = shares.iter().flatten().enumerate().collect();
-        order.sort_by_key(|(_, pattern)| !matches!(pattern, Pattern::Def(..)));
+        order.sort_by_key(|(_, pattern)| pattern.depth() == 0);
         let mut operands = vec![None; operand_count];
         for (index, pattern) in order {
             operands[index] = Some(self.operand(pattern, &types.0[index])?);
@@ -290,6 +290,10 @@ impl Builder<'_> {
                     None => self.statement(info, Some(&inner[..]).filter(|inner| !inner.is_empty()), Some(ty))?.1,
                     twin => twin,
                 }
+            }
+            Pattern::OneOf(alternatives) => {
+                let chosen = self.choices.pick(alternatives)?;
+                self.operand(chosen, ty)
             }
             Pattern::Poison => self.constant(Constant::poison(ty.clone()), None),
             Pattern::Constant | Pattern::ConstantOrPoison => {

@@ -66,7 +66,9 @@ impl<'a, S, A: Matcher<'a, S>, B: Matcher<'a, S>> Matcher<'a, S> for Both<A, B> 
         operands: Operands<'a, S>,
         mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        A::each(operands, |first, _| B::each(operands, |second, rest| then(Self(first.clone(), second), rest)))
+        A::each(operands, |first, left| {
+            B::each(operands.with_flags_of(left), |second, rest| then(Self(first.clone(), second), rest))
+        })
     }
 
     fn describe(patterns: &mut Patterns) {

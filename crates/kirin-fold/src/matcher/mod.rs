@@ -1,5 +1,6 @@
 //! The types that a rule's parameters can have.
 
+mod alternatives;
 mod combinators;
 mod constants;
 mod operand;

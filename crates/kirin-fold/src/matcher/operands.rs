@@ -26,6 +26,8 @@ pub(crate) struct Cursor<'a> {
     gaps: u32,
     /// Whether the first two operands have changed places.
     pub is_swapped: bool,
+    /// Whether a statement that was matched has a flag that adds poison, so that the firing cannot be exact.
+    pub has_flags: bool,
 }
 
 impl<S> Clone for Operands<'_, S> {
@@ -49,7 +51,8 @@ impl<'a> Cursor<'a> {
                 place += range.len() as u32 + u32::from(is_gap);
             }
         }
-        Self { context, definition, ids, position: 0, gaps, is_swapped: false }
+        let has_flags = parts.info.adding_poison.iter().any(|&index| parts.attributes.declared(index).is_some());
+        Self { context, definition, ids, position: 0, gaps, is_swapped: false, has_flags }
     }
 
     /// The other order of a commutative statement's operands, unless they are one value.
@@ -84,6 +87,13 @@ impl<'a, S> Operands<'a, S> {
         self.untyped.position as usize == self.untyped.ids.len()
     }
 
+    /// These operands, remembering any flags that were met on the way to `other`.
+    #[inline]
+    pub(super) fn with_flags_of<T>(mut self, other: Operands<'a, T>) -> Self {
+        self.untyped.has_flags |= other.untyped.has_flags;
+        self
+    }
+
     /// Takes the next operand, and calls `then` with the operands of each `D` that defines it, in each of their orders.
     #[inline]
     pub(super) fn each_definition<D: Statement>(
@@ -96,7 +106,7 @@ impl<'a, S> Operands<'a, S> {
             if context.graph.info(definition).is(D::info()) {
                 let mut order = Some(Cursor::new(context, definition));
                 while let Some(cursor) = order {
-                    then(cursor.typed(), self)?;
+                    then(cursor.typed(), self.with_flags_of(cursor.typed::<D>()))?;
                     order = if cursor.is_swapped { None } else { cursor.swapped() };
                 }
             }

@@ -31,9 +31,15 @@ pub(crate) enum Pattern {
     Def(&'static StatementInfo, Vec<Pattern>),
     Optional(Vec<Pattern>),
     Rest(Vec<Pattern>),
+    OneOf(Vec<Pattern>),
 }
 
 impl Patterns {
+    /// Describes an operand that any of several matchers may take, given the `describe` of each.
+    pub fn one_of(&mut self, alternatives: &[fn(&mut Patterns)]) {
+        self.0.push(Pattern::OneOf(alternatives.iter().flat_map(|&describe| Self::of(describe)).collect()));
+    }
+
     pub(crate) fn of(describe: fn(&mut Patterns)) -> Vec<Pattern> {
         let mut patterns = Self::default();
         describe(&mut patterns);
@@ -47,7 +53,7 @@ impl Pattern {
         let deepest = |patterns: &[Pattern]| patterns.iter().map(Self::depth).max().unwrap_or_default();
         match self {
             Self::Def(_, inner) => 1 + deepest(inner),
-            Self::Optional(inner) | Self::Rest(inner) => deepest(inner),
+            Self::Optional(inner) | Self::Rest(inner) | Self::OneOf(inner) => deepest(inner),
             _ => 0,
         }
     }

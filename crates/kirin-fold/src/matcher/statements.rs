@@ -67,7 +67,7 @@ impl<'a, S, D: Statement, M: Matcher<'a, D>> Matcher<'a, S> for Of<D, M> {
     ) -> ControlFlow<()> {
         operands.each_definition::<D>(|inner, rest| {
             M::each(inner, |matched, left| match left.is_empty() {
-                true => then(Self(inner.statement(), matched), rest),
+                true => then(Self(inner.statement(), matched), rest.with_flags_of(left)),
                 false => ControlFlow::Continue(()),
             })
         })

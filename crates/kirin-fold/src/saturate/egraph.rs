@@ -40,6 +40,11 @@ pub(super) struct Node {
 }
 
 impl Node {
+    /// The node that `stmt` stands for.
+    pub fn of(stmt: StmtRef<'_>, operation: u32, children: SmallVec<[Id; 4]>) -> Self {
+        Self { operation, children, commutes: stmt.is_commutative(), rule: INPUT }
+    }
+
     /// What identifies the node: the two orders of commutative operands are one node.
     #[inline]
     fn key(&self) -> (u32, Option<(Id, Id)>, &[Id]) {
@@ -133,6 +138,9 @@ pub(super) struct Window {
     pub values: Vec<(Value, Id)>,
     /// The statements that went in.
     pub stmts: Vec<Stmt>,
+    /// Only for a drawing: the node of each of those, and what the values are called.
+    pub placed: Option<Vec<(Stmt, Node)>>,
+    pub leaf_names: FxHashMap<Value, String>,
 }
 
 /// Whether the statement may be computed anywhere that its operands allow.
@@ -142,9 +150,17 @@ pub(super) fn is_movable(stmt: StmtRef<'_>) -> bool {
 }
 
 impl Window {
-    pub fn new(group: &Group) -> Self {
-        let (classes, values, stmts) = Default::default();
-        Self { egraph: EGraph::new(Refinements), snapshot: Snapshot::new(group), classes, values, stmts }
+    pub fn new(group: &Group, draws: bool) -> Self {
+        let (classes, values, stmts, leaf_names) = Default::default();
+        Self {
+            egraph: EGraph::new(Refinements),
+            snapshot: Snapshot::new(group),
+            classes,
+            values,
+            stmts,
+            placed: draws.then(Vec::new),
+            leaf_names,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -161,8 +177,13 @@ impl Window {
             return;
         }
         let ir = stmt.ir();
-        let children = stmt.operands().map(|operand| self.import_value(ir, operand)).collect();
-        let types = stmt.results().map(|result| ir.ty(result).clone()).collect();
+        let children: SmallVec<[Id; 4]> = stmt.operands().map(|operand| self.import_value(ir, operand)).collect();
+        let types: Types = stmt.results().map(|result| ir.ty(result).clone()).collect();
+        if let Some(placed) = &mut self.placed {
+            let operation =
+                Operation::Stmt { kind: stmt.kind(), attributes: stmt.attributes().clone(), types: types.clone() };
+            placed.push((stmt.id(), Node::of(stmt, self.snapshot.operations.intern(operation), children.clone())));
+        }
         for (result, id) in
             stmt.results().zip(self.add_stmt(stmt.kind(), stmt.attributes().clone(), types, children, INPUT))
         {

@@ -9,7 +9,7 @@ use kirin_core::{Block, Ir, Result, Stmt, StmtRef, Value};
 use smallvec::SmallVec;
 
 use super::cost::{self, Cost};
-use super::egraph::{INPUT, Operation, Window, is_movable};
+use super::egraph::{INPUT, Node, Operation, Window, is_movable};
 use crate::graph::Graph;
 use crate::schedule::{Place, Schedule, Step};
 use crate::{Optimizer, Report, dce};
@@ -90,11 +90,15 @@ struct Extractor<'a> {
     values: Vec<SmallVec<[Value; 2]>>,
     memos: Vec<Memo>,
     root: u32,
+    root_class: u32,
     here: Place,
+    block: Option<Block>,
     kind: u16,
     /// The root, then the statements that nothing else needs. Each comes after its users.
     dying: Vec<Dying>,
     work_left: usize,
+    /// Only for a drawing: each statement that is built, with its node.
+    placed: Option<&'a mut Vec<(Stmt, Node)>>,
 }
 
 /// Goes through `steps`, and tells whether anything was replaced.
@@ -105,6 +109,7 @@ pub(super) fn run(
     scope: &mut Scope<'_>,
     optimizer: &Optimizer,
     report: &mut Report,
+    placed: Option<&mut Vec<(Stmt, Node)>>,
 ) -> Result<bool> {
     let count = window.snapshot.classes.len();
     let (values, memos) = (vec![SmallVec::new(); count], vec![Memo::default(); count]);
@@ -114,10 +119,13 @@ pub(super) fn run(
         values,
         memos,
         root: 0,
+        root_class: 0,
         here: Place::default(),
+        block: None,
         kind: 0,
         dying: Vec::new(),
         work_left: 0,
+        placed,
     };
     for &(value, id) in &window.values {
         extractor.values[usize::from(window.egraph.find(id))].push(value);
@@ -149,6 +157,7 @@ impl Extractor<'_> {
         let wanted: SmallVec<[(Value, u32); 2]> =
             used.filter_map(|result| Some((result, self.window.class_of(result)?))).collect();
         (self.root, self.here, self.kind) = (self.root + 1, scope.place(view.parent_block()), view.kind());
+        self.block = view.parent_block();
         self.find_dying(view);
         let Some(choices) = self.cheapest_replacement(ir, scope, &wanted) else { return Ok(false) };
 
@@ -228,6 +237,7 @@ impl Extractor<'_> {
         let depth = self.dying.len() + usize::from(self.optimizer.cost_model.is_some());
         self.work_left = WORK_PER_STATEMENT * self.dying.len();
         let mut choices: SmallVec<[Choice; 2]> = [Choice::Constant].into_iter().collect();
+        self.root_class = *first;
         // No way to compute the root may rest on the root.
         self.memos[*first as usize] = Memo { root: self.root, depth: usize::MAX, best: None };
         for &(_, class) in others {
@@ -240,7 +250,7 @@ impl Extractor<'_> {
         for option in options {
             choices[0] = option;
             let mut tally = Tally::default();
-            wanted.iter().zip(&choices).for_each(|(_, &choice)| self.tally(ir, choice, &mut tally));
+            wanted.iter().zip(&choices).for_each(|(_, &choice)| self.tally(ir, scope, choice, &mut tally));
             let total = tally.built + self.dying_cost(|position, _| tally.kept & 1 << position != 0);
             // What is built here must be paid for by statements that ran as often: nothing sinks into a loop.
             let runs_as_often = |dying: &Dying| scope.place(ir.stmt(dying.stmt).parent_block()).zone == self.here.zone;
@@ -305,12 +315,34 @@ impl Extractor<'_> {
             }
         }
         for node in snapshot.definitions(snapshot.value(class)).filter(|_| depth > 0) {
-            let own = self.spend().then(|| cost::of(Graph::Classes(snapshot), node, self.optimizer));
+            let own = self.spend().then(|| self.added_cost(ir, scope, node));
             let add = |sum: Cost, &operand: &u32| Some(sum.saturating_add(self.best(ir, scope, operand, depth - 1)?.0));
             if let Some(cost) = own.and_then(|own| snapshot.operands(node).iter().try_fold(own, add)) {
                 found(cost, Choice::Node(node));
             }
         }
+    }
+
+    /// What building `node` here adds: nothing, if it spares a statement further down the block.
+    fn added_cost(&self, ir: &Ir, scope: &Scope<'_>, node: u32) -> Cost {
+        let (snapshot, root) = (&self.window.snapshot, self.dying[0].stmt);
+        let is_awaited = |&value: &Value| {
+            scope.is_passed.get(value.index()) == Some(&false)
+                && ir.defining_stmt(value).is_some_and(|later| {
+                    later.id() != root
+                        && later.parent_block() == self.block
+                        && later.results().len() == 1
+                        && is_movable(later)
+                })
+        };
+        let cost = cost::of(Graph::Classes(snapshot), node, self.optimizer);
+        let spared = match *snapshot.results(node) {
+            [class] if class != self.root_class => self.values[class as usize].iter().copied().find(is_awaited),
+            _ => None,
+        };
+        cost.saturating_sub(
+            spared.and_then(|value| ir.defining_stmt(value)).map_or(0, |later| cost::of_stmt(later, self.optimizer)),
+        )
     }
 
     fn spend(&mut self) -> bool {
@@ -332,18 +364,18 @@ impl Extractor<'_> {
         (self.window.snapshot.nodes[node as usize].operation, self.window.snapshot.operands(node))
     }
 
-    fn tally(&self, ir: &Ir, choice: Choice, tally: &mut Tally) {
+    fn tally(&self, ir: &Ir, scope: &Scope<'_>, choice: Choice, tally: &mut Tally) {
         match choice {
             Choice::Existing(value) => tally.kept = self.needed_by(ir, value, tally.kept),
-            Choice::Refined(class, _) => self.tally(ir, self.chosen(class), tally),
+            Choice::Refined(class, _) => self.tally(ir, scope, self.chosen(class), tally),
             Choice::Node(node) if tally.nodes.iter().all(|&other| self.identity(other) != self.identity(node)) => {
                 tally.nodes.push(node);
-                tally.built += cost::of(Graph::Classes(&self.window.snapshot), node, self.optimizer);
+                tally.built += self.added_cost(ir, scope, node);
                 self.window
                     .snapshot
                     .operands(node)
                     .iter()
-                    .for_each(|&operand| self.tally(ir, self.chosen(operand), tally));
+                    .for_each(|&operand| self.tally(ir, scope, self.chosen(operand), tally));
             }
             Choice::Node(_) | Choice::Constant => {}
         }
@@ -391,6 +423,10 @@ impl Extractor<'_> {
         }
         rules.push(flat.rule);
         let stmt = ir.insert_checked(root, *kind, attributes.clone(), &operands, types);
+        if let Some(placed) = &mut self.placed {
+            let children = snapshot.operands(node).iter().map(|&class| (class as usize).into());
+            placed.push((stmt, Node::of(ir.stmt(stmt), flat.operation, children.collect())));
+        }
         let results: SmallVec<[Value; 2]> = ir.stmt(stmt).results().collect();
         snapshot.results(node).iter().zip(&results).for_each(|(&class, &result)| self.remember(class, result));
         Ok(results[flat.result as usize])

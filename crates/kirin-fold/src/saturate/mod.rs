@@ -5,6 +5,7 @@
 
 mod budget;
 mod cost;
+mod draw;
 mod egraph;
 mod extract;
 mod search;
@@ -36,7 +37,7 @@ pub(crate) fn run(ir: &mut Ir, optimizer: &Optimizer, report: &mut Report) -> Re
             return Ok(());
         }
         let (checkpoint, mut gained) = (ir.checkpoint(), Report::default());
-        let has_changed = improve(ir, &schedule, optimizer, &mut gained)?;
+        let has_changed = improve(ir, &schedule, optimizer, &mut gained, optimizer.draws && round == 0)?;
         drop(schedule);
         if has_changed || round == 0 {
             greedy::run(ir, optimizer, &mut gained)?;
@@ -57,10 +58,10 @@ pub(crate) fn run(ir: &mut Ir, optimizer: &Optimizer, report: &mut Report) -> Re
 }
 
 /// Saturates and extracts, a window at a time, so that time and memory grow linearly. Tells whether anything changed.
-fn improve(ir: &mut Ir, schedule: &Schedule, optimizer: &Optimizer, report: &mut Report) -> Result<bool> {
+fn improve(ir: &mut Ir, schedule: &Schedule, optimizer: &Optimizer, report: &mut Report, draws: bool) -> Result<bool> {
     let (mut scope, mut has_changed) = (Scope::new(ir, schedule), false);
     for steps in schedule.steps.chunks(optimizer.budget.window.max(1)) {
-        let mut window = Window::new(ir.group());
+        let mut window = Window::new(ir.group(), draws);
         for step in steps {
             if let Step::Stmt(stmt) = *step {
                 window.import(ir.stmt(stmt));
@@ -69,7 +70,15 @@ fn improve(ir: &mut Ir, schedule: &Schedule, optimizer: &Optimizer, report: &mut
         if !window.is_empty() {
             *report.stops.entry(search::saturate(&mut window, ir, optimizer)?).or_default() += 1;
         }
-        has_changed |= extract::run(ir, steps, &window, &mut scope, optimizer, report)?;
+        if draws {
+            let values = window.values.iter().map(|&(value, _)| value);
+            window.leaf_names = values.clone().zip(ir.value_names(values)).collect();
+        }
+        let mut placed = window.placed.take();
+        has_changed |= extract::run(ir, steps, &window, &mut scope, optimizer, report, placed.as_mut())?;
+        report
+            .drawings
+            .extend(placed.filter(|_| !window.is_empty()).map(|placed| draw::window(&window, ir, &placed, optimizer)));
     }
     Ok(has_changed)
 }

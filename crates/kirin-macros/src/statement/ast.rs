@@ -81,6 +81,7 @@ pub struct Field<'a> {
     pub text_name: Option<LitStr>,
     pub default: Option<Expr>,
     pub is_unit: bool,
+    pub adds_poison: bool,
 }
 
 impl<'a> Statement<'a> {
@@ -213,13 +214,14 @@ impl<'a> Field<'a> {
             text_name,
             default,
             is_unit: false,
+            adds_poison: false,
         };
         let tokens = keys::arguments(attribute)?;
         let known: &[&str] = match role {
             Role::Operand | Role::Result => {
                 return (|input: ParseStream<'_>| field.parse_type(input)).parse2(tokens).map(|()| field);
             }
-            Role::Attribute => &["name", "default", "unit"],
+            Role::Attribute => &["name", "default", "unit", "adds_poison"],
             Role::Successor => &["segments"],
             Role::Region => &[],
         };
@@ -227,6 +229,7 @@ impl<'a> Field<'a> {
             let usual = || syn::parse_quote_spanned!(key.name.span()=> ::core::default::Default::default());
             match name {
                 "default" => field.default = Some(key.optional_value()?.unwrap_or_else(usual)),
+                "adds_poison" => field.adds_poison = true,
                 "unit" => field.is_unit = true,
                 _ => field.text_name = Some(key.value()?),
             }

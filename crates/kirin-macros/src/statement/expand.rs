@@ -106,6 +106,7 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
         .filter(|name| options.has(name))
         .map(|name| Ident::new(&name.to_uppercase(), Span::call_site()));
     let variables = statement.variables().len() as u8;
+    let adding_poison = statement.fields.iter().filter(|field| field.adds_poison).map(|field| field.index);
     let (form, conditions, hooks, traits) = (form(statement)?, conditions(options), hooks(options), traits(options));
     Ok(quote! {
         __kirin::StatementInfo {
@@ -117,6 +118,7 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
             regions: #regions,
             successors: #successors,
             variables: #variables,
+            adding_poison: &[#(#adding_poison),*],
             form: #form,
             traits: #traits,
             #conditions

@@ -1,5 +1,8 @@
 //! What is known about values, worked out from the statements that define them.
 
+mod int_range;
+mod known_bits;
+
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
@@ -8,7 +11,21 @@ use std::panic::Location;
 use kirin_core::__private::{Parts, StatementInfo};
 use kirin_core::{Constant, Datum, Extension, Group, Statement, Type, Value};
 
+pub use int_range::IntRange;
+pub use known_bits::KnownBits;
+
 use crate::graph::Graph;
+
+/// The width of an integer type that fits a machine word, and otherwise 0.
+#[inline]
+fn tracked_width(ty: &Type) -> u8 {
+    ty.int_width().filter(|&width| width <= 64).unwrap_or_default() as u8
+}
+
+#[inline]
+fn low_mask(count: u32) -> u64 {
+    !u64::MAX.unbounded_shl(count)
+}
 
 /// A set of values that a value is known to be in, in each lane that is not poison.
 ///
