@@ -48,6 +48,23 @@ fn inlining_and_code_motion() {
 }
 
 #[test]
+fn saturation_never_leaves_more_than_the_greedy_passes() {
+    let group = group().with::<Effects>();
+    let optimizer = Optimizer::new(&group);
+    for seed in seeds() {
+        let size = |passes: &[Pass]| {
+            let mut ir = Ir::parse(&group, &Generator::new(seed).function(40)).unwrap();
+            passes.iter().for_each(|&pass| drop(optimizer.run(pass, &mut ir).unwrap()));
+            ir.root()
+                .walk()
+                .filter(|stmt| !stmt.is_constant() && (!stmt.is_terminator() || stmt.successors().len() > 0))
+                .count()
+        };
+        assert!(size(&[Pass::Saturate]) <= size(&[Pass::Canonicalize, Pass::Cse]), "seed {seed}");
+    }
+}
+
+#[test]
 fn saturation() {
     preserves_behaviour(&[Pass::Saturate], Budget::default());
 }

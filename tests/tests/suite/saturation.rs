@@ -76,3 +76,71 @@ fn poison_does_not_make_zero_equal_minus_one() {
         assert_eq!(returned, ["0 : i8", "-1 : i8"]);
     }
 }
+
+#[track_caller]
+fn becomes(before: &str, after: &str) {
+    let function =
+        |body: &str| format!("func.func @f(%x: i32, %y: i32, %z: i32, %c: i1) -> i32 {{ {body} return %r : i32 }}");
+    kirin_tests::assert_becomes(&[Pass::Saturate], &function(before), &function(after));
+}
+
+#[test]
+fn reaches_across_blocks_and_into_regions() {
+    becomes(
+        r#"%a = arith.addi %x, %y : i32  %b = arith.addi %a, %z : i32  "t.use"(%b) : (i32) -> ()
+        %r = scf.if %c -> i32 { %d = arith.subi %b, %x : i32  %e = arith.subi %d, %y : i32  %f = arith.divui %x, %e : i32  scf.yield %f : i32 }
+        else { scf.yield %x : i32 }"#,
+        r#"%a = arith.addi %x, %y : i32  %b = arith.addi %a, %z : i32  "t.use"(%b) : (i32) -> ()
+        %r = scf.if %c -> i32 { %f = arith.divui %x, %z : i32  scf.yield %f : i32 } else { scf.yield %x : i32 }"#,
+    );
+}
+
+#[test]
+fn a_shared_value_counts_once() {
+    let products = "%a = arith.muli %x, %z : i32  %b = arith.muli %y, %z : i32";
+    becomes(
+        &format!("{products} %r = arith.addi %a, %b : i32"),
+        "%s = arith.addi %x, %y : i32 %r = arith.muli %s, %z : i32",
+    );
+    let shared = format!(r#"{products} "t.use"(%a, %b) : (i32, i32) -> () %r = arith.addi %a, %b : i32"#);
+    becomes(&shared, &shared);
+}
+
+#[test]
+fn ties_go_to_the_cheaper_operation() {
+    becomes(
+        "%k = arith.constant 8 : i32 %r = arith.muli %x, %k : i32",
+        "%k = arith.constant 3 : i32 %r = arith.shli %x, %k : i32",
+    );
+}
+
+#[test]
+fn nothing_sinks_into_a_loop() {
+    let text = r#"%a = arith.muli %x, %z : i32  %b = arith.muli %y, %z : i32
+        %r = scf.for %i = %x to %y step %z iter_args(%v = %x) -> i32 : i32 {
+          %s = arith.addi %a, %b : i32  "t.use"(%s) : (i32) -> ()  scf.yield %i : i32
+        }"#;
+    becomes(text, text);
+}
+
+#[test]
+fn a_spent_budget_is_reported_and_costs_no_more_than_greedy() {
+    use kirin_fold::StopReason::{Iterations, Matches, Nodes, Rounds};
+    let links: String =
+        (1..80).map(|n| format!("%v{n} = arith.{} %v{}, %a{} : i8\n", ["addi", "subi"][n % 2], n - 1, n % 3)).collect();
+    let text = format!("func.func @f(%v0: i8, %a0: i8, %a1: i8, %a2: i8) -> i8 {{ {links} return %v79 : i8 }}");
+    let greedy = kirin_tests::optimize(&text, &[Pass::Canonicalize, Pass::Cse]).root().walk().count();
+    for reason in [Nodes, Matches, Iterations, Rounds] {
+        let (mut ir, mut budget) = (kirin_tests::parse(&text), Budget::default());
+        match reason {
+            Nodes => budget.nodes = 1,
+            Matches => budget.matches = 1,
+            Iterations => (budget.nodes, budget.iterations) = (100, 1),
+            _ => budget.rounds = 0,
+        }
+        let report = Optimizer::new(ir.group()).with_budget(budget).run(Pass::Saturate, &mut ir).unwrap();
+        assert_round_trip(&ir);
+        assert!(report.stop_reasons().any(|(stop, _)| stop == reason), "{reason}: {report:?}");
+        assert!(ir.root().walk().count() <= greedy);
+    }
+}

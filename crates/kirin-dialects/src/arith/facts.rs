@@ -1,10 +1,10 @@
 //! How known bits and ranges flow through integer statements.
 
 use kirin_fold::prelude::*;
-use kirin_fold::{Fact, Facts, TransferTable, Transfers};
+use kirin_fold::{Fact, Facts, Transfers};
 
 use super::{
-    AddI, AndI, DivSI, DivUI, ExtSI, ExtUI, IndexCast, IndexCastUI, MaxSI, MaxUI, MinSI, MinUI, MulI, OrI, RemSI,
+    AddI, AndI, CmpI, DivSI, DivUI, ExtSI, ExtUI, IndexCast, IndexCastUI, MaxSI, MaxUI, MinSI, MinUI, MulI, OrI, RemSI,
     RemUI, Select, ShLI, ShRSI, ShRUI, SubI, TruncI, XOrI,
 };
 
@@ -18,8 +18,19 @@ macro_rules! of_operands {
     )*};
 }
 
-fn select<F: Fact>(table: &mut TransferTable<F>) {
-    table.on(|select: Select, facts| facts.of::<F>(select.if_true).join(&facts.of(select.if_false)));
+/// The range of an arm of a selection, given that the condition is `truth`.
+fn arm_range(facts: Facts<'_>, select: &Select, truth: bool) -> IntRange {
+    let arm = if truth { select.if_true } else { select.if_false };
+    let range: IntRange = facts.of(arm);
+    let narrowed = facts.definition::<CmpI>(select.condition).filter(|cmp| cmp.lhs == arm).and_then(|cmp| {
+        let predicate = if truth { cmp.predicate } else { cmp.predicate.negated() };
+        let (own, other) =
+            (range.bounds(predicate.is_signed())?, facts.of::<IntRange>(cmp.rhs).bounds(predicate.is_signed())?);
+        let (orders, strictness) = (predicate.orders(), i128::from(predicate.orders() & 0b010 == 0));
+        let least = if orders & 0b001 == 0 { own.0.max(other.0 + strictness) } else { own.0 };
+        Some(range.wrapping(least, if orders & 0b100 == 0 { own.1.min(other.1 - strictness) } else { own.1 }))
+    });
+    narrowed.map_or(range, |narrowed| narrowed.meet(&range))
 }
 
 /// What is known after a shift by `amount`. If that is not known, it is at least as much as its known ones.
@@ -63,7 +74,12 @@ pub(super) static KNOWN_BITS: Transfers<KnownBits> = Transfers::new(|table| {
         });)*};
     }
     resized!(ExtUI: false, ExtSI: true, TruncI: false, IndexCastUI: false, IndexCast: true);
-    select(table);
+    table.on(|select: Select, facts| {
+        facts
+            .of::<KnownBits>(select.if_true)
+            .join(&facts.of(select.if_false))
+            .meet(&facts.of::<IntRange>(select.result).into())
+    });
 });
 
 /// The range of an operation that wraps alike under both readings.
@@ -132,5 +148,5 @@ pub(super) static RANGES: Transfers<IntRange> = Transfers::new(|table| {
         });)*};
     }
     resized!(ExtUI: false, ExtSI: true, TruncI: true, IndexCastUI: false, IndexCast: true);
-    select(table);
+    table.on(|select: Select, facts| arm_range(facts, &select, true).join(&arm_range(facts, &select, false)));
 });

@@ -94,6 +94,11 @@ impl<'a> Facts<'a> {
         self.cache.get(self.graph, operand)
     }
 
+    /// A statement of kind `S` that defines an operand, if one does.
+    pub fn definition<S: Statement>(self, operand: Value) -> Option<S> {
+        self.graph.definitions(operand).find_map(|definition| self.graph.parts(definition).cast())
+    }
+
     /// The type of an operand or result.
     pub fn ty(self, value: Value) -> &'a Type {
         self.graph.ty(value)

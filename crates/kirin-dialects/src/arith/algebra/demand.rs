@@ -127,6 +127,11 @@ pub static LEFT: StaticFolder<ShLI> = folder![
 macro_rules! right_shift {
     ($shift:ident) => {
         folder![
+            #[rule(name = "lost_inner_change", explore)]
+            |inner: Through, Both(by, Splat(n)): Both<Any, Splat>| Some($shift::new(
+                inner.within(u64::MAX << n.below(64)?)?,
+                by
+            )),
             #[rule(name = "lost_change")]
             |near: Near, Splat(n): Splat| Some($shift::new(near.within(u64::MAX << n.below(64)?)?, near.x.like(n))),
         ]

@@ -30,6 +30,26 @@ matcher! {
     }
 }
 
+/// An operand that is a statement on a [`Gate`] and one of its inputs, and is itself a function bit by bit.
+#[derive(Clone, Copy)]
+struct TwoGates<'a>(Gate<'a>);
+
+impl<'a> TwoGates<'a> {
+    fn new(gate: Gate<'a>, input: Any<'a>, operation: fn(i8, i8) -> i8) -> Option<Self> {
+        let table: Table = std::array::from_fn(|row| operation(gate.table[row], X[row]));
+        (gate.x == input && !table.contains(&-1)).then_some(Self(Gate { table, ..gate }))
+    }
+}
+
+matcher! {
+    TwoGates<'a> {
+        Of(_, (gate, x)): Of<AndI, (Gate<'a>, Any<'a>)> => Self::new(gate, x, |a, b| a & b),
+        Of(_, (gate, x)): Of<XOrI, (Gate<'a>, Any<'a>)> => Self::new(gate, x, |a, b| a ^ b),
+        Of(_, (x, gate)): Of<SubI, (Any<'a>, Gate<'a>)> => Self::new(gate, x, |gate, x| x - gate),
+        Of(_, (gate, x)): Of<SubI, (Gate<'a>, Any<'a>)> => Self::new(gate, x, |gate, x| gate - x),
+    }
+}
+
 impl Gate<'_> {
     /// `operation` on this and the function `other`, if at most one statement gives that.
     fn combine(self, other: Table, operation: fn(i8, i8) -> i8) -> Option<Operand> {
@@ -63,6 +83,9 @@ macro_rules! gates {
         folder![
             #[rule(name = "gate_and_input")]
             |gate: Gate, x: Any| (gate.x == x).then(|| gate.combine(X, $operation)),
+            #[rule(name = "three_gates", explore)]
+            |TwoGates(gate): TwoGates, z: Any| gate
+                .combine([(gate.x, X), (gate.y, Y)].into_iter().find(|(input, _)| *input == z)?.1, $operation),
             ..gates!(both, $operation),
         ]
     };

@@ -9,6 +9,15 @@ use crate::arith::{AddI, AndI, CmpI, DivSI, DivUI, MaxSI, MaxUI, MinSI, MinUI, O
 #[derive(Clone, Copy)]
 struct Ordered<'a>(IntPredicate, Any<'a>);
 
+impl<'a> Ordered<'a> {
+    /// How `x + c` stands to `x`, if the sum cannot wrap.
+    fn of_sum(x: Any<'a>, range: IntRange, c: &Int, is_signed: bool) -> Option<Self> {
+        let ((least, most), c) = (range.bounds(is_signed)?, c.to_i128()?);
+        let stays = range.wrapping(least + c, most + c).bounds(is_signed) == Some((least + c, most + c));
+        Some(Self(IntPredicate::from_orders(if c < 0 { 0b011 } else { 0b110 }, is_signed)?, x)).filter(|_| stays)
+    }
+}
+
 matcher! {
     Ordered<'a> {
         Of(_, (x, _)): Of<AndI, (Any<'a>, Any<'a>)> => Some(Self(Ule, x)),
@@ -16,8 +25,12 @@ matcher! {
         Of(_, (x, _)): Of<ShRUI, (Any<'a>, Any<'a>)> => Some(Self(Ule, x)),
         Of(_, (x, _)): Of<DivUI, (Any<'a>, Any<'a>)> => Some(Self(Ule, x)),
         Of(_, (x, _)): Of<RemUI, (Any<'a>, Any<'a>)> => Some(Self(Ule, x)),
-        Of(_, (x, Splat(c))): Of<OrI, (Any<'a>, Splat)> => (!c.is_negative()).then_some(Self(Sge, x)),
         Of(_, (x, Splat(c))): Of<AndI, (Any<'a>, Splat)> => c.is_negative().then_some(Self(Sle, x)),
+        Of(_, (Known(x, range), Splat(c))): Of<AddI, (Known<'a, IntRange>, Splat)> => Self::of_sum(x, range, &c, false),
+        Of(_, (Known(x, range), Splat(c))): Of<AddI, (Known<'a, IntRange>, Splat)> => Self::of_sum(x, range, &c, true),
+        Of(_, (Known(x, range), _)): Of<ShRUI, (Known<'a, IntRange>, Any<'a>)> => range.is_non_negative().then_some(Self(Sle, x)),
+        Of(_, (Known(x, range), _)): Of<AndI, (Known<'a, IntRange>, Any<'a>)> => range.is_non_negative().then_some(Self(Sle, x)),
+        Of(_, (x, Known(_, range))): Of<OrI, (Any<'a>, Known<'a, IntRange>)> => range.is_non_negative().then_some(Self(Sge, x)),
         Extremum(predicate, x, _): Extremum<'a> => Some(Self(predicate, x)),
     }
 }
@@ -38,6 +51,10 @@ matcher! {
 macro_rules! extremum {
     ($statement:ident) => {
         folder![
+            #[rule(name = "decided_through_third", explore)]
+            |Both(made, Ordered(first, x)): Both<Any, Ordered>, Ordered(second, y): Ordered| {
+                (x == y && first == $statement::PREDICATE && second == first.swapped()).then_some(made)
+            },
             #[rule(name = "decided_by_order")]
             |Both(made, Ordered(holds, x)): Both<Any, Ordered>, y: Any| {
                 let wanted = $statement::PREDICATE;
@@ -194,6 +211,16 @@ pub static CMP: StaticFolder<CmpI> = folder![
     |Changed(x, y): Changed, z: Any, Op(cmp): Op<_>| (x == z).then(|| equality(&cmp, y, y.number(0))),
     #[rule(name = "unchanged_right")]
     |z: Any, Changed(x, y): Changed, Op(cmp): Op<_>| (x == z).then(|| equality(&cmp, y, y.number(0))),
+    #[rule(name = "same_addend")]
+    |Of(_, (x, a)): Of<AddI, (Any, Any)>, Of(_, (y, b)): Of<AddI, (Any, Any)>, Op(cmp): Op<_>| (x == y)
+        .then(|| equality(&cmp, a, b)),
+    #[rule(name = "same_flips")]
+    |Of(_, (x, a)): Of<XOrI, (Any, Any)>, Of(_, (y, b)): Of<XOrI, (Any, Any)>, Op(cmp): Op<_>| (x == y)
+        .then(|| equality(&cmp, a, b)),
+    #[rule(name = "borrows", exact, explore)]
+    |Of(_, (x, y)): Of<SubI, (Any, Any)>, z: Any, Op(cmp): Op<_>| {
+        (x == z && (cmp.predicate == Ule || cmp.predicate == Ule.negated())).then(|| CmpI::new(cmp.predicate, y, x))
+    },
     #[rule(name = "undo_add", exact)]
     |Of(_, (x, a)): Of<AddI, (Any, Const)>, b: Const, Op(cmp): Op<_>| equality(&cmp, x, b.zip(a, |b: Int, a| b - a)?),
     #[rule(name = "undo_sub", exact)]

@@ -108,7 +108,7 @@ macro_rules! into_arms {
     ($statement:ident) => {
         folder![
             #[rule(name = "into_constant_arms", exact, explore)]
-            |Of(_, (c, a, b)): Of<Select, (Any, Const, Const)>, k: Const| Select::new(
+            |Of(_, (c, a, b)): Of<Select, (Any, Any, Const)>, k: Const| Select::new(
                 c,
                 $statement::new(a, k),
                 $statement::new(b, k)
@@ -122,7 +122,11 @@ macro_rules! into_arms {
 }
 
 pub static ADD: StaticFolder<AddI> = into_arms!(AddI);
-pub static SUB: StaticFolder<SubI> = into_arms!(SubI);
+pub static SUB: StaticFolder<SubI> = folder![
+    ..into_arms!(SubI),
+    #[rule(name = "from_constant_arms", exact, explore)]
+    |k: Const, Of(_, (c, a, b)): Of<Select, (Any, Const, Const)>| Select::new(c, SubI::new(k, a), SubI::new(k, b)),
+];
 pub static MUL: StaticFolder<MulI> = into_arms!(MulI);
 pub static AND: StaticFolder<AndI> = into_arms!(AndI);
 pub static OR: StaticFolder<OrI> = into_arms!(OrI);

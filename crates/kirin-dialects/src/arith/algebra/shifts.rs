@@ -2,7 +2,9 @@
 
 use kirin_fold::prelude::*;
 
-use crate::arith::{AndI, DivSI, DivUI, ExtSI, ExtUI, MulI, Overflow, RemSI, RemUI, ShLI, ShRSI, ShRUI, SubI, TruncI};
+use crate::arith::{
+    AndI, DivSI, DivUI, ExtSI, ExtUI, MulI, OrI, Overflow, RemSI, RemUI, ShLI, ShRSI, ShRUI, SubI, TruncI, XOrI,
+};
 
 /// An operand that is a value divided by a constant, as unsigned numbers.
 #[derive(Clone)]
@@ -22,6 +24,12 @@ fn divide_twice(Divided(x, first): Divided<'_>, second: Int) -> Option<Operand> 
 }
 
 pub static LEFT: StaticFolder<ShLI> = folder![
+    #[rule(name = "before_or", exact, explore)]
+    |Of(_, (x, c)): Of<OrI, (Any, Const)>, n: Const| OrI::new(ShLI::new(x, n), ShLI::new(c, n)),
+    #[rule(name = "before_xor", exact, explore)]
+    |Of(_, (x, c)): Of<XOrI, (Any, Const)>, n: Const| XOrI::new(ShLI::new(x, n), ShLI::new(c, n)),
+    #[rule(name = "before_mask", exact, explore)]
+    |Of(_, (x, c)): Of<AndI, (Any, Const)>, n: Const| AndI::new(ShLI::new(x, n), ShLI::new(c, n)),
     #[rule(name = "after_unsigned_shift", exact, explore)]
     |Of(_, (x, Splat(down))): Of<ShRUI, (Any, Splat)>, Splat(up): Splat| there_and_back(x, &down, &up, ShRUI::new),
     #[rule(name = "after_signed_shift", exact, explore)]
@@ -56,6 +64,10 @@ pub static RIGHT_UNSIGNED: StaticFolder<ShRUI> = folder![
     |Of(_, (x, Splat(a))): Of<ShLI, (Any, Splat)>, Splat(b): Splat| {
         Some(AndI::new(x, x.like(b.like(-1).shift_right_unsigned(b.below(x.width()).filter(|_| a == b)?))))
     },
+    #[rule(name = "before_or", exact, explore)]
+    |Of(_, (x, c)): Of<OrI, (Any, Const)>, n: Const| OrI::new(ShRUI::new(x, n), ShRUI::new(c, n)),
+    #[rule(name = "before_xor", exact, explore)]
+    |Of(_, (x, c)): Of<XOrI, (Any, Const)>, n: Const| XOrI::new(ShRUI::new(x, n), ShRUI::new(c, n)),
     #[rule(name = "after_left_shift", exact, explore)]
     |Of(_, (x, Splat(up))): Of<ShLI, (Any, Splat)>, Splat(down): Splat| {
         let (mask, up, down) = (up.like(-1), up.below(x.width())?, down.below(x.width())?);

@@ -1,0 +1,154 @@
+//! Matrix products with their shapes in their types. One rule, associativity, and a cost in multiplications are enough
+//! for saturation to find the best order of a chain.
+//!
+//! Run it with `cargo run --example matrix_chain`.
+
+use std::fmt;
+
+use kirin_core::Object;
+use kirin_fold::prelude::*;
+use kirin_fold::{Budget, Candidate};
+
+#[dialect(name = "matrix", statements(Product), types(Shape), folders(PRODUCT))]
+struct Matrices;
+
+/// `!matrix.of<2, 3>`: rows and columns.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Shape(usize, usize);
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "<{}, {}>", self.0, self.1)
+    }
+}
+
+impl CustomType for Shape {
+    const NAME: &'static str = "matrix.of";
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
+        match parser.list("<", ">", Parser::integer)?[..] {
+            [rows, columns] => Ok(Self(rows, columns)),
+            _ => Err(parser.expected("a matrix of two sizes")),
+        }
+    }
+
+    fn samples() -> Vec<Self> {
+        vec![Self(1, 2), Self(2, 1), Self(2, 2)]
+    }
+
+    fn sample_values(&self) -> Vec<Datum> {
+        let matrix = |seed: i64| {
+            Matrix(
+                (0..self.0)
+                    .map(|row| (0..self.1).map(|column| seed.pow((2 * row + column) as u32)).collect())
+                    .collect(),
+            )
+        };
+        [-3, 2, 5].map(|seed| Object::new(matrix(seed)).into()).into()
+    }
+}
+
+/// The rows of a matrix of integers that wrap.
+#[derive(PartialEq, Eq, Hash)]
+struct Matrix(Vec<Vec<i64>>);
+
+impl fmt::Display for Matrix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}", self.0)
+    }
+}
+
+fn product_type(left: &Type, right: &Type) -> Option<Type> {
+    let (&Shape(rows, inner), &Shape(depth, columns)) = (left.downcast_ref()?, right.downcast_ref()?);
+    (inner == depth).then(|| Shape(rows, columns).into())
+}
+
+fn multiply(left: Datum, right: Datum) -> Option<Object> {
+    let (Matrix(left), Matrix(right)) = (left.downcast_ref()?, right.downcast_ref()?);
+    let entry = |row: &[i64], column: usize| {
+        row.iter().zip(right).fold(0i64, |sum, (a, b)| sum.wrapping_add(a.wrapping_mul(b[column])))
+    };
+    let columns = right.first().map_or(0, Vec::len);
+    Some(Object::new(Matrix(left.iter().map(|row| (0..columns).map(|column| entry(row, column)).collect()).collect())))
+}
+
+#[derive(Statement)]
+#[statement(pure, format = "$lhs, $rhs : type($lhs), type($rhs)", meaning = multiply)]
+struct Product {
+    #[operand(L: Shape)]
+    lhs: Value,
+    #[operand(R: Shape)]
+    rhs: Value,
+    #[result(= product_type(L, R))]
+    result: Value,
+}
+
+static PRODUCT: StaticFolder<Product> = folder![
+    #[rule(name = "to_the_right", exact, explore)]
+    |Of(_, (a, b)): Of<Product, (Any, Any)>, c: Any| Product::new(a, Product::new(b, c)),
+    #[rule(name = "to_the_left", exact, explore)]
+    |a: Any, Of(_, (b, c)): Of<Product, (Any, Any)>| Product::new(Product::new(a, b), c),
+];
+
+fn multiplications(product: Option<Product>, types: &dyn Lookup) -> u64 {
+    let shape = |value: Value| types.ty(value).downcast_ref::<Shape>().copied();
+    let shapes = product.and_then(|product| shape(product.lhs).zip(shape(product.rhs)));
+    shapes.map_or(0, |(Shape(rows, inner), Shape(_, columns))| {
+        [rows, inner, columns].into_iter().fold(1, |all, size| all.saturating_mul(size as u64))
+    })
+}
+
+fn total(ir: &Ir) -> u64 {
+    ir.root().walk().map(|stmt| multiplications(stmt.cast(), stmt.ir())).sum()
+}
+
+/// The product, from left to right, of matrices whose neighbouring sizes are `sizes`.
+fn chain(sizes: &[usize]) -> Result<Ir, Error> {
+    let mut ir = Ir::new(&Group::new().with::<Matrices>().allow_unknown(true));
+    let end = Position::End(ir.body_block().expect("a module has a block"));
+    let types = sizes.windows(2).map(|pair| Shape(pair[0], pair[1]).into());
+    let read = ir.insert(end, Draft::unknown("io.read").with_result_types(types))?;
+    let factors = ir.stmt(read).results().map(Operand::from);
+    let product = factors.reduce(|product, factor| Product::new(product, factor).into());
+    ir.insert(end, Draft::unknown("io.write").with_operands(product))?;
+    Ok(ir)
+}
+
+fn reorder(ir: &mut Ir) -> Result<(), Error> {
+    // Every order of a chain of n has to fit: that is about n^3 / 6 nodes.
+    let mut budget = Budget::default();
+    (budget.nodes, budget.iterations) = (20, 20);
+    let cost = |candidate: &Candidate<'_>| multiplications(candidate.cast(), candidate);
+    Optimizer::new(ir.group()).with_budget(budget).with_cost_model(cost).run(Pass::Saturate, ir).map(drop)
+}
+
+fn main() -> Result<(), Error> {
+    let mut ir = chain(&[60, 2, 80, 3, 90, 4, 50])?;
+    println!("// {} multiplications\n{ir}", total(&ir));
+    reorder(&mut ir)?;
+    println!("// {} multiplications\n{ir}", total(&ir));
+    Ok(())
+}
+
+#[test]
+fn the_rules_are_right() {
+    kirin_fold::check::<Matrices>().unwrap();
+}
+
+#[test]
+fn finds_the_best_order() {
+    fn best(sizes: &[usize]) -> usize {
+        let last = sizes.len() - 1;
+        (1..last)
+            .map(|cut| best(&sizes[..=cut]) + best(&sizes[cut..]) + sizes[0] * sizes[cut] * sizes[last])
+            .min()
+            .unwrap_or(0)
+    }
+    let mut rng = fastrand::Rng::with_seed(0);
+    for length in (4..10).cycle().take(120) {
+        let sizes: Vec<usize> = (0..length).map(|_| rng.usize(1..100)).collect();
+        let mut ir = chain(&sizes).unwrap();
+        reorder(&mut ir).unwrap();
+        assert_eq!(total(&ir), best(&sizes) as u64, "{sizes:?}");
+    }
+}
