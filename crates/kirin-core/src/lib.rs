@@ -33,12 +33,14 @@ extern crate self as kirin_core;
 mod attr;
 pub mod builtin;
 pub mod constraint;
+mod custom_type;
 mod data;
 mod dialect;
 mod error;
 mod group;
 pub mod interp;
 mod ir;
+mod kind;
 pub mod limits;
 mod location;
 pub mod meaning;
@@ -51,18 +53,20 @@ mod verify;
 
 pub use attr::{Attr, Attribute, CustomAttr, Dictionary, Symbol, Text};
 pub use constraint::TypeConstraint;
+pub use custom_type::CustomType;
 pub use data::{Constant, Datum, Float, FloatFormat, FromDatum, Int, Lanes, Object, ObjectValue, Rounding};
 pub use dialect::{Dialect, Extension};
 pub use error::{Error, Result};
 pub use group::Group;
 pub use ir::{Block, Def, DominatorTree, Ir, Position, Region, Stmt, StmtRef, Use, Value, ValueMap, Walk};
+pub use kind::StatementKind;
 pub use kirin_macros::{Attribute, Statement, dialect};
 pub use location::{Location, Source};
 pub use statement::draft::{Draft, Operand};
 pub use statement::parts::Values;
 pub use statement::{Lookup, Statement, Successor, Syntax};
 pub use symbols::SymbolTable;
-pub use types::{CustomType, Dim, FunctionType, Signedness, Type};
+pub use types::{Dim, FunctionType, Signedness, Type};
 
 use attr::Attributes;
 

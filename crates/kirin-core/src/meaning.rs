@@ -88,6 +88,11 @@ pub struct Rest<T>(pub Vec<T>);
 #[derive(Clone, Debug)]
 pub struct ResultType(pub Type);
 
+/// A parameter that takes no operand: whether the program is being optimized rather than run. A meaning whose result
+/// would be too large for a constant can then fault, and so leave the statement for run time.
+#[derive(Clone, Copy, Debug)]
+pub struct IsFolding(pub bool);
+
 /// A result that may be any of these; the interpreter and the constant folder take the first.
 #[derive(Clone, Debug)]
 pub struct OneOf<T>(pub Vec<T>);
@@ -139,7 +144,7 @@ impl<'a> Evaluation<'a, '_> {
 /// |---|---|
 /// | any [`FromDatum`] | one operand; if it is poison, the results are poison and the meaning is not called |
 /// | `Option<T>` | one operand, with `None` for poison |
-/// | [`Optional`], [`Rest`], [`ResultType`] | see each |
+/// | [`Optional`], [`Rest`], [`ResultType`], [`IsFolding`] | see each |
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be a parameter of a meaning")]
 pub trait Input: Sized {
     /// `None` makes the results poison.
@@ -181,6 +186,13 @@ impl<T: Input> Input for Rest<T> {
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         let values: Result<Option<_>, _> = (0..evaluation.slots.len()).map(|_| T::take(evaluation)).collect();
         Ok(values?.map(Self))
+    }
+}
+
+impl Input for IsFolding {
+    #[inline]
+    fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
+        Ok(Some(Self(evaluation.chooser.is_some())))
     }
 }
 

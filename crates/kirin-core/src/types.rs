@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::text::Parser;
-use crate::{Attr, Datum, FloatFormat, Object, ObjectValue, Result};
+use crate::custom_type::Custom;
+use crate::{Attr, CustomType, Datum, FloatFormat};
 
 /// The type of a value. It needs no context, and cloning it copies a word or a pointer.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -23,10 +23,7 @@ pub(crate) enum Compound {
     OtherFloat(&'static str, u32),
     Shaped(Shape, Type),
     Function(FunctionType),
-    Custom {
-        object: Object,
-        storage: Option<Type>,
-    },
+    Custom(Custom),
     /// The text of a type that is passed through.
     Opaque(String),
 }
@@ -77,45 +74,6 @@ impl FunctionType {
     /// The types of the results.
     pub fn results(&self) -> &[Type] {
         &self.results
-    }
-}
-
-/// A type of a user's own, written `!dialect.name`, followed by what `Display` writes (`<7>`, say, or nothing).
-///
-/// List it under `types(..)` in its dialect, and turn it into a [`Type`] with `into`.
-pub trait CustomType: ObjectValue {
-    /// The name, with the dialect's: `"mod.int"`.
-    const NAME: &'static str;
-
-    /// Reads what `Display` writes.
-    fn parse(parser: &mut Parser<'_>) -> Result<Self>
-    where
-        Self: Sized;
-
-    /// The integer or float type that holds values of this type, if one does. Constants are then written as plain
-    /// numbers, and `Zero` and `One` match them.
-    fn storage(&self) -> Option<Type> {
-        None
-    }
-
-    /// A few instances, for the rule checker to try.
-    fn samples() -> Vec<Self>
-    where
-        Self: Sized,
-    {
-        Vec::new()
-    }
-
-    /// Values of this type for the rule checker to try. With none, it tries those of the storage type.
-    fn sample_values(&self) -> Vec<Datum> {
-        Vec::new()
-    }
-}
-
-impl<T: CustomType> From<T> for Type {
-    fn from(custom: T) -> Self {
-        let storage = custom.storage();
-        Self::compound(Compound::Custom { object: Object::named('!', T::NAME, custom), storage })
     }
 }
 
@@ -295,7 +253,7 @@ impl Type {
     /// The user's type, if this is a `T`.
     pub fn downcast_ref<T: CustomType>(&self) -> Option<&T> {
         match self.as_compound()? {
-            Compound::Custom { object, .. } => object.downcast_ref(),
+            Compound::Custom(custom) => custom.object.downcast_ref(),
             _ => None,
         }
     }
@@ -325,9 +283,12 @@ impl Type {
                     && self.dims().is_none_or(has_shape)
                     && lanes.values().iter().all(|lane| lane.shape().is_none() && self.element().holds(lane))
             }
-            Datum::Int(int) => self.element().storage().int_width() == Some(int.width()),
-            Datum::Float(float) => self.element().storage().float_format() == Some(float.format()),
-            Datum::Object(_) => self.element().storage().bit_width().is_none(),
+            _ if self.element().hooks().is_some() => {
+                self.element().hooks().is_some_and(|hooks| (hooks.holds)(self.element(), datum))
+            }
+            Datum::Int(int) => self.element().int_width() == Some(int.width()),
+            Datum::Float(float) => self.element().float_format() == Some(float.format()),
+            Datum::Object(_) => self.element().bit_width().is_none(),
         }
     }
 
@@ -335,7 +296,7 @@ impl Type {
     #[inline]
     pub fn storage(&self) -> &Type {
         match self.as_compound() {
-            Some(Compound::Custom { storage: Some(storage), .. }) => storage,
+            Some(Compound::Custom(Custom { storage: Some(storage), .. })) => storage,
             _ => self,
         }
     }

@@ -163,7 +163,9 @@ impl<'a> Verifier<'a> {
                 return Err(stmt.error(format_args!("successor {index} takes {taken} arguments, but is given {given}")));
             }
             let mut types = passed.zip(ir.arguments(block)).map(|(given, taken)| (ir.ty(given), ir.ty(taken)));
-            if let Some((given, taken)) = types.find(|(given, taken)| context.with_types && given != taken) {
+            if let Some((given, taken)) =
+                types.find(|(given, taken)| context.with_types && !given.is_compatible_with(taken))
+            {
                 return Err(stmt.error(format_args!("successor {index} takes `{taken}`, but is given `{given}`")));
             }
         }

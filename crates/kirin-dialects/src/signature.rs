@@ -14,7 +14,9 @@ pub(crate) fn expect_types<'a>(
     expected: impl IntoIterator<Item = &'a Type, IntoIter: Clone>,
 ) -> Result<(), String> {
     let (actual, expected) = (values.into_iter().map(|value| lookup.ty(value)), expected.into_iter());
-    if actual.clone().eq(expected.clone()) {
+    if actual.clone().count() == expected.clone().count()
+        && actual.clone().zip(expected.clone()).all(|(a, b)| a.is_compatible_with(b))
+    {
         return Ok(());
     }
     Err(format!("{subject} ({}), where ({}) is expected", list(actual), list(expected)))

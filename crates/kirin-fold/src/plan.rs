@@ -177,7 +177,7 @@ impl Stager<'_> {
 
     /// Gives a constant of the next result's type.
     pub(crate) fn give_datum(&mut self, datum: Datum) -> Result<(), Refusal> {
-        self.give(Constant::new(self.graph.ty(self.next_result()?).clone(), datum).into())
+        self.give(self.graph.ty(self.next_result()?).constant(datum).ok_or(Refusal::Declined)?.into())
     }
 
     pub(crate) fn give_unused(&mut self) -> Result<(), Refusal> {
@@ -199,7 +199,7 @@ impl Stager<'_> {
         for (result, index) in results.clone().zip(&self.plan.results) {
             let Some(new) = index.map(|index| self.value(index)) else { continue };
             let (expected, actual) = (self.graph.ty(result), self.ty(new));
-            if expected != actual {
+            if !expected.is_compatible_with(actual) {
                 return Err(Refusal::Wrong(format!(
                     "it gave a value of type `{actual}` for a result of type `{expected}`"
                 )));

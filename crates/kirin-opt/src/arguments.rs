@@ -16,10 +16,21 @@ pub const PASSES: &[(Pass, &str, &str)] = &[
     (Pass::LoopInvariantCodeMotion, "loop-invariant-code-motion", "Move speculatable statements out of loops"),
 ];
 
+const INFER_TYPES: (&str, &str) = ("infer-types", "Find the types of Python values");
+
+/// One of the things that the flags ask for, in their order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    Pass(Pass),
+    InferTypes,
+}
+
 const EXAMPLES: &str = "\
 Examples:
   kirin-opt input.mlir --canonicalize --cse -o output.mlir
   kirin-opt input.mlir --run 'f(3, -4)'
+  kirin-opt kernel.py --inline --infer-types --saturate --emit julia
+  kirin-opt program.loopir --input input.json
   mlir-opt --mlir-print-op-generic input.mlir | kirin-opt --allow-unregistered-dialect --saturate
 
 Exit status: 0; 1 for bad input or a failed run; 2 for bad usage.";
@@ -35,6 +46,10 @@ pub struct Arguments {
     /// Write here instead of to standard output; the file is replaced only on success
     #[arg(short = 'o', value_name = "FILE")]
     pub output: Option<PathBuf>,
+
+    /// The program's language [default: by the file's extension, or else mlir]
+    #[arg(long, value_enum, value_name = "LANGUAGE")]
+    pub from: Option<Language>,
 
     /// Pass through statements, types and attributes of unknown dialects
     #[arg(long)]
@@ -64,9 +79,9 @@ pub struct Arguments {
     #[arg(long, value_name = "N", help_heading = "Running")]
     pub fuel: Option<u64>,
 
-    /// Stop a run whose calls are nested deeper than this
-    #[arg(long, value_name = "N", default_value_t = 128, help_heading = "Running")]
-    pub max_depth: usize,
+    /// Stop a run whose calls are nested deeper than this [default: 128, or 1000 for Python]
+    #[arg(long, value_name = "N", help_heading = "Running")]
+    pub max_depth: Option<usize>,
 
     /// Write each statement that runs, with its operands, to standard error
     #[arg(long, help_heading = "Running")]
@@ -109,7 +124,15 @@ pub struct Arguments {
     pub max_rounds: Option<usize>,
 
     #[arg(skip)]
-    pub passes: Vec<Pass>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Language {
+    /// MLIR text
+    Mlir,
+    /// Python source
+    Py,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -118,9 +141,16 @@ pub enum Emit {
     Mlir,
     /// A graph for Graphviz
     Dot,
+    /// Julia source, for a Python program
+    Julia,
 }
 
 impl Arguments {
+    pub fn language(&self) -> Language {
+        let by_extension = || Language::from_str(self.file.extension()?.to_str()?, true).ok();
+        self.from.or_else(by_extension).unwrap_or(Language::Mlir)
+    }
+
     /// `optimizer`, as the flags set it up.
     pub fn configure(&self, optimizer: Optimizer) -> kirin_core::Result<Optimizer> {
         let mut budget = optimizer.budget();
@@ -133,17 +163,19 @@ impl Arguments {
     }
 
     pub fn read(words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+        let passes = PASSES.iter().map(|&(pass, flag, help)| (Step::Pass(pass), (flag, help)));
+        let steps: Vec<_> = passes.chain([(Step::InferTypes, INFER_TYPES)]).collect();
         // Only a flag that takes values remembers each place at which it was given.
-        let flags = PASSES.iter().map(|&(_, flag, help)| {
+        let flags = steps.iter().map(|&(_, (flag, help))| {
             let repeatable = Arg::new(flag).long(flag).action(ArgAction::Append).num_args(0).default_missing_value("");
             repeatable.help(help).help_heading("Passes")
         });
         let matches = Self::command().args(flags).try_get_matches_from(words)?;
-        let places = |&(pass, flag, _): &(Pass, &str, &str)| {
-            matches.indices_of(flag).into_iter().flatten().map(move |at| (at, pass))
+        let places = |&(step, (flag, _)): &(Step, (&str, &str))| {
+            matches.indices_of(flag).into_iter().flatten().map(move |at| (at, step))
         };
-        let mut passes: Vec<(usize, Pass)> = PASSES.iter().flat_map(places).collect();
-        passes.sort_by_key(|&(at, _)| at);
-        Ok(Self { passes: passes.into_iter().map(|(_, pass)| pass).collect(), ..Self::from_arg_matches(&matches)? })
+        let mut given: Vec<(usize, Step)> = steps.iter().flat_map(places).collect();
+        given.sort_by_key(|&(at, _)| at);
+        Ok(Self { steps: given.into_iter().map(|(_, step)| step).collect(), ..Self::from_arg_matches(&matches)? })
     }
 }

@@ -13,6 +13,7 @@ mod arguments;
 mod input;
 mod output;
 mod pipeline;
+mod python;
 mod report;
 mod run;
 mod session;
@@ -29,7 +30,7 @@ use session::Session;
 
 /// The dialects that `kirin-opt` itself has.
 pub fn standard_dialects() -> Group {
-    kirin_dialects::all()
+    python::add_dialects(kirin_dialects::all())
 }
 
 /// An optimizer program for a group of dialects.

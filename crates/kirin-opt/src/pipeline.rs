@@ -6,19 +6,35 @@ use kirin_core::{Ir, Result};
 use kirin_fold::{Optimizer, Pass};
 use rayon::prelude::*;
 
+use crate::arguments::Step;
+use crate::python;
 use crate::report::PassReport;
 
 pub struct Pipeline<'a> {
     pub optimizer: &'a Optimizer,
     pub is_parallel: bool,
+    /// Whether a statement that inference finds to be ill-typed is an error, rather than left to raise when it runs.
+    pub checks_types: bool,
 }
 
 impl Pipeline<'_> {
-    pub fn run(&self, passes: &[Pass], ir: &mut Ir) -> Result<Vec<PassReport>> {
+    pub fn run(&self, steps: &[Step], ir: &mut Ir) -> Result<Vec<PassReport>> {
         let mut reports = Vec::new();
-        // The inliner reads one function while it changes another, so all must be through the passes before it.
-        for stage in passes.chunk_by(|_, next| *next != Pass::Inline) {
-            reports.extend(self.run_stage(stage, ir)?);
+        // The inliner and inference read all functions at once, so all must be through the passes before them.
+        for stage in steps.chunk_by(|_, next| !matches!(next, Step::Pass(Pass::Inline) | Step::InferTypes)) {
+            let mut passes = Vec::new();
+            for step in stage {
+                match *step {
+                    Step::Pass(pass) => passes.push(pass),
+                    Step::InferTypes => {
+                        python::infer_types(ir)?;
+                        if self.checks_types {
+                            ir.verify_type()?;
+                        }
+                    }
+                }
+            }
+            reports.extend(self.run_stage(&passes, ir)?);
         }
         Ok(reports)
     }

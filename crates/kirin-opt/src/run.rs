@@ -1,19 +1,28 @@
 //! `--run`: calls a function in the interpreter.
 
+use std::io::Write;
+
 use kirin_core::interp::Interpreter;
 use kirin_core::text::Parser;
 use kirin_core::traits::Callable;
 use kirin_core::{Datum, Ir, Result, Source, StmtRef, Symbol, SymbolTable, Type};
 
-use crate::Arguments;
+use crate::arguments::Language;
+use crate::{Arguments, python};
+
+/// CPython's recursion limit.
+const PYTHON_DEPTH: usize = 1000;
 
 /// The most lanes of a splat that are written out.
 const SHOWN_LANES: u64 = 1 << 12;
 
 /// An interpreter with the limits that the flags give.
-pub fn interpreter<'ir>(ir: &'ir Ir, arguments: &Arguments, log: &'ir mut dyn std::io::Write) -> Interpreter<'ir> {
-    let interpreter =
-        Interpreter::new(ir).with_fuel(arguments.fuel.unwrap_or(u64::MAX)).with_max_depth(arguments.max_depth);
+pub fn interpreter<'ir>(ir: &'ir Ir, arguments: &Arguments, log: &'ir mut dyn Write) -> Interpreter<'ir> {
+    let interpreter = Interpreter::new(ir).with_fuel(arguments.fuel.unwrap_or(u64::MAX));
+    let interpreter = match arguments.max_depth.or_else(|| python::is_python(ir).then_some(PYTHON_DEPTH)) {
+        Some(depth) => interpreter.with_max_depth(depth),
+        None => interpreter,
+    };
     if !arguments.trace {
         return interpreter;
     }
@@ -43,7 +52,15 @@ fn signature(function: StmtRef<'_>) -> Option<(Vec<Type>, Vec<Type>)> {
 }
 
 /// Runs `call`, which is written `f(3, -4)`, and gives the results as a line.
-pub fn call(ir: &Ir, call: &str, mut interpreter: Interpreter<'_>) -> Result<String> {
+pub fn call(ir: &mut Ir, call: &str, arguments: &Arguments, log: &mut dyn Write) -> Result<String> {
+    if arguments.language() == Language::Py || python::is_python(ir) {
+        let function = python::prepare_call(ir, call)?;
+        return Ok(python::evaluate_call(&mut interpreter(ir, arguments, log), function)? + "\n");
+    }
+    call_with_literals(ir, call, interpreter(ir, arguments, log))
+}
+
+fn call_with_literals(ir: &Ir, call: &str, mut interpreter: Interpreter<'_>) -> Result<String> {
     let source = Source::new("--run", call);
     let mut parser = Parser::new(ir.group(), &source, 0..source.text().len())?;
     let (start, name) =

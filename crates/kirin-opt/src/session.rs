@@ -7,9 +7,9 @@ use kirin_core::{Error, Group, Ir, Result, Source};
 use kirin_fold::{CheckReport, Checker, Optimizer, Pass};
 use rayon::prelude::*;
 
-use crate::arguments::Emit;
+use crate::arguments::{Emit, Language};
 use crate::pipeline::Pipeline;
-use crate::{Arguments, Streams, Tool, input, output, report, run};
+use crate::{Arguments, Streams, Tool, input, output, python, report, run};
 
 pub struct Session<'a> {
     arguments: &'a Arguments,
@@ -69,7 +69,7 @@ impl<'a> Session<'a> {
 
     fn process_file(&mut self, optimizer: &Optimizer) -> Result<()> {
         let source = input::read(&self.arguments.file, self.streams.stdin)?;
-        let text = if self.arguments.split_input_file {
+        let text = if self.arguments.split_input_file && self.arguments.language() == Language::Mlir {
             let sections = input::sections(source.text()).into_iter().map(|range| {
                 self.process(optimizer, &source, range).inspect_err(|error| self.fail(error)).unwrap_or_default()
             });
@@ -82,9 +82,12 @@ impl<'a> Session<'a> {
 
     fn process(&mut self, optimizer: &Optimizer, source: &Arc<Source>, range: Range<usize>) -> Result<String> {
         let arguments = self.arguments;
-        let mut ir = Ir::parse_source(&self.group, source, range)?;
-        let passes =
-            Pipeline { optimizer, is_parallel: !arguments.mlir_disable_threading }.run(&arguments.passes, &mut ir)?;
+        let mut ir = match arguments.language() {
+            Language::Mlir => Ir::parse_source(&self.group, source, range)?,
+            Language::Py => python::lower(&self.group, source)?,
+        };
+        let (is_parallel, checks_types) = (!arguments.mlir_disable_threading, arguments.run.is_none());
+        let passes = Pipeline { optimizer, is_parallel, checks_types }.run(&arguments.steps, &mut ir)?;
         if arguments.explain {
             self.remark(&report::explanation(&passes, optimizer));
         }
@@ -92,7 +95,8 @@ impl<'a> Session<'a> {
             self.remark(&report::statistics(&passes, optimizer));
         }
         let text = match &arguments.run {
-            Some(call) => run::call(&ir, call, run::interpreter(&ir, arguments, self.streams.stderr))?,
+            Some(call) => run::call(&mut ir, call, arguments, self.streams.stderr)?,
+            None if arguments.emit == Emit::Julia => python::emit_julia(&ir)?,
             None if arguments.emit == Emit::Dot => match passes.iter().find(|report| report.pass == Pass::Saturate) {
                 Some(saturation) => saturation.report.to_dot(),
                 None => kirin_fold::to_dot(&ir),

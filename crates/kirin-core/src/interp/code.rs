@@ -1,6 +1,7 @@
 //! A function, laid out as a list of instructions whose implementations have been looked up.
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 
@@ -15,6 +16,7 @@ pub(super) enum Action<V> {
     Constant(V),
     Meaning(Bound),
     Step(Step<V>),
+    Missing,
     Jump,
     Yield,
     Return,
@@ -54,9 +56,9 @@ impl<'ir, V: Domain> Code<'ir, V> {
     pub fn new(function: Function<'ir>, tables: &Tables<V>) -> Self {
         let ir = function.stmt.body();
         let (mut instructions, mut starts) = (Vec::new(), vec![0; ir.block_capacity()]);
-        let mut pending: Vec<(Block, Option<usize>)> =
+        let mut pending: VecDeque<(Block, Option<usize>)> =
             ir.blocks(ir.parent_region(function.entry)).map(|block| (block, None)).collect();
-        while let Some((block, parent)) = pending.pop() {
+        while let Some((block, parent)) = pending.pop_front() {
             starts[block.index()] = instructions.len();
             for stmt in ir.stmts(block) {
                 let inner = stmt.regions().filter(|_| !stmt.is_isolated()).flat_map(|region| ir.blocks(region));
@@ -93,11 +95,7 @@ impl<'ir, V> Instruction<'ir, V> {
 fn choose<V: Domain>(stmt: StmtRef<'_>, tables: &Tables<V>) -> Action<V> {
     let under =
         |key: &String| tables.find(key, stmt).map(Action::Step).or_else(|| (key == MAIN).then(|| usual(stmt))?);
-    tables.keys.iter().find_map(under).unwrap_or_else(|| {
-        let fault =
-            Fault::unsupported(format!("`{}` has no implementation under {}", stmt.name(), tables.keys.join(", ")));
-        Action::Step(Box::new(move |_| Err(fault.clone())))
-    })
+    tables.keys.iter().find_map(under).unwrap_or(Action::Missing)
 }
 
 /// What the statement's declaration says.

@@ -27,3 +27,28 @@ impl Domain for Datum {
         Some(self.clone())
     }
 }
+
+/// A domain whose values stand for sets of data, for an [`Analysis`](super::Analysis).
+pub trait Lattice: Domain + PartialEq {
+    /// The empty set: what code that is never reached computes.
+    fn bottom() -> Self;
+
+    /// The set of everything.
+    fn top() -> Self;
+
+    /// What is known about a value from its type alone.
+    fn of_type(ty: &Type) -> Self {
+        let _ = ty;
+        Self::top()
+    }
+
+    /// A set that holds both.
+    #[must_use]
+    fn join(&self, other: &Self) -> Self;
+
+    /// Like [`Lattice::join`], where values come around again. Repeating it must come to rest.
+    #[must_use]
+    fn widen(&self, next: &Self) -> Self {
+        self.join(next)
+    }
+}

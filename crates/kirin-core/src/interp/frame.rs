@@ -84,6 +84,7 @@ pub struct Frame<'a, 'ir, V = Datum> {
     pub(super) yielded: Option<StmtRef<'ir>>,
     pub(super) registers: &'a mut [V],
     pub(super) callers: Callers<'a, 'ir, V>,
+    pub(super) memory: &'a mut V,
 }
 
 /// The calls that are waiting, outermost first, each with the start of its registers.
@@ -119,6 +120,12 @@ impl<'a, 'ir, V> Frame<'a, 'ir, V> {
     #[track_caller]
     pub fn set(&mut self, value: Value, content: V) {
         self.registers[slot(self.stmt, value)] = content;
+    }
+
+    /// One value that all frames share. A run starts it as poison. An [`Analysis`](super::Analysis) starts it at the
+    /// bottom, only lets it rise, and uses it for all that mutable objects may hold.
+    pub fn memory(&mut self) -> &mut V {
+        self.memory
     }
 
     /// The frame from which this function was called, if the interpreter was made

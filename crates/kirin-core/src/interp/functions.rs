@@ -31,14 +31,20 @@ impl<'ir> Functions<'ir> {
             let table = self.scopes.entry(scope.id()).or_insert_with(|| SymbolTable::new(scope));
             stmt = table.get(&Symbol::new(part.clone())).ok_or_else(missing)?;
         }
+        self.add(scope, stmt).ok_or_else(|| match stmt.as_trait::<dyn Callable>() {
+            Some(_) => Fault::unsupported(format!("`{name}` is only declared, so it cannot run")),
+            None => missing(),
+        })
+    }
+
+    /// The position in `all` of `stmt`, which stands in `scope`, if it is a function with a body.
+    pub fn add(&mut self, scope: StmtRef<'ir>, stmt: StmtRef<'ir>) -> Option<usize> {
         if let Some(&number) = self.numbers.get(&stmt.id()) {
-            return Ok(number);
+            return Some(number);
         }
-        let body = stmt.as_trait::<dyn Callable>().ok_or_else(missing)?.body();
-        let entry = stmt.body().entry_block(body);
-        let entry = entry.ok_or_else(|| Fault::unsupported(format!("`{name}` is only declared, so it cannot run")))?;
+        let entry = stmt.body().entry_block(stmt.as_trait::<dyn Callable>()?.body())?;
         self.numbers.insert(stmt.id(), self.all.len());
         self.all.push(Function { stmt, entry, scope });
-        Ok(self.all.len() - 1)
+        Some(self.all.len() - 1)
     }
 }

@@ -40,6 +40,7 @@ struct Run<'ir, V> {
     base: usize,
     at: usize,
     results: Results,
+    memory: V,
 }
 
 impl<'ir> Interpreter<'ir> {
@@ -110,6 +111,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
             base: 0,
             at: 0,
             results: Results::new(),
+            memory: V::from_datum(Datum::Poison, &Type::I1),
         };
         let entered = self.start(&mut run, arguments.into_iter().collect());
         entered.map_err(|fault| Failure { fault, trace: vec![run.code.function.stmt.location()] })?;
@@ -204,7 +206,17 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                         let (outer, registers) = run.registers.split_at_mut(run.base);
                         let callers =
                             Callers { calls: if self.has_parent_access { &run.calls } else { &[] }, registers: outer };
-                        step(&mut Frame { stmt: instruction.stmt, yielded: yielded.take(), registers, callers })?
+                        step(&mut Frame {
+                            stmt: instruction.stmt,
+                            yielded: yielded.take(),
+                            registers,
+                            callers,
+                            memory: &mut run.memory,
+                        })?
+                    }
+                    Action::Missing => {
+                        let (name, keys) = (instruction.stmt.name(), self.tables.keys.join(", "));
+                        return Err(Fault::unsupported(format!("`{name}` has no implementation under {keys}")));
                     }
                     Action::Jump => Flow::Jump(0),
                     Action::Yield => Flow::Yield,

@@ -33,6 +33,7 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod analysis;
 mod code;
 mod domain;
 mod failure;
@@ -41,7 +42,8 @@ mod functions;
 mod machine;
 mod table;
 
-pub use domain::Domain;
+pub use analysis::{Analysis, Solution};
+pub use domain::{Domain, Lattice};
 pub use failure::Failure;
 pub use frame::{Caller, Control, ControlFrame, Flow, Frame};
 pub use machine::Interpreter;

@@ -90,7 +90,7 @@ impl Ir {
 
     #[track_caller]
     pub(super) fn expect_same_type(&self, old: Value, new: Value) -> Result<()> {
-        if self.value_data(old).ty == self.value_data(new).ty {
+        if self.value_data(old).ty == self.value_data(new).ty || self.ty(old).is_compatible_with(self.ty(new)) {
             return Ok(());
         }
         Err(Error::new(format!("a value of type `{}` cannot replace one of type `{}`", self.ty(new), self.ty(old))))

@@ -50,13 +50,16 @@ pub type Types = SmallVec<[Type; 2]>;
 pub fn infer_results<'a>(
     info: &StatementInfo,
     attributes: &'a Attributes,
-    operands: impl ExactSizeIterator<Item = &'a Type>,
+    operands: impl ExactSizeIterator<Item = &'a Type> + Clone,
     given: &'a [Option<Type>],
 ) -> Result<Types, String> {
     let mut scope = TypeScope::new(info, attributes);
     if given.iter().any(Option::is_none) {
         let fields = info.ranges(Side::Operands, operands.len(), attributes);
-        fields.flat_map(|(field, range)| range.map(move |_| field)).zip(operands).for_each(|(f, ty)| scope.bind(f, ty));
+        fields
+            .flat_map(|(field, range)| range.map(move |_| field))
+            .zip(operands.clone())
+            .for_each(|(f, ty)| scope.bind(f, ty));
         for (field, range) in info.ranges(Side::Results, given.len(), attributes) {
             given[range].iter().flatten().for_each(|ty| scope.bind(field, ty));
         }
@@ -64,7 +67,18 @@ pub fn infer_results<'a>(
     let mut types = Types::new();
     for (field, range) in info.ranges(Side::Results, given.len(), attributes) {
         for ty in &given[range] {
-            let ty = ty.clone().or_else(|| scope.type_of(field));
+            let ty = ty.clone().or_else(|| {
+                let inferred = scope.type_of(field)?;
+                if inferred.hooks().is_none() || field.variable.is_none() {
+                    return Some(inferred);
+                }
+                // The operands that share the variable may differ, and the result must cover them all.
+                let fields = info
+                    .ranges(Side::Operands, operands.len(), attributes)
+                    .flat_map(|(own, range)| range.map(move |_| own));
+                let sharing = fields.zip(operands.clone()).filter(|(own, _)| own.variable == field.variable);
+                Some(sharing.fold(inferred, |all, (_, ty)| all.common(ty).unwrap_or(all)))
+            });
             types.push(ty.ok_or_else(|| format!("these operands give result `{}` no type", field.name))?);
         }
     }
@@ -85,7 +99,7 @@ pub fn check_types(parts: &Parts<'_>, lookup: &(impl Lookup + Sized)) -> Result<
                 }
                 scope.bind(field, ty);
                 let bound = field.variable.and_then(|index| scope.variables[usize::from(index)]);
-                if let Some((expected, binder)) = bound.filter(|(expected, _)| *expected != ty) {
+                if let Some((expected, binder)) = bound.filter(|(expected, _)| !expected.is_compatible_with(ty)) {
                     return Err(mismatch(side, field, &format!("`{expected}`, the type of `{binder}`"), ty));
                 }
                 if field.computed.is_some() {
@@ -96,7 +110,7 @@ pub fn check_types(parts: &Parts<'_>, lookup: &(impl Lookup + Sized)) -> Result<
     }
     for (side, field, ty) in computed {
         match scope.type_of(field) {
-            Some(expected) if expected == *ty => {}
+            Some(expected) if expected.is_compatible_with(ty) => {}
             Some(expected) => return Err(mismatch(side, field, &format!("`{expected}`"), ty)),
             None => return Err(mismatch(side, field, "a type that follows from the other fields (none does)", ty)),
         }

@@ -64,7 +64,7 @@ impl Display for Compound {
         match self {
             Self::OtherFloat(name, _) => f.write_str(name),
             Self::Opaque(text) => f.write_str(text),
-            Self::Custom { object, .. } => object.fmt(f),
+            Self::Custom(custom) => custom.object.fmt(f),
             Self::Shaped(shape, element) => {
                 write!(f, "{}<{shape}{element}", if shape.is_vector { "vector" } else { "tensor" })?;
                 shape.encoding.iter().try_for_each(|encoding| write!(f, ", {encoding}"))?;
@@ -155,7 +155,10 @@ impl Display for Attr {
 impl Datum {
     /// The value as a literal of type `ty`, without the type: `-1`, `true`, `poison`, `[1, 2]`.
     pub fn display<'a>(&'a self, ty: &'a Type) -> impl Display + 'a {
-        fmt::from_fn(move |f| write_lanes(f, self.lanes(), self.shape().unwrap_or_default(), ty.element().storage()))
+        fmt::from_fn(move |f| match ty.hooks().and_then(|hooks| (hooks.literal)(ty, self)) {
+            Some(literal) => literal.fmt(f),
+            None => write_lanes(f, self.lanes(), self.shape().unwrap_or_default(), ty.element().storage()),
+        })
     }
 }
 

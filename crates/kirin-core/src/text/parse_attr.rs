@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::opaque::Keep;
 use super::parser::{Parser, is_name_byte};
-use crate::{Attr, Constant, Dictionary, Result, Symbol, Type};
+use crate::{Attr, Dictionary, Result, Symbol, Type};
 
 impl Parser<'_> {
     /// Reads any attribute.
@@ -58,7 +58,10 @@ impl Parser<'_> {
         let mut entries = self.group.dialects().flat_map(|dialect| dialect.attributes);
         if let Some(entry) = entries.find(|entry| entry.name == &name[1..]) {
             return Ok(match (entry.parse)(self)? {
-                Attr::Custom(object) if self.eat(":") => Attr::Constant(Constant::new(self.ty()?, object)),
+                Attr::Custom(object) if self.eat(":") => {
+                    let constant = self.ty()?.constant(object.into());
+                    Attr::Constant(constant.ok_or_else(|| self.error_at(start, "this is no constant of its type"))?)
+                }
                 attr => attr,
             });
         }

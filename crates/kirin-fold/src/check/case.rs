@@ -355,7 +355,7 @@ impl Builder<'_> {
             Some(random) => shaped(ty, random, |_| lane())?,
             None => lane()?,
         };
-        Some(Constant::new(ty.clone(), datum))
+        ty.constant(datum)
     }
 
     /// The value of `constant`, held by a statement of the kind `holder` if that is given. Equal constants are one value.

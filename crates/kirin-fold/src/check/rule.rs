@@ -71,6 +71,7 @@ fn compare(case: &mut Case, bench: &mut Bench<'_>, plan: Plan, is_exact: bool) -
     let (before, after) =
         (Program::new([root], &mut registers)?, Program::new(above().filter(is_new), &mut registers)?);
 
+    let defined: Vec<Value> = above().filter(|stmt| !is_new(stmt)).flat_map(StmtRef::results).collect();
     let mut obstacle = None;
     let trial = bench.each_input(case, &mut registers, |registers, bench| {
         let (samples, random) = (&bench.checker.samples, &mut bench.random);
@@ -78,6 +79,10 @@ fn compare(case: &mut Case, bench: &mut Bench<'_>, plan: Plan, is_exact: bool) -
             .run(registers, &mut Decider { samples, random, option: None, gives_wildcards: false, most: 1 })
             .is_err()
         {
+            return Ok(false);
+        }
+        // In a dynamic language a type is a claim, which a case may make falsely.
+        if !defined.iter().all(|&value| ir.ty(value).holds(&registers[value.index()])) {
             return Ok(false);
         }
         let (had, has) = (

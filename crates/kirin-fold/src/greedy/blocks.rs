@@ -42,7 +42,7 @@ fn only_incoming(ir: &Ir, block: Block, index: usize, argument: Value) -> Option
     let passed = ir.predecessors(block).map(|branch| branch.stmt.successor(branch.index).1.get(index));
     let mut others = passed.filter(|&value| value != Some(argument));
     let first = others.next().filter(|_| ir.is_used(argument))??;
-    (ir.ty(first) == ir.ty(argument) && others.all(|value| value == Some(first))).then_some(first)
+    (ir.ty(first).is_compatible_with(ir.ty(argument)) && others.all(|value| value == Some(first))).then_some(first)
 }
 
 fn merge_into_predecessor(ir: &mut Ir, block: Block) -> Result<()> {

@@ -44,11 +44,13 @@ impl Template {
         let view = ir.stmt(call);
         let (arguments, results): (Vec<Value>, Vec<Type>) =
             (view.operands().collect(), view.results().map(|result| ir.ty(result).clone()).collect());
-        let parameters = self.ir.entry_block(self.body).into_iter().flat_map(|entry| self.ir.arguments(entry));
-        let fits =
-            parameters.map(|parameter| self.ir.ty(parameter)).eq(view.operands().map(|argument| ir.ty(argument)))
-                && exits(&self.ir, self.body).all(|exit| exit.operands().map(|value| self.ir.ty(value)).eq(&results))
-                && view.ancestors().count() + self.depth < limits::NESTING / 2;
+        let agree = |own: kirin_core::Values<'_>, others: kirin_core::Values<'_>| {
+            own.len() == others.len()
+                && own.zip(others).all(|(own, other)| self.ir.ty(own).is_compatible_with(ir.ty(other)))
+        };
+        let fits = self.ir.entry_block(self.body).is_some_and(|entry| agree(self.ir.arguments(entry), view.operands()))
+            && exits(&self.ir, self.body).all(|exit| agree(exit.operands(), view.results()))
+            && view.ancestors().count() + self.depth < limits::NESTING / 2;
         let is_straight = self.ir.single_block(self.body).is_some() && exits(&self.ir, self.body).next().is_some();
         let needs_region = view.parent_stmt().is_some_and(StmtRef::has_trait::<SingleBlock>);
         let (jump, run_once) = (ir.group().find_trait::<Jump>(), ir.group().find_trait::<RunOnce>());

@@ -1,0 +1,143 @@
+//! Types of a user's own.
+
+use std::hash::{Hash, Hasher};
+
+use crate::text::Parser;
+use crate::types::Compound;
+use crate::{Attr, Constant, Datum, Object, ObjectValue, Result, Type};
+
+/// A type of a user's own, written `!dialect.name`, followed by what `Display` writes (`<7>`, say, or nothing).
+///
+/// List it under `types(..)` in its dialect, and turn it into a [`Type`] with `into`.
+pub trait CustomType: ObjectValue {
+    /// The name, with the dialect's: `"mod.int"`.
+    const NAME: &'static str;
+
+    /// Reads what `Display` writes.
+    fn parse(parser: &mut Parser<'_>) -> Result<Self>
+    where
+        Self: Sized;
+
+    /// The integer or float type that holds values of this type, if one does. Constants are then written as plain
+    /// numbers, and `Zero` and `One` match them.
+    fn storage(&self) -> Option<Type> {
+        None
+    }
+
+    /// Whether `datum` is a value of this type. By default any [`Object`] is, or any value of the storage type.
+    fn holds(&self, datum: &Datum) -> bool {
+        self.storage().map_or(matches!(datum, Datum::Object(_)), |storage| storage.holds(datum))
+    }
+
+    /// The constant that stands for `datum`, a value of this type. It may have a narrower type. A value that cannot be a
+    /// constant, such as a mutable one, gives `None` and is never folded to.
+    fn constant(&self, ty: &Type, datum: Datum) -> Option<Constant> {
+        Some(Constant::new(ty.clone(), datum))
+    }
+
+    /// The [`CustomAttr`](crate::CustomAttr) that stands for `datum` in text, if `datum` is held in another form.
+    /// [`CustomType::constant`] must turn it back.
+    fn literal(&self, datum: &Datum) -> Option<Attr> {
+        let _ = datum;
+        None
+    }
+
+    /// A type that covers both, if their values share one representation, as in a dynamic language. A value of either
+    /// may then be passed for the other, or replace it.
+    fn common(&self, other: &Self) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        let _ = other;
+        None
+    }
+
+    /// A few instances, for the rule checker to try.
+    fn samples() -> Vec<Self>
+    where
+        Self: Sized,
+    {
+        Vec::new()
+    }
+
+    /// Values of this type for the rule checker to try. With none, it tries those of the storage type.
+    fn sample_values(&self) -> Vec<Datum> {
+        Vec::new()
+    }
+}
+
+impl<T: CustomType> From<T> for Type {
+    fn from(custom: T) -> Self {
+        let storage = custom.storage();
+        Self::compound(Compound::Custom(Custom {
+            object: Object::named('!', T::NAME, custom),
+            storage,
+            hooks: Hooks::of::<T>(),
+        }))
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Custom {
+    pub object: Object,
+    pub storage: Option<Type>,
+    pub hooks: Hooks,
+}
+
+/// The methods of a [`CustomType`] whose Rust type is forgotten. They follow from the object, so all compare equal.
+pub(crate) struct Hooks {
+    pub holds: fn(&Type, &Datum) -> bool,
+    pub constant: fn(&Type, Datum) -> Option<Constant>,
+    pub literal: fn(&Type, &Datum) -> Option<Attr>,
+    pub common: fn(&Type, &Type) -> Option<Type>,
+}
+
+impl Hooks {
+    fn of<T: CustomType>() -> Self {
+        Self {
+            holds: |ty, datum| ty.downcast_ref::<T>().is_some_and(|own| own.holds(datum)),
+            constant: |ty, datum| ty.downcast_ref::<T>()?.constant(ty, datum),
+            literal: |ty, datum| ty.downcast_ref::<T>()?.literal(datum),
+            common: |ty, other| ty.downcast_ref::<T>()?.common(other.downcast_ref()?).map(Type::from),
+        }
+    }
+}
+
+impl PartialEq for Hooks {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Hooks {}
+
+impl Hash for Hooks {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl Type {
+    #[inline]
+    pub(crate) fn hooks(&self) -> Option<&Hooks> {
+        if let Compound::Custom(custom) = self.as_compound()? { Some(&custom.hooks) } else { None }
+    }
+
+    /// A type that covers both, if a value of one may stand for a value of the other; see [`CustomType::common`].
+    pub fn common(&self, other: &Type) -> Option<Type> {
+        if self == other { Some(self.clone()) } else { (self.hooks()?.common)(self, other) }
+    }
+
+    /// Whether the two are equal, or have a [`Type::common`] type.
+    #[inline]
+    pub fn is_compatible_with(&self, other: &Type) -> bool {
+        self == other || self.common(other).is_some()
+    }
+
+    /// The constant that stands for `datum`, a value of this type, if one can; see [`CustomType::constant`].
+    #[inline]
+    pub fn constant(&self, datum: Datum) -> Option<Constant> {
+        match self.hooks() {
+            Some(hooks) if !datum.is_poison() => (hooks.constant)(self, datum),
+            _ => Some(Constant::new(self.clone(), datum)),
+        }
+    }
+}

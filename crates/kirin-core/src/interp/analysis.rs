@@ -1,0 +1,306 @@
+//! Forward abstract interpretation: every path is followed, until nothing that is known changes.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::code::{Action, Code, Instruction};
+use super::frame::Callers;
+use super::functions::Functions;
+use super::table::Tables;
+use super::{Flow, Frame, Lattice, Table};
+use crate::meaning::{Fault, Results};
+use crate::traits::SymbolScope;
+use crate::{Datum, Ir, Stmt, StmtRef, Value};
+
+/// For how many different arguments a function is analysed apart. Further calls get what holds for all arguments.
+const CONTEXTS: usize = 12;
+
+/// Works out, over the lattice `L`, what every value of a module's functions can be, whatever they are called with.
+///
+/// A statement runs by the tables, as in an [`Interpreter`](super::Interpreter). Under `main` it runs by its meaning if
+/// its operands are known exactly. Otherwise its results are what their types say, and it may take any successor, run
+/// its regions with any arguments, and put anything in [`Frame::memory`] unless it is pure.
+pub struct Analysis<'ir, L: Lattice> {
+    ir: &'ir Ir,
+    tables: Tables<L>,
+    functions: Functions<'ir>,
+    code: Vec<Rc<Code<'ir, L>>>,
+    /// The first ones are those of each function for all arguments.
+    contexts: Vec<Context<L>>,
+    /// By function: its other contexts.
+    specialized: Vec<Vec<usize>>,
+    pending: BTreeSet<usize>,
+    memory: L,
+}
+
+/// One function, for some arguments.
+struct Context<L> {
+    function: usize,
+    arguments: Vec<L>,
+    state: State<L>,
+    results: Option<Vec<L>>,
+    callers: BTreeSet<usize>,
+}
+
+struct State<L> {
+    registers: Vec<L>,
+    /// The first instruction of each block that is reached.
+    reached: BTreeSet<usize>,
+    faults: FxHashMap<Stmt, Fault>,
+    has_changed: bool,
+}
+
+/// What an [`Analysis`] found.
+#[derive(Clone, Debug)]
+pub struct Solution<L> {
+    values: FxHashMap<Value, L>,
+    results: FxHashMap<Stmt, Vec<L>>,
+    faults: FxHashMap<Stmt, Fault>,
+}
+
+impl<L> Solution<L> {
+    /// What `value` can be. `None` if it is never computed.
+    pub fn get(&self, value: Value) -> Option<&L> {
+        self.values.get(&value)
+    }
+
+    /// What a function can return. `None` if it never does.
+    pub fn results(&self, function: Stmt) -> Option<&[L]> {
+        self.results.get(&function).map(Vec::as_slice)
+    }
+
+    /// The fault with which a statement's implementation rejected all that its operands can be.
+    pub fn fault(&self, stmt: Stmt) -> Option<&Fault> {
+        self.faults.get(&stmt)
+    }
+}
+
+impl<L: Lattice> State<L> {
+    fn raise(&mut self, value: Value, more: &L, widens: bool) {
+        let known = &mut self.registers[value.index()];
+        let raised = if widens { known.widen(more) } else { known.join(more) };
+        self.has_changed |= raised != std::mem::replace(known, raised.clone());
+    }
+
+    fn reach(&mut self, start: usize) {
+        self.has_changed |= self.reached.insert(start);
+    }
+
+    fn take_edge(&mut self, code: &Code<'_, L>, branch: StmtRef<'_>, index: usize) {
+        let (ir, (block, passed)) = (branch.ir(), branch.successor(index));
+        let passed: Vec<L> = passed.map(|value| self.registers[value.index()].clone()).collect();
+        for (position, argument) in ir.arguments(block).enumerate() {
+            self.raise(argument, passed.get(position).unwrap_or(&L::of_type(ir.ty(argument))), true);
+        }
+        self.reach(code.starts[block.index()]);
+    }
+}
+
+impl<'ir, L: Lattice> Analysis<'ir, L> {
+    /// An analysis of `ir`, which must verify, with the key `main`.
+    pub fn new(ir: &'ir Ir) -> Self {
+        let (functions, code, contexts, specialized, pending) = Default::default();
+        Self {
+            ir,
+            tables: Tables::new(ir.group()),
+            functions,
+            code,
+            contexts,
+            specialized,
+            pending,
+            memory: L::bottom(),
+        }
+    }
+
+    /// Sets the keys. A statement runs by the first under which it has an implementation.
+    #[must_use]
+    pub fn with_keys(mut self, keys: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.tables.keys = keys.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Adds a table to those that the dialects carry.
+    #[must_use]
+    pub fn with_table(mut self, table: &Table<L>) -> Self {
+        self.tables.add(table);
+        self
+    }
+
+    /// Runs to a fixed point.
+    pub fn run(mut self) -> Solution<L> {
+        for scope in self.ir.root().walk().filter(|stmt| stmt.has_trait::<SymbolScope>()) {
+            scope.children().for_each(|stmt| _ = self.functions.add(scope, stmt));
+        }
+        for (number, function) in self.functions.all.clone().into_iter().enumerate() {
+            let ir = function.stmt.body();
+            self.code.push(Rc::new(Code::new(function, &self.tables)));
+            self.specialized.push(Vec::new());
+            self.add_context(
+                number,
+                ir.arguments(function.entry).map(|argument| L::of_type(ir.ty(argument))).collect(),
+            );
+        }
+        let mut settled_memory = L::bottom();
+        while let Some(context) = self.pending.pop_last() {
+            self.settle(context);
+            if self.pending.is_empty() && self.memory != settled_memory {
+                settled_memory = self.memory.clone();
+                self.pending.extend(0..self.contexts.len());
+            }
+        }
+        let mut solution =
+            Solution { values: FxHashMap::default(), results: FxHashMap::default(), faults: FxHashMap::default() };
+        for (function, context) in self.functions.all.iter().zip(self.contexts) {
+            let values =
+                (0..).map(|index| Value::from_raw(function.stmt.body().owner(), index)).zip(context.state.registers);
+            solution.values.extend(values.filter(|(_, known)| *known != L::bottom()));
+            solution.results.extend(context.results.map(|results| (function.stmt.id(), results)));
+            solution.faults.extend(context.state.faults);
+        }
+        solution
+    }
+
+    fn add_context(&mut self, function: usize, arguments: Vec<L>) -> usize {
+        let code = &self.code[function];
+        let mut registers = vec![L::bottom(); code.register_count];
+        code.parameters
+            .iter()
+            .zip(&arguments)
+            .for_each(|(&parameter, argument)| registers[parameter] = argument.clone());
+        let reached = [code.starts[code.function.entry.index()]].into();
+        let state = State { registers, reached, faults: FxHashMap::default(), has_changed: false };
+        self.contexts.push(Context { function, arguments, state, results: None, callers: BTreeSet::new() });
+        self.pending.insert(self.contexts.len() - 1);
+        self.contexts.len() - 1
+    }
+
+    fn settle(&mut self, context: usize) {
+        let code = self.code[self.contexts[context].function].clone();
+        loop {
+            self.contexts[context].state.has_changed = false;
+            let mut from = 0;
+            while let Some(&start) = self.contexts[context].state.reached.range(from..).next() {
+                from = start + 1;
+                for instruction in &code.instructions[start..] {
+                    self.step(context, &code, instruction);
+                    if instruction.stmt.is_terminator() || matches!(instruction.action, Action::Yield) {
+                        break;
+                    }
+                }
+            }
+            if !self.contexts[context].state.has_changed {
+                return;
+            }
+        }
+    }
+
+    fn step(&mut self, context: usize, code: &Code<'ir, L>, instruction: &Instruction<'ir, L>) {
+        let (stmt, state) = (instruction.stmt, &mut self.contexts[context].state);
+        let operands: Vec<L> =
+            instruction.operands.iter().map(|&slot| state.registers[slot as usize].clone()).collect();
+        let is_dead = !stmt.is_terminator() && operands.contains(&L::bottom());
+        let results: Option<Vec<L>> = match &instruction.action {
+            Action::Yield if instruction.parent.is_some() => return,
+            Action::Yield | Action::Return => return self.leave(context, operands),
+            _ if is_dead => return,
+            Action::Constant(value) => Some(vec![value.clone()]),
+            Action::Meaning(meaning) => {
+                operands.iter().map(L::to_datum).collect::<Option<Vec<Datum>>>().and_then(|data| {
+                    let (slots, mut results) = ((0..data.len() as u32).collect::<Vec<_>>(), Results::new());
+                    stmt.is_pure().then(|| meaning.evaluate(&data, &slots, &mut results, None).ok())??;
+                    Some(
+                        results
+                            .into_iter()
+                            .zip(stmt.results())
+                            .map(|(datum, result)| L::from_datum(datum, stmt.ir().ty(result)))
+                            .collect(),
+                    )
+                })
+            }
+            Action::Call(name, _) => match self.functions.resolve(code.function.scope, name) {
+                Ok(callee) => Some(self.call(context, callee, operands)),
+                Err(_) => None,
+            },
+            Action::Step(step) if stmt.regions().len() == 0 => {
+                let (before, mut memory) = (
+                    stmt.results().map(|result| state.registers[result.index()].clone()).collect::<Vec<_>>(),
+                    self.memory.clone(),
+                );
+                let callers = Callers { calls: &[], registers: &[] };
+                let flow = step(&mut Frame {
+                    stmt,
+                    yielded: None,
+                    registers: &mut state.registers,
+                    callers,
+                    memory: &mut memory,
+                });
+                let restore = |(result, old): (Value, L)| std::mem::replace(&mut state.registers[result.index()], old);
+                let results = stmt.results().zip(before).map(restore).collect();
+                self.memory = self.memory.widen(&memory);
+                state.faults.remove(&stmt.id());
+                match flow {
+                    Ok(Flow::Next) if !stmt.is_terminator() => Some(results),
+                    Ok(Flow::Jump(index)) if index < instruction.edges.len() => {
+                        return state.take_edge(code, stmt, index);
+                    }
+                    Err(fault) if fault.kind() != crate::meaning::FaultKind::Unsupported => {
+                        state.faults.insert(stmt.id(), fault);
+                        return;
+                    }
+                    _ => None,
+                }
+            }
+            Action::Step(_) | Action::Jump | Action::Missing => None,
+        };
+        match results {
+            Some(results) => stmt
+                .results()
+                .zip(results)
+                .for_each(|(result, known)| self.contexts[context].state.raise(result, &known, false)),
+            None => self.assume_anything(context, code, stmt),
+        }
+    }
+
+    fn assume_anything(&mut self, context: usize, code: &Code<'ir, L>, stmt: StmtRef<'ir>) {
+        let (ir, state) = (stmt.ir(), &mut self.contexts[context].state);
+        let entries = stmt.regions().filter(|_| !stmt.is_isolated()).filter_map(|region| ir.entry_block(region));
+        for value in entries.clone().flat_map(|entry| ir.arguments(entry)).chain(stmt.results()) {
+            state.raise(value, &L::of_type(ir.ty(value)), false);
+        }
+        entries.for_each(|entry| state.reach(code.starts[entry.index()]));
+        (0..stmt.successors().len()).for_each(|index| state.take_edge(code, stmt, index));
+        if stmt.is_unknown() || !(stmt.is_terminator() || stmt.is_pure()) {
+            self.memory = L::top();
+        }
+    }
+
+    fn call(&mut self, caller: usize, function: usize, arguments: Vec<L>) -> Vec<L> {
+        let known = std::iter::once(&function)
+            .chain(&self.specialized[function])
+            .copied()
+            .find(|&context| self.contexts[context].arguments == arguments);
+        let context = known.unwrap_or_else(|| {
+            if self.specialized[function].len() == CONTEXTS {
+                return function;
+            }
+            let context = self.add_context(function, arguments);
+            self.specialized[function].push(context);
+            context
+        });
+        self.contexts[context].callers.insert(caller);
+        self.contexts[context].results.clone().unwrap_or_default()
+    }
+
+    fn leave(&mut self, context: usize, values: Vec<L>) {
+        let Context { results, callers, .. } = &mut self.contexts[context];
+        let widened = match results {
+            Some(known) => known.iter().zip(&values).map(|(known, more)| known.widen(more)).collect(),
+            None => values,
+        };
+        if results.replace(widened).as_ref() != results.as_ref() {
+            self.pending.extend(callers.iter());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! What the `python` feature adds, and what is said without it.
+
+pub use available::*;
+
+#[cfg(feature = "python")]
+mod available {
+    use kirin_core::{Group, Ir, Result, Source, Symbol};
+    use kirin_python::{PyType, Python};
+    pub use kirin_python::{evaluate_call, infer_types, julia::emit as emit_julia, lower};
+
+    pub fn add_dialects(group: Group) -> Group {
+        group.with::<Python>()
+    }
+
+    /// Whether the program has Python values, so that `--run` takes a call in Python.
+    pub fn is_python(ir: &Ir) -> bool {
+        let is_python = |stmt: kirin_core::StmtRef<'_>| {
+            stmt.operands().any(|value| stmt.ir().ty(value).downcast_ref::<PyType>().is_some())
+        };
+        ir.root().walk().any(is_python)
+    }
+
+    pub fn prepare_call(ir: &mut Ir, call: &str) -> Result<Symbol> {
+        kirin_python::prepare_call(ir, &Source::new("--run", call))
+    }
+}
+
+#[cfg(not(feature = "python"))]
+mod available {
+    use std::sync::Arc;
+
+    use kirin_core::interp::Interpreter;
+    use kirin_core::{Error, Group, Ir, Result, Source, Symbol};
+
+    fn missing<T>() -> Result<T> {
+        Err(Error::new("this program was built without the `python` feature"))
+    }
+
+    pub fn add_dialects(group: Group) -> Group {
+        group
+    }
+
+    pub fn is_python(_: &Ir) -> bool {
+        false
+    }
+
+    pub fn lower(_: &Group, _: &Arc<Source>) -> Result<Ir> {
+        missing()
+    }
+
+    pub fn infer_types(_: &mut Ir) -> Result<()> {
+        missing()
+    }
+
+    pub fn emit_julia(_: &Ir) -> Result<String> {
+        missing()
+    }
+
+    pub fn prepare_call(_: &mut Ir, _: &str) -> Result<Symbol> {
+        missing()
+    }
+
+    pub fn evaluate_call(_: &mut Interpreter<'_>, _: Symbol) -> Result<String> {
+        missing()
+    }
+}

@@ -1,0 +1,144 @@
+//! Python values as data of the interpreter, and as constants in text.
+
+use std::fmt;
+
+use kirin_core::meaning::IsFolding;
+use kirin_core::prelude::*;
+use kirin_core::{Float, FloatFormat, FromDatum};
+
+use crate::value::Room;
+use crate::{Exception, List, PyType, PyValue};
+
+/// How deep the tuples and lists of a constant may nest.
+const CONSTANT_DEPTH: usize = 32;
+
+/// `#py<(1, "a", None)>`. Numbers that fit a machine word are held without it, so that arithmetic allocates nothing.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Literal(pub PyValue);
+
+impl From<PyValue> for Datum {
+    #[inline]
+    fn from(value: PyValue) -> Self {
+        match value {
+            PyValue::Int(int) => Int::new(64, int.into()).into(),
+            PyValue::Bool(bit) => bit.into(),
+            PyValue::Float(float) => Float::from(float).into(),
+            other => Literal(other).into(),
+        }
+    }
+}
+
+impl FromDatum for PyValue {
+    #[inline]
+    fn from_datum(datum: &Datum) -> Option<Self> {
+        match datum {
+            Datum::Int(int) if int.width() == 64 => Some(Self::Int(int.to_u128()? as i64)),
+            Datum::Int(_) => bool::from_datum(datum).map(Self::Bool),
+            Datum::Float(float) if float.format() == FloatFormat::F64 => Some(Self::Float(float.to_f64())),
+            _ => datum.downcast_ref::<Literal>().map(|literal| literal.0.clone()),
+        }
+    }
+}
+
+impl From<Exception> for Fault {
+    #[cold]
+    fn from(exception: Exception) -> Self {
+        Self::raised(exception.to_string())
+    }
+}
+
+impl From<IsFolding> for Room {
+    #[inline]
+    fn from(IsFolding(is_folding): IsFolding) -> Self {
+        if is_folding { Self::Folding } else { Self::Running }
+    }
+}
+
+impl PyValue {
+    /// The constant that stands for this value, unless it is or holds a mutable list or a user's object.
+    pub fn to_constant(&self) -> Option<Constant> {
+        (self.fits(Room::Running) && is_literal(self, CONSTANT_DEPTH))
+            .then(|| Constant::new(PyType::of_value(self).into(), self.clone()))
+    }
+}
+
+fn is_literal(value: &PyValue, depth: usize) -> bool {
+    let all = |items: &[PyValue]| depth > 0 && items.iter().all(|item| is_literal(item, depth - 1));
+    match value {
+        PyValue::Tuple(items) => all(items),
+        PyValue::Slice(parts) => all(&parts[..]),
+        PyValue::List(list) => list.is_frozen() && all(&list.to_vec()),
+        PyValue::Object(_) | PyValue::Unbound => false,
+        _ => true,
+    }
+}
+
+fn write_items(f: &mut fmt::Formatter<'_>, open: &str, items: &[PyValue], close: &str) -> fmt::Result {
+    f.write_str(open)?;
+    items.iter().enumerate().try_for_each(|(index, item)| {
+        f.write_str(if index == 0 { "" } else { ", " }).and_then(|()| write_literal(f, item))
+    })?;
+    f.write_str(close)
+}
+
+fn write_literal(f: &mut fmt::Formatter<'_>, value: &PyValue) -> fmt::Result {
+    match value {
+        PyValue::BigInt(big) => write!(f, "int(\"{big}\")"),
+        PyValue::Float(float) => write!(f, "float({})", Float::from(*float)),
+        PyValue::Str(text) => write!(f, "{}", Text::from(&**text)),
+        PyValue::Tuple(items) => write_items(f, "(", items, ")"),
+        PyValue::List(list) => write_items(f, "[", &list.to_vec(), "]"),
+        PyValue::Range(range) => write_items(f, "range(", &[range.start(), range.stop(), range.step()], ")"),
+        PyValue::Slice(parts) => write_items(f, "slice(", &parts[..], ")"),
+        other => write!(f, "{other}"),
+    }
+}
+
+fn parse_literal(parser: &mut Parser<'_>) -> Result<PyValue, Error> {
+    let start = parser.mark();
+    let items = |parser: &mut Parser<'_>| parser.list("(", ")", parse_literal);
+    let words = [("None", PyValue::None), ("True", true.into()), ("False", false.into())];
+    let value = if let Some((_, value)) = words.into_iter().find(|(word, _)| parser.eat(word)) {
+        Some(value)
+    } else if parser.peek("\"") {
+        std::str::from_utf8(parser.string()?.as_bytes()).ok().map(PyValue::from)
+    } else if parser.peek("(") {
+        Some(PyValue::tuple(items(parser)?))
+    } else if parser.peek("[") {
+        PyValue::List(List::new(parser.list("[", "]", parse_literal)?)).frozen().ok()
+    } else if parser.eat("int") {
+        parser.list("(", ")", Parser::string)?.first().and_then(|digits| PyValue::parse_int(&digits.to_str_lossy()))
+    } else if parser.eat("float") {
+        parser
+            .list("(", ")", |parser| parser.lane_literal(&FloatFormat::F64.into()))?
+            .first()
+            .and_then(PyValue::from_datum)
+    } else if parser.eat("range") {
+        PyValue::range(&items(parser)?).ok()
+    } else if parser.eat("slice") {
+        <[PyValue; 3]>::try_from(items(parser)?).ok().map(|parts| PyValue::Slice(parts.into()))
+    } else {
+        Some(PyValue::Int(parser.integer()?))
+    };
+    value.ok_or_else(|| parser.error_at(start, "this is not a Python value"))
+}
+
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // What is no constant is only ever shown, in a trace.
+        if self.0.fits(Room::Running) && is_literal(&self.0, CONSTANT_DEPTH) {
+            write_items(f, "<", std::slice::from_ref(&self.0), ">")
+        } else {
+            write!(f, "<{}>", self.0)
+        }
+    }
+}
+
+impl CustomAttr for Literal {
+    const NAME: &'static str = "py";
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
+        let value = parser.expect("<").and_then(|()| parse_literal(parser))?;
+        parser.expect(">").map(|()| Self(value))
+    }
+}

@@ -1,0 +1,60 @@
+//! `py.assert`.
+
+use super::declare::prelude::*;
+
+python_dialect! {
+    /// The `py.assert` dialect.
+    Assertions = "py.assert", statements(Assert), rewrites(ASSERT), tables(LOWERING, TYPES, JULIA)
+}
+
+/// Raises `AssertionError` unless its condition is true.
+#[derive(Statement, Clone, Debug)]
+#[statement(format = "$condition(, $message)? : type($condition)(, type($message))?", meaning = Self::meaning)]
+pub struct Assert {
+    /// What must be true.
+    #[operand(PyType)]
+    pub condition: Value,
+    /// What the error says.
+    #[operand(PyType)]
+    pub message: Option<Value>,
+}
+
+impl Assert {
+    fn meaning(condition: PyValue, meaning::Optional(message): meaning::Optional<PyValue>) -> Outcome<()> {
+        if condition.is_true() {
+            return Ok(());
+        }
+        Err(crate::Exception::new("AssertionError", message.map(|message| message.to_text()).unwrap_or_default())
+            .into())
+    }
+}
+
+static ASSERT: Rewrites<Assert> = Rewrites::new(&[Rewrite::new("holds", |assert, ir| {
+    if known(&**ir, assert.condition).is_some_and(|condition| condition.is_true()) {
+        ir.replace_with_values(&[])
+    } else {
+        Ok(())
+    }
+})]);
+
+static LOWERING: Lowerings = Lowerings::new(|table| {
+    table.statement(|lowering, stmt| {
+        let StmtKind::Assert(test, message) = &stmt.kind else { return Ok(false) };
+        let condition = lowering.expr(test)?;
+        // The message is evaluated only if it is needed.
+        let holds = message
+            .as_ref()
+            .filter(|message| !super::boolop::is_harmless(lowering, message))
+            .map(|_| lowering.fork(condition, false, None))
+            .transpose()?;
+        let condition = if holds.is_some() { lowering.constant(&false.into())? } else { condition };
+        let message = message.as_ref().map(|message| lowering.expr(message)).transpose()?;
+        lowering.insert(Assert::new(condition, message.map(Into::into)))?;
+        let failed = lowering.suspend(None);
+        lowering.join(failed.into_iter().chain(holds)).map(|_| true)
+    });
+});
+
+static TYPES: Table<PyType> = Table::new(INFER, |table| infer::results(table, |_: &Assert, _| Some([])));
+
+static JULIA: Emitters = Emitters::new(|table| table.call::<Assert>("Py.assert"));

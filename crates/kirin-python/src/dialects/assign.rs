@@ -1,0 +1,103 @@
+//! `py.assign`: assignments to names and to items.
+
+use super::declare::prelude::*;
+use super::sequence::GetItem;
+
+python_dialect! {
+    /// The `py.assign` dialect.
+    Assign = "py.assign", statements(Alias, SetItem), folders(ALIAS), tables(LOWERING, TYPES, JULIA)
+}
+
+operation! {
+    /// `target = name`: the same value under another name.
+    #[statement(pure, meaning = |value: PyValue| value)]
+    Alias(value) {
+        /// The new name.
+        #[attribute]
+        pub target: Text,
+    }
+}
+
+static ALIAS: StaticFolder<Alias> = folder![
+    #[rule(name = "same_value", exact)]
+    |x: Any| x
+];
+
+operation! {
+    /// `object[index] = value`. It gives `None`.
+    #[statement(name = "setitem", format = "$object[$index] = $value : type($object), type($index), type($value) -> type($result)")]
+    #[statement(meaning = |object: PyValue, index: PyValue, value: PyValue| -> Outcome { Ok(object.set_item(&index, &value).map(|()| PyValue::None)?) })]
+    SetItem: |this| [this.object, this.index, this.value], {
+        /// The list.
+        #[operand(PyType)]
+        pub object: Value,
+        /// An int or a slice.
+        #[operand(PyType)]
+        pub index: Value,
+        /// What is stored.
+        #[operand(PyType)]
+        pub value: Value,
+    }
+}
+
+fn augmented(lowering: &mut Lowering<'_>, target: &Expr, op: crate::BinaryOp, operand: &Expr) -> Result<(), Error> {
+    // The list and the index are evaluated once.
+    let place = if let ExprKind::Subscript(object, index) = &target.kind {
+        Some((lowering.expr(object)?, lowering.expr(index)?))
+    } else {
+        None
+    };
+    let old = if let Some((object, index)) = place {
+        lowering.emit(GetItem::new(object, index))
+    } else {
+        lowering.expr(target)
+    }?;
+    let operand = lowering.expr(operand)?;
+    let new = lowering.emit(super::binop::draft(op, old, operand, true))?;
+    if let Some((object, index)) = place {
+        lowering.insert(SetItem::new(object, index, new)).map(drop)
+    } else {
+        lowering.assign(target, new)
+    }
+}
+
+static LOWERING: Lowerings = Lowerings::new(|table| {
+    table.statement(|lowering, stmt| match &stmt.kind {
+        StmtKind::Assign(targets, source) => {
+            let mut value = lowering.expr(source)?;
+            if let ([Expr { kind: ExprKind::Name(target), .. }], ExprKind::Name(_)) = (&targets[..], &source.kind) {
+                value = lowering.emit(Alias::new(value, target[..].into()))?;
+            }
+            targets.iter().try_for_each(|target| lowering.assign(target, value)).map(|()| true)
+        }
+        StmtKind::AugmentedAssign(target, op, operand) => augmented(lowering, target, *op, operand).map(|()| true),
+        _ => Ok(false),
+    });
+    table.target(|lowering, target, value| match &target.kind {
+        ExprKind::Name(name) => lowering.store(name, value).map(|()| true),
+        ExprKind::Subscript(object, index) => {
+            let (object, index) = (lowering.expr(object)?, lowering.expr(index)?);
+            lowering.insert(SetItem::new(object, index, value)).map(|_| true)
+        }
+        _ => Ok(false),
+    });
+});
+
+static TYPES: Table<PyType> = Table::new(INFER, |table| {
+    infer::result(table, |_: &Alias, typing| Some(typing.operands[0].clone()));
+    infer::result(table, |_: &SetItem, typing| {
+        let [object, index, value] = typing.operands else { return None };
+        let stored = by_member(index, value.join(&value.item()), |index| match index {
+            PyType::Bool | PyType::Int => Some(value.clone()),
+            PyType::Slice => Some(value.item()),
+            _ => None,
+        });
+        *typing.stored = typing.stored.join(&stored?);
+        PyType::None.instantiate(&[PyType::list(PyType::Any)], std::slice::from_ref(object))
+    });
+});
+
+static JULIA: Emitters = Emitters::new(|table| {
+    table.call::<Alias>("");
+    table.call::<SetItem>("Py.setitem");
+});

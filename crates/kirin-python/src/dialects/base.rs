@@ -1,0 +1,173 @@
+//! `py.base`: names, calls and returns, and what variables and branches need.
+
+use kirin_dialects::{arith, cf, func};
+
+use super::constant::{Constant, Constants};
+use super::declare::prelude::*;
+use crate::julia;
+
+/// The `py.base` dialect.
+#[dialect(
+    name = "py.base",
+    requires(Constants, func::FuncDialect, cf::Cf),
+    constants(Constant, arith::Constant),
+    statements(Check, Unbound, Defined, Test),
+    folders(CHECK, DEFINED),
+    tables(LOWERING, TYPES, JULIA)
+)]
+#[derive(Clone, Copy, Debug)]
+pub struct Base;
+
+/// The type that a [`Check`] asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Contract(pub PyType);
+
+impl Attribute for Contract {
+    fn to_attr(&self) -> Attr {
+        Attr::Type(self.0.clone().into())
+    }
+
+    fn from_attr(attr: &Attr) -> Option<Self> {
+        Type::from_attr(attr)?.downcast_ref().cloned().map(Self)
+    }
+
+    fn samples() -> Vec<Self> {
+        PyType::samples().into_iter().map(Self).collect()
+    }
+}
+
+operation! {
+    /// Its operand, or a `TypeError` if that is not of the type that an annotation promised.
+    #[statement(meaning = Self::meaning)]
+    Check(value) {
+        /// The type.
+        #[attribute]
+        pub contract: Contract,
+        /// The parameter's name.
+        #[attribute]
+        pub name: Text,
+    }
+}
+
+impl Check {
+    fn meaning(&self, value: PyValue) -> Outcome {
+        if self.contract.0.contains(&value) {
+            return Ok(value);
+        }
+        let (name, wanted) = (self.name.to_str_lossy(), self.contract.0.name());
+        Err(Fault::raised(format!("TypeError: '{name}' must be {wanted}, not {}", PyType::of_value(&value).name())))
+    }
+}
+
+static CHECK: StaticFolder<Check> = folder![
+    #[rule(name = "known_to_hold")]
+    |x: Any, Op(check): Op<_>| kinds::all(x.ty(), |ty| ty.is_subtype_of(&check.contract.0)).then_some(x),
+];
+
+/// What a local variable holds before it is assigned.
+#[derive(Statement, Clone, Debug)]
+#[statement(pure, format = ": type($result)", meaning = || PyValue::Unbound)]
+pub struct Unbound {
+    /// The marker.
+    #[result(= Type::from(PyType::Unbound))]
+    pub result: Value,
+}
+
+operation! {
+    /// Its operand, or an `UnboundLocalError` if that is [`Unbound`].
+    #[statement(meaning = |this: &Self, value: PyValue| match value {
+        PyValue::Unbound => Err(Fault::raised(format!("UnboundLocalError: '{}' is read before it is assigned", this.name.to_str_lossy()))),
+        value => Ok(value),
+    })]
+    Defined(value) {
+        /// The variable's name.
+        #[attribute]
+        pub name: Text,
+    }
+}
+
+static DEFINED: StaticFolder<Defined> = folder![
+    #[rule(name = "known_to_be")]
+    |x: Any| kinds::all(x.ty(), |ty| !matches!(ty, PyType::Any | PyType::Var(_) | PyType::Unbound)).then_some(x),
+];
+
+/// The truth of a value, as a branch takes it.
+#[derive(Statement, Clone, Debug)]
+#[statement(format = "$value : type($value)", meaning = |value: PyValue| value.is_true())]
+#[statement(pure_if = |test, lookup| is::<FixedTruth>(lookup, test.value))]
+pub struct Test {
+    /// The value.
+    #[operand(PyType)]
+    pub value: Value,
+    /// Its truth.
+    #[result(= Type::I1)]
+    pub result: Value,
+}
+
+static LOWERING: Lowerings = Lowerings::new(|table| {
+    table.expression(|lowering, expr| match &expr.kind {
+        ExprKind::Name(name) => lowering.load(name).map(Some),
+        ExprKind::Call(function, arguments) => match &function.kind {
+            ExprKind::Name(name) => crate::lower::call(lowering, name, arguments).map(Some),
+            _ => Ok(None),
+        },
+        _ => Ok(None),
+    });
+    table.statement(|lowering, stmt| match &stmt.kind {
+        StmtKind::Pass | StmtKind::Expr(Expr { kind: ExprKind::Constant(_) | ExprKind::Ellipsis, .. }) => Ok(true),
+        StmtKind::Expr(expr) => lowering.expr(expr).map(|_| true),
+        StmtKind::Return(result) => {
+            let result =
+                if let Some(result) = result { lowering.expr(result) } else { lowering.constant(&PyValue::None) }?;
+            lowering.insert(func::Return::new([result])).map(|_| true)
+        }
+        _ => Ok(false),
+    });
+});
+
+static TYPES: Table<PyType> = Table::new(INFER, |table| {
+    infer::result(table, |check: &Check, typing| {
+        Some(typing.operands[0].meet(&check.contract.0.instantiate(&[], &[])?)).filter(|ty| *ty != PyType::Bottom)
+    });
+    infer::result(table, |_: &Defined, typing| {
+        Some(PyType::union(typing.operands[0].members().iter().filter(|ty| **ty != PyType::Unbound).cloned()))
+    });
+    infer::result(table, |_: &Test, _| Some(PyType::Any));
+    infer::result(table, |_: &arith::Select, typing| Some(typing.operands[1].join(&typing.operands[2])));
+});
+
+static JULIA: Emitters = Emitters::new(|table| {
+    table.on(|check: &Check, out| {
+        Ok(format!(
+            "Py.check({}, {}, {})",
+            out.value(check.value),
+            julia::contract(&check.contract.0),
+            julia::string(&check.name.to_str_lossy())
+        ))
+    });
+    table.on(|read: &Defined, out| {
+        Ok(format!("Py.defined({}, {})", out.value(read.value), julia::string(&read.name.to_str_lossy())))
+    });
+    table.call::<Unbound>("Py.unbound");
+    table.call::<Test>("Py.truth");
+    table.on(|call: &func::Call, out| Ok(out.call(out.function_name(call.callee.root())?)));
+    table.on(|_: &func::Return, out| Ok(out.call("return ")));
+    table.on(|branch: &cf::Br, out| Ok(out.jump(&branch.target)));
+    table.on(|branch: &cf::CondBr, out| {
+        Ok(format!(
+            "if {}; {} else {} end",
+            out.value(branch.condition),
+            out.jump(&branch.if_true) + ";",
+            out.jump(&branch.if_false) + ";"
+        ))
+    });
+    // Simplifying branches leaves these two behind.
+    table.call::<arith::Select>("Base.ifelse");
+    table.on(|constant: &arith::Constant, _| {
+        constant
+            .value
+            .splat::<bool>()
+            .map(|bit| bit.to_string())
+            .ok_or_else(|| Error::new("of `arith.constant`, only `i1` can be written as Julia"))
+    });
+});

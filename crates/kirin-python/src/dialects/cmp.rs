@@ -1,0 +1,132 @@
+//! `py.cmp`: the ten comparisons.
+
+use super::declare::prelude::*;
+use crate::CompareOp;
+
+python_dialect! {
+    /// The `py.cmp` dialect.
+    Cmp = "py.cmp",
+    statements(Eq, NotEq, Lt, LtE, Gt, GtE, Is, IsNot, In, NotIn),
+    folders(EQ, NOT_EQ, LT, LTE, GT, GTE, IS, IS_NOT),
+    tables(LOWERING, TYPES, JULIA)
+}
+
+fn cannot_raise(op: CompareOp, lookup: &dyn Lookup, lhs: Value, rhs: Value) -> bool {
+    let are = |test: fn(&dyn Lookup, Value) -> bool| test(lookup, lhs) && test(lookup, rhs);
+    match op {
+        CompareOp::Is | CompareOp::IsNot => true,
+        CompareOp::Eq | CompareOp::NotEq => are(is::<Inert>),
+        CompareOp::In | CompareOp::NotIn => are(is::<Strings>) || (are(is::<Inert>) && is::<Tuples>(lookup, rhs)),
+        _ => are(is::<Numbers>) || are(is::<Strings>),
+    }
+}
+
+fn result_type(op: CompareOp, operands: &[PyType]) -> Option<PyType> {
+    use PyType::{Bool, Class, Float, Int, List, Range, Str, Tuple};
+    let allows = |a: &PyType, b: &PyType| match op {
+        CompareOp::Is | CompareOp::IsNot | CompareOp::Eq | CompareOp::NotEq => true,
+        CompareOp::In | CompareOp::NotIn => matches!((a, b), (Str, Str) | (_, List(_) | Tuple(..) | Range)),
+        _ => matches!(
+            (a, b),
+            (Bool | Int | Float, Bool | Int | Float)
+                | (Str, Str)
+                | (List(_), List(_))
+                | (Tuple(..), Tuple(..))
+                | (Class(_), _)
+                | (_, Class(_))
+                | (PyType::Slice, PyType::Slice)
+        ),
+    };
+    by_member(&operands[0], Bool, |a| by_member(&operands[1], Bool, |b| allows(a, b).then_some(Bool)))
+}
+
+macro_rules! comparisons {
+    ($($(#[$meta:meta])* $name:ident = $text:literal, $julia:literal;)*) => {
+        $(operation! {
+            $(#[$meta])*
+            #[statement(name = $text, pure_if = |this, lookup| cannot_raise(CompareOp::$name, lookup, this.lhs, this.rhs))]
+            #[statement(meaning = |a: PyValue, b: PyValue| -> Outcome<bool> { Ok(a.compare(CompareOp::$name, &b)?) })]
+            $name(lhs, rhs)
+        })*
+
+        fn draft(op: CompareOp, lhs: Value, rhs: Value) -> Draft {
+            match op {
+                $(CompareOp::$name => $name::new(lhs, rhs).erase(),)*
+            }
+        }
+
+        static TYPES: Table<PyType> = Table::new(INFER, |table| {
+            $(infer::result(table, |_: &$name, typing| result_type(CompareOp::$name, typing.operands));)*
+        });
+
+        static JULIA: Emitters = Emitters::new(|table| {
+            $(table.call::<$name>($julia);)*
+        });
+    };
+}
+
+comparisons! {
+    /// `a == b`.
+    Eq = "eq", "Py.eq";
+    /// `a != b`.
+    NotEq = "ne", "Py.ne";
+    /// `a < b`.
+    Lt = "lt", "Py.lt";
+    /// `a <= b`.
+    LtE = "lte", "Py.lte";
+    /// `a > b`.
+    Gt = "gt", "Py.gt";
+    /// `a >= b`.
+    GtE = "gte", "Py.gte";
+    /// `a is b`. Two immutable values are the same object if they are the same constant.
+    Is = "is", "Py.is";
+    /// `a is not b`.
+    IsNot = "is_not", "Py.is_not";
+    /// `a in b`.
+    In = "in", "Py.is_in";
+    /// `a not in b`.
+    NotIn = "not_in", "Py.not_in";
+}
+
+/// A float may be a NaN, which differs from itself.
+macro_rules! with_itself {
+    ($holds:literal) => {
+        folder![
+            #[rule(name = "same")]
+            |x: Typed<Integral>, y: Any| (*x == y).then_some($holds),
+        ]
+    };
+}
+
+macro_rules! identity {
+    ($if_same:literal) => {
+        folder![
+            #[rule(name = "other_types")]
+            |x: Any, y: Any| (PyType::of(x.ty()).meet(PyType::of(y.ty())) == PyType::Bottom).then_some(!$if_same),
+            #[rule(name = "both_none")]
+            |x: Any, y: Any| [x, y].iter().all(|operand| *PyType::of(operand.ty()) == PyType::None).then_some($if_same),
+        ]
+    };
+}
+
+static EQ: StaticFolder<Eq> = with_itself!(true);
+static NOT_EQ: StaticFolder<NotEq> = with_itself!(false);
+static LT: StaticFolder<Lt> = with_itself!(false);
+static LTE: StaticFolder<LtE> = with_itself!(true);
+static GT: StaticFolder<Gt> = with_itself!(false);
+static GTE: StaticFolder<GtE> = with_itself!(true);
+static IS: StaticFolder<Is> = identity!(true);
+static IS_NOT: StaticFolder<IsNot> = identity!(false);
+
+static LOWERING: Lowerings = Lowerings::new(|table| {
+    table.expression(|lowering, expr| {
+        let ExprKind::Compare(first, rest) = &expr.kind else { return Ok(None) };
+        let (mut lhs, mut holds, mut failed) = (lowering.expr(first)?, None, Vec::new());
+        for (op, operand) in rest {
+            failed.extend(holds.map(|holds| lowering.fork(holds, true, Some(holds))).transpose()?);
+            let rhs = lowering.expr(operand)?;
+            (holds, lhs) = (Some(lowering.emit(draft(*op, lhs, rhs))?), rhs);
+        }
+        lowering.join_value(holds.unwrap_or(lhs), failed)
+    });
+});

@@ -1,0 +1,42 @@
+//! The `py.*` dialects. Each owns its statements, their rules, and its tables for lowering, inference and Julia.
+//!
+//! A statement that may raise, or that reads or makes a list, has effects. Most become pure once their operands' types
+//! show that they do neither.
+
+#[macro_use]
+mod declare;
+
+pub mod assert;
+pub mod assign;
+pub mod base;
+pub mod binop;
+pub mod boolop;
+pub mod builtin;
+pub mod cmp;
+pub mod constant;
+pub mod flow;
+pub mod iterable;
+pub mod sequence;
+pub mod unary;
+pub mod unpack;
+
+/// Every `py.*` dialect.
+#[kirin_core::dialect(
+    name = "py",
+    requires(
+        base::Base,
+        unary::Unary,
+        binop::BinOp,
+        assert::Assertions,
+        assign::Assign,
+        unpack::Unpacking,
+        boolop::BoolOp,
+        cmp::Cmp,
+        flow::Flow,
+        iterable::Iterable,
+        sequence::Sequence,
+        builtin::Builtins,
+    )
+)]
+#[derive(Clone, Copy, Debug)]
+pub struct Python;

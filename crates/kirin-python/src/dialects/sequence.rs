@@ -1,0 +1,197 @@
+//! `py.sequence`: tuples, lists, indexing and slices.
+
+use super::declare::prelude::*;
+use super::iterable::items;
+
+python_dialect! {
+    /// The `py.sequence` dialect.
+    Sequence = "py.sequence",
+    statements(Tuple, List, Slice, GetItem, Len, Append, Pop, ToTuple, ToList),
+    folders(GET_ITEM, LEN),
+    tables(LOWERING, TYPES, JULIA)
+}
+
+type Operands = meaning::Rest<PyValue>;
+
+/// `value`, unless it is being folded and would be too large a constant.
+fn sized(value: PyValue, folding: IsFolding) -> Outcome {
+    if folding.0 && !value.fits(folding.into()) {
+        Err(Fault::unsupported("it is too large to fold"))
+    } else {
+        Ok(value)
+    }
+}
+
+operation! {
+    /// `(a, b)`.
+    #[statement(pure, meaning = |meaning::Rest(items): Operands, folding: IsFolding| sized(PyValue::tuple(items), folding))]
+    Tuple(..items)
+}
+
+operation! {
+    /// `[a, b]`. Each run makes a new list, so two are never merged.
+    #[statement(meaning = |meaning::Rest(items): Operands| PyValue::List(crate::List::new(items)))]
+    List(..items)
+}
+
+operation! {
+    /// `start:stop:step`.
+    #[statement(pure, format = "$start, $stop, $step : type($start), type($stop), type($step) -> type($result)")]
+    #[statement(meaning = |start: PyValue, stop: PyValue, step: PyValue| PyValue::Slice([start, stop, step].into()))]
+    Slice: |this| [this.start, this.stop, this.step], {
+        /// The first index, or `None`.
+        #[operand(PyType)]
+        pub start: Value,
+        /// The index to stop before, or `None`.
+        #[operand(PyType)]
+        pub stop: Value,
+        /// The step, or `None`.
+        #[operand(PyType)]
+        pub step: Value,
+    }
+}
+
+/// The position that the constant `index` means among `length` items, if it is in range.
+fn position(index: Option<PyValue>, length: usize) -> Option<usize> {
+    let PyValue::Int(index) = index? else { return None };
+    usize::try_from(if index < 0 { index + length as i64 } else { index }).ok().filter(|&position| position < length)
+}
+
+/// The type of the item at `index` of a tuple that surely has one there.
+fn sure_item(tuple: &PyType, index: Option<PyValue>) -> Option<&PyType> {
+    let PyType::Tuple(items, rest) = tuple else { return None };
+    let counts_from_start = matches!(index, Some(PyValue::Int(0..)));
+    Some(&items[position(index, items.len()).filter(|_| counts_from_start || **rest == PyType::Bottom)?])
+}
+
+operation! {
+    /// `lhs[rhs]`.
+    #[statement(name = "getitem", meaning = |object: PyValue, index: PyValue| -> Outcome { Ok(object.get_item(&index)?) })]
+    #[statement(pure_if = |this, lookup| kinds::all(lookup.ty(this.lhs), |ty| sure_item(ty, known(lookup, this.rhs)).is_some()))]
+    GetItem(lhs, rhs)
+}
+
+static GET_ITEM: StaticFolder<GetItem> = folder![
+    #[rule(name = "of_tuple")]
+    |Def(tuple): Def<Tuple>, Splat(index): Literal| Some(tuple.items[position(Some(index), tuple.items.len())?]),
+];
+
+operation! {
+    /// `len(value)`.
+    #[statement(traits(PythonCall("len")), meaning = |value: PyValue| -> Outcome { Ok(value.length()?) })]
+    #[statement(pure_if = |this, lookup| kinds::all(lookup.ty(this.value), |ty| matches!(ty, PyType::Str | PyType::Tuple(..))))]
+    Len(value)
+}
+
+static LEN: StaticFolder<Len> = folder![
+    #[rule(name = "of_fixed_tuple")]
+    |ty: Type| match PyType::of(&ty) {
+        PyType::Tuple(items, rest) if **rest == PyType::Bottom => Some(answer(items.len() as i64)),
+        _ => None,
+    },
+];
+
+operation! {
+    /// `lhs.append(rhs)`. It gives `None`.
+    #[statement(meaning = |list: PyValue, item: PyValue| -> Outcome { Ok(list.append(&item).map(|()| PyValue::None)?) })]
+    Append(lhs, rhs)
+}
+
+operation! {
+    /// `lhs.pop(rhs)`.
+    #[statement(meaning = |list: PyValue, index: PyValue| -> Outcome { Ok(list.pop(Some(&index))?) })]
+    Pop(lhs, rhs)
+}
+
+operation! {
+    /// `tuple(value)`.
+    #[statement(traits(PythonCall("tuple")), meaning = |value: PyValue, folding: IsFolding| -> Outcome { Ok(value.to_tuple(folding.into())?) })]
+    #[statement(pure_if = |this, lookup| is::<Tuples>(lookup, this.value))]
+    ToTuple(value)
+}
+
+operation! {
+    /// `list(value)`.
+    #[statement(traits(PythonCall("list")), meaning = |value: PyValue, folding: IsFolding| -> Outcome { Ok(value.to_list(folding.into())?) })]
+    ToList(value)
+}
+
+static LOWERING: Lowerings = Lowerings::new(|table| {
+    table.expression(|lowering, expr| {
+        let draft = match &expr.kind {
+            ExprKind::Tuple(items) => Tuple::new(lowering.exprs(items)?).erase(),
+            ExprKind::List(items) => List::new(lowering.exprs(items)?).erase(),
+            ExprKind::Slice(parts) => {
+                Slice::new(lowering.expr(&parts[0])?, lowering.expr(&parts[1])?, lowering.expr(&parts[2])?).erase()
+            }
+            ExprKind::Subscript(object, index) => GetItem::new(lowering.expr(object)?, lowering.expr(index)?).erase(),
+            ExprKind::Call(function, arguments) if arguments.keywords.is_empty() => {
+                match (&function.kind, &arguments.positional[..]) {
+                    (ExprKind::Name(name), []) if name == "list" && !lowering.is_defined(name) => {
+                        List::new(None::<Value>).erase()
+                    }
+                    (ExprKind::Attribute(list, name), [item]) if name == "append" => {
+                        Append::new(lowering.expr(list)?, lowering.expr(item)?).erase()
+                    }
+                    (ExprKind::Attribute(list, name), [index]) if name == "pop" => {
+                        Pop::new(lowering.expr(list)?, lowering.expr(index)?).erase()
+                    }
+                    (ExprKind::Attribute(list, name), []) if name == "pop" => {
+                        Pop::new(lowering.expr(list)?, lowering.constant(&PyValue::Int(-1))?).erase()
+                    }
+                    _ => return Ok(None),
+                }
+            }
+            _ => return Ok(None),
+        };
+        lowering.emit(draft).map(Some)
+    });
+});
+
+fn item_type(object: &PyType, index: &PyType, constant: Option<PyValue>) -> Option<PyType> {
+    let part = |object: &PyType| {
+        items(object)
+            .map(|item| if let PyType::Tuple(..) = object { PyType::variadic_tuple(item) } else { object.clone() })
+    };
+    by_member(object, PyType::Any, |object| {
+        by_member(index, items(object)?.join(&part(object)?), |index| match index {
+            PyType::Bool | PyType::Int => {
+                Some(sure_item(object, constant.clone()).cloned().unwrap_or_else(|| object.item()))
+            }
+            PyType::Slice => part(object),
+            _ => None,
+        })
+    })
+}
+
+static TYPES: Table<PyType> = Table::new(INFER, |table| {
+    let list_of = |name: &str| PyType::list(PyType::var(name));
+    infer::result(table, |_: &Tuple, typing| Some(PyType::tuple(typing.operands.to_vec())));
+    infer::result(table, |_: &List, typing| Some(PyType::list(PyType::union(typing.operands.to_vec()))));
+    infer::result(table, |_: &Slice, _| Some(PyType::Slice));
+    infer::result(table, |get: &GetItem, typing| {
+        item_type(&typing.operands[0], &typing.operands[1], known(typing.ir, get.rhs))
+    });
+    infer::result(table, |_: &Len, typing| items(&typing.operands[0]).map(|_| PyType::Int));
+    infer::result(table, move |_: &Append, typing| {
+        *typing.stored = typing.stored.join(&typing.operands[1]);
+        PyType::None.instantiate(&[list_of("T")], typing.operands)
+    });
+    infer::result(table, move |_: &Pop, typing| {
+        PyType::var("T").instantiate(&[list_of("T"), PyType::Int.join(&PyType::Bool)], typing.operands)
+    });
+    infer::result(table, |_: &ToTuple, typing| items(&typing.operands[0]).map(PyType::variadic_tuple));
+    infer::result(table, |_: &ToList, typing| items(&typing.operands[0]).map(PyType::list));
+});
+
+static JULIA: Emitters = Emitters::new(|table| {
+    table.call::<Tuple>("Py.tuple");
+    table.call::<List>("Py.list");
+    table.call::<Slice>("Py.slice");
+    table.call::<GetItem>("Py.getitem");
+    table.call::<Len>("Py.len");
+    table.call::<Append>("Py.append");
+    table.call::<Pop>("Py.pop");
+    table.call::<ToTuple>("Py.to_tuple");
+    table.call::<ToList>("Py.to_list");
+});

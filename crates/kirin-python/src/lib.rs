@@ -1,0 +1,32 @@
+//! Python kernels as dialects. CPython is the judge of what they mean.
+//!
+//! ```
+//! use kirin_core::interp::Interpreter;
+//! use kirin_core::{FromDatum, Group, Source};
+//! use kirin_python::{PyValue, Python};
+//!
+//! let source = Source::new("power.py", "def power(n: int, base=2):\n    return base ** n");
+//! let mut ir = kirin_python::lower(&Group::new().with::<Python>(), &source)?;
+//! kirin_python::infer_types(&mut ir)?;
+//!
+//! let results = Interpreter::new(&ir).call("power", [70, 2].map(|number| PyValue::Int(number).into()))?;
+//! assert_eq!(PyValue::from_datum(&results[0]).unwrap().to_string(), "1180591620717411303424");
+//! # Ok::<(), kirin_core::Error>(())
+//! ```
+
+mod datum;
+pub mod dialects;
+mod infer;
+pub mod julia;
+mod lower;
+mod run;
+pub mod syntax;
+mod types;
+mod value;
+
+pub use dialects::Python;
+pub use infer::{INFER, infer_types};
+pub use lower::{Lowering, LoweringTable, Lowerings, PythonCall, lower};
+pub use run::{evaluate_call, prepare_call};
+pub use types::PyType;
+pub use value::*;

@@ -1,0 +1,145 @@
+//! Choosing what an arithmetic operator does from the types of its operands.
+
+use num_traits::Signed;
+
+use super::exception::type_error;
+use super::{BinaryOp, Exception, Outcome, PyValue, Room, UnaryOp, float, integer};
+
+impl PyValue {
+    /// `self op other`.
+    #[inline]
+    pub(crate) fn binary(&self, op: BinaryOp, other: &PyValue, room: Room) -> Outcome {
+        match self.machine_binary(op, other) {
+            Some(result) => Ok(result),
+            None => self.general_binary(op, other, room, ""),
+        }
+    }
+
+    /// `self op= other`: changes a list on the left, and is otherwise [`Self::binary`].
+    #[inline]
+    pub(crate) fn binary_in_place(&self, op: BinaryOp, other: &PyValue, room: Room) -> Outcome {
+        if let Some(result) = self.machine_binary(op, other) {
+            return Ok(result);
+        }
+        match (self, op) {
+            (Self::List(list), BinaryOp::Add) => list.extend(other, room)?,
+            (Self::List(list), BinaryOp::Mult) if other.as_wide().is_some() => list.repeat(other, room)?,
+            _ => return self.general_binary(op, other, room, "="),
+        }
+        Ok(self.clone())
+    }
+
+    #[inline(always)]
+    fn machine_binary(&self, op: BinaryOp, other: &PyValue) -> Option<PyValue> {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => integer::small_binary(op, *a, *b),
+            (Self::Float(a), Self::Float(b)) => match op {
+                BinaryOp::Add => Some(Self::Float(a + b)),
+                BinaryOp::Sub => Some(Self::Float(a - b)),
+                BinaryOp::Mult => Some(Self::Float(a * b)),
+                BinaryOp::Div if *b != 0.0 => Some(Self::Float(a / b)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn general_binary(&self, op: BinaryOp, other: &PyValue, room: Room, symbol_suffix: &str) -> Outcome {
+        if let Some(result) = self.numeric_binary(op, other, room)? {
+            return Ok(result);
+        }
+        for (receiver, operand, is_reflected) in [(self, other, false), (other, self, true)] {
+            if let Self::Object(object) = receiver
+                && let Some(result) = object.binary(op, operand, is_reflected)
+            {
+                return result;
+            }
+        }
+        match (op, self, other) {
+            (BinaryOp::Add, Self::Str(_) | Self::Tuple(_) | Self::List(_), _) => self.concatenated(other, room),
+            (BinaryOp::Mult, Self::Str(_) | Self::Tuple(_) | Self::List(_), _) => self.repeated(other, room),
+            // CPython's `*=` does not try the right operand when the left is a sequence.
+            (BinaryOp::Mult, _, Self::Str(_) | Self::Tuple(_) | Self::List(_))
+                if symbol_suffix.is_empty() || !self.is_iterable() =>
+            {
+                other.repeated(self, room)
+            }
+            (BinaryOp::Mod, Self::Str(_), _) => {
+                Err(Exception::new("NotImplementedError", "formatting a string with % is not supported"))
+            }
+            _ => {
+                let symbol = if op == BinaryOp::Pow && symbol_suffix.is_empty() { "** or pow()" } else { op.symbol() };
+                let (left, right) = (self.type_name(), other.type_name());
+                Err(type_error(format!(
+                    "unsupported operand type(s) for {symbol}{symbol_suffix}: '{left}' and '{right}'"
+                )))
+            }
+        }
+    }
+
+    fn numeric_binary(&self, op: BinaryOp, other: &PyValue, room: Room) -> Outcome<Option<PyValue>> {
+        use BinaryOp::{BitAnd, BitOr, BitXor, LShift, MatMult, RShift};
+        if let (Some(a), Some(b)) = (self.as_small(), other.as_small())
+            && let Some(result) = integer::small_binary(op, a, b)
+        {
+            let stays_bool = matches!((self, other, op), (Self::Bool(_), Self::Bool(_), BitAnd | BitOr | BitXor));
+            return Ok(Some(if stays_bool { Self::Bool(result.is_true()) } else { result }));
+        }
+        if !self.is_number() || !other.is_number() {
+            return Ok(None);
+        }
+        if matches!((self, other), (Self::Float(_), _) | (_, Self::Float(_))) {
+            // A missing operator is reported before an operand that overflows.
+            if matches!(op, LShift | RShift | BitAnd | BitOr | BitXor | MatMult) {
+                return Ok(None);
+            }
+            return float::binary(op, self.to_f64()?, other.to_f64()?);
+        }
+        self.as_wide().zip(other.as_wide()).map_or(Ok(None), |(a, b)| integer::wide_binary(op, &a, &b, room))
+    }
+
+    pub(super) fn is_number(&self) -> bool {
+        matches!(self, Self::Bool(_) | Self::Int(_) | Self::BigInt(_) | Self::Float(_))
+    }
+
+    /// `op self`.
+    #[inline]
+    pub(crate) fn unary(&self, op: UnaryOp) -> Outcome {
+        match (op, self) {
+            (UnaryOp::Not, _) => Ok(Self::Bool(!self.is_true())),
+            (UnaryOp::UAdd, Self::Int(_) | Self::Float(_)) => Ok(self.clone()),
+            (UnaryOp::USub, Self::Int(value)) if *value != i64::MIN => Ok(Self::Int(-value)),
+            (UnaryOp::USub, Self::Float(value)) => Ok(Self::Float(-value)),
+            (UnaryOp::Invert, Self::Int(value)) => Ok(Self::Int(!value)),
+            _ => self.general_unary(op),
+        }
+    }
+
+    fn general_unary(&self, op: UnaryOp) -> Outcome {
+        if let Self::Object(object) = self
+            && let Some(result) = object.unary(op)
+        {
+            return result;
+        }
+        let refusal = || type_error(format!("bad operand type for unary {}: '{}'", op.symbol(), self.type_name()));
+        let value = self.as_wide().ok_or_else(refusal)?.into_owned();
+        Ok(Self::from_wide(match op {
+            UnaryOp::USub => -value,
+            UnaryOp::Invert => -value - 1,
+            _ => value,
+        }))
+    }
+
+    /// `abs(self)`.
+    pub(crate) fn abs(&self) -> Outcome {
+        match self {
+            Self::Int(value) if *value != i64::MIN => Ok(Self::Int(i64::abs(*value))),
+            Self::Float(value) => Ok(Self::Float(f64::abs(*value))),
+            _ => match self.as_wide() {
+                Some(value) => Ok(Self::from_wide(value.abs())),
+                None => Err(type_error(format!("bad operand type for abs(): '{}'", self.type_name()))),
+            },
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Lists and everything that changes one.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::exception::{index_error, overflow_error, type_error, value_error};
+use super::nesting::drop_nested;
+use super::sequence::{position_in, repeat_count, repeat_items};
+use super::slice::Selection;
+use super::{Exception, Outcome, PyValue, Room};
+
+/// A Python `list`. Clones share their items.
+#[derive(Clone)]
+pub struct List(Arc<Shared>);
+
+struct Shared {
+    items: Mutex<Vec<PyValue>>,
+    is_frozen: bool,
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        drop_nested(self.items.get_mut().unwrap_or_else(PoisonError::into_inner));
+    }
+}
+
+impl std::fmt::Debug for List {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        PyValue::List(self.clone()).fmt(f)
+    }
+}
+
+impl List {
+    /// A mutable list of `items`.
+    pub fn new(items: Vec<PyValue>) -> Self {
+        Self(Arc::new(Shared { items: Mutex::new(items), is_frozen: false }))
+    }
+
+    pub(super) fn new_frozen(items: Vec<PyValue>) -> Self {
+        Self(Arc::new(Shared { items: Mutex::new(items), is_frozen: true }))
+    }
+
+    /// The items it holds now.
+    pub fn to_vec(&self) -> Vec<PyValue> {
+        self.lock().clone()
+    }
+
+    /// The number of items.
+    pub fn len(&self) -> usize {
+        self.lock().len()
+    }
+
+    /// Whether it has no items.
+    pub fn is_empty(&self) -> bool {
+        self.lock().is_empty()
+    }
+
+    /// Whether it is a constant, so that changing it raises `TypeError`.
+    pub fn is_frozen(&self) -> bool {
+        self.0.is_frozen
+    }
+
+    pub(super) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    #[inline]
+    pub(super) fn get(&self, position: usize) -> Option<PyValue> {
+        self.lock().get(position).cloned()
+    }
+
+    pub(super) fn unshared_items(&mut self) -> Option<&mut [PyValue]> {
+        Some(Arc::get_mut(&mut self.0)?.items.get_mut().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Lock no other list while holding this: it may be the same one.
+    #[inline]
+    pub(super) fn lock(&self) -> MutexGuard<'_, Vec<PyValue>> {
+        self.0.items.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn lock_to_change(&self) -> Outcome<MutexGuard<'_, Vec<PyValue>>> {
+        if self.is_frozen() { Err(type_error("a list at module level is a constant")) } else { Ok(self.lock()) }
+    }
+
+    pub(super) fn extend(&self, iterable: &PyValue, room: Room) -> Outcome<()> {
+        let added = iterable.collect(room)?;
+        let mut items = self.lock_to_change()?;
+        room.check_elements(items.len() + added.len())?;
+        items.extend(added);
+        Ok(())
+    }
+
+    pub(super) fn repeat(&self, count: &PyValue, room: Room) -> Outcome<()> {
+        let count = repeat_count(count)?;
+        let mut items = self.lock_to_change()?;
+        *items = repeat_items(&items, count, room)?;
+        Ok(())
+    }
+
+    fn set_slice(&self, slice: &[PyValue; 3], value: &PyValue) -> Outcome<()> {
+        // A bad slice is reported before a bad value.
+        let is_contiguous = Selection::new(slice, 0)?.is_contiguous();
+        if !value.is_iterable() {
+            let message =
+                if is_contiguous { "can only assign an iterable" } else { "must assign iterable to extended slice" };
+            return Err(type_error(message));
+        }
+        let added = value.collect(Room::Running)?;
+        let mut items = self.lock_to_change()?;
+        let selection = Selection::new(slice, items.len())?;
+        let (given, replaced) = (added.len(), selection.count);
+        if is_contiguous {
+            Room::Running.check_elements(items.len() - replaced + given)?;
+            items.splice(selection.start..selection.start + replaced, added);
+        } else if given == replaced {
+            selection.positions().zip(added).for_each(|(position, item)| items[position] = item);
+        } else {
+            return Err(value_error(format!(
+                "attempt to assign sequence of size {given} to extended slice of size {replaced}"
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl PyValue {
+    /// `self[index] = value`.
+    pub(crate) fn set_item(&self, index: &PyValue, value: &PyValue) -> Outcome<()> {
+        let Self::List(list) = self else {
+            // CPython converts an integer index before it finds the sequence immutable.
+            if self.is_iterable() && matches!(index, Self::BigInt(_)) {
+                self.require_index(index)?;
+            }
+            return Err(type_error(format!("'{}' object does not support item assignment", self.type_name())));
+        };
+        if let Self::Slice(slice) = index {
+            return list.set_slice(slice, value);
+        }
+        let index = self.require_index(index)?;
+        let mut items = list.lock_to_change()?;
+        let position =
+            position_in(items.len(), index).ok_or_else(|| index_error("list assignment index out of range"))?;
+        items[position] = value.clone();
+        Ok(())
+    }
+
+    /// `self.append(item)`.
+    pub(crate) fn append(&self, item: &PyValue) -> Outcome<()> {
+        let mut items = self.list_with_method("append")?.lock_to_change()?;
+        Room::Running.check_elements(items.len() + 1)?;
+        items.push(item.clone());
+        Ok(())
+    }
+
+    /// `self.pop()` or `self.pop(index)`.
+    pub(crate) fn pop(&self, index: Option<&PyValue>) -> Outcome {
+        let list = self.list_with_method("pop")?;
+        let index = index.unwrap_or(&Self::Int(-1));
+        let Some(index) = index.as_small() else {
+            index.require_integer()?;
+            return Err(overflow_error("Python int too large to convert to C ssize_t"));
+        };
+        let mut items = list.lock_to_change()?;
+        match position_in(items.len(), index) {
+            Some(position) => Ok(items.remove(position)),
+            None if items.is_empty() => Err(index_error("pop from empty list")),
+            None => Err(index_error("pop index out of range")),
+        }
+    }
+
+    fn list_with_method(&self, method: &str) -> Outcome<&List> {
+        match self {
+            Self::List(list) => Ok(list),
+            _ => Err(Exception::new(
+                "AttributeError",
+                format!("'{}' object has no attribute '{method}'", self.type_name()),
+            )),
+        }
+    }
+}

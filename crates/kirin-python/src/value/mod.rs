@@ -1,0 +1,159 @@
+//! Python's run-time values, with the semantics of CPython 3.11.
+
+mod binary;
+mod compare;
+mod convert;
+mod exception;
+mod float;
+mod identity;
+mod integer;
+mod iterate;
+mod list;
+mod nesting;
+mod operator;
+mod range;
+mod repr;
+mod room;
+mod sequence;
+mod slice;
+#[cfg(test)]
+mod tests;
+
+use std::any::Any;
+use std::fmt::Display;
+use std::sync::Arc;
+
+pub use exception::Exception;
+pub use integer::BigInt;
+pub use list::List;
+pub use nesting::Tuple;
+pub use operator::{BinaryOp, CompareOp, UnaryOp};
+pub use range::Range;
+pub(crate) use room::Room;
+
+/// A result, or the exception raised instead.
+pub(crate) type Outcome<T = PyValue> = Result<T, Exception>;
+
+/// A Python value.
+///
+/// `Display` and `Debug` give Python's `repr`. `Eq` and `Hash` tell constants apart, and are not Python's `==`:
+/// `1`, `1.0` and `True` differ, floats compare by bits and mutable lists by address.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum PyValue {
+    /// `None`.
+    None,
+    /// A `bool`.
+    Bool(bool),
+    /// An `int` that fits 64 bits.
+    Int(i64),
+    /// An `int` that does not fit 64 bits.
+    BigInt(BigInt),
+    /// A `float`.
+    Float(f64),
+    /// A `str`.
+    Str(Arc<str>),
+    /// A `tuple`; build one with [`PyValue::tuple`].
+    Tuple(Tuple),
+    /// A `list`.
+    List(List),
+    /// A `range`.
+    Range(Range),
+    /// A `slice`: start, stop and step.
+    Slice(Arc<[PyValue; 3]>),
+    /// A value of a user's type.
+    Object(Arc<dyn PyObject>),
+    /// What a local holds before it is assigned.
+    Unbound,
+}
+
+/// A user's type of value. Its `Display` is its `repr`.
+pub trait PyObject: Any + Display + Send + Sync {
+    /// The name of the type, as error messages give it.
+    fn type_name(&self) -> &str;
+
+    /// Whether `self == other`.
+    fn equals(&self, other: &dyn PyObject) -> bool;
+
+    /// `self op other`, or with `is_reflected` `other op self`. `None` (the default) gives `TypeError`.
+    fn binary(&self, op: BinaryOp, other: &PyValue, is_reflected: bool) -> Option<Result<PyValue, Exception>> {
+        let _ = (op, other, is_reflected);
+        None
+    }
+
+    /// `op self`. `None` (the default) gives `TypeError`. An object is always true, so `not` never asks.
+    fn unary(&self, op: UnaryOp) -> Option<Result<PyValue, Exception>> {
+        let _ = op;
+        None
+    }
+}
+
+impl PyValue {
+    /// The tuple of `items`.
+    pub fn tuple(items: Vec<PyValue>) -> PyValue {
+        PyValue::Tuple(Tuple::new(items))
+    }
+
+    /// `type(self).__name__`.
+    pub fn type_name(&self) -> &str {
+        match self {
+            Self::None => "NoneType",
+            Self::Bool(_) => "bool",
+            Self::Int(_) | Self::BigInt(_) => "int",
+            Self::Float(_) => "float",
+            Self::Str(_) => "str",
+            Self::Tuple(_) => "tuple",
+            Self::List(_) => "list",
+            Self::Range(_) => "range",
+            Self::Slice(_) => "slice",
+            Self::Object(object) => object.type_name(),
+            Self::Unbound => "unbound",
+        }
+    }
+
+    /// `bool(self)`.
+    #[inline]
+    pub fn is_true(&self) -> bool {
+        match self {
+            Self::None | Self::Unbound => false,
+            Self::Bool(value) => *value,
+            Self::Int(value) => *value != 0,
+            Self::Float(value) => *value != 0.0,
+            Self::Str(text) => !text.is_empty(),
+            Self::Tuple(items) => !items.is_empty(),
+            Self::List(list) => !list.is_empty(),
+            Self::Range(range) => !range.is_empty(),
+            Self::BigInt(_) | Self::Slice(_) | Self::Object(_) => true,
+        }
+    }
+
+    /// The user's value inside, if it is a `T`.
+    pub fn downcast_ref<T: PyObject>(&self) -> Option<&T> {
+        let Self::Object(object) = self else { return None };
+        (&**object as &dyn Any).downcast_ref()
+    }
+}
+
+impl From<bool> for PyValue {
+    fn from(value: bool) -> Self {
+        Self::Bool(value)
+    }
+}
+
+impl From<i64> for PyValue {
+    fn from(value: i64) -> Self {
+        Self::Int(value)
+    }
+}
+
+impl From<f64> for PyValue {
+    fn from(value: f64) -> Self {
+        Self::Float(value)
+    }
+}
+
+impl From<&str> for PyValue {
+    fn from(text: &str) -> Self {
+        Self::Str(text.into())
+    }
+}

@@ -1,0 +1,150 @@
+//! Indexing, measuring, joining and repeating sequences.
+
+use num_traits::ToPrimitive;
+
+use super::exception::{index_error, overflow_error, type_error};
+use super::slice::Selection;
+use super::{List, Outcome, PyValue, Room};
+
+const INDEX_TOO_LARGE: &str = "cannot fit 'int' into an index-sized integer";
+
+/// Where `index`, which counts from the end if negative, falls among `length` items.
+#[inline]
+pub(super) fn position_in(length: usize, index: i64) -> Option<usize> {
+    let position = if index < 0 { index + length as i64 } else { index };
+    usize::try_from(position).ok().filter(|position| *position < length)
+}
+
+#[inline]
+fn item_in(items: &[PyValue], index: i64, complaint: &str) -> Outcome {
+    position_in(items.len(), index).map(|position| items[position].clone()).ok_or_else(|| index_error(complaint))
+}
+
+pub(super) fn repeat_count(count: &PyValue) -> Outcome<usize> {
+    match (count, count.as_small()) {
+        (_, Some(count)) => Ok(usize::try_from(count.max(0)).unwrap_or(usize::MAX)),
+        (PyValue::BigInt(_), _) => Err(overflow_error(INDEX_TOO_LARGE)),
+        _ => Err(type_error(format!("can't multiply sequence by non-int of type '{}'", count.type_name()))),
+    }
+}
+
+pub(super) fn repeat_items(items: &[PyValue], count: usize, room: Room) -> Outcome<Vec<PyValue>> {
+    let length = items.len().saturating_mul(count);
+    room.check_elements(length)?;
+    let mut repeated = Vec::with_capacity(length);
+    repeated.extend(items.iter().cycle().take(length).cloned());
+    Ok(repeated)
+}
+
+impl PyValue {
+    pub(super) fn character(character: char) -> PyValue {
+        Self::from(&*character.encode_utf8(&mut [0; 4]))
+    }
+
+    /// `self[index]`.
+    #[inline]
+    pub(crate) fn get_item(&self, index: &PyValue) -> Outcome {
+        match (self, index) {
+            (Self::List(list), Self::Int(index)) => item_in(&list.lock(), *index, "list index out of range"),
+            (Self::Tuple(items), Self::Int(index)) => item_in(items, *index, "tuple index out of range"),
+            _ => self.general_get_item(index),
+        }
+    }
+
+    #[inline(never)]
+    fn general_get_item(&self, index: &PyValue) -> Outcome {
+        match (self, index) {
+            (Self::Tuple(items), Self::Slice(slice)) => {
+                Ok(Self::tuple(Selection::new(slice, items.len())?.of_items(items)))
+            }
+            (Self::List(list), Self::Slice(slice)) => {
+                let items = list.lock();
+                Ok(Self::List(List::new(Selection::new(slice, items.len())?.of_items(&items))))
+            }
+            (Self::Str(text), Self::Slice(slice)) => {
+                let length = text.chars().count();
+                Ok(Self::Str(Selection::new(slice, length)?.of_text(text, length).into()))
+            }
+            (Self::Range(range), Self::Slice(slice)) => range.sliced(slice).map(Self::Range),
+            (Self::Tuple(_) | Self::List(_), _) => self.get_item(&Self::Int(self.require_index(index)?)),
+            (Self::Str(text), _) => {
+                let index = self.require_index(index)?;
+                let character = match usize::try_from(index) {
+                    Ok(from_start) => text.chars().nth(from_start),
+                    Err(_) => usize::try_from(!index).ok().and_then(|from_end| text.chars().nth_back(from_end)),
+                };
+                character.map(Self::character).ok_or_else(|| index_error("string index out of range"))
+            }
+            (Self::Range(range), _) => {
+                let index = index.as_wide().ok_or_else(|| self.index_type_error(index))?;
+                range.get(&index).ok_or_else(|| index_error("range object index out of range"))
+            }
+            _ => Err(type_error(format!("'{}' object is not subscriptable", self.type_name()))),
+        }
+    }
+
+    pub(super) fn require_index(&self, index: &PyValue) -> Outcome<i64> {
+        index.as_small().ok_or_else(|| match index {
+            Self::BigInt(_) => index_error(INDEX_TOO_LARGE),
+            _ => self.index_type_error(index),
+        })
+    }
+
+    fn index_type_error(&self, index: &PyValue) -> super::Exception {
+        type_error(match self {
+            Self::Str(_) => format!("string indices must be integers, not '{}'", index.type_name()),
+            _ => format!("{} indices must be integers or slices, not {}", self.type_name(), index.type_name()),
+        })
+    }
+
+    /// `len(self)`.
+    pub(crate) fn length(&self) -> Outcome {
+        let length = match self {
+            Self::Str(text) => text.chars().count().to_i64(),
+            Self::Tuple(_) | Self::List(_) => self.child_count().to_i64(),
+            Self::Range(range) => range.length().to_i64(),
+            _ => return Err(type_error(format!("object of type '{}' has no len()", self.type_name()))),
+        };
+        length.map(Self::Int).ok_or_else(|| overflow_error("Python int too large to convert to C ssize_t"))
+    }
+
+    /// `self + other`, for a string, tuple or list.
+    pub(super) fn concatenated(&self, other: &PyValue, room: Room) -> Outcome {
+        match (self, other) {
+            (Self::Str(a), Self::Str(b)) => {
+                room.check_bytes(a.len() + b.len())?;
+                Ok(Self::Str([&**a, &**b].concat().into()))
+            }
+            (Self::Tuple(a), Self::Tuple(b)) => {
+                room.check_elements(a.len() + b.len())?;
+                Ok(Self::tuple([&**a, &**b].concat()))
+            }
+            (Self::List(a), Self::List(b)) => {
+                room.check_elements(a.len() + b.len())?;
+                let mut items = a.to_vec();
+                items.extend_from_slice(&b.lock());
+                Ok(Self::List(List::new(items)))
+            }
+            _ => {
+                let (left, right) = (self.type_name(), other.type_name());
+                Err(type_error(format!("can only concatenate {left} (not \"{right}\") to {left}")))
+            }
+        }
+    }
+
+    /// `self * count`, for a string, tuple or list.
+    pub(super) fn repeated(&self, count: &PyValue, room: Room) -> Outcome {
+        let count = repeat_count(count)?;
+        match self {
+            Self::Str(text) => {
+                if isize::try_from(text.chars().count().saturating_mul(count)).is_err() {
+                    return Err(overflow_error("repeated string is too long"));
+                }
+                room.check_bytes(text.len().saturating_mul(count))?;
+                Ok(Self::Str(text.repeat(count).into()))
+            }
+            Self::List(list) => Ok(Self::List(List::new(repeat_items(&list.lock(), count, room)?))),
+            _ => repeat_items(&self.collect(Room::Running)?, count, room).map(Self::tuple),
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Pauli operators as a dialect of a user's own, called from a Python kernel. Rules on Python's `*` and `+` reduce
+//! `(X() + 2 * Y()) * Z()` to one statement.
+//!
+//! Run it with `cargo run --example pauli`.
+
+use std::fmt;
+use std::sync::Arc;
+
+use kirin_core::Source;
+use kirin_core::interp::Interpreter;
+use kirin_fold::prelude::*;
+use kirin_python::dialects::binop::{Add, Mult};
+use kirin_python::{BinaryOp, Exception, PyObject, PyType, PyValue, Python, PythonCall};
+
+#[dialect(name = "pauli", requires(Python), statements(X, Y, Z, Combination), attributes(Operator), folders(MULT, ADD))]
+struct Pauli;
+
+/// A complex number with whole parts, which wrap.
+type Gaussian = [i64; 2];
+
+fn times([a, b]: Gaussian, [c, d]: Gaussian) -> Gaussian {
+    [a.wrapping_mul(c).wrapping_sub(b.wrapping_mul(d)), a.wrapping_mul(d).wrapping_add(b.wrapping_mul(c))]
+}
+
+/// The coefficients of I, X, Y and Z.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Operator([Gaussian; 4]);
+
+impl Operator {
+    fn basis(index: usize, coefficient: Gaussian) -> Self {
+        Self(std::array::from_fn(|own| if own == index { coefficient } else { [0, 0] }))
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self(std::array::from_fn(|index| [0, 1].map(|part| self.0[index][part].wrapping_add(other.0[index][part]))))
+    }
+
+    /// XY = iZ, YZ = iX and ZX = iY; the other way round gives -i.
+    fn times(self, other: Self) -> Self {
+        let terms = (0..16).map(|pair| {
+            let (a, b) = (pair / 4, pair % 4);
+            let phase = if a == 0 || b == 0 || a == b { [1, 0] } else { [0, if b == a % 3 + 1 { 1 } else { -1 }] };
+            Self::basis(a ^ b, times(phase, times(self.0[a], other.0[b])))
+        });
+        terms.fold(Self::default(), Self::plus)
+    }
+
+    /// An int stands for that multiple of the identity.
+    fn of(value: &PyValue) -> Option<Self> {
+        if let PyValue::Int(scale) = value { Some(Self::basis(0, [*scale, 0])) } else { value.downcast_ref().copied() }
+    }
+
+    fn value(self) -> PyValue {
+        PyValue::Object(Arc::new(self))
+    }
+}
+
+impl fmt::Display for Operator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = self
+            .0
+            .iter()
+            .zip(["I", "X", "Y", "Z"])
+            .flat_map(|(parts, name)| [(parts[0], "", name), (parts[1], "i ", name)]);
+        let terms: Vec<String> = parts
+            .filter(|&(scale, ..)| scale != 0)
+            .map(|(scale, unit, name)| format!("{scale} {unit}{name}"))
+            .collect();
+        write!(f, "<{}>", terms.join(", "))
+    }
+}
+
+impl CustomAttr for Operator {
+    const NAME: &'static str = "pauli.operator";
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
+        let terms = parser.list("<", ">", |parser| {
+            let (scale, is_imaginary) = (parser.integer()?, parser.eat("i"));
+            Ok(Self::basis(parser.keyword(&["I", "X", "Y", "Z"])?, if is_imaginary { [0, scale] } else { [scale, 0] }))
+        })?;
+        Ok(terms.into_iter().fold(Self::default(), Self::plus))
+    }
+
+    fn samples() -> Vec<Self> {
+        vec![Self([[1, 0], [0, 2], [-3, 1], [5, 0]])]
+    }
+}
+
+/// What the operators do when a kernel runs.
+impl PyObject for Operator {
+    fn type_name(&self) -> &str {
+        "Operator"
+    }
+
+    fn equals(&self, other: &dyn PyObject) -> bool {
+        (other as &dyn std::any::Any).downcast_ref() == Some(self)
+    }
+
+    fn binary(&self, op: BinaryOp, other: &PyValue, is_reflected: bool) -> Option<Result<PyValue, Exception>> {
+        let (a, b) = if is_reflected { (Self::of(other)?, *self) } else { (*self, Self::of(other)?) };
+        match op {
+            BinaryOp::Add => Some(Ok(a.plus(b).value())),
+            BinaryOp::Mult | BinaryOp::MatMult => Some(Ok(a.times(b).value())),
+            _ => None,
+        }
+    }
+}
+
+macro_rules! axis {
+    ($name:ident, $text:literal, $index:literal) => {
+        #[derive(Statement)]
+        #[statement(pure, format = ": type($result)", traits(PythonCall($text)), meaning = || Operator::basis($index, [1, 0]).value())]
+        struct $name {
+            #[result(= Type::from(PyType::class("Operator")))]
+            result: Value,
+        }
+    };
+}
+
+axis!(X, "X", 1);
+axis!(Y, "Y", 2);
+axis!(Z, "Z", 3);
+
+#[derive(Statement)]
+#[statement(pure, format = "$operator : type($result)", meaning = |this: &Self| this.operator.value())]
+struct Combination {
+    #[attribute]
+    operator: Operator,
+    #[result(= Type::from(PyType::class("Operator")))]
+    result: Value,
+}
+
+/// An operand that is a known operator, or an int; the flag tells which.
+#[derive(Clone)]
+struct Term<'a>(Operator, bool, std::marker::PhantomData<Any<'a>>);
+
+impl Term<'_> {
+    fn new(operator: Operator) -> Option<Self> {
+        Some(Self(operator, true, Default::default()))
+    }
+}
+
+matcher! {
+    Term<'a> {
+        Def(_): Def<X> => Self::new(Operator::basis(1, [1, 0])),
+        Def(_): Def<Y> => Self::new(Operator::basis(2, [1, 0])),
+        Def(_): Def<Z> => Self::new(Operator::basis(3, [1, 0])),
+        Def(known): Def<Combination> => Self::new(known.operator),
+        Splat(scale): Splat<PyValue> => Operator::of(&scale).map(|scale| Self(scale, false, Default::default())),
+    }
+}
+
+static MULT: StaticFolder<Mult> = folder![|a: Term, b: Term| (a.1 || b.1).then(|| Combination::new(a.0.times(b.0)))];
+static ADD: StaticFolder<Add> = folder![|a: Term, b: Term| (a.1 || b.1).then(|| Combination::new(a.0.plus(b.0)))];
+
+const KERNEL: &str = "def kernel():\n    return (X() + 2 * Y()) * Z()\n";
+
+fn run(ir: &Ir) -> Result<String, Error> {
+    kirin_python::evaluate_call(&mut Interpreter::new(ir), "kernel".into())
+}
+
+fn reduce(ir: &mut Ir) -> Result<(), Error> {
+    kirin_python::infer_types(ir)?;
+    Optimizer::new(ir.group()).run(Pass::Canonicalize, ir).map(drop)
+}
+
+fn main() -> Result<(), Error> {
+    let mut ir = kirin_python::lower(&Group::new().with::<Pauli>(), &Source::new("kernel.py", KERNEL))?;
+    println!("{ir}// gives {}\n", run(&ir)?);
+    reduce(&mut ir)?;
+    println!("{ir}// gives {}", run(&ir)?);
+    Ok(())
+}
+
+#[test]
+fn the_rules_are_right() {
+    kirin_fold::check::<Pauli>().unwrap();
+}
+
+#[test]
+fn the_kernel_reduces_to_one_statement() {
+    let mut ir = kirin_python::lower(&Group::new().with::<Pauli>(), &Source::new("kernel.py", KERNEL)).unwrap();
+    assert_eq!(run(&ir).unwrap(), "<2 i X, -1 i Y>");
+    reduce(&mut ir).unwrap();
+    kirin_tests::assert_round_trip(&ir);
+    assert_eq!(ir.root().walk().map(StmtRef::name).collect::<Vec<_>>()[2..], ["pauli.combination", "func.return"]);
+    assert_eq!(run(&ir).unwrap(), "<2 i X, -1 i Y>");
+}
