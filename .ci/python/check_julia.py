@@ -18,7 +18,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-CASE = re.compile(r"(?m)^# ((\w+)\(.*?\)) (?:== (.*)|(raises \w+))$")
+CASE = re.compile(r"(?m)^# ((\w+)\(.*?\)) (?:== (.*?)|(raises \w+))(?:, compared by .*)?$")
 RUNTIME = re.compile(r"(?ms)^module Py$.*?^end # module Py$")
 TIMEOUT_SECONDS = 1800
 

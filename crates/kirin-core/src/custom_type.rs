@@ -52,6 +52,9 @@ pub trait CustomType: ObjectValue {
         None
     }
 
+    /// Whether programs compute with poison of this type. If not, a meaning need not be monotone in it.
+    const HAS_POISON: bool = true;
+
     /// A few instances, for the rule checker to try.
     fn samples() -> Vec<Self>
     where
@@ -86,6 +89,7 @@ pub(crate) struct Custom {
 
 /// The methods of a [`CustomType`] whose Rust type is forgotten. They follow from the object, so all compare equal.
 pub(crate) struct Hooks {
+    pub has_poison: bool,
     pub holds: fn(&Type, &Datum) -> bool,
     pub constant: fn(&Type, Datum) -> Option<Constant>,
     pub literal: fn(&Type, &Datum) -> Option<Attr>,
@@ -95,6 +99,7 @@ pub(crate) struct Hooks {
 impl Hooks {
     fn of<T: CustomType>() -> Self {
         Self {
+            has_poison: T::HAS_POISON,
             holds: |ty, datum| ty.downcast_ref::<T>().is_some_and(|own| own.holds(datum)),
             constant: |ty, datum| ty.downcast_ref::<T>()?.constant(ty, datum),
             literal: |ty, datum| ty.downcast_ref::<T>()?.literal(datum),
@@ -124,6 +129,11 @@ impl Type {
     /// A type that covers both, if a value of one may stand for a value of the other; see [`CustomType::common`].
     pub fn common(&self, other: &Type) -> Option<Type> {
         if self == other { Some(self.clone()) } else { (self.hooks()?.common)(self, other) }
+    }
+
+    /// Whether programs compute with poison of this type; see [`CustomType::HAS_POISON`].
+    pub fn has_poison(&self) -> bool {
+        self.hooks().is_none_or(|hooks| hooks.has_poison)
     }
 
     /// Whether the two are equal, or have a [`Type::common`] type.

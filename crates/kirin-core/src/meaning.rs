@@ -125,7 +125,7 @@ pub struct Evaluation<'a, 'c> {
 }
 
 impl<'a> Evaluation<'a, '_> {
-    #[inline]
+    #[inline(always)]
     fn next_operand(&mut self) -> Result<&'a Datum, Fault> {
         let (slot, rest) = self.slots.split_first().ok_or_else(|| Fault::unsupported("an operand is missing"))?;
         self.slots = rest;
@@ -154,7 +154,7 @@ pub trait Input: Sized {
 
 #[diagnostic::do_not_recommend]
 impl<T: FromDatum> Input for T {
-    #[inline]
+    #[inline(always)]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         let datum = evaluation.next_operand()?;
         match T::from_datum(datum) {
@@ -167,7 +167,7 @@ impl<T: FromDatum> Input for T {
 }
 
 impl<T: FromDatum> Input for Option<T> {
-    #[inline]
+    #[inline(always)]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         T::take(evaluation).map(Some)
     }
@@ -190,7 +190,7 @@ impl<T: Input> Input for Rest<T> {
 }
 
 impl Input for IsFolding {
-    #[inline]
+    #[inline(always)]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         Ok(Some(Self(evaluation.chooser.is_some())))
     }
@@ -214,7 +214,7 @@ pub trait Output {
 
 #[diagnostic::do_not_recommend]
 impl<T: Into<Datum>> Output for T {
-    #[inline]
+    #[inline(always)]
     fn give(self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
         evaluation.results.push(self.into());
         Ok(())
@@ -222,7 +222,7 @@ impl<T: Into<Datum>> Output for T {
 }
 
 impl<T: Output> Output for Result<T, Fault> {
-    #[inline]
+    #[inline(always)]
     fn give(self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
         self?.give(evaluation)
     }
@@ -286,6 +286,7 @@ macro_rules! for_arity {
         for_arity!(@meaning (S, fn($($input),*)), Fn(&S, $($input),*), statement (statement,), $($input $value),*);
 
         impl<$($input: Output),*> Output for ($($input,)*) {
+            #[inline(always)]
             fn give(self, _evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
                 let ($($value,)*) = self;
                 $($value.give(_evaluation)?;)*
@@ -299,7 +300,7 @@ macro_rules! for_arity {
         where
             Function: Fn($($parameter),*) -> Out + Send + Sync + 'static,
         {
-            #[inline]
+            #[inline(always)]
             fn evaluate(&self, $statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
                 $(let Some($value) = $input::take(evaluation)? else {
                     evaluation.give_poison();
@@ -362,7 +363,7 @@ impl Bound {
         if self.by_lane { self.evaluate_lanes(evaluation) } else { self.call(&mut evaluation) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn call(&self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
         evaluation.results.clear();
         (self.evaluator)(evaluation)?;

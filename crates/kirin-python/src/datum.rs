@@ -17,7 +17,7 @@ const CONSTANT_DEPTH: usize = 32;
 pub(crate) struct Literal(pub PyValue);
 
 impl From<PyValue> for Datum {
-    #[inline]
+    #[inline(always)]
     fn from(value: PyValue) -> Self {
         match value {
             PyValue::Int(int) => Int::new(64, int.into()).into(),
@@ -29,7 +29,7 @@ impl From<PyValue> for Datum {
 }
 
 impl FromDatum for PyValue {
-    #[inline]
+    #[inline(always)]
     fn from_datum(datum: &Datum) -> Option<Self> {
         match datum {
             Datum::Int(int) if int.width() == 64 => Some(Self::Int(int.to_u128()? as i64)),

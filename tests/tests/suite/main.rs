@@ -14,6 +14,7 @@ mod ir_edits;
 mod known_faults;
 mod llvm;
 mod matchers;
+mod python;
 mod random_programs;
 mod reports;
 mod saturation;

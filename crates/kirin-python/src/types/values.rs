@@ -58,6 +58,7 @@ impl PyType {
 
 impl CustomType for PyType {
     const NAME: &'static str = "py";
+    const HAS_POISON: bool = false;
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
         let ty = parser.expect("<").and_then(|()| Self::parse_union(parser))?;
