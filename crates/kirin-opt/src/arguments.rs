@@ -75,6 +75,10 @@ pub struct Arguments {
     #[arg(long, value_name = "CALL", help_heading = "Running")]
     pub run: Option<String>,
 
+    /// After the passes, run every function of a loop program on this input, and print one JSON object
+    #[arg(long, value_name = "FILE.json", help_heading = "Running", conflicts_with_all = ["run", "emit"])]
+    pub input: Option<PathBuf>,
+
     /// Stop a run after this many statements
     #[arg(long, value_name = "N", help_heading = "Running")]
     pub fuel: Option<u64>,
@@ -133,6 +137,8 @@ pub enum Language {
     Mlir,
     /// Python source
     Py,
+    /// A listing of Kumi's loop IR
+    Loopir,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

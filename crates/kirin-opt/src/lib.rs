@@ -30,7 +30,7 @@ use session::Session;
 
 /// The dialects that `kirin-opt` itself has.
 pub fn standard_dialects() -> Group {
-    python::add_dialects(kirin_dialects::all())
+    python::add_dialects(kirin_dialects::all().with::<kirin_loop::Loop>())
 }
 
 /// An optimizer program for a group of dialects.

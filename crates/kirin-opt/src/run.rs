@@ -1,6 +1,7 @@
-//! `--run`: calls a function in the interpreter.
+//! `--run` and `--input`: call functions in the interpreter.
 
 use std::io::Write;
+use std::sync::Arc;
 
 use kirin_core::interp::Interpreter;
 use kirin_core::text::Parser;
@@ -58,6 +59,12 @@ pub fn call(ir: &mut Ir, call: &str, arguments: &Arguments, log: &mut dyn Write)
         return Ok(python::evaluate_call(&mut interpreter(ir, arguments, log), function)? + "\n");
     }
     call_with_literals(ir, call, interpreter(ir, arguments, log))
+}
+
+/// Runs every function of a loop program on the JSON in `input`, and gives the results as a line.
+pub fn all(ir: &Ir, input: &Arc<Source>, arguments: &Arguments, log: &mut dyn Write) -> Result<String> {
+    let input = kirin_loop::Data::from_json(input)?;
+    Ok(kirin_loop::run(ir, &mut interpreter(ir, arguments, log), &input)?.to_json()? + "\n")
 }
 
 fn call_with_literals(ir: &Ir, call: &str, mut interpreter: Interpreter<'_>) -> Result<String> {

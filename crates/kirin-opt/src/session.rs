@@ -85,6 +85,7 @@ impl<'a> Session<'a> {
         let mut ir = match arguments.language() {
             Language::Mlir => Ir::parse_source(&self.group, source, range)?,
             Language::Py => python::lower(&self.group, source)?,
+            Language::Loopir => kirin_loop::read(&self.group, source)?,
         };
         let (is_parallel, checks_types) = (!arguments.mlir_disable_threading, arguments.run.is_none());
         let passes = Pipeline { optimizer, is_parallel, checks_types }.run(&arguments.steps, &mut ir)?;
@@ -94,14 +95,16 @@ impl<'a> Session<'a> {
         if arguments.stats {
             self.remark(&report::statistics(&passes, optimizer));
         }
-        let text = match &arguments.run {
-            Some(call) => run::call(&mut ir, call, arguments, self.streams.stderr)?,
-            None if arguments.emit == Emit::Julia => python::emit_julia(&ir)?,
-            None if arguments.emit == Emit::Dot => match passes.iter().find(|report| report.pass == Pass::Saturate) {
+        let input = arguments.input.as_ref().map(|path| input::read(path, self.streams.stdin)).transpose()?;
+        let text = match (&arguments.run, input) {
+            (_, Some(input)) => run::all(&ir, &input, arguments, self.streams.stderr)?,
+            (Some(call), _) => run::call(&mut ir, call, arguments, self.streams.stderr)?,
+            _ if arguments.emit == Emit::Julia => python::emit_julia(&ir)?,
+            _ if arguments.emit == Emit::Dot => match passes.iter().find(|report| report.pass == Pass::Saturate) {
                 Some(saturation) => saturation.report.to_dot(),
                 None => kirin_fold::to_dot(&ir),
             },
-            None => ir.to_text(arguments.mlir_print_op_generic),
+            _ => ir.to_text(arguments.mlir_print_op_generic),
         };
         if self.is_last && !arguments.split_input_file {
             std::mem::forget(ir);

@@ -13,6 +13,7 @@ mod interpreter;
 mod ir_edits;
 mod known_faults;
 mod llvm;
+mod loops;
 mod matchers;
 mod python;
 mod random_programs;

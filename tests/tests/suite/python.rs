@@ -35,12 +35,16 @@ fn programs_give_what_cpython_gives() {
     let mut calls = 0;
     for source in programs() {
         for comment in source.lines().filter_map(|line| line.strip_prefix("# ")) {
-            let Some((call, expected)) = comment.split_once(") == ").or(comment.split_once(") raises ")) else { continue };
+            let Some((call, expected)) = comment.split_once(") == ").or(comment.split_once(") raises ")) else {
+                continue;
+            };
             for passes in [&[], OPTIMIZED] {
                 let outcome = python(&[passes, &["--run", &format!("{call})")]].concat(), &source);
                 match comment.contains(") == ") {
                     true => assert_eq!(outcome.stdout.trim_end(), expected, "{comment}: {outcome:?}"),
-                    false => assert!(outcome.status == 1 && outcome.stderr.contains(expected), "{comment}: {outcome:?}"),
+                    false => {
+                        assert!(outcome.status == 1 && outcome.stderr.contains(expected), "{comment}: {outcome:?}")
+                    }
                 }
             }
             calls += 1;

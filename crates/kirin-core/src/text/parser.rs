@@ -97,6 +97,11 @@ impl<'a> Parser<'a> {
         self.at >= self.text.len()
     }
 
+    /// The dialects that the text is read in.
+    pub fn group(&self) -> &'a Group {
+        self.group
+    }
+
     /// The place of the next token.
     #[inline]
     pub fn mark(&self) -> Mark {

@@ -57,7 +57,7 @@ pub(super) fn check_meaning(checker: &Checker, rule: &Rule) -> Verdict {
             for &operand in operands
                 .iter()
                 .filter(|operand| registers[operand.index()].is_poison() && !ir.ty(**operand).is_shaped())
- .filter(|operand| ir.ty(**operand).has_poison())
+                .filter(|operand| ir.ty(**operand).has_poison())
             {
                 filled[operand.index()] =
                     samples.random_lane(ir.ty(operand), registers, &case.widths, random).unwrap_or_default();

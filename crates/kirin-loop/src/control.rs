@@ -1,0 +1,64 @@
+//! Loops.
+
+use kirin_core::interp::{Control, ControlFrame, Flow};
+use kirin_core::prelude::*;
+use kirin_core::traits::{self, SingleBlock};
+
+use crate::types::Immutable;
+use crate::{Data, DataError, LoopType};
+
+/// Runs its body for each item of an array. It fails on anything else.
+#[derive(Statement, Clone, Debug)]
+#[statement(format = "$axis $source : type($source) $body attr-dict", check = Self::check)]
+#[statement(traits(traits::Loop, SingleBlock), implements(Control))]
+pub struct For {
+    /// The array.
+    #[operand(Immutable)]
+    pub source: Value,
+    /// The name of the axis.
+    #[attribute]
+    pub axis: Text,
+    /// It takes the item and its position.
+    #[region]
+    pub body: Region,
+}
+
+impl For {
+    pub(crate) fn argument_types() -> [Type; 2] {
+        [LoopType::Any.into(), LoopType::Integer.into()]
+    }
+
+    fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let (ir, block) = (stmt.ir(), stmt.ir().entry_block(self.body));
+        let takes_both =
+            block.is_some_and(|block| ir.arguments(block).map(|value| ir.ty(value)).eq(&Self::argument_types()));
+        match takes_both && stmt.children().last().is_some_and(StmtRef::is::<Yield>) {
+            true => Ok(()),
+            false => Err("its body must take a `!loop<any>` and a `!loop<integer>`, and end in `loop.yield`".into()),
+        }
+    }
+}
+
+impl Control for For {
+    fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
+        let (ir, raise) = (frame.stmt().ir(), |error: DataError| Fault::raised(error.to_string()));
+        let mut arguments = ir.entry_block(self.body).into_iter().flat_map(|block| ir.arguments(block));
+        let (element, index) =
+            arguments.next().zip(arguments.next()).ok_or_else(|| Fault::unsupported("its body takes no item"))?;
+        let position = match frame.yielded() {
+            Some(_) => frame.decide::<Data>(index)?.as_integer().map_err(raise)? as usize + 1,
+            None => 0,
+        };
+        let source: Data = frame.decide(self.source)?;
+        let Some(item) = source.as_array().map_err(raise)?.get(position) else { return Ok(Flow::Next) };
+        frame.set_datum(element, item.clone().into());
+        frame.set_datum(index, Data::from(position).into());
+        Ok(Flow::Enter(self.body))
+    }
+}
+
+/// Ends the body of a [`For`].
+#[derive(Statement, Clone, Debug)]
+#[statement(pure, terminator, format = "attr-dict", traits(traits::Yield))]
+#[statement(check = |_, stmt| stmt.parent_stmt().filter(|parent| parent.is::<For>()).map(drop).ok_or("it must stand directly in a `loop.for`".into()))]
+pub struct Yield {}

@@ -1,0 +1,257 @@
+//! The values that loop programs compute with.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+/// How deep arrays and objects may nest.
+const MOST_DEPTH: u8 = 128;
+/// How many items and bytes of text one value may hold, at all depths together.
+pub(crate) const MOST_SIZE: u32 = 1 << 28;
+
+/// An immutable JSON-like value, or the error that took its place.
+///
+/// An error flows through the statements that use it, and fails the run when it reaches a result or a loop. So no
+/// statement on values can fail, and passes may merge, move and drop them without changing which runs fail.
+#[derive(Clone, Debug)]
+pub struct Data {
+    pub(crate) kind: Kind,
+    /// Where it stands in the input, if it does.
+    pub(crate) origin: Option<Arc<Path>>,
+    depth: u8,
+    size: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Null,
+    Boolean(bool),
+    Integer(i128),
+    /// The bits, so that `0.0` and `-0.0` are two constants.
+    Float(u64),
+    String(Arc<str>),
+    Array(Arc<Vec<Data>>),
+    Object(Arc<[(Arc<str>, Data)]>),
+    Error(DataError),
+}
+
+#[derive(Debug)]
+pub(crate) enum Path {
+    Root,
+    Key(Arc<Path>, Arc<str>),
+    Index(Arc<Path>, usize),
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Root => f.write_str("$"),
+            Self::Key(parent, key) => write!(f, "{parent}.{}", key.escape_debug()),
+            Self::Index(parent, index) => write!(f, "{parent}[{index}]"),
+        }
+    }
+}
+
+/// Why there is no value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct DataError(Arc<str>);
+
+impl DataError {
+    /// An error that says `message`.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into().into())
+    }
+}
+
+impl fmt::Display for DataError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for DataError {}
+
+impl Data {
+    /// `null`.
+    pub const NULL: Self = Self::scalar(Kind::Null);
+
+    const fn scalar(kind: Kind) -> Self {
+        Self { kind, origin: None, depth: 0, size: 1 }
+    }
+
+    fn measured(kind: Kind, depth: u8, size: u64) -> Self {
+        match u32::try_from(size).ok().filter(|&size| size <= MOST_SIZE) {
+            _ if depth > MOST_DEPTH => DataError::new(format!("a value is nested more than {MOST_DEPTH} deep")).into(),
+            Some(size) => Self { kind, origin: None, depth, size },
+            None => DataError::new(format!("a value holds more than {MOST_SIZE} items and bytes")).into(),
+        }
+    }
+
+    fn measure<'a>(items: impl Iterator<Item = &'a Self>) -> (u8, u64) {
+        items.fold((1, 1), |(depth, size), item| (depth.max(item.depth + 1), size + u64::from(item.size)))
+    }
+
+    /// An array, or a tuple.
+    pub fn array(items: Vec<Self>) -> Self {
+        let (depth, size) = Self::measure(items.iter());
+        Self::measured(Kind::Array(items.into()), depth, size)
+    }
+
+    /// An object. The keys should differ.
+    pub fn object(fields: impl IntoIterator<Item = (impl Into<Arc<str>>, Self)>) -> Self {
+        let fields: Arc<[(Arc<str>, Self)]> = fields.into_iter().map(|(key, value)| (key.into(), value)).collect();
+        let (depth, size) = Self::measure(fields.iter().map(|(_, value)| value));
+        Self::measured(Kind::Object(fields), depth, size)
+    }
+
+    /// This array with `item` at its end. It is copied only if it is shared.
+    pub(crate) fn pushed(self, item: Self) -> Self {
+        let Kind::Array(mut items) = self.kind else { return self };
+        let (depth, size) = (self.depth.max(item.depth + 1), u64::from(self.size) + u64::from(item.size));
+        Arc::make_mut(&mut items).push(item);
+        Self::measured(Kind::Array(items), depth, size)
+    }
+
+    /// Whether it is small enough for a constant, and holds no error.
+    pub(crate) fn is_literal(&self) -> bool {
+        self.depth <= 32
+            && (self.size <= 1 << 12 || matches!(self.kind, Kind::String(_)) && self.size <= 1 << 20)
+            && self.error().is_none()
+    }
+
+    /// The first error that this is or holds.
+    pub fn error(&self) -> Option<&DataError> {
+        match &self.kind {
+            Kind::Error(error) => Some(error),
+            Kind::Array(items) => items.iter().find_map(Self::error),
+            Kind::Object(fields) => fields.iter().find_map(|(_, value)| value.error()),
+            _ => None,
+        }
+    }
+
+    /// The error for finding this value where `what` was expected: `"a number"`. It gives the path in the input.
+    pub fn expected(&self, what: &str) -> DataError {
+        let found = match &self.kind {
+            Kind::Error(error) => return error.clone(),
+            Kind::Null => "null",
+            Kind::Boolean(_) => "a boolean",
+            Kind::Integer(_) => "an integer",
+            Kind::Float(_) => "a float",
+            Kind::String(_) => "a string",
+            Kind::Array(_) => "an array",
+            Kind::Object(_) => "an object",
+        };
+        self.complain(&format!("expected {what}, found {found}"))
+    }
+
+    pub(crate) fn complain(&self, message: &str) -> DataError {
+        DataError::new(
+            self.origin.as_ref().map_or_else(|| message.into(), |path| format!("at {path} in the input: {message}")),
+        )
+    }
+
+    /// Whether it is `null`.
+    pub fn is_null(&self) -> bool {
+        matches!(self.kind, Kind::Null)
+    }
+
+    /// The boolean; `null` counts as false.
+    pub fn as_boolean(&self) -> Result<bool, DataError> {
+        match self.kind {
+            Kind::Boolean(truth) => Ok(truth),
+            Kind::Null => Ok(false),
+            _ => Err(self.expected("a boolean")),
+        }
+    }
+
+    /// The integer.
+    pub fn as_integer(&self) -> Result<i128, DataError> {
+        if let Kind::Integer(integer) = self.kind { Ok(integer) } else { Err(self.expected("an integer")) }
+    }
+
+    /// The float, or the integer as one.
+    pub fn as_float(&self) -> Result<f64, DataError> {
+        match self.kind {
+            Kind::Integer(integer) => Ok(integer as f64),
+            Kind::Float(bits) => Ok(f64::from_bits(bits)),
+            _ => Err(self.expected("a number")),
+        }
+    }
+
+    /// The string.
+    pub fn as_str(&self) -> Result<&str, DataError> {
+        if let Kind::String(text) = &self.kind { Ok(text) } else { Err(self.expected("a string")) }
+    }
+
+    /// The items of the array.
+    pub fn as_array(&self) -> Result<&[Self], DataError> {
+        if let Kind::Array(items) = &self.kind { Ok(items) } else { Err(self.expected("an array")) }
+    }
+
+    /// The item at `index`. As in Kumi, a negative index counts from the end, and one past either end gives `null`.
+    pub(crate) fn item(&self, index: i128) -> Result<Self, DataError> {
+        let items = self.as_array()?;
+        let position = usize::try_from(if index < 0 { index + items.len() as i128 } else { index }).ok();
+        Ok(position.and_then(|position| items.get(position)).cloned().unwrap_or(Self::NULL))
+    }
+
+    /// The field `key` of an object; or of a tuple, whose keys are `_0`, `_1` and so on.
+    pub fn field(&self, key: &str) -> Result<&Self, DataError> {
+        let found = match (&self.kind, tuple_position(key)) {
+            (Kind::Object(fields), _) => fields.iter().find(|(own, _)| **own == *key).map(|(_, value)| value),
+            (Kind::Array(items), Some(position)) => items.get(position),
+            _ => return Err(self.expected("an object")),
+        };
+        found.ok_or_else(|| self.complain(&format!("the key {key:?} is missing")))
+    }
+}
+
+/// The `n` of a key `_n`.
+pub(crate) fn tuple_position(key: &str) -> Option<usize> {
+    key.strip_prefix('_')?.parse().ok().filter(|position: &usize| key[1..] == position.to_string())
+}
+
+impl PartialEq for Data {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+    }
+}
+
+impl Eq for Data {}
+
+impl Hash for Data {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.kind.hash(state);
+    }
+}
+
+macro_rules! scalars {
+    ($($ty:ty: |$value:ident| $kind:expr;)*) => {$(
+        impl From<$ty> for Data {
+            fn from($value: $ty) -> Self {
+                Self::scalar($kind)
+            }
+        }
+    )*};
+}
+
+scalars! {
+    bool: |truth| Kind::Boolean(truth);
+    i32: |integer| Kind::Integer(integer.into());
+    i128: |integer| Kind::Integer(integer);
+    usize: |count| Kind::Integer(count as i128);
+    f64: |float| Kind::Float(if float.is_nan() { f64::NAN } else { float }.to_bits());
+    DataError: |error| Kind::Error(error);
+}
+
+impl From<&str> for Data {
+    fn from(text: &str) -> Self {
+        Self::measured(Kind::String(text.into()), 0, text.len() as u64 + 1)
+    }
+}
+
+impl<T: Into<Data>> From<Result<T, DataError>> for Data {
+    fn from(outcome: Result<T, DataError>) -> Self {
+        outcome.map_or_else(Into::into, Into::into)
+    }
+}

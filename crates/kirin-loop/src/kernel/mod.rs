@@ -1,0 +1,184 @@
+//! Kernels: the functions that `kernel_call` and accumulators name.
+
+mod aggregates;
+mod numbers;
+mod scalars;
+
+use std::any::Any;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+pub(crate) use aggregates::REDUCERS;
+use kirin_core::prelude::*;
+use kirin_core::{Extension, Group};
+pub(crate) use scalars::{CORE, float_text};
+
+use crate::{Data, DataError, LoopType};
+
+type Outcome<T = Data> = Result<T, DataError>;
+
+/// A pure function on values, written `#loop.kernel<"core.add">`. Two kernels with one name are equal.
+#[derive(Clone, Copy, Debug)]
+pub struct Kernel {
+    name: &'static str,
+    body: Body,
+    /// The result's type for arguments that are all of narrow types.
+    typing: Option<fn(&[LoopType]) -> Option<LoopType>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Body {
+    Function { arity: usize, call: fn(&[Data]) -> Outcome },
+    Reducer { identity: fn() -> Data, step: fn(&Data, &Data) -> Outcome },
+}
+
+/// A dialect's kernels. List the `static` that holds them in its `tables(..)`.
+///
+/// ```
+/// use kirin_loop::{Kernel, Kernels, Loop};
+///
+/// static GEOMETRY: Kernels =
+///     Kernels::new(&[Kernel::function("geo.hypot", 2, |x| Ok(x[0].as_float()?.hypot(x[1].as_float()?).into()))]);
+///
+/// #[kirin_core::dialect(name = "geo", requires(Loop), tables(GEOMETRY))]
+/// struct Geo;
+///
+/// assert!(Kernel::find(&kirin_core::Group::new().with::<Geo>(), "geo.hypot").is_ok());
+/// ```
+#[derive(Debug)]
+pub struct Kernels(&'static [Kernel]);
+
+impl Kernels {
+    /// The table of these kernels. A name that an earlier dialect of the group has is not replaced.
+    pub const fn new(kernels: &'static [Kernel]) -> Self {
+        Self(kernels)
+    }
+}
+
+impl Extension for Kernels {
+    fn contents(&'static self) -> Box<dyn Any> {
+        Box::new(self)
+    }
+}
+
+impl Kernel {
+    /// A kernel that takes `arity` arguments. `call` is always given that many, and none that is an error.
+    pub const fn function(name: &'static str, arity: usize, call: fn(&[Data]) -> Outcome) -> Self {
+        Self { name, body: Body::Function { arity, call }, typing: None }
+    }
+
+    /// A kernel for accumulators: `step` takes the total and an element. Called on an array, it starts from `identity`,
+    /// or from the first element if that is `null`.
+    pub const fn reducer(name: &'static str, identity: fn() -> Data, step: fn(&Data, &Data) -> Outcome) -> Self {
+        Self { name, body: Body::Reducer { identity, step }, typing: None }
+    }
+
+    const fn typed(self, typing: fn(&[LoopType]) -> Option<LoopType>) -> Self {
+        Self { typing: Some(typing), ..self }
+    }
+
+    /// The kernel of `group` with this name. Without an overload for a suffix, as in `core.mul:numeric`, it is the
+    /// one without the suffix.
+    pub fn find(group: &Group, name: &str) -> Result<Self, Error> {
+        let find = |name: &str| {
+            let users = group.extensions::<&'static Kernels>().flat_map(|(_, kernels)| kernels.0);
+            Self::built_in().chain(users).find(|kernel| kernel.name == name).copied()
+        };
+        find(name)
+            .or_else(|| find(name.split_once(':')?.0))
+            .ok_or_else(|| Error::new(format!("there is no kernel `{name}`")))
+    }
+
+    fn built_in() -> impl Iterator<Item = &'static Self> {
+        CORE.0.iter().chain(REDUCERS.0)
+    }
+
+    /// The name.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    pub(crate) fn check_arity(&self, given: usize) -> Result<(), String> {
+        let arity = if let Body::Function { arity, .. } = self.body { arity } else { 1 };
+        if given == arity { Ok(()) } else { Err(format!("`{}` takes {arity} arguments, not {given}", self.name)) }
+    }
+
+    pub(crate) fn check_reducer(&self) -> Result<(), String> {
+        matches!(self.body, Body::Reducer { .. })
+            .then_some(())
+            .ok_or_else(|| format!("`{}` is not a reducer", self.name))
+    }
+
+    pub(crate) fn result_type(&self, arguments: &[LoopType]) -> LoopType {
+        self.typing.and_then(|typing| typing(arguments)).unwrap_or(LoopType::Any)
+    }
+
+    pub(crate) fn call(&self, arguments: &[Data]) -> Data {
+        let call = || {
+            self.check_arity(arguments.len()).map_err(DataError::new)?;
+            arguments.iter().try_for_each(not_error)?;
+            match self.body {
+                Body::Function { call, .. } => call(arguments),
+                Body::Reducer { identity, .. } => {
+                    let (start, items) = (Some(identity()).filter(|start| !start.is_null()), arguments[0].as_array()?);
+                    Ok(items
+                        .iter()
+                        .fold(start, |total, item| Some(self.step(total, item.clone())))
+                        .unwrap_or(Data::NULL))
+                }
+            }
+        };
+        call().into()
+    }
+
+    pub(crate) fn step(&self, total: Option<Data>, element: Data) -> Data {
+        match (self.body, total) {
+            (Body::Reducer { step, .. }, Some(total)) => {
+                not_error(&total).and(not_error(&element)).and_then(|()| step(&total, &element)).into()
+            }
+            _ => element,
+        }
+    }
+}
+
+fn not_error(data: &Data) -> Outcome<()> {
+    if let crate::data::Kind::Error(error) = &data.kind { Err(error.clone()) } else { Ok(()) }
+}
+
+impl PartialEq for Kernel {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Kernel {}
+
+impl Hash for Kernel {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "<{}>", Text::from(self.name))
+    }
+}
+
+impl CustomAttr for Kernel {
+    const NAME: &'static str = "loop.kernel";
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
+        parser.expect("<")?;
+        let (start, name) = (parser.mark(), parser.string()?);
+        let kernel = Self::find(parser.group(), &name.to_str_lossy())
+            .map_err(|error| parser.error_at(start, error.message()))?;
+        parser.expect(">").map(|()| kernel)
+    }
+
+    fn samples() -> Vec<Self> {
+        let named_by_rules =
+            ["core.add", "core.sub", "core.mul", "core.div", "core.and", "core.or", "core.max", "core.not", "agg.sum"];
+        Self::built_in().filter(|kernel| named_by_rules.contains(&kernel.name)).copied().collect()
+    }
+}

@@ -1,0 +1,68 @@
+//! One instruction of a listing: `%v3 = kernel_call (:v1, :v2) [fn=:core.add] [rows] -> integer`.
+
+use kirin_core::{Error, Location, Result};
+
+use super::line::Line;
+use crate::{Data, Hints};
+
+pub struct Instruction<'a> {
+    pub location: Location,
+    pub result: Option<&'a str>,
+    pub name: &'a str,
+    pub operands: Vec<(&'a str, Location)>,
+    /// The ones that have not been taken.
+    pub attributes: Vec<(&'a str, Data)>,
+    pub hints: Hints,
+}
+
+impl<'a> Instruction<'a> {
+    pub fn parse(line: &mut Line<'a>) -> Result<Self> {
+        let location = line.location();
+        let result =
+            if line.eat("%") { Some(line.word().and_then(|name| line.expect("=").map(|()| name))?) } else { None };
+        let (name, mut attributes, mut hints) = (line.word()?, Vec::new(), Hints::new());
+        let operand = |line: &mut Line<'a>| {
+            let location = line.location();
+            line.expect(":").and_then(|()| Ok((line.word()?, location)))
+        };
+        let operands = if line.eat("(") { line.list(")", operand)? } else { Vec::new() };
+        while line.eat("[") {
+            let entries =
+                line.list("]", |line| Ok((line.word()?, line.eat("=").then(|| line.value(0)).transpose()?)))?;
+            hints = hints.axes(entries.iter().filter(|(_, value)| value.is_none()).map(|&(axis, _)| axis));
+            attributes.extend(entries.into_iter().filter_map(|(key, value)| Some((key, value?))));
+        }
+        if line.eat("->") {
+            hints = hints.dtype(line.rest.trim().trim_start_matches(':'));
+        } else if !line.is_over() {
+            return Err(line.error("expected `[`, `->` or the end of the line"));
+        }
+        Ok(Self { location, result, name, operands, attributes, hints })
+    }
+
+    pub fn error(&self, message: impl std::fmt::Display) -> Error {
+        Error::new(format!("`{}` {message}", self.name)).at(self.location.clone())
+    }
+
+    pub fn take(&mut self, key: &str) -> Option<Data> {
+        self.attributes.iter().position(|(own, _)| *own == key).map(|index| self.attributes.remove(index).1)
+    }
+
+    /// The attribute `key`, which must be `what`.
+    pub fn require<T>(&mut self, key: &str, what: &str, convert: impl FnOnce(&Data) -> Option<T>) -> Result<T> {
+        self.take(key).as_ref().and_then(convert).ok_or_else(|| self.error(format!("needs {what} as its `{key}`")))
+    }
+
+    pub fn name(&mut self, key: &str) -> Result<String> {
+        self.require(key, "a name", |name| name.as_str().ok().map(Into::into))
+    }
+
+    pub fn offset(&mut self) -> Result<i64> {
+        self.require("offset", "a 64-bit integer", |offset| offset.as_integer().ok()?.try_into().ok())
+    }
+
+    pub fn nil_init(&mut self) -> Result<bool> {
+        self.take("nil_init")
+            .map_or(Ok(false), |flag| flag.as_boolean().map_err(|_| self.error("needs a boolean as its `nil_init`")))
+    }
+}

@@ -1,0 +1,22 @@
+//! Runs every function of a program.
+
+use kirin_core::interp::Interpreter;
+use kirin_core::{Error, FromDatum, Ir, Result, StmtRef};
+use kirin_dialects::func::Func;
+
+use crate::Data;
+
+/// Calls each function of `ir` on `input`, and gives the object of their results. `interpreter` must be one for `ir`.
+pub fn run(ir: &Ir, interpreter: &mut Interpreter<'_>, input: &Data) -> Result<Data> {
+    let mut call = |function: StmtRef<'_>, name: String| {
+        let results = interpreter.call(&name[..], [input.clone().into()])?;
+        let exit = function.walk().last().unwrap_or(function);
+        let fail =
+            |reason: &dyn std::fmt::Display| Error::new(format!("`{name}` failed: {reason}")).at(exit.location());
+        let result = results.first().and_then(Data::from_datum).ok_or_else(|| fail(&"it gives no value of `loop`"))?;
+        result.error().map_or(Ok(()), |error| Err(fail(error)))?;
+        Ok((name, result))
+    };
+    let functions = ir.root().children().filter_map(|stmt| Some((stmt, stmt.cast::<Func>()?.name)));
+    functions.map(|(stmt, name)| call(stmt, name.to_str_lossy().into())).collect::<Result<Vec<_>>>().map(Data::object)
+}

@@ -1,0 +1,245 @@
+//! The statements on immutable values. None of them can fail; see [`Data`].
+
+use kirin_core::meaning::{Rest, ResultType};
+use kirin_core::prelude::*;
+
+use crate::data::tuple_position;
+use crate::types::Immutable;
+use crate::{Data, DataError, Kernel, LoopType};
+
+/// A value that is known before the program runs.
+#[derive(Statement, Clone, Debug)]
+#[statement(constant, format = "attr-dict $value", check_type = Self::check_type)]
+pub struct Constant {
+    /// The value.
+    #[attribute]
+    pub value: kirin_core::Constant,
+    /// The result.
+    #[result(= value.ty())]
+    pub result: Value,
+}
+
+impl Constant {
+    fn check_type(&self, _: &dyn Lookup) -> Result<(), String> {
+        LoopType::of(self.value.ty()).map(drop).ok_or_else(|| "its value must be of a type of `loop`".into())
+    }
+}
+
+/// Declares a statement whose operands are immutable and whose result may be anything.
+macro_rules! on_values {
+    ($(#[$meta:meta])* $name:ident($($(#[$doc:meta])* $operand:ident),*) { $($attributes:tt)* }) => {
+        #[derive(Statement, Clone, Debug)]
+        #[statement(pure)]
+        $(#[$meta])*
+        pub struct $name {
+            $($(#[$doc])* #[operand(Immutable)] pub $operand: Value,)*
+            $($attributes)*
+            /// The result.
+            #[result(= Type::from(LoopType::Any))]
+            pub result: Value,
+        }
+    };
+}
+
+fn field(object: &Data, key: &Text) -> Data {
+    object.field(&key.to_str_lossy()).cloned().into()
+}
+
+on_values! {
+    /// A field of the input.
+    #[statement(format = "$input[$key] attr-dict : type($input)", meaning = |this: &Self, input: Data| field(&input, &this.key))]
+    LoadInput(/** The function's argument. */ input) {
+        /// The field's name.
+        #[attribute]
+        pub key: Text,
+    }
+}
+
+on_values! {
+    /// A field of an object or a tuple.
+    #[statement(format = "$object[$field] attr-dict : type($object)", meaning = |this: &Self, object: Data| field(&object, &this.field))]
+    LoadField(/** The object. */ object) {
+        /// The field's name.
+        #[attribute]
+        pub field: Text,
+    }
+}
+
+/// A [`Kernel`]'s result.
+#[derive(Statement, Clone, Debug)]
+#[statement(pure, format = "$kernel($arguments) attr-dict : (type($arguments)) -> type($result)")]
+#[statement(meaning = Self::meaning, check_type = Self::check_type)]
+pub struct KernelCall {
+    /// The kernel.
+    #[attribute]
+    pub kernel: Kernel,
+    /// Its arguments.
+    #[operand(Immutable)]
+    pub arguments: Vec<Value>,
+    /// The result, whose type must be one that is proven.
+    #[result(Immutable)]
+    pub result: Value,
+}
+
+/// A narrow type promises a value, so an error, such as an overflow, cannot flow on under it.
+fn promised(data: Data, ResultType(ty): ResultType) -> Result<Data, Fault> {
+    match LoopType::of(&ty) {
+        Some(promised) if promised == LoopType::Any || promised == LoopType::of_data(&data) => Ok(data),
+        _ => Err(Fault::unsupported(data.expected(&format!("a value of type `{ty}`")).to_string())),
+    }
+}
+
+impl KernelCall {
+    fn meaning(&self, ty: ResultType, Rest(arguments): Rest<Data>) -> Result<Data, Fault> {
+        promised(self.kernel.call(&arguments), ty)
+    }
+
+    fn check_type(&self, _: &dyn Lookup) -> Result<(), String> {
+        self.kernel.check_arity(self.arguments.len())
+    }
+}
+
+/// One of two values. An error in the other is dropped with it.
+#[derive(Statement, Clone, Debug)]
+#[statement(pure, meaning = Self::meaning)]
+#[statement(
+    format = "$condition, $on_true, $on_false attr-dict : type($condition), type($on_true), type($on_false) -> type($result)"
+)]
+pub struct Select {
+    /// A boolean, or `null` for false.
+    #[operand(Immutable)]
+    pub condition: Value,
+    /// The result if that is true.
+    #[operand(Immutable)]
+    pub on_true: Value,
+    /// The result otherwise.
+    #[operand(Immutable)]
+    pub on_false: Value,
+    /// The result, whose type must be one that is proven.
+    #[result(Immutable)]
+    pub result: Value,
+}
+
+impl Select {
+    fn meaning(ty: ResultType, condition: Data, on_true: Data, on_false: Data) -> Result<Data, Fault> {
+        promised(condition.as_boolean().map(|truth| if truth { on_true } else { on_false }).into(), ty)
+    }
+}
+
+/// An object; or a tuple, if the keys are `_0`, `_1` and so on.
+#[derive(Statement, Clone, Debug)]
+#[statement(pure, format = "$keys($inputs) attr-dict : (type($inputs))", meaning = Self::meaning, check_type = Self::check_type)]
+pub struct MakeObject {
+    /// The fields' values.
+    #[operand(Immutable)]
+    pub inputs: Vec<Value>,
+    /// Their names, which differ.
+    #[attribute]
+    pub keys: Vec<Text>,
+    /// The result.
+    #[result(= Type::from(LoopType::Any))]
+    pub result: Value,
+}
+
+impl MakeObject {
+    pub(crate) fn is_tuple(&self) -> bool {
+        !self.keys.is_empty()
+            && self.keys.iter().enumerate().all(|(index, key)| tuple_position(&key.to_str_lossy()) == Some(index))
+    }
+
+    fn meaning(&self, Rest(inputs): Rest<Data>) -> Data {
+        if self.is_tuple() {
+            Data::array(inputs)
+        } else {
+            Data::object(self.keys.iter().map(Text::to_str_lossy).zip(inputs))
+        }
+    }
+
+    fn check_type(&self, _: &dyn Lookup) -> Result<(), String> {
+        let distinct: std::collections::HashSet<_> = self.keys.iter().map(Text::to_str_lossy).collect();
+        match distinct.len() == self.keys.len() && self.keys.len() == self.inputs.len() {
+            true => Ok(()),
+            false => Err("it needs a different key for each input".into()),
+        }
+    }
+}
+
+/// Its operand.
+#[derive(Statement, Clone, Debug)]
+#[statement(pure, format = "$value attr-dict : type($value)", meaning = |value: Data| value)]
+pub struct Ref {
+    /// The operand.
+    #[operand(T: Immutable)]
+    pub value: Value,
+    /// The same.
+    #[result(T)]
+    pub result: Value,
+}
+
+on_values! {
+    /// How many items an array has.
+    #[statement(format = "$array attr-dict : type($array)", meaning = |array: Data| Data::from(array.as_array().map(<[_]>::len)))]
+    ArrayLen(/** The array. */ array) {}
+}
+
+on_values! {
+    /// An item of an array. A negative index counts from the end, and one past either end gives `null`.
+    #[statement(format = "$array[$index] attr-dict : type($array), type($index)")]
+    #[statement(meaning = |array: Data, index: Data| Data::from(index.as_integer().and_then(|index| array.item(index))))]
+    IndexRead(/** The array. */ array, /** The position. */ index) {}
+}
+
+/// What a [`ShiftRead`] does past an end.
+#[derive(Attribute, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Policy {
+    /// It goes on from the other end.
+    Wrap,
+    /// It stays at that end.
+    Clamp,
+}
+
+/// `index - offset`, and the length.
+fn shifted(index: &Data, offset: i64, length: &Data) -> Result<(i128, i128), DataError> {
+    Ok((index.as_integer()?.saturating_sub(offset.into()), length.as_integer()?))
+}
+
+on_values! {
+    /// `array[index - offset]`.
+    #[statement(format = "$policy $array[$index], $length attr-dict : type($array), type($index), type($length)", meaning = Self::meaning)]
+    ShiftRead(/** The array. */ array, /** The position. */ index, /** The array's length. */ length) {
+        /// How far back it reads.
+        #[attribute]
+        pub offset: i64,
+        /// What it does past an end.
+        #[attribute]
+        pub policy: Policy,
+        /// What it gives if the length is 0.
+        #[attribute(default = Data::NULL)]
+        pub fill: Data,
+    }
+}
+
+impl ShiftRead {
+    fn meaning(&self, array: Data, index: Data, length: Data) -> Data {
+        let read = |(position, length): (i128, i128)| match self.policy {
+            _ if length <= 0 => Ok(self.fill.clone()),
+            Policy::Wrap => array.item(position.rem_euclid(length)),
+            Policy::Clamp => array.item(position.clamp(0, length - 1)),
+        };
+        shifted(&index, self.offset, &length).and_then(read).into()
+    }
+}
+
+on_values! {
+    /// Whether `index - offset` is a position in an array of this length.
+    #[statement(format = "$index, $length attr-dict : type($index), type($length)")]
+    #[statement(meaning = |this: &Self, index: Data, length: Data| {
+        Data::from(shifted(&index, this.offset, &length).map(|(position, length)| (0..length).contains(&position)))
+    })]
+    ShiftInBounds(/** The position. */ index, /** The length. */ length) {
+        /// How far back it looks.
+        #[attribute]
+        pub offset: i64,
+    }
+}

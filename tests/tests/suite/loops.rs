@@ -1,0 +1,185 @@
+//! The `loop` dialect.
+
+use kirin_core::interp::Interpreter;
+use kirin_core::{Group, Ir, Source, dialect};
+use kirin_fold::{Optimizer, Pass};
+use kirin_loop::{Builder, Data, For, Hints, Kernel, Kernels, Loop};
+use kirin_tests::{assert_round_trip, count};
+
+fn read(body: &str) -> Result<Ir, String> {
+    let source = Source::new("f.loopir", format!("function f:\n{body}"));
+    kirin_loop::read(&Group::new().with::<Loop>().with::<Twice>(), &source).map_err(|error| error.to_string())
+}
+
+fn optimized(body: &str) -> Ir {
+    let mut ir = read(body).unwrap();
+    assert_round_trip(&ir);
+    let optimizer = Optimizer::new(ir.group()).verify_rewrites(true);
+    for pass in [Pass::Saturate, Pass::LoopInvariantCodeMotion] {
+        optimizer.run(pass, &mut ir).unwrap();
+    }
+    assert_round_trip(&ir);
+    ir
+}
+
+/// The result as JSON, or the error's message. The passes must not change it.
+#[track_caller]
+fn run(body: &str, input: &str) -> String {
+    let input = Data::from_json(&Source::new("input.json", input)).unwrap();
+    let [plain, optimized] = [read(body).unwrap(), optimized(body)].map(|ir| {
+        let results = kirin_loop::run(&ir, &mut Interpreter::new(&ir), &input);
+        results.map_or_else(|error| error.message().into(), |all| all.field("f").unwrap().to_json().unwrap())
+    });
+    assert_eq!(plain, optimized);
+    plain
+}
+
+static TWICE: Kernels = Kernels::new(&[Kernel::function("my.twice", 1, |x| Ok((2.0 * x[0].as_float()?).into()))]);
+
+#[dialect(name = "twice", requires(Loop), tables(TWICE))]
+struct Twice;
+
+/// `body`, for each `%x` at `%i` of the input `%xs`.
+fn for_each(before: &str, body: &str) -> String {
+    format!(
+        "%xs = load_input [key=:xs]\n{before}\n%x = loop_start (:xs) [axis=:xs, index=:i]\n{body}\nloop_end [axis=:xs]\n"
+    )
+}
+
+fn map(body: &str) -> String {
+    for_each("%out = array_init", &format!("{body}\narray_push (:out, :y)"))
+}
+
+#[test]
+fn kernels_compute_as_kumi_does() {
+    let cases = "core.add 1 2 = 3; core.sub 1 0.5 = 0.5; core.mul:numeric 4 -2 = -8; core.div 7 2 = 3.5; core.mod -7 3 = 2; \
+        core.mod 7.5 -2 = -0.5; core.pow 2 70 = 1180591620717411303424; core.pow 2 -1 = 0.5; core.pow -1 5 = -1; core.abs -3 = 3; \
+        core.min 1 0.5 = 0.5; core.max 1 0.5 = 1; core.clamp 9 0 5 = 5; core.eq 1 1.0 = true; core.neq \"a\" 1 = true; \
+        core.lt \"a\" \"b\" = true; core.lte 2 2.0 = true; core.gt 9007199254740993 9007199254740992.0 = true; core.gte 1 2 = false; \
+        core.and true false = false; core.or false true = true; core.not true = false; core.sqrt 4 = 2.0; core.exp 0 = 1.0; \
+        core.log 0 = \"-Infinity\"; core.sin 0 = 0.0; core.cos 0 = 1.0; core.tanh 0 = 0.0; core.length \"né\" = 2; \
+        core.array_size [1,2] = 2; core.at [1,2] -1 = 2; core.at [1] 1 = null; core.concat \"a\" \"b\" = \"ab\"; core.upcase \"a\" = \"A\"; \
+        core.downcase \"A\" = \"a\"; core.to_float \"1.5\" = 1.5; core.to_integer -2.7 = -2; core.to_string 1e20 = \"1.0e+20\"; \
+        agg.sum [1,2] = 3; agg.count [5,5] = 2; agg.min [2,1] = 1; agg.max [] = null; agg.any [false,true] = true; agg.all [] = true; \
+        agg.join [\"a\",\"b\"] = \"ab\"; my.twice 2 = 4.0";
+    for (call, expected) in cases.split("; ").map(|case| case.split_once(" = ").unwrap()) {
+        let (kernel, values) = call.split_once(' ').unwrap();
+        let (constants, names): (String, Vec<_>) = values
+            .split(' ')
+            .enumerate()
+            .map(|(n, value)| (format!("%c{n} = constant [value={value}]\n"), format!(":c{n}")))
+            .unzip();
+        assert_eq!(
+            run(&format!("{constants}%r = kernel_call ({}) [fn=:{kernel}]", names.join(", ")), "{}"),
+            expected,
+            "{call}"
+        );
+    }
+}
+
+#[test]
+fn shifts_wrap_clamp_and_know_their_bounds() {
+    let shift =
+        |instruction: &str| run(&map(&format!("%n = array_len (:xs)\n%y = {instruction}")), r#"{"xs": [1, 2, 3]}"#);
+    assert_eq!(shift("shift_read (:xs, :i, :n) [offset=1, policy=:wrap]"), "[3,1,2]");
+    assert_eq!(shift("shift_read (:xs, :i, :n) [offset=-1, policy=:clamp]"), "[2,3,3]");
+    assert_eq!(shift("shift_in_bounds (:i, :n) [offset=1]"), "[false,true,true]");
+}
+
+#[test]
+fn a_reducer_can_start_from_its_first_element() {
+    let body = for_each(
+        "%m = acc_init [fn=:agg.max, init=nil, nil_init=true]",
+        "acc_step (:m, :x) [fn=:agg.max, nil_init=true]",
+    );
+    assert_eq!(run(&body, r#"{"xs": [-3, -1, -2]}"#), "-1");
+    assert_eq!(run(&body, r#"{"xs": []}"#), "null");
+}
+
+#[test]
+fn objects_and_tuples_fold_to_their_fields() {
+    let make = |keys: &str| {
+        format!("%a = load_input [key=:a]\n%b = ref (:a)\n%o = make_object (:a, :b) [keys=[{keys}]] [] -> hash\n")
+    };
+    assert_eq!(run(&make(":_0, :_1"), r#"{"a": 1}"#), "[1,1]");
+    assert_eq!(run(&make(r#":z, :"a \"b""#), r#"{"a": 1}"#), r#"{"z":1,"a \"b":1}"#);
+    let ir = optimized(&(make(":p, :q") + "%r = load_field (:o) [field=:q]"));
+    assert_eq!(count(&ir, "loop.make_object") + count(&ir, "loop.ref") + count(&ir, "loop.load_field"), 0);
+}
+
+#[test]
+fn bad_input_is_reported_with_its_path() {
+    let body = map("%p = load_field (:x) [field=:price]\n%y = kernel_call (:p, :p) [fn=:core.add]");
+    assert_eq!(
+        run(&body, r#"{"xs": [{"price": 1}, {}]}"#),
+        "`f` failed: at $.xs[1] in the input: the key \"price\" is missing"
+    );
+    assert_eq!(
+        run(&body, r#"{"xs": [{"price": "1"}]}"#),
+        "`f` failed: at $.xs[0].price in the input: expected a number, found a string"
+    );
+    assert_eq!(run(&body, r#"{"xs": 1}"#), "at $.xs in the input: expected an array, found an integer");
+    let error = Data::from_json(&Source::new("input.json", "{\n  \"é\": ,}")).unwrap_err();
+    assert!(error.to_string().starts_with("input.json:2:"), "{error}");
+}
+
+#[test]
+fn bad_listings_are_refused_at_their_line() {
+    let cases = [
+        ("loop_end [axis=:a]".into(), "2:1: error: `loop_end` for `a` has no `loop_start`"),
+        (
+            for_each("", "loop_end [axis=:other]"),
+            "5:1: error: `loop_end` names `other`, but the open loop is over `xs`",
+        ),
+        (for_each("", "") + "%r = ref (:x)", "7:1: error: a value is used outside the loop"),
+        (
+            "%a = array_init\n%x = loop_start (:a) [axis=:a, index=:i]".into(),
+            "3:1: error: the loop over `a` has no `loop_end`",
+        ),
+        ("%r = kernel_call () [fn=:core.to_decimal]".into(), "2:1: error: there is no kernel `core.to_decimal`"),
+        ("%r = ref (:nothing)".into(), "2:11: error: `nothing` is not defined"),
+        (format!("%r = constant [value={}]", "[".repeat(100_000)), "error: a value is nested more than"),
+    ];
+    for (body, message) in cases {
+        let error = read(&body).unwrap_err();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn only_proven_types_fold() {
+    let times_zero = |value: &str| {
+        map(&format!("%z = constant [value=0]\n%y = kernel_call (:{value}, :z) [fn=:core.mul] [] -> integer"))
+    };
+    assert_eq!(count(&optimized(&times_zero("i")), "loop.kernel_call"), 0);
+    assert_eq!(run(&times_zero("x"), r#"{"xs": [-1.5, 2]}"#), "[-0.0,0]");
+}
+
+#[test]
+fn reads_of_what_changes_stay_in_place() {
+    let body = map("%before = array_len (:out)\narray_push (:out, :before)\n%y = array_len (:out)");
+    assert_eq!(run(&body, r#"{"xs": [0, 0]}"#), "[0,1,2,3]");
+    let body = for_each(
+        "%out = array_init\n%s = acc_init [fn=:agg.sum, init=0]",
+        "array_push (:out, :s)\nacc_step (:s, :x) [fn=:agg.sum]\nacc_step (:s, :x) [fn=:agg.sum]\narray_push (:out, :s)",
+    );
+    assert_eq!(run(&body, r#"{"xs": [1, 2]}"#), "[0,2,2,6]");
+}
+
+#[test]
+fn invariant_work_leaves_the_loop_without_failing_early() {
+    let body = map("%k = load_input [key=:k]\n%y = kernel_call (:k, :k) [fn=:core.mul]");
+    let ir = optimized(&body);
+    assert_eq!(ir.root().walk().find(|stmt| stmt.is::<For>()).unwrap().children().count(), 2);
+    assert_eq!(run(&body, r#"{"xs": []}"#), "[]");
+}
+
+#[test]
+fn the_builder_keeps_hints() {
+    let mut ir = Ir::new(&Group::new().with::<Loop>());
+    let mut builder = Builder::new(&mut ir, "f").unwrap();
+    let value = builder.load_input("a", Hints::new().axes(["rows"]).dtype("decimal")).unwrap();
+    assert!(builder.array_push(value, value, Hints::new()).is_err());
+    builder.finish(value).unwrap();
+    assert!(ir.to_string().contains(r#"{loop.axes = ["rows"], loop.dtype = "decimal"}"#), "{ir}");
+}
