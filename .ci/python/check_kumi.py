@@ -36,9 +36,15 @@ def output(command: list[str], text: str = "") -> str:
 def main(command: str, *directories: str) -> int:
     words, failed = shlex.split(command), 0
     for directory in map(Path, directories):
-        read, run = [*words, str(directory / "program.loopir")], ["--input", str(directory / "input.json")]
+        read, run = (
+            [*words, str(directory / "program.loopir")],
+            ["--input", str(directory / "input.json")],
+        )
         expected = json.loads((directory / "expected.json").read_text())
-        results = [json.loads(output([*read, *run])), json.loads(output([words[0], *run], output(read)))]
+        results = [
+            json.loads(output([*read, *run])),
+            json.loads(output([words[0], *run], output(read))),
+        ]
         wrong = [name for name in expected if not all(agrees(found.get(name), expected[name]) for found in results)]
         if wrong:
             print(f"{directory}: wrong: {', '.join(wrong)}")

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod exercise;
 pub mod random;
 
 use kirin_core::{Group, Ir};
@@ -9,6 +10,26 @@ use kirin_fold::{Optimizer, Pass};
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+
+/// Compiles and runs the examples of `docs/tutorial.md`.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/tutorial.md")]
+struct TutorialPage;
+
+/// Compiles and runs the examples of `docs/statements.md`.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/statements.md")]
+struct StatementsPage;
+
+/// Compiles and runs the examples of `docs/rules.md`.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rules.md")]
+struct RulesPage;
+
+/// Compiles and runs the examples of `docs/interpreter.md`.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/interpreter.md")]
+struct InterpreterPage;
 
 /// The standard dialects, with unknown ones allowed.
 pub fn group() -> Group {

@@ -1,0 +1,34 @@
+//! What the fuzzers and the property tests do with any text.
+
+use std::sync::LazyLock;
+
+use kirin_core::{Group, Ir, Source};
+use kirin_fold::{Optimizer, Pass};
+
+use crate::assert_round_trip;
+
+static GROUP: LazyLock<Group> = LazyLock::new(|| crate::group().with::<crate::random::Effects>());
+static OPTIMIZER: LazyLock<Optimizer> = LazyLock::new(|| Optimizer::new(&GROUP));
+
+/// Reads `text` as `mlir`, `py` or `loopir`. It may be refused; if not, it must stay valid through every pass, and
+/// print and parse back.
+pub fn exercise(language: &str, text: &str) {
+    let source = Source::new("input", text);
+    let read = match language {
+        "py" => kirin_python::lower(&GROUP, &source),
+        "loopir" => kirin_loop::read(&GROUP, &source),
+        _ => Ir::parse(&GROUP, text),
+    };
+    let Ok(mut ir) = read.inspect_err(|error| assert!(error.to_string().contains("error: "))) else { return };
+    assert_round_trip(&ir);
+    if language == "py" {
+        kirin_python::infer_types(&mut ir).unwrap();
+        if ir.verify_type().is_err() {
+            return;
+        }
+    }
+    for pass in [Pass::Inline, Pass::Saturate, Pass::LoopInvariantCodeMotion] {
+        OPTIMIZER.run(pass, &mut ir).unwrap();
+    }
+    assert_round_trip(&ir);
+}
