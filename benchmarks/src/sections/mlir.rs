@@ -1,0 +1,70 @@
+//! Whole runs of `kirin-opt` beside those of `mlir-opt`.
+
+use std::process::Command;
+
+use super::{CANONICALIZE, PIPELINES};
+use crate::bench::Bench;
+use crate::inputs::typical;
+use crate::process::{ONE_THREAD, ask, kirin_opt};
+use crate::table::{cpu, header, memory, ratio, row, wall};
+use crate::{Result, measure};
+
+const STATEMENTS: usize = 500_000;
+const MLIR_OPTS: [&str; 3] = ["mlir-opt-22", "mlir-opt", "/usr/lib/llvm-22/bin/mlir-opt"];
+
+pub fn run(bench: &Bench) -> Result {
+    one_thread(bench)?;
+    threads(bench)
+}
+
+fn find_mlir_opt() -> Option<&'static str> {
+    let Some((program, about)) = MLIR_OPTS.into_iter().find_map(|name| Some((name, ask(name, &["--version"])?))) else {
+        println!("mlir-opt is not installed, so there are no ratios.");
+        return None;
+    };
+    let version = about.lines().find(|line| line.contains("version")).unwrap_or("unknown version");
+    println!("Ratios are to `{program}` ({}).", version.trim());
+    Some(program)
+}
+
+fn one_thread(bench: &Bench) -> Result {
+    let size = bench.scaled(STATEMENTS);
+    println!("\n## MLIR\n\nAbout {size} statements; the whole process, on one thread.");
+    let mlir_opt = find_mlir_opt();
+    header(&["Shape", "Command", "CPU time", "Peak memory", "Lines out", "Speed ratio", "Memory ratio"]);
+    for (shape, generate) in typical::SHAPES {
+        let input = bench.write("input.mlir", |out| generate(out, size))?;
+        let (mut names, mut commands) = (Vec::new(), Vec::new());
+        for passes in PIPELINES {
+            names.push(format!("`kirin-opt {}`", passes.join(" ")));
+            commands.push(kirin_opt(&input, &[passes, &[ONE_THREAD]].concat())?);
+        }
+        if let Some(program) = mlir_opt {
+            let mut command = Command::new(program);
+            command.arg(&input).args(CANONICALIZE).arg(ONE_THREAD);
+            names.push(format!("`mlir-opt {}`", CANONICALIZE.join(" ")));
+            commands.push(command);
+        }
+        let usages = measure::in_turn(bench, commands)?;
+        let theirs = usages.get(PIPELINES.len()).copied().flatten();
+        for (name, usage) in names.iter().zip(usages) {
+            let lines = usage.map_or("-".into(), |usage| usage.output.lines.to_string());
+            let (speed, space) = (ratio(theirs, usage, |run| run.cpu), ratio(usage, theirs, |run| run.memory));
+            row(&[shape, name, &cpu(usage), &memory(usage), &lines, &speed, &space]);
+        }
+    }
+    Ok(())
+}
+
+fn threads(bench: &Bench) -> Result {
+    let cores = std::thread::available_parallelism()?;
+    println!("\n## Threads\n\nWall time for many functions, on {cores} cores. Both sides must print the same.");
+    let input = bench.write("input.mlir", |out| typical::many_functions(out, bench.scaled(STATEMENTS)))?;
+    header(&["Passes", "One thread", "All cores", "Gain"]);
+    for passes in PIPELINES {
+        let commands = [kirin_opt(&input, &[passes, &[ONE_THREAD]].concat())?, kirin_opt(&input, passes)?];
+        let [one, all] = measure::alike(bench, commands)?;
+        row(&[&format!("`{}`", passes.join(" ")), &wall(one), &wall(all), &ratio(one, all, |run| run.wall)]);
+    }
+    Ok(())
+}
