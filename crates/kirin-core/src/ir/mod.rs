@@ -265,7 +265,7 @@ impl Ir {
     }
 
     /// Gives back the spare room of the arenas, which adds up over thousands of small functions.
-    pub(crate) fn shrink(&mut self) {
+    pub fn shrink_to_fit(&mut self) {
         self.stmts.shrink_to_fit();
         self.values.shrink_to_fit();
         self.operands.shrink_to_fit();

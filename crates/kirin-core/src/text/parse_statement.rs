@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn finish(&mut self, contents: Contents) -> Result<Stmt> {
         let nested = self.current.nested.take().map(|mut scope| {
-            scope.ir.shrink();
+            scope.ir.shrink_to_fit();
             Box::new(scope.ir)
         });
         self.scope.ir.make(contents, self.current.start as u32, nested)
@@ -141,8 +141,8 @@ impl<'a> Parser<'a> {
         Ok(Box::new(Generic { contents, operands, properties }))
     }
 
+    /// The box keeps the frame of the caller, which recurses, small.
     #[inline(never)]
-    #[expect(clippy::boxed_local, reason = "the box keeps the caller's frame small")]
     fn generic_tail(&mut self, generic: Box<Generic<'a>>) -> Result<Stmt> {
         let Generic { mut contents, operands, properties } = *generic;
         let mut attributes: Dictionary =

@@ -14,7 +14,7 @@ pub struct Budget {
     pub matches: usize,
     /// How many times the rules are run over one e-graph.
     pub iterations: usize,
-    /// How many times a function is saturated and extracted, while that keeps improving it.
+    /// How many times a function is saturated and extracted, while that keeps saving more than a sixteenth of its cost.
     pub rounds: usize,
     /// How many statements one e-graph is built from. A longer function is cut into several.
     pub window: usize,

@@ -23,6 +23,9 @@ use crate::{Optimizer, Report, cse, greedy};
 use egraph::Window;
 use extract::Scope;
 
+/// After a round that saves less than one part in this many, another costs as much again and finds next to nothing.
+const WORTHWHILE_SHARE: cost::Cost = 16;
+
 pub(crate) fn run(ir: &mut Ir, optimizer: &Optimizer, report: &mut Report) -> Result<()> {
     let budget = &optimizer.budget;
     if budget.starts_greedily {
@@ -49,7 +52,7 @@ pub(crate) fn run(ir: &mut Ir, optimizer: &Optimizer, report: &mut Report) -> Re
             gained.forget_changes();
         }
         report.append(gained);
-        if cost >= before {
+        if cost >= before - before / WORTHWHILE_SHARE {
             return Ok(());
         }
     }

@@ -17,13 +17,15 @@ use crate::{Data, DataError, LoopType};
 
 type Outcome<T = Data> = Result<T, DataError>;
 
+/// Gives the result's type, where the arguments' types prove one.
+type Typing = fn(&[LoopType]) -> Option<LoopType>;
+
 /// A pure function on values, written `#loop.kernel<"core.add">`. Two kernels with one name are equal.
 #[derive(Clone, Copy, Debug)]
 pub struct Kernel {
     name: &'static str,
     body: Body,
-    /// The result's type for arguments that are all of narrow types.
-    typing: Option<fn(&[LoopType]) -> Option<LoopType>>,
+    typing: Option<Typing>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,7 +75,7 @@ impl Kernel {
         Self { name, body: Body::Reducer { identity, step }, typing: None }
     }
 
-    const fn typed(self, typing: fn(&[LoopType]) -> Option<LoopType>) -> Self {
+    const fn typed(self, typing: Typing) -> Self {
         Self { typing: Some(typing), ..self }
     }
 
