@@ -60,7 +60,19 @@ pub use error::{Error, Result};
 pub use group::Group;
 pub use ir::{Block, Def, DominatorTree, Ir, Position, Region, Stmt, StmtRef, Use, Value, ValueMap, Walk};
 pub use kind::StatementKind;
-pub use kirin_macros::{Attribute, Statement, dialect};
+/// Makes an enum of plain variants, or a struct of `bool` flags, an [`Attribute`](trait@Attribute) that is written as
+/// keywords. The manual's page on statements lists its options.
+pub use kirin_macros::Attribute;
+/// Makes a struct a [`Statement`](trait@Statement).
+///
+/// Each field is marked `#[operand]`, `#[result]`, `#[attribute]`, `#[region]` or `#[successor]`, and `#[statement(..)]`
+/// gives the name, the text form, the traits and the meaning. The struct gains a constructor, `new`, which gives a
+/// [`Draft`]. The manual's page on statements lists every option.
+pub use kirin_macros::Statement;
+/// Makes a unit struct a [`Dialect`]: `#[dialect(name = "toy", statements(Xor), folders(XOR))]`.
+///
+/// The manual's page on statements lists every option.
+pub use kirin_macros::dialect;
 pub use location::{Location, Source};
 pub use statement::draft::{Draft, Operand};
 pub use statement::parts::Values;

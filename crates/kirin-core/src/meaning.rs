@@ -350,7 +350,7 @@ impl Bound {
     }
 
     /// Computes the results from the operands, which stand in `registers` at `slots`.
-    #[inline]
+    #[inline(always)]
     pub fn evaluate(
         &self,
         registers: &[Datum],
@@ -373,6 +373,7 @@ impl Bound {
         Ok(())
     }
 
+    #[inline(never)]
     fn evaluate_lanes(&self, mut evaluation: Evaluation<'_, '_>) -> Result<(), Fault> {
         let (registers, slots) = (evaluation.registers, evaluation.slots);
         let mut shapes = slots.iter().filter_map(|&slot| registers[slot as usize].shape());

@@ -1,4 +1,4 @@
-//! The statements on immutable values. None of them can fail; see [`Data`].
+//! The statements on immutable values. Their errors are values too; see [`Data`].
 
 use kirin_core::meaning::{Rest, ResultType};
 use kirin_core::prelude::*;

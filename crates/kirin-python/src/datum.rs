@@ -23,7 +23,7 @@ impl From<PyValue> for Datum {
             PyValue::Int(int) => Int::new(64, int.into()).into(),
             PyValue::Bool(bit) => bit.into(),
             PyValue::Float(float) => Float::from(float).into(),
-            other => Literal(other).into(),
+            other => boxed(other),
         }
     }
 }
@@ -35,9 +35,19 @@ impl FromDatum for PyValue {
             Datum::Int(int) if int.width() == 64 => Some(Self::Int(int.to_u128()? as i64)),
             Datum::Int(_) => bool::from_datum(datum).map(Self::Bool),
             Datum::Float(float) if float.format() == FloatFormat::F64 => Some(Self::Float(float.to_f64())),
-            _ => datum.downcast_ref::<Literal>().map(|literal| literal.0.clone()),
+            _ => unboxed(datum),
         }
     }
+}
+
+#[inline(never)]
+fn boxed(value: PyValue) -> Datum {
+    Literal(value).into()
+}
+
+#[inline(never)]
+fn unboxed(datum: &Datum) -> Option<PyValue> {
+    datum.downcast_ref::<Literal>().map(|literal| literal.0.clone())
 }
 
 impl From<Exception> for Fault {

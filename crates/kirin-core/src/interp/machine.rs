@@ -127,12 +127,19 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn code_of(&mut self, number: usize) -> Rc<Code<'ir, V>> {
+        if self.code.len() <= number {
+            self.translate_up_to(number);
+        }
+        self.code[number].clone()
+    }
+
+    #[cold]
+    fn translate_up_to(&mut self, number: usize) {
         while self.code.len() <= number {
             self.code.push(Rc::new(Code::new(self.functions.all[self.code.len()], &self.tables)));
         }
-        self.code[number].clone()
     }
 
     fn start(&self, run: &mut Run<'ir, V>, arguments: Vec<V>) -> Result<(), Fault> {
@@ -149,7 +156,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     }
 
     /// Checks that `callee` can be entered with `given` arguments as call number `depth`, and makes registers for it from `base` on.
-    #[inline]
+    #[inline(always)]
     fn make_room(
         &self,
         run: &mut Run<'ir, V>,
@@ -260,7 +267,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
         self.tracer.iter_mut().for_each(|trace| trace(instruction.stmt, &operands, run.calls.len()));
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter(
         &mut self,
         run: &mut Run<'ir, V>,
@@ -282,7 +289,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
 }
 
 impl<'ir, V: Domain> Run<'ir, V> {
-    #[inline]
+    #[inline(always)]
     fn evaluate(&mut self, meaning: &Bound, instruction: &Instruction<'ir, V>) -> Result<(), Fault> {
         let first = self.base + instruction.first_result;
         // The test is decided at compile time.
@@ -304,7 +311,7 @@ impl<'ir, V: Domain> Run<'ir, V> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn jump(&mut self, code: &Code<'ir, V>, branch: &Instruction<'ir, V>, index: usize) {
         let (edge, frame) = (&branch.edges[index], &mut self.registers[self.base..]);
         if edge.overlaps {
@@ -317,7 +324,7 @@ impl<'ir, V: Domain> Run<'ir, V> {
     }
 
     /// Returns to the caller; or, if there is none, gives the results of the run.
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, terminator: &Instruction<'ir, V>) -> Result<Option<Vec<V>>, Fault> {
         let slots = terminator.operands.iter().map(|&slot| self.base + slot as usize);
         let Some(&(call, base)) = self.calls.last() else {

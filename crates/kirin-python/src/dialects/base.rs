@@ -50,12 +50,15 @@ operation! {
 }
 
 impl Check {
+    #[inline(always)]
     fn meaning(&self, value: PyValue) -> Outcome {
-        if self.contract.0.contains(&value) {
-            return Ok(value);
-        }
+        if self.contract.0.contains(&value) { Ok(value) } else { Err(self.breach(&value)) }
+    }
+
+    #[cold]
+    fn breach(&self, value: &PyValue) -> Fault {
         let (name, wanted) = (self.name.to_str_lossy(), self.contract.0.name());
-        Err(Fault::raised(format!("TypeError: '{name}' must be {wanted}, not {}", PyType::of_value(&value).name())))
+        Fault::raised(format!("TypeError: '{name}' must be {wanted}, not {}", PyType::of_value(value).name()))
     }
 }
 

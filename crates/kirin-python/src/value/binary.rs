@@ -29,8 +29,9 @@ impl PyValue {
         Ok(self.clone())
     }
 
+    /// `self op other`, if machine words are enough for it.
     #[inline(always)]
-    fn machine_binary(&self, op: BinaryOp, other: &PyValue) -> Option<PyValue> {
+    pub(crate) fn machine_binary(&self, op: BinaryOp, other: &PyValue) -> Option<PyValue> {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => integer::small_binary(op, *a, *b),
             (Self::Float(a), Self::Float(b)) => match op {

@@ -10,7 +10,7 @@ use super::{CompareOp, Outcome, PyValue, float};
 
 impl PyValue {
     /// `self op other`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn compare(&self, op: CompareOp, other: &PyValue) -> Outcome<bool> {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) if !matches!(op, CompareOp::In | CompareOp::NotIn) => {

@@ -40,6 +40,8 @@ pub(crate) type Outcome<T = PyValue> = Result<T, Exception>;
 /// `1`, `1.0` and `True` differ, floats compare by bits and mutable lists by address.
 #[derive(Clone)]
 #[non_exhaustive]
+// With a one-byte tag, moves are unaligned and stall the interpreter.
+#[repr(u64)]
 pub enum PyValue {
     /// `None`.
     None,

@@ -17,14 +17,23 @@ python_dialect! {
     tables(LOWERING, TYPES, JULIA)
 }
 
+/// Out of line, so that arithmetic on machine words stays in registers.
+#[inline(never)]
+fn compute(op: BinaryOp, in_place: bool, a: PyValue, b: PyValue, folding: IsFolding) -> Outcome<Datum> {
+    let changes_list = in_place && matches!(a, PyValue::List(_));
+    Ok(if changes_list { a.binary_in_place(op, &b, folding.into()) } else { a.binary(op, &b, folding.into()) }?.into())
+}
+
 macro_rules! operators {
     ($($(#[$meta:meta])* $name:ident = $text:literal, $julia:literal $(or $in_place:literal)?;)*) => {
         $(operation! {
             $(#[$meta])*
             #[statement(name = $text, pure_if = |this, lookup| typing::cannot_raise(BinaryOp::$name, lookup, this.lhs, this.rhs))]
-            #[statement(meaning = |this: &Self, a: PyValue, b: PyValue, folding: IsFolding| -> Outcome {
-                let changes_list = this.in_place && matches!(a, PyValue::List(_));
-                Ok(if changes_list { a.binary_in_place(BinaryOp::$name, &b, folding.into()) } else { a.binary(BinaryOp::$name, &b, folding.into()) }?)
+            #[statement(meaning = |this: &Self, a: PyValue, b: PyValue, folding: IsFolding| -> Outcome<Datum> {
+                match a.machine_binary(BinaryOp::$name, &b) {
+                    Some(result) => Ok(result.into()),
+                    None => compute(BinaryOp::$name, this.in_place, a, b, folding),
+                }
             })]
             $name(lhs, rhs) {
                 /// Whether it is an augmented assignment, which changes a list on the left.
