@@ -26,9 +26,10 @@ impl CustomType for Shape {
     const NAME: &'static str = "matrix.of";
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
+        let start = parser.mark();
         match parser.list("<", ">", Parser::integer)?[..] {
             [rows, columns] => Ok(Self(rows, columns)),
-            _ => Err(parser.expected("a matrix of two sizes")),
+            _ => Err(parser.error_at(start, "expected a matrix of two sizes")),
         }
     }
 

@@ -10,7 +10,7 @@ use crate::{Draft, Region, Result, Statement, StmtRef, Syntax, Text, Value, dial
 pub struct Builtin;
 
 /// A container of functions and other modules: the root of every file.
-#[derive(Statement)]
+#[derive(Statement, Clone, Debug)]
 #[statement(isolated, syntax, check = Self::check, traits(SingleBlock, NoTerminator, GraphRegions, SymbolScope))]
 pub struct Module {
     /// The name, if it has one.
@@ -48,7 +48,7 @@ impl Syntax for Module {
 }
 
 /// A conversion between types that a lowering has left for later.
-#[derive(Statement)]
+#[derive(Statement, Clone, Debug)]
 #[statement(pure, format = "($inputs : type($inputs))? to type($outputs) attr-dict")]
 pub struct UnrealizedConversionCast {
     /// The values to convert.

@@ -165,6 +165,8 @@ impl Group {
 
 struct OnlyValue<'a>(&'a Constant);
 
+impl crate::__private::Sealed for OnlyValue<'_> {}
+
 impl Lookup for OnlyValue<'_> {
     fn ty(&self, _: Value) -> &Type {
         self.0.ty()

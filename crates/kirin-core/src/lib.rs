@@ -35,6 +35,7 @@ pub mod builtin;
 pub mod constraint;
 mod custom_type;
 mod data;
+mod debug;
 mod dialect;
 mod error;
 mod group;
@@ -84,9 +85,13 @@ use attr::Attributes;
 
 /// What declaring a dialect and working with IR usually needs.
 pub mod prelude {
+    #[doc(no_inline)]
     pub use crate::constraint::{AnyType, BitsLike, BoolLike, FixedIntLike, FloatLike, IntLike, Integer};
+    #[doc(no_inline)]
     pub use crate::meaning::Fault;
+    #[doc(no_inline)]
     pub use crate::text::{Parser, Printer};
+    #[doc(no_inline)]
     pub use crate::{
         Attr, Attribute, Block, Constant, CustomAttr, CustomType, Datum, Draft, Error, Float, Group, Int, Ir, Lookup,
         Operand, Position, Region, Statement, Stmt, StmtRef, Successor, Symbol, Syntax, Text, Type, TypeConstraint,
@@ -103,6 +108,7 @@ pub mod __private {
     pub use std::boxed::Box;
     pub use std::vec::Vec;
 
+    pub use crate::__opaque_debug as opaque_debug;
     pub use crate::attr::Attributes;
     pub use crate::dialect::{AttrEntry, DialectInfo, StatementEntry, StatementList, TypeEntry};
     pub use crate::ir::{Change, Interner, new_owner};
@@ -112,4 +118,7 @@ pub mod __private {
     pub use crate::statement::info::*;
     pub use crate::statement::parts::{FieldOf, Parts, field, present};
     pub use crate::statement::typing::{IntoType, TypeScope, Types, check_types, infer_results};
+
+    /// Keeps a trait for Kirin's own types, so that it can gain methods.
+    pub trait Sealed {}
 }

@@ -216,7 +216,11 @@ pub trait Output {
 impl<T: Into<Datum>> Output for T {
     #[inline(always)]
     fn give(self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
-        evaluation.results.push(self.into());
+        // Writing into a slot that is already there spares a copy through the stack, which stalls the interpreter.
+        evaluation.results.push(Datum::Poison);
+        if let Some(slot) = evaluation.results.last_mut() {
+            std::mem::forget(std::mem::replace(slot, self.into()));
+        }
         Ok(())
     }
 }

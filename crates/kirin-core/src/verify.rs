@@ -53,6 +53,12 @@ impl StmtRef<'_> {
     }
 
     fn check_field_types(self) -> Result<()> {
+        // The parser has fitted the constants of built-in types to them.
+        let is_custom = |&result: &Value| self.ir().ty(result).hooks().is_some();
+        let custom = self.is_constant().then(|| self.ir().constant(self.results().find(is_custom)?)).flatten();
+        if let Some(constant) = custom.filter(|constant| !constant.is_well_typed()) {
+            return Err(self.error(format_args!("its value is not one of type `{}`", constant.ty())));
+        }
         if self.is_partial() {
             return Ok(());
         }

@@ -91,6 +91,8 @@ impl<'a> Graph<'a> {
     }
 }
 
+impl kirin_core::__private::Sealed for Graph<'_> {}
+
 impl Lookup for Graph<'_> {
     fn ty(&self, value: Value) -> &Type {
         Graph::ty(*self, value)

@@ -6,6 +6,7 @@ extern crate self as kirin_fold;
 mod check;
 mod cse;
 mod dce;
+mod debug;
 mod dot;
 mod facts;
 mod folder;
@@ -55,8 +56,10 @@ pub use saturate::{Budget, Candidate, StopReason};
 
 /// All of `kirin_core`'s prelude, and what writing rules usually needs.
 pub mod prelude {
+    #[doc(no_inline)]
     pub use kirin_core::prelude::*;
 
+    #[doc(no_inline)]
     pub use crate::{
         Any, AnyPoison, Both, Build, Const, ConstOrPoison, Def, ExactIf, IntRange, Known, KnownBits, Of, One, Ones, Op,
         Optimizer, Pass, Poison, Rest, Rewrite, Rewriter, Rewrites, Sole, Splat, StaticFolder, Typed, Unused, Zero,

@@ -215,6 +215,8 @@ impl Stager<'_> {
     }
 }
 
+impl kirin_core::__private::Sealed for Stager<'_> {}
+
 impl Lookup for Stager<'_> {
     fn ty(&self, value: Value) -> &Type {
         self.staged(value).map_or_else(|| self.graph.ty(value), |(ty, _)| ty)

@@ -76,10 +76,12 @@ fn call_with_literals(ir: &Ir, call: &str, mut interpreter: Interpreter<'_>) -> 
     let (inputs, outputs) =
         signature.ok_or_else(|| parser.error_at(start, format!("there is no function `{name}` with a body")))?;
     let mut types = inputs.iter();
-    let arguments = parser.list("(", ")", |parser| match types.next() {
-        Some(ty) => parser.literal(ty),
-        None => Err(parser.error_at(parser.mark(), format!("`{name}` takes only {} arguments", inputs.len()))),
-    })?;
+    let arguments =
+        parser.list("(", ")", |parser| match types.next() {
+            Some(ty) => parser.literal(ty),
+            None => Err(parser
+                .error_at(parser.mark(), format!("this argument is one too many: `{name}` takes {}", inputs.len()))),
+        })?;
     parser.expect_end()?;
     let results = interpreter.call(name, arguments)?;
     let shown: Vec<String> = results

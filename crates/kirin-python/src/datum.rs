@@ -35,7 +35,7 @@ impl FromDatum for PyValue {
             Datum::Int(int) if int.width() == 64 => Some(Self::Int(int.to_u128()? as i64)),
             Datum::Int(_) => bool::from_datum(datum).map(Self::Bool),
             Datum::Float(float) if float.format() == FloatFormat::F64 => Some(Self::Float(float.to_f64())),
-            _ => unboxed(datum),
+            _ => datum.downcast_ref::<Literal>().map(|literal| literal.0.clone()),
         }
     }
 }
@@ -43,11 +43,6 @@ impl FromDatum for PyValue {
 #[inline(never)]
 fn boxed(value: PyValue) -> Datum {
     Literal(value).into()
-}
-
-#[inline(never)]
-fn unboxed(datum: &Datum) -> Option<PyValue> {
-    datum.downcast_ref::<Literal>().map(|literal| literal.0.clone())
 }
 
 impl From<Exception> for Fault {

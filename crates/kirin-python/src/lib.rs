@@ -15,6 +15,7 @@
 //! ```
 
 mod datum;
+mod debug;
 pub mod dialects;
 mod infer;
 pub mod julia;

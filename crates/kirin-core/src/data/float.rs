@@ -11,6 +11,8 @@ use super::Int;
 /// A float type that has arithmetic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+// A `Datum` keeps its tag in here, and one that is narrower than a word stalls each copy.
+#[repr(u64)]
 pub enum FloatFormat {
     /// Half precision.
     F16,

@@ -34,7 +34,7 @@ pub trait Control {
 }
 
 /// A [`Frame`], whatever its domain.
-pub trait ControlFrame<'ir> {
+pub trait ControlFrame<'ir>: crate::__private::Sealed {
     /// The statement that is running.
     fn stmt(&self) -> StmtRef<'ir>;
 
@@ -134,6 +134,8 @@ impl<'a, 'ir, V> Frame<'a, 'ir, V> {
         self.callers.innermost()
     }
 }
+
+impl<V> crate::__private::Sealed for Frame<'_, '_, V> {}
 
 impl<'ir, V: Domain> ControlFrame<'ir> for Frame<'_, 'ir, V> {
     fn stmt(&self) -> StmtRef<'ir> {

@@ -295,9 +295,10 @@ impl<'ir, V: Domain> Run<'ir, V> {
         // The test is decided at compile time.
         if let Some(registers) = (&mut self.registers as &mut dyn Any).downcast_mut::<Vec<Datum>>() {
             meaning.evaluate(&registers[self.base..], &instruction.operands, &mut self.results, None)?;
-            while let Some(result) = self.results.pop() {
-                registers[first + self.results.len()] = result;
+            for (register, result) in registers[first..].iter_mut().zip(&mut self.results) {
+                std::mem::swap(register, result);
             }
+            self.results.clear();
             return Ok(());
         }
         let (stmt, frame) = (instruction.stmt, &mut self.registers[self.base..]);

@@ -16,6 +16,7 @@ pub enum Def {
 
 /// One use of a value as an operand, or of a block as a successor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Use<'a> {
     /// The statement that uses it.
     pub stmt: StmtRef<'a>,
@@ -235,6 +236,8 @@ impl Ir {
         self.structures.iter_mut().filter_map(|structure| structure.nested.as_deref_mut())
     }
 }
+
+impl crate::__private::Sealed for Ir {}
 
 impl Lookup for Ir {
     #[inline]

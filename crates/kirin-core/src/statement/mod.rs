@@ -44,7 +44,7 @@ pub trait Syntax: Statement {
 }
 
 /// Answers questions about values, whether they stand in the IR, in an e-graph or in what a rule is building.
-pub trait Lookup {
+pub trait Lookup: crate::__private::Sealed {
     /// The type of `value`.
     fn ty(&self, value: Value) -> &Type;
 

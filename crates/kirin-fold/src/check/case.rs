@@ -52,6 +52,8 @@ pub(super) struct Builder<'a> {
 /// The types of a statement that is not built yet: operands, then results.
 struct Planned(Vec<Type>);
 
+impl kirin_core::__private::Sealed for Planned {}
+
 impl Lookup for Planned {
     fn ty(&self, value: Value) -> &Type {
         &self.0[value.index()]

@@ -102,3 +102,9 @@ impl fmt::Debug for CheckReport {
 }
 
 impl std::error::Error for CheckReport {}
+
+impl From<CheckReport> for kirin_core::Error {
+    fn from(report: CheckReport) -> Self {
+        Self::new(format!("the rule check failed\n{report}"))
+    }
+}

@@ -40,6 +40,8 @@ impl<'a> Candidate<'a> {
     }
 }
 
+impl kirin_core::__private::Sealed for Candidate<'_> {}
+
 impl Lookup for Candidate<'_> {
     fn ty(&self, value: Value) -> &Type {
         self.graph.ty(value)

@@ -102,7 +102,11 @@ impl Kernel {
 
     pub(crate) fn check_arity(&self, given: usize) -> Result<(), String> {
         let arity = if let Body::Function { arity, .. } = self.body { arity } else { 1 };
-        if given == arity { Ok(()) } else { Err(format!("`{}` takes {arity} arguments, not {given}", self.name)) }
+        if given == arity {
+            Ok(())
+        } else {
+            Err(format!("the number of arguments of `{}` is {arity}, not {given}", self.name))
+        }
     }
 
     pub(crate) fn check_reducer(&self) -> Result<(), String> {

@@ -17,6 +17,7 @@ pub(crate) use literal::{constant, contract, string};
 use crate::lower::Parameter;
 
 /// A dialect's Julia output. List the `static` that holds it in its `tables(..)`.
+#[derive(Debug)]
 pub struct Emitters(fn(&mut EmitterTable));
 
 impl Emitters {

@@ -24,6 +24,7 @@ use module::Globals;
 /// A dialect's lowering rules. List the `static` that holds them in its `tables(..)`.
 ///
 /// The rules of the dialect that was added to the group last are tried first.
+#[derive(Debug)]
 pub struct Lowerings(fn(&mut LoweringTable));
 
 impl Lowerings {

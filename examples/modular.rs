@@ -1,0 +1,243 @@
+//! Arithmetic modulo a number that is part of the type, as in `!mod.int<7>`. It has constants of its own type, a
+//! statement with a region, a rewrite that inlines that region, and a cost model under which a sum beats a product.
+//!
+//! Run it with `cargo run --example modular`.
+
+use std::fmt;
+
+use kirin_core::interp::{Control, ControlFrame, Flow, Interpreter};
+use kirin_core::meaning::ResultType;
+use kirin_core::traits;
+use kirin_fold::Candidate;
+use kirin_fold::prelude::*;
+
+#[dialect(
+    name = "mod",
+    statements(Literal, Add, Mul, Neg, UnlessZero, Yield),
+    types(Modulus),
+    folders(ADD, MUL, NEG),
+    rewrites(UNLESS_ZERO)
+)]
+struct Modular;
+
+/// `!mod.int<7>`: the numbers from 0 to 6.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Modulus(u32);
+
+impl fmt::Display for Modulus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "<{}>", self.0)
+    }
+}
+
+impl CustomType for Modulus {
+    const NAME: &'static str = "mod.int";
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
+        let start = parser.mark();
+        match parser.list("<", ">", Parser::integer)?[..] {
+            [modulus] if modulus >= 2 => Ok(Self(modulus)),
+            _ => Err(parser.error_at(start, "expected one modulus of at least 2")),
+        }
+    }
+
+    fn storage(&self) -> Option<Type> {
+        Some(Type::int(64))
+    }
+
+    fn holds(&self, datum: &Datum) -> bool {
+        matches!(datum, Datum::Int(int) if int.width() == 64 && int.below(self.0).is_some())
+    }
+
+    fn samples() -> Vec<Self> {
+        vec![Self(2), Self(6), Self(7)]
+    }
+
+    fn sample_values(&self) -> Vec<Datum> {
+        (0..self.0.min(8)).map(|number| Int::new(64, number.into()).into()).collect()
+    }
+}
+
+/// The remainder of `number` by the modulus of `ty`.
+fn reduce(ty: &Type, number: i128) -> Option<Int> {
+    let &Modulus(modulus) = ty.downcast_ref()?;
+    Some(Int::new(64, number.rem_euclid(modulus.into())))
+}
+
+#[derive(Statement)]
+#[statement(name = "constant", constant, format = "$value")]
+struct Literal {
+    #[attribute]
+    value: Constant,
+    #[result(= value.ty())]
+    result: Value,
+}
+
+#[derive(Statement)]
+#[statement(pure, commutative, format = "$lhs, $rhs : type($result)")]
+#[statement(meaning = |ty: ResultType, a: Int, b: Int| reduce(&ty.0, a.to_i128()? + b.to_i128()?))]
+struct Add {
+    #[operand(T: Modulus)]
+    lhs: Value,
+    #[operand(T)]
+    rhs: Value,
+    #[result(T)]
+    result: Value,
+}
+
+#[derive(Statement)]
+#[statement(pure, commutative, format = "$lhs, $rhs : type($result)")]
+#[statement(meaning = |ty: ResultType, a: Int, b: Int| reduce(&ty.0, a.to_i128()? * b.to_i128()?))]
+struct Mul {
+    #[operand(T: Modulus)]
+    lhs: Value,
+    #[operand(T)]
+    rhs: Value,
+    #[result(T)]
+    result: Value,
+}
+
+#[derive(Statement)]
+#[statement(pure, format = "$input : type($result)", meaning = |ty: ResultType, a: Int| reduce(&ty.0, -a.to_i128()?))]
+struct Neg {
+    #[operand(T: Modulus)]
+    input: Value,
+    #[result(T)]
+    result: Value,
+}
+
+/// Gives zero if `guard` is zero, and otherwise what `body` yields.
+#[derive(Statement)]
+#[statement(pure_if_regions_are, pinned, format = "$guard : type($result) $body")]
+#[statement(traits(traits::SingleBlock), implements(Control), check = Self::check)]
+struct UnlessZero {
+    #[operand(T: Modulus)]
+    guard: Value,
+    #[result(T)]
+    result: Value,
+    #[region]
+    body: Region,
+}
+
+impl UnlessZero {
+    fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        if stmt.ir().entry_block(self.body).is_some_and(|block| stmt.ir().arguments(block).next().is_some()) {
+            return Err("its body takes no arguments".into());
+        }
+        let end = stmt.children().last().and_then(StmtRef::cast::<Yield>).ok_or("its body must end in `mod.yield`")?;
+        let fits = stmt.ir().ty(end.value) == stmt.ir().ty(self.result);
+        fits.then_some(()).ok_or_else(|| "its body must yield the type of its result".into())
+    }
+}
+
+impl Control for UnlessZero {
+    fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
+        let guard: Int = frame.decide(self.guard)?;
+        if guard.is_zero() {
+            frame.set_datum(self.result, guard.into());
+            return Ok(Flow::Next);
+        }
+        frame.run_one_region(|_| Ok(self.body))
+    }
+}
+
+#[derive(Statement)]
+#[statement(pure, terminator, format = "$value : type($value)", traits(traits::Yield))]
+#[statement(check = |_, stmt| stmt.parent_stmt().filter(|parent| parent.is::<UnlessZero>()).map(drop).ok_or("it must end a `mod.unless_zero`".into()))]
+struct Yield {
+    #[operand(Modulus)]
+    value: Value,
+}
+
+static ADD: StaticFolder<Add> = folder![
+    #[rule(name = "zero", exact)]
+    |x: Any, _: Zero| x,
+    #[rule(name = "inverse")]
+    |x: Any, Of(_, (y,)): Of<Neg, (Any,)>| (x == y).then(|| x.number(0)),
+    #[rule(name = "factor", exact, explore)]
+    |Of(_, (a, b)): Of<Mul, (Any, Any)>, Of(_, (c, d)): Of<Mul, (Any, Any)>| {
+        (a == c).then(|| Mul::new(a, Add::new(b, d)))
+    },
+];
+
+static MUL: StaticFolder<Mul> = folder![
+    #[rule(name = "one", exact)]
+    |x: Any, _: One| x,
+    #[rule(name = "zero")]
+    |_: Any, zero: Zero| zero,
+    #[rule(name = "double", exact, explore)]
+    |x: Any, Splat(n): Splat| (n.to_i128() == Some(2)).then(|| Add::new(x, x)),
+];
+
+static NEG: StaticFolder<Neg> = folder![
+    #[rule(name = "twice", exact)]
+    |Of(_, (x,)): Of<Neg, (Any,)>| x,
+];
+
+static UNLESS_ZERO: Rewrites<UnlessZero> = Rewrites::new(&[Rewrite::new("decided", |this, ir| {
+    match (ir.constant(this.guard).and_then(Constant::splat::<Int>), ir.entry_block(this.body)) {
+        (Some(guard), _) if guard.is_zero() => ir.replace_with_values(&[this.guard]),
+        (Some(_), Some(block)) => {
+            let yielded = ir.inline(block, &[])?;
+            ir.replace_with_values(&yielded)
+        }
+        _ => Ok(()),
+    }
+})]);
+
+fn cost(candidate: &Candidate<'_>) -> u64 {
+    if candidate.cast::<Mul>().is_some() { 10 } else { 1 }
+}
+
+/// `4 * x + 5 * x`, which is `x + x` modulo 7.
+const PROGRAM: &str = "
+func.func @f(%x: !mod.int<7>) -> !mod.int<7> {
+  %three = mod.constant 3 : !mod.int<7>
+  %four = mod.neg %three : !mod.int<7>
+  %result = mod.unless_zero %four : !mod.int<7> {
+    %five = mod.constant 5 : !mod.int<7>
+    %a = mod.mul %x, %four : !mod.int<7>
+    %b = mod.mul %five, %x : !mod.int<7>
+    %sum = mod.add %a, %b : !mod.int<7>
+    mod.yield %sum : !mod.int<7>
+  }
+  return %result : !mod.int<7>
+}";
+
+fn before_and_after() -> Result<[Ir; 2], Error> {
+    let group = kirin_opt::standard_dialects().with::<Modular>();
+    let (before, mut after) = (Ir::parse(&group, PROGRAM)?, Ir::parse(&group, PROGRAM)?);
+    Optimizer::new(&group).with_cost_model(cost).run(Pass::Saturate, &mut after)?;
+    Ok([before, after])
+}
+
+fn run(ir: &Ir, x: i128) -> Result<Datum, Error> {
+    Ok(Interpreter::new(ir).call("f", [Datum::from(Int::new(64, x))])?.remove(0))
+}
+
+fn main() -> Result<(), Error> {
+    for ir in before_and_after()? {
+        println!("// f(6) = {}\n{ir}", run(&ir, 6)?.display(&Modulus(7).into()));
+    }
+    Ok(())
+}
+
+#[test]
+fn becomes_one_sum_with_the_same_results() {
+    kirin_fold::check::<Modular>().unwrap();
+    let [before, after] = before_and_after().unwrap();
+    let text = after.to_string();
+    assert!(text.contains("mod.add %arg0, %arg0") && text.matches("= mod.").count() == 1, "{text}");
+    for x in 0..7 {
+        let double = Datum::from(Int::new(64, 2 * x % 7));
+        assert_eq!([run(&before, x).unwrap(), run(&after, x).unwrap()], [double.clone(), double]);
+    }
+}
+
+#[test]
+fn a_constant_must_be_below_its_modulus() {
+    let group = Group::new().with::<Modular>();
+    Ir::parse(&group, "%six = mod.constant 6 : !mod.int<7>").unwrap();
+    let error = Ir::parse(&group, "%seven = mod.constant 7 : !mod.int<7>").unwrap_err();
+    assert!(error.message().ends_with("its value is not one of type `!mod.int<7>`"), "{error}");
+}
