@@ -26,7 +26,9 @@ def signatures(page: str) -> list[str]:
     own, _, traits = DERIVED.split(page)[0].partition(TRAITS)
     own = re.sub(r'<h2 id="deref-methods.*', "", own, flags=re.DOTALL)
     declared = [plain(declaration or member) for declaration, _, member in SIGNATURE.findall(own)]
-    return declared + sorted(plain(member) for _, level, member in SIGNATURE.findall(traits) if level == "3")
+    implemented = [plain(member) for _, level, member in SIGNATURE.findall(traits) if level == "3"]
+    # rustdoc's order differs from run to run.
+    return declared[:1] + sorted(declared[1:]) + sorted(implemented)
 
 
 def main(directory: str) -> None:

@@ -69,7 +69,8 @@ impl<'a> Writer<'a> {
         while self.count < end {
             let strand = self.pick(&[0, 1, 2]);
             let x = strands[strand];
-            let others: Vec<_> = recent.iter().copied().filter(|&other| other != x).collect();
+            // Without the inputs, products would in the end make every value zero.
+            let others: Vec<_> = recent.iter().chain(inputs).copied().filter(|&other| other != x).collect();
             let y = self.pick(&others);
             strands[strand] = self.step(x, y)?;
             if recent.len() == WINDOW {
