@@ -5,10 +5,6 @@
 
 use std::fmt;
 
-use kirin_core::interp::{Control, ControlFrame, Flow, Interpreter};
-use kirin_core::meaning::ResultType;
-use kirin_core::traits;
-use kirin_fold::Candidate;
 use kirin_fold::prelude::*;
 
 #[dialect(
@@ -58,10 +54,10 @@ impl CustomType for Modulus {
     }
 }
 
-/// The remainder of `number` by the modulus of `ty`.
-fn reduce(ty: &Type, number: i128) -> Option<Int> {
-    let &Modulus(modulus) = ty.downcast_ref()?;
-    Some(Int::new(64, number.rem_euclid(modulus.into())))
+impl Modulus {
+    fn reduce(self, number: i128) -> Int {
+        Int::new(64, number.rem_euclid(self.0.into()))
+    }
 }
 
 #[derive(Statement)]
@@ -75,7 +71,7 @@ struct Literal {
 
 #[derive(Statement)]
 #[statement(pure, commutative, format = "$lhs, $rhs : type($result)")]
-#[statement(meaning = |ty: ResultType, a: Int, b: Int| reduce(&ty.0, a.to_i128()? + b.to_i128()?))]
+#[statement(meaning = |ResultType(ty): ResultType<Modulus>, a: Int, b: Int| Some(ty.reduce(a.to_i128()? + b.to_i128()?)))]
 struct Add {
     #[operand(T: Modulus)]
     lhs: Value,
@@ -87,7 +83,7 @@ struct Add {
 
 #[derive(Statement)]
 #[statement(pure, commutative, format = "$lhs, $rhs : type($result)")]
-#[statement(meaning = |ty: ResultType, a: Int, b: Int| reduce(&ty.0, a.to_i128()? * b.to_i128()?))]
+#[statement(meaning = |ResultType(ty): ResultType<Modulus>, a: Int, b: Int| Some(ty.reduce(a.to_i128()? * b.to_i128()?)))]
 struct Mul {
     #[operand(T: Modulus)]
     lhs: Value,
@@ -98,7 +94,8 @@ struct Mul {
 }
 
 #[derive(Statement)]
-#[statement(pure, format = "$input : type($result)", meaning = |ty: ResultType, a: Int| reduce(&ty.0, -a.to_i128()?))]
+#[statement(pure, format = "$input : type($result)")]
+#[statement(meaning = |ResultType(ty): ResultType<Modulus>, a: Int| Some(ty.reduce(-a.to_i128()?)))]
 struct Neg {
     #[operand(T: Modulus)]
     input: Value,
@@ -109,25 +106,14 @@ struct Neg {
 /// Gives zero if `guard` is zero, and otherwise what `body` yields.
 #[derive(Statement)]
 #[statement(pure_if_regions_are, pinned, format = "$guard : type($result) $body")]
-#[statement(traits(traits::SingleBlock), implements(Control), check = Self::check)]
+#[statement(traits(traits::SingleBlock), implements(Control))]
 struct UnlessZero {
     #[operand(T: Modulus)]
     guard: Value,
     #[result(T)]
     result: Value,
-    #[region]
+    #[region(takes(), yields(result))]
     body: Region,
-}
-
-impl UnlessZero {
-    fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
-        if stmt.ir().entry_block(self.body).is_some_and(|block| stmt.ir().arguments(block).next().is_some()) {
-            return Err("its body takes no arguments".into());
-        }
-        let end = stmt.children().last().and_then(StmtRef::cast::<Yield>).ok_or("its body must end in `mod.yield`")?;
-        let fits = stmt.ir().ty(end.value) == stmt.ir().ty(self.result);
-        fits.then_some(()).ok_or_else(|| "its body must yield the type of its result".into())
-    }
 }
 
 impl Control for UnlessZero {
@@ -142,8 +128,7 @@ impl Control for UnlessZero {
 }
 
 #[derive(Statement)]
-#[statement(pure, terminator, format = "$value : type($value)", traits(traits::Yield))]
-#[statement(check = |_, stmt| stmt.parent_stmt().filter(|parent| parent.is::<UnlessZero>()).map(drop).ok_or("it must end a `mod.unless_zero`".into()))]
+#[statement(pure, terminator, format = "$value : type($value)", traits(traits::Yield), parents(UnlessZero))]
 struct Yield {
     #[operand(Modulus)]
     value: Value,
@@ -153,7 +138,7 @@ static ADD: StaticFolder<Add> = folder![
     #[rule(name = "zero", exact)]
     |x: Any, _: Zero| x,
     #[rule(name = "inverse")]
-    |x: Any, Of(_, (y,)): Of<Neg, (Any,)>| (x == y).then(|| x.number(0)),
+    |x: Any, Of(_, y): Of<Neg, Any>| (x == y).then(|| x.number(0)),
     #[rule(name = "factor", exact, explore)]
     |Of(_, (a, b)): Of<Mul, (Any, Any)>, Of(_, (c, d)): Of<Mul, (Any, Any)>| {
         (a == c).then(|| Mul::new(a, Add::new(b, d)))
@@ -171,7 +156,7 @@ static MUL: StaticFolder<Mul> = folder![
 
 static NEG: StaticFolder<Neg> = folder![
     #[rule(name = "twice", exact)]
-    |Of(_, (x,)): Of<Neg, (Any,)>| x,
+    |Of(_, x): Of<Neg, Any>| x,
 ];
 
 static UNLESS_ZERO: Rewrites<UnlessZero> = Rewrites::new(&[Rewrite::new("decided", |this, ir| {
@@ -217,7 +202,7 @@ fn run(ir: &Ir, x: i128) -> Result<Datum, Error> {
 
 fn main() -> Result<(), Error> {
     for ir in before_and_after()? {
-        println!("// f(6) = {}\n{ir}", run(&ir, 6)?.display(&Modulus(7).into()));
+        println!("// f(6) = {}\n{ir}", run(&ir, 6)?);
     }
     Ok(())
 }
@@ -240,4 +225,11 @@ fn a_constant_must_be_below_its_modulus() {
     Ir::parse(&group, "%six = mod.constant 6 : !mod.int<7>").unwrap();
     let error = Ir::parse(&group, "%seven = mod.constant 7 : !mod.int<7>").unwrap_err();
     assert!(error.message().ends_with("its value is not one of type `!mod.int<7>`"), "{error}");
+}
+
+#[test]
+fn an_operand_must_be_modular() {
+    let text = "func.func @f(%x: i8) { %y = mod.neg %x : i8  return }";
+    let error = Ir::parse(&kirin_opt::standard_dialects().with::<Modular>(), text).unwrap_err();
+    assert_eq!(error.message(), "`mod.neg`: operand `input` must be `!mod.int`, but is `i8`");
 }

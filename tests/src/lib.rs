@@ -54,15 +54,15 @@ pub fn parse(text: &str) -> Ir {
 #[track_caller]
 pub fn assert_round_trip(ir: &Ir) {
     ir.verify_type().unwrap_or_else(|error| panic!("{error}\n{ir}"));
-    for generic in [false, true] {
-        assert_eq!(Ir::parse(ir.group(), &ir.to_text(generic)).unwrap().to_string(), ir.to_string());
+    for text in [ir.to_text(), ir.to_generic_text()] {
+        assert_eq!(Ir::parse(ir.group(), &text).unwrap().to_string(), ir.to_string());
     }
 }
 
 /// Reads `text` in `group`, and runs `passes` on it.
 #[track_caller]
 pub fn optimize_in(group: &Group, text: &str, passes: &[Pass]) -> Ir {
-    let (mut ir, optimizer) = (parse_in(group, text), Optimizer::new(group).verify_rewrites(true));
+    let (mut ir, optimizer) = (parse_in(group, text), Optimizer::new(group).with_rewrite_checks(true));
     for &pass in passes {
         optimizer.run(pass, &mut ir).unwrap();
         assert_round_trip(&ir);
@@ -126,6 +126,11 @@ pub struct Outcome {
 /// Runs `kirin-opt` in this process.
 pub fn opt(arguments: &[&str], stdin: impl AsRef<[u8]>) -> Outcome {
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-    let status = kirin_opt::Tool::standard().run(arguments, &mut stdin.as_ref(), &mut stdout, &mut stderr);
+    let status = kirin_opt::Tool::new(kirin_opt::standard_dialects()).run(
+        arguments,
+        &mut stdin.as_ref(),
+        &mut stdout,
+        &mut stderr,
+    );
     Outcome { status, stdout: String::from_utf8(stdout).unwrap(), stderr: String::from_utf8(stderr).unwrap() }
 }

@@ -11,6 +11,7 @@ pub struct Builtin;
 
 /// A container of functions and other modules: the root of every file.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(isolated, syntax, check = Self::check, traits(SingleBlock, NoTerminator, GraphRegions, SymbolScope))]
 pub struct Module {
     /// The name, if it has one.
@@ -49,6 +50,7 @@ impl Syntax for Module {
 
 /// A conversion between types that a lowering has left for later.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(pure, format = "($inputs : type($inputs))? to type($outputs) attr-dict")]
 pub struct UnrealizedConversionCast {
     /// The values to convert.

@@ -9,7 +9,7 @@ use crate::{CustomType, Type};
 )]
 pub trait TypeConstraint {
     /// What a message says was expected: `"an integer"`.
-    const EXPECTED: &'static str;
+    fn expected() -> String;
 
     /// Whether `ty` is in the set.
     fn accepts(ty: &Type) -> bool;
@@ -17,7 +17,9 @@ pub trait TypeConstraint {
 
 #[diagnostic::do_not_recommend]
 impl<T: CustomType> TypeConstraint for T {
-    const EXPECTED: &'static str = T::NAME;
+    fn expected() -> String {
+        format!("`!{}`", T::NAME)
+    }
 
     fn accepts(ty: &Type) -> bool {
         ty.downcast_ref::<T>().is_some()
@@ -31,7 +33,9 @@ macro_rules! constraints {
         pub struct $name;
 
         impl TypeConstraint for $name {
-            const EXPECTED: &'static str = $expected;
+            fn expected() -> String {
+                $expected.into()
+            }
 
             fn accepts(ty: &Type) -> bool {
                 let accepts: fn(&Type) -> bool = $accepts;

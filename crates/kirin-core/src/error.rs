@@ -52,6 +52,11 @@ impl Error {
     }
 }
 
+/// `1 value`, or `2 values`.
+pub(crate) fn counted(count: usize, noun: &str) -> impl fmt::Display {
+    fmt::from_fn(move |f| write!(f, "{count} {noun}{}", if count == 1 { "" } else { "s" }))
+}
+
 fn write_entry(f: &mut fmt::Formatter<'_>, level: &str, message: &str, location: &Location) -> fmt::Result {
     match location.excerpt() {
         Some(excerpt) => write!(f, "{location}: {level}: {message}\n{excerpt}"),

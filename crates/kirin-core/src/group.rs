@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::builtin::Builtin;
-use crate::dialect::DialectInfo;
+use crate::dialect::info::DialectInfo;
 use crate::statement::info::{Presence, StatementInfo, UNKNOWN, flag};
 use crate::statement::parts::{Parts, Values};
 use crate::statement::typing::check_types;
@@ -102,32 +102,27 @@ impl Group {
     }
 
     /// Whether the two have the same statements, in the same order.
-    #[doc(hidden)]
-    pub fn has_kinds_of(&self, other: &Group) -> bool {
+    pub(crate) fn has_kinds_of(&self, other: &Group) -> bool {
         let addresses = |group: &Group| group.kinds().iter().map(|kind| address(kind.info)).collect::<Vec<_>>();
         Arc::ptr_eq(&self.0, &other.0) || addresses(self) == addresses(other)
     }
 
-    #[doc(hidden)]
-    pub fn dialects(&self) -> impl Iterator<Item = &'static DialectInfo> {
+    pub(crate) fn dialects(&self) -> impl Iterator<Item = &'static DialectInfo> {
         self.0.dialects.iter().map(|member| member.info)
     }
 
-    #[doc(hidden)]
     #[inline]
-    pub fn kinds(&self) -> &[Kind] {
+    pub(crate) fn kinds(&self) -> &[Kind] {
         &self.0.kinds
     }
 
-    #[doc(hidden)]
     #[inline]
-    pub fn kind(&self, index: u16) -> &Kind {
+    pub(crate) fn kind(&self, index: u16) -> &Kind {
         &self.0.kinds[usize::from(index)]
     }
 
-    #[doc(hidden)]
     #[inline]
-    pub fn kind_of(&self, info: &StatementInfo) -> Option<u16> {
+    pub(crate) fn kind_of(&self, info: &StatementInfo) -> Option<u16> {
         self.0.by_address.get(&address(info)).copied()
     }
 
@@ -138,8 +133,7 @@ impl Group {
 
     /// The kind and attributes of a statement that holds `constant` for the dialect of the kind `user`.
     /// With no user, any dialect will do.
-    #[doc(hidden)]
-    pub fn constant_holder(&self, user: Option<u16>, constant: &Constant) -> Option<(u16, Attributes)> {
+    pub(crate) fn constant_holder(&self, user: Option<u16>, constant: &Constant) -> Option<(u16, Attributes)> {
         let members = match user {
             Some(kind) => std::slice::from_ref(&self.0.dialects[self.kind(kind).dialect]),
             None => &self.0.dialects[..],
@@ -165,7 +159,7 @@ impl Group {
 
 struct OnlyValue<'a>(&'a Constant);
 
-impl crate::__private::Sealed for OnlyValue<'_> {}
+impl crate::statement::Sealed for OnlyValue<'_> {}
 
 impl Lookup for OnlyValue<'_> {
     fn ty(&self, _: Value) -> &Type {

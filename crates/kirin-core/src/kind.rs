@@ -1,8 +1,9 @@
 //! Kinds of statement as data, for front ends that build statements whose structs they cannot name.
 
 use std::any::Any;
+use std::ops::RangeInclusive;
 
-use crate::statement::draft::Contents;
+use crate::statement::contents::Contents;
 use crate::statement::info::{Arity, Side, StatementInfo};
 use crate::statement::typing::TypeScope;
 use crate::{Attributes, Draft, Group, Type, Value};
@@ -19,12 +20,12 @@ impl Group {
 }
 
 impl StatementKind {
-    /// The name of each operand field, with the least and the most values that it takes.
-    pub fn operands(self) -> impl ExactSizeIterator<Item = (&'static str, usize, usize)> {
+    /// The name of each operand field, with how many values it takes.
+    pub fn operands(self) -> impl ExactSizeIterator<Item = (&'static str, RangeInclusive<usize>)> {
         self.0.operands.iter().map(|field| match field.arity {
-            Arity::One => (field.name, 1, 1),
-            Arity::Optional => (field.name, 0, 1),
-            Arity::Variadic => (field.name, 0, usize::MAX),
+            Arity::One => (field.name, 1..=1),
+            Arity::Optional => (field.name, 0..=1),
+            Arity::Variadic => (field.name, 0..=usize::MAX),
         })
     }
 

@@ -30,6 +30,8 @@
 // Lets the macros name this crate from inside it.
 extern crate self as kirin_core;
 
+#[doc(hidden)]
+pub mod __private;
 mod attr;
 pub mod builtin;
 pub mod constraint;
@@ -59,16 +61,45 @@ pub use data::{Constant, Datum, Float, FloatFormat, FromDatum, Int, Lanes, Objec
 pub use dialect::{Dialect, Extension};
 pub use error::{Error, Result};
 pub use group::Group;
-pub use ir::{Block, Def, DominatorTree, Ir, Position, Region, Stmt, StmtRef, Use, Value, ValueMap, Walk};
+pub use ir::{Block, Definition, Ir, Position, Region, Stmt, StmtRef, Use, Value, ValueMap, Walk};
 pub use kind::StatementKind;
-/// Makes an enum of plain variants, or a struct of `bool` flags, an [`Attribute`](trait@Attribute) that is written as
-/// keywords. The manual's page on statements lists its options.
+/// Makes an enum of plain variants an [`Attribute`](trait@Attribute) that is written as a keyword.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// #[derive(Attribute, Clone, Copy)]
+/// #[attribute(repr = i32)] // The integer of the generic form; `i64` by default.
+/// enum Order {
+///     Forward, // Written `forward`.
+///     #[attribute(name = "back")]
+///     Backward,
+/// }
+///
+/// assert_eq!(Order::Backward.to_attr().to_string(), "1 : i32");
+/// ```
 pub use kirin_macros::Attribute;
 /// Makes a struct a [`Statement`](trait@Statement).
 ///
 /// Each field is marked `#[operand]`, `#[result]`, `#[attribute]`, `#[region]` or `#[successor]`, and `#[statement(..)]`
 /// gives the name, the text form, the traits and the meaning. The struct gains a constructor, `new`, which gives a
 /// [`Draft`]. The manual's page on statements lists every option.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// #[derive(Statement)]
+/// #[statement(pure, elementwise, format = "$input by $amount : type($result)")]
+/// #[statement(meaning = |this: &Self, a: Int| a.shift_left(this.amount))]
+/// struct Shift {
+///     #[operand(T: IntLike)] // Binds `T` to an integer type, or to a vector or tensor of one.
+///     input: Value,
+///     #[attribute]
+///     amount: u32,
+///     #[result(T)] // It is inferred, so `new` does not ask for it.
+///     result: Value,
+/// }
+///
+/// let double = |x: Value| -> Draft<Shift> { Shift::new(x, 1) };
+/// ```
 pub use kirin_macros::Statement;
 /// Makes a unit struct a [`Dialect`]: `#[dialect(name = "toy", statements(Xor), folders(XOR))]`.
 ///
@@ -82,43 +113,22 @@ pub use symbols::SymbolTable;
 pub use types::{Dim, FunctionType, Signedness, Type};
 
 use attr::Attributes;
+use ir::DominatorTree;
 
 /// What declaring a dialect and working with IR usually needs.
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::constraint::{AnyType, BitsLike, BoolLike, FixedIntLike, FloatLike, IntLike, Integer};
     #[doc(no_inline)]
-    pub use crate::meaning::Fault;
+    pub use crate::interp::{Control, ControlFrame, Flow, Interpreter};
+    #[doc(no_inline)]
+    pub use crate::meaning::{Fault, ResultType};
     #[doc(no_inline)]
     pub use crate::text::{Parser, Printer};
     #[doc(no_inline)]
     pub use crate::{
         Attr, Attribute, Block, Constant, CustomAttr, CustomType, Datum, Draft, Error, Float, Group, Int, Ir, Lookup,
         Operand, Position, Region, Statement, Stmt, StmtRef, Successor, Symbol, Syntax, Text, Type, TypeConstraint,
-        Value, dialect,
+        Value, dialect, meaning, traits,
     };
-}
-
-/// What generated code and `kirin-fold` need. It is no part of the API, and changes between releases.
-#[doc(hidden)]
-#[allow(missing_docs)]
-pub mod __private {
-    pub use core::option::Option::{self, None, Some};
-    pub use core::result::Result::{self, Ok};
-    pub use std::boxed::Box;
-    pub use std::vec::Vec;
-
-    pub use crate::__opaque_debug as opaque_debug;
-    pub use crate::attr::Attributes;
-    pub use crate::dialect::{AttrEntry, DialectInfo, StatementEntry, StatementList, TypeEntry};
-    pub use crate::ir::{Change, Interner, new_owner};
-    pub use crate::meaning::{Bound, Chooser, Results, bind};
-    pub use crate::statement::Interface;
-    pub use crate::statement::draft::Contents;
-    pub use crate::statement::info::*;
-    pub use crate::statement::parts::{FieldOf, Parts, field, present};
-    pub use crate::statement::typing::{IntoType, TypeScope, Types, check_types, infer_results};
-
-    /// Keeps a trait for Kirin's own types, so that it can gain methods.
-    pub trait Sealed {}
 }

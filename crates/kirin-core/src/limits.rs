@@ -1,4 +1,4 @@
-//! The largest inputs that are accepted. Anything larger is refused with an error.
+//! The largest inputs that are accepted. Anything larger is refused with an error. A later release may raise them.
 
 /// How deep regions, types and attributes may nest, taken together.
 pub const NESTING: usize = 200;

@@ -46,10 +46,25 @@ pub struct Jump(pub fn(Successor) -> Draft);
 /// only one block is allowed.
 #[derive(Clone, Copy, Debug)]
 pub struct RunOnce {
-    /// Builds one with these result types.
-    pub build: fn(Vec<Type>) -> Draft,
-    /// Builds the terminator that gives it its results.
-    pub finish: fn(Vec<Value>) -> Draft,
+    build: fn(Vec<Type>) -> Draft,
+    finish: fn(Vec<Value>) -> Draft,
+}
+
+impl RunOnce {
+    /// Takes the functions behind [`RunOnce::build`] and [`RunOnce::finish`].
+    pub const fn new(build: fn(Vec<Type>) -> Draft, finish: fn(Vec<Value>) -> Draft) -> Self {
+        Self { build, finish }
+    }
+
+    /// Describes one with these result types.
+    pub fn build(&self, results: Vec<Type>) -> Draft {
+        (self.build)(results)
+    }
+
+    /// Describes the terminator that gives it these results.
+    pub fn finish(&self, results: Vec<Value>) -> Draft {
+        (self.finish)(results)
+    }
 }
 
 /// A statement that can be called.

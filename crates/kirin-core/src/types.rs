@@ -49,6 +49,7 @@ pub enum Signedness {
 
 /// One dimension of a vector or tensor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Dim {
     /// A known size.
     Fixed(u64),

@@ -27,6 +27,7 @@ impl CustomAttr for PoisonAttr {
 
 /// A value that a rewrite may replace by any other.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(poison, format = "attr-dict (<$value>)? : type($result)")]
 pub struct Poison {
     /// The sort of poison.
@@ -39,5 +40,6 @@ pub struct Poison {
 
 /// Ends a block that must never be reached.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(terminator, format = "", meaning = || Err::<(), _>(Fault::undefined("`ub.unreachable` was reached")))]
 pub struct Unreachable {}

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use kirin_core::__private::methods::*;
 use kirin_core::{Ir, Result, Stmt, StmtRef, Value, ValueMap};
 use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;

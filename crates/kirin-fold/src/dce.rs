@@ -1,7 +1,8 @@
 //! Removes what cannot run, and what nothing needs.
 
-use kirin_core::__private::Side;
-use kirin_core::{Block, Def, DominatorTree, Ir, Region, Result, Stmt, StmtRef, Successor, Value};
+use kirin_core::__private::methods::*;
+use kirin_core::__private::{DominatorTree, Side};
+use kirin_core::{Block, Definition, Ir, Region, Result, Stmt, StmtRef, Successor, Value};
 use rustc_hash::FxHashSet;
 
 use crate::schedule::Schedule;
@@ -108,9 +109,9 @@ fn live_values(ir: &Ir, region: Region) -> FxHashSet<Value> {
     let mut live = FxHashSet::default();
     while let Some(value) = pending.pop() {
         if ir.defining_block(value).is_some_and(|block| ir.parent_region(block) == region) && live.insert(value) {
-            match ir.def(value) {
-                Def::Result(stmt, _) => pending.extend(ir.stmt(stmt).operands()),
-                Def::Argument(block, index) => {
+            match ir.definition(value) {
+                Definition::Result(stmt, _) => pending.extend(ir.stmt(stmt).operands()),
+                Definition::Argument(block, index) => {
                     pending.extend(
                         ir.predecessors(block).filter_map(|branch| branch.stmt.successor(branch.index).1.get(index)),
                     );

@@ -7,9 +7,8 @@ use std::panic::Location;
 use kirin_core::__private::StatementInfo;
 use kirin_core::{Extension, Statement};
 
-use crate::matcher::{Cursor, Matcher, Operands, Pattern, Patterns, Poison};
+use crate::matcher::{Cursor, MISFIT, Matcher, Operands, Pattern, Patterns};
 use crate::site::Site;
-use crate::{Build, folder};
 
 /// The fold rules of the statement `S`, in order. Write one with [`folder!`], and list it in a dialect's `folders(..)`.
 pub struct StaticFolder<S: 'static> {
@@ -24,7 +23,7 @@ impl<S> Clone for StaticFolder<S> {
 
 impl<S> Copy for StaticFolder<S> {}
 
-#[doc(hidden)]
+#[allow(missing_docs, reason = "plumbing for generated code")]
 pub enum Entry<S: 'static> {
     Rule(Closure<S>),
     Splice(StaticFolder<S>),
@@ -51,16 +50,8 @@ pub(crate) struct Header {
 const MOST_PARAMETERS: usize = 8;
 type Describers = [Option<fn(&mut Patterns)>; MOST_PARAMETERS];
 
-/// The count of operands that an `Of` claims when its own matchers do not fit its statement.
-pub(crate) const MISFIT: (usize, usize) = (1 << 20, 1 << 20);
-
-/// Whether some number of operands is in both ranges.
-pub(crate) const fn overlap(first: (usize, usize), second: (usize, usize)) -> bool {
-    first.0 <= second.1 && second.0 <= first.1 && first.0 < MISFIT.0
-}
-
 /// The parameters of a rule.
-#[doc(hidden)]
+#[allow(missing_docs, reason = "plumbing for generated code")]
 pub struct Signature<S> {
     operands: (usize, usize),
     describers: Describers,
@@ -68,6 +59,7 @@ pub struct Signature<S> {
     statement: PhantomData<fn() -> S>,
 }
 
+#[allow(missing_docs, reason = "plumbing for generated code")]
 impl<S> Signature<S> {
     pub const EMPTY: Self =
         Self { operands: (0, 0), describers: [None; MOST_PARAMETERS], length: 0, statement: PhantomData };
@@ -134,12 +126,12 @@ pub(crate) struct FolderContents {
     pub rules: Vec<&'static dyn AnyRule>,
 }
 
-impl<S: Statement> StaticFolder<S> {
-    #[doc(hidden)]
-    pub const fn from_entries(entries: &'static [Entry<S>]) -> Self {
-        Self { entries }
-    }
+/// What `folder!` calls.
+pub const fn from_entries<S: Statement>(entries: &'static [Entry<S>]) -> StaticFolder<S> {
+    StaticFolder { entries }
+}
 
+impl<S: Statement> StaticFolder<S> {
     fn collect(self, rules: &mut Vec<&'static dyn AnyRule>) {
         for entry in self.entries {
             match entry {
@@ -155,38 +147,5 @@ impl<S: Statement> Extension for StaticFolder<S> {
         let mut rules = Vec::new();
         self.collect(&mut rules);
         Box::new(FolderContents { statement: S::info(), rules })
-    }
-}
-
-/// The rule that a poison operand makes every result poison, to splice into a folder with `..poison_in_poison_out()`.
-///
-/// It is exact, so it does not suit a statement for which a poison operand can be undefined behaviour.
-pub const fn poison_in_poison_out<S: Statement>() -> StaticFolder<S> {
-    folder![
-        #[rule(name = "poison", exact)]
-        |HasPoison: HasPoison, build: Build| vec![kirin_core::Datum::Poison; build.result_count()],
-    ]
-}
-
-/// Takes all the operands, if one of them is poison.
-#[derive(Clone)]
-struct HasPoison;
-
-impl<'a, S> Matcher<'a, S> for HasPoison {
-    const OPERANDS: (usize, usize) = (1, usize::MAX);
-
-    fn each(
-        mut operands: Operands<'a, S>,
-        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let mut has_poison = false;
-        while !operands.is_empty() {
-            has_poison |= operands.take().and_then(<Poison as crate::OperandMatcher>::matches).is_some();
-        }
-        if has_poison { then(Self, operands) } else { ControlFlow::Continue(()) }
-    }
-
-    fn describe(patterns: &mut Patterns) {
-        patterns.0.push(Pattern::SomePoison);
     }
 }

@@ -1,9 +1,44 @@
 //! Fold rules as closures over typed matchers, and the passes that run them.
+//!
+//! Write a statement's rules with [`folder!`], list them in its dialect, run them with an [`Optimizer`], and test them
+//! with [`check()`].
+//!
+//! ```
+//! use kirin_fold::prelude::*;
+//!
+//! #[dialect(name = "toy", statements(Or), folders(OR))]
+//! struct Toy;
+//!
+//! #[derive(Statement)]
+//! #[statement(pure, commutative, format = "$lhs, $rhs : type($result)", meaning = |a: Int, b: Int| a | b)]
+//! struct Or {
+//!     #[operand(T: Integer)]
+//!     lhs: Value,
+//!     #[operand(T)]
+//!     rhs: Value,
+//!     #[result(T)]
+//!     result: Value,
+//! }
+//!
+//! static OR: StaticFolder<Or> = folder![|x: Any, y: Any| (x == y).then_some(x), |_: Any, ones: Ones| ones];
+//!
+//! kirin_fold::check::<Toy>()?;
+//!
+//! let group = Group::new().with::<Toy>().allow_unknown(true);
+//! let text = r#"%x = "io.read"() : () -> i8  %y = toy.or %x, %x : i8  "io.write"(%y) : (i8) -> ()"#;
+//! let mut ir = Ir::parse(&group, text)?;
+//! Optimizer::new(&group).run(Pass::Canonicalize, &mut ir)?;
+//! assert!(!ir.to_string().contains("toy.or"));
+//! # Ok::<(), Error>(())
+//! ```
 
 // Lets `folder!` name this crate from inside it.
 extern crate self as kirin_fold;
 
+mod budget;
 mod check;
+mod context;
+mod cost;
 mod cse;
 mod dce;
 mod debug;
@@ -17,18 +52,22 @@ mod inline;
 mod matcher;
 mod optimizer;
 mod plan;
+mod poison;
 mod replacement;
 mod report;
 mod rewrite;
 mod rules;
 mod saturate;
 mod schedule;
+mod setup;
 mod site;
 
+pub use budget::{Budget, StopReason};
 pub use check::{CheckReport, Checker, Outcome, Verdict, check};
+pub use cost::Candidate;
 pub use dot::to_dot;
 pub use facts::{Fact, Facts, IntRange, KnownBits, TransferTable, Transfers};
-pub use folder::{StaticFolder, poison_in_poison_out};
+pub use folder::StaticFolder;
 /// Writes a [`StaticFolder`]: closures over matchers, tried in order.
 ///
 /// Each closure has one [`Matcher`] for each operand, and returns a [`Replacement`]. The first that answers wins; if none
@@ -48,11 +87,11 @@ pub use matcher::{
     Operands, Patterns, Poison, Rest, Sole, Splat, Typed, Zero, Zeros,
 };
 pub use optimizer::{Optimizer, Pass};
+pub use poison::poison_in_poison_out;
 pub use replacement::{ExactIf, Replacement, Unused};
 pub use report::Report;
 pub use rewrite::{Rewrite, Rewriter, Rewrites};
 pub use rules::Rule;
-pub use saturate::{Budget, Candidate, StopReason};
 
 /// All of `kirin_core`'s prelude, and what writing rules usually needs.
 pub mod prelude {
@@ -61,9 +100,9 @@ pub mod prelude {
 
     #[doc(no_inline)]
     pub use crate::{
-        Any, AnyPoison, Both, Build, Const, ConstOrPoison, Def, ExactIf, IntRange, Known, KnownBits, Of, One, Ones, Op,
-        Optimizer, Pass, Poison, Rest, Rewrite, Rewriter, Rewrites, Sole, Splat, StaticFolder, Typed, Unused, Zero,
-        Zeros, folder, matcher, poison_in_poison_out,
+        Any, AnyPoison, Both, Build, Candidate, Const, ConstOrPoison, Def, ExactIf, IntRange, Known, KnownBits, Of,
+        One, Ones, Op, Optimizer, Pass, Poison, Rest, Rewrite, Rewriter, Rewrites, Sole, Splat, StaticFolder, Typed,
+        Unused, Zero, Zeros, folder, matcher, poison_in_poison_out,
     };
 }
 
@@ -71,6 +110,6 @@ pub mod prelude {
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod __private {
-    pub use crate::folder::{Entry, Signature};
+    pub use crate::folder::{Entry, Signature, from_entries};
     pub use crate::site::call;
 }

@@ -1,11 +1,10 @@
 //! The way in to the passes.
 
+use kirin_core::__private::methods::*;
 use kirin_core::{Error, Group, Ir, Result};
 
-use crate::facts::FactTables;
-use crate::rules::RuleSet;
-use crate::saturate::{Budget, Candidate, CostModel};
-use crate::{Report, Rule, cse, dce, greedy, hoist, inline, saturate};
+use crate::setup::Setup;
+use crate::{Budget, Candidate, Report, Rule, cse, dce, greedy, hoist, inline, saturate};
 
 /// A transformation that [`Optimizer::run`] can apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,40 +27,22 @@ pub enum Pass {
 }
 
 /// The rules of a group, ready to run. Make one, and use it for every IR of that group, on any number of threads.
-pub struct Optimizer {
-    pub(crate) group: Group,
-    pub(crate) rules: RuleSet,
-    pub(crate) facts: FactTables,
-    pub(crate) budget: Budget,
-    pub(crate) cost_model: Option<CostModel>,
-    pub(crate) explains: bool,
-    pub(crate) verifies: bool,
-    pub(crate) draws: bool,
-}
+pub struct Optimizer(Setup);
 
 impl Optimizer {
     /// Gathers the rules of every dialect in `group`.
     pub fn new(group: &Group) -> Self {
-        Self {
-            group: group.clone(),
-            rules: RuleSet::new(group),
-            facts: FactTables::new(group),
-            budget: Budget::default(),
-            cost_model: None,
-            explains: false,
-            verifies: false,
-            draws: false,
-        }
+        Self(Setup::new(group))
     }
 
     /// Every rule, switched off or not. Those of one statement are in the order in which they are tried.
     pub fn rules(&self) -> &[Rule] {
-        &self.rules.rules
+        &self.0.rules.rules
     }
 
     /// Switches off the rule with this full name, or all whose name is this before or after the `/`.
     pub fn without_rule(mut self, name: &str) -> Result<Self> {
-        match self.rules.disable(|rule| rule.name() == name || rule.name().split('/').any(|part| part == name)) {
+        match self.0.rules.disable(|rule| rule.name() == name || rule.name().split('/').any(|part| part == name)) {
             0 => Err(Error::new(format!("there is no rule `{name}`"))),
             _ => Ok(self),
         }
@@ -69,37 +50,37 @@ impl Optimizer {
 
     /// How much work saturation may do.
     pub fn budget(&self) -> Budget {
-        self.budget
+        self.0.budget
     }
 
     /// Sets how much work saturation may do.
     #[must_use]
     pub fn with_budget(self, budget: Budget) -> Self {
-        Self { budget, ..self }
+        Self(Setup { budget, ..self.0 })
     }
 
     /// Lets saturation minimize the sum of `cost` over the statements other than constants, in place of their number.
     #[must_use]
     pub fn with_cost_model(self, cost: impl Fn(&Candidate<'_>) -> u64 + Send + Sync + 'static) -> Self {
-        Self { cost_model: Some(Box::new(cost)), ..self }
+        Self(Setup { cost_model: Some(Box::new(cost)), ..self.0 })
     }
 
     /// Whether reports list every change; see [`Report::changes`].
     #[must_use]
-    pub fn explain(self, explains: bool) -> Self {
-        Self { explains, ..self }
+    pub fn with_explanations(self, explains: bool) -> Self {
+        Self(Setup { explains, ..self.0 })
     }
 
     /// Whether saturation draws the e-graphs of its first round; see [`Report::to_dot`].
     #[must_use]
-    pub fn draw(self, draws: bool) -> Self {
-        Self { draws, ..self }
+    pub fn with_drawings(self, draws: bool) -> Self {
+        Self(Setup { draws, ..self.0 })
     }
 
     /// Whether to verify the whole function after each rewrite, and blame the one that broke it. This is slow.
     #[must_use]
-    pub fn verify_rewrites(self, verifies: bool) -> Self {
-        Self { verifies, ..self }
+    pub fn with_rewrite_checks(self, verifies: bool) -> Self {
+        Self(Setup { verifies, ..self.0 })
     }
 
     /// Runs a pass on `ir` and on every function in it. The IR must verify, types included.
@@ -115,21 +96,21 @@ impl Optimizer {
 
     /// Like [`Optimizer::run`], but leaves out [`Ir::nested_mut`], so that the caller can share those among threads.
     pub fn run_shallow(&self, pass: Pass, ir: &mut Ir) -> Result<Report> {
-        if !self.group.has_kinds_of(ir.group()) {
+        if !self.0.group.has_kinds_of(ir.group()) {
             return Err(Error::new(format!(
                 "the optimizer is for the group {:?}, but the IR is of {:?}",
-                self.group,
+                self.0.group,
                 ir.group()
             )));
         }
         let mut report = Report::default();
         match pass {
-            Pass::Canonicalize => greedy::run(ir, self, &mut report)?,
+            Pass::Canonicalize => greedy::run(ir, &self.0, &mut report)?,
             Pass::Cse => cse::run(ir).map(drop)?,
             Pass::Inline => inline::run(ir)?,
             Pass::LoopInvariantCodeMotion => hoist::run(ir)?,
             Pass::Dce => dce::run(ir)?,
-            Pass::Saturate => saturate::run(ir, self, &mut report)?,
+            Pass::Saturate => saturate::run(ir, &self.0, &mut report)?,
         }
         Ok(report)
     }

@@ -1,6 +1,7 @@
 //! A rule's answer: the statements and constants that it needs, and the values that replace the results.
 
-use kirin_core::__private::{Attributes, Contents, Parts, Types, check_types, flag, infer_results};
+use kirin_core::__private::methods::*;
+use kirin_core::__private::{Attributes, Contents, Parts, Types, check_types, contents, flag, infer_results};
 use kirin_core::{Constant, Datum, Lookup, Operand, Type, Value, Values};
 use smallvec::SmallVec;
 
@@ -16,6 +17,8 @@ pub(crate) struct Plan {
     pub results: SmallVec<[Option<u32>; 2]>,
     /// Whether this firing only refines, although its rule may be marked exact.
     pub is_inexact: bool,
+    /// In an e-graph: the nodes that the rule matched below its root.
+    pub matched: SmallVec<[u32; 4]>,
     /// A refusal met inside the rule's body, which could not be returned from there.
     refusal: Option<Refusal>,
 }
@@ -99,7 +102,7 @@ impl Stager<'_> {
         match operand {
             Operand::Constant(constant) => self.constant(constant, user),
             Operand::Result(draft) => self
-                .statement(draft.contents)?
+                .statement(contents(*draft))?
                 .next()
                 .ok_or_else(|| Refusal::Wrong("it used a statement without results as an operand".into())),
             Operand::Value(value) if self.is_known(value) => Ok(value.index() as u32),
@@ -160,7 +163,7 @@ impl Stager<'_> {
 
     fn miscount(&self) -> Refusal {
         Refusal::Wrong(format!(
-            "it must give one value for each of the {} results",
+            "it must give one value for each result, and the statement has {}",
             self.graph.parts(self.root).results.len()
         ))
     }
@@ -169,7 +172,7 @@ impl Stager<'_> {
         self.plan.refusal.take().map_or(Ok(()), Err)?;
         match operand {
             Operand::Result(draft) => {
-                self.statement(draft.contents).map(|results| self.plan.results.extend(results.map(Some)))
+                self.statement(contents(*draft)).map(|results| self.plan.results.extend(results.map(Some)))
             }
             operand => self.operand(operand, None).map(|index| self.plan.results.push(Some(index))),
         }

@@ -18,6 +18,8 @@ use crate::plan::{Refusal, Stager};
 /// | a tuple or `Vec` | one for each result; see [`Unused`] |
 ///
 /// A rule also declines if its dialect has no statement to hold a constant that it needs.
+///
+/// This trait cannot be implemented outside Kirin.
 #[diagnostic::on_unimplemented(
     message = "a rule cannot return `{Self}`",
     label = "return a matched operand, a constant, a new statement, or an `Option` or tuple of these"

@@ -4,27 +4,28 @@ use std::collections::BTreeMap;
 
 use kirin_core::Location;
 
-use crate::{Optimizer, StopReason};
+use crate::{Rule, StopReason};
 
-/// What a pass did. A rule is named by its position in [`Optimizer::rules`].
+/// What a pass did.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
-    firings: Vec<u64>,
-    changes: Vec<(usize, Location)>,
+    /// In the order of the rules.
+    firings: Vec<(Rule, u64)>,
+    changes: Vec<(Rule, Location)>,
     pub(crate) stops: BTreeMap<StopReason, u64>,
     pub(crate) drawings: Vec<String>,
 }
 
 impl Report {
-    /// Each rule that changed the IR, with how often. In saturation only what extraction chose is counted.
-    pub fn firings(&self) -> impl Iterator<Item = (usize, u64)> {
-        self.firings.iter().copied().enumerate().filter(|&(_, count)| count > 0)
+    /// Each rule that changed the IR, with how often. In saturation only what led to the extracted program is counted.
+    pub fn firings(&self) -> impl Iterator<Item = (&Rule, u64)> {
+        self.firings.iter().map(|(rule, count)| (rule, *count))
     }
 
     /// Each change, in order: the rule, and the source of the statement that it changed.
-    /// Empty without [`Optimizer::explain`].
-    pub fn changes(&self) -> &[(usize, Location)] {
-        &self.changes
+    /// Empty without [`Optimizer::with_explanations`](crate::Optimizer::with_explanations).
+    pub fn changes(&self) -> impl Iterator<Item = (&Rule, &Location)> {
+        self.changes.iter().map(|(rule, location)| (rule, location))
     }
 
     /// Why saturation stopped, with the number of times that it did so for that reason.
@@ -33,15 +34,15 @@ impl Report {
     }
 
     /// The e-graphs in Graphviz's language: a dotted box for each class, a dashed arrow for each refinement, and in
-    /// green the nodes that extraction chose. Empty without [`Optimizer::draw`].
+    /// green the nodes that extraction chose. Empty without
+    /// [`Optimizer::with_drawings`](crate::Optimizer::with_drawings).
     pub fn to_dot(&self) -> String {
         crate::dot::graph(&self.drawings)
     }
 
     /// Adds what a later pass did, or the same pass in another function.
     pub fn append(&mut self, mut later: Report) {
-        self.firings.resize(self.firings.len().max(later.firings.len()), 0);
-        self.firings.iter_mut().zip(later.firings).for_each(|(count, more)| *count += more);
+        later.firings.iter().for_each(|(rule, count)| self.count(rule, *count));
         self.changes.append(&mut later.changes);
         later.stops.into_iter().for_each(|(reason, count)| *self.stops.entry(reason).or_default() += count);
         self.drawings.append(&mut later.drawings);
@@ -54,11 +55,21 @@ impl Report {
     }
 
     #[inline]
-    pub(crate) fn record(&mut self, optimizer: &Optimizer, rule: u32, location: impl FnOnce() -> Location) {
-        self.firings.resize(optimizer.rules.rules.len(), 0);
-        self.firings[rule as usize] += 1;
-        if optimizer.explains {
-            self.changes.push((rule as usize, location()));
+    fn count(&mut self, rule: &Rule, firings: u64) {
+        // The names tell apart the rules of different optimizers.
+        match self
+            .firings
+            .binary_search_by(|(own, _)| own.index.cmp(&rule.index).then_with(|| own.name().cmp(rule.name())))
+        {
+            Ok(position) => self.firings[position].1 += firings,
+            Err(position) => self.firings.insert(position, (rule.clone(), firings)),
         }
+    }
+
+    /// Notes a firing; with a `location`, as a change too.
+    #[inline]
+    pub(crate) fn record(&mut self, rule: &Rule, location: Option<Location>) {
+        self.count(rule, 1);
+        self.changes.extend(location.map(|location| (rule.clone(), location)));
     }
 }

@@ -1,7 +1,9 @@
 //! The statements of one IR in an order in which every definition comes before its uses.
 
+use kirin_core::__private::DominatorTree;
+use kirin_core::__private::methods::*;
 use kirin_core::traits::Loop;
-use kirin_core::{Block, DominatorTree, Ir, Region, Stmt, StmtRef};
+use kirin_core::{Block, Ir, Region, Stmt, StmtRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy)]

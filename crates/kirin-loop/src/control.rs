@@ -1,15 +1,15 @@
 //! Loops.
 
-use kirin_core::interp::{Control, ControlFrame, Flow};
 use kirin_core::prelude::*;
-use kirin_core::traits::{self, SingleBlock};
+use kirin_core::traits::SingleBlock;
 
 use crate::types::Immutable;
 use crate::{Data, DataError, LoopType};
 
 /// Runs its body for each item of an array. It fails on anything else.
 #[derive(Statement, Clone, Debug)]
-#[statement(format = "$axis $source : type($source) $body attr-dict", check = Self::check)]
+#[non_exhaustive]
+#[statement(format = "$axis $source : type($source) $body attr-dict")]
 #[statement(traits(traits::Loop, SingleBlock), implements(Control))]
 pub struct For {
     /// The array.
@@ -19,23 +19,13 @@ pub struct For {
     #[attribute]
     pub axis: Text,
     /// It takes the item and its position.
-    #[region]
+    #[region(takes(LoopType::Any, LoopType::Integer), yields())]
     pub body: Region,
 }
 
 impl For {
     pub(crate) fn argument_types() -> [Type; 2] {
         [LoopType::Any.into(), LoopType::Integer.into()]
-    }
-
-    fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
-        let (ir, block) = (stmt.ir(), stmt.ir().entry_block(self.body));
-        let takes_both =
-            block.is_some_and(|block| ir.arguments(block).map(|value| ir.ty(value)).eq(&Self::argument_types()));
-        match takes_both && stmt.children().last().is_some_and(StmtRef::is::<Yield>) {
-            true => Ok(()),
-            false => Err("its body must take a `!loop<any>` and a `!loop<integer>`, and end in `loop.yield`".into()),
-        }
     }
 }
 
@@ -59,6 +49,6 @@ impl Control for For {
 
 /// Ends the body of a [`For`].
 #[derive(Statement, Clone, Debug)]
-#[statement(pure, terminator, format = "attr-dict", traits(traits::Yield))]
-#[statement(check = |_, stmt| stmt.parent_stmt().filter(|parent| parent.is::<For>()).map(drop).ok_or("it must stand directly in a `loop.for`".into()))]
+#[non_exhaustive]
+#[statement(pure, terminator, format = "attr-dict", traits(traits::Yield), parents(For))]
 pub struct Yield {}

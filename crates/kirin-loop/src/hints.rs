@@ -20,17 +20,17 @@ impl Hints {
     }
 
     /// With these axes.
-    pub fn axes<'a>(self, axes: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn with_axes<'a>(self, axes: impl IntoIterator<Item = &'a str>) -> Self {
         Self { axes: axes.into_iter().map(Text::from).collect(), ..self }
     }
 
     /// With this dtype.
-    pub fn dtype(self, dtype: &str) -> Self {
+    pub fn with_dtype(self, dtype: &str) -> Self {
         Self { dtype: Some(dtype.into()), ..self }
     }
 
     /// With this metadata.
-    pub fn metadata(self, metadata: Dictionary) -> Self {
+    pub fn with_metadata(self, metadata: Dictionary) -> Self {
         Self { metadata: Some(metadata), ..self }
     }
 

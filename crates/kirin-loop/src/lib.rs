@@ -8,7 +8,7 @@
 //! let mut ir = Ir::new(&Group::new().with::<Loop>());
 //! let mut builder = Builder::new(&mut ir, "total")?;
 //! let prices = builder.load_input("prices", Hints::new())?;
-//! let sum = builder.acc_init("agg.sum", Data::from(0), false, Hints::new().dtype("float"))?;
+//! let sum = builder.acc_init("agg.sum", Data::from(0), false, Hints::new().with_dtype("float"))?;
 //! let (price, _index) = builder.loop_start(prices, "prices", Hints::new())?;
 //! builder.acc_step(sum, price, "agg.sum", false, Hints::new())?;
 //! builder.loop_end("prices", Hints::new())?;
@@ -21,7 +21,7 @@
 //! ```
 
 mod builder;
-mod cells;
+mod cell;
 mod control;
 mod data;
 mod hints;
@@ -31,17 +31,18 @@ mod literal;
 mod reader;
 mod rules;
 mod run;
+mod state;
 mod types;
 mod values;
 
 pub use builder::Builder;
-pub use cells::{AccInit, AccLoad, AccStep, ArrayInit, ArrayLoad, ArrayPush};
 pub use control::{For, Yield};
 pub use data::{Data, DataError};
 pub use hints::Hints;
 pub use kernel::{Kernel, Kernels};
 pub use reader::read;
 pub use run::run;
+pub use state::{AccInit, AccLoad, AccStep, ArrayInit, ArrayLoad, ArrayPush};
 pub use types::LoopType;
 pub use values::{
     ArrayLen, Constant, IndexRead, KernelCall, LoadField, LoadInput, MakeObject, Policy, Ref, Select, ShiftInBounds,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use kirin_core::prelude::*;
 
-use crate::cells::Cell;
+use crate::cell::Cell;
 use crate::data::Kind;
 use crate::{Data, DataError};
 
@@ -112,7 +112,9 @@ macro_rules! constraints {
         pub(crate) struct $name;
 
         impl kirin_core::constraint::TypeConstraint for $name {
-            const EXPECTED: &'static str = $expected;
+            fn expected() -> String {
+                $expected.into()
+            }
 
             fn accepts(ty: &Type) -> bool {
                 matches!(LoopType::of(ty), Some($pattern))

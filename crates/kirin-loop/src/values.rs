@@ -1,6 +1,6 @@
 //! The statements on immutable values. Their errors are values too; see [`Data`].
 
-use kirin_core::meaning::{Rest, ResultType};
+use kirin_core::meaning::{ResultType, Variadic};
 use kirin_core::prelude::*;
 
 use crate::data::tuple_position;
@@ -9,6 +9,7 @@ use crate::{Data, DataError, Kernel, LoopType};
 
 /// A value that is known before the program runs.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(constant, format = "attr-dict $value", check_type = Self::check_type)]
 pub struct Constant {
     /// The value.
@@ -29,13 +30,14 @@ impl Constant {
 macro_rules! on_values {
     ($(#[$meta:meta])* $name:ident($($(#[$doc:meta])* $operand:ident),*) { $($attributes:tt)* }) => {
         #[derive(Statement, Clone, Debug)]
+        #[non_exhaustive]
         #[statement(pure)]
         $(#[$meta])*
         pub struct $name {
             $($(#[$doc])* #[operand(Immutable)] pub $operand: Value,)*
             $($attributes)*
             /// The result.
-            #[result(= Type::from(LoopType::Any))]
+            #[result(= LoopType::Any)]
             pub result: Value,
         }
     };
@@ -67,6 +69,7 @@ on_values! {
 
 /// A [`Kernel`]'s result.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(pure, format = "$kernel($arguments) attr-dict : (type($arguments)) -> type($result)")]
 #[statement(meaning = Self::meaning, check_type = Self::check_type)]
 pub struct KernelCall {
@@ -90,7 +93,7 @@ fn promised(data: Data, ResultType(ty): ResultType) -> Result<Data, Fault> {
 }
 
 impl KernelCall {
-    fn meaning(&self, ty: ResultType, Rest(arguments): Rest<Data>) -> Result<Data, Fault> {
+    fn meaning(&self, ty: ResultType, Variadic(arguments): Variadic<Data>) -> Result<Data, Fault> {
         promised(self.kernel.call(&arguments), ty)
     }
 
@@ -101,6 +104,7 @@ impl KernelCall {
 
 /// One of two values. An error in the other is dropped with it.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(pure, meaning = Self::meaning)]
 #[statement(
     format = "$condition, $on_true, $on_false attr-dict : type($condition), type($on_true), type($on_false) -> type($result)"
@@ -128,6 +132,7 @@ impl Select {
 
 /// An object; or a tuple, if the keys are `_0`, `_1` and so on.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(pure, format = "$keys($inputs) attr-dict : (type($inputs))", meaning = Self::meaning, check_type = Self::check_type)]
 pub struct MakeObject {
     /// The fields' values.
@@ -137,7 +142,7 @@ pub struct MakeObject {
     #[attribute]
     pub keys: Vec<Text>,
     /// The result.
-    #[result(= Type::from(LoopType::Any))]
+    #[result(= LoopType::Any)]
     pub result: Value,
 }
 
@@ -147,7 +152,7 @@ impl MakeObject {
             && self.keys.iter().enumerate().all(|(index, key)| tuple_position(&key.to_str_lossy()) == Some(index))
     }
 
-    fn meaning(&self, Rest(inputs): Rest<Data>) -> Data {
+    fn meaning(&self, Variadic(inputs): Variadic<Data>) -> Data {
         if self.is_tuple() {
             Data::array(inputs)
         } else {
@@ -166,6 +171,7 @@ impl MakeObject {
 
 /// Its operand.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(pure, format = "$value attr-dict : type($value)", meaning = |value: Data| value)]
 pub struct Ref {
     /// The operand.

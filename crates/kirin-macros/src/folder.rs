@@ -20,7 +20,7 @@ struct Options {
 
 pub fn expand(input: TokenStream) -> TokenStream {
     match entries.parse2(input) {
-        Ok(entries) => quote!(::kirin_fold::StaticFolder::from_entries(const { &[#(#entries),*] })),
+        Ok(entries) => quote!(::kirin_fold::__private::from_entries(const { &[#(#entries),*] })),
         Err(error) => error.into_compile_error(),
     }
 }

@@ -37,7 +37,6 @@ Exit status: 0; 1 for bad input or a failed run; 2 for bad usage.";
 
 /// Reads a program, runs passes on it in the order given, and writes it as MLIR.
 #[derive(Parser)]
-#[command(name = "kirin-opt", version, after_help = EXAMPLES)]
 pub struct Arguments {
     /// The program, or - for standard input
     #[arg(default_value = "-")]
@@ -164,11 +163,16 @@ impl Arguments {
         budget.matches = self.max_matches.unwrap_or(budget.matches);
         budget.iterations = self.max_iterations.unwrap_or(budget.iterations);
         budget.rounds = self.max_rounds.unwrap_or(budget.rounds);
-        let optimizer = optimizer.with_budget(budget).explain(self.explain).draw(self.emit == Emit::Dot);
+        let optimizer =
+            optimizer.with_budget(budget).with_explanations(self.explain).with_drawings(self.emit == Emit::Dot);
         self.disable_rule.iter().try_fold(optimizer, |optimizer, name| optimizer.without_rule(name))
     }
 
-    pub fn read(words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+    pub fn read(
+        name: &'static str,
+        version: &'static str,
+        words: impl IntoIterator<Item = OsString>,
+    ) -> Result<Self, clap::Error> {
         let passes = PASSES.iter().map(|&(pass, flag, help)| (Step::Pass(pass), (flag, help)));
         let steps: Vec<_> = passes.chain([(Step::InferTypes, INFER_TYPES)]).collect();
         // Only a flag that takes values remembers each place at which it was given.
@@ -176,7 +180,8 @@ impl Arguments {
             let repeatable = Arg::new(flag).long(flag).action(ArgAction::Append).num_args(0).default_missing_value("");
             repeatable.help(help).help_heading("Passes")
         });
-        let matches = Self::command().args(flags).try_get_matches_from(words)?;
+        let command = Self::command().name(name).version(version).after_help(EXAMPLES.replace("kirin-opt", name));
+        let matches = command.args(flags).try_get_matches_from(words)?;
         let places = |&(step, (flag, _)): &(Step, (&str, &str))| {
             matches.indices_of(flag).into_iter().flatten().map(move |at| (at, step))
         };

@@ -36,18 +36,26 @@ pub fn standard_dialects() -> Group {
 /// An optimizer program for a group of dialects.
 pub struct Tool {
     group: Group,
+    name: &'static str,
+    version: &'static str,
     configure: Box<dyn Fn(Optimizer) -> Optimizer>,
 }
 
 impl Tool {
     /// The program for the dialects of `group`.
     pub fn new(group: Group) -> Self {
-        Self { group, configure: Box::new(|optimizer| optimizer) }
+        Self {
+            group,
+            name: "kirin-opt",
+            version: env!("CARGO_PKG_VERSION"),
+            configure: Box::new(|optimizer| optimizer),
+        }
     }
 
-    /// `kirin-opt` itself.
-    pub fn standard() -> Self {
-        Self::new(standard_dialects())
+    /// Sets what `--help` and `--version` call the program, in place of `kirin-opt` and Kirin's version.
+    #[must_use]
+    pub fn with_name(self, name: &'static str, version: &'static str) -> Self {
+        Self { name, version, ..self }
     }
 
     /// Lets `configure` set up the optimizer, with a cost model for instance, before the flags are applied to it.
@@ -60,7 +68,7 @@ impl Tool {
     pub fn main(&self) -> ExitCode {
         let (mut stdin, mut stdout, mut stderr) = (io::stdin().lock(), io::stdout().lock(), io::stderr());
         let streams = Streams { stdin: &mut stdin, stdout: &mut stdout, stderr: &mut stderr };
-        match Arguments::read(std::env::args_os()) {
+        match Arguments::read(self.name, self.version, std::env::args_os()) {
             Ok(arguments) => Session::run(self, &arguments, streams, true).into(),
             // clap colours its messages only on a terminal.
             Err(usage) => usage.print().map_or(2, |()| usage.exit_code() as u8).into(),
@@ -76,7 +84,11 @@ impl Tool {
         stdout: &mut dyn Write,
         stderr: &mut dyn Write,
     ) -> u8 {
-        match Arguments::read(["kirin-opt".into()].into_iter().chain(arguments.into_iter().map(Into::into))) {
+        match Arguments::read(
+            self.name,
+            self.version,
+            [self.name.into()].into_iter().chain(arguments.into_iter().map(Into::into)),
+        ) {
             Ok(arguments) => Session::run(self, &arguments, Streams { stdin, stdout, stderr }, false),
             Err(usage) if usage.use_stderr() => write!(stderr, "{usage}").map_or(2, |()| 2),
             Err(help) => write!(stdout, "{help}").map_or(1, |()| 0),

@@ -46,7 +46,9 @@ impl Pipeline<'_> {
             Ok(PassReport { pass, report, time: start.elapsed() })
         };
         let own = passes.iter().map(timed).collect::<Result<_>>()?;
-        ir.shrink_to_fit();
+        if !passes.is_empty() {
+            ir.shrink_to_fit();
+        }
         let (nested, run): (Vec<&mut Ir>, _) = (ir.nested_mut().collect(), |function| self.run_stage(passes, function));
         if self.is_parallel && nested.len() > 1 {
             nested.into_par_iter().map(run).reduce_with(merge).into_iter().fold(Ok(own), merge)

@@ -22,21 +22,19 @@ impl PassReport {
     }
 }
 
-pub fn explanation(passes: &[PassReport], optimizer: &Optimizer) -> String {
-    let changes = passes.iter().flat_map(|pass| pass.report.changes().iter().map(move |change| (pass.name(), change)));
-    changes.map(|(pass, (rule, location))| format!("{location}: {pass}: {}\n", optimizer.rules()[*rule])).collect()
+pub fn explanation(passes: &[PassReport]) -> String {
+    let changes = passes.iter().flat_map(|pass| pass.report.changes().map(move |change| (pass.name(), change)));
+    changes.map(|(pass, (rule, location))| format!("{location}: {pass}: {rule}\n")).collect()
 }
 
-pub fn statistics(passes: &[PassReport], optimizer: &Optimizer) -> String {
+pub fn statistics(passes: &[PassReport]) -> String {
     let mut text = String::new();
     for pass in passes {
         text += &format!("{}: {:.3} ms\n", pass.name(), pass.time.as_secs_f64() * 1e3);
         text.extend(pass.report.stop_reasons().map(|(reason, count)| format!("{count:>9}  stopped: {reason}\n")));
-        let mut firings: Vec<(usize, u64)> = pass.report.firings().collect();
+        let mut firings: Vec<(&Rule, u64)> = pass.report.firings().collect();
         firings.sort_by_key(|&(_, count)| Reverse(count));
-        text.extend(
-            firings.into_iter().map(|(rule, count)| format!("{count:>9}  {}\n", optimizer.rules()[rule].name())),
-        );
+        text.extend(firings.into_iter().map(|(rule, count)| format!("{count:>9}  {}\n", rule.name())));
     }
     text
 }

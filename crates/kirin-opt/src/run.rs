@@ -18,9 +18,14 @@ const PYTHON_DEPTH: usize = 1000;
 const SHOWN_LANES: u64 = 1 << 12;
 
 /// An interpreter with the limits that the flags give.
-pub fn interpreter<'ir>(ir: &'ir Ir, arguments: &Arguments, log: &'ir mut dyn Write) -> Interpreter<'ir> {
+fn interpreter<'ir>(
+    ir: &'ir Ir,
+    arguments: &Arguments,
+    usual_depth: Option<usize>,
+    log: &'ir mut dyn Write,
+) -> Interpreter<'ir> {
     let interpreter = Interpreter::new(ir).with_fuel(arguments.fuel.unwrap_or(u64::MAX));
-    let interpreter = match arguments.max_depth.or_else(|| python::is_python(ir).then_some(PYTHON_DEPTH)) {
+    let interpreter = match arguments.max_depth.or(usual_depth) {
         Some(depth) => interpreter.with_max_depth(depth),
         None => interpreter,
     };
@@ -56,20 +61,20 @@ fn signature(function: StmtRef<'_>) -> Option<(Vec<Type>, Vec<Type>)> {
 pub fn call(ir: &mut Ir, call: &str, arguments: &Arguments, log: &mut dyn Write) -> Result<String> {
     if arguments.language() == Language::Py || python::is_python(ir) {
         let function = python::prepare_call(ir, call)?;
-        return Ok(python::evaluate_call(&mut interpreter(ir, arguments, log), function)? + "\n");
+        return Ok(python::evaluate_call(&mut interpreter(ir, arguments, Some(PYTHON_DEPTH), log), function)? + "\n");
     }
-    call_with_literals(ir, call, interpreter(ir, arguments, log))
+    call_with_literals(ir, call, interpreter(ir, arguments, None, log))
 }
 
 /// Runs every function of a loop program on the JSON in `input`, and gives the results as a line.
 pub fn all(ir: &Ir, input: &Arc<Source>, arguments: &Arguments, log: &mut dyn Write) -> Result<String> {
     let input = kirin_loop::Data::from_json(input)?;
-    Ok(kirin_loop::run(ir, &mut interpreter(ir, arguments, log), &input)?.to_json()? + "\n")
+    Ok(kirin_loop::run(ir, &mut interpreter(ir, arguments, None, log), &input)?.to_json()? + "\n")
 }
 
 fn call_with_literals(ir: &Ir, call: &str, mut interpreter: Interpreter<'_>) -> Result<String> {
     let source = Source::new("--run", call);
-    let mut parser = Parser::new(ir.group(), &source, 0..source.text().len())?;
+    let mut parser = Parser::new(ir.group(), &source, ..)?;
     let (start, name) =
         (parser.mark(), if parser.peek("@") { parser.symbol()? } else { Symbol::new(parser.word_or_string()?) });
     let signature = SymbolTable::new(ir.root()).get(&name).and_then(signature);

@@ -90,10 +90,10 @@ impl<'a> Session<'a> {
         let (is_parallel, checks_types) = (!arguments.mlir_disable_threading, arguments.run.is_none());
         let passes = Pipeline { optimizer, is_parallel, checks_types }.run(&arguments.steps, &mut ir)?;
         if arguments.explain {
-            self.remark(&report::explanation(&passes, optimizer));
+            self.remark(&report::explanation(&passes));
         }
         if arguments.stats {
-            self.remark(&report::statistics(&passes, optimizer));
+            self.remark(&report::statistics(&passes));
         }
         let input = arguments.input.as_ref().map(|path| input::read(path, self.streams.stdin)).transpose()?;
         let text = match (&arguments.run, input) {
@@ -104,7 +104,8 @@ impl<'a> Session<'a> {
                 Some(saturation) => saturation.report.to_dot(),
                 None => kirin_fold::to_dot(&ir),
             },
-            _ => ir.to_text(arguments.mlir_print_op_generic),
+            _ if arguments.mlir_print_op_generic => ir.to_generic_text(),
+            _ => ir.to_text(),
         };
         if self.is_last && !arguments.split_input_file {
             std::mem::forget(ir);

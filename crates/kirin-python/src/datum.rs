@@ -7,7 +7,7 @@ use kirin_core::prelude::*;
 use kirin_core::{Float, FloatFormat, FromDatum};
 
 use crate::value::Room;
-use crate::{Exception, List, PyType, PyValue};
+use crate::{Exception, List, PyValue};
 
 /// How deep the tuples and lists of a constant may nest.
 const CONSTANT_DEPTH: usize = 32;
@@ -60,10 +60,9 @@ impl From<IsFolding> for Room {
 }
 
 impl PyValue {
-    /// The constant that stands for this value, unless it is or holds a mutable list or a user's object.
-    pub fn to_constant(&self) -> Option<Constant> {
-        (self.fits(Room::Running) && is_literal(self, CONSTANT_DEPTH))
-            .then(|| Constant::new(PyType::of_value(self).into(), self.clone()))
+    /// Whether the value can stand in text.
+    pub(crate) fn is_constant(&self) -> bool {
+        self.fits(Room::Running) && is_literal(self, CONSTANT_DEPTH)
     }
 }
 
@@ -131,7 +130,7 @@ fn parse_literal(parser: &mut Parser<'_>) -> Result<PyValue, Error> {
 impl fmt::Display for Literal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // What is no constant is only ever shown, in a trace.
-        if self.0.fits(Room::Running) && is_literal(&self.0, CONSTANT_DEPTH) {
+        if self.0.is_constant() {
             write_items(f, "<", std::slice::from_ref(&self.0), ">")
         } else {
             write!(f, "<{}>", self.0)

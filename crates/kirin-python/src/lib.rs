@@ -14,12 +14,15 @@
 //! # Ok::<(), kirin_core::Error>(())
 //! ```
 
+#[macro_use]
+mod declare;
+
 mod datum;
-mod debug;
 pub mod dialects;
 mod infer;
 pub mod julia;
 mod lower;
+mod primitives;
 mod run;
 pub mod syntax;
 mod types;
@@ -30,4 +33,4 @@ pub use infer::{INFER, infer_types};
 pub use lower::{Lowering, LoweringTable, Lowerings, PythonCall, lower};
 pub use run::{evaluate_call, prepare_call};
 pub use types::PyType;
-pub use value::*;
+pub use value::{BigInt, BinaryOp, CompareOp, Exception, List, PyObject, PyValue, Range, Tuple, UnaryOp};

@@ -70,7 +70,15 @@ fn a_closed_pipe_ends_quietly() {
     let (reader, mut writer) = std::io::pipe().unwrap();
     drop(reader);
     let mut stderr = Vec::new();
-    assert_eq!(kirin_opt::Tool::standard().run(["-"], &mut ADD_ZERO.as_bytes(), &mut writer, &mut stderr), 0);
+    assert_eq!(
+        kirin_opt::Tool::new(kirin_opt::standard_dialects()).run(
+            ["-"],
+            &mut ADD_ZERO.as_bytes(),
+            &mut writer,
+            &mut stderr
+        ),
+        0
+    );
     assert!(stderr.is_empty());
 }
 
@@ -86,4 +94,16 @@ fn threads_do_not_change_the_output() {
 fn the_flags_are_the_ones_that_are_listed() {
     assert_eq!(opt(&["-h"], "").stdout, include_str!("../../../api/command-line.txt"));
     assert_eq!(opt(&["--version"], "").stdout, format!("kirin-opt {}\n", env!("CARGO_PKG_VERSION")));
+}
+
+#[test]
+fn a_users_tool_goes_by_its_own_name() {
+    let tool = kirin_opt::Tool::new(kirin_core::Group::new()).with_name("my-opt", "2.3.4");
+    let answer = |flag: &str| {
+        let mut stdout = Vec::new();
+        assert_eq!(tool.run([flag], &mut std::io::empty(), &mut stdout, &mut std::io::sink()), 0);
+        String::from_utf8(stdout).unwrap()
+    };
+    assert_eq!(answer("--version"), "my-opt 2.3.4\n");
+    assert!(answer("--help").contains("Usage: my-opt") && !answer("--help").contains("kirin-opt"));
 }

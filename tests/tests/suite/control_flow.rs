@@ -222,7 +222,7 @@ fn ill_formed_control_flow_is_refused() {
         ),
         ("scf.if %c { func.return %x : i32 } return %x : i32", "directly in a `func.func`"),
         ("scf.index_switch %n case 1 { } case 1 { } default { } return %x : i32", "the case 1 twice"),
-        ("scf.yield", "directly in a statement of `scf`"),
+        ("scf.yield", "directly in `scf.if` or `scf.for`"),
     ] {
         assert_refused(&function(body), message);
     }

@@ -1,5 +1,5 @@
 use kirin_core::prelude::*;
-use kirin_core::{Def, ValueMap};
+use kirin_core::{Definition, ValueMap};
 use kirin_dialects::arith::{AddI, MulI, Overflow, SubI};
 use kirin_dialects::func::{Func, Return};
 use kirin_tests::{assert_round_trip, group, parse};
@@ -36,7 +36,7 @@ fn navigates_parents_and_siblings() {
         assert_eq!((ir.stmt(scope).prev().unwrap().id(), ir.stmt(scope).next().unwrap().id()), (add, mul));
         assert_eq!(ir.stmt(add).prev(), None);
         assert_eq!(inner.parent_region(), ir.stmt(scope).regions().next());
-        assert_eq!(ir.def(x), Def::Argument(ir.body_block().unwrap(), 0));
+        assert_eq!(ir.definition(x), Definition::Argument(ir.body_block().unwrap(), 0));
         assert_eq!(inner.location().to_string(), "<input>:4:11");
     });
 }

@@ -14,7 +14,7 @@ fn read(body: &str) -> Result<Ir, String> {
 fn optimized(body: &str) -> Ir {
     let mut ir = read(body).unwrap();
     assert_round_trip(&ir);
-    let optimizer = Optimizer::new(ir.group()).verify_rewrites(true);
+    let optimizer = Optimizer::new(ir.group()).with_rewrite_checks(true);
     for pass in [Pass::Saturate, Pass::LoopInvariantCodeMotion] {
         optimizer.run(pass, &mut ir).unwrap();
     }
@@ -178,7 +178,7 @@ fn invariant_work_leaves_the_loop_without_failing_early() {
 fn the_builder_keeps_hints() {
     let mut ir = Ir::new(&Group::new().with::<Loop>());
     let mut builder = Builder::new(&mut ir, "f").unwrap();
-    let value = builder.load_input("a", Hints::new().axes(["rows"]).dtype("decimal")).unwrap();
+    let value = builder.load_input("a", Hints::new().with_axes(["rows"]).with_dtype("decimal")).unwrap();
     assert!(builder.array_push(value, value, Hints::new()).is_err());
     builder.finish(value).unwrap();
     assert!(ir.to_string().contains(r#"{loop.axes = ["rows"], loop.dtype = "decimal"}"#), "{ir}");

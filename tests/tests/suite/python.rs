@@ -20,7 +20,7 @@ fn lower(source: &str) -> Ir {
 fn optimized(source: &str) -> Ir {
     let mut ir = lower(source);
     kirin_python::infer_types(&mut ir).unwrap();
-    Optimizer::new(ir.group()).verify_rewrites(true).run(Pass::Saturate, &mut ir).unwrap();
+    Optimizer::new(ir.group()).with_rewrite_checks(true).run(Pass::Saturate, &mut ir).unwrap();
     ir
 }
 

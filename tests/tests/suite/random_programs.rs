@@ -12,7 +12,7 @@ fn seeds() -> std::ops::Range<u64> {
 
 fn preserves_behaviour(passes: &[Pass], budget: Budget) {
     let group = group().with::<Effects>();
-    let (optimizer, mut judged) = (Optimizer::new(&group).with_budget(budget).verify_rewrites(true), 0);
+    let (optimizer, mut judged) = (Optimizer::new(&group).with_budget(budget).with_rewrite_checks(true), 0);
     for seed in seeds() {
         let mut generator = Generator::new(seed);
         let original = Ir::parse(&group, &generator.function(6 + seed as usize % 50)).unwrap();

@@ -55,7 +55,7 @@ fn dense_constants_in_each_form() {
         &(function("dense_resource<blob>") + r#"{-# dialect_resources: {builtin: {blob: "0x02000000"}} #-}"#),
         &["dense_resource<blob>", r#"blob: "0x02000000""#],
     );
-    assert_refused(&function("dense<[[1, 2], [3]]>"), "this list has 1 elements");
+    assert_refused(&function("dense<[[1, 2], [3]]>"), "this list has 1 element,");
 }
 
 #[test]
@@ -111,4 +111,29 @@ fn generic_branches_read_as_custom_ones() {
 fn custom_syntax_of_an_unknown_dialect_says_what_to_do() {
     assert_refused("%m = memref.alloc() : memref<4xf32>", "the dialect `memref` is unknown");
     assert_refused("%m = memref.alloc() : memref<4xf32>", "mlir-opt --mlir-print-op-generic");
+}
+
+#[test]
+fn a_part_of_a_source_can_be_read() {
+    use kirin_core::{Ir, Source};
+
+    let (group, source) = (kirin_tests::group(), Source::new("parts", "?? %c = arith.constant true ??"));
+    let read = |start: usize, last: usize| Ir::parse_source(&group, &source, start..=last).map(|ir| ir.to_text());
+    assert!(read(3, 27).unwrap().contains("arith.constant true"));
+    assert!(read(3, usize::MAX).is_err() && Ir::parse_source(&group, &source, 3..).is_err());
+}
+
+#[test]
+fn a_datum_displays_without_its_type() {
+    use kirin_core::{Datum, Float, Int};
+
+    let lanes = Datum::from_lanes(vec![3], vec![Datum::Poison, true.into(), false.into()]);
+    let shown = [Int::new(8, 255).into(), Float::from(0.5).into(), lanes].map(|datum| datum.to_string());
+    assert_eq!(shown, ["-1", "5.000000e-01", "[poison, true, false]"]);
+}
+
+#[test]
+fn messages_count_in_the_singular() {
+    kirin_tests::assert_refused("%a, %b = arith.constant true", "the statement has 1 result, but the text names 2");
+    kirin_tests::assert_refused("func.func @f() { cf.br ^a  ^a(%x: i8): return }", "takes 1 argument, but is given 0");
 }

@@ -7,7 +7,7 @@ use super::{Float, Int, Object};
 /// A value of a running program, without its type.
 ///
 /// A vector or tensor whose lanes are all alike may be held as that one lane, so a huge splat costs nothing.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Datum {
     /// LLVM's poison: a value that a rewrite may replace by any other.
@@ -133,6 +133,45 @@ impl Datum {
             (None, _) => original.lanes().len(),
         };
         (0..count).all(|index| original.lane(index).is_poison() || original.lane(index) == self.lane(index))
+    }
+}
+
+impl Datum {
+    /// Like `*self = make()`, but the new value is built in place. Copying it from the stack would stall the interpreter,
+    /// since the copy reads in one piece what was just written in several.
+    #[inline(always)]
+    pub(crate) fn overwrite(&mut self, make: impl FnOnce() -> Self) {
+        if !matches!(self, Self::Poison | Self::Float(_)) && self.as_int().is_none_or(|int| int.as_word().is_none()) {
+            self.clear();
+        }
+        // What is forgotten owns nothing.
+        std::mem::forget(std::mem::replace(self, make()));
+    }
+
+    #[inline(never)]
+    fn clear(&mut self) {
+        *self = Self::Poison;
+    }
+}
+
+impl Clone for Datum {
+    #[inline]
+    fn clone(&self) -> Self {
+        match self {
+            Self::Poison => Self::Poison,
+            Self::Int(int) => Self::Int(int.clone()),
+            Self::Float(float) => Self::Float(*float),
+            Self::Lanes(lanes) => Self::Lanes(lanes.clone()),
+            Self::Object(object) => Self::Object(object.clone()),
+        }
+    }
+
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        match source.as_int().and_then(Int::as_word) {
+            Some((width, bits)) => self.overwrite(|| Self::Int(Int::from_word(width, bits))),
+            None => *self = source.clone(),
+        }
     }
 }
 

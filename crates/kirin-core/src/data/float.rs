@@ -70,6 +70,7 @@ impl FloatFormat {
 
 /// The direction in which an inexact result is rounded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Rounding {
     /// To the nearest, a tie to the even one.
     #[default]

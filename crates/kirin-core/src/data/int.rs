@@ -72,6 +72,18 @@ impl Int {
         Self(Repr::Small { width, bits: bits & mask(width) })
     }
 
+    /// The width and the bits, if they fit a machine word.
+    #[inline(always)]
+    pub(super) fn as_word(&self) -> Option<(u32, u64)> {
+        if let Repr::Small { width, bits } = self.0 { Some((width, bits)) } else { None }
+    }
+
+    /// Puts together what [`Int::as_word`] gave.
+    #[inline(always)]
+    pub(super) fn from_word(width: u32, bits: u64) -> Self {
+        Self(Repr::Small { width, bits })
+    }
+
     pub(crate) fn from_big(width: u32, value: BigInt) -> Self {
         let (_, bits) = (value & ((BigInt::from(1) << width) - 1u8)).into_parts();
         if width <= 64 {

@@ -10,7 +10,7 @@ use super::frame::Callers;
 use super::functions::Functions;
 use super::table::Tables;
 use super::{Flow, Frame, Lattice, Table};
-use crate::meaning::{Fault, Results};
+use crate::meaning::{Fault, FaultKind};
 use crate::traits::SymbolScope;
 use crate::{Datum, Ir, Stmt, StmtRef, Value};
 
@@ -208,11 +208,9 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
             Action::Constant(value) => Some(vec![value.clone()]),
             Action::Meaning(meaning) => {
                 operands.iter().map(L::to_datum).collect::<Option<Vec<Datum>>>().and_then(|data| {
-                    let (slots, mut results) = ((0..data.len() as u32).collect::<Vec<_>>(), Results::new());
-                    stmt.is_pure().then(|| meaning.evaluate(&data, &slots, &mut results, None).ok())??;
+                    let results = stmt.is_pure().then(|| meaning.apply(data, None).ok())??;
                     Some(
                         results
-                            .into_iter()
                             .zip(stmt.results())
                             .map(|(datum, result)| L::from_datum(datum, stmt.ir().ty(result)))
                             .collect(),
@@ -245,7 +243,7 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
                     Ok(Flow::Jump(index)) if index < instruction.edges.len() => {
                         return state.take_edge(code, stmt, index);
                     }
-                    Err(fault) if fault.kind() != crate::meaning::FaultKind::Unsupported => {
+                    Err(fault) if fault.kind() != FaultKind::Unsupported => {
                         state.faults.insert(stmt.id(), fault);
                         return;
                     }

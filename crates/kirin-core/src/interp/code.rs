@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 use super::functions::Function;
 use super::table::{MAIN, Step, Tables};
 use super::{Control, ControlFrame, Domain, Flow};
-use crate::meaning::{Bound, Fault};
+use crate::meaning::Fault;
+use crate::meaning::bound::Bound;
 use crate::traits::{Call, Jump, Return, RunOnce, Yield};
 use crate::{Block, StmtRef, Symbol};
 

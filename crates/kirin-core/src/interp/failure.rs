@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::error::counted;
 use crate::meaning::Fault;
 use crate::{Error, Location};
 
@@ -34,7 +35,9 @@ impl From<Failure> for Error {
         let hidden = SHOWN_CALLS..trace.len().saturating_sub(SHOWN_CALLS);
         trace.enumerate().fold(error, |error, (index, call)| match hidden.contains(&index) {
             false => error.with_note("called from here", call),
-            true if index == hidden.start => error.with_note(format!("{} more calls", hidden.len()), Location::UNKNOWN),
+            true if index == hidden.start => {
+                error.with_note(counted(hidden.len(), "more call").to_string(), Location::UNKNOWN)
+            }
             true => error,
         })
     }

@@ -14,7 +14,7 @@ pub enum Flow {
     Next,
     /// To the successor at this position, with its arguments.
     Jump(usize),
-    /// Into one of the statement's regions, whose arguments have been set. When the region yields, the implementation is
+    /// Into one of the statement's regions, all of whose arguments must have been set. When the region yields, the implementation is
     /// called again, and [`ControlFrame::yielded`] gives the terminator.
     Enter(Region),
     /// Back to the statement that holds the region.
@@ -34,7 +34,7 @@ pub trait Control {
 }
 
 /// A [`Frame`], whatever its domain.
-pub trait ControlFrame<'ir>: crate::__private::Sealed {
+pub trait ControlFrame<'ir>: crate::statement::Sealed {
     /// The statement that is running.
     fn stmt(&self) -> StmtRef<'ir>;
 
@@ -135,7 +135,7 @@ impl<'a, 'ir, V> Frame<'a, 'ir, V> {
     }
 }
 
-impl<V> crate::__private::Sealed for Frame<'_, '_, V> {}
+impl<V> crate::statement::Sealed for Frame<'_, '_, V> {}
 
 impl<'ir, V: Domain> ControlFrame<'ir> for Frame<'_, 'ir, V> {
     fn stmt(&self) -> StmtRef<'ir> {

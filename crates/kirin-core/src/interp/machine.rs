@@ -10,7 +10,9 @@ use super::frame::Callers;
 use super::functions::Functions;
 use super::table::Tables;
 use super::{Domain, Failure, Flow, Frame, Table};
-use crate::meaning::{Bound, Fault, FaultKind, Results};
+use crate::error::counted;
+use crate::meaning::bound::Bound;
+use crate::meaning::{Fault, FaultKind};
 use crate::{Datum, Ir, StmtRef, Symbol, Type, limits};
 
 type Tracer<'ir, V> = Box<dyn FnMut(StmtRef<'ir>, &[V], usize) + 'ir>;
@@ -39,7 +41,6 @@ struct Run<'ir, V> {
     code: Rc<Code<'ir, V>>,
     base: usize,
     at: usize,
-    results: Results,
     memory: V,
 }
 
@@ -110,7 +111,6 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
             code,
             base: 0,
             at: 0,
-            results: Results::new(),
             memory: V::from_datum(Datum::Poison, &Type::I1),
         };
         let entered = self.start(&mut run, arguments.into_iter().collect());
@@ -167,8 +167,8 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     ) -> Result<(), Fault> {
         if given != callee.parameters.len() {
             return Err(Fault::unsupported(format!(
-                "the function takes {} arguments, but is given {given}",
-                callee.parameters.len()
+                "the function takes {}, but is given {given}",
+                counted(callee.parameters.len(), "argument")
             )));
         }
         let end = base + callee.register_count;
@@ -291,22 +291,20 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
 impl<'ir, V: Domain> Run<'ir, V> {
     #[inline(always)]
     fn evaluate(&mut self, meaning: &Bound, instruction: &Instruction<'ir, V>) -> Result<(), Fault> {
-        let first = self.base + instruction.first_result;
         // The test is decided at compile time.
         if let Some(registers) = (&mut self.registers as &mut dyn Any).downcast_mut::<Vec<Datum>>() {
-            meaning.evaluate(&registers[self.base..], &instruction.operands, &mut self.results, None)?;
-            for (register, result) in registers[first..].iter_mut().zip(&mut self.results) {
-                std::mem::swap(register, result);
-            }
-            self.results.clear();
-            return Ok(());
+            return meaning.evaluate(
+                &mut registers[self.base..],
+                &instruction.operands,
+                instruction.first_result,
+                None,
+            );
         }
         let (stmt, frame) = (instruction.stmt, &mut self.registers[self.base..]);
         let operands: Option<Vec<Datum>> = stmt.operands().map(|operand| frame[operand.index()].to_datum()).collect();
         let operands = operands
             .ok_or_else(|| Fault::unsupported(format!("`{}` has no implementation for these values", stmt.name())))?;
-        meaning.evaluate(&operands, &(0..operands.len() as u32).collect::<Vec<_>>(), &mut self.results, None)?;
-        for (result, datum) in stmt.results().zip(self.results.drain(..)) {
+        for (result, datum) in stmt.results().zip(meaning.apply(operands, None)?) {
             frame[result.index()] = V::from_datum(datum, stmt.ir().ty(result));
         }
         Ok(())

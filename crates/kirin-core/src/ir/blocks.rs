@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::create::Gap;
 use super::{Block, BlockData, Ir, NONE, Origin, Position, Region, RegionData, Stmt, StmtRef, Value};
+use crate::error::counted;
 use crate::{Error, Result, Type};
 
 impl Ir {
@@ -102,7 +103,10 @@ impl Ir {
         let own: Vec<Value> = self.arguments(block).collect();
         let is_own = |&value: &Value| self.defining_stmt(value).is_none() && self.defining_block(value) == Some(block);
         if own.len() != arguments.len() || arguments.iter().any(is_own) {
-            return Err(Error::new(format!("the block needs {} values, other than its own arguments", own.len())));
+            return Err(Error::new(format!(
+                "the block needs {}, other than its own arguments",
+                counted(own.len(), "value")
+            )));
         }
         own.iter().zip(arguments).try_for_each(|(&old, &new)| self.expect_same_type(old, new))?;
         own.iter().zip(arguments).for_each(|(old, new)| self.move_uses(old.id, new.id));

@@ -3,13 +3,14 @@
 use smallvec::SmallVec;
 
 use super::{Block, Ir, NONE, Origin, Region, Stmt, StmtData, Structure, Value, ValueData};
-use crate::statement::draft::Contents;
+use crate::statement::contents::Contents;
 use crate::statement::info::flag;
 use crate::statement::typing::infer_results;
 use crate::{Attributes, Constant, Draft, Error, Operand, Result, Statement, Successor, Type};
 
 /// A place in a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Position {
     /// Just before a statement.
     Before(Stmt),
@@ -62,9 +63,8 @@ impl Ir {
     }
 
     /// Makes a statement without regions or successors, whose structure the caller has checked.
-    #[doc(hidden)]
     #[inline]
-    pub fn insert_checked(
+    pub(crate) fn insert_checked(
         &mut self,
         before: Stmt,
         kind: u16,

@@ -1,7 +1,8 @@
 //! Changes, moves and deletes statements.
 
 use super::{Block, Change, Ir, NONE, Origin, Position, Stmt, StmtData, Use, Value};
-use crate::statement::draft::{check_attributes, set_attribute};
+use crate::error::counted;
+use crate::statement::contents::{check_attributes, set_attribute};
 use crate::statement::info::{self, Side};
 use crate::{Attr, Constant, Error, Location, Result, Successor, Type};
 
@@ -57,7 +58,7 @@ impl Ir {
     pub fn replace(&mut self, stmt: Stmt, values: &[Value]) -> Result<()> {
         let view = self.stmt(stmt);
         if stmt.id == 0 || view.results().len() != values.len() {
-            return Err(view.error(format_args!("it cannot be replaced by {} values", values.len())));
+            return Err(view.error(format_args!("it cannot be replaced by {}", counted(values.len(), "value"))));
         }
         for (result, &value) in view.results().zip(values) {
             self.expect_same_type(result, value).map_err(|error| view.error(error.message()))?;
@@ -138,7 +139,7 @@ impl Ir {
     pub fn set_successors(&mut self, stmt: Stmt, successors: &[Successor]) -> Result<()> {
         let view = self.stmt(stmt);
         if !info::fits(view.info().successors, successors.len(), &[]) {
-            return Err(view.error(format_args!("it cannot have {} successors", successors.len())));
+            return Err(view.error(format_args!("it cannot have {}", counted(successors.len(), "successor"))));
         }
         let mut operands: Vec<u32> = view.parts().values(Side::Operands).map(|value| value.id).collect();
         let own = operands.len();

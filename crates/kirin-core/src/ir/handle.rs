@@ -27,15 +27,14 @@ macro_rules! handle {
                 self.id as usize
             }
 
-            #[doc(hidden)]
             #[inline]
-            pub fn from_raw(owner: u32, id: u32) -> Self {
+            pub(crate) fn from_raw(owner: u32, id: u32) -> Self {
                 Self { owner, id }
             }
 
-            #[doc(hidden)]
             #[inline]
-            pub fn owner(self) -> u32 {
+            #[allow(dead_code, reason = "not every sort of handle is asked")]
+            pub(crate) fn owner(self) -> u32 {
                 self.owner
             }
         }

@@ -25,7 +25,7 @@ pub use dominance::DominatorTree;
 pub use equal::ValueMap;
 pub use handle::{Block, Region, Stmt, Value, new_owner};
 pub use interner::Interner;
-pub use query::{Def, Use};
+pub use query::{Definition, Use};
 pub use view::StmtRef;
 pub use walk::Walk;
 
@@ -152,7 +152,6 @@ struct RegionData {
 
 /// An edit, as a worklist needs to hear of it. What it names may have been deleted since.
 #[derive(Clone, Copy, Debug)]
-#[doc(hidden)]
 pub enum Change {
     /// The statement is new, or has a new place, operand, successor or attribute.
     Modified(Stmt),
@@ -210,27 +209,23 @@ impl Ir {
     }
 
     /// The stamp on this IR's handles.
-    #[doc(hidden)]
     #[inline]
-    pub fn owner(&self) -> u32 {
+    pub(crate) fn owner(&self) -> u32 {
         self.owner
     }
 
     /// A copy that can later take this IR's place, since it accepts the handles that exist now.
-    #[doc(hidden)]
-    pub fn checkpoint(&self) -> Self {
+    pub(crate) fn checkpoint(&self) -> Self {
         Self { owner: self.owner, ..self.clone() }
     }
 
     /// Starts or stops recording changes.
-    #[doc(hidden)]
-    pub fn set_journal(&mut self, enabled: bool) {
+    pub(crate) fn set_journal(&mut self, enabled: bool) {
         self.journal = enabled.then(Vec::new);
     }
 
     /// Makes edits that no rule can tell from what was there before.
-    #[doc(hidden)]
-    pub fn without_journal<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn without_journal<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> T {
         let journal = self.journal.take();
         let outcome = edit(self);
         self.journal = journal;
@@ -238,17 +233,15 @@ impl Ir {
     }
 
     /// Swaps the recorded changes with `empty`.
-    #[doc(hidden)]
     #[inline]
-    pub fn take_changes(&mut self, empty: &mut Vec<Change>) {
+    pub(crate) fn take_changes(&mut self, empty: &mut Vec<Change>) {
         if let Some(journal) = &mut self.journal {
             std::mem::swap(journal, empty);
         }
     }
 
     /// Whether anything was recorded since the changes were last taken.
-    #[doc(hidden)]
-    pub fn has_changes(&self) -> bool {
+    pub(crate) fn has_changes(&self) -> bool {
         self.journal.as_ref().is_some_and(|journal| !journal.is_empty())
     }
 
@@ -285,8 +278,7 @@ impl Ir {
     }
 
     /// The location that [`StmtRef::origin`] stands for.
-    #[doc(hidden)]
-    pub fn locate(&self, stored: u32) -> Location {
+    pub(crate) fn locate(&self, stored: u32) -> Location {
         match &self.source {
             _ if stored == NONE => Location::UNKNOWN,
             _ if stored & LISTED != 0 => self.locations[(stored & !LISTED) as usize].clone(),

@@ -7,7 +7,7 @@ use crate::{Attr, Constant, Lookup, Type, Values};
 
 /// Where a value is defined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Def {
+pub enum Definition {
     /// It is the result of a statement, at this position.
     Result(Stmt, usize),
     /// It is the argument of a block, at this position.
@@ -62,22 +62,21 @@ impl Ir {
     }
 
     /// A number that two values of this IR share exactly if they have one type.
-    #[doc(hidden)]
     #[inline]
-    pub fn type_id(&self, value: Value) -> u32 {
+    pub(crate) fn type_id(&self, value: Value) -> u32 {
         self.value_data(value).ty
     }
 
     /// Where a value is defined.
     #[track_caller]
-    pub fn def(&self, value: Value) -> Def {
+    pub fn definition(&self, value: Value) -> Definition {
         let data = self.value_data(value);
         if let Some(stmt) = self.defining_stmt(value) {
-            return Def::Result(stmt.id(), (value.id - stmt.data().results.start) as usize);
+            return Definition::Result(stmt.id(), (value.id - stmt.data().results.start) as usize);
         }
         assert!(data.origin == Origin::Argument, "this value is not defined yet");
         let position = self.blocks[data.parent as usize].arguments.iter().position(|&id| id == value.id);
-        Def::Argument(Block { owner: self.owner, id: data.parent }, position.unwrap_or_default())
+        Definition::Argument(Block { owner: self.owner, id: data.parent }, position.unwrap_or_default())
     }
 
     /// The statement that has `value` as a result.
@@ -237,7 +236,7 @@ impl Ir {
     }
 }
 
-impl crate::__private::Sealed for Ir {}
+impl crate::statement::Sealed for Ir {}
 
 impl Lookup for Ir {
     #[inline]

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt::Display;
 
 use super::{Block, Ir, LISTED, NONE, Region, Stmt, StmtData, Structure, Value};
-use crate::statement::draft::Contents;
+use crate::statement::contents::Contents;
 use crate::statement::info::{Condition, Presence, Side, StatementInfo, flag};
 use crate::statement::parts::{Edge, Parts};
 use crate::{Attribute, Attributes, Dictionary, Draft, Error, Location, Operand, Statement, Successor, Values};
@@ -72,34 +72,29 @@ impl<'a> StmtRef<'a> {
     }
 
     /// The position of the statement's kind in its group.
-    #[doc(hidden)]
     #[inline]
-    pub fn kind(self) -> u16 {
+    pub(crate) fn kind(self) -> u16 {
         self.data().kind
     }
 
-    #[doc(hidden)]
     #[inline]
-    pub fn info(self) -> &'static StatementInfo {
+    pub(crate) fn info(self) -> &'static StatementInfo {
         self.ir.group.kind(self.kind()).info
     }
 
-    #[doc(hidden)]
     #[inline]
-    pub fn attributes(self) -> &'a Attributes {
+    pub(crate) fn attributes(self) -> &'a Attributes {
         &self.ir.attributes[self.data().attributes]
     }
 
     /// A number that two statements of one IR share exactly if their attributes are equal.
-    #[doc(hidden)]
     #[inline]
-    pub fn attributes_id(self) -> u32 {
+    pub(crate) fn attributes_id(self) -> u32 {
         self.data().attributes
     }
 
-    #[doc(hidden)]
     #[inline]
-    pub fn parts(self) -> Parts<'a> {
+    pub(crate) fn parts(self) -> Parts<'a> {
         let mut parts = Parts::new(self.info(), self.operands(), self.results(), self.attributes());
         if self.has_structure() {
             (parts.regions, parts.edges) = (self.region_ids(), self.edges());
@@ -108,9 +103,8 @@ impl<'a> StmtRef<'a> {
     }
 
     /// Whether it may have regions or successors.
-    #[doc(hidden)]
     #[inline]
-    pub fn has_structure(self) -> bool {
+    pub(crate) fn has_structure(self) -> bool {
         self.data().structure != 0
     }
 
@@ -152,9 +146,8 @@ impl<'a> StmtRef<'a> {
     }
 
     /// Its location in a form that costs nothing to take, for [`Ir::locate`].
-    #[doc(hidden)]
     #[inline]
-    pub fn origin(self) -> u32 {
+    pub(crate) fn origin(self) -> u32 {
         self.data().location
     }
 

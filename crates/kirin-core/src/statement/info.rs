@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::parts::Parts;
 use super::typing::TypeScope;
-use crate::meaning::Evaluator;
+use crate::meaning::evaluation::Evaluator;
 use crate::text::{Parser, Printer};
 use crate::{Attr, Attribute, Attributes, Draft, Lookup, Result, StmtRef, Type};
 
@@ -79,14 +79,28 @@ impl Field {
     }
 }
 
+/// One or more of the types that a region takes or yields.
+pub enum TypeSource {
+    /// Those of the values of a field.
+    Field(Side, usize),
+    Computed(fn(&TypeScope<'_>) -> Option<Type>),
+}
+
+/// What `#[region(takes(..), yields(..))]` says of the region field at `index`.
+pub struct RegionTypes {
+    pub index: usize,
+    pub takes: Option<&'static [TypeSource]>,
+    pub yields: Option<&'static [TypeSource]>,
+}
+
 pub struct Constraint {
-    pub expected: &'static str,
+    pub expected: fn() -> String,
     pub accepts: fn(&Type) -> bool,
 }
 
 impl Constraint {
     pub const fn of<C: crate::TypeConstraint>() -> Self {
-        Self { expected: C::EXPECTED, accepts: C::accepts }
+        Self { expected: C::expected, accepts: C::accepts }
     }
 }
 
@@ -189,6 +203,9 @@ pub struct StatementInfo {
     pub attributes: &'static [AttrField],
     pub regions: &'static [Field],
     pub successors: &'static [Field],
+    pub region_types: &'static [RegionTypes],
+    /// The statements that may hold it; any, if there are none.
+    pub parents: &'static [fn() -> &'static StatementInfo],
     pub variables: u8,
     /// The positions of the attributes that only add poison.
     pub adding_poison: &'static [usize],
@@ -221,6 +238,8 @@ impl StatementInfo {
         attributes: &[],
         regions: &[],
         successors: &[],
+        region_types: &[],
+        parents: &[],
         variables: 0,
         adding_poison: &[],
         pure: Condition::Never,

@@ -1,5 +1,6 @@
 //! Kinds of statement: how one is described, read into its struct, and built.
 
+pub(crate) mod contents;
 pub(crate) mod draft;
 pub(crate) mod info;
 pub(crate) mod parts;
@@ -12,7 +13,7 @@ use parts::Parts;
 
 /// A kind of statement, as a struct of its operands, results, attributes, regions and successors.
 ///
-/// Derive it. A value of the struct is a snapshot that [`StmtRef::cast`](crate::StmtRef::cast) reads from the IR.
+/// Derive it: it cannot be implemented by hand. A value of the struct is a snapshot that [`StmtRef::cast`](crate::StmtRef::cast) reads from the IR.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a statement", note = "add `#[derive(Statement)]` to it")]
 pub trait Statement: Sized + Send + Sync + 'static {
     /// The name, without the dialect's.
@@ -43,8 +44,11 @@ pub trait Syntax: Statement {
     fn print(&self, printer: &mut Printer<'_>);
 }
 
+/// Keeps a trait for Kirin's own types, so that it can gain methods.
+pub trait Sealed {}
+
 /// Answers questions about values, whether they stand in the IR, in an e-graph or in what a rule is building.
-pub trait Lookup: crate::__private::Sealed {
+pub trait Lookup: Sealed {
     /// The type of `value`.
     fn ty(&self, value: Value) -> &Type;
 
@@ -54,6 +58,7 @@ pub trait Lookup: crate::__private::Sealed {
 
 /// Where a branch may go, and the values that it passes to that block's arguments.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Successor {
     /// The target.
     pub block: Block,

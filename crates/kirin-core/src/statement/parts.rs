@@ -18,22 +18,19 @@ pub struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    #[doc(hidden)]
     #[inline]
-    pub fn from_ids(owner: u32, ids: &'a [u32]) -> Self {
+    pub(crate) fn from_ids(owner: u32, ids: &'a [u32]) -> Self {
         Self { owner, range: 0..ids.len() as u32, ids: Some(ids) }
     }
 
-    #[doc(hidden)]
     #[inline]
-    pub fn from_range(owner: u32, range: Range<u32>) -> Self {
+    pub(crate) fn from_range(owner: u32, range: Range<u32>) -> Self {
         Self { owner, range, ids: None }
     }
 
     /// The ids of a list that is stored as one.
-    #[doc(hidden)]
     #[inline]
-    pub fn ids(&self) -> &'a [u32] {
+    pub(crate) fn ids(&self) -> &'a [u32] {
         self.ids.map_or(&[], |ids| &ids[self.range.start as usize..self.range.end as usize])
     }
 

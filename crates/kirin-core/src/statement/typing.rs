@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::info::{Field, Side, StatementInfo};
 use super::parts::Parts;
-use crate::{Attributes, Lookup, Type};
+use crate::{Attributes, CustomType, Lookup, Type};
 
 /// What a computed type can depend on.
 pub struct TypeScope<'a> {
@@ -95,7 +95,7 @@ pub fn check_types(parts: &Parts<'_>, lookup: &(impl Lookup + Sized)) -> Result<
             for value in values.by_ref().take(range.len()) {
                 let ty = lookup.ty(value);
                 if let Some(constraint) = field.constraint.as_ref().filter(|constraint| !(constraint.accepts)(ty)) {
-                    return Err(mismatch(side, field, constraint.expected, ty));
+                    return Err(mismatch(side, field, &(constraint.expected)(), ty));
                 }
                 scope.bind(field, ty);
                 let bound = field.variable.and_then(|index| scope.variables[usize::from(index)]);
@@ -125,7 +125,9 @@ fn mismatch(side: Side, field: &Field, expected: &str, actual: &Type) -> String 
 }
 
 /// What the expression in `#[result(= ..)]` may give.
-#[diagnostic::on_unimplemented(message = "a computed type must be a `Type`, a `&Type` or an `Option<Type>`")]
+#[diagnostic::on_unimplemented(
+    message = "a computed type must be a `Type`, a `&Type`, an `Option<Type>` or a `CustomType`"
+)]
 pub trait IntoType {
     fn into_type(self) -> Option<Type>;
 }
@@ -133,6 +135,13 @@ pub trait IntoType {
 impl IntoType for Type {
     fn into_type(self) -> Option<Type> {
         Some(self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: CustomType> IntoType for T {
+    fn into_type(self) -> Option<Type> {
+        Some(self.into())
     }
 }
 

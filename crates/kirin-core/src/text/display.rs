@@ -162,6 +162,14 @@ impl Datum {
     }
 }
 
+/// Without its type an integer is shown as signed, and one of a single bit as `true` or `false`.
+impl Display for Datum {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let width = self.lanes().iter().find_map(Datum::as_int).map_or(0, |int| int.width());
+        write_lanes(f, self.lanes(), self.shape().unwrap_or_default(), &Type::int(width))
+    }
+}
+
 fn write_lanes(f: &mut Formatter<'_>, lanes: &[Datum], shape: &[u64], element: &Type) -> fmt::Result {
     if let Some((&size, inner)) = shape.split_first() {
         let rows = lanes.chunks(lanes.len().checked_div(size as usize).unwrap_or_default().max(1));

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::parser::Parser;
 use super::printer::{Printer, RegionStyle};
 use super::scope::OperandName;
-use crate::statement::draft::{Contents, add_attributes, check_attributes};
+use crate::statement::contents::{Contents, add_attributes, check_attributes};
 use crate::statement::info::{self, Arity, Field, Item, Presence, Side, StatementInfo};
 use crate::statement::parts::Parts;
 use crate::statement::typing::{TypeScope, Types};

@@ -1,7 +1,7 @@
 //! Numbers the values and blocks of one IR, in the order of the text.
 
 use super::display::push_number;
-use crate::{Block, Def, Ir, StmtRef, Value};
+use crate::{Block, Definition, Ir, StmtRef, Value};
 
 const UNNAMED: u32 = u32::MAX;
 /// Marks the number of an entry block's argument, which is written `%argN`.
@@ -82,7 +82,7 @@ impl<'a> Names<'a> {
         let index = value.index();
         let has_sibling = number(index).is_some()
             && (number(index) == number(index.wrapping_sub(1)) || number(index) == number(index + 1));
-        if has_sibling && let Def::Result(_, position) = self.ir.def(value) {
+        if has_sibling && let Definition::Result(_, position) = self.ir.definition(value) {
             out.push('#');
             push_number(out, position as u64);
         }

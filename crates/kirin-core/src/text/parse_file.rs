@@ -1,6 +1,6 @@
 //! Reads a whole file.
 
-use std::ops::Range;
+use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
 use super::parser::{Mark, Parser};
@@ -14,11 +14,11 @@ impl Ir {
     /// Errors name the text `<input>`; [`Ir::parse_source`] takes a name.
     pub fn parse(group: &Group, text: &str) -> Result<Self> {
         let source = Source::new("<input>", text);
-        Self::parse_source(group, &source, 0..source.text().len())
+        Self::parse_source(group, &source, ..)
     }
 
-    /// Like [`Ir::parse`], for the bytes `range` of a named text.
-    pub fn parse_source(group: &Group, source: &Arc<Source>, range: Range<usize>) -> Result<Self> {
+    /// Like [`Ir::parse`], for the bytes `range` of a named text; `..` is all of it.
+    pub fn parse_source(group: &Group, source: &Arc<Source>, range: impl RangeBounds<usize>) -> Result<Self> {
         let ir = Parser::new(group, source, range)?.file()?;
         ir.verify_type()?;
         Ok(ir)
@@ -27,7 +27,17 @@ impl Ir {
 
 impl<'a> Parser<'a> {
     /// A parser for the bytes `range` of `source`, with which to read types, attributes and literals on their own.
-    pub fn new(group: &'a Group, source: &'a Arc<Source>, range: Range<usize>) -> Result<Self> {
+    pub fn new(group: &'a Group, source: &'a Arc<Source>, range: impl RangeBounds<usize>) -> Result<Self> {
+        let start = match range.start_bound() {
+            Bound::Included(&start) => start,
+            Bound::Excluded(&before) => before.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let range = start..match range.end_bound() {
+            Bound::Included(&last) => last.saturating_add(1),
+            Bound::Excluded(&end) => end,
+            Bound::Unbounded => source.text().len(),
+        };
         if source.text().get(range.clone()).is_none() || range.end > limits::SOURCE_LENGTH {
             let (name, most) = (source.name(), limits::SOURCE_LENGTH);
             return Err(Error::new(format!("bytes {range:?} of {name} cannot be read; a text has at most {most}")));

@@ -5,6 +5,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 use super::opaque::Keep;
 use super::parser::{Mark, Parser};
 use crate::data::Unparsed;
+use crate::error::counted;
 use crate::{Attr, Constant, Datum, Float, FloatFormat, Int, Object, Result, Signedness, Type, limits};
 
 /// A number as it is written.
@@ -233,7 +234,10 @@ impl<'a> Parser<'a> {
         let start = self.mark();
         let count = self.list("[", "]", |parser| parser.lane_lists(element, inner, lanes))?.len();
         if count as u64 != size {
-            return Err(self.error_at(start, format!("this list has {count} elements, but its type calls for {size}")));
+            return Err(self.error_at(
+                start,
+                format!("this list has {}, but its type calls for {size}", counted(count, "element")),
+            ));
         }
         Ok(())
     }
@@ -262,9 +266,10 @@ impl<'a> Parser<'a> {
             }
             _ if width != 1 && bytes.len() == size => Ok(vec![lane(&bytes)]),
             _ if width != 1 && bytes.len() == size * count => Ok(bytes.chunks(size).map(lane).collect()),
-            _ => {
-                Err(self.error_at(start, format!("{} bytes do not make {count} elements of `{element}`", bytes.len())))
-            }
+            _ => Err(self.error_at(
+                start,
+                format!("{} cannot be {} of `{element}`", counted(bytes.len(), "byte"), counted(count, "element")),
+            )),
         }
     }
 }

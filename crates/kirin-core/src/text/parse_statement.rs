@@ -4,7 +4,8 @@ use smallvec::SmallVec;
 
 use super::parser::{Current, Mark, Parser};
 use super::scope::OperandName;
-use crate::statement::draft::{Contents, add_attributes};
+use crate::error::counted;
+use crate::statement::contents::{Contents, add_attributes};
 use crate::statement::info::{self, Arity, Form, Side, StatementInfo};
 use crate::{Attr, Block, Dictionary, Error, Location, Operand, Result, Stmt, Successor, Value};
 
@@ -42,9 +43,10 @@ impl<'a> Parser<'a> {
         let results = self.scope.ir.stmt(stmt).results();
         let named: u64 = names.iter().map(|&(_, count)| u64::from(count)).sum();
         if !names.is_empty() && (named != results.len() as u64 || names.iter().any(|&(_, count)| count == 0)) {
-            return Err(
-                self.error_at(mark, format!("the statement has {} results, but {named} are named", results.len()))
-            );
+            return Err(self.error_at(
+                mark,
+                format!("the statement has {}, but the text names {named}", counted(results.len(), "result")),
+            ));
         }
         let mut next = results.get(0).map_or(0, |value| value.index() as u32);
         for &(name, count) in names {
@@ -176,9 +178,9 @@ fn take_sizes(attributes: &mut Dictionary, name: &str, count: usize, total: usiz
         _ => None,
     };
     let fit = |sizes: &Vec<usize>| sizes.len() == count && sizes.iter().sum::<usize>() == total;
-    sizes
-        .filter(fit)
-        .ok_or_else(|| format!("`{name}` must be an `array<i32: ..>` of {count} sizes that add up to {total}"))
+    sizes.filter(fit).ok_or_else(|| {
+        format!("`{name}` must be an `array<i32: ..>` of {}, adding up to {total}", counted(count, "size"))
+    })
 }
 
 /// Shares the generic form's flat lists out among the fields, and moves successors' arguments out of `operands`.
@@ -197,7 +199,7 @@ fn distribute(contents: &mut Contents, operands: &mut Vec<Value>, attributes: &m
         info.successors.iter().map(|_| operands.len().saturating_sub(own)).collect()
     };
     if !info::fits(info.successors, contents.successors.len(), &[]) {
-        return Err(format!("it cannot have {} successors", contents.successors.len()));
+        return Err(format!("it cannot have {}", counted(contents.successors.len(), "successor")));
     }
     let mut arguments = operands.drain(operands.len() - field_sizes.iter().sum::<usize>()..);
     for ((field, range), total) in info::ranges(info.successors, contents.successors.len(), &[]).zip(field_sizes) {

@@ -115,8 +115,17 @@ fn collect_mentions<'t>(text: &'t str, names: &mut FxHashSet<&'t str>) {
 }
 
 impl Ir {
-    /// The whole file as MLIR text, ending in a newline. `Display` gives the same, and with `{:#}` the generic form.
-    pub fn to_text(&self, generic: bool) -> String {
+    /// The whole file as MLIR text, ending in a newline. `Display` gives the same, at the cost of a copy.
+    pub fn to_text(&self) -> String {
+        self.text(false)
+    }
+
+    /// Like [`Ir::to_text`], with every statement in the generic form. `Display` gives it for `{:#}`.
+    pub fn to_generic_text(&self) -> String {
+        self.text(true)
+    }
+
+    fn text(&self, generic: bool) -> String {
         let mut printer = Printer::for_stmt(self.root(), generic);
         printer.statement(self.root());
         printer.text("\n").text(&self.remarks.metadata);
@@ -144,13 +153,13 @@ impl Ir {
 
 impl fmt::Display for Ir {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.to_text(f.alternate()))
+        f.write_str(&self.text(f.alternate()))
     }
 }
 
 impl fmt::Debug for Ir {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.to_text(false))
+        f.write_str(&self.to_text())
     }
 }
 

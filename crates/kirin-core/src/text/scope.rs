@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::parser::{Mark, Parser};
+use crate::error::counted;
 use crate::{Block, Ir, Region, Result, Successor, Type, Value};
 
 /// The IR of one isolated statement while it is read, with the names that are in sight.
@@ -102,9 +103,10 @@ impl<'a> Parser<'a> {
     pub fn resolve_all(&mut self, operands: &[OperandName<'a>], types: &[Type]) -> Result<Vec<Value>> {
         if operands.len() != types.len() {
             let mark = operands.first().map_or(Mark(self.current.start), |operand| operand.mark);
-            return Err(
-                self.error_at(mark, format!("there are {} operands, but {} types", operands.len(), types.len()))
-            );
+            return Err(self.error_at(
+                mark,
+                format!("this has {}, but {}", counted(operands.len(), "operand"), counted(types.len(), "type")),
+            ));
         }
         operands.iter().zip(types).map(|(&operand, ty)| self.resolve(operand, ty)).collect()
     }
@@ -120,7 +122,9 @@ impl<'a> Parser<'a> {
     fn select(&self, (first, count): (u32, u32), operand: OperandName<'_>, ty: &Type) -> Result<Value> {
         let (ir, name) = (&self.scope.ir, operand.name);
         if operand.index >= count {
-            return Err(self.error_at(operand.mark, format!("`{name}` stands for only {count} values")));
+            return Err(
+                self.error_at(operand.mark, format!("`{name}` stands for only {}", counted(count as usize, "value")))
+            );
         }
         let value = Value::from_raw(ir.owner(), first + operand.index);
         if ir.ty(value) != ty {

@@ -66,6 +66,7 @@ pub(super) static SUB: StaticFolder<SubI> = folder![
 
 /// Unsigned addition with its carry.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(name = "addui_extended", pure, elementwise, commutative)]
 #[statement(format = "$lhs, $rhs : type($sum), type($overflow)")]
 #[statement(meaning = |a: Int, b: Int| (&a + &b, (&a + b).cmp_unsigned(&a).is_lt()))]

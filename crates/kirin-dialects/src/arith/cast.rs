@@ -117,7 +117,9 @@ pub(super) static TRUNC: StaticFolder<TruncI> = folder![
 struct IndexCastable;
 
 impl TypeConstraint for IndexCastable {
-    const EXPECTED: &'static str = "a signless integer or index, or a vector, tensor or memref of them";
+    fn expected() -> String {
+        "a signless integer or index, or a vector, tensor or memref of them".into()
+    }
 
     fn accepts(ty: &Type) -> bool {
         IntLike::accepts(ty) || is_memref(ty)

@@ -106,6 +106,7 @@ impl IntPredicate {
 
 /// Compares two integers.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(name = "cmpi", pure, elementwise, format = "$predicate, $lhs, $rhs : type($lhs)")]
 #[statement(meaning = |cmp: &Self, a: Int, b: Int| cmp.predicate.holds(&a, &b))]
 pub struct CmpI {

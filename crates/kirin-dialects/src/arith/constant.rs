@@ -5,6 +5,7 @@ use kirin_fold::prelude::*;
 
 /// A number, or a vector or tensor of them.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(constant, format = "attr-dict $value", check_type = Self::check_type)]
 pub struct Constant {
     /// The value. No lane of it can be poison.

@@ -4,6 +4,7 @@
 macro_rules! binary {
     ($(#[$meta:meta])* $name:ident: $constraint:ident { $($fields:tt)* }) => {
         #[derive(Statement, Clone, Debug)]
+        #[non_exhaustive]
         #[statement(pure, elementwise)]
         $(#[$meta])*
         pub struct $name {
@@ -50,6 +51,7 @@ macro_rules! binary {
 macro_rules! cast {
     ($(#[$meta:meta])* $name:ident: $from:ident => $to:ident, $expected:literal, $relation:expr $(, { $($fields:tt)* })?) => {
         #[derive(Statement, Clone, Debug)]
+        #[non_exhaustive]
         #[statement(pure, elementwise)]
         #[statement(check_type = |cast, lookup| {
             $crate::lanes::check_cast(lookup.ty(cast.input), lookup.ty(cast.result), $expected, $relation)

@@ -10,7 +10,9 @@ use super::FastMath;
 pub(super) struct Ieee;
 
 impl TypeConstraint for Ieee {
-    const EXPECTED: &'static str = "a float with arithmetic";
+    fn expected() -> String {
+        "a float with arithmetic".into()
+    }
 
     fn accepts(ty: &Type) -> bool {
         ty.element().float_format().is_some()
@@ -37,6 +39,7 @@ macro_rules! arithmetic {
 
 /// Flips the sign bit.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(name = "negf", pure, elementwise, format = "$input (fastmath$fastmath)? : type($result)")]
 #[statement(meaning = |neg: &Self, a: Float| neg.fastmath.exactly(&[a], -a))]
 pub struct NegF {

@@ -36,6 +36,7 @@ pub(super) static EXT: StaticFolder<ExtF> = folder![
 /// How [`TruncF`] rounds.
 #[derive(Attribute, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[attribute(repr = i32)]
+#[non_exhaustive]
 pub enum RoundingMode {
     /// To the nearest, a tie to the even one.
     ToNearestEven,
@@ -152,7 +153,9 @@ plain_cast! {
 struct Bitcastable;
 
 impl TypeConstraint for Bitcastable {
-    const EXPECTED: &'static str = "a signless integer or a float, or a vector, tensor or memref of them";
+    fn expected() -> String {
+        "a signless integer or a float, or a vector, tensor or memref of them".into()
+    }
 
     fn accepts(ty: &Type) -> bool {
         let is_signless = ty.element().signedness().is_none_or(|signedness| signedness == Signedness::Signless);
@@ -177,6 +180,7 @@ pub(super) static BITCAST: StaticFolder<Bitcast> = folder![
 macro_rules! scaling {
     ($(#[$meta:meta])* $name:ident, $expected:literal, $relation:ident { $($fields:tt)* }) => {
         #[derive(Statement, Clone, Debug)]
+        #[non_exhaustive]
         #[statement(pure, check_type = |cast, lookup| lanes::check_cast(lookup.ty(cast.input), lookup.ty(cast.result), $expected, $relation))]
         $(#[$meta])*
         pub struct $name {

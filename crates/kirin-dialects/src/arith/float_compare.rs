@@ -63,6 +63,7 @@ impl FloatPredicate {
 
 /// Compares two floats.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(name = "cmpf", pure, elementwise, cost = 2)]
 #[statement(format = "$predicate, $lhs, $rhs (fastmath$fastmath)? : type($lhs)")]
 #[statement(meaning = |cmp: &Self, a: Float, b: Float| {

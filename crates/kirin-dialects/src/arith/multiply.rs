@@ -35,6 +35,7 @@ fn full_product(a: &Int, b: &Int, extend: fn(&Int, u32) -> Int) -> (Int, Int) {
 macro_rules! extended {
     ($(#[$meta:meta])* $name:ident) => {
         #[derive(Statement, Clone, Debug)]
+        #[non_exhaustive]
         #[statement(pure, elementwise, commutative, cost = 4, format = "$lhs, $rhs : type($lhs)")]
         $(#[$meta])*
         pub struct $name {

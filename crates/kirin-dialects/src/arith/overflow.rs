@@ -7,6 +7,7 @@ use kirin_core::prelude::*;
 
 /// `#arith.overflow<nsw, nuw>`: which overflows make a result poison.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Overflow {
     /// No signed wrap.
     pub nsw: bool,

@@ -7,6 +7,7 @@ use crate::lanes::Bits;
 macro_rules! count {
     ($(#[$meta:meta])* $name:ident, $count:ident) => {
         #[derive(Statement, Clone, Debug)]
+        #[non_exhaustive]
         #[statement(pure, elementwise, format = "$input : type($input)")]
         #[statement(meaning = |Bits(bits): Bits| Int::new(64, bits.$count().into()))]
         $(#[$meta])*

@@ -8,6 +8,7 @@ use crate::lanes::{Bits, lane, zeros};
 macro_rules! gate {
     ($(#[$meta:meta])* $name:ident) => {
         #[derive(Statement, Clone, Debug)]
+        #[non_exhaustive]
         #[statement(pure, commutative, elementwise, format = "$lhs, $rhs : type($result)")]
         $(#[$meta])*
         pub struct $name {

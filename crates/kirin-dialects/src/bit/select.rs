@@ -30,6 +30,7 @@ impl Predicate {
 
 /// Compares two patterns of bits.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(pure, commutative, elementwise, format = "$predicate $lhs, $rhs : type($lhs)")]
 #[statement(meaning = |cmp: &Self, a: Option<Bits>, b: Option<Bits>| cmp.predicate.answer(a.zip(b).map(|(a, b)| a == b)))]
 pub struct Cmp {
@@ -58,6 +59,7 @@ pub(super) static CMP: StaticFolder<Cmp> = folder![
 
 /// Picks one of two values. The other may be poison without harm.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(pure, elementwise, syntax, cost = 2)]
 #[statement(check_type = |select, lookup| lanes::check_condition(lookup.ty(select.condition), lookup.ty(select.result)))]
 #[statement(meaning = |condition: bool, a: Option<Datum>, b: Option<Datum>| if condition { a } else { b })]

@@ -61,6 +61,7 @@ fn check_amount(amount: &Type, result: &Type) -> Result<(), String> {
 macro_rules! shift {
     ($(#[$meta:meta])* $name:ident, $out:ident, $back:ident) => {
         #[derive(Statement, Clone, Debug)]
+        #[non_exhaustive]
         #[statement(pure, elementwise, syntax)]
         #[statement(check_type = |shift, lookup| check_amount(lookup.ty(shift.amount), lookup.ty(shift.result)))]
         #[statement(meaning = |value: Option<Bits>, amount: Int, Optional(fill), ResultType(ty): ResultType| {

@@ -7,6 +7,7 @@ use crate::lanes::{Bits, lane};
 
 /// A pattern of bits, or a vector or tensor of them. Some lanes may be poison.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(constant, format = "attr-dict $value", check_type = Self::check_type)]
 pub struct Constant {
     /// The value. It may be an `index` too, since amounts and counts are.
@@ -25,6 +26,7 @@ impl Constant {
 
 /// The same bits as another type.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(pure, elementwise, format = "$input : type($input) to type($result)", check_type = Self::check_type)]
 #[statement(meaning = |Bits(bits): Bits, ResultType(ty): ResultType| lane(&ty, bits))]
 pub struct Cast {
@@ -56,6 +58,7 @@ pub(super) static CAST: StaticFolder<Cast> = folder![
 
 /// Its input; or, where that is poison, any one defined value. It is never duplicated, since each copy could choose anew.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(pure, pinned, elementwise, format = "$input : type($input)", meaning = Self::meaning)]
 pub struct Freeze {
     /// A value that may be poison.

@@ -4,6 +4,7 @@ use kirin_fold::prelude::*;
 
 /// Ends the program with a message unless its condition holds.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(format = "$condition, $message", meaning = Self::meaning)]
 pub struct Assert {
     /// What must hold.

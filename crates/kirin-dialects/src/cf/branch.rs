@@ -11,6 +11,7 @@ use crate::{known, ub};
 
 /// Goes to a block.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(terminator, format = "$target", traits(Jump(|target| Br::new(target).erase())))]
 pub struct Br {
     /// The block, with its arguments.
@@ -53,6 +54,7 @@ impl Attribute for Weights {
 
 /// Goes to one of two blocks.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(terminator, format = "$condition( weights($weights))?, $if_true, $if_false", implements(Control))]
 pub struct CondBr {
     /// Which.
@@ -122,6 +124,6 @@ fn same_target(branch: &CondBr, ir: &mut Rewriter<'_>) -> Result<()> {
         return Ok(());
     }
     let selected = pairs.map(|(&a, &b)| if a == b { Ok(a) } else { ir.value(Select::new(*condition, a, b)) });
-    let target = Successor { block: if_true.block, arguments: selected.collect::<Result<_>>()? };
+    let target = Successor::new(if_true.block, selected.collect::<Result<Vec<_>>>()?);
     jump(ir, &target)
 }

@@ -12,6 +12,7 @@ use crate::known;
 
 /// Goes to the block of the first case that equals its flag, or else to the default.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(terminator, syntax, check = Self::check, implements(Control))]
 pub struct Switch {
     /// An integer.
@@ -68,7 +69,7 @@ impl Switch {
         };
         match values.map_or(self.cases.is_empty(), fit) {
             true => Ok(()),
-            false => Err(format!("`case_values` must hold one `{ty}` for each of its {} cases", self.cases.len())),
+            false => Err(format!("`case_values` must hold one `{ty}` for each case, and it has {}", self.cases.len())),
         }
     }
 

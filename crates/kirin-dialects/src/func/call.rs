@@ -32,6 +32,7 @@ fn check_call(
 
 /// Calls a function by its name.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(syntax, implements(traits::Call, SymbolUser))]
 pub struct Call {
     /// The function.
@@ -88,6 +89,7 @@ impl Syntax for Call {
 
 /// A function as a value.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(pure, format = "attr-dict $value : type($result)", implements(SymbolUser))]
 #[statement(meaning = |function: &Self| Object::new(function.value.clone()))]
 pub struct Constant {
@@ -110,6 +112,7 @@ impl SymbolUser for Constant {
 
 /// Calls a function value.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(syntax, check_type = Self::check_type, implements(Control))]
 pub struct CallIndirect {
     /// The function.

@@ -11,6 +11,7 @@ const VISIBILITIES: [&str; 3] = ["public", "private", "nested"];
 
 /// A named function, or the declaration of one that is defined elsewhere.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(isolated, syntax, check = Self::check, traits(DefaultDialect), implements(Callable))]
 pub struct Func {
     /// The name.
@@ -47,7 +48,11 @@ impl Func {
             ("result", &self.result_attributes, signature.results()),
         ] {
             if !attributes.is_empty() && attributes.len() != types.len() {
-                return Err(format!("it has {} {role}s, but attributes for {}", types.len(), attributes.len()));
+                return Err(format!(
+                    "it needs attributes for each {role} or for none, and has {} for {}",
+                    attributes.len(),
+                    types.len()
+                ));
             }
             let mut names = attributes.iter().flat_map(Dictionary::entries).map(|(name, _)| name);
             if let Some(name) = names.find(|name| !name.as_bytes().contains(&b'.')) {
@@ -171,6 +176,7 @@ pub(super) fn with_signature<T>(function: StmtRef<'_>, read: impl FnOnce(&Functi
 
 /// Leaves the function.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(terminator, format = "attr-dict ($values : type($values))?", check = Self::check, traits(traits::Return))]
 pub struct Return {
     /// The function's results.

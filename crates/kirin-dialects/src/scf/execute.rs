@@ -9,12 +9,12 @@ use super::choice::{inline, parse_result_types, simplify_results};
 use super::terminators::{Yield, terminator};
 use crate::cf::Br;
 use crate::func::Func;
-use crate::signature::expect_types;
 
 /// Runs its region once. The region may have several blocks.
 #[derive(Statement, Clone, Debug)]
-#[statement(pure_if_regions_are, pinned, syntax, check = Self::check)]
-#[statement(traits(RunOnce { build: |types| ExecuteRegion::new(types).erase(), finish: |values| Yield::new(values).erase() }))]
+#[non_exhaustive]
+#[statement(pure_if_regions_are, pinned, syntax)]
+#[statement(traits(RunOnce::new(|types| ExecuteRegion::new(types).erase(), |values| Yield::new(values).erase())))]
 pub struct ExecuteRegion {
     /// What the region yields.
     #[result]
@@ -23,23 +23,13 @@ pub struct ExecuteRegion {
     #[attribute(unit)]
     pub no_inline: bool,
     /// The region, which has no arguments.
-    #[region]
+    #[region(takes(), yields(results))]
     pub body: Region,
 }
 
 impl ExecuteRegion {
     fn exits<'a>(&self, ir: &'a Ir) -> impl Iterator<Item = StmtRef<'a>> + use<'a> {
         ir.blocks(self.body).filter_map(|block| ir.last_stmt(block)).filter(|last| last.is::<Yield>())
-    }
-
-    fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
-        let ir = stmt.ir();
-        if !ir.entry_block(self.body).is_some_and(|entry| ir.arguments(entry).is_empty()) {
-            return Err("its region needs an entry block without arguments".into());
-        }
-        self.exits(ir).try_for_each(|exit| {
-            expect_types(ir, "its region gives", exit.operands(), stmt.results().map(|result| ir.ty(result)))
-        })
     }
 }
 

@@ -17,6 +17,7 @@ use crate::signature::expect_types;
 
 /// Runs its body for `lower`, `lower + step` and so on, while that is below `upper`. The counter never wraps.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(pure_if_regions_are, speculatable_if = Self::has_safe_bounds)]
 #[statement(syntax, check = Self::check, traits(Loop, SingleBlock), implements(Control))]
 pub struct For {

@@ -28,6 +28,7 @@ impl Attribute for Cases {
 
 /// Runs the region of the case that equals its key, or else the default.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(pure_if_regions_are, pinned, syntax, check = Self::check, implements(Control))]
 #[statement(traits(kirin_core::traits::SingleBlock))]
 pub struct IndexSwitch {
@@ -55,7 +56,11 @@ impl IndexSwitch {
             return Err(format!("it has the case {again} twice"));
         }
         if cases.len() != self.bodies.len() {
-            return Err(format!("it has {} cases, but regions for {}", cases.len(), self.bodies.len()));
+            return Err(format!(
+                "it needs one region for each case, and has {} for {}",
+                self.bodies.len(),
+                cases.len()
+            ));
         }
         stmt.regions()
             .try_for_each(|region| check_region::<Yield>(stmt.ir(), region, std::iter::empty(), (0, stmt.results())))

@@ -1,6 +1,6 @@
 //! `scf.yield` and `scf.condition`, and how the statements that hold them are checked.
 
-use kirin_core::{Values, traits};
+use kirin_core::Values;
 use kirin_fold::prelude::*;
 
 use super::{ExecuteRegion, For, If, IndexSwitch, While};
@@ -8,33 +8,20 @@ use crate::signature::expect_types;
 
 /// Ends a region, and hands values to the statement that holds it.
 #[derive(Statement, Clone, Debug)]
-#[statement(pure, terminator, format = "attr-dict ($values : type($values))?", traits(traits::Yield), check = Self::check)]
+#[non_exhaustive]
+#[statement(pure, terminator, format = "attr-dict ($values : type($values))?", traits(traits::Yield))]
+#[statement(parents(If, For, While, ExecuteRegion, IndexSwitch))]
 pub struct Yield {
     /// The values.
     #[operand]
     pub values: Vec<Value>,
 }
 
-impl Yield {
-    fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
-        let parents = [
-            StmtRef::is::<If>,
-            StmtRef::is::<For>,
-            StmtRef::is::<While>,
-            StmtRef::is::<ExecuteRegion>,
-            StmtRef::is::<IndexSwitch>,
-        ];
-        match stmt.parent_stmt().is_some_and(|parent| parents.iter().any(|is| is(parent))) {
-            true => Ok(()),
-            false => Err("it must stand directly in a statement of `scf`".into()),
-        }
-    }
-}
-
 /// Ends the first region of a [`While`].
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(pure, terminator, format = "($condition) attr-dict ($values : type($values))?", traits(traits::Yield))]
-#[statement(check = |_, stmt| stmt.parent_stmt().filter(|parent| parent.is::<While>()).map(drop).ok_or("it must stand directly in an `scf.while`".into()))]
+#[statement(parents(While))]
 pub struct Condition {
     /// Whether the loop goes on.
     #[operand(= Type::I1)]

@@ -15,6 +15,7 @@ use crate::known;
 
 /// Runs `before`; then, as long as that says so, `after` and `before` again.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(syntax, check = Self::check, traits(Loop, SingleBlock), implements(Control))]
 pub struct While {
     /// The first arguments of `before`.

@@ -1,5 +1,6 @@
 //! Builds a small program on which a rule's matchers may match.
 
+use kirin_core::__private::methods::*;
 use kirin_core::__private::{
     Arity, Contents, Field, Parts, Presence, Side, StatementInfo, TypeScope, check_types, flag,
 };

@@ -9,6 +9,7 @@ mod samples;
 mod statement;
 mod verdict;
 
+use kirin_core::__private::methods::*;
 use kirin_core::{Constant, Dialect, Group, Statement, Value, dialect};
 
 pub use verdict::{CheckReport, Outcome, Verdict};

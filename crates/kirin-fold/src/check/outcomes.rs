@@ -1,6 +1,7 @@
 //! Runs the statements of a case, and compares what two runs may give.
 
-use kirin_core::__private::{Bound, Chooser, Results};
+use kirin_core::__private::methods::*;
+use kirin_core::__private::{Bound, Chooser};
 use kirin_core::meaning::{Fault, FaultKind};
 use kirin_core::{Datum, Ir, Object, StmtRef, Type, Value};
 use smallvec::SmallVec;
@@ -75,14 +76,9 @@ impl Program {
     }
 
     pub fn run(&self, registers: &mut [Datum], decider: &mut Decider<'_>) -> Result<(), Fault> {
-        let mut results = Results::new();
-        for (meaning, operands, first) in &self.0 {
-            meaning.evaluate(registers, operands, &mut results, Some(decider))?;
-            while let Some(result) = results.pop() {
-                registers[first + results.len()] = result;
-            }
-        }
-        Ok(())
+        self.0
+            .iter()
+            .try_for_each(|(meaning, operands, first)| meaning.evaluate(registers, operands, *first, Some(decider)))
     }
 
     /// What `values` can be after a run. With `gives_wildcards`, which suits one statement, that is all that they can be.

@@ -2,17 +2,18 @@
 
 use std::ops::ControlFlow;
 
+use kirin_core::__private::methods::*;
 use kirin_core::{Datum, StmtRef, Value};
 
 use super::case::Case;
 use super::outcomes::{Decider, Program, describe, is_unsupported, refines};
 use super::rounds::{self, Bench, Trial, describe_inputs};
 use super::{Checker, Outcome, Verdict};
+use crate::context::{Answers, Context};
 use crate::graph::Graph;
 use crate::greedy::insert_plan;
 use crate::matcher::{Cursor, Pattern};
 use crate::plan::Plan;
-use crate::site::{Answers, Context};
 
 pub(super) fn check(checker: &Checker, index: usize, patterns: &[Pattern]) -> Verdict {
     let rule = &checker.rules.rules[index];

@@ -1,5 +1,6 @@
 //! Tests what is claimed about a statement itself: its marks, and the facts that flow through it.
 
+use kirin_core::__private::methods::*;
 use kirin_core::{Datum, Value};
 
 use super::case::Case;

@@ -8,6 +8,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::panic::Location;
 
+use kirin_core::__private::methods::*;
 use kirin_core::__private::{Parts, StatementInfo};
 use kirin_core::{Constant, Datum, Extension, Group, Statement, Type, Value};
 

@@ -7,17 +7,19 @@ mod worklist;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use kirin_core::__private::methods::*;
 use kirin_core::{Error, Ir, Result, Stmt, Value};
 use smallvec::SmallVec;
 
+use crate::context::{Answers, Context};
 use crate::facts::FactCache;
 use crate::graph::Graph;
 use crate::plan::Plan;
 use crate::rewrite::Rewriter;
 use crate::rules::Body;
 use crate::schedule::Schedule;
-use crate::site::{Answers, Context};
-use crate::{Optimizer, Report, dce};
+use crate::setup::Setup;
+use crate::{Report, dce};
 pub(crate) use constants::Constants;
 use worklist::{Item, Worklist};
 
@@ -29,7 +31,7 @@ const BLAMED_FIRINGS: usize = 256;
 
 struct Driver<'a> {
     ir: &'a mut Ir,
-    optimizer: &'a Optimizer,
+    setup: &'a Setup,
     report: &'a mut Report,
     worklist: Worklist,
     constants: Constants,
@@ -41,7 +43,7 @@ struct Driver<'a> {
     blamed: BTreeSet<u32>,
 }
 
-pub(crate) fn run(ir: &mut Ir, optimizer: &Optimizer, report: &mut Report) -> Result<()> {
+pub(crate) fn run(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
     let schedule = Schedule::new(ir);
     // In unreachable code a statement can use its own result, which no rule expects.
     for &region in &schedule.branching {
@@ -50,12 +52,12 @@ pub(crate) fn run(ir: &mut Ir, optimizer: &Optimizer, report: &mut Report) -> Re
     dce::remove_dead_statements(ir, &schedule)?;
     let size = schedule.steps.len();
     let mut driver = Driver {
-        worklist: Worklist::new(ir, schedule, optimizer.rules.depth),
+        worklist: Worklist::new(ir, schedule, setup.rules.depth),
         ir,
-        optimizer,
+        setup,
         report,
         constants: Constants::default(),
-        facts: FactCache::new(&optimizer.facts),
+        facts: FactCache::new(&setup.facts),
         answers: Answers::default(),
         firings_left: SPARE_FIRINGS + FIRINGS_PER_STATEMENT * size,
         sweep_interval: size + BLAMED_FIRINGS,
@@ -106,8 +108,8 @@ impl Driver<'_> {
         if stmt.is_constant() {
             return self.constants.settle(self.ir, id).map(drop);
         }
-        let (optimizer, kind) = (self.optimizer, usize::from(stmt.kind()));
-        let lists = &optimizer.rules.by_kind[kind];
+        let (setup, kind) = (self.setup, usize::from(stmt.kind()));
+        let lists = &setup.rules.by_kind[kind];
         if !lists.folds.is_empty() && !stmt.is_terminator() {
             let context = Context {
                 graph: Graph::Ir(self.ir),
@@ -115,18 +117,17 @@ impl Driver<'_> {
                 facts: &self.facts,
                 answers: &self.answers,
             };
-            if let Some(rule) = optimizer.rules.try_each(&context, &lists.folds, ControlFlow::Break) {
+            if let Some(rule) = setup.rules.try_each(&context, &lists.folds, ControlFlow::Break) {
                 return self.apply(id, rule);
             }
         }
         for &index in &lists.rewrites {
-            let rule = &optimizer.rules.rules[index as usize];
+            let rule = &setup.rules.rules[index as usize];
             let Body::Rewrite(rewrite) = rule.body else { continue };
             let origin = self.ir.stmt(id).origin();
             let outcome = rewrite.run(&mut Rewriter { ir: self.ir, stmt: id });
-            let outcome = outcome.and_then(|()| {
-                if optimizer.verifies && self.ir.has_changes() { self.ir.verify_type() } else { Ok(()) }
-            });
+            let outcome = outcome
+                .and_then(|()| if setup.verifies && self.ir.has_changes() { self.ir.verify_type() } else { Ok(()) });
             outcome.map_err(|error| rule.blame(error.message(), self.ir.locate(origin)))?;
             if self.ir.has_changes() {
                 self.worklist.push(self.ir, id);
@@ -152,7 +153,7 @@ impl Driver<'_> {
     fn apply(&mut self, stmt: Stmt, rule: u32) -> Result<()> {
         let origin = self.ir.stmt(stmt).origin();
         if let Some(mistake) = self.answers.mistake.take() {
-            return Err(self.optimizer.rules.rules[rule as usize].blame(&mistake, self.ir.locate(origin)));
+            return Err(self.setup.rules.rules[rule as usize].blame(&mistake, self.ir.locate(origin)));
         }
         let Some(plan) = self.answers.complete.get_mut().pop() else { return Ok(()) };
         let replacements = insert_plan(self.ir, stmt, plan, Some(&mut self.constants))?;
@@ -164,14 +165,14 @@ impl Driver<'_> {
     }
 
     fn count(&mut self, rule: u32, origin: u32) -> Result<()> {
-        self.report.record(self.optimizer, rule, || self.ir.locate(origin));
+        self.report.record(&self.setup.rules.rules[rule as usize], self.setup.explains.then(|| self.ir.locate(origin)));
         self.firings_left -= 1;
         if self.firings_left < BLAMED_FIRINGS {
             self.blamed.insert(rule);
         }
         if self.firings_left == 0 {
             let rules: Vec<String> =
-                self.blamed.iter().map(|&rule| self.optimizer.rules.rules[rule as usize].to_string()).collect();
+                self.blamed.iter().map(|&rule| self.setup.rules.rules[rule as usize].to_string()).collect();
             let message =
                 format!("these rules never settle: {}; if one only explores, mark it `explore`", rules.join(", "));
             return Err(Error::new(message).at(self.ir.locate(origin)));

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use kirin_core::__private::Change;
+use kirin_core::__private::methods::*;
 use kirin_core::{Block, Ir, Region, Stmt, StmtRef, Value};
 
 use crate::facts::FactCache;

@@ -3,6 +3,7 @@
 mod call_graph;
 mod splice;
 
+use kirin_core::__private::methods::*;
 use kirin_core::traits::{Callable, SymbolScope};
 use kirin_core::{Attr, Ir, Result, StmtRef, Text};
 use rustc_hash::FxHashSet;

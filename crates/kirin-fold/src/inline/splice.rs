@@ -68,14 +68,14 @@ impl Template {
                 ir.delete(exits[0]).map(|()| values)?
             }
             (Some(run_once), _) => {
-                replace_exits(ir, &exits, run_once.finish)?;
+                replace_exits(ir, &exits, |values| run_once.finish(values))?;
                 let parameters: Vec<Value> = ir.arguments(blocks[0]).collect();
                 parameters
                     .into_iter()
                     .zip(arguments)
                     .try_for_each(|(parameter, argument)| ir.replace_uses(parameter, argument))?;
                 ir.remove_arguments(blocks[0], |_| true)?;
-                let wrapper = ir.insert(Position::Before(call), (run_once.build)(results).with_regions([copy]))?;
+                let wrapper = ir.insert(Position::Before(call), run_once.build(results).with_regions([copy]))?;
                 ir.stmt(wrapper).results().collect()
             }
             (None, jump) => {

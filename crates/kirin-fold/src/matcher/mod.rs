@@ -21,6 +21,9 @@ pub(crate) use pattern::Pattern;
 pub use pattern::Patterns;
 pub use statements::{Build, Def, Of, Op};
 
+/// The count of operands that an `Of` claims when its own matchers do not fit its statement.
+pub(crate) const MISFIT: (usize, usize) = (1 << 20, 1 << 20);
+
 /// A type that a rule on the statement `S` can take as a parameter. Tuples of matchers are matchers.
 ///
 /// For a test on one operand, implement [`OperandMatcher`] instead. Implement this to build a matcher from others:

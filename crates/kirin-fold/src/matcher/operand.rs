@@ -8,7 +8,7 @@ use kirin_core::{Constant, Datum, Operand, Type, TypeConstraint, Value};
 
 use super::{OperandMatcher, Pattern, Patterns};
 use crate::Fact;
-use crate::site::Context;
+use crate::context::Context;
 
 /// Matches any operand. Every other matcher that holds an operand dereferences to this.
 ///

@@ -3,12 +3,13 @@
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
+use kirin_core::__private::methods::*;
 use kirin_core::__private::{Arity, Parts, Side, flag};
 use kirin_core::{Statement, Value, Values};
 use smallvec::SmallVec;
 
 use super::Any;
-use crate::site::Context;
+use crate::context::Context;
 
 /// The operands of a statement of kind `S` that no matcher has taken yet.
 pub struct Operands<'a, S> {
@@ -106,7 +107,7 @@ impl<'a, S> Operands<'a, S> {
             if context.graph.info(definition).is(D::info()) {
                 let mut order = Some(Cursor::new(context, definition));
                 while let Some(cursor) = order {
-                    then(cursor.typed(), self.with_flags_of(cursor.typed::<D>()))?;
+                    context.within(definition, || then(cursor.typed(), self.with_flags_of(cursor.typed::<D>())))?;
                     order = if cursor.is_swapped { None } else { cursor.swapped() };
                 }
             }

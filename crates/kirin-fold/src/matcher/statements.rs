@@ -2,11 +2,17 @@
 
 use std::ops::ControlFlow;
 
+use kirin_core::__private::contents;
 use kirin_core::{Constant, Draft, Operand, Statement, Type, Value};
 
-use super::{Matcher, Operands, Pattern, Patterns};
+use super::{MISFIT, Matcher, Operands, Pattern, Patterns};
 use crate::Fact;
-use crate::site::Context;
+use crate::context::Context;
+
+/// Whether some number of operands is in both ranges.
+const fn overlap(first: (usize, usize), second: (usize, usize)) -> bool {
+    first.0 <= second.1 && second.0 <= first.1 && first.0 < MISFIT.0
+}
 
 /// Matches a result of a statement of kind `D`, and gives that statement.
 #[derive(Debug)]
@@ -57,8 +63,7 @@ impl<'a, S, D: Statement> Matcher<'a, S> for Def<D> {
 
 #[diagnostic::do_not_recommend]
 impl<'a, S, D: Statement, M: Matcher<'a, D>> Matcher<'a, S> for Of<D, M> {
-    const OPERANDS: (usize, usize) =
-        if crate::folder::overlap(M::OPERANDS, D::OPERANDS) { (1, 1) } else { crate::folder::MISFIT };
+    const OPERANDS: (usize, usize) = if overlap(M::OPERANDS, D::OPERANDS) { (1, 1) } else { MISFIT };
 
     #[inline]
     fn each(
@@ -144,7 +149,7 @@ impl<'a> Build<'a> {
     /// Stages a statement, and gives its struct, from which each result can be taken. `None` if it cannot be built.
     pub fn stmt<S: Statement>(self, draft: Draft<S>) -> Option<S> {
         self.0.stager(|stager| {
-            let results = stager.statement(draft.contents).map_err(|refusal| stager.postpone(refusal)).ok()?;
+            let results = stager.statement(contents(draft)).map_err(|refusal| stager.postpone(refusal)).ok()?;
             Some(S::read(&stager.last_parts(results)))
         })
     }

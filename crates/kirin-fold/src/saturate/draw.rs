@@ -3,15 +3,19 @@
 use std::fmt::Write;
 
 use egg::Id;
+use kirin_core::__private::methods::*;
 use kirin_core::{Ir, Stmt};
 use rustc_hash::FxHashSet;
 
-use super::egraph::{Node, Operation, Window};
+use super::node::Node;
+use super::window::Window;
+use crate::dce;
 use crate::dot::{PREFIX, quoted};
-use crate::{Optimizer, dce};
+use crate::graph::Operation;
+use crate::setup::Setup;
 
 /// A cluster with one box for each class. `placed` are the statements that were made from nodes, or nodes from them.
-pub(super) fn window(window: &Window, ir: &Ir, placed: &[(Stmt, Node)], optimizer: &Optimizer) -> String {
+pub(super) fn window(window: &Window, ir: &Ir, placed: &[(Stmt, Node)], setup: &Setup) -> String {
     let (egraph, operations) = (&window.egraph, &window.snapshot.operations);
     let survivors = placed.iter().filter(|(stmt, _)| ir.has_stmt(*stmt) && !dce::is_dead(ir.stmt(*stmt)));
     let chosen: FxHashSet<Node> =
@@ -42,8 +46,9 @@ pub(super) fn window(window: &Window, ir: &Ir, placed: &[(Stmt, Node)], optimize
             node.children.iter().for_each(|&child| link(name.clone(), child, String::new()));
         }
         boxes += "}\n";
-        for &(target, rule) in class.data.refinements.iter().filter(|(target, _)| egraph.find(*target) != class.id) {
-            let label = quoted(optimizer.rules.rules[rule as usize].name());
+        for &(target, firing) in class.data.refinements.iter().filter(|(target, _)| egraph.find(*target) != class.id) {
+            let rule = window.history.firings[firing as usize].rule;
+            let label = quoted(setup.rules.rules[rule as usize].name());
             let style =
                 format!(" ltail=cluster_{PREFIX}_{} style=dashed color=red fontcolor=red label={label}", class.id);
             link(format!("{PREFIX}_{}_0", class.id), target, style);

@@ -5,15 +5,14 @@ use std::ops::ControlFlow;
 
 use kirin_core::{Ir, Location, Result};
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use smallvec::SmallVec;
 
-use super::egraph::Window;
-use super::{Snapshot, StopReason};
-use crate::Optimizer;
+use super::window::Window;
+use crate::StopReason;
+use crate::context::{Answers, Context};
 use crate::facts::FactCache;
-use crate::graph::Graph;
+use crate::graph::{Graph, Snapshot};
 use crate::plan::Plan;
-use crate::site::{Answers, Context};
+use crate::setup::Setup;
 
 /// A small e-graph is budgeted as if it had this many nodes: exploring it to the end is cheap.
 const LEAST_SIZE: usize = 64;
@@ -24,7 +23,7 @@ const ANSWERS_PER_RULE: usize = 16;
 struct Search<'a> {
     window: &'a mut Window,
     ir: &'a Ir,
-    optimizer: &'a Optimizer,
+    setup: &'a Setup,
     facts: FactCache<'a>,
     answers: Answers,
     found: Vec<(u32, Plan)>,
@@ -35,11 +34,10 @@ struct Search<'a> {
 }
 
 /// Leaves the window's snapshot up to date.
-pub(super) fn saturate(window: &mut Window, ir: &Ir, optimizer: &Optimizer) -> Result<StopReason> {
-    let (budget, size) = (&optimizer.budget, window.egraph.nodes().len().max(LEAST_SIZE));
+pub(super) fn saturate(window: &mut Window, ir: &Ir, setup: &Setup) -> Result<StopReason> {
+    let (budget, size) = (&setup.budget, window.egraph.nodes().len().max(LEAST_SIZE));
     let (answers, found, sizes, visited) = Default::default();
-    let mut search =
-        Search { window, ir, optimizer, facts: FactCache::new(&optimizer.facts), answers, found, sizes, visited };
+    let mut search = Search { window, ir, setup, facts: FactCache::new(&setup.facts), answers, found, sizes, visited };
     search.answers.wanted.set(ANSWERS_PER_RULE);
     search.answers.matches_left.set(budget.matches.saturating_mul(size));
     let most_nodes = budget.nodes.saturating_mul(size);
@@ -88,7 +86,7 @@ impl Search<'_> {
 
     /// Tries one sort of rule at each of `nodes`, while the e-graph has room. Tells whether it learned anything.
     fn sweep(&mut self, nodes: &[u32], explores: bool, most_nodes: usize) -> Result<bool> {
-        let (rules, mut has_learned) = (&self.optimizer.rules, false);
+        let (rules, mut has_learned) = (&self.setup.rules, false);
         for &node in nodes {
             if self.window.egraph.nodes().len() >= most_nodes || self.answers.matches_left.get() == 0 {
                 break;
@@ -104,17 +102,15 @@ impl Search<'_> {
                     .take()
                     .map_or(ControlFlow::Continue(()), |mistake| ControlFlow::Break((rule, mistake)))
             });
-            let results = SmallVec::<[u32; 2]>::from_slice(snapshot.results(node));
+            let class = snapshot.results(node)[0];
             let applied = mistake.map_or(Ok(()), Err).and_then(|()| {
                 self.found.drain(..).try_for_each(|(rule, plan)| {
                     let is_exact = rules.rules[rule as usize].is_exact();
-                    has_learned |=
-                        self.window.apply(plan, &results, rule, is_exact).map_err(|mistake| (rule, mistake))?;
+                    has_learned |= self.window.apply(plan, node, rule, is_exact).map_err(|mistake| (rule, mistake))?;
                     Ok(())
                 })
             });
-            applied
-                .map_err(|(rule, mistake)| rules.rules[rule as usize].blame(&mistake, self.location_of(results[0])))?;
+            applied.map_err(|(rule, mistake)| rules.rules[rule as usize].blame(&mistake, self.location_of(class)))?;
         }
         Ok(has_learned)
     }

@@ -29,11 +29,11 @@ impl<'a> Instruction<'a> {
         while line.eat("[") {
             let entries =
                 line.list("]", |line| Ok((line.word()?, line.eat("=").then(|| line.value(0)).transpose()?)))?;
-            hints = hints.axes(entries.iter().filter(|(_, value)| value.is_none()).map(|&(axis, _)| axis));
+            hints = hints.with_axes(entries.iter().filter(|(_, value)| value.is_none()).map(|&(axis, _)| axis));
             attributes.extend(entries.into_iter().filter_map(|(key, value)| Some((key, value?))));
         }
         if line.eat("->") {
-            hints = hints.dtype(line.rest.trim().trim_start_matches(':'));
+            hints = hints.with_dtype(line.rest.trim().trim_start_matches(':'));
         } else if !line.is_over() {
             return Err(line.error("expected `[`, `->` or the end of the line"));
         }

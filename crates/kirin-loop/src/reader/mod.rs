@@ -117,7 +117,7 @@ impl Function<'_> {
                 return builder.acc_step(acc, value, &line.name("fn")?, line.nil_init()?, hints).map(|()| None);
             }
             ("acc_load", &[acc]) => builder.acc_load(acc, hints),
-            _ => Err(line.error(format!("with {} operands is not an instruction", operands.len()))),
+            _ => Err(line.error(format!("is not an instruction with that many operands ({})", operands.len()))),
         };
         result.map(Some)
     }

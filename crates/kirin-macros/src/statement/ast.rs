@@ -25,6 +25,7 @@ pub struct Options {
     pub hooks: Vec<(Ident, Expr)>,
     pub traits: Vec<Expr>,
     pub implements: Vec<Path>,
+    pub parents: Vec<Path>,
 }
 
 const FLAGS: [&str; 10] = [
@@ -80,6 +81,9 @@ pub struct Field<'a> {
     /// `name` of an attribute, or `segments` of a list of successors.
     pub text_name: Option<LitStr>,
     pub default: Option<Expr>,
+    /// `takes(..)` and `yields(..)` of a region.
+    pub takes: Option<Vec<Expr>>,
+    pub yields: Option<Vec<Expr>>,
     pub is_unit: bool,
     pub adds_poison: bool,
 }
@@ -149,13 +153,14 @@ impl Options {
         let mut options = Self::default();
         keys::parse(
             tokens,
-            &[&["name", "format", "traits", "implements"][..], &FLAGS, &HOOKS].concat(),
+            &[&["name", "format", "traits", "implements", "parents"][..], &FLAGS, &HOOKS].concat(),
             |name, key| {
                 match name {
                     "name" => options.name = Some(key.value()?),
                     "format" => options.format = Some(key.value()?),
                     "traits" => options.traits = key.list()?,
                     "implements" => options.implements = key.list()?,
+                    "parents" => options.parents = key.list()?,
                     _ if HOOKS.contains(&name) => options.hooks.push((key.name.clone(), key.value()?)),
                     _ => options.flags.push(key.name.clone()),
                 }
@@ -213,6 +218,8 @@ impl<'a> Field<'a> {
             computed,
             text_name,
             default,
+            takes: None,
+            yields: None,
             is_unit: false,
             adds_poison: false,
         };
@@ -223,7 +230,7 @@ impl<'a> Field<'a> {
             }
             Role::Attribute => &["name", "default", "unit", "adds_poison"],
             Role::Successor => &["segments"],
-            Role::Region => &[],
+            Role::Region => &["takes", "yields"],
         };
         keys::parse(tokens, known, |name, key| {
             let usual = || syn::parse_quote_spanned!(key.name.span()=> ::core::default::Default::default());
@@ -231,6 +238,8 @@ impl<'a> Field<'a> {
                 "default" => field.default = Some(key.optional_value()?.unwrap_or_else(usual)),
                 "adds_poison" => field.adds_poison = true,
                 "unit" => field.is_unit = true,
+                "takes" => field.takes = Some(key.list()?),
+                "yields" => field.yields = Some(key.list()?),
                 _ => field.text_name = Some(key.value()?),
             }
             Ok(())

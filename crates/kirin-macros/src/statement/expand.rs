@@ -105,6 +105,9 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
         .into_iter()
         .filter(|name| options.has(name))
         .map(|name| Ident::new(&name.to_uppercase(), Span::call_site()));
+    let region_types = statement.with_role(Role::Region).filter_map(|field| region_types(statement, field));
+    let parents =
+        options.parents.iter().map(|path| quote_spanned!(path.span()=> <#path as ::kirin_core::Statement>::info));
     let variables = statement.variables().len() as u8;
     let adding_poison = statement.fields.iter().filter(|field| field.adds_poison).map(|field| field.index);
     let (form, conditions, hooks, traits) = (form(statement)?, conditions(options), hooks(options), traits(options));
@@ -117,6 +120,8 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
             attributes: &[#(#attributes),*],
             regions: #regions,
             successors: #successors,
+            region_types: &[#(#region_types),*],
+            parents: &[#(#parents),*],
             variables: #variables,
             adding_poison: &[#(#adding_poison),*],
             form: #form,
@@ -157,6 +162,26 @@ fn value_field(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
             segments: #segments,
         }
     }
+}
+
+fn region_types(statement: &Statement<'_>, region: &Field<'_>) -> Option<TokenStream> {
+    let source = |expr: &Expr| {
+        let is_named = |field: &&Field<'_>| matches!(expr, Expr::Path(path) if path.path.is_ident(field.ident));
+        match statement.with_role(Role::Operand).chain(statement.with_role(Role::Result)).find(is_named) {
+            Some(field) => {
+                let (side, index) = (side(field.role), field.index);
+                quote!(__kirin::TypeSource::Field(#side, #index))
+            }
+            None => {
+                let compute = computed_type(statement, expr);
+                quote!(__kirin::TypeSource::Computed(#compute))
+            }
+        }
+    };
+    let [takes, yields] = [&region.takes, &region.yields]
+        .map(|list| option(list.as_ref().map(|list| list.iter().map(source)).map(|sources| quote!(&[#(#sources),*]))));
+    let (index, is_declared) = (region.index, region.takes.is_some() || region.yields.is_some());
+    is_declared.then(|| quote!(__kirin::RegionTypes { index: #index, takes: #takes, yields: #yields }))
 }
 
 /// A function that evaluates `expr` with the type variables and attributes that it mentions in scope.
@@ -242,7 +267,7 @@ fn hooks(options: &Options) -> TokenStream {
         "check" => quote! {
             check: __kirin::Some(|#stmt| {
                 let #typed: fn(&Self, ::kirin_core::StmtRef<'_>) -> #outcome = #expr;
-                #typed(&<Self as ::kirin_core::Statement>::read(&#stmt.parts()), #stmt)
+                #typed(&<Self as ::kirin_core::Statement>::read(&__kirin::StmtRefInternals::parts(#stmt)), #stmt)
             }),
         },
         _ => TokenStream::new(),

@@ -9,6 +9,7 @@ python_dialect! {
 
 /// Raises `AssertionError` unless its condition is true.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(format = "$condition(, $message)? : type($condition)(, type($message))?", meaning = Self::meaning)]
 pub struct Assert {
     /// What must be true.

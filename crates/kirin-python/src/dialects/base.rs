@@ -5,6 +5,7 @@ use kirin_dialects::{arith, cf, func};
 use super::constant::{Constant, Constants};
 use super::declare::prelude::*;
 use crate::julia;
+pub use crate::primitives::{Check, Contract, Defined, Test, Unbound};
 
 /// The `py.base` dialect.
 #[dialect(
@@ -18,94 +19,15 @@ use crate::julia;
 #[derive(Clone, Copy, Debug)]
 pub struct Base;
 
-/// The type that a [`Check`] asks for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Contract(pub PyType);
-
-impl Attribute for Contract {
-    fn to_attr(&self) -> Attr {
-        Attr::Type(self.0.clone().into())
-    }
-
-    fn from_attr(attr: &Attr) -> Option<Self> {
-        Type::from_attr(attr)?.downcast_ref().cloned().map(Self)
-    }
-
-    fn samples() -> Vec<Self> {
-        PyType::samples().into_iter().map(Self).collect()
-    }
-}
-
-operation! {
-    /// Its operand, or a `TypeError` if that is not of the type that an annotation promised.
-    #[statement(meaning = Self::meaning)]
-    Check(value) {
-        /// The type.
-        #[attribute]
-        pub contract: Contract,
-        /// The parameter's name.
-        #[attribute]
-        pub name: Text,
-    }
-}
-
-impl Check {
-    #[inline(always)]
-    fn meaning(&self, value: PyValue) -> Outcome {
-        if self.contract.0.contains(&value) { Ok(value) } else { Err(self.breach(&value)) }
-    }
-
-    #[cold]
-    fn breach(&self, value: &PyValue) -> Fault {
-        let (name, wanted) = (self.name.to_str_lossy(), self.contract.0.name());
-        Fault::raised(format!("TypeError: '{name}' must be {wanted}, not {}", PyType::of_value(value).name()))
-    }
-}
-
 static CHECK: StaticFolder<Check> = folder![
     #[rule(name = "known_to_hold")]
     |x: Any, Op(check): Op<_>| kinds::all(x.ty(), |ty| ty.is_subtype_of(&check.contract.0)).then_some(x),
 ];
 
-/// What a local variable holds before it is assigned.
-#[derive(Statement, Clone, Debug)]
-#[statement(pure, format = ": type($result)", meaning = || PyValue::Unbound)]
-pub struct Unbound {
-    /// The marker.
-    #[result(= Type::from(PyType::Unbound))]
-    pub result: Value,
-}
-
-operation! {
-    /// Its operand, or an `UnboundLocalError` if that is [`Unbound`].
-    #[statement(meaning = |this: &Self, value: PyValue| match value {
-        PyValue::Unbound => Err(Fault::raised(format!("UnboundLocalError: '{}' is read before it is assigned", this.name.to_str_lossy()))),
-        value => Ok(value),
-    })]
-    Defined(value) {
-        /// The variable's name.
-        #[attribute]
-        pub name: Text,
-    }
-}
-
 static DEFINED: StaticFolder<Defined> = folder![
     #[rule(name = "known_to_be")]
     |x: Any| kinds::all(x.ty(), |ty| !matches!(ty, PyType::Any | PyType::Var(_) | PyType::Unbound)).then_some(x),
 ];
-
-/// The truth of a value, as a branch takes it.
-#[derive(Statement, Clone, Debug)]
-#[statement(format = "$value : type($value)", meaning = |value: PyValue| value.is_true())]
-#[statement(pure_if = |test, lookup| is::<FixedTruth>(lookup, test.value))]
-pub struct Test {
-    /// The value.
-    #[operand(PyType)]
-    pub value: Value,
-    /// Its truth.
-    #[result(= Type::I1)]
-    pub result: Value,
-}
 
 static LOWERING: Lowerings = Lowerings::new(|table| {
     table.expression(|lowering, expr| match &expr.kind {

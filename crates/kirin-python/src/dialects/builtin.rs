@@ -20,8 +20,8 @@ macro_rules! extremum {
             $(#[$meta])*
             #[statement(traits(PythonCall($text)))]
             #[statement(pure_if = |this, lookup| this.items.len() > 1 && this.items.iter().all(|&item| is::<Numbers>(lookup, item)))]
-            #[statement(meaning = |meaning::Rest(items): meaning::Rest<PyValue>, folding: IsFolding| -> Outcome {
-                Ok(PyValue::extremum(&items, $is_max, folding.into())?)
+            #[statement(meaning = |meaning::Variadic(items): meaning::Variadic<PyValue>| -> Outcome {
+                Ok(PyValue::extremum(&items, $is_max)?)
             })]
             $name(..items)
         }

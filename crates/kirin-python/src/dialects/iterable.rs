@@ -9,7 +9,7 @@ python_dialect! {
 
 operation! {
     /// `range(stop)`, `range(start, stop)` or `range(start, stop, step)`.
-    #[statement(traits(PythonCall("range")), meaning = |meaning::Rest(bounds): meaning::Rest<PyValue>| -> Outcome { Ok(PyValue::range(&bounds)?) })]
+    #[statement(traits(PythonCall("range")), meaning = |meaning::Variadic(bounds): meaning::Variadic<PyValue>| -> Outcome { Ok(PyValue::range(&bounds)?) })]
     #[statement(pure_if = |this, lookup| matches!(this.items.len(), 1 | 2) && this.items.iter().all(|&bound| is::<Integral>(lookup, bound)))]
     Range(..items)
 }
@@ -23,6 +23,7 @@ operation! {
 
 /// One step of a `for`. A list is read afresh each time, so what the loop appends is seen.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(format = "$sequence[$position] : type($sequence), type($position) -> type($item), type($next)")]
 #[statement(meaning = |sequence: PyValue, position: PyValue| {
     let PyValue::Int(position) = position else { return Err(Fault::unsupported("a position must be an int")) };
@@ -40,10 +41,10 @@ pub struct Next {
     #[result(= Type::I1)]
     pub has_item: Value,
     /// That item; poison if there was none.
-    #[result(= Type::from(PyType::Any))]
+    #[result(= PyType::Any)]
     pub item: Value,
     /// The position after it.
-    #[result(= Type::from(PyType::Int))]
+    #[result(= PyType::Int)]
     pub next: Value,
 }
 

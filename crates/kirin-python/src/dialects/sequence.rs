@@ -2,6 +2,7 @@
 
 use super::declare::prelude::*;
 use super::iterable::items;
+pub use crate::primitives::Tuple;
 
 python_dialect! {
     /// The `py.sequence` dialect.
@@ -11,26 +12,11 @@ python_dialect! {
     tables(LOWERING, TYPES, JULIA)
 }
 
-type Operands = meaning::Rest<PyValue>;
-
-/// `value`, unless it is being folded and would be too large a constant.
-fn sized(value: PyValue, folding: IsFolding) -> Outcome {
-    if folding.0 && !value.fits(folding.into()) {
-        Err(Fault::unsupported("it is too large to fold"))
-    } else {
-        Ok(value)
-    }
-}
-
-operation! {
-    /// `(a, b)`.
-    #[statement(pure, meaning = |meaning::Rest(items): Operands, folding: IsFolding| sized(PyValue::tuple(items), folding))]
-    Tuple(..items)
-}
+type Operands = meaning::Variadic<PyValue>;
 
 operation! {
     /// `[a, b]`. Each run makes a new list, so two are never merged.
-    #[statement(meaning = |meaning::Rest(items): Operands| PyValue::List(crate::List::new(items)))]
+    #[statement(meaning = |meaning::Variadic(items): Operands| PyValue::List(crate::List::new(items)))]
     List(..items)
 }
 

@@ -10,10 +10,11 @@ python_dialect! {
 
 /// The items of an iterable, which must have exactly as many as there are results.
 #[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
 #[statement(format = "$value attr-dict : type($value) (-> type($results))?")]
 #[statement(check_type = |this, lookup| infer::check_typed(lookup, &[this.value], &this.results))]
 #[statement(pure_if = |this, lookup| kinds::all(lookup.ty(this.value), |ty| fixed_items(ty).is_some_and(|items| items.len() == this.results.len())))]
-#[statement(meaning = |this: &Self, value: PyValue| -> Outcome<_> { Ok(meaning::Rest(value.unpack(this.results.len())?)) })]
+#[statement(meaning = |this: &Self, value: PyValue| -> Outcome<_> { Ok(meaning::Variadic(value.unpack(this.results.len())?)) })]
 pub struct Unpack {
     /// The iterable.
     #[operand(PyType)]
@@ -22,7 +23,7 @@ pub struct Unpack {
     #[attribute(default)]
     pub names: Vec<Text>,
     /// The items.
-    #[result(= Type::from(PyType::Any))]
+    #[result(= PyType::Any)]
     pub results: Vec<Value>,
 }
 

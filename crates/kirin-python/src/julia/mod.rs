@@ -6,7 +6,7 @@
 mod literal;
 
 use std::any::Any;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use kirin_core::prelude::*;
 use kirin_core::{Extension, Result};
@@ -59,7 +59,14 @@ impl EmitterTable {
     }
 }
 
+impl fmt::Debug for EmitterTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EmitterTable").finish_non_exhaustive()
+    }
+}
+
 /// The statement that is being written.
+#[derive(Debug)]
 pub struct Emitter<'a> {
     stmt: StmtRef<'a>,
     /// What the names of variables start with, so that none hides a function.

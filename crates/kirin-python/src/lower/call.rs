@@ -5,8 +5,8 @@ use kirin_core::{Dictionary, FloatFormat, FromDatum, Result, StatementKind};
 use kirin_dialects::func::{Call, Func};
 
 use super::Lowering;
-use crate::dialects::base::{Check, Contract};
-use crate::dialects::sequence::Tuple;
+use crate::primitives::Tuple;
+use crate::primitives::{Check, Contract};
 use crate::syntax::{Arguments, Expr, ExprKind};
 use crate::{PyType, PyValue};
 
@@ -73,8 +73,9 @@ fn call_function(
     let (given, taken) =
         (arguments.positional.len(), parameters.iter().filter(|parameter| parameter.is_positional).count());
     if given > taken {
+        let noun = if taken == 1 { "argument" } else { "arguments" };
         return Err(
-            lowering.error(format!("TypeError: {name}() takes {taken} positional arguments, but is given {given}"))
+            lowering.error(format!("TypeError: {name}() takes {taken} positional {noun}, but is given {given}"))
         );
     }
     let mut values: Vec<Option<Value>> = lowering.exprs(&arguments.positional)?.into_iter().map(Some).collect();
@@ -91,7 +92,7 @@ fn call_function(
         let missing = || format!("TypeError: {name}() is missing the argument '{}'", parameter.name.to_str_lossy());
         value
             .map(Operand::from)
-            .or(parameter.default.clone().map(|default| crate::dialects::constant::Constant::new(default).into()))
+            .or(parameter.default.clone().map(|default| crate::primitives::Constant::new(default).into()))
             .ok_or_else(missing)
     });
     let operands: Vec<Operand> = operands.collect::<Result<_, _>>().map_err(|message| lowering.error(message))?;
@@ -106,13 +107,13 @@ fn call_statement(
 ) -> Result<Value> {
     let mut positional = lowering.exprs(&arguments.positional)?.into_iter();
     let mut fields: Vec<Vec<Value>> =
-        kind.operands().map(|(_, _, most)| positional.by_ref().take(most).collect()).collect();
+        kind.operands().map(|(_, count)| positional.by_ref().take(*count.end()).collect()).collect();
     if positional.next().is_some() {
         return Err(lowering.error(format!("TypeError: {name}() is given too many arguments")));
     }
     let mut attributes = Dictionary::EMPTY;
     for (keyword, expr) in &arguments.keywords {
-        match kind.operands().position(|(field, _, most)| field == keyword && most == 1) {
+        match kind.operands().position(|(field, count)| field == keyword && *count.end() == 1) {
             Some(position) if fields[position].is_empty() => fields[position].push(lowering.expr(expr)?),
             Some(_) => return Err(lowering.error(format!("TypeError: {name}() is given '{keyword}' twice"))),
             None if kind.attributes().any(|field| field == keyword) => {
@@ -121,8 +122,8 @@ fn call_statement(
             None => return Err(lowering.error(format!("TypeError: {name}() has no parameter '{keyword}'"))),
         }
     }
-    for (index, ((field, least, _), values)) in kind.operands().zip(&mut fields).enumerate() {
-        if values.len() < least {
+    for (index, ((field, count), values)) in kind.operands().zip(&mut fields).enumerate() {
+        if values.len() < *count.start() {
             return Err(lowering.error(format!("TypeError: {name}() is missing the argument '{field}'")));
         }
         let Some(wanted) = kind.operand_type(index).and_then(|ty| ty.downcast_ref::<PyType>().cloned()) else {

@@ -7,7 +7,7 @@ use kirin_core::prelude::*;
 use kirin_dialects::cf::{Br, CondBr};
 
 use super::{Local, Lowering};
-use crate::dialects::base::Test;
+use crate::primitives::Test;
 use crate::syntax::{self, Expr, ExprKind, StmtKind};
 
 /// A way through the function that has been put aside, to go on later or to be joined with others.

@@ -7,6 +7,7 @@ mod module;
 
 use std::any::Any;
 use std::collections::HashMap;
+use std::fmt;
 
 use kirin_core::prelude::*;
 use kirin_core::{Extension, Location, Result};
@@ -16,7 +17,7 @@ pub(crate) use call::{Parameter, call};
 pub use module::lower;
 pub(crate) use module::lower_expression;
 
-use crate::dialects::base::{Defined, Unbound};
+use crate::primitives::{Defined, Unbound};
 use crate::syntax::{self, Expr};
 use crate::{PyType, PyValue};
 use module::Globals;
@@ -45,7 +46,7 @@ type StatementRule = fn(&mut Lowering<'_>, &syntax::Stmt) -> Result<bool>;
 type TargetRule = fn(&mut Lowering<'_>, &Expr, Value) -> Result<bool>;
 
 /// The contents of [`Lowerings`]. A rule that declines, with `None` or `false`, must emit nothing.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct LoweringTable {
     expressions: Vec<ExpressionRule>,
     statements: Vec<StatementRule>,
@@ -94,6 +95,12 @@ pub struct Lowering<'a> {
     slots: HashMap<String, usize>,
     locals: Vec<Local>,
     loops: Vec<flow::Loop>,
+}
+
+impl fmt::Debug for Lowering<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Lowering").finish_non_exhaustive()
+    }
 }
 
 impl Lowering<'_> {
@@ -173,7 +180,7 @@ impl Lowering<'_> {
     /// Gives a constant.
     pub fn constant(&mut self, value: &PyValue) -> Result<Value> {
         let constant = value.to_constant().ok_or_else(|| self.error("this value cannot be a constant"))?;
-        self.emit(crate::dialects::constant::Constant::new(constant))
+        self.emit(crate::primitives::Constant::new(constant))
     }
 
     /// Whether `name` means a variable, constant or function of the program here, and so no built-in.

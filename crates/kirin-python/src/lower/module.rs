@@ -11,7 +11,7 @@ use kirin_dialects::func::{Func, Return};
 use super::call::Parameter;
 use super::flow::assigned_names;
 use super::{Local, Lowering, LoweringTable, PythonCall, annotation};
-use crate::dialects::base::{Check, Contract};
+use crate::primitives::{Check, Contract};
 use crate::syntax::{self, Expr, ExprKind, Function, StmtKind, read_expression, read_module};
 use crate::{PyType, PyValue};
 
@@ -210,7 +210,7 @@ impl Globals {
             }
             lowering.body(std::slice::from_ref(stmt))?;
             let values = names.iter().map(|name| lowering.load(name)).collect::<Result<Vec<_>>>()?;
-            lowering.emit(crate::dialects::sequence::Tuple::new(values))
+            lowering.emit(crate::primitives::Tuple::new(values))
         })?;
         let values = PyValue::from_datum(&values)
             .and_then(|values| values.frozen().and_then(|values| values.unpack(names.len())).ok());

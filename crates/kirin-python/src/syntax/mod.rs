@@ -52,7 +52,7 @@ pub enum ExprKind {
     List(Vec<Expr>),
     /// `...`.
     Ellipsis,
-    /// Anything else, by its name.
+    /// Anything else, by what a message calls it. A later release may give it a variant of its own.
     Other(&'static str),
 }
 
@@ -104,7 +104,7 @@ pub enum StmtKind {
     Pass,
     /// `def`.
     Function(Function),
-    /// Anything else, by its name.
+    /// Anything else, by what a message calls it. A later release may give it a variant of its own.
     Other(&'static str),
 }
 

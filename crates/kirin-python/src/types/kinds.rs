@@ -24,7 +24,9 @@ macro_rules! kinds {
         pub(crate) struct $name;
 
         impl TypeConstraint for $name {
-            const EXPECTED: &'static str = $expected;
+            fn expected() -> String {
+                $expected.into()
+            }
 
             fn accepts(ty: &Type) -> bool {
                 all(ty, $test)

@@ -118,3 +118,10 @@ impl CustomType for PyType {
         ints.chain(floats).chain(others).chain(pairs).filter(|value| self.contains(value)).map(Datum::from).collect()
     }
 }
+
+impl PyValue {
+    /// The constant that stands for this value, unless it is or holds a mutable list or a user's object.
+    pub fn to_constant(&self) -> Option<Constant> {
+        self.is_constant().then(|| Constant::new(PyType::of_value(self).into(), self.clone()))
+    }
+}

@@ -7,20 +7,12 @@ use super::{BinaryOp, Exception, Outcome, PyValue, Room, UnaryOp, float, integer
 
 impl PyValue {
     /// `self op other`.
-    #[inline]
     pub(crate) fn binary(&self, op: BinaryOp, other: &PyValue, room: Room) -> Outcome {
-        match self.machine_binary(op, other) {
-            Some(result) => Ok(result),
-            None => self.general_binary(op, other, room, ""),
-        }
+        self.general_binary(op, other, room, "")
     }
 
     /// `self op= other`: changes a list on the left, and is otherwise [`Self::binary`].
-    #[inline]
     pub(crate) fn binary_in_place(&self, op: BinaryOp, other: &PyValue, room: Room) -> Outcome {
-        if let Some(result) = self.machine_binary(op, other) {
-            return Ok(result);
-        }
         match (self, op) {
             (Self::List(list), BinaryOp::Add) => list.extend(other, room)?,
             (Self::List(list), BinaryOp::Mult) if other.as_wide().is_some() => list.repeat(other, room)?,
@@ -29,7 +21,7 @@ impl PyValue {
         Ok(self.clone())
     }
 
-    /// `self op other`, if machine words are enough for it.
+    /// What [`Self::binary`] gives, if machine words are enough for it.
     #[inline(always)]
     pub(crate) fn machine_binary(&self, op: BinaryOp, other: &PyValue) -> Option<PyValue> {
         match (self, other) {

@@ -82,8 +82,8 @@ impl PyValue {
         }
     }
 
-    /// `max(*arguments)` or `min(*arguments)`. Nothing is allocated, so any room is enough.
-    pub(crate) fn extremum(arguments: &[PyValue], is_max: bool, _room: Room) -> Outcome {
+    /// `max(*arguments)` or `min(*arguments)`.
+    pub(crate) fn extremum(arguments: &[PyValue], is_max: bool) -> Outcome {
         let (name, beats) = if is_max { ("max", CompareOp::Gt) } else { ("min", CompareOp::Lt) };
         let best = match arguments {
             [] => return Err(type_error(format!("{name} expected at least 1 argument, got 0"))),

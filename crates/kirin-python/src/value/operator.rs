@@ -2,6 +2,7 @@
 
 /// An arithmetic or bitwise operator, named as in Python's `ast` module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum BinaryOp {
     /// `+`
     Add,
@@ -54,6 +55,7 @@ impl BinaryOp {
 
 /// A prefix operator, named as in Python's `ast` module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum UnaryOp {
     /// `+`
     UAdd,
@@ -79,6 +81,7 @@ impl UnaryOp {
 
 /// A comparison operator, named as in Python's `ast` module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum CompareOp {
     /// `==`
     Eq,

@@ -1,9 +1,12 @@
 //! What rules match on: the IR itself, or the classes of an e-graph.
 
+mod snapshot;
+
+use kirin_core::__private::methods::*;
 use kirin_core::__private::{Parts, StatementInfo};
 use kirin_core::{Constant, Group, Ir, Lookup, Stmt, Type, Value};
 
-use crate::saturate::Snapshot;
+pub(crate) use snapshot::{Class, FlatNode, Operation, Snapshot, kind_bit};
 
 /// A definition is a statement of the IR or a node of the e-graph, by its index.
 #[derive(Clone, Copy)]

@@ -1,142 +1,27 @@
 //! All the rules of a group, indexed by statement, and how they are tried.
 
-use std::fmt;
+mod rule;
+
 use std::ops::ControlFlow;
 
-use kirin_core::__private::{Bound, Condition, Results, StatementInfo};
-use kirin_core::{Datum, Error, Group, Location, Value};
-use smallvec::SmallVec;
+use kirin_core::__private::methods::*;
+use kirin_core::__private::{Condition, StatementInfo};
+use kirin_core::{Group, Value};
 
-use crate::folder::{AnyRule, FolderContents, Header};
-use crate::graph::Graph;
+pub(crate) use rule::Body;
+pub use rule::Rule;
+
+use crate::context::Context;
+use crate::folder::FolderContents;
+use crate::graph::{Graph, kind_bit};
 use crate::matcher::{Cursor, Pattern};
-use crate::rewrite::{AnyRewrite, RewriteContents};
-use crate::site::Context;
-
-/// A rule of a group: a fold, a rewrite, or the folding of a statement's constant operands by its meaning.
-///
-/// It displays as its name and `file:line`.
-pub struct Rule {
-    name: String,
-    pub(crate) dialect: &'static str,
-    pub(crate) kind: u16,
-    pub(crate) body: Body,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Body {
-    Fold(&'static dyn AnyRule),
-    Meaning,
-    Rewrite(&'static dyn AnyRewrite),
-}
-
-impl Rule {
-    /// The statement's name, a `/`, and the rule's name or else its position from 1: `arith.addi/merge_constants`.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn header(&self) -> Option<Header> {
-        match self.body {
-            Body::Fold(rule) => Some(rule.header()),
-            Body::Rewrite(rewrite) => Some(rewrite.header()),
-            Body::Meaning => None,
-        }
-    }
-
-    /// Where it is written. Folding by the meaning is written nowhere.
-    pub fn location(&self) -> Option<&'static std::panic::Location<'static>> {
-        self.header().map(|header| header.location)
-    }
-
-    /// Whether it claims that both sides are equal on all inputs, poison included.
-    pub fn is_exact(&self) -> bool {
-        self.header().is_none_or(|header| header.is_exact)
-    }
-
-    /// Whether it runs only in saturation.
-    pub fn explores(&self) -> bool {
-        self.header().is_some_and(|header| header.explores)
-    }
-
-    /// Whether it edits the IR directly, and so runs only in the greedy driver.
-    pub fn is_rewrite(&self) -> bool {
-        matches!(self.body, Body::Rewrite(_))
-    }
-
-    /// An error that blames this rule for what it did at `location`.
-    pub(crate) fn blame(&self, mistake: &str, location: Location) -> Error {
-        Error::new(format!("the rule {self} is wrong: {mistake}")).at(location)
-    }
-
-    /// Runs a fold or the meaning, in one order of the operands. Answers are left in the context.
-    #[inline]
-    pub(crate) fn run(&self, operands: Cursor<'_>) -> ControlFlow<()> {
-        match self.body {
-            Body::Fold(rule) => rule.run(operands),
-            Body::Meaning if !operands.is_swapped => fold_constants(operands.context),
-            Body::Meaning | Body::Rewrite(_) => ControlFlow::Continue(()),
-        }
-    }
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)?;
-        self.location().map_or(Ok(()), |location| write!(f, " ({}:{})", location.file(), location.line()))
-    }
-}
-
-impl fmt::Debug for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-/// Notes whether a meaning left anything open, in which case its first answer only refines the statement.
-struct FirstChoice(bool);
-
-impl kirin_core::__private::Chooser for FirstChoice {
-    fn index_below(&mut self, count: usize) -> usize {
-        self.0 |= count > 1;
-        0
-    }
-
-    fn any_value(&mut self, _: &kirin_core::Type, first: Datum) -> Datum {
-        self.0 = true;
-        first
-    }
-}
-
-/// Answers with the statement's results, if its operands are constants on which it does not fault.
-fn fold_constants(context: &Context<'_>) -> ControlFlow<()> {
-    let (graph, mut results, mut choice) = (context.graph, Results::new(), FirstChoice(false));
-    let parts = graph.parts(context.root);
-    let operands: Option<SmallVec<[Datum; 3]>> =
-        parts.operands.clone().map(|value| Some(graph.constant(value)?.datum().clone())).collect();
-    let evaluated = operands.and_then(|operands| {
-        let slots: SmallVec<[u32; 4]> = (0..operands.len() as u32).collect();
-        Bound::new(&parts, &graph)?.evaluate(&operands, &slots, &mut results, Some(&mut choice)).ok()
-    });
-    if evaluated.is_none() {
-        return ControlFlow::Continue(());
-    }
-    context.conclude(context.stager(|stager| {
-        stager.plan.clear();
-        stager.plan.is_inexact = choice.0;
-        results.into_iter().try_for_each(|datum| stager.give_datum(datum))
-    }))
-}
+use crate::rewrite::RewriteContents;
 
 /// What one operand is, or what it must be one of, as bits. The rest of the bits stand for kinds of statement, several to a bit.
-pub(crate) type Traits = u64;
-pub(crate) const CONSTANT: Traits = 1;
-pub(crate) const POISON: Traits = 2;
+type Traits = u64;
+const CONSTANT: Traits = 1;
+const POISON: Traits = 2;
 const ANYTHING: Traits = 4;
-
-pub(crate) fn kind_bit(kind: u16) -> Traits {
-    8 << (kind % 61)
-}
 
 /// The traits of the first three operands, then those of all together.
 type Profile = [Traits; 4];
@@ -181,19 +66,19 @@ impl RuleSet {
         for (dialect, info, body) in folds.chain(meanings).chain(rewrites) {
             let Some(kind) = group.kind_of(info) else { continue };
             counts[usize::from(kind)] += 1;
-            let mut rule = Rule { name: format!("{}/", group.kind(kind).name), dialect, kind, body };
-            rule.name += &match rule.header() {
+            let name = match body.header() {
                 None => "meaning".to_owned(),
                 Some(header) if header.name.is_empty() => counts[usize::from(kind)].to_string(),
                 Some(header) => header.name.to_owned(),
             };
-            set.add(group, rule);
+            let (name, index) = (format!("{}/{name}", group.kind(kind).name).into(), set.rules.len() as u32);
+            set.add(group, Rule { name, index, dialect, kind, body });
         }
         set
     }
 
     fn add(&mut self, group: &Group, rule: Rule) {
-        let (index, lists) = (self.rules.len() as u32, &mut self.by_kind[usize::from(rule.kind)]);
+        let (index, lists) = (rule.index, &mut self.by_kind[usize::from(rule.kind)]);
         let info = group.kind(rule.kind).info;
         match rule.body {
             Body::Rewrite(_) => lists.rewrites.push(index),

@@ -1,29 +1,12 @@
-//! A dialect: a named set of statements, with their types, attributes and rules.
+//! The static description of a dialect, which `#[dialect]` writes.
 
-use std::any::Any;
+#![allow(missing_docs, reason = "plumbing for generated code")]
 
+use super::Extension;
 use crate::statement::info::{StatementInfo, UNKNOWN};
 use crate::text::Parser;
 use crate::{Attr, Attribute, CustomAttr, CustomType, Datum, Result, Statement, Type};
 
-/// A dialect, declared with [`#[dialect]`](macro@crate::dialect) on a unit struct.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a dialect", note = "add `#[dialect(name = \"..\")]` to it")]
-pub trait Dialect: 'static {
-    #[doc(hidden)]
-    fn info() -> &'static DialectInfo;
-}
-
-/// Something that a dialect carries for another crate to find, such as a folder or an interpreter table.
-#[diagnostic::on_unimplemented(
-    message = "a dialect cannot carry a `{Self}`",
-    note = "list the `static` that holds a folder, rewrites, transfer functions or a table"
-)]
-pub trait Extension: Sync + 'static {
-    /// What [`Group::extensions`](crate::Group::extensions) finds, by its type.
-    fn contents(&'static self) -> Box<dyn Any>;
-}
-
-#[doc(hidden)]
 pub struct DialectInfo {
     pub name: &'static str,
     pub statements: &'static [StatementEntry],
@@ -35,7 +18,6 @@ pub struct DialectInfo {
     pub extensions: &'static [&'static dyn Extension],
 }
 
-#[doc(hidden)]
 pub struct TypeEntry {
     pub name: &'static str,
     pub parse: fn(&mut Parser<'_>) -> Result<Type>,
@@ -54,7 +36,6 @@ impl TypeEntry {
     }
 }
 
-#[doc(hidden)]
 pub struct AttrEntry {
     pub name: &'static str,
     pub parse: fn(&mut Parser<'_>) -> Result<Attr>,
@@ -67,7 +48,6 @@ impl AttrEntry {
 }
 
 #[derive(Clone, Copy)]
-#[doc(hidden)]
 pub struct StatementEntry {
     name: &'static str,
     pub info: fn() -> &'static StatementInfo,
@@ -80,7 +60,6 @@ impl StatementEntry {
 }
 
 /// Collects a dialect's statements at compile time.
-#[doc(hidden)]
 pub struct StatementList<const N: usize> {
     pub entries: [StatementEntry; N],
     length: usize,

@@ -1,5 +1,8 @@
 //! Checks that IR is well formed.
 
+mod nesting;
+
+use crate::error::counted;
 use crate::statement::typing::check_types;
 use crate::traits::{GraphRegions, NoTerminator, SingleBlock, SymbolScope, SymbolUser};
 use crate::{Block, DominatorTree, Ir, Region, Result, StmtRef, SymbolTable, Value, limits};
@@ -14,8 +17,15 @@ impl StmtRef<'_> {
                 return Err(self.error("each of its regions can have only one block"));
             }
         }
-        let own = self.info().check.filter(|_| !self.is_partial());
-        own.map_or(Ok(()), |check| check(self).map_err(|message| self.error(message)))
+        // The root of a nested IR sees neither its parent nor its operands; it is checked from outside.
+        if self != self.ir().root() {
+            nesting::check_parent(self)?;
+        }
+        if self.is_partial() {
+            return Ok(());
+        }
+        nesting::check_regions(self)?;
+        self.info().check.map_or(Ok(()), |check| check(self).map_err(|message| self.error(message)))
     }
 
     /// Checks the types of this statement alone against its fields' constraints, and runs its own `check_type`.
@@ -36,8 +46,7 @@ impl StmtRef<'_> {
     }
 
     /// Whether a value may be used above its definition in `region`, which is one of this statement's.
-    #[doc(hidden)]
-    pub fn is_graph_region(self, region: Region) -> bool {
+    pub(crate) fn is_graph_region(self, region: Region) -> bool {
         (self.is_unknown() || self.has_trait::<GraphRegions>()) && self.body().single_block(region).is_some()
     }
 
@@ -166,7 +175,10 @@ impl<'a> Verifier<'a> {
             }
             let (given, taken) = (passed.len(), ir.arguments(block).len());
             if given != taken {
-                return Err(stmt.error(format_args!("successor {index} takes {taken} arguments, but is given {given}")));
+                return Err(stmt.error(format_args!(
+                    "successor {index} takes {}, but is given {given}",
+                    counted(taken, "argument")
+                )));
             }
             let mut types = passed.zip(ir.arguments(block)).map(|(given, taken)| (ir.ty(given), ir.ty(taken)));
             if let Some((given, taken)) =

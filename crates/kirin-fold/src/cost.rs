@@ -1,15 +1,15 @@
 //! What a statement costs.
 
 use kirin_core::__private::Parts;
+use kirin_core::__private::methods::*;
 use kirin_core::{Constant, Ir, Lookup, Statement, StmtRef, Type, Value, Values};
 
-use crate::Optimizer;
 use crate::graph::Graph;
 
 pub(crate) type CostModel = Box<dyn Fn(&Candidate<'_>) -> u64 + Send + Sync>;
 
 /// Wide enough that no sum of costs overflows.
-pub(super) type Cost = u128;
+pub(crate) type Cost = u128;
 
 /// A statement that a cost model is asked about. It may not exist in the IR yet.
 pub struct Candidate<'a> {
@@ -54,23 +54,23 @@ impl Lookup for Candidate<'_> {
 
 /// By default statements are counted, and declared costs break ties.
 #[inline]
-pub(super) fn of(graph: Graph<'_>, definition: u32, optimizer: &Optimizer) -> Cost {
-    match &optimizer.cost_model {
+pub(crate) fn of(graph: Graph<'_>, definition: u32, model: Option<&CostModel>) -> Cost {
+    match model {
         Some(model) => model(&Candidate { graph, kind: graph.kind(definition), parts: graph.parts(definition) }).into(),
         None => (1 << 64) + Cost::from(graph.info(definition).cost),
     }
 }
 
-pub(super) fn of_stmt(stmt: StmtRef<'_>, optimizer: &Optimizer) -> Cost {
-    if stmt.is_constant() { 0 } else { of(Graph::Ir(stmt.ir()), stmt.id().index() as u32, optimizer) }
+pub(crate) fn of_stmt(stmt: StmtRef<'_>, model: Option<&CostModel>) -> Cost {
+    if stmt.is_constant() { 0 } else { of(Graph::Ir(stmt.ir()), stmt.id().index() as u32, model) }
 }
 
 /// The cost of all that is stored in `ir` and does work: yields and returns do none.
-pub(super) fn of_ir(ir: &Ir, optimizer: &Optimizer) -> Cost {
+pub(crate) fn of_ir(ir: &Ir, model: Option<&CostModel>) -> Cost {
     let (mut total, mut pending) = (0, vec![ir.root()]);
     while let Some(parent) = pending.pop() {
         for stmt in parent.children().filter(|stmt| !stmt.is_terminator() || stmt.has_structure()) {
-            total += of_stmt(stmt, optimizer);
+            total += of_stmt(stmt, model);
             pending.extend(Some(stmt).filter(|stmt| stmt.has_structure() && !stmt.is_isolated()));
         }
     }

@@ -1,0 +1,103 @@
+//! What generated code and `kirin-fold` need. It is no part of the API, and changes between releases.
+
+#![allow(missing_docs, reason = "plumbing for generated code")]
+
+pub use core::option::Option::{self, None, Some};
+pub use core::result::Result::{self, Ok};
+pub use std::boxed::Box;
+use std::ops::Range;
+pub use std::vec::Vec;
+
+pub use crate::__opaque_debug as opaque_debug;
+pub use crate::attr::Attributes;
+pub use crate::dialect::info::{AttrEntry, DialectInfo, StatementEntry, StatementList, TypeEntry};
+pub use crate::ir::{Change, DominatorTree, Interner, new_owner};
+pub use crate::meaning::bound::{Bound, bind};
+pub use crate::meaning::evaluation::Chooser;
+pub use crate::statement::contents::Contents;
+pub use crate::statement::info::*;
+pub use crate::statement::parts::{FieldOf, Parts, field, present};
+pub use crate::statement::typing::{IntoType, TypeScope, Types, check_types, infer_results};
+pub use crate::statement::{Interface, Sealed};
+
+use crate::group::Kind;
+use crate::{Constant, Draft, Group, Ir, Location, Region, Stmt, StmtRef, Type, Value, Values};
+
+/// Writes a trait that hands on the crate-private methods of the same names, so that no public type has them in sight.
+macro_rules! expose {
+    ($name:ident $(<$lifetime:lifetime>)? for $ty:ty {
+        $(fn $method:ident $(<$generic:ident>)? ($($parameter:ident: $kind:ty),*) $(-> $output:ty)?;)*
+    }) => {
+        pub trait $name $(<$lifetime>)?: Sized {
+            $(fn $method $(<$generic>)? ($($parameter: $kind),*) $(-> $output)?;)*
+        }
+
+        impl $(<$lifetime>)? $name $(<$lifetime>)? for $ty {
+            $(#[inline]
+            #[track_caller]
+            fn $method $(<$generic>)? ($($parameter: $kind),*) $(-> $output)? {
+                Self::$method($($parameter),*)
+            })*
+        }
+    };
+}
+
+expose!(IrInternals for Ir {
+    fn owner(self: &Self) -> u32;
+    fn checkpoint(self: &Self) -> Self;
+    fn set_journal(self: &mut Self, enabled: bool);
+    fn without_journal<T>(self: &mut Self, edit: impl FnOnce(&mut Self) -> T) -> T;
+    fn take_changes(self: &mut Self, empty: &mut Vec<Change>);
+    fn has_changes(self: &Self) -> bool;
+    fn locate(self: &Self, stored: u32) -> Location;
+    fn type_id(self: &Self, value: Value) -> u32;
+    fn insert_checked(self: &mut Self, before: Stmt, kind: u16, attributes: Attributes, operands: &[u32], types: &[Type]) -> Stmt;
+});
+
+expose!(StmtRefInternals<'a> for StmtRef<'a> {
+    fn kind(self: Self) -> u16;
+    fn info(self: Self) -> &'static StatementInfo;
+    fn attributes(self: Self) -> &'a Attributes;
+    fn attributes_id(self: Self) -> u32;
+    fn parts(self: Self) -> Parts<'a>;
+    fn has_structure(self: Self) -> bool;
+    fn origin(self: Self) -> u32;
+    fn is_graph_region(self: Self, region: Region) -> bool;
+});
+
+expose!(GroupInternals for Group {
+    fn has_kinds_of(self: &Self, other: &Group) -> bool;
+    fn dialects(self: &Self) -> impl Iterator<Item = &'static DialectInfo>;
+    fn kinds(self: &Self) -> &[Kind];
+    fn kind(self: &Self, index: u16) -> &Kind;
+    fn kind_of(self: &Self, info: &StatementInfo) -> Option<u16>;
+    fn constant_holder(self: &Self, user: Option<u16>, constant: &Constant) -> Option<(u16, Attributes)>;
+});
+
+expose!(ValueInternals for Value {
+    fn from_raw(owner: u32, id: u32) -> Self;
+    fn owner(self: Self) -> u32;
+});
+
+expose!(StmtInternals for Stmt {
+    fn from_raw(owner: u32, id: u32) -> Self;
+});
+
+expose!(ValuesInternals<'a> for Values<'a> {
+    fn from_ids(owner: u32, ids: &'a [u32]) -> Self;
+    fn from_range(owner: u32, range: Range<u32>) -> Self;
+    fn ids(self: &Self) -> &'a [u32];
+});
+
+#[inline]
+pub fn contents<S>(draft: Draft<S>) -> Contents {
+    draft.contents
+}
+
+/// Brings the methods above into sight.
+pub mod methods {
+    pub use super::{
+        GroupInternals as _, IrInternals as _, StmtInternals as _, StmtRefInternals as _, ValueInternals as _,
+        ValuesInternals as _,
+    };
+}

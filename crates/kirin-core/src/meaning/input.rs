@@ -1,0 +1,100 @@
+//! The parameters of a meaning.
+
+use super::Fault;
+use super::evaluation::Evaluation;
+use crate::{CustomType, FromDatum, Type};
+
+/// A parameter that takes an optional operand.
+#[derive(Clone, Debug)]
+pub struct Optional<T>(pub Option<T>);
+
+/// A parameter that takes all the remaining operands; or, when it is returned, any number of results.
+#[derive(Clone, Debug)]
+pub struct Variadic<T>(pub Vec<T>);
+
+/// A parameter that takes no operand: the type of the first result, or of its lanes if the statement is elementwise.
+///
+/// `T` is [`Type`], or the [`CustomType`] that the result is declared to have.
+#[derive(Clone, Debug)]
+pub struct ResultType<T = Type>(pub T);
+
+/// A parameter that takes no operand: whether the program is being optimized rather than run. A meaning whose result
+/// would be too large for a constant can then fault, and so leave the statement for run time.
+#[derive(Clone, Copy, Debug)]
+pub struct IsFolding(pub bool);
+
+/// A parameter of a meaning.
+///
+/// | Type | Takes |
+/// |---|---|
+/// | any [`FromDatum`] | one operand; if it is poison, the results are poison and the meaning is not called |
+/// | `Option<T>` | one operand, with `None` for poison |
+/// | [`Optional`], [`Variadic`], [`ResultType`], [`IsFolding`] | see each |
+///
+/// To take a type of your own, implement [`FromDatum`]: this trait cannot be implemented outside Kirin.
+#[diagnostic::on_unimplemented(message = "`{Self}` cannot be a parameter of a meaning")]
+pub trait Input: Sized {
+    /// `None` makes the results poison.
+    #[doc(hidden)]
+    fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: FromDatum> Input for T {
+    #[inline(always)]
+    fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
+        let datum = evaluation.next_operand()?;
+        match T::from_datum(datum) {
+            None if !datum.is_poison() => {
+                Err(Fault::unsupported("an operand is of a kind that it cannot compute with"))
+            }
+            value => Ok(value),
+        }
+    }
+}
+
+impl<T: FromDatum> Input for Option<T> {
+    #[inline(always)]
+    fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
+        T::take(evaluation).map(Some)
+    }
+}
+
+impl<T: Input> Input for Optional<T> {
+    fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
+        if evaluation.slots.is_empty() {
+            return Ok(Some(Self(None)));
+        }
+        Ok(T::take(evaluation)?.map(|value| Self(Some(value))))
+    }
+}
+
+impl<T: Input> Input for Variadic<T> {
+    fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
+        let values: Result<Option<_>, _> = (0..evaluation.slots.len()).map(|_| T::take(evaluation)).collect();
+        Ok(values?.map(Self))
+    }
+}
+
+impl Input for IsFolding {
+    #[inline(always)]
+    fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
+        Ok(Some(Self(evaluation.chooser.is_some())))
+    }
+}
+
+impl Input for ResultType {
+    fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
+        let ty = evaluation.result_types.first().ok_or_else(|| Fault::unsupported("it has no result"))?;
+        Ok(Some(Self(ty.clone())))
+    }
+}
+
+impl<T: CustomType + Clone> Input for ResultType<T> {
+    fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
+        match evaluation.result_types.first().and_then(Type::downcast_ref::<T>) {
+            Some(ty) => Ok(Some(Self(ty.clone()))),
+            None => Err(Fault::unsupported(format!("it has no result of type `!{}`", T::NAME))),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What a statement computes: one function, which the interpreter, the constant folder and the rule checker all call.
+//!
+//! Name the function in `#[statement(meaning = ..)]`. It may take `&Self` first, then one [`Input`] an operand, and it
+//! returns an [`Output`]. If the statement is `elementwise` it is written for one lane.
+
+pub(crate) mod bound;
+pub(crate) mod evaluation;
+mod fault;
+mod input;
+mod output;
+
+pub use fault::{Fault, FaultKind};
+pub use input::{Input, IsFolding, Optional, ResultType, Variadic};
+pub use output::{AnyValue, Either, OneOf, Output};
+
+use evaluation::Evaluation;
+
+/// A function that can be the meaning of the statement `S`. `Signature` only tells the implementations apart.
+///
+/// This trait cannot be implemented outside Kirin.
+#[diagnostic::on_unimplemented(
+    message = "this cannot be the meaning of `{S}`",
+    label = "check the types of its parameters and of its result",
+    note = "a meaning may take `&Self`, then takes up to six `meaning::Input`s, and returns a `meaning::Output`"
+)]
+pub trait Meaning<S, Signature>: Send + Sync + 'static {
+    #[doc(hidden)]
+    fn evaluate(&self, statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault>;
+}
+
+macro_rules! for_arity {
+    ($($input:ident $value:ident),*) => {
+        for_arity!(@meaning fn($($input),*), Fn($($input),*), _statement (), $($input $value),*);
+        for_arity!(@meaning (S, fn($($input),*)), Fn(&S, $($input),*), statement (statement,), $($input $value),*);
+
+        impl<$($input: Output),*> Output for ($($input,)*) {
+            #[inline(always)]
+            fn give(self, _evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
+                let ($($value,)*) = self;
+                $($value.give(_evaluation)?;)*
+                Ok(())
+            }
+        }
+    };
+    (@meaning $signature:ty, Fn($($parameter:ty),* $(,)?), $statement:ident ($($first:tt)*), $($input:ident $value:ident),*) => {
+        #[diagnostic::do_not_recommend]
+        impl<S, Function, Out: Output, $($input: Input),*> Meaning<S, $signature> for Function
+        where
+            Function: Fn($($parameter),*) -> Out + Send + Sync + 'static,
+        {
+            #[inline(always)]
+            fn evaluate(&self, $statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
+                $(let Some($value) = $input::take(evaluation)? else {
+                    evaluation.give_poison();
+                    return Ok(());
+                };)*
+                self($($first)* $($value),*).give(evaluation)
+            }
+        }
+    };
+}
+
+for_arity!();
+for_arity!(A a);
+for_arity!(A a, B b);
+for_arity!(A a, B b, C c);
+for_arity!(A a, B b, C c, D d);
+for_arity!(A a, B b, C c, D d, E e);
+for_arity!(A a, B b, C c, D d, E e, F f);

@@ -1,0 +1,149 @@
+//! What a draft holds, and the checks that it makes a whole statement.
+
+#![allow(missing_docs, reason = "plumbing for generated code")]
+
+use smallvec::SmallVec;
+
+use super::info::{self, Presence, Side, StatementInfo};
+use crate::{Attr, Attributes, Draft, Location, Operand, Region, Successor, Text, Type};
+
+#[derive(Clone)]
+pub struct Contents {
+    pub info: &'static StatementInfo,
+    pub operands: SmallVec<[Operand; 3]>,
+    /// `None` where the type is to be inferred.
+    pub results: SmallVec<[Option<Type>; 1]>,
+    pub attributes: Attributes,
+    /// `None` for a new, empty region.
+    pub regions: Vec<Option<Region>>,
+    pub successors: Vec<Successor>,
+    pub location: Option<Location>,
+}
+
+impl Contents {
+    #[inline]
+    pub fn new(info: &'static StatementInfo) -> Self {
+        Self {
+            info,
+            operands: SmallVec::new(),
+            results: SmallVec::new(),
+            attributes: Attributes::default(),
+            regions: Vec::new(),
+            successors: Vec::new(),
+            location: None,
+        }
+    }
+
+    #[inline]
+    pub fn finish<S>(self) -> Draft<S> {
+        Draft::from_contents(self)
+    }
+
+    pub fn push_operands(&mut self, field: impl IntoIterator<Item: Into<Operand>>) {
+        let before = self.operands.len();
+        self.operands.extend(field.into_iter().map(Into::into));
+        self.record_segment(Side::Operands, self.operands.len() - before);
+    }
+
+    pub fn push_inferred_result(&mut self) {
+        self.results.push(None);
+        self.record_segment(Side::Results, 1);
+    }
+
+    pub fn push_regions(&mut self, count: usize) {
+        self.regions.resize(self.regions.len() + count, None);
+    }
+
+    pub fn push_results(&mut self, field: impl IntoIterator<Item = Type>) {
+        let before = self.results.len();
+        self.results.extend(field.into_iter().map(Some));
+        self.record_segment(Side::Results, self.results.len() - before);
+    }
+
+    pub fn record_segment(&mut self, side: Side, size: usize) {
+        if info::needs_segments(self.info.fields(side)) {
+            let mut sizes = self.attributes.segments(side as usize).to_vec();
+            sizes.push(size as u32);
+            self.attributes.set_segments(side as usize, sizes);
+        }
+    }
+
+    pub fn set_declared(&mut self, index: usize, value: Option<Attr>) {
+        self.attributes.set_declared(index, value.and_then(|value| self.info.attributes[index].stored(value)));
+    }
+
+    pub fn set_field<T>(&mut self, index: usize, value: Option<T>, to_attr: fn(&T) -> Attr) {
+        self.set_declared(index, value.as_ref().map(to_attr));
+    }
+
+    pub fn set_unit(&mut self, index: usize, is_set: bool) {
+        self.set_declared(index, is_set.then_some(Attr::Unit));
+    }
+
+    /// Checks that a struct can be read from the statement.
+    pub fn check_structure(&self) -> Result<(), String> {
+        let counts = [self.operands.len(), self.results.len(), self.regions.len(), self.successors.len()];
+        check_counts(self.info, &self.attributes, counts)?;
+        check_attributes(self.info, &self.attributes)
+    }
+}
+
+/// `counts` are of operands, results, regions and successors.
+pub(crate) fn check_counts(info: &StatementInfo, attributes: &Attributes, counts: [usize; 4]) -> Result<(), String> {
+    let groups = [
+        ("operands", info.operands, attributes.segments(0)),
+        ("results", info.results, attributes.segments(1)),
+        ("regions", info.regions, &[]),
+        ("successors", info.successors, &[]),
+    ];
+    for ((role, fields, segments), count) in groups.into_iter().zip(counts) {
+        if !info::fits(fields, count, segments) {
+            let names: Vec<_> = fields.iter().map(|field| field.name).collect();
+            return Err(format!("its {role} are ({}), but it was given {count}", names.join(", ")));
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn check_attributes(info: &StatementInfo, attributes: &Attributes) -> Result<(), String> {
+    for (index, field) in info.attributes.iter().enumerate() {
+        match attributes.declared(index) {
+            Some(attr) if !(field.accepts)(attr) => {
+                return Err(format!("attribute `{}` cannot be `{attr}`", field.name));
+            }
+            None if matches!(field.presence, Presence::Required) => {
+                return Err(format!("attribute `{}` is missing", field.name));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Sets or removes an attribute by name, whether or not the statement declares it.
+pub(crate) fn set_attribute(info: &StatementInfo, attributes: &mut Attributes, name: &str, value: Option<Attr>) {
+    if let Some(index) = info.attribute_index(name.as_bytes()) {
+        return attributes.set_declared(index, value.and_then(|value| info.attributes[index].stored(value)));
+    }
+    let mut extra = attributes.extra().clone();
+    match value {
+        Some(value) => extra.insert(name, value),
+        None => extra.remove(name),
+    };
+    attributes.set_extra(extra);
+}
+
+/// Adds the entries of an attribute dictionary, each to its field if it has one.
+pub(crate) fn add_attributes(info: &StatementInfo, attributes: &mut Attributes, entries: &[(Text, Attr)]) {
+    if entries.is_empty() {
+        return;
+    }
+    let mut extra = Vec::new();
+    for (name, value) in entries.iter().cloned() {
+        match info.attribute_index(name.as_bytes()) {
+            Some(index) => attributes.set_declared(index, info.attributes[index].stored(value)),
+            None => extra.push((name, value)),
+        }
+    }
+    attributes.set_extra(extra.into_iter().chain(attributes.extra().entries().iter().cloned()).collect());
+}

@@ -1,0 +1,124 @@
+//! The e-graph at one moment, flattened so that rules can read it as they read the IR, while it goes on growing.
+
+use std::ops::Range;
+
+use kirin_core::__private::methods::*;
+use kirin_core::__private::{Attributes, Interner, Parts, Types, new_owner};
+use kirin_core::{Constant, Group, Type, Value, Values};
+
+/// What a node does, apart from its operands.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) enum Operation {
+    Leaf(Value, Type),
+    Constant(Constant),
+    /// With several results, the node stands for them all, and `Result`s pick them out.
+    Stmt {
+        kind: u16,
+        attributes: Attributes,
+        types: Types,
+    },
+    Result(u32, Type),
+}
+
+/// The bit that stands for a kind of statement, and for some others. The lowest three are left to the user.
+pub(crate) fn kind_bit(kind: u16) -> u64 {
+    8 << (kind % 61)
+}
+
+/// A value is a class, by egg's id.
+pub(crate) struct Snapshot {
+    pub owner: u32,
+    pub group: Group,
+    pub operations: Interner<Operation>,
+    /// An id that has been merged into another has an empty entry.
+    pub classes: Vec<Class>,
+    /// The statement nodes of each class in turn. One with several results is listed in the class of each.
+    pub nodes: Vec<FlatNode>,
+    pub ids: Vec<u32>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Class {
+    pub nodes: Range<u32>,
+    /// An operation that tells the class's type: its constant, if it has one.
+    pub witness: u32,
+    /// How many nodes of any sort egg has in it.
+    pub size: u32,
+    /// The `kind_bit` of each of its nodes.
+    pub kinds: u64,
+}
+
+pub(crate) struct FlatNode {
+    pub kind: u16,
+    pub operation: u32,
+    /// The id under which egg first stored it.
+    pub birth: u32,
+    /// Which of the statement's results the class is.
+    pub result: u32,
+    /// In `ids`: the operands, then the results.
+    pub operands: Range<u32>,
+    pub end: u32,
+}
+
+impl Snapshot {
+    pub fn new(group: &Group) -> Self {
+        let (operations, classes, nodes, ids) = Default::default();
+        Self { owner: new_owner(), group: group.clone(), operations, classes, nodes, ids }
+    }
+
+    #[inline]
+    #[track_caller]
+    fn class(&self, value: Value) -> &Class {
+        let class = self.classes.get(value.index()).filter(|_| value.owner() == self.owner);
+        class.expect("a rule can ask only about the values that it matched")
+    }
+
+    #[inline]
+    pub fn ty(&self, value: Value) -> &Type {
+        match &self.operations[self.class(value).witness] {
+            Operation::Leaf(_, ty) | Operation::Result(_, ty) => ty,
+            Operation::Constant(constant) => constant.ty(),
+            Operation::Stmt { types, .. } => &types[0],
+        }
+    }
+
+    #[inline]
+    pub fn constant(&self, value: Value) -> Option<&Constant> {
+        if let Operation::Constant(constant) = &self.operations[self.class(value).witness] {
+            Some(constant)
+        } else {
+            None
+        }
+    }
+
+    #[inline]
+    pub fn definitions(&self, value: Value) -> Range<u32> {
+        self.class(value).nodes.clone()
+    }
+
+    #[inline]
+    pub fn value(&self, class: u32) -> Value {
+        Value::from_raw(self.owner, class)
+    }
+
+    #[inline]
+    pub fn operands(&self, node: u32) -> &[u32] {
+        let range = &self.nodes[node as usize].operands;
+        &self.ids[range.start as usize..range.end as usize]
+    }
+
+    #[inline]
+    pub fn results(&self, node: u32) -> &[u32] {
+        let node = &self.nodes[node as usize];
+        &self.ids[node.operands.end as usize..node.end as usize]
+    }
+
+    #[inline]
+    pub fn parts(&self, node: u32) -> Parts<'_> {
+        let Operation::Stmt { kind, attributes, .. } = &self.operations[self.nodes[node as usize].operation] else {
+            unreachable!("only statements are listed as nodes")
+        };
+        let values = |ids| Values::from_ids(self.owner, ids);
+        Parts::new(self.group.kind(*kind).info, values(self.operands(node)), values(self.results(node)), attributes)
+    }
+}

@@ -1,0 +1,103 @@
+//! The nodes of the e-graph, and the data on its classes.
+
+use std::hash::{Hash, Hasher};
+
+use egg::{Analysis, DidMerge, EGraph, Id, Language};
+use kirin_core::StmtRef;
+use smallvec::SmallVec;
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub operation: u32,
+    pub children: SmallVec<[Id; 4]>,
+    pub commutes: bool,
+    /// The id under which egg first stored it. It takes no part in comparisons.
+    pub birth: Id,
+}
+
+impl Node {
+    /// The node that `stmt` stands for.
+    pub fn of(stmt: StmtRef<'_>, operation: u32, children: SmallVec<[Id; 4]>) -> Self {
+        Self { operation, children, commutes: stmt.is_commutative(), birth: Id::default() }
+    }
+
+    /// What identifies the node: the two orders of commutative operands are one node.
+    #[inline]
+    fn key(&self) -> (u32, Option<(Id, Id)>, &[Id]) {
+        match self.children[..] {
+            [a, b, ref rest @ ..] if self.commutes => (self.operation, Some((a.min(b), a.max(b))), rest),
+            ref all => (self.operation, None, all),
+        }
+    }
+}
+
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Node {}
+
+impl PartialOrd for Node {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Node {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl Hash for Node {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let (operation, pair, rest) = self.key();
+        operation.hash(state);
+        pair.iter().flat_map(|(a, b)| [a, b]).chain(rest).for_each(|id| id.hash(state));
+    }
+}
+
+impl Language for Node {
+    /// egg indexes classes by this for its own patterns, which are not used here.
+    type Discriminant = ();
+
+    fn discriminant(&self) {}
+
+    fn matches(&self, other: &Self) -> bool {
+        self.operation == other.operation
+    }
+
+    fn children(&self) -> &[Id] {
+        &self.children
+    }
+
+    fn children_mut(&mut self) -> &mut [Id] {
+        &mut self.children
+    }
+}
+
+/// Keeps each class's one-way edges.
+#[derive(Default)]
+pub(super) struct Refinements;
+
+#[derive(Debug, Default)]
+pub(super) struct ClassData {
+    /// The classes that may stand for this one, each with the firing that said so.
+    pub refinements: SmallVec<[(Id, u32); 2]>,
+}
+
+impl Analysis<Node> for Refinements {
+    type Data = ClassData;
+
+    fn make(_: &mut EGraph<Node, Self>, _: &Node, _: Id) -> ClassData {
+        ClassData::default()
+    }
+
+    /// No class's data depends on its children's, so nothing needs to hear of a merge.
+    fn merge(&mut self, kept: &mut ClassData, other: ClassData) -> DidMerge {
+        kept.refinements.extend(other.refinements);
+        DidMerge(false, false)
+    }
+}

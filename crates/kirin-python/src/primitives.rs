@@ -1,0 +1,126 @@
+//! The statements that lowering writes whichever rule is running. Their dialects list them, and hold their rules.
+
+use kirin_core::FromDatum;
+use kirin_core::meaning::{IsFolding, Variadic};
+use kirin_core::prelude::*;
+
+use crate::types::kinds::FixedTruth;
+use crate::{PyType, PyValue};
+
+/// An immutable value. `0.0`, `-0.0`, `1`, `1.0` and `True` are five constants.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(constant, format = "attr-dict $value", check_type = Self::check_type)]
+pub struct Constant {
+    /// The value; see [`PyValue::to_constant`].
+    #[attribute]
+    pub value: kirin_core::Constant,
+    /// The result.
+    #[result(= value.ty())]
+    pub result: Value,
+}
+
+impl Constant {
+    fn check_type(&self, _: &dyn Lookup) -> Result<(), String> {
+        match self.value.ty().downcast_ref::<PyType>().and(PyValue::from_datum(self.value.datum())) {
+            Some(_) => Ok(()),
+            None => Err("its value must be a Python constant".into()),
+        }
+    }
+}
+
+/// The type that a [`Check`] asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Contract(pub PyType);
+
+impl Attribute for Contract {
+    fn to_attr(&self) -> Attr {
+        Attr::Type(self.0.clone().into())
+    }
+
+    fn from_attr(attr: &Attr) -> Option<Self> {
+        Type::from_attr(attr)?.downcast_ref().cloned().map(Self)
+    }
+
+    fn samples() -> Vec<Self> {
+        PyType::samples().into_iter().map(Self).collect()
+    }
+}
+
+operation! {
+    /// Its operand, or a `TypeError` if that is not of the type that an annotation promised.
+    #[statement(meaning = Self::meaning)]
+    Check(value) {
+        /// The type.
+        #[attribute]
+        pub contract: Contract,
+        /// The parameter's name.
+        #[attribute]
+        pub name: Text,
+    }
+}
+
+impl Check {
+    #[inline(always)]
+    fn meaning(&self, value: PyValue) -> Result<PyValue, Fault> {
+        if self.contract.0.contains(&value) { Ok(value) } else { Err(self.breach(&value)) }
+    }
+
+    #[cold]
+    fn breach(&self, value: &PyValue) -> Fault {
+        let (name, wanted) = (self.name.to_str_lossy(), self.contract.0.name());
+        Fault::raised(format!("TypeError: '{name}' must be {wanted}, not {}", PyType::of_value(value).name()))
+    }
+}
+
+/// What a local variable holds before it is assigned.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(pure, format = ": type($result)", meaning = || PyValue::Unbound)]
+pub struct Unbound {
+    /// The marker.
+    #[result(= PyType::Unbound)]
+    pub result: Value,
+}
+
+operation! {
+    /// Its operand, or an `UnboundLocalError` if that is [`Unbound`].
+    #[statement(meaning = |this: &Self, value: PyValue| match value {
+        PyValue::Unbound => Err(Fault::raised(format!("UnboundLocalError: '{}' is read before it is assigned", this.name.to_str_lossy()))),
+        value => Ok(value),
+    })]
+    Defined(value) {
+        /// The variable's name.
+        #[attribute]
+        pub name: Text,
+    }
+}
+
+/// The truth of a value, as a branch takes it.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(format = "$value : type($value)", meaning = |value: PyValue| value.is_true())]
+#[statement(pure_if = |test, lookup| FixedTruth::accepts(lookup.ty(test.value)))]
+pub struct Test {
+    /// The value.
+    #[operand(PyType)]
+    pub value: Value,
+    /// Its truth.
+    #[result(= Type::I1)]
+    pub result: Value,
+}
+
+/// `value`, unless it is being folded and would be too large a constant.
+fn sized(value: PyValue, folding: IsFolding) -> Result<PyValue, Fault> {
+    if folding.0 && !value.fits(folding.into()) {
+        Err(Fault::unsupported("it is too large to fold"))
+    } else {
+        Ok(value)
+    }
+}
+
+operation! {
+    /// `(a, b)`.
+    #[statement(pure, meaning = |Variadic(items): Variadic<PyValue>, folding: IsFolding| sized(PyValue::tuple(items), folding))]
+    Tuple(..items)
+}
