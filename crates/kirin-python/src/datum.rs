@@ -4,7 +4,7 @@ use std::fmt;
 
 use kirin_core::meaning::IsFolding;
 use kirin_core::prelude::*;
-use kirin_core::{Float, FloatFormat, FromDatum};
+use kirin_core::{Float, FloatFormat, FromDatum, Object};
 
 use crate::value::Room;
 use crate::{Exception, List, PyValue};
@@ -23,7 +23,7 @@ impl From<PyValue> for Datum {
             PyValue::Int(int) => Int::new(64, int.into()).into(),
             PyValue::Bool(bit) => bit.into(),
             PyValue::Float(float) => Float::from(float).into(),
-            other => boxed(other),
+            other => Self::Object(boxed(other)),
         }
     }
 }
@@ -40,8 +40,9 @@ impl FromDatum for PyValue {
     }
 }
 
+/// It gives a pointer, not a `Datum`: one that some path returns through memory is kept in memory on all.
 #[inline(never)]
-fn boxed(value: PyValue) -> Datum {
+fn boxed(value: PyValue) -> Object {
     Literal(value).into()
 }
 

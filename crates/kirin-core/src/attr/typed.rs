@@ -60,7 +60,7 @@ pub trait CustomAttr: ObjectValue + Clone {
 #[diagnostic::do_not_recommend]
 impl<T: CustomAttr> Attribute for T {
     fn to_attr(&self) -> Attr {
-        Attr::Custom(Object::named('#', T::NAME, self.clone()))
+        Attr::Custom(self.clone().into())
     }
 
     fn from_attr(attr: &Attr) -> Option<Self> {
@@ -81,9 +81,15 @@ impl<T: CustomAttr> Attribute for T {
     }
 }
 
+impl<T: CustomAttr> From<T> for Object {
+    fn from(value: T) -> Self {
+        Self::named('#', T::NAME, value)
+    }
+}
+
 impl<T: CustomAttr> From<T> for Datum {
     fn from(value: T) -> Self {
-        Self::Object(Object::named('#', T::NAME, value))
+        Self::Object(value.into())
     }
 }
 

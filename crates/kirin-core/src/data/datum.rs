@@ -204,9 +204,9 @@ impl From<Object> for Datum {
 
 /// `None` is poison.
 impl<T: Into<Datum>> From<Option<T>> for Datum {
-    #[inline]
+    #[inline(always)]
     fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Poison, Into::into)
+        if let Some(value) = value { value.into() } else { Self::Poison }
     }
 }
 

@@ -13,6 +13,8 @@ use crate::meaning::bound::Bound;
 use crate::traits::{Call, Jump, Return, RunOnce, Yield};
 use crate::{Block, StmtRef, Symbol};
 
+// A tag of its own is quicker to branch on than one that is packed into a field.
+#[repr(u8)]
 pub(super) enum Action<V> {
     Constant(V),
     Meaning(Bound),

@@ -1,5 +1,7 @@
 //! What an implementation sees of the running function, and how it says where to go on.
 
+use std::any::Any;
+
 use smallvec::SmallVec;
 
 use super::Domain;
@@ -33,8 +35,14 @@ pub trait Control {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault>;
 }
 
-/// A [`Frame`], whatever its domain.
-pub trait ControlFrame<'ir>: crate::statement::Sealed {
+/// What only Kirin asks of a frame. Since it cannot be named outside, it also seals [`ControlFrame`].
+pub trait Registers {
+    /// What `value` holds, without a copy, if the domain is `Datum`.
+    fn concrete(&self, value: Value) -> Option<&Datum>;
+}
+
+/// A [`Frame`], whatever its domain. This trait cannot be implemented outside Kirin.
+pub trait ControlFrame<'ir>: Registers {
     /// The statement that is running.
     fn stmt(&self) -> StmtRef<'ir>;
 
@@ -55,6 +63,11 @@ impl dyn ControlFrame<'_> + '_ {
     /// What `value` holds, for control to depend on: poison is undefined behaviour.
     #[inline]
     pub fn decide<T: FromDatum>(&self, value: Value) -> Result<T, Fault> {
+        self.concrete(value).and_then(T::from_datum).map_or_else(|| self.decide_by_copy(value), Ok)
+    }
+
+    #[inline(never)]
+    fn decide_by_copy<T: FromDatum>(&self, value: Value) -> Result<T, Fault> {
         let datum = self.datum(value)?;
         T::from_datum(&datum).ok_or_else(|| match datum {
             Datum::Poison => Fault::undefined("control depends on poison"),
@@ -135,7 +148,12 @@ impl<'a, 'ir, V> Frame<'a, 'ir, V> {
     }
 }
 
-impl<V> crate::statement::Sealed for Frame<'_, '_, V> {}
+impl<V: Domain> Registers for Frame<'_, '_, V> {
+    #[inline]
+    fn concrete(&self, value: Value) -> Option<&Datum> {
+        (self.get(value) as &dyn Any).downcast_ref()
+    }
+}
 
 impl<'ir, V: Domain> ControlFrame<'ir> for Frame<'_, 'ir, V> {
     fn stmt(&self) -> StmtRef<'ir> {

@@ -44,6 +44,13 @@ struct Run<'ir, V> {
     memory: V,
 }
 
+#[inline(always)]
+fn copy<V: Clone>(registers: &mut [V], source: usize, target: usize) {
+    if let Ok([source, target]) = registers.get_disjoint_mut([source, target]) {
+        target.clone_from(source);
+    }
+}
+
 impl<'ir> Interpreter<'ir> {
     /// An interpreter of concrete values, with the key `main`, no limit on fuel, and a depth of at most 128.
     pub fn new(ir: &'ir Ir) -> Self {
@@ -193,7 +200,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                 }
                 let flow = match &instruction.action {
                     Action::Constant(value) => {
-                        run.registers[run.base + instruction.first_result] = value.clone();
+                        run.registers[run.base + instruction.first_result].clone_from(value);
                         run.at += 1;
                         continue;
                     }
@@ -279,7 +286,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
         let arguments = call.operands.get(first..).unwrap_or_default();
         self.make_room(run, &callee, base, arguments.len(), run.calls.len() + 2)?;
         for (parameter, &argument) in callee.parameters.iter().zip(arguments) {
-            run.registers[base + parameter] = run.registers[run.base + argument as usize].clone();
+            copy(&mut run.registers, run.base + argument as usize, base + parameter);
         }
         run.calls.push((call.stmt, std::mem::replace(&mut run.base, base)));
         let at = std::mem::replace(&mut run.at, callee.starts[callee.function.entry.index()]);
@@ -317,7 +324,7 @@ impl<'ir, V: Domain> Run<'ir, V> {
             let passed: SmallVec<[V; 4]> = edge.moves.iter().map(|&(_, source)| frame[source].clone()).collect();
             edge.moves.iter().zip(passed).for_each(|(&(target, _), value)| frame[target] = value);
         } else {
-            edge.moves.iter().for_each(|&(target, source)| frame[target] = frame[source].clone());
+            edge.moves.iter().for_each(|&(target, source)| copy(frame, source, target));
         }
         self.at = code.starts[edge.block];
     }
@@ -333,7 +340,7 @@ impl<'ir, V: Domain> Run<'ir, V> {
             return Err(Fault::unsupported("the function gives another number of results than its caller takes"));
         }
         for (result, slot) in call.results().zip(slots) {
-            self.registers[base + result.index()] = self.registers[slot].clone();
+            copy(&mut self.registers, slot, base + result.index());
         }
         self.calls.pop();
         if let Some((code, at)) = self.returns.pop() {

@@ -28,7 +28,7 @@ operation! {
 #[statement(meaning = |sequence: PyValue, position: PyValue| {
     let PyValue::Int(position) = position else { return Err(Fault::unsupported("a position must be an int")) };
     let item = sequence.item_at(position);
-    Ok((item.is_some(), item, PyValue::Int(position.saturating_add(1))))
+    Ok((item.is_some(), Datum::from(item), Datum::from(PyValue::Int(position.saturating_add(1)))))
 })]
 pub struct Next {
     /// What an [`Iter`] gave.

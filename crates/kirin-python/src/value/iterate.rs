@@ -21,7 +21,7 @@ impl PyValue {
     }
 
     /// An item of what [`Self::iterable`] gave; `None` past the end.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn item_at(&self, position: i64) -> Option<PyValue> {
         match self {
             Self::Range(range) => range.item_at(position),

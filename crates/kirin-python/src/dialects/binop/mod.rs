@@ -19,9 +19,9 @@ python_dialect! {
 
 /// Out of line, so that arithmetic on machine words stays in registers.
 #[inline(never)]
-fn compute(op: BinaryOp, in_place: bool, a: &PyValue, b: &PyValue, folding: IsFolding) -> Outcome<Datum> {
+fn compute(op: BinaryOp, in_place: bool, a: &PyValue, b: &PyValue, folding: IsFolding) -> Outcome {
     let changes_list = in_place && matches!(a, PyValue::List(_));
-    Ok(if changes_list { a.binary_in_place(op, b, folding.into()) } else { a.binary(op, b, folding.into()) }?.into())
+    Ok(if changes_list { a.binary_in_place(op, b, folding.into()) } else { a.binary(op, b, folding.into()) }?)
 }
 
 macro_rules! operators {
@@ -32,7 +32,7 @@ macro_rules! operators {
             #[statement(meaning = |this: &Self, a: PyValue, b: PyValue, folding: IsFolding| -> Outcome<Datum> {
                 match a.machine_binary(BinaryOp::$name, &b) {
                     Some(result) => Ok(result.into()),
-                    None => compute(BinaryOp::$name, this.in_place, &a, &b, folding),
+                    None => Ok(compute(BinaryOp::$name, this.in_place, &a, &b, folding)?.into()),
                 }
             })]
             $name(lhs, rhs) {
