@@ -11,13 +11,64 @@ use crate::schedule::{Schedule, Step};
 
 /// How many statements with one hash are remembered. More than one arises mostly from regions that differ.
 const TWINS: usize = 8;
+/// How many statements are filed under one operand.
+const FILED: usize = 3;
+
+/// The statements that have been passed, by their indices.
+///
+/// Twins share their operands, so a statement is filed under its newest one, which is nearly always still in the cache.
+/// Only what does not fit there is hashed.
+struct Seen {
+    by_operand: Vec<Drawer>,
+    by_hash: FxHashMap<u64, SmallVec<[u32; 4]>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Drawer {
+    stmts: [u32; FILED],
+    length: u8,
+}
+
+impl Seen {
+    /// An earlier statement that `is_twin` accepts. If there is none, `stmt` is remembered.
+    fn find_or_add(
+        &mut self,
+        stmt: StmtRef<'_>,
+        enclosure: u32,
+        is_in_scope: impl Fn(u32) -> bool,
+        is_twin: impl Fn(u32) -> bool,
+    ) -> Option<u32> {
+        let own = stmt.id().index() as u32;
+        if let Some(&newest) = stmt.operands().ids().iter().max() {
+            let drawer = &mut self.by_operand[newest as usize];
+            let (filed, free) = drawer.stmts.split_at_mut(drawer.length.into());
+            if let Some(&twin) = filed.iter().find(|&&index| is_in_scope(index) && is_twin(index)) {
+                return Some(twin);
+            }
+            if let Some(slot) = free.first_mut() {
+                (*slot, drawer.length) = (own, drawer.length + 1);
+                return None;
+            }
+        }
+        let twins = self.by_hash.entry(hash(stmt, enclosure)).or_default();
+        // A closed block never opens again, so what it holds can be dropped for good.
+        twins.retain(|index| is_in_scope(*index));
+        let twin = twins.iter().copied().find(|&index| is_twin(index));
+        if twin.is_none() {
+            if twins.len() == TWINS {
+                twins.remove(0);
+            }
+            twins.push(own);
+        }
+        twin
+    }
+}
 
 /// Merges each pure statement into an equal one that dominates it. Tells whether any was.
 pub(crate) fn run(ir: &mut Ir) -> Result<bool> {
     let schedule = Schedule::new(ir);
     let mut is_open = vec![false; ir.block_capacity()];
-    let mut seen: FxHashMap<u64, SmallVec<[u32; 4]>> = FxHashMap::default();
-    seen.reserve(schedule.steps.len());
+    let mut seen = Seen { by_operand: vec![Drawer::default(); ir.value_capacity()], by_hash: FxHashMap::default() };
     let mut has_merged = false;
     for &step in &schedule.steps {
         let stmt = match step {
@@ -32,20 +83,14 @@ pub(crate) fn run(ir: &mut Ir) -> Result<bool> {
         }
         let block_of = |stmt: StmtRef<'_>| stmt.parent_block().map_or(0, |block| block.index());
         let enclosure = |stmt: StmtRef<'_>| schedule.places[block_of(stmt)].enclosure;
-        let twins = seen.entry(hash(stmt, enclosure(stmt))).or_default();
-        // A closed block never opens again, so what it holds can be dropped for good.
         let handle = |index: u32| Stmt::from_raw(ir.owner(), index);
-        twins.retain(|index| ir.has_stmt(handle(*index)) && is_open[block_of(ir.stmt(handle(*index)))]);
-        let mut earlier = twins.iter().map(|&index| ir.stmt(handle(index)));
-        if let Some(twin) = earlier.find(|&twin| enclosure(twin) == enclosure(stmt) && is_equal(twin, stmt)) {
-            let results: SmallVec<[Value; 2]> = twin.results().collect();
+        let is_in_scope = |index| ir.has_stmt(handle(index)) && is_open[block_of(ir.stmt(handle(index)))];
+        let is_twin =
+            |index| is_equal(ir.stmt(handle(index)), stmt) && enclosure(ir.stmt(handle(index))) == enclosure(stmt);
+        if let Some(twin) = seen.find_or_add(stmt, enclosure(stmt), is_in_scope, is_twin) {
+            let results: SmallVec<[Value; 2]> = ir.stmt(handle(twin)).results().collect();
             ir.replace(stmt.id(), &results)?;
             has_merged = true;
-        } else {
-            if twins.len() == TWINS {
-                twins.remove(0);
-            }
-            twins.push(stmt.id().index() as u32);
         }
     }
     Ok(has_merged)

@@ -53,6 +53,18 @@ fn cse_knows_commutativity_flags_and_dominance() {
 }
 
 #[test]
+fn cse_finds_twins_among_many_users_of_one_value() {
+    let operators = ["addi", "subi", "muli", "andi", "ori", "xori", "minsi", "maxsi"];
+    let uses = |round: &str| -> String {
+        let line =
+            |name: &str| format!("%{name}{round} = arith.{name} %x, %y : i8  \"t.use\"(%{name}{round}) : (i8) -> ()\n");
+        operators.map(line).concat()
+    };
+    let text = format!("func.func @f(%x: i8, %y: i8) {{ {} {} return }}", uses("1"), uses("2"));
+    assert_eq!(kirin_tests::optimize(&text, &[Pass::Cse]).to_string().matches("arith.").count(), operators.len());
+}
+
+#[test]
 fn dce_keeps_effects() {
     assert_becomes(
         &[Pass::Dce],

@@ -3,6 +3,7 @@
 
 mod display;
 mod format;
+mod name_map;
 mod names;
 mod opaque;
 mod parse_attr;

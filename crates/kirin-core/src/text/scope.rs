@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use super::name_map::NameMap;
 use super::parser::{Mark, Parser};
 use crate::error::counted;
 use crate::{Block, Ir, Region, Result, Successor, Type, Value};
@@ -12,7 +13,7 @@ use crate::{Block, Ir, Region, Result, Successor, Type, Value};
 pub(super) struct Scope<'a> {
     pub ir: Ir,
     /// The id of the first value that a name stands for, and how many it stands for.
-    values: FxHashMap<&'a str, (u32, u32)>,
+    values: NameMap<'a, (u32, u32)>,
     /// The names in `values` that a nested region defined, in order.
     local_names: Vec<&'a str>,
     /// Uses that came before their definitions.
@@ -40,7 +41,7 @@ impl<'a> Scope<'a> {
     pub fn new(ir: Ir) -> Self {
         Self {
             ir,
-            values: FxHashMap::default(),
+            values: NameMap::default(),
             local_names: Vec::new(),
             forward: FxHashMap::default(),
             regions: Vec::new(),
