@@ -10,7 +10,8 @@ use kirin_core::{Extension, Statement};
 use crate::matcher::{Cursor, MISFIT, Matcher, Operands, Pattern, Patterns};
 use crate::site::Site;
 
-/// The fold rules of the statement `S`, in order. Write one with [`folder!`], and list it in a dialect's `folders(..)`.
+/// The fold rules of the statement `S`, in order. Write one with [`folder!`](crate::folder!), and list it in a
+/// dialect's `folders(..)`.
 pub struct StaticFolder<S: 'static> {
     entries: &'static [Entry<S>],
 }
