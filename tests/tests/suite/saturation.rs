@@ -144,3 +144,12 @@ fn a_spent_budget_is_reported_and_costs_no_more_than_greedy() {
         assert!(ir.root().walk().count() <= greedy);
     }
 }
+
+#[test]
+fn a_gate_that_changes_nothing_goes() {
+    let text = "func.func @f(%x: i8, %y: i8) -> i8 {
+      %both = arith.andi %x, %y : i8  %only_x = arith.xori %both, %x : i8  %same = arith.andi %x, %only_x : i8
+      return %same : i8 }";
+    let ir = optimize_in(&group(), text, &[Pass::Saturate]);
+    assert_eq!((count(&ir, "arith.andi"), count(&ir, "arith.xori")), (1, 1), "{ir}");
+}

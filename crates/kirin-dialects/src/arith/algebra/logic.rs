@@ -14,6 +14,10 @@ const OR_TABLE: Table = [0, 1, 1, 1];
 const XOR_TABLE: Table = [0, 1, 1, 0];
 const SUM: Table = [0, 1, 1, 2];
 
+fn combined(first: Table, second: Table, operation: fn(i8, i8) -> i8) -> Table {
+    std::array::from_fn(|row| operation(first[row], second[row]))
+}
+
 /// An operand that is a function of `x` and `y`, bit by bit.
 #[derive(Clone, Copy)]
 struct Gate<'a> {
@@ -36,7 +40,7 @@ struct TwoGates<'a>(Gate<'a>);
 
 impl<'a> TwoGates<'a> {
     fn new(gate: Gate<'a>, input: Any<'a>, operation: fn(i8, i8) -> i8) -> Option<Self> {
-        let table: Table = std::array::from_fn(|row| operation(gate.table[row], X[row]));
+        let table = combined(gate.table, X, operation);
         (gate.x == input && !table.contains(&-1)).then_some(Self(Gate { table, ..gate }))
     }
 }
@@ -57,7 +61,7 @@ impl Gate<'_> {
         let not = |value: Any<'_>| {
             Constant::lanewise(value.ty().clone(), [value.as_constant()?], |[lane]| Some((!lane.as_int()?).into()))
         };
-        Some(match std::array::from_fn(|row| operation(table[row], other[row])) {
+        Some(match combined(table, other, operation) {
             [0, 0, 0, 0] => x.number(0).into(),
             X => x.into(),
             Y => y.into(),
@@ -84,8 +88,11 @@ macro_rules! gates {
             #[rule(name = "gate_and_input")]
             |gate: Gate, x: Any| (gate.x == x).then(|| gate.combine(X, $operation)),
             #[rule(name = "three_gates", explore)]
-            |TwoGates(gate): TwoGates, z: Any| gate
-                .combine([(gate.x, X), (gate.y, Y)].into_iter().find(|(input, _)| *input == z)?.1, $operation),
+            |Both(made, TwoGates(gate)): Both<Any, TwoGates>, z: Any| {
+                let (_, input) = [(gate.x, X), (gate.y, Y)].into_iter().find(|(input, _)| *input == z)?;
+                let changes_nothing = combined(gate.table, input, $operation) == gate.table;
+                gate.combine(input, $operation).or_else(|| changes_nothing.then(|| made.into()))
+            },
             ..gates!(both, $operation),
         ]
     };
