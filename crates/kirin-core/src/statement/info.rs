@@ -274,6 +274,12 @@ impl StatementInfo {
         }
     }
 
+    /// Whether an attribute that only adds poison is set.
+    #[inline]
+    pub fn adds_poison(&self, attributes: &Attributes) -> bool {
+        self.adding_poison.iter().any(|&index| attributes.declared(index).is_some())
+    }
+
     pub fn attribute_index(&self, name: &[u8]) -> Option<usize> {
         self.attributes.iter().position(|field| field.name.as_bytes() == name)
     }

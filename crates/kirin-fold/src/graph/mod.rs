@@ -76,7 +76,10 @@ impl<'a> Graph<'a> {
 
     #[inline]
     pub fn info(self, definition: u32) -> &'static StatementInfo {
-        self.group().kind(self.kind(definition)).info
+        match self {
+            Self::Ir(ir) => ir.group().kind(self.kind(definition)).info,
+            Self::Classes(classes) => classes.nodes[definition as usize].info,
+        }
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use kirin_core::__private::methods::*;
-use kirin_core::__private::{Attributes, Interner, Parts, Types, new_owner};
+use kirin_core::__private::{Attributes, Interner, Parts, StatementInfo, Types, new_owner};
 use kirin_core::{Constant, Group, Type, Value, Values};
 
 /// What a node does, apart from its operands.
@@ -50,6 +50,9 @@ pub(crate) struct Class {
 
 pub(crate) struct FlatNode {
     pub kind: u16,
+    pub info: &'static StatementInfo,
+    /// Whether each operand field holds one value, and no attribute that adds poison is set.
+    pub is_plain: bool,
     pub operation: u32,
     /// The id under which egg first stored it.
     pub birth: u32,
@@ -115,10 +118,10 @@ impl Snapshot {
 
     #[inline]
     pub fn parts(&self, node: u32) -> Parts<'_> {
-        let Operation::Stmt { kind, attributes, .. } = &self.operations[self.nodes[node as usize].operation] else {
+        let Operation::Stmt { attributes, .. } = &self.operations[self.nodes[node as usize].operation] else {
             unreachable!("only statements are listed as nodes")
         };
         let values = |ids| Values::from_ids(self.owner, ids);
-        Parts::new(self.group.kind(*kind).info, values(self.operands(node)), values(self.results(node)), attributes)
+        Parts::new(self.nodes[node as usize].info, values(self.operands(node)), values(self.results(node)), attributes)
     }
 }

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::Any;
 use crate::context::Context;
+use crate::graph::Graph;
 
 /// The operands of a statement of kind `S` that no matcher has taken yet.
 pub struct Operands<'a, S> {
@@ -41,6 +42,16 @@ impl<S> Copy for Operands<'_, S> {}
 
 impl<'a> Cursor<'a> {
     pub fn new(context: &'a Context<'a>, definition: u32) -> Self {
+        match context.graph {
+            Graph::Classes(classes) if classes.nodes[definition as usize].is_plain => {
+                let ids = classes.operands(definition);
+                Self { context, definition, ids, position: 0, gaps: 0, is_swapped: false, has_flags: false }
+            }
+            _ => Self::of_parts(context, definition),
+        }
+    }
+
+    fn of_parts(context: &'a Context<'a>, definition: u32) -> Self {
         let parts = context.graph.parts(definition);
         let ids = parts.values(Side::Operands).ids();
         let mut gaps = 0;
@@ -52,7 +63,7 @@ impl<'a> Cursor<'a> {
                 place += range.len() as u32 + u32::from(is_gap);
             }
         }
-        let has_flags = parts.info.adding_poison.iter().any(|&index| parts.attributes.declared(index).is_some());
+        let has_flags = parts.info.adds_poison(parts.attributes);
         Self { context, definition, ids, position: 0, gaps, is_swapped: false, has_flags }
     }
 

@@ -1,6 +1,8 @@
 //! Brings a snapshot up to date with its e-graph.
 
 use egg::{EGraph, Id};
+use kirin_core::__private::Arity;
+use kirin_core::__private::methods::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -53,13 +55,17 @@ impl Snapshot {
     }
 
     fn push(&mut self, node: &Node, result: u32, results: &[u32]) {
-        let Operation::Stmt { kind, .. } = self.operations[node.operation] else { return };
+        let Operation::Stmt { kind, ref attributes, .. } = self.operations[node.operation] else { return };
+        let info = self.group.kind(kind).info;
+        let is_plain = info.operands.iter().all(|field| field.arity == Arity::One) && !info.adds_poison(attributes);
         let start = self.ids.len() as u32;
         self.ids.extend(node.children.iter().map(|&child| index(child)));
         let operands = start..self.ids.len() as u32;
         self.ids.extend_from_slice(results);
         self.nodes.push(FlatNode {
             kind,
+            info,
+            is_plain,
             operation: node.operation,
             birth: index(node.birth),
             result,

@@ -104,12 +104,13 @@ impl Search<'_> {
             });
             let class = snapshot.results(node)[0];
             let applied = mistake.map_or(Ok(()), Err).and_then(|()| {
-                self.found.drain(..).try_for_each(|(rule, plan)| {
+                self.found.iter_mut().try_for_each(|&mut (rule, ref mut plan)| {
                     let is_exact = rules.rules[rule as usize].is_exact();
                     has_learned |= self.window.apply(plan, node, rule, is_exact).map_err(|mistake| (rule, mistake))?;
                     Ok(())
                 })
             });
+            self.found.clear();
             applied.map_err(|(rule, mistake)| rules.rules[rule as usize].blame(&mistake, self.location_of(class)))?;
         }
         Ok(has_learned)

@@ -123,7 +123,7 @@ impl Window {
     }
 
     /// Adds what `rule` answered at the node `root`. Tells whether that was news, or fails if it equates two constants.
-    pub fn apply(&mut self, plan: Plan, root: u32, rule: u32, is_exact: bool) -> Result<bool, String> {
+    pub fn apply(&mut self, plan: &mut Plan, root: u32, rule: u32, is_exact: bool) -> Result<bool, String> {
         let birth = |&node: &u32| Id::from(self.snapshot.nodes[node as usize].birth as usize);
         let matched = [root].iter().chain(&plan.matched).map(birth).collect();
         let firing = self.history.begin(rule, matched, self.egraph.nodes().len());
@@ -132,7 +132,7 @@ impl Window {
         let resolve = |built: &[Id], index: u32| {
             index.checked_sub(base).map_or(Id::from(index as usize), |staged| built[staged as usize])
         };
-        for step in plan.steps {
+        for step in plan.steps.drain(..) {
             match step.constant {
                 Some(constant) => built.push(self.add(Operation::Constant(constant), SmallVec::new(), false)),
                 None => {
