@@ -257,6 +257,14 @@ impl Ir {
         self.record(|owner| Change::Modified(Stmt { owner, id }));
     }
 
+    /// Makes room for about this many statements, with one result and two operands each.
+    pub(crate) fn reserve(&mut self, stmts: usize) {
+        self.stmts.reserve(stmts);
+        self.values.reserve(stmts);
+        self.operands.reserve(2 * stmts);
+        self.operand_links.reserve(2 * stmts);
+    }
+
     /// Gives back the spare room of the arenas, which adds up over thousands of small functions.
     pub fn shrink_to_fit(&mut self) {
         self.stmts.shrink_to_fit();

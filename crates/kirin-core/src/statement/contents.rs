@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 
-use super::info::{self, Presence, Side, StatementInfo};
+use super::info::{self, Presence, Side, StatementInfo, flag};
 use crate::{Attr, Attributes, Draft, Location, Operand, Region, Successor, Text, Type};
 
 #[derive(Clone)]
@@ -60,8 +60,9 @@ impl Contents {
         self.record_segment(Side::Results, self.results.len() - before);
     }
 
+    #[inline]
     pub fn record_segment(&mut self, side: Side, size: usize) {
-        if info::needs_segments(self.info.fields(side)) {
+        if !self.info.has(flag::UNIFORM) && info::needs_segments(self.info.fields(side)) {
             let mut sizes = self.attributes.segments(side as usize).to_vec();
             sizes.push(size as u32);
             self.attributes.set_segments(side as usize, sizes);

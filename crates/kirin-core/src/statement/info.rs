@@ -19,6 +19,8 @@ pub mod flag {
     pub const CONSTANT: u16 = 8;
     pub const POISON: u16 = 16;
     pub const ELEMENTWISE: u16 = 32;
+    /// It has an operand, and every operand and result field is one value of one type variable, as in most arithmetic.
+    pub const UNIFORM: u16 = 64;
 }
 
 pub type Predicate = fn(&Parts<'_>, &dyn Lookup) -> bool;

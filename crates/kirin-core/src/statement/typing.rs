@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 
-use super::info::{Field, Side, StatementInfo};
+use super::info::{Field, Side, StatementInfo, flag};
 use super::parts::Parts;
 use crate::{Attributes, CustomType, Lookup, Type};
 
@@ -53,6 +53,11 @@ pub fn infer_results<'a>(
     operands: impl ExactSizeIterator<Item = &'a Type> + Clone,
     given: &'a [Option<Type>],
 ) -> Result<Types, String> {
+    if let (true, [None], Some(ty)) = (info.has(flag::UNIFORM), given, operands.clone().next())
+        && ty.hooks().is_none()
+    {
+        return Ok(smallvec::smallvec![ty.clone()]);
+    }
     let mut scope = TypeScope::new(info, attributes);
     if given.iter().any(Option::is_none) {
         let fields = info.ranges(Side::Operands, operands.len(), attributes);
@@ -86,7 +91,24 @@ pub fn infer_results<'a>(
 }
 
 /// Holds each operand and result to its field's constraint, then runs the statement's own `check_type`.
+#[inline]
 pub fn check_types(parts: &Parts<'_>, lookup: &(impl Lookup + Sized)) -> Result<(), String> {
+    if !(parts.info.has(flag::UNIFORM) && has_one_accepted_type(parts, lookup)) {
+        check_each_field(parts, lookup)?;
+    }
+    parts.info.check_type.map_or(Ok(()), |check| check(parts, lookup))
+}
+
+#[inline]
+fn has_one_accepted_type(parts: &Parts<'_>, lookup: &impl Lookup) -> bool {
+    let ty = lookup.ty(parts.value(Side::Operands, 0));
+    let binder = parts.info.operands.iter().chain(parts.info.results).find_map(|field| field.constraint.as_ref());
+    parts.values(Side::Operands).skip(1).all(|operand| lookup.ty(operand) == ty)
+        && parts.results.clone().all(|result| lookup.ty(result) == ty)
+        && binder.is_some_and(|constraint| (constraint.accepts)(ty))
+}
+
+fn check_each_field(parts: &Parts<'_>, lookup: &impl Lookup) -> Result<(), String> {
     let mut scope = TypeScope::new(parts.info, parts.attributes);
     let mut computed: SmallVec<[(Side, &Field, &Type); 2]> = SmallVec::new();
     for side in [Side::Operands, Side::Results] {
@@ -115,7 +137,7 @@ pub fn check_types(parts: &Parts<'_>, lookup: &(impl Lookup + Sized)) -> Result<
             None => return Err(mismatch(side, field, "a type that follows from the other fields (none does)", ty)),
         }
     }
-    parts.info.check_type.map_or(Ok(()), |check| check(parts, lookup))
+    Ok(())
 }
 
 #[cold]

@@ -6,7 +6,7 @@ use super::parser::Parser;
 use super::printer::{Printer, RegionStyle};
 use super::scope::OperandName;
 use crate::statement::contents::{Contents, add_attributes, check_attributes};
-use crate::statement::info::{self, Arity, Field, Item, Presence, Side, StatementInfo};
+use crate::statement::info::{self, Arity, Field, Item, Presence, Side, StatementInfo, flag};
 use crate::statement::parts::Parts;
 use crate::statement::typing::{TypeScope, Types};
 use crate::{Attr, Attributes, Operand, Region, Result, Stmt, Successor, Type, Value};
@@ -109,12 +109,29 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Makes the current statement, which has no regions and no successors.
+    #[inline]
+    fn allocate(&mut self, attributes: Attributes, operands: &[u32], results: &[Type]) -> Stmt {
+        let id = self.scope.ir.allocate(self.current.kind, attributes, operands, results, self.current.start as u32);
+        Stmt::from_raw(self.scope.ir.owner(), id)
+    }
+
     /// Works out the types that the text leaves out, and makes the statement.
     #[inline(never)]
     fn assemble(&mut self, info: &'static StatementInfo, mut read: Read<'a>) -> Result<Stmt> {
         check_attributes(info, &read.attributes).map_err(|message| self.statement_error(message))?;
         if !read.operands.is_sorted_by_key(|&(field, _)| field) {
             read.operands.sort_by_key(|&(field, _)| field);
+        }
+        if let (true, [(.., ty)]) =
+            (info.has(flag::UNIFORM) && info.regions.is_empty() && info.successors.is_empty(), &read.types[..])
+        {
+            let mut operands = SmallVec::<[u32; 4]>::new();
+            for &(_, name) in &read.operands {
+                operands.push(self.resolve(name, ty)?.index() as u32);
+            }
+            let results = Types::from_elem(ty.clone(), info.results.len());
+            return Ok(self.allocate(read.attributes, &operands, &results));
         }
         let mut scope = TypeScope::new(info, &read.attributes);
         read.types.iter().for_each(|(side, index, ty)| scope.bind(&info.fields(*side)[usize::from(*index)], ty));
@@ -151,11 +168,10 @@ impl<'a> Parser<'a> {
             }
         }
 
-        let ir = &mut self.scope.ir;
         if info.regions.is_empty() && info.successors.is_empty() {
-            let id = ir.allocate(self.current.kind, read.attributes, &operands, &results, self.current.start as u32);
-            return Ok(Stmt::from_raw(ir.owner(), id));
+            return Ok(self.allocate(read.attributes, &operands, &results));
         }
+        let ir = &self.scope.ir;
         read.regions.sort_by_key(|&(field, _)| field);
         read.successors.sort_by_key(|&(field, _)| field);
         let contents = Contents {

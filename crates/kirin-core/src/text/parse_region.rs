@@ -94,7 +94,7 @@ impl<'a> Parser<'a> {
             return result;
         }
         let mut scope = current.nested.take().unwrap_or_else(|| {
-            Box::new(Scope::new(Ir::with_root(self.group.clone(), current.kind, Some(self.source.clone()))))
+            Box::new(Scope::of_function(Ir::with_root(self.group.clone(), current.kind, Some(self.source.clone()))))
         });
         std::mem::swap(&mut self.scope, &mut scope);
         self.outer.push(scope);

@@ -48,6 +48,16 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// The scope of a function. It starts with room for one of the usual size, since growing step by step takes longer
+    /// than giving back what was not needed.
+    pub fn of_function(ir: Ir) -> Self {
+        const USUAL_SIZE: usize = 192;
+        let mut scope = Self::new(ir);
+        scope.ir.reserve(USUAL_SIZE);
+        scope.values.reserve(USUAL_SIZE);
+        scope
+    }
+
     pub fn open_region(&mut self, region: Region) {
         self.regions.push(OpenRegion { region, first_name: self.local_names.len(), labels: FxHashMap::default() });
     }

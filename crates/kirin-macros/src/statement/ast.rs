@@ -121,6 +121,14 @@ impl<'a> Statement<'a> {
         binders.filter_map(|field| field.variable.as_ref()).collect()
     }
 
+    /// Whether there is an operand, and every operand and result is a single value of the one type variable.
+    pub fn is_uniform(&self) -> bool {
+        let mut values = self.with_role(Role::Operand).chain(self.with_role(Role::Result));
+        self.with_role(Role::Operand).next().is_some()
+            && self.variables().len() == 1
+            && values.all(|field| field.arity == Arity::One && field.variable.is_some())
+    }
+
     /// Whether the field's type follows from the types of the variables in `known`.
     pub fn is_inferable(&self, field: &Field<'_>, known: &[&Ident]) -> bool {
         match (&field.variable, &field.computed) {

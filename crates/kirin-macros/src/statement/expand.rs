@@ -104,6 +104,7 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
     let flags = flags
         .into_iter()
         .filter(|name| options.has(name))
+        .chain(statement.is_uniform().then_some("uniform"))
         .map(|name| Ident::new(&name.to_uppercase(), Span::call_site()));
     let region_types = statement.with_role(Role::Region).filter_map(|field| region_types(statement, field));
     let parents =
