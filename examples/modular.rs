@@ -190,7 +190,7 @@ func.func @f(%x: !mod.int<7>) -> !mod.int<7> {
 }";
 
 fn before_and_after() -> Result<[Ir; 2], Error> {
-    let group = kirin_opt::standard_dialects().with::<Modular>();
+    let group = kirin_opt::all_dialects().with::<Modular>();
     let (before, mut after) = (Ir::parse(&group, PROGRAM)?, Ir::parse(&group, PROGRAM)?);
     Optimizer::new(&group).with_cost_model(cost).run(Pass::Saturate, &mut after)?;
     Ok([before, after])
@@ -230,6 +230,6 @@ fn a_constant_must_be_below_its_modulus() {
 #[test]
 fn an_operand_must_be_modular() {
     let text = "func.func @f(%x: i8) { %y = mod.neg %x : i8  return }";
-    let error = Ir::parse(&kirin_opt::standard_dialects().with::<Modular>(), text).unwrap_err();
+    let error = Ir::parse(&kirin_opt::all_dialects().with::<Modular>(), text).unwrap_err();
     assert_eq!(error.message(), "`mod.neg`: operand `input` must be `!mod.int`, but is `i8`");
 }

@@ -156,7 +156,7 @@ static ADD: StaticFolder<Add> = folder![|a: Term, b: Term| (a.1 || b.1).then(|| 
 const KERNEL: &str = "def kernel():\n    return (X() + 2 * Y()) * Z()\n";
 
 fn run(ir: &Ir) -> Result<String, Error> {
-    kirin_python::evaluate_call(&mut Interpreter::new(ir), "kernel".into())
+    kirin_python::evaluate_call(&mut Interpreter::new(ir), "kernel".into()).map(|value| value.to_string())
 }
 
 fn reduce(ir: &mut Ir) -> Result<(), Error> {

@@ -37,7 +37,7 @@ fn scale(text: &str) -> std::result::Result<f64, &'static str> {
 
 fn main() -> ExitCode {
     if std::env::var_os(process::ACT_AS_TOOL).is_some() {
-        return kirin_opt::Tool::new(kirin_opt::standard_dialects()).main();
+        return kirin_opt::Tool::new(kirin_opt::all_dialects()).main();
     }
     let arguments = Arguments::parse();
     if cfg!(debug_assertions) {

@@ -33,7 +33,7 @@ struct InterpreterPage;
 
 /// The standard dialects, with unknown ones allowed.
 pub fn group() -> Group {
-    kirin_opt::standard_dialects().allow_unknown(true)
+    kirin_opt::all_dialects().allow_unknown(true)
 }
 
 /// Reads `text` in `group`, and checks that both printed forms read back to the same text.
@@ -126,11 +126,7 @@ pub struct Outcome {
 /// Runs `kirin-opt` in this process.
 pub fn opt(arguments: &[&str], stdin: impl AsRef<[u8]>) -> Outcome {
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-    let status = kirin_opt::Tool::new(kirin_opt::standard_dialects()).run(
-        arguments,
-        &mut stdin.as_ref(),
-        &mut stdout,
-        &mut stderr,
-    );
+    let status =
+        kirin_opt::Tool::new(kirin_opt::all_dialects()).run(arguments, &mut stdin.as_ref(), &mut stdout, &mut stderr);
     Outcome { status, stdout: String::from_utf8(stdout).unwrap(), stderr: String::from_utf8(stderr).unwrap() }
 }

@@ -26,12 +26,8 @@ mod tests {
         };
         let accept = |arguments: &[&str], mut text: &[u8]| {
             let mut errors = Vec::new();
-            let status = kirin_opt::Tool::new(kirin_opt::standard_dialects()).run(
-                arguments,
-                &mut text,
-                &mut io::sink(),
-                &mut errors,
-            );
+            let status =
+                kirin_opt::Tool::new(kirin_opt::all_dialects()).run(arguments, &mut text, &mut io::sink(), &mut errors);
             assert_eq!(status, 0, "{}", String::from_utf8_lossy(&errors));
         };
         let extremes = extreme::SHAPES.map(|(name, generate, _)| (name, generate));

@@ -70,7 +70,10 @@ impl<'a> Builder<'a> {
 
     fn insert<S>(&mut self, draft: Draft<S>, hints: Hints) -> Built<Stmt> {
         let end = Position::End(self.scopes[self.scopes.len() - 1].block);
-        self.ir.insert(end, hints.attach(draft).with_location(self.location.clone()))
+        let stmt = self.ir.insert(end, hints.attach(draft).with_location(self.location.clone()))?;
+        // A loop is whole only once it has ended.
+        let checked = if self.ir.stmt(stmt).cast::<For>().is_some() { Ok(()) } else { self.ir.stmt(stmt).check_type() };
+        checked.map(|()| stmt).or_else(|error| self.ir.delete(stmt).and(Err(error)))
     }
 
     fn emit<S>(&mut self, draft: Draft<S>, hints: Hints) -> Built {
@@ -110,7 +113,7 @@ impl<'a> Builder<'a> {
         values.iter().map(|&value| self.read(value)).collect()
     }
 
-    fn kernel(&self, name: &str) -> Built<Kernel> {
+    pub(crate) fn kernel(&self, name: &str) -> Built<Kernel> {
         Kernel::find(self.ir.group(), name).map_err(|error| error.at(self.location.clone()))
     }
 
@@ -147,9 +150,7 @@ impl<'a> Builder<'a> {
     /// A [`Select`].
     pub fn select(&mut self, condition: Value, on_true: Value, on_false: Value, hints: Hints) -> Built {
         let (condition, on_true, on_false) = (self.read(condition)?, self.read(on_true)?, self.read(on_false)?);
-        let is_proven =
-            self.type_of(condition)? == LoopType::Boolean && self.type_of(on_true)? == self.type_of(on_false)?;
-        let ty = if is_proven { self.type_of(on_true)? } else { LoopType::Any };
+        let ty = Select::proven_type(self.type_of(condition)?, self.type_of(on_true)?, self.type_of(on_false)?);
         self.emit(Select::new(condition, on_true, on_false, ty.into()), hints)
     }
 

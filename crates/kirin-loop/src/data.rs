@@ -189,6 +189,12 @@ impl Data {
         if let Kind::Array(items) = &self.kind { Ok(items) } else { Err(self.expected("an array")) }
     }
 
+    /// The keys and values of the object, in their order.
+    pub fn as_object(&self) -> Result<impl Iterator<Item = (&str, &Self)>, DataError> {
+        let Kind::Object(fields) = &self.kind else { return Err(self.expected("an object")) };
+        Ok(fields.iter().map(|(key, value)| (&**key, value)))
+    }
+
     /// The item at `index`. As in Kumi, a negative index counts from the end, and one past either end gives `null`.
     pub(crate) fn item(&self, index: i128) -> Result<Self, DataError> {
         let items = self.as_array()?;
@@ -239,6 +245,7 @@ macro_rules! scalars {
 scalars! {
     bool: |truth| Kind::Boolean(truth);
     i32: |integer| Kind::Integer(integer.into());
+    i64: |integer| Kind::Integer(integer.into());
     i128: |integer| Kind::Integer(integer);
     usize: |count| Kind::Integer(count as i128);
     f64: |float| Kind::Float(if float.is_nan() { f64::NAN } else { float }.to_bits());

@@ -16,7 +16,7 @@
 //! builder.finish(total)?;
 //!
 //! let input = Data::from_json(&Source::new("input.json", r#"{"prices": [1.5, 2]}"#))?;
-//! assert_eq!(kirin_loop::run(&ir, &mut Interpreter::new(&ir), &input)?.to_json()?, r#"{"total":3.5}"#);
+//! assert_eq!(kirin_loop::run(&mut Interpreter::new(&ir), &input)?.to_json()?, r#"{"total":3.5}"#);
 //! # Ok::<(), kirin_core::Error>(())
 //! ```
 

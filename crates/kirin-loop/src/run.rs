@@ -1,13 +1,14 @@
 //! Runs every function of a program.
 
 use kirin_core::interp::Interpreter;
-use kirin_core::{Error, FromDatum, Ir, Result, StmtRef};
+use kirin_core::{Error, FromDatum, Result, StmtRef};
 use kirin_dialects::func::Func;
 
 use crate::Data;
 
-/// Calls each function of `ir` on `input`, and gives the object of their results. `interpreter` must be one for `ir`.
-pub fn run(ir: &Ir, interpreter: &mut Interpreter<'_>, input: &Data) -> Result<Data> {
+/// Calls each function of the interpreter's module on `input`, and gives the object of their results.
+pub fn run(interpreter: &mut Interpreter<'_>, input: &Data) -> Result<Data> {
+    let ir = interpreter.ir();
     let mut call = |function: StmtRef<'_>, name: String| {
         let results = interpreter.call(&name[..], [input.clone().into()])?;
         let exit = function.walk().last().unwrap_or(function);

@@ -79,7 +79,7 @@ pub struct KernelCall {
     /// Its arguments.
     #[operand(Immutable)]
     pub arguments: Vec<Value>,
-    /// The result, whose type must be one that is proven.
+    /// The result. Its type is `any`, or the one that the operands' types prove.
     #[result(Immutable)]
     pub result: Value,
 }
@@ -92,20 +92,34 @@ fn promised(data: Data, ResultType(ty): ResultType) -> Result<Data, Fault> {
     }
 }
 
+fn type_of(lookup: &dyn Lookup, value: Value) -> LoopType {
+    LoopType::of(lookup.ty(value)).unwrap_or(LoopType::Any)
+}
+
+/// Folds rely on a narrow type, so one that does not follow from the operands' is refused.
+fn check_proven(lookup: &dyn Lookup, result: Value, proven: LoopType) -> Result<(), String> {
+    match type_of(lookup, result) {
+        claimed if claimed == LoopType::Any || claimed == proven => Ok(()),
+        _ => Err(format!("the types of its operands do not prove that it gives `{}`", lookup.ty(result))),
+    }
+}
+
 impl KernelCall {
     fn meaning(&self, ty: ResultType, Variadic(arguments): Variadic<Data>) -> Result<Data, Fault> {
         promised(self.kernel.call(&arguments), ty)
     }
 
-    fn check_type(&self, _: &dyn Lookup) -> Result<(), String> {
-        self.kernel.check_arity(self.arguments.len())
+    fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
+        self.kernel.check_arity(self.arguments.len())?;
+        let types: Vec<LoopType> = self.arguments.iter().map(|&argument| type_of(lookup, argument)).collect();
+        check_proven(lookup, self.result, self.kernel.result_type(&types))
     }
 }
 
 /// One of two values. An error in the other is dropped with it.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure, meaning = Self::meaning)]
+#[statement(pure, meaning = Self::meaning, check_type = Self::check_type)]
 #[statement(
     format = "$condition, $on_true, $on_false attr-dict : type($condition), type($on_true), type($on_false) -> type($result)"
 )]
@@ -119,12 +133,21 @@ pub struct Select {
     /// The result otherwise.
     #[operand(Immutable)]
     pub on_false: Value,
-    /// The result, whose type must be one that is proven.
+    /// The result. Its type is `any`, or the one that the operands' types prove.
     #[result(Immutable)]
     pub result: Value,
 }
 
 impl Select {
+    pub(crate) fn proven_type(condition: LoopType, on_true: LoopType, on_false: LoopType) -> LoopType {
+        if condition == LoopType::Boolean && on_true == on_false { on_true } else { LoopType::Any }
+    }
+
+    fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
+        let ty = |value| type_of(lookup, value);
+        check_proven(lookup, self.result, Self::proven_type(ty(self.condition), ty(self.on_true), ty(self.on_false)))
+    }
+
     fn meaning(ty: ResultType, condition: Data, on_true: Data, on_false: Data) -> Result<Data, Fault> {
         promised(condition.as_boolean().map(|truth| if truth { on_true } else { on_false }).into(), ty)
     }

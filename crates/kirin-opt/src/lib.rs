@@ -5,7 +5,7 @@
 //! # #[dialect(name = "toy")]
 //! # struct Toy;
 //! fn main() -> std::process::ExitCode {
-//!     kirin_opt::Tool::new(kirin_opt::standard_dialects().with::<Toy>()).main()
+//!     kirin_opt::Tool::new(kirin_opt::all_dialects().with::<Toy>()).main()
 //! }
 //! ```
 
@@ -28,8 +28,8 @@ use kirin_fold::Optimizer;
 use arguments::Arguments;
 use session::Session;
 
-/// The dialects that `kirin-opt` itself has.
-pub fn standard_dialects() -> Group {
+/// The dialects that `kirin-opt` itself has: the standard ones, `loop`, and with the feature `python` those of Python.
+pub fn all_dialects() -> Group {
     python::add_dialects(kirin_dialects::all().with::<kirin_loop::Loop>())
 }
 
@@ -38,7 +38,7 @@ pub struct Tool {
     group: Group,
     name: &'static str,
     version: &'static str,
-    configure: Box<dyn Fn(Optimizer) -> Optimizer>,
+    configure: Box<dyn Fn(Optimizer) -> Optimizer + Send + Sync>,
 }
 
 impl Tool {
@@ -60,7 +60,7 @@ impl Tool {
 
     /// Lets `configure` set up the optimizer, with a cost model for instance, before the flags are applied to it.
     #[must_use]
-    pub fn with_optimizer(self, configure: impl Fn(Optimizer) -> Optimizer + 'static) -> Self {
+    pub fn with_optimizer(self, configure: impl Fn(Optimizer) -> Optimizer + Send + Sync + 'static) -> Self {
         Self { configure: Box::new(configure), ..self }
     }
 

@@ -4,9 +4,10 @@ pub use available::*;
 
 #[cfg(feature = "python")]
 mod available {
-    use kirin_core::{Group, Ir, Result, Source, Symbol};
+    use kirin_core::interp::Interpreter;
+    use kirin_core::{Error, Group, Ir, Result, Source, Symbol};
     use kirin_python::{PyType, Python};
-    pub use kirin_python::{evaluate_call, infer_types, julia::emit as emit_julia, lower};
+    pub use kirin_python::{infer_types, julia::emit as emit_julia, lower};
 
     pub fn add_dialects(group: Group) -> Group {
         group.with::<Python>()
@@ -22,6 +23,11 @@ mod available {
 
     pub fn prepare_call(ir: &mut Ir, call: &str) -> Result<Symbol> {
         kirin_python::prepare_call(ir, &Source::new("--run", call))
+    }
+
+    /// The `repr` of what `function` gives.
+    pub fn evaluate_call(interpreter: &mut Interpreter<'_>, function: Symbol) -> Result<String> {
+        kirin_python::evaluate_call(interpreter, function)?.repr().map_err(|raised| Error::new(raised.to_string()))
     }
 }
 

@@ -69,7 +69,7 @@ pub fn call(ir: &mut Ir, call: &str, arguments: &Arguments, log: &mut dyn Write)
 /// Runs every function of a loop program on the JSON in `input`, and gives the results as a line.
 pub fn all(ir: &Ir, input: &Arc<Source>, arguments: &Arguments, log: &mut dyn Write) -> Result<String> {
     let input = kirin_loop::Data::from_json(input)?;
-    Ok(kirin_loop::run(ir, &mut interpreter(ir, arguments, None, log), &input)?.to_json()? + "\n")
+    Ok(kirin_loop::run(&mut interpreter(ir, arguments, None, log), &input)?.to_json()? + "\n")
 }
 
 fn call_with_literals(ir: &Ir, call: &str, mut interpreter: Interpreter<'_>) -> Result<String> {

@@ -13,9 +13,9 @@ pub fn prepare_call(ir: &mut Ir, call: &Arc<Source>) -> Result<Symbol> {
     crate::lower::lower_expression(ir, call)
 }
 
-/// Runs the function that [`prepare_call`] added, and gives the `repr` of its result. Errors start with the name of
-/// Python's exception.
-pub fn evaluate_call(interpreter: &mut Interpreter<'_>, function: Symbol) -> Result<String> {
+/// Runs a function without parameters, such as one that [`prepare_call`] added. Errors start with the name of Python's
+/// exception.
+pub fn evaluate_call(interpreter: &mut Interpreter<'_>, function: Symbol) -> Result<PyValue> {
     let results = interpreter.call(function, []).map_err(|failure: Failure| match failure.fault().kind() {
         FaultKind::TooDeep => {
             let place = failure.trace().first().cloned().unwrap_or_default();
@@ -23,7 +23,5 @@ pub fn evaluate_call(interpreter: &mut Interpreter<'_>, function: Symbol) -> Res
         }
         _ => failure.into(),
     })?;
-    let value =
-        results.first().and_then(PyValue::from_datum).ok_or_else(|| Error::new("the result is not a Python value"))?;
-    value.repr().map_err(|exception| Error::new(exception.to_string()))
+    results.first().and_then(PyValue::from_datum).ok_or_else(|| Error::new("the result is not a Python value"))
 }

@@ -71,12 +71,7 @@ fn a_closed_pipe_ends_quietly() {
     drop(reader);
     let mut stderr = Vec::new();
     assert_eq!(
-        kirin_opt::Tool::new(kirin_opt::standard_dialects()).run(
-            ["-"],
-            &mut ADD_ZERO.as_bytes(),
-            &mut writer,
-            &mut stderr
-        ),
+        kirin_opt::Tool::new(kirin_opt::all_dialects()).run(["-"], &mut ADD_ZERO.as_bytes(), &mut writer, &mut stderr),
         0
     );
     assert!(stderr.is_empty());

@@ -27,7 +27,7 @@ fn optimized(body: &str) -> Ir {
 fn run(body: &str, input: &str) -> String {
     let input = Data::from_json(&Source::new("input.json", input)).unwrap();
     let [plain, optimized] = [read(body).unwrap(), optimized(body)].map(|ir| {
-        let results = kirin_loop::run(&ir, &mut Interpreter::new(&ir), &input);
+        let results = kirin_loop::run(&mut Interpreter::new(&ir), &input);
         results.map_or_else(|error| error.message().into(), |all| all.field("f").unwrap().to_json().unwrap())
     });
     assert_eq!(plain, optimized);
@@ -182,4 +182,47 @@ fn the_builder_keeps_hints() {
     assert!(builder.array_push(value, value, Hints::new()).is_err());
     builder.finish(value).unwrap();
     assert!(ir.to_string().contains(r#"{loop.axes = ["rows"], loop.dtype = "decimal"}"#), "{ir}");
+}
+
+#[test]
+fn the_builder_refuses_an_ill_formed_statement_and_goes_on() {
+    let mut ir = Ir::new(&Group::new().with::<Loop>());
+    let mut builder = Builder::new(&mut ir, "f").unwrap();
+    let a = builder.load_input("a", Hints::new()).unwrap();
+    let errors = [
+        (builder.kernel_call("core.add", &[a], Hints::new()), "is 2, not 1"),
+        (builder.make_object(&[a, a], &["k", "k"], Hints::new()), "a different key"),
+        (builder.acc_init("core.add", Data::NULL, false, Hints::new()), "not a reducer"),
+    ];
+    for (outcome, message) in errors {
+        assert!(outcome.unwrap_err().message().contains(message), "{message}");
+    }
+    builder.finish(a).unwrap();
+    ir.verify_type().unwrap();
+}
+
+#[test]
+fn an_accumulator_without_init_starts_as_its_reducer_does() {
+    for (kernel, of_two, of_none) in [("sum", "7", "0"), ("count", "2", "0"), ("max", "4", "null")] {
+        let body =
+            for_each(&format!("%t = acc_init [fn=:agg.{kernel}]"), &format!("acc_step (:t, :x) [fn=:agg.{kernel}]"));
+        assert_eq!([run(&body, r#"{"xs": [3, 4]}"#), run(&body, r#"{"xs": []}"#)], [of_two, of_none]);
+    }
+}
+
+#[test]
+fn a_type_that_is_not_proven_is_refused() {
+    for instruction in ["kernel_call (:a, :a) [fn=:core.add]", "select (:a, :a, :a)"] {
+        let ir = read(&format!("%a = load_input [key=:a]\n%r = {instruction}\n%s = load_input [key=:s]")).unwrap();
+        let text = ir.to_string().replace("-> !loop<any>\n", "-> !loop<integer>\n");
+        let error = Ir::parse(ir.group(), &text).unwrap_err();
+        assert!(error.message().contains("do not prove"), "{error}");
+    }
+}
+
+#[test]
+fn an_object_lists_its_fields_in_order() {
+    let object = Data::object([("b", Data::from(1_i64 << 40)), ("a", Data::NULL)]);
+    assert_eq!(object.as_object().unwrap().map(|(key, _)| key).collect::<Vec<_>>(), ["b", "a"]);
+    assert!(Data::NULL.as_object().is_err());
 }

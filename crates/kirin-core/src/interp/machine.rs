@@ -59,6 +59,11 @@ impl<'ir> Interpreter<'ir> {
 }
 
 impl<'ir, V: Domain> Interpreter<'ir, V> {
+    /// The module that it runs.
+    pub fn ir(&self) -> &'ir Ir {
+        self.ir
+    }
+
     /// Like [`Interpreter::new`], for any domain.
     pub fn over_domain(ir: &'ir Ir) -> Self {
         let (tables, functions, code) = (Tables::new(ir.group()), Functions::default(), Vec::new());

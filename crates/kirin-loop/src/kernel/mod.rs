@@ -115,8 +115,14 @@ impl Kernel {
             .ok_or_else(|| format!("`{}` is not a reducer", self.name))
     }
 
-    pub(crate) fn result_type(&self, arguments: &[LoopType]) -> LoopType {
+    /// The type that arguments of these types prove the result to have.
+    pub fn result_type(&self, arguments: &[LoopType]) -> LoopType {
         self.typing.and_then(|typing| typing(arguments)).unwrap_or(LoopType::Any)
+    }
+
+    /// What a reducer gives on no elements.
+    pub(crate) fn identity(&self) -> Data {
+        if let Body::Reducer { identity, .. } = self.body { identity() } else { Data::NULL }
     }
 
     pub(crate) fn call(&self, arguments: &[Data]) -> Data {

@@ -111,7 +111,13 @@ impl Function<'_> {
             }
             ("shift_in_bounds", &[index, length]) => builder.shift_in_bounds(index, length, line.offset()?, hints),
             ("acc_init", []) => {
-                builder.acc_init(&line.name("fn")?, line.take("init").unwrap_or(Data::NULL), line.nil_init()?, hints)
+                let name = line.name("fn")?;
+                let identity = builder.kernel(&name)?.identity();
+                let nil_init = line.nil_init()?;
+                match line.take("init") {
+                    Some(init) => builder.acc_init(&name, init, nil_init, hints),
+                    None => builder.acc_init(&name, identity.clone(), nil_init || identity.is_null(), hints),
+                }
             }
             ("acc_step", &[acc, value]) => {
                 return builder.acc_step(acc, value, &line.name("fn")?, line.nil_init()?, hints).map(|()| None);

@@ -51,10 +51,18 @@ fn sure_item(tuple: &PyType, index: Option<PyValue>) -> Option<&PyType> {
 }
 
 operation! {
-    /// `lhs[rhs]`.
+    /// `object[index]`.
     #[statement(name = "getitem", meaning = |object: PyValue, index: PyValue| -> Outcome { Ok(object.get_item(&index)?) })]
-    #[statement(pure_if = |this, lookup| kinds::all(lookup.ty(this.lhs), |ty| sure_item(ty, known(lookup, this.rhs)).is_some()))]
-    GetItem(lhs, rhs)
+    #[statement(pure_if = |this, lookup| kinds::all(lookup.ty(this.object), |ty| sure_item(ty, known(lookup, this.index)).is_some()))]
+    #[statement(format = "$object, $index attr-dict : type($object), type($index) -> type($result)")]
+    GetItem: |this| [this.object, this.index], {
+        /// What is indexed.
+        #[operand(PyType)]
+        pub object: Value,
+        /// An index or a slice.
+        #[operand(PyType)]
+        pub index: Value,
+    }
 }
 
 static GET_ITEM: StaticFolder<GetItem> = folder![
@@ -78,15 +86,31 @@ static LEN: StaticFolder<Len> = folder![
 ];
 
 operation! {
-    /// `lhs.append(rhs)`. It gives `None`.
+    /// `list.append(item)`. It gives `None`.
     #[statement(meaning = |list: PyValue, item: PyValue| -> Outcome { Ok(list.append(&item).map(|()| PyValue::None)?) })]
-    Append(lhs, rhs)
+    #[statement(format = "$list, $item attr-dict : type($list), type($item) -> type($result)")]
+    Append: |this| [this.list, this.item], {
+        /// The list.
+        #[operand(PyType)]
+        pub list: Value,
+        /// Its new last item.
+        #[operand(PyType)]
+        pub item: Value,
+    }
 }
 
 operation! {
-    /// `lhs.pop(rhs)`.
+    /// `list.pop(index)`.
     #[statement(meaning = |list: PyValue, index: PyValue| -> Outcome { Ok(list.pop(Some(&index))?) })]
-    Pop(lhs, rhs)
+    #[statement(format = "$list, $index attr-dict : type($list), type($index) -> type($result)")]
+    Pop: |this| [this.list, this.index], {
+        /// The list.
+        #[operand(PyType)]
+        pub list: Value,
+        /// Which item to take out.
+        #[operand(PyType)]
+        pub index: Value,
+    }
 }
 
 operation! {
@@ -156,7 +180,7 @@ static TYPES: Table<PyType> = Table::new(INFER, |table| {
     infer::result(table, |_: &List, typing| Some(PyType::list(PyType::union(typing.operands.to_vec()))));
     infer::result(table, |_: &Slice, _| Some(PyType::Slice));
     infer::result(table, |get: &GetItem, typing| {
-        item_type(&typing.operands[0], &typing.operands[1], known(typing.ir, get.rhs))
+        item_type(&typing.operands[0], &typing.operands[1], known(typing.ir, get.index))
     });
     infer::result(table, |_: &Len, typing| items(&typing.operands[0]).map(|_| PyType::Int));
     infer::result(table, move |_: &Append, typing| {

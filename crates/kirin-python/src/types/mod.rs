@@ -49,7 +49,8 @@ pub enum PyType {
     None,
     /// What a local holds before it is assigned.
     Unbound,
-    /// Any of several types. [`PyType::union`] makes one.
+    /// Any of several types. [`PyType::union`] makes one, and [`PyType::members`] reads it.
+    #[non_exhaustive]
     Union(Arc<[PyType]>),
     /// A variable of a signature; see [`PyType::instantiate`]. Elsewhere it counts as `Any`.
     Var(Arc<str>),

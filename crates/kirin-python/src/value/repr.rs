@@ -9,8 +9,8 @@ use super::nesting::MAX_DEPTH;
 use super::{Outcome, PyValue, Range, Room};
 
 impl PyValue {
-    /// `repr(self)`.
-    pub(crate) fn repr(&self) -> Outcome<String> {
+    /// `repr(self)`, or what Python raises for it.
+    pub fn repr(&self) -> Outcome<String> {
         let mut printer = Printer { limits_digits: true, ..Printer::default() };
         printer.value(self)?;
         Ok(printer.text)
