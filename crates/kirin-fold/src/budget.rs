@@ -1,4 +1,4 @@
-//! How much work saturation may do. Budgets count work, never seconds, so the output is the same on every machine.
+//! How much work saturation may do. Budgets count work, never seconds, so the output does not depend on the machine's speed.
 
 use std::fmt;
 

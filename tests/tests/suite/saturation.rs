@@ -153,3 +153,33 @@ fn a_gate_that_changes_nothing_goes() {
     let ir = optimize_in(&group(), text, &[Pass::Saturate]);
     assert_eq!((count(&ir, "arith.andi"), count(&ir, "arith.xori")), (1, 1), "{ir}");
 }
+
+#[test]
+fn a_comparison_looks_through_steps_with_constants() {
+    let choice = "%r = arith.select %t, %y, %z : i32";
+    becomes(
+        &format!(
+            "%two = arith.constant 2 : i32  %nine = arith.constant 9 : i32  %s = arith.shrui %x, %two : i32
+            %t = arith.cmpi ult, %s, %nine : i32  {choice}"
+        ),
+        &format!("%k = arith.constant 36 : i32  %t = arith.cmpi ult, %x, %k : i32  {choice}"),
+    );
+}
+
+#[test]
+fn a_condition_decides_an_extremum_in_its_arm() {
+    let guard = "%t = arith.cmpi slt, %x, %y : i32";
+    becomes(
+        &format!("{guard} %m = arith.minsi %x, %y : i32  %r = arith.select %t, %m, %z : i32"),
+        &format!("{guard} %r = arith.select %t, %x, %z : i32"),
+    );
+}
+
+#[test]
+fn an_odd_number_has_no_equal_halves() {
+    let text = "func.func @f(%x: i32) -> i1 {
+      %five = arith.constant 5 : i32  %rest = arith.subi %five, %x : i32
+      %same = arith.cmpi eq, %rest, %x : i32  return %same : i1 }";
+    let never = "func.func @f(%x: i32) -> i1 { %no = arith.constant false  return %no : i1 }";
+    kirin_tests::assert_becomes(&[Pass::Saturate], text, never);
+}

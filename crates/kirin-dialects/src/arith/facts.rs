@@ -4,8 +4,8 @@ use kirin_fold::prelude::*;
 use kirin_fold::{Fact, Facts, Transfers};
 
 use super::{
-    AddI, AndI, CmpI, DivSI, DivUI, ExtSI, ExtUI, IndexCast, IndexCastUI, MaxSI, MaxUI, MinSI, MinUI, MulI, OrI, RemSI,
-    RemUI, Select, ShLI, ShRSI, ShRUI, SubI, TruncI, XOrI,
+    AddI, AndI, CmpI, DivSI, DivUI, ExtSI, ExtUI, IndexCast, IndexCastUI, IntPredicate, MaxSI, MaxUI, MinSI, MinUI,
+    MulI, OrI, RemSI, RemUI, Select, ShLI, ShRSI, ShRUI, SubI, TruncI, XOrI,
 };
 
 /// Adds a transfer function of the two operands' facts for each statement.
@@ -18,19 +18,23 @@ macro_rules! of_operands {
     )*};
 }
 
+/// What is left of `range` where `predicate` holds of its value and one in `other`.
+pub(super) fn narrowed(range: IntRange, predicate: IntPredicate, other: IntRange) -> IntRange {
+    let Some((own, other)) = range.bounds(predicate.is_signed()).zip(other.bounds(predicate.is_signed())) else {
+        return range;
+    };
+    let (orders, strictness) = (predicate.orders(), i128::from(predicate.orders() & 0b010 == 0));
+    let least = if orders & 0b001 == 0 { own.0.max(other.0 + strictness) } else { own.0 };
+    range.wrapping(least, if orders & 0b100 == 0 { own.1.min(other.1 - strictness) } else { own.1 }).meet(&range)
+}
+
 /// The range of an arm of a selection, given that the condition is `truth`.
 fn arm_range(facts: Facts<'_>, select: &Select, truth: bool) -> IntRange {
     let arm = if truth { select.if_true } else { select.if_false };
     let range: IntRange = facts.of(arm);
-    let narrowed = facts.definition::<CmpI>(select.condition).filter(|cmp| cmp.lhs == arm).and_then(|cmp| {
-        let predicate = if truth { cmp.predicate } else { cmp.predicate.negated() };
-        let (own, other) =
-            (range.bounds(predicate.is_signed())?, facts.of::<IntRange>(cmp.rhs).bounds(predicate.is_signed())?);
-        let (orders, strictness) = (predicate.orders(), i128::from(predicate.orders() & 0b010 == 0));
-        let least = if orders & 0b001 == 0 { own.0.max(other.0 + strictness) } else { own.0 };
-        Some(range.wrapping(least, if orders & 0b100 == 0 { own.1.min(other.1 - strictness) } else { own.1 }))
-    });
-    narrowed.map_or(range, |narrowed| narrowed.meet(&range))
+    facts.definition::<CmpI>(select.condition).filter(|cmp| cmp.lhs == arm).map_or(range, |cmp| {
+        narrowed(range, if truth { cmp.predicate } else { cmp.predicate.negated() }, facts.of(cmp.rhs))
+    })
 }
 
 /// What is known after a shift by `amount`. If that is not known, it is at least as much as its known ones.

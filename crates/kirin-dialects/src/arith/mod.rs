@@ -43,7 +43,7 @@ pub use select::Select;
 pub use shift::{ShLI, ShRSI, ShRUI};
 
 use crate::ub;
-use algebra::{bounds, demand, linear, logic, order, regroup, selects, shifts};
+use algebra::{bounds, demand, guards, linear, logic, order, preimage, regroup, selects, shifts};
 
 /// The `arith` dialect.
 #[dialect(
@@ -156,6 +156,9 @@ use algebra::{bounds, demand, linear, logic, order, regroup, selects, shifts};
         linear::MUL,
         linear::SHIFT,
         linear::XOR,
+        linear::AND,
+        linear::OR,
+        linear::CMP,
         logic::AND,
         logic::OR,
         logic::XOR,
@@ -177,6 +180,8 @@ use algebra::{bounds, demand, linear, logic, order, regroup, selects, shifts};
         order::MIN_UNSIGNED,
         order::MAX_UNSIGNED,
         order::CMP,
+        preimage::CMP,
+        guards::SELECT,
         selects::SELECT,
         selects::ADD,
         selects::SUB,
@@ -191,6 +196,9 @@ use algebra::{bounds, demand, linear, logic, order, regroup, selects, shifts};
         selects::MAX_SIGNED,
         selects::MIN_UNSIGNED,
         selects::MAX_UNSIGNED,
+        selects::DIV_UNSIGNED,
+        selects::DIV_SIGNED,
+        selects::REM_UNSIGNED,
         selects::CMP,
         bounds::AND,
         bounds::OR,

@@ -2,7 +2,7 @@
 
 /// Makes a type of your own a [`Matcher`](crate::Matcher) of one operand, by listing the shapes that it stands for.
 ///
-/// Each case is a pattern, a matcher and an `Option<Self>`. Every case that matches is tried, in order.
+/// Each case is a name or a tuple struct's pattern, a matcher and an `Option<Self>`. Every case that matches is tried, in order.
 ///
 /// ```
 /// # use kirin_fold::prelude::*;
@@ -23,7 +23,7 @@
 /// ```
 #[macro_export]
 macro_rules! matcher {
-    ($name:ident<$lifetime:lifetime> { $($head:ident ($($fields:tt)*): $matcher:ty => $result:expr),+ $(,)? }) => {
+    ($name:ident<$lifetime:lifetime> { $($head:ident $(($($fields:tt)*))?: $matcher:ty => $result:expr),+ $(,)? }) => {
         impl<$lifetime, S> $crate::Matcher<$lifetime, S> for $name<$lifetime> {
             const OPERANDS: (usize, usize) = (1, 1);
 
@@ -34,7 +34,7 @@ macro_rules! matcher {
             ) -> ::core::ops::ControlFlow<()> {
                 // One indirect call keeps the rest of the rule from being compiled once for each case.
                 let then: &mut dyn FnMut(Self, $crate::Operands<$lifetime, S>) -> ::core::ops::ControlFlow<()> = &mut then;
-                $(<$matcher as $crate::Matcher<$lifetime, S>>::each(operands, |$head($($fields)*), rest| {
+                $(<$matcher as $crate::Matcher<$lifetime, S>>::each(operands, |$head $(($($fields)*))?, rest| {
                     let matched: ::core::option::Option<Self> = $result;
                     matched.map_or(::core::ops::ControlFlow::Continue(()), |matched| then(matched, rest))
                 })?;)+

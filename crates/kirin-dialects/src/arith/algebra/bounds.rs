@@ -16,7 +16,7 @@ fn possible_orders(a: IntRange, b: IntRange, is_signed: bool) -> u8 {
     u8::from(a.0 < b.1) | u8::from(a.0 <= b.1 && b.0 <= a.1) << 1 | u8::from(a.1 > b.0) << 2
 }
 
-fn always(predicate: IntPredicate, a: IntRange, b: IntRange) -> bool {
+pub fn always(predicate: IntPredicate, a: IntRange, b: IntRange) -> bool {
     possible_orders(a, b, predicate.is_signed()) & !predicate.orders() == 0
 }
 

@@ -45,8 +45,9 @@ matcher! {
         Of(_, (x, Known(_, b))): Of<XOrI, (Any<'a>, Bits<'a>)> => Self::new(x, b.possible_ones()),
         Of(_, (x, Known(_, b))): Of<AddI, (Any<'a>, Bits<'a>)> => Self::carried(x, b),
         Of(_, (x, Known(_, b))): Of<SubI, (Any<'a>, Bits<'a>)> => Self::carried(x, b),
-        Of(_, (x, Splat(c))): Of<MulI, (Any<'a>, Splat)> => Self::above(x, (&c - c.like(1)).trailing_zeros()),
-        Of(_, (Splat(c), x)): Of<SubI, (Splat, Any<'a>)> => Self::above(x, c.trailing_zeros().min(1)),
+        Of(_, (x, Known(_, b))): Of<MulI, (Any<'a>, Bits<'a>)> => Self::above(x, (b.zeros() & !1 | b.ones() & 1).trailing_ones()),
+        Of(_, (x, y)): Of<MulI, (Any<'a>, Any<'a>)> => Self::above(x, 1).filter(|_| x == y),
+        Of(_, (Known(_, a), x)): Of<SubI, (Bits<'a>, Any<'a>)> => Self::above(x, (a.zeros() & 1) as u32),
         Both(wide, Of(_, Both(narrow, Of(_, x)))): Both<Any<'a>, Of<ExtSI, Both<Any<'a>, Of<TruncI, Any<'a>>>>> => {
             Self::new(x, u64::MAX.unbounded_shl(narrow.width())).filter(|_| x.ty() == wide.ty())
         },

@@ -2,7 +2,7 @@
 
 use kirin_fold::prelude::*;
 
-use crate::arith::{AddI, MulI, ShLI, SubI, XOrI};
+use crate::arith::{AddI, AndI, CmpI, MulI, OrI, ShLI, SubI, XOrI};
 
 /// An operand that is `scale * x + offset`.
 #[derive(Clone)]
@@ -44,6 +44,15 @@ impl<'a> Affine<'a> {
             scale: self.scale + other.scale,
             offset: self.offset + other.offset,
         })
+    }
+
+    fn is_complement_of(self, other: Self) -> bool {
+        self.plus(other).is_some_and(|sum| sum.scale.is_zero() && sum.offset.is_ones())
+    }
+
+    /// Whether it is zero for no `x`, since its offset has a bit below all that the multiples reach.
+    fn is_never_zero(&self) -> bool {
+        self.offset.trailing_zeros() < self.scale.trailing_zeros()
     }
 
     /// The value, if at most one statement gives it.
@@ -138,5 +147,23 @@ pub static XOR: StaticFolder<XOrI> = folder![
     |a: Affine, _: Ones| {
         let minus_one = a.scale.like(-1);
         a.negated().shifted(&minus_one).simple()
+    },
+];
+
+pub static AND: StaticFolder<AndI> = folder![
+    #[rule(name = "complementary_sums", explore)]
+    |a: Affine, b: Affine| Some(a.x.number(0)).filter(|_| a.is_complement_of(b)),
+];
+
+pub static OR: StaticFolder<OrI> = folder![
+    #[rule(name = "complementary_sums", explore)]
+    |a: Affine, b: Affine| Some(a.x.number(-1)).filter(|_| a.is_complement_of(b)),
+];
+
+pub static CMP: StaticFolder<CmpI> = folder![
+    #[rule(name = "no_solution", explore)]
+    |a: Affine, x: Any, Op(cmp): Op<_>| {
+        let differs = a.plus(Affine::itself(x).negated())?.is_never_zero();
+        cmp.predicate.decided_by(0b101).filter(|_| differs)
     },
 ];

@@ -2,14 +2,25 @@
 
 use kirin_fold::prelude::*;
 
+use super::bounds::always;
+use super::operator::is_low_mask;
 use crate::arith::IntPredicate::{self, Sge, Sle, Uge, Ule};
-use crate::arith::{AddI, AndI, CmpI, DivSI, DivUI, MaxSI, MaxUI, MinSI, MinUI, OrI, RemUI, ShRSI, ShRUI, SubI, XOrI};
+use crate::arith::{AddI, AndI, CmpI, DivUI, MaxSI, MaxUI, MinSI, MinUI, OrI, RemUI, ShRUI, SubI, XOrI};
 
 /// An operand of which the predicate holds against the other value.
 #[derive(Clone, Copy)]
 struct Ordered<'a>(IntPredicate, Any<'a>);
 
 impl<'a> Ordered<'a> {
+    /// How the operand, `made`, stands to the other value when both are read with the given sign.
+    fn predicate(self, made: Any<'_>, is_signed: bool) -> Option<IntPredicate> {
+        let Self(holds, x) = self;
+        // The two readings agree if neither is negative, and here one being so proves it of the other.
+        let witness = if (holds.orders() == 0b011) == is_signed { x } else { made };
+        IntPredicate::from_orders(holds.orders(), is_signed)
+            .filter(|&read| read == holds || witness.fact::<IntRange>().is_non_negative())
+    }
+
     /// How `x + c` stands to `x`, if the sum cannot wrap.
     fn of_sum(x: Any<'a>, range: IntRange, c: &Int, is_signed: bool) -> Option<Self> {
         let ((least, most), c) = (range.bounds(is_signed)?, c.to_i128()?);
@@ -28,8 +39,7 @@ matcher! {
         Of(_, (x, Splat(c))): Of<AndI, (Any<'a>, Splat)> => c.is_negative().then_some(Self(Sle, x)),
         Of(_, (Known(x, range), Splat(c))): Of<AddI, (Known<'a, IntRange>, Splat)> => Self::of_sum(x, range, &c, false),
         Of(_, (Known(x, range), Splat(c))): Of<AddI, (Known<'a, IntRange>, Splat)> => Self::of_sum(x, range, &c, true),
-        Of(_, (Known(x, range), _)): Of<ShRUI, (Known<'a, IntRange>, Any<'a>)> => range.is_non_negative().then_some(Self(Sle, x)),
-        Of(_, (Known(x, range), _)): Of<AndI, (Known<'a, IntRange>, Any<'a>)> => range.is_non_negative().then_some(Self(Sle, x)),
+        Of(_, (x, _)): Of<MaxSI, (Any<'a>, Zero<'a>)> => Some(Self(Ule, x)),
         Of(_, (x, Known(_, range))): Of<OrI, (Any<'a>, Known<'a, IntRange>)> => range.is_non_negative().then_some(Self(Sge, x)),
         Extremum(predicate, x, _): Extremum<'a> => Some(Self(predicate, x)),
     }
@@ -52,13 +62,22 @@ macro_rules! extremum {
     ($statement:ident) => {
         folder![
             #[rule(name = "decided_through_third", explore)]
-            |Both(made, Ordered(first, x)): Both<Any, Ordered>, Ordered(second, y): Ordered| {
-                (x == y && first == $statement::PREDICATE && second == first.swapped()).then_some(made)
+            |Both(a, first): Both<Any, Ordered>, Both(b, second): Both<Any, Ordered>| {
+                let wanted = Some($statement::PREDICATE).filter(|_| first.1 == second.1)?;
+                let is_signed = wanted.is_signed();
+                (first.predicate(a, is_signed)? == wanted && second.predicate(b, is_signed)? == wanted.swapped())
+                    .then_some(a)
             },
             #[rule(name = "decided_by_order")]
-            |Both(made, Ordered(holds, x)): Both<Any, Ordered>, y: Any| {
-                let wanted = $statement::PREDICATE;
-                (x == y && holds.is_signed() == wanted.is_signed()).then_some(if holds == wanted { made } else { x })
+            |Both(made, order): Both<Any, Ordered>, y: Any| {
+                let wanted = Some($statement::PREDICATE).filter(|_| order.1 == y)?;
+                Some(if order.predicate(made, wanted.is_signed())? == wanted { made } else { y })
+            },
+            #[rule(name = "one_bit_apart", exact)]
+            |Of(_, (x, Splat(bit))): Of<XOrI, (Any, Splat)>, y: Any| {
+                let wanted = Some($statement::PREDICATE).filter(|_| x == y && bit.count_ones() == 1)?;
+                let sets = wanted.holds(&bit, &bit.like(0));
+                Some(if sets { OrI::new(x, x.like(bit)).erase() } else { AndI::new(x, x.like(!bit)).erase() })
             },
         ]
     };
@@ -69,8 +88,8 @@ pub static MAX_SIGNED: StaticFolder<MaxSI> = extremum!(MaxSI);
 pub static MIN_UNSIGNED: StaticFolder<MinUI> = extremum!(MinUI);
 pub static MAX_UNSIGNED: StaticFolder<MaxUI> = extremum!(MaxUI);
 
-fn decide(asked: IntPredicate, Ordered(holds, x): Ordered<'_>, other: Any<'_>) -> Option<bool> {
-    asked.decided_by(holds.orders()).filter(|_| x == other && asked.is_signed() == holds.is_signed())
+fn decide(asked: IntPredicate, Both(made, order): Both<Any<'_>, Ordered<'_>>, other: Any<'_>) -> Option<bool> {
+    asked.decided_by(Some(order).filter(|order| order.1 == other)?.predicate(made, asked.is_signed())?.orders())
 }
 
 /// `asked` of an extremum and one of its operands, as a comparison of its two operands.
@@ -95,74 +114,6 @@ matcher! {
     }
 }
 
-/// An operand that never falls as `x` rises, both read with one sign.
-#[derive(Clone)]
-struct Rising<'a> {
-    x: Any<'a>,
-    is_signed: bool,
-    constant: Int,
-    at: fn(&Int, &Int) -> Option<Int>,
-}
-
-impl<'a> Rising<'a> {
-    fn new(x: Any<'a>, is_signed: bool, constant: Int, at: fn(&Int, &Int) -> Option<Int>) -> Option<Self> {
-        (x.width() <= 64).then_some(Self { x, is_signed, constant, at })
-    }
-
-    /// The comparison of `x` that says what `asked` says of the operand and `bound`, if one does.
-    fn compare(&self, asked: IntPredicate, bound: &Int) -> Option<Draft<CmpI>> {
-        let all = <IntRange as kirin_fold::Fact>::unknown(self.x.ty().element());
-        let (least, most) =
-            all.bounds(self.is_signed).filter(|_| asked.is_equality() || asked.is_signed() == self.is_signed)?;
-        let below = IntPredicate::from_orders(0b001, self.is_signed)?;
-        // The first `x` at which `is_under` fails, by bisection.
-        let first = |is_under: &dyn Fn(&Int) -> bool| {
-            let (mut low, mut high) = (least, most + 1);
-            while low < high {
-                let middle = (low + high) >> 1;
-                (low, high) = if is_under(&(self.at)(&bound.like(middle), &self.constant)?) {
-                    (middle + 1, high)
-                } else {
-                    (low, middle)
-                };
-            }
-            Some(low)
-        };
-        let (reached, passed) =
-            (first(&|value| below.holds(value, bound))?, first(&|value| !below.holds(bound, value))?);
-        let (limit, orders) = match asked.orders() {
-            0b001 | 0b110 => (reached, asked.orders()),
-            0b011 | 0b100 => (passed, asked.orders() ^ 0b010),
-            _ if passed == reached + 1 => (reached, asked.orders()),
-            _ if reached == least => (passed, if asked == IntPredicate::Eq { 0b001 } else { 0b110 }),
-            _ if passed > most => (reached, if asked == IntPredicate::Eq { 0b110 } else { 0b001 }),
-            _ => return None,
-        };
-        (limit <= most).then(|| {
-            Some(CmpI::new(IntPredicate::from_orders(orders, self.is_signed)?, self.x, self.x.number(limit)))
-        })?
-    }
-}
-
-matcher! {
-    Rising<'a> {
-        Of(_, (x, Splat(n))): Of<ShRUI, (Any<'a>, Splat)> => Self::new(x, false, n, |x, n| Some(x.shift_right_unsigned(n.below(x.width())?))),
-        Of(_, (x, Splat(n))): Of<ShRSI, (Any<'a>, Splat)> => Self::new(x, true, n, |x, n| Some(x.shift_right_signed(n.below(x.width())?))),
-        Of(_, (x, Splat(c))): Of<DivUI, (Any<'a>, Splat)> => Self::new(x, false, c, |x, c| Some(x.div_rem_unsigned(c)?.0)),
-        Of(_, (x, Splat(c))): Of<DivSI, (Any<'a>, Splat)> => Self::new(x, true, c, |x, c| Some(x.div_rem_signed(c).filter(|_| !c.is_negative())?.0)),
-        Of(_, (x, Splat(c))): Of<MinSI, (Any<'a>, Splat)> => Self::new(x, true, c, |x, c| Some(MinSI::pick(x.clone(), c.clone()))),
-        Of(_, (x, Splat(c))): Of<MaxSI, (Any<'a>, Splat)> => Self::new(x, true, c, |x, c| Some(MaxSI::pick(x.clone(), c.clone()))),
-        Of(_, (x, Splat(c))): Of<MinUI, (Any<'a>, Splat)> => Self::new(x, false, c, |x, c| Some(MinUI::pick(x.clone(), c.clone()))),
-        Of(_, (x, Splat(c))): Of<MaxUI, (Any<'a>, Splat)> => Self::new(x, false, c, |x, c| Some(MaxUI::pick(x.clone(), c.clone()))),
-        Of(_, (x, Splat(c))): Of<OrI, (Any<'a>, Splat)> => is_low_mask(&c).then(|| Self::new(x, false, c, |x, c| Some(x | c))).flatten(),
-        Of(_, (x, Splat(c))): Of<OrI, (Any<'a>, Splat)> => (is_low_mask(&c) && !c.is_negative()).then(|| Self::new(x, true, c, |x, c| Some(x | c))).flatten(),
-    }
-}
-
-fn is_low_mask(mask: &Int) -> bool {
-    (mask & (mask + mask.like(1))).is_zero()
-}
-
 /// `asked` of `x + c` and `x`, which tells only whether the sum wraps.
 fn against_sum(asked: IntPredicate, (x, c): (Any<'_>, Int), other: Any<'_>) -> Option<Draft<CmpI>> {
     let is_signed = asked.is_signed();
@@ -178,15 +129,19 @@ fn equality(cmp: &CmpI, x: impl Into<Operand>, y: impl Into<Operand>) -> Option<
 
 pub static CMP: StaticFolder<CmpI> = folder![
     #[rule(name = "ordered_left")]
-    |x: Ordered, y: Any, Op(cmp): Op<_>| decide(cmp.predicate, x, y),
+    |x: Both<Any, Ordered>, y: Any, Op(cmp): Op<_>| decide(cmp.predicate, x, y),
     #[rule(name = "ordered_right")]
-    |x: Any, y: Ordered, Op(cmp): Op<_>| decide(cmp.predicate.swapped(), y, x),
+    |x: Any, y: Both<Any, Ordered>, Op(cmp): Op<_>| decide(cmp.predicate.swapped(), y, x),
     #[rule(name = "extremum_left", exact)]
     |x: Extremum, y: Any, Op(cmp): Op<_>| against_operand(cmp.predicate, x, y),
     #[rule(name = "extremum_right", exact)]
     |x: Any, y: Extremum, Op(cmp): Op<_>| against_operand(cmp.predicate.swapped(), y, x),
-    #[rule(name = "of_rising")]
-    |rising: Rising, Splat(bound): Splat, Op(cmp): Op<_>| rising.compare(cmp.predicate, &bound),
+    #[rule(name = "beaten_operand")]
+    |Extremum(picks, x, y): Extremum, Known(bound, limits): Known<IntRange>, Op(cmp): Op<_>| {
+        let is_beaten = always(picks.negated(), y.fact(), limits);
+        (is_beaten && (cmp.predicate.is_equality() || cmp.predicate.is_signed() == picks.is_signed()))
+            .then(|| CmpI::new(cmp.predicate, x, bound))
+    },
     #[rule(name = "sum_left", exact)]
     |Of(_, (x, Splat(c))): Of<AddI, (Any, Splat)>, y: Any, Op(cmp): Op<_>| against_sum(cmp.predicate, (x, c), y),
     #[rule(name = "sum_right", exact)]

@@ -2,8 +2,12 @@
 
 use kirin_fold::prelude::*;
 
+use super::operator::{Binary, Operator};
 use crate::arith::IntPredicate::{self, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-use crate::arith::{AddI, AndI, CmpI, MaxSI, MaxUI, MinSI, MinUI, MulI, OrI, Select, ShLI, ShRSI, ShRUI, SubI, XOrI};
+use crate::arith::{
+    AddI, AndI, CmpI, DivSI, DivUI, MaxSI, MaxUI, MinSI, MinUI, MulI, OrI, RemUI, Select, ShLI, ShRSI, ShRUI, SubI,
+    XOrI,
+};
 
 /// The statement that gives `x` if `predicate` holds of `x` and `y`, and otherwise `y`.
 fn extremum(predicate: IntPredicate, x: Any<'_>, y: Any<'_>) -> Option<Operand> {
@@ -16,81 +20,36 @@ fn extremum(predicate: IntPredicate, x: Any<'_>, y: Any<'_>) -> Option<Operand> 
     }
 }
 
+/// `predicate` against `bound`, as an order if it can be one: only zero is at most zero.
+fn as_order(predicate: IntPredicate, bound: Any<'_>) -> IntPredicate {
+    let is_zero = || bound.as_constant().and_then(Constant::splat).is_some_and(|bound: Int| bound.is_zero());
+    match predicate {
+        IntPredicate::Eq if is_zero() => Ule,
+        IntPredicate::Ne if is_zero() => Ugt,
+        _ => predicate,
+    }
+}
+
 /// Whether comparing with `arm` picks the same number as comparing with `bound` does: `x < 5 ? x : 4`.
 fn is_same_limit(predicate: IntPredicate, bound: Any<'_>, arm: Any<'_>) -> bool {
     let splat = |operand: Any<'_>| operand.as_constant()?.splat::<Int>();
     bound == arm
         || splat(bound).zip(splat(arm)).is_some_and(|(bound, arm)| {
             let is_next = bound.width() == arm.width() && ((&arm - &bound).is_one() || (&bound - &arm).is_one());
-            let is_adjacent = is_next && (Ult.holds(&arm, &bound) == Slt.holds(&arm, &bound)) && arm.width() > 1;
+            let is_adjacent = is_next && arm.width() > 1 && {
+                let less = if predicate.is_signed() { Slt } else { Ult };
+                less.holds(&arm, &bound) == (&bound - &arm).is_one()
+            };
             is_adjacent && predicate.holds(&arm, &bound) != predicate.holds(&bound, &bound)
         })
 }
 
-/// An operand that is some statement on `x` and one other value.
-#[derive(Clone, Copy)]
-struct Binary<'a> {
-    x: Any<'a>,
-    other: Any<'a>,
-    /// Tells the statement, and on which side `x` stands.
-    shape: u8,
-}
-
-impl Binary<'_> {
-    fn with(self, x: impl Into<Operand>) -> Draft {
-        match self.shape {
-            0 => AddI::new(x, self.other).erase(),
-            1 => SubI::new(x, self.other).erase(),
-            2 => SubI::new(self.other, x).erase(),
-            3 => MulI::new(x, self.other).erase(),
-            4 => AndI::new(x, self.other).erase(),
-            5 => OrI::new(x, self.other).erase(),
-            6 => XOrI::new(x, self.other).erase(),
-            7 => MinSI::new(x, self.other).erase(),
-            8 => MaxSI::new(x, self.other).erase(),
-            9 => MinUI::new(x, self.other).erase(),
-            10 => MaxUI::new(x, self.other).erase(),
-            11 => ShLI::new(x, self.other).erase(),
-            12 => ShRUI::new(x, self.other).erase(),
-            _ => ShRSI::new(x, self.other).erase(),
-        }
-    }
-}
-
-type Pair<'a> = (Any<'a>, Any<'a>);
-
-matcher! {
-    Binary<'a> {
-        Of(_, (x, other)): Of<AddI, Pair<'a>> => Some(Self { x, other, shape: 0 }),
-        Of(_, (x, other)): Of<SubI, Pair<'a>> => Some(Self { x, other, shape: 1 }),
-        Of(_, (other, x)): Of<SubI, Pair<'a>> => Some(Self { x, other, shape: 2 }),
-        Of(_, (x, other)): Of<MulI, Pair<'a>> => Some(Self { x, other, shape: 3 }),
-        Of(_, (x, other)): Of<AndI, Pair<'a>> => Some(Self { x, other, shape: 4 }),
-        Of(_, (x, other)): Of<OrI, Pair<'a>> => Some(Self { x, other, shape: 5 }),
-        Of(_, (x, other)): Of<XOrI, Pair<'a>> => Some(Self { x, other, shape: 6 }),
-        Of(_, (x, other)): Of<MinSI, Pair<'a>> => Some(Self { x, other, shape: 7 }),
-        Of(_, (x, other)): Of<MaxSI, Pair<'a>> => Some(Self { x, other, shape: 8 }),
-        Of(_, (x, other)): Of<MinUI, Pair<'a>> => Some(Self { x, other, shape: 9 }),
-        Of(_, (x, other)): Of<MaxUI, Pair<'a>> => Some(Self { x, other, shape: 10 }),
-        Of(_, (x, other)): Of<ShLI, Pair<'a>> => Some(Self { x, other, shape: 11 }),
-        Of(_, (x, other)): Of<ShRUI, Pair<'a>> => Some(Self { x, other, shape: 12 }),
-        Of(_, (x, other)): Of<ShRSI, Pair<'a>> => Some(Self { x, other, shape: 13 }),
-    }
-}
-
 pub static SELECT: StaticFolder<Select> = folder![
-    #[rule(name = "equal_in_arm", exact, explore)]
-    |Both(c, Of(cmp, (a, k))): Both<Any, Of<CmpI, (Any, Const)>>, x: Any, y: Any| {
-        (cmp.predicate == IntPredicate::Eq && a == x).then(|| Select::new(c, k, y))
-    },
-    #[rule(name = "equal_inside_arm", exact, explore)]
-    |Both(c, Of(cmp, (a, b))): Both<Any, Of<CmpI, Pair>>, arm: Binary, y: Any| {
-        (cmp.predicate == IntPredicate::Eq && a == arm.x).then(|| Select::new(c, arm.with(b), y))
-    },
     #[rule(name = "factor_arms", exact, explore)]
-    |c: Any, x: Binary, y: Binary| (x.shape == y.shape && x.other == y.other).then(|| x.with(Select::new(c, x.x, y.x))),
+    |c: Any, x: Binary, y: Binary| (x.operator == y.operator && x.other == y.other)
+        .then(|| x.with(Select::new(c, x.x, y.x))),
     #[rule(name = "extremum", exact)]
-    |Of(cmp, (a, b)): Of<CmpI, (Any, Any)>, x: Any, y: Any| match cmp.predicate {
+    |Of(cmp, (a, b)): Of<CmpI, (Any, Any)>, x: Any, y: Any| match as_order(cmp.predicate, b) {
         predicate if x == a && is_same_limit(predicate, b, y) => extremum(predicate, x, y),
         predicate if y == a && is_same_limit(predicate.negated(), b, x) => extremum(predicate.negated(), y, x),
         _ => None,
@@ -107,12 +66,14 @@ pub static SELECT: StaticFolder<Select> = folder![
 macro_rules! into_arms {
     ($statement:ident) => {
         folder![
+            #[rule(name = "of_constant_arms", exact)]
+            |Sole(Of(_, (c, a, b))): Sole<Of<Select, (Any, Const, Const)>>, k: Const| {
+                Select::new(c, $statement::new(a, k), $statement::new(b, k))
+            },
             #[rule(name = "into_constant_arms", exact, explore)]
-            |Of(_, (c, a, b)): Of<Select, (Any, Any, Const)>, k: Const| Select::new(
-                c,
-                $statement::new(a, k),
-                $statement::new(b, k)
-            ),
+            |Of(_, (c, a, b)): Of<Select, (Any, Any, Const)>, k: Const| {
+                Select::new(c, $statement::new(a, k), $statement::new(b, k))
+            },
             #[rule(name = "into_both_arms", explore)]
             |Of(_, (c, a, b)): Of<Select, (Any, Any, Any)>, x: Any| {
                 (a == x || b == x).then(|| Select::new(c, $statement::new(a, x), $statement::new(b, x)))
@@ -138,6 +99,24 @@ pub static MIN_SIGNED: StaticFolder<MinSI> = into_arms!(MinSI);
 pub static MAX_SIGNED: StaticFolder<MaxSI> = into_arms!(MaxSI);
 pub static MIN_UNSIGNED: StaticFolder<MinUI> = into_arms!(MinUI);
 pub static MAX_UNSIGNED: StaticFolder<MaxUI> = into_arms!(MaxUI);
+
+/// A division may trap, so it goes into the arms only if both fold.
+macro_rules! divided_arms {
+    ($operator:ident) => {
+        folder![
+            #[rule(name = "of_constant_arms")]
+            |Sole(Of(_, (c, Splat(a), Splat(b)))): Sole<Of<Select, (Any, Splat, Splat)>>,
+             Both(by, Splat(k)): Both<Any, Splat>| {
+                let divided = |arm: &Int| Some(by.like(Operator::$operator.apply(arm, &k)?));
+                Some(Select::new(c, divided(&a)?, divided(&b)?))
+            },
+        ]
+    };
+}
+
+pub static DIV_UNSIGNED: StaticFolder<DivUI> = divided_arms!(DivUnsigned);
+pub static DIV_SIGNED: StaticFolder<DivSI> = divided_arms!(DivSigned);
+pub static REM_UNSIGNED: StaticFolder<RemUI> = divided_arms!(RemUnsigned);
 
 pub static CMP: StaticFolder<CmpI> = folder![
     #[rule(name = "of_constant_arms")]
