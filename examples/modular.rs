@@ -65,7 +65,7 @@ impl Modulus {
 struct Literal {
     #[attribute]
     value: Constant,
-    #[result(= value.ty())]
+    #[result(Modulus = value.ty())]
     result: Value,
 }
 
@@ -105,7 +105,7 @@ struct Neg {
 
 /// Gives zero if `guard` is zero, and otherwise what `body` yields.
 #[derive(Statement)]
-#[statement(pure_if_regions_are, pinned, format = "$guard : type($result) $body")]
+#[statement(pure_if_regions_are, format = "$guard : type($result) $body")]
 #[statement(traits(traits::SingleBlock), implements(Control))]
 struct UnlessZero {
     #[operand(T: Modulus)]

@@ -12,7 +12,7 @@ pub use crate::__opaque_debug as opaque_debug;
 pub use crate::attr::Attributes;
 pub use crate::dialect::info::{AttrEntry, DialectInfo, StatementEntry, StatementList, TypeEntry};
 pub use crate::ir::{Change, DominatorTree, Interner, new_owner};
-pub use crate::meaning::bound::{Bound, bind};
+pub use crate::meaning::bound::{Bound, meaning};
 pub use crate::meaning::evaluation::Chooser;
 pub use crate::statement::contents::Contents;
 pub use crate::statement::info::*;

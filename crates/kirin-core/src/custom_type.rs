@@ -1,10 +1,11 @@
 //! Types of a user's own.
 
+use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use crate::text::Parser;
 use crate::types::Compound;
-use crate::{Attr, Constant, Datum, Object, ObjectValue, Result, Type};
+use crate::{Attr, Attribute, Constant, CustomAttr, Datum, Object, ObjectValue, Result, Type};
 
 /// A type of a user's own, written `!dialect.name`, followed by what `Display` writes (`<7>`, say, or nothing).
 ///
@@ -19,7 +20,8 @@ pub trait CustomType: ObjectValue {
         Self: Sized;
 
     /// The integer or float type that holds values of this type, if one does. Constants are then written as plain
-    /// numbers, and `Zero` and `One` match them.
+    /// numbers of that type, and `Zero` and `One` match a stored 0 and 1. To write them with a sign, and to refuse those
+    /// that only fit without one, store in `Type::integer(width, Signedness::Signed)`.
     fn storage(&self) -> Option<Type> {
         None
     }
@@ -35,11 +37,14 @@ pub trait CustomType: ObjectValue {
         Some(Constant::new(ty.clone(), datum))
     }
 
-    /// The [`CustomAttr`](crate::CustomAttr) that stands for `datum` in text, if `datum` is held in another form.
-    /// [`CustomType::constant`] must turn it back.
-    fn literal(&self, datum: &Datum) -> Option<Attr> {
+    /// The attribute that stands for `datum` in text, if `datum` is held in another form. [`CustomType::constant`] must
+    /// turn it back.
+    fn literal(&self, datum: &Datum) -> Option<impl CustomAttr>
+    where
+        Self: Sized,
+    {
         let _ = datum;
-        None
+        None::<NoLiteral>
     }
 
     /// A type that covers both, if their values share one representation, as in a dynamic language. A value of either
@@ -63,9 +68,28 @@ pub trait CustomType: ObjectValue {
         Vec::new()
     }
 
-    /// Values of this type for the rule checker to try. With none, it tries those of the storage type.
+    /// The only values of this type that the rule checker tries. With none, it tries those edge values and random values of
+    /// the storage type that this one [holds](CustomType::holds).
     fn sample_values(&self) -> Vec<Datum> {
         Vec::new()
+    }
+}
+
+/// What the default [`CustomType::literal`] never gives.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum NoLiteral {}
+
+impl fmt::Display for NoLiteral {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {}
+    }
+}
+
+impl CustomAttr for NoLiteral {
+    const NAME: &'static str = "";
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        Err(parser.expected("nothing"))
     }
 }
 
@@ -102,7 +126,7 @@ impl Hooks {
             has_poison: T::HAS_POISON,
             holds: |ty, datum| ty.downcast_ref::<T>().is_some_and(|own| own.holds(datum)),
             constant: |ty, datum| ty.downcast_ref::<T>()?.constant(ty, datum),
-            literal: |ty, datum| ty.downcast_ref::<T>()?.literal(datum),
+            literal: |ty, datum| Some(ty.downcast_ref::<T>()?.literal(datum)?.to_attr()),
             common: |ty, other| ty.downcast_ref::<T>()?.common(other.downcast_ref()?).map(Type::from),
         }
     }

@@ -24,7 +24,7 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { nodes: 3, matches: 200, iterations: 4, rounds: 3, window: 512, starts_greedily: true }
+        Self { nodes: 2, matches: 200, iterations: 4, rounds: 3, window: 512, starts_greedily: true }
     }
 }
 

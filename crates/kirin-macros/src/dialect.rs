@@ -87,8 +87,9 @@ fn info(options: &Options) -> TokenStream {
         quote!(__kirin::StatementList::<#count>::EMPTY),
         |earlier, path| quote_spanned!(path.span()=> __kirin::StatementList::and::<#path>(#earlier)),
     );
-    let types = each(&options.types, |path| quote_spanned!(path.span()=> __kirin::TypeEntry::of::<#path>()));
-    let attributes = each(&options.attributes, |path| quote_spanned!(path.span()=> __kirin::AttrEntry::of::<#path>()));
+    let types = options.types.iter().map(|path| quote_spanned!(path.span()=> __kirin::TypeEntry::of::<#path>(#name)));
+    let attributes =
+        options.attributes.iter().map(|path| quote_spanned!(path.span()=> __kirin::AttrEntry::of::<#path>(#name)));
     let requires = each(&options.requires, |path| quote_spanned!(path.span()=> <#path as ::kirin_core::Dialect>::info));
     let extensions = each(&options.extensions, |path| quote_spanned!(path.span()=> &#path));
     quote! {
@@ -97,8 +98,8 @@ fn info(options: &Options) -> TokenStream {
             name: #name,
             statements: &#statements.entries,
             constants: #constants,
-            types: #types,
-            attributes: #attributes,
+            types: &[#(#types),*],
+            attributes: &[#(#attributes),*],
             requires: #requires,
             extensions: #extensions,
         };

@@ -90,9 +90,13 @@ pub struct Arguments {
     #[arg(long, help_heading = "Running")]
     pub trace: bool,
 
-    /// Read no program: test every fold rule against the statements' meanings
+    /// Read no program: test the fold rules of one dialect, or of all, against the statements' meanings
+    #[arg(long, value_name = "DIALECT", help_heading = "Rules", conflicts_with_all = ["file", "disable_rule"])]
+    pub check_rules: Option<Option<String>>,
+
+    /// Verify the program after each rewrite, and name the one that breaks it
     #[arg(long, help_heading = "Rules")]
-    pub check_rules: bool,
+    pub check_rewrites: bool,
 
     /// Read no program: list every rule
     #[arg(long, help_heading = "Rules", conflicts_with = "check_rules")]
@@ -165,6 +169,7 @@ impl Arguments {
         budget.rounds = self.max_rounds.unwrap_or(budget.rounds);
         let optimizer =
             optimizer.with_budget(budget).with_explanations(self.explain).with_drawings(self.emit == Emit::Dot);
+        let optimizer = if self.check_rewrites { optimizer.with_rewrite_checks(true) } else { optimizer };
         self.disable_rule.iter().try_fold(optimizer, |optimizer, name| optimizer.without_rule(name))
     }
 

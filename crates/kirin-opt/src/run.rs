@@ -48,13 +48,13 @@ fn show(datum: &Datum, ty: &Type) -> String {
     }
 }
 
-/// The types of a function's arguments, and of what its first return gives.
-fn signature(function: StmtRef<'_>) -> Option<(Vec<Type>, Vec<Type>)> {
+/// The types of a function's arguments, and of what each of its returns gives.
+fn signature(function: StmtRef<'_>) -> Option<(Vec<Type>, Vec<Vec<Type>>)> {
     let (ir, body) = (function.body(), function.as_trait::<dyn Callable>()?.body());
     let types = |values: kirin_core::Values<'_>| values.map(|value| ir.ty(value).clone()).collect();
-    let exit =
-        function.walk().find(|stmt| std::ptr::eq(stmt.ir(), ir) && stmt.has_trait::<kirin_core::traits::Return>());
-    Some((types(ir.arguments(ir.entry_block(body)?)), exit.map_or(Vec::new(), |exit| types(exit.operands()))))
+    let exits =
+        function.walk().filter(|stmt| std::ptr::eq(stmt.ir(), ir) && stmt.has_trait::<kirin_core::traits::Return>());
+    Some((types(ir.arguments(ir.entry_block(body)?)), exits.map(|exit| types(exit.operands())).collect()))
 }
 
 /// Runs `call`, which is written `f(3, -4)`, and gives the results as a line.
@@ -78,7 +78,7 @@ fn call_with_literals(ir: &Ir, call: &str, mut interpreter: Interpreter<'_>) -> 
     let (start, name) =
         (parser.mark(), if parser.peek("@") { parser.symbol()? } else { Symbol::new(parser.word_or_string()?) });
     let signature = SymbolTable::new(ir.root()).get(&name).and_then(signature);
-    let (inputs, outputs) =
+    let (inputs, exits) =
         signature.ok_or_else(|| parser.error_at(start, format!("there is no function `{name}` with a body")))?;
     let mut types = inputs.iter();
     let arguments =
@@ -89,9 +89,14 @@ fn call_with_literals(ir: &Ir, call: &str, mut interpreter: Interpreter<'_>) -> 
         })?;
     parser.expect_end()?;
     let results = interpreter.call(name, arguments)?;
+    let outputs = exits.iter().find(|types| types.iter().zip(&results).all(|(ty, datum)| ty.holds(datum)));
+    if outputs.is_none() && !exits.is_empty() {
+        let message = "a result is not a value of its type, so some statement's meaning is wrong; try --check-rules";
+        return Err(parser.error_at(start, message));
+    }
     let shown: Vec<String> = results
         .iter()
-        .zip(outputs.iter().chain(std::iter::repeat(&Type::INDEX)))
+        .zip(outputs.into_iter().flatten().chain(std::iter::repeat(&Type::INDEX)))
         .map(|(datum, ty)| show(datum, ty))
         .collect();
     Ok(if let [only] = &shown[..] { format!("{only}\n") } else { format!("({})\n", shown.join(", ")) })

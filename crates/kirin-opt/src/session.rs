@@ -25,15 +25,19 @@ impl<'a> Session<'a> {
         let allows_unknown = arguments.allow_unregistered_dialect || tool.group.allows_unknown();
         let group = tool.group.clone().allow_unknown(allows_unknown);
         let optimizer = arguments.configure((tool.configure)(Optimizer::new(&group)));
+        let checker = arguments.check_rules.as_ref().map(|dialect| match dialect {
+            Some(name) => Checker::new(&group).only_named(name),
+            None => Ok(Checker::new(&group)),
+        });
         let mut session = Self { arguments, streams, group, has_failed: false, is_last };
-        let outcome = match &optimizer {
-            Err(usage) => {
+        let outcome = match (&optimizer, &checker) {
+            (Err(usage), _) | (_, Some(Err(usage))) => {
                 session.fail(usage);
                 return 2;
             }
-            Ok(_) if arguments.check_rules => session.check_rules(),
-            Ok(optimizer) if arguments.list_rules => session.write(&report::rule_list(optimizer)),
-            Ok(optimizer) => session.process_file(optimizer),
+            (_, Some(Ok(checker))) => session.check_rules(checker),
+            (Ok(optimizer), None) if arguments.list_rules => session.write(&report::rule_list(optimizer)),
+            (Ok(optimizer), None) => session.process_file(optimizer),
         };
         if let Err(error) = outcome {
             session.fail(&error);
@@ -55,8 +59,7 @@ impl<'a> Session<'a> {
         output::write(self.arguments.output.as_deref(), self.streams.stdout, text)
     }
 
-    fn check_rules(&mut self) -> Result<()> {
-        let checker = Checker::new(&self.group);
+    fn check_rules(&mut self, checker: &Checker) -> Result<()> {
         let report: CheckReport = match self.arguments.mlir_disable_threading {
             true => checker.run(),
             false => {

@@ -15,6 +15,7 @@ mod known_faults;
 mod llvm;
 mod loops;
 mod matchers;
+mod mistakes;
 mod nesting;
 mod properties;
 mod python;

@@ -25,10 +25,30 @@ pub struct TypeEntry {
     pub sample_values: fn(&Type) -> Option<Vec<Datum>>,
 }
 
+/// What stands before the first dot.
+const fn prefix(name: &str) -> &str {
+    let mut length = 0;
+    while length < name.len() && name.as_bytes()[length] != b'.' {
+        length += 1;
+    }
+    name.split_at(length).0
+}
+
+/// A name without a dot stands for a whole dialect, as in `#py<..>`. Any other stops compilation, at the caller.
+#[track_caller]
+const fn full_name(name: &'static str, dialect: &str) -> &'static str {
+    assert!(
+        prefix(name).len() < name.len() || name.eq_ignore_ascii_case(prefix(dialect)),
+        "its `NAME` must start with the dialect's name, as in \"mod.int\""
+    );
+    name
+}
+
 impl TypeEntry {
-    pub const fn of<T: CustomType>() -> Self {
+    #[track_caller]
+    pub const fn of<T: CustomType>(dialect: &str) -> Self {
         Self {
-            name: T::NAME,
+            name: full_name(T::NAME, dialect),
             parse: |parser| T::parse(parser).map(Type::from),
             samples: || T::samples().into_iter().map(Type::from).collect(),
             sample_values: |ty| ty.downcast_ref().map(T::sample_values),
@@ -42,8 +62,12 @@ pub struct AttrEntry {
 }
 
 impl AttrEntry {
-    pub const fn of<T: CustomAttr>() -> Self {
-        Self { name: T::NAME, parse: |parser| <T as CustomAttr>::parse(parser).map(|value| value.to_attr()) }
+    #[track_caller]
+    pub const fn of<T: CustomAttr>(dialect: &str) -> Self {
+        Self {
+            name: full_name(T::NAME, dialect),
+            parse: |parser| <T as CustomAttr>::parse(parser).map(|value| value.to_attr()),
+        }
     }
 }
 

@@ -233,10 +233,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                             memory: &mut run.memory,
                         })?
                     }
-                    Action::Missing => {
-                        let (name, keys) = (instruction.stmt.name(), self.tables.keys.join(", "));
-                        return Err(Fault::unsupported(format!("`{name}` has no implementation under {keys}")));
-                    }
+                    Action::Missing => return Err(self.tables.missing(instruction.stmt)),
                     Action::Jump => Flow::Jump(0),
                     Action::Yield => Flow::Yield,
                     Action::Return => Flow::Return,

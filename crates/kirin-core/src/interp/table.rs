@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::{Domain, Flow, Frame};
 use crate::meaning::Fault;
-use crate::statement::info::StatementInfo;
+use crate::statement::info::{StatementInfo, UNKNOWN};
 use crate::{Datum, Extension, Group, Statement, StmtRef};
 
 /// The key under which every statement runs by its meaning or its [`Control`](super::Control).
@@ -72,6 +72,18 @@ impl<V: Domain> Tables<V> {
         let mut implementations = Implementations { entries: Vec::new() };
         (table.fill)(&mut implementations);
         self.filled.push((table.key, implementations));
+    }
+
+    /// The fault of running `stmt`, which has no implementation.
+    #[cold]
+    pub fn missing(&self, stmt: StmtRef<'_>) -> Fault {
+        let is_declared = stmt.info().name != UNKNOWN.name && self.keys.iter().any(|key| key == MAIN);
+        let hint = match () {
+            () if !is_declared || stmt.info().meaning.is_some() => "",
+            () if stmt.has_structure() => "; its declaration has no `implements(Control)`",
+            () => "; its declaration has no `meaning`",
+        };
+        Fault::unsupported(format!("`{}` has no implementation under {}{hint}", stmt.name(), self.keys.join(", ")))
     }
 
     /// The implementation of `stmt` under `key`. Of several, the one that was added last wins.

@@ -102,11 +102,12 @@ impl Ir {
         }
         let own: Vec<Value> = self.arguments(block).collect();
         let is_own = |&value: &Value| self.defining_stmt(value).is_none() && self.defining_block(value) == Some(block);
-        if own.len() != arguments.len() || arguments.iter().any(is_own) {
-            return Err(Error::new(format!(
-                "the block needs {}, other than its own arguments",
-                counted(own.len(), "value")
-            )));
+        if own.len() != arguments.len() {
+            let (has, given) = (counted(own.len(), "argument"), counted(arguments.len(), "value"));
+            return Err(Error::new(format!("a block with {has} cannot be inlined with {given} for them")));
+        }
+        if arguments.iter().any(is_own) {
+            return Err(Error::new("a block cannot be inlined with its own arguments in place of them"));
         }
         own.iter().zip(arguments).try_for_each(|(&old, &new)| self.expect_same_type(old, new))?;
         own.iter().zip(arguments).for_each(|(old, new)| self.move_uses(old.id, new.id));

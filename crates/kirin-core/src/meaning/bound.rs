@@ -12,9 +12,36 @@ use crate::statement::info::{Side, flag};
 use crate::statement::parts::Parts;
 use crate::{Datum, Lookup, Statement, Type};
 
-pub fn bind<S: Statement, Signature>(parts: &Parts<'_>, meaning: impl Meaning<S, Signature>) -> Evaluator {
-    let statement = S::read(parts);
-    Box::new(move |evaluation| meaning.evaluate(&statement, evaluation))
+/// A statement's meaning, whatever its Rust type.
+pub trait AnyMeaning: Sync {
+    fn bind(&self, parts: &Parts<'_>) -> Evaluator;
+}
+
+/// It puts no bound on `M`, so that a function which is no meaning is one error and not two.
+pub struct MeaningOf<M> {
+    make: fn() -> M,
+    bind: fn(M, &Parts<'_>) -> Evaluator,
+}
+
+/// A wrong number of parameters stops compilation, at the caller.
+#[track_caller]
+pub const fn meaning<S: Statement, Signature, M: Meaning<S, Signature>>(make: fn() -> M) -> MeaningOf<M> {
+    assert!(M::OPERANDS.1 >= S::OPERANDS.0, "this meaning has too few parameters; give it one for each operand");
+    assert!(
+        M::OPERANDS.0 <= S::OPERANDS.1,
+        "this meaning has more parameters than the statement has operands; remove some"
+    );
+    let bind = |meaning: M, parts: &Parts<'_>| -> Evaluator {
+        let statement = S::read(parts);
+        Box::new(move |evaluation| meaning.evaluate(&statement, evaluation))
+    };
+    MeaningOf { make, bind }
+}
+
+impl<M> AnyMeaning for MeaningOf<M> {
+    fn bind(&self, parts: &Parts<'_>) -> Evaluator {
+        (self.bind)((self.make)(), parts)
+    }
 }
 
 /// A meaning with its statement's attributes read and its result types known.
@@ -26,7 +53,7 @@ pub struct Bound {
 
 impl Bound {
     pub fn new(parts: &Parts<'_>, lookup: &dyn Lookup) -> Option<Self> {
-        let evaluator = parts.info.meaning?(parts);
+        let evaluator = parts.info.meaning?.bind(parts);
         let results = parts.values(Side::Results).map(|result| lookup.ty(result));
         if results.clone().map(Type::element).any(|ty| ty.is_float() && ty.float_format().is_none()) {
             return None;

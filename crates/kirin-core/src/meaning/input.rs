@@ -34,26 +34,38 @@ pub struct IsFolding(pub bool);
 /// To take a type of your own, implement [`FromDatum`]: this trait cannot be implemented outside Kirin.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be a parameter of a meaning")]
 pub trait Input: Sized {
+    /// The fewest and the most operands that it takes.
+    #[doc(hidden)]
+    const OPERANDS: (usize, usize);
+
     /// `None` makes the results poison.
     #[doc(hidden)]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault>;
 }
 
+#[cold]
+fn unfit(parameter: &str) -> Fault {
+    let name = parameter.rsplit("::").next().filter(|_| !parameter.contains('<')).unwrap_or(parameter);
+    Fault::unsupported(format!("its meaning has a parameter of type `{name}`, but the operand holds no such value"))
+}
+
 #[diagnostic::do_not_recommend]
 impl<T: FromDatum> Input for T {
+    const OPERANDS: (usize, usize) = (1, 1);
+
     #[inline(always)]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         let datum = evaluation.next_operand()?;
         match T::from_datum(datum) {
-            None if !datum.is_poison() => {
-                Err(Fault::unsupported("an operand is of a kind that it cannot compute with"))
-            }
+            None if !datum.is_poison() => Err(unfit(std::any::type_name::<T>())),
             value => Ok(value),
         }
     }
 }
 
 impl<T: FromDatum> Input for Option<T> {
+    const OPERANDS: (usize, usize) = (1, 1);
+
     #[inline(always)]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         T::take(evaluation).map(Some)
@@ -61,6 +73,8 @@ impl<T: FromDatum> Input for Option<T> {
 }
 
 impl<T: Input> Input for Optional<T> {
+    const OPERANDS: (usize, usize) = (0, T::OPERANDS.1);
+
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         if evaluation.slots.is_empty() {
             return Ok(Some(Self(None)));
@@ -70,6 +84,8 @@ impl<T: Input> Input for Optional<T> {
 }
 
 impl<T: Input> Input for Variadic<T> {
+    const OPERANDS: (usize, usize) = (0, usize::MAX);
+
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         let values: Result<Option<_>, _> = (0..evaluation.slots.len()).map(|_| T::take(evaluation)).collect();
         Ok(values?.map(Self))
@@ -77,6 +93,8 @@ impl<T: Input> Input for Variadic<T> {
 }
 
 impl Input for IsFolding {
+    const OPERANDS: (usize, usize) = (0, 0);
+
     #[inline(always)]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         Ok(Some(Self(evaluation.chooser.is_some())))
@@ -84,6 +102,8 @@ impl Input for IsFolding {
 }
 
 impl Input for ResultType {
+    const OPERANDS: (usize, usize) = (0, 0);
+
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         let ty = evaluation.result_types.first().ok_or_else(|| Fault::unsupported("it has no result"))?;
         Ok(Some(Self(ty.clone())))
@@ -91,6 +111,8 @@ impl Input for ResultType {
 }
 
 impl<T: CustomType + Clone> Input for ResultType<T> {
+    const OPERANDS: (usize, usize) = (0, 0);
+
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         match evaluation.result_types.first().and_then(Type::downcast_ref::<T>) {
             Some(ty) => Ok(Some(Self(ty.clone()))),

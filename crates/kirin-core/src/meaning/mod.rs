@@ -24,6 +24,10 @@ use evaluation::Evaluation;
     note = "a meaning may take `&Self`, then takes up to six `meaning::Input`s, and returns a `meaning::Output`"
 )]
 pub trait Meaning<S, Signature>: Send + Sync + 'static {
+    /// The fewest and the most operands that it takes.
+    #[doc(hidden)]
+    const OPERANDS: (usize, usize);
+
     #[doc(hidden)]
     fn evaluate(&self, statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault>;
 }
@@ -48,6 +52,8 @@ macro_rules! for_arity {
         where
             Function: Fn($($parameter),*) -> Out + Send + Sync + 'static,
         {
+            const OPERANDS: (usize, usize) = (0 $(+ $input::OPERANDS.0)*, 0usize$(.saturating_add($input::OPERANDS.1))*);
+
             #[inline(always)]
             fn evaluate(&self, $statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
                 $(let Some($value) = $input::take(evaluation)? else {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::parts::Parts;
 use super::typing::TypeScope;
-use crate::meaning::evaluation::Evaluator;
+use crate::meaning::bound::AnyMeaning;
 use crate::text::{Parser, Printer};
 use crate::{Attr, Attribute, Attributes, Draft, Lookup, Result, StmtRef, Type};
 
@@ -218,7 +218,7 @@ pub struct StatementInfo {
     pub form: Form,
     pub check: Option<fn(StmtRef<'_>) -> Result<(), String>>,
     pub check_type: Option<TypeCheck>,
-    pub meaning: Option<fn(&Parts<'_>) -> Evaluator>,
+    pub meaning: Option<&'static dyn AnyMeaning>,
     pub traits: &'static [&'static (dyn Any + Sync)],
 }
 

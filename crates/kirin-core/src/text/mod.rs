@@ -16,6 +16,7 @@ mod parser;
 mod print_statement;
 mod printer;
 mod scope;
+mod unknown;
 
 pub use parse_region::Argument;
 pub use parser::{Mark, Parser};

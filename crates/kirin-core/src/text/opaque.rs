@@ -194,8 +194,7 @@ impl<'a> Parser<'a> {
     /// Reads the rest of a type or attribute of a dialect that does not declare it.
     pub(super) fn unknown_symbol(&mut self, name: &str, mark: Mark, has_body: bool) -> Result<String> {
         if !self.group.allows_unknown() {
-            let message = format!("`{name}` is not known here; --allow-unregistered-dialect passes it through");
-            return Err(self.error_at(mark, message));
+            return Err(self.error_at(mark, self.unknown_type_or_attribute(name)));
         }
         Ok(if has_body { format!("{name}{}", self.bracketed(Keep::Verbatim)?) } else { name.to_owned() })
     }

@@ -60,7 +60,8 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn int_value(&self, number: &Number<'_>, ty: &Type) -> Result<Int> {
-        let Some(width) = ty.int_width().filter(|_| !number.has_point) else {
+        let storage = ty.storage();
+        let Some(width) = storage.int_width().filter(|_| !number.has_point) else {
             return Err(self.error_at(number.start, format!("this number is not a value of type `{ty}`")));
         };
         let digits = number.digits.trim_start_matches('0');
@@ -73,12 +74,12 @@ impl<'a> Parser<'a> {
                 .filter(|big| big.bits() <= width.into())
                 .map(|big| Int::from_big(width, big)),
         };
-        let is_unsigned = ty.signedness() == Some(Signedness::Unsigned);
+        let is_unsigned = storage.signedness() == Some(Signedness::Unsigned);
         let value = match magnitude {
             Some(value) if number.is_negative && !value.is_zero() => {
                 Some(-value).filter(|v| v.is_negative() && !is_unsigned)
             }
-            value => value.filter(|value| !value.is_negative() || is_unsigned || ty.is_signless_int()),
+            value => value.filter(|value| !value.is_negative() || is_unsigned || storage.is_signless_int()),
         };
         value.ok_or_else(|| self.error_at(number.start, format!("this number is out of range for `{ty}`")))
     }
@@ -102,7 +103,7 @@ impl<'a> Parser<'a> {
     fn number_value(&self, number: &Number<'_>, ty: &Type) -> Result<Datum> {
         match ty.storage().float_format() {
             Some(format) => self.float_value(number, format).map(Datum::Float),
-            None => self.int_value(number, ty.storage()).map(Datum::Int),
+            None => self.int_value(number, ty).map(Datum::Int),
         }
     }
 

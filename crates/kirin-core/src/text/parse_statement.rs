@@ -61,7 +61,7 @@ impl<'a> Parser<'a> {
         let in_dialect = |prefix: &str| self.group.kind_named(&[prefix, name].concat());
         let kind =
             self.group.kind_named(name).or_else(|| in_dialect(self.default_dialect)).or_else(|| in_dialect("builtin."));
-        self.current.kind = kind.ok_or_else(|| self.unknown_syntax(name))?;
+        self.current.kind = kind.ok_or_else(|| self.error_at(self.mark(), self.unknown_syntax(name)))?;
         self.seek(self.at + name.len());
         let info = self.group.kind(self.current.kind).info;
         match info.form {
@@ -69,22 +69,6 @@ impl<'a> Parser<'a> {
             Form::Custom { parse, .. } => parse(self).and_then(|draft| self.finish(draft.contents)),
             Form::Generic => Err(self.statement_error("it has no syntax of its own; write it in the generic form")),
         }
-    }
-
-    #[cold]
-    fn unknown_syntax(&self, name: &str) -> Error {
-        let dialect = name.rsplit_once('.').map(|_| name.split('.').next().unwrap_or_default());
-        let hint = "convert the file with `mlir-opt --mlir-print-op-generic`";
-        let message = match dialect {
-            Some(dialect) if self.group.dialect_names().any(|known| known == dialect) => {
-                format!("the `{dialect}` dialect has no statement `{name}` here; if MLIR has one, {hint}")
-            }
-            Some(dialect) => {
-                format!("the dialect `{dialect}` is unknown, so the syntax of `{name}` cannot be read; {hint}")
-            }
-            None => format!("`{name}` is not a statement here; its name may need its dialect's in front"),
-        };
-        self.error_at(self.mark(), message)
     }
 
     /// An error at the current statement's name.
@@ -118,9 +102,7 @@ impl<'a> Parser<'a> {
         let name = name.ok_or_else(|| self.error_at(start, "the name of a statement must be text, and not empty"))?;
         self.current.kind = self.group.kind_named(name).unwrap_or_default();
         if self.current.kind == 0 && !self.group.allows_unknown() {
-            let message =
-                format!("the statement `{name}` is not known here; --allow-unregistered-dialect passes it through");
-            return Err(self.error_at(start, message));
+            return Err(self.error_at(start, self.unknown_statement(name)));
         }
         let mut contents = Contents::new(self.group.kind(self.current.kind).info);
         let operands = self.list("(", ")", Self::operand)?;

@@ -16,7 +16,7 @@ const MOST_MERGED_RESULTS: usize = 32;
 /// Runs one of two regions.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure_if_regions_are, pinned, syntax, check = Self::check, implements(Control))]
+#[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control))]
 #[statement(traits(kirin_core::traits::SingleBlock))]
 pub struct If {
     /// Which.

@@ -13,7 +13,7 @@ use crate::func::Func;
 /// Runs its region once. The region may have several blocks.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure_if_regions_are, pinned, syntax)]
+#[statement(pure_if_regions_are, syntax)]
 #[statement(traits(RunOnce::new(|types| ExecuteRegion::new(types).erase(), |values| Yield::new(values).erase())))]
 pub struct ExecuteRegion {
     /// What the region yields.

@@ -29,7 +29,7 @@ impl Attribute for Cases {
 /// Runs the region of the case that equals its key, or else the default.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure_if_regions_are, pinned, syntax, check = Self::check, implements(Control))]
+#[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control))]
 #[statement(traits(kirin_core::traits::SingleBlock))]
 pub struct IndexSwitch {
     /// Which.

@@ -7,7 +7,7 @@ use kirin_core::__private::{
 use kirin_core::{Constant, Datum, Dim, Draft, Ir, Lookup, Position, Stmt, Type, Value, Values};
 
 use super::choices::Choices;
-use super::samples::shaped;
+use super::samples::{is_all_poison, shaped};
 use super::{AnyConstant, Checker};
 use crate::matcher::Pattern;
 
@@ -19,6 +19,8 @@ pub(super) struct Case {
     pub variables: Vec<Variable>,
     /// The widths of the types in it.
     pub widths: Vec<u32>,
+    /// Whether a constant is poison that need not have been.
+    pub has_chosen_poison: bool,
 }
 
 /// An input that the rule cannot see into.
@@ -48,6 +50,7 @@ pub(super) struct Builder<'a> {
     values: Vec<Value>,
     lanes: Vec<Datum>,
     variables: Vec<Variable>,
+    has_chosen_poison: bool,
 }
 
 /// The types of a statement that is not built yet: operands, then results.
@@ -81,9 +84,10 @@ impl Case {
             _ => None,
         };
         let shape = matches!(palette, Palette::Everything).then(|| shapes(choices.below(12))).flatten();
-        let (types, values, lanes, variables) = Default::default();
+        let (types, values, lanes, variables, has_chosen_poison) = Default::default();
+        let ir = Ir::new(&checker.group);
         let mut builder =
-            Builder { checker, choices, palette, ir: Ir::new(&checker.group), shape, types, values, lanes, variables };
+            Builder { checker, choices, palette, ir, shape, types, values, lanes, variables, has_chosen_poison };
         let (root, _) = builder.statement(checker.group.kind(kind).info, patterns, None)?;
         let widths: Vec<u32> = builder.widths();
         if matches!(palette, Palette::Narrow(width) if width > 1 && !widths.contains(&width)) {
@@ -93,7 +97,8 @@ impl Case {
         let unused = if results.len() > 1 { builder.choices.below(results.len() + 1).checked_sub(1) } else { None };
         let used = results.iter().enumerate().filter(|&(index, _)| Some(index) != unused).map(|(_, &result)| result);
         let user = builder.ir.insert(Position::After(root), Draft::unknown("check.use").with_operands(used)).ok()?;
-        Some(Self { ir: builder.ir, root, user, variables: builder.variables, widths })
+        let Builder { ir, variables, has_chosen_poison, .. } = builder;
+        Some(Self { ir, root, user, variables, widths, has_chosen_poison })
     }
 
     /// Smaller cases make better counterexamples.
@@ -358,6 +363,7 @@ impl Builder<'_> {
             Some(random) => shaped(ty, random, |_| lane())?,
             None => lane()?,
         };
+        self.has_chosen_poison |= is_all_poison(&datum);
         ty.constant(datum)
     }
 

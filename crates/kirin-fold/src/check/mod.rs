@@ -10,7 +10,7 @@ mod statement;
 mod verdict;
 
 use kirin_core::__private::methods::*;
-use kirin_core::{Constant, Dialect, Group, Statement, Value, dialect};
+use kirin_core::{Constant, Dialect, Error, Group, Statement, Value, dialect};
 
 pub use verdict::{CheckReport, Outcome, Verdict};
 
@@ -83,8 +83,21 @@ impl Checker {
 
     /// Keeps only what the dialect `D` brings.
     #[must_use]
-    pub fn only<D: Dialect>(mut self) -> Self {
-        self.subjects.retain(|&(dialect, _)| dialect == D::info().name);
+    pub fn only<D: Dialect>(self) -> Self {
+        self.keep(D::info().name)
+    }
+
+    /// Keeps only what the dialect of this name brings. It is an error if the group has none.
+    pub fn only_named(self, dialect: &str) -> kirin_core::Result<Self> {
+        let known: Vec<_> = self.group.dialect_names().filter(|&name| name != Scaffold::info().name).collect();
+        if known.contains(&dialect) {
+            return Ok(self.keep(dialect));
+        }
+        Err(Error::new(format!("there is no dialect `{dialect}`; there are {}", known.join(", "))))
+    }
+
+    fn keep(mut self, dialect: &str) -> Self {
+        self.subjects.retain(|&(own, _)| own == dialect);
         self
     }
 
@@ -112,7 +125,8 @@ impl Checker {
             },
             Subject::Transfer(index) => statement::check_transfer(self, &self.facts.sites[index]),
             Subject::Stray(name) => {
-                let reason = "its statement is not in the group; add that statement's dialect to `requires(..)`";
+                let reason =
+                    "its statement is not in the group; list it in `statements(..)`, or its dialect in `requires(..)`";
                 Verdict::new(format!("the folder of `{name}`"), Outcome::Unchecked, reason.into())
             }
         }

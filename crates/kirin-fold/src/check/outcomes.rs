@@ -142,8 +142,18 @@ pub(super) fn describe(outcome: &Outcome, ir: &Ir, values: &[Value]) -> String {
     }
 }
 
-/// Whether each result is of its type.
-pub(super) fn is_well_typed(outcome: &Outcome, ir: &Ir, values: &[Value]) -> bool {
-    let fits = |(datum, &value): (&Datum, &Value)| ir.ty(value).holds(datum) || datum.lanes().iter().any(is_wildcard);
-    outcome.iter().flatten().zip(values).all(fits)
+/// The first result that is not of its type, with that type.
+pub(super) fn ill_typed<'a>(outcome: &'a Outcome, ir: &'a Ir, values: &[Value]) -> Option<(&'a Datum, &'a Type)> {
+    let mut typed = outcome.iter().flatten().zip(values).map(|(datum, &value)| (datum, ir.ty(value)));
+    typed.find(|(datum, ty)| !ty.holds(datum) && !datum.lanes().iter().any(is_wildcard))
+}
+
+/// A number with the type that it really has; anything else as it would be shown for `claimed`.
+pub(super) fn with_own_type(datum: &Datum, claimed: &Type) -> String {
+    let own = match datum {
+        Datum::Int(int) => Type::int(int.width()),
+        Datum::Float(float) => float.format().into(),
+        _ => return format!("`{}`", datum.display(claimed)),
+    };
+    format!("`{} : {own}`", datum.display(&own))
 }

@@ -8,7 +8,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::case::{Case, Palette};
 use super::choices::{Choices, Random};
-use super::samples::{SMALL_WIDTH, shaped};
+use super::outcomes::{Outcomes, is_unsupported};
+use super::samples::{SMALL_WIDTH, is_all_poison, shaped};
 use super::{Checker, Outcome, Verdict};
 use crate::facts::FactCache;
 use crate::graph::Graph;
@@ -29,10 +30,8 @@ const FINDINGS: usize = 12;
 
 /// How one case came out.
 pub(super) enum Trial {
-    /// The subject has nothing to say about it.
+    /// The subject has nothing to say about it, or it cannot be judged.
     Skipped,
-    /// It cannot be judged, for this reason.
-    Unjudged(String),
     Passed,
     Failed(String),
 }
@@ -43,12 +42,14 @@ pub(super) struct Bench<'a> {
     pub random: Random,
     /// What is known about the case's variables.
     pub facts: FactCache<'a>,
+    /// Why some case or input could not be judged.
+    pub obstacle: Option<String>,
     runs_left: usize,
 }
 
 impl Bench<'_> {
     /// Calls `test` with the variables of `case` set in `registers`, in many ways, until it finds fault.
-    /// It answers whether it could judge.
+    /// It answers whether it could judge. A run on poison can fail a case but not pass it: it may never call a meaning.
     pub fn each_input(
         &mut self,
         case: &Case,
@@ -85,12 +86,24 @@ impl Bench<'_> {
                 };
                 number /= options.len();
             }
+            let has_poison = case.variables.iter().any(|variable| is_all_poison(&registers[variable.value.index()]));
             match test(registers, self) {
-                Ok(could_judge) => is_judged |= could_judge,
+                Ok(could_judge) => is_judged |= could_judge && !has_poison,
                 Err(finding) => return Trial::Failed(finding),
             }
         }
         if is_judged { Trial::Passed } else { Trial::Skipped }
+    }
+
+    /// Whether a meaning could not compute one of `outcomes`; the reason is kept.
+    pub fn is_blocked_by(&mut self, outcomes: &Outcomes) -> bool {
+        is_unsupported(outcomes).map(|fault| self.obstacle = Some(fault.to_string())).is_some()
+    }
+
+    /// Skips a case that cannot be judged, and keeps the reason.
+    pub fn skip(&mut self, reason: String) -> Trial {
+        self.obstacle = Some(reason);
+        Trial::Skipped
     }
 
     fn admits(&self, case: &Case, value: kirin_core::Value, lane: &Datum) -> bool {
@@ -123,7 +136,8 @@ pub(super) fn describe_inputs(case: &Case, registers: &[Datum]) -> String {
 #[derive(Default)]
 struct Tally {
     judged: usize,
-    obstacle: Option<String>,
+    /// Whether a case passed that has no poison but what the subject asks for.
+    is_tested: bool,
     findings: Vec<(u64, String)>,
 }
 
@@ -136,7 +150,7 @@ pub(super) fn judge(
     mut test: impl FnMut(&mut Case, &mut Bench<'_>) -> Trial,
 ) -> Verdict {
     let random = Random(FxBuildHasher.hash_one(kind) ^ checker.seed);
-    let mut bench = Bench { checker, random, facts: FactCache::new(&checker.facts), runs_left: 0 };
+    let mut bench = Bench { checker, random, facts: FactCache::new(&checker.facts), obstacle: None, runs_left: 0 };
     let mut attempt = |palette: Palette, choices: &mut Choices, bench: &mut Bench<'_>, tally: &mut Tally| {
         let Some(mut case) = Case::build(checker, kind, patterns, palette, choices) else { return };
         let size = case.size();
@@ -152,8 +166,10 @@ pub(super) fn judge(
         }));
         match trial {
             Ok(Trial::Skipped) => {}
-            Ok(Trial::Unjudged(reason)) => tally.obstacle = Some(reason),
-            Ok(Trial::Passed) => tally.judged += 1,
+            Ok(Trial::Passed) => {
+                tally.judged += 1;
+                tally.is_tested |= !case.has_chosen_poison;
+            }
             Ok(Trial::Failed(finding)) => tally.findings.push((size, finding)),
             Err(panic) => {
                 let message =
@@ -189,10 +205,13 @@ pub(super) fn judge(
 
     match tally.findings.into_iter().min_by_key(|&(size, _)| size) {
         Some((_, finding)) => Verdict::new(subject, Outcome::Wrong, finding.trim_end().to_owned()),
-        None if tally.judged > 0 => Verdict::new(subject, Outcome::Passed, String::new()),
+        None if tally.is_tested || (tally.judged > 0 && bench.obstacle.is_none()) => {
+            Verdict::new(subject, Outcome::Passed, String::new())
+        }
         None => {
-            let advice = "no input made it answer; its types, attributes and matchers may need `samples`, or its dialect a constant";
-            Verdict::new(subject, Outcome::Unchecked, tally.obstacle.unwrap_or_else(|| advice.into()))
+            let advice = "no input made it answer; its types, attributes and matchers may need `samples`, its types \
+                          `sample_values`, or its dialect a constant";
+            Verdict::new(subject, Outcome::Unchecked, bench.obstacle.unwrap_or_else(|| advice.into()))
         }
     }
 }

@@ -6,7 +6,7 @@ use kirin_core::__private::methods::*;
 use kirin_core::{Datum, StmtRef, Value};
 
 use super::case::Case;
-use super::outcomes::{Decider, Program, describe, is_unsupported, refines};
+use super::outcomes::{Decider, Program, describe, refines};
 use super::rounds::{self, Bench, Trial, describe_inputs};
 use super::{Checker, Outcome, Verdict};
 use crate::context::{Answers, Context};
@@ -39,13 +39,12 @@ pub(super) fn check(checker: &Checker, index: usize, patterns: &[Pattern]) -> Ve
         }
         if !is_reached {
             let folds = &checker.rules.by_kind[usize::from(rule.kind)].folds;
-            let earlier = &folds[..folds.partition_point(|candidate| (candidate.rule as usize) < index)];
-            shadow = checker.rules.try_each(&context, earlier, ControlFlow::Break);
+            shadow = checker.rules.try_each(&context, folds, ControlFlow::Break).filter(|&first| first < rule.index);
             is_reached = shadow.is_none();
         }
         let plan = plans.swap_remove(bench.random.below(plans.len()));
         let is_exact = rule.is_exact() && !plan.is_inexact;
-        compare(case, bench, plan, is_exact).unwrap_or_else(Trial::Unjudged)
+        compare(case, bench, plan, is_exact).unwrap_or_else(|reason| bench.skip(reason))
     });
     match shadow.filter(|_| !is_reached && verdict.outcome() == Outcome::Passed) {
         Some(earlier) => {
@@ -73,8 +72,7 @@ fn compare(case: &mut Case, bench: &mut Bench<'_>, plan: Plan, is_exact: bool) -
         (Program::new([root], &mut registers)?, Program::new(above().filter(is_new), &mut registers)?);
 
     let defined: Vec<Value> = above().filter(|stmt| !is_new(stmt)).flat_map(StmtRef::results).collect();
-    let mut obstacle = None;
-    let trial = bench.each_input(case, &mut registers, |registers, bench| {
+    Ok(bench.each_input(case, &mut registers, |registers, bench| {
         let (samples, random) = (&bench.checker.samples, &mut bench.random);
         if operands
             .run(registers, &mut Decider { samples, random, option: None, gives_wildcards: false, most: 1 })
@@ -90,8 +88,7 @@ fn compare(case: &mut Case, bench: &mut Bench<'_>, plan: Plan, is_exact: bool) -
             before.outcomes(registers, &old, samples, random, true),
             after.outcomes(registers, &new, samples, random, false),
         );
-        if let Some(fault) = is_unsupported(&had) {
-            obstacle = Some(fault.to_string());
+        if bench.is_blocked_by(&had) {
             return Ok(false);
         }
         let (problem, was, is) = match (
@@ -105,11 +102,7 @@ fn compare(case: &mut Case, bench: &mut Bench<'_>, plan: Plan, is_exact: bool) -
         let (before, after) = listings(case, first_new, &old, &new);
         let (inputs, was, is) = (describe_inputs(case, registers), describe(was, ir, &old), describe(is, ir, &new));
         Err(format!("{problem}\n  before\n{before}  after\n{after}{inputs}  before gives {was}\n  after gives {is}"))
-    });
-    Ok(match (trial, obstacle) {
-        (Trial::Skipped, Some(reason)) => Trial::Unjudged(reason),
-        (trial, _) => trial,
-    })
+    }))
 }
 
 /// The program as it was, and as the rule leaves it.

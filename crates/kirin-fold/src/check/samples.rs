@@ -14,11 +14,18 @@ pub(super) struct Samples {
     pub types: Vec<Type>,
     /// For each of `types`: all its values if they are few, and otherwise its edges.
     lanes: FxHashMap<Type, Vec<Datum>>,
+    /// The types that name their own values; no others are tried.
+    listed: Vec<Type>,
     /// By kind of statement and field.
     pub attributes: Vec<Vec<Vec<Attr>>>,
 }
 
+/// The edges of the storage of `ty` that are values of `ty`.
 fn usual_lanes(ty: &Type) -> Vec<Datum> {
+    edges(ty.storage()).into_iter().filter(|lane| ty.holds(lane)).collect()
+}
+
+fn edges(ty: &Type) -> Vec<Datum> {
     if let Some(format) = ty.float_format() {
         let (sign, fraction) = (1u128 << (format.width() - 1), format.precision() - 1);
         let (nan, infinity) = (Float::nan(format), Float::new(format, f64::INFINITY));
@@ -44,49 +51,54 @@ impl Samples {
         types.extend([Type::INDEX, Type::integer(8, Signedness::Signed), Type::integer(32, Signedness::Unsigned)]);
         types.extend(FloatFormat::ALL.iter().map(|&format| Type::from(format)));
         let mut lanes: FxHashMap<_, _> = types.iter().map(|ty| (ty.clone(), usual_lanes(ty))).collect();
+        let mut listed = Vec::new();
         for entry in group.dialects().flat_map(|dialect| dialect.types) {
             for ty in (entry.samples)() {
                 let own = (entry.sample_values)(&ty).filter(|own| !own.is_empty());
-                lanes.insert(ty.clone(), own.unwrap_or_else(|| usual_lanes(ty.storage())));
+                listed.extend(own.is_some().then(|| ty.clone()));
+                lanes.insert(ty.clone(), own.unwrap_or_else(|| usual_lanes(&ty)));
                 types.push(ty);
             }
         }
         let attributes =
             group.kinds().iter().map(|kind| kind.info.attributes.iter().map(|field| (field.samples)()).collect());
-        Self { types, lanes, attributes: attributes.collect() }
+        Self { types, lanes, listed, attributes: attributes.collect() }
     }
 
     /// The values of a scalar type that an exhaustive round tries.
     pub fn lanes(&self, ty: &Type) -> std::borrow::Cow<'_, [Datum]> {
-        self.lanes.get(ty).map_or_else(|| usual_lanes(ty.storage()).into(), |lanes| lanes[..].into())
+        self.lanes.get(ty).map_or_else(|| usual_lanes(ty).into(), |lanes| lanes[..].into())
     }
 
     /// A value of a scalar type, often an edge or a relative of one of `others`. `widths` are worth shifting by.
     pub fn random_lane(&self, ty: &Type, others: &[Datum], widths: &[u32], random: &mut Random) -> Option<Datum> {
         let mut bits = || u128::from(random.next()) << 64 | u128::from(random.next());
         let (noise, roll) = (bits(), random.below(8));
-        match (ty.float_format(), ty.int_width().filter(|&width| width > SMALL_WIDTH)) {
-            (Some(FloatFormat::F80), _) if roll == 0 => {
-                Some(Float::new(FloatFormat::F80, f64::from_bits(noise as u64)).into())
-            }
-            (Some(format), _) if roll == 0 => Some(Float::from_bits(format, noise).into()),
-            (Some(format), _) if roll == 1 => Some(Float::new(format, f64::from(noise as i16) / 8.0).into()),
-            (_, Some(width)) if roll < 5 => {
-                let (one, nudge) = (Int::new(width, 1), Int::new(width, random.below(3) as i128 - 1));
-                let other = random.pick(others).and_then(Datum::as_int).map(|other| other.resize_signed(width));
-                let value = match (roll, other) {
-                    (0, _) => Int::from_bits(width, noise),
-                    (1, _) => one.like((*random.pick(widths).unwrap_or(&width) << random.below(2)).into()) + nudge,
-                    (2 | 3, Some(other)) => (if random.one_in(2) { -other } else { other }) + nudge,
-                    _ => {
-                        let power = one.shift_left(random.below(width as usize) as u32);
-                        (if random.one_in(3) { -power } else { power }) - one.like(random.below(2) as i128)
-                    }
-                };
-                Some(value.into())
-            }
-            _ => random.pick(&self.lanes(ty)).cloned(),
-        }
+        let storage = if self.listed.contains(ty) { ty } else { ty.storage() };
+        let drawn: Option<Datum> =
+            match (storage.float_format(), storage.int_width().filter(|&width| width > SMALL_WIDTH)) {
+                (Some(FloatFormat::F80), _) if roll == 0 => {
+                    Some(Float::new(FloatFormat::F80, f64::from_bits(noise as u64)).into())
+                }
+                (Some(format), _) if roll == 0 => Some(Float::from_bits(format, noise).into()),
+                (Some(format), _) if roll == 1 => Some(Float::new(format, f64::from(noise as i16) / 8.0).into()),
+                (_, Some(width)) if roll < 5 => {
+                    let (one, nudge) = (Int::new(width, 1), Int::new(width, random.below(3) as i128 - 1));
+                    let other = random.pick(others).and_then(Datum::as_int).map(|other| other.resize_signed(width));
+                    let value = match (roll, other) {
+                        (0, _) => Int::from_bits(width, noise),
+                        (1, _) => one.like((*random.pick(widths).unwrap_or(&width) << random.below(2)).into()) + nudge,
+                        (2 | 3, Some(other)) => (if random.one_in(2) { -other } else { other }) + nudge,
+                        _ => {
+                            let power = one.shift_left(random.below(width as usize) as u32);
+                            (if random.one_in(3) { -power } else { power }) - one.like(random.below(2) as i128)
+                        }
+                    };
+                    Some(value.into())
+                }
+                _ => None,
+            };
+        drawn.filter(|lane| ty.holds(lane)).or_else(|| random.pick(&self.lanes(ty)).cloned())
     }
 }
 
@@ -102,4 +114,8 @@ pub(super) fn shaped(
         }
         None => lane(random),
     }
+}
+
+pub(super) fn is_all_poison(datum: &Datum) -> bool {
+    datum.lanes().iter().all(Datum::is_poison)
 }

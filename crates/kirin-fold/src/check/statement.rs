@@ -4,7 +4,7 @@ use kirin_core::__private::methods::*;
 use kirin_core::{Datum, Value};
 
 use super::case::Case;
-use super::outcomes::{Outcomes, Program, describe, is_unsupported, is_well_typed, refines};
+use super::outcomes::{Outcomes, Program, describe, ill_typed, is_unsupported, refines, with_own_type};
 use super::rounds::{self, Bench, Trial, describe_inputs};
 use super::{Checker, Verdict};
 use crate::Rule;
@@ -22,12 +22,12 @@ fn each_run(
     let results: Vec<Value> = ir.stmt(case.root).results().collect();
     let program = match Program::new(ir.root().children().filter(|stmt| stmt.id() != case.user), &mut registers) {
         Ok(program) => program,
-        Err(reason) => return Trial::Unjudged(reason),
+        Err(reason) => return bench.skip(reason),
     };
     bench.each_input(case, &mut registers, |registers, bench| {
         let outcomes =
             program.outcomes(registers, &results, &bench.checker.samples, &mut bench.random, gives_wildcards);
-        if is_unsupported(&outcomes).is_some() {
+        if bench.is_blocked_by(&outcomes) {
             return Ok(false);
         }
         test(&outcomes, registers, &program, bench).map(|()| true).map_err(|problem| {
@@ -44,8 +44,11 @@ pub(super) fn check_meaning(checker: &Checker, rule: &Rule) -> Verdict {
         let (operands, results): (Vec<Value>, Vec<Value>) = (root.operands().collect(), root.results().collect());
         each_run(case, bench, true, |outcomes, registers, program, bench| {
             let fault = outcomes.iter().find_map(|outcome| outcome.as_ref().err());
-            if !outcomes.iter().all(|outcome| is_well_typed(outcome, ir, &results)) {
-                return Err("its meaning gives a value of another type".into());
+            if let Some((datum, ty)) = outcomes.iter().find_map(|outcome| ill_typed(outcome, ir, &results)) {
+                return Err(format!(
+                    "its meaning gives {}, which is not a value of type `{ty}`",
+                    with_own_type(datum, ty)
+                ));
             }
             if fault.is_some() && root.is_speculatable() {
                 return Err("it counts as speculatable, but faults; mark it `pinned` or `speculatable_if`".into());

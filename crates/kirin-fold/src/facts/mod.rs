@@ -3,7 +3,7 @@
 mod int_range;
 mod known_bits;
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::panic::Location;
@@ -132,7 +132,7 @@ struct Table<F>(Vec<Vec<TransferFn<F>>>);
 /// What can be done with a fact without knowing its type.
 pub(crate) trait AnyTable: Any + Send + Sync {
     fn name(&self) -> &'static str;
-    fn new_column(&self) -> Box<dyn AnyColumn>;
+    fn new_column(&self) -> (TypeId, Box<dyn AnyColumn>);
     /// Takes it as known that `value` is one of `lanes`.
     fn assume(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, lanes: &[Datum]);
     /// Whether `datum` agrees with what is known about `value`.
@@ -145,8 +145,8 @@ impl<F: Fact> AnyTable for Table<F> {
         std::any::type_name::<F>().rsplit("::").next().unwrap_or_default()
     }
 
-    fn new_column(&self) -> Box<dyn AnyColumn> {
-        Box::new(Column::<F>(RefCell::default()))
+    fn new_column(&self) -> (TypeId, Box<dyn AnyColumn>) {
+        (TypeId::of::<F>(), Box::new(Column::<F>(RefCell::default())))
     }
 
     fn assume(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, lanes: &[Datum]) {
@@ -230,7 +230,8 @@ impl<F> Column<F> {
 /// Works out facts when they are asked for, and remembers them.
 pub(crate) struct FactCache<'a> {
     tables: &'a FactTables,
-    columns: Vec<Box<dyn AnyColumn>>,
+    /// Each with the id of its fact's type.
+    columns: Vec<(TypeId, Box<dyn AnyColumn>)>,
     depth: Cell<u32>,
 }
 
@@ -246,21 +247,31 @@ impl<'a> FactCache<'a> {
         Self { tables, columns: tables.tables.iter().map(|table| table.new_column()).collect(), depth: Cell::new(0) }
     }
 
-    fn find<F: Fact>(&self) -> Option<(&Table<F>, &Column<F>)> {
-        self.columns.iter().zip(&self.tables.tables).find_map(|(column, table)| {
-            let column = (&**column as &dyn Any).downcast_ref()?;
-            Some(((&**table as &dyn Any).downcast_ref()?, column))
-        })
+    /// The position of the fact's table, and its column.
+    #[inline]
+    fn find<F: Fact>(&self) -> Option<(usize, &Column<F>)> {
+        let position = self.columns.iter().position(|&(fact, _)| fact == TypeId::of::<F>())?;
+        Some((position, (&*self.columns[position].1 as &dyn Any).downcast_ref()?))
     }
 
     pub fn get<F: Fact>(&self, graph: Graph<'_>, value: Value) -> F {
-        let found = self.find::<F>();
-        if let Some(known) = found.and_then(|(_, column)| column.0.borrow().get(value.index())?.clone()) {
-            return known;
-        }
+        let known = self.find::<F>().and_then(|(_, column)| column.0.borrow().get(value.index())?.clone());
+        known.unwrap_or_else(|| self.work_out(graph, value))
+    }
+
+    #[inline(never)]
+    fn work_out<F: Fact>(&self, graph: Graph<'_>, value: Value) -> F {
+        let found = self.find::<F>().and_then(|(position, column)| {
+            Some(((&*self.tables.tables[position] as &dyn Any).downcast_ref::<Table<F>>()?, column))
+        });
         let ty = graph.ty(value).element();
         if let Some(constant) = graph.constant(value) {
-            return of_lanes(ty, constant.datum().lanes());
+            let fact: F = of_lanes(ty, constant.datum().lanes());
+            // In the IR, forgetting it would send the greedy driver to every user of the constant.
+            if let Some((_, column)) = found.filter(|_| graph.ir().is_none()) {
+                column.set(value, fact.clone());
+            }
+            return fact;
         }
         let Some((table, column)) = found.filter(|_| self.depth.get() < DEPTH) else { return F::unknown(ty) };
         if graph.ir().is_none() {
@@ -284,10 +295,10 @@ impl<'a> FactCache<'a> {
     /// Forgets what is known about `value`, and tells whether anything was.
     #[inline]
     pub fn forget(&self, value: Value) -> bool {
-        self.columns.iter().fold(false, |any, column| column.forget(value) | any)
+        self.columns.iter().fold(false, |any, (_, column)| column.forget(value) | any)
     }
 
     pub fn clear(&self) {
-        self.columns.iter().for_each(|column| column.clear());
+        self.columns.iter().for_each(|(_, column)| column.clear());
     }
 }

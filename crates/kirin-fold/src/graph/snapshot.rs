@@ -46,6 +46,8 @@ pub(crate) struct Class {
     pub size: u32,
     /// The `kind_bit` of each of its nodes.
     pub kinds: u64,
+    /// The same, of the nodes that have a constant operand.
+    pub kinds_on_constant: u64,
 }
 
 pub(crate) struct FlatNode {

@@ -24,6 +24,7 @@
 #[macro_export]
 macro_rules! matcher {
     ($name:ident<$lifetime:lifetime> { $($head:ident $(($($fields:tt)*))?: $matcher:ty => $result:expr),+ $(,)? }) => {
+        #[diagnostic::do_not_recommend]
         impl<$lifetime, S> $crate::Matcher<$lifetime, S> for $name<$lifetime> {
             const OPERANDS: (usize, usize) = (1, 1);
 

@@ -22,7 +22,7 @@ pub struct Operands<'a, S> {
 pub(crate) struct Cursor<'a> {
     pub context: &'a Context<'a>,
     definition: u32,
-    ids: &'a [u32],
+    pub ids: &'a [u32],
     position: u32,
     /// From the lowest bit on: whether the next place is that of an optional operand that is absent.
     gaps: u32,

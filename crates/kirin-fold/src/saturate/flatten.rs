@@ -31,7 +31,7 @@ impl Snapshot {
                 list[position as usize] = index(class);
             }
         }
-        for class in classes {
+        for class in &classes {
             let (first, mut witness) = (self.nodes.len() as u32, class.nodes[0].operation);
             for node in &class.nodes {
                 match &self.operations[node.operation] {
@@ -48,10 +48,23 @@ impl Snapshot {
             if matches!(self.operations[witness], Operation::Constant(_)) {
                 self.nodes.truncate(first as usize);
             }
-            let kinds = self.nodes[first as usize..].iter().fold(0, |kinds, node| kinds | kind_bit(node.kind));
             let (nodes, size) = (first..self.nodes.len() as u32, class.nodes.len() as u32);
-            self.classes[usize::from(class.id)] = Class { nodes, witness, size, kinds };
+            self.classes[usize::from(class.id)] = Class { nodes, witness, size, ..Class::default() };
         }
+        classes.iter().for_each(|class| self.summarize(class.id.into()));
+    }
+
+    /// Notes which kinds of statement the class has. The classes of their operands must have been read.
+    fn summarize(&mut self, class: usize) {
+        let is_constant =
+            |&class: &u32| matches!(self.operations[self.classes[class as usize].witness], Operation::Constant(_));
+        let (mut kinds, mut on_constant) = (0, 0);
+        for node in self.classes[class].nodes.clone() {
+            let kind = kind_bit(self.nodes[node as usize].kind);
+            kinds |= kind;
+            on_constant |= if self.operands(node).iter().any(is_constant) { kind } else { 0 };
+        }
+        (self.classes[class].kinds, self.classes[class].kinds_on_constant) = (kinds, on_constant);
     }
 
     fn push(&mut self, node: &Node, result: u32, results: &[u32]) {

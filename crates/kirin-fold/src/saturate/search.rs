@@ -15,7 +15,7 @@ use crate::plan::Plan;
 use crate::setup::Setup;
 
 /// A small e-graph is budgeted as if it had this many nodes: exploring it to the end is cheap.
-const LEAST_SIZE: usize = 64;
+const LEAST_SIZE: usize = 96;
 
 /// How many answers of one rule at one node are taken in one iteration, so that no class spends the whole budget.
 const ANSWERS_PER_RULE: usize = 16;

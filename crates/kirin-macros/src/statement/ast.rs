@@ -102,7 +102,7 @@ impl<'a> Statement<'a> {
         }
         // A bare name is a variable if it is one letter or some field binds it, and otherwise a constraint.
         let bound: Vec<Ident> = fields.iter().filter_map(|field| field.variable.clone()).collect();
-        for field in fields.iter_mut().filter(|field| field.variable.is_none()) {
+        for field in fields.iter_mut().filter(|field| field.variable.is_none() && field.computed.is_none()) {
             let Some(Type::Path(path)) = &field.constraint else { continue };
             field.variable =
                 path.path.get_ident().filter(|name| name.to_string().len() == 1 || bound.contains(name)).cloned();
@@ -255,18 +255,20 @@ impl<'a> Field<'a> {
         Ok(field)
     }
 
-    /// Reads nothing, `= expr`, `T: Constraint`, or a bare variable or constraint.
+    /// Reads nothing, `T: Constraint`, a bare variable or constraint, `= expr`, or `Constraint = expr`.
     fn parse_type(&mut self, input: ParseStream<'_>) -> Result<()> {
-        if input.parse::<Option<Token![=]>>()?.is_some() {
-            self.computed = Some(input.parse()?);
-        } else if !input.is_empty() {
+        if !input.is_empty() && !input.peek(Token![=]) {
             if input.peek(Ident) && input.peek2(Token![:]) && !input.peek2(Token![::]) {
                 self.variable = Some(input.parse()?);
                 input.parse::<Token![:]>()?;
             }
             self.constraint = Some(input.parse()?);
         }
-        if input.is_empty() { Ok(()) } else { Err(input.error("write `T: Constraint`, `T`, `Constraint` or `= type`")) }
+        if self.variable.is_none() && input.parse::<Option<Token![=]>>()?.is_some() {
+            self.computed = Some(input.parse()?);
+        }
+        let forms = "write `T: Constraint`, `T`, `Constraint`, `= type` or `Constraint = type`";
+        if input.is_empty() { Ok(()) } else { Err(input.error(forms)) }
     }
 
     /// The name in the struct and in a format.

@@ -247,19 +247,21 @@ fn conditions(options: &Options) -> TokenStream {
         () if ["pure", "constant", "poison"].iter().any(|name| options.has(name)) => quote!(Always),
         () => quote!(Never),
     });
-    let speculatable = conditional("speculatable_if")
-        .unwrap_or_else(|| if options.has("pinned") { quote!(Never) } else { quote!(Always) });
+    // A statement that chooses a region can branch on poison or loop for ever, whatever the regions hold.
+    let stays = options.has("pinned") || options.has("pure_if_regions_are");
+    let speculatable =
+        conditional("speculatable_if").unwrap_or_else(|| if stays { quote!(Never) } else { quote!(Always) });
     quote!(pure: __kirin::Condition::#pure, speculatable: __kirin::Condition::#speculatable,)
 }
 
 fn hooks(options: &Options) -> TokenStream {
-    let (parts, stmt, typed) = (local("parts"), local("stmt"), local("typed"));
+    let (stmt, typed) = (local("stmt"), local("typed"));
     let outcome = quote!(__kirin::Result<(), ::std::string::String>);
     let hooks = options.hooks.iter().map(|(key, expr)| match key.to_string().as_str() {
         "cost" => quote!(cost: #expr,),
         "meaning" => {
-            let bound = quote_spanned!(expr.span()=> __kirin::bind::<Self, _>(#parts, #expr));
-            quote!(meaning: __kirin::Some(|#parts| #bound),)
+            let checked = quote_spanned!(expr.span()=> __kirin::meaning::<Self, _, _>(|| #expr));
+            quote!(meaning: __kirin::Some(&#checked),)
         }
         "check_type" => {
             let check = with_lookup(expr, &outcome);

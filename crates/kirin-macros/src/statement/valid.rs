@@ -29,7 +29,8 @@ fn variables(statement: &Statement<'_>) -> Result<()> {
     match statement.fields.iter().filter_map(|field| field.variable.as_ref()).find(|name| !bound.contains(name)) {
         Some(name) => {
             let message = format!(
-                "the type variable `{name}` is not bound; write `{name}: AnyType`, or a narrower constraint, on one field"
+                "the type variable `{name}` is not bound; write `{name}: AnyType`, or a narrower constraint, on one field \
+                 (if `{name}` is a constraint, write `self::{name}`)"
             );
             Err(Error::new_spanned(name, message))
         }

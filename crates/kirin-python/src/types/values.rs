@@ -73,8 +73,8 @@ impl CustomType for PyType {
         PyValue::from_datum(&datum)?.to_constant()
     }
 
-    fn literal(&self, datum: &Datum) -> Option<Attr> {
-        PyValue::from_datum(datum).map(|value| Literal(value).to_attr())
+    fn literal(&self, datum: &Datum) -> Option<impl CustomAttr> {
+        PyValue::from_datum(datum).map(Literal)
     }
 
     fn common(&self, other: &Self) -> Option<Self> {
