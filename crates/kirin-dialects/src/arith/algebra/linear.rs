@@ -46,7 +46,7 @@ impl<'a> Affine<'a> {
         })
     }
 
-    fn is_complement_of(self, other: Self) -> bool {
+    fn complements(self, other: Self) -> bool {
         self.plus(other).is_some_and(|sum| sum.scale.is_zero() && sum.offset.is_ones())
     }
 
@@ -152,12 +152,12 @@ pub static XOR: StaticFolder<XOrI> = folder![
 
 pub static AND: StaticFolder<AndI> = folder![
     #[rule(name = "complementary_sums", explore)]
-    |a: Affine, b: Affine| Some(a.x.number(0)).filter(|_| a.is_complement_of(b)),
+    |a: Affine, b: Affine| Some(a.x.number(0)).filter(|_| a.complements(b)),
 ];
 
 pub static OR: StaticFolder<OrI> = folder![
     #[rule(name = "complementary_sums", explore)]
-    |a: Affine, b: Affine| Some(a.x.number(-1)).filter(|_| a.is_complement_of(b)),
+    |a: Affine, b: Affine| Some(a.x.number(-1)).filter(|_| a.complements(b)),
 ];
 
 pub static CMP: StaticFolder<CmpI> = folder![
