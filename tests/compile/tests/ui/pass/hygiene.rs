@@ -27,7 +27,8 @@ enum Mode {
 struct Toy;
 
 #[derive(Declare)]
-#[statement(pure, format = "$draft, $parts ($rest)? : type($scope)", meaning = |a: kirin_core::Int| a)]
+#[statement(pure, format = "$draft, $parts ($rest)? : type($scope)")]
+#[statement(meaning = |a: kirin_core::Int, b: kirin_core::Int, _: kirin_core::meaning::Variadic<kirin_core::Int>| a + b)]
 struct Add {
     #[operand(T: kirin_core::constraint::IntLike)]
     draft: Ssa,
