@@ -97,7 +97,9 @@ impl Bench<'_> {
 
     /// Whether a meaning could not compute one of `outcomes`; the reason is kept.
     pub fn is_blocked_by(&mut self, outcomes: &Outcomes) -> bool {
-        is_unsupported(outcomes).map(|fault| self.obstacle = Some(fault.to_string())).is_some()
+        let Some(fault) = is_unsupported(outcomes) else { return false };
+        self.obstacle = Some(fault.to_string());
+        true
     }
 
     /// Skips a case that cannot be judged, and keeps the reason.

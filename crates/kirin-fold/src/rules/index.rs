@@ -17,7 +17,7 @@ const ANYTHING: Traits = 4;
 /// How many operands of a statement are told apart.
 const PLACES: usize = 3;
 
-/// The traits of the first operands, then those of all together.
+/// The traits of the first operands, then whether any operand is poison.
 pub(super) type Profile = [Traits; PLACES + 1];
 
 /// Some of the rules of a [`Chunk`], as bits.
@@ -29,7 +29,7 @@ pub(crate) struct Candidates(Vec<Chunk>);
 
 #[derive(Clone)]
 pub(super) struct Chunk {
-    pub rules: Vec<u32>,
+    rules: Vec<u32>,
     enabled: Choice,
     /// By place and trait: the rules for which that trait is enough there.
     accepting: Box<[[Choice; Traits::BITS as usize]; PLACES + 1]>,
@@ -96,13 +96,14 @@ impl Chunk {
 
 #[inline]
 pub(super) fn profile(graph: Graph<'_>, operands: &[u32]) -> Profile {
-    let (mut profile, mut together) = ([ANYTHING; PLACES + 1], ANYTHING);
+    let mut profile = [ANYTHING; PLACES + 1];
     for (index, &operand) in operands.iter().enumerate() {
         let traits = operand_traits(graph, Value::from_raw(graph.owner(), operand));
-        together |= traits & POISON;
-        profile[index.min(PLACES)] |= traits;
+        profile[PLACES] |= traits & POISON;
+        if index < PLACES {
+            profile[index] |= traits;
+        }
     }
-    profile[PLACES] = together;
     profile
 }
 

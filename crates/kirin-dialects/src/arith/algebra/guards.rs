@@ -3,13 +3,9 @@
 use kirin_fold::prelude::*;
 
 use super::bounds::always;
-use super::operator::{Binary, Operator};
+use super::operator::{Binary, Operator, splat};
 use crate::arith::facts::narrowed;
 use crate::arith::{CmpI, IntPredicate, Select};
-
-fn is_number(operand: Any<'_>) -> bool {
-    matches!(Arm::of(operand), Arm::Number(_))
-}
 
 type Pair<'a> = (Any<'a>, Any<'a>);
 
@@ -25,7 +21,7 @@ enum Arm {
 
 impl Arm {
     fn of(operand: Any<'_>) -> Self {
-        operand.as_constant().and_then(Constant::splat).map_or(Self::Value(operand.value()), Self::Number)
+        splat(operand).map_or(Self::Value(operand.value()), Self::Number)
     }
 
     fn under((holds, a, b): Guard<'_>, arm: Binary<'_>) -> Option<Self> {
@@ -39,7 +35,7 @@ impl Arm {
             let picked = choices.into_iter().find(|&(when, _)| is_said(when) || always(when, range(), other.fact()));
             return picked.map(|(_, operand)| Self::of(operand));
         }
-        let constant: Int = other.as_constant()?.splat()?;
+        let constant = splat(other)?;
         let (is_signed, range) = (operator.rises(&constant, true), range());
         let (least, most) = range.bounds(is_signed)?;
         let at = |x: i128| operator.apply(&constant.like(x), &constant);
@@ -74,12 +70,12 @@ pub static SELECT: StaticFolder<Select> = folder![
     #[rule(name = "true_arm_covers", explore)]
     |Of(cmp, (a, b)): Of<CmpI, Pair>, arm: Binary, y: Any| {
         let is_same = Arm::under((cmp.predicate.negated(), a, b), arm)? == Arm::of(y);
-        (is_same && is_number(arm.other)).then(|| arm.with(a))
+        (is_same && splat(arm.other).is_some()).then(|| arm.with(a))
     },
     #[rule(name = "false_arm_covers", explore)]
     |Of(cmp, (a, b)): Of<CmpI, Pair>, x: Any, arm: Binary| {
         let is_same = Arm::under((cmp.predicate, a, b), arm)? == Arm::of(x);
-        (is_same && is_number(arm.other)).then(|| arm.with(a))
+        (is_same && splat(arm.other).is_some()).then(|| arm.with(a))
     },
     #[rule(name = "equal_inside_arm", exact, explore)]
     |Both(c, Of(cmp, (a, b))): Both<Any, Of<CmpI, Pair>>, arm: Binary, y: Any| {

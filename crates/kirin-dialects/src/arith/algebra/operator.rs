@@ -2,7 +2,7 @@
 
 use kirin_fold::prelude::*;
 
-use crate::arith::IntPredicate::{self, Sge, Sle, Uge, Ule};
+use crate::arith::IntPredicate::{self, Sge, Sle, Slt, Uge, Ule, Ult};
 use crate::arith::{
     AddI, AndI, DivSI, DivUI, MaxSI, MaxUI, MinSI, MinUI, MulI, OrI, RemUI, ShLI, ShRSI, ShRUI, SubI, XOrI,
 };
@@ -99,6 +99,15 @@ impl Operator {
             _ => false,
         }
     }
+}
+
+/// The number in every lane of `operand`, if it is such a constant.
+pub fn splat(operand: Any<'_>) -> Option<Int> {
+    operand.as_constant()?.splat()
+}
+
+pub fn is_less(a: &Int, b: &Int, is_signed: bool) -> bool {
+    if is_signed { Slt } else { Ult }.holds(a, b)
 }
 
 pub fn is_low_mask(mask: &Int) -> bool {

@@ -3,7 +3,7 @@
 use kirin_fold::Fact;
 use kirin_fold::prelude::*;
 
-use super::operator::{Operator, Step};
+use super::operator::{Operator, Step, is_less};
 use crate::arith::{CmpI, IntPredicate, MinUI, Overflow};
 
 /// The numbers from `start` up to but without `end`, wrapping around. The two differ.
@@ -22,10 +22,6 @@ enum Solutions {
 
 fn least(width: u32, is_signed: bool) -> Int {
     if is_signed { Int::min_signed(width) } else { Int::zero(width) }
-}
-
-fn is_less(a: &Int, b: &Int, is_signed: bool) -> bool {
-    if is_signed { a.cmp_signed(b) } else { a.cmp_unsigned(b) }.is_lt()
 }
 
 impl Span {

@@ -2,7 +2,7 @@
 
 use kirin_fold::prelude::*;
 
-use super::operator::{Binary, Operator};
+use super::operator::{Binary, Operator, is_less, splat};
 use crate::arith::IntPredicate::{self, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
 use crate::arith::{
     AddI, AndI, CmpI, DivSI, DivUI, MaxSI, MaxUI, MinSI, MinUI, MulI, OrI, RemUI, Select, ShLI, ShRSI, ShRUI, SubI,
@@ -22,7 +22,7 @@ fn extremum(predicate: IntPredicate, x: Any<'_>, y: Any<'_>) -> Option<Operand> 
 
 /// `predicate` against `bound`, as an order if it can be one: only zero is at most zero.
 fn as_order(predicate: IntPredicate, bound: Any<'_>) -> IntPredicate {
-    let is_zero = || bound.as_constant().and_then(Constant::splat).is_some_and(|bound: Int| bound.is_zero());
+    let is_zero = || splat(bound).is_some_and(|bound| bound.is_zero());
     match predicate {
         IntPredicate::Eq if is_zero() => Ule,
         IntPredicate::Ne if is_zero() => Ugt,
@@ -32,14 +32,11 @@ fn as_order(predicate: IntPredicate, bound: Any<'_>) -> IntPredicate {
 
 /// Whether comparing with `arm` picks the same number as comparing with `bound` does: `x < 5 ? x : 4`.
 fn is_same_limit(predicate: IntPredicate, bound: Any<'_>, arm: Any<'_>) -> bool {
-    let splat = |operand: Any<'_>| operand.as_constant()?.splat::<Int>();
     bound == arm
         || splat(bound).zip(splat(arm)).is_some_and(|(bound, arm)| {
             let is_next = bound.width() == arm.width() && ((&arm - &bound).is_one() || (&bound - &arm).is_one());
-            let is_adjacent = is_next && arm.width() > 1 && {
-                let less = if predicate.is_signed() { Slt } else { Ult };
-                less.holds(&arm, &bound) == (&bound - &arm).is_one()
-            };
+            let is_adjacent =
+                is_next && arm.width() > 1 && is_less(&arm, &bound, predicate.is_signed()) == (&bound - &arm).is_one();
             is_adjacent && predicate.holds(&arm, &bound) != predicate.holds(&bound, &bound)
         })
 }
