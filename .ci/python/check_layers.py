@@ -34,7 +34,7 @@ def imports(source: Path) -> dict[str, set[str]]:
 
 def main() -> int:
     status = 0
-    for source in sorted(Path("crates").glob("*/src")):
+    for source in sorted(Path().glob("kirin-*/src")):
         try:
             graphlib.TopologicalSorter(imports(source)).prepare()
         except graphlib.CycleError as error:
