@@ -1,44 +1,92 @@
 #!/usr/bin/env python3
-"""Checks that the top-level modules of each crate import one another in one direction only."""
+"""Checks that the folders of each crate import one another in one direction only."""
 
 import graphlib
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-# These count as one module; docs/architecture.md says why.
-MODEL = {
-    "kirin-core": "attr builtin constraint custom_type data dialect group ir meaning statement symbols text traits types"
+# Lowest first. Each folder is given with the types from above it that it may name, because a released signature does.
+LAYERS = {
+    "kirin-core": {
+        "entity": "",
+        "source": "",
+        "data": "",
+        "types": "Attr Attribute CustomAttr Parser",
+        "attr": "Parser Printer",
+        "statement": "Parser Printer StmtRef SymbolTable",
+        "meaning": "",
+        "dialect": "Parser Printer RegionStyle StmtRef",
+        "ir": "",
+        "text/parse": "",
+        "text/print": "",
+        "text": "",
+        "interp": "",
+    },
+    "kirin-fold": dict.fromkeys(["graph", "analysis", "rule", "run", "pass", "check"], ""),
 }
 
 
-def imports(source: Path) -> dict[str, set[str]]:
-    """For each top-level module, the others that it names, directly or through the crate's re-exports."""
+def paths_in(file: Path) -> Iterator[list[str]]:
+    """The paths from the crate's root that the code of a file names, with lists written out."""
+    code = re.sub(r"//.*|#\[doc.*|pub\(in [\w:]*\)", "", file.read_text())
+    for head, listed in re.findall(r"(?<!\$)\bcrate((?:::\w+)*)(?:::\{([^}]*)\})?", code):
+        for last in listed.split(","):
+            if path := re.findall(r"\w+", f"{head} {last}"):
+                yield path
+
+
+def imports(source: Path) -> Iterator[tuple[Path, str, str]]:
+    """Each file with a path that it names: the path's folders, through the root's re-exports, and its last name."""
     root = (source / "lib.rs").read_text()
-    homes = {module: module for module in re.findall(r"^(?:pub )?mod (\w+);", root, re.MULTILINE)}
-    modules = set(homes)
+    modules = set(re.findall(r"^(?:pub )?mod (\w+);", root, re.MULTILINE))
+    homes = {module: module for module in modules}
     for module, names in re.findall(r"^(?:pub )?use (\w+)::([^;]*);", root, re.MULTILINE):
         if module in modules:
             homes = dict.fromkeys(re.findall(r"\w+", names), module) | homes
-    model = MODEL.get(source.parent.name, "").split()
-    homes = {name: "the model" if module in model else module for name, module in homes.items()}
-
-    graph: dict[str, set[str]] = {}
     for file in sorted(source.rglob("*.rs")):
-        if own := homes.get(file.relative_to(source).parts[0].removesuffix(".rs")):
-            paths = re.findall(r"\bcrate::(\w+|\{[^}]*\})", re.sub(r"//.*", "", file.read_text()))
-            named = {homes[name] for name in re.findall(r"\w+", " ".join(paths)) if name in homes}
-            graph.setdefault(own, set()).update(named - {own})
-    return graph
+        for first, *rest in paths_in(file):
+            if first in homes:
+                yield file.relative_to(source), "/".join([homes[first], *rest]), [first, *rest][-1]
+
+
+def breaches_of_order(source: Path, layers: dict[str, str]) -> Iterator[str]:
+    order = list(layers)
+
+    def layer(path: str) -> str | None:
+        return next((folder for folder in order if f"{path}/".startswith(f"{folder}/")), None)
+
+    released = Path("api/released", source.parent.name.replace("-", "_")).with_suffix(".txt").read_text()
+    for name in sorted({name for names in layers.values() for name in names.split()}):
+        if not re.search(rf"::{name}$", released, re.MULTILINE):
+            yield f"{name} is not a released type"
+    for folder in source.iterdir():
+        if folder.is_dir() and folder.name not in layers:
+            yield f"{folder.name}/ has no place among the layers"
+    for file, path, name in imports(source):
+        own, other = layer(file.as_posix()), layer(path)
+        if own and other and order.index(other) > order.index(own) and name not in layers[own].split():
+            yield f"{file} uses {name} of {other}/, which lies above it"
+
+
+def cycles(source: Path) -> Iterator[str]:
+    graph: dict[str, set[str]] = {}
+    for file, path, _ in imports(source):
+        own = file.parts[0].removesuffix(".rs")
+        graph.setdefault(own, set()).update({path.split("/")[0]} - {own})
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        yield " uses ".join(reversed(error.args[1]))
 
 
 def main() -> int:
     status = 0
     for source in sorted(Path().glob("kirin-*/src")):
-        try:
-            graphlib.TopologicalSorter(imports(source)).prepare()
-        except graphlib.CycleError as error:
-            print(f"{source}: {' uses '.join(reversed(error.args[1]))}", file=sys.stderr)
+        layers = LAYERS.get(source.parent.name)
+        for problem in breaches_of_order(source, layers) if layers else cycles(source):
+            print(f"{source}: {problem}", file=sys.stderr)
             status = 1
     return status
 

@@ -5,23 +5,26 @@
 pub use core::option::Option::{self, None, Some};
 pub use core::result::Result::{self, Ok};
 pub use std::boxed::Box;
-use std::ops::Range;
+
 pub use std::vec::Vec;
 
-pub use crate::__opaque_debug as opaque_debug;
 pub use crate::attr::Attributes;
+pub use crate::attr::field::{AttrField, Presence};
 pub use crate::dialect::info::{AttrEntry, DialectInfo, StatementEntry, StatementList, TypeEntry};
-pub use crate::ir::{Change, DominatorTree, Interner, new_owner};
+pub use crate::entity::{BlockId, Id, IdRange, IdVec, Interner, StmtId, ValueId, new_owner};
+pub use crate::ir::{Change, DominatorTree};
 pub use crate::meaning::bound::{Bound, meaning};
-pub use crate::meaning::evaluation::Chooser;
 pub use crate::statement::contents::Contents;
+pub use crate::statement::evaluation::Chooser;
+pub use crate::statement::field::*;
 pub use crate::statement::info::*;
 pub use crate::statement::parts::{FieldOf, Parts, field, present};
-pub use crate::statement::typing::{IntoType, TypeScope, Types, check_types, infer_results};
+pub use crate::statement::typing::{IntoType, Types, check_types, infer_results};
 pub use crate::statement::{Interface, Sealed};
+pub use crate::{__ids as ids, __opaque_debug as opaque_debug};
 
-use crate::group::Kind;
-use crate::{Constant, Draft, Group, Ir, Location, Region, Stmt, StmtRef, Type, Value, Values};
+use crate::dialect::group::Kind;
+use crate::{Block, Constant, Draft, Group, Ir, Location, Region, Stmt, StmtRef, Type, Value, Values};
 
 /// Writes a trait that hands on the crate-private methods of the same names, so that no public type has them in sight.
 macro_rules! expose {
@@ -51,7 +54,7 @@ expose!(IrInternals for Ir {
     fn has_changes(self: &Self) -> bool;
     fn locate(self: &Self, stored: u32) -> Location;
     fn type_id(self: &Self, value: Value) -> u32;
-    fn insert_checked(self: &mut Self, before: Stmt, kind: u16, attributes: Attributes, operands: &[u32], types: &[Type]) -> Stmt;
+    fn insert_checked(self: &mut Self, before: Stmt, kind: u16, attributes: Attributes, operands: &[ValueId], types: &[Type]) -> Stmt;
 });
 
 expose!(StmtRefInternals<'a> for StmtRef<'a> {
@@ -75,18 +78,24 @@ expose!(GroupInternals for Group {
 });
 
 expose!(ValueInternals for Value {
-    fn from_raw(owner: u32, id: u32) -> Self;
+    fn from_raw(owner: u32, id: ValueId) -> Self;
+    fn raw(self: Self) -> ValueId;
     fn owner(self: Self) -> u32;
 });
 
 expose!(StmtInternals for Stmt {
-    fn from_raw(owner: u32, id: u32) -> Self;
+    fn from_raw(owner: u32, id: StmtId) -> Self;
+    fn raw(self: Self) -> StmtId;
+});
+
+expose!(BlockInternals for Block {
+    fn raw(self: Self) -> BlockId;
 });
 
 expose!(ValuesInternals<'a> for Values<'a> {
-    fn from_ids(owner: u32, ids: &'a [u32]) -> Self;
-    fn from_range(owner: u32, range: Range<u32>) -> Self;
-    fn ids(self: &Self) -> &'a [u32];
+    fn from_ids(owner: u32, ids: &'a [ValueId]) -> Self;
+    fn from_range(owner: u32, range: IdRange<ValueId>) -> Self;
+    fn ids(self: &Self) -> &'a [ValueId];
 });
 
 #[inline]
@@ -96,8 +105,9 @@ pub fn contents<S>(draft: Draft<S>) -> Contents {
 
 /// Brings the methods above into sight.
 pub mod methods {
+    pub use super::Id as _;
     pub use super::{
-        GroupInternals as _, IrInternals as _, StmtInternals as _, StmtRefInternals as _, ValueInternals as _,
-        ValuesInternals as _,
+        BlockInternals as _, GroupInternals as _, IrInternals as _, StmtInternals as _, StmtRefInternals as _,
+        ValueInternals as _, ValuesInternals as _,
     };
 }

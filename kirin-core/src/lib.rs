@@ -33,36 +33,25 @@ extern crate self as kirin_core;
 #[doc(hidden)]
 pub mod __private;
 mod attr;
-pub mod builtin;
-pub mod constraint;
-mod custom_type;
 mod data;
 mod debug;
 mod dialect;
-mod error;
-mod group;
+mod entity;
 pub mod interp;
 mod ir;
-mod kind;
-pub mod limits;
-mod location;
 pub mod meaning;
+mod source;
 mod statement;
-mod symbols;
 pub mod text;
-pub mod traits;
 mod types;
-mod verify;
 
 pub use attr::{Attr, Attribute, CustomAttr, Dictionary, Symbol, Text};
-pub use constraint::TypeConstraint;
-pub use custom_type::CustomType;
-pub use data::{Constant, Datum, Float, FloatFormat, FromDatum, Int, Lanes, Object, ObjectValue, Rounding};
-pub use dialect::{Dialect, Extension};
-pub use error::{Error, Result};
-pub use group::Group;
-pub use ir::{Block, Definition, Ir, Position, Region, Stmt, StmtRef, Use, Value, ValueMap, Walk};
-pub use kind::StatementKind;
+pub use data::{Datum, Float, FloatFormat, FromDatum, Int, Lanes, Object, ObjectValue, Rounding};
+pub use dialect::group::Group;
+pub use dialect::kind::StatementKind;
+pub use dialect::{Dialect, Extension, builtin};
+pub use entity::{Block, Region, Stmt, Value, Values};
+pub use ir::{Definition, Ir, Position, StmtRef, SymbolTable, Use, ValueMap, Walk};
 /// Makes an enum of plain variants an [`Attribute`](trait@Attribute) that is written as a keyword.
 ///
 /// ```
@@ -105,15 +94,15 @@ pub use kirin_macros::Statement;
 ///
 /// The manual's page on statements lists every option.
 pub use kirin_macros::dialect;
-pub use location::{Location, Source};
+pub use source::error::{Error, Result};
+pub use source::limits;
+pub use source::location::{Location, Source};
 pub use statement::draft::{Draft, Operand};
-pub use statement::parts::Values;
-pub use statement::{Lookup, Statement, Successor, Syntax};
-pub use symbols::SymbolTable;
-pub use types::{Dim, FunctionType, Signedness, Type};
+pub use statement::{Lookup, Statement, Successor, Syntax, traits};
+pub use types::constraint::{self, TypeConstraint};
+pub use types::{Constant, CustomType, Dim, FunctionType, Signedness, Type};
 
 use attr::Attributes;
-use ir::DominatorTree;
 
 /// What declaring a dialect and working with IR usually needs.
 pub mod prelude {

@@ -35,39 +35,16 @@
 // Lets `folder!` name this crate from inside it.
 extern crate self as kirin_fold;
 
-mod budget;
+mod analysis;
 mod check;
-mod context;
-mod cost;
-mod cse;
-mod dce;
 mod debug;
-mod dot;
-mod facts;
-mod folder;
 mod graph;
-mod greedy;
-mod hoist;
-mod inline;
-mod matcher;
-mod optimizer;
-mod plan;
-mod poison;
-mod replacement;
-mod report;
-mod rewrite;
-mod rules;
-mod saturate;
-mod schedule;
-mod setup;
-mod site;
+mod pass;
+mod rule;
+mod run;
 
-pub use budget::{Budget, StopReason};
+pub use analysis::facts::{Fact, Facts, IntRange, KnownBits, TransferTable, Transfers};
 pub use check::{CheckReport, Checker, Outcome, Verdict, check};
-pub use cost::Candidate;
-pub use dot::to_dot;
-pub use facts::{Fact, Facts, IntRange, KnownBits, TransferTable, Transfers};
-pub use folder::StaticFolder;
 /// Writes a [`StaticFolder`]: closures over matchers, tried in order.
 ///
 /// Each closure has one [`Matcher`] for each operand, and returns a [`Replacement`]. The first that answers wins; if none
@@ -82,16 +59,20 @@ pub use folder::StaticFolder;
 /// | `exact` | the two sides are equal on all inputs, poison included, so saturation may unite them |
 /// | `explore` | it does not simplify, so only saturation runs it |
 pub use kirin_macros::folder;
-pub use matcher::{
+pub use pass::optimizer::{Optimizer, Pass};
+pub use rule::folder::StaticFolder;
+pub use rule::matcher::{
     Any, AnyPoison, Both, Build, Const, ConstOrPoison, Def, Known, Matcher, Of, One, Ones, Op, OperandMatcher,
     Operands, Patterns, Poison, Rest, Sole, Splat, Typed, Zero, Zeros,
 };
-pub use optimizer::{Optimizer, Pass};
-pub use poison::poison_in_poison_out;
-pub use replacement::{ExactIf, Replacement, Unused};
-pub use report::Report;
-pub use rewrite::{Rewrite, Rewriter, Rewrites};
-pub use rules::Rule;
+pub use rule::poison::poison_in_poison_out;
+pub use rule::replacement::{ExactIf, Replacement, Unused};
+pub use rule::rewrite::{Rewrite, Rewriter, Rewrites};
+pub use rule::set::Rule;
+pub use run::budget::{Budget, StopReason};
+pub use run::cost::Candidate;
+pub use run::dot::to_dot;
+pub use run::report::Report;
 
 /// All of `kirin_core`'s prelude, and what writing rules usually needs.
 pub mod prelude {
@@ -110,6 +91,6 @@ pub mod prelude {
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod __private {
-    pub use crate::folder::{Entry, Signature, from_entries};
-    pub use crate::site::call;
+    pub use crate::rule::folder::{Entry, Signature, from_entries};
+    pub use crate::rule::site::call;
 }

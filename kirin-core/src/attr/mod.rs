@@ -1,5 +1,6 @@
 //! Attributes: the data on a statement that is known before the program runs.
 
+pub(crate) mod field;
 mod set;
 mod typed;
 

@@ -1,7 +1,7 @@
 //! Rust types as attributes.
 
+use super::field::AttrField;
 use super::{Attr, Dictionary, Symbol, Text};
-use crate::statement::info::AttrField;
 use crate::text::{Parser, Printer};
 use crate::{Constant, Datum, FromDatum, Int, Object, ObjectValue, Result, Type};
 

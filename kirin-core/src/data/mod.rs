@@ -1,12 +1,10 @@
-//! The values that programs compute, and the constants that hold them.
+//! The values that programs compute.
 
-mod constant;
 mod datum;
 mod float;
 mod int;
 mod object;
 
-pub use constant::Constant;
 pub use datum::{Datum, FromDatum, Lanes};
 pub use float::{Float, FloatFormat, Rounding};
 pub use int::Int;

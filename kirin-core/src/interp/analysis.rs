@@ -10,6 +10,7 @@ use super::frame::Callers;
 use super::functions::Functions;
 use super::table::Tables;
 use super::{Flow, Frame, Lattice, Table};
+use crate::entity::{Id, ValueId};
 use crate::meaning::{Fault, FaultKind};
 use crate::traits::SymbolScope;
 use crate::{Datum, Ir, Stmt, StmtRef, Value};
@@ -153,8 +154,9 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
         let mut solution =
             Solution { values: FxHashMap::default(), results: FxHashMap::default(), faults: FxHashMap::default() };
         for (function, context) in self.functions.all.iter().zip(self.contexts) {
-            let values =
-                (0..).map(|index| Value::from_raw(function.stmt.body().owner(), index)).zip(context.state.registers);
+            let values = (0..)
+                .map(|index| Value::from_raw(function.stmt.body().owner(), ValueId::new(index)))
+                .zip(context.state.registers);
             solution.values.extend(values.filter(|(_, known)| *known != L::bottom()));
             solution.results.extend(context.results.map(|results| (function.stmt.id(), results)));
             solution.faults.extend(context.state.faults);
@@ -198,8 +200,7 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
 
     fn step(&mut self, context: usize, code: &Code<'ir, L>, instruction: &Instruction<'ir, L>) {
         let (stmt, state) = (instruction.stmt, &mut self.contexts[context].state);
-        let operands: Vec<L> =
-            instruction.operands.iter().map(|&slot| state.registers[slot as usize].clone()).collect();
+        let operands: Vec<L> = instruction.operands.iter().map(|&slot| state.registers[slot.index()].clone()).collect();
         let is_dead = !stmt.is_terminator() && operands.contains(&L::bottom());
         let results: Option<Vec<L>> = match &instruction.action {
             Action::Yield if instruction.parent.is_some() => return,

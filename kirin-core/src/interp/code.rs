@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::functions::Function;
 use super::table::{MAIN, Step, Tables};
 use super::{Control, ControlFrame, Domain, Flow};
+use crate::entity::ValueId;
 use crate::meaning::Fault;
 use crate::meaning::bound::Bound;
 use crate::traits::{Call, Jump, Return, RunOnce, Yield};
@@ -30,7 +31,7 @@ pub(super) enum Action<V> {
 pub(super) struct Instruction<'ir, V> {
     pub action: Action<V>,
     pub stmt: StmtRef<'ir>,
-    pub operands: SmallVec<[u32; 4]>,
+    pub operands: SmallVec<[ValueId; 4]>,
     pub first_result: usize,
     pub edges: Vec<Edge>,
     /// The instruction of the statement that holds this one, unless that is the function.

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::error::counted;
 use crate::meaning::Fault;
+use crate::source::error::counted;
 use crate::{Error, Location};
 
 /// How many calls are shown at each end of a long stack trace.

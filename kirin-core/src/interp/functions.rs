@@ -25,12 +25,9 @@ impl<'ir> Functions<'ir> {
     /// The position in `all` of the function that `name` means in `scope`.
     pub fn resolve(&mut self, scope: StmtRef<'ir>, name: &Symbol) -> Result<usize, Fault> {
         let missing = || Fault::unsupported(format!("there is no function `{name}`"));
-        let (mut scope, mut stmt) = (scope, scope);
-        for part in std::iter::once(name.root()).chain(name.nested()) {
-            scope = Some(stmt).filter(|stmt| stmt.has_trait::<SymbolScope>()).ok_or_else(missing)?;
-            let table = self.scopes.entry(scope.id()).or_insert_with(|| SymbolTable::new(scope));
-            stmt = table.get(&Symbol::new(part.clone())).ok_or_else(missing)?;
-        }
+        let table = self.scopes.entry(scope.id()).or_insert_with(|| SymbolTable::new(scope));
+        let found = table.resolve(name).filter(|_| scope.has_trait::<SymbolScope>());
+        let (scope, stmt) = found.map(|(table, stmt)| (table.scope(), stmt)).ok_or_else(missing)?;
         self.add(scope, stmt).ok_or_else(|| match stmt.as_trait::<dyn Callable>() {
             Some(_) => Fault::unsupported(format!("`{name}` is only declared, so it cannot run")),
             None => missing(),

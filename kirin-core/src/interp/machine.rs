@@ -10,9 +10,10 @@ use super::frame::Callers;
 use super::functions::Functions;
 use super::table::Tables;
 use super::{Domain, Failure, Flow, Frame, Table};
-use crate::error::counted;
+use crate::entity::Id;
 use crate::meaning::bound::Bound;
 use crate::meaning::{Fault, FaultKind};
+use crate::source::error::counted;
 use crate::{Datum, Ir, StmtRef, Symbol, Type, limits};
 
 type Tracer<'ir, V> = Box<dyn FnMut(StmtRef<'ir>, &[V], usize) + 'ir>;
@@ -272,7 +273,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     #[cold]
     fn trace(&mut self, run: &Run<'ir, V>, instruction: &Instruction<'ir, V>) {
         let operands: Vec<V> =
-            instruction.operands.iter().map(|&slot| run.registers[run.base + slot as usize].clone()).collect();
+            instruction.operands.iter().map(|&slot| run.registers[run.base + slot.index()].clone()).collect();
         self.tracer.iter_mut().for_each(|trace| trace(instruction.stmt, &operands, run.calls.len()));
     }
 
@@ -288,7 +289,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
         let arguments = call.operands.get(first..).unwrap_or_default();
         self.make_room(run, &callee, base, arguments.len(), run.calls.len() + 2)?;
         for (parameter, &argument) in callee.parameters.iter().zip(arguments) {
-            copy(&mut run.registers, run.base + argument as usize, base + parameter);
+            copy(&mut run.registers, run.base + argument.index(), base + parameter);
         }
         run.calls.push((call.stmt, std::mem::replace(&mut run.base, base)));
         let at = std::mem::replace(&mut run.at, callee.starts[callee.function.entry.index()]);
@@ -334,7 +335,7 @@ impl<'ir, V: Domain> Run<'ir, V> {
     /// Returns to the caller; or, if there is none, gives the results of the run.
     #[inline(always)]
     fn leave(&mut self, terminator: &Instruction<'ir, V>) -> Result<Option<Vec<V>>, Fault> {
-        let slots = terminator.operands.iter().map(|&slot| self.base + slot as usize);
+        let slots = terminator.operands.iter().map(|&slot| self.base + slot.index());
         let Some(&(call, base)) = self.calls.last() else {
             return Ok(Some(slots.map(|slot| self.registers[slot].clone()).collect()));
         };

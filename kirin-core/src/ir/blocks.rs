@@ -3,15 +3,16 @@
 use rustc_hash::FxHashSet;
 
 use super::create::Gap;
-use super::{Block, BlockData, Ir, NONE, Origin, Position, Region, RegionData, Stmt, StmtRef, Value};
-use crate::error::counted;
+use super::{Block, BlockData, Ir, Origin, Position, Region, RegionData, Stmt, StmtRef, Value};
+use crate::entity::{BlockId, Id, RegionId, StmtId};
+use crate::source::error::counted;
 use crate::{Error, Result, Type};
 
 impl Ir {
     /// Makes an empty region that no statement holds yet, for [`Draft::with_regions`](crate::Draft::with_regions).
     pub fn create_region(&mut self) -> Region {
-        self.regions.push(RegionData { parent: NONE, first: NONE, last: NONE, is_alive: true });
-        Region { owner: self.owner, id: self.regions.len() as u32 - 1 }
+        let id = self.regions.push(RegionData { parent: Id::NONE, first: Id::NONE, last: Id::NONE, is_alive: true });
+        Region { owner: self.owner, id }
     }
 
     /// Moves all the blocks of `region` to a new, detached region, and returns that.
@@ -21,7 +22,7 @@ impl Ir {
         let taken = self.create_region();
         for block in blocks {
             self.unlink_block(block.id);
-            self.link_block(block.id, taken.id, NONE);
+            self.link_block(block.id, taken.id, Id::NONE);
         }
         taken
     }
@@ -30,11 +31,19 @@ impl Ir {
     #[track_caller]
     pub fn append_block(&mut self, region: Region, arguments: impl IntoIterator<Item = Type>) -> Block {
         self.region_data(region);
-        let block = Block { owner: self.owner, id: self.blocks.len() as u32 };
+        let block = Block { owner: self.owner, id: self.blocks.next_id() };
         let empty = Default::default();
-        let (first, last, first_edge) = (NONE, NONE, NONE);
-        self.blocks.push(BlockData { region: NONE, prev: NONE, next: NONE, first, last, first_edge, arguments: empty });
-        self.link_block(block.id, region.id, NONE);
+        let (first, last, first_edge) = (Id::NONE, Id::NONE, super::NONE);
+        self.blocks.push(BlockData {
+            region: Id::NONE,
+            prev: Id::NONE,
+            next: Id::NONE,
+            first,
+            last,
+            first_edge,
+            arguments: empty,
+        });
+        self.link_block(block.id, region.id, Id::NONE);
         for ty in arguments {
             self.add_argument(block, ty);
         }
@@ -45,8 +54,8 @@ impl Ir {
     #[track_caller]
     pub fn add_argument(&mut self, block: Block, ty: Type) -> Value {
         self.block_data(block);
-        let value = self.push_value(ty, block.id, Origin::Argument);
-        self.blocks[block.index()].arguments.push(value.id);
+        let value = self.push_value(ty, Origin::Argument(block.id));
+        self.blocks[block.id].arguments.push(value.id);
         value
     }
 
@@ -59,8 +68,8 @@ impl Ir {
         if let Some(found) = removed.iter().find_map(|&(_, argument)| self.uses(argument).next()) {
             return Err(found.stmt.error("it uses a block argument that is to be removed"));
         }
-        removed.iter().for_each(|(_, argument)| self.values[argument.index()].origin = Origin::Deleted);
-        self.blocks[block.index()].arguments = kept.iter().map(|(_, argument)| argument.id).collect();
+        removed.iter().for_each(|(_, argument)| self.values[argument.id].origin = Origin::Deleted);
+        self.blocks[block.id].arguments = kept.iter().map(|(_, argument)| argument.id).collect();
         Ok(())
     }
 
@@ -69,16 +78,16 @@ impl Ir {
     pub fn move_block(&mut self, block: Block, after: Block) -> Result<()> {
         self.expect_outside(after, block)?;
         self.unlink_block(block.id);
-        let &BlockData { region, next, .. } = &self.blocks[after.index()];
+        let &BlockData { region, next, .. } = &self.blocks[after.id];
         self.link_block(block.id, region, next);
         Ok(())
     }
 
     /// Moves a block to the end of its own region.
     pub(crate) fn move_block_to_end(&mut self, block: Block) {
-        let region = self.blocks[block.index()].region;
+        let region = self.blocks[block.id].region;
         self.unlink_block(block.id);
-        self.link_block(block.id, region, NONE);
+        self.link_block(block.id, region, Id::NONE);
     }
 
     /// Moves `stmt` and the statements after it to a new block that follows theirs, and returns that block.
@@ -87,7 +96,7 @@ impl Ir {
         let head = Block { owner: self.owner, id: self.gap(Position::Before(stmt))?.block };
         let tail = self.append_block(self.parent_region(head), []);
         self.move_block(tail, head)?;
-        self.move_run(stmt.id, Gap { block: tail.id, next: NONE });
+        self.move_run(stmt.id, Gap { block: tail.id, next: Id::NONE });
         Ok(tail)
     }
 
@@ -111,7 +120,7 @@ impl Ir {
         }
         own.iter().zip(arguments).try_for_each(|(&old, &new)| self.expect_same_type(old, new))?;
         own.iter().zip(arguments).for_each(|(old, new)| self.move_uses(old.id, new.id));
-        self.move_run(self.blocks[block.index()].first, gap);
+        self.move_run(self.blocks[block.id].first, gap);
         self.unlink_block(block.id);
         self.mark_block_deleted(block.id);
         Ok(())
@@ -133,8 +142,8 @@ impl Ir {
         }
         for &block in blocks {
             if self.has_block(block) {
-                while self.blocks[block.index()].last != NONE {
-                    self.erase(self.blocks[block.index()].last);
+                while self.blocks[block.id].last != Id::NONE {
+                    self.erase(self.blocks[block.id].last);
                 }
                 self.unlink_block(block.id);
                 self.mark_block_deleted(block.id);
@@ -155,32 +164,31 @@ impl Ir {
     }
 
     /// Moves `first` and the statements after it to `gap`, which is in another block.
-    fn move_run(&mut self, first: u32, gap: Gap) {
+    fn move_run(&mut self, first: StmtId, gap: Gap) {
         let mut stmt = first;
-        while stmt != NONE {
-            let next = self.stmts[stmt as usize].next;
+        while stmt != Id::NONE {
+            let next = self.stmts[stmt].next;
             self.unlink_stmt(stmt);
             self.link_stmt(stmt, gap);
             stmt = next;
         }
     }
 
-    fn link_block(&mut self, id: u32, region: u32, next: u32) {
-        let ends = &mut self.regions[region as usize];
-        let prev =
-            std::mem::replace(if next == NONE { &mut ends.last } else { &mut self.blocks[next as usize].prev }, id);
-        *if prev == NONE { &mut ends.first } else { &mut self.blocks[prev as usize].next } = id;
-        let data = &mut self.blocks[id as usize];
+    fn link_block(&mut self, id: BlockId, region: RegionId, next: BlockId) {
+        let ends = &mut self.regions[region];
+        let prev = std::mem::replace(if next == Id::NONE { &mut ends.last } else { &mut self.blocks[next].prev }, id);
+        *if prev == Id::NONE { &mut ends.first } else { &mut self.blocks[prev].next } = id;
+        let data = &mut self.blocks[id];
         (data.region, data.prev, data.next) = (region, prev, next);
     }
 
-    fn unlink_block(&mut self, id: u32) {
-        let BlockData { region, prev, next, .. } = self.blocks[id as usize];
-        let ends = &mut self.regions[region as usize];
-        *if prev == NONE { &mut ends.first } else { &mut self.blocks[prev as usize].next } = next;
-        *if next == NONE { &mut ends.last } else { &mut self.blocks[next as usize].prev } = prev;
+    fn unlink_block(&mut self, id: BlockId) {
+        let BlockData { region, prev, next, .. } = self.blocks[id];
+        let ends = &mut self.regions[region];
+        *if prev == Id::NONE { &mut ends.first } else { &mut self.blocks[prev].next } = next;
+        *if next == Id::NONE { &mut ends.last } else { &mut self.blocks[next].prev } = prev;
         let parent = ends.parent;
-        if parent != NONE {
+        if parent != Id::NONE {
             self.record_modified(parent);
         }
     }

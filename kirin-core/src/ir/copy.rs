@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Ir, NONE, Region, Stmt, Value, ValueMap};
+use super::{Block, Ir, Region, Stmt, Value, ValueMap};
+use crate::entity::{Id, RegionId, StmtId};
 use crate::{Error, Result, Successor, Type};
 
 impl Ir {
@@ -35,9 +36,9 @@ impl Ir {
 
     /// Checks that the copy can be made, and lists the statements to copy, parents first.
     #[track_caller]
-    fn plan_copy(&self, source: &Ir, region: Region, map: &ValueMap) -> Result<Vec<u32>> {
+    fn plan_copy(&self, source: &Ir, region: Region, map: &ValueMap) -> Result<Vec<StmtId>> {
         let top = source.blocks(region).flat_map(|block| source.stmts(block));
-        let stmts: Vec<u32> = top.flat_map(|stmt| source.local_walk(stmt.id().id)).collect();
+        let stmts: Vec<StmtId> = top.flat_map(|stmt| source.local_walk(stmt.id().id)).collect();
         let is_inside = |block: Block| source.has_block(block) && source.encloses(region, block);
         for stmt in stmts.iter().map(|&id| source.view(id)) {
             let is_allowed =
@@ -61,11 +62,11 @@ impl Ir {
         let stmts = self.plan_copy(source.unwrap_or(self), region, map)?;
         let mut blocks = FxHashMap::default();
         let copied = self.copy_blocks(source, region, map, &mut blocks);
-        let copies: Vec<u32> = stmts.iter().map(|&id| self.copy_stmt(source, id, map, &mut blocks)).collect();
+        let copies: Vec<StmtId> = stmts.iter().map(|&id| self.copy_stmt(source, id, map, &mut blocks)).collect();
         // Operands come last, since a use may stand above its definition.
         for (&original, &copy) in stmts.iter().zip(&copies) {
             let operands: Vec<Value> = source.unwrap_or(self).view(original).operands().collect();
-            for (slot, operand) in self.stmts[copy as usize].operands.clone().zip(operands) {
+            for (slot, operand) in self.stmts[copy].operands.clone().zip(operands) {
                 self.set_slot(slot, map.get(operand).unwrap_or(operand).id);
             }
         }
@@ -98,16 +99,16 @@ impl Ir {
     fn copy_stmt(
         &mut self,
         source: Option<&Ir>,
-        id: u32,
+        id: StmtId,
         map: &mut ValueMap,
         blocks: &mut FxHashMap<Block, Block>,
-    ) -> u32 {
+    ) -> StmtId {
         let from = source.unwrap_or(self);
         let original = from.view(id);
         let kind = self.group.kind_of(original.info()).unwrap_or_default();
         let results: Vec<Value> = original.results().collect();
         let types: Vec<Type> = results.iter().map(|&result| from.ty(result).clone()).collect();
-        let empty_slots = vec![NONE; original.operands().len()];
+        let empty_slots = vec![Id::NONE; original.operands().len()];
         let successors: Vec<Successor> =
             original.successors().map(|(block, arguments)| Successor::new(blocks[&block], arguments)).collect();
         let first_argument = original.edges().first().map_or(0, |edge| edge.first_argument as usize);
@@ -120,7 +121,7 @@ impl Ir {
         let copy = self.allocate(kind, attributes, &empty_slots, &types, location);
         self.add_successors(copy, first_argument, &successors);
         results.into_iter().zip(self.view(copy).results()).for_each(|(old, new)| map.insert(old, new));
-        let regions: Vec<u32> =
+        let regions: Vec<RegionId> =
             regions.into_iter().map(|region| self.copy_blocks(source, region, map, blocks).id).collect();
         self.adopt_regions(copy, &regions);
         if let Some(nested) = nested {

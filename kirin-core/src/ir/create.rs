@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Block, Ir, NONE, Origin, Region, Stmt, StmtData, Structure, Value, ValueData};
+use crate::entity::{BlockId, Id, RegionId, StmtId, ValueId};
 use crate::statement::contents::Contents;
 use crate::statement::info::flag;
 use crate::statement::typing::infer_results;
@@ -25,8 +26,8 @@ pub enum Position {
 /// A [`Position`] that stays put while statements are inserted at it: each goes after the last.
 #[derive(Clone, Copy)]
 pub(super) struct Gap {
-    pub block: u32,
-    pub next: u32,
+    pub block: BlockId,
+    pub next: StmtId,
 }
 
 impl Ir {
@@ -69,7 +70,7 @@ impl Ir {
         before: Stmt,
         kind: u16,
         attributes: Attributes,
-        operands: &[u32],
+        operands: &[ValueId],
         result_types: &[Type],
     ) -> Stmt {
         let &StmtData { block, location, .. } = self.stmt_data(before);
@@ -82,14 +83,14 @@ impl Ir {
     pub(super) fn gap(&self, position: Position) -> Result<Gap> {
         let gap = match position {
             Position::Before(stmt) => Gap { block: self.stmt_data(stmt).block, next: stmt.id },
-            Position::After(stmt) => Gap { block: self.stmt_data(stmt).block, next: self.stmts[stmt.index()].next },
+            Position::After(stmt) => Gap { block: self.stmt_data(stmt).block, next: self.stmts[stmt.id].next },
             Position::Start(block) => Gap { block: block.id, next: self.block_data(block).first },
             Position::End(block) => {
                 self.block_data(block);
-                Gap { block: block.id, next: NONE }
+                Gap { block: block.id, next: Id::NONE }
             }
         };
-        if gap.block == NONE {
+        if gap.block == Id::NONE {
             return Err(Error::new("nothing can be placed beside a statement that is in no block"));
         }
         Ok(gap)
@@ -100,12 +101,12 @@ impl Ir {
         let gap = self.gap(at)?;
         let beside = match at {
             Position::Before(stmt) | Position::After(stmt) => stmt.id,
-            Position::Start(block) | Position::End(block) => self.regions[self.parent_region(block).index()].parent,
+            Position::Start(block) | Position::End(block) => self.regions[self.parent_region(block).id].parent,
         };
-        let location = self.stmts.get(beside as usize).map_or(NONE, |data| data.location);
-        let (stmts, changes) = (self.stmts.len() as u32, self.journal.as_ref().map_or(0, Vec::len));
+        let location = self.stmts.get(beside).map_or(NONE, |data| data.location);
+        let (stmts, changes) = (self.stmts.next_id(), self.journal.as_ref().map_or(0, Vec::len));
         make(self, gap, location).inspect_err(|_| {
-            for id in (stmts..self.stmts.len() as u32).rev() {
+            for id in self.stmts.ids_from(stmts).rev() {
                 self.erase(id);
             }
             self.journal.iter_mut().for_each(|journal| journal.truncate(changes));
@@ -117,7 +118,7 @@ impl Ir {
         let kind = self.group.kind_of(contents.info).filter(|&kind| kind != 0);
         for operand in &mut contents.operands {
             if !matches!(operand, Operand::Value(_)) {
-                let described = std::mem::replace(operand, Value::from_raw(self.owner, NONE).into());
+                let described = std::mem::replace(operand, Value::from_raw(self.owner, Id::NONE).into());
                 *operand = self.make_operand(gap, described, kind, location)?.into();
             }
         }
@@ -161,7 +162,7 @@ impl Ir {
         };
         contents.check_structure().map_err(|message| refuse(self, &message))?;
 
-        let mut operands: SmallVec<[u32; 4]> = SmallVec::new();
+        let mut operands: SmallVec<[ValueId; 4]> = SmallVec::new();
         for operand in &contents.operands {
             let Operand::Value(value) = operand else {
                 return Err(refuse(self, "a detached statement takes only values as operands; use `insert`"));
@@ -169,7 +170,7 @@ impl Ir {
             self.value_data(*value);
             operands.push(value.id);
         }
-        let operand_types = operands.iter().map(|&id| self.types[self.values[id as usize].ty].ty());
+        let operand_types = operands.iter().map(|&id| self.types[self.values[id].ty].ty());
         let types = infer_results(info, &contents.attributes, operand_types, &contents.results);
         let types = types.map_err(|message| refuse(self, &message))?;
         operands.extend(self.successor_arguments(&contents.successors));
@@ -191,7 +192,7 @@ impl Ir {
         self.add_successors(id, contents.operands.len(), &contents.successors);
         match nested {
             Some(mut nested) => {
-                nested.fill_regions(0, &contents.regions);
+                nested.fill_regions(StmtId::ROOT, &contents.regions);
                 self.set_nested(id, nested);
             }
             None => self.fill_regions(id, &contents.regions),
@@ -201,7 +202,7 @@ impl Ir {
 
     /// Checks the handles in `successors`, and gives all their arguments.
     #[track_caller]
-    pub(super) fn successor_arguments(&self, successors: &[Successor]) -> Vec<u32> {
+    pub(super) fn successor_arguments(&self, successors: &[Successor]) -> Vec<ValueId> {
         let mut ids = Vec::new();
         for successor in successors {
             self.block_data(successor.block);
@@ -213,44 +214,45 @@ impl Ir {
         ids
     }
 
-    pub(super) fn add_successors(&mut self, stmt: u32, first_argument: usize, successors: &[Successor]) {
-        if !successors.is_empty() || self.stmts[stmt as usize].structure != 0 {
+    pub(super) fn add_successors(&mut self, stmt: StmtId, first_argument: usize, successors: &[Successor]) {
+        if !successors.is_empty() || self.stmts[stmt].structure != 0 {
             let edges = self.push_edges(stmt, first_argument as u32, successors);
             self.structure_mut(stmt).edges = edges;
         }
     }
 
-    fn fill_regions(&mut self, stmt: u32, regions: &[Option<Region>]) {
-        let ids: Vec<u32> = regions.iter().map(|region| region.unwrap_or_else(|| self.create_region()).id).collect();
+    fn fill_regions(&mut self, stmt: StmtId, regions: &[Option<Region>]) {
+        let ids: Vec<RegionId> =
+            regions.iter().map(|region| region.unwrap_or_else(|| self.create_region()).id).collect();
         self.adopt_regions(stmt, &ids);
     }
 
-    pub(super) fn adopt_regions(&mut self, stmt: u32, regions: &[u32]) {
+    pub(super) fn adopt_regions(&mut self, stmt: StmtId, regions: &[RegionId]) {
         for &region in regions {
-            self.regions[region as usize].parent = stmt;
+            self.regions[region].parent = stmt;
             self.structure_mut(stmt).regions.push(region);
         }
     }
 
-    pub(super) fn set_nested(&mut self, stmt: u32, mut nested: Box<Ir>) {
+    pub(super) fn set_nested(&mut self, stmt: StmtId, mut nested: Box<Ir>) {
         nested.is_nested = true;
         self.structure_mut(stmt).nested = Some(nested);
         self.mirror_header(stmt);
     }
 
     /// Copies the attributes and location of an isolated statement to the root of its IR.
-    pub(super) fn mirror_header(&mut self, stmt: u32) {
+    pub(super) fn mirror_header(&mut self, stmt: StmtId) {
         let view = self.view(stmt);
         if view.structure().nested.is_some() {
             let (attributes, location) = (view.attributes().clone(), view.location());
             let nested = self.body_mut(view.id());
-            nested.stmts[0].attributes = nested.attributes.intern(attributes);
-            nested.stmts[0].location = nested.store_location(location);
+            nested.stmts[StmtId::ROOT].attributes = nested.attributes.intern(attributes);
+            nested.stmts[StmtId::ROOT].location = nested.store_location(location);
         }
     }
 
-    fn structure_mut(&mut self, stmt: u32) -> &mut Structure {
-        let index = &mut self.stmts[stmt as usize].structure;
+    fn structure_mut(&mut self, stmt: StmtId) -> &mut Structure {
+        let index = &mut self.stmts[stmt].structure;
         if *index == 0 {
             *index = self.structures.len() as u32;
             self.structures.push(Structure::default());
@@ -263,14 +265,13 @@ impl Ir {
         &mut self,
         kind: u16,
         attributes: Attributes,
-        operands: &[u32],
+        operands: &[ValueId],
         result_types: &[Type],
         location: u32,
-    ) -> u32 {
-        let id = self.stmts.len() as u32;
-        let first_result = self.values.len() as u32;
+    ) -> StmtId {
+        let (id, first_result) = (self.stmts.next_id(), self.values.next_id());
         for ty in result_types {
-            self.push_value(ty.clone(), id, Origin::Result);
+            self.push_value(ty.clone(), Origin::Result(id));
         }
         let data = StmtData {
             kind,
@@ -278,51 +279,48 @@ impl Ir {
             flags: self.group.kind(kind).info.flags as u8,
             attributes: if attributes.is_empty() { 0 } else { self.attributes.intern(attributes) },
             location,
-            block: NONE,
-            prev: NONE,
-            next: NONE,
+            block: Id::NONE,
+            prev: Id::NONE,
+            next: Id::NONE,
             operands: self.push_operands(id, operands),
-            results: first_result..self.values.len() as u32,
+            results: self.values.ids_from(first_result),
             structure: 0,
         };
-        self.stmts.push(data);
-        id
+        self.stmts.push(data)
     }
 
     #[inline]
-    pub(super) fn push_value(&mut self, ty: Type, parent: u32, origin: Origin) -> Value {
+    pub(super) fn push_value(&mut self, ty: Type, origin: Origin) -> Value {
         // Neighbours mostly share a type, and comparing is cheaper than hashing.
-        let ty = match self.values.last() {
+        let ty = match self.values.entries().last() {
             Some(last) if *self.types[last.ty].ty() == ty => last.ty,
             _ => self.types.intern(Constant::poison(ty)),
         };
-        self.values.push(ValueData { ty, parent, first_use: NONE, origin });
-        Value { owner: self.owner, id: self.values.len() as u32 - 1 }
+        Value { owner: self.owner, id: self.values.push(ValueData { ty, first_use: NONE, origin }) }
     }
 
     /// A value that stands in for one that is defined further on.
     pub(crate) fn forward_value(&mut self, ty: Type) -> Value {
-        self.push_value(ty, NONE, Origin::Forward)
+        self.push_value(ty, Origin::Forward)
     }
 
     pub(crate) fn resolve_forward(&mut self, forward: Value, value: Value) {
         self.move_uses(forward.id, value.id);
-        self.values[forward.index()].origin = Origin::Deleted;
+        self.values[forward.id].origin = Origin::Deleted;
     }
 
     /// Puts a detached statement at the end of `block`.
     #[inline]
     pub(crate) fn append(&mut self, stmt: Stmt, block: Block) {
-        self.link_stmt(stmt.id, Gap { block: block.id, next: NONE });
+        self.link_stmt(stmt.id, Gap { block: block.id, next: Id::NONE });
     }
 
     #[inline]
-    pub(super) fn link_stmt(&mut self, id: u32, Gap { block, next }: Gap) {
-        let ends = &mut self.blocks[block as usize];
-        let prev =
-            std::mem::replace(if next == NONE { &mut ends.last } else { &mut self.stmts[next as usize].prev }, id);
-        *if prev == NONE { &mut ends.first } else { &mut self.stmts[prev as usize].next } = id;
-        let data = &mut self.stmts[id as usize];
+    pub(super) fn link_stmt(&mut self, id: StmtId, Gap { block, next }: Gap) {
+        let ends = &mut self.blocks[block];
+        let prev = std::mem::replace(if next == Id::NONE { &mut ends.last } else { &mut self.stmts[next].prev }, id);
+        *if prev == Id::NONE { &mut ends.first } else { &mut self.stmts[prev].next } = id;
+        let data = &mut self.stmts[id];
         (data.block, data.prev, data.next) = (block, prev, next);
         self.record_modified(id);
     }

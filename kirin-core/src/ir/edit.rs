@@ -1,9 +1,10 @@
 //! Changes, moves and deletes statements.
 
-use super::{Block, Change, Ir, NONE, Origin, Position, Stmt, StmtData, Use, Value};
-use crate::error::counted;
+use super::{Block, Change, Ir, Origin, Position, Stmt, StmtData, Use, Value};
+use crate::entity::{BlockId, Id, RegionId, StmtId, ValueId};
+use crate::source::error::counted;
 use crate::statement::contents::{check_attributes, set_attribute};
-use crate::statement::info::{self, Side};
+use crate::statement::field::{self, Side};
 use crate::{Attr, Constant, Error, Location, Result, Successor, Type};
 
 impl Ir {
@@ -12,7 +13,9 @@ impl Ir {
     pub fn move_stmt(&mut self, stmt: Stmt, position: Position) -> Result<()> {
         let (view, gap) = (self.stmt(stmt), self.gap(position)?);
         let block = Block { owner: self.owner, id: gap.block };
-        if stmt.id == 0 || (view.has_structure() && view.regions().any(|region| self.encloses(region, block))) {
+        if stmt.id == StmtId::ROOT
+            || (view.has_structure() && view.regions().any(|region| self.encloses(region, block)))
+        {
             return Err(view.error("it cannot be placed inside itself"));
         }
         if gap.next != stmt.id {
@@ -33,7 +36,7 @@ impl Ir {
     #[track_caller]
     pub fn delete(&mut self, stmt: Stmt) -> Result<()> {
         let view = self.stmt(stmt);
-        if stmt.id == 0 {
+        if stmt.id == StmtId::ROOT {
             return Err(view.error("the root cannot be deleted"));
         }
         let is_outside = |found: &Use<'_>| found.stmt.ancestors().all(|around| around != view);
@@ -57,7 +60,7 @@ impl Ir {
     #[track_caller]
     pub fn replace(&mut self, stmt: Stmt, values: &[Value]) -> Result<()> {
         let view = self.stmt(stmt);
-        if stmt.id == 0 || view.results().len() != values.len() {
+        if stmt.id == StmtId::ROOT || view.results().len() != values.len() {
             return Err(view.error(format_args!("it cannot be replaced by {}", counted(values.len(), "value"))));
         }
         for (result, &value) in view.results().zip(values) {
@@ -138,14 +141,14 @@ impl Ir {
     #[track_caller]
     pub fn set_successors(&mut self, stmt: Stmt, successors: &[Successor]) -> Result<()> {
         let view = self.stmt(stmt);
-        if !info::fits(view.info().successors, successors.len(), &[]) {
+        if !field::fits(view.info().successors, successors.len(), &[]) {
             return Err(view.error(format_args!("it cannot have {}", counted(successors.len(), "successor"))));
         }
-        let mut operands: Vec<u32> = view.parts().values(Side::Operands).map(|value| value.id).collect();
+        let mut operands: Vec<ValueId> = view.parts().values(Side::Operands).map(|value| value.id).collect();
         let own = operands.len();
         operands.extend(self.successor_arguments(successors));
         self.release(stmt.id);
-        self.stmts[stmt.index()].operands = self.push_operands(stmt.id, &operands);
+        self.stmts[stmt.id].operands = self.push_operands(stmt.id, &operands);
         self.add_successors(stmt.id, own, successors);
         self.record_modified(stmt.id);
         Ok(())
@@ -157,13 +160,13 @@ impl Ir {
     #[track_caller]
     pub fn set_attribute(&mut self, stmt: Stmt, name: &str, value: Option<Attr>) -> Result<()> {
         let view = self.stmt(stmt);
-        if stmt.id == 0 && self.is_nested {
+        if stmt.id == StmtId::ROOT && self.is_nested {
             return Err(view.error("its attributes must be set through the IR that holds it"));
         }
         let mut attributes = view.attributes().clone();
         set_attribute(view.info(), &mut attributes, name, value);
         check_attributes(view.info(), &attributes).map_err(|message| view.error(message))?;
-        self.stmts[stmt.index()].attributes = self.attributes.intern(attributes);
+        self.stmts[stmt.id].attributes = self.attributes.intern(attributes);
         self.mirror_header(stmt.id);
         self.record_modified(stmt.id);
         Ok(())
@@ -173,42 +176,42 @@ impl Ir {
     #[track_caller]
     pub fn set_location(&mut self, stmt: Stmt, location: Location) {
         self.stmt_data(stmt);
-        self.stmts[stmt.index()].location = self.store_location(location);
+        self.stmts[stmt.id].location = self.store_location(location);
         self.mirror_header(stmt.id);
     }
 
     /// Gives a value another type, as type inference does.
     #[track_caller]
     pub fn set_type(&mut self, value: Value, ty: Type) {
-        let users: Vec<u32> = self.uses(value).map(|found| found.stmt.id().id).collect();
-        self.values[value.index()].ty = self.types.intern(Constant::poison(ty));
+        let users: Vec<StmtId> = self.uses(value).map(|found| found.stmt.id().id).collect();
+        self.values[value.id].ty = self.types.intern(Constant::poison(ty));
         users.into_iter().for_each(|user| self.record_modified(user));
     }
 
     /// The IR of an isolated statement, as one that stands alone.
     pub(crate) fn into_nested(mut self, stmt: Stmt) -> Self {
-        let structure = self.stmts[stmt.index()].structure;
+        let structure = self.stmts[stmt.id].structure;
         let mut ir = self.structures[structure as usize].nested.take().map_or(self, |nested| *nested);
         ir.is_nested = false;
         ir
     }
 
     #[inline]
-    pub(super) fn unlink_stmt(&mut self, id: u32) {
-        let StmtData { block, prev, next, .. } = self.stmts[id as usize];
-        if block == NONE {
+    pub(super) fn unlink_stmt(&mut self, id: StmtId) {
+        let StmtData { block, prev, next, .. } = self.stmts[id];
+        if block == Id::NONE {
             return;
         }
-        let ends = &mut self.blocks[block as usize];
-        *if prev == NONE { &mut ends.first } else { &mut self.stmts[prev as usize].next } = next;
-        *if next == NONE { &mut ends.last } else { &mut self.stmts[next as usize].prev } = prev;
-        let data = &mut self.stmts[id as usize];
-        (data.block, data.prev, data.next) = (NONE, NONE, NONE);
+        let ends = &mut self.blocks[block];
+        *if prev == Id::NONE { &mut ends.first } else { &mut self.stmts[prev].next } = next;
+        *if next == Id::NONE { &mut ends.last } else { &mut self.stmts[next].prev } = prev;
+        let data = &mut self.stmts[id];
+        (data.block, data.prev, data.next) = (Id::NONE, Id::NONE, Id::NONE);
         self.record(|owner| Change::Shrunk(Block { owner, id: block }));
     }
 
     /// The statement and those inside it that this IR stores, parents first.
-    pub(super) fn local_walk(&self, stmt: u32) -> Vec<u32> {
+    pub(super) fn local_walk(&self, stmt: StmtId) -> Vec<StmtId> {
         let (mut found, mut next) = (vec![stmt], 0);
         while let Some(&id) = found.get(next) {
             let view = self.view(id);
@@ -222,40 +225,40 @@ impl Ir {
 
     /// Deletes a statement whatever uses it.
     #[inline]
-    pub(super) fn erase(&mut self, stmt: u32) {
+    pub(super) fn erase(&mut self, stmt: StmtId) {
         self.unlink_stmt(stmt);
-        if self.stmts[stmt as usize].structure == 0 {
+        if self.stmts[stmt].structure == 0 {
             return self.mark_deleted(stmt);
         }
         for id in self.local_walk(stmt) {
             self.mark_deleted(id);
-            let structure = self.stmts[id as usize].structure as usize;
+            let structure = self.stmts[id].structure as usize;
             let structure = std::mem::take(&mut self.structures[structure]);
             structure.regions.into_iter().for_each(|region| self.mark_region_deleted(region));
         }
     }
 
     #[inline]
-    fn mark_deleted(&mut self, stmt: u32) {
+    fn mark_deleted(&mut self, stmt: StmtId) {
         self.release(stmt);
-        let data = &mut self.stmts[stmt as usize];
+        let data = &mut self.stmts[stmt];
         data.is_alive = false;
-        data.results.clone().for_each(|result| self.values[result as usize].origin = Origin::Deleted);
+        data.results.clone().for_each(|result| self.values[result].origin = Origin::Deleted);
     }
 
-    pub(super) fn mark_region_deleted(&mut self, region: u32) {
-        let data = &mut self.regions[region as usize];
+    pub(super) fn mark_region_deleted(&mut self, region: RegionId) {
+        let data = &mut self.regions[region];
         data.is_alive = false;
         let mut block = data.first;
-        while block != NONE {
+        while block != Id::NONE {
             self.mark_block_deleted(block);
-            block = self.blocks[block as usize].next;
+            block = self.blocks[block].next;
         }
     }
 
-    pub(super) fn mark_block_deleted(&mut self, block: u32) {
-        let data = &mut self.blocks[block as usize];
-        data.region = NONE;
-        data.arguments.iter().for_each(|&argument| self.values[argument as usize].origin = Origin::Deleted);
+    pub(super) fn mark_block_deleted(&mut self, block: BlockId) {
+        let data = &mut self.blocks[block];
+        data.region = Id::NONE;
+        data.arguments.iter().for_each(|&argument| self.values[argument].origin = Origin::Deleted);
     }
 }

@@ -9,9 +9,10 @@ mod dominance;
 mod edit;
 mod equal;
 mod handle;
-mod interner;
 mod query;
+mod symbols;
 mod uses;
+mod verify;
 mod view;
 mod walk;
 
@@ -23,19 +24,21 @@ use smallvec::SmallVec;
 pub use create::Position;
 pub use dominance::DominatorTree;
 pub use equal::ValueMap;
-pub use handle::{Block, Region, Stmt, Value, new_owner};
-pub use interner::Interner;
 pub use query::{Definition, Use};
+pub use symbols::SymbolTable;
 pub use view::StmtRef;
 pub use walk::Walk;
 
 use crate::builtin::Module;
+use crate::entity::{
+    Block, BlockId, IdRange, IdVec, Interner, Region, RegionId, Stmt, StmtId, Value, ValueId, new_owner,
+};
 use crate::statement::parts::Edge;
 use crate::{Attributes, Constant, Group, Location, Source, Statement};
 use uses::Link;
 
-/// Stands for no id.
-pub(crate) const NONE: u32 = u32::MAX;
+/// Stands for no slot, and for no location.
+const NONE: u32 = u32::MAX;
 
 /// Marks a stored location as an index into `Ir::locations`; without it, it is an offset into `Ir::source`.
 const LISTED: u32 = 1 << 31;
@@ -54,12 +57,12 @@ pub struct Ir {
     group: Group,
     pub(crate) source: Option<Arc<Source>>,
     /// The first is the root. In a nested `Ir` it mirrors the kind, attributes and location of the outer statement.
-    stmts: Vec<StmtData>,
-    values: Vec<ValueData>,
-    blocks: Vec<BlockData>,
-    regions: Vec<RegionData>,
+    stmts: IdVec<StmtId, StmtData>,
+    values: IdVec<ValueId, ValueData>,
+    blocks: IdVec<BlockId, BlockData>,
+    regions: IdVec<RegionId, RegionData>,
     /// The value in each operand slot. A statement's slots are a run.
-    operands: Vec<u32>,
+    operands: Vec<ValueId>,
     /// For each operand slot, its place in that value's list of uses.
     operand_links: Vec<Link>,
     edges: Vec<Edge>,
@@ -96,17 +99,17 @@ struct StmtData {
     flags: u8,
     attributes: u32,
     location: u32,
-    block: u32,
-    prev: u32,
-    next: u32,
+    block: BlockId,
+    prev: StmtId,
+    next: StmtId,
     operands: Range<u32>,
-    results: Range<u32>,
+    results: IdRange<ValueId>,
     structure: u32,
 }
 
 #[derive(Clone, Default)]
 struct Structure {
-    regions: SmallVec<[u32; 2]>,
+    regions: SmallVec<[RegionId; 2]>,
     edges: Range<u32>,
     /// Holds the regions of an isolated statement.
     nested: Option<Box<Ir>>,
@@ -114,8 +117,8 @@ struct Structure {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Origin {
-    Result,
-    Argument,
+    Result(StmtId),
+    Argument(BlockId),
     /// Stands in for a value that the parser has not reached yet.
     Forward,
     Deleted,
@@ -124,8 +127,7 @@ enum Origin {
 #[derive(Clone)]
 struct ValueData {
     ty: u32,
-    /// The statement or block that defines it.
-    parent: u32,
+
     first_use: u32,
     origin: Origin,
 }
@@ -133,20 +135,20 @@ struct ValueData {
 #[derive(Clone)]
 struct BlockData {
     /// `NONE` once the block is deleted.
-    region: u32,
-    prev: u32,
-    next: u32,
-    first: u32,
-    last: u32,
+    region: RegionId,
+    prev: BlockId,
+    next: BlockId,
+    first: StmtId,
+    last: StmtId,
     first_edge: u32,
-    arguments: SmallVec<[u32; 4]>,
+    arguments: SmallVec<[ValueId; 4]>,
 }
 
 #[derive(Clone)]
 struct RegionData {
-    parent: u32,
-    first: u32,
-    last: u32,
+    parent: StmtId,
+    first: BlockId,
+    last: BlockId,
     is_alive: bool,
 }
 
@@ -170,7 +172,7 @@ impl Ir {
         let mut ir = Self::with_root(group.clone(), kind, None);
         ir.is_nested = false;
         let region = ir.create_region();
-        ir.adopt_regions(0, &[region.id]);
+        ir.adopt_regions(StmtId::ROOT, &[region.id]);
         ir.append_block(region, []);
         ir
     }
@@ -181,10 +183,10 @@ impl Ir {
             owner: new_owner(),
             group,
             source,
-            stmts: Vec::new(),
-            values: Vec::new(),
-            blocks: Vec::new(),
-            regions: Vec::new(),
+            stmts: IdVec::default(),
+            values: IdVec::default(),
+            blocks: IdVec::default(),
+            regions: IdVec::default(),
             operands: Vec::new(),
             operand_links: Vec::new(),
             edges: Vec::new(),
@@ -253,22 +255,22 @@ impl Ir {
     }
 
     #[inline]
-    fn record_modified(&mut self, id: u32) {
+    fn record_modified(&mut self, id: StmtId) {
         self.record(|owner| Change::Modified(Stmt { owner, id }));
     }
 
     /// Makes room for about this many statements, with one result and two operands each.
     pub(crate) fn reserve(&mut self, stmts: usize) {
-        self.stmts.reserve(stmts);
-        self.values.reserve(stmts);
+        self.stmts.storage().reserve(stmts);
+        self.values.storage().reserve(stmts);
         self.operands.reserve(2 * stmts);
         self.operand_links.reserve(2 * stmts);
     }
 
     /// Gives back the spare room of the arenas, which adds up over thousands of small functions.
     pub fn shrink_to_fit(&mut self) {
-        self.stmts.shrink_to_fit();
-        self.values.shrink_to_fit();
+        self.stmts.storage().shrink_to_fit();
+        self.values.storage().shrink_to_fit();
         self.operands.shrink_to_fit();
         self.operand_links.shrink_to_fit();
         self.attributes.shrink();

@@ -2,6 +2,7 @@
 
 use super::uses::slots;
 use super::{Block, Ir, NONE, Origin, Region, Stmt, StmtRef, Value};
+use crate::entity::{BlockId, Id, StmtId};
 use crate::statement::info::flag;
 use crate::{Attr, Constant, Lookup, Type, Values};
 
@@ -28,7 +29,7 @@ impl Ir {
     /// The module or function that this IR holds.
     #[inline]
     pub fn root(&self) -> StmtRef<'_> {
-        self.view(0)
+        self.view(StmtId::ROOT)
     }
 
     /// The entry block of the root's first region: where a module's statements go, or a function's first.
@@ -45,13 +46,13 @@ impl Ir {
     }
 
     #[inline]
-    pub(super) fn optional_view(&self, id: u32) -> Option<StmtRef<'_>> {
-        (id != NONE).then(|| self.view(id))
+    pub(super) fn optional_view(&self, id: StmtId) -> Option<StmtRef<'_>> {
+        (id != Id::NONE).then(|| self.view(id))
     }
 
     #[inline]
-    pub(super) fn optional_block(&self, id: u32) -> Option<Block> {
-        (id != NONE).then_some(Block { owner: self.owner, id })
+    pub(super) fn optional_block(&self, id: BlockId) -> Option<Block> {
+        (id != Id::NONE).then_some(Block { owner: self.owner, id })
     }
 
     /// The type of a value.
@@ -70,30 +71,31 @@ impl Ir {
     /// Where a value is defined.
     #[track_caller]
     pub fn definition(&self, value: Value) -> Definition {
-        let data = self.value_data(value);
-        if let Some(stmt) = self.defining_stmt(value) {
-            return Definition::Result(stmt.id(), (value.id - stmt.data().results.start) as usize);
+        match self.value_data(value).origin {
+            Origin::Result(id) => Definition::Result(self.view(id).id(), self.stmts[id].results.offset_of(value.id)),
+            Origin::Argument(id) => {
+                let position = self.blocks[id].arguments.iter().position(|&argument| argument == value.id);
+                Definition::Argument(Block { owner: self.owner, id }, position.unwrap_or_default())
+            }
+            Origin::Forward | Origin::Deleted => panic!("this value is not defined yet"),
         }
-        assert!(data.origin == Origin::Argument, "this value is not defined yet");
-        let position = self.blocks[data.parent as usize].arguments.iter().position(|&id| id == value.id);
-        Definition::Argument(Block { owner: self.owner, id: data.parent }, position.unwrap_or_default())
     }
 
     /// The statement that has `value` as a result.
     #[inline]
     #[track_caller]
     pub fn defining_stmt(&self, value: Value) -> Option<StmtRef<'_>> {
-        let data = self.value_data(value);
-        (data.origin == Origin::Result).then(|| self.view(data.parent))
+        if let Origin::Result(id) = self.value_data(value).origin { Some(self.view(id)) } else { None }
     }
 
     /// The block in which `value` is defined, unless its statement is detached.
     #[inline]
     #[track_caller]
     pub fn defining_block(&self, value: Value) -> Option<Block> {
-        match self.defining_stmt(value) {
-            Some(stmt) => stmt.parent_block(),
-            None => self.optional_block(self.values[value.index()].parent),
+        match self.value_data(value).origin {
+            Origin::Result(id) => self.view(id).parent_block(),
+            Origin::Argument(id) => self.optional_block(id),
+            Origin::Forward | Origin::Deleted => None,
         }
     }
 
@@ -103,7 +105,7 @@ impl Ir {
     pub fn constant(&self, value: Value) -> Option<&Constant> {
         let stmt = self.defining_stmt(value)?;
         if stmt.has_flag(flag::POISON) {
-            return Some(&self.types[self.values[value.index()].ty]);
+            return Some(&self.types[self.values[value.id].ty]);
         }
         match stmt.has_flag(flag::CONSTANT).then(|| stmt.attributes().declared(0))?? {
             Attr::Constant(constant) if !constant.is_opaque() => Some(constant),
@@ -196,7 +198,7 @@ impl Ir {
     /// The blocks of a region, in order.
     #[track_caller]
     pub fn blocks(&self, region: Region) -> impl Iterator<Item = Block> + Clone {
-        std::iter::successors(self.entry_block(region), |block| self.optional_block(self.blocks[block.index()].next))
+        std::iter::successors(self.entry_block(region), |block| self.optional_block(self.blocks[block.id].next))
     }
 
     /// The first block of a region.

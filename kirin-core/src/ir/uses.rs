@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use super::{Block, Change, Ir, NONE, Value};
 use crate::Successor;
+use crate::entity::{Id, StmtId, ValueId};
 use crate::statement::parts::Edge;
 
 /// A slot's place in a doubly linked list.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
-    pub user: u32,
+    pub user: StmtId,
     pub prev: u32,
     pub next: u32,
 }
@@ -42,40 +43,40 @@ pub(super) fn slots(links: &[Link], head: u32) -> impl Iterator<Item = u32> + Cl
 impl Ir {
     /// Makes a run of operand slots. A value of `NONE` leaves its slot empty.
     #[inline]
-    pub(super) fn push_operands(&mut self, user: u32, values: &[u32]) -> Range<u32> {
+    pub(super) fn push_operands(&mut self, user: StmtId, values: &[ValueId]) -> Range<u32> {
         let start = self.operands.len() as u32;
         for (slot, &value) in (start..).zip(values) {
             self.operands.push(value);
             self.operand_links.push(Link { user, prev: NONE, next: NONE });
-            if value != NONE {
-                link(&mut self.operand_links, &mut self.values[value as usize].first_use, slot);
+            if value != Id::NONE {
+                link(&mut self.operand_links, &mut self.values[value].first_use, slot);
             }
         }
         start..self.operands.len() as u32
     }
 
     #[inline]
-    pub(super) fn set_slot(&mut self, slot: u32, value: u32) {
+    pub(super) fn set_slot(&mut self, slot: u32, value: ValueId) {
         let old = std::mem::replace(&mut self.operands[slot as usize], value);
-        if old != NONE {
-            unlink(&mut self.operand_links, &mut self.values[old as usize].first_use, slot);
+        if old != Id::NONE {
+            unlink(&mut self.operand_links, &mut self.values[old].first_use, slot);
             self.record(|owner| Change::Released(Value { owner, id: old }));
         }
-        if value != NONE {
-            link(&mut self.operand_links, &mut self.values[value as usize].first_use, slot);
+        if value != Id::NONE {
+            link(&mut self.operand_links, &mut self.values[value].first_use, slot);
         }
     }
 
     /// Moves every use of `old` to `new`.
-    pub(super) fn move_uses(&mut self, old: u32, new: u32) {
-        if old == new || self.values[old as usize].first_use == NONE {
+    pub(super) fn move_uses(&mut self, old: ValueId, new: ValueId) {
+        if old == new || self.values[old].first_use == NONE {
             return;
         }
-        let mut slot = std::mem::replace(&mut self.values[old as usize].first_use, NONE);
+        let mut slot = std::mem::replace(&mut self.values[old].first_use, NONE);
         while slot != NONE {
             let Link { user, next, .. } = self.operand_links[slot as usize];
             self.operands[slot as usize] = new;
-            link(&mut self.operand_links, &mut self.values[new as usize].first_use, slot);
+            link(&mut self.operand_links, &mut self.values[new].first_use, slot);
             self.record_modified(user);
             slot = next;
         }
@@ -83,27 +84,27 @@ impl Ir {
     }
 
     /// Makes a run of edges, whose arguments are the user's operands from `first_argument` on.
-    pub(super) fn push_edges(&mut self, user: u32, mut first_argument: u32, successors: &[Successor]) -> Range<u32> {
+    pub(super) fn push_edges(&mut self, user: StmtId, mut first_argument: u32, successors: &[Successor]) -> Range<u32> {
         let start = self.edges.len() as u32;
         for (slot, successor) in (start..).zip(successors) {
             let argument_count = successor.arguments.len() as u32;
             self.edges.push(Edge { block: successor.block.id, first_argument, argument_count });
             self.edge_links.push(Link { user, prev: NONE, next: NONE });
-            link(&mut self.edge_links, &mut self.blocks[successor.block.index()].first_edge, slot);
+            link(&mut self.edge_links, &mut self.blocks[successor.block.id].first_edge, slot);
             first_argument += argument_count;
         }
         start..self.edges.len() as u32
     }
 
     /// Empties the statement's operand slots and edges.
-    pub(super) fn release(&mut self, stmt: u32) {
-        let data = &self.stmts[stmt as usize];
+    pub(super) fn release(&mut self, stmt: StmtId) {
+        let data = &self.stmts[stmt];
         let edges = self.structures[data.structure as usize].edges.clone();
-        data.operands.clone().for_each(|slot| self.set_slot(slot, NONE));
+        data.operands.clone().for_each(|slot| self.set_slot(slot, Id::NONE));
         for slot in edges {
-            let id = std::mem::replace(&mut self.edges[slot as usize].block, NONE);
-            if id != NONE {
-                unlink(&mut self.edge_links, &mut self.blocks[id as usize].first_edge, slot);
+            let id = std::mem::replace(&mut self.edges[slot as usize].block, Id::NONE);
+            if id != Id::NONE {
+                unlink(&mut self.edge_links, &mut self.blocks[id].first_edge, slot);
                 self.record(|owner| Change::Unlinked(Block { owner, id }));
             }
         }

@@ -4,8 +4,11 @@ use std::any::Any;
 use std::fmt::Display;
 
 use super::{Block, Ir, LISTED, NONE, Region, Stmt, StmtData, Structure, Value};
+use crate::attr::field::Presence;
+use crate::entity::{RegionId, StmtId};
 use crate::statement::contents::Contents;
-use crate::statement::info::{Condition, Presence, Side, StatementInfo, flag};
+use crate::statement::field::Side;
+use crate::statement::info::{Condition, StatementInfo, flag};
 use crate::statement::parts::{Edge, Parts};
 use crate::{Attribute, Attributes, Dictionary, Draft, Error, Location, Operand, Statement, Successor, Values};
 
@@ -13,7 +16,7 @@ use crate::{Attribute, Attributes, Dictionary, Draft, Error, Location, Operand, 
 #[derive(Clone, Copy)]
 pub struct StmtRef<'a> {
     ir: &'a Ir,
-    id: u32,
+    id: StmtId,
 }
 
 impl PartialEq for StmtRef<'_> {
@@ -26,7 +29,7 @@ impl Eq for StmtRef<'_> {}
 
 impl Ir {
     #[inline]
-    pub(super) fn view(&self, id: u32) -> StmtRef<'_> {
+    pub(super) fn view(&self, id: StmtId) -> StmtRef<'_> {
         StmtRef { ir: self, id }
     }
 }
@@ -34,7 +37,7 @@ impl Ir {
 impl<'a> StmtRef<'a> {
     #[inline]
     pub(super) fn data(self) -> &'a StmtData {
-        &self.ir.stmts[self.id as usize]
+        &self.ir.stmts[self.id]
     }
 
     #[inline]
@@ -110,7 +113,7 @@ impl<'a> StmtRef<'a> {
 
     /// Whether this is the root of a nested IR, and lacks the operands or results that the outer statement has.
     pub(crate) fn is_partial(self) -> bool {
-        self.id == 0 && !(self.info().operands.is_empty() && self.info().results.is_empty())
+        self.id == StmtId::ROOT && !(self.info().operands.is_empty() && self.info().results.is_empty())
     }
 
     /// The full name: `arith.addi`.
@@ -182,7 +185,7 @@ impl<'a> StmtRef<'a> {
         result.ok_or_else(|| self.error(format_args!("one result was expected, but it has {}", results.len())))
     }
 
-    fn region_ids(self) -> (u32, &'a [u32]) {
+    fn region_ids(self) -> (u32, &'a [RegionId]) {
         let holder = self.structure().nested.as_deref().map_or(self, Ir::root);
         (holder.ir.owner, &holder.structure().regions)
     }

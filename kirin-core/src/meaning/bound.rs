@@ -6,16 +6,13 @@ use std::iter::Skip;
 
 use smallvec::SmallVec;
 
-use super::evaluation::{Chooser, Evaluation, Evaluator, miscount};
 use super::{Fault, Meaning};
-use crate::statement::info::{Side, flag};
+use crate::entity::{Id, IdRange, ValueId};
+use crate::statement::evaluation::{Chooser, Evaluation, Evaluator, miscount};
+use crate::statement::field::Side;
+use crate::statement::info::{AnyMeaning, flag};
 use crate::statement::parts::Parts;
 use crate::{Datum, Lookup, Statement, Type};
-
-/// A statement's meaning, whatever its Rust type.
-pub trait AnyMeaning: Sync {
-    fn bind(&self, parts: &Parts<'_>) -> Evaluator;
-}
 
 /// It puts no bound on `M`, so that a function which is no meaning is one error and not two.
 pub struct MeaningOf<M> {
@@ -68,7 +65,7 @@ impl Bound {
     pub fn evaluate(
         &self,
         registers: &mut [Datum],
-        slots: &[u32],
+        slots: &[ValueId],
         target: usize,
         chooser: Option<&mut (dyn Chooser + '_)>,
     ) -> Result<(), Fault> {
@@ -85,7 +82,7 @@ impl Bound {
         chooser: Option<&mut (dyn Chooser + '_)>,
     ) -> Result<Skip<smallvec::IntoIter<[Datum; 4]>>, Fault> {
         let mut registers: SmallVec<[Datum; 4]> = operands.into_iter().collect();
-        let slots: SmallVec<[u32; 4]> = (0..registers.len() as u32).collect();
+        let slots: SmallVec<[ValueId; 4]> = IdRange::new(ValueId::new(0), registers.len()).collect();
         registers.resize(slots.len() + self.result_types.len(), Datum::Poison);
         self.evaluate(&mut registers, &slots, slots.len(), chooser)?;
         Ok(registers.into_iter().skip(slots.len()))
@@ -95,7 +92,7 @@ impl Bound {
     fn call(
         &self,
         registers: &mut [Datum],
-        slots: &[u32],
+        slots: &[ValueId],
         target: usize,
         chooser: Option<&mut (dyn Chooser + '_)>,
     ) -> Result<(), Fault> {
@@ -108,22 +105,22 @@ impl Bound {
     fn evaluate_lanes(
         &self,
         registers: &mut [Datum],
-        slots: &[u32],
+        slots: &[ValueId],
         target: usize,
         mut chooser: Option<&mut (dyn Chooser + '_)>,
     ) -> Result<(), Fault> {
-        let mut shapes = slots.iter().filter_map(|&slot| registers[slot as usize].shape());
+        let mut shapes = slots.iter().filter_map(|&slot| registers[slot.index()].shape());
         let Some(shape) = shapes.next().map(<[u64]>::to_vec) else {
             return self.call(registers, slots, target, chooser);
         };
         if shapes.any(|other| other != shape) {
             return Err(Fault::undefined("the operands differ in shape"));
         }
-        let lane_slots: SmallVec<[u32; 4]> = (0..slots.len() as u32).collect();
+        let lane_slots: SmallVec<[ValueId; 4]> = IdRange::new(ValueId::new(0), slots.len()).collect();
         let mut lane = vec![Datum::Poison; slots.len() + self.result_types.len()];
         let mut columns = vec![Vec::new(); self.result_types.len()];
         for index in 0..shape.iter().fold(1u64, |count, &size| count.saturating_mul(size)) as usize {
-            lane.iter_mut().zip(slots).for_each(|(own, &slot)| own.clone_from(registers[slot as usize].lane(index)));
+            lane.iter_mut().zip(slots).for_each(|(own, &slot)| own.clone_from(registers[slot.index()].lane(index)));
             self.call(&mut lane, &lane_slots, slots.len(), chooser.as_deref_mut())?;
             let results = lane[slots.len()..].iter_mut().map(std::mem::take);
             columns.iter_mut().zip(results).for_each(|(column, result)| column.push(result));

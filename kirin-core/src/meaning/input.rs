@@ -1,7 +1,7 @@
 //! The parameters of a meaning.
 
 use super::Fault;
-use super::evaluation::Evaluation;
+use crate::statement::evaluation::Evaluation;
 use crate::{CustomType, FromDatum, Type};
 
 /// A parameter that takes an optional operand.

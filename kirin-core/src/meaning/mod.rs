@@ -4,16 +4,15 @@
 //! returns an [`Output`]. If the statement is `elementwise` it is written for one lane.
 
 pub(crate) mod bound;
-pub(crate) mod evaluation;
-mod fault;
+
 mod input;
 mod output;
 
-pub use fault::{Fault, FaultKind};
 pub use input::{Input, IsFolding, Optional, ResultType, Variadic};
 pub use output::{AnyValue, Either, OneOf, Output};
 
-use evaluation::Evaluation;
+pub use crate::source::fault::{Fault, FaultKind};
+use crate::statement::evaluation::Evaluation;
 
 /// A function that can be the meaning of the statement `S`. `Signature` only tells the implementations apart.
 ///

@@ -1,8 +1,8 @@
 //! The results of a meaning.
 
-use super::evaluation::Evaluation;
 use super::{Fault, Variadic};
 use crate::Datum;
+use crate::statement::evaluation::Evaluation;
 
 /// A result that may be any of these; the interpreter and the constant folder take the first.
 #[derive(Clone, Debug)]

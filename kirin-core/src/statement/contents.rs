@@ -4,7 +4,9 @@
 
 use smallvec::SmallVec;
 
-use super::info::{self, Presence, Side, StatementInfo, flag};
+use super::field::{self, Side};
+use super::info::{StatementInfo, flag};
+use crate::attr::field::Presence;
 use crate::{Attr, Attributes, Draft, Location, Operand, Region, Successor, Text, Type};
 
 #[derive(Clone)]
@@ -62,7 +64,7 @@ impl Contents {
 
     #[inline]
     pub fn record_segment(&mut self, side: Side, size: usize) {
-        if !self.info.has(flag::UNIFORM) && info::needs_segments(self.info.fields(side)) {
+        if !self.info.has(flag::UNIFORM) && field::needs_segments(self.info.fields(side)) {
             let mut sizes = self.attributes.segments(side as usize).to_vec();
             sizes.push(size as u32);
             self.attributes.set_segments(side as usize, sizes);
@@ -98,7 +100,7 @@ pub(crate) fn check_counts(info: &StatementInfo, attributes: &Attributes, counts
         ("successors", info.successors, &[]),
     ];
     for ((role, fields, segments), count) in groups.into_iter().zip(counts) {
-        if !info::fits(fields, count, segments) {
+        if !field::fits(fields, count, segments) {
             let names: Vec<_> = fields.iter().map(|field| field.name).collect();
             return Err(format!("its {role} are ({}), but it was given {count}", names.join(", ")));
         }

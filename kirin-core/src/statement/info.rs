@@ -5,11 +5,12 @@
 use std::any::Any;
 use std::ops::Range;
 
+use super::evaluation::Evaluator;
+use super::field::{Arity, Field, RegionTypes, Side, ranges};
 use super::parts::Parts;
-use super::typing::TypeScope;
-use crate::meaning::bound::AnyMeaning;
+use crate::attr::field::AttrField;
 use crate::text::{Parser, Printer};
-use crate::{Attr, Attribute, Attributes, Draft, Lookup, Result, StmtRef, Type};
+use crate::{Attr, Attribute, Attributes, Draft, Lookup, Result, StmtRef};
 
 /// The traits that passes ask about for every statement, as bits.
 pub mod flag {
@@ -47,123 +48,6 @@ impl Condition {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Arity {
-    One,
-    Optional,
-    Variadic,
-}
-
-impl Arity {
-    pub fn allows(self, count: usize) -> bool {
-        match self {
-            Self::One => count == 1,
-            Self::Optional => count <= 1,
-            Self::Variadic => true,
-        }
-    }
-}
-
-/// An operand, result, region or successor field.
-pub struct Field {
-    pub name: &'static str,
-    pub arity: Arity,
-    pub variable: Option<u8>,
-    pub constraint: Option<Constraint>,
-    pub computed: Option<fn(&TypeScope<'_>) -> Option<Type>>,
-    /// For a list of successors, the property of the generic form that counts the arguments of each.
-    pub segments: Option<&'static str>,
-}
-
-impl Field {
-    pub const fn new(name: &'static str, arity: Arity) -> Self {
-        Self { name, arity, variable: None, constraint: None, computed: None, segments: None }
-    }
-}
-
-/// One or more of the types that a region takes or yields.
-pub enum TypeSource {
-    /// Those of the values of a field.
-    Field(Side, usize),
-    Computed(fn(&TypeScope<'_>) -> Option<Type>),
-}
-
-/// What `#[region(takes(..), yields(..))]` says of the region field at `index`.
-pub struct RegionTypes {
-    pub index: usize,
-    pub takes: Option<&'static [TypeSource]>,
-    pub yields: Option<&'static [TypeSource]>,
-}
-
-pub struct Constraint {
-    pub expected: fn() -> String,
-    pub accepts: fn(&Type) -> bool,
-}
-
-impl Constraint {
-    pub const fn of<C: crate::TypeConstraint>() -> Self {
-        Self { expected: C::expected, accepts: C::accepts }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum Presence {
-    Required,
-    Optional,
-    /// A `bool` that is true when the attribute is there.
-    Unit,
-    Default(fn() -> Attr),
-}
-
-pub struct AttrField {
-    pub name: &'static str,
-    pub presence: Presence,
-    pub accepts: fn(&Attr) -> bool,
-    pub parse: fn(&mut Parser<'_>) -> Result<Attr>,
-    pub print: fn(&Attr, &mut Printer<'_>),
-    pub samples: fn() -> Vec<Attr>,
-}
-
-impl AttrField {
-    pub(crate) const fn of<T: Attribute>() -> Self {
-        Self {
-            name: "",
-            presence: Presence::Required,
-            accepts: |attr| T::from_attr(attr).is_some(),
-            parse: |parser| T::parse(parser).map(|value| value.to_attr()),
-            print: |attr, printer| T::from_attr(attr).iter().for_each(|value| value.print(printer)),
-            samples: || T::samples().iter().map(T::to_attr).collect(),
-        }
-    }
-
-    pub const fn unit(name: &'static str) -> Self {
-        Self {
-            name,
-            presence: Presence::Unit,
-            accepts: |attr| *attr == Attr::Unit,
-            parse: |_| Ok(Attr::Unit),
-            print: |_, _| {},
-            samples: || vec![Attr::Unit],
-        }
-    }
-
-    /// What is stored for `value`: nothing, for the default.
-    #[inline]
-    pub fn stored(&self, value: Attr) -> Option<Attr> {
-        match self.presence {
-            Presence::Default(default) if default() == value => None,
-            _ => Some(value),
-        }
-    }
-}
-
-/// Operand fields or result fields.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Side {
-    Operands,
-    Results,
-}
-
 /// One piece of a format string. A number is the position of a field among those of its kind.
 pub enum Item {
     Space,
@@ -195,6 +79,11 @@ impl Form {
 
 pub fn to_attr<T: Attribute>(value: T) -> Attr {
     value.to_attr()
+}
+
+/// A statement's meaning, whatever its Rust type.
+pub trait AnyMeaning: Sync {
+    fn bind(&self, parts: &Parts<'_>) -> Evaluator;
 }
 
 pub struct StatementInfo {
@@ -286,7 +175,7 @@ impl StatementInfo {
         self.attributes.iter().position(|field| field.name.as_bytes() == name)
     }
 
-    /// Each field of one side, with its share of the `total` values. [`fits`] must hold.
+    /// Each field of one side, with its share of the `total` values. [`fits`](super::field::fits) must hold.
     #[inline]
     pub fn ranges<'a>(
         &self,
@@ -296,42 +185,4 @@ impl StatementInfo {
     ) -> impl Iterator<Item = (&'static Field, Range<usize>)> + use<'a> {
         ranges(self.fields(side), total, attributes.segments(side as usize))
     }
-}
-
-/// Whether the number of values does not tell which belong to which field.
-#[inline]
-pub fn needs_segments(fields: &[Field]) -> bool {
-    fields.iter().filter(|field| field.arity != Arity::One).count() > 1
-}
-
-/// Whether `total` items can be shared out among `fields`.
-#[inline]
-pub fn fits(fields: &[Field], total: usize, segments: &[u32]) -> bool {
-    let mut variable = fields.iter().filter(|field| field.arity != Arity::One);
-    match (variable.next(), variable.next()) {
-        (None, _) => total == fields.len(),
-        (Some(field), None) => (total + 1).checked_sub(fields.len()).is_some_and(|rest| field.arity.allows(rest)),
-        _ => {
-            segments.len() == fields.len()
-                && segments.iter().map(|&size| size as usize).sum::<usize>() == total
-                && fields.iter().zip(segments).all(|(field, &size)| field.arity.allows(size as usize))
-        }
-    }
-}
-
-#[inline]
-pub fn ranges<'a>(
-    fields: &'static [Field],
-    total: usize,
-    segments: &'a [u32],
-) -> impl Iterator<Item = (&'static Field, Range<usize>)> + use<'a> {
-    let mut end = 0;
-    fields.iter().enumerate().map(move |(index, field)| {
-        let start = end;
-        end += match field.arity {
-            Arity::One => 1,
-            _ => segments.get(index).map_or_else(|| total + 1 - fields.len(), |&size| size as usize),
-        };
-        (field, start..end)
-    })
 }

@@ -2,8 +2,11 @@
 
 pub(crate) mod contents;
 pub(crate) mod draft;
+pub(crate) mod evaluation;
+pub(crate) mod field;
 pub(crate) mod info;
 pub(crate) mod parts;
+pub mod traits;
 pub(crate) mod typing;
 
 use crate::text::{Parser, Printer};

@@ -5,90 +5,15 @@
 use std::ops::Range;
 
 use super::Interface;
-use super::info::{self, Side, StatementInfo};
+use super::field::{Side, ranges};
+use super::info::StatementInfo;
+use crate::entity::{BlockId, RegionId, Values};
 use crate::{Attributes, Block, Region, Statement, Successor, Value};
-
-/// A list of values, such as a statement's operands. It is its own iterator.
-#[derive(Clone)]
-pub struct Values<'a> {
-    owner: u32,
-    /// Positions in `ids`; or, where there are no `ids`, the ids themselves.
-    range: Range<u32>,
-    ids: Option<&'a [u32]>,
-}
-
-impl<'a> Values<'a> {
-    #[inline]
-    pub(crate) fn from_ids(owner: u32, ids: &'a [u32]) -> Self {
-        Self { owner, range: 0..ids.len() as u32, ids: Some(ids) }
-    }
-
-    #[inline]
-    pub(crate) fn from_range(owner: u32, range: Range<u32>) -> Self {
-        Self { owner, range, ids: None }
-    }
-
-    /// The ids of a list that is stored as one.
-    #[inline]
-    pub(crate) fn ids(&self) -> &'a [u32] {
-        self.ids.map_or(&[], |ids| &ids[self.range.start as usize..self.range.end as usize])
-    }
-
-    #[inline]
-    fn at(&self, position: u32) -> Value {
-        Value::from_raw(self.owner, self.ids.map_or(position, |ids| ids[position as usize]))
-    }
-
-    /// The value at `index`.
-    #[inline]
-    pub fn get(&self, index: usize) -> Option<Value> {
-        (index < self.range.len()).then(|| self.at(self.range.start + index as u32))
-    }
-
-    /// Whether there are no values.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.range.is_empty()
-    }
-
-    #[inline]
-    pub(crate) fn slice(&self, range: Range<usize>) -> Self {
-        Self { range: self.range.start + range.start as u32..self.range.start + range.end as u32, ..*self }
-    }
-}
-
-impl Iterator for Values<'_> {
-    type Item = Value;
-
-    #[inline]
-    fn next(&mut self) -> Option<Value> {
-        self.range.next().map(|position| self.at(position))
-    }
-
-    #[inline]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.range.size_hint()
-    }
-}
-
-impl DoubleEndedIterator for Values<'_> {
-    fn next_back(&mut self) -> Option<Value> {
-        self.range.next_back().map(|position| self.at(position))
-    }
-}
-
-impl ExactSizeIterator for Values<'_> {}
-
-impl std::fmt::Debug for Values<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_list().entries(self.clone()).finish()
-    }
-}
 
 /// One successor of a statement. Its arguments are a run of the statement's operands.
 #[derive(Clone, Copy)]
 pub struct Edge {
-    pub(crate) block: u32,
+    pub(crate) block: BlockId,
     pub(crate) first_argument: u32,
     pub(crate) argument_count: u32,
 }
@@ -110,7 +35,7 @@ pub struct Parts<'a> {
     pub results: Values<'a>,
     pub attributes: &'a Attributes,
     /// Regions may belong to a nested IR, so they have an owner of their own.
-    pub(crate) regions: (u32, &'a [u32]),
+    pub(crate) regions: (u32, &'a [RegionId]),
     pub(crate) edges: &'a [Edge],
 }
 
@@ -149,7 +74,7 @@ impl<'a> Parts<'a> {
     #[inline]
     pub fn value(&self, side: Side, index: usize) -> Value {
         let values = if side == Side::Operands { &self.operands } else { &self.results };
-        values.at(values.range.start + index as u32)
+        values.at(index)
     }
 
     pub fn field(&self, side: Side, index: usize) -> Values<'a> {
@@ -160,12 +85,12 @@ impl<'a> Parts<'a> {
 
     pub fn region_field(&self, index: usize) -> impl Iterator<Item = Region> + use<'a> {
         let (owner, ids) = self.regions;
-        let range = info::ranges(self.info.regions, ids.len(), &[]).nth(index).map(|(_, range)| range);
+        let range = ranges(self.info.regions, ids.len(), &[]).nth(index).map(|(_, range)| range);
         ids[range.unwrap_or_default()].iter().map(move |&id| Region::from_raw(owner, id))
     }
 
     pub fn successor_field(&self, index: usize) -> impl Iterator<Item = Successor> + use<'a, '_> {
-        let range = info::ranges(self.info.successors, self.edges.len(), &[]).nth(index).map(|(_, range)| range);
+        let range = ranges(self.info.successors, self.edges.len(), &[]).nth(index).map(|(_, range)| range);
         self.edges[range.unwrap_or_default()].iter().map(|&edge| self.successor(edge))
     }
 

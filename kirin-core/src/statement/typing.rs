@@ -4,45 +4,10 @@
 
 use smallvec::SmallVec;
 
-use super::info::{Field, Side, StatementInfo, flag};
+use super::field::{Field, Side, TypeScope};
+use super::info::{StatementInfo, flag};
 use super::parts::Parts;
 use crate::{Attributes, CustomType, Lookup, Type};
-
-/// What a computed type can depend on.
-pub struct TypeScope<'a> {
-    /// Each variable's type, and the field that bound it.
-    variables: SmallVec<[Option<(&'a Type, &'static str)>; 4]>,
-    pub attributes: &'a Attributes,
-}
-
-impl<'a> TypeScope<'a> {
-    #[inline]
-    pub fn new(info: &StatementInfo, attributes: &'a Attributes) -> Self {
-        Self { variables: SmallVec::from_elem(None, info.variables.into()), attributes }
-    }
-
-    #[inline]
-    pub fn variable(&self, index: u8) -> Option<&'a Type> {
-        self.variables[usize::from(index)].map(|(ty, _)| ty)
-    }
-
-    /// Binds the field's variable, unless an earlier field did.
-    #[inline]
-    pub fn bind(&mut self, field: &'static Field, ty: &'a Type) {
-        if let Some(index) = field.variable {
-            self.variables[usize::from(index)].get_or_insert((ty, field.name));
-        }
-    }
-
-    /// The type that the field must have, if that follows from what is bound.
-    #[inline]
-    pub fn type_of(&self, field: &Field) -> Option<Type> {
-        match field.computed {
-            Some(compute) => compute(self),
-            None => self.variable(field.variable?).cloned(),
-        }
-    }
-}
 
 pub type Types = SmallVec<[Type; 2]>;
 
@@ -58,7 +23,7 @@ pub fn infer_results<'a>(
     {
         return Ok(smallvec::smallvec![ty.clone()]);
     }
-    let mut scope = TypeScope::new(info, attributes);
+    let mut scope = TypeScope::new(info.variables, attributes);
     if given.iter().any(Option::is_none) {
         let fields = info.ranges(Side::Operands, operands.len(), attributes);
         fields
@@ -109,7 +74,7 @@ fn has_one_accepted_type(parts: &Parts<'_>, lookup: &impl Lookup) -> bool {
 }
 
 fn check_each_field(parts: &Parts<'_>, lookup: &impl Lookup) -> Result<(), String> {
-    let mut scope = TypeScope::new(parts.info, parts.attributes);
+    let mut scope = TypeScope::new(parts.info.variables, parts.attributes);
     let mut computed: SmallVec<[(Side, &Field, &Type); 2]> = SmallVec::new();
     for side in [Side::Operands, Side::Results] {
         let mut values = parts.values(side);

@@ -2,13 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::parser::Parser;
-use super::printer::{Printer, RegionStyle};
-use super::scope::OperandName;
+use super::{OperandName, Parser, Printer, RegionStyle};
+use crate::attr::field::Presence;
+use crate::entity::ValueId;
 use crate::statement::contents::{Contents, add_attributes, check_attributes};
-use crate::statement::info::{self, Arity, Field, Item, Presence, Side, StatementInfo, flag};
+use crate::statement::field::{self, Arity, Field, Side, TypeScope};
+use crate::statement::info::{Item, StatementInfo, flag};
 use crate::statement::parts::Parts;
-use crate::statement::typing::{TypeScope, Types};
+use crate::statement::typing::Types;
 use crate::{Attr, Attributes, Operand, Region, Result, Stmt, Successor, Type, Value};
 
 /// What a format has read so far. Each entry has the position of its field.
@@ -111,7 +112,7 @@ impl<'a> Parser<'a> {
 
     /// Makes the current statement, which has no regions and no successors.
     #[inline]
-    fn allocate(&mut self, attributes: Attributes, operands: &[u32], results: &[Type]) -> Stmt {
+    fn allocate(&mut self, attributes: Attributes, operands: &[ValueId], results: &[Type]) -> Stmt {
         let id = self.scope.ir.allocate(self.current.kind, attributes, operands, results, self.current.start as u32);
         Stmt::from_raw(self.scope.ir.owner(), id)
     }
@@ -126,19 +127,19 @@ impl<'a> Parser<'a> {
         if let (true, [(.., ty)]) =
             (info.has(flag::UNIFORM) && info.regions.is_empty() && info.successors.is_empty(), &read.types[..])
         {
-            let mut operands = SmallVec::<[u32; 4]>::new();
+            let mut operands = SmallVec::<[ValueId; 4]>::new();
             for &(_, name) in &read.operands {
-                operands.push(self.resolve(name, ty)?.index() as u32);
+                operands.push(self.resolve(name, ty)?.id);
             }
             let results = Types::from_elem(ty.clone(), info.results.len());
             return Ok(self.allocate(read.attributes, &operands, &results));
         }
-        let mut scope = TypeScope::new(info, &read.attributes);
+        let mut scope = TypeScope::new(info.variables, &read.attributes);
         read.types.iter().for_each(|(side, index, ty)| scope.bind(&info.fields(*side)[usize::from(*index)], ty));
         let no_type =
             |parser: &Self, field: &Field| parser.statement_error(format!("these types give `{}` none", field.name));
 
-        let (mut operands, mut results) = (SmallVec::<[u32; 4]>::new(), Types::new());
+        let (mut operands, mut results) = (SmallVec::<[ValueId; 4]>::new(), Types::new());
         let mut sizes: [SmallVec<[u32; 4]>; 2] = Default::default();
         for (index, field) in info.operands.iter().enumerate() {
             let (mut written, before) = (read.written_types(Side::Operands, index).peekable(), operands.len());
@@ -146,7 +147,7 @@ impl<'a> Parser<'a> {
             for &(_, name) in read.operands.iter().filter(|entry| usize::from(entry.0) == index) {
                 let ty = if is_written { written.next().cloned() } else { scope.type_of(field) };
                 let ty = ty.ok_or_else(|| self.error_at(name.mark, format!("no type is given for `{}`", name.name)))?;
-                operands.push(self.resolve(name, &ty)?.index() as u32);
+                operands.push(self.resolve(name, &ty)?.id);
             }
             if written.next().is_some() {
                 return Err(self.statement_error(format!("there are more types than `{}` has values", field.name)));
@@ -163,7 +164,7 @@ impl<'a> Parser<'a> {
         }
         drop(scope);
         for side in [Side::Operands, Side::Results] {
-            if info::needs_segments(info.fields(side)) {
+            if field::needs_segments(info.fields(side)) {
                 read.attributes.set_segments(side as usize, sizes[side as usize].to_vec());
             }
         }

@@ -2,14 +2,14 @@
 
 use kirin_core::__private::methods::*;
 use kirin_core::__private::{
-    Arity, Contents, Field, Parts, Presence, Side, StatementInfo, TypeScope, check_types, flag,
+    Arity, Contents, Field, IdRange, Parts, Presence, Side, StatementInfo, TypeScope, ValueId, check_types, flag,
 };
 use kirin_core::{Constant, Datum, Dim, Draft, Ir, Lookup, Position, Stmt, Type, Value, Values};
 
 use super::choices::Choices;
 use super::samples::{is_all_poison, shaped};
 use super::{AnyConstant, Checker};
-use crate::matcher::Pattern;
+use crate::rule::matcher::Pattern;
 
 /// The statement under test, below those that define its operands and above one that uses its results.
 pub(super) struct Case {
@@ -232,9 +232,9 @@ impl Builder<'_> {
         self.attributes(&mut contents)?;
         let target = wanted.map(|ty| (operand_count + self.choices.below(fields.len() - operand_count), ty));
         let types = Planned(self.plan_types(&contents, &fields, target)?);
-        let (split, end) = (operand_count as u32, fields.len() as u32);
-        let parts =
-            Parts::new(info, Values::from_range(0, 0..split), Values::from_range(0, split..end), &contents.attributes);
+        let values = |first, count| Values::from_range(0, IdRange::new(ValueId::new(first), count));
+        let (inputs, outputs) = (values(0, operand_count), values(operand_count, fields.len() - operand_count));
+        let parts = Parts::new(info, inputs, outputs, &contents.attributes);
         if !(info.regions.is_empty() && info.successors.is_empty()) || check_types(&parts, &types).is_err() {
             return None;
         }
@@ -273,7 +273,7 @@ impl Builder<'_> {
                 target.filter(|&(index, _)| fields.get(index).is_some_and(|field| field.variable == binder.variable));
             bound.push((binder, fixed.map(|(_, ty)| ty.clone()).or_else(|| self.pick_type(binder))?));
         }
-        let mut scope = TypeScope::new(info, &contents.attributes);
+        let mut scope = TypeScope::new(info.variables, &contents.attributes);
         bound.iter().for_each(|(binder, ty)| scope.bind(binder, ty));
         let type_at = |(index, field): (usize, &&Field)| match target {
             Some((position, ty)) if position == index => Some(ty.clone()),

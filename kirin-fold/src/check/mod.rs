@@ -14,9 +14,9 @@ use kirin_core::{Constant, Dialect, Error, Group, Statement, Value, dialect};
 
 pub use verdict::{CheckReport, Outcome, Verdict};
 
-use crate::facts::FactTables;
-use crate::folder::FolderContents;
-use crate::rules::{Body, RuleSet};
+use crate::analysis::facts::FactTables;
+use crate::rule::folder::FolderContents;
+use crate::rule::set::{Body, RuleId, RuleSet};
 use samples::Samples;
 
 /// Holds the constants that the dialect under test cannot.
@@ -60,7 +60,7 @@ pub struct Checker {
 }
 
 enum Subject {
-    Rule(usize),
+    Rule(RuleId),
     Transfer(usize),
     /// A folder whose statement, with this name, is not in the group.
     Stray(&'static str),
@@ -71,11 +71,11 @@ impl Checker {
     pub fn new(group: &Group) -> Self {
         let group = group.clone().with::<Scaffold>().allow_unknown(true);
         let (rules, facts) = (RuleSet::new(&group), FactTables::new(&group));
-        let folds = rules.rules.iter().enumerate().filter(|(_, rule)| !rule.is_rewrite());
+        let folds = rules.rules.entries().iter().filter(|rule| !rule.is_rewrite());
         let transfers = facts.sites.iter().enumerate().map(|(index, site)| (site.dialect, Subject::Transfer(index)));
         let strays =
             group.extensions::<FolderContents>().filter(|(_, folder)| group.kind_of(folder.statement).is_none());
-        let subjects = (folds.map(|(index, rule)| (rule.dialect, Subject::Rule(index))).chain(transfers))
+        let subjects = (folds.map(|rule| (rule.dialect, Subject::Rule(rule.index))).chain(transfers))
             .chain(strays.map(|(dialect, folder)| (dialect, Subject::Stray(folder.statement.name))))
             .collect();
         Self { samples: Samples::new(&group), group, rules, facts, subjects, seed: 0 }

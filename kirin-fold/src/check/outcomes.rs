@@ -1,7 +1,7 @@
 //! Runs the statements of a case, and compares what two runs may give.
 
 use kirin_core::__private::methods::*;
-use kirin_core::__private::{Bound, Chooser};
+use kirin_core::__private::{Bound, Chooser, ValueId};
 use kirin_core::meaning::{Fault, FaultKind};
 use kirin_core::{Datum, Ir, Object, StmtRef, Type, Value};
 use smallvec::SmallVec;
@@ -31,7 +31,7 @@ pub(super) type Outcomes = SmallVec<[Outcome; 1]>;
 
 /// Some statements in a row. Registers are indexed by value.
 #[derive(Default)]
-pub(super) struct Program(Vec<(Bound, Vec<u32>, usize)>);
+pub(super) struct Program(Vec<(Bound, Vec<ValueId>, usize)>);
 
 /// Decides what meanings leave open.
 pub(super) struct Decider<'a> {

@@ -11,9 +11,9 @@ use super::choices::{Choices, Random};
 use super::outcomes::{Outcomes, is_unsupported};
 use super::samples::{SMALL_WIDTH, is_all_poison, shaped};
 use super::{Checker, Outcome, Verdict};
-use crate::facts::FactCache;
+use crate::analysis::facts::FactCache;
 use crate::graph::Graph;
-use crate::matcher::Pattern;
+use crate::rule::matcher::Pattern;
 
 /// How many cases of one narrow width are built in order. If there are more, as many again are drawn at random.
 const NARROW_CASES: usize = 2_500;
@@ -159,7 +159,7 @@ pub(super) fn judge(
         let trial = catch_unwind(AssertUnwindSafe(|| {
             bench.facts.clear();
             for variable in case.variables.iter().filter(|variable| !variable.witnesses.is_empty()) {
-                let assume = |table: &dyn crate::facts::AnyTable| {
+                let assume = |table: &dyn crate::analysis::facts::AnyTable| {
                     table.assume(&bench.facts, Graph::Ir(&case.ir), variable.value, &variable.witnesses)
                 };
                 checker.facts.tables.iter().for_each(|table| assume(&**table));

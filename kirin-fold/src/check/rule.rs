@@ -9,25 +9,22 @@ use super::case::Case;
 use super::outcomes::{Decider, Program, describe, refines};
 use super::rounds::{self, Bench, Trial, describe_inputs};
 use super::{Checker, Outcome, Verdict};
-use crate::context::{Answers, Context};
-use crate::graph::Graph;
-use crate::greedy::insert_plan;
-use crate::matcher::{Cursor, Pattern};
-use crate::plan::Plan;
+use crate::graph::insert::insert_plan;
+use crate::graph::plan::Plan;
+use crate::graph::{Graph, NodeId};
+use crate::rule::context::{Answers, Context};
+use crate::rule::matcher::{Cursor, Pattern};
+use crate::rule::set::RuleId;
 
-pub(super) fn check(checker: &Checker, index: usize, patterns: &[Pattern]) -> Verdict {
+pub(super) fn check(checker: &Checker, index: RuleId, patterns: &[Pattern]) -> Verdict {
     let rule = &checker.rules.rules[index];
     let (mut shadow, mut is_reached) = (None, rule.explores());
     let verdict = rounds::judge(checker, rule.to_string(), rule.kind, Some(patterns), |case, bench| {
         let answers = Answers::default();
         answers.wanted.set(8);
         answers.matches_left.set(usize::MAX);
-        let context = Context {
-            graph: Graph::Ir(&case.ir),
-            root: case.root.index() as u32,
-            facts: &bench.facts,
-            answers: &answers,
-        };
+        let context =
+            Context { graph: Graph::Ir(&case.ir), root: NodeId::of(case.root), facts: &bench.facts, answers: &answers };
         let straight = Cursor::new(&context, context.root);
         let _ = [Some(straight), straight.swapped()].into_iter().flatten().try_for_each(|operands| rule.run(operands));
         if let Some(mistake) = answers.mistake.take() {
@@ -48,8 +45,7 @@ pub(super) fn check(checker: &Checker, index: usize, patterns: &[Pattern]) -> Ve
     });
     match shadow.filter(|_| !is_reached && verdict.outcome() == Outcome::Passed) {
         Some(earlier) => {
-            let note =
-                format!("an earlier rule always answered first, such as {}", checker.rules.rules[earlier as usize]);
+            let note = format!("an earlier rule always answered first, such as {}", checker.rules.rules[earlier]);
             Verdict::new(rule.to_string(), Outcome::Shadowed, note)
         }
         None => verdict,

@@ -8,7 +8,7 @@ use super::outcomes::{Outcomes, Program, describe, ill_typed, is_unsupported, re
 use super::rounds::{self, Bench, Trial, describe_inputs};
 use super::{Checker, Verdict};
 use crate::Rule;
-use crate::facts::TransferSite;
+use crate::analysis::facts::TransferSite;
 use crate::graph::Graph;
 
 /// Calls `test` with the root's outcomes on many inputs, and with a way to run the root again.
@@ -97,7 +97,7 @@ pub(super) fn check_transfer(checker: &Checker, site: &TransferSite) -> Verdict 
     let (table, kind) = (&checker.facts.tables[site.fact], checker.group.kind(site.kind));
     let subject = format!("{}/{} ({}:{})", kind.name, table.name(), site.location.file(), site.location.line());
     let is_fixed = kind.info.operands.iter().all(|field| field.arity == kirin_core::__private::Arity::One);
-    let patterns = vec![crate::matcher::Pattern::Known; kind.info.operands.len()];
+    let patterns = vec![crate::rule::matcher::Pattern::Known; kind.info.operands.len()];
     rounds::judge(checker, subject, site.kind, is_fixed.then_some(&patterns), |case, bench| {
         let (graph, Some(result)) = (Graph::Ir(&case.ir), case.ir.stmt(case.root).results().next()) else {
             return Trial::Skipped;

@@ -1,14 +1,63 @@
 //! What rules match on: the IR itself, or the classes of an e-graph.
 
+pub(crate) mod constants;
+pub(crate) mod insert;
+pub(crate) mod plan;
 mod snapshot;
 
 use kirin_core::__private::methods::*;
-use kirin_core::__private::{Parts, StatementInfo};
-use kirin_core::{Constant, Group, Ir, Lookup, Stmt, Type, Value};
+use kirin_core::__private::{IdRange, Parts, StatementInfo, StmtId, ValueId};
+use kirin_core::{Constant, Group, Ir, Lookup, Stmt, StmtRef, Type, Value};
 
 pub(crate) use snapshot::{Class, FlatNode, Operation, Snapshot, kind_bit};
 
-/// A definition is a statement of the IR or a node of the e-graph, by its index.
+kirin_core::__private::ids! {
+    /// A definition: a statement of the IR, or a node of a snapshot.
+    pub(crate) NodeId;
+    /// A class of an e-graph.
+    pub(crate) ClassId;
+}
+
+impl NodeId {
+    #[inline]
+    pub fn of(stmt: Stmt) -> Self {
+        Self::new(stmt.index())
+    }
+
+    #[inline]
+    fn stmt_in(self, ir: &Ir) -> StmtRef<'_> {
+        ir.stmt(Stmt::from_raw(ir.owner(), StmtId::new(self.index())))
+    }
+}
+
+/// Rules see a class as a value.
+impl From<ValueId> for ClassId {
+    #[inline]
+    fn from(value: ValueId) -> Self {
+        Self::new(value.index())
+    }
+}
+
+impl From<ClassId> for ValueId {
+    #[inline]
+    fn from(class: ClassId) -> Self {
+        Self::new(class.index())
+    }
+}
+
+impl From<egg::Id> for ClassId {
+    #[inline]
+    fn from(id: egg::Id) -> Self {
+        Self::new(id.into())
+    }
+}
+
+impl From<ClassId> for egg::Id {
+    #[inline]
+    fn from(class: ClassId) -> Self {
+        class.index().into()
+    }
+}
 #[derive(Clone, Copy)]
 pub(crate) enum Graph<'a> {
     Ir(&'a Ir),
@@ -35,7 +84,7 @@ impl<'a> Graph<'a> {
     pub fn value_capacity(self) -> usize {
         match self {
             Self::Ir(ir) => ir.value_capacity(),
-            Self::Classes(classes) => classes.classes.len(),
+            Self::Classes(classes) => classes.classes.count(),
         }
     }
 
@@ -57,35 +106,35 @@ impl<'a> Graph<'a> {
 
     /// The definitions of `value`.
     #[inline]
-    pub fn definitions(self, value: Value) -> std::ops::Range<u32> {
+    pub fn definitions(self, value: Value) -> IdRange<NodeId> {
         match self {
             Self::Ir(ir) => {
-                ir.defining_stmt(value).map_or(0..0, |stmt| stmt.id().index() as u32..stmt.id().index() as u32 + 1)
+                ir.defining_stmt(value).map_or(IdRange::default(), |stmt| IdRange::new(NodeId::of(stmt.id()), 1))
             }
             Self::Classes(classes) => classes.definitions(value),
         }
     }
 
     #[inline]
-    pub fn kind(self, definition: u32) -> u16 {
+    pub fn kind(self, definition: NodeId) -> u16 {
         match self {
-            Self::Ir(ir) => ir.stmt(Stmt::from_raw(ir.owner(), definition)).kind(),
-            Self::Classes(classes) => classes.nodes[definition as usize].kind,
+            Self::Ir(ir) => definition.stmt_in(ir).kind(),
+            Self::Classes(classes) => classes.nodes[definition].kind,
         }
     }
 
     #[inline]
-    pub fn info(self, definition: u32) -> &'static StatementInfo {
+    pub fn info(self, definition: NodeId) -> &'static StatementInfo {
         match self {
             Self::Ir(ir) => ir.group().kind(self.kind(definition)).info,
-            Self::Classes(classes) => classes.nodes[definition as usize].info,
+            Self::Classes(classes) => classes.nodes[definition].info,
         }
     }
 
     #[inline]
-    pub fn parts(self, definition: u32) -> Parts<'a> {
+    pub fn parts(self, definition: NodeId) -> Parts<'a> {
         match self {
-            Self::Ir(ir) => ir.stmt(Stmt::from_raw(ir.owner(), definition)).parts(),
+            Self::Ir(ir) => definition.stmt_in(ir).parts(),
             Self::Classes(classes) => classes.parts(definition),
         }
     }

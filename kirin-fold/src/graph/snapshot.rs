@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use kirin_core::__private::methods::*;
-use kirin_core::__private::{Attributes, Interner, Parts, StatementInfo, Types, new_owner};
+use kirin_core::__private::{Attributes, IdRange, IdVec, Interner, Parts, StatementInfo, Types, ValueId, new_owner};
 use kirin_core::{Constant, Group, Type, Value, Values};
+
+use super::{ClassId, NodeId};
 
 /// What a node does, apart from its operands.
 #[derive(PartialEq, Eq, Hash)]
@@ -31,15 +33,15 @@ pub(crate) struct Snapshot {
     pub group: Group,
     pub operations: Interner<Operation>,
     /// An id that has been merged into another has an empty entry.
-    pub classes: Vec<Class>,
+    pub classes: IdVec<ClassId, Class>,
     /// The statement nodes of each class in turn. One with several results is listed in the class of each.
-    pub nodes: Vec<FlatNode>,
-    pub ids: Vec<u32>,
+    pub nodes: IdVec<NodeId, FlatNode>,
+    pub ids: Vec<ValueId>,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Class {
-    pub nodes: Range<u32>,
+    pub nodes: IdRange<NodeId>,
     /// An operation that tells the class's type: its constant, if it has one.
     pub witness: u32,
     /// How many nodes of any sort egg has in it.
@@ -57,7 +59,7 @@ pub(crate) struct FlatNode {
     pub is_plain: bool,
     pub operation: u32,
     /// The id under which egg first stored it.
-    pub birth: u32,
+    pub birth: egg::Id,
     /// Which of the statement's results the class is.
     pub result: u32,
     /// In `ids`: the operands, then the results.
@@ -74,7 +76,7 @@ impl Snapshot {
     #[inline]
     #[track_caller]
     fn class(&self, value: Value) -> &Class {
-        let class = self.classes.get(value.index()).filter(|_| value.owner() == self.owner);
+        let class = self.classes.get(value.raw().into()).filter(|_| value.owner() == self.owner);
         class.expect("a rule can ask only about the values that it matched")
     }
 
@@ -97,33 +99,33 @@ impl Snapshot {
     }
 
     #[inline]
-    pub fn definitions(&self, value: Value) -> Range<u32> {
+    pub fn definitions(&self, value: Value) -> IdRange<NodeId> {
         self.class(value).nodes.clone()
     }
 
     #[inline]
-    pub fn value(&self, class: u32) -> Value {
-        Value::from_raw(self.owner, class)
+    pub fn value(&self, class: ClassId) -> Value {
+        Value::from_raw(self.owner, class.into())
     }
 
     #[inline]
-    pub fn operands(&self, node: u32) -> &[u32] {
-        let range = &self.nodes[node as usize].operands;
+    pub fn operands(&self, node: NodeId) -> &[ValueId] {
+        let range = &self.nodes[node].operands;
         &self.ids[range.start as usize..range.end as usize]
     }
 
     #[inline]
-    pub fn results(&self, node: u32) -> &[u32] {
-        let node = &self.nodes[node as usize];
+    pub fn results(&self, node: NodeId) -> &[ValueId] {
+        let node = &self.nodes[node];
         &self.ids[node.operands.end as usize..node.end as usize]
     }
 
     #[inline]
-    pub fn parts(&self, node: u32) -> Parts<'_> {
-        let Operation::Stmt { attributes, .. } = &self.operations[self.nodes[node as usize].operation] else {
+    pub fn parts(&self, node: NodeId) -> Parts<'_> {
+        let Operation::Stmt { attributes, .. } = &self.operations[self.nodes[node].operation] else {
             unreachable!("only statements are listed as nodes")
         };
         let values = |ids| Values::from_ids(self.owner, ids);
-        Parts::new(self.nodes[node as usize].info, values(self.operands(node)), values(self.results(node)), attributes)
+        Parts::new(self.nodes[node].info, values(self.operands(node)), values(self.results(node)), attributes)
     }
 }

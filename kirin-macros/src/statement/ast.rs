@@ -1,7 +1,7 @@
 //! A statement's declaration, with the user's tokens kept for their spans.
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, LitStr, Path, Result, Token, Type};
@@ -49,6 +49,13 @@ pub enum Role {
     Attribute,
     Region,
     Successor,
+}
+
+impl Role {
+    /// The `Side` of an operand or a result, in generated code.
+    pub fn side(self) -> TokenStream {
+        if self == Self::Operand { quote!(__kirin::Side::Operands) } else { quote!(__kirin::Side::Results) }
+    }
 }
 
 const ROLES: [(&str, Role); 5] = [

@@ -14,10 +14,6 @@ fn local(name: &str) -> Ident {
     Ident::new(name, Span::mixed_site())
 }
 
-pub fn side(role: Role) -> TokenStream {
-    if role == Role::Operand { quote!(__kirin::Side::Operands) } else { quote!(__kirin::Side::Results) }
-}
-
 pub fn statement(statement: &Statement<'_>) -> Result<TokenStream> {
     let ident = &statement.input.ident;
     let name = statement.options.name.as_ref().map_or_else(|| keys::snake_case(ident), syn::LitStr::value);
@@ -66,7 +62,7 @@ pub fn statement(statement: &Statement<'_>) -> Result<TokenStream> {
 }
 
 fn read(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
-    let (parts, index, side, span) = (local("parts"), field.index, side(field.role), field.ty.span());
+    let (parts, index, side, span) = (local("parts"), field.index, field.role.side(), field.ty.span());
     let items = match field.role {
         Role::Attribute => return read_attribute(field, &quote!(#parts.attributes)),
         Role::Region => quote!(#parts.region_field(#index)),
@@ -170,7 +166,7 @@ fn region_types(statement: &Statement<'_>, region: &Field<'_>) -> Option<TokenSt
         let is_named = |field: &&Field<'_>| matches!(expr, Expr::Path(path) if path.path.is_ident(field.ident));
         match statement.with_role(Role::Operand).chain(statement.with_role(Role::Result)).find(is_named) {
             Some(field) => {
-                let (side, index) = (side(field.role), field.index);
+                let (side, index) = (field.role.side(), field.index);
                 quote!(__kirin::TypeSource::Field(#side, #index))
             }
             None => {

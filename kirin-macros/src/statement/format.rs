@@ -180,7 +180,7 @@ fn tokens(items: &[Item<'_>]) -> TokenStream {
             quote!(Optional(#group))
         }
         Item::TypeOf(field) => {
-            let (side, index) = (super::expand::side(field.role), field.index as u8);
+            let (side, index) = (field.role.side(), field.index as u8);
             quote!(TypeOf(#side, #index))
         }
         Item::Field(field) => {

@@ -2,8 +2,9 @@
 
 use num_traits::FromPrimitive;
 
+use super::Wide;
 use super::exception::{overflow_error, type_error, value_error};
-use super::integer::{MAX_DIGITS, Wide};
+use super::integer::MAX_DIGITS;
 use super::{Outcome, PyValue, Room, float};
 
 /// The code point of zero in each run of ten decimal digits in Unicode 14.

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use num_integer::Integer;
 use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
 
+use super::Wide;
 use super::exception::{overflow_error, zero_division_error};
-use super::integer::Wide;
 use super::{BinaryOp, Exception, Outcome, PyValue};
 
 /// `a op b`; `None` if floats lack the operator.

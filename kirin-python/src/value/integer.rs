@@ -4,13 +4,12 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-pub(super) use num_bigint::BigInt as Wide;
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::exception::{memory_error, overflow_error, type_error, value_error, zero_division_error};
-use super::{BinaryOp, Outcome, PyValue, Room, float};
+use super::{BinaryOp, Outcome, PyValue, Room, Wide, float};
 
 /// The most decimal digits that CPython converts to or from text.
 pub(super) const MAX_DIGITS: usize = 4300;

@@ -27,6 +27,7 @@ pub use exception::Exception;
 pub use integer::BigInt;
 pub use list::List;
 pub use nesting::Tuple;
+use num_bigint::BigInt as Wide;
 pub use operator::{BinaryOp, CompareOp, UnaryOp};
 pub use range::Range;
 pub(crate) use room::Room;

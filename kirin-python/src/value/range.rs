@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
 
+use super::Wide;
 use super::exception::{type_error, value_error};
-use super::integer::{Wide, floor_divide};
+use super::integer::floor_divide;
 use super::{Outcome, PyValue, Room, slice};
 
 /// A Python `range`.

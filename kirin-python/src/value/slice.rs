@@ -2,8 +2,8 @@
 
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
+use super::Wide;
 use super::exception::{type_error, value_error};
-use super::integer::Wide;
 use super::{Outcome, PyValue};
 
 /// `slice.indices(length)`.

@@ -1,0 +1,58 @@
+//! The static description of an attribute field.
+
+#![allow(missing_docs, reason = "plumbing for generated code")]
+
+use super::{Attr, Attribute};
+use crate::Result;
+use crate::text::{Parser, Printer};
+
+#[derive(Clone, Copy)]
+pub enum Presence {
+    Required,
+    Optional,
+    /// A `bool` that is true when the attribute is there.
+    Unit,
+    Default(fn() -> Attr),
+}
+
+pub struct AttrField {
+    pub name: &'static str,
+    pub presence: Presence,
+    pub accepts: fn(&Attr) -> bool,
+    pub parse: fn(&mut Parser<'_>) -> Result<Attr>,
+    pub print: fn(&Attr, &mut Printer<'_>),
+    pub samples: fn() -> Vec<Attr>,
+}
+
+impl AttrField {
+    pub(crate) const fn of<T: Attribute>() -> Self {
+        Self {
+            name: "",
+            presence: Presence::Required,
+            accepts: |attr| T::from_attr(attr).is_some(),
+            parse: |parser| T::parse(parser).map(|value| value.to_attr()),
+            print: |attr, printer| T::from_attr(attr).iter().for_each(|value| value.print(printer)),
+            samples: || T::samples().iter().map(T::to_attr).collect(),
+        }
+    }
+
+    pub const fn unit(name: &'static str) -> Self {
+        Self {
+            name,
+            presence: Presence::Unit,
+            accepts: |attr| *attr == Attr::Unit,
+            parse: |_| Ok(Attr::Unit),
+            print: |_, _| {},
+            samples: || vec![Attr::Unit],
+        }
+    }
+
+    /// What is stored for `value`: nothing, for the default.
+    #[inline]
+    pub fn stored(&self, value: Attr) -> Option<Attr> {
+        match self.presence {
+            Presence::Default(default) if default() == value => None,
+            _ => Some(value),
+        }
+    }
+}

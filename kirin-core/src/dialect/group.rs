@@ -1,0 +1,208 @@
+//! The dialects that one program may use.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::attr::field::Presence;
+use crate::builtin::Builtin;
+use crate::dialect::info::DialectInfo;
+use crate::entity::{Id, IdRange, ValueId, Values};
+use crate::statement::info::{StatementInfo, UNKNOWN, flag};
+use crate::statement::parts::Parts;
+use crate::statement::typing::check_types;
+use crate::{Attr, Attributes, Constant, Dialect, Lookup, Statement, Type, Value};
+
+/// A set of dialects. An [`Ir`](crate::Ir) belongs to one, and refuses statements outside it.
+///
+/// Cloning copies a pointer.
+#[derive(Clone)]
+pub struct Group(Arc<Registry>);
+
+#[derive(Clone, Default)]
+struct Registry {
+    dialects: Vec<Member>,
+    /// Every kind of statement. The first stands for all that are unknown.
+    kinds: Vec<Kind>,
+    by_name: FxHashMap<Box<str>, u16>,
+    by_address: FxHashMap<usize, u16>,
+    allows_unknown: bool,
+}
+
+#[derive(Clone)]
+struct Member {
+    info: &'static DialectInfo,
+    /// The statements that hold its constants, in the order in which they are tried.
+    constants: Vec<&'static StatementInfo>,
+}
+
+/// A kind of statement, as a member of a group.
+#[derive(Clone)]
+pub struct Kind {
+    pub name: Box<str>,
+    pub info: &'static StatementInfo,
+    pub dialect: usize,
+}
+
+fn address(info: &StatementInfo) -> usize {
+    std::ptr::from_ref(info).addr()
+}
+
+impl Group {
+    /// The group of `builtin` alone.
+    pub fn new() -> Self {
+        let kinds = vec![Kind { name: "".into(), info: &UNKNOWN, dialect: 0 }];
+        let by_address = [(address(&UNKNOWN), 0)].into_iter().collect();
+        Self(Arc::new(Registry { kinds, by_address, ..Registry::default() })).with::<Builtin>()
+    }
+
+    /// Adds a dialect, and those that it requires.
+    ///
+    /// # Panics
+    ///
+    /// If one of its statements, or another of the same full name, is already in another dialect of the group.
+    #[must_use]
+    pub fn with<D: Dialect>(mut self) -> Self {
+        Arc::make_mut(&mut self.0).add(D::info());
+        self
+    }
+
+    /// Whether to pass through statements, types and attributes of dialects that are not in the group.
+    #[must_use]
+    pub fn allow_unknown(mut self, allow: bool) -> Self {
+        Arc::make_mut(&mut self.0).allows_unknown = allow;
+        self
+    }
+
+    /// Whether unknown dialects pass through.
+    pub fn allows_unknown(&self) -> bool {
+        self.0.allows_unknown
+    }
+
+    /// The names of the dialects, in the order in which they were added.
+    pub fn dialect_names(&self) -> impl Iterator<Item = &'static str> {
+        self.dialects().map(|dialect| dialect.name)
+    }
+
+    /// The full name of the statement `S`, if it is in the group.
+    pub fn name_of<S: Statement>(&self) -> Option<&str> {
+        Some(&self.kind(self.kind_of(S::info())?).name)
+    }
+
+    /// The trait `T` of the first kind of statement that has it.
+    pub fn find_trait<T: Any>(&self) -> Option<&'static T> {
+        self.0.kinds.iter().find_map(|kind| kind.info.get_trait())
+    }
+
+    /// Everything of type `T` that the dialects carry, each with its dialect's name.
+    pub fn extensions<T: Any>(&self) -> impl Iterator<Item = (&'static str, T)> {
+        self.dialects().flat_map(|dialect| {
+            dialect.extensions.iter().filter_map(|entry| Some((dialect.name, *entry.contents().downcast().ok()?)))
+        })
+    }
+
+    /// Whether the two have the same statements, in the same order.
+    pub(crate) fn has_kinds_of(&self, other: &Group) -> bool {
+        let addresses = |group: &Group| group.kinds().iter().map(|kind| address(kind.info)).collect::<Vec<_>>();
+        Arc::ptr_eq(&self.0, &other.0) || addresses(self) == addresses(other)
+    }
+
+    pub(crate) fn dialects(&self) -> impl Iterator<Item = &'static DialectInfo> {
+        self.0.dialects.iter().map(|member| member.info)
+    }
+
+    #[inline]
+    pub(crate) fn kinds(&self) -> &[Kind] {
+        &self.0.kinds
+    }
+
+    #[inline]
+    pub(crate) fn kind(&self, index: u16) -> &Kind {
+        &self.0.kinds[usize::from(index)]
+    }
+
+    #[inline]
+    pub(crate) fn kind_of(&self, info: &StatementInfo) -> Option<u16> {
+        self.0.by_address.get(&address(info)).copied()
+    }
+
+    #[inline]
+    pub(crate) fn kind_named(&self, name: &str) -> Option<u16> {
+        self.0.by_name.get(name).copied()
+    }
+
+    /// The kind and attributes of a statement that holds `constant` for the dialect of the kind `user`.
+    /// With no user, any dialect will do.
+    pub(crate) fn constant_holder(&self, user: Option<u16>, constant: &Constant) -> Option<(u16, Attributes)> {
+        let members = match user {
+            Some(kind) => std::slice::from_ref(&self.0.dialects[self.kind(kind).dialect]),
+            None => &self.0.dialects[..],
+        };
+        members.iter().flat_map(|member| &member.constants).find_map(|&info| {
+            let mut attributes = Attributes::default();
+            if info.has(flag::CONSTANT) {
+                let value = Attr::Constant(constant.clone());
+                let (field, others) = info.attributes.split_first()?;
+                if !(field.accepts)(&value) || others.iter().any(|field| matches!(field.presence, Presence::Required)) {
+                    return None;
+                }
+                attributes.set_declared(0, Some(value));
+            } else if !constant.datum().is_poison() {
+                return None;
+            }
+            let values = |count| Values::from_range(0, IdRange::new(ValueId::new(0), count));
+            let parts = Parts::new(info, values(0), values(1), &attributes);
+            check_types(&parts, &OnlyValue(constant)).ok()?;
+            Some((self.kind_of(info)?, attributes))
+        })
+    }
+}
+
+struct OnlyValue<'a>(&'a Constant);
+
+impl crate::statement::Sealed for OnlyValue<'_> {}
+
+impl Lookup for OnlyValue<'_> {
+    fn ty(&self, _: Value) -> &Type {
+        self.0.ty()
+    }
+
+    fn constant(&self, _: Value) -> Option<&Constant> {
+        Some(self.0)
+    }
+}
+
+impl Registry {
+    fn add(&mut self, dialect: &'static DialectInfo) {
+        if self.dialects.iter().any(|member| std::ptr::eq(member.info, dialect)) {
+            return;
+        }
+        for statement in dialect.statements {
+            let info = (statement.info)();
+            let name: Box<str> = format!("{}.{}", dialect.name, info.name).into();
+            let index = u16::try_from(self.kinds.len()).expect("a group holds at most 65,535 kinds of statement");
+            let is_new = self.by_name.insert(name.clone(), index).is_none();
+            assert!(is_new && self.by_address.insert(address(info), index).is_none(), "`{name}` is in the group twice");
+            self.kinds.push(Kind { name, info, dialect: self.dialects.len() });
+        }
+        let candidates = if dialect.constants.is_empty() { dialect.statements } else { dialect.constants };
+        let constants =
+            candidates.iter().map(|entry| (entry.info)()).filter(|info| info.has(flag::CONSTANT | flag::POISON));
+        self.dialects.push(Member { info: dialect, constants: constants.collect() });
+        dialect.requires.iter().for_each(|required| self.add(required()));
+    }
+}
+
+impl Default for Group {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Group {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.dialect_names()).finish()
+    }
+}

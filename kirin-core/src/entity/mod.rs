@@ -1,0 +1,11 @@
+//! Typed ids, the tables that they index, and the handles that users hold.
+
+mod handle;
+mod id;
+mod interner;
+mod values;
+
+pub use handle::{Block, BlockId, Region, RegionId, Stmt, StmtId, Value, ValueId, new_owner};
+pub use id::{Id, IdRange, IdVec};
+pub use interner::Interner;
+pub use values::Values;

@@ -1,0 +1,90 @@
+//! Holds a statement to what its declaration says of its parent and its regions.
+
+use crate::statement::field::{Side, TypeScope, TypeSource};
+use crate::statement::info::StatementInfo;
+use crate::traits::{SingleBlock, Yield};
+use crate::{Ir, Region, Result, StmtRef, Type, Values};
+
+#[inline]
+pub(super) fn check_parent(stmt: StmtRef<'_>) -> Result<()> {
+    let allowed = stmt.info().parents;
+    if allowed.is_empty()
+        || stmt.parent_stmt().is_some_and(|parent| allowed.iter().any(|kind| kind().is(parent.info())))
+    {
+        return Ok(());
+    }
+    let group = stmt.ir().group();
+    let name =
+        |info: &StatementInfo| format!("`{}`", group.kind_of(info).map_or(info.name, |kind| &group.kind(kind).name));
+    let names: Vec<String> = allowed.iter().map(|kind| name(kind())).collect();
+    Err(stmt.error(format_args!("it must stand directly in {}", names.join(" or "))))
+}
+
+pub(super) fn check_regions(stmt: StmtRef<'_>) -> Result<()> {
+    for declared in stmt.info().region_types {
+        let name = stmt.info().regions[declared.index].name;
+        let takes = declared.takes.map(|sources| expected_types(stmt, sources)).transpose()?;
+        let yields = declared.yields.map(|sources| expected_types(stmt, sources)).transpose()?;
+        for region in stmt.parts().region_field(declared.index) {
+            let entry = stmt.body().entry_block(region);
+            let entry = entry.ok_or_else(|| stmt.error(format_args!("region `{name}` needs a block")))?;
+            if let Some(problem) =
+                takes.as_ref().and_then(|takes| mismatch(stmt.body(), stmt.body().arguments(entry), takes))
+            {
+                return Err(stmt.error(format_args!("region `{name}` takes {problem}")));
+            }
+            yields.iter().try_for_each(|yields| check_yields(stmt, name, region, yields))?;
+        }
+    }
+    Ok(())
+}
+
+fn check_yields(stmt: StmtRef<'_>, name: &str, region: Region, expected: &[Type]) -> Result<()> {
+    let ir = stmt.body();
+    for block in ir.blocks(region) {
+        match ir.last_stmt(block).filter(|last| last.has_trait::<Yield>()) {
+            Some(last) => {
+                last.check_references()?;
+                if let Some(problem) = mismatch(ir, last.operands(), expected) {
+                    let error = stmt.error(format_args!("region `{name}` yields {problem}"));
+                    return Err(error.with_note("it yields here", last.location()));
+                }
+            }
+            None if stmt.has_trait::<SingleBlock>() => {
+                return Err(stmt.error(format_args!("region `{name}` must end in a terminator that yields")));
+            }
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+fn expected_types(stmt: StmtRef<'_>, sources: &[TypeSource]) -> Result<Vec<Type>> {
+    let (ir, parts) = (stmt.ir(), stmt.parts());
+    let mut scope = TypeScope::new(parts.info.variables, parts.attributes);
+    for side in [Side::Operands, Side::Results] {
+        for (index, field) in parts.info.fields(side).iter().enumerate() {
+            parts.field(side, index).for_each(|value| scope.bind(field, ir.ty(value)));
+        }
+    }
+    let mut types = Vec::new();
+    for source in sources {
+        match *source {
+            TypeSource::Field(side, index) => types.extend(parts.field(side, index).map(|value| ir.ty(value).clone())),
+            TypeSource::Computed(compute) => {
+                types.push(compute(&scope).ok_or_else(|| stmt.error("its fields give a value of its region no type"))?);
+            }
+        }
+    }
+    Ok(types)
+}
+
+/// The types of `values` beside the `expected` ones, if they differ.
+fn mismatch(ir: &Ir, values: Values<'_>, expected: &[Type]) -> Option<String> {
+    let actual = values.map(|value| ir.ty(value));
+    if actual.len() == expected.len() && actual.clone().zip(expected).all(|(a, b)| a.is_compatible_with(b)) {
+        return None;
+    }
+    let list = |types: Vec<&Type>| types.into_iter().map(Type::to_string).collect::<Vec<_>>().join(", ");
+    Some(format!("({}), where ({}) is expected", list(actual.collect()), list(expected.iter().collect())))
+}

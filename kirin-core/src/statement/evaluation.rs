@@ -1,0 +1,52 @@
+//! One call of a meaning: where its operands come from, and where its results go.
+
+#![allow(missing_docs, reason = "plumbing for generated code")]
+
+use crate::entity::{Id, ValueId};
+use crate::source::fault::Fault;
+use crate::{Datum, Type};
+
+/// Decides what a meaning leaves open. Only the rule checker decides otherwise than for the first.
+pub trait Chooser {
+    fn index_below(&mut self, count: usize) -> usize;
+    fn any_value(&mut self, ty: &Type, first: Datum) -> Datum;
+}
+
+/// A meaning, with its statement's struct read.
+pub type Evaluator = Box<dyn Fn(&mut Evaluation<'_, '_>) -> Result<(), Fault> + Send + Sync>;
+
+pub struct Evaluation<'a, 'c> {
+    pub(crate) registers: &'a mut [Datum],
+    /// The registers of the operands that are still to be taken.
+    pub(crate) slots: &'a [ValueId],
+    /// The types of the results that are still to be given.
+    pub(crate) result_types: &'a [Type],
+    /// The register of the next result.
+    pub(crate) target: usize,
+    pub(crate) chooser: Option<&'a mut (dyn Chooser + 'c)>,
+}
+
+#[cold]
+pub(crate) fn miscount() -> Fault {
+    Fault::unsupported("its meaning gave the wrong number of results")
+}
+
+impl Evaluation<'_, '_> {
+    #[inline(always)]
+    pub(crate) fn next_operand(&mut self) -> Result<&Datum, Fault> {
+        let (slot, rest) = self.slots.split_first().ok_or_else(|| Fault::unsupported("an operand is missing"))?;
+        self.slots = rest;
+        Ok(&self.registers[slot.index()])
+    }
+
+    #[inline(always)]
+    pub(crate) fn next_result(&mut self) -> Result<&mut Datum, Fault> {
+        self.result_types = self.result_types.split_first().ok_or_else(miscount)?.1;
+        self.target += 1;
+        Ok(&mut self.registers[self.target - 1])
+    }
+
+    pub(crate) fn give_poison(&mut self) {
+        self.registers[self.target..][..std::mem::take(&mut self.result_types).len()].fill(Datum::Poison);
+    }
+}

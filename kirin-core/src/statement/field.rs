@@ -1,0 +1,149 @@
+//! The fields of a statement that hold values, regions and successors: how many each takes, and of what types.
+
+#![allow(missing_docs, reason = "plumbing for generated code")]
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use crate::{Attributes, Type};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arity {
+    One,
+    Optional,
+    Variadic,
+}
+
+impl Arity {
+    pub fn allows(self, count: usize) -> bool {
+        match self {
+            Self::One => count == 1,
+            Self::Optional => count <= 1,
+            Self::Variadic => true,
+        }
+    }
+}
+
+/// An operand, result, region or successor field.
+pub struct Field {
+    pub name: &'static str,
+    pub arity: Arity,
+    pub variable: Option<u8>,
+    pub constraint: Option<Constraint>,
+    pub computed: Option<fn(&TypeScope<'_>) -> Option<Type>>,
+    /// For a list of successors, the property of the generic form that counts the arguments of each.
+    pub segments: Option<&'static str>,
+}
+
+impl Field {
+    pub const fn new(name: &'static str, arity: Arity) -> Self {
+        Self { name, arity, variable: None, constraint: None, computed: None, segments: None }
+    }
+}
+
+/// One or more of the types that a region takes or yields.
+pub enum TypeSource {
+    /// Those of the values of a field.
+    Field(Side, usize),
+    Computed(fn(&TypeScope<'_>) -> Option<Type>),
+}
+
+/// What `#[region(takes(..), yields(..))]` says of the region field at `index`.
+pub struct RegionTypes {
+    pub index: usize,
+    pub takes: Option<&'static [TypeSource]>,
+    pub yields: Option<&'static [TypeSource]>,
+}
+
+pub struct Constraint {
+    pub expected: fn() -> String,
+    pub accepts: fn(&Type) -> bool,
+}
+
+impl Constraint {
+    pub const fn of<C: crate::TypeConstraint>() -> Self {
+        Self { expected: C::expected, accepts: C::accepts }
+    }
+}
+
+/// Operand fields or result fields.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Operands,
+    Results,
+}
+
+/// What a computed type can depend on.
+pub struct TypeScope<'a> {
+    /// Each variable's type, and the field that bound it.
+    pub(super) variables: SmallVec<[Option<(&'a Type, &'static str)>; 4]>,
+    pub attributes: &'a Attributes,
+}
+
+impl<'a> TypeScope<'a> {
+    #[inline]
+    pub fn new(variables: u8, attributes: &'a Attributes) -> Self {
+        Self { variables: SmallVec::from_elem(None, variables.into()), attributes }
+    }
+
+    #[inline]
+    pub fn variable(&self, index: u8) -> Option<&'a Type> {
+        self.variables[usize::from(index)].map(|(ty, _)| ty)
+    }
+
+    /// Binds the field's variable, unless an earlier field did.
+    #[inline]
+    pub fn bind(&mut self, field: &'static Field, ty: &'a Type) {
+        if let Some(index) = field.variable {
+            self.variables[usize::from(index)].get_or_insert((ty, field.name));
+        }
+    }
+
+    /// The type that the field must have, if that follows from what is bound.
+    #[inline]
+    pub fn type_of(&self, field: &Field) -> Option<Type> {
+        match field.computed {
+            Some(compute) => compute(self),
+            None => self.variable(field.variable?).cloned(),
+        }
+    }
+}
+
+/// Whether the number of values does not tell which belong to which field.
+#[inline]
+pub fn needs_segments(fields: &[Field]) -> bool {
+    fields.iter().filter(|field| field.arity != Arity::One).count() > 1
+}
+
+/// Whether `total` items can be shared out among `fields`.
+#[inline]
+pub fn fits(fields: &[Field], total: usize, segments: &[u32]) -> bool {
+    let mut variable = fields.iter().filter(|field| field.arity != Arity::One);
+    match (variable.next(), variable.next()) {
+        (None, _) => total == fields.len(),
+        (Some(field), None) => (total + 1).checked_sub(fields.len()).is_some_and(|rest| field.arity.allows(rest)),
+        _ => {
+            segments.len() == fields.len()
+                && segments.iter().map(|&size| size as usize).sum::<usize>() == total
+                && fields.iter().zip(segments).all(|(field, &size)| field.arity.allows(size as usize))
+        }
+    }
+}
+
+#[inline]
+pub fn ranges<'a>(
+    fields: &'static [Field],
+    total: usize,
+    segments: &'a [u32],
+) -> impl Iterator<Item = (&'static Field, Range<usize>)> + use<'a> {
+    let mut end = 0;
+    fields.iter().enumerate().map(move |(index, field)| {
+        let start = end;
+        end += match field.arity {
+            Arity::One => 1,
+            _ => segments.get(index).map_or_else(|| total + 1 - fields.len(), |&size| size as usize),
+        };
+        (field, start..end)
+    })
+}

@@ -1,0 +1,133 @@
+//! Reads attributes.
+
+use rustc_hash::FxHashSet;
+
+use super::opaque::Keep;
+use super::parser::Parser;
+use super::token::is_name_byte;
+use crate::{Attr, Dictionary, Result, Symbol, Type};
+
+impl Parser<'_> {
+    /// Reads any attribute.
+    pub fn attr(&mut self) -> Result<Attr> {
+        match self.byte(0) {
+            b'0'..=b'9' | b'-' => self.scalar_constant().map(Attr::Constant),
+            b'"' => {
+                let text = self.string()?;
+                Ok(if self.eat(":") {
+                    Attr::Opaque(format!("{text} : {}", self.ty()?).into())
+                } else {
+                    Attr::Text(text)
+                })
+            }
+            b'[' => Ok(Attr::Array(self.list("[", "]", Self::attr)?.into())),
+            b'{' => self.attr_dict().map(Attr::Dictionary),
+            b'@' => self.symbol().map(Attr::Symbol),
+            b'#' => self.nested(Self::dialect_attr),
+            _ => self.keyword_attr(),
+        }
+    }
+
+    fn keyword_attr(&mut self) -> Result<Attr> {
+        match self.peek_word().unwrap_or_default() {
+            "unit" => self.word().map(|_| Attr::Unit),
+            "true" | "false" => self.word().map(|word| Attr::Constant((word == "true").into())),
+            "poison" => self.scalar_constant().map(Attr::Constant),
+            "dense" | "dense_resource" | "sparse" => self.shaped_constant().map(Attr::Constant),
+            "array" => self.dense_array(),
+            "loc" => self.location().map(Attr::Opaque),
+            "affine_map" | "affine_set" | "strided" | "distinct" => {
+                let mut text = self.word()?.to_owned();
+                if self.peek("[") {
+                    text += &self.bracketed(Keep::Tidy)?;
+                }
+                Ok(Attr::Opaque((text + &self.bracketed(Keep::Tidy)?).into()))
+            }
+            _ => {
+                let start = self.at;
+                self.ty().map(Attr::Type).map_err(|error| {
+                    let has_begun = self.at != start || self.peek_word().is_some_and(|word| word.starts_with('i'));
+                    if has_begun { error } else { self.expected("an attribute") }
+                })
+            }
+        }
+    }
+
+    fn dialect_attr(&mut self) -> Result<Attr> {
+        let start = self.mark();
+        let (name, has_body) = self.symbol_head(b'#')?;
+        let mut entries = self.group.dialects().flat_map(|dialect| dialect.attributes);
+        if let Some(entry) = entries.find(|entry| entry.name == &name[1..]) {
+            return Ok(match (entry.parse)(self)? {
+                Attr::Custom(object) if self.eat(":") => {
+                    let constant = self.ty()?.constant(object.into());
+                    Attr::Constant(constant.ok_or_else(|| self.error_at(start, "this is no constant of its type"))?)
+                }
+                attr => attr,
+            });
+        }
+        if !has_body && !name.contains('.') {
+            return self.alias(name, start);
+        }
+        let text = self.unknown_symbol(name, start, has_body)?;
+        Ok(if self.eat(":") { Attr::Constant(Self::unparsed(self.ty()?, text)) } else { Attr::Opaque(text.into()) })
+    }
+
+    /// Reads `#name`, if it is next. The short form of a dialect's attribute may be written in full.
+    pub(crate) fn eat_attr_name(&mut self, name: &str) {
+        let end = self.run_end(self.at + 1, is_name_byte);
+        if self.peek("#") && self.text[self.at + 1..end] == *name {
+            self.seek(end);
+        }
+    }
+
+    fn dense_array(&mut self) -> Result<Attr> {
+        self.expect("array")?;
+        let start = self.at;
+        self.expect("<")?;
+        let ty: Type = self.ty()?;
+        let Some(width @ (8 | 16 | 32 | 64)) = ty.int_width().filter(|_| ty.is_signless_int()) else {
+            self.at = start;
+            return Ok(Attr::Opaque(format!("array{}", self.bracketed(Keep::Tidy)?).into()));
+        };
+        let number = |parser: &mut Self| Ok(parser.int_literal(&ty)?.to_i128().unwrap_or_default() as i64);
+        let numbers = if self.eat(":") { self.separated(number)? } else { Vec::new() };
+        self.expect(">")?;
+        Ok(Attr::Integers(width, numbers.into()))
+    }
+
+    /// Reads `@name` or `@outer::@inner`.
+    pub fn symbol(&mut self) -> Result<Symbol> {
+        let mut symbol = Symbol::new(self.symbol_name()?);
+        while self.eat("::") {
+            symbol = symbol.join(self.symbol_name()?);
+        }
+        Ok(symbol)
+    }
+
+    /// Reads `{name = value, flag}`, if it is next.
+    #[inline]
+    pub fn attr_dict(&mut self) -> Result<Dictionary> {
+        if self.peek("{") { self.dictionary() } else { Ok(Dictionary::EMPTY) }
+    }
+
+    /// Reads `attributes {..}`, if it is next.
+    pub fn attr_dict_with_keyword(&mut self) -> Result<Dictionary> {
+        if self.eat("attributes") { self.dictionary() } else { Ok(Dictionary::EMPTY) }
+    }
+
+    fn dictionary(&mut self) -> Result<Dictionary> {
+        let mut seen = FxHashSet::default();
+        let entries = self.list("{", "}", |parser| {
+            let (start, name) = (parser.mark(), parser.word_or_string()?);
+            if name.as_bytes().is_empty() {
+                return Err(parser.error_at(start, "the name of an attribute cannot be empty"));
+            }
+            if !seen.insert(name.clone()) {
+                return Err(parser.error_at(start, format!("the attribute {name} is given twice")));
+            }
+            Ok((name, if parser.eat("=") { parser.attr()? } else { Attr::Unit }))
+        })?;
+        Ok(entries.into_iter().collect())
+    }
+}

@@ -1,0 +1,16 @@
+//! Reads MLIR text.
+
+mod aliases;
+mod attr;
+mod file;
+mod literal;
+mod name_map;
+mod names;
+mod opaque;
+pub(super) mod parser;
+pub(super) mod region;
+pub(super) mod scope;
+pub(super) mod statement;
+pub(super) mod token;
+mod types;
+mod unknown;

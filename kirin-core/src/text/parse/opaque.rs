@@ -1,0 +1,179 @@
+//! Aliases, and the text of what is passed through without being understood.
+
+use std::sync::Arc;
+
+use super::aliases::Alias;
+use super::parser::Parser;
+use super::token::{Mark, is_name_byte};
+use crate::{Attr, Result, limits};
+
+/// How bracketed text is kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Keep {
+    /// Byte for byte: only its dialect knows which spaces matter.
+    Verbatim,
+    /// With even spacing and its aliases written out, so that equal things are equal text.
+    Tidy,
+}
+
+impl<'a> Parser<'a> {
+    /// Reads `#name = attribute` or `!name = type`.
+    pub(super) fn alias_definition(&mut self) -> Result<()> {
+        let (start, sigil) = (self.mark(), self.byte(0));
+        let name = self.sigil_name(sigil, "the name of an alias")?;
+        self.expect("=")?;
+        if name.contains('.') {
+            return Err(self.error_at(start, "the name of an alias cannot have a `.`"));
+        }
+        let was_read_early = self.aliases.later_locations.as_ref().and_then(|later| later.get(name)) == Some(&self.at);
+        if self.aliases.defined.contains_key(name) && !was_read_early {
+            return Err(self.error_at(start, format!("the alias `{name}` is defined twice")));
+        }
+        self.alias_value(name)
+    }
+
+    fn alias_value(&mut self, name: &'a str) -> Result<()> {
+        let (start, expansion, deepest) = (self.at, self.aliases.expansion, self.deepest);
+        self.deepest = self.depth;
+        let value = if name.starts_with('!') { Attr::Type(self.ty()?) } else { self.attr()? };
+        let length = self.at - start + (self.aliases.expansion - expansion);
+        let (order, depth) = (self.aliases.defined.len(), self.deepest - self.depth);
+        self.aliases.defined.entry(name).or_insert(Alias { value, order, length, depth, is_mentioned: false });
+        self.deepest = deepest;
+        Ok(())
+    }
+
+    /// The value of the alias `name`, which is used at `mark`.
+    pub(super) fn alias(&mut self, name: &'a str, mark: Mark) -> Result<Attr> {
+        if !self.aliases.defined.contains_key(name)
+            && let Some(offset) = self.later_location(name)
+        {
+            let resume = std::mem::replace(&mut self.at, offset);
+            self.nested(|parser| parser.alias_value(name))?;
+            self.at = resume;
+        }
+        let Some(alias) = self.aliases.defined.get(name) else {
+            return Err(self.error_at(mark, format!("the alias `{name}` is not defined")));
+        };
+        let (value, depth) = (alias.value.clone(), alias.depth);
+        self.aliases.expansion += alias.length;
+        if self.aliases.expansion > limits::ALIAS_EXPANSION {
+            let message =
+                format!("with its aliases written out, the file grows by over {} bytes", limits::ALIAS_EXPANSION);
+            return Err(self.error_at(mark, message));
+        }
+        self.reach_depth(self.depth + depth)?;
+        Ok(value)
+    }
+
+    fn later_location(&mut self, name: &str) -> Option<usize> {
+        let (text, mut line_start) = (self.text, self.at);
+        let definitions = text[line_start..].split_inclusive('\n').filter_map(|line| {
+            line_start += line.len();
+            let (name, value) = line.trim_start().starts_with('#').then(|| line.split_once('='))??;
+            let value = value.trim_start();
+            value.starts_with("loc").then(|| (name.trim(), line_start - value.len()))
+        });
+        self.aliases.later_locations.get_or_insert_with(|| definitions.collect()).get(name).copied()
+    }
+
+    /// Reads a `loc(..)`, if one is next.
+    #[inline]
+    pub(super) fn trailing_location(&mut self) -> Result<Option<Arc<str>>> {
+        if !self.peek("loc") {
+            return Ok(None);
+        }
+        self.location().map(Some)
+    }
+
+    pub(super) fn location(&mut self) -> Result<Arc<str>> {
+        self.expect("loc")?;
+        if !self.peek("(") {
+            return Err(self.expected("`(`"));
+        }
+        Ok(format!("loc{}", self.bracketed(Keep::Tidy)?).into())
+    }
+
+    /// The offset just past the bracket that closes the one at `start`.
+    pub(super) fn bracket_end(&self, start: usize) -> Result<usize> {
+        let (bytes, mut at, mut open) = (self.text.as_bytes(), start, Vec::new());
+        loop {
+            match (bytes.get(at), bytes.get(at + 1)) {
+                (Some(b'"'), _) => at = self.string_end(at)? - 1,
+                // The arrow, and the comparisons of an affine set, are not brackets.
+                (Some(b'-'), Some(b'>')) => at += 1,
+                (Some(b'<'), Some(b'=')) if !open.is_empty() => {}
+                (Some(b'<'), _) => open.push(b'>'),
+                (Some(b'('), _) => open.push(b')'),
+                (Some(b'['), _) => open.push(b']'),
+                (Some(b'{'), _) => open.push(b'}'),
+                (Some(byte), _) if open.last() == Some(byte) => drop(open.pop()),
+                (Some(b')' | b']' | b'}'), _) => return Err(self.error_at(Mark(at), "this closes no open bracket")),
+                (Some(_), _) => {}
+                (None, _) => return Err(self.error_at(Mark(start), "this bracket is never closed")),
+            }
+            at += 1;
+            if open.is_empty() {
+                return Ok(at);
+            }
+        }
+    }
+
+    /// Reads an opening bracket and everything up to the one that closes it.
+    pub(super) fn bracketed(&mut self, keep: Keep) -> Result<String> {
+        if !matches!(self.byte(0), b'<' | b'(' | b'[') {
+            return Err(self.expected("`<`"));
+        }
+        let (start, end) = (self.at, self.bracket_end(self.at)?);
+        let mut tidy = String::new();
+        while self.at < end {
+            let (token_start, first) = (self.at, self.byte(0));
+            let token_end = match first {
+                b'"' => self.string_end(self.at)?,
+                b'#' | b'!' => self.run_end(self.at + 1, is_name_byte),
+                _ => self.text.ceil_char_boundary(self.at + 1),
+            };
+            let (token, has_body) = (&self.text[token_start..token_end], self.text[token_end..].starts_with('<'));
+            let is_alias = matches!(first, b'#' | b'!') && token.len() > 1 && !token.contains('.') && !has_body;
+            self.at = token_end;
+            if keep == Keep::Verbatim {
+                self.aliases.defined.get_mut(token).into_iter().for_each(|alias| alias.is_mentioned = true);
+                continue;
+            }
+            if is_alias {
+                let value = self.alias(token, Mark(token_start))?.to_string();
+                // Inside a location, the alias of another stands for its contents.
+                tidy.push_str(value.strip_prefix("loc(").and_then(|inner| inner.strip_suffix(')')).unwrap_or(&value));
+            } else {
+                tidy.push_str(token);
+                if matches!(first, b'#' | b'!') && has_body {
+                    tidy.push_str(&self.nested(|parser| parser.bracketed(Keep::Verbatim))?);
+                }
+            }
+            self.seek(self.at);
+            let is_tight = matches!(first, b'<' | b'(' | b'[') || matches!(self.byte(0), b'>' | b')' | b']' | b',');
+            let follows_space = self.text.as_bytes()[self.at - 1].is_ascii_whitespace();
+            let is_comparison = self.byte(1) == b'=';
+            if self.at < end && (first == b',' || (follows_space && (!is_tight || is_comparison))) {
+                tidy.push(' ');
+            }
+        }
+        self.seek(end);
+        Ok(if keep == Keep::Verbatim { self.text[start..end].to_owned() } else { tidy })
+    }
+
+    /// Reads the rest of a type or attribute of a dialect that does not declare it.
+    pub(super) fn unknown_symbol(&mut self, name: &str, mark: Mark, has_body: bool) -> Result<String> {
+        if !self.group.allows_unknown() {
+            return Err(self.error_at(mark, self.unknown_type_or_attribute(name)));
+        }
+        Ok(if has_body { format!("{name}{}", self.bracketed(Keep::Verbatim)?) } else { name.to_owned() })
+    }
+
+    /// Reads `#name` or `!name`, and tells whether a `<` touches it.
+    pub(super) fn symbol_head(&mut self, sigil: u8) -> Result<(&'a str, bool)> {
+        let start = self.at;
+        let name = self.sigil_name(sigil, "a name after the sigil")?;
+        Ok((name, self.at == start + name.len() && self.peek("<")))
+    }
+}

@@ -1,0 +1,161 @@
+//! Reads regions and blocks.
+
+use std::sync::Arc;
+
+use super::parser::Parser;
+use super::scope::{OperandName, Scope};
+use crate::entity::IdRange;
+use crate::statement::info::flag;
+use crate::traits::DefaultDialect;
+use crate::{Block, Draft, Ir, Position, Region, Result, Type};
+
+/// An argument of a region's entry block, which a statement's syntax names before the region.
+#[derive(Clone, Debug)]
+pub struct Argument<'a> {
+    name: OperandName<'a>,
+    ty: Type,
+    location: Option<Arc<str>>,
+}
+
+impl<'a> Argument<'a> {
+    /// An argument called `name`.
+    pub fn new(name: OperandName<'a>, ty: Type) -> Self {
+        Self { name, ty, location: None }
+    }
+
+    /// Its type.
+    pub fn ty(&self) -> &Type {
+        &self.ty
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// Reads `%name: type`.
+    pub fn argument(&mut self) -> Result<Argument<'a>> {
+        let name = self.new_name()?;
+        self.expect(":")?;
+        Ok(Argument::new(name, self.ty()?))
+    }
+
+    /// Reads a `loc(..)`, if one is next, as the location of `argument`.
+    pub fn argument_location(&mut self, argument: Option<&mut Argument<'a>>) -> Result<()> {
+        let location = self.trailing_location()?;
+        argument.into_iter().for_each(|argument| argument.location.clone_from(&location));
+        Ok(())
+    }
+
+    /// Reads `{ .. }`. If `arguments` are given, they are those of the entry block, which then has no label.
+    pub fn region(&mut self, arguments: &[Argument<'a>]) -> Result<Region> {
+        self.expect("{")?;
+        let kind = self.group.kind(self.current.kind);
+        let dialect =
+            kind.info.get_trait::<DefaultDialect>().map(|_| &kind.name[..kind.name.len() - kind.info.name.len()]);
+        let outer_dialect = std::mem::replace(&mut self.default_dialect, dialect.unwrap_or_default());
+        let region = self.in_body(|parser| parser.nested(|parser| parser.blocks(arguments)));
+        self.default_dialect = outer_dialect;
+        region
+    }
+
+    /// A region without blocks, for one that the text leaves out.
+    pub fn empty_region(&mut self) -> Region {
+        self.in_body(|parser| parser.scope.ir.create_region())
+    }
+
+    /// Whether a region of the current statement has no blocks.
+    pub fn is_empty(&mut self, region: Region) -> bool {
+        self.in_body(|parser| parser.scope.ir.entry_block(region).is_none())
+    }
+
+    /// Gives `region` a block if it has none, and returns its last.
+    pub fn ensure_block(&mut self, region: Region) -> Block {
+        self.in_body(|parser| {
+            let last = parser.scope.ir.blocks(region).last();
+            last.unwrap_or_else(|| parser.scope.ir.append_block(region, []))
+        })
+    }
+
+    /// Ends the last block of `region` with `terminator`, unless it ends with one already.
+    pub fn ensure_terminator<S>(&mut self, region: Region, terminator: Draft<S>) -> Result<()> {
+        let (block, location) = (self.ensure_block(region), crate::Location::new(self.source, self.current.start));
+        self.in_body(|parser| {
+            let ir = &mut parser.scope.ir;
+            if !ir.last_stmt(block).is_some_and(|last| last.is_terminator()) {
+                ir.insert(Position::End(block), terminator.with_location(location))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Runs `read` in the scope that holds the current statement's regions.
+    fn in_body<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let mut current = std::mem::take(&mut self.current);
+        if !self.group.kind(current.kind).info.has(flag::ISOLATED) {
+            let result = read(self);
+            self.current = current;
+            return result;
+        }
+        let mut scope = current.nested.take().unwrap_or_else(|| {
+            Box::new(Scope::of_function(Ir::with_root(self.group.clone(), current.kind, Some(self.source.clone()))))
+        });
+        std::mem::swap(&mut self.scope, &mut scope);
+        self.outer.push(scope);
+        let result = read(self);
+        current.nested = self.outer.pop().map(|mut scope| {
+            std::mem::swap(&mut self.scope, &mut scope);
+            scope
+        });
+        self.current = current;
+        result
+    }
+
+    fn blocks(&mut self, arguments: &[Argument<'a>]) -> Result<Region> {
+        let region = self.scope.ir.create_region();
+        self.scope.open_region(region);
+        if !arguments.is_empty() || !self.peek("}") {
+            let mut block = self.scope.ir.append_block(region, []);
+            self.define_arguments(block, arguments)?;
+            if self.peek("^") {
+                if !arguments.is_empty() {
+                    return Err(self.error_at(self.mark(), "the entry block has named arguments, so it takes no label"));
+                }
+                self.block_header(Some(block))?;
+            }
+            while !self.peek("}") {
+                match self.byte(0) {
+                    b'^' => block = self.block_header(None)?,
+                    _ if self.is_at_end() => return Err(self.expected("`}`")),
+                    _ => self.statement(block)?,
+                }
+            }
+        }
+        self.close_region()?;
+        self.expect("}")?;
+        Ok(region)
+    }
+
+    fn block_header(&mut self, entry: Option<Block>) -> Result<Block> {
+        let block = self.define_block(entry)?;
+        if self.peek("(") {
+            let arguments = self.list("(", ")", |parser| {
+                let mut argument = parser.argument()?;
+                parser.argument_location(Some(&mut argument)).map(|()| argument)
+            })?;
+            self.define_arguments(block, &arguments)?;
+        }
+        self.expect(":")?;
+        Ok(block)
+    }
+
+    fn define_arguments(&mut self, block: Block, arguments: &[Argument<'a>]) -> Result<()> {
+        for argument in arguments {
+            let value = self.scope.ir.add_argument(block, argument.ty.clone());
+            self.scope
+                .ir
+                .remarks
+                .argument_locations
+                .extend(argument.location.clone().map(|text| (value.index(), text)));
+            self.define(argument.name, IdRange::new(value.id, 1))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,198 @@
+//! The text of types, attributes and constants.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+use crate::text::parse::token::{is_word_byte, is_word_start};
+use crate::types::{Compound, Repr, Shape};
+use crate::{Attr, Constant, Datum, Dictionary, Dim, Signedness, Symbol, Text, Type};
+
+fn write_list<T: Display>(
+    f: &mut Formatter<'_>,
+    open: &str,
+    items: impl IntoIterator<Item = T>,
+    close: &str,
+) -> fmt::Result {
+    f.write_str(open)?;
+    items
+        .into_iter()
+        .enumerate()
+        .try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { ", " }))?;
+    f.write_str(close)
+}
+
+/// The dimensions, each with the `x` after it.
+impl Display for Shape {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Some(dims) = &self.dims else { return f.write_str("*x") };
+        dims.iter().try_for_each(|dim| match dim {
+            Dim::Fixed(size) => write!(f, "{size}x"),
+            Dim::Scalable(size) => write!(f, "[{size}]x"),
+            Dim::Dynamic => f.write_str("?x"),
+        })
+    }
+}
+
+impl Display for Type {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Repr::Int(width, Signedness::Signless) => write!(f, "i{width}"),
+            Repr::Int(width, Signedness::Signed) => write!(f, "si{width}"),
+            Repr::Int(width, Signedness::Unsigned) => write!(f, "ui{width}"),
+            Repr::Index => f.write_str("index"),
+            Repr::Float(format) => f.write_str(format.name()),
+            Repr::Compound(compound) => compound.fmt(f),
+        }
+    }
+}
+
+impl Display for Compound {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OtherFloat(name, _) => f.write_str(name),
+            Self::Opaque(text) => f.write_str(text),
+            Self::Custom(custom) => custom.object.fmt(f),
+            Self::Shaped(shape, element) => {
+                write!(f, "{}<{shape}{element}", if shape.is_vector { "vector" } else { "tensor" })?;
+                shape.encoding.iter().try_for_each(|encoding| write!(f, ", {encoding}"))?;
+                f.write_str(">")
+            }
+            Self::Function(function) => {
+                write_list(f, "(", function.inputs(), ") -> ")?;
+                match function.results() {
+                    [only] if only.as_function().is_none() => only.fmt(f),
+                    results => write_list(f, "(", results, ")"),
+                }
+            }
+        }
+    }
+}
+
+impl Display for Text {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        self.as_bytes().iter().try_for_each(|&byte| match byte {
+            b'\\' => f.write_str("\\\\"),
+            b' '..=b'~' if byte != b'"' => f.write_char(byte.into()),
+            _ => write!(f, "\\{byte:02X}"),
+        })?;
+        f.write_char('"')
+    }
+}
+
+/// A name, in quotes only if it is no bare word.
+pub(super) struct Name<'a>(pub &'a Text);
+
+impl Display for Name<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.0.as_bytes() {
+            bytes @ [first, ..] if is_word_start(*first) && bytes.iter().all(|&byte| is_word_byte(byte)) => {
+                f.write_str(&self.0.to_str_lossy())
+            }
+            _ => self.0.fmt(f),
+        }
+    }
+}
+
+impl Display for Symbol {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "@{}", Name(self.root()))?;
+        self.nested().iter().try_for_each(|name| write!(f, "::@{}", Name(name)))
+    }
+}
+
+pub(super) struct Entries<'a>(pub &'a [(Text, Attr)]);
+
+impl Display for Entries<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let entries = self.0.iter().map(|(name, value)| {
+            fmt::from_fn(move |f| match value {
+                Attr::Unit => Name(name).fmt(f),
+                _ => write!(f, "{} = {value}", Name(name)),
+            })
+        });
+        write_list(f, "{", entries, "}")
+    }
+}
+
+impl Display for Dictionary {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Entries(self.entries()).fmt(f)
+    }
+}
+
+impl Display for Attr {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unit => f.write_str("unit"),
+            Self::Constant(constant) => constant.fmt(f),
+            Self::Text(text) => text.fmt(f),
+            Self::Symbol(symbol) => symbol.fmt(f),
+            Self::Type(ty) => ty.fmt(f),
+            Self::Array(items) => write_list(f, "[", items.iter(), "]"),
+            Self::Integers(width, numbers) if numbers.is_empty() => write!(f, "array<i{width}>"),
+            Self::Integers(width, numbers) => write_list(f, &format!("array<i{width}: "), numbers.iter(), ">"),
+            Self::Dictionary(dictionary) => dictionary.fmt(f),
+            Self::Custom(object) => object.fmt(f),
+            Self::Opaque(text) => f.write_str(text),
+        }
+    }
+}
+
+impl Datum {
+    /// The value as a literal of type `ty`, without the type: `-1`, `true`, `poison`, `[1, 2]`.
+    pub fn display<'a>(&'a self, ty: &'a Type) -> impl Display + 'a {
+        fmt::from_fn(move |f| match ty.hooks().and_then(|hooks| (hooks.literal)(ty, self)) {
+            Some(literal) => literal.fmt(f),
+            None => write_lanes(f, self.lanes(), self.shape().unwrap_or_default(), ty.element().storage()),
+        })
+    }
+}
+
+/// Without its type an integer is shown as signed, and one of a single bit as `true` or `false`.
+impl Display for Datum {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let width = self.lanes().iter().find_map(Datum::as_int).map_or(0, |int| int.width());
+        write_lanes(f, self.lanes(), self.shape().unwrap_or_default(), &Type::int(width))
+    }
+}
+
+fn write_lanes(f: &mut Formatter<'_>, lanes: &[Datum], shape: &[u64], element: &Type) -> fmt::Result {
+    if let Some((&size, inner)) = shape.split_first() {
+        let rows = lanes.chunks(lanes.len().checked_div(size as usize).unwrap_or_default().max(1));
+        return write_list(f, "[", rows.map(|row| fmt::from_fn(move |f| write_lanes(f, row, inner, element))), "]");
+    }
+    lanes.iter().try_for_each(|lane| match lane {
+        Datum::Poison => f.write_str("poison"),
+        Datum::Int(int) if element.signedness() == Some(Signedness::Unsigned) => f.write_str(&int.to_unsigned_string()),
+        Datum::Int(int) if *element == Type::I1 => int.is_one().fmt(f),
+        Datum::Int(int) => int.fmt(f),
+        Datum::Float(float) => float.fmt(f),
+        Datum::Lanes(_) => lane.display(element).fmt(f),
+        Datum::Object(object) => object.fmt(f),
+    })
+}
+
+impl Display for Constant {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (ty, datum) = (self.ty(), self.datum());
+        match datum {
+            Datum::Int(_) if *ty == Type::I1 => datum.display(ty).fmt(f),
+            Datum::Poison | Datum::Object(_) => write!(f, "{} : {ty}", datum.display(ty)),
+            _ if datum.lanes().is_empty() => write!(f, "dense<> : {ty}"),
+            _ if ty.is_shaped() => write!(f, "dense<{}> : {ty}", datum.display(ty)),
+            _ => write!(f, "{} : {ty}", datum.display(ty)),
+        }
+    }
+}
+
+macro_rules! debug_as_display {
+    ($($ty:ty),*) => {$(
+        impl fmt::Debug for $ty {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+                Display::fmt(self, f)
+            }
+        }
+    )*};
+}
+
+debug_as_display!(Attr, Constant, Dictionary, Symbol, Text, Type);

@@ -1,0 +1,180 @@
+//! Writes whole statements and files.
+
+use std::fmt;
+
+use rustc_hash::FxHashSet;
+
+use super::names::Names;
+use super::printer::{Printer, RegionStyle};
+use crate::statement::field::{self, Side};
+use crate::statement::info::Form;
+use crate::text::parse::statement::{SEGMENT_NAMES, has_operand_segments};
+use crate::text::parse::token::is_name_byte;
+use crate::traits::DefaultDialect;
+use crate::{Attr, Dictionary, Ir, StmtRef, Text, Value};
+
+impl<'a> Printer<'a> {
+    /// A printer that knows the names of everything that `stmt` can mention.
+    fn for_stmt(stmt: StmtRef<'a>, is_generic: bool) -> Self {
+        let mut names = Names::new(stmt.ir(), Default::default());
+        if let Some(detached) = stmt.ancestors().last().filter(|&top| top != stmt.ir().root()) {
+            names.number(detached);
+        }
+        Self { out: String::new(), names: vec![names], stmt, indent: 0, is_generic }
+    }
+
+    pub(super) fn statement(&mut self, stmt: StmtRef<'a>) {
+        let parent = std::mem::replace(&mut self.stmt, stmt);
+        let results = stmt.results();
+        if let Some(first) = results.get(0) {
+            self.names[self.scope_of(first.owner())].push_group(&mut self.out, first);
+            if results.len() > 1 {
+                self.text(":").display(results.len());
+            }
+            self.text(" = ");
+        }
+        let is_nested = stmt.has_structure() && !std::ptr::eq(stmt.body(), stmt.ir());
+        if is_nested {
+            self.names.push(Names::new(stmt.body(), self.names[self.names.len() - 1].counters));
+        }
+        match stmt.info().form {
+            _ if self.is_generic || stmt.is_partial() => self.generic(),
+            Form::Format(items) => self.name(parent).formatted(&stmt.parts(), items, items, &mut false),
+            // A syntax of a statement's own may rely on what its check ensures.
+            Form::Custom { print, .. } if stmt.check().is_ok() => print(&stmt.parts(), self.name(parent)),
+            _ => self.generic(),
+        }
+        if is_nested {
+            self.names.pop();
+        }
+        if let Some(annotation) = stmt.annotation() {
+            self.text(" ").text(annotation);
+        }
+        self.stmt = parent;
+    }
+
+    #[inline]
+    fn name(&mut self, parent: StmtRef<'a>) -> &mut Self {
+        let (stmt, group) = (self.stmt, self.stmt.ir().group());
+        let (kind, around) = (group.kind(stmt.kind()), parent.ir().group().kind(parent.kind()));
+        let is_implied = kind.dialect == around.dialect && parent != stmt && parent.has_trait::<DefaultDialect>();
+        self.text(if is_implied || stmt.is::<crate::builtin::Module>() { kind.info.name } else { &kind.name })
+    }
+
+    #[inline(never)]
+    fn generic(&mut self) {
+        let stmt = self.stmt;
+        self.display(Text::from(stmt.name())).text("(").operands(stmt.operands()).text(")");
+        if stmt.successors().len() > 0 {
+            self.text("[").separated(stmt.successors(), |printer, (block, _)| printer.block_name(block)).text("]");
+        }
+        if let Some(properties) = self.properties() {
+            self.text(" <").display(properties).text(">");
+        }
+        if stmt.regions().len() > 0 {
+            self.text(" (")
+                .separated(stmt.regions(), |printer, region| printer.region(region, RegionStyle::FULL))
+                .text(")");
+        }
+        self.dictionary(" ", |_| true);
+        self.text(" : ").signature(stmt.operands(), stmt.results());
+    }
+
+    fn properties(&self) -> Option<Attr> {
+        let (stmt, info) = (self.stmt, self.stmt.info());
+        if let Some((_, properties)) = stmt.attributes().unknown() {
+            return properties.clone();
+        }
+        let mut entries = self.declared(|_| false);
+        let mut add = |name: &str, sizes: Vec<i64>| entries.push((name.into(), Attr::Integers(32, sizes.into())));
+        let sizes_of =
+            |side: Side| (0..info.fields(side).len()).map(move |index| stmt.parts().field(side, index).len() as i64);
+        if !stmt.is_partial() {
+            let mut operand_sizes: Vec<i64> = sizes_of(Side::Operands).collect();
+            for (field, range) in field::ranges(info.successors, stmt.successors().len(), &[]) {
+                let sizes: Vec<i64> = range.map(|index| stmt.successor(index).1.len() as i64).collect();
+                operand_sizes.push(sizes.iter().sum());
+                field.segments.into_iter().for_each(|name| add(name, sizes.clone()));
+            }
+            if has_operand_segments(info) {
+                add(SEGMENT_NAMES[0], operand_sizes);
+            }
+            if field::needs_segments(info.results) {
+                add(SEGMENT_NAMES[1], sizes_of(Side::Results).collect());
+            }
+        }
+        (!entries.is_empty()).then(|| Attr::Dictionary(entries.into_iter().collect::<Dictionary>()))
+    }
+}
+
+/// Adds every `#name` and `!name` in `text` to `names`.
+fn collect_mentions<'t>(text: &'t str, names: &mut FxHashSet<&'t str>) {
+    for (start, _) in text.match_indices(['#', '!']) {
+        let length = text.as_bytes()[start + 1..].iter().take_while(|&&byte| is_name_byte(byte)).count();
+        names.insert(&text[start..=start + length]);
+    }
+}
+
+impl Ir {
+    /// The whole file as MLIR text, ending in a newline. `Display` gives the same, at the cost of a copy.
+    pub fn to_text(&self) -> String {
+        self.text(false)
+    }
+
+    /// Like [`Ir::to_text`], with every statement in the generic form. `Display` gives it for `{:#}`.
+    pub fn to_generic_text(&self) -> String {
+        self.text(true)
+    }
+
+    fn text(&self, generic: bool) -> String {
+        let mut printer = Printer::for_stmt(self.root(), generic);
+        printer.statement(self.root());
+        printer.text("\n").text(&self.remarks.metadata);
+        if self.remarks.aliases.is_empty() {
+            return printer.out;
+        }
+        let (mut mentioned, mut definitions) = (FxHashSet::default(), Vec::new());
+        collect_mentions(&printer.out, &mut mentioned);
+        for (name, value) in self.remarks.aliases.iter().rev() {
+            if mentioned.contains(name.as_str()) {
+                collect_mentions(value, &mut mentioned);
+                definitions.push(format!("{name} = {value}\n"));
+            }
+        }
+        definitions.reverse();
+        definitions.concat() + &printer.out
+    }
+
+    /// The names that the text of this IR gives to `values`.
+    pub fn value_names(&self, values: impl IntoIterator<Item = Value>) -> Vec<String> {
+        let mut printer = Printer::for_stmt(self.root(), false);
+        values.into_iter().map(|value| std::mem::take(&mut printer.operand(value).out)).collect()
+    }
+}
+
+impl fmt::Display for Ir {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text(f.alternate()))
+    }
+}
+
+impl fmt::Debug for Ir {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_text())
+    }
+}
+
+/// `{:#}` gives the generic form. This numbers all the values of the statement's IR, so it takes time linear in those.
+impl fmt::Display for StmtRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut printer = Printer::for_stmt(*self, f.alternate());
+        printer.statement(*self);
+        f.write_str(&printer.out)
+    }
+}
+
+impl fmt::Debug for StmtRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({:?})", self.name(), self.id())
+    }
+}

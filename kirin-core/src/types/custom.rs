@@ -1,0 +1,151 @@
+//! Types of a user's own.
+
+use std::fmt;
+
+use super::{Compound, Custom, Hooks};
+use crate::text::Parser;
+use crate::{Attribute, Constant, CustomAttr, Datum, Object, ObjectValue, Result, Type};
+
+/// A type of a user's own, written `!dialect.name`, followed by what `Display` writes (`<7>`, say, or nothing).
+///
+/// List it under `types(..)` in its dialect, and turn it into a [`Type`] with `into`.
+pub trait CustomType: ObjectValue {
+    /// The name, with the dialect's: `"mod.int"`.
+    const NAME: &'static str;
+
+    /// Reads what `Display` writes.
+    fn parse(parser: &mut Parser<'_>) -> Result<Self>
+    where
+        Self: Sized;
+
+    /// The integer or float type that holds values of this type, if one does. Constants are then written as plain
+    /// numbers of that type, and `Zero` and `One` match a stored 0 and 1. To write them with a sign, and to refuse those
+    /// that only fit without one, store in `Type::integer(width, Signedness::Signed)`.
+    fn storage(&self) -> Option<Type> {
+        None
+    }
+
+    /// Whether `datum` is a value of this type. By default any [`Object`] is, or any value of the storage type.
+    fn holds(&self, datum: &Datum) -> bool {
+        self.storage().map_or(matches!(datum, Datum::Object(_)), |storage| storage.holds(datum))
+    }
+
+    /// The constant that stands for `datum`, a value of this type. It may have a narrower type. A value that cannot be a
+    /// constant, such as a mutable one, gives `None` and is never folded to.
+    fn constant(&self, ty: &Type, datum: Datum) -> Option<Constant> {
+        Some(Constant::new(ty.clone(), datum))
+    }
+
+    /// The attribute that stands for `datum` in text, if `datum` is held in another form. [`CustomType::constant`] must
+    /// turn it back.
+    fn literal(&self, datum: &Datum) -> Option<impl CustomAttr>
+    where
+        Self: Sized,
+    {
+        let _ = datum;
+        None::<NoLiteral>
+    }
+
+    /// A type that covers both, if their values share one representation, as in a dynamic language. A value of either
+    /// may then be passed for the other, or replace it.
+    fn common(&self, other: &Self) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        let _ = other;
+        None
+    }
+
+    /// Whether programs compute with poison of this type. If not, a meaning need not be monotone in it.
+    const HAS_POISON: bool = true;
+
+    /// A few instances, for the rule checker to try.
+    fn samples() -> Vec<Self>
+    where
+        Self: Sized,
+    {
+        Vec::new()
+    }
+
+    /// The only values of this type that the rule checker tries. With none, it tries those edge values and random values of
+    /// the storage type that this one [holds](CustomType::holds).
+    fn sample_values(&self) -> Vec<Datum> {
+        Vec::new()
+    }
+}
+
+/// What the default [`CustomType::literal`] never gives.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum NoLiteral {}
+
+impl fmt::Display for NoLiteral {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {}
+    }
+}
+
+impl CustomAttr for NoLiteral {
+    const NAME: &'static str = "";
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        Err(parser.expected("nothing"))
+    }
+}
+
+impl<T: CustomType> From<T> for Type {
+    fn from(custom: T) -> Self {
+        let storage = custom.storage();
+        Self::compound(Compound::Custom(Custom {
+            object: Object::named('!', T::NAME, custom),
+            storage,
+            hooks: Hooks::of::<T>(),
+        }))
+    }
+}
+
+impl Hooks {
+    fn of<T: CustomType>() -> Self {
+        Self {
+            has_poison: T::HAS_POISON,
+            holds: |ty, datum| ty.downcast_ref::<T>().is_some_and(|own| own.holds(datum)),
+            constant: |ty, datum| ty.downcast_ref::<T>()?.constant(ty, datum),
+            literal: |ty, datum| Some(ty.downcast_ref::<T>()?.literal(datum)?.to_attr()),
+            common: |ty, other| ty.downcast_ref::<T>()?.common(other.downcast_ref()?).map(Type::from),
+        }
+    }
+}
+
+impl Type {
+    /// The user's type, if this is a `T`.
+    pub fn downcast_ref<T: CustomType>(&self) -> Option<&T> {
+        match self.as_compound()? {
+            Compound::Custom(custom) => custom.object.downcast_ref(),
+            _ => None,
+        }
+    }
+
+    /// A type that covers both, if a value of one may stand for a value of the other; see [`CustomType::common`].
+    pub fn common(&self, other: &Type) -> Option<Type> {
+        if self == other { Some(self.clone()) } else { (self.hooks()?.common)(self, other) }
+    }
+
+    /// Whether programs compute with poison of this type; see [`CustomType::HAS_POISON`].
+    pub fn has_poison(&self) -> bool {
+        self.hooks().is_none_or(|hooks| hooks.has_poison)
+    }
+
+    /// Whether the two are equal, or have a [`Type::common`] type.
+    #[inline]
+    pub fn is_compatible_with(&self, other: &Type) -> bool {
+        self == other || self.common(other).is_some()
+    }
+
+    /// The constant that stands for `datum`, a value of this type, if one can; see [`CustomType::constant`].
+    #[inline]
+    pub fn constant(&self, datum: Datum) -> Option<Constant> {
+        match self.hooks() {
+            Some(hooks) if !datum.is_poison() => (hooks.constant)(self, datum),
+            _ => Some(Constant::new(self.clone(), datum)),
+        }
+    }
+}

@@ -1,0 +1,336 @@
+//! The types of values.
+
+mod constant;
+pub mod constraint;
+mod custom;
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+pub use constant::Constant;
+pub use custom::CustomType;
+
+use crate::{Attr, Datum, FloatFormat, Object};
+
+/// The type of a value. It needs no context, and cloning it copies a word or a pointer.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Type(pub(crate) Repr);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Repr {
+    Int(u32, Signedness),
+    Index,
+    Float(FloatFormat),
+    Compound(Arc<Compound>),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) enum Compound {
+    /// A float without arithmetic, such as `f8E5M2`: its name and width.
+    OtherFloat(&'static str, u32),
+    Shaped(Shape, Type),
+    Function(FunctionType),
+    Custom(Custom),
+    /// The text of a type that is passed through.
+    Opaque(String),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Custom {
+    pub object: Object,
+    pub storage: Option<Type>,
+    pub hooks: Hooks,
+}
+
+/// The methods of a [`CustomType`] whose Rust type is forgotten. They follow from the object, so all compare equal.
+pub(crate) struct Hooks {
+    pub has_poison: bool,
+    pub holds: fn(&Type, &Datum) -> bool,
+    pub constant: fn(&Type, Datum) -> Option<Constant>,
+    pub literal: fn(&Type, &Datum) -> Option<Attr>,
+    pub common: fn(&Type, &Type) -> Option<Type>,
+}
+
+impl PartialEq for Hooks {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Hooks {}
+
+impl Hash for Hooks {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Shape {
+    pub is_vector: bool,
+    /// `None` for an unranked tensor.
+    pub dims: Option<Vec<Dim>>,
+    pub encoding: Option<Attr>,
+}
+
+/// How an integer type says that its bits are to be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Signedness {
+    /// `iN`: each statement decides.
+    Signless,
+    /// `siN`.
+    Signed,
+    /// `uiN`.
+    Unsigned,
+}
+
+/// One dimension of a vector or tensor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dim {
+    /// A known size.
+    Fixed(u64),
+    /// `[N]`: a multiple of `N` that the machine decides.
+    Scalable(u64),
+    /// `?`: known only when the program runs.
+    Dynamic,
+}
+
+/// The inputs and results of a function.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionType {
+    pub(crate) inputs: Vec<Type>,
+    pub(crate) results: Vec<Type>,
+}
+
+impl FunctionType {
+    /// The types of the arguments.
+    pub fn inputs(&self) -> &[Type] {
+        &self.inputs
+    }
+
+    /// The types of the results.
+    pub fn results(&self) -> &[Type] {
+        &self.results
+    }
+}
+
+impl From<FloatFormat> for Type {
+    fn from(format: FloatFormat) -> Self {
+        Self(Repr::Float(format))
+    }
+}
+
+impl Type {
+    /// `i1`, the type of conditions.
+    pub const I1: Self = Self::int(1);
+    /// `index`, which has 64 bits.
+    pub const INDEX: Self = Self(Repr::Index);
+
+    /// The signless integer type `iN`.
+    pub const fn int(width: u32) -> Self {
+        Self::integer(width, Signedness::Signless)
+    }
+
+    /// `iN`, `siN` or `uiN`.
+    pub const fn integer(width: u32, signedness: Signedness) -> Self {
+        Self(Repr::Int(width, signedness))
+    }
+
+    /// `vector<..>`.
+    pub fn vector(dims: impl IntoIterator<Item = Dim>, element: Type) -> Self {
+        Self::shaped(Shape { is_vector: true, dims: Some(dims.into_iter().collect()), encoding: None }, element)
+    }
+
+    /// `tensor<..>`.
+    pub fn tensor(dims: impl IntoIterator<Item = Dim>, element: Type) -> Self {
+        Self::shaped(Shape { is_vector: false, dims: Some(dims.into_iter().collect()), encoding: None }, element)
+    }
+
+    /// `(inputs) -> results`.
+    pub fn function(inputs: Vec<Type>, results: Vec<Type>) -> Self {
+        Self::compound(Compound::Function(FunctionType { inputs, results }))
+    }
+
+    pub(crate) fn shaped(shape: Shape, element: Type) -> Self {
+        Self::compound(Compound::Shaped(shape, element))
+    }
+
+    pub(crate) fn compound(compound: Compound) -> Self {
+        Self(Repr::Compound(Arc::new(compound)))
+    }
+
+    #[inline]
+    pub(crate) fn as_compound(&self) -> Option<&Compound> {
+        match &self.0 {
+            Repr::Compound(compound) => Some(compound),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn shape(&self) -> Option<&Shape> {
+        match self.as_compound()? {
+            Compound::Shaped(shape, _) => Some(shape),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn hooks(&self) -> Option<&Hooks> {
+        if let Compound::Custom(custom) = self.as_compound()? { Some(&custom.hooks) } else { None }
+    }
+
+    /// Whether this is `index`.
+    #[inline]
+    pub fn is_index(&self) -> bool {
+        matches!(self.0, Repr::Index)
+    }
+
+    /// Whether this is `iN`.
+    #[inline]
+    pub fn is_signless_int(&self) -> bool {
+        self.signedness() == Some(Signedness::Signless)
+    }
+
+    /// The signedness of `iN`, `siN` and `uiN`; `None` for any other type, `index` included.
+    #[inline]
+    pub fn signedness(&self) -> Option<Signedness> {
+        match self.0 {
+            Repr::Int(_, signedness) => Some(signedness),
+            _ => None,
+        }
+    }
+
+    /// The width of an integer type or of `index`.
+    #[inline]
+    pub fn int_width(&self) -> Option<u32> {
+        match self.0 {
+            Repr::Int(width, _) => Some(width),
+            Repr::Index => Some(64),
+            _ => None,
+        }
+    }
+
+    /// The format of a float type that has arithmetic.
+    #[inline]
+    pub fn float_format(&self) -> Option<FloatFormat> {
+        match self.0 {
+            Repr::Float(format) => Some(format),
+            _ => None,
+        }
+    }
+
+    /// Whether this is a float type, with or without arithmetic.
+    pub fn is_float(&self) -> bool {
+        self.float_format().is_some() || matches!(self.as_compound(), Some(Compound::OtherFloat(..)))
+    }
+
+    /// The width of an integer, `index` or float type.
+    #[inline]
+    pub fn bit_width(&self) -> Option<u32> {
+        match self.as_compound() {
+            Some(Compound::OtherFloat(_, width)) => Some(*width),
+            _ => self.int_width().or(self.float_format().map(FloatFormat::width)),
+        }
+    }
+
+    /// Whether this is a vector or a tensor.
+    #[inline]
+    pub fn is_shaped(&self) -> bool {
+        self.shape().is_some()
+    }
+
+    /// Whether this is a vector.
+    pub fn is_vector(&self) -> bool {
+        self.shape().is_some_and(|shape| shape.is_vector)
+    }
+
+    /// The dimensions of a vector or a ranked tensor.
+    pub fn dims(&self) -> Option<&[Dim]> {
+        self.shape()?.dims.as_deref()
+    }
+
+    /// The sizes of a vector or tensor, if they are all known.
+    pub fn static_shape(&self) -> Option<Vec<u64>> {
+        self.dims()?.iter().map(|dim| if let Dim::Fixed(size) = dim { Some(*size) } else { None }).collect()
+    }
+
+    /// The number of lanes of a vector or tensor, if it is known.
+    pub fn lane_count(&self) -> Option<u64> {
+        self.static_shape()?.into_iter().try_fold(1u64, u64::checked_mul)
+    }
+
+    /// The type of a lane: `self`, for anything but a vector or tensor.
+    #[inline]
+    pub fn element(&self) -> &Type {
+        match self.as_compound() {
+            Some(Compound::Shaped(_, element)) => element,
+            _ => self,
+        }
+    }
+
+    /// The type with this one's shape, if it has one, and lanes of type `element`.
+    #[inline]
+    pub fn with_element(&self, element: Type) -> Type {
+        match self.shape() {
+            Some(shape) => Self::shaped(shape.clone(), element),
+            None => element,
+        }
+    }
+
+    /// Whether the two differ at most in the type of their lanes.
+    #[inline]
+    pub fn has_shape_of(&self, other: &Type) -> bool {
+        self.shape() == other.shape()
+    }
+
+    /// The inputs and results of a function type.
+    pub fn as_function(&self) -> Option<&FunctionType> {
+        match self.as_compound()? {
+            Compound::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// The text of a type that is only passed through, such as `memref<4xf32>`.
+    pub fn as_opaque(&self) -> Option<&str> {
+        match self.as_compound()? {
+            Compound::Opaque(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Whether `datum` is of the kind, width and shape that this type calls for. Every type holds poison.
+    #[inline]
+    pub fn holds(&self, datum: &Datum) -> bool {
+        match datum {
+            Datum::Poison => true,
+            Datum::Lanes(lanes) => {
+                let fits = |(dim, size): (&Dim, &u64)| match dim {
+                    Dim::Fixed(own) => own == size,
+                    Dim::Scalable(unit) => size.is_multiple_of(*unit),
+                    Dim::Dynamic => true,
+                };
+                let has_shape =
+                    |dims: &[Dim]| dims.len() == lanes.shape().len() && dims.iter().zip(lanes.shape()).all(fits);
+                self.is_shaped()
+                    && self.dims().is_none_or(has_shape)
+                    && lanes.values().iter().all(|lane| lane.shape().is_none() && self.element().holds(lane))
+            }
+            _ if self.element().hooks().is_some() => {
+                self.element().hooks().is_some_and(|hooks| (hooks.holds)(self.element(), datum))
+            }
+            Datum::Int(int) => self.element().int_width() == Some(int.width()),
+            Datum::Float(float) => self.element().float_format() == Some(float.format()),
+            Datum::Object(_) => self.element().bit_width().is_none(),
+        }
+    }
+
+    /// The type that holds this one's values: `self`, unless [`CustomType::storage`] names another.
+    #[inline]
+    pub fn storage(&self) -> &Type {
+        match self.as_compound() {
+            Some(Compound::Custom(Custom { storage: Some(storage), .. })) => storage,
+            _ => self,
+        }
+    }
+}

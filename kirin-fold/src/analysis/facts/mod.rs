@@ -1,0 +1,300 @@
+//! What is known about values, worked out from the statements that define them.
+
+mod int_range;
+mod known_bits;
+
+use std::any::{Any, TypeId};
+use std::cell::{Cell, RefCell};
+use std::fmt::Debug;
+use std::panic::Location;
+
+use kirin_core::__private::methods::*;
+use kirin_core::__private::{IdVec, Parts, StatementInfo, ValueId};
+use kirin_core::{Constant, Datum, Extension, Group, Statement, Type, Value};
+
+pub use int_range::IntRange;
+pub use known_bits::KnownBits;
+
+use crate::graph::Graph;
+
+/// The width of an integer type that fits a machine word, and otherwise 0.
+#[inline]
+fn tracked_width(ty: &Type) -> u8 {
+    ty.int_width().filter(|&width| width <= 64).unwrap_or_default() as u8
+}
+
+#[inline]
+fn low_mask(count: u32) -> u64 {
+    !u64::MAX.unbounded_shl(count)
+}
+
+/// A set of values that a value is known to be in, in each lane that is not poison.
+///
+/// Rules read one through [`Known`](crate::Known). Dialects say how it flows through statements with [`Transfers`].
+pub trait Fact: Clone + PartialEq + Debug + Send + Sync + 'static {
+    /// The set of all values of the scalar type `ty`.
+    fn unknown(ty: &Type) -> Self;
+
+    /// The least set that holds `lane`, a value of the scalar type `ty` that is not poison.
+    fn of_lane(ty: &Type, lane: &Datum) -> Self;
+
+    /// A set that holds both.
+    #[must_use]
+    fn join(&self, other: &Self) -> Self;
+
+    /// A set that holds all that is in both. It is used where two statements are known to give one value.
+    #[must_use]
+    fn meet(&self, other: &Self) -> Self;
+}
+
+fn of_lanes<'a, F: Fact>(ty: &Type, lanes: impl IntoIterator<Item = &'a Datum>) -> F {
+    let defined = lanes.into_iter().filter(|lane| !lane.is_poison()).map(|lane| F::of_lane(ty, lane));
+    defined.reduce(|all, next| all.join(&next)).unwrap_or_else(|| F::unknown(ty))
+}
+
+/// A dialect's transfer functions for the fact `F`. List the `static` that holds them in its `facts(..)`.
+pub struct Transfers<F>(fn(&mut TransferTable<F>));
+
+impl<F> Transfers<F> {
+    /// Wraps the function that fills the table.
+    pub const fn new(fill: fn(&mut TransferTable<F>)) -> Self {
+        Self(fill)
+    }
+}
+
+type TransferFn<F> = Box<dyn Fn(&Parts<'_>, Facts<'_>) -> F + Send + Sync>;
+
+/// The transfer functions for one [`Fact`].
+pub struct TransferTable<F> {
+    entries: Vec<(&'static StatementInfo, &'static Location<'static>, TransferFn<F>)>,
+}
+
+impl<F: Fact> TransferTable<F> {
+    /// Says what is known about the one result of an `S`, given what is known about its operands.
+    /// The rule checker holds this to the statement's meaning.
+    #[track_caller]
+    pub fn on<S: Statement>(&mut self, transfer: impl Fn(S, Facts<'_>) -> F + Send + Sync + 'static) {
+        self.entries.push((
+            S::info(),
+            Location::caller(),
+            Box::new(move |parts, facts| transfer(S::read(parts), facts)),
+        ));
+    }
+}
+
+/// What a transfer function can ask about its statement's operands.
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    graph: Graph<'a>,
+    cache: &'a FactCache<'a>,
+}
+
+impl<'a> Facts<'a> {
+    /// What is known about an operand. It may be another fact than the one being worked out.
+    pub fn of<F: Fact>(self, operand: Value) -> F {
+        self.cache.get(self.graph, operand)
+    }
+
+    /// A statement of kind `S` that defines an operand, if one does.
+    pub fn definition<S: Statement>(self, operand: Value) -> Option<S> {
+        self.graph.definitions(operand).find_map(|definition| self.graph.parts(definition).cast())
+    }
+
+    /// The type of an operand or result.
+    pub fn ty(self, value: Value) -> &'a Type {
+        self.graph.ty(value)
+    }
+
+    /// The constant that an operand is, if it is one.
+    pub fn constant(self, operand: Value) -> Option<&'a Constant> {
+        self.graph.constant(operand)
+    }
+}
+
+/// A transfer function, for the rule checker to name.
+pub(crate) struct TransferSite {
+    pub dialect: &'static str,
+    pub kind: u16,
+    pub fact: usize,
+    pub location: &'static Location<'static>,
+}
+
+/// The transfer functions of a whole group.
+#[derive(Default)]
+pub(crate) struct FactTables {
+    pub tables: Vec<Box<dyn AnyTable>>,
+    pub sites: Vec<TransferSite>,
+}
+
+/// The transfer functions of one fact, by kind of statement.
+struct Table<F>(Vec<Vec<TransferFn<F>>>);
+
+/// What can be done with a fact without knowing its type.
+pub(crate) trait AnyTable: Any + Send + Sync {
+    fn name(&self) -> &'static str;
+    fn new_column(&self) -> (TypeId, Box<dyn AnyColumn>);
+    /// Takes it as known that `value` is one of `lanes`.
+    fn assume(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, lanes: &[Datum]);
+    /// Whether `datum` agrees with what is known about `value`.
+    fn admits(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, datum: &Datum) -> bool;
+    fn describe(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value) -> String;
+}
+
+impl<F: Fact> AnyTable for Table<F> {
+    fn name(&self) -> &'static str {
+        std::any::type_name::<F>().rsplit("::").next().unwrap_or_default()
+    }
+
+    fn new_column(&self) -> (TypeId, Box<dyn AnyColumn>) {
+        (TypeId::of::<F>(), Box::new(Column::<F>(RefCell::default())))
+    }
+
+    fn assume(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, lanes: &[Datum]) {
+        if let Some((_, column)) = cache.find::<F>() {
+            column.set(value, of_lanes(graph.ty(value).element(), lanes));
+        }
+    }
+
+    fn admits(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, datum: &Datum) -> bool {
+        let (fact, ty) = (cache.get::<F>(graph, value), graph.ty(value).element());
+        datum.lanes().iter().all(|lane| lane.is_poison() || fact.join(&F::of_lane(ty, lane)) == fact)
+    }
+
+    fn describe(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value) -> String {
+        format!("{:?}", cache.get::<F>(graph, value))
+    }
+}
+
+/// Adds one dialect's transfer functions to a group's.
+struct Installer(Box<Install>);
+type Install = dyn Fn(&mut FactTables, &Group, &'static str);
+
+impl<F: Fact> Extension for Transfers<F> {
+    fn contents(&'static self) -> Box<dyn Any> {
+        Box::new(Installer(Box::new(|all, group, dialect| {
+            let mut own = TransferTable { entries: Vec::new() };
+            (self.0)(&mut own);
+            let fact =
+                all.tables.iter().position(|table| (&**table as &dyn Any).is::<Table<F>>()).unwrap_or_else(|| {
+                    all.tables.push(Box::new(Table::<F>(group.kinds().iter().map(|_| Vec::new()).collect())));
+                    all.tables.len() - 1
+                });
+            let Some(table) = (&mut *all.tables[fact] as &mut dyn Any).downcast_mut::<Table<F>>() else { return };
+            for (info, location, transfer) in own.entries {
+                if let Some(kind) = group.kind_of(info) {
+                    table.0[usize::from(kind)].push(transfer);
+                    all.sites.push(TransferSite { dialect, kind, fact, location });
+                }
+            }
+        })))
+    }
+}
+
+impl FactTables {
+    pub fn new(group: &Group) -> Self {
+        let mut tables = Self::default();
+        group.extensions::<Installer>().for_each(|(dialect, install)| install.0(&mut tables, group, dialect));
+        tables
+    }
+}
+
+/// One fact about each value, as far as it has been asked for.
+struct Column<F>(RefCell<IdVec<ValueId, Option<F>>>);
+
+pub(crate) trait AnyColumn: Any {
+    /// Whether there was anything to forget.
+    fn forget(&self, value: Value) -> bool;
+    fn clear(&self);
+}
+
+impl<F: Fact> AnyColumn for Column<F> {
+    fn forget(&self, value: Value) -> bool {
+        self.0.borrow_mut().get_mut(value.raw()).and_then(Option::take).is_some()
+    }
+
+    fn clear(&self) {
+        self.0.borrow_mut().storage().clear();
+    }
+}
+
+impl<F> Column<F> {
+    fn set(&self, value: Value, fact: F) {
+        *self.0.borrow_mut().reach(value.raw()) = Some(fact);
+    }
+}
+
+/// Works out facts when they are asked for, and remembers them.
+pub(crate) struct FactCache<'a> {
+    tables: &'a FactTables,
+    /// Each with the id of its fact's type.
+    columns: Vec<(TypeId, Box<dyn AnyColumn>)>,
+    depth: Cell<u32>,
+}
+
+/// How far one question looks for facts that are not yet known. Statements are mostly visited in order, so in effect
+/// facts flow much further.
+const DEPTH: u32 = 8;
+
+/// How many of a class's nodes are asked.
+const DEFINITIONS: usize = 4;
+
+impl<'a> FactCache<'a> {
+    pub fn new(tables: &'a FactTables) -> Self {
+        Self { tables, columns: tables.tables.iter().map(|table| table.new_column()).collect(), depth: Cell::new(0) }
+    }
+
+    /// The position of the fact's table, and its column.
+    #[inline]
+    fn find<F: Fact>(&self) -> Option<(usize, &Column<F>)> {
+        let position = self.columns.iter().position(|&(fact, _)| fact == TypeId::of::<F>())?;
+        Some((position, (&*self.columns[position].1 as &dyn Any).downcast_ref()?))
+    }
+
+    pub fn get<F: Fact>(&self, graph: Graph<'_>, value: Value) -> F {
+        let known = self.find::<F>().and_then(|(_, column)| column.0.borrow().get(value.raw())?.clone());
+        known.unwrap_or_else(|| self.work_out(graph, value))
+    }
+
+    #[inline(never)]
+    fn work_out<F: Fact>(&self, graph: Graph<'_>, value: Value) -> F {
+        let found = self.find::<F>().and_then(|(position, column)| {
+            Some(((&*self.tables.tables[position] as &dyn Any).downcast_ref::<Table<F>>()?, column))
+        });
+        let ty = graph.ty(value).element();
+        if let Some(constant) = graph.constant(value) {
+            let fact: F = of_lanes(ty, constant.datum().lanes());
+            // In the IR, forgetting it would send the greedy driver to every user of the constant.
+            if let Some((_, column)) = found.filter(|_| graph.ir().is_none()) {
+                column.set(value, fact.clone());
+            }
+            return fact;
+        }
+        let Some((table, column)) = found.filter(|_| self.depth.get() < DEPTH) else { return F::unknown(ty) };
+        if graph.ir().is_none() {
+            // A class can be among its own operands.
+            column.set(value, F::unknown(ty));
+        }
+        self.depth.set(self.depth.get() + 1);
+        let facts = graph.definitions(value).take(DEFINITIONS).flat_map(|definition| {
+            let transfers = table.0[usize::from(graph.kind(definition))].iter();
+            transfers.filter_map(move |transfer| {
+                let parts = graph.parts(definition);
+                (parts.results.len() == 1).then(|| transfer(&parts, Facts { graph, cache: self }))
+            })
+        });
+        let fact = facts.reduce(|all, next| all.meet(&next)).unwrap_or_else(|| F::unknown(ty));
+        self.depth.set(self.depth.get() - 1);
+        column.set(value, fact.clone());
+        fact
+    }
+
+    /// Forgets what is known about `value`, and tells whether anything was.
+    #[inline]
+    pub fn forget(&self, value: Value) -> bool {
+        self.columns.iter().fold(false, |any, (_, column)| column.forget(value) | any)
+    }
+
+    pub fn clear(&self) {
+        self.columns.iter().for_each(|(_, column)| column.clear());
+    }
+}

@@ -1,0 +1,128 @@
+//! The statements of one IR in an order in which every definition comes before its uses.
+
+use kirin_core::__private::methods::*;
+use kirin_core::__private::{BlockId, DominatorTree, IdVec};
+use kirin_core::traits::Loop;
+use kirin_core::{Block, Ir, Region, Stmt, StmtRef};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Step {
+    /// The block's values are in scope until it is closed.
+    Open(Block),
+    /// A statement comes after what is in its regions.
+    Stmt(Stmt),
+    Close(Block),
+}
+
+/// Where a block stands.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Place {
+    /// Shared by blocks with no unknown statement between them. An unknown statement may be isolated, so no new use may
+    /// reach into it.
+    pub enclosure: u32,
+    /// Of two statements in one zone, the one that dominates runs at least as often. Each loop starts a new zone.
+    pub zone: u32,
+}
+
+/// Leaves out unreachable blocks, and regions in which a use comes before its definition: passes cannot reason there.
+#[derive(Default)]
+pub(crate) struct Schedule {
+    pub steps: Vec<Step>,
+    pub places: IdVec<BlockId, Place>,
+    /// The regions with more than one block.
+    pub branching: Vec<Region>,
+    /// The regions that were left out.
+    pub unordered: Vec<Region>,
+    next_id: u32,
+}
+
+impl Schedule {
+    pub fn new(ir: &Ir) -> Self {
+        let mut schedule = Self { places: IdVec::filled(ir.block_capacity(), Place::default()), ..Self::default() };
+        schedule.regions(ir.root(), Place::default());
+        schedule
+    }
+
+    pub fn stmts(&self) -> impl DoubleEndedIterator<Item = Stmt> {
+        self.steps.iter().filter_map(|step| if let Step::Stmt(stmt) = step { Some(*stmt) } else { None })
+    }
+
+    fn fresh(&mut self) -> u32 {
+        self.next_id += 1;
+        self.next_id
+    }
+
+    fn regions(&mut self, parent: StmtRef<'_>, mut place: Place) {
+        let ir = parent.ir();
+        let is_enclosure = parent.is_unknown() || parent.is_isolated();
+        for region in parent.regions() {
+            if parent.is_graph_region(region) && !is_ordered(ir, region) {
+                self.unordered.push(region);
+                continue;
+            }
+            if is_enclosure || parent.has_trait::<Loop>() {
+                place.zone = self.fresh();
+                place.enclosure = if is_enclosure { place.zone } else { place.enclosure };
+            }
+            self.region(ir, region, place);
+        }
+    }
+
+    fn region(&mut self, ir: &Ir, region: Region, place: Place) {
+        let tree = DominatorTree::new(ir, region);
+        let mut headers = FxHashSet::default();
+        if ir.blocks(region).nth(1).is_some() {
+            self.branching.push(region);
+            headers = loop_headers(ir, &tree);
+        }
+        let mut open: Vec<Block> = Vec::new();
+        for &(block, depth) in tree.preorder() {
+            self.steps.extend(open.drain(depth as usize..).rev().map(Step::Close));
+            let mut place = open.last().map_or(place, |dominator| self.places[dominator.raw()]);
+            if headers.contains(&block) {
+                place.zone = self.fresh();
+            }
+            self.places[block.raw()] = place;
+            self.steps.push(Step::Open(block));
+            open.push(block);
+            for stmt in ir.stmts(block) {
+                if stmt.has_structure() && !stmt.is_isolated() {
+                    self.regions(stmt, place);
+                }
+                self.steps.push(Step::Stmt(stmt.id()));
+            }
+        }
+        self.steps.extend(open.into_iter().rev().map(Step::Close));
+    }
+}
+
+/// The blocks at which a loop starts; all of them, if some loop has two ways in.
+fn loop_headers(ir: &Ir, tree: &DominatorTree) -> FxHashSet<Block> {
+    let (mut headers, mut depths, mut path) = (FxHashSet::default(), FxHashMap::default(), Vec::new());
+    for &(block, depth) in tree.preorder() {
+        path.truncate(depth as usize);
+        path.push(block);
+        depths.insert(block, depth as usize);
+        for (target, _) in ir.last_stmt(block).into_iter().flat_map(StmtRef::successors) {
+            match depths.get(&target) {
+                Some(&depth) if path.get(depth) == Some(&target) => drop(headers.insert(target)),
+                Some(_) => return tree.preorder().iter().map(|&(block, _)| block).collect(),
+                None => {}
+            }
+        }
+    }
+    headers
+}
+
+/// Whether each value of the region's one block is used only below its definition.
+fn is_ordered(ir: &Ir, region: Region) -> bool {
+    let Some(block) = ir.entry_block(region) else { return true };
+    let mut passed = FxHashSet::default();
+    ir.stmts(block).all(|stmt| {
+        passed.insert(stmt.id());
+        stmt.results()
+            .flat_map(|result| ir.uses(result))
+            .all(|found| !found.stmt.ancestors().any(|user| passed.contains(&user.id())))
+    })
+}

@@ -1,0 +1,241 @@
+//! A rule's answer: the statements and constants that it needs, and the values that replace the results.
+
+use kirin_core::__private::methods::*;
+use kirin_core::__private::{
+    Attributes, Contents, IdRange, Parts, Types, ValueId, check_types, contents, flag, infer_results,
+};
+use kirin_core::{Constant, Datum, Lookup, Operand, Type, Value, Values};
+use smallvec::SmallVec;
+
+use super::{Graph, NodeId};
+
+/// The ids of values from the graph's capacity on are those of `types`.
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub steps: SmallVec<[Step; 2]>,
+    /// The type of each staged value, with the step that makes it.
+    types: SmallVec<[(Type, u32); 2]>,
+    /// What replaces each result; `None` for one that is unused.
+    pub results: SmallVec<[Option<ValueId>; 2]>,
+    /// Whether this firing only refines, although its rule may be marked exact.
+    pub is_inexact: bool,
+    /// In an e-graph: the nodes that the rule matched below its root.
+    pub matched: SmallVec<[NodeId; 4]>,
+    /// A refusal met inside the rule's body, which could not be returned from there.
+    refusal: Option<Refusal>,
+}
+
+pub(crate) struct Step {
+    pub kind: u16,
+    pub attributes: Attributes,
+    pub operands: SmallVec<[ValueId; 4]>,
+    pub types: Types,
+    /// What the statement holds, if it is a constant.
+    pub constant: Option<Constant>,
+}
+
+#[derive(Clone)]
+pub enum Refusal {
+    /// The rule does not apply, or its answer cannot be built here.
+    Declined,
+    Wrong(String),
+}
+
+impl Plan {
+    #[inline]
+    pub fn clear(&mut self) {
+        if !(self.steps.is_empty() && self.results.is_empty() && self.refusal.is_none() && !self.is_inexact) {
+            *self = Self::default();
+        }
+    }
+}
+
+/// Adds to a plan.
+pub struct Stager<'a> {
+    pub(crate) graph: Graph<'a>,
+    pub(crate) root: NodeId,
+    pub(crate) plan: &'a mut Plan,
+}
+
+impl Stager<'_> {
+    fn staged(&self, value: Value) -> Option<&(Type, u32)> {
+        self.plan.types.get(value.index().checked_sub(self.graph.value_capacity())?)
+    }
+
+    pub(crate) fn value(&self, index: ValueId) -> Value {
+        Value::from_raw(self.graph.owner(), index)
+    }
+
+    fn next_value(&self) -> ValueId {
+        ValueId::new(self.graph.value_capacity() + self.plan.types.len())
+    }
+
+    /// Adds a step, and gives the indices of its results.
+    fn push(&mut self, step: Step) -> IdRange<ValueId> {
+        let (first, position) = (self.next_value(), self.plan.steps.len() as u32);
+        self.plan.types.extend(step.types.iter().map(|ty| (ty.clone(), position)));
+        let results = IdRange::new(first, step.types.len());
+        self.plan.steps.push(step);
+        results
+    }
+
+    /// Stages a constant, which the dialect of the statement kind `user` must hold, or else that of the root.
+    pub(crate) fn constant(&mut self, mut constant: Constant, user: Option<u16>) -> Result<ValueId, Refusal> {
+        if !constant.is_well_typed() {
+            return Err(Refusal::Wrong(format!(
+                "it made a constant of type `{}` from {:?}",
+                constant.ty(),
+                constant.datum()
+            )));
+        }
+        let (group, root) = (self.graph.group(), self.graph.kind(self.root));
+        let hold = |constant: &Constant| {
+            user.into_iter().chain([root]).find_map(|kind| group.constant_holder(Some(kind), constant))
+        };
+        let mut holder = hold(&constant);
+        if holder.is_none() && constant.datum().shape().is_some() && constant.datum().has_poison() {
+            // Few dialects can write a partly poisoned constant, and any value refines a poison lane.
+            constant = constant.without_poison().ok_or(Refusal::Declined)?;
+            (holder, self.plan.is_inexact) = (hold(&constant), true);
+        }
+        let (kind, attributes) = holder.ok_or(Refusal::Declined)?;
+        let types = [constant.ty().clone()].into_iter().collect();
+        let value = self.next_value();
+        self.push(Step { kind, attributes, operands: SmallVec::new(), types, constant: Some(constant) });
+        Ok(value)
+    }
+
+    pub(crate) fn operand(&mut self, operand: Operand, user: Option<u16>) -> Result<ValueId, Refusal> {
+        match operand {
+            Operand::Constant(constant) => self.constant(constant, user),
+            Operand::Result(draft) => self
+                .statement(contents(*draft))?
+                .next()
+                .ok_or_else(|| Refusal::Wrong("it used a statement without results as an operand".into())),
+            Operand::Value(value) if self.is_known(value) => Ok(value.raw()),
+            _ => Err(Refusal::Wrong("it used a value that it did not match or build".into())),
+        }
+    }
+
+    fn is_known(&self, value: Value) -> bool {
+        value.owner() == self.graph.owner() && value.raw() < self.next_value()
+    }
+
+    /// Stages a statement, and gives the indices of its results.
+    pub(crate) fn statement(&mut self, contents: Contents) -> Result<IdRange<ValueId>, Refusal> {
+        let (group, info) = (self.graph.group(), contents.info);
+        let kind = group.kind_of(info).ok_or(Refusal::Declined)?;
+        let wrong =
+            |message: String| Refusal::Wrong(format!("it built a faulty `{}`: {message}", group.kind(kind).name));
+        if !(contents.regions.is_empty() && contents.successors.is_empty()) || info.has(flag::TERMINATOR) {
+            return Err(wrong("only a rewrite can build regions and terminators".into()));
+        }
+        contents.check_structure().map_err(wrong)?;
+        let Contents { operands, attributes, results, .. } = contents;
+        let operands = operands.into_iter().map(|operand| self.operand(operand, Some(kind)));
+        let operands: SmallVec<[ValueId; 4]> = operands.collect::<Result<_, _>>()?;
+        let operand_types = operands.iter().map(|&index| self.ty(self.value(index)));
+        let types = infer_results(info, &attributes, operand_types, &results).map_err(wrong)?;
+        let constant = match attributes.read::<Constant>(0).filter(|_| info.has(flag::CONSTANT)) {
+            None if info.has(flag::POISON) => types.first().cloned().map(Constant::poison),
+            held => held.filter(|constant| !constant.is_opaque()),
+        };
+        let results = self.push(Step { kind, attributes, operands, types, constant });
+        let parts = self.last_parts(results.clone());
+        check_types(&parts, self).map_err(wrong)?;
+        // Extraction may put a node anywhere that its operands allow.
+        if self.graph.ir().is_none() && !(info.pure.holds(&parts, self) && info.speculatable.holds(&parts, self)) {
+            return Err(Refusal::Declined);
+        }
+        Ok(results)
+    }
+
+    /// The statement that was staged last, whose results are `results`.
+    pub(crate) fn last_parts(&self, results: IdRange<ValueId>) -> Parts<'_> {
+        let (step, owner) = (&self.plan.steps[self.plan.steps.len() - 1], self.graph.owner());
+        let info = self.graph.group().kind(step.kind).info;
+        Parts::new(info, Values::from_ids(owner, &step.operands), Values::from_range(owner, results), &step.attributes)
+    }
+
+    /// Remembers a refusal until the rule returns.
+    pub(crate) fn postpone(&mut self, refusal: Refusal) {
+        self.plan.refusal.get_or_insert(refusal);
+    }
+
+    /// The result of the root that the next replacement is for.
+    fn next_result(&self) -> Result<Value, Refusal> {
+        let results = self.graph.parts(self.root).results;
+        results.get(self.plan.results.len()).ok_or_else(|| self.miscount())
+    }
+
+    fn miscount(&self) -> Refusal {
+        Refusal::Wrong(format!(
+            "it must give one value for each result, and the statement has {}",
+            self.graph.parts(self.root).results.len()
+        ))
+    }
+
+    pub(crate) fn give(&mut self, operand: Operand) -> Result<(), Refusal> {
+        self.plan.refusal.take().map_or(Ok(()), Err)?;
+        match operand {
+            Operand::Result(draft) => {
+                self.statement(contents(*draft)).map(|results| self.plan.results.extend(results.map(Some)))
+            }
+            operand => self.operand(operand, None).map(|index| self.plan.results.push(Some(index))),
+        }
+    }
+
+    /// Gives a constant of the next result's type.
+    pub(crate) fn give_datum(&mut self, datum: Datum) -> Result<(), Refusal> {
+        self.give(self.graph.ty(self.next_result()?).constant(datum).ok_or(Refusal::Declined)?.into())
+    }
+
+    pub(crate) fn give_unused(&mut self) -> Result<(), Refusal> {
+        let result = self.next_result()?;
+        if self.graph.ir().is_some_and(|ir| ir.is_used(result)) {
+            return Err(Refusal::Declined);
+        }
+        self.plan.results.push(None);
+        Ok(())
+    }
+
+    /// Checks the finished plan against the root's results.
+    pub(crate) fn validate(&mut self) -> Result<(), Refusal> {
+        self.plan.refusal.take().map_or(Ok(()), Err)?;
+        let results = self.graph.parts(self.root).results;
+        if results.len() != self.plan.results.len() {
+            return Err(self.miscount());
+        }
+        for (result, index) in results.clone().zip(&self.plan.results) {
+            let Some(new) = index.map(|index| self.value(index)) else { continue };
+            let (expected, actual) = (self.graph.ty(result), self.ty(new));
+            if !expected.is_compatible_with(actual) {
+                return Err(Refusal::Wrong(format!(
+                    "it gave a value of type `{actual}` for a result of type `{expected}`"
+                )));
+            }
+        }
+        // Only a statement in unreachable code can be among its own operands.
+        let staged_operands = self.plan.steps.iter().flat_map(|step| &step.operands);
+        let mut used = self.plan.results.iter().flatten().chain(staged_operands);
+        if self.graph.ir().is_some() && used.any(|&index| results.clone().any(|result| result == self.value(index))) {
+            return Err(Refusal::Declined);
+        }
+        Ok(())
+    }
+}
+
+impl kirin_core::__private::Sealed for Stager<'_> {}
+
+impl Lookup for Stager<'_> {
+    fn ty(&self, value: Value) -> &Type {
+        self.staged(value).map_or_else(|| self.graph.ty(value), |(ty, _)| ty)
+    }
+
+    fn constant(&self, value: Value) -> Option<&Constant> {
+        match self.staged(value) {
+            Some(&(_, step)) => self.plan.steps[step as usize].constant.as_ref(),
+            None => self.graph.constant(value),
+        }
+    }
+}

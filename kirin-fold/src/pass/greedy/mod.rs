@@ -1,0 +1,183 @@
+//! The greedy driver: applies rules until none answers.
+
+mod blocks;
+
+mod worklist;
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use kirin_core::__private::methods::*;
+use kirin_core::{Error, Ir, Result, Stmt};
+use smallvec::SmallVec;
+
+use crate::Report;
+use crate::analysis::facts::FactCache;
+use crate::analysis::schedule::Schedule;
+use crate::graph::constants::Constants;
+use crate::graph::insert::insert_plan;
+use crate::graph::{Graph, NodeId};
+use crate::pass::dce;
+use crate::rule::context::{Answers, Context};
+use crate::rule::rewrite::Rewriter;
+use crate::rule::set::{Body, RuleId};
+use crate::run::setup::Setup;
+
+use worklist::{Item, Worklist};
+
+/// Rules that settle fire a few times for each statement; these allow far more.
+const FIRINGS_PER_STATEMENT: usize = 64;
+const SPARE_FIRINGS: usize = 10_000;
+/// How many of the last firings are blamed when the rules do not settle.
+const BLAMED_FIRINGS: usize = 256;
+
+struct Driver<'a> {
+    ir: &'a mut Ir,
+    setup: &'a Setup,
+    report: &'a mut Report,
+    worklist: Worklist,
+    constants: Constants,
+    facts: FactCache<'a>,
+    answers: Answers,
+    firings_left: usize,
+    /// How many firings may pass between two sweeps of the control flow.
+    sweep_interval: usize,
+    blamed: BTreeSet<RuleId>,
+}
+
+pub(crate) fn run(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
+    let schedule = Schedule::new(ir);
+    // In unreachable code a statement can use its own result, which no rule expects.
+    for &region in &schedule.branching {
+        dce::remove_unreachable_blocks(ir, region)?;
+    }
+    dce::remove_dead_statements(ir, &schedule)?;
+    let size = schedule.steps.len();
+    let mut driver = Driver {
+        worklist: Worklist::new(ir, schedule, setup.rules.depth),
+        ir,
+        setup,
+        report,
+        constants: Constants::default(),
+        facts: FactCache::new(&setup.facts),
+        answers: Answers::default(),
+        firings_left: SPARE_FIRINGS + FIRINGS_PER_STATEMENT * size,
+        sweep_interval: size + BLAMED_FIRINGS,
+        blamed: BTreeSet::new(),
+    };
+    driver.answers.wanted.set(1);
+    driver.answers.matches_left.set(usize::MAX);
+    driver.ir.set_journal(true);
+    let outcome = driver.settle();
+    driver.ir.set_journal(false);
+    outcome
+}
+
+impl Driver<'_> {
+    fn settle(&mut self) -> Result<()> {
+        loop {
+            while let Some(item) = self.worklist.pop(self.ir) {
+                match item {
+                    Item::Stmt(stmt) => self.visit(stmt)?,
+                    Item::Block(block) => blocks::simplify(self.ir, block)?,
+                }
+                self.worklist.absorb(self.ir, &self.facts);
+            }
+            if !self.sweep()? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Does what needs a whole region in view, and tells whether that changed anything.
+    fn sweep(&mut self) -> Result<bool> {
+        for region in self.worklist.branching_regions() {
+            if self.ir.has_region(region) {
+                dce::remove_unreachable_blocks(self.ir, region)?;
+                dce::remove_dead_arguments(self.ir, region)?;
+            }
+        }
+        let has_changed = self.ir.has_changes();
+        self.worklist.absorb(self.ir, &self.facts);
+        Ok(has_changed)
+    }
+
+    fn visit(&mut self, id: Stmt) -> Result<()> {
+        let stmt = self.ir.stmt(id);
+        if dce::is_dead(stmt) {
+            return self.ir.delete(id);
+        }
+        if stmt.is_constant() {
+            return self.constants.settle(self.ir, id).map(drop);
+        }
+        let (setup, kind) = (self.setup, usize::from(stmt.kind()));
+        let lists = &setup.rules.by_kind[kind];
+        if !lists.folds.is_empty() && !stmt.is_terminator() {
+            let context =
+                Context { graph: Graph::Ir(self.ir), root: NodeId::of(id), facts: &self.facts, answers: &self.answers };
+            if let Some(rule) = setup.rules.try_each(&context, &lists.folds, ControlFlow::Break) {
+                return self.apply(id, rule);
+            }
+        }
+        for &index in &lists.rewrites {
+            let rule = &setup.rules.rules[index];
+            let Body::Rewrite(rewrite) = rule.body else { continue };
+            let origin = self.ir.stmt(id).origin();
+            let outcome = rewrite.run(&mut Rewriter { ir: self.ir, stmt: id });
+            let outcome = outcome
+                .and_then(|()| if setup.verifies && self.ir.has_changes() { self.ir.verify_type() } else { Ok(()) });
+            outcome.map_err(|error| rule.blame(error.message(), self.ir.locate(origin)))?;
+            if self.ir.has_changes() {
+                self.worklist.push(self.ir, id);
+                return self.count(index, origin);
+            }
+        }
+        self.put_constant_last(id);
+        Ok(())
+    }
+
+    /// As MLIR does. Rules do not depend on it, so nothing needs to hear of it.
+    fn put_constant_last(&mut self, id: Stmt) {
+        let stmt = self.ir.stmt(id);
+        let Some((lhs, rhs)) = stmt.operands().get(0).zip(stmt.operands().get(1)) else { return };
+        if stmt.is_commutative() && self.ir.constant(lhs).is_some() && self.ir.constant(rhs).is_none() {
+            self.ir.without_journal(|ir| {
+                ir.set_operand(id, 0, rhs);
+                ir.set_operand(id, 1, lhs);
+            });
+        }
+    }
+
+    fn apply(&mut self, stmt: Stmt, rule: RuleId) -> Result<()> {
+        let origin = self.ir.stmt(stmt).origin();
+        if let Some(mistake) = self.answers.mistake.take() {
+            return Err(self.setup.rules.rules[rule].blame(&mistake, self.ir.locate(origin)));
+        }
+        let Some(plan) = self.answers.complete.get_mut().pop() else { return Ok(()) };
+        let replacements = insert_plan(self.ir, stmt, plan, Some(&mut self.constants))?;
+        for (result, new) in self.ir.stmt(stmt).results().zip(replacements).collect::<SmallVec<[_; 2]>>() {
+            new.map_or(Ok(()), |new| self.ir.replace_uses(result, new))?;
+        }
+        self.ir.delete(stmt)?;
+        self.count(rule, origin)
+    }
+
+    fn count(&mut self, rule: RuleId, origin: u32) -> Result<()> {
+        self.report.record(&self.setup.rules.rules[rule], self.setup.explains.then(|| self.ir.locate(origin)));
+        self.firings_left -= 1;
+        if self.firings_left < BLAMED_FIRINGS {
+            self.blamed.insert(rule);
+        }
+        if self.firings_left == 0 {
+            let rules: Vec<String> = self.blamed.iter().map(|&rule| self.setup.rules.rules[rule].to_string()).collect();
+            let message =
+                format!("these rules never settle: {}; if one only explores, mark it `explore`", rules.join(", "));
+            return Err(Error::new(message).at(self.ir.locate(origin)));
+        }
+        // Rules can chase their tails in a loop that a rewrite has just cut off.
+        if self.firings_left.is_multiple_of(self.sweep_interval) {
+            self.sweep()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! Replaces calls by the bodies of their callees.
+
+mod splice;
+
+use kirin_core::__private::methods::*;
+use kirin_core::traits::{Callable, SymbolScope};
+use kirin_core::{Attr, Ir, Result, StmtRef, Text};
+use rustc_hash::FxHashSet;
+
+use crate::analysis::call_graph::CallGraph;
+use splice::Template;
+
+/// Inlining stops once it has added this many statements, and this many more for each that the module had.
+/// Otherwise a few functions that each call the next twice would fill the memory.
+const SPARE_GROWTH: usize = 100_000;
+const GROWTH_PER_STATEMENT: usize = 16;
+
+/// Inlines among the functions directly inside the root, callees first. A function that can call itself is not inlined.
+pub(crate) fn run(module: &mut Ir) -> Result<()> {
+    if !module.root().has_trait::<SymbolScope>() {
+        return Ok(());
+    }
+    let graph = CallGraph::new(module.root());
+    let mut allowance = SPARE_GROWTH + GROWTH_PER_STATEMENT * module.root().walk().count();
+    let mut templates: Vec<Option<Template>> = graph.functions.iter().map(|_| None).collect();
+    let mut was_inlined = vec![false; graph.functions.len()];
+    for (index, is_recursive) in graph.callees_first() {
+        let function = &graph.functions[index];
+        // From last to first, so that each split of a block moves only what lies before the previous one.
+        for &(call, callee) in function
+            .calls
+            .iter()
+            .rev()
+            .filter(|(call, _)| module.stmt(function.stmt).body().has_stmt(*call))
+            .collect::<Vec<_>>()
+        {
+            if let Some(template) = templates[callee].as_ref().filter(|template| template.size <= allowance)
+                && template.splice(module.body_mut(function.stmt), call)?
+            {
+                allowance -= template.size;
+                was_inlined[callee] = true;
+            }
+        }
+        if function.is_called && !is_recursive {
+            templates[index] = Template::new(module.stmt(function.stmt));
+        }
+    }
+    let spent = graph
+        .functions
+        .iter()
+        .zip(was_inlined)
+        .filter(|&(_, was_inlined)| was_inlined)
+        .map(|(function, _)| module.stmt(function.stmt));
+    let spent: Vec<_> = spent
+        .filter(|&function| is_private(function))
+        .filter_map(|function| Some((function.id(), function.symbol_name()?)))
+        .collect();
+    if spent.is_empty() {
+        return Ok(());
+    }
+    let mentions = Mentions::new(module.root());
+    spent.into_iter().filter(|(_, name)| !mentions.includes(name)).try_for_each(|(function, _)| module.delete(function))
+}
+
+fn is_private(function: StmtRef<'_>) -> bool {
+    function.as_trait::<dyn Callable>().is_some()
+        && function.attribute::<Text>("sym_visibility").is_some_and(|visibility| visibility == *"private")
+}
+
+/// The symbols that attributes refer to.
+#[derive(Default)]
+struct Mentions {
+    names: FxHashSet<Text>,
+    /// Whether text that is not understood has an `@`, and so may refer to any.
+    is_open: bool,
+}
+
+impl Mentions {
+    fn new(root: StmtRef<'_>) -> Self {
+        let mut mentions = Self::default();
+        root.walk().flat_map(|stmt| stmt.attributes().all()).for_each(|attr| mentions.add(attr));
+        mentions
+    }
+
+    fn add(&mut self, attr: &Attr) {
+        match attr {
+            Attr::Symbol(symbol) => self.names.extend(std::iter::once(symbol.root()).chain(symbol.nested()).cloned()),
+            Attr::Array(items) => items.iter().for_each(|item| self.add(item)),
+            Attr::Dictionary(entries) => entries.entries().iter().for_each(|(_, item)| self.add(item)),
+            Attr::Opaque(text) => self.is_open |= text.contains('@'),
+            Attr::Custom(object) => self.is_open |= object.to_string().contains('@'),
+            _ => {}
+        }
+    }
+
+    fn includes(&self, name: &Text) -> bool {
+        self.is_open || self.names.contains(name)
+    }
+}

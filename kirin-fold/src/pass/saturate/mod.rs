@@ -1,0 +1,87 @@
+//! Equality saturation that is sound under poison.
+//!
+//! A fold only refines, so uniting its two sides would make poison equal to everything. Here an exact firing unites two
+//! classes, and any other records a one-way edge that only extraction follows.
+
+mod draw;
+mod extract;
+mod flatten;
+mod history;
+mod node;
+mod search;
+mod window;
+
+use kirin_core::__private::methods::*;
+use kirin_core::{Ir, Result};
+
+use crate::analysis::schedule::{Schedule, Step};
+use crate::pass::cse;
+use crate::pass::greedy;
+use crate::run::cost;
+use crate::run::setup::Setup;
+use crate::{Report, StopReason};
+use extract::Scope;
+use window::{Window, is_movable};
+
+/// After a round that saves less than one part in this many, another costs as much again and finds next to nothing.
+const WORTHWHILE_SHARE: cost::Cost = 16;
+
+pub(crate) fn run(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
+    let budget = &setup.budget;
+    if budget.starts_greedily {
+        greedy::run(ir, setup, report)?;
+        cse::run(ir)?;
+    }
+    let mut cost = cost::of_ir(ir, setup.cost_model.as_ref());
+    // The clean-up after the first merges is part of a round, so that it too is undone if it does not pay.
+    for round in 0..budget.rounds {
+        let schedule = Schedule::new(ir);
+        if !schedule.stmts().any(|stmt| is_movable(ir.stmt(stmt))) {
+            return Ok(());
+        }
+        let (checkpoint, mut gained) = (ir.checkpoint(), Report::default());
+        let has_changed = improve(ir, &schedule, setup, &mut gained, setup.draws && round == 0)?;
+        drop(schedule);
+        if has_changed || round == 0 {
+            greedy::run(ir, setup, &mut gained)?;
+            cse::run(ir)?;
+        }
+        let before = std::mem::replace(&mut cost, cost::of_ir(ir, setup.cost_model.as_ref()));
+        if cost >= before {
+            *ir = checkpoint;
+            gained.forget_changes();
+        }
+        report.append(gained);
+        if cost >= before - before / WORTHWHILE_SHARE {
+            return Ok(());
+        }
+    }
+    *report.stops.entry(StopReason::Rounds).or_default() += 1;
+    Ok(())
+}
+
+/// Saturates and extracts, a window at a time, so that time and memory grow linearly. Tells whether anything changed.
+fn improve(ir: &mut Ir, schedule: &Schedule, setup: &Setup, report: &mut Report, draws: bool) -> Result<bool> {
+    let (mut scope, mut has_changed) = (Scope::new(ir, schedule), false);
+    for steps in schedule.steps.chunks(setup.budget.window.max(1)) {
+        let mut window = Window::new(ir.group(), draws);
+        for step in steps {
+            if let Step::Stmt(stmt) = *step {
+                window.import(ir.stmt(stmt));
+            }
+        }
+        if !window.is_empty() {
+            *report.stops.entry(search::saturate(&mut window, ir, setup)?).or_default() += 1;
+        }
+        if draws {
+            let values = window.values.iter().map(|&(value, _)| value);
+            window.leaf_names = values.clone().zip(ir.value_names(values)).collect();
+        }
+        let mut placed = window.placed.take();
+        has_changed |= extract::run(ir, steps, &window, &mut scope, setup, report, placed.as_mut())?;
+        report
+            .drawings
+            .extend(placed.filter(|_| !window.is_empty()).map(|placed| draw::window(&window, ir, &placed, setup)));
+    }
+    Ok(has_changed)
+}

@@ -1,0 +1,181 @@
+//! The e-graph of one window of a function.
+//!
+//! Only speculatable statements go in. The results of all others, and block arguments, are leaves.
+
+use egg::{EGraph, Id, Language};
+use kirin_core::__private::methods::*;
+use kirin_core::__private::{Attributes, Types, ValueId, flag};
+use kirin_core::{Constant, Group, Ir, Stmt, StmtRef, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::history::History;
+use super::node::{Node, Refinements};
+use crate::graph::plan::Plan;
+use crate::graph::{ClassId, NodeId, Operation, Snapshot};
+use crate::rule::set::RuleId;
+
+pub(super) struct Window {
+    pub egraph: EGraph<Node, Refinements>,
+    pub snapshot: Snapshot,
+    pub history: History,
+    /// The class of each value of the IR that has been met.
+    classes: FxHashMap<Value, Id>,
+    /// The same values, in order.
+    pub values: Vec<(Value, Id)>,
+    /// The statements that went in.
+    pub stmts: Vec<Stmt>,
+    /// Only for a drawing: the node of each of those, and what the values are called.
+    pub placed: Option<Vec<(Stmt, Node)>>,
+    pub leaf_names: FxHashMap<Value, String>,
+}
+
+/// Whether the statement may be computed anywhere that its operands allow.
+pub(super) fn is_movable(stmt: StmtRef<'_>) -> bool {
+    !(stmt.has_structure() || stmt.is_constant() || stmt.is_terminator() || stmt.results().is_empty())
+        && stmt.is_speculatable()
+}
+
+impl Window {
+    pub fn new(group: &Group, draws: bool) -> Self {
+        let (history, classes, values, stmts, leaf_names) = Default::default();
+        Self {
+            egraph: EGraph::new(Refinements),
+            snapshot: Snapshot::new(group),
+            history,
+            classes,
+            values,
+            stmts,
+            placed: draws.then(Vec::new),
+            leaf_names,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stmts.is_empty()
+    }
+
+    /// The id that a value of the IR had when it went in.
+    pub fn id_of(&self, value: Value) -> Option<Id> {
+        self.classes.get(&value).copied()
+    }
+
+    /// The class of a value of the IR, as of the last snapshot.
+    pub fn class_of(&self, value: Value) -> Option<ClassId> {
+        self.id_of(value).map(|id| self.egraph.find(id).into())
+    }
+
+    pub fn import(&mut self, stmt: StmtRef<'_>) {
+        if !is_movable(stmt) {
+            return;
+        }
+        let ir = stmt.ir();
+        let children: SmallVec<[Id; 4]> = stmt.operands().map(|operand| self.import_value(ir, operand)).collect();
+        let types: Types = stmt.results().map(|result| ir.ty(result).clone()).collect();
+        if let Some(placed) = &mut self.placed {
+            let operation =
+                Operation::Stmt { kind: stmt.kind(), attributes: stmt.attributes().clone(), types: types.clone() };
+            placed.push((stmt.id(), Node::of(stmt, self.snapshot.operations.intern(operation), children.clone())));
+        }
+        for (result, id) in stmt.results().zip(self.add_stmt(stmt.kind(), stmt.attributes().clone(), types, children)) {
+            self.classes.insert(result, id);
+            self.values.push((result, id));
+        }
+        self.stmts.push(stmt.id());
+    }
+
+    fn import_value(&mut self, ir: &Ir, value: Value) -> Id {
+        if let Some(&id) = self.classes.get(&value) {
+            return id;
+        }
+        let operation = ir
+            .constant(value)
+            .cloned()
+            .map_or_else(|| Operation::Leaf(value, ir.ty(value).clone()), Operation::Constant);
+        let id = self.add(operation, SmallVec::new(), false);
+        self.classes.insert(value, id);
+        self.values.push((value, id));
+        id
+    }
+
+    fn add(&mut self, operation: Operation, children: SmallVec<[Id; 4]>, commutes: bool) -> Id {
+        let birth = self.egraph.nodes().len().into();
+        self.egraph.add(Node { operation: self.snapshot.operations.intern(operation), children, commutes, birth })
+    }
+
+    /// Adds a statement, and gives the class of each result.
+    fn add_stmt(
+        &mut self,
+        kind: u16,
+        attributes: Attributes,
+        types: Types,
+        children: SmallVec<[Id; 4]>,
+    ) -> SmallVec<[Id; 2]> {
+        let commutes = self.snapshot.group.kind(kind).info.has(flag::COMMUTATIVE);
+        let several = (types.len() != 1).then(|| types.clone());
+        let whole = self.add(Operation::Stmt { kind, attributes, types }, children, commutes);
+        match several {
+            None => [whole].into_iter().collect(),
+            Some(types) => (0..)
+                .zip(types)
+                .map(|(index, ty)| self.add(Operation::Result(index, ty), [whole].into_iter().collect(), false))
+                .collect(),
+        }
+    }
+
+    /// Adds what `rule` answered at the node `root`. Tells whether that was news, or fails if it equates two constants.
+    pub fn apply(&mut self, plan: &mut Plan, root: NodeId, rule: RuleId, is_exact: bool) -> Result<bool, String> {
+        let birth = |&node: &NodeId| self.snapshot.nodes[node].birth;
+        let matched = [root].iter().chain(&plan.matched).map(birth).collect();
+        let firing = self.history.begin(rule, matched, self.egraph.nodes().len());
+        let (base, origin) = (self.snapshot.classes.count(), birth(&root));
+        let mut built: SmallVec<[Id; 4]> = SmallVec::new();
+        let resolve = |built: &[Id], id: ValueId| {
+            id.index().checked_sub(base).map_or(ClassId::from(id).into(), |staged| built[staged])
+        };
+        for step in plan.steps.drain(..) {
+            match step.constant {
+                Some(constant) => built.push(self.add(Operation::Constant(constant), SmallVec::new(), false)),
+                None => {
+                    let children = step.operands.iter().map(|&index| resolve(&built, index)).collect();
+                    built.extend(self.add_stmt(step.kind, step.attributes, step.types, children));
+                }
+            }
+        }
+        let mut is_news = false;
+        for (position, new) in plan.results.iter().enumerate() {
+            let old = if plan.results.len() == 1 {
+                origin
+            } else {
+                ClassId::from(self.snapshot.results(root)[position]).into()
+            };
+            let Some(new) = new.map(|new| resolve(&built, new)) else { continue };
+            let (from, to) = (self.egraph.find(old), self.egraph.find(new));
+            if from == to {
+                continue;
+            }
+            if is_exact && !plan.is_inexact {
+                if let Some(((_, a), (_, b))) = self.constant_in(from).zip(self.constant_in(to)) {
+                    return Err(format!("it is marked exact, but makes `{a}` equal `{b}`"));
+                }
+                self.history.unite(old, new);
+                is_news |= self.egraph.union(from, to);
+            } else if self.egraph[from].data.refinements.iter().all(|&(target, _)| self.egraph.find(target) != to) {
+                self.egraph[from].data.refinements.push((to, firing));
+                is_news = true;
+            }
+        }
+        self.history.end(is_news, self.egraph.nodes().len());
+        Ok(is_news)
+    }
+
+    /// The constant of a class, with the id of its node.
+    pub fn constant_in(&self, class: Id) -> Option<(Id, &Constant)> {
+        self.egraph[class].nodes.iter().filter(|node| node.is_leaf()).find_map(|node| {
+            match &self.snapshot.operations[node.operation] {
+                Operation::Constant(constant) => Some((node.birth, constant)),
+                _ => None,
+            }
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! One statement at which rules are being tried.
+
+use std::cell::{Cell, RefCell};
+use std::ops::ControlFlow;
+
+use crate::analysis::facts::FactCache;
+use crate::graph::plan::{Plan, Refusal, Stager};
+use crate::graph::{Graph, NodeId};
+
+/// Where rules put their answers. It is kept from one statement to the next, so that a fold allocates nothing.
+#[derive(Default)]
+pub(crate) struct Answers {
+    /// What the running rule has staged.
+    pub draft: RefCell<Plan>,
+    pub complete: RefCell<Vec<Plan>>,
+    /// Why an answer was wrong, which is the rule's fault.
+    pub mistake: RefCell<Option<String>>,
+    /// In an e-graph: the nodes that the running rule has matched below its root.
+    trail: RefCell<Vec<NodeId>>,
+    /// How many more times a rule's body may be run.
+    pub matches_left: Cell<usize>,
+    /// How many answers are enough.
+    pub wanted: Cell<usize>,
+}
+
+pub struct Context<'a> {
+    pub(crate) graph: Graph<'a>,
+    pub(crate) root: NodeId,
+    pub(crate) facts: &'a FactCache<'a>,
+    pub(crate) answers: &'a Answers,
+}
+
+impl Context<'_> {
+    pub(crate) fn stager<T>(&self, stage: impl FnOnce(&mut Stager<'_>) -> T) -> T {
+        stage(&mut Stager { graph: self.graph, root: self.root, plan: &mut self.answers.draft.borrow_mut() })
+    }
+
+    pub(crate) fn begin(&self, has_flags: bool) -> bool {
+        let left = self.answers.matches_left.get();
+        self.answers.matches_left.set(left.saturating_sub(1));
+        let mut draft = self.answers.draft.borrow_mut();
+        draft.clear();
+        draft.is_inexact = has_flags;
+        left > 0
+    }
+
+    /// Runs `then`, in which `definition` counts as matched.
+    #[inline]
+    pub(crate) fn within<T>(&self, definition: NodeId, then: impl FnOnce() -> T) -> T {
+        let is_traced = self.graph.ir().is_none();
+        if is_traced {
+            self.answers.trail.borrow_mut().push(definition);
+        }
+        let outcome = then();
+        if is_traced {
+            self.answers.trail.borrow_mut().pop();
+        }
+        outcome
+    }
+
+    /// Keeps the staged answer if it is sound, and tells whether to look for more.
+    pub(crate) fn conclude(&self, staged: Result<(), Refusal>) -> ControlFlow<()> {
+        let answers = self.answers;
+        match staged.and_then(|()| self.stager(|stager| stager.validate())) {
+            Ok(()) => {
+                let mut plan = answers.draft.take();
+                plan.matched.extend_from_slice(&answers.trail.borrow());
+                answers.complete.borrow_mut().push(plan);
+            }
+            Err(Refusal::Declined) => {}
+            Err(Refusal::Wrong(mistake)) => {
+                answers.mistake.replace(Some(mistake));
+                return ControlFlow::Break(());
+            }
+        }
+        let is_done = answers.complete.borrow().len() >= answers.wanted.get() || answers.matches_left.get() == 0;
+        if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}

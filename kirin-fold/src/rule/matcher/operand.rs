@@ -1,0 +1,180 @@
+//! Matchers that accept an operand whatever defines it.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use kirin_core::{Constant, Datum, Operand, Type, TypeConstraint, Value};
+
+use super::{OperandMatcher, Pattern, Patterns};
+use crate::Fact;
+use crate::rule::context::Context;
+
+/// Matches any operand. Every other matcher that holds an operand dereferences to this.
+///
+/// `==` tells whether two are the same value, and also compares with a [`Value`].
+#[derive(Clone, Copy)]
+pub struct Any<'a> {
+    pub(super) context: &'a Context<'a>,
+    value: Value,
+}
+
+impl<'a> Any<'a> {
+    #[inline]
+    pub(super) fn new(context: &'a Context<'a>, value: Value) -> Self {
+        Self { context, value }
+    }
+
+    /// The value. Outside the rule it means nothing, since it may stand for a class of an e-graph.
+    #[inline]
+    pub fn value(self) -> Value {
+        self.value
+    }
+
+    /// Its type.
+    #[inline]
+    pub fn ty(self) -> &'a Type {
+        self.context.graph.ty(self.value)
+    }
+
+    /// The bits in one of its lanes; 0 if that is no number.
+    #[inline]
+    pub fn width(self) -> u32 {
+        self.ty().element().storage().bit_width().unwrap_or_default()
+    }
+
+    /// The constant that it is, if it is one. Lanes may be poison.
+    #[inline]
+    pub fn as_constant(self) -> Option<&'a Constant> {
+        self.context.graph.constant(self.value)
+    }
+
+    /// A constant of its type, with `lane` in every lane.
+    pub fn like(self, lane: impl Into<Datum>) -> Constant {
+        Constant::new(self.ty().clone(), lane)
+    }
+
+    /// A constant of its type, with `number` in every lane: wrapped for integers, rounded for floats.
+    ///
+    /// # Panics
+    ///
+    /// If its type holds no numbers.
+    #[track_caller]
+    pub fn number(self, number: i128) -> Constant {
+        Constant::number(self.ty(), number).expect("the operand's type holds no numbers")
+    }
+
+    /// What is known about it.
+    pub fn fact<F: Fact>(self) -> F {
+        self.context.facts.get(self.context.graph, self.value)
+    }
+}
+
+impl<'a> OperandMatcher<'a> for Any<'a> {
+    #[inline]
+    fn matches(operand: Any<'a>) -> Option<Self> {
+        Some(operand)
+    }
+
+    fn describe_one(patterns: &mut Patterns) {
+        patterns.0.push(Pattern::Any);
+    }
+}
+
+/// Matches any operand, and gives just its value.
+impl OperandMatcher<'_> for Value {
+    #[inline]
+    fn matches(operand: Any<'_>) -> Option<Self> {
+        Some(operand.value)
+    }
+}
+
+/// Matches any operand, and gives just its type.
+impl OperandMatcher<'_> for Type {
+    fn matches(operand: Any<'_>) -> Option<Self> {
+        Some(operand.ty().clone())
+    }
+}
+
+impl<T: Into<Value> + Copy> PartialEq<T> for Any<'_> {
+    #[inline]
+    fn eq(&self, other: &T) -> bool {
+        self.value == (*other).into()
+    }
+}
+
+impl PartialEq<Any<'_>> for Value {
+    #[inline]
+    fn eq(&self, other: &Any<'_>) -> bool {
+        *self == other.value
+    }
+}
+
+impl From<Any<'_>> for Value {
+    #[inline]
+    fn from(operand: Any<'_>) -> Self {
+        operand.value
+    }
+}
+
+impl From<Any<'_>> for Operand {
+    #[inline]
+    fn from(operand: Any<'_>) -> Self {
+        operand.value.into()
+    }
+}
+
+impl fmt::Debug for Any<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} : {}", self.value, self.ty())
+    }
+}
+
+/// Matches an operand whose type meets the constraint `C`, which may be a user's type.
+pub struct Typed<'a, C>(Any<'a>, PhantomData<fn() -> C>);
+
+impl<C> Clone for Typed<'_, C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<C> Copy for Typed<'_, C> {}
+
+impl<'a, C> Deref for Typed<'a, C> {
+    type Target = Any<'a>;
+
+    fn deref(&self) -> &Any<'a> {
+        &self.0
+    }
+}
+
+impl<C> From<Typed<'_, C>> for Operand {
+    fn from(operand: Typed<'_, C>) -> Self {
+        operand.0.into()
+    }
+}
+
+impl<'a, C: TypeConstraint> OperandMatcher<'a> for Typed<'a, C> {
+    fn matches(operand: Any<'a>) -> Option<Self> {
+        C::accepts(operand.ty()).then_some(Self(operand, PhantomData))
+    }
+
+    fn describe_one(patterns: &mut Patterns) {
+        patterns.0.push(Pattern::Typed(C::accepts));
+    }
+}
+
+/// Matches any operand, and gives it with the [`Fact`] that is known about it.
+#[derive(Clone, Copy, Debug)]
+pub struct Known<'a, F>(pub Any<'a>, pub F);
+
+impl<'a, F: Fact> OperandMatcher<'a> for Known<'a, F> {
+    fn matches(operand: Any<'a>) -> Option<Self> {
+        Some(Self(operand, operand.fact()))
+    }
+
+    fn describe_one(patterns: &mut Patterns) {
+        patterns.0.push(Pattern::Known);
+    }
+}

@@ -1,0 +1,10 @@
+//! The rule language: what a rule can match and answer, and the rules of a whole group.
+
+pub(crate) mod context;
+pub(crate) mod folder;
+pub(crate) mod matcher;
+pub(crate) mod poison;
+pub(crate) mod replacement;
+pub(crate) mod rewrite;
+pub(crate) mod set;
+pub(crate) mod site;

@@ -1,0 +1,41 @@
+//! The rule that most statements share.
+
+use std::ops::ControlFlow;
+
+use kirin_core::Statement;
+
+use crate::rule::matcher::{Build, Matcher, OperandMatcher, Operands, Pattern, Patterns, Poison};
+use crate::{StaticFolder, folder};
+
+/// The rule that a poison operand makes every result poison, to splice into a folder with `..poison_in_poison_out()`.
+///
+/// It is exact, so it does not suit a statement for which a poison operand can be undefined behaviour.
+pub const fn poison_in_poison_out<S: Statement>() -> StaticFolder<S> {
+    folder![
+        #[rule(name = "poison", exact)]
+        |HasPoison: HasPoison, build: Build| vec![kirin_core::Datum::Poison; build.result_count()],
+    ]
+}
+
+/// Takes all the operands, if one of them is poison.
+#[derive(Clone)]
+struct HasPoison;
+
+impl<'a, S> Matcher<'a, S> for HasPoison {
+    const OPERANDS: (usize, usize) = (1, usize::MAX);
+
+    fn each(
+        mut operands: Operands<'a, S>,
+        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut has_poison = false;
+        while !operands.is_empty() {
+            has_poison |= operands.take().and_then(Poison::matches).is_some();
+        }
+        if has_poison { then(Self, operands) } else { ControlFlow::Continue(()) }
+    }
+
+    fn describe(patterns: &mut Patterns) {
+        patterns.0.push(Pattern::SomePoison);
+    }
+}

@@ -1,0 +1,127 @@
+//! Rules that edit the IR directly, for what a fold cannot say: regions, branches, and statements without results.
+
+use std::ops::{Deref, DerefMut};
+use std::panic::Location;
+
+use kirin_core::__private::StatementInfo;
+use kirin_core::{Block, Draft, Extension, Ir, Operand, Position, Result, Statement, Stmt, StmtRef, Value};
+
+use crate::rule::folder::Header;
+
+/// The rewrites of the statement `S`, in order. List the `static` that holds them in a dialect's `rewrites(..)`.
+///
+/// The greedy driver tries them after the statement's folder, on the same worklist.
+pub struct Rewrites<S: 'static>(&'static [Rewrite<S>]);
+
+/// A named function that may edit the IR around a statement of kind `S`.
+///
+/// It has fired if it changed anything, so it must look before it edits. It must leave the IR valid.
+pub struct Rewrite<S> {
+    header: Header,
+    run: fn(&S, &mut Rewriter<'_>) -> Result<()>,
+}
+
+impl<S> Rewrites<S> {
+    /// Lists the rewrites.
+    pub const fn new(rewrites: &'static [Rewrite<S>]) -> Self {
+        Self(rewrites)
+    }
+}
+
+impl<S> Rewrite<S> {
+    /// Names a rewrite.
+    #[track_caller]
+    pub const fn new(name: &'static str, run: fn(&S, &mut Rewriter<'_>) -> Result<()>) -> Self {
+        Self { header: Header { name, is_exact: false, explores: false, location: Location::caller() }, run }
+    }
+}
+
+/// The [`Ir`], as a rewrite sees it. It has all the IR's methods, and the driver hears of every edit made through it.
+pub struct Rewriter<'a> {
+    pub(crate) ir: &'a mut Ir,
+    pub(crate) stmt: Stmt,
+}
+
+impl Rewriter<'_> {
+    /// The statement that is being rewritten.
+    ///
+    /// # Panics
+    ///
+    /// Once it has been deleted.
+    pub fn current(&self) -> StmtRef<'_> {
+        self.ir.stmt(self.stmt)
+    }
+
+    /// The place just before the statement.
+    pub fn here(&self) -> Position {
+        Position::Before(self.stmt)
+    }
+
+    /// Makes a constant or a statement just before the statement, and gives its value.
+    pub fn value(&mut self, operand: impl Into<Operand>) -> Result<Value> {
+        self.ir.emit(self.here(), operand)
+    }
+
+    /// Uses `values` in place of the statement's results, and deletes it.
+    pub fn replace_with_values(&mut self, values: &[Value]) -> Result<()> {
+        self.ir.replace(self.stmt, values)
+    }
+
+    /// Puts a new statement in the statement's place, and returns it.
+    pub fn replace_with<S>(&mut self, draft: Draft<S>) -> Result<Stmt> {
+        let new = self.ir.insert(self.here(), draft)?;
+        self.ir.replace_by(self.stmt, new).map(|()| new)
+    }
+
+    /// Moves the statements of `block`, but for its terminator, to just before the statement, with `arguments` in place
+    /// of the block's own. Deletes the block, and gives the terminator's operands.
+    pub fn inline(&mut self, block: Block, arguments: &[Value]) -> Result<Vec<Value>> {
+        let terminator = self.ir.last_stmt(block).map(StmtRef::id);
+        self.ir.inline_block(block, self.here(), arguments)?;
+        let Some(terminator) = terminator else { return Ok(Vec::new()) };
+        let operands = self.ir.stmt(terminator).operands().collect();
+        self.ir.delete(terminator).map(|()| operands)
+    }
+}
+
+impl Deref for Rewriter<'_> {
+    type Target = Ir;
+
+    fn deref(&self) -> &Ir {
+        self.ir
+    }
+}
+
+impl DerefMut for Rewriter<'_> {
+    fn deref_mut(&mut self) -> &mut Ir {
+        self.ir
+    }
+}
+
+/// A rewrite, whatever its statement.
+pub(crate) trait AnyRewrite: Sync {
+    fn header(&self) -> Header;
+    fn run(&self, rewriter: &mut Rewriter<'_>) -> Result<()>;
+}
+
+impl<S: Statement> AnyRewrite for Rewrite<S> {
+    fn header(&self) -> Header {
+        self.header
+    }
+
+    fn run(&self, rewriter: &mut Rewriter<'_>) -> Result<()> {
+        rewriter.current().cast().map_or(Ok(()), |statement| (self.run)(&statement, rewriter))
+    }
+}
+
+pub(crate) struct RewriteContents {
+    pub statement: &'static StatementInfo,
+    pub rewrites: Vec<&'static dyn AnyRewrite>,
+}
+
+impl<S: Statement> Extension for Rewrites<S> {
+    fn contents(&'static self) -> Box<dyn std::any::Any> {
+        let rewrites = self.0.iter().map(|rewrite| rewrite as &dyn AnyRewrite).collect();
+        Box::new(RewriteContents { statement: S::info(), rewrites })
+    }
+}

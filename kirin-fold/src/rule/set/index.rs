@@ -1,0 +1,155 @@
+//! Finds the rules that can match at a statement, so that most are passed over without a call.
+
+use kirin_core::__private::methods::*;
+use kirin_core::__private::{Arity, StatementInfo, ValueId};
+use kirin_core::{Group, Value};
+
+use super::RuleId;
+use crate::graph::{Graph, kind_bit};
+use crate::rule::matcher::Pattern;
+
+/// What one operand is, or what it must be one of, as bits. The rest of the low half stands for the kinds of statement that
+/// define it, several to a bit, and the high half for those of them that have a constant operand.
+type Traits = u128;
+const CONSTANT: Traits = 1;
+const POISON: Traits = 2;
+const ANYTHING: Traits = 4;
+
+/// How many operands of a statement are told apart.
+const PLACES: usize = 3;
+
+/// The traits of the first operands, then whether any operand is poison.
+pub(super) type Profile = [Traits; PLACES + 1];
+
+/// Some of the rules of a [`Chunk`], as bits.
+type Choice = u64;
+
+/// A list of rules for one kind of statement.
+#[derive(Clone, Default)]
+pub(crate) struct Candidates(Vec<Chunk>);
+
+#[derive(Clone)]
+pub(super) struct Chunk {
+    rules: Vec<RuleId>,
+    enabled: Choice,
+    /// By place and trait: the rules for which that trait is enough there.
+    accepting: Box<[[Choice; Traits::BITS as usize]; PLACES + 1]>,
+}
+
+fn positions(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(position)
+    })
+}
+
+#[inline]
+fn each_trait(traits: Traits, mut visit: impl FnMut(usize)) {
+    positions(traits as u64).for_each(&mut visit);
+    positions((traits >> 64) as u64).for_each(|position| visit(64 + position));
+}
+
+impl Candidates {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn chunks(&self) -> &[Chunk] {
+        &self.0
+    }
+
+    pub(super) fn push(&mut self, rule: RuleId, needs: Profile) {
+        if self.0.last().is_none_or(|chunk| chunk.rules.len() == Choice::BITS as usize) {
+            self.0.push(Chunk { rules: Vec::new(), enabled: 0, accepting: Box::new([[0; _]; _]) });
+        }
+        let Some(chunk) = self.0.last_mut() else { return };
+        let bit = 1 << chunk.rules.len();
+        chunk.rules.push(rule);
+        chunk.enabled |= bit;
+        chunk.accepting.iter_mut().zip(needs).for_each(|(table, traits)| each_trait(traits, |at| table[at] |= bit));
+    }
+
+    pub(super) fn retain(&mut self, keeps: impl Fn(RuleId) -> bool) {
+        for Chunk { rules, enabled, .. } in &mut self.0 {
+            *enabled = positions(*enabled).filter(|&at| keeps(rules[at])).fold(0, |all, at| all | 1 << at);
+        }
+    }
+}
+
+impl Chunk {
+    #[inline]
+    fn accepting(&self, place: usize, traits: Traits) -> Choice {
+        let mut rules = 0;
+        each_trait(traits, |at| rules |= self.accepting[place][at]);
+        rules
+    }
+
+    /// The rules that `has` suits, in order, each with whether it does so as it is and with the first two operands swapped.
+    #[inline]
+    pub fn select(&self, has: &Profile, commutes: bool) -> impl Iterator<Item = (RuleId, bool, bool)> {
+        let later = (2..=PLACES).fold(self.enabled, |rules, place| rules & self.accepting(place, has[place]));
+        let in_order = |first, second| later & self.accepting(0, first) & self.accepting(1, second);
+        let (straight, swapped) = (in_order(has[0], has[1]), if commutes { in_order(has[1], has[0]) } else { 0 });
+        positions(straight | swapped).map(move |at| (self.rules[at], straight >> at & 1 == 1, swapped >> at & 1 == 1))
+    }
+}
+
+#[inline]
+pub(super) fn profile(graph: Graph<'_>, operands: &[ValueId]) -> Profile {
+    let mut profile = [ANYTHING; PLACES + 1];
+    for (index, &operand) in operands.iter().enumerate() {
+        let traits = operand_traits(graph, Value::from_raw(graph.owner(), operand));
+        profile[PLACES] |= traits & POISON;
+        if index < PLACES {
+            profile[index] |= traits;
+        }
+    }
+    profile
+}
+
+#[inline]
+fn operand_traits(graph: Graph<'_>, operand: Value) -> Traits {
+    let (kinds, on_constant) = match graph {
+        Graph::Ir(ir) => ir.defining_stmt(operand).map_or((0, 0), |stmt| {
+            let has_constant =
+                stmt.operands().len() > PLACES || stmt.operands().any(|inner| ir.constant(inner).is_some());
+            (kind_bit(stmt.kind()), if has_constant { kind_bit(stmt.kind()) } else { 0 })
+        }),
+        Graph::Classes(classes) => {
+            let class = &classes.classes[operand.raw().into()];
+            (class.kinds, class.kinds_on_constant)
+        }
+    };
+    let own = graph
+        .constant(operand)
+        .map_or(0, |constant| if constant.datum().is_poison() { CONSTANT | POISON } else { CONSTANT });
+    own | Traits::from(kinds) | Traits::from(on_constant) << 64
+}
+
+/// What `patterns` need of the operands whose positions are certain.
+pub(super) fn needs(group: &Group, info: &StatementInfo, patterns: &[Pattern]) -> Profile {
+    let fixed = info.operands.iter().take_while(|field| field.arity == Arity::One).count();
+    let mut needs = [ANYTHING; PLACES + 1];
+    for (index, pattern) in patterns.iter().enumerate().take(fixed.min(PLACES)) {
+        match pattern {
+            Pattern::SomePoison => needs[PLACES] = POISON,
+            Pattern::Optional(_) | Pattern::Rest(_) => break,
+            _ => needs[index] = need(group, pattern),
+        }
+    }
+    needs
+}
+
+fn need(group: &Group, pattern: &Pattern) -> Traits {
+    match pattern {
+        Pattern::Constant | Pattern::Exactly(_) | Pattern::ConstantOrPoison => CONSTANT,
+        Pattern::Poison => POISON,
+        Pattern::Def(info, inner) => {
+            let needs_constant = inner.iter().any(|pattern| need(group, pattern) & !(CONSTANT | POISON) == 0);
+            Traits::from(group.kind_of(info).map_or(0, kind_bit)) << if needs_constant { 64 } else { 0 }
+        }
+        Pattern::OneOf(alternatives) => alternatives.iter().fold(0, |all, pattern| all | need(group, pattern)),
+        _ => ANYTHING,
+    }
+}

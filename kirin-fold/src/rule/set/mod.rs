@@ -1,0 +1,121 @@
+//! All the rules of a group, indexed by statement, and how they are tried.
+
+mod index;
+mod rule;
+
+use std::ops::ControlFlow;
+
+use kirin_core::__private::methods::*;
+use kirin_core::__private::{Condition, IdVec, StatementInfo};
+use kirin_core::Group;
+
+pub use rule::Rule;
+pub(crate) use rule::{Body, RuleId};
+
+use crate::rule::context::Context;
+use crate::rule::folder::FolderContents;
+use crate::rule::matcher::{Cursor, Pattern};
+use crate::rule::rewrite::RewriteContents;
+use index::{Candidates, needs, profile};
+
+#[derive(Clone, Default)]
+pub(crate) struct KindRules {
+    /// For the greedy driver: the folds that do not explore, then the meaning.
+    pub folds: Candidates,
+    pub explorations: Candidates,
+    pub rewrites: Vec<RuleId>,
+}
+
+pub(crate) struct RuleSet {
+    pub rules: IdVec<RuleId, Rule>,
+    pub by_kind: Vec<KindRules>,
+    /// How many definitions deep a greedy rule looks.
+    pub depth: usize,
+}
+
+impl RuleSet {
+    pub fn new(group: &Group) -> Self {
+        let folds = group.extensions::<FolderContents>().flat_map(|(dialect, folder)| {
+            folder.rules.into_iter().map(move |rule| (dialect, folder.statement, Body::Fold(rule)))
+        });
+        let has_no_effect = |info: &StatementInfo| matches!(info.pure, Condition::Always | Condition::If(_));
+        let foldable = group.kinds().iter().filter(|kind| kind.info.meaning.is_some() && has_no_effect(kind.info));
+        let dialects: Vec<&str> = group.dialect_names().collect();
+        let meanings = foldable.map(|kind| (dialects[kind.dialect], kind.info, Body::Meaning));
+        let rewrites = group.extensions::<RewriteContents>().flat_map(|(dialect, list)| {
+            list.rewrites.into_iter().map(move |rewrite| (dialect, list.statement, Body::Rewrite(rewrite)))
+        });
+
+        let mut set =
+            Self { rules: IdVec::default(), by_kind: vec![KindRules::default(); group.kinds().len()], depth: 0 };
+        let mut counts = vec![0; group.kinds().len()];
+        for (dialect, info, body) in folds.chain(meanings).chain(rewrites) {
+            let Some(kind) = group.kind_of(info) else { continue };
+            counts[usize::from(kind)] += 1;
+            let name = match body.header() {
+                None => "meaning".to_owned(),
+                Some(header) if header.name.is_empty() => counts[usize::from(kind)].to_string(),
+                Some(header) => header.name.to_owned(),
+            };
+            let (name, index) = (format!("{}/{name}", group.kind(kind).name).into(), set.rules.next_id());
+            set.add(group, Rule { name, index, dialect, kind, body });
+        }
+        set
+    }
+
+    fn add(&mut self, group: &Group, rule: Rule) {
+        let (index, lists) = (rule.index, &mut self.by_kind[usize::from(rule.kind)]);
+        let info = group.kind(rule.kind).info;
+        match rule.body {
+            Body::Rewrite(_) => lists.rewrites.push(index),
+            Body::Meaning => lists.folds.push(index, needs(group, info, &[const { Pattern::ConstantOrPoison }; 3])),
+            Body::Fold(fold) => {
+                let patterns = fold.patterns();
+                let needs = needs(group, info, &patterns);
+                if rule.explores() {
+                    lists.explorations.push(index, needs);
+                } else {
+                    lists.folds.push(index, needs);
+                    self.depth = patterns.iter().map(Pattern::depth).fold(self.depth, usize::max);
+                }
+            }
+        }
+        self.rules.push(rule);
+    }
+
+    /// Switches off the rules that `is_chosen` picks, and tells how many those are.
+    pub fn disable(&mut self, is_chosen: impl Fn(&Rule) -> bool) -> usize {
+        let keeps = |index: RuleId| !is_chosen(&self.rules[index]);
+        for lists in &mut self.by_kind {
+            lists.folds.retain(keeps);
+            lists.explorations.retain(keeps);
+            lists.rewrites.retain(|&rule| keeps(rule));
+        }
+        self.rules.entries().iter().filter(|rule| is_chosen(rule)).count()
+    }
+
+    /// Runs each candidate whose needs the root meets, both ways round if it commutes. After each that leaves an answer
+    /// or a mistake, `answered` is called with its index.
+    #[inline]
+    pub fn try_each<T>(
+        &self,
+        context: &Context<'_>,
+        candidates: &Candidates,
+        mut answered: impl FnMut(RuleId) -> ControlFlow<T>,
+    ) -> Option<T> {
+        let straight = Cursor::new(context, context.root);
+        let (swapped, profile) = (straight.swapped(), profile(context.graph, straight.ids));
+        let selected = candidates.chunks().iter().flat_map(|chunk| chunk.select(&profile, swapped.is_some()));
+        for (index, first, second) in selected {
+            let rule = &self.rules[index];
+            let is_done = first && rule.run(straight).is_break();
+            let is_done = is_done || swapped.filter(|_| second).is_some_and(|operands| rule.run(operands).is_break());
+            if (is_done || !context.answers.complete.borrow().is_empty())
+                && let ControlFlow::Break(outcome) = answered(index)
+            {
+                return Some(outcome);
+            }
+        }
+        None
+    }
+}

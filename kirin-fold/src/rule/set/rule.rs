@@ -1,0 +1,133 @@
+//! One rule of a group, of any sort.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use kirin_core::__private::Bound;
+use kirin_core::{Datum, Error, Location};
+use smallvec::SmallVec;
+
+use crate::rule::context::Context;
+use crate::rule::folder::{AnyRule, Header};
+use crate::rule::matcher::Cursor;
+use crate::rule::rewrite::AnyRewrite;
+
+kirin_core::__private::ids! {
+    /// The position of a rule in its `RuleSet`.
+    pub(crate) RuleId;
+}
+
+/// A rule of a group: a fold, a rewrite, or the folding of a statement's constant operands by its meaning.
+///
+/// It displays as its name and `file:line`.
+#[derive(Clone)]
+pub struct Rule {
+    pub(super) name: Arc<str>,
+    pub(crate) index: RuleId,
+    pub(crate) dialect: &'static str,
+    pub(crate) kind: u16,
+    pub(crate) body: Body,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Body {
+    Fold(&'static dyn AnyRule),
+    Meaning,
+    Rewrite(&'static dyn AnyRewrite),
+}
+
+impl Body {
+    pub(super) fn header(self) -> Option<Header> {
+        match self {
+            Self::Fold(rule) => Some(rule.header()),
+            Self::Rewrite(rewrite) => Some(rewrite.header()),
+            Self::Meaning => None,
+        }
+    }
+}
+
+impl Rule {
+    /// The statement's name, a `/`, and the rule's name or else its position from 1: `arith.addi/merge_constants`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where it is written. Folding by the meaning is written nowhere.
+    pub fn location(&self) -> Option<&'static std::panic::Location<'static>> {
+        self.body.header().map(|header| header.location)
+    }
+
+    /// Whether it claims that both sides are equal on all inputs, poison included.
+    pub fn is_exact(&self) -> bool {
+        self.body.header().is_none_or(|header| header.is_exact)
+    }
+
+    /// Whether it runs only in saturation.
+    pub fn explores(&self) -> bool {
+        self.body.header().is_some_and(|header| header.explores)
+    }
+
+    /// Whether it edits the IR directly, and so runs only in the greedy driver.
+    pub fn is_rewrite(&self) -> bool {
+        matches!(self.body, Body::Rewrite(_))
+    }
+
+    /// An error that blames this rule for what it did at `location`.
+    pub(crate) fn blame(&self, mistake: &str, location: Location) -> Error {
+        Error::new(format!("the rule {self} is wrong: {mistake}")).at(location)
+    }
+
+    /// Runs a fold or the meaning, in one order of the operands. Answers are left in the context.
+    #[inline]
+    pub(crate) fn run(&self, operands: Cursor<'_>) -> ControlFlow<()> {
+        match self.body {
+            Body::Fold(rule) => rule.run(operands),
+            Body::Meaning if !operands.is_swapped => fold_constants(operands.context),
+            Body::Meaning | Body::Rewrite(_) => ControlFlow::Continue(()),
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.location().map_or(Ok(()), |location| write!(f, " ({}:{})", location.file(), location.line()))
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Notes whether a meaning left anything open, in which case its first answer only refines the statement.
+struct FirstChoice(bool);
+
+impl kirin_core::__private::Chooser for FirstChoice {
+    fn index_below(&mut self, count: usize) -> usize {
+        self.0 |= count > 1;
+        0
+    }
+
+    fn any_value(&mut self, _: &kirin_core::Type, first: Datum) -> Datum {
+        self.0 = true;
+        first
+    }
+}
+
+/// Answers with the statement's results, if its operands are constants on which it does not fault.
+fn fold_constants(context: &Context<'_>) -> ControlFlow<()> {
+    let (graph, mut choice) = (context.graph, FirstChoice(false));
+    let parts = graph.parts(context.root);
+    let operands: Option<SmallVec<[Datum; 3]>> =
+        parts.operands.clone().map(|value| Some(graph.constant(value)?.datum().clone())).collect();
+    let results = operands.and_then(|operands| Bound::new(&parts, &graph)?.apply(operands, Some(&mut choice)).ok());
+    let Some(mut results) = results else { return ControlFlow::Continue(()) };
+    context.conclude(context.stager(|stager| {
+        stager.plan.clear();
+        stager.plan.is_inexact = choice.0;
+        results.try_for_each(|datum| stager.give_datum(datum))
+    }))
+}

@@ -1,0 +1,34 @@
+//! What every pass is given: the rules of a group, and the options.
+
+use kirin_core::Group;
+
+use crate::analysis::facts::FactTables;
+use crate::rule::set::RuleSet;
+use crate::run::budget::Budget;
+use crate::run::cost::CostModel;
+
+pub(crate) struct Setup {
+    pub group: Group,
+    pub rules: RuleSet,
+    pub facts: FactTables,
+    pub budget: Budget,
+    pub cost_model: Option<CostModel>,
+    pub explains: bool,
+    pub verifies: bool,
+    pub draws: bool,
+}
+
+impl Setup {
+    pub fn new(group: &Group) -> Self {
+        Self {
+            group: group.clone(),
+            rules: RuleSet::new(group),
+            facts: FactTables::new(group),
+            budget: Budget::default(),
+            cost_model: None,
+            explains: false,
+            verifies: false,
+            draws: false,
+        }
+    }
+}
