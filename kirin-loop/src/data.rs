@@ -12,8 +12,8 @@ pub(crate) const MOST_SIZE: u32 = 1 << 28;
 /// An immutable JSON-like value, or the error that took its place.
 ///
 /// An error flows through the statements that use it, and fails the run when it reaches a result or a loop. So passes
-/// may merge, move and drop statements on values without changing which runs fail. The exception is the overflow of a
-/// proven integer, which stops the run at once.
+/// may merge, move and drop statements on values without changing which runs fail. The exceptions are the overflow of a
+/// proven integer and a key that is not UTF-8, which stop the run at once.
 #[derive(Clone, Debug)]
 pub struct Data {
     pub(crate) kind: Kind,

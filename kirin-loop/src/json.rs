@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use kirin_core::{Error, Location, Result, Source};
+use serde::ser::{Error as _, Serialize, Serializer};
 use serde_json::Value as Json;
 
 use crate::Data;
@@ -27,39 +28,25 @@ fn import(json: Json, path: Arc<Path>) -> Data {
     data
 }
 
-fn export(data: &Data, out: &mut String) -> Result<()> {
-    let text = match &data.kind {
-        Kind::Error(error) => return Err(Error::new(error.to_string())),
-        Kind::Null => Json::Null.to_string(),
-        Kind::Boolean(truth) => truth.to_string(),
-        Kind::Integer(integer) => integer.to_string(),
-        Kind::Float(bits) => match f64::from_bits(*bits) {
-            float if float.is_finite() => Json::from(float).to_string(),
-            float => Json::from(crate::kernel::float_text(float)).to_string(),
-        },
-        Kind::String(text) => Json::from(&**text).to_string(),
-        Kind::Array(items) => return export_all(['[', ']'], items.iter().map(|item| (None, item)), out),
-        Kind::Object(fields) => {
-            return export_all(['{', '}'], fields.iter().map(|(key, item)| (Some(&**key), item)), out);
-        }
-    };
-    out.push_str(&text);
-    Ok(())
-}
+/// A value as it is written. It is a type of its own so that serde is no part of the API.
+struct Exported<'a>(&'a Data);
 
-fn export_all<'a>(
-    [open, close]: [char; 2],
-    items: impl Iterator<Item = (Option<&'a str>, &'a Data)>,
-    out: &mut String,
-) -> Result<()> {
-    out.push(open);
-    for (index, (key, item)) in items.enumerate() {
-        out.extend((index > 0).then_some(','));
-        out.extend(key.map(|key| format!("{}:", Json::from(key))));
-        export(item, out)?;
+impl Serialize for Exported<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0.kind {
+            Kind::Error(error) => Err(S::Error::custom(error)),
+            Kind::Null => serializer.serialize_unit(),
+            Kind::Boolean(truth) => serializer.serialize_bool(*truth),
+            Kind::Integer(integer) => serializer.serialize_i128(*integer),
+            Kind::Float(bits) => match f64::from_bits(*bits) {
+                float if float.is_finite() => serializer.serialize_f64(float),
+                float => serializer.serialize_str(&crate::kernel::float_text(float)),
+            },
+            Kind::String(text) => serializer.serialize_str(text),
+            Kind::Array(items) => serializer.collect_seq(items.iter().map(Exported)),
+            Kind::Object(fields) => serializer.collect_map(fields.iter().map(|(key, item)| (&**key, Exported(item)))),
+        }
     }
-    out.push(close);
-    Ok(())
 }
 
 impl Data {
@@ -78,7 +65,6 @@ impl Data {
 
     /// The value as one line of JSON. The floats that JSON lacks become the strings `"NaN"`, `"Infinity"` and `"-Infinity"`.
     pub fn to_json(&self) -> Result<String> {
-        let mut text = String::new();
-        export(self, &mut text).map(|()| text)
+        serde_json::to_string(&Exported(self)).map_err(|error| Error::new(error.to_string()))
     }
 }

@@ -27,6 +27,7 @@ mod data;
 mod hints;
 mod json;
 mod kernel;
+mod key;
 mod literal;
 mod reader;
 mod rules;

@@ -4,6 +4,7 @@ use kirin_core::meaning::{ResultType, Variadic};
 use kirin_core::prelude::*;
 
 use crate::data::tuple_position;
+use crate::key::key;
 use crate::types::Immutable;
 use crate::{Data, DataError, Kernel, LoopType};
 
@@ -43,8 +44,8 @@ macro_rules! on_values {
     };
 }
 
-fn field(object: &Data, key: &Text) -> Data {
-    object.field(&key.to_str_lossy()).cloned().into()
+fn field(object: &Data, name: &Text) -> Result<Data, Fault> {
+    Ok(object.field(key(name)?).cloned().into())
 }
 
 on_values! {
@@ -172,19 +173,19 @@ pub struct MakeObject {
 impl MakeObject {
     pub(crate) fn is_tuple(&self) -> bool {
         !self.keys.is_empty()
-            && self.keys.iter().enumerate().all(|(index, key)| tuple_position(&key.to_str_lossy()) == Some(index))
+            && self.keys.iter().enumerate().all(|(index, name)| key(name).ok().and_then(tuple_position) == Some(index))
     }
 
-    fn meaning(&self, Variadic(inputs): Variadic<Data>) -> Data {
+    fn meaning(&self, Variadic(inputs): Variadic<Data>) -> Result<Data, Fault> {
         if self.is_tuple() {
-            Data::array(inputs)
-        } else {
-            Data::object(self.keys.iter().map(Text::to_str_lossy).zip(inputs))
+            return Ok(Data::array(inputs));
         }
+        let keys: Vec<&str> = self.keys.iter().map(key).collect::<Result<_, _>>()?;
+        Ok(Data::object(keys.into_iter().zip(inputs)))
     }
 
     fn check_type(&self, _: &dyn Lookup) -> Result<(), String> {
-        let distinct: std::collections::HashSet<_> = self.keys.iter().map(Text::to_str_lossy).collect();
+        let distinct: std::collections::HashSet<_> = self.keys.iter().collect();
         match distinct.len() == self.keys.len() && self.keys.len() == self.inputs.len() {
             true => Ok(()),
             false => Err("it needs a different key for each input".into()),

@@ -82,13 +82,15 @@ impl Kernel {
     /// The kernel of `group` with this name. Without an overload for a suffix, as in `core.mul:numeric`, it is the
     /// one without the suffix.
     pub fn find(group: &Group, name: &str) -> Result<Self, Error> {
-        let find = |name: &str| {
+        Self::named(group, name.as_bytes()).ok_or_else(|| Error::new(format!("there is no kernel `{name}`")))
+    }
+
+    fn named(group: &Group, name: &[u8]) -> Option<Self> {
+        let find = |name: &[u8]| {
             let users = group.extensions::<&'static Kernels>().flat_map(|(_, kernels)| kernels.0);
-            Self::built_in().chain(users).find(|kernel| kernel.name == name).copied()
+            Self::built_in().chain(users).find(|kernel| kernel.name.as_bytes() == name).copied()
         };
-        find(name)
-            .or_else(|| find(name.split_once(':')?.0))
-            .ok_or_else(|| Error::new(format!("there is no kernel `{name}`")))
+        find(name).or_else(|| find(&name[..name.iter().position(|&byte| byte == b':')?]))
     }
 
     fn built_in() -> impl Iterator<Item = &'static Self> {
@@ -183,8 +185,10 @@ impl CustomAttr for Kernel {
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
         parser.expect("<")?;
         let (start, name) = (parser.mark(), parser.string()?);
-        let kernel = Self::find(parser.group(), &name.to_str_lossy())
-            .map_err(|error| parser.error_at(start, error.message()))?;
+        let kernel = Self::named(parser.group(), name.as_bytes()).ok_or_else(|| {
+            let shown = str::from_utf8(name.as_bytes()).map_or_else(|_| name.to_string(), Into::into);
+            parser.error_at(start, format!("there is no kernel `{shown}`"))
+        })?;
         parser.expect(">").map(|()| kernel)
     }
 

@@ -3,8 +3,8 @@
 use kirin_core::interp::Interpreter;
 use kirin_core::{Group, Ir, Source, dialect};
 use kirin_fold::{Optimizer, Pass};
-use kirin_loop::{Builder, Data, For, Hints, Kernel, Kernels, Loop};
-use kirin_tests::{assert_round_trip, count};
+use kirin_loop::{Builder, Data, DataError, For, Hints, Kernel, Kernels, Loop};
+use kirin_tests::{assert_refused, assert_round_trip, count, optimize, parse};
 
 fn read(body: &str) -> Result<Ir, String> {
     let source = Source::new("f.loopir", format!("function f:\n{body}"));
@@ -225,4 +225,78 @@ fn an_object_lists_its_fields_in_order() {
     let object = Data::object([("b", Data::from(1_i64 << 40)), ("a", Data::NULL)]);
     assert_eq!(object.as_object().unwrap().map(|(key, _)| key).collect::<Vec<_>>(), ["b", "a"]);
     assert!(Data::NULL.as_object().is_err());
+}
+
+#[test]
+fn json_is_written_on_one_line_with_its_keys_in_order() {
+    let numbers = [i128::MIN.into(), 1e21.into(), (-0.0).into(), f64::NAN.into(), f64::NEG_INFINITY.into()];
+    let empty = Data::array(vec![Data::array(Vec::new()), Data::object(None::<(&str, Data)>), Data::NULL, true.into()]);
+    let data = Data::object([("z\"", Data::array(numbers.into())), ("a", "é\n\u{1}".into()), ("", empty)]);
+    assert_eq!(
+        data.to_json().unwrap(),
+        r#"{"z\"":[-170141183460469231731687303715884105728,1e+21,-0.0,"NaN","-Infinity"],"a":"é\n\u0001","":[[],{},null,true]}"#
+    );
+    let failed = Data::array(vec![1.into(), DataError::new("lost at line 3 column 4").into()]);
+    assert_eq!(failed.to_json().unwrap_err().message(), "lost at line 3 column 4");
+}
+
+/// A function of `%in`, whose `body` starts on line 2 and defines `%r`.
+fn function(name: &str, body: &str) -> String {
+    format!("func.func @{name}(%in: !loop<any>) -> !loop<any> {{\n{body}\nreturn %r : !loop<any> }}")
+}
+
+/// The input's key is what replacing the bad byte would give.
+fn run_on_replacement_key(ir: &Ir) -> kirin_core::Result<String> {
+    kirin_loop::run(&mut Interpreter::new(ir), &Data::object([("\u{FFFD}", 7.into())]))?.to_json()
+}
+
+#[test]
+fn a_name_that_is_not_utf8_opens_and_prints_but_does_not_run() {
+    let object = r#"%r = loop.make_object ["\FF", "\FE"](%c, %c) : (!loop<integer>, !loop<integer>)"#;
+    for (text, line) in [
+        (function("f", r#"%r = loop.load_input %in["\FF"] : !loop<any>"#), 2),
+        (function("f", r#"%r = loop.load_field %in["\FF"] : !loop<any>"#), 2),
+        (function("f", &format!("%c = loop.constant #loop<1> : !loop<integer>\n{object}")), 3),
+        (function(r#""\FF""#, "%r = loop.ref %in : !loop<any>"), 1),
+    ] {
+        for passes in [&[][..], &[Pass::Canonicalize, Pass::Cse], &[Pass::Saturate]] {
+            let ir = optimize(&text, passes);
+            assert!(ir.to_string().contains(r#""\FF""#), "{ir}");
+            let error = run_on_replacement_key(&ir).unwrap_err();
+            assert!(error.message().contains(r#"the name "\FF" is not UTF-8"#), "{error}");
+            assert_eq!(error.location().line_and_column().unwrap().0, line, "{error}");
+        }
+    }
+}
+
+#[test]
+fn folds_keep_apart_keys_that_are_not_utf8() {
+    let load = |object: &str| {
+        let body = format!(
+            r#"%one = loop.constant #loop<1> : !loop<integer>
+            %o = {object}
+            %r = loop.load_field %o["\FE"] : !loop<any>"#
+        );
+        optimize(&function("f", &body), &[Pass::Canonicalize])
+    };
+    let both = load(r#"loop.make_object ["\FF", "\FE"](%one, %in) : (!loop<integer>, !loop<any>)"#);
+    assert_eq!(run_on_replacement_key(&both).unwrap(), "{\"f\":{\"\u{FFFD}\":7}}");
+    for other in [
+        r#"loop.make_object ["\FF"](%one) : (!loop<integer>)"#,
+        r#"loop.constant #loop<{"\EF\BF\BD" = 1}> : !loop<any>"#,
+    ] {
+        assert_eq!(count(&load(other), "loop.load_field"), 1, "{other}");
+    }
+}
+
+#[test]
+fn other_text_that_is_not_utf8() {
+    let hinted = parse(&function("f", r#"%r = loop.array_len %in {loop.dtype = "\FF"} : !loop<any>"#));
+    assert!(hinted.to_string().contains(r#"loop.dtype = "\FF""#), "{hinted}");
+    let call = |kernel: &str| {
+        function("f", &format!(r#"%r = loop.kernel_call #loop.kernel<"{kernel}">(%in) : (!loop<any>) -> !loop<any>"#))
+    };
+    assert_eq!(parse(&call(r"core.abs:\FF")).to_string(), parse(&call("core.abs")).to_string());
+    assert_refused(&call(r"core.\FF"), r#"there is no kernel `"core.\FF"`"#);
+    assert_refused(&function("f", r#"%r = loop.constant #loop<"\FF"> : !loop<any>"#), "this is not UTF-8");
 }
