@@ -28,6 +28,7 @@ impl Generator {
     /// Fills a nested scope in which `arguments` can be used, and gives `count` values to leave it with.
     fn scope(&mut self, arguments: &[&str], count: usize, may_branch: bool) -> String {
         let (values, conditions) = (self.values.len(), self.conditions.len());
+        let (floats, vectors) = (self.floats.len(), self.vectors.len());
         let outer = std::mem::replace(&mut self.may_branch, may_branch);
         self.values.extend(arguments.iter().map(|&argument| argument.to_owned()));
         self.depth += 1;
@@ -38,6 +39,8 @@ impl Generator {
         self.may_branch = outer;
         self.values.truncate(values);
         self.conditions.truncate(conditions);
+        self.floats.truncate(floats);
+        self.vectors.truncate(vectors);
         leaving
     }
 
@@ -165,7 +168,7 @@ impl Generator {
                 let logged = if self.rng.u8(..4) == 0 {
                     format!("cf.assert {condition}, \"no\"")
                 } else {
-                    format!("test.log {} : {ty}", self.value())
+                    format!("effect.log {} : {ty}", self.value())
                 };
                 self.line(format!("scf.if {condition} {{ {logged} }}"));
                 self.value()

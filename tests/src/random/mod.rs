@@ -1,17 +1,22 @@
 //! Seeded random programs, full of poison and edges, and a way to compare what they do.
 
 mod control;
+mod floats;
+mod vectors;
 
 use std::cell::RefCell;
 use std::fmt::Write;
 
 use fastrand::Rng;
+use kirin_core::FloatFormat;
 use kirin_core::interp::{Flow, Interpreter, Table};
 use kirin_core::meaning::FaultKind;
 use kirin_core::prelude::*;
 
+pub use floats::FLOAT_PREDICATES;
+
 /// A dialect with one effect.
-#[dialect(name = "test", statements(Log), tables(LOGGING))]
+#[dialect(name = "effect", statements(Log), tables(LOGGING))]
 pub struct Effects;
 
 /// Notes a value.
@@ -31,16 +36,31 @@ static LOGGING: Table = Table::new("main", |table| {
     });
 });
 
+/// `datum` with one NaN for all, since it is left open which one a statement gives.
+fn settled(datum: &Datum) -> Datum {
+    match (datum, datum.shape()) {
+        (Datum::Float(float), _) if float.is_nan() => Float::nan(float.format()).into(),
+        (_, Some(shape)) => Datum::from_lanes(shape.to_vec(), datum.lanes().iter().map(settled).collect()),
+        _ => datum.clone(),
+    }
+}
+
 /// What `@f` logs, then what it returns; `None` if its behaviour is undefined.
-pub fn behaviour(ir: &Ir, arguments: &[Datum]) -> Option<Vec<Datum>> {
+fn behaviour(ir: &Ir, arguments: &[Datum]) -> Option<Vec<Datum>> {
     let outcome = Interpreter::new(ir).with_fuel(1_000_000).call("f", arguments.to_vec());
     let logged = LOG.take();
-    match outcome {
-        Ok(results) => Some([logged, results].concat()),
-        Err(failure) if failure.fault().kind() == FaultKind::Undefined => None,
-        Err(failure) if failure.fault().kind() == FaultKind::Raised => Some(logged),
+    let results = match outcome {
+        Ok(results) => results,
+        Err(failure) if failure.fault().kind() == FaultKind::Undefined => return None,
+        Err(failure) if failure.fault().kind() == FaultKind::Raised => Vec::new(),
         Err(failure) => panic!("{failure}\n{ir}"),
-    }
+    };
+    Some(logged.iter().chain(&results).map(settled).collect())
+}
+
+/// The seeds of the programs to test. `KIRIN_PROGRAMS=100000` tries more.
+pub fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("KIRIN_PROGRAMS").map_or(800, |count| count.parse().unwrap())
 }
 
 /// A random integer of `width` bits, often an edge.
@@ -53,6 +73,12 @@ pub fn int(rng: &mut Rng, width: u32) -> Int {
     }
 }
 
+/// One of `values`, mostly of the last few.
+fn recent(rng: &mut Rng, values: &[String]) -> Option<String> {
+    let first = if rng.u8(..4) > 0 { values.len().saturating_sub(4) } else { 0 };
+    rng.choice(&values[first..]).cloned()
+}
+
 const WRAPPING: [&str; 4] = ["addi", "subi", "muli", "shli"];
 const PLAIN: [&str; 10] = ["addi", "subi", "andi", "ori", "xori", "xori", "minsi", "maxsi", "minui", "maxui"];
 const ROUNDING: [&str; 4] = ["divui", "divsi", "shrui", "shrsi"];
@@ -60,7 +86,7 @@ const DIVIDING: [&str; 5] = ["remui", "remsi", "ceildivui", "ceildivsi", "floord
 /// The predicates of `arith.cmpi`.
 pub const PREDICATES: [&str; 10] = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
 
-/// Writes a function `@f` of three integers of one width.
+/// Writes a function `@f` of three integers of one width, a float, and a vector of such integers.
 pub struct Generator {
     rng: Rng,
     /// The width of its arguments.
@@ -69,6 +95,9 @@ pub struct Generator {
     text: String,
     values: Vec<String>,
     conditions: Vec<String>,
+    format: FloatFormat,
+    floats: Vec<String>,
+    vectors: Vec<String>,
     names: usize,
     depth: usize,
     /// Whether the innermost region may have several blocks.
@@ -82,6 +111,7 @@ impl Generator {
     pub fn new(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let width = [2, 4, 4, 8, 8, 32, 64, 100][rng.usize(..8)];
+        let format = [FloatFormat::F16, FloatFormat::F32, FloatFormat::F64][rng.usize(..3)];
         let values = ["%a", "%b", "%c"].map(String::from).into();
         Self {
             rng,
@@ -90,6 +120,9 @@ impl Generator {
             text: String::new(),
             values,
             conditions: Vec::new(),
+            format,
+            floats: Vec::new(),
+            vectors: Vec::new(),
             names: 0,
             depth: 0,
             may_branch: true,
@@ -101,18 +134,43 @@ impl Generator {
     pub fn function(&mut self, size: usize) -> String {
         self.helper("first");
         self.helper("second");
+        self.floats.push("%x".into());
+        self.vectors.push("%v".into());
         self.fill(size);
-        let (results, ty) = (self.values[self.values.len() - 3..].join(", "), &self.ty);
-        let types = [&ty[..]; 3].join(", ");
+        let last = |values: &[String], count: usize| values[values.len() - count..].join(", ");
+        let results = [last(&self.values, 3), last(&self.floats, 1), last(&self.vectors, 1)].join(", ");
+        let (ty, float, vector) = (&self.ty, self.float_type(), vectors::of(&self.ty));
+        let types = format!("{ty}, {ty}, {ty}, {float}, {vector}");
         format!(
-            "{}func.func @f(%a: {ty}, %b: {ty}, %c: {ty}) -> ({types}) {{\n{}return {results} : {types}\n}}",
+            "{}func.func @f(%a: {ty}, %b: {ty}, %c: {ty}, %x: {float}, %v: {vector}) -> ({types}) {{\n{}return {results} : {types}\n}}",
             self.helpers, self.text
         )
     }
 
+    /// Runs both programs on random arguments. Gives how many of the runs were defined, or else tells of one in which
+    /// `changed` does what `original` may not.
+    pub fn compare(&mut self, original: &Ir, changed: &Ir) -> Result<u64, String> {
+        let mut judged = 0;
+        for arguments in (0..12).map(|_| self.arguments()) {
+            let Some(before) = behaviour(original, &arguments) else { continue };
+            let after = behaviour(changed, &arguments);
+            let refines = after.as_ref().is_some_and(|after| {
+                after.len() == before.len() && after.iter().zip(&before).all(|(new, old)| new.refines(old))
+            });
+            if !refines {
+                return Err(format!("on {arguments:?}:\n{before:?}\n{after:?}\n{original}{changed}"));
+            }
+            judged += 1;
+        }
+        Ok(judged)
+    }
+
     /// Arguments for the function, some of them poison.
-    pub fn arguments(&mut self) -> Vec<Datum> {
-        (0..3).map(|_| (self.rng.u8(..12) > 0).then(|| int(&mut self.rng, self.width)).into()).collect()
+    fn arguments(&mut self) -> Vec<Datum> {
+        let float = (self.rng.u8(..12) > 0).then(|| self.float_value()).into();
+        let mut integer = || Datum::from((self.rng.u8(..12) > 0).then(|| int(&mut self.rng, self.width)));
+        let vector = Datum::from_lanes(vec![vectors::LANES], (0..vectors::LANES).map(|_| integer()).collect());
+        vec![integer(), integer(), integer(), float, vector]
     }
 
     fn pick(&mut self, choices: &[&'static str]) -> &'static str {
@@ -139,8 +197,7 @@ impl Generator {
     }
 
     fn value(&mut self) -> String {
-        let recent = if self.rng.u8(..4) > 0 { self.values.len().saturating_sub(4) } else { 0 };
-        self.values[self.rng.usize(recent..self.values.len())].clone()
+        recent(&mut self.rng, &self.values).expect("the arguments are values")
     }
 
     fn operand(&mut self) -> String {
@@ -169,6 +226,7 @@ impl Generator {
                 self.value(),
                 self.operand()
             ),
+            (4, _) => self.float_comparison(),
             _ => format!("arith.cmpi {}, {}, {} : {ty}", self.pick(&PREDICATES), self.operand(), self.operand()),
         };
         let name = self.define(condition);
@@ -207,6 +265,9 @@ impl Generator {
                     if self.rng.bool() { &fill } else { "" }
                 )
             }
+            15 => {
+                format!("arith.{} {} : {} to {ty}", self.pick(&["fptosi", "fptoui"]), self.float(), self.float_type())
+            }
             _ => format!("arith.{} {y}, {x} : {ty}", self.pick(&PLAIN)),
         };
         self.define(text)
@@ -215,11 +276,16 @@ impl Generator {
     fn fill(&mut self, size: usize) {
         let end = self.names + size;
         while self.names < end {
-            let value = if self.depth < 3 && self.rng.u8(..7) == 0 { self.control() } else { self.expression() };
-            if self.rng.u8(..8) == 0 {
-                self.line(format!("test.log {value} : {}", self.ty));
+            let (value, ty, values) = match self.rng.u8(..10) {
+                0 | 1 => (self.float_expression(), self.float_type(), &mut self.floats),
+                2 | 3 => (self.vector_expression(), vectors::of(&self.ty), &mut self.vectors),
+                4 if self.depth < 3 => (self.control(), self.ty.clone(), &mut self.values),
+                _ => (self.expression(), self.ty.clone(), &mut self.values),
+            };
+            values.push(value.clone());
+            if self.rng.u8(..6) == 0 {
+                self.line(format!("effect.log {value} : {ty}"));
             }
-            self.values.push(value);
         }
     }
 }

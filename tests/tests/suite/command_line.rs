@@ -82,7 +82,14 @@ fn threads_do_not_change_the_output() {
     let text: String = (0..40)
         .map(|index| ADD_ZERO.replace("@f", &format!("@f{index}")).replace(" 0 :", &format!(" {index} :")))
         .collect();
-    assert_eq!(opt(&["--saturate"], &text).stdout, opt(&["--saturate", "--mlir-disable-threading"], &text).stdout);
+    let [parallel, serial] = [&["--saturate"][..], &["--saturate", "--mlir-disable-threading"]].map(|flags| {
+        let outcome = opt(flags, &text);
+        assert_eq!((outcome.status, &outcome.stderr[..]), (0, ""));
+        outcome.stdout
+    });
+    // Only `@f0` adds zero.
+    assert_eq!(["func.func", "arith.addi"].map(|name| parallel.matches(name).count()), [40, 39]);
+    assert_eq!(parallel, serial);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use kirin_core::FloatFormat;
 use kirin_core::interp::Interpreter;
 use kirin_core::prelude::*;
 use kirin_tests::parse;
-use kirin_tests::random::{PREDICATES, int};
+use kirin_tests::random::{FLOAT_PREDICATES, PREDICATES, int};
 
 /// A statement on `%a`, `%b` and `%c` that defines `%r`, and LLVM instructions that do the same.
 struct Pair {
@@ -162,7 +162,7 @@ fn float_pairs(format: FloatFormat) -> Vec<Pair> {
         pairs.push(binary(name, format!("%r = call {ours} @llvm.{name}({ours} %a, {ours} %b)")));
     }
     pairs.push(pair(&[t], t, format!("%r = arith.negf %a : {t}"), format!("%r = fneg {ours} %a")));
-    for name in "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true".split(' ') {
+    for name in FLOAT_PREDICATES {
         pairs.push(pair(
             &[t, t],
             &Type::I1,
@@ -264,13 +264,13 @@ fn compare(pairs: impl IntoIterator<Item = Pair>) {
 }
 
 #[test]
-#[ignore = "needs LLVM 22; .ci/run runs it"]
+#[ignore = "needs LLVM 22; .ci/check runs it"]
 fn integer_meanings_are_llvms() {
     compare([1, 3, 8, 32, 64, 65, 128, 200].into_iter().flat_map(integer_pairs));
 }
 
 #[test]
-#[ignore = "needs LLVM 22; .ci/run runs it"]
+#[ignore = "needs LLVM 22; .ci/check runs it"]
 fn float_meanings_are_llvms() {
     compare(FloatFormat::ALL.iter().copied().flat_map(float_pairs));
 }

@@ -1,8 +1,9 @@
 //! Seeded property tests: text round trips, damaged input, and sequences of edits.
 
-use kirin_core::Use;
+use kirin_core::Successor;
 use kirin_core::prelude::*;
 use kirin_dialects::arith::AddI;
+use kirin_dialects::cf::Br;
 use kirin_tests::exercise::exercise;
 use kirin_tests::random::{Effects, Generator};
 use kirin_tests::{assert_round_trip, group, parse, parse_in};
@@ -28,30 +29,72 @@ fn damaged(text: &str, swaps: &[(Index, Index)]) -> String {
     words.concat()
 }
 
-/// Each use list must hold just the operands that name its value.
+fn blocks(ir: &Ir) -> Vec<Block> {
+    ir.root().walk().flat_map(StmtRef::regions).flat_map(|region| ir.blocks(region)).collect()
+}
+
+fn values(ir: &Ir) -> Vec<Value> {
+    let arguments = blocks(ir).into_iter().flat_map(|block| ir.arguments(block));
+    arguments.chain(ir.root().walk().flat_map(StmtRef::results)).collect()
+}
+
+/// Each use list must hold just the operands that name its value, and each block must know the branches to it.
 fn assert_uses_agree(ir: &Ir) {
     let operands: Vec<Value> = ir.root().walk().flat_map(StmtRef::operands).collect();
-    for value in ir.root().walk().flat_map(StmtRef::results) {
-        let uses: Vec<Use<'_>> = ir.uses(value).collect();
-        assert_eq!(uses.len(), operands.iter().filter(|&&operand| operand == value).count());
+    for value in values(ir) {
+        assert_eq!(ir.uses(value).count(), operands.iter().filter(|&&operand| operand == value).count());
+        assert!(ir.uses(value).all(|found| found.stmt.operands().nth(found.index) == Some(value)));
+    }
+    let targets: Vec<Block> = ir.root().walk().flat_map(StmtRef::successors).map(|(target, _)| target).collect();
+    for block in blocks(ir) {
+        assert_eq!(ir.predecessors(block).count(), targets.iter().filter(|&&target| target == block).count());
     }
 }
 
-fn edit(ir: &mut Ir, kind: u8, first: Index, second: Index) {
-    let inner: Vec<Stmt> = ir.root().children().filter(|stmt| !stmt.is_terminator()).map(StmtRef::id).collect();
-    if inner.is_empty() {
-        return;
+/// The text, and the handles behind it.
+fn snapshot(ir: &Ir) -> (String, Vec<Stmt>, Vec<Block>, Vec<Value>) {
+    (ir.to_generic_text(), ir.root().walk().map(StmtRef::id).collect(), blocks(ir), values(ir))
+}
+
+const EDITS: u8 = 14;
+
+fn edit(ir: &mut Ir, kind: u8, [first, second, third]: [Index; 3]) -> Result<(), Error> {
+    let (_, stmts, blocks, values) = snapshot(ir);
+    if blocks.is_empty() || values.is_empty() {
+        return Ok(());
     }
-    let (a, b) = (*first.get(&inner), *second.get(&inner));
-    let results: Vec<Value> = ir.stmt(b).results().collect();
-    // An edit may be refused, but must then leave the IR whole.
-    let _ = match (kind, &results[..]) {
-        (0, _) => ir.delete(a),
-        (1, _) => ir.move_stmt(a, Position::After(b)),
-        (2, _) => ir.replace(a, &results),
-        (3, &[value]) => ir.insert(Position::After(a), AddI::new(value, value)).map(drop),
-        _ => Ok(()),
-    };
+    let (stmt, other) = (*first.get(&stmts), *second.get(&stmts));
+    let (block, target) = (*first.get(&blocks), *second.get(&blocks));
+    let (value, substitute) = (*first.get(&values), *third.get(&values));
+    let position =
+        *third.get(&[Position::Before(other), Position::After(other), Position::Start(target), Position::End(target)]);
+    let substitutes = |block: Block| vec![substitute; ir.arguments(block).len()];
+    match kind {
+        0 => ir.delete(stmt),
+        1 => ir.move_stmt(stmt, position),
+        2 => ir.replace(stmt, &ir.stmt(other).results().collect::<Vec<_>>()),
+        3 => ir.replace_by(stmt, other),
+        4 => ir.replace_uses(value, substitute),
+        5 => ir.insert(position, AddI::new(value, substitute)).map(drop),
+        6 => ir.split_block(stmt).map(drop),
+        7 => ir.move_block(block, target),
+        8 => ir.inline_block(block, position, &substitutes(block)),
+        9 => ir.delete_blocks(&[block, target][..=third.index(2)]),
+        10 => ir.remove_arguments(block, |index| index >= third.index(3)),
+        11 => {
+            let branch = ir.last_stmt(block).map_or(stmt, StmtRef::id);
+            ir.set_successors(branch, &vec![Successor::new(target, substitutes(target)); third.index(3)])
+        }
+        12 => {
+            let new = ir.append_block(ir.parent_region(block), [ir.ty(value).clone()]);
+            ir.insert(Position::End(new), Br::new(Successor::new(target, []))).expect("the new block takes a branch");
+            Ok(())
+        }
+        _ => {
+            ir.add_argument(block, ir.ty(substitute).clone());
+            Ok(())
+        }
+    }
 }
 
 proptest! {
@@ -76,11 +119,14 @@ proptest! {
     }
 
     #[test]
-    fn edits_keep_the_use_lists_and_never_fool_the_verifier(seed: u64, edits in vec((0..4u8, any::<Index>(), any::<Index>()), 1..12)) {
+    fn edits_are_whole_or_refused_and_never_fool_the_verifier(seed: u64, edits in vec((0..EDITS, any::<[Index; 3]>()), 1..24)) {
         let mut module = generated(seed, 12);
-        for (kind, first, second) in edits {
+        for (kind, choices) in edits {
             let function = module.nested_mut().last().unwrap();
-            edit(function, kind, first, second);
+            let before = snapshot(function);
+            if let Err(error) = edit(function, kind, choices) {
+                assert_eq!(snapshot(function), before, "edit {kind} was refused: {error}");
+            }
             assert_uses_agree(function);
             if module.verify_type().is_ok() {
                 assert_round_trip(&module);

@@ -2,13 +2,8 @@
 
 use kirin_core::Ir;
 use kirin_fold::{Budget, Optimizer, Pass};
-use kirin_tests::random::{Effects, Generator, behaviour};
+use kirin_tests::random::{Effects, Generator, seeds};
 use kirin_tests::{assert_round_trip, group};
-
-/// `KIRIN_PROGRAMS=100000` tries more.
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("KIRIN_PROGRAMS").map_or(800, |count| count.parse().unwrap())
-}
 
 fn preserves_behaviour(passes: &[Pass], budget: Budget) {
     let group = group().with::<Effects>();
@@ -20,15 +15,7 @@ fn preserves_behaviour(passes: &[Pass], budget: Budget) {
         for &pass in passes {
             optimizer.run(pass, &mut ir).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{original}"));
             assert_round_trip(&ir);
-            for arguments in (0..12).map(|_| generator.arguments()) {
-                let Some(before) = behaviour(&original, &arguments) else { continue };
-                let after = behaviour(&ir, &arguments);
-                let refines = after.as_ref().is_some_and(|after| {
-                    after.len() == before.len() && after.iter().zip(&before).all(|(new, old)| new.refines(old))
-                });
-                assert!(refines, "seed {seed}, {pass:?}, on {arguments:?}:\n{before:?}\n{after:?}\n{original}{ir}");
-                judged += 1;
-            }
+            judged += generator.compare(&original, &ir).unwrap_or_else(|run| panic!("seed {seed}, {pass:?}, {run}"));
         }
     }
     assert!(judged > seeds().end * 3, "only {judged} runs were defined");
