@@ -52,6 +52,9 @@ expose!(IrInternals for Ir {
     fn without_journal<T>(self: &mut Self, edit: impl FnOnce(&mut Self) -> T) -> T;
     fn take_changes(self: &mut Self, empty: &mut Vec<Change>);
     fn has_changes(self: &Self) -> bool;
+    fn record_nested_edits(self: &mut Self);
+    fn version(self: &Self) -> u64;
+    fn mentioned_symbols(self: &Self) -> rustc_hash::FxHashSet<crate::Text>;
     fn locate(self: &Self, stored: u32) -> Location;
     fn type_id(self: &Self, value: Value) -> u32;
     fn insert_checked(self: &mut Self, before: Stmt, kind: u16, attributes: Attributes, operands: &[ValueId], types: &[Type]) -> Stmt;
@@ -64,6 +67,7 @@ expose!(StmtRefInternals<'a> for StmtRef<'a> {
     fn attributes_id(self: Self) -> u32;
     fn parts(self: Self) -> Parts<'a>;
     fn has_structure(self: Self) -> bool;
+    fn has_unknown_properties(self: Self) -> bool;
     fn origin(self: Self) -> u32;
     fn is_graph_region(self: Self, region: Region) -> bool;
 });

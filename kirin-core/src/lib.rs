@@ -49,7 +49,7 @@ pub use attr::{Attr, Attribute, CustomAttr, Dictionary, Symbol, Text};
 pub use data::{Datum, Float, FloatFormat, FromDatum, Int, Lanes, Object, ObjectValue, Rounding};
 pub use dialect::group::Group;
 pub use dialect::kind::StatementKind;
-pub use dialect::{Dialect, Extension, builtin};
+pub use dialect::{Dialect, Extension, PassedThrough, builtin};
 pub use entity::{Block, Region, Stmt, Value, Values};
 pub use ir::{Definition, Ir, Position, StmtRef, SymbolTable, Use, ValueMap, Walk};
 /// Makes an enum of plain variants an [`Attribute`](trait@Attribute) that is written as a keyword.
@@ -94,7 +94,7 @@ pub use kirin_macros::Statement;
 ///
 /// The manual's page on statements lists every option.
 pub use kirin_macros::dialect;
-pub use source::error::{Error, Result};
+pub use source::error::{Error, Result, Severity};
 pub use source::limits;
 pub use source::location::{Location, Source};
 pub use statement::draft::{Draft, Operand};

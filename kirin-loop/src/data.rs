@@ -30,6 +30,7 @@ pub(crate) enum Kind {
     Integer(i128),
     /// The bits, so that `0.0` and `-0.0` are two constants.
     Float(u64),
+    Decimal(Arc<bigdecimal::BigDecimal>),
     String(Arc<str>),
     Array(Arc<Vec<Data>>),
     Object(Arc<[(Arc<str>, Data)]>),
@@ -76,7 +77,7 @@ impl Data {
     /// `null`.
     pub const NULL: Self = Self::scalar(Kind::Null);
 
-    const fn scalar(kind: Kind) -> Self {
+    pub(crate) const fn scalar(kind: Kind) -> Self {
         Self { kind, origin: None, depth: 0, size: 1 }
     }
 
@@ -113,11 +114,20 @@ impl Data {
         Self::measured(Kind::Array(items), depth, size)
     }
 
-    /// Whether it is small enough for a constant, and holds no error.
+    /// Whether it is small enough for a constant, and holds no error or decimal.
     pub(crate) fn is_literal(&self) -> bool {
-        self.depth <= 32
+        !self.has_decimal()
+            && self.depth <= 32
             && (self.size <= 1 << 12 || matches!(self.kind, Kind::String(_)) && self.size <= 1 << 20)
             && self.error().is_none()
+    }
+
+    fn has_decimal(&self) -> bool {
+        match &self.kind {
+            Kind::Array(items) => items.iter().any(Self::has_decimal),
+            Kind::Object(fields) => fields.iter().any(|(_, value)| value.has_decimal()),
+            kind => matches!(kind, Kind::Decimal(_)),
+        }
     }
 
     /// The first error that this is or holds.
@@ -138,6 +148,7 @@ impl Data {
             Kind::Boolean(_) => "a boolean",
             Kind::Integer(_) => "an integer",
             Kind::Float(_) => "a float",
+            Kind::Decimal(_) => "a decimal",
             Kind::String(_) => "a string",
             Kind::Array(_) => "an array",
             Kind::Object(_) => "an object",
@@ -170,10 +181,11 @@ impl Data {
         if let Kind::Integer(integer) = self.kind { Ok(integer) } else { Err(self.expected("an integer")) }
     }
 
-    /// The float, or the integer as one.
+    /// The float, or the integer or decimal as one.
     pub fn as_float(&self) -> Result<f64, DataError> {
         match self.kind {
             Kind::Integer(integer) => Ok(integer as f64),
+            Kind::Decimal(ref decimal) => Ok(decimal.to_string().parse().unwrap_or(f64::NAN)),
             Kind::Float(bits) => Ok(f64::from_bits(bits)),
             _ => Err(self.expected("a number")),
         }

@@ -42,6 +42,10 @@ impl Serialize for Exported<'_> {
                 float if float.is_finite() => serializer.serialize_f64(float),
                 float => serializer.serialize_str(&crate::kernel::float_text(float)),
             },
+            Kind::Decimal(decimal) => {
+                let digits = decimal.to_plain_string() + if decimal.is_integer() { ".0" } else { "" };
+                serde_json::value::RawValue::from_string(digits).map_err(S::Error::custom)?.serialize(serializer)
+            }
             Kind::String(text) => serializer.serialize_str(text),
             Kind::Array(items) => serializer.collect_seq(items.iter().map(Exported)),
             Kind::Object(fields) => serializer.collect_map(fields.iter().map(|(key, item)| (&**key, Exported(item)))),

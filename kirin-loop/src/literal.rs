@@ -41,6 +41,7 @@ fn write_value(f: &mut fmt::Formatter<'_>, value: &Data) -> fmt::Result {
         Kind::Boolean(truth) => write!(f, "{truth}"),
         Kind::Integer(integer) => write!(f, "{integer}"),
         Kind::Float(bits) => write!(f, "float({})", Float::from(f64::from_bits(*bits))),
+        Kind::Decimal(decimal) => write!(f, "decimal({decimal})"),
         Kind::String(text) => write!(f, "{}", Text::from(&**text)),
         Kind::Error(error) => write!(f, "error({})", Text::from(&error.to_string()[..])),
         Kind::Array(items) => {

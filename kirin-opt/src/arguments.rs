@@ -186,7 +186,9 @@ impl Arguments {
             repeatable.help(help).help_heading("Passes")
         });
         let command = Self::command().name(name).version(version).after_help(EXAMPLES.replace("kirin-opt", name));
-        let matches = command.args(flags).try_get_matches_from(words)?;
+        let command = command.args(flags).args_override_self(true);
+        let words = crate::spelling::normalize(&command, words);
+        let matches = command.try_get_matches_from(words)?;
         let places = |&(step, (flag, _)): &(Step, (&str, &str))| {
             matches.indices_of(flag).into_iter().flatten().map(move |at| (at, step))
         };

@@ -25,6 +25,9 @@ pub fn read(path: &Path, stdin: &mut dyn Read) -> Result<Arc<Source>> {
     if length.map_err(|error| Error::new(format!("cannot read {name}: {error}")))? as u64 > most {
         return Err(Error::new(format!("{name} is longer than {most} bytes")));
     }
+    if bytes.starts_with(b"ML\xEFR") {
+        return Err(Error::new(format!("{name} is MLIR bytecode; `mlir-opt` turns it into text, which can be read")));
+    }
     String::from_utf8(bytes).map(|text| Source::new(name.clone(), text)).map_err(|error| {
         let source = Source::new(name, String::from_utf8_lossy(error.as_bytes()));
         let mark = if error.as_bytes().starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
@@ -32,12 +35,13 @@ pub fn read(path: &Path, stdin: &mut dyn Read) -> Result<Arc<Source>> {
     })
 }
 
-/// The parts of `text` between the lines that start with the separator.
+/// The parts of `text` between the separators that start or end a line.
 pub fn sections(text: &str) -> Vec<Range<usize>> {
     let (mut sections, mut start, mut offset) = (Vec::new(), 0, 0);
     for line in text.split_inclusive('\n') {
-        if line.trim_start().starts_with(SEPARATOR) {
-            sections.push(start..offset);
+        let before = line.trim_start().starts_with(SEPARATOR).then_some("").or(line.trim_end().strip_suffix(SEPARATOR));
+        if let Some(before) = before {
+            sections.push(start..offset + before.len());
             start = offset + line.len();
         }
         offset += line.len();

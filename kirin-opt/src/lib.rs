@@ -17,6 +17,7 @@ mod python;
 mod report;
 mod run;
 mod session;
+mod spelling;
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};

@@ -9,9 +9,13 @@ use kirin_core::{Error, Result};
 /// Writes `text` to the file at `path`, or to `stdout` if there is none or it is `-`.
 pub fn write(path: Option<&Path>, stdout: &mut dyn Write, text: &str) -> Result<()> {
     let path = path.filter(|path| path.as_os_str() != "-");
-    let written = match path {
-        Some(path) => replace(path, text),
-        None => stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()),
+    let written = match path.map(|path| (path, descriptor(path))) {
+        None | Some((_, Some(1))) => stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()),
+        Some((_, Some(2))) => io::stderr().write_all(text.as_bytes()),
+        Some((path, Some(_))) => {
+            fs::OpenOptions::new().append(true).open(path).and_then(|mut file| file.write_all(text.as_bytes()))
+        }
+        Some((path, None)) => replace(path, text),
     };
     match written {
         // The reader has what it wanted, as with `| head`.
@@ -22,10 +26,18 @@ pub fn write(path: Option<&Path>, stdout: &mut dyn Write, text: &str) -> Result<
     }
 }
 
-/// Where `path` leads, through links that may dangle.
-fn follow_links(path: &Path) -> PathBuf {
+/// `path`, then each place that it leads to, through links that may dangle.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    std::iter::successors(Some(path.to_owned()), next).take(64).last().unwrap_or_default()
+    std::iter::successors(Some(path.to_owned()), next).take(64)
+}
+
+/// The open file that `path` stands for, as `/dev/stdout` does. Others write to it too, so it must not be replaced.
+fn descriptor(path: &Path) -> Option<u32> {
+    let folder = fs::canonicalize("/dev/fd").ok()?;
+    let link = links(path)
+        .find(|link| link.parent().and_then(|parent| parent.canonicalize().ok()).as_ref() == Some(&folder))?;
+    link.file_name()?.to_str()?.parse().ok()
 }
 
 fn replace(path: &Path, text: &str) -> io::Result<()> {
@@ -38,7 +50,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
         // Renaming would get around the file's own permissions.
         fs::OpenOptions::new().write(true).open(path)?;
     }
-    let target = follow_links(path);
+    let target = links(path).last().unwrap_or_default();
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     if let Some(metadata) = existing {

@@ -86,10 +86,15 @@ impl<'a> Session<'a> {
     fn process(&mut self, optimizer: &Optimizer, source: &Arc<Source>, range: Range<usize>) -> Result<String> {
         let arguments = self.arguments;
         let mut ir = match arguments.language() {
-            Language::Mlir => Ir::parse_source(&self.group, source, range)?,
+            Language::Mlir => Ir::parse_source(&self.group, source, range).map_err(|error| {
+                let is_guess = arguments.from.is_none() && arguments.file.as_os_str() == "-";
+                let hint = "standard input is read as MLIR; `--from` names another language";
+                if is_guess { error.with_note(hint, kirin_core::Location::UNKNOWN) } else { error }
+            })?,
             Language::Py => python::lower(&self.group, source)?,
             Language::Loopir => kirin_loop::read(&self.group, source)?,
         };
+        ir.warnings().iter().for_each(|warning| self.remark(&format!("{warning}\n")));
         let (is_parallel, checks_types) = (!arguments.mlir_disable_threading, arguments.run.is_none());
         let passes = Pipeline { optimizer, is_parallel, checks_types }.run(&arguments.steps, &mut ir)?;
         if arguments.explain {

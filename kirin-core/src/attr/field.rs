@@ -52,6 +52,12 @@ impl AttrField {
     pub fn stored(&self, value: Attr) -> Option<Attr> {
         match self.presence {
             Presence::Default(default) if default() == value => None,
+            // MLIR takes an optional list that is empty for none.
+            Presence::Optional
+                if matches!(&value, Attr::Integers(_, list) if list.is_empty()) && !(self.accepts)(&value) =>
+            {
+                None
+            }
             _ => Some(value),
         }
     }

@@ -21,7 +21,7 @@ struct Rare {
     extra: Dictionary,
     /// The sizes of the operand fields, then of the result fields, where the counts alone do not tell them.
     segments: [Vec<u32>; 2],
-    /// The name and properties of a statement that no dialect declares.
+    /// The name and properties of a statement that no dialect declares; or the properties that a known one does not.
     unknown: Option<(Arc<str>, Option<Attr>)>,
 }
 

@@ -1,7 +1,7 @@
 //! The `builtin` dialect, which every group has.
 
 use crate::text::{Parser, Printer, RegionStyle};
-use crate::traits::{GraphRegions, NoTerminator, SingleBlock, SymbolScope};
+use crate::traits::{GraphRegions, Lint, NoTerminator, SingleBlock, SymbolScope};
 use crate::{Draft, Region, Result, Statement, StmtRef, Syntax, Text, Value, dialect};
 
 /// The `builtin` dialect.
@@ -13,6 +13,7 @@ pub struct Builtin;
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(isolated, syntax, check = Self::check, traits(SingleBlock, NoTerminator, GraphRegions, SymbolScope))]
+#[statement(implements(Lint))]
 pub struct Module {
     /// The name, if it has one.
     #[attribute(name = "sym_name")]
@@ -28,6 +29,18 @@ impl Module {
             Some(block) if stmt.body().arguments(block).is_empty() => Ok(()),
             _ => Err("its body must be one block without arguments".into()),
         }
+    }
+}
+
+impl Lint for Module {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let is_visibility = |text: Text| ["public", "private", "nested"].iter().any(|known| text == **known);
+        stmt.extra_attributes().entries().iter().try_for_each(|(name, value)| match name.as_bytes() {
+            b"sym_visibility" if crate::Attribute::from_attr(value).is_some_and(is_visibility) => Ok(()),
+            b"sym_visibility" => Err("MLIR rejects a visibility other than public, private and nested".into()),
+            bytes if bytes.contains(&b'.') => Ok(()),
+            _ => Err(format!("MLIR rejects the attribute {name} without a dialect's name in front")),
+        })
     }
 }
 
@@ -51,7 +64,7 @@ impl Syntax for Module {
 /// A conversion between types that a lowering has left for later.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure, format = "($inputs : type($inputs))? to type($outputs) attr-dict")]
+#[statement(pure, format = "($inputs : type($inputs))? to type($outputs) attr-dict", implements(Lint))]
 pub struct UnrealizedConversionCast {
     /// The values to convert.
     #[operand]
@@ -59,4 +72,10 @@ pub struct UnrealizedConversionCast {
     /// What they become.
     #[result]
     pub outputs: Vec<Value>,
+}
+
+impl Lint for UnrealizedConversionCast {
+    fn lint(&self, _: StmtRef<'_>) -> Result<(), String> {
+        if self.outputs.is_empty() { Err("MLIR rejects a cast without results".into()) } else { Ok(()) }
+    }
 }

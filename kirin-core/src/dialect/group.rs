@@ -81,6 +81,14 @@ impl Group {
         self.0.allows_unknown
     }
 
+    /// Whether it takes the unknown statement with these attributes. One of its own is unknown if a property of it is.
+    pub(crate) fn allows(&self, attributes: &Attributes) -> bool {
+        self.allows_unknown()
+            || attributes
+                .unknown()
+                .is_some_and(|(name, properties)| properties.is_some() && self.kind_named(name).is_some())
+    }
+
     /// The names of the dialects, in the order in which they were added.
     pub fn dialect_names(&self) -> impl Iterator<Item = &'static str> {
         self.dialects().map(|dialect| dialect.name)

@@ -25,3 +25,14 @@ pub trait Extension: Sync + 'static {
     /// What [`Group::extensions`](crate::Group::extensions) finds, by its type.
     fn contents(&'static self) -> Box<dyn Any>;
 }
+
+/// The statements, without the dialect's name, that MLIR's dialect of this name has and this one does not declare. They pass
+/// through without the warning that any other unknown name gets. List the `static` in the dialect's `tables(..)`.
+#[derive(Clone, Copy, Debug)]
+pub struct PassedThrough(pub &'static [&'static str]);
+
+impl Extension for PassedThrough {
+    fn contents(&'static self) -> Box<dyn Any> {
+        Box::new(*self)
+    }
+}

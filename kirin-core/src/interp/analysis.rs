@@ -203,8 +203,8 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
         let operands: Vec<L> = instruction.operands.iter().map(|&slot| state.registers[slot.index()].clone()).collect();
         let is_dead = !stmt.is_terminator() && operands.contains(&L::bottom());
         let results: Option<Vec<L>> = match &instruction.action {
-            Action::Yield if instruction.parent.is_some() => return,
-            Action::Yield | Action::Return => return self.leave(context, operands),
+            Action::Yield => return self.yield_from(context, code, instruction, operands),
+            Action::Return => return self.leave(context, operands),
             _ if is_dead => return,
             Action::Constant(value) => Some(vec![value.clone()]),
             Action::Meaning(meaning) => {
@@ -222,36 +222,8 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
                 Ok(callee) => Some(self.call(context, callee, operands)),
                 Err(_) => None,
             },
-            Action::Step(step) if stmt.regions().len() == 0 => {
-                let (before, mut memory) = (
-                    stmt.results().map(|result| state.registers[result.index()].clone()).collect::<Vec<_>>(),
-                    self.memory.clone(),
-                );
-                let callers = Callers { calls: &[], registers: &[] };
-                let flow = step(&mut Frame {
-                    stmt,
-                    yielded: None,
-                    registers: &mut state.registers,
-                    callers,
-                    memory: &mut memory,
-                });
-                let restore = |(result, old): (Value, L)| std::mem::replace(&mut state.registers[result.index()], old);
-                let results = stmt.results().zip(before).map(restore).collect();
-                self.memory = self.memory.widen(&memory);
-                state.faults.remove(&stmt.id());
-                match flow {
-                    Ok(Flow::Next) if !stmt.is_terminator() => Some(results),
-                    Ok(Flow::Jump(index)) if index < instruction.edges.len() => {
-                        return state.take_edge(code, stmt, index);
-                    }
-                    Err(fault) if fault.kind() != FaultKind::Unsupported => {
-                        state.faults.insert(stmt.id(), fault);
-                        return;
-                    }
-                    _ => None,
-                }
-            }
-            Action::Step(_) | Action::Jump | Action::Missing => None,
+            Action::Step(_) => return self.run_step(context, code, instruction, None),
+            Action::Jump | Action::Missing => None,
         };
         match results {
             Some(results) => stmt
@@ -259,6 +231,71 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
                 .zip(results)
                 .for_each(|(result, known)| self.contexts[context].state.raise(result, &known, false)),
             None => self.assume_anything(context, code, stmt),
+        }
+    }
+
+    /// Goes on with the statement whose region `terminator` ends, or leaves the function.
+    fn yield_from(&mut self, context: usize, code: &Code<'ir, L>, terminator: &Instruction<'ir, L>, operands: Vec<L>) {
+        let Some(parent) = terminator.parent.map(|parent| &code.instructions[parent]) else {
+            return self.leave(context, operands);
+        };
+        if terminator.stmt == parent.stmt && !parent.stmt.has_trait::<crate::traits::NoTerminator>() {
+            // An unknown statement ended the block.
+            self.assume_anything(context, code, parent.stmt);
+        } else if !operands.contains(&L::bottom()) {
+            self.run_step(context, code, parent, Some(terminator.stmt));
+        }
+    }
+
+    /// Runs an implementation from a table or from `Control`. What it sets is joined with what was known.
+    fn run_step(
+        &mut self,
+        context: usize,
+        code: &Code<'ir, L>,
+        instruction: &Instruction<'ir, L>,
+        yielded: Option<StmtRef<'ir>>,
+    ) {
+        let Action::Step(step) = &instruction.action else { return };
+        let (stmt, state) = (instruction.stmt, &mut self.contexts[context].state);
+        let ir = stmt.ir();
+        let entries = stmt.regions().filter(|_| !stmt.is_isolated()).filter_map(|region| ir.entry_block(region));
+        let settable = entries.flat_map(|entry| ir.arguments(entry)).chain(stmt.results());
+        let mut set: FxHashMap<Value, L> =
+            settable.map(|value| (value, state.registers[value.index()].clone())).collect();
+        let (mut memory, callers) = (self.memory.clone(), Callers { calls: &[], registers: &[] });
+        let flow = step(&mut Frame { stmt, yielded, registers: &mut state.registers, callers, memory: &mut memory });
+        set.iter_mut().for_each(|(value, old)| std::mem::swap(&mut state.registers[value.index()], old));
+        self.memory = self.memory.widen(&memory);
+        state.faults.remove(&stmt.id());
+        let operands = |skipped: usize| -> Vec<L> {
+            stmt.operands().skip(skipped).map(|value| state.registers[value.index()].clone()).collect()
+        };
+        match flow {
+            Ok(Flow::Next) if !stmt.is_terminator() => {
+                stmt.results().for_each(|result| state.raise(result, &set[&result], false))
+            }
+            Ok(Flow::Jump(index)) if index < instruction.edges.len() => state.take_edge(code, stmt, index),
+            Ok(Flow::Enter(region)) if !stmt.is_isolated() && stmt.regions().any(|own| own == region) => {
+                if let Some(entry) = ir.entry_block(region) {
+                    ir.arguments(entry).for_each(|argument| state.raise(argument, &set[&argument], true));
+                    state.reach(code.starts[entry.index()]);
+                }
+            }
+            Ok(Flow::Yield) => {
+                let operands = operands(0);
+                self.yield_from(context, code, instruction, operands);
+            }
+            Ok(Flow::Return) => {
+                let operands = operands(0);
+                self.leave(context, operands);
+            }
+            Ok(Flow::Call(name, skipped)) if let Ok(callee) = self.functions.resolve(code.function.scope, &name) => {
+                let arguments = operands(skipped);
+                let results = stmt.results().zip(self.call(context, callee, arguments));
+                results.for_each(|(result, known)| self.contexts[context].state.raise(result, &known, false));
+            }
+            Err(fault) if fault.kind() != FaultKind::Unsupported => _ = state.faults.insert(stmt.id(), fault),
+            _ => self.assume_anything(context, code, stmt),
         }
     }
 

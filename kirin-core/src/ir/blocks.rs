@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::create::Gap;
-use super::{Block, BlockData, Ir, Origin, Position, Region, RegionData, Stmt, StmtRef, Value};
+use super::{Block, BlockData, Change, Ir, Origin, Position, Region, RegionData, Stmt, StmtRef, Value};
 use crate::entity::{BlockId, Id, RegionId, StmtId};
 use crate::source::error::counted;
 use crate::{Error, Result, Type};
@@ -56,6 +56,7 @@ impl Ir {
         self.block_data(block);
         let value = self.push_value(ty, Origin::Argument(block.id));
         self.blocks[block.id].arguments.push(value.id);
+        self.record(|_| Change::Reshaped(block));
         value
     }
 
@@ -70,6 +71,9 @@ impl Ir {
         }
         removed.iter().for_each(|(_, argument)| self.values[argument.id].origin = Origin::Deleted);
         self.blocks[block.id].arguments = kept.iter().map(|(_, argument)| argument.id).collect();
+        if !removed.is_empty() {
+            self.record(|_| Change::Reshaped(block));
+        }
         Ok(())
     }
 
@@ -180,6 +184,7 @@ impl Ir {
         *if prev == Id::NONE { &mut ends.first } else { &mut self.blocks[prev].next } = id;
         let data = &mut self.blocks[id];
         (data.region, data.prev, data.next) = (region, prev, next);
+        self.record(|owner| Change::Reshaped(Block { owner, id }));
     }
 
     fn unlink_block(&mut self, id: BlockId) {

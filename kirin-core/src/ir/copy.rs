@@ -42,7 +42,7 @@ impl Ir {
         let is_inside = |block: Block| source.has_block(block) && source.encloses(region, block);
         for stmt in stmts.iter().map(|&id| source.view(id)) {
             let is_allowed =
-                self.group.kind_of(stmt.info()).is_some_and(|kind| kind != 0 || self.group.allows_unknown());
+                self.group.kind_of(stmt.info()).is_some_and(|kind| kind != 0 || self.group.allows(stmt.attributes()));
             if !is_allowed {
                 return Err(stmt.error(format_args!("it is not in the group {:?}", self.group)));
             }

@@ -104,12 +104,12 @@ impl Ir {
             Position::Start(block) | Position::End(block) => self.regions[self.parent_region(block).id].parent,
         };
         let location = self.stmts.get(beside).map_or(NONE, |data| data.location);
-        let (stmts, changes) = (self.stmts.next_id(), self.journal.as_ref().map_or(0, Vec::len));
+        let (stmts, changes) = (self.stmts.next_id(), self.journal.as_ref().map_or(0, |journal| journal.changes.len()));
         make(self, gap, location).inspect_err(|_| {
             for id in self.stmts.ids_from(stmts).rev() {
                 self.erase(id);
             }
-            self.journal.iter_mut().for_each(|journal| journal.truncate(changes));
+            self.journal.iter_mut().for_each(|journal| journal.changes.truncate(changes));
         })
     }
 
@@ -138,7 +138,9 @@ impl Ir {
             Operand::Constant(constant) => {
                 let holder = self.group.constant_holder(user, &constant).filter(|_| constant.is_well_typed());
                 let (kind, attributes) = holder.ok_or_else(|| {
-                    Error::new(format!("no statement can hold the constant `{constant}`")).at(self.locate(location))
+                    let advice = "list a `constant` statement that takes its type in the dialect's `constants(..)`";
+                    Error::new(format!("no statement can hold the constant `{constant}`; {advice}"))
+                        .at(self.locate(location))
                 })?;
                 let id = self.allocate(kind, attributes, &[], std::slice::from_ref(constant.ty()), location);
                 self.link_stmt(id, gap);
@@ -152,7 +154,8 @@ impl Ir {
     pub(crate) fn make(&mut self, mut contents: Contents, location: u32, nested: Option<Box<Ir>>) -> Result<Stmt> {
         let location = contents.location.take().map_or(location, |own| self.store_location(own));
         let info = contents.info;
-        let Some(kind) = self.group.kind_of(info).filter(|&kind| kind != 0 || self.group.allows_unknown()) else {
+        let Some(kind) = self.group.kind_of(info).filter(|&kind| kind != 0 || self.group.allows(&contents.attributes))
+        else {
             let name = contents.attributes.unknown().map_or(info.name, |(name, _)| name);
             let message = format!("the statement `{name}` is not in the group {:?}", self.group);
             return Err(Error::new(message).at(self.locate(location)));

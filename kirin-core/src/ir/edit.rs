@@ -177,6 +177,7 @@ impl Ir {
     pub fn set_location(&mut self, stmt: Stmt, location: Location) {
         self.stmt_data(stmt);
         self.stmts[stmt.id].location = self.store_location(location);
+        self.record_modified(stmt.id);
         self.mirror_header(stmt.id);
     }
 
@@ -184,7 +185,11 @@ impl Ir {
     #[track_caller]
     pub fn set_type(&mut self, value: Value, ty: Type) {
         let users: Vec<StmtId> = self.uses(value).map(|found| found.stmt.id().id).collect();
-        self.values[value.id].ty = self.types.intern(Constant::poison(ty));
+        let ty = self.types.intern(Constant::poison(ty));
+        if std::mem::replace(&mut self.values[value.id].ty, ty) == ty {
+            return;
+        }
+        self.record(|_| Change::Released(value));
         users.into_iter().for_each(|user| self.record_modified(user));
     }
 

@@ -9,6 +9,7 @@ mod dominance;
 mod edit;
 mod equal;
 mod handle;
+mod journal;
 mod query;
 mod symbols;
 mod uses;
@@ -24,6 +25,8 @@ use smallvec::SmallVec;
 pub use create::Position;
 pub use dominance::DominatorTree;
 pub use equal::ValueMap;
+pub use journal::Change;
+use journal::Journal;
 pub use query::{Definition, Use};
 pub use symbols::SymbolTable;
 pub use view::StmtRef;
@@ -77,7 +80,9 @@ pub struct Ir {
     locations: Vec<Location>,
     pub(crate) remarks: Remarks,
     is_nested: bool,
-    journal: Option<Vec<Change>>,
+    journal: Option<Journal>,
+    /// How many edits there have been.
+    edits: u64,
 }
 
 /// Text of the input that belongs to no statement, and is written back.
@@ -87,6 +92,10 @@ pub(crate) struct Remarks {
     pub aliases: Vec<(String, String)>,
     /// The `{-# .. #-}` sections.
     pub metadata: String,
+    /// The symbols that are named where no attribute shows it: in types, in text that is passed through, and from other modules.
+    pub symbols: Option<Arc<rustc_hash::FxHashSet<crate::Text>>>,
+    /// What the reader accepted, but MLIR does not.
+    pub warnings: Vec<crate::Error>,
     /// The `loc(..)` of block arguments, by value.
     pub argument_locations: rustc_hash::FxHashMap<usize, Arc<str>>,
 }
@@ -152,19 +161,6 @@ struct RegionData {
     is_alive: bool,
 }
 
-/// An edit, as a worklist needs to hear of it. What it names may have been deleted since.
-#[derive(Clone, Copy, Debug)]
-pub enum Change {
-    /// The statement is new, or has a new place, operand, successor or attribute.
-    Modified(Stmt),
-    /// The value lost a use.
-    Released(Value),
-    /// The block lost a statement.
-    Shrunk(Block),
-    /// The block lost a predecessor.
-    Unlinked(Block),
-}
-
 impl Ir {
     /// An empty `builtin.module`.
     pub fn new(group: &Group) -> Self {
@@ -198,6 +194,7 @@ impl Ir {
             remarks: Remarks::default(),
             is_nested: true,
             journal: None,
+            edits: 0,
         };
         ir.attributes.intern(Attributes::default());
         ir.allocate(kind, Attributes::default(), &[], &[], NONE);
@@ -219,44 +216,6 @@ impl Ir {
     /// A copy that can later take this IR's place, since it accepts the handles that exist now.
     pub(crate) fn checkpoint(&self) -> Self {
         Self { owner: self.owner, ..self.clone() }
-    }
-
-    /// Starts or stops recording changes.
-    pub(crate) fn set_journal(&mut self, enabled: bool) {
-        self.journal = enabled.then(Vec::new);
-    }
-
-    /// Makes edits that no rule can tell from what was there before.
-    pub(crate) fn without_journal<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> T {
-        let journal = self.journal.take();
-        let outcome = edit(self);
-        self.journal = journal;
-        outcome
-    }
-
-    /// Swaps the recorded changes with `empty`.
-    #[inline]
-    pub(crate) fn take_changes(&mut self, empty: &mut Vec<Change>) {
-        if let Some(journal) = &mut self.journal {
-            std::mem::swap(journal, empty);
-        }
-    }
-
-    /// Whether anything was recorded since the changes were last taken.
-    pub(crate) fn has_changes(&self) -> bool {
-        self.journal.as_ref().is_some_and(|journal| !journal.is_empty())
-    }
-
-    #[inline]
-    fn record(&mut self, change: impl FnOnce(u32) -> Change) {
-        if let Some(journal) = &mut self.journal {
-            journal.push(change(self.owner));
-        }
-    }
-
-    #[inline]
-    fn record_modified(&mut self, id: StmtId) {
-        self.record(|owner| Change::Modified(Stmt { owner, id }));
     }
 
     /// Makes room for about this many statements, with one result and two operands each.
@@ -320,6 +279,7 @@ impl Clone for Ir {
             remarks: self.remarks.clone(),
             is_nested: self.is_nested,
             journal: None,
+            edits: self.edits,
         }
     }
 }

@@ -229,11 +229,13 @@ impl Ir {
         if self.structures[structure].nested.is_none() {
             return self;
         }
+        self.lend(structure);
         self.structures[structure].nested.as_deref_mut().expect("it was just seen")
     }
 
     /// The IR of each isolated statement that this one holds directly, such as a module's functions.
     pub fn nested_mut(&mut self) -> impl Iterator<Item = &mut Ir> {
+        (0..self.structures.len()).for_each(|structure| self.lend(structure));
         self.structures.iter_mut().filter_map(|structure| structure.nested.as_deref_mut())
     }
 }

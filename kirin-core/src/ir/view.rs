@@ -131,6 +131,12 @@ impl<'a> StmtRef<'a> {
         self.kind() == 0
     }
 
+    /// Whether it was given a property that is not understood.
+    #[inline]
+    pub(crate) fn has_unknown_properties(self) -> bool {
+        self.attributes_id() != 0 && self.attributes().unknown().is_some() && !self.is_unknown()
+    }
+
     /// Whether it is an `S`.
     #[inline]
     pub fn is<S: Statement>(self) -> bool {

@@ -16,13 +16,41 @@ struct Report {
     message: String,
     location: Location,
     notes: Vec<(String, Location)>,
+    severity: Severity,
+}
+
+/// How much an [`Error`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The work cannot go on.
+    Error,
+    /// The work goes on, but something is probably wrong.
+    Warning,
+    /// Something that a pass was asked to tell.
+    Remark,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Remark => "remark",
+        })
+    }
 }
 
 impl Error {
     /// An error with no location yet.
     #[cold]
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Report { message: message.into(), location: Location::UNKNOWN, notes: Vec::new() }))
+        Self(Box::new(Report {
+            message: message.into(),
+            location: Location::UNKNOWN,
+            notes: Vec::new(),
+            severity: Severity::Error,
+        }))
     }
 
     /// Gives the error a location, unless it has one: the innermost is the most useful.
@@ -41,6 +69,23 @@ impl Error {
         self
     }
 
+    /// Makes it a warning or a remark.
+    #[must_use]
+    pub fn with_severity(mut self, severity: Severity) -> Self {
+        self.0.severity = severity;
+        self
+    }
+
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// The remarks about other places, in order.
+    pub fn notes(&self) -> impl Iterator<Item = (&str, &Location)> {
+        self.0.notes.iter().map(|(message, location)| (&message[..], location))
+    }
+
     /// What went wrong, without the location.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -57,7 +102,32 @@ pub(crate) fn counted(count: usize, noun: &str) -> impl fmt::Display {
     fmt::from_fn(move |f| write!(f, "{count} {noun}{}", if count == 1 { "" } else { "s" }))
 }
 
-fn write_entry(f: &mut fmt::Formatter<'_>, level: &str, message: &str, location: &Location) -> fmt::Result {
+/// `text`, without its middle if it is longer than `most` bytes.
+fn clipped(text: &str, most: usize) -> String {
+    if text.len() <= most {
+        return text.to_owned();
+    }
+    let (head, tail) = (text.floor_char_boundary(most / 2), text.ceil_char_boundary(text.len() - most / 4));
+    format!("{}...{}", &text[..head], &text[tail..])
+}
+
+/// Clips each long name or type, which stands in backquotes, and then each long line.
+fn readable(message: &str) -> String {
+    let line = |line: &str| {
+        let parts =
+            line.split('`').enumerate().map(|(index, part)| clipped(part, if index % 2 == 1 { 200 } else { 600 }));
+        clipped(&parts.collect::<Vec<_>>().join("`"), 1500)
+    };
+    message.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn write_entry(
+    f: &mut fmt::Formatter<'_>,
+    level: impl fmt::Display,
+    message: &str,
+    location: &Location,
+) -> fmt::Result {
+    let message = readable(message);
     match location.excerpt() {
         Some(excerpt) => write!(f, "{location}: {level}: {message}\n{excerpt}"),
         None => write!(f, "{level}: {message}"),
@@ -66,7 +136,7 @@ fn write_entry(f: &mut fmt::Formatter<'_>, level: &str, message: &str, location:
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_entry(f, "error", &self.0.message, &self.0.location)?;
+        write_entry(f, self.0.severity, &self.0.message, &self.0.location)?;
         for (message, location) in &self.0.notes {
             f.write_str("\n")?;
             write_entry(f, "note", message, location)?;

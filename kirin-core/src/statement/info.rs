@@ -65,7 +65,11 @@ pub enum Item {
 pub enum Form {
     Generic,
     Format(&'static [Item]),
-    Custom { parse: fn(&mut Parser<'_>) -> Result<Draft>, print: fn(&Parts<'_>, &mut Printer<'_>) },
+    Custom {
+        parse: fn(&mut Parser<'_>) -> Result<Draft>,
+        print: fn(&Parts<'_>, &mut Printer<'_>),
+        can_print: fn(StmtRef<'_>) -> bool,
+    },
 }
 
 impl Form {
@@ -73,6 +77,7 @@ impl Form {
         Self::Custom {
             parse: |parser| S::parse(parser).map(Draft::erase),
             print: |parts, out| S::read(parts).print(out),
+            can_print: |stmt| S::read(&stmt.parts()).can_print(stmt),
         }
     }
 }

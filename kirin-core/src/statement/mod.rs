@@ -45,6 +45,12 @@ pub trait Syntax: Statement {
 
     /// Writes what follows the statement's name, starting with a space if one is due.
     fn print(&self, printer: &mut Printer<'_>);
+
+    /// Whether this syntax can express `stmt`. If not, the generic form is written.
+    fn can_print(&self, stmt: crate::StmtRef<'_>) -> bool {
+        let _ = stmt;
+        true
+    }
 }
 
 /// Keeps a trait for Kirin's own types, so that it can gain methods.

@@ -94,3 +94,9 @@ pub trait SymbolUser {
     /// Checks the references of `stmt` against the symbols that are visible from it.
     fn check_symbols(&self, stmt: StmtRef<'_>, symbols: &SymbolTable<'_>) -> Result<(), String>;
 }
+
+/// A statement that accepts forms which are probably mistakes, or which MLIR rejects.
+pub trait Lint {
+    /// What [`Ir::warnings`](crate::Ir::warnings) should say of `stmt`, if anything.
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String>;
+}

@@ -52,7 +52,15 @@ impl<'a> Parser<'a> {
                 })?,
                 Item::Attribute(index) => {
                     let field = &info.attributes[usize::from(index)];
-                    read.attributes.set_declared(index.into(), field.stored((field.parse)(self)?));
+                    let is_empty_list =
+                        matches!(field.presence, Presence::Optional) && self.peek("[") && !self.is_at(field.parse);
+                    let value =
+                        if is_empty_list && self.is_at(|parser| parser.expect("[").and_then(|()| parser.expect("]"))) {
+                            self.list("[", "]", Self::attr).map(|_| None)?
+                        } else {
+                            field.stored((field.parse)(self)?)
+                        };
+                    read.attributes.set_declared(index.into(), value);
                 }
                 Item::TypeOf(side, index) => {
                     let arity = info.fields(side)[usize::from(index)].arity;
@@ -83,9 +91,10 @@ impl<'a> Parser<'a> {
 
     /// Whether `read` succeeds here. Nothing is consumed.
     fn is_at<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> bool {
-        let start = self.at;
+        let (start, warnings) = (self.at, self.warnings.len());
         let succeeds = read(self).is_ok();
         self.at = start;
+        self.warnings.truncate(warnings);
         succeeds
     }
 

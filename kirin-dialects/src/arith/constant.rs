@@ -6,7 +6,7 @@ use kirin_fold::prelude::*;
 /// A number, or a vector or tensor of them.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(constant, format = "attr-dict $value", check_type = Self::check_type)]
+#[statement(constant, format = "attr-dict $value", check_type = Self::check_type, implements(traits::Lint))]
 pub struct Constant {
     /// The value. No lane of it can be poison.
     #[attribute]
@@ -25,5 +25,12 @@ impl Constant {
             return Err("it cannot hold poison; use `ub.poison`".into());
         }
         crate::lanes::check_numeric_constant(&self.value)
+    }
+}
+
+impl traits::Lint for Constant {
+    fn lint(&self, _: StmtRef<'_>) -> Result<(), String> {
+        let is_foreign = self.value.is_opaque() && self.value.to_string().starts_with('#');
+        if is_foreign { Err("MLIR rejects a value that is not a number, or a list of numbers".into()) } else { Ok(()) }
     }
 }

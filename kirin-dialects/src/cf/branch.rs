@@ -55,7 +55,11 @@ impl Attribute for Weights {
 /// Goes to one of two blocks.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(terminator, format = "$condition( weights($weights))?, $if_true, $if_false", implements(Control))]
+#[statement(
+    terminator,
+    format = "$condition( weights($weights))?, $if_true, $if_false",
+    implements(Control, traits::Lint)
+)]
 pub struct CondBr {
     /// Which.
     #[operand(= Type::I1)]
@@ -69,6 +73,13 @@ pub struct CondBr {
     /// A hint for code layout.
     #[attribute(name = "branch_weights")]
     pub weights: Option<Weights>,
+}
+
+impl traits::Lint for CondBr {
+    fn lint(&self, _: StmtRef<'_>) -> Result<(), String> {
+        let is_zero = self.weights == Some(Weights { if_true: 0, if_false: 0 });
+        if is_zero { Err("MLIR rejects weights that are all zero".into()) } else { Ok(()) }
+    }
 }
 
 impl Control for CondBr {

@@ -114,6 +114,13 @@ impl Syntax for Switch {
         }
         printer.newline().text("]").attr_dict(&["case_values"]);
     }
+
+    /// MLIR's parser takes no case past 64 bits, and no `%0#1` for the default.
+    fn can_print(&self, stmt: StmtRef<'_>) -> bool {
+        let is_numbered = |&value: &Value| stmt.ir().defining_stmt(value).is_some_and(|stmt| stmt.results().len() > 1);
+        self.each_case().all(|(value, _)| value.to_i128().is_some_and(|value| i64::try_from(value).is_ok()))
+            && !self.default.arguments.iter().any(is_numbered)
+    }
 }
 
 pub(super) static SWITCH: Rewrites<Switch> = Rewrites::new(&[

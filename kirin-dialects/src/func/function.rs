@@ -113,7 +113,13 @@ fn parse_header<'a>(parser: &mut Parser<'a>) -> Result<Box<Header<'a>>, Error> {
     let ((inputs, on_inputs), (results, on_results)) = (inputs.into_iter().unzip(), results.into_iter().unzip());
     let signature = Type::function(inputs, results);
     let draft = Func::new_with(name, signature, visibility.into(), stored(on_inputs), stored(on_results), false);
-    Ok(Box::new(Header { arguments, draft: draft.with_attributes(&parser.attr_dict_with_keyword()?), has_bare_types }))
+    let (start, attributes) = (parser.mark(), parser.attr_dict_with_keyword()?);
+    if let Some(name) =
+        ["sym_name", "sym_visibility", "function_type"].into_iter().find(|name| attributes.get(name).is_some())
+    {
+        parser.warn(start, format!("MLIR rejects `{name}` here, since the function's header says it"));
+    }
+    Ok(Box::new(Header { arguments, draft: draft.with_attributes(&attributes), has_bare_types }))
 }
 
 fn print_types(printer: &mut Printer<'_>, types: &[Type], attributes: &[Dictionary]) {

@@ -28,8 +28,12 @@ use crate::{arith, cf, ub};
     name = "scf",
     requires(arith::Arith, cf::Cf),
     constants(arith::Constant, ub::Poison),
+    tables(UNDECLARED),
     statements(If, For, While, ExecuteRegion, IndexSwitch, Yield, Condition),
     rewrites(conditional::IF, for_loop::FOR, while_loop::WHILE, execute::EXECUTE, index_switch::SWITCH)
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Scf;
+
+static UNDECLARED: kirin_core::PassedThrough =
+    kirin_core::PassedThrough(&["parallel", "reduce", "reduce.return", "forall", "forall.in_parallel"]);

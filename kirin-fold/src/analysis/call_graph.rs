@@ -1,5 +1,6 @@
 //! Which functions of a module call which.
 
+use kirin_core::__private::methods::*;
 use kirin_core::traits::{Call, Callable};
 use kirin_core::{Stmt, StmtRef, SymbolTable};
 use rustc_hash::FxHashMap;
@@ -37,6 +38,7 @@ impl CallGraph {
                 functions[caller].callees.push(callee);
                 // Inside an unknown statement the name may mean something else.
                 if call.may_inline()
+                    && !stmt.has_unknown_properties()
                     && function.body().has_stmt(stmt.id())
                     && !stmt.ancestors().any(StmtRef::is_unknown)
                 {
@@ -48,35 +50,8 @@ impl CallGraph {
         Self { functions }
     }
 
-    /// Each function after those that it calls, cycles aside, with whether it is on a cycle. This is Tarjan's algorithm.
+    /// Each function after those that it calls, cycles aside, with whether it is on a cycle.
     pub fn callees_first(&self) -> Vec<(usize, bool)> {
-        const DONE: usize = usize::MAX;
-        let count = self.functions.len();
-        // `low` is the earliest place on `open` that a function reaches, from 1; 0 before it is visited.
-        let (mut low, mut open, mut order) = (vec![0; count], Vec::new(), Vec::with_capacity(count));
-        for start in 0..count {
-            let mut path = if low[start] == 0 { vec![(start, 0usize, 0)] } else { Vec::new() };
-            while let Some((function, next, mut place)) = path.pop() {
-                if next == 0 {
-                    open.push(function);
-                    (place, low[function]) = (open.len(), open.len());
-                }
-                let callees = &self.functions[function].callees;
-                if let Some(previous) = next.checked_sub(1) {
-                    low[function] = low[function].min(low[callees[previous]]);
-                }
-                if let Some(&callee) = callees.get(next) {
-                    path.push((function, next + 1, place));
-                    path.extend((low[callee] == 0).then_some((callee, 0, 0)));
-                } else if low[function] == place {
-                    let is_cycle = open.len() > place || callees.contains(&function);
-                    for member in open.drain(place - 1..) {
-                        low[member] = DONE;
-                        order.push((member, is_cycle));
-                    }
-                }
-            }
-        }
-        order
+        super::components::targets_first(self.functions.len(), |function| &self.functions[function].callees)
     }
 }

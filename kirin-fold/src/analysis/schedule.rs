@@ -6,6 +6,8 @@ use kirin_core::traits::Loop;
 use kirin_core::{Block, Ir, Region, Stmt, StmtRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::graph_region;
+
 #[derive(Clone, Copy)]
 pub(crate) enum Step {
     /// The block's values are in scope until it is closed.
@@ -25,15 +27,17 @@ pub(crate) struct Place {
     pub zone: u32,
 }
 
-/// Leaves out unreachable blocks, and regions in which a use comes before its definition: passes cannot reason there.
+/// Leaves out unreachable blocks. In a graph region only a cycle puts a use before its definition.
 #[derive(Default)]
 pub(crate) struct Schedule {
     pub steps: Vec<Step>,
     pub places: IdVec<BlockId, Place>,
     /// The regions with more than one block.
     pub branching: Vec<Region>,
-    /// The regions that were left out.
-    pub unordered: Vec<Region>,
+    /// The blocks of graph regions that use a value above its definition.
+    pub unordered: Vec<Block>,
+    /// The statements on cycles that no register cuts.
+    pub cyclic: FxHashSet<Stmt>,
     next_id: u32,
 }
 
@@ -53,23 +57,27 @@ impl Schedule {
         self.next_id
     }
 
+    #[inline]
+    fn stmt(&mut self, stmt: StmtRef<'_>, place: Place) {
+        if stmt.has_structure() && !stmt.is_isolated() {
+            self.regions(stmt, place);
+        }
+        self.steps.push(Step::Stmt(stmt.id()));
+    }
+
     fn regions(&mut self, parent: StmtRef<'_>, mut place: Place) {
         let ir = parent.ir();
         let is_enclosure = parent.is_unknown() || parent.is_isolated();
         for region in parent.regions() {
-            if parent.is_graph_region(region) && !is_ordered(ir, region) {
-                self.unordered.push(region);
-                continue;
-            }
             if is_enclosure || parent.has_trait::<Loop>() {
                 place.zone = self.fresh();
                 place.enclosure = if is_enclosure { place.zone } else { place.enclosure };
             }
-            self.region(ir, region, place);
+            self.region(ir, region, place, parent.is_graph_region(region));
         }
     }
 
-    fn region(&mut self, ir: &Ir, region: Region, place: Place) {
+    fn region(&mut self, ir: &Ir, region: Region, place: Place, is_graph: bool) {
         let tree = DominatorTree::new(ir, region);
         let mut headers = FxHashSet::default();
         if ir.blocks(region).nth(1).is_some() {
@@ -86,11 +94,14 @@ impl Schedule {
             self.places[block.raw()] = place;
             self.steps.push(Step::Open(block));
             open.push(block);
-            for stmt in ir.stmts(block) {
-                if stmt.has_structure() && !stmt.is_isolated() {
-                    self.regions(stmt, place);
+            if is_graph && !graph_region::is_ordered(ir, block) {
+                self.unordered.push(block);
+                for (stmt, is_cyclic) in graph_region::order(ir, block) {
+                    self.cyclic.extend(is_cyclic.then_some(stmt.id()));
+                    self.stmt(stmt, place);
                 }
-                self.steps.push(Step::Stmt(stmt.id()));
+            } else {
+                ir.stmts(block).for_each(|stmt| self.stmt(stmt, place));
             }
         }
         self.steps.extend(open.into_iter().rev().map(Step::Close));
@@ -113,16 +124,4 @@ fn loop_headers(ir: &Ir, tree: &DominatorTree) -> FxHashSet<Block> {
         }
     }
     headers
-}
-
-/// Whether each value of the region's one block is used only below its definition.
-fn is_ordered(ir: &Ir, region: Region) -> bool {
-    let Some(block) = ir.entry_block(region) else { return true };
-    let mut passed = FxHashSet::default();
-    ir.stmts(block).all(|stmt| {
-        passed.insert(stmt.id());
-        stmt.results()
-            .flat_map(|result| ir.uses(result))
-            .all(|found| !found.stmt.ancestors().any(|user| passed.contains(&user.id())))
-    })
 }

@@ -82,6 +82,10 @@ impl Stager<'_> {
     /// Stages a constant, which the dialect of the statement kind `user` must hold, or else that of the root.
     pub(crate) fn constant(&mut self, mut constant: Constant, user: Option<u16>) -> Result<ValueId, Refusal> {
         if !constant.is_well_typed() {
+            // Lanes are a value of a type whose shape is not known, but no constant of it.
+            if constant.ty().holds(constant.datum()) {
+                return Err(Refusal::Declined);
+            }
             return Err(Refusal::Wrong(format!(
                 "it made a constant of type `{}` from {:?}",
                 constant.ty(),
@@ -187,7 +191,15 @@ impl Stager<'_> {
 
     /// Gives a constant of the next result's type.
     pub(crate) fn give_datum(&mut self, datum: Datum) -> Result<(), Refusal> {
-        self.give(self.graph.ty(self.next_result()?).constant(datum).ok_or(Refusal::Declined)?.into())
+        let ty = self.graph.ty(self.next_result()?);
+        // One lane cannot say what the shape is, where the type leaves that open.
+        let is_open = ty.is_shaped() && ty.dims().is_none_or(|dims| dims.contains(&kirin_core::Dim::Dynamic));
+        self.give(
+            ty.constant(datum)
+                .filter(|constant| !is_open || constant.datum().is_poison())
+                .ok_or(Refusal::Declined)?
+                .into(),
+        )
     }
 
     pub(crate) fn give_unused(&mut self) -> Result<(), Refusal> {
@@ -215,7 +227,7 @@ impl Stager<'_> {
                 )));
             }
         }
-        // Only a statement in unreachable code can be among its own operands.
+        // In a graph region a statement can be among its own operands.
         let staged_operands = self.plan.steps.iter().flat_map(|step| &step.operands);
         let mut used = self.plan.results.iter().flatten().chain(staged_operands);
         if self.graph.ir().is_some() && used.any(|&index| results.clone().any(|result| result == self.value(index))) {

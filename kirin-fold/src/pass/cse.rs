@@ -8,6 +8,7 @@ use kirin_core::{Ir, Result, Stmt, StmtRef, Value, ValueMap};
 use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
+use crate::analysis::foreign::is_kept;
 use crate::analysis::schedule::{Schedule, Step};
 
 /// How many statements with one hash are remembered. More than one arises mostly from regions that differ.
@@ -68,6 +69,16 @@ impl Seen {
 /// Merges each pure statement into an equal one that dominates it. Tells whether any was.
 pub(crate) fn run(ir: &mut Ir) -> Result<bool> {
     let schedule = Schedule::new(ir);
+    let has_merged = merge(ir, &schedule)?;
+    // On a cycle, a merge can make twins of statements that have been passed.
+    let mut goes_on = has_merged && !schedule.unordered.is_empty();
+    while goes_on {
+        goes_on = merge(ir, &Schedule::new(ir))?;
+    }
+    Ok(has_merged)
+}
+
+fn merge(ir: &mut Ir, schedule: &Schedule) -> Result<bool> {
     let mut is_open = IdVec::filled(ir.block_capacity(), false);
     let mut seen =
         Seen { by_operand: IdVec::filled(ir.value_capacity(), Drawer::default()), by_hash: FxHashMap::default() };
@@ -80,7 +91,7 @@ pub(crate) fn run(ir: &mut Ir) -> Result<bool> {
                 continue;
             }
         };
-        if stmt.results().is_empty() || stmt.is_terminator() || !stmt.is_pure() {
+        if stmt.results().is_empty() || stmt.is_terminator() || !stmt.is_pure() || is_kept(stmt) {
             continue;
         }
         let block_of = |stmt: StmtRef<'_>| stmt.parent_block().map(|block| block.raw()).unwrap_or_default();

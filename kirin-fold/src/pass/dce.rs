@@ -5,6 +5,7 @@ use kirin_core::__private::{DominatorTree, Side};
 use kirin_core::{Block, Definition, Ir, Region, Result, Stmt, StmtRef, Successor, Value};
 use rustc_hash::FxHashSet;
 
+use crate::analysis::foreign::is_kept;
 use crate::analysis::schedule::Schedule;
 
 /// Removes unreachable blocks, unused pure statements and unused block arguments.
@@ -23,6 +24,11 @@ pub(crate) fn run(ir: &mut Ir) -> Result<()> {
 }
 
 pub(crate) fn remove_dead_statements(ir: &mut Ir, schedule: &Schedule) -> Result<()> {
+    for &block in &schedule.unordered {
+        if ir.has_block(block) {
+            remove_dead_cycles(ir, block)?;
+        }
+    }
     for stmt in schedule.stmts().rev() {
         if ir.has_stmt(stmt) && is_dead(ir.stmt(stmt)) {
             ir.delete(stmt)?;
@@ -33,7 +39,7 @@ pub(crate) fn remove_dead_statements(ir: &mut Ir, schedule: &Schedule) -> Result
 
 #[inline]
 pub(crate) fn is_dead(stmt: StmtRef<'_>) -> bool {
-    !stmt.results().any(|result| stmt.ir().is_used(result)) && !stmt.is_terminator() && stmt.is_pure()
+    !stmt.results().any(|result| stmt.ir().is_used(result)) && !stmt.is_terminator() && stmt.is_pure() && !is_kept(stmt)
 }
 
 pub(crate) fn remove_unreachable_blocks(ir: &mut Ir, region: Region) -> Result<()> {
@@ -81,10 +87,7 @@ pub(crate) fn remove_dead_arguments(ir: &mut Ir, region: Region) -> Result<()> {
             ir.set_successors(branch, &kept)?;
         }
     }
-    let is_dead = |stmt: &StmtRef<'_>| is_optional(*stmt) && !stmt.results().any(|result| live.contains(&result));
-    let dead: Vec<Stmt> = blocks.iter().flat_map(|&block| ir.stmts(block)).filter(is_dead).map(StmtRef::id).collect();
-    dead.iter().for_each(|&stmt| ir.drop_references(stmt));
-    dead.iter().try_for_each(|&stmt| ir.delete(stmt))?;
+    remove_unneeded(ir, &blocks, &live)?;
     blocks.iter().try_for_each(|&block| {
         let is_live = is_live(ir, block);
         ir.remove_arguments(block, |index| !is_live[index])
@@ -120,4 +123,17 @@ fn live_values(ir: &Ir, region: Region) -> FxHashSet<Value> {
         }
     }
     live
+}
+
+/// Removes the pure statements of a graph region that only each other need.
+fn remove_dead_cycles(ir: &mut Ir, block: Block) -> Result<()> {
+    let live = live_values(ir, ir.parent_region(block));
+    remove_unneeded(ir, &[block], &live)
+}
+
+fn remove_unneeded(ir: &mut Ir, blocks: &[Block], live: &FxHashSet<Value>) -> Result<()> {
+    let is_dead = |stmt: &StmtRef<'_>| is_optional(*stmt) && !stmt.results().any(|result| live.contains(&result));
+    let dead: Vec<Stmt> = blocks.iter().flat_map(|&block| ir.stmts(block)).filter(is_dead).map(StmtRef::id).collect();
+    dead.iter().for_each(|&stmt| ir.drop_references(stmt));
+    dead.iter().try_for_each(|&stmt| ir.delete(stmt))
 }

@@ -5,6 +5,7 @@ use kirin_core::__private::{BlockId, IdVec};
 use kirin_core::traits::Loop;
 use kirin_core::{Ir, Position, Result, Stmt, StmtRef, Value};
 
+use crate::analysis::foreign::is_kept;
 use crate::analysis::schedule::{Schedule, Step};
 
 /// The loops around each block, outermost first, and how many of them lie beyond an unknown statement.
@@ -41,7 +42,7 @@ pub(crate) fn run(ir: &mut Ir) -> Result<()> {
 /// The outermost loop that `stmt` can leave.
 fn invariant_in(stmt: StmtRef<'_>, nests: &Nests) -> Option<Stmt> {
     let (ir, (loops, barrier)) = (stmt.ir(), &nests[stmt.parent_block()?.raw()]);
-    if loops.len() == *barrier || stmt.is_terminator() || !stmt.is_speculatable() {
+    if loops.len() == *barrier || stmt.is_terminator() || !stmt.is_speculatable() || is_kept(stmt) {
         return None;
     }
     let is_outside = |&value: &Value| {

@@ -94,10 +94,20 @@ impl Optimizer {
     /// An error means that a rule is faulty, and names it. After one from a fold, the IR is still valid.
     pub fn run(&self, pass: Pass, ir: &mut Ir) -> Result<Report> {
         let mut report = self.run_shallow(pass, ir)?;
-        for nested in ir.nested_mut() {
-            report.append(self.run(pass, nested)?);
+        loop {
+            for nested in ir.nested_mut() {
+                report.append(self.run(pass, nested)?);
+            }
+            if pass != Pass::Canonicalize || ir.nested_mut().next().is_none() {
+                return Ok(report);
+            }
+            // A rewrite may look into the functions, which have changed since.
+            let before = ir.version();
+            report.append(self.run_shallow(pass, ir)?);
+            if ir.version() == before {
+                return Ok(report);
+            }
         }
-        Ok(report)
     }
 
     /// Like [`Optimizer::run`], but leaves out [`Ir::nested_mut`], so that the caller can share those among threads.

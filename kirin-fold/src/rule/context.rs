@@ -16,11 +16,13 @@ pub(crate) struct Answers {
     /// Why an answer was wrong, which is the rule's fault.
     pub mistake: RefCell<Option<String>>,
     /// In an e-graph: the nodes that the running rule has matched below its root.
-    trail: RefCell<Vec<NodeId>>,
+    pub trail: RefCell<Vec<NodeId>>,
     /// How many more times a rule's body may be run.
     pub matches_left: Cell<usize>,
     /// How many answers are enough.
     pub wanted: Cell<usize>,
+    /// In the IR: the statements that patterns may not look into.
+    pub opaque: rustc_hash::FxHashSet<kirin_core::Stmt>,
 }
 
 pub struct Context<'a> {
@@ -42,6 +44,14 @@ impl Context<'_> {
         draft.clear();
         draft.is_inexact = has_flags;
         left > 0
+    }
+
+    /// Whether a pattern may look into what defines `value`.
+    #[inline]
+    pub(crate) fn may_open(&self, value: kirin_core::Value) -> bool {
+        let opaque = &self.answers.opaque;
+        opaque.is_empty()
+            || !self.graph.ir().and_then(|ir| ir.defining_stmt(value)).is_some_and(|stmt| opaque.contains(&stmt.id()))
     }
 
     /// Runs `then`, in which `definition` counts as matched.

@@ -1,8 +1,10 @@
 //! Kernels: the functions that `kernel_call` and accumulators name.
 
 mod aggregates;
+mod decimals;
 mod numbers;
 mod scalars;
+mod strings;
 
 use std::any::Any;
 use std::fmt;
@@ -11,9 +13,14 @@ use std::hash::{Hash, Hasher};
 pub(crate) use aggregates::REDUCERS;
 use kirin_core::prelude::*;
 use kirin_core::{Extension, Group};
-pub(crate) use scalars::{CORE, float_text};
+pub(crate) use scalars::CORE;
+pub(crate) use strings::float_text;
 
 use crate::{Data, DataError, LoopType};
+
+/// Kumi's other names for a kernel. They differ only in its JavaScript.
+const SAME_KERNELS: [(&str, &str); 3] =
+    [("core.mul:numeric", "core.mul"), ("core.to_string:float", "core.to_string"), ("__select__", "core.select")];
 
 type Outcome<T = Data> = Result<T, DataError>;
 
@@ -79,8 +86,7 @@ impl Kernel {
         Self { typing: Some(typing), ..self }
     }
 
-    /// The kernel of `group` with this name. Without an overload for a suffix, as in `core.mul:numeric`, it is the
-    /// one without the suffix.
+    /// The kernel of `group` with this name.
     pub fn find(group: &Group, name: &str) -> Result<Self, Error> {
         Self::named(group, name.as_bytes()).ok_or_else(|| Error::new(format!("there is no kernel `{name}`")))
     }
@@ -90,7 +96,8 @@ impl Kernel {
             let users = group.extensions::<&'static Kernels>().flat_map(|(_, kernels)| kernels.0);
             Self::built_in().chain(users).find(|kernel| kernel.name.as_bytes() == name).copied()
         };
-        find(name).or_else(|| find(&name[..name.iter().position(|&byte| byte == b':')?]))
+        let same = SAME_KERNELS.iter().find(|(overload, _)| overload.as_bytes() == name);
+        find(name).or_else(|| find(same?.1.as_bytes()))
     }
 
     fn built_in() -> impl Iterator<Item = &'static Self> {

@@ -2,7 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::Outcome;
+use bigdecimal::BigDecimal;
+
+use super::{Outcome, decimals};
 use crate::data::Kind;
 use crate::{Data, DataError};
 
@@ -10,7 +12,16 @@ pub fn checked(result: Option<i128>) -> Outcome {
     result.map(Data::from).ok_or_else(|| DataError::new("an integer does not fit 128 bits"))
 }
 
-pub fn arithmetic(a: &Data, b: &Data, exact: fn(i128, i128) -> Option<i128>, float: fn(f64, f64) -> f64) -> Outcome {
+pub fn arithmetic(
+    a: &Data,
+    b: &Data,
+    exact: fn(i128, i128) -> Option<i128>,
+    float: fn(f64, f64) -> f64,
+    decimal: fn(BigDecimal, BigDecimal) -> BigDecimal,
+) -> Outcome {
+    if let Some((a, b)) = decimals::pair(a, b)? {
+        return decimals::wrap(decimal(a, b));
+    }
     match (&a.kind, &b.kind) {
         (Kind::Integer(a), Kind::Integer(b)) => checked(exact(*a, *b)),
         _ => Ok(float(a.as_float()?, b.as_float()?).into()),
@@ -18,21 +29,42 @@ pub fn arithmetic(a: &Data, b: &Data, exact: fn(i128, i128) -> Option<i128>, flo
 }
 
 pub fn add(a: &Data, b: &Data) -> Outcome {
-    arithmetic(a, b, i128::checked_add, |a, b| a + b)
+    match (&a.kind, &b.kind) {
+        (Kind::String(_), Kind::String(_)) | (Kind::Array(_), Kind::Array(_)) => super::strings::concat(a, b),
+        _ => arithmetic(a, b, i128::checked_add, |a, b| a + b, |a, b| a + b),
+    }
+}
+
+pub fn multiply(a: &Data, b: &Data) -> Outcome {
+    arithmetic(a, b, i128::checked_mul, |a, b| a * b, |a, b| a * b)
+}
+
+/// The divisor is made a float first, whatever it is.
+pub fn divide(a: &Data, b: &Data) -> Outcome {
+    match &a.kind {
+        Kind::Decimal(a) => decimals::divide(a, &decimals::of(&b.as_float()?.into())?),
+        _ => Ok((a.as_float()? / b.as_float()?).into()),
+    }
 }
 
 /// The result has the divisor's sign.
 pub fn modulo(a: &Data, b: &Data) -> Outcome {
+    if let Some((a, b)) = decimals::pair(a, b)? {
+        return decimals::modulo(&a, &b);
+    }
     if matches!((&a.kind, &b.kind), (Kind::Integer(_), Kind::Integer(0))) {
         return Err(b.complain("the divisor of `core.mod` is 0"));
     }
     let exact = |a: i128, b| {
         Some(a.wrapping_rem(b)).map(|rest| if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest })
     };
-    arithmetic(a, b, exact, |a, b| if a % b != 0.0 && (a < 0.0) != (b < 0.0) { a % b + b } else { a % b })
+    arithmetic(a, b, exact, |a, b| if a % b != 0.0 && (a < 0.0) != (b < 0.0) { a % b + b } else { a % b }, |a, _| a)
 }
 
 pub fn power(a: &Data, b: &Data) -> Outcome {
+    if let Kind::Decimal(base) = &a.kind {
+        return decimals::power(base, &decimals::of(b)?);
+    }
     match (&a.kind, &b.kind) {
         (Kind::Integer(base @ -1..=1), Kind::Integer(exponent @ 1..)) => Ok(base.pow(2 - (exponent % 2) as u32).into()),
         (Kind::Integer(base), Kind::Integer(exponent @ 0..)) => {
@@ -52,6 +84,7 @@ pub fn order(a: &Data, b: &Data) -> Outcome<Option<Ordering>> {
             Some((**a).cmp(b.as_str().map_err(|_| b.expected("a string, like the other operand"))?))
         }
         (Kind::Integer(a), Kind::Integer(b)) => Some(a.cmp(b)),
+        _ if let Ok(Some((a, b))) = decimals::pair(a, b) => Some(a.cmp(&b)),
         (Kind::Integer(a), _) => mixed(*a, b.as_float()?),
         (_, Kind::Integer(b)) => mixed(*b, a.as_float()?).map(Ordering::reverse),
         _ => a.as_float()?.partial_cmp(&b.as_float()?),
@@ -74,7 +107,7 @@ pub fn extreme(a: &Data, b: &Data, side: Ordering) -> Outcome {
 pub fn equal(a: &Data, b: &Data) -> Outcome<bool> {
     fn same(a: &Data, b: &Data) -> bool {
         match (&a.kind, &b.kind) {
-            (Kind::Integer(_) | Kind::Float(_), _) => order(a, b) == Ok(Some(Ordering::Equal)),
+            (Kind::Integer(_) | Kind::Float(_) | Kind::Decimal(_), _) => order(a, b) == Ok(Some(Ordering::Equal)),
             (Kind::Array(a), Kind::Array(b)) => a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| same(a, b)),
             (Kind::Object(fields), Kind::Object(others)) => {
                 fields.len() == others.len() && fields.iter().all(|(key, a)| b.field(key).is_ok_and(|b| same(a, b)))

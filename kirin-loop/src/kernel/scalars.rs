@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::numbers::{add, arithmetic, checked, compare, equal, extreme, modulo, power};
+use super::numbers::{add, arithmetic, compare, divide, equal, extreme, modulo, multiply, power};
+use super::strings::{concat, repeat, text, to_float, to_integer};
 use super::{Kernel, Kernels, Outcome};
 use crate::LoopType::{Boolean, Float, Integer};
 use crate::data::Kind;
@@ -32,54 +33,12 @@ fn one_of(arguments: &[LoopType]) -> Option<LoopType> {
     promoted(arguments).filter(|result| arguments.iter().all(|ty| ty == result))
 }
 
-/// As Ruby writes a float.
-pub fn float_text(float: f64) -> String {
-    let scientific = format!("{float:e}");
-    match scientific.split_once('e').map(|(digits, exponent)| (digits, exponent.parse().unwrap_or(0))) {
-        None => scientific.replace("inf", "Infinity"),
-        Some((_, -4..16)) => format!("{float:?}"),
-        Some((digits, exponent)) => format!("{digits}{}e{exponent:+03}", if digits.contains('.') { "" } else { ".0" }),
-    }
-}
-
-fn text(data: &Data) -> Outcome<String> {
-    match &data.kind {
-        Kind::Null => Ok(String::new()),
-        Kind::Boolean(truth) => Ok(truth.to_string()),
-        Kind::Integer(integer) => Ok(integer.to_string()),
-        Kind::Float(bits) => Ok(float_text(f64::from_bits(*bits))),
-        _ => data.as_str().map(Into::into),
-    }
-}
-
-pub fn concat(a: &Data, b: &Data) -> Outcome {
-    match &a.kind {
-        Kind::Array(items) => Ok(Data::array([items, b.as_array()?].concat())),
-        _ => Ok((text(a)? + &text(b)?)[..].into()),
-    }
-}
-
 fn length(data: &Data) -> Outcome {
     match &data.kind {
         Kind::String(text) => Ok(text.chars().count().into()),
         Kind::Array(items) => Ok(items.len().into()),
         _ => Err(data.expected("a string or an array")),
     }
-}
-
-fn to_float(data: &Data) -> Outcome<f64> {
-    match &data.kind {
-        Kind::String(text) => text.trim().parse().map_err(|_| data.expected("a number")),
-        _ => data.as_float(),
-    }
-}
-
-fn to_integer(data: &Data) -> Outcome {
-    if let Some(integer) = data.as_integer().ok().or_else(|| data.as_str().ok()?.trim().parse().ok()) {
-        return Ok(integer.into());
-    }
-    let float = to_float(data)?;
-    checked((float.abs() < i128::MAX as f64).then_some(float as i128))
 }
 
 macro_rules! on_float {
@@ -90,15 +49,21 @@ macro_rules! on_float {
 
 pub static CORE: Kernels = Kernels::new(&[
     Kernel::function("core.add", 2, |x| add(&x[0], &x[1])).typed(promoted),
-    Kernel::function("core.sub", 2, |x| arithmetic(&x[0], &x[1], i128::checked_sub, |a, b| a - b)).typed(promoted),
-    Kernel::function("core.mul", 2, |x| arithmetic(&x[0], &x[1], i128::checked_mul, |a, b| a * b)).typed(promoted),
-    Kernel::function("core.div", 2, |x| Ok((x[0].as_float()? / x[1].as_float()?).into())).typed(floating),
+    Kernel::function("core.sub", 2, |x| arithmetic(&x[0], &x[1], i128::checked_sub, |a, b| a - b, |a, b| a - b))
+        .typed(promoted),
+    Kernel::function("core.mul", 2, |x| multiply(&x[0], &x[1])).typed(promoted),
+    Kernel::function("core.mul:string_repeat", 2, |x| repeat(&x[0], &x[1])),
+    Kernel::function("core.div", 2, |x| divide(&x[0], &x[1])).typed(floating),
+    Kernel::function("core.select", 3, |x| Ok(if x[0].as_boolean()? { &x[1] } else { &x[2] }.clone())),
+    Kernel::function("core.to_decimal", 1, |x| super::decimals::to_decimal(&x[0])),
     Kernel::function("core.mod", 2, |x| modulo(&x[0], &x[1])),
     Kernel::function("core.pow", 2, |x| power(&x[0], &x[1])),
-    Kernel::function("core.abs", 1, |x| arithmetic(&x[0], &x[0], |a, _| a.checked_abs(), |a, _| a.abs()))
-        .typed(promoted),
-    Kernel::function("core.min", 2, |x| extreme(&x[0], &x[1], Ordering::Less)).typed(one_of),
-    Kernel::function("core.max", 2, |x| extreme(&x[0], &x[1], Ordering::Greater)).typed(one_of),
+    Kernel::function("core.abs", 1, |x| {
+        arithmetic(&x[0], &x[0], |a, _| a.checked_abs(), |a, _| a.abs(), |a, _| a.abs())
+    })
+    .typed(promoted),
+    Kernel::function("core.min", 2, |x| extreme(&x[1], &x[0], Ordering::Less)).typed(one_of),
+    Kernel::function("core.max", 2, |x| extreme(&x[1], &x[0], Ordering::Greater)).typed(one_of),
     Kernel::function("core.clamp", 3, |x| extreme(&extreme(&x[0], &x[1], Ordering::Greater)?, &x[2], Ordering::Less))
         .typed(one_of),
     Kernel::function("core.eq", 2, |x| Ok(equal(&x[0], &x[1])?.into())).typed(comparing),

@@ -97,14 +97,28 @@ pub struct Field<'a> {
 
 impl<'a> Statement<'a> {
     pub fn parse(input: &'a DeriveInput) -> Result<Self> {
+        let options = Options::parse(keys::gather(&input.attrs, "statement")?)?;
+        Self::with_options(input, options, Field::parse)
+    }
+
+    /// As much as can be read of a declaration that has a mistake.
+    pub fn fields_only(input: &'a DeriveInput) -> Option<Self> {
+        let lenient = |field| Field::parse(field).or_else(|_| Field::guess(field));
+        Self::with_options(input, Options::default(), lenient).ok()
+    }
+
+    fn with_options(
+        input: &'a DeriveInput,
+        options: Options,
+        parse: fn(&'a syn::Field) -> Result<Field<'a>>,
+    ) -> Result<Self> {
         let declared = match &input.data {
             Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => &data.fields,
             _ => return Err(Error::new_spanned(&input.ident, "a statement must be a struct with named fields")),
         };
-        let options = Options::parse(keys::gather(&input.attrs, "statement")?)?;
         let mut fields: Vec<Field<'a>> = Vec::new();
         for field in declared {
-            let field = Field::parse(field)?;
+            let field = parse(field)?;
             fields.push(Field { index: fields.iter().filter(|other| other.role == field.role).count(), ..field });
         }
         // A bare name is a variable if it is one letter or some field binds it, and otherwise a constraint.
@@ -201,6 +215,15 @@ impl Options {
 
 impl<'a> Field<'a> {
     fn parse(field: &'a syn::Field) -> Result<Self> {
+        Self::parse_keys(field, keys::arguments)
+    }
+
+    /// The field, as if its attribute had no keys.
+    fn guess(field: &'a syn::Field) -> Result<Self> {
+        Self::parse_keys(field, |_| Ok(TokenStream::new()))
+    }
+
+    fn parse_keys(field: &'a syn::Field, keys_of: fn(&syn::Attribute) -> Result<TokenStream>) -> Result<Self> {
         let ident = field.ident.as_ref().ok_or_else(|| Error::new_spanned(field, "this field needs a name"))?;
         let role_of = |attribute: &'a syn::Attribute| {
             ROLES.iter().find(|(name, _)| attribute.path().is_ident(name)).map(|&(_, role)| (attribute, role))
@@ -238,7 +261,7 @@ impl<'a> Field<'a> {
             is_unit: false,
             adds_poison: false,
         };
-        let tokens = keys::arguments(attribute)?;
+        let tokens = keys_of(attribute)?;
         let known: &[&str] = match role {
             Role::Operand | Role::Result => {
                 return (|input: ParseStream<'_>| field.parse_type(input)).parse2(tokens).map(|()| field);

@@ -8,9 +8,20 @@ use syn::spanned::Spanned;
 use super::ast::{Arity, Field, Role, Statement};
 
 pub fn expand(statement: &Statement<'_>) -> TokenStream {
+    both(statement, true)
+}
+
+/// The same signatures with empty bodies, which cannot cause errors of their own.
+pub fn stand_ins(statement: &Statement<'_>) -> TokenStream {
+    let constructors = both(statement, false);
+    quote!(const _: () = { use ::kirin_core::__private as __kirin; #constructors };)
+}
+
+fn both(statement: &Statement<'_>, has_bodies: bool) -> TokenStream {
     let is_defaulted = |field: &Field<'_>| field.default.is_some() || field.is_unit;
     let new = constructor(
         statement,
+        has_bodies,
         quote!(new),
         "Describes this statement, to be inserted or returned from a rule.",
         is_defaulted,
@@ -18,6 +29,7 @@ pub fn expand(statement: &Statement<'_>) -> TokenStream {
     let new_with = statement.fields.iter().any(is_defaulted).then(|| {
         constructor(
             statement,
+            has_bodies,
             quote!(new_with),
             "Like `new`, but also takes the attributes that have defaults.",
             |_| false,
@@ -33,6 +45,7 @@ pub fn expand(statement: &Statement<'_>) -> TokenStream {
 /// The parameters are the fields in their order, without those that `skip` picks or that can be worked out.
 fn constructor(
     statement: &Statement<'_>,
+    has_body: bool,
     name: TokenStream,
     doc: &str,
     skip: impl Fn(&Field<'_>) -> bool,
@@ -83,11 +96,12 @@ fn constructor(
             ),
         };
         parameters.extend(parameter.map(|parameter| quote!(#ident: #parameter)));
-        steps.push(step);
+        steps.push(if has_body { step } else { quote!() });
     }
     let visibility = &statement.input.vis;
     quote! {
         #[doc = #doc]
+        #[allow(unused_variables)]
         #visibility fn #name(#(#parameters),*) -> ::kirin_core::Draft<Self> {
             #[allow(unused_mut)]
             let mut #draft = __kirin::Contents::new(<Self as ::kirin_core::Statement>::info());

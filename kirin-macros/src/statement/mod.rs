@@ -17,7 +17,10 @@ pub fn derive(input: &DeriveInput) -> TokenStream {
     });
     expanded.unwrap_or_else(|error| {
         let (error, stand_in) = (error.to_compile_error(), stand_in(input));
-        quote!(#error #stand_in)
+        let constructors = ast::Statement::fields_only(input)
+            .filter(|_| !stand_in.is_empty())
+            .map(|statement| constructor::stand_ins(&statement));
+        quote!(#error #stand_in #constructors)
     })
 }
 

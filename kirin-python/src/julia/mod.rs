@@ -102,9 +102,9 @@ impl Emitter<'_> {
     /// A function's name, whether or not Julia reserves it.
     pub(crate) fn function_name(&self, name: &Text) -> Result<String> {
         let name = name.to_str_lossy();
-        if name.is_empty()
+        if name.bytes().all(|letter| letter == b'_')
             || !name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
-            || ["Py", "Base", "nothing"].contains(&&*name)
+            || ["Py", "Base", "Core", "Main", "nothing", "ccall", "cglobal", "eval", "include"].contains(&&*name)
         {
             return Err(self.stmt.error(format_args!("a Julia function cannot be called {name:?}")));
         }

@@ -17,7 +17,16 @@ const NESTING: usize = 200;
 /// The most operators and brackets that may be open at once. Past it, even the parser's own tree is too deep to handle.
 const OPEN_TOKENS: usize = 2_000;
 
+/// Python reads every line end as `\n`, inside strings too.
+fn with_plain_line_ends(source: &Arc<Source>) -> Arc<Source> {
+    if !source.text().contains('\r') {
+        return source.clone();
+    }
+    Source::new(source.name(), source.text().replace("\r\n", "\n").replace('\r', "\n"))
+}
+
 pub(crate) fn read_module(source: &Arc<Source>) -> Result<Vec<Stmt>> {
+    let source = &with_plain_line_ends(source);
     match parse(source, Mode::Module)? {
         ast::Mod::Module(module) => Reader { source, depth: 0 }.body(&module.body),
         ast::Mod::Expression(_) => Ok(Vec::new()),
@@ -25,6 +34,7 @@ pub(crate) fn read_module(source: &Arc<Source>) -> Result<Vec<Stmt>> {
 }
 
 pub(crate) fn read_expression(source: &Arc<Source>) -> Result<Expr> {
+    let source = &with_plain_line_ends(source);
     match parse(source, Mode::Expression)? {
         ast::Mod::Expression(expression) => Reader { source, depth: 0 }.expr(&expression.body),
         ast::Mod::Module(_) => Err(Error::new("expected an expression")),

@@ -109,3 +109,49 @@ fn a_users_tool_goes_by_its_own_name() {
     assert_eq!(answer("--version"), "my-opt 2.3.4\n");
     assert!(answer("--help").contains("Usage: my-opt") && !answer("--help").contains("kirin-opt"));
 }
+
+#[test]
+fn flags_are_spelled_as_for_mlir() {
+    let text = "%unused = arith.constant 1 : i8";
+    for flags in
+        [&["-dce"][..], &["--dce=true", "-stats", "--stats", "-stats=false"], &["-o-", "-dce=1", "--dce=false"]]
+    {
+        let outcome = opt(flags, text);
+        assert_eq!((outcome.status, &outcome.stdout[..], &outcome.stderr[..]), (0, "module {\n}\n", ""), "{flags:?}");
+    }
+    for flag in ["-one-shot-bufferize", "-opt-level=a.b", "-lower"] {
+        let outcome = opt(&[flag], text);
+        assert!(outcome.status == 2 && outcome.stderr.contains(flag.split('=').next().unwrap()), "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn input_that_is_not_mlir_text_is_explained() {
+    assert!(opt(&[], b"ML\xEFR\x0d").stderr.contains("MLIR bytecode"));
+    assert!(opt(&[], "def f(): pass").stderr.contains("`--from`"));
+}
+
+#[test]
+fn a_separator_may_end_a_line() {
+    assert_eq!(opt(&["--split-input-file"], "module {} // -----\nmodule {}").stdout.matches("module").count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn standard_output_by_its_name_is_not_replaced() {
+    assert_eq!(opt(&["-o", "/dev/stdout"], "").stdout, "module {\n}\n");
+}
+
+#[test]
+fn python_strings_have_plain_line_ends() {
+    let source = "def f():\r\n    return \"\"\"a\r\nb\rc\\r\"\"\"\r\n";
+    assert_eq!(opt(&["--from", "py", "--run", "f()"], source).stdout, "'a\\nb\\nc\\r'\n");
+}
+
+#[test]
+fn names_that_julia_cannot_define_are_refused() {
+    for name in ["_", "___", "ccall", "Main", "eval"] {
+        let outcome = opt(&["--from", "py", "--emit", "julia"], format!("def {name}():\n    return 1\n"));
+        assert!(outcome.stderr.contains("cannot be called"), "{name}");
+    }
+}

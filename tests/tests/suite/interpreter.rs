@@ -179,3 +179,53 @@ fn runs_over_another_domain() {
     let failure = interpreter.call("f", [Dual(int(3), 1), Dual(int(2), 0)]).unwrap_err();
     assert_eq!(failure.fault().message(), "`arith.divsi` has no implementation for these values");
 }
+
+#[derive(Clone, Debug, PartialEq)]
+enum Flat {
+    Nothing,
+    Exactly(Datum),
+    Anything,
+}
+
+impl kirin_core::interp::Domain for Flat {
+    fn from_datum(datum: Datum, _: &Type) -> Self {
+        Self::Exactly(datum)
+    }
+
+    fn to_datum(&self) -> Option<Datum> {
+        if let Self::Exactly(datum) = self { Some(datum.clone()) } else { None }
+    }
+}
+
+impl kirin_core::interp::Lattice for Flat {
+    fn bottom() -> Self {
+        Self::Nothing
+    }
+
+    fn top() -> Self {
+        Self::Anything
+    }
+
+    fn join(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Nothing, only) | (only, Self::Nothing) => only.clone(),
+            _ if self == other => self.clone(),
+            _ => Self::Anything,
+        }
+    }
+}
+
+#[test]
+fn an_analysis_follows_control_into_regions() {
+    let ir = kirin_tests::parse(
+        "func.func @f(%x: i8) -> (i8, i8, i8) { %yes = arith.constant true
+           %zero = arith.constant 0 : i8  %one = arith.constant 1 : i8  %nine = arith.constant 9 : i8
+           %a = scf.if %yes -> i8 { scf.yield %one : i8 } else { scf.yield %x : i8 }
+           %b = scf.for %i = %zero to %one step %one iter_args(%k = %zero) -> i8 : i8 { scf.yield %a : i8 }
+           %c = scf.for %i = %zero to %nine step %one iter_args(%k = %zero) -> i8 : i8 { scf.yield %i : i8 }
+           return %a, %b, %c : i8, i8, i8 }",
+    );
+    let (solution, one) = (kirin_core::interp::Analysis::<Flat>::new(&ir).run(), Flat::Exactly(Int::new(8, 1).into()));
+    let function = ir.root().children().next().unwrap().id();
+    assert_eq!(solution.results(function).unwrap(), [one.clone(), one, Flat::Anything]);
+}

@@ -63,3 +63,16 @@ fn saturation_alone() {
     budget.starts_greedily = false;
     preserves_behaviour(&[Pass::Saturate], budget);
 }
+
+#[test]
+fn canonicalizing_again_changes_nothing() {
+    let group = group().with::<Effects>();
+    let optimizer = Optimizer::new(&group);
+    for seed in seeds() {
+        let mut ir = Ir::parse(&group, &Generator::new(seed).function(60)).unwrap();
+        optimizer.run(Pass::Canonicalize, &mut ir).unwrap();
+        let mut again = Ir::parse(&group, &ir.to_string()).unwrap();
+        optimizer.run(Pass::Canonicalize, &mut again).unwrap();
+        assert_eq!(again.to_string(), ir.to_string(), "seed {seed}");
+    }
+}

@@ -137,3 +137,74 @@ fn messages_count_in_the_singular() {
     kirin_tests::assert_refused("%a, %b = arith.constant true", "the statement has 1 result, but the text names 2");
     kirin_tests::assert_refused("func.func @f() { cf.br ^a  ^a(%x: i8): return }", "takes 1 argument, but is given 0");
 }
+
+#[test]
+fn the_caret_allows_for_wide_characters() {
+    let error = kirin_core::Ir::parse(&kirin_tests::group(), "\"t.op\"() {a = \"漢字\"} ?").unwrap_err().to_string();
+    assert!(error.ends_with(&format!("\n{}^", " ".repeat(22))), "{error}");
+}
+
+#[test]
+fn a_long_name_is_clipped_in_a_message() {
+    let error = kirin_core::Ir::parse(&kirin_tests::group(), &format!("t.{}", "x".repeat(100_000))).unwrap_err();
+    assert!(error.to_string().len() < 1000 && error.to_string().contains("cannot be read"));
+}
+
+#[test]
+fn other_spellings_of_mlir() {
+    keeps("!s = (i8) -> i8  func.func @f(%x: i8) -> i8 { %y = call @f(%x) : !s  return %y : i8 }", &["(i8) -> i8"]);
+    let sum = r#"%y = "arith.mulf"(%x, %x) <{fastmath = #arith<fastmath<nnan>>}> : (f32, f32) -> f32"#;
+    keeps(&format!("func.func @f(%x: f32) -> f32 {{ {sum} return %y : f32 }}"), &["fastmath<nnan>"]);
+    for branch in [
+        "cf.cond_br %c weights([]), ^a, ^b",
+        r#""cf.cond_br"(%c)[^a, ^b] <{operand_segment_sizes = array<i32: 1, 0, 0>, branch_weights = array<i32>}> : (i1) -> ()"#,
+    ] {
+        keeps(
+            &format!("func.func @f(%c: i1) {{ {branch} ^a: return ^b: return }}"),
+            &["cf.cond_br %arg0, ^bb1, ^bb2\n"],
+        );
+    }
+}
+
+#[test]
+fn a_switch_that_mlir_could_not_read_is_generic() {
+    let wide = "cf.switch %x : i70, [default: ^a, 18446744073709551616: ^b] ^a: return ^b: return";
+    let numbered =
+        "%p:2 = arith.mului_extended %x, %x : i70  cf.switch %x : i70, [default: ^a(%p#1 : i70)] ^a(%y: i70): return";
+    for body in [wide, numbered] {
+        assert!(parse(&format!("func.func @f(%x: i70) {{ {body} }}")).to_string().contains("\"cf.switch\""));
+    }
+}
+
+#[test]
+fn what_mlir_rejects_opens_with_a_located_warning() {
+    let declared = |ty: &str| format!("func.func private @f({ty})");
+    let holding = |attr: &str| format!("\"t.op\"() {{a = {attr}}} : () -> ()");
+    for (text, warning) in [
+        ("func.func @a() { func.func private @b()  return }".into(), "nothing can call it"),
+        ("module attributes {x} {}".into(), "dialect's name"),
+        ("module @m attributes {sym_visibility = 3} {}".into(), "visibility"),
+        ("func.func private @f() attributes {sym_visibility = \"nested\"}".into(), "header"),
+        ("func.func @f(%c: i1) { cf.cond_br %c weights([0, 0]), ^b, ^b ^b: return }".into(), "all zero"),
+        ("%c = arith.constant dense<[1.0, 2.0]> : vector<[2]xf32>".into(), "scalable"),
+        ("%c = arith.constant #t.y : i8".into(), "not a number"),
+        (holding("0x100 : f8E5M2"), "more bits"),
+        (holding("affine_set<(i)[n] : (i - m >= 0)>"), "`m` is neither"),
+        ("\"scf.fro\"() : () -> ()".into(), "did you mean `scf.for`"),
+        ("builtin.unrealized_conversion_cast to".into(), "without results"),
+        (declared("memref<2x2xi8, strided<[1]>>"), "rank"),
+        (declared("memref<2xi8, affine_map<(i, j) -> (i)>>"), "rank"),
+        (declared("tensor<tuple<>>"), "a tensor of"),
+        (declared("complex<none>"), "a complex of"),
+        ("module {} loc(callsite(\"a\"))".into(), "location"),
+        ("{-# resources: {} #-}".into(), "section"),
+    ] {
+        let warnings = parse(&text).warnings();
+        let [only] = &warnings[..] else { panic!("{text}: {warnings:?}") };
+        assert!(only.to_string().starts_with("<input>:1:") && only.to_string().contains(warning), "{text}: {only}");
+    }
+    let fine = "func.func private @f(memref<i8, strided<[]>>, memref<2xi8, affine_map<(i)[s] -> (i mod 2 + s)>>)
+        loc(fused<\"x\">[\"a\":1:2 to :9, \"n\"(unknown), callsite(\"a\" at \"b\":3)])
+        {-# dialect_resources: { builtin: { blob: \"0x08000000\" } } #-}";
+    assert_eq!(parse(fine).warnings().len(), 0);
+}

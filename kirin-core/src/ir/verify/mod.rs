@@ -1,5 +1,6 @@
 //! Checks that IR is well formed.
 
+mod lint;
 mod nesting;
 
 use super::DominatorTree;

@@ -23,7 +23,7 @@ impl Parser<'_> {
             b'[' => Ok(Attr::Array(self.list("[", "]", Self::attr)?.into())),
             b'{' => self.attr_dict().map(Attr::Dictionary),
             b'@' => self.symbol().map(Attr::Symbol),
-            b'#' => self.nested(Self::dialect_attr),
+            b'#' => self.hiding_symbols(|parser| parser.nested(Self::dialect_attr)),
             _ => self.keyword_attr(),
         }
     }
@@ -37,11 +37,15 @@ impl Parser<'_> {
             "array" => self.dense_array(),
             "loc" => self.location().map(Attr::Opaque),
             "affine_map" | "affine_set" | "strided" | "distinct" => {
-                let mut text = self.word()?.to_owned();
+                let (start, mut text) = (self.mark(), self.word()?.to_owned());
                 if self.peek("[") {
                     text += &self.bracketed(Keep::Tidy)?;
                 }
-                Ok(Attr::Opaque((text + &self.bracketed(Keep::Tidy)?).into()))
+                let body = self.hiding_symbols(|parser| parser.bracketed(Keep::Tidy))?;
+                if text.starts_with("affine") {
+                    self.doubt_affine(start, &body);
+                }
+                Ok(Attr::Opaque((text + &body).into()))
             }
             _ => {
                 let start = self.at;
@@ -56,9 +60,10 @@ impl Parser<'_> {
     fn dialect_attr(&mut self) -> Result<Attr> {
         let start = self.mark();
         let (name, has_body) = self.symbol_head(b'#')?;
-        let mut entries = self.group.dialects().flat_map(|dialect| dialect.attributes);
-        if let Some(entry) = entries.find(|entry| entry.name == &name[1..]) {
-            return Ok(match (entry.parse)(self)? {
+        let entries =
+            self.group.dialects().flat_map(|dialect| dialect.attributes).map(|entry| (entry.name, entry.parse));
+        if let Some(attr) = self.declared_symbol(name, has_body, entries)? {
+            return Ok(match attr {
                 Attr::Custom(object) if self.eat(":") => {
                     let constant = self.ty()?.constant(object.into());
                     Attr::Constant(constant.ok_or_else(|| self.error_at(start, "this is no constant of its type"))?)
@@ -100,7 +105,9 @@ impl Parser<'_> {
     pub fn symbol(&mut self) -> Result<Symbol> {
         let mut symbol = Symbol::new(self.symbol_name()?);
         while self.eat("::") {
-            symbol = symbol.join(self.symbol_name()?);
+            let name = self.symbol_name()?;
+            self.hidden_symbols.insert(name.clone());
+            symbol = symbol.join(name);
         }
         Ok(symbol)
     }

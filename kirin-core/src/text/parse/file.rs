@@ -51,6 +51,8 @@ impl<'a> Parser<'a> {
             at: 0,
             group,
             aliases: Default::default(),
+            hidden_symbols: Default::default(),
+            warnings: Vec::new(),
             depth: 0,
             deepest: 0,
             scope: Scope::new(ir),
@@ -74,7 +76,7 @@ impl<'a> Parser<'a> {
         self.scope.open_region(region);
         while !self.is_at_end() {
             match self.byte(0) {
-                b'#' | b'!' => self.alias_definition()?,
+                b'#' | b'!' => self.hiding_symbols(Self::alias_definition)?,
                 _ if self.peek("{-#") => metadata = metadata + "\n" + self.metadata()? + "\n",
                 _ => {
                     // A module that is left out costs a level too, or the text that is printed might not read back.
@@ -92,6 +94,10 @@ impl<'a> Parser<'a> {
             ir = ir.into_nested(module);
         }
         (ir.remarks.aliases, ir.remarks.metadata) = (self.aliases.mentioned(), metadata);
+        ir.remarks.warnings = self.warnings;
+        if !self.hidden_symbols.is_empty() {
+            ir.share_symbols(&Arc::new(self.hidden_symbols));
+        }
         Ok(ir)
     }
 
@@ -101,6 +107,7 @@ impl<'a> Parser<'a> {
         if !self.text[..end].ends_with("#-}") {
             return Err(self.error_at(Mark(end - 1), "expected `#-}`"));
         }
+        self.doubt("section", Self::metadata_body);
         Ok(self.take(end))
     }
 }

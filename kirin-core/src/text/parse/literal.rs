@@ -170,7 +170,10 @@ impl<'a> Parser<'a> {
             false => Type::int(64),
         };
         if ty.is_float() && ty.float_format().is_none() {
-            self.float_value(&number, FloatFormat::F64)?;
+            let bits = self.float_value(&number, FloatFormat::F64)?.to_bits();
+            if number.radix == 16 && bits >> ty.bit_width().unwrap_or_default() != 0 {
+                self.warn(number.start, format!("MLIR rejects this, since it has more bits than `{ty}`"));
+            }
             let (sign, prefix) =
                 (if number.is_negative { "-" } else { "" }, if number.radix == 16 { "0x" } else { "" });
             return Ok(Self::unparsed(ty, format!("{sign}{prefix}{}", number.digits)));
@@ -194,6 +197,7 @@ impl<'a> Parser<'a> {
             return Err(self.error_at(type_start, "a list of elements needs a vector or tensor type of known shape"));
         }
         let resume = std::mem::replace(&mut self.at, body);
+        let is_scalable = ty.dims().is_some_and(|dims| dims.iter().any(|dim| matches!(dim, crate::Dim::Scalable(_))));
         let lane = ty.element().storage();
         let is_numeric = keyword == "dense" && (lane.int_width().is_some() || lane.float_format().is_some());
         let datum = if is_numeric { self.dense_body(&ty)? } else { None };
@@ -201,6 +205,9 @@ impl<'a> Parser<'a> {
             Some(datum) => Constant::new(ty, datum),
             None => {
                 self.at = body;
+                if is_scalable && is_numeric {
+                    self.warn(self.mark(), "MLIR rejects a constant of a scalable vector whose lanes are listed");
+                }
                 Self::unparsed(ty, format!("{keyword}{}", self.bracketed(Keep::Tidy)?))
             }
         };

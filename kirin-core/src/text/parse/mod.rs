@@ -2,8 +2,10 @@
 
 mod aliases;
 mod attr;
+mod doubts;
 mod file;
 mod literal;
+pub(super) mod mentions;
 mod name_map;
 mod names;
 mod opaque;

@@ -91,7 +91,11 @@ impl<'a> Parser<'a> {
         if !self.peek("(") {
             return Err(self.expected("`(`"));
         }
-        Ok(format!("loc{}", self.bracketed(Keep::Tidy)?).into())
+        self.doubt("location", |parser| {
+            parser.expect("(")?;
+            parser.location_body().and_then(|()| parser.expect(")"))
+        });
+        Ok(format!("loc{}", self.hiding_symbols(|parser| parser.bracketed(Keep::Tidy))?).into())
     }
 
     /// The offset just past the bracket that closes the one at `start`.
@@ -168,6 +172,32 @@ impl<'a> Parser<'a> {
             return Err(self.error_at(mark, self.unknown_type_or_attribute(name)));
         }
         Ok(if has_body { format!("{name}{}", self.bracketed(Keep::Verbatim)?) } else { name.to_owned() })
+    }
+
+    /// Reads the rest of a type or attribute that is among `entries`: `#dialect.name<..>`, or `#dialect<name<..>>`.
+    pub(super) fn declared_symbol<T>(
+        &mut self,
+        name: &str,
+        has_body: bool,
+        entries: impl Iterator<Item = (&'static str, fn(&mut Parser<'_>) -> Result<T>)>,
+    ) -> Result<Option<T>> {
+        let start = self.at;
+        let inner = (has_body && self.eat("<")).then(|| self.word().ok()).flatten();
+        let after_inner = std::mem::replace(&mut self.at, start);
+        let mut long = None;
+        for (own, parse) in entries {
+            if own == &name[1..] {
+                return parse(self).map(Some);
+            }
+            long =
+                long.or(
+                    (inner.is_some() && own.split_once('.') == inner.map(|inner| (&name[1..], inner))).then_some(parse)
+                );
+        }
+        let Some(parse) = long else { return Ok(None) };
+        self.at = after_inner;
+        let value = parse(self)?;
+        self.expect(">").map(|()| Some(value))
     }
 
     /// Reads `#name` or `!name`, and tells whether a `<` touches it.

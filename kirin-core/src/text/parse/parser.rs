@@ -18,6 +18,8 @@ pub struct Parser<'a> {
     pub(in crate::text) at: usize,
     pub(in crate::text) group: &'a Group,
     pub(super) aliases: Aliases<'a>,
+    pub(super) hidden_symbols: rustc_hash::FxHashSet<Text>,
+    pub(in crate::text) warnings: Vec<Error>,
     pub(in crate::text) depth: usize,
     /// The greatest depth reached, by which an alias's own depth is measured.
     pub(in crate::text) deepest: usize,

@@ -5,15 +5,20 @@ use smallvec::SmallVec;
 use super::parser::{Current, Parser};
 use super::scope::OperandName;
 use super::token::Mark;
+use crate::Text;
 use crate::entity::{Id, IdRange, ValueId};
 use crate::source::error::counted;
 use crate::statement::contents::{Contents, add_attributes};
 use crate::statement::field::{self, Arity, Side};
 use crate::statement::info::{Form, StatementInfo};
+use crate::statement::info::{UNKNOWN, flag};
 use crate::{Attr, Block, Dictionary, Error, Location, Operand, Result, Stmt, Successor, Value};
 
 /// The properties of the generic form that say which values belong to which field.
 pub(in crate::text) const SEGMENT_NAMES: [&str; 2] = ["operandSegmentSizes", "resultSegmentSizes"];
+
+/// What older releases of MLIR called them.
+const OLD_SEGMENT_NAMES: [&str; 2] = ["operand_segment_sizes", "result_segment_sizes"];
 
 /// Whether the generic form needs `operandSegmentSizes`. The arguments of each successor field count as a field.
 pub(in crate::text) fn has_operand_segments(info: &StatementInfo) -> bool {
@@ -107,6 +112,9 @@ impl<'a> Parser<'a> {
         if self.current.kind == 0 && !self.group.allows_unknown() {
             return Err(self.error_at(start, self.unknown_statement(name)));
         }
+        if self.current.kind == 0 {
+            self.doubt_name(start, name);
+        }
         let mut contents = Contents::new(self.group.kind(self.current.kind).info);
         let operands = self.list("(", ")", Self::operand)?;
         let blocks = if self.peek("[") { self.list("[", "]", Self::block_reference)? } else { Vec::new() };
@@ -121,11 +129,39 @@ impl<'a> Parser<'a> {
                 contents.attributes.set_unknown(name.into(), properties);
                 Dictionary::EMPTY
             }
-            Some(Attr::Dictionary(properties)) => properties,
+            Some(Attr::Dictionary(properties)) => self.known_properties(&mut contents, name, properties),
             Some(_) => return Err(self.statement_error("its properties must be a dictionary")),
             None => Dictionary::EMPTY,
         };
         Ok(Box::new(Generic { contents, operands, properties }))
+    }
+
+    /// Sets aside the properties that the statement does not declare, since they may change its meaning. That makes it an
+    /// unknown statement, unless others rely on it for their structure.
+    fn known_properties(&mut self, contents: &mut Contents, name: &str, properties: Dictionary) -> Dictionary {
+        let info = contents.info;
+        let segments = || {
+            SEGMENT_NAMES
+                .into_iter()
+                .chain(OLD_SEGMENT_NAMES)
+                .chain(info.successors.iter().filter_map(|field| field.segments))
+        };
+        let is_known = |(name, _): &(Text, Attr)| {
+            // MLIR writes a module's visibility as a property.
+            info.attribute_index(name.as_bytes()).is_some()
+                || segments().chain(["sym_visibility"]).any(|own| *name == *own)
+        };
+        if properties.entries().iter().all(is_known) {
+            return properties;
+        }
+        if info.regions.is_empty() && !info.has(flag::TERMINATOR) {
+            (self.current.kind, contents.info) = (0, &UNKNOWN);
+            contents.attributes.set_unknown(name.into(), Some(Attr::Dictionary(properties)));
+            return Dictionary::EMPTY;
+        }
+        let (known, unknown): (Vec<_>, Vec<_>) = properties.entries().iter().cloned().partition(is_known);
+        contents.attributes.set_unknown(name.into(), Some(Attr::Dictionary(unknown.into_iter().collect())));
+        known.into_iter().collect()
     }
 
     /// The box keeps the frame of the caller, which recurses, small.
@@ -171,6 +207,13 @@ fn take_sizes(attributes: &mut Dictionary, name: &str, count: usize, total: usiz
 /// Shares the generic form's flat lists out among the fields, and moves successors' arguments out of `operands`.
 fn distribute(contents: &mut Contents, operands: &mut Vec<Value>, attributes: &mut Dictionary) -> Result<(), String> {
     let info = contents.info;
+    for (old, new) in OLD_SEGMENT_NAMES.into_iter().zip(SEGMENT_NAMES) {
+        if attributes.get(new).is_none()
+            && let Some(sizes) = attributes.remove(old)
+        {
+            attributes.insert(new, sizes);
+        }
+    }
     if field::needs_segments(info.results) {
         let sizes = take_sizes(attributes, SEGMENT_NAMES[1], info.results.len(), contents.results.len())?;
         sizes.into_iter().for_each(|size| contents.record_segment(Side::Results, size));

@@ -61,6 +61,11 @@ impl Parser<'_> {
 
     /// Reads `(inputs) -> results`, and gives the two lists.
     pub fn signature(&mut self) -> Result<(Vec<Type>, Vec<Type>)> {
+        if self.peek("!") {
+            let (start, ty) = (self.mark(), self.ty()?);
+            let function = ty.as_function().ok_or_else(|| self.error_at(start, "expected `(inputs) -> results`"))?;
+            return Ok((function.inputs.clone(), function.results.clone()));
+        }
         let inputs = self.list("(", ")", Self::ty)?;
         self.expect("->")?;
         Ok((inputs, self.result_types()?))
@@ -78,14 +83,19 @@ impl Parser<'_> {
         }
         match word {
             "none" => Ok(opaque(self.word()?.into())),
-            "vector" | "tensor" | "memref" => self.nested(Self::shaped_type),
+            "vector" | "tensor" | "memref" => self.hiding_symbols(|parser| parser.nested(Self::shaped_type)),
             "tuple" | "complex" => {
-                let name = self.word()?;
-                let members: Vec<String> = self.list("<", ">", Self::ty)?.iter().map(Type::to_string).collect();
+                let (start, name, members) = (self.mark(), self.word()?, self.list("<", ">", Self::ty)?);
+                match &members[..] {
+                    _ if name == "tuple" => {}
+                    [element] => self.doubt_element(start, name, element),
+                    _ => self.warn(start, "MLIR rejects a complex of other than one type"),
+                }
+                let members: Vec<String> = members.iter().map(Type::to_string).collect();
                 Ok(opaque(format!("{name}<{}>", members.join(", "))))
             }
             _ if self.peek("(") => self.signature().map(|(inputs, results)| Type::function(inputs, results)),
-            _ if self.peek("!") => self.nested(Self::dialect_type),
+            _ if self.peek("!") => self.hiding_symbols(|parser| parser.nested(Self::dialect_type)),
             _ => Err(self.expected("a type")),
         }
     }
@@ -93,10 +103,9 @@ impl Parser<'_> {
     fn dialect_type(&mut self) -> Result<Type> {
         let start = self.mark();
         let (name, has_body) = self.symbol_head(b'!')?;
-        if let Some(entry) =
-            self.group.dialects().flat_map(|dialect| dialect.types).find(|entry| entry.name == &name[1..])
-        {
-            return (entry.parse)(self);
+        let entries = self.group.dialects().flat_map(|dialect| dialect.types).map(|entry| (entry.name, entry.parse));
+        if let Some(ty) = self.declared_symbol(name, has_body, entries)? {
+            return Ok(ty);
         }
         if has_body || name.contains('.') {
             return self.unknown_symbol(name, start, has_body).map(opaque);
@@ -121,10 +130,15 @@ impl Parser<'_> {
         if !is_lane || element.as_function().is_some() {
             return Err(self.error_at(element_start, format!("a {name} cannot hold `{element}`")));
         }
+        self.doubt_element(element_start, name, &element);
         let most_attributes = if name == "memref" { 2 } else { usize::from(!is_vector) };
         let mut attributes = Vec::new();
         while attributes.len() < most_attributes && self.eat(",") {
-            attributes.push(self.attr()?);
+            let (start, attribute) = (self.mark(), self.attr()?);
+            if name == "memref" {
+                self.doubt_layout(start, &attribute, dims.as_ref().map(Vec::len));
+            }
+            attributes.push(attribute);
         }
         self.expect(">")?;
         if name != "memref" {

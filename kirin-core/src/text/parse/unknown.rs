@@ -14,11 +14,11 @@ fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<St
 }
 
 impl Parser<'_> {
-    fn has_dialect(&self, dialect: &str) -> bool {
+    pub(super) fn has_dialect(&self, dialect: &str) -> bool {
         self.group.dialect_names().any(|known| known == dialect)
     }
 
-    fn similar_statement(&self, name: &str) -> String {
+    pub(super) fn similar_statement(&self, name: &str) -> String {
         suggestion(name, self.group.kinds().iter().map(|kind| &*kind.name)).unwrap_or_default()
     }
 

@@ -8,8 +8,8 @@ use super::names::Names;
 use super::printer::{Printer, RegionStyle};
 use crate::statement::field::{self, Side};
 use crate::statement::info::Form;
+use crate::text::parse::mentions::references;
 use crate::text::parse::statement::{SEGMENT_NAMES, has_operand_segments};
-use crate::text::parse::token::is_name_byte;
 use crate::traits::DefaultDialect;
 use crate::{Attr, Dictionary, Ir, StmtRef, Text, Value};
 
@@ -38,10 +38,12 @@ impl<'a> Printer<'a> {
             self.names.push(Names::new(stmt.body(), self.names[self.names.len() - 1].counters));
         }
         match stmt.info().form {
-            _ if self.is_generic || stmt.is_partial() => self.generic(),
+            _ if self.is_generic || stmt.is_partial() || stmt.has_unknown_properties() => self.generic(),
             Form::Format(items) => self.name(parent).formatted(&stmt.parts(), items, items, &mut false),
             // A syntax of a statement's own may rely on what its check ensures.
-            Form::Custom { print, .. } if stmt.check().is_ok() => print(&stmt.parts(), self.name(parent)),
+            Form::Custom { print, can_print, .. } if stmt.check().is_ok() && can_print(stmt) => {
+                print(&stmt.parts(), self.name(parent))
+            }
             _ => self.generic(),
         }
         if is_nested {
@@ -82,10 +84,14 @@ impl<'a> Printer<'a> {
 
     fn properties(&self) -> Option<Attr> {
         let (stmt, info) = (self.stmt, self.stmt.info());
-        if let Some((_, properties)) = stmt.attributes().unknown() {
-            return properties.clone();
-        }
         let mut entries = self.declared(|_| false);
+        match stmt.attributes().unknown() {
+            Some((_, Some(Attr::Dictionary(unknown)))) if !stmt.is_unknown() => {
+                entries.extend_from_slice(unknown.entries())
+            }
+            Some((_, properties)) => return properties.clone(),
+            None => {}
+        }
         let mut add = |name: &str, sizes: Vec<i64>| entries.push((name.into(), Attr::Integers(32, sizes.into())));
         let sizes_of =
             |side: Side| (0..info.fields(side).len()).map(move |index| stmt.parts().field(side, index).len() as i64);
@@ -107,14 +113,6 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// Adds every `#name` and `!name` in `text` to `names`.
-fn collect_mentions<'t>(text: &'t str, names: &mut FxHashSet<&'t str>) {
-    for (start, _) in text.match_indices(['#', '!']) {
-        let length = text.as_bytes()[start + 1..].iter().take_while(|&&byte| is_name_byte(byte)).count();
-        names.insert(&text[start..=start + length]);
-    }
-}
-
 impl Ir {
     /// The whole file as MLIR text, ending in a newline. `Display` gives the same, at the cost of a copy.
     pub fn to_text(&self) -> String {
@@ -133,11 +131,10 @@ impl Ir {
         if self.remarks.aliases.is_empty() {
             return printer.out;
         }
-        let (mut mentioned, mut definitions) = (FxHashSet::default(), Vec::new());
-        collect_mentions(&printer.out, &mut mentioned);
+        let (mut mentioned, mut definitions): (FxHashSet<&str>, _) = (references(&printer.out).collect(), Vec::new());
         for (name, value) in self.remarks.aliases.iter().rev() {
             if mentioned.contains(name.as_str()) {
-                collect_mentions(value, &mut mentioned);
+                mentioned.extend(references(value));
                 definitions.push(format!("{name} = {value}\n"));
             }
         }

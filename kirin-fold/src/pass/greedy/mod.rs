@@ -1,18 +1,22 @@
 //! The greedy driver: applies rules until none answers.
 
 mod blocks;
+mod reach;
 
 mod worklist;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use kirin_core::__private::StmtId;
 use kirin_core::__private::methods::*;
-use kirin_core::{Error, Ir, Result, Stmt};
+use kirin_core::{Block, Error, Ir, Result, Stmt};
 use smallvec::SmallVec;
 
 use crate::Report;
 use crate::analysis::facts::FactCache;
+use crate::analysis::foreign::is_kept;
+use crate::analysis::graph_region;
 use crate::analysis::schedule::Schedule;
 use crate::graph::constants::Constants;
 use crate::graph::insert::insert_plan;
@@ -40,37 +44,52 @@ struct Driver<'a> {
     facts: FactCache<'a>,
     answers: Answers,
     firings_left: usize,
-    /// How many firings may pass between two sweeps of the control flow.
-    sweep_interval: usize,
+    /// The blocks of graph regions that use a value above its definition.
+    unordered: Vec<Block>,
+    has_changed: bool,
     blamed: BTreeSet<RuleId>,
 }
 
+/// Goes over the whole IR until that changes nothing, since a rule may look further than the worklist can know.
 pub(crate) fn run(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
+    let mut firings_left = None;
+    while run_once(ir, setup, report, &mut firings_left)? {}
+    Ok(())
+}
+
+/// Visits every statement, and again those that the edits are known to concern. Tells whether any was made.
+pub(crate) fn run_once(
+    ir: &mut Ir,
+    setup: &Setup,
+    report: &mut Report,
+    firings_left: &mut Option<usize>,
+) -> Result<bool> {
     let schedule = Schedule::new(ir);
-    // In unreachable code a statement can use its own result, which no rule expects.
     for &region in &schedule.branching {
         dce::remove_unreachable_blocks(ir, region)?;
     }
     dce::remove_dead_statements(ir, &schedule)?;
-    let size = schedule.steps.len();
     let mut driver = Driver {
-        worklist: Worklist::new(ir, schedule, setup.rules.depth),
+        worklist: Worklist::new(ir, &schedule, setup.rules.depth),
         ir,
         setup,
         report,
         constants: Constants::default(),
         facts: FactCache::new(&setup.facts),
-        answers: Answers::default(),
-        firings_left: SPARE_FIRINGS + FIRINGS_PER_STATEMENT * size,
-        sweep_interval: size + BLAMED_FIRINGS,
+        answers: Answers { opaque: schedule.cyclic, ..Answers::default() },
+        firings_left: firings_left.unwrap_or(SPARE_FIRINGS + FIRINGS_PER_STATEMENT * schedule.steps.len()),
+        unordered: schedule.unordered,
+        has_changed: false,
         blamed: BTreeSet::new(),
     };
+    drop(schedule.steps);
     driver.answers.wanted.set(1);
     driver.answers.matches_left.set(usize::MAX);
     driver.ir.set_journal(true);
     let outcome = driver.settle();
     driver.ir.set_journal(false);
-    outcome
+    *firings_left = Some(driver.firings_left);
+    outcome.map(|()| driver.has_changed)
 }
 
 impl Driver<'_> {
@@ -81,7 +100,7 @@ impl Driver<'_> {
                     Item::Stmt(stmt) => self.visit(stmt)?,
                     Item::Block(block) => blocks::simplify(self.ir, block)?,
                 }
-                self.worklist.absorb(self.ir, &self.facts);
+                self.absorb()?;
             }
             if !self.sweep()? {
                 return Ok(());
@@ -97,9 +116,28 @@ impl Driver<'_> {
                 dce::remove_dead_arguments(self.ir, region)?;
             }
         }
-        let has_changed = self.ir.has_changes();
-        self.worklist.absorb(self.ir, &self.facts);
-        Ok(has_changed)
+        self.absorb()
+    }
+
+    /// Acts on the edits since the last call, and tells whether there were any.
+    #[inline]
+    fn absorb(&mut self) -> Result<bool> {
+        let has_changes = self.ir.has_changes();
+        self.has_changed |= has_changes;
+        while self.ir.has_changes() {
+            self.worklist.absorb(self.ir, &self.facts);
+            if !self.worklist.reach.doubtful.is_empty() {
+                self.worklist.reach.delete_cut_off(self.ir)?;
+            }
+        }
+        Ok(has_changes)
+    }
+
+    /// Finds the cycles that no register cuts. Rules that looked into one could unroll it for ever.
+    fn find_cycles(&mut self) {
+        let blocks = self.unordered.iter().filter(|&&block| self.ir.has_block(block));
+        let stmts = blocks.flat_map(|&block| graph_region::order(self.ir, block));
+        self.answers.opaque = stmts.filter(|&(_, is_cyclic)| is_cyclic).map(|(stmt, _)| stmt.id()).collect();
     }
 
     fn visit(&mut self, id: Stmt) -> Result<()> {
@@ -110,6 +148,9 @@ impl Driver<'_> {
         if stmt.is_constant() {
             return self.constants.settle(self.ir, id).map(drop);
         }
+        if is_kept(stmt) {
+            return Ok(());
+        }
         let (setup, kind) = (self.setup, usize::from(stmt.kind()));
         let lists = &setup.rules.by_kind[kind];
         if !lists.folds.is_empty() && !stmt.is_terminator() {
@@ -119,16 +160,22 @@ impl Driver<'_> {
                 return self.apply(id, rule);
             }
         }
-        for &index in &lists.rewrites {
+        let is_cyclic = !self.unordered.is_empty() && self.answers.opaque.contains(&id);
+        let is_register = !self.unordered.is_empty() && !graph_region::is_combinational(stmt);
+        for &index in lists.rewrites.iter().filter(|_| !is_cyclic) {
             let rule = &setup.rules.rules[index];
             let Body::Rewrite(rewrite) = rule.body else { continue };
             let origin = self.ir.stmt(id).origin();
             let outcome = rewrite.run(&mut Rewriter { ir: self.ir, stmt: id });
+            self.ir.record_nested_edits();
             let outcome = outcome
                 .and_then(|()| if setup.verifies && self.ir.has_changes() { self.ir.verify_type() } else { Ok(()) });
             outcome.map_err(|error| rule.blame(error.message(), self.ir.locate(origin)))?;
             if self.ir.has_changes() {
                 self.worklist.push(self.ir, id);
+                if is_register {
+                    self.find_cycles();
+                }
                 return self.count(index, origin);
             }
         }
@@ -154,11 +201,23 @@ impl Driver<'_> {
             return Err(self.setup.rules.rules[rule].blame(&mistake, self.ir.locate(origin)));
         }
         let Some(plan) = self.answers.complete.get_mut().pop() else { return Ok(()) };
+        let view = self.ir.stmt(stmt);
+        let is_constant =
+            plan.steps.len() == plan.results.len() && plan.steps.iter().all(|step| step.constant.is_some());
+        let may_close_cycle = !self.unordered.is_empty() && !is_constant && !graph_region::is_combinational(view);
+        let first_new = self.ir.stmt_capacity();
         let replacements = insert_plan(self.ir, stmt, plan, Some(&mut self.constants))?;
         for (result, new) in self.ir.stmt(stmt).results().zip(replacements).collect::<SmallVec<[_; 2]>>() {
             new.map_or(Ok(()), |new| self.ir.replace_uses(result, new))?;
         }
         self.ir.delete(stmt)?;
+        if may_close_cycle {
+            self.find_cycles();
+        } else if !self.unordered.is_empty() && self.answers.opaque.remove(&stmt) {
+            let built =
+                (first_new..self.ir.stmt_capacity()).map(|index| Stmt::from_raw(self.ir.owner(), StmtId::new(index)));
+            self.answers.opaque.extend(built);
+        }
         self.count(rule, origin)
     }
 
@@ -174,10 +233,7 @@ impl Driver<'_> {
                 format!("these rules never settle: {}; if one only explores, mark it `explore`", rules.join(", "));
             return Err(Error::new(message).at(self.ir.locate(origin)));
         }
-        // Rules can chase their tails in a loop that a rewrite has just cut off.
-        if self.firings_left.is_multiple_of(self.sweep_interval) {
-            self.sweep()?;
-        }
+
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use kirin_core::__private::methods::*;
 use kirin_core::__private::{BlockId, Change, IdVec, StmtId};
 use kirin_core::{Block, Ir, Region, Stmt, StmtRef, Value};
 
+use super::reach::Reach;
 use crate::analysis::facts::FactCache;
 use crate::analysis::schedule::{Schedule, Step};
 
@@ -20,10 +21,11 @@ pub(super) struct Worklist {
     urgent: Vec<Item>,
     /// Statements with regions or successors, whose rewrites cost more, wait here until nothing is urgent.
     deferred: VecDeque<Stmt>,
-    /// A statement that must never be visited is marked for good.
+    /// The root is marked for good, so that it is never visited.
     queued_stmts: IdVec<StmtId, bool>,
     queued_blocks: IdVec<BlockId, bool>,
     branching: BTreeSet<Region>,
+    pub reach: Reach,
     /// How many definitions deep the rules look.
     depth: usize,
     changes: Vec<Change>,
@@ -31,15 +33,10 @@ pub(super) struct Worklist {
 }
 
 impl Worklist {
-    pub fn new(ir: &Ir, schedule: Schedule, depth: usize) -> Self {
+    pub fn new(ir: &Ir, schedule: &Schedule, depth: usize) -> Self {
         let mut queued_stmts = IdVec::filled(ir.stmt_capacity(), false);
         let mut queued_blocks = IdVec::filled(ir.block_capacity(), false);
-        let unordered = schedule.unordered.iter().filter(|&&region| ir.has_region(region));
-        let frozen =
-            unordered.flat_map(|&region| ir.blocks(region)).flat_map(|block| ir.stmts(block)).flat_map(StmtRef::walk);
-        for stmt in frozen.chain([ir.root()]).filter(|stmt| ir.has_stmt(stmt.id())) {
-            queued_stmts[stmt.id().raw()] = true;
-        }
+        queued_stmts[ir.root().id().raw()] = true;
         let urgent = schedule.steps.iter().rev().filter_map(|&step| match step {
             Step::Stmt(stmt) => (!std::mem::replace(queued_stmts.reach(stmt.raw()), true)).then_some(Item::Stmt(stmt)),
             Step::Open(block) => {
@@ -47,13 +44,14 @@ impl Worklist {
             }
             Step::Close(_) => None,
         });
-        let (urgent, branching) = (urgent.collect(), schedule.branching.into_iter().collect());
+        let (urgent, branching) = (urgent.collect(), schedule.branching.iter().copied().collect());
         Self {
             urgent,
             deferred: VecDeque::new(),
             queued_stmts,
             queued_blocks,
             branching,
+            reach: Reach::default(),
             depth,
             changes: Vec::new(),
             stale: Vec::new(),
@@ -141,6 +139,11 @@ impl Worklist {
                 Change::Modified(stmt) if ir.has_stmt(stmt) => self.modified(ir.stmt(stmt), facts),
                 Change::Released(value) if ir.has_value(value) => self.released(ir, value),
                 Change::Shrunk(block) if ir.has_block(block) => self.shrunk(ir, block),
+                Change::Reshaped(block) if ir.has_block(block) => {
+                    self.push_parent(Some(block), ir);
+                    self.unlinked(ir, block);
+                    self.branching.insert(ir.parent_region(block));
+                }
                 Change::Unlinked(block) if ir.has_block(block) => self.unlinked(ir, block),
                 _ => {}
             }
@@ -168,6 +171,7 @@ impl Worklist {
             for (target, _) in stmt.successors() {
                 self.branching.insert(ir.parent_region(block));
                 self.push_block(target);
+                self.reach.doubtful.push(target);
             }
             // A rewrite may look at the statement before its own.
             stmt.next().filter(|next| next.has_structure()).map(|next| self.push_stmt(next));
@@ -200,6 +204,7 @@ impl Worklist {
     }
 
     fn unlinked(&mut self, ir: &Ir, block: Block) {
+        self.reach.doubtful.push(block);
         self.push_block(block);
         if let Some(branch) = ir.single_predecessor(block) {
             self.push_stmt(branch.stmt);

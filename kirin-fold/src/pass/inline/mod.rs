@@ -4,8 +4,7 @@ mod splice;
 
 use kirin_core::__private::methods::*;
 use kirin_core::traits::{Callable, SymbolScope};
-use kirin_core::{Attr, Ir, Result, StmtRef, Text};
-use rustc_hash::FxHashSet;
+use kirin_core::{Ir, Result, StmtRef, Text};
 
 use crate::analysis::call_graph::CallGraph;
 use splice::Template;
@@ -58,42 +57,11 @@ pub(crate) fn run(module: &mut Ir) -> Result<()> {
     if spent.is_empty() {
         return Ok(());
     }
-    let mentions = Mentions::new(module.root());
-    spent.into_iter().filter(|(_, name)| !mentions.includes(name)).try_for_each(|(function, _)| module.delete(function))
+    let mentions = module.mentioned_symbols();
+    spent.into_iter().filter(|(_, name)| !mentions.contains(name)).try_for_each(|(function, _)| module.delete(function))
 }
 
 fn is_private(function: StmtRef<'_>) -> bool {
     function.as_trait::<dyn Callable>().is_some()
         && function.attribute::<Text>("sym_visibility").is_some_and(|visibility| visibility == *"private")
-}
-
-/// The symbols that attributes refer to.
-#[derive(Default)]
-struct Mentions {
-    names: FxHashSet<Text>,
-    /// Whether text that is not understood has an `@`, and so may refer to any.
-    is_open: bool,
-}
-
-impl Mentions {
-    fn new(root: StmtRef<'_>) -> Self {
-        let mut mentions = Self::default();
-        root.walk().flat_map(|stmt| stmt.attributes().all()).for_each(|attr| mentions.add(attr));
-        mentions
-    }
-
-    fn add(&mut self, attr: &Attr) {
-        match attr {
-            Attr::Symbol(symbol) => self.names.extend(std::iter::once(symbol.root()).chain(symbol.nested()).cloned()),
-            Attr::Array(items) => items.iter().for_each(|item| self.add(item)),
-            Attr::Dictionary(entries) => entries.entries().iter().for_each(|(_, item)| self.add(item)),
-            Attr::Opaque(text) => self.is_open |= text.contains('@'),
-            Attr::Custom(object) => self.is_open |= object.to_string().contains('@'),
-            _ => {}
-        }
-    }
-
-    fn includes(&self, name: &Text) -> bool {
-        self.is_open || self.names.contains(name)
-    }
 }

@@ -1,5 +1,6 @@
 //! Puts a copy of a function's body in the place of one call.
 
+use kirin_core::__private::methods::*;
 use kirin_core::traits::{Callable, Jump, Return, RunOnce, SingleBlock};
 use kirin_core::{Block, Draft, Ir, Position, Region, Result, Stmt, StmtRef, Successor, Type, Value, ValueMap, limits};
 
@@ -10,6 +11,9 @@ pub(super) struct Template {
     body: Region,
     pub size: usize,
     depth: usize,
+    /// An unknown statement may be valid only for where it stands, so its copy must stand at the same depth in a
+    /// function of the same kind.
+    has_unknown: bool,
 }
 
 /// The terminators of `region` that leave the function.
@@ -23,7 +27,9 @@ fn depth(stmt: StmtRef<'_>) -> usize {
 
 impl Template {
     pub fn new(function: StmtRef<'_>) -> Option<Self> {
-        let callable = function.as_trait::<dyn Callable>().filter(|callable| callable.may_inline())?;
+        let callable = function
+            .as_trait::<dyn Callable>()
+            .filter(|callable| callable.may_inline() && !function.has_unknown_properties())?;
         let (original, position) = (function.body(), function.regions().position(|region| region == callable.body())?);
         original.entry_block(callable.body())?;
         // Neither an unknown terminator nor a return from deep inside can be made to leave just the copy.
@@ -36,7 +42,8 @@ impl Template {
         }
         let ir = original.clone();
         let body = ir.root().regions().nth(position)?;
-        Some(Self { size: ir.root().walk().count(), depth: depth(ir.root()), body, ir })
+        let has_unknown = ir.root().walk().any(StmtRef::is_unknown);
+        Some(Self { has_unknown, size: ir.root().walk().count(), depth: depth(ir.root()), body, ir })
     }
 
     /// Tells whether the call could be replaced.
@@ -50,6 +57,7 @@ impl Template {
         };
         let fits = self.ir.entry_block(self.body).is_some_and(|entry| agree(self.ir.arguments(entry), view.operands()))
             && exits(&self.ir, self.body).all(|exit| agree(exit.operands(), view.results()))
+            && (!self.has_unknown || view.parent_stmt().is_some_and(|parent| parent.name() == self.ir.root().name()))
             && view.ancestors().count() + self.depth < limits::NESTING / 2;
         let is_straight = self.ir.single_block(self.body).is_some() && exits(&self.ir, self.body).next().is_some();
         let needs_region = view.parent_stmt().is_some_and(StmtRef::has_trait::<SingleBlock>);

@@ -29,7 +29,7 @@ const WORTHWHILE_SHARE: cost::Cost = 16;
 pub(crate) fn run(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
     let budget = &setup.budget;
     if budget.starts_greedily {
-        greedy::run(ir, setup, report)?;
+        greedy::run_once(ir, setup, report, &mut None)?;
         cse::run(ir)?;
     }
     let mut cost = cost::of_ir(ir, setup.cost_model.as_ref());
@@ -43,7 +43,7 @@ pub(crate) fn run(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()>
         let has_changed = improve(ir, &schedule, setup, &mut gained, setup.draws && round == 0)?;
         drop(schedule);
         if has_changed || round == 0 {
-            greedy::run(ir, setup, &mut gained)?;
+            greedy::run_once(ir, setup, &mut gained, &mut None)?;
             cse::run(ir)?;
         }
         let before = std::mem::replace(&mut cost, cost::of_ir(ir, setup.cost_model.as_ref()));
@@ -66,7 +66,9 @@ fn improve(ir: &mut Ir, schedule: &Schedule, setup: &Setup, report: &mut Report,
     for steps in schedule.steps.chunks(setup.budget.window.max(1)) {
         let mut window = Window::new(ir.group(), draws);
         for step in steps {
-            if let Step::Stmt(stmt) = *step {
+            if let Step::Stmt(stmt) = *step
+                && ir.has_stmt(stmt)
+            {
                 window.import(ir.stmt(stmt));
             }
         }

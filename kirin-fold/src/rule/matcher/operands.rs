@@ -112,8 +112,10 @@ impl<'a, S> Operands<'a, S> {
         mut self,
         mut then: impl FnMut(Operands<'a, D>, Self) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let Some(operand) = self.take() else { return ControlFlow::Continue(()) };
         let context = self.untyped.context;
+        let Some(operand) = self.take().filter(|operand| context.may_open(operand.value())) else {
+            return ControlFlow::Continue(());
+        };
         for definition in context.graph.definitions(operand.value()) {
             if context.graph.info(definition).is(D::info()) {
                 let mut order = Some(Cursor::new(context, definition));

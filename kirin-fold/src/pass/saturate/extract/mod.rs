@@ -102,6 +102,8 @@ pub(super) fn run(
                 ir.arguments(block).for_each(|argument| scope.is_passed[argument.raw()] = true);
             }
             Step::Close(block) => scope.is_open[block.raw()] = false,
+            // On a cycle, a statement can die with one that comes before it.
+            Step::Stmt(stmt) if !ir.has_stmt(stmt) => _ = members.next_if_eq(&&stmt),
             Step::Stmt(stmt) => {
                 let results = ir.stmt(stmt).results().collect::<SmallVec<[Value; 2]>>();
                 if members.next_if_eq(&&stmt).is_some() {

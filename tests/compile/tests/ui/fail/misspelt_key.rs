@@ -12,4 +12,6 @@ pub struct Neg {
     result: Value,
 }
 
-fn main() {}
+fn main() {
+    let _ = |x: Value| Neg::new(x);
+}

@@ -1,0 +1,91 @@
+//! Records edits, for those who must hear of them.
+
+use super::Ir;
+use crate::entity::StmtId;
+use crate::{Block, Stmt, Value};
+
+/// An edit, as a worklist needs to hear of it. What it names may have been deleted since.
+#[derive(Clone, Copy, Debug)]
+pub enum Change {
+    /// The statement is new, or has a new place, operand, successor or attribute.
+    Modified(Stmt),
+    /// The value lost a use.
+    Released(Value),
+    /// The block lost a statement.
+    Shrunk(Block),
+    /// The block lost a predecessor.
+    Unlinked(Block),
+    /// The block is new or has moved, or it gained or lost an argument.
+    Reshaped(Block),
+}
+
+#[derive(Default)]
+pub(super) struct Journal {
+    pub changes: Vec<Change>,
+    /// The nested IRs that were handed out for editing, by their structure, each with its version then.
+    pub lent: Vec<(usize, u64)>,
+}
+
+impl Ir {
+    /// Starts or stops recording changes.
+    pub(crate) fn set_journal(&mut self, enabled: bool) {
+        self.journal = enabled.then(Journal::default);
+    }
+
+    /// Makes edits that no rule can tell from what was there before.
+    pub(crate) fn without_journal<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> T {
+        let (journal, edits) = (self.journal.take(), self.edits);
+        let outcome = edit(self);
+        (self.journal, self.edits) = (journal, edits);
+        outcome
+    }
+
+    /// Swaps the recorded changes with `empty`.
+    #[inline]
+    pub(crate) fn take_changes(&mut self, empty: &mut Vec<Change>) {
+        if let Some(journal) = &mut self.journal {
+            std::mem::swap(&mut journal.changes, empty);
+        }
+    }
+
+    /// Whether anything was recorded since the changes were last taken.
+    #[inline]
+    pub(crate) fn has_changes(&self) -> bool {
+        self.journal.as_ref().is_some_and(|journal| !journal.changes.is_empty())
+    }
+
+    /// A number that grows with every edit of this IR, or of one nested in it.
+    pub(crate) fn version(&self) -> u64 {
+        self.edits + self.structures.iter().filter_map(|own| own.nested.as_deref()).map(Self::version).sum::<u64>()
+    }
+
+    /// Records a change of the root if a nested IR was edited since the last call.
+    #[inline]
+    pub(crate) fn record_nested_edits(&mut self) {
+        let lent = self.journal.as_mut().map(|journal| std::mem::take(&mut journal.lent)).unwrap_or_default();
+        if lent.into_iter().any(|(at, then)| self.structures[at].nested.as_ref().is_some_and(|ir| ir.version() != then))
+        {
+            self.record_modified(StmtId::ROOT);
+        }
+    }
+
+    /// Notes that the nested IR of a structure may be about to change.
+    pub(super) fn lend(&mut self, structure: usize) {
+        if let Some((journal, nested)) = self.journal.as_mut().zip(self.structures[structure].nested.as_deref()) {
+            journal.lent.push((structure, nested.version()));
+        }
+    }
+
+    #[inline]
+    pub(super) fn record(&mut self, change: impl FnOnce(u32) -> Change) {
+        self.edits += 1;
+        if let Some(journal) = &mut self.journal {
+            journal.changes.push(change(self.owner));
+        }
+    }
+
+    #[inline]
+    pub(super) fn record_modified(&mut self, id: StmtId) {
+        self.record(|owner| Change::Modified(Stmt { owner, id }));
+    }
+}

@@ -1,0 +1,97 @@
+//! Records the symbols that text refers to, where what is read from it does not show them.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::parser::Parser;
+use super::token::{is_name_byte, is_word_byte};
+use crate::traits::SymbolScope;
+use crate::{Attr, Ir, Result, Source, Text};
+
+/// Each `@symbol`, `#alias` and `!alias` of `text` that is in no string or comment, with its sigil.
+pub(in crate::text) fn references(text: &str) -> impl Iterator<Item = &str> {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    let run_end =
+        move |from: usize, test: fn(u8) -> bool| from + bytes[from..].iter().take_while(|&&byte| test(byte)).count();
+    let string_end = move |quote: usize| {
+        let mut is_escaped = false;
+        let is_inside = |&&byte: &&u8| {
+            let was_escaped = is_escaped;
+            is_escaped = byte == b'\\' && !was_escaped;
+            was_escaped || byte != b'"'
+        };
+        bytes.len().min(quote + 2 + bytes[quote + 1..].iter().take_while(is_inside).count())
+    };
+    std::iter::from_fn(move || {
+        loop {
+            let start = at;
+            at = match bytes[at..] {
+                [] => return None,
+                [b'"', ..] => string_end(at),
+                [b'/', b'/', ..] => run_end(at, |byte| byte != b'\n'),
+                [b'@', b'"', ..] => string_end(at + 1),
+                [b'@', ..] => run_end(at + 1, is_word_byte),
+                [b'#' | b'!', ..] => run_end(at + 1, is_name_byte),
+                _ => at + 1,
+            };
+            if matches!(bytes[start], b'@' | b'#' | b'!') {
+                return Some(&text[start..at]);
+            }
+        }
+    })
+}
+
+impl Parser<'_> {
+    /// Runs `read`, and records the symbols in what it reads.
+    pub(super) fn hiding_symbols<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let start = self.at;
+        let outcome = read(self)?;
+        self.record_symbols(start..self.at);
+        Ok(outcome)
+    }
+
+    fn record_symbols(&mut self, range: std::ops::Range<usize>) {
+        let (text, resume) = (self.text.get(range).filter(|text| text.contains('@')).unwrap_or_default(), self.at);
+        for symbol in references(text).filter(|name| name.starts_with('@')) {
+            self.at = symbol.as_ptr().addr() - self.text.as_ptr().addr();
+            let name = self.symbol_name();
+            self.hidden_symbols.extend(name);
+        }
+        self.at = resume;
+    }
+}
+
+impl Ir {
+    /// Hands the recorded symbols to this module and those inside it.
+    pub(super) fn share_symbols(&mut self, symbols: &Arc<FxHashSet<Text>>) {
+        self.remarks.symbols = Some(symbols.clone());
+        self.nested_mut()
+            .filter(|nested| nested.root().has_trait::<SymbolScope>())
+            .for_each(|nested| nested.share_symbols(symbols));
+    }
+
+    /// Every name that anything in this module, or around it, may refer to.
+    pub(crate) fn mentioned_symbols(&self) -> FxHashSet<Text> {
+        let mut names = self.remarks.symbols.as_deref().cloned().unwrap_or_default();
+        let mut pending: Vec<&Attr> = self.root().walk().flat_map(|stmt| stmt.attributes().all()).collect();
+        while let Some(attr) = pending.pop() {
+            match attr {
+                Attr::Symbol(symbol) => names.extend(std::iter::once(symbol.root()).chain(symbol.nested()).cloned()),
+                Attr::Array(items) => pending.extend(items.iter()),
+                Attr::Dictionary(entries) => pending.extend(entries.entries().iter().map(|(_, item)| item)),
+                // One that a program built has not been through the reader.
+                Attr::Custom(_) | Attr::Opaque(_) => {
+                    let source =
+                        Some(attr.to_string()).filter(|text| text.contains('@')).map(|text| Source::new("", text));
+                    if let Some(Ok(mut parser)) = source.as_ref().map(|source| Parser::new(self.group(), source, ..)) {
+                        parser.record_symbols(0..parser.text.len());
+                        names.extend(parser.hidden_symbols);
+                    }
+                }
+                _ => {}
+            }
+        }
+        names
+    }
+}

@@ -1,0 +1,52 @@
+//! Takes flags as MLIR's tools do: with one dash or two, and with `=true` or `=false`.
+
+use std::ffi::OsString;
+
+use clap::Command;
+
+/// `words`, as clap expects them. The first is the program's name.
+pub fn normalize(command: &Command, words: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let mut words = words.into_iter();
+    let mut plain: Vec<OsString> = words.next().into_iter().collect();
+    for word in words.by_ref() {
+        if word == "--" {
+            plain.push(word);
+            break;
+        }
+        let Some(flag) = word.to_str().filter(|text| is_long(command, text)).map(|text| text.trim_start_matches('-'))
+        else {
+            plain.push(word);
+            continue;
+        };
+        let is_switch = |name: &str| {
+            let argument = command.get_arguments().find(|argument| argument.get_long() == Some(name));
+            argument.is_some_and(|argument| !argument.get_action().takes_values())
+        };
+        match flag.split_once('=').filter(|(name, _)| is_switch(name) || is_pass(command, name)) {
+            Some((name, "true" | "TRUE" | "True" | "1" | "")) => plain.push(format!("--{name}").into()),
+            Some((name, "false" | "FALSE" | "False" | "0")) => {
+                plain.retain(|earlier| is_pass(command, name) || *earlier != *format!("--{name}"));
+            }
+            _ => plain.push(format!("--{flag}").into()),
+        }
+    }
+    plain.extend(words);
+    plain
+}
+
+fn is_pass(command: &Command, name: &str) -> bool {
+    command
+        .get_arguments()
+        .any(|argument| argument.get_long() == Some(name) && argument.get_help_heading() == Some("Passes"))
+}
+
+/// Whether `word` is meant as a long flag, known or not.
+fn is_long(command: &Command, word: &str) -> bool {
+    let Some(flag) = word.strip_prefix('-') else { return false };
+    let name = flag.split('=').next().unwrap_or_default();
+    match name.strip_prefix('o') {
+        _ if command.get_arguments().any(|argument| argument.get_long() == Some(name)) => true,
+        Some(file) => file.len() > 1 && file.contains('-') && !file.contains(['.', '/']),
+        None => name.len() > 1 && name.starts_with(|first: char| first == '-' || first.is_ascii_alphabetic()),
+    }
+}
