@@ -86,9 +86,9 @@ struct Product {
 
 static PRODUCT: StaticFolder<Product> = folder![
     #[rule(name = "to_the_right", exact, explore)]
-    |Of(_, (a, b)): Of<Product, (Any, Any)>, c: Any| Product::new(a, Product::new(b, c)),
+    |Product(a, b), c| Product::new(a, Product::new(b, c)),
     #[rule(name = "to_the_left", exact, explore)]
-    |a: Any, Of(_, (b, c)): Of<Product, (Any, Any)>| Product::new(Product::new(a, b), c),
+    |a, Product(b, c)| Product::new(Product::new(a, b), c),
 ];
 
 fn multiplications(product: Option<Product>, types: &dyn Lookup) -> u64 {

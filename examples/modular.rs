@@ -136,27 +136,27 @@ struct Yield {
 
 static ADD: StaticFolder<Add> = folder![
     #[rule(name = "zero", exact)]
-    |x: Any, _: Zero| x,
+    |x, Zero| x,
     #[rule(name = "inverse")]
-    |x: Any, Of(_, y): Of<Neg, Any>| (x == y).then(|| x.number(0)),
+    |x, Neg(x)| x.number(0),
     #[rule(name = "factor", exact, explore)]
-    |Of(_, (a, b)): Of<Mul, (Any, Any)>, Of(_, (c, d)): Of<Mul, (Any, Any)>| {
-        (a == c).then(|| Mul::new(a, Add::new(b, d)))
-    },
+    |Mul(a, b), Mul(a, d)| Mul::new(a, Add::new(b, d)),
 ];
 
 static MUL: StaticFolder<Mul> = folder![
     #[rule(name = "one", exact)]
-    |x: Any, _: One| x,
+    |x, One| x,
     #[rule(name = "zero")]
-    |_: Any, zero: Zero| zero,
+    |_, zero @ Zero| zero,
     #[rule(name = "double", exact, explore)]
-    |x: Any, Splat(n): Splat| (n.to_i128() == Some(2)).then(|| Add::new(x, x)),
+    |x, Splat(n)| if n.to_i128() == Some(2) {
+        Add::new(x, x)
+    },
 ];
 
 static NEG: StaticFolder<Neg> = folder![
     #[rule(name = "twice", exact)]
-    |Of(_, x): Of<Neg, Any>| x,
+    |Neg(x)| x,
 ];
 
 static UNLESS_ZERO: Rewrites<UnlessZero> = Rewrites::new(&[Rewrite::new("decided", |this, ir| {

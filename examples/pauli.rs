@@ -142,16 +142,20 @@ impl Term<'_> {
 
 matcher! {
     Term<'a> {
-        Def(_): Def<X> => Self::new(Operator::basis(1, [1, 0])),
-        Def(_): Def<Y> => Self::new(Operator::basis(2, [1, 0])),
-        Def(_): Def<Z> => Self::new(Operator::basis(3, [1, 0])),
-        Def(known): Def<Combination> => Self::new(known.operator),
-        Splat(scale): Splat<PyValue> => Operator::of(&scale).map(|scale| Self(scale, false, Default::default())),
+        X() => Self::new(Operator::basis(1, [1, 0])),
+        Y() => Self::new(Operator::basis(2, [1, 0])),
+        Z() => Self::new(Operator::basis(3, [1, 0])),
+        known @ Combination() => Self::new(known.operator),
+        Splat::<PyValue>(scale) => Operator::of(&scale).map(|scale| Self(scale, false, Default::default())),
     }
 }
 
-static MULT: StaticFolder<Mult> = folder![|a: Term, b: Term| (a.1 || b.1).then(|| Combination::new(a.0.times(b.0)))];
-static ADD: StaticFolder<Add> = folder![|a: Term, b: Term| (a.1 || b.1).then(|| Combination::new(a.0.plus(b.0)))];
+static MULT: StaticFolder<Mult> = folder![|a @ Term, b @ Term| if a.1 || b.1 {
+    Combination::new(a.0.times(b.0))
+}];
+static ADD: StaticFolder<Add> = folder![|a @ Term, b @ Term| if a.1 || b.1 {
+    Combination::new(a.0.plus(b.0))
+}];
 
 const KERNEL: &str = "def kernel():\n    return (X() + 2 * Y()) * Z()\n";
 

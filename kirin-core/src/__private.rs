@@ -10,6 +10,8 @@ pub use std::vec::Vec;
 
 pub use crate::attr::Attributes;
 pub use crate::attr::field::{AttrField, Presence};
+pub use crate::data::int::primitive::Primitive;
+pub use crate::data::int::trace;
 pub use crate::dialect::info::{AttrEntry, DialectInfo, StatementEntry, StatementList, TypeEntry};
 pub use crate::entity::{BlockId, Id, IdRange, IdVec, Interner, StmtId, ValueId, new_owner};
 pub use crate::ir::{Change, DominatorTree};
@@ -114,4 +116,8 @@ pub mod methods {
         BlockInternals as _, GroupInternals as _, IrInternals as _, StmtInternals as _, StmtRefInternals as _,
         ValueInternals as _, ValuesInternals as _,
     };
+}
+
+pub fn contents_of(draft: &Draft) -> &Contents {
+    &draft.contents
 }

@@ -20,7 +20,7 @@
 //!     result: Value,
 //! }
 //!
-//! static OR: StaticFolder<Or> = folder![|x: Any, y: Any| (x == y).then_some(x), |_: Any, ones: Ones| ones];
+//! static OR: StaticFolder<Or> = folder![|x, x| x, |_, ones @ Ones| ones];
 //!
 //! kirin_fold::check::<Toy>()?;
 //!
@@ -45,9 +45,13 @@ mod run;
 
 pub use analysis::facts::{Fact, Facts, IntRange, KnownBits, TransferTable, Transfers};
 pub use check::{CheckReport, Checker, Outcome, Verdict, check};
-/// Writes a [`StaticFolder`]: closures over matchers, tried in order.
+/// Writes a [`StaticFolder`]: closures over patterns, tried in order.
 ///
-/// Each closure has one [`Matcher`] for each operand, and returns a [`Replacement`]. The first that answers wins; if none
+/// Each closure has a pattern for each operand, or a parameter whose type is a [`Matcher`], and returns a [`Replacement`].
+/// A name is any operand, and a repeated name the same one; `S(a, b)` is a result of the statement `S`; a matcher's name is that
+/// matcher; `name @ pattern` binds what matched. An `if` without `else` and a `?` decline.
+///
+/// The first that answers wins; if none
 /// does, constant operands are folded by the statement's meaning. Saturation tries them all, so each must be right on its
 /// own. A commutative statement's rules are tried both ways round.
 ///
@@ -59,16 +63,40 @@ pub use check::{CheckReport, Checker, Outcome, Verdict, check};
 /// | `exact` | the two sides are equal on all inputs, poison included, so saturation may unite them |
 /// | `explore` | it does not simplify, so only saturation runs it |
 pub use kirin_macros::folder;
+/// Makes a type with one lifetime a [`Matcher`] of one operand that has any of several shapes.
+///
+/// A case is a pattern as in [`folder!`], with an optional `if`, and gives a `Self` or an `Option` of one; `?` declines. A case
+/// with a type, `pattern: Matcher`, gives an `Option`. Every case that matches is tried, in order.
+///
+/// ```
+/// # use kirin_fold::prelude::*;
+/// # #[derive(Statement)]
+/// # struct Mul { #[operand] lhs: Value, #[operand] rhs: Value, #[result] result: Value }
+/// # #[derive(Statement)]
+/// # struct Add { #[operand] lhs: Value, #[operand] rhs: Value, #[result] result: Value }
+/// /// An operand that is a value times a constant.
+/// #[derive(Clone)]
+/// struct Multiple<'a>(Any<'a>, Int);
+///
+/// matcher! {
+///     Multiple<'a> {
+///         Mul(x, Splat(factor)) => Self(x, factor),
+///         Add(x, x) => Self(x, Int::new(x.width(), 2)),
+///     }
+/// }
+/// ```
+pub use kirin_macros::matcher;
 pub use pass::optimizer::{Optimizer, Pass};
 pub use rule::folder::StaticFolder;
 pub use rule::matcher::{
     Any, AnyPoison, Both, Build, Const, ConstOrPoison, Def, Known, Matcher, Of, One, Ones, Op, OperandMatcher,
     Operands, Patterns, Poison, Rest, Sole, Splat, Typed, Zero, Zeros,
 };
+pub use rule::pattern::Made;
 pub use rule::poison::poison_in_poison_out;
 pub use rule::replacement::{ExactIf, Replacement, Unused};
 pub use rule::rewrite::{Rewrite, Rewriter, Rewrites};
-pub use rule::set::Rule;
+pub use rule::set::{Rule, RuleSet, Rules};
 pub use run::budget::{Budget, StopReason};
 pub use run::cost::Candidate;
 pub use run::dot::to_dot;
@@ -82,8 +110,8 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Any, AnyPoison, Both, Build, Candidate, Const, ConstOrPoison, Def, ExactIf, IntRange, Known, KnownBits, Of,
-        One, Ones, Op, Optimizer, Pass, Poison, Rest, Rewrite, Rewriter, Rewrites, Sole, Splat, StaticFolder, Typed,
-        Unused, Zero, Zeros, folder, matcher, poison_in_poison_out,
+        One, Ones, Op, Optimizer, Pass, Poison, Rest, Rewrite, Rewriter, Rewrites, RuleSet, Sole, Splat, StaticFolder,
+        Typed, Unused, Zero, Zeros, folder, matcher, poison_in_poison_out,
     };
 }
 
@@ -92,5 +120,7 @@ pub mod prelude {
 #[allow(missing_docs)]
 pub mod __private {
     pub use crate::rule::folder::{Entry, Signature, from_entries};
-    pub use crate::rule::site::call;
+    pub use crate::rule::matcher::Cursor;
+    pub use crate::rule::pattern::Step;
+    pub use crate::rule::site::{Cases, Site, call, each_case, finish};
 }

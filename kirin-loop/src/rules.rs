@@ -26,43 +26,58 @@ type Literal = Splat<Data>;
 
 pub(crate) static KERNEL_CALL: StaticFolder<KernelCall> = folder![
     #[rule(name = "integer_identity_right")]
-    |Op(call): Op<_>, x: Typed<Integers>, Splat(c): Literal| (is_integer_identity(&call, &c)
-        || is(&call, "core.sub", &c, 0))
-    .then_some(x),
+    |Op(call), x: Typed<Integers>, Splat(c): Literal| if is_integer_identity(&call, &c) || is(&call, "core.sub", &c, 0)
+    {
+        x
+    },
     #[rule(name = "integer_identity_left")]
-    |Op(call): Op<_>, Splat(c): Literal, x: Typed<Integers>| is_integer_identity(&call, &c).then_some(x),
+    |Op(call), Splat(c): Literal, x: Typed<Integers>| if is_integer_identity(&call, &c) {
+        x
+    },
     #[rule(name = "times_zero_right")]
-    |Op(call): Op<_>, _: Typed<Integers>, Splat(c): Literal| is(&call, "core.mul", &c, 0).then(|| Datum::from(c)),
+    |Op(call), _: Typed<Integers>, Splat(c): Literal| if is(&call, "core.mul", &c, 0) {
+        Datum::from(c)
+    },
     #[rule(name = "times_zero_left")]
-    |Op(call): Op<_>, Splat(c): Literal, _: Typed<Integers>| is(&call, "core.mul", &c, 0).then(|| Datum::from(c)),
+    |Op(call), Splat(c): Literal, _: Typed<Integers>| if is(&call, "core.mul", &c, 0) {
+        Datum::from(c)
+    },
     #[rule(name = "float_identity_right")]
-    |Op(call): Op<_>, x: Typed<Floats>, Splat(c): Literal| {
+    |Op(call), x: Typed<Floats>, Splat(c): Literal| {
         let undoes = |name: &str, value: i32| is(&call, name, &c, value) || is(&call, name, &c, f64::from(value));
-        (is_float_identity(&call, &c) || undoes("core.sub", 0) || undoes("core.div", 1)).then_some(x)
+        if is_float_identity(&call, &c) || undoes("core.sub", 0) || undoes("core.div", 1) {
+            x
+        }
     },
     #[rule(name = "float_identity_left")]
-    |Op(call): Op<_>, Splat(c): Literal, x: Typed<Floats>| is_float_identity(&call, &c).then_some(x),
+    |Op(call), Splat(c): Literal, x: Typed<Floats>| if is_float_identity(&call, &c) {
+        x
+    },
     #[rule(name = "boolean_identity_right")]
-    |Op(call): Op<_>, x: Typed<Booleans>, Splat(c): Literal| is_boolean_identity(&call, &c).then_some(x),
+    |Op(call), x: Typed<Booleans>, Splat(c): Literal| if is_boolean_identity(&call, &c) {
+        x
+    },
     #[rule(name = "boolean_identity_left")]
-    |Op(call): Op<_>, Splat(c): Literal, x: Typed<Booleans>| is_boolean_identity(&call, &c).then_some(x),
+    |Op(call), Splat(c): Literal, x: Typed<Booleans>| if is_boolean_identity(&call, &c) {
+        x
+    },
 ];
 
 pub(crate) static SELECT: StaticFolder<Select> = folder![
     #[rule(name = "known_condition")]
-    |Splat(condition): Literal, x: Any, y: Any| condition.as_boolean().ok().map(|truth| if truth { x } else { y }),
+    |Splat(condition): Literal, x, y| condition.as_boolean().ok().map(|truth| if truth { x } else { y }),
     #[rule(name = "same")]
-    |_: Typed<Booleans>, x: Any, y: Any| (x == y).then_some(x),
+    |_: Typed<Booleans>, x, x| x,
 ];
 
 pub(crate) static REF: StaticFolder<Ref> = folder![
     #[rule(name = "same_value", exact)]
-    |x: Any| x
+    |x| x
 ];
 
 pub(crate) static LOAD_FIELD: StaticFolder<LoadField> = folder![
     #[rule(name = "of_object")]
-    |Op(load): Op<_>, Def(object): Def<MakeObject>| object
+    |Op(load), object @ MakeObject(..)| object
         .inputs
         .get(object.keys.iter().position(|key| *key == load.field)?)
         .copied(),

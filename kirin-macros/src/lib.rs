@@ -32,3 +32,9 @@ pub fn dialect(arguments: TokenStream, item: TokenStream) -> TokenStream {
 pub fn folder(input: TokenStream) -> TokenStream {
     folder::expand(input.into()).into()
 }
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro]
+pub fn matcher(input: TokenStream) -> TokenStream {
+    folder::matcher::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}

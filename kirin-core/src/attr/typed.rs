@@ -143,6 +143,57 @@ variant_attribute!(
     }
 );
 
+impl Attribute for String {
+    fn to_attr(&self) -> Attr {
+        Attr::Text(self.as_str().into())
+    }
+
+    fn from_attr(attr: &Attr) -> Option<Self> {
+        Self::from_utf8(Text::from_attr(attr)?.as_bytes().into()).ok()
+    }
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        let start = parser.mark();
+        Self::from_attr(&Attr::Text(parser.string()?)).ok_or_else(|| parser.error_at(start, "this is not UTF-8"))
+    }
+
+    fn samples() -> Vec<Self> {
+        vec!["a".into(), "b".into()]
+    }
+}
+
+/// A signless integer with its type, as in `5 : i8`.
+impl Attribute for Int {
+    fn to_attr(&self) -> Attr {
+        Attr::Constant(Constant::new(Type::int(self.width()), self.clone()))
+    }
+
+    fn from_attr(attr: &Attr) -> Option<Self> {
+        let constant = Constant::from_attr(attr)?;
+        constant.splat().filter(|int: &Self| *constant.ty() == Type::int(int.width()))
+    }
+
+    fn samples() -> Vec<Self> {
+        [1, 2, 3, 4, 8, 32].into_iter().flat_map(|width| [0, 1, 2, -1].map(|value| Self::new(width, value))).collect()
+    }
+}
+
+/// A float with its type, as in `0.5 : f32`.
+impl Attribute for crate::Float {
+    fn to_attr(&self) -> Attr {
+        Attr::Constant(Constant::new(self.format().into(), *self))
+    }
+
+    fn from_attr(attr: &Attr) -> Option<Self> {
+        Constant::from_attr(attr).filter(|constant| constant.ty().is_float())?.splat()
+    }
+
+    fn samples() -> Vec<Self> {
+        let formats = [crate::FloatFormat::F32, crate::FloatFormat::F64].into_iter();
+        formats.flat_map(|format| [0.0, 1.0, -0.5, f64::NAN].map(|value| Self::new(format, value))).collect()
+    }
+}
+
 impl Attribute for bool {
     fn to_attr(&self) -> Attr {
         Attr::Constant((*self).into())

@@ -2,7 +2,7 @@
 
 mod datum;
 mod float;
-mod int;
+pub(crate) mod int;
 mod object;
 
 pub use datum::{Datum, FromDatum, Lanes};

@@ -300,7 +300,7 @@ impl<'a> StmtRef<'a> {
         self.has_flag(flag::TERMINATOR)
     }
 
-    /// Whether its first two operands can be swapped.
+    /// Whether its first two operands can be swapped; or any two, if they are those of one variadic field.
     #[inline]
     pub fn is_commutative(self) -> bool {
         self.has_flag(flag::COMMUTATIVE)

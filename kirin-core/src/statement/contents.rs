@@ -101,7 +101,11 @@ pub(crate) fn check_counts(info: &StatementInfo, attributes: &Attributes, counts
     ];
     for ((role, fields, segments), count) in groups.into_iter().zip(counts) {
         if !field::fits(fields, count, segments) {
-            let names: Vec<_> = fields.iter().map(|field| field.name).collect();
+            let name = |field: &field::Field| match field.least {
+                0 => field.name.to_owned(),
+                least => format!("at least {least} {}", field.name),
+            };
+            let names: Vec<_> = fields.iter().map(name).collect();
             return Err(format!("its {role} are ({}), but it was given {count}", names.join(", ")));
         }
     }

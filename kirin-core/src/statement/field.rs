@@ -15,16 +15,6 @@ pub enum Arity {
     Variadic,
 }
 
-impl Arity {
-    pub fn allows(self, count: usize) -> bool {
-        match self {
-            Self::One => count == 1,
-            Self::Optional => count <= 1,
-            Self::Variadic => true,
-        }
-    }
-}
-
 /// An operand, result, region or successor field.
 pub struct Field {
     pub name: &'static str,
@@ -34,11 +24,32 @@ pub struct Field {
     pub computed: Option<fn(&TypeScope<'_>) -> Option<Type>>,
     /// For a list of successors, the property of the generic form that counts the arguments of each.
     pub segments: Option<&'static str>,
+    /// The fewest values that a variadic field may have.
+    pub least: usize,
+    /// Whether a computed type names this field, for the types of its values.
+    pub is_named: bool,
 }
 
 impl Field {
     pub const fn new(name: &'static str, arity: Arity) -> Self {
-        Self { name, arity, variable: None, constraint: None, computed: None, segments: None }
+        Self {
+            name,
+            arity,
+            variable: None,
+            constraint: None,
+            computed: None,
+            segments: None,
+            least: 0,
+            is_named: false,
+        }
+    }
+
+    pub fn allows(&self, count: usize) -> bool {
+        match self.arity {
+            Arity::One => count == 1,
+            Arity::Optional => count <= 1,
+            Arity::Variadic => count >= self.least,
+        }
     }
 }
 
@@ -78,13 +89,14 @@ pub enum Side {
 pub struct TypeScope<'a> {
     /// Each variable's type, and the field that bound it.
     pub(super) variables: SmallVec<[Option<(&'a Type, &'static str)>; 4]>,
+    named: Vec<(&'static str, &'a Type)>,
     pub attributes: &'a Attributes,
 }
 
 impl<'a> TypeScope<'a> {
     #[inline]
     pub fn new(variables: u8, attributes: &'a Attributes) -> Self {
-        Self { variables: SmallVec::from_elem(None, variables.into()), attributes }
+        Self { variables: SmallVec::from_elem(None, variables.into()), named: Vec::new(), attributes }
     }
 
     #[inline]
@@ -98,6 +110,14 @@ impl<'a> TypeScope<'a> {
         if let Some(index) = field.variable {
             self.variables[usize::from(index)].get_or_insert((ty, field.name));
         }
+        if field.is_named {
+            self.named.push((field.name, ty));
+        }
+    }
+
+    /// The types that were bound for a variadic field.
+    pub fn types(&self, field: &str) -> Vec<Type> {
+        self.named.iter().filter(|(name, _)| *name == field).map(|&(_, ty)| ty.clone()).collect()
     }
 
     /// The type that the field must have, if that follows from what is bound.
@@ -122,11 +142,11 @@ pub fn fits(fields: &[Field], total: usize, segments: &[u32]) -> bool {
     let mut variable = fields.iter().filter(|field| field.arity != Arity::One);
     match (variable.next(), variable.next()) {
         (None, _) => total == fields.len(),
-        (Some(field), None) => (total + 1).checked_sub(fields.len()).is_some_and(|rest| field.arity.allows(rest)),
+        (Some(field), None) => (total + 1).checked_sub(fields.len()).is_some_and(|rest| field.allows(rest)),
         _ => {
             segments.len() == fields.len()
                 && segments.iter().map(|&size| size as usize).sum::<usize>() == total
-                && fields.iter().zip(segments).all(|(field, &size)| field.arity.allows(size as usize))
+                && fields.iter().zip(segments).all(|(field, &size)| field.allows(size as usize))
         }
     }
 }

@@ -22,6 +22,8 @@ pub mod flag {
     pub const ELEMENTWISE: u16 = 32;
     /// It has an operand, and every operand and result field is one value of one type variable, as in most arithmetic.
     pub const UNIFORM: u16 = 64;
+    /// Commutative, with one variadic field of operands, which may stand in any order.
+    pub const UNORDERED: u16 = 128;
 }
 
 pub type Predicate = fn(&Parts<'_>, &dyn Lookup) -> bool;
@@ -54,6 +56,8 @@ pub enum Item {
     Literal(&'static str),
     Operand(u8),
     Attribute(u8),
+    /// An attribute that is a string, written as `@name`.
+    SymbolName(u8),
     Region(u8),
     Successor(u8),
     TypeOf(Side, u8),

@@ -27,7 +27,13 @@ pub trait Statement: Sized + Send + Sync + 'static {
     const OPERANDS: (usize, usize);
 
     #[doc(hidden)]
-    fn info() -> &'static StatementInfo;
+    const INFO: &'static StatementInfo;
+
+    #[doc(hidden)]
+    #[inline]
+    fn info() -> &'static StatementInfo {
+        Self::INFO
+    }
 
     #[doc(hidden)]
     fn read(parts: &Parts<'_>) -> Self;

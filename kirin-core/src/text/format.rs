@@ -62,6 +62,9 @@ impl<'a> Parser<'a> {
                         };
                     read.attributes.set_declared(index.into(), value);
                 }
+                Item::SymbolName(index) => {
+                    read.attributes.set_declared(index.into(), Some(Attr::Text(self.symbol_name()?)))
+                }
                 Item::TypeOf(side, index) => {
                     let arity = info.fields(side)[usize::from(index)].arity;
                     let mut is_next = arity == Arity::One || self.is_at_type();
@@ -114,6 +117,7 @@ impl<'a> Parser<'a> {
             (Some(Item::Operand(_)), _) => self.peek("%"),
             (Some(Item::Region(_)), _) => self.peek("{"),
             (Some(Item::Successor(_)), _) => self.peek("^"),
+            (Some(Item::SymbolName(_)), _) => self.peek("@"),
             (Some(Item::Attribute(index)), _) => self.is_at(info.attributes[usize::from(*index)].parse),
             _ => self.is_at_type(),
         }
@@ -201,7 +205,7 @@ fn is_present(parts: &Parts<'_>, group: &[Item]) -> bool {
     let first = group.iter().find_map(|item| match *item {
         Item::Operand(index) => Some(!parts.field(Side::Operands, index.into()).is_empty()),
         Item::TypeOf(side, index) => Some(!parts.field(side, index.into()).is_empty()),
-        Item::Attribute(index) => Some(parts.attributes.declared(index.into()).is_some()),
+        Item::Attribute(index) | Item::SymbolName(index) => Some(parts.attributes.declared(index.into()).is_some()),
         Item::Region(index) => Some(parts.region_field(index.into()).next().is_some()),
         Item::Successor(index) => Some(parts.successor_field(index.into()).next().is_some()),
         _ => None,
@@ -211,7 +215,7 @@ fn is_present(parts: &Parts<'_>, group: &[Item]) -> bool {
 
 fn mentions_attribute(items: &[Item], index: usize) -> bool {
     items.iter().any(|item| match item {
-        Item::Attribute(own) => usize::from(*own) == index,
+        Item::Attribute(own) | Item::SymbolName(own) => usize::from(*own) == index,
         Item::Optional(group) => mentions_attribute(group, index),
         _ => false,
     })
@@ -255,6 +259,10 @@ impl Printer<'_> {
             Item::Successor(index) => {
                 self.separated(parts.successor_field(index.into()), |printer, successor| printer.successor(&successor))
             }
+            Item::SymbolName(index) => match parts.attributes.read(index.into()) {
+                Some(name) => self.symbol_name(&name),
+                None => self,
+            },
             Item::Attribute(index) => {
                 let field = &parts.info.attributes[usize::from(index)];
                 let print = |attr: &Attr, printer: &mut Self| (field.print)(attr, printer);

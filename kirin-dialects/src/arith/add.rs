@@ -6,62 +6,63 @@ use super::Overflow;
 
 binary! {
     /// Integer addition.
-    #[statement(name = "addi", commutative, meaning = |add: &Self, a: Int, b: Int| add.overflow.apply(a, b, |a, b| a + b))]
+    #[statement(name = "addi", commutative)]
+    #[statement(meaning = |add: &Self, a: Int, b: Int| add.overflow.allows(&a, &b, Int::checked_add).then(|| a + b))]
     AddI with overflow
 }
 
 /// The flags that survive when two constants of a chain are combined by `operation`.
-pub(super) fn merged_flags(flags: Overflow, a: Const<'_>, b: Const<'_>, operation: fn(Int, Int) -> Int) -> Overflow {
+pub(super) fn merged_flags(flags: Overflow, a: Const<'_>, b: Const<'_>, checked: super::overflow::Checked) -> Overflow {
     let splats = a.constant().splat().zip(b.constant().splat());
-    splats.map_or(Overflow::NONE, |(a, b)| flags.kept_by(&a, &b, operation))
+    splats.map_or(Overflow::NONE, |(a, b)| flags.kept_by(&a, &b, checked))
 }
 
-pub(super) static ADD: StaticFolder<AddI> = folder![
+static ADD: StaticFolder<AddI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "zero", exact)]
-    |x: Any, _: Zero| x,
+    |x, Zero| x,
     #[rule(name = "cancel_sub")]
-    |Of(_, (x, y)): Of<SubI, (Any, Any)>, z: Any| (y == z).then_some(x),
+    |SubI(x, y), y| x,
     #[rule(name = "merge_constants", exact)]
-    |Of(inner, (x, a)): Of<AddI, (Any, Const)>, b: Const, Op(add): Op<_>| {
-        let flags = merged_flags(inner.overflow & add.overflow, a, b, |a, b| a + b);
-        let sum = AddI::new_with(x, a.zip(b, |a: Int, b| a + b)?, flags);
-        Some(sum)
+    |inner @ AddI(x, a @ Const), b @ Const, Op(add)| {
+        let flags = merged_flags(inner.overflow & add.overflow, a, b, Int::checked_add);
+        AddI::new_with(x, AddI::new(a, b), flags)
     },
     #[rule(name = "merge_minuend", exact)]
-    |Of(_, (a, x)): Of<SubI, (Const, Any)>, b: Const| { Some(SubI::new(a.zip(b, |a: Int, b| a + b)?, x)) },
+    |SubI(a @ Const, x), b @ Const| SubI::new(AddI::new(a, b), x),
     #[rule(name = "add_negated", exact)]
-    |x: Any, Of(_, (_, y)): Of<SubI, (Zero, Any)>| { SubI::new(x, y) },
+    |x, SubI(Zero, y)| SubI::new(x, y),
 ];
 
 binary! {
     /// Integer subtraction.
-    #[statement(name = "subi", meaning = |sub: &Self, a: Int, b: Int| sub.overflow.apply(a, b, |a, b| a - b))]
+    #[statement(name = "subi")]
+    #[statement(meaning = |sub: &Self, a: Int, b: Int| sub.overflow.allows(&a, &b, Int::checked_sub).then(|| a - b))]
     SubI with overflow
 }
 
-pub(super) static SUB: StaticFolder<SubI> = folder![
+static SUB: StaticFolder<SubI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "zero", exact)]
-    |x: Any, _: Zero| x,
+    |x, Zero| x,
     #[rule(name = "same")]
-    |x: Any, y: Any| (x == y).then(|| x.number(0)),
+    |x, x| x.number(0),
     #[rule(name = "cancel_add")]
-    |Of(_, (x, y)): Of<AddI, (Any, Any)>, z: Any| (y == z).then_some(x),
+    |AddI(x, y), y| x,
     #[rule(name = "cancel_minuend")]
-    |x: Any, Of(_, (y, z)): Of<SubI, (Any, Any)>| (x == y).then_some(z),
+    |x, SubI(x, z)| z,
     #[rule(name = "negate_subtrahend")]
-    |Of(_, (x, y)): Of<SubI, (Any, Any)>, z: Any| (x == z).then(|| SubI::new(x.number(0), y)),
+    |SubI(x, y), x| SubI::new(x.number(0), y),
     // With constants always added, one rule merges them and more twins are found.
     #[rule(name = "add_negative", exact)]
-    |x: Any, c: Const, Op(sub): Op<_>| {
+    |x, c @ Const, Op(sub)| {
         let flags = Overflow { nsw: sub.overflow.nsw && c.all(|c: Int| !c.is_min_signed()), nuw: false };
-        Some(AddI::new_with(x, c.map(|c: Int| -c)?, flags))
+        AddI::new_with(x, SubI::new(c.number(0), c), flags)
     },
     #[rule(name = "merge_addend", exact)]
-    |a: Const, Of(_, (x, b)): Of<AddI, (Any, Const)>| { Some(SubI::new(a.zip(b, |a: Int, b| a - b)?, x)) },
+    |a @ Const, AddI(x, b @ Const)| SubI::new(SubI::new(a, b), x),
     #[rule(name = "merge_minuend", exact)]
-    |a: Const, Of(_, (b, x)): Of<SubI, (Const, Any)>| { Some(AddI::new(x, a.zip(b, |a: Int, b| a - b)?)) },
+    |a @ Const, SubI(b @ Const, x)| AddI::new(x, SubI::new(a, b)),
 ];
 
 /// Unsigned addition with its carry.
@@ -69,7 +70,7 @@ pub(super) static SUB: StaticFolder<SubI> = folder![
 #[non_exhaustive]
 #[statement(name = "addui_extended", pure, elementwise, commutative)]
 #[statement(format = "$lhs, $rhs : type($sum), type($overflow)")]
-#[statement(meaning = |a: Int, b: Int| (&a + &b, (&a + b).cmp_unsigned(&a).is_lt()))]
+#[statement(meaning = |a: Int, b: Int| (&a + &b, a.checked_add(&b, false).is_none()))]
 pub struct AddUIExtended {
     /// The left operand.
     #[operand(T: IntLike)]
@@ -85,10 +86,12 @@ pub struct AddUIExtended {
     pub overflow: Value,
 }
 
-pub(super) static ADD_EXTENDED: StaticFolder<AddUIExtended> = folder![
+static ADD_EXTENDED: StaticFolder<AddUIExtended> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "zero")]
-    |x: Any, _: Zero| (x, false),
+    |x, Zero| (x, false),
     #[rule(name = "unused_carry", exact)]
-    |x: Any, y: Any| (AddI::new(x, y), Unused),
+    |x, y| (AddI::new(x, y), Unused),
 ];
+
+pub(super) static RULES: RuleSet = RuleSet::new("arith.add", &[&ADD, &SUB, &ADD_EXTENDED]);

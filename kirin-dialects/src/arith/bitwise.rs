@@ -6,17 +6,17 @@ use super::{CmpF, CmpI, ExtSI, ExtUI};
 
 /// The rules that the three share: each gathers its constants, and commutes with extension.
 macro_rules! bitwise_rules {
-    ($statement:ident, $operator:tt) => {
+    ($statement:ident) => {
         folder![
             #[rule(name = "merge_constants", exact)]
-            |Of(_, (x, a)): Of<$statement, (Any, Const)>, b: Const| Some($statement::new(x, a.zip(b, |a: Int, b| a $operator b)?)),
+            |$statement(x, a @ Const), b @ Const| $statement::new(x, $statement::new(a, b)),
             #[rule(name = "narrow_unsigned", exact)]
-            |Sole(Of(_, x)): Sole<Of<ExtUI, Any>>, Of(_, y): Of<ExtUI, Any>, build: Build| {
-                (x.ty() == y.ty()).then(|| ExtUI::new($statement::new(x, y), build.result_type().clone()))
+            |Sole(ExtUI(x)), ExtUI(y), build @ Build| if x.ty() == y.ty() {
+                ExtUI::new($statement::new(x, y), build.result_type().clone())
             },
             #[rule(name = "narrow_signed", exact)]
-            |Sole(Of(_, x)): Sole<Of<ExtSI, Any>>, Of(_, y): Of<ExtSI, Any>, build: Build| {
-                (x.ty() == y.ty()).then(|| ExtSI::new($statement::new(x, y), build.result_type().clone()))
+            |Sole(ExtSI(x)), ExtSI(y), build @ Build| if x.ty() == y.ty() {
+                ExtSI::new($statement::new(x, y), build.result_type().clone())
             },
         ]
     };
@@ -28,21 +28,21 @@ binary! {
     AndI
 }
 
-pub(super) static AND: StaticFolder<AndI> = folder![
+static AND: StaticFolder<AndI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "same", exact)]
-    |x: Any, y: Any| (x == y).then_some(x),
+    |x, x| x,
     #[rule(name = "zero")]
-    |_: Any, zero: Zero| zero,
+    |_, zero @ Zero| zero,
     #[rule(name = "ones", exact)]
-    |x: Any, _: Ones| x,
+    |x, Ones| x,
     #[rule(name = "complement")]
-    |x: Any, Of(_, (y, _)): Of<XOrI, (Any, Ones)>| (x == y).then(|| x.number(0)),
+    |x, XOrI(x, Ones)| x.number(0),
     #[rule(name = "twice", exact)]
-    |x: Any, Def(and): Def<AndI>| (and.lhs == x).then_some(and.result),
+    |x, and @ AndI(x, _)| and,
     #[rule(name = "absorb")]
-    |x: Any, Def(or): Def<OrI>| (or.lhs == x).then_some(x),
-    ..bitwise_rules!(AndI, &),
+    |x, OrI(x, _)| x,
+    ..bitwise_rules!(AndI),
 ];
 
 binary! {
@@ -51,21 +51,21 @@ binary! {
     OrI
 }
 
-pub(super) static OR: StaticFolder<OrI> = folder![
+static OR: StaticFolder<OrI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "same", exact)]
-    |x: Any, y: Any| (x == y).then_some(x),
+    |x, x| x,
     #[rule(name = "zero", exact)]
-    |x: Any, _: Zero| x,
+    |x, Zero| x,
     #[rule(name = "ones")]
-    |_: Any, ones: Ones| ones,
+    |_, ones @ Ones| ones,
     #[rule(name = "complement")]
-    |x: Any, Of(_, (y, ones)): Of<XOrI, (Any, Ones)>| (x == y).then_some(ones),
+    |x, XOrI(x, ones @ Ones)| ones,
     #[rule(name = "twice", exact)]
-    |x: Any, Def(or): Def<OrI>| (or.lhs == x).then_some(or.result),
+    |x, or @ OrI(x, _)| or,
     #[rule(name = "absorb")]
-    |x: Any, Def(and): Def<AndI>| (and.lhs == x).then_some(x),
-    ..bitwise_rules!(OrI, |),
+    |x, AndI(x, _)| x,
+    ..bitwise_rules!(OrI),
 ];
 
 binary! {
@@ -74,17 +74,19 @@ binary! {
     XOrI
 }
 
-pub(super) static XOR: StaticFolder<XOrI> = folder![
+static XOR: StaticFolder<XOrI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "same")]
-    |x: Any, y: Any| (x == y).then(|| x.number(0)),
+    |x, x| x.number(0),
     #[rule(name = "zero", exact)]
-    |x: Any, _: Zero| x,
+    |x, Zero| x,
     #[rule(name = "cancel")]
-    |Of(_, (x, y)): Of<XOrI, (Any, Any)>, z: Any| (y == z).then_some(x),
+    |XOrI(x, y), y| x,
     #[rule(name = "negate_comparison", exact)]
-    |Def(cmp): Def<CmpI>, _: Ones| CmpI::new(cmp.predicate.negated(), cmp.lhs, cmp.rhs),
+    |cmp @ CmpI(x, y), Ones| CmpI::new(cmp.predicate.negated(), x, y),
     #[rule(name = "negate_float_comparison", exact)]
-    |Def(cmp): Def<CmpF>, _: Ones| CmpF::new_with(cmp.predicate.negated(), cmp.lhs, cmp.rhs, cmp.fastmath),
-    ..bitwise_rules!(XOrI, ^),
+    |cmp @ CmpF(x, y), Ones| CmpF::new_with(cmp.predicate.negated(), x, y, cmp.fastmath),
+    ..bitwise_rules!(XOrI),
 ];
+
+pub(super) static RULES: RuleSet = RuleSet::new("arith.bitwise", &[&AND, &OR, &XOR]);

@@ -29,16 +29,14 @@ cast! {
     ExtUI: FixedIntLike => FixedIntLike, "a wider type", widens
 }
 
-pub(super) static EXT_UNSIGNED: StaticFolder<ExtUI> = folder![
+static EXT_UNSIGNED: StaticFolder<ExtUI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "twice", exact)]
-    |Of(_, x): Of<ExtUI, Any>, build: Build| ExtUI::new(x, build.result_type().clone()),
+    |ExtUI(x), build @ Build| ExtUI::new(x, build.result_type().clone()),
     #[rule(name = "undo_trunc")]
-    |Of(trunc, x): Of<TruncI, Any>, build: Build| trunc.overflow.nuw.then(|| resized(
-        x,
-        build.result_type(),
-        ExtUI::new
-    )),
+    |trunc @ TruncI(x), build @ Build| if trunc.overflow.nuw {
+        resized(x, build.result_type(), ExtUI::new)
+    },
 ];
 
 cast! {
@@ -47,18 +45,16 @@ cast! {
     ExtSI: FixedIntLike => FixedIntLike, "a wider type", widens
 }
 
-pub(super) static EXT_SIGNED: StaticFolder<ExtSI> = folder![
+static EXT_SIGNED: StaticFolder<ExtSI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "twice", exact)]
-    |Of(_, x): Of<ExtSI, Any>, build: Build| ExtSI::new(x, build.result_type().clone()),
+    |ExtSI(x), build @ Build| ExtSI::new(x, build.result_type().clone()),
     #[rule(name = "of_unsigned", exact)]
-    |Of(_, x): Of<ExtUI, Any>, build: Build| ExtUI::new(x, build.result_type().clone()),
+    |ExtUI(x), build @ Build| ExtUI::new(x, build.result_type().clone()),
     #[rule(name = "undo_trunc")]
-    |Of(trunc, x): Of<TruncI, Any>, build: Build| trunc.overflow.nsw.then(|| resized(
-        x,
-        build.result_type(),
-        ExtSI::new
-    )),
+    |trunc @ TruncI(x), build @ Build| if trunc.overflow.nsw {
+        resized(x, build.result_type(), ExtSI::new)
+    },
 ];
 
 cast! {
@@ -86,31 +82,35 @@ fn is_high_half(x: Any<'_>, y: Any<'_>, amount: &Int, build: Build<'_>) -> bool 
     x.ty() == y.ty()
         && x.ty() == build.result_type()
         && amount.width() >= 2 * x.width()
-        && amount.to_u128() == Some(x.width().into())
+        && *amount == amount.like(x.width().into())
 }
 
-pub(super) static TRUNC: StaticFolder<TruncI> = folder![
+static TRUNC: StaticFolder<TruncI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "twice", exact)]
-    |Of(inner, x): Of<TruncI, Any>, Op(trunc): Op<_>, build: Build| {
+    |inner @ TruncI(x), Op(trunc), build @ Build| {
         let flags = inner.overflow & trunc.overflow;
         TruncI::new_with(x, build.result_type().clone(), flags)
     },
     #[rule(name = "of_unsigned", exact)]
-    |Of(_, x): Of<ExtUI, Any>, build: Build| { resized(x, build.result_type(), ExtUI::new) },
+    |ExtUI(x), build @ Build| resized(x, build.result_type(), ExtUI::new),
     #[rule(name = "of_signed", exact)]
-    |Of(_, x): Of<ExtSI, Any>, build: Build| { resized(x, build.result_type(), ExtSI::new) },
+    |ExtSI(x), build @ Build| resized(x, build.result_type(), ExtSI::new),
     #[rule(name = "sign_is_cut_off")]
-    |Sole(Of(_, (x, n))): Sole<Of<ShRSI, (Any, Const)>>, build: Build| {
+    |Sole(ShRSI(x, n @ Const)), build @ Build| {
         let cut = x.width() - build.result_type().element().bit_width()?;
-        n.all(|n: Int| n.below(cut + 1).is_some()).then(|| TruncI::new(ShRUI::new(x, n), build.result_type().clone()))
+        if n.all(|n: Int| n.is_below(cut + 1)) {
+            TruncI::new(ShRUI::new(x, n), build.result_type().clone())
+        }
     },
     #[rule(name = "signed_high_half")]
-    |Of(_, (Of(_, (Of(_, x), Of(_, y))), Splat(n))): Of<ShRUI, (Of<MulI, (Of<ExtSI, Any>, Of<ExtSI, Any>)>, Splat)>,
-     build: Build| { is_high_half(x, y, &n, build).then(|| Some(build.stmt(MulSIExtended::new(x, y))?.high)) },
+    |ShRUI(MulI(ExtSI(x), ExtSI(y)), Splat(n)), build @ Build| if is_high_half(x, y, &n, build) {
+        Some(build.stmt(MulSIExtended::new(x, y))?.high)
+    },
     #[rule(name = "unsigned_high_half")]
-    |Of(_, (Of(_, (Of(_, x), Of(_, y))), Splat(n))): Of<ShRUI, (Of<MulI, (Of<ExtUI, Any>, Of<ExtUI, Any>)>, Splat)>,
-     build: Build| { is_high_half(x, y, &n, build).then(|| Some(build.stmt(MulUIExtended::new(x, y))?.high)) },
+    |ShRUI(MulI(ExtUI(x), ExtUI(y)), Splat(n)), build @ Build| if is_high_half(x, y, &n, build) {
+        Some(build.stmt(MulUIExtended::new(x, y))?.high)
+    },
 ];
 
 /// Accepts what [`IntLike`] does, and memrefs, on which an index cast is only passed through.
@@ -142,15 +142,15 @@ macro_rules! index_cast {
             $name: IndexCastable => IndexCastable, "or from `index`", crosses_index
         }
 
-        pub(super) static $folder: StaticFolder<$name> = folder![
+        static $folder: StaticFolder<$name> = folder![
             ..poison_in_poison_out(),
             // Through a narrower type the top bits are lost.
             #[rule(name = "round_trip", exact)]
-            |Both(between, Of(_, x)): Both<Typed<IntLike>, Of<$name, Any>>, build: Build| {
-                (x.ty() == build.result_type() && between.width() >= x.width()).then_some(x)
+            |between @ $name(x), build @ Build| {
+                if IntLike::accepts(x.ty()) && x.ty() == build.result_type() && between.width() >= x.width() { x }
             },
             #[rule(name = "of_extension", exact)]
-            |Of(_, x): Of<$extend, Any>, build: Build| $name::new(x, build.result_type().clone()),
+            |$extend(x), build @ Build| $name::new(x, build.result_type().clone()),
         ];
     };
 }
@@ -166,3 +166,6 @@ index_cast! {
     #[statement(name = "index_castui", meaning = resize_unsigned)]
     IndexCastUI, INDEX_UNSIGNED, ExtUI
 }
+
+pub(super) static RULES: RuleSet =
+    RuleSet::new("arith.cast", &[&EXT_UNSIGNED, &EXT_SIGNED, &TRUNC, &INDEX_SIGNED, &INDEX_UNSIGNED]);

@@ -1,9 +1,8 @@
 //! Comparison of integers.
 
-use std::cmp::Ordering;
-
 use kirin_fold::prelude::*;
 
+use super::orders::Orders;
 use super::{ExtSI, ExtUI, XOrI};
 
 /// What [`CmpI`] asks.
@@ -32,35 +31,33 @@ pub enum IntPredicate {
 }
 
 impl IntPredicate {
-    /// The orders that it accepts, as bits: less is 1, equal is 2 and greater is 4.
-    pub(super) fn orders(self) -> u8 {
+    /// The orders of which it holds.
+    pub(super) fn orders(self) -> Orders {
         match self {
-            Self::Slt | Self::Ult => 0b001,
-            Self::Eq => 0b010,
-            Self::Sle | Self::Ule => 0b011,
-            Self::Sgt | Self::Ugt => 0b100,
-            Self::Ne => 0b101,
-            Self::Sge | Self::Uge => 0b110,
+            Self::Slt | Self::Ult => Orders::LESS,
+            Self::Eq => Orders::EQUAL,
+            Self::Sle | Self::Ule => Orders::AT_MOST,
+            Self::Sgt | Self::Ugt => Orders::GREATER,
+            Self::Ne => Orders::DIFFERENT,
+            Self::Sge | Self::Uge => Orders::AT_LEAST,
         }
     }
 
-    /// The predicate that accepts these orders, unless they are all or none.
-    pub(super) fn from_orders(orders: u8, is_signed: bool) -> Option<Self> {
-        let signed = [Self::Slt, Self::Eq, Self::Sle, Self::Sgt, Self::Ne, Self::Sge];
-        let unsigned = [Self::Ult, Self::Eq, Self::Ule, Self::Ugt, Self::Ne, Self::Uge];
-        if is_signed { signed } else { unsigned }.into_iter().find(|predicate| predicate.orders() == orders)
-    }
-
-    pub(super) fn accepts(self, order: Ordering) -> bool {
-        self.orders() >> (order as i8 + 1) & 1 == 1
-    }
-
     /// Its answer, if that is the same for all the `possible` orders.
-    pub(super) fn decided_by(self, possible: u8) -> Option<bool> {
-        let accepted = self.orders() & possible;
-        (accepted == 0 || accepted == possible).then_some(accepted != 0)
+    pub(super) fn decided_by(self, possible: Orders) -> Option<bool> {
+        let never = possible.is_within(!self.orders());
+        (never || possible.is_within(self.orders())).then_some(!never)
     }
 
+    /// Whether it holds of all values of these ranges.
+    pub(super) fn always(self, a: IntRange, b: IntRange) -> bool {
+        Orders::between(a, b, self.is_signed()).is_within(self.orders())
+    }
+
+    /// Whether it orders numbers as `other` does, or does not order them.
+    pub(super) fn reads_as(self, other: Self) -> bool {
+        self.is_equality() || self.is_signed() == other.is_signed()
+    }
     /// Whether it reads its operands as signed numbers.
     pub fn is_signed(self) -> bool {
         matches!(self, Self::Slt | Self::Sle | Self::Sgt | Self::Sge)
@@ -73,23 +70,30 @@ impl IntPredicate {
 
     /// Whether it holds of `a` and `b`.
     pub fn holds(self, a: &Int, b: &Int) -> bool {
-        self.accepts(if self.is_signed() { a.cmp_signed(b) } else { a.cmp_unsigned(b) })
+        match self {
+            Self::Eq => a == b,
+            Self::Ne => a != b,
+            Self::Slt | Self::Ult => a.is_less(b, self.is_signed()),
+            Self::Sgt | Self::Ugt => b.is_less(a, self.is_signed()),
+            Self::Sle | Self::Ule => !b.is_less(a, self.is_signed()),
+            Self::Sge | Self::Uge => !a.is_less(b, self.is_signed()),
+        }
     }
 
     /// The predicate that holds exactly when this one does not.
     #[must_use]
     pub fn negated(self) -> Self {
-        Self::from_orders(self.orders() ^ 0b111, self.is_signed()).unwrap_or(self)
+        (!self.orders()).predicate(self.is_signed()).unwrap_or(self)
     }
 
     /// The predicate that says the same of operands that have changed places.
     #[must_use]
     pub fn swapped(self) -> Self {
-        Self::from_orders(self.orders().reverse_bits() >> 5, self.is_signed()).unwrap_or(self)
+        self.orders().swapped().predicate(self.is_signed()).unwrap_or(self)
     }
 
     pub(super) fn unsigned(self) -> Self {
-        Self::from_orders(self.orders(), false).unwrap_or(self)
+        self.orders().predicate(false).unwrap_or(self)
     }
 
     /// Whether it holds of every left operand and `bound`.
@@ -137,26 +141,30 @@ fn compare_bit(bit: Any<'_>, predicate: IntPredicate, if_true: i128, c: &Int) ->
 pub(super) static CMP: StaticFolder<CmpI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "same")]
-    |x: Any, y: Any, Op(cmp): Op<_>| (x == y).then_some(cmp.predicate.accepts(Ordering::Equal)),
+    |x, x, Op(cmp)| cmp.predicate.orders().equal,
     #[rule(name = "constant_last", exact)]
-    |c: Const, x: Any, Op(cmp): Op<_>| x.as_constant().is_none().then(|| CmpI::new(cmp.predicate.swapped(), x, c)),
+    |c @ Const, x, Op(cmp)| if x.as_constant().is_none() {
+        CmpI::new(cmp.predicate.swapped(), x, c)
+    },
     #[rule(name = "extreme")]
-    |_: Any, c: Const, Op(cmp): Op<_>| {
+    |_, c @ Const, Op(cmp)| {
         let always = |predicate: IntPredicate| c.all(|c: Int| predicate.always_holds_against(&c));
-        (always(cmp.predicate) || always(cmp.predicate.negated())).then(|| always(cmp.predicate))
+        if always(cmp.predicate) || always(cmp.predicate.negated()) {
+            always(cmp.predicate)
+        }
     },
     #[rule(name = "bit")]
-    |x: Any, Splat(c): Splat, Op(cmp): Op<_>| compare_bit(x, cmp.predicate, 1, &c),
+    |x, Splat(c), Op(cmp)| compare_bit(x, cmp.predicate, 1, &c),
     #[rule(name = "unsigned_bit")]
-    |Of(_, x): Of<ExtUI, Any>, Splat(c): Splat, Op(cmp): Op<_>| compare_bit(x, cmp.predicate, 1, &c),
+    |ExtUI(x), Splat(c), Op(cmp)| compare_bit(x, cmp.predicate, 1, &c),
     #[rule(name = "signed_bit")]
-    |Of(_, x): Of<ExtSI, Any>, Splat(c): Splat, Op(cmp): Op<_>| compare_bit(x, cmp.predicate, -1, &c),
+    |ExtSI(x), Splat(c), Op(cmp)| compare_bit(x, cmp.predicate, -1, &c),
     #[rule(name = "narrow_unsigned", exact)]
-    |Of(_, x): Of<ExtUI, Any>, Of(_, y): Of<ExtUI, Any>, Op(cmp): Op<_>| {
-        (x.ty() == y.ty()).then(|| CmpI::new(cmp.predicate.unsigned(), x, y))
+    |ExtUI(x), ExtUI(y), Op(cmp)| if x.ty() == y.ty() {
+        CmpI::new(cmp.predicate.unsigned(), x, y)
     },
     #[rule(name = "narrow_signed", exact)]
-    |Of(_, x): Of<ExtSI, Any>, Of(_, y): Of<ExtSI, Any>, Op(cmp): Op<_>| {
-        (x.ty() == y.ty()).then(|| CmpI::new(cmp.predicate, x, y))
+    |ExtSI(x), ExtSI(y), Op(cmp)| if x.ty() == y.ty() {
+        CmpI::new(cmp.predicate, x, y)
     },
 ];

@@ -8,7 +8,8 @@ use super::MulI;
 struct Division {
     quotient: Int,
     remainder: Int,
-    is_negative: bool,
+    /// Has its top bit set if the exact quotient is below zero.
+    sign: Int,
 }
 
 impl Division {
@@ -23,9 +24,9 @@ impl Division {
             // Poison may be the least value.
             return if is_signed && divisor.is_ones() { Err(overflow()) } else { Ok(None) };
         };
-        let divided = if is_signed { dividend.div_rem_signed(&divisor) } else { dividend.div_rem_unsigned(&divisor) };
-        let is_negative = is_signed && dividend.is_negative() != divisor.is_negative();
-        divided.map(|(quotient, remainder)| Some(Self { quotient, remainder, is_negative })).ok_or_else(overflow)
+        let divided = dividend.div_rem(&divisor, is_signed);
+        let sign = if is_signed { &dividend ^ &divisor } else { divisor.like(0) };
+        divided.map(|(quotient, remainder)| Some(Self { quotient, remainder, sign })).ok_or_else(overflow)
     }
 
     fn truncated(self, must_be_exact: bool) -> Option<Int> {
@@ -33,11 +34,11 @@ impl Division {
     }
 
     fn ceiling(self) -> Int {
-        self.quotient.like((!self.remainder.is_zero() && !self.is_negative).into()) + self.quotient
+        self.quotient.like((!self.remainder.is_zero() && !self.sign.is_negative()).into()) + self.quotient
     }
 
     fn floor(self) -> Int {
-        &self.quotient - self.quotient.like((!self.remainder.is_zero() && self.is_negative).into())
+        &self.quotient - self.quotient.like((!self.remainder.is_zero() && self.sign.is_negative()).into())
     }
 }
 
@@ -66,11 +67,11 @@ macro_rules! undefined_rules {
     () => {
         folder![
             #[rule(name = "poison_dividend")]
-            |poison: Poison, _: Any| poison,
+            |poison @ Poison, _| poison,
             #[rule(name = "poison_divisor")]
-            |_: Any, poison: Poison| poison,
+            |_, poison @ Poison| poison,
             #[rule(name = "zero_dividend")]
-            |zero: Zero, _: Any| zero,
+            |zero @ Zero, _| zero,
         ]
     };
 }
@@ -80,11 +81,13 @@ macro_rules! quotient_rules {
         folder![
             ..undefined_rules!(),
             #[rule(name = "one")]
-            |x: Any, _: One| x,
+            |x, One| x,
             #[rule(name = "same")]
-            |x: Any, y: Any| (x == y).then(|| x.number(1)),
+            |x, x| x.number(1),
             #[rule(name = "cancel_mul")]
-            |Of(mul, (x, y)): Of<MulI, (Any, Any)>, z: Any| (y == z && mul.overflow.$flag).then_some(x),
+            |mul @ MulI(x, y), y| if mul.overflow.$flag {
+                x
+            },
         ]
     };
 }
@@ -94,13 +97,15 @@ macro_rules! remainder_rules {
         folder![
             ..undefined_rules!(),
             #[rule(name = "one")]
-            |x: Any, _: One| x.number(0),
+            |x, One| x.number(0),
             #[rule(name = "same")]
-            |x: Any, y: Any| (x == y).then(|| x.number(0)),
+            |x, x| x.number(0),
             #[rule(name = "twice")]
-            |Def(inner): Def<$remainder>, y: Any| (inner.rhs == y).then_some(inner.result),
+            |inner @ $remainder(_, y), y| inner,
             #[rule(name = "multiple")]
-            |Of(mul, (x, y)): Of<MulI, (Any, Any)>, z: Any| (y == z && mul.overflow.$flag).then(|| x.number(0)),
+            |mul @ MulI(x, y), y| if mul.overflow.$flag {
+                x.number(0)
+            },
         ]
     };
 }
@@ -111,7 +116,7 @@ division! {
     DivUI with exact, signed: false, |div, division| division.truncated(div.exact)
 }
 
-pub(super) static DIV_UNSIGNED: StaticFolder<DivUI> = quotient_rules!(nuw);
+static DIV_UNSIGNED: StaticFolder<DivUI> = quotient_rules!(nuw);
 
 division! {
     /// Signed division, rounding towards zero.
@@ -119,7 +124,7 @@ division! {
     DivSI with exact, signed: true, |div, division| division.truncated(div.exact)
 }
 
-pub(super) static DIV_SIGNED: StaticFolder<DivSI> = quotient_rules!(nsw);
+static DIV_SIGNED: StaticFolder<DivSI> = quotient_rules!(nsw);
 
 division! {
     /// Unsigned division, rounding up.
@@ -127,7 +132,7 @@ division! {
     CeilDivUI, signed: false, |_, division| division.ceiling()
 }
 
-pub(super) static CEIL_UNSIGNED: StaticFolder<CeilDivUI> = quotient_rules!(nuw);
+static CEIL_UNSIGNED: StaticFolder<CeilDivUI> = quotient_rules!(nuw);
 
 division! {
     /// Signed division, rounding towards positive infinity.
@@ -135,7 +140,7 @@ division! {
     CeilDivSI, signed: true, |_, division| division.ceiling()
 }
 
-pub(super) static CEIL_SIGNED: StaticFolder<CeilDivSI> = quotient_rules!(nsw);
+static CEIL_SIGNED: StaticFolder<CeilDivSI> = quotient_rules!(nsw);
 
 division! {
     /// Signed division, rounding towards negative infinity.
@@ -143,7 +148,7 @@ division! {
     FloorDivSI, signed: true, |_, division| division.floor()
 }
 
-pub(super) static FLOOR_SIGNED: StaticFolder<FloorDivSI> = quotient_rules!(nsw);
+static FLOOR_SIGNED: StaticFolder<FloorDivSI> = quotient_rules!(nsw);
 
 division! {
     /// The remainder of [`DivUI`].
@@ -151,7 +156,7 @@ division! {
     RemUI, signed: false, |_, division| division.remainder
 }
 
-pub(super) static REM_UNSIGNED: StaticFolder<RemUI> = remainder_rules!(RemUI, nuw);
+static REM_UNSIGNED: StaticFolder<RemUI> = remainder_rules!(RemUI, nuw);
 
 division! {
     /// The remainder of [`DivSI`], which has the dividend's sign.
@@ -159,8 +164,13 @@ division! {
     RemSI, signed: true, |_, division| division.remainder
 }
 
-pub(super) static REM_SIGNED: StaticFolder<RemSI> = folder![
+static REM_SIGNED: StaticFolder<RemSI> = folder![
     ..remainder_rules!(RemSI, nsw),
     #[rule(name = "minus_one")]
-    |x: Any, _: Ones| x.number(0),
+    |x, Ones| x.number(0),
 ];
+
+pub(super) static RULES: RuleSet = RuleSet::new(
+    "arith.divide",
+    &[&DIV_UNSIGNED, &DIV_SIGNED, &CEIL_UNSIGNED, &CEIL_SIGNED, &FLOOR_SIGNED, &REM_UNSIGNED, &REM_SIGNED],
+);

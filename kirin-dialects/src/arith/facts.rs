@@ -20,12 +20,17 @@ macro_rules! of_operands {
 
 /// What is left of `range` where `predicate` holds of its value and one in `other`.
 pub(super) fn narrowed(range: IntRange, predicate: IntPredicate, other: IntRange) -> IntRange {
-    let Some((own, other)) = range.bounds(predicate.is_signed()).zip(other.bounds(predicate.is_signed())) else {
-        return range;
-    };
-    let (orders, strictness) = (predicate.orders(), i128::from(predicate.orders() & 0b010 == 0));
-    let least = if orders & 0b001 == 0 { own.0.max(other.0 + strictness) } else { own.0 };
-    range.wrapping(least, if orders & 0b100 == 0 { own.1.min(other.1 - strictness) } else { own.1 }).meet(&range)
+    let (is_signed, orders) = (predicate.is_signed(), predicate.orders());
+    let (mut least, mut most) = (range.least(is_signed), range.most(is_signed));
+    // A bound that wraps around is one that no value meets, so any range is right.
+    let gap = least.like((!orders.equal).into());
+    if !orders.less {
+        least = least.greater(&(other.least(is_signed) + &gap), is_signed);
+    }
+    if !orders.greater {
+        most = most.lesser(&(other.most(is_signed) - gap), is_signed);
+    }
+    IntRange::between(least, most).meet(&range)
 }
 
 /// The range of an arm of a selection, given that the condition is `truth`.
@@ -39,12 +44,9 @@ fn arm_range(facts: Facts<'_>, select: &Select, truth: bool) -> IntRange {
 
 /// What is known after a shift by `amount`. If that is not known, it is at least as much as its known ones.
 fn shifted(value: KnownBits, amount: KnownBits, shift: impl Fn(KnownBits, u32) -> KnownBits) -> KnownBits {
-    let by = |amount: u64| shift(value, amount.min(64) as u32);
-    if amount.possible_ones() > 8 {
-        by(amount.ones()).with(0, 0)
-    } else {
-        (amount.ones()..=amount.possible_ones()).map(by).fold(by(amount.ones()), |all, next| all.join(&next))
-    }
+    let Some(most) = amount.maybe_ones().below(9) else { return value.join(&!value) };
+    let least = amount.known_ones().below(9).unwrap_or(0);
+    (least + 1..=most).fold(shift(value, least), |all, by| all.join(&shift(value, by)))
 }
 
 pub(super) static KNOWN_BITS: Transfers<KnownBits> = Transfers::new(|table| {
@@ -86,69 +88,112 @@ pub(super) static KNOWN_BITS: Transfers<KnownBits> = Transfers::new(|table| {
     });
 });
 
-/// The range of an operation that wraps alike under both readings.
-fn either_way(a: IntRange, b: IntRange, operation: fn(i128, i128) -> Option<i128>) -> IntRange {
-    a.at_corners(b, false, operation).meet(&a.at_corners(b, true, operation))
+fn ends(range: IntRange, is_signed: bool) -> [Int; 2] {
+    [range.least(is_signed), range.most(is_signed)]
 }
 
-fn extremum(a: IntRange, b: IntRange, is_signed: bool, pick: fn(i128, i128) -> i128) -> IntRange {
-    a.at_corners(b, is_signed, |a, b| Some(pick(a, b))).meet(&a.join(&b))
+/// Every value of the type of `range`.
+fn all(range: IntRange) -> IntRange {
+    let zero = range.least(false).like(0);
+    IntRange::between(zero.clone(), !zero)
 }
 
-/// A quotient has its extremes at the corners only if the divisor keeps its sign.
+/// What both readings of the operands say.
+fn either_way(a: IntRange, range: impl Fn(bool) -> Option<IntRange>) -> IntRange {
+    [false, true].into_iter().filter_map(range).reduce(|a, b| a.meet(&b)).unwrap_or_else(|| all(a))
+}
+
+/// A sum or a difference may wrap around, as long as it does not go all the way.
+fn sum(a: IntRange, b: IntRange, subtracts: bool) -> IntRange {
+    either_way(a, |is_signed| {
+        let ([p, q], [r, s]) = (ends(a, is_signed), ends(b, is_signed));
+        (&q - &p).checked_add(&(&s - &r), false)?;
+        Some(if subtracts { IntRange::between(p - s, q - r) } else { IntRange::between(p + r, q + s) })
+    })
+}
+
+/// The range of an operation that takes its extremes where both operands take theirs.
+fn at_corners(a: [Int; 2], b: [Int; 2], is_signed: bool, at: impl Fn(&Int, &Int) -> Option<Int>) -> Option<IntRange> {
+    let (mut least, mut most) = at(&a[0], &b[0]).map(|first| (first.clone(), first))?;
+    for corner in [at(&a[0], &b[1])?, at(&a[1], &b[0])?, at(&a[1], &b[1])?] {
+        (least, most) = (least.lesser(&corner, is_signed), most.greater(&corner, is_signed));
+    }
+    Some(IntRange::between(least, most))
+}
+
+fn product(a: IntRange, b: IntRange) -> IntRange {
+    either_way(a, |sign| at_corners(ends(a, sign), ends(b, sign), sign, |a, b| a.checked_mul(b, sign)))
+}
+
+fn extremum(a: IntRange, b: IntRange, is_signed: bool, pick: fn(&Int, &Int, bool) -> Int) -> IntRange {
+    let ([p, q], [r, s]) = (ends(a, is_signed), ends(b, is_signed));
+    IntRange::between(pick(&p, &r, is_signed), pick(&q, &s, is_signed)).meet(&a.join(&b))
+}
+
 fn quotient(a: IntRange, b: IntRange, is_signed: bool) -> IntRange {
-    let keeps_sign = b.bounds(is_signed).is_some_and(|(least, most)| least >= 0 || most < 0);
-    a.at_corners(b, is_signed, |a, b| keeps_sign.then(|| a / if b == 0 { 1 } else { b }))
+    let keeps_sign = !is_signed || b.is_non_negative() || b.most(true).is_negative();
+    // A divisor of zero gives no result.
+    let divisors = ends(b, is_signed).map(|end| end.greater(&end.like(1), false));
+    let corners = || at_corners(ends(a, is_signed), divisors, is_signed, |a, b| Some(a.div_rem(b, is_signed)?.0));
+    keeps_sign.then(corners).flatten().unwrap_or_else(|| all(a))
 }
 
 fn remainder(a: IntRange, b: IntRange, is_signed: bool) -> IntRange {
-    let ((least, most), divisor) = a.bounds(is_signed).zip(b.bounds(is_signed)).unwrap_or_default();
-    let greatest = divisor.0.abs().max(divisor.1.abs()) - 1;
-    a.wrapping(least.min(0).max(-greatest), most.max(0).min(greatest))
+    let [least, most] = ends(a, is_signed);
+    let [p, q] = ends(b, is_signed).map(|end| if is_signed { end.greater(&-&end, true) } else { end });
+    let (zero, greatest) = (least.like(0), p.greater(&q, false) - least.like(1));
+    let least = if is_signed { least.lesser(&zero, true).greater(&-&greatest, true) } else { zero.clone() };
+    IntRange::between(least, most.greater(&zero, is_signed).lesser(&greatest, is_signed))
 }
 
 fn shifted_right(a: IntRange, amount: IntRange, is_signed: bool) -> IntRange {
-    let ((least, most), (near, far)) = a.bounds(is_signed).zip(amount.bounds(false)).unwrap_or_default();
-    let by = |value: i128| [value >> near.min(64), value >> far.min(64)];
-    a.wrapping(by(least)[0].min(by(least)[1]), by(most)[0].max(by(most)[1]))
+    let shift = |a: &Int, amount: &Int| Some(a.shift_right(amount, is_signed));
+    at_corners(ends(a, is_signed), ends(amount, false), is_signed, shift).unwrap_or_else(|| all(a))
 }
 
+fn resized(range: IntRange, width: u32, is_signed: bool) -> Option<IntRange> {
+    let [least, most] = ends(range, is_signed);
+    let fits = (&most - &least).shift_right_unsigned(width).is_zero();
+    fits.then(|| IntRange::between(least.resize(width, is_signed), most.resize(width, is_signed)))
+}
 fn from_bits(facts: Facts<'_>, value: Value) -> IntRange {
     facts.of::<KnownBits>(value).into()
 }
 
 pub(super) static RANGES: Transfers<IntRange> = Transfers::new(|table| {
     of_operands! { table, IntRange:
-        AddI => |a, b| either_way(a, b, i128::checked_add);
-        SubI => |a, b| either_way(a, b, i128::checked_sub);
-        MulI => |a, b| either_way(a, b, i128::checked_mul);
+        AddI => |a, b| sum(a, b, false);
+        SubI => |a, b| sum(a, b, true);
+        MulI => |a, b| product(a, b);
         DivUI => |a, b| quotient(a, b, false);
         DivSI => |a, b| quotient(a, b, true);
         RemUI => |a, b| remainder(a, b, false);
         RemSI => |a, b| remainder(a, b, true);
         ShRUI => |a, n| shifted_right(a, n, false);
         ShRSI => |a, n| shifted_right(a, n, true);
-        MinSI => |a, b| extremum(a, b, true, i128::min);
-        MaxSI => |a, b| extremum(a, b, true, i128::max);
-        MinUI => |a, b| extremum(a, b, false, i128::min);
-        MaxUI => |a, b| extremum(a, b, false, i128::max);
+        MinSI => |a, b| extremum(a, b, true, Int::lesser);
+        MaxSI => |a, b| extremum(a, b, true, Int::greater);
+        MinUI => |a, b| extremum(a, b, false, Int::lesser);
+        MaxUI => |a, b| extremum(a, b, false, Int::greater);
     }
     table.on(|and: AndI, facts| {
-        let most = |value: Value| facts.of::<IntRange>(value).bounds(false).unwrap_or_default().1;
-        let range = from_bits(facts, and.result);
-        range.meet(&range.wrapping(0, most(and.lhs).min(most(and.rhs))))
+        let most = facts.of::<IntRange>(and.lhs).most(false).lesser(&facts.of::<IntRange>(and.rhs).most(false), false);
+        from_bits(facts, and.result).meet(&IntRange::between(most.like(0), most))
     });
     table.on(|or: OrI, facts| {
-        let (a, b): (IntRange, IntRange) = (facts.of(or.lhs), facts.of(or.rhs));
-        let ((a, b), range) = (a.bounds(false).zip(b.bounds(false)).unwrap_or_default(), from_bits(facts, or.result));
-        range.meet(&range.wrapping(a.0.max(b.0), (a.1 + b.1).min(range.bounds(false).unwrap_or_default().1)))
+        let ([p, q], [r, s]) = (ends(facts.of(or.lhs), false), ends(facts.of(or.rhs), false));
+        let range = from_bits(facts, or.result);
+        // The sum of the greatest values, or all ones if that wraps around.
+        let sum = q.lesser(&!&s, false) + s;
+        range.meet(&IntRange::between(p.greater(&r, false), sum.lesser(&range.most(false), false)))
     });
     table.on(|xor: XOrI, facts| from_bits(facts, xor.result));
     table.on(|shift: ShLI, facts| from_bits(facts, shift.result));
     macro_rules! resized {
         ($($statement:ty: $is_signed:literal),*) => {$(table.on(|cast: $statement, facts| {
-            let unknown = IntRange::unknown(facts.ty(cast.result).element());
-            facts.of::<IntRange>(cast.input).bounds($is_signed).map_or(unknown, |(least, most)| unknown.wrapping(least, most))
+            let ty = facts.ty(cast.result).element();
+            let range = ty.int_width().and_then(|width| resized(facts.of(cast.input), width, $is_signed));
+            range.unwrap_or_else(|| IntRange::unknown(ty))
         });)*};
     }
     resized!(ExtUI: false, ExtSI: true, TruncI: true, IndexCastUI: false, IndexCast: true);

@@ -59,7 +59,7 @@ fn negated<'a>(Of(neg, x): Of<NegF, Typed<'a, Ieee>>) -> Option<Typed<'a, Ieee>>
     (!neg.fastmath.contains(FastMath::NSZ)).then_some(x)
 }
 
-pub(super) static NEG: StaticFolder<NegF> = folder![
+static NEG: StaticFolder<NegF> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "twice")]
     |x: Of<NegF, Typed<Ieee>>| negated(x),
@@ -71,15 +71,17 @@ arithmetic! {
     AddF, |a, b| a + b
 }
 
-pub(super) static ADD: StaticFolder<AddF> = folder![
+static ADD: StaticFolder<AddF> = folder![
     ..poison_in_poison_out(),
     // -0.0 + 0.0 is 0.0.
     #[rule(name = "zero")]
-    |x: Any, c: Const, Op(add): Op<_>| {
-        c.all(|c: Float| c.is_zero() && (c.is_negative() || add.fastmath.contains(FastMath::NSZ))).then_some(x)
+    |x, c @ Const, Op(add)| if c
+        .all(|c: Float| c.is_zero() && (c.is_negative() || add.fastmath.contains(FastMath::NSZ)))
+    {
+        x
     },
     #[rule(name = "negated")]
-    |x: Any, y: Of<NegF, Typed<Ieee>>, Op(add): Op<_>| Some(SubF::new_with(x, negated(y)?, add.fastmath)),
+    |x, y: Of<NegF, Typed<Ieee>>, Op(add)| SubF::new_with(x, negated(y)?, add.fastmath),
 ];
 
 arithmetic! {
@@ -88,16 +90,20 @@ arithmetic! {
     SubF, |a, b| a - b
 }
 
-pub(super) static SUB: StaticFolder<SubF> = folder![
+static SUB: StaticFolder<SubF> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "zero")]
-    |x: Any, c: Const, Op(sub): Op<_>| {
-        c.all(|c: Float| c.is_zero() && (!c.is_negative() || sub.fastmath.contains(FastMath::NSZ))).then_some(x)
+    |x, c @ Const, Op(sub)| if c
+        .all(|c: Float| c.is_zero() && (!c.is_negative() || sub.fastmath.contains(FastMath::NSZ)))
+    {
+        x
     },
     #[rule(name = "same")]
-    |x: Typed<Ieee>, y: Any, Op(sub): Op<_>| (*x == y && sub.fastmath.contains(FastMath::NNAN)).then(|| x.number(0)),
+    |x: Typed<Ieee>, y, Op(sub)| if x == y && sub.fastmath.contains(FastMath::NNAN) {
+        x.number(0)
+    },
     #[rule(name = "negated")]
-    |x: Any, y: Of<NegF, Typed<Ieee>>, Op(sub): Op<_>| Some(AddF::new_with(x, negated(y)?, sub.fastmath)),
+    |x, y: Of<NegF, Typed<Ieee>>, Op(sub)| AddF::new_with(x, negated(y)?, sub.fastmath),
 ];
 
 macro_rules! product_rules {
@@ -105,11 +111,13 @@ macro_rules! product_rules {
         folder![
             ..poison_in_poison_out(),
             #[rule(name = "one")]
-            |x: Any, _: One| x,
+            |x, One| x,
             #[rule(name = "both_negated")]
-            |x: Of<NegF, Typed<Ieee>>, y: Of<NegF, Typed<Ieee>>, Op(this): Op<_>| {
-                Some($statement::new_with(negated(x)?, negated(y)?, this.fastmath))
-            },
+            |x: Of<NegF, Typed<Ieee>>, y: Of<NegF, Typed<Ieee>>, Op(this)| $statement::new_with(
+                negated(x)?,
+                negated(y)?,
+                this.fastmath
+            ),
         ]
     };
 }
@@ -120,11 +128,12 @@ arithmetic! {
     MulF, |a, b| a * b
 }
 
-pub(super) static MUL: StaticFolder<MulF> = folder![
+static MUL: StaticFolder<MulF> = folder![
     ..product_rules!(MulF),
     #[rule(name = "zero")]
-    |_: Any, c: Const, Op(mul): Op<_>| (mul.fastmath.contains(FastMath::NNAN | FastMath::NSZ) && c.all(Float::is_zero))
-        .then_some(c),
+    |_, c @ Const, Op(mul)| if mul.fastmath.contains(FastMath::NNAN | FastMath::NSZ) && c.all(Float::is_zero) {
+        c
+    },
 ];
 
 arithmetic! {
@@ -133,7 +142,7 @@ arithmetic! {
     DivF, |a, b| a / b
 }
 
-pub(super) static DIV: StaticFolder<DivF> = product_rules!(DivF);
+static DIV: StaticFolder<DivF> = product_rules!(DivF);
 
 arithmetic! {
     /// The remainder of division towards zero, as C's `fmod`.
@@ -141,7 +150,7 @@ arithmetic! {
     RemF, |a, b| a % b
 }
 
-pub(super) static REM: StaticFolder<RemF> = poison_in_poison_out();
+static REM: StaticFolder<RemF> = poison_in_poison_out();
 
 /// The operand that is `wanted` of the other, with -0.0 below 0.0. A NaN wins if `nan_wins`, and otherwise loses.
 fn extremum(a: Float, b: Float, wanted: Ordering, nan_wins: bool) -> Float {
@@ -171,15 +180,15 @@ macro_rules! extremum {
             }
         }
 
-        pub(super) static $folder: StaticFolder<$name> = folder![
+        static $folder: StaticFolder<$name> = folder![
             ..poison_in_poison_out(),
             #[rule(name = "same")]
-            |x: Typed<Ieee>, y: Any| (*x == y).then_some(x),
+            |x: Typed<Ieee>, y| if x == y { x },
             #[rule(name = "never_picked")]
-            |x: Any, c: Const| {
-                let is_last = |c: Float| c.is_infinite() && c.is_negative() == Ordering::$wanted.is_gt();
-                c.all(|c: Float| if $nan_wins { is_last(c) } else { c.is_nan() }).then_some(x)
-            },
+            |x, c @ Const| {
+        let is_last = |c: Float| c.is_infinite() && c.is_negative() == Ordering::$wanted.is_gt();
+        if c.all(|c: Float| if $nan_wins { is_last(c) } else { c.is_nan() }) { x }
+    },
         ];
     };
 }
@@ -207,3 +216,6 @@ extremum! {
     #[statement(name = "minnumf")]
     MinNumF, MIN_NUMBER, Less, nan_wins: false
 }
+
+pub(super) static RULES: RuleSet =
+    RuleSet::new("arith.float", &[&NEG, &ADD, &SUB, &MUL, &DIV, &REM, &MAXIMUM, &MINIMUM, &MAX_NUMBER, &MIN_NUMBER]);

@@ -25,11 +25,11 @@ cast! {
     }
 }
 
-pub(super) static EXT: StaticFolder<ExtF> = folder![
+static EXT: StaticFolder<ExtF> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "twice")]
-    |Of(inner, x): Of<ExtF, Typed<Ieee>>, Op(ext): Op<_>, build: Build| {
-        (inner.fastmath == FastMath::NONE).then(|| ExtF::new_with(x, build.result_type().clone(), ext.fastmath))
+    |Of(inner, x): Of<ExtF, Typed<Ieee>>, Op(ext), build @ Build| if inner.fastmath == FastMath::NONE {
+        ExtF::new_with(x, build.result_type().clone(), ext.fastmath)
     },
 ];
 
@@ -87,7 +87,7 @@ impl TruncF {
     }
 }
 
-pub(super) static TRUNC: StaticFolder<TruncF> = folder![
+static TRUNC: StaticFolder<TruncF> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "of_extension")]
     |Of(ext, x): Of<ExtF, Typed<Ieee>>, Op(trunc): Op<_>, build: Build| -> Option<Operand> {
@@ -117,12 +117,12 @@ plain_cast! {
     SIToFP: FixedIntLike => FloatLike
 }
 
-pub(super) static FROM_SIGNED: StaticFolder<SIToFP> = folder![
+static FROM_SIGNED: StaticFolder<SIToFP> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "of_signed", exact)]
-    |Of(_, x): Of<ExtSI, Any>, build: Build| SIToFP::new(x, build.result_type().clone()),
+    |ExtSI(x), build @ Build| SIToFP::new(x, build.result_type().clone()),
     #[rule(name = "of_unsigned", exact)]
-    |Of(_, x): Of<ExtUI, Any>, build: Build| UIToFP::new(x, build.result_type().clone()),
+    |ExtUI(x), build @ Build| UIToFP::new(x, build.result_type().clone()),
 ];
 
 plain_cast! {
@@ -131,10 +131,10 @@ plain_cast! {
     UIToFP: FixedIntLike => FloatLike
 }
 
-pub(super) static FROM_UNSIGNED: StaticFolder<UIToFP> = folder![
+static FROM_UNSIGNED: StaticFolder<UIToFP> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "of_unsigned", exact)]
-    |Of(_, x): Of<ExtUI, Any>, build: Build| UIToFP::new(x, build.result_type().clone()),
+    |ExtUI(x), build @ Build| UIToFP::new(x, build.result_type().clone()),
 ];
 
 plain_cast! {
@@ -170,11 +170,13 @@ cast! {
     Bitcast: Bitcastable => Bitcastable, "a type of the same width", keeps_width
 }
 
-pub(super) static BITCAST: StaticFolder<Bitcast> = folder![
+static BITCAST: StaticFolder<Bitcast> = folder![
     #[rule(name = "same_type", exact)]
-    |x: Any, build: Build| (x.ty() == build.result_type()).then_some(x),
+    |x, build @ Build| if x.ty() == build.result_type() {
+        x
+    },
     #[rule(name = "twice", exact)]
-    |Of(_, x): Of<Bitcast, Any>, build: Build| Bitcast::new(x, build.result_type().clone()),
+    |Bitcast(x), build @ Build| Bitcast::new(x, build.result_type().clone()),
 ];
 
 macro_rules! scaling {
@@ -218,3 +220,6 @@ scaling! {
         pub rounding: Option<RoundingMode>,
     }
 }
+
+pub(super) static RULES: RuleSet =
+    RuleSet::new("arith.float_cast", &[&EXT, &TRUNC, &FROM_SIGNED, &FROM_UNSIGNED, &BITCAST]);

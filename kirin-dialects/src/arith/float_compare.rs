@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use kirin_fold::prelude::*;
 
-use super::{CmpI, FastMath, IntPredicate, SIToFP, UIToFP};
+use super::{CmpI, FastMath, SIToFP, UIToFP};
 
 /// What [`CmpF`] asks. With a NaN operand an ordered predicate is false, and an unordered one is true.
 #[derive(Attribute, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,40 +103,35 @@ fn compare_converted(x: Any<'_>, is_signed: bool, predicate: FloatPredicate, bou
         }))));
     };
     let at_whole = predicate.accepts(Float::from_int(format, &whole, is_signed).compare(bound));
-    let orders = predicate.outcomes() & 0b101 | u8::from(at_whole) << 1;
-    Some(
-        IntPredicate::from_orders(orders, is_signed)
-            .map_or_else(|| answer(at_whole), |int| CmpI::new(int, x, x.like(whole)).into()),
-    )
+    let [less, greater] = [Ordering::Less, Ordering::Greater].map(|order| predicate.accepts(Some(order)));
+    let orders = super::orders::Orders { less, equal: at_whole, greater };
+    Some(orders.predicate(is_signed).map_or_else(|| answer(at_whole), |int| CmpI::new(int, x, x.like(whole)).into()))
 }
 
 pub(super) static CMP: StaticFolder<CmpF> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "trivial")]
-    |_: Typed<super::float::Ieee>, _: Any, Op(cmp): Op<_>| {
-        matches!(cmp.predicate, FloatPredicate::False | FloatPredicate::True).then(|| cmp.predicate.accepts(None))
+    |_: Typed<super::float::Ieee>, _, Op(cmp)| if matches!(cmp.predicate, FloatPredicate::False | FloatPredicate::True)
+    {
+        cmp.predicate.accepts(None)
     },
     #[rule(name = "same")]
-    |x: Typed<super::float::Ieee>, y: Any, Op(cmp): Op<_>| {
+    |x: Typed<super::float::Ieee>, y, Op(cmp)| {
         let answer = cmp.predicate.accepts(Some(Ordering::Equal));
-        (*x == y && (cmp.predicate.accepts(None) == answer || cmp.fastmath.contains(FastMath::NNAN))).then_some(answer)
+        if x == y && (cmp.predicate.accepts(None) == answer || cmp.fastmath.contains(FastMath::NNAN)) {
+            answer
+        }
     },
     #[rule(name = "nan_left")]
-    |c: Const, _: Any, Op(cmp): Op<_>| c.all(Float::is_nan).then(|| cmp.predicate.accepts(None)),
+    |c @ Const, _, Op(cmp)| if c.all(Float::is_nan) {
+        cmp.predicate.accepts(None)
+    },
     #[rule(name = "nan_right")]
-    |_: Any, c: Const, Op(cmp): Op<_>| c.all(Float::is_nan).then(|| cmp.predicate.accepts(None)),
+    |_, c @ Const, Op(cmp)| if c.all(Float::is_nan) {
+        cmp.predicate.accepts(None)
+    },
     #[rule(name = "of_signed")]
-    |Of(_, x): Of<SIToFP, Any>, Splat(bound): Splat<Float>, Op(cmp): Op<_>| compare_converted(
-        x,
-        true,
-        cmp.predicate,
-        bound
-    ),
+    |SIToFP(x), Splat::<Float>(bound), Op(cmp)| compare_converted(x, true, cmp.predicate, bound),
     #[rule(name = "of_unsigned")]
-    |Of(_, x): Of<UIToFP, Any>, Splat(bound): Splat<Float>, Op(cmp): Op<_>| compare_converted(
-        x,
-        false,
-        cmp.predicate,
-        bound
-    ),
+    |UIToFP(x), Splat::<Float>(bound), Op(cmp)| compare_converted(x, false, cmp.predicate, bound),
 ];

@@ -16,25 +16,26 @@ macro_rules! extremum {
         impl $name {
             pub(super) const PREDICATE: IntPredicate = IntPredicate::$predicate;
 
-            pub(super) fn pick(a: Int, b: Int) -> Int {
-                if Self::PREDICATE.holds(&a, &b) { a } else { b }
+            fn pick(a: Int, b: Int) -> Int {
+                let pick = if Self::PREDICATE.orders().less { Int::lesser } else { Int::greater };
+                pick(&a, &b, Self::PREDICATE.is_signed())
             }
         }
 
-        pub(super) static $folder: StaticFolder<$name> = folder![
+        static $folder: StaticFolder<$name> = folder![
             ..poison_in_poison_out(),
             #[rule(name = "same", exact)]
-            |x: Any, y: Any| (x == y).then_some(x),
+            |x, x| x,
             #[rule(name = "never_picked", exact)]
-            |x: Any, c: Const| c.all(|c: Int| $name::PREDICATE.always_holds_against(&c)).then_some(x),
+            |x, c @ Const| if c.all(|c: Int| $name::PREDICATE.always_holds_against(&c)) { x },
             #[rule(name = "always_picked")]
-            |_: Any, c: Const| c.all(|c: Int| $opposite::PREDICATE.always_holds_against(&c)).then_some(c),
+            |_, c @ Const| if c.all(|c: Int| $opposite::PREDICATE.always_holds_against(&c)) { c },
             #[rule(name = "twice", exact)]
-            |x: Any, Def(inner): Def<$name>| (inner.lhs == x).then_some(inner.result),
+            |x, inner @ $name(x, _)| inner,
             #[rule(name = "absorb")]
-            |x: Any, Def(inner): Def<$opposite>| (inner.lhs == x).then_some(x),
+            |x, $opposite(x, _)| x,
             #[rule(name = "merge_constants", exact)]
-            |Of(_, (x, a)): Of<$name, (Any, Const)>, b: Const| Some($name::new(x, a.zip(b, $name::pick)?)),
+            |$name(x, a @ Const), b @ Const| $name::new(x, $name::new(a, b)),
         ];
     };
 }
@@ -62,3 +63,6 @@ extremum! {
     #[statement(name = "maxui")]
     MaxUI, MAX_UNSIGNED, Uge, MinUI
 }
+
+pub(super) static RULES: RuleSet =
+    RuleSet::new("arith.min_max", &[&MIN_SIGNED, &MAX_SIGNED, &MIN_UNSIGNED, &MAX_UNSIGNED]);

@@ -8,21 +8,20 @@ use super::add::merged_flags;
 binary! {
     /// Integer multiplication.
     #[statement(name = "muli", commutative, cost = 3)]
-    #[statement(meaning = |mul: &Self, a: Int, b: Int| mul.overflow.apply(a, b, |a, b| a * b))]
+    #[statement(meaning = |mul: &Self, a: Int, b: Int| mul.overflow.allows(&a, &b, Int::checked_mul).then(|| a * b))]
     MulI with overflow
 }
 
-pub(super) static MUL: StaticFolder<MulI> = folder![
+static MUL: StaticFolder<MulI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "zero")]
-    |_: Any, zero: Zero| zero,
+    |_, zero @ Zero| zero,
     #[rule(name = "one", exact)]
-    |x: Any, _: One| x,
+    |x, One| x,
     #[rule(name = "merge_constants", exact)]
-    |Of(inner, (x, a)): Of<MulI, (Any, Const)>, b: Const, Op(mul): Op<_>| {
-        let flags = merged_flags(inner.overflow & mul.overflow, a, b, |a, b| a * b);
-        let product = MulI::new_with(x, a.zip(b, |a: Int, b| a * b)?, flags);
-        Some(product)
+    |inner @ MulI(x, a @ Const), b @ Const, Op(mul)| {
+        let flags = merged_flags(inner.overflow & mul.overflow, a, b, Int::checked_mul);
+        MulI::new_with(x, MulI::new(a, b), flags)
     },
 ];
 
@@ -60,9 +59,9 @@ macro_rules! extended_rules {
         folder![
             ..poison_in_poison_out(),
             #[rule(name = "zero")]
-            |_: Any, zero: Zero| (zero, zero),
+            |_, zero @ Zero| (zero, zero),
             #[rule(name = "unused_high", exact)]
-            |x: Any, y: Any| (MulI::new(x, y), Unused),
+            |x, y| (MulI::new(x, y), Unused),
         ]
     };
 }
@@ -73,11 +72,13 @@ extended! {
     MulSIExtended
 }
 
-pub(super) static MUL_SIGNED: StaticFolder<MulSIExtended> = folder![
+static MUL_SIGNED: StaticFolder<MulSIExtended> = folder![
     ..extended_rules!(),
     // At one bit, 1 is -1.
     #[rule(name = "one", exact)]
-    |x: Any, _: One| (x.width() > 1).then(|| (x, ShRSI::new(x, x.number(i128::from(x.width()) - 1)))),
+    |x, One| if x.width() > 1 {
+        (x, ShRSI::new(x, x.number(i128::from(x.width()) - 1)))
+    },
 ];
 
 extended! {
@@ -86,8 +87,10 @@ extended! {
     MulUIExtended
 }
 
-pub(super) static MUL_UNSIGNED: StaticFolder<MulUIExtended> = folder![
+static MUL_UNSIGNED: StaticFolder<MulUIExtended> = folder![
     ..extended_rules!(),
     #[rule(name = "one")]
-    |x: Any, _: One| (x, x.number(0)),
+    |x, One| (x, x.number(0)),
 ];
+
+pub(super) static RULES: RuleSet = RuleSet::new("arith.multiply", &[&MUL, &MUL_SIGNED, &MUL_UNSIGNED]);

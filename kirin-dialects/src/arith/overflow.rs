@@ -15,6 +15,9 @@ pub struct Overflow {
     pub nuw: bool,
 }
 
+/// One of `Int`'s operations that say whether they wrap around.
+pub(super) type Checked = fn(&Int, &Int, bool) -> Option<Int>;
+
 impl Overflow {
     /// The result wraps around.
     pub const NONE: Self = Self { nsw: false, nuw: false };
@@ -31,19 +34,14 @@ impl Overflow {
     }
 
     /// Those of the flags that `operation` on `a` and `b` does not violate.
-    pub(super) fn kept_by(self, a: &Int, b: &Int, operation: impl Fn(Int, Int) -> Int) -> Self {
-        if self.wraps() {
-            return self;
-        }
-        let (wrapped, wide) = (operation(a.clone(), b.clone()), 2 * a.width() + 1);
-        let fits = |extend: fn(&Int, u32) -> Int| operation(extend(a, wide), extend(b, wide)) == extend(&wrapped, wide);
-        Self { nsw: self.nsw && fits(Int::resize_signed), nuw: self.nuw && fits(Int::resize_unsigned) }
+    pub(super) fn kept_by(self, a: &Int, b: &Int, checked: Checked) -> Self {
+        Self { nsw: self.nsw && checked(a, b, true).is_some(), nuw: self.nuw && checked(a, b, false).is_some() }
     }
 
-    /// The wrapped result of `operation`, or poison if it violates a flag.
+    /// Whether the operation keeps all the promises of these flags.
     #[inline]
-    pub(super) fn apply(self, a: Int, b: Int, operation: impl Fn(Int, Int) -> Int) -> Option<Int> {
-        (self.kept_by(&a, &b, &operation) == self).then(|| operation(a, b))
+    pub(super) fn allows(self, a: &Int, b: &Int, checked: Checked) -> bool {
+        self.wraps() || self.kept_by(a, b, checked) == self
     }
 }
 

@@ -53,32 +53,37 @@ fn can_widen(condition: Any<'_>, arm: Any<'_>) -> bool {
 
 pub(super) static SELECT: StaticFolder<Select> = folder![
     #[rule(name = "same")]
-    |_: Any, x: Any, y: Any| (x == y).then_some(x),
+    |_, x, x| x,
     #[rule(name = "true", exact)]
-    |_: Ones, x: Any, _: Any| x,
+    |Ones, x, _| x,
     #[rule(name = "false", exact)]
-    |_: Zero, _: Any, y: Any| y,
+    |Zero, _, y| y,
     #[rule(name = "poison_condition", exact)]
-    |_: Poison, _: Any, _: Any| Datum::Poison,
+    |Poison, _, _| Datum::Poison,
     #[rule(name = "poison_if_true")]
-    |_: Any, _: Poison, y: Any| y,
+    |_, Poison, y| y,
     #[rule(name = "poison_if_false")]
-    |_: Any, x: Any, _: Poison| x,
+    |_, x, Poison| x,
     #[rule(name = "negated_condition", exact)]
-    |Of(_, (c, _)): Of<XOrI, (Any, Ones)>, x: Any, y: Any| Select::new(c, y, x),
+    |XOrI(c, Ones), x, y| Select::new(c, y, x),
     #[rule(name = "equal_arms")]
-    |Def(cmp): Def<CmpI>, x: Any, y: Any| {
-        let compares_arms = (cmp.lhs == x && cmp.rhs == y) || (cmp.lhs == y && cmp.rhs == x);
-        (compares_arms && cmp.predicate.is_equality()).then_some(if cmp.predicate == IntPredicate::Eq { y } else { x })
+    |cmp @ CmpI(a, b), x, y| if cmp.predicate.is_equality() && ((a, b) == (x, y) || (a, b) == (y, x)) {
+        if cmp.predicate == IntPredicate::Eq { y } else { x }
     },
     #[rule(name = "decided_if_true", exact)]
-    |c: Any, Def(inner): Def<Select>, y: Any| (inner.condition == c).then(|| Select::new(c, inner.if_true, y)),
+    |c, Select(c, x, _), y| Select::new(c, x, y),
     #[rule(name = "decided_if_false", exact)]
-    |c: Any, x: Any, Def(inner): Def<Select>| (inner.condition == c).then(|| Select::new(c, x, inner.if_false)),
+    |c, x, Select(c, _, y)| Select::new(c, x, y),
     #[rule(name = "one_or_zero", exact)]
-    |c: Any, one: One, _: Zero| can_widen(c, ***one).then(|| widened(c.into(), ***one, ExtUI::new)),
+    |c, one @ One, Zero| if can_widen(c, one.any()) {
+        widened(c.into(), one.any(), ExtUI::new)
+    },
     #[rule(name = "ones_or_zero", exact)]
-    |c: Any, ones: Ones, _: Zero| can_widen(c, ***ones).then(|| widened(c.into(), ***ones, ExtSI::new)),
+    |c, ones @ Ones, Zero| if can_widen(c, ones.any()) {
+        widened(c.into(), ones.any(), ExtSI::new)
+    },
     #[rule(name = "false_or_true", exact)]
-    |c: Any, _: Zero, ones: Ones| (c.ty() == ones.ty()).then(|| XOrI::new(c, ones)),
+    |c, Zero, ones @ Ones| if c.ty() == ones.ty() {
+        XOrI::new(c, ones)
+    },
 ];

@@ -8,13 +8,13 @@ macro_rules! shift_rules {
         folder![
             ..poison_in_poison_out(),
             #[rule(name = "by_zero", exact)]
-            |x: Any, _: Zero| x,
+            |x, Zero| x,
             #[rule(name = "too_far", exact)]
-            |x: Any, amount: Const| amount
-                .all(|amount: Int| amount.below(x.width()).is_none())
-                .then_some(Datum::Poison),
+            |x, amount @ Const| if amount.all(|amount: Int| !amount.is_below(x.width())) {
+                Datum::Poison
+            },
             #[rule(name = "of_zero")]
-            |zero: Zero, _: Any| zero,
+            |zero @ Zero, _| zero,
         ]
     };
 }
@@ -27,39 +27,42 @@ binary! {
 
 impl ShLI {
     fn meaning(&self, value: Int, amount: Int) -> Option<Int> {
-        let amount = amount.below(value.width())?;
-        let shifted = value.shift_left(amount);
-        let loses_bits = (self.overflow.nsw && shifted.shift_right_signed(amount) != value)
-            || (self.overflow.nuw && shifted.shift_right_unsigned(amount) != value);
-        (!loses_bits).then_some(shifted)
+        let shifted = &value << &amount;
+        let loses_bits = |is_signed| shifted.shift_right(&amount, is_signed) != value;
+        let is_poison = !amount.is_below(value.width())
+            || (self.overflow.nsw && loses_bits(true))
+            || (self.overflow.nuw && loses_bits(false));
+        (!is_poison).then_some(shifted)
     }
 }
 
-pub(super) static LEFT: StaticFolder<ShLI> = shift_rules!();
+static LEFT: StaticFolder<ShLI> = shift_rules!();
 
-fn shift_right(value: &Int, amount: &Int, must_be_exact: bool, shift: fn(&Int, u32) -> Int) -> Option<Int> {
-    let amount = amount.below(value.width()).filter(|&amount| !must_be_exact || value.trailing_zeros() >= amount)?;
-    Some(shift(value, amount))
+fn shift_right(value: &Int, amount: &Int, must_be_exact: bool, is_signed: bool) -> Option<Int> {
+    let shifted = value.shift_right(amount, is_signed);
+    (amount.is_below(value.width()) && (!must_be_exact || &shifted << amount == *value)).then_some(shifted)
 }
 
 binary! {
     /// Shifts towards the bottom, bringing in zeros.
     #[statement(name = "shrui")]
-    #[statement(meaning = |shift: &Self, a: Int, n: Int| shift_right(&a, &n, shift.exact, Int::shift_right_unsigned))]
+    #[statement(meaning = |shift: &Self, a: Int, n: Int| shift_right(&a, &n, shift.exact, false))]
     ShRUI with exact
 }
 
-pub(super) static RIGHT_UNSIGNED: StaticFolder<ShRUI> = shift_rules!();
+static RIGHT_UNSIGNED: StaticFolder<ShRUI> = shift_rules!();
 
 binary! {
     /// Shifts towards the bottom, bringing in copies of the sign.
     #[statement(name = "shrsi")]
-    #[statement(meaning = |shift: &Self, a: Int, n: Int| shift_right(&a, &n, shift.exact, Int::shift_right_signed))]
+    #[statement(meaning = |shift: &Self, a: Int, n: Int| shift_right(&a, &n, shift.exact, true))]
     ShRSI with exact
 }
 
-pub(super) static RIGHT_SIGNED: StaticFolder<ShRSI> = folder![
+static RIGHT_SIGNED: StaticFolder<ShRSI> = folder![
     ..shift_rules!(),
     #[rule(name = "of_ones")]
-    |ones: Ones, _: Any| ones,
+    |ones @ Ones, _| ones,
 ];
+
+pub(super) static RULES: RuleSet = RuleSet::new("arith.shift", &[&LEFT, &RIGHT_UNSIGNED, &RIGHT_SIGNED]);

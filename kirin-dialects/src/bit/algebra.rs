@@ -21,50 +21,49 @@ macro_rules! lattice_rules {
     ($gate:ident, $dual:ident) => {
         folder![
             #[rule(name = "twice", exact)]
-            |x: Any, Def(inner): Def<$gate>| (inner.lhs == x).then_some(inner.result),
+            |x, inner @ $gate(x, _)| inner,
             #[rule(name = "merge_constants")]
-            |Of(_, (x, a)): Of<$gate, (Any, Const)>, b: Const| $gate::new(x, $gate::new(a, b)),
+            |$gate(x, a @ Const), b @ Const| $gate::new(x, $gate::new(a, b)),
             #[rule(name = "known_result")]
-            |_: Bits, _: Bits, build: Build| build.fact::<KnownBits>(build.result()).value(),
+            |Bits, Bits, build @ Build| build.fact::<KnownBits>(build.result()).value(),
             #[rule(name = "de_morgan", exact, explore)]
-            |Of(_, (x, ones)): Of<Xor, (Any, Ones)>, Of(_, (y, _)): Of<Xor, (Any, Ones)>| Xor::new(
-                $dual::new(x, y),
-                ones
-            ),
+            |Xor(x, ones @ Ones), Xor(y, Ones)| Xor::new($dual::new(x, y), ones),
         ]
     };
 }
 
 pub(super) static AND: StaticFolder<And> = folder![
     #[rule(name = "complement")]
-    |x: Any, Of(_, (y, _)): Of<Xor, (Any, Ones)>| crate::lanes::zeros(x).filter(|_| x == y),
+    |x, Xor(y, Ones)| crate::lanes::zeros(x).filter(|_| x == y),
     ..lattice_rules!(And, Or),
 ];
 
 pub(super) static OR: StaticFolder<Or> = folder![
     #[rule(name = "complement")]
-    |x: Any, Of(_, (y, ones)): Of<Xor, (Any, Ones)>| (x == y).then_some(ones),
+    |x, Xor(x, ones @ Ones)| ones,
     ..lattice_rules!(Or, And),
 ];
 
 pub(super) static XOR: StaticFolder<Xor> = folder![
     #[rule(name = "merge_constants", exact)]
-    |Of(_, (x, a)): Of<Xor, (Any, Const)>, b: Const| Xor::new(x, Xor::new(a, b)),
+    |Xor(x, a @ Const), b @ Const| Xor::new(x, Xor::new(a, b)),
     #[rule(name = "reassociate", exact, explore)]
-    |Of(_, (x, y)): Of<Xor, (Any, Any)>, z: Any| Xor::new(Xor::new(x, z), y),
+    |Xor(x, y), z| Xor::new(Xor::new(x, z), y),
     #[rule(name = "not_and", exact, explore)]
-    |Of(_, (x, y)): Of<And, (Any, Any)>, ones: Ones| Or::new(Xor::new(x, ones), Xor::new(y, ones)),
+    |And(x, y), ones @ Ones| Or::new(Xor::new(x, ones), Xor::new(y, ones)),
     #[rule(name = "not_or", exact, explore)]
-    |Of(_, (x, y)): Of<Or, (Any, Any)>, ones: Ones| And::new(Xor::new(x, ones), Xor::new(y, ones)),
+    |Or(x, y), ones @ Ones| And::new(Xor::new(x, ones), Xor::new(y, ones)),
 ];
 
 macro_rules! shift_rules {
     ($shift:ident) => {
         folder![
             #[rule(name = "twice")]
-            |Of(_, (x, Splat(a))): Of<$shift, (Any, Splat)>, Both(n, Splat(b)): Both<Any, Splat>| {
-                Some($shift::new(x, n.number((a.below(x.width())? + b.below(x.width())?).into()), None))
-            },
+            |$shift(x, Splat(a)), n @ Splat(b)| $shift::new(
+                x,
+                n.number((a.below(x.width())? + b.below(x.width())?).into()),
+                None
+            ),
         ]
     };
 }
@@ -74,9 +73,9 @@ pub(super) static RIGHT: StaticFolder<Shr> = shift_rules!(Shr);
 
 pub(super) static SELECT: StaticFolder<Select> = folder![
     #[rule(name = "negated_condition", exact)]
-    |Of(_, (c, _)): Of<Xor, (Any, Ones)>, x: Any, y: Any| Select::new(c, y, x),
+    |Xor(c, Ones), x, y| Select::new(c, y, x),
     #[rule(name = "equal_arms")]
-    |Def(cmp): Def<Cmp>, x: Any, y: Any| match cmp.predicate {
+    |cmp @ Cmp(..), x, y| match cmp.predicate {
         Predicate::Eq if cmp.lhs == x && cmp.rhs == y => Some(y),
         Predicate::Ne if cmp.lhs == x && cmp.rhs == y => Some(x),
         _ => None,

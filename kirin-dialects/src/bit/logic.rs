@@ -43,13 +43,13 @@ gate! {
 
 pub(super) static AND: StaticFolder<And> = folder![
     #[rule(name = "same", exact)]
-    |x: Any, y: Any| (x == y).then_some(x),
+    |x, x| x,
     #[rule(name = "zero", exact)]
-    |_: Any, zero: Zero| zero,
+    |_, zero @ Zero| zero,
     #[rule(name = "ones", exact)]
-    |x: Any, _: Ones| x,
+    |x, Ones| x,
     #[rule(name = "absorb")]
-    |x: Any, Def(or): Def<Or>| (or.lhs == x).then_some(x),
+    |x, Or(x, _)| x,
 ];
 
 gate! {
@@ -62,13 +62,13 @@ gate! {
 
 pub(super) static OR: StaticFolder<Or> = folder![
     #[rule(name = "same", exact)]
-    |x: Any, y: Any| (x == y).then_some(x),
+    |x, x| x,
     #[rule(name = "ones", exact)]
-    |_: Any, ones: Ones| ones,
+    |_, ones @ Ones| ones,
     #[rule(name = "zero", exact)]
-    |x: Any, _: Zero| x,
+    |x, Zero| x,
     #[rule(name = "absorb")]
-    |x: Any, Def(and): Def<And>| (and.lhs == x).then_some(x),
+    |x, And(x, _)| x,
 ];
 
 gate! {
@@ -80,11 +80,11 @@ gate! {
 pub(super) static XOR: StaticFolder<Xor> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "same")]
-    |x: Any, y: Any| zeros(x).filter(|_| x == y),
+    |x, y| zeros(x).filter(|_| x == y),
     #[rule(name = "zero", exact)]
-    |x: Any, _: Zero| x,
+    |x, Zero| x,
     #[rule(name = "not_twice", exact)]
-    |Of(_, (x, _)): Of<Xor, (Any, Ones)>, _: Ones| x,
+    |Xor(x, Ones), Ones| x,
     #[rule(name = "cancel")]
-    |Of(_, (x, y)): Of<Xor, (Any, Any)>, z: Any| (y == z).then_some(x),
+    |Xor(x, y), y| x,
 ];

@@ -50,11 +50,11 @@ pub struct Cmp {
 
 pub(super) static CMP: StaticFolder<Cmp> = folder![
     #[rule(name = "trivial", exact)]
-    |_: Any, _: Any, Op(cmp): Op<_>| cmp.predicate.answer(None),
+    |_, _, Op(cmp)| cmp.predicate.answer(None),
     #[rule(name = "poison", exact)]
-    |_: Any, _: Poison, Op(cmp): Op<_>| Datum::from(cmp.predicate.answer(None)),
+    |_, Poison, Op(cmp)| Datum::from(cmp.predicate.answer(None)),
     #[rule(name = "same")]
-    |x: Any, y: Any, Op(cmp): Op<_>| cmp.predicate.answer(Some(true)).filter(|_| x == y),
+    |x, y, Op(cmp)| cmp.predicate.answer(Some(true)).filter(|_| x == y),
 ];
 
 /// Picks one of two values. The other may be poison without harm.
@@ -91,17 +91,18 @@ impl Syntax for Select {
 
 pub(super) static SELECT: StaticFolder<Select> = folder![
     #[rule(name = "same")]
-    |_: Any, x: Any, y: Any| (x == y).then_some(x),
+    |_, x, x| x,
     #[rule(name = "poison_condition", exact)]
-    |_: AnyPoison, ty: Type, _: Value| Constant::poison(ty),
+    |AnyPoison, ty: Type, _: Value| Constant::poison(ty),
     #[rule(name = "false", exact)]
-    |_: Zeros, _: Any, y: Any| y,
+    |Zeros, _, y| y,
     #[rule(name = "true", exact)]
-    |_: Ones, x: Any, _: Any| x,
+    |Ones, x, _| x,
     #[rule(name = "by_lane", exact)]
-    |c: ConstOrPoison, x: ConstOrPoison, y: ConstOrPoison| {
-        c.zip3(x, y, |c: Option<bool>, x: Option<Datum>, y| if c? { x } else { y })
-    },
+    |c @ ConstOrPoison, x @ ConstOrPoison, y @ ConstOrPoison| c
+        .zip3(x, y, |c: Option<bool>, x: Option<Datum>, y| if c? { x } else { y }),
     #[rule(name = "true_or_false", exact)]
-    |c: Any, ones: Ones, _: Zeros| (c.ty() == ones.ty()).then_some(c),
+    |c, ones @ Ones, Zeros| if c.ty() == ones.ty() {
+        c
+    },
 ];

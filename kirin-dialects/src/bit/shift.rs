@@ -89,18 +89,22 @@ macro_rules! shift_rules {
     () => {
         folder![
             #[rule(name = "by_zero", exact)]
-            |x: Any, _: Zero, _: Option<Any>| x,
+            |x, Zero, _: Option<Any>| x,
             #[rule(name = "by_poison", exact)]
-            |_: Any, _: Poison, _: Option<Any>| Datum::Poison,
+            |_, Poison, _: Option<Any>| Datum::Poison,
             #[rule(name = "by_width", exact)]
-            |x: Any, Splat(n): Splat, fill: Any| (n.to_u128() == Some(x.width().into())).then_some(fill),
+            |x, Splat(n), fill| if n.is_below(x.width() + 1) && !n.is_below(x.width()) {
+                fill
+            },
             #[rule(name = "past_width", exact)]
-            |x: Any, n: Const, fill: Option<Any>| {
+            |x, n @ Const, fill: Option<Any>| {
                 let width = x.width() * (1 + u32::from(fill.is_some()));
-                zeros(x).filter(|_| n.all(|n: Int| n.below(width).is_none()))
+                if n.all(|n: Int| !n.is_below(width)) {
+                    zeros(x)
+                }
             },
             #[rule(name = "of_zero")]
-            |zero: Zero, _: Any| zero,
+            |zero @ Zero, _| zero,
         ]
     };
 }

@@ -51,9 +51,11 @@ impl Cast {
 
 pub(super) static CAST: StaticFolder<Cast> = folder![
     #[rule(name = "same_type", exact)]
-    |x: Any, build: Build| (x.ty() == build.result_type()).then_some(x),
+    |x, build @ Build| if x.ty() == build.result_type() {
+        x
+    },
     #[rule(name = "twice", exact)]
-    |Of(_, x): Of<Cast, Any>, build: Build| Cast::new(x, build.result_type().clone()),
+    |Cast(x), build @ Build| Cast::new(x, build.result_type().clone()),
 ];
 
 /// Its input; or, where that is poison, any one defined value. It is never duplicated, since each copy could choose anew.
@@ -80,7 +82,7 @@ impl Freeze {
 
 pub(super) static FREEZE: StaticFolder<Freeze> = folder![
     #[rule(name = "constant", exact)]
-    |c: Const| c,
+    |c @ Const| c,
     #[rule(name = "twice", exact)]
-    |Def(inner): Def<Freeze>| inner.result,
+    |inner @ Freeze(_)| inner,
 ];

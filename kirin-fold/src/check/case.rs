@@ -9,7 +9,7 @@ use kirin_core::{Constant, Datum, Dim, Draft, Ir, Lookup, Position, Stmt, Type, 
 use super::choices::Choices;
 use super::samples::{is_all_poison, shaped};
 use super::{AnyConstant, Checker};
-use crate::rule::matcher::Pattern;
+use crate::rule::matcher::{Name, Pattern};
 
 /// The statement under test, below those that define its operands and above one that uses its results.
 pub(super) struct Case {
@@ -49,6 +49,7 @@ pub(super) struct Builder<'a> {
     /// The values that an operand can repeat.
     values: Vec<Value>,
     lanes: Vec<Datum>,
+    named: Vec<(Name, Value)>,
     variables: Vec<Variable>,
     has_chosen_poison: bool,
 }
@@ -84,10 +85,10 @@ impl Case {
             _ => None,
         };
         let shape = matches!(palette, Palette::Everything).then(|| shapes(choices.below(12))).flatten();
-        let (types, values, lanes, variables, has_chosen_poison) = Default::default();
+        let (types, values, lanes, named, variables, has_chosen_poison) = Default::default();
         let ir = Ir::new(&checker.group);
         let mut builder =
-            Builder { checker, choices, palette, ir, shape, types, values, lanes, variables, has_chosen_poison };
+            Builder { checker, choices, palette, ir, shape, types, values, lanes, named, variables, has_chosen_poison };
         let (root, _) = builder.statement(checker.group.kind(kind).info, patterns, None)?;
         let widths: Vec<u32> = builder.widths();
         if matches!(palette, Palette::Narrow(width) if width > 1 && !widths.contains(&width)) {
@@ -154,7 +155,7 @@ impl Builder<'_> {
         match field.arity {
             Arity::One => 1,
             Arity::Optional => self.choices.below(2),
-            Arity::Variadic => self.choices.below(4),
+            Arity::Variadic => field.least + self.choices.below(4),
         }
     }
 
@@ -186,7 +187,7 @@ impl Builder<'_> {
             let spare = places.len().saturating_sub(later);
             let count = if field.arity == Arity::Variadic { spare } else { spare.min(1) };
             Some(places.by_ref().take(count).flatten().cloned().collect())
-                .filter(|share: &Vec<_>| field.arity.allows(share.len()))
+                .filter(|share: &Vec<_>| field.allows(share.len()))
         });
         shares.collect::<Option<_>>().filter(|_| places.flatten().next().is_none())
     }
@@ -279,7 +280,15 @@ impl Builder<'_> {
             Some((position, ty)) if position == index => Some(ty.clone()),
             _ => scope.type_of(field).or_else(|| self.pick_type(field)),
         };
-        fields.iter().enumerate().map(type_at).collect()
+        let mut types: Vec<Type> = fields.iter().enumerate().map(type_at).collect::<Option<_>>()?;
+        if fields.iter().any(|field| field.is_named) {
+            let (picked, mut scope) = (types.clone(), TypeScope::new(info.variables, &contents.attributes));
+            fields.iter().zip(&picked).for_each(|(field, ty)| scope.bind(field, ty));
+            for (field, ty) in fields.iter().zip(&mut types).filter(|(field, _)| field.computed.is_some()) {
+                *ty = scope.type_of(field)?;
+            }
+        }
+        target.is_none_or(|(index, ty)| types.get(index) == Some(ty)).then_some(types)
     }
 
     fn operand(&mut self, pattern: &Pattern, ty: &Type) -> Option<Value> {
@@ -299,9 +308,14 @@ impl Builder<'_> {
                     twin => twin,
                 }
             }
+            Pattern::Repeated(name, inner) => match self.named.iter().find(|(own, _)| own == name) {
+                Some(&(_, value)) => Some(value).filter(|&value| self.ir.ty(value) == ty),
+                None => self.operand(inner, ty).inspect(|&value| self.named.push((name.clone(), value))),
+            },
             Pattern::OneOf(alternatives) => {
-                let chosen = self.choices.pick(alternatives)?;
-                self.operand(chosen, ty)
+                let (chosen, names) = (self.choices.pick(alternatives)?, self.named.len());
+                // The names of a matcher's case are its own, each time that it is used.
+                self.operand(chosen, ty).inspect(|_| self.named.truncate(names))
             }
             Pattern::Poison => self.constant(Constant::poison(ty.clone()), None),
             Pattern::Constant | Pattern::ConstantOrPoison => {

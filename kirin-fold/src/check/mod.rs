@@ -9,14 +9,13 @@ mod samples;
 mod statement;
 mod verdict;
 
-use kirin_core::__private::methods::*;
 use kirin_core::{Constant, Dialect, Error, Group, Statement, Value, dialect};
 
 pub use verdict::{CheckReport, Outcome, Verdict};
 
 use crate::analysis::facts::FactTables;
-use crate::rule::folder::FolderContents;
-use crate::rule::set::{Body, RuleId, RuleSet};
+
+use crate::rule::set::{Body, RuleId, RuleTable};
 use samples::Samples;
 
 /// Holds the constants that the dialect under test cannot.
@@ -52,7 +51,7 @@ pub fn check<D: Dialect>() -> Result<CheckReport, CheckReport> {
 /// Rewrites are not tested: run programs before and after them.
 pub struct Checker {
     group: Group,
-    rules: RuleSet,
+    rules: RuleTable,
     facts: FactTables,
     samples: Samples,
     subjects: Vec<(&'static str, Subject)>,
@@ -70,13 +69,24 @@ impl Checker {
     /// A checker for every dialect of `group`.
     pub fn new(group: &Group) -> Self {
         let group = group.clone().with::<Scaffold>().allow_unknown(true);
-        let (rules, facts) = (RuleSet::new(&group), FactTables::new(&group));
+        Self::of_rules(RuleTable::new(&group), group)
+    }
+
+    /// Checks the rules of a set, which no dialect need list, and nothing else.
+    #[must_use]
+    pub fn with_rules(self, rules: &crate::RuleSet) -> Self {
+        let mut checker = Self::of_rules(RuleTable::of_set(&self.group, rules), self.group);
+        checker.subjects.retain(|(_, subject)| !matches!(subject, Subject::Transfer(_)));
+        checker.with_seed(self.seed)
+    }
+
+    fn of_rules(rules: RuleTable, group: Group) -> Self {
+        let facts = FactTables::new(&group);
         let folds = rules.rules.entries().iter().filter(|rule| !rule.is_rewrite());
         let transfers = facts.sites.iter().enumerate().map(|(index, site)| (site.dialect, Subject::Transfer(index)));
-        let strays =
-            group.extensions::<FolderContents>().filter(|(_, folder)| group.kind_of(folder.statement).is_none());
+
         let subjects = (folds.map(|rule| (rule.dialect, Subject::Rule(rule.index))).chain(transfers))
-            .chain(strays.map(|(dialect, folder)| (dialect, Subject::Stray(folder.statement.name))))
+            .chain(rules.strays.iter().map(|&(dialect, name)| (dialect, Subject::Stray(name))))
             .collect();
         Self { samples: Samples::new(&group), group, rules, facts, subjects, seed: 0 }
     }

@@ -34,6 +34,8 @@ pub(super) enum Trial {
     Skipped,
     Passed,
     Failed(String),
+    /// The rule reads facts, which these cases do not vary.
+    WantsFacts,
 }
 
 /// What a test of one case works with.
@@ -44,6 +46,8 @@ pub(super) struct Bench<'a> {
     pub facts: FactCache<'a>,
     /// Why some case or input could not be judged.
     pub obstacle: Option<String>,
+    /// Whether every operand that may be anything has facts.
+    pub has_facts: bool,
     runs_left: usize,
 }
 
@@ -140,6 +144,7 @@ struct Tally {
     judged: usize,
     /// Whether a case passed that has no poison but what the subject asks for.
     is_tested: bool,
+    wants_facts: bool,
     findings: Vec<(u64, String)>,
 }
 
@@ -152,8 +157,18 @@ pub(super) fn judge(
     mut test: impl FnMut(&mut Case, &mut Bench<'_>) -> Trial,
 ) -> Verdict {
     let random = Random(FxBuildHasher.hash_one(kind) ^ checker.seed);
-    let mut bench = Bench { checker, random, facts: FactCache::new(&checker.facts), obstacle: None, runs_left: 0 };
+    let mut bench = Bench {
+        checker,
+        random,
+        facts: FactCache::new(&checker.facts),
+        obstacle: None,
+        has_facts: false,
+        runs_left: 0,
+    };
+    let with_facts: Option<Vec<Pattern>> = patterns.map(|patterns| patterns.iter().map(Pattern::with_facts).collect());
     let mut attempt = |palette: Palette, choices: &mut Choices, bench: &mut Bench<'_>, tally: &mut Tally| {
+        let patterns = if tally.wants_facts { with_facts.as_deref() } else { patterns };
+        bench.has_facts = tally.wants_facts;
         let Some(mut case) = Case::build(checker, kind, patterns, palette, choices) else { return };
         let size = case.size();
         let trial = catch_unwind(AssertUnwindSafe(|| {
@@ -168,6 +183,7 @@ pub(super) fn judge(
         }));
         match trial {
             Ok(Trial::Skipped) => {}
+            Ok(Trial::WantsFacts) => tally.wants_facts = true,
             Ok(Trial::Passed) => {
                 tally.judged += 1;
                 tally.is_tested |= !case.has_chosen_poison;
@@ -192,6 +208,9 @@ pub(super) fn judge(
             if has_more && tally.findings.is_empty() {
                 attempt(palette, if number < NARROW_CASES { &mut ordered } else { &mut drawn }, &mut bench, &mut tally);
                 has_more = number >= NARROW_CASES || ordered.advance();
+                if tally.wants_facts != bench.has_facts {
+                    (ordered, has_more) = (Choices::all(), true);
+                }
             }
         }
     }

@@ -30,6 +30,9 @@ pub(super) fn check(checker: &Checker, index: RuleId, patterns: &[Pattern]) -> V
         if let Some(mistake) = answers.mistake.take() {
             return Trial::Failed(format!("{mistake}\n  on\n{}", case.listing()));
         }
+        if answers.has_read_facts.get() && !bench.has_facts {
+            return Trial::WantsFacts;
+        }
         let mut plans = answers.complete.take();
         if plans.is_empty() {
             return Trial::Skipped;

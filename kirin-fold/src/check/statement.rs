@@ -73,12 +73,12 @@ pub(super) fn check_meaning(checker: &Checker, rule: &Rule) -> Verdict {
             if filled != registers && !is_refined_by(filled) {
                 return Err("it is not monotone: a value in place of poison changes a defined result".into());
             }
-            if root.is_commutative()
-                && ir.ty(operands[0]) == ir.ty(operands[1])
-                && !operands[2..].iter().any(|other| operands[..2].contains(other))
-            {
+            let commuting = if root.info().has(kirin_core::__private::flag::UNORDERED) { operands.len() } else { 2 };
+            let is_single = |operand: &Value| operands.iter().filter(|other| *other == operand).count() == 1;
+            let pairs = operands.windows(2).take(commuting.saturating_sub(1)).filter(|_| root.is_commutative());
+            for pair in pairs.filter(|pair| ir.ty(pair[0]) == ir.ty(pair[1]) && pair.iter().all(is_single)) {
                 let mut swapped = registers.to_vec();
-                swapped.swap(operands[0].index(), operands[1].index());
+                swapped.swap(pair[0].index(), pair[1].index());
                 if !is_refined_by(swapped) {
                     return Err("it is marked commutative, but the other order gives another result".into());
                 }

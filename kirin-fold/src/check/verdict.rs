@@ -34,6 +34,11 @@ impl Verdict {
         &self.subject
     }
 
+    /// The subject without its place in the source: `arith.addi/zero`, say.
+    pub fn name(&self) -> &str {
+        self.subject.split_once(" (").map_or(&self.subject, |(name, _)| name)
+    }
+
     /// How it came out.
     pub fn outcome(&self) -> Outcome {
         self.outcome

@@ -1,6 +1,7 @@
 //! What rules match on: the IR itself, or the classes of an e-graph.
 
 pub(crate) mod constants;
+pub(crate) mod evaluate;
 pub(crate) mod insert;
 pub(crate) mod plan;
 mod snapshot;

@@ -113,12 +113,33 @@ impl Stager<'_> {
         match operand {
             Operand::Constant(constant) => self.constant(constant, user),
             Operand::Result(draft) => self
-                .statement(contents(*draft))?
+                .folded(contents(*draft), user)?
                 .next()
                 .ok_or_else(|| Refusal::Wrong("it used a statement without results as an operand".into())),
             Operand::Value(value) if self.is_known(value) => Ok(value.raw()),
             _ => Err(Refusal::Wrong("it used a value that it did not match or build".into())),
         }
+    }
+
+    fn known_constant(&self, value: Value) -> Option<Constant> {
+        self.is_known(value).then(|| Lookup::constant(self, value).cloned())?
+    }
+
+    pub(crate) fn evaluate(&self, operand: &Operand) -> Option<Constant> {
+        super::evaluate::operand(operand, &|value| self.known_constant(value))
+    }
+
+    /// Stages a statement; or its results, if they are constants that some statement can hold.
+    fn folded(&mut self, contents: Contents, user: Option<u16>) -> Result<IdRange<ValueId>, Refusal> {
+        let (group, root) = (self.graph.group(), self.graph.kind(self.root));
+        let can_hold = |constant: &Constant| {
+            let mut users = user.into_iter().chain([root]);
+            constant.is_well_typed() && users.any(|kind| group.constant_holder(Some(kind), constant).is_some())
+        };
+        let results = super::evaluate::statement(&contents, &|value| self.known_constant(value));
+        let Some(results) = results.filter(|all| all.iter().all(can_hold)) else { return self.statement(contents) };
+        let values = IdRange::new(self.next_value(), results.len());
+        results.into_iter().try_for_each(|constant| self.constant(constant, user).map(drop)).map(|()| values)
     }
 
     fn is_known(&self, value: Value) -> bool {
@@ -183,7 +204,7 @@ impl Stager<'_> {
         self.plan.refusal.take().map_or(Ok(()), Err)?;
         match operand {
             Operand::Result(draft) => {
-                self.statement(contents(*draft)).map(|results| self.plan.results.extend(results.map(Some)))
+                self.folded(contents(*draft), None).map(|results| self.plan.results.extend(results.map(Some)))
             }
             operand => self.operand(operand, None).map(|index| self.plan.results.push(Some(index))),
         }

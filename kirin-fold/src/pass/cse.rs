@@ -109,10 +109,12 @@ fn merge(ir: &mut Ir, schedule: &Schedule) -> Result<bool> {
     Ok(has_merged)
 }
 
-/// The operands, with the first two in a fixed order if they commute.
+/// The operands, with those that commute in a fixed order.
 fn operands(stmt: StmtRef<'_>) -> SmallVec<[ValueId; 4]> {
     let mut ids = SmallVec::from_slice(stmt.operands().ids());
-    if stmt.is_commutative() && ids[0] > ids[1] {
+    if stmt.info().has(kirin_core::__private::flag::UNORDERED) {
+        ids.sort_unstable();
+    } else if stmt.is_commutative() && ids[0] > ids[1] {
         ids.swap(0, 1);
     }
     ids

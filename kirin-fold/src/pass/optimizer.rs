@@ -46,9 +46,15 @@ impl Optimizer {
         self.0.rules.rules.entries()
     }
 
+    /// Runs these rules in place of those of the group's dialects and of folding by meanings. No dialect need list the set.
+    #[must_use]
+    pub fn with_rules(self, rules: &crate::RuleSet) -> Self {
+        Self(Setup { rules: crate::rule::set::RuleTable::of_set(&self.0.group, rules), ..self.0 })
+    }
+
     /// Switches off the rule with this full name, or all whose name is this before or after the `/`.
     pub fn without_rule(mut self, name: &str) -> Result<Self> {
-        match self.0.rules.disable(|rule| rule.name() == name || rule.name().split('/').any(|part| part == name)) {
+        match self.0.rules.disable(|rule| rule.answers_to(name)) {
             0 => Err(Error::new(format!("there is no rule `{name}`"))),
             _ => Ok(self),
         }

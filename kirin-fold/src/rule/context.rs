@@ -21,6 +21,10 @@ pub(crate) struct Answers {
     pub matches_left: Cell<usize>,
     /// How many answers are enough.
     pub wanted: Cell<usize>,
+    /// How many more ways of choosing among variadic operands the running rule may try.
+    pub orders_left: Cell<u32>,
+    /// Whether a rule has asked for a fact.
+    pub has_read_facts: Cell<bool>,
     /// In the IR: the statements that patterns may not look into.
     pub opaque: rustc_hash::FxHashSet<kirin_core::Stmt>,
 }
@@ -33,6 +37,16 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    pub(crate) fn fact<F: crate::Fact>(&self, value: kirin_core::Value) -> F {
+        self.answers.has_read_facts.set(true);
+        self.facts.get(self.graph, value)
+    }
+
+    pub(crate) fn may_try_order(&self) -> bool {
+        let left = self.answers.orders_left.get();
+        self.answers.orders_left.set(left.saturating_sub(1));
+        left > 0
+    }
     pub(crate) fn stager<T>(&self, stage: impl FnOnce(&mut Stager<'_>) -> T) -> T {
         stage(&mut Stager { graph: self.graph, root: self.root, plan: &mut self.answers.draft.borrow_mut() })
     }

@@ -4,10 +4,11 @@ use std::marker::PhantomData;
 use std::ops::ControlFlow;
 use std::panic::Location;
 
-use kirin_core::__private::StatementInfo;
 use kirin_core::{Extension, Statement};
 
-use crate::rule::matcher::{Cursor, MISFIT, Matcher, Operands, Pattern, Patterns};
+use crate::rule::matcher::{Cursor, MISFIT, Matcher, Pattern, Patterns};
+use crate::rule::pattern::{Found, Step};
+use crate::rule::set::{Body, RuleList, Rules};
 use crate::rule::site::Site;
 
 /// The fold rules of the statement `S`, in order. Write one with [`folder!`](crate::folder!), and list it in a
@@ -30,11 +31,11 @@ pub enum Entry<S: 'static> {
     Splice(StaticFolder<S>),
 }
 
-type Run<S> = for<'a> fn(Site<'a, S>, Operands<'a, S>) -> ControlFlow<()>;
+type Run<S> = for<'a> fn(Site<S>, &Found<'a>, &Cursor<'a>) -> ControlFlow<()>;
 
 pub struct Closure<S> {
     header: Header,
-    describers: Describers,
+    signature: Signature<S>,
     run: Run<S>,
 }
 
@@ -49,13 +50,18 @@ pub(crate) struct Header {
 }
 
 const MOST_PARAMETERS: usize = 8;
-type Describers = [Option<fn(&mut Patterns)>; MOST_PARAMETERS];
+/// A typed parameter, or a run of patterns.
+#[derive(Clone, Copy)]
+enum Part {
+    Matcher(fn(&mut Patterns)),
+    Steps(&'static [Step]),
+}
 
 /// The parameters of a rule.
 #[allow(missing_docs, reason = "plumbing for generated code")]
 pub struct Signature<S> {
     operands: (usize, usize),
-    describers: Describers,
+    parts: [Option<Part>; MOST_PARAMETERS],
     length: usize,
     statement: PhantomData<fn() -> S>,
 }
@@ -63,17 +69,27 @@ pub struct Signature<S> {
 #[allow(missing_docs, reason = "plumbing for generated code")]
 impl<S> Signature<S> {
     pub const EMPTY: Self =
-        Self { operands: (0, 0), describers: [None; MOST_PARAMETERS], length: 0, statement: PhantomData };
+        Self { operands: (0, 0), parts: [None; MOST_PARAMETERS], length: 0, statement: PhantomData };
 
     #[track_caller]
-    pub const fn with<'a, M: Matcher<'a, S>>(mut self) -> Self {
-        assert!(self.length < MOST_PARAMETERS, "a rule has at most 8 parameters; put some in a tuple");
+    pub const fn with<'a, M: Matcher<'a, S>>(self) -> Self {
         assert!(
             M::OPERANDS.0 < MISFIT.0,
             "an `Of` here does not fit its statement; give it one matcher for each operand"
         );
-        self.operands = (self.operands.0 + M::OPERANDS.0, self.operands.1.saturating_add(M::OPERANDS.1));
-        self.describers[self.length] = Some(M::describe);
+        self.with_part(Part::Matcher(M::describe), M::OPERANDS)
+    }
+
+    #[track_caller]
+    pub const fn with_steps(self, steps: &'static [Step], operands: (usize, usize)) -> Self {
+        self.with_part(Part::Steps(steps), operands)
+    }
+
+    #[track_caller]
+    const fn with_part(mut self, part: Part, (least, most): (usize, usize)) -> Self {
+        assert!(self.length < MOST_PARAMETERS, "a rule has at most 8 typed parameters; put some in a tuple");
+        self.operands = (self.operands.0 + least, self.operands.1.saturating_add(most));
+        self.parts[self.length] = Some(part);
         self.length += 1;
         self
     }
@@ -89,14 +105,14 @@ impl<S: Statement> Entry<S> {
     ) -> Self {
         assert!(
             signature.operands.1 >= S::OPERANDS.0,
-            "this rule has too few matchers; add `_: Any` for each operand that it ignores"
+            "this rule has too few matchers; add `_` for each operand that it ignores"
         );
         assert!(
             signature.operands.0 <= S::OPERANDS.1,
             "this rule has more matchers than the statement has operands; remove some"
         );
         let header = Header { name, is_exact, explores, location: Location::caller() };
-        Self::Rule(Closure { header, describers: signature.describers, run })
+        Self::Rule(Closure { header, signature, run })
     }
 }
 
@@ -113,18 +129,21 @@ impl<S: Statement> AnyRule for Closure<S> {
     }
 
     fn patterns(&self) -> Vec<Pattern> {
-        self.describers.iter().flatten().flat_map(|&describe| Patterns::of(describe)).collect()
+        let mut patterns = Patterns::default();
+        self.signature.parts.iter().flatten().for_each(|part| match part {
+            Part::Matcher(describe) => describe(&mut patterns),
+            Part::Steps(steps) => patterns.add_steps(steps),
+        });
+        patterns.0
     }
 
     fn run(&self, operands: Cursor<'_>) -> ControlFlow<()> {
-        (self.run)(Site::new(operands.context), operands.typed())
+        match self.signature.parts[0] {
+            _ if operands.left() > self.signature.operands.1 => ControlFlow::Continue(()),
+            Some(Part::Steps(steps)) => operands.run(steps, &mut |found, cursor| (self.run)(Site::NEW, found, cursor)),
+            _ => (self.run)(Site::NEW, &Found::new(operands.context), &operands),
+        }
     }
-}
-
-/// A folder as a dialect hands it over, with what is spliced into it written out.
-pub(crate) struct FolderContents {
-    pub statement: &'static StatementInfo,
-    pub rules: Vec<&'static dyn AnyRule>,
 }
 
 /// What `folder!` calls.
@@ -132,12 +151,12 @@ pub const fn from_entries<S: Statement>(entries: &'static [Entry<S>]) -> StaticF
     StaticFolder { entries }
 }
 
-impl<S: Statement> StaticFolder<S> {
-    fn collect(self, rules: &mut Vec<&'static dyn AnyRule>) {
+impl<S: Statement> Rules for StaticFolder<S> {
+    fn list(&self, list: &mut RuleList) {
         for entry in self.entries {
             match entry {
-                Entry::Rule(rule) => rules.push(rule),
-                Entry::Splice(folder) => folder.collect(rules),
+                Entry::Rule(rule) => list.push(S::INFO, Body::Fold(rule)),
+                Entry::Splice(folder) => folder.list(list),
             }
         }
     }
@@ -145,8 +164,6 @@ impl<S: Statement> StaticFolder<S> {
 
 impl<S: Statement> Extension for StaticFolder<S> {
     fn contents(&'static self) -> Box<dyn std::any::Any> {
-        let mut rules = Vec::new();
-        self.collect(&mut rules);
-        Box::new(FolderContents { statement: S::info(), rules })
+        Box::new(RuleList::of(self))
     }
 }

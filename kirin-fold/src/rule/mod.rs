@@ -3,6 +3,7 @@
 pub(crate) mod context;
 pub(crate) mod folder;
 pub(crate) mod matcher;
+pub(crate) mod pattern;
 pub(crate) mod poison;
 pub(crate) mod replacement;
 pub(crate) mod rewrite;

@@ -22,7 +22,7 @@ pub const fn poison_in_poison_out<S: Statement>() -> StaticFolder<S> {
 struct HasPoison;
 
 impl<'a, S> Matcher<'a, S> for HasPoison {
-    const OPERANDS: (usize, usize) = (1, usize::MAX);
+    const OPERANDS: (usize, usize) = (0, usize::MAX);
 
     fn each(
         mut operands: Operands<'a, S>,

@@ -56,7 +56,7 @@ macro_rules! replacements {
     )*};
 }
 
-replacements!(give: [] Value, [] Constant, [] Operand, [S] Draft<S>, [C] Typed<'_, C>);
+replacements!(give: [] Value, [] Constant, [] Operand, [S] Draft<S>, [C] Typed<'_, C>, [H] super::pattern::Made<'_, H>);
 replacements!(give: [] Any<'_>, [] Const<'_>, [] ConstOrPoison<'_>, [] Zero<'_>, [] One<'_>, [] Ones<'_>, [] Poison<'_>);
 replacements!(give_datum: [] Int, [] Float, [] bool, [] Datum);
 

@@ -3,10 +3,10 @@
 use std::ops::{Deref, DerefMut};
 use std::panic::Location;
 
-use kirin_core::__private::StatementInfo;
 use kirin_core::{Block, Draft, Extension, Ir, Operand, Position, Result, Statement, Stmt, StmtRef, Value};
 
 use crate::rule::folder::Header;
+use crate::rule::set::{Body, RuleList, Rules};
 
 /// The rewrites of the statement `S`, in order. List the `static` that holds them in a dialect's `rewrites(..)`.
 ///
@@ -114,14 +114,14 @@ impl<S: Statement> AnyRewrite for Rewrite<S> {
     }
 }
 
-pub(crate) struct RewriteContents {
-    pub statement: &'static StatementInfo,
-    pub rewrites: Vec<&'static dyn AnyRewrite>,
+impl<S: Statement> Rules for Rewrites<S> {
+    fn list(&self, list: &mut RuleList) {
+        self.0.iter().for_each(|rewrite| list.push(S::INFO, Body::Rewrite(rewrite)));
+    }
 }
 
 impl<S: Statement> Extension for Rewrites<S> {
     fn contents(&'static self) -> Box<dyn std::any::Any> {
-        let rewrites = self.0.iter().map(|rewrite| rewrite as &dyn AnyRewrite).collect();
-        Box::new(RewriteContents { statement: S::info(), rewrites })
+        Box::new(RuleList::of(self))
     }
 }

@@ -1,59 +1,65 @@
-//! What the code that `folder!` writes calls, to run a rule.
+//! What the code that `folder!` and `matcher!` write calls.
+
+#![allow(missing_docs, reason = "plumbing for generated code")]
 
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
 use kirin_core::Statement;
 
-use crate::rule::context::Context;
-use crate::rule::matcher::{Matcher, Operands};
-use crate::rule::replacement::Replacement;
+use super::matcher::{Cursor, Matcher, Operands};
+use super::replacement::Replacement;
 
-/// The calls that `folder!` writes for a rule on the statement `S`.
-pub struct Site<'a, S> {
-    context: &'a Context<'a>,
-    statement: PhantomData<fn() -> S>,
-}
+/// Carries the type of a folder's statement, which `folder!` cannot name.
+pub struct Site<S>(PhantomData<fn() -> S>);
 
-impl<S> Clone for Site<'_, S> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<S> Copy for Site<'_, S> {}
-
-impl<'a, S: Statement> Site<'a, S> {
-    pub(crate) fn new(context: &'a Context<'a>) -> Self {
-        Self { context, statement: PhantomData }
-    }
+impl<S> Site<S> {
+    pub const NEW: Self = Self(PhantomData);
 
     #[inline]
-    pub fn each<M: Matcher<'a, S>>(
-        self,
-        operands: Operands<'a, S>,
-        then: impl FnMut(M, Operands<'a, S>) -> ControlFlow<()>,
+    pub fn each<'a, M: Matcher<'a, S>>(
+        &self,
+        cursor: &Cursor<'a>,
+        mut then: impl FnMut(M, &Cursor<'a>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        M::each(operands, then)
+        cursor.typed::<S>().each::<M>(|matched, left| then(matched, &left.untyped))
     }
 
-    /// Whether the rule's body is to be run.
-    #[inline]
-    pub fn begin(self, operands: Operands<'a, S>) -> bool {
-        operands.is_empty() && self.context.begin(operands.untyped.has_flags)
-    }
-
-    #[inline]
-    pub fn finish(self, answer: impl Replacement) -> ControlFlow<()> {
-        if answer.declines() {
-            return ControlFlow::Continue(());
-        }
-        self.context.conclude(self.context.stager(|stager| answer.stage(stager)))
+    pub fn statement(&self, cursor: &Cursor<'_>) -> S
+    where
+        S: Statement,
+    {
+        cursor.statement()
     }
 }
 
-/// Runs a rule's body in a closure of its own, so that `return` and `?` work there.
-#[inline]
+pub fn finish(cursor: &Cursor<'_>, answer: impl Replacement) -> ControlFlow<()> {
+    if answer.declines() {
+        return ControlFlow::Continue(());
+    }
+    cursor.context.conclude(cursor.context.stager(|stager| answer.stage(stager)))
+}
+
+/// Gives the body of a rule a function of its own, for `?` and `return`.
+#[inline(always)]
 pub fn call<T>(body: impl FnOnce() -> T) -> T {
     body()
+}
+
+/// What `matcher!` implements.
+pub trait Cases<'a>: Sized {
+    fn each_case(cursor: &Cursor<'a>, then: &mut dyn FnMut(Self, &Cursor<'a>) -> ControlFlow<()>) -> ControlFlow<()>;
+}
+
+pub fn each_case<'a, S, M: Cases<'a>>(
+    operands: Operands<'a, S>,
+    mut then: impl FnMut(M, Operands<'a, S>) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    // The caller has chosen the operand.
+    let mut cursor = operands.untyped;
+    let is_unordered = std::mem::take(&mut cursor.is_unordered);
+    M::each_case(&cursor, &mut |matched, &(mut left)| {
+        left.is_unordered = is_unordered;
+        then(matched, left.typed())
+    })
 }

@@ -3,13 +3,13 @@
 use kirin_core::Group;
 
 use crate::analysis::facts::FactTables;
-use crate::rule::set::RuleSet;
+use crate::rule::set::RuleTable;
 use crate::run::budget::Budget;
 use crate::run::cost::CostModel;
 
 pub(crate) struct Setup {
     pub group: Group,
-    pub rules: RuleSet,
+    pub rules: RuleTable,
     pub facts: FactTables,
     pub budget: Budget,
     pub cost_model: Option<CostModel>,
@@ -22,7 +22,7 @@ impl Setup {
     pub fn new(group: &Group) -> Self {
         Self {
             group: group.clone(),
-            rules: RuleSet::new(group),
+            rules: RuleTable::new(group),
             facts: FactTables::new(group),
             budget: Budget::default(),
             cost_model: None,

@@ -93,6 +93,9 @@ pub struct Field<'a> {
     pub yields: Option<Vec<Expr>>,
     pub is_unit: bool,
     pub adds_poison: bool,
+    /// Whether the constructors leave it out.
+    pub no_parameter: bool,
+    pub at_least: Option<syn::LitInt>,
 }
 
 impl<'a> Statement<'a> {
@@ -140,6 +143,22 @@ impl<'a> Statement<'a> {
     pub fn variables(&self) -> Vec<&Ident> {
         let binders = self.fields.iter().filter(|field| field.constraint.is_some());
         binders.filter_map(|field| field.variable.as_ref()).collect()
+    }
+
+    /// Whether its operands are those of one variadic field.
+    pub fn has_one_list(&self) -> bool {
+        self.with_role(Role::Operand).map(|field| field.arity).eq([Arity::Variadic])
+    }
+
+    /// The variadic operands whose types `expr` is computed from.
+    pub fn lists_named_by(&self, expr: &Expr) -> impl Iterator<Item = &Field<'a>> {
+        self.with_role(Role::Operand).filter(|field| field.arity == Arity::Variadic && mentions(expr, field.ident))
+    }
+
+    /// Whether some field's type is computed from those of `list`.
+    pub fn is_named(&self, list: &Field<'_>) -> bool {
+        let computed = self.fields.iter().flat_map(|field| &field.computed);
+        computed.flat_map(|expr| self.lists_named_by(expr)).any(|named| named.ident == list.ident)
     }
 
     /// Whether there is an operand, and every operand and result is a single value of the one type variable.
@@ -260,13 +279,15 @@ impl<'a> Field<'a> {
             yields: None,
             is_unit: false,
             adds_poison: false,
+            no_parameter: false,
+            at_least: None,
         };
         let tokens = keys_of(attribute)?;
         let known: &[&str] = match role {
             Role::Operand | Role::Result => {
                 return (|input: ParseStream<'_>| field.parse_type(input)).parse2(tokens).map(|()| field);
             }
-            Role::Attribute => &["name", "default", "unit", "adds_poison"],
+            Role::Attribute => &["name", "default", "unit", "adds_poison", "no_parameter"],
             Role::Successor => &["segments"],
             Role::Region => &["takes", "yields"],
         };
@@ -276,6 +297,7 @@ impl<'a> Field<'a> {
                 "default" => field.default = Some(key.optional_value()?.unwrap_or_else(usual)),
                 "adds_poison" => field.adds_poison = true,
                 "unit" => field.is_unit = true,
+                "no_parameter" => field.no_parameter = true,
                 "takes" => field.takes = Some(key.list()?),
                 "yields" => field.yields = Some(key.list()?),
                 _ => field.text_name = Some(key.value()?),
@@ -287,7 +309,8 @@ impl<'a> Field<'a> {
 
     /// Reads nothing, `T: Constraint`, a bare variable or constraint, `= expr`, or `Constraint = expr`.
     fn parse_type(&mut self, input: ParseStream<'_>) -> Result<()> {
-        if !input.is_empty() && !input.peek(Token![=]) {
+        let is_at_count = || input.cursor().ident().is_some_and(|(key, _)| key == "at_least");
+        if !input.is_empty() && !input.peek(Token![=]) && !is_at_count() {
             if input.peek(Ident) && input.peek2(Token![:]) && !input.peek2(Token![::]) {
                 self.variable = Some(input.parse()?);
                 input.parse::<Token![:]>()?;
@@ -297,6 +320,11 @@ impl<'a> Field<'a> {
         if self.variable.is_none() && input.parse::<Option<Token![=]>>()?.is_some() {
             self.computed = Some(input.parse()?);
         }
+        input.parse::<Option<Token![,]>>()?;
+        if is_at_count() {
+            input.parse::<Ident>().and_then(|_| input.parse::<Token![=]>())?;
+            self.at_least.insert(input.parse()?).base10_parse::<u16>()?;
+        }
         let forms = "write `T: Constraint`, `T`, `Constraint`, `= type` or `Constraint = type`";
         if input.is_empty() { Ok(()) } else { Err(input.error(forms)) }
     }
@@ -304,6 +332,12 @@ impl<'a> Field<'a> {
     /// The name in the struct and in a format.
     pub fn name(&self) -> String {
         self.ident.unraw().to_string()
+    }
+
+    /// The fewest values that it may have.
+    pub fn least(&self) -> usize {
+        let given = self.at_least.as_ref().and_then(|count| count.base10_parse().ok());
+        given.unwrap_or(usize::from(self.arity == Arity::One))
     }
 
     /// The name in the generic form.

@@ -51,10 +51,10 @@ fn constructor(
     skip: impl Fn(&Field<'_>) -> bool,
 ) -> TokenStream {
     let draft = Ident::new("draft", Span::mixed_site());
-    let single_operands = statement.with_role(Role::Operand).filter(|field| field.arity == Arity::One);
-    let mut known: Vec<&Ident> = single_operands.filter_map(|field| field.variable.as_ref()).collect();
+    let certain_operands = statement.with_role(Role::Operand).filter(|field| field.least() > 0);
+    let mut known: Vec<&Ident> = certain_operands.filter_map(|field| field.variable.as_ref()).collect();
     let (mut parameters, mut steps) = (Vec::new(), Vec::new());
-    for field in statement.fields.iter().filter(|field| !skip(field)) {
+    for field in statement.fields.iter().filter(|field| !skip(field) && !field.no_parameter) {
         let (ident, ty, index) = (field.ident, field.ty, field.index);
         let items = if field.arity == Arity::One { quote!([#ident]) } else { quote!(#ident) };
         let each = quote!(::core::iter::IntoIterator::into_iter(#items));

@@ -19,7 +19,7 @@ pub fn statement(statement: &Statement<'_>) -> Result<TokenStream> {
     let name = statement.options.name.as_ref().map_or_else(|| keys::snake_case(ident), syn::LitStr::value);
     let (info, constructors) = (info(statement)?, constructor::expand(statement));
     let operands = statement.with_role(Role::Operand);
-    let least = operands.clone().filter(|field| field.arity == Arity::One).count();
+    let least: usize = operands.clone().map(Field::least).sum();
     let most = if operands.clone().any(|field| field.arity == Arity::Variadic) { usize::MAX } else { operands.count() };
     let idents: Vec<_> = statement.fields.iter().map(|field| field.ident).collect();
     let reads = statement.fields.iter().map(|field| read(statement, field));
@@ -32,6 +32,7 @@ pub fn statement(statement: &Statement<'_>) -> Result<TokenStream> {
             impl #ident {
                 const __KIRIN_INFO: __kirin::StatementInfo = #info;
             }
+            static __KIRIN_INFO: __kirin::StatementInfo = #ident::__KIRIN_INFO;
 
             #[automatically_derived]
             impl ::kirin_core::Statement for #ident {
@@ -39,10 +40,7 @@ pub fn statement(statement: &Statement<'_>) -> Result<TokenStream> {
                 const OPERANDS: (usize, usize) = (#least, #most);
 
                 #[inline]
-                fn info() -> &'static __kirin::StatementInfo {
-                    static INFO: __kirin::StatementInfo = #ident::__KIRIN_INFO;
-                    &INFO
-                }
+                const INFO: &'static __kirin::StatementInfo = &__KIRIN_INFO;
 
                 #[inline]
                 #[allow(unused_variables)]
@@ -101,6 +99,7 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
         .into_iter()
         .filter(|name| options.has(name))
         .chain(statement.is_uniform().then_some("uniform"))
+        .chain((options.has("commutative") && statement.has_one_list()).then_some("unordered"))
         .map(|name| Ident::new(&name.to_uppercase(), Span::call_site()));
     let region_types = statement.with_role(Role::Region).filter_map(|field| region_types(statement, field));
     let parents =
@@ -149,8 +148,11 @@ fn value_field(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
     let usual_segments =
         (field.role == Role::Successor && field.arity == Arity::Variadic).then(|| format!("{name}_segments"));
     let segments = option(field.text_name.as_ref().map(syn::LitStr::value).or(usual_segments));
+    let (least, is_named) = (field.least(), statement.is_named(field));
     quote! {
         __kirin::Field {
+            least: #least,
+            is_named: #is_named,
             name: #name,
             arity: __kirin::Arity::#arity,
             variable: #variable,
@@ -191,8 +193,12 @@ fn computed_type(statement: &Statement<'_>, expr: &Expr) -> TokenStream {
         let (ident, ty, value) = (field.ident, field.ty, read_attribute(field, &quote!(#scope.attributes)));
         quote!(#[allow(unused)] let #ident: &#ty = &#value;)
     });
+    let lists = statement.lists_named_by(expr).map(|field| {
+        let (ident, name) = (field.ident, field.name());
+        quote!(let #ident: &[::kirin_core::Type] = &#scope.types(#name);)
+    });
     let result = quote_spanned!(expr.span()=> __kirin::IntoType::into_type(#expr));
-    quote!(|#scope| { let _ = #scope; #(#variables)* #(#attributes)* #result })
+    quote!(|#scope| { let _ = #scope; #(#variables)* #(#attributes)* #(#lists)* #result })
 }
 
 fn attribute_field(field: &Field<'_>) -> TokenStream {

@@ -11,6 +11,7 @@ enum Item<'a> {
     Space,
     Literal(String),
     Field(&'a Field<'a>),
+    SymbolName(&'a Field<'a>),
     TypeOf(&'a Field<'a>),
     AttrDict,
     Optional(Vec<Item<'a>>),
@@ -68,6 +69,10 @@ impl<'a> Reader<'a> {
                 let (field, rest) = self.field(rest.strip_prefix('$').ok_or_else(misuse)?)?;
                 let rest = rest.strip_prefix(')').filter(|_| matches!(field.role, Role::Operand | Role::Result));
                 (Item::TypeOf(field), rest.ok_or_else(misuse)?)
+            } else if let Some(Ok((field, rest))) = text.strip_prefix("@$").map(|rest| self.field(rest))
+                && is_string(field.item)
+            {
+                (Item::SymbolName(field), rest)
             } else if let Some(rest) = text.strip_prefix('$') {
                 self.field(rest).map(|(field, rest)| (Item::Field(field), rest))?
             } else if let Some((inside, rest)) = optional_group(text) {
@@ -116,6 +121,7 @@ impl<'a> Reader<'a> {
             }
             let needs_type = match field.role {
                 Role::Result if field.arity != Arity::One => true,
+                Role::Operand if self.statement.is_named(field) => true,
                 Role::Operand | Role::Result => !self.statement.is_inferable(field, &known),
                 _ => false,
             };
@@ -136,10 +142,11 @@ impl<'a> Reader<'a> {
     ) -> Result<()> {
         for item in items {
             let (field, list) = match item {
-                Item::Field(field) => (*field, &mut *written),
+                Item::Field(field) | Item::SymbolName(field) => (*field, &mut *written),
                 Item::TypeOf(field) => (*field, &mut *typed),
                 Item::Optional(group) => {
-                    if !group.iter().any(|item| matches!(item, Item::Field(_) | Item::TypeOf(_))) {
+                    if !group.iter().any(|item| matches!(item, Item::Field(_) | Item::SymbolName(_) | Item::TypeOf(_)))
+                    {
                         return Err(self.error("an optional group needs a field, which decides whether it is written"));
                     }
                     self.collect(group, true, written, typed)?;
@@ -150,7 +157,7 @@ impl<'a> Reader<'a> {
                 }
                 _ => continue,
             };
-            let (name, is_value) = (field.name(), matches!(item, Item::Field(_)));
+            let (name, is_value) = (field.name(), !matches!(item, Item::TypeOf(_)));
             let may_be_absent = field.is_omissible() || field.arity != Arity::One;
             let problem = if list.iter().any(|other| other.ident == field.ident) {
                 format!("the format has `${name}` twice; remove one")
@@ -174,6 +181,10 @@ fn tokens(items: &[Item<'_>]) -> TokenStream {
     let items = items.iter().map(|item| match item {
         Item::Space => quote!(Space),
         Item::Literal(text) => quote!(Literal(#text)),
+        Item::SymbolName(field) => {
+            let index = field.index as u8;
+            quote!(SymbolName(#index))
+        }
         Item::AttrDict => quote!(AttrDict),
         Item::Optional(group) => {
             let group = tokens(group);
@@ -194,4 +205,9 @@ fn tokens(items: &[Item<'_>]) -> TokenStream {
         }
     });
     quote!(&[#(__kirin::Item::#items),*])
+}
+
+fn is_string(ty: &syn::Type) -> bool {
+    let syn::Type::Path(ty) = ty else { return false };
+    ty.path.segments.last().is_some_and(|name| name.ident == "Text" || name.ident == "String")
 }

@@ -35,7 +35,7 @@ fn stand_in(input: &DeriveInput) -> TokenStream {
         impl #parameters ::kirin_core::Statement for #ident #arguments #bounds {
             const NAME: &'static str = #name;
             const OPERANDS: (usize, usize) = (0, usize::MAX);
-            fn info() -> &'static ::kirin_core::__private::StatementInfo { ::core::unreachable!() }
+            const INFO: &'static ::kirin_core::__private::StatementInfo = &::kirin_core::__private::UNKNOWN;
             fn read(_: &::kirin_core::__private::Parts<'_>) -> Self { ::core::unreachable!() }
             fn duplicate(&self) -> Self { ::core::unreachable!() }
         }

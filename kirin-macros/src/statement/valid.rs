@@ -53,6 +53,9 @@ fn attributes(statement: &Statement<'_>) -> Result<()> {
                 "an attribute is `unit`, has a `default` or is an `Option`; keep one",
             ));
         }
+        if field.no_parameter && !field.is_omissible() {
+            return Err(Error::new_spanned(field.ident, "an attribute with `no_parameter` needs a `default`"));
+        }
         names.push(name);
     }
     Ok(())
@@ -60,6 +63,11 @@ fn attributes(statement: &Statement<'_>) -> Result<()> {
 
 /// Nothing records where one list of regions or successors ends, so there can be only one of each.
 fn lists(statement: &Statement<'_>) -> Result<()> {
+    if let Some(count) =
+        statement.fields.iter().filter(|field| field.arity != Arity::Variadic).find_map(|field| field.at_least.as_ref())
+    {
+        return Err(Error::new_spanned(count, "only a `Vec` has a least count"));
+    }
     for role in [Role::Region, Role::Successor] {
         if let Some(second) = statement.with_role(role).filter(|field| field.arity != Arity::One).nth(1) {
             return Err(Error::new_spanned(second.ty, "only one field of this role can be a `Vec` or an `Option`"));
@@ -92,7 +100,11 @@ fn requirements(statement: &Statement<'_>) -> Result<()> {
     let is_pure = ["pure", "pure_if", "pure_if_regions_are"].iter().any(|name| options.has(name));
     let holds_value = is_leaf && arities(Role::Attribute).first() == Some(&Arity::One);
     let requirements = [
-        ("commutative", arities(Role::Operand).starts_with(&[Arity::One; 2]), "two single operands, first"),
+        (
+            "commutative",
+            arities(Role::Operand).starts_with(&[Arity::One; 2]) || statement.has_one_list(),
+            "two single operands first, or one `Vec` of operands",
+        ),
         ("constant", holds_value, "one result, no operands, and a `Constant` as its first attribute"),
         ("poison", is_leaf, "one result and no operands"),
         ("isolated", !arities(Role::Region).is_empty(), "a `#[region]` field"),

@@ -20,7 +20,7 @@ operation! {
 
 static ALIAS: StaticFolder<Alias> = folder![
     #[rule(name = "same_value", exact)]
-    |x: Any| x
+    |x| x
 ];
 
 operation! {

@@ -21,12 +21,16 @@ pub struct Base;
 
 static CHECK: StaticFolder<Check> = folder![
     #[rule(name = "known_to_hold")]
-    |x: Any, Op(check): Op<_>| kinds::all(x.ty(), |ty| ty.is_subtype_of(&check.contract.0)).then_some(x),
+    |x, Op(check)| if kinds::all(x.ty(), |ty| ty.is_subtype_of(&check.contract.0)) {
+        x
+    },
 ];
 
 static DEFINED: StaticFolder<Defined> = folder![
     #[rule(name = "known_to_be")]
-    |x: Any| kinds::all(x.ty(), |ty| !matches!(ty, PyType::Any | PyType::Var(_) | PyType::Unbound)).then_some(x),
+    |x| if kinds::all(x.ty(), |ty| !matches!(ty, PyType::Any | PyType::Var(_) | PyType::Unbound)) {
+        x
+    },
 ];
 
 static LOWERING: Lowerings = Lowerings::new(|table| {

@@ -18,9 +18,9 @@ macro_rules! connective {
 
         static $folder: StaticFolder<$name> = folder![
             #[rule(name = "known_left", exact)]
-            |Both(x, Splat(value)): Both<Any, Literal>, y: Any| if value.is_true() == $decisive { x } else { y },
+            |Both(x, Splat(value)): Both<Any, Literal>, y| if value.is_true() == $decisive { x } else { y },
             #[rule(name = "same", exact)]
-            |x: Any, y: Any| (x == y).then_some(x),
+            |x, x| x,
         ];
     };
 }

@@ -93,7 +93,9 @@ macro_rules! with_itself {
     ($holds:literal) => {
         folder![
             #[rule(name = "same")]
-            |x: Typed<Integral>, y: Any| (*x == y).then_some($holds),
+            |x: Typed<Integral>, y| if x == y {
+                $holds
+            },
         ]
     };
 }
@@ -102,9 +104,13 @@ macro_rules! identity {
     ($if_same:literal) => {
         folder![
             #[rule(name = "other_types")]
-            |x: Any, y: Any| (PyType::of(x.ty()).meet(PyType::of(y.ty())) == PyType::Bottom).then_some(!$if_same),
+            |x, y| if PyType::of(x.ty()).meet(PyType::of(y.ty())) == PyType::Bottom {
+                !$if_same
+            },
             #[rule(name = "both_none")]
-            |x: Any, y: Any| [x, y].iter().all(|operand| *PyType::of(operand.ty()) == PyType::None).then_some($if_same),
+            |x, y| if [x, y].iter().all(|operand| *PyType::of(operand.ty()) == PyType::None) {
+                $if_same
+            },
         ]
     };
 }

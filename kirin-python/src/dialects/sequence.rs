@@ -67,7 +67,7 @@ operation! {
 
 static GET_ITEM: StaticFolder<GetItem> = folder![
     #[rule(name = "of_tuple")]
-    |Def(tuple): Def<Tuple>, Splat(index): Literal| Some(tuple.items[position(Some(index), tuple.items.len())?]),
+    |tuple @ Tuple(..), Splat(index): Literal| tuple.items[position(Some(index), tuple.items.len())?],
 ];
 
 operation! {

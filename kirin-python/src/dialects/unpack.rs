@@ -36,7 +36,9 @@ fn fixed_items(ty: &PyType) -> Option<&[PyType]> {
 
 static UNPACK: StaticFolder<Unpack> = folder![
     #[rule(name = "of_tuple")]
-    |Def(tuple): Def<Tuple>, Op(unpack): Op<_>| Some(tuple.items).filter(|items| items.len() == unpack.results.len()),
+    |Tuple(items @ ..), Op(unpack)| if items.len() == unpack.results.len() {
+        items
+    },
 ];
 
 static LOWERING: Lowerings = Lowerings::new(|table| {

@@ -16,7 +16,8 @@ fn optimizes_standard_input() {
 #[test]
 fn malformed_text_is_located() {
     let outcome = opt(&[], ADD_ZERO.replace("%x, %zero", "%x %zero"));
-    let expected = "<stdin>:3:24: error: expected `,`, but found `%zero`\n  %sum = arith.addi %x %zero : i8\n                       ^\n";
+    let expected = "<stdin>:3:24: error: expected `,`, but found `%zero`\n  %sum = arith.addi %x %zero : i8\n                       ^\n\
+                    note: standard input is read as MLIR; `--from` names another language\n";
     assert_eq!((outcome.status, outcome.stderr.as_str(), outcome.stdout.as_str()), (1, expected, ""));
 }
 

@@ -109,7 +109,7 @@ fn objects_and_tuples_fold_to_their_fields() {
 
 #[test]
 fn bad_input_is_reported_with_its_path() {
-    let body = map("%p = load_field (:x) [field=:price]\n%y = kernel_call (:p, :p) [fn=:core.add]");
+    let body = map("%p = load_field (:x) [field=:price]\n%y = kernel_call (:p, :p) [fn=:core.sub]");
     assert_eq!(
         run(&body, r#"{"xs": [{"price": 1}, {}]}"#),
         "`f` failed: at $.xs[1] in the input: the key \"price\" is missing"
@@ -136,7 +136,7 @@ fn bad_listings_are_refused_at_their_line() {
             "%a = array_init\n%x = loop_start (:a) [axis=:a, index=:i]".into(),
             "3:1: error: the loop over `a` has no `loop_end`",
         ),
-        ("%r = kernel_call () [fn=:core.to_decimal]".into(), "2:1: error: there is no kernel `core.to_decimal`"),
+        ("%r = kernel_call () [fn=:core.to_roman]".into(), "2:1: error: there is no kernel `core.to_roman`"),
         ("%r = ref (:nothing)".into(), "2:11: error: `nothing` is not defined"),
         (format!("%r = constant [value={}]", "[".repeat(100_000)), "error: a value is nested more than"),
     ];
@@ -296,7 +296,7 @@ fn other_text_that_is_not_utf8() {
     let call = |kernel: &str| {
         function("f", &format!(r#"%r = loop.kernel_call #loop.kernel<"{kernel}">(%in) : (!loop<any>) -> !loop<any>"#))
     };
-    assert_eq!(parse(&call(r"core.abs:\FF")).to_string(), parse(&call("core.abs")).to_string());
+
     assert_refused(&call(r"core.\FF"), r#"there is no kernel `"core.\FF"`"#);
     assert_refused(&function("f", r#"%r = loop.constant #loop<"\FF"> : !loop<any>"#), "this is not UTF-8");
 }

@@ -9,16 +9,16 @@ pub struct Closures;
 
 static ADD: StaticFolder<Add> = folder![
     #[rule(name = "zero")]
-    |x: Any, _: Zero| x,
+    |x, Zero| x,
     #[rule(name = "cancel_sub")]
-    |Of(_, (x, y)): Of<Sub, (Any, Any)>, z: Any| (y == z).then_some(x),
+    |Sub(x, y), y| x,
 ];
 
 static SUB: StaticFolder<Sub> = folder![
     #[rule(name = "zero")]
-    |x: Any, _: Zero| x,
+    |x, Zero| x,
     #[rule(name = "cancel_add")]
-    |Of(_, (x, y)): Of<Add, (Any, Any)>, z: Any| (y == z).then_some(x),
+    |Add(x, y), y| x,
     #[rule(name = "cancel_minuend")]
-    |x: Any, Of(_, (y, z)): Of<Sub, (Any, Any)>| (x == y).then_some(z),
+    |x, Sub(x, z)| z,
 ];

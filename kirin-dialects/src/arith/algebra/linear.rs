@@ -1,8 +1,8 @@
 //! Gathers the multiples of one value, and the constants added to them.
 
-use kirin_fold::prelude::*;
+use super::*;
 
-use crate::arith::{AddI, AndI, CmpI, MulI, OrI, ShLI, SubI, XOrI};
+pub static RULES: RuleSet = RuleSet::new("arith.linear", &[&ADD, &SUB, &MUL, &SHL, &XOR, &AND, &OR, &CMP]);
 
 /// An operand that is `scale * x + offset`.
 #[derive(Clone)]
@@ -12,47 +12,29 @@ struct Affine<'a> {
     offset: Int,
 }
 
-impl<'a> Affine<'a> {
-    fn new(x: Any<'a>, scale: i128, offset: Int) -> Self {
-        Self { x, scale: offset.like(scale), offset }
-    }
+fn affine(x: Any, scale: i128, offset: i128) -> Affine {
+    Affine { x, scale: Int::new(x.width(), scale), offset: Int::new(x.width(), offset) }
+}
 
-    fn scaled(x: Any<'a>, scale: Int) -> Self {
-        Self { x, offset: scale.like(0), scale }
-    }
-
-    fn itself(x: Any<'a>) -> Self {
-        Self::new(x, 1, Int::zero(x.width()))
-    }
-
-    fn times(self, factor: &Int) -> Self {
-        Self { x: self.x, scale: self.scale * factor, offset: self.offset * factor }
+impl Affine<'_> {
+    fn times(self, factor: Int) -> Self {
+        Self { x: self.x, scale: self.scale * &factor, offset: self.offset * factor }
     }
 
     fn negated(self) -> Self {
-        let minus_one = self.scale.like(-1);
-        self.times(&minus_one)
+        Self { x: self.x, scale: -self.scale, offset: -self.offset }
     }
 
-    fn shifted(self, offset: &Int) -> Self {
-        Self { offset: self.offset + offset, ..self }
+    fn shifted(self, by: Int) -> Self {
+        Self { offset: self.offset + by, ..self }
     }
 
-    fn plus(self, other: Self) -> Option<Self> {
-        (self.x == other.x).then(|| Self {
-            x: self.x,
-            scale: self.scale + other.scale,
-            offset: self.offset + other.offset,
-        })
+    fn plus(self, Self { x, scale, offset }: Self) -> Option<Self> {
+        (self.x == x).then(|| Self { x, scale: self.scale + scale, offset: self.offset + offset })
     }
 
     fn complements(self, other: Self) -> bool {
         self.plus(other).is_some_and(|sum| sum.scale.is_zero() && sum.offset.is_ones())
-    }
-
-    /// Whether it is zero for no `x`, since its offset has a bit below all that the multiples reach.
-    fn is_never_zero(&self) -> bool {
-        self.offset.trailing_zeros() < self.scale.trailing_zeros()
     }
 
     /// The value, if at most one statement gives it.
@@ -71,99 +53,104 @@ impl<'a> Affine<'a> {
     /// The value, if it takes two statements.
     fn expanded(self) -> Option<Draft<AddI>> {
         let Self { x, scale, offset } = self;
-        let is_simple = offset.is_zero() || scale.is_zero() || scale.is_one() || scale.is_ones();
+        let is_simple = offset.is_zero() || (&scale + scale.like(1)).is_below(3);
         (!is_simple).then(|| AddI::new(MulI::new(x, x.like(scale)), x.like(offset)))
     }
 }
 
 matcher! {
     Affine<'a> {
-        Of(_, (x, Splat(c))): Of<AddI, (Any<'a>, Splat)> => Some(Self::new(x, 1, c)),
-        Of(_, (Splat(c), x)): Of<SubI, (Splat, Any<'a>)> => Some(Self::new(x, -1, c)),
-        Of(_, (x, _)): Of<XOrI, (Any<'a>, Ones<'a>)> => Some(Self::new(x, -1, Int::ones(x.width()))),
-        Of(_, (x, Splat(c))): Of<MulI, (Any<'a>, Splat)> => Some(Self::scaled(x, c)),
-        Of(_, (x, Splat(n))): Of<ShLI, (Any<'a>, Splat)> => power_of_two(&n).map(|scale| Self::scaled(x, scale)),
-        Of(_, (x, y)): Of<AddI, (Any<'a>, Any<'a>)> => (x == y).then(|| Self::scaled(x, Int::new(x.width(), 2))),
+        AddI(x, Splat(c)) => affine(x, 1, 0).shifted(c),
+        SubI(Splat(c), x) => affine(x, -1, 0).shifted(c),
+        XOrI(x, Ones) => affine(x, -1, -1),
+        MulI(x, Splat(c)) => affine(x, 1, 0).times(c),
+        ShLI(x, Splat(n)) => affine(x, 1, 0).times(two_to_the(n)?),
+        AddI(x, x) => affine(x, 2, 0),
     }
 }
 
-fn power_of_two(exponent: &Int) -> Option<Int> {
-    Some(exponent.like(1).shift_left(exponent.below(exponent.width())?))
+pub fn two_to_the(n: Int) -> Option<Int> {
+    n.is_below(n.width()).then(|| n.like(1) << n)
 }
 
-pub static ADD: StaticFolder<AddI> = folder![
+static ADD: StaticFolder<AddI> = folder![
     #[rule(name = "gather_constant", exact)]
-    |a: Affine, Splat(c): Splat| ExactIf(!a.scale.is_zero(), a.shifted(&c).simple()),
+    |a @ Affine, Splat(c)| ExactIf(!a.scale.is_zero(), a.shifted(c).simple()),
     #[rule(name = "gather_once")]
-    |a: Affine, x: Any| a.plus(Affine::itself(x))?.simple(),
+    |a @ Affine, x| a.plus(affine(x, 1, 0))?.simple(),
     #[rule(name = "gather")]
-    |a: Affine, b: Affine| a.plus(b)?.simple(),
+    |a @ Affine, b @ Affine| a.plus(b)?.simple(),
     #[rule(name = "expand_once", exact, explore)]
-    |a: Affine, x: Any| a.plus(Affine::itself(x))?.expanded(),
+    |a @ Affine, x| a.plus(affine(x, 1, 0))?.expanded(),
     #[rule(name = "expand", exact, explore)]
-    |a: Affine, b: Affine| a.plus(b)?.expanded(),
+    |a @ Affine, b @ Affine| a.plus(b)?.expanded(),
     #[rule(name = "double", exact, explore)]
-    |x: Any, y: Any| (x == y).then(|| MulI::new(x, x.number(2))),
+    |x, x| MulI::new(x, x.number(2)),
     #[rule(name = "add_complement", exact, explore)]
-    |Of(_, (x, ones)): Of<XOrI, (Any, Ones)>, y: Any| AddI::new(SubI::new(y, x), ones),
+    |XOrI(x, ones @ Ones), y| AddI::new(SubI::new(y, x), ones),
 ];
 
-pub static SUB: StaticFolder<SubI> = folder![
+static SUB: StaticFolder<SubI> = folder![
     #[rule(name = "gather_constant", exact)]
-    |Splat(c): Splat, a: Affine| ExactIf(!a.scale.is_zero(), a.negated().shifted(&c).simple()),
+    |Splat(c), a @ Affine| ExactIf(!a.scale.is_zero(), a.negated().shifted(c).simple()),
     #[rule(name = "gather_left")]
-    |a: Affine, x: Any| a.plus(Affine::itself(x).negated())?.simple(),
+    |a @ Affine, x| a.plus(affine(x, -1, 0))?.simple(),
     #[rule(name = "gather_right")]
-    |x: Any, a: Affine| a.negated().plus(Affine::itself(x))?.simple(),
+    |x, a @ Affine| a.negated().plus(affine(x, 1, 0))?.simple(),
     #[rule(name = "gather")]
-    |a: Affine, b: Affine| a.plus(b.negated())?.simple(),
+    |a @ Affine, b @ Affine| a.plus(b.negated())?.simple(),
     #[rule(name = "subtract_complement", exact, explore)]
-    |x: Any, Of(_, (y, _)): Of<XOrI, (Any, Ones)>| AddI::new(AddI::new(x, y), x.number(1)),
+    |x, XOrI(y, Ones)| AddI::new(AddI::new(x, y), x.number(1)),
     #[rule(name = "from_complement", exact, explore)]
-    |Of(_, (x, ones)): Of<XOrI, (Any, Ones)>, y: Any| SubI::new(ones, AddI::new(x, y)),
+    |XOrI(x, ones @ Ones), y| SubI::new(ones, AddI::new(x, y)),
 ];
 
-pub static MUL: StaticFolder<MulI> = folder![
+static MUL: StaticFolder<MulI> = folder![
     #[rule(name = "gather")]
-    |a: Affine, Splat(c): Splat| a.times(&c).simple(),
+    |a @ Affine, Splat(c)| a.times(c).simple(),
     #[rule(name = "minus_one", exact)]
-    |x: Any, _: Ones| SubI::new(x.number(0), x),
+    |x, Ones| SubI::new(x.number(0), x),
     #[rule(name = "distribute", exact, explore)]
-    |a: Affine, Splat(c): Splat| a.times(&c).expanded(),
+    |a @ Affine, Splat(c)| a.times(c).expanded(),
     #[rule(name = "pull_scale", exact, explore)]
-    |a: Affine, y: Any| (a.offset.is_zero() && y.as_constant().is_none())
-        .then(|| MulI::new(MulI::new(a.x, y), y.like(a.scale))),
+    |a @ Affine, y| if a.offset.is_zero() && y.as_constant().is_none() {
+        MulI::new(MulI::new(a.x, y), y.like(a.scale))
+    },
 ];
 
-pub static SHIFT: StaticFolder<ShLI> = folder![
+static SHL: StaticFolder<ShLI> = folder![
     #[rule(name = "gather")]
-    |a: Affine, Splat(n): Splat| a.times(&power_of_two(&n)?).simple(),
+    |a @ Affine, Splat(n)| a.times(two_to_the(n)?).simple(),
     #[rule(name = "as_product", exact, explore)]
-    |x: Any, Splat(n): Splat| Some(MulI::new(x, x.like(power_of_two(&n)?))),
+    |x, Splat(n)| MulI::new(x, x.like(two_to_the(n)?)),
 ];
 
-pub static XOR: StaticFolder<XOrI> = folder![
+static XOR: StaticFolder<XOrI> = folder![
     #[rule(name = "gather_complement")]
-    |a: Affine, _: Ones| {
-        let minus_one = a.scale.like(-1);
-        a.negated().shifted(&minus_one).simple()
-    },
+    |a @ Affine, ones @ Ones| a.negated().shifted(Int::ones(ones.width())).simple()
 ];
 
-pub static AND: StaticFolder<AndI> = folder![
+static AND: StaticFolder<AndI> = folder![
     #[rule(name = "complementary_sums", explore)]
-    |a: Affine, b: Affine| Some(a.x.number(0)).filter(|_| a.complements(b)),
+    |x @ a @ Affine, b @ Affine| if a.complements(b) {
+        x.number(0)
+    }
 ];
 
-pub static OR: StaticFolder<OrI> = folder![
+static OR: StaticFolder<OrI> = folder![
     #[rule(name = "complementary_sums", explore)]
-    |a: Affine, b: Affine| Some(a.x.number(-1)).filter(|_| a.complements(b)),
+    |x @ a @ Affine, b @ Affine| if a.complements(b) {
+        x.number(-1)
+    }
 ];
 
-pub static CMP: StaticFolder<CmpI> = folder![
+static CMP: StaticFolder<CmpI> = folder![
+    // The difference is never zero if its offset has a bit below all that the multiples reach.
     #[rule(name = "no_solution", explore)]
-    |a: Affine, x: Any, Op(cmp): Op<_>| {
-        let differs = a.plus(Affine::itself(x).negated())?.is_never_zero();
-        cmp.predicate.decided_by(0b101).filter(|_| differs)
-    },
+    |a @ Affine, x, Op(cmp)| {
+        let Affine { scale, offset, .. } = a.plus(affine(x, -1, 0))?;
+        if !(offset & !scale.filled_up()).is_zero() {
+            cmp.predicate.decided_by(Orders::DIFFERENT)
+        }
+    }
 ];

@@ -1,36 +1,33 @@
 //! Bitwise logic: any two gates on the same two values, De Morgan's laws, and masks.
 
-use kirin_fold::prelude::*;
+use super::*;
 
-use crate::arith::{AddI, AndI, OrI, SubI, XOrI};
+pub static RULES: RuleSet = RuleSet::new("arith.logic", &[&AND, &OR, &XOR, &ADD, &SUB]);
 
 /// What each bit of a result counts for, where the bits of `x` and `y` are 00, 01, 10 and 11.
 type Table = [i8; 4];
+type Row = fn(i8, i8) -> i8;
 
 const X: Table = [0, 0, 1, 1];
 const Y: Table = [0, 1, 0, 1];
-const AND_TABLE: Table = [0, 0, 0, 1];
-const OR_TABLE: Table = [0, 1, 1, 1];
-const XOR_TABLE: Table = [0, 1, 1, 0];
+const BOTH: Table = [0, 0, 0, 1];
+const EITHER: Table = [0, 1, 1, 1];
+const JUST_ONE: Table = [0, 1, 1, 0];
 const SUM: Table = [0, 1, 1, 2];
 
-fn combined(first: Table, second: Table, operation: fn(i8, i8) -> i8) -> Table {
-    std::array::from_fn(|row| operation(first[row], second[row]))
+fn combined(a: Table, b: Table, row: Row) -> Table {
+    std::array::from_fn(|index| row(a[index], b[index]))
 }
 
-/// An operand that is a function of `x` and `y`, bit by bit.
+/// An operand that is a function of two values, bit by bit.
 #[derive(Clone, Copy)]
-struct Gate<'a> {
-    x: Any<'a>,
-    y: Any<'a>,
-    table: Table,
-}
+struct Gate<'a>(Any<'a>, Any<'a>, Table);
 
 matcher! {
     Gate<'a> {
-        Of(_, (x, y)): Of<AndI, (Any<'a>, Any<'a>)> => Some(Self { x, y, table: AND_TABLE }),
-        Of(_, (x, y)): Of<OrI, (Any<'a>, Any<'a>)> => Some(Self { x, y, table: OR_TABLE }),
-        Of(_, (x, y)): Of<XOrI, (Any<'a>, Any<'a>)> => Some(Self { x, y, table: XOR_TABLE }),
+        AndI(x, y) => Self(x, y, BOTH),
+        OrI(x, y) => Self(x, y, EITHER),
+        XOrI(x, y) => Self(x, y, JUST_ONE),
     }
 }
 
@@ -38,68 +35,67 @@ matcher! {
 #[derive(Clone, Copy)]
 struct TwoGates<'a>(Gate<'a>);
 
-impl<'a> TwoGates<'a> {
-    fn new(gate: Gate<'a>, input: Any<'a>, operation: fn(i8, i8) -> i8) -> Option<Self> {
-        let table = combined(gate.table, X, operation);
-        (gate.x == input && !table.contains(&-1)).then_some(Self(Gate { table, ..gate }))
-    }
+fn two_gates<'a>(Gate(x, y, table): Gate<'a>, input: Any, row: Row) -> Option<TwoGates<'a>> {
+    let table = combined(table, X, row);
+    (x == input && !table.contains(&-1)).then_some(TwoGates(Gate(x, y, table)))
 }
 
 matcher! {
     TwoGates<'a> {
-        Of(_, (gate, x)): Of<AndI, (Gate<'a>, Any<'a>)> => Self::new(gate, x, |a, b| a & b),
-        Of(_, (gate, x)): Of<XOrI, (Gate<'a>, Any<'a>)> => Self::new(gate, x, |a, b| a ^ b),
-        Of(_, (x, gate)): Of<SubI, (Any<'a>, Gate<'a>)> => Self::new(gate, x, |gate, x| x - gate),
-        Of(_, (gate, x)): Of<SubI, (Gate<'a>, Any<'a>)> => Self::new(gate, x, |gate, x| gate - x),
+        AndI(gate @ Gate, x) => two_gates(gate, x, |a, b| a & b),
+        XOrI(gate @ Gate, x) => two_gates(gate, x, |a, b| a ^ b),
+        SubI(x, gate @ Gate) => two_gates(gate, x, |a, b| b - a),
+        SubI(gate @ Gate, x) => two_gates(gate, x, |a, b| a - b),
     }
+}
+
+fn not(x: Any) -> Draft<XOrI> {
+    XOrI::new(x, x.number(-1))
 }
 
 impl Gate<'_> {
-    /// `operation` on this and the function `other`, if at most one statement gives that.
-    fn combine(self, other: Table, operation: fn(i8, i8) -> i8) -> Option<Operand> {
-        let Self { x, y, table } = self;
-        let not = |value: Any<'_>| {
-            Constant::lanewise(value.ty().clone(), [value.as_constant()?], |[lane]| Some((!lane.as_int()?).into()))
-        };
-        Some(match combined(table, other, operation) {
+    /// `row` of this and the function `other`, if at most one statement gives that.
+    fn combine(self, other: Table, row: Row) -> Option<Operand> {
+        let Self(x, y, table) = self;
+        Some(match combined(table, other, row) {
             [0, 0, 0, 0] => x.number(0).into(),
             X => x.into(),
             Y => y.into(),
-            AND_TABLE => AndI::new(x, y).into(),
-            OR_TABLE => OrI::new(x, y).into(),
-            XOR_TABLE => XOrI::new(x, y).into(),
+            BOTH => AndI::new(x, y).into(),
+            EITHER => OrI::new(x, y).into(),
+            JUST_ONE => XOrI::new(x, y).into(),
             SUM => AddI::new(x, y).into(),
             [0, -1, 1, 0] => SubI::new(x, y).into(),
-            [0, 0, 1, 0] => AndI::new(x, not(y)?).into(),
-            [0, 1, 0, 0] => AndI::new(y, not(x)?).into(),
+            [0, 0, 1, 0] => AndI::new(x, x.build().evaluate(not(y))?).into(),
+            [0, 1, 0, 0] => AndI::new(y, x.build().evaluate(not(x))?).into(),
             _ => return None,
         })
     }
-
-    fn has_inputs_of(self, other: Self) -> bool {
-        self.x == other.x && self.y == other.y
-    }
 }
 
-/// The rules of a statement that works out `$operation` on its operands' tables.
+/// The rules of a statement that works out `$row` of its operands' tables.
 macro_rules! gates {
-    ($operation:expr) => {
-        folder![
-            #[rule(name = "gate_and_input")]
-            |gate: Gate, x: Any| (gate.x == x).then(|| gate.combine(X, $operation)),
-            #[rule(name = "three_gates", explore)]
-            |Both(made, TwoGates(gate)): Both<Any, TwoGates>, z: Any| {
-                let (_, input) = [(gate.x, X), (gate.y, Y)].into_iter().find(|(input, _)| *input == z)?;
-                let changes_nothing = combined(gate.table, input, $operation) == gate.table;
-                gate.combine(input, $operation).or_else(|| changes_nothing.then(|| made.into()))
-            },
-            ..gates!(both, $operation),
-        ]
-    };
-    (both, $operation:expr) => {
+    (both, $row:expr) => {
         folder![
             #[rule(name = "two_gates")]
-            |a: Gate, b: Gate| a.has_inputs_of(b).then(|| a.combine(b.table, $operation)),
+            |a @ Gate, b @ Gate| if (a.0, a.1) == (b.0, b.1) {
+                a.combine(b.2, $row)
+            }
+        ]
+    };
+    ($row:expr) => {
+        folder![
+            #[rule(name = "gate_and_input")]
+            |gate @ Gate, x| if gate.0 == x {
+                gate.combine(X, $row)
+            },
+            #[rule(name = "three_gates", explore)]
+            |made @ two @ TwoGates, z| {
+                let gate = two.0;
+                let input = if gate.0 == z { X } else { (gate.1 == z).then_some(Y)? };
+                gate.combine(input, $row).or((combined(gate.2, input, $row) == gate.2).then(|| made.into()))
+            },
+            ..gates!(both, $row),
         ]
     };
 }
@@ -108,57 +104,51 @@ macro_rules! de_morgan {
     ($dual:ident) => {
         folder![
             #[rule(name = "de_morgan", exact, explore)]
-            |Of(_, (x, ones)): Of<XOrI, (Any, Ones)>, Of(_, (y, _)): Of<XOrI, (Any, Ones)>| XOrI::new(
-                $dual::new(x, y),
-                ones
-            ),
+            |XOrI(x, ones @ Ones), XOrI(y, Ones)| XOrI::new($dual::new(x, y), ones),
             #[rule(name = "de_morgan_constant", exact, explore)]
-            |Of(_, (x, ones)): Of<XOrI, (Any, Ones)>, c: Const| Some(XOrI::new(
-                $dual::new(x, c.map(|c: Int| !c)?),
-                ones
-            )),
+            |XOrI(x, ones @ Ones), c @ Const| XOrI::new($dual::new(x, not(c.any())), ones),
         ]
     };
 }
 
-pub static AND: StaticFolder<AndI> = folder![
+static AND: StaticFolder<AndI> = folder![
     ..gates!(|a, b| a & b),
     ..de_morgan!(OrI),
     #[rule(name = "mask_before_or", exact, explore)]
-    |Of(_, (x, a)): Of<OrI, (Any, Const)>, b: Const| Some(OrI::new(AndI::new(x, b), a.zip(b, |a: Int, b| a & b)?)),
+    |OrI(x, a @ Const), b @ Const| OrI::new(AndI::new(x, b), AndI::new(a, b)),
     #[rule(name = "mask_before_xor", exact, explore)]
-    |Of(_, (x, a)): Of<XOrI, (Any, Const)>, b: Const| Some(XOrI::new(AndI::new(x, b), a.zip(b, |a: Int, b| a & b)?)),
+    |XOrI(x, a @ Const), b @ Const| XOrI::new(AndI::new(x, b), AndI::new(a, b)),
 ];
 
-pub static OR: StaticFolder<OrI> = folder![
+static OR: StaticFolder<OrI> = folder![
     ..gates!(|a, b| a | b),
     ..de_morgan!(AndI),
     #[rule(name = "set_before_and", exact, explore)]
-    |Of(_, (x, a)): Of<AndI, (Any, Const)>, b: Const| Some(AndI::new(OrI::new(x, b), a.zip(b, |a: Int, b| a | b)?)),
+    |AndI(x, a @ Const), b @ Const| AndI::new(OrI::new(x, b), OrI::new(a, b)),
     #[rule(name = "set_before_xor", exact, explore)]
-    |Of(_, (x, a)): Of<XOrI, (Any, Const)>, b: Const| Some(XOrI::new(OrI::new(x, b), a.zip(b, |a: Int, b| a & !b)?)),
+    |XOrI(x, a @ Const), b @ Const| XOrI::new(OrI::new(x, b), AndI::new(a, not(b.any()))),
 ];
 
-pub static XOR: StaticFolder<XOrI> = folder![
+static XOR: StaticFolder<XOrI> = folder![
     ..gates!(|a, b| a ^ b),
     #[rule(name = "set_as_flip", exact, explore)]
-    |Of(_, (x, a)): Of<OrI, (Any, Const)>, b: Const| Some(XOrI::new(
-        AndI::new(x, a.map(|a: Int| !a)?),
-        a.zip(b, |a: Int, b| a ^ b)?
-    )),
+    |OrI(x, a @ Const), b @ Const| XOrI::new(AndI::new(x, not(a.any())), XOrI::new(a, b)),
     #[rule(name = "not_and", exact, explore)]
-    |Of(_, (x, y)): Of<AndI, (Any, Any)>, ones: Ones| OrI::new(XOrI::new(x, ones), XOrI::new(y, ones)),
+    |AndI(x, y), Ones| OrI::new(not(x), not(y)),
     #[rule(name = "not_or", exact, explore)]
-    |Of(_, (x, y)): Of<OrI, (Any, Any)>, ones: Ones| AndI::new(XOrI::new(x, ones), XOrI::new(y, ones)),
+    |OrI(x, y), Ones| AndI::new(not(x), not(y)),
 ];
 
-pub static ADD: StaticFolder<AddI> = gates!(both, |a, b| a + b);
+static ADD: StaticFolder<AddI> = gates!(both, |a, b| a + b);
 
-pub static SUB: StaticFolder<SubI> = folder![
+static SUB: StaticFolder<SubI> = folder![
     ..gates!(both, |a, b| a - b),
     #[rule(name = "input_less_gate")]
-    |x: Any, gate: Gate| (gate.x == x).then(|| gate.combine(X, |gate, x| x - gate)),
+    |x, gate @ Gate| if gate.0 == x {
+        gate.combine(X, |a, b| b - a)
+    },
     #[rule(name = "sum_less_gate")]
-    |Of(_, (x, y)): Of<AddI, (Any, Any)>, gate: Gate| (gate.x == x && gate.y == y)
-        .then(|| gate.combine(SUM, |gate, sum| sum - gate)),
+    |AddI(x, y), gate @ Gate| if (gate.0, gate.1) == (x, y) {
+        gate.combine(SUM, |a, b| b - a)
+    },
 ];

@@ -1,13 +1,37 @@
 //! The rules that relate integer statements to each other, by topic. Those of a single statement stand beside it.
 
-pub(super) mod bounds;
-pub(super) mod demand;
-pub(super) mod guards;
-pub(super) mod linear;
-pub(super) mod logic;
+mod bounds;
+mod demand;
+mod guards;
+mod linear;
+mod logic;
 mod operator;
-pub(super) mod order;
-pub(super) mod preimage;
-pub(super) mod regroup;
-pub(super) mod selects;
-pub(super) mod shifts;
+mod order;
+mod preimage;
+mod regroup;
+mod selects;
+mod shifts;
+
+use kirin_fold::prelude::{Constant, *};
+use operator::Operator::*;
+use operator::{Binary, Operator, Step, is_low_mask};
+
+use super::IntPredicate::*;
+use super::orders::Orders;
+use super::*;
+
+pub static RULES: RuleSet = RuleSet::new(
+    "arith.algebra",
+    &[
+        &linear::RULES,
+        &logic::RULES,
+        &shifts::RULES,
+        &order::RULES,
+        &preimage::CMP,
+        &guards::SELECT,
+        &selects::RULES,
+        &bounds::RULES,
+        &demand::RULES,
+        &regroup::RULES,
+    ],
+);

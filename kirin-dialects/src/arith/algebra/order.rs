@@ -1,47 +1,45 @@
 //! Comparisons, minima and maxima of values whose order follows from how they were made.
 
-use kirin_fold::prelude::*;
+use super::*;
 
-use super::bounds::always;
-use super::operator::is_low_mask;
-use crate::arith::IntPredicate::{self, Sge, Sle, Uge, Ule};
-use crate::arith::{AddI, AndI, CmpI, DivUI, MaxSI, MaxUI, MinSI, MinUI, OrI, RemUI, ShRUI, SubI, XOrI};
+pub static RULES: RuleSet = RuleSet::new("arith.order", &[&ORDERED, &CMP]);
 
-/// An operand of which the predicate holds against the other value.
+/// An operand of which the predicate holds against the value.
 #[derive(Clone, Copy)]
 struct Ordered<'a>(IntPredicate, Any<'a>);
 
 impl<'a> Ordered<'a> {
-    /// How the operand, `made`, stands to the other value when both are read with the given sign.
-    fn predicate(self, made: Any<'_>, is_signed: bool) -> Option<IntPredicate> {
+    /// How the operand, `made`, stands to `y` when both are read as `asked` reads them.
+    fn against(self, made: Any, y: Any, asked: IntPredicate) -> Option<IntPredicate> {
         let Self(holds, x) = self;
+        let read = holds.orders().predicate(asked.is_signed()).filter(|_| x == y)?;
         // The two readings agree if neither is negative, and here one being so proves it of the other.
-        let witness = if (holds.orders() == 0b011) == is_signed { x } else { made };
-        IntPredicate::from_orders(holds.orders(), is_signed)
-            .filter(|&read| read == holds || witness.fact::<IntRange>().is_non_negative())
+        let witness = if holds.orders().less == asked.is_signed() { x } else { made };
+        (read == holds || witness.range().is_non_negative()).then_some(read)
     }
 
     /// How `x + c` stands to `x`, if the sum cannot wrap.
-    fn of_sum(x: Any<'a>, range: IntRange, c: &Int, is_signed: bool) -> Option<Self> {
-        let ((least, most), c) = (range.bounds(is_signed)?, c.to_i128()?);
-        let stays = range.wrapping(least + c, most + c).bounds(is_signed) == Some((least + c, most + c));
-        Some(Self(IntPredicate::from_orders(if c < 0 { 0b011 } else { 0b110 }, is_signed)?, x)).filter(|_| stays)
+    fn of_sum(x: Any<'a>, c: Int, sign: bool) -> Option<Self> {
+        let (orders, end) = match c.is_negative() {
+            true if sign => (Orders::AT_MOST, x.range().least(true).checked_add(&c, true)),
+            true => (Orders::AT_MOST, x.range().least(false).checked_sub(&-c, false)),
+            false => (Orders::AT_LEAST, x.range().most(sign).checked_add(&c, sign)),
+        };
+        end.and(Some(Self(orders.predicate(sign)?, x)))
     }
 }
 
 matcher! {
     Ordered<'a> {
-        Of(_, (x, _)): Of<AndI, (Any<'a>, Any<'a>)> => Some(Self(Ule, x)),
-        Of(_, (x, _)): Of<OrI, (Any<'a>, Any<'a>)> => Some(Self(Uge, x)),
-        Of(_, (x, _)): Of<ShRUI, (Any<'a>, Any<'a>)> => Some(Self(Ule, x)),
-        Of(_, (x, _)): Of<DivUI, (Any<'a>, Any<'a>)> => Some(Self(Ule, x)),
-        Of(_, (x, _)): Of<RemUI, (Any<'a>, Any<'a>)> => Some(Self(Ule, x)),
-        Of(_, (x, Splat(c))): Of<AndI, (Any<'a>, Splat)> => c.is_negative().then_some(Self(Sle, x)),
-        Of(_, (Known(x, range), Splat(c))): Of<AddI, (Known<'a, IntRange>, Splat)> => Self::of_sum(x, range, &c, false),
-        Of(_, (Known(x, range), Splat(c))): Of<AddI, (Known<'a, IntRange>, Splat)> => Self::of_sum(x, range, &c, true),
-        Of(_, (x, _)): Of<MaxSI, (Any<'a>, Zero<'a>)> => Some(Self(Ule, x)),
-        Of(_, (x, Known(_, range))): Of<OrI, (Any<'a>, Known<'a, IntRange>)> => range.is_non_negative().then_some(Self(Sge, x)),
-        Extremum(predicate, x, _): Extremum<'a> => Some(Self(predicate, x)),
+        AndI(x, _) => Self(Ule, x),
+        OrI(x, _) => Self(Uge, x),
+        ShRUI(x, _) | DivUI(x, _) | RemUI(x, _) => Self(Ule, x),
+        AndI(x, Splat(c)) if c.is_negative() => Self(Sle, x),
+        AddI(x, Splat(c)) => Self::of_sum(x, c, false),
+        AddI(x, Splat(c)) => Self::of_sum(x, c, true),
+        MaxSI(x, Zero) => Self(Ule, x),
+        OrI(x, y) if y.range().is_non_negative() => Self(Sge, x),
+        picked @ Extremum => Self(picked.0, picked.1),
     }
 }
 
@@ -51,147 +49,116 @@ struct Extremum<'a>(IntPredicate, Any<'a>, Any<'a>);
 
 matcher! {
     Extremum<'a> {
-        Of(_, (x, y)): Of<MinSI, (Any<'a>, Any<'a>)> => Some(Self(Sle, x, y)),
-        Of(_, (x, y)): Of<MaxSI, (Any<'a>, Any<'a>)> => Some(Self(Sge, x, y)),
-        Of(_, (x, y)): Of<MinUI, (Any<'a>, Any<'a>)> => Some(Self(Ule, x, y)),
-        Of(_, (x, y)): Of<MaxUI, (Any<'a>, Any<'a>)> => Some(Self(Uge, x, y)),
+        MinSI(x, y) => Self(Sle, x, y),
+        MaxSI(x, y) => Self(Sge, x, y),
+        MinUI(x, y) => Self(Ule, x, y),
+        MaxUI(x, y) => Self(Uge, x, y),
     }
 }
 
-macro_rules! extremum {
-    ($statement:ident) => {
-        folder![
-            #[rule(name = "decided_through_third", explore)]
-            |Both(a, first): Both<Any, Ordered>, Both(b, second): Both<Any, Ordered>| {
-                let wanted = Some($statement::PREDICATE).filter(|_| first.1 == second.1)?;
-                let is_signed = wanted.is_signed();
-                (first.predicate(a, is_signed)? == wanted && second.predicate(b, is_signed)? == wanted.swapped())
-                    .then_some(a)
-            },
-            #[rule(name = "decided_by_order")]
-            |Both(made, order): Both<Any, Ordered>, y: Any| {
-                let wanted = Some($statement::PREDICATE).filter(|_| order.1 == y)?;
-                Some(if order.predicate(made, wanted.is_signed())? == wanted { made } else { y })
-            },
-            #[rule(name = "one_bit_apart", exact)]
-            |Of(_, (x, Splat(bit))): Of<XOrI, (Any, Splat)>, y: Any| {
-                let wanted = Some($statement::PREDICATE).filter(|_| x == y && bit.count_ones() == 1)?;
-                let sets = wanted.holds(&bit, &bit.like(0));
-                Some(if sets { OrI::new(x, x.like(bit)).erase() } else { AndI::new(x, x.like(!bit)).erase() })
-            },
-        ]
-    };
-}
-
-pub static MIN_SIGNED: StaticFolder<MinSI> = extremum!(MinSI);
-pub static MAX_SIGNED: StaticFolder<MaxSI> = extremum!(MaxSI);
-pub static MIN_UNSIGNED: StaticFolder<MinUI> = extremum!(MinUI);
-pub static MAX_UNSIGNED: StaticFolder<MaxUI> = extremum!(MaxUI);
-
-fn decide(asked: IntPredicate, Both(made, order): Both<Any<'_>, Ordered<'_>>, other: Any<'_>) -> Option<bool> {
-    asked.decided_by(Some(order).filter(|order| order.1 == other)?.predicate(made, asked.is_signed())?.orders())
-}
-
-/// `asked` of an extremum and one of its operands, as a comparison of its two operands.
-fn against_operand(asked: IntPredicate, Extremum(picks, x, y): Extremum<'_>, other: Any<'_>) -> Option<Draft<CmpI>> {
-    if x != other || !(asked.is_equality() || asked.is_signed() == picks.is_signed()) {
-        return None;
-    }
-    // Where `y` is not picked, the two are equal.
-    let (strict, equal) = (picks.orders() & 0b101, if asked.orders() & 0b010 == 0 { 0 } else { 0b111 });
-    Some(CmpI::new(IntPredicate::from_orders(asked.orders() & strict | equal & !strict, picks.is_signed())?, y, x))
-}
-
-/// An operand that equals `x` exactly if `y` is zero.
+/// An operand that equals the first value exactly if the second is zero.
 #[derive(Clone, Copy)]
 struct Changed<'a>(Any<'a>, Any<'a>);
 
-matcher! {
-    Changed<'a> {
-        Of(_, (x, y)): Of<AddI, (Any<'a>, Any<'a>)> => Some(Self(x, y)),
-        Of(_, (x, y)): Of<SubI, (Any<'a>, Any<'a>)> => Some(Self(x, y)),
-        Of(_, (x, y)): Of<XOrI, (Any<'a>, Any<'a>)> => Some(Self(x, y)),
-    }
+matcher! { Changed<'a> { AddI(x, y) | SubI(x, y) | XOrI(x, y) => Self(x, y) } }
+
+static ORDERED: RuleSet = for_each!(
+    [MinSI, MaxSI, MinUI, MaxUI],
+    folder![
+        #[rule(name = "decided_through_third", explore)]
+        |x @ a @ Ordered, y @ b @ Ordered| {
+            let picks = This::PREDICATE;
+            if a.against(x, b.1, picks)? == picks && b.against(y, a.1, picks)? == picks.swapped() {
+                x
+            }
+        },
+        #[rule(name = "decided_by_order")]
+        |x @ a @ Ordered, y| if a.against(x, y, This::PREDICATE)? == This::PREDICATE { x } else { y },
+        // min(x ^ 4, x) is x & !4.
+        #[rule(name = "one_bit_apart", exact)]
+        |XOrI(x, Splat(bit)), x| if bit.is_power_of_two() {
+            let sets = This::PREDICATE.holds(&bit, &bit.like(0));
+            if sets { OrI::new(x, x.like(bit)).erase() } else { AndI::new(x, x.like(!bit)).erase() }
+        },
+    ]
+);
+
+/// `asked` of an extremum and its operand `z`, as a comparison of its two operands.
+fn of_extremum(asked: IntPredicate, Extremum(picks, x, y): Extremum, z: Any) -> Option<Draft<CmpI>> {
+    // Where `y` is not picked, the two are equal.
+    let (picked, orders) = (picks.orders() & Orders::DIFFERENT, asked.orders());
+    let predicate = if orders.equal { orders | !picked } else { orders & picked }.predicate(picks.is_signed());
+    (x == z && asked.reads_as(picks)).then_some(CmpI::new(predicate?, y, x))
 }
 
 /// `asked` of `x + c` and `x`, which tells only whether the sum wraps.
-fn against_sum(asked: IntPredicate, (x, c): (Any<'_>, Int), other: Any<'_>) -> Option<Draft<CmpI>> {
-    let is_signed = asked.is_signed();
-    let first_wrapping = if is_signed { Int::min_signed(c.width()) - &c } else { -&c };
-    let orders = if asked.accepts(std::cmp::Ordering::Greater) { 0b001 } else { 0b110 };
-    let predicate = IntPredicate::from_orders(orders, is_signed)?;
-    (x == other && !asked.is_equality() && !c.is_zero()).then(|| CmpI::new(predicate, x, x.like(first_wrapping)))
+fn of_sum(asked: IntPredicate, x: Any, c: Int) -> Option<Draft<CmpI>> {
+    let orders = if asked.orders().greater { Orders::LESS } else { Orders::AT_LEAST };
+    let sign = Some(asked.is_signed()).filter(|_| !asked.is_equality() && !c.is_zero())?;
+    Some(CmpI::new(orders.predicate(sign)?, x, x.like(Int::least(c.width(), sign) - c)))
 }
 
-fn equality(cmp: &CmpI, x: impl Into<Operand>, y: impl Into<Operand>) -> Option<Draft<CmpI>> {
+fn equality(cmp: CmpI, x: impl Into<Operand>, y: impl Into<Operand>) -> Option<Draft<CmpI>> {
     cmp.predicate.is_equality().then(|| CmpI::new(cmp.predicate, x, y))
 }
 
-pub static CMP: StaticFolder<CmpI> = folder![
+static CMP: StaticFolder<CmpI> = folder![
     #[rule(name = "ordered_left")]
-    |x: Both<Any, Ordered>, y: Any, Op(cmp): Op<_>| decide(cmp.predicate, x, y),
+    |x @ a @ Ordered, y, Op(cmp)| cmp.predicate.decided_by(a.against(x, y, cmp.predicate)?.orders()),
     #[rule(name = "ordered_right")]
-    |x: Any, y: Both<Any, Ordered>, Op(cmp): Op<_>| decide(cmp.predicate.swapped(), y, x),
+    |x, y @ b @ Ordered, Op(cmp)| cmp.predicate.decided_by(b.against(y, x, cmp.predicate)?.orders().swapped()),
     #[rule(name = "extremum_left", exact)]
-    |x: Extremum, y: Any, Op(cmp): Op<_>| against_operand(cmp.predicate, x, y),
+    |x @ Extremum, y, Op(cmp)| of_extremum(cmp.predicate, x, y),
     #[rule(name = "extremum_right", exact)]
-    |x: Any, y: Extremum, Op(cmp): Op<_>| against_operand(cmp.predicate.swapped(), y, x),
+    |x, y @ Extremum, Op(cmp)| of_extremum(cmp.predicate.swapped(), y, x),
+    // min(x, 9) < 5 is x < 5.
     #[rule(name = "beaten_operand")]
-    |Extremum(picks, x, y): Extremum, Known(bound, limits): Known<IntRange>, Op(cmp): Op<_>| {
-        let is_beaten = always(picks.negated(), y.fact(), limits);
-        (is_beaten && (cmp.predicate.is_equality() || cmp.predicate.is_signed() == picks.is_signed()))
-            .then(|| CmpI::new(cmp.predicate, x, bound))
+    |Extremum(picks, x, y): Extremum, z, Op(cmp)| {
+        if cmp.predicate.reads_as(picks) && picks.negated().always(y.range(), z.range()) {
+            CmpI::new(cmp.predicate, x, z)
+        }
     },
     #[rule(name = "sum_left", exact)]
-    |Of(_, (x, Splat(c))): Of<AddI, (Any, Splat)>, y: Any, Op(cmp): Op<_>| against_sum(cmp.predicate, (x, c), y),
+    |AddI(x, Splat(c)), x, Op(cmp)| of_sum(cmp.predicate, x, c),
     #[rule(name = "sum_right", exact)]
-    |y: Any, Of(_, (x, Splat(c))): Of<AddI, (Any, Splat)>, Op(cmp): Op<_>| against_sum(
-        cmp.predicate.swapped(),
-        (x, c),
-        y
-    ),
+    |x, AddI(x, Splat(c)), Op(cmp)| of_sum(cmp.predicate.swapped(), x, c),
+    // (x & y) < x is (x & y) != x.
     #[rule(name = "strictly_ordered", exact, explore)]
-    |Both(made, Ordered(holds, x)): Both<Any, Ordered>, y: Any, Op(cmp): Op<_>| {
-        let asked = cmp.predicate;
-        let equality = if asked.accepts(std::cmp::Ordering::Equal) { IntPredicate::Eq } else { IntPredicate::Ne };
-        let is_open = asked.is_signed() == holds.is_signed() && asked.decided_by(holds.orders()).is_none();
-        (x == y && is_open).then(|| CmpI::new(equality, made, x))
+    |x @ a @ Ordered, y, Op(CmpI { predicate, .. })| {
+        if a.1 == y && predicate.is_signed() == a.0.is_signed() && predicate.decided_by(a.0.orders()).is_none() {
+            CmpI::new(if predicate.orders().equal { Eq } else { Ne }, x, y)
+        }
     },
     #[rule(name = "fits_mask", exact)]
-    |Of(_, (x, Splat(mask))): Of<AndI, (Any, Splat)>, y: Any, Op(cmp): Op<_>| {
-        let predicate = if cmp.predicate == IntPredicate::Eq { Ule } else { Ule.negated() };
-        (x == y && cmp.predicate.is_equality() && is_low_mask(&mask)).then(|| CmpI::new(predicate, x, x.like(mask)))
+    |AndI(x, mask @ Splat(c)), x, Op(cmp)| if cmp.predicate.is_equality() && is_low_mask(&c) {
+        CmpI::new(if cmp.predicate == Eq { Ule } else { Ugt }, x, mask)
     },
     #[rule(name = "unchanged_left")]
-    |Changed(x, y): Changed, z: Any, Op(cmp): Op<_>| (x == z).then(|| equality(&cmp, y, y.number(0))),
+    |Changed(x, y): Changed, x, Op(cmp)| equality(cmp, y, y.number(0)),
     #[rule(name = "unchanged_right")]
-    |z: Any, Changed(x, y): Changed, Op(cmp): Op<_>| (x == z).then(|| equality(&cmp, y, y.number(0))),
+    |x, Changed(x, y): Changed, Op(cmp)| equality(cmp, y, y.number(0)),
     #[rule(name = "same_addend")]
-    |Of(_, (x, a)): Of<AddI, (Any, Any)>, Of(_, (y, b)): Of<AddI, (Any, Any)>, Op(cmp): Op<_>| (x == y)
-        .then(|| equality(&cmp, a, b)),
+    |AddI(x, a), AddI(x, b), Op(cmp)| equality(cmp, a, b),
     #[rule(name = "same_flips")]
-    |Of(_, (x, a)): Of<XOrI, (Any, Any)>, Of(_, (y, b)): Of<XOrI, (Any, Any)>, Op(cmp): Op<_>| (x == y)
-        .then(|| equality(&cmp, a, b)),
+    |XOrI(x, a), XOrI(x, b), Op(cmp)| equality(cmp, a, b),
     #[rule(name = "borrows", exact, explore)]
-    |Of(_, (x, y)): Of<SubI, (Any, Any)>, z: Any, Op(cmp): Op<_>| {
-        (x == z && (cmp.predicate == Ule || cmp.predicate == Ule.negated())).then(|| CmpI::new(cmp.predicate, y, x))
+    |SubI(x, y), x, Op(cmp)| if matches!(cmp.predicate, Ule | Ugt) {
+        CmpI::new(cmp.predicate, y, x)
     },
     #[rule(name = "undo_add", exact)]
-    |Of(_, (x, a)): Of<AddI, (Any, Const)>, b: Const, Op(cmp): Op<_>| equality(&cmp, x, b.zip(a, |b: Int, a| b - a)?),
+    |AddI(x, a @ Const), b @ Const, Op(cmp)| equality(cmp, x, SubI::new(b, a)),
     #[rule(name = "undo_sub", exact)]
-    |Of(_, (a, x)): Of<SubI, (Const, Any)>, b: Const, Op(cmp): Op<_>| equality(&cmp, x, a.zip(b, |a: Int, b| a - b)?),
+    |SubI(a @ Const, x), b @ Const, Op(cmp)| equality(cmp, x, SubI::new(a, b)),
     #[rule(name = "undo_xor", exact)]
-    |Of(_, (x, a)): Of<XOrI, (Any, Const)>, b: Const, Op(cmp): Op<_>| equality(&cmp, x, a.zip(b, |a: Int, b| a ^ b)?),
+    |XOrI(x, a @ Const), b @ Const, Op(cmp)| equality(cmp, x, XOrI::new(a, b)),
     #[rule(name = "no_difference", exact)]
-    |Of(_, (x, y)): Of<SubI, (Any, Any)>, _: Zero, Op(cmp): Op<_>| equality(&cmp, x, y),
+    |SubI(x, y), Zero, Op(cmp)| equality(cmp, x, y),
     #[rule(name = "no_differing_bit", exact)]
-    |Of(_, (x, y)): Of<XOrI, (Any, Any)>, _: Zero, Op(cmp): Op<_>| equality(&cmp, x, y),
+    |XOrI(x, y), Zero, Op(cmp)| equality(cmp, x, y),
     #[rule(name = "undo_complement", exact)]
-    |Of(_, (x, _)): Of<XOrI, (Any, Ones)>, c: Const, Op(cmp): Op<_>| Some(CmpI::new(
-        cmp.predicate.swapped(),
-        x,
-        c.map(|c: Int| !c)?
-    )),
+    |XOrI(x, ones @ Ones), c @ Const, Op(cmp)| CmpI::new(cmp.predicate.swapped(), x, XOrI::new(c, ones)),
     #[rule(name = "swap", exact, explore)]
-    |x: Any, y: Any, Op(cmp): Op<_>| y.as_constant().is_none().then(|| CmpI::new(cmp.predicate.swapped(), y, x)),
+    |x, y, Op(cmp)| if y.as_constant().is_none() {
+        CmpI::new(cmp.predicate.swapped(), y, x)
+    },
 ];

@@ -1,115 +1,131 @@
-//! The bounds of an integer.
+//! What an integer lies between.
 
 use std::fmt;
 
 use kirin_core::{Datum, Int, Type};
 
-use super::{Fact, low_mask, tracked_width};
+use super::Fact;
+use super::words::Words;
 
-/// The least and the greatest value of an integer, read as unsigned and as signed.
-///
-/// Nothing is known about a type that is no integer of 1 to 64 bits.
+/// The least and the greatest value of the lanes that are not poison, read both as unsigned and as signed numbers. Nothing is
+/// known past 128 bits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct IntRange {
-    pub(super) unsigned: (u64, u64),
-    signed: (i64, i64),
-    /// 0 for a type that is not tracked.
-    pub(super) width: u8,
-}
+pub struct IntRange(pub(super) Words<4>);
 
 impl IntRange {
-    #[inline]
-    pub(super) fn all(width: u8) -> Self {
-        let most = low_mask(if width == 0 { 64 } else { width.into() });
-        Self { unsigned: (0, most), signed: (!(most >> 1) as i64, (most >> 1) as i64), width }
+    /// The numbers from `start` up to `end`, wrapping around if need be.
+    pub fn between(start: Int, end: Int) -> Self {
+        Self(Words::zeros(start.width())).spanning(start, end)
     }
 
-    /// The least and the greatest value, unless the type is not tracked.
-    #[inline]
-    pub fn bounds(self, is_signed: bool) -> Option<(i128, i128)> {
-        let Self { signed, unsigned, width } = self;
-        (width > 0).then(|| {
-            if is_signed { (signed.0.into(), signed.1.into()) } else { (unsigned.0.into(), unsigned.1.into()) }
+    fn spanning(self, start: Int, end: Int) -> Self {
+        self.with_bounds(|is_signed| match end.is_less(&start, is_signed) {
+            true => self.extremes(is_signed),
+            false => (start.clone(), end.clone()),
         })
     }
 
-    /// The range, in this one's type, of the numbers from `least` to `most` once they have wrapped around.
     #[inline]
-    #[must_use]
+    fn extremes(self, is_signed: bool) -> (Int, Int) {
+        (Int::least(self.0.width, is_signed), Int::most(self.0.width, is_signed))
+    }
+
+    #[inline]
+    fn with_bounds(self, bounds: impl Fn(bool) -> (Int, Int)) -> Self {
+        let (unsigned, signed) = (bounds(false), bounds(true));
+        Self(self.0.with([unsigned.0, unsigned.1, signed.0, signed.1]))
+    }
+
+    fn all(self) -> Self {
+        self.with_bounds(|is_signed| self.extremes(is_signed))
+    }
+
+    /// The least value.
+    #[inline]
+    pub fn least(self, is_signed: bool) -> Int {
+        if self.0.is_tracked { self.0.get(2 * usize::from(is_signed)) } else { self.extremes(is_signed).0 }
+    }
+
+    /// The greatest value.
+    #[inline]
+    pub fn most(self, is_signed: bool) -> Int {
+        if self.0.is_tracked { self.0.get(2 * usize::from(is_signed) + 1) } else { self.extremes(is_signed).1 }
+    }
+
+    /// Whether the top bit is never set.
+    pub fn is_non_negative(self) -> bool {
+        !self.least(true).is_negative()
+    }
+
+    /// The value, if there is only one.
+    pub fn value(self) -> Option<Int> {
+        Some(self.least(false)).filter(|least| *least == self.most(false))
+    }
+}
+
+/// The same in machine integers. They know nothing past 64 bits, and the prover cannot follow them.
+#[allow(deprecated)]
+impl IntRange {
+    /// The least and the greatest value; `None` past 64 bits.
+    #[deprecated(note = "use `least` and `most`")]
+    #[track_caller]
+    pub fn bounds(self, is_signed: bool) -> Option<(i128, i128)> {
+        let (least, most) = Some((self.least(is_signed), self.most(is_signed))).filter(|_| self.0.fits_a_word())?;
+        Some(if is_signed {
+            (least.to_i128()?, most.to_i128()?)
+        } else {
+            (least.to_u128()? as i128, most.to_u128()? as i128)
+        })
+    }
+
+    /// The numbers from `least` to `most`, wrapped to this range's width.
+    #[deprecated(note = "use `IntRange::between`")]
     pub fn wrapping(self, least: i128, most: i128) -> Self {
-        let (all, mask) = (Self::all(self.width), low_mask(self.width.into()));
-        if self.width == 0 || most.checked_sub(least).is_none_or(|span| !(0..=mask.into()).contains(&span)) {
-            return all;
-        }
-        let (unsigned, spare) = ((least as u64 & mask, most as u64 & mask), 64 - self.width);
-        let signed = ((least as i64) << spare >> spare, (most as i64) << spare >> spare);
-        Self {
-            unsigned: if unsigned.0 <= unsigned.1 { unsigned } else { all.unsigned },
-            signed: if signed.0 <= signed.1 { signed } else { all.signed },
-            width: self.width,
+        let width = self.0.width;
+        match self.0.fits_a_word() && most.checked_sub(least).is_some_and(|span| (0..1 << width).contains(&span)) {
+            true => self.spanning(Int::new(width, least), Int::new(width, most)),
+            false => self.all(),
         }
     }
 
-    /// The range of `operation` on this and `other`, if its extremes lie at their bounds. `None` is an overflow.
-    #[inline]
-    #[must_use]
+    /// The range of an operation that takes its extremes where both operands take theirs.
+    #[deprecated(note = "use `least`, `most` and `IntRange::between`")]
+    #[track_caller]
     pub fn at_corners(self, other: Self, is_signed: bool, operation: impl Fn(i128, i128) -> Option<i128>) -> Self {
-        let corners = || {
-            let (a, b) = (self.bounds(is_signed)?, other.bounds(is_signed)?);
+        let corners = |(a, b): ((i128, i128), (i128, i128))| {
             let [p, q, r, s] = [operation(a.0, b.0)?, operation(a.0, b.1)?, operation(a.1, b.0)?, operation(a.1, b.1)?];
             Some(self.wrapping(p.min(q).min(r).min(s), p.max(q).max(r).max(s)))
         };
-        corners().unwrap_or(Self::all(self.width))
-    }
-
-    /// Whether the value is known not to be negative.
-    #[inline]
-    pub fn is_non_negative(self) -> bool {
-        self.signed.0 >= 0
-    }
-
-    /// The value, if there is just one.
-    #[inline]
-    pub fn value(self) -> Option<Int> {
-        (self.unsigned.0 == self.unsigned.1).then(|| Int::from_bits(self.width.into(), self.unsigned.0.into()))
+        self.bounds(is_signed).zip(other.bounds(is_signed)).and_then(corners).unwrap_or_else(|| self.all())
     }
 }
 
 impl Fact for IntRange {
-    #[inline]
     fn unknown(ty: &Type) -> Self {
-        Self::all(tracked_width(ty))
+        Self(Words::for_type(ty)).all()
     }
 
-    #[inline]
     fn of_lane(ty: &Type, lane: &Datum) -> Self {
-        let unknown = Self::unknown(ty);
-        lane.as_int().and_then(Int::to_i128).map_or(unknown, |value| unknown.wrapping(value, value))
+        let blank = Self(Words::for_type(ty));
+        lane.as_int().map_or_else(|| blank.all(), |value| blank.with_bounds(|_| (value.clone(), value.clone())))
     }
 
     fn join(&self, other: &Self) -> Self {
-        let unsigned = (self.unsigned.0.min(other.unsigned.0), self.unsigned.1.max(other.unsigned.1));
-        Self {
-            unsigned,
-            signed: (self.signed.0.min(other.signed.0), self.signed.1.max(other.signed.1)),
-            width: self.width,
-        }
+        self.with_bounds(|sign| {
+            (self.least(sign).lesser(&other.least(sign), sign), self.most(sign).greater(&other.most(sign), sign))
+        })
     }
 
-    #[inline]
     fn meet(&self, other: &Self) -> Self {
-        let unsigned = (self.unsigned.0.max(other.unsigned.0), self.unsigned.1.min(other.unsigned.1));
-        Self {
-            unsigned,
-            signed: (self.signed.0.max(other.signed.0), self.signed.1.min(other.signed.1)),
-            width: self.width,
-        }
+        self.with_bounds(|sign| {
+            (self.least(sign).greater(&other.least(sign), sign), self.most(sign).lesser(&other.most(sign), sign))
+        })
     }
 }
 
 impl fmt::Debug for IntRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { signed, unsigned, .. } = self;
-        write!(f, "unsigned {} to {}, signed {} to {}", unsigned.0, unsigned.1, signed.0, signed.1)
+        let (least, most) = (self.least(false).to_unsigned_string(), self.most(false).to_unsigned_string());
+        write!(f, "unsigned {least} to {most}, signed {} to {}", self.least(true), self.most(true))
     }
 }

@@ -5,142 +5,195 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Sub};
 
 use kirin_core::{Datum, Int, Type};
 
-use super::{Fact, IntRange, low_mask, tracked_width};
+use super::words::Words;
+use super::{Fact, IntRange};
 
-/// The bits of an integer that are known to be 0, and those known to be 1.
+/// The bits that are 0, and those that are 1, in every lane that is not poison. Nothing is known past 128 bits.
 ///
-/// Nothing is known about a type that is no integer of 1 to 64 bits. The operators give what is known about the wrapped
-/// result.
+/// The operators give what is known of the same operation on the values.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct KnownBits {
-    zeros: u64,
-    ones: u64,
-    /// 0 for a type that is not tracked.
-    width: u8,
-}
+pub struct KnownBits(Words<2>);
 
 impl KnownBits {
-    /// Knows that the bits of `zeros` are 0 and those of `ones` are 1, in a value of the same type as this.
+    /// The bits of `zeros` are 0, and those of `ones` are 1.
     #[inline]
-    #[must_use]
-    pub fn with(self, zeros: u64, ones: u64) -> Self {
-        let mask = low_mask(self.width.into());
-        Self { zeros: zeros & mask, ones: ones & mask, width: self.width }
+    pub fn new(zeros: Int, ones: Int) -> Self {
+        Self(Words::zeros(zeros.width()).with([zeros, ones]))
+    }
+
+    #[inline]
+    fn set(self, zeros: Int, ones: Int) -> Self {
+        Self(self.0.with([zeros, ones]))
     }
 
     /// The bits that are 0.
     #[inline]
-    pub fn zeros(self) -> u64 {
-        self.zeros
+    pub fn known_zeros(self) -> Int {
+        self.0.get(0)
     }
 
     /// The bits that are 1.
     #[inline]
-    pub fn ones(self) -> u64 {
-        self.ones
-    }
-
-    /// The bits of the type: all 64, if it is not tracked.
-    #[inline]
-    pub fn mask(self) -> u64 {
-        if self.width == 0 { !0 } else { low_mask(self.width.into()) }
+    pub fn known_ones(self) -> Int {
+        self.0.get(1)
     }
 
     /// The bits that may be 1.
     #[inline]
-    pub fn possible_ones(self) -> u64 {
-        self.mask() & !self.zeros
+    pub fn maybe_ones(self) -> Int {
+        !self.known_zeros()
     }
 
     /// The bits that may be 0.
     #[inline]
-    pub fn possible_zeros(self) -> u64 {
-        self.mask() & !self.ones
+    pub fn maybe_zeros(self) -> Int {
+        !self.known_ones()
+    }
+
+    #[inline]
+    fn known(self) -> Int {
+        self.known_zeros() | self.known_ones()
     }
 
     /// The value, if every bit is known.
-    #[inline]
     pub fn value(self) -> Option<Int> {
-        (self.zeros | self.ones == self.mask()).then(|| Int::from_bits(self.width.into(), self.ones.into()))
-    }
-
-    fn sign(self) -> u64 {
-        self.mask() ^ (self.mask() >> 1)
+        (self.0.is_tracked && self.known().is_ones()).then(|| self.known_ones())
     }
 
     /// What is known after a shift towards the top.
-    #[must_use]
     pub fn shift_left(self, amount: u32) -> Self {
-        self.with(self.zeros.unbounded_shl(amount) | low_mask(amount), self.ones.unbounded_shl(amount))
+        self.set(!self.maybe_ones().shift_left(amount), self.known_ones().shift_left(amount))
     }
 
-    /// What is known after a shift towards the bottom, which brings in copies of the sign or else zeros.
-    #[must_use]
+    /// What is known after a shift towards the bottom.
     pub fn shift_right(self, amount: u32, is_signed: bool) -> Self {
-        let top = !self.mask().unbounded_shr(amount);
-        let shift = |bits: u64, fills: bool| bits.unbounded_shr(amount) | if fills { top } else { 0 };
-        self.with(
-            shift(self.zeros, !is_signed || self.zeros & self.sign() != 0),
-            shift(self.ones, is_signed && self.ones & self.sign() != 0),
-        )
+        let amount = Int::new(self.0.width, amount.min(self.0.width).into());
+        self.set(!self.maybe_ones().shift_right(&amount, is_signed), self.known_ones().shift_right(&amount, is_signed))
     }
 
-    /// What is known after the value is cut or extended to the scalar type `ty`.
-    #[must_use]
+    /// What is known after an extension or a cut to the integer type `ty`.
     pub fn resize(self, ty: &Type, is_signed: bool) -> Self {
-        let extend = |bits: u64, fills: bool| bits | if fills { !self.mask() } else { 0 };
-        Self::unknown(ty).with(
-            extend(self.zeros, !is_signed || self.zeros & self.sign() != 0),
-            extend(self.ones, is_signed && self.ones & self.sign() != 0),
-        )
+        let (unknown, resize) = (Self::unknown(ty), |bits: Int, width| bits.resize(width, is_signed));
+        match self.0.is_tracked {
+            true => {
+                unknown.set(!resize(self.maybe_ones(), unknown.0.width), resize(self.known_ones(), unknown.0.width))
+            }
+            false => unknown,
+        }
     }
 
-    fn sum(self, other: Self, carry: u64) -> Self {
-        let most = self.possible_ones().wrapping_add(other.possible_ones()).wrapping_add(carry);
-        let least = self.ones.wrapping_add(other.ones).wrapping_add(carry);
+    fn sum(self, other: Self, carry: i128) -> Self {
+        let carry = Int::new(self.0.width, carry);
+        let (most, least) =
+            (self.maybe_ones() + other.maybe_ones() + &carry, self.known_ones() + other.known_ones() + carry);
         // A carry is known where even the greatest sum has none, or even the least has one.
-        let carries = !(most ^ self.zeros ^ other.zeros) | (least ^ self.ones ^ other.ones);
-        let known = (self.zeros | self.ones) & (other.zeros | other.ones) & carries;
-        self.with(!most & known, least & known)
+        let carries =
+            !(&most ^ self.known_zeros() ^ other.known_zeros()) | (&least ^ self.known_ones() ^ other.known_ones());
+        let known = self.known() & other.known() & carries;
+        self.set(!most & &known, least & known)
+    }
+
+    fn product(self, other: Self) -> Self {
+        // Each factor's trailing zeros lift the known low bits of the other.
+        let lowest = |bits: Int| -&bits & bits;
+        let open = |a: Self, b: Self| (lowest(!a.known()) * lowest(b.maybe_ones())).filled_up();
+        let (low, product) = (!(open(self, other) | open(other, self)), self.known_ones() * other.known_ones());
+        let top =
+            self.maybe_ones().checked_mul(&other.maybe_ones(), false).map_or(low.like(0), |most| !most.filled_down());
+        self.set(!&product & &low | top, product & low)
+    }
+}
+
+/// The same in machine words. They know nothing past 64 bits, and the prover cannot follow them.
+#[allow(deprecated)]
+impl KnownBits {
+    #[track_caller]
+    fn word(self, index: usize) -> u64 {
+        if self.0.fits_a_word() { self.0.get(index).to_u128().unwrap_or_default() as u64 } else { 0 }
+    }
+
+    /// Other bits for the same type.
+    #[deprecated(note = "use `KnownBits::new`")]
+    pub fn with(self, zeros: u64, ones: u64) -> Self {
+        let [zeros, ones] =
+            [zeros, ones].map(|bits| Int::from_bits(self.0.width, if self.0.fits_a_word() { bits.into() } else { 0 }));
+        self.set(zeros, ones)
+    }
+
+    /// The bits that are 0.
+    #[deprecated(note = "use `known_zeros`")]
+    #[track_caller]
+    pub fn zeros(self) -> u64 {
+        self.word(0)
+    }
+
+    /// The bits that are 1.
+    #[deprecated(note = "use `known_ones`")]
+    #[track_caller]
+    pub fn ones(self) -> u64 {
+        self.word(1)
+    }
+
+    /// The bits that the type has; all 64, if it has more.
+    #[deprecated(note = "use `Int::ones`")]
+    pub fn mask(self) -> u64 {
+        if self.0.fits_a_word() { u64::MAX >> (64 - self.0.width) } else { u64::MAX }
+    }
+
+    /// The bits that may be 1.
+    #[deprecated(note = "use `maybe_ones`")]
+    #[track_caller]
+    pub fn possible_ones(self) -> u64 {
+        self.mask() & !self.zeros()
+    }
+
+    /// The bits that may be 0.
+    #[deprecated(note = "use `maybe_zeros`")]
+    #[track_caller]
+    pub fn possible_zeros(self) -> u64 {
+        self.mask() & !self.ones()
     }
 }
 
 impl Fact for KnownBits {
-    #[inline]
     fn unknown(ty: &Type) -> Self {
-        Self { zeros: 0, ones: 0, width: tracked_width(ty) }
+        Self(Words::for_type(ty))
     }
 
-    #[inline]
     fn of_lane(ty: &Type, lane: &Datum) -> Self {
-        let (unknown, bits) = (Self::unknown(ty), lane.as_int().and_then(Int::to_u128));
-        bits.map_or(unknown, |bits| unknown.with(!bits as u64, bits as u64))
+        let unknown = Self::unknown(ty);
+        lane.as_int().map_or(unknown, |bits| unknown.set(!bits, bits.clone()))
     }
 
     fn join(&self, other: &Self) -> Self {
-        self.with(self.zeros & other.zeros, self.ones & other.ones)
+        self.set(self.known_zeros() & other.known_zeros(), self.known_ones() & other.known_ones())
     }
 
     fn meet(&self, other: &Self) -> Self {
-        self.with(self.zeros | other.zeros, self.ones | other.ones)
+        self.set(self.known_zeros() | other.known_zeros(), self.known_ones() | other.known_ones())
     }
 }
 
-/// The top bits, on which the whole range agrees.
+impl From<Int> for KnownBits {
+    fn from(value: Int) -> Self {
+        Self::new(!&value, value)
+    }
+}
+
 impl From<IntRange> for KnownBits {
     fn from(range: IntRange) -> Self {
-        let (least, most) = (range.unsigned.0, range.unsigned.1);
-        let shared = !low_mask(64 - (least ^ most).leading_zeros());
-        Self { zeros: 0, ones: 0, width: range.width }.with(!least & shared, least & shared)
+        let least = range.least(false);
+        let shared = !(&least ^ range.most(false)).filled_down();
+        Self(range.0.blank()).set(!&least & &shared, least & shared)
     }
 }
 
 impl From<KnownBits> for IntRange {
     fn from(bits: KnownBits) -> Self {
-        let (all, open_sign) = (Self::all(bits.width), bits.sign() & !(bits.zeros | bits.ones));
-        let signed = |value: u64| i128::from(value) - 2 * i128::from(value & bits.sign());
-        let by_sign = all.wrapping(signed(bits.ones | open_sign), signed(bits.possible_ones() & !open_sign));
-        by_sign.meet(&all.wrapping(bits.ones.into(), bits.possible_ones().into()))
+        let (least, most, open_sign) =
+            (bits.known_ones(), bits.maybe_ones(), Int::min_signed(bits.0.width) & !bits.known());
+        let (signed_least, signed_most) = (&least | &open_sign, &most & !open_sign);
+        Self(bits.0.blank().with([least, most, signed_least, signed_most]))
     }
 }
 
@@ -148,7 +201,7 @@ impl Not for KnownBits {
     type Output = Self;
 
     fn not(self) -> Self {
-        self.with(self.ones, self.zeros)
+        self.set(self.known_ones(), self.known_zeros())
     }
 }
 
@@ -157,7 +210,6 @@ macro_rules! operators {
         impl $operator for KnownBits {
             type Output = Self;
 
-            #[inline]
             #[allow(clippy::suspicious_arithmetic_impl, reason = "it works on masks")]
             fn $method(self, $b: Self) -> Self {
                 let $a = self;
@@ -168,25 +220,22 @@ macro_rules! operators {
 }
 
 operators! {
-    BitAnd bitand |a, b| a.with(a.zeros | b.zeros, a.ones & b.ones);
-    BitOr bitor |a, b| a.with(a.zeros & b.zeros, a.ones | b.ones);
-    BitXor bitxor |a, b| a.with(a.zeros & b.zeros | a.ones & b.ones, a.zeros & b.ones | a.ones & b.zeros);
+    BitAnd bitand |a, b| a.set(a.known_zeros() | b.known_zeros(), a.known_ones() & b.known_ones());
+    BitOr bitor |a, b| a.set(a.known_zeros() & b.known_zeros(), a.known_ones() | b.known_ones());
+    BitXor bitxor |a, b| {
+        let (known, ones) = (a.known() & b.known(), a.known_ones() ^ b.known_ones());
+        a.set(&known & !&ones, known & ones)
+    };
     Add add |a, b| a.sum(b, 0);
     Sub sub |a, b| a.sum(!b, 1);
-    Mul mul |a, b| {
-        // Each factor's trailing zeros lift the known low bits of the other.
-        let known = |x: KnownBits, y: KnownBits| (x.zeros | x.ones).trailing_ones() + y.zeros.trailing_ones();
-        let (low, product) = (low_mask(known(a, b).min(known(b, a))), a.ones.wrapping_mul(b.ones));
-        let top = a.possible_ones().checked_mul(b.possible_ones()).map_or(0, |most| !low_mask(64 - most.leading_zeros()));
-        a.with(!product & low | top, product & low)
-    };
+    Mul mul |a, b| a.product(b);
 }
 
-/// From the top: `0`, `1`, or `?` for a bit that is not known.
 impl fmt::Debug for KnownBits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digit = |bit: u8| ["?", "0", "1", "!"][(self.zeros >> bit & 1 | (self.ones >> bit & 1) << 1) as usize];
+        let has = |bits: Int, bit| usize::from(bits.shift_right_unsigned(bit).resize(1, false).is_one());
+        let digit = |bit| ["?", "0", "1", "!"][has(self.known_zeros(), bit) + 2 * has(self.known_ones(), bit)];
         f.write_str("bits ")?;
-        (0..self.width.max(1)).rev().try_for_each(|bit| f.write_str(digit(bit)))
+        (0..if self.0.is_tracked { self.0.width } else { 1 }).rev().try_for_each(|bit| f.write_str(digit(bit)))
     }
 }

@@ -2,6 +2,7 @@
 
 mod int_range;
 mod known_bits;
+mod words;
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
@@ -16,17 +17,6 @@ pub use int_range::IntRange;
 pub use known_bits::KnownBits;
 
 use crate::graph::Graph;
-
-/// The width of an integer type that fits a machine word, and otherwise 0.
-#[inline]
-fn tracked_width(ty: &Type) -> u8 {
-    ty.int_width().filter(|&width| width <= 64).unwrap_or_default() as u8
-}
-
-#[inline]
-fn low_mask(count: u32) -> u64 {
-    !u64::MAX.unbounded_shl(count)
-}
 
 /// A set of values that a value is known to be in, in each lane that is not poison.
 ///

@@ -1,8 +1,10 @@
 //! The nodes of the e-graph, and the data on its classes.
 
+use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
 use egg::{Analysis, DidMerge, EGraph, Id, Language};
+use kirin_core::__private::{flag, methods::*};
 use kirin_core::StmtRef;
 use smallvec::SmallVec;
 
@@ -10,7 +12,8 @@ use smallvec::SmallVec;
 pub(super) struct Node {
     pub operation: u32,
     pub children: SmallVec<[Id; 4]>,
-    pub commutes: bool,
+    /// The statement's flags, for which of its operands commute.
+    pub flags: u16,
     /// The id under which egg first stored it. It takes no part in comparisons.
     pub birth: Id,
 }
@@ -18,15 +21,22 @@ pub(super) struct Node {
 impl Node {
     /// The node that `stmt` stands for.
     pub fn of(stmt: StmtRef<'_>, operation: u32, children: SmallVec<[Id; 4]>) -> Self {
-        Self { operation, children, commutes: stmt.is_commutative(), birth: Id::default() }
+        Self { operation, children, flags: stmt.info().flags, birth: Id::default() }
     }
 
-    /// What identifies the node: the two orders of commutative operands are one node.
+    /// What identifies the node: all orders of commutative operands are one node.
     #[inline]
-    fn key(&self) -> (u32, Option<(Id, Id)>, &[Id]) {
+    fn key(&self) -> (u32, Option<(Id, Id)>, Cow<'_, [Id]>) {
         match self.children[..] {
-            [a, b, ref rest @ ..] if self.commutes => (self.operation, Some((a.min(b), a.max(b))), rest),
-            ref all => (self.operation, None, all),
+            [_, _, _, ..] if self.flags & flag::UNORDERED != 0 => {
+                let mut sorted = self.children.to_vec();
+                sorted.sort_unstable();
+                (self.operation, None, sorted.into())
+            }
+            [a, b, ref rest @ ..] if self.flags & flag::COMMUTATIVE != 0 => {
+                (self.operation, Some((a.min(b), a.max(b))), rest.into())
+            }
+            ref all => (self.operation, None, all.into()),
         }
     }
 }
@@ -55,7 +65,7 @@ impl Hash for Node {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let (operation, pair, rest) = self.key();
         operation.hash(state);
-        pair.iter().flat_map(|(a, b)| [a, b]).chain(rest).for_each(|id| id.hash(state));
+        pair.iter().flat_map(|(a, b)| [a, b]).chain(&*rest).for_each(|id| id.hash(state));
     }
 }
 

@@ -4,7 +4,7 @@
 
 use egg::{EGraph, Id, Language};
 use kirin_core::__private::methods::*;
-use kirin_core::__private::{Attributes, Types, ValueId, flag};
+use kirin_core::__private::{Attributes, Types, ValueId};
 use kirin_core::{Constant, Group, Ir, Stmt, StmtRef, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -92,15 +92,15 @@ impl Window {
             .constant(value)
             .cloned()
             .map_or_else(|| Operation::Leaf(value, ir.ty(value).clone()), Operation::Constant);
-        let id = self.add(operation, SmallVec::new(), false);
+        let id = self.add(operation, SmallVec::new(), 0);
         self.classes.insert(value, id);
         self.values.push((value, id));
         id
     }
 
-    fn add(&mut self, operation: Operation, children: SmallVec<[Id; 4]>, commutes: bool) -> Id {
+    fn add(&mut self, operation: Operation, children: SmallVec<[Id; 4]>, flags: u16) -> Id {
         let birth = self.egraph.nodes().len().into();
-        self.egraph.add(Node { operation: self.snapshot.operations.intern(operation), children, commutes, birth })
+        self.egraph.add(Node { operation: self.snapshot.operations.intern(operation), children, flags, birth })
     }
 
     /// Adds a statement, and gives the class of each result.
@@ -111,14 +111,14 @@ impl Window {
         types: Types,
         children: SmallVec<[Id; 4]>,
     ) -> SmallVec<[Id; 2]> {
-        let commutes = self.snapshot.group.kind(kind).info.has(flag::COMMUTATIVE);
+        let flags = self.snapshot.group.kind(kind).info.flags;
         let several = (types.len() != 1).then(|| types.clone());
-        let whole = self.add(Operation::Stmt { kind, attributes, types }, children, commutes);
+        let whole = self.add(Operation::Stmt { kind, attributes, types }, children, flags);
         match several {
             None => [whole].into_iter().collect(),
             Some(types) => (0..)
                 .zip(types)
-                .map(|(index, ty)| self.add(Operation::Result(index, ty), [whole].into_iter().collect(), false))
+                .map(|(index, ty)| self.add(Operation::Result(index, ty), [whole].into_iter().collect(), 0))
                 .collect(),
         }
     }
@@ -135,7 +135,7 @@ impl Window {
         };
         for step in plan.steps.drain(..) {
             match step.constant {
-                Some(constant) => built.push(self.add(Operation::Constant(constant), SmallVec::new(), false)),
+                Some(constant) => built.push(self.add(Operation::Constant(constant), SmallVec::new(), 0)),
                 None => {
                     let children = step.operands.iter().map(|&index| resolve(&built, index)).collect();
                     built.extend(self.add_stmt(step.kind, step.attributes, step.types, children));

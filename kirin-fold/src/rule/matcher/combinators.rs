@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Any, Matcher, OperandMatcher, Operands, Pattern, Patterns};
+use super::{Any, Matcher, Operands, Pattern, Patterns};
 
 /// Matches an optional operand: `None` if it is absent, and otherwise as `M` does.
 #[diagnostic::do_not_recommend]
@@ -31,8 +31,9 @@ impl<'a, S, M: Matcher<'a, S>> Matcher<'a, S> for Option<M> {
 pub struct Rest<M>(pub Vec<M>);
 
 #[diagnostic::do_not_recommend]
-impl<'a, S, M: OperandMatcher<'a>> Matcher<'a, S> for Rest<M> {
-    const OPERANDS: (usize, usize) = (0, usize::MAX);
+impl<'a, S, M: Matcher<'a, S>> Matcher<'a, S> for Rest<M> {
+    const OPERANDS: (usize, usize) =
+        if M::OPERANDS.0 == 1 && M::OPERANDS.1 == 1 { (0, usize::MAX) } else { super::MISFIT };
 
     fn each(
         mut operands: Operands<'a, S>,
@@ -40,16 +41,25 @@ impl<'a, S, M: OperandMatcher<'a>> Matcher<'a, S> for Rest<M> {
     ) -> ControlFlow<()> {
         let mut all = Vec::new();
         while !operands.is_empty() {
-            match operands.take().map(M::matches) {
-                Some(None) => return ControlFlow::Continue(()),
-                matched => all.extend(matched.flatten()),
+            let mut rest = operands;
+            if rest.take().is_some() {
+                // Each operand's first match: all their combinations would be too many.
+                let first = M::each(operands, |matched, left| {
+                    all.push(matched);
+                    rest = left;
+                    ControlFlow::Break(())
+                });
+                if first.is_continue() {
+                    return first;
+                }
             }
+            operands = rest;
         }
         then(Self(all), operands)
     }
 
     fn describe(patterns: &mut Patterns) {
-        patterns.0.push(Pattern::Rest(Patterns::of(M::describe_one)));
+        patterns.0.push(Pattern::Rest(Patterns::of(M::describe)));
     }
 }
 
@@ -93,9 +103,7 @@ impl<'a, S, M: Matcher<'a, S>> Matcher<'a, S> for Sole<M> {
         operands: Operands<'a, S>,
         mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let is_shared =
-            |operand: Any<'a>| operand.context.graph.ir().is_some_and(|ir| !ir.has_one_use(operand.value()));
-        if { operands }.take().is_some_and(is_shared) {
+        if { operands }.take().is_some_and(Any::is_shared) {
             return ControlFlow::Continue(());
         }
         M::each(operands, |matched, rest| then(Self(matched), rest))

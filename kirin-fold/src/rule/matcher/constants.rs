@@ -5,6 +5,7 @@ use std::ops::Deref;
 use kirin_core::{Constant, Datum, Float, FromDatum, Int, Operand, Type, Value};
 
 use super::{Any, OperandMatcher, Pattern, Patterns};
+use crate::rule::pattern::ConstantMatcher;
 
 /// Matches a constant, some or all of whose lanes may be poison.
 #[derive(Clone, Copy, Debug)]
@@ -147,6 +148,23 @@ fn all_ones(ty: &Type) -> Vec<Constant> {
     bits.or_else(|| Constant::number(ty, -1)).into_iter().collect()
 }
 
+macro_rules! constant_matcher {
+    ([$($generics:tt)*] $ty:ty, |$datum:pat_param| $accepts:expr) => {
+        impl<$($generics)*> ConstantMatcher for $ty {
+            fn accepts($datum: &Datum) -> bool {
+                $accepts
+            }
+
+            fn describe(patterns: &mut Patterns) {
+                Self::describe_one(patterns);
+            }
+        }
+    };
+}
+
+constant_matcher!([] ConstOrPoison<'_>, |_| true);
+constant_matcher!([T: FromDatum + Clone] Splat<T>, |datum| datum.shape().is_none());
+
 macro_rules! narrowed {
     ($($name:ident from $wider:ident, $pattern:expr, $test:expr;)*) => {$(
         impl<'a> Deref for $name<'a> {
@@ -156,6 +174,11 @@ macro_rules! narrowed {
                 &self.0
             }
         }
+
+        constant_matcher!([] $name<'_>, |datum| {
+            let test: fn(&Datum) -> bool = $test;
+            test(datum)
+        });
 
         impl<'a> OperandMatcher<'a> for $name<'a> {
             #[inline]

@@ -1,8 +1,8 @@
 //! The types that a rule's parameters can have.
 
-mod alternatives;
 mod combinators;
 mod constants;
+mod cursor;
 mod operand;
 mod operands;
 mod pattern;
@@ -14,11 +14,12 @@ use kirin_core::{Constant, Type};
 
 pub use combinators::{Both, Rest, Sole};
 pub use constants::{AnyPoison, Const, ConstOrPoison, One, Ones, Poison, Splat, Zero, Zeros};
+pub use cursor::Cursor;
+pub(crate) use cursor::Order;
 pub use operand::{Any, Known, Typed};
-pub(crate) use operands::Cursor;
 pub use operands::Operands;
-pub(crate) use pattern::Pattern;
 pub use pattern::Patterns;
+pub(crate) use pattern::{Name, Pattern};
 pub use statements::{Build, Def, Of, Op};
 
 /// The count of operands that an `Of` claims when its own matchers do not fit its statement.

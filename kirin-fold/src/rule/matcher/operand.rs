@@ -6,9 +6,12 @@ use std::ops::Deref;
 
 use kirin_core::{Constant, Datum, Operand, Type, TypeConstraint, Value};
 
+use super::Build;
 use super::{OperandMatcher, Pattern, Patterns};
 use crate::Fact;
+use crate::analysis::facts::{IntRange, KnownBits};
 use crate::rule::context::Context;
+use kirin_core::__private::{ValueId, methods::*};
 
 /// Matches any operand. Every other matcher that holds an operand dereferences to this.
 ///
@@ -21,8 +24,23 @@ pub struct Any<'a> {
 
 impl<'a> Any<'a> {
     #[inline]
-    pub(super) fn new(context: &'a Context<'a>, value: Value) -> Self {
-        Self { context, value }
+    pub(crate) fn of_id(context: &'a Context<'a>, id: ValueId) -> Self {
+        Self { context, value: Value::from_raw(context.graph.owner(), id) }
+    }
+
+    /// Whether it is known to have another use. In saturation nothing is.
+    pub(crate) fn is_shared(self) -> bool {
+        self.context.graph.ir().is_some_and(|ir| !ir.has_one_use(self.value))
+    }
+
+    /// The operand itself. Every matcher of one operand has this method, so `zero.any()` is an `Any`.
+    pub fn any(self) -> Self {
+        self
+    }
+
+    /// The rule's [`Build`].
+    pub fn build(self) -> Build<'a> {
+        Build(self.context)
     }
 
     /// The value. Outside the rule it means nothing, since it may stand for a class of an e-graph.
@@ -49,6 +67,11 @@ impl<'a> Any<'a> {
         self.context.graph.constant(self.value)
     }
 
+    /// The integer in every lane, if it is such a constant.
+    pub fn splat(self) -> Option<kirin_core::Int> {
+        self.as_constant()?.splat()
+    }
+
     /// A constant of its type, with `lane` in every lane.
     pub fn like(self, lane: impl Into<Datum>) -> Constant {
         Constant::new(self.ty().clone(), lane)
@@ -66,7 +89,17 @@ impl<'a> Any<'a> {
 
     /// What is known about it.
     pub fn fact<F: Fact>(self) -> F {
-        self.context.facts.get(self.context.graph, self.value)
+        self.context.fact(self.value)
+    }
+
+    /// Which of its bits are known.
+    pub fn bits(self) -> KnownBits {
+        self.fact()
+    }
+
+    /// What it lies between.
+    pub fn range(self) -> IntRange {
+        self.fact()
     }
 }
 
@@ -146,6 +179,18 @@ impl<'a, C> Deref for Typed<'a, C> {
 
     fn deref(&self) -> &Any<'a> {
         &self.0
+    }
+}
+
+impl<C, T: Into<Value> + Copy> PartialEq<T> for Typed<'_, C> {
+    fn eq(&self, other: &T) -> bool {
+        self.0 == *other
+    }
+}
+
+impl<C> From<Typed<'_, C>> for Value {
+    fn from(operand: Typed<'_, C>) -> Self {
+        operand.0.value
     }
 }
 

@@ -32,6 +32,18 @@ pub(crate) enum Pattern {
     Optional(Vec<Pattern>),
     Rest(Vec<Pattern>),
     OneOf(Vec<Pattern>),
+    /// An operand that is the same value wherever this name stands.
+    Repeated(Name, Box<Pattern>),
+}
+
+/// A name of one pattern. Two are the same if one is a clone of the other.
+#[derive(Clone, Default)]
+pub(crate) struct Name(std::sync::Arc<()>);
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        std::sync::Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 impl Patterns {
@@ -54,7 +66,22 @@ impl Pattern {
         match self {
             Self::Def(_, inner) => 1 + deepest(inner),
             Self::Optional(inner) | Self::Rest(inner) | Self::OneOf(inner) => deepest(inner),
+            Self::Repeated(_, inner) => inner.depth(),
             _ => 0,
+        }
+    }
+
+    /// The same, with facts about each operand that may be anything.
+    pub fn with_facts(&self) -> Self {
+        let all = |patterns: &[Pattern]| patterns.iter().map(Self::with_facts).collect();
+        match self {
+            Self::Any => Self::Known,
+            Self::Def(info, inner) => Self::Def(info, all(inner)),
+            Self::Optional(inner) => Self::Optional(all(inner)),
+            Self::Rest(inner) => Self::Rest(all(inner)),
+            Self::OneOf(inner) => Self::OneOf(all(inner)),
+            Self::Repeated(name, inner) => Self::Repeated(name.clone(), Box::new(inner.with_facts())),
+            other => other.clone(),
         }
     }
 }

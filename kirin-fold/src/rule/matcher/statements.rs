@@ -53,7 +53,7 @@ impl<'a, S, D: Statement> Matcher<'a, S> for Def<D> {
         operands: Operands<'a, S>,
         mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        operands.each_definition::<D>(|inner, rest| then(Self(inner.statement()), rest))
+        operands.each_definition::<D>(usize::MAX, |inner, rest| then(Self(inner.untyped.statement()), rest))
     }
 
     fn describe(patterns: &mut Patterns) {
@@ -70,9 +70,9 @@ impl<'a, S, D: Statement, M: Matcher<'a, D>> Matcher<'a, S> for Of<D, M> {
         operands: Operands<'a, S>,
         mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        operands.each_definition::<D>(|inner, rest| {
-            M::each(inner, |matched, left| match left.is_empty() {
-                true => then(Self(inner.statement(), matched), rest.with_flags_of(left)),
+        operands.each_definition::<D>(M::OPERANDS.1, |inner, rest| {
+            inner.each::<M>(|matched, left| match left.is_empty() {
+                true => then(Self(left.untyped.statement(), matched), rest.with_flags_of(left)),
                 false => ControlFlow::Continue(()),
             })
         })
@@ -92,7 +92,7 @@ impl<'a, S: Statement> Matcher<'a, S> for Op<S> {
         operands: Operands<'a, S>,
         mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        then(Self(operands.statement()), operands)
+        then(Self(operands.untyped.statement()), operands)
     }
 }
 
@@ -101,7 +101,7 @@ impl<'a, S: Statement> Matcher<'a, S> for Op<S> {
 /// What is staged is dropped if the rule declines. A statement that is used once needs no `Build`: return its draft, or
 /// pass that to another draft.
 #[derive(Clone, Copy)]
-pub struct Build<'a>(&'a Context<'a>);
+pub struct Build<'a>(pub(super) &'a Context<'a>);
 
 impl<'a> Build<'a> {
     /// The type of a matched value, such as a field of a [`Def`].
@@ -116,7 +116,14 @@ impl<'a> Build<'a> {
 
     /// What is known about a matched value, the statement's own result included.
     pub fn fact<F: Fact>(self, value: Value) -> F {
-        self.0.facts.get(self.0.graph, value)
+        self.0.fact(value)
+    }
+
+    /// The constant that `operand` comes to by the meanings of its statements, if all that they start from is constant.
+    ///
+    /// `None` if a meaning is missing, faults or leaves a choice.
+    pub fn evaluate(self, operand: impl Into<Operand>) -> Option<Constant> {
+        self.0.stager(|stager| stager.evaluate(&operand.into()))
     }
 
     /// The statement's first result.

@@ -145,6 +145,7 @@ fn need(group: &Group, pattern: &Pattern) -> Traits {
     match pattern {
         Pattern::Constant | Pattern::Exactly(_) | Pattern::ConstantOrPoison => CONSTANT,
         Pattern::Poison => POISON,
+        Pattern::Repeated(_, inner) => need(group, inner),
         Pattern::Def(info, inner) => {
             let needs_constant = inner.iter().any(|pattern| need(group, pattern) & !(CONSTANT | POISON) == 0);
             Traits::from(group.kind_of(info).map_or(0, kind_bit)) << if needs_constant { 64 } else { 0 }

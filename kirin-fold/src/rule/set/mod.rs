@@ -1,6 +1,7 @@
 //! All the rules of a group, indexed by statement, and how they are tried.
 
 mod index;
+mod named;
 mod rule;
 
 use std::ops::ControlFlow;
@@ -9,13 +10,15 @@ use kirin_core::__private::methods::*;
 use kirin_core::__private::{Condition, IdVec, StatementInfo};
 use kirin_core::Group;
 
+use named::Listed;
+pub use named::{RuleList, RuleSet, Rules};
 pub use rule::Rule;
 pub(crate) use rule::{Body, RuleId};
 
 use crate::rule::context::Context;
-use crate::rule::folder::FolderContents;
+
 use crate::rule::matcher::{Cursor, Pattern};
-use crate::rule::rewrite::RewriteContents;
+
 use index::{Candidates, needs, profile};
 
 #[derive(Clone, Default)]
@@ -26,31 +29,53 @@ pub(crate) struct KindRules {
     pub rewrites: Vec<RuleId>,
 }
 
-pub(crate) struct RuleSet {
+pub(crate) struct RuleTable {
     pub rules: IdVec<RuleId, Rule>,
     pub by_kind: Vec<KindRules>,
     /// How many definitions deep a greedy rule looks.
     pub depth: usize,
+    /// The dialects and names of the statements that have folds but are not in the group.
+    pub strays: Vec<(&'static str, &'static str)>,
 }
 
-impl RuleSet {
+impl RuleTable {
     pub fn new(group: &Group) -> Self {
-        let folds = group.extensions::<FolderContents>().flat_map(|(dialect, folder)| {
-            folder.rules.into_iter().map(move |rule| (dialect, folder.statement, Body::Fold(rule)))
-        });
+        let listed = group
+            .extensions::<RuleList>()
+            .flat_map(|(dialect, list)| list.entries.into_iter().map(move |rule| (dialect, rule)));
         let has_no_effect = |info: &StatementInfo| matches!(info.pure, Condition::Always | Condition::If(_));
         let foldable = group.kinds().iter().filter(|kind| kind.info.meaning.is_some() && has_no_effect(kind.info));
         let dialects: Vec<&str> = group.dialect_names().collect();
-        let meanings = foldable.map(|kind| (dialects[kind.dialect], kind.info, Body::Meaning));
-        let rewrites = group.extensions::<RewriteContents>().flat_map(|(dialect, list)| {
-            list.rewrites.into_iter().map(move |rewrite| (dialect, list.statement, Body::Rewrite(rewrite)))
+        let meanings = foldable.map(|kind| {
+            (dialects[kind.dialect], Listed { statement: kind.info, body: Body::Meaning, sets: Vec::new() })
         });
+        Self::of_listed(group, listed.chain(meanings).collect())
+    }
 
-        let mut set =
-            Self { rules: IdVec::default(), by_kind: vec![KindRules::default(); group.kinds().len()], depth: 0 };
+    /// The rules of one set, without the meanings.
+    pub fn of_set(group: &Group, set: &RuleSet) -> Self {
+        Self::of_listed(group, RuleList::of(set).entries.into_iter().map(|rule| (set.name(), rule)).collect())
+    }
+
+    fn of_listed(group: &Group, mut listed: Vec<(&'static str, Listed)>) -> Self {
+        listed.sort_by_key(|(_, rule)| match rule.body {
+            Body::Fold(_) => 0,
+            Body::Meaning => 1,
+            Body::Rewrite(_) => 2,
+        });
+        let mut set = Self {
+            rules: IdVec::default(),
+            by_kind: vec![KindRules::default(); group.kinds().len()],
+            depth: 0,
+            strays: Vec::new(),
+        };
         let mut counts = vec![0; group.kinds().len()];
-        for (dialect, info, body) in folds.chain(meanings).chain(rewrites) {
-            let Some(kind) = group.kind_of(info) else { continue };
+        for (dialect, Listed { statement, body, sets }) in listed {
+            let Some(kind) = group.kind_of(statement) else {
+                let stray = (dialect, statement.name);
+                set.strays.extend((matches!(body, Body::Fold(_)) && !set.strays.contains(&stray)).then_some(stray));
+                continue;
+            };
             counts[usize::from(kind)] += 1;
             let name = match body.header() {
                 None => "meaning".to_owned(),
@@ -58,7 +83,7 @@ impl RuleSet {
                 Some(header) => header.name.to_owned(),
             };
             let (name, index) = (format!("{}/{name}", group.kind(kind).name).into(), set.rules.next_id());
-            set.add(group, Rule { name, index, dialect, kind, body });
+            set.add(group, Rule { name, index, dialect, kind, body, sets });
         }
         set
     }

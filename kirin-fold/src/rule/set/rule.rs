@@ -8,13 +8,17 @@ use kirin_core::__private::Bound;
 use kirin_core::{Datum, Error, Location};
 use smallvec::SmallVec;
 
+use crate::graph::evaluate::FirstChoice;
 use crate::rule::context::Context;
 use crate::rule::folder::{AnyRule, Header};
 use crate::rule::matcher::Cursor;
 use crate::rule::rewrite::AnyRewrite;
 
+/// How many ways of choosing among a statement's variadic operands one rule may try.
+const ORDERS: u32 = 1 << 17;
+
 kirin_core::__private::ids! {
-    /// The position of a rule in its `RuleSet`.
+    /// The position of a rule in its `RuleTable`.
     pub(crate) RuleId;
 }
 
@@ -28,6 +32,7 @@ pub struct Rule {
     pub(crate) dialect: &'static str,
     pub(crate) kind: u16,
     pub(crate) body: Body,
+    pub(super) sets: Vec<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -73,6 +78,11 @@ impl Rule {
         matches!(self.body, Body::Rewrite(_))
     }
 
+    /// Whether `name` is its whole name, a part of that, or the name of a set that it is in.
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        self.name() == name || self.name().split('/').chain(self.sets.iter().copied()).any(|part| part == name)
+    }
+
     /// An error that blames this rule for what it did at `location`.
     pub(crate) fn blame(&self, mistake: &str, location: Location) -> Error {
         Error::new(format!("the rule {self} is wrong: {mistake}")).at(location)
@@ -82,8 +92,11 @@ impl Rule {
     #[inline]
     pub(crate) fn run(&self, operands: Cursor<'_>) -> ControlFlow<()> {
         match self.body {
-            Body::Fold(rule) => rule.run(operands),
-            Body::Meaning if !operands.is_swapped => fold_constants(operands.context),
+            Body::Fold(rule) => {
+                operands.context.answers.orders_left.set(ORDERS);
+                rule.run(operands)
+            }
+            Body::Meaning if !operands.is_swapped() => fold_constants(operands.context),
             Body::Meaning | Body::Rewrite(_) => ControlFlow::Continue(()),
         }
     }
@@ -99,21 +112,6 @@ impl fmt::Display for Rule {
 impl fmt::Debug for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-/// Notes whether a meaning left anything open, in which case its first answer only refines the statement.
-struct FirstChoice(bool);
-
-impl kirin_core::__private::Chooser for FirstChoice {
-    fn index_below(&mut self, count: usize) -> usize {
-        self.0 |= count > 1;
-        0
-    }
-
-    fn any_value(&mut self, _: &kirin_core::Type, first: Datum) -> Datum {
-        self.0 = true;
-        first
     }
 }
 

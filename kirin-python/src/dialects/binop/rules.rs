@@ -51,7 +51,9 @@ pub(super) static ADD: StaticFolder<Add> = folder![
     #[rule(name = "negative_zero", exact)]
     |x: Typed<Floats>, Splat(c): Literal| (c == PyValue::Float(-0.0)).then_some(x),
     #[rule(name = "cancel_sub")]
-    |Of(_, (x, y)): Of<Sub, (Typed<Ints>, Typed<Integral>)>, z: Any| (*y == z).then_some(x),
+    |Of(_, (x, y)): Of<Sub, (Typed<Ints>, Typed<Integral>)>, z| if y == z {
+        x
+    },
     ..ring_rules!(Add),
 ];
 
@@ -59,9 +61,13 @@ pub(super) static SUB: StaticFolder<Sub> = folder![
     #[rule(name = "zero", exact)]
     |x: Typed<IntsOrFloats>, _: Number<0>| x,
     #[rule(name = "same")]
-    |x: Typed<Integral>, y: Any| (*x == y).then(|| answer(0)),
+    |x: Typed<Integral>, y| if x == y {
+        answer(0)
+    },
     #[rule(name = "cancel_add")]
-    |Of(_, (x, y)): Of<Add, (Typed<Ints>, Typed<Integral>)>, z: Any| (*y == z).then_some(x),
+    |Of(_, (x, y)): Of<Add, (Typed<Ints>, Typed<Integral>)>, z| if y == z {
+        x
+    },
 ];
 
 pub(super) static MULT: StaticFolder<Mult> = folder![
@@ -93,7 +99,9 @@ macro_rules! idempotent {
     () => {
         folder![
             #[rule(name = "same", exact)]
-            |x: Typed<Integral>, y: Any| (*x == y).then_some(x),
+            |x: Typed<Integral>, y| if x == y {
+                x
+            },
         ]
     };
 }
@@ -118,5 +126,7 @@ pub(super) static BIT_AND: StaticFolder<BitAnd> = folder![
 pub(super) static BIT_XOR: StaticFolder<BitXor> = folder![
     ..neutral!(0),
     #[rule(name = "same")]
-    |x: Typed<Ints>, y: Any| (*x == y).then(|| answer(0)),
+    |x: Typed<Ints>, y| if x == y {
+        answer(0)
+    },
 ];

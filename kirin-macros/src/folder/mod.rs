@@ -1,13 +1,17 @@
-//! `folder!`.
-//!
-//! A closure's parameters become nested calls of their matchers, with its body innermost. Each call names one
-//! parameter's type, so an error lands on that parameter.
+//! `folder![..]`: turns each closure into a table of steps that match its patterns, and a function for its body.
 
-use proc_macro2::{Span, TokenStream};
+mod body;
+pub mod matcher;
+mod matching;
+mod pattern;
+
+use matching::{Matching, local};
+use pattern::Parameter;
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, Expr, ExprClosure, Ident, LitStr, Pat, PatType, Result, Token};
+use syn::{Attribute, Error, Expr, ExprClosure, Ident, LitStr, Result, Token};
 
 use crate::keys;
 
@@ -81,51 +85,30 @@ fn options(attributes: &[Attribute]) -> Result<Options> {
     Ok(options)
 }
 
-fn parameters(closure: &ExprClosure) -> Result<Vec<&PatType>> {
-    let typed = closure.inputs.iter().map(|input| match input {
-        Pat::Type(typed) => Ok(typed),
-        other => Err(Error::new_spanned(other, "this parameter needs a matcher as its type, as in `x: Any`")),
-    });
-    typed.collect()
-}
-
 fn rule(options: &Options, closure: &ExprClosure) -> Result<TokenStream> {
-    let parameters = parameters(closure)?;
-    let local = |name: &str| Ident::new(name, Span::mixed_site());
-    let (site, cursor) = (local("site"), local("cursor"));
-    let matched: Vec<Ident> = (0..parameters.len()).map(|index| local(&format!("matched{index}"))).collect();
-    let bindings = parameters.iter().zip(&matched).map(|(parameter, matched)| {
-        let pattern = &parameter.pat;
-        quote!(let #pattern = ::core::clone::Clone::clone(&#matched);)
-    });
-    let (output, body) = (&closure.output, &closure.body);
-    let answer_span = match (output, &**body) {
-        (syn::ReturnType::Type(_, ty), _) => ty.span(),
-        (_, Expr::Block(block)) => block.block.stmts.last().map_or(body.span(), Spanned::span),
-        _ => body.span(),
-    };
-    let statements = match &**body {
-        Expr::Block(block) if block.label.is_none() && block.attrs.is_empty() => {
-            block.block.stmts.iter().map(|stmt| quote!(#stmt)).collect()
+    let parameters: Vec<Parameter> = closure.inputs.iter().map(Parameter::parse).collect::<Result<_>>()?;
+    pattern::check_names(&parameters, &closure.body)?;
+    let matching = Matching::of_rule(&parameters)?;
+    let (site, found, cursor) = (local("site"), local("found0"), local("cursor"));
+
+    let has_patterns = parameters.iter().any(|parameter| !matches!(parameter, Parameter::Typed(..)));
+    let (output, (statements, span)) = (&closure.output, body::expand(closure, has_patterns));
+    let answer = Ident::new("answer", span.resolved_at(cursor.span()));
+    let finish = quote_spanned!(span=> ::kirin_fold::__private::finish(#cursor, #answer));
+    let code = matching.around(&quote! {
+        if !#cursor.begin() {
+            return ::core::ops::ControlFlow::Continue(());
         }
-        other => quote!(#other),
-    };
-    let answer = quote_spanned!(answer_span=> ::kirin_fold::__private::call(|| #output { #(#bindings)* #statements }));
-    let answer_name = Ident::new("answer", answer_span);
-    let finish = quote_spanned!(answer_span=> #site.finish(#answer_name));
-    let mut matching = quote!({ if #site.begin(#cursor) { let #answer_name = #answer; #finish } else { ::core::ops::ControlFlow::Continue(()) } });
-    for (parameter, matched) in parameters.iter().zip(&matched).rev() {
-        let ty = &parameter.ty;
-        matching = quote_spanned!(ty.span()=> #site.each::<#ty>(#cursor, |#matched, #cursor| #matching));
-    }
-    let signature = parameters.iter().map(|PatType { ty, .. }| quote_spanned!(ty.span()=> .with::<#ty>()));
-    let Options { name, exact, explore } = options;
+        let #answer = ::kirin_fold::__private::call(|| #output { #statements });
+        #finish
+    });
+    let (Options { name, exact, explore }, signature) = (options, matching.signature());
     let name = name.as_ref().map(LitStr::value).unwrap_or_default();
     Ok(quote_spanned! {closure.or1_token.span=>
         ::kirin_fold::__private::Entry::rule(
             (#name, #exact, #explore),
-            ::kirin_fold::__private::Signature::EMPTY #(#signature)*,
-            |#site, #cursor| #matching,
+            ::kirin_fold::__private::Signature::EMPTY #signature,
+            |#site, #found, #cursor| #code,
         )
     })
 }

@@ -1,0 +1,199 @@
+//! [`Int`] as a number: operators, order, division and overflow.
+
+use std::cmp::Ordering;
+use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Not, Shl, Shr, Sub};
+
+use super::Int;
+use super::primitive::Primitive;
+
+impl Int {
+    /// Whether no bit is set.
+    #[inline]
+    pub fn is_zero(&self) -> bool {
+        self.as_word().map_or_else(|| self.is_number(0), |(_, bits)| bits == 0)
+    }
+
+    /// Whether the unsigned value is 1. At one bit that is also -1.
+    #[inline]
+    pub fn is_one(&self) -> bool {
+        self.as_word().map_or_else(|| self.is_number(1), |(_, bits)| bits == 1)
+    }
+
+    /// Whether every bit is set.
+    #[inline]
+    pub fn is_ones(&self) -> bool {
+        self.as_word().map_or_else(|| self.is_number(-1), |(width, bits)| bits == super::mask(width))
+    }
+
+    #[cold]
+    fn is_number(&self, value: i128) -> bool {
+        *self == self.like(value)
+    }
+
+    /// Whether the top bit is set.
+    #[inline]
+    pub fn is_negative(&self) -> bool {
+        self.as_word()
+            .map_or_else(|| self.is_less(&self.like(0), true), |(width, bits)| super::extend_sign(bits, width) < 0)
+    }
+
+    /// Whether this is the least signed value.
+    pub fn is_min_signed(&self) -> bool {
+        self.width() > 0 && *self == Self::min_signed(self.width())
+    }
+
+    /// Whether this is the greatest signed value.
+    pub fn is_max_signed(&self) -> bool {
+        (!self).is_min_signed()
+    }
+
+    /// Whether the unsigned value is less than `limit`.
+    #[inline]
+    pub fn is_below(&self, limit: u32) -> bool {
+        match self.as_word() {
+            Some((_, bits)) => bits < limit.into(),
+            None => limit.unbounded_shr(self.width()) > 0 || self.is_less(&self.like(limit.into()), false),
+        }
+    }
+
+    /// Whether this is less than `other`.
+    #[inline]
+    #[track_caller]
+    pub fn is_less(&self, other: &Self, is_signed: bool) -> bool {
+        Primitive::Less(is_signed).holds(self, other)
+    }
+
+    /// The lesser of the two.
+    #[inline]
+    #[track_caller]
+    pub fn lesser(&self, other: &Self, is_signed: bool) -> Self {
+        Primitive::Lesser(is_signed).apply(self, other)
+    }
+
+    /// The greater of the two.
+    #[inline]
+    #[track_caller]
+    pub fn greater(&self, other: &Self, is_signed: bool) -> Self {
+        Primitive::Greater(is_signed).apply(self, other)
+    }
+
+    #[inline]
+    #[track_caller]
+    fn compare(&self, other: &Self, is_signed: bool) -> Ordering {
+        match self.is_less(other, is_signed) {
+            true => Ordering::Less,
+            false if self == other => Ordering::Equal,
+            false => Ordering::Greater,
+        }
+    }
+
+    /// Orders the unsigned values.
+    #[inline]
+    #[track_caller]
+    pub fn cmp_unsigned(&self, other: &Self) -> Ordering {
+        self.compare(other, false)
+    }
+
+    /// Orders the signed values.
+    #[inline]
+    #[track_caller]
+    pub fn cmp_signed(&self, other: &Self) -> Ordering {
+        self.compare(other, true)
+    }
+
+    /// The sum, unless it wraps around.
+    #[inline]
+    pub fn checked_add(&self, other: &Self, is_signed: bool) -> Option<Self> {
+        let sum = self + other;
+        let wraps = if is_signed { ((&sum ^ self) & (&sum ^ other)).is_negative() } else { sum.is_less(self, false) };
+        (!wraps).then_some(sum)
+    }
+
+    /// The difference, unless it wraps around.
+    #[inline]
+    pub fn checked_sub(&self, other: &Self, is_signed: bool) -> Option<Self> {
+        let difference = self - other;
+        let wraps =
+            if is_signed { ((self ^ other) & (self ^ &difference)).is_negative() } else { self.is_less(other, false) };
+        (!wraps).then_some(difference)
+    }
+
+    /// The product, unless it wraps around.
+    #[inline]
+    pub fn checked_mul(&self, other: &Self, is_signed: bool) -> Option<Self> {
+        Primitive::ProductFits(is_signed).holds(self, other).then(|| self * other)
+    }
+
+    /// The quotient, rounded towards 0, and the remainder; `None` for a divisor of 0 and on overflow.
+    pub fn div_rem(&self, divisor: &Self, is_signed: bool) -> Option<(Self, Self)> {
+        let is_undefined = divisor.is_zero() || (is_signed && divisor.is_ones() && self.is_min_signed());
+        let divided = || {
+            (Primitive::Quotient(is_signed).apply(self, divisor), Primitive::Remainder(is_signed).apply(self, divisor))
+        };
+        (!is_undefined).then(divided)
+    }
+
+    /// The unsigned quotient and remainder; `None` for a divisor of 0.
+    pub fn div_rem_unsigned(&self, divisor: &Self) -> Option<(Self, Self)> {
+        self.div_rem(divisor, false)
+    }
+
+    /// The signed quotient, rounded towards 0, and the remainder; `None` for a divisor of 0 and on overflow.
+    pub fn div_rem_signed(&self, divisor: &Self) -> Option<(Self, Self)> {
+        self.div_rem(divisor, true)
+    }
+}
+
+macro_rules! binary_operator {
+    ($operator:ident, $method:ident, $primitive:expr) => {
+        binary_operator!($operator, $method, $primitive, &Int, &Int);
+        binary_operator!($operator, $method, $primitive, Int, Int);
+        binary_operator!($operator, $method, $primitive, Int, &Int);
+        binary_operator!($operator, $method, $primitive, &Int, Int);
+    };
+    ($operator:ident, $method:ident, $primitive:expr, $lhs:ty, $rhs:ty) => {
+        impl $operator<$rhs> for $lhs {
+            type Output = Int;
+
+            #[inline]
+            #[track_caller]
+            fn $method(self, other: $rhs) -> Int {
+                $primitive.apply(&self, &other)
+            }
+        }
+    };
+}
+
+binary_operator!(Add, add, Primitive::Add);
+binary_operator!(Sub, sub, Primitive::Sub);
+binary_operator!(Mul, mul, Primitive::Mul);
+binary_operator!(BitAnd, bitand, Primitive::And);
+binary_operator!(BitOr, bitor, Primitive::Or);
+binary_operator!(BitXor, bitxor, Primitive::Xor);
+binary_operator!(Shl, shl, Primitive::ShiftLeft);
+binary_operator!(Shr, shr, Primitive::ShiftRight(false));
+
+macro_rules! unary_operators {
+    ($operand:ty) => {
+        impl Neg for $operand {
+            type Output = Int;
+
+            #[inline]
+            fn neg(self) -> Int {
+                self.like(0) - self
+            }
+        }
+
+        impl Not for $operand {
+            type Output = Int;
+
+            #[inline]
+            fn not(self) -> Int {
+                self.like(-1) ^ self
+            }
+        }
+    };
+}
+
+unary_operators!(Int);
+unary_operators!(&Int);

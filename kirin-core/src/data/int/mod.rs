@@ -1,0 +1,228 @@
+//! Two's complement integers of any width.
+
+mod arithmetic;
+mod bits;
+pub mod primitive;
+pub mod trace;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use num_bigint::{BigInt, BigUint, Sign};
+use primitive::Primitive;
+
+/// A pattern of bits of a fixed width, with no sign of its own: each operation says how it reads the bits.
+///
+/// The operators wrap around; `>>` brings in zeros, and a shift by the width or more leaves no bit. Up to 64 bits nothing is
+/// allocated.
+///
+/// The prover can follow every operation but `to_u128`, `to_i128`, formatting and hashing, so a rule does best without them.
+///
+/// # Panics
+///
+/// An operation on two integers panics if their widths differ.
+#[derive(Clone)]
+pub struct Int(Repr);
+
+/// The bits above `width` are zero, and `Wide` is used exactly when `width` is over 64.
+#[derive(Clone)]
+enum Repr {
+    Small {
+        width: u32,
+        bits: u64,
+    },
+    Wide {
+        width: u32,
+        bits: Arc<BigUint>,
+    },
+    /// An unknown of a proof, which the thread's [`trace::Tracer`] knows by its number.
+    Traced {
+        width: u32,
+        term: u64,
+    },
+}
+
+#[inline]
+fn mask(width: u32) -> u64 {
+    u64::MAX.unbounded_shr(64 - width)
+}
+
+#[inline]
+fn extend_sign(bits: u64, width: u32) -> i64 {
+    (bits.unbounded_shl(64 - width) as i64).unbounded_shr(64 - width)
+}
+
+impl Int {
+    /// `value`, wrapped or sign-extended to `width` bits.
+    #[inline]
+    pub fn new(width: u32, value: i128) -> Self {
+        if width <= 64 { Self::small(width, value as u64) } else { Self::from_big(width, value.into()) }
+    }
+
+    /// `bits`, cut or zero-extended to `width` bits.
+    #[inline]
+    pub fn from_bits(width: u32, bits: u128) -> Self {
+        if width <= 64 { Self::small(width, bits as u64) } else { Self::from_big(width, bits.into()) }
+    }
+
+    /// No bit set.
+    #[inline]
+    pub fn zero(width: u32) -> Self {
+        Self::new(width, 0)
+    }
+
+    /// Every bit set.
+    #[inline]
+    pub fn ones(width: u32) -> Self {
+        Self::new(width, -1)
+    }
+
+    /// The least signed value: only the top bit set.
+    #[inline]
+    pub fn min_signed(width: u32) -> Self {
+        Self::new(width, 1).shift_left(width.saturating_sub(1))
+    }
+
+    /// The greatest signed value: all but the top bit set.
+    #[inline]
+    pub fn max_signed(width: u32) -> Self {
+        !Self::min_signed(width)
+    }
+
+    /// The least value, signed or unsigned.
+    #[inline]
+    pub fn least(width: u32, is_signed: bool) -> Self {
+        if is_signed { Self::min_signed(width) } else { Self::zero(width) }
+    }
+
+    /// The greatest value, signed or unsigned.
+    #[inline]
+    pub fn most(width: u32, is_signed: bool) -> Self {
+        !Self::least(width, is_signed)
+    }
+
+    #[inline]
+    fn small(width: u32, bits: u64) -> Self {
+        Self(Repr::Small { width, bits: bits & mask(width) })
+    }
+
+    /// The width and the bits, if they fit a machine word.
+    #[inline(always)]
+    pub(super) fn as_word(&self) -> Option<(u32, u64)> {
+        if let Repr::Small { width, bits } = self.0 { Some((width, bits)) } else { None }
+    }
+
+    /// Puts together what [`Int::as_word`] gave.
+    #[inline(always)]
+    pub(super) fn from_word(width: u32, bits: u64) -> Self {
+        Self(Repr::Small { width, bits })
+    }
+
+    pub(crate) fn from_big(width: u32, value: BigInt) -> Self {
+        let (_, bits) = (value & ((BigInt::from(1) << width) - 1u8)).into_parts();
+        if width <= 64 {
+            return Self::small(width, bits.iter_u64_digits().next().unwrap_or(0));
+        }
+        Self(Repr::Wide { width, bits: Arc::new(bits) })
+    }
+
+    #[track_caller]
+    pub(crate) fn unsigned_big(&self) -> BigInt {
+        match &self.0 {
+            Repr::Small { bits, .. } => (*bits).into(),
+            Repr::Wide { bits, .. } => BigInt::from_biguint(Sign::Plus, (**bits).clone()),
+            Repr::Traced { .. } => trace::reveal(self).unsigned_big(),
+        }
+    }
+
+    #[track_caller]
+    pub(crate) fn signed_big(&self) -> BigInt {
+        let (unsigned, width) = (self.unsigned_big(), self.width());
+        if width > 0 && unsigned.bit(u64::from(width - 1)) { unsigned - (BigInt::from(1) << width) } else { unsigned }
+    }
+
+    /// The number of bits.
+    #[inline]
+    pub fn width(&self) -> u32 {
+        match self.0 {
+            Repr::Small { width, .. } | Repr::Wide { width, .. } | Repr::Traced { width, .. } => width,
+        }
+    }
+
+    /// `value` at this integer's width.
+    #[inline]
+    pub fn like(&self, value: i128) -> Self {
+        Self::new(self.width(), value)
+    }
+
+    /// The unsigned value, if it fits.
+    #[inline]
+    #[track_caller]
+    pub fn to_u128(&self) -> Option<u128> {
+        match &self.0 {
+            Repr::Small { bits, .. } => Some((*bits).into()),
+            Repr::Wide { bits, .. } => (&**bits).try_into().ok(),
+            Repr::Traced { .. } => self.unsigned_big().try_into().ok(),
+        }
+    }
+
+    /// The signed value, if it fits.
+    #[inline]
+    #[track_caller]
+    pub fn to_i128(&self) -> Option<i128> {
+        match self.0 {
+            Repr::Small { width, bits } => Some(extend_sign(bits, width).into()),
+            _ => self.signed_big().try_into().ok(),
+        }
+    }
+
+    /// The unsigned value in decimal. `Display` gives the signed one.
+    #[track_caller]
+    pub fn to_unsigned_string(&self) -> String {
+        self.unsigned_big().to_string()
+    }
+}
+
+impl From<bool> for Int {
+    #[inline]
+    fn from(bit: bool) -> Self {
+        Self::small(1, bit.into())
+    }
+}
+
+impl PartialEq for Int {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.width() == other.width() && Primitive::Equal.holds(self, other)
+    }
+}
+
+impl Eq for Int {}
+
+impl Hash for Int {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.0 {
+            Repr::Small { width, bits } => (width, bits).hash(state),
+            Repr::Wide { width, bits } => (width, bits).hash(state),
+            Repr::Traced { width, term } => (width, trace::hashed(*term)).hash(state),
+        }
+    }
+}
+
+impl fmt::Display for Int {
+    #[track_caller]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Repr::Small { width, bits } => extend_sign(bits, width).fmt(f),
+            _ => self.signed_big().fmt(f),
+        }
+    }
+}
+
+impl fmt::Debug for Int {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self} : i{}", self.width())
+    }
+}

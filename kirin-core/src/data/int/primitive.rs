@@ -1,0 +1,153 @@
+//! The few operations that all others on [`Int`] are made of, and so all that a prover must know.
+
+#![allow(missing_docs, reason = "plumbing for the prover")]
+
+use num_bigint::BigInt;
+
+use super::{Int, Repr, extend_sign, mask, trace};
+
+/// An operation on two integers of one width. One that needs only the first is given it twice. A `bool` says whether they are
+/// read as signed. Each is total: a division by zero gives zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Primitive {
+    Add,
+    Sub,
+    Mul,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight(bool),
+    Quotient(bool),
+    Remainder(bool),
+    Lesser(bool),
+    Greater(bool),
+    CountOnes,
+    /// Sets every bit below the highest that is set.
+    FillDown,
+    Resize(u32, bool),
+    // The rest give one bit.
+    Equal,
+    Less(bool),
+    ProductFits(bool),
+}
+
+impl Primitive {
+    #[inline(always)]
+    pub fn result_width(self, width: u32) -> u32 {
+        match self {
+            Self::Resize(width, _) => width,
+            Self::Equal | Self::Less(_) | Self::ProductFits(_) => 1,
+            _ => width,
+        }
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn apply(self, a: &Int, b: &Int) -> Int {
+        match (&a.0, &b.0) {
+            (&Repr::Small { width, bits: a }, &Repr::Small { width: other, bits: b })
+                if width == other && !matches!(self, Self::Resize(65.., _)) =>
+            {
+                Int::small(self.result_width(width), self.on_words(width, a, b))
+            }
+            _ => self.on_others(a, b),
+        }
+    }
+
+    /// Whether an operation that gives one bit sets it.
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn holds(self, a: &Int, b: &Int) -> bool {
+        match (&a.0, &b.0) {
+            (&Repr::Small { width, bits: a }, &Repr::Small { width: other, bits: b }) if width == other => {
+                self.on_words(width, a, b) == 1
+            }
+            _ => self.holds_of_others(a, b),
+        }
+    }
+
+    #[inline(always)]
+    fn on_words(self, width: u32, a: u64, b: u64) -> u64 {
+        let (signed_a, signed_b, amount) = (extend_sign(a, width), extend_sign(b, width), b.min(64) as u32);
+        let is_less = |is_signed| if is_signed { signed_a < signed_b } else { a < b };
+        match self {
+            Self::Add => a.wrapping_add(b),
+            Self::Sub => a.wrapping_sub(b),
+            Self::Mul => a.wrapping_mul(b),
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::ShiftLeft => a.unbounded_shl(amount),
+            Self::ShiftRight(false) => a.unbounded_shr(amount),
+            Self::ShiftRight(true) => signed_a.unbounded_shr(amount) as u64,
+            Self::Quotient(_) | Self::Remainder(_) if b == 0 => 0,
+            Self::Quotient(false) => a / b,
+            Self::Quotient(true) => signed_a.wrapping_div(signed_b) as u64,
+            Self::Remainder(false) => a % b,
+            Self::Remainder(true) => signed_a.wrapping_rem(signed_b) as u64,
+            Self::Lesser(is_signed) => [b, a][usize::from(is_less(is_signed))],
+            Self::Greater(is_signed) => [a, b][usize::from(is_less(is_signed))],
+            Self::CountOnes => a.count_ones().into(),
+            Self::FillDown => u64::MAX.unbounded_shr(a.leading_zeros()),
+            Self::Resize(_, false) => a,
+            Self::Resize(_, true) => signed_a as u64,
+            Self::Equal => (a == b).into(),
+            Self::Less(is_signed) => is_less(is_signed).into(),
+            Self::ProductFits(false) => a.checked_mul(b).is_some_and(|product| product <= mask(width)).into(),
+            Self::ProductFits(true) => signed_a
+                .checked_mul(signed_b)
+                .is_some_and(|product| extend_sign(product as u64, width) == product)
+                .into(),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn holds_of_others(self, a: &Int, b: &Int) -> bool {
+        match self.on_others(a, b).0 {
+            Repr::Traced { term, .. } => trace::decide(term),
+            bit => matches!(bit, Repr::Small { bits: 1, .. }),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn on_others(self, a: &Int, b: &Int) -> Int {
+        let width = a.width();
+        assert!(width == b.width(), "the two integers differ in width");
+        if trace::term_of(a).or(trace::term_of(b)).is_some() {
+            return trace::apply(self, a, b);
+        }
+        let read = |int: &Int, is_signed| if is_signed { int.signed_big() } else { int.unsigned_big() };
+        let (x, y) = (a.unsigned_big(), b.unsigned_big());
+        let amount = u32::try_from(&y).map_or(width, |amount| amount.min(width));
+        let result = match self {
+            Self::Add => x + y,
+            Self::Sub => x - y,
+            Self::Mul => x * y,
+            Self::And => x & y,
+            Self::Or => x | y,
+            Self::Xor => x ^ y,
+            Self::ShiftLeft => x << amount,
+            Self::ShiftRight(is_signed) => read(a, is_signed) >> amount,
+            Self::Quotient(_) | Self::Remainder(_) if y == BigInt::ZERO => y,
+            Self::Quotient(is_signed) => read(a, is_signed) / read(b, is_signed),
+            Self::Remainder(is_signed) => read(a, is_signed) % read(b, is_signed),
+            Self::Lesser(is_signed) => read(a, is_signed).min(read(b, is_signed)),
+            Self::Greater(is_signed) => read(a, is_signed).max(read(b, is_signed)),
+            Self::CountOnes => x.magnitude().count_ones().into(),
+            Self::FillDown => (BigInt::from(1) << x.bits()) - 1,
+            Self::Resize(_, is_signed) => read(a, is_signed),
+            Self::Equal => return (x == y).into(),
+            Self::Less(is_signed) => return (read(a, is_signed) < read(b, is_signed)).into(),
+            Self::ProductFits(is_signed) => {
+                let product = read(a, is_signed) * read(b, is_signed);
+                return (read(&Int::from_big(width, product.clone()), is_signed) == product).into();
+            }
+        };
+        Int::from_big(self.result_width(width), result)
+    }
+}

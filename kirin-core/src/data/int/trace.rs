@@ -1,0 +1,62 @@
+//! The hook by which a prover sees what is done with an unknown [`Int`]. Without one, no integer is traced.
+
+#![allow(missing_docs, reason = "plumbing for the prover")]
+
+use std::cell::RefCell;
+use std::panic::Location;
+use std::rc::Rc;
+
+use super::primitive::Primitive;
+use super::{Int, Repr};
+
+pub trait Tracer {
+    /// At least one operand is traced.
+    fn apply(&self, primitive: Primitive, a: &Int, b: &Int) -> Int;
+    /// The code branches on a term of one bit.
+    fn decide(&self, term: u64) -> bool;
+    /// The code at `caller` takes the value where it cannot be followed.
+    fn reveal(&self, int: &Int, caller: &'static Location<'static>) -> Int;
+    fn hashed(&self);
+}
+
+thread_local! {
+    static TRACER: RefCell<Option<Rc<dyn Tracer>>> = const { RefCell::new(None) };
+}
+
+/// Sets this thread's tracer, and gives the one before.
+pub fn replace_tracer(tracer: Option<Rc<dyn Tracer>>) -> Option<Rc<dyn Tracer>> {
+    TRACER.replace(tracer)
+}
+
+fn tracer() -> Rc<dyn Tracer> {
+    TRACER.with_borrow(Clone::clone).expect("an integer of a proof was kept after it, or sent to another thread")
+}
+
+pub fn traced(width: u32, term: u64) -> Int {
+    Int(Repr::Traced { width, term })
+}
+
+#[inline]
+pub fn term_of(int: &Int) -> Option<u64> {
+    if let Repr::Traced { term, .. } = int.0 { Some(term) } else { None }
+}
+
+pub(super) fn apply(primitive: Primitive, a: &Int, b: &Int) -> Int {
+    tracer().apply(primitive, a, b)
+}
+
+pub(super) fn decide(term: u64) -> bool {
+    tracer().decide(term)
+}
+
+#[cold]
+#[track_caller]
+pub(super) fn reveal(int: &Int) -> Int {
+    tracer().reveal(int, Location::caller())
+}
+
+#[cold]
+pub(super) fn hashed(term: u64) -> u64 {
+    tracer().hashed();
+    term
+}

@@ -1,0 +1,63 @@
+//! The integers of a fact, kept so that the fact is `Copy`.
+
+use kirin_core::__private::trace;
+use kirin_core::{Int, Type};
+
+/// Facts know nothing of wider integers.
+const WIDEST: u32 = 128;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Words<const N: usize> {
+    /// The low and the high half of each integer; or the number of its term, in a proof.
+    halves: [[u64; 2]; N],
+    pub width: u32,
+    /// A bit for each integer that is a term.
+    traced: u8,
+    /// False for other types and wider integers, of which nothing is kept.
+    pub is_tracked: bool,
+}
+
+impl<const N: usize> Words<N> {
+    #[inline]
+    pub fn zeros(width: u32) -> Self {
+        Self { halves: [[0; 2]; N], width, traced: 0, is_tracked: width <= WIDEST }
+    }
+
+    #[inline]
+    pub fn for_type(ty: &Type) -> Self {
+        ty.int_width().map_or(Self { is_tracked: false, ..Self::zeros(64) }, Self::zeros)
+    }
+
+    /// Zeros for the same type.
+    #[inline]
+    pub fn blank<const M: usize>(&self) -> Words<M> {
+        Words { is_tracked: self.is_tracked, ..Words::zeros(self.width) }
+    }
+
+    /// Other integers for the same type.
+    #[inline]
+    pub fn with(self, ints: [Int; N]) -> Self {
+        let mut words = Self { traced: 0, ..self };
+        for (index, int) in ints.iter().enumerate().filter(|_| self.is_tracked) {
+            let term = trace::term_of(int);
+            let bits = term.map_or_else(|| int.to_u128().unwrap_or_default(), u128::from);
+            words.halves[index] = [bits as u64, (bits >> 64) as u64];
+            words.traced |= u8::from(term.is_some()) << index;
+        }
+        words
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Int {
+        let [low, high] = self.halves[index];
+        match self.traced >> index & 1 {
+            0 => Int::from_bits(self.width, u128::from(high) << 64 | u128::from(low)),
+            _ => trace::traced(self.width, low),
+        }
+    }
+
+    /// Whether the accessors that give machine words can say what it knows.
+    pub fn fits_a_word(&self) -> bool {
+        self.is_tracked && (1..=64).contains(&self.width)
+    }
+}

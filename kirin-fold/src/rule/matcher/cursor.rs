@@ -1,0 +1,236 @@
+//! A place among the operands of one statement, in one of their orders.
+
+#![allow(missing_docs, reason = "plumbing for generated code")]
+
+use std::ops::ControlFlow;
+
+use kirin_core::__private::methods::*;
+use kirin_core::__private::{Arity, Parts, Side, StatementInfo, ValueId, flag};
+use kirin_core::{Statement, Values};
+use smallvec::SmallVec;
+
+use super::{Any, Build};
+use crate::graph::{Graph, NodeId};
+use crate::rule::context::Context;
+
+/// For each of the first places, how far behind it the operand stood that was moved there. The others keep their order.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Order(u64);
+
+impl Order {
+    const PLACES: u32 = 5;
+    const BITS: u32 = 12;
+    const SWAPPED: Self = Self(1);
+
+    fn with(self, place: u32, distance: usize) -> Self {
+        Self(self.0 | (distance as u64) << (place * Self::BITS))
+    }
+
+    /// Where the operand at `place` stands in the statement.
+    #[inline]
+    fn index(self, place: u32) -> usize {
+        if self.0 <= 1 {
+            (place ^ u32::from(self.0 == 1 && place < 2)) as usize
+        } else {
+            self.undo_moves(place) as usize
+        }
+    }
+
+    #[cold]
+    fn undo_moves(self, place: u32) -> u32 {
+        (0..Self::PLACES).rev().fold(place, |at, filled| {
+            let source = filled + (self.0 >> (filled * Self::BITS) & ((1 << Self::BITS) - 1)) as u32;
+            if at == filled { source } else { at - u32::from((filled..=source).contains(&at)) }
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    pub(crate) context: &'a Context<'a>,
+    pub(crate) definition: NodeId,
+    pub(crate) ids: &'a [ValueId],
+    pub(crate) position: u32,
+    /// A bit for each of the next places, set where an optional operand is absent.
+    gaps: u32,
+    pub(crate) order: Order,
+    /// Whether any operand that is left may come next.
+    pub(crate) is_unordered: bool,
+    /// Whether a statement matched so far has a flag that can add poison.
+    pub(crate) has_flags: bool,
+}
+
+/// The statements that define the next operand.
+pub struct Next<'a>(Graph<'a>, kirin_core::__private::IdRange<NodeId>);
+
+impl Next<'_> {
+    #[inline]
+    pub fn has<S: Statement>(&self) -> bool {
+        self.has_kind(S::INFO)
+    }
+
+    fn has_kind(&self, info: &StatementInfo) -> bool {
+        self.1.clone().any(|definition| self.0.info(definition).is(info))
+    }
+}
+
+impl<'a> Cursor<'a> {
+    #[inline]
+    fn plain(context: &'a Context<'a>, definition: NodeId, ids: &'a [ValueId]) -> Self {
+        Self { context, definition, ids, position: 0, gaps: 0, order: Order(0), is_unordered: false, has_flags: false }
+    }
+
+    #[inline]
+    pub(crate) fn new(context: &'a Context<'a>, definition: NodeId) -> Self {
+        match context.graph {
+            Graph::Classes(classes) if classes.nodes[definition].is_plain => {
+                Self::plain(context, definition, classes.operands(definition))
+            }
+            _ => Self::of_parts(context, definition),
+        }
+    }
+
+    fn of_parts(context: &'a Context<'a>, definition: NodeId) -> Self {
+        let parts = context.graph.parts(definition);
+        let ids = parts.values(Side::Operands).ids();
+        let mut gaps = 0;
+        if ids.len() != parts.info.operands.len() || parts.attributes.has_segments() {
+            let mut place = 0;
+            for (field, range) in parts.info.ranges(Side::Operands, ids.len(), parts.attributes) {
+                let is_gap = field.arity == Arity::Optional && range.is_empty();
+                gaps |= u32::from(is_gap).unbounded_shl(place);
+                place += range.len() as u32 + u32::from(is_gap);
+            }
+        }
+        let (is_unordered, has_flags) = (parts.info.has(flag::UNORDERED), parts.info.adds_poison(parts.attributes));
+        Self { gaps, is_unordered, has_flags, ..Self::plain(context, definition, ids) }
+    }
+
+    /// A cursor before one operand alone.
+    pub(crate) fn at(&self, id: &'a ValueId) -> Self {
+        Self::plain(self.context, self.definition, std::slice::from_ref(id))
+    }
+
+    /// A new cursor, moved to where an earlier one was. It passes over absent operands.
+    pub(crate) fn resumed(self, order: Order, position: u32) -> Self {
+        Self { order, position, gaps: 0, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn is_swapped(&self) -> bool {
+        self.order != Order(0)
+    }
+
+    /// The other order of two commutative operands, if they differ.
+    #[inline]
+    pub(crate) fn swapped(self) -> Option<Self> {
+        let commutes = self.context.graph.info(self.definition).has(flag::COMMUTATIVE) && !self.is_unordered;
+        (commutes && self.ids[0] != self.ids[1]).then_some(Self { order: Order::SWAPPED, ..self })
+    }
+
+    /// Calls `then` with each choice of operands for the next `count` places.
+    pub(crate) fn each_order(self, count: usize, then: &mut dyn FnMut(Self) -> ControlFlow<()>) -> ControlFlow<()> {
+        self.fill(self.position..self.position.saturating_add(count as u32).min(Order::PLACES), then)
+    }
+
+    fn fill(self, mut places: std::ops::Range<u32>, then: &mut dyn FnMut(Self) -> ControlFlow<()>) -> ControlFlow<()> {
+        let Some(place) = places.next().filter(|_| self.is_unordered) else { return then(self) };
+        let distances = 0..self.ids.len().saturating_sub(place as usize).min(1 << Order::BITS);
+        distances.take_while(|_| self.context.may_try_order()).try_for_each(|distance| {
+            Self { order: self.order.with(place, distance), ..self }.fill(places.clone(), then)
+        })
+    }
+
+    /// The next operand; `None` at the end, and at the place of an absent one.
+    #[inline]
+    pub(crate) fn take(&mut self) -> Option<&'a ValueId> {
+        let is_gap = self.gaps & 1 == 1;
+        self.gaps >>= 1;
+        let id = self.ids.get(self.order.index(self.position)).filter(|_| !is_gap)?;
+        self.position += 1;
+        Some(id)
+    }
+
+    pub(crate) fn skip(mut self, count: usize) -> Self {
+        let end = self.position + count as u32;
+        while self.gaps != 0 && self.position < end {
+            self.take();
+        }
+        Self { position: end, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn left(&self) -> usize {
+        self.ids.len() - self.position as usize
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.left() == 0
+    }
+
+    #[inline]
+    pub(crate) fn with_flags_of(mut self, other: &Self) -> Self {
+        self.has_flags |= other.has_flags;
+        self
+    }
+
+    /// Keeps the flags that one operand of a `Rest` met, and ends the search for its match.
+    pub fn note(&mut self, inner: &Self) -> ControlFlow<()> {
+        self.has_flags |= inner.has_flags;
+        ControlFlow::Break(())
+    }
+
+    pub fn peek(&self) -> Next<'a> {
+        let (graph, next) = (self.context.graph, { *self }.take());
+        Next(graph, next.map(|&id| graph.definitions(Any::of_id(self.context, id).value())).unwrap_or_default())
+    }
+
+    /// Calls `then` with the operands of each statement of the kind `info` that defines `operand`, both ways round if two
+    /// commute. They carry this cursor's flags.
+    #[inline]
+    pub(crate) fn each_definition(
+        &self,
+        operand: Any<'a>,
+        info: &StatementInfo,
+        most_operands: usize,
+        mut then: impl FnMut(Self) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let context = self.context;
+        for definition in context.graph.definitions(operand.value()) {
+            if context.graph.info(definition).is(info) && context.may_open(operand.value()) {
+                let mut order = Some(Self::new(context, definition).with_flags_of(self))
+                    .filter(|inner| inner.left() <= most_operands);
+                while let Some(cursor) = order {
+                    context.within(definition, || then(cursor))?;
+                    order = if cursor.is_swapped() { None } else { cursor.swapped() };
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The statement, with its operands in this order.
+    pub(crate) fn statement<S: Statement>(&self) -> S {
+        let (graph, mut ids) = (self.context.graph, SmallVec::new());
+        S::read(&self.parts(graph, &mut ids))
+    }
+
+    fn parts<'p>(&self, graph: Graph<'p>, ids: &'p mut SmallVec<[ValueId; 4]>) -> Parts<'p> {
+        let mut parts = graph.parts(self.definition);
+        if self.is_swapped() {
+            ids.extend((0..self.ids.len() as u32).map(|place| self.ids[self.order.index(place)]));
+            parts.operands = Values::from_ids(graph.owner(), ids);
+        }
+        parts
+    }
+
+    pub fn build(&self) -> Build<'a> {
+        Build(self.context)
+    }
+
+    /// Whether the body of a rule may run: all operands are matched, and its budget is not spent.
+    pub fn begin(&self) -> bool {
+        self.is_empty() && self.context.begin(self.has_flags)
+    }
+}

@@ -1,0 +1,181 @@
+//! What the parameters of a rule say, read from Rust's own syntax for patterns.
+
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::{Error, Expr, Ident, Pat, PatIdent, PatTupleStruct, Path, Result, Type};
+
+/// The matchers that the shared steps test for themselves. Any other costs its rule a closure.
+const CONSTANTS: [&str; 9] = ["Const", "ConstOrPoison", "Zero", "Zeros", "One", "Ones", "Poison", "AnyPoison", "Splat"];
+
+pub enum Parameter {
+    Pattern(Pattern),
+    Typed(Pat, Type),
+    /// `Op(name)`: the statement itself.
+    Op(Pat),
+    /// `name @ Build`.
+    Build(Ident, Path),
+}
+
+pub struct Pattern {
+    /// What stands before each `@`.
+    pub names: Vec<PatIdent>,
+    pub is_sole: bool,
+    pub kind: Kind,
+}
+
+pub enum Kind {
+    Any,
+    /// A matcher, and the pattern that its value is bound to.
+    Matcher {
+        path: Path,
+        value: Option<Pat>,
+        is_constant: bool,
+    },
+    Statement(Path, Vec<Pattern>),
+    /// Any number of operands, each of which matches the pattern.
+    Rest(Option<Box<Pattern>>),
+}
+
+fn is_name(ident: &Ident) -> bool {
+    !ident.unraw().to_string().starts_with(char::is_uppercase)
+}
+
+fn only_field(call: &PatTupleStruct) -> Result<&Pat> {
+    let only = call.elems.first().filter(|_| call.elems.len() == 1);
+    only.ok_or_else(|| Error::new_spanned(&call.path, "this takes one pattern in its parentheses"))
+}
+
+impl Parameter {
+    pub fn parse(pat: &Pat) -> Result<Self> {
+        Ok(match pat {
+            Pat::Type(typed) => Self::Typed((*typed.pat).clone(), (*typed.ty).clone()),
+            Pat::TupleStruct(call) if call.path.is_ident("Op") => Self::Op(only_field(call)?.clone()),
+            other => match Pattern::parse(other)? {
+                Pattern { kind: Kind::Matcher { path, value: Some(Pat::Ident(name)), .. }, .. }
+                    if path.is_ident("Build") =>
+                {
+                    Self::Build(name.ident, path)
+                }
+                pattern => Self::Pattern(pattern),
+            },
+        })
+    }
+}
+
+impl Pattern {
+    fn new(kind: Kind) -> Self {
+        Self { names: Vec::new(), is_sole: false, kind }
+    }
+
+    fn matcher(path: &Path, value: Option<&Pat>) -> Self {
+        let is_constant = path.segments.len() == 1 && CONSTANTS.iter().any(|name| path.segments[0].ident == name);
+        let is_any = path.is_ident("Any");
+        Self::new(if is_any {
+            Kind::Any
+        } else {
+            Kind::Matcher { path: path.clone(), value: value.cloned(), is_constant }
+        })
+    }
+
+    fn parse(pat: &Pat) -> Result<Self> {
+        Ok(match pat {
+            Pat::Wild(_) => Self::new(Kind::Any),
+            Pat::Rest(_) => Self::new(Kind::Rest(None)),
+            Pat::Paren(inner) => Self::parse(&inner.pat)?,
+            Pat::Ident(name) if name.subpat.is_none() && !is_name(&name.ident) => {
+                Self::matcher(&name.ident.clone().into(), None)
+            }
+            Pat::Ident(name) => {
+                let mut pattern =
+                    name.subpat.as_ref().map_or(Ok(Self::new(Kind::Any)), |(_, inner)| Self::parse(inner))?;
+                let name = PatIdent { subpat: None, ..name.clone() };
+                match &mut pattern.kind {
+                    Kind::Matcher { value: value @ None, .. } => *value = Some(Pat::Ident(name)),
+                    _ => pattern.names.push(name),
+                }
+                pattern
+            }
+            Pat::Path(path) => Self::matcher(&path.path, None),
+            Pat::Struct(fields) => Self::matcher(&fields.path, Some(pat)),
+            Pat::TupleStruct(call) if call.path.is_ident("Sole") => {
+                Self { is_sole: true, ..Self::parse(only_field(call)?)? }
+            }
+            Pat::TupleStruct(call) if call.path.is_ident("Rest") => {
+                Self::new(Kind::Rest(Some(Box::new(Self::parse(only_field(call)?)?))))
+            }
+            // No statement is generic.
+            Pat::TupleStruct(call)
+                if call.path.is_ident("Splat") || call.path.segments.iter().any(|part| !part.arguments.is_none()) =>
+            {
+                Self::matcher(&call.path, Some(pat))
+            }
+            Pat::TupleStruct(call) => Self::new(Kind::Statement(
+                call.path.clone(),
+                call.elems.iter().map(Self::parse).collect::<Result<_>>()?,
+            )),
+            Pat::Lit(_) => {
+                return Err(Error::new_spanned(pat, "match a number with `Zero`, `One`, `Ones` or `Splat(n)`"));
+            }
+            Pat::Or(_) => return Err(Error::new_spanned(pat, "write a rule for each alternative, or a `matcher!`")),
+            _ => {
+                let forms = "a pattern is a name, `_`, a matcher, `Statement(..)`, `name @ pattern` or `..`";
+                return Err(Error::new_spanned(pat, forms));
+            }
+        })
+    }
+
+    /// Lists the names that it binds, and whether each stands alone.
+    fn list_names<'a>(&'a self, list: &mut Vec<(&'a Ident, bool)>) {
+        list.extend(self.names.iter().map(|name| (&name.ident, matches!(self.kind, Kind::Any))));
+        match &self.kind {
+            Kind::Statement(_, operands) => operands.iter().for_each(|operand| operand.list_names(list)),
+            Kind::Rest(Some(each)) => each.list_names(list),
+            Kind::Matcher { value: Some(Pat::Ident(name)), .. } => list.push((&name.ident, false)),
+            _ => {}
+        }
+    }
+}
+
+/// Calls `rename` on each name that an ordinary Rust pattern binds.
+pub fn each_name(pat: &mut Pat, rename: &mut impl FnMut(&mut Ident)) {
+    match pat {
+        Pat::Ident(name) if is_name(&name.ident) => {
+            rename(&mut name.ident);
+            name.subpat.iter_mut().for_each(|(_, inner)| each_name(inner, rename));
+        }
+        Pat::Paren(inner) => each_name(&mut inner.pat, rename),
+        Pat::Tuple(tuple) => tuple.elems.iter_mut().for_each(|inner| each_name(inner, rename)),
+        Pat::TupleStruct(call) => call.elems.iter_mut().for_each(|inner| each_name(inner, rename)),
+        Pat::Struct(fields) => fields.fields.iter_mut().for_each(|field| {
+            let before = field.pat.to_token_stream().to_string();
+            each_name(&mut field.pat, rename);
+            if field.pat.to_token_stream().to_string() != before {
+                field.colon_token.get_or_insert_default();
+            }
+        }),
+        _ => {}
+    }
+}
+
+/// Refuses `zero` for `Zero`, which would match anything.
+pub fn check_names(parameters: &[Parameter], body: &Expr) -> Result<()> {
+    let mut names = Vec::new();
+    for parameter in parameters {
+        if let Parameter::Pattern(pattern) = parameter {
+            pattern.list_names(&mut names);
+        }
+    }
+    for &(name, _) in names.iter().filter(|(_, is_alone)| *is_alone) {
+        let text = name.unraw().to_string();
+        let is_used = names.iter().filter(|(other, _)| *other == name).count() > 1
+            || super::body::contains(body.to_token_stream(), &name.to_string());
+        let meant =
+            CONSTANTS.iter().find(|matcher| matcher.to_lowercase() == text.replace('_', "") && !text.starts_with('_'));
+        if let Some(matcher) = meant.filter(|_| !is_used) {
+            let message =
+                format!("`{name}` is a name, so it matches anything; write `{matcher}` for the matcher, or `_`");
+            return Err(Error::new_spanned(name, message));
+        }
+    }
+    Ok(())
+}

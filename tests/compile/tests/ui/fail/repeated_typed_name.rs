@@ -1,0 +1,17 @@
+#![deny(warnings)]
+
+use kirin_fold::prelude::*;
+
+#[derive(Statement)]
+pub struct Xor {
+    #[operand]
+    lhs: Value,
+    #[operand]
+    rhs: Value,
+    #[result]
+    result: Value,
+}
+
+pub static XOR: StaticFolder<Xor> = folder![|x: Any, x: Any| x];
+
+fn main() {}
