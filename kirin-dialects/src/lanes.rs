@@ -91,3 +91,8 @@ pub(crate) fn lane(ty: &Type, bits: Int) -> Datum {
 pub(crate) fn zeros(x: Any<'_>) -> Option<Constant> {
     Constant::number(x.ty(), 0)
 }
+
+/// Whether a constant can have the shape of `ty`.
+pub(crate) fn has_constants(ty: &Type) -> bool {
+    !ty.is_shaped() || ty.dims().is_some_and(|dims| !dims.contains(&Dim::Dynamic))
+}

@@ -16,3 +16,8 @@ use kirin_core::Group;
 pub fn all() -> Group {
     Group::new().with::<func::FuncDialect>().with::<arith::Arith>().with::<scf::Scf>().with::<bit::Bit>()
 }
+
+/// The passes of these dialects: [`scf::convert_to_cf`], [`arith::expand`] and [`bit::convert_to_arith`].
+pub fn passes() -> Vec<std::sync::Arc<dyn kirin_fold::Transform>> {
+    [scf::convert_to_cf(), arith::expand(), bit::convert_to_arith()].map(|pass| std::sync::Arc::new(pass) as _).into()
+}

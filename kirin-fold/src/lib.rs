@@ -43,7 +43,12 @@ mod pass;
 mod rule;
 mod run;
 
+pub use analysis::IrAnalysis;
+pub use analysis::call_graph::CallGraph;
+pub use analysis::dominance::Dominance;
 pub use analysis::facts::{Fact, Facts, IntRange, KnownBits, TransferTable, Transfers};
+pub use analysis::loops::Loops;
+pub use analysis::symbol_uses::SymbolUses;
 pub use check::{CheckReport, Checker, Outcome, Verdict, check};
 /// Writes a [`StaticFolder`]: closures over patterns, tried in order.
 ///
@@ -86,7 +91,12 @@ pub use kirin_macros::folder;
 /// }
 /// ```
 pub use kirin_macros::matcher;
+pub use pass::convert::Conversion;
 pub use pass::optimizer::{Optimizer, Pass};
+pub use pass::pipeline::{
+    CustomPass, Job, PassContext, PassOption, PassReport, PassRules, Pipeline, PipelineReport, Scope, Transform,
+};
+pub use pass::standard::standard_passes;
 pub use rule::folder::StaticFolder;
 pub use rule::matcher::{
     Any, AnyPoison, Both, Build, Const, ConstOrPoison, Def, Known, Matcher, Of, One, Ones, Op, OperandMatcher,

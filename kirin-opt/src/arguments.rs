@@ -3,27 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, ValueEnum};
-use kirin_fold::{Optimizer, Pass};
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
+use kirin_fold::{Optimizer, Pipeline};
 
-/// Each pass with its flag and its help.
-pub const PASSES: &[(Pass, &str, &str)] = &[
-    (Pass::Canonicalize, "canonicalize", "Apply fold rules and rewrites until none answers"),
-    (Pass::Cse, "cse", "Merge equal pure statements"),
-    (Pass::Dce, "dce", "Remove what is unused or unreachable"),
-    (Pass::Saturate, "saturate", "Do the three above, then search an e-graph for a cheaper program"),
-    (Pass::Inline, "inline", "Replace calls by their callees' bodies"),
-    (Pass::LoopInvariantCodeMotion, "loop-invariant-code-motion", "Move speculatable statements out of loops"),
-];
-
-const INFER_TYPES: (&str, &str) = ("infer-types", "Find the types of Python values");
-
-/// One of the things that the flags ask for, in their order.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Step {
-    Pass(Pass),
-    InferTypes,
-}
+use crate::Tool;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,8 +30,8 @@ pub struct Arguments {
     pub output: Option<PathBuf>,
 
     /// The program's language [default: by the file's extension, or else mlir]
-    #[arg(long, value_enum, value_name = "LANGUAGE")]
-    pub from: Option<Language>,
+    #[arg(long, value_name = "LANGUAGE")]
+    pub from: Option<String>,
 
     /// Pass through statements, types and attributes of unknown dialects
     #[arg(long)]
@@ -67,8 +50,32 @@ pub struct Arguments {
     pub mlir_disable_threading: bool,
 
     /// What to write; with --saturate, `dot` draws the e-graphs
-    #[arg(long, value_enum, value_name = "FORM", default_value_t = Emit::Mlir, conflicts_with = "run")]
-    pub emit: Emit,
+    #[arg(long, value_name = "FORM", default_value = "mlir", conflicts_with = "run")]
+    pub emit: String,
+    /// Write a loc(..) after every statement
+    #[arg(long)]
+    pub mlir_print_debuginfo: bool,
+    /// Accepted for MLIR's tests; it changes nothing
+    #[arg(long)]
+    pub mlir_print_local_scope: bool,
+    /// Run passes as MLIR writes them: 'builtin.module(func.func(cse),inline)'
+    #[arg(long, value_name = "PIPELINE", help_heading = "Testing")]
+    pub pass_pipeline: Option<String>,
+    /// Compare the diagnostics with the input's expected-error, -warning, -remark and -note comments
+    #[arg(long, help_heading = "Testing")]
+    pub verify_diagnostics: bool,
+    /// Verify the IR after each pass
+    #[arg(long, help_heading = "Testing")]
+    pub verify_each: bool,
+    /// Check that the input, printed in either form, reads back the same
+    #[arg(long, help_heading = "Testing")]
+    pub verify_roundtrip: bool,
+    /// Write the IR to standard error after each pass
+    #[arg(long, help_heading = "Testing")]
+    pub mlir_print_ir_after_all: bool,
+    /// Write the IR to standard error after each pass that changed it
+    #[arg(long, help_heading = "Testing")]
+    pub mlir_print_ir_after_change: bool,
 
     /// After the passes, run a function and print its results: 'f(3, -4)'
     #[arg(long, value_name = "CALL", help_heading = "Running")]
@@ -111,7 +118,7 @@ pub struct Arguments {
     pub explain: bool,
 
     /// Write to standard error how long each pass took, and how often each rule fired
-    #[arg(long, help_heading = "Rules")]
+    #[arg(long, help_heading = "Rules", alias = "mlir-timing")]
     pub stats: bool,
 
     /// How many nodes an e-graph may hold, for each that it starts with
@@ -131,33 +138,16 @@ pub struct Arguments {
     pub max_rounds: Option<usize>,
 
     #[arg(skip)]
-    pub steps: Vec<Step>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Language {
-    /// MLIR text
-    Mlir,
-    /// Python source
-    Py,
-    /// A listing of Kumi's loop IR
-    Loopir,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Emit {
-    /// MLIR text
-    Mlir,
-    /// A graph for Graphviz
-    Dot,
-    /// Julia source, for a Python program
-    Julia,
+    pub pipeline: Pipeline,
 }
 
 impl Arguments {
-    pub fn language(&self) -> Language {
-        let by_extension = || Language::from_str(self.file.extension()?.to_str()?, true).ok();
-        self.from.or_else(by_extension).unwrap_or(Language::Mlir)
+    pub fn language<'a>(&'a self, tool: &Tool) -> &'a str {
+        let by_extension = || {
+            let extension = self.file.extension()?.to_str()?;
+            tool.readers.iter().map(|reader| reader.0).find(|name| name.eq_ignore_ascii_case(extension))
+        };
+        self.from.as_deref().or_else(by_extension).unwrap_or("mlir")
     }
 
     /// `optimizer`, as the flags set it up.
@@ -167,33 +157,54 @@ impl Arguments {
         budget.matches = self.max_matches.unwrap_or(budget.matches);
         budget.iterations = self.max_iterations.unwrap_or(budget.iterations);
         budget.rounds = self.max_rounds.unwrap_or(budget.rounds);
-        let optimizer =
-            optimizer.with_budget(budget).with_explanations(self.explain).with_drawings(self.emit == Emit::Dot);
+        let optimizer = optimizer.with_budget(budget).with_explanations(self.explain).with_drawings(self.emit == "dot");
         let optimizer = if self.check_rewrites { optimizer.with_rewrite_checks(true) } else { optimizer };
         self.disable_rule.iter().try_fold(optimizer, |optimizer, name| optimizer.without_rule(name))
     }
 
-    pub fn read(
-        name: &'static str,
-        version: &'static str,
-        words: impl IntoIterator<Item = OsString>,
-    ) -> Result<Self, clap::Error> {
-        let passes = PASSES.iter().map(|&(pass, flag, help)| (Step::Pass(pass), (flag, help)));
-        let steps: Vec<_> = passes.chain([(Step::InferTypes, INFER_TYPES)]).collect();
+    pub fn read(tool: &Tool, words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
         // Only a flag that takes values remembers each place at which it was given.
-        let flags = steps.iter().map(|&(_, (flag, help))| {
-            let repeatable = Arg::new(flag).long(flag).action(ArgAction::Append).num_args(0).default_missing_value("");
-            repeatable.help(help).help_heading("Passes")
+        let flags = tool.passes.iter().map(|pass| {
+            let (flag, help) = (pass.name().to_owned(), pass.help().to_owned());
+            let options = pass.options().iter().fold(help.clone(), |text, option| format!("{text}\n  {option}"));
+            let repeatable = Arg::new(&flag).long(flag).action(ArgAction::Append).num_args(0).default_missing_value("");
+            repeatable.help(help).long_help(options).help_heading("Passes").conflicts_with("pass_pipeline")
         });
-        let command = Self::command().name(name).version(version).after_help(EXAMPLES.replace("kirin-opt", name));
-        let command = command.args(flags).args_override_self(true);
-        let words = crate::spelling::normalize(&command, words);
-        let matches = command.try_get_matches_from(words)?;
-        let places = |&(step, (flag, _)): &(Step, (&str, &str))| {
-            matches.indices_of(flag).into_iter().flatten().map(move |at| (at, step))
-        };
-        let mut given: Vec<(usize, Step)> = steps.iter().flat_map(places).collect();
+        let command =
+            Self::command().name(tool.name).version(tool.version).after_help(EXAMPLES.replace("kirin-opt", tool.name));
+        let (languages, forms) =
+            (tool.readers.iter().map(|reader| reader.0), tool.emitters.iter().map(|emitter| emitter.0));
+        let mut command = command
+            .mut_args(|flag| match flag.get_id().as_str() {
+                "from" => flag.value_parser(["mlir"].into_iter().chain(languages.clone()).collect::<Vec<_>>()),
+                "emit" => flag.value_parser(["mlir", "dot"].into_iter().chain(forms.clone()).collect::<Vec<_>>()),
+                _ => flag,
+            })
+            .args(flags)
+            .args_override_self(true);
+        let (words, options) = crate::spelling::normalize(&command, words);
+        let matches = command.try_get_matches_from_mut(words)?;
+        let places = tool
+            .passes
+            .iter()
+            .flat_map(|pass| matches.indices_of(pass.name()).into_iter().flatten().map(move |at| (at, pass)));
+        let mut given: Vec<_> = places.collect();
         given.sort_by_key(|&(at, _)| at);
-        Ok(Self { steps: given.into_iter().map(|(_, step)| step).collect(), ..Self::from_arg_matches(&matches)? })
+        let arguments = Self::from_arg_matches(&matches)?;
+        let pipeline = match &arguments.pass_pipeline {
+            Some(text) => Pipeline::parse(text, &tool.passes),
+            None => given.into_iter().zip(options).try_fold(Pipeline::new(), |pipeline, ((_, pass), options)| {
+                // A program that is run raises its type errors when it gets to them, as in CPython.
+                let is_lenient = pass.name() == "infer-types" && !pass.options().is_empty() && arguments.run.is_some();
+                pipeline.then_with(pass.clone(), &format!("{} {options}", if is_lenient { "verify=false" } else { "" }))
+            }),
+        };
+        let usage = |error: kirin_core::Error| {
+            clap::Error::raw(
+                clap::error::ErrorKind::InvalidValue,
+                format!("{}\n", error.to_string().replacen("error: ", "", 1)),
+            )
+        };
+        Ok(Self { pipeline: pipeline.map_err(usage)?, ..arguments })
     }
 }

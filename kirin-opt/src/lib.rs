@@ -10,9 +10,11 @@
 //! ```
 
 mod arguments;
+mod expected;
+mod file_check;
+mod file_tests;
 mod input;
 mod output;
-mod pipeline;
 mod python;
 mod report;
 mod run;
@@ -23,8 +25,10 @@ use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-use kirin_core::Group;
-use kirin_fold::Optimizer;
+use std::sync::Arc;
+
+use kirin_core::{Group, Ir, Result, Source};
+use kirin_fold::{Optimizer, Transform};
 
 use arguments::Arguments;
 use session::Session;
@@ -40,17 +44,62 @@ pub struct Tool {
     name: &'static str,
     version: &'static str,
     configure: Box<dyn Fn(Optimizer) -> Optimizer + Send + Sync>,
+    passes: Vec<Arc<dyn Transform>>,
+    readers: Vec<(&'static str, Box<Reader>)>,
+    emitters: Vec<(&'static str, Box<Emitter>)>,
 }
+
+type Reader = dyn Fn(&Group, &Arc<Source>) -> Result<Ir> + Send + Sync;
+type Emitter = dyn Fn(&Ir) -> Result<String> + Send + Sync;
 
 impl Tool {
     /// The program for the dialects of `group`.
     pub fn new(group: Group) -> Self {
-        Self {
-            group,
-            name: "kirin-opt",
-            version: env!("CARGO_PKG_VERSION"),
-            configure: Box::new(|optimizer| optimizer),
-        }
+        let (name, version, configure) = ("kirin-opt", env!("CARGO_PKG_VERSION"), Box::new(|optimizer| optimizer));
+        let passes = [kirin_fold::standard_passes(), kirin_dialects::passes(), python::passes()].concat();
+        Self { group, name, version, configure, passes, readers: Vec::new(), emitters: Vec::new() }
+            .with_reader("py", python::lower)
+            .with_reader("loopir", kirin_loop::read)
+            .with_emitter("julia", python::emit_julia)
+    }
+
+    /// Adds a pass, in place of any of the same name. It gets a flag, and can stand in `--pass-pipeline`.
+    #[must_use]
+    pub fn with_pass(mut self, pass: impl Transform) -> Self {
+        self.passes.retain(|other| other.name() != pass.name());
+        self.passes.push(Arc::new(pass));
+        self
+    }
+
+    /// Adds a language, for `--from` and for files whose extension is `name`.
+    #[must_use]
+    pub fn with_reader(
+        mut self,
+        name: &'static str,
+        read: impl Fn(&Group, &Arc<Source>) -> Result<Ir> + Send + Sync + 'static,
+    ) -> Self {
+        self.readers.retain(|other| other.0 != name);
+        self.readers.push((name, Box::new(read)));
+        self
+    }
+
+    /// Adds a form of output, for `--emit`.
+    #[must_use]
+    pub fn with_emitter(
+        mut self,
+        name: &'static str,
+        emit: impl Fn(&Ir) -> Result<String> + Send + Sync + 'static,
+    ) -> Self {
+        self.emitters.retain(|other| other.0 != name);
+        self.emitters.push((name, Box::new(emit)));
+        self
+    }
+
+    /// Runs the `RUN:` lines of each file in `folder` and below it, as LLVM's `lit` does, and gives how many files had one.
+    ///
+    /// A line is a pipe of this tool, by its name, and of `FileCheck`; both run in this process. The error lists each that failed.
+    pub fn run_file_tests(&self, folder: impl AsRef<std::path::Path>) -> Result<usize> {
+        file_tests::run(self, folder.as_ref())
     }
 
     /// Sets what `--help` and `--version` call the program, in place of `kirin-opt` and Kirin's version.
@@ -69,7 +118,7 @@ impl Tool {
     pub fn main(&self) -> ExitCode {
         let (mut stdin, mut stdout, mut stderr) = (io::stdin().lock(), io::stdout().lock(), io::stderr());
         let streams = Streams { stdin: &mut stdin, stdout: &mut stdout, stderr: &mut stderr };
-        match Arguments::read(self.name, self.version, std::env::args_os()) {
+        match Arguments::read(self, std::env::args_os()) {
             Ok(arguments) => Session::run(self, &arguments, streams, true).into(),
             // clap colours its messages only on a terminal.
             Err(usage) => usage.print().map_or(2, |()| usage.exit_code() as u8).into(),
@@ -85,11 +134,7 @@ impl Tool {
         stdout: &mut dyn Write,
         stderr: &mut dyn Write,
     ) -> u8 {
-        match Arguments::read(
-            self.name,
-            self.version,
-            [self.name.into()].into_iter().chain(arguments.into_iter().map(Into::into)),
-        ) {
+        match Arguments::read(self, [self.name.into()].into_iter().chain(arguments.into_iter().map(Into::into))) {
             Ok(arguments) => Session::run(self, &arguments, Streams { stdin, stdout, stderr }, false),
             Err(usage) if usage.use_stderr() => write!(stderr, "{usage}").map_or(2, |()| 2),
             Err(help) => write!(stdout, "{help}").map_or(1, |()| 0),

@@ -7,7 +7,7 @@ mod available {
     use kirin_core::interp::Interpreter;
     use kirin_core::{Error, Group, Ir, Result, Source, Symbol};
     use kirin_python::{PyType, Python};
-    pub use kirin_python::{infer_types, julia::emit as emit_julia, lower};
+    pub use kirin_python::{julia::emit as emit_julia, lower, passes};
 
     pub fn add_dialects(group: Group) -> Group {
         group.with::<Python>()
@@ -54,8 +54,9 @@ mod available {
         missing()
     }
 
-    pub fn infer_types(_: &mut Ir) -> Result<()> {
-        missing()
+    pub fn passes() -> Vec<Arc<dyn kirin_fold::Transform>> {
+        let help = "Find the types of Python values";
+        vec![Arc::new(kirin_fold::CustomPass::new("infer-types", help, kirin_fold::Scope::Module, |_, _| missing()))]
     }
 
     pub fn emit_julia(_: &Ir) -> Result<String> {

@@ -8,7 +8,6 @@ use kirin_core::text::Parser;
 use kirin_core::traits::Callable;
 use kirin_core::{Datum, Ir, Result, Source, StmtRef, Symbol, SymbolTable, Type};
 
-use crate::arguments::Language;
 use crate::{Arguments, python};
 
 /// CPython's recursion limit.
@@ -58,8 +57,8 @@ fn signature(function: StmtRef<'_>) -> Option<(Vec<Type>, Vec<Vec<Type>>)> {
 }
 
 /// Runs `call`, which is written `f(3, -4)`, and gives the results as a line.
-pub fn call(ir: &mut Ir, call: &str, arguments: &Arguments, log: &mut dyn Write) -> Result<String> {
-    if arguments.language() == Language::Py || python::is_python(ir) {
+pub fn call(ir: &mut Ir, call: &str, arguments: &Arguments, is_python: bool, log: &mut dyn Write) -> Result<String> {
+    if is_python || python::is_python(ir) {
         let function = python::prepare_call(ir, call)?;
         return Ok(python::evaluate_call(&mut interpreter(ir, arguments, Some(PYTHON_DEPTH), log), function)? + "\n");
     }

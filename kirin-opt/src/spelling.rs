@@ -5,8 +5,10 @@ use std::ffi::OsString;
 use clap::Command;
 
 /// `words`, as clap expects them. The first is the program's name.
-pub fn normalize(command: &Command, words: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
-    let mut words = words.into_iter();
+///
+/// With them come the options of each pass, in order, which clap does not see.
+pub fn normalize(command: &Command, words: impl IntoIterator<Item = OsString>) -> (Vec<OsString>, Vec<String>) {
+    let (mut words, mut options) = (words.into_iter(), Vec::new());
     let mut plain: Vec<OsString> = words.next().into_iter().collect();
     for word in words.by_ref() {
         if word == "--" {
@@ -22,16 +24,24 @@ pub fn normalize(command: &Command, words: impl IntoIterator<Item = OsString>) -
             let argument = command.get_arguments().find(|argument| argument.get_long() == Some(name));
             argument.is_some_and(|argument| !argument.get_action().takes_values())
         };
-        match flag.split_once('=').filter(|(name, _)| is_switch(name) || is_pass(command, name)) {
-            Some((name, "true" | "TRUE" | "True" | "1" | "")) => plain.push(format!("--{name}").into()),
+        let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
+        match Some((name, value)).filter(|_| is_switch(name) || is_pass(command, name)) {
+            Some((name, "true" | "TRUE" | "True" | "1" | "")) => {
+                plain.push(format!("--{name}").into());
+                options.extend(is_pass(command, name).then(String::new));
+            }
             Some((name, "false" | "FALSE" | "False" | "0")) => {
                 plain.retain(|earlier| is_pass(command, name) || *earlier != *format!("--{name}"));
+            }
+            Some((name, value)) if is_pass(command, name) => {
+                plain.push(format!("--{name}").into());
+                options.push(value.into());
             }
             _ => plain.push(format!("--{flag}").into()),
         }
     }
     plain.extend(words);
-    plain
+    (plain, options)
 }
 
 fn is_pass(command: &Command, name: &str) -> bool {

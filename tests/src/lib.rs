@@ -21,6 +21,26 @@ struct TutorialPage;
 #[doc = include_str!("../../docs/statements.md")]
 struct StatementsPage;
 
+/// Compiles and runs the examples of `docs/rule-advice.md`.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rule-advice.md")]
+pub struct RuleAdvice;
+
+/// Compiles and runs the examples of `docs/passes.md`.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/passes.md")]
+pub struct Passes;
+
+/// Compiles and runs the examples of `docs/conversion.md`.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/conversion.md")]
+pub struct Conversions;
+
+/// Compiles and runs the examples of `docs/building.md`.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/building.md")]
+pub struct Building;
+
 /// Compiles and runs the examples of `docs/rules.md`.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/rules.md")]

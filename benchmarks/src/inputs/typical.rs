@@ -21,7 +21,7 @@ fn one_function(out: &mut dyn Write, size: usize) -> Result<()> {
     Writer::new(out).function(|writer, arguments| writer.straight_line(&arguments, size))
 }
 
-fn control_flow(out: &mut dyn Write, size: usize) -> Result<()> {
+pub fn control_flow(out: &mut dyn Write, size: usize) -> Result<()> {
     let mut writer = Writer::new(out);
     while writer.count < size {
         writer.function(|writer, [mut x, a, b, c]| {

@@ -12,8 +12,12 @@ use crate::{Result, measure};
 const STATEMENTS: usize = 500_000;
 const MLIR_OPTS: [&str; 3] = ["mlir-opt-22", "mlir-opt", "/usr/lib/llvm-22/bin/mlir-opt"];
 
+/// We do not verify after each pass either.
+const NO_VERIFYING: &str = "--verify-each=false";
+
 pub fn run(bench: &Bench) -> Result {
     one_thread(bench)?;
+    conversion(bench)?;
     threads(bench)
 }
 
@@ -41,7 +45,7 @@ fn one_thread(bench: &Bench) -> Result {
         }
         if let Some(program) = mlir_opt {
             let mut command = Command::new(program);
-            command.arg(&input).args(CANONICALIZE).arg(ONE_THREAD);
+            command.arg(&input).args(CANONICALIZE).args([ONE_THREAD, NO_VERIFYING]);
             names.push(format!("`mlir-opt {}`", CANONICALIZE.join(" ")));
             commands.push(command);
         }
@@ -52,6 +56,21 @@ fn one_thread(bench: &Bench) -> Result {
             let (speed, space) = (ratio(theirs, usage, |run| run.cpu), ratio(usage, theirs, |run| run.memory));
             row(&[shape, name, &cpu(usage), &memory(usage), &lines, &speed, &space]);
         }
+    }
+    Ok(())
+}
+
+fn conversion(bench: &Bench) -> Result {
+    const PASS: &str = "--convert-scf-to-cf";
+    println!("\n## Conversion\n\n`{PASS}`; the whole process, on one thread.");
+    let Some(program) = find_mlir_opt() else { return Ok(()) };
+    header(&["Statements", "CPU time", "`mlir-opt`", "Speed ratio"]);
+    for size in [STATEMENTS / 10, STATEMENTS].map(|size| bench.scaled(size)) {
+        let (input, mut peer) =
+            (bench.write("input.mlir", |out| typical::control_flow(out, size))?, Command::new(program));
+        peer.arg(&input).args([PASS, ONE_THREAD, NO_VERIFYING]);
+        let usages = measure::in_turn(bench, vec![kirin_opt(&input, &[PASS, ONE_THREAD])?, peer])?;
+        row(&[&size.to_string(), &cpu(usages[0]), &cpu(usages[1]), &ratio(usages[1], usages[0], |run| run.cpu)]);
     }
     Ok(())
 }

@@ -104,6 +104,34 @@ impl Ir {
         Ok(tail)
     }
 
+    /// Moves what stands before `stmt` to a new block just before its own, and gives that. The new block takes over the
+    /// arguments and the branches that led here, and has no terminator.
+    ///
+    /// It costs as much as the head is long, where [`Ir::split_block`] costs as much as the tail: a walk from the top that
+    /// splits at every step stays linear with this one.
+    #[track_caller]
+    pub fn split_head(&mut self, stmt: Stmt) -> Result<Block> {
+        let tail = self.gap(Position::Before(stmt))?.block;
+        let region = self.blocks[tail].region;
+        let head = self.append_block(Region { owner: self.owner, id: region }, []);
+        self.unlink_block(head.id);
+        self.link_block(head.id, region, tail);
+        while self.blocks[tail].first != stmt.id {
+            let first = self.blocks[tail].first;
+            self.unlink_stmt(first);
+            self.link_stmt(first, Gap { block: head.id, next: Id::NONE });
+        }
+        let arguments = std::mem::take(&mut self.blocks[tail].arguments);
+        arguments.iter().for_each(|&argument| self.values[argument].origin = Origin::Argument(head.id));
+        self.blocks[head.id].arguments = arguments;
+        self.blocks[head.id].first_edge = std::mem::replace(&mut self.blocks[tail].first_edge, super::NONE);
+        for slot in super::uses::slots(&self.edge_links, self.blocks[head.id].first_edge).collect::<Vec<_>>() {
+            self.edges[slot as usize].block = head.id;
+            self.record_modified(self.edge_links[slot as usize].user);
+        }
+        Ok(head)
+    }
+
     /// Moves all the statements of `block` to `position`, with `arguments` in place of its own, and deletes it.
     /// Refused while anything branches to it.
     #[track_caller]
@@ -179,6 +207,7 @@ impl Ir {
     }
 
     fn link_block(&mut self, id: BlockId, region: RegionId, next: BlockId) {
+        self.stamp.control_flow += 1;
         let ends = &mut self.regions[region];
         let prev = std::mem::replace(if next == Id::NONE { &mut ends.last } else { &mut self.blocks[next].prev }, id);
         *if prev == Id::NONE { &mut ends.first } else { &mut self.blocks[prev].next } = id;
@@ -188,6 +217,7 @@ impl Ir {
     }
 
     fn unlink_block(&mut self, id: BlockId) {
+        self.stamp.control_flow += 1;
         let BlockData { region, prev, next, .. } = self.blocks[id];
         let ends = &mut self.regions[region];
         *if prev == Id::NONE { &mut ends.first } else { &mut self.blocks[prev].next } = next;

@@ -212,6 +212,7 @@ impl Ir {
         *if next == Id::NONE { &mut ends.last } else { &mut self.stmts[next].prev } = prev;
         let data = &mut self.stmts[id];
         (data.block, data.prev, data.next) = (Id::NONE, Id::NONE, Id::NONE);
+        self.stamp.control_flow += u64::from(data.structure != 0);
         self.record(|owner| Change::Shrunk(Block { owner, id: block }));
     }
 

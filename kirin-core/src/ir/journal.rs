@@ -26,7 +26,19 @@ pub(super) struct Journal {
     pub lent: Vec<(usize, u64)>,
 }
 
+/// Counts that stand still as long as an [`Ir`] does, so that what was worked out about it can be kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stamp {
+    /// All edits, and each time that a nested IR was lent.
+    pub any: u64,
+    /// Edits of blocks, regions and branches.
+    pub control_flow: u64,
+}
+
 impl Ir {
+    pub(crate) fn stamp(&self) -> Stamp {
+        self.stamp
+    }
     /// Starts or stops recording changes.
     pub(crate) fn set_journal(&mut self, enabled: bool) {
         self.journal = enabled.then(Journal::default);
@@ -56,7 +68,12 @@ impl Ir {
 
     /// A number that grows with every edit of this IR, or of one nested in it.
     pub(crate) fn version(&self) -> u64 {
-        self.edits + self.structures.iter().filter_map(|own| own.nested.as_deref()).map(Self::version).sum::<u64>()
+        self.edits + self.nested_version()
+    }
+
+    /// The same of the nested IRs alone.
+    pub(crate) fn nested_version(&self) -> u64 {
+        self.structures.iter().filter_map(|own| own.nested.as_deref()).map(Self::version).sum()
     }
 
     /// Records a change of the root if a nested IR was edited since the last call.
@@ -71,6 +88,7 @@ impl Ir {
 
     /// Notes that the nested IR of a structure may be about to change.
     pub(super) fn lend(&mut self, structure: usize) {
+        self.stamp.any += 1;
         if let Some((journal, nested)) = self.journal.as_mut().zip(self.structures[structure].nested.as_deref()) {
             journal.lent.push((structure, nested.version()));
         }
@@ -79,6 +97,7 @@ impl Ir {
     #[inline]
     pub(super) fn record(&mut self, change: impl FnOnce(u32) -> Change) {
         self.edits += 1;
+        self.stamp.any += 1;
         if let Some(journal) = &mut self.journal {
             journal.changes.push(change(self.owner));
         }
@@ -86,6 +105,7 @@ impl Ir {
 
     #[inline]
     pub(super) fn record_modified(&mut self, id: StmtId) {
+        self.stamp.control_flow += u64::from(self.stmts[id].structure != 0);
         self.record(|owner| Change::Modified(Stmt { owner, id }));
     }
 }

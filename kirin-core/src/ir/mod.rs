@@ -3,6 +3,7 @@
 //! Ids are never reused, so a handle to something deleted is always recognized.
 
 mod blocks;
+mod builder;
 mod copy;
 mod create;
 mod dominance;
@@ -11,6 +12,7 @@ mod equal;
 mod handle;
 mod journal;
 mod query;
+mod signature;
 mod symbols;
 mod uses;
 mod verify;
@@ -22,11 +24,13 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+pub use builder::{Builder, Recipe};
 pub use create::Position;
 pub use dominance::DominatorTree;
 pub use equal::ValueMap;
 pub use journal::Change;
 use journal::Journal;
+pub use journal::Stamp;
 pub use query::{Definition, Use};
 pub use symbols::SymbolTable;
 pub use view::StmtRef;
@@ -83,6 +87,7 @@ pub struct Ir {
     journal: Option<Journal>,
     /// How many edits there have been.
     edits: u64,
+    stamp: Stamp,
 }
 
 /// Text of the input that belongs to no statement, and is written back.
@@ -195,6 +200,7 @@ impl Ir {
             is_nested: true,
             journal: None,
             edits: 0,
+            stamp: Stamp::default(),
         };
         ir.attributes.intern(Attributes::default());
         ir.allocate(kind, Attributes::default(), &[], &[], NONE);
@@ -236,9 +242,9 @@ impl Ir {
     }
 
     pub(crate) fn store_location(&mut self, location: Location) -> u32 {
-        match (&location.place, &self.source, &location.annotation) {
-            (None, _, None) => NONE,
-            (Some((source, offset)), Some(own), None) if Arc::ptr_eq(source, own) => *offset as u32,
+        match (&location.place, &self.source, location.annotation.is_some() || location.inlined.is_some()) {
+            (None, _, false) => NONE,
+            (Some((source, offset)), Some(own), false) if Arc::ptr_eq(source, own) => *offset as u32,
             _ => {
                 self.locations.push(location);
                 LISTED | (self.locations.len() - 1) as u32
@@ -280,6 +286,7 @@ impl Clone for Ir {
             is_nested: self.is_nested,
             journal: None,
             edits: self.edits,
+            stamp: self.stamp,
         }
     }
 }

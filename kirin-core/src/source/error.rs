@@ -17,6 +17,8 @@ struct Report {
     location: Location,
     notes: Vec<(String, Location)>,
     severity: Severity,
+    /// Those that were found with it. None of them has others.
+    others: Vec<Error>,
 }
 
 /// How much an [`Error`] matters.
@@ -50,6 +52,7 @@ impl Error {
             location: Location::UNKNOWN,
             notes: Vec::new(),
             severity: Severity::Error,
+            others: Vec::new(),
         }))
     }
 
@@ -74,6 +77,20 @@ impl Error {
     pub fn with_severity(mut self, severity: Severity) -> Self {
         self.0.severity = severity;
         self
+    }
+
+    /// This and `other`, to be reported together. The other methods go on speaking of this one.
+    #[must_use]
+    pub fn and(mut self, mut other: Self) -> Self {
+        let later = std::mem::take(&mut other.0.others);
+        self.0.others.extend([other].into_iter().chain(later));
+        self
+    }
+
+    /// This, and then each that [`Error::and`] added, one by one.
+    pub fn into_each(mut self) -> impl Iterator<Item = Self> {
+        let others = std::mem::take(&mut self.0.others);
+        [self].into_iter().chain(others)
     }
 
     /// How much it matters.
@@ -141,7 +158,7 @@ impl fmt::Display for Error {
             f.write_str("\n")?;
             write_entry(f, "note", message, location)?;
         }
-        Ok(())
+        self.0.others.iter().try_for_each(|other| write!(f, "\n{other}"))
     }
 }
 

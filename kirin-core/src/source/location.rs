@@ -47,15 +47,17 @@ impl Source {
 pub struct Location {
     pub(crate) place: Option<(Arc<Source>, usize)>,
     pub(crate) annotation: Option<Arc<str>>,
+    /// For an inlined statement: where it stood, where the call did, and how many places those are in all.
+    pub(crate) inlined: Option<Arc<(Location, Location, u32)>>,
 }
 
 impl Location {
     /// No place.
-    pub const UNKNOWN: Self = Self { place: None, annotation: None };
+    pub const UNKNOWN: Self = Self { place: None, annotation: None, inlined: None };
 
     /// The character at the byte `offset` of `source`.
     pub fn new(source: &Arc<Source>, offset: usize) -> Self {
-        Self { place: Some((source.clone(), source.text.floor_char_boundary(offset))), annotation: None }
+        Self { place: Some((source.clone(), source.text.floor_char_boundary(offset))), ..Self::UNKNOWN }
     }
 
     /// The text that this points into.
@@ -68,6 +70,36 @@ impl Location {
         let (source, offset) = self.place.as_ref()?;
         let (line, start) = source.line_at(*offset);
         Some((line, source.text[start..*offset].chars().count() + 1))
+    }
+
+    /// This place in a function, as reached through a call at `caller`: MLIR's `callsite`. Past 32 calls, no more are kept.
+    #[must_use]
+    pub fn called_from(&self, caller: &Self) -> Self {
+        let places = |location: &Self| location.inlined.as_ref().map_or(1, |inlined| inlined.2);
+        let places = Some(places(self) + places(caller)).filter(|&places| places <= 32);
+        let Some(places) = places else { return self.clone() };
+        let mut both =
+            Self { inlined: Some(Arc::new((self.clone(), caller.clone(), places))), annotation: None, ..self.clone() };
+        both.annotation =
+            self.annotation.as_ref().or(caller.annotation.as_ref()).map(|_| format!("loc({})", both.to_mlir()).into());
+        both
+    }
+
+    /// What stands inside its `loc(..)`.
+    pub(crate) fn to_mlir(&self) -> String {
+        let written = self.annotation().and_then(|text| text.split_once('(')?.1.strip_suffix(')'));
+        match (written, &self.inlined, self.source().zip(self.line_and_column())) {
+            (Some(written), ..) => written.into(),
+            (_, Some(inlined), _) => format!("callsite({} at {})", inlined.0.to_mlir(), inlined.1.to_mlir()),
+            (.., Some((source, (line, column)))) => {
+                let escape = |byte: u8| match byte {
+                    b' '..=b'~' if !matches!(byte, b'"' | b'\\') => char::from(byte).to_string(),
+                    _ => format!("\\{byte:02X}"),
+                };
+                format!("\"{}\":{line}:{column}", source.name.bytes().map(escape).collect::<String>())
+            }
+            _ => "unknown".into(),
+        }
     }
 
     /// The `loc(..)` that the input gave, with its aliases written out.

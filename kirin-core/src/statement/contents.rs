@@ -71,6 +71,13 @@ impl Contents {
         }
     }
 
+    /// So that operands and results can be pushed anew.
+    pub fn forget_segments(&mut self) {
+        if self.attributes.has_segments() {
+            (0..2).for_each(|side| self.attributes.set_segments(side, Vec::new()));
+        }
+    }
+
     pub fn set_declared(&mut self, index: usize, value: Option<Attr>) {
         self.attributes.set_declared(index, value.and_then(|value| self.info.attributes[index].stored(value)));
     }

@@ -83,6 +83,13 @@ pub trait Call {
     /// What it calls.
     fn callee(&self) -> &Symbol;
 
+    /// A statement that makes `value`, of type `from`, one of type `to`. The inliner asks for one where the call's types are
+    /// not the callee's, and leaves the call if there is none.
+    fn cast(&self, value: Value, from: &Type, to: &Type) -> Option<Draft> {
+        let _ = (value, from, to);
+        None
+    }
+
     /// Whether it may be replaced by the callee's body.
     fn may_inline(&self) -> bool {
         true
@@ -99,4 +106,25 @@ pub trait SymbolUser {
 pub trait Lint {
     /// What [`Ir::warnings`](crate::Ir::warnings) should say of `stmt`, if anything.
     fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String>;
+}
+
+/// The statement only hands values on, whatever their types, so a conversion of types changes it in place: its operands, its
+/// results, and the arguments and `Yield`s of its regions. Calls, functions, returns and branches need not say so.
+///
+/// A single operand changes only if one value of a type that its field accepts takes its place.
+#[derive(Clone, Copy, Debug)]
+pub struct AnyTypes {
+    pub(crate) counters: usize,
+}
+
+impl AnyTypes {
+    /// The first `counters` arguments of each region have the type of the statement's first operand, as a loop's counter does.
+    pub const fn new(counters: usize) -> Self {
+        Self { counters }
+    }
+
+    /// What it was made with.
+    pub fn counters(&self) -> usize {
+        self.counters
+    }
 }

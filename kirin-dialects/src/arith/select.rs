@@ -7,7 +7,7 @@ use super::{CmpI, ExtSI, ExtUI, IntPredicate, XOrI};
 /// Picks one of two values. The other may be poison without harm.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure, elementwise, syntax, cost = 2, check_type = Self::check_type)]
+#[statement(pure, elementwise, syntax, cost = 2, check_type = Self::check_type, traits(traits::AnyTypes::new(0)))]
 #[statement(meaning = |condition: bool, a: Option<Datum>, b: Option<Datum>| if condition { a } else { b })]
 pub struct Select {
     /// An `i1`, or one for each lane.

@@ -9,6 +9,7 @@ mod count;
 mod logic;
 mod select;
 mod shift;
+mod to_arith;
 mod value;
 
 use kirin_core::dialect;
@@ -17,6 +18,7 @@ pub use count::{Clz, Count, Ctz};
 pub use logic::{And, Or, Xor};
 pub use select::{Cmp, Predicate, Select};
 pub use shift::{Shl, Shr};
+pub use to_arith::convert_to_arith;
 pub use value::{Cast, Constant, Freeze};
 
 use crate::ub;

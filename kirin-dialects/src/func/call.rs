@@ -91,6 +91,7 @@ impl Syntax for Call {
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure, format = "attr-dict $value : type($result)", implements(SymbolUser))]
+#[statement(traits(traits::AnyTypes::new(0)))]
 #[statement(meaning = |function: &Self| Object::new(function.value.clone()))]
 pub struct Constant {
     /// The function.
@@ -113,7 +114,7 @@ impl SymbolUser for Constant {
 /// Calls a function value.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(syntax, check_type = Self::check_type, implements(Control))]
+#[statement(syntax, check_type = Self::check_type, implements(Control), traits(traits::AnyTypes::new(0)))]
 pub struct CallIndirect {
     /// The function.
     #[operand]

@@ -2,6 +2,7 @@
 
 use kirin_core::text::{Argument, RegionStyle};
 use kirin_core::traits::{self, Callable, DefaultDialect};
+use kirin_core::{Builder, Recipe};
 use kirin_core::{Dictionary, FunctionType};
 use kirin_fold::prelude::*;
 
@@ -38,6 +39,21 @@ pub struct Func {
 }
 
 impl Func {
+    /// A public function whose body `body` builds from its arguments. It returns the values that `body` gives.
+    pub fn build<'a>(
+        name: impl Into<Text>,
+        inputs: impl IntoIterator<Item = Type>,
+        body: impl FnOnce(&mut Builder<'_>, &[Value]) -> Result<Vec<Value>, Error> + 'a,
+    ) -> Recipe<'a, Self> {
+        let (name, inputs): (Text, Vec<Type>) = (name.into(), inputs.into_iter().collect());
+        Recipe::new(move |outer| {
+            let (region, results) = outer.region(inputs.clone(), |inner, arguments| {
+                let values = body(inner, arguments)?;
+                inner.build(Return::new(values)).map(|exit| inner.types(&exit.values))
+            })?;
+            Ok(Self::new(name, Type::function(inputs, results)).with_regions([region]))
+        })
+    }
     fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
         let signature = self.signature.as_function().ok_or("`function_type` must be a function type")?;
         if !VISIBILITIES.iter().any(|visibility| self.visibility == **visibility) {

@@ -14,7 +14,7 @@ use crate::func::Func;
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, syntax)]
-#[statement(traits(RunOnce::new(|types| ExecuteRegion::new(types).erase(), |values| Yield::new(values).erase())))]
+#[statement(traits(RUN_ONCE, traits::AnyTypes::new(0)))]
 pub struct ExecuteRegion {
     /// What the region yields.
     #[result]
@@ -83,3 +83,5 @@ fn into_blocks(this: &ExecuteRegion, ir: &mut Rewriter<'_>) -> Result<()> {
     ir.insert(Position::End(head), Br::new(Successor::new(entry, [])).with_location(location))?;
     ir.replace_with_values(&results)
 }
+
+const RUN_ONCE: RunOnce = RunOnce::new(|types| ExecuteRegion::new(types).erase(), |values| Yield::new(values).erase());

@@ -19,7 +19,7 @@ use crate::signature::expect_types;
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, speculatable_if = Self::has_safe_bounds)]
-#[statement(syntax, check = Self::check, traits(Loop, SingleBlock), implements(Control))]
+#[statement(syntax, check = Self::check, traits(Loop, SingleBlock, traits::AnyTypes::new(1)), implements(Control))]
 pub struct For {
     /// The counter's first value.
     #[operand(T: Integer)]

@@ -3,6 +3,7 @@
 //! A condition, bound or step that is poison is undefined behaviour, as is a step that is not positive. So only a `for`
 //! with constant bounds is speculatable. A `while` may never end, so it is never deleted for being unused.
 
+mod build;
 mod carried;
 mod choice;
 mod conditional;
@@ -10,6 +11,7 @@ mod execute;
 mod for_loop;
 mod index_switch;
 mod terminators;
+mod to_cf;
 mod while_loop;
 
 use kirin_core::dialect;
@@ -19,6 +21,7 @@ pub use execute::ExecuteRegion;
 pub use for_loop::For;
 pub use index_switch::{Cases, IndexSwitch};
 pub use terminators::{Condition, Yield};
+pub use to_cf::convert_to_cf;
 pub use while_loop::While;
 
 use crate::{arith, cf, ub};

@@ -16,7 +16,7 @@ use crate::known;
 /// Runs `before`; then, as long as that says so, `after` and `before` again.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(syntax, check = Self::check, traits(Loop, SingleBlock), implements(Control))]
+#[statement(syntax, check = Self::check, traits(Loop, SingleBlock, traits::AnyTypes::new(0)), implements(Control))]
 pub struct While {
     /// The first arguments of `before`.
     #[operand]

@@ -2,7 +2,20 @@
 
 pub(crate) mod call_graph;
 pub(crate) mod components;
+pub(crate) mod dominance;
 pub(crate) mod facts;
 pub(crate) mod foreign;
 pub(crate) mod graph_region;
+pub(crate) mod loops;
 pub(crate) mod schedule;
+pub(crate) mod symbol_uses;
+
+/// Something that is worked out from an IR, and that [`PassContext::analysis`](crate::PassContext::analysis) keeps until an
+/// edit outdates it.
+pub trait IrAnalysis: std::any::Any {
+    /// Whether only edits of blocks, regions and branches outdate it.
+    const ONLY_CONTROL_FLOW: bool = false;
+
+    /// Works it out.
+    fn of(ir: &kirin_core::Ir) -> Self;
+}

@@ -89,7 +89,7 @@ impl Case {
         let ir = Ir::new(&checker.group);
         let mut builder =
             Builder { checker, choices, palette, ir, shape, types, values, lanes, named, variables, has_chosen_poison };
-        let (root, _) = builder.statement(checker.group.kind(kind).info, patterns, None)?;
+        let root = builder.root(checker.group.kind(kind).info, patterns)?;
         let widths: Vec<u32> = builder.widths();
         if matches!(palette, Palette::Narrow(width) if width > 1 && !widths.contains(&width)) {
             return None;
@@ -121,6 +121,15 @@ impl Case {
 impl Builder<'_> {
     fn widths(&self) -> Vec<u32> {
         self.types.iter().filter_map(|ty| ty.element().storage().bit_width()).collect()
+    }
+
+    fn root(&mut self, info: &'static StatementInfo, patterns: Option<&[Pattern]>) -> Option<Stmt> {
+        if !info.has(flag::CONSTANT) {
+            return Some(self.statement(info, patterns, None)?.0);
+        }
+        let ty = self.pick_type(info.results.first()?)?;
+        let value = self.some_constant(&ty, false).and_then(|constant| self.constant(constant, Some(info)))?;
+        Some(self.ir.defining_stmt(value)?.id())
     }
 
     fn end(&self) -> Option<Position> {

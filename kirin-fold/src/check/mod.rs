@@ -2,6 +2,7 @@
 
 mod case;
 mod choices;
+mod lowering;
 mod outcomes;
 mod rounds;
 mod rule;
@@ -56,6 +57,8 @@ pub struct Checker {
     samples: Samples,
     subjects: Vec<(&'static str, Subject)>,
     seed: u64,
+    /// What the rules belong to, if they are lowering rules.
+    conversion: Option<crate::Conversion>,
 }
 
 enum Subject {
@@ -80,15 +83,21 @@ impl Checker {
         checker.with_seed(self.seed)
     }
 
+    /// Checks the rules of a conversion, and nothing else.
+    #[must_use]
+    pub fn with_conversion(self, conversion: &crate::Conversion) -> Self {
+        Self { conversion: Some(conversion.clone()), ..self.with_rules(&conversion.rules) }
+    }
+
     fn of_rules(rules: RuleTable, group: Group) -> Self {
         let facts = FactTables::new(&group);
-        let folds = rules.rules.entries().iter().filter(|rule| !rule.is_rewrite());
+        let folds = rules.rules.entries().iter();
         let transfers = facts.sites.iter().enumerate().map(|(index, site)| (site.dialect, Subject::Transfer(index)));
 
         let subjects = (folds.map(|rule| (rule.dialect, Subject::Rule(rule.index))).chain(transfers))
             .chain(rules.strays.iter().map(|&(dialect, name)| (dialect, Subject::Stray(name))))
             .collect();
-        Self { samples: Samples::new(&group), group, rules, facts, subjects, seed: 0 }
+        Self { samples: Samples::new(&group), group, rules, facts, subjects, seed: 0, conversion: None }
     }
 
     /// Keeps only what the dialect `D` brings.
@@ -129,10 +138,19 @@ impl Checker {
 
     fn judge(&self, subject: &Subject) -> Verdict {
         match *subject {
-            Subject::Rule(index) => match self.rules.rules[index].body {
-                Body::Fold(fold) => rule::check(self, index, &fold.patterns()),
-                _ => statement::check_meaning(self, &self.rules.rules[index]),
-            },
+            Subject::Rule(index) => {
+                let rule = &self.rules.rules[index];
+                let mut verdict = match (&self.conversion, rule.body) {
+                    (Some(conversion), _) => lowering::check(self, conversion, rule),
+                    (_, Body::Fold(fold)) => rule::check(self, index, &fold.patterns()),
+                    (_, Body::Rewrite(_)) => {
+                        Verdict::new(rule.to_string(), Outcome::Unchecked, "it is a rewrite".into())
+                    }
+                    (_, Body::Meaning) => statement::check_meaning(self, rule),
+                };
+                verdict.is_excused = rule.is_rewrite() && verdict.outcome() == Outcome::Unchecked;
+                verdict
+            }
             Subject::Transfer(index) => statement::check_transfer(self, &self.facts.sites[index]),
             Subject::Stray(name) => {
                 let reason =

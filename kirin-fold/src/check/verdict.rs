@@ -22,11 +22,13 @@ pub struct Verdict {
     subject: String,
     outcome: Outcome,
     detail: String,
+    /// Whether it is about a rewrite that could not be tested, which is no failure.
+    pub(super) is_excused: bool,
 }
 
 impl Verdict {
     pub(super) fn new(subject: String, outcome: Outcome, detail: String) -> Self {
-        Self { subject, outcome, detail }
+        Self { subject, outcome, detail, is_excused: false }
     }
 
     /// What was tested: its name, and its `file:line` if it has one.
@@ -56,6 +58,7 @@ impl fmt::Display for Verdict {
         match self.outcome {
             Outcome::Passed => write!(f, "passed: {subject}"),
             Outcome::Shadowed => write!(f, "note: {subject}: {detail}"),
+            Outcome::Unchecked if self.is_excused => write!(f, "untested: {subject}: {detail}"),
             Outcome::Unchecked => write!(f, "unchecked: {subject}: {detail}"),
             Outcome::Wrong => write!(f, "wrong: {subject}: {detail}"),
         }
@@ -64,12 +67,17 @@ impl fmt::Display for Verdict {
 
 /// All the verdicts. It displays those that did not simply pass, and a count.
 #[derive(Clone)]
-pub struct CheckReport(Vec<Verdict>);
+pub struct CheckReport(Vec<Verdict>, Vec<Verdict>);
 
 impl CheckReport {
     /// One verdict for each subject.
     pub fn verdicts(&self) -> &[Verdict] {
         &self.0
+    }
+
+    /// The rewrites that could not be tested. They are not among the verdicts, and are no failure.
+    pub fn untested(&self) -> &[Verdict] {
+        &self.1
     }
 
     /// Whether nothing is wrong and nothing is unchecked.
@@ -84,14 +92,16 @@ impl CheckReport {
 
 impl FromIterator<Verdict> for CheckReport {
     fn from_iter<I: IntoIterator<Item = Verdict>>(verdicts: I) -> Self {
-        Self(verdicts.into_iter().collect())
+        let (untested, judged) = verdicts.into_iter().partition(|verdict| verdict.is_excused);
+        Self(judged, untested)
     }
 }
 
 impl fmt::Display for CheckReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0
+        self.1
             .iter()
+            .chain(&self.0)
             .filter(|verdict| verdict.outcome != Outcome::Passed)
             .try_for_each(|verdict| writeln!(f, "{verdict}"))?;
         let (wrong, unchecked) = (self.count(Outcome::Wrong), self.count(Outcome::Unchecked));

@@ -54,6 +54,8 @@ impl Plan {
 pub struct Stager<'a> {
     pub(crate) graph: Graph<'a>,
     pub(crate) root: NodeId,
+    /// In a conversion, the types that the answer must have in place of those of the root's results.
+    pub(crate) converted: Option<&'a [Type]>,
     pub(crate) plan: &'a mut Plan,
 }
 
@@ -92,16 +94,14 @@ impl Stager<'_> {
                 constant.datum()
             )));
         }
-        let (group, root) = (self.graph.group(), self.graph.kind(self.root));
-        let hold = |constant: &Constant| {
-            user.into_iter().chain([root]).find_map(|kind| group.constant_holder(Some(kind), constant))
-        };
-        let mut holder = hold(&constant);
+        let hold = |constant: &Constant| self.holder(constant, user);
+        let (mut holder, mut is_inexact) = (hold(&constant), false);
         if holder.is_none() && constant.datum().shape().is_some() && constant.datum().has_poison() {
             // Few dialects can write a partly poisoned constant, and any value refines a poison lane.
             constant = constant.without_poison().ok_or(Refusal::Declined)?;
-            (holder, self.plan.is_inexact) = (hold(&constant), true);
+            (holder, is_inexact) = (hold(&constant), true);
         }
+        self.plan.is_inexact |= is_inexact;
         let (kind, attributes) = holder.ok_or(Refusal::Declined)?;
         let types = [constant.ty().clone()].into_iter().collect();
         let value = self.next_value();
@@ -121,6 +121,24 @@ impl Stager<'_> {
         }
     }
 
+    /// The statement for a constant: of its user's dialect, or else of the root's; or of any, where the root's is being left.
+    fn holder(&self, constant: &Constant, user: Option<u16>) -> Option<(u16, Attributes)> {
+        let kinds = user.into_iter().chain([self.graph.kind(self.root)]).map(Some).chain(self.converted.map(|_| None));
+        kinds.into_iter().find_map(|kind| self.graph.group().constant_holder(kind, constant))
+    }
+
+    /// The type of the answer's value at `index`.
+    fn expected(&self, index: usize) -> Option<&Type> {
+        match self.converted {
+            Some(types) => types.get(index),
+            None => self.graph.parts(self.root).results.get(index).map(|result| self.graph.ty(result)),
+        }
+    }
+
+    pub(crate) fn expected_count(&self) -> usize {
+        self.converted.map_or_else(|| self.graph.parts(self.root).results.len(), <[Type]>::len)
+    }
+
     fn known_constant(&self, value: Value) -> Option<Constant> {
         self.is_known(value).then(|| Lookup::constant(self, value).cloned())?
     }
@@ -131,11 +149,7 @@ impl Stager<'_> {
 
     /// Stages a statement; or its results, if they are constants that some statement can hold.
     fn folded(&mut self, contents: Contents, user: Option<u16>) -> Result<IdRange<ValueId>, Refusal> {
-        let (group, root) = (self.graph.group(), self.graph.kind(self.root));
-        let can_hold = |constant: &Constant| {
-            let mut users = user.into_iter().chain([root]);
-            constant.is_well_typed() && users.any(|kind| group.constant_holder(Some(kind), constant).is_some())
-        };
+        let can_hold = |constant: &Constant| constant.is_well_typed() && self.holder(constant, user).is_some();
         let results = super::evaluate::statement(&contents, &|value| self.known_constant(value));
         let Some(results) = results.filter(|all| all.iter().all(can_hold)) else { return self.statement(contents) };
         let values = IdRange::new(self.next_value(), results.len());
@@ -196,7 +210,7 @@ impl Stager<'_> {
     fn miscount(&self) -> Refusal {
         Refusal::Wrong(format!(
             "it must give one value for each result, and the statement has {}",
-            self.graph.parts(self.root).results.len()
+            self.expected_count()
         ))
     }
 
@@ -212,7 +226,7 @@ impl Stager<'_> {
 
     /// Gives a constant of the next result's type.
     pub(crate) fn give_datum(&mut self, datum: Datum) -> Result<(), Refusal> {
-        let ty = self.graph.ty(self.next_result()?);
+        let ty = self.expected(self.plan.results.len()).ok_or_else(|| self.miscount())?;
         // One lane cannot say what the shape is, where the type leaves that open.
         let is_open = ty.is_shaped() && ty.dims().is_none_or(|dims| dims.contains(&kirin_core::Dim::Dynamic));
         self.give(
@@ -225,7 +239,7 @@ impl Stager<'_> {
 
     pub(crate) fn give_unused(&mut self) -> Result<(), Refusal> {
         let result = self.next_result()?;
-        if self.graph.ir().is_some_and(|ir| ir.is_used(result)) {
+        if self.converted.is_some() || self.graph.ir().is_some_and(|ir| ir.is_used(result)) {
             return Err(Refusal::Declined);
         }
         self.plan.results.push(None);
@@ -236,12 +250,12 @@ impl Stager<'_> {
     pub(crate) fn validate(&mut self) -> Result<(), Refusal> {
         self.plan.refusal.take().map_or(Ok(()), Err)?;
         let results = self.graph.parts(self.root).results;
-        if results.len() != self.plan.results.len() {
+        if self.expected_count() != self.plan.results.len() {
             return Err(self.miscount());
         }
-        for (result, index) in results.clone().zip(&self.plan.results) {
+        for (position, index) in self.plan.results.iter().enumerate() {
             let Some(new) = index.map(|index| self.value(index)) else { continue };
-            let (expected, actual) = (self.graph.ty(result), self.ty(new));
+            let (expected, actual) = (self.expected(position).ok_or_else(|| self.miscount())?, self.ty(new));
             if !expected.is_compatible_with(actual) {
                 return Err(Refusal::Wrong(format!(
                     "it gave a value of type `{actual}` for a result of type `{expected}`"

@@ -33,7 +33,7 @@ pub enum Pass {
 }
 
 /// The rules of a group, ready to run. Make one, and use it for every IR of that group, on any number of threads.
-pub struct Optimizer(Setup);
+pub struct Optimizer(pub(crate) Setup);
 
 impl Optimizer {
     /// Gathers the rules of every dialect in `group`.
@@ -49,12 +49,12 @@ impl Optimizer {
     /// Runs these rules in place of those of the group's dialects and of folding by meanings. No dialect need list the set.
     #[must_use]
     pub fn with_rules(self, rules: &crate::RuleSet) -> Self {
-        Self(Setup { rules: crate::rule::set::RuleTable::of_set(&self.0.group, rules), ..self.0 })
+        Self(Setup { rules: crate::rule::set::RuleTable::of_set(&self.0.group, rules).into(), ..self.0 })
     }
 
     /// Switches off the rule with this full name, or all whose name is this before or after the `/`.
     pub fn without_rule(mut self, name: &str) -> Result<Self> {
-        match self.0.rules.disable(|rule| rule.answers_to(name)) {
+        match std::sync::Arc::make_mut(&mut self.0.rules).disable(|rule| rule.answers_to(name)) {
             0 => Err(Error::new(format!("there is no rule `{name}`"))),
             _ => Ok(self),
         }
@@ -74,7 +74,7 @@ impl Optimizer {
     /// Lets saturation minimize the sum of `cost` over the statements other than constants, in place of their number.
     #[must_use]
     pub fn with_cost_model(self, cost: impl Fn(&Candidate<'_>) -> u64 + Send + Sync + 'static) -> Self {
-        Self(Setup { cost_model: Some(Box::new(cost)), ..self.0 })
+        Self(Setup { cost_model: Some(std::sync::Arc::new(cost)), ..self.0 })
     }
 
     /// Whether reports list every change; see [`Report::changes`].

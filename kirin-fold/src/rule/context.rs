@@ -25,6 +25,8 @@ pub(crate) struct Answers {
     pub orders_left: Cell<u32>,
     /// Whether a rule has asked for a fact.
     pub has_read_facts: Cell<bool>,
+    /// In a conversion, the types that the root's results become.
+    pub converted: Option<Vec<kirin_core::Type>>,
     /// In the IR: the statements that patterns may not look into.
     pub opaque: rustc_hash::FxHashSet<kirin_core::Stmt>,
 }
@@ -48,7 +50,12 @@ impl Context<'_> {
         left > 0
     }
     pub(crate) fn stager<T>(&self, stage: impl FnOnce(&mut Stager<'_>) -> T) -> T {
-        stage(&mut Stager { graph: self.graph, root: self.root, plan: &mut self.answers.draft.borrow_mut() })
+        stage(&mut Stager {
+            graph: self.graph,
+            root: self.root,
+            converted: self.answers.converted.as_deref(),
+            plan: &mut self.answers.draft.borrow_mut(),
+        })
     }
 
     pub(crate) fn begin(&self, has_flags: bool) -> bool {

@@ -1,7 +1,9 @@
 //! The rule language: what a rule can match and answer, and the rules of a whole group.
 
+pub(crate) mod casts;
 pub(crate) mod context;
 pub(crate) mod folder;
+pub(crate) mod lowering;
 pub(crate) mod matcher;
 pub(crate) mod pattern;
 pub(crate) mod poison;

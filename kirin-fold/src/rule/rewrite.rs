@@ -2,11 +2,16 @@
 
 use std::ops::{Deref, DerefMut};
 use std::panic::Location;
+use std::sync::{Mutex, PoisonError};
 
 use kirin_core::{Block, Draft, Extension, Ir, Operand, Position, Result, Statement, Stmt, StmtRef, Value};
 
+use crate::analysis::facts::{Fact, LentFacts};
+use crate::graph::Graph;
 use crate::rule::folder::Header;
+use crate::rule::lowering::Lowering;
 use crate::rule::set::{Body, RuleList, Rules};
+use kirin_core::{Builder, Type};
 
 /// The rewrites of the statement `S`, in order. List the `static` that holds them in a dialect's `rewrites(..)`.
 ///
@@ -40,6 +45,9 @@ impl<S> Rewrite<S> {
 pub struct Rewriter<'a> {
     pub(crate) ir: &'a mut Ir,
     pub(crate) stmt: Stmt,
+    /// The lock only keeps a `Rewriter` `Sync`.
+    pub(crate) facts: Mutex<&'a mut dyn LentFacts>,
+    pub(crate) lowering: Option<&'a mut Lowering>,
 }
 
 impl Rewriter<'_> {
@@ -57,6 +65,26 @@ impl Rewriter<'_> {
         Position::Before(self.stmt)
     }
 
+    /// A builder that inserts just before the statement.
+    pub fn builder(&mut self) -> Builder<'_> {
+        self.ir.at(self.here())
+    }
+
+    /// What is known about a value.
+    pub fn fact<F: Fact>(&self, value: Value) -> F {
+        self.facts.lock().unwrap_or_else(PoisonError::into_inner).cache().get(Graph::Ir(self.ir), value)
+    }
+
+    /// In a [`Conversion`](crate::Conversion), the converted values that stand for `value`; elsewhere, just `value`.
+    pub fn converted(&mut self, value: Value) -> Result<Vec<Value>> {
+        self.lowering.as_mut().map_or(Ok(vec![value]), |lowering| Ok(lowering.pieces(self.ir, value)?.into_vec()))
+    }
+
+    /// In a [`Conversion`](crate::Conversion), the types that `ty` becomes; elsewhere, just `ty`.
+    pub fn converted_type(&mut self, ty: &Type) -> Result<Vec<Type>> {
+        self.lowering.as_mut().map_or(Ok(vec![ty.clone()]), |lowering| lowering.flat([ty]))
+    }
+
     /// Makes a constant or a statement just before the statement, and gives its value.
     pub fn value(&mut self, operand: impl Into<Operand>) -> Result<Value> {
         self.ir.emit(self.here(), operand)
@@ -64,13 +92,20 @@ impl Rewriter<'_> {
 
     /// Uses `values` in place of the statement's results, and deletes it.
     pub fn replace_with_values(&mut self, values: &[Value]) -> Result<()> {
-        self.ir.replace(self.stmt, values)
+        match &mut self.lowering {
+            Some(lowering) => lowering.replace(self.ir, self.stmt, values),
+            None => self.ir.replace(self.stmt, values),
+        }
     }
 
     /// Puts a new statement in the statement's place, and returns it.
     pub fn replace_with<S>(&mut self, draft: Draft<S>) -> Result<Stmt> {
         let new = self.ir.insert(self.here(), draft)?;
-        self.ir.replace_by(self.stmt, new).map(|()| new)
+        if self.lowering.is_none() {
+            return self.ir.replace_by(self.stmt, new).map(|()| new);
+        }
+        let results: Vec<Value> = self.ir.stmt(new).results().collect();
+        self.replace_with_values(&results).map(|()| new)
     }
 
     /// Moves the statements of `block`, but for its terminator, to just before the statement, with `arguments` in place

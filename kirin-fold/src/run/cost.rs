@@ -6,7 +6,7 @@ use kirin_core::{Constant, Ir, Lookup, Statement, StmtRef, Type, Value, Values};
 
 use crate::graph::{Graph, NodeId};
 
-pub(crate) type CostModel = Box<dyn Fn(&Candidate<'_>) -> u64 + Send + Sync>;
+pub(crate) type CostModel = std::sync::Arc<dyn Fn(&Candidate<'_>) -> u64 + Send + Sync>;
 
 /// Wide enough that no sum of costs overflows.
 pub(crate) type Cost = u128;

@@ -93,7 +93,7 @@ fn rule(options: &Options, closure: &ExprClosure) -> Result<TokenStream> {
 
     let has_patterns = parameters.iter().any(|parameter| !matches!(parameter, Parameter::Typed(..)));
     let (output, (statements, span)) = (&closure.output, body::expand(closure, has_patterns));
-    let answer = Ident::new("answer", span.resolved_at(cursor.span()));
+    let answer = Ident::new("answer", span);
     let finish = quote_spanned!(span=> ::kirin_fold::__private::finish(#cursor, #answer));
     let code = matching.around(&quote! {
         if !#cursor.begin() {

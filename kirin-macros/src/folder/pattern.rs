@@ -113,6 +113,10 @@ impl Pattern {
                 call.path.clone(),
                 call.elems.iter().map(Self::parse).collect::<Result<_>>()?,
             )),
+            Pat::Slice(pieces) => {
+                let cast = syn::parse_quote_spanned!(pieces.bracket_token.span.join()=> ::kirin_core::builtin::UnrealizedConversionCast);
+                Self::new(Kind::Statement(cast, pieces.elems.iter().map(Self::parse).collect::<Result<_>>()?))
+            }
             Pat::Lit(_) => {
                 return Err(Error::new_spanned(pat, "match a number with `Zero`, `One`, `Ones` or `Splat(n)`"));
             }

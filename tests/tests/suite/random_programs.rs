@@ -76,3 +76,19 @@ fn canonicalizing_again_changes_nothing() {
         assert_eq!(again.to_string(), ir.to_string(), "seed {seed}");
     }
 }
+
+#[test]
+fn conversions() {
+    let (group, mut judged) = (group().with::<Effects>(), 0);
+    let pipeline = kirin_dialects::passes().into_iter().fold(kirin_fold::Pipeline::new(), kirin_fold::Pipeline::then);
+    for seed in seeds() {
+        let mut generator = Generator::new(seed);
+        let original = Ir::parse(&group, &generator.function(6 + seed as usize % 50)).unwrap();
+        let mut ir = original.clone();
+        pipeline.run(&Optimizer::new(&group), &mut ir).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        assert_round_trip(&ir);
+        assert!(["scf.", "ceildiv", "floordiv"].iter().all(|name| !ir.to_string().contains(name)), "{ir}");
+        judged += generator.compare(&original, &ir).unwrap_or_else(|run| panic!("seed {seed}, {run}"));
+    }
+    assert!(judged > seeds().end, "only {judged} runs were defined");
+}

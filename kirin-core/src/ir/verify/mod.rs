@@ -236,14 +236,23 @@ impl<'a> Verifier<'a> {
     fn block(&mut self, parent: StmtRef<'a>, block: Block, context: Context<'a, '_>) -> Result<()> {
         let ir = self.ir;
         ir.arguments(block).for_each(|argument| self.reveal(argument));
+        let mut broken: Option<crate::Error> = None;
         for stmt in ir.stmts(block) {
             if (stmt.is_terminator() || (stmt.has_structure() && stmt.successors().len() > 0)) && stmt.next().is_some()
             {
                 return Err(stmt.error("it must be the last statement of its block"));
             }
-            self.statement(stmt, context)?;
+            if let Err(error) = self.statement(stmt, context) {
+                let all = broken.take().into_iter().fold(error, |later, earlier| earlier.and(later));
+                // One function's fault says nothing about the next.
+                if !(stmt.is_isolated() && parent.has_trait::<SymbolScope>()) {
+                    return Err(all);
+                }
+                broken = Some(all);
+            }
             stmt.results().for_each(|result| self.reveal(result));
         }
+        broken.map_or(Ok(()), Err)?;
         let is_optional = || {
             (parent.is_unknown() || parent.has_trait::<NoTerminator>())
                 && ir.single_block(ir.parent_region(block)).is_some()

@@ -71,10 +71,16 @@ impl Ir {
             .for_each(|nested| nested.share_symbols(symbols));
     }
 
-    /// Every name that anything in this module, or around it, may refer to.
-    pub(crate) fn mentioned_symbols(&self) -> FxHashSet<Text> {
-        let mut names = self.remarks.symbols.as_deref().cloned().unwrap_or_default();
-        let mut pending: Vec<&Attr> = self.root().walk().flat_map(|stmt| stmt.attributes().all()).collect();
+    /// The names in text that is kept as it was read: unknown types, aliases and locations. Who uses them is not known.
+    pub(crate) fn hidden_symbols(&self) -> FxHashSet<Text> {
+        self.remarks.symbols.as_deref().cloned().unwrap_or_default()
+    }
+
+    /// Each part of each symbol in the attributes of the first `most` statements of a walk from `stmt`.
+    pub(crate) fn symbols_named_in(&self, stmt: crate::Stmt, most: usize) -> FxHashSet<Text> {
+        let mut names = FxHashSet::default();
+        let mut pending: Vec<&Attr> =
+            self.stmt(stmt).walk().take(most).flat_map(|stmt| stmt.attributes().all()).collect();
         while let Some(attr) = pending.pop() {
             match attr {
                 Attr::Symbol(symbol) => names.extend(std::iter::once(symbol.root()).chain(symbol.nested()).cloned()),

@@ -14,6 +14,8 @@ pub struct Printer<'a> {
     pub(in crate::text) stmt: StmtRef<'a>,
     pub(in crate::text) indent: usize,
     pub(in crate::text) is_generic: bool,
+    /// Whether every statement gets a `loc(..)`, and not just those that the input gave one.
+    pub(in crate::text) has_locations: bool,
 }
 
 /// Which parts of a region its statement's syntax has already said, or implies.

@@ -20,7 +20,7 @@ impl<'a> Printer<'a> {
         if let Some(detached) = stmt.ancestors().last().filter(|&top| top != stmt.ir().root()) {
             names.number(detached);
         }
-        Self { out: String::new(), names: vec![names], stmt, indent: 0, is_generic }
+        Self { out: String::new(), names: vec![names], stmt, indent: 0, is_generic, has_locations: false }
     }
 
     pub(super) fn statement(&mut self, stmt: StmtRef<'a>) {
@@ -51,6 +51,8 @@ impl<'a> Printer<'a> {
         }
         if let Some(annotation) = stmt.annotation() {
             self.text(" ").text(annotation);
+        } else if self.has_locations {
+            self.display(format_args!(" loc({})", stmt.location().to_mlir()));
         }
         self.stmt = parent;
     }
@@ -116,16 +118,21 @@ impl<'a> Printer<'a> {
 impl Ir {
     /// The whole file as MLIR text, ending in a newline. `Display` gives the same, at the cost of a copy.
     pub fn to_text(&self) -> String {
-        self.text(false)
+        self.text(false, false)
     }
 
     /// Like [`Ir::to_text`], with every statement in the generic form. `Display` gives it for `{:#}`.
     pub fn to_generic_text(&self) -> String {
-        self.text(true)
+        self.text(true, false)
     }
 
-    fn text(&self, generic: bool) -> String {
-        let mut printer = Printer::for_stmt(self.root(), generic);
+    /// Like [`Ir::to_text`] or [`Ir::to_generic_text`], with a `loc(..)` after every statement.
+    pub fn to_located_text(&self, is_generic: bool) -> String {
+        self.text(is_generic, true)
+    }
+
+    fn text(&self, is_generic: bool, has_locations: bool) -> String {
+        let mut printer = Printer { has_locations, ..Printer::for_stmt(self.root(), is_generic) };
         printer.statement(self.root());
         printer.text("\n").text(&self.remarks.metadata);
         if self.remarks.aliases.is_empty() {
@@ -151,7 +158,7 @@ impl Ir {
 
 impl fmt::Display for Ir {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text(f.alternate()))
+        f.write_str(&self.text(f.alternate(), false))
     }
 }
 

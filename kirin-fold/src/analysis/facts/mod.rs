@@ -191,7 +191,7 @@ impl FactTables {
 /// One fact about each value, as far as it has been asked for.
 struct Column<F>(RefCell<IdVec<ValueId, Option<F>>>);
 
-pub(crate) trait AnyColumn: Any {
+pub(crate) trait AnyColumn: Any + Send {
     /// Whether there was anything to forget.
     fn forget(&self, value: Value) -> bool;
     fn clear(&self);
@@ -286,5 +286,16 @@ impl<'a> FactCache<'a> {
 
     pub fn clear(&self) {
         self.columns.iter().for_each(|(_, column)| column.clear());
+    }
+}
+
+/// A cache with its lifetime hidden, so that it can be lent mutably for a shorter one.
+pub(crate) trait LentFacts: Send {
+    fn cache(&self) -> &FactCache<'_>;
+}
+
+impl LentFacts for FactCache<'_> {
+    fn cache(&self) -> &FactCache<'_> {
+        self
     }
 }

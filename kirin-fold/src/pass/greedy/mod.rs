@@ -166,7 +166,12 @@ impl Driver<'_> {
             let rule = &setup.rules.rules[index];
             let Body::Rewrite(rewrite) = rule.body else { continue };
             let origin = self.ir.stmt(id).origin();
-            let outcome = rewrite.run(&mut Rewriter { ir: self.ir, stmt: id });
+            let outcome = rewrite.run(&mut Rewriter {
+                ir: self.ir,
+                stmt: id,
+                facts: std::sync::Mutex::new(&mut self.facts),
+                lowering: None,
+            });
             self.ir.record_nested_edits();
             let outcome = outcome
                 .and_then(|()| if setup.verifies && self.ir.has_changes() { self.ir.verify_type() } else { Ok(()) });

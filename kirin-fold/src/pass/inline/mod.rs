@@ -2,11 +2,12 @@
 
 mod splice;
 
-use kirin_core::__private::methods::*;
 use kirin_core::traits::{Callable, SymbolScope};
 use kirin_core::{Ir, Result, StmtRef, Text};
 
+use crate::analysis::IrAnalysis;
 use crate::analysis::call_graph::CallGraph;
+use crate::analysis::symbol_uses::SymbolUses;
 use splice::Template;
 
 /// Inlining stops once it has added this many statements, and this many more for each that the module had.
@@ -19,11 +20,11 @@ pub(crate) fn run(module: &mut Ir) -> Result<()> {
     if !module.root().has_trait::<SymbolScope>() {
         return Ok(());
     }
-    let graph = CallGraph::new(module.root());
+    let graph = CallGraph::of(module);
     let mut allowance = SPARE_GROWTH + GROWTH_PER_STATEMENT * module.root().walk().count();
     let mut templates: Vec<Option<Template>> = graph.functions.iter().map(|_| None).collect();
     let mut was_inlined = vec![false; graph.functions.len()];
-    for (index, is_recursive) in graph.callees_first() {
+    for (index, is_recursive) in graph.order() {
         let function = &graph.functions[index];
         // From last to first, so that each split of a block moves only what lies before the previous one.
         for &(call, callee) in function
@@ -57,8 +58,8 @@ pub(crate) fn run(module: &mut Ir) -> Result<()> {
     if spent.is_empty() {
         return Ok(());
     }
-    let mentions = module.mentioned_symbols();
-    spent.into_iter().filter(|(_, name)| !mentions.contains(name)).try_for_each(|(function, _)| module.delete(function))
+    let uses = SymbolUses::of(module);
+    spent.into_iter().filter(|(_, name)| !uses.is_used(name)).try_for_each(|(function, _)| module.delete(function))
 }
 
 fn is_private(function: StmtRef<'_>) -> bool {

@@ -1,7 +1,8 @@
 //! Puts a copy of a function's body in the place of one call.
 
 use kirin_core::__private::methods::*;
-use kirin_core::traits::{Callable, Jump, Return, RunOnce, SingleBlock};
+use kirin_core::__private::{Id, StmtId};
+use kirin_core::traits::{Call, Callable, Jump, Return, RunOnce, SingleBlock};
 use kirin_core::{Block, Draft, Ir, Position, Region, Result, Stmt, StmtRef, Successor, Type, Value, ValueMap, limits};
 
 /// A function that can be inlined.
@@ -46,18 +47,35 @@ impl Template {
         Some(Self { has_unknown, size: ir.root().walk().count(), depth: depth(ir.root()), body, ir })
     }
 
+    /// The casts that make the call's types the callee's; `None` if its dialect lacks one.
+    fn casts(&self, call: StmtRef<'_>) -> Option<Vec<Cast>> {
+        let (ir, dialect, mut casts) = (call.ir(), call.as_trait::<dyn Call>()?, Vec::new());
+        let parameters = Some(self.ir.arguments(self.ir.entry_block(self.body)?))
+            .filter(|own| own.len() == call.operands().len())?;
+        for (index, (argument, parameter)) in call.operands().zip(parameters).enumerate() {
+            let (given, taken) = (ir.ty(argument), self.ir.ty(parameter));
+            if !taken.is_compatible_with(given) {
+                casts.push(Cast::Argument(index, dialect.cast(argument, given, taken)?));
+            }
+        }
+        let returns: Vec<_> = exits(&self.ir, self.body).map(StmtRef::operands).collect();
+        returns.iter().all(|values| values.len() == call.results().len()).then_some(())?;
+        for (index, result) in call.results().enumerate() {
+            let mut given = returns.iter().filter_map(|values| values.get(index)).map(|value| self.ir.ty(value));
+            if !given.clone().all(|given| given.is_compatible_with(ir.ty(result))) {
+                let first = given.next().filter(|&first| given.all(|other| other == first))?;
+                casts.push(Cast::Result(result, first.clone(), dialect.cast(result, first, ir.ty(result))?));
+            }
+        }
+        Some(casts)
+    }
+
     /// Tells whether the call could be replaced.
     pub fn splice(&self, ir: &mut Ir, call: Stmt) -> Result<bool> {
         let view = ir.stmt(call);
-        let (arguments, results): (Vec<Value>, Vec<Type>) =
-            (view.operands().collect(), view.results().map(|result| ir.ty(result).clone()).collect());
-        let agree = |own: kirin_core::Values<'_>, others: kirin_core::Values<'_>| {
-            own.len() == others.len()
-                && own.zip(others).all(|(own, other)| self.ir.ty(own).is_compatible_with(ir.ty(other)))
-        };
-        let fits = self.ir.entry_block(self.body).is_some_and(|entry| agree(self.ir.arguments(entry), view.operands()))
-            && exits(&self.ir, self.body).all(|exit| agree(exit.operands(), view.results()))
-            && (!self.has_unknown || view.parent_stmt().is_some_and(|parent| parent.name() == self.ir.root().name()))
+        let Some(casts) = self.casts(view) else { return Ok(false) };
+        let fits = (!self.has_unknown
+            || view.parent_stmt().is_some_and(|parent| parent.name() == self.ir.root().name()))
             && view.ancestors().count() + self.depth < limits::NESTING / 2;
         let is_straight = self.ir.single_block(self.body).is_some() && exits(&self.ir, self.body).next().is_some();
         let needs_region = view.parent_stmt().is_some_and(StmtRef::has_trait::<SingleBlock>);
@@ -66,7 +84,15 @@ impl Template {
             return Ok(false);
         }
 
+        casts.into_iter().try_for_each(|cast| cast.insert(ir, call))?;
+        let (view, first_new) = (ir.stmt(call), ir.stmt_capacity());
+        let (arguments, caller): (Vec<Value>, _) = (view.operands().collect(), view.location());
+        let results: Vec<Type> = view.results().map(|result| ir.ty(result).clone()).collect();
         let copy = ir.import_region(&self.ir, self.body, &mut ValueMap::new())?;
+        for id in (first_new..ir.stmt_capacity()).map(StmtId::new) {
+            let stmt = Stmt::from_raw(ir.owner(), id);
+            ir.set_location(stmt, ir.stmt(stmt).location().called_from(&caller));
+        }
         let blocks: Vec<Block> = ir.blocks(copy).collect();
         let exits: Vec<Stmt> = exits(ir, copy).map(StmtRef::id).collect();
         let values = match (run_once.filter(|_| needs_region), jump) {
@@ -104,4 +130,27 @@ fn replace_exits(ir: &mut Ir, exits: &[Stmt], build: impl Fn(Vec<Value>) -> Draf
         ir.insert(Position::Before(exit), build(ir.stmt(exit).operands().collect()))?;
         ir.delete(exit)
     })
+}
+
+enum Cast {
+    Argument(usize, Draft),
+    /// The call's result gets the callee's type.
+    Result(Value, Type, Draft),
+}
+
+impl Cast {
+    fn insert(self, ir: &mut Ir, call: Stmt) -> Result<()> {
+        match self {
+            Self::Argument(index, draft) => {
+                ir.emit(Position::Before(call), draft).map(|cast| ir.set_operand(call, index, cast))
+            }
+            Self::Result(result, ty, draft) => {
+                let uses: Vec<(Stmt, usize)> = ir.uses(result).map(|found| (found.stmt.id(), found.index)).collect();
+                ir.set_type(result, ty);
+                let cast = ir.emit(Position::After(call), draft)?;
+                uses.into_iter().for_each(|(user, index)| ir.set_operand(user, index, cast));
+                Ok(())
+            }
+        }
+    }
 }

@@ -219,7 +219,8 @@ impl<'a> Cursor<'a> {
     fn parts<'p>(&self, graph: Graph<'p>, ids: &'p mut SmallVec<[ValueId; 4]>) -> Parts<'p> {
         let mut parts = graph.parts(self.definition);
         if self.is_swapped() {
-            ids.extend((0..self.ids.len() as u32).map(|place| self.ids[self.order.index(place)]));
+            let own = parts.operands.ids();
+            ids.extend((0..own.len() as u32).map(|place| own[self.order.index(place)]));
             parts.operands = Values::from_ids(graph.owner(), ids);
         }
         parts

@@ -136,12 +136,12 @@ impl<'a> Build<'a> {
     }
 
     pub(crate) fn result_count(self) -> usize {
-        self.0.graph.parts(self.0.root).results.len()
+        self.0.stager(|stager| stager.expected_count())
     }
 
     /// The type of [`Build::result`].
     pub fn result_type(self) -> &'a Type {
-        self.ty(self.result())
+        self.0.answers.converted.as_deref().and_then(<[Type]>::first).unwrap_or_else(|| self.ty(self.result()))
     }
 
     /// Stages a constant or a statement, and gives its value. If it cannot be built, the rule declines or fails as if

@@ -27,8 +27,11 @@ pub(crate) struct KindRules {
     pub folds: Candidates,
     pub explorations: Candidates,
     pub rewrites: Vec<RuleId>,
+    /// Every rule, in order, switched off or not.
+    pub all: Vec<RuleId>,
 }
 
+#[derive(Clone)]
 pub(crate) struct RuleTable {
     pub rules: IdVec<RuleId, Rule>,
     pub by_kind: Vec<KindRules>,
@@ -49,7 +52,9 @@ impl RuleTable {
         let meanings = foldable.map(|kind| {
             (dialects[kind.dialect], Listed { statement: kind.info, body: Body::Meaning, sets: Vec::new() })
         });
-        Self::of_listed(group, listed.chain(meanings).collect())
+        // `kirin-core` declares the cast, but knows nothing of rules.
+        let casts = RuleList::of(&super::casts::CANCEL).entries.into_iter().map(|rule| ("builtin", rule));
+        Self::of_listed(group, listed.chain(meanings).chain(casts).collect())
     }
 
     /// The rules of one set, without the meanings.
@@ -91,6 +96,7 @@ impl RuleTable {
     fn add(&mut self, group: &Group, rule: Rule) {
         let (index, lists) = (rule.index, &mut self.by_kind[usize::from(rule.kind)]);
         let info = group.kind(rule.kind).info;
+        lists.all.push(index);
         match rule.body {
             Body::Rewrite(_) => lists.rewrites.push(index),
             Body::Meaning => lists.folds.push(index, needs(group, info, &[const { Pattern::ConstantOrPoison }; 3])),

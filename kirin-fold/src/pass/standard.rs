@@ -1,0 +1,122 @@
+//! The passes that suit every dialect, as a pipeline runs them.
+
+use std::sync::Arc;
+
+use kirin_core::traits::SymbolScope;
+use kirin_core::{Ir, Result, Stmt, StmtRef, Text};
+use rustc_hash::FxHashSet;
+
+use super::pipeline::{CustomPass, PassContext, PassOption, Scope, Transform};
+use crate::{Optimizer, Pass, SymbolUses};
+
+/// Each [`Pass`], and `symbol-dce` and `reconcile-unrealized-casts`.
+pub fn standard_passes() -> Vec<Arc<dyn Transform>> {
+    let own = [Pass::Canonicalize, Pass::Cse, Pass::Dce, Pass::Saturate, Pass::Inline, Pass::LoopInvariantCodeMotion];
+    let others = [
+        CustomPass::new(
+            "symbol-dce",
+            "Remove private symbols that nothing public leads to",
+            Scope::Module,
+            remove_symbols,
+        ),
+        CustomPass::new(
+            "reconcile-unrealized-casts",
+            "Cancel the casts that conversions left",
+            Scope::Everywhere,
+            |ir, _| crate::rule::casts::reconcile(ir),
+        ),
+    ];
+    own.map(|pass| Arc::new(pass) as _).into_iter().chain(others.map(|pass| Arc::new(pass) as _)).collect()
+}
+
+impl Pass {
+    fn name_and_help(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Canonicalize => ("canonicalize", "Apply fold rules and rewrites until none answers"),
+            Self::Cse => ("cse", "Merge equal pure statements"),
+            Self::Dce => ("dce", "Remove what is unused or unreachable"),
+            Self::Saturate => ("saturate", "Do the three above, then search an e-graph for a cheaper program"),
+            Self::Inline => ("inline", "Replace calls by their callees' bodies"),
+            Self::LoopInvariantCodeMotion => {
+                ("loop-invariant-code-motion", "Move speculatable statements out of loops")
+            }
+        }
+    }
+}
+
+impl Transform for Pass {
+    fn name(&self) -> &str {
+        self.name_and_help().0
+    }
+
+    fn help(&self) -> &str {
+        self.name_and_help().1
+    }
+
+    fn scope(&self) -> Scope {
+        if *self == Self::Inline { Scope::Module } else { Scope::Everywhere }
+    }
+
+    fn options(&self) -> Vec<PassOption> {
+        let unneeded = "for MLIR's tests; it always runs until nothing changes";
+        let budget = |name| PassOption::new(name, 0usize, "as the flag of this name; 0 leaves that as it is");
+        match self {
+            Self::Canonicalize => vec![
+                PassOption::new("test-convergence", true, unneeded),
+                PassOption::new("top-down", true, unneeded),
+                PassOption::new("max-iterations", -1i64, unneeded),
+            ],
+            Self::Saturate => ["max-nodes", "max-matches", "max-iterations", "max-rounds"].map(budget).into(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn run(&self, ir: &mut Ir, context: &mut PassContext<'_>) -> Result<()> {
+        let report = match self {
+            Self::Inline => context.optimizer().run(*self, ir)?,
+            Self::Saturate => {
+                let mut setup = context.optimizer().0.clone();
+                let crate::Budget { nodes, matches, iterations, rounds, .. } = &mut setup.budget;
+                for (name, limit) in [
+                    ("max-nodes", nodes),
+                    ("max-matches", matches),
+                    ("max-iterations", iterations),
+                    ("max-rounds", rounds),
+                ] {
+                    *limit = Some(context.option(name)?).filter(|&given| given > 0).unwrap_or(*limit);
+                }
+                Optimizer(setup).run_shallow(*self, ir)?
+            }
+            _ => context.optimizer().run_shallow(*self, ir)?,
+        };
+        context.record(report);
+        Ok(())
+    }
+}
+
+fn remove_symbols(module: &mut Ir, context: &mut PassContext<'_>) -> Result<()> {
+    // A reference from outside may lead into a nested module, but only to what is not private there.
+    module
+        .nested_mut()
+        .filter(|inner| inner.root().has_trait::<SymbolScope>())
+        .try_for_each(|inner| remove_symbols(inner, context))?;
+    let uses = context.analysis::<SymbolUses>(module);
+    let removable = |stmt: StmtRef<'_>| {
+        let is_private = stmt.attribute::<Text>("sym_visibility").is_some_and(|visibility| visibility == *"private");
+        let is_needed = stmt.is_unknown() || stmt.results().any(|result| module.is_used(result));
+        stmt.symbol_name().filter(|name| is_private && !is_needed && !uses.is_pinned(name))
+    };
+    let mut unreached: rustc_hash::FxHashMap<Text, Stmt> =
+        module.root().children().filter_map(|stmt| Some((removable(stmt)?, stmt.id()))).collect();
+    let mut pending: Vec<Stmt> =
+        module.root().children().filter(|&stmt| removable(stmt).is_none()).map(StmtRef::id).collect();
+    while let Some(stmt) = pending.pop() {
+        pending.extend(uses.named_by(stmt).iter().filter_map(|name| unreached.remove(name)));
+    }
+    let dead: FxHashSet<Stmt> = unreached.into_values().collect();
+    for stmt in module.root().children().map(StmtRef::id).filter(|stmt| dead.contains(stmt)).collect::<Vec<_>>() {
+        context.changed("removed a symbol", module.stmt(stmt).location());
+        module.delete(stmt)?;
+    }
+    Ok(())
+}
