@@ -18,6 +18,14 @@ DECLARATION = re.compile(r"((?:#\[.*?\] ?)*pub (trait|enum|struct) [^{]*)\{(.*)\
 DERIVE = re.compile(r"(#\[derive\(.*\)\]) \{.*:(.*)\}")
 CHOICES = re.compile(r"(.*)\[possible values: (.*)\]")
 PRIVATE = "/* private fields */"
+# Released lines that a later one covers, as no comparison of text can tell.
+WIDENED = {
+    "macro_rules! matcher { ($name:ident<$lifetime:lifetime> { $($head:ident $(($($fields:tt)*))?: $matcher:ty => "
+    "$result:expr),+ $(,)? }) => { ... }; }": "matcher!() { /* proc-macro */ }",
+    "impl<'a, S, M: OperandMatcher<'a>> Matcher<'a, S> for Rest<M>": (
+        "impl<'a, S, M: Matcher<'a, S>> Matcher<'a, S> for Rest<M>"
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -53,6 +61,7 @@ def trait(head: str, body: str) -> Line:
 
 
 def parse(line: str) -> Line:
+    line = WIDENED.get(line, line).replace(f"({PRIVATE});", f" {{ {PRIVATE} }}")
     if listed := DERIVE.fullmatch(line) or CHOICES.fullmatch(line):
         return Line(listed[1], frozenset(listed[2].replace(",", " ").split()))
     if not (declaration := DECLARATION.fullmatch(line)):

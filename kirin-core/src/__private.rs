@@ -14,6 +14,7 @@ pub use crate::data::int::primitive::Primitive;
 pub use crate::data::int::trace;
 pub use crate::dialect::info::{AttrEntry, DialectInfo, StatementEntry, StatementList, TypeEntry};
 pub use crate::entity::{BlockId, Id, IdRange, IdVec, Interner, StmtId, ValueId, new_owner};
+pub use crate::interp::frame::Registers;
 pub use crate::ir::{Change, DominatorTree, Stamp};
 pub use crate::meaning::bound::{Bound, meaning};
 pub use crate::statement::contents::Contents;

@@ -125,10 +125,12 @@ pub mod prelude {
     };
 }
 
-/// What `folder!` needs. It is no part of the API, and changes between releases.
+/// What `folder!` and `kirin-prove` need. It is no part of the API, and changes between releases.
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod __private {
+    pub use crate::check::claim::{Claim, Run, claims};
+    pub use crate::check::{Limits, Sampler};
     pub use crate::rule::folder::{Entry, Signature, from_entries};
     pub use crate::rule::matcher::Cursor;
     pub use crate::rule::pattern::Step;

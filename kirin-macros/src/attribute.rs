@@ -61,6 +61,8 @@ fn expand(input: &DeriveInput) -> Result<TokenStream> {
                     printer.text(match self { #(Self::#variants => #keywords),* });
                 }
 
+                const SAMPLES_ARE_ALL: bool = true;
+
                 fn samples() -> __kirin::Vec<Self> {
                     ::std::vec![#(Self::#variants),*]
                 }

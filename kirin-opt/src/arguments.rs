@@ -104,6 +104,24 @@ pub struct Arguments {
     /// Verify the program after each rewrite, and name the one that breaks it
     #[arg(long, help_heading = "Rules")]
     pub check_rewrites: bool,
+    /// Read no program; prove the rules of this dialect or pass, or of all
+    #[arg(long, value_name = "DIALECT", help_heading = "Proofs", conflicts_with_all = ["file", "disable_rule", "check_rules", "list_rules"])]
+    pub prove_rules: Option<Option<String>>,
+    /// The widths at which to prove rules [default: 1 to 8, 12, 16, 32 and 64]
+    #[arg(long, value_name = "N,..", value_delimiter = ',', help_heading = "Proofs", value_parser = clap::value_parser!(u32).range(1..=1024))]
+    pub widths: Vec<u32>,
+    /// The solver's steps for each rule and width, or for each function
+    #[arg(long, value_name = "N", help_heading = "Proofs")]
+    pub proof_budget: Option<u64>,
+    /// Say of each function whether the one in this file refines it
+    #[arg(long, value_name = "AFTER", help_heading = "Proofs", conflicts_with_all = ["run", "input", "emit"])]
+    pub refined_by: Option<PathBuf>,
+    /// Do the same after each pass, and name the one that is wrong
+    #[arg(long, help_heading = "Proofs")]
+    pub validate: bool,
+    /// How often --refined-by and --validate unroll a loop [default: 4]
+    #[arg(long, value_name = "N", help_heading = "Proofs")]
+    pub max_trips: Option<usize>,
 
     /// Read no program: list every rule
     #[arg(long, help_heading = "Rules", conflicts_with = "check_rules")]

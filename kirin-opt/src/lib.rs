@@ -15,6 +15,7 @@ mod file_check;
 mod file_tests;
 mod input;
 mod output;
+mod proofs;
 mod python;
 mod report;
 mod run;

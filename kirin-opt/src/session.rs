@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kirin_core::{Error, Group, Ir, Location, Result, Severity, Source};
-use kirin_fold::{CheckReport, Checker, Optimizer, PassRules, PipelineReport};
+use kirin_fold::{Checker, Optimizer, PipelineReport};
 use rayon::prelude::*;
 
 use crate::arguments::Arguments;
-use crate::{Streams, Tool, expected, input, output, report, run};
+use crate::{Streams, Tool, expected, input, output, proofs, report, run};
 
 pub struct Session<'a> {
     tool: &'a Tool,
@@ -28,16 +28,20 @@ impl<'a> Session<'a> {
         let allows_unknown = arguments.allow_unregistered_dialect || tool.group.allows_unknown();
         let group = tool.group.clone().allow_unknown(allows_unknown);
         let optimizer = arguments.configure((tool.configure)(Optimizer::new(&group)));
-        let checkers = arguments.check_rules.as_ref().map(|name| checkers(tool, &group, name.as_deref()));
+        let checkers = arguments
+            .check_rules
+            .as_ref()
+            .or(arguments.prove_rules.as_ref())
+            .map(|name| proofs::checkers(tool, &group, name.as_deref()));
         let mut session = Self { tool, arguments, streams, group, has_failed: false, is_last, diagnostics: Vec::new() };
-        let outcome = match (&optimizer, &checkers) {
+        let outcome = match (optimizer, checkers) {
             (Err(usage), _) | (_, Some(Err(usage))) => {
-                session.fail(usage);
+                session.fail(&usage);
                 return 2;
             }
-            (_, Some(Ok(checkers))) => session.check_rules(checkers),
-            (Ok(optimizer), None) if arguments.list_rules => session.write(&report::rule_list(optimizer)),
-            (Ok(optimizer), None) => session.process_file(optimizer),
+            (_, Some(Ok(checkers))) => session.judge_rules(checkers),
+            (Ok(optimizer), None) if arguments.list_rules => session.write(&report::rule_list(&optimizer)),
+            (Ok(optimizer), None) => session.process_file(&optimizer),
         };
         if let Err(error) = outcome {
             session.fail(&error);
@@ -67,25 +71,24 @@ impl<'a> Session<'a> {
         output::write(self.arguments.output.as_deref(), self.streams.stdout, text)
     }
 
-    fn check_rules(&mut self, checkers: &[Checker]) -> Result<()> {
-        let tasks: Vec<_> = checkers.iter().flat_map(Checker::tasks).collect();
-        let report: CheckReport = match self.arguments.mlir_disable_threading {
-            true => tasks.iter().map(|task| task()).collect(),
-            false => tasks.par_iter().with_max_len(1).map(|task| task()).collect::<Vec<_>>().into_iter().collect(),
-        };
-        self.has_failed = !report.is_clean();
-        self.write(&format!("{report}\n"))
+    fn judge_rules(&mut self, checkers: Vec<Checker>) -> Result<()> {
+        let (report, is_clean) = proofs::judge_rules(self.arguments, checkers);
+        self.has_failed = !is_clean;
+        self.write(&report)
     }
 
     fn process_file(&mut self, optimizer: &Optimizer) -> Result<()> {
         let source = input::read(&self.arguments.file, self.streams.stdin)?;
         let is_split = self.arguments.split_input_file && self.arguments.language(self.tool) == "mlir";
-        let mut texts = Vec::new();
-        for range in
+        let sections = |source: &Source| {
             if is_split { input::sections(source.text()) } else { Vec::from_iter(Some(0..source.text().len())) }
-        {
+        };
+        let after = self.arguments.refined_by.as_ref().map(|path| input::read(path, self.streams.stdin)).transpose()?;
+        let (mut texts, mut others) = (Vec::new(), after.as_deref().map(sections).unwrap_or_default().into_iter());
+        for range in sections(&source) {
+            let other = after.as_ref().map(|after| (after, others.next().unwrap_or_default()));
             texts.push(
-                self.process(optimizer, &source, range.clone())
+                self.process(optimizer, &source, range.clone(), other)
                     .map_err(|error| self.diagnose(error))
                     .unwrap_or_default(),
             );
@@ -96,7 +99,7 @@ impl<'a> Session<'a> {
             }
         }
         let text = if texts.len() == 1 { texts.remove(0) } else { texts.join(&format!("\n{}\n", input::SEPARATOR)) };
-        if self.has_failed && self.arguments.output.is_some() { Ok(()) } else { self.write(&text) }
+        if self.has_failed && self.arguments.output.is_some() && after.is_none() { Ok(()) } else { self.write(&text) }
     }
 
     fn read(&self, source: &Arc<Source>, range: Range<usize>) -> Result<Ir> {
@@ -117,21 +120,36 @@ impl<'a> Session<'a> {
             pipeline = pipeline.with_executor(|jobs| jobs.into_par_iter().for_each(|job| job()));
         }
         let prints = arguments.mlir_print_ir_after_all || arguments.mlir_print_ir_after_change;
-        if !prints && !arguments.verify_each {
+        if !prints && !arguments.verify_each && !arguments.validate {
             return pipeline.run(optimizer, ir);
         }
         let mut last = arguments.mlir_print_ir_after_change.then(|| print(arguments, ir));
+        let mut before = arguments.validate.then(|| ir.clone());
         pipeline.run_observed(optimizer, ir, |pass, ir| {
             if let Some(text) = prints.then(|| print(arguments, ir)).filter(|text| last.as_ref() != Some(text)) {
                 self.remark(&format!("// -----// IR Dump After {pass} //----- //\n{text}\n"));
                 last = last.take().and(Some(text));
             }
             let blame = |error: Error| error.with_note(format!("the pass `{pass}` left the IR so"), Location::UNKNOWN);
-            if arguments.verify_each { ir.verify_type().map_err(blame) } else { Ok(()) }
+            if arguments.verify_each || arguments.validate {
+                ir.verify_type().map_err(blame)?;
+            }
+            let refinements = before
+                .as_mut()
+                .map(|before| proofs::refinements(arguments, &std::mem::replace(before, ir.clone()), ir));
+            let (wrong, others): (Vec<_>, Vec<_>) = refinements.into_iter().flatten().partition(proofs::is_refuted);
+            others.iter().for_each(|refinement| self.remark(&format!("{}\n", proofs::diagnostic(pass, refinement))));
+            wrong.iter().map(|refinement| proofs::diagnostic(pass, refinement)).reduce(Error::and).map_or(Ok(()), Err)
         })
     }
 
-    fn process(&mut self, optimizer: &Optimizer, source: &Arc<Source>, range: Range<usize>) -> Result<String> {
+    fn process(
+        &mut self,
+        optimizer: &Optimizer,
+        source: &Arc<Source>,
+        range: Range<usize>,
+        after: Option<(&Arc<Source>, Range<usize>)>,
+    ) -> Result<String> {
         let (arguments, mut ir) = (self.arguments, self.read(source, range)?);
         ir.warnings().into_iter().for_each(|warning| self.diagnose(warning));
         if arguments.verify_roundtrip {
@@ -144,6 +162,11 @@ impl<'a> Session<'a> {
         }
         if arguments.stats {
             self.remark(&report.statistics());
+        }
+        if let Some((after, range)) = after {
+            let refinements = proofs::refinements(arguments, &ir, &Ir::parse_source(&self.group, after, range)?);
+            self.has_failed |= refinements.iter().any(proofs::is_refuted);
+            return Ok(refinements.iter().map(|refinement| format!("{refinement}\n")).collect());
         }
         let input = arguments.input.as_ref().map(|path| input::read(path, self.streams.stdin)).transpose()?;
         let text = match (&arguments.run, input, self.tool.emitters.iter().find(|emitter| emitter.0 == arguments.emit))
@@ -186,24 +209,4 @@ fn round_trip(ir: &Ir) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// For the dialect or the pass that is called `name`; or else for all dialects, and all passes whose dialects are in the group.
-fn checkers(tool: &Tool, group: &Group, name: Option<&str>) -> Result<Vec<Checker>> {
-    let shipped = kirin_dialects::passes();
-    let has_shipped = ["arith", "bit", "scf"].iter().all(|dialect| group.dialect_names().any(|own| own == *dialect));
-    let passes = tool.passes.iter().filter(|pass| {
-        name.map_or(has_shipped || !shipped.iter().any(|own| own.name() == pass.name()), |name| name == pass.name())
-    });
-    let of_pass = passes.filter_map(|pass| match pass.rules()? {
-        PassRules::Set(rules) => Some(Checker::new(group).with_rules(rules)),
-        PassRules::Lowering(conversion) => Some(Checker::new(group).with_conversion(conversion)),
-        _ => None,
-    });
-    let of_passes: Vec<Checker> = of_pass.collect();
-    Ok(match name {
-        None => [Checker::new(group)].into_iter().chain(of_passes).collect(),
-        Some(name) if of_passes.is_empty() => vec![Checker::new(group).only_named(name)?],
-        Some(_) => of_passes,
-    })
 }

@@ -22,6 +22,7 @@ pub struct AttrField {
     pub parse: fn(&mut Parser<'_>) -> Result<Attr>,
     pub print: fn(&Attr, &mut Printer<'_>),
     pub samples: fn() -> Vec<Attr>,
+    pub samples_are_all: bool,
 }
 
 impl AttrField {
@@ -33,6 +34,7 @@ impl AttrField {
             parse: |parser| T::parse(parser).map(|value| value.to_attr()),
             print: |attr, printer| T::from_attr(attr).iter().for_each(|value| value.print(printer)),
             samples: || T::samples().iter().map(T::to_attr).collect(),
+            samples_are_all: T::SAMPLES_ARE_ALL,
         }
     }
 
@@ -44,6 +46,7 @@ impl AttrField {
             parse: |_| Ok(Attr::Unit),
             print: |_, _| {},
             samples: || vec![Attr::Unit],
+            samples_are_all: true,
         }
     }
 

@@ -16,6 +16,9 @@ pub trait Attribute: Clone {
     #[doc(hidden)]
     const FIELD: AttrField = AttrField::of::<Self>();
 
+    /// Whether `samples` gives every value, so that what is proved of the samples holds of all.
+    const SAMPLES_ARE_ALL: bool = false;
+
     /// The stored form, which is also what the generic syntax shows.
     fn to_attr(&self) -> Attr;
 
@@ -48,6 +51,9 @@ pub trait CustomAttr: ObjectValue + Clone {
     /// The name, with the dialect's: `"arith.overflow"`.
     const NAME: &'static str;
 
+    /// Whether `samples` gives every value, so that what is proved of the samples holds of all.
+    const SAMPLES_ARE_ALL: bool = false;
+
     /// Reads what `Display` writes.
     fn parse(parser: &mut Parser<'_>) -> Result<Self>;
 
@@ -59,6 +65,7 @@ pub trait CustomAttr: ObjectValue + Clone {
 
 #[diagnostic::do_not_recommend]
 impl<T: CustomAttr> Attribute for T {
+    const SAMPLES_ARE_ALL: bool = <T as CustomAttr>::SAMPLES_ARE_ALL;
     fn to_attr(&self) -> Attr {
         Attr::Custom(self.clone().into())
     }
@@ -195,6 +202,7 @@ impl Attribute for crate::Float {
 }
 
 impl Attribute for bool {
+    const SAMPLES_ARE_ALL: bool = true;
     fn to_attr(&self) -> Attr {
         Attr::Constant((*self).into())
     }
@@ -233,7 +241,7 @@ macro_rules! integer_attribute {
             }
 
             fn samples() -> Vec<Self> {
-                vec![0, 1, 2, 3, !0]
+                vec![0, 1, 2, 3, 4, 7, 8, 16, 31, !0]
             }
         }
     )*};

@@ -37,7 +37,7 @@ mod analysis;
 mod code;
 mod domain;
 mod failure;
-mod frame;
+pub(crate) mod frame;
 mod functions;
 mod machine;
 mod table;

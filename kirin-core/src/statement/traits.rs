@@ -128,3 +128,8 @@ impl AnyTypes {
         self.counters
     }
 }
+
+/// Whether this statement's float results may be approximate, as under `reassoc` or `arcp`. Where all the statements that a fold
+/// replaces say so, the checker asks only for close results on moderate numbers.
+#[derive(Clone, Copy, Debug)]
+pub struct Approximate(pub fn(StmtRef<'_>) -> bool);

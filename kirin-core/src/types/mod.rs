@@ -145,6 +145,11 @@ impl Type {
         Self::shaped(Shape { is_vector: false, dims: Some(dims.into_iter().collect()), encoding: None }, element)
     }
 
+    /// `tensor<*x..>`.
+    pub fn unranked_tensor(element: Type) -> Self {
+        Self::shaped(Shape { is_vector: false, dims: None, encoding: None }, element)
+    }
+
     /// `(inputs) -> results`.
     pub fn function(inputs: Vec<Type>, results: Vec<Type>) -> Self {
         Self::compound(Compound::Function(FunctionType { inputs, results }))

@@ -117,6 +117,14 @@ impl CustomAttr for FastMath {
 
     /// Every mix of the flags that change a meaning.
     fn samples() -> Vec<Self> {
-        (0..8).map(|bits| Self(bits << 1)).chain([Self::FAST]).collect()
+        (0..8)
+            .map(|bits| Self(bits << 1))
+            .chain([Self::REASSOC, Self::REASSOC | Self::NSZ, Self::ARCP, Self::CONTRACT, Self::AFN, Self::FAST])
+            .collect()
     }
 }
+
+pub(super) const APPROXIMATE: traits::Approximate = traits::Approximate(|stmt| {
+    let loose = FastMath::REASSOC | FastMath::ARCP | FastMath::CONTRACT | FastMath::AFN;
+    stmt.attribute::<FastMath>("fastmath").is_some_and(|flags| flags & loose != FastMath::NONE)
+});

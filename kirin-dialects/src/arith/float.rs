@@ -24,6 +24,7 @@ macro_rules! arithmetic {
         binary! {
             $(#[$meta])*
             #[statement(format = "$lhs, $rhs (fastmath$fastmath)? : type($result)")]
+            #[statement(traits(super::fastmath::APPROXIMATE))]
             #[statement(meaning = |this: &Self, a: Float, b: Float| {
                 let operation: fn(Float, Float) -> Float = $operation;
                 this.fastmath.allow(&[a, b], operation(a, b))

@@ -66,6 +66,7 @@ impl fmt::Display for Overflow {
 
 impl CustomAttr for Overflow {
     const NAME: &'static str = "arith.overflow";
+    const SAMPLES_ARE_ALL: bool = true;
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
         parser.expect("<")?;

@@ -30,6 +30,8 @@ pub(super) enum Choices {
     /// The decisions of the current sequence, each with its number of options, and how many have been replayed.
     All(Vec<(usize, usize)>, usize),
     Random(Random),
+    /// The prover makes them, along with its branches.
+    Traced,
 }
 
 impl Choices {
@@ -42,6 +44,7 @@ impl Choices {
         match self {
             _ if count <= 1 => 0,
             Self::Random(random) => random.below(count),
+            Self::Traced => kirin_core::__private::trace::choose(count),
             Self::All(path, position) => {
                 if *position == path.len() {
                     path.push((0, count));

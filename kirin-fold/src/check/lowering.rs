@@ -27,10 +27,10 @@ pub(super) struct Lowered {
 impl Lowered {
     /// `None` if the rule does not apply.
     pub fn new(
-        checker: &Checker,
         conversion: &Conversion,
         rule: &Rule,
         case: &Case,
+        facts: &mut FactCache<'_>,
     ) -> kirin_core::Result<Option<Self>> {
         let (mut ir, mut lowering) = (case.ir.checkpoint(), Lowering::new(conversion.types.clone()));
         if !conversion.is_illegal(ir.stmt(case.root)) {
@@ -48,9 +48,7 @@ impl Lowered {
                 }
             }
         }
-        let Attempt::Lowered =
-            Driver::new(conversion, FactCache::new(&checker.facts), &mut ir).attempt(rule, case.root)?
-        else {
+        let Attempt::Lowered = Driver::new(conversion, facts, &mut ir).attempt(rule, case.root)? else {
             return Ok(None);
         };
         let used: Vec<Value> = ir.stmt(case.user).operands().collect();
@@ -102,7 +100,7 @@ fn convert(conversion: &Conversion, datum: &Datum, ty: &Type, count: usize) -> V
 
 pub(super) fn check(checker: &Checker, conversion: &Conversion, rule: &Rule) -> Verdict {
     rounds::judge(checker, rule.to_string(), rule.kind, None, |case, bench| {
-        match Lowered::new(checker, conversion, rule, case) {
+        match Lowered::new(conversion, rule, case, &mut FactCache::new(&checker.facts)) {
             Ok(Some(lowered)) => compare(conversion, case, &lowered, bench).unwrap_or_else(|reason| bench.skip(reason)),
             Ok(None) => Trial::Skipped,
             Err(error) => Trial::Failed(format!("{}\n  on\n{}", error.message(), case.listing())),

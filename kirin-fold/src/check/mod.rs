@@ -1,17 +1,22 @@
 //! The rule checker: it tests each rule, on its own, against the statements' meanings.
 
+mod approximate;
 mod case;
 mod choices;
+pub(crate) mod claim;
 mod lowering;
 mod outcomes;
+mod rewrite;
 mod rounds;
 mod rule;
 mod samples;
 mod statement;
 mod verdict;
 
-use kirin_core::{Constant, Dialect, Error, Group, Statement, Value, dialect};
+use kirin_core::{Constant, Dialect, Error, Group, Statement, Type, Value, dialect};
 
+pub use case::Limits;
+pub use samples::Sampler;
 pub use verdict::{CheckReport, Outcome, Verdict};
 
 use crate::analysis::facts::FactTables;
@@ -78,7 +83,8 @@ impl Checker {
     /// Checks the rules of a set, which no dialect need list, and nothing else.
     #[must_use]
     pub fn with_rules(self, rules: &crate::RuleSet) -> Self {
-        let mut checker = Self::of_rules(RuleTable::of_set(&self.group, rules), self.group);
+        let mut checker =
+            Self { samples: self.samples, ..Self::of_rules(RuleTable::of_set(&self.group, rules), self.group) };
         checker.subjects.retain(|(_, subject)| !matches!(subject, Subject::Transfer(_)));
         checker.with_seed(self.seed)
     }
@@ -120,6 +126,37 @@ impl Checker {
         self
     }
 
+    /// Tries integers of these widths, in place of the usual ones past 4 bits.
+    #[must_use]
+    pub fn with_widths(mut self, widths: impl IntoIterator<Item = u32>) -> Self {
+        self.samples
+            .types
+            .retain(|ty| ty.int_width().is_none_or(|width| width <= samples::SMALL_WIDTH || *ty != Type::int(width)));
+        self.samples.types.extend(widths.into_iter().map(Type::int));
+        self
+    }
+
+    /// Tries the shapes of these vector and tensor types, in place of the usual ones.
+    #[must_use]
+    pub fn with_shapes(mut self, shapes: impl IntoIterator<Item = Type>) -> Self {
+        self.samples.shapes = shapes.into_iter().collect();
+        self
+    }
+
+    /// Gives a variadic field or a `..` up to this many operands; by default 6.
+    #[must_use]
+    pub fn with_most_operands(mut self, count: usize) -> Self {
+        self.samples.most_operands = count;
+        self
+    }
+
+    /// Builds at least this many random programs for each subject; by default 2,000.
+    #[must_use]
+    pub fn with_cases(mut self, count: usize) -> Self {
+        self.samples.cases = count;
+        self
+    }
+
     /// Tries other random inputs. With one seed the inputs are always the same.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
@@ -143,9 +180,7 @@ impl Checker {
                 let mut verdict = match (&self.conversion, rule.body) {
                     (Some(conversion), _) => lowering::check(self, conversion, rule),
                     (_, Body::Fold(fold)) => rule::check(self, index, &fold.patterns()),
-                    (_, Body::Rewrite(_)) => {
-                        Verdict::new(rule.to_string(), Outcome::Unchecked, "it is a rewrite".into())
-                    }
+                    (_, Body::Rewrite(own)) => rewrite::check(self, rule, own),
                     (_, Body::Meaning) => statement::check_meaning(self, rule),
                 };
                 verdict.is_excused = rule.is_rewrite() && verdict.outcome() == Outcome::Unchecked;

@@ -75,7 +75,7 @@ impl Program {
         Ok(program)
     }
 
-    pub fn run(&self, registers: &mut [Datum], decider: &mut Decider<'_>) -> Result<(), Fault> {
+    pub fn run(&self, registers: &mut [Datum], decider: &mut dyn Chooser) -> Result<(), Fault> {
         self.0
             .iter()
             .try_for_each(|(meaning, operands, first)| meaning.evaluate(registers, operands, *first, Some(decider)))

@@ -23,7 +23,7 @@ const NARROW_RUNS: usize = 60_000;
 const EXHAUSTIVE_RUNS: usize = 5_000;
 const RANDOM_RUNS: usize = 16;
 /// How many cases of any type are built: the first number, or up to the second while too few were judged.
-const RANDOM_CASES: (usize, usize) = (1_500, 60_000);
+const MOST_RANDOM_CASES: usize = 60_000;
 const ENOUGH_JUDGED: usize = 40;
 /// How many random counterexamples are compared for the smallest.
 const FINDINGS: usize = 12;
@@ -119,7 +119,7 @@ impl Bench<'_> {
 
     fn random_input(&mut self, case: &Case, value: kirin_core::Value, options: &[Datum], others: &[Datum]) -> Datum {
         let (ty, mut random) = (case.ir.ty(value), Random(self.random.next()));
-        let datum = shaped(ty, &mut random, |random| {
+        let datum = shaped(ty, Some(&case.open_shape), &mut random, |random| {
             let drawn = self.checker.samples.random_lane(ty.element(), others, &case.widths, random);
             let drawn = drawn.filter(|lane| self.admits(case, value, lane)).or_else(|| random.pick(options).cloned());
             drawn.filter(|_| !random.one_in(10)).or(Some(Datum::Poison))
@@ -166,7 +166,7 @@ pub(super) fn judge(
         runs_left: 0,
     };
     let with_facts: Option<Vec<Pattern>> = patterns.map(|patterns| patterns.iter().map(Pattern::with_facts).collect());
-    let mut attempt = |palette: Palette, choices: &mut Choices, bench: &mut Bench<'_>, tally: &mut Tally| {
+    let mut attempt = |palette: Palette<'_>, choices: &mut Choices, bench: &mut Bench<'_>, tally: &mut Tally| {
         let patterns = if tally.wants_facts { with_facts.as_deref() } else { patterns };
         bench.has_facts = tally.wants_facts;
         let Some(mut case) = Case::build(checker, kind, patterns, palette, choices) else { return };
@@ -216,9 +216,9 @@ pub(super) fn judge(
     }
     let (is_refuted, narrow) = (!tally.findings.is_empty(), tally.judged);
     bench.runs_left = NARROW_RUNS;
-    for number in 0..RANDOM_CASES.1 {
-        let has_enough = tally.judged - narrow >= ENOUGH_JUDGED || (narrow > 0 && number >= 4 * RANDOM_CASES.0);
-        if is_refuted || tally.findings.len() >= FINDINGS || (number >= RANDOM_CASES.0 && has_enough) {
+    for number in 0..MOST_RANDOM_CASES.max(checker.samples.cases) {
+        let has_enough = tally.judged - narrow >= ENOUGH_JUDGED || (narrow > 0 && number >= 4 * checker.samples.cases);
+        if is_refuted || tally.findings.len() >= FINDINGS || (number >= checker.samples.cases && has_enough) {
             break;
         }
         attempt(Palette::Everything, &mut drawn, &mut bench, &mut tally);
@@ -235,4 +235,16 @@ pub(super) fn judge(
             Verdict::new(subject, Outcome::Unchecked, bench.obstacle.unwrap_or_else(|| advice.into()))
         }
     }
+}
+
+/// The value of each statement that has run, for a counterexample.
+pub(super) fn describe_values(ir: &kirin_core::Ir, registers: &[Datum]) -> String {
+    let line = |stmt: kirin_core::StmtRef<'_>| {
+        let values = stmt.results().map(|result| registers[result.index()].display(ir.ty(result)).to_string());
+        format!("    {stmt}  // {}\n", values.collect::<Vec<_>>().join(", "))
+    };
+    format!(
+        "  each statement\n{}",
+        ir.root().children().filter(|stmt| stmt.results().len() > 0).map(line).collect::<String>()
+    )
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use kirin_core::__private::methods::*;
 use kirin_core::{Datum, StmtRef, Value};
 
+use super::approximate;
 use super::case::Case;
 use super::outcomes::{Decider, Program, describe, refines};
 use super::rounds::{self, Bench, Trial, describe_inputs};
@@ -70,6 +71,7 @@ fn compare(case: &mut Case, bench: &mut Bench<'_>, plan: Plan, is_exact: bool) -
     let (before, after) =
         (Program::new([root], &mut registers)?, Program::new(above().filter(is_new), &mut registers)?);
 
+    let is_approximate = approximate::is_allowed(above().filter(|stmt| !is_new(stmt)).chain([root]));
     let defined: Vec<Value> = above().filter(|stmt| !is_new(stmt)).flat_map(StmtRef::results).collect();
     Ok(bench.each_input(case, &mut registers, |registers, bench| {
         let (samples, random) = (&bench.checker.samples, &mut bench.random);
@@ -87,6 +89,9 @@ fn compare(case: &mut Case, bench: &mut Bench<'_>, plan: Plan, is_exact: bool) -
             before.outcomes(registers, &old, samples, random, true),
             after.outcomes(registers, &new, samples, random, false),
         );
+        if is_approximate && approximate::is_close_enough(registers, &had, &has) {
+            return Ok(true);
+        }
         if bench.is_blocked_by(&had) {
             return Ok(false);
         }
@@ -105,9 +110,16 @@ fn compare(case: &mut Case, bench: &mut Bench<'_>, plan: Plan, is_exact: bool) -
 }
 
 /// The program as it was, and as the rule leaves it.
-fn listings(case: &Case, first_new: usize, old: &[Value], new: &[Value]) -> (String, String) {
+pub(super) fn listings(case: &Case, first_new: usize, old: &[Value], new: &[Value]) -> (String, String) {
     let listing = |is_after: bool| {
-        let mut copy = Case { ir: case.ir.checkpoint(), variables: Vec::new(), widths: Vec::new(), ..*case };
+        let mut copy = Case {
+            ir: case.ir.checkpoint(),
+            variables: Vec::new(),
+            widths: Vec::new(),
+            open_shape: Vec::new(),
+            forks: Default::default(),
+            ..*case
+        };
         if is_after {
             old.iter().zip(new).for_each(|(&old, &new)| drop(copy.ir.replace_uses(old, new)));
         }

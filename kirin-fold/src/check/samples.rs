@@ -1,7 +1,7 @@
 //! The types and values that are tried.
 
 use kirin_core::__private::methods::*;
-use kirin_core::{Attr, Datum, Float, FloatFormat, Group, Int, Signedness, Type};
+use kirin_core::{Attr, Datum, Dim, Float, FloatFormat, Group, Int, Signedness, Type};
 use rustc_hash::FxHashMap;
 
 use super::choices::Random;
@@ -12,6 +12,11 @@ pub(super) const SMALL_WIDTH: u32 = 4;
 pub(super) struct Samples {
     /// The scalar types, the narrowest integers first.
     pub types: Vec<Type>,
+    /// Shaped types, whose element type is replaced.
+    pub shapes: Vec<Type>,
+    pub most_operands: usize,
+    /// How many cases with wide types a subject gets at least.
+    pub cases: usize,
     /// For each of `types`: all its values if they are few, and otherwise its edges.
     lanes: FxHashMap<Type, Vec<Datum>>,
     /// The types that name their own values; no others are tried.
@@ -47,7 +52,7 @@ fn edges(ty: &Type) -> Vec<Datum> {
 
 impl Samples {
     pub fn new(group: &Group) -> Self {
-        let mut types: Vec<Type> = [1, 2, 3, 4, 8, 16, 32, 64, 128].map(Type::int).into();
+        let mut types: Vec<Type> = [1, 2, 3, 4, 7, 8, 12, 16, 32, 33, 64, 128, 129, 256].map(Type::int).into();
         types.extend([Type::INDEX, Type::integer(8, Signedness::Signed), Type::integer(32, Signedness::Unsigned)]);
         types.extend(FloatFormat::ALL.iter().map(|&format| Type::from(format)));
         let mut lanes: FxHashMap<_, _> = types.iter().map(|ty| (ty.clone(), usual_lanes(ty))).collect();
@@ -62,7 +67,13 @@ impl Samples {
         }
         let attributes =
             group.kinds().iter().map(|kind| kind.info.attributes.iter().map(|field| (field.samples)()).collect());
-        Self { types, lanes, listed, attributes: attributes.collect() }
+        let [two, three] = [2, 3].map(Dim::Fixed);
+        let tensors = [&[three][..], &[two, two], &[two, three], &[Dim::Dynamic], &[Dim::Dynamic, two]];
+        let tensors = tensors.map(|dims| Type::tensor(dims.iter().copied(), Type::I1));
+        let shapes =
+            [Type::vector([two], Type::I1), Type::vector([two, two], Type::I1), Type::unranked_tensor(Type::I1)];
+        let shapes = shapes.into_iter().chain(tensors).collect();
+        Self { types, shapes, most_operands: 6, cases: 2_000, lanes, listed, attributes: attributes.collect() }
     }
 
     /// The values of a scalar type that an exhaustive round tries.
@@ -105,10 +116,13 @@ impl Samples {
 /// A value of type `ty` whose lanes `lane` makes. They are all alike if the shape is unknown, and sometimes otherwise.
 pub(super) fn shaped(
     ty: &Type,
+    open_shape: Option<&[u64]>,
     random: &mut Random,
     mut lane: impl FnMut(&mut Random) -> Option<Datum>,
 ) -> Option<Datum> {
-    match ty.static_shape().zip(ty.lane_count()).filter(|_| !random.one_in(3)) {
+    let fits = |shape: &&[u64]| ty.is_shaped() && ty.dims().is_none_or(|dims| dims.len() == shape.len());
+    let open = open_shape.filter(fits).map(|shape| (shape.to_vec(), shape.iter().product()));
+    match ty.static_shape().zip(ty.lane_count()).or(open).filter(|_| !random.one_in(3)) {
         Some((shape, count)) => {
             Some(Datum::from_lanes(shape, (0..count).map(|_| lane(random)).collect::<Option<_>>()?))
         }
@@ -118,4 +132,29 @@ pub(super) fn shaped(
 
 pub(super) fn is_all_poison(datum: &Datum) -> bool {
     datum.lanes().iter().all(Datum::is_poison)
+}
+
+/// Seeded values of any type, for running whole functions.
+#[allow(missing_docs, reason = "plumbing for the prover")]
+pub struct Sampler(Samples, Random, Vec<Datum>);
+
+#[allow(missing_docs, reason = "plumbing for the prover")]
+impl Sampler {
+    pub fn new(group: &Group) -> Self {
+        Self(Samples::new(group), Random(0), Vec::new())
+    }
+
+    pub fn restart(&mut self, seed: u64) {
+        (self.1, self.2) = (Random(seed), Vec::new());
+    }
+
+    /// `None` for a type that has no samples.
+    pub fn value(&mut self, ty: &Type, may_be_poison: bool) -> Option<Datum> {
+        let Self(samples, random, earlier) = self;
+        let datum = shaped(ty, None, random, |random| match may_be_poison && ty.has_poison() && random.one_in(8) {
+            true => Some(Datum::Poison),
+            false => samples.random_lane(ty.element(), earlier, &[], random),
+        });
+        datum.inspect(|datum| earlier.push(datum.clone()))
+    }
 }

@@ -41,6 +41,11 @@ impl Verdict {
         self.subject.split_once(" (").map_or(&self.subject, |(name, _)| name)
     }
 
+    /// Whether it is about a rewrite that could not be tested, which is no failure.
+    pub fn is_untested(&self) -> bool {
+        self.is_excused
+    }
+
     /// How it came out.
     pub fn outcome(&self) -> Outcome {
         self.outcome

@@ -26,7 +26,7 @@ impl NodeId {
     }
 
     #[inline]
-    fn stmt_in(self, ir: &Ir) -> StmtRef<'_> {
+    pub fn stmt_in(self, ir: &Ir) -> StmtRef<'_> {
         ir.stmt(Stmt::from_raw(ir.owner(), StmtId::new(self.index())))
     }
 }

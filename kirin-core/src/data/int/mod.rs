@@ -22,7 +22,7 @@ use primitive::Primitive;
 /// # Panics
 ///
 /// An operation on two integers panics if their widths differ.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Int(Repr);
 
 /// The bits above `width` are zero, and `Wide` is used exactly when `width` is over 64.
@@ -191,15 +191,25 @@ impl From<bool> for Int {
     }
 }
 
-impl PartialEq for Int {
+impl PartialEq for Repr {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.width() == other.width() && Primitive::Equal.holds(self, other)
+        #[cold]
+        fn are_equal(a: Int, b: Int) -> bool {
+            a.width() == b.width() && Primitive::Equal.holds(&a, &b)
+        }
+        match (self, other) {
+            (Self::Small { width, bits }, Self::Small { width: other, bits: others }) => {
+                (width, bits) == (other, others)
+            }
+            _ => are_equal(Int(self.clone()), Int(other.clone())),
+        }
     }
 }
 
-impl Eq for Int {}
+impl Eq for Repr {}
 
+#[allow(clippy::derived_hash_with_manual_eq)]
 impl Hash for Int {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use super::{Int, Repr, extend_sign, mask, trace};
 
 /// An operation on two integers of one width. One that needs only the first is given it twice. A `bool` says whether they are
-/// read as signed. Each is total: a division by zero gives zero.
+/// read as signed. Each is total: a division by zero gives zero, and leaves all as the remainder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Primitive {
     Add,
@@ -81,7 +81,8 @@ impl Primitive {
             Self::ShiftLeft => a.unbounded_shl(amount),
             Self::ShiftRight(false) => a.unbounded_shr(amount),
             Self::ShiftRight(true) => signed_a.unbounded_shr(amount) as u64,
-            Self::Quotient(_) | Self::Remainder(_) if b == 0 => 0,
+            Self::Quotient(_) if b == 0 => 0,
+            Self::Remainder(_) if b == 0 => a,
             Self::Quotient(false) => a / b,
             Self::Quotient(true) => signed_a.wrapping_div(signed_b) as u64,
             Self::Remainder(false) => a % b,
@@ -133,7 +134,8 @@ impl Primitive {
             Self::Xor => x ^ y,
             Self::ShiftLeft => x << amount,
             Self::ShiftRight(is_signed) => read(a, is_signed) >> amount,
-            Self::Quotient(_) | Self::Remainder(_) if y == BigInt::ZERO => y,
+            Self::Quotient(_) if y == BigInt::ZERO => y,
+            Self::Remainder(_) if y == BigInt::ZERO => x,
             Self::Quotient(is_signed) => read(a, is_signed) / read(b, is_signed),
             Self::Remainder(is_signed) => read(a, is_signed) % read(b, is_signed),
             Self::Lesser(is_signed) => read(a, is_signed).min(read(b, is_signed)),

@@ -17,6 +17,15 @@ pub trait Tracer {
     /// The code at `caller` takes the value where it cannot be followed.
     fn reveal(&self, int: &Int, caller: &'static Location<'static>) -> Int;
     fn hashed(&self);
+    /// An integer that may be any. When a counterexample is run again, it is a plain one.
+    fn unknown(&self, width: u32) -> Int;
+    /// Each number below `count`, in one run or another.
+    fn choose(&self, count: usize) -> usize;
+    /// A place at which other runs may go another way, and the way that this one takes: 0, or one that `widen` has added.
+    fn fork(&self) -> (usize, u32);
+    fn widen(&self, fork: usize, way: u32);
+    /// Says whether code of the user's is running, which might keep a hash.
+    fn set_watching(&self, is_watching: bool);
 }
 
 thread_local! {
@@ -28,7 +37,15 @@ pub fn replace_tracer(tracer: Option<Rc<dyn Tracer>>) -> Option<Rc<dyn Tracer>> 
     TRACER.replace(tracer)
 }
 
-fn tracer() -> Rc<dyn Tracer> {
+pub fn unknown(width: u32) -> Int {
+    tracer().unknown(width)
+}
+
+pub fn choose(count: usize) -> usize {
+    if count > 1 { tracer().choose(count) } else { 0 }
+}
+
+pub fn tracer() -> Rc<dyn Tracer> {
     TRACER.with_borrow(Clone::clone).expect("an integer of a proof was kept after it, or sent to another thread")
 }
 

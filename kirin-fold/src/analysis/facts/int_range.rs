@@ -101,6 +101,15 @@ impl IntRange {
 }
 
 impl Fact for IntRange {
+    fn arbitrary(ty: &Type, unknown: &mut dyn FnMut() -> Int) -> Option<Self> {
+        Some(Self(Words::for_type(ty).with([(); 4].map(|()| unknown()))))
+    }
+
+    fn admits(&self, _: &Type, lane: &Datum) -> bool {
+        let is_within =
+            |value: &Int, sign| !value.is_less(&self.least(sign), sign) && !self.most(sign).is_less(value, sign);
+        lane.as_int().is_none_or(|value| !self.0.is_tracked || (is_within(value, false) && is_within(value, true)))
+    }
     fn unknown(ty: &Type) -> Self {
         Self(Words::for_type(ty)).all()
     }

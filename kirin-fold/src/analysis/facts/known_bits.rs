@@ -156,6 +156,14 @@ impl KnownBits {
 }
 
 impl Fact for KnownBits {
+    fn arbitrary(ty: &Type, unknown: &mut dyn FnMut() -> Int) -> Option<Self> {
+        Some(Self::unknown(ty).set(unknown(), unknown()))
+    }
+
+    fn admits(&self, _: &Type, lane: &Datum) -> bool {
+        lane.as_int()
+            .is_none_or(|bits| !self.0.is_tracked || (self.known_zeros() & bits | self.known_ones() & !bits).is_zero())
+    }
     fn unknown(ty: &Type) -> Self {
         Self(Words::for_type(ty))
     }

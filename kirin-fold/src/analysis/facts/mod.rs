@@ -2,6 +2,7 @@
 
 mod int_range;
 mod known_bits;
+mod watch;
 mod words;
 
 use std::any::{Any, TypeId};
@@ -15,6 +16,7 @@ use kirin_core::{Constant, Datum, Extension, Group, Statement, Type, Value};
 
 pub use int_range::IntRange;
 pub use known_bits::KnownBits;
+pub(crate) use watch::{Seen, Watch};
 
 use crate::graph::Graph;
 
@@ -35,6 +37,18 @@ pub trait Fact: Clone + PartialEq + Debug + Send + Sync + 'static {
     /// A set that holds all that is in both. It is used where two statements are known to give one value.
     #[must_use]
     fn meet(&self, other: &Self) -> Self;
+
+    /// Whether it holds of a lane of type `ty` that is not poison.
+    fn admits(&self, ty: &Type, lane: &Datum) -> bool {
+        self.join(&Self::of_lane(ty, lane)) == *self
+    }
+
+    /// For the prover: a fact that may be any one at all, as the integers from `unknown` decide. They have the width of `ty`.
+    /// Without this, a proof covers only `unknown` and the joins of up to three values, and says so.
+    fn arbitrary(ty: &Type, unknown: &mut dyn FnMut() -> kirin_core::Int) -> Option<Self> {
+        let _ = (ty, unknown);
+        None
+    }
 }
 
 fn of_lanes<'a, F: Fact>(ty: &Type, lanes: impl IntoIterator<Item = &'a Datum>) -> F {
@@ -87,6 +101,8 @@ impl<'a> Facts<'a> {
 
     /// A statement of kind `S` that defines an operand, if one does.
     pub fn definition<S: Statement>(self, operand: Value) -> Option<S> {
+        self.cache.notice(|| Seen::Opened { value: operand, info: S::INFO, is_declared: false });
+        self.graph.definitions(operand).for_each(|definition| self.cache.notice(|| Seen::Statement(definition)));
         self.graph.definitions(operand).find_map(|definition| self.graph.parts(definition).cast())
     }
 
@@ -97,6 +113,7 @@ impl<'a> Facts<'a> {
 
     /// The constant that an operand is, if it is one.
     pub fn constant(self, operand: Value) -> Option<&'a Constant> {
+        self.cache.notice(|| Seen::Constant { value: operand, is_declared: false });
         self.graph.constant(operand)
     }
 }
@@ -106,6 +123,8 @@ pub(crate) struct TransferSite {
     pub dialect: &'static str,
     pub kind: u16,
     pub fact: usize,
+    /// Its place among the functions for this fact and statement.
+    pub position: usize,
     pub location: &'static Location<'static>,
 }
 
@@ -128,6 +147,14 @@ pub(crate) trait AnyTable: Any + Send + Sync {
     /// Whether `datum` agrees with what is known about `value`.
     fn admits(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, datum: &Datum) -> bool;
     fn describe(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value) -> String;
+    /// Runs the transfer function at `position` among those of the statement, and gives its result.
+    fn conclude(
+        &self,
+        cache: &FactCache<'_>,
+        graph: Graph<'_>,
+        stmt: crate::graph::NodeId,
+        position: usize,
+    ) -> Box<dyn watch::AnyFact>;
 }
 
 impl<F: Fact> AnyTable for Table<F> {
@@ -147,7 +174,18 @@ impl<F: Fact> AnyTable for Table<F> {
 
     fn admits(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, datum: &Datum) -> bool {
         let (fact, ty) = (cache.get::<F>(graph, value), graph.ty(value).element());
-        datum.lanes().iter().all(|lane| lane.is_poison() || fact.join(&F::of_lane(ty, lane)) == fact)
+        datum.lanes().iter().all(|lane| lane.is_poison() || fact.admits(ty, lane))
+    }
+
+    fn conclude(
+        &self,
+        cache: &FactCache<'_>,
+        graph: Graph<'_>,
+        stmt: crate::graph::NodeId,
+        position: usize,
+    ) -> Box<dyn watch::AnyFact> {
+        cache.notice(|| Seen::Statement(stmt));
+        Box::new(self.0[usize::from(graph.kind(stmt))][position](&graph.parts(stmt), Facts { graph, cache }))
     }
 
     fn describe(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value) -> String {
@@ -172,8 +210,9 @@ impl<F: Fact> Extension for Transfers<F> {
             let Some(table) = (&mut *all.tables[fact] as &mut dyn Any).downcast_mut::<Table<F>>() else { return };
             for (info, location, transfer) in own.entries {
                 if let Some(kind) = group.kind_of(info) {
+                    let position = table.0[usize::from(kind)].len();
                     table.0[usize::from(kind)].push(transfer);
-                    all.sites.push(TransferSite { dialect, kind, fact, location });
+                    all.sites.push(TransferSite { dialect, kind, fact, position, location });
                 }
             }
         })))
@@ -219,6 +258,8 @@ pub(crate) struct FactCache<'a> {
     /// Each with the id of its fact's type.
     columns: Vec<(TypeId, Box<dyn AnyColumn>)>,
     depth: Cell<u32>,
+    /// Only in a proof.
+    pub watch: Option<Box<Watch>>,
 }
 
 /// How far one question looks for facts that are not yet known. Statements are mostly visited in order, so in effect
@@ -230,7 +271,12 @@ const DEFINITIONS: usize = 4;
 
 impl<'a> FactCache<'a> {
     pub fn new(tables: &'a FactTables) -> Self {
-        Self { tables, columns: tables.tables.iter().map(|table| table.new_column()).collect(), depth: Cell::new(0) }
+        Self {
+            tables,
+            columns: tables.tables.iter().map(|table| table.new_column()).collect(),
+            depth: Cell::new(0),
+            watch: None,
+        }
     }
 
     /// The position of the fact's table, and its column.
@@ -251,6 +297,9 @@ impl<'a> FactCache<'a> {
             Some(((&*self.tables.tables[position] as &dyn Any).downcast_ref::<Table<F>>()?, column))
         });
         let ty = graph.ty(value).element();
+        if let Some(watch) = &self.watch {
+            return watch.fact(value, ty, graph.constant(value));
+        }
         if let Some(constant) = graph.constant(value) {
             let fact: F = of_lanes(ty, constant.datum().lanes());
             // In the IR, forgetting it would send the greedy driver to every user of the constant.

@@ -6,7 +6,7 @@ use kirin_core::{Int, Type};
 /// Facts know nothing of wider integers.
 const WIDEST: u32 = 128;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Eq)]
 pub(super) struct Words<const N: usize> {
     /// The low and the high half of each integer; or the number of its term, in a proof.
     halves: [[u64; 2]; N],
@@ -59,5 +59,22 @@ impl<const N: usize> Words<N> {
     /// Whether the accessors that give machine words can say what it knows.
     pub fn fits_a_word(&self) -> bool {
         self.is_tracked && (1..=64).contains(&self.width)
+    }
+}
+
+impl<const N: usize> PartialEq for Words<N> {
+    fn eq(&self, other: &Self) -> bool {
+        let have_same_numbers = || match self.traced | other.traced {
+            0 => self.halves == other.halves,
+            // One question for the prover, not one for each integer.
+            _ => (0..N).fold(Int::zero(self.width), |all, index| all | (self.get(index) ^ other.get(index))).is_zero(),
+        };
+        (self.width, self.is_tracked) == (other.width, other.is_tracked) && have_same_numbers()
+    }
+}
+
+impl<const N: usize> std::hash::Hash for Words<N> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (0..N).for_each(|index| self.get(index).hash(state));
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Conversion, structure};
 use crate::Rewriter;
-use crate::analysis::facts::FactCache;
+use crate::analysis::facts::{FactCache, LentFacts};
 use crate::graph::insert::insert_plan;
 use crate::graph::{Graph, NodeId};
 use crate::rule::context::{Answers, Context};
@@ -24,7 +24,7 @@ const GENERATIONS: u32 = 64;
 pub(crate) struct Driver<'a> {
     ir: &'a mut Ir,
     lowering: Lowering,
-    facts: FactCache<'a>,
+    facts: &'a mut dyn LentFacts,
 }
 
 /// What came of giving a statement to one rule.
@@ -54,12 +54,13 @@ fn list(parent: StmtRef<'_>, into: &mut Vec<(Stmt, u32)>) {
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(conversion: &Conversion, facts: FactCache<'a>, ir: &'a mut Ir) -> Self {
+    pub fn new(conversion: &Conversion, facts: &'a mut dyn LentFacts, ir: &'a mut Ir) -> Self {
         Self { ir, lowering: Lowering::new(conversion.types.clone()), facts }
     }
 
     pub(super) fn run(conversion: &Conversion, setup: &Setup, ir: &mut Ir, report: &mut Report) -> Result<()> {
-        let mut errors = Driver::new(conversion, FactCache::new(&setup.facts), ir).walk(conversion, setup, report)?;
+        let mut errors =
+            Driver::new(conversion, &mut FactCache::new(&setup.facts), ir).walk(conversion, setup, report)?;
         for nested in ir.nested_mut() {
             errors.extend(Driver::run(conversion, setup, nested, report).err());
         }
@@ -144,7 +145,7 @@ impl<'a> Driver<'a> {
                 let mut rewriter = Rewriter {
                     ir: self.ir,
                     stmt,
-                    facts: std::sync::Mutex::new(&mut self.facts),
+                    facts: std::sync::Mutex::new(&mut *self.facts),
                     lowering: Some(&mut self.lowering),
                 };
                 // Asking for converted operands adds casts, and is no answer.
@@ -166,6 +167,7 @@ impl<'a> Driver<'a> {
 
     fn fold(&mut self, rule: &Rule, stmt: Stmt) -> Result<Attempt> {
         let operands: Vec<Value> = self.ir.stmt(stmt).parts().values(kirin_core::__private::Side::Operands).collect();
+        self.facts.cache().set_watching(false);
         let patterns = if let (Body::Fold(fold), true) = (rule.body, self.lowering.changes_types()) {
             fold.patterns()
         } else {
@@ -179,9 +181,10 @@ impl<'a> Driver<'a> {
         let converted = Some(self.lowering.flat(self.ir.stmt(stmt).results().map(|result| self.ir.ty(result)))?);
         let answers = Answers { converted, wanted: 1.into(), matches_left: usize::MAX.into(), ..Answers::default() };
         let context =
-            Context { graph: Graph::Ir(self.ir), root: NodeId::of(stmt), facts: &self.facts, answers: &answers };
+            Context { graph: Graph::Ir(self.ir), root: NodeId::of(stmt), facts: self.facts.cache(), answers: &answers };
         let mut straight = Cursor::new(&context, context.root);
         straight.ids = &ids;
+        context.facts.set_watching(true);
         let _ = [Some(straight), straight.swapped()].into_iter().flatten().try_for_each(|operands| rule.run(operands));
         if let Some(mistake) = answers.mistake.take() {
             return Err(rule.blame(&mistake, self.ir.stmt(stmt).location()));
@@ -189,6 +192,7 @@ impl<'a> Driver<'a> {
         let Some(plan) = answers.complete.take().pop() else {
             return Ok(if answers.matches_left.get() == usize::MAX { Attempt::Unmatched } else { Attempt::Declined });
         };
+        self.facts.cache().set_watching(false);
         let values: Vec<Value> = insert_plan(self.ir, stmt, plan, None)?.into_iter().flatten().collect();
         self.lowering.replace(self.ir, stmt, &values).map(|()| Attempt::Lowered)
     }

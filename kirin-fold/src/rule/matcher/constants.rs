@@ -212,13 +212,13 @@ macro_rules! as_operand {
 
         impl From<$name<'_>> for Operand {
             fn from(matched: $name<'_>) -> Self {
-                matched.value().into()
+                matched.unseen().into()
             }
         }
 
         impl<T: Into<Value> + Copy> PartialEq<T> for $name<'_> {
             fn eq(&self, other: &T) -> bool {
-                self.value() == (*other).into()
+                self.any() == *other
             }
         }
     )*};

@@ -10,6 +10,7 @@ use kirin_core::{Statement, Values};
 use smallvec::SmallVec;
 
 use super::{Any, Build};
+use crate::analysis::facts::Seen;
 use crate::graph::{Graph, NodeId};
 use crate::rule::context::Context;
 
@@ -61,7 +62,7 @@ pub struct Cursor<'a> {
 }
 
 /// The statements that define the next operand.
-pub struct Next<'a>(Graph<'a>, kirin_core::__private::IdRange<NodeId>);
+pub struct Next<'a>(Option<Graph<'a>>, kirin_core::__private::IdRange<NodeId>);
 
 impl Next<'_> {
     #[inline]
@@ -70,7 +71,8 @@ impl Next<'_> {
     }
 
     fn has_kind(&self, info: &StatementInfo) -> bool {
-        self.1.clone().any(|definition| self.0.info(definition).is(info))
+        // In a proof each case is tried, so that it is noticed.
+        self.0.is_none_or(|graph| self.1.clone().any(|definition| graph.info(definition).is(info)))
     }
 }
 
@@ -102,7 +104,10 @@ impl<'a> Cursor<'a> {
                 place += range.len() as u32 + u32::from(is_gap);
             }
         }
-        let (is_unordered, has_flags) = (parts.info.has(flag::UNORDERED), parts.info.adds_poison(parts.attributes));
+        let (is_unordered, has_flags) = (
+            parts.info.has(flag::UNORDERED) && context.facts.watch.is_none(),
+            parts.info.adds_poison(parts.attributes),
+        );
         Self { gaps, is_unordered, has_flags, ..Self::plain(context, definition, ids) }
     }
 
@@ -125,7 +130,9 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn swapped(self) -> Option<Self> {
         let commutes = self.context.graph.info(self.definition).has(flag::COMMUTATIVE) && !self.is_unordered;
-        (commutes && self.ids[0] != self.ids[1]).then_some(Self { order: Order::SWAPPED, ..self })
+        // A proof needs one order: the others are the same pattern on other values.
+        (commutes && self.ids[0] != self.ids[1] && self.context.facts.watch.is_none())
+            .then_some(Self { order: Order::SWAPPED, ..self })
     }
 
     /// Calls `then` with each choice of operands for the next `count` places.
@@ -183,7 +190,8 @@ impl<'a> Cursor<'a> {
 
     pub fn peek(&self) -> Next<'a> {
         let (graph, next) = (self.context.graph, { *self }.take());
-        Next(graph, next.map(|&id| graph.definitions(Any::of_id(self.context, id).value())).unwrap_or_default())
+        let definitions = next.map(|&id| graph.definitions(Any::of_id(self.context, id).unseen())).unwrap_or_default();
+        Next(Some(graph).filter(|_| self.context.facts.watch.is_none()), definitions)
     }
 
     /// Calls `then` with the operands of each statement of the kind `info` that defines `operand`, both ways round if two
@@ -192,13 +200,14 @@ impl<'a> Cursor<'a> {
     pub(crate) fn each_definition(
         &self,
         operand: Any<'a>,
-        info: &StatementInfo,
+        info: &'static StatementInfo,
         most_operands: usize,
         mut then: impl FnMut(Self) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let context = self.context;
-        for definition in context.graph.definitions(operand.value()) {
-            if context.graph.info(definition).is(info) && context.may_open(operand.value()) {
+        context.facts.notice(|| Seen::Opened { value: operand.unseen(), info, is_declared: true });
+        for definition in context.graph.definitions(operand.unseen()) {
+            if context.graph.info(definition).is(info) && context.may_open(operand.unseen()) {
                 let mut order = Some(Self::new(context, definition).with_flags_of(self))
                     .filter(|inner| inner.left() <= most_operands);
                 while let Some(cursor) = order {
@@ -212,6 +221,7 @@ impl<'a> Cursor<'a> {
 
     /// The statement, with its operands in this order.
     pub(crate) fn statement<S: Statement>(&self) -> S {
+        self.context.facts.notice(|| Seen::Statement(self.definition));
         let (graph, mut ids) = (self.context.graph, SmallVec::new());
         S::read(&self.parts(graph, &mut ids))
     }

@@ -9,7 +9,7 @@ use kirin_core::{Constant, Datum, Operand, Type, TypeConstraint, Value};
 use super::Build;
 use super::{OperandMatcher, Pattern, Patterns};
 use crate::Fact;
-use crate::analysis::facts::{IntRange, KnownBits};
+use crate::analysis::facts::{IntRange, KnownBits, Seen};
 use crate::rule::context::Context;
 use kirin_core::__private::{ValueId, methods::*};
 
@@ -30,7 +30,7 @@ impl<'a> Any<'a> {
 
     /// Whether it is known to have another use. In saturation nothing is.
     pub(crate) fn is_shared(self) -> bool {
-        self.context.graph.ir().is_some_and(|ir| !ir.has_one_use(self.value))
+        self.context.graph.ir().is_some_and(|ir| !ir.has_one_use(self.value) && self.context.facts.watch.is_none())
     }
 
     /// The operand itself. Every matcher of one operand has this method, so `zero.any()` is an `Any`.
@@ -46,7 +46,21 @@ impl<'a> Any<'a> {
     /// The value. Outside the rule it means nothing, since it may stand for a class of an e-graph.
     #[inline]
     pub fn value(self) -> Value {
+        self.context.facts.notice(|| Seen::Identity(self.value));
         self.value
+    }
+
+    /// The value, for code that will not tell it from another.
+    #[inline]
+    pub(crate) fn unseen(self) -> Value {
+        self.value
+    }
+
+    /// The constant, for a step of a pattern.
+    #[inline]
+    pub(crate) fn declared_constant(self) -> Option<&'a Constant> {
+        self.context.facts.notice(|| Seen::Constant { value: self.value, is_declared: true });
+        self.context.graph.constant(self.value)
     }
 
     /// Its type.
@@ -64,6 +78,7 @@ impl<'a> Any<'a> {
     /// The constant that it is, if it is one. Lanes may be poison.
     #[inline]
     pub fn as_constant(self) -> Option<&'a Constant> {
+        self.context.facts.notice(|| Seen::Constant { value: self.value, is_declared: false });
         self.context.graph.constant(self.value)
     }
 
@@ -118,7 +133,7 @@ impl<'a> OperandMatcher<'a> for Any<'a> {
 impl OperandMatcher<'_> for Value {
     #[inline]
     fn matches(operand: Any<'_>) -> Option<Self> {
-        Some(operand.value)
+        Some(operand.value())
     }
 }
 
@@ -132,21 +147,23 @@ impl OperandMatcher<'_> for Type {
 impl<T: Into<Value> + Copy> PartialEq<T> for Any<'_> {
     #[inline]
     fn eq(&self, other: &T) -> bool {
-        self.value == (*other).into()
+        let other = (*other).into();
+        self.context.facts.notice(|| Seen::Compared(self.value, other));
+        self.value == other
     }
 }
 
 impl PartialEq<Any<'_>> for Value {
     #[inline]
     fn eq(&self, other: &Any<'_>) -> bool {
-        *self == other.value
+        other == self
     }
 }
 
 impl From<Any<'_>> for Value {
     #[inline]
     fn from(operand: Any<'_>) -> Self {
-        operand.value
+        operand.value()
     }
 }
 
@@ -190,7 +207,7 @@ impl<C, T: Into<Value> + Copy> PartialEq<T> for Typed<'_, C> {
 
 impl<C> From<Typed<'_, C>> for Value {
     fn from(operand: Typed<'_, C>) -> Self {
-        operand.0.value
+        operand.0.value()
     }
 }
 

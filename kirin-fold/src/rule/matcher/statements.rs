@@ -7,6 +7,7 @@ use kirin_core::{Constant, Draft, Operand, Statement, Type, Value};
 
 use super::{MISFIT, Matcher, Operands, Pattern, Patterns};
 use crate::Fact;
+use crate::analysis::facts::Seen;
 use crate::rule::context::Context;
 
 /// Whether some number of operands is in both ranges.
@@ -111,6 +112,7 @@ impl<'a> Build<'a> {
 
     /// The constant that a matched value is, if it is one.
     pub fn constant(self, value: Value) -> Option<&'a Constant> {
+        self.0.facts.notice(|| Seen::Constant { value, is_declared: false });
         self.0.graph.constant(value)
     }
 
@@ -123,7 +125,21 @@ impl<'a> Build<'a> {
     ///
     /// `None` if a meaning is missing, faults or leaves a choice.
     pub fn evaluate(self, operand: impl Into<Operand>) -> Option<Constant> {
-        self.0.stager(|stager| stager.evaluate(&operand.into()))
+        let operand = operand.into();
+        if self.0.facts.watch.is_some() {
+            self.notice_constants(&operand);
+        }
+        self.0.stager(|stager| stager.evaluate(&operand))
+    }
+
+    fn notice_constants(self, operand: &Operand) {
+        match operand {
+            &Operand::Value(value) => self.0.facts.notice(|| Seen::Constant { value, is_declared: false }),
+            Operand::Result(draft) => {
+                kirin_core::__private::contents_of(draft).operands.iter().for_each(|inner| self.notice_constants(inner))
+            }
+            _ => {}
+        }
     }
 
     /// The statement's first result.

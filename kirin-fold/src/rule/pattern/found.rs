@@ -141,7 +141,7 @@ impl<H> From<Made<'_, H>> for Value {
 
 impl<H> From<Made<'_, H>> for Operand {
     fn from(made: Made<'_, H>) -> Self {
-        made.value().into()
+        made.operand.into()
     }
 }
 

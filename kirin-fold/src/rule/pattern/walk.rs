@@ -40,7 +40,7 @@ impl<'a> Walk<'a, '_> {
                 Step::Same(slot, other) => self.found.slots[usize::from(slot)] == self.found.slots[usize::from(other)],
                 Step::Sole(slot) => !self.found.any(slot).is_shared(),
                 Step::Constant(slot, accepts, _) => {
-                    self.found.any(slot).as_constant().is_some_and(|constant| accepts(constant.datum()))
+                    self.found.any(slot).declared_constant().is_some_and(|constant| accepts(constant.datum()))
                 }
                 Step::Matcher(..) => true,
                 Step::Rest { span, leaves, .. } => return self.split(span, leaves, later, cursor, outermost),

@@ -1,0 +1,95 @@
+//! In a proof: what a rule has looked at, and the facts that it was given.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::fmt::Debug;
+
+use kirin_core::__private::{StatementInfo, trace};
+use kirin_core::{Constant, Datum, Type, Value};
+
+use super::{Fact, FactCache};
+use crate::graph::NodeId;
+
+/// Something that a rule could tell about the program. What `is_declared` was asked by a step of its patterns.
+#[derive(Clone, Copy)]
+pub(crate) enum Seen {
+    Constant {
+        value: Value,
+        is_declared: bool,
+    },
+    Opened {
+        value: Value,
+        info: &'static StatementInfo,
+        is_declared: bool,
+    },
+    Compared(Value, Value),
+    /// It got the `Value`, and may compare that with any other.
+    Identity(Value),
+    /// It got the attributes and the `Value`s of the statement.
+    Statement(NodeId),
+}
+
+pub(crate) trait AnyFact: Any + Debug + Send {
+    fn holds_of(&self, ty: &Type, datum: &Datum) -> bool;
+}
+
+impl<F: Fact> AnyFact for F {
+    fn holds_of(&self, ty: &Type, datum: &Datum) -> bool {
+        datum.is_poison() || self.admits(ty, datum)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Watch {
+    pub seen: RefCell<Vec<Seen>>,
+    /// Each must hold of its value for the run to count.
+    pub assumed: RefCell<Vec<(Value, Box<dyn AnyFact>)>>,
+    /// The name of a fact that is not arbitrary, but a join.
+    pub joined: Cell<Option<&'static str>>,
+    pub is_untraced: Cell<bool>,
+}
+
+impl Watch {
+    /// Any fact at all. That covers what a constant or a definition would give, so neither need be tried.
+    #[cold]
+    pub fn fact<F: Fact>(&self, value: Value, ty: &Type, constant: Option<&Constant>) -> F {
+        if let Some(constant) = constant {
+            return super::of_lanes(ty, constant.datum().lanes());
+        }
+        let known = self
+            .assumed
+            .borrow()
+            .iter()
+            .find_map(|(own, fact)| (&**fact as &dyn Any).downcast_ref::<F>().filter(|_| *own == value).cloned());
+        known.unwrap_or_else(|| {
+            let Some(width) = ty.storage().int_width() else {
+                self.is_untraced.set(true);
+                return F::unknown(ty);
+            };
+            let fact = F::arbitrary(ty, &mut || trace::unknown(width)).unwrap_or_else(|| {
+                self.joined.set(std::any::type_name::<F>().rsplit("::").next());
+                let lanes: Vec<Datum> = (0..3 * trace::choose(2)).map(|_| trace::unknown(width).into()).collect();
+                super::of_lanes(ty, &lanes)
+            });
+            self.assumed.borrow_mut().push((value, Box::new(fact.clone())));
+            fact
+        })
+    }
+}
+
+impl FactCache<'_> {
+    /// Tells the prover, if there is one, whether a rule's own code is running.
+    pub fn set_watching(&self, is_watching: bool) {
+        self.watch.iter().for_each(|_| trace::tracer().set_watching(is_watching));
+    }
+    #[inline]
+    pub fn notice(&self, seen: impl FnOnce() -> Seen) {
+        #[cold]
+        fn record(watch: &Watch, seen: Seen) {
+            watch.seen.borrow_mut().push(seen);
+        }
+        if let Some(watch) = &self.watch {
+            record(watch, seen());
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Builds one statement of a case: its counts, attributes and types.
+
+use super::*;
+
+impl Builder<'_> {
+    pub(super) fn pick_type(&mut self, field: &Field) -> Option<Type> {
+        let accepts = |ty: &Type| field.constraint.as_ref().is_none_or(|constraint| (constraint.accepts)(ty));
+        let all = &self.checker.samples.types;
+        let options: Vec<Type> = match self.palette {
+            Palette::Unknowns(types, limits) => {
+                limits.update(|limits| Limits {
+                    lacks_types: limits.lacks_types || !types.iter().any(accepts),
+                    ..limits
+                });
+                types.iter().filter(|ty| accepts(ty)).cloned().collect()
+            }
+            Palette::Narrow(width) if all[..width as usize].iter().any(accepts) => {
+                all[..width as usize].iter().filter(|ty| accepts(ty)).cloned().collect()
+            }
+            Palette::Narrow(_) => all.iter().filter(|ty| accepts(ty)).cloned().collect(),
+            // Many rules ask for two types to be the same.
+            Palette::Everything if self.choices.below(3) == 0 && self.types.iter().any(accepts) => {
+                self.types.iter().filter(|ty| accepts(ty)).cloned().collect()
+            }
+            Palette::Everything => {
+                let scalars: Vec<&Type> = all.iter().filter(|ty| accepts(ty)).collect();
+                let lane = self.choices.pick(&scalars).copied().or_else(|| self.choices.pick(all))?.clone();
+                let shaped = self.shape.as_ref().map(|shape| shape.with_element(lane.clone())).filter(accepts);
+                vec![shaped.filter(|_| !accepts(&lane) || self.choices.below(8) > 0).unwrap_or(lane)]
+            }
+        };
+        let ty = self.choices.pick(&options)?.clone();
+        self.types.push(ty.clone());
+        Some(ty)
+    }
+
+    fn count(&mut self, field: &Field) -> usize {
+        match field.arity {
+            Arity::One => 1,
+            Arity::Optional => self.choices.below(2),
+            Arity::Variadic => field.least + self.spare_count(),
+        }
+    }
+
+    /// The patterns of each operand field.
+    fn share_out(&mut self, fields: &[Field], patterns: Option<&[Pattern]>) -> Option<Vec<Vec<Pattern>>> {
+        let Some(patterns) = patterns.filter(|patterns| !matches!(patterns, [Pattern::SomePoison])) else {
+            let mut shares: Vec<Vec<Pattern>> =
+                fields.iter().map(|field| vec![Pattern::Any; self.count(field)]).collect();
+            let poisoned = patterns.map(|_| self.choices.below(shares.iter().map(Vec::len).sum()));
+            poisoned
+                .and_then(|index| shares.iter_mut().flatten().nth(index))
+                .into_iter()
+                .for_each(|share| *share = Pattern::Poison);
+            return Some(shares);
+        };
+        // `None` is the place of an absent optional operand.
+        let mut places: Vec<Option<&Pattern>> = Vec::new();
+        for pattern in patterns {
+            match pattern {
+                Pattern::Optional(inner) if self.choices.below(2) == 1 => places.extend(inner.iter().map(Some)),
+                Pattern::Optional(_) => places.push(None),
+                Pattern::Rest(inner) => places.extend(std::iter::repeat_n(inner.first(), self.spare_count())),
+                single => places.push(Some(single)),
+            }
+        }
+        let mut places = places.into_iter();
+        let shares = fields.iter().enumerate().map(|(index, field)| {
+            let later = fields[index + 1..].iter().filter(|field| field.arity == Arity::One).count();
+            let spare = places.len().saturating_sub(later);
+            let count = if field.arity == Arity::Variadic { spare } else { spare.min(1) };
+            Some(places.by_ref().take(count).flatten().cloned().collect())
+                .filter(|share: &Vec<_>| field.allows(share.len()))
+        });
+        shares.collect::<Option<_>>().filter(|_| places.flatten().next().is_none())
+    }
+
+    fn attributes(&mut self, contents: &mut Contents, has_flags: bool) -> Option<()> {
+        let samples = &self.checker.samples.attributes[usize::from(self.checker.group.kind_of(contents.info)?)];
+        for (index, (field, samples)) in contents.info.attributes.iter().zip(samples).enumerate() {
+            if let Palette::Unknowns(_, limits) = self.palette {
+                limits.update(|limits| Limits {
+                    sampled: limits.sampled.or((!field.samples_are_all).then_some(field.name)),
+                    ..limits
+                });
+            }
+            if !has_flags
+                && contents.info.adding_poison.contains(&index)
+                && !matches!(field.presence, Presence::Required)
+            {
+                continue;
+            }
+            let may_be_absent = matches!(field.presence, Presence::Optional | Presence::Unit);
+            contents.set_declared(
+                index,
+                samples.get(self.choices.below(samples.len() + usize::from(may_be_absent))).cloned(),
+            );
+        }
+        contents
+            .info
+            .attributes
+            .iter()
+            .zip(samples)
+            .all(|(field, samples)| !samples.is_empty() || !matches!(field.presence, Presence::Required))
+            .then_some(())
+    }
+
+    /// Builds a statement. If `wanted` is given, a result has that type, and is returned too.
+    pub(super) fn statement(
+        &mut self,
+        info: &'static StatementInfo,
+        patterns: Option<&[Pattern]>,
+        wanted: Option<&Type>,
+    ) -> Option<(Stmt, Option<Value>)> {
+        let mut contents = Contents::new(info);
+        let shares = self.share_out(info.operands, patterns)?;
+        let mut fields: Vec<&'static Field> = Vec::new();
+        for (field, share) in info.operands.iter().zip(&shares) {
+            contents.record_segment(Side::Operands, share.len());
+            fields.extend(std::iter::repeat_n(field, share.len()));
+        }
+        let operand_count = fields.len();
+        for field in info.results {
+            let count = self.count(field);
+            contents.record_segment(Side::Results, count);
+            fields.extend(std::iter::repeat_n(field, count));
+        }
+        let flags = self.fork_of_flags(info);
+        self.attributes(&mut contents, flags.is_none_or(|(_, way)| way > 0))?;
+        // The run without flags has been made.
+        if flags.is_some_and(|(_, way)| way > 0) && !info.adds_poison(&contents.attributes) {
+            return None;
+        }
+        let target = wanted.map(|ty| (operand_count + self.choices.below(fields.len() - operand_count), ty));
+        let types = Planned(self.plan_types(&contents, &fields, target)?);
+        let values = |first, count| Values::from_range(0, IdRange::new(ValueId::new(first), count));
+        let (inputs, outputs) = (values(0, operand_count), values(operand_count, fields.len() - operand_count));
+        let parts = Parts::new(info, inputs, outputs, &contents.attributes);
+        if !(info.regions.is_empty() && info.successors.is_empty()) || check_types(&parts, &types).is_err() {
+            return None;
+        }
+        // Definitions come first, so that any other operand can repeat one.
+        let mut order: Vec<(usize, &Pattern)> = shares.iter().flatten().enumerate().collect();
+        let is_constant =
+            |pattern: &Pattern| matches!(pattern, Pattern::Constant | Pattern::ConstantOrPoison | Pattern::Exactly(_));
+        order.sort_by_key(|(_, pattern)| (!is_constant(pattern), pattern.depth() == 0));
+        let mut operands = vec![None; operand_count];
+        for (index, pattern) in order {
+            operands[index] = Some(self.operand(pattern, &types.0[index])?);
+        }
+        let draft: Draft = contents.finish();
+        let draft = draft
+            .with_operands(operands.into_iter().flatten())
+            .with_result_types(types.0[operand_count..].iter().cloned());
+        let stmt = self.ir.insert(self.end()?, draft).ok().filter(|&stmt| self.ir.stmt(stmt).check_type().is_ok())?;
+        self.values.extend(self.ir.stmt(stmt).results());
+        self.forks.flags.extend(flags.map(|(fork, _)| (stmt, fork)));
+        Some((stmt, target.and_then(|(index, _)| self.ir.stmt(stmt).results().get(index - operand_count))))
+    }
+
+    /// A type for each of `fields`. `target` fixes the one at a position.
+    fn plan_types(
+        &mut self,
+        contents: &Contents,
+        fields: &[&'static Field],
+        target: Option<(usize, &Type)>,
+    ) -> Option<Vec<Type>> {
+        let info = contents.info;
+        let binders = info
+            .operands
+            .iter()
+            .chain(info.results)
+            .filter(|field| field.variable.is_some() && field.constraint.is_some());
+        let mut bound = Vec::new();
+        for binder in binders {
+            let fixed =
+                target.filter(|&(index, _)| fields.get(index).is_some_and(|field| field.variable == binder.variable));
+            bound.push((binder, fixed.map(|(_, ty)| ty.clone()).or_else(|| self.pick_type(binder))?));
+        }
+        let mut scope = TypeScope::new(info.variables, &contents.attributes);
+        bound.iter().for_each(|(binder, ty)| scope.bind(binder, ty));
+        let type_at = |(index, field): (usize, &&Field)| match target {
+            Some((position, ty)) if position == index => Some(ty.clone()),
+            _ => scope.type_of(field).or_else(|| self.pick_type(field)),
+        };
+        let mut types: Vec<Type> = fields.iter().enumerate().map(type_at).collect::<Option<_>>()?;
+        if fields.iter().any(|field| field.is_named) {
+            let (picked, mut scope) = (types.clone(), TypeScope::new(info.variables, &contents.attributes));
+            fields.iter().zip(&picked).for_each(|(field, ty)| scope.bind(field, ty));
+            for (field, ty) in fields.iter().zip(&mut types).filter(|(field, _)| field.computed.is_some()) {
+                *ty = scope.type_of(field)?;
+            }
+        }
+        target.is_none_or(|(index, ty)| types.get(index) == Some(ty)).then_some(types)
+    }
+}

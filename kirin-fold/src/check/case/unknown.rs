@@ -1,0 +1,163 @@
+//! The shapes of a proof. A case starts as plain as its patterns allow, and wherever the rule is seen to look further, later runs
+//! put there each thing that it might have found. Where it does not look, an unknown stands for them all.
+
+use kirin_core::__private::trace;
+
+use super::*;
+use crate::analysis::facts::Seen;
+
+// The ways at a fork, beside the plain one.
+const CONSTANT: u32 = 1;
+const POISON: u32 = 2;
+const TWIN: u32 = 3;
+/// And then one for each kind of statement.
+const DEFINED: u32 = 4;
+
+/// How many statements may be added to what the patterns say.
+const MOST_ADDED: usize = 4;
+
+/// What the shapes of a proof leave out.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[allow(missing_docs, reason = "plumbing for the prover")]
+pub struct Limits {
+    pub is_variadic: bool,
+    /// An attribute that has more values than its samples.
+    pub sampled: Option<&'static str>,
+    /// A fact that is only a join of a few values.
+    pub joined: Option<&'static str>,
+    /// Whether some shape needs a type that is no integer.
+    pub lacks_types: bool,
+    /// Whether the rule looks further than the shapes go.
+    pub looks_further: bool,
+}
+
+impl Limits {
+    /// The most values of a variadic field or a `..`, beyond those that it must have.
+    pub const VARIADIC: usize = 4;
+}
+
+#[derive(Clone, Default)]
+pub(in crate::check) struct Forks {
+    operands: Vec<Fork>,
+    pub(super) flags: Vec<(Stmt, usize)>,
+    pub(super) is_in_case: bool,
+    has_shared_statement: bool,
+    added: usize,
+}
+
+#[derive(Clone)]
+struct Fork {
+    value: Value,
+    number: usize,
+    is_leaf: bool,
+    /// Whether it is inside one case of a `matcher!`. What the other cases ask of it is in their own shapes.
+    is_in_case: bool,
+}
+
+impl Builder<'_> {
+    pub(super) fn fork_of_flags(&self, info: &StatementInfo) -> Option<(usize, u32)> {
+        (matches!(self.palette, Palette::Unknowns(..)) && !info.adding_poison.is_empty())
+            .then(|| trace::tracer().fork())
+    }
+
+    pub(super) fn unknown(&mut self, pattern: &Pattern, ty: &Type) -> Option<Value> {
+        let is_leaf = matches!(pattern, Pattern::Any | Pattern::Known | Pattern::Sampled(_) | Pattern::Typed(_));
+        if matches!(pattern, Pattern::Typed(accepts) if !accepts(ty)) {
+            return None;
+        }
+        let (number, way) = trace::tracer().fork();
+        let value = match way {
+            0 if is_leaf => self.variable(ty, false),
+            0 => self.sample(pattern, ty),
+            CONSTANT => self.sample(&Pattern::Constant, ty),
+            POISON => self.sample(&Pattern::Poison, ty).filter(|_| ty.has_poison()),
+            TWIN => {
+                let fits = |&value: &Value| match pattern {
+                    Pattern::Def(info, _) => self.ir.defining_stmt(value).is_some_and(|stmt| stmt.info().is(info)),
+                    _ => is_leaf || self.ir.constant(value).is_some(),
+                };
+                let twins: Vec<Value> =
+                    self.values.iter().copied().filter(|&value| self.ir.ty(value) == ty).filter(fits).collect();
+                self.forks.has_shared_statement |= matches!(pattern, Pattern::Def(..));
+                self.choices.pick(&twins).copied()
+            }
+            _ => {
+                self.forks.added += 1;
+                self.sample(&Pattern::Def(self.checker.group.kind((way - DEFINED) as u16).info, Vec::new()), ty)
+            }
+        }?;
+        let is_in_case = self.forks.is_in_case && !matches!(pattern, Pattern::Sampled(_)) && way == 0;
+        self.forks.operands.push(Fork { value, number, is_leaf, is_in_case });
+        Some(value)
+    }
+}
+
+impl Case {
+    fn widen(&self, value: Value, ways: &[u32], is_declared: bool) {
+        for fork in self.forks.operands.iter().filter(|fork| fork.value == value) {
+            let is_covered = is_declared && fork.is_in_case && !self.forks.has_shared_statement;
+            let is_open = fork.is_leaf && !is_covered && self.ir.defining_stmt(value).is_none();
+            ways.iter().filter(|&&way| is_open || way == TWIN).for_each(|&way| trace::tracer().widen(fork.number, way));
+        }
+    }
+
+    /// Gives false if the case may grow no further.
+    fn widen_to_statement(&self, value: Value, info: &StatementInfo, is_declared: bool) -> bool {
+        let is_full = self.forks.added >= MOST_ADDED;
+        let way = self.ir.group().kind_of(info).filter(|_| !is_full).map(|kind| DEFINED + u32::from(kind));
+        self.widen(value, way.as_slice(), is_declared);
+        !is_full || self.ir.defining_stmt(value).is_some()
+    }
+
+    /// Has later runs try all that the rule could have seen instead. Gives false if they cannot.
+    pub fn widen_for(&self, seen: Seen) -> bool {
+        match seen {
+            Seen::Constant { value, is_declared } => self.widen(value, &[CONSTANT, POISON], is_declared),
+            Seen::Opened { value, info, is_declared } => return self.widen_to_statement(value, info, is_declared),
+            Seen::Identity(value) => self.widen(value, &[TWIN], false),
+            Seen::Compared(a, b)
+                if a != b && self.ir.has_value(a) && self.ir.has_value(b) && self.ir.ty(a) == self.ir.ty(b) =>
+            {
+                let (first, later) = if a.index() < b.index() { (a, b) } else { (b, a) };
+                self.widen(later, &[TWIN], false);
+                // The later one can be the first only if that is what its pattern asks for.
+                match self.ir.defining_stmt(later) {
+                    Some(stmt) if stmt.is_constant() => self.widen(first, &[CONSTANT, POISON], false),
+                    Some(stmt) if !self.is_made_from(later, first) => {
+                        return self.widen_to_statement(first, stmt.info(), false);
+                    }
+                    _ => {}
+                }
+            }
+            Seen::Compared(..) => {}
+            Seen::Statement(node) => {
+                let stmt = node.stmt_in(&self.ir);
+                stmt.operands().chain(stmt.results()).for_each(|value| self.widen(value, &[TWIN], false));
+                self.widen_flags(|own| own == stmt.id());
+            }
+        }
+        true
+    }
+
+    fn is_made_from(&self, value: Value, part: Value) -> bool {
+        value == part
+            || self
+                .ir
+                .defining_stmt(value)
+                .is_some_and(|stmt| stmt.operands().any(|operand| self.is_made_from(operand, part)))
+    }
+
+    pub fn widen_flags(&self, is_chosen: impl Fn(Stmt) -> bool) {
+        self.forks
+            .flags
+            .iter()
+            .filter(|&&(stmt, _)| is_chosen(stmt))
+            .for_each(|&(_, fork)| trace::tracer().widen(fork, 1));
+    }
+
+    /// For code whose looks are not noticed: each operand of the root may be a constant or another operand.
+    pub fn widen_operands(&self) {
+        self.ir.stmt(self.root).operands().for_each(|operand| self.widen(operand, &[CONSTANT, POISON, TWIN], false));
+        self.widen_flags(|_| true);
+    }
+}

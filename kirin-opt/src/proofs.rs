@@ -1,0 +1,69 @@
+//! The flags that check and prove.
+
+use kirin_core::{Error, Group, Ir, Result, Severity};
+use kirin_fold::{CheckReport, Checker, PassRules};
+use kirin_prove::{Judgement, ProofReport, Prover, Refinement, Validator};
+use rayon::prelude::*;
+
+use crate::Tool;
+use crate::arguments::Arguments;
+
+/// For the dialect or the pass that is called `name`; or else for all dialects, and all passes whose dialects are in the group.
+pub fn checkers(tool: &Tool, group: &Group, name: Option<&str>) -> Result<Vec<Checker>> {
+    let shipped = kirin_dialects::passes();
+    let has_shipped = ["arith", "bit", "scf"].iter().all(|dialect| group.dialect_names().any(|own| own == *dialect));
+    let is_chosen =
+        |pass: &str| name.map_or(has_shipped || !shipped.iter().any(|own| own.name() == pass), |name| name == pass);
+    let of_pass = tool.passes.iter().filter(|pass| is_chosen(pass.name())).filter_map(|pass| match pass.rules()? {
+        PassRules::Set(rules) => Some(Checker::new(group).with_rules(rules)),
+        PassRules::Lowering(conversion) => Some(Checker::new(group).with_conversion(conversion)),
+        _ => None,
+    });
+    let of_passes: Vec<Checker> = of_pass.collect();
+    Ok(match name {
+        None => [Checker::new(group)].into_iter().chain(of_passes).collect(),
+        Some(name) if of_passes.is_empty() => vec![Checker::new(group).only_named(name)?],
+        Some(_) => of_passes,
+    })
+}
+
+fn run_all<T: Send, R: FromIterator<T>>(arguments: &Arguments, tasks: Vec<impl Fn() -> T + Sync>) -> R {
+    match arguments.mlir_disable_threading {
+        true => tasks.iter().map(|task| task()).collect(),
+        false => tasks.par_iter().with_max_len(1).map(|task| task()).collect::<Vec<_>>().into_iter().collect(),
+    }
+}
+
+/// The report of `--check-rules` or `--prove-rules`, and whether it is clean.
+pub fn judge_rules(arguments: &Arguments, checkers: Vec<Checker>) -> (String, bool) {
+    if arguments.prove_rules.is_none() {
+        let report: CheckReport = run_all(arguments, checkers.iter().flat_map(Checker::tasks).collect());
+        return (format!("{report}\n"), report.is_clean());
+    }
+    let configure = |prover: Prover| {
+        let prover = arguments.proof_budget.into_iter().fold(prover, Prover::with_budget);
+        if arguments.widths.is_empty() { prover } else { prover.with_widths(arguments.widths.clone()) }
+    };
+    let provers: Vec<Prover> = checkers.into_iter().map(Prover::new).map(configure).collect();
+    let report: ProofReport = run_all(arguments, provers.iter().flat_map(Prover::tasks).collect());
+    (format!("{report}\n"), report.is_clean())
+}
+
+pub fn refinements(arguments: &Arguments, before: &Ir, after: &Ir) -> Vec<Refinement> {
+    let validator = arguments.proof_budget.into_iter().fold(Validator::new(), Validator::with_budget);
+    arguments.max_trips.into_iter().fold(validator, Validator::with_trips).run(before, after)
+}
+
+pub fn is_refuted(refinement: &Refinement) -> bool {
+    matches!(refinement.judgement, Judgement::Refuted(_))
+}
+
+/// What `--validate` says of one function after `pass`.
+pub fn diagnostic(pass: &str, refinement: &Refinement) -> Error {
+    let message = Error::new(format!("after the pass `{pass}`, {refinement}"));
+    if is_refuted(refinement) {
+        message.at(refinement.location.clone())
+    } else {
+        message.with_severity(Severity::Remark)
+    }
+}

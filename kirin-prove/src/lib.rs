@@ -1,0 +1,35 @@
+//! Proves rules as they are written, and that one program refines another.
+//!
+//! The closures of rules and meanings run on integers that record what is done with them. An embedded SAT solver finds inputs for
+//! each branch that has not been taken; when none is left, the rule is proved at that width.
+//!
+//! ```
+//! use kirin_fold::prelude::*;
+//!
+//! #[dialect(name = "toy", statements(Xor), folders(XOR))]
+//! struct Toy;
+//!
+//! #[derive(Statement)]
+//! #[statement(pure, commutative, meaning = |a: Int, b: Int| a ^ b)]
+//! struct Xor {
+//!     #[operand(T: Integer)]
+//!     lhs: Value,
+//!     #[operand(T)]
+//!     rhs: Value,
+//!     #[result(T)]
+//!     result: Value,
+//! }
+//!
+//! static XOR: StaticFolder<Xor> = folder![|Xor(x, y), y| x];
+//!
+//! kirin_prove::prove::<Toy>()?.demand([8, 32, 64])?;
+//! # Ok::<(), Error>(())
+//! ```
+
+mod program;
+mod rule;
+mod solve;
+
+pub use program::{Judgement, Refinement, Validator};
+pub use rule::report::{Proof, ProofReport};
+pub use rule::{Prover, prove};

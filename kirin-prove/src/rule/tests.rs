@@ -1,0 +1,142 @@
+//! The search, held to running every input, and to z3.
+
+use std::cell::{Cell, RefCell};
+use std::io::Write;
+use std::panic::Location;
+use std::process::{Command, Stdio};
+use std::rc::Rc;
+
+use kirin_core::__private::Primitive::{self, *};
+use kirin_core::__private::trace::{self, Tracer};
+use kirin_core::Int;
+use kirin_fold::__private::{Claim, claims};
+use kirin_fold::Checker;
+
+use super::search::{Ending, Installed, Search};
+use super::types_beside;
+
+/// Changes one operation of each run, whether a rule or a meaning makes it.
+struct Mutant {
+    search: Rc<Search>,
+    victim: usize,
+    operations: Cell<usize>,
+    /// If it is there, each unknown takes each value in turn, and no term is made and no solver asked.
+    values: Option<RefCell<Vec<Int>>>,
+}
+
+impl Mutant {
+    fn plain(&self, int: &Int) -> Int {
+        trace::term_of(int)
+            .zip(self.values.as_ref())
+            .map_or(int.clone(), |(term, values)| values.borrow()[term as usize].clone())
+    }
+
+    fn keep(values: &RefCell<Vec<Int>>, value: Int) -> Int {
+        let traced = trace::traced(value.width(), values.borrow().len() as u64);
+        values.borrow_mut().push(value);
+        traced
+    }
+}
+
+impl Tracer for Mutant {
+    fn apply(&self, primitive: Primitive, a: &Int, b: &Int) -> Int {
+        let mutated = match primitive {
+            Add => Or,
+            Sub | Or => Xor,
+            Mul | Xor => Add,
+            And => Mul,
+            ShiftLeft => ShiftRight(false),
+            ShiftRight(sign) => ShiftRight(!sign),
+            Quotient(sign) => Quotient(!sign),
+            Less(sign) => Less(!sign),
+            Lesser(sign) => Greater(sign),
+            Resize(width, sign) => Resize(width, !sign),
+            other => other,
+        };
+        let is_victim = mutated != primitive && self.operations.replace(self.operations.get() + 1) == self.victim;
+        let primitive = if is_victim { mutated } else { primitive };
+        match &self.values {
+            Some(values) => Self::keep(values, primitive.apply(&self.plain(a), &self.plain(b))),
+            None => self.search.apply(primitive, a, b),
+        }
+    }
+
+    fn decide(&self, term: u64) -> bool {
+        self.values.as_ref().map_or_else(|| self.search.decide(term), |values| values.borrow()[term as usize].is_one())
+    }
+
+    fn reveal(&self, int: &Int, caller: &'static Location<'static>) -> Int {
+        self.search.reveal(&self.plain(int), caller)
+    }
+
+    fn hashed(&self) {}
+
+    fn unknown(&self, width: u32) -> Int {
+        let each = |values| Self::keep(values, Int::new(width, self.search.choose(1 << width) as i128));
+        self.values.as_ref().map_or_else(|| self.search.unknown(width), each)
+    }
+
+    fn choose(&self, count: usize) -> usize {
+        self.search.choose(count)
+    }
+
+    fn fork(&self) -> (usize, u32) {
+        self.search.fork()
+    }
+
+    fn widen(&self, fork: usize, way: u32) {
+        self.search.widen(fork, way);
+    }
+
+    fn set_watching(&self, _: bool) {}
+}
+
+/// Whether the search ends without a failure, and whether any run failed.
+fn judge(claim: &Claim<'_>, victim: usize, is_exhaustive: bool) -> (bool, bool) {
+    let (search, mut has_failed) = (Search::new(), false);
+    let mutant = Rc::new(Mutant {
+        search: search.clone(),
+        victim,
+        operations: Cell::new(0),
+        values: is_exhaustive.then(RefCell::default),
+    });
+    let _installed = Installed::new(mutant.clone());
+    let ending = search.explore(400_000, &mut |_| {
+        mutant.operations.set(0);
+        mutant.values.iter().for_each(|values| values.borrow_mut().clear());
+        let ran = claim.run(&types_beside(2), &Cell::default(), false);
+        has_failed |= matches!(ran, kirin_fold::__private::Run::Broken(_));
+        ran
+    });
+    (matches!(ending, Ending::Exhausted(_)), has_failed)
+}
+
+#[test]
+fn no_mutant_that_some_input_refutes_is_proved() {
+    let (checker, mut refuted, mut proved) = (Checker::new(&kirin_dialects::all()), 0, 0);
+    for (index, claim) in claims(&checker).iter().filter(|claim| claim.is_provable()).enumerate().step_by(2) {
+        let victim = index / 2 % 3;
+        let ((is_proved, _), (_, is_wrong)) = (judge(claim, victim, false), judge(claim, victim, true));
+        assert!(!(is_proved && is_wrong), "{} with operation {victim} changed", claim.test().subject());
+        (refuted, proved) = (refuted + usize::from(is_wrong), proved + usize::from(is_proved));
+    }
+    assert!(refuted > 80 && proved > 80, "{refuted} refuted, {proved} proved");
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn z3_agrees_that_no_path_is_left() {
+    let (checker, mut queries) = (Checker::new(&kirin_dialects::all()), Vec::new());
+    for (index, claim) in claims(&checker).iter().filter(|claim| claim.is_provable()).enumerate() {
+        let search = Search::new();
+        let _installed = Installed::new(search.clone());
+        search
+            .explore(100_000, &mut |is_plain| claim.run(&types_beside([5, 8][index % 2]), &Cell::default(), is_plain));
+        queries.extend(fastrand::Rng::with_seed(index as u64).choose_multiple(search.impossible(), 2));
+    }
+    let mut z3 = Command::new("z3").arg("-in").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    z3.stdin.take().unwrap().write_all(queries.concat().as_bytes()).unwrap();
+    let answers = String::from_utf8(z3.wait_with_output().unwrap().stdout).unwrap();
+    assert!(queries.len() > 500 && answers.lines().count() == queries.len(), "{} questions: {answers}", queries.len());
+    answers.lines().zip(&queries).for_each(|(answer, query)| assert_eq!(answer, "unsat", "{query}"));
+}

@@ -1,0 +1,268 @@
+//! Terms as circuits of gates, given to the SAT solver as clauses.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use batsat::{Lit, SolverInterface};
+use kirin_core::__private::Primitive;
+use rustc_hash::FxHashMap;
+
+use super::{Node, Term, Terms};
+
+/// The lowest bit comes first.
+type Word = Vec<Lit>;
+
+/// Stops the solver after so many more conflicts.
+#[derive(Default)]
+pub struct Conflicts(pub Cell<u64>);
+
+impl batsat::Callbacks for Conflicts {
+    fn on_new_clause(&mut self, _: &[Lit], _: batsat::ClauseKind) {
+        self.0.set(self.0.get().saturating_sub(1));
+    }
+
+    fn stop(&self) -> bool {
+        self.0.get() == 0
+    }
+}
+
+pub struct Circuit {
+    pub solver: batsat::Solver<Conflicts>,
+    one: Lit,
+    /// By whether each is an `xor`, and its inputs.
+    gates: FxHashMap<(bool, Lit, Lit), Lit>,
+    words: FxHashMap<Term, Rc<Word>>,
+    pub unknowns: Vec<(Term, Rc<Word>)>,
+}
+
+fn not(word: &[Lit]) -> Word {
+    word.iter().map(|&bit| !bit).collect()
+}
+
+impl Circuit {
+    pub fn new() -> Self {
+        let mut solver = batsat::Solver::new(batsat::SolverOpts::default(), Conflicts::default());
+        let one = Lit::new(solver.new_var_default(), true);
+        solver.add_clause_reuse(&mut vec![one]);
+        Self { solver, one, gates: FxHashMap::default(), words: FxHashMap::default(), unknowns: Vec::new() }
+    }
+
+    pub fn size(&self) -> usize {
+        self.gates.len()
+    }
+
+    /// The bits of `term`.
+    pub fn word(&mut self, terms: &Terms, term: Term) -> Rc<Word> {
+        terms.in_order(
+            term,
+            self,
+            |circuit, term| circuit.words.contains_key(&term),
+            |circuit, term| {
+                let word = Rc::new(match terms.node(term) {
+                    Node::Unknown(_, width) => (0..*width).map(|_| circuit.fresh()).collect(),
+                    Node::Constant(value) => (0..value.width())
+                        .map(|bit| circuit.bit(value.shift_right_unsigned(bit).resize(1, false).is_one()))
+                        .collect(),
+                    &Node::Apply(primitive, a, b) => {
+                        circuit.apply(primitive, &circuit.words[&a].clone(), &circuit.words[&b].clone())
+                    }
+                });
+                circuit.unknowns.extend(matches!(terms.node(term), Node::Unknown(..)).then(|| (term, word.clone())));
+                circuit.words.insert(term, word);
+            },
+        );
+        self.words[&term].clone()
+    }
+
+    fn fresh(&mut self) -> Lit {
+        Lit::new(self.solver.new_var_default(), true)
+    }
+
+    fn bit(&self, is_set: bool) -> Lit {
+        if is_set { self.one } else { !self.one }
+    }
+
+    fn gate(&mut self, is_xor: bool, a: Lit, b: Lit) -> Lit {
+        let (a, b) = (a.min(b), a.max(b));
+        if let Some(&known) = self.gates.get(&(is_xor, a, b)) {
+            return known;
+        }
+        let out = self.fresh();
+        let clauses = match is_xor {
+            true => vec![vec![!a, !b, !out], vec![a, b, !out], vec![a, !b, out], vec![!a, b, out]],
+            false => vec![vec![a, !out], vec![b, !out], vec![!a, !b, out]],
+        };
+        for mut clause in clauses {
+            self.solver.add_clause_reuse(&mut clause);
+        }
+        self.gates.insert((is_xor, a, b), out);
+        out
+    }
+
+    fn and(&mut self, a: Lit, b: Lit) -> Lit {
+        match () {
+            () if a == !self.one || b == !self.one || a == !b => !self.one,
+            () if a == self.one || a == b => b,
+            () if b == self.one => a,
+            () => self.gate(false, a, b),
+        }
+    }
+
+    fn or(&mut self, a: Lit, b: Lit) -> Lit {
+        !self.and(!a, !b)
+    }
+
+    fn xor(&mut self, a: Lit, b: Lit) -> Lit {
+        let (p, q) = (Lit::new(a.var(), true), Lit::new(b.var(), true));
+        let plain = match () {
+            () if p == q => !self.one,
+            () if p == self.one => !q,
+            () if q == self.one => !p,
+            () => self.gate(true, p, q),
+        };
+        if (a == p) == (b == q) { plain } else { !plain }
+    }
+
+    fn choose(&mut self, condition: Lit, a: Lit, b: Lit) -> Lit {
+        if a == b {
+            return a;
+        }
+        let (first, second) = (self.and(condition, a), self.and(!condition, b));
+        self.or(first, second)
+    }
+
+    fn zip(&mut self, a: &[Lit], b: &[Lit], mut gate: impl FnMut(&mut Self, Lit, Lit) -> Lit) -> Word {
+        a.iter().zip(b).map(|(&a, &b)| gate(self, a, b)).collect()
+    }
+
+    fn select(&mut self, condition: Lit, a: &[Lit], b: &[Lit]) -> Word {
+        self.zip(a, b, |circuit, a, b| circuit.choose(condition, a, b))
+    }
+
+    fn any(&mut self, word: &[Lit]) -> Lit {
+        word.iter().fold(!self.one, |any, &bit| self.or(any, bit))
+    }
+
+    /// The sum, and the carry out of it.
+    fn add(&mut self, a: &[Lit], b: &[Lit], mut carry: Lit) -> (Word, Lit) {
+        let sum = self.zip(a, b, |circuit, a, b| {
+            let differ = circuit.xor(a, b);
+            let (sum, both, passed) = (circuit.xor(differ, carry), circuit.and(a, b), circuit.and(differ, carry));
+            carry = circuit.or(both, passed);
+            sum
+        });
+        (sum, carry)
+    }
+
+    fn less(&mut self, a: &[Lit], b: &[Lit], is_signed: bool) -> Lit {
+        a.iter().zip(b).enumerate().fold(!self.one, |below, (place, (&p, &q))| {
+            let differ = self.xor(p, q);
+            self.choose(differ, if is_signed && place + 1 == a.len() { p } else { q }, below)
+        })
+    }
+
+    fn sign(&self, word: &[Lit], is_signed: bool) -> Lit {
+        word.last().copied().filter(|_| is_signed).unwrap_or(!self.one)
+    }
+
+    fn resize(&self, word: &[Lit], width: usize, is_signed: bool) -> Word {
+        word.iter().copied().chain(std::iter::repeat(self.sign(word, is_signed))).take(width).collect()
+    }
+
+    fn negate_if(&mut self, condition: Lit, word: &[Lit]) -> Word {
+        let flipped: Word = word.iter().map(|&bit| self.xor(bit, condition)).collect();
+        self.add(&flipped, &vec![!self.one; word.len()], condition).0
+    }
+
+    fn multiply(&mut self, a: &[Lit], b: &[Lit]) -> Word {
+        let mut product = vec![!self.one; a.len()];
+        for (place, &bit) in b.iter().enumerate() {
+            let row: Word = a[..a.len() - place].iter().map(|&own| self.and(own, bit)).collect();
+            let (upper, _) = self.add(&product[place..], &row, !self.one);
+            product[place..].copy_from_slice(&upper);
+        }
+        product
+    }
+
+    /// Two bits whose places add up to the width overflow; otherwise the product has at most one bit more.
+    fn product_fits(&mut self, a: &[Lit], b: &[Lit], is_signed: bool) -> Lit {
+        let (width, signs) = (a.len(), [a, b].map(|word| self.sign(word, is_signed)));
+        let [p, q] = [(a, signs[0]), (b, signs[1])].map(|(word, sign)| -> Word {
+            word[..width - usize::from(is_signed)].iter().map(|&bit| self.xor(bit, sign)).collect()
+        });
+        let (mut is_high, mut overflows) = (!self.one, !self.one);
+        for place in 1..p.len() {
+            is_high = self.or(is_high, q[p.len() - place]);
+            let both = self.and(is_high, p[place]);
+            overflows = self.or(overflows, both);
+        }
+        let product = self.multiply(&self.resize(a, width + 1, is_signed), &self.resize(b, width + 1, is_signed));
+        let spills = self.xor(product[width], self.sign(&product[..width], is_signed));
+        !self.or(overflows, spills)
+    }
+
+    /// The quotient and the remainder.
+    fn divide(&mut self, a: &[Lit], b: &[Lit], is_signed: bool) -> (Word, Word) {
+        let (a_sign, b_sign, is_defined) = (self.sign(a, is_signed), self.sign(b, is_signed), self.any(b));
+        let (a, b) = (self.negate_if(a_sign, a), self.negate_if(b_sign, b));
+        let (mut quotient, mut rest) = (Word::new(), Word::new());
+        for &bit in a.iter().rev() {
+            rest.insert(0, bit);
+            let ((less, has_no_borrow), is_longer) = (self.add(&rest, &not(&b), self.one), self.any(&b[rest.len()..]));
+            let fits = self.and(has_no_borrow, !is_longer);
+            rest = self.select(fits, &less, &rest);
+            quotient.insert(0, self.and(fits, is_defined));
+        }
+        let is_negative = self.xor(a_sign, b_sign);
+        (self.negate_if(is_negative, &quotient), self.negate_if(a_sign, &rest))
+    }
+
+    fn shift_right(&mut self, word: &[Lit], amount: &[Lit], fill: Lit) -> Word {
+        let stages = amount.len().min(word.len().next_power_of_two().trailing_zeros() as usize);
+        let is_far = self.any(&amount[stages..]);
+        let distances = (0..stages).map(|stage| (amount[stage], 1 << stage)).chain([(is_far, word.len())]);
+        distances.fold(word.to_vec(), |word, (condition, distance)| {
+            let moved: Word =
+                (0..word.len()).map(|place| word.get(place + distance).copied().unwrap_or(fill)).collect();
+            self.select(condition, &moved, &word)
+        })
+    }
+
+    fn apply(&mut self, primitive: Primitive, a: &[Lit], b: &[Lit]) -> Word {
+        let (zero, reversed) = (!self.one, |word: &[Lit]| -> Word { word.iter().rev().copied().collect() });
+        match primitive {
+            Primitive::Add => self.add(a, b, zero).0,
+            Primitive::Sub => self.add(a, &not(b), self.one).0,
+            Primitive::Mul => self.multiply(a, b),
+            Primitive::And => self.zip(a, b, Self::and),
+            Primitive::Or => self.zip(a, b, Self::or),
+            Primitive::Xor => self.zip(a, b, Self::xor),
+            Primitive::ShiftLeft => reversed(&self.shift_right(&reversed(a), b, zero)),
+            Primitive::ShiftRight(is_signed) => self.shift_right(a, b, self.sign(a, is_signed)),
+            Primitive::Quotient(is_signed) => self.divide(a, b, is_signed).0,
+            Primitive::Remainder(is_signed) => self.divide(a, b, is_signed).1,
+            Primitive::Lesser(is_signed) | Primitive::Greater(is_signed) => {
+                let is_less = self.less(a, b, is_signed);
+                self.select(if matches!(primitive, Primitive::Lesser(_)) { is_less } else { !is_less }, a, b)
+            }
+            Primitive::CountOnes => {
+                a.iter().fold(vec![zero; a.len()], |count, &bit| self.add(&count, &vec![zero; a.len()], bit).0)
+            }
+            Primitive::FillDown => {
+                let mut any = zero;
+                let from_the_top = reversed(a).into_iter().map(|bit| {
+                    any = self.or(any, bit);
+                    any
+                });
+                reversed(&from_the_top.collect::<Word>())
+            }
+            Primitive::Resize(width, is_signed) => self.resize(a, width as usize, is_signed),
+            Primitive::Equal => {
+                let differences = self.zip(a, b, Self::xor);
+                vec![!self.any(&differences)]
+            }
+            Primitive::Less(is_signed) => vec![self.less(a, b, is_signed)],
+            Primitive::ProductFits(is_signed) => vec![self.product_fits(a, b, is_signed)],
+        }
+    }
+}

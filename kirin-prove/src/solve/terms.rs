@@ -1,0 +1,189 @@
+//! A table of terms, in which those that are seen to be equal are one.
+
+use std::rc::Rc;
+
+use kirin_core::__private::{Primitive, trace};
+use kirin_core::Int;
+use rustc_hash::FxHashMap;
+
+use super::Polynomial;
+
+/// A term's operands come before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Term(pub u32);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Node {
+    /// Its number and its width.
+    Unknown(u32, u32),
+    Constant(Int),
+    Apply(Primitive, Term, Term),
+}
+
+#[derive(Default)]
+pub struct Terms {
+    entries: Vec<Entry>,
+    by_node: FxHashMap<Node, Term>,
+    by_polynomial: FxHashMap<Rc<Polynomial>, Term>,
+    /// Equations, by the difference of their sides.
+    by_difference: FxHashMap<Polynomial, Term>,
+}
+
+struct Entry {
+    node: Node,
+    width: u32,
+    polynomial: Rc<Polynomial>,
+}
+
+impl Terms {
+    pub fn node(&self, term: Term) -> &Node {
+        &self.entries[term.0 as usize].node
+    }
+
+    pub fn width(&self, term: Term) -> u32 {
+        self.entries[term.0 as usize].width
+    }
+
+    fn polynomial(&self, term: Term) -> &Polynomial {
+        &self.entries[term.0 as usize].polynomial
+    }
+
+    pub fn constant(&self, term: Term) -> Option<&Int> {
+        if let Node::Constant(value) = self.node(term) { Some(value) } else { None }
+    }
+
+    /// What is zero if the term is true, where it is an equation.
+    pub fn difference(&self, term: Term) -> Option<Polynomial> {
+        let Node::Apply(Primitive::Equal, a, b) = *self.node(term) else { return None };
+        Some(self.polynomial(a).plus(&self.polynomial(b).negated()))
+    }
+
+    pub fn of_int(&mut self, int: &Int) -> Term {
+        match trace::term_of(int) {
+            Some(term) => Term(term as u32),
+            None => self.add(Node::Constant(int.clone()), int.width(), Some(Polynomial::constant(int))),
+        }
+    }
+
+    /// The term as an integer; a plain one, if it is constant.
+    pub fn to_int(&self, term: Term) -> Int {
+        self.constant(term).cloned().unwrap_or_else(|| trace::traced(self.width(term), term.0.into()))
+    }
+
+    pub fn unknown(&mut self, number: u32, width: u32) -> Term {
+        if width == 0 { self.of_int(&Int::zero(0)) } else { self.add(Node::Unknown(number, width), width, None) }
+    }
+
+    fn add(&mut self, node: Node, width: u32, polynomial: Option<Polynomial>) -> Term {
+        let term = *self.by_node.entry(node.clone()).or_insert(Term(self.entries.len() as u32));
+        if term.0 as usize == self.entries.len() {
+            let polynomial = Rc::new(polynomial.unwrap_or_else(|| Polynomial::of_term(term, width)));
+            self.by_polynomial.insert(polynomial.clone(), term);
+            self.entries.push(Entry { node, width, polynomial });
+        }
+        term
+    }
+
+    pub fn apply(&mut self, primitive: Primitive, a: Term, b: Term) -> Term {
+        use Primitive::*;
+        let commutes =
+            matches!(primitive, Add | Mul | And | Or | Xor | Equal | Lesser(_) | Greater(_) | ProductFits(_));
+        let is_swapped = commutes && (self.constant(a).is_some(), a) > (self.constant(b).is_some(), b);
+        let (a, b) = if is_swapped { (b, a) } else { (a, b) };
+        let node = Node::Apply(primitive, a, b);
+        if let Some(&known) = self.by_node.get(&node) {
+            return known;
+        }
+        let term = self.simplified(primitive, a, b).unwrap_or_else(|| self.normalized(primitive, a, b));
+        self.by_node.insert(node, term);
+        term
+    }
+
+    fn simplified(&mut self, primitive: Primitive, a: Term, b: Term) -> Option<Term> {
+        use Primitive::*;
+        let (width, second) = (self.width(a), self.constant(b).cloned());
+        if let Some(value) = self.constant(a).zip(second.as_ref()).map(|(a, b)| primitive.apply(a, b)) {
+            return Some(self.of_int(&value));
+        }
+        let (is_zero, is_ones) = (second.as_ref().is_some_and(Int::is_zero), second.as_ref().is_some_and(Int::is_ones));
+        Some(match (primitive, self.node(a).clone()) {
+            (And | Or | Lesser(_) | Greater(_), _) if a == b => a,
+            (Xor | Less(_), _) if a == b => self.of_int(&Int::zero(primitive.result_width(width))),
+            (Or | Xor | ShiftRight(_), _) if is_zero => a,
+            (And, _) if is_ones => a,
+            (And, _) if is_zero => b,
+            (Or, _) if is_ones => b,
+            (Equal, _) if width == 1 && is_ones => a,
+            (Resize(to, _), _) if to == width => a,
+            (Resize(0, _), _) => self.of_int(&Int::zero(0)),
+            (Resize(to, _), Node::Apply(Resize(_, is_signed), inner, _)) if to < width => {
+                self.apply(Resize(to, is_signed), inner, inner)
+            }
+            _ => return None,
+        })
+    }
+
+    /// The first term that had the same polynomial.
+    fn normalized(&mut self, primitive: Primitive, a: Term, b: Term) -> Term {
+        let (node, width) = (Node::Apply(primitive, a, b), primitive.result_width(self.width(a)));
+        if primitive == Primitive::Equal {
+            let difference = self.polynomial(a).plus(&self.polynomial(b).negated());
+            if let Some(difference) = difference.as_constant(self.width(a)) {
+                return self.of_int(&difference.is_zero().into());
+            }
+            let known =
+                self.by_difference.get(&difference).or_else(|| self.by_difference.get(&difference.negated())).copied();
+            let term = known.unwrap_or_else(|| self.add(node, 1, None));
+            self.by_difference.insert(difference, term);
+            return term;
+        }
+        let Some(polynomial) = self.expanded(primitive, a, b).filter(Polynomial::is_small) else {
+            return self.add(node, width, None);
+        };
+        match polynomial.as_constant(width) {
+            Some(value) => self.of_int(&value),
+            None => {
+                self.by_polynomial.get(&polynomial).copied().unwrap_or_else(|| self.add(node, width, Some(polynomial)))
+            }
+        }
+    }
+
+    fn expanded(&mut self, primitive: Primitive, a: Term, b: Term) -> Option<Polynomial> {
+        let other = match primitive {
+            Primitive::ShiftLeft if !self.constant(a).is_some_and(Int::is_one) => {
+                let one = self.of_int(&Int::new(self.width(a), 1));
+                self.apply(primitive, one, b)
+            }
+            Primitive::Remainder(is_signed) => self.apply(Primitive::Quotient(is_signed), a, b),
+            _ => b,
+        };
+        let (p, q) = (self.polynomial(a), self.polynomial(other));
+        Some(match primitive {
+            Primitive::Add => p.plus(q),
+            Primitive::Sub => p.plus(&q.negated()),
+            Primitive::Mul => p.times(q),
+            Primitive::ShiftLeft if !self.constant(a).is_some_and(Int::is_one) => p.times(q),
+            Primitive::Xor if self.constant(b).is_some_and(Int::is_ones) => q.plus(&p.negated()),
+            Primitive::Remainder(_) => p.plus(&q.times(self.polynomial(b)).negated()),
+            _ => return None,
+        })
+    }
+
+    /// Calls `visit` on `root` and on what it is made of, operands first, but for what `is_done`.
+    pub fn in_order<S>(
+        &self,
+        root: Term,
+        state: &mut S,
+        is_done: fn(&S, Term) -> bool,
+        mut visit: impl FnMut(&mut S, Term),
+    ) {
+        let mut pending = smallvec::SmallVec::<[Term; 16]>::from_slice(&[root]);
+        while let Some(&term) = pending.last() {
+            match *self.node(term) {
+                _ if is_done(state, term) => drop(pending.pop()),
+                Node::Apply(_, a, b) if !is_done(state, a) || !is_done(state, b) => pending.extend([a, b]),
+                _ => visit(state, term),
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The circuits and the table of terms, held to `Int`.
+
+use batsat::{SolverInterface, lbool};
+use kirin_core::__private::Primitive::{self, *};
+use kirin_core::Int;
+
+use super::circuit::Circuit;
+use super::{Answer, Model, Solver, Term, Terms};
+
+fn primitives(width: u32) -> Vec<Primitive> {
+    let signed = |sign| {
+        let resized = [1, width.max(2) - 1, width + 2].map(|to| Resize(to, sign));
+        [ShiftRight(sign), Quotient(sign), Remainder(sign), Lesser(sign), Greater(sign), Less(sign), ProductFits(sign)]
+            .into_iter()
+            .chain(resized)
+    };
+    [Add, Sub, Mul, And, Or, Xor, ShiftLeft, CountOnes, FillDown, Equal]
+        .into_iter()
+        .chain(signed(false))
+        .chain(signed(true))
+        .collect()
+}
+
+/// Each pair is forced on the circuit, which must then allow no result but `Int`'s.
+fn assert_circuits_agree(width: u32, pairs: &[(Int, Int)]) {
+    for primitive in primitives(width) {
+        let (mut terms, mut circuit) = (Terms::default(), Circuit::new());
+        let (a, b) = (terms.unknown(0, width), terms.unknown(1, width));
+        let result = terms.apply(primitive, a, b);
+        let [a, b, result] = [a, b, result].map(|term| circuit.word(&terms, term));
+        let bits = |word: &[batsat::Lit], value: &Int| -> Vec<_> {
+            (0..)
+                .zip(word)
+                .map(|(place, &bit)| bit ^ value.shift_right_unsigned(place).resize(1, false).is_zero())
+                .collect()
+        };
+        for (x, y) in pairs {
+            circuit.solver.cb().0.set(u64::MAX);
+            assert_eq!(circuit.solver.solve_limited(&[bits(&a, x), bits(&b, y)].concat()), lbool::TRUE);
+            let expected = bits(&result, &primitive.apply(x, y));
+            assert!(
+                expected.iter().all(|&bit| circuit.solver.value_lit(bit) == lbool::TRUE),
+                "{primitive:?} of {x:?} and {y:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn circuits_agree_on_all_narrow_values() {
+    for width in 1..=5 {
+        let all = || (0..1 << width).map(move |value| Int::new(width, value));
+        assert_circuits_agree(width, &all().flat_map(|x| all().map(move |y| (x.clone(), y))).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn circuits_agree_on_wide_values() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for width in [12, 33, 64, 70] {
+        let mut value = || Int::new(width, random.i128(..) >> random.u32(128 - width..128));
+        assert_circuits_agree(width, &(0..40).map(|_| (value(), value())).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_simplified_term_has_the_value_of_what_it_was_made_from() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for round in 0..600 {
+        let (width, mut terms, mut solver) = (1 + round % 5, Terms::default(), Solver::new());
+        let mut made: Vec<(Term, Int)> =
+            (0..3).map(|number| (terms.unknown(number, width), Int::new(width, random.i128(..)))).collect();
+        let fixed: Vec<_> = made.iter().map(|(term, value)| (*term, terms.of_int(value))).collect();
+        let fixed: Vec<_> = fixed.into_iter().map(|(term, value)| (terms.apply(Equal, term, value), true)).collect();
+        assert_eq!(solver.ask(&terms, &fixed, u64::MAX), Answer::Possible);
+        made.extend([0, 1, -1, 2].map(|value| Int::new(width, value)).map(|value| (terms.of_int(&value), value)));
+        let (model, mut zeros): (&mut Model, _) = (solver.model(), Vec::new());
+        for _ in 0..150 {
+            let (a, x) = made[random.usize(..made.len())].clone();
+            let (b, y) = random
+                .choice(made.iter().filter(|other| other.1.width() == x.width()).collect::<Vec<_>>())
+                .unwrap()
+                .clone();
+            let primitive = if random.bool() {
+                random.choice([Add, Sub, Mul, Equal])
+            } else {
+                random.choice(primitives(x.width()))
+            }
+            .unwrap();
+            let (b, y) = if matches!(primitive, Resize(..) | CountOnes | FillDown) { (a, x.clone()) } else { (b, y) };
+            let (term, value) = (terms.apply(primitive, a, b), primitive.apply(&x, &y));
+            assert_eq!(model.value(&terms, term), value, "{primitive:?} in round {round}");
+            if let Some(difference) = terms.difference(term) {
+                assert!(value.is_one() || !difference.follows_from(&zeros), "round {round}");
+                zeros.extend(value.is_one().then_some(difference));
+            }
+            made.push((term, value));
+        }
+    }
+}
