@@ -81,7 +81,7 @@ impl FromDatum for Bits {
 
 /// The lane of type `ty` that has these bits.
 pub(crate) fn lane(ty: &Type, bits: Int) -> Datum {
-    match ty.element().float_format().zip(bits.to_u128()) {
+    match ty.element().float_format().and_then(|format| Some((format, bits.to_u128()?))) {
         Some((format, bits)) => Float::from_bits(format, bits).into(),
         None => bits.into(),
     }

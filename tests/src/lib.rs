@@ -41,6 +41,11 @@ pub struct Conversions;
 #[doc = include_str!("../../docs/building.md")]
 pub struct Building;
 
+/// Compiles and runs the examples of `docs/proofs.md`.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/proofs.md")]
+pub struct Proofs;
+
 /// Compiles and runs the examples of `docs/rules.md`.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/rules.md")]

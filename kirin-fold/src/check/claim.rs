@@ -5,7 +5,7 @@
 use std::cell::Cell;
 
 use kirin_core::__private::methods::*;
-use kirin_core::__private::{Chooser, flag, trace};
+use kirin_core::__private::{Bound, Chooser, Presence, flag, trace};
 use kirin_core::meaning::FaultKind;
 use kirin_core::{Datum, Ir, StmtRef, Type, Value};
 
@@ -184,13 +184,21 @@ impl Trial<'_> {
 
     /// Registers for `ir` with the inputs in them, and the values of the statements before the root that were there at first.
     fn inputs(&self, ir: &Ir, first_new: usize) -> Step<Vec<Datum>> {
+        self.inputs_unless(ir, first_new, &|_| Ok(false))
+    }
+
+    /// The same; but the claim holds, whichever other inputs are poison, once one is and `is_settled` says so of the registers.
+    fn inputs_unless(
+        &self,
+        ir: &Ir,
+        first_new: usize,
+        is_settled: &dyn Fn(&mut [Datum]) -> Step<bool>,
+    ) -> Step<Vec<Datum>> {
         let (case, mut registers) = (&self.case, vec![Datum::Poison; ir.value_capacity()]);
         for value in case.variables.iter().map(|variable| variable.value) {
-            let ty = case.ir.ty(value);
-            let lane = ty.storage().int_width().map(trace::unknown);
-            if !ty.has_poison() || trace::choose(2) == 0 {
-                registers[value.index()] = lane.map(Datum::from).filter(|lane| ty.holds(lane)).ok_or(Run::Idle)?;
-            }
+            let lane = case.ir.ty(value).storage().int_width().map(trace::unknown);
+            registers[value.index()] =
+                lane.map(Datum::from).filter(|lane| case.ir.ty(value).holds(lane)).ok_or(Run::Idle)?;
         }
         let above = || {
             case.ir
@@ -199,7 +207,17 @@ impl Trial<'_> {
                 .take_while(|stmt| stmt.id() != case.root)
                 .filter(|stmt| stmt.id().index() < first_new)
         };
-        run(&program(above(), &mut registers)?, &mut registers, &[])?.0.map_err(|_| Run::Idle)?;
+        let operands = program(above(), &mut registers)?;
+        let mut ran = None;
+        for value in case.variables.iter().map(|variable| variable.value) {
+            if case.ir.ty(value).has_poison() && trace::choose(2) == 1 {
+                registers[value.index()] = Datum::Poison;
+                if ran.insert(run(&operands, &mut registers, &[])?.0).is_ok() && is_settled(&mut registers)? {
+                    return Err(Run::Held);
+                }
+            }
+        }
+        ran.map_or_else(|| Ok(run(&operands, &mut registers, &[])?.0), Ok)?.map_err(|_| Run::Idle)?;
         let is_typed =
             above().flat_map(StmtRef::results).all(|value| case.ir.ty(value).holds(&registers[value.index()]));
         self.assume(&registers, false).and_then(|()| if is_typed { Ok(registers) } else { Err(Run::Idle) })
@@ -253,7 +271,6 @@ impl Trial<'_> {
             return Err(self.broken(|| format!("{mistake}\n  on\n{}", self.case.listing())));
         }
         let mut plans = Some(answers.complete.take()).filter(|plans| !plans.is_empty()).ok_or(Run::Idle)?;
-        self.case.widen_flags(|_| true);
         let (plan, first_new) = (plans.swap_remove(trace::choose(plans.len())), self.case.ir.stmt_capacity());
         let is_exact = rule.is_exact() && !plan.is_inexact;
         let replacements = unwatched(|| insert_plan(&mut self.case.ir, self.case.root, plan, None))
@@ -262,13 +279,30 @@ impl Trial<'_> {
         let pairs = root.results().zip(replacements).filter(|&(old, _)| ir.is_used(old));
         let (old, new): (Vec<Value>, Vec<Value>) = pairs.filter_map(|(old, new)| Some((old, new?))).unzip();
 
-        let mut registers = self.inputs(ir, first_new)?;
+        // Elsewhere a flag only makes the old side more poisonous, which `meaning` shows.
+        let known: Vec<Value> = self.watch().assumed.borrow().iter().map(|&(value, _)| value).collect();
+        let kept = |result| {
+            new.iter().any(|&new| self.case.is_made_from(new, result))
+                || known.iter().any(|&known| self.case.is_made_from(known, result))
+        };
+        self.case.widen_flags(|stmt| ir.stmt(stmt).results().any(kept));
+        let built = || ir.root().children().filter(|stmt| stmt.id().index() >= first_new);
+        // Meanings are monotone, so more poison would leave the results poison.
+        let cannot_fault = built().chain([root]).all(StmtRef::is_speculatable);
+        let is_settled = |registers: &mut [Datum]| {
+            let mut is_poison = |stmts: Vec<StmtRef<'_>>, results: &[Value]| {
+                let (outcome, has_choices) = run(&program(stmts, registers)?, registers, results)?;
+                Ok(!has_choices && outcome.is_ok_and(|data| data.iter().all(Datum::is_poison)))
+            };
+            Ok(cannot_fault && is_poison(vec![root], &old)? && (!is_exact || is_poison(built().collect(), &new)?))
+        };
+        let mut registers = self.inputs_unless(ir, first_new, &is_settled)?;
         let before = program([root], &mut registers)?;
         let had = self.allowed(&before, &mut registers, &old)?;
         if had.len() == 1 && had[0].is_ok() {
             self.assume(&registers, true)?;
         }
-        let after = program(ir.root().children().filter(|stmt| stmt.id().index() >= first_new), &mut registers)?;
+        let after = program(built(), &mut registers)?;
         if !is_exact && refines(&Err(kirin_core::meaning::Fault::undefined("")), &had) {
             return Ok(());
         }
@@ -372,6 +406,8 @@ impl Trial<'_> {
             "it counts as pure, but raises; mark it `pure_if`"
         } else if !filled.map_or(Ok(true), is_refined_by)? {
             "it is not monotone: a value in place of poison changes a defined result"
+        } else if !self.is_refined_without_flags(&registers, &outcomes)? {
+            "an attribute that is marked `adds_poison` does more than that"
         } else if !swapped.map_or(Ok(true), is_refined_by)? {
             "it is marked commutative, but the other order gives another result"
         } else {
@@ -379,6 +415,22 @@ impl Trial<'_> {
         };
         Err(self
             .counterexample(problem, ir, &registers, || format!("  it gives {}", describe(&outcomes[0], ir, &results))))
+    }
+
+    fn is_refined_without_flags(&self, registers: &[Datum], outcomes: &Outcomes) -> Step<bool> {
+        let (root, mut parts) = (self.case.ir.stmt(self.case.root), self.case.ir.stmt(self.case.root).parts());
+        let mut attributes = parts.attributes.clone();
+        let flags = root
+            .info()
+            .adding_poison
+            .iter()
+            .filter(|&&index| !matches!(root.info().attributes[index].presence, Presence::Required));
+        flags.for_each(|&index| attributes.set_declared(index, None));
+        let is_same = attributes == *parts.attributes;
+        parts.attributes = &attributes;
+        let Some(meaning) = Bound::new(&parts, &self.case.ir).filter(|_| !is_same) else { return Ok(true) };
+        let operands = root.operands().map(|operand| registers[operand.index()].clone());
+        Ok(refines(&meaning.apply(operands, Some(&mut EachChoice(false))).map(Iterator::collect), outcomes))
     }
 
     fn transfer(&mut self, site: &TransferSite) -> Step<()> {

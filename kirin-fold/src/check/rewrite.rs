@@ -51,7 +51,7 @@ pub(super) fn check(checker: &Checker, rule: &Rule, rewrite: &dyn AnyRewrite) ->
         if outcome.is_ok() && ir.version() == case.ir.version() {
             return Trial::Skipped;
         }
-        match outcome.and_then(|()| ir.verify_type()) {
+        match outcome.and_then(|()| ir.root().children().try_for_each(kirin_core::StmtRef::verify_type)) {
             Ok(()) => compare(case, &ir, bench).unwrap_or_else(|reason| bench.skip(reason)),
             Err(error) => {
                 Trial::Failed(format!("it fails, or leaves invalid IR: {}\n  on\n{}", error.message(), case.listing()))

@@ -38,7 +38,7 @@ fn types_beside(width: u32) -> Vec<Type> {
 impl Prover {
     /// A prover for 1 to 8, 12, 16, 32 and 64 bits.
     pub fn new(checker: Checker) -> Self {
-        Self { checker, widths: (1..=8).chain([12, 16, 32, 64]).collect(), budget: 30_000_000 }
+        Self { checker, widths: (1..=8).chain([12, 16, 32, 64]).collect(), budget: 60_000_000 }
     }
 
     /// Proves at these widths instead.
@@ -48,7 +48,7 @@ impl Prover {
         Self { widths: widths.into_iter().collect(), ..self }
     }
 
-    /// The work that one subject may take at one width, counted in steps of the solver; by default 30 million, which is a few
+    /// The work that one subject may take at one width, counted in steps of the solver; by default 60 million, which is some
     /// seconds. Once a width is out of reach, no wider one is tried.
     #[must_use]
     pub fn with_budget(self, budget: u64) -> Self {
@@ -71,6 +71,11 @@ impl Prover {
         if !claim.is_provable() {
             return proof.without_proof("only folds, meanings and transfer functions are proved");
         }
+        let explore = |types: &[Type]| {
+            let search = Search::new();
+            let _installed = Installed::new(search.clone());
+            search.explore(self.budget, &mut |is_plain| claim.run(types, &limits, is_plain))
+        };
         let own = claim.own_types();
         let integers = self.widths.iter().map(|&width| [types_beside(width), vec![Type::INDEX], own.clone()].concat());
         let others = [Type::INDEX].into_iter().chain(own.clone());
@@ -84,11 +89,7 @@ impl Prover {
             if types[0].is_index() && (has_held || !proof.unproved.is_empty()) {
                 continue;
             }
-            let ending = last.clone().filter(|_| is_integer).map(Ending::Stopped).unwrap_or_else(|| {
-                let search = Search::new();
-                let _installed = Installed::new(search.clone());
-                search.explore(self.budget, &mut |is_plain| claim.run(&types, &limits, is_plain))
-            });
+            let ending = last.clone().filter(|_| is_integer).map(Ending::Stopped).unwrap_or_else(|| explore(&types));
             match ending {
                 Ending::NoShape => {}
                 Ending::Exhausted(held) => {
@@ -112,7 +113,8 @@ impl Prover {
             Limits { looks_further: true, .. } => {
                 proof.without_proof("it looks further into the program than its shapes go")
             }
-            _ if !has_held && proof.unproved.is_empty() => {
+            // A rule for single bits is rightly proved at other widths; one that no shape reaches is not.
+            _ if !has_held && proof.unproved.is_empty() && !matches!(explore(&[Type::I1]), Ending::Exhausted(true)) => {
                 proof.without_proof("it never applies to integers of these widths")
             }
             _ => proof,

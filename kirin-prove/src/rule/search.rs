@@ -10,7 +10,7 @@ use kirin_core::Int;
 use kirin_fold::__private::Run;
 use rustc_hash::FxHashMap;
 
-use crate::solve::{Answer, Literal, Polynomial, Solver, Term, Terms};
+use crate::solve::{Answer, Literal, Node, Polynomial, Solver, Term, Terms};
 
 /// The work that one run counts for.
 const RUN: u64 = 150;
@@ -159,6 +159,12 @@ impl Tracer for Search {
         let (state, term) = (&mut *self.0.borrow_mut(), Term(term as u32));
         if let Some(truth) = state.terms.constant(term).map(Int::is_one).or(state.walk.known.get(&term).copied()) {
             return truth;
+        }
+        // The IR is looking for equal attributes, and must not take an unknown constant for another attribute's number.
+        if !state.walk.is_watching
+            && matches!(*state.terms.node(term), Node::Apply(Primitive::Equal, _, b) if state.terms.constant(b).is_some())
+        {
+            return false;
         }
         let difference = state.terms.difference(term);
         if state.walk.position == state.path.len() {

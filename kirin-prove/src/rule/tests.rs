@@ -88,7 +88,9 @@ impl Tracer for Mutant {
         self.search.widen(fork, way);
     }
 
-    fn set_watching(&self, _: bool) {}
+    fn set_watching(&self, is_watching: bool) {
+        self.search.set_watching(is_watching);
+    }
 }
 
 /// Whether the search ends without a failure, and whether any run failed.

@@ -5,7 +5,7 @@ use kirin_core::__private::Primitive::{self, *};
 use kirin_core::Int;
 
 use super::circuit::Circuit;
-use super::{Answer, Model, Solver, Term, Terms};
+use super::{Answer, Solver, Term, Terms};
 
 fn primitives(width: u32) -> Vec<Primitive> {
     let signed = |sign| {
@@ -74,7 +74,7 @@ fn a_simplified_term_has_the_value_of_what_it_was_made_from() {
         let fixed: Vec<_> = fixed.into_iter().map(|(term, value)| (terms.apply(Equal, term, value), true)).collect();
         assert_eq!(solver.ask(&terms, &fixed, u64::MAX), Answer::Possible);
         made.extend([0, 1, -1, 2].map(|value| Int::new(width, value)).map(|value| (terms.of_int(&value), value)));
-        let (model, mut zeros): (&mut Model, _) = (solver.model(), Vec::new());
+        let (model, mut zeros) = (solver.model(), Vec::new());
         for _ in 0..150 {
             let (a, x) = made[random.usize(..made.len())].clone();
             let (b, y) = random

@@ -114,6 +114,7 @@ fn what_cannot_be_followed_is_not_called_proved() {
 
 #[dialect(
     name = "odd",
+    constants(kirin_dialects::arith::Constant),
     requires(Arith),
     statements(Almost, Sum, Flip),
     folders(SUM, FLIP),

@@ -106,9 +106,9 @@ impl Fact for IntRange {
     }
 
     fn admits(&self, _: &Type, lane: &Datum) -> bool {
-        let is_within =
-            |value: &Int, sign| !value.is_less(&self.least(sign), sign) && !self.most(sign).is_less(value, sign);
-        lane.as_int().is_none_or(|value| !self.0.is_tracked || (is_within(value, false) && is_within(value, true)))
+        // One question for the prover, not four.
+        let outside = |value: &Int, sign| value.greater(&self.least(sign), sign) ^ value.lesser(&self.most(sign), sign);
+        lane.as_int().is_none_or(|value| !self.0.is_tracked || (outside(value, false) | outside(value, true)).is_zero())
     }
     fn unknown(ty: &Type) -> Self {
         Self(Words::for_type(ty)).all()

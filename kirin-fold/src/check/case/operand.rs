@@ -1,5 +1,7 @@
 //! Builds an operand that matches a pattern.
 
+use kirin_core::__private::trace;
+
 use super::*;
 
 impl Builder<'_> {
@@ -87,8 +89,11 @@ impl Builder<'_> {
         let lane = match self.choices.random() {
             Some(random) => samples.random_lane(ty, &self.lanes, &widths, random)?,
             None if matches!(self.palette, Palette::Unknowns(..)) => {
-                Some(kirin_core::__private::trace::unknown(ty.storage().int_width()?).into())
-                    .filter(|lane| ty.holds(lane))?
+                let (lane, tracer) = (trace::unknown(ty.storage().int_width()?).into(), trace::tracer());
+                tracer.set_watching(true);
+                let lane = Some(lane).filter(|lane| ty.holds(lane));
+                tracer.set_watching(false);
+                lane?
             }
             None => self.choices.pick(&samples.lanes(ty))?.clone(),
         };

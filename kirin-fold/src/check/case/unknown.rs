@@ -93,28 +93,31 @@ impl Builder<'_> {
 }
 
 impl Case {
-    fn widen(&self, value: Value, ways: &[u32], is_declared: bool) {
+    /// Gives whether the value is an unknown that other shapes do not stand for.
+    fn widen(&self, value: Value, ways: &[u32], is_declared: bool) -> bool {
+        let mut is_any_open = false;
         for fork in self.forks.operands.iter().filter(|fork| fork.value == value) {
             let is_covered = is_declared && fork.is_in_case && !self.forks.has_shared_statement;
             let is_open = fork.is_leaf && !is_covered && self.ir.defining_stmt(value).is_none();
             ways.iter().filter(|&&way| is_open || way == TWIN).for_each(|&way| trace::tracer().widen(fork.number, way));
+            is_any_open |= is_open;
         }
+        is_any_open
     }
 
     /// Gives false if the case may grow no further.
     fn widen_to_statement(&self, value: Value, info: &StatementInfo, is_declared: bool) -> bool {
         let is_full = self.forks.added >= MOST_ADDED;
         let way = self.ir.group().kind_of(info).filter(|_| !is_full).map(|kind| DEFINED + u32::from(kind));
-        self.widen(value, way.as_slice(), is_declared);
-        !is_full || self.ir.defining_stmt(value).is_some()
+        !(self.widen(value, way.as_slice(), is_declared) && is_full)
     }
 
     /// Has later runs try all that the rule could have seen instead. Gives false if they cannot.
     pub fn widen_for(&self, seen: Seen) -> bool {
         match seen {
-            Seen::Constant { value, is_declared } => self.widen(value, &[CONSTANT, POISON], is_declared),
+            Seen::Constant { value, is_declared } => _ = self.widen(value, &[CONSTANT, POISON], is_declared),
             Seen::Opened { value, info, is_declared } => return self.widen_to_statement(value, info, is_declared),
-            Seen::Identity(value) => self.widen(value, &[TWIN], false),
+            Seen::Identity(value) => _ = self.widen(value, &[TWIN], false),
             Seen::Compared(a, b)
                 if a != b && self.ir.has_value(a) && self.ir.has_value(b) && self.ir.ty(a) == self.ir.ty(b) =>
             {
@@ -122,7 +125,7 @@ impl Case {
                 self.widen(later, &[TWIN], false);
                 // The later one can be the first only if that is what its pattern asks for.
                 match self.ir.defining_stmt(later) {
-                    Some(stmt) if stmt.is_constant() => self.widen(first, &[CONSTANT, POISON], false),
+                    Some(stmt) if stmt.is_constant() => _ = self.widen(first, &[CONSTANT, POISON], false),
                     Some(stmt) if !self.is_made_from(later, first) => {
                         return self.widen_to_statement(first, stmt.info(), false);
                     }
@@ -132,14 +135,14 @@ impl Case {
             Seen::Compared(..) => {}
             Seen::Statement(node) => {
                 let stmt = node.stmt_in(&self.ir);
-                stmt.operands().chain(stmt.results()).for_each(|value| self.widen(value, &[TWIN], false));
+                stmt.operands().chain(stmt.results()).for_each(|value| _ = self.widen(value, &[TWIN], false));
                 self.widen_flags(|own| own == stmt.id());
             }
         }
         true
     }
 
-    fn is_made_from(&self, value: Value, part: Value) -> bool {
+    pub fn is_made_from(&self, value: Value, part: Value) -> bool {
         value == part
             || self
                 .ir
@@ -157,7 +160,10 @@ impl Case {
 
     /// For code whose looks are not noticed: each operand of the root may be a constant or another operand.
     pub fn widen_operands(&self) {
-        self.ir.stmt(self.root).operands().for_each(|operand| self.widen(operand, &[CONSTANT, POISON, TWIN], false));
+        self.ir
+            .stmt(self.root)
+            .operands()
+            .for_each(|operand| _ = self.widen(operand, &[CONSTANT, POISON, TWIN], false));
         self.widen_flags(|_| true);
     }
 }
