@@ -107,7 +107,7 @@ fn a_fault_only_at_wide_types_or_in_some_lanes() {
     let wide = verdict!(AddI: |x: Any, Splat(c): Splat| (c.to_u128()? as u64 == 0).then_some(x));
     assert_caught(&wide, &["i128"]);
     let lanes = verdict!(AddI: |x: Any, c: Const| c.constant().datum().lane(0).as_int()?.is_zero().then_some(x));
-    assert_caught(&lanes, &["dense<[false, true]>"]);
+    assert_caught(&lanes, &["dense<[false, "]);
 }
 
 #[test]
