@@ -19,6 +19,7 @@ LAYERS = {
         "meaning": "",
         "dialect": "Parser Printer RegionStyle StmtRef",
         "ir": "",
+        "memory": "",
         "text/parse": "",
         "text/print": "",
         "text": "",

@@ -40,6 +40,7 @@ mod entity;
 pub mod interp;
 mod ir;
 pub mod meaning;
+pub mod memory;
 mod source;
 mod statement;
 pub mod text;

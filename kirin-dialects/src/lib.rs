@@ -1,11 +1,17 @@
 //! MLIR's standard dialects, written with nothing but the public API of `kirin-core` and `kirin-fold`.
 
+pub mod affine;
 pub mod arith;
 pub mod bit;
 pub mod cf;
 pub mod func;
+pub mod index;
 mod known;
 mod lanes;
+mod maps;
+pub mod math;
+pub mod memref;
+mod mixed;
 pub mod scf;
 mod signature;
 pub mod ub;
@@ -13,11 +19,16 @@ pub mod ub;
 use kirin_core::Group;
 
 /// The group of every dialect in this crate.
+///
+/// `index`, `math`, `memref` and `affine` give way to a dialect of the same name that is added to it.
 pub fn all() -> Group {
-    Group::new().with::<func::FuncDialect>().with::<arith::Arith>().with::<scf::Scf>().with::<bit::Bit>()
+    let firm = Group::new().with::<func::FuncDialect>().with::<arith::Arith>().with::<scf::Scf>().with::<bit::Bit>();
+    let numeric = firm.with_fallback::<index::Index>().with_fallback::<math::Math>();
+    numeric.with_fallback::<memref::MemRefDialect>().with_fallback::<affine::Affine>()
 }
 
-/// The passes of these dialects: [`scf::convert_to_cf`], [`arith::expand`] and [`bit::convert_to_arith`].
+/// The passes of these dialects: [`scf::convert_to_cf`], [`arith::expand`], [`bit::convert_to_arith`] and [`affine::lower`].
 pub fn passes() -> Vec<std::sync::Arc<dyn kirin_fold::Transform>> {
-    [scf::convert_to_cf(), arith::expand(), bit::convert_to_arith()].map(|pass| std::sync::Arc::new(pass) as _).into()
+    let passes = [scf::convert_to_cf(), arith::expand(), bit::convert_to_arith(), affine::lower()];
+    passes.map(|pass| std::sync::Arc::new(pass) as _).into()
 }

@@ -97,6 +97,10 @@ pub struct Arguments {
     #[arg(long, help_heading = "Running")]
     pub trace: bool,
 
+    /// After the results of --run, write what each argument that is a buffer holds
+    #[arg(long, help_heading = "Running", requires = "run")]
+    pub show_buffers: bool,
+
     /// Read no program: test the fold rules of one dialect, or of all, against the statements' meanings
     #[arg(long, value_name = "DIALECT", help_heading = "Rules", conflicts_with_all = ["file", "disable_rule"])]
     pub check_rules: Option<Option<String>>,

@@ -11,7 +11,8 @@ use crate::arguments::Arguments;
 /// For the dialect or the pass that is called `name`; or else for all dialects, and all passes whose dialects are in the group.
 pub fn checkers(tool: &Tool, group: &Group, name: Option<&str>) -> Result<Vec<Checker>> {
     let shipped = kirin_dialects::passes();
-    let has_shipped = ["arith", "bit", "scf"].iter().all(|dialect| group.dialect_names().any(|own| own == *dialect));
+    let has_shipped =
+        ["arith", "bit", "scf", "affine"].iter().all(|dialect| group.dialect_names().any(|own| own == *dialect));
     let is_chosen =
         |pass: &str| name.map_or(has_shipped || !shipped.iter().any(|own| own.name() == pass), |name| name == pass);
     let of_pass = tool.passes.iter().filter(|pass| is_chosen(pass.name())).filter_map(|pass| match pass.rules()? {

@@ -62,7 +62,7 @@ pub fn call(ir: &mut Ir, call: &str, arguments: &Arguments, is_python: bool, log
         let function = python::prepare_call(ir, call)?;
         return Ok(python::evaluate_call(&mut interpreter(ir, arguments, Some(PYTHON_DEPTH), log), function)? + "\n");
     }
-    call_with_literals(ir, call, interpreter(ir, arguments, None, log))
+    call_with_literals(ir, call, arguments.show_buffers, interpreter(ir, arguments, None, log))
 }
 
 /// Runs every function of a loop program on the JSON in `input`, and gives the results as a line.
@@ -71,7 +71,7 @@ pub fn all(ir: &Ir, input: &Arc<Source>, arguments: &Arguments, log: &mut dyn Wr
     Ok(kirin_loop::run(&mut interpreter(ir, arguments, None, log), &input)?.to_json()? + "\n")
 }
 
-fn call_with_literals(ir: &Ir, call: &str, mut interpreter: Interpreter<'_>) -> Result<String> {
+fn call_with_literals(ir: &Ir, call: &str, shows_buffers: bool, mut interpreter: Interpreter<'_>) -> Result<String> {
     let source = Source::new("--run", call);
     let mut parser = Parser::new(ir.group(), &source, ..)?;
     let (start, name) =
@@ -87,7 +87,10 @@ fn call_with_literals(ir: &Ir, call: &str, mut interpreter: Interpreter<'_>) -> 
                 .error_at(parser.mark(), format!("this argument is one too many: `{name}` takes {}", inputs.len()))),
         })?;
     parser.expect_end()?;
-    let results = interpreter.call(name, arguments)?;
+    let results = interpreter.call(name, arguments.clone())?;
+    let buffers =
+        arguments.iter().enumerate().filter(|(_, argument)| shows_buffers && matches!(argument, Datum::Object(_)));
+    let buffers: String = buffers.map(|(index, buffer)| format!("%arg{index} = {buffer}\n")).collect();
     let outputs = exits.iter().find(|types| types.iter().zip(&results).all(|(ty, datum)| ty.holds(datum)));
     if outputs.is_none() && !exits.is_empty() {
         let message = "a result is not a value of its type, so some statement's meaning is wrong; try --check-rules";
@@ -98,5 +101,5 @@ fn call_with_literals(ir: &Ir, call: &str, mut interpreter: Interpreter<'_>) -> 
         .zip(outputs.into_iter().flatten().chain(std::iter::repeat(&Type::INDEX)))
         .map(|(datum, ty)| show(datum, ty))
         .collect();
-    Ok(if let [only] = &shown[..] { format!("{only}\n") } else { format!("({})\n", shown.join(", ")) })
+    Ok(if let [only] = &shown[..] { format!("{only}\n") } else { format!("({})\n", shown.join(", ")) } + &buffers)
 }

@@ -51,6 +51,10 @@ pub trait CustomAttr: ObjectValue + Clone {
     /// The name, with the dialect's: `"arith.overflow"`.
     const NAME: &'static str;
 
+    /// Whether it gives structure to one of MLIR's built-in attributes, which is otherwise kept as text. `NAME` is then its
+    /// keyword, such as `"affine_map"`, and no `#` is written. What `parse` refuses stays text.
+    const IS_KEYWORD: bool = false;
+
     /// Whether `samples` gives every value, so that what is proved of the samples holds of all.
     const SAMPLES_ARE_ALL: bool = false;
 
@@ -75,12 +79,17 @@ impl<T: CustomAttr> Attribute for T {
     }
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        if T::IS_KEYWORD {
+            let (start, attr) = (parser.mark(), parser.attr()?);
+            return Self::from_attr(&attr)
+                .ok_or_else(|| parser.error_at(start, format!("this is not a valid `{}`", T::NAME)));
+        }
         parser.eat_attr_name(T::NAME);
         <T as CustomAttr>::parse(parser)
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
-        printer.display(self);
+        printer.text(if T::IS_KEYWORD { T::NAME } else { "" }).display(self);
     }
 
     fn samples() -> Vec<Self> {
@@ -90,7 +99,7 @@ impl<T: CustomAttr> Attribute for T {
 
 impl<T: CustomAttr> From<T> for Object {
     fn from(value: T) -> Self {
-        Self::named('#', T::NAME, value)
+        Self::named(if T::IS_KEYWORD { "" } else { "#" }, T::NAME, value)
     }
 }
 

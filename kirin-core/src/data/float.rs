@@ -250,6 +250,30 @@ impl From<f64> for Float {
     }
 }
 
+impl Float {
+    /// `self * factor + addend`, rounded once.
+    #[track_caller]
+    pub fn mul_add(self, factor: Self, addend: Self) -> Self {
+        self.expect_format(factor);
+        self.expect_format(addend);
+        let [a, b, c] = [self, factor, addend].map(Self::to_bits);
+        let bits = in_format!(self.format, Soft => Soft::from_bits(a).mul_add(Soft::from_bits(b), Soft::from_bits(c)).value.to_bits());
+        Self::from_bits(self.format, bits)
+    }
+
+    /// The whole number next to it in this direction, with its sign.
+    pub fn round(self, rounding: Rounding) -> Self {
+        let bits = in_format!(self.format, Soft => Soft::from_bits(self.to_bits()).round_to_integral(rounding.mode()).value.to_bits());
+        let whole = Self::from_bits(self.format, bits);
+        if whole.is_negative() == self.is_negative() { whole } else { -whole }
+    }
+
+    /// Whether it is neither zero, subnormal, infinite nor a NaN.
+    pub fn is_normal(self) -> bool {
+        in_format!(self.format, Soft => Soft::from_bits(self.to_bits()).is_normal())
+    }
+}
+
 macro_rules! binary_operator {
     ($($operator:ident $method:ident),*) => {$(
         impl $operator for Float {

@@ -16,7 +16,7 @@ pub struct Object(Arc<Holder<dyn Erased>>);
 
 struct Holder<T: ?Sized> {
     /// The sigil and name that stand before the value in text.
-    prefix: Option<(char, &'static str)>,
+    prefix: Option<(&'static str, &'static str)>,
     value: T,
 }
 
@@ -42,7 +42,7 @@ impl Object {
         Self(Arc::new(Holder { prefix: None, value }))
     }
 
-    pub(crate) fn named<T: ObjectValue>(sigil: char, name: &'static str, value: T) -> Self {
+    pub(crate) fn named<T: ObjectValue>(sigil: &'static str, name: &'static str, value: T) -> Self {
         Self(Arc::new(Holder { prefix: Some((sigil, name)), value }))
     }
 

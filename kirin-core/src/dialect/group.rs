@@ -23,6 +23,8 @@ pub struct Group(Arc<Registry>);
 
 #[derive(Clone, Default)]
 struct Registry {
+    /// What was added, in order, and whether as a fallback.
+    requests: Vec<(&'static DialectInfo, bool)>,
     dialects: Vec<Member>,
     /// Every kind of statement. The first stands for all that are unknown.
     kinds: Vec<Kind>,
@@ -34,6 +36,7 @@ struct Registry {
 #[derive(Clone)]
 struct Member {
     info: &'static DialectInfo,
+    is_fallback: bool,
     /// The statements that hold its constants, in the order in which they are tried.
     constants: Vec<&'static StatementInfo>,
 }
@@ -53,9 +56,7 @@ fn address(info: &StatementInfo) -> usize {
 impl Group {
     /// The group of `builtin` alone.
     pub fn new() -> Self {
-        let kinds = vec![Kind { name: "".into(), info: &UNKNOWN, dialect: 0 }];
-        let by_address = [(address(&UNKNOWN), 0)].into_iter().collect();
-        Self(Arc::new(Registry { kinds, by_address, ..Registry::default() })).with::<Builtin>()
+        Self(Arc::new(Registry::empty())).with::<Builtin>()
     }
 
     /// Adds a dialect, and those that it requires.
@@ -64,9 +65,42 @@ impl Group {
     ///
     /// If one of its statements, or another of the same full name, is already in another dialect of the group.
     #[must_use]
-    pub fn with<D: Dialect>(mut self) -> Self {
-        Arc::make_mut(&mut self.0).add(D::info());
+    pub fn with<D: Dialect>(self) -> Self {
+        self.request(D::info(), false)
+    }
+
+    /// Like [`Group::with`], but it gives way to another dialect of its name, or of the name of one that it requires, whether that is
+    /// added before or after. So a library's group can gain a dialect without breaking those that are built on it.
+    ///
+    /// If unknown statements are allowed, one of its own in the generic form whose types are wrong passes through, with a warning.
+    #[must_use]
+    pub fn with_fallback<D: Dialect>(self) -> Self {
+        self.request(D::info(), true)
+    }
+
+    fn request(mut self, dialect: &'static DialectInfo, is_fallback: bool) -> Self {
+        let registry = Arc::make_mut(&mut self.0);
+        registry.requests.push((dialect, is_fallback));
+        let requests = registry.requests.clone();
+        let firm = with_required(requests.iter().filter(|(_, is_fallback)| !is_fallback).map(|&(info, _)| info));
+        let clashes =
+            |own: &&DialectInfo| firm.iter().any(|other| other.name == own.name && !std::ptr::eq(*other, *own));
+        let gives_way = |info| with_required([info]).iter().any(clashes);
+        if registry.dialects.iter().any(|member| member.is_fallback && gives_way(member.info)) {
+            *registry =
+                Registry { requests: requests.clone(), allows_unknown: registry.allows_unknown, ..Registry::empty() };
+        }
+        for (info, is_fallback) in requests {
+            if !(is_fallback && gives_way(info)) {
+                registry.add(info, is_fallback);
+            }
+        }
         self
+    }
+
+    /// Whether this kind is of a dialect that came by [`Group::with_fallback`].
+    pub(crate) fn is_fallback(&self, kind: u16) -> bool {
+        self.0.dialects[self.kind(kind).dialect].is_fallback
     }
 
     /// Whether to pass through statements, types and attributes of dialects that are not in the group.
@@ -182,8 +216,24 @@ impl Lookup for OnlyValue<'_> {
     }
 }
 
+fn with_required(dialects: impl IntoIterator<Item = &'static DialectInfo>) -> Vec<&'static DialectInfo> {
+    let (mut pending, mut found) = (Vec::from_iter(dialects), Vec::<&DialectInfo>::new());
+    while let Some(dialect) = pending.pop() {
+        if !found.iter().any(|&other| std::ptr::eq(other, dialect)) {
+            found.push(dialect);
+            pending.extend(dialect.requires.iter().map(|required| required()));
+        }
+    }
+    found
+}
+
 impl Registry {
-    fn add(&mut self, dialect: &'static DialectInfo) {
+    fn empty() -> Self {
+        let kinds = vec![Kind { name: "".into(), info: &UNKNOWN, dialect: 0 }];
+        Self { kinds, by_address: [(address(&UNKNOWN), 0)].into_iter().collect(), ..Self::default() }
+    }
+
+    fn add(&mut self, dialect: &'static DialectInfo, is_fallback: bool) {
         if self.dialects.iter().any(|member| std::ptr::eq(member.info, dialect)) {
             return;
         }
@@ -198,8 +248,8 @@ impl Registry {
         let candidates = if dialect.constants.is_empty() { dialect.statements } else { dialect.constants };
         let constants =
             candidates.iter().map(|entry| (entry.info)()).filter(|info| info.has(flag::CONSTANT | flag::POISON));
-        self.dialects.push(Member { info: dialect, constants: constants.collect() });
-        dialect.requires.iter().for_each(|required| self.add(required()));
+        self.dialects.push(Member { info: dialect, is_fallback, constants: constants.collect() });
+        dialect.requires.iter().for_each(|required| self.add(required(), is_fallback));
     }
 }
 

@@ -20,6 +20,7 @@ pub struct DialectInfo {
 
 pub struct TypeEntry {
     pub name: &'static str,
+    pub is_keyword: bool,
     pub parse: fn(&mut Parser<'_>) -> Result<Type>,
     pub samples: fn() -> Vec<Type>,
     pub sample_values: fn(&Type) -> Option<Vec<Datum>>,
@@ -48,7 +49,8 @@ impl TypeEntry {
     #[track_caller]
     pub const fn of<T: CustomType>(dialect: &str) -> Self {
         Self {
-            name: full_name(T::NAME, dialect),
+            name: if T::IS_KEYWORD { T::NAME } else { full_name(T::NAME, dialect) },
+            is_keyword: T::IS_KEYWORD,
             parse: |parser| T::parse(parser).map(Type::from),
             samples: || T::samples().into_iter().map(Type::from).collect(),
             sample_values: |ty| ty.downcast_ref().map(T::sample_values),
@@ -58,6 +60,7 @@ impl TypeEntry {
 
 pub struct AttrEntry {
     pub name: &'static str,
+    pub is_keyword: bool,
     pub parse: fn(&mut Parser<'_>) -> Result<Attr>,
 }
 
@@ -65,7 +68,8 @@ impl AttrEntry {
     #[track_caller]
     pub const fn of<T: CustomAttr>(dialect: &str) -> Self {
         Self {
-            name: full_name(T::NAME, dialect),
+            name: if T::IS_KEYWORD { T::NAME } else { full_name(T::NAME, dialect) },
+            is_keyword: T::IS_KEYWORD,
             parse: |parser| <T as CustomAttr>::parse(parser).map(|value| value.to_attr()),
         }
     }

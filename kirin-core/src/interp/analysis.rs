@@ -223,7 +223,7 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
                 Err(_) => None,
             },
             Action::Step(_) => return self.run_step(context, code, instruction, None),
-            Action::Jump | Action::Missing => None,
+            Action::Jump | Action::Missing | Action::Global(_) => None,
         };
         match results {
             Some(results) => stmt

@@ -26,6 +26,7 @@ pub(super) enum Action<V> {
     Return,
     /// With the callee's number, once that is known.
     Call(Symbol, Cell<Option<usize>>),
+    Global(Symbol),
 }
 
 pub(super) struct Instruction<'ir, V> {
@@ -110,6 +111,9 @@ fn usual<V: Domain>(stmt: StmtRef<'_>) -> Option<Action<V>> {
     }
     if let Some(control) = stmt.as_trait::<dyn Control>() {
         return Some(Action::Step(Box::new(move |frame| control.step(frame))));
+    }
+    if let Some(getter) = stmt.as_trait::<dyn crate::memory::GetGlobal>().filter(|_| !stmt.results().is_empty()) {
+        return Some(Action::Global(getter.global().clone()));
     }
     if let Some(call) = stmt.as_trait::<dyn Call>() {
         return Some(Action::Call(call.callee().clone(), Cell::new(None)));

@@ -19,9 +19,22 @@ pub(super) struct Functions<'ir> {
     pub all: Vec<Function<'ir>>,
     numbers: FxHashMap<Stmt, usize>,
     scopes: FxHashMap<Stmt, SymbolTable<'ir>>,
+    globals: FxHashMap<Stmt, crate::Datum>,
 }
 
 impl<'ir> Functions<'ir> {
+    /// The buffer of a global, which keeps its contents from one call to the next.
+    #[inline(never)]
+    pub fn global(&mut self, scope: StmtRef<'ir>, name: &Symbol) -> Result<crate::Datum, Fault> {
+        let missing = || Fault::unsupported(format!("there is no global `{name}`"));
+        let stmt =
+            self.scopes.entry(scope.id()).or_insert_with(|| SymbolTable::new(scope)).get(name).ok_or_else(missing)?;
+        if let Some(buffer) = self.globals.get(&stmt.id()) {
+            return Ok(buffer.clone());
+        }
+        let buffer = stmt.as_trait::<dyn crate::memory::Global>().ok_or_else(missing)?.allocate()?;
+        Ok(self.globals.entry(stmt.id()).or_insert(buffer).clone())
+    }
     /// The position in `all` of the function that `name` means in `scope`.
     pub fn resolve(&mut self, scope: StmtRef<'ir>, name: &Symbol) -> Result<usize, Fault> {
         let missing = || Fault::unsupported(format!("there is no function `{name}`"));

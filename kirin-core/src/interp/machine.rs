@@ -234,6 +234,14 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                             memory: &mut run.memory,
                         })?
                     }
+                    Action::Global(name) => {
+                        let (buffer, stmt) = (self.functions.global(code.function.scope, name)?, instruction.stmt);
+                        for result in stmt.results() {
+                            run.registers[run.base + result.index()] =
+                                V::from_datum(buffer.clone(), stmt.ir().ty(result));
+                        }
+                        Flow::Next
+                    }
                     Action::Missing => return Err(self.tables.missing(instruction.stmt)),
                     Action::Jump => Flow::Jump(0),
                     Action::Yield => Flow::Yield,

@@ -276,10 +276,12 @@ impl Ir {
         for ty in result_types {
             self.push_value(ty.clone(), Origin::Result(id));
         }
+        let info = self.group.kind(kind).info;
+        self.has_memory |= info.marks != 0;
         let data = StmtData {
             kind,
             is_alive: true,
-            flags: self.group.kind(kind).info.flags as u8,
+            flags: info.flags as u8,
             attributes: if attributes.is_empty() { 0 } else { self.attributes.intern(attributes) },
             location,
             block: Id::NONE,

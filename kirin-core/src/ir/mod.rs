@@ -84,6 +84,8 @@ pub struct Ir {
     locations: Vec<Location>,
     pub(crate) remarks: Remarks,
     is_nested: bool,
+    /// Whether it ever held a statement with marks, so that programs without memory pay nothing for it.
+    has_memory: bool,
     journal: Option<Journal>,
     /// How many edits there have been.
     edits: u64,
@@ -198,6 +200,7 @@ impl Ir {
             locations: Vec::new(),
             remarks: Remarks::default(),
             is_nested: true,
+            has_memory: false,
             journal: None,
             edits: 0,
             stamp: Stamp::default(),
@@ -284,6 +287,7 @@ impl Clone for Ir {
             locations: self.locations.clone(),
             remarks: self.remarks.clone(),
             is_nested: self.is_nested,
+            has_memory: self.has_memory,
             journal: None,
             edits: self.edits,
             stamp: self.stamp,

@@ -62,6 +62,12 @@ impl Ir {
         self.types[self.value_data(value).ty].ty()
     }
 
+    /// Whether a statement of its own may have a field that is marked with an effect, or as a view.
+    #[inline]
+    pub(crate) fn has_memory(&self) -> bool {
+        self.has_memory
+    }
+
     /// A number that two values of this IR share exactly if they have one type.
     #[inline]
     pub(crate) fn type_id(&self, value: Value) -> u32 {

@@ -8,7 +8,7 @@ use crate::attr::field::Presence;
 use crate::entity::{RegionId, StmtId};
 use crate::statement::contents::Contents;
 use crate::statement::field::Side;
-use crate::statement::info::{Condition, StatementInfo, flag};
+use crate::statement::info::{Condition, StatementInfo, flag, mark};
 use crate::statement::parts::{Edge, Parts};
 use crate::{Attribute, Attributes, Dictionary, Draft, Error, Location, Operand, Statement, Successor, Values};
 
@@ -325,6 +325,19 @@ impl<'a> StmtRef<'a> {
             Condition::OfRegions => self.walk().all(|stmt| stmt.holds(stmt.info().pure)),
             pure => self.holds(pure),
         }
+    }
+
+    /// Whether it may be deleted when unused: it is pure, or only reads and allocates. This may walk its regions.
+    #[inline]
+    pub fn is_removable(self) -> bool {
+        let alone = |stmt: Self| match stmt.info().marks & mark::EFFECTS {
+            0 => stmt.holds(stmt.info().pure),
+            effects => effects & (mark::WRITES | mark::FREES) == 0,
+        };
+        if self.has_structure() && !matches!(self.info().pure, Condition::Always | Condition::If(_)) {
+            return self.walk().all(alone);
+        }
+        alone(self)
     }
 
     /// Whether it is pure, and may also run where it did not before. This may walk its regions.

@@ -47,6 +47,15 @@ impl Contents {
         self.record_segment(Side::Operands, self.operands.len() - before);
     }
 
+    /// Adds values to the last field of the operands.
+    pub fn extend_operands(&mut self, values: &[crate::Value]) {
+        self.operands.extend(values.iter().copied().map(Operand::Value));
+        if let [earlier @ .., last] = self.attributes.segments(Side::Operands as usize) {
+            let sizes = [earlier, &[last + values.len() as u32]].concat();
+            self.attributes.set_segments(Side::Operands as usize, sizes);
+        }
+    }
+
     pub fn push_inferred_result(&mut self) {
         self.results.push(None);
         self.record_segment(Side::Results, 1);

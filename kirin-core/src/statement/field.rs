@@ -26,6 +26,8 @@ pub struct Field {
     pub segments: Option<&'static str>,
     /// The fewest values that a variadic field may have.
     pub least: usize,
+    /// What it has to do with memory, as bits of [`mark`](super::info::mark).
+    pub marks: u16,
     /// Whether a computed type names this field, for the types of its values.
     pub is_named: bool,
 }
@@ -40,6 +42,7 @@ impl Field {
             computed: None,
             segments: None,
             least: 0,
+            marks: 0,
             is_named: false,
         }
     }

@@ -26,6 +26,20 @@ pub mod flag {
     pub const UNORDERED: u16 = 128;
 }
 
+/// What a field has to do with memory, as bits.
+pub mod mark {
+    pub const READS: u16 = 1;
+    pub const WRITES: u16 = 2;
+    pub const FREES: u16 = 4;
+    pub const ALLOCATES: u16 = 8;
+    pub const VIEWED: u16 = 16;
+    pub const INSPECTS: u16 = 32;
+    pub const STORED: u16 = 64;
+    pub const LOADED: u16 = 128;
+    pub const SUBSCRIPT: u16 = 256;
+    pub const EFFECTS: u16 = READS | WRITES | FREES | ALLOCATES;
+}
+
 pub type Predicate = fn(&Parts<'_>, &dyn Lookup) -> bool;
 pub type TypeCheck = fn(&Parts<'_>, &dyn Lookup) -> Result<(), String>;
 
@@ -98,6 +112,8 @@ pub trait AnyMeaning: Sync {
 pub struct StatementInfo {
     pub name: &'static str,
     pub flags: u16,
+    /// Those of all its fields.
+    pub marks: u16,
     pub operands: &'static [Field],
     pub results: &'static [Field],
     pub attributes: &'static [AttrField],
@@ -133,6 +149,7 @@ impl StatementInfo {
     pub const EMPTY: Self = Self {
         name: "",
         flags: 0,
+        marks: 0,
         operands: &[],
         results: &[],
         attributes: &[],

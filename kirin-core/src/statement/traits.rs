@@ -133,3 +133,28 @@ impl AnyTypes {
 /// replaces say so, the checker asks only for close results on moderate numbers.
 #[derive(Clone, Copy, Debug)]
 pub struct Approximate(pub fn(StmtRef<'_>) -> bool);
+
+/// How control and values pass through a statement's regions, each of which is left by a [`Yield`].
+///
+/// Lists of values correspond at their ends, so that a pass can carry one more value by adding it to the end of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RegionFlow {
+    /// At most one region runs, once, and yields the results. One without blocks yields nothing.
+    Choice,
+    /// Its one region runs any number of times. The last operands, one for each result, start the region's last arguments. What
+    /// it yields goes to them again, and in the end to the results.
+    CountedLoop,
+    /// The operands go to the first region. The last values that it yields go to the second region or to the results, and what
+    /// the second yields goes to the first.
+    WhileLoop,
+}
+
+/// Whether this loop runs its first region at least once, so that a load which is sure to run there can be moved before it.
+#[derive(Clone, Copy, Debug)]
+pub struct AlwaysEntered(pub fn(StmtRef<'_>) -> bool);
+
+/// The values that this statement needs to be constants, or defined directly in its function's body, as the symbols of an affine
+/// map must be. The inliner keeps that so.
+#[derive(Clone, Copy, Debug)]
+pub struct NeedsTopLevel(pub fn(StmtRef<'_>) -> Vec<Value>);

@@ -18,7 +18,7 @@ pub trait TypeConstraint {
 #[diagnostic::do_not_recommend]
 impl<T: CustomType> TypeConstraint for T {
     fn expected() -> String {
-        format!("`!{}`", T::NAME)
+        format!("`{}{}`", if T::IS_KEYWORD { "" } else { "!" }, T::NAME)
     }
 
     fn accepts(ty: &Type) -> bool {

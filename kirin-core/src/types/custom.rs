@@ -13,6 +13,10 @@ pub trait CustomType: ObjectValue {
     /// The name, with the dialect's: `"mod.int"`.
     const NAME: &'static str;
 
+    /// Whether it gives structure to MLIR's `memref`, which is otherwise kept as text. `NAME` is then that keyword, no `!` is
+    /// written, and [`Type::as_opaque`] still answers. What `parse` refuses stays text.
+    const IS_KEYWORD: bool = false;
+
     /// Reads what `Display` writes.
     fn parse(parser: &mut Parser<'_>) -> Result<Self>
     where
@@ -28,6 +32,15 @@ pub trait CustomType: ObjectValue {
     /// Whether `datum` is a value of this type. By default any [`Object`] is, or any value of the storage type.
     fn holds(&self, datum: &Datum) -> bool {
         self.storage().map_or(matches!(datum, Datum::Object(_)), |storage| storage.holds(datum))
+    }
+
+    /// The value that a nested list stands for in [`Parser::literal`], as in `--run`: the type of its items, and how it is made from
+    /// its shape and items. A type of buffers has one.
+    fn list_form(&self) -> Option<(Type, FromList<Self>)>
+    where
+        Self: Sized,
+    {
+        None
     }
 
     /// The constant that stands for `datum`, a value of this type. It may have a narrower type. A value that cannot be a
@@ -74,6 +87,8 @@ pub trait CustomType: ObjectValue {
     }
 }
 
+type FromList<T> = fn(&T, &[u64], &[Datum]) -> Option<Datum>;
+
 /// What the default [`CustomType::literal`] never gives.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum NoLiteral {}
@@ -95,11 +110,9 @@ impl CustomAttr for NoLiteral {
 impl<T: CustomType> From<T> for Type {
     fn from(custom: T) -> Self {
         let storage = custom.storage();
-        Self::compound(Compound::Custom(Custom {
-            object: Object::named('!', T::NAME, custom),
-            storage,
-            hooks: Hooks::of::<T>(),
-        }))
+        let object = Object::named(if T::IS_KEYWORD { "" } else { "!" }, T::NAME, custom);
+        let text = T::IS_KEYWORD.then(|| object.to_string());
+        Self::compound(Compound::Custom(Custom { object, text, storage, hooks: Hooks::of::<T>() }))
     }
 }
 
@@ -107,6 +120,11 @@ impl Hooks {
     fn of<T: CustomType>() -> Self {
         Self {
             has_poison: T::HAS_POISON,
+            list_item: |ty| Some(ty.downcast_ref::<T>()?.list_form()?.0),
+            from_list: |ty, shape, items| {
+                let own = ty.downcast_ref::<T>()?;
+                own.list_form()?.1(own, shape, items)
+            },
             holds: |ty, datum| ty.downcast_ref::<T>().is_some_and(|own| own.holds(datum)),
             constant: |ty, datum| ty.downcast_ref::<T>()?.constant(ty, datum),
             literal: |ty, datum| Some(ty.downcast_ref::<T>()?.literal(datum)?.to_attr()),

@@ -38,6 +38,8 @@ pub(crate) enum Compound {
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Custom {
     pub object: Object,
+    /// How it is written, if that is with a keyword.
+    pub text: Option<String>,
     pub storage: Option<Type>,
     pub hooks: Hooks,
 }
@@ -45,6 +47,8 @@ pub(crate) struct Custom {
 /// The methods of a [`CustomType`] whose Rust type is forgotten. They follow from the object, so all compare equal.
 pub(crate) struct Hooks {
     pub has_poison: bool,
+    pub list_item: fn(&Type) -> Option<Type>,
+    pub from_list: fn(&Type, &[u64], &[Datum]) -> Option<Datum>,
     pub holds: fn(&Type, &Datum) -> bool,
     pub constant: fn(&Type, Datum) -> Option<Constant>,
     pub literal: fn(&Type, &Datum) -> Option<Attr>,
@@ -296,10 +300,11 @@ impl Type {
         }
     }
 
-    /// The text of a type that is only passed through, such as `memref<4xf32>`.
+    /// The text of a type that is only passed through, such as `complex<f32>`, or of a `memref`.
     pub fn as_opaque(&self) -> Option<&str> {
         match self.as_compound()? {
             Compound::Opaque(text) => Some(text),
+            Compound::Custom(custom) => custom.text.as_deref(),
             _ => None,
         }
     }

@@ -5,16 +5,16 @@ use kirin_fold::prelude::*;
 use super::MulI;
 
 /// A quotient that is rounded towards zero, with what is needed to round it otherwise.
-struct Division {
-    quotient: Int,
-    remainder: Int,
+pub(crate) struct Division {
+    pub quotient: Int,
+    pub remainder: Int,
     /// Has its top bit set if the exact quotient is below zero.
     sign: Int,
 }
 
 impl Division {
     /// `None` for a poison dividend.
-    fn new(dividend: Option<Int>, divisor: Option<Int>, is_signed: bool) -> Result<Option<Self>, Fault> {
+    pub(crate) fn new(dividend: Option<Int>, divisor: Option<Int>, is_signed: bool) -> Result<Option<Self>, Fault> {
         let divisor = divisor.ok_or_else(|| Fault::undefined("division by poison"))?;
         if divisor.is_zero() {
             return Err(Fault::undefined("division by zero"));
@@ -33,17 +33,17 @@ impl Division {
         (!must_be_exact || self.remainder.is_zero()).then_some(self.quotient)
     }
 
-    fn ceiling(self) -> Int {
+    pub(crate) fn ceiling(self) -> Int {
         self.quotient.like((!self.remainder.is_zero() && !self.sign.is_negative()).into()) + self.quotient
     }
 
-    fn floor(self) -> Int {
+    pub(crate) fn floor(self) -> Int {
         &self.quotient - self.quotient.like((!self.remainder.is_zero() && self.sign.is_negative()).into())
     }
 }
 
 /// Whether dividing by `divisor` is defined for every dividend.
-fn is_safe(lookup: &dyn Lookup, divisor: Value, is_signed: bool) -> bool {
+pub(crate) fn is_safe(lookup: &dyn Lookup, divisor: Value, is_signed: bool) -> bool {
     lookup
         .constant(divisor)
         .is_some_and(|divisor| divisor.all(|lane: Int| !(lane.is_zero() || (is_signed && lane.is_ones()))))

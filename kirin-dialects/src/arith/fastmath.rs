@@ -16,7 +16,7 @@ pub struct FastMath(u8);
 const NAMES: [&str; 9] = ["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "fast", "none"];
 
 /// One float, or several of which any is right.
-pub(super) type Allowed = Either<Option<Float>, OneOf<Float>>;
+pub(crate) type Allowed = Either<Option<Float>, OneOf<Float>>;
 
 impl FastMath {
     /// IEEE 754, strictly.
@@ -49,7 +49,7 @@ impl FastMath {
     }
 
     /// What a statement may give where IEEE 754 gives `result`, if it only moves bits.
-    pub(super) fn exactly(self, inputs: &[Float], result: Float) -> Allowed {
+    pub(crate) fn exactly(self, inputs: &[Float], result: Float) -> Allowed {
         if self != Self::NONE && (self.forbids(result) || inputs.iter().any(|&input| self.forbids(input))) {
             Either::Left(None)
         } else if self.contains(Self::NSZ) && result.is_zero() {
@@ -60,7 +60,7 @@ impl FastMath {
     }
 
     /// The same for arithmetic, where a NaN has either sign, and no payload or that of an input.
-    pub(super) fn allow(self, inputs: &[Float], result: Float) -> Allowed {
+    pub(crate) fn allow(self, inputs: &[Float], result: Float) -> Allowed {
         match self.exactly(inputs, result) {
             Either::Left(Some(_)) if result.is_nan() => {
                 let plain = Float::nan(result.format());

@@ -154,7 +154,7 @@ arithmetic! {
 static REM: StaticFolder<RemF> = poison_in_poison_out();
 
 /// The operand that is `wanted` of the other, with -0.0 below 0.0. A NaN wins if `nan_wins`, and otherwise loses.
-fn extremum(a: Float, b: Float, wanted: Ordering, nan_wins: bool) -> Float {
+pub(crate) fn extremum(a: Float, b: Float, wanted: Ordering, nan_wins: bool) -> Float {
     match a.compare(b).map(|order| order.then(b.is_negative().cmp(&a.is_negative()))) {
         Some(order) if order == wanted => a,
         Some(_) => b,

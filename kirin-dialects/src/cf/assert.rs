@@ -5,7 +5,7 @@ use kirin_fold::prelude::*;
 /// Ends the program with a message unless its condition holds.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(format = "$condition, $message", meaning = Self::meaning)]
+#[statement(format = "$condition, $message", meaning = Self::meaning, traits(kirin_core::memory::Untouched))]
 pub struct Assert {
     /// What must hold.
     #[operand(= Type::I1)]

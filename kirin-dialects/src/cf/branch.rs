@@ -58,7 +58,8 @@ impl Attribute for Weights {
 #[statement(
     terminator,
     format = "$condition( weights($weights))?, $if_true, $if_false",
-    implements(Control, traits::Lint)
+    implements(Control, traits::Lint),
+    traits(kirin_core::memory::Untouched)
 )]
 pub struct CondBr {
     /// Which.

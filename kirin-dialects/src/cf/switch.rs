@@ -13,7 +13,7 @@ use crate::known;
 /// Goes to the block of the first case that equals its flag, or else to the default.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(terminator, syntax, check = Self::check, implements(Control))]
+#[statement(terminator, syntax, check = Self::check, implements(Control), traits(kirin_core::memory::Untouched))]
 pub struct Switch {
     /// An integer.
     #[operand]

@@ -11,13 +11,13 @@ use kirin_fold::prelude::*;
 const LONGEST_CYCLE: usize = 64;
 
 /// Reads `(%argument = %value, ..)`, and gives the two lists.
-pub(super) fn parse_assignments<'a>(parser: &mut Parser<'a>) -> Result<(Vec<OperandName<'a>>, Vec<OperandName<'a>>)> {
+pub(crate) fn parse_assignments<'a>(parser: &mut Parser<'a>) -> Result<(Vec<OperandName<'a>>, Vec<OperandName<'a>>)> {
     let pairs =
         parser.list("(", ")", |parser| Ok((parser.operand()?, parser.expect("=").and_then(|()| parser.operand())?)))?;
     Ok(pairs.into_iter().unzip())
 }
 
-pub(super) fn print_assignments(printer: &mut Printer<'_>, arguments: &[Value], values: &[Value]) {
+pub(crate) fn print_assignments(printer: &mut Printer<'_>, arguments: &[Value], values: &[Value]) {
     let pairs = arguments.iter().zip(values);
     printer
         .text("(")

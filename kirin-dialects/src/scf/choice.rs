@@ -7,7 +7,7 @@ use super::carried::{Dropped, first_twins, shrink, shrink_terminator};
 use super::terminators::{Yield, terminator, yielded};
 
 /// Puts the statements of `region`, which is one block or none, in the place of the statement that holds it.
-pub(super) fn inline(ir: &mut Rewriter<'_>, region: Region, arguments: &[Value]) -> Result<()> {
+pub(crate) fn inline(ir: &mut Rewriter<'_>, region: Region, arguments: &[Value]) -> Result<()> {
     let results = ir.entry_block(region).map_or(Ok(Vec::new()), |block| ir.inline(block, arguments))?;
     ir.replace_with_values(&results)
 }
@@ -18,10 +18,10 @@ pub(super) fn is_from_outside(ir: &Ir, value: Value, region: Region) -> bool {
 }
 
 /// Replaces the results that every region gives from one value outside, or that repeat another, and drops those unused.
-pub(super) fn simplify_results(ir: &mut Rewriter<'_>) -> Result<()> {
+pub(crate) fn simplify_results(ir: &mut Rewriter<'_>) -> Result<()> {
     let stmt = ir.current();
     if stmt.results().is_empty()
-        || !stmt.regions().all(|region| terminator(ir, region).is_some_and(StmtRef::is::<Yield>))
+        || !stmt.regions().all(|region| terminator(ir, region).is_some_and(StmtRef::has_trait::<traits::Yield>))
     {
         return Ok(());
     }
@@ -48,7 +48,7 @@ pub(super) fn simplify_results(ir: &mut Rewriter<'_>) -> Result<()> {
 }
 
 /// Reads `-> types`, if it is next.
-pub(super) fn parse_result_types(parser: &mut Parser<'_>) -> Result<Vec<Type>> {
+pub(crate) fn parse_result_types(parser: &mut Parser<'_>) -> Result<Vec<Type>> {
     if parser.eat("->") { parser.result_types() } else { Ok(Vec::new()) }
 }
 

@@ -17,7 +17,7 @@ const MOST_MERGED_RESULTS: usize = 32;
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control))]
-#[statement(traits(traits::SingleBlock, traits::AnyTypes::new(0)))]
+#[statement(traits(traits::SingleBlock, traits::AnyTypes::new(0), traits::RegionFlow::Choice))]
 pub struct If {
     /// Which.
     #[operand(= Type::I1)]

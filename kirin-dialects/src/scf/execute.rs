@@ -14,7 +14,7 @@ use crate::func::Func;
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, syntax)]
-#[statement(traits(RUN_ONCE, traits::AnyTypes::new(0)))]
+#[statement(traits(RUN_ONCE, traits::AnyTypes::new(0), traits::RegionFlow::Choice))]
 pub struct ExecuteRegion {
     /// What the region yields.
     #[result]

@@ -19,7 +19,8 @@ use crate::signature::expect_types;
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, speculatable_if = Self::has_safe_bounds)]
-#[statement(syntax, check = Self::check, traits(Loop, SingleBlock, traits::AnyTypes::new(1)), implements(Control))]
+#[statement(syntax, check = Self::check, implements(Control))]
+#[statement(traits(Loop, SingleBlock, traits::AnyTypes::new(1), traits::RegionFlow::CountedLoop, ALWAYS_ENTERED))]
 pub struct For {
     /// The counter's first value.
     #[operand(T: Integer)]
@@ -92,6 +93,10 @@ impl For {
         }
     }
 }
+
+const ALWAYS_ENTERED: traits::AlwaysEntered = traits::AlwaysEntered(|stmt| {
+    stmt.cast::<For>().is_some_and(|this| matches!(this.trips(stmt.ir()), Trips::Once | Trips::AtLeastOnce))
+});
 
 impl Control for For {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
@@ -166,23 +171,31 @@ pub(super) static FOR: Rewrites<For> = Rewrites::new(&[
         Trips::Once => inline(ir, this.body, &[&[this.lower], &this.initial[..]].concat()),
         Trips::AtLeastOnce | Trips::Unknown => Ok(()),
     }),
-    Rewrite::new("known_carried", known_carried),
+    Rewrite::new("known_carried", |this, ir| {
+        let runs = this.trips(ir) == Trips::AtLeastOnce;
+        forward_carried(ir, this.body, &this.initial, &this.results, runs)
+    }),
     Rewrite::new("unused_carried", unused_carried),
 ]);
 
 /// Replaces the carried values that never change or that repeat another, and results that every trip gives alike.
-fn known_carried(this: &For, ir: &mut Rewriter<'_>) -> Result<()> {
-    let (arguments, next) = (&arguments(ir, this.body)[1..], yielded(ir, this.body));
-    let runs = matches!(this.trips(ir), Trips::AtLeastOnce);
-    for (index, twin) in first_twins(this.initial.iter().zip(&next)).into_iter().enumerate() {
-        let (initial, argument, result) = (this.initial[index], arguments[index], this.results[index]);
+pub(crate) fn forward_carried(
+    ir: &mut Ir,
+    body: Region,
+    initial: &[Value],
+    results: &[Value],
+    runs: bool,
+) -> Result<()> {
+    let (arguments, next) = (&arguments(ir, body)[1..], yielded(ir, body));
+    for (index, twin) in first_twins(initial.iter().zip(&next)).into_iter().enumerate() {
+        let (initial, argument, result) = (initial[index], arguments[index], results[index]);
         if next[index] == initial || next[index] == argument {
             ir.replace_uses(argument, initial)?;
             ir.replace_uses(result, initial)?;
         } else if let Some(twin) = twin {
             ir.replace_uses(argument, arguments[twin])?;
-            ir.replace_uses(result, this.results[twin])?;
-        } else if runs && is_from_outside(ir, next[index], this.body) {
+            ir.replace_uses(result, results[twin])?;
+        } else if runs && is_from_outside(ir, next[index], body) {
             ir.replace_uses(result, next[index])?;
         }
     }

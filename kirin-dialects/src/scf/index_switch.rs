@@ -30,7 +30,7 @@ impl Attribute for Cases {
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control))]
-#[statement(traits(traits::SingleBlock, traits::AnyTypes::new(0)))]
+#[statement(traits(traits::SingleBlock, traits::AnyTypes::new(0), traits::RegionFlow::Choice))]
 pub struct IndexSwitch {
     /// Which.
     #[operand(= Type::INDEX)]

@@ -9,18 +9,27 @@ mod choice;
 mod conditional;
 mod execute;
 mod for_loop;
+mod forall;
 mod index_switch;
+mod parallel;
 mod terminators;
 mod to_cf;
 mod while_loop;
 
 use kirin_core::dialect;
 
+pub(crate) use carried::{parse_assignments, print_assignments};
+pub(crate) use choice::{inline, parse_result_types, simplify_results};
 pub use conditional::If;
 pub use execute::ExecuteRegion;
 pub use for_loop::For;
+pub(crate) use for_loop::forward_carried;
+pub use forall::{Forall, InParallel};
 pub use index_switch::{Cases, IndexSwitch};
+pub(crate) use parallel::advance;
+pub use parallel::{Parallel, Reduce, ReduceReturn};
 pub use terminators::{Condition, Yield};
+pub(crate) use terminators::{arguments, check_region, terminator, yielded};
 pub use to_cf::convert_to_cf;
 pub use while_loop::While;
 
@@ -31,12 +40,29 @@ use crate::{arith, cf, ub};
     name = "scf",
     requires(arith::Arith, cf::Cf),
     constants(arith::Constant, ub::Poison),
-    tables(UNDECLARED),
-    statements(If, For, While, ExecuteRegion, IndexSwitch, Yield, Condition),
-    rewrites(conditional::IF, for_loop::FOR, while_loop::WHILE, execute::EXECUTE, index_switch::SWITCH)
+    statements(
+        If,
+        For,
+        While,
+        ExecuteRegion,
+        IndexSwitch,
+        Yield,
+        Condition,
+        Parallel,
+        Reduce,
+        ReduceReturn,
+        Forall,
+        InParallel
+    ),
+    rewrites(
+        conditional::IF,
+        for_loop::FOR,
+        while_loop::WHILE,
+        execute::EXECUTE,
+        index_switch::SWITCH,
+        parallel::PARALLEL,
+        forall::FORALL
+    )
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Scf;
-
-static UNDECLARED: kirin_core::PassedThrough =
-    kirin_core::PassedThrough(&["parallel", "reduce", "reduce.return", "forall", "forall.in_parallel"]);

@@ -1,6 +1,5 @@
 //! `scf.yield` and `scf.condition`, and how the statements that hold them are checked.
 
-use kirin_core::Values;
 use kirin_fold::prelude::*;
 
 use super::{ExecuteRegion, For, If, IndexSwitch, While};
@@ -32,31 +31,34 @@ pub struct Condition {
 }
 
 /// The last statement of a region of one block.
-pub(super) fn terminator(ir: &Ir, region: Region) -> Option<StmtRef<'_>> {
+pub(crate) fn terminator(ir: &Ir, region: Region) -> Option<StmtRef<'_>> {
     ir.last_stmt(ir.single_block(region)?)
 }
 
 /// The operands of a region's terminator.
-pub(super) fn yielded(ir: &Ir, region: Region) -> Vec<Value> {
+pub(crate) fn yielded(ir: &Ir, region: Region) -> Vec<Value> {
     terminator(ir, region).into_iter().flat_map(StmtRef::operands).collect()
 }
 
 /// The arguments of a region.
-pub(super) fn arguments(ir: &Ir, region: Region) -> Vec<Value> {
+pub(crate) fn arguments(ir: &Ir, region: Region) -> Vec<Value> {
     ir.entry_block(region).into_iter().flat_map(|block| ir.arguments(block)).collect()
 }
 
 /// Checks that `region` is one block that takes the types of `takes`, and ends in a `T` whose operands after the first
 /// `skipped` have the types of `gives`.
-pub(super) fn check_region<T: Statement>(
+pub(crate) fn check_region<T: Statement>(
     ir: &Ir,
     region: Region,
     takes: impl Iterator<Item = Value> + Clone,
-    (skipped, gives): (usize, Values<'_>),
+    (skipped, gives): (usize, impl Iterator<Item = Value> + Clone),
 ) -> Result<(), String> {
     let (Some(block), Some(last)) = (ir.single_block(region), terminator(ir, region).filter(|last| last.is::<T>()))
     else {
-        return Err(format!("a region must be one block that ends in `scf.{}`", T::NAME));
+        return Err(format!(
+            "a region must be one block that ends in `{}`",
+            ir.group().name_of::<T>().unwrap_or(T::NAME)
+        ));
     };
     expect_types(ir, "a region takes", ir.arguments(block), takes.map(|value| ir.ty(value)))?;
     expect_types(ir, "a region gives", last.operands().skip(skipped), gives.map(|value| ir.ty(value)))

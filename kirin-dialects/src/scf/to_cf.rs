@@ -13,10 +13,11 @@ pub fn convert_to_cf() -> Conversion {
     let has_one_block = |parent: StmtRef<'_>| parent.is_unknown() || parent.has_trait::<traits::SingleBlock>();
     Conversion::new(&RULES, "Lower loops and choices to branches")
         .with_illegal_dialect::<super::Scf>()
+        .with_legal_if(|stmt| stmt.cast::<super::Forall>().is_some_and(|repeat| !repeat.is_plain(stmt.ir())))
         .with_legal_if(move |stmt| stmt.is_terminator() || stmt.parent_stmt().is_none_or(has_one_block))
 }
 
-static RULES: RuleSet = RuleSet::new("convert-scf-to-cf", &[&IF, &FOR, &WHILE, &EXECUTE, &SWITCH]);
+static RULES: RuleSet = RuleSet::new("convert-scf-to-cf", &[&IF, &FOR, &WHILE, &EXECUTE, &SWITCH, &PARALLEL, &FORALL]);
 
 /// The place of a statement, cut open: blocks go between `head` and `tail`, whose arguments will be its results.
 struct Gap {
@@ -126,4 +127,34 @@ static FOR: Rewrites<For> = Rewrites::new(&[Rewrite::new("to_branches", |repeat,
         end_with(ir, body, branch(goes_on, next, &values))?;
     }
     gap.close(ir, branch(enters, repeat.lower, &repeat.initial))
+})]);
+
+/// Replaces a parallel loop by a nest of `scf.for`, which are lowered in their turn. So the outermost is made first.
+fn to_nest(ir: &mut Rewriter<'_>, body: Region, bounds: &[[Value; 3]], initial: &[Value]) -> Result<()> {
+    let (body, mut position, mut carried) = (only_block(ir, body)?, ir.here(), initial.to_vec());
+    let (types, mut counters, mut nest) = (ir.builder().types(initial), Vec::new(), Vec::new());
+    for &[lower, upper, step] in bounds {
+        let repeat = ir.build(position, For::new(lower, upper, step, carried, types.clone()))?;
+        let block = ir.append_block(repeat.body, [Type::INDEX].into_iter().chain(types.clone()));
+        counters.extend(ir.arguments(block).next());
+        (position, carried) = (Position::End(block), ir.arguments(block).skip(1).collect());
+        nest.push((block, repeat.results));
+    }
+    let last = ir.last_stmt(body).ok_or_else(|| Error::new("a block has no terminator"))?.id();
+    ir.inline_block(body, position, &counters)?;
+    let mut values = super::parallel::dissolve(ir, last, &carried)?;
+    for (block, results) in nest.into_iter().rev() {
+        ir.insert(Position::End(block), Yield::new(std::mem::replace(&mut values, results)))?;
+    }
+    ir.replace_with_values(&values)
+}
+
+static PARALLEL: Rewrites<super::Parallel> = Rewrites::new(&[Rewrite::new("to_loops", |repeat, ir| {
+    to_nest(ir, repeat.body, &repeat.bounds(), &repeat.initial)
+})]);
+
+static FORALL: Rewrites<super::Forall> = Rewrites::new(&[Rewrite::new("to_loops", |repeat, ir| {
+    let bounds = repeat.bounds().into_iter().map(|[a, b, c]| Ok([ir.value(a)?, ir.value(b)?, ir.value(c)?]));
+    let bounds = bounds.collect::<Result<Vec<_>>>()?;
+    to_nest(ir, repeat.body, &bounds, &[])
 })]);

@@ -16,7 +16,8 @@ use crate::known;
 /// Runs `before`; then, as long as that says so, `after` and `before` again.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(syntax, check = Self::check, traits(Loop, SingleBlock, traits::AnyTypes::new(0)), implements(Control))]
+#[statement(syntax, check = Self::check, implements(Control))]
+#[statement(traits(Loop, SingleBlock, traits::AnyTypes::new(0), traits::RegionFlow::WhileLoop, traits::AlwaysEntered(|_| true)))]
 pub struct While {
     /// The first arguments of `before`.
     #[operand]

@@ -10,7 +10,7 @@ use super::IrAnalysis;
 #[derive(Clone, Debug)]
 pub struct Dominance {
     /// The reachable blocks in preorder. A region's entry hangs below the block that holds its statement.
-    pub(super) blocks: Vec<Block>,
+    pub(crate) blocks: Vec<Block>,
     nodes: FxHashMap<Block, Node>,
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod facts;
 pub(crate) mod foreign;
 pub(crate) mod graph_region;
 pub(crate) mod loops;
+pub(crate) mod memory;
 pub(crate) mod schedule;
 pub(crate) mod symbol_uses;
 

@@ -183,7 +183,9 @@ impl Checker {
                     (_, Body::Rewrite(own)) => rewrite::check(self, rule, own),
                     (_, Body::Meaning) => statement::check_meaning(self, rule),
                 };
-                verdict.is_excused = rule.is_rewrite() && verdict.outcome() == Outcome::Unchecked;
+                // There are no samples of buffers.
+                let is_on_memory = kirin_core::__private::GroupInternals::kind(&self.group, rule.kind).info.marks != 0;
+                verdict.is_excused = (rule.is_rewrite() || is_on_memory) && verdict.outcome() == Outcome::Unchecked;
                 verdict
             }
             Subject::Transfer(index) => statement::check_transfer(self, &self.facts.sites[index]),

@@ -24,6 +24,7 @@ pub(crate) fn run(ir: &mut Ir) -> Result<()> {
 }
 
 pub(crate) fn remove_dead_statements(ir: &mut Ir, schedule: &Schedule) -> Result<()> {
+    super::memory::unread::run(ir)?;
     for &block in &schedule.unordered {
         if ir.has_block(block) {
             remove_dead_cycles(ir, block)?;
@@ -39,7 +40,10 @@ pub(crate) fn remove_dead_statements(ir: &mut Ir, schedule: &Schedule) -> Result
 
 #[inline]
 pub(crate) fn is_dead(stmt: StmtRef<'_>) -> bool {
-    !stmt.results().any(|result| stmt.ir().is_used(result)) && !stmt.is_terminator() && stmt.is_pure() && !is_kept(stmt)
+    !stmt.results().any(|result| stmt.ir().is_used(result))
+        && !stmt.is_terminator()
+        && stmt.is_removable()
+        && !is_kept(stmt)
 }
 
 pub(crate) fn remove_unreachable_blocks(ir: &mut Ir, region: Region) -> Result<()> {
@@ -60,7 +64,7 @@ pub(crate) fn has_free_arguments(ir: &Ir, block: Block) -> bool {
 
 /// A statement that is needed only if its results are.
 fn is_optional(stmt: StmtRef<'_>) -> bool {
-    !stmt.has_structure() && !stmt.is_terminator() && stmt.is_pure()
+    !stmt.has_structure() && !stmt.is_terminator() && stmt.is_removable()
 }
 
 /// Removes the block arguments that nothing needs, even those that feed each other around a loop.

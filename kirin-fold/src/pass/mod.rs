@@ -6,6 +6,7 @@ mod dce;
 mod greedy;
 mod hoist;
 mod inline;
+mod memory;
 pub(crate) mod optimizer;
 pub(crate) mod pipeline;
 mod saturate;

@@ -3,6 +3,8 @@
 use kirin_core::__private::methods::*;
 use kirin_core::{Error, Group, Ir, Result};
 
+use super::memory::{self, MEMORY_ROUNDS};
+use crate::Transform;
 use crate::pass::cse;
 use crate::pass::dce;
 use crate::pass::greedy;
@@ -100,9 +102,10 @@ impl Optimizer {
     /// An error means that a rule is faulty, and names it. After one from a fold, the IR is still valid.
     pub fn run(&self, pass: Pass, ir: &mut Ir) -> Result<Report> {
         let mut report = self.run_shallow(pass, ir)?;
+        let inner = self.for_functions_of(ir, pass.asks_about_callees());
         loop {
             for nested in ir.nested_mut() {
-                report.append(self.run(pass, nested)?);
+                report.append(inner.run(pass, nested)?);
             }
             if pass != Pass::Canonicalize || ir.nested_mut().next().is_none() {
                 return Ok(report);
@@ -128,12 +131,36 @@ impl Optimizer {
         let mut report = Report::default();
         match pass {
             Pass::Canonicalize => greedy::run(ir, &self.0, &mut report)?,
-            Pass::Cse => cse::run(ir).map(drop)?,
+            Pass::Cse => {
+                cse::run(ir)?;
+                // Equal loads make twins, and twin indices make equal loads.
+                for _ in 0..MEMORY_ROUNDS {
+                    if !(memory::merge_loads(ir, &self.0.callees)? && cse::run(ir)?) {
+                        break;
+                    }
+                }
+            }
             Pass::Inline => inline::run(ir)?,
-            Pass::LoopInvariantCodeMotion => hoist::run(ir)?,
+            Pass::LoopInvariantCodeMotion => {
+                hoist::run(ir)?;
+                for _ in 0..MEMORY_ROUNDS {
+                    if !memory::invariant::run(ir, &self.0.callees)? {
+                        break;
+                    }
+                    hoist::run(ir)?;
+                }
+            }
             Pass::Dce => dce::run(ir)?,
             Pass::Saturate => saturate::run(ir, &self.0, &mut report)?,
         }
         Ok(report)
+    }
+}
+
+impl Optimizer {
+    /// The optimizer for what is nested in `module`, with what its functions do to memory if that `is_wanted`.
+    pub(crate) fn for_functions_of(&self, module: &Ir, is_wanted: bool) -> Self {
+        let callees = is_wanted.then(|| crate::analysis::memory::callees::Callees::of(module)).unwrap_or_default();
+        Self(Setup { callees: callees.into(), ..self.0.clone() })
     }
 }

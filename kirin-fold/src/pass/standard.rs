@@ -13,6 +13,13 @@ use crate::{Optimizer, Pass, SymbolUses};
 pub fn standard_passes() -> Vec<Arc<dyn Transform>> {
     let own = [Pass::Canonicalize, Pass::Cse, Pass::Dce, Pass::Saturate, Pass::Inline, Pass::LoopInvariantCodeMotion];
     let others = [
+        CustomPass::new("mem2reg", "Turn private allocations of one cell into values", Scope::Function, promoting(1)),
+        CustomPass::new(
+            "sroa",
+            "Turn private allocations with constant indices into values",
+            Scope::Function,
+            promoting(usize::MAX),
+        ),
         CustomPass::new(
             "symbol-dce",
             "Remove private symbols that nothing public leads to",
@@ -29,11 +36,24 @@ pub fn standard_passes() -> Vec<Arc<dyn Transform>> {
     own.map(|pass| Arc::new(pass) as _).into_iter().chain(others.map(|pass| Arc::new(pass) as _)).collect()
 }
 
+fn promoting(most_cells: usize) -> impl Fn(&mut Ir, &mut PassContext<'_>) -> Result<()> {
+    move |ir, context| {
+        // A slot that held the address of another had let it escape.
+        for _ in 0..super::memory::MEMORY_ROUNDS {
+            if !super::memory::promote::run(ir, most_cells)? {
+                break;
+            }
+            context.changed("promoted allocations", ir.root().location());
+        }
+        Ok(())
+    }
+}
+
 impl Pass {
     fn name_and_help(self) -> (&'static str, &'static str) {
         match self {
             Self::Canonicalize => ("canonicalize", "Apply fold rules and rewrites until none answers"),
-            Self::Cse => ("cse", "Merge equal pure statements"),
+            Self::Cse => ("cse", "Merge equal pure statements, and loads of known values"),
             Self::Dce => ("dce", "Remove what is unused or unreachable"),
             Self::Saturate => ("saturate", "Do the three above, then search an e-graph for a cheaper program"),
             Self::Inline => ("inline", "Replace calls by their callees' bodies"),
@@ -55,6 +75,10 @@ impl Transform for Pass {
 
     fn scope(&self) -> Scope {
         if *self == Self::Inline { Scope::Module } else { Scope::Everywhere }
+    }
+
+    fn asks_about_callees(&self) -> bool {
+        matches!(self, Self::Saturate | Self::LoopInvariantCodeMotion)
     }
 
     fn options(&self) -> Vec<PassOption> {

@@ -14,6 +14,8 @@ pub(crate) struct Setup {
     pub group: Group,
     pub rules: Arc<RuleTable>,
     pub facts: Arc<FactTables>,
+    /// Those of the module whose functions are being optimized.
+    pub callees: Arc<crate::analysis::memory::callees::Callees>,
     pub budget: Budget,
     pub cost_model: Option<CostModel>,
     pub explains: bool,
@@ -27,6 +29,7 @@ impl Setup {
             group: group.clone(),
             rules: RuleTable::new(group).into(),
             facts: FactTables::new(group).into(),
+            callees: Arc::default(),
             budget: Budget::default(),
             cost_model: None,
             explains: false,

@@ -52,6 +52,14 @@ pub enum Role {
 }
 
 impl Role {
+    /// The words by which a field says what it has to do with memory.
+    fn marks(self) -> &'static [&'static str] {
+        match self {
+            Self::Operand => &["reads", "writes", "frees", "viewed", "inspects", "stored", "subscript"],
+            _ => &["allocates", "loaded"],
+        }
+    }
+
     /// The `Side` of an operand or a result, in generated code.
     pub fn side(self) -> TokenStream {
         if self == Self::Operand { quote!(__kirin::Side::Operands) } else { quote!(__kirin::Side::Results) }
@@ -96,6 +104,8 @@ pub struct Field<'a> {
     /// Whether the constructors leave it out.
     pub no_parameter: bool,
     pub at_least: Option<syn::LitInt>,
+    /// What it has to do with memory, from [`Role::marks`].
+    pub marks: Vec<Ident>,
 }
 
 impl<'a> Statement<'a> {
@@ -143,6 +153,11 @@ impl<'a> Statement<'a> {
     pub fn variables(&self) -> Vec<&Ident> {
         let binders = self.fields.iter().filter(|field| field.constraint.is_some());
         binders.filter_map(|field| field.variable.as_ref()).collect()
+    }
+
+    /// The fields' marks that are among `names`.
+    pub fn marked<'s>(&'s self, names: &'s [&str]) -> impl Iterator<Item = &'s Ident> {
+        self.fields.iter().flat_map(|field| &field.marks).filter(|mark| names.iter().any(|name| mark == name))
     }
 
     /// Whether its operands are those of one variadic field.
@@ -281,10 +296,12 @@ impl<'a> Field<'a> {
             adds_poison: false,
             no_parameter: false,
             at_least: None,
+            marks: Vec::new(),
         };
         let tokens = keys_of(attribute)?;
         let known: &[&str] = match role {
             Role::Operand | Role::Result => {
+                let tokens = field.take_marks(tokens)?;
                 return (|input: ParseStream<'_>| field.parse_type(input)).parse2(tokens).map(|()| field);
             }
             Role::Attribute => &["name", "default", "unit", "adds_poison", "no_parameter"],
@@ -305,6 +322,27 @@ impl<'a> Field<'a> {
             Ok(())
         })?;
         Ok(field)
+    }
+
+    /// Takes the marks out of a list of keys, wherever they stand, and gives the rest.
+    fn take_marks(&mut self, tokens: TokenStream) -> Result<TokenStream> {
+        let (tokens, mut rest): (Vec<TokenTree>, Vec<TokenStream>) = (tokens.into_iter().collect(), Vec::new());
+        let is_mark_of = |role: Role, word: &Ident| role.marks().iter().any(|mark| word == mark);
+        for key in tokens.split(|token| matches!(token, TokenTree::Punct(comma) if comma.as_char() == ',')) {
+            match key {
+                [TokenTree::Ident(word)] if is_mark_of(self.role, word) => self.marks.push(word.clone()),
+                [TokenTree::Ident(word)] if is_mark_of(Role::Operand, word) || is_mark_of(Role::Result, word) => {
+                    return Err(keys::unknown(
+                        word.span(),
+                        "mark for this field called",
+                        &word.to_string(),
+                        self.role.marks(),
+                    ));
+                }
+                _ => rest.push(key.iter().cloned().collect()),
+            }
+        }
+        Ok(quote!(#(#rest),*))
     }
 
     /// Reads nothing, `T: Constraint`, a bare variable or constraint, `= expr`, or `Constraint = expr`.

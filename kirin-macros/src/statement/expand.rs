@@ -105,12 +105,14 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
     let parents =
         options.parents.iter().map(|path| quote_spanned!(path.span()=> <#path as ::kirin_core::Statement>::info));
     let variables = statement.variables().len() as u8;
+    let marks = marks(statement.fields.iter().flat_map(|field| &field.marks));
     let adding_poison = statement.fields.iter().filter(|field| field.adds_poison).map(|field| field.index);
     let (form, conditions, hooks, traits) = (form(statement)?, conditions(options), hooks(options), traits(options));
     Ok(quote! {
         __kirin::StatementInfo {
             name: <Self as ::kirin_core::Statement>::NAME,
             flags: 0 #(| __kirin::flag::#flags)*,
+            marks: #marks,
             operands: #operands,
             results: #results,
             attributes: &[#(#attributes),*],
@@ -127,6 +129,11 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
             ..__kirin::StatementInfo::EMPTY
         }
     })
+}
+
+fn marks<'a>(words: impl IntoIterator<Item = &'a Ident>) -> TokenStream {
+    let names = words.into_iter().map(|word| Ident::new(&word.to_string().to_uppercase(), Span::call_site()));
+    quote!(0 #(| __kirin::mark::#names)*)
 }
 
 fn option(value: Option<impl quote::ToTokens>) -> TokenStream {
@@ -148,10 +155,11 @@ fn value_field(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
     let usual_segments =
         (field.role == Role::Successor && field.arity == Arity::Variadic).then(|| format!("{name}_segments"));
     let segments = option(field.text_name.as_ref().map(syn::LitStr::value).or(usual_segments));
-    let (least, is_named) = (field.least(), statement.is_named(field));
+    let (least, is_named, marks) = (field.least(), statement.is_named(field), marks(&field.marks));
     quote! {
         __kirin::Field {
             least: #least,
+            marks: #marks,
             is_named: #is_named,
             name: #name,
             arity: __kirin::Arity::#arity,

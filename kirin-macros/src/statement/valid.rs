@@ -18,6 +18,7 @@ pub fn check(statement: &Statement<'_>) -> Result<()> {
     attributes(statement)?;
     lists(statement)?;
     conflicts(statement)?;
+    memory(statement)?;
     requirements(statement)
 }
 
@@ -88,6 +89,29 @@ fn conflicts(statement: &Statement<'_>) -> Result<()> {
     }
     match options.key("syntax").filter(|_| options.format.is_some()) {
         Some(syntax) => Err(Error::new_spanned(syntax, "`format` and `syntax` exclude each other; keep one")),
+        None => Ok(()),
+    }
+}
+
+fn memory(statement: &Statement<'_>) -> Result<()> {
+    let effects = || statement.marked(&["reads", "writes", "frees", "allocates"]);
+    let is_pure =
+        ["pure", "pure_if", "pure_if_regions_are", "constant", "poison"].iter().any(|name| statement.options.has(name));
+    if let Some(effect) = effects().next().filter(|_| is_pure) {
+        return Err(Error::new_spanned(
+            effect,
+            format!("a statement that `{effect}` is not pure; keep one of the two"),
+        ));
+    }
+    for (value, effect) in [("loaded", "reads"), ("stored", "writes")] {
+        let is_plain = effects().map(ToString::to_string).eq([effect]) && statement.marked(&[value]).count() == 1;
+        if let Some(mark) = statement.marked(&[value]).next().filter(|_| !is_plain).cloned() {
+            let message = format!("one field is `{value}`, beside one operand that `{effect}` and no other effect");
+            return Err(Error::new_spanned(mark, message));
+        }
+    }
+    match statement.marked(&["viewed"]).nth(usize::from(statement.with_role(Role::Result).next().is_some())) {
+        Some(mark) => Err(Error::new_spanned(mark, "the first result is a view of just one operand")),
         None => Ok(()),
     }
 }

@@ -201,6 +201,8 @@ impl<'a, 'ir, 'w> Machine<'a, 'ir, 'w> {
             values.set(&true.into(), result, constant.datum().clone().into())?;
         } else if let Some(control) = stmt.as_trait::<dyn Control>() {
             return self.control(values, stmt, guard, &|frame| control.step(frame));
+        } else if stmt.info().marks != 0 {
+            return Err(Stuck(format!("`{}` works on memory, which is not modelled", stmt.name())));
         } else if let Some(meaning) = Bound::new(&stmt.parts(), ir) {
             self.meaning(values, stmt, &meaning, guard)?;
         } else if let Some(call) = stmt.as_trait::<dyn Call>() {

@@ -36,7 +36,13 @@ impl Parser<'_> {
             "dense" | "dense_resource" | "sparse" => self.shaped_constant().map(Attr::Constant),
             "array" => self.dense_array(),
             "loc" => self.location().map(Attr::Opaque),
-            "affine_map" | "affine_set" | "strided" | "distinct" => {
+            word @ ("affine_map" | "affine_set" | "strided" | "distinct") => {
+                let mut entries = self.group.dialects().flat_map(|dialect| dialect.attributes);
+                if let Some(attr) =
+                    self.claimed(entries.find(|entry| entry.is_keyword && entry.name == word).map(|entry| entry.parse))
+                {
+                    return Ok(attr);
+                }
                 let (start, mut text) = (self.mark(), self.word()?.to_owned());
                 if self.peek("[") {
                     text += &self.bracketed(Keep::Tidy)?;
@@ -60,8 +66,12 @@ impl Parser<'_> {
     fn dialect_attr(&mut self) -> Result<Attr> {
         let start = self.mark();
         let (name, has_body) = self.symbol_head(b'#')?;
-        let entries =
-            self.group.dialects().flat_map(|dialect| dialect.attributes).map(|entry| (entry.name, entry.parse));
+        let entries = self
+            .group
+            .dialects()
+            .flat_map(|dialect| dialect.attributes)
+            .filter(|entry| !entry.is_keyword)
+            .map(|entry| (entry.name, entry.parse));
         if let Some(attr) = self.declared_symbol(name, has_body, entries)? {
             return Ok(match attr {
                 Attr::Custom(object) if self.eat(":") => {

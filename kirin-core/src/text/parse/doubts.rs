@@ -75,7 +75,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn doubt_layout(&mut self, mark: Mark, layout: &Attr, rank: Option<usize>) {
-        let Attr::Opaque(text) = layout else { return };
+        let text = layout.to_string();
         let listed = |open: &str, close: char| Some(text.strip_prefix(open)?.split_once(close)?.0);
         let count =
             listed("strided<[", ']').or(listed("affine_map<(", ')')).map(|list| list.split_terminator(',').count());

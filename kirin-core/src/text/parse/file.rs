@@ -53,6 +53,7 @@ impl<'a> Parser<'a> {
             aliases: Default::default(),
             hidden_symbols: Default::default(),
             warnings: Vec::new(),
+            refused: Default::default(),
             depth: 0,
             deepest: 0,
             scope: Scope::new(ir),

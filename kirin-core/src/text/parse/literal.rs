@@ -123,7 +123,13 @@ impl<'a> Parser<'a> {
     /// Reads a value of type `ty` as [`Datum::display`] writes it. One lane stands for all of a vector or tensor.
     pub fn literal(&mut self, ty: &Type) -> Result<Datum> {
         let start = self.mark();
+        let list_form = ty.hooks().and_then(|hooks| Some(((hooks.list_item)(ty)?, hooks.from_list)));
         let datum = match self.byte(0) {
+            _ if let Some((item, from_list)) = list_form.filter(|_| !self.peek("poison")) => {
+                let list = self.any_lanes(item.element())?;
+                from_list(ty, list.shape().unwrap_or_default(), list.lanes())
+                    .ok_or_else(|| self.error_at(start, format!("this list does not have the shape of `{ty}`")))?
+            }
             b'[' => self.any_lanes(ty.element())?,
             b'#' => match self.attr()? {
                 Attr::Custom(object) => object.into(),
@@ -196,6 +202,19 @@ impl<'a> Parser<'a> {
         if !is_memref && ty.dims().is_none_or(|dims| dims.contains(&crate::Dim::Dynamic)) {
             return Err(self.error_at(type_start, "a list of elements needs a vector or tensor type of known shape"));
         }
+        self.elements_at(keyword, body, ty)
+    }
+
+    /// Reads `dense<..>`, `dense_resource<..>` or `sparse<..>` without a type, as a constant of `ty`, whose shape is known.
+    pub fn elements(&mut self, ty: Type) -> Result<Constant> {
+        let keywords = ["dense", "dense_resource", "sparse"];
+        let (keyword, body) = (keywords[self.keyword(&keywords)?], self.at);
+        self.expect("<")?;
+        self.seek(self.bracket_end(body)?);
+        self.elements_at(keyword, body, ty)
+    }
+
+    fn elements_at(&mut self, keyword: &str, body: usize, ty: Type) -> Result<Constant> {
         let resume = std::mem::replace(&mut self.at, body);
         let is_scalable = ty.dims().is_some_and(|dims| dims.iter().any(|dim| matches!(dim, crate::Dim::Scalable(_))));
         let lane = ty.element().storage();

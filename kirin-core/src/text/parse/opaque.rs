@@ -17,6 +17,21 @@ pub(super) enum Keep {
 }
 
 impl<'a> Parser<'a> {
+    /// Reads the built-in type or attribute that is next with a dialect's `parse`, or leaves it to be kept as text.
+    pub(super) fn claimed<T>(&mut self, parse: Option<fn(&mut Parser<'_>) -> Result<T>>) -> Option<T> {
+        let (parse, start, warnings) = (parse?, self.at, self.warnings.len());
+        // What holds a refused part is read twice, so the work would double with each level.
+        if self.refused.contains(&start) {
+            return None;
+        }
+        let value = self.hiding_symbols(|parser| parser.word().and_then(|_| parser.nested(parse))).ok();
+        if value.is_none() {
+            self.at = start;
+            self.warnings.truncate(warnings);
+            self.refused.insert(start);
+        }
+        value
+    }
     /// Reads `#name = attribute` or `!name = type`.
     pub(super) fn alias_definition(&mut self) -> Result<()> {
         let (start, sigil) = (self.mark(), self.byte(0));

@@ -20,6 +20,8 @@ pub struct Parser<'a> {
     pub(super) aliases: Aliases<'a>,
     pub(super) hidden_symbols: rustc_hash::FxHashSet<Text>,
     pub(in crate::text) warnings: Vec<Error>,
+    /// Where a dialect could not read a built-in type or attribute.
+    pub(super) refused: rustc_hash::FxHashSet<usize>,
     pub(in crate::text) depth: usize,
     /// The greatest depth reached, by which an alias's own depth is measured.
     pub(in crate::text) deepest: usize,
@@ -74,6 +76,11 @@ impl<'a> Parser<'a> {
         let token = &self.text[self.at..end];
         self.seek(end);
         token
+    }
+
+    /// Whether a digit is next.
+    pub fn peek_integer(&self) -> bool {
+        self.byte(0).is_ascii_digit()
     }
 
     pub(in crate::text) fn is_at_end(&self) -> bool {

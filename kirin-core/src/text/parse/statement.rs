@@ -168,14 +168,42 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn generic_tail(&mut self, generic: Box<Generic<'a>>) -> Result<Stmt> {
         let Generic { mut contents, operands, properties } = *generic;
-        let mut attributes: Dictionary =
-            self.attr_dict()?.entries().iter().chain(properties.entries()).cloned().collect();
+        let extra = self.attr_dict()?;
         self.expect(":")?;
         let (type_start, ty) = (self.mark(), self.ty()?);
         let signature =
             ty.as_function().ok_or_else(|| self.error_at(type_start, "expected `(operands) -> results`"))?;
-        let mut operands = self.resolve_all(&operands, signature.inputs())?;
+        let operands = self.resolve_all(&operands, signature.inputs())?;
         contents.results = signature.results().iter().cloned().map(Some).collect();
+        let attributes = extra.entries().iter().chain(properties.entries()).cloned().collect();
+        let is_lenient = self.group.allows_unknown() && self.group.is_fallback(self.current.kind);
+        if !is_lenient || !contents.regions.is_empty() || contents.attributes.unknown().is_some() {
+            return self.generic_end(contents, operands, attributes);
+        }
+        // A release that lacked the dialect passed any statement of this name through, and what it wrote must open.
+        let mut unknown = Contents { info: &UNKNOWN, ..contents.clone() };
+        let mistake = match self.generic_end(contents, operands.clone(), attributes) {
+            Ok(stmt) => match self.scope.ir.stmt(stmt).check_type() {
+                Ok(()) => return Ok(stmt),
+                Err(mistake) => self.scope.ir.delete(stmt).map(|()| mistake)?,
+            },
+            Err(mistake) => mistake,
+        };
+        self.warn(
+            Mark(self.current.start),
+            format!("{}; it is passed through as an unknown statement", mistake.message()),
+        );
+        let name = &*self.group.kind(std::mem::take(&mut self.current.kind)).name;
+        unknown.attributes.set_unknown(name.into(), (!properties.is_empty()).then_some(Attr::Dictionary(properties)));
+        self.generic_end(unknown, operands, extra)
+    }
+
+    fn generic_end(
+        &mut self,
+        mut contents: Contents,
+        mut operands: Vec<Value>,
+        mut attributes: Dictionary,
+    ) -> Result<Stmt> {
         if self.current.kind != 0 {
             distribute(&mut contents, &mut operands, &mut attributes)
                 .map_err(|message| self.statement_error(message))?;

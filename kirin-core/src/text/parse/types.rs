@@ -81,6 +81,12 @@ impl Parser<'_> {
         if let Some(&(name, width)) = OTHER_FLOATS.iter().find(|(name, _)| self.eat(name)) {
             return Ok(Type::compound(Compound::OtherFloat(name, width)));
         }
+        let mut entries = self.group.dialects().filter(|_| word == "memref").flat_map(|dialect| dialect.types);
+        if let Some(ty) =
+            self.claimed(entries.find(|entry| entry.is_keyword && entry.name == word).map(|entry| entry.parse))
+        {
+            return Ok(ty);
+        }
         match word {
             "none" => Ok(opaque(self.word()?.into())),
             "vector" | "tensor" | "memref" => self.hiding_symbols(|parser| parser.nested(Self::shaped_type)),
@@ -103,7 +109,12 @@ impl Parser<'_> {
     fn dialect_type(&mut self) -> Result<Type> {
         let start = self.mark();
         let (name, has_body) = self.symbol_head(b'!')?;
-        let entries = self.group.dialects().flat_map(|dialect| dialect.types).map(|entry| (entry.name, entry.parse));
+        let entries = self
+            .group
+            .dialects()
+            .flat_map(|dialect| dialect.types)
+            .filter(|entry| !entry.is_keyword)
+            .map(|entry| (entry.name, entry.parse));
         if let Some(ty) = self.declared_symbol(name, has_body, entries)? {
             return Ok(ty);
         }
@@ -120,7 +131,7 @@ impl Parser<'_> {
         let name = self.word()?;
         let is_vector = name == "vector";
         self.expect("<")?;
-        let dims = if !is_vector && self.eat("*") { self.times().map(|()| None)? } else { Some(self.dims(is_vector)?) };
+        let dims = if is_vector { Some(self.dims(true)?) } else { self.shape()? };
         let (element_start, element) = (self.mark(), self.ty()?);
         let is_lane = match (element.as_opaque(), name) {
             (Some(text), "vector") => text.starts_with('!'),
@@ -147,6 +158,11 @@ impl Parser<'_> {
         let mut text = format!("memref<{}{element}", Shape { is_vector, dims, encoding: None });
         attributes.iter().for_each(|attribute| write!(text, ", {attribute}").unwrap_or_default());
         Ok(opaque(text + ">"))
+    }
+
+    /// Reads the sizes that stand before the element of a tensor, such as `4x?x`. `None` is for `*x`.
+    pub fn shape(&mut self) -> Result<Option<Vec<Dim>>> {
+        if self.eat("*") { self.times().map(|()| None) } else { self.dims(false).map(Some) }
     }
 
     fn dims(&mut self, is_vector: bool) -> Result<Vec<Dim>> {

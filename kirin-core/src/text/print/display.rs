@@ -50,6 +50,7 @@ impl Display for Compound {
         match self {
             Self::OtherFloat(name, _) => f.write_str(name),
             Self::Opaque(text) => f.write_str(text),
+            Self::Custom(crate::types::Custom { text: Some(text), .. }) => f.write_str(text),
             Self::Custom(custom) => custom.object.fmt(f),
             Self::Shaped(shape, element) => {
                 write!(f, "{}<{shape}{element}", if shape.is_vector { "vector" } else { "tensor" })?;

@@ -242,3 +242,11 @@ impl<'a> Printer<'a> {
         self.newline().text("}")
     }
 }
+
+impl Printer<'_> {
+    /// What [`Printer::operand`] would write.
+    pub fn name_of(&mut self, value: Value) -> String {
+        let start = self.out.len();
+        self.operand(value).out.split_off(start)
+    }
+}

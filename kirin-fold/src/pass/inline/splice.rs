@@ -2,7 +2,7 @@
 
 use kirin_core::__private::methods::*;
 use kirin_core::__private::{Id, StmtId};
-use kirin_core::traits::{Call, Callable, Jump, Return, RunOnce, SingleBlock};
+use kirin_core::traits::{Call, Callable, Jump, NeedsTopLevel, Return, RunOnce, SingleBlock};
 use kirin_core::{Block, Draft, Ir, Position, Region, Result, Stmt, StmtRef, Successor, Type, Value, ValueMap, limits};
 
 /// A function that can be inlined.
@@ -15,6 +15,8 @@ pub(super) struct Template {
     /// An unknown statement may be valid only for where it stands, so its copy must stand at the same depth in a
     /// function of the same kind.
     has_unknown: bool,
+    /// The values that must stay at the top level of a function.
+    top_level: Vec<Value>,
 }
 
 /// The terminators of `region` that leave the function.
@@ -44,7 +46,9 @@ impl Template {
         let ir = original.clone();
         let body = ir.root().regions().nth(position)?;
         let has_unknown = ir.root().walk().any(StmtRef::is_unknown);
-        Some(Self { has_unknown, size: ir.root().walk().count(), depth: depth(ir.root()), body, ir })
+        let own = ir.root().walk().filter(|stmt| ir.has_stmt(stmt.id()));
+        let top_level = own.filter_map(|stmt| Some(stmt.get_trait::<NeedsTopLevel>()?.0(stmt))).flatten().collect();
+        Some(Self { top_level, has_unknown, size: ir.root().walk().count(), depth: depth(ir.root()), body, ir })
     }
 
     /// The casts that make the call's types the callee's; `None` if its dialect lacks one.
@@ -76,6 +80,7 @@ impl Template {
         let Some(casts) = self.casts(view) else { return Ok(false) };
         let fits = (!self.has_unknown
             || view.parent_stmt().is_some_and(|parent| parent.name() == self.ir.root().name()))
+            && self.keeps_top_level(view)
             && view.ancestors().count() + self.depth < limits::NESTING / 2;
         let is_straight = self.ir.single_block(self.body).is_some() && exits(&self.ir, self.body).next().is_some();
         let needs_region = view.parent_stmt().is_some_and(StmtRef::has_trait::<SingleBlock>);
@@ -152,5 +157,23 @@ impl Cast {
                 Ok(())
             }
         }
+    }
+}
+
+impl Template {
+    /// Whether the values that need to be at the top level would still be, in a copy at `call`.
+    fn keeps_top_level(&self, call: StmtRef<'_>) -> bool {
+        let ir = call.ir();
+        let is_top = |block: Option<Block>| {
+            block.is_some_and(|block| ir.parent_stmt(ir.parent_region(block)) == Some(ir.root()))
+        };
+        let is_passed_from_top = |&value: &Value| match self.ir.definition(value) {
+            kirin_core::Definition::Argument(block, index) if self.ir.entry_block(self.body) == Some(block) => call
+                .operands()
+                .get(index)
+                .is_some_and(|given| ir.constant(given).is_some() || is_top(ir.defining_block(given))),
+            _ => false,
+        };
+        is_top(call.parent_block()) || self.top_level.iter().all(is_passed_from_top)
     }
 }

@@ -96,7 +96,7 @@ impl Pipeline {
     ) -> Result<PipelineReport> {
         let mut report = PipelineReport::default();
         self.steps.iter().try_for_each(|step| step.check_anchors(ir))?;
-        for steps in self.steps.chunk_by(|a, b| !stands_alone(a) && !stands_alone(b)) {
+        for steps in self.steps.chunk_by(|a, b| !stands_alone(a) && !stands_alone(b) && !b.pass.asks_about_callees()) {
             let stage = Stage { steps, optimizer, executor: self.executor.as_deref() };
             let mut own = stage.blank();
             stage.run(ir, &[], &mut own);
@@ -212,14 +212,16 @@ impl Stage<'_> {
         if !self.steps.iter().any(goes_deeper) {
             return;
         }
+        let optimizer = &self.optimizer.for_functions_of(ir, self.steps[0].pass.asks_about_callees());
+        let stage = Stage { optimizer, ..*self };
         let mut nested: Vec<&mut Ir> = ir.nested_mut().collect();
         let Some(executor) = self.executor.filter(|_| nested.len() > 1) else {
-            return nested.into_iter().for_each(|inner| self.run(inner, path, report));
+            return nested.into_iter().for_each(|inner| stage.run(inner, path, report));
         };
         let size = nested.len().div_ceil(JOBS);
         let mut reports = vec![self.blank(); nested.len().div_ceil(size)];
         let jobs = nested.chunks_mut(size).zip(&mut reports).map(|(chunk, report)| -> Job<'_> {
-            Box::new(move || chunk.iter_mut().for_each(|inner| self.run(inner, path, report)))
+            Box::new(move || chunk.iter_mut().for_each(|inner| stage.run(inner, path, report)))
         });
         executor(jobs.collect());
         reports.into_iter().for_each(|own| report.merge(own));

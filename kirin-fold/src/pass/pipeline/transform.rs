@@ -33,6 +33,12 @@ pub trait Transform: Send + Sync + 'static {
         None
     }
 
+    /// Whether it must be told what the module's functions do to memory when it starts.
+    #[doc(hidden)]
+    fn asks_about_callees(&self) -> bool {
+        false
+    }
+
     /// Runs it on one function or module, whose statement is `ir.root()`.
     fn run(&self, ir: &mut Ir, context: &mut PassContext<'_>) -> Result<()>;
 }
@@ -176,6 +182,10 @@ impl<T: Transform + ?Sized> Transform for std::sync::Arc<T> {
 
     fn rules(&self) -> Option<PassRules<'_>> {
         (**self).rules()
+    }
+
+    fn asks_about_callees(&self) -> bool {
+        (**self).asks_about_callees()
     }
 
     fn run(&self, ir: &mut Ir, context: &mut PassContext<'_>) -> Result<()> {

@@ -11,6 +11,8 @@ mod node;
 mod search;
 mod window;
 
+use super::memory;
+
 use kirin_core::__private::methods::*;
 use kirin_core::{Ir, Result};
 
@@ -27,11 +29,35 @@ use window::{Window, is_movable};
 const WORTHWHILE_SHARE: cost::Cost = 16;
 
 pub(crate) fn run(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
-    let budget = &setup.budget;
-    if budget.starts_greedily {
+    if setup.budget.starts_greedily {
         greedy::run_once(ir, setup, report, &mut None)?;
         cse::run(ir)?;
     }
+    optimize_memory(ir, setup, report)?;
+    // Simpler indices may show two addresses to be the same, and the values that were loaded then meet in the e-graph.
+    for _ in 0..memory::MEMORY_ROUNDS {
+        run_rounds(ir, setup, report)?;
+        if !optimize_memory(ir, setup, report)? {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Returns whether anything changed.
+fn optimize_memory(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<bool> {
+    for round in 0..memory::MEMORY_ROUNDS {
+        if !(memory::optimize(ir, &setup.callees)? | memory::promote::run(ir, usize::MAX)?) {
+            return Ok(round > 0);
+        }
+        greedy::run_once(ir, setup, report, &mut None)?;
+        cse::run(ir)?;
+    }
+    Ok(true)
+}
+
+fn run_rounds(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
+    let budget = &setup.budget;
     let mut cost = cost::of_ir(ir, setup.cost_model.as_ref());
     // The clean-up after the first merges is part of a round, so that it too is undone if it does not pay.
     for round in 0..budget.rounds {

@@ -1,0 +1,111 @@
+//! Affine maps and integer sets, which both `memref` and `affine` use.
+
+mod expr;
+mod text;
+
+use std::sync::Arc;
+
+pub use expr::AffineExpr;
+pub(crate) use expr::{Division, Interval, Term};
+pub(crate) use text::{parse_expr, show_expr};
+
+/// `affine_map<(d0, d1)[s0] -> (..)>`. Its expressions are simplified, so that equal spellings are equal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AffineMap {
+    dims: usize,
+    symbols: usize,
+    results: Arc<[AffineExpr]>,
+}
+
+impl AffineMap {
+    /// A map of so many dimensions and symbols, or of more if `results` name more.
+    pub fn new(mut dims: usize, mut symbols: usize, results: impl IntoIterator<Item = AffineExpr>) -> Self {
+        let results: Arc<[AffineExpr]> = results.into_iter().collect();
+        for result in results.iter() {
+            result.each_variable(&mut |variable| match *variable {
+                Term::Dim(index) => dims = dims.max(index + 1),
+                Term::Symbol(index) => symbols = symbols.max(index + 1),
+                _ => {}
+            });
+        }
+        Self { dims, symbols, results }
+    }
+
+    /// `(d0, d1, ..) -> (d0, d1, ..)`.
+    pub fn identity(dims: usize) -> Self {
+        Self::new(dims, 0, (0..dims).map(AffineExpr::dim))
+    }
+
+    /// How many dimensions it takes.
+    pub fn dims(&self) -> usize {
+        self.dims
+    }
+
+    /// How many symbols it takes, after the dimensions.
+    pub fn symbols(&self) -> usize {
+        self.symbols
+    }
+
+    /// What it computes.
+    pub fn results(&self) -> &[AffineExpr] {
+        &self.results
+    }
+
+    /// The results for these dimensions and symbols. `None` if there are too few, or a divisor is not positive.
+    pub fn evaluate(&self, inputs: &[i64]) -> Option<Vec<i64>> {
+        let (dims, symbols) = inputs.split_at_checked(self.dims)?;
+        self.results.iter().map(|result| result.evaluate(dims, symbols)).collect()
+    }
+
+    pub(crate) fn inputs(&self) -> usize {
+        self.dims + self.symbols
+    }
+
+    /// The position among the inputs of a dimension or symbol.
+    pub(crate) fn position(&self, variable: &Term) -> Option<usize> {
+        match *variable {
+            Term::Dim(index) => Some(index),
+            Term::Symbol(index) => Some(self.dims + index),
+            _ => None,
+        }
+    }
+}
+
+/// `affine_set<(d0)[s0] : (.. >= 0, .. == 0)>`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct IntegerSet {
+    map: AffineMap,
+    equalities: Arc<[bool]>,
+}
+
+impl IntegerSet {
+    /// The points at which each expression is zero, if it comes with `true`, and otherwise at least zero.
+    pub fn new(dims: usize, symbols: usize, constraints: impl IntoIterator<Item = (AffineExpr, bool)>) -> Self {
+        let (mut results, mut equalities): (Vec<_>, Vec<_>) = constraints.into_iter().unzip();
+        if results.is_empty() {
+            (results, equalities) = (vec![0.into()], vec![true]);
+        }
+        Self { map: AffineMap::new(dims, symbols, results), equalities: equalities.into() }
+    }
+
+    /// The constrained expressions.
+    pub fn map(&self) -> &AffineMap {
+        &self.map
+    }
+
+    /// For each of them, whether it must be zero.
+    pub fn equalities(&self) -> &[bool] {
+        &self.equalities
+    }
+
+    /// Whether the point is in the set; `None` as for [`AffineMap::evaluate`].
+    pub fn contains(&self, inputs: &[i64]) -> Option<bool> {
+        let values = self.map.evaluate(inputs)?;
+        Some(
+            values
+                .iter()
+                .zip(self.equalities())
+                .all(|(&value, &is_equality)| value == 0 || (value > 0 && !is_equality)),
+        )
+    }
+}

@@ -1,0 +1,23 @@
+//! The shape that most statements of `math` share.
+
+/// Declares a pure, elementwise statement whose operands and result have one type.
+macro_rules! uniform {
+    ($doc:literal, $name:ident $text:literal, $constraint:ident, $format:literal, ($($operand:ident),*), $meaning:expr $(, $flags:ident)? $(; $meta:meta)?) => {
+        #[doc = $doc]
+        #[derive(Statement, Clone, Debug)]
+        #[non_exhaustive]
+        #[statement(name = $text, pure, elementwise, format = $format, meaning = $meaning)]
+        $(#[$meta])?
+        pub struct $name {
+            $(/// An operand.
+            #[operand(T)]
+            pub $operand: Value,)*
+            /// The result.
+            #[result(T: $constraint)]
+            pub result: Value,
+            $(/// What it may assume.
+            #[attribute(default)]
+            pub $flags: FastMath,)?
+        }
+    };
+}

@@ -1,0 +1,222 @@
+//! The functions of floats.
+
+use kirin_core::meaning::Either;
+use kirin_core::{FloatFormat, Rounding};
+use kirin_fold::prelude::*;
+
+use crate::arith::{Allowed, FastMath, NegF};
+
+/// Computes in `f64`, which has more than twice the precision of any narrower format, so that a root is rounded rightly.
+fn in_f64<const N: usize>(
+    flags: FastMath,
+    inputs: [Float; N],
+    function: impl Fn([f64; N]) -> f64,
+) -> Result<Allowed, Fault> {
+    let format = inputs[0].format();
+    if format.width() > FloatFormat::F64.width() {
+        return Err(Fault::unsupported(format!("this function is not computed for `{}`", format.name())));
+    }
+    // The bits of a NaN that the hardware makes differ between platforms.
+    let result = Some(function(inputs.map(Float::to_f64))).filter(|result| !result.is_nan());
+    Ok(flags.allow(&inputs, result.map_or(Float::nan(format), |result| Float::new(format, result))))
+}
+
+macro_rules! unary {
+    ($doc:literal, $name:ident $text:literal, $meaning:expr $(; $meta:meta)?) => {
+        uniform!($doc, $name $text, FloatLike, "$input (fastmath$fastmath)? : type($result)", (input), $meaning, fastmath $(; $meta)?);
+    };
+}
+
+macro_rules! binary {
+    ($doc:literal, $name:ident $text:literal, $meaning:expr $(; $meta:meta)?) => {
+        uniform!($doc, $name $text, FloatLike, "$lhs, $rhs (fastmath$fastmath)? : type($result)", (lhs, rhs), $meaning, fastmath $(; $meta)?);
+    };
+}
+
+macro_rules! roundings {
+    ($($doc:literal $name:ident $text:literal $rounding:ident;)*) => {
+        $(unary!($doc, $name $text, |this: &Self, a: Float| this.fastmath.allow(&[a], a.round(Rounding::$rounding)));)*
+    };
+}
+
+macro_rules! functions {
+    ($($doc:literal $name:ident $text:literal $function:expr;)*) => {
+        $(unary!($doc, $name $text, |this: &Self, a: Float| in_f64(this.fastmath, [a], |[a]| $function(a)); statement(cost = 40));)*
+    };
+}
+
+macro_rules! classes {
+    ($($doc:literal $name:ident $text:literal $test:expr;)*) => {$(
+        #[doc = $doc]
+        #[derive(Statement, Clone, Debug)]
+        #[non_exhaustive]
+        #[statement(name = $text, pure, elementwise, format = "$input (fastmath$fastmath)? : type($input)")]
+        #[statement(meaning = |this: &Self, a: Float| (!matches!(this.fastmath.exactly(&[a], a), Either::Left(None))).then(|| $test(a)))]
+        pub struct $name {
+            /// The float.
+            #[operand(T: FloatLike)]
+            pub input: Value,
+            /// The answer.
+            #[result(= T.with_element(Type::I1))]
+            pub result: Value,
+            /// What it may assume.
+            #[attribute(default)]
+            pub fastmath: FastMath,
+        }
+    )*};
+}
+
+fn with_sign(magnitude: Float, is_negative: bool) -> Float {
+    if magnitude.is_negative() == is_negative { magnitude } else { -magnitude }
+}
+
+fn is_finite(a: Float) -> bool {
+    !a.is_nan() && !a.is_infinite()
+}
+
+fn reciprocal_root(a: f64) -> f64 {
+    1.0 / libm::sqrt(a)
+}
+
+unary!("The magnitude.", AbsF "absf", |this: &Self, a: Float| this.fastmath.exactly(&[a], with_sign(a, false)));
+binary!("The magnitude of the first with the sign of the second.", CopySign "copysign", |this: &Self, a: Float, b: Float| {
+    this.fastmath.exactly(&[a, b], with_sign(a, b.is_negative()))
+});
+binary!("The first to the power of the second.", PowF "powf", |this: &Self, a: Float, b: Float| {
+    in_f64(this.fastmath, [a, b], |[a, b]| libm::pow(a, b))
+}; statement(cost = 60));
+binary!("The angle of the point whose y is the first and x the second.", Atan2 "atan2", |this: &Self, a: Float, b: Float| {
+    in_f64(this.fastmath, [a, b], |[a, b]| libm::atan2(a, b))
+}; statement(cost = 60));
+uniform!(
+    "`lhs * rhs + addend`, rounded once.", Fma "fma", FloatLike, "$lhs, $rhs, $addend (fastmath$fastmath)? : type($result)",
+    (lhs, rhs, addend), |this: &Self, a: Float, b: Float, c: Float| this.fastmath.allow(&[a, b, c], a.mul_add(b, c)),
+    fastmath; statement(cost = 4)
+);
+uniform!(
+    "The nearest value between two bounds; poison if they are in the wrong order.", ClampF "clampf", FloatLike,
+    "$input to [$least, $most] (fastmath$fastmath)? : type($result)", (input, least, most), Self::meaning, fastmath
+);
+
+impl ClampF {
+    fn meaning(&self, value: Float, least: Float, most: Float) -> Allowed {
+        let is_less = |a: Float, b: Float| {
+            a.compare(b).is_some_and(|order| order.then(b.is_negative().cmp(&a.is_negative())).is_lt())
+        };
+        let inputs = [value, least, most];
+        let result = match inputs.into_iter().find(|input| input.is_nan()) {
+            Some(nan) => nan,
+            None if most.compare(least).is_some_and(|order| order.is_lt()) => return Either::Left(None),
+            None if is_less(value, least) => least,
+            None if is_less(most, value) => most,
+            None => value,
+        };
+        self.fastmath.allow(&inputs, result)
+    }
+}
+
+roundings! {
+    "Rounds up." Ceil "ceil" Upward;
+    "Rounds down." Floor "floor" Downward;
+    "Rounds to the nearest whole number, a tie away from zero." Round "round" NearestAway;
+    "Rounds to the nearest whole number, a tie to the even one." RoundEven "roundeven" NearestEven;
+    "Rounds towards zero." Trunc "trunc" TowardZero;
+}
+
+classes! {
+    "Whether it is neither infinite nor a NaN." IsFinite "isfinite" is_finite;
+    "Whether it is infinite." IsInf "isinf" Float::is_infinite;
+    "Whether it is a NaN." IsNaN "isnan" Float::is_nan;
+    "Whether it is finite, and neither zero nor subnormal." IsNormal "isnormal" Float::is_normal;
+}
+
+functions! {
+    "The square root." Sqrt "sqrt" libm::sqrt;
+    "One over the square root." Rsqrt "rsqrt" reciprocal_root;
+    "The cube root." Cbrt "cbrt" libm::cbrt;
+    "e to this power." Exp "exp" libm::exp;
+    "2 to this power." Exp2 "exp2" libm::exp2;
+    "e to this power, less one." ExpM1 "expm1" libm::expm1;
+    "The natural logarithm." Log "log" libm::log;
+    "The logarithm to base 2." Log2 "log2" libm::log2;
+    "The logarithm to base 10." Log10 "log10" libm::log10;
+    "The natural logarithm of one more." Log1p "log1p" libm::log1p;
+    "The sine." Sin "sin" libm::sin;
+    "The cosine." Cos "cos" libm::cos;
+    "The tangent." Tan "tan" libm::tan;
+    "The inverse sine." Asin "asin" libm::asin;
+    "The inverse cosine." Acos "acos" libm::acos;
+    "The inverse tangent." Atan "atan" libm::atan;
+    "The hyperbolic sine." Sinh "sinh" libm::sinh;
+    "The hyperbolic cosine." Cosh "cosh" libm::cosh;
+    "The hyperbolic tangent." Tanh "tanh" libm::tanh;
+    "The inverse hyperbolic sine." Asinh "asinh" libm::asinh;
+    "The inverse hyperbolic cosine." Acosh "acosh" libm::acosh;
+    "The inverse hyperbolic tangent." Atanh "atanh" libm::atanh;
+    "The error function." Erf "erf" libm::erf;
+    "One less the error function." Erfc "erfc" libm::erfc;
+}
+
+/// The sine and the cosine.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(name = "sincos", pure, elementwise, cost = 60, format = "$input (fastmath$fastmath)? : type($input)")]
+#[statement(meaning = |this: &Self, a: Float| (in_f64(this.fastmath, [a], |[a]| libm::sin(a)), in_f64(this.fastmath, [a], |[a]| libm::cos(a))))]
+pub struct SinCos {
+    /// The angle.
+    #[operand(T: FloatLike)]
+    pub input: Value,
+    /// Its sine.
+    #[result(T)]
+    pub sin: Value,
+    /// Its cosine.
+    #[result(T)]
+    pub cos: Value,
+    /// What it may assume.
+    #[attribute(default)]
+    pub fastmath: FastMath,
+}
+
+/// A float to the power of a signed integer.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(name = "fpowi", pure, elementwise, cost = 40, meaning = Self::meaning)]
+#[statement(format = "$lhs, $rhs (fastmath$fastmath)? : type($lhs), type($rhs)")]
+#[statement(check_type = |this, lookup| crate::lanes::check_cast(lookup.ty(this.rhs), lookup.ty(this.lhs), "", |_, _| true))]
+pub struct FPowI {
+    /// The base.
+    #[operand(T: FloatLike)]
+    pub lhs: Value,
+    /// The exponent.
+    #[operand(IntLike)]
+    pub rhs: Value,
+    /// The power.
+    #[result(T)]
+    pub result: Value,
+    /// What it may assume.
+    #[attribute(default)]
+    pub fastmath: FastMath,
+}
+
+impl FPowI {
+    fn meaning(&self, base: Float, exponent: Int) -> Result<Allowed, Fault> {
+        // A large exponent loses its parity as a float.
+        let (is_odd, exponent) =
+            (!(&exponent & exponent.like(1)).is_zero(), Float::from_int(FloatFormat::F64, &exponent, true));
+        in_f64(self.fastmath, [base], |[a]| {
+            libm::pow(a.abs(), exponent.to_f64()).copysign(if is_odd { a } else { 1.0 })
+        })
+    }
+}
+
+static ABS: StaticFolder<AbsF> = folder![
+    ..poison_in_poison_out(),
+    #[rule(name = "twice")]
+    |inner @ AbsF(_)| if !inner.fastmath.contains(FastMath::NSZ) {
+        inner
+    },
+    #[rule(name = "negated")]
+    |NegF(x), Op(abs)| AbsF::new_with(x, abs.fastmath),
+];
+
+pub(super) static RULES: RuleSet = RuleSet::new("math.float", &[&ABS]);

@@ -1,0 +1,49 @@
+//! The functions of integers.
+
+use kirin_fold::prelude::*;
+
+use crate::arith::SubI;
+
+macro_rules! unary {
+    ($doc:literal, $name:ident $text:literal, $meaning:expr) => {
+        uniform!($doc, $name $text, IntLike, "$input : type($result)", (input), $meaning);
+    };
+}
+
+unary!("The magnitude. That of the least value is the least value.", AbsI "absi", |a: Int| a.greater(&(a.like(0) - &a), true));
+unary!("How many zeros lie above the highest one.", CountLeadingZeros "ctlz", |a: Int| a.like(a.leading_zeros().into()));
+unary!("How many zeros lie below the lowest one.", CountTrailingZeros "cttz", |a: Int| a.like(a.trailing_zeros().into()));
+unary!("How many ones it has.", CtPop "ctpop", |a: Int| a.like(a.count_ones().into()));
+uniform!(
+    "The first to the power of the second, both signed, rounded towards zero. A negative power of zero is undefined.",
+    IPowI "ipowi", IntLike, "$lhs, $rhs : type($result)", (lhs, rhs), power; statement(pinned, cost = 40)
+);
+
+fn power(base: Option<Int>, exponent: Option<Int>) -> Result<Option<Int>, Fault> {
+    if base.as_ref().is_none_or(Int::is_zero) && exponent.as_ref().is_none_or(Int::is_negative) {
+        return Err(Fault::undefined("a negative power of zero"));
+    }
+    let Some((mut square, mut exponent)) = base.zip(exponent) else { return Ok(None) };
+    if exponent.is_negative() && !square.is_one() && !square.is_ones() {
+        return Ok(Some(square.like(0)));
+    }
+    let mut product = square.like(1);
+    // The squares of any number soon reach 0 or 1, so a wide exponent costs little.
+    while !exponent.is_zero() && !square.is_one() {
+        if !(&exponent & exponent.like(1)).is_zero() {
+            product = product * &square;
+        }
+        (square, exponent) = (&square * &square, exponent.shift_right_unsigned(1));
+    }
+    Ok(Some(product))
+}
+
+static ABS: StaticFolder<AbsI> = folder![
+    ..poison_in_poison_out(),
+    #[rule(name = "twice", exact)]
+    |inner @ AbsI(_)| inner,
+    #[rule(name = "negated")]
+    |SubI(Zero, x)| AbsI::new(x),
+];
+
+pub(super) static RULES: RuleSet = RuleSet::new("math.integer", &[&ABS]);

@@ -1,0 +1,79 @@
+//! Layouts by strides.
+
+use std::fmt;
+
+use kirin_core::Result;
+use kirin_core::prelude::*;
+
+use crate::maps::{AffineMap, Term};
+
+/// `strided<[..], offset: ..>`: a cell lies at the offset plus each index times its stride. `None` is `?`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Strided {
+    /// Where the first cell lies.
+    pub offset: Option<i64>,
+    /// How far apart the cells of each dimension lie.
+    pub strides: Vec<Option<i64>>,
+}
+
+pub(super) fn times(a: Option<i64>, b: Option<i64>) -> Option<i64> {
+    if a == Some(0) || b == Some(0) { Some(0) } else { a?.checked_mul(b?) }
+}
+
+/// Whether two lists can be the same when the program runs.
+pub(super) fn agree(a: &[Option<i64>], b: &[Option<i64>]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_none() || b.is_none() || a == b)
+}
+
+impl Strided {
+    /// The layout in which rows follow each other.
+    pub(super) fn dense(sizes: &[Option<i64>]) -> Self {
+        let mut strides = vec![Some(1); sizes.len()];
+        (1..sizes.len())
+            .rev()
+            .for_each(|at| strides[at - 1] = strides[at].and_then(|stride| sizes[at]?.checked_mul(stride)));
+        Self { offset: Some(0), strides }
+    }
+
+    pub(super) fn of_map(map: &AffineMap) -> Option<Self> {
+        let [address] = map.results() else { return None };
+        let mut layout = Self { offset: Some(address.constant), strides: vec![Some(0); map.dims()] };
+        for (term, factor) in &address.terms {
+            match term {
+                Term::Dim(index) => layout.strides[*index] = Some(*factor),
+                Term::Product(parts) | Term::Divided(_, parts) if parts.iter().any(|part| part.has_dims()) => {
+                    let scaled =
+                        parts.iter().find(|part| part.has_dims()).filter(|_| matches!(term, Term::Product(_)))?;
+                    let [(Term::Dim(index), _)] = scaled.terms[..] else { return None };
+                    layout.strides[index] = None;
+                    layout.offset = layout.offset.filter(|_| scaled.constant == 0);
+                }
+                _ => layout.offset = None,
+            }
+        }
+        Some(layout)
+    }
+}
+
+impl fmt::Display for Strided {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let show = |entry: &Option<i64>| entry.map_or("?".into(), |number| number.to_string());
+        let offset = if self.offset == Some(0) { String::new() } else { format!(", offset: {}", show(&self.offset)) };
+        write!(f, "<[{}]{offset}>", self.strides.iter().map(show).collect::<Vec<_>>().join(", "))
+    }
+}
+
+impl CustomAttr for Strided {
+    const NAME: &'static str = "strided";
+    const IS_KEYWORD: bool = true;
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        let entry = |parser: &mut Parser<'_>| if parser.eat("?") { Ok(None) } else { parser.integer().map(Some) };
+        let mut layout =
+            Self { strides: parser.expect("<").and_then(|()| parser.list("[", "]", entry))?, offset: Some(0) };
+        if parser.eat(",") {
+            layout.offset = parser.expect("offset").and_then(|()| parser.expect(":")).and_then(|()| entry(parser))?;
+        }
+        parser.expect(">").map(|()| layout)
+    }
+}

@@ -1,0 +1,188 @@
+//! Views that split dimensions, or join them.
+
+use kirin_core::Result;
+use kirin_core::meaning::Variadic;
+use kirin_fold::prelude::*;
+
+use super::layout::agree;
+use super::retype::replace_by_cast;
+use super::{MemRef, StaticList, Window};
+use crate::mixed::{Mixed, numbers};
+
+/// Checks that `groups` divide the dimensions of `wide` among those of `narrow`, in order.
+fn check_groups(lookup: &dyn Lookup, groups: &[Vec<i64>], wide: Value, narrow: Value) -> Result<(), String> {
+    let ((first, wide), (second, narrow)) = (MemRef::ranked(lookup, wide)?, MemRef::ranked(lookup, narrow)?);
+    let is_in_order = groups.is_empty() || groups.iter().flatten().copied().eq(0..wide.len() as i64);
+    if groups.len() != narrow.len() || !is_in_order || groups.iter().any(Vec::is_empty) {
+        return Err(
+            "its groups must list the dimensions of the larger rank in order, one group for each of the smaller".into(),
+        );
+    }
+    let product =
+        |group: &Vec<i64>| group.iter().try_fold(1i64, |product, &dim| product.checked_mul(wide[dim as usize]?));
+    let fits = agree(&groups.iter().map(product).collect::<Vec<_>>(), narrow)
+        && !(groups.is_empty() && wide.iter().any(|&size| size != Some(1)));
+    if fits {
+        first.check_like(second)
+    } else {
+        Err("the sizes of a group must multiply to the size that it stands for".into())
+    }
+}
+
+fn product(sizes: &[i64], group: &[i64]) -> i64 {
+    group.iter().filter_map(|&dim| sizes.get(dim as usize)).fold(1, |product, size| product.wrapping_mul(*size))
+}
+
+/// Splits each dimension into a group.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(pure, pinned, syntax, meaning = Self::meaning)]
+#[statement(check_type = |this, lookup| {
+    check_groups(lookup, &this.reassociation, this.result, this.source)?;
+    this.static_output_shape.check("sizes", MemRef::ranked(lookup, this.result)?.1.len(), &this.output_shape)
+})]
+pub struct ExpandShape {
+    /// The memref.
+    #[operand(MemRef, viewed)]
+    pub source: Value,
+    /// For each of its dimensions, those of the result.
+    #[attribute]
+    pub reassociation: Vec<Vec<i64>>,
+    /// The result's dynamic sizes.
+    #[operand(= Type::INDEX)]
+    pub output_shape: Vec<Value>,
+    /// The result's sizes.
+    #[attribute]
+    pub static_output_shape: StaticList,
+    /// The view.
+    #[result(MemRef)]
+    pub result: Value,
+}
+
+impl ExpandShape {
+    fn meaning(
+        &self,
+        window: Window,
+        Variadic(operands): Variadic<Option<Int>>,
+        ResultType(ty): ResultType<MemRef>,
+    ) -> Result<Window, Fault> {
+        let sizes = self.static_output_shape.fill(&mut numbers(&operands)?.into_iter());
+        if !self.reassociation.iter().map(|group| product(&sizes, group)).eq(window.sizes.iter().copied()) {
+            return Err(Fault::undefined(format!("the sizes {:?} cannot be split into {sizes:?}", window.sizes)));
+        }
+        let mut strides = Vec::new();
+        for (group, stride) in self.reassociation.iter().zip(window.strides.iter()) {
+            strides.extend((1..=group.len()).map(|next| stride.wrapping_mul(product(&sizes, &group[next..]))));
+        }
+        strides.resize(sizes.len(), 1);
+        window.reshaped(&ty, window.offset, sizes, strides)
+    }
+}
+
+impl Syntax for ExpandShape {
+    fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
+        let (source, groups) = (parser.operand()?, <Vec<Vec<i64>>>::parse(parser)?);
+        let (dynamic, sizes) =
+            Mixed::split(&parser.expect("output_shape").and_then(|()| Mixed::parse_list(parser, "[", "]"))?);
+        let (attributes, from) = (parser.attr_dict()?, parser.expect(":").and_then(|()| parser.ty())?);
+        let to = parser.expect("into").and_then(|()| parser.ty())?;
+        Ok(Self::new(parser.resolve(source, &from)?, groups, dynamic, sizes, to).with_attributes(&attributes))
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        self.reassociation.print(printer.text(" ").operand(self.source).text(" "));
+        Mixed::print_list(printer, " output_shape [", &self.static_output_shape.with(&self.output_shape), "]");
+        printer
+            .attr_dict(&["reassociation", "static_output_shape"])
+            .text(" : ")
+            .type_of(self.source)
+            .text(" into ")
+            .type_of(self.result);
+    }
+}
+
+/// Joins each group of dimensions into one. The rows of a group must follow each other.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(pure, pinned, format = "$source $reassociation attr-dict : type($source) into type($result)", meaning = Self::meaning)]
+#[statement(check_type = |this, lookup| check_groups(lookup, &this.reassociation, this.source, this.result))]
+pub struct CollapseShape {
+    /// The memref.
+    #[operand(MemRef, viewed)]
+    pub source: Value,
+    /// For each dimension of the result, those of the source.
+    #[attribute]
+    pub reassociation: Vec<Vec<i64>>,
+    /// The view.
+    #[result(MemRef)]
+    pub result: Value,
+}
+
+impl CollapseShape {
+    fn meaning(&self, window: Window, ResultType(ty): ResultType<MemRef>) -> Result<Window, Fault> {
+        let stride = |group: &Vec<i64>| {
+            let last = group.iter().rfind(|&&dim| window.sizes.get(dim as usize) != Some(&1)).or(group.last());
+            last.and_then(|&dim| window.strides.get(dim as usize).copied()).unwrap_or(1)
+        };
+        let sizes = self.reassociation.iter().map(|group| product(&window.sizes, group)).collect();
+        window.reshaped(&ty, window.offset, sizes, self.reassociation.iter().map(stride).collect())
+    }
+}
+
+/// The groups of two steps as those of one. `coarse` belong to the step nearer to the smallest rank.
+fn composed(coarse: &[Vec<i64>], fine: &[Vec<i64>]) -> Vec<Vec<i64>> {
+    coarse
+        .iter()
+        .map(|group| group.iter().filter_map(|&dim| fine.get(dim as usize)).flatten().copied().collect())
+        .collect()
+}
+
+fn are_dense(ir: &Ir, memrefs: [Value; 3]) -> bool {
+    memrefs.iter().all(|&memref| MemRef::of(ir, memref).is_some_and(|ty| ty.layout().is_none()))
+}
+
+static EXPAND: Rewrites<ExpandShape> = Rewrites::new(&[Rewrite::new("of_reshape", |this, ir| {
+    let (maker, ty) = (ir.defining_stmt(this.source), ir.ty(this.result).clone());
+    let sizes = MemRef::of(&**ir, this.result).and_then(MemRef::sizes).unwrap_or_default();
+    // With two dynamic sizes in a group, the same type may be another shape.
+    let is_determined =
+        |group: &Vec<i64>| group.iter().filter(|&&dim| sizes.get(dim as usize) == Some(&None)).count() < 2;
+    let is_undone = |inner: &CollapseShape| {
+        inner.reassociation == this.reassociation && this.reassociation.iter().all(is_determined)
+    };
+    if *ir.ty(this.source) == ty {
+        ir.replace_with_values(&[this.source])
+    } else if let Some(inner) = maker.and_then(StmtRef::cast::<CollapseShape>).filter(is_undone) {
+        replace_by_cast(ir, inner.source)
+    } else if let Some(inner) = maker
+        .and_then(StmtRef::cast::<ExpandShape>)
+        .filter(|inner| are_dense(ir, [inner.source, this.source, this.result]))
+    {
+        let ExpandShape { output_shape, static_output_shape, .. } = this.clone();
+        let groups = composed(&inner.reassociation, &this.reassociation);
+        ir.replace_with(ExpandShape::new(inner.source, groups, output_shape, static_output_shape, ty)).map(drop)
+    } else {
+        Ok(())
+    }
+})]);
+
+static COLLAPSE: Rewrites<CollapseShape> = Rewrites::new(&[Rewrite::new("of_reshape", |this, ir| {
+    let (maker, ty) = (ir.defining_stmt(this.source), ir.ty(this.result).clone());
+    if *ir.ty(this.source) == ty {
+        ir.replace_with_values(&[this.source])
+    } else if let Some(inner) =
+        maker.and_then(StmtRef::cast::<ExpandShape>).filter(|inner| inner.reassociation == this.reassociation)
+    {
+        replace_by_cast(ir, inner.source)
+    } else if let Some(inner) = maker
+        .and_then(StmtRef::cast::<CollapseShape>)
+        .filter(|inner| are_dense(ir, [inner.source, this.source, this.result]))
+    {
+        ir.replace_with(CollapseShape::new(inner.source, composed(&this.reassociation, &inner.reassociation), ty))
+            .map(drop)
+    } else {
+        Ok(())
+    }
+})]);
+
+pub(super) static RULES: RuleSet = RuleSet::new("memref.reshape", &[&EXPAND, &COLLAPSE]);

@@ -1,0 +1,189 @@
+//! Views that show a whole buffer under another type.
+
+use kirin_core::Result;
+use kirin_core::memory::{self, Subscript};
+use kirin_fold::prelude::*;
+
+use super::layout::agree;
+use super::{MemRef, Window};
+use crate::maps::{AffineMap, Term};
+
+/// Whether the subscripts of both memrefs are plain indices.
+pub(super) fn are_injective(ir: &Ir, memrefs: [Value; 2]) -> bool {
+    memrefs.iter().all(|&memref| MemRef::of(ir, memref).is_some_and(MemRef::is_injective))
+}
+
+/// Forgets or asserts sizes, strides or the rank.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(pure, pinned, format = "$source attr-dict : type($source) to type($result)", implements(memory::View))]
+#[statement(check_type = |this, lookup| check_cast(lookup.ty(this.source), lookup.ty(this.result)))]
+#[statement(meaning = |window: Window, ResultType(ty): ResultType<MemRef>| {
+    window.reshaped(&ty, window.offset, window.sizes.to_vec(), window.strides.to_vec())
+})]
+pub struct Cast {
+    /// The memref.
+    #[operand(MemRef, viewed)]
+    pub source: Value,
+    /// The same, with another type.
+    #[result(MemRef)]
+    pub result: Value,
+}
+
+pub(super) fn check_cast(from: &Type, to: &Type) -> Result<(), String> {
+    let Some((a, b)) = from.downcast_ref::<MemRef>().zip(to.downcast_ref::<MemRef>()) else { return Ok(()) };
+    let layouts_agree = |sizes: &[Option<i64>]| {
+        a.layout() == b.layout()
+            || a.strided().zip(b.strided()).is_some_and(|(a, b)| {
+                let mut strides = a.strides.iter().zip(&b.strides).zip(sizes);
+                agree(&[a.offset], &[b.offset]) && strides.all(|((&a, &b), &size)| size == Some(1) || agree(&[a], &[b]))
+            })
+    };
+    match a.sizes().zip(b.sizes()) {
+        Some((own, other)) if !(agree(own, other) && (layouts_agree(own) || layouts_agree(other))) => {
+            Err(format!("`{from}` can never be a `{to}`"))
+        }
+        _ => a.check_like(b),
+    }
+}
+
+impl memory::View for Cast {
+    fn in_source(&self, ir: &Ir, subscripts: &[Subscript]) -> Option<Vec<Subscript>> {
+        are_injective(ir, [self.source, self.result]).then(|| subscripts.to_vec())
+    }
+}
+
+/// Moves a memref to another memory space, without copying it.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(pure, format = "$source attr-dict : type($source) to type($result)", meaning = |window: Window| window)]
+pub struct MemorySpaceCast {
+    /// The memref.
+    #[operand(MemRef, viewed)]
+    pub source: Value,
+    /// The same, in another space.
+    #[result(MemRef)]
+    pub result: Value,
+}
+
+/// Promises that the buffer's address is a multiple of some number of bytes.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(pure, format = "$memref, $alignment attr-dict : type($memref)", meaning = |window: Window| window)]
+pub struct AssumeAlignment {
+    /// The memref.
+    #[operand(T: MemRef, viewed)]
+    pub memref: Value,
+    /// The number of bytes.
+    #[attribute]
+    pub alignment: i32,
+    /// The same memref.
+    #[result(T)]
+    pub result: Value,
+}
+
+/// Shows a buffer of bytes as one of another type. The interpreter has no bytes, so it does not run.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(pure, format = "$source[$byte_shift][$sizes] attr-dict : type($source) to type($result)")]
+pub struct View {
+    /// The bytes.
+    #[operand(MemRef, viewed)]
+    pub source: Value,
+    /// How many of them lie before the view.
+    #[operand(= Type::INDEX)]
+    pub byte_shift: Value,
+    /// One for each dynamic size.
+    #[operand(= Type::INDEX)]
+    pub sizes: Vec<Value>,
+    /// The view.
+    #[result(MemRef)]
+    pub result: Value,
+}
+
+/// Shows the dimensions in another order.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(pure, syntax, meaning = Self::meaning)]
+#[statement(check_type = |this, lookup| {
+    let is_permutation = this.order().is_some_and(|order| (0..order.len()).all(|dim| order.contains(&dim)));
+    super::check_rank(lookup, this.source, this.permutation.results().len())?;
+    if is_permutation { Ok(()) } else { Err("its map must be a permutation".into()) }
+})]
+pub struct Transpose {
+    /// The memref.
+    #[operand(MemRef, viewed)]
+    pub source: Value,
+    /// For each dimension of the result, that of the source.
+    #[attribute]
+    pub permutation: AffineMap,
+    /// The view.
+    #[result(MemRef)]
+    pub result: Value,
+}
+
+impl Transpose {
+    fn order(&self) -> Option<Vec<usize>> {
+        self.permutation
+            .results()
+            .iter()
+            .map(|result| if let Term::Dim(dim) = result.as_term()? { Some(*dim) } else { None })
+            .collect()
+    }
+
+    fn meaning(&self, window: Window, ResultType(ty): ResultType<MemRef>) -> Result<Window, Fault> {
+        let permuted =
+            |list: &[i64]| self.order().into_iter().flatten().filter_map(|dim| list.get(dim).copied()).collect();
+        window.reshaped(&ty, window.offset, permuted(&window.sizes), permuted(&window.strides))
+    }
+}
+
+impl Syntax for Transpose {
+    fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
+        let (source, permutation, attributes) =
+            (parser.operand()?, AffineMap::parse_bare(parser)?, parser.attr_dict()?);
+        let (from, to) = super::slice::parse_types(parser)?;
+        Ok(Self::new(parser.resolve(source, &from)?, permutation, to).with_attributes(&attributes))
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        printer.text(" ").operand(self.source).text(" ").text(&self.permutation.bare()).attr_dict(&["permutation"]);
+        printer.text(" : ").type_of(self.source).text(" to ").type_of(self.result);
+    }
+}
+
+/// Replaces the statement by `value`, cast to the type of its result, if MLIR allows that cast.
+pub(super) fn replace_by_cast(ir: &mut Rewriter<'_>, value: Value) -> Result<()> {
+    let ty = ir.ty(ir.current().single_result()?).clone();
+    let strided = |ty: &Type| {
+        ty.downcast_ref::<MemRef>().map(|own| (own.sizes().is_some(), own.strided().map(|layout| layout.strides)))
+    };
+    match (strided(ir.ty(value)), strided(&ty)) {
+        _ if *ir.ty(value) == ty => ir.replace_with_values(&[value]),
+        (Some((false, _)), Some((false, _))) => Ok(()),
+        (Some((_, Some(from))), Some((_, Some(to)))) if !agree(&from, &to) => Ok(()),
+        _ if check_cast(ir.ty(value), &ty).is_ok() => ir.replace_with(Cast::new(value, ty)).map(drop),
+        _ => Ok(()),
+    }
+}
+
+static CAST: Rewrites<Cast> = Rewrites::new(&[Rewrite::new("needless", |cast, ir| {
+    match ir.defining_stmt(cast.source).and_then(StmtRef::cast::<Cast>) {
+        _ if ir.ty(cast.source) == ir.ty(cast.result) => ir.replace_with_values(&[cast.source]),
+        Some(inner) => replace_by_cast(ir, inner.source),
+        None => Ok(()),
+    }
+})]);
+
+static SPACE: Rewrites<MemorySpaceCast> = Rewrites::new(&[Rewrite::new("needless", |cast, ir| {
+    match ir.defining_stmt(cast.source).and_then(StmtRef::cast::<MemorySpaceCast>) {
+        _ if ir.ty(cast.source) == ir.ty(cast.result) => ir.replace_with_values(&[cast.source]),
+        Some(inner) => {
+            let direct = MemorySpaceCast::new(inner.source, ir.ty(cast.result).clone());
+            ir.replace_with(direct).map(drop)
+        }
+        None => Ok(()),
+    }
+})]);
+
+pub(super) static RULES: RuleSet = RuleSet::new("memref.retype", &[&CAST, &SPACE]);

@@ -1,0 +1,195 @@
+//! The type `memref`.
+
+use std::fmt;
+
+use kirin_core::prelude::*;
+use kirin_core::{Dim, Result};
+
+use super::layout::agree;
+use super::{Strided, Window};
+use crate::maps::AffineMap;
+
+/// `memref<4x?xf32, layout, memory space>`. An identity layout is the same as none, and so is the memory space 0.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct MemRef {
+    sizes: Option<Vec<Option<i64>>>,
+    element: Type,
+    layout: Option<Attr>,
+    space: Option<Attr>,
+}
+
+impl MemRef {
+    /// One whose rows follow each other. A size of `None` is dynamic.
+    pub fn new(sizes: impl IntoIterator<Item = Option<i64>>, element: Type) -> Self {
+        Self { sizes: Some(sizes.into_iter().collect()), ..Self::unranked(element) }
+    }
+
+    /// `memref<*x..>`.
+    pub fn unranked(element: Type) -> Self {
+        Self { sizes: None, element, layout: None, space: None }
+    }
+
+    /// The same with a layout: a [`Strided`], an [`AffineMap`], or another dialect's.
+    #[must_use]
+    pub fn with_layout(self, layout: &impl Attribute) -> Self {
+        let is_identity = |attr: &Attr| {
+            AffineMap::from_attr(attr)
+                .is_some_and(|map| map.results() == AffineMap::identity(map.dims()).results() && map.symbols() == 0)
+        };
+        Self { layout: Some(layout.to_attr()).filter(|attr| !is_identity(attr)), ..self }
+    }
+
+    /// The same in a memory space.
+    #[must_use]
+    pub fn with_memory_space(self, space: Attr) -> Self {
+        let is_zero =
+            Constant::from_attr(&space).is_some_and(|number| number.datum().as_int().is_some_and(Int::is_zero));
+        Self { space: (!is_zero).then_some(space), ..self }
+    }
+
+    /// The sizes, unless it is unranked.
+    pub fn sizes(&self) -> Option<&[Option<i64>]> {
+        self.sizes.as_deref()
+    }
+
+    /// The type of a cell.
+    pub fn element(&self) -> &Type {
+        &self.element
+    }
+
+    /// The layout, unless it is the identity.
+    pub fn layout(&self) -> Option<&Attr> {
+        self.layout.as_ref()
+    }
+
+    /// The memory space, unless it is the default.
+    pub fn memory_space(&self) -> Option<&Attr> {
+        self.space.as_ref()
+    }
+
+    /// The layout as strides, if it can be written so.
+    pub fn strided(&self) -> Option<Strided> {
+        match &self.layout {
+            None => Some(Strided::dense(self.sizes()?)),
+            Some(layout) => Strided::from_attr(layout).or_else(|| Strided::of_map(&AffineMap::from_attr(layout)?)),
+        }
+    }
+
+    pub(crate) fn of(lookup: &dyn Lookup, value: Value) -> Option<&Self> {
+        lookup.ty(value).downcast_ref()
+    }
+
+    pub(crate) fn element_of(ty: &Type) -> Option<Type> {
+        ty.downcast_ref::<Self>().map(|own| own.element.clone())
+    }
+
+    /// The type of `value`, with its sizes, or why it has none.
+    pub(crate) fn ranked(lookup: &dyn Lookup, value: Value) -> Result<(&Self, &[Option<i64>]), String> {
+        let own = Self::of(lookup, value).and_then(|own| Some((own, own.sizes()?)));
+        own.ok_or_else(|| format!("`{}` must be a ranked memref", lookup.ty(value)))
+    }
+
+    pub(super) fn resized(&self, sizes: Vec<Option<i64>>) -> Self {
+        Self { sizes: Some(sizes), ..self.clone() }
+    }
+
+    /// The type of the allocation that it is a view of.
+    pub(super) fn base(&self) -> Self {
+        Self { layout: None, ..self.resized(Vec::new()) }
+    }
+
+    pub(super) fn check_like(&self, other: &Self) -> Result<(), String> {
+        if self.element == other.element && self.space == other.space {
+            Ok(())
+        } else {
+            Err("its types differ in element or memory space".into())
+        }
+    }
+
+    /// Whether different indices are sure to name different cells.
+    pub(super) fn is_injective(&self) -> bool {
+        let spans = || {
+            let pairs = self.strided()?.strides.into_iter().zip(self.sizes()?).filter(|(_, size)| **size != Some(1));
+            let mut spans =
+                pairs.map(|(stride, size)| Some((stride?.checked_abs()?, *size))).collect::<Option<Vec<_>>>()?;
+            spans.sort_unstable();
+            let mut reach = Some(0);
+            spans.into_iter().try_for_each(|(stride, size)| {
+                let below = reach.filter(|&below| below < stride)?;
+                reach = size.and_then(|size| stride.checked_mul(size - 1)?.checked_add(below));
+                Some(())
+            })
+        };
+        self.layout.is_none() || spans().is_some()
+    }
+
+    /// Whether a window may have this type.
+    pub(super) fn admits(&self, window: &Window) -> bool {
+        let known = |list: &[i64]| list.iter().copied().map(Some).collect::<Vec<_>>();
+        self.sizes().is_none_or(|sizes| agree(sizes, &known(window.sizes())))
+    }
+}
+
+impl fmt::Display for MemRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.sizes.is_some() { "<" } else { "<*x" })?;
+        for size in self.sizes.iter().flatten() {
+            size.map_or(Ok(()), |size| write!(f, "{size}"))
+                .and_then(|()| f.write_str(if size.is_some() { "x" } else { "?x" }))?;
+        }
+        self.element.fmt(f)?;
+        self.layout.iter().try_for_each(|layout| write!(f, ", {layout}"))?;
+        match self.space.as_ref().map(|space| (i64::from_attr(space), space)) {
+            Some((Some(number), _)) => write!(f, ", {number}>"),
+            Some((None, space)) => write!(f, ", {space}>"),
+            None => f.write_str(">"),
+        }
+    }
+}
+
+impl CustomType for MemRef {
+    const NAME: &'static str = "memref";
+    const IS_KEYWORD: bool = true;
+
+    fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        let size = |dim: Dim| if let Dim::Fixed(size) = dim { i64::try_from(size).ok() } else { None };
+        let sizes = parser.expect("<").and_then(|()| parser.shape())?.map(|dims| dims.into_iter().map(size).collect());
+        let mut own = Self { sizes, ..Self::unranked(parser.ty()?) };
+        let text = own.element.as_opaque().unwrap_or_default();
+        let is_tensor = own.element.is_shaped() && !own.element.is_vector();
+        if is_tensor || own.element.as_function().is_some() || text == "none" || text.starts_with("tuple") {
+            return Err(parser.expected("another element type"));
+        }
+        let mut attributes = if parser.eat(",") { parser.separated(Parser::attr)? } else { Vec::new() };
+        let rank = |attr: &Attr| {
+            Strided::from_attr(attr).map(|own| own.strides.len()).or(AffineMap::from_attr(attr).map(|map| map.dims()))
+        };
+        let is_refused_layout = |attr: &Attr| matches!(attr, Attr::Opaque(text) if !text.starts_with('#'));
+        if let Some(space) = attributes.pop_if(|last| rank(last).is_none() && !is_refused_layout(last)) {
+            own = own.with_memory_space(space);
+        }
+        match &attributes[..] {
+            [] => {}
+            [layout]
+                if !is_refused_layout(layout)
+                    && rank(layout).is_none_or(|rank| Some(rank) == own.sizes().map(<[_]>::len)) =>
+            {
+                own = own.with_layout(layout)
+            }
+            _ => return Err(parser.expected("one layout, of the same rank")),
+        }
+        parser.expect(">").map(|()| own)
+    }
+
+    fn holds(&self, datum: &Datum) -> bool {
+        datum.downcast_ref().is_some_and(|window| self.admits(window))
+    }
+
+    fn constant(&self, _: &Type, _: Datum) -> Option<Constant> {
+        None
+    }
+
+    fn list_form(&self) -> Option<(Type, fn(&Self, &[u64], &[Datum]) -> Option<Datum>)> {
+        Some((self.element.clone(), |own, shape, items| Window::from_list(own, shape, items).map(Datum::from)))
+    }
+}

@@ -1,0 +1,160 @@
+//! A memref while the program runs.
+
+use std::fmt;
+use std::sync::Arc;
+
+use kirin_core::memory::Buffer;
+use kirin_core::prelude::*;
+use kirin_core::{FromDatum, Object};
+
+use super::{MemRef, Strided};
+use crate::maps::AffineMap;
+
+/// The most cells that one statement goes through, and that are displayed.
+const MOST_COPIED: u128 = 1 << 24;
+const MOST_SHOWN: u128 = 1 << 20;
+
+/// The value of a memref: the cells of a [`Buffer`] that an offset, sizes and strides pick. It displays as a nested list.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Window {
+    pub(super) buffer: Buffer,
+    pub(super) offset: i64,
+    pub(super) sizes: Arc<[i64]>,
+    pub(super) strides: Arc<[i64]>,
+}
+
+impl Window {
+    /// The buffer that it shows a part of.
+    pub fn buffer(&self) -> &Buffer {
+        &self.buffer
+    }
+
+    /// The size of each dimension.
+    pub fn sizes(&self) -> &[i64] {
+        &self.sizes
+    }
+
+    /// A new buffer for a value of type `ty`, each cell of which holds `blank`.
+    pub(super) fn allocate(ty: &MemRef, sizes: Vec<i64>, symbols: &[i64], blank: Datum) -> Result<Self, Fault> {
+        if sizes.iter().any(|&size| size < 0) {
+            return Err(Fault::undefined("a size is negative"));
+        }
+        let dense = Strided::dense(&sizes.iter().copied().map(Some).collect::<Vec<_>>());
+        // Cells that a layout scatters in another way than by known strides may as well lie in a row.
+        let is_known = |own: &Strided| own.strides.iter().all(Option::is_some);
+        let own = ty.strided().filter(is_known).unwrap_or(dense);
+        let given =
+            ty.layout().is_some_and(|layout| AffineMap::from_attr(layout).is_none()).then(|| symbols.first()).flatten();
+        let (offset, strides) =
+            (own.offset.or(given.copied()).unwrap_or(0), own.strides.into_iter().collect::<Option<Arc<[i64]>>>());
+        let reach = |strides: &[i64]| {
+            sizes
+                .iter()
+                .zip(strides)
+                .try_fold(offset, |last, (size, stride)| last.checked_add((size - 1).checked_mul(*stride)?.max(0)))
+        };
+        let (last, strides) = strides.and_then(|strides| Some((reach(&strides)?, strides))).ok_or_else(too_large)?;
+        Ok(Self { buffer: Buffer::filled(last.max(0) as u64 + 1, blank), offset, sizes: sizes.into(), strides })
+    }
+
+    pub(super) fn from_list(ty: &MemRef, shape: &[u64], items: &[Datum]) -> Option<Self> {
+        let inner = ty.element().static_shape().unwrap_or_default();
+        let sizes = shape.strip_suffix(&inner[..])?.iter().map(|&size| size as i64).collect();
+        let window = Self::allocate(ty, sizes, &[], Datum::Poison).ok()?;
+        let cells = items.chunks(inner.iter().product::<u64>().max(1) as usize);
+        for (address, cell) in window.addresses().ok()?.zip(cells) {
+            let cell = if inner.is_empty() { cell[0].clone() } else { Datum::from_lanes(inner.clone(), cell.to_vec()) };
+            window.buffer.write(address, cell).ok()?;
+        }
+        ty.admits(&window).then_some(window)
+    }
+
+    pub(crate) fn defined(window: Option<Self>) -> Result<Self, Fault> {
+        window.ok_or_else(|| Fault::undefined("the memref is poison"))
+    }
+
+    /// Another window on the same buffer, as a value of type `ty`.
+    pub(super) fn reshaped(&self, ty: &MemRef, offset: i64, sizes: Vec<i64>, strides: Vec<i64>) -> Result<Self, Fault> {
+        let window = Self { buffer: self.buffer.clone(), offset, sizes: sizes.into(), strides: strides.into() };
+        match ty.admits(&window) && window.sizes.iter().all(|&size| size >= 0) {
+            true => Ok(window),
+            false => Err(Fault::undefined(format!("the sizes {:?} are not those of a `memref{ty}`", window.sizes))),
+        }
+    }
+
+    fn address(&self, indices: &[i64]) -> Result<i128, Fault> {
+        if indices.len() != self.sizes.len()
+            || indices.iter().zip(self.sizes()).any(|(index, &size)| !(0..size).contains(index))
+        {
+            return Err(Fault::undefined(format!(
+                "the index {indices:?} is out of bounds for the sizes {:?}",
+                self.sizes
+            )));
+        }
+        let steps =
+            indices.iter().zip(self.strides.iter()).map(|(&index, &stride)| i128::from(index) * i128::from(stride));
+        Ok(steps.fold(self.offset.into(), i128::saturating_add))
+    }
+
+    /// What a cell holds. An index out of bounds, or a freed buffer, is undefined behaviour.
+    pub fn read(&self, indices: &[i64]) -> Result<Datum, Fault> {
+        self.buffer.read(self.address(indices)?)
+    }
+
+    /// Sets a cell, with the faults of [`Window::read`].
+    pub fn write(&self, indices: &[i64], value: impl Into<Datum>) -> Result<(), Fault> {
+        self.buffer.write(self.address(indices)?, value)
+    }
+
+    fn count(&self) -> u128 {
+        self.sizes.iter().fold(1, |count, &size| count.saturating_mul(size as u128))
+    }
+
+    /// Where each cell lies, the last index varying fastest.
+    pub(super) fn addresses(&self) -> Result<impl Iterator<Item = i128>, Fault> {
+        let address = |mut rest: i128| {
+            self.sizes.iter().zip(self.strides.iter()).rev().fold(
+                self.offset.into(),
+                |address: i128, (&size, &stride)| {
+                    let index = rest % i128::from(size);
+                    rest /= i128::from(size);
+                    address + index * i128::from(stride)
+                },
+            )
+        };
+        (self.count() <= MOST_COPIED).then(|| (0..self.count() as i128).map(address)).ok_or_else(too_large)
+    }
+}
+
+fn too_large() -> Fault {
+    Fault::unsupported("the buffer is too large for the interpreter")
+}
+
+impl fmt::Display for Window {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A buffer may hold itself.
+        let cell = |address| {
+            self.buffer
+                .read(address)
+                .map(|cell| if matches!(cell, Datum::Object(_)) { Object::new("..").into() } else { cell })
+        };
+        let addresses = self.addresses().ok().filter(|_| (1..=MOST_SHOWN).contains(&self.count()));
+        match addresses.map(|addresses| addresses.map(cell).collect::<Result<Vec<Datum>, _>>()) {
+            Some(Ok(cells)) => Datum::from_lanes(self.sizes.iter().map(|&size| size as u64).collect(), cells).fmt(f),
+            Some(Err(_)) => f.write_str("freed"),
+            None => f.write_str(if self.count() == 0 { "[]" } else { "[..]" }),
+        }
+    }
+}
+
+impl From<Window> for Datum {
+    fn from(window: Window) -> Self {
+        Object::new(window).into()
+    }
+}
+
+impl FromDatum for Window {
+    fn from_datum(datum: &Datum) -> Option<Self> {
+        datum.downcast_ref().cloned()
+    }
+}
