@@ -46,6 +46,10 @@ pub struct Building;
 #[doc = include_str!("../../docs/proofs.md")]
 pub struct Proofs;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/memory.md")]
+struct MemoryPage;
+
 /// Compiles and runs the examples of `docs/rules.md`.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/rules.md")]

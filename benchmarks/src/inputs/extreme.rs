@@ -6,13 +6,15 @@ use super::arithmetic::Writer;
 use super::{Generator, typical};
 
 /// Each with its smaller size.
-pub const SHAPES: [(&str, Generator, usize); 6] = [
+pub const SHAPES: [(&str, Generator, usize); 8] = [
     ("many functions", typical::many_functions, 20_000),
     ("one long chain", chain, 20_000),
     ("uses of one value", many_uses, 100_000),
     ("many blocks", many_blocks, 20_000),
     ("distinct constants", many_constants, 20_000),
     ("wide switch", wide_switch, 20_000),
+    ("stores to one buffer", one_buffer, 20_000),
+    ("many buffers", many_buffers, 20_000),
 ];
 
 fn chain(out: &mut dyn Write, size: usize) -> Result<()> {
@@ -67,4 +69,23 @@ fn wide_switch(out: &mut dyn Write, size: usize) -> Result<()> {
         let result = writer.fresh();
         writeln!(writer.out, "^join(%v{result}: i32):").map(|()| result)
     })
+}
+
+fn one_buffer(out: &mut dyn Write, size: usize) -> Result<()> {
+    writeln!(out, "func.func @f(%m: memref<?xi32>, %x0: i32) -> i32 {{")?;
+    for at in 0..size {
+        writeln!(out, "  %i{at} = arith.constant {at} : index\n  memref.store %x{at}, %m[%i{at}] : memref<?xi32>")?;
+        writeln!(out, "  %old{at} = memref.load %m[%i{}] : memref<?xi32>", at / 2)?;
+        writeln!(out, "  %x{} = arith.muli %old{at}, %x{at} : i32", at + 1)?;
+    }
+    writeln!(out, "  return %x{size} : i32\n}}")
+}
+
+fn many_buffers(out: &mut dyn Write, size: usize) -> Result<()> {
+    writeln!(out, "func.func @f(%i: index, %j: index, %x0: i32) -> i32 {{")?;
+    for at in 0..size {
+        writeln!(out, "  %m{at} = memref.alloc() : memref<4xi32>\n  memref.store %x{at}, %m{at}[%i] : memref<4xi32>")?;
+        writeln!(out, "  %x{} = memref.load %m{at}[%{}] : memref<4xi32>", at + 1, ["i", "j"][at % 2])?;
+    }
+    writeln!(out, "  return %x{size} : i32\n}}")
 }

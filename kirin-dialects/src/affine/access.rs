@@ -126,6 +126,10 @@ impl Syntax for Load {
         Ok(Self::new(memref, at.map, at.operands).with_attributes(&attributes))
     }
 
+    fn can_print(&self, stmt: StmtRef<'_>) -> bool {
+        self.applied().has_inline_form(stmt.ir())
+    }
+
     fn print(&self, printer: &mut Printer<'_>) {
         self.print_place(printer);
     }
@@ -136,6 +140,10 @@ impl Syntax for Store {
         let value = parser.operand()?;
         let (memref, at, attributes, element) = parser.expect(",").and_then(|()| parse_place(parser))?;
         Ok(Self::new(parser.resolve(value, &element)?, memref, at.map, at.operands).with_attributes(&attributes))
+    }
+
+    fn can_print(&self, stmt: StmtRef<'_>) -> bool {
+        self.applied().has_inline_form(stmt.ir())
     }
 
     fn print(&self, printer: &mut Printer<'_>) {

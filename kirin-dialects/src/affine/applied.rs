@@ -12,6 +12,9 @@ use crate::mixed::{known_index, number, parse_index};
 /// The most terms that composing may make of one map.
 const MOST_COMPOSED: usize = 100;
 
+/// The most results that splicing may give a map.
+const MOST_SPLICED: usize = 16;
+
 #[derive(Clone, PartialEq)]
 pub(super) struct Applied {
     pub map: AffineMap,
@@ -147,8 +150,9 @@ impl Applied {
     /// With constants and the maps of `affine.apply` worked in, and no input twice or unused. `None` if it is so already.
     pub fn simplified(&self, ir: &Ir) -> Option<Self> {
         let plain = |inputs: &mut Inputs, value: Value, is_symbol: bool| match known_index(ir, value) {
-            Some(number) => number.into(),
-            None => inputs.add(value, is_symbol || role(ir, value) == Role::Symbol),
+            // Multiples of a larger one might overflow.
+            Some(number) if i32::try_from(number).is_ok() => number.into(),
+            _ => inputs.add(value, is_symbol || role(ir, value) == Role::Symbol),
         };
         let composing = |inputs: &mut Inputs, value: Value, is_symbol: bool| {
             let inner = ir
@@ -195,6 +199,23 @@ impl Applied {
         self.with_results(kept)
     }
 
+    /// With all the results of another map in place of one result, if that is an operand of which `inner` gives the map.
+    pub fn spliced(&self, inner: impl Fn(Value) -> Option<Self>) -> Option<Self> {
+        let mut results = self.map.results().to_vec();
+        let (at, inner) =
+            results.iter().enumerate().find_map(|(at, result)| Some((at, inner(self.operand(result.as_term()?)?)?)))?;
+        let (dims, symbols) = (self.map.dims(), self.map.symbols());
+        let shifted = |variable: &Term| match *variable {
+            Term::Dim(index) => AffineExpr::dim(dims + index),
+            Term::Symbol(index) => AffineExpr::symbol(symbols + index),
+            _ => 0.into(),
+        };
+        results.splice(at..=at, inner.map.results().iter().map(|result| result.substitute(&shifted, &|_| None)));
+        let (own, other) = (self.operands.split_at_checked(dims)?, inner.operands.split_at_checked(inner.map.dims())?);
+        let map = AffineMap::new(dims + inner.map.dims(), symbols + inner.map.symbols(), results);
+        (map.results().len() <= MOST_SPLICED).then(|| Self { map, operands: [own.0, other.0, own.1, other.1].concat() })
+    }
+
     /// [`Self::simplified`], for a map of which the least or the greatest result is taken.
     pub fn simplified_extremum(&self, ir: &Ir, takes_least: bool) -> Self {
         self.simplified(ir).unwrap_or_else(|| self.without_dominated(ir, takes_least))
@@ -226,6 +247,13 @@ impl Applied {
 
     pub fn print(&self, printer: &mut Printer<'_>) {
         self.print_operands(printer.display(self.map.to_attr()));
+    }
+
+    /// Whether MLIR can read [`Self::inline_texts`]. It stumbles over a second `%name#index` of one name.
+    pub fn has_inline_form(&self, ir: &Ir) -> bool {
+        let makers = self.used().into_iter().filter_map(|at| ir.defining_stmt(self.operands[at]));
+        let mut seen = std::collections::HashSet::new();
+        makers.filter(|maker| maker.results().len() > 1).all(|maker| seen.insert(maker.id()))
     }
 
     /// The text of each result, with the operands in place of dimensions and symbols.

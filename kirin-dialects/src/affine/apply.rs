@@ -40,8 +40,10 @@ macro_rules! application {
             fn meaning(&self, Variadic(inputs): Variadic<Option<Int>>) -> Result<Option<Int>, Fault> {
                 // A divisor that is poison may be zero.
                 let numbers: Vec<i64> = inputs.iter().map(|input| input.as_ref().map_or(0, number)).collect();
-                let results = self.map.evaluate(&numbers).ok_or_else(division_fault)?.into_iter();
-                Ok(if $takes_least { results.min() } else { results.max() }.map(word).filter(|_| !inputs.contains(&None)))
+                let results = self.map.evaluate_wide(&numbers).ok_or_else(division_fault)?.into_iter();
+                let results: Option<Vec<i64>> = results.map(|result| i64::try_from(result).ok()).collect();
+                let results = results.filter(|_| !inputs.contains(&None)).into_iter().flatten();
+                Ok(if $takes_least { results.min() } else { results.max() }.map(word))
             }
         }
 
@@ -58,7 +60,8 @@ macro_rules! application {
         }
 
         static $rules: Rewrites<$name> = Rewrites::new(&[Rewrite::new("simplify", |this, ir| {
-            let new = this.applied().simplified_extremum(ir, $takes_least);
+            let inner = |value: Value| Some(ir.defining_stmt(value)?.cast::<$name>()?.applied()).filter(|_| $most > 1 && ir.has_one_use(value));
+            let new = this.applied().spliced(inner).unwrap_or_else(|| this.applied().simplified_extremum(ir, $takes_least));
             if let Some(value) = new.as_constant().map(|number| index(number).into()).or(new.as_operand().map(Operand::from)) {
                 return ir.value(value).and_then(|value| ir.replace_with_values(&[value]));
             }

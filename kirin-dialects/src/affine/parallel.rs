@@ -236,6 +236,10 @@ impl Syntax for Parallel {
         Ok(draft.with_regions([parse_body(parser, &counters)?]).with_attributes(&parser.attr_dict()?))
     }
 
+    fn can_print(&self, stmt: StmtRef<'_>) -> bool {
+        self.maps().iter().all(|bound| bound.has_inline_form(stmt.ir()))
+    }
+
     fn print(&self, printer: &mut Printer<'_>) {
         let counters = arguments(printer.stmt().ir(), self.body);
         printer.text(" (").operands(counters).text(")");

@@ -96,7 +96,15 @@ impl AffineExpr {
 
     pub(crate) fn divide(self, kind: Division, divisor: Self) -> Self {
         let plain = |dividend, divisor| Self::of(Term::Divided(kind, Arc::new([dividend, divisor])));
-        let Some(by) = divisor.as_constant().filter(|&by| by > 0) else { return plain(self, divisor) };
+        let by = match divisor.as_constant() {
+            Some(by @ 1..) => by,
+            Some(_) => return plain(self, divisor),
+            None => {
+                let (whole, rest) = self.split_multiples(&divisor, kind == Division::Mod);
+                let divided = if rest.as_constant() == Some(0) { rest } else { plain(rest, divisor) };
+                return if kind == Division::Mod { divided } else { whole + divided };
+            }
+        };
         // The multiples of the divisor pass through.
         let (whole, terms): (Vec<_>, Vec<_>) = self.terms.into_iter().partition(|(_, factor)| factor % by == 0);
         let carried = if self.constant % by == 0 { self.constant } else { 0 };
@@ -129,6 +137,25 @@ impl AffineExpr {
             _ => plain(rest, divisor),
         };
         if kind == Division::Mod { divided } else { whole + divided }
+    }
+
+    /// How many times `divisor`, which is no constant, plainly goes into it, and the rest. If the quotient `is_unused`, a
+    /// remainder by the same divisor counts as its dividend.
+    fn split_multiples(self, divisor: &Self, is_unused: bool) -> (Self, Self) {
+        let (mut whole, mut rest) = (Self::from(0), Self::from(self.constant));
+        for (term, factor) in self.terms {
+            match &term {
+                _ if divisor.as_term() == Some(&term) => whole = whole + factor,
+                Term::Product(parts) if parts.contains(divisor) => {
+                    whole = whole + parts[usize::from(parts[0] == *divisor)].clone().scaled(factor)
+                }
+                Term::Divided(Division::Mod, parts) if is_unused && parts[1] == *divisor => {
+                    rest = rest + parts[0].clone().scaled(factor)
+                }
+                _ => rest = rest + Self::of(term).scaled(factor),
+            }
+        }
+        if rest == *divisor { (whole + 1, 0.into()) } else { (whole, rest) }
     }
 
     /// The expression with each variable replaced, and without the divisions that `range` shows to be needless.
@@ -174,19 +201,17 @@ impl AffineExpr {
         })
     }
 
-    pub(crate) fn evaluate(&self, dims: &[i64], symbols: &[i64]) -> Option<i64> {
-        self.terms.iter().try_fold(self.constant, |sum, (term, factor)| {
-            let value = match term {
-                Term::Dim(index) => *dims.get(*index)?,
-                Term::Symbol(index) => *symbols.get(*index)?,
-                Term::Product(parts) => {
-                    parts[0].evaluate(dims, symbols)?.wrapping_mul(parts[1].evaluate(dims, symbols)?)
-                }
-                Term::Divided(kind, parts) => {
-                    kind.apply(parts[0].evaluate(dims, symbols)?, parts[1].evaluate(dims, symbols)?)?
-                }
+    /// At twice the width, so that an overflow shows.
+    pub(crate) fn evaluate(&self, dims: &[i64], symbols: &[i64]) -> Option<i128> {
+        self.terms.iter().try_fold(self.constant.into(), |sum: i128, (term, factor)| {
+            let part = |parts: &[Self; 2], at: usize| parts[at].evaluate(dims, symbols);
+            let value: i128 = match term {
+                Term::Dim(index) => (*dims.get(*index)?).into(),
+                Term::Symbol(index) => (*symbols.get(*index)?).into(),
+                Term::Product(parts) => part(parts, 0)?.wrapping_mul(part(parts, 1)?),
+                Term::Divided(kind, parts) => kind.apply(part(parts, 0)? as i64, part(parts, 1)? as i64)?.into(),
             };
-            Some(sum.wrapping_add(value.wrapping_mul(*factor)))
+            Some(sum.wrapping_add(value.wrapping_mul((*factor).into())))
         })
     }
 
@@ -269,6 +294,15 @@ impl<T: Into<Self>> Mul<T> for AffineExpr {
     fn mul(self, other: T) -> Self {
         let mut parts = [self, other.into()];
         parts.sort();
+        // `x floordiv y * y` is `x - x mod y`.
+        for (quotient, other) in [(&parts[0], &parts[1]), (&parts[1], &parts[0])] {
+            if let ([(Term::Divided(Division::Floor, inner), factor)], 0, None) =
+                (&quotient.terms[..], quotient.constant, other.as_constant())
+                && inner[1] == *other
+            {
+                return inner[0].clone().sub(inner[0].clone().modulo(other.clone())).scaled(*factor);
+            }
+        }
         match (parts[0].as_constant(), parts) {
             (Some(factor), [_, other]) => other.scaled(factor),
             (None, parts) => Self::of(Term::Product(Arc::new(parts))),

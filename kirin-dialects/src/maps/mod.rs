@@ -53,6 +53,10 @@ impl AffineMap {
 
     /// The results for these dimensions and symbols. `None` if there are too few, or a divisor is not positive.
     pub fn evaluate(&self, inputs: &[i64]) -> Option<Vec<i64>> {
+        Some(self.evaluate_wide(inputs)?.into_iter().map(|result| result as i64).collect())
+    }
+
+    pub(crate) fn evaluate_wide(&self, inputs: &[i64]) -> Option<Vec<i128>> {
         let (dims, symbols) = inputs.split_at_checked(self.dims)?;
         self.results.iter().map(|result| result.evaluate(dims, symbols)).collect()
     }

@@ -186,4 +186,11 @@ static SPACE: Rewrites<MemorySpaceCast> = Rewrites::new(&[Rewrite::new("needless
     }
 })]);
 
-pub(super) static RULES: RuleSet = RuleSet::new("memref.retype", &[&CAST, &SPACE]);
+pub(super) static RULES: RuleSet = RuleSet::new("memref.retype", &[&CAST, &SPACE, &ALIGNMENT]);
+
+static ALIGNMENT: Rewrites<AssumeAlignment> = Rewrites::new(&[Rewrite::new("twice", |this, ir| {
+    match ir.defining_stmt(this.memref).and_then(StmtRef::cast::<AssumeAlignment>) {
+        Some(inner) if inner.alignment >= this.alignment => ir.replace_with_values(&[this.memref]),
+        _ => Ok(()),
+    }
+})]);

@@ -22,6 +22,8 @@ mod known_faults;
 mod llvm;
 mod loops;
 mod matchers;
+mod memory;
+mod memory_dialects;
 mod mistakes;
 mod mlir;
 mod nesting;

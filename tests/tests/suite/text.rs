@@ -109,8 +109,8 @@ fn generic_branches_read_as_custom_ones() {
 
 #[test]
 fn custom_syntax_of_an_unknown_dialect_says_what_to_do() {
-    assert_refused("%m = memref.alloc() : memref<4xf32>", "the dialect `memref` is unknown");
-    assert_refused("%m = memref.alloc() : memref<4xf32>", "mlir-opt --mlir-print-op-generic");
+    assert_refused("%m = tensor.empty() : tensor<4xf32>", "the dialect `tensor` is unknown");
+    assert_refused("%m = tensor.empty() : tensor<4xf32>", "mlir-opt --mlir-print-op-generic");
 }
 
 #[test]

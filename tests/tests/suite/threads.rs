@@ -82,6 +82,11 @@ send_and_sync! {
     kirin_python::dialects::unpack {Unpack, Unpacking}
     kirin_python::julia {Emitter, Emitters}
     kirin_python::syntax {ExprKind, StmtKind, Arguments, Expr, Function, Parameter, Stmt}
+    kirin_core::memory {Buffer, Subscript, Untouched}
+    kirin_dialects::affine {AffineExpr, AffineMap, IntegerSet}
+    kirin_dialects::memref {MemRef, StaticList, Strided, Window}
+    kirin_fold {Conversion, CustomPass, Pipeline, PipelineReport, RuleSet}
+    kirin_prove {ProofReport, Prover, Refinement, Validator}
     kirin_tests {Outcome}
     kirin_tests::random {Effects, Generator, Log}
 }
