@@ -129,11 +129,13 @@ fn parse_bound(parser: &mut Parser<'_>, keyword: &str) -> Result<Applied> {
 }
 
 fn print_bound(printer: &mut Printer<'_>, bound: &Applied, keyword: &str) {
-    match (bound.as_constant(), bound.as_operand(), bound.map.dims(), bound.map.symbols()) {
-        (Some(number), _, 0, 0) => printer.display(number),
-        (_, Some(symbol), 0, 1) => printer.operand(symbol),
-        _ => return bound.print(printer.text(if bound.map.results().len() > 1 { keyword } else { "" })),
-    };
+    if let Some(number) = bound.as_constant().filter(|_| bound.operands.is_empty()) {
+        printer.display(number);
+    } else if let Some(symbol) = bound.as_operand().filter(|_| (bound.map.dims(), bound.map.symbols()) == (0, 1)) {
+        printer.operand(symbol);
+    } else {
+        bound.print(printer.text(if bound.map.results().len() > 1 { keyword } else { "" }));
+    }
 }
 
 fn draft([lower, upper]: [Applied; 2], step: Constant, initial: Vec<Value>, types: Vec<Type>) -> Draft<For> {

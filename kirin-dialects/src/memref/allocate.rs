@@ -26,9 +26,9 @@ macro_rules! allocation {
         #[non_exhaustive]
         #[statement(format = "($sizes)([$symbols])? attr-dict : type($result)", meaning = allocate)]
         #[statement(check_type = |this, lookup| {
-                                    let (ty, sizes) = MemRef::ranked(lookup, this.result)?;
-                                    static_sizes(ty).check("sizes", sizes.len(), &this.sizes)
-                                })]
+                                            let (ty, sizes) = MemRef::ranked(lookup, this.result)?;
+                                            static_sizes(ty).check("sizes", sizes.len(), &this.sizes)
+                                        })]
         pub struct $name {
             /// One for each dynamic size.
             #[operand(= Type::INDEX)]

@@ -245,6 +245,6 @@ pub(super) fn describe_values(ir: &kirin_core::Ir, registers: &[Datum]) -> Strin
     };
     format!(
         "  each statement\n{}",
-        ir.root().children().filter(|stmt| stmt.results().len() > 0).map(line).collect::<String>()
+        ir.root().children().filter(|stmt| !stmt.results().is_empty()).map(line).collect::<String>()
     )
 }

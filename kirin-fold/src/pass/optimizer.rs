@@ -5,6 +5,7 @@ use kirin_core::{Error, Group, Ir, Result};
 
 use super::memory::{self, MEMORY_ROUNDS};
 use crate::Transform;
+use crate::analysis::memory::callees::Callees;
 use crate::pass::cse;
 use crate::pass::dce;
 use crate::pass::greedy;
@@ -160,7 +161,7 @@ impl Optimizer {
 impl Optimizer {
     /// The optimizer for what is nested in `module`, with what its functions do to memory if that `is_wanted`.
     pub(crate) fn for_functions_of(&self, module: &Ir, is_wanted: bool) -> Self {
-        let callees = is_wanted.then(|| crate::analysis::memory::callees::Callees::of(module)).unwrap_or_default();
+        let callees = if is_wanted { Callees::of(module) } else { Callees::default() };
         Self(Setup { callees: callees.into(), ..self.0.clone() })
     }
 }

@@ -278,7 +278,7 @@ impl<'a, 'ir, 'w> Machine<'a, 'ir, 'w> {
     ) -> Result<(), Stuck> {
         let (operands, number): (Vec<Content>, _) =
             (stmt.operands().map(|operand| values.get(operand)).collect(), self.behaviour.choices);
-        if stmt.results().len() == 0 && !stmt.is_pure() && !self.can_raise(stmt, meaning) {
+        if stmt.results().is_empty() && !stmt.is_pure() && !self.can_raise(stmt, meaning) {
             return self.event(values, stmt, stmt.name().into(), 0, guard);
         }
         let mut choices = Choices {

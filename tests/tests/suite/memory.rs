@@ -5,7 +5,7 @@ use kirin_fold::prelude::*;
 use kirin_fold::{Pipeline, standard_passes};
 use kirin_tests::{assert_round_trip, count, parse_in};
 
-#[dialect(name = "ram", statements(New, Get, Put, Free, Sum))]
+#[dialect(name = "ram", statements(Make, Get, Put, Free, Sum))]
 struct Ram;
 
 fn at(index: &Int) -> i128 {
@@ -14,7 +14,7 @@ fn at(index: &Int) -> i128 {
 
 #[derive(Statement)]
 #[statement(format = "", meaning = || Buffer::filled(4, Datum::Poison))]
-struct New {
+struct Make {
     #[result(= row(), allocates)]
     row: Value,
 }
@@ -90,10 +90,10 @@ fn assert_leaves(passes: &str, body: &str, expected: (usize, usize)) {
 
 #[test]
 fn what_is_unused_goes() {
-    let body = "%r = ram.new ram.put %r[%x] = %x %old = ram.get %r[%1] ram.put %r[%0] = %old ram.free %r
+    let body = "%r = ram.make ram.put %r[%x] = %x %old = ram.get %r[%1] ram.put %r[%0] = %old ram.free %r
         %unused = ram.get %p[%x] return %x : index";
     assert_leaves("canonicalize", body, (0, 0));
-    assert_eq!(count(&program(body, "dce"), "ram.new"), 0);
+    assert_eq!(count(&program(body, "dce"), "ram.make"), 0);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn a_call_has_the_effects_of_its_callee() {
     let around = |call: &str| format!("ram.put %p[%0] = %x {call} %y = ram.get %p[%0] return %y : index");
     assert_leaves("saturate", &around("%v = func.call @peek(%q, %x) : (!row, index) -> index"), (0, 1));
     assert_leaves("saturate", &around("func.call @poke(%q, %x) : (!row, index) -> ()"), (1, 1));
-    assert_leaves("saturate", &around("%r = ram.new func.call @poke(%r, %x) : (!row, index) -> ()"), (0, 1));
+    assert_leaves("saturate", &around("%r = ram.make func.call @poke(%r, %x) : (!row, index) -> ()"), (0, 1));
 }
 
 #[test]
@@ -208,7 +208,7 @@ fn random_programs_keep_their_results_and_memory() {
         let (mut random, is_fixed) = (fastrand::Rng::with_seed(seed), seed % 2 == 0);
         let steps = random_body(&mut random, 3, &mut 0, vec!["%x".into(), "%1".into()], is_fixed);
         let start: String = (0..4).map(|index| format!("ram.put %r[%{index}] = %x\n")).collect();
-        let body = format!("%r = ram.new {start} {steps} %y = ram.get %r[%1] return %y : index");
+        let body = format!("%r = ram.make {start} {steps} %y = ram.get %r[%1] return %y : index");
         let before = program(&body, "dce");
         let mut lowered = before.clone();
         kirin_dialects::scf::convert_to_cf().apply(&Optimizer::new(before.group()), &mut lowered).unwrap();
@@ -220,7 +220,7 @@ fn random_programs_keep_their_results_and_memory() {
                 (start.clone(), Pipeline::parse(&format!("builtin.module({passes})"), &standard_passes()));
             pipeline.unwrap().run(&Optimizer::new(start.group()), &mut after).unwrap();
             after.verify_type().unwrap();
-            assert!(!(is_fixed && passes == "sroa") || count(&after, "ram.new") == 0, "{after}");
+            assert!(!(is_fixed && passes == "sroa") || count(&after, "ram.make") == 0, "{after}");
             for (x, overlap) in (0..4).flat_map(|x| [(x, false), (x, true)]) {
                 assert_eq!(outcome(&after, x, overlap), outcome(&before, x, overlap), "{passes} of\n{start}\n{after}");
             }
@@ -232,7 +232,7 @@ fn random_programs_keep_their_results_and_memory() {
 fn mem2reg_takes_only_single_cells() {
     let body = |index| {
         format!(
-            "%r = ram.new ram.put %r[%0] = %1 scf.if %c {{ ram.put %r[{index}] = %x }} %y = ram.get %r[%0] return %y : index"
+            "%r = ram.make ram.put %r[%0] = %1 scf.if %c {{ ram.put %r[{index}] = %x }} %y = ram.get %r[%0] return %y : index"
         )
     };
     assert_leaves("mem2reg", &body("%0"), (0, 0));
@@ -243,7 +243,7 @@ fn mem2reg_takes_only_single_cells() {
 #[test]
 fn a_bad_access_is_reported_at_its_line() {
     for (access, message) in [("ram.put %r[%x] = %x", "out of bounds"), ("ram.free %r ram.put %r[%0] = %x", "freed")] {
-        let ir = program(&format!("%r = ram.new\n{access}\n%y = ram.get %r[%0] return %y : index"), "symbol-dce");
+        let ir = program(&format!("%r = ram.make\n{access}\n%y = ram.get %r[%0] return %y : index"), "symbol-dce");
         let failure =
             Interpreter::new(&ir).call("f", [Datum::Poison, Datum::Poison, Int::new(64, 4).into(), true.into()]);
         let error = Error::from(failure.unwrap_err());

@@ -112,8 +112,8 @@ pub(crate) fn is_transparent(stmt: StmtRef<'_>) -> bool {
 /// Whether its statements run in their order.
 pub(crate) fn is_sequential(stmt: StmtRef<'_>, region: Region) -> bool {
     let ir = stmt.ir();
-    !stmt.has_trait::<GraphRegions>()
-        && !(stmt.is_graph_region(region) && ir.blocks(region).any(|block| !graph_region::is_ordered(ir, block)))
+    let is_ordered = || ir.blocks(region).all(|block| graph_region::is_ordered(ir, block));
+    !stmt.has_trait::<GraphRegions>() && (!stmt.is_graph_region(region) || is_ordered())
 }
 
 /// The regions of `stmt` that belong to its own IR.
