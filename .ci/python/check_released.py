@@ -20,6 +20,7 @@ CHOICES = re.compile(r"(.*)\[possible values: (.*)\]")
 PRIVATE = "/* private fields */"
 # Released lines that a later one covers, as no comparison of text can tell.
 WIDENED = {
+    "--cse Merge equal pure statements": "--cse Merge equal pure statements, and loads of known values",
     "macro_rules! matcher { ($name:ident<$lifetime:lifetime> { $($head:ident $(($($fields:tt)*))?: $matcher:ty => "
     "$result:expr),+ $(,)? }) => { ... }; }": "matcher!() { /* proc-macro */ }",
     "impl<'a, S, M: OperandMatcher<'a>> Matcher<'a, S> for Rest<M>": (
