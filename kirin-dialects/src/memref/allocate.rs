@@ -19,16 +19,18 @@ fn allocate(Variadic(operands): Variadic<Option<Int>>, ResultType(ty): ResultTyp
     Window::allocate(&ty, sizes, given.as_slice(), Datum::Poison)
 }
 
+fn check_sizes(lookup: &dyn Lookup, buffer: Value, dynamic: &[Value]) -> Result<(), String> {
+    let (ty, sizes) = MemRef::ranked(lookup, buffer)?;
+    static_sizes(ty).check("sizes", sizes.len(), dynamic)
+}
+
 macro_rules! allocation {
     ($doc:literal, $name:ident, $rules:ident) => {
         #[doc = $doc]
         #[derive(Statement, Clone, Debug)]
         #[non_exhaustive]
         #[statement(format = "($sizes)([$symbols])? attr-dict : type($result)", meaning = allocate)]
-        #[statement(check_type = |this, lookup| {
-                                            let (ty, sizes) = MemRef::ranked(lookup, this.result)?;
-                                            static_sizes(ty).check("sizes", sizes.len(), &this.sizes)
-                                        })]
+        #[statement(check_type = |this, lookup| check_sizes(lookup, this.result, &this.sizes))]
         pub struct $name {
             /// One for each dynamic size.
             #[operand(= Type::INDEX)]
