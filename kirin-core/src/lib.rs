@@ -47,7 +47,7 @@ pub mod text;
 mod types;
 
 pub use attr::{Attr, Attribute, CustomAttr, Dictionary, Symbol, Text};
-pub use data::{Datum, Float, FloatFormat, FromDatum, Int, Lanes, Object, ObjectValue, Rounding};
+pub use data::{Datum, Float, FloatFormat, FromDatum, Int, Lanes, Object, ObjectValue, Orders, Rounding};
 pub use dialect::group::Group;
 pub use dialect::kind::StatementKind;
 pub use dialect::{Dialect, Extension, PassedThrough, builtin};

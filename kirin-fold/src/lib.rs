@@ -45,6 +45,7 @@ mod run;
 
 pub use analysis::IrAnalysis;
 pub use analysis::call_graph::CallGraph;
+pub use analysis::demand::{DemandTable, Demands};
 pub use analysis::dominance::Dominance;
 pub use analysis::facts::{Fact, Facts, IntRange, KnownBits, TransferTable, Transfers};
 pub use analysis::loops::Loops;

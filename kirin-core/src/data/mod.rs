@@ -4,9 +4,11 @@ mod datum;
 mod float;
 pub(crate) mod int;
 mod object;
+mod orders;
 
 pub use datum::{Datum, FromDatum, Lanes};
 pub use float::{Float, FloatFormat, Rounding};
 pub use int::Int;
 pub(crate) use object::Unparsed;
 pub use object::{Object, ObjectValue};
+pub use orders::Orders;

@@ -4,7 +4,7 @@
 //! [`StmtRef::get_trait`](crate::StmtRef::get_trait). A Rust trait is listed in `#[statement(implements(..))]` and found
 //! with [`StmtRef::as_trait`](crate::StmtRef::as_trait). Users' own traits of both sorts work the same way.
 
-use crate::{Draft, Region, StmtRef, Successor, Symbol, SymbolTable, Type, Value};
+use crate::{Draft, Int, Operand, Orders, Region, StmtRef, Successor, Symbol, SymbolTable, Type, Value};
 
 /// Each region has at most one block.
 #[derive(Clone, Copy, Debug)]
@@ -158,3 +158,21 @@ pub struct AlwaysEntered(pub fn(StmtRef<'_>) -> bool);
 /// map must be. The inliner keeps that so.
 #[derive(Clone, Copy, Debug)]
 pub struct NeedsTopLevel(pub fn(StmtRef<'_>) -> Vec<Value>);
+
+/// Its first operand, an integer, picks one of its ways, and it is undefined if that is poison. The function gives the
+/// value for each way, or `None` for the way of all other values.
+///
+/// The ways are its successors, or the regions of a [`RegionFlow::Choice`]. For the terminator of a
+/// [`RegionFlow::WhileLoop`]'s first region they are the second region, and the exit.
+#[derive(Clone, Copy, Debug)]
+pub struct Selector(pub fn(StmtRef<'_>) -> Vec<Option<Int>>);
+
+/// It tells whether its first operand stands in one of these orders to its second, as signed numbers if the flag says so.
+/// It gives poison if either is.
+#[derive(Clone, Copy, Debug)]
+pub struct Compares(pub fn(StmtRef<'_>) -> Option<(Orders, bool)>);
+
+/// The first argument of its region is at least the first bound and below the second, as signed numbers if the flag says
+/// so. A bound is a value or a constant.
+#[derive(Clone, Copy, Debug)]
+pub struct CounterBounds(pub fn(StmtRef<'_>) -> Option<([Operand; 2], bool)>);

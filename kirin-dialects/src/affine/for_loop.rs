@@ -18,7 +18,7 @@ use crate::signature::expect_types;
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control))]
-#[statement(traits(Loop, SingleBlock, RegionFlow::CountedLoop, NEEDS_SYMBOLS, ALWAYS_ENTERED))]
+#[statement(traits(Loop, SingleBlock, RegionFlow::CountedLoop, NEEDS_SYMBOLS, ALWAYS_ENTERED, BOUNDS))]
 pub struct For {
     /// The lower bounds.
     #[attribute(name = "lowerBoundMap")]
@@ -48,6 +48,11 @@ pub struct For {
 
 const ALWAYS_ENTERED: AlwaysEntered =
     AlwaysEntered(|stmt| stmt.cast::<For>().and_then(|this| this.distance()).is_some_and(|distance| distance > 0));
+
+const BOUNDS: traits::CounterBounds = traits::CounterBounds(|stmt| {
+    let (least, most) = For::range_of(stmt.ir(), *arguments(stmt.ir(), stmt.regions().next()?).first()?)?;
+    Some(([least, most + 1].map(|bound| Constant::new(Type::INDEX, word(bound)).into()), true))
+});
 
 impl For {
     pub(super) fn bounds(&self) -> [Applied; 2] {

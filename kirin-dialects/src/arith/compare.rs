@@ -1,8 +1,8 @@
 //! Comparison of integers.
 
+use kirin_core::Orders;
 use kirin_fold::prelude::*;
 
-use super::orders::Orders;
 use super::{ExtSI, ExtUI, XOrI};
 
 /// What [`CmpI`] asks.
@@ -30,6 +30,19 @@ pub enum IntPredicate {
     Uge,
 }
 
+pub(super) trait AsPredicate {
+    /// The predicate that holds of just these orders, unless they are all or none.
+    fn predicate(self, is_signed: bool) -> Option<IntPredicate>;
+}
+
+impl AsPredicate for Orders {
+    fn predicate(self, is_signed: bool) -> Option<IntPredicate> {
+        use IntPredicate::*;
+        let predicates = if is_signed { [Slt, Eq, Sle, Sgt, Ne, Sge] } else { [Ult, Eq, Ule, Ugt, Ne, Uge] };
+        predicates.into_iter().find(|predicate| predicate.orders() == self)
+    }
+}
+
 impl IntPredicate {
     /// The orders of which it holds.
     pub(super) fn orders(self) -> Orders {
@@ -45,13 +58,12 @@ impl IntPredicate {
 
     /// Its answer, if that is the same for all the `possible` orders.
     pub(super) fn decided_by(self, possible: Orders) -> Option<bool> {
-        let never = possible.is_within(!self.orders());
-        (never || possible.is_within(self.orders())).then_some(!never)
+        self.orders().decided_by(possible)
     }
 
     /// Whether it holds of all values of these ranges.
     pub(super) fn always(self, a: IntRange, b: IntRange) -> bool {
-        Orders::between(a, b, self.is_signed()).is_within(self.orders())
+        a.orders_to(b, self.is_signed()).is_within(self.orders())
     }
 
     /// Whether it orders numbers as `other` does, or does not order them.
@@ -113,6 +125,7 @@ impl IntPredicate {
 #[non_exhaustive]
 #[statement(name = "cmpi", pure, elementwise, format = "$predicate, $lhs, $rhs : type($lhs)")]
 #[statement(meaning = |cmp: &Self, a: Int, b: Int| cmp.predicate.holds(&a, &b))]
+#[statement(traits(traits::Compares(|stmt| stmt.cast().map(|cmp: CmpI| (cmp.predicate.orders(), cmp.predicate.is_signed())))))]
 pub struct CmpI {
     /// What is asked.
     #[attribute]

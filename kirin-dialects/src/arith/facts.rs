@@ -4,8 +4,8 @@ use kirin_fold::prelude::*;
 use kirin_fold::{Fact, Facts, Transfers};
 
 use super::{
-    AddI, AndI, CmpI, DivSI, DivUI, ExtSI, ExtUI, IndexCast, IndexCastUI, IntPredicate, MaxSI, MaxUI, MinSI, MinUI,
-    MulI, OrI, RemSI, RemUI, Select, ShLI, ShRSI, ShRUI, SubI, TruncI, XOrI,
+    AddI, AndI, CmpI, DivSI, DivUI, ExtSI, ExtUI, IndexCast, IndexCastUI, MaxSI, MaxUI, MinSI, MinUI, MulI, OrI, RemSI,
+    RemUI, Select, ShLI, ShRSI, ShRUI, SubI, TruncI, XOrI,
 };
 
 /// Adds a transfer function of the two operands' facts for each statement.
@@ -18,35 +18,33 @@ macro_rules! of_operands {
     )*};
 }
 
-/// What is left of `range` where `predicate` holds of its value and one in `other`.
-pub(super) fn narrowed(range: IntRange, predicate: IntPredicate, other: IntRange) -> IntRange {
-    let (is_signed, orders) = (predicate.is_signed(), predicate.orders());
-    let (mut least, mut most) = (range.least(is_signed), range.most(is_signed));
-    // A bound that wraps around is one that no value meets, so any range is right.
-    let gap = least.like((!orders.equal).into());
-    if !orders.less {
-        least = least.greater(&(other.least(is_signed) + &gap), is_signed);
-    }
-    if !orders.greater {
-        most = most.lesser(&(other.most(is_signed) - gap), is_signed);
-    }
-    IntRange::between(least, most).meet(&range)
-}
-
 /// The range of an arm of a selection, given that the condition is `truth`.
 fn arm_range(facts: Facts<'_>, select: &Select, truth: bool) -> IntRange {
     let arm = if truth { select.if_true } else { select.if_false };
     let range: IntRange = facts.of(arm);
     facts.definition::<CmpI>(select.condition).filter(|cmp| cmp.lhs == arm).map_or(range, |cmp| {
-        narrowed(range, if truth { cmp.predicate } else { cmp.predicate.negated() }, facts.of(cmp.rhs))
+        let holds = if truth { cmp.predicate } else { cmp.predicate.negated() };
+        range.refine(holds.orders(), holds.is_signed(), &facts.of(cmp.rhs))
     })
 }
 
-/// What is known after a shift by `amount`. If that is not known, it is at least as much as its known ones.
-fn shifted(value: KnownBits, amount: KnownBits, shift: impl Fn(KnownBits, u32) -> KnownBits) -> KnownBits {
-    let Some(most) = amount.maybe_ones().below(9) else { return value.join(&!value) };
-    let least = amount.known_ones().below(9).unwrap_or(0);
-    (least + 1..=most).fold(shift(value, least), |all, by| all.join(&shift(value, by)))
+/// What is known after `shift` by `amount`. If that is not known, it is at least as much as its known ones, and `spread` gives
+/// all the bits that one can reach.
+fn shifted(
+    value: KnownBits,
+    amount: KnownBits,
+    shift: impl Fn(Int, &Int) -> Int,
+    spread: fn(&Int) -> Int,
+) -> KnownBits {
+    let by = |amount: &Int| KnownBits::new(!shift(value.maybe_ones(), amount), shift(value.known_ones(), amount));
+    let least = amount.known_ones();
+    match amount.maybe_ones() {
+        most if most == least => by(&least),
+        most if most.is_below(8) => {
+            (0..8).map(|step| by(&(least.like(step) & &most | &least))).fold(by(&least), |all, next| all.join(&next))
+        }
+        _ => KnownBits::new(!spread(&shift(value.maybe_ones(), &least)), least.like(0)),
+    }
 }
 
 pub(super) static KNOWN_BITS: Transfers<KnownBits> = Transfers::new(|table| {
@@ -56,9 +54,9 @@ pub(super) static KNOWN_BITS: Transfers<KnownBits> = Transfers::new(|table| {
         XOrI => |a, b| a ^ b;
         SubI => |a, b| a - b;
         MulI => |a, b| a * b;
-        ShLI => |a, n| shifted(a, n, KnownBits::shift_left);
-        ShRUI => |a, n| shifted(a, n, |a, n| a.shift_right(n, false));
-        ShRSI => |a, n| shifted(a, n, |a, n| a.shift_right(n, true));
+        ShLI => |a, n| shifted(a, n, |a, n| a << n, Int::filled_up);
+        ShRUI => |a, n| shifted(a, n, |a, n| a.shift_right(n, false), Int::filled_down);
+        ShRSI => |a, n| shifted(a, n, |a, n| a.shift_right(n, true), Int::filled_down);
     }
     table.on(|add: AddI, facts| {
         let (a, b): (KnownBits, KnownBits) = (facts.of(add.lhs), facts.of(add.rhs));
@@ -187,6 +185,11 @@ pub(super) static RANGES: Transfers<IntRange> = Transfers::new(|table| {
         let sum = q.lesser(&!&s, false) + s;
         range.meet(&IntRange::between(p.greater(&r, false), sum.lesser(&range.most(false), false)))
     });
+    table.on(|cmp: CmpI, facts| {
+        let possible = facts.of::<IntRange>(cmp.lhs).orders_to(facts.of(cmp.rhs), cmp.predicate.is_signed());
+        let answer = cmp.predicate.decided_by(possible);
+        IntRange::between(Int::new(1, (answer == Some(true)).into()), Int::new(1, (answer != Some(false)).into()))
+    });
     table.on(|xor: XOrI, facts| from_bits(facts, xor.result));
     table.on(|shift: ShLI, facts| from_bits(facts, shift.result));
     macro_rules! resized {
@@ -197,5 +200,8 @@ pub(super) static RANGES: Transfers<IntRange> = Transfers::new(|table| {
         });)*};
     }
     resized!(ExtUI: false, ExtSI: true, TruncI: true, IndexCastUI: false, IndexCast: true);
-    table.on(|select: Select, facts| arm_range(facts, &select, true).join(&arm_range(facts, &select, false)));
+    table.on(|select: Select, facts| match facts.of::<IntRange>(select.condition).value() {
+        Some(bit) => arm_range(facts, &select, bit.is_one()),
+        None => arm_range(facts, &select, true).join(&arm_range(facts, &select, false)),
+    });
 });

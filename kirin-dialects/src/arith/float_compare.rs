@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 
 use kirin_fold::prelude::*;
 
+use super::compare::AsPredicate;
+
 use super::{CmpI, FastMath, SIToFP, UIToFP};
 
 /// What [`CmpF`] asks. With a NaN operand an ordered predicate is false, and an unordered one is true.
@@ -104,7 +106,7 @@ fn compare_converted(x: Any<'_>, is_signed: bool, predicate: FloatPredicate, bou
     };
     let at_whole = predicate.accepts(Float::from_int(format, &whole, is_signed).compare(bound));
     let [less, greater] = [Ordering::Less, Ordering::Greater].map(|order| predicate.accepts(Some(order)));
-    let orders = super::orders::Orders { less, equal: at_whole, greater };
+    let orders = kirin_core::Orders { less, equal: at_whole, greater };
     Some(orders.predicate(is_signed).map_or_else(|| answer(at_whole), |int| CmpI::new(int, x, x.like(whole)).into()))
 }
 

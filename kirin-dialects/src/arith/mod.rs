@@ -12,6 +12,7 @@ mod bitwise;
 mod cast;
 mod compare;
 mod constant;
+mod demands;
 mod divide;
 mod expand;
 mod facts;
@@ -21,7 +22,7 @@ mod float_cast;
 mod float_compare;
 mod min_max;
 mod multiply;
-mod orders;
+
 mod overflow;
 mod select;
 mod shift;
@@ -124,7 +125,7 @@ use crate::ub;
         float_cast::RULES,
         algebra::RULES,
     ),
-    facts(facts::KNOWN_BITS, facts::RANGES)
+    facts(facts::KNOWN_BITS, facts::RANGES, demands::DEMANDS)
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Arith;

@@ -5,9 +5,11 @@ use kirin_core::interp::{Control, ControlFrame, Flow};
 use kirin_core::traits::Jump;
 use kirin_fold::prelude::*;
 
-use super::thread::thread;
+use super::narrow::narrow_arguments;
+use super::thread::{branch_at_once, thread};
+use super::{chain, flatten};
 use crate::arith::Select;
-use crate::{known, ub};
+use crate::{conditions, ub};
 
 /// Goes to a block.
 #[derive(Statement, Clone, Debug)]
@@ -19,7 +21,13 @@ pub struct Br {
     pub target: Successor,
 }
 
-pub(super) static BR: Rewrites<Br> = Rewrites::new(&[Rewrite::new("thread", |_, ir| thread(ir))]);
+pub(super) static BR: Rewrites<Br> = Rewrites::new(&[
+    Rewrite::new("thread", |_, ir| thread(ir, false)),
+    Rewrite::new("thread_decided", |_, ir| thread(ir, true)).explore(),
+    Rewrite::new("branch_at_once", branch_at_once).explore(),
+    Rewrite::new("narrow_arguments", |_, ir| narrow_arguments(ir)).explore(),
+    Rewrite::new("return_at_once", flatten::return_at_once).explore(),
+]);
 
 /// How often each way of a [`CondBr`] is expected to be taken, relative to the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,7 +67,7 @@ impl Attribute for Weights {
     terminator,
     format = "$condition( weights($weights))?, $if_true, $if_false",
     implements(Control, traits::Lint),
-    traits(kirin_core::memory::Untouched)
+    traits(kirin_core::memory::Untouched, conditions::TRUE_OR_FALSE)
 )]
 pub struct CondBr {
     /// Which.
@@ -108,21 +116,18 @@ pub(super) static COND_BR: Rewrites<CondBr> = Rewrites::new(&[
     }),
     Rewrite::new("same_target", same_target),
     Rewrite::new("negated", |branch, ir| {
-        let Some(condition) = known::negated(ir, branch.condition) else { return Ok(()) };
+        let Some(condition) = conditions::negated(ir, branch.condition) else { return Ok(()) };
         let weights = branch.weights.map(|old| Weights { if_true: old.if_false, if_false: old.if_true });
         let swapped = CondBr::new(condition, branch.if_false.clone(), branch.if_true.clone(), weights);
         let swapped = swapped.with_attributes(ir.current().extra_attributes());
         ir.replace_with(swapped).map(drop)
     }),
-    Rewrite::new("thread", |_, ir| thread(ir)),
-    Rewrite::new("known_condition", |branch, ir| {
-        [(true, branch.if_true.block), (false, branch.if_false.block)].into_iter().try_for_each(|(truth, block)| {
-            match ir.single_predecessor(block) {
-                Some(_) => known::assume_condition(ir, branch.condition, truth, block, |value| value),
-                None => Ok(()),
-            }
-        })
-    }),
+    Rewrite::new("thread", |_, ir| thread(ir, false)),
+    Rewrite::new("thread_decided", |_, ir| thread(ir, true)).explore(),
+    Rewrite::new("to_switch", |_, ir| chain::gather_cases(ir)).explore(),
+    Rewrite::new("to_select", flatten::to_select).explore(),
+    Rewrite::new("merge_conditions", flatten::merge_conditions).explore(),
+    Rewrite::new("narrow_arguments", |_, ir| narrow_arguments(ir)).explore(),
 ]);
 
 /// The arguments are selected instead, if that costs nothing or lets the two blocks merge.

@@ -4,6 +4,9 @@
 
 mod assert;
 mod branch;
+mod chain;
+mod flatten;
+mod narrow;
 mod switch;
 mod thread;
 
@@ -15,13 +18,16 @@ pub use switch::Switch;
 
 use crate::{arith, ub};
 
+static FORMER: kirin_fold::RuleSet =
+    kirin_fold::RuleSet::new("cf", &[]).formerly(&["cf.cond_br/known_condition", "cf.switch/known_flag"]);
+
 /// The `cf` dialect.
 #[dialect(
     name = "cf",
     requires(arith::Arith),
     constants(arith::Constant, ub::Poison),
     statements(Br, CondBr, Switch, Assert),
-    rewrites(branch::BR, branch::COND_BR, switch::SWITCH, assert::ASSERT)
+    rewrites(branch::BR, branch::COND_BR, switch::SWITCH, assert::ASSERT, FORMER)
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Cf;

@@ -7,13 +7,14 @@ use kirin_core::{Dim, Result, limits};
 use kirin_fold::prelude::*;
 
 use super::branch::jump;
+use super::chain;
+use super::narrow::narrow_arguments;
 use super::thread::thread;
-use crate::known;
 
 /// Goes to the block of the first case that equals its flag, or else to the default.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(terminator, syntax, check = Self::check, implements(Control), traits(kirin_core::memory::Untouched))]
+#[statement(terminator, syntax, check = Self::check, implements(Control), traits(kirin_core::memory::Untouched, CASES))]
 pub struct Switch {
     /// An integer.
     #[operand]
@@ -79,6 +80,12 @@ impl Switch {
     }
 }
 
+const CASES: traits::Selector = traits::Selector(|stmt| {
+    let cases =
+        |switch: Switch| [None].into_iter().chain(switch.each_case().map(|(value, _)| Some(value.clone()))).collect();
+    stmt.cast().map(cases).unwrap_or_default()
+});
+
 impl Control for Switch {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
         Ok(Flow::Jump(self.taken(&frame.decide(self.flag)?)))
@@ -132,16 +139,11 @@ pub(super) static SWITCH: Rewrites<Switch> = Rewrites::new(&[
         None => Ok(()),
     }),
     Rewrite::new("needless_cases", needless_cases),
-    Rewrite::new("thread", |_, ir| thread(ir)),
-    Rewrite::new("known_flag", |switch, ir| {
-        let ty = ir.ty(switch.flag).clone();
-        switch.each_case().try_for_each(|(value, case)| match ir.single_predecessor(case.block) {
-            Some(_) if ty.is_signless_int() => {
-                known::assume(ir, switch.flag, Constant::new(ty.clone(), value.clone()), case.block)
-            }
-            _ => Ok(()),
-        })
-    }),
+    Rewrite::new("thread", |_, ir| thread(ir, false)),
+    Rewrite::new("thread_decided", |_, ir| thread(ir, true)).explore(),
+    Rewrite::new("narrow_flag", chain::narrow_flag).explore(),
+    Rewrite::new("gather_cases", |_, ir| chain::gather_cases(ir)).explore(),
+    Rewrite::new("narrow_arguments", |_, ir| narrow_arguments(ir)).explore(),
 ]);
 
 /// Drops the cases that go where the default goes, and those that an earlier case, or the switch whose default leads

@@ -1,40 +1,68 @@
-//! Jumps over blocks that only jump on.
+//! Jumps over blocks that only branch on.
 
 use kirin_core::Result;
 use kirin_fold::prelude::*;
 
-use super::Br;
+use super::flatten::seen_from;
+use super::{Br, CondBr};
 
 /// How many such blocks are followed. Those near the end of a longer chain go first, and shorten it.
 const LONGEST_CHAIN: usize = 16;
 
-/// Where a branch to `successor` goes next, if that block is one jump whose arguments nothing else uses.
-fn next(ir: &Ir, successor: &Successor) -> Option<Successor> {
-    let stmt = ir.first_stmt(successor.block)?;
-    let Br { target } = stmt.cast()?;
-    let arguments = ir.arguments(successor.block);
-    if !arguments.clone().flat_map(|argument| ir.uses(argument)).all(|found| found.stmt == stmt) {
-        return None;
-    }
-    let passed =
-        |value: Value| arguments.clone().position(|own| own == value).map_or(value, |index| successor.arguments[index]);
-    Some(Successor::new(target.block, target.arguments.into_iter().map(passed)))
+/// The one statement of `block`, if nothing else uses the block's arguments.
+fn bare_branch(ir: &Ir, block: Block) -> Option<StmtRef<'_>> {
+    let only = ir.first_stmt(block).filter(|only| only.is_terminator())?;
+    ir.arguments(block).flat_map(|argument| ir.uses(argument)).all(|found| found.stmt == only).then_some(only)
 }
 
-/// Where a branch to `successor` ends up. A ring of jumps has no end, so it is left alone.
-fn destination(ir: &Ir, successor: &Successor) -> Option<Successor> {
-    let chain: Vec<Successor> =
-        std::iter::successors(next(ir, successor), |reached| next(ir, reached)).take(LONGEST_CHAIN).collect();
+/// Where a branch to `way` goes next: by a jump or, with `decides`, by a branch on a constant that `way` passes.
+fn next(ir: &Ir, way: &Successor, decides: bool) -> Option<Successor> {
+    let first = ir.first_stmt(way.block)?;
+    let taken = if first.is::<Br>() {
+        0
+    } else {
+        let traits::Selector(cases) = first.get_trait().filter(|_| decides && first.successors().len() > 0)?;
+        let key: Int = ir.constant(*seen_from(ir, way, first.operands().take(1)).first()?)?.splat()?;
+        let cases = cases(first);
+        cases.iter().position(|case| case.as_ref() == Some(&key)).or(cases.iter().position(Option::is_none))?
+    };
+    let (block, passed) = bare_branch(ir, way.block)
+        .filter(|only| only.is::<Br>() || only.is::<CondBr>() || only.is::<super::Switch>())?
+        .successor(taken);
+    Some(Successor::new(block, seen_from(ir, way, passed)))
+}
+
+/// Where a branch to `way` ends up. A ring has no end, so it is left alone.
+fn destination(ir: &Ir, way: &Successor, decides: bool) -> Option<Successor> {
+    let chain: Vec<Successor> = std::iter::successors(next(ir, way, decides), |reached| next(ir, reached, decides))
+        .take(LONGEST_CHAIN)
+        .collect();
     Some(chain).filter(|chain| chain.len() < LONGEST_CHAIN)?.pop()
 }
 
-pub(super) fn thread(ir: &mut Rewriter<'_>) -> Result<()> {
+pub(super) fn thread(ir: &mut Rewriter<'_>, decides: bool) -> Result<()> {
     let branch = ir.current();
-    if !branch.successors().any(|(block, _)| ir.first_stmt(block).is_some_and(StmtRef::is::<Br>)) {
+    if !branch.successors().any(|(block, _)| ir.first_stmt(block).is_some_and(|first| first.successors().len() > 0)) {
         return Ok(());
     }
-    let (branch, old) = (branch.id(), branch.successors().map(|(block, passed)| Successor::new(block, passed)));
-    let (old, mut new) = (old.collect::<Vec<_>>(), Vec::new());
-    new.extend(old.iter().map(|successor| destination(ir, successor).unwrap_or_else(|| successor.clone())));
+    let old: Vec<Successor> = branch.successors().map(|(block, passed)| Successor::new(block, passed)).collect();
+    let (branch, new): (_, Vec<_>) =
+        (branch.id(), old.iter().map(|way| destination(ir, way, decides).unwrap_or_else(|| way.clone())).collect());
     if new == old { Ok(()) } else { ir.set_successors(branch, &new) }
+}
+
+/// Branches at once, where the jump leads to a block that only branches on what it is passed.
+pub(super) fn branch_at_once(Br { target }: &Br, ir: &mut Rewriter<'_>) -> Result<()> {
+    let Some(only) = bare_branch(ir, target.block).and_then(StmtRef::cast::<CondBr>) else { return Ok(()) };
+    let condition = seen_from(ir, target, [only.condition])[0];
+    // Were both ways to lead back here, the copy could fold to this jump again.
+    let leads_on = [&only.if_true, &only.if_false]
+        .iter()
+        .any(|way| ir.first_stmt(way.block).is_some_and(|first| first.successors().len() == 0));
+    if condition == only.condition || ir.constant(condition).is_some() || !leads_on {
+        return Ok(());
+    }
+    let [if_true, if_false] =
+        [only.if_true, only.if_false].map(|way| Successor::new(way.block, seen_from(ir, target, way.arguments)));
+    ir.replace_with(CondBr::new(condition, if_true, if_false, only.weights)).map(drop)
 }

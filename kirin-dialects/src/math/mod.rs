@@ -6,6 +6,7 @@
 #[macro_use]
 mod declare;
 mod float;
+mod idioms;
 mod integer;
 
 pub use float::*;
@@ -67,7 +68,7 @@ use crate::{arith, ub};
         CtPop,
         IPowI,
     ),
-    folders(float::RULES, integer::RULES)
+    folders(float::RULES, integer::RULES, idioms::RULES)
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Math;

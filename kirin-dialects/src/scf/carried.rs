@@ -1,14 +1,11 @@
 //! Values that pass through regions: their syntax, and how a statement is rebuilt with fewer.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::hash::Hash;
 
 use kirin_core::Result;
 use kirin_core::text::OperandName;
 use kirin_fold::prelude::*;
-
-/// How many statements are followed to show that a value only feeds itself.
-const LONGEST_CYCLE: usize = 64;
 
 /// Reads `(%argument = %value, ..)`, and gives the two lists.
 pub(crate) fn parse_assignments<'a>(parser: &mut Parser<'a>) -> Result<(Vec<OperandName<'a>>, Vec<OperandName<'a>>)> {
@@ -73,22 +70,4 @@ pub(super) fn first_twins<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<Op
     keys.enumerate()
         .map(|(index, key)| Some(*firsts.entry(key).or_insert(index)).filter(|&first| first != index))
         .collect()
-}
-
-/// The pure statements through which `argument` reaches nothing but operand `index` of `terminator`, if it does.
-pub(super) fn self_feeding(ir: &Ir, argument: Value, terminator: Stmt, index: usize) -> Option<Vec<Stmt>> {
-    let (mut pending, mut seen, mut cycle) = (vec![argument], HashSet::new(), Vec::new());
-    while let Some(value) = pending.pop() {
-        for found in ir.uses(value).filter(|found| (found.stmt.id(), found.index) != (terminator, index)) {
-            let is_plain = !found.stmt.is_terminator() && found.stmt.regions().len() == 0 && found.stmt.is_pure();
-            if !is_plain || cycle.len() == LONGEST_CYCLE {
-                return None;
-            }
-            if seen.insert(found.stmt.id()) {
-                cycle.push(found.stmt.id());
-                pending.extend(found.stmt.results());
-            }
-        }
-    }
-    Some(cycle)
 }

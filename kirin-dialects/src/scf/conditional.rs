@@ -8,7 +8,7 @@ use kirin_fold::prelude::*;
 use super::choice::{inline, is_from_outside, parse_body, parse_result_types, simplify_results};
 use super::terminators::{Yield, check_region, terminator, yielded};
 use crate::arith::Select;
-use crate::known;
+use crate::conditions;
 
 /// The most results that merging neighbours gives one statement, since each merge copies them all.
 const MOST_MERGED_RESULTS: usize = 32;
@@ -17,7 +17,12 @@ const MOST_MERGED_RESULTS: usize = 32;
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control))]
-#[statement(traits(traits::SingleBlock, traits::AnyTypes::new(0), traits::RegionFlow::Choice))]
+#[statement(traits(
+    traits::SingleBlock,
+    traits::AnyTypes::new(0),
+    traits::RegionFlow::Choice,
+    conditions::TRUE_OR_FALSE
+))]
 pub struct If {
     /// Which.
     #[operand(= Type::I1)]
@@ -79,7 +84,7 @@ pub(super) static IF: Rewrites<If> = Rewrites::new(&[
         None => Ok(()),
     }),
     Rewrite::new("negated", |this, ir| {
-        let condition = known::negated(ir, this.condition).filter(|_| ir.entry_block(this.otherwise).is_some());
+        let condition = conditions::negated(ir, this.condition).filter(|_| ir.entry_block(this.otherwise).is_some());
         let Some(condition) = condition else { return Ok(()) };
         let swapped = ir
             .current()
@@ -88,12 +93,6 @@ pub(super) static IF: Rewrites<If> = Rewrites::new(&[
             .with_regions([this.otherwise, this.then].map(|region| ir.take_region(region)));
         ir.replace_with(swapped).map(drop)
     }),
-    Rewrite::new("known_condition", |this, ir| {
-        [true, false].into_iter().try_for_each(|truth| match ir.entry_block(this.region(truth)) {
-            Some(block) => known::assume_condition(ir, this.condition, truth, block, |value| value),
-            None => Ok(()),
-        })
-    }),
     Rewrite::new("results", |_, ir| simplify_results(ir)),
     Rewrite::new("to_select", to_select),
     Rewrite::new("empty_else", |this, ir| match ir.entry_block(this.otherwise) {
@@ -101,6 +100,7 @@ pub(super) static IF: Rewrites<If> = Rewrites::new(&[
         _ => Ok(()),
     }),
     Rewrite::new("merge_neighbours", merge_with_previous),
+    Rewrite::new("small_arms", small_arms).explore(),
 ]);
 
 fn is_empty(ir: &Ir, region: Region) -> bool {
@@ -122,6 +122,18 @@ fn to_select(this: &If, ir: &mut Rewriter<'_>) -> Result<()> {
     Ok(())
 }
 
+/// Runs both arms before it, if one selection can then take its place.
+fn small_arms(this: &If, ir: &mut Rewriter<'_>) -> Result<()> {
+    let (&[a], &[b]) = (&yielded(ir, this.then)[..], &yielded(ir, this.otherwise)[..]) else { return Ok(()) };
+    let [Some(first), Some(second)] =
+        [this.then, this.otherwise].map(|arm| conditions::speculated(ir, ir.entry_block(arm)?))
+    else {
+        return Ok(());
+    };
+    let (here, pays) = (ir.here(), conditions::is_selectable(ir, a, b));
+    first.into_iter().chain(second).filter(|_| pays).try_for_each(|stmt| ir.move_stmt(stmt, here))
+}
+
 /// Joins the `if` just above, on the same or the opposite condition, and this one.
 fn merge_with_previous(second: &If, ir: &mut Rewriter<'_>) -> Result<()> {
     let Some((above, first)) = ir.current().prev().and_then(|stmt| Some((stmt.id(), stmt.cast::<If>()?))) else {
@@ -129,7 +141,7 @@ fn merge_with_previous(second: &If, ir: &mut Rewriter<'_>) -> Result<()> {
     };
     let results: Vec<Value> = [&first.results[..], &second.results].concat();
     let agrees =
-        known::relation(ir, first.condition, second.condition).filter(|_| results.len() <= MOST_MERGED_RESULTS);
+        conditions::relation(ir, first.condition, second.condition).filter(|_| results.len() <= MOST_MERGED_RESULTS);
     let Some(agrees) = agrees else { return Ok(()) };
     let mut regions = Vec::new();
     for truth in [true, false] {

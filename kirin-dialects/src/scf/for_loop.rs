@@ -7,11 +7,10 @@ use kirin_core::traits::{Loop, SingleBlock};
 use kirin_fold::prelude::*;
 
 use super::carried::{
-    Dropped, first_twins, parse_assignments, print_assignments, self_feeding, shrink, shrink_arguments,
-    shrink_terminator,
+    Dropped, first_twins, parse_assignments, print_assignments, shrink, shrink_arguments, shrink_terminator,
 };
 use super::choice::{inline, is_from_outside, parse_body};
-use super::terminators::{Yield, arguments, check_region, terminator, yielded};
+use super::terminators::{Yield, arguments, check_region, yielded};
 use crate::arith::{AddI, IntPredicate};
 use crate::signature::expect_types;
 
@@ -20,7 +19,14 @@ use crate::signature::expect_types;
 #[non_exhaustive]
 #[statement(pure_if_regions_are, speculatable_if = Self::has_safe_bounds)]
 #[statement(syntax, check = Self::check, implements(Control))]
-#[statement(traits(Loop, SingleBlock, traits::AnyTypes::new(1), traits::RegionFlow::CountedLoop, ALWAYS_ENTERED))]
+#[statement(traits(
+    Loop,
+    SingleBlock,
+    traits::AnyTypes::new(1),
+    traits::RegionFlow::CountedLoop,
+    ALWAYS_ENTERED,
+    BOUNDS
+))]
 pub struct For {
     /// The counter's first value.
     #[operand(T: Integer)]
@@ -97,6 +103,9 @@ impl For {
 const ALWAYS_ENTERED: traits::AlwaysEntered = traits::AlwaysEntered(|stmt| {
     stmt.cast::<For>().is_some_and(|this| matches!(this.trips(stmt.ir()), Trips::Once | Trips::AtLeastOnce))
 });
+
+const BOUNDS: traits::CounterBounds =
+    traits::CounterBounds(|stmt| stmt.cast().map(|this: For| ([this.lower.into(), this.upper.into()], !this.unsigned)));
 
 impl Control for For {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
@@ -202,21 +211,14 @@ pub(crate) fn forward_carried(
     Ok(())
 }
 
-/// Drops the carried values that feed nothing but themselves.
 fn unused_carried(this: &For, ir: &mut Rewriter<'_>) -> Result<()> {
-    let (Some(end), stmt) = (terminator(ir, this.body).map(StmtRef::id), ir.current().id()) else { return Ok(()) };
-    let pairs = this.results.iter().zip(arguments(ir, this.body).into_iter().skip(1)).enumerate();
-    let cycles: Vec<Option<Vec<Stmt>>> = pairs
-        .map(|(index, (&result, argument))| (!ir.is_used(result)).then(|| self_feeding(ir, argument, end, index))?)
-        .collect();
-    let unused: Vec<bool> = cycles.iter().map(Option::is_some).collect();
+    let (stmt, pairs) = (ir.current().id(), this.results.iter().zip(arguments(ir, this.body).into_iter().skip(1)));
+    let unused: Vec<bool> = pairs.map(|(&result, argument)| !ir.is_used(result) && !ir.is_used(argument)).collect();
     if !unused.contains(&true) {
         return Ok(());
     }
     shrink_terminator(ir, this.body, Dropped(0, &unused))?;
-    let dead: Vec<Stmt> = cycles.into_iter().flatten().flatten().collect();
-    dead.iter().for_each(|&stmt| ir.drop_references(stmt));
-    dead.iter().try_for_each(|&stmt| if ir.has_stmt(stmt) { ir.delete(stmt) } else { Ok(()) })?;
+
     shrink_arguments(ir, this.body, Dropped(1, &unused))?;
     shrink(ir, stmt, Dropped(3, &unused), Dropped(0, &unused))
 }

@@ -10,7 +10,6 @@ use kirin_fold::prelude::*;
 
 use super::choice::{inline, parse_body, simplify_results};
 use super::terminators::{Yield, check_region};
-use crate::known;
 
 /// The value of each case of an [`IndexSwitch`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +29,7 @@ impl Attribute for Cases {
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control))]
-#[statement(traits(traits::SingleBlock, traits::AnyTypes::new(0), traits::RegionFlow::Choice))]
+#[statement(traits(traits::SingleBlock, traits::AnyTypes::new(0), traits::RegionFlow::Choice, CASES))]
 pub struct IndexSwitch {
     /// Which.
     #[operand(= Type::INDEX)]
@@ -75,6 +74,13 @@ impl IndexSwitch {
     }
 }
 
+const CASES: traits::Selector = traits::Selector(|stmt| {
+    let cases = |switch: IndexSwitch| {
+        [None].into_iter().chain(switch.cases.0.iter().map(|&case| Some(Int::new(64, case.into())))).collect()
+    };
+    stmt.cast().map(cases).unwrap_or_default()
+});
+
 impl Control for IndexSwitch {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
         frame.run_one_region(|frame| Ok(self.region(&frame.decide(self.key)?)))
@@ -114,10 +120,4 @@ pub(super) static SWITCH: Rewrites<IndexSwitch> = Rewrites::new(&[
         None => Ok(()),
     }),
     Rewrite::new("results", |_, ir| simplify_results(ir)),
-    Rewrite::new("known_key", |switch, ir| {
-        switch.cases.0.iter().zip(&switch.bodies).try_for_each(|(&case, &body)| {
-            let key = Constant::new(Type::INDEX, Int::new(64, case.into()));
-            ir.entry_block(body).map_or(Ok(()), |block| known::assume(ir, switch.key, key, block))
-        })
-    }),
 ]);

@@ -35,6 +35,9 @@ pub use while_loop::While;
 
 use crate::{arith, cf, ub};
 
+static FORMER: kirin_fold::RuleSet =
+    kirin_fold::RuleSet::new("scf", &[]).formerly(&["scf.if/known_condition", "scf.index_switch/known_key"]);
+
 /// The `scf` dialect.
 #[dialect(
     name = "scf",
@@ -61,7 +64,8 @@ use crate::{arith, cf, ub};
         execute::EXECUTE,
         index_switch::SWITCH,
         parallel::PARALLEL,
-        forall::FORALL
+        forall::FORALL,
+        FORMER
     )
 )]
 #[derive(Clone, Copy, Debug)]

@@ -19,8 +19,8 @@ pub struct Yield {
 /// Ends the first region of a [`While`].
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure, terminator, format = "($condition) attr-dict ($values : type($values))?", traits(traits::Yield))]
-#[statement(parents(While))]
+#[statement(pure, terminator, format = "($condition) attr-dict ($values : type($values))?")]
+#[statement(parents(While), traits(traits::Yield, crate::conditions::TRUE_OR_FALSE))]
 pub struct Condition {
     /// Whether the loop goes on.
     #[operand(= Type::I1)]

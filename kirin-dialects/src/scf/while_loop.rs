@@ -11,7 +11,6 @@ use super::carried::{
 };
 use super::choice::is_from_outside;
 use super::terminators::{Condition, Yield, arguments, check_region, terminator, yielded};
-use crate::known;
 
 /// Runs `before`; then, as long as that says so, `after` and `before` again.
 #[derive(Statement, Clone, Debug)]
@@ -98,7 +97,7 @@ pub(super) static WHILE: Rewrites<While> = Rewrites::new(&[
 
 /// Replaces what the condition passes on, where that is from outside, repeats another, or is decided by the condition.
 fn known_passed(this: &While, ir: &mut Rewriter<'_>) -> Result<()> {
-    let (Some(end), Some(body)) = (this.condition(ir), ir.entry_block(this.after)) else { return Ok(()) };
+    let Some(end) = this.condition(ir) else { return Ok(()) };
     let inside = arguments(ir, this.after);
     for (index, twin) in first_twins(end.values.iter()).into_iter().enumerate() {
         let (passed, result) = (end.values[index], this.results[index]);
@@ -111,9 +110,7 @@ fn known_passed(this: &While, ir: &mut Rewriter<'_>) -> Result<()> {
         ir.replace_uses(inside[index], within)?;
         ir.replace_uses(result, afterwards)?;
     }
-    let renamed =
-        |value: Value| end.values.iter().position(|&passed| passed == value).map_or(value, |index| inside[index]);
-    known::assume_condition(ir, end.condition, true, body, renamed)
+    Ok(())
 }
 
 /// Replaces the arguments of the first region that never change, or that repeat another.

@@ -2,8 +2,10 @@
 
 pub(crate) mod call_graph;
 pub(crate) mod components;
+pub(crate) mod demand;
 pub(crate) mod dominance;
 pub(crate) mod facts;
+pub(crate) mod flow;
 pub(crate) mod foreign;
 pub(crate) mod graph_region;
 pub(crate) mod loops;

@@ -52,6 +52,11 @@ impl Schedule {
         self.steps.iter().filter_map(|step| if let Step::Stmt(stmt) = step { Some(*stmt) } else { None })
     }
 
+    /// Whether there is more than one block.
+    pub fn has_blocks(&self) -> bool {
+        self.steps.iter().filter(|step| matches!(step, Step::Open(_))).nth(1).is_some()
+    }
+
     fn fresh(&mut self) -> u32 {
         self.next_id += 1;
         self.next_id

@@ -120,7 +120,7 @@ fn operands(stmt: StmtRef<'_>) -> SmallVec<[ValueId; 4]> {
     ids
 }
 
-fn hash(stmt: StmtRef<'_>, enclosure: u32) -> u64 {
+pub(super) fn hash(stmt: StmtRef<'_>, enclosure: u32) -> u64 {
     let mut hasher = FxHasher::default();
     (stmt.kind(), stmt.attributes_id(), enclosure).hash(&mut hasher);
     operands(stmt).iter().for_each(|id| id.hash(&mut hasher));
@@ -131,7 +131,7 @@ fn hash(stmt: StmtRef<'_>, enclosure: u32) -> u64 {
     hasher.finish()
 }
 
-fn is_equal(first: StmtRef<'_>, second: StmtRef<'_>) -> bool {
+pub(super) fn is_equal(first: StmtRef<'_>, second: StmtRef<'_>) -> bool {
     if first.has_structure() || second.has_structure() {
         return first.is_structurally_equal(second, &mut ValueMap::new());
     }

@@ -3,11 +3,14 @@
 pub(crate) mod convert;
 mod cse;
 mod dce;
+mod demand;
 mod greedy;
 mod hoist;
 mod inline;
 mod memory;
 pub(crate) mod optimizer;
 pub(crate) mod pipeline;
+mod propagate;
 mod saturate;
 pub(crate) mod standard;
+mod twins;

@@ -57,8 +57,10 @@ impl Optimizer {
 
     /// Switches off the rule with this full name, or all whose name is this before or after the `/`.
     pub fn without_rule(mut self, name: &str) -> Result<Self> {
+        let was_one =
+            self.0.rules.former.iter().any(|former| *former == name || former.split('/').any(|part| part == name));
         match std::sync::Arc::make_mut(&mut self.0.rules).disable(|rule| rule.answers_to(name)) {
-            0 => Err(Error::new(format!("there is no rule `{name}`"))),
+            0 if !was_one => Err(Error::new(format!("there is no rule `{name}`"))),
             _ => Ok(self),
         }
     }

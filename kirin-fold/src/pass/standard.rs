@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::pipeline::{CustomPass, PassContext, PassOption, Scope, Transform};
 use crate::{Optimizer, Pass, SymbolUses};
 
-/// Each [`Pass`], and `symbol-dce` and `reconcile-unrealized-casts`.
+/// Each [`Pass`], and `mem2reg`, `sroa`, `sccp`, `int-range-optimizations`, `symbol-dce` and `reconcile-unrealized-casts`.
 pub fn standard_passes() -> Vec<Arc<dyn Transform>> {
     let own = [Pass::Canonicalize, Pass::Cse, Pass::Dce, Pass::Saturate, Pass::Inline, Pass::LoopInvariantCodeMotion];
     let others = [
@@ -19,6 +19,18 @@ pub fn standard_passes() -> Vec<Arc<dyn Transform>> {
             "Turn private allocations with constant indices into values",
             Scope::Function,
             promoting(usize::MAX),
+        ),
+        CustomPass::new(
+            "sccp",
+            "Replace values that are constant on every path, across calls too",
+            Scope::Module,
+            propagating(false),
+        ),
+        CustomPass::new(
+            "int-range-optimizations",
+            "Do that, and apply the rules with the facts that cross blocks and calls",
+            Scope::Module,
+            propagating(true),
         ),
         CustomPass::new(
             "symbol-dce",
@@ -34,6 +46,15 @@ pub fn standard_passes() -> Vec<Arc<dyn Transform>> {
         ),
     ];
     own.map(|pass| Arc::new(pass) as _).into_iter().chain(others.map(|pass| Arc::new(pass) as _)).collect()
+}
+
+fn propagating(uses_rules: bool) -> impl Fn(&mut Ir, &mut PassContext<'_>) -> Result<()> {
+    move |module, context| {
+        let mut report = crate::Report::default();
+        super::propagate::run(module, &context.optimizer().0, uses_rules, &mut report)?;
+        context.record(report);
+        Ok(())
+    }
 }
 
 fn promoting(most_cells: usize) -> impl Fn(&mut Ir, &mut PassContext<'_>) -> Result<()> {

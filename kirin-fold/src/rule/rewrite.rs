@@ -39,6 +39,13 @@ impl<S> Rewrite<S> {
     pub const fn new(name: &'static str, run: fn(&S, &mut Rewriter<'_>) -> Result<()>) -> Self {
         Self { header: Header { name, is_exact: false, explores: false, location: Location::caller() }, run }
     }
+
+    /// Leaves it to saturation, as `#[rule(explore)]` does for a fold: it costs too much for the greedy passes, or
+    /// changes more than their users expect. It must still settle.
+    #[must_use]
+    pub const fn explore(self) -> Self {
+        Self { header: Header { explores: true, ..self.header }, ..self }
+    }
 }
 
 /// The [`Ir`], as a rewrite sees it. It has all the IR's methods, and the driver hears of every edit made through it.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use kirin_core::Group;
 
+use crate::analysis::demand::DemandTables;
 use crate::analysis::facts::FactTables;
 use crate::rule::set::RuleTable;
 use crate::run::budget::Budget;
@@ -14,6 +15,7 @@ pub(crate) struct Setup {
     pub group: Group,
     pub rules: Arc<RuleTable>,
     pub facts: Arc<FactTables>,
+    pub demands: Arc<DemandTables>,
     /// Those of the module whose functions are being optimized.
     pub callees: Arc<crate::analysis::memory::callees::Callees>,
     pub budget: Budget,
@@ -29,6 +31,7 @@ impl Setup {
             group: group.clone(),
             rules: RuleTable::new(group).into(),
             facts: FactTables::new(group).into(),
+            demands: DemandTables::new(group).into(),
             callees: Arc::default(),
             budget: Budget::default(),
             cost_model: None,

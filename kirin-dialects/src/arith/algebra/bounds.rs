@@ -152,7 +152,7 @@ static CMP: StaticFolder<CmpI> = folder![
     #[rule(name = "decided_by_range")]
     |x, y, Op(cmp)| {
         let (p, q, sign) = (x.bits(), y.bits(), cmp.predicate.is_signed());
-        let orders = |sign| Orders::between(x.range(), y.range(), sign);
+        let orders = |sign| x.range().orders_to(y.range(), sign);
         let (possible, clash) = (orders(sign), p.known_ones() & q.known_zeros() | p.known_zeros() & q.known_ones());
         cmp.predicate.decided_by(Orders { equal: possible.equal && clash.is_zero() && orders(!sign).equal, ..possible })
     },

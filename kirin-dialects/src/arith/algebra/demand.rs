@@ -2,7 +2,13 @@
 
 use super::*;
 
-pub static RULES: RuleSet = RuleSet::new("arith.demand", &[&AND, &OR, &MUL, &SHL, &SHR, &TRUNC]);
+pub static RULES: RuleSet = RuleSet::new("arith.demand", &[&AND, &OR, &MUL, &SHL, &SHR, &TRUNC]).formerly(&[
+    "arith.andi/masked_inner_change",
+    "arith.ori/covered_inner_change",
+    "arith.muli/lost_inner_change",
+    "arith.shrui/lost_inner_change",
+    "arith.shrsi/lost_inner_change",
+]);
 
 /// An operand that equals the value, except perhaps in these bits.
 #[derive(Clone)]
@@ -35,62 +41,17 @@ matcher! {
     }
 }
 
-/// An operand whose low bits depend only on the low bits of its own operands: one that is near a value, and another.
-#[derive(Clone)]
-struct Through<'a>(Near<'a>, Any<'a>, Link<'a>);
-
-#[derive(Clone)]
-enum Link<'a> {
-    By(Operator),
-    If(Any<'a>),
-    Unless(Any<'a>),
-}
-
-impl Through<'_> {
-    /// The statement on the nearby value, if that agrees with the operand in the bits `demanded`.
-    fn within(self, demanded: Int) -> Option<Draft> {
-        let Self(near, y, link) = self;
-        let carries = matches!(link, Link::By(Add | Sub | SubFrom | Mul));
-        let x = near.within(if carries { demanded.filled_down() } else { demanded })?;
-        Some(match link {
-            Link::By(operator) => operator.draft(x, y),
-            Link::If(c) => Select::new(c, x, y).erase(),
-            Link::Unless(c) => Select::new(c, y, x).erase(),
-        })
-    }
-}
-
-matcher! {
-    Through<'a> {
-        AddI(x @ Near, y) => Self(x, y, Link::By(Add)),
-        SubI(x @ Near, y) => Self(x, y, Link::By(Sub)),
-        SubI(y, x @ Near) => Self(x, y, Link::By(SubFrom)),
-        MulI(x @ Near, y) => Self(x, y, Link::By(Mul)),
-        AndI(x @ Near, y) => Self(x, y, Link::By(And)),
-        OrI(x @ Near, y) => Self(x, y, Link::By(Or)),
-        XOrI(x @ Near, y) => Self(x, y, Link::By(Xor)),
-        Select(c, x @ Near, y) => Self(x, y, Link::If(c)),
-        Select(c, y, x @ Near) => Self(x, y, Link::Unless(c)),
-    }
-}
-
 static AND: StaticFolder<AndI> = folder![
-    #[rule(name = "masked_inner_change", explore)]
-    |y, x @ Through| AndI::new(x.within(y.bits().maybe_ones())?, y),
     #[rule(name = "masked_change")]
     |x @ Near, y| AndI::new(x.within(y.bits().maybe_ones())?, y),
 ];
 
 static OR: StaticFolder<OrI> = folder![
-    #[rule(name = "covered_inner_change", explore)]
-    |y, x @ Through| OrI::new(x.within(y.bits().maybe_zeros())?, y),
     #[rule(name = "covered_change")]
     |x @ Near, y| OrI::new(x.within(y.bits().maybe_zeros())?, y),
 ];
 
 static MUL: StaticFolder<MulI> = folder![
-    #[rule(name = "lost_inner_change", explore)]
-    |x @ Through, y @ Splat(c)| MulI::new(x.within(low(y, c.trailing_zeros()))?, y),
     #[rule(name = "lost_change")]
     |x @ Near, y @ Splat(c)| MulI::new(x.within(low(y, c.trailing_zeros()))?, y),
 ];
@@ -103,8 +64,6 @@ static SHL: StaticFolder<ShLI> = folder![
 static SHR: RuleSet = for_each!(
     [ShRUI, ShRSI],
     folder![
-        #[rule(name = "lost_inner_change", explore)]
-        |x @ Through, y @ Splat(n)| This::new(x.within(n.like(-1) << n)?, y),
         #[rule(name = "lost_change")]
         |x @ Near, y @ Splat(n)| This::new(x.within(n.like(-1) << n)?, y),
     ]

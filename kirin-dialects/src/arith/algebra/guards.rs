@@ -1,7 +1,6 @@
 //! What the condition of a selection says about its arms.
 
 use super::*;
-use crate::arith::facts::narrowed;
 
 /// What an arm comes to where a comparison holds.
 #[derive(PartialEq)]
@@ -17,7 +16,7 @@ impl Arm {
 
     /// `arm`, where `holds` of its `x` and of `b`.
     fn under(holds: IntPredicate, b: Any, Binary { operator, x, other }: Binary) -> Option<Self> {
-        let range = narrowed(x.range(), holds, b.range());
+        let range = x.range().refine(holds.orders(), holds.is_signed(), &b.range());
         if let Some(keeps) = operator.keeps_if() {
             let is_said = |when: IntPredicate| {
                 other == b && holds.is_signed() == when.is_signed() && holds.orders().is_within(when.orders())

@@ -5,6 +5,7 @@ mod demand;
 mod guards;
 mod linear;
 mod logic;
+mod narrow;
 mod operator;
 mod order;
 mod preimage;
@@ -12,12 +13,14 @@ mod regroup;
 mod selects;
 mod shifts;
 
+use kirin_core::Orders;
+use kirin_fold::Fact;
 use kirin_fold::prelude::{Constant, *};
 use operator::Operator::*;
 use operator::{Binary, Operator, Step, is_low_mask};
 
 use super::IntPredicate::*;
-use super::orders::Orders;
+use super::compare::AsPredicate;
 use super::*;
 
 pub static RULES: RuleSet = RuleSet::new(
@@ -27,7 +30,8 @@ pub static RULES: RuleSet = RuleSet::new(
         &logic::RULES,
         &shifts::RULES,
         &order::RULES,
-        &preimage::CMP,
+        &preimage::RULES,
+        &narrow::RULES,
         &guards::SELECT,
         &selects::RULES,
         &bounds::RULES,

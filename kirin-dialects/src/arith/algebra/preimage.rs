@@ -2,7 +2,9 @@
 
 use super::*;
 
-pub static CMP: StaticFolder<CmpI> = folder![
+pub static RULES: RuleSet = RuleSet::new("arith.preimage", &[&CMP, &AND, &OR, &SELECT]);
+
+static CMP: StaticFolder<CmpI> = folder![
     #[rule(name = "before_step", exact)]
     |step @ Step, Splat(bound), Op(cmp), build @ Build| match Span::accepted(cmp.predicate, bound)?.before(&step)? {
         Ok(span) => ExactIf(true, Operand::from(span.test(step.x)?)),
@@ -10,7 +12,44 @@ pub static CMP: StaticFolder<CmpI> = folder![
     }
 ];
 
+/// An operand that tells whether a value is in a span.
+#[derive(Clone)]
+struct Within<'a>(Any<'a>, Span);
+
+matcher! {
+    Within<'a> {
+        cmp @ CmpI(x, Splat(bound)) => Span::accepted(cmp.predicate, bound).map(|span| Self(x, span)),
+        cmp @ CmpI(AddI(x, Splat(c)), Splat(bound)) => Span::accepted(cmp.predicate, bound).map(|span| Self(x, Span(span.0 - &c, span.1 - c))),
+    }
+}
+
+/// One test for `a` being `p` and `b` being `q`. It gives `truth` there.
+fn both((a, p): (Within, bool), (b, q): (Within, bool), truth: bool) -> Option<Draft<CmpI>> {
+    let x = Some(a.0).filter(|&x| x == b.0)?;
+    let span = a.1.unless(!p).meet(b.1.unless(!q))?.unless(!truth);
+    let from_start = CmpI::new(Ult, AddI::new(x, x.like(-&span.0)), x.like(&span.1 - &span.0));
+    span.test(x).or(Some(from_start))
+}
+
+static AND: StaticFolder<AndI> = folder![
+    #[rule(name = "one_span", explore)]
+    |a @ Within, b @ Within| both((a, true), (b, true), true)
+];
+
+static OR: StaticFolder<OrI> = folder![
+    #[rule(name = "one_span", explore)]
+    |a @ Within, b @ Within| both((a, false), (b, false), false)
+];
+
+static SELECT: StaticFolder<Select> = folder![
+    #[rule(name = "one_span_if_true", explore)]
+    |a @ Within, b @ Within, Splat(other)| both((a, true), (b, other.is_zero()), other.is_zero()),
+    #[rule(name = "one_span_if_false", explore)]
+    |a @ Within, Splat(other), b @ Within| both((a, false), (b, other.is_zero()), other.is_zero()),
+];
+
 /// The numbers from the first up to but without the second, wrapping around. The two differ.
+#[derive(Clone)]
 struct Span(Int, Int);
 
 impl Span {
@@ -26,6 +65,22 @@ impl Span {
             _ => Self(bound, edge),
         };
         (span.0 != span.1).then_some(span)
+    }
+
+    /// These numbers, or all the others.
+    fn unless(self, is_turned: bool) -> Self {
+        if is_turned { Self(self.1, self.0) } else { self }
+    }
+
+    /// The numbers that are in both, if they form one span.
+    fn meet(self, other: Self) -> Option<Self> {
+        let has = |span: &Self, number: &Int| (number - &span.0).is_less(&(&span.1 - &span.0), false);
+        let start = match (has(&self, &other.0), has(&other, &self.0)) {
+            (true, false) => &other.0,
+            (false, true) => &self.0,
+            _ => Some(&self.0).filter(|&start| *start == other.0)?,
+        };
+        Some(Self(start.clone(), (&self.1 - start).lesser(&(&other.1 - start), false) + start))
     }
 
     /// The `x` that `step` takes into this span, if they form one; or else whether that is all of them or none.

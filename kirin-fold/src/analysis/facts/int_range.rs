@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kirin_core::{Datum, Int, Type};
+use kirin_core::{Datum, Int, Orders, Type};
 
 use super::Fact;
 use super::words::Words;
@@ -50,6 +50,14 @@ impl IntRange {
     #[inline]
     pub fn most(self, is_signed: bool) -> Int {
         if self.0.is_tracked { self.0.get(2 * usize::from(is_signed) + 1) } else { self.extremes(is_signed).1 }
+    }
+
+    /// How a value of this range can stand to one of `other`.
+    pub fn orders_to(self, other: Self, is_signed: bool) -> Orders {
+        let (low, high) =
+            ((self.least(is_signed), other.most(is_signed)), (other.least(is_signed), self.most(is_signed)));
+        let (less, greater) = (low.0.is_less(&low.1, is_signed), high.0.is_less(&high.1, is_signed));
+        Orders { less, equal: (less || low.0 == low.1) && (greater || high.0 == high.1), greater }
     }
 
     /// Whether the top bit is never set.
@@ -110,6 +118,34 @@ impl Fact for IntRange {
         let outside = |value: &Int, sign| value.greater(&self.least(sign), sign) ^ value.lesser(&self.most(sign), sign);
         lane.as_int().is_none_or(|value| !self.0.is_tracked || (outside(value, false) | outside(value, true)).is_zero())
     }
+    fn widen(&self, _: &Type, next: &Self) -> Self {
+        self.with_bounds(|sign| {
+            let (least, most) = self.extremes(sign);
+            let kept = |old: Int, new: Int, extreme: Int| if old == new { old } else { extreme };
+            (kept(self.least(sign), next.least(sign), least), kept(self.most(sign), next.most(sign), most))
+        })
+    }
+
+    fn refine(&self, orders: Orders, is_signed: bool, other: &Self) -> Self {
+        if !self.0.is_tracked {
+            return *self;
+        }
+        let (mut least, mut most) = (self.least(is_signed), self.most(is_signed));
+        // A bound that wraps around is one that no value meets, so any range is right.
+        let gap = least.like((!orders.equal).into());
+        if !orders.less {
+            least = least.greater(&(other.least(is_signed) + &gap), is_signed);
+        }
+        if !orders.greater {
+            most = most.lesser(&(other.most(is_signed) - gap), is_signed);
+        }
+        Self::between(least, most).meet(self)
+    }
+
+    fn only_lane(&self) -> Option<Datum> {
+        self.value().map(Datum::from)
+    }
+
     fn unknown(ty: &Type) -> Self {
         Self(Words::for_type(ty)).all()
     }

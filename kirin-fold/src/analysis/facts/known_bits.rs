@@ -164,6 +164,16 @@ impl Fact for KnownBits {
         lane.as_int()
             .is_none_or(|bits| !self.0.is_tracked || (self.known_zeros() & bits | self.known_ones() & !bits).is_zero())
     }
+    /// In a sum, a bit that is lost takes one above it along on each trip.
+    fn widen(&self, _: &Type, next: &Self) -> Self {
+        let kept = !(self.known() ^ next.known()).filled_up();
+        self.set(next.known_zeros() & &kept, next.known_ones() & kept)
+    }
+
+    fn only_lane(&self) -> Option<Datum> {
+        self.value().map(Datum::from)
+    }
+
     fn unknown(ty: &Type) -> Self {
         Self(Words::for_type(ty))
     }

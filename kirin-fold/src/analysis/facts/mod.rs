@@ -1,5 +1,6 @@
 //! What is known about values, worked out from the statements that define them.
 
+mod erased;
 mod int_range;
 mod known_bits;
 mod watch;
@@ -12,8 +13,9 @@ use std::panic::Location;
 
 use kirin_core::__private::methods::*;
 use kirin_core::__private::{IdVec, Parts, StatementInfo, ValueId};
-use kirin_core::{Constant, Datum, Extension, Group, Statement, Type, Value};
+use kirin_core::{Constant, Datum, Extension, Group, Orders, Statement, Type, Value};
 
+pub(crate) use erased::{AnyFact, AnyTable, Merge};
 pub use int_range::IntRange;
 pub use known_bits::KnownBits;
 pub(crate) use watch::{Seen, Watch};
@@ -41,6 +43,24 @@ pub trait Fact: Clone + PartialEq + Debug + Send + Sync + 'static {
     /// Whether it holds of a lane of type `ty` that is not poison.
     fn admits(&self, ty: &Type, lane: &Datum) -> bool {
         self.join(&Self::of_lane(ty, lane)) == *self
+    }
+
+    /// A set that holds `next`, which has grown from this one around a loop. Repeating it must soon change nothing.
+    #[must_use]
+    fn widen(&self, ty: &Type, next: &Self) -> Self {
+        if next == self { self.clone() } else { Self::unknown(ty) }
+    }
+
+    /// What is left of this set where its value stands in one of `orders` to a value of `other`.
+    #[must_use]
+    fn refine(&self, orders: Orders, is_signed: bool, other: &Self) -> Self {
+        let _ = (orders, is_signed, other);
+        self.clone()
+    }
+
+    /// The value, if the set has just one.
+    fn only_lane(&self) -> Option<Datum> {
+        None
     }
 
     /// For the prover: a fact that may be any one at all, as the integers from `unknown` decide. They have the width of `ty`.
@@ -94,6 +114,9 @@ pub struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
+    pub(crate) fn new(graph: Graph<'a>, cache: &'a FactCache<'a>) -> Self {
+        Self { graph, cache }
+    }
     /// What is known about an operand. It may be another fact than the one being worked out.
     pub fn of<F: Fact>(self, operand: Value) -> F {
         self.cache.get(self.graph, operand)
@@ -137,61 +160,6 @@ pub(crate) struct FactTables {
 
 /// The transfer functions of one fact, by kind of statement.
 struct Table<F>(Vec<Vec<TransferFn<F>>>);
-
-/// What can be done with a fact without knowing its type.
-pub(crate) trait AnyTable: Any + Send + Sync {
-    fn name(&self) -> &'static str;
-    fn new_column(&self) -> (TypeId, Box<dyn AnyColumn>);
-    /// Takes it as known that `value` is one of `lanes`.
-    fn assume(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, lanes: &[Datum]);
-    /// Whether `datum` agrees with what is known about `value`.
-    fn admits(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, datum: &Datum) -> bool;
-    fn describe(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value) -> String;
-    /// Runs the transfer function at `position` among those of the statement, and gives its result.
-    fn conclude(
-        &self,
-        cache: &FactCache<'_>,
-        graph: Graph<'_>,
-        stmt: crate::graph::NodeId,
-        position: usize,
-    ) -> Box<dyn watch::AnyFact>;
-}
-
-impl<F: Fact> AnyTable for Table<F> {
-    fn name(&self) -> &'static str {
-        std::any::type_name::<F>().rsplit("::").next().unwrap_or_default()
-    }
-
-    fn new_column(&self) -> (TypeId, Box<dyn AnyColumn>) {
-        (TypeId::of::<F>(), Box::new(Column::<F>(RefCell::default())))
-    }
-
-    fn assume(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, lanes: &[Datum]) {
-        if let Some((_, column)) = cache.find::<F>() {
-            column.set(value, of_lanes(graph.ty(value).element(), lanes));
-        }
-    }
-
-    fn admits(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, datum: &Datum) -> bool {
-        let (fact, ty) = (cache.get::<F>(graph, value), graph.ty(value).element());
-        datum.lanes().iter().all(|lane| lane.is_poison() || fact.admits(ty, lane))
-    }
-
-    fn conclude(
-        &self,
-        cache: &FactCache<'_>,
-        graph: Graph<'_>,
-        stmt: crate::graph::NodeId,
-        position: usize,
-    ) -> Box<dyn watch::AnyFact> {
-        cache.notice(|| Seen::Statement(stmt));
-        Box::new(self.0[usize::from(graph.kind(stmt))][position](&graph.parts(stmt), Facts { graph, cache }))
-    }
-
-    fn describe(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value) -> String {
-        format!("{:?}", cache.get::<F>(graph, value))
-    }
-}
 
 /// Adds one dialect's transfer functions to a group's.
 struct Installer(Box<Install>);
@@ -258,6 +226,8 @@ pub(crate) struct FactCache<'a> {
     /// Each with the id of its fact's type.
     columns: Vec<(TypeId, Box<dyn AnyColumn>)>,
     depth: Cell<u32>,
+    /// If it is set, nothing is worked out of any other value.
+    pub only: Option<Value>,
     /// Only in a proof.
     pub watch: Option<Box<Watch>>,
 }
@@ -275,6 +245,7 @@ impl<'a> FactCache<'a> {
             tables,
             columns: tables.tables.iter().map(|table| table.new_column()).collect(),
             depth: Cell::new(0),
+            only: None,
             watch: None,
         }
     }
@@ -308,7 +279,11 @@ impl<'a> FactCache<'a> {
             }
             return fact;
         }
-        let Some((table, column)) = found.filter(|_| self.depth.get() < DEPTH) else { return F::unknown(ty) };
+        let Some((table, column)) =
+            found.filter(|_| self.depth.get() < DEPTH && self.only.is_none_or(|only| only == value))
+        else {
+            return F::unknown(ty);
+        };
         if graph.ir().is_none() {
             // A class can be among its own operands.
             column.set(value, F::unknown(ty));

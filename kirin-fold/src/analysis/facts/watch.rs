@@ -2,12 +2,11 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::fmt::Debug;
 
 use kirin_core::__private::{StatementInfo, trace};
 use kirin_core::{Constant, Datum, Type, Value};
 
-use super::{Fact, FactCache};
+use super::{AnyFact, Fact, FactCache};
 use crate::graph::NodeId;
 
 /// Something that a rule could tell about the program. What `is_declared` was asked by a step of its patterns.
@@ -27,16 +26,6 @@ pub(crate) enum Seen {
     Identity(Value),
     /// It got the attributes and the `Value`s of the statement.
     Statement(NodeId),
-}
-
-pub(crate) trait AnyFact: Any + Debug + Send {
-    fn holds_of(&self, ty: &Type, datum: &Datum) -> bool;
-}
-
-impl<F: Fact> AnyFact for F {
-    fn holds_of(&self, ty: &Type, datum: &Datum) -> bool {
-        datum.is_poison() || self.admits(ty, datum)
-    }
 }
 
 #[derive(Default)]

@@ -1,6 +1,8 @@
 //! The greedy driver: applies rules until none answers.
 
 mod blocks;
+mod decide;
+mod joins;
 mod reach;
 
 mod worklist;
@@ -15,9 +17,10 @@ use smallvec::SmallVec;
 
 use crate::Report;
 use crate::analysis::facts::FactCache;
+use crate::analysis::flow::solver::Solution;
 use crate::analysis::foreign::is_kept;
 use crate::analysis::graph_region;
-use crate::analysis::schedule::Schedule;
+use crate::analysis::schedule::{Schedule, Step};
 use crate::graph::constants::Constants;
 use crate::graph::insert::insert_plan;
 use crate::graph::{Graph, NodeId};
@@ -35,6 +38,24 @@ const SPARE_FIRINGS: usize = 10_000;
 /// How many of the last firings are blamed when the rules do not settle.
 const BLAMED_FIRINGS: usize = 256;
 
+/// What one run over the IR hands to the next.
+#[derive(Default)]
+pub(crate) struct Progress<'a> {
+    firings_left: Option<usize>,
+    /// The version of the IR in which a sweep last found nothing.
+    swept: Option<u64>,
+    /// Whether the rewrites that explore run too.
+    explores: bool,
+    /// Facts for the first run. They hold until a rewrite fires.
+    seeds: Option<&'a Solution>,
+}
+
+impl<'a> Progress<'a> {
+    pub fn exploring(seeds: Option<&'a Solution>) -> Self {
+        Self { explores: true, seeds, ..Self::default() }
+    }
+}
+
 struct Driver<'a> {
     ir: &'a mut Ir,
     setup: &'a Setup,
@@ -47,29 +68,37 @@ struct Driver<'a> {
     /// The blocks of graph regions that use a value above its definition.
     unordered: Vec<Block>,
     has_changed: bool,
+    has_blocks: bool,
+    is_seeded: bool,
+    explores: bool,
+    swept: Option<u64>,
     blamed: BTreeSet<RuleId>,
 }
 
 /// Goes over the whole IR until that changes nothing, since a rule may look further than the worklist can know.
 pub(crate) fn run(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
-    let mut firings_left = None;
-    while run_once(ir, setup, report, &mut firings_left)? {}
+    run_seeded(ir, setup, report, &Solution::new())
+}
+
+pub(crate) fn run_seeded(ir: &mut Ir, setup: &Setup, report: &mut Report, seeds: &Solution) -> Result<()> {
+    let mut progress = Progress { seeds: Some(seeds), ..Progress::default() };
+    while run_once(ir, setup, report, &mut progress)? {}
     Ok(())
 }
 
 /// Visits every statement, and again those that the edits are known to concern. Tells whether any was made.
-pub(crate) fn run_once(
-    ir: &mut Ir,
-    setup: &Setup,
-    report: &mut Report,
-    firings_left: &mut Option<usize>,
-) -> Result<bool> {
+pub(crate) fn run_once(ir: &mut Ir, setup: &Setup, report: &mut Report, progress: &mut Progress<'_>) -> Result<bool> {
     let schedule = Schedule::new(ir);
     for &region in &schedule.branching {
         dce::remove_unreachable_blocks(ir, region)?;
     }
     dce::remove_dead_statements(ir, &schedule)?;
+    let seeds = progress.seeds.take().map_or(&[][..], Vec::as_slice);
     let mut driver = Driver {
+        has_blocks: schedule.has_blocks(),
+        is_seeded: !seeds.is_empty(),
+        explores: progress.explores,
+        swept: progress.swept,
         worklist: Worklist::new(ir, &schedule, setup.rules.depth),
         ir,
         setup,
@@ -77,18 +106,19 @@ pub(crate) fn run_once(
         constants: Constants::default(),
         facts: FactCache::new(&setup.facts),
         answers: Answers { opaque: schedule.cyclic, ..Answers::default() },
-        firings_left: firings_left.unwrap_or(SPARE_FIRINGS + FIRINGS_PER_STATEMENT * schedule.steps.len()),
+        firings_left: progress.firings_left.unwrap_or(SPARE_FIRINGS + FIRINGS_PER_STATEMENT * schedule.steps.len()),
         unordered: schedule.unordered,
         has_changed: false,
         blamed: BTreeSet::new(),
     };
     drop(schedule.steps);
+    seeds.iter().for_each(|(value, known)| known.lend(&driver.facts, *value));
     driver.answers.wanted.set(1);
     driver.answers.matches_left.set(usize::MAX);
     driver.ir.set_journal(true);
     let outcome = driver.settle();
     driver.ir.set_journal(false);
-    *firings_left = Some(driver.firings_left);
+    (progress.firings_left, progress.swept) = (Some(driver.firings_left), driver.swept);
     outcome.map(|()| driver.has_changed)
 }
 
@@ -110,13 +140,23 @@ impl Driver<'_> {
 
     /// Does what needs a whole region in view, and tells whether that changed anything.
     fn sweep(&mut self) -> Result<bool> {
-        for region in self.worklist.branching_regions() {
-            if self.ir.has_region(region) {
-                dce::remove_unreachable_blocks(self.ir, region)?;
-                dce::remove_dead_arguments(self.ir, region)?;
+        if !self.has_blocks || self.swept == Some(self.ir.stamp().any) {
+            return Ok(false);
+        }
+        let schedule = Schedule::new(self.ir);
+        schedule.branching.iter().rev().try_for_each(|&region| dce::remove_unreachable_blocks(self.ir, region))?;
+        decide::run(self.ir, &schedule, &self.facts);
+        for &step in schedule.steps.iter().filter(|_| self.explores && !schedule.branching.is_empty()) {
+            if let Step::Open(block) = step
+                && self.ir.has_block(block)
+            {
+                joins::simplify(self.ir, block)?;
             }
         }
-        self.absorb()
+        dce::remove_unneeded(self.ir, &schedule)?;
+        let has_changed = self.absorb()?;
+        self.swept = (!has_changed).then(|| self.ir.stamp().any);
+        Ok(has_changed)
     }
 
     /// Acts on the edits since the last call, and tells whether there were any.
@@ -165,6 +205,9 @@ impl Driver<'_> {
         for &index in lists.rewrites.iter().filter(|_| !is_cyclic) {
             let rule = &setup.rules.rules[index];
             let Body::Rewrite(rewrite) = rule.body else { continue };
+            if !self.explores && rule.explores() {
+                continue;
+            }
             let origin = self.ir.stmt(id).origin();
             let outcome = rewrite.run(&mut Rewriter {
                 ir: self.ir,
@@ -177,6 +220,9 @@ impl Driver<'_> {
                 .and_then(|()| if setup.verifies && self.ir.has_changes() { self.ir.verify_type() } else { Ok(()) });
             outcome.map_err(|error| rule.blame(error.message(), self.ir.locate(origin)))?;
             if self.ir.has_changes() {
+                if std::mem::take(&mut self.is_seeded) {
+                    self.facts.clear();
+                }
                 self.worklist.push(self.ir, id);
                 if is_register {
                     self.find_cycles();

@@ -1,10 +1,10 @@
 //! Decides what must be looked at again after an edit.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use kirin_core::__private::methods::*;
 use kirin_core::__private::{BlockId, Change, IdVec, StmtId};
-use kirin_core::{Block, Ir, Region, Stmt, StmtRef, Value};
+use kirin_core::{Block, Ir, Stmt, StmtRef, Value};
 
 use super::reach::Reach;
 use crate::analysis::facts::FactCache;
@@ -24,7 +24,7 @@ pub(super) struct Worklist {
     /// The root is marked for good, so that it is never visited.
     queued_stmts: IdVec<StmtId, bool>,
     queued_blocks: IdVec<BlockId, bool>,
-    branching: BTreeSet<Region>,
+
     pub reach: Reach,
     /// How many definitions deep the rules look.
     depth: usize,
@@ -44,23 +44,17 @@ impl Worklist {
             }
             Step::Close(_) => None,
         });
-        let (urgent, branching) = (urgent.collect(), schedule.branching.iter().copied().collect());
+        let urgent = urgent.collect();
         Self {
             urgent,
             deferred: VecDeque::new(),
             queued_stmts,
             queued_blocks,
-            branching,
             reach: Reach::default(),
             depth,
             changes: Vec::new(),
             stale: Vec::new(),
         }
-    }
-
-    /// The regions that have, or had, more than one block.
-    pub fn branching_regions(&self) -> Vec<Region> {
-        self.branching.iter().copied().collect()
     }
 
     #[inline]
@@ -142,7 +136,6 @@ impl Worklist {
                 Change::Reshaped(block) if ir.has_block(block) => {
                     self.push_parent(Some(block), ir);
                     self.unlinked(ir, block);
-                    self.branching.insert(ir.parent_region(block));
                 }
                 Change::Unlinked(block) if ir.has_block(block) => self.unlinked(ir, block),
                 _ => {}
@@ -169,7 +162,6 @@ impl Worklist {
         if let Some(block) = stmt.parent_block().filter(|_| stmt.is_terminator() || stmt.has_structure()) {
             self.shrunk(ir, block);
             for (target, _) in stmt.successors() {
-                self.branching.insert(ir.parent_region(block));
                 self.push_block(target);
                 self.reach.doubtful.push(target);
             }

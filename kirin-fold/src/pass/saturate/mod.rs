@@ -16,9 +16,10 @@ use super::memory;
 use kirin_core::__private::methods::*;
 use kirin_core::{Ir, Result};
 
+use crate::analysis::flow::solver::{self, Solution};
 use crate::analysis::schedule::{Schedule, Step};
-use crate::pass::cse;
-use crate::pass::greedy;
+use crate::pass::greedy::{self, Progress};
+use crate::pass::{cse, demand, propagate, twins};
 use crate::run::cost;
 use crate::run::setup::Setup;
 use crate::{Report, StopReason};
@@ -28,10 +29,12 @@ use window::{Window, is_movable};
 /// After a round that saves less than one part in this many, another costs as much again and finds next to nothing.
 const WORTHWHILE_SHARE: cost::Cost = 16;
 
+/// How often the greedy driver runs again for what merging and demanded bits have changed.
+const TIDYING_ROUNDS: usize = 3;
+
 pub(crate) fn run(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
     if setup.budget.starts_greedily {
-        greedy::run_once(ir, setup, report, &mut None)?;
-        cse::run(ir)?;
+        tidy(ir, setup, report, None)?;
     }
     optimize_memory(ir, setup, report)?;
     // Simpler indices may show two addresses to be the same, and the values that were loaded then meet in the e-graph.
@@ -44,14 +47,24 @@ pub(crate) fn run(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()>
     Ok(())
 }
 
+/// Simplifies greedily, with all that is too costly for `Pass::Canonicalize`.
+fn tidy(ir: &mut Ir, setup: &Setup, report: &mut Report, mut seeds: Option<&Solution>) -> Result<()> {
+    for _ in 0..TIDYING_ROUNDS {
+        greedy::run_once(ir, setup, report, &mut Progress::exploring(seeds.take()))?;
+        if !(cse::run(ir)? | twins::run(ir)? | demand::run(ir, setup)?) {
+            return Ok(());
+        }
+    }
+    greedy::run_once(ir, setup, report, &mut Progress::exploring(None)).map(drop)
+}
+
 /// Returns whether anything changed.
 fn optimize_memory(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<bool> {
     for round in 0..memory::MEMORY_ROUNDS {
         if !(memory::optimize(ir, &setup.callees)? | memory::promote::run(ir, usize::MAX)?) {
             return Ok(round > 0);
         }
-        greedy::run_once(ir, setup, report, &mut None)?;
-        cse::run(ir)?;
+        tidy(ir, setup, report, None)?;
     }
     Ok(true)
 }
@@ -61,16 +74,19 @@ fn run_rounds(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
     let mut cost = cost::of_ir(ir, setup.cost_model.as_ref());
     // The clean-up after the first merges is part of a round, so that it too is undone if it does not pay.
     for round in 0..budget.rounds {
-        let schedule = Schedule::new(ir);
-        if !schedule.stmts().any(|stmt| is_movable(ir.stmt(stmt))) {
+        let mut schedule = Schedule::new(ir);
+        if !schedule.has_blocks() && !schedule.stmts().any(|stmt| is_movable(ir.stmt(stmt))) {
             return Ok(());
         }
-        let (checkpoint, mut gained) = (ir.checkpoint(), Report::default());
-        let has_changed = improve(ir, &schedule, setup, &mut gained, setup.draws && round == 0)?;
+        let (checkpoint, mut gained, mut seeds) = (ir.checkpoint(), Report::default(), Solution::new());
+        if schedule.has_blocks() {
+            seeds = propagate::apply(ir, solver::solve(ir, &setup.facts))?;
+            schedule = Schedule::new(ir);
+        }
+        let has_changed = improve(ir, &schedule, &seeds, setup, &mut gained, setup.draws && round == 0)?;
         drop(schedule);
         if has_changed || round == 0 {
-            greedy::run_once(ir, setup, &mut gained, &mut None)?;
-            cse::run(ir)?;
+            tidy(ir, setup, &mut gained, Some(&seeds))?;
         }
         let before = std::mem::replace(&mut cost, cost::of_ir(ir, setup.cost_model.as_ref()));
         if cost >= before {
@@ -87,8 +103,16 @@ fn run_rounds(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
 }
 
 /// Saturates and extracts, a window at a time, so that time and memory grow linearly. Tells whether anything changed.
-fn improve(ir: &mut Ir, schedule: &Schedule, setup: &Setup, report: &mut Report, draws: bool) -> Result<bool> {
+fn improve(
+    ir: &mut Ir,
+    schedule: &Schedule,
+    seeds: &Solution,
+    setup: &Setup,
+    report: &mut Report,
+    draws: bool,
+) -> Result<bool> {
     let (mut scope, mut has_changed) = (Scope::new(ir, schedule), false);
+    let seeds: search::Seeds<'_> = seeds.iter().map(|(value, known)| (*value, &**known)).collect();
     for steps in schedule.steps.chunks(setup.budget.window.max(1)) {
         let mut window = Window::new(ir.group(), draws);
         for step in steps {
@@ -99,7 +123,7 @@ fn improve(ir: &mut Ir, schedule: &Schedule, setup: &Setup, report: &mut Report,
             }
         }
         if !window.is_empty() {
-            *report.stops.entry(search::saturate(&mut window, ir, setup)?).or_default() += 1;
+            *report.stops.entry(search::saturate(&mut window, ir, &seeds, setup)?).or_default() += 1;
         }
         if draws {
             let values = window.values.iter().map(|&(value, _)| value);

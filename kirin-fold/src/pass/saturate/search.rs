@@ -3,9 +3,11 @@
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
+use crate::analysis::flow::solver::Knowledge;
+use kirin_core::__private::methods::*;
 use kirin_core::__private::{IdVec, ValueId};
-use kirin_core::{Ir, Location, Result};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use kirin_core::{Ir, Location, Result, Value};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::window::Window;
 use crate::StopReason;
@@ -22,7 +24,11 @@ const LEAST_SIZE: usize = 96;
 /// How many answers of one rule at one node are taken in one iteration, so that no class spends the whole budget.
 const ANSWERS_PER_RULE: usize = 16;
 
+/// What is known of the leaves.
+pub(super) type Seeds<'a> = FxHashMap<Value, &'a Knowledge>;
+
 struct Search<'a> {
+    seeds: &'a Seeds<'a>,
     window: &'a mut Window,
     ir: &'a Ir,
     setup: &'a Setup,
@@ -36,10 +42,11 @@ struct Search<'a> {
 }
 
 /// Leaves the window's snapshot up to date.
-pub(super) fn saturate(window: &mut Window, ir: &Ir, setup: &Setup) -> Result<StopReason> {
+pub(super) fn saturate(window: &mut Window, ir: &Ir, seeds: &Seeds<'_>, setup: &Setup) -> Result<StopReason> {
     let (budget, size) = (&setup.budget, window.egraph.nodes().len().max(LEAST_SIZE));
     let (answers, found, sizes, visited) = Default::default();
-    let mut search = Search { window, ir, setup, facts: FactCache::new(&setup.facts), answers, found, sizes, visited };
+    let mut search =
+        Search { window, ir, seeds, setup, facts: FactCache::new(&setup.facts), answers, found, sizes, visited };
     search.answers.wanted.set(ANSWERS_PER_RULE);
     search.answers.matches_left.set(budget.matches.saturating_mul(size));
     let most_nodes = budget.nodes.saturating_mul(size);
@@ -72,6 +79,10 @@ impl Search<'_> {
         self.window.egraph.rebuild();
         self.window.snapshot.refresh(&self.window.egraph);
         self.facts.clear();
+        for (known, id) in self.window.values.iter().filter_map(|(value, id)| Some((self.seeds.get(value)?, *id))) {
+            let class = ClassId::from(self.window.egraph.find(id));
+            known.lend(&self.facts, Value::from_raw(self.window.snapshot.owner, class.into()));
+        }
     }
 
     /// The nodes at which a rule might answer anew: new ones, and those whose operands' classes have grown.

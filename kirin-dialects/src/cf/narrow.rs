@@ -1,0 +1,49 @@
+//! Narrows the block arguments to which every branch passes an extension or a small constant.
+
+use kirin_core::Result;
+use kirin_fold::prelude::*;
+
+use super::chain::{extended, unextended};
+use crate::arith::{CmpI, ExtSI, ExtUI, TruncI};
+
+pub(super) fn narrow_arguments(ir: &mut Rewriter<'_>) -> Result<()> {
+    // Only a block's first branch looks, so that the work is linear.
+    let is_first = |&block: &Block| ir.predecessors(block).next().is_some_and(|way| way.stmt == ir.current());
+    let targets: Vec<Block> = ir.current().successors().map(|(block, _)| block).filter(is_first).collect();
+    for block in targets {
+        (0..ir.arguments(block).len()).try_for_each(|index| narrow(ir, block, index).unwrap_or(Ok(())))?;
+    }
+    Ok(())
+}
+
+fn narrow(ir: &mut Ir, block: Block, index: usize) -> Option<Result<()>> {
+    let argument = ir.arguments(block).get(index)?;
+    let ways =
+        ir.predecessors(block).map(|way| Some((way.stmt.id(), way.index, way.stmt.successor(way.index).1.get(index)?)));
+    let ways: Vec<(Stmt, usize, Value)> = ways.collect::<Option<_>>()?;
+    let first @ (sample, is_signed) = ways.iter().find_map(|way| extended(ir, way.2))?;
+    let (ty, wide) = (ir.ty(sample).clone(), ir.ty(argument).clone());
+    let narrowed = |value| match extended(ir, value) {
+        Some((input, sign)) => (sign == is_signed && *ir.ty(input) == ty).then(|| Operand::from(input)),
+        None => Some(Constant::new(ty.clone(), unextended(ir, &ir.constant(value)?.splat()?, first)?).into()),
+    };
+    let passed: Vec<Operand> = ways.iter().map(|way| narrowed(way.2)).collect::<Option<_>>()?;
+    let is_narrow_use =
+        |user: StmtRef<'_>| user.is::<TruncI>() || user.cast().is_some_and(|cmp: CmpI| ir.constant(cmp.rhs).is_some());
+    let spared = ways.iter().filter(|way| ir.has_one_use(way.2) && ir.constant(way.2).is_none()).count();
+    let pays = ir.is_used(argument) && (spared > 1 || ir.uses(argument).all(|found| is_narrow_use(found.stmt)));
+    let edit = |ir: &mut Ir| {
+        let new = ir.add_argument(block, ty.clone());
+        for (&(branch, way, _), value) in ways.iter().zip(passed) {
+            let value = ir.emit(Position::Before(branch), value)?;
+            let mut all: Vec<Successor> =
+                ir.stmt(branch).successors().map(|(to, passed)| Successor::new(to, passed)).collect();
+            all[way] = Successor::new(block, all[way].arguments.iter().copied().chain([value]));
+            ir.set_successors(branch, &all)?;
+        }
+        let widened = if is_signed { ExtSI::new(new, wide).erase() } else { ExtUI::new(new, wide).erase() };
+        let widened = ir.emit(Position::Start(block), widened)?;
+        ir.replace_uses(argument, widened)
+    };
+    pays.then(|| edit(ir))
+}
