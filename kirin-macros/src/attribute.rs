@@ -34,6 +34,7 @@ fn expand(input: &DeriveInput) -> Result<TokenStream> {
         keywords.push(keyword.value());
     }
     let (ident, variants) = (&input.ident, data.variants.iter().map(|variant| &variant.ident).collect::<Vec<_>>());
+    let paths = variants.iter().map(|variant| format!("{ident}::{variant}"));
     Ok(quote! {
         const _: () = {
             use ::kirin_core::__private as __kirin;
@@ -60,6 +61,8 @@ fn expand(input: &DeriveInput) -> Result<TokenStream> {
                 fn print(&self, printer: &mut ::kirin_core::text::Printer<'_>) {
                     printer.text(match self { #(Self::#variants => #keywords),* });
                 }
+
+                const FIELD: __kirin::AttrField = __kirin::AttrField { variants: &[#(#paths),*], ..__kirin::AttrField::of::<Self>() };
 
                 const SAMPLES_ARE_ALL: bool = true;
 

@@ -123,6 +123,9 @@ pub struct Arguments {
     /// Do the same after each pass, and name the one that is wrong
     #[arg(long, help_heading = "Proofs")]
     pub validate: bool,
+    /// After the passes, or --saturate if none is given, write the rules that would make the program smaller
+    #[arg(long, help_heading = "Proofs", conflicts_with_all = ["run", "input", "emit", "refined_by"])]
+    pub suggest_rules: bool,
     /// How often --refined-by and --validate unroll a loop [default: 4]
     #[arg(long, value_name = "N", help_heading = "Proofs")]
     pub max_trips: Option<usize>,
@@ -215,6 +218,7 @@ impl Arguments {
         let arguments = Self::from_arg_matches(&matches)?;
         let pipeline = match &arguments.pass_pipeline {
             Some(text) => Pipeline::parse(text, &tool.passes),
+            None if given.is_empty() && arguments.suggest_rules => Ok(Pipeline::new().then(kirin_fold::Pass::Saturate)),
             None => given.into_iter().zip(options).try_fold(Pipeline::new(), |pipeline, ((_, pass), options)| {
                 // A program that is run raises its type errors when it gets to them, as in CPython.
                 let is_lenient = pass.name() == "infer-types" && !pass.options().is_empty() && arguments.run.is_some();

@@ -68,3 +68,8 @@ pub fn diagnostic(pass: &str, refinement: &Refinement) -> Error {
         message.with_severity(Severity::Remark)
     }
 }
+
+pub fn suggestions(ir: &Ir) -> String {
+    let all: Vec<String> = kirin_prove::suggest_rules(ir).iter().map(|suggestion| format!("{suggestion}\n")).collect();
+    if all.is_empty() { "// No rule was found.\n".into() } else { all.join("\n") }
+}

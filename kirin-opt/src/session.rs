@@ -163,6 +163,9 @@ impl<'a> Session<'a> {
         if arguments.stats {
             self.remark(&report.statistics());
         }
+        if arguments.suggest_rules {
+            return Ok(proofs::suggestions(&ir));
+        }
         if let Some((after, range)) = after {
             let refinements = proofs::refinements(arguments, &ir, &Ir::parse_source(&self.group, after, range)?);
             self.has_failed |= refinements.iter().any(proofs::is_refuted);

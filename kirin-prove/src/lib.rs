@@ -29,7 +29,9 @@
 mod program;
 mod rule;
 mod solve;
+mod suggest;
 
 pub use program::{Judgement, Refinement, Validator};
 pub use rule::report::{Proof, ProofReport};
 pub use rule::{Prover, prove};
+pub use suggest::{Suggestion, suggest_rules};

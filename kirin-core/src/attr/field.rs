@@ -23,10 +23,12 @@ pub struct AttrField {
     pub print: fn(&Attr, &mut Printer<'_>),
     pub samples: fn() -> Vec<Attr>,
     pub samples_are_all: bool,
+    /// How Rust code names each sample, if the derive knows.
+    pub variants: &'static [&'static str],
 }
 
 impl AttrField {
-    pub(crate) const fn of<T: Attribute>() -> Self {
+    pub const fn of<T: Attribute>() -> Self {
         Self {
             name: "",
             presence: Presence::Required,
@@ -35,6 +37,7 @@ impl AttrField {
             print: |attr, printer| T::from_attr(attr).iter().for_each(|value| value.print(printer)),
             samples: || T::samples().iter().map(T::to_attr).collect(),
             samples_are_all: T::SAMPLES_ARE_ALL,
+            variants: &[],
         }
     }
 
@@ -47,6 +50,7 @@ impl AttrField {
             print: |_, _| {},
             samples: || vec![Attr::Unit],
             samples_are_all: true,
+            variants: &[],
         }
     }
 

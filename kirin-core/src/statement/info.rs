@@ -111,6 +111,9 @@ pub trait AnyMeaning: Sync {
 
 pub struct StatementInfo {
     pub name: &'static str,
+    /// The struct's name, then a word for each parameter of `new`: `$` for operands, `:` for result types, `?` for regions
+    /// and successors, and `field=position` for an attribute. Suggested rules are written from it.
+    pub constructor: &'static str,
     pub flags: u16,
     /// Those of all its fields.
     pub marks: u16,
@@ -148,6 +151,7 @@ pub static UNKNOWN: StatementInfo = StatementInfo {
 impl StatementInfo {
     pub const EMPTY: Self = Self {
         name: "",
+        constructor: "",
         flags: 0,
         marks: 0,
         operands: &[],

@@ -74,6 +74,10 @@ pub(super) static SELECT: StaticFolder<Select> = folder![
     |c, Select(c, x, _), y| Select::new(c, x, y),
     #[rule(name = "decided_if_false", exact)]
     |c, x, Select(c, _, y)| Select::new(c, x, y),
+    #[rule(name = "itself_if_true", exact)]
+    |c, c, y| Select::new(c, c.like(true), y),
+    #[rule(name = "itself_if_false", exact)]
+    |c, x, c| Select::new(c, x, c.like(false)),
     #[rule(name = "one_or_zero", exact)]
     |c, one @ One, Zero| if can_widen(c, one.any()) {
         widened(c.into(), one.any(), ExtUI::new)

@@ -40,7 +40,10 @@ pub(super) fn check(checker: &Checker, index: RuleId, patterns: &[Pattern]) -> V
         }
         if !is_reached {
             let folds = &checker.rules.by_kind[usize::from(rule.kind)].folds;
-            shadow = checker.rules.try_each(&context, folds, ControlFlow::Break).filter(|&first| first < rule.index);
+            shadow = checker
+                .rules
+                .try_each(&context, folds, |_| true, ControlFlow::Break)
+                .filter(|&first| first < rule.index);
             is_reached = shadow.is_none();
         }
         let plan = plans.swap_remove(bench.random.below(plans.len()));

@@ -17,8 +17,26 @@ pub fn stand_ins(statement: &Statement<'_>) -> TokenStream {
     quote!(const _: () = { use ::kirin_core::__private as __kirin; #constructors };)
 }
 
+/// The words of `StatementInfo::constructor`.
+pub fn describe(statement: &Statement<'_>) -> String {
+    let known: Vec<&Ident> = statement.with_role(Role::Operand).filter_map(|field| field.variable.as_ref()).collect();
+    let words =
+        statement.fields.iter().filter(|field| !is_defaulted(field) && !field.no_parameter).filter_map(|field| {
+            match field.role {
+                Role::Operand => Some("$".into()),
+                Role::Result => (!statement.is_inferable(field, &known)).then(|| ":".into()),
+                Role::Attribute if field.arity == Arity::One => Some(format!("{}={}", field.ident, field.index)),
+                _ => Some("?".into()),
+            }
+        });
+    [statement.input.ident.to_string()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
+}
+
+fn is_defaulted(field: &Field<'_>) -> bool {
+    field.default.is_some() || field.is_unit
+}
+
 fn both(statement: &Statement<'_>, has_bodies: bool) -> TokenStream {
-    let is_defaulted = |field: &Field<'_>| field.default.is_some() || field.is_unit;
     let new = constructor(
         statement,
         has_bodies,

@@ -108,8 +108,10 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
     let marks = marks(statement.fields.iter().flat_map(|field| &field.marks));
     let adding_poison = statement.fields.iter().filter(|field| field.adds_poison).map(|field| field.index);
     let (form, conditions, hooks, traits) = (form(statement)?, conditions(options), hooks(options), traits(options));
+    let constructor = super::constructor::describe(statement);
     Ok(quote! {
         __kirin::StatementInfo {
+            constructor: #constructor,
             name: <Self as ::kirin_core::Statement>::NAME,
             flags: 0 #(| __kirin::flag::#flags)*,
             marks: #marks,

@@ -1,6 +1,6 @@
 //! Whether one version of a program refines another, function by function.
 
-mod encoder;
+pub(crate) mod encoder;
 mod frame;
 mod machine;
 mod world;

@@ -71,20 +71,27 @@ static CMP: StaticFolder<CmpI> = folder![
         x.0,
         x.fit(&c)?
     ),
+    #[rule(name = "lowest_bit", exact, explore)]
+    |AndI(x, One), Zero, Op(cmp), build @ Build| if cmp.predicate == Ne
+        && x.width() > 1
+        && FixedIntLike::accepts(x.ty())
+    {
+        cut(x, build)
+    },
 ];
 
 static TRUNC: StaticFolder<TruncI> = folder![
-    #[rule(name = "promoted")]
+    #[rule(name = "promoted", exact)]
     |Sole(Promoted(operator, Widened(x, _), y)): Sole<Promoted>, build: Build| if x.ty() == build.result_type() {
         operator.draft(x, cut(y, build))
     },
-    #[rule(name = "cut_operands", explore)]
+    #[rule(name = "cut_operands", exact, explore)]
     |Modular(operator, x, y): Modular, build: Build| operator.draft(cut(x, build), cut(y, build)),
-    #[rule(name = "cut_before_shift", explore)]
+    #[rule(name = "cut_before_shift", exact, explore)]
     |ShLI(x, by @ Splat(n)), build @ Build| if n.is_below(build.result_type().element().bit_width()?) {
         ShLI::new(cut(x, build), cut(by, build))
     },
-    #[rule(name = "cut_arms", explore)]
+    #[rule(name = "cut_arms", exact, explore)]
     |Select(c, x, y), build @ Build| Select::new(c, cut(x, build), cut(y, build)),
 ];
 
@@ -102,17 +109,19 @@ static AND: StaticFolder<AndI> = folder![
 ];
 
 static SHR_U: StaticFolder<ShRUI> = folder![
-    #[rule(name = "narrow", explore)]
+    #[rule(name = "narrow", exact, explore)]
     |ExtUI(x), Splat(n), build @ Build| if n.is_below(x.width()) {
         Widened(x, false).like(ShRUI::new(x, x.like(n.resize(x.width(), false))), build)
     },
 ];
 
 static SHR_S: StaticFolder<ShRSI> = folder![
-    #[rule(name = "narrow", explore)]
+    #[rule(name = "narrow", exact, explore)]
     |ExtSI(x), Splat(n), build @ Build| {
         let most = n.like(x.width().checked_sub(1)?.into());
-        Some(Widened(x, true).like(ShRSI::new(x, x.like(n.lesser(&most, false).resize(x.width(), false))), build))
+        if n.is_below(n.width()) {
+            Widened(x, true).like(ShRSI::new(x, x.like(n.lesser(&most, false).resize(x.width(), false))), build)
+        }
     },
 ];
 
@@ -151,5 +160,11 @@ macro_rules! extension {
     };
 }
 
-static EXT_U: StaticFolder<ExtUI> = extension!(ExtUI, ShRUI);
+static EXT_U: StaticFolder<ExtUI> = folder![
+    ..extension!(ExtUI, ShRUI),
+    #[rule(name = "of_nonzero", exact, explore)]
+    |cmp @ CmpI(x, Zero), build @ Build| if cmp.predicate == Ne && x.ty() == build.result_type() {
+        MinUI::new(x, x.number(1))
+    },
+];
 static EXT_S: StaticFolder<ExtSI> = extension!(ExtSI, ShRSI);

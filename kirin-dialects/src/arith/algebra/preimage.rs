@@ -24,11 +24,22 @@ matcher! {
 }
 
 /// One test for `a` being `p` and `b` being `q`. It gives `truth` there.
-fn both((a, p): (Within, bool), (b, q): (Within, bool), truth: bool) -> Option<Draft<CmpI>> {
+fn both((a, p): (Within, bool), (b, q): (Within, bool), truth: bool) -> Option<Operand> {
     let x = Some(a.0).filter(|&x| x == b.0)?;
-    let span = a.1.unless(!p).meet(b.1.unless(!q))?.unless(!truth);
+    let (first, second) = (a.1.unless(!p), b.1.unless(!q));
+    if !first.has(&second.0) && !second.has(&first.0) {
+        return Some(Constant::new(x.ty().with_element(Type::I1), !truth).into());
+    }
+    // Two numbers that differ in one bit are the same once that is set.
+    let bit = &first.1 ^ &second.1;
+    if (&first.0 - &first.1).is_one() && (&second.0 - &second.1).is_one() && bit.is_power_of_two() {
+        return Some(
+            CmpI::new(if truth { Ne } else { Eq }, OrI::new(x, x.like(bit)), x.like(first.1 | second.1)).into(),
+        );
+    }
+    let span = first.meet(second)?.unless(!truth);
     let from_start = CmpI::new(Ult, AddI::new(x, x.like(-&span.0)), x.like(&span.1 - &span.0));
-    span.test(x).or(Some(from_start))
+    Some(span.test(x).unwrap_or(from_start).into())
 }
 
 static AND: StaticFolder<AndI> = folder![
@@ -72,10 +83,13 @@ impl Span {
         if is_turned { Self(self.1, self.0) } else { self }
     }
 
+    fn has(&self, number: &Int) -> bool {
+        (number - &self.0).is_less(&(&self.1 - &self.0), false)
+    }
+
     /// The numbers that are in both, if they form one span.
     fn meet(self, other: Self) -> Option<Self> {
-        let has = |span: &Self, number: &Int| (number - &span.0).is_less(&(&span.1 - &span.0), false);
-        let start = match (has(&self, &other.0), has(&other, &self.0)) {
+        let start = match (self.has(&other.0), other.has(&self.0)) {
             (true, false) => &other.0,
             (false, true) => &self.0,
             _ => Some(&self.0).filter(|&start| *start == other.0)?,

@@ -35,6 +35,13 @@ static SELECT: StaticFolder<Select> = folder![
             extremum(order.negated(), y, b, x)
         }
     },
+    // x > 5 ? x - 5 : 0 is max(x, 5) - 5.
+    #[rule(name = "factor_step", exact, explore)]
+    |c @ CmpI(x, bound @ Splat(b)), step @ Step, Splat(k)| if step.x == x && step.at(&b)? == k {
+        step.operator.draft(Select::new(c, x, bound), x.like(step.c))
+    },
+    #[rule(name = "factor_difference", exact, explore)]
+    |c @ CmpI(x, y), SubI(x, y), Zero| SubI::new(Select::new(c, x, y), y),
     #[rule(name = "sign_mask", exact)]
     |c @ CmpI(x, Zero), ones @ Ones, Zero| if c.predicate == Slt && x.ty() == ones.ty() {
         ShRSI::new(x, x.number(i128::from(x.width()) - 1))

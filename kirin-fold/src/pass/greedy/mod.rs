@@ -97,7 +97,7 @@ pub(crate) fn run_once(ir: &mut Ir, setup: &Setup, report: &mut Report, progress
     let mut driver = Driver {
         has_blocks: schedule.has_blocks(),
         is_seeded: !seeds.is_empty(),
-        explores: progress.explores,
+        explores: false,
         swept: progress.swept,
         worklist: Worklist::new(ir, &schedule, setup.rules.depth),
         ir,
@@ -116,14 +116,31 @@ pub(crate) fn run_once(ir: &mut Ir, setup: &Setup, report: &mut Report, progress
     driver.answers.wanted.set(1);
     driver.answers.matches_left.set(usize::MAX);
     driver.ir.set_journal(true);
-    let outcome = driver.settle();
+    let outcome = driver.settle(progress.explores);
     driver.ir.set_journal(false);
     (progress.firings_left, progress.swept) = (Some(driver.firings_left), driver.swept);
     outcome.map(|()| driver.has_changed)
 }
 
 impl Driver<'_> {
-    fn settle(&mut self) -> Result<()> {
+    fn settle(&mut self, explores: bool) -> Result<()> {
+        // A branch must have told what it knows before a rewrite that explores does without it.
+        self.explores = explores && !self.has_blocks;
+        self.work_off()?;
+        if explores && self.has_blocks {
+            (self.explores, self.swept) = (true, None);
+            for stmt in Schedule::new(self.ir).stmts() {
+                let rewrites = &self.setup.rules.by_kind[usize::from(self.ir.stmt(stmt).kind())].rewrites;
+                if rewrites.iter().any(|&rule| self.setup.rules.rules[rule].explores()) {
+                    self.worklist.push(self.ir, stmt);
+                }
+            }
+            self.work_off()?;
+        }
+        Ok(())
+    }
+
+    fn work_off(&mut self) -> Result<()> {
         loop {
             while let Some(item) = self.worklist.pop(self.ir) {
                 match item {
@@ -196,7 +213,7 @@ impl Driver<'_> {
         if !lists.folds.is_empty() && !stmt.is_terminator() {
             let context =
                 Context { graph: Graph::Ir(self.ir), root: NodeId::of(id), facts: &self.facts, answers: &self.answers };
-            if let Some(rule) = setup.rules.try_each(&context, &lists.folds, ControlFlow::Break) {
+            if let Some(rule) = setup.rules.try_each(&context, &lists.folds, |_| true, ControlFlow::Break) {
                 return self.apply(id, rule);
             }
         }

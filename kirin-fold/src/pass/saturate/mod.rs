@@ -24,10 +24,14 @@ use crate::run::cost;
 use crate::run::setup::Setup;
 use crate::{Report, StopReason};
 use extract::Scope;
+use search::Hints;
 use window::{Window, is_movable};
 
 /// After a round that saves less than one part in this many, another costs as much again and finds next to nothing.
 const WORTHWHILE_SHARE: cost::Cost = 16;
+
+/// The same for a round with only the exploring rules that have paid, which costs less.
+const FOCUSED_SHARE: cost::Cost = 64;
 
 /// How often the greedy driver runs again for what merging and demanded bits have changed.
 const TIDYING_ROUNDS: usize = 3;
@@ -72,6 +76,7 @@ fn optimize_memory(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<bo
 fn run_rounds(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
     let budget = &setup.budget;
     let mut cost = cost::of_ir(ir, setup.cost_model.as_ref());
+    let mut focus = Vec::new();
     // The clean-up after the first merges is part of a round, so that it too is undone if it does not pay.
     for round in 0..budget.rounds {
         let mut schedule = Schedule::new(ir);
@@ -83,7 +88,8 @@ fn run_rounds(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
             seeds = propagate::apply(ir, solver::solve(ir, &setup.facts))?;
             schedule = Schedule::new(ir);
         }
-        let has_changed = improve(ir, &schedule, &seeds, setup, &mut gained, setup.draws && round == 0)?;
+        let hints = Hints { seeds: seeds.iter().map(|(value, known)| (*value, &**known)).collect(), focus: &focus };
+        let has_changed = improve(ir, &schedule, &hints, setup, &mut gained, setup.draws && round == 0)?;
         drop(schedule);
         if has_changed || round == 0 {
             tidy(ir, setup, &mut gained, Some(&seeds))?;
@@ -93,8 +99,14 @@ fn run_rounds(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
             *ir = checkpoint;
             gained.forget_changes();
         }
+        // Where the room ran out, the rules that paid get all of it.
+        let is_crowded = gained.stops.contains_key(&StopReason::Nodes);
+        let paid = gained.firings().filter(|(rule, _)| is_crowded && rule.explores() && !rule.is_rewrite());
+        let is_worthwhile = cost < before - before / WORTHWHILE_SHARE;
+        let was_focused = !focus.is_empty();
+        focus = paid.map(|(rule, _)| rule.index).filter(|_| was_focused || !is_worthwhile).collect();
         report.append(gained);
-        if cost >= before - before / WORTHWHILE_SHARE {
+        if !is_worthwhile && (focus.is_empty() || (was_focused && cost >= before - before / FOCUSED_SHARE)) {
             return Ok(());
         }
     }
@@ -106,13 +118,13 @@ fn run_rounds(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
 fn improve(
     ir: &mut Ir,
     schedule: &Schedule,
-    seeds: &Solution,
+    hints: &Hints<'_>,
     setup: &Setup,
     report: &mut Report,
     draws: bool,
 ) -> Result<bool> {
     let (mut scope, mut has_changed) = (Scope::new(ir, schedule), false);
-    let seeds: search::Seeds<'_> = seeds.iter().map(|(value, known)| (*value, &**known)).collect();
+
     for steps in schedule.steps.chunks(setup.budget.window.max(1)) {
         let mut window = Window::new(ir.group(), draws);
         for step in steps {
@@ -123,7 +135,7 @@ fn improve(
             }
         }
         if !window.is_empty() {
-            *report.stops.entry(search::saturate(&mut window, ir, &seeds, setup)?).or_default() += 1;
+            *report.stops.entry(search::saturate(&mut window, ir, hints, setup)?).or_default() += 1;
         }
         if draws {
             let values = window.values.iter().map(|&(value, _)| value);

@@ -24,11 +24,24 @@ const LEAST_SIZE: usize = 96;
 /// How many answers of one rule at one node are taken in one iteration, so that no class spends the whole budget.
 const ANSWERS_PER_RULE: usize = 16;
 
-/// What is known of the leaves.
-pub(super) type Seeds<'a> = FxHashMap<Value, &'a Knowledge>;
+/// Until it has yielded, an exploring rule may fill one part in this many of an e-graph's room, or else `LEAST_SHARE` nodes. So
+/// no rule crowds out the others, and there is room left for a second and a third step.
+const SHARES: usize = 12;
+const LEAST_SHARE: usize = 24;
+
+/// What is known before a search starts.
+pub(super) struct Hints<'a> {
+    /// The facts of the leaves.
+    pub seeds: FxHashMap<Value, &'a Knowledge>,
+    /// The exploring rules that have led to something cheaper in this function. If there are any, no others run.
+    pub focus: &'a [RuleId],
+}
 
 struct Search<'a> {
-    seeds: &'a Seeds<'a>,
+    /// How many nodes each exploring rule has added, and how many one may.
+    spent: IdVec<RuleId, usize>,
+    allowance: usize,
+    hints: &'a Hints<'a>,
     window: &'a mut Window,
     ir: &'a Ir,
     setup: &'a Setup,
@@ -42,15 +55,31 @@ struct Search<'a> {
 }
 
 /// Leaves the window's snapshot up to date.
-pub(super) fn saturate(window: &mut Window, ir: &Ir, seeds: &Seeds<'_>, setup: &Setup) -> Result<StopReason> {
+pub(super) fn saturate(window: &mut Window, ir: &Ir, hints: &Hints<'_>, setup: &Setup) -> Result<StopReason> {
     let (budget, size) = (&setup.budget, window.egraph.nodes().len().max(LEAST_SIZE));
     let (answers, found, sizes, visited) = Default::default();
-    let mut search =
-        Search { window, ir, seeds, setup, facts: FactCache::new(&setup.facts), answers, found, sizes, visited };
+    let mut search = Search {
+        window,
+        ir,
+        hints,
+        spent: IdVec::filled(setup.rules.rules.count(), 0),
+        allowance: usize::MAX,
+        setup,
+        facts: FactCache::new(&setup.facts),
+        answers,
+        found,
+        sizes,
+        visited,
+    };
     search.answers.wanted.set(ANSWERS_PER_RULE);
     search.answers.matches_left.set(budget.matches.saturating_mul(size));
     let most_nodes = budget.nodes.saturating_mul(size);
+    let room = most_nodes.saturating_sub(search.window.egraph.nodes().len());
+    if hints.focus.is_empty() {
+        search.allowance = (room / SHARES).max(LEAST_SHARE);
+    }
     search.refresh();
+
     for _ in 0..budget.iterations {
         let nodes = search.affected_nodes();
         // Simplifications go first, and may overdraw, since they are what exploring is for.
@@ -71,7 +100,8 @@ pub(super) fn saturate(window: &mut Window, ir: &Ir, seeds: &Seeds<'_>, setup: &
 
 impl Search<'_> {
     fn unless_full(&self, most_nodes: usize, reason: StopReason) -> StopReason {
-        if self.window.egraph.nodes().len() >= most_nodes { StopReason::Nodes } else { reason }
+        let is_held_back = self.spent.entries().iter().any(|&spent| spent >= self.allowance);
+        if is_held_back || self.window.egraph.nodes().len() >= most_nodes { StopReason::Nodes } else { reason }
     }
 
     fn refresh(&mut self) {
@@ -79,7 +109,8 @@ impl Search<'_> {
         self.window.egraph.rebuild();
         self.window.snapshot.refresh(&self.window.egraph);
         self.facts.clear();
-        for (known, id) in self.window.values.iter().filter_map(|(value, id)| Some((self.seeds.get(value)?, *id))) {
+        for (known, id) in self.window.values.iter().filter_map(|(value, id)| Some((self.hints.seeds.get(value)?, *id)))
+        {
             let class = ClassId::from(self.window.egraph.find(id));
             known.lend(&self.facts, Value::from_raw(self.window.snapshot.owner, class.into()));
         }
@@ -108,18 +139,23 @@ impl Search<'_> {
             let lists = &rules.by_kind[usize::from(snapshot.nodes[node].kind)];
             let context =
                 Context { graph: Graph::Classes(snapshot), root: node, facts: &self.facts, answers: &self.answers };
-            let mistake = rules.try_each(&context, if explores { &lists.explorations } else { &lists.folds }, |rule| {
-                self.found.extend(self.answers.complete.borrow_mut().drain(..).map(|plan| (rule, plan)));
-                self.answers
-                    .mistake
-                    .take()
-                    .map_or(ControlFlow::Continue(()), |mistake| ControlFlow::Break((rule, mistake)))
-            });
+            let focus = self.hints.focus;
+            let allows =
+                |rule| !explores || (self.spent[rule] < self.allowance && (focus.is_empty() || focus.contains(&rule)));
+            let mistake =
+                rules.try_each(&context, if explores { &lists.explorations } else { &lists.folds }, allows, |rule| {
+                    self.found.extend(self.answers.complete.borrow_mut().drain(..).map(|plan| (rule, plan)));
+                    self.answers
+                        .mistake
+                        .take()
+                        .map_or(ControlFlow::Continue(()), |mistake| ControlFlow::Break((rule, mistake)))
+                });
             let class = snapshot.results(node)[0].into();
             let applied = mistake.map_or(Ok(()), Err).and_then(|()| {
                 self.found.iter_mut().try_for_each(|&mut (rule, ref mut plan)| {
-                    let is_exact = rules.rules[rule].is_exact();
+                    let (is_exact, before) = (rules.rules[rule].is_exact(), self.window.egraph.nodes().len());
                     has_learned |= self.window.apply(plan, node, rule, is_exact).map_err(|mistake| (rule, mistake))?;
+                    self.spent[rule] += usize::from(explores) * (self.window.egraph.nodes().len() - before);
                     Ok(())
                 })
             });

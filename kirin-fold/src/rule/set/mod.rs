@@ -136,12 +136,13 @@ impl RuleTable {
         &self,
         context: &Context<'_>,
         candidates: &Candidates,
+        allows: impl Fn(RuleId) -> bool,
         mut answered: impl FnMut(RuleId) -> ControlFlow<T>,
     ) -> Option<T> {
         let straight = Cursor::new(context, context.root);
         let (swapped, profile) = (straight.swapped(), profile(context.graph, straight.ids));
         let selected = candidates.chunks().iter().flat_map(|chunk| chunk.select(&profile, swapped.is_some()));
-        for (index, first, second) in selected {
+        for (index, first, second) in selected.filter(|candidate| allows(candidate.0)) {
             let rule = &self.rules[index];
             let is_done = first && rule.run(straight).is_break();
             let is_done = is_done || swapped.filter(|_| second).is_some_and(|operands| rule.run(operands).is_break());

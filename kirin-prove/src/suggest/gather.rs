@@ -1,0 +1,118 @@
+//! Finds the small expressions of a program.
+
+use std::rc::Rc;
+
+use kirin_core::__private::methods::*;
+use kirin_core::{Constant, Ir, Stmt, StmtRef, Value};
+use rustc_hash::FxHashMap;
+
+use super::term::{Expression, Leaf, Operation, Term};
+
+const MOST_STATEMENTS: usize = 4;
+const MOST_INPUTS: usize = 3;
+const MOST_CONSTANTS: usize = 3;
+
+/// One place at which an expression stands.
+pub struct Site {
+    /// The root first.
+    pub stmts: Vec<Stmt>,
+    /// How many of them nothing else needs.
+    pub dying: usize,
+}
+
+#[derive(Default)]
+pub struct Found {
+    /// In the order in which they were first met.
+    pub expressions: Vec<(Expression, Vec<Site>)>,
+    pub operations: Vec<Rc<Operation>>,
+    positions: FxHashMap<Expression, usize>,
+    of_stmts: FxHashMap<Stmt, Rc<Operation>>,
+}
+
+fn operation(stmt: StmtRef<'_>) -> Option<Rc<Operation>> {
+    let (ir, info, mut attributes) = (stmt.ir(), stmt.info(), stmt.attributes().clone());
+    // A rule that holds without them holds with them.
+    info.adding_poison.iter().for_each(|&index| attributes.set_declared(index, None));
+    let (operands, result) = (stmt.operands().map(|operand| ir.ty(operand).clone()), ir.ty(stmt.results().next()?));
+    Operation::new(info, attributes, operands.collect(), Some(result.clone()))
+        .filter(|_| stmt.extra_attributes().is_empty())
+}
+
+impl Found {
+    pub fn of(ir: &Ir) -> Self {
+        let mut found = Self::default();
+        for (stmt, operation) in ir.root().walk().filter_map(|stmt| Some((stmt, operation(stmt)?))) {
+            if !found.operations.contains(&operation) {
+                found.operations.push(operation.clone());
+            }
+            found.of_stmts.insert(stmt.id(), operation);
+        }
+        for root in ir.root().walk() {
+            found.cuts(root).into_iter().for_each(|stmts| found.add(root.ir(), stmts));
+        }
+        found
+    }
+
+    /// Each connected set of a few statements that ends in `root`.
+    fn cuts(&self, root: StmtRef<'_>) -> Vec<Vec<Stmt>> {
+        let (ir, mut next) = (root.ir(), 0);
+        let mut all = Vec::from_iter(self.of_stmts.contains_key(&root.id()).then(|| vec![root.id()]));
+        while let Some(cut) = all.get(next).filter(|cut| cut.len() < MOST_STATEMENTS).cloned() {
+            let sources =
+                cut.iter().flat_map(|&stmt| ir.stmt(stmt).operands()).filter_map(|operand| ir.defining_stmt(operand));
+            for source in
+                sources.map(StmtRef::id).filter(|source| self.of_stmts.contains_key(source) && !cut.contains(source))
+            {
+                let mut larger = [&cut[..], &[source]].concat();
+                larger[1..].sort_unstable();
+                all.extend((!all.contains(&larger)).then_some(larger));
+            }
+            next += 1;
+        }
+        all
+    }
+
+    fn add(&mut self, ir: &Ir, stmts: Vec<Stmt>) {
+        let mut values = Vec::new();
+        let Some(term) = self.term(ir, ir.stmt(stmts[0]), &stmts, &mut values, 0) else { return };
+        let leaf =
+            |&value: &Value| Leaf { ty: ir.ty(value).clone(), constant: ir.constant(value).and_then(Constant::splat) };
+        let expression = Expression { term, leaves: values.iter().map(leaf).collect() };
+        let constants = expression.leaves.iter().filter(|leaf| leaf.constant.is_some()).count();
+        if constants > MOST_CONSTANTS || !(1..=MOST_INPUTS).contains(&(values.len() - constants)) {
+            return;
+        }
+        let dying = stmts.iter().filter(|&&stmt| dies(ir, stmt, &stmts)).count();
+        let position = *self.positions.entry(expression.clone()).or_insert(self.expressions.len());
+        self.expressions.extend((position == self.expressions.len()).then(|| (expression, Vec::new())));
+        self.expressions[position].1.push(Site { stmts, dying });
+    }
+
+    /// It is `None` on a cycle of a graph region.
+    fn term(&self, ir: &Ir, stmt: StmtRef<'_>, cut: &[Stmt], leaves: &mut Vec<Value>, depth: usize) -> Option<Term> {
+        let inner = |value| ir.defining_stmt(value).filter(|source| cut.contains(&source.id()));
+        let (operation, mut operands) = (self.of_stmts[&stmt.id()].clone(), stmt.operands().collect::<Vec<_>>());
+        if operation.commutes() {
+            operands[..2].sort_by_key(|&value| {
+                (inner(value).is_none(), inner(value).map(StmtRef::name), ir.constant(value).is_some())
+            });
+        }
+        let terms = operands.into_iter().map(|value| match inner(value) {
+            Some(source) => (depth < cut.len()).then(|| self.term(ir, source, cut, leaves, depth + 1))?,
+            None => {
+                let is_same =
+                    |&own: &Value| own == value || ir.constant(own).is_some_and(|own| Some(own) == ir.constant(value));
+                let position = leaves.iter().position(is_same).unwrap_or(leaves.len());
+                leaves.extend((position == leaves.len()).then_some(value));
+                Some(Term::Leaf(position))
+            }
+        });
+        Some(Term::Apply(operation, terms.collect::<Option<_>>()?))
+    }
+}
+
+fn dies(ir: &Ir, stmt: Stmt, cut: &[Stmt]) -> bool {
+    let mut users = ir.stmt(stmt).results().flat_map(|result| ir.uses(result)).map(|found| found.stmt.id());
+    let others: Vec<Stmt> = cut.iter().copied().filter(|&other| other != stmt).collect();
+    stmt == cut[0] || users.all(|user| others.contains(&user) && dies(ir, user, &others))
+}

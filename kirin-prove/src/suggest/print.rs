@@ -1,0 +1,194 @@
+//! Writes a rule as a closure for `folder![..]`.
+
+use kirin_core::__private::{Attributes, StatementInfo};
+use kirin_core::{Int, Type};
+
+use super::prove::Rule;
+use super::term::{Operation, Term};
+
+/// The field's name and the Rust value of the attribute that a word of `constructor` stands for.
+fn attribute<'a>(info: &StatementInfo, attributes: &Attributes, word: &'a str) -> Option<(&'a str, String)> {
+    let (field, index) = word.split_once('=').and_then(|(field, index)| Some((field, index.parse::<usize>().ok()?)))?;
+    let (declared, attr) = (&info.attributes[index], attributes.declared(index)?);
+    let variant = declared.variants.iter().zip((declared.samples)()).find(|(_, sample)| sample == attr);
+    let plain = || {
+        attr.to_string()
+            .split(' ')
+            .next()
+            .filter(|text| text.parse::<i128>().is_ok() || text.parse::<bool>().is_ok())
+            .map(String::from)
+    };
+    Some((field, variant.map(|(name, _)| (*name).to_owned()).or_else(plain)?))
+}
+
+/// Whether each attribute can be written, or only adds poison.
+pub fn can_write(info: &StatementInfo, attributes: &Attributes) -> bool {
+    let written = info.constructor.split(' ').filter_map(|word| attribute(info, attributes, word)).count();
+    written + info.adding_poison.len() == info.attributes.len()
+}
+
+pub fn struct_name(operation: &Operation) -> &'static str {
+    operation.info.constructor.split(' ').next().unwrap_or_default()
+}
+
+fn attributes(operation: &Operation) -> impl Iterator<Item = (&'static str, String)> {
+    operation.info.constructor.split(' ').filter_map(|word| attribute(operation.info, &operation.attributes, word))
+}
+
+struct Writer<'a> {
+    rule: &'a Rule,
+    /// Whether it holds of every type, so that none is asked for.
+    is_general: bool,
+    guards: Vec<String>,
+    /// The patterns that take no operand.
+    extras: Vec<&'static str>,
+    /// The leaves that have been written, and the operands that have a name, by type.
+    written: Vec<usize>,
+    typed: Vec<(Type, String)>,
+    inner: usize,
+}
+
+/// It is `None` if the answer has a type that a rule could not name.
+pub fn closure(rule: &Rule, is_general: bool) -> Option<String> {
+    let Term::Apply(root, operands) = &rule.old.term else { return None };
+    let mut writer = Writer {
+        rule,
+        is_general,
+        guards: Vec::new(),
+        extras: Vec::new(),
+        written: Vec::new(),
+        typed: Vec::new(),
+        inner: 0,
+    };
+    let patterns: Vec<String> = operands.iter().map(|operand| writer.pattern(operand)).collect();
+    for (field, value) in attributes(root) {
+        writer.guards.push(format!("this.{field} == {value}"));
+        writer.need("Op(this)");
+    }
+    if root.info.constructor.contains(':') {
+        writer.need("build @ Build");
+        writer.guards.push(has_type("build.result_type()", root.result()));
+    }
+    let answer = match &rule.new {
+        Term::Number(ty, bit) if *ty == Type::I1 => bit.is_one().to_string(),
+        new => writer.answer(new)?,
+    };
+    let body =
+        if writer.guards.is_empty() { answer } else { format!("if {} {{ {answer} }}", writer.guards.join(" && ")) };
+    let is_used = |name: &str| body.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == name);
+    let mut parameters =
+        patterns.into_iter().chain(writer.extras.iter().map(|&extra| extra.into())).collect::<Vec<_>>().join(", ");
+    for name in (0..rule.old.leaves.len()).map(|leaf| writer.name(leaf)).filter(|name| !is_used(name)) {
+        let places: Vec<usize> = parameters
+            .match_indices(&name)
+            .map(|(at, _)| at)
+            .filter(|&at| is_word(&parameters, at, name.len()))
+            .collect();
+        if let [only] = places[..] {
+            let is_bound = parameters[only + name.len()..].starts_with(" @ ");
+            parameters
+                .replace_range(only..only + name.len() + if is_bound { 3 } else { 0 }, if is_bound { "" } else { "_" });
+        }
+    }
+    Some(format!("|{parameters}| {body},"))
+}
+
+fn is_word(text: &str, at: usize, length: usize) -> bool {
+    !text[..at].ends_with(char::is_alphanumeric) && !text[at + length..].starts_with(char::is_alphanumeric)
+}
+
+fn built_in(ty: &Type) -> Option<String> {
+    ty.int_width()
+        .filter(|_| ty.is_signless_int())
+        .map(|width| format!("Type::int({width})"))
+        .or(ty.is_index().then(|| "Type::INDEX".into()))
+}
+
+fn has_type(of: &str, ty: &Type) -> String {
+    built_in(ty).map_or_else(|| format!("{of}.to_string() == {:?}", ty.to_string()), |ty| format!("*{of} == {ty}"))
+}
+
+fn number(value: &Int) -> i128 {
+    if value.width() == 1 { value.is_one().into() } else { value.to_i128().unwrap_or_default() }
+}
+
+impl Writer<'_> {
+    fn need(&mut self, extra: &'static str) {
+        self.extras.extend((!self.extras.contains(&extra)).then_some(extra));
+    }
+
+    fn name(&self, index: usize) -> String {
+        let leaves = &self.rule.old.leaves;
+        let rank =
+            leaves[..index].iter().filter(|leaf| leaf.constant.is_some() == leaves[index].constant.is_some()).count();
+        if leaves[index].constant.is_some() { ["a", "b", "c"][rank] } else { ["x", "y", "z"][rank] }.into()
+    }
+
+    fn pattern(&mut self, term: &Term) -> String {
+        let (operation, operands) = match term {
+            Term::Apply(operation, operands) => (operation, operands),
+            Term::Leaf(index) => return self.leaf(*index),
+            Term::Number(..) => return "_".into(),
+        };
+        let operands: Vec<String> = operands.iter().map(|operand| self.pattern(operand)).collect();
+        let (name, before) = (format!("s{}", self.inner + 1), self.guards.len());
+        self.guards.extend(attributes(operation).map(|(field, value)| format!("{name}.{field} == {value}")));
+        if operation.info.constructor.contains(':') {
+            self.guards.push(has_type(&format!("{name}.ty()"), operation.result()));
+            self.typed.push((operation.result().clone(), name.clone()));
+        }
+        let binding = if self.guards.len() > before { format!("{name} @ ") } else { String::new() };
+        self.inner += usize::from(!binding.is_empty());
+        format!("{binding}{}({})", struct_name(operation), operands.join(", "))
+    }
+
+    fn leaf(&mut self, index: usize) -> String {
+        let (leaf, name) = (&self.rule.old.leaves[index], self.name(index));
+        if self.written.contains(&index) {
+            return name;
+        }
+        self.written.push(index);
+        let Some(constant) = &leaf.constant else {
+            self.guards.extend((!self.is_general).then(|| has_type(&format!("{name}.ty()"), &leaf.ty)));
+            self.typed.push((leaf.ty.clone(), name.clone()));
+            return name;
+        };
+        let matcher = match number(constant) {
+            _ if self.rule.named[index] => "Const",
+            0 => "Zero",
+            1 => "One",
+            -1 => "Ones",
+            other => {
+                self.guards.push(format!("*{name}.constant() == {name}.number({other})"));
+                "Const"
+            }
+        };
+        format!("{name} @ {matcher}")
+    }
+
+    fn ty(&mut self, ty: &Type) -> Option<String> {
+        built_in(ty)
+            .or_else(|| self.typed.iter().find(|(own, _)| own == ty).map(|(_, name)| format!("{name}.ty().clone()")))
+    }
+
+    fn answer(&mut self, term: &Term) -> Option<String> {
+        Some(match term {
+            Term::Leaf(index) => self.name(*index),
+            Term::Number(ty, value) => match self.typed.iter().find(|(own, _)| own == ty) {
+                Some((_, name)) if built_in(ty).is_some() => format!("{name}.number({})", number(value)),
+                Some((_, name)) => format!("{name}.like(Int::new({}, {}))", value.width(), number(value)),
+                None if self.is_general => return None,
+                None => format!("Constant::new({}, Int::new({}, {}))", self.ty(ty)?, value.width(), number(value)),
+            },
+            Term::Apply(operation, operands) => {
+                let mut operands = operands.iter();
+                let arguments = operation.info.constructor.split(' ').skip(1).map(|word| match word {
+                    "$" => self.answer(operands.next()?),
+                    ":" => self.ty(operation.result()),
+                    _ => attribute(operation.info, &operation.attributes, word).map(|(_, value)| value),
+                });
+                format!("{}::new({})", struct_name(operation), arguments.collect::<Option<Vec<_>>>()?.join(", "))
+            }
+        })
+    }
+}
