@@ -47,6 +47,10 @@ pub struct Building;
 pub struct Proofs;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/dataflow.md")]
+struct DataflowPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/memory.md")]
 struct MemoryPage;
 

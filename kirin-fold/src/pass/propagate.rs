@@ -1,10 +1,10 @@
 //! Puts what the dataflow solver found to use.
 
 use kirin_core::__private::methods::*;
-use kirin_core::traits::SymbolScope;
+use kirin_core::traits::{Callable, SymbolScope};
 use kirin_core::{Ir, Position, Result};
 
-use super::{dce, greedy};
+use super::greedy::{self, Progress};
 use crate::Report;
 use crate::analysis::flow::solver::{self, Solution};
 use crate::run::setup::Setup;
@@ -26,20 +26,19 @@ pub(super) fn apply(ir: &mut Ir, mut solution: Solution) -> Result<Solution> {
     Ok(solution)
 }
 
-/// Solves the functions of `module` together, and those of each module in it. With `uses_rules`, the greedy driver then runs
-/// with the facts.
-pub(super) fn run(module: &mut Ir, setup: &Setup, uses_rules: bool, report: &mut Report) -> Result<()> {
+/// Solves the functions of `module` together, and those of each module in it. The greedy driver then cleans up, and
+/// with `folds` it runs those too, with the facts.
+pub(super) fn run(module: &mut Ir, setup: &Setup, folds: bool, report: &mut Report) -> Result<()> {
     let mut finish = |ir: &mut Ir, solution: Solution| {
         let seeds = apply(ir, solution)?;
-        if uses_rules { greedy::run_seeded(ir, setup, report, &seeds) } else { dce::run(ir) }
+        greedy::run_from(ir, setup, report, if folds { Progress::seeded(&seeds) } else { Progress::without_folds() })
     };
     for (function, solution) in solver::solve_module(module, &setup.facts) {
         finish(module.body_mut(function), solution)?;
     }
     let own = solver::solve(module, &setup.facts);
     finish(module, own)?;
-    let has_more = |inner: &&mut Ir| {
-        inner.root().has_trait::<SymbolScope>() || inner.root().as_trait::<dyn kirin_core::traits::Callable>().is_none()
-    };
-    module.nested_mut().filter(has_more).try_for_each(|inner| run(inner, setup, uses_rules, report))
+    let has_more =
+        |inner: &&mut Ir| inner.root().has_trait::<SymbolScope>() || inner.root().as_trait::<dyn Callable>().is_none();
+    module.nested_mut().filter(has_more).try_for_each(|inner| run(inner, setup, folds, report))
 }

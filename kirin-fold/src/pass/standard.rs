@@ -28,7 +28,7 @@ pub fn standard_passes() -> Vec<Arc<dyn Transform>> {
         ),
         CustomPass::new(
             "int-range-optimizations",
-            "Do that, and apply the rules with the facts that cross blocks and calls",
+            "Do that, and apply the folds with the facts that cross blocks and calls",
             Scope::Module,
             propagating(true),
         ),
@@ -48,10 +48,10 @@ pub fn standard_passes() -> Vec<Arc<dyn Transform>> {
     own.map(|pass| Arc::new(pass) as _).into_iter().chain(others.map(|pass| Arc::new(pass) as _)).collect()
 }
 
-fn propagating(uses_rules: bool) -> impl Fn(&mut Ir, &mut PassContext<'_>) -> Result<()> {
+fn propagating(folds: bool) -> impl Fn(&mut Ir, &mut PassContext<'_>) -> Result<()> {
     move |module, context| {
         let mut report = crate::Report::default();
-        super::propagate::run(module, &context.optimizer().0, uses_rules, &mut report)?;
+        super::propagate::run(module, &context.optimizer().0, folds, &mut report)?;
         context.record(report);
         Ok(())
     }

@@ -79,8 +79,20 @@ fn canonicalizing_again_changes_nothing() {
 
 #[test]
 fn conversions() {
+    preserves_lowered_behaviour("cse");
+}
+
+#[test]
+fn dataflow_and_saturation_on_branches() {
+    preserves_lowered_behaviour("loop-invariant-code-motion,saturate");
+    preserves_lowered_behaviour("sccp,int-range-optimizations");
+}
+
+fn preserves_lowered_behaviour(passes: &str) {
     let (group, mut judged) = (group().with::<Effects>(), 0);
-    let pipeline = kirin_dialects::passes().into_iter().fold(kirin_fold::Pipeline::new(), kirin_fold::Pipeline::then);
+    let all = [kirin_dialects::passes(), kirin_fold::standard_passes()].concat();
+    let lowering = "convert-scf-to-cf,arith-expand,convert-bit-to-arith,lower-affine";
+    let pipeline = kirin_fold::Pipeline::parse(&format!("builtin.module({lowering},{passes})"), &all).unwrap();
     for seed in seeds() {
         let mut generator = Generator::new(seed);
         let original = Ir::parse(&group, &generator.function(6 + seed as usize % 50)).unwrap();

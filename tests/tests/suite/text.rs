@@ -160,7 +160,7 @@ fn other_spellings_of_mlir() {
         r#""cf.cond_br"(%c)[^a, ^b] <{operand_segment_sizes = array<i32: 1, 0, 0>, branch_weights = array<i32>}> : (i1) -> ()"#,
     ] {
         keeps(
-            &format!("func.func @f(%c: i1) {{ {branch} ^a: return ^b: return }}"),
+            &format!("func.func @f(%c: i1) {{ {branch} ^a: return ^b: cf.br ^b }}"),
             &["cf.cond_br %arg0, ^bb1, ^bb2\n"],
         );
     }

@@ -46,11 +46,21 @@ pub(crate) struct Progress<'a> {
     swept: Option<u64>,
     /// Whether the rewrites that explore run too.
     explores: bool,
+    /// Whether folds are left out, but for that of constants.
+    skips_folds: bool,
     /// Facts for the first run. They hold until a rewrite fires.
     seeds: Option<&'a Solution>,
 }
 
 impl<'a> Progress<'a> {
+    pub fn seeded(seeds: &'a Solution) -> Self {
+        Self { seeds: Some(seeds), ..Self::default() }
+    }
+
+    pub fn without_folds() -> Self {
+        Self { skips_folds: true, ..Self::default() }
+    }
+
     pub fn exploring(seeds: Option<&'a Solution>) -> Self {
         Self { explores: true, seeds, ..Self::default() }
     }
@@ -70,6 +80,7 @@ struct Driver<'a> {
     has_changed: bool,
     has_blocks: bool,
     is_seeded: bool,
+    skips_folds: bool,
     explores: bool,
     swept: Option<u64>,
     blamed: BTreeSet<RuleId>,
@@ -77,11 +88,10 @@ struct Driver<'a> {
 
 /// Goes over the whole IR until that changes nothing, since a rule may look further than the worklist can know.
 pub(crate) fn run(ir: &mut Ir, setup: &Setup, report: &mut Report) -> Result<()> {
-    run_seeded(ir, setup, report, &Solution::new())
+    run_from(ir, setup, report, Progress::default())
 }
 
-pub(crate) fn run_seeded(ir: &mut Ir, setup: &Setup, report: &mut Report, seeds: &Solution) -> Result<()> {
-    let mut progress = Progress { seeds: Some(seeds), ..Progress::default() };
+pub(crate) fn run_from(ir: &mut Ir, setup: &Setup, report: &mut Report, mut progress: Progress<'_>) -> Result<()> {
     while run_once(ir, setup, report, &mut progress)? {}
     Ok(())
 }
@@ -97,6 +107,7 @@ pub(crate) fn run_once(ir: &mut Ir, setup: &Setup, report: &mut Report, progress
     let mut driver = Driver {
         has_blocks: schedule.has_blocks(),
         is_seeded: !seeds.is_empty(),
+        skips_folds: progress.skips_folds,
         explores: false,
         swept: progress.swept,
         worklist: Worklist::new(ir, &schedule, setup.rules.depth),
@@ -213,7 +224,8 @@ impl Driver<'_> {
         if !lists.folds.is_empty() && !stmt.is_terminator() {
             let context =
                 Context { graph: Graph::Ir(self.ir), root: NodeId::of(id), facts: &self.facts, answers: &self.answers };
-            if let Some(rule) = setup.rules.try_each(&context, &lists.folds, |_| true, ControlFlow::Break) {
+            let allows = |rule| !self.skips_folds || matches!(setup.rules.rules[rule].body, Body::Meaning);
+            if let Some(rule) = setup.rules.try_each(&context, &lists.folds, allows, ControlFlow::Break) {
                 return self.apply(id, rule);
             }
         }

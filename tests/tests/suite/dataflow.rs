@@ -1,0 +1,218 @@
+use kirin_fold::prelude::*;
+use kirin_fold::{Fact, Pipeline, Transfers, standard_passes};
+use kirin_tests::{assert_round_trip, count, group, opt, parse, parse_in};
+
+#[track_caller]
+fn after(pass: &str, text: &str) -> Ir {
+    let outcome = opt(&["--allow-unregistered-dialect", "--validate", "--check-rewrites", pass], text);
+    assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+    parse(&outcome.stdout)
+}
+
+#[test]
+fn a_constant_survives_a_loop_that_would_change_it_only_if_it_were_another() {
+    let text = "func.func @f(%n: i100) -> i100 {
+      %one = arith.constant 1 : i100
+      cf.br ^head(%one : i100)
+    ^head(%x: i100):
+      %same = arith.cmpi eq, %x, %one : i100
+      cf.cond_br %same, ^latch(%x : i100), ^latch(%n : i100)
+    ^latch(%y: i100):
+      %again = \"x.more\"() : () -> i1
+      %square = arith.muli %y, %y : i100
+      cf.cond_br %again, ^head(%square : i100), ^exit
+    ^exit:
+      return %square : i100
+    }";
+    for pass in ["--sccp", "--saturate"] {
+        assert_eq!(["arith.muli", "arith.cmpi"].map(|name| count(&after(pass, text), name)), [0, 0], "{pass}");
+    }
+}
+
+const COUNTER: &str = "func.func @f() {
+  %zero = arith.constant 0 : i128
+  %one = arith.constant 1 : i128
+  %end = arith.constant 100 : i128
+  %mask = arith.constant MASK : i128
+  cf.br ^head(%zero : i128)
+^head(%i: i128):
+  %low = arith.andi %i, %mask : i128
+  %goes = arith.cmpi slt, %i, %end : i128
+  %least = arith.minui %i, %mask : i128
+  \"x.use\"(%low, %least) : (i128, i128) -> ()
+  cf.cond_br %goes, ^body, ^exit
+^body:
+  %next = arith.addi %i, %one : i128
+  cf.br ^head(%next : i128)
+^exit:
+  return
+}";
+
+#[test]
+fn a_counter_keeps_the_bounds_of_its_loop() {
+    for (mask, left) in [("100", 0), ("99", 1)] {
+        assert_eq!(count(&after("--int-range-optimizations", &COUNTER.replace("MASK", mask)), "arith.minui"), left);
+    }
+    let text = "func.func @f(%n: index) {
+      %zero = arith.constant 0 : index
+      %one = arith.constant 1 : index
+      scf.for %i = %zero to %n step %one {
+        %below = arith.cmpi slt, %i, %n : index
+        %natural = arith.cmpi sge, %i, %zero : index
+        %first = arith.cmpi eq, %i, %zero : index
+        \"x.use\"(%below, %natural, %first) : (i1, i1, i1) -> ()
+      }
+      return
+    }";
+    assert_eq!(count(&after("--canonicalize", text), "arith.cmpi"), 1);
+}
+
+#[test]
+fn facts_cross_calls_unless_the_function_escapes() {
+    let text = "func.func VISIBILITY @half(%x: i8) -> i8 {
+      %one = arith.constant 1 : i8
+      %r = arith.shrui %x, %one : i8
+      return %r : i8
+    }
+    func.func @main() -> i8 {
+      %six = arith.constant 6 : i8
+      %r = func.call @half(%six) : (i8) -> i8
+      EXTRA
+      return %r : i8
+    }";
+    let shifts = |visibility, extra| {
+        count(&after("--sccp", &text.replace("VISIBILITY", visibility).replace("EXTRA", extra)), "arith.shrui")
+    };
+    assert_eq!(shifts("private", ""), 0);
+    assert_eq!(shifts("", ""), 1);
+    assert_eq!(shifts("private", "\"x.keep\"() {what = @half} : () -> ()"), 1);
+    assert_eq!(shifts("private", "%again = func.call @half(%r) : (i8) -> i8"), 1);
+}
+
+#[test]
+fn a_branch_decides_comparisons_below_it() {
+    let text = |asked: &str| {
+        format!(
+            "func.func @f(%x: i16, %y: i16, %c: i1) {{
+              %less = arith.cmpi slt, %x, %y : i16
+              %both = arith.andi %less, %c : i1
+              scf.if %both {{
+                %asked = arith.cmpi {asked} : i16
+                \"x.use\"(%asked) : (i1) -> ()
+              }}
+              return
+            }}"
+        )
+    };
+    for (asked, left) in [("sge, %x, %y", 1), ("sgt, %y, %x", 1), ("eq, %x, %y", 1), ("ult, %x, %y", 2)] {
+        assert_eq!(count(&after("--canonicalize", &text(asked)), "arith.cmpi"), left, "{asked}");
+    }
+}
+
+#[test]
+fn invariants_leave_loops_of_branches() {
+    let text = "func.func @f(%x: i8, %y: i8) {
+      cf.br ^outer
+    ^outer:
+      %z = \"x.get\"() : () -> i8
+      cf.br ^inner
+    ^inner:
+      %product = arith.muli %x, %y : i8
+      %sum = arith.addi %product, %z : i8
+      %quotient = arith.divui %x, %y : i8
+      %again = \"x.use\"(%sum, %quotient) : (i8, i8) -> i1
+      cf.cond_br %again, ^inner, ^outer
+    }";
+    let ir = after("--loop-invariant-code-motion", text);
+    let names: Vec<&str> = ir.root().walk().skip(2).map(|stmt| stmt.name()).collect();
+    assert_eq!(names, ["arith.muli", "cf.br", "x.get", "arith.addi", "cf.br", "arith.divui", "x.use", "cf.cond_br"]);
+}
+
+#[test]
+fn released_names_of_rules_that_are_gone_are_accepted() {
+    for name in
+        ["cf.cond_br/known_condition", "known_flag", "scf.index_switch/known_key", "arith.muli/lost_inner_change"]
+    {
+        assert_eq!(opt(&["--disable-rule", name, "--saturate"], "").status, 0, "{name}");
+    }
+    assert_eq!(opt(&["--disable-rule", "cf.br/known_condition"], "").status, 2);
+}
+
+/// Whether a number is a multiple of three.
+#[derive(Clone, PartialEq, Debug)]
+struct Triple(bool);
+
+impl Fact for Triple {
+    fn unknown(_: &Type) -> Self {
+        Self(false)
+    }
+
+    fn of_lane(_: &Type, lane: &Datum) -> Self {
+        Self(lane.as_int().and_then(Int::to_u128).is_some_and(|number| number % 3 == 0))
+    }
+
+    fn join(&self, other: &Self) -> Self {
+        Self(self.0 && other.0)
+    }
+
+    fn meet(&self, other: &Self) -> Self {
+        Self(self.0 || other.0)
+    }
+}
+
+#[dialect(
+    name = "three",
+    requires(kirin_dialects::arith::Arith),
+    constants(kirin_dialects::arith::Constant), statements(Half, Rest3),
+    folders(REST),
+    facts(TRIPLES)
+)]
+struct Three;
+
+/// Halves an even number, and keeps an odd one.
+#[derive(Statement)]
+#[statement(pure, format = "$input")]
+struct Half {
+    #[operand(= Type::int(8))]
+    input: Value,
+    #[result(= Type::int(8))]
+    result: Value,
+}
+
+#[derive(Statement)]
+#[statement(name = "rest", pure, format = "$input")]
+struct Rest3 {
+    #[operand(= Type::int(8))]
+    input: Value,
+    #[result(= Type::int(8))]
+    result: Value,
+}
+
+static TRIPLES: Transfers<Triple> = Transfers::new(|table| table.on(|half: Half, facts| facts.of(half.input)));
+static REST: StaticFolder<Rest3> = folder![|x| if x.fact::<Triple>().0 {
+    x.like(Int::zero(8))
+}];
+
+#[test]
+fn a_fact_of_ones_own_crosses_a_loop() {
+    let group = group().with::<Three>();
+    for (start, left) in [(96, 0), (97, 1)] {
+        let text = format!(
+            "func.func @f(%n: index, %step: index) -> i8 {{
+              %start = arith.constant {start} : i8
+              %last = scf.for %i = %step to %n step %step iter_args(%x = %start) -> i8 {{
+                %half = three.half %x
+                scf.yield %half : i8
+              }}
+              %rest = three.rest %last
+              return %rest : i8
+            }}"
+        );
+        for pass in ["builtin.module(int-range-optimizations)", "builtin.module(saturate)"] {
+            let mut ir = parse_in(&group, &text);
+            Pipeline::parse(pass, &standard_passes()).unwrap().run(&Optimizer::new(&group), &mut ir).unwrap();
+            assert_round_trip(&ir);
+            assert_eq!(count(&ir, "three.rest"), left, "{pass} from {start}");
+        }
+    }
+}

@@ -1,0 +1,98 @@
+use kirin_dialects::arith::{AddI, CmpI, ExtUI, IntPredicate, MinUI, SubI, XOrI};
+use kirin_fold::prelude::*;
+use kirin_prove::suggest_rules;
+use kirin_tests::{group, opt, parse, parse_in};
+
+/// Compiles a rule, and gives its text without spaces.
+macro_rules! compiled {
+    ($statement:ty: $($rule:tt)*) => {{
+        let _: StaticFolder<$statement> = folder![$($rule)*];
+        stringify!($($rule)*).split_whitespace().collect::<String>()
+    }};
+}
+
+fn best(ir: &Ir) -> String {
+    suggest_rules(ir)[0].closure.split_whitespace().collect()
+}
+
+#[test]
+fn a_rule_that_is_switched_off_is_found_again() {
+    let text = "func.func @f(%x: i16, %y: i16) -> (i16, i16) {
+      %d = arith.subi %x, %y : i16
+      %r = arith.addi %d, %y : i16
+      %e = arith.subi %y, %x : i16
+      %s = arith.addi %x, %e : i16
+      return %r, %s : i16, i16
+    }";
+    assert_eq!(opt(&["--suggest-rules"], text).stdout, "// No rule was found.\n");
+    let outcome = opt(&["--canonicalize", "--disable-rule", "arith.addi/cancel_sub", "--suggest-rules"], text);
+    assert_eq!(
+        outcome.stdout,
+        "// AddI: occurs 2 times, saves 4; proved at i1 to i8, i12, i16, i32 and i64\n|SubI(x, y), y| x,\n"
+    );
+    assert_eq!(best(&parse(text)), compiled!(AddI: |SubI(x, y), y| x,));
+}
+
+#[test]
+fn constants_become_names() {
+    let text = "func.func @f(%x: i32) -> i32 {
+      %one = arith.constant 17 : i32
+      %two = arith.constant 34 : i32
+      %a = arith.xori %x, %one : i32
+      %b = arith.xori %a, %two : i32
+      return %b : i32
+    }";
+    assert_eq!(best(&parse(text)), compiled!(XOrI: |XOrI(x, a @ Const), b @ Const| XOrI::new(x, XOrI::new(a, b)),));
+}
+
+#[test]
+fn attributes_and_types_are_asked_for() {
+    let text = "func.func @f(%x: i8) -> i8 {
+      %zero = arith.constant 0 : i8
+      %a = arith.cmpi ne, %x, %zero : i8
+      %b = arith.extui %a : i1 to i8
+      return %b : i8
+    }";
+    let rule = compiled!(ExtUI: |s1 @ CmpI(x, Zero), build @ Build|
+        if *x.ty() == Type::int(8) && s1.predicate == IntPredicate::Ne && *build.result_type() == Type::int(8) { MinUI::new(x, x.number(1)) },);
+    assert_eq!(best(&parse(text)), rule);
+}
+
+#[test]
+fn what_agrees_only_on_samples_or_adds_poison_is_not_suggested() {
+    let text = "func.func @f(%x: i32, %c: i1, %d: i1) -> (i1, i1) {
+      %factor = arith.constant 123456791 : i32
+      %shift = arith.constant 7 : i32
+      %rare = arith.constant 19191919 : i32
+      %a = arith.muli %x, %factor : i32
+      %b = arith.shrui %a, %shift : i32
+      %r = arith.cmpi eq, %b, %rare : i32
+      %s = arith.select %c, %d, %c : i1
+      return %r, %s : i1, i1
+    }";
+    assert!(suggest_rules(&parse(text)).is_empty());
+}
+
+#[dialect(name = "gate", statements(Nand))]
+struct Gate;
+
+#[derive(Statement)]
+#[statement(pure, commutative, format = "$lhs, $rhs : type($result)", meaning = |a: Int, b: Int| !(a & b))]
+struct Nand {
+    #[operand(T: Integer)]
+    lhs: Value,
+    #[operand(T)]
+    rhs: Value,
+    #[result(T)]
+    result: Value,
+}
+
+#[test]
+fn it_serves_any_dialect() {
+    let text = "func.func @f(%x: i4) -> i4 {
+      %a = gate.nand %x, %x : i4
+      %b = gate.nand %a, %a : i4
+      return %b : i4
+    }";
+    assert_eq!(best(&parse_in(&group().with::<Gate>(), text)), compiled!(Nand: |Nand(x, x), Nand(x, x)| x,));
+}
