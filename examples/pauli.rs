@@ -1,5 +1,6 @@
 //! Pauli operators as a dialect of a user's own, called from a Python kernel. Rules on Python's `*` and `+` reduce
-//! `(X() + 2 * Y()) * Z()` to one statement.
+//! `(X() + 2 * Y()) * Z()` to one statement. The dialect is also a module, `@quantum` names its group, and an operator has
+//! items and an attribute.
 //!
 //! Run it with `cargo run --example pauli`.
 
@@ -10,10 +11,19 @@ use kirin_core::Source;
 use kirin_core::interp::Interpreter;
 use kirin_fold::prelude::*;
 use kirin_python::dialects::binop::{Add, Mult};
-use kirin_python::{BinaryOp, Exception, PyObject, PyType, PyValue, Python, PythonCall};
+use kirin_python::{BinaryOp, Exception, Lowerings, PyObject, PyType, PyValue, Python, PythonCall};
 
-#[dialect(name = "pauli", requires(Python), statements(X, Y, Z, Combination), attributes(Operator), folders(MULT, ADD))]
+#[dialect(
+    name = "pauli",
+    requires(Python),
+    statements(X, Y, Z, Combination),
+    attributes(Operator),
+    folders(MULT, ADD),
+    tables(GROUPS)
+)]
 struct Pauli;
+
+static GROUPS: Lowerings = Lowerings::new(|table| table.decorator("quantum", || Group::new().with::<Pauli>()));
 
 /// A complex number with whole parts, which wrap.
 type Gaussian = [i64; 2];
@@ -96,6 +106,25 @@ impl PyObject for Operator {
         (other as &dyn std::any::Any).downcast_ref() == Some(self)
     }
 
+    fn length(&self) -> Option<usize> {
+        Some(self.0.len())
+    }
+
+    /// Each coefficient is a pair of ints. A `for` goes through them.
+    fn item(&self, index: &PyValue) -> Option<Result<PyValue, Exception>> {
+        let PyValue::Int(index) = *index else { return None };
+        let parts = usize::try_from(index).ok().and_then(|index| self.0.get(index));
+        Some(
+            parts
+                .map(|parts| PyValue::tuple(parts.map(PyValue::Int).into()))
+                .ok_or_else(|| Exception::new("IndexError", "there are four coefficients")),
+        )
+    }
+
+    fn attribute(&self, name: &str) -> Option<Result<PyValue, Exception>> {
+        (name == "is_hermitian").then(|| Ok(self.0.iter().all(|[_, imaginary]| *imaginary == 0).into()))
+    }
+
     fn binary(&self, op: BinaryOp, other: &PyValue, is_reflected: bool) -> Option<Result<PyValue, Exception>> {
         let (a, b) = if is_reflected { (Self::of(other)?, *self) } else { (*self, Self::of(other)?) };
         match op {
@@ -157,7 +186,12 @@ static ADD: StaticFolder<Add> = folder![|a @ Term, b @ Term| if a.1 || b.1 {
     Combination::new(a.0.plus(b.0))
 }];
 
-const KERNEL: &str = "def kernel():\n    return (X() + 2 * Y()) * Z()\n";
+const KERNEL: &str = "from acme import pauli, quantum
+
+@quantum
+def kernel():
+    return (pauli.X() + 2 * pauli.Y()) * pauli.Z()
+";
 
 fn run(ir: &Ir) -> Result<String, Error> {
     kirin_python::evaluate_call(&mut Interpreter::new(ir), "kernel".into()).map(|value| value.to_string())
@@ -189,4 +223,21 @@ fn the_kernel_reduces_to_one_statement() {
     kirin_tests::assert_round_trip(&ir);
     assert_eq!(ir.root().walk().map(StmtRef::name).collect::<Vec<_>>()[2..], ["pauli.combination", "func.return"]);
     assert_eq!(run(&ir).unwrap(), "<2 i X, -1 i Y>");
+}
+
+#[test]
+fn an_operator_has_items_and_a_decorator_limits_a_function() {
+    let lower = |text: &str| kirin_python::lower(&Group::new().with::<Pauli>(), &Source::new("kernel.py", text));
+    let text = "from acme.pauli import X, Y\nfrom kirin.prelude import basic\n@quantum\ndef kernel():\n    p = X() * Y()\n    \
+                return len(p), p[3], [im for _, im in p], p.is_hermitian, (0, 1) in p\n";
+    let mut ir = lower(text).unwrap();
+    assert_eq!(run(&ir).unwrap(), "(4, (0, 1), [0, 0, 0, 1], False, True)");
+    reduce(&mut ir).unwrap();
+    assert_eq!(run(&ir).unwrap(), "(4, (0, 1), [0, 0, 0, 1], False, True)");
+    assert!(
+        lower(&text.replace("@quantum", "@basic"))
+            .unwrap_err()
+            .to_string()
+            .contains("`acme.pauli.X` is not defined here")
+    );
 }

@@ -37,6 +37,9 @@ pub struct Arguments {
     #[arg(long)]
     pub allow_unregistered_dialect: bool,
 
+    /// Raise TypeError where a Python argument breaks its annotation, so that --infer-types can rely on them
+    #[arg(long)]
+    pub check_annotations: bool,
     /// Treat the parts between `// -----` lines as separate files
     #[arg(long)]
     pub split_input_file: bool,

@@ -50,7 +50,7 @@ pub struct Tool {
     emitters: Vec<(&'static str, Box<Emitter>)>,
 }
 
-type Reader = dyn Fn(&Group, &Arc<Source>) -> Result<Ir> + Send + Sync;
+type Reader = dyn Fn(&Group, &Arc<Source>, &Arguments) -> Result<Ir> + Send + Sync;
 type Emitter = dyn Fn(&Ir) -> Result<String> + Send + Sync;
 
 impl Tool {
@@ -58,10 +58,17 @@ impl Tool {
     pub fn new(group: Group) -> Self {
         let (name, version, configure) = ("kirin-opt", env!("CARGO_PKG_VERSION"), Box::new(|optimizer| optimizer));
         let passes = [kirin_fold::standard_passes(), kirin_dialects::passes(), python::passes()].concat();
-        Self { group, name, version, configure, passes, readers: Vec::new(), emitters: Vec::new() }
-            .with_reader("py", python::lower)
-            .with_reader("loopir", kirin_loop::read)
-            .with_emitter("julia", python::emit_julia)
+        Self {
+            group,
+            name,
+            version,
+            configure,
+            passes,
+            readers: vec![("py", Box::new(python::lower))],
+            emitters: Vec::new(),
+        }
+        .with_reader("loopir", kirin_loop::read)
+        .with_emitter("julia", python::emit_julia)
     }
 
     /// Adds a pass, in place of any of the same name. It gets a flag, and can stand in `--pass-pipeline`.
@@ -80,7 +87,7 @@ impl Tool {
         read: impl Fn(&Group, &Arc<Source>) -> Result<Ir> + Send + Sync + 'static,
     ) -> Self {
         self.readers.retain(|other| other.0 != name);
-        self.readers.push((name, Box::new(read)));
+        self.readers.push((name, Box::new(move |group, source, _| read(group, source))));
         self
     }
 

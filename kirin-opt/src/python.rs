@@ -7,7 +7,13 @@ mod available {
     use kirin_core::interp::Interpreter;
     use kirin_core::{Error, Group, Ir, Result, Source, Symbol};
     use kirin_python::{PyType, Python};
-    pub use kirin_python::{julia::emit as emit_julia, lower, passes};
+    pub use kirin_python::{julia::emit as emit_julia, passes};
+
+    pub fn lower(group: &Group, source: &std::sync::Arc<Source>, arguments: &crate::Arguments) -> Result<Ir> {
+        let mut options = kirin_python::Options::default();
+        (options.checks_annotations, options.defers_refusals) = (arguments.check_annotations, arguments.run.is_some());
+        kirin_python::lower_with(group, source, options)
+    }
 
     pub fn add_dialects(group: Group) -> Group {
         group.with::<Python>()
@@ -50,7 +56,7 @@ mod available {
         false
     }
 
-    pub fn lower(_: &Group, _: &Arc<Source>) -> Result<Ir> {
+    pub fn lower(_: &Group, _: &Arc<Source>, _: &crate::Arguments) -> Result<Ir> {
         missing()
     }
 

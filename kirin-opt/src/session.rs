@@ -105,7 +105,7 @@ impl<'a> Session<'a> {
     fn read(&self, source: &Arc<Source>, range: Range<usize>) -> Result<Ir> {
         let language = self.arguments.language(self.tool);
         if let Some((_, read)) = self.tool.readers.iter().find(|reader| reader.0 == language) {
-            return read(&self.group, source);
+            return read(&self.group, source, self.arguments);
         }
         Ir::parse_source(&self.group, source, range).map_err(|error| {
             let is_guess = self.arguments.from.is_none() && self.arguments.file.as_os_str() == "-";

@@ -1,8 +1,10 @@
 //! Python values as data of the interpreter, and as constants in text.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::sync::LazyLock;
 
-use kirin_core::meaning::IsFolding;
+use kirin_core::meaning::{Borrowed, IsFolding};
 use kirin_core::prelude::*;
 use kirin_core::{Float, FloatFormat, FromDatum, Object};
 
@@ -38,6 +40,23 @@ impl FromDatum for PyValue {
             _ => datum.downcast_ref::<Literal>().map(|literal| literal.0.clone()),
         }
     }
+}
+
+/// An operand, without a new reference to what is on the heap: counting one costs more than most statements do.
+#[inline(always)]
+pub(crate) fn view<'a>(operands: &Borrowed<'a>, index: usize) -> Result<Cow<'a, PyValue>, Fault> {
+    let value = match operands.get(index) {
+        Some(Datum::Object(object)) => object.downcast_ref().map(|Literal(value)| Cow::Borrowed(value)),
+        other => other.and_then(PyValue::from_datum).map(Cow::Owned),
+    };
+    value.ok_or_else(|| Fault::unsupported("an operand holds no Python value"))
+}
+
+/// `None`, without an allocation.
+#[inline]
+pub(crate) fn none() -> Datum {
+    static NONE: LazyLock<Object> = LazyLock::new(|| boxed(PyValue::None));
+    Datum::Object(NONE.clone())
 }
 
 /// It gives a pointer, not a `Datum`: one that some path returns through memory is kept in memory on all.

@@ -21,6 +21,7 @@ mod datum;
 pub mod dialects;
 mod infer;
 pub mod julia;
+mod library;
 mod lower;
 mod primitives;
 mod run;
@@ -30,7 +31,7 @@ mod value;
 
 pub use dialects::Python;
 pub use infer::{INFER, infer_types};
-pub use lower::{Lowering, LoweringTable, Lowerings, PythonCall, lower};
+pub use lower::{Lowering, LoweringTable, Lowerings, Options, PythonCall, lower, lower_with};
 pub use run::{evaluate_call, prepare_call};
 pub use types::PyType;
 pub use value::{BigInt, BinaryOp, CompareOp, Exception, List, PyObject, PyValue, Range, Tuple, UnaryOp};

@@ -4,6 +4,7 @@ use kirin_core::FromDatum;
 use kirin_core::meaning::{IsFolding, Variadic};
 use kirin_core::prelude::*;
 
+use crate::library::BuiltinFunction;
 use crate::types::kinds::FixedTruth;
 use crate::{PyType, PyValue};
 
@@ -123,4 +124,65 @@ operation! {
     /// `(a, b)`.
     #[statement(pure, meaning = |Variadic(items): Variadic<PyValue>, folding: IsFolding| sized(PyValue::tuple(items), folding))]
     Tuple(..items)
+}
+
+operation! {
+    /// A call of a built-in function or method that is no statement of its own.
+    #[statement(format = "$function (($arguments : type($arguments)))? attr-dict -> type($result)", check = Self::check)]
+    #[statement(pure_if = |this, _| matches!(this.function.0.name, "type" | "_class"), meaning = Self::meaning)]
+    Builtin: |this| this.arguments, {
+        /// Which.
+        #[attribute]
+        pub function: BuiltinFunction,
+        /// Its arguments, all by position. A method's first is its object.
+        #[operand(PyType)]
+        pub arguments: Vec<Value>,
+    }
+}
+
+impl Builtin {
+    fn check(&self, _: StmtRef<'_>) -> Result<(), String> {
+        self.fits(self.arguments.len())
+            .then_some(())
+            .ok_or_else(|| format!("its parameters are ({})", self.function.0.parameters))
+    }
+
+    pub(crate) fn fits(&self, count: usize) -> bool {
+        self.function.0.arity().contains(&count)
+    }
+
+    fn meaning(&self, Variadic(arguments): Variadic<PyValue>, folding: IsFolding) -> Result<PyValue, Fault> {
+        // The rule checker tries any number of them.
+        if folding.0 && !self.fits(arguments.len()) {
+            return Err(Fault::raised("TypeError"));
+        }
+        sized((self.function.0.meaning)(&arguments, folding.into())?, folding)
+    }
+}
+
+/// Raises an exception. It never gives its result, which only serves to end the function.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(format = "$class (($arguments : type($arguments)))? attr-dict -> type($result)", meaning = Self::meaning)]
+pub struct Raise {
+    /// The name of its class.
+    #[attribute]
+    pub class: Text,
+    /// What that is called with.
+    #[operand(PyType)]
+    pub arguments: Vec<Value>,
+    /// Nothing.
+    #[result(= PyType::Any)]
+    pub result: Value,
+}
+
+impl Raise {
+    fn meaning(&self, Variadic(arguments): Variadic<PyValue>) -> Result<PyValue, Fault> {
+        let class = self.class.to_str_lossy();
+        Err(Fault::raised(match &arguments[..] {
+            [] => class.into_owned(),
+            [only] => format!("{class}: {}", only.to_text()),
+            _ => format!("{class}: {}", PyValue::tuple(arguments)),
+        }))
+    }
 }

@@ -14,6 +14,10 @@ use crate::{Attributes, Draft, Group, Type, Value};
 pub struct StatementKind(&'static StatementInfo);
 
 impl Group {
+    /// The name of the dialect that lists `kind`.
+    pub fn dialect_of(&self, kind: StatementKind) -> Option<&'static str> {
+        self.dialect_names().nth(self.kind(self.kind_of(kind.0)?).dialect)
+    }
     /// Each kind of statement that has the trait `T`, with that trait.
     pub fn statements_with<T: Any>(&self) -> impl Iterator<Item = (StatementKind, &'static T)> {
         self.kinds().iter().filter_map(|kind| Some((StatementKind(kind.info), kind.info.get_trait()?)))

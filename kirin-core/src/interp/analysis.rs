@@ -136,7 +136,7 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
         }
         for (number, function) in self.functions.all.clone().into_iter().enumerate() {
             let ir = function.stmt.body();
-            self.code.push(Rc::new(Code::new(function, &self.tables)));
+            self.code.push(Rc::new(Code::new(function, &self.tables, false)));
             self.specialized.push(Vec::new());
             self.add_context(
                 number,
@@ -223,7 +223,7 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
                 Err(_) => None,
             },
             Action::Step(_) => return self.run_step(context, code, instruction, None),
-            Action::Jump | Action::Missing | Action::Global(_) => None,
+            Action::Jump | Action::Missing | Action::Branch(..) | Action::Global(_) => None,
         };
         match results {
             Some(results) => stmt

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::collections::VecDeque;
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::functions::Function;
@@ -11,7 +12,7 @@ use super::{Control, ControlFrame, Domain, Flow};
 use crate::entity::ValueId;
 use crate::meaning::Fault;
 use crate::meaning::bound::Bound;
-use crate::traits::{Call, Jump, Return, RunOnce, Yield};
+use crate::traits::{Call, Jump, Return, RunOnce, Selector, Yield};
 use crate::{Block, StmtRef, Symbol};
 
 // A tag of its own is quicker to branch on than one that is packed into a field.
@@ -20,6 +21,8 @@ pub(super) enum Action<V> {
     Constant(V),
     Meaning(Bound),
     Step(Step<V>),
+    /// A [`Selector`] between two successors, by the value of an `i1`. The step serves for poison, and for other domains.
+    Branch([usize; 2], Step<V>),
     Missing,
     Jump,
     Yield,
@@ -41,10 +44,11 @@ pub(super) struct Instruction<'ir, V> {
 
 /// A branch, as registers.
 pub(super) struct Edge {
-    pub block: usize,
+    /// The first instruction of the target.
+    pub start: usize,
     /// Each argument of the target, with what is passed for it.
     pub moves: Vec<(usize, usize)>,
-    /// Whether an argument is also passed, so that all must be read before any is written.
+    /// Whether an argument is passed after it has been written, so that all must be read before any is written.
     pub overlaps: bool,
 }
 
@@ -55,11 +59,20 @@ pub(super) struct Code<'ir, V> {
     pub starts: Vec<usize>,
     pub parameters: Vec<usize>,
     pub register_count: usize,
+    /// The constants that are no instructions, but set when the function is entered.
+    pub preset: Vec<(usize, V)>,
 }
 
 impl<'ir, V: Domain> Code<'ir, V> {
-    pub fn new(function: Function<'ir>, tables: &Tables<V>) -> Self {
+    /// If it `is_quick`, not every statement has an instruction, and branches need no step.
+    pub fn new(function: Function<'ir>, tables: &Tables<V>, is_quick: bool) -> Self {
         let ir = function.stmt.body();
+        let (mut preset, mut passed) = (Vec::new(), FxHashSet::default());
+        let goes_back = |block| {
+            passed.insert(block);
+            ir.last_stmt(block).into_iter().flat_map(StmtRef::successors).any(|(to, _)| passed.contains(&to))
+        };
+        let has_loop = ir.blocks(ir.parent_region(function.entry)).any(goes_back);
         let (mut instructions, mut starts) = (Vec::new(), vec![0; ir.block_capacity()]);
         let mut pending: VecDeque<(Block, Option<usize>)> =
             ir.blocks(ir.parent_region(function.entry)).map(|block| (block, None)).collect();
@@ -68,7 +81,12 @@ impl<'ir, V: Domain> Code<'ir, V> {
             for stmt in ir.stmts(block) {
                 let inner = stmt.regions().filter(|_| !stmt.is_isolated()).flat_map(|region| ir.blocks(region));
                 pending.extend(inner.map(|block| (block, Some(instructions.len()))));
-                instructions.push(Instruction::new(stmt, parent, choose(stmt, tables)));
+                match (choose(stmt, tables, is_quick), stmt.results().next()) {
+                    (Action::Constant(value), Some(result)) if is_quick && has_loop && stmt.next().is_some() => {
+                        preset.push((result.index(), value))
+                    }
+                    (action, _) => instructions.push(Instruction::new(stmt, parent, action)),
+                }
             }
             // A block without a terminator yields, or returns, nothing.
             if !ir.last_stmt(block).is_some_and(StmtRef::is_terminator) {
@@ -77,40 +95,57 @@ impl<'ir, V: Domain> Code<'ir, V> {
                     .push(Instruction { operands: SmallVec::new(), ..Instruction::new(holder, parent, Action::Yield) });
             }
         }
+        instructions
+            .iter_mut()
+            .flat_map(|instruction| &mut instruction.edges)
+            .for_each(|edge| edge.start = starts[edge.start]);
         let parameters = ir.arguments(function.entry).map(|argument| argument.index()).collect();
-        Self { function, instructions, starts, parameters, register_count: ir.value_capacity() }
+        Self { function, instructions, starts, parameters, register_count: ir.value_capacity(), preset }
     }
 }
 
 impl<'ir, V> Instruction<'ir, V> {
     fn new(stmt: StmtRef<'ir>, parent: Option<usize>, action: Action<V>) -> Self {
         let edges = stmt.successors().map(|(block, passed)| {
-            let overlaps = passed.clone().any(|value| {
-                stmt.ir().defining_stmt(value).is_none() && stmt.ir().defining_block(value) == Some(block)
-            });
-            let moves =
+            let pairs =
                 stmt.ir().arguments(block).zip(passed).map(|(argument, value)| (argument.index(), value.index()));
-            Edge { block: block.index(), moves: moves.collect(), overlaps }
+            let (moves, mut written): (Vec<_>, _) =
+                (pairs.filter(|(target, source)| target != source).collect(), FxHashSet::default());
+            let overlaps = moves.iter().any(|&(target, source)| written.contains(&source) | !written.insert(target));
+            // The block stands for its start until all are known.
+            Edge { start: block.index(), moves, overlaps }
         });
         let first_result = stmt.results().next().map_or(0, |result| result.index());
         Self { action, stmt, operands: stmt.operands().ids().into(), first_result, edges: edges.collect(), parent }
     }
 }
 
-fn choose<V: Domain>(stmt: StmtRef<'_>, tables: &Tables<V>) -> Action<V> {
-    let under =
-        |key: &String| tables.find(key, stmt).map(Action::Step).or_else(|| (key == MAIN).then(|| usual(stmt))?);
+fn choose<V: Domain>(stmt: StmtRef<'_>, tables: &Tables<V>, is_quick: bool) -> Action<V> {
+    let under = |key: &String| {
+        tables.find(key, stmt).map(Action::Step).or_else(|| (key == MAIN).then(|| usual(stmt, is_quick))?)
+    };
     tables.keys.iter().find_map(under).unwrap_or(Action::Missing)
 }
 
 /// What the statement's declaration says.
-fn usual<V: Domain>(stmt: StmtRef<'_>) -> Option<Action<V>> {
+fn usual<V: Domain>(stmt: StmtRef<'_>, is_quick: bool) -> Option<Action<V>> {
     if stmt.is_constant() {
         let constant = stmt.ir().constant(stmt.results().next()?)?;
         return Some(Action::Constant(V::from_datum(constant.datum().clone(), constant.ty())));
     }
     if let Some(control) = stmt.as_trait::<dyn Control>() {
-        return Some(Action::Step(Box::new(move |frame| control.step(frame))));
+        let step: Step<V> = Box::new(move |frame| control.step(frame));
+        let cases = stmt
+            .get_trait()
+            .filter(|_| is_quick && stmt.successors().len() == 2)
+            .map(|Selector(cases)| cases(stmt))
+            .unwrap_or_default();
+        let [if_false, if_true] =
+            [false, true].map(|bit| cases.iter().take(2).position(|case| *case == Some(bit.into())));
+        return Some(match if_false.zip(if_true) {
+            Some(ways) => Action::Branch(ways.into(), step),
+            None => Action::Step(step),
+        });
     }
     if let Some(getter) = stmt.as_trait::<dyn crate::memory::GetGlobal>().filter(|_| !stmt.results().is_empty()) {
         return Some(Action::Global(getter.global().clone()));

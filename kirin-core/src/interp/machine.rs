@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::code::{Action, Code, Instruction};
+use super::code::{Action, Code, Edge, Instruction};
 use super::frame::Callers;
 use super::functions::Functions;
 use super::table::Tables;
@@ -14,7 +14,7 @@ use crate::entity::Id;
 use crate::meaning::bound::Bound;
 use crate::meaning::{Fault, FaultKind};
 use crate::source::error::counted;
-use crate::{Datum, Ir, StmtRef, Symbol, Type, limits};
+use crate::{Datum, FromDatum, Ir, StmtRef, Symbol, Type, limits};
 
 type Tracer<'ir, V> = Box<dyn FnMut(StmtRef<'ir>, &[V], usize) + 'ir>;
 
@@ -50,6 +50,18 @@ fn copy<V: Clone>(registers: &mut [V], source: usize, target: usize) {
     if let Ok([source, target]) = registers.get_disjoint_mut([source, target]) {
         target.clone_from(source);
     }
+}
+
+/// Passes the arguments, and gives where to go on.
+#[inline(always)]
+fn jump<V: Clone>(frame: &mut [V], edge: &Edge) -> usize {
+    if edge.overlaps {
+        let passed: SmallVec<[V; 4]> = edge.moves.iter().map(|&(_, source)| frame[source].clone()).collect();
+        edge.moves.iter().zip(passed).for_each(|(&(target, _), value)| frame[target] = value);
+    } else {
+        edge.moves.iter().for_each(|&(target, source)| copy(frame, source, target));
+    }
+    edge.start
 }
 
 impl<'ir> Interpreter<'ir> {
@@ -88,7 +100,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     /// Sets how many statements each [`Interpreter::call`] may run.
     #[must_use]
     pub fn with_fuel(self, fuel: u64) -> Self {
-        Self { fuel, ..self }
+        Self { fuel, code: Vec::new(), ..self }
     }
 
     /// Sets how many calls may be under way at once, the first included.
@@ -106,7 +118,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     /// Calls `trace` before each statement, with the values of its operands and the number of calls that are waiting.
     #[must_use]
     pub fn with_trace(self, trace: impl FnMut(StmtRef<'ir>, &[V], usize) + 'ir) -> Self {
-        Self { tracer: Some(Box::new(trace)), ..self }
+        Self { tracer: Some(Box::new(trace)), code: Vec::new(), ..self }
     }
 
     /// Runs a function, and gives its results.
@@ -151,7 +163,8 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     #[cold]
     fn translate_up_to(&mut self, number: usize) {
         while self.code.len() <= number {
-            self.code.push(Rc::new(Code::new(self.functions.all[self.code.len()], &self.tables)));
+            let is_quick = self.fuel == u64::MAX && self.tracer.is_none();
+            self.code.push(Rc::new(Code::new(self.functions.all[self.code.len()], &self.tables, is_quick)));
         }
     }
 
@@ -191,14 +204,18 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
         if run.registers.len() < end {
             run.registers.resize(end, V::from_datum(Datum::Poison, &Type::I1));
         }
+        callee.preset.iter().for_each(|(register, value)| run.registers[base + register].clone_from(value));
         Ok(())
     }
 
     fn run(&mut self, run: &mut Run<'ir, V>) -> Result<Vec<V>, Fault> {
-        let (mut fuel, mut yielded) = (self.fuel, None);
+        let (mut fuel, mut yielded, is_quick) = (self.fuel, None, self.fuel == u64::MAX && self.tracer.is_none());
         'function: loop {
             let code = run.code.clone();
             loop {
+                if is_quick {
+                    run.hurry(&code)?;
+                }
                 let instruction = &code.instructions[run.at];
                 fuel = fuel.checked_sub(1).ok_or_else(|| Fault::new(FaultKind::OutOfFuel, "the fuel is spent"))?;
                 if self.tracer.is_some() && yielded.is_none() {
@@ -222,7 +239,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                         self.enter(run, known, instruction, 0)?;
                         continue 'function;
                     }
-                    Action::Step(step) => {
+                    Action::Step(step) | Action::Branch(_, step) => {
                         let (outer, registers) = run.registers.split_at_mut(run.base);
                         let callers =
                             Callers { calls: if self.has_parent_access { &run.calls } else { &[] }, registers: outer };
@@ -249,7 +266,9 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                 };
                 match (flow, instruction.parent) {
                     (Flow::Next, _) if !instruction.stmt.is_terminator() => run.at += 1,
-                    (Flow::Jump(index), _) if index < instruction.edges.len() => run.jump(&code, instruction, index),
+                    (Flow::Jump(index), _) if index < instruction.edges.len() => {
+                        run.at = jump(&mut run.registers[run.base..], &instruction.edges[index])
+                    }
                     (Flow::Enter(region), _)
                         if instruction.stmt.regions().any(|own| own == region) && !instruction.stmt.is_isolated() =>
                     {
@@ -328,16 +347,36 @@ impl<'ir, V: Domain> Run<'ir, V> {
         Ok(())
     }
 
+    /// Runs meanings and branches on concrete values, up to the first instruction that needs more.
     #[inline(always)]
-    fn jump(&mut self, code: &Code<'ir, V>, branch: &Instruction<'ir, V>, index: usize) {
-        let (edge, frame) = (&branch.edges[index], &mut self.registers[self.base..]);
-        if edge.overlaps {
-            let passed: SmallVec<[V; 4]> = edge.moves.iter().map(|&(_, source)| frame[source].clone()).collect();
-            edge.moves.iter().zip(passed).for_each(|(&(target, _), value)| frame[target] = value);
-        } else {
-            edge.moves.iter().for_each(|&(target, source)| copy(frame, source, target));
-        }
-        self.at = code.starts[edge.block];
+    fn hurry(&mut self, code: &Code<'ir, V>) -> Result<(), Fault> {
+        let Some(registers) = (&mut self.registers as &mut dyn Any).downcast_mut::<Vec<Datum>>() else { return Ok(()) };
+        let (frame, instructions, mut at) = (&mut registers[self.base..], &code.instructions[..], self.at);
+        let outcome = loop {
+            let instruction = &instructions[at];
+            at = match &instruction.action {
+                Action::Meaning(meaning) => {
+                    match meaning.evaluate(frame, &instruction.operands, instruction.first_result, None) {
+                        Ok(()) => at + 1,
+                        Err(fault) => break Err(fault),
+                    }
+                }
+                Action::Branch(ways, _) => {
+                    match instruction.operands.first().and_then(|key| bool::from_datum(&frame[key.index()])) {
+                        Some(bit) => jump(frame, &instruction.edges[ways[usize::from(bit)]]),
+                        None => break Ok(()),
+                    }
+                }
+                Action::Jump if !instruction.edges.is_empty() => jump(frame, &instruction.edges[0]),
+                Action::Constant(value) if let Some(value) = (value as &dyn Any).downcast_ref() => {
+                    frame[instruction.first_result].clone_from(value);
+                    at + 1
+                }
+                _ => break Ok(()),
+            };
+        };
+        self.at = at;
+        outcome
     }
 
     /// Returns to the caller; or, if there is none, gives the results of the run.

@@ -23,6 +23,22 @@ pub struct ResultType<T = Type>(pub T);
 #[derive(Clone, Copy, Debug)]
 pub struct IsFolding(pub bool);
 
+/// All the operands, lent and not copied, poison too. A meaning may take `&Self` and this in place of [`Input`]s, where copying
+/// a shared value would cost more than its work.
+#[derive(Clone, Copy, Debug)]
+pub struct Borrowed<'a> {
+    pub(super) registers: &'a [crate::Datum],
+    pub(super) slots: &'a [crate::entity::ValueId],
+}
+
+impl<'a> Borrowed<'a> {
+    /// The operand at this position.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Option<&'a crate::Datum> {
+        self.registers.get(crate::entity::Id::index(*self.slots.get(index)?))
+    }
+}
+
 /// A parameter of a meaning.
 ///
 /// | Type | Takes |

@@ -8,7 +8,7 @@ pub(crate) mod bound;
 mod input;
 mod output;
 
-pub use input::{Input, IsFolding, Optional, ResultType, Variadic};
+pub use input::{Borrowed, Input, IsFolding, Optional, ResultType, Variadic};
 pub use output::{AnyValue, Either, OneOf, Output};
 
 pub use crate::source::fault::{Fault, FaultKind};
@@ -29,6 +29,19 @@ pub trait Meaning<S, Signature>: Send + Sync + 'static {
 
     #[doc(hidden)]
     fn evaluate(&self, statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<S, Function, Out: Output> Meaning<S, Borrowed<'static>> for Function
+where
+    Function: Fn(&S, Borrowed<'_>) -> Out + Send + Sync + 'static,
+{
+    const OPERANDS: (usize, usize) = (0, usize::MAX);
+
+    #[inline(always)]
+    fn evaluate(&self, statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
+        self(statement, Borrowed { registers: evaluation.registers, slots: evaluation.slots }).give(evaluation)
+    }
 }
 
 macro_rules! for_arity {

@@ -176,3 +176,12 @@ pub struct Compares(pub fn(StmtRef<'_>) -> Option<(Orders, bool)>);
 /// so. A bound is a value or a constant.
 #[derive(Clone, Copy, Debug)]
 pub struct CounterBounds(pub fn(StmtRef<'_>) -> Option<([Operand; 2], bool)>);
+
+/// It calls a value, and a rewrite makes it a [`Call`] once that is known. The inliner then simplifies the functions that have
+/// one, and goes on.
+#[derive(Clone, Copy, Debug)]
+pub struct CallsValue;
+
+/// The values that the counter of this [`RegionFlow::CountedLoop`] takes, if they are known and no more than the given number.
+#[derive(Clone, Copy, Debug)]
+pub struct Counters(pub fn(StmtRef<'_>, usize) -> Option<Vec<crate::Constant>>);

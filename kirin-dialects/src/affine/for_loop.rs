@@ -18,7 +18,7 @@ use crate::signature::expect_types;
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control))]
-#[statement(traits(Loop, SingleBlock, RegionFlow::CountedLoop, NEEDS_SYMBOLS, ALWAYS_ENTERED, BOUNDS))]
+#[statement(traits(Loop, SingleBlock, RegionFlow::CountedLoop, NEEDS_SYMBOLS, ALWAYS_ENTERED, BOUNDS, COUNTERS))]
 pub struct For {
     /// The lower bounds.
     #[attribute(name = "lowerBoundMap")]
@@ -52,6 +52,15 @@ const ALWAYS_ENTERED: AlwaysEntered =
 const BOUNDS: traits::CounterBounds = traits::CounterBounds(|stmt| {
     let (least, most) = For::range_of(stmt.ir(), *arguments(stmt.ir(), stmt.regions().next()?).first()?)?;
     Some(([least, most + 1].map(|bound| Constant::new(Type::INDEX, word(bound)).into()), true))
+});
+
+const COUNTERS: traits::Counters = traits::Counters(|stmt, most| {
+    let this = stmt.cast::<For>()?;
+    let [lower, upper] = [&this.lower_map, &this.upper_map]
+        .map(|map| map.results().iter().map(AffineExpr::as_constant).collect::<Option<Vec<_>>>());
+    let all = (lower?.into_iter().max()?..upper?.into_iter().min()?)
+        .step_by(usize::try_from(this.stride()).ok().filter(|&step| step > 0)?);
+    all.clone().nth(most).is_none().then(|| all.map(|counter| Constant::new(Type::INDEX, word(counter))).collect())
 });
 
 impl For {

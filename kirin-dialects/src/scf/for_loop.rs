@@ -25,7 +25,8 @@ use crate::signature::expect_types;
     traits::AnyTypes::new(1),
     traits::RegionFlow::CountedLoop,
     ALWAYS_ENTERED,
-    BOUNDS
+    BOUNDS,
+    COUNTERS
 ))]
 pub struct For {
     /// The counter's first value.
@@ -106,6 +107,17 @@ const ALWAYS_ENTERED: traits::AlwaysEntered = traits::AlwaysEntered(|stmt| {
 
 const BOUNDS: traits::CounterBounds =
     traits::CounterBounds(|stmt| stmt.cast().map(|this: For| ([this.lower.into(), this.upper.into()], !this.unsigned)));
+
+const COUNTERS: traits::Counters = traits::Counters(|stmt, most| {
+    let (this, ir) = (stmt.cast::<For>()?, stmt.ir());
+    let [lower, upper, step] = [this.lower, this.upper, this.step].map(|value| ir.constant(value)?.splat::<Int>());
+    let (upper, step) = (upper?, step.filter(|step| this.is_below(&step.like(0), step))?);
+    let all = std::iter::successors(Some(lower?), |last| last.checked_add(&step, !this.unsigned))
+        .take_while(|next| this.is_below(next, &upper));
+    let all: Vec<Constant> =
+        all.take(most.saturating_add(1)).map(|next| Constant::new(ir.ty(this.lower).clone(), next)).collect();
+    (all.len() <= most).then_some(all)
+});
 
 impl Control for For {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {

@@ -14,3 +14,4 @@ mod propagate;
 mod saturate;
 pub(crate) mod standard;
 mod twins;
+mod unroll;

@@ -143,7 +143,14 @@ impl Optimizer {
                     }
                 }
             }
-            Pass::Inline => inline::run(ir)?,
+            Pass::Inline => {
+                for _ in 0..inline::ROUNDS {
+                    inline::run(ir)?;
+                    if !inline::find_callees(ir, &self.0, &mut report)? {
+                        break;
+                    }
+                }
+            }
             Pass::LoopInvariantCodeMotion => {
                 hoist::run(ir)?;
                 for _ in 0..MEMORY_ROUNDS {

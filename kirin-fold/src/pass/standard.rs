@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::pipeline::{CustomPass, PassContext, PassOption, Scope, Transform};
 use crate::{Optimizer, Pass, SymbolUses};
 
-/// Each [`Pass`], and `mem2reg`, `sroa`, `sccp`, `int-range-optimizations`, `symbol-dce` and `reconcile-unrealized-casts`.
+/// Each [`Pass`], and `mem2reg`, `sroa`, `sccp`, `int-range-optimizations`, `unroll`, `symbol-dce` and `reconcile-unrealized-casts`.
 pub fn standard_passes() -> Vec<Arc<dyn Transform>> {
     let own = [Pass::Canonicalize, Pass::Cse, Pass::Dce, Pass::Saturate, Pass::Inline, Pass::LoopInvariantCodeMotion];
     let others = [
@@ -32,6 +32,8 @@ pub fn standard_passes() -> Vec<Arc<dyn Transform>> {
             Scope::Module,
             propagating(true),
         ),
+        CustomPass::new("unroll", "Canonicalize, and unroll the loops of known length", Scope::Function, unroll)
+            .with_option("budget", 10_000usize, "by how many statements a function may grow"),
         CustomPass::new(
             "symbol-dce",
             "Remove private symbols that nothing public leads to",
@@ -55,6 +57,14 @@ fn propagating(folds: bool) -> impl Fn(&mut Ir, &mut PassContext<'_>) -> Result<
         context.record(report);
         Ok(())
     }
+}
+
+fn unroll(ir: &mut Ir, context: &mut PassContext<'_>) -> Result<()> {
+    let mut report = crate::Report::default();
+    let count = super::unroll::run(ir, &context.optimizer().0, context.option("budget")?, &mut report)?;
+    (0..count).for_each(|_| context.changed("unrolled a loop", ir.root().location()));
+    context.record(report);
+    Ok(())
 }
 
 fn promoting(most_cells: usize) -> impl Fn(&mut Ir, &mut PassContext<'_>) -> Result<()> {

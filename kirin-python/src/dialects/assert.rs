@@ -1,4 +1,4 @@
-//! `py.assert`.
+//! `py.assert`: `assert` and `raise`.
 
 use super::declare::prelude::*;
 
@@ -38,7 +38,24 @@ static ASSERT: Rewrites<Assert> = Rewrites::new(&[Rewrite::new("holds", |assert,
     }
 })]);
 
+const EXCEPTIONS: &str = "ArithmeticError AssertionError AttributeError BaseException Exception FloatingPointError IndexError \
+    KeyError LookupError MemoryError NameError NotImplementedError OverflowError RecursionError RuntimeError StopIteration \
+    TypeError ValueError ZeroDivisionError";
+
 static LOWERING: Lowerings = Lowerings::new(|table| {
+    table.statement(|lowering, stmt| {
+        let StmtKind::Raise(raised) = &stmt.kind else { return Ok(false) };
+        let (class, arguments) = match &raised.kind {
+            ExprKind::Call(class, arguments) if arguments.keywords.is_empty() => (&**class, &arguments.positional[..]),
+            _ => (raised, &[][..]),
+        };
+        let class = lowering.path(class).filter(|class| EXCEPTIONS.split(' ').any(|known| known == class));
+        let class =
+            class.ok_or_else(|| lowering.error("raising anything but a built-in exception is not supported"))?;
+        let arguments = lowering.exprs(arguments)?;
+        let never = lowering.emit(super::base::Raise::new(class[..].into(), arguments))?;
+        lowering.insert(kirin_dialects::func::Return::new([never])).map(|_| true)
+    });
     table.statement(|lowering, stmt| {
         let StmtKind::Assert(test, message) = &stmt.kind else { return Ok(false) };
         let condition = lowering.expr(test)?;

@@ -26,7 +26,10 @@ static ALIAS: StaticFolder<Alias> = folder![
 operation! {
     /// `object[index] = value`. It gives `None`.
     #[statement(name = "setitem", format = "$object[$index] = $value : type($object), type($index), type($value) -> type($result)")]
-    #[statement(meaning = |object: PyValue, index: PyValue, value: PyValue| -> Outcome { Ok(object.set_item(&index, &value).map(|()| PyValue::None)?) })]
+    #[statement(meaning = |_: &Self, operands: Borrowed<'_>| -> Outcome<Datum> {
+        view(&operands, 0)?.set_item(&*view(&operands, 1)?, &*view(&operands, 2)?)?;
+        Ok(crate::datum::none())
+    })]
     SetItem: |this| [this.object, this.index, this.value], {
         /// The list.
         #[operand(PyType)]
@@ -70,8 +73,20 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
             }
             targets.iter().try_for_each(|target| lowering.assign(target, value)).map(|()| true)
         }
+        StmtKind::Delete(targets) if targets.iter().all(|target| matches!(target.kind, ExprKind::Subscript(..))) => {
+            for target in targets {
+                let ExprKind::Subscript(object, index) = &target.kind else { continue };
+                lowering.exprs([&**object, index]).and_then(|operands| lowering.builtin("_delete", operands))?;
+            }
+            Ok(true)
+        }
         StmtKind::AugmentedAssign(target, op, operand) => augmented(lowering, target, *op, operand).map(|()| true),
         _ => Ok(false),
+    });
+    table.expression(|lowering, expr| {
+        let ExprKind::Named(parts) = &expr.kind else { return Ok(None) };
+        let value = lowering.expr(&parts[1])?;
+        lowering.assign(&parts[0], value).map(|()| Some(value))
     });
     table.target(|lowering, target, value| match &target.kind {
         ExprKind::Name(name) => lowering.store(name, value).map(|()| true),

@@ -5,14 +5,15 @@ use kirin_dialects::{arith, cf, func};
 use super::constant::{Constant, Constants};
 use super::declare::prelude::*;
 use crate::julia;
-pub use crate::primitives::{Check, Contract, Defined, Test, Unbound};
+pub use crate::library::BuiltinFunction;
+pub use crate::primitives::{Builtin, Check, Contract, Defined, Raise, Test, Unbound};
 
 /// The `py.base` dialect.
 #[dialect(
     name = "py.base",
     requires(Constants, func::FuncDialect, cf::Cf),
     constants(Constant, arith::Constant),
-    statements(Check, Unbound, Defined, Test),
+    statements(Check, Unbound, Defined, Test, Builtin, Raise),
     folders(CHECK, DEFINED),
     tables(LOWERING, TYPES, JULIA)
 )]
@@ -36,15 +37,22 @@ static DEFINED: StaticFolder<Defined> = folder![
 static LOWERING: Lowerings = Lowerings::new(|table| {
     table.expression(|lowering, expr| match &expr.kind {
         ExprKind::Name(name) => lowering.load(name).map(Some),
-        ExprKind::Call(function, arguments) => match &function.kind {
-            ExprKind::Name(name) => crate::lower::call(lowering, name, arguments).map(Some),
-            _ => Ok(None),
+        ExprKind::Call(function, arguments) => crate::lower::call(lowering, function, arguments),
+        ExprKind::Attribute(object, name) => match lowering.path(expr) {
+            Some(path) => {
+                Err(lowering.error(format!("NameError: `{path}` is not defined, or is not supported as a value")))
+            }
+            None => {
+                let operands = [lowering.expr(object)?, lowering.constant(&name[..].into())?];
+                lowering.builtin("_attribute", operands).map(Some)
+            }
         },
         _ => Ok(None),
     });
     table.statement(|lowering, stmt| match &stmt.kind {
         StmtKind::Pass | StmtKind::Expr(Expr { kind: ExprKind::Constant(_) | ExprKind::Ellipsis, .. }) => Ok(true),
         StmtKind::Expr(expr) => lowering.expr(expr).map(|_| true),
+        StmtKind::Import(names) => lowering.import(names).map(|()| true),
         StmtKind::Return(result) => {
             let result =
                 if let Some(result) = result { lowering.expr(result) } else { lowering.constant(&PyValue::None) }?;
@@ -61,6 +69,11 @@ static TYPES: Table<PyType> = Table::new(INFER, |table| {
     infer::result(table, |_: &Defined, typing| {
         Some(PyType::union(typing.operands[0].members().iter().filter(|ty| **ty != PyType::Unbound).cloned()))
     });
+    infer::result(table, |call: &Builtin, typing| {
+        *typing.stored = typing.stored.join(&(call.function.0.stored)(typing.operands));
+        Some((call.function.0.result)(typing.operands))
+    });
+    infer::result(table, |_: &Raise, _| Some(PyType::Bottom));
     infer::result(table, |_: &Test, _| Some(PyType::Any));
     infer::result(table, |_: &arith::Select, typing| Some(typing.operands[1].join(&typing.operands[2])));
 });
@@ -76,6 +89,10 @@ static JULIA: Emitters = Emitters::new(|table| {
     });
     table.on(|read: &Defined, out| {
         Ok(format!("Py.defined({}, {})", out.value(read.value), julia::string(&read.name.to_str_lossy())))
+    });
+    table.on(|call: &Builtin, out| Ok(out.call(format_args!("Py.Library.var\"{}\"", call.function.0.name))));
+    table.on(|raise: &Raise, out| {
+        Ok(out.call(format_args!("Py.raiser({})", julia::string(&raise.class.to_str_lossy()))))
     });
     table.call::<Unbound>("Py.unbound");
     table.call::<Test>("Py.truth");

@@ -1,10 +1,12 @@
-//! `py.builtin`: `abs`, `min`, `max`, `int`, `float` and `bool`.
+//! `py.builtin`: `abs`, `min`, `max`, `int`, `float` and `bool`; and the calls of the other built-ins, of methods and of `math`.
 
 use super::declare::prelude::*;
+use crate::library::{self, BuiltinFunction};
+use crate::syntax::Arguments;
 
 python_dialect! {
     /// The `py.builtin` dialect.
-    Builtins = "py.builtin", statements(Abs, Min, Max, ToInt, ToFloat, ToBool), folders(TO_INT, TO_FLOAT, TO_BOOL), tables(TYPES, JULIA)
+    Builtins = "py.builtin", statements(Abs, Min, Max, ToInt, ToFloat, ToBool), folders(TO_INT, TO_FLOAT, TO_BOOL), tables(LOWERING, TYPES, JULIA)
 }
 
 operation! {
@@ -67,6 +69,56 @@ conversion! {
     /// `bool(value)`.
     ToBool = "bool", TO_BOOL, Bools, FixedTruth, |value: PyValue| value.is_true()
 }
+
+fn call(lowering: &mut Lowering<'_>, function: &Expr, arguments: &Arguments) -> Result<Option<Value>, Error> {
+    let (object, name) = match (lowering.path(function), &function.kind) {
+        (Some(path), _) if path == "int" && arguments.all().len() == 2 => (None, "_int".into()),
+        (Some(path), _) if arguments.all().is_empty() && matches!(&*path, "int" | "float" | "bool") => {
+            return lowering
+                .constant(&match &*path {
+                    "int" => 0.into(),
+                    "float" => 0.0.into(),
+                    _ => false.into(),
+                })
+                .map(Some);
+        }
+        (Some(path), _) if !path.starts_with(['_', '.']) && !lowering.is_statement(&path) => (None, path),
+        (None, ExprKind::Attribute(object, name)) => (Some(&**object), format!(".{name}")),
+        _ => return Ok(None),
+    };
+    let Some(builtin) = BuiltinFunction::named(&name) else { return Ok(None) };
+    // These two take an iterator, and so belong to `py.iterable`.
+    if matches!(&*name, ".extend" | "math.fsum")
+        && arguments.positional.iter().any(|items| super::iterable::is_lazy(lowering, items))
+    {
+        return Ok(None);
+    }
+    let values = lowering.exprs(object.into_iter().chain(arguments.all()))?;
+    lowering.call_builtin(builtin, values, arguments).map(Some)
+}
+
+static LOWERING: Lowerings = Lowerings::new(|table| {
+    table.expression(|lowering, expr| match &expr.kind {
+        ExprKind::Call(function, arguments) => call(lowering, function, arguments),
+        ExprKind::Joined(parts) => {
+            let texts = lowering.exprs(parts)?;
+            let Some((&first, rest)) = texts.split_first() else { return lowering.constant(&"".into()).map(Some) };
+            rest.iter().try_fold(first, |all, &next| lowering.emit(super::binop::Add::new(all, next))).map(Some)
+        }
+        ExprKind::Formatted(parts, conversion @ (None | Some('r' | 's'))) => {
+            let (value, spec) = (lowering.expr(&parts[0])?, lowering.expr(&parts[1])?);
+            let value = conversion
+                .map_or(Ok(value), |letter| lowering.builtin(if letter == 'r' { "repr" } else { "str" }, [value]))?;
+            lowering.builtin("format", [value, spec]).map(Some)
+        }
+        _ => match lowering.path(expr) {
+            Some(path) if crate::value::class::NAMES.contains(&&*path) => {
+                lowering.constant(&path[..].into()).and_then(|name| lowering.builtin("_class", [name])).map(Some)
+            }
+            path => path.and_then(|path| library::constant(&path)).map(|value| lowering.constant(&value)).transpose(),
+        },
+    });
+});
 
 fn one_of(operands: &[PyType]) -> Option<PyType> {
     match operands {

@@ -25,7 +25,7 @@ fn result_type(op: CompareOp, operands: &[PyType]) -> Option<PyType> {
     use PyType::{Bool, Class, Float, Int, List, Range, Str, Tuple};
     let allows = |a: &PyType, b: &PyType| match op {
         CompareOp::Is | CompareOp::IsNot | CompareOp::Eq | CompareOp::NotEq => true,
-        CompareOp::In | CompareOp::NotIn => matches!((a, b), (Str, Str) | (_, List(_) | Tuple(..) | Range)),
+        CompareOp::In | CompareOp::NotIn => matches!((a, b), (Str, Str) | (_, List(_) | Tuple(..) | Range | Class(_))),
         _ => matches!(
             (a, b),
             (Bool | Int | Float, Bool | Int | Float)

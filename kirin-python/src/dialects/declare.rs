@@ -14,9 +14,10 @@ macro_rules! python_dialect {
 pub(super) mod prelude {
     pub use kirin_core::FromDatum;
     pub use kirin_core::interp::{Lattice, Table};
-    pub use kirin_core::meaning::{self, IsFolding};
+    pub use kirin_core::meaning::{self, Borrowed, IsFolding};
     pub use kirin_fold::prelude::*;
 
+    pub(crate) use crate::datum::view;
     pub(crate) use crate::infer::{self, by_member};
     pub use crate::julia::Emitters;
     pub use crate::syntax::{Expr, ExprKind, StmtKind};

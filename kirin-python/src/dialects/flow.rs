@@ -33,7 +33,7 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
             }
             StmtKind::While(test, body, otherwise) => {
                 lowering.repeat(stmt, (body, otherwise), None, |lowering, _| {
-                    Ok((lowering.expr(test).and_then(|tested| lowering.fork(tested, true, None))?, None))
+                    Ok(vec![lowering.expr(test).and_then(|tested| lowering.fork(tested, true, None))?])
                 })?
             }
             StmtKind::Break => lowering.break_loop()?,

@@ -15,6 +15,7 @@ pub mod builtin;
 pub mod cmp;
 pub mod constant;
 pub mod flow;
+pub mod function;
 pub mod iterable;
 pub mod sequence;
 pub mod unary;
@@ -36,7 +37,16 @@ pub mod unpack;
         iterable::Iterable,
         sequence::Sequence,
         builtin::Builtins,
-    )
+        function::Functions
+    ),
+    tables(GROUPS)
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Python;
+
+/// Python Kirin's groups differ in their passes and in the form of their IR, but not in what a kernel may say.
+static GROUPS: crate::Lowerings = crate::Lowerings::new(|table| {
+    for name in ["basic", "basic_no_opt", "structural", "structural_no_opt", "python_basic", "python_no_opt"] {
+        table.decorator(name, || kirin_core::Group::new().with::<Python>());
+    }
+});

@@ -52,7 +52,7 @@ fn sure_item(tuple: &PyType, index: Option<PyValue>) -> Option<&PyType> {
 
 operation! {
     /// `object[index]`.
-    #[statement(name = "getitem", meaning = |object: PyValue, index: PyValue| -> Outcome { Ok(object.get_item(&index)?) })]
+    #[statement(name = "getitem", meaning = |_: &Self, operands: Borrowed<'_>| -> Outcome { Ok(view(&operands, 0)?.get_item(&*view(&operands, 1)?)?) })]
     #[statement(pure_if = |this, lookup| kinds::all(lookup.ty(this.object), |ty| sure_item(ty, known(lookup, this.index)).is_some()))]
     #[statement(format = "$object, $index attr-dict : type($object), type($index) -> type($result)")]
     GetItem: |this| [this.object, this.index], {
@@ -72,7 +72,7 @@ static GET_ITEM: StaticFolder<GetItem> = folder![
 
 operation! {
     /// `len(value)`.
-    #[statement(traits(PythonCall("len")), meaning = |value: PyValue| -> Outcome { Ok(value.length()?) })]
+    #[statement(traits(PythonCall("len")), meaning = |_: &Self, operands: Borrowed<'_>| -> Outcome { Ok(view(&operands, 0)?.length()?) })]
     #[statement(pure_if = |this, lookup| kinds::all(lookup.ty(this.value), |ty| matches!(ty, PyType::Str | PyType::Tuple(..))))]
     Len(value)
 }
@@ -126,9 +126,32 @@ operation! {
     ToList(value)
 }
 
+fn method_call(object: &Expr, name: &str, argument: &Expr) -> ExprKind {
+    let method =
+        Expr { kind: ExprKind::Attribute(object.clone().into(), name.into()), location: object.location.clone() };
+    ExprKind::Call(method.into(), crate::syntax::Arguments { positional: vec![argument.clone()], keywords: Vec::new() })
+}
+
 static LOWERING: Lowerings = Lowerings::new(|table| {
     table.expression(|lowering, expr| {
         let draft = match &expr.kind {
+            ExprKind::Tuple(items) | ExprKind::List(items)
+                if items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_))) =>
+            {
+                let list = lowering.emit(List::new(None::<Value>))?;
+                for item in items {
+                    match &item.kind {
+                        ExprKind::Starred(more) => {
+                            lowering.expr_of(&[list], |names| method_call(&names[0], "extend", more))?
+                        }
+                        _ => lowering.expr(item).and_then(|item| lowering.emit(Append::new(list, item)))?,
+                    };
+                }
+                if let ExprKind::List(_) = expr.kind {
+                    return Ok(Some(list));
+                }
+                ToTuple::new(list).erase()
+            }
             ExprKind::Tuple(items) => Tuple::new(lowering.exprs(items)?).erase(),
             ExprKind::List(items) => List::new(lowering.exprs(items)?).erase(),
             ExprKind::Slice(parts) => {
@@ -139,6 +162,9 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
                 match (&function.kind, &arguments.positional[..]) {
                     (ExprKind::Name(name), []) if name == "list" && !lowering.is_defined(name) => {
                         List::new(None::<Value>).erase()
+                    }
+                    (ExprKind::Name(name), []) if name == "tuple" && !lowering.is_defined(name) => {
+                        Tuple::new(None::<Value>).erase()
                     }
                     (ExprKind::Attribute(list, name), [item]) if name == "append" => {
                         Append::new(lowering.expr(list)?, lowering.expr(item)?).erase()
@@ -164,6 +190,9 @@ fn item_type(object: &PyType, index: &PyType, constant: Option<PyValue>) -> Opti
             .map(|item| if let PyType::Tuple(..) = object { PyType::variadic_tuple(item) } else { object.clone() })
     };
     by_member(object, PyType::Any, |object| {
+        if let PyType::Class(_) = object {
+            return Some(PyType::Any);
+        }
         by_member(index, items(object)?.join(&part(object)?), |index| match index {
             PyType::Bool | PyType::Int => {
                 Some(sure_item(object, constant.clone()).cloned().unwrap_or_else(|| object.item()))

@@ -62,7 +62,7 @@ static TYPES: Table<PyType> = Table::new(INFER, |table| {
                 {
                     Some(items.get(index).unwrap_or(rest).clone())
                 }
-                PyType::List(_) | PyType::Str | PyType::Range => Some(member.item()),
+                PyType::List(_) | PyType::Str | PyType::Range | PyType::Class(_) => Some(member.item()),
                 _ => None,
             })
         };

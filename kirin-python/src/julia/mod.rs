@@ -14,7 +14,7 @@ use kirin_dialects::func::Func;
 
 pub(crate) use literal::{constant, contract, string};
 
-use crate::lower::Parameter;
+use crate::lower::signature::Parameter;
 
 /// A dialect's Julia output. List the `static` that holds it in its `tables(..)`.
 #[derive(Debug)]
@@ -103,7 +103,7 @@ impl Emitter<'_> {
     pub(crate) fn function_name(&self, name: &Text) -> Result<String> {
         let name = name.to_str_lossy();
         if name.bytes().all(|letter| letter == b'_')
-            || !name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+            || !name.chars().all(|letter| letter.is_alphanumeric() || "_.<>".contains(letter))
             || ["Py", "Base", "Core", "Main", "nothing", "ccall", "cglobal", "eval", "include"].contains(&&*name)
         {
             return Err(self.stmt.error(format_args!("a Julia function cannot be called {name:?}")));
@@ -124,8 +124,11 @@ pub fn emit(ir: &Ir) -> Result<String> {
         .map(|count| format!("v{}", "_".repeat(count)))
         .find(|prefix| !names.iter().any(|name| hides(prefix, name)))
         .unwrap_or_default();
-    let mut text =
-        [include_str!("runtime.jl")].into_iter().chain(table.preludes.iter().copied()).collect::<Vec<_>>().join("\n");
+    let mut text = [concat!(include_str!("runtime.jl"), "\n", include_str!("library.jl"))]
+        .into_iter()
+        .chain(table.preludes.iter().copied())
+        .collect::<Vec<_>>()
+        .join("\n");
     for stmt in ir.root().children() {
         let function = stmt.cast::<Func>().ok_or_else(|| stmt.error("only functions can be written as Julia"))?;
         text += &emit_function(&table, &function, &Emitter { stmt, prefix: &prefix })?;

@@ -31,13 +31,23 @@ end
 
 struct Unbound end
 
+"One class, or several that `|` has joined, as in `int|str`."
+struct Class
+    names::String
+end
+
+struct Closure
+    code::Any
+    captures::Vector{Any}
+end
+
 const Number = Union{Integer,Float64}
 const Sequence = Union{String,Tuple,Vector}
 
 typename(x) =
     x isa Bool ? "bool" : x isa Integer ? "int" : x isa Float64 ? "float" : x isa String ? "str" :
     x isa Tuple ? "tuple" : x isa Vector ? "list" : x isa Range ? "range" : x isa Slice ? "slice" :
-    x === nothing ? "NoneType" : string(typeof(x))
+    x === nothing ? "NoneType" : x isa Class ? "type" : x isa Closure ? "function" : string(typeof(x))
 
 @noinline fail(name, message) = throw(Error(name, message))
 unsupported(op, a) = fail("TypeError", "bad operand type for $op: '$(typename(a))'")
@@ -195,8 +205,8 @@ abs(x) = x isa Integer ? (x < 0 ? sub(0, x) : integer(x)) : x isa Float64 ? Base
 not(x) = !truth(x)
 and(a, b) = truth(a) ? b : a
 or(a, b) = truth(a) ? a : b
-is(a, b) = a === b
-is_not(a, b) = a !== b
+is(a, b) = a === b || a isa Closure && b isa Closure && a.code === b.code && isempty(a.captures)
+is_not(a, b) = !is(a, b)
 
 function assert(condition, message = "")
     truth(condition) || fail("AssertionError", message isa String ? message : repr(message))
@@ -221,7 +231,7 @@ function eq(a::Range, b::Range)
     n = count(a)
     n == count(b) && (n == 0 || a.start == b.start && (n == 1 || a.step == b.step))
 end
-eq(a, b) = alike(a, b) ? length(a) == length(b) && mismatch(a, b) == 0 : a === b
+eq(a, b) = alike(a, b) ? length(a) == length(b) && mismatch(a, b) == 0 : is(a, b)
 ne(a, b) = !eq(a, b)
 
 for (name, op) in ((:lt, :<), (:lte, :<=), (:gt, :>), (:gte, :>=))
@@ -286,9 +296,9 @@ iter(x) = fail("TypeError", "'$(typename(x))' object is not iterable")
 
 function next(r::Range, position::Int)
     item = at(r, position)
-    (r.step > 0 ? item < r.stop : item > r.stop, item, position + 1)
+    (position >= 0 && (r.step > 0 ? item < r.stop : item > r.stop), item, position + 1)
 end
-next(x, position::Int) = position < length(x) ? (true, at(x, position), position + 1) : (false, nothing, position + 1)
+next(x, position::Int) = 0 <= position < length(x) ? (true, at(x, position), position + 1) : (false, nothing, position + 1)
 
 # Sequences
 
@@ -487,4 +497,4 @@ function repr(x::Union{Tuple,Vector}, enclosing = Any[])
     x isa Vector ? "[$text]" : length(x) == 1 ? "($text,)" : "($text)"
 end
 
-end # module Py
+

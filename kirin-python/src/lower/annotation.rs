@@ -1,45 +1,48 @@
-//! The types that annotations stand for.
+//! The types that annotations stand for, where they are checked.
 
-use kirin_core::{Error, Result};
-
+use super::Lowering;
+use super::names::Global;
 use crate::syntax::{Expr, ExprKind};
 use crate::{BinaryOp, PyType, PyValue};
 
-/// As in Python's typing rules, `int` admits `bool`, and `float` admits both. Any other name is a user's class.
-pub(super) fn read(annotation: &Expr) -> Result<PyType> {
-    let unsupported = || Error::new("this annotation is not supported").at(annotation.location.clone());
-    let all = |types: &[Expr]| types.iter().map(read).collect::<Result<Vec<_>>>();
-    Ok(match &annotation.kind {
-        ExprKind::Constant(PyValue::None) => PyType::None,
-        ExprKind::Binary(left, BinaryOp::BitOr, right) => PyType::union([read(left)?, read(right)?]),
-        ExprKind::Name(name) => match &name[..] {
-            "Any" | "object" => PyType::Any,
-            "bool" => PyType::Bool,
-            "int" => PyType::union([PyType::Int, PyType::Bool]),
-            "float" => PyType::union([PyType::Float, PyType::Int, PyType::Bool]),
-            "str" => PyType::Str,
-            "range" => PyType::Range,
-            "slice" => PyType::Slice,
-            "list" | "List" => PyType::list(PyType::Any),
-            "tuple" | "Tuple" => PyType::variadic_tuple(PyType::Any),
-            _ => PyType::class(name),
-        },
-        ExprKind::Subscript(generic, inner) => {
-            let ExprKind::Name(name) = &generic.kind else { return Err(unsupported()) };
-            match (
-                &name[..],
-                if let ExprKind::Tuple(parts) = &inner.kind { &parts[..] } else { std::slice::from_ref(&**inner) },
-            ) {
-                ("list" | "List", [item]) => PyType::list(read(item)?),
-                ("tuple" | "Tuple", [item, Expr { kind: ExprKind::Ellipsis, .. }]) => {
-                    PyType::variadic_tuple(read(item)?)
-                }
-                ("tuple" | "Tuple", items) => PyType::tuple(all(items)?),
-                ("Optional", [only]) => PyType::union([read(only)?, PyType::None]),
-                ("Union", members) => PyType::union(all(members)?),
-                _ => return Err(unsupported()),
-            }
+/// As in Python's typing rules, `int` admits `bool`, and `float` admits both. A name that stands for nothing else is a
+/// user's class. What is not understood admits all.
+pub(super) fn read(lowering: &Lowering<'_>, annotation: &Expr) -> PyType {
+    let all = |types: &[Expr]| types.iter().map(|inner| read(lowering, inner)).collect::<Vec<_>>();
+    let (head, parts) = match &annotation.kind {
+        ExprKind::Constant(PyValue::None) => return PyType::None,
+        ExprKind::Binary(left, BinaryOp::BitOr, right) => {
+            return PyType::union([left, right].map(|side| read(lowering, side)));
         }
-        _ => return Err(unsupported()),
-    })
+        ExprKind::Subscript(head, inner) => (
+            &**head,
+            Some(if let ExprKind::Tuple(parts) = &inner.kind { &parts[..] } else { std::slice::from_ref(&**inner) }),
+        ),
+        _ => (annotation, None),
+    };
+    let Some(path) = lowering.global_path(head) else { return PyType::Any };
+    match (path.strip_prefix("typing.").unwrap_or(&path), parts) {
+        ("bool", None) => PyType::Bool,
+        ("int", None) => PyType::union([PyType::Int, PyType::Bool]),
+        ("float", None) => PyType::union([PyType::Float, PyType::Int, PyType::Bool]),
+        ("str", None) => PyType::Str,
+        ("range", None) => PyType::Range,
+        ("slice", None) => PyType::Slice,
+        ("list" | "List", None) => PyType::list(PyType::Any),
+        ("list" | "List", Some([item])) => PyType::list(read(lowering, item)),
+        ("tuple" | "Tuple", None) => PyType::variadic_tuple(PyType::Any),
+        ("tuple" | "Tuple", Some([item, Expr { kind: ExprKind::Ellipsis, .. }])) => {
+            PyType::variadic_tuple(read(lowering, item))
+        }
+        ("tuple" | "Tuple", Some(items)) => PyType::tuple(all(items)),
+        ("Optional", Some([only])) => PyType::union([read(lowering, only), PyType::None]),
+        ("Union", Some(members)) => PyType::union(all(members)),
+        (name, None)
+            if !Global::is_for_annotations(&path)
+                && !["Any", "object", "Sequence", "Iterable", "Callable"].contains(&name) =>
+        {
+            PyType::class(name.rsplit('.').next().unwrap_or(name))
+        }
+        _ => PyType::Any,
+    }
 }

@@ -1,16 +1,18 @@
 //! Calls of functions, and of statements that are marked as callable.
 
 use kirin_core::prelude::*;
-use kirin_core::{Dictionary, FloatFormat, FromDatum, Result, StatementKind};
-use kirin_dialects::func::{Call, Func};
+use kirin_core::{Dictionary, FloatFormat, Result, StatementKind};
+use kirin_dialects::func::Call;
 
 use super::Lowering;
-use crate::primitives::Tuple;
-use crate::primitives::{Check, Contract};
+use super::signature::{Parameter, bind};
+use crate::library::BuiltinFunction;
+use crate::primitives::{Builtin, Check, Contract, Tuple};
 use crate::syntax::{Arguments, Expr, ExprKind};
 use crate::{PyType, PyValue};
 
-/// Makes a statement callable from Python by this name: `#[statement(traits(PythonCall("name")))]`.
+/// Makes a statement callable from Python by this name: `#[statement(traits(PythonCall("name")))]`. Its dialect is also a module:
+/// `from acme import gates` or `from acme.gates import h` finds the statements of the dialect `gates` or `acme.gates`.
 ///
 /// Operands are given by position or by their fields' names, and attributes by name, as constants. An operand declared
 /// with a [`PyType`] is checked: at once if its type is known, and otherwise when the call runs. Several results make a
@@ -18,85 +20,63 @@ use crate::{PyType, PyValue};
 #[derive(Clone, Copy, Debug)]
 pub struct PythonCall(pub &'static str);
 
-/// A parameter of a function. It is kept in the argument's attributes, so that IR can be called as its source could.
-#[derive(Clone)]
-pub(crate) struct Parameter {
-    pub name: Text,
-    pub default: Option<Constant>,
-    pub is_positional: bool,
-    pub is_keyword: bool,
+/// The call of a function of the file, or of a statement; `None` if `function` is neither.
+pub(crate) fn call(lowering: &mut Lowering<'_>, function: &Expr, arguments: &Arguments) -> Result<Option<Value>> {
+    if let Some((name, parameters)) = lowering.function(function) {
+        let values = lowering.exprs(arguments.all())?;
+        let values = lowering.complete(name, parameters, &values, arguments)?;
+        return lowering.emit(Call::new(name.into(), values, [PyType::Any.into()])).map(Some);
+    }
+    let Some(path) = lowering.path(function) else { return Ok(None) };
+    let kind = lowering.vocabulary.statement(&path).ok_or_else(|| {
+        lowering.error(format!("NameError: the function `{path}` is not defined here, or is not supported"))
+    })?;
+    call_statement(lowering, &path, kind, arguments).map(Some)
 }
 
-impl Parameter {
-    pub fn to_attributes(&self) -> Dictionary {
-        let entries = [
-            ("py.name", Some(self.name.to_attr())),
-            ("py.default", self.default.as_ref().map(Constant::to_attr)),
-            ("py.keyword_only", (!self.is_positional).then_some(Attr::Unit)),
-            ("py.positional_only", (!self.is_keyword).then_some(Attr::Unit)),
-        ];
-        entries.into_iter().filter_map(|(name, attr)| Some((name.into(), attr?))).collect()
+impl Lowering<'_> {
+    /// A value for each parameter, from those of `arguments` and the defaults.
+    fn complete(
+        &mut self,
+        name: &str,
+        parameters: &[Parameter],
+        values: &[Value],
+        arguments: &Arguments,
+    ) -> Result<Vec<Value>> {
+        let bound = bind(name, parameters, values, &arguments.names()).map_err(|message| self.error(message))?;
+        bound
+            .into_iter()
+            .zip(parameters)
+            .map(|(value, parameter)| match (value, parameter.default.clone()) {
+                (Some(value), _) => Ok(value),
+                (None, Some(default)) => self.emit(crate::primitives::Constant::new(default)),
+                (None, None) => Err(self.error(parameter.missing(name))),
+            })
+            .collect()
     }
 
-    pub fn all_of(function: &Func) -> Vec<Self> {
-        let count = function.signature.as_function().map_or(0, |signature| signature.inputs().len());
-        let read = |attributes: &Dictionary| Self {
-            name: attributes.get("py.name").and_then(Text::from_attr).unwrap_or_default(),
-            default: attributes.get("py.default").and_then(Constant::from_attr),
-            is_positional: attributes.get("py.keyword_only").is_none(),
-            is_keyword: attributes.get("py.positional_only").is_none(),
-        };
-        (0..count).map(|index| read(function.argument_attributes.get(index).unwrap_or(&Dictionary::EMPTY))).collect()
+    /// A built-in on values that are in the order of its parameters.
+    pub(crate) fn builtin(&mut self, name: &str, values: impl IntoIterator<Item = Value>) -> Result<Value> {
+        let function =
+            BuiltinFunction::named(name).ok_or_else(|| self.error(format!("there is no built-in `{name}`")))?;
+        self.emit(Builtin::new(function, values))
     }
-}
 
-pub(crate) fn call(lowering: &mut Lowering<'_>, name: &str, arguments: &Arguments) -> Result<Value> {
-    let globals = lowering.globals;
-    match (globals.functions.get(name), globals.statements.get(name)) {
-        _ if lowering.slots.contains_key(name) || globals.constants.contains_key(name) => {
-            Err(lowering.error(format!("calling a variable is not supported; on `{name}` it would raise TypeError")))
+    /// A built-in on `values`, the last of which are those of `arguments`.
+    pub(crate) fn call_builtin(
+        &mut self,
+        function: BuiltinFunction,
+        mut values: Vec<Value>,
+        arguments: &Arguments,
+    ) -> Result<Value> {
+        let (row, given) = (function.0, values.len());
+        if !row.parameters.starts_with('*') || !arguments.keywords.is_empty() {
+            let mut parameters = Parameter::read_all(row.parameters);
+            parameters.truncate(given.clamp(*row.arity().start(), *row.arity().end()));
+            values = self.complete(row.name.trim_start_matches(['.', '_']), &parameters, &values, arguments)?;
         }
-        (Some(parameters), _) => call_function(lowering, name, parameters, arguments),
-        (None, Some(&kind)) => call_statement(lowering, name, kind, arguments),
-        (None, None) => {
-            Err(lowering.error(format!("NameError: the function `{name}` is not defined here, or is not supported")))
-        }
+        self.emit(Builtin::new(function, values))
     }
-}
-
-fn call_function(
-    lowering: &mut Lowering<'_>,
-    name: &str,
-    parameters: &[Parameter],
-    arguments: &Arguments,
-) -> Result<Value> {
-    let (given, taken) =
-        (arguments.positional.len(), parameters.iter().filter(|parameter| parameter.is_positional).count());
-    if given > taken {
-        let noun = if taken == 1 { "argument" } else { "arguments" };
-        return Err(
-            lowering.error(format!("TypeError: {name}() takes {taken} positional {noun}, but is given {given}"))
-        );
-    }
-    let mut values: Vec<Option<Value>> = lowering.exprs(&arguments.positional)?.into_iter().map(Some).collect();
-    values.resize(parameters.len(), None);
-    for (keyword, expr) in &arguments.keywords {
-        let position = parameters.iter().position(|parameter| parameter.is_keyword && parameter.name == keyword[..]);
-        let position =
-            position.ok_or_else(|| lowering.error(format!("TypeError: {name}() has no parameter '{keyword}'")))?;
-        if values[position].replace(lowering.expr(expr)?).is_some() {
-            return Err(lowering.error(format!("TypeError: {name}() is given '{keyword}' twice")));
-        }
-    }
-    let operands = values.into_iter().zip(parameters).map(|(value, parameter)| {
-        let missing = || format!("TypeError: {name}() is missing the argument '{}'", parameter.name.to_str_lossy());
-        value
-            .map(Operand::from)
-            .or(parameter.default.clone().map(|default| crate::primitives::Constant::new(default).into()))
-            .ok_or_else(missing)
-    });
-    let operands: Vec<Operand> = operands.collect::<Result<_, _>>().map_err(|message| lowering.error(message))?;
-    lowering.emit(Call::new(name.into(), operands, [PyType::Any.into()]))
 }
 
 fn call_statement(
@@ -163,10 +143,7 @@ fn attribute(lowering: &Lowering<'_>, expr: &Expr) -> Result<Attr> {
         }
     }
     let is_local = matches!(&expr.kind, ExprKind::Name(name) if lowering.slots.contains_key(name));
-    let value = (!is_local)
-        .then(|| lowering.globals.evaluate(expr).ok())
-        .flatten()
-        .and_then(|datum| PyValue::from_datum(&datum));
+    let value = (!is_local).then(|| lowering.globals.evaluate(expr).ok()).flatten();
     value.as_ref().and_then(convert).ok_or_else(|| {
         Error::new("TypeError: this argument must be a constant number, bool, str or tuple").at(expr.location.clone())
     })

@@ -8,7 +8,7 @@ use kirin_dialects::cf::{Br, CondBr};
 
 use super::{Local, Lowering};
 use crate::primitives::Test;
-use crate::syntax::{self, Expr, ExprKind, StmtKind};
+use crate::syntax;
 
 /// A way through the function that has been put aside, to go on later or to be joined with others.
 pub(crate) struct Exit {
@@ -25,34 +25,6 @@ pub(super) struct Loop {
     /// The header's last argument for the next trip, if it has one more.
     position: Option<Value>,
     breaks: Vec<Exit>,
-}
-
-fn target_names<'s>(target: &'s Expr, names: &mut Vec<&'s str>) {
-    match &target.kind {
-        ExprKind::Name(name) => names.push(name),
-        ExprKind::Tuple(targets) | ExprKind::List(targets) => {
-            targets.iter().for_each(|target| target_names(target, names))
-        }
-        _ => {}
-    }
-}
-
-/// Adds the names that `stmts` assign.
-pub(super) fn assigned_names<'s>(stmts: &'s [syntax::Stmt], names: &mut Vec<&'s str>) {
-    for stmt in stmts {
-        let (targets, bodies): (&[Expr], Vec<&[syntax::Stmt]>) = match &stmt.kind {
-            StmtKind::Assign(targets, _) => (targets, Vec::new()),
-            StmtKind::AugmentedAssign(target, ..) => (std::slice::from_ref(target), Vec::new()),
-            StmtKind::For(target, _, body, otherwise) => (std::slice::from_ref(target), vec![body, otherwise]),
-            StmtKind::While(_, body, otherwise) => (&[], vec![body, otherwise]),
-            StmtKind::If(arms, otherwise) => {
-                (&[], arms.iter().map(|(_, body)| &body[..]).chain([&otherwise[..]]).collect())
-            }
-            _ => continue,
-        };
-        targets.iter().for_each(|target| target_names(target, names));
-        bodies.into_iter().for_each(|body| assigned_names(body, names));
-    }
 }
 
 impl Lowering<'_> {
@@ -84,6 +56,9 @@ impl Lowering<'_> {
     /// Goes on where the ways meet, and gives what they came to.
     pub(crate) fn join(&mut self, exits: impl IntoIterator<Item = Exit>) -> Result<Option<Value>> {
         let mut exits: Vec<Exit> = exits.into_iter().collect();
+        // A way out of a comprehension leaves its variables behind.
+        let count = self.locals.len();
+        exits.iter_mut().for_each(|exit| exit.locals.resize(count, Local::default()));
         if exits.len() <= 1 {
             let value = exits.first().and_then(|only| only.value);
             self.block = None;
@@ -97,7 +72,7 @@ impl Lowering<'_> {
         for (&slot, argument) in slots.iter().zip(self.ir.arguments(block)) {
             let may_be_unbound =
                 exits.iter().any(|exit| exit.locals[slot].value.is_none() || exit.locals[slot].may_be_unbound);
-            locals[slot] = Local { value: Some(argument), may_be_unbound };
+            locals[slot] = Local { value: Some(argument), may_be_unbound, ..locals[slot] };
         }
         for exit in exits {
             let value = exit.value;
@@ -120,37 +95,62 @@ impl Lowering<'_> {
         self.insert(Br::new(Successor::new(block, passed.into_iter().chain(last)))).map(drop)
     }
 
-    /// Lowers a `while` or `for`. `test` gets the position, which starts at `first`; it gives the way out, and the next
-    /// position.
+    /// Lowers a `while` or `for` whose trips start with `test`, as in [`Lowering::cycle`].
     pub(crate) fn repeat(
         &mut self,
         stmt: &syntax::Stmt,
         (body, otherwise): (&[syntax::Stmt], &[syntax::Stmt]),
         first: Option<Value>,
-        test: impl FnOnce(&mut Self, Option<Value>) -> Result<(Exit, Option<Value>)>,
+        test: impl FnOnce(&mut Self, Option<Value>) -> Result<Vec<Exit>>,
     ) -> Result<()> {
-        let mut names = Vec::new();
-        assigned_names(std::slice::from_ref(stmt), &mut names);
-        let slots: BTreeSet<usize> = names.into_iter().filter_map(|name| self.slots.get(name).copied()).collect();
-        let slots: Vec<usize> = slots.into_iter().collect();
+        let names = stmt.scope.iter().flat_map(|scope| &scope.bound);
+        let breaks = self.cycle(names.map(String::as_str), first, |this, position| {
+            test(this, position).and_then(|done| this.body(body).map(|()| done))
+        })?;
+        self.body(otherwise)?;
+        let ended = self.suspend(None);
+        self.join(ended.into_iter().chain(breaks)).map(drop)
+    }
+
+    /// Writes a loop that assigns `names`, goes on where it ends, and gives its breaks.
+    ///
+    /// `trip` gets the position, which starts at `first`; it must [`Lowering::advance`] that, and gives the ways out.
+    pub(crate) fn cycle<'n>(
+        &mut self,
+        names: impl IntoIterator<Item = &'n str>,
+        first: Option<Value>,
+        trip: impl FnOnce(&mut Self, Option<Value>) -> Result<Vec<Exit>>,
+    ) -> Result<Vec<Exit>> {
+        let slots: BTreeSet<usize> =
+            names.into_iter().filter_map(|name| self.slots.get(name)).chain(&self.named).copied().collect();
+        let slots: Vec<usize> = slots.into_iter().filter(|&slot| !self.locals[slot].is_cell).collect();
         let header = self.new_block(slots.len() + usize::from(first.is_some()));
         self.jump(header, &slots, first)?;
         self.block = Some(header);
         for (&slot, argument) in slots.iter().zip(self.ir.arguments(header)) {
-            let Local { value, may_be_unbound } = self.locals[slot];
-            self.locals[slot] = Local { value: Some(argument), may_be_unbound: may_be_unbound || value.is_none() };
+            let Local { value, may_be_unbound, is_cell } = self.locals[slot];
+            self.locals[slot] =
+                Local { value: Some(argument), may_be_unbound: may_be_unbound || value.is_none(), is_cell };
         }
-        let (done, position) = test(self, self.ir.arguments(header).get(slots.len()))?;
+        let position = self.ir.arguments(header).get(slots.len());
         self.loops.push(Loop { header, slots, position, breaks: Vec::new() });
-        self.body(body)?;
+        let done = trip(self, position)?;
         if self.block.is_some() {
             self.continue_loop()?;
         }
         let breaks = self.loops.pop().map(|ended| ended.breaks).unwrap_or_default();
-        self.resume(done);
-        self.body(otherwise)?;
-        let ended = self.suspend(None);
-        self.join(ended.into_iter().chain(breaks)).map(drop)
+        self.join(done).map(|_| breaks)
+    }
+
+    /// Sets the position of the next trip.
+    pub(crate) fn advance(&mut self, next: Value) {
+        self.loops.last_mut().into_iter().for_each(|innermost| innermost.position = Some(next));
+    }
+
+    /// Goes on only if `tested` is true, and otherwise with the next trip.
+    pub(crate) fn skip_unless(&mut self, tested: Value) -> Result<()> {
+        let kept = self.fork(tested, false, None)?;
+        self.continue_loop().map(|()| self.resume(kept))
     }
 
     pub(crate) fn continue_loop(&mut self) -> Result<()> {

@@ -3,21 +3,26 @@
 mod annotation;
 mod call;
 mod flow;
+mod function;
 mod module;
+mod names;
+pub(crate) mod signature;
 
 use std::any::Any;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
+use std::rc::Rc;
 
 use kirin_core::prelude::*;
 use kirin_core::{Extension, Location, Result};
 
 pub use call::PythonCall;
-pub(crate) use call::{Parameter, call};
-pub use module::lower;
+pub(crate) use call::call;
+pub(crate) use flow::Exit;
 pub(crate) use module::lower_expression;
+pub use module::{Options, lower, lower_with};
 
-use crate::primitives::{Defined, Unbound};
+use crate::primitives::Unbound;
 use crate::syntax::{self, Expr};
 use crate::{PyType, PyValue};
 use module::Globals;
@@ -51,7 +56,10 @@ pub struct LoweringTable {
     expressions: Vec<ExpressionRule>,
     statements: Vec<StatementRule>,
     targets: Vec<TargetRule>,
+    decorators: Vec<Decorator>,
 }
+
+type Decorator = (&'static str, fn() -> Group);
 
 impl LoweringTable {
     /// Adds a rule that gives the value of an expression.
@@ -69,6 +77,12 @@ impl LoweringTable {
         self.targets.push(rule);
     }
 
+    /// Lets `@name` say that a function has only the syntax and the statements of `group`. Its dialects must be among those that
+    /// the file is read with.
+    pub fn decorator(&mut self, name: &'static str, group: fn() -> Group) {
+        self.decorators.push((name, group));
+    }
+
     fn of(group: &Group) -> Self {
         let mut table = Self::default();
         group.extensions::<&'static Lowerings>().for_each(|(_, lowerings)| lowerings.0(&mut table));
@@ -78,15 +92,31 @@ impl LoweringTable {
 
 /// What a local variable holds at some point. It has no value before it is assigned.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Local {
-    value: Option<Value>,
-    may_be_unbound: bool,
+pub(crate) struct Local {
+    pub value: Option<Value>,
+    pub may_be_unbound: bool,
+    /// Whether `value` is only where the variable's value is kept.
+    pub is_cell: bool,
+}
+
+impl Local {
+    pub fn holding(value: Value) -> Self {
+        Self { value: Some(value), ..Self::default() }
+    }
+
+    fn is_bound(self) -> bool {
+        self.value.is_some() && !self.may_be_unbound && !self.is_cell
+    }
 }
 
 /// One function, while it is lowered.
 pub struct Lowering<'a> {
     ir: &'a mut Ir,
     globals: &'a Globals,
+    vocabulary: Rc<names::Vocabulary>,
+    /// What the function itself has imported.
+    imports: HashMap<String, String>,
+    name: String,
     region: Region,
     /// Where statements go; `None` after a `return` or the like.
     block: Option<Block>,
@@ -95,6 +125,11 @@ pub struct Lowering<'a> {
     slots: HashMap<String, usize>,
     locals: Vec<Local>,
     loops: Vec<flow::Loop>,
+    /// The variables that `:=` assigns, which a loop inside an expression must carry.
+    named: Vec<usize>,
+    inner: Vec<function::Pending<'static>>,
+    errors: &'a mut Vec<Error>,
+    values: &'a mut BTreeSet<String>,
 }
 
 impl fmt::Debug for Lowering<'_> {
@@ -115,26 +150,37 @@ impl Lowering<'_> {
     }
 
     /// Tries `rules`, the last first, at `location`. `what` names the syntax if none takes it.
+    ///
+    /// After an error it gives `None`, and goes on in a block of its own, so that the others are found too.
     fn apply<R: Copy, T>(
         &mut self,
         rules: &[R],
         location: &Location,
         what: impl FnOnce() -> String,
         mut run: impl FnMut(R, &mut Self) -> Result<Option<T>>,
-    ) -> Result<T> {
-        let outer = std::mem::replace(&mut self.location, location.clone());
-        for &rule in rules.iter().rev() {
-            if let Some(outcome) = run(rule, self).map_err(|error| error.at(location.clone()))? {
-                self.location = outer;
-                return Ok(outcome);
-            }
-        }
-        Err(self.error(format!("{} is not supported by the dialects in use", what())))
+    ) -> Option<T> {
+        let (outer, count, loops) =
+            (std::mem::replace(&mut self.location, location.clone()), self.locals.len(), self.loops.len());
+        let outcome = rules.iter().rev().find_map(|&rule| run(rule, self).transpose());
+        let outcome =
+            outcome.unwrap_or_else(|| Err(self.error(format!("{} is not supported by the dialects in use", what()))));
+        self.location = outer;
+        outcome
+            .map_err(|error| {
+                self.errors.push(error.at(location.clone()));
+                self.block = Some(self.new_block(0));
+                self.locals.resize(count, Local::default());
+                self.slots.retain(|_, slot| *slot < count);
+                self.loops.truncate(loops);
+            })
+            .ok()
     }
 
     /// Lowers an expression, and gives its value.
     pub fn expr(&mut self, expr: &Expr) -> Result<Value> {
-        self.apply(&self.globals.table.expressions, &expr.location, || expr.kind.name(), |rule, this| rule(this, expr))
+        let rules = &self.vocabulary.clone().table.expressions;
+        self.apply(rules, &expr.location, || expr.kind.name(), |rule, this| rule(this, expr))
+            .map_or_else(|| self.emit(Unbound::new()), Ok)
     }
 
     /// Lowers expressions from left to right.
@@ -144,12 +190,15 @@ impl Lowering<'_> {
 
     /// Lowers statements, up to the first that cannot be reached.
     pub fn body(&mut self, stmts: &[syntax::Stmt]) -> Result<()> {
+        let rules = &self.vocabulary.clone().table.statements;
         for stmt in stmts {
             if self.block.is_some() {
-                let what = || stmt.kind.name().to_owned();
-                self.apply(&self.globals.table.statements, &stmt.location, what, |rule, this| {
-                    Ok(rule(this, stmt)?.then_some(()))
-                })?;
+                self.apply(
+                    rules,
+                    &stmt.location,
+                    || stmt.kind.name().to_owned(),
+                    |rule, this| Ok(rule(this, stmt)?.then_some(())),
+                );
             }
         }
         Ok(())
@@ -158,9 +207,9 @@ impl Lowering<'_> {
     /// Assigns `value` to a name, a subscript, or a tuple of targets.
     pub fn assign(&mut self, target: &Expr, value: Value) -> Result<()> {
         let what = || format!("assigning to {}", target.kind.name());
-        self.apply(&self.globals.table.targets, &target.location, what, |rule, this| {
-            Ok(rule(this, target, value)?.then_some(()))
-        })
+        let rules = &self.vocabulary.clone().table.targets;
+        self.apply(rules, &target.location, what, |rule, this| Ok(rule(this, target, value)?.then_some(())));
+        Ok(())
     }
 
     /// Adds a statement at the end of the function so far, after checking its types.
@@ -181,50 +230,6 @@ impl Lowering<'_> {
     pub fn constant(&mut self, value: &PyValue) -> Result<Value> {
         let constant = value.to_constant().ok_or_else(|| self.error("this value cannot be a constant"))?;
         self.emit(crate::primitives::Constant::new(constant))
-    }
-
-    /// Whether `name` means a variable, constant or function of the program here, and so no built-in.
-    pub fn is_defined(&self, name: &str) -> bool {
-        self.slots.contains_key(name)
-            || self.globals.constants.contains_key(name)
-            || self.globals.functions.contains_key(name)
-    }
-
-    /// Whether reading `name` can neither raise nor have an effect.
-    pub(crate) fn is_bound(&self, name: &str) -> bool {
-        let local = self.slots.get(name).map(|&slot| self.locals[slot]);
-        local.map_or(self.globals.constants.contains_key(name), |local| local.value.is_some() && !local.may_be_unbound)
-    }
-
-    pub(crate) fn load(&mut self, name: &str) -> Result<Value> {
-        if let Some(&slot) = self.slots.get(name) {
-            let value = self.local_value(self.locals[slot])?;
-            if self.is_bound(name) {
-                return Ok(value);
-            }
-            let value = self.emit(Defined::new(value, name.into()))?;
-            return self.store(name, value).map(|()| value);
-        }
-        match self.globals.constants.get(name) {
-            Some(value) => self.constant(value),
-            None if self.is_defined(name) => {
-                Err(self.error(format!("a function as a value is not supported; `{name}` can only be called")))
-            }
-            None => {
-                Err(self
-                    .error(format!("NameError: name '{name}' is not defined, or is a built-in that is not supported")))
-            }
-        }
-    }
-
-    pub(crate) fn store(&mut self, name: &str, value: Value) -> Result<()> {
-        let slot = *self.slots.get(name).ok_or_else(|| self.error(format!("`{name}` cannot be assigned here")))?;
-        self.locals[slot] = Local { value: Some(value), may_be_unbound: false };
-        Ok(())
-    }
-
-    fn local_value(&mut self, local: Local) -> Result<Value> {
-        local.value.map_or_else(|| self.emit(Unbound::new()), Ok)
     }
 
     fn new_block(&mut self, arguments: usize) -> Block {

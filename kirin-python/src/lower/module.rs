@@ -1,67 +1,118 @@
-//! A file's top level: its constants and functions.
+//! A file's top level: its imports, constants and functions.
 
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use kirin_core::interp::Interpreter;
 use kirin_core::prelude::*;
-use kirin_core::{FromDatum, Location, Result, Source, StatementKind};
-use kirin_dialects::func::{Func, Return};
+use kirin_core::{FromDatum, Location, Result, Source};
+use kirin_dialects::func::Func;
 
-use super::call::Parameter;
-use super::flow::assigned_names;
-use super::{Local, Lowering, LoweringTable, PythonCall, annotation};
-use crate::primitives::{Check, Contract};
-use crate::syntax::{self, Expr, ExprKind, Function, StmtKind, read_expression, read_module};
-use crate::{PyType, PyValue};
+use super::function::Pending;
+use super::names::{Global, Vocabulary};
+use super::signature::Parameter;
+use super::{Decorator, Lowering};
+use crate::PyValue;
+use crate::primitives::{Raise, Tuple};
+use crate::syntax::{self, Expr, ExprKind, Function, Scope, StmtKind, read_expression, read_module};
 
 /// The name of a function that evaluates one expression. No Python function can have it.
 const EXPRESSION: &str = "<expression>";
 
+/// How many statements one of the top level may run.
+const FUEL: u64 = 1 << 24;
+
+/// How [`lower_with`] reads a file. Start from `Options::default()` and set fields.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whether an argument that breaks its parameter's annotation raises `TypeError`. Inference can then rely on
+    /// annotations, but a check of a list looks at every item.
+    pub checks_annotations: bool,
+    /// Whether a function that has or needs something unsupported is accepted, and raises when it is called.
+    pub defers_refusals: bool,
+}
+
 pub(super) struct Globals {
     group: Group,
-    pub table: LoweringTable,
-    pub constants: HashMap<String, PyValue>,
-    pub functions: HashMap<String, Vec<Parameter>>,
-    pub statements: HashMap<&'static str, StatementKind>,
+    pub options: Options,
+    pub whole: Rc<Vocabulary>,
+    decorated: RefCell<HashMap<&'static str, Rc<Vocabulary>>>,
+    pub names: HashMap<String, Global>,
+    /// The modules that `*` was imported from.
+    pub starred: Vec<String>,
+    /// The functions that were written to stand for others as values.
+    pub values: RefCell<BTreeSet<String>>,
 }
 
 /// Reads a Python file into a module of `group`, with one `func.func` for each `def`.
 ///
-/// Assignments at the top level are evaluated now, and cannot call the file's functions. Syntax that no dialect of the
-/// group has a rule for is refused by name.
+/// Statements at the top level are run now, and cannot call the file's functions. Syntax that no dialect of the group has a
+/// rule for is refused by name, all in one error: see [`Error::into_each`].
 pub fn lower(group: &Group, source: &Arc<Source>) -> Result<Ir> {
-    let (stmts, mut globals) = (read_module(source)?, Globals::new(group));
-    let mut definitions: Vec<(&Function, &Location, Vec<Parameter>)> = Vec::new();
-    let mut latest = HashMap::new();
-    for stmt in &stmts {
-        match &stmt.kind {
-            StmtKind::Function(function) => {
-                globals.constants.remove(&function.name);
-                latest.insert(&function.name[..], definitions.len());
-                definitions.push((function, &stmt.location, globals.parameters(function)?));
+    lower_with(group, source, Options::default())
+}
+
+/// [`lower`], with options.
+pub fn lower_with(group: &Group, source: &Arc<Source>, options: Options) -> Result<Ir> {
+    let (stmts, mut globals, mut errors) = (read_module(source)?, Globals::new(group, options), Vec::new());
+    let mut definitions = HashMap::new();
+    let rebound: BTreeSet<&String> =
+        stmts.iter().flat_map(|stmt| stmt.scope.iter().flat_map(|scope| &scope.shared)).collect();
+    for (index, stmt) in stmts.iter().enumerate() {
+        let outcome = match definition(stmt) {
+            Some((name, function)) => {
+                let parameters = globals.parameters(function);
+                let plain = || function.parameters.iter().map(Parameter::of).collect();
+                definitions.insert(name, (index, function, parameters.as_ref().err().cloned()));
+                Ok(drop(globals.names.insert(name.clone(), Global::Function(parameters.unwrap_or_else(|_| plain())))))
             }
-            StmtKind::Assign(..) | StmtKind::AugmentedAssign(..) => globals.execute(stmt)?,
-            StmtKind::Pass | StmtKind::Expr(Expr { kind: ExprKind::Constant(_), .. }) => {}
-            StmtKind::If(arms, otherwise) if is_main_guard(arms) && otherwise.is_empty() => {}
-            other => {
-                let place = if matches!(other, StmtKind::Other(_)) { "" } else { " outside a function" };
-                return Err(Error::new(format!("{}{place} is not supported", other.name())).at(stmt.location.clone()));
-            }
+            None => globals.execute(stmt),
+        };
+        if let Err(error) = outcome {
+            globals.forget(stmt, &rebound, &error);
+            errors.push(error);
         }
     }
-    let is_final = |(index, (function, ..)): &(usize, &(&Function, _, _))| {
-        latest[&function.name[..]] == *index && !globals.constants.contains_key(&function.name)
-    };
-    let definitions: Vec<_> =
-        definitions.iter().enumerate().filter(is_final).map(|(_, definition)| definition).collect();
-    globals.functions =
-        definitions.iter().map(|(function, _, parameters)| (function.name.clone(), parameters.clone())).collect();
+    let mut definitions: Vec<_> = definitions.into_iter().collect();
+    definitions.sort_by_key(|(_, (index, ..))| *index);
     let mut module = Ir::new(group);
-    definitions.into_iter().try_for_each(|(function, location, parameters)| {
-        globals.function(&mut module, function, location, parameters)
-    })?;
-    Ok(module)
+    for (name, (index, function, refused)) in definitions {
+        let Some(Global::Function(parameters)) = globals.names.get(name) else { continue };
+        let pending =
+            |fill| Pending { parameters: parameters.clone(), ..globals.pending(name, &stmts[index].location, fill) };
+        let body = pending(Box::new(move |lowering, values| {
+            lowering.errors.extend(refused);
+            lowering.function_body(function, values, Vec::new()).map(|()| None)
+        }));
+        if let Err(error) = globals.define(&mut module, body) {
+            errors.push(error.clone());
+            globals.define(
+                &mut module,
+                pending(Box::new(move |lowering, _| {
+                    let message = lowering.constant(&format!("`{name}` cannot run:\n{error}")[..].into())?;
+                    lowering.emit(Raise::new("NotImplementedError".into(), [message])).map(Some)
+                })),
+            )?;
+        }
+    }
+    let mut errors: Vec<Error> =
+        errors.into_iter().filter(|_| !options.defers_refusals).flat_map(Error::into_each).collect();
+    errors.sort_by_key(|error| error.location().line_and_column());
+    errors.into_iter().reduce(Error::and).map_or(Ok(module), Err)
+}
+
+/// The function that `stmt` defines, by `def` or by naming a `lambda`.
+fn definition(stmt: &syntax::Stmt) -> Option<(&String, &Function)> {
+    match &stmt.kind {
+        StmtKind::Function(function) => Some((&function.name, function)),
+        StmtKind::Assign(targets, Expr { kind: ExprKind::Lambda(function), .. }) => {
+            if let [Expr { kind: ExprKind::Name(name), .. }] = &targets[..] { Some((name, function)) } else { None }
+        }
+        _ => None,
+    }
 }
 
 fn is_main_guard(arms: &[(Expr, Vec<syntax::Stmt>)]) -> bool {
@@ -72,150 +123,148 @@ fn is_main_guard(arms: &[(Expr, Vec<syntax::Stmt>)]) -> bool {
 
 /// Adds a function that evaluates the expression in `source`, which may call those that `module` has.
 pub(crate) fn lower_expression(module: &mut Ir, source: &Arc<Source>) -> Result<Symbol> {
-    let (expr, mut globals) = (read_expression(source)?, Globals::new(module.group()));
-    let functions = module.root().children().filter_map(StmtRef::cast::<Func>);
-    globals.functions =
-        functions.map(|function| (function.name.to_str_lossy().into_owned(), Parameter::all_of(&function))).collect();
+    let ((expr, scope), mut globals) = (read_expression(source)?, Globals::new(module.group(), Options::default()));
+    for function in module.root().children().filter_map(StmtRef::cast::<Func>) {
+        let name = function.name.to_str_lossy().into_owned();
+        globals.values.get_mut().insert(name.clone());
+        globals.names.insert(name, Global::Function(Parameter::all_of(&function)));
+    }
     let name = (0..)
         .map(|count| EXPRESSION.to_owned() + &"'".repeat(count))
-        .find(|name| !globals.functions.contains_key(name))
+        .find(|name| !globals.names.contains_key(name))
         .unwrap_or_default();
-    globals.define(module, &name, &expr.location, &[], &[], |lowering| lowering.expr(&expr).map(Some))?;
-    Ok(name[..].into())
+    let fill = |lowering: &mut Lowering<'_>, _: &[Value]| {
+        lowering.enter(&scope, &HashMap::new()).and_then(|()| lowering.expr(&expr).map(Some))
+    };
+    globals.define(module, globals.pending(&name, &expr.location, Box::new(fill))).map(|()| name[..].into())
 }
 
 impl Globals {
-    fn new(group: &Group) -> Self {
-        let statements = group.statements_with::<PythonCall>().map(|(kind, name)| (name.0, kind)).collect();
-        Self {
-            group: group.clone(),
-            table: LoweringTable::of(group),
-            constants: HashMap::new(),
-            functions: HashMap::new(),
-            statements,
-        }
+    fn new(group: &Group, options: Options) -> Self {
+        let (decorated, names, starred, values) = Default::default();
+        Self { group: group.clone(), options, whole: Vocabulary::of(group).into(), decorated, names, starred, values }
     }
 
-    /// Adds a function with these `locals`, the first of which are its parameters. `fill` may give its result.
-    fn define(
-        &self,
-        module: &mut Ir,
-        name: &str,
-        location: &Location,
-        parameters: &[Parameter],
-        locals: &[&str],
-        fill: impl FnOnce(&mut Lowering<'_>) -> Result<Option<Value>>,
-    ) -> Result<()> {
-        let inputs = vec![Type::from(PyType::Any); parameters.len()];
-        let (signature, attributes) =
-            (Type::function(inputs.clone(), vec![PyType::Any.into()]), parameters.iter().map(Parameter::to_attributes));
-        let draft = Func::new_with(name.into(), signature, "public".into(), attributes.collect(), Vec::new(), false);
-        let end = module.body_block().map(Position::End).ok_or_else(|| Error::new("the module has no block"))?;
-        let function = module.insert(end, draft.with_location(location.clone()))?;
-        let ir = module.body_mut(function);
-        let region = ir.root().regions().next().ok_or_else(|| Error::new("the function has no body"))?;
-        let (entry, mut slots) = (ir.append_block(region, inputs), HashMap::new());
-        for &name in locals {
-            let next = slots.len();
-            slots.entry(name.to_owned()).or_insert(next);
-        }
-        let mut locals = vec![Local::default(); slots.len()];
-        locals.iter_mut().zip(ir.arguments(entry)).for_each(|(local, argument)| local.value = Some(argument));
-        let mut lowering = Lowering {
-            ir,
-            globals: self,
-            region,
-            block: Some(entry),
-            location: location.clone(),
-            slots,
-            locals,
-            loops: Vec::new(),
-        };
-        let result = fill(&mut lowering)?;
-        if lowering.block.is_some() {
-            let result = result.map_or_else(|| lowering.constant(&PyValue::None), Ok)?;
-            lowering.insert(Return::new([result]))?;
-        }
-        Ok(())
+    pub fn vocabulary(&self, (name, group): &Decorator) -> Rc<Vocabulary> {
+        self.decorated.borrow_mut().entry(name).or_insert_with(|| Vocabulary::of(&group()).into()).clone()
     }
 
-    fn function(
-        &self,
-        module: &mut Ir,
-        function: &Function,
-        location: &Location,
-        parameters: &[Parameter],
-    ) -> Result<()> {
-        let mut names: Vec<&str> = function.parameters.iter().map(|parameter| &parameter.name[..]).collect();
-        assigned_names(&function.body, &mut names);
-        self.define(module, &function.name, location, parameters, &names, |lowering| {
-            for (index, parameter) in function.parameters.iter().enumerate() {
-                lowering.location = parameter.location.clone();
-                if lowering.slots[&parameter.name] != index {
-                    return Err(lowering.error(format!("SyntaxError: two parameters are called '{}'", parameter.name)));
-                }
-                let Some(declared) = parameter.annotation.as_ref().map(annotation::read).transpose()? else { continue };
-                // `limit: int = None` means that `None` is allowed too.
-                let is_optional =
-                    matches!(parameter.default, Some(Expr { kind: ExprKind::Constant(PyValue::None), .. }));
-                let (contract, value) = (
-                    PyType::union([declared].into_iter().chain(is_optional.then_some(PyType::None))),
-                    lowering.load(&parameter.name)?,
-                );
-                let checked = lowering.emit(Check::new(value, Contract(contract), parameter.name[..].into()))?;
-                lowering.store(&parameter.name, checked)?;
-            }
-            lowering.location = location.clone();
-            lowering.body(&function.body).map(|()| None)
-        })
-    }
-
-    fn run(
-        &self,
-        location: &Location,
-        locals: &[&str],
-        fill: impl FnOnce(&mut Lowering<'_>) -> Result<Value>,
-    ) -> Result<Datum> {
-        let mut module = Ir::new(&self.group);
-        self.define(&mut module, EXPRESSION, location, &[], locals, |lowering| fill(lowering).map(Some))?;
-        // There are no loops in an expression, but a statement may call anything.
-        Ok(Interpreter::new(&module).with_fuel(1 << 24).call(EXPRESSION, [])?.pop().unwrap_or_default())
+    fn run(&self, location: &Location, fill: impl FnOnce(&mut Lowering<'_>) -> Result<Value>) -> Result<PyValue> {
+        let (mut module, values) = (Ir::new(&self.group), self.values.take());
+        let defined = self
+            .define(&mut module, self.pending(EXPRESSION, location, Box::new(|lowering, _| fill(lowering).map(Some))));
+        self.values.replace(values);
+        defined?;
+        if let Some(call) = module.root().walk().find(|stmt| {
+            stmt.cast::<kirin_dialects::func::Call>()
+                .is_some_and(|call| self.names.contains_key(&*call.callee.root().to_str_lossy()))
+        }) {
+            return Err(
+                Error::new("calling a function of the file outside a function is not supported").at(call.location())
+            );
+        }
+        let result = Interpreter::new(&module).with_fuel(FUEL).call(EXPRESSION, [])?.pop().unwrap_or_default();
+        PyValue::from_datum(&result).ok_or_else(|| Error::new("this is no Python value").at(location.clone()))
     }
 
     /// The value of an expression of constants.
-    pub fn evaluate(&self, expr: &Expr) -> Result<Datum> {
-        self.run(&expr.location, &[], |lowering| lowering.expr(expr))
+    pub fn evaluate(&self, expr: &Expr) -> Result<PyValue> {
+        self.run(&expr.location, |lowering| lowering.expr(expr))
     }
 
     fn parameters(&self, function: &Function) -> Result<Vec<Parameter>> {
-        let parameters = function.parameters.iter().map(|parameter| {
-            let default = parameter.default.as_ref().map(|default| {
-                let constant = PyValue::from_datum(&self.evaluate(default)?).and_then(|value| value.to_constant());
-                constant.ok_or_else(|| Error::new("a mutable default is not supported").at(default.location.clone()))
-            });
-            let syntax::Parameter { is_positional, is_keyword, .. } = *parameter;
-            Ok(Parameter { name: parameter.name[..].into(), default: default.transpose()?, is_positional, is_keyword })
-        });
-        parameters.collect()
+        let constant = |default: &Expr| {
+            let refusal = || {
+                Error::new("a default that is mutable, or no plain value, is not supported")
+                    .at(default.location.clone())
+            };
+            self.evaluate(default)?.to_constant().ok_or_else(refusal)
+        };
+        function
+            .parameters
+            .iter()
+            .map(|own| Ok(Parameter { default: own.default.as_ref().map(constant).transpose()?, ..Parameter::of(own) }))
+            .collect()
     }
 
-    /// Runs an assignment at the top level.
-    fn execute(&mut self, stmt: &syntax::Stmt) -> Result<()> {
-        let mut names = Vec::new();
-        assigned_names(std::slice::from_ref(stmt), &mut names);
-        let values = self.run(&stmt.location, &names, |lowering| {
-            for (&name, old) in names.iter().filter_map(|name| Some((name, self.constants.get(*name)?))) {
-                let old = lowering.constant(old)?;
-                lowering.store(name, old)?;
+    /// Whether `expr` makes a type, which only annotations can use.
+    fn is_type(&self, expr: &Expr) -> bool {
+        let path = self.path(expr, &HashMap::new());
+        match &expr.kind {
+            ExprKind::Subscript(generic, _) => self.is_type(generic),
+            ExprKind::Call(maker, _) => {
+                self.path(maker, &HashMap::new()).is_some_and(|path| path.starts_with("typing."))
             }
-            lowering.body(std::slice::from_ref(stmt))?;
-            let values = names.iter().map(|name| lowering.load(name)).collect::<Result<Vec<_>>>()?;
-            lowering.emit(crate::primitives::Tuple::new(values))
-        })?;
-        let values = PyValue::from_datum(&values)
-            .and_then(|values| values.frozen().and_then(|values| values.unpack(names.len())).ok());
-        let values = values.ok_or_else(|| Error::new("this value cannot be a constant").at(stmt.location.clone()))?;
-        self.constants.extend(names.into_iter().map(str::to_owned).zip(values));
+            ExprKind::Binary(left, crate::BinaryOp::BitOr, right) => self.is_type(left) || self.is_type(right),
+            _ => path
+                .is_some_and(|path| Global::is_for_annotations(&path) || crate::value::class::NAMES.contains(&&*path)),
+        }
+    }
+
+    /// Runs a statement of the top level.
+    fn execute(&mut self, stmt: &syntax::Stmt) -> Result<()> {
+        let scope = stmt.scope.as_deref().cloned().unwrap_or_default();
+        let refusal = |what: &str| Error::new(format!("{what} is not supported")).at(stmt.location.clone());
+        match &stmt.kind {
+            StmtKind::Pass | StmtKind::Expr(Expr { kind: ExprKind::Constant(_), .. }) => {}
+            StmtKind::If(arms, otherwise) if is_main_guard(arms) && otherwise.is_empty() => {}
+            StmtKind::Assign(_, value) if self.is_type(value) => {
+                self.names.extend(scope.bound.into_iter().map(|name| (name, Global::Path("typing.Any".into()))));
+            }
+            StmtKind::Import(names) => {
+                for (name, path) in names {
+                    match &name[..] {
+                        _ if !self.whole.can_import(path) => return Err(refusal(&format!("importing `{path}`"))),
+                        "*" => self.starred.push(path.clone()),
+                        _ => _ = self.names.insert(name.clone(), Global::Path(path.clone())),
+                    }
+                }
+            }
+            StmtKind::Other(what) => return Err(refusal(what)),
+            StmtKind::Return(_) => return Err(refusal("`return` outside a function")),
+            _ => self.assign(stmt, &scope)?,
+        }
         Ok(())
+    }
+
+    fn assign(&mut self, stmt: &syntax::Stmt, scope: &Scope) -> Result<()> {
+        let values = self.run(&stmt.location, |lowering| {
+            let mut given = HashMap::new();
+            for name in scope
+                .bound
+                .iter()
+                .filter(|name| scope.mentioned.contains(*name) || !matches!(stmt.kind, StmtKind::Assign(..)))
+            {
+                given.extend(
+                    self.names.contains_key(name).then(|| lowering.load(name)).transpose()?.map(|old| (&name[..], old)),
+                );
+            }
+            lowering.enter(scope, &given)?;
+            lowering.body(std::slice::from_ref(stmt))?;
+            let values = scope.bound.iter().map(|name| lowering.load(name)).collect::<Result<Vec<_>>>()?;
+            lowering.emit(Tuple::new(values))
+        })?;
+        let values = values.frozen().and_then(|values| values.unpack(scope.bound.len())).ok();
+        let values = values.ok_or_else(|| Error::new("this value cannot be a constant").at(stmt.location.clone()))?;
+        self.names.extend(scope.bound.iter().cloned().zip(values.into_iter().map(Global::Constant)));
+        Ok(())
+    }
+
+    /// Gives up on all that `stmt`, which could not be run, may have assigned or changed. Through a function it can reach any
+    /// list, and any of the names that are `rebound` there.
+    fn forget(&mut self, stmt: &syntax::Stmt, rebound: &BTreeSet<&String>, cause: &Error) {
+        let Some(scope) = &stmt.scope else { return };
+        let calls = scope
+            .mentioned
+            .iter()
+            .any(|name| matches!(self.names.get(name), Some(Global::Function(_) | Global::Unknown(_))));
+        let is_exposed = |(name, global): &(&String, &Global)| {
+            let is_mutable = matches!(global, Global::Constant(value) if value.has_list());
+            (is_mutable && (calls || scope.mentioned.contains(*name))) || (calls && rebound.contains(name))
+        };
+        let exposed: Vec<String> = self.names.iter().filter(is_exposed).map(|(name, _)| name.clone()).collect();
+        self.names.extend(
+            exposed.into_iter().chain(scope.bound.iter().cloned()).map(|name| (name, Global::Unknown(cause.clone()))),
+        );
     }
 }

@@ -1,10 +1,12 @@
 //! Python source as a tree, which lowering rules take apart.
 
 mod read;
+mod scope;
 
 use kirin_core::Location;
 
 pub(crate) use read::{read_expression, read_module};
+pub(crate) use scope::Scope;
 
 use crate::{BinaryOp, CompareOp, PyValue, UnaryOp};
 
@@ -52,8 +54,34 @@ pub enum ExprKind {
     List(Vec<Expr>),
     /// `...`.
     Ellipsis,
+    /// `[item for ..]`.
+    Comprehension(Box<Comprehension>),
+    /// `(item for ..)`.
+    Generator(Box<Comprehension>),
+    /// `lambda ..: result`, as a function that returns the result.
+    Lambda(Box<Function>),
+    /// `*items`.
+    Starred(Box<Expr>),
+    /// `target := value`.
+    Named(Box<[Expr; 2]>),
+    /// An f-string, as the strings that it is made of.
+    Joined(Vec<Expr>),
+    /// `{value!r:spec}` in an f-string, as value and spec, with the letter after the `!`.
+    Formatted(Box<[Expr; 2]>, Option<char>),
     /// Anything else, by what a message calls it. A later release may give it a variant of its own.
     Other(&'static str),
+}
+
+/// `item for target in iterable if test ..`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Comprehension {
+    /// What each trip gives.
+    pub item: Expr,
+    /// Each `for`: its target, its iterable, and the tests after it.
+    pub clauses: Vec<(Expr, Expr, Vec<Expr>)>,
+    /// The names that its targets bind, each with whether a function inside it captures that.
+    pub(crate) variables: Vec<(String, bool)>,
 }
 
 /// The arguments of a call.
@@ -74,6 +102,8 @@ pub struct Stmt {
     pub kind: StmtKind,
     /// Where it starts.
     pub location: Location,
+    /// Only of a loop, or at the top level.
+    pub(crate) scope: Option<Box<Scope>>,
 }
 
 /// The kinds of [`Stmt`].
@@ -104,6 +134,12 @@ pub enum StmtKind {
     Pass,
     /// `def`.
     Function(Function),
+    /// `raise exception`.
+    Raise(Expr),
+    /// `del a, b`.
+    Delete(Vec<Expr>),
+    /// Each name that an import binds, with the dotted path of what it stands for. `from m import *` binds `*` to `m`.
+    Import(Vec<(String, String)>),
     /// Anything else, by what a message calls it. A later release may give it a variant of its own.
     Other(&'static str),
 }
@@ -118,6 +154,11 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     /// Its body.
     pub body: Vec<Stmt>,
+    /// Its decorators, the outermost first.
+    pub decorators: Vec<Expr>,
+    pub(crate) scope: Box<Scope>,
+    /// What it has that is not supported.
+    pub(crate) obstacle: Option<&'static str>,
 }
 
 /// A parameter of a [`Function`].
@@ -163,6 +204,12 @@ impl ExprKind {
             Self::Tuple(_) => "a tuple",
             Self::List(_) => "a list",
             Self::Ellipsis => "`...`",
+            Self::Comprehension(_) => "a comprehension",
+            Self::Generator(_) => "a generator expression that is not looped over at once",
+            Self::Lambda(_) => "`lambda`",
+            Self::Starred(_) => "a starred expression here",
+            Self::Named(_) => "an assignment expression (`:=`)",
+            Self::Joined(_) | Self::Formatted(..) => "an f-string",
             Self::Other(name) => name,
         }
         .to_owned()
@@ -185,6 +232,9 @@ impl StmtKind {
             Self::Continue => "`continue`",
             Self::Pass => "`pass`",
             Self::Function(_) => "a nested `def`",
+            Self::Raise(_) => "`raise`",
+            Self::Delete(_) => "this `del`",
+            Self::Import(_) => "`import`",
             Self::Other(name) => name,
         }
     }

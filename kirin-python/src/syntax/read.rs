@@ -8,7 +8,7 @@ use ruff_python_ast::token::TokenKind;
 use ruff_python_parser::{Mode, ParseOptions};
 use ruff_text_size::Ranged;
 
-use super::{Arguments, Expr, ExprKind, Function, Parameter, Stmt, StmtKind};
+use super::{Arguments, Comprehension, Expr, ExprKind, Function, Parameter, Scope, Stmt, StmtKind};
 use crate::{BinaryOp, CompareOp, PyValue, UnaryOp};
 
 /// How deep expressions and statements may nest, taken together.
@@ -33,10 +33,12 @@ pub(crate) fn read_module(source: &Arc<Source>) -> Result<Vec<Stmt>> {
     }
 }
 
-pub(crate) fn read_expression(source: &Arc<Source>) -> Result<Expr> {
+pub(crate) fn read_expression(source: &Arc<Source>) -> Result<(Expr, Scope)> {
     let source = &with_plain_line_ends(source);
     match parse(source, Mode::Expression)? {
-        ast::Mod::Expression(expression) => Reader { source, depth: 0 }.expr(&expression.body),
+        ast::Mod::Expression(expression) => {
+            Ok((Reader { source, depth: 0 }.expr(&expression.body)?, Scope::of_expr(&expression.body)))
+        }
         ast::Mod::Module(_) => Err(Error::new("expected an expression")),
     }
 }
@@ -185,8 +187,89 @@ impl Reader<'_> {
                 };
                 ExprKind::Slice([part(&node.lower)?, part(&node.upper)?, part(&node.step)?].into())
             }
+            _ => self.compound(expr)?,
+        })
+    }
+
+    fn compound(self, expr: &ast::Expr) -> Result<ExprKind> {
+        use ast::Expr as E;
+        Ok(match expr {
+            E::ListComp(node) => self.comprehension(expr, &node.elt, &node.generators, ExprKind::Comprehension)?,
+            E::Generator(node) => self.comprehension(expr, &node.elt, &node.generators, ExprKind::Generator)?,
+            E::Starred(node) => ExprKind::Starred(self.boxed(&node.value)?),
+            E::Named(node) => ExprKind::Named([self.expr(&node.target)?, self.expr(&node.value)?].into()),
+            E::Lambda(node) => {
+                let (result, parameters) = (self.expr(&node.body)?, node.parameters.as_deref());
+                let body =
+                    vec![Stmt { location: result.location.clone(), kind: StmtKind::Return(Some(result)), scope: None }];
+                ExprKind::Lambda(
+                    self.function("lambda", parameters, body, Scope::of_function(parameters, &[], Some(&node.body)))?
+                        .into(),
+                )
+            }
+            E::FString(node) => {
+                let parts = node.value.iter().map(|part| match part {
+                    ast::FStringPart::Literal(text) => Ok(self.text(text, &text.value)),
+                    ast::FStringPart::FString(inner) => self.joined(inner, &inner.elements),
+                });
+                ExprKind::Joined(parts.collect::<Result<_>>()?)
+            }
             _ => self.leaf(expr),
         })
+    }
+
+    fn comprehension(
+        self,
+        whole: &ast::Expr,
+        item: &ast::Expr,
+        clauses: &[ast::Comprehension],
+        kind: fn(Box<Comprehension>) -> ExprKind,
+    ) -> Result<ExprKind> {
+        let (mut inner, mut read) = (self, Vec::new());
+        for clause in clauses {
+            inner = inner.deeper(clause)?;
+            read.push((inner.expr(&clause.target)?, inner.expr(&clause.iter)?, inner.exprs(&clause.ifs)?));
+        }
+        let (item, captured) = (inner.expr(item)?, Scope::of_expr(whole).captured);
+        let names = clauses.iter().flat_map(|clause| Scope::of_expr(&clause.target).bound);
+        let variables = names.map(|name| (name.clone(), captured.contains(&name))).collect();
+        let is_async = clauses.iter().any(|clause| clause.is_async);
+        Ok(if is_async {
+            ExprKind::Other("`async for`")
+        } else {
+            kind(Comprehension { item, clauses: read, variables }.into())
+        })
+    }
+
+    fn text(self, node: &impl Ranged, text: &str) -> Expr {
+        Expr { kind: ExprKind::Constant(text.into()), location: self.locate(node) }
+    }
+
+    fn joined(self, node: &impl Ranged, elements: &[ast::InterpolatedStringElement]) -> Result<Expr> {
+        let (inner, mut parts) = (self.deeper(node)?, Vec::new());
+        for element in elements {
+            let field = match element {
+                ast::InterpolatedStringElement::Interpolation(field) => field,
+                ast::InterpolatedStringElement::Literal(text) => {
+                    parts.push(self.text(text, &text.value));
+                    continue;
+                }
+            };
+            parts.extend(field.debug_text.iter().map(|text| self.text(field, text.as_str())));
+            let spec = field
+                .format_spec
+                .as_ref()
+                .map_or(Ok(self.text(field, "")), |spec| inner.joined(&**spec, &spec.elements))?;
+            let conversion = field
+                .conversion
+                .to_char()
+                .or((field.debug_text.is_some() && field.format_spec.is_none()).then_some('r'));
+            parts.push(Expr {
+                kind: ExprKind::Formatted([inner.expr(&field.expression)?, spec].into(), conversion),
+                location: self.locate(field),
+            });
+        }
+        Ok(Expr { kind: ExprKind::Joined(parts), location: self.locate(node) })
     }
 
     fn leaf(self, expr: &ast::Expr) -> ExprKind {
@@ -206,17 +289,14 @@ impl Reader<'_> {
                 }
                 ast::Number::Complex { .. } => "a complex number",
             },
-            E::Named(_) => "an assignment expression (`:=`)",
-            E::Lambda(_) => "`lambda`",
-            E::Dict(_) => "a dict",
-            E::Set(_) => "a set",
-            E::ListComp(_) | E::SetComp(_) | E::DictComp(_) => "a comprehension",
-            E::Generator(_) => "a generator expression",
+
+            E::Dict(_) | E::DictComp(_) => "a dict",
+            E::Set(_) | E::SetComp(_) => "a set",
             E::Await(_) => "`await`",
             E::Yield(_) | E::YieldFrom(_) => "`yield`",
-            E::FString(_) | E::TString(_) => "an f-string",
+            E::TString(_) => "a t-string",
             E::BytesLiteral(_) => "a bytes literal",
-            E::Starred(_) => "a starred expression",
+
             _ => "this expression",
         })
     }
@@ -234,16 +314,32 @@ impl Reader<'_> {
     }
 
     fn body(self, stmts: &[ast::Stmt]) -> Result<Vec<Stmt>> {
-        stmts
-            .iter()
-            .map(|stmt| Ok(Stmt { kind: self.deeper(stmt)?.stmt_kind(stmt)?, location: self.locate(stmt) }))
-            .collect()
+        let read = |stmt: &ast::Stmt| {
+            let kind = self.deeper(stmt)?.stmt_kind(stmt)?;
+            let has_scope = self.depth == 0 || matches!(kind, StmtKind::For(..) | StmtKind::While(..));
+            Ok(Stmt { kind, location: self.locate(stmt), scope: has_scope.then(|| Scope::of_stmt(stmt).into()) })
+        };
+        stmts.iter().map(read).collect()
     }
 
     fn stmt_kind(self, stmt: &ast::Stmt) -> Result<StmtKind> {
         use ast::Stmt as S;
         Ok(match stmt {
-            S::FunctionDef(node) => self.function(node)?,
+            S::FunctionDef(node) => {
+                let (body, parameters) = (self.body(&node.body)?, Some(&*node.parameters));
+                let plain =
+                    self.function(&node.name, parameters, body, Scope::of_function(parameters, &node.body, None))?;
+                let decorators = node
+                    .decorator_list
+                    .iter()
+                    .map(|decorator| self.expr(&decorator.expression))
+                    .collect::<Result<_>>()?;
+                StmtKind::Function(Function {
+                    decorators,
+                    obstacle: plain.obstacle.or(node.is_async.then_some("`async def`")),
+                    ..plain
+                })
+            }
             S::For(node) if !node.is_async => StmtKind::For(
                 self.expr(&node.target)?,
                 self.expr(&node.iter)?,
@@ -281,41 +377,51 @@ impl Reader<'_> {
             S::Assert(node) => StmtKind::Assert(self.expr(&node.test)?, self.optional(node.msg.as_deref())?),
             S::Break(_) => StmtKind::Break,
             S::Continue(_) => StmtKind::Continue,
-            S::Pass(_) => StmtKind::Pass,
-            // These serve only annotations.
-            S::ImportFrom(node)
-                if node.module.as_ref().is_some_and(|module| ["__future__", "typing"].contains(&module.as_str())) =>
-            {
-                StmtKind::Pass
+            S::Pass(_) | S::Nonlocal(_) => StmtKind::Pass,
+            S::Import(node) => {
+                let bind = |alias: &ast::Alias| match (&alias.asname, alias.name.split('.').next().unwrap_or_default())
+                {
+                    (Some(name), _) => (name.to_string(), alias.name.to_string()),
+                    (None, first) => (first.into(), first.into()),
+                };
+                StmtKind::Import(node.names.iter().map(bind).collect())
             }
-            S::Import(_) | S::ImportFrom(_) => StmtKind::Other("`import`"),
+            S::ImportFrom(node) => {
+                let module = ".".repeat(node.level as usize) + node.module.as_deref().unwrap_or_default();
+                let path = |name: &str| if name == "*" { module.clone() } else { format!("{module}.{name}") };
+                StmtKind::Import(
+                    node.names
+                        .iter()
+                        .map(|alias| (alias.asname.as_ref().unwrap_or(&alias.name).to_string(), path(&alias.name)))
+                        .collect(),
+                )
+            }
             S::ClassDef(_) => StmtKind::Other("`class`"),
-            S::Delete(_) => StmtKind::Other("`del`"),
+            S::Delete(node) => StmtKind::Delete(self.exprs(&node.targets)?),
             S::With(_) => StmtKind::Other("`with`"),
             S::Match(_) => StmtKind::Other("`match`"),
-            S::Raise(_) => StmtKind::Other("`raise`"),
+            S::Raise(node) => match self.optional(node.exc.as_deref())? {
+                Some(raised) if node.cause.as_ref().is_none_or(|cause| cause.is_none_literal_expr()) => {
+                    StmtKind::Raise(raised)
+                }
+                _ => StmtKind::Other("a `raise` without an exception or with a cause"),
+            },
             S::Try(_) => StmtKind::Other("`try`"),
             S::Global(_) => StmtKind::Other("`global`"),
-            S::Nonlocal(_) => StmtKind::Other("`nonlocal`"),
+
             S::For(_) => StmtKind::Other("`async for`"),
-            S::TypeAlias(_) => StmtKind::Other("`type`"),
+            S::TypeAlias(node) => StmtKind::Import(
+                node.name.as_name_expr().map(|name| (name.id.to_string(), "typing.Any".into())).into_iter().collect(),
+            ),
             _ => StmtKind::Other("this statement"),
         })
     }
 
-    fn function(self, node: &ast::StmtFunctionDef) -> Result<StmtKind> {
-        let all = &node.parameters;
-        let obstacles = [
-            (node.is_async, "`async def`"),
-            (!node.decorator_list.is_empty(), "a decorator"),
-            (node.type_params.is_some(), "a type parameter"),
-            (all.vararg.is_some(), "a `*` parameter"),
-            (all.kwarg.is_some(), "a `**` parameter"),
-        ];
-        if let Some((_, name)) = obstacles.into_iter().find(|(is_there, _)| *is_there) {
-            return Ok(StmtKind::Other(name));
-        }
-        let mut parameters = Vec::new();
+    fn function(self, name: &str, all: Option<&ast::Parameters>, body: Vec<Stmt>, scope: Scope) -> Result<Function> {
+        let (none, mut parameters) = (ast::Parameters::default(), Vec::new());
+        let all = all.unwrap_or(&none);
+        let obstacle =
+            all.vararg.as_ref().map(|_| "a `*` parameter").or(all.kwarg.as_ref().map(|_| "a `**` parameter"));
         for (group, is_positional, is_keyword) in
             [(&all.posonlyargs, true, false), (&all.args, true, true), (&all.kwonlyargs, false, true)]
         {
@@ -332,6 +438,6 @@ impl Reader<'_> {
                 });
             }
         }
-        Ok(StmtKind::Function(Function { name: node.name.to_string(), parameters, body: self.body(&node.body)? }))
+        Ok(Function { name: name.into(), parameters, body, decorators: Vec::new(), scope: scope.into(), obstacle })
     }
 }

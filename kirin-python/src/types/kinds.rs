@@ -45,5 +45,5 @@ kinds! {
     IntsOrFloats: "an int that is no bool, or a float", |ty| matches!(ty, PyType::Int | PyType::Float);
     Numbers: "a number", |ty| matches!(ty, PyType::Int | PyType::Bool | PyType::Float);
     Inert: "an immutable value", is_inert;
-    FixedTruth: "a value whose truth cannot change", |ty| !matches!(ty, PyType::Any | PyType::Var(_) | PyType::List(_));
+    FixedTruth: "a value whose truth cannot change", |ty| !matches!(ty, PyType::Any | PyType::Var(_) | PyType::List(_) | PyType::Class(_));
 }

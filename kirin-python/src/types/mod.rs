@@ -180,7 +180,7 @@ impl PyType {
     /// What iterating over a value of this type gives.
     pub(crate) fn item(&self) -> Self {
         Self::union(self.members().iter().map(|member| match member {
-            Self::Any | Self::Var(_) => Self::Any,
+            Self::Any | Self::Var(_) | Self::Class(_) => Self::Any,
             Self::Str => Self::Str,
             Self::Range => Self::Int,
             Self::List(item) => (**item).clone(),

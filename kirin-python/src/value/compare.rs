@@ -9,12 +9,21 @@ use super::nesting::MAX_DEPTH;
 use super::{CompareOp, Outcome, PyValue, float};
 
 impl PyValue {
+    /// Whether a container takes the two for the same.
+    pub(super) fn matches(&self, other: &PyValue) -> Outcome<bool> {
+        Comparison::default().same_or_equal(self, other, 0)
+    }
     /// `self op other`.
     #[inline(always)]
     pub(crate) fn compare(&self, op: CompareOp, other: &PyValue) -> Outcome<bool> {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) if !matches!(op, CompareOp::In | CompareOp::NotIn) => {
                 Ok(satisfies(a.cmp(b), op))
+            }
+            (Self::Float(a), Self::Float(b))
+                if matches!(op, CompareOp::Lt | CompareOp::LtE | CompareOp::Gt | CompareOp::GtE) =>
+            {
+                Ok(a.partial_cmp(b).is_some_and(|order| satisfies(order, op)))
             }
             _ => self.general_compare(op, other),
         }
@@ -52,6 +61,7 @@ impl PyValue {
                 }
                 Ok(false)
             }
+            (Self::Object(object), _) if let Some(items) = object.items() => Self::tuple(items?).contains(item),
             _ => Err(type_error(format!("argument of type '{}' is not iterable", self.type_name()))),
         }
     }

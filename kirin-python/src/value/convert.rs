@@ -87,7 +87,7 @@ impl PyValue {
     }
 }
 
-fn trimmed_with_ascii_digits(text: &str) -> String {
+pub(super) fn trimmed_with_ascii_digits(text: &str) -> String {
     let as_digit = |c: char| ZEROS.iter().find_map(|zero| char::from_digit(u32::from(c).checked_sub(*zero)?, 10));
     text.trim().chars().map(|c| if c.is_ascii() { c } else { as_digit(c).unwrap_or(c) }).collect()
 }
@@ -100,6 +100,6 @@ fn without_underscores(text: &str, radix: u32) -> Option<String> {
     is_valid.then(|| text.replace('_', ""))
 }
 
-fn plain_digits(text: &str, radix: u32) -> Option<String> {
+pub(super) fn plain_digits(text: &str, radix: u32) -> Option<String> {
     without_underscores(text, radix).filter(|digits| !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix)))
 }

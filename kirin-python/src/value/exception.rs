@@ -43,7 +43,7 @@ pub(super) fn recursion_error(during: &str) -> Exception {
     Exception::new("RecursionError", format!("maximum recursion depth exceeded {during}"))
 }
 
-pub(super) fn type_error(message: impl Into<String>) -> Exception {
+pub(crate) fn type_error(message: impl Into<String>) -> Exception {
     Exception::new("TypeError", message)
 }
 

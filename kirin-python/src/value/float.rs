@@ -28,7 +28,7 @@ pub(super) fn binary(op: BinaryOp, a: f64, b: f64) -> Outcome<Option<PyValue>> {
 }
 
 /// `divmod(a, b)`, rounded step by step as CPython does.
-fn floor_divide(a: f64, b: f64) -> (f64, f64) {
+pub(super) fn floor_divide(a: f64, b: f64) -> (f64, f64) {
     let mut remainder = a % b;
     let mut quotient = (a - remainder) / b;
     if remainder == 0.0 {

@@ -16,7 +16,9 @@ impl PyValue {
     pub(super) fn is(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::List(a), Self::List(b)) => a.address() == b.address(),
-            (Self::Object(a), Self::Object(b)) => Arc::ptr_eq(a, b),
+            (Self::Object(a), Self::Object(b)) => {
+                Arc::ptr_eq(a, b) || (matches!(a.type_name(), "type" | "function") && a.equals(&**b))
+            }
             _ => self == other,
         }
     }

@@ -61,6 +61,11 @@ impl PyValue {
         }
     }
 
+    /// The int that it stands for.
+    pub(crate) fn to_index(&self) -> Outcome {
+        self.require_integer().map(Self::from_wide)
+    }
+
     /// `operator.index(self)`.
     pub(super) fn require_integer(&self) -> Outcome<Wide> {
         let refusal = || type_error(format!("'{}' object cannot be interpreted as an integer", self.type_name()));

@@ -38,6 +38,11 @@ impl PyValue {
     }
 
     pub(super) fn collect(&self, room: Room) -> Outcome<Vec<PyValue>> {
+        if let Self::Object(object) = self
+            && let Some(items) = object.items()
+        {
+            return items;
+        }
         if !self.is_iterable() {
             return Err(self.not_iterable());
         }
@@ -69,6 +74,9 @@ impl PyValue {
 
     /// The values for `count` assignment targets.
     pub(crate) fn unpack(&self, count: usize) -> Outcome<Vec<PyValue>> {
+        if let Self::Object(_) = self {
+            return self.iterable()?.unpack(count);
+        }
         if !self.is_iterable() {
             return Err(type_error(format!("cannot unpack non-iterable {} object", self.type_name())));
         }
@@ -89,7 +97,7 @@ impl PyValue {
             [] => return Err(type_error(format!("{name} expected at least 1 argument, got 0"))),
             [Self::Range(range)] => best_of([0, -1].into_iter().filter_map(|end| range.get(&end.into())), beats),
             [only] if only.is_iterable() => best_of(only.items(), beats),
-            [only] => return Err(only.not_iterable()),
+            [only] => best_of(only.collect(Room::Running)?.into_iter(), beats),
             _ => best_of(arguments.iter().cloned(), beats),
         };
         best?.ok_or_else(|| value_error(format!("{name}() arg is an empty sequence")))

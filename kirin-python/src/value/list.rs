@@ -78,7 +78,8 @@ impl List {
         self.0.items.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn lock_to_change(&self) -> Outcome<MutexGuard<'_, Vec<PyValue>>> {
+    #[inline]
+    pub(super) fn lock_to_change(&self) -> Outcome<MutexGuard<'_, Vec<PyValue>>> {
         if self.is_frozen() { Err(type_error("a list at module level is a constant")) } else { Ok(self.lock()) }
     }
 
@@ -100,7 +101,7 @@ impl List {
     fn set_slice(&self, slice: &[PyValue; 3], value: &PyValue) -> Outcome<()> {
         // A bad slice is reported before a bad value.
         let is_contiguous = Selection::new(slice, 0)?.is_contiguous();
-        if !value.is_iterable() {
+        if !value.is_iterable() && !matches!(value, PyValue::Object(_)) {
             let message =
                 if is_contiguous { "can only assign an iterable" } else { "must assign iterable to extended slice" };
             return Err(type_error(message));
@@ -125,6 +126,7 @@ impl List {
 
 impl PyValue {
     /// `self[index] = value`.
+    #[inline]
     pub(crate) fn set_item(&self, index: &PyValue, value: &PyValue) -> Outcome<()> {
         let Self::List(list) = self else {
             // CPython converts an integer index before it finds the sequence immutable.
@@ -168,7 +170,7 @@ impl PyValue {
         }
     }
 
-    fn list_with_method(&self, method: &str) -> Outcome<&List> {
+    pub(super) fn list_with_method(&self, method: &str) -> Outcome<&List> {
         match self {
             Self::List(list) => Ok(list),
             _ => Err(Exception::new(

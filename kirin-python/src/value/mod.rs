@@ -1,15 +1,20 @@
 //! Python's run-time values, with the semantics of CPython 3.11.
 
 mod binary;
+pub(crate) mod class;
 mod compare;
 mod convert;
 mod exception;
 mod float;
+mod format;
 mod identity;
 mod integer;
 mod iterate;
 mod list;
+pub(crate) mod math;
+pub(crate) mod methods;
 mod nesting;
+pub(crate) mod numbers;
 mod operator;
 mod range;
 mod repr;
@@ -84,9 +89,31 @@ pub trait PyObject: Any + Display + Send + Sync {
         None
     }
 
-    /// `op self`. `None` (the default) gives `TypeError`. An object is always true, so `not` never asks.
+    /// `op self`. `None` (the default) gives `TypeError`. `not` never asks.
     fn unary(&self, op: UnaryOp) -> Option<Result<PyValue, Exception>> {
         let _ = op;
+        None
+    }
+
+    /// `len(self)`. `None` (the default) gives `TypeError`. An object is true unless this is zero.
+    fn length(&self) -> Option<usize> {
+        None
+    }
+
+    /// `self[index]`. `None` (the default) gives `TypeError`.
+    fn item(&self, index: &PyValue) -> Option<Result<PyValue, Exception>> {
+        let _ = index;
+        None
+    }
+
+    /// What a `for` over it gives. By default those are its items from 0 up to its length; `None` gives `TypeError`.
+    fn items(&self) -> Option<Result<Vec<PyValue>, Exception>> {
+        (0..self.length()?).map(|index| self.item(&PyValue::Int(index as i64))).collect()
+    }
+
+    /// `self.name`. `None` (the default) gives `AttributeError`.
+    fn attribute(&self, name: &str) -> Option<Result<PyValue, Exception>> {
+        let _ = name;
         None
     }
 }
@@ -126,7 +153,8 @@ impl PyValue {
             Self::Tuple(items) => !items.is_empty(),
             Self::List(list) => !list.is_empty(),
             Self::Range(range) => !range.is_empty(),
-            Self::BigInt(_) | Self::Slice(_) | Self::Object(_) => true,
+            Self::Object(object) => object.length() != Some(0),
+            Self::BigInt(_) | Self::Slice(_) => true,
         }
     }
 

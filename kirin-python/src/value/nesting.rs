@@ -86,6 +86,11 @@ impl PyValue {
         })
     }
 
+    /// Whether it is a list or may hold one.
+    pub(crate) fn has_list(&self) -> bool {
+        matches!(self, Self::List(_)) || self.children().any(|child| child.address().is_some())
+    }
+
     /// A deep copy in which no list can be changed. A list that holds itself raises `RecursionError`.
     pub(crate) fn frozen(&self) -> Outcome {
         self.freeze(0, &mut HashMap::new())

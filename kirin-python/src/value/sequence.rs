@@ -79,6 +79,7 @@ impl PyValue {
                 let index = index.as_wide().ok_or_else(|| self.index_type_error(index))?;
                 range.get(&index).ok_or_else(|| index_error("range object index out of range"))
             }
+            (Self::Object(object), _) if let Some(item) = object.item(index) => item,
             _ => Err(type_error(format!("'{}' object is not subscriptable", self.type_name()))),
         }
     }
@@ -103,6 +104,7 @@ impl PyValue {
             Self::Str(text) => text.chars().count().to_i64(),
             Self::Tuple(_) | Self::List(_) => self.child_count().to_i64(),
             Self::Range(range) => range.length().to_i64(),
+            Self::Object(object) if let Some(length) = object.length() => length.to_i64(),
             _ => return Err(type_error(format!("object of type '{}' has no len()", self.type_name()))),
         };
         length.map(Self::Int).ok_or_else(|| overflow_error("Python int too large to convert to C ssize_t"))

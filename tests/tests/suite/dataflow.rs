@@ -129,6 +129,25 @@ fn invariants_leave_loops_of_branches() {
 }
 
 #[test]
+fn counted_loops_are_unrolled() {
+    let text = "func.func @f(%x: i8) -> i8 {
+      %low = arith.constant 100 : i8
+      %high = arith.constant 127 : i8
+      %step = arith.constant 13 : i8
+      %r = scf.for %i = %low to %high step %step iter_args(%last = %x) -> i8 : i8 {
+        affine.for %j = 0 to 3 step 2 {
+          \"x.gate\"(%i, %j) : (i8, index) -> ()
+        }
+        %next = arith.muli %last, %last : i8
+        scf.yield %next : i8
+      }
+      return %r : i8
+    }";
+    let left = |flag| ["x.gate", "arith.muli", "scf.for", "affine.for"].map(|name| count(&after(flag, text), name));
+    assert_eq!((left("--unroll"), left("--unroll=budget=1")), ([6, 3, 0, 0], [1, 1, 1, 1]));
+}
+
+#[test]
 fn released_names_of_rules_that_are_gone_are_accepted() {
     for name in
         ["cf.cond_br/known_condition", "known_flag", "scf.index_switch/known_key", "arith.muli/lost_inner_change"]
@@ -163,7 +182,8 @@ impl Fact for Triple {
 #[dialect(
     name = "three",
     requires(kirin_dialects::arith::Arith),
-    constants(kirin_dialects::arith::Constant), statements(Half, Rest3),
+    constants(kirin_dialects::arith::Constant),
+    statements(Half, Rest3),
     folders(REST),
     facts(TRIPLES)
 )]

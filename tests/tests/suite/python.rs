@@ -7,14 +7,16 @@ use kirin_python::dialects::{binop, cmp, constant};
 use kirin_python::{PyValue, Python};
 use kirin_tests::{count, opt};
 
-const OPTIMIZED: &[&str] = &["--inline", "--infer-types", "--saturate"];
+const OPTIMIZED: &[&str] = &["--inline", "--infer-types", "--unroll", "--saturate"];
 
 fn python(flags: &[&str], source: &str) -> kirin_tests::Outcome {
     opt(&[&["--from", "py"], flags].concat(), source)
 }
 
 fn lower(source: &str) -> Ir {
-    kirin_python::lower(&Group::new().with::<Python>(), &Source::new("kernel.py", source)).unwrap()
+    let mut options = kirin_python::Options::default();
+    options.checks_annotations = true;
+    kirin_python::lower_with(&Group::new().with::<Python>(), &Source::new("kernel.py", source), options).unwrap()
 }
 
 fn optimized(source: &str) -> Ir {
@@ -79,17 +81,98 @@ fn unsupported_syntax_is_refused_by_name_and_place() {
 }
 
 #[test]
+fn all_refusals_come_at_once_and_only_a_call_meets_them() {
+    let source = "import os\nSEEN = [1]\nSEEN.append(os.getpid())\ndef good():\n  return 1\ndef bad(x):\n  y = {}, x.upper()\n  try: pass\n  finally: pass\ndef stale():\n  return SEEN";
+    let refusal = python(&[], source).stderr;
+    let lines: Vec<&str> =
+        refusal.lines().filter(|line| line.contains(": error: ")).filter_map(|line| line.split(':').nth(1)).collect();
+    assert_eq!(lines, ["1", "3", "7", "7", "8", "11"], "{refusal}");
+    assert_eq!(python(&["--run", "good()"], source).stdout, "1\n");
+    let called = python(&["--run", "bad(1)"], source);
+    assert!(
+        called.status == 1 && ["a dict", "`.upper`", "`try`"].iter().all(|part| called.stderr.contains(part)),
+        "{called:?}"
+    );
+    assert!(python(&["--run", "stale()"], source).stderr.contains("`SEEN` depends on what is not supported"));
+}
+
+#[test]
+fn checked_annotations_admit_what_is_not_understood() {
+    let source = "from typing import *\nfrom kirin.dialects import ilist\nT = TypeVar('T')\nRow = list[int]\ndef f(a: Sequence[T], b: 'Row', c: Row, d: ilist.IList[int, Any], e: T, g: Optional[int]):\n  return g";
+    let call = |last: &str| python(&["--check-annotations", "--run", &format!("f([1], 2, 3, [4], 5, {last})")], source);
+    assert_eq!(call("6").stdout, "6\n", "{:?}", call("6"));
+    assert!(call("6.5").stderr.contains("TypeError: 'g' must be"));
+}
+
+const KERNELS: &str = "from kirin.prelude import basic, structural
+from kirin.dialects import ilist
+
+@basic(typeinfer=True)
+def apply(f, x):
+    return f(x)
+
+@structural
+def scaled(k: float):
+    def times(x, extra=0):
+        return k * x + extra
+    return times
+
+@basic
+def main(n):
+    return apply(scaled(n), 4)
+
+@basic
+def sums(n):
+    seen = []
+    ilist.for_each(lambda i: seen.append(i), ilist.range(n))
+    return ilist.foldl(lambda total, x: total * 10 + x, ilist.map(scaled(2), seen), 1), ilist.foldr(lambda x, all: all + [x], seen, init=[])
+";
+
+#[test]
+fn kernels_of_python_kirin_run_and_closures_are_inlined() {
+    assert_eq!(python(&["--run", "sums(3)"], KERNELS).stdout, "(1024, [2, 1, 0])\n");
+    let text = python(&["--inline", "--canonicalize"], KERNELS).stdout;
+    let ir = kirin_tests::parse(&text);
+    let main =
+        ir.root().children().find(|function| function.symbol_name().is_some_and(|name| name == *"main")).unwrap();
+    let names: Vec<&str> = main.children().filter(|stmt| !stmt.is_constant()).map(|stmt| stmt.name()).collect();
+    assert_eq!(names, ["py.binop.mult", "py.binop.add", "func.return"], "{text}");
+    assert_eq!(opt(&["--run", "main(3), sums(2)"], text).stdout, "(12, (102, [1, 0]))\n");
+}
+
+#[test]
+fn loops_of_known_length_are_unrolled_within_the_budget() {
+    let source = "def f(out, a, b):\n  for i in range(4):\n    for j in range(i):\n      out.append(10 * i + j)\n  for k, x in enumerate([a, b]):\n    out.append((k, x))\n  return out, i";
+    let left = |flag: &str, source: &str| {
+        let ir = kirin_tests::parse(&python(&[flag], source).stdout);
+        ["py.sequence.append", "cf.cond_br"].map(|name| count(&ir, name))
+    };
+    assert_eq!(left("--unroll", source), [8, 0]);
+    assert_eq!(left("--unroll=budget=3", source), [2, 3]);
+    assert_eq!(left("--unroll", &source.replace("range(4)", "range(a)")), [3, 2]);
+    assert_eq!(left("--unroll", &source.replace("range(4)", "range(10 ** 9)"))[1], 2);
+    assert_eq!(
+        python(&["--unroll", "--run", "f([], 7, 8)"], source).stdout,
+        "([10, 20, 21, 30, 31, 32, (0, 7), (1, 8)], 3)\n"
+    );
+}
+
+#[test]
 fn errors_name_the_exception_and_the_line() {
     let outcome = python(&["--run", "f(0)"], "def f(x):\n  y = 1\n  return y // x");
     assert!(outcome.stderr.starts_with("<stdin>:3:10: error: ZeroDivisionError"), "{outcome:?}");
-    assert!(python(&["--run", "f(1.5)"], "def f(x: int):\n  return x").stderr.contains("TypeError"));
+    assert!(
+        python(&["--check-annotations", "--run", "f(1.5)"], "def f(x: int):\n  return x").stderr.contains("TypeError")
+    );
     assert!(python(&["--run", "f()"], "def f():\n  return f()").stderr.contains("RecursionError"));
 }
 
 #[test]
 fn inference_crosses_calls_and_loops() {
     let source = "def twice(x):\n  return x + x\ndef f(n: int):\n  total = 0\n  for i in range(n):\n    total = total + twice(0.5)\n  return total, twice('a')";
-    assert!(python(&["--infer-types"], source).stdout.contains("-> !py<tuple[int | float, str]> {"));
+    assert!(
+        python(&["--check-annotations", "--infer-types"], source).stdout.contains("-> !py<tuple[int | float, str]> {")
+    );
 }
 
 #[test]
@@ -100,7 +183,7 @@ fn inference_ends_on_types_that_grow() {
 
 #[test]
 fn an_ill_typed_statement_is_reported() {
-    let outcome = python(&["--infer-types"], "def f(x: int):\n  return x + 'a'");
+    let outcome = python(&["--check-annotations", "--infer-types"], "def f(x: int):\n  return x + 'a'");
     assert!(outcome.stderr.starts_with("<stdin>:2:10: error: `py.binop.add`: it is ill-typed"), "{outcome:?}");
 }
 

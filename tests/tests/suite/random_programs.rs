@@ -86,6 +86,7 @@ fn conversions() {
 fn dataflow_and_saturation_on_branches() {
     preserves_lowered_behaviour("loop-invariant-code-motion,saturate");
     preserves_lowered_behaviour("sccp,int-range-optimizations");
+    preserves_lowered_behaviour("unroll{budget=300}");
 }
 
 fn preserves_lowered_behaviour(passes: &str) {

@@ -19,7 +19,7 @@ struct Within<'a>(Any<'a>, Span);
 matcher! {
     Within<'a> {
         cmp @ CmpI(x, Splat(bound)) => Span::accepted(cmp.predicate, bound).map(|span| Self(x, span)),
-        cmp @ CmpI(AddI(x, Splat(c)), Splat(bound)) => Span::accepted(cmp.predicate, bound).map(|span| Self(x, Span(span.0 - &c, span.1 - c))),
+        cmp @ CmpI(AddI(x, Splat(c)), Splat(bound)) if cmp.predicate == Ult => Span::accepted(cmp.predicate, bound).map(|span| Self(x, Span(span.0 - &c, span.1 - c))),
     }
 }
 
@@ -38,8 +38,7 @@ fn both((a, p): (Within, bool), (b, q): (Within, bool), truth: bool) -> Option<O
         );
     }
     let span = first.meet(second)?.unless(!truth);
-    let from_start = CmpI::new(Ult, AddI::new(x, x.like(-&span.0)), x.like(&span.1 - &span.0));
-    Some(span.test(x).unwrap_or(from_start).into())
+    Some(CmpI::new(Ult, AddI::new(x, x.like(-&span.0)), x.like(span.1 - span.0)).into())
 }
 
 static AND: StaticFolder<AndI> = folder![

@@ -36,9 +36,9 @@ static SELECT: StaticFolder<Select> = folder![
         }
     },
     // x > 5 ? x - 5 : 0 is max(x, 5) - 5.
-    #[rule(name = "factor_step", exact, explore)]
-    |c @ CmpI(x, bound @ Splat(b)), step @ Step, Splat(k)| if step.x == x && step.at(&b)? == k {
-        step.operator.draft(Select::new(c, x, bound), x.like(step.c))
+    #[rule(name = "factor_addend", exact, explore)]
+    |c @ CmpI(x, bound @ Splat(b)), AddI(x, addend @ Splat(a)), Splat(k)| if a + b == k {
+        AddI::new(Select::new(c, x, bound), addend)
     },
     #[rule(name = "factor_difference", exact, explore)]
     |c @ CmpI(x, y), SubI(x, y), Zero| SubI::new(Select::new(c, x, y), y),

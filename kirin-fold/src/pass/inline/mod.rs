@@ -62,6 +62,25 @@ pub(crate) fn run(module: &mut Ir) -> Result<()> {
     spent.into_iter().filter(|(_, name)| !uses.is_used(name)).try_for_each(|(function, _)| module.delete(function))
 }
 
+/// How often inlining goes on after it has shown what a value that is called is.
+pub(crate) const ROUNDS: usize = 8;
+
+/// Simplifies the functions that call values. Tells whether any such call is gone.
+pub(crate) fn find_callees(
+    module: &mut Ir,
+    setup: &crate::run::setup::Setup,
+    report: &mut crate::Report,
+) -> Result<bool> {
+    let count = |ir: &Ir| ir.root().walk().filter(|stmt| stmt.has_trait::<kirin_core::traits::CallsValue>()).count();
+    module.nested_mut().try_fold(false, |has_found, function| {
+        let before = count(function);
+        if before > 0 {
+            super::greedy::run(function, setup, report)?;
+        }
+        Ok(has_found || (before > 0 && count(function) < before))
+    })
+}
+
 fn is_private(function: StmtRef<'_>) -> bool {
     function.as_trait::<dyn Callable>().is_some()
         && function.attribute::<Text>("sym_visibility").is_some_and(|visibility| visibility == *"private")

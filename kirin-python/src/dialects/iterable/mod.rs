@@ -1,10 +1,16 @@
-//! `py.iterable`: `for` and `range`.
+//! `py.iterable`: `for` and `range`, comprehensions, and the built-ins that loop.
+
+mod consumers;
+mod source;
 
 use super::declare::prelude::*;
+use crate::primitives::Tuple;
+use source::Source;
+pub(super) use source::is_lazy;
 
 python_dialect! {
     /// The `py.iterable` dialect.
-    Iterable = "py.iterable", statements(Range, Iter, Next), tables(LOWERING, TYPES, JULIA)
+    Iterable = "py.iterable", statements(Range, Iter, Next), folders(ITER, NEXT), tables(LOWERING, TYPES, JULIA)
 }
 
 operation! {
@@ -21,14 +27,20 @@ operation! {
     Iter(value)
 }
 
+static ITER: StaticFolder<Iter> = folder![
+    #[rule(name = "of_tuple", exact)]
+    |tuple @ Tuple(..)| tuple
+];
+
 /// One step of a `for`. A list is read afresh each time, so what the loop appends is seen.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(format = "$sequence[$position] : type($sequence), type($position) -> type($item), type($next)")]
-#[statement(meaning = |sequence: PyValue, position: PyValue| {
-    let PyValue::Int(position) = position else { return Err(Fault::unsupported("a position must be an int")) };
-    let item = sequence.item_at(position);
-    Ok((item.is_some(), Datum::from(item), Datum::from(PyValue::Int(position.saturating_add(1)))))
+#[statement(pure_if = |this, lookup| is::<Ints>(lookup, this.position) && known(lookup, this.position).is_some() && is::<Tuples>(lookup, this.sequence))]
+#[statement(meaning = |_: &Self, operands: Borrowed<'_>| {
+    let PyValue::Int(position) = *view(&operands, 1)? else { return Err(Fault::unsupported("a position must be an int")) };
+    let item = view(&operands, 0)?.item_at(position);
+    Ok((item.is_some(), item.map_or_else(crate::datum::none, Datum::from), Datum::from(PyValue::Int(position.saturating_add(1)))))
 })]
 pub struct Next {
     /// What an [`Iter`] gave.
@@ -40,7 +52,7 @@ pub struct Next {
     /// Whether there was another.
     #[result(= Type::I1)]
     pub has_item: Value,
-    /// That item; poison if there was none.
+    /// That item; `None` if there was none.
     #[result(= PyType::Any)]
     pub item: Value,
     /// The position after it.
@@ -48,16 +60,28 @@ pub struct Next {
     pub next: Value,
 }
 
+static NEXT: StaticFolder<Next> = folder![
+    #[rule(name = "of_tuple")]
+    |tuple @ Tuple(..), Splat(position): Literal| {
+        let PyValue::Int(position) = position else { return None };
+        let (item, none) =
+            (usize::try_from(position).ok().and_then(|at| tuple.items.get(at)), PyValue::None.to_constant()?);
+        Some((
+            item.is_some(),
+            item.map_or(none.into(), |&item| Operand::from(item)),
+            answer(position.saturating_add(1)),
+        ))
+    }
+];
+
 static LOWERING: Lowerings = Lowerings::new(|table| {
+    table.expression(consumers::lower);
     table.statement(|lowering, stmt| {
         let StmtKind::For(target, iterable, body, otherwise) = &stmt.kind else { return Ok(false) };
-        let sequence = lowering.expr(iterable).and_then(|iterable| lowering.emit(Iter::new(iterable)))?;
-        let start = lowering.constant(&PyValue::Int(0))?;
+        let (source, start) = (Source::open(lowering, iterable)?, lowering.constant(&PyValue::Int(0))?);
         lowering.repeat(stmt, (body, otherwise), Some(start), |lowering, position| {
-            let results: Vec<Value> =
-                lowering.insert(Next::new(sequence, position.unwrap_or(start)))?.results().collect();
-            let done = lowering.fork_on(results[0], true, None)?;
-            lowering.assign(target, results[1]).map(|()| (done, Some(results[2])))
+            let (item, done) = source.take(lowering, position.unwrap_or(start))?;
+            lowering.assign(target, item).map(|()| done)
         })?;
         Ok(true)
     });
@@ -66,7 +90,8 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
 /// The type of the items of `iterable`; `None` if it is not iterable.
 pub(super) fn items(iterable: &PyType) -> Option<PyType> {
     by_member(iterable, PyType::Any, |member| {
-        matches!(member, PyType::Str | PyType::Range | PyType::Tuple(..) | PyType::List(_)).then(|| member.item())
+        matches!(member, PyType::Str | PyType::Range | PyType::Tuple(..) | PyType::List(_) | PyType::Class(_))
+            .then(|| member.item())
     })
 }
 
@@ -77,7 +102,13 @@ static TYPES: Table<PyType> = Table::new(INFER, |table| {
     });
     infer::result(table, |_: &Iter, typing| {
         by_member(&typing.operands[0], PyType::Any, |member| {
-            items(member).map(|item| if *member == PyType::Str { PyType::variadic_tuple(item) } else { member.clone() })
+            items(member).map(|item| {
+                if matches!(member, PyType::Str | PyType::Class(_)) {
+                    PyType::variadic_tuple(item)
+                } else {
+                    member.clone()
+                }
+            })
         })
     });
     infer::results(table, |_: &Next, typing| Some([PyType::Any, typing.operands[0].item(), PyType::Int]));

@@ -1,0 +1,323 @@
+//! `py.function`: functions as values.
+//!
+//! A nested `def` or a `lambda` becomes a private function that takes its closure, a tuple of arguments, and a tuple with
+//! the names of the last ones. Once the closure is known, the folds here and the inliner leave none of that.
+
+use std::fmt;
+use std::sync::Arc;
+
+use kirin_core::interp::{ControlFrame, Flow};
+use kirin_core::meaning::Variadic;
+use kirin_core::{Result, SymbolTable};
+use kirin_dialects::func;
+
+use super::declare::prelude::*;
+use crate::lower::Local;
+use crate::lower::signature::{Parameter, bind};
+use crate::primitives::{Tuple, Unbound};
+use crate::syntax::Function;
+use crate::{PyObject, julia};
+
+python_dialect! {
+    /// The `py.function` dialect.
+    Functions = "py.function", statements(Closure, Captured, Call, Bind), folders(CAPTURED, BIND), rewrites(CALL), tables(LOWERING, TYPES, JULIA)
+}
+
+/// A function, with what it has captured.
+struct Callable(Symbol, PyValue);
+
+impl fmt::Display for Callable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "<function {}>", self.0.root().to_str_lossy().trim_end_matches(AS_VALUE))
+    }
+}
+
+impl PyObject for Callable {
+    fn type_name(&self) -> &str {
+        "function"
+    }
+
+    fn equals(&self, other: &dyn PyObject) -> bool {
+        let is_same = |other: &Self| std::ptr::eq(self, other) || (self.0 == other.0 && !self.1.is_true());
+        (other as &dyn std::any::Any).downcast_ref().is_some_and(is_same)
+    }
+}
+
+/// What ends the name of the function that stands for one of the file as a value.
+const AS_VALUE: &str = ".<value>";
+
+operation! {
+    /// A function as a value.
+    #[statement(pure, format = "$function (($captures : type($captures)))? attr-dict -> type($result)", implements(traits::SymbolUser))]
+    #[statement(meaning = |this: &Self, Variadic(captures): Variadic<PyValue>| PyValue::Object(Arc::new(Callable(this.function.clone(), PyValue::tuple(captures)))))]
+    Closure: |this| this.captures, {
+        /// A function of three parameters.
+        #[attribute]
+        pub function: Symbol,
+        /// What [`Captured`] reads there.
+        #[operand(PyType)]
+        pub captures: Vec<Value>,
+    }
+}
+
+impl traits::SymbolUser for Closure {
+    fn check_symbols(&self, _: StmtRef<'_>, symbols: &SymbolTable<'_>) -> Result<(), String> {
+        let signature = symbols
+            .get(&self.function)
+            .filter(|_| self.function.nested().is_empty())
+            .and_then(StmtRef::cast::<func::Func>)
+            .map(|own| own.signature);
+        let is_python = |types: &[Type], count| {
+            types.len() == count && types.iter().all(|ty| ty.downcast_ref::<PyType>().is_some())
+        };
+        let fits = signature
+            .as_ref()
+            .and_then(Type::as_function)
+            .is_some_and(|own| is_python(own.inputs(), 3) && is_python(own.results(), 1));
+        fits.then_some(()).ok_or_else(|| format!("`{}` is not a function of three Python values here", self.function))
+    }
+}
+
+operation! {
+    /// One of the captures of a [`Closure`].
+    #[statement(pure, meaning = |this: &Self, closure: PyValue| {
+        let captured = closure.downcast_ref().and_then(|Callable(_, captures)| captures.item_at(this.index));
+        captured.ok_or_else(|| Fault::undefined("it is no closure with such a capture"))
+    })]
+    #[statement(pinned)]
+    Captured(value) {
+        /// Which.
+        #[attribute]
+        pub index: i64,
+    }
+}
+
+static CAPTURED: StaticFolder<Captured> = folder![
+    #[rule(name = "of_closure")]
+    |closure @ Closure(..), Op(read)| closure.captures.get(usize::try_from(read.index).ok()?).copied()
+];
+
+operation! {
+    /// A call of a value.
+    #[statement(format = "$callee($arguments, $keywords) attr-dict : type($callee), type($arguments), type($keywords) -> type($result)")]
+    #[statement(implements(Control), traits(traits::CallsValue))]
+    Call: |this| [this.callee, this.arguments, this.keywords], {
+        /// What a [`Closure`] gave.
+        #[operand(PyType)]
+        pub callee: Value,
+        /// A tuple of all the arguments.
+        #[operand(PyType)]
+        pub arguments: Value,
+        /// A tuple with the names of the last ones.
+        #[operand(PyType)]
+        pub keywords: Value,
+    }
+}
+
+impl Control for Call {
+    fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
+        let callee: PyValue = frame.decide(self.callee)?;
+        match (callee.downcast_ref(), callee.type_name()) {
+            (Some(Callable(function, _)), _) => Ok(Flow::Call(function.clone().into(), 0)),
+            (None, "type") => {
+                Err(Fault::raised("NotImplementedError: calling a class through a variable is not supported"))
+            }
+            (None, name) => Err(Fault::raised(format!("TypeError: '{name}' object is not callable"))),
+        }
+    }
+}
+
+static CALL: Rewrites<Call> = Rewrites::new(&[Rewrite::new("known_callee", |call, ir| {
+    let Some(closure) = ir.defining_stmt(call.callee).and_then(StmtRef::cast::<Closure>) else { return Ok(()) };
+    let direct =
+        func::Call::new(closure.function, [call.callee, call.arguments, call.keywords], [ir.ty(call.result).clone()]);
+    ir.replace_with(direct).map(drop)
+})]);
+
+/// The parameters of a function, written as in a `def` without defaults: `a, /, b, *, c`.
+#[derive(Clone)]
+pub struct Parameters(Arc<[Parameter]>);
+
+impl fmt::Debug for Parameters {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Parameter::write_all(&self.0))
+    }
+}
+
+impl Attribute for Parameters {
+    fn to_attr(&self) -> Attr {
+        Text::from(&*Parameter::write_all(&self.0)).to_attr()
+    }
+
+    fn from_attr(attr: &Attr) -> Option<Self> {
+        Some(Self(Parameter::read_all(&Text::from_attr(attr)?.to_str_lossy()).into()))
+    }
+
+    fn samples() -> Vec<Self> {
+        ["a", "a, b"].map(|text| Self(Parameter::read_all(text).into())).into()
+    }
+}
+
+operation! {
+    /// A tuple with the value of each parameter, from the arguments of a [`Call`]; or a `TypeError`.
+    #[statement(format = "$parameters $arguments, $keywords (, $defaults)? attr-dict : type($arguments), type($keywords) (, type($defaults))? -> type($result)")]
+    #[statement(meaning = |this: &Self, arguments: PyValue, keywords: PyValue, Variadic(defaults): Variadic<PyValue>| -> Outcome {
+        let PyValue::Tuple(arguments) = arguments else { return Err(Fault::raised("TypeError: the arguments must be a tuple")) };
+        let defaults: Vec<_> = defaults.into_iter().map(|default| Some(default).filter(|own| !matches!(own, PyValue::Unbound))).collect();
+        this.values(&arguments, &keywords, &defaults).map(PyValue::tuple).map_err(Fault::raised)
+    })]
+    Bind: |this| [this.arguments, this.keywords], {
+        /// The function's parameters.
+        #[attribute]
+        pub parameters: Parameters,
+        /// What the call passed.
+        #[operand(PyType)]
+        pub arguments: Value,
+        /// The names of the last of those.
+        #[operand(PyType)]
+        pub keywords: Value,
+        /// The default of each parameter, or [`Unbound`]; or nothing, if none has one.
+        #[operand(PyType)]
+        pub defaults: Vec<Value>,
+    }
+}
+
+impl Bind {
+    fn values<T: Clone>(&self, arguments: &[T], keywords: &PyValue, defaults: &[Option<T>]) -> Result<Vec<T>, String> {
+        let keywords: Vec<String> = if let PyValue::Tuple(names) = keywords {
+            names.iter().map(PyValue::to_text).collect()
+        } else {
+            Vec::new()
+        };
+        let bound = bind("function", &self.parameters.0, arguments, &keywords)?
+            .into_iter()
+            .zip(&*self.parameters.0)
+            .enumerate();
+        bound
+            .map(|(index, (value, own))| {
+                value.or_else(|| defaults.get(index)?.clone()).ok_or_else(|| own.missing("function"))
+            })
+            .collect()
+    }
+}
+
+static BIND: StaticFolder<Bind> = folder![
+    #[rule(name = "known_call")]
+    |Tuple(arguments @ ..), Splat(keywords): Literal, defaults @ .., Op(this)| {
+        let may_lack = |default: &Any| {
+            !kinds::all(default.ty(), |ty| !matches!(ty, PyType::Any | PyType::Var(_) | PyType::Unbound))
+        };
+        let defaults: Vec<_> = defaults.iter().map(|default| (!may_lack(default)).then_some(*default)).collect();
+        Some(Tuple::new(this.values(&arguments, &keywords, &defaults).ok()?))
+    }
+];
+
+/// The values of `parameters` in a function that a [`Call`] has entered with `given`.
+fn received(
+    lowering: &mut Lowering<'_>,
+    parameters: &[Parameter],
+    given: &[Value],
+    defaults: Vec<Option<Value>>,
+) -> Result<Vec<Value>> {
+    let count = if defaults.iter().any(Option::is_some) { defaults.len() } else { 0 };
+    let defaults =
+        defaults.into_iter().take(count).map(|default| default.map_or_else(|| lowering.emit(Unbound::new()), Ok));
+    let draft = Bind::new(Parameters(parameters.into()), given[1], given[2], defaults.collect::<Result<Vec<_>>>()?);
+    let (bound, types) = (lowering.emit(draft)?, vec![PyType::Any.into(); parameters.len()]);
+    Ok(lowering.insert(super::unpack::Unpack::new(bound, types))?.results().collect())
+}
+
+fn closure(lowering: &mut Lowering<'_>, function: &Function) -> Result<Value> {
+    let defaults = function.parameters.iter().filter_map(|parameter| parameter.default.as_ref());
+    let variables = function.scope.mentioned.iter().filter_map(|name| Some((name.clone(), lowering.local(name)?)));
+    let (variables, mut captures): (Vec<(String, Local)>, _) = (variables.collect(), lowering.exprs(defaults)?);
+    if let Some(name) =
+        function.scope.shared.iter().find(|name| !lowering.local(name).is_some_and(|local| local.is_cell))
+    {
+        return Err(lowering
+            .error(format!("sharing `{name}`, which is no variable of a function around this one, is not supported")));
+    }
+    for (_, local) in &variables {
+        captures.push(lowering.local_value(*local)?);
+    }
+    let (own, count) = (function.clone(), captures.len() as i64);
+    let fill = move |lowering: &mut Lowering<'_>, given: &[Value]| {
+        let captured = (0..count).map(|index| lowering.emit(Captured::new(given[0], index)));
+        let mut captured = captured.collect::<Result<Vec<_>>>()?.into_iter();
+        let defaults =
+            own.parameters.iter().map(|parameter| parameter.default.as_ref().and_then(|_| captured.next())).collect();
+        let values =
+            received(lowering, &own.parameters.iter().map(Parameter::of).collect::<Vec<_>>(), given, defaults)?;
+        let inside = |((name, outer), value): ((String, Local), Value)| {
+            (name, Local { value: Some(value), may_be_unbound: outer.may_be_unbound || outer.value.is_none(), ..outer })
+        };
+        lowering.function_body(&own, &values, variables.into_iter().zip(captured).map(inside).collect()).map(|()| None)
+    };
+    let symbol = lowering.define_inner(&function.name, 3, Box::new(fill));
+    lowering.emit(Closure::new(symbol, captures))
+}
+
+fn as_value(lowering: &mut Lowering<'_>, name: &str, parameters: &[Parameter]) -> Result<Value> {
+    let (callee, parameters) = (Symbol::from(name), parameters.to_vec());
+    let fill = move |lowering: &mut Lowering<'_>, given: &[Value]| {
+        let defaults = parameters.iter().map(|own| {
+            own.default.clone().map(|default| lowering.emit(crate::primitives::Constant::new(default))).transpose()
+        });
+        let defaults = defaults.collect::<Result<_>>()?;
+        let values = received(lowering, &parameters, given, defaults)?;
+        lowering.emit(func::Call::new(callee, values, [PyType::Any.into()])).map(Some)
+    };
+    let symbol = lowering.define_shared(format!("{name}{AS_VALUE}"), 3, Box::new(fill));
+    lowering.emit(Closure::new(symbol, None::<Value>))
+}
+
+static LOWERING: Lowerings = Lowerings::new(|table| {
+    table.expression(|lowering, expr| match &expr.kind {
+        ExprKind::Lambda(function) => closure(lowering, function).map(Some),
+        ExprKind::Call(callee, given)
+            if !matches!(callee.kind, ExprKind::Attribute(..))
+                && lowering.path(callee).is_none()
+                && lowering.function(callee).is_none() =>
+        {
+            let (callee, values) = (lowering.expr(callee)?, lowering.exprs(given.all())?);
+            let (values, names) =
+                (lowering.emit(Tuple::new(values))?, given.names().into_iter().map(PyValue::from).collect());
+            let keywords = lowering.constant(&PyValue::tuple(names))?;
+            lowering.emit(Call::new(callee, values, keywords)).map(Some)
+        }
+        _ => lowering.function(expr).map(|(name, parameters)| as_value(lowering, name, parameters)).transpose(),
+    });
+    table.statement(|lowering, stmt| {
+        let StmtKind::Function(function) = &stmt.kind else { return Ok(false) };
+        closure(lowering, function).and_then(|value| lowering.store(&function.name, value)).map(|()| true)
+    });
+});
+
+static TYPES: Table<PyType> = Table::new(INFER, |table| {
+    infer::result(table, |_: &Closure, _| Some(PyType::class("function")));
+    infer::result(table, |_: &Captured, _| Some(PyType::Any));
+    infer::result(table, |_: &Call, _| Some(PyType::Any));
+    infer::result(table, |this: &Bind, typing| {
+        let count = this.parameters.0.len();
+        Some(match typing.operands {
+            [passed @ PyType::Tuple(items, _), keywords, ..]
+                if items.len() == count && *keywords == PyType::tuple([]) =>
+            {
+                passed.clone()
+            }
+            _ => PyType::tuple(vec![PyType::Any; count]),
+        })
+    });
+});
+
+static JULIA: Emitters = Emitters::new(|table| {
+    table.on(|this: &Closure, out| {
+        Ok(format!("Py.Closure({}, {})", out.function_name(this.function.root())?, out.call("Py.list")))
+    });
+    table
+        .on(|this: &Captured, out| Ok(format!("{}.captures[{}]", out.value(this.value), this.index.saturating_add(1))));
+    table.call::<Call>("Py.call");
+    table.on(|this: &Bind, out| {
+        Ok(out.call(format_args!("Py.binder({})", julia::string(&format!("{:?}", this.parameters)))))
+    });
+});

@@ -1,0 +1,131 @@
+//! Which names a piece of source binds, and which it shares with the functions inside it.
+
+use std::collections::BTreeSet;
+
+use ruff_python_ast::visitor::{self, Visitor};
+use ruff_python_ast::{self as ast, Expr, Stmt};
+
+type Set = BTreeSet<String>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scope {
+    /// In order, and perhaps more than once.
+    pub bound: Vec<String>,
+    /// What it names, also in the functions inside it. Of a function, only what is not its own.
+    pub mentioned: Set,
+    /// What a function inside it names.
+    pub captured: Set,
+    /// What may be assigned after a function has captured it, so that its value cannot be copied.
+    pub cells: Set,
+    /// What `:=` assigns.
+    pub named: Set,
+    /// What it, or a function inside it, declares `nonlocal` or `global`.
+    pub shared: Set,
+    declared: Set,
+    is_function: bool,
+    is_in_target: bool,
+}
+
+impl Scope {
+    pub fn of_stmt(stmt: &Stmt) -> Self {
+        let mut scope = Self::default();
+        scope.visit_stmt(stmt);
+        scope
+    }
+
+    pub fn of_expr(expr: &Expr) -> Self {
+        let mut scope = Self::default();
+        scope.visit_expr(expr);
+        scope
+    }
+
+    pub fn of_function(parameters: Option<&ast::Parameters>, body: &[Stmt], result: Option<&Expr>) -> Self {
+        let mut scope = Self { is_function: true, ..Self::default() };
+        parameters.into_iter().flatten().for_each(|parameter| scope.bind(parameter.name()));
+        scope.visit_body(body);
+        result.into_iter().for_each(|result| scope.visit_expr(result));
+        scope.bound.retain(|name| !scope.declared.contains(name));
+        for name in &scope.bound {
+            scope.mentioned.remove(name);
+            scope.shared.remove(name);
+        }
+        scope
+    }
+
+    fn bind(&mut self, name: &str) {
+        self.cells.extend(self.captured.get(name).cloned());
+        self.bound.push(name.into());
+    }
+
+    fn enclose(&mut self, parameters: Option<&ast::Parameters>, body: &[Stmt], result: Option<&Expr>) {
+        parameters
+            .into_iter()
+            .flatten()
+            .filter_map(|parameter| parameter.default())
+            .for_each(|default| self.visit_expr(default));
+        let inner = Self::of_function(parameters, body, result);
+        self.captured.extend(inner.mentioned.iter().cloned());
+        self.mentioned.extend(inner.mentioned);
+        self.cells.extend(inner.shared.iter().cloned());
+        self.shared.extend(inner.shared);
+    }
+
+    /// What a loop assigns, it assigns after each capture in it.
+    fn repeat(&mut self, visit: impl FnOnce(&mut Self)) {
+        let start = self.bound.len();
+        visit(self);
+        self.cells.extend(self.bound[start..].iter().filter(|name| self.captured.contains(*name)).cloned());
+    }
+}
+
+impl<'a> Visitor<'a> for Scope {
+    fn visit_stmt(&mut self, stmt: &'a Stmt) {
+        match stmt {
+            Stmt::FunctionDef(node) => {
+                self.enclose(Some(&node.parameters), &node.body, None);
+                self.bind(&node.name);
+            }
+            Stmt::ClassDef(node) => {
+                self.shared.extend(Self::of_function(None, &node.body, None).shared);
+                self.bind(&node.name);
+            }
+            Stmt::Nonlocal(ast::StmtNonlocal { names, .. }) | Stmt::Global(ast::StmtGlobal { names, .. }) => {
+                for set in [&mut self.declared, &mut self.shared, &mut self.mentioned] {
+                    set.extend(names.iter().map(ToString::to_string));
+                }
+            }
+            Stmt::For(_) | Stmt::While(_) => self.repeat(|scope| visitor::walk_stmt(scope, stmt)),
+            _ => visitor::walk_stmt(self, stmt),
+        }
+    }
+
+    fn visit_expr(&mut self, expr: &'a Expr) {
+        match expr {
+            Expr::Name(name) if name.ctx.is_load() => _ = self.mentioned.insert(name.id.to_string()),
+            Expr::Name(name) if !self.is_in_target => self.bind(&name.id),
+            Expr::Lambda(node) => self.enclose(node.parameters.as_deref(), &[], Some(&node.body)),
+            Expr::Named(node) => {
+                self.named.extend(node.target.as_name_expr().map(|name| name.id.to_string()));
+                visitor::walk_expr(self, expr);
+            }
+            Expr::ListComp(_) | Expr::Generator(_) => self.repeat(|scope| visitor::walk_expr(scope, expr)),
+            _ => visitor::walk_expr(self, expr),
+        }
+    }
+
+    fn visit_comprehension(&mut self, clause: &'a ast::Comprehension) {
+        self.is_in_target = true;
+        self.visit_expr(&clause.target);
+        self.is_in_target = false;
+        std::iter::once(&clause.iter).chain(&clause.ifs).for_each(|expr| self.visit_expr(expr));
+    }
+
+    /// In a function, what is imported is no variable.
+    fn visit_alias(&mut self, alias: &'a ast::Alias) {
+        if !self.is_function {
+            self.bind(alias.asname.as_ref().unwrap_or(&alias.name).split('.').next().unwrap_or_default());
+        }
+    }
+
+    fn visit_annotation(&mut self, _: &'a Expr) {}
+}

@@ -1,0 +1,91 @@
+//! Classes as values, as far as `isinstance` and `type` need them.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use super::exception::type_error;
+use super::{BinaryOp, Exception, Outcome, PyObject, PyValue};
+
+/// The built-in classes that a kernel can name.
+pub(crate) const NAMES: [&str; 14] = [
+    "bool",
+    "int",
+    "float",
+    "complex",
+    "str",
+    "bytes",
+    "list",
+    "tuple",
+    "range",
+    "slice",
+    "dict",
+    "set",
+    "frozenset",
+    "object",
+];
+
+/// One class, or several that `|` has joined.
+#[derive(PartialEq)]
+struct Class(Vec<String>);
+
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let [only] = &self.0[..] {
+            write!(f, "<class '{only}'>")
+        } else {
+            f.write_str(&self.0.join(" | ").replace("NoneType", "None"))
+        }
+    }
+}
+
+impl PyObject for Class {
+    fn type_name(&self) -> &str {
+        "type"
+    }
+
+    fn equals(&self, other: &dyn PyObject) -> bool {
+        (other as &dyn Any).downcast_ref() == Some(self)
+    }
+
+    fn binary(&self, op: BinaryOp, other: &PyValue, is_reflected: bool) -> Option<Outcome> {
+        let none = Self(vec!["NoneType".into()]);
+        let other = if let PyValue::None = other { &none } else { other.downcast_ref()? };
+        let (first, second) = if is_reflected { (other, self) } else { (self, other) };
+        let names = first.0.iter().chain(second.0.iter().filter(|name| !first.0.contains(name)));
+        (op == BinaryOp::BitOr).then(|| Ok(PyValue::Object(Arc::new(Self(names.cloned().collect())))))
+    }
+
+    fn attribute(&self, name: &str) -> Option<Outcome> {
+        (name == "__name__" && self.0.len() == 1).then(|| Ok(self.0[0][..].into()))
+    }
+}
+
+pub(crate) fn named(name: &str) -> PyValue {
+    PyValue::Object(Arc::new(Class(vec![name.into()])))
+}
+
+pub(crate) fn is_instance(value: &PyValue, classes: &PyValue) -> Outcome<bool> {
+    let mut pending = vec![classes.clone()];
+    while let Some(next) = pending.pop() {
+        let is_own = |name: &String| {
+            name == value.type_name() || name == "object" || (name == "int" && matches!(value, PyValue::Bool(_)))
+        };
+        match (&next, next.downcast_ref::<Class>()) {
+            (PyValue::Tuple(items), _) => pending.extend(items.iter().rev().cloned()),
+            (_, Some(class)) if class.0.iter().any(is_own) => return Ok(true),
+            (_, Some(_)) => {}
+            _ => return Err(type_error("isinstance() arg 2 must be a type, a tuple of types, or a union")),
+        }
+    }
+    Ok(false)
+}
+
+pub(crate) fn attribute(value: &PyValue, name: &str) -> Outcome {
+    let lacking =
+        |class, verb| Exception::new(class, format!("'{}' object {verb} attribute '{name}'", value.type_name()));
+    match value {
+        PyValue::Object(object) => object.attribute(name).unwrap_or_else(|| Err(lacking("AttributeError", "has no"))),
+        _ => Err(lacking("NotImplementedError", "does not support the")),
+    }
+}
