@@ -13,11 +13,11 @@ VALUES = {
     "f": ["0.0", "-0.0", "0.5", "2.5", "-1.5", "2.675", "1e-7", "1234567.891", "1e16", "1e308", "float('inf')"],
     "s": ["''", "'a'", "'abca'", "'é'", "' 0x1F '", "'-0b1_0'", "'017'", "'zz'"],
     "l": ["[]", "[3, 1, 2, 1]", "[1.0, True, 1, 0]", "(2, -7, 5)", "range(4)", "'bca'", "[(1, 'b'), (1, 'a')]"],
-    "k": ["None", "abs", "str", "lambda x: -x", "lambda x: x % 2", "lambda x: (x,)"],
+    "k": ["None", "abs", "str", "lambda x: -x", "lambda x: x & 1", "lambda x: (x,)"],
 }
 VALUES["n"] = [*VALUES["I"], *VALUES["f"], "float('nan')"]
 VALUES["l"] += ["[2.0, float('nan'), 1.0, 3.0, 0.5]", "[(7 * j) % 23 for j in range(70)]"]
-VALUES["a"] = [*VALUES["n"][::3], *VALUES["s"][:3], *VALUES["l"][:5], "None"]
+VALUES["a"] = [*VALUES["n"][:-1:3], *VALUES["s"][:3], *VALUES["l"][:5], "None"]
 UNARY = "sqrt exp expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh fabs floor ceil trunc radians"
 FORMS = [
     *(f"math.{name}($n)" for name in [*UNARY.split(), "degrees", "isnan", "isinf", "isfinite"]),
@@ -31,7 +31,10 @@ FORMS = [
     *["max($i, $i, $i, key=$k)", "list(enumerate($l, $i))", "list(zip($l, $l))", "tuple(map(str, $l))", "sum($l, $a)"],
     *["[(x, y) for x in $l if x for y in $l if x != y]", "any(x > 1 for x in $l)", "list(filter($k, $l))"],
     *["all(x < y for x in $l for y in $l)", "($l).index($a)", "($l).count($a)", "[*$l, $a, *$l]", "($a).bit_length()"],
-    *(f"(t := list($l), t.{call})" for call in ["insert($i, $a)", "remove($i)", "sort(key=$k)", "extend($l)", "reverse()"]),
+    *(
+        f"(t := list($l), t.{call})"
+        for call in ["insert($i, $a)", "remove($i)", "sort(key=$k)", "extend($l)", "reverse()"]
+    ),
     *["format($n, $F)", "format($i, $F)", "format($f, $F)", "format($s, $F)", 'f"{$a!r:>{$i % 9}}|{$n=}"'] * 6,
 ]
 SPEC = [["", "", "<", "*^", "0=", ">"], ["", "", "+", " "], ["", "0"], ["", "1", "9", "12"], ["", "", "", ",", "_"]]
@@ -50,7 +53,7 @@ def expression(rng: random.Random) -> str:
 def outcome(source: str) -> str:
     try:
         return f"== {eval(source, {'math': math})!r}"
-    except Exception as error:
+    except (ArithmeticError, AttributeError, LookupError, MemoryError, TypeError, ValueError) as error:
         return f"raises {type(error).__name__}"
 
 
@@ -63,7 +66,9 @@ def main() -> None:
     rng = random.Random(options.seed)
     for number in range(options.count):
         sources = [expression(rng) for _ in range(10)]
-        lines = [f"# f{index}() {outcome(each)}\ndef f{index}():\n    return {each}\n" for index, each in enumerate(sources)]
+        lines = [
+            f"# f{index}() {outcome(each)}\ndef f{index}():\n    return {each}\n" for index, each in enumerate(sources)
+        ]
         (options.folder / f"builtins_{number}.py").write_text("import math\n" + "".join(lines), encoding="utf-8")
 
 

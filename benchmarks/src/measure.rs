@@ -27,14 +27,15 @@ pub fn in_turn(bench: &Bench, commands: impl IntoIterator<Item = Command>) -> Re
     Ok(sides.iter().map(|(_, samples)| samples.as_deref().map(medians)).collect())
 }
 
-/// [`in_turn`] for two commands that must print the same.
-pub fn alike(bench: &Bench, commands: [Command; 2]) -> Result<[Option<Usage>; 2]> {
-    let complaint = format!("{:?} and {:?} print different results", commands[0], commands[1]);
+/// [`in_turn`] for commands that must print the same.
+pub fn alike<const N: usize>(bench: &Bench, commands: [Command; N]) -> Result<[Option<Usage>; N]> {
+    let complaint = format!("{commands:?} print different results");
     let usages = in_turn(bench, commands)?;
-    match [usages[0], usages[1]] {
-        [Some(first), Some(second)] if first.output != second.output => Err(complaint.into()),
-        pair => Ok(pair),
+    let outputs: Vec<_> = usages.iter().flatten().map(|usage| usage.output).collect();
+    if outputs.windows(2).any(|pair| pair[0] != pair[1]) {
+        return Err(complaint.into());
     }
+    Ok(std::array::from_fn(|index| usages[index]))
 }
 
 fn medians(samples: &[Usage]) -> Usage {

@@ -1,20 +1,19 @@
 //! Python values as data of the interpreter, and as constants in text.
 
-use std::borrow::Cow;
 use std::fmt;
-use std::sync::LazyLock;
 
-use kirin_core::meaning::{Borrowed, IsFolding};
+use kirin_core::meaning::{Borrowed, Either, IsFolding};
 use kirin_core::prelude::*;
 use kirin_core::{Float, FloatFormat, FromDatum, Object};
 
-use crate::value::Room;
+use crate::value::{Room, Shared};
 use crate::{Exception, List, PyValue};
 
 /// How deep the tuples and lists of a constant may nest.
 const CONSTANT_DEPTH: usize = 32;
 
-/// `#py<(1, "a", None)>`. Numbers that fit a machine word are held without it, so that arithmetic allocates nothing.
+/// `#py<(1, "a", None)>`. Numbers that fit a machine word are held without it, as are mutable lists, and `None` as
+/// the integer of no bits; so most statements allocate nothing.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Literal(pub PyValue);
 
@@ -25,6 +24,7 @@ impl From<PyValue> for Datum {
             PyValue::Int(int) => Int::new(64, int.into()).into(),
             PyValue::Bool(bit) => bit.into(),
             PyValue::Float(float) => Float::from(float).into(),
+            PyValue::None => Int::zero(0).into(),
             other => Self::Object(boxed(other)),
         }
     }
@@ -34,35 +34,70 @@ impl FromDatum for PyValue {
     #[inline(always)]
     fn from_datum(datum: &Datum) -> Option<Self> {
         match datum {
-            Datum::Int(int) if int.width() == 64 => Some(Self::Int(int.to_u128()? as i64)),
-            Datum::Int(_) => bool::from_datum(datum).map(Self::Bool),
-            Datum::Float(float) if float.format() == FloatFormat::F64 => Some(Self::Float(float.to_f64())),
-            _ => datum.downcast_ref::<Literal>().map(|literal| literal.0.clone()),
+            Datum::Int(int) if int.width() == 0 => Some(Self::None),
+            Datum::Int(_) => datum.as_i64().map(Self::Int).or_else(|| datum.as_bit().map(Self::Bool)),
+            Datum::Object(object) => unboxed(object),
+            _ => datum.as_f64().map(Self::Float),
         }
     }
 }
 
-/// An operand, without a new reference to what is on the heap: counting one costs more than most statements do.
-#[inline(always)]
-pub(crate) fn view<'a>(operands: &Borrowed<'a>, index: usize) -> Result<Cow<'a, PyValue>, Fault> {
-    let value = match operands.get(index) {
-        Some(Datum::Object(object)) => object.downcast_ref().map(|Literal(value)| Cow::Borrowed(value)),
-        other => other.and_then(PyValue::from_datum).map(Cow::Owned),
-    };
-    value.ok_or_else(|| Fault::unsupported("an operand holds no Python value"))
+#[inline(never)]
+fn unboxed(object: &Object) -> Option<PyValue> {
+    object.downcast_ref().map(|Literal(value)| value.clone()).or_else(|| List::of(object).map(PyValue::List))
 }
 
-/// `None`, without an allocation.
-#[inline]
-pub(crate) fn none() -> Datum {
-    static NONE: LazyLock<Object> = LazyLock::new(|| boxed(PyValue::None));
-    Datum::Object(NONE.clone())
+/// What a meaning gives. Each sort is written on its own path, so that a machine word never goes through memory.
+pub(crate) type Given = Either<Either<Int, Float>, Result<Datum, Fault>>;
+
+#[inline(always)]
+pub(crate) fn word(value: i64) -> Given {
+    Either::Left(Either::Left(Int::new(64, value.into())))
+}
+
+#[inline(always)]
+pub(crate) fn given(value: &PyValue) -> Given {
+    match *value {
+        PyValue::Int(int) => word(int),
+        PyValue::Bool(bit) => Either::Left(Either::Left(bit.into())),
+        PyValue::Float(float) => Either::Left(Either::Right(float.into())),
+        PyValue::None => Either::Left(Either::Left(Int::zero(0))),
+        _ => Either::Right(Ok(Datum::Object(boxed(value.clone())))),
+    }
+}
+
+/// The general case of a meaning, out of line so that its quick ones stay small.
+#[inline(never)]
+pub(crate) fn on_values<const N: usize, T>(
+    operands: Borrowed<'_>,
+    meaning: impl FnOnce([PyValue; N]) -> Result<T, Exception>,
+) -> Result<T, Fault> {
+    let values = std::array::from_fn(|index| operands.get(index).and_then(PyValue::from_datum));
+    if values.iter().any(Option::is_none) {
+        return Err(Fault::unsupported("an operand holds no Python value"));
+    }
+    Ok(meaning(values.map(|value| value.unwrap_or(PyValue::None)))?)
+}
+
+/// The first two operands, if `read` takes both.
+#[inline(always)]
+pub(crate) fn both<T>(operands: Borrowed<'_>, read: impl Fn(&Datum) -> Option<T>) -> Option<(T, T)> {
+    Some((read(operands.get(0)?)?, read(operands.get(1)?)?))
+}
+
+/// The mutable list and the int that the first two operands are.
+#[inline(always)]
+pub(crate) fn list_and_index<'a>(operands: Borrowed<'a>) -> Option<(&'a Shared, i64)> {
+    Some((Shared::of(operands.get(0)?)?, operands.get(1)?.as_i64()?))
 }
 
 /// It gives a pointer, not a `Datum`: one that some path returns through memory is kept in memory on all.
 #[inline(never)]
 fn boxed(value: PyValue) -> Object {
-    Literal(value).into()
+    match value {
+        PyValue::List(list) => list.into_object().unwrap_or_else(|frozen| Literal(PyValue::List(frozen)).into()),
+        other => Literal(other).into(),
+    }
 }
 
 impl From<Exception> for Fault {

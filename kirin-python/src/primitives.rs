@@ -1,7 +1,7 @@
 //! The statements that lowering writes whichever rule is running. Their dialects list them, and hold their rules.
 
 use kirin_core::FromDatum;
-use kirin_core::meaning::{IsFolding, Variadic};
+use kirin_core::meaning::{Borrowed, IsFolding, Variadic};
 use kirin_core::prelude::*;
 
 use crate::library::BuiltinFunction;
@@ -100,7 +100,7 @@ operation! {
 /// The truth of a value, as a branch takes it.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(format = "$value : type($value)", meaning = |value: PyValue| value.is_true())]
+#[statement(format = "$value : type($value)", meaning = Self::meaning)]
 #[statement(pure_if = |test, lookup| FixedTruth::accepts(lookup.ty(test.value)))]
 pub struct Test {
     /// The value.
@@ -111,8 +111,18 @@ pub struct Test {
     pub result: Value,
 }
 
+impl Test {
+    #[inline(always)]
+    fn meaning(&self, operands: Borrowed<'_>) -> Result<bool, Fault> {
+        match operands.get(0).and_then(Datum::as_bit) {
+            Some(bit) => Ok(bit),
+            None => crate::datum::on_values(operands, |[value]| Ok(value.is_true())),
+        }
+    }
+}
+
 /// `value`, unless it is being folded and would be too large a constant.
-fn sized(value: PyValue, folding: IsFolding) -> Result<PyValue, Fault> {
+pub(crate) fn sized(value: PyValue, folding: IsFolding) -> Result<PyValue, Fault> {
     if folding.0 && !value.fits(folding.into()) {
         Err(Fault::unsupported("it is too large to fold"))
     } else {
@@ -129,7 +139,7 @@ operation! {
 operation! {
     /// A call of a built-in function or method that is no statement of its own.
     #[statement(format = "$function (($arguments : type($arguments)))? attr-dict -> type($result)", check = Self::check)]
-    #[statement(pure_if = |this, _| matches!(this.function.0.name, "type" | "_class"), meaning = Self::meaning)]
+    #[statement(pure_if = |this, _| matches!(this.function.0.name, "type" | "_class") && this.fits(this.arguments.len()), meaning = Self::meaning)]
     Builtin: |this| this.arguments, {
         /// Which.
         #[attribute]

@@ -146,7 +146,12 @@ macro_rules! variant_attribute {
 
 variant_attribute!(Constant);
 variant_attribute!(Dictionary);
-variant_attribute!(Symbol);
+variant_attribute!(
+    Symbol,
+    fn samples() -> Vec<Self> {
+        vec![Symbol::new("f")]
+    }
+);
 variant_attribute!(Type);
 variant_attribute!(
     Text,

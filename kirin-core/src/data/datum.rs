@@ -148,6 +148,37 @@ impl Datum {
         std::mem::forget(std::mem::replace(self, make()));
     }
 
+    /// The value of an integer of 64 bits. This and the next two are the quick ways to a machine's value; a proof cannot follow them.
+    #[inline(always)]
+    pub fn as_i64(&self) -> Option<i64> {
+        if let Some((64, bits)) = self.as_int().and_then(Int::as_word) { Some(bits as i64) } else { None }
+    }
+
+    /// The value of an integer of one bit.
+    #[inline(always)]
+    pub fn as_bit(&self) -> Option<bool> {
+        if let Some((1, bits)) = self.as_int().and_then(Int::as_word) { Some(bits != 0) } else { None }
+    }
+
+    /// The value of an `f64`.
+    #[inline(always)]
+    pub fn as_f64(&self) -> Option<f64> {
+        match self {
+            Self::Float(float) if float.format() == super::FloatFormat::F64 => {
+                Some(f64::from_bits(float.to_bits() as u64))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn clone_shared(&mut self, source: &Self) {
+        // A loop hands the same object on at each trip, and counting references is slow.
+        if !matches!((&*self, source), (Self::Object(own), Self::Object(other)) if own.is_same(other)) {
+            *self = source.clone();
+        }
+    }
+
     #[inline(never)]
     fn clear(&mut self) {
         *self = Self::Poison;
@@ -170,7 +201,8 @@ impl Clone for Datum {
     fn clone_from(&mut self, source: &Self) {
         match source.as_int().and_then(Int::as_word) {
             Some((width, bits)) => self.overwrite(|| Self::Int(Int::from_word(width, bits))),
-            None => *self = source.clone(),
+            None if let Self::Float(float) = *source => self.overwrite(|| Self::Float(float)),
+            None => self.clone_shared(source),
         }
     }
 }

@@ -52,6 +52,11 @@ impl Object {
         (&self.0.value as &dyn Any).downcast_ref()
     }
 
+    /// The value, if it is a `T` and nothing else shares it.
+    pub fn unshared<T: Any>(&mut self) -> Option<&mut T> {
+        (&mut Arc::get_mut(&mut self.0)?.value as &mut dyn Any).downcast_mut()
+    }
+
     /// Whether the two are one allocation, and not merely equal.
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)

@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 use super::functions::Function;
 use super::table::{MAIN, Step, Tables};
@@ -35,8 +34,9 @@ pub(super) enum Action<V> {
 pub(super) struct Instruction<'ir, V> {
     pub action: Action<V>,
     pub stmt: StmtRef<'ir>,
-    pub operands: SmallVec<[ValueId; 4]>,
+    pub operands: Box<[ValueId]>,
     pub first_result: usize,
+    pub result_count: usize,
     pub edges: Vec<Edge>,
     /// The instruction of the statement that holds this one, unless that is the function.
     pub parent: Option<usize>,
@@ -54,6 +54,7 @@ pub(super) struct Edge {
 
 pub(super) struct Code<'ir, V> {
     pub function: Function<'ir>,
+    /// The function starts at the first.
     pub instructions: Vec<Instruction<'ir, V>>,
     /// The first instruction of each block.
     pub starts: Vec<usize>,
@@ -92,7 +93,7 @@ impl<'ir, V: Domain> Code<'ir, V> {
             if !ir.last_stmt(block).is_some_and(StmtRef::is_terminator) {
                 let holder = parent.map_or(function.stmt, |parent| instructions[parent].stmt);
                 instructions
-                    .push(Instruction { operands: SmallVec::new(), ..Instruction::new(holder, parent, Action::Yield) });
+                    .push(Instruction { operands: Box::default(), ..Instruction::new(holder, parent, Action::Yield) });
             }
         }
         instructions
@@ -116,7 +117,15 @@ impl<'ir, V> Instruction<'ir, V> {
             Edge { start: block.index(), moves, overlaps }
         });
         let first_result = stmt.results().next().map_or(0, |result| result.index());
-        Self { action, stmt, operands: stmt.operands().ids().into(), first_result, edges: edges.collect(), parent }
+        Self {
+            action,
+            stmt,
+            operands: stmt.operands().ids().into(),
+            first_result,
+            result_count: stmt.results().len(),
+            edges: edges.collect(),
+            parent,
+        }
     }
 }
 

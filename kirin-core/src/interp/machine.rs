@@ -14,7 +14,7 @@ use crate::entity::Id;
 use crate::meaning::bound::Bound;
 use crate::meaning::{Fault, FaultKind};
 use crate::source::error::counted;
-use crate::{Datum, FromDatum, Ir, StmtRef, Symbol, Type, limits};
+use crate::{Datum, Ir, StmtRef, Symbol, Type, limits};
 
 type Tracer<'ir, V> = Box<dyn FnMut(StmtRef<'ir>, &[V], usize) + 'ir>;
 
@@ -59,7 +59,9 @@ fn jump<V: Clone>(frame: &mut [V], edge: &Edge) -> usize {
         let passed: SmallVec<[V; 4]> = edge.moves.iter().map(|&(_, source)| frame[source].clone()).collect();
         edge.moves.iter().zip(passed).for_each(|(&(target, _), value)| frame[target] = value);
     } else {
-        edge.moves.iter().for_each(|&(target, source)| copy(frame, source, target));
+        for &(target, source) in &edge.moves {
+            copy(frame, source, target);
+        }
     }
     edge.start
 }
@@ -177,7 +179,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
             }
             run.registers[parameter.index()] = argument;
         }
-        run.at = code.starts[code.function.entry.index()];
+        run.at = 0;
         Ok(())
     }
 
@@ -204,7 +206,9 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
         if run.registers.len() < end {
             run.registers.resize(end, V::from_datum(Datum::Poison, &Type::I1));
         }
-        callee.preset.iter().for_each(|(register, value)| run.registers[base + register].clone_from(value));
+        for (register, value) in &callee.preset {
+            run.registers[base + register].clone_from(value);
+        }
         Ok(())
     }
 
@@ -262,7 +266,10 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                     Action::Missing => return Err(self.tables.missing(instruction.stmt)),
                     Action::Jump => Flow::Jump(0),
                     Action::Yield => Flow::Yield,
-                    Action::Return => Flow::Return,
+                    Action::Return => match run.leave(instruction)? {
+                        Some(results) => return Ok(results),
+                        None => continue 'function,
+                    },
                 };
                 match (flow, instruction.parent) {
                     (Flow::Next, _) if !instruction.stmt.is_terminator() => run.at += 1,
@@ -319,7 +326,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
             copy(&mut run.registers, run.base + argument.index(), base + parameter);
         }
         run.calls.push((call.stmt, std::mem::replace(&mut run.base, base)));
-        let at = std::mem::replace(&mut run.at, callee.starts[callee.function.entry.index()]);
+        let at = std::mem::replace(&mut run.at, 0);
         run.returns.push((std::mem::replace(&mut run.code, callee), at));
         Ok(())
     }
@@ -362,7 +369,7 @@ impl<'ir, V: Domain> Run<'ir, V> {
                     }
                 }
                 Action::Branch(ways, _) => {
-                    match instruction.operands.first().and_then(|key| bool::from_datum(&frame[key.index()])) {
+                    match instruction.operands.first().and_then(|key| frame[key.index()].as_bit()) {
                         Some(bit) => jump(frame, &instruction.edges[ways[usize::from(bit)]]),
                         None => break Ok(()),
                     }
@@ -383,14 +390,15 @@ impl<'ir, V: Domain> Run<'ir, V> {
     #[inline(always)]
     fn leave(&mut self, terminator: &Instruction<'ir, V>) -> Result<Option<Vec<V>>, Fault> {
         let slots = terminator.operands.iter().map(|&slot| self.base + slot.index());
-        let Some(&(call, base)) = self.calls.last() else {
+        let (Some(&(_, base)), Some((code, at))) = (self.calls.last(), self.returns.last()) else {
             return Ok(Some(slots.map(|slot| self.registers[slot].clone()).collect()));
         };
-        if call.results().len() != slots.len() {
+        let call = &code.instructions[*at];
+        if call.result_count != slots.len() {
             return Err(Fault::unsupported("the function gives another number of results than its caller takes"));
         }
-        for (result, slot) in call.results().zip(slots) {
-            copy(&mut self.registers, slot, base + result.index());
+        for (result, slot) in (base + call.first_result..).zip(slots) {
+            copy(&mut self.registers, slot, result);
         }
         self.calls.pop();
         if let Some((code, at)) = self.returns.pop() {

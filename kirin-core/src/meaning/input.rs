@@ -29,9 +29,15 @@ pub struct IsFolding(pub bool);
 pub struct Borrowed<'a> {
     pub(super) registers: &'a [crate::Datum],
     pub(super) slots: &'a [crate::entity::ValueId],
+    pub(super) is_folding: bool,
 }
 
 impl<'a> Borrowed<'a> {
+    /// What that parameter would be.
+    #[inline(always)]
+    pub fn is_folding(&self) -> IsFolding {
+        IsFolding(self.is_folding)
+    }
     /// The operand at this position.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<&'a crate::Datum> {

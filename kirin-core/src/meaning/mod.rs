@@ -40,7 +40,15 @@ where
 
     #[inline(always)]
     fn evaluate(&self, statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
-        self(statement, Borrowed { registers: evaluation.registers, slots: evaluation.slots }).give(evaluation)
+        self(
+            statement,
+            Borrowed {
+                registers: evaluation.registers,
+                slots: evaluation.slots,
+                is_folding: evaluation.chooser.is_some(),
+            },
+        )
+        .give(evaluation)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Finds the functions of integers where `arith` spells them out. These rules fire only in a group that has `math`.
 
+use kirin_fold::OperandMatcher;
 use kirin_fold::prelude::*;
 
 use super::{AbsI, CountTrailingZeros, CtPop};
@@ -55,10 +56,40 @@ static CMP: StaticFolder<CmpI> = folder![
     }
 ];
 
-/// Whether `mask` is whole bytes, each of them `byte`.
-fn repeats(mask: &Int, byte: i128) -> bool {
-    mask.width().is_multiple_of(8)
-        && *mask == (0..mask.width() / 8).fold(mask.like(0), |all, _| all.shift_left(8) | mask.like(byte))
+/// Declares matchers of the one constant that `$of_width` gives, for integers of 1 to 31 whole bytes.
+macro_rules! magic {
+    ($($name:ident: $of_width:expr;)*) => {$(
+        #[derive(Clone)]
+        struct $name;
+
+        impl OperandMatcher<'_> for $name {
+            fn matches(operand: Any<'_>) -> Option<Self> {
+                operand.splat().filter(|own| whole_bytes(own.width()).map($of_width).as_ref() == Some(own)).map(|_| Self)
+            }
+
+            fn samples(ty: &Type) -> Vec<Constant> {
+                Vec::from_iter(ty.int_width().and_then(whole_bytes).map($of_width).map(|own| Constant::new(ty.clone(), own)))
+            }
+        }
+    )*};
+}
+
+fn whole_bytes(width: u32) -> Option<u32> {
+    Some(width).filter(|width| width.is_multiple_of(8) && (8..256).contains(width))
+}
+
+fn repeated(byte: i128, width: u32) -> Int {
+    (0..width / 8).fold(Int::zero(width), |all, _| all.shift_left(8) | Int::new(width, byte))
+}
+
+magic! {
+    LowOfTwo: |width| repeated(0x55, width);
+    LowOfFour: |width| repeated(0x33, width);
+    LowOfEight: |width| repeated(0x0f, width);
+    EachByte: |width| repeated(1, width);
+    Two: |width| Int::new(width, 2);
+    Four: |width| Int::new(width, 4);
+    ToTopByte: |width| Int::new(width, i128::from(width) - 8);
 }
 
 /// An operand that has, in each two bits, the count of the ones of a value there.
@@ -67,7 +98,7 @@ struct PairCounts<'a>(Any<'a>);
 
 matcher! {
     PairCounts<'a> {
-        SubI(x, AndI(ShRUI(x, One), Splat(mask))) if repeats(&mask, 0x55) => Self(x),
+        SubI(x, AndI(ShRUI(x, One), LowOfTwo)) => Self(x),
     }
 }
 
@@ -77,18 +108,15 @@ struct NibbleCounts<'a>(Any<'a>);
 
 matcher! {
     NibbleCounts<'a> {
-        AddI(AndI(pairs @ x @ PairCounts, mask @ Splat(m)), AndI(ShRUI(pairs, Splat(n)), mask)) if repeats(&m, 0x33) && n == n.like(2) => Self(x.0),
+        AddI(AndI(pairs @ x @ PairCounts, LowOfFour), AndI(ShRUI(pairs, Two), LowOfFour)) => Self(x.0),
     }
 }
 
 static SHR: StaticFolder<ShRUI> = folder![
     #[rule(name = "count_of_ones", explore)]
-    |MulI(AndI(AddI(nibbles @ x @ NibbleCounts, ShRUI(nibbles, Splat(four))), Splat(mask)), Splat(ones)), Splat(n)| {
-        let is_sum_of_bytes = repeats(&ones, 1) && n.width() < 256 && n == n.like(i128::from(n.width()) - 8);
-        if is_sum_of_bytes && repeats(&mask, 0x0f) && four == four.like(4) {
-            CtPop::new(x.0)
-        }
-    }
+    |MulI(AndI(AddI(nibbles @ x @ NibbleCounts, ShRUI(nibbles, Four)), LowOfEight), EachByte), ToTopByte| CtPop::new(
+        x.0
+    )
 ];
 
 static COUNT: StaticFolder<CtPop> = folder![

@@ -10,7 +10,7 @@ python_dialect! {
 
 operation! {
     /// `target = name`: the same value under another name.
-    #[statement(pure, meaning = |value: PyValue| value)]
+    #[statement(pure, meaning = |value: Datum| value)]
     Alias(value) {
         /// The new name.
         #[attribute]
@@ -26,10 +26,7 @@ static ALIAS: StaticFolder<Alias> = folder![
 operation! {
     /// `object[index] = value`. It gives `None`.
     #[statement(name = "setitem", format = "$object[$index] = $value : type($object), type($index), type($value) -> type($result)")]
-    #[statement(meaning = |_: &Self, operands: Borrowed<'_>| -> Outcome<Datum> {
-        view(&operands, 0)?.set_item(&*view(&operands, 1)?, &*view(&operands, 2)?)?;
-        Ok(crate::datum::none())
-    })]
+    #[statement(meaning = Self::meaning)]
     SetItem: |this| [this.object, this.index, this.value], {
         /// The list.
         #[operand(PyType)]
@@ -40,6 +37,24 @@ operation! {
         /// What is stored.
         #[operand(PyType)]
         pub value: Value,
+    }
+}
+
+impl SetItem {
+    #[inline(always)]
+    fn meaning(&self, operands: Borrowed<'_>) -> Given {
+        if let Some(((list, index), value)) =
+            list_and_index(operands).zip(operands.get(2).and_then(PyValue::from_datum))
+        {
+            let mut items = list.lock();
+            if let Some(position) = crate::value::position_in(items.len(), index) {
+                items[position] = value;
+                return given(&PyValue::None);
+            }
+        }
+        Either::Right(on_values(operands, |[object, index, value]| {
+            object.set_item(&index, &value).map(|()| PyValue::None.into())
+        }))
     }
 }
 
@@ -66,6 +81,15 @@ fn augmented(lowering: &mut Lowering<'_>, target: &Expr, op: crate::BinaryOp, op
 
 static LOWERING: Lowerings = Lowerings::new(|table| {
     table.statement(|lowering, stmt| match &stmt.kind {
+        // `a, b = b, a` needs no tuple.
+        StmtKind::Assign(targets, Expr { kind: ExprKind::Tuple(sources), .. })
+            if let [Expr { kind: ExprKind::Tuple(targets), .. }] = &targets[..]
+                && targets.len() == sources.len()
+                && !sources.iter().any(|source| matches!(source.kind, ExprKind::Starred(_))) =>
+        {
+            let values = lowering.exprs(sources)?;
+            targets.iter().zip(values).try_for_each(|(target, value)| lowering.assign(target, value)).map(|()| true)
+        }
         StmtKind::Assign(targets, source) => {
             let mut value = lowering.expr(source)?;
             if let ([Expr { kind: ExprKind::Name(target), .. }], ExprKind::Name(_)) = (&targets[..], &source.kind) {

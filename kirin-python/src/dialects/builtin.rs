@@ -16,15 +16,22 @@ operation! {
     Abs(value)
 }
 
+#[inline(always)]
+fn pick(operands: Borrowed<'_>, count: usize, is_max: bool) -> Given {
+    if let (2, Some((a, b))) = (count, both(operands, Datum::as_i64)) {
+        return word(if is_max { a.max(b) } else { a.min(b) });
+    }
+    let items: Vec<PyValue> = (0..count).filter_map(|index| PyValue::from_datum(operands.get(index)?)).collect();
+    Either::Right(PyValue::extremum(&items, is_max).map(Datum::from).map_err(Fault::from))
+}
+
 macro_rules! extremum {
     ($(#[$meta:meta])* $name:ident = $text:literal, $is_max:literal) => {
         operation! {
             $(#[$meta])*
             #[statement(traits(PythonCall($text)))]
             #[statement(pure_if = |this, lookup| this.items.len() > 1 && this.items.iter().all(|&item| is::<Numbers>(lookup, item)))]
-            #[statement(meaning = |meaning::Variadic(items): meaning::Variadic<PyValue>| -> Outcome {
-                Ok(PyValue::extremum(&items, $is_max)?)
-            })]
+            #[statement(meaning = |this: &Self, operands: Borrowed<'_>| pick(operands, this.items.len(), $is_max))]
             $name(..items)
         }
     };

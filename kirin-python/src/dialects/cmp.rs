@@ -40,12 +40,29 @@ fn result_type(op: CompareOp, operands: &[PyType]) -> Option<PyType> {
     by_member(&operands[0], Bool, |a| by_member(&operands[1], Bool, |b| allows(a, b).then_some(Bool)))
 }
 
+#[inline(always)]
+fn compare(op: CompareOp, operands: Borrowed<'_>) -> Outcome<bool> {
+    let of_floats = || {
+        both(operands, Datum::as_f64)
+            .filter(|_| !matches!(op, CompareOp::Is | CompareOp::IsNot))
+            .and_then(|(a, b)| a.partial_cmp(&b))
+    };
+    match both(operands, Datum::as_i64).map(|(a, b)| a.cmp(&b)).or_else(of_floats) {
+        Some(order) if !matches!(op, CompareOp::In | CompareOp::NotIn) => Ok(crate::value::satisfies(order, op)),
+        _ => compare_in_general(op, operands),
+    }
+}
+
+fn compare_in_general(op: CompareOp, operands: Borrowed<'_>) -> Outcome<bool> {
+    on_values(operands, |[a, b]| a.compare(op, &b))
+}
+
 macro_rules! comparisons {
     ($($(#[$meta:meta])* $name:ident = $text:literal, $julia:literal;)*) => {
         $(operation! {
             $(#[$meta])*
             #[statement(name = $text, pure_if = |this, lookup| cannot_raise(CompareOp::$name, lookup, this.lhs, this.rhs))]
-            #[statement(meaning = |a: PyValue, b: PyValue| -> Outcome<bool> { Ok(a.compare(CompareOp::$name, &b)?) })]
+            #[statement(meaning = |_: &Self, operands: Borrowed<'_>| compare(CompareOp::$name, operands))]
             $name(lhs, rhs)
         })*
 

@@ -4,7 +4,7 @@
 macro_rules! python_dialect {
     ($(#[$meta:meta])* $name:ident = $text:literal, $($lists:tt)*) => {
         $(#[$meta])*
-        #[kirin_core::dialect(name = $text, requires($crate::dialects::base::Base), constants($crate::dialects::constant::Constant), $($lists)*)]
+        #[kirin_core::dialect(name = $text, requires($crate::dialects::base::Base), constants($crate::dialects::constant::Constant, kirin_dialects::arith::Constant), $($lists)*)]
         #[derive(Clone, Copy, Debug)]
         pub struct $name;
     };
@@ -14,10 +14,10 @@ macro_rules! python_dialect {
 pub(super) mod prelude {
     pub use kirin_core::FromDatum;
     pub use kirin_core::interp::{Lattice, Table};
-    pub use kirin_core::meaning::{self, Borrowed, IsFolding};
+    pub use kirin_core::meaning::{self, Borrowed, Either, IsFolding};
     pub use kirin_fold::prelude::*;
 
-    pub(crate) use crate::datum::view;
+    pub(crate) use crate::datum::{Given, both, given, list_and_index, on_values, word};
     pub(crate) use crate::infer::{self, by_member};
     pub use crate::julia::Emitters;
     pub use crate::syntax::{Expr, ExprKind, StmtKind};

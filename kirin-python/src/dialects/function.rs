@@ -14,7 +14,7 @@ use kirin_dialects::func;
 use super::declare::prelude::*;
 use crate::lower::Local;
 use crate::lower::signature::{Parameter, bind};
-use crate::primitives::{Tuple, Unbound};
+use crate::primitives::{Tuple, sized};
 use crate::syntax::Function;
 use crate::{PyObject, julia};
 
@@ -24,6 +24,7 @@ python_dialect! {
 }
 
 /// A function, with what it has captured.
+#[derive(PartialEq)]
 struct Callable(Symbol, PyValue);
 
 impl fmt::Display for Callable {
@@ -38,8 +39,7 @@ impl PyObject for Callable {
     }
 
     fn equals(&self, other: &dyn PyObject) -> bool {
-        let is_same = |other: &Self| std::ptr::eq(self, other) || (self.0 == other.0 && !self.1.is_true());
-        (other as &dyn std::any::Any).downcast_ref().is_some_and(is_same)
+        (other as &dyn std::any::Any).downcast_ref() == Some(self)
     }
 }
 
@@ -134,7 +134,7 @@ static CALL: Rewrites<Call> = Rewrites::new(&[Rewrite::new("known_callee", |call
     ir.replace_with(direct).map(drop)
 })]);
 
-/// The parameters of a function, written as in a `def` without defaults: `a, /, b, *, c`.
+/// The parameters of a function, written as in a `def` but with the defaults left out: `a, /, b=, *, c`.
 #[derive(Clone)]
 pub struct Parameters(Arc<[Parameter]>);
 
@@ -161,10 +161,10 @@ impl Attribute for Parameters {
 operation! {
     /// A tuple with the value of each parameter, from the arguments of a [`Call`]; or a `TypeError`.
     #[statement(format = "$parameters $arguments, $keywords (, $defaults)? attr-dict : type($arguments), type($keywords) (, type($defaults))? -> type($result)")]
-    #[statement(meaning = |this: &Self, arguments: PyValue, keywords: PyValue, Variadic(defaults): Variadic<PyValue>| -> Outcome {
+    #[statement(meaning = |this: &Self, arguments: PyValue, keywords: PyValue, Variadic(defaults): Variadic<PyValue>, folding: IsFolding| -> Outcome {
         let PyValue::Tuple(arguments) = arguments else { return Err(Fault::raised("TypeError: the arguments must be a tuple")) };
-        let defaults: Vec<_> = defaults.into_iter().map(|default| Some(default).filter(|own| !matches!(own, PyValue::Unbound))).collect();
-        this.values(&arguments, &keywords, &defaults).map(PyValue::tuple).map_err(Fault::raised)
+
+        this.values(&arguments, &keywords, &defaults).map_err(Fault::raised).and_then(|values| sized(PyValue::tuple(values), folding))
     })]
     Bind: |this| [this.arguments, this.keywords], {
         /// The function's parameters.
@@ -176,40 +176,42 @@ operation! {
         /// The names of the last of those.
         #[operand(PyType)]
         pub keywords: Value,
-        /// The default of each parameter, or [`Unbound`]; or nothing, if none has one.
+        /// The defaults of the parameters that have one.
         #[operand(PyType)]
         pub defaults: Vec<Value>,
     }
 }
 
 impl Bind {
-    fn values<T: Clone>(&self, arguments: &[T], keywords: &PyValue, defaults: &[Option<T>]) -> Result<Vec<T>, String> {
+    fn values<T: Clone>(&self, arguments: &[T], keywords: &PyValue, defaults: &[T]) -> Result<Vec<T>, String> {
         let keywords: Vec<String> = if let PyValue::Tuple(names) = keywords {
             names.iter().map(PyValue::to_text).collect()
         } else {
             Vec::new()
         };
-        let bound = bind("function", &self.parameters.0, arguments, &keywords)?
-            .into_iter()
-            .zip(&*self.parameters.0)
-            .enumerate();
-        bound
-            .map(|(index, (value, own))| {
-                value.or_else(|| defaults.get(index)?.clone()).ok_or_else(|| own.missing("function"))
-            })
-            .collect()
+        let (bound, mut defaults) = (bind("function", &self.parameters.0, arguments, &keywords)?, defaults.iter());
+        let complete = |(value, own): (Option<T>, &Parameter)| {
+            value.or(own.default.as_ref().and_then(|_| defaults.next().cloned())).ok_or_else(|| own.missing("function"))
+        };
+        bound.into_iter().zip(&*self.parameters.0).map(complete).collect()
     }
 }
 
 static BIND: StaticFolder<Bind> = folder![
     #[rule(name = "known_call")]
-    |Tuple(arguments @ ..), Splat(keywords): Literal, defaults @ .., Op(this)| {
-        let may_lack = |default: &Any| {
-            !kinds::all(default.ty(), |ty| !matches!(ty, PyType::Any | PyType::Var(_) | PyType::Unbound))
-        };
-        let defaults: Vec<_> = defaults.iter().map(|default| (!may_lack(default)).then_some(*default)).collect();
-        Some(Tuple::new(this.values(&arguments, &keywords, &defaults).ok()?))
-    }
+    |Tuple(arguments @ ..), Splat(keywords): Literal, defaults @ .., Op(this)| this
+        .values(&arguments, &keywords, &defaults)
+        .ok()
+        .map(Tuple::new),
+    #[rule(name = "constant_call")]
+    |Splat(arguments): Literal, Splat(keywords): Literal, defaults @ .., Op(this)| {
+        let PyValue::Tuple(arguments) = arguments else { return None };
+        let arguments: Vec<Operand> =
+            arguments.iter().map(|item| item.to_constant().map(Operand::from)).collect::<Option<_>>()?;
+        this.values(&arguments, &keywords, &defaults.into_iter().map(Operand::from).collect::<Vec<_>>())
+            .ok()
+            .map(Tuple::new)
+    },
 ];
 
 /// The values of `parameters` in a function that a [`Call`] has entered with `given`.
@@ -217,12 +219,9 @@ fn received(
     lowering: &mut Lowering<'_>,
     parameters: &[Parameter],
     given: &[Value],
-    defaults: Vec<Option<Value>>,
+    defaults: Vec<Value>,
 ) -> Result<Vec<Value>> {
-    let count = if defaults.iter().any(Option::is_some) { defaults.len() } else { 0 };
-    let defaults =
-        defaults.into_iter().take(count).map(|default| default.map_or_else(|| lowering.emit(Unbound::new()), Ok));
-    let draft = Bind::new(Parameters(parameters.into()), given[1], given[2], defaults.collect::<Result<Vec<_>>>()?);
+    let draft = Bind::new(Parameters(parameters.into()), given[1], given[2], defaults);
     let (bound, types) = (lowering.emit(draft)?, vec![PyType::Any.into(); parameters.len()]);
     Ok(lowering.insert(super::unpack::Unpack::new(bound, types))?.results().collect())
 }
@@ -244,8 +243,11 @@ fn closure(lowering: &mut Lowering<'_>, function: &Function) -> Result<Value> {
     let fill = move |lowering: &mut Lowering<'_>, given: &[Value]| {
         let captured = (0..count).map(|index| lowering.emit(Captured::new(given[0], index)));
         let mut captured = captured.collect::<Result<Vec<_>>>()?.into_iter();
-        let defaults =
-            own.parameters.iter().map(|parameter| parameter.default.as_ref().and_then(|_| captured.next())).collect();
+        let defaults = own
+            .parameters
+            .iter()
+            .filter_map(|parameter| parameter.default.as_ref().and_then(|_| captured.next()))
+            .collect();
         let values =
             received(lowering, &own.parameters.iter().map(Parameter::of).collect::<Vec<_>>(), given, defaults)?;
         let inside = |((name, outer), value): ((String, Local), Value)| {
@@ -260,9 +262,10 @@ fn closure(lowering: &mut Lowering<'_>, function: &Function) -> Result<Value> {
 fn as_value(lowering: &mut Lowering<'_>, name: &str, parameters: &[Parameter]) -> Result<Value> {
     let (callee, parameters) = (Symbol::from(name), parameters.to_vec());
     let fill = move |lowering: &mut Lowering<'_>, given: &[Value]| {
-        let defaults = parameters.iter().map(|own| {
-            own.default.clone().map(|default| lowering.emit(crate::primitives::Constant::new(default))).transpose()
-        });
+        let defaults = parameters
+            .iter()
+            .filter_map(|own| own.default.clone())
+            .map(|default| lowering.emit(crate::primitives::Constant::new(default)));
         let defaults = defaults.collect::<Result<_>>()?;
         let values = received(lowering, &parameters, given, defaults)?;
         lowering.emit(func::Call::new(callee, values, [PyType::Any.into()])).map(Some)

@@ -52,7 +52,7 @@ fn sure_item(tuple: &PyType, index: Option<PyValue>) -> Option<&PyType> {
 
 operation! {
     /// `object[index]`.
-    #[statement(name = "getitem", meaning = |_: &Self, operands: Borrowed<'_>| -> Outcome { Ok(view(&operands, 0)?.get_item(&*view(&operands, 1)?)?) })]
+    #[statement(name = "getitem", meaning = Self::meaning)]
     #[statement(pure_if = |this, lookup| kinds::all(lookup.ty(this.object), |ty| sure_item(ty, known(lookup, this.index)).is_some()))]
     #[statement(format = "$object, $index attr-dict : type($object), type($index) -> type($result)")]
     GetItem: |this| [this.object, this.index], {
@@ -65,6 +65,19 @@ operation! {
     }
 }
 
+impl GetItem {
+    #[inline(always)]
+    fn meaning(&self, operands: Borrowed<'_>) -> Given {
+        if let Some((list, index)) = list_and_index(operands) {
+            let items = list.lock();
+            if let Some(position) = crate::value::position_in(items.len(), index) {
+                return given(&items[position]);
+            }
+        }
+        Either::Right(on_values(operands, |[object, index]| object.get_item(&index).map(Datum::from)))
+    }
+}
+
 static GET_ITEM: StaticFolder<GetItem> = folder![
     #[rule(name = "of_tuple")]
     |tuple @ Tuple(..), Splat(index): Literal| tuple.items[position(Some(index), tuple.items.len())?],
@@ -72,7 +85,10 @@ static GET_ITEM: StaticFolder<GetItem> = folder![
 
 operation! {
     /// `len(value)`.
-    #[statement(traits(PythonCall("len")), meaning = |_: &Self, operands: Borrowed<'_>| -> Outcome { Ok(view(&operands, 0)?.length()?) })]
+    #[statement(traits(PythonCall("len")), meaning = |_: &Self, operands: Borrowed<'_>| match operands.get(0).and_then(crate::value::Shared::of) {
+        Some(list) => word(list.lock().len() as i64),
+        None => Either::Right(on_values(operands, |[value]| value.length().map(Datum::from))),
+    })]
     #[statement(pure_if = |this, lookup| kinds::all(lookup.ty(this.value), |ty| matches!(ty, PyType::Str | PyType::Tuple(..))))]
     Len(value)
 }

@@ -15,10 +15,11 @@ call(f, args, keywords) =
     f isa Class ? fail("NotImplementedError", "calling a class through a variable is not supported") :
     fail("TypeError", "'$(typename(f))' object is not callable")
 
-"The function that shares out the arguments of a call among parameters such as `a, /, b, *, c`."
+"The function that shares out the arguments of a call among parameters such as `a, /, b=, *, c`."
 binder(text) = function (args, keywords, defaults...)
     words = split(text, ", "; keepempty = false)
-    names = filter(word -> word != "/" && word != "*", words)
+    marked = filter(word -> word != "/" && word != "*", words)
+    names, left = rstrip.(marked, '='), collect(Any, defaults)
     first_named = something(findfirst(==("/"), words), 1)
     positional = something(findfirst(==("*"), filter(!=("/"), words)), length(names) + 1) - 1
     given = length(args) - length(keywords)
@@ -30,7 +31,8 @@ binder(text) = function (args, keywords, defaults...)
         values[i] = args[given+k]
     end
     for i in eachindex(names)
-        values[i] isa Unbound && i <= length(defaults) && (values[i] = defaults[i])
+        default = endswith(marked[i], '=') ? popfirst!(left) : Unbound()
+        values[i] isa Unbound && (values[i] = default)
         values[i] isa Unbound && fail("TypeError", "missing argument '$(names[i])'")
     end
     (values...,)

@@ -205,7 +205,7 @@ abs(x) = x isa Integer ? (x < 0 ? sub(0, x) : integer(x)) : x isa Float64 ? Base
 not(x) = !truth(x)
 and(a, b) = truth(a) ? b : a
 or(a, b) = truth(a) ? a : b
-is(a, b) = a === b || a isa Closure && b isa Closure && a.code === b.code && isempty(a.captures)
+is(a, b) = a === b || a isa Closure && b isa Closure && a.code === b.code && (a.captures...,) === (b.captures...,)
 is_not(a, b) = !is(a, b)
 
 function assert(condition, message = "")

@@ -1,7 +1,7 @@
 //! One function of the module, and those that are defined inside it.
 
-use std::collections::{HashMap, VecDeque};
-use std::rc::Rc;
+use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::sync::Arc;
 
 use kirin_core::prelude::*;
 use kirin_core::{Location, Result};
@@ -15,14 +15,14 @@ use crate::syntax::{Expr, ExprKind, Function, Scope};
 use crate::{PyType, PyValue};
 
 /// Writes a body from the function's arguments. It may give the result.
-type Fill<'a> = Box<dyn FnOnce(&mut Lowering<'_>, &[Value]) -> Result<Option<Value>> + 'a>;
+type Fill<'a> = Box<dyn FnOnce(&mut Lowering<'_>, &[Value]) -> Result<Option<Value>> + Send + Sync + 'a>;
 
 /// A function that is yet to be lowered.
 pub(super) struct Pending<'a> {
     pub name: String,
     pub location: Location,
     pub parameters: Vec<Parameter>,
-    pub vocabulary: Rc<Vocabulary>,
+    pub vocabulary: Arc<Vocabulary>,
     pub imports: HashMap<String, String>,
     pub fill: Fill<'a>,
 }
@@ -33,10 +33,11 @@ impl Globals {
         Pending { name: name.into(), location: location.clone(), parameters: Vec::new(), vocabulary, imports, fill }
     }
 
-    /// Adds a function and those inside it, or else gives all the errors in them and adds nothing.
-    pub(super) fn define(&self, module: &mut Ir, function: Pending<'_>) -> Result<()> {
+    /// Adds a function and those inside it, or else gives all the errors in them and adds nothing. `written` has the names of
+    /// those that the whole module shares.
+    pub(super) fn define(&self, module: &mut Ir, function: Pending<'_>, written: &mut BTreeSet<String>) -> Result<()> {
         let (mut pending, mut errors, mut added) = (VecDeque::from([function]), Vec::new(), Vec::new());
-        let mut values = self.values.borrow().clone();
+        let mut values = Vec::new();
         while let Some(Pending { name, location, parameters, vocabulary, imports, fill }) = pending.pop_front() {
             let inputs = vec![Type::from(PyType::Any); parameters.len()];
             let signature = Type::function(inputs.clone(), vec![PyType::Any.into()]);
@@ -66,14 +67,15 @@ impl Globals {
                 named,
                 inner,
                 errors,
-                values: &mut values,
+                shared: (written, &mut values),
             };
             let outcome = fill(&mut lowering, &arguments).and_then(|result| lowering.finish(result));
             pending.extend(lowering.inner);
             errors.extend(outcome.err());
         }
         errors.sort_by_key(|error: &Error| error.location().line_and_column());
-        let Some(error) = errors.into_iter().reduce(Error::and) else { return Ok(drop(self.values.replace(values))) };
+        let Some(error) = errors.into_iter().reduce(Error::and) else { return Ok(()) };
+        values.iter().for_each(|name| _ = written.remove(name));
         added.into_iter().try_for_each(|function| module.delete(function)).and(Err(error))
     }
 }
@@ -99,7 +101,11 @@ impl Lowering<'_> {
 
     /// The same, but once for the whole module.
     pub(crate) fn define_shared(&mut self, name: String, count: usize, fill: Fill<'static>) -> Symbol {
-        if self.values.insert(name.clone()) { self.define_named(name, count, fill) } else { name[..].into() }
+        if !self.shared.0.insert(name.clone()) {
+            return name[..].into();
+        }
+        self.shared.1.push(name.clone());
+        self.define_named(name, count, fill)
     }
 
     fn define_named(&mut self, name: String, count: usize, fill: Fill<'static>) -> Symbol {
@@ -164,11 +170,14 @@ impl Lowering<'_> {
             _ => decorator,
         };
         let path = self.global_path(named).unwrap_or_default();
-        let group = self.globals.whole.table.decorators.iter().rfind(|(name, _)| path.rsplit('.').next() == Some(name));
+        let group =
+            self.globals.whole.table.decorators.iter().rposition(|(name, _)| path.rsplit('.').next() == Some(name));
         let refusal = || {
             Error::new("this decorator is not supported: it names no group of dialects").at(decorator.location.clone())
         };
-        self.vocabulary = self.globals.vocabulary(group.ok_or_else(refusal)?);
+        let group = group.ok_or_else(refusal)?;
+        let vocabulary = || Vocabulary::of(&self.globals.whole.table.decorators[group].1()).into();
+        self.vocabulary = self.globals.decorated[group].get_or_init(vocabulary).clone();
         Ok(())
     }
 }

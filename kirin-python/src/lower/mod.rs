@@ -11,7 +11,7 @@ pub(crate) mod signature;
 use std::any::Any;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use kirin_core::prelude::*;
 use kirin_core::{Extension, Location, Result};
@@ -113,7 +113,7 @@ impl Local {
 pub struct Lowering<'a> {
     ir: &'a mut Ir,
     globals: &'a Globals,
-    vocabulary: Rc<names::Vocabulary>,
+    vocabulary: Arc<names::Vocabulary>,
     /// What the function itself has imported.
     imports: HashMap<String, String>,
     name: String,
@@ -129,7 +129,8 @@ pub struct Lowering<'a> {
     named: Vec<usize>,
     inner: Vec<function::Pending<'static>>,
     errors: &'a mut Vec<Error>,
-    values: &'a mut BTreeSet<String>,
+    /// The names of the functions that the whole module shares, and those of them that are new.
+    shared: (&'a mut BTreeSet<String>, &'a mut Vec<String>),
 }
 
 impl fmt::Debug for Lowering<'_> {

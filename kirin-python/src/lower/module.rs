@@ -1,19 +1,17 @@
 //! A file's top level: its imports, constants and functions.
 
-use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
-use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use kirin_core::interp::Interpreter;
 use kirin_core::prelude::*;
 use kirin_core::{FromDatum, Location, Result, Source};
 use kirin_dialects::func::Func;
 
+use super::Lowering;
 use super::function::Pending;
 use super::names::{Global, Vocabulary};
 use super::signature::Parameter;
-use super::{Decorator, Lowering};
 use crate::PyValue;
 use crate::primitives::{Raise, Tuple};
 use crate::syntax::{self, Expr, ExprKind, Function, Scope, StmtKind, read_expression, read_module};
@@ -38,13 +36,12 @@ pub struct Options {
 pub(super) struct Globals {
     group: Group,
     pub options: Options,
-    pub whole: Rc<Vocabulary>,
-    decorated: RefCell<HashMap<&'static str, Rc<Vocabulary>>>,
+    pub whole: Arc<Vocabulary>,
+    /// That of each decorator.
+    pub decorated: Vec<OnceLock<Arc<Vocabulary>>>,
     pub names: HashMap<String, Global>,
     /// The modules that `*` was imported from.
     pub starred: Vec<String>,
-    /// The functions that were written to stand for others as values.
-    pub values: RefCell<BTreeSet<String>>,
 }
 
 /// Reads a Python file into a module of `group`, with one `func.func` for each `def`.
@@ -78,7 +75,7 @@ pub fn lower_with(group: &Group, source: &Arc<Source>, options: Options) -> Resu
     }
     let mut definitions: Vec<_> = definitions.into_iter().collect();
     definitions.sort_by_key(|(_, (index, ..))| *index);
-    let mut module = Ir::new(group);
+    let (mut module, mut shared) = (Ir::new(group), BTreeSet::new());
     for (name, (index, function, refused)) in definitions {
         let Some(Global::Function(parameters)) = globals.names.get(name) else { continue };
         let pending =
@@ -87,7 +84,7 @@ pub fn lower_with(group: &Group, source: &Arc<Source>, options: Options) -> Resu
             lowering.errors.extend(refused);
             lowering.function_body(function, values, Vec::new()).map(|()| None)
         }));
-        if let Err(error) = globals.define(&mut module, body) {
+        if let Err(error) = globals.define(&mut module, body, &mut shared) {
             errors.push(error.clone());
             globals.define(
                 &mut module,
@@ -95,6 +92,7 @@ pub fn lower_with(group: &Group, source: &Arc<Source>, options: Options) -> Resu
                     let message = lowering.constant(&format!("`{name}` cannot run:\n{error}")[..].into())?;
                     lowering.emit(Raise::new("NotImplementedError".into(), [message])).map(Some)
                 })),
+                &mut shared,
             )?;
         }
     }
@@ -126,7 +124,7 @@ pub(crate) fn lower_expression(module: &mut Ir, source: &Arc<Source>) -> Result<
     let ((expr, scope), mut globals) = (read_expression(source)?, Globals::new(module.group(), Options::default()));
     for function in module.root().children().filter_map(StmtRef::cast::<Func>) {
         let name = function.name.to_str_lossy().into_owned();
-        globals.values.get_mut().insert(name.clone());
+
         globals.names.insert(name, Global::Function(Parameter::all_of(&function)));
     }
     let name = (0..)
@@ -136,25 +134,39 @@ pub(crate) fn lower_expression(module: &mut Ir, source: &Arc<Source>) -> Result<
     let fill = |lowering: &mut Lowering<'_>, _: &[Value]| {
         lowering.enter(&scope, &HashMap::new()).and_then(|()| lowering.expr(&expr).map(Some))
     };
-    globals.define(module, globals.pending(&name, &expr.location, Box::new(fill))).map(|()| name[..].into())
+    globals
+        .define(
+            module,
+            globals.pending(&name, &expr.location, Box::new(fill)),
+            &mut globals.names.keys().cloned().collect(),
+        )
+        .map(|()| name[..].into())
 }
 
 impl Globals {
     fn new(group: &Group, options: Options) -> Self {
-        let (decorated, names, starred, values) = Default::default();
-        Self { group: group.clone(), options, whole: Vocabulary::of(group).into(), decorated, names, starred, values }
+        let whole = Vocabulary::of(group);
+        let decorated = vec![OnceLock::new(); whole.table.decorators.len()];
+        Self {
+            group: group.clone(),
+            options,
+            whole: whole.into(),
+            decorated,
+            names: HashMap::new(),
+            starred: Vec::new(),
+        }
     }
 
-    pub fn vocabulary(&self, (name, group): &Decorator) -> Rc<Vocabulary> {
-        self.decorated.borrow_mut().entry(name).or_insert_with(|| Vocabulary::of(&group()).into()).clone()
-    }
-
-    fn run(&self, location: &Location, fill: impl FnOnce(&mut Lowering<'_>) -> Result<Value>) -> Result<PyValue> {
-        let (mut module, values) = (Ir::new(&self.group), self.values.take());
-        let defined = self
-            .define(&mut module, self.pending(EXPRESSION, location, Box::new(|lowering, _| fill(lowering).map(Some))));
-        self.values.replace(values);
-        defined?;
+    fn run(
+        &self,
+        location: &Location,
+        fill: impl FnOnce(&mut Lowering<'_>) -> Result<Value> + Send + Sync,
+    ) -> Result<PyValue> {
+        let (mut module, pending) = (
+            Ir::new(&self.group),
+            self.pending(EXPRESSION, location, Box::new(|lowering, _| fill(lowering).map(Some))),
+        );
+        self.define(&mut module, pending, &mut BTreeSet::new())?;
         if let Some(call) = module.root().walk().find(|stmt| {
             stmt.cast::<kirin_dialects::func::Call>()
                 .is_some_and(|call| self.names.contains_key(&*call.callee.root().to_str_lossy()))

@@ -16,11 +16,11 @@ pub(crate) struct Parameter {
 }
 
 impl Parameter {
-    /// Without its default.
+    /// With `None` for its default, if it has one.
     pub fn of(parameter: &syntax::Parameter) -> Self {
         Self {
             name: parameter.name[..].into(),
-            default: None,
+            default: parameter.default.as_ref().and(PyValue::None.to_constant()),
             is_positional: parameter.is_positional,
             is_keyword: parameter.is_keyword,
         }
@@ -49,9 +49,12 @@ impl Parameter {
         all
     }
 
-    /// What [`Parameter::read_all`] reads, without the defaults.
+    /// What [`Parameter::read_all`] reads. A default is only marked, by `=`.
     pub fn write_all(all: &[Self]) -> String {
-        let mut words: Vec<String> = all.iter().map(|own| own.name.to_str_lossy().into_owned()).collect();
+        let mut words: Vec<String> = all
+            .iter()
+            .map(|own| own.name.to_str_lossy().into_owned() + if own.default.is_some() { "=" } else { "" })
+            .collect();
         all.iter().position(|own| !own.is_positional).into_iter().for_each(|first| words.insert(first, "*".into()));
         all.iter().rposition(|own| !own.is_keyword).into_iter().for_each(|last| words.insert(last + 1, "/".into()));
         words.join(", ")

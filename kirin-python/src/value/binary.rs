@@ -5,6 +5,8 @@ use num_traits::Signed;
 use super::exception::type_error;
 use super::{BinaryOp, Exception, Outcome, PyValue, Room, UnaryOp, float, integer};
 
+const EXACT_IN_FLOAT: u64 = 1 << 53;
+
 impl PyValue {
     /// `self op other`.
     pub(crate) fn binary(&self, op: BinaryOp, other: &PyValue, room: Room) -> Outcome {
@@ -19,22 +21,6 @@ impl PyValue {
             _ => return self.general_binary(op, other, room, "="),
         }
         Ok(self.clone())
-    }
-
-    /// What [`Self::binary`] gives, if machine words are enough for it.
-    #[inline(always)]
-    pub(crate) fn machine_binary(&self, op: BinaryOp, other: &PyValue) -> Option<PyValue> {
-        match (self, other) {
-            (Self::Int(a), Self::Int(b)) => integer::small_binary(op, *a, *b),
-            (Self::Float(a), Self::Float(b)) => match op {
-                BinaryOp::Add => Some(Self::Float(a + b)),
-                BinaryOp::Sub => Some(Self::Float(a - b)),
-                BinaryOp::Mult => Some(Self::Float(a * b)),
-                BinaryOp::Div if *b != 0.0 => Some(Self::Float(a / b)),
-                _ => None,
-            },
-            _ => None,
-        }
     }
 
     #[inline(never)]
@@ -77,7 +63,13 @@ impl PyValue {
             && let Some(result) = integer::small_binary(op, a, b)
         {
             let stays_bool = matches!((self, other, op), (Self::Bool(_), Self::Bool(_), BitAnd | BitOr | BitXor));
-            return Ok(Some(if stays_bool { Self::Bool(result.is_true()) } else { result }));
+            return Ok(Some(if stays_bool { Self::Bool(result != 0) } else { Self::Int(result) }));
+        }
+        if let (Self::Int(a), Self::Int(b), BinaryOp::Div) = (self, other, op)
+            && a.unsigned_abs().max(b.unsigned_abs()) <= EXACT_IN_FLOAT
+            && *b != 0
+        {
+            return Ok(Some(Self::Float(*a as f64 / *b as f64)));
         }
         if !self.is_number() || !other.is_number() {
             return Ok(None);

@@ -14,7 +14,7 @@ impl PyValue {
         Comparison::default().same_or_equal(self, other, 0)
     }
     /// `self op other`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn compare(&self, op: CompareOp, other: &PyValue) -> Outcome<bool> {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) if !matches!(op, CompareOp::In | CompareOp::NotIn) => {
@@ -67,8 +67,8 @@ impl PyValue {
     }
 }
 
-#[inline]
-fn satisfies(ordering: Ordering, op: CompareOp) -> bool {
+#[inline(always)]
+pub(crate) fn satisfies(ordering: Ordering, op: CompareOp) -> bool {
     match op {
         CompareOp::Lt => ordering.is_lt(),
         CompareOp::LtE => ordering.is_le(),

@@ -9,14 +9,23 @@ use super::Wide;
 use super::exception::{overflow_error, zero_division_error};
 use super::{BinaryOp, Exception, Outcome, PyValue};
 
+/// `a op b`, where the machine's own operation is all that there is to it.
+#[inline(always)]
+pub(crate) fn machine_binary(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
+    match op {
+        BinaryOp::Add => Some(a + b),
+        BinaryOp::Sub => Some(a - b),
+        BinaryOp::Mult => Some(a * b),
+        BinaryOp::Div if b != 0.0 => Some(a / b),
+        _ => None,
+    }
+}
+
 /// `a op b`; `None` if floats lack the operator.
 pub(super) fn binary(op: BinaryOp, a: f64, b: f64) -> Outcome<Option<PyValue>> {
     let result = match op {
-        BinaryOp::Add => a + b,
-        BinaryOp::Sub => a - b,
-        BinaryOp::Mult => a * b,
-        BinaryOp::Div if b == 0.0 => return Err(zero_division_error("float division by zero")),
-        BinaryOp::Div => a / b,
+        _ if let Some(result) = machine_binary(op, a, b) => result,
+        BinaryOp::Div => return Err(zero_division_error("float division by zero")),
         BinaryOp::FloorDiv if b == 0.0 => return Err(zero_division_error("float floor division by zero")),
         BinaryOp::FloorDiv => floor_divide(a, b).0,
         BinaryOp::Mod if b == 0.0 => return Err(zero_division_error("float modulo")),

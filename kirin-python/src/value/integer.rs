@@ -75,15 +75,12 @@ impl PyValue {
 
 /// `a op b` where machine arithmetic gives it; `None` leaves it to [`wide_binary`].
 #[inline(always)]
-pub(super) fn small_binary(op: BinaryOp, a: i64, b: i64) -> Option<PyValue> {
-    const EXACT_IN_FLOAT: u64 = 1 << 53;
-    let result = match op {
+pub(crate) fn small_binary(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
+    Some(match op {
         BinaryOp::Add => a.checked_add(b)?,
         BinaryOp::Sub => a.checked_sub(b)?,
         BinaryOp::Mult => a.checked_mul(b)?,
-        BinaryOp::Div if b != 0 && a.unsigned_abs().max(b.unsigned_abs()) <= EXACT_IN_FLOAT => {
-            return Some(PyValue::Float(a as f64 / b as f64));
-        }
+
         BinaryOp::FloorDiv => a.checked_div(b)? - i64::from(a % b != 0 && (a ^ b) < 0),
         BinaryOp::Mod => match a.checked_rem(b)? {
             remainder if remainder != 0 && (remainder ^ b) < 0 => remainder + b,
@@ -96,8 +93,7 @@ pub(super) fn small_binary(op: BinaryOp, a: i64, b: i64) -> Option<PyValue> {
         BinaryOp::BitOr => a | b,
         BinaryOp::BitXor => a ^ b,
         _ => return None,
-    };
-    Some(PyValue::Int(result))
+    })
 }
 
 /// `a op b` at any size; `None` if integers lack the operator.

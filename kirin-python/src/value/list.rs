@@ -1,6 +1,8 @@
 //! Lists and everything that changes one.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use kirin_core::{Datum, Object};
 
 use super::exception::{index_error, overflow_error, type_error, value_error};
 use super::nesting::drop_nested;
@@ -10,11 +12,45 @@ use super::{Exception, Outcome, PyValue, Room};
 
 /// A Python `list`. Clones share their items.
 #[derive(Clone)]
-pub struct List(Arc<Shared>);
+pub struct List(Object);
 
-struct Shared {
+/// It is an [`Object`] itself, so that handing a list to the interpreter allocates nothing.
+pub(crate) struct Shared {
     items: Mutex<Vec<PyValue>>,
     is_frozen: bool,
+}
+
+impl Shared {
+    #[inline(always)]
+    pub fn of(datum: &Datum) -> Option<&Self> {
+        if let Datum::Object(object) = datum { object.downcast_ref() } else { None }
+    }
+
+    #[inline(always)]
+    pub fn lock(&self) -> MutexGuard<'_, Vec<PyValue>> {
+        self.items.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl PartialEq for Shared {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Shared {}
+
+impl std::hash::Hash for Shared {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self, state);
+    }
+}
+
+impl std::fmt::Display for Shared {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let items = self.lock().clone();
+        write!(f, "#py<{}>", PyValue::List(List::new(items)))
+    }
 }
 
 impl Drop for Shared {
@@ -32,11 +68,29 @@ impl std::fmt::Debug for List {
 impl List {
     /// A mutable list of `items`.
     pub fn new(items: Vec<PyValue>) -> Self {
-        Self(Arc::new(Shared { items: Mutex::new(items), is_frozen: false }))
+        Self(Object::new(Shared { items: Mutex::new(items), is_frozen: false }))
     }
 
     pub(super) fn new_frozen(items: Vec<PyValue>) -> Self {
-        Self(Arc::new(Shared { items: Mutex::new(items), is_frozen: true }))
+        Self(Object::new(Shared { items: Mutex::new(items), is_frozen: true }))
+    }
+
+    #[inline(always)]
+    fn shared(&self) -> &Shared {
+        static NONE: Shared = Shared { items: Mutex::new(Vec::new()), is_frozen: true };
+        self.0.downcast_ref().unwrap_or(&NONE)
+    }
+
+    /// The list that `object` is.
+    #[inline]
+    pub(crate) fn of(object: &Object) -> Option<Self> {
+        object.downcast_ref::<Shared>().map(|_| Self(object.clone()))
+    }
+
+    /// A frozen list is a constant, which is compared by its items; so only another can stand for itself.
+    #[inline]
+    pub(crate) fn into_object(self) -> Result<Object, Self> {
+        if self.is_frozen() { Err(self) } else { Ok(self.0) }
     }
 
     /// The items it holds now.
@@ -56,11 +110,11 @@ impl List {
 
     /// Whether it is a constant, so that changing it raises `TypeError`.
     pub fn is_frozen(&self) -> bool {
-        self.0.is_frozen
+        self.shared().is_frozen
     }
 
     pub(super) fn address(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
+        std::ptr::from_ref(self.shared()).addr()
     }
 
     #[inline]
@@ -69,13 +123,13 @@ impl List {
     }
 
     pub(super) fn unshared_items(&mut self) -> Option<&mut [PyValue]> {
-        Some(Arc::get_mut(&mut self.0)?.items.get_mut().unwrap_or_else(PoisonError::into_inner))
+        Some(self.0.unshared::<Shared>()?.items.get_mut().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Lock no other list while holding this: it may be the same one.
     #[inline]
     pub(super) fn lock(&self) -> MutexGuard<'_, Vec<PyValue>> {
-        self.0.items.lock().unwrap_or_else(PoisonError::into_inner)
+        self.shared().lock()
     }
 
     #[inline]

@@ -28,14 +28,19 @@ use std::any::Any;
 use std::fmt::Display;
 use std::sync::Arc;
 
+pub(crate) use compare::satisfies;
 pub use exception::Exception;
+pub(crate) use float::machine_binary;
 pub use integer::BigInt;
+pub(crate) use integer::small_binary;
 pub use list::List;
+pub(crate) use list::Shared;
 pub use nesting::Tuple;
 use num_bigint::BigInt as Wide;
 pub use operator::{BinaryOp, CompareOp, UnaryOp};
 pub use range::Range;
 pub(crate) use room::Room;
+pub(crate) use sequence::position_in;
 
 /// A result, or the exception raised instead.
 pub(crate) type Outcome<T = PyValue> = Result<T, Exception>;

@@ -86,13 +86,17 @@ impl Range {
         self.bounds().iter().map(Wide::bits).fold(0, u64::max)
     }
 
-    #[inline]
+    /// The item at `position`, if there is one and the bounds fit a machine word.
+    #[inline(always)]
+    pub(crate) fn small_item_at(&self, position: i64) -> Option<i64> {
+        let Bounds::Small { start, step, length, .. } = *self.0 else { return None };
+        // The item lies between the bounds, so any wrapping cancels out.
+        (0..length).contains(&position).then(|| start.wrapping_add(position.wrapping_mul(step)))
+    }
+
     pub(super) fn item_at(&self, position: i64) -> Option<PyValue> {
         match &*self.0 {
-            // The item lies between the bounds, so any wrapping cancels out.
-            Bounds::Small { start, step, length, .. } => {
-                (0..*length).contains(&position).then(|| PyValue::Int(start.wrapping_add(position.wrapping_mul(*step))))
-            }
+            Bounds::Small { .. } => self.small_item_at(position).map(PyValue::Int),
             Bounds::Large { .. } => self.get(&u64::try_from(position).ok()?.into()),
         }
     }

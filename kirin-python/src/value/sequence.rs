@@ -10,7 +10,7 @@ const INDEX_TOO_LARGE: &str = "cannot fit 'int' into an index-sized integer";
 
 /// Where `index`, which counts from the end if negative, falls among `length` items.
 #[inline]
-pub(super) fn position_in(length: usize, index: i64) -> Option<usize> {
+pub(crate) fn position_in(length: usize, index: i64) -> Option<usize> {
     let position = if index < 0 { index + length as i64 } else { index };
     usize::try_from(position).ok().filter(|position| *position < length)
 }

@@ -5,6 +5,7 @@ mod typing;
 
 use super::declare::prelude::*;
 use crate::BinaryOp;
+use crate::value::{machine_binary, small_binary};
 
 python_dialect! {
     /// The `py.binop` dialect.
@@ -17,11 +18,22 @@ python_dialect! {
     tables(LOWERING, TYPES, JULIA)
 }
 
-/// Out of line, so that arithmetic on machine words stays in registers.
-#[inline(never)]
-fn compute(op: BinaryOp, in_place: bool, a: &PyValue, b: &PyValue, folding: IsFolding) -> Outcome {
-    let changes_list = in_place && matches!(a, PyValue::List(_));
-    Ok(if changes_list { a.binary_in_place(op, b, folding.into()) } else { a.binary(op, b, folding.into()) }?)
+#[inline(always)]
+fn compute(op: BinaryOp, in_place: bool, operands: Borrowed<'_>) -> Given {
+    if let Some(result) = both(operands, Datum::as_i64).and_then(|(a, b)| small_binary(op, a, b)) {
+        return word(result);
+    }
+    if let Some(result) = both(operands, Datum::as_f64).and_then(|(a, b)| machine_binary(op, a, b)) {
+        return given(&result.into());
+    }
+    Either::Right(in_general(op, in_place, operands))
+}
+
+fn in_general(op: BinaryOp, in_place: bool, operands: Borrowed<'_>) -> Outcome<Datum> {
+    on_values(operands, |[a, b]| {
+        let (room, changes_list) = (operands.is_folding().into(), in_place && matches!(a, PyValue::List(_)));
+        if changes_list { a.binary_in_place(op, &b, room) } else { a.binary(op, &b, room) }.map(Datum::from)
+    })
 }
 
 macro_rules! operators {
@@ -29,12 +41,7 @@ macro_rules! operators {
         $(operation! {
             $(#[$meta])*
             #[statement(name = $text, pure_if = |this, lookup| typing::cannot_raise(BinaryOp::$name, lookup, this.lhs, this.rhs))]
-            #[statement(meaning = |this: &Self, a: PyValue, b: PyValue, folding: IsFolding| -> Outcome<Datum> {
-                match a.machine_binary(BinaryOp::$name, &b) {
-                    Some(result) => Ok(result.into()),
-                    None => Ok(compute(BinaryOp::$name, this.in_place, &a, &b, folding)?.into()),
-                }
-            })]
+            #[statement(meaning = |this: &Self, operands: Borrowed<'_>| compute(BinaryOp::$name, this.in_place, operands))]
             $name(lhs, rhs) {
                 /// Whether it is an augmented assignment, which changes a list on the left.
                 #[attribute(unit)]

@@ -37,11 +37,7 @@ static ITER: StaticFolder<Iter> = folder![
 #[non_exhaustive]
 #[statement(format = "$sequence[$position] : type($sequence), type($position) -> type($item), type($next)")]
 #[statement(pure_if = |this, lookup| is::<Ints>(lookup, this.position) && known(lookup, this.position).is_some() && is::<Tuples>(lookup, this.sequence))]
-#[statement(meaning = |_: &Self, operands: Borrowed<'_>| {
-    let PyValue::Int(position) = *view(&operands, 1)? else { return Err(Fault::unsupported("a position must be an int")) };
-    let item = view(&operands, 0)?.item_at(position);
-    Ok((item.is_some(), item.map_or_else(crate::datum::none, Datum::from), Datum::from(PyValue::Int(position.saturating_add(1)))))
-})]
+#[statement(meaning = Self::meaning)]
 pub struct Next {
     /// What an [`Iter`] gave.
     #[operand(PyType)]
@@ -58,6 +54,28 @@ pub struct Next {
     /// The position after it.
     #[result(= PyType::Int)]
     pub next: Value,
+}
+
+impl Next {
+    #[inline(always)]
+    fn meaning(&self, operands: Borrowed<'_>) -> Outcome<(bool, Given, Int)> {
+        let (Some(sequence), Some(position)) = (operands.get(0), operands.get(1).and_then(Datum::as_i64)) else {
+            return Err(Fault::unsupported("a position must be an int"));
+        };
+        let after = Int::new(64, position.saturating_add(1).into());
+        let step = |item: Option<&PyValue>| (item.is_some(), given(item.unwrap_or(&PyValue::None)), after.clone());
+        Ok(match sequence.downcast_ref() {
+            Some(crate::datum::Literal(PyValue::Range(range))) if let Some(item) = range.small_item_at(position) => {
+                (true, word(item), after)
+            }
+            Some(crate::datum::Literal(other)) => step(other.item_at(position).as_ref()),
+            _ => step(
+                crate::value::Shared::of(sequence)
+                    .and_then(|list| list.lock().get(usize::try_from(position).ok()?).cloned())
+                    .as_ref(),
+            ),
+        })
+    }
 }
 
 static NEXT: StaticFolder<Next> = folder![
