@@ -71,8 +71,10 @@ def parse(line: str) -> Line:
     if kind == "trait":
         return trait(head, body)
     members = split(body, ",")
-    is_open = "#[non_exhaustive]" in head or PRIVATE in members
-    return Line(head, members, members & {PRIVATE} if is_open else members)
+        # Other crates can neither build such a struct nor match all of it, so even a private field may be added.
+    if "#[non_exhaustive]" in head:
+        return Line(head, members)
+    return Line(head, members, members & {PRIVATE} or members)
 
 
 def items(listing: str) -> dict[str, list[str]]:

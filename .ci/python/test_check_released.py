@@ -12,6 +12,8 @@ k::Closed
 k::Point
     pub struct Point { pub x: fn() -> u8, }
     pub fn norm(self) -> u8
+k::Growing
+    #[non_exhaustive]pub struct Growing { pub z: i8, }
 k::Hidden
     pub struct Hidden { /* private fields */ }
 k::Shape
@@ -27,6 +29,7 @@ KEPT = [
     ("pub enum Closed", "#[deprecated]pub enum Closed"),
     ("pub fn norm", '#[deprecated(since = "0.2.0")] pub fn norm'),
     ("{ /* private", "{ pub y: u8, /* private"),
+    ("z: i8, }", "z: i8, /* private fields */ }"),
     ("method fn name() { ... }", "methods fn more() { ... } fn name() { ... }"),
     ("Shape { //", "Shape { const SIDES: u8 = 3; //"),
     ("[u8; 2];", "[u8; 2] { ... }"),

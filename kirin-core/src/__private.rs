@@ -51,6 +51,7 @@ macro_rules! expose {
 expose!(IrInternals for Ir {
     fn owner(self: &Self) -> u32;
     fn has_memory(self: &Self) -> bool;
+        fn free_attributes(self: &mut Self);
     fn checkpoint(self: &Self) -> Self;
     fn set_journal(self: &mut Self, enabled: bool);
     fn without_journal<T>(self: &mut Self, edit: impl FnOnce(&mut Self) -> T) -> T;

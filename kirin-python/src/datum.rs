@@ -68,15 +68,23 @@ pub(crate) fn given(value: &PyValue) -> Given {
 
 /// The general case of a meaning, out of line so that its quick ones stay small.
 #[inline(never)]
-pub(crate) fn on_values<const N: usize, T>(
+pub(crate) fn on_values<const N: usize, T: Into<Datum>>(
     operands: Borrowed<'_>,
     meaning: impl FnOnce([PyValue; N]) -> Result<T, Exception>,
-) -> Result<T, Fault> {
+) -> Result<Datum, Fault> {
+    if has_poison(operands) {
+        return Ok(Datum::Poison);
+    }
     let values = std::array::from_fn(|index| operands.get(index).and_then(PyValue::from_datum));
     if values.iter().any(Option::is_none) {
         return Err(Fault::unsupported("an operand holds no Python value"));
     }
-    Ok(meaning(values.map(|value| value.unwrap_or(PyValue::None)))?)
+    Ok(meaning(values.map(|value| value.unwrap_or(PyValue::None)))?.into())
+}
+
+/// Python makes no poison, but IR from elsewhere may, and then the results are poison too.
+pub(crate) fn has_poison(operands: Borrowed<'_>) -> bool {
+    (0..).map_while(|index| operands.get(index)).any(Datum::is_poison)
 }
 
 /// The first two operands, if `read` takes both.

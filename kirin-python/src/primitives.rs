@@ -1,7 +1,7 @@
 //! The statements that lowering writes whichever rule is running. Their dialects list them, and hold their rules.
 
 use kirin_core::FromDatum;
-use kirin_core::meaning::{Borrowed, IsFolding, Variadic};
+use kirin_core::meaning::{Borrowed, Either, IsFolding, Variadic};
 use kirin_core::prelude::*;
 
 use crate::library::BuiltinFunction;
@@ -113,10 +113,10 @@ pub struct Test {
 
 impl Test {
     #[inline(always)]
-    fn meaning(&self, operands: Borrowed<'_>) -> Result<bool, Fault> {
+    fn meaning(&self, operands: Borrowed<'_>) -> Either<bool, Result<Datum, Fault>> {
         match operands.get(0).and_then(Datum::as_bit) {
-            Some(bit) => Ok(bit),
-            None => crate::datum::on_values(operands, |[value]| Ok(value.is_true())),
+            Some(bit) => Either::Left(bit),
+            None => Either::Right(crate::datum::on_values(operands, |[value]| Ok(value.is_true()))),
         }
     }
 }

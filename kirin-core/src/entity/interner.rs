@@ -33,6 +33,16 @@ impl<T: Hash + Eq> Interner<T> {
         id
     }
 
+    /// Frees the items whose ids are not among `used`. Those ids are never given again.
+    pub(crate) fn keep_only(&mut self, used: &rustc_hash::FxHashSet<u32>)
+    where
+        T: Default,
+    {
+        for (id, _) in self.table.extract_if(|(id, _)| !used.contains(id)) {
+            self.items[id as usize] = T::default();
+        }
+    }
+
     pub(crate) fn shrink(&mut self) {
         self.items.shrink_to_fit();
     }

@@ -244,6 +244,12 @@ impl Ir {
         self.attributes.shrink();
     }
 
+    /// Frees the attributes that only deleted statements had. It looks at every statement.
+    pub(crate) fn free_attributes(&mut self) {
+        let used = self.stmts.storage().iter().filter(|stmt| stmt.is_alive).map(|stmt| stmt.attributes);
+        self.attributes.keep_only(&used.chain([0]).collect());
+    }
+
     pub(crate) fn store_location(&mut self, location: Location) -> u32 {
         match (&location.place, &self.source, location.annotation.is_some() || location.inlined.is_some()) {
             (None, _, false) => NONE,

@@ -80,7 +80,8 @@ impl Ir {
         match self.value_data(value).origin {
             Origin::Result(id) => Definition::Result(self.view(id).id(), self.stmts[id].results.offset_of(value.id)),
             Origin::Argument(id) => {
-                let position = self.blocks[id].arguments.iter().position(|&argument| argument == value.id);
+                // Arguments are only ever added at the end, and so their ids rise.
+                let position = self.blocks[id].arguments.binary_search(&value.id);
                 Definition::Argument(Block { owner: self.owner, id }, position.unwrap_or_default())
             }
             Origin::Forward | Origin::Deleted => panic!("this value is not defined yet"),

@@ -92,7 +92,7 @@ impl Syntax for Call {
 #[non_exhaustive]
 #[statement(pure, format = "attr-dict $value : type($result)", implements(SymbolUser))]
 #[statement(traits(traits::AnyTypes::new(0)))]
-#[statement(meaning = |function: &Self| Object::new(function.value.clone()))]
+#[statement(check_type = Self::check_type, meaning = |function: &Self| Object::new(function.value.clone()))]
 pub struct Constant {
     /// The function.
     #[attribute]
@@ -100,6 +100,16 @@ pub struct Constant {
     /// A value of its type.
     #[result]
     pub result: Value,
+}
+
+impl Constant {
+    fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
+        lookup
+            .ty(self.result)
+            .as_function()
+            .map(drop)
+            .ok_or_else(|| format!("its type is not that of `{}`", self.value))
+    }
 }
 
 impl SymbolUser for Constant {

@@ -71,3 +71,50 @@ pub(super) fn first_twins<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<Op
         .map(|(index, key)| Some(*firsts.entry(key).or_insert(index)).filter(|&first| first != index))
         .collect()
 }
+
+/// Marks all that `edges` lead to from what is marked.
+fn spread(mut marks: Vec<bool>, edges: impl Iterator<Item = (usize, usize)>) -> Vec<bool> {
+    let mut targets = vec![Vec::new(); marks.len()];
+    edges.for_each(|(from, to)| targets[from].push(to));
+    let mut pending: Vec<usize> = (0..marks.len()).filter(|&index| marks[index]).collect();
+    while let Some(from) = pending.pop() {
+        pending.extend(targets[from].iter().filter(|&&to| !std::mem::replace(&mut marks[to], true)));
+    }
+    marks
+}
+
+/// The position of `value` among the arguments of `region`.
+pub(super) fn position_in(ir: &Ir, region: Region, value: Value) -> Option<usize> {
+    match ir.definition(value) {
+        kirin_core::Definition::Argument(block, index) if ir.parent_region(block) == region => Some(index),
+        _ => None,
+    }
+}
+
+/// Which carried values may differ from their `initial` ones. `source` says which of them a `next` value is a copy of.
+///
+/// A whole chain of copies is decided at once: one link at a time would be quadratic.
+pub(super) fn changing(initial: &[Value], next: &[Value], source: impl Fn(Value) -> Option<usize>) -> Vec<bool> {
+    let copied = |index: usize| source(next[index]).filter(|&from| initial[from] == initial[index]);
+    let marks = (0..next.len()).map(|index| next[index] != initial[index] && copied(index).is_none());
+    spread(marks.collect(), (0..next.len()).filter_map(|index| Some((copied(index)?, index))))
+}
+
+/// Which of `arguments` nothing needs. Each comes with its result, if it has one, and with the value that is passed for it;
+/// `is_passing` tells the uses that only pass it on.
+pub(super) fn unneeded(
+    ir: &Ir,
+    arguments: &[(Value, Option<Value>, Value)],
+    is_passing: impl Fn(kirin_core::Use<'_>) -> bool,
+) -> Vec<bool> {
+    let marks = arguments.iter().map(|&(argument, result, _)| {
+        result.is_some_and(|result| ir.is_used(result)) || !ir.uses(argument).all(&is_passing)
+    });
+    let marks: Vec<bool> = marks.collect();
+    if !marks.contains(&false) {
+        return vec![false; marks.len()];
+    }
+    let positions: HashMap<Value, usize> = arguments.iter().map(|row| row.0).zip(0..).collect();
+    let edges = arguments.iter().enumerate().filter_map(|(index, row)| Some((index, *positions.get(&row.2)?)));
+    spread(marks, edges).into_iter().map(|is_needed| !is_needed).collect()
+}

@@ -28,6 +28,11 @@ pub struct ExecuteRegion {
 }
 
 impl ExecuteRegion {
+    /// An unknown terminator may leave the region, and would then leave another.
+    fn can_open(&self, ir: &Ir) -> bool {
+        !self.no_inline && !ir.blocks(self.body).filter_map(|block| ir.last_stmt(block)).any(StmtRef::is_unknown)
+    }
+
     fn exits<'a>(&self, ir: &'a Ir) -> impl Iterator<Item = StmtRef<'a>> + use<'a> {
         ir.blocks(self.body).filter_map(|block| ir.last_stmt(block)).filter(|last| last.is::<Yield>())
     }
@@ -61,16 +66,23 @@ pub(super) static EXECUTE: Rewrites<ExecuteRegion> = Rewrites::new(&[
 
 /// Makes the region's blocks those of the function, or the `execute_region`, around it.
 fn into_blocks(this: &ExecuteRegion, ir: &mut Rewriter<'_>) -> Result<()> {
-    let (stmt, mut ends) = (ir.current(), ir.blocks(this.body).filter_map(|block| ir.last_stmt(block)));
+    let stmt = ir.current();
     let takes_blocks = stmt.parent_stmt().is_some_and(|parent| parent.is::<Func>() || parent.is::<ExecuteRegion>());
-    // An unknown terminator may leave the region, and would then leave another.
-    if this.no_inline || !takes_blocks || ends.any(StmtRef::is_unknown) {
+    if !takes_blocks || !this.can_open(ir) {
         return Ok(());
     }
-    let (Some(head), Some(entry)) = (stmt.parent_block(), ir.entry_block(this.body)) else { return Ok(()) };
-    let (location, stmt, exits): (_, _, Vec<Stmt>) =
-        (stmt.location(), stmt.id(), this.exits(ir).map(StmtRef::id).collect());
-    drop(ends);
+    // A split moves all that follows. So the later ones go first, and each statement moves once.
+    let later = std::iter::successors(stmt.next(), |stmt| stmt.next()).filter_map(|stmt| {
+        let other = stmt.cast::<ExecuteRegion>()?;
+        (other.can_open(ir) && ir.blocks(other.body).nth(1).is_some()).then_some((stmt.id(), other))
+    });
+    let all: Vec<_> = std::iter::once((stmt.id(), this.clone())).chain(later).collect();
+    all.iter().rev().try_for_each(|(stmt, region)| open(ir, *stmt, region))
+}
+
+fn open(ir: &mut Ir, stmt: Stmt, this: &ExecuteRegion) -> Result<()> {
+    let (Some(head), Some(entry)) = (ir.stmt(stmt).parent_block(), ir.entry_block(this.body)) else { return Ok(()) };
+    let (location, exits): (_, Vec<Stmt>) = (ir.stmt(stmt).location(), this.exits(ir).map(StmtRef::id).collect());
     let tail = ir.split_block(stmt)?;
     let types: Vec<Type> = this.results.iter().map(|&result| ir.ty(result).clone()).collect();
     let results: Vec<Value> = types.into_iter().map(|ty| ir.add_argument(tail, ty)).collect();
@@ -81,7 +93,7 @@ fn into_blocks(this: &ExecuteRegion, ir: &mut Rewriter<'_>) -> Result<()> {
     }
     ir.blocks(this.body).collect::<Vec<_>>().into_iter().rev().try_for_each(|block| ir.move_block(block, head))?;
     ir.insert(Position::End(head), Br::new(Successor::new(entry, [])).with_location(location))?;
-    ir.replace_with_values(&results)
+    ir.replace(stmt, &results)
 }
 
 const RUN_ONCE: RunOnce = RunOnce::new(|types| ExecuteRegion::new(types).erase(), |values| Yield::new(values).erase());

@@ -7,10 +7,11 @@ use kirin_core::traits::{Loop, SingleBlock};
 use kirin_fold::prelude::*;
 
 use super::carried::{
-    Dropped, first_twins, parse_assignments, print_assignments, shrink, shrink_arguments, shrink_terminator,
+    Dropped, changing, first_twins, parse_assignments, position_in, print_assignments, shrink, shrink_arguments,
+    shrink_terminator, unneeded,
 };
 use super::choice::{inline, is_from_outside, parse_body};
-use super::terminators::{Yield, arguments, check_region, yielded};
+use super::terminators::{Yield, arguments, check_region, terminator, yielded};
 use crate::arith::{AddI, IntPredicate};
 use crate::signature::expect_types;
 
@@ -208,9 +209,10 @@ pub(crate) fn forward_carried(
     runs: bool,
 ) -> Result<()> {
     let (arguments, next) = (&arguments(ir, body)[1..], yielded(ir, body));
+    let changes = changing(initial, &next, |value| position_in(ir, body, value)?.checked_sub(1));
     for (index, twin) in first_twins(initial.iter().zip(&next)).into_iter().enumerate() {
         let (initial, argument, result) = (initial[index], arguments[index], results[index]);
-        if next[index] == initial || next[index] == argument {
+        if !changes[index] {
             ir.replace_uses(argument, initial)?;
             ir.replace_uses(result, initial)?;
         } else if let Some(twin) = twin {
@@ -224,8 +226,10 @@ pub(crate) fn forward_carried(
 }
 
 fn unused_carried(this: &For, ir: &mut Rewriter<'_>) -> Result<()> {
-    let (stmt, pairs) = (ir.current().id(), this.results.iter().zip(arguments(ir, this.body).into_iter().skip(1)));
-    let unused: Vec<bool> = pairs.map(|(&result, argument)| !ir.is_used(result) && !ir.is_used(argument)).collect();
+    let (stmt, end) = (ir.current().id(), terminator(ir, this.body));
+    let rows = arguments(ir, this.body).into_iter().skip(1).zip(&this.results).zip(yielded(ir, this.body));
+    let rows: Vec<_> = rows.map(|((argument, &result), next)| (argument, Some(result), next)).collect();
+    let unused = unneeded(ir, &rows, |found| Some(found.stmt) == end);
     if !unused.contains(&true) {
         return Ok(());
     }

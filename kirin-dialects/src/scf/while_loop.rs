@@ -7,7 +7,8 @@ use kirin_core::traits::{Loop, SingleBlock};
 use kirin_fold::prelude::*;
 
 use super::carried::{
-    Dropped, first_twins, parse_assignments, print_assignments, shrink, shrink_arguments, shrink_terminator,
+    Dropped, changing, first_twins, parse_assignments, position_in, print_assignments, shrink, shrink_arguments,
+    shrink_terminator, unneeded,
 };
 use super::choice::is_from_outside;
 use super::terminators::{Condition, Yield, arguments, check_region, terminator, yielded};
@@ -116,13 +117,12 @@ fn known_passed(this: &While, ir: &mut Rewriter<'_>) -> Result<()> {
 /// Replaces the arguments of the first region that never change, or that repeat another.
 fn known_carried(this: &While, ir: &mut Rewriter<'_>) -> Result<()> {
     let Some(end) = this.condition(ir) else { return Ok(()) };
-    let (carried, inside, next) = (arguments(ir, this.before), arguments(ir, this.after), yielded(ir, this.after));
+    let (carried, next) = (arguments(ir, this.before), yielded(ir, this.after));
+    let changes = changing(&this.initial, &next, |value| {
+        position_in(ir, this.before, end.values[position_in(ir, this.after, value)?])
+    });
     for (index, twin) in first_twins(this.initial.iter().zip(&next)).into_iter().enumerate() {
-        let is_passed_on = |value: Value| {
-            ir.defining_stmt(value).is_none()
-                && inside.iter().zip(&end.values).any(|pair| pair == (&value, &carried[index]))
-        };
-        if next[index] == this.initial[index] || is_passed_on(next[index]) {
+        if !changes[index] {
             ir.replace_uses(carried[index], this.initial[index])?;
         } else if let Some(twin) = twin {
             ir.replace_uses(carried[index], carried[twin])?;
@@ -132,14 +132,21 @@ fn known_carried(this: &While, ir: &mut Rewriter<'_>) -> Result<()> {
 }
 
 fn unused_values(this: &While, ir: &mut Rewriter<'_>) -> Result<()> {
-    let carried: Vec<bool> = arguments(ir, this.before).into_iter().map(|argument| !ir.is_used(argument)).collect();
-    let pairs = arguments(ir, this.after).into_iter().zip(&this.results);
-    let passed: Vec<bool> = pairs.map(|(argument, &result)| !ir.is_used(argument) && !ir.is_used(result)).collect();
-    if !carried.contains(&true) && !passed.contains(&true) {
+    let Some(end) = this.condition(ir) else { return Ok(()) };
+    let carried = arguments(ir, this.before).into_iter().zip(yielded(ir, this.after));
+    let passed = arguments(ir, this.after).into_iter().zip(&this.results).zip(end.values);
+    let rows: Vec<_> = (carried.map(|(argument, next)| (argument, None, next)))
+        .chain(passed.map(|((argument, &result), value)| (argument, Some(result), value)))
+        .collect();
+    let [condition, last] = [this.before, this.after].map(|region| terminator(ir, region));
+    let unused =
+        unneeded(ir, &rows, |found| Some(found.stmt) == last || (Some(found.stmt) == condition && found.index > 0));
+    if !unused.contains(&true) {
         return Ok(());
     }
-    let (stmt, carried, results) = (ir.current().id(), Dropped(0, &carried), Dropped(0, &passed));
-    shrink_terminator(ir, this.before, Dropped(1, &passed))?;
+    let (carried, passed) = unused.split_at(this.initial.len());
+    let (stmt, carried, results) = (ir.current().id(), Dropped(0, carried), Dropped(0, passed));
+    shrink_terminator(ir, this.before, Dropped(1, passed))?;
     shrink_terminator(ir, this.after, carried)?;
     shrink_arguments(ir, this.before, carried)?;
     shrink_arguments(ir, this.after, results)?;

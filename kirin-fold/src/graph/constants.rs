@@ -4,12 +4,17 @@ use kirin_core::__private::methods::*;
 use kirin_core::{Block, Ir, Position, Result, Stmt, StmtRef};
 use rustc_hash::FxHashMap;
 
+/// How many lanes may be settled, beyond one for each statement, before those of dead constants are freed.
+const SPARE_LANES: usize = 1 << 16;
+
 #[derive(Default)]
 pub(crate) struct Constants {
     /// By block, kind, attributes and type.
     known: FxHashMap<(Block, u16, u32, u32), Stmt>,
     /// The constant that was hoisted last, after which the next goes so that their order is kept.
     last: Option<Stmt>,
+    /// Those of the tables that were settled since dead ones were last freed.
+    lanes: usize,
 }
 
 /// The block to which a constant rises. It stops below an unknown statement, which may be isolated.
@@ -33,6 +38,12 @@ impl Constants {
                 let position = self.last.filter(is_home).map_or(Position::Start(home), Position::After);
                 self.known.insert(key, stmt);
                 self.last = Some(stmt);
+                self.lanes +=
+                    ir.constant(result).map_or(0, |constant| constant.datum().lanes().len().saturating_sub(1));
+                if self.lanes > SPARE_LANES + ir.stmt_capacity() {
+                    self.lanes = 0;
+                    ir.free_attributes();
+                }
                 ir.without_journal(|ir| ir.move_stmt(stmt, position)).map(|()| stmt)
             }
         }

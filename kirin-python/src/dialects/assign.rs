@@ -53,7 +53,7 @@ impl SetItem {
             }
         }
         Either::Right(on_values(operands, |[object, index, value]| {
-            object.set_item(&index, &value).map(|()| PyValue::None.into())
+            object.set_item(&index, &value).map(|()| PyValue::None)
         }))
     }
 }

@@ -21,6 +21,9 @@ fn pick(operands: Borrowed<'_>, count: usize, is_max: bool) -> Given {
     if let (2, Some((a, b))) = (count, both(operands, Datum::as_i64)) {
         return word(if is_max { a.max(b) } else { a.min(b) });
     }
+    if has_poison(operands) {
+        return Either::Right(Ok(Datum::Poison));
+    }
     let items: Vec<PyValue> = (0..count).filter_map(|index| PyValue::from_datum(operands.get(index)?)).collect();
     Either::Right(PyValue::extremum(&items, is_max).map(Datum::from).map_err(Fault::from))
 }

@@ -41,19 +41,21 @@ fn result_type(op: CompareOp, operands: &[PyType]) -> Option<PyType> {
 }
 
 #[inline(always)]
-fn compare(op: CompareOp, operands: Borrowed<'_>) -> Outcome<bool> {
+fn compare(op: CompareOp, operands: Borrowed<'_>) -> Either<bool, Outcome<Datum>> {
     let of_floats = || {
         both(operands, Datum::as_f64)
             .filter(|_| !matches!(op, CompareOp::Is | CompareOp::IsNot))
             .and_then(|(a, b)| a.partial_cmp(&b))
     };
     match both(operands, Datum::as_i64).map(|(a, b)| a.cmp(&b)).or_else(of_floats) {
-        Some(order) if !matches!(op, CompareOp::In | CompareOp::NotIn) => Ok(crate::value::satisfies(order, op)),
-        _ => compare_in_general(op, operands),
+        Some(order) if !matches!(op, CompareOp::In | CompareOp::NotIn) => {
+            Either::Left(crate::value::satisfies(order, op))
+        }
+        _ => Either::Right(compare_in_general(op, operands)),
     }
 }
 
-fn compare_in_general(op: CompareOp, operands: Borrowed<'_>) -> Outcome<bool> {
+fn compare_in_general(op: CompareOp, operands: Borrowed<'_>) -> Outcome<Datum> {
     on_values(operands, |[a, b]| a.compare(op, &b))
 }
 

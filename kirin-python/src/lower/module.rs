@@ -64,7 +64,8 @@ pub fn lower_with(group: &Group, source: &Arc<Source>, options: Options) -> Resu
                 let parameters = globals.parameters(function);
                 let plain = || function.parameters.iter().map(Parameter::of).collect();
                 definitions.insert(name, (index, function, parameters.as_ref().err().cloned()));
-                Ok(drop(globals.names.insert(name.clone(), Global::Function(parameters.unwrap_or_else(|_| plain())))))
+                globals.names.insert(name.clone(), Global::Function(parameters.unwrap_or_else(|_| plain())));
+                Ok(())
             }
             None => globals.execute(stmt),
         };

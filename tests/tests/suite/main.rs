@@ -14,6 +14,7 @@ mod foreign;
 mod graph_regions;
 mod graphs;
 mod greedy;
+mod growth;
 mod inlining;
 mod interpreter;
 mod ir_edits;

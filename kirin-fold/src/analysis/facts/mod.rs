@@ -273,8 +273,8 @@ impl<'a> FactCache<'a> {
         }
         if let Some(constant) = graph.constant(value) {
             let fact: F = of_lanes(ty, constant.datum().lanes());
-            // In the IR, forgetting it would send the greedy driver to every user of the constant.
-            if let Some((_, column)) = found.filter(|_| graph.ir().is_none()) {
+            // In the IR, forgetting it sends the greedy driver to every user of the constant: worth it only for many lanes.
+            if let Some((_, column)) = found.filter(|_| graph.ir().is_none() || constant.datum().lanes().len() > 1) {
                 column.set(value, fact.clone());
             }
             return fact;

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use kirin_core::__private::DominatorTree;
-use kirin_core::{Block, Ir, Region, Result, StmtRef};
+use kirin_core::{Block, Ir, Region, Result, Stmt, StmtRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::pass::dce;
@@ -20,6 +20,8 @@ pub(super) struct Reach {
     ranks: FxHashMap<(Region, Block), u32>,
     /// How many more blocks searches may visit in a region, before ranking it afresh is cheaper.
     allowance: FxHashMap<Region, usize>,
+    /// The way in from a lower rank that was found last. It is tried first, since a block may have very many.
+    witnesses: FxHashMap<Block, (Stmt, usize)>,
     /// Blocks that have lost a way in, or whose way in has moved.
     pub doubtful: Vec<Block>,
 }
@@ -63,17 +65,31 @@ impl Reach {
             .try_for_each(|region| if ir.has_region(region) { self.rank_afresh(ir, region) } else { Ok(()) })
     }
 
+    /// The block that the remembered way into `block` comes from, if that way is still there.
+    fn witness(&self, ir: &Ir, block: Block) -> Option<Block> {
+        let &(stmt, index) = self.witnesses.get(&block).filter(|(stmt, _)| ir.has_stmt(*stmt))?;
+        let stmt = ir.stmt(stmt);
+        stmt.parent_block().filter(|_| index < stmt.successors().len() && stmt.successor(index).0 == block)
+    }
+
     fn search(&mut self, ir: &Ir, start: Block, dead: &FxHashSet<Block>) -> Found {
         let (region, own) = (ir.parent_region(start), self.rank(ir, start));
+        if self.witness(ir, start).is_some_and(|source| !dead.contains(&source) && self.rank(ir, source) < own)
+            && own != UNRANKED
+        {
+            return Found::Reached;
+        }
         let sources = |block: Block| {
-            ir.predecessors(block).filter_map(|way| way.stmt.parent_block()).filter(|source| !dead.contains(source))
+            let ways = ir.predecessors(block).filter_map(|way| Some((way.stmt.parent_block()?, way)));
+            ways.filter(|(source, _)| !dead.contains(source))
         };
         // Each block with the position of the one that it leads to.
         let (mut visited, mut seen, mut next) = (vec![(start, 0)], FxHashSet::from_iter([start]), 0);
         while let Some(&(block, _)) = visited.get(next) {
-            for source in sources(block) {
+            for (source, way) in sources(block) {
                 let rank = self.rank(ir, source);
                 if rank < own {
+                    self.witnesses.insert(block, (way.stmt.id(), way.index));
                     let path = std::iter::successors(Some(next), |&at| (at > 0).then_some(visited[at].1));
                     for block in path.map(|at| visited[at].0) {
                         let raised = if own == UNRANKED { rank } else { own };

@@ -16,11 +16,16 @@ pub(super) enum Item {
     Block(Block),
 }
 
+/// A statement with more operands or successors than this, or a block with more ways in, is wide.
+const WIDE: usize = 64;
+
 pub(super) struct Worklist {
     /// A stack, so that what a rule builds is folded before its users are.
     urgent: Vec<Item>,
     /// Statements with regions or successors, whose rewrites cost more, wait here until nothing is urgent.
     deferred: VecDeque<Stmt>,
+    /// What is wide waits until all else has settled, or each small change beside it would cost its whole width.
+    wide: VecDeque<Item>,
     /// The root is marked for good, so that it is never visited.
     queued_stmts: IdVec<StmtId, bool>,
     queued_blocks: IdVec<BlockId, bool>,
@@ -48,6 +53,7 @@ impl Worklist {
         Self {
             urgent,
             deferred: VecDeque::new(),
+            wide: VecDeque::new(),
             queued_stmts,
             queued_blocks,
             reach: Reach::default(),
@@ -60,7 +66,8 @@ impl Worklist {
     #[inline]
     pub fn pop(&mut self, ir: &Ir) -> Option<Item> {
         loop {
-            let item = self.urgent.pop().or_else(|| self.deferred.pop_front().map(Item::Stmt))?;
+            let item = self.urgent.pop().or_else(|| self.deferred.pop_front().map(Item::Stmt));
+            let item = item.or_else(|| self.wide.pop_front())?;
             let is_present = match item {
                 Item::Stmt(stmt) => {
                     self.queued_stmts[stmt.raw()] = false;
@@ -88,6 +95,9 @@ impl Worklist {
     fn push_stmt(&mut self, stmt: StmtRef<'_>) -> bool {
         let is_new = !std::mem::replace(self.queued_stmts.reach(stmt.id().raw()), true);
         match (is_new, stmt.has_structure()) {
+            (true, true) if stmt.operands().len().max(stmt.successors().len()) > WIDE => {
+                self.wide.push_back(Item::Stmt(stmt.id()));
+            }
             (true, true) => self.deferred.push_back(stmt.id()),
             (true, false) => self.urgent.push(Item::Stmt(stmt.id())),
             (false, _) => {}
@@ -95,8 +105,13 @@ impl Worklist {
         is_new
     }
 
-    fn push_block(&mut self, block: Block) {
-        if !std::mem::replace(self.queued_blocks.reach(block.raw()), true) {
+    fn push_block(&mut self, ir: &Ir, block: Block) {
+        if std::mem::replace(self.queued_blocks.reach(block.raw()), true) {
+            return;
+        }
+        if ir.arguments(block).len() > WIDE || ir.predecessors(block).nth(WIDE).is_some() {
+            self.wide.push_back(Item::Block(block));
+        } else {
             self.urgent.push(Item::Block(block));
         }
     }
@@ -162,7 +177,7 @@ impl Worklist {
         if let Some(block) = stmt.parent_block().filter(|_| stmt.is_terminator() || stmt.has_structure()) {
             self.shrunk(ir, block);
             for (target, _) in stmt.successors() {
-                self.push_block(target);
+                self.push_block(ir, target);
                 self.reach.doubtful.push(target);
             }
             // A rewrite may look at the statement before its own.
@@ -197,7 +212,7 @@ impl Worklist {
 
     fn unlinked(&mut self, ir: &Ir, block: Block) {
         self.reach.doubtful.push(block);
-        self.push_block(block);
+        self.push_block(ir, block);
         if let Some(branch) = ir.single_predecessor(block) {
             self.push_stmt(branch.stmt);
             ir.last_stmt(block).map(|last| self.push_stmt(last));

@@ -56,15 +56,19 @@ pub struct Next {
     pub next: Value,
 }
 
+type Poisoned = (Datum, Datum, Datum);
+
 impl Next {
     #[inline(always)]
-    fn meaning(&self, operands: Borrowed<'_>) -> Outcome<(bool, Given, Int)> {
-        let (Some(sequence), Some(position)) = (operands.get(0), operands.get(1).and_then(Datum::as_i64)) else {
-            return Err(Fault::unsupported("a position must be an int"));
+    fn meaning(&self, operands: Borrowed<'_>) -> Either<(bool, Given, Int), Outcome<Poisoned>> {
+        let sequence = operands.get(0).filter(|sequence| !sequence.is_poison());
+        let (Some(sequence), Some(position)) = (sequence, operands.get(1).and_then(Datum::as_i64)) else {
+            let poison = has_poison(operands).then_some((Datum::Poison, Datum::Poison, Datum::Poison));
+            return Either::Right(poison.ok_or_else(|| Fault::unsupported("a position must be an int")));
         };
         let after = Int::new(64, position.saturating_add(1).into());
         let step = |item: Option<&PyValue>| (item.is_some(), given(item.unwrap_or(&PyValue::None)), after.clone());
-        Ok(match sequence.downcast_ref() {
+        Either::Left(match sequence.downcast_ref() {
             Some(crate::datum::Literal(PyValue::Range(range))) if let Some(item) = range.small_item_at(position) => {
                 (true, word(item), after)
             }
