@@ -71,7 +71,7 @@ def parse(line: str) -> Line:
     if kind == "trait":
         return trait(head, body)
     members = split(body, ",")
-        # Other crates can neither build such a struct nor match all of it, so even a private field may be added.
+    # Other crates can neither build such a struct nor match all of it, so even a private field may be added.
     if "#[non_exhaustive]" in head:
         return Line(head, members)
     return Line(head, members, members & {PRIVATE} or members)
