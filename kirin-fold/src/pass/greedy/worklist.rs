@@ -16,7 +16,7 @@ pub(super) enum Item {
     Block(Block),
 }
 
-/// A statement with more operands or successors than this, or a block with more ways in, is wide.
+/// A statement with more operands or successors than this, is wide. So is a block with more ways in, arguments, or uses of one.
 const WIDE: usize = 64;
 
 pub(super) struct Worklist {
@@ -109,7 +109,11 @@ impl Worklist {
         if std::mem::replace(self.queued_blocks.reach(block.raw()), true) {
             return;
         }
-        if ir.arguments(block).len() > WIDE || ir.predecessors(block).nth(WIDE).is_some() {
+        let is_much_used = |argument| ir.uses(argument).nth(WIDE).is_some();
+        if ir.arguments(block).len() > WIDE
+            || ir.predecessors(block).nth(WIDE).is_some()
+            || ir.arguments(block).any(is_much_used)
+        {
             self.wide.push_back(Item::Block(block));
         } else {
             self.urgent.push(Item::Block(block));
