@@ -132,6 +132,7 @@ pub mod prelude {
 pub mod __private {
     pub use crate::check::claim::{Claim, Run, claims};
     pub use crate::check::{Limits, Sampler};
+    pub use crate::graph::evaluate::FirstChoice;
     pub use crate::rule::folder::{Entry, Signature, from_entries};
     pub use crate::rule::matcher::Cursor;
     pub use crate::rule::pattern::Step;

@@ -8,7 +8,8 @@ use kirin_core::{Constant, Datum, Lookup, Operand, Type, Value, Values};
 use smallvec::SmallVec;
 
 /// Takes the first of what a meaning allows, and notes whether there was a choice.
-pub(crate) struct FirstChoice(pub bool);
+#[derive(Debug)]
+pub struct FirstChoice(pub bool);
 
 impl Chooser for FirstChoice {
     fn index_below(&mut self, count: usize) -> usize {

@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use kirin_core::__private::methods::*;
 use kirin_core::__private::{
-    Arity, Attributes, Bound, Chooser, IdRange, Parts, Sealed, StatementInfo, ValueId, check_types, flag, infer_results,
+    Arity, Attributes, Bound, IdRange, Parts, Sealed, StatementInfo, ValueId, check_types, flag, infer_results,
 };
 use kirin_core::meaning::FaultKind;
 use kirin_core::{Constant, Datum, Int, Lookup, Type, Value, Values};
+use kirin_fold::__private::FirstChoice;
 use smallvec::SmallVec;
 
 /// A kind of statement with its attributes and types: a total function of scalar integers.
@@ -32,21 +33,6 @@ impl Lookup for Types {
 
     fn constant(&self, _: Value) -> Option<&Constant> {
         None
-    }
-}
-
-/// Notes that a meaning left something open.
-struct Open(bool);
-
-impl Chooser for Open {
-    fn index_below(&mut self, count: usize) -> usize {
-        self.0 |= count > 1;
-        0
-    }
-
-    fn any_value(&mut self, _: &Type, first: Datum) -> Datum {
-        self.0 = true;
-        first
     }
 }
 
@@ -101,7 +87,7 @@ impl Operation {
     }
 
     pub fn apply(&self, operands: impl IntoIterator<Item = Datum>) -> Outcome {
-        let mut open = Open(false);
+        let mut open = FirstChoice(false);
         match self.meaning.apply(operands, Some(&mut open)).map(|mut results| results.next()) {
             Ok(Some(result)) if !open.0 => Ok(result),
             Err(fault) if fault.kind() == FaultKind::Undefined => Err(Failure::Undefined),

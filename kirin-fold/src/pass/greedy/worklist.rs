@@ -16,7 +16,7 @@ pub(super) enum Item {
     Block(Block),
 }
 
-/// A statement with more operands or successors than this, is wide. So is a block with more ways in, arguments, or uses of one.
+/// A statement with more operands or successors than this is wide, as is a block with more ways in, arguments, or uses of one.
 const WIDE: usize = 64;
 
 pub(super) struct Worklist {
