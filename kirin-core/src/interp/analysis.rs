@@ -1,9 +1,9 @@
 //! Forward abstract interpretation: every path is followed, until nothing that is known changes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{Action, Code, Instruction};
 use super::frame::Callers;
@@ -13,10 +13,12 @@ use super::{Flow, Frame, Lattice, Table};
 use crate::entity::{Id, ValueId};
 use crate::meaning::{Fault, FaultKind};
 use crate::traits::SymbolScope;
-use crate::{Datum, Ir, Stmt, StmtRef, Value};
+use crate::{Datum, Ir, Stmt, StmtRef, Use, Value};
 
 /// For how many different arguments a function is analysed apart. Further calls get what holds for all arguments.
 const CONTEXTS: usize = 12;
+/// A statement with more operands than this waits for the next sweep, or each change of one would cost its whole width.
+const WIDE: usize = 16;
 
 /// Works out, over the lattice `L`, what every value of a module's functions can be, whatever they are called with.
 ///
@@ -49,7 +51,13 @@ struct State<L> {
     registers: Vec<L>,
     /// The first instruction of each block that is reached.
     reached: BTreeSet<usize>,
+    /// The successors that each branch has taken.
+    taken: FxHashSet<(Stmt, usize)>,
     faults: FxHashMap<Stmt, Fault>,
+    /// The blocks that this sweep has yet to run.
+    unswept: BTreeSet<usize>,
+    /// The values whose users have yet to hear that they rose.
+    risen: VecDeque<Value>,
     has_changed: bool,
 }
 
@@ -82,11 +90,17 @@ impl<L: Lattice> State<L> {
     fn raise(&mut self, value: Value, more: &L, widens: bool) {
         let known = &mut self.registers[value.index()];
         let raised = if widens { known.widen(more) } else { known.join(more) };
-        self.has_changed |= raised != std::mem::replace(known, raised.clone());
+        if raised != *known {
+            (*known, self.has_changed) = (raised, true);
+            self.risen.push_back(value);
+        }
     }
 
     fn reach(&mut self, start: usize) {
-        self.has_changed |= self.reached.insert(start);
+        if self.reached.insert(start) {
+            self.unswept.insert(start);
+            self.has_changed = true;
+        }
     }
 
     fn take_edge(&mut self, code: &Code<'_, L>, branch: StmtRef<'_>, index: usize) {
@@ -95,6 +109,7 @@ impl<L: Lattice> State<L> {
         for (position, argument) in ir.arguments(block).enumerate() {
             self.raise(argument, passed.get(position).unwrap_or(&L::of_type(ir.ty(argument))), true);
         }
+        self.taken.insert((branch.id(), index));
         self.reach(code.starts[block.index()]);
     }
 }
@@ -172,28 +187,65 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
             .zip(&arguments)
             .for_each(|(&parameter, argument)| registers[parameter] = argument.clone());
         let reached = [code.starts[code.function.entry.index()]].into();
-        let state = State { registers, reached, faults: FxHashMap::default(), has_changed: false };
+        let (taken, faults, unswept, risen) = Default::default();
+        let state = State { registers, reached, taken, faults, unswept, risen, has_changed: false };
         self.contexts.push(Context { function, arguments, state, results: None, callers: BTreeSet::new() });
         self.pending.insert(self.contexts.len() - 1);
         self.contexts.len() - 1
     }
 
+    /// Sweeps the reached blocks until that changes nothing, since a step may read any value. Between sweeps each change
+    /// goes straight to its users, so there are few.
     fn settle(&mut self, context: usize) {
         let code = self.code[self.contexts[context].function].clone();
+        let mut swept = vec![None; code.function.stmt.body().stmt_capacity()];
         loop {
-            self.contexts[context].state.has_changed = false;
-            let mut from = 0;
-            while let Some(&start) = self.contexts[context].state.reached.range(from..).next() {
-                from = start + 1;
-                for instruction in &code.instructions[start..] {
-                    self.step(context, &code, instruction);
-                    if instruction.stmt.is_terminator() || matches!(instruction.action, Action::Yield) {
-                        break;
-                    }
+            let state = &mut self.contexts[context].state;
+            (state.has_changed, state.unswept) = (false, state.reached.clone());
+            loop {
+                let state = &mut self.contexts[context].state;
+                if let Some(start) = state.unswept.pop_first() {
+                    self.sweep(context, &code, start, &mut swept);
+                } else if let Some(value) = state.risen.pop_front() {
+                    self.tell_users(context, &code, value, &swept);
+                } else if state.has_changed {
+                    break;
+                } else {
+                    return;
                 }
             }
-            if !self.contexts[context].state.has_changed {
+        }
+    }
+
+    /// Runs the block that starts at `start`, and notes in `swept` the position of each statement.
+    fn sweep(&mut self, context: usize, code: &Code<'ir, L>, start: usize, swept: &mut [Option<usize>]) {
+        for (position, instruction) in code.instructions.iter().enumerate().skip(start) {
+            self.step(context, code, instruction);
+            if matches!(instruction.action, Action::Yield) && !instruction.stmt.is_terminator() {
                 return;
+            }
+            swept[instruction.stmt.id().index()] = Some(position);
+            if instruction.stmt.is_terminator() {
+                return;
+            }
+        }
+    }
+
+    fn tell_users(&mut self, context: usize, code: &Code<'ir, L>, value: Value, swept: &[Option<usize>]) {
+        let ir = code.function.stmt.body();
+        for Use { stmt, index } in ir.uses(value) {
+            let Some(position) = swept[stmt.id().index()] else { continue };
+            let way = stmt.edges().partition_point(|edge| edge.arguments().end <= index);
+            match stmt.edges().get(way).and_then(|edge| index.checked_sub(edge.arguments().start)) {
+                Some(place) => {
+                    let state = &mut self.contexts[context].state;
+                    let argument = ir.arguments(stmt.successor(way).0).get(place);
+                    if let Some(argument) = argument.filter(|_| state.taken.contains(&(stmt.id(), way))) {
+                        state.raise(argument, &state.registers[value.index()].clone(), true);
+                    }
+                }
+                None if stmt.operands().len() <= WIDE => self.step(context, code, &code.instructions[position]),
+                None => {}
             }
         }
     }

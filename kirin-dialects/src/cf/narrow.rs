@@ -4,12 +4,19 @@ use kirin_core::Result;
 use kirin_fold::prelude::*;
 
 use super::chain::{extended, unextended};
+use super::thread::redirect;
 use crate::arith::{CmpI, ExtSI, ExtUI, TruncI};
 
+/// How many ways in are searched for an extension. Every edit of one of very many has the block looked at again.
+const SAMPLED_WAYS: usize = 256;
+
 pub(super) fn narrow_arguments(ir: &mut Rewriter<'_>) -> Result<()> {
-    // Only a block's first branch looks, so that the work is linear.
-    let is_first = |&block: &Block| ir.predecessors(block).next().is_some_and(|way| way.stmt == ir.current());
-    let targets: Vec<Block> = ir.current().successors().map(|(block, _)| block).filter(is_first).collect();
+    // Only a block's first way looks, so that the work is linear.
+    let is_first =
+        |index, block| ir.predecessors(block).next().is_some_and(|way| (way.stmt, way.index) == (ir.current(), index));
+    let targets =
+        ir.current().successors().enumerate().filter_map(|(index, (block, _))| is_first(index, block).then_some(block));
+    let targets: Vec<Block> = targets.collect();
     for block in targets {
         (0..ir.arguments(block).len()).try_for_each(|index| narrow(ir, block, index).unwrap_or(Ok(())))?;
     }
@@ -20,8 +27,8 @@ fn narrow(ir: &mut Ir, block: Block, index: usize) -> Option<Result<()>> {
     let argument = ir.arguments(block).get(index)?;
     let ways =
         ir.predecessors(block).map(|way| Some((way.stmt.id(), way.index, way.stmt.successor(way.index).1.get(index)?)));
+    let first @ (sample, is_signed) = ways.clone().take(SAMPLED_WAYS).find_map(|way| extended(ir, way?.2))?;
     let ways: Vec<(Stmt, usize, Value)> = ways.collect::<Option<_>>()?;
-    let first @ (sample, is_signed) = ways.iter().find_map(|way| extended(ir, way.2))?;
     let (ty, wide) = (ir.ty(sample).clone(), ir.ty(argument).clone());
     let narrowed = |value| match extended(ir, value) {
         Some((input, sign)) => (sign == is_signed && *ir.ty(input) == ty).then(|| Operand::from(input)),
@@ -34,13 +41,12 @@ fn narrow(ir: &mut Ir, block: Block, index: usize) -> Option<Result<()>> {
     let pays = ir.is_used(argument) && (spared > 1 || ir.uses(argument).all(|found| is_narrow_use(found.stmt)));
     let edit = |ir: &mut Ir| {
         let new = ir.add_argument(block, ty.clone());
+        let mut longer = Vec::new();
         for (&(branch, way, _), value) in ways.iter().zip(passed) {
             let value = ir.emit(Position::Before(branch), value)?;
-            let mut all: Vec<Successor> =
-                ir.stmt(branch).successors().map(|(to, passed)| Successor::new(to, passed)).collect();
-            all[way] = Successor::new(block, all[way].arguments.iter().copied().chain([value]));
-            ir.set_successors(branch, &all)?;
+            longer.push((branch, way, Successor::new(block, ir.stmt(branch).successor(way).1.chain([value]))));
         }
+        redirect(ir, longer)?;
         let widened = if is_signed { ExtSI::new(new, wide).erase() } else { ExtUI::new(new, wide).erase() };
         let widened = ir.emit(Position::Start(block), widened)?;
         ir.replace_uses(argument, widened)

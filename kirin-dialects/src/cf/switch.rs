@@ -9,7 +9,7 @@ use kirin_fold::prelude::*;
 use super::branch::jump;
 use super::chain;
 use super::narrow::narrow_arguments;
-use super::thread::thread;
+use super::thread::{thread, thread_sources};
 
 /// Goes to the block of the first case that equals its flag, or else to the default.
 #[derive(Statement, Clone, Debug)]
@@ -141,6 +141,7 @@ pub(super) static SWITCH: Rewrites<Switch> = Rewrites::new(&[
     Rewrite::new("needless_cases", needless_cases),
     Rewrite::new("thread", |_, ir| thread(ir, false)),
     Rewrite::new("thread_decided", |_, ir| thread(ir, true)).explore(),
+    Rewrite::new("thread_sources", thread_sources).explore(),
     Rewrite::new("narrow_flag", chain::narrow_flag).explore(),
     Rewrite::new("gather_cases", |_, ir| chain::gather_cases(ir)).explore(),
     Rewrite::new("narrow_arguments", |_, ir| narrow_arguments(ir)).explore(),

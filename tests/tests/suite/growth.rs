@@ -1,5 +1,9 @@
 //! Rewrites that cost as much as a statement is wide must not fire once for each of its parts.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use kirin_core::interp::{Analysis, Domain, Lattice};
+use kirin_core::{Datum, Type};
 use kirin_tests::{assert_gives, opt};
 
 const N: usize = 300;
@@ -114,4 +118,72 @@ fn tables_that_are_in_use_outlive_those_that_are_freed() {
     let folded = opt(&["--canonicalize"], &text).stdout;
     assert!(!folded.contains("addi"));
     assert_eq!(kirin_tests::run(&folded, "f()"), kirin_tests::run(&text, "f()"));
+}
+
+#[test]
+fn a_wide_switch_threads_all_its_sources_at_once() {
+    let text = format!(
+        "func.func @f(%first: i32) -> i32 {{
+           cf.br ^top(%first, %first : i32, i32)
+           ^top(%state: i32, %sum: i32): cf.switch %state : i32, [default: ^exit(%sum : i32), {}]
+           {}
+           ^exit(%last: i32): return %last : i32
+         }}",
+        each("{i}: ^s{i}(%sum : i32)", ", "),
+        each(
+            "^s{i}(%a{i}: i32): %k{i} = arith.constant {j} : i32  %b{i} = arith.addi %a{i}, %first : i32  cf.br ^top(%k{i}, %b{i} : i32, i32)",
+            "\n"
+        ),
+    );
+    let outcome = opt(&["--saturate", "--stats"], &text);
+    assert!(outcome.stderr.contains(" 1  cf.switch/thread_sources"), "{}", outcome.stderr);
+    assert_eq!(kirin_tests::run(&outcome.stdout, "f(290, 290)"), "290");
+    assert!(kirin_tests::run(&outcome.stdout, "f(290, 295)").contains("at 295"));
+}
+
+static JOINS: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether a value may come from outside.
+#[derive(Clone, Debug, PartialEq)]
+struct Taint(u8);
+
+impl Domain for Taint {
+    fn from_datum(_: Datum, _: &Type) -> Self {
+        Self(1)
+    }
+    fn to_datum(&self) -> Option<Datum> {
+        None
+    }
+}
+
+impl Lattice for Taint {
+    fn bottom() -> Self {
+        Self(0)
+    }
+    fn top() -> Self {
+        Self(2)
+    }
+    fn join(&self, other: &Self) -> Self {
+        JOINS.fetch_add(1, Ordering::Relaxed);
+        Self(self.0.max(other.0))
+    }
+}
+
+#[test]
+fn an_analysis_shifts_a_change_through_a_loop_without_a_sweep_for_each_step() {
+    let types = each("i32", ", ");
+    let ir = kirin_tests::parse(&format!(
+        "func.func @f(%a0: i32, %again: i1) -> i32 {{
+           %zero = arith.constant 0 : i32
+           cf.br ^top({} : {types})
+           ^top({}): cf.cond_br %again, ^top({} : {types}), ^exit
+           ^exit: return %a{N} : i32
+         }}",
+        each("%zero", ", "),
+        each("%a{j}: i32", ", "),
+        each("%a{i}", ", "),
+    ));
+    let function = ir.root().children().next().unwrap().id();
+    assert_eq!(Analysis::<Taint>::new(&ir).run().results(function).unwrap(), [Taint::top()]);
+    assert!(JOINS.load(Ordering::Relaxed) < 20 * N, "{JOINS:?}");
 }

@@ -15,6 +15,9 @@ use crate::graph::plan::Plan;
 use crate::graph::{ClassId, NodeId, Operation, Snapshot};
 use crate::rule::set::RuleId;
 
+/// A longer table goes in as a leaf, since each window would hash it and work out its facts again.
+const MOST_LANES: usize = 1024;
+
 pub(super) struct Window {
     pub egraph: EGraph<Node, Refinements>,
     pub snapshot: Snapshot,
@@ -90,6 +93,7 @@ impl Window {
         }
         let operation = ir
             .constant(value)
+            .filter(|constant| constant.datum().lanes().len() <= MOST_LANES)
             .cloned()
             .map_or_else(|| Operation::Leaf(value, ir.ty(value).clone()), Operation::Constant);
         let id = self.add(operation, SmallVec::new(), 0);
