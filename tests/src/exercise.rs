@@ -3,14 +3,21 @@
 use std::sync::LazyLock;
 
 use kirin_core::{Group, Ir, Source};
-use kirin_fold::{Optimizer, Pass};
+use kirin_fold::{Optimizer, Pipeline};
 
 use crate::assert_round_trip;
 
 static GROUP: LazyLock<Group> = LazyLock::new(|| crate::group().with::<crate::random::Effects>());
 static OPTIMIZER: LazyLock<Optimizer> = LazyLock::new(|| Optimizer::new(&GROUP));
 
-/// Reads `text` as `mlir`, `py` or `loopir`. It may be refused; if not, it must stay valid through every pass, and
+const PIPELINES: [&str; 4] = [
+    "any(inline, saturate, loop-invariant-code-motion)",
+    "any(sroa, mem2reg, sccp, int-range-optimizations, canonicalize, cse, symbol-dce)",
+    "any(unroll{budget=200}, loop-invariant-code-motion, dce, saturate)",
+    "any(lower-affine, convert-scf-to-cf, convert-bit-to-arith, arith-expand, reconcile-unrealized-casts, canonicalize)",
+];
+
+/// Reads `text` as `mlir`, `py` or `loopir`. It may be refused; if not, it must stay valid through the passes, and
 /// print and parse back.
 pub fn exercise(language: &str, text: &str) {
     let source = Source::new("input", text);
@@ -27,8 +34,8 @@ pub fn exercise(language: &str, text: &str) {
             return;
         }
     }
-    for pass in [Pass::Inline, Pass::Saturate, Pass::LoopInvariantCodeMotion] {
-        OPTIMIZER.run(pass, &mut ir).unwrap();
-    }
+    // The text's length picks the pipeline, so that a fuzzer finds each.
+    let passes = [kirin_fold::standard_passes(), kirin_dialects::passes()].concat();
+    Pipeline::parse(PIPELINES[text.len() % PIPELINES.len()], &passes).unwrap().run(&OPTIMIZER, &mut ir).unwrap();
     assert_round_trip(&ir);
 }
