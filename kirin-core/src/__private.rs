@@ -26,6 +26,7 @@ pub use crate::statement::typing::{IntoType, Types, check_types, infer_results};
 pub use crate::statement::{Interface, Sealed};
 pub use crate::{__ids as ids, __opaque_debug as opaque_debug};
 
+use crate::dialect::executor::Executor;
 use crate::dialect::group::Kind;
 use crate::{Block, Constant, Draft, Group, Ir, Location, Region, Stmt, StmtRef, Type, Value, Values};
 
@@ -83,6 +84,7 @@ expose!(StmtRefInternals<'a> for StmtRef<'a> {
 expose!(GroupInternals for Group {
     fn has_kinds_of(self: &Self, other: &Group) -> bool;
     fn dialects(self: &Self) -> impl Iterator<Item = &'static DialectInfo>;
+    fn executor(self: &Self) -> &Executor;
     fn kinds(self: &Self) -> &[Kind];
     fn kind(self: &Self, index: u16) -> &Kind;
     fn kind_of(self: &Self, info: &StatementInfo) -> Option<u16>;

@@ -48,6 +48,7 @@ mod types;
 
 pub use attr::{Attr, Attribute, CustomAttr, Dictionary, Symbol, Text};
 pub use data::{Datum, Float, FloatFormat, FromDatum, Int, Lanes, Object, ObjectValue, Orders, Rounding};
+pub use dialect::executor::Job;
 pub use dialect::group::Group;
 pub use dialect::kind::StatementKind;
 pub use dialect::{Dialect, Extension, PassedThrough, builtin};

@@ -95,7 +95,7 @@ pub use kirin_macros::matcher;
 pub use pass::convert::Conversion;
 pub use pass::optimizer::{Optimizer, Pass};
 pub use pass::pipeline::{
-    CustomPass, Job, PassContext, PassOption, PassReport, PassRules, Pipeline, PipelineReport, Scope, Transform,
+    CustomPass, PassContext, PassOption, PassReport, PassRules, Pipeline, PipelineReport, Scope, Transform,
 };
 pub use pass::standard::standard_passes;
 pub use rule::folder::StaticFolder;

@@ -1,5 +1,6 @@
 //! Writes the result, without harming what was there if that fails.
 
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::{fs, path::PathBuf};
@@ -7,13 +8,13 @@ use std::{fs, path::PathBuf};
 use kirin_core::{Error, Result};
 
 /// Writes `text` to the file at `path`, or to `stdout` if there is none or it is `-`.
-pub fn write(path: Option<&Path>, stdout: &mut dyn Write, text: &str) -> Result<()> {
+pub fn write(path: Option<&Path>, stdout: &mut dyn Write, text: &dyn Display) -> Result<()> {
     let path = path.filter(|path| path.as_os_str() != "-");
     let written = match path.map(|path| (path, descriptor(path))) {
-        None | Some((_, Some(1))) => stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()),
-        Some((_, Some(2))) => io::stderr().write_all(text.as_bytes()),
+        None | Some((_, Some(1))) => write!(stdout, "{text}").and_then(|()| stdout.flush()),
+        Some((_, Some(2))) => write!(io::stderr(), "{text}"),
         Some((path, Some(_))) => {
-            fs::OpenOptions::new().append(true).open(path).and_then(|mut file| file.write_all(text.as_bytes()))
+            fs::OpenOptions::new().append(true).open(path).and_then(|mut file| write!(file, "{text}"))
         }
         Some((path, None)) => replace(path, text),
     };
@@ -40,11 +41,11 @@ fn descriptor(path: &Path) -> Option<u32> {
     link.file_name()?.to_str()?.parse().ok()
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, text: &dyn Display) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     // A device or a pipe must be written to, not replaced.
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return fs::write(path, text);
+        return write!(fs::File::create(path)?, "{text}");
     }
     if existing.is_some() {
         // Renaming would get around the file's own permissions.
@@ -56,6 +57,6 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     if let Some(metadata) = existing {
         file.as_file().set_permissions(metadata.permissions())?;
     }
-    file.write_all(text.as_bytes())?;
+    write!(file, "{text}")?;
     file.persist(target).map(drop).map_err(|failure| failure.error)
 }

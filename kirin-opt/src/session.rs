@@ -1,5 +1,6 @@
 //! One run of the tool: reads, runs the passes, and writes.
 
+use std::fmt::{self, Display};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -26,7 +27,10 @@ impl<'a> Session<'a> {
     /// Gives the exit status.
     pub fn run(tool: &'a Tool, arguments: &'a Arguments, streams: Streams<'a>, is_last: bool) -> u8 {
         let allows_unknown = arguments.allow_unregistered_dialect || tool.group.allows_unknown();
-        let group = tool.group.clone().allow_unknown(allows_unknown);
+        let mut group = tool.group.clone().allow_unknown(allows_unknown);
+        if !arguments.mlir_disable_threading {
+            group = group.with_executor(|jobs| jobs.into_par_iter().with_max_len(1).for_each(|job| job()));
+        }
         let optimizer = arguments.configure((tool.configure)(Optimizer::new(&group)));
         let checkers = arguments
             .check_rules
@@ -67,7 +71,7 @@ impl<'a> Session<'a> {
         self.streams.stderr.write_all(text.as_bytes()).unwrap_or_default();
     }
 
-    fn write(&mut self, text: &str) -> Result<()> {
+    fn write(&mut self, text: &dyn Display) -> Result<()> {
         output::write(self.arguments.output.as_deref(), self.streams.stdout, text)
     }
 
@@ -87,19 +91,30 @@ impl<'a> Session<'a> {
         let (mut texts, mut others) = (Vec::new(), after.as_deref().map(sections).unwrap_or_default().into_iter());
         for range in sections(&source) {
             let other = after.as_ref().map(|after| (after, others.next().unwrap_or_default()));
-            texts.push(
-                self.process(optimizer, &source, range.clone(), other)
-                    .map_err(|error| self.diagnose(error))
-                    .unwrap_or_default(),
-            );
+            let outcome = self.process(optimizer, &source, range.clone(), other).map_err(|error| self.diagnose(error));
+            texts.push(match outcome {
+                // Text takes less room than IR, of which there may be many sections.
+                Ok(output) if is_split => Box::new(output.to_string()),
+                Ok(output) => output,
+                Err(()) => Box::new(""),
+            });
             if self.arguments.verify_diagnostics {
                 expected::compare(&source, range, std::mem::take(&mut self.diagnostics))
                     .iter()
                     .for_each(|error| self.fail(error));
             }
         }
-        let text = if texts.len() == 1 { texts.remove(0) } else { texts.join(&format!("\n{}\n", input::SEPARATOR)) };
-        if self.has_failed && self.arguments.output.is_some() && after.is_none() { Ok(()) } else { self.write(&text) }
+        let text = fmt::from_fn(|f| {
+            let (first, later) = texts.split_at(1);
+            write!(f, "{}", first[0])?;
+            later.iter().try_for_each(|text| write!(f, "\n{}\n{text}", input::SEPARATOR))
+        });
+        let is_withheld = self.has_failed && self.arguments.output.is_some() && after.is_none();
+        let outcome = if is_withheld { Ok(()) } else { self.write(&text) };
+        if self.is_last {
+            std::mem::forget(texts);
+        }
+        outcome
     }
 
     fn read(&self, source: &Arc<Source>, range: Range<usize>) -> Result<Ir> {
@@ -115,18 +130,17 @@ impl<'a> Session<'a> {
     }
 
     fn run_passes(&mut self, optimizer: &Optimizer, ir: &mut Ir) -> Result<PipelineReport> {
-        let (arguments, mut pipeline) = (self.arguments, self.arguments.pipeline.clone());
-        if !arguments.mlir_disable_threading {
-            pipeline = pipeline.with_executor(|jobs| jobs.into_par_iter().for_each(|job| job()));
-        }
+        let (arguments, pipeline) = (self.arguments, &self.arguments.pipeline);
         let prints = arguments.mlir_print_ir_after_all || arguments.mlir_print_ir_after_change;
         if !prints && !arguments.verify_each && !arguments.validate {
             return pipeline.run(optimizer, ir);
         }
-        let mut last = arguments.mlir_print_ir_after_change.then(|| print(arguments, ir));
+        let mut last = arguments.mlir_print_ir_after_change.then(|| printed(arguments, ir).to_string());
         let mut before = arguments.validate.then(|| ir.clone());
         pipeline.run_observed(optimizer, ir, |pass, ir| {
-            if let Some(text) = prints.then(|| print(arguments, ir)).filter(|text| last.as_ref() != Some(text)) {
+            if let Some(text) =
+                prints.then(|| printed(arguments, ir).to_string()).filter(|text| last.as_ref() != Some(text))
+            {
                 self.remark(&format!("// -----// IR Dump After {pass} //----- //\n{text}\n"));
                 last = last.take().and(Some(text));
             }
@@ -149,7 +163,7 @@ impl<'a> Session<'a> {
         source: &Arc<Source>,
         range: Range<usize>,
         after: Option<(&Arc<Source>, Range<usize>)>,
-    ) -> Result<String> {
+    ) -> Result<Box<dyn Display + 'a>> {
         let (arguments, mut ir) = (self.arguments, self.read(source, range)?);
         ir.warnings().into_iter().for_each(|warning| self.diagnose(warning));
         if arguments.verify_roundtrip {
@@ -164,12 +178,12 @@ impl<'a> Session<'a> {
             self.remark(&report.statistics());
         }
         if arguments.suggest_rules {
-            return Ok(proofs::suggestions(&ir));
+            return Ok(Box::new(proofs::suggestions(&ir)));
         }
         if let Some((after, range)) = after {
             let refinements = proofs::refinements(arguments, &ir, &Ir::parse_source(&self.group, after, range)?);
             self.has_failed |= refinements.iter().any(proofs::is_refuted);
-            return Ok(refinements.iter().map(|refinement| format!("{refinement}\n")).collect());
+            return Ok(Box::new(String::from_iter(refinements.iter().map(|refinement| format!("{refinement}\n")))));
         }
         let input = arguments.input.as_ref().map(|path| input::read(path, self.streams.stdin)).transpose()?;
         let text = match (&arguments.run, input, self.tool.emitters.iter().find(|emitter| emitter.0 == arguments.emit))
@@ -183,21 +197,17 @@ impl<'a> Session<'a> {
                 Some(saturation) => saturation.rules().to_dot(),
                 None => kirin_fold::to_dot(&ir),
             },
-            _ => print(arguments, &ir),
+            _ => return Ok(Box::new(fmt::from_fn(move |f| printed(arguments, &ir).fmt(f)))),
         };
-        if self.is_last && !arguments.split_input_file {
-            std::mem::forget(ir);
-        }
-        Ok(text)
+        Ok(Box::new(text))
     }
 }
 
-fn print(arguments: &Arguments, ir: &Ir) -> String {
-    match (arguments.mlir_print_debuginfo, arguments.mlir_print_op_generic) {
-        (true, is_generic) => ir.to_located_text(is_generic),
-        (false, true) => ir.to_generic_text(),
-        (false, false) => ir.to_text(),
-    }
+fn printed(arguments: &Arguments, ir: &Ir) -> impl Display {
+    fmt::from_fn(|f| {
+        let text: &dyn Display = if arguments.mlir_print_debuginfo { &ir.located() } else { ir };
+        if arguments.mlir_print_op_generic { write!(f, "{text:#}") } else { write!(f, "{text}") }
+    })
 }
 
 fn round_trip(ir: &Ir) -> Result<()> {

@@ -5,7 +5,7 @@ use std::process::Command;
 use super::{CANONICALIZE, PIPELINES};
 use crate::bench::Bench;
 use crate::inputs::typical;
-use crate::process::{ONE_THREAD, ask, kirin_opt};
+use crate::process::{ONE_THREAD, Usage, ask, kirin_opt};
 use crate::table::{cpu, header, memory, ratio, row, wall};
 use crate::{Result, measure};
 
@@ -79,11 +79,15 @@ fn threads(bench: &Bench) -> Result {
     let cores = std::thread::available_parallelism()?;
     println!("\n## Threads\n\nWall time for many functions, on {cores} cores. Both sides must print the same.");
     let input = bench.write("input.mlir", |out| typical::many_functions(out, bench.scaled(STATEMENTS)))?;
-    header(&["Passes", "One thread", "All cores", "Gain"]);
+    header(&["Passes", "One thread", "All cores", "Gain", "Serial share"]);
     for passes in PIPELINES {
         let commands = [kirin_opt(&input, &[passes, &[ONE_THREAD]].concat())?, kirin_opt(&input, passes)?];
         let [one, all] = measure::alike(bench, commands)?;
-        row(&[&format!("`{}`", passes.join(" ")), &wall(one), &wall(all), &ratio(one, all, |run| run.wall)]);
+        // While only one core works, the others fall behind the clock.
+        let idle = |run: Usage| (cores.get() as f64 * run.wall - run.cpu) / (cores.get() - 1) as f64;
+        let serial =
+            all.filter(|_| cores.get() > 1).map_or("-".into(), |run| format!("{:.0}%", 100.0 * idle(run) / run.cpu));
+        row(&[&format!("`{}`", passes.join(" ")), &wall(one), &wall(all), &ratio(one, all, |run| run.wall), &serial]);
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::attr::field::Presence;
 use crate::builtin::Builtin;
+use crate::dialect::executor::{Executor, Job};
 use crate::dialect::info::DialectInfo;
 use crate::entity::{Id, IdRange, ValueId, Values};
 use crate::statement::info::{StatementInfo, UNKNOWN, flag};
@@ -31,6 +32,7 @@ struct Registry {
     by_name: FxHashMap<Box<str>, u16>,
     by_address: FxHashMap<usize, u16>,
     allows_unknown: bool,
+    executor: Executor,
 }
 
 #[derive(Clone)]
@@ -87,8 +89,8 @@ impl Group {
             |own: &&DialectInfo| firm.iter().any(|other| other.name == own.name && !std::ptr::eq(*other, *own));
         let gives_way = |info| with_required([info]).iter().any(clashes);
         if registry.dialects.iter().any(|member| member.is_fallback && gives_way(member.info)) {
-            *registry =
-                Registry { requests: requests.clone(), allows_unknown: registry.allows_unknown, ..Registry::empty() };
+            let Registry { requests, allows_unknown, executor, .. } = std::mem::take(registry);
+            *registry = Registry { requests, allows_unknown, executor, ..Registry::empty() };
         }
         for (info, is_fallback) in requests {
             if !(is_fallback && gives_way(info)) {
@@ -108,6 +110,18 @@ impl Group {
     pub fn allow_unknown(mut self, allow: bool) -> Self {
         Arc::make_mut(&mut self.0).allows_unknown = allow;
         self
+    }
+
+    /// Lends threads, on which the functions of a module are read, verified, optimized and written. The results and the errors
+    /// stay the same. `executor` must run every job before it returns, and may be called from inside one.
+    #[must_use]
+    pub fn with_executor(mut self, executor: impl Fn(Vec<Job<'_>>) + Send + Sync + 'static) -> Self {
+        Arc::make_mut(&mut self.0).executor = Executor(Some(Arc::new(executor)));
+        self
+    }
+
+    pub(crate) fn executor(&self) -> &Executor {
+        &self.0.executor
     }
 
     /// Whether unknown dialects pass through.

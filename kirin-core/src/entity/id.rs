@@ -136,9 +136,18 @@ impl<I: Id, T> IdVec<I, T> {
         T: Default,
     {
         if id.index() >= self.0.len() {
-            self.0.resize_with(id.index() + 1, T::default);
+            self.grow_to(id);
         }
         &mut self[id]
+    }
+
+    /// It makes more room than is asked for, so that the next few ids need no call.
+    #[cold]
+    fn grow_to(&mut self, id: I)
+    where
+        T: Default,
+    {
+        self.0.resize_with(id.index() + 64, T::default);
     }
 
     /// The ids from `first` on.

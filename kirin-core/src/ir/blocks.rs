@@ -54,7 +54,7 @@ impl Ir {
     #[track_caller]
     pub fn add_argument(&mut self, block: Block, ty: Type) -> Value {
         self.block_data(block);
-        let value = self.push_value(ty, Origin::Argument(block.id));
+        let value = self.push_value(&ty, Origin::Argument(block.id));
         self.blocks[block.id].arguments.push(value.id);
         self.record(|_| Change::Reshaped(block));
         value

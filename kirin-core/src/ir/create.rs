@@ -274,7 +274,7 @@ impl Ir {
     ) -> StmtId {
         let (id, first_result) = (self.stmts.next_id(), self.values.next_id());
         for ty in result_types {
-            self.push_value(ty.clone(), Origin::Result(id));
+            self.push_value(ty, Origin::Result(id));
         }
         let info = self.group.kind(kind).info;
         self.has_memory |= info.marks != 0;
@@ -295,23 +295,37 @@ impl Ir {
     }
 
     #[inline]
-    pub(super) fn push_value(&mut self, ty: Type, origin: Origin) -> Value {
+    pub(super) fn push_value(&mut self, ty: &Type, origin: Origin) -> Value {
         // Neighbours mostly share a type, and comparing is cheaper than hashing.
-        let ty = match self.values.entries().last() {
-            Some(last) if *self.types[last.ty].ty() == ty => last.ty,
-            _ => self.types.intern(Constant::poison(ty)),
-        };
+        let mut recent = self.values.entries().iter().rev().take(4).map(|value| value.ty);
+        let ty = recent
+            .find(|&id| self.types[id].ty() == ty)
+            .unwrap_or_else(|| self.types.intern(Constant::poison(ty.clone())));
         Value { owner: self.owner, id: self.values.push(ValueData { ty, first_use: NONE, origin }) }
     }
 
     /// A value that stands in for one that is defined further on.
     pub(crate) fn forward_value(&mut self, ty: Type) -> Value {
-        self.push_value(ty, Origin::Forward)
+        self.push_value(&ty, Origin::Forward)
     }
 
     pub(crate) fn resolve_forward(&mut self, forward: Value, value: Value) {
         self.move_uses(forward.id, value.id);
         self.values[forward.id].origin = Origin::Deleted;
+    }
+
+    /// Moves the statements of `module` to the end of `block`. They have no values, and no regions but isolated ones.
+    pub(crate) fn append_module(&mut self, block: Block, mut module: Ir) {
+        for old in module.root().children().map(|stmt| stmt.id().id).collect::<Vec<_>>() {
+            let view = module.view(old);
+            let location = self.store_location(view.location());
+            let id = self.allocate(view.kind(), view.attributes().clone(), &[], &[], location);
+            let structure = view.data().structure as usize;
+            if let Some(nested) = module.structures[structure].nested.take() {
+                self.structure_mut(id).nested = Some(nested);
+            }
+            self.link_stmt(id, Gap { block: block.id, next: Id::NONE });
+        }
     }
 
     /// Puts a detached statement at the end of `block`.

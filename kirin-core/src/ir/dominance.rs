@@ -1,6 +1,6 @@
 //! Which blocks of a region dominate which.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::{Block, Ir, NONE, Region};
@@ -33,7 +33,7 @@ impl DominatorTree {
         for &node in search.postorder.iter().filter(|&&node| node != 0) {
             children[dominators[node as usize] as usize].push(node);
         }
-        let (mut preorder, mut stack) = (SmallVec::new(), vec![(0, 0)]);
+        let (mut preorder, mut stack) = (SmallVec::with_capacity(dominators.len()), vec![(0, 0)]);
         while let Some((node, depth)) = stack.pop() {
             preorder.push((search.blocks[node as usize], depth));
             stack.extend(children[node as usize].iter().map(|&child| (child, depth + 1)));
@@ -52,12 +52,20 @@ struct Search {
 
 impl Search {
     fn new(ir: &Ir, region: Region, entry: Block) -> Self {
-        let mut search =
-            Self { blocks: vec![entry], parents: vec![0], predecessors: vec![SmallVec::new()], postorder: vec![] };
-        let mut numbers: FxHashMap<Block, u32> = [(entry, 0)].into_iter().collect();
+        let count = ir.blocks(region).count();
+        let (blocks, parents, predecessors, postorder) = (
+            Vec::with_capacity(count),
+            Vec::with_capacity(count),
+            Vec::with_capacity(count),
+            Vec::with_capacity(count),
+        );
+        let mut search = Self { blocks, parents, predecessors, postorder };
+        let mut numbers = FxHashMap::with_capacity_and_hasher(count, FxBuildHasher);
+        numbers.insert(entry, search.add(entry, 0));
         let edge_count = |block: Block| ir.last_stmt(block).map_or(0, |last| last.successors().len());
         // The last edge is followed first, so that reverse postorder keeps the order of the text.
-        let mut stack = vec![(0, edge_count(entry))];
+        let mut stack = Vec::with_capacity(count);
+        stack.push((0, edge_count(entry)));
         while let Some((node, remaining)) = stack.pop() {
             let Some(last) = ir.last_stmt(search.blocks[node as usize]).filter(|_| remaining > 0) else {
                 search.postorder.push(node);
@@ -66,17 +74,21 @@ impl Search {
             stack.push((node, remaining - 1));
             let (target, _) = last.successor(remaining - 1);
             if ir.has_block(target) && ir.parent_region(target) == region {
-                let number = *numbers.entry(target).or_insert(search.blocks.len() as u32);
-                if number as usize == search.blocks.len() {
-                    search.blocks.push(target);
-                    search.parents.push(node);
-                    search.predecessors.push(SmallVec::new());
-                    stack.push((number, edge_count(target)));
-                }
+                let number = *numbers.entry(target).or_insert_with(|| {
+                    stack.push((search.blocks.len() as u32, edge_count(target)));
+                    search.add(target, node)
+                });
                 search.predecessors[number as usize].push(node);
             }
         }
         search
+    }
+
+    fn add(&mut self, block: Block, parent: u32) -> u32 {
+        self.blocks.push(block);
+        self.parents.push(parent);
+        self.predecessors.push(SmallVec::new());
+        self.blocks.len() as u32 - 1
     }
 
     fn immediate_dominators(&self) -> Vec<u32> {

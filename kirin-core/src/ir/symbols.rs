@@ -1,6 +1,6 @@
 //! Finds named statements.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ use crate::{Attr, Error, StmtRef, Symbol, Text};
 /// The named statements directly inside a module, or inside anything else with the [`SymbolScope`] trait.
 pub struct SymbolTable<'a> {
     scope: StmtRef<'a>,
-    entries: FxHashMap<Text, (StmtRef<'a>, OnceCell<SymbolTable<'a>>)>,
+    entries: FxHashMap<Text, (StmtRef<'a>, OnceLock<SymbolTable<'a>>)>,
     /// The first two statements that share a name.
     clash: Option<(StmtRef<'a>, StmtRef<'a>)>,
 }
@@ -21,7 +21,7 @@ impl<'a> SymbolTable<'a> {
         let mut table = Self { scope, entries: FxHashMap::default(), clash: None };
         for stmt in scope.children() {
             if let Some(name) = stmt.symbol_name() {
-                let (first, _) = *table.entries.entry(name).or_insert_with(|| (stmt, OnceCell::new()));
+                let (first, _) = *table.entries.entry(name).or_insert_with(|| (stmt, OnceLock::new()));
                 if first != stmt {
                     table.clash.get_or_insert((first, stmt));
                 }

@@ -6,6 +6,7 @@ use std::fmt::Display;
 use super::{Block, Ir, LISTED, NONE, Region, Stmt, StmtData, Structure, Value};
 use crate::attr::field::Presence;
 use crate::entity::{RegionId, StmtId};
+use crate::statement::Interface;
 use crate::statement::contents::Contents;
 use crate::statement::field::Side;
 use crate::statement::info::{Condition, StatementInfo, flag, mark};
@@ -100,9 +101,14 @@ impl<'a> StmtRef<'a> {
     pub(crate) fn parts(self) -> Parts<'a> {
         let mut parts = Parts::new(self.info(), self.operands(), self.results(), self.attributes());
         if self.has_structure() {
-            (parts.regions, parts.edges) = (self.region_ids(), self.edges());
+            self.add_structure(&mut parts);
         }
         parts
+    }
+
+    #[inline(never)]
+    fn add_structure(self, parts: &mut Parts<'a>) {
+        (parts.regions, parts.edges) = (self.region_ids(), self.edges());
     }
 
     /// Whether it may have regions or successors.
@@ -291,7 +297,8 @@ impl<'a> StmtRef<'a> {
 
     /// Its struct as a `dyn Trait`, if `Trait` is among its `implements(..)`.
     pub fn as_trait<T: ?Sized + 'static>(self) -> Option<Box<T>> {
-        (!self.info().traits.is_empty() && !self.is_partial()).then(|| self.parts().as_trait())?
+        let read = self.get_trait::<Interface<T>>().filter(|_| !self.is_partial())?;
+        Some(read.0(&self.parts()))
     }
 
     /// Whether it is declared to end a block.
@@ -310,6 +317,16 @@ impl<'a> StmtRef<'a> {
     #[inline]
     pub fn is_isolated(self) -> bool {
         self.has_flag(flag::ISOLATED)
+    }
+
+    /// Whether it is isolated, and has nothing else to do with the values and blocks around it, as a function has not.
+    #[inline]
+    pub(crate) fn is_closed(self) -> bool {
+        self.is_isolated()
+            && self.structure().nested.is_some()
+            && self.operands().is_empty()
+            && self.results().is_empty()
+            && self.edges().is_empty()
     }
 
     /// Whether it only gives a constant or poison.

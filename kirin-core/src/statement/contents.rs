@@ -43,7 +43,7 @@ impl Contents {
 
     pub fn push_operands(&mut self, field: impl IntoIterator<Item: Into<Operand>>) {
         let before = self.operands.len();
-        self.operands.extend(field.into_iter().map(Into::into));
+        field.into_iter().for_each(|operand| self.operands.push(operand.into()));
         self.record_segment(Side::Operands, self.operands.len() - before);
     }
 
@@ -109,6 +109,13 @@ impl Contents {
 
 /// `counts` are of operands, results, regions and successors.
 pub(crate) fn check_counts(info: &StatementInfo, attributes: &Attributes, counts: [usize; 4]) -> Result<(), String> {
+    if info.has(flag::UNIFORM)
+        && counts == [info.operands.len(), info.results.len(), 0, 0]
+        && info.regions.is_empty()
+        && info.successors.is_empty()
+    {
+        return Ok(());
+    }
     let groups = [
         ("operands", info.operands, attributes.segments(0)),
         ("results", info.results, attributes.segments(1)),

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::Interface;
 use super::field::{Side, ranges};
-use super::info::StatementInfo;
+use super::info::{StatementInfo, flag};
 use crate::entity::{BlockId, RegionId, Values};
 use crate::{Attributes, Block, Region, Statement, Successor, Value};
 
@@ -56,6 +56,7 @@ impl<'a> Parts<'a> {
         self.info.is(S::info()).then(|| S::read(self))
     }
 
+    #[inline]
     pub fn as_trait<T: ?Sized + 'static>(&self) -> Option<Box<T>> {
         Some(self.info.get_trait::<Interface<T>>()?.0(self))
     }
@@ -77,7 +78,16 @@ impl<'a> Parts<'a> {
         values.at(index)
     }
 
+    #[inline]
     pub fn field(&self, side: Side, index: usize) -> Values<'a> {
+        if self.info.has(flag::UNIFORM) {
+            self.values(side).slice(index..index + 1)
+        } else {
+            self.field_by_sizes(side, index)
+        }
+    }
+
+    fn field_by_sizes(&self, side: Side, index: usize) -> Values<'a> {
         let values = self.values(side);
         let range = self.info.ranges(side, values.len(), self.attributes).nth(index).map(|(_, range)| range);
         values.slice(range.unwrap_or_default())

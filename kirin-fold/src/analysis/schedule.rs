@@ -4,7 +4,7 @@ use kirin_core::__private::methods::*;
 use kirin_core::__private::{BlockId, DominatorTree, IdVec};
 use kirin_core::traits::Loop;
 use kirin_core::{Block, Ir, Region, Stmt, StmtRef};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::graph_region;
 
@@ -34,6 +34,8 @@ pub(crate) struct Schedule {
     pub places: IdVec<BlockId, Place>,
     /// The regions with more than one block.
     pub branching: Vec<Region>,
+    /// Those of them that have a block which nothing reaches.
+    pub cut_off: Vec<Region>,
     /// The blocks of graph regions that use a value above its definition.
     pub unordered: Vec<Block>,
     /// The statements on cycles that no register cuts.
@@ -44,6 +46,7 @@ pub(crate) struct Schedule {
 impl Schedule {
     pub fn new(ir: &Ir) -> Self {
         let mut schedule = Self { places: IdVec::filled(ir.block_capacity(), Place::default()), ..Self::default() };
+        schedule.steps.reserve(ir.stmt_capacity() + 2 * ir.block_capacity());
         schedule.regions(ir.root(), Place::default());
         schedule
     }
@@ -87,6 +90,7 @@ impl Schedule {
         let mut headers = FxHashSet::default();
         if ir.blocks(region).nth(1).is_some() {
             self.branching.push(region);
+            self.cut_off.extend(ir.blocks(region).nth(tree.preorder().len()).map(|_| region));
             headers = loop_headers(ir, &tree);
         }
         let mut open: Vec<Block> = Vec::new();
@@ -115,7 +119,8 @@ impl Schedule {
 
 /// The blocks at which a loop starts; all of them, if some loop has two ways in.
 fn loop_headers(ir: &Ir, tree: &DominatorTree) -> FxHashSet<Block> {
-    let (mut headers, mut depths, mut path) = (FxHashSet::default(), FxHashMap::default(), Vec::new());
+    let (mut headers, mut path) = (FxHashSet::default(), Vec::new());
+    let mut depths = FxHashMap::with_capacity_and_hasher(tree.preorder().len(), FxBuildHasher);
     for &(block, depth) in tree.preorder() {
         path.truncate(depth as usize);
         path.push(block);

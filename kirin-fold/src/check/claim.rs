@@ -273,7 +273,7 @@ impl Trial<'_> {
         let mut plans = Some(answers.complete.take()).filter(|plans| !plans.is_empty()).ok_or(Run::Idle)?;
         let (plan, first_new) = (plans.swap_remove(trace::choose(plans.len())), self.case.ir.stmt_capacity());
         let is_exact = rule.is_exact() && !plan.is_inexact;
-        let replacements = unwatched(|| insert_plan(&mut self.case.ir, self.case.root, plan, None))
+        let replacements = unwatched(|| insert_plan(&mut self.case.ir, self.case.root, &mut { plan }, None))
             .map_err(|error| Run::Stuck(error.to_string()))?;
         let (ir, root) = (&self.case.ir, self.case.ir.stmt(self.case.root));
         let pairs = root.results().zip(replacements).filter(|&(old, _)| ir.is_used(old));

@@ -62,7 +62,7 @@ pub(super) fn check(checker: &Checker, index: RuleId, patterns: &[Pattern]) -> V
 /// Runs the root and what the plan puts in its place, on the same operands.
 fn compare(case: &mut Case, bench: &mut Bench<'_>, plan: Plan, is_exact: bool) -> Result<Trial, String> {
     let first_new = case.ir.stmt_capacity();
-    let replacements = insert_plan(&mut case.ir, case.root, plan, None).map_err(|error| error.to_string())?;
+    let replacements = insert_plan(&mut case.ir, case.root, &mut { plan }, None).map_err(|error| error.to_string())?;
     let (ir, root) = (&case.ir, case.ir.stmt(case.root));
     let pairs = root.results().zip(replacements).filter(|&(old, _)| ir.is_used(old));
     let (old, new): (Vec<Value>, Vec<Value>) = pairs.filter_map(|(old, new)| Some((old, new?))).unzip();

@@ -12,13 +12,13 @@ use super::plan::Plan;
 pub(crate) fn insert_plan(
     ir: &mut Ir,
     root: Stmt,
-    plan: Plan,
+    plan: &mut Plan,
     mut constants: Option<&mut Constants>,
 ) -> Result<SmallVec<[Option<Value>; 2]>> {
     let base = ir.value_capacity();
     let mut built: SmallVec<[ValueId; 4]> = SmallVec::new();
     let resolve = |built: &[ValueId], id: ValueId| id.index().checked_sub(base).map_or(id, |staged| built[staged]);
-    for mut step in plan.steps {
+    for mut step in plan.steps.drain(..) {
         step.operands.iter_mut().for_each(|operand| *operand = resolve(&built, *operand));
         let mut stmt = ir.insert_checked(root, step.kind, step.attributes, &step.operands, &step.types);
         if let Some(constants) = constants.as_deref_mut().filter(|_| step.constant.is_some()) {

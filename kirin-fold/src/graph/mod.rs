@@ -8,9 +8,9 @@ mod snapshot;
 
 use kirin_core::__private::methods::*;
 use kirin_core::__private::{IdRange, Parts, StatementInfo, StmtId, ValueId};
-use kirin_core::{Constant, Group, Ir, Lookup, Stmt, StmtRef, Type, Value};
+use kirin_core::{Constant, Group, Ir, Lookup, Stmt, StmtRef, Type, Value, Values};
 
-pub(crate) use snapshot::{Class, FlatNode, Operation, Snapshot, kind_bit};
+pub(crate) use snapshot::{Class, FlatNode, Operation, Snapshot, kind_bit, value_bit};
 
 kirin_core::__private::ids! {
     /// A definition: a statement of the IR, or a node of a snapshot.
@@ -137,6 +137,14 @@ impl<'a> Graph<'a> {
         match self {
             Self::Ir(ir) => definition.stmt_in(ir).parts(),
             Self::Classes(classes) => classes.parts(definition),
+        }
+    }
+
+    #[inline]
+    pub fn results(self, definition: NodeId) -> Values<'a> {
+        match self {
+            Self::Ir(ir) => definition.stmt_in(ir).results(),
+            Self::Classes(classes) => Values::from_ids(classes.owner, classes.results(definition)),
         }
     }
 

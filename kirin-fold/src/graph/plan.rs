@@ -12,15 +12,15 @@ use super::{Graph, NodeId};
 /// The ids of values from the graph's capacity on are those of `types`.
 #[derive(Default)]
 pub(crate) struct Plan {
-    pub steps: SmallVec<[Step; 2]>,
+    pub steps: Vec<Step>,
     /// The type of each staged value, with the step that makes it.
-    types: SmallVec<[(Type, u32); 2]>,
+    types: Vec<(Type, u32)>,
     /// What replaces each result; `None` for one that is unused.
-    pub results: SmallVec<[Option<ValueId>; 2]>,
+    pub results: Vec<Option<ValueId>>,
     /// Whether this firing only refines, although its rule may be marked exact.
     pub is_inexact: bool,
     /// In an e-graph: the nodes that the rule matched below its root.
-    pub matched: SmallVec<[NodeId; 4]>,
+    pub matched: Vec<NodeId>,
     /// A refusal met inside the rule's body, which could not be returned from there.
     refusal: Option<Refusal>,
 }
@@ -42,11 +42,14 @@ pub enum Refusal {
 }
 
 impl Plan {
+    /// Empties it, but keeps its room.
     #[inline]
     pub fn clear(&mut self) {
-        if !(self.steps.is_empty() && self.results.is_empty() && self.refusal.is_none() && !self.is_inexact) {
-            *self = Self::default();
-        }
+        self.steps.clear();
+        self.types.clear();
+        self.results.clear();
+        self.matched.clear();
+        (self.is_inexact, self.refusal) = (false, None);
     }
 }
 
@@ -131,12 +134,12 @@ impl Stager<'_> {
     fn expected(&self, index: usize) -> Option<&Type> {
         match self.converted {
             Some(types) => types.get(index),
-            None => self.graph.parts(self.root).results.get(index).map(|result| self.graph.ty(result)),
+            None => self.graph.results(self.root).get(index).map(|result| self.graph.ty(result)),
         }
     }
 
     pub(crate) fn expected_count(&self) -> usize {
-        self.converted.map_or_else(|| self.graph.parts(self.root).results.len(), <[Type]>::len)
+        self.converted.map_or_else(|| self.graph.results(self.root).len(), <[Type]>::len)
     }
 
     fn known_constant(&self, value: Value) -> Option<Constant> {
@@ -203,7 +206,7 @@ impl Stager<'_> {
 
     /// The result of the root that the next replacement is for.
     fn next_result(&self) -> Result<Value, Refusal> {
-        let results = self.graph.parts(self.root).results;
+        let results = self.graph.results(self.root);
         results.get(self.plan.results.len()).ok_or_else(|| self.miscount())
     }
 
@@ -249,7 +252,7 @@ impl Stager<'_> {
     /// Checks the finished plan against the root's results.
     pub(crate) fn validate(&mut self) -> Result<(), Refusal> {
         self.plan.refusal.take().map_or(Ok(()), Err)?;
-        let results = self.graph.parts(self.root).results;
+        let results = self.graph.results(self.root);
         if self.expected_count() != self.plan.results.len() {
             return Err(self.miscount());
         }

@@ -23,8 +23,15 @@ pub(crate) enum Operation {
 }
 
 /// The bit that stands for a kind of statement, and for some others. The lowest three are left to the user.
+#[inline]
 pub(crate) fn kind_bit(kind: u16) -> u64 {
     8 << (kind % 61)
+}
+
+/// The bit that stands for a value, and for some others.
+#[inline]
+pub(crate) fn value_bit(value: ValueId) -> u64 {
+    1 << (value.index() % 64)
 }
 
 /// A value is a class, by egg's id.
@@ -50,6 +57,8 @@ pub(crate) struct Class {
     pub kinds: u64,
     /// The same, of the nodes that have a constant operand.
     pub kinds_on_constant: u64,
+    /// The `value_bit` of each operand of its nodes.
+    pub operands: u64,
 }
 
 pub(crate) struct FlatNode {

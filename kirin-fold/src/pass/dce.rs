@@ -14,7 +14,7 @@ use crate::analysis::schedule::{Schedule, Step};
 /// Removes unreachable blocks, unused pure statements and unused block arguments.
 pub(crate) fn run(ir: &mut Ir) -> Result<()> {
     let schedule = Schedule::new(ir);
-    for &region in &schedule.branching {
+    for &region in &schedule.cut_off {
         remove_unreachable_blocks(ir, region)?;
     }
     remove_dead_statements(ir, &schedule)?;

@@ -13,6 +13,8 @@ pub(crate) struct Answers {
     /// What the running rule has staged.
     pub draft: RefCell<Plan>,
     pub complete: RefCell<Vec<Plan>>,
+    /// Plans that have been used, for their room.
+    pub spare: RefCell<Vec<Plan>>,
     /// Why an answer was wrong, which is the rule's fault.
     pub mistake: RefCell<Option<String>>,
     /// In an e-graph: the nodes that the running rule has matched below its root.
@@ -94,7 +96,7 @@ impl Context<'_> {
         let answers = self.answers;
         match staged.and_then(|()| self.stager(|stager| stager.validate())) {
             Ok(()) => {
-                let mut plan = answers.draft.take();
+                let mut plan = answers.draft.replace(answers.spare.borrow_mut().pop().unwrap_or_default());
                 plan.matched.extend_from_slice(&answers.trail.borrow());
                 answers.complete.borrow_mut().push(plan);
             }

@@ -57,9 +57,10 @@ impl Report {
     #[inline]
     fn count(&mut self, rule: &Rule, firings: u64) {
         // The names tell apart the rules of different optimizers.
+        let by_name = |a: &str, b: &str| if std::ptr::eq(a, b) { std::cmp::Ordering::Equal } else { a.cmp(b) };
         match self
             .firings
-            .binary_search_by(|(own, _)| own.index.cmp(&rule.index).then_with(|| own.name().cmp(rule.name())))
+            .binary_search_by(|(own, _)| own.index.cmp(&rule.index).then_with(|| by_name(own.name(), rule.name())))
         {
             Ok(position) => self.firings[position].1 += firings,
             Err(position) => self.firings.insert(position, (rule.clone(), firings)),

@@ -7,6 +7,7 @@ mod control_flow;
 mod conversion;
 mod dataflow;
 mod declarations;
+mod executor;
 mod facts;
 mod files;
 mod floats;

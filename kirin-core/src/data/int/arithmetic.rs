@@ -189,7 +189,10 @@ macro_rules! unary_operators {
 
             #[inline]
             fn not(self) -> Int {
-                self.like(-1) ^ self
+                match self.as_word() {
+                    Some((width, bits)) => Int::small(width, !bits),
+                    None => self.like(-1) ^ self,
+                }
             }
         }
     };

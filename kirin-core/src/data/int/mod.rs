@@ -57,13 +57,13 @@ impl Int {
     /// `value`, wrapped or sign-extended to `width` bits.
     #[inline]
     pub fn new(width: u32, value: i128) -> Self {
-        if width <= 64 { Self::small(width, value as u64) } else { Self::from_big(width, value.into()) }
+        if width <= 64 { Self::small(width, value as u64) } else { Self::wide(width, value) }
     }
 
     /// `bits`, cut or zero-extended to `width` bits.
     #[inline]
     pub fn from_bits(width: u32, bits: u128) -> Self {
-        if width <= 64 { Self::small(width, bits as u64) } else { Self::from_big(width, bits.into()) }
+        if width <= 64 { Self::small(width, bits as u64) } else { Self::wide(width, bits) }
     }
 
     /// No bit set.
@@ -119,6 +119,12 @@ impl Int {
         Self(Repr::Small { width, bits })
     }
 
+    #[cold]
+    #[inline(never)]
+    fn wide(width: u32, value: impl Into<BigInt>) -> Self {
+        Self::from_big(width, value.into())
+    }
+
     pub(crate) fn from_big(width: u32, value: BigInt) -> Self {
         let (_, bits) = (value & ((BigInt::from(1) << width) - 1u8)).into_parts();
         if width <= 64 {
@@ -160,11 +166,7 @@ impl Int {
     #[inline]
     #[track_caller]
     pub fn to_u128(&self) -> Option<u128> {
-        match &self.0 {
-            Repr::Small { bits, .. } => Some((*bits).into()),
-            Repr::Wide { bits, .. } => (&**bits).try_into().ok(),
-            Repr::Traced { .. } => self.unsigned_big().try_into().ok(),
-        }
+        if let Some((_, bits)) = self.as_word() { Some(bits.into()) } else { self.narrowed(false) }
     }
 
     /// The signed value, if it fits.
@@ -173,8 +175,15 @@ impl Int {
     pub fn to_i128(&self) -> Option<i128> {
         match self.0 {
             Repr::Small { width, bits } => Some(extend_sign(bits, width).into()),
-            _ => self.signed_big().try_into().ok(),
+            _ => self.narrowed(true),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn narrowed<T: TryFrom<BigInt>>(&self, is_signed: bool) -> Option<T> {
+        if is_signed { self.signed_big() } else { self.unsigned_big() }.try_into().ok()
     }
 
     /// The unsigned value in decimal. `Display` gives the signed one.
@@ -195,14 +204,16 @@ impl PartialEq for Repr {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         #[cold]
-        fn are_equal(a: Int, b: Int) -> bool {
+        #[inline(never)]
+        fn are_equal(a: &Repr, b: &Repr) -> bool {
+            let (a, b) = (Int(a.clone()), Int(b.clone()));
             a.width() == b.width() && Primitive::Equal.holds(&a, &b)
         }
         match (self, other) {
             (Self::Small { width, bits }, Self::Small { width: other, bits: others }) => {
                 (width, bits) == (other, others)
             }
-            _ => are_equal(Int(self.clone()), Int(other.clone())),
+            _ => are_equal(self, other),
         }
     }
 }

@@ -67,7 +67,7 @@ impl Primitive {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn on_words(self, width: u32, a: u64, b: u64) -> u64 {
         let (signed_a, signed_b, amount) = (extend_sign(a, width), extend_sign(b, width), b.min(64) as u32);
         let is_less = |is_signed| if is_signed { signed_a < signed_b } else { a < b };

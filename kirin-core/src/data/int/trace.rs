@@ -53,6 +53,12 @@ pub fn traced(width: u32, term: u64) -> Int {
     Int(Repr::Traced { width, term })
 }
 
+/// The width and the bits of an integer that is neither traced nor wide.
+#[inline]
+pub fn word_of(int: &Int) -> Option<(u32, u64)> {
+    int.as_word()
+}
+
 #[inline]
 pub fn term_of(int: &Int) -> Option<u64> {
     if let Repr::Traced { term, .. } = int.0 { Some(term) } else { None }

@@ -1,5 +1,6 @@
 //! Finds what verifies, but is probably a mistake.
 
+use crate::statement::Interface;
 use crate::traits::{Call, Callable, Lint, SymbolScope, SymbolUser};
 use crate::{Error, Ir, Severity, StmtRef, SymbolTable};
 
@@ -17,16 +18,23 @@ fn lint_inside<'a>(stmt: StmtRef<'a>, symbols: Option<&SymbolTable<'a>>, warning
     if !stmt.info().traits.is_empty() {
         warnings.extend(lint(stmt, symbols).err().map(|message| stmt.error(message)));
     }
-    if stmt.has_structure() {
-        let table = stmt.has_trait::<SymbolScope>().then(|| SymbolTable::new(stmt));
-        let symbols = table.as_ref().or(symbols.filter(|_| !stmt.is_unknown()));
-        stmt.children().for_each(|child| lint_inside(child, symbols, warnings));
+    if stmt.has_structure() && stmt.has_trait::<SymbolScope>() {
+        let (table, mut children) = (SymbolTable::new(stmt), Vec::from_iter(stmt.children()));
+        let runs = stmt.ir().group().executor().share(&mut children, &|run| {
+            let mut own = Vec::new();
+            run.iter().for_each(|&child| lint_inside(child, Some(&table), &mut own));
+            own
+        });
+        warnings.extend(runs.into_iter().flatten());
+    } else if stmt.has_structure() {
+        stmt.children().for_each(|child| lint_inside(child, symbols.filter(|_| !stmt.is_unknown()), warnings));
     }
 }
 
 fn lint(stmt: StmtRef<'_>, symbols: Option<&SymbolTable<'_>>) -> Result<(), String> {
-    if let Some((call, symbols)) = stmt.as_trait::<dyn Call>().zip(symbols)
-        && stmt.as_trait::<dyn SymbolUser>().is_none()
+    if stmt.has_trait::<Interface<dyn Call>>()
+        && !stmt.has_trait::<Interface<dyn SymbolUser>>()
+        && let Some((call, symbols)) = stmt.as_trait::<dyn Call>().zip(symbols)
         && symbols.get(call.callee()).is_none()
     {
         return Err(format!("`{}` is not defined; implement `SymbolUser` to make this an error", call.callee()));

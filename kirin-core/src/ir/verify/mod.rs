@@ -4,6 +4,7 @@ mod lint;
 mod nesting;
 
 use super::DominatorTree;
+
 use crate::entity::{IdVec, ValueId};
 use crate::source::error::counted;
 use crate::statement::typing::check_types;
@@ -14,6 +15,11 @@ impl StmtRef<'_> {
     /// Checks the structure of this statement alone, and runs its own `check`.
     pub fn check(self) -> Result<()> {
         self.check_references()?;
+        self.check_structure()
+    }
+
+    #[inline]
+    fn check_structure(self) -> Result<()> {
         if self.has_structure() && self.has_trait::<SingleBlock>() {
             let body = self.body();
             if self.regions().any(|region| body.blocks(region).nth(1).is_some()) {
@@ -27,7 +33,9 @@ impl StmtRef<'_> {
         if self.is_partial() {
             return Ok(());
         }
-        nesting::check_regions(self)?;
+        if self.has_structure() {
+            nesting::check_regions(self)?;
+        }
         self.info().check.map_or(Ok(()), |check| check(self).map_err(|message| self.error(message)))
     }
 
@@ -156,7 +164,7 @@ impl<'a> Verifier<'a> {
             self.successors(stmt, context)?;
             self.regions(stmt, context)?;
         }
-        stmt.check()?;
+        stmt.check_structure()?;
         match context.symbols.and_then(|symbols| Some((symbols, stmt.as_trait::<dyn SymbolUser>()?))) {
             Some((symbols, user)) => user.check_symbols(stmt, symbols).map_err(|message| stmt.error(message)),
             None => Ok(()),
@@ -233,16 +241,29 @@ impl<'a> Verifier<'a> {
         Ok(())
     }
 
+    /// Verifies the closed statements of `block` on the group's threads. The outcome of the first comes last.
+    fn functions(ir: &'a Ir, block: Block, context: Context<'a, '_>) -> Vec<Result<()>> {
+        let mut functions: Vec<StmtRef<'a>> = ir.stmts(block).filter(|stmt| stmt.is_closed()).collect();
+        let runs = ir.group().executor().share(&mut functions, &|run| {
+            let mut verifier = Self { ir, is_visible: IdVec::default(), scope: Vec::new() };
+            Vec::from_iter(run.iter().map(|&stmt| verifier.statement(stmt, context)))
+        });
+        runs.into_iter().flatten().rev().collect()
+    }
+
     fn block(&mut self, parent: StmtRef<'a>, block: Block, context: Context<'a, '_>) -> Result<()> {
         let ir = self.ir;
         ir.arguments(block).for_each(|argument| self.reveal(argument));
         let mut broken: Option<crate::Error> = None;
+        let mut ahead =
+            if parent.has_trait::<SymbolScope>() { Self::functions(ir, block, context) } else { Vec::new() };
         for stmt in ir.stmts(block) {
             if (stmt.is_terminator() || (stmt.has_structure() && stmt.successors().len() > 0)) && stmt.next().is_some()
             {
                 return Err(stmt.error("it must be the last statement of its block"));
             }
-            if let Err(error) = self.statement(stmt, context) {
+            let outcome = if stmt.is_closed() { ahead.pop() } else { None };
+            if let Err(error) = outcome.unwrap_or_else(|| self.statement(stmt, context)) {
                 let all = broken.take().into_iter().fold(error, |later, earlier| earlier.and(later));
                 // One function's fault says nothing about the next.
                 if !(stmt.is_isolated() && parent.has_trait::<SymbolScope>()) {

@@ -1,33 +1,36 @@
 //! The aliases that a file has defined.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Attr;
 
 #[derive(Default)]
 pub(super) struct Aliases<'a> {
     /// By name, with its sigil.
-    pub defined: FxHashMap<&'a str, Alias>,
+    pub defined: Arc<FxHashMap<&'a str, Alias>>,
+    /// Those that text which is kept as it was written refers to.
+    pub mentions: FxHashSet<&'a str>,
     /// Where each `#name = loc(..)` has its value. MLIR writes these after their uses. Filled on first need.
     pub later_locations: Option<FxHashMap<&'a str, usize>>,
     /// The bytes that writing out aliases has added so far.
     pub expansion: usize,
 }
 
+#[derive(Clone)]
 pub(super) struct Alias {
     /// A type is held as `Attr::Type`.
     pub value: Attr,
     pub order: usize,
     pub length: usize,
     pub depth: usize,
-    /// Whether text that is kept as it was written refers to it.
-    pub is_mentioned: bool,
 }
 
 impl Aliases<'_> {
     /// The definitions that must be written back, in their order.
     pub fn mentioned(&self) -> Vec<(String, String)> {
-        let mut mentioned: Vec<_> = self.defined.iter().filter(|(_, alias)| alias.is_mentioned).collect();
+        let mut mentioned: Vec<_> = self.defined.iter().filter(|(name, _)| self.mentions.contains(*name)).collect();
         mentioned.sort_by_key(|(_, alias)| alias.order);
         mentioned.into_iter().map(|(name, alias)| ((*name).to_owned(), alias.value.to_string())).collect()
     }

@@ -51,6 +51,7 @@ impl<'a> Parser<'a> {
             at: 0,
             group,
             aliases: Default::default(),
+            ahead: Default::default(),
             hidden_symbols: Default::default(),
             warnings: Vec::new(),
             refused: Default::default(),

@@ -1,5 +1,6 @@
 //! Reads MLIR text.
 
+mod ahead;
 mod aliases;
 mod attr;
 mod doubts;

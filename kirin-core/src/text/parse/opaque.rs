@@ -53,7 +53,8 @@ impl<'a> Parser<'a> {
         let value = if name.starts_with('!') { Attr::Type(self.ty()?) } else { self.attr()? };
         let length = self.at - start + (self.aliases.expansion - expansion);
         let (order, depth) = (self.aliases.defined.len(), self.deepest - self.depth);
-        self.aliases.defined.entry(name).or_insert(Alias { value, order, length, depth, is_mentioned: false });
+        self.ahead.forget();
+        Arc::make_mut(&mut self.aliases.defined).entry(name).or_insert(Alias { value, order, length, depth });
         self.deepest = deepest;
         Ok(())
     }
@@ -156,7 +157,7 @@ impl<'a> Parser<'a> {
             let is_alias = matches!(first, b'#' | b'!') && token.len() > 1 && !token.contains('.') && !has_body;
             self.at = token_end;
             if keep == Keep::Verbatim {
-                self.aliases.defined.get_mut(token).into_iter().for_each(|alias| alias.is_mentioned = true);
+                self.aliases.mentions.extend(self.aliases.defined.contains_key(token).then_some(token));
                 continue;
             }
             if is_alias {

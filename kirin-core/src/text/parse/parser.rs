@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use super::ahead::Ahead;
 use super::aliases::Aliases;
 use super::scope::Scope;
 use super::token::{Mark, is_name_byte, is_word_byte, is_word_start};
@@ -18,6 +19,7 @@ pub struct Parser<'a> {
     pub(in crate::text) at: usize,
     pub(in crate::text) group: &'a Group,
     pub(super) aliases: Aliases<'a>,
+    pub(super) ahead: Ahead<'a>,
     pub(super) hidden_symbols: rustc_hash::FxHashSet<Text>,
     pub(in crate::text) warnings: Vec<Error>,
     /// Where a dialect could not read a built-in type or attribute.
@@ -60,13 +62,21 @@ impl<'a> Parser<'a> {
     /// Goes to the first token at or after `offset`.
     #[inline]
     pub(in crate::text) fn seek(&mut self, offset: usize) {
+        // One space is by far the commonest gap.
         self.at = offset;
+        self.at += usize::from(self.byte(0) == b' ');
+        if matches!(self.byte(0), 0..=b' ' | b'/') {
+            self.skip_gap();
+        }
+    }
+
+    fn skip_gap(&mut self) {
         loop {
-            match self.byte(0) {
-                b' ' | b'\n' | b'\t' | b'\r' => self.at += 1,
-                b'/' if self.byte(1) == b'/' => self.at = self.run_end(self.at, |byte| !matches!(byte, b'\n' | b'\r')),
-                _ => return,
+            self.at = self.run_end(self.at, |byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r'));
+            if self.byte(0) != b'/' || self.byte(1) != b'/' {
+                return;
             }
+            self.at = self.run_end(self.at, |byte| !matches!(byte, b'\n' | b'\r'));
         }
     }
 
@@ -121,8 +131,16 @@ impl<'a> Parser<'a> {
     /// Whether `token`, a keyword or punctuation, is next. A keyword does not match the start of a longer word.
     #[inline]
     pub fn peek(&self, token: &str) -> bool {
-        let is_word = token.as_bytes().last().is_some_and(|&last| last.is_ascii_alphanumeric() || last == b'_');
-        token.bytes().enumerate().all(|(ahead, byte)| self.byte(ahead) == byte)
+        match *token.as_bytes() {
+            [only] if !is_word_byte(only) => self.byte(0) == only,
+            [first, ..] if self.byte(0) != first => false,
+            _ => self.peek_all(token.as_bytes()),
+        }
+    }
+
+    fn peek_all(&self, token: &[u8]) -> bool {
+        let is_word = token.last().is_some_and(|&last| last.is_ascii_alphanumeric() || last == b'_');
+        token.iter().enumerate().all(|(ahead, &byte)| self.byte(ahead) == byte)
             && !(is_word && is_word_byte(self.byte(token.len())))
     }
 
@@ -139,7 +157,12 @@ impl<'a> Parser<'a> {
     /// Reads `token`.
     #[inline]
     pub fn expect(&mut self, token: &str) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
+        if self.eat(token) { Ok(()) } else { Err(self.expected_token(token)) }
+    }
+
+    #[cold]
+    fn expected_token(&self, token: &str) -> Error {
+        self.expected(&format!("`{token}`"))
     }
 
     /// The bare word that is next, if one is.
@@ -236,7 +259,8 @@ impl<'a> Parser<'a> {
 
     /// Reads one or more items with commas between them.
     pub fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        let mut items = vec![item(self)?];
+        let mut items = Vec::with_capacity(4);
+        items.push(item(self)?);
         while self.eat(",") {
             items.push(item(self)?);
         }

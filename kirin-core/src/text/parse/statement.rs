@@ -26,8 +26,11 @@ pub(in crate::text) fn has_operand_segments(info: &StatementInfo) -> bool {
 }
 
 impl<'a> Parser<'a> {
-    /// Reads a statement, and puts it at the end of `block`.
+    /// Reads a statement, and puts it at the end of `block`; or several, if they were read ahead.
     pub(in crate::text) fn statement(&mut self, block: Block) -> Result<()> {
+        if self.catch_up(block) {
+            return Ok(());
+        }
         let mut names: SmallVec<[(OperandName<'a>, u32); 1]> = SmallVec::new();
         let first = self.mark();
         if self.peek("%") {
@@ -43,7 +46,11 @@ impl<'a> Parser<'a> {
             let location = Location { annotation: Some(annotation), ..self.scope.ir.stmt(stmt).location() };
             self.scope.ir.set_location(stmt, location);
         }
-        self.name_results(stmt, &names, first)
+        self.name_results(stmt, &names, first)?;
+        if self.scope.ir.stmt(stmt).is_closed() {
+            self.read_ahead(first.0);
+        }
+        Ok(())
     }
 
     #[inline]

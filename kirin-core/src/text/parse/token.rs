@@ -9,13 +9,28 @@ pub(in crate::text) fn is_word_start(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || byte == b'_'
 }
 
+/// A table of the letters, the digits and `others`.
+const fn alphanumeric_or(others: &[u8]) -> [bool; 256] {
+    let (mut table, mut at) = ([false; 256], 0);
+    while at < table.len() {
+        table[at] |= (at as u8).is_ascii_alphanumeric();
+        if at < others.len() {
+            table[others[at] as usize] = true;
+        }
+        at += 1;
+    }
+    table
+}
+
 #[inline]
 pub(in crate::text) fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.')
+    static TABLE: [bool; 256] = alphanumeric_or(b"_$.");
+    TABLE[usize::from(byte)]
 }
 
 /// Whether `byte` can be part of the name after `%`, `^`, `#` or `!`.
 #[inline]
 pub(in crate::text) fn is_name_byte(byte: u8) -> bool {
-    is_word_byte(byte) || byte == b'-'
+    static TABLE: [bool; 256] = alphanumeric_or(b"_$.-");
+    TABLE[usize::from(byte)]
 }

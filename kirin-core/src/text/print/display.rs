@@ -35,7 +35,9 @@ impl Display for Shape {
 impl Display for Type {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Repr::Int(width, Signedness::Signless) => write!(f, "i{width}"),
+            Repr::Int(width, Signedness::Signless) => {
+                f.write_str("i").and_then(|()| f.write_str(itoa::Buffer::new().format(*width)))
+            }
             Repr::Int(width, Signedness::Signed) => write!(f, "si{width}"),
             Repr::Int(width, Signedness::Unsigned) => write!(f, "ui{width}"),
             Repr::Index => f.write_str("index"),
@@ -181,6 +183,13 @@ impl Display for Constant {
             Datum::Poison | Datum::Object(_) => write!(f, "{} : {ty}", datum.display(ty)),
             _ if datum.lanes().is_empty() => write!(f, "dense<> : {ty}"),
             _ if ty.is_shaped() => write!(f, "dense<{}> : {ty}", datum.display(ty)),
+            Datum::Int(int)
+                if let (Some(number), true) =
+                    (int.to_i128().and_then(|all| i64::try_from(all).ok()), ty.is_signless_int()) =>
+            {
+                f.write_str(itoa::Buffer::new().format(number))?;
+                f.write_str(" : ").and_then(|()| ty.fmt(f))
+            }
             _ => write!(f, "{} : {ty}", datum.display(ty)),
         }
     }

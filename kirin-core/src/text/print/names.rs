@@ -10,7 +10,12 @@ const ARGUMENT: u32 = 1 << 31;
 /// Appends a number without going through `fmt`, which is slow for the millions of names in a large file.
 #[inline]
 pub(super) fn push_number(out: &mut String, number: u32) {
-    out.push_str(itoa::Buffer::new().format(number));
+    match number {
+        // A call to copy a digit or two costs more than working them out.
+        ..10 => out.push(char::from(b'0' + number as u8 % 10)),
+        10..100 => out.extend([number / 10, number].map(|digit| char::from(b'0' + (digit % 10) as u8))),
+        _ => out.push_str(itoa::Buffer::new().format(number)),
+    }
 }
 
 /// The next number of a value and of an argument. A nested IR goes on from its parent's, since MLIR does not let it
@@ -38,6 +43,11 @@ impl<'a> Names<'a> {
         names
     }
 
+    /// No names, for writing a closed statement of `ir`.
+    pub fn none(ir: &'a Ir, counters: Counters) -> Self {
+        Self { ir, counters, values: IdVec::default(), blocks: IdVec::default() }
+    }
+
     /// Numbers the results of `stmt`, and what is inside it.
     pub fn number(&mut self, stmt: StmtRef<'a>) {
         let ir = self.ir;
@@ -53,10 +63,16 @@ impl<'a> Names<'a> {
                     }
                     pending.extend(ir.first_stmt(block).map(Pending::Stmt));
                 }
-                Pending::Stmt(current) => {
-                    current.results().for_each(|result| self.values[result.id] = self.counters.value);
-                    self.counters.value += u32::from(!current.results().is_empty());
-                    pending.extend(current.next().filter(|_| current != stmt).map(Pending::Stmt));
+                Pending::Stmt(mut current) => {
+                    let next = loop {
+                        current.results().for_each(|result| self.values[result.id] = self.counters.value);
+                        self.counters.value += u32::from(!current.results().is_empty());
+                        match current.next().filter(|_| current != stmt) {
+                            Some(next) if !current.has_structure() => current = next,
+                            next => break next,
+                        }
+                    };
+                    pending.extend(next.map(Pending::Stmt));
                     if current.has_structure() && std::ptr::eq(current.body(), ir) {
                         let base = pending.len();
                         for (number, block) in current.regions().flat_map(|region| (0..).zip(ir.blocks(region))) {
@@ -76,7 +92,10 @@ impl<'a> Names<'a> {
         match self.values.get(value.id).filter(|_| self.ir.has_value(value)) {
             None | Some(&UNNAMED) => out.push_str("%<missing>"),
             Some(&number) => {
-                out.push_str(if number & ARGUMENT == 0 { "%" } else { "%arg" });
+                out.push('%');
+                if number & ARGUMENT != 0 {
+                    out.push_str("arg");
+                }
                 push_number(out, number & !ARGUMENT);
             }
         }

@@ -3,6 +3,7 @@
 use std::fmt::{Display, Write};
 
 use super::display::{Entries, Name};
+use super::file::Hole;
 use super::names::{Names, push_number};
 use crate::{Attr, Block, Dictionary, Region, StmtRef, Successor, Text, Type, Value};
 
@@ -16,6 +17,8 @@ pub struct Printer<'a> {
     pub(in crate::text) is_generic: bool,
     /// Whether every statement gets a `loc(..)`, and not just those that the input gave one.
     pub(in crate::text) has_locations: bool,
+    /// The functions that were left out, if they are to be.
+    pub(super) holes: Option<Vec<Hole<'a>>>,
 }
 
 /// Which parts of a region its statement's syntax has already said, or implies.
@@ -73,7 +76,7 @@ impl<'a> Printer<'a> {
         mut write: impl FnMut(&mut Self, T) -> &mut Self,
     ) -> &mut Self {
         for (index, item) in items.into_iter().enumerate() {
-            write(self.text(if index == 0 { "" } else { ", " }), item);
+            write(if index == 0 { self } else { self.text(", ") }, item);
         }
         self
     }

@@ -1,29 +1,32 @@
-//! Writes whole statements and files.
+//! Writes whole statements.
 
 use std::fmt;
 
-use rustc_hash::FxHashSet;
-
+use super::file::Hole;
 use super::names::Names;
 use super::printer::{Printer, RegionStyle};
 use crate::statement::field::{self, Side};
 use crate::statement::info::Form;
-use crate::text::parse::mentions::references;
+
 use crate::text::parse::statement::{SEGMENT_NAMES, has_operand_segments};
-use crate::traits::DefaultDialect;
+use crate::traits::{DefaultDialect, SymbolScope};
 use crate::{Attr, Dictionary, Ir, StmtRef, Text, Value};
 
 impl<'a> Printer<'a> {
     /// A printer that knows the names of everything that `stmt` can mention.
-    fn for_stmt(stmt: StmtRef<'a>, is_generic: bool) -> Self {
+    pub(super) fn for_stmt(stmt: StmtRef<'a>, is_generic: bool) -> Self {
         let mut names = Names::new(stmt.ir(), Default::default());
         if let Some(detached) = stmt.ancestors().last().filter(|&top| top != stmt.ir().root()) {
             names.number(detached);
         }
-        Self { out: String::new(), names: vec![names], stmt, indent: 0, is_generic, has_locations: false }
+        Self { out: String::new(), names: vec![names], stmt, indent: 0, is_generic, has_locations: false, holes: None }
     }
 
     pub(super) fn statement(&mut self, stmt: StmtRef<'a>) {
+        if let Some(holes) = self.holes.as_mut().filter(|_| stmt.is_closed() && !stmt.has_trait::<SymbolScope>()) {
+            let counters = self.names[self.names.len() - 1].counters;
+            return holes.push(Hole { offset: self.out.len(), stmt, parent: self.stmt, indent: self.indent, counters });
+        }
         let parent = std::mem::replace(&mut self.stmt, stmt);
         let results = stmt.results();
         if let Some(first) = results.get(0) {
@@ -116,55 +119,10 @@ impl<'a> Printer<'a> {
 }
 
 impl Ir {
-    /// The whole file as MLIR text, ending in a newline. `Display` gives the same, at the cost of a copy.
-    pub fn to_text(&self) -> String {
-        self.text(false, false)
-    }
-
-    /// Like [`Ir::to_text`], with every statement in the generic form. `Display` gives it for `{:#}`.
-    pub fn to_generic_text(&self) -> String {
-        self.text(true, false)
-    }
-
-    /// Like [`Ir::to_text`] or [`Ir::to_generic_text`], with a `loc(..)` after every statement.
-    pub fn to_located_text(&self, is_generic: bool) -> String {
-        self.text(is_generic, true)
-    }
-
-    fn text(&self, is_generic: bool, has_locations: bool) -> String {
-        let mut printer = Printer { has_locations, ..Printer::for_stmt(self.root(), is_generic) };
-        printer.statement(self.root());
-        printer.text("\n").text(&self.remarks.metadata);
-        if self.remarks.aliases.is_empty() {
-            return printer.out;
-        }
-        let (mut mentioned, mut definitions): (FxHashSet<&str>, _) = (references(&printer.out).collect(), Vec::new());
-        for (name, value) in self.remarks.aliases.iter().rev() {
-            if mentioned.contains(name.as_str()) {
-                mentioned.extend(references(value));
-                definitions.push(format!("{name} = {value}\n"));
-            }
-        }
-        definitions.reverse();
-        definitions.concat() + &printer.out
-    }
-
     /// The names that the text of this IR gives to `values`.
     pub fn value_names(&self, values: impl IntoIterator<Item = Value>) -> Vec<String> {
         let mut printer = Printer::for_stmt(self.root(), false);
         values.into_iter().map(|value| std::mem::take(&mut printer.operand(value).out)).collect()
-    }
-}
-
-impl fmt::Display for Ir {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text(f.alternate(), false))
-    }
-}
-
-impl fmt::Debug for Ir {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.to_text())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Facts and their tables, for code that does not know their types.
 
 use std::any::{Any, TypeId};
-use std::cell::RefCell;
+
 use std::fmt::Debug;
 
 use kirin_core::{Datum, Orders, Type, Value};
@@ -93,7 +93,7 @@ impl<F: Fact> AnyTable for Table<F> {
     }
 
     fn new_column(&self) -> (TypeId, Box<dyn AnyColumn>) {
-        (TypeId::of::<F>(), Box::new(Column::<F>(RefCell::default())))
+        (TypeId::of::<F>(), Box::new(Column::<F>::new()))
     }
 
     fn assume(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, lanes: &[Datum]) {

@@ -196,7 +196,14 @@ impl FactTables {
 }
 
 /// One fact about each value, as far as it has been asked for.
-struct Column<F>(RefCell<IdVec<ValueId, Option<F>>>);
+struct Column<F>(RefCell<Entries<F>>);
+
+/// Most values are never asked about, and a fact may be large.
+struct Entries<F> {
+    /// Positions in `facts`, from 1.
+    places: IdVec<ValueId, u32>,
+    facts: Vec<Option<F>>,
+}
 
 pub(crate) trait AnyColumn: Any + Send {
     /// Whether there was anything to forget.
@@ -206,17 +213,37 @@ pub(crate) trait AnyColumn: Any + Send {
 
 impl<F: Fact> AnyColumn for Column<F> {
     fn forget(&self, value: Value) -> bool {
-        self.0.borrow_mut().get_mut(value.raw()).and_then(Option::take).is_some()
+        self.0.borrow_mut().entry(value).and_then(Option::take).is_some()
     }
 
     fn clear(&self) {
-        self.0.borrow_mut().storage().clear();
+        let mut entries = self.0.borrow_mut();
+        entries.places.storage().clear();
+        entries.facts.clear();
+    }
+}
+
+impl<F> Entries<F> {
+    #[inline]
+    fn entry(&mut self, value: Value) -> Option<&mut Option<F>> {
+        self.facts.get_mut((*self.places.get(value.raw())? as usize).wrapping_sub(1))
     }
 }
 
 impl<F> Column<F> {
+    fn new() -> Self {
+        Self(RefCell::new(Entries { places: IdVec::default(), facts: Vec::new() }))
+    }
+
     fn set(&self, value: Value, fact: F) {
-        *self.0.borrow_mut().reach(value.raw()) = Some(fact);
+        let entries = &mut *self.0.borrow_mut();
+        match entries.entry(value) {
+            Some(entry) => *entry = Some(fact),
+            None => {
+                entries.facts.push(Some(fact));
+                *entries.places.reach(value.raw()) = entries.facts.len() as u32;
+            }
+        }
     }
 }
 
@@ -226,6 +253,8 @@ pub(crate) struct FactCache<'a> {
     /// Each with the id of its fact's type.
     columns: Vec<(TypeId, Box<dyn AnyColumn>)>,
     depth: Cell<u32>,
+    /// The values of the IR at which a question gave up. Asked again, it may get further.
+    pub given_up: RefCell<Vec<Value>>,
     /// If it is set, nothing is worked out of any other value.
     pub only: Option<Value>,
     /// Only in a proof.
@@ -245,6 +274,7 @@ impl<'a> FactCache<'a> {
             tables,
             columns: tables.tables.iter().map(|table| table.new_column()).collect(),
             depth: Cell::new(0),
+            given_up: RefCell::default(),
             only: None,
             watch: None,
         }
@@ -258,7 +288,7 @@ impl<'a> FactCache<'a> {
     }
 
     pub fn get<F: Fact>(&self, graph: Graph<'_>, value: Value) -> F {
-        let known = self.find::<F>().and_then(|(_, column)| column.0.borrow().get(value.raw())?.clone());
+        let known = self.find::<F>().and_then(|(_, column)| column.0.borrow_mut().entry(value)?.clone());
         known.unwrap_or_else(|| self.work_out(graph, value))
     }
 
@@ -272,12 +302,18 @@ impl<'a> FactCache<'a> {
             return watch.fact(value, ty, graph.constant(value));
         }
         if let Some(constant) = graph.constant(value) {
-            let fact: F = of_lanes(ty, constant.datum().lanes());
+            let fact: F = match constant.datum() {
+                lane @ Datum::Int(_) => F::of_lane(ty, lane),
+                other => of_lanes(ty, other.lanes()),
+            };
             // In the IR, forgetting it sends the greedy driver to every user of the constant: worth it only for many lanes.
             if let Some((_, column)) = found.filter(|_| graph.ir().is_none() || constant.datum().lanes().len() > 1) {
                 column.set(value, fact.clone());
             }
             return fact;
+        }
+        if self.depth.get() == DEPTH && graph.ir().is_some() {
+            self.given_up.borrow_mut().push(value);
         }
         let Some((table, column)) =
             found.filter(|_| self.depth.get() < DEPTH && self.only.is_none_or(|only| only == value))
@@ -289,14 +325,15 @@ impl<'a> FactCache<'a> {
             column.set(value, F::unknown(ty));
         }
         self.depth.set(self.depth.get() + 1);
-        let facts = graph.definitions(value).take(DEFINITIONS).flat_map(|definition| {
-            let transfers = table.0[usize::from(graph.kind(definition))].iter();
-            transfers.filter_map(move |transfer| {
-                let parts = graph.parts(definition);
-                (parts.results.len() == 1).then(|| transfer(&parts, Facts { graph, cache: self }))
-            })
-        });
-        let fact = facts.reduce(|all, next| all.meet(&next)).unwrap_or_else(|| F::unknown(ty));
+        let mut known: Option<F> = None;
+        for definition in graph.definitions(value).take(DEFINITIONS) {
+            let (transfers, parts) = (&table.0[usize::from(graph.kind(definition))], graph.parts(definition));
+            for transfer in transfers.iter().filter(|_| parts.results.len() == 1) {
+                let next = transfer(&parts, Facts { graph, cache: self });
+                known = Some(if let Some(all) = &known { all.meet(&next) } else { next });
+            }
+        }
+        let fact = known.unwrap_or_else(|| F::unknown(ty));
         self.depth.set(self.depth.get() - 1);
         column.set(value, fact.clone());
         fact

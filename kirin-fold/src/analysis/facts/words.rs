@@ -39,12 +39,21 @@ impl<const N: usize> Words<N> {
     pub fn with(self, ints: [Int; N]) -> Self {
         let mut words = Self { traced: 0, ..self };
         for (index, int) in ints.iter().enumerate().filter(|_| self.is_tracked) {
-            let term = trace::term_of(int);
-            let bits = term.map_or_else(|| int.to_u128().unwrap_or_default(), u128::from);
-            words.halves[index] = [bits as u64, (bits >> 64) as u64];
-            words.traced |= u8::from(term.is_some()) << index;
+            match trace::word_of(int) {
+                Some((_, bits)) => words.halves[index] = [bits, 0],
+                None => words.set_other(index, int),
+            }
         }
         words
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn set_other(&mut self, index: usize, int: &Int) {
+        let term = trace::term_of(int);
+        let bits = term.map_or_else(|| int.to_u128().unwrap_or_default(), u128::from);
+        self.halves[index] = [bits as u64, (bits >> 64) as u64];
+        self.traced |= u8::from(term.is_some()) << index;
     }
 
     #[inline]

@@ -189,11 +189,11 @@ impl<'a> Driver<'a> {
         if let Some(mistake) = answers.mistake.take() {
             return Err(rule.blame(&mistake, self.ir.stmt(stmt).location()));
         }
-        let Some(plan) = answers.complete.take().pop() else {
+        let Some(mut plan) = answers.complete.take().pop() else {
             return Ok(if answers.matches_left.get() == usize::MAX { Attempt::Unmatched } else { Attempt::Declined });
         };
         self.facts.cache().set_watching(false);
-        let values: Vec<Value> = insert_plan(self.ir, stmt, plan, None)?.into_iter().flatten().collect();
+        let values: Vec<Value> = insert_plan(self.ir, stmt, &mut plan, None)?.into_iter().flatten().collect();
         self.lowering.replace(self.ir, stmt, &values).map(|()| Attempt::Lowered)
     }
 

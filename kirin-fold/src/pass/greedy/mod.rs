@@ -5,6 +5,7 @@ mod decide;
 mod joins;
 mod reach;
 
+mod settled;
 mod worklist;
 
 use std::collections::BTreeSet;
@@ -30,6 +31,7 @@ use crate::rule::rewrite::Rewriter;
 use crate::rule::set::{Body, RuleId};
 use crate::run::setup::Setup;
 
+use settled::Settled;
 use worklist::{Item, Worklist};
 
 /// Rules that settle fire a few times for each statement; these allow far more.
@@ -44,6 +46,7 @@ pub(crate) struct Progress<'a> {
     firings_left: Option<usize>,
     /// The version of the IR in which a sweep last found nothing.
     swept: Option<u64>,
+    settled: Settled,
     /// Whether the rewrites that explore run too.
     explores: bool,
     /// Whether folds are left out, but for that of constants.
@@ -98,11 +101,15 @@ pub(crate) fn run_from(ir: &mut Ir, setup: &Setup, report: &mut Report, mut prog
 
 /// Visits every statement, and again those that the edits are known to concern. Tells whether any was made.
 pub(crate) fn run_once(ir: &mut Ir, setup: &Setup, report: &mut Report, progress: &mut Progress<'_>) -> Result<bool> {
-    let schedule = Schedule::new(ir);
-    for &region in &schedule.branching {
+    let (schedule, before) = (Schedule::new(ir), ir.stamp().any);
+    for &region in &schedule.cut_off {
         dce::remove_unreachable_blocks(ir, region)?;
     }
     dce::remove_dead_statements(ir, &schedule)?;
+    // The journal has not heard of those edits.
+    if ir.stamp().any != before || !schedule.unordered.is_empty() {
+        progress.settled = Settled::default();
+    }
     let seeds = progress.seeds.take().map_or(&[][..], Vec::as_slice);
     let mut driver = Driver {
         has_blocks: schedule.has_blocks(),
@@ -110,7 +117,7 @@ pub(crate) fn run_once(ir: &mut Ir, setup: &Setup, report: &mut Report, progress
         skips_folds: progress.skips_folds,
         explores: false,
         swept: progress.swept,
-        worklist: Worklist::new(ir, &schedule, setup.rules.depth),
+        worklist: Worklist::new(ir, &schedule, setup.rules.depth, std::mem::take(&mut progress.settled)),
         ir,
         setup,
         report,
@@ -130,6 +137,8 @@ pub(crate) fn run_once(ir: &mut Ir, setup: &Setup, report: &mut Report, progress
     let outcome = driver.settle(progress.explores);
     driver.ir.set_journal(false);
     (progress.firings_left, progress.swept) = (Some(driver.firings_left), driver.swept);
+    progress.settled = driver.worklist.settled;
+    driver.facts.given_up.take().into_iter().for_each(|value| progress.settled.touch(value));
     outcome.map(|()| driver.has_changed)
 }
 
@@ -172,7 +181,7 @@ impl Driver<'_> {
             return Ok(false);
         }
         let schedule = Schedule::new(self.ir);
-        schedule.branching.iter().rev().try_for_each(|&region| dce::remove_unreachable_blocks(self.ir, region))?;
+        schedule.cut_off.iter().rev().try_for_each(|&region| dce::remove_unreachable_blocks(self.ir, region))?;
         decide::run(self.ir, &schedule, &self.facts);
         for &step in schedule.steps.iter().filter(|_| self.explores && !schedule.branching.is_empty()) {
             if let Step::Open(block) = step
@@ -216,12 +225,13 @@ impl Driver<'_> {
         if stmt.is_constant() {
             return self.constants.settle(self.ir, id).map(drop);
         }
+        let is_due = self.worklist.settled.is_due(stmt);
         if is_kept(stmt) {
             return Ok(());
         }
         let (setup, kind) = (self.setup, usize::from(stmt.kind()));
         let lists = &setup.rules.by_kind[kind];
-        if !lists.folds.is_empty() && !stmt.is_terminator() {
+        if is_due && !lists.folds.is_empty() && !stmt.is_terminator() {
             let context =
                 Context { graph: Graph::Ir(self.ir), root: NodeId::of(id), facts: &self.facts, answers: &self.answers };
             let allows = |rule| !self.skips_folds || matches!(setup.rules.rules[rule].body, Body::Meaning);
@@ -280,13 +290,14 @@ impl Driver<'_> {
         if let Some(mistake) = self.answers.mistake.take() {
             return Err(self.setup.rules.rules[rule].blame(&mistake, self.ir.locate(origin)));
         }
-        let Some(plan) = self.answers.complete.get_mut().pop() else { return Ok(()) };
+        let Some(mut plan) = self.answers.complete.get_mut().pop() else { return Ok(()) };
         let view = self.ir.stmt(stmt);
         let is_constant =
             plan.steps.len() == plan.results.len() && plan.steps.iter().all(|step| step.constant.is_some());
         let may_close_cycle = !self.unordered.is_empty() && !is_constant && !graph_region::is_combinational(view);
         let first_new = self.ir.stmt_capacity();
-        let replacements = insert_plan(self.ir, stmt, plan, Some(&mut self.constants))?;
+        let replacements = insert_plan(self.ir, stmt, &mut plan, Some(&mut self.constants))?;
+        self.answers.spare.get_mut().push(plan);
         for (result, new) in self.ir.stmt(stmt).results().zip(replacements).collect::<SmallVec<[_; 2]>>() {
             new.map_or(Ok(()), |new| self.ir.replace_uses(result, new))?;
         }

@@ -7,6 +7,7 @@ use kirin_core::__private::{BlockId, Change, IdVec, StmtId};
 use kirin_core::{Block, Ir, Stmt, StmtRef, Value};
 
 use super::reach::Reach;
+use super::settled::Settled;
 use crate::analysis::facts::FactCache;
 use crate::analysis::schedule::{Schedule, Step};
 
@@ -31,6 +32,7 @@ pub(super) struct Worklist {
     queued_blocks: IdVec<BlockId, bool>,
 
     pub reach: Reach,
+    pub settled: Settled,
     /// How many definitions deep the rules look.
     depth: usize,
     changes: Vec<Change>,
@@ -38,7 +40,7 @@ pub(super) struct Worklist {
 }
 
 impl Worklist {
-    pub fn new(ir: &Ir, schedule: &Schedule, depth: usize) -> Self {
+    pub fn new(ir: &Ir, schedule: &Schedule, depth: usize, settled: Settled) -> Self {
         let mut queued_stmts = IdVec::filled(ir.stmt_capacity(), false);
         let mut queued_blocks = IdVec::filled(ir.block_capacity(), false);
         queued_stmts[ir.root().id().raw()] = true;
@@ -57,6 +59,7 @@ impl Worklist {
             queued_stmts,
             queued_blocks,
             reach: Reach::default(),
+            settled,
             depth,
             changes: Vec::new(),
             stale: Vec::new(),
@@ -93,6 +96,7 @@ impl Worklist {
     /// Whether the statement was not yet waiting.
     #[inline]
     fn push_stmt(&mut self, stmt: StmtRef<'_>) -> bool {
+        self.settled.reopen(stmt);
         let is_new = !std::mem::replace(self.queued_stmts.reach(stmt.id().raw()), true);
         match (is_new, stmt.has_structure()) {
             (true, true) if stmt.operands().len().max(stmt.successors().len()) > WIDE => {
@@ -165,6 +169,8 @@ impl Worklist {
 
     fn modified(&mut self, stmt: StmtRef<'_>, facts: &FactCache<'_>) {
         let ir = stmt.ir();
+        stmt.results().for_each(|result| self.settled.touch(result));
+        self.settled.reopen(stmt);
         self.stale.extend(stmt.results());
         while let Some(value) = self.stale.pop() {
             if facts.forget(value) {
@@ -191,7 +197,11 @@ impl Worklist {
 
     fn released(&mut self, ir: &Ir, value: Value) {
         let mut uses = ir.uses(value);
-        match (uses.next(), uses.next(), ir.defining_stmt(value)) {
+        let (first, second) = (uses.next(), uses.next());
+        if second.is_none() {
+            self.settled.touch(value);
+        }
+        match (first, second, ir.defining_stmt(value)) {
             (Some(_), Some(_), _) => {}
             (None, _, Some(definition)) => _ = self.push_stmt(definition),
             (Some(last), _, Some(definition)) if !definition.is_constant() => {

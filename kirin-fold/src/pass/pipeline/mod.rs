@@ -18,20 +18,11 @@ pub use transform::{CustomPass, PassOption, PassRules, Scope, Transform};
 
 use crate::Optimizer;
 
-/// Work on some functions, which an executor may run on any thread.
-pub type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
-
-/// The functions of a module are shared out among at most this many jobs.
-const JOBS: usize = 256;
-
-/// Passes in order. Its output, reports and errors are the same for any executor.
+/// Passes in order. They run on the threads of the IR's group, if it [has any](kirin_core::Group::with_executor).
 #[derive(Clone, Default)]
 pub struct Pipeline {
     steps: Vec<Step>,
-    executor: Option<Arc<Executor>>,
 }
-
-type Executor = dyn Fn(Vec<Job<'_>>) + Send + Sync;
 
 #[derive(Clone)]
 struct Step {
@@ -42,7 +33,7 @@ struct Step {
 }
 
 impl Pipeline {
-    /// No passes, on the caller's thread.
+    /// No passes.
     pub fn new() -> Self {
         Self::default()
     }
@@ -64,12 +55,6 @@ impl Pipeline {
     pub fn then_with(mut self, pass: impl Transform, options: &str) -> Result<Self> {
         self.steps.push(Step { options: text::options(&pass, options)?, pass: Arc::new(pass), anchors: Vec::new() });
         Ok(self)
-    }
-
-    /// Lets `executor` run the work on functions. It must run every job before it returns, and may be called from inside one.
-    #[must_use]
-    pub fn with_executor(self, executor: impl Fn(Vec<Job<'_>>) + Send + Sync + 'static) -> Self {
-        Self { executor: Some(Arc::new(executor)), ..self }
     }
 
     /// Runs the passes. If one fails, the error holds every diagnostic so far, of all functions: see [`Error::into_each`].
@@ -97,7 +82,7 @@ impl Pipeline {
         let mut report = PipelineReport::default();
         self.steps.iter().try_for_each(|step| step.check_anchors(ir))?;
         for steps in self.steps.chunk_by(|a, b| !stands_alone(a) && !stands_alone(b) && !b.pass.asks_about_callees()) {
-            let stage = Stage { steps, optimizer, executor: self.executor.as_deref() };
+            let stage = Stage { steps, optimizer };
             let mut own = stage.blank();
             stage.run(ir, &[], &mut own);
             if !own.diagnostics.iter().any(is_error) {
@@ -163,7 +148,6 @@ impl Step {
 struct Stage<'a> {
     steps: &'a [Step],
     optimizer: &'a Optimizer,
-    executor: Option<&'a Executor>,
 }
 
 impl Stage<'_> {
@@ -209,21 +193,17 @@ impl Stage<'_> {
     fn run_nested(&self, ir: &mut Ir, path: &[&str], report: &mut PipelineReport) {
         let goes_deeper =
             |step: &Step| step.follows(path) && (step.pass.scope() != Scope::Module || step.anchors.len() > path.len());
-        if !self.steps.iter().any(goes_deeper) {
+        if !self.steps.iter().any(goes_deeper) || ir.nested_mut().next().is_none() {
             return;
         }
         let optimizer = &self.optimizer.for_functions_of(ir, self.steps[0].pass.asks_about_callees());
         let stage = Stage { optimizer, ..*self };
-        let mut nested: Vec<&mut Ir> = ir.nested_mut().collect();
-        let Some(executor) = self.executor.filter(|_| nested.len() > 1) else {
-            return nested.into_iter().for_each(|inner| stage.run(inner, path, report));
-        };
-        let size = nested.len().div_ceil(JOBS);
-        let mut reports = vec![self.blank(); nested.len().div_ceil(size)];
-        let jobs = nested.chunks_mut(size).zip(&mut reports).map(|(chunk, report)| -> Job<'_> {
-            Box::new(move || chunk.iter_mut().for_each(|inner| stage.run(inner, path, report)))
+        let (group, mut nested) = (ir.group().clone(), Vec::from_iter(ir.nested_mut()));
+        let reports = group.executor().share(&mut nested, &|functions| {
+            let mut own = stage.blank();
+            functions.iter_mut().for_each(|inner| stage.run(inner, path, &mut own));
+            own
         });
-        executor(jobs.collect());
         reports.into_iter().for_each(|own| report.merge(own));
     }
 }

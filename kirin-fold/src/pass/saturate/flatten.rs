@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::node::{Node, Refinements};
-use crate::graph::{Class, ClassId, FlatNode, Operation, Snapshot, kind_bit};
+use crate::graph::{Class, ClassId, FlatNode, Operation, Snapshot, kind_bit, value_bit};
 
 fn as_value(id: Id) -> ValueId {
     ClassId::from(id).into()
@@ -58,13 +58,15 @@ impl Snapshot {
     fn summarize(&mut self, class: ClassId) {
         let is_constant =
             |&class: &ValueId| matches!(self.operations[self.classes[class.into()].witness], Operation::Constant(_));
-        let (mut kinds, mut on_constant) = (0, 0);
+        let (mut kinds, mut on_constant, mut operands) = (0, 0, 0);
         for node in self.classes[class].nodes.clone() {
             let kind = kind_bit(self.nodes[node].kind);
             kinds |= kind;
+            operands = self.operands(node).iter().fold(operands, |all, &operand| all | value_bit(operand));
             on_constant |= if self.operands(node).iter().any(is_constant) { kind } else { 0 };
         }
-        (self.classes[class].kinds, self.classes[class].kinds_on_constant) = (kinds, on_constant);
+        let summary = &mut self.classes[class];
+        (summary.kinds, summary.kinds_on_constant, summary.operands) = (kinds, on_constant, operands);
     }
 
     fn push(&mut self, node: &Node, result: u32, results: &[ValueId]) {

@@ -159,7 +159,7 @@ impl Search<'_> {
                     Ok(())
                 })
             });
-            self.found.clear();
+            self.answers.spare.get_mut().extend(self.found.drain(..).map(|(_, plan)| plan));
             applied.map_err(|(rule, mistake)| rules.rules[rule].blame(&mistake, self.location_of(class)))?;
         }
         Ok(has_learned)

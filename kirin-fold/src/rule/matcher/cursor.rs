@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use kirin_core::__private::methods::*;
 use kirin_core::__private::{Arity, Parts, Side, StatementInfo, ValueId, flag};
-use kirin_core::{Statement, Values};
+use kirin_core::{Statement, StmtRef, Values};
 use smallvec::SmallVec;
 
 use super::{Any, Build};
@@ -62,18 +62,28 @@ pub struct Cursor<'a> {
 }
 
 /// The statements that define the next operand.
-pub struct Next<'a>(Option<Graph<'a>>, kirin_core::__private::IdRange<NodeId>);
+pub struct Next(u64);
 
-impl Next<'_> {
+/// A bit that stands for a kind of statement, and for a few others.
+#[inline]
+fn bit_of(info: &StatementInfo) -> u64 {
+    1 << ((std::ptr::from_ref(info).addr() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58)
+}
+
+impl Next {
+    /// Whether one may be an `S`.
     #[inline]
     pub fn has<S: Statement>(&self) -> bool {
-        self.has_kind(S::INFO)
+        self.0 & bit_of(S::INFO) != 0
     }
+}
 
-    fn has_kind(&self, info: &StatementInfo) -> bool {
-        // In a proof each case is tried, so that it is noticed.
-        self.0.is_none_or(|graph| self.1.clone().any(|definition| graph.info(definition).is(info)))
-    }
+/// The operands, if there is one for each field, in a fixed order, and no attribute adds poison.
+#[inline]
+fn plain_operands(stmt: StmtRef<'_>) -> Option<&[ValueId]> {
+    let (info, ids) = (stmt.info(), stmt.operands().ids());
+    let is_bare = stmt.attributes_id() == 0 && !stmt.has_structure();
+    (is_bare && ids.len() == info.operands.len() && !info.has(flag::UNORDERED)).then_some(ids)
 }
 
 impl<'a> Cursor<'a> {
@@ -87,6 +97,9 @@ impl<'a> Cursor<'a> {
         match context.graph {
             Graph::Classes(classes) if classes.nodes[definition].is_plain => {
                 Self::plain(context, definition, classes.operands(definition))
+            }
+            Graph::Ir(ir) if let Some(ids) = plain_operands(definition.stmt_in(ir)) => {
+                Self::plain(context, definition, ids)
             }
             _ => Self::of_parts(context, definition),
         }
@@ -188,10 +201,14 @@ impl<'a> Cursor<'a> {
         ControlFlow::Break(())
     }
 
-    pub fn peek(&self) -> Next<'a> {
+    pub fn peek(&self) -> Next {
+        // In a proof each case is tried, so that it is noticed.
+        if self.context.facts.watch.is_some() {
+            return Next(u64::MAX);
+        }
         let (graph, next) = (self.context.graph, { *self }.take());
         let definitions = next.map(|&id| graph.definitions(Any::of_id(self.context, id).unseen())).unwrap_or_default();
-        Next(Some(graph).filter(|_| self.context.facts.watch.is_none()), definitions)
+        Next(definitions.fold(0, |all, definition| all | bit_of(graph.info(definition))))
     }
 
     /// Calls `then` with the operands of each statement of the kind `info` that defines `operand`, both ways round if two

@@ -148,7 +148,7 @@ impl<'a> Build<'a> {
     ///
     /// If it has none.
     pub fn result(self) -> Value {
-        self.0.graph.parts(self.0.root).results.next().expect("the statement has no result")
+        self.0.graph.results(self.0.root).next().expect("the statement has no result")
     }
 
     pub(crate) fn result_count(self) -> usize {

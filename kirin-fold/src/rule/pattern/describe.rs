@@ -1,5 +1,7 @@
 //! Reads a table of steps back as a tree, for the index of rules and the checker.
 
+use std::cell::OnceCell;
+
 use super::Step;
 use crate::rule::matcher::{Name, Pattern, Patterns};
 
@@ -7,7 +9,7 @@ struct Reader<'a> {
     steps: &'a [Step],
     /// The slots whose patterns are being read, since a name may be repeated inside its own pattern.
     open: Vec<u8>,
-    names: [Name; 24],
+    names: [OnceCell<Name>; 24],
 }
 
 impl Patterns {
@@ -48,7 +50,7 @@ impl<'a> Reader<'a> {
         let pattern = slots.iter().find_map(|&slot| self.own(slot)).unwrap_or(Pattern::Any);
         self.open.pop();
         if slots.len() > 1 {
-            Pattern::Repeated(self.names[usize::from(first)].clone(), Box::new(pattern))
+            Pattern::Repeated(self.names[usize::from(first)].get_or_init(Name::default).clone(), Box::new(pattern))
         } else {
             pattern
         }

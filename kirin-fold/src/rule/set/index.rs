@@ -1,12 +1,12 @@
 //! Finds the rules that can match at a statement, so that most are passed over without a call.
 
 use kirin_core::__private::methods::*;
-use kirin_core::__private::{Arity, StatementInfo, ValueId};
-use kirin_core::{Group, Value};
+use kirin_core::__private::{Arity, StatementInfo, ValueId, trace};
+use kirin_core::{Constant, Group, StmtRef, Type, Value};
 
 use super::RuleId;
-use crate::graph::{Graph, kind_bit};
-use crate::rule::matcher::Pattern;
+use crate::graph::{Graph, kind_bit, value_bit};
+use crate::rule::matcher::{Name, Pattern};
 
 /// What one operand is, or what it must be one of, as bits. The rest of the low half stands for the kinds of statement that
 /// define it, several to a bit, and the high half for those of them that have a constant operand.
@@ -15,10 +15,22 @@ const CONSTANT: Traits = 1;
 const POISON: Traits = 2;
 const ANYTHING: Traits = 4;
 
+const ZERO: Traits = 1 << 64;
+const ONE: Traits = 2 << 64;
+const ONES: Traits = 4 << 64;
+
+// Of a whole statement: where one value may stand twice.
+/// As two operands.
+const TWINS: Traits = 8;
+/// As an operand, and in the definition of another.
+const NESTED: Traits = 16;
+/// In the definitions of two operands.
+const COUSINS: Traits = 32;
+
 /// How many operands of a statement are told apart.
 const PLACES: usize = 3;
 
-/// The traits of the first operands, then whether any operand is poison.
+/// The traits of the first operands, then those of the whole statement, which has `POISON` if any operand does.
 pub(super) type Profile = [Traits; PLACES + 1];
 
 /// Some of the rules of a [`Chunk`], as bits.
@@ -98,39 +110,88 @@ impl Chunk {
 #[inline]
 pub(super) fn profile(graph: Graph<'_>, operands: &[ValueId]) -> Profile {
     let mut profile = [ANYTHING; PLACES + 1];
+    let mut masks = [0; PLACES];
     for (index, &operand) in operands.iter().enumerate() {
-        let traits = operand_traits(graph, Value::from_raw(graph.owner(), operand));
+        let (traits, mask) = operand_traits(graph, Value::from_raw(graph.owner(), operand));
         profile[PLACES] |= traits & POISON;
-        if index < PLACES {
-            profile[index] |= traits;
+        if index >= PLACES {
+            profile[PLACES] |= TWINS | NESTED | COUSINS;
+            continue;
+        }
+        (profile[index], masks[index]) = (ANYTHING | traits, mask);
+        for (&earlier, &below) in operands.iter().zip(&masks).take(index) {
+            let is_nested = below & value_bit(operand) | mask & value_bit(earlier) != 0;
+            profile[PLACES] |=
+                flag(earlier == operand, TWINS) | flag(is_nested, NESTED) | flag(below & mask != 0, COUSINS);
         }
     }
     profile
 }
 
+/// Its traits, and the `value_bit` of each operand of its definitions.
 #[inline]
-fn operand_traits(graph: Graph<'_>, operand: Value) -> Traits {
-    let (kinds, on_constant) = match graph {
-        Graph::Ir(ir) => ir.defining_stmt(operand).map_or((0, 0), |stmt| {
-            let has_constant =
-                stmt.operands().len() > PLACES || stmt.operands().any(|inner| ir.constant(inner).is_some());
-            (kind_bit(stmt.kind()), if has_constant { kind_bit(stmt.kind()) } else { 0 })
+fn operand_traits(graph: Graph<'_>, operand: Value) -> (Traits, u64) {
+    let (kinds, on_constant, mask) = match graph {
+        Graph::Ir(ir) => ir.defining_stmt(operand).map_or((0, 0, 0), |stmt| {
+            let (kind, mut has_constant, mut mask) = (kind_bit(stmt.kind()), true, u64::MAX);
+            if stmt.operands().len() <= PLACES {
+                has_constant = stmt.operands().any(|inner| ir.defining_stmt(inner).is_some_and(StmtRef::is_constant));
+                mask = stmt.operands().fold(0, |all, inner| all | value_bit(inner.raw()));
+            }
+            (kind, if has_constant { kind } else { 0 }, mask)
         }),
         Graph::Classes(classes) => {
             let class = &classes.classes[operand.raw().into()];
-            (class.kinds, class.kinds_on_constant)
+            (class.kinds, class.kinds_on_constant, class.operands)
         }
     };
-    let own = graph
-        .constant(operand)
-        .map_or(0, |constant| if constant.datum().is_poison() { CONSTANT | POISON } else { CONSTANT });
-    own | Traits::from(kinds) | Traits::from(on_constant) << 64
+    let own = graph.constant(operand).map_or(0, constant_traits);
+    (own | Traits::from(kinds) | Traits::from(on_constant) << 64, mask)
+}
+
+#[inline]
+fn flag(holds: bool, traits: Traits) -> Traits {
+    if holds { traits } else { 0 }
+}
+
+#[inline]
+fn constant_traits(constant: &Constant) -> Traits {
+    CONSTANT
+        | match constant.datum().as_int().and_then(trace::word_of) {
+            Some((width, bits)) => {
+                flag(bits == 0, ZERO) | flag(bits == 1, ONE) | flag(bits.count_ones() == width, ONES)
+            }
+            None => flag(constant.datum().is_poison(), POISON) | ZERO | ONE | ONES,
+        }
+}
+
+/// The names that `pattern` surely binds, down to the operands of its definition, each with whether it stands that deep.
+fn names(pattern: &Pattern, is_deep: bool) -> Vec<(&Name, bool)> {
+    match pattern {
+        Pattern::Repeated(name, inner) => [vec![(name, is_deep)], names(inner, is_deep)].concat(),
+        Pattern::Def(_, inner) if !is_deep => inner.iter().flat_map(|inner| names(inner, true)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The rarest way in which `patterns` need one value twice.
+fn repeat(patterns: &[Pattern]) -> Option<Traits> {
+    let (mut earlier, mut ways) = (Vec::new(), Vec::new());
+    for own in patterns.iter().map(|pattern| names(pattern, false)) {
+        for &(name, is_deep) in &own {
+            let twins = earlier.iter().filter(|&&(other, _)| other == name);
+            ways.extend(twins.map(|&(_, was_deep)| TWINS << (u32::from(is_deep) + u32::from(was_deep))));
+        }
+        earlier.extend(own);
+    }
+    ways.into_iter().min()
 }
 
 /// What `patterns` need of the operands whose positions are certain.
 pub(super) fn needs(group: &Group, info: &StatementInfo, patterns: &[Pattern]) -> Profile {
     let fixed = info.operands.iter().take_while(|field| field.arity == Arity::One).count();
     let mut needs = [ANYTHING; PLACES + 1];
+    needs[PLACES] = repeat(patterns).unwrap_or(ANYTHING);
     for (index, pattern) in patterns.iter().enumerate().take(fixed.min(PLACES)) {
         match pattern {
             Pattern::SomePoison => needs[PLACES] = POISON,
@@ -143,11 +204,15 @@ pub(super) fn needs(group: &Group, info: &StatementInfo, patterns: &[Pattern]) -
 
 fn need(group: &Group, pattern: &Pattern) -> Traits {
     match pattern {
-        Pattern::Constant | Pattern::Exactly(_) | Pattern::ConstantOrPoison => CONSTANT,
+        Pattern::Constant | Pattern::ConstantOrPoison => CONSTANT,
+        Pattern::Exactly(samples) => {
+            samples(&Type::int(8)).iter().fold(0, |all, sample| all | constant_traits(sample)) & !CONSTANT
+        }
         Pattern::Poison => POISON,
         Pattern::Repeated(_, inner) => need(group, inner),
         Pattern::Def(info, inner) => {
-            let needs_constant = inner.iter().any(|pattern| need(group, pattern) & !(CONSTANT | POISON) == 0);
+            let needs_constant =
+                inner.iter().any(|pattern| need(group, pattern) & !(CONSTANT | POISON | ZERO | ONE | ONES) == 0);
             Traits::from(group.kind_of(info).map_or(0, kind_bit)) << if needs_constant { 64 } else { 0 }
         }
         Pattern::OneOf(alternatives) => alternatives.iter().fold(0, |all, pattern| all | need(group, pattern)),
