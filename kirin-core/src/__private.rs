@@ -62,6 +62,7 @@ expose!(IrInternals for Ir {
     fn version(self: &Self) -> u64;
     fn nested_version(self: &Self) -> u64;
     fn stamp(self: &Self) -> Stamp;
+    fn stmts_since(self: &Self, capacity: usize) -> Vec<Stmt>;
     fn hidden_symbols(self: &Self) -> rustc_hash::FxHashSet<crate::Text>;
     fn symbols_named_in(self: &Self, stmt: Stmt, most: usize) -> rustc_hash::FxHashSet<crate::Text>;
     fn locate(self: &Self, stored: u32) -> Location;
@@ -76,7 +77,7 @@ expose!(StmtRefInternals<'a> for StmtRef<'a> {
     fn attributes_id(self: Self) -> u32;
     fn parts(self: Self) -> Parts<'a>;
     fn has_structure(self: Self) -> bool;
-    fn has_unknown_properties(self: Self) -> bool;
+    fn is_private(self: Self) -> bool;
     fn origin(self: Self) -> u32;
     fn is_graph_region(self: Self, region: Region) -> bool;
 });

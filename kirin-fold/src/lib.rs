@@ -130,7 +130,7 @@ pub mod prelude {
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod __private {
-    pub use crate::check::claim::{Claim, Run, claims};
+    pub use crate::check::proof::{Claim, Run, claims};
     pub use crate::check::{Limits, Sampler};
     pub use crate::graph::evaluate::FirstChoice;
     pub use crate::rule::folder::{Entry, Signature, from_entries};

@@ -212,21 +212,20 @@ impl Arguments {
             .args_override_self(true);
         let (words, options) = crate::spelling::normalize(&command, words);
         let matches = command.try_get_matches_from_mut(words)?;
-        let places = tool
-            .passes
+        let arguments = Self::from_arg_matches(&matches)?;
+        let passes = Vec::from_iter(tool.passes.iter().map(|pass| crate::python::for_arguments(pass, &arguments)));
+        let places = passes
             .iter()
             .flat_map(|pass| matches.indices_of(pass.name()).into_iter().flatten().map(move |at| (at, pass)));
         let mut given: Vec<_> = places.collect();
         given.sort_by_key(|&(at, _)| at);
-        let arguments = Self::from_arg_matches(&matches)?;
         let pipeline = match &arguments.pass_pipeline {
-            Some(text) => Pipeline::parse(text, &tool.passes),
+            Some(text) => Pipeline::parse(text, &passes),
             None if given.is_empty() && arguments.suggest_rules => Ok(Pipeline::new().then(kirin_fold::Pass::Saturate)),
-            None => given.into_iter().zip(options).try_fold(Pipeline::new(), |pipeline, ((_, pass), options)| {
-                // A program that is run raises its type errors when it gets to them, as in CPython.
-                let is_lenient = pass.name() == "infer-types" && !pass.options().is_empty() && arguments.run.is_some();
-                pipeline.then_with(pass.clone(), &format!("{} {options}", if is_lenient { "verify=false" } else { "" }))
-            }),
+            None => given
+                .into_iter()
+                .zip(options)
+                .try_fold(Pipeline::new(), |pipeline, ((_, pass), options)| pipeline.then_with(pass.clone(), &options)),
         };
         let usage = |error: kirin_core::Error| {
             clap::Error::raw(

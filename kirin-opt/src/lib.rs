@@ -17,7 +17,7 @@ mod input;
 mod output;
 mod proofs;
 mod python;
-mod report;
+
 mod run;
 mod session;
 mod spelling;

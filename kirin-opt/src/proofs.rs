@@ -1,7 +1,7 @@
-//! The flags that check and prove.
+//! The flags that list, check and prove rules, and that validate programs.
 
 use kirin_core::{Error, Group, Ir, Result, Severity};
-use kirin_fold::{CheckReport, Checker, PassRules};
+use kirin_fold::{CheckReport, Checker, Optimizer, PassRules, Rule};
 use kirin_prove::{Judgement, ProofReport, Prover, Refinement, Validator};
 use rayon::prelude::*;
 
@@ -72,4 +72,14 @@ pub fn diagnostic(pass: &str, refinement: &Refinement) -> Error {
 pub fn suggestions(ir: &Ir) -> String {
     let all: Vec<String> = kirin_prove::suggest_rules(ir).iter().map(|suggestion| format!("{suggestion}\n")).collect();
     if all.is_empty() { "// No rule was found.\n".into() } else { all.join("\n") }
+}
+
+pub fn rule_list(optimizer: &Optimizer) -> String {
+    let mut rules: Vec<&Rule> = optimizer.rules().iter().collect();
+    rules.sort_by_key(|rule| rule.name().split('/').next());
+    let line = |rule: &Rule| {
+        let marks = [(rule.is_exact(), " exact"), (rule.explores(), " explore"), (rule.is_rewrite(), " rewrite")];
+        format!("{rule}{}\n", marks.into_iter().filter_map(|(has, mark)| has.then_some(mark)).collect::<String>())
+    };
+    rules.into_iter().map(line).collect()
 }

@@ -9,7 +9,7 @@ use kirin_fold::{Checker, Optimizer, PipelineReport};
 use rayon::prelude::*;
 
 use crate::arguments::Arguments;
-use crate::{Streams, Tool, expected, input, output, proofs, report, run};
+use crate::{Streams, Tool, expected, input, output, proofs, run};
 
 pub struct Session<'a> {
     tool: &'a Tool,
@@ -44,7 +44,7 @@ impl<'a> Session<'a> {
                 return 2;
             }
             (_, Some(Ok(checkers))) => session.judge_rules(checkers),
-            (Ok(optimizer), None) if arguments.list_rules => session.write(&report::rule_list(&optimizer)),
+            (Ok(optimizer), None) if arguments.list_rules => session.write(&proofs::rule_list(&optimizer)),
             (Ok(optimizer), None) => session.process_file(&optimizer),
         };
         if let Err(error) = outcome {

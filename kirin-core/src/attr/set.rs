@@ -70,10 +70,18 @@ impl Attributes {
         self.rare.as_ref().map_or(&EMPTY, |rare| &rare.extra)
     }
 
+    /// The properties that the statement does not declare.
+    pub fn properties(&self) -> Option<&Attr> {
+        self.unknown()?.1.as_ref()
+    }
+
     /// Every attribute, declared or not.
     pub fn all(&self) -> impl Iterator<Item = &Attr> {
-        let properties = self.unknown().and_then(|(_, properties)| properties.as_ref());
-        self.declared.iter().flatten().chain(self.extra().entries().iter().map(|(_, attr)| attr)).chain(properties)
+        self.declared
+            .iter()
+            .flatten()
+            .chain(self.extra().entries().iter().map(|(_, attr)| attr))
+            .chain(self.properties())
     }
 
     pub(crate) fn set_extra(&mut self, extra: Dictionary) {

@@ -202,8 +202,8 @@ impl Float {
         })?;
         let magnitude = Int::from_bits((130 + shift).max(width + 1), top).shift_left(shift);
         let exact = if self.is_negative() { -magnitude } else { magnitude };
-        let cut = exact.resize_unsigned(width);
-        let back = if signed { cut.resize_signed(exact.width()) } else { cut.resize_unsigned(exact.width()) };
+        let cut = exact.resize(width, false);
+        let back = cut.resize(exact.width(), signed);
         (back == exact).then_some(cut)
     }
 

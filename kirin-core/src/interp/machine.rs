@@ -9,7 +9,7 @@ use super::code::{Action, Code, Edge, Instruction};
 use super::frame::Callers;
 use super::functions::Functions;
 use super::table::Tables;
-use super::{Domain, Failure, Flow, Frame, Table};
+use super::{Domain, Failure, Flow, Frame, Hooks, Table};
 use crate::entity::Id;
 use crate::meaning::bound::Bound;
 use crate::meaning::{Fault, FaultKind};
@@ -29,19 +29,20 @@ pub struct Interpreter<'ir, V: Domain = Datum> {
     max_depth: usize,
     has_parent_access: bool,
     tracer: Option<Tracer<'ir, V>>,
+    hooks: Option<&'ir mut dyn Hooks<V>>,
 }
 
 /// The state of one run.
-struct Run<'ir, V> {
+pub(super) struct Run<'ir, V> {
     /// The registers of every frame. They are not cleared between calls, since a value is set before it is read.
-    registers: Vec<V>,
+    pub registers: Vec<V>,
     /// Each waiting call, with the start of its frame's registers.
     calls: Vec<(StmtRef<'ir>, usize)>,
     /// The code and the instruction of each waiting call.
     returns: Vec<(Rc<Code<'ir, V>>, usize)>,
-    code: Rc<Code<'ir, V>>,
-    base: usize,
-    at: usize,
+    pub code: Rc<Code<'ir, V>>,
+    pub base: usize,
+    pub at: usize,
     memory: V,
 }
 
@@ -82,7 +83,17 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     /// Like [`Interpreter::new`], for any domain.
     pub fn over_domain(ir: &'ir Ir) -> Self {
         let (tables, functions, code) = (Tables::new(ir.group()), Functions::default(), Vec::new());
-        Self { ir, tables, functions, code, fuel: u64::MAX, max_depth: 128, has_parent_access: false, tracer: None }
+        Self {
+            ir,
+            tables,
+            functions,
+            code,
+            fuel: u64::MAX,
+            max_depth: 128,
+            has_parent_access: false,
+            tracer: None,
+            hooks: None,
+        }
     }
 
     /// Sets the keys. A statement runs by the first under which it has an implementation.
@@ -121,6 +132,17 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     #[must_use]
     pub fn with_trace(self, trace: impl FnMut(StmtRef<'ir>, &[V], usize) + 'ir) -> Self {
         Self { tracer: Some(Box::new(trace)), code: Vec::new(), ..self }
+    }
+
+    /// Lets `hooks` take part in every call and block.
+    #[must_use]
+    pub fn with_hooks(self, hooks: &'ir mut dyn Hooks<V>) -> Self {
+        Self { hooks: Some(hooks), code: Vec::new(), ..self }
+    }
+
+    /// Whether nothing counts or watches the statements.
+    fn is_quick(&self) -> bool {
+        self.fuel == u64::MAX && self.tracer.is_none() && self.hooks.is_none()
     }
 
     /// Runs a function, and gives its results.
@@ -165,8 +187,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     #[cold]
     fn translate_up_to(&mut self, number: usize) {
         while self.code.len() <= number {
-            let is_quick = self.fuel == u64::MAX && self.tracer.is_none();
-            self.code.push(Rc::new(Code::new(self.functions.all[self.code.len()], &self.tables, is_quick)));
+            self.code.push(Rc::new(Code::new(self.functions.all[self.code.len()], &self.tables, self.is_quick())));
         }
     }
 
@@ -213,7 +234,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     }
 
     fn run(&mut self, run: &mut Run<'ir, V>) -> Result<Vec<V>, Fault> {
-        let (mut fuel, mut yielded, is_quick) = (self.fuel, None, self.fuel == u64::MAX && self.tracer.is_none());
+        let (mut fuel, mut yielded, is_quick) = (self.fuel, None, self.is_quick());
         'function: loop {
             let code = run.code.clone();
             loop {
@@ -221,6 +242,14 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                     run.hurry(&code)?;
                 }
                 let instruction = &code.instructions[run.at];
+                if let Some(hooks) = self.hooks.as_deref_mut().filter(|_| yielded.is_none())
+                    && let Some(results) = run.announce(hooks, instruction)?
+                {
+                    match run.leave_with(results)? {
+                        Some(results) => return Ok(results),
+                        None => continue 'function,
+                    }
+                }
                 fuel = fuel.checked_sub(1).ok_or_else(|| Fault::new(FaultKind::OutOfFuel, "the fuel is spent"))?;
                 if self.tracer.is_some() && yielded.is_none() {
                     self.trace(run, instruction);
@@ -266,7 +295,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                     Action::Missing => return Err(self.tables.missing(instruction.stmt)),
                     Action::Jump => Flow::Jump(0),
                     Action::Yield => Flow::Yield,
-                    Action::Return => match run.leave(instruction)? {
+                    Action::Return => match self.leave(run, instruction)? {
                         Some(results) => return Ok(results),
                         None => continue 'function,
                     },
@@ -284,7 +313,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                             [entry.ok_or_else(|| Fault::unsupported("a region without blocks cannot run"))?.index()];
                     }
                     (Flow::Yield, Some(parent)) => (run.at, yielded) = (parent, Some(instruction.stmt)),
-                    (Flow::Yield | Flow::Return, _) => match run.leave(instruction)? {
+                    (Flow::Yield | Flow::Return, _) => match self.leave(run, instruction)? {
                         Some(results) => return Ok(results),
                         None => continue 'function,
                     },
@@ -301,6 +330,15 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                     }
                 }
             }
+        }
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, run: &mut Run<'ir, V>, terminator: &Instruction<'ir, V>) -> Result<Option<Vec<V>>, Fault> {
+        let base = run.base;
+        match self.hooks.as_deref_mut() {
+            Some(hooks) => run.results(hooks, terminator).and_then(|results| run.leave_with(results)),
+            None => run.leave_from(terminator.operands.iter().map(|&slot| base + slot.index())),
         }
     }
 
@@ -386,10 +424,9 @@ impl<'ir, V: Domain> Run<'ir, V> {
         outcome
     }
 
-    /// Returns to the caller; or, if there is none, gives the results of the run.
+    /// Returns the registers `slots` to the caller; or, if there is none, gives them as the results of the run.
     #[inline(always)]
-    fn leave(&mut self, terminator: &Instruction<'ir, V>) -> Result<Option<Vec<V>>, Fault> {
-        let slots = terminator.operands.iter().map(|&slot| self.base + slot.index());
+    pub fn leave_from(&mut self, slots: impl ExactSizeIterator<Item = usize>) -> Result<Option<Vec<V>>, Fault> {
         let (Some(&(_, base)), Some((code, at))) = (self.calls.last(), self.returns.last()) else {
             return Ok(Some(slots.map(|slot| self.registers[slot].clone()).collect()));
         };

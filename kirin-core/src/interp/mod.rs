@@ -39,6 +39,7 @@ mod domain;
 mod failure;
 pub(crate) mod frame;
 mod functions;
+mod hooks;
 mod machine;
 mod table;
 
@@ -46,5 +47,6 @@ pub use analysis::{Analysis, Solution};
 pub use domain::{Domain, Lattice};
 pub use failure::Failure;
 pub use frame::{Caller, Control, ControlFrame, Flow, Frame};
+pub use hooks::Hooks;
 pub use machine::Interpreter;
 pub use table::{Implementations, MAIN, Table};

@@ -224,7 +224,17 @@ impl Ir {
 
     /// A copy that can later take this IR's place, since it accepts the handles that exist now.
     pub(crate) fn checkpoint(&self) -> Self {
-        Self { owner: self.owner, ..self.clone() }
+        let mut copy = self.clone();
+        copy.take_owners(self);
+        copy
+    }
+
+    fn take_owners(&mut self, original: &Self) {
+        self.owner = original.owner;
+        let pairs = self.structures.iter_mut().zip(&original.structures);
+        pairs
+            .filter_map(|(own, other)| own.nested.as_mut().zip(other.nested.as_ref()))
+            .for_each(|(own, other)| own.take_owners(other));
     }
 
     /// Makes room for about this many statements, with one result and two operands each.

@@ -37,6 +37,15 @@ impl Ir {
         self.entry_block(self.root().regions().next()?)
     }
 
+    /// The statements that were made since [`Ir::stmt_capacity`] was `capacity`, and are still there.
+    pub(crate) fn stmts_since(&self, capacity: usize) -> Vec<Stmt> {
+        self.stmts
+            .ids_from(Id::new(capacity))
+            .filter(|&id| self.stmts[id].is_alive)
+            .map(|id| self.view(id).id())
+            .collect()
+    }
+
     /// Reads a statement.
     #[inline]
     #[track_caller]

@@ -59,6 +59,11 @@ impl<'a> SymbolTable<'a> {
 }
 
 impl StmtRef<'_> {
+    /// Whether nothing outside its symbol table can name it.
+    pub(crate) fn is_private(self) -> bool {
+        self.attribute::<Text>("sym_visibility").is_some_and(|visibility| visibility == *"private")
+    }
+
     /// The statement's `sym_name`.
     pub fn symbol_name(self) -> Option<Text> {
         self.attribute("sym_name").or_else(|| match self.attributes().unknown()? {

@@ -137,9 +137,10 @@ impl<'a> StmtRef<'a> {
         self.kind() == 0
     }
 
-    /// Whether it was given a property that is not understood.
+    /// Whether it was given a property that it does not declare, and that may change its meaning. No rule is run on such a
+    /// statement, and a rewrite of a neighbour must leave it as it is.
     #[inline]
-    pub(crate) fn has_unknown_properties(self) -> bool {
+    pub fn has_unknown_properties(self) -> bool {
         self.attributes_id() != 0 && self.attributes().unknown().is_some() && !self.is_unknown()
     }
 
@@ -221,6 +222,11 @@ impl<'a> StmtRef<'a> {
     #[inline]
     pub fn successors(self) -> impl ExactSizeIterator<Item = (Block, Values<'a>)> + Clone + use<'a> {
         (0..self.edges().len()).map(move |index| self.successor(index))
+    }
+
+    /// The same as a list that does not borrow the IR, to change and give to [`Ir::set_successors`].
+    pub fn to_successors(self) -> Vec<Successor> {
+        self.successors().map(|(block, passed)| Successor::new(block, passed)).collect()
     }
 
     /// The successor at `index`.
@@ -382,7 +388,7 @@ impl<'a> StmtRef<'a> {
             results: self.results().map(|result| Some(self.ir.ty(result).clone())).collect(),
             attributes: self.attributes().clone(),
             regions: vec![None; self.regions().len()],
-            successors: self.successors().map(|(block, arguments)| Successor::new(block, arguments)).collect(),
+            successors: self.to_successors(),
             location: Some(self.location()),
         }
         .finish()

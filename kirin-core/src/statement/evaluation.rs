@@ -6,7 +6,7 @@ use crate::entity::{Id, ValueId};
 use crate::source::fault::Fault;
 use crate::{Datum, Type};
 
-/// Decides what a meaning leaves open. Only the rule checker decides otherwise than for the first.
+/// Decides what a meaning leaves open. Only the checker and the provers take other than the first.
 pub trait Chooser {
     fn index_below(&mut self, count: usize) -> usize;
     fn any_value(&mut self, ty: &Type, first: Datum) -> Datum;

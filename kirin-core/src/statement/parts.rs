@@ -4,7 +4,6 @@
 
 use std::ops::Range;
 
-use super::Interface;
 use super::field::{Side, ranges};
 use super::info::{StatementInfo, flag};
 use crate::entity::{BlockId, RegionId, Values};
@@ -54,11 +53,6 @@ impl<'a> Parts<'a> {
     #[inline]
     pub fn cast<S: Statement>(&self) -> Option<S> {
         self.info.is(S::info()).then(|| S::read(self))
-    }
-
-    #[inline]
-    pub fn as_trait<T: ?Sized + 'static>(&self) -> Option<Box<T>> {
-        Some(self.info.get_trait::<Interface<T>>()?.0(self))
     }
 
     /// The values of the operand fields or of the result fields.

@@ -8,7 +8,7 @@ use kirin_fold::prelude::*;
 use super::applied::{Applied, division_fault};
 use super::scope::NEEDS_SYMBOLS;
 use super::{For, IntegerSet, Parallel};
-use crate::scf::{check_region, inline, parse_result_types, simplify_results};
+use crate::scf::{check_region, inline, parse_result_types, print_result_types, simplify_results};
 
 /// Hands values to the statement that holds its region.
 #[derive(Statement, Clone, Debug)]
@@ -32,12 +32,6 @@ pub(super) fn parse_body<'a>(parser: &mut Parser<'a>, arguments: &[Argument<'a>]
 }
 
 pub(super) const BODY: RegionStyle = RegionStyle::BARE.with_implied_terminator();
-
-pub(super) fn print_result_types(printer: &mut Printer<'_>, results: &[Value]) {
-    if !results.is_empty() {
-        printer.text(" -> (").types_of(results.iter().copied()).text(")");
-    }
-}
 
 /// Runs one of two regions, as a point is in a set or not.
 #[derive(Statement, Clone, Debug)]

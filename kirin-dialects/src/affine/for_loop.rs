@@ -6,12 +6,13 @@ use kirin_core::traits::{AlwaysEntered, Loop, RegionFlow, SingleBlock};
 use kirin_fold::prelude::*;
 
 use super::applied::Applied;
-use super::conditional::{BODY, parse_body, print_result_types};
+use super::conditional::{BODY, parse_body};
 use super::scope::NEEDS_SYMBOLS;
 use super::{AffineExpr, AffineMap, Apply, Yield};
 use crate::maps::Interval;
 use crate::mixed::{index, number, parse_index, word};
-use crate::scf::{arguments, inline, parse_assignments, print_assignments, terminator, yielded};
+use crate::scf::print_result_types;
+use crate::scf::{arguments, inline, parse_assignments, print_assignments, terminator};
 use crate::signature::expect_types;
 
 /// Counts from the greatest result of one map up to, and without, the least of another.
@@ -221,17 +222,7 @@ pub(super) static FOR: Rewrites<For> = Rewrites::new(&[
         crate::scf::forward_carried(ir, this.body, &this.initial, &this.results, this.distance() > Some(0))
     }),
     Rewrite::new("unused_carried", |this, ir| {
-        let (inside, next) = (arguments(ir, this.body), yielded(ir, this.body));
-        let kept: Vec<usize> =
-            (0..next.len()).filter(|&at| ir.is_used(this.results[at]) || ir.is_used(inside[at + 1])).collect();
-        let (Some(body), Some(last)) = (ir.entry_block(this.body), terminator(ir, this.body).map(StmtRef::id)) else {
-            return Ok(());
-        };
-        if kept.len() == next.len() {
-            return Ok(());
-        }
-        ir.insert(Position::Before(last), Yield::new(kept.iter().map(|&at| next[at]))).and_then(|_| ir.delete(last))?;
-        ir.remove_arguments(body, |at| at > 0 && kept.binary_search(&(at - 1)).is_err())?;
-        rebuild(this, ir, this.bounds(), &kept)
+        let Some(unused) = crate::scf::drop_unused_carried(ir, this.body, &this.results)? else { return Ok(()) };
+        rebuild(this, ir, this.bounds(), &Vec::from_iter((0..unused.len()).filter(|&at| !unused[at])))
     }),
 ]);

@@ -6,12 +6,12 @@ use kirin_core::{Dim, Result};
 use kirin_fold::prelude::*;
 
 use super::applied::{Applied, Inputs};
-use super::conditional::{BODY, parse_body, print_result_types};
+use super::conditional::{BODY, parse_body};
 use super::scope::NEEDS_SYMBOLS;
 use super::{AffineMap, Yield};
 use crate::arith;
 use crate::mixed::number;
-use crate::scf::{advance, arguments, parse_result_types, terminator};
+use crate::scf::{advance, arguments, parse_result_types, print_result_types, terminator};
 use crate::signature::expect_types;
 
 /// How an `affine.parallel` combines what its trips yield. Each is the `arith` statement of its name.

@@ -7,11 +7,11 @@ use super::{MulI, MulSIExtended, MulUIExtended, Overflow, ShRSI, ShRUI};
 use crate::lanes::{narrows, widens};
 
 fn resize_unsigned(value: Int, ResultType(ty): ResultType) -> Option<Int> {
-    Some(value.resize_unsigned(ty.int_width()?))
+    Some(value.resize(ty.int_width()?, false))
 }
 
 fn resize_signed(value: Int, ResultType(ty): ResultType) -> Option<Int> {
-    Some(value.resize_signed(ty.int_width()?))
+    Some(value.resize(ty.int_width()?, true))
 }
 
 /// `x` as a value of type `ty`: itself, cut, or widened by `extend`.
@@ -71,8 +71,8 @@ cast! {
 impl TruncI {
     fn meaning(&self, value: Int, ty: ResultType) -> Option<Int> {
         let (width, cut) = (value.width(), resize_unsigned(value.clone(), ty)?);
-        let changes = (self.overflow.nsw && cut.resize_signed(width) != value)
-            || (self.overflow.nuw && cut.resize_unsigned(width) != value);
+        let changes = (self.overflow.nsw && cut.resize(width, true) != value)
+            || (self.overflow.nuw && cut.resize(width, false) != value);
         (!changes).then_some(cut)
     }
 }

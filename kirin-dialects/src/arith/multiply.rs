@@ -26,9 +26,14 @@ static MUL: StaticFolder<MulI> = folder![
 ];
 
 /// Both halves of the product of `a` and `b`, which `extend` widens.
-fn full_product(a: &Int, b: &Int, extend: fn(&Int, u32) -> Int) -> (Int, Int) {
+fn full_product(a: &Int, b: &Int, is_signed: bool) -> (Int, Int) {
     let width = a.width();
-    (a * b, (extend(a, 2 * width) * extend(b, 2 * width)).shift_right_unsigned(width).resize_unsigned(width))
+    (
+        a * b,
+        (a.resize(2 * width, is_signed) * b.resize(2 * width, is_signed))
+            .shift_right_unsigned(width)
+            .resize(width, false),
+    )
 }
 
 macro_rules! extended {
@@ -68,7 +73,7 @@ macro_rules! extended_rules {
 
 extended! {
     /// Signed multiplication to twice the width.
-    #[statement(name = "mulsi_extended", meaning = |a: Int, b: Int| full_product(&a, &b, Int::resize_signed))]
+    #[statement(name = "mulsi_extended", meaning = |a: Int, b: Int| full_product(&a, &b, true))]
     MulSIExtended
 }
 
@@ -83,7 +88,7 @@ static MUL_SIGNED: StaticFolder<MulSIExtended> = folder![
 
 extended! {
     /// Unsigned multiplication to twice the width.
-    #[statement(name = "mului_extended", meaning = |a: Int, b: Int| full_product(&a, &b, Int::resize_unsigned))]
+    #[statement(name = "mului_extended", meaning = |a: Int, b: Int| full_product(&a, &b, false))]
     MulUIExtended
 }
 

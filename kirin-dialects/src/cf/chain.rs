@@ -38,7 +38,7 @@ impl Test {
     fn next(&self, ir: &Ir) -> Option<Self> {
         let block = Some(self.default.block)
             .filter(|&block| ir.single_predecessor(block).is_some() && ir.arguments(block).is_empty())?;
-        let next = Self::of(ir.last_stmt(block)?)?;
+        let next = Self::of(ir.last_stmt(block).filter(|last| !last.has_unknown_properties())?)?;
         let is_bare = ir.stmts(block).all(|stmt| stmt.is_terminator() || next.parts.contains(&stmt.id()));
         (is_bare && next.flag == self.flag && (self.cases.len() + next.cases.len()) as u64 <= limits::FOLDED_LANES)
             .then_some(next)

@@ -10,7 +10,9 @@ use crate::conditions::{is_selectable, speculated};
 /// The block that `way` leads to, with its statements and its end, if those can run before the branch instead.
 fn arm<'a>(ir: &'a Ir, way: &Successor) -> Option<(Vec<Stmt>, StmtRef<'a>)> {
     let source = ir.single_predecessor(way.block)?.stmt.parent_block()?;
-    speculated(ir, way.block).zip(ir.last_stmt(way.block)).filter(|_| way.arguments.is_empty() && source != way.block)
+    speculated(ir, way.block)
+        .zip(ir.last_stmt(way.block).filter(|last| !last.has_unknown_properties()))
+        .filter(|_| way.arguments.is_empty() && source != way.block)
 }
 
 fn hoist(ir: &mut Rewriter<'_>, stmts: &[Stmt]) -> Result<()> {
@@ -29,8 +31,9 @@ pub(super) fn seen_from(ir: &Ir, way: &Successor, values: impl IntoIterator<Item
 
 /// The return that is all of the block at the end of `way`, and what it gives.
 fn bare_return<'a>(ir: &'a Ir, way: &Successor) -> Option<(StmtRef<'a>, Vec<Value>)> {
-    let only =
-        ir.first_stmt(way.block).filter(|only| only.has_trait::<traits::Return>() && only.regions().len() == 0)?;
+    let only = ir.first_stmt(way.block).filter(|only| {
+        only.has_trait::<traits::Return>() && only.regions().len() == 0 && !only.has_unknown_properties()
+    })?;
     Some((only, seen_from(ir, way, only.operands())))
 }
 

@@ -25,8 +25,10 @@ pub(super) fn narrow_arguments(ir: &mut Rewriter<'_>) -> Result<()> {
 
 fn narrow(ir: &mut Ir, block: Block, index: usize) -> Option<Result<()>> {
     let argument = ir.arguments(block).get(index)?;
-    let ways =
-        ir.predecessors(block).map(|way| Some((way.stmt.id(), way.index, way.stmt.successor(way.index).1.get(index)?)));
+    let ways = ir.predecessors(block).map(|way| {
+        let passed = way.stmt.successor(way.index).1.get(index).filter(|_| !way.stmt.has_unknown_properties());
+        Some((way.stmt.id(), way.index, passed?))
+    });
     let first @ (sample, is_signed) = ways.clone().take(SAMPLED_WAYS).find_map(|way| extended(ir, way?.2))?;
     let ways: Vec<(Stmt, usize, Value)> = ways.collect::<Option<_>>()?;
     let (ty, wide) = (ir.ty(sample).clone(), ir.ty(argument).clone());

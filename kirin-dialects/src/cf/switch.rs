@@ -101,7 +101,7 @@ impl Syntax for Switch {
         while parser.eat(",") {
             // MLIR writes a case as a 64-bit number, whatever the flag's width and sign.
             let wide = Type::int(ty.int_width().unwrap_or_default().max(64));
-            let value = parser.int_literal(&wide)?.resize_signed(ty.int_width().unwrap_or_default());
+            let value = parser.int_literal(&wide)?.resize(ty.int_width().unwrap_or_default(), true);
             cases.push((value, parser.expect(":").and_then(|()| parser.successor())?));
         }
         parser.expect("]")?;

@@ -18,20 +18,19 @@ const WIDE: usize = 64;
 pub(super) fn redirect(ir: &mut Ir, ways: Vec<(Stmt, usize, Successor)>) -> Result<()> {
     let mut changed = BTreeMap::new();
     for (branch, way, successor) in ways {
-        let all = || Vec::from_iter(ir.stmt(branch).successors().map(|(to, passed)| Successor::new(to, passed)));
-        changed.entry(branch).or_insert_with(all)[way] = successor;
+        changed.entry(branch).or_insert_with(|| ir.stmt(branch).to_successors())[way] = successor;
     }
     changed.into_iter().try_for_each(|(branch, all)| ir.set_successors(branch, &all))
 }
 
 /// The one statement of `block`, if nothing else uses the block's arguments.
 fn bare_branch(ir: &Ir, block: Block) -> Option<StmtRef<'_>> {
-    let only = ir.first_stmt(block).filter(|only| only.is_terminator())?;
+    let only = ir.first_stmt(block).filter(|only| only.is_terminator() && !only.has_unknown_properties())?;
     ir.arguments(block).flat_map(|argument| ir.uses(argument)).all(|found| found.stmt == only).then_some(only)
 }
 
 fn is_ours(branch: StmtRef<'_>) -> bool {
-    branch.is::<Br>() || branch.is::<CondBr>() || branch.is::<Switch>()
+    (branch.is::<Br>() || branch.is::<CondBr>() || branch.is::<Switch>()) && !branch.has_unknown_properties()
 }
 
 /// Where a branch to `way` goes next: by a jump or, with `decides`, by a branch on a constant that `way` passes.
@@ -63,7 +62,7 @@ pub(super) fn thread(ir: &mut Rewriter<'_>, decides: bool) -> Result<()> {
     if !branch.successors().any(|(block, _)| ir.first_stmt(block).is_some_and(|first| first.successors().len() > 0)) {
         return Ok(());
     }
-    let old: Vec<Successor> = branch.successors().map(|(block, passed)| Successor::new(block, passed)).collect();
+    let old = branch.to_successors();
     let (branch, new): (_, Vec<_>) =
         (branch.id(), old.iter().map(|way| destination(ir, way, decides).unwrap_or_else(|| way.clone())).collect());
     if new == old { Ok(()) } else { ir.set_successors(branch, &new) }

@@ -124,7 +124,8 @@ impl SymbolUser for Constant {
 /// Calls a function value.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(syntax, check_type = Self::check_type, implements(Control), traits(traits::AnyTypes::new(0)))]
+#[statement(syntax, check_type = Self::check_type, implements(Control))]
+#[statement(traits(traits::AnyTypes::new(0), traits::CallsValue))]
 pub struct CallIndirect {
     /// The function.
     #[operand]

@@ -14,7 +14,7 @@ fn at_both_widths(
     a: Option<Int>,
     b: Option<Int>,
 ) -> Result<Option<Int>, Fault> {
-    let cut = |value: &Option<Int>| value.as_ref().map(|value| value.resize_unsigned(NARROW));
+    let cut = |value: &Option<Int>| value.as_ref().map(|value| value.resize(NARROW, false));
     let wide = operation(a.clone(), b.clone())?;
     portable(is_folding, || operation(cut(&a), cut(&b)).is_ok_and(|narrow| narrow == cut(&wide))).map(|()| wide)
 }
@@ -64,7 +64,7 @@ macro_rules! division {
 
 /// Whether the constant is the same number at either width.
 fn fits(lookup: &dyn Lookup, value: Value) -> bool {
-    lookup.constant(value).is_some_and(|known| known.all(|int: Int| int.resize_signed(NARROW).resize_signed(64) == int))
+    lookup.constant(value).is_some_and(|known| known.all(|int: Int| int.resize(NARROW, true).resize(64, true) == int))
 }
 
 binary!("The sum.", Add "add" #[statement(commutative)], |a: Int, b: Int| a + b);

@@ -62,7 +62,7 @@ pub struct Cmp {
 
 impl Cmp {
     fn meaning(&self, is_folding: IsFolding, a: Int, b: Int) -> Result<bool, Fault> {
-        let at = |width| self.predicate.0.holds(&a.resize_unsigned(width), &b.resize_unsigned(width));
+        let at = |width| self.predicate.0.holds(&a.resize(width, false), &b.resize(width, false));
         portable(is_folding, || at(NARROW) == at(64)).map(|()| at(64))
     }
 
@@ -70,7 +70,7 @@ impl Cmp {
     fn beyond(&self, bound: &Int, upwards: bool, is_signed: bool, other: &Int) -> Option<bool> {
         let predicate = Some(self.predicate.0).filter(|own| own.is_equality() || own.is_signed() == is_signed)?;
         let at = |width| {
-            let (near, other) = (bound.resize_unsigned(width), other.resize_unsigned(width));
+            let (near, other) = (bound.resize(width, false), other.resize(width, false));
             let far = if upwards { Int::most(width, is_signed) } else { Int::least(width, is_signed) };
             let is_outside = if upwards { other.is_less(&near, is_signed) } else { near.is_less(&other, is_signed) };
             let answer = predicate.holds(&near, &other);

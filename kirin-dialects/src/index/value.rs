@@ -71,7 +71,7 @@ impl TypeConstraint for Whole {
 fn cast(is_signed: bool, is_folding: IsFolding, value: &Int, to: &Type) -> Result<Int, Fault> {
     let width = to.int_width().unwrap_or_default();
     let wide = value.resize(width, is_signed);
-    portable(is_folding, || to.is_index() || value.resize_unsigned(NARROW).resize(width, is_signed) == wide)
+    portable(is_folding, || to.is_index() || value.resize(NARROW, false).resize(width, is_signed) == wide)
         .map(|()| wide)
 }
 

@@ -112,16 +112,14 @@ impl Control for AllocaScope {
 
 impl Syntax for AllocaScope {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
-        let types = if parser.eat("->") { parser.result_types()? } else { Vec::new() };
+        let types = crate::scf::parse_result_types(parser)?;
         let body = parser.region(&[])?;
         parser.ensure_terminator(body, AllocaScopeReturn::new(None::<Value>))?;
         Ok(Self::new(types).with_regions([body]).with_attributes(&parser.attr_dict()?))
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
-        if !self.results.is_empty() {
-            printer.text(" -> (").types_of(self.results.iter().copied()).text(")");
-        }
+        crate::scf::print_result_types(printer, &self.results);
         printer.text(" ").region(self.body, RegionStyle::BARE.with_implied_terminator()).attr_dict(&[]);
     }
 }

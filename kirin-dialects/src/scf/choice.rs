@@ -52,6 +52,12 @@ pub(crate) fn parse_result_types(parser: &mut Parser<'_>) -> Result<Vec<Type>> {
     if parser.eat("->") { parser.result_types() } else { Ok(Vec::new()) }
 }
 
+pub(crate) fn print_result_types(printer: &mut Printer<'_>, results: &[Value]) {
+    if !results.is_empty() {
+        printer.text(" -> (").types_of(results.iter().copied()).text(")");
+    }
+}
+
 /// Reads a region whose `scf.yield` may be left out.
 pub(super) fn parse_body<'a>(parser: &mut Parser<'a>, arguments: &[kirin_core::text::Argument<'a>]) -> Result<Region> {
     let region = parser.region(arguments)?;

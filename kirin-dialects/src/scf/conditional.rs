@@ -5,7 +5,7 @@ use kirin_core::interp::{Control, ControlFrame, Flow};
 use kirin_core::text::RegionStyle;
 use kirin_fold::prelude::*;
 
-use super::choice::{inline, is_from_outside, parse_body, parse_result_types, simplify_results};
+use super::choice::{inline, is_from_outside, parse_body, parse_result_types, print_result_types, simplify_results};
 use super::terminators::{Yield, check_region, terminator, yielded};
 use crate::arith::Select;
 use crate::conditions;
@@ -67,9 +67,7 @@ impl Syntax for If {
     fn print(&self, printer: &mut Printer<'_>) {
         let style = RegionStyle::BARE.with_implied_terminator();
         printer.text(" ").operand(self.condition);
-        if !self.results.is_empty() {
-            printer.text(" -> (").types_of(self.results.iter().copied()).text(")");
-        }
+        print_result_types(printer, &self.results);
         printer.text(" ").region(self.then, style);
         if printer.stmt().ir().entry_block(self.otherwise).is_some() {
             printer.text(" else ").region(self.otherwise, style);
@@ -136,7 +134,8 @@ fn small_arms(this: &If, ir: &mut Rewriter<'_>) -> Result<()> {
 
 /// Joins the `if` just above, on the same or the opposite condition, and this one.
 fn merge_with_previous(second: &If, ir: &mut Rewriter<'_>) -> Result<()> {
-    let Some((above, first)) = ir.current().prev().and_then(|stmt| Some((stmt.id(), stmt.cast::<If>()?))) else {
+    let previous = ir.current().prev().filter(|stmt| !stmt.has_unknown_properties());
+    let Some((above, first)) = previous.and_then(|stmt| Some((stmt.id(), stmt.cast::<If>()?))) else {
         return Ok(());
     };
     let results: Vec<Value> = [&first.results[..], &second.results].concat();

@@ -197,7 +197,12 @@ pub(super) static FOR: Rewrites<For> = Rewrites::new(&[
         let runs = this.trips(ir) == Trips::AtLeastOnce;
         forward_carried(ir, this.body, &this.initial, &this.results, runs)
     }),
-    Rewrite::new("unused_carried", unused_carried),
+    Rewrite::new("unused_carried", |this, ir| {
+        let (stmt, Some(unused)) = (ir.current().id(), drop_unused_carried(ir, this.body, &this.results)?) else {
+            return Ok(());
+        };
+        shrink(ir, stmt, Dropped(3, &unused), Dropped(0, &unused))
+    }),
 ]);
 
 /// Replaces the carried values that never change or that repeat another, and results that every trip gives alike.
@@ -225,16 +230,15 @@ pub(crate) fn forward_carried(
     Ok(())
 }
 
-fn unused_carried(this: &For, ir: &mut Rewriter<'_>) -> Result<()> {
-    let (stmt, end) = (ir.current().id(), terminator(ir, this.body));
-    let rows = arguments(ir, this.body).into_iter().skip(1).zip(&this.results).zip(yielded(ir, this.body));
+/// Takes the carried values that nothing needs out of a loop's `body`, and tells which those were, if there were any.
+pub(crate) fn drop_unused_carried(ir: &mut Ir, body: Region, results: &[Value]) -> Result<Option<Vec<bool>>> {
+    let rows = arguments(ir, body).into_iter().skip(1).zip(results).zip(yielded(ir, body));
     let rows: Vec<_> = rows.map(|((argument, &result), next)| (argument, Some(result), next)).collect();
+    let end = terminator(ir, body);
     let unused = unneeded(ir, &rows, |found| Some(found.stmt) == end);
     if !unused.contains(&true) {
-        return Ok(());
+        return Ok(None);
     }
-    shrink_terminator(ir, this.body, Dropped(0, &unused))?;
-
-    shrink_arguments(ir, this.body, Dropped(1, &unused))?;
-    shrink(ir, stmt, Dropped(3, &unused), Dropped(0, &unused))
+    shrink_terminator(ir, body, Dropped(0, &unused))?;
+    shrink_arguments(ir, body, Dropped(1, &unused)).map(|()| Some(unused))
 }

@@ -1,6 +1,5 @@
 //! Which functions of a module call which.
 
-use kirin_core::__private::methods::*;
 use kirin_core::traits::{Call, Callable};
 use kirin_core::{Stmt, StmtRef, SymbolTable};
 use rustc_hash::FxHashMap;

@@ -119,19 +119,21 @@ impl Schedule {
 
 /// The blocks at which a loop starts; all of them, if some loop has two ways in.
 fn loop_headers(ir: &Ir, tree: &DominatorTree) -> FxHashSet<Block> {
-    let (mut headers, mut path) = (FxHashSet::default(), Vec::new());
+    let headers = back_edges(ir, tree).into_iter().map(|(target, is_to_dominator)| is_to_dominator.then_some(target));
+    headers.collect::<Option<_>>().unwrap_or_else(|| tree.preorder().iter().map(|&(block, _)| block).collect())
+}
+
+/// The target of each edge that leads to an earlier block of the tree, and whether it dominates the edge's source.
+pub(crate) fn back_edges(ir: &Ir, tree: &DominatorTree) -> Vec<(Block, bool)> {
+    let (mut edges, mut path) = (Vec::new(), Vec::new());
     let mut depths = FxHashMap::with_capacity_and_hasher(tree.preorder().len(), FxBuildHasher);
     for &(block, depth) in tree.preorder() {
         path.truncate(depth as usize);
         path.push(block);
         depths.insert(block, depth as usize);
         for (target, _) in ir.last_stmt(block).into_iter().flat_map(StmtRef::successors) {
-            match depths.get(&target) {
-                Some(&depth) if path.get(depth) == Some(&target) => drop(headers.insert(target)),
-                Some(_) => return tree.preorder().iter().map(|&(block, _)| block).collect(),
-                None => {}
-            }
+            edges.extend(depths.get(&target).map(|&depth| (target, path.get(depth) == Some(&target))));
         }
     }
-    headers
+    edges
 }

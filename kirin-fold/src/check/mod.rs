@@ -3,9 +3,10 @@
 mod approximate;
 mod case;
 mod choices;
-pub(crate) mod claim;
+mod laws;
 mod lowering;
 mod outcomes;
+pub(crate) mod proof;
 mod rewrite;
 mod rounds;
 mod rule;
@@ -51,10 +52,10 @@ pub fn check<D: Dialect>() -> Result<CheckReport, CheckReport> {
 /// | Subject | Must |
 /// |---|---|
 /// | a fold rule | refine its statement, or equal it if marked `exact`; give well-typed results; not panic |
+/// | a lowering rule | give the converted form of its statement's results |
+/// | a rewrite | leave valid IR that does the same, on small programs of statements with meanings |
 /// | a meaning | give well-typed results, and no worse ones when poison is replaced; commute and never fault, if so marked |
 /// | a transfer function | allow every result that its statement can give |
-///
-/// Rewrites are not tested: run programs before and after them.
 pub struct Checker {
     group: Group,
     rules: RuleTable,

@@ -95,7 +95,7 @@ impl Samples {
                 (Some(format), _) if roll == 1 => Some(Float::new(format, f64::from(noise as i16) / 8.0).into()),
                 (_, Some(width)) if roll < 5 => {
                     let (one, nudge) = (Int::new(width, 1), Int::new(width, random.below(3) as i128 - 1));
-                    let other = random.pick(others).and_then(Datum::as_int).map(|other| other.resize_signed(width));
+                    let other = random.pick(others).and_then(Datum::as_int).map(|other| other.resize(width, true));
                     let value = match (roll, other) {
                         (0, _) => Int::from_bits(width, noise),
                         (1, _) => one.like((*random.pick(widths).unwrap_or(&width) << random.below(2)).into()) + nudge,

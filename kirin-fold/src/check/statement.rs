@@ -4,12 +4,14 @@ use kirin_core::__private::methods::*;
 use kirin_core::{Datum, Value};
 
 use super::case::Case;
+use super::laws;
 use super::outcomes::{Outcomes, Program, describe, ill_typed, is_unsupported, refines, with_own_type};
 use super::rounds::{self, Bench, Trial, describe_inputs};
 use super::{Checker, Verdict};
 use crate::Rule;
 use crate::analysis::facts::TransferSite;
 use crate::graph::Graph;
+use crate::graph::evaluate::FirstChoice;
 
 /// Calls `test` with the root's outcomes on many inputs, and with a way to run the root again.
 fn each_run(
@@ -43,18 +45,19 @@ pub(super) fn check_meaning(checker: &Checker, rule: &Rule) -> Verdict {
         let (ir, root) = (&case.ir, case.ir.stmt(case.root));
         let (operands, results): (Vec<Value>, Vec<Value>) = (root.operands().collect(), root.results().collect());
         each_run(case, bench, true, |outcomes, registers, program, bench| {
-            let fault = outcomes.iter().find_map(|outcome| outcome.as_ref().err());
             if let Some((datum, ty)) = outcomes.iter().find_map(|outcome| ill_typed(outcome, ir, &results)) {
                 return Err(format!(
                     "its meaning gives {}, which is not a value of type `{ty}`",
                     with_own_type(datum, ty)
                 ));
             }
-            if fault.is_some() && root.is_speculatable() {
-                return Err("it counts as speculatable, but faults; mark it `pinned` or `speculatable_if`".into());
+            if let Some(problem) = laws::belied_mark(root, outcomes) {
+                return Err(problem.into());
             }
-            if fault.is_some_and(|fault| fault.kind() == kirin_core::meaning::FaultKind::Raised) && root.is_pure() {
-                return Err("it counts as pure, but raises; mark it `pure_if`".into());
+            let mut choice = FirstChoice(false);
+            let bare = laws::without_flags(root, registers, &mut choice).filter(|_| !choice.0 && outcomes.len() == 1);
+            if bare.is_some_and(|bare| !refines(&bare, outcomes)) {
+                return Err(laws::NOT_ONLY_POISON.into());
             }
             let (samples, random) = (&bench.checker.samples, &mut bench.random);
             let mut filled = registers.to_vec();
@@ -71,17 +74,10 @@ pub(super) fn check_meaning(checker: &Checker, rule: &Rule) -> Verdict {
                 is_unsupported(&others).is_some() || others.iter().all(|other| refines(other, outcomes))
             };
             if filled != registers && !is_refined_by(filled) {
-                return Err("it is not monotone: a value in place of poison changes a defined result".into());
+                return Err(laws::NOT_MONOTONE.into());
             }
-            let commuting = if root.info().has(kirin_core::__private::flag::UNORDERED) { operands.len() } else { 2 };
-            let is_single = |operand: &Value| operands.iter().filter(|other| *other == operand).count() == 1;
-            let pairs = operands.windows(2).take(commuting.saturating_sub(1)).filter(|_| root.is_commutative());
-            for pair in pairs.filter(|pair| ir.ty(pair[0]) == ir.ty(pair[1]) && pair.iter().all(is_single)) {
-                let mut swapped = registers.to_vec();
-                swapped.swap(pair[0].index(), pair[1].index());
-                if !is_refined_by(swapped) {
-                    return Err("it is marked commutative, but the other order gives another result".into());
-                }
+            if !(0..operands.len()).filter_map(|place| laws::swapped(root, place, registers)).all(is_refined_by) {
+                return Err(laws::NOT_COMMUTATIVE.into());
             }
             Ok(())
         })

@@ -22,7 +22,7 @@ pub struct Verdict {
     subject: String,
     outcome: Outcome,
     detail: String,
-    /// Whether it is about a rewrite that could not be tested, which is no failure.
+    /// Whether it is about a rewrite or a statement on memory that could not be tested, which is no failure.
     pub(super) is_excused: bool,
 }
 
@@ -39,11 +39,6 @@ impl Verdict {
     /// The subject without its place in the source: `arith.addi/zero`, say.
     pub fn name(&self) -> &str {
         self.subject.split_once(" (").map_or(&self.subject, |(name, _)| name)
-    }
-
-    /// Whether it is about a rewrite that could not be tested, which is no failure.
-    pub fn is_untested(&self) -> bool {
-        self.is_excused
     }
 
     /// How it came out.
@@ -80,7 +75,7 @@ impl CheckReport {
         &self.0
     }
 
-    /// The rewrites that could not be tested. They are not among the verdicts, and are no failure.
+    /// The rewrites and the statements on memory that could not be tested. They are not among the verdicts, and are no failure.
     pub fn untested(&self) -> &[Verdict] {
         &self.1
     }

@@ -22,16 +22,17 @@ pub enum Pass {
     /// The greedy driver: applies folds and rewrites until none answers, merges and hoists constants, and removes what
     /// is dead.
     Canonicalize,
-    /// Merges each pure statement into an equal one that dominates it.
+    /// Merges each pure statement into an equal one that dominates it, and gives loads the values that are known.
     Cse,
     /// Removes unreachable blocks, unused pure statements and unused block arguments.
     Dce,
-    /// The three above, then all the folds in an e-graph, from which the cheapest program found is taken.
+    /// The three above, then all the folds in an e-graph, from which the cheapest program found is taken. It also uses
+    /// dataflow, demanded bits and the passes over memory.
     Saturate,
     /// Replaces calls by their callees' bodies, unless those are recursive, and deletes the private functions that this
     /// leaves unused.
     Inline,
-    /// Moves speculatable statements out of the [`Loop`](kirin_core::traits::Loop)s in which they are invariant.
+    /// Moves invariant loads and speculatable statements out of [`Loop`](kirin_core::traits::Loop)s, and loops of branches.
     LoopInvariantCodeMotion,
 }
 
@@ -104,7 +105,7 @@ impl Optimizer {
     ///
     /// An error means that a rule is faulty, and names it. After one from a fold, the IR is still valid.
     pub fn run(&self, pass: Pass, ir: &mut Ir) -> Result<Report> {
-        let mut report = self.run_shallow(pass, ir)?;
+        let mut report = self.run_own(pass, ir)?;
         let inner = self.for_functions_of(ir, pass.asks_about_callees());
         loop {
             for nested in ir.nested_mut() {
@@ -115,7 +116,7 @@ impl Optimizer {
             }
             // A rewrite may look into the functions, which have changed since.
             let before = ir.version();
-            report.append(self.run_shallow(pass, ir)?);
+            report.append(self.run_own(pass, ir)?);
             if ir.version() == before {
                 return Ok(report);
             }
@@ -123,7 +124,13 @@ impl Optimizer {
     }
 
     /// Like [`Optimizer::run`], but leaves out [`Ir::nested_mut`], so that the caller can share those among threads.
+    #[deprecated(note = "run a `Pipeline` on the IR of a `Group::with_executor`")]
     pub fn run_shallow(&self, pass: Pass, ir: &mut Ir) -> Result<Report> {
+        self.run_own(pass, ir)
+    }
+
+    /// Runs a pass on the statements that `ir` stores itself.
+    pub(crate) fn run_own(&self, pass: Pass, ir: &mut Ir) -> Result<Report> {
         if !self.0.group.has_kinds_of(ir.group()) {
             return Err(Error::new(format!(
                 "the optimizer is for the group {:?}, but the IR is of {:?}",
@@ -138,7 +145,7 @@ impl Optimizer {
                 cse::run(ir)?;
                 // Equal loads make twins, and twin indices make equal loads.
                 for _ in 0..MEMORY_ROUNDS {
-                    if !(memory::merge_loads(ir, &self.0.callees)? && cse::run(ir)?) {
+                    if !(memory::merge_loads(ir, &Callees::default())? && cse::run(ir)?) {
                         break;
                     }
                 }
@@ -165,9 +172,7 @@ impl Optimizer {
         }
         Ok(report)
     }
-}
 
-impl Optimizer {
     /// The optimizer for what is nested in `module`, with what its functions do to memory if that `is_wanted`.
     pub(crate) fn for_functions_of(&self, module: &Ir, is_wanted: bool) -> Self {
         let callees = if is_wanted { Callees::of(module) } else { Callees::default() };

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use kirin_core::__private::methods::*;
 use kirin_core::traits::SymbolScope;
 use kirin_core::{Ir, Result, Stmt, StmtRef, Text};
 use rustc_hash::FxHashSet;
@@ -140,9 +141,9 @@ impl Transform for Pass {
                 ] {
                     *limit = Some(context.option(name)?).filter(|&given| given > 0).unwrap_or(*limit);
                 }
-                Optimizer(setup).run_shallow(*self, ir)?
+                Optimizer(setup).run_own(*self, ir)?
             }
-            _ => context.optimizer().run_shallow(*self, ir)?,
+            _ => context.optimizer().run_own(*self, ir)?,
         };
         context.record(report);
         Ok(())
@@ -157,9 +158,8 @@ fn remove_symbols(module: &mut Ir, context: &mut PassContext<'_>) -> Result<()> 
         .try_for_each(|inner| remove_symbols(inner, context))?;
     let uses = context.analysis::<SymbolUses>(module);
     let removable = |stmt: StmtRef<'_>| {
-        let is_private = stmt.attribute::<Text>("sym_visibility").is_some_and(|visibility| visibility == *"private");
         let is_needed = stmt.is_unknown() || stmt.results().any(|result| module.is_used(result));
-        stmt.symbol_name().filter(|name| is_private && !is_needed && !uses.is_pinned(name))
+        stmt.symbol_name().filter(|name| stmt.is_private() && !is_needed && !uses.is_pinned(name))
     };
     let mut unreached: rustc_hash::FxHashMap<Text, Stmt> =
         module.root().children().filter_map(|stmt| Some((removable(stmt)?, stmt.id()))).collect();

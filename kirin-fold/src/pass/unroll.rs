@@ -138,10 +138,6 @@ struct Body {
     dominance: Dominance,
 }
 
-fn successors(stmt: StmtRef<'_>) -> Vec<Successor> {
-    stmt.successors().map(|(block, passed)| Successor::new(block, passed)).collect()
-}
-
 impl Body {
     fn of(ir: &Ir, header: Block) -> Option<Self> {
         let (dominance, loops) = (Dominance::of(ir), Loops::of(ir));
@@ -188,7 +184,7 @@ impl Body {
             let branches: std::collections::BTreeSet<Stmt> =
                 takers.iter().flat_map(|&taker| ir.predecessors(taker)).map(|way| way.stmt.id()).collect();
             for branch in branches {
-                let mut all = successors(ir.stmt(branch));
+                let mut all = ir.stmt(branch).to_successors();
                 all.iter_mut().filter(|way| takers.contains(&way.block)).for_each(|way| way.arguments.push(value));
                 ir.set_successors(branch, &all)?;
             }
@@ -239,7 +235,7 @@ impl Body {
             tests.extend(leaves.then_some(copy));
         }
         for entry in entries {
-            let mut all = successors(ir.stmt(entry));
+            let mut all = ir.stmt(entry).to_successors();
             all.iter_mut().filter(|way| way.block == header).for_each(|way| way.block = copies[&header]);
             ir.set_successors(entry, &all)?;
         }

@@ -218,7 +218,12 @@ impl<'a, 'ir, 'w> Machine<'a, 'ir, 'w> {
         } else if stmt.regions().len() > 0 || stmt.next().is_none() || stmt.is_pure() {
             return Err(Stuck(format!("`{}` has no meaning", stmt.name())));
         } else {
-            let attributes: Vec<String> = stmt.attributes().all().map(ToString::to_string).collect();
+            let (own, fields) = (stmt.attributes(), stmt.info().attributes.iter().enumerate());
+            let declared =
+                fields.filter_map(|(index, field)| Some(format!("{} = {}", field.name, own.declared(index)?)));
+            let extra = own.extra().entries().iter().map(|(name, value)| format!("{} = {value}", name.to_str_lossy()));
+            let attributes: Vec<String> =
+                declared.chain(extra).chain(own.properties().map(|all| format!("<{all}>"))).collect();
             self.event(values, stmt, format!("{}[{}]", stmt.name(), attributes.join(", ")), 0, guard)?;
         }
         Ok(Vec::new())

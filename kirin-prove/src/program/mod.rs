@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use encoder::{Condition, Content, Encoder, Stuck, decided};
 use kirin_core::traits::{Call, Callable, SymbolScope};
-use kirin_core::{Datum, Ir, Location, StmtRef, Symbol, SymbolTable, Text, Type};
+use kirin_core::{Datum, Ir, Location, StmtRef, Symbol, SymbolTable, Type};
 use kirin_fold::__private::Sampler;
 use kirin_fold::{IrAnalysis, SymbolUses};
 use machine::{Behaviour, Machine};
@@ -37,12 +37,20 @@ pub struct Validator {
 pub enum Judgement {
     /// It holds on all arguments.
     Proved,
-    /// It holds wherever no loop or recursion of either version goes round more often than this.
-    ProvedUpTo(usize),
+    /// It holds as long as loops and recursions are short.
+    ProvedUpTo {
+        /// How often one may go round, in either version.
+        trips: usize,
+    },
     /// Arguments on which it does not hold, and what each version does.
     Refuted(String),
-    /// Why there is no proof, and on how many sampled arguments it held.
-    NotProved(String, usize),
+    /// It was only tested.
+    NotProved {
+        /// Why there is no proof.
+        reason: String,
+        /// On how many sampled arguments it held.
+        samples: usize,
+    },
 }
 
 /// A function, and what was shown of it.
@@ -62,10 +70,10 @@ impl fmt::Display for Refinement {
         write!(f, "{}: ", self.function)?;
         match &self.judgement {
             Judgement::Proved => f.write_str("proved"),
-            Judgement::ProvedUpTo(trips) => write!(f, "proved for loops of up to {trips} trips"),
+            Judgement::ProvedUpTo { trips } => write!(f, "proved for loops of up to {trips} trips"),
             Judgement::Refuted(counterexample) => write!(f, "refuted: {counterexample}"),
-            Judgement::NotProved(reason, runs) => {
-                write!(f, "not proved ({reason}); it held on {runs} sampled arguments")
+            Judgement::NotProved { reason, samples } => {
+                write!(f, "not proved ({reason}); it held on {samples} sampled arguments")
             }
         }
     }
@@ -113,20 +121,21 @@ impl Validator {
             let name = stmt.symbol_name();
             let other = name.clone().and_then(|name| new.get(&Symbol::new(name)));
             if stmt.has_trait::<SymbolScope>() {
+                let (other, empty) = (if name.is_some() { other } else { unnamed.next() }, Ir::new(after.group()));
                 all.extend(
-                    other.or_else(|| unnamed.next()).into_iter().flat_map(|other| self.run(stmt.body(), other.body())),
+                    self.run(stmt.body(), other.filter(|other| other.is_isolated()).map_or(&empty, StmtRef::body)),
                 );
             }
             let Some(name) = name.filter(|_| parameters(stmt).is_some()) else { continue };
-            let is_private =
-                stmt.attribute::<Text>("sym_visibility").is_some_and(|visibility| visibility == *"private");
+            let is_private = kirin_core::__private::StmtRefInternals::is_private(stmt);
             let judgement = match other.map(|other| self.judge((stmt, &old), (other, &new), &mut sampler)) {
                 None if is_private => continue,
                 None => Judgement::Refuted("it is gone".into()),
                 // It need be right only for what its callers pass.
-                Some(Judgement::Refuted(_)) if is_private && uses.is_used(&name) => {
-                    Judgement::NotProved("it differs on some arguments, but is private: see its callers".into(), 0)
-                }
+                Some(Judgement::Refuted(_)) if is_private && uses.is_used(&name) => Judgement::NotProved {
+                    reason: "it differs on some arguments, but is private: see its callers".into(),
+                    samples: 0,
+                },
                 Some(judgement) => judgement,
             };
             all.push(Refinement { function: Symbol::new(name), location: stmt.location(), judgement });
@@ -137,7 +146,7 @@ impl Validator {
     fn judge(&self, before: Version<'_, '_>, after: Version<'_, '_>, sampler: &mut Sampler) -> Judgement {
         let signature = |function: StmtRef<'_>| (parameters(function), function.attribute::<Type>("function_type"));
         if signature(before.0) != signature(after.0) {
-            return Judgement::NotProved("its type has changed".into(), 0);
+            return Judgement::NotProved { reason: "its type has changed".into(), samples: 0 };
         }
         let names_others = |stmt: StmtRef<'_>| {
             stmt.as_trait::<dyn Call>().is_some() || stmt.as_trait::<dyn kirin_core::traits::SymbolUser>().is_some()
@@ -157,7 +166,7 @@ impl Validator {
                 Err(_) => {}
             }
         }
-        pair.prove(self.budget, sampler).unwrap_or_else(|Stuck(reason)| Judgement::NotProved(reason, held))
+        pair.prove(self.budget, sampler).unwrap_or_else(|Stuck(reason)| Judgement::NotProved { reason, samples: held })
     }
 }
 
@@ -216,7 +225,7 @@ impl Pair<'_, '_, '_> {
             Answer::Impossible if ask(&mut solver, before.cut_off | after.cut_off) == Answer::Impossible => {
                 Ok(Judgement::Proved)
             }
-            Answer::Impossible => Ok(Judgement::ProvedUpTo(self.trips)),
+            Answer::Impossible => Ok(Judgement::ProvedUpTo { trips: self.trips }),
             Answer::OutOfWork => Err(Stuck("budget".into())),
             Answer::Possible => {
                 let mut value = |int: &kirin_core::Int| {

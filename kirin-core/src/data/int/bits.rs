@@ -79,11 +79,13 @@ impl Int {
     }
 
     /// Cuts the top bits off, or extends with zeros.
+    #[deprecated(note = "use `resize(width, false)`")]
     pub fn resize_unsigned(&self, width: u32) -> Self {
         self.resize(width, false)
     }
 
     /// Cuts the top bits off, or extends with copies of the sign.
+    #[deprecated(note = "use `resize(width, true)`")]
     pub fn resize_signed(&self, width: u32) -> Self {
         self.resize(width, true)
     }

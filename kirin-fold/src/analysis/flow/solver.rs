@@ -45,8 +45,9 @@ pub(crate) fn solve_module(module: &Ir, tables: &FactTables) -> Vec<(Stmt, Solut
     let names: FxHashMap<Text, &Function<'_>> = names.filter(|_| module.root().has_trait::<SymbolScope>()).collect();
     let escaped = escaped_names(module, &stmts);
     for (stmt, function) in stmts.iter().zip(&functions) {
-        let is_private = stmt.attribute::<Text>("sym_visibility").is_some_and(|visibility| visibility == *"private");
-        if !is_private || stmt.symbol_name().is_none_or(|name| !names.contains_key(&name) || escaped.contains(&name)) {
+        if !stmt.is_private()
+            || stmt.symbol_name().is_none_or(|name| !names.contains_key(&name) || escaped.contains(&name))
+        {
             network.open(function);
         }
         network.define(function, &|symbol| names.get(symbol.root()).copied().filter(|_| symbol.nested().is_empty()));

@@ -1,7 +1,7 @@
 //! One walk in dominance order, which gives each illegal statement to its rules.
 
 use kirin_core::__private::methods::*;
-use kirin_core::__private::{DominatorTree, Id, StmtId, ValueId};
+use kirin_core::__private::{DominatorTree, ValueId};
 use kirin_core::builtin::UnrealizedConversionCast as Cast;
 use kirin_core::{Block, Error, Ir, Position, Result, Stmt, StmtRef, Type, Value};
 use rustc_hash::FxHashSet;
@@ -92,10 +92,7 @@ impl<'a> Driver<'a> {
             match self.lower(setup, stmt, report)? {
                 None => {
                     // Whatever holds a statement is converted before it, and is made after it.
-                    let mut new: Vec<Stmt> = (first_new..self.ir.stmt_capacity())
-                        .map(|id| Stmt::from_raw(self.ir.owner(), StmtId::new(id)))
-                        .collect();
-                    new.retain(|&new| self.ir.has_stmt(new));
+                    let mut new = self.ir.stmts_since(first_new);
                     if self.lowering.changes_types() {
                         new.sort_by_cached_key(|&new| self.ir.stmt(new).ancestors().count());
                     }
@@ -148,13 +145,14 @@ impl<'a> Driver<'a> {
                     facts: std::sync::Mutex::new(&mut *self.facts),
                     lowering: Some(&mut self.lowering),
                 };
-                // Asking for converted operands adds casts, and is no answer.
-                let is_cast = |ir: &Ir, id| {
-                    let new = Stmt::from_raw(ir.owner(), StmtId::new(id));
-                    ir.has_stmt(new) && ir.stmt(new).is::<Cast>()
-                };
                 rewrite.run(&mut rewriter).map(|()| {
-                    let casts = (first_new..self.ir.stmt_capacity()).filter(|&id| is_cast(self.ir, id)).count() as u64;
+                    // Asking for converted operands adds casts, and is no answer.
+                    let casts = self
+                        .ir
+                        .stmts_since(first_new)
+                        .into_iter()
+                        .filter(|&new| self.ir.stmt(new).is::<Cast>())
+                        .count() as u64;
                     if self.ir.stamp().any > before + casts { Attempt::Lowered } else { Attempt::Declined }
                 })
             }

@@ -87,7 +87,9 @@ impl Conversion {
     }
 
     pub(crate) fn is_illegal(&self, stmt: StmtRef<'_>) -> bool {
-        self.illegal.iter().any(|test| test(stmt)) && !self.exceptions.iter().any(|test| test(stmt))
+        self.illegal.iter().any(|test| test(stmt))
+            && !self.exceptions.iter().any(|test| test(stmt))
+            && !stmt.has_unknown_properties()
     }
 
     /// Converts all of `ir`; or else nothing, with an error for each statement that is left illegal.

@@ -3,7 +3,7 @@
 use kirin_core::__private::methods::*;
 use kirin_core::__private::{Arity, Contents, Field, Side, contents};
 use kirin_core::traits::{AnyTypes, Call, Callable, Return, Yield};
-use kirin_core::{Attribute, Block, Dictionary, Ir, Operand, Position, Result, Stmt, StmtRef, Successor, Type, Value};
+use kirin_core::{Attribute, Block, Dictionary, Ir, Operand, Position, Result, Stmt, StmtRef, Type, Value};
 
 use crate::rule::lowering::Lowering;
 
@@ -66,8 +66,7 @@ pub(super) fn convert(ir: &mut Ir, lowering: &mut Lowering, stmt: Stmt) -> Resul
         return Ok(());
     }
     if view.successors().len() > 0 {
-        let mut successors: Vec<Successor> =
-            view.successors().map(|(block, passed)| Successor::new(block, passed)).collect();
+        let mut successors = view.to_successors();
         for successor in &mut successors {
             if lowering.converted_blocks.contains(&successor.block) {
                 successor.arguments = pieces(ir, lowering, &successor.arguments)?;

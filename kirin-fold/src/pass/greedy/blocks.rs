@@ -1,6 +1,5 @@
 //! The simplifications of one block that hold for every dialect.
 
-use kirin_core::__private::methods::*;
 use kirin_core::traits::Jump;
 use kirin_core::{Block, Ir, Position, Result, Value};
 

@@ -2,7 +2,7 @@
 
 use kirin_core::__private::methods::*;
 use kirin_core::traits::Selector;
-use kirin_core::{Block, Ir, Position, Result, Stmt, StmtRef, Successor, Value};
+use kirin_core::{Block, Ir, Position, Result, Stmt, StmtRef, Value};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::foreign::is_kept;
@@ -116,9 +116,7 @@ impl Join<'_> {
         let (argument, mut changed) =
             (ir.add_argument(self.block, ir.ty(values[0]).clone()), std::collections::BTreeMap::new());
         for (&(branch, way), &value) in self.ways.iter().zip(values) {
-            let all =
-                || ir.stmt(branch).successors().map(|(to, passed)| Successor::new(to, passed)).collect::<Vec<_>>();
-            changed.entry(branch).or_insert_with(all)[way].arguments.push(value);
+            changed.entry(branch).or_insert_with(|| ir.stmt(branch).to_successors())[way].arguments.push(value);
         }
         changed.into_iter().try_for_each(|(branch, all)| ir.set_successors(branch, &all)).map(|()| argument)
     }

@@ -11,7 +11,6 @@ mod worklist;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use kirin_core::__private::StmtId;
 use kirin_core::__private::methods::*;
 use kirin_core::{Block, Error, Ir, Result, Stmt};
 use smallvec::SmallVec;
@@ -305,9 +304,7 @@ impl Driver<'_> {
         if may_close_cycle {
             self.find_cycles();
         } else if !self.unordered.is_empty() && self.answers.opaque.remove(&stmt) {
-            let built =
-                (first_new..self.ir.stmt_capacity()).map(|index| Stmt::from_raw(self.ir.owner(), StmtId::new(index)));
-            self.answers.opaque.extend(built);
+            self.answers.opaque.extend(self.ir.stmts_since(first_new));
         }
         self.count(rule, origin)
     }

@@ -3,7 +3,7 @@
 mod splice;
 
 use kirin_core::traits::{Callable, SymbolScope};
-use kirin_core::{Ir, Result, StmtRef, Text};
+use kirin_core::{Ir, Result, StmtRef};
 
 use crate::analysis::IrAnalysis;
 use crate::analysis::call_graph::CallGraph;
@@ -82,6 +82,5 @@ pub(crate) fn find_callees(
 }
 
 fn is_private(function: StmtRef<'_>) -> bool {
-    function.as_trait::<dyn Callable>().is_some()
-        && function.attribute::<Text>("sym_visibility").is_some_and(|visibility| visibility == *"private")
+    function.as_trait::<dyn Callable>().is_some() && kirin_core::__private::StmtRefInternals::is_private(function)
 }

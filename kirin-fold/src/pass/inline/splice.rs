@@ -1,7 +1,6 @@
 //! Puts a copy of a function's body in the place of one call.
 
 use kirin_core::__private::methods::*;
-use kirin_core::__private::{Id, StmtId};
 use kirin_core::traits::{Call, Callable, Jump, NeedsTopLevel, Return, RunOnce, SingleBlock};
 use kirin_core::{Block, Draft, Ir, Position, Region, Result, Stmt, StmtRef, Successor, Type, Value, ValueMap, limits};
 
@@ -94,8 +93,7 @@ impl Template {
         let (arguments, caller): (Vec<Value>, _) = (view.operands().collect(), view.location());
         let results: Vec<Type> = view.results().map(|result| ir.ty(result).clone()).collect();
         let copy = ir.import_region(&self.ir, self.body, &mut ValueMap::new())?;
-        for id in (first_new..ir.stmt_capacity()).map(StmtId::new) {
-            let stmt = Stmt::from_raw(ir.owner(), id);
+        for stmt in ir.stmts_since(first_new) {
             ir.set_location(stmt, ir.stmt(stmt).location().called_from(&caller));
         }
         let blocks: Vec<Block> = ir.blocks(copy).collect();

@@ -134,7 +134,8 @@ impl Walker<'_> {
         let (ir, outer, tree) = (self.ir, self.marks(), DominatorTree::new(self.ir, region));
         let order: FxHashMap<Block, usize> =
             tree.preorder().iter().zip(0..).map(|(&(block, _), at)| (block, at)).collect();
-        let is_reducible = super::overwritten::back_edges(ir, &tree).all(|is_to_dominator| is_to_dominator);
+        let is_reducible =
+            crate::analysis::schedule::back_edges(ir, &tree).iter().all(|&(_, is_to_dominator)| is_to_dominator);
         // For each block above this one in the tree, how things stood at its end.
         let mut path: Vec<([usize; 3], usize)> = Vec::new();
         for &(block, depth) in tree.preorder() {

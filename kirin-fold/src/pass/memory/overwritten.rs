@@ -2,11 +2,11 @@
 
 use kirin_core::__private::DominatorTree;
 use kirin_core::traits::RegionFlow;
-use kirin_core::{Block, Ir, Stmt, StmtRef};
-use rustc_hash::FxHashMap;
+use kirin_core::{Ir, Stmt, StmtRef};
 
 use crate::analysis::memory::clock::{Clock, Level, Scoped};
 use crate::analysis::memory::{Class, Effect, Memory, Touch, is_sequential, is_transparent, own_regions};
+use crate::analysis::schedule::back_edges;
 
 struct Walker<'a> {
     memory: &'a Memory,
@@ -22,20 +22,6 @@ pub(super) fn find(ir: &Ir, memory: &Memory) -> Vec<Stmt> {
     walker.unseen
 }
 
-/// For each edge that leads to an earlier block of the tree, whether that dominates its source.
-pub(super) fn back_edges(ir: &Ir, tree: &DominatorTree) -> impl Iterator<Item = bool> {
-    let (mut depths, mut path, mut edges) = (FxHashMap::<Block, usize>::default(), Vec::new(), Vec::new());
-    for &(block, depth) in tree.preorder() {
-        path.truncate(depth as usize);
-        path.push(block);
-        depths.insert(block, depth as usize);
-        for (target, _) in ir.last_stmt(block).into_iter().flat_map(StmtRef::successors) {
-            edges.extend(depths.get(&target).map(|&depth| path.get(depth) == Some(&target)));
-        }
-    }
-    edges.into_iter()
-}
-
 impl Walker<'_> {
     /// Records the reads inside `stmt` as those of a later trip, in which a subscript may have another value.
     fn anticipate(&mut self, stmt: StmtRef<'_>) {
@@ -48,7 +34,7 @@ impl Walker<'_> {
         let ir = stmt.ir();
         for region in own_regions(stmt) {
             let (tree, is_ordered) = (DominatorTree::new(ir, region), is_sequential(stmt, region));
-            if may_repeat || !is_ordered || back_edges(ir, &tree).next().is_some() {
+            if may_repeat || !is_ordered || !back_edges(ir, &tree).is_empty() {
                 self.anticipate(stmt);
             }
             for &(block, _) in tree.preorder().iter().rev().filter(|_| is_ordered) {

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use kirin_core::__private::methods::*;
 use kirin_core::__private::{DominatorTree, contents};
 use kirin_core::traits::{RegionFlow, Yield};
-use kirin_core::{Block, Constant, Draft, Ir, Position, Region, Result, Stmt, StmtRef, Successor, Type, Value};
+use kirin_core::{Block, Constant, Draft, Ir, Position, Region, Result, Stmt, StmtRef, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::memory::callees::Callees;
@@ -198,8 +198,7 @@ impl Promoter<'_> {
                 .try_for_each(|stmt| self.visit(stmt))?;
             path.push(self.current.mark());
             let Some(last) = self.ir.last_stmt(block) else { continue };
-            let mut successors: Vec<_> =
-                last.successors().map(|(target, passed)| Successor::new(target, passed)).collect();
+            let mut successors = last.to_successors();
             let last = last.id();
             if successors.is_empty() && !yielded.is_empty() {
                 let (draft, values) = (self.ir.stmt(last).to_draft(), self.all_held(yielded)?);

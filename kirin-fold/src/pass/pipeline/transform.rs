@@ -118,7 +118,7 @@ impl CustomPass {
         let run = move |ir: &mut Ir, context: &mut PassContext<'_>| {
             let mut optimizer = crate::Optimizer(context.optimizer().0.clone());
             optimizer.0.rules = tables.get(&optimizer.0.group, &rules);
-            optimizer.run_shallow(Pass::Canonicalize, ir).map(|report| context.record(report))
+            optimizer.run_own(Pass::Canonicalize, ir).map(|report| context.record(report))
         };
         Self { rules: Some(rules), ..Self::new(rules.name(), help, Scope::Everywhere, run) }
     }

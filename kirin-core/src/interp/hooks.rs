@@ -1,0 +1,71 @@
+//! What a user can do as functions start and end, and as blocks are entered.
+
+use super::Domain;
+use super::code::Instruction;
+use super::machine::Run;
+use crate::entity::Id;
+use crate::meaning::Fault;
+use crate::{Block, Datum, StmtRef};
+
+/// Takes part in every call and block of a run. Give it to [`Interpreter::with_hooks`](super::Interpreter::with_hooks).
+///
+/// A fault that a method gives ends the run.
+#[allow(unused_variables)]
+pub trait Hooks<V = Datum> {
+    /// `function` is about to run. Results that are given here stand for the call, of which nothing more is heard.
+    fn enter_function(&mut self, function: StmtRef<'_>, arguments: &[V]) -> Result<Option<Vec<V>>, Fault> {
+        Ok(None)
+    }
+
+    /// `function` is about to give `results`, which may be changed.
+    fn leave_function(&mut self, function: StmtRef<'_>, results: &mut [V]) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// `block`, of a region of `holder`, is about to run with `arguments`, which may be changed.
+    fn enter_block(&mut self, holder: StmtRef<'_>, block: Block, arguments: &mut [V]) -> Result<(), Fault> {
+        Ok(())
+    }
+}
+
+impl<'ir, V: Domain> Run<'ir, V> {
+    /// Tells `hooks` of the function and the block that start at `instruction`. Gives the results that stand for the call.
+    #[cold]
+    pub(super) fn announce(
+        &mut self,
+        hooks: &mut dyn Hooks<V>,
+        instruction: &Instruction<'ir, V>,
+    ) -> Result<Option<Vec<V>>, Fault> {
+        let (ir, frame) = (self.code.function.stmt.body(), &mut self.registers[self.base..]);
+        let block = instruction.stmt.parent_block().filter(|_| std::ptr::eq(instruction.stmt.ir(), ir));
+        let block = block.filter(|block| self.code.starts[block.index()] == self.at);
+        let Some((block, holder)) = block.zip(instruction.stmt.parent_stmt()) else { return Ok(None) };
+        let mut arguments: Vec<V> = ir.arguments(block).map(|argument| frame[argument.index()].clone()).collect();
+        if self.at == 0
+            && let Some(results) = hooks.enter_function(self.code.function.stmt, &arguments)?
+        {
+            return Ok(Some(results));
+        }
+        hooks.enter_block(holder, block, &mut arguments)?;
+        ir.arguments(block).zip(arguments).for_each(|(argument, value)| frame[argument.index()] = value);
+        Ok(None)
+    }
+
+    /// What `terminator` returns, once `hooks` has seen it.
+    #[cold]
+    pub(super) fn results(&self, hooks: &mut dyn Hooks<V>, terminator: &Instruction<'ir, V>) -> Result<Vec<V>, Fault> {
+        let mut results =
+            Vec::from_iter(terminator.operands.iter().map(|slot| self.registers[self.base + slot.index()].clone()));
+        hooks.leave_function(self.code.function.stmt, &mut results).map(|()| results)
+    }
+
+    /// Returns `results`, by way of registers above the frame.
+    #[cold]
+    pub(super) fn leave_with(&mut self, results: Vec<V>) -> Result<Option<Vec<V>>, Fault> {
+        let first = self.registers.len();
+        self.registers.extend(results);
+        let outcome = self.leave_from(first..self.registers.len());
+        self.registers.truncate(first);
+        outcome
+    }
+}
