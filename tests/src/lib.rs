@@ -6,63 +6,33 @@ pub mod random;
 use kirin_core::{Group, Ir};
 use kirin_fold::{Optimizer, Pass};
 
-/// Compiles and runs the examples of the README.
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct Readme;
+/// Has the examples of each page compiled and run.
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!(concat!("../../", $path))]
+        struct $name;
+    )*};
+}
 
-/// Compiles and runs the examples of `docs/tutorial.md`.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/tutorial.md")]
-struct TutorialPage;
-
-/// Compiles and runs the examples of `docs/statements.md`.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/statements.md")]
-struct StatementsPage;
-
-/// Compiles and runs the examples of `docs/rule-advice.md`.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/rule-advice.md")]
-pub struct RuleAdvice;
-
-/// Compiles and runs the examples of `docs/passes.md`.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/passes.md")]
-pub struct Passes;
-
-/// Compiles and runs the examples of `docs/conversion.md`.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/conversion.md")]
-pub struct Conversions;
-
-/// Compiles and runs the examples of `docs/building.md`.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/building.md")]
-pub struct Building;
-
-/// Compiles and runs the examples of `docs/proofs.md`.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/proofs.md")]
-pub struct Proofs;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/dataflow.md")]
-struct DataflowPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/memory.md")]
-struct MemoryPage;
-
-/// Compiles and runs the examples of `docs/rules.md`.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/rules.md")]
-struct RulesPage;
-
-/// Compiles and runs the examples of `docs/interpreter.md`.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/interpreter.md")]
-struct InterpreterPage;
+pages! {
+    Readme: "README.md",
+    Building: "docs/building.md",
+    ComingFrom: "docs/coming-from.md",
+    Conversion: "docs/conversion.md",
+    Dataflow: "docs/dataflow.md",
+    Dialects: "docs/dialects.md",
+    Interpreter: "docs/interpreter.md",
+    Limits: "docs/limits.md",
+    Loop: "docs/loop.md",
+    Memory: "docs/memory.md",
+    Passes: "docs/passes.md",
+    Proofs: "docs/proofs.md",
+    RuleAdvice: "docs/rule-advice.md",
+    Rules: "docs/rules.md",
+    Statements: "docs/statements.md",
+    Tutorial: "docs/tutorial.md",
+}
 
 /// The standard dialects, with unknown ones allowed.
 pub fn group() -> Group {

@@ -250,7 +250,7 @@ fn meanings_are_held_to_their_marks() {
     }
 
     #[derive(Statement)]
-    #[statement(pure, meaning = |x: Int| x.like(1).div_rem_unsigned(&x).map(|(q, _)| q).ok_or(Fault::undefined("zero")))]
+    #[statement(pure, meaning = |x: Int| x.like(1).div_rem(&x, false).map(|(q, _)| q).ok_or(Fault::undefined("zero")))]
     struct Reciprocal {
         #[operand(T: Integer)]
         input: Value,

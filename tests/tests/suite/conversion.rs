@@ -125,3 +125,13 @@ fn the_shipped_lowerings_are_right() {
         assert_eq!(outcome.status, 0, "{}", outcome.stdout);
     }
 }
+
+#[test]
+fn handles_outlive_a_conversion_that_fails() {
+    static NONE: RuleSet = RuleSet::new("none", &[]);
+    let mut ir = kirin_tests::parse("func.func @f(%x: i8) -> i8 { %y = arith.addi %x, %x : i8  return %y : i8 }");
+    let sum = ir.root().walk().find_map(|stmt| stmt.results().next()).unwrap();
+    let conversion = kirin_fold::Conversion::new(&NONE, "").with_illegal::<kirin_dialects::arith::AddI>();
+    assert!(conversion.apply(&Optimizer::new(ir.group()), &mut ir).is_err());
+    assert!(ir.root().children().next().unwrap().body().has_value(sum));
+}

@@ -55,3 +55,20 @@ fn an_unknown_property_stops_every_rule() {
     let printed = optimize_in(&kirin_dialects::all(), text, &[Pass::Saturate]).to_string();
     assert_eq!([printed.matches("<{saturating}>").count(), printed.matches("<{uniform}>").count()], [2, 1]);
 }
+
+#[test]
+fn it_also_stops_the_rewrites_of_neighbours_and_conversions() {
+    let text = r#"func.func private @g()
+        func.func @f(%c: i1, %d: i1) {
+          "scf.if"(%c) <{uniform}> ({ func.call @g() : () -> ()  scf.yield }, {}) : (i1) -> ()
+          scf.if %c { func.call @g() : () -> () }
+          cf.cond_br %d, ^hop, ^work
+          ^hop: "cf.br"()[^end] <{far}> : () -> ()
+          ^work: call @g() : () -> ()  cf.br ^end
+          ^end: return
+        }"#;
+    let printed = optimize(text, &[Pass::Saturate]).to_string();
+    assert!(printed.contains("<{uniform}>") && printed.contains("<{far}>"), "{printed}");
+    let lowered = kirin_tests::opt(&["--convert-scf-to-cf"], text).stdout;
+    assert!(lowered.contains("<{uniform}>") && !lowered.contains("scf.if %"), "{lowered}");
+}

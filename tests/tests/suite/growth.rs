@@ -123,15 +123,16 @@ fn tables_that_are_in_use_outlive_those_that_are_freed() {
 #[test]
 fn a_wide_switch_threads_all_its_sources_at_once() {
     let text = format!(
-        "func.func @f(%first: i32) -> i32 {{
-           cf.br ^top(%first, %first : i32, i32)
-           ^top(%state: i32, %sum: i32): cf.switch %state : i32, [default: ^exit(%sum : i32), {}]
+        "func.func @f(%first: i32, %bad: i32) -> i32 {{
+           cf.br ^top(%first : i32)
+           ^top(%state: i32): cf.switch %state : i32, [default: ^exit, {}]
            {}
-           ^exit(%last: i32): return %last : i32
+           ^exit: return %first : i32
          }}",
-        each("{i}: ^s{i}(%sum : i32)", ", "),
+        each("{i}: ^s{i}", ", "),
         each(
-            "^s{i}(%a{i}: i32): %k{i} = arith.constant {j} : i32  %b{i} = arith.addi %a{i}, %first : i32  cf.br ^top(%k{i}, %b{i} : i32, i32)",
+            r#"^s{i}: %k{i} = arith.constant {j} : i32  %ok{i} = arith.cmpi ne, %bad, %k{i} : i32
+                      cf.assert %ok{i}, "at {j}"  cf.br ^top(%k{i} : i32)"#,
             "\n"
         ),
     );

@@ -54,3 +54,10 @@ fn growth_is_bounded() {
     let text = format!(r#"func.func @f0() {{ "t.tick"() : () -> () return }} {}"#, doubling.collect::<String>());
     assert!((1000..110_000).contains(&count(&optimize(&text, &[Pass::Inline]), "t.tick")));
 }
+
+#[test]
+fn a_call_of_a_known_function_value_is_inlined() {
+    let text = "func.func private @g(%x: i8) -> i8 { return %x : i8 }
+        func.func @f(%x: i8) -> i8 { %g = constant @g : (i8) -> i8  %y = call_indirect %g(%x) : (i8) -> i8  return %y : i8 }";
+    kirin_tests::assert_becomes(&[kirin_fold::Pass::Inline], text, "func.func @f(%x: i8) -> i8 { return %x : i8 }");
+}

@@ -36,6 +36,7 @@ mod proofs;
 mod properties;
 mod python;
 mod random_programs;
+mod readme;
 mod reports;
 mod saturation;
 mod small_programs;

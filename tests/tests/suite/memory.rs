@@ -250,3 +250,13 @@ fn a_bad_access_is_reported_at_its_line() {
         assert!(error.message().contains(message) && error.location().line_and_column().unwrap().0 == 7, "{error}");
     }
 }
+
+#[test]
+fn watching_the_passes_changes_nothing() {
+    let text = "func.func private @g() { return }
+        func.func @f(%m: memref<i8>) -> (i8, i8) {
+          %a = memref.load %m[] : memref<i8>  call @g() : () -> ()  %b = memref.load %m[] : memref<i8>  return %a, %b : i8, i8 }";
+    let run =
+        |flags: &[&str]| kirin_tests::opt(&[flags, &["--loop-invariant-code-motion", "--cse"]].concat(), text).stdout;
+    assert!(run(&[]).contains("memref.load") && run(&[]) == run(&["--verify-each"]));
+}

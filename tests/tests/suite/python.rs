@@ -249,3 +249,12 @@ fn users_analyse_over_their_own_lattice() {
     let function = ir.root().children().next().unwrap();
     assert_eq!(solution.results(function.id()), Some(&[Parity::IsOdd(true)][..]));
 }
+
+#[test]
+fn a_run_raises_only_the_type_errors_that_it_reaches() {
+    for pass in ["--infer-types", "--pass-pipeline=builtin.module(infer-types)"] {
+        let outcome =
+            kirin_tests::opt(&["--from=py", pass, "--run=f(0)"], "def f(x):\n    return 1 + 'a' if x else 2\n");
+        assert_eq!(outcome.stdout, "2\n", "{}", outcome.stderr);
+    }
+}

@@ -67,7 +67,7 @@ fn loops_are_unrolled_to_a_bound() {
     };
     assert_eq!(
         judge(&counted("%x"), "%n = arith.maxsi %x, %zero : i32  %r = arith.addi %y, %n : i32"),
-        Judgement::ProvedUpTo(4)
+        Judgement::ProvedUpTo { trips: 4 }
     );
     let nine = "%k = arith.constant 9 : i32 ";
     assert_eq!(
@@ -80,7 +80,10 @@ fn loops_are_unrolled_to_a_bound() {
 #[test]
 fn floats_are_sampled() {
     let through = |float| format!("%f = arith.sitofp %x : i32 to {float}  %r = arith.fptosi %f : {float} to i32");
-    assert!(matches!(judge(&through("f64"), "%r = arith.addi %x, %zero : i32"), Judgement::NotProved(_, 1..)));
+    assert!(matches!(
+        judge(&through("f64"), "%r = arith.addi %x, %zero : i32"),
+        Judgement::NotProved { samples: 1.., .. }
+    ));
     assert_refuted(&through("f32"), "%r = arith.addi %x, %zero : i32", "before: (");
 }
 
@@ -110,4 +113,18 @@ fn our_passes_are_never_refuted() {
             assert!(!matches!(refinement.judgement, Judgement::Refuted(_)), "seed {seed}: {refinement}");
         }
     }
+}
+
+#[test]
+fn an_event_is_told_by_the_names_of_its_attributes_too() {
+    let write = |attributes| format!(r#""io.write"(%x) {attributes} : (i32) -> ()  %r = arith.addi %x, %y : i32"#);
+    assert_refuted(&write("{a = 1}"), &write("{b = 1}"), "io.write");
+    assert_refuted(&write("<{a = 1}>"), &write("<{b = 1}>"), "io.write");
+}
+
+#[test]
+fn the_functions_of_a_module_that_is_gone_are_missed() {
+    let [before, after] =
+        ["@m", ""].map(|name| parse(&format!("module {{ module {name} {{ func.func @f() {{ return }} }} }}")));
+    assert_eq!(Validator::new().run(&before, &after)[0].judgement, Judgement::Refuted("it is gone".into()));
 }
