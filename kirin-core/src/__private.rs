@@ -52,6 +52,7 @@ macro_rules! expose {
 expose!(IrInternals for Ir {
     fn owner(self: &Self) -> u32;
     fn has_memory(self: &Self) -> bool;
+    fn early_users(self: &Self, block: crate::Block) -> impl Iterator<Item = StmtRef<'_>>;
         fn free_attributes(self: &mut Self);
     fn checkpoint(self: &Self) -> Self;
     fn set_journal(self: &mut Self, enabled: bool);

@@ -109,7 +109,7 @@ use attr::Attributes;
 /// What declaring a dialect and working with IR usually needs.
 pub mod prelude {
     #[doc(no_inline)]
-    pub use crate::constraint::{AnyType, BitsLike, BoolLike, FixedIntLike, FloatLike, IntLike, Integer};
+    pub use crate::constraint::{AnyType, BitsLike, BoolLike, FixedIntLike, FixedInteger, FloatLike, IntLike, Integer};
     #[doc(no_inline)]
     pub use crate::interp::{Control, ControlFrame, Flow, Interpreter};
     #[doc(no_inline)]

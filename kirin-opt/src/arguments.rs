@@ -104,14 +104,14 @@ pub struct Arguments {
     #[arg(long, help_heading = "Running", requires = "run")]
     pub show_buffers: bool,
 
-    /// Read no program: test the fold rules of one dialect, or of all, against the statements' meanings
+    /// Read no program: test the rules of this dialect, pass or name, or all, against the statements' meanings
     #[arg(long, value_name = "DIALECT", help_heading = "Rules", conflicts_with_all = ["file", "disable_rule"])]
     pub check_rules: Option<Option<String>>,
 
     /// Verify the program after each rewrite, and name the one that breaks it
     #[arg(long, help_heading = "Rules")]
     pub check_rewrites: bool,
-    /// Read no program; prove the rules of this dialect or pass, or of all
+    /// Read no program; prove the rules of this dialect, pass or name, or all
     #[arg(long, value_name = "DIALECT", help_heading = "Proofs", conflicts_with_all = ["file", "disable_rule", "check_rules", "list_rules"])]
     pub prove_rules: Option<Option<String>>,
     /// The widths at which to prove rules [default: 1 to 8, 12, 16, 32 and 64]

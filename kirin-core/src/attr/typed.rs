@@ -255,7 +255,7 @@ macro_rules! integer_attribute {
             }
 
             fn samples() -> Vec<Self> {
-                vec![0, 1, 2, 3, 4, 7, 8, 16, 31, !0]
+                vec![0, 1, 2, 3, 4, 5, 6, 7, 8, 16, 31, !0]
             }
         }
     )*};

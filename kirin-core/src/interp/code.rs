@@ -103,6 +103,29 @@ impl<'ir, V: Domain> Code<'ir, V> {
         let parameters = ir.arguments(function.entry).map(|argument| argument.index()).collect();
         Self { function, instructions, starts, parameters, register_count: ir.value_capacity(), preset }
     }
+
+    /// A run goes from top to bottom, so in a graph region a meaning would read some operands before they are computed.
+    pub fn refusing_early_uses(mut self) -> Self {
+        let (function, ir) = (self.function.stmt, self.function.stmt.body());
+        let holders = self.instructions.iter().map(|instruction| instruction.stmt).filter(|stmt| !stmt.is_isolated());
+        let graphs = holders
+            .chain([function])
+            .flat_map(|holder| holder.regions().filter(move |&region| holder.is_graph_region(region)));
+        let early: FxHashSet<_> = graphs
+            .flat_map(|region| ir.blocks(region))
+            .flat_map(|block| ir.early_users(block))
+            .map(StmtRef::id)
+            .collect();
+        for instruction in &mut self.instructions {
+            if matches!(instruction.action, Action::Meaning(_) | Action::Call(..))
+                && early.contains(&instruction.stmt.id())
+            {
+                instruction.action =
+                    Action::Step(Box::new(|_| Err(Fault::unsupported("it uses a value that is defined below it"))));
+            }
+        }
+        self
+    }
 }
 
 impl<'ir, V> Instruction<'ir, V> {

@@ -187,7 +187,8 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     #[cold]
     fn translate_up_to(&mut self, number: usize) {
         while self.code.len() <= number {
-            self.code.push(Rc::new(Code::new(self.functions.all[self.code.len()], &self.tables, self.is_quick())));
+            let code = Code::new(self.functions.all[self.code.len()], &self.tables, self.is_quick());
+            self.code.push(Rc::new(code.refusing_early_uses()));
         }
     }
 

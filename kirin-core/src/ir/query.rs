@@ -139,6 +139,16 @@ impl Ir {
         })
     }
 
+    /// The statements that use a value of `block` above its definition, as they may in a graph region.
+    pub(crate) fn early_users(&self, block: Block) -> impl Iterator<Item = StmtRef<'_>> {
+        let mut passed = rustc_hash::FxHashSet::default();
+        self.stmts(block).flat_map(move |stmt| {
+            passed.insert(stmt.id());
+            let users = stmt.results().flat_map(|result| self.uses(result)).map(|found| found.stmt);
+            users.filter(|user| user.ancestors().any(|outer| passed.contains(&outer.id()))).collect::<Vec<_>>()
+        })
+    }
+
     /// Whether the value has a use.
     #[inline]
     #[track_caller]

@@ -127,7 +127,9 @@ impl<'a> TypeScope<'a> {
     #[inline]
     pub fn type_of(&self, field: &Field) -> Option<Type> {
         match field.computed {
-            Some(compute) => compute(self),
+            Some(compute) => {
+                compute(self).filter(|ty| ty.int_width().is_none_or(|width| width <= crate::limits::INTEGER_WIDTH))
+            }
             None => self.variable(field.variable?).cloned(),
         }
     }

@@ -130,12 +130,21 @@ impl<'a> Parser<'a> {
         Stmt::from_raw(self.scope.ir.owner(), id)
     }
 
+    fn check_count(&self, field: &Field, count: usize) -> Result<()> {
+        let too_few =
+            || self.statement_error(format!("`{}` needs at least {} values, but has {count}", field.name, field.least));
+        if field.allows(count) { Ok(()) } else { Err(too_few()) }
+    }
+
     /// Works out the types that the text leaves out, and makes the statement.
     #[inline(never)]
     fn assemble(&mut self, info: &'static StatementInfo, mut read: Read<'a>) -> Result<Stmt> {
         check_attributes(info, &read.attributes).map_err(|message| self.statement_error(message))?;
         if !read.operands.is_sorted_by_key(|&(field, _)| field) {
             read.operands.sort_by_key(|&(field, _)| field);
+        }
+        for (index, field) in info.operands.iter().enumerate().filter(|(_, field)| field.arity == Arity::Variadic) {
+            self.check_count(field, read.operands.iter().filter(|entry| usize::from(entry.0) == index).count())?;
         }
         if let (true, [(.., ty)]) =
             (info.has(flag::UNIFORM) && info.regions.is_empty() && info.successors.is_empty(), &read.types[..])
@@ -149,8 +158,9 @@ impl<'a> Parser<'a> {
         }
         let mut scope = TypeScope::new(info.variables, &read.attributes);
         read.types.iter().for_each(|(side, index, ty)| scope.bind(&info.fields(*side)[usize::from(*index)], ty));
-        let no_type =
-            |parser: &Self, field: &Field| parser.statement_error(format!("these types give `{}` none", field.name));
+        let no_type = |parser: &Self, field: &Field| {
+            parser.statement_error(format!("no type for `{}` follows from these types", field.name))
+        };
 
         let (mut operands, mut results) = (SmallVec::<[ValueId; 4]>::new(), Types::new());
         let mut sizes: [SmallVec<[u32; 4]>; 2] = Default::default();
@@ -173,6 +183,7 @@ impl<'a> Parser<'a> {
             if field.arity == Arity::One && results.len() == before {
                 results.push(scope.type_of(field).ok_or_else(|| no_type(self, field))?);
             }
+            self.check_count(field, results.len() - before)?;
             sizes[1].push((results.len() - before) as u32);
         }
         drop(scope);

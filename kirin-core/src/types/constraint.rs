@@ -49,6 +49,7 @@ constraints! {
     AnyType: "any type", |_| true;
     Integer: "a signless integer or index", |ty| ty.is_signless_int() || ty.is_index();
     IntLike: "a signless integer or index, or a vector or tensor of them", |ty| Integer::accepts(ty.element());
+    FixedInteger: "a signless integer", |ty| ty.is_signless_int();
     FixedIntLike: "a signless integer, or a vector or tensor of them", |ty| ty.element().is_signless_int();
     BoolLike: "i1, or a vector or tensor of i1", |ty| *ty.element() == Type::I1;
     FloatLike: "a float, or a vector or tensor of floats", |ty| ty.element().is_float();

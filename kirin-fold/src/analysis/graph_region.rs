@@ -2,18 +2,13 @@
 
 use kirin_core::__private::methods::*;
 use kirin_core::{Block, Ir, StmtRef};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::components::targets_first;
 
 /// Whether each value of `block` is used only below its definition.
 pub(crate) fn is_ordered(ir: &Ir, block: Block) -> bool {
-    let mut passed = FxHashSet::default();
-    ir.stmts(block).all(|stmt| {
-        passed.insert(stmt.id());
-        let mut uses = stmt.results().flat_map(|result| ir.uses(result));
-        uses.all(|found| !found.stmt.ancestors().any(|user| passed.contains(&user.id())))
-    })
+    ir.early_users(block).next().is_none()
 }
 
 /// Whether rules may see through `stmt`. Any other statement, such as a register, cuts the cycles that pass through it.

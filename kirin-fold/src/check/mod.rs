@@ -113,13 +113,22 @@ impl Checker {
         self.keep(D::info().name)
     }
 
-    /// Keeps only what the dialect of this name brings. It is an error if the group has none.
-    pub fn only_named(self, dialect: &str) -> kirin_core::Result<Self> {
+    /// Keeps only what the dialect of this name brings, or else the rules that [`Optimizer`](crate::Optimizer) would disable by it.
+    /// It is an error if the name is of neither.
+    pub fn only_named(mut self, name: &str) -> kirin_core::Result<Self> {
         let known: Vec<_> = self.group.dialect_names().filter(|&name| name != Scaffold::info().name).collect();
-        if known.contains(&dialect) {
-            return Ok(self.keep(dialect));
+        if known.contains(&name) {
+            return Ok(self.keep(name));
         }
-        Err(Error::new(format!("there is no dialect `{dialect}`; there are {}", known.join(", "))))
+        self.subjects
+            .retain(|(_, subject)| matches!(subject, Subject::Rule(id) if self.rules.rules[*id].answers_to(name)));
+        if self.subjects.is_empty() {
+            return Err(Error::new(format!(
+                "there is no dialect or rule `{name}`; the dialects are {}",
+                known.join(", ")
+            )));
+        }
+        Ok(self)
     }
 
     fn keep(mut self, dialect: &str) -> Self {

@@ -201,13 +201,14 @@ pub(super) fn judge(
 
     let mut tally = Tally::default();
     let mut drawn = Choices::Random(Random(bench.random.next()));
+    let narrow_cases = NARROW_CASES.min(checker.samples.cases.saturating_mul(2));
     for palette in (1..=SMALL_WIDTH).map(Palette::Narrow) {
         let (mut ordered, mut has_more) = (Choices::all(), true);
         bench.runs_left = NARROW_RUNS;
-        for number in 0..2 * NARROW_CASES {
+        for number in 0..2 * narrow_cases {
             if has_more && tally.findings.is_empty() {
-                attempt(palette, if number < NARROW_CASES { &mut ordered } else { &mut drawn }, &mut bench, &mut tally);
-                has_more = number >= NARROW_CASES || ordered.advance();
+                attempt(palette, if number < narrow_cases { &mut ordered } else { &mut drawn }, &mut bench, &mut tally);
+                has_more = number >= narrow_cases || ordered.advance();
                 if tally.wants_facts != bench.has_facts {
                     (ordered, has_more) = (Choices::all(), true);
                 }

@@ -149,6 +149,9 @@ impl<'a, 'ir, 'w> Machine<'a, 'ir, 'w> {
         guard: Condition,
     ) -> Result<Vec<(Condition, StmtRef<'ir>)>, Stuck> {
         let (ir, tree) = (parent.ir(), DominatorTree::new(parent.ir(), region));
+        if parent.is_graph_region(region) && ir.blocks(region).any(|block| ir.early_users(block).next().is_some()) {
+            return Err(Stuck("a value is used above its definition".into()));
+        }
         let places: FxHashMap<Block, usize> =
             tree.preorder().iter().enumerate().map(|(place, &(block, _))| (block, place)).collect();
         let (mut pending, mut trips, mut left) =

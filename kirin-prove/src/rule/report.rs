@@ -78,11 +78,9 @@ impl fmt::Display for Proof {
             return write!(f, "refuted: {}", counterexample.trim_end());
         }
         if !self.proved.is_empty() {
-            let Limits { is_variadic, sampled, joined, .. } = self.limits;
+            let Limits { variadic, sampled, joined, .. } = self.limits;
             write!(f, "proved for scalars at {}", listed(&self.proved))?;
-            is_variadic
-                .then_some(Limits::VARIADIC)
-                .map_or(Ok(()), |most| write!(f, ", with up to {most} further operands in a list"))?;
+            variadic.map_or(Ok(()), |most| write!(f, ", with up to {most} further operands in a list"))?;
             sampled.map_or(Ok(()), |name| write!(f, ", for the samples of attributes such as `{name}`"))?;
             joined.map_or(Ok(()), |name| write!(f, ", where `{name}` is unknown or joins three values"))?;
             f.write_str("; ")?;

@@ -138,7 +138,10 @@ fn one_dialect_can_be_checked_by_name() {
     let (status, text) = tool(&["--check-rules", "q"], "");
     assert!(status == 1 && text.ends_with("\n1 passed, 2 wrong, 3 unchecked\n"), "{text}");
     let (status, text) = tool(&["--check-rules", "input.mlir"], "");
-    assert!(status == 2 && text.contains("there is no dialect `input.mlir`; there are builtin, "), "{text}");
+    assert!(
+        status == 2 && text.contains("there is no dialect or rule `input.mlir`; the dialects are builtin, "),
+        "{text}"
+    );
     assert_eq!(tool(&["input.mlir", "--check-rules"], "").0, 2);
 }
 

@@ -16,10 +16,9 @@ struct Xor {
     result: Value,
 }
 
-static XOR: StaticFolder<Xor> =
-    folder![|x, Zero| x, |Xor(x, y), y| x, |x, Splat(c)| if c == c.like(5 << 40) {
-        x
-    },];
+static XOR: StaticFolder<Xor> = folder![|x, Zero| x, |Xor(x, y), y| x, |x, Splat(c)| if c == c.like(5 << 40) {
+    x
+},];
 
 #[test]
 fn the_report_is_the_provers() {

@@ -28,7 +28,7 @@ send_and_sync! {
         StatementKind, Stmt, StmtRef, Successor, Symbol, Text, Type, Use, Value, ValueMap, Values, Walk,
     }
     kirin_core::builtin {Builtin, Module, UnrealizedConversionCast}
-    kirin_core::constraint {AnyType, BitsLike, BoolLike, FixedIntLike, FloatLike, IntLike, Integer}
+    kirin_core::constraint {AnyType, BitsLike, BoolLike, FixedIntLike, FixedInteger, FloatLike, IntLike, Integer}
     kirin_core::interp {Flow, Failure}
     kirin_core::meaning {FaultKind, AnyValue, Fault, IsFolding}
     kirin_core::text {Argument, Mark, OperandName, Parser, Printer, RegionStyle}

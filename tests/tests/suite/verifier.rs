@@ -37,3 +37,15 @@ fn arith_types_are_checked() {
     assert_refused("func.func @f(%x: i8) { %y = arith.extsi %x : i8 to i8 return }", "a wider type");
     assert_refused("%c = arith.constant 256 : i8", "out of range for `i8`");
 }
+
+#[test]
+fn an_operand_that_only_the_statements_own_region_defines_is_refused() {
+    for stmt in [
+        "scf.if %late { %late = arith.constant true }",
+        "scf.for %late = %late to %late step %late {}",
+        "affine.parallel (%late) = (0) to (%late) {}",
+        "scf.while (%x = %late) : (i1) -> () { %late = arith.constant true  scf.condition(%late) } do { scf.yield %x : i1 }",
+    ] {
+        kirin_tests::assert_refused(&format!("func.func @f() {{ {stmt}  return }}"), "is not defined");
+    }
+}

@@ -103,7 +103,8 @@ impl<'a> Parser<'a> {
         if !self.scope.forward.is_empty() {
             for (operand, stand_in) in self.scope.forward.remove(name.name).unwrap_or_default() {
                 let value = self.select(&group, operand, self.scope.ir.ty(stand_in))?;
-                self.scope.ir.resolve_forward(stand_in, value);
+                self.scope.resolved.push((stand_in, value));
+                self.scope.ir.replace_uses(stand_in, value)?;
             }
         }
         Ok(())
@@ -130,6 +131,8 @@ impl<'a> Parser<'a> {
         }
         if self.scope.regions.is_empty() {
             self.scope.values.clear();
+            let Scope { ir, resolved, .. } = &mut self.scope;
+            resolved.drain(..).for_each(|(stand_in, value)| ir.resolve_forward(stand_in, value));
             let first = self.scope.forward.values().flatten().min_by_key(|(operand, _)| operand.mark.0);
             return first.map_or(Ok(()), |&(operand, _)| Err(self.undefined(operand)));
         }

@@ -16,6 +16,9 @@ pub(in crate::text) struct Scope<'a> {
     pub local_names: Vec<&'a str>,
     /// Uses that came before their definitions.
     pub forward: FxHashMap<&'a str, Vec<(OperandName<'a>, Value)>>,
+    /// The stand-ins of those that have been defined since. They stay until the end, since a statement that is still being
+    /// read may hold one.
+    pub resolved: Vec<(Value, Value)>,
     /// The regions that are open, innermost last.
     pub regions: Vec<OpenRegion<'a>>,
 }
@@ -42,6 +45,7 @@ impl<'a> Scope<'a> {
             values: NameMap::default(),
             local_names: Vec::new(),
             forward: FxHashMap::default(),
+            resolved: Vec::new(),
             regions: Vec::new(),
         }
     }

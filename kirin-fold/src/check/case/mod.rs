@@ -159,13 +159,15 @@ impl Builder<'_> {
 
     /// How many values a variadic field or a `..` gets, beyond those that it must have.
     fn spare_count(&mut self) -> usize {
+        let asked = self.checker.samples.most_operands;
         let most = match self.palette {
             Palette::Unknowns(_, limits) => {
-                limits.update(|limits| Limits { is_variadic: true, ..limits });
-                Limits::VARIADIC
+                let most = asked.min(Limits::VARIADIC);
+                limits.update(|limits| Limits { variadic: Some(most), ..limits });
+                most
             }
-            Palette::Narrow(_) => 3,
-            Palette::Everything => self.checker.samples.most_operands,
+            Palette::Narrow(_) => asked.min(3),
+            Palette::Everything => asked,
         };
         self.choices.below(most + 1)
     }

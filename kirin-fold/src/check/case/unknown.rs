@@ -20,7 +20,8 @@ const MOST_ADDED: usize = 4;
 #[derive(Clone, Copy, Default, PartialEq)]
 #[allow(missing_docs, reason = "plumbing for the prover")]
 pub struct Limits {
-    pub is_variadic: bool,
+    /// The most further operands, if there is a list of them.
+    pub variadic: Option<usize>,
     /// An attribute that has more values than its samples.
     pub sampled: Option<&'static str>,
     /// A fact that is only a join of a few values.

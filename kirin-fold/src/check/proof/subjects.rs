@@ -1,6 +1,7 @@
 //! What must hold of a fold, a lowering rule, a meaning and a transfer function.
 
-use kirin_core::__private::{Chooser, trace};
+use kirin_core::__private::methods::*;
+use kirin_core::__private::{Chooser, Condition, trace};
 use kirin_core::{Datum, StmtRef, Value};
 
 use super::Run;
@@ -131,7 +132,14 @@ impl Attempt<'_> {
     }
 
     pub fn meaning(&mut self) -> OrEnd<()> {
-        self.case.widen_operands();
+        // A meaning sees only values. A condition or a check may also ask which operands are constants.
+        let info = self.case.ir.stmt(self.case.root).info();
+        if info.check_type.is_some()
+            || [&info.pure, &info.speculatable].iter().any(|condition| matches!(condition, Condition::If(_)))
+        {
+            self.case.widen_operands();
+        }
+        self.case.widen_flags(|_| true);
         self.learn()?;
         let (ir, root) = (&self.case.ir, self.case.ir.stmt(self.case.root));
         let (operands, results): (Vec<Value>, Vec<Value>) = (root.operands().collect(), root.results().collect());

@@ -144,7 +144,7 @@ impl<'a> Cursor<'a> {
     pub(crate) fn swapped(self) -> Option<Self> {
         let commutes = self.context.graph.info(self.definition).has(flag::COMMUTATIVE) && !self.is_unordered;
         // A proof needs one order: the others are the same pattern on other values.
-        (commutes && self.ids[0] != self.ids[1] && self.context.facts.watch.is_none())
+        (commutes && matches!(self.ids, [first, second, ..] if first != second) && self.context.facts.watch.is_none())
             .then_some(Self { order: Order::SWAPPED, ..self })
     }
 
