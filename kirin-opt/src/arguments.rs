@@ -104,7 +104,7 @@ pub struct Arguments {
     #[arg(long, help_heading = "Running", requires = "run")]
     pub show_buffers: bool,
 
-    /// Read no program: test the rules of this dialect, pass or name, or all, against the statements' meanings
+    /// Read no program: test the fold rules of one dialect, or of all, against the statements' meanings
     #[arg(long, value_name = "DIALECT", help_heading = "Rules", conflicts_with_all = ["file", "disable_rule"])]
     pub check_rules: Option<Option<String>>,
 
@@ -213,7 +213,8 @@ impl Arguments {
         let (words, options) = crate::spelling::normalize(&command, words);
         let matches = command.try_get_matches_from_mut(words)?;
         let arguments = Self::from_arg_matches(&matches)?;
-        let passes = Vec::from_iter(tool.passes.iter().map(|pass| crate::python::for_arguments(pass, &arguments)));
+        let passes =
+            Vec::from_iter(tool.passes.iter().map(|pass| crate::lenient::where_run(pass, arguments.run.is_some())));
         let places = passes
             .iter()
             .flat_map(|pass| matches.indices_of(pass.name()).into_iter().flatten().map(move |at| (at, pass)));

@@ -14,6 +14,7 @@ mod expected;
 mod file_check;
 mod file_tests;
 mod input;
+mod lenient;
 mod output;
 mod proofs;
 mod python;

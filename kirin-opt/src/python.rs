@@ -1,37 +1,6 @@
 //! What the `python` feature adds, and what is said without it.
 
-use std::sync::Arc;
-
 pub use available::*;
-use kirin_core::{Ir, Result};
-use kirin_fold::{PassContext, PassOption, Scope, Transform};
-
-/// Inference that by default leaves type errors to be raised when the program gets to them, as in CPython.
-struct Lenient(Arc<dyn Transform>);
-
-impl Transform for Lenient {
-    fn name(&self) -> &str {
-        self.0.name()
-    }
-
-    fn scope(&self) -> Scope {
-        self.0.scope()
-    }
-
-    fn options(&self) -> Vec<PassOption> {
-        vec![PassOption::new("verify", false, "")]
-    }
-
-    fn run(&self, ir: &mut Ir, context: &mut PassContext<'_>) -> Result<()> {
-        self.0.run(ir, context)
-    }
-}
-
-/// The form of `pass` that suits this run of the tool.
-pub fn for_arguments(pass: &Arc<dyn Transform>, arguments: &crate::Arguments) -> Arc<dyn Transform> {
-    let is_lenient = pass.name() == "infer-types" && arguments.run.is_some();
-    if is_lenient { Arc::new(Lenient(pass.clone())) } else { pass.clone() }
-}
 
 #[cfg(feature = "python")]
 mod available {

@@ -115,16 +115,16 @@ impl Checker {
 
     /// Keeps only what the dialect of this name brings, or else the rules that [`Optimizer`](crate::Optimizer) would disable by it.
     /// It is an error if the name is of neither.
-    pub fn only_named(mut self, name: &str) -> kirin_core::Result<Self> {
+    pub fn only_named(mut self, dialect: &str) -> kirin_core::Result<Self> {
         let known: Vec<_> = self.group.dialect_names().filter(|&name| name != Scaffold::info().name).collect();
-        if known.contains(&name) {
-            return Ok(self.keep(name));
+        if known.contains(&dialect) {
+            return Ok(self.keep(dialect));
         }
         self.subjects
-            .retain(|(_, subject)| matches!(subject, Subject::Rule(id) if self.rules.rules[*id].answers_to(name)));
+            .retain(|(_, subject)| matches!(subject, Subject::Rule(id) if self.rules.rules[*id].answers_to(dialect)));
         if self.subjects.is_empty() {
             return Err(Error::new(format!(
-                "there is no dialect or rule `{name}`; the dialects are {}",
+                "there is no dialect or rule `{dialect}`; the dialects are {}",
                 known.join(", ")
             )));
         }
