@@ -38,7 +38,7 @@ impl StatementKind {
     pub fn operand_type(self, index: usize) -> Option<Type> {
         let is_fixed = !self.0.attributes.iter().any(|field| matches!(field.presence, Presence::Required));
         let field = self.0.operands.get(index).filter(|_| is_fixed)?;
-        TypeScope::new(self.0.variables, &Attributes::default()).type_of(field)
+        TypeScope::new(self.0, &Attributes::default()).type_of(field)
     }
 
     /// The names that the generic form gives its attributes.

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::info::StatementInfo;
 use crate::{Attributes, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,6 +91,7 @@ pub enum Side {
 
 /// What a computed type can depend on.
 pub struct TypeScope<'a> {
+    info: &'a StatementInfo,
     /// Each variable's type, and the field that bound it.
     pub(super) variables: SmallVec<[Option<(&'a Type, &'static str)>; 4]>,
     named: Vec<(&'static str, &'a Type)>,
@@ -98,8 +100,8 @@ pub struct TypeScope<'a> {
 
 impl<'a> TypeScope<'a> {
     #[inline]
-    pub fn new(variables: u8, attributes: &'a Attributes) -> Self {
-        Self { variables: SmallVec::from_elem(None, variables.into()), named: Vec::new(), attributes }
+    pub fn new(info: &'a StatementInfo, attributes: &'a Attributes) -> Self {
+        Self { info, variables: SmallVec::from_elem(None, info.variables.into()), named: Vec::new(), attributes }
     }
 
     #[inline]
@@ -127,12 +129,40 @@ impl<'a> TypeScope<'a> {
     #[inline]
     pub fn type_of(&self, field: &Field) -> Option<Type> {
         match field.computed {
-            Some(compute) => {
-                compute(self).filter(|ty| ty.int_width().is_none_or(|width| width <= crate::limits::INTEGER_WIDTH))
-            }
+            Some(compute) => self.compute(compute),
             None => self.variable(field.variable?).cloned(),
         }
     }
+
+    /// Runs a user's `= expr`. It may rely on the declared constraints, so it is not run where one is broken.
+    pub fn compute(&self, compute: fn(&TypeScope<'_>) -> Option<Type>) -> Option<Type> {
+        if self.broken_constraint().is_some() {
+            return None;
+        }
+        compute(self).filter(|ty| ty.int_width().is_none_or(|width| width <= crate::limits::INTEGER_WIDTH))
+    }
+
+    /// The message for the first bound type that fails its field's constraint.
+    pub fn broken_constraint(&self) -> Option<String> {
+        for side in [Side::Operands, Side::Results] {
+            for field in self.info.fields(side) {
+                let Some(constraint) = &field.constraint else { continue };
+                let of_variable = field.variable.and_then(|index| self.variable(index));
+                let of_values = self.named.iter().filter(|(name, _)| *name == field.name).map(|&(_, ty)| ty);
+                if let Some(ty) = of_variable.into_iter().chain(of_values).find(|ty| !(constraint.accepts)(ty)) {
+                    return Some(mismatch(side, field, &(constraint.expected)(), ty));
+                }
+            }
+        }
+        None
+    }
+}
+
+/// The message for a value whose type is not the `expected` one.
+#[cold]
+pub(super) fn mismatch(side: Side, field: &Field, expected: &str, actual: &Type) -> String {
+    let role = if side == Side::Operands { "operand" } else { "result" };
+    format!("{role} `{}` must be {expected}, but is `{actual}`", field.name)
 }
 
 /// Whether the number of values does not tell which belong to which field.

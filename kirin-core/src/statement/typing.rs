@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 
-use super::field::{Field, Side, TypeScope};
+use super::field::{Field, Side, TypeScope, mismatch};
 use super::info::{StatementInfo, flag};
 use super::parts::Parts;
 use crate::{Attributes, CustomType, Lookup, Type};
@@ -23,7 +23,7 @@ pub fn infer_results<'a>(
     {
         return Ok(smallvec::smallvec![ty.clone()]);
     }
-    let mut scope = TypeScope::new(info.variables, attributes);
+    let mut scope = TypeScope::new(info, attributes);
     if given.iter().any(Option::is_none) {
         let fields = info.ranges(Side::Operands, operands.len(), attributes);
         fields
@@ -49,7 +49,11 @@ pub fn infer_results<'a>(
                 let sharing = fields.zip(operands.clone()).filter(|(own, _)| own.variable == field.variable);
                 Some(sharing.fold(inferred, |all, (_, ty)| all.common(ty).unwrap_or(all)))
             });
-            types.push(ty.ok_or_else(|| format!("these operands give result `{}` no type", field.name))?);
+            let Some(ty) = ty else {
+                let no_type = || format!("these operands give result `{}` no type", field.name);
+                return Err(scope.broken_constraint().unwrap_or_else(no_type));
+            };
+            types.push(ty);
         }
     }
     Ok(types)
@@ -74,7 +78,7 @@ fn has_one_accepted_type(parts: &Parts<'_>, lookup: &impl Lookup) -> bool {
 }
 
 fn check_each_field(parts: &Parts<'_>, lookup: &impl Lookup) -> Result<(), String> {
-    let mut scope = TypeScope::new(parts.info.variables, parts.attributes);
+    let mut scope = TypeScope::new(parts.info, parts.attributes);
     let mut computed: SmallVec<[(Side, &Field, &Type); 2]> = SmallVec::new();
     for side in [Side::Operands, Side::Results] {
         let mut values = parts.values(side);
@@ -103,12 +107,6 @@ fn check_each_field(parts: &Parts<'_>, lookup: &impl Lookup) -> Result<(), Strin
         }
     }
     Ok(())
-}
-
-#[cold]
-fn mismatch(side: Side, field: &Field, expected: &str, actual: &Type) -> String {
-    let role = if side == Side::Operands { "operand" } else { "result" };
-    format!("{role} `{}` must be {expected}, but is `{actual}`", field.name)
 }
 
 /// What the expression in `#[result(= ..)]` may give.

@@ -110,8 +110,22 @@ impl<'a> Parser<'a> {
         let mut items = group.iter().filter(|item| !matches!(item, Item::Space));
         match (items.next(), items.next()) {
             // A `:` or `,` may as well belong to what follows the group, so the operand after it decides.
-            (Some(Item::Literal(token)), Some(Item::Operand(_))) => {
-                self.peek(token) && self.is_at(|parser| parser.expect(token).and_then(|()| parser.operand()))
+            (Some(Item::Literal(token)), Some(Item::Operand(index))) => {
+                let is_list = info.operands[usize::from(*index)].arity == Arity::Variadic;
+                let closing = match items.next() {
+                    Some(&Item::Literal(closing @ ("]" | ")"))) if is_list => Some(closing),
+                    _ => None,
+                };
+                self.peek(token)
+                    && self.is_at(|parser| {
+                        parser.expect(token)?;
+                        // A list in brackets may be empty.
+                        if closing.is_some_and(|closing| parser.peek(closing)) {
+                            Ok(())
+                        } else {
+                            parser.operand().map(drop)
+                        }
+                    })
             }
             (Some(Item::Literal(token)), _) => self.peek(token),
             (Some(Item::Operand(_)), _) => self.peek("%"),
@@ -156,10 +170,11 @@ impl<'a> Parser<'a> {
             let results = Types::from_elem(ty.clone(), info.results.len());
             return Ok(self.allocate(read.attributes, &operands, &results));
         }
-        let mut scope = TypeScope::new(info.variables, &read.attributes);
+        let mut scope = TypeScope::new(info, &read.attributes);
         read.types.iter().for_each(|(side, index, ty)| scope.bind(&info.fields(*side)[usize::from(*index)], ty));
         let no_type = |parser: &Self, field: &Field| {
-            parser.statement_error(format!("no type for `{}` follows from these types", field.name))
+            let no_type = || format!("no type for `{}` follows from these types", field.name);
+            parser.statement_error(scope.broken_constraint().unwrap_or_else(no_type))
         };
 
         let (mut operands, mut results) = (SmallVec::<[ValueId; 4]>::new(), Types::new());
@@ -169,7 +184,12 @@ impl<'a> Parser<'a> {
             let is_written = written.peek().is_some();
             for &(_, name) in read.operands.iter().filter(|entry| usize::from(entry.0) == index) {
                 let ty = if is_written { written.next().cloned() } else { scope.type_of(field) };
-                let ty = ty.ok_or_else(|| self.error_at(name.mark, format!("no type is given for `{}`", name.name)))?;
+                let Some(ty) = ty else {
+                    return Err(match scope.broken_constraint() {
+                        Some(message) => self.statement_error(message),
+                        None => self.error_at(name.mark, format!("no type is given for `{}`", name.name)),
+                    });
+                };
                 operands.push(self.resolve(name, &ty)?.id);
             }
             if written.next().is_some() {

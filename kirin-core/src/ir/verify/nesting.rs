@@ -61,7 +61,7 @@ fn check_yields(stmt: StmtRef<'_>, name: &str, region: Region, expected: &[Type]
 
 fn expected_types(stmt: StmtRef<'_>, sources: &[TypeSource]) -> Result<Vec<Type>> {
     let (ir, parts) = (stmt.ir(), stmt.parts());
-    let mut scope = TypeScope::new(parts.info.variables, parts.attributes);
+    let mut scope = TypeScope::new(parts.info, parts.attributes);
     for side in [Side::Operands, Side::Results] {
         for (index, field) in parts.info.fields(side).iter().enumerate() {
             parts.field(side, index).for_each(|value| scope.bind(field, ir.ty(value)));
@@ -72,7 +72,11 @@ fn expected_types(stmt: StmtRef<'_>, sources: &[TypeSource]) -> Result<Vec<Type>
         match *source {
             TypeSource::Field(side, index) => types.extend(parts.field(side, index).map(|value| ir.ty(value).clone())),
             TypeSource::Computed(compute) => {
-                types.push(compute(&scope).ok_or_else(|| stmt.error("its fields give a value of its region no type"))?);
+                let Some(ty) = scope.compute(compute) else {
+                    let no_type = || "its fields give a value of its region no type".to_owned();
+                    return Err(stmt.error(scope.broken_constraint().unwrap_or_else(no_type)));
+                };
+                types.push(ty);
             }
         }
     }

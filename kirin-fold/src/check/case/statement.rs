@@ -177,7 +177,7 @@ impl Builder<'_> {
                 target.filter(|&(index, _)| fields.get(index).is_some_and(|field| field.variable == binder.variable));
             bound.push((binder, fixed.map(|(_, ty)| ty.clone()).or_else(|| self.pick_type(binder))?));
         }
-        let mut scope = TypeScope::new(info.variables, &contents.attributes);
+        let mut scope = TypeScope::new(info, &contents.attributes);
         bound.iter().for_each(|(binder, ty)| scope.bind(binder, ty));
         let type_at = |(index, field): (usize, &&Field)| match target {
             Some((position, ty)) if position == index => Some(ty.clone()),
@@ -185,7 +185,7 @@ impl Builder<'_> {
         };
         let mut types: Vec<Type> = fields.iter().enumerate().map(type_at).collect::<Option<_>>()?;
         if fields.iter().any(|field| field.is_named) {
-            let (picked, mut scope) = (types.clone(), TypeScope::new(info.variables, &contents.attributes));
+            let (picked, mut scope) = (types.clone(), TypeScope::new(info, &contents.attributes));
             fields.iter().zip(&picked).for_each(|(field, ty)| scope.bind(field, ty));
             for (field, ty) in fields.iter().zip(&mut types).filter(|(field, _)| field.computed.is_some()) {
                 *ty = scope.type_of(field)?;
