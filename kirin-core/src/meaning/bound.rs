@@ -6,18 +6,20 @@ use std::iter::Skip;
 
 use smallvec::SmallVec;
 
+use super::splats::Splats;
 use super::{Fault, Meaning};
 use crate::entity::{Id, IdRange, ValueId};
 use crate::statement::evaluation::{Chooser, Evaluation, Evaluator, miscount};
 use crate::statement::field::Side;
 use crate::statement::info::{AnyMeaning, flag};
 use crate::statement::parts::Parts;
-use crate::{Datum, Lookup, Statement, Type};
+use crate::{Datum, Lookup, Statement, Type, limits};
 
 /// It puts no bound on `M`, so that a function which is no meaning is one error and not two.
 pub struct MeaningOf<M> {
     make: fn() -> M,
     bind: fn(M, &Parts<'_>) -> Evaluator,
+    keeps_splats: bool,
 }
 
 /// A wrong number of parameters stops compilation, at the caller.
@@ -32,32 +34,57 @@ pub const fn meaning<S: Statement, Signature, M: Meaning<S, Signature>>(make: fn
         let statement = S::read(parts);
         Box::new(move |evaluation| meaning.evaluate(&statement, evaluation))
     };
-    MeaningOf { make, bind }
+    MeaningOf { make, bind, keeps_splats: M::KEEPS_SPLATS }
 }
 
 impl<M> AnyMeaning for MeaningOf<M> {
     fn bind(&self, parts: &Parts<'_>) -> Evaluator {
         (self.bind)((self.make)(), parts)
     }
+
+    fn keeps_splats(&self) -> bool {
+        self.keeps_splats
+    }
 }
 
-/// A meaning with its statement's attributes read and its result types known.
+/// A meaning with its statement's attributes read and its types known.
 pub struct Bound {
     evaluator: Evaluator,
+    operand_types: Box<[Type]>,
     result_types: Box<[Type]>,
-    by_lane: bool,
+    passing: Passing,
+}
+
+/// How operands reach a meaning.
+enum Passing {
+    AsHeld,
+    LaneByLane,
+    SpelledOut(Splats),
 }
 
 impl Bound {
     pub fn new(parts: &Parts<'_>, lookup: &dyn Lookup) -> Option<Self> {
-        let evaluator = parts.info.meaning?.bind(parts);
+        let meaning = parts.info.meaning?;
+        let operands = parts.values(Side::Operands).map(|operand| lookup.ty(operand));
         let results = parts.values(Side::Results).map(|result| lookup.ty(result));
         if results.clone().map(Type::element).any(|ty| ty.is_float() && ty.float_format().is_none()) {
             return None;
         }
         let by_lane = parts.info.has(flag::ELEMENTWISE) && results.clone().any(Type::is_shaped);
-        let result_types = results.map(|ty| if by_lane { ty.element() } else { ty }.clone()).collect();
-        Some(Self { evaluator, result_types, by_lane })
+        let passing = if by_lane {
+            Passing::LaneByLane
+        } else if operands.clone().any(Type::is_shaped) && !meaning.keeps_splats() {
+            Passing::SpelledOut(Splats::default())
+        } else {
+            Passing::AsHeld
+        };
+        let as_seen = |ty: &Type| if by_lane { ty.element().clone() } else { ty.clone() };
+        Some(Self {
+            evaluator: meaning.bind(parts),
+            operand_types: operands.map(as_seen).collect(),
+            result_types: results.map(as_seen).collect(),
+            passing,
+        })
     }
 
     /// Reads the operands from the registers `slots`, and writes the results to those from `target` on.
@@ -69,9 +96,10 @@ impl Bound {
         target: usize,
         chooser: Option<&mut (dyn Chooser + '_)>,
     ) -> Result<(), Fault> {
-        match self.by_lane {
-            true => self.evaluate_lanes(registers, slots, target, chooser),
-            false => self.call(registers, slots, target, chooser),
+        match &self.passing {
+            Passing::AsHeld => self.call(registers, slots, target, chooser),
+            Passing::LaneByLane => self.evaluate_lanes(registers, slots, target, chooser),
+            Passing::SpelledOut(splats) => self.evaluate_spelled_out(splats, registers, slots, target, chooser),
         }
     }
 
@@ -96,9 +124,37 @@ impl Bound {
         target: usize,
         chooser: Option<&mut (dyn Chooser + '_)>,
     ) -> Result<(), Fault> {
-        let mut evaluation = Evaluation { registers, slots, result_types: &self.result_types, target, chooser };
+        let mut evaluation = Evaluation {
+            registers,
+            slots,
+            operand_types: &self.operand_types,
+            result_types: &self.result_types,
+            target,
+            chooser,
+        };
         (self.evaluator)(&mut evaluation)?;
         if evaluation.result_types.is_empty() { Ok(()) } else { Err(miscount()) }
+    }
+
+    #[inline(never)]
+    fn evaluate_spelled_out(
+        &self,
+        splats: &Splats,
+        registers: &mut [Datum],
+        slots: &[ValueId],
+        target: usize,
+        chooser: Option<&mut (dyn Chooser + '_)>,
+    ) -> Result<(), Fault> {
+        let most_lanes = if chooser.is_some() { limits::FOLDED_SPLAT_LANES } else { limits::RUN_SPLAT_LANES };
+        let mut own = Vec::new();
+        for (position, (slot, ty)) in slots.iter().zip(&self.operand_types).enumerate() {
+            own.push(splats.spell_out(position, &registers[slot.index()], ty, most_lanes)?);
+        }
+        let own_slots: SmallVec<[ValueId; 4]> = IdRange::new(ValueId::new(0), slots.len()).collect();
+        own.resize(slots.len() + self.result_types.len(), Datum::Poison);
+        self.call(&mut own, &own_slots, slots.len(), chooser)?;
+        registers[target..][..self.result_types.len()].swap_with_slice(&mut own[slots.len()..]);
+        Ok(())
     }
 
     #[inline(never)]

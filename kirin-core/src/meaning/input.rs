@@ -18,6 +18,15 @@ pub struct Variadic<T>(pub Vec<T>);
 #[derive(Clone, Debug)]
 pub struct ResultType<T = Type>(pub T);
 
+/// A parameter that takes no operand: the type of each operand, or of its lanes if the statement is elementwise.
+#[derive(Clone, Debug)]
+pub struct OperandTypes(pub Vec<Type>);
+
+/// A parameter that takes no operand. With it, a splat may arrive as its one lane, without a shape, so that it costs nothing
+/// however large it is. [`OperandTypes`] then gives the shape.
+#[derive(Clone, Copy, Debug)]
+pub struct KeepSplats;
+
 /// A parameter that takes no operand: whether the program is being optimized rather than run. A meaning whose result
 /// would be too large for a constant can then fault, and so leave the statement for run time.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +60,7 @@ impl<'a> Borrowed<'a> {
 /// |---|---|
 /// | any [`FromDatum`] | one operand; if it is poison, the results are poison and the meaning is not called |
 /// | `Option<T>` | one operand, with `None` for poison |
-/// | [`Optional`], [`Variadic`], [`ResultType`], [`IsFolding`] | see each |
+/// | [`Optional`], [`Variadic`], [`ResultType`], [`OperandTypes`], [`KeepSplats`], [`IsFolding`] | see each |
 ///
 /// To take a type of your own, implement [`FromDatum`]: this trait cannot be implemented outside Kirin.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be a parameter of a meaning")]
@@ -59,6 +68,9 @@ pub trait Input: Sized {
     /// The fewest and the most operands that it takes.
     #[doc(hidden)]
     const OPERANDS: (usize, usize);
+
+    #[doc(hidden)]
+    const KEEPS_SPLATS: bool = false;
 
     /// `None` makes the results poison.
     #[doc(hidden)]
@@ -120,6 +132,23 @@ impl Input for IsFolding {
     #[inline(always)]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         Ok(Some(Self(evaluation.chooser.is_some())))
+    }
+}
+
+impl Input for OperandTypes {
+    const OPERANDS: (usize, usize) = (0, 0);
+
+    fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
+        Ok(Some(Self(evaluation.operand_types.to_vec())))
+    }
+}
+
+impl Input for KeepSplats {
+    const OPERANDS: (usize, usize) = (0, 0);
+    const KEEPS_SPLATS: bool = true;
+
+    fn take(_: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
+        Ok(Some(Self))
     }
 }
 

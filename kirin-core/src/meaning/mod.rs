@@ -1,14 +1,16 @@
 //! What a statement computes: one function, which the interpreter, the constant folder and the rule checker all call.
 //!
 //! Name the function in `#[statement(meaning = ..)]`. It may take `&Self` first, then one [`Input`] an operand, and it
-//! returns an [`Output`]. If the statement is `elementwise` it is written for one lane.
+//! returns an [`Output`]. If the statement is `elementwise` it is written for one lane. Otherwise it sees each vector or tensor
+//! with its shape and all its lanes.
 
 pub(crate) mod bound;
 
 mod input;
 mod output;
+mod splats;
 
-pub use input::{Borrowed, Input, IsFolding, Optional, ResultType, Variadic};
+pub use input::{Borrowed, Input, IsFolding, KeepSplats, OperandTypes, Optional, ResultType, Variadic};
 pub use output::{AnyValue, Either, OneOf, Output};
 
 pub use crate::source::fault::{Fault, FaultKind};
@@ -26,6 +28,9 @@ pub trait Meaning<S, Signature>: Send + Sync + 'static {
     /// The fewest and the most operands that it takes.
     #[doc(hidden)]
     const OPERANDS: (usize, usize);
+
+    #[doc(hidden)]
+    const KEEPS_SPLATS: bool = false;
 
     #[doc(hidden)]
     fn evaluate(&self, statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault>;
@@ -73,6 +78,7 @@ macro_rules! for_arity {
             Function: Fn($($parameter),*) -> Out + Send + Sync + 'static,
         {
             const OPERANDS: (usize, usize) = (0 $(+ $input::OPERANDS.0)*, 0usize$(.saturating_add($input::OPERANDS.1))*);
+            const KEEPS_SPLATS: bool = false $(|| $input::KEEPS_SPLATS)*;
 
             #[inline(always)]
             fn evaluate(&self, $statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {

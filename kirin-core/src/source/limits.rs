@@ -9,6 +9,12 @@ pub const INTEGER_WIDTH: u32 = 1 << 16;
 /// The most lanes that a constant spells out and still takes part in folding. A longer one is kept as text.
 pub const FOLDED_LANES: u64 = 1 << 20;
 
+/// The most lanes of a splat that are spelled out for a meaning while folding. A larger one is left for run time.
+pub const FOLDED_SPLAT_LANES: u64 = 1 << 12;
+
+/// The most lanes of a splat that are spelled out for a meaning while a program runs.
+pub const RUN_SPLAT_LANES: u64 = 1 << 24;
+
 /// The most bytes by which writing out aliases may lengthen a file.
 pub const ALIAS_EXPANSION: usize = 1 << 28;
 

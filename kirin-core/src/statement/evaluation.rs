@@ -19,6 +19,7 @@ pub struct Evaluation<'a, 'c> {
     pub(crate) registers: &'a mut [Datum],
     /// The registers of the operands that are still to be taken.
     pub(crate) slots: &'a [ValueId],
+    pub(crate) operand_types: &'a [Type],
     /// The types of the results that are still to be given.
     pub(crate) result_types: &'a [Type],
     /// The register of the next result.

@@ -107,6 +107,9 @@ pub fn to_attr<T: Attribute>(value: T) -> Attr {
 /// A statement's meaning, whatever its Rust type.
 pub trait AnyMeaning: Sync {
     fn bind(&self, parts: &Parts<'_>) -> Evaluator;
+
+    /// Whether it has the parameter `KeepSplats`.
+    fn keeps_splats(&self) -> bool;
 }
 
 pub struct StatementInfo {

@@ -39,6 +39,7 @@ mod random_programs;
 mod readme;
 mod reports;
 mod saturation;
+mod shapes;
 mod small_programs;
 mod suggestions;
 mod text;
