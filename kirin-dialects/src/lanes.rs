@@ -28,6 +28,19 @@ pub(crate) fn check_cast(
     }
 }
 
+/// Whether the two types can have one shape when the program runs.
+pub(crate) fn check_compatible_shapes(a: &Type, b: &Type) -> Result<(), String> {
+    let can_agree = |(a, b): (&Dim, &Dim)| a == b || *a == Dim::Dynamic || *b == Dim::Dynamic;
+    let dims_agree = match (a.dims(), b.dims()) {
+        (Some(a), Some(b)) => a.len() == b.len() && a.iter().zip(b).all(can_agree),
+        _ => true,
+    };
+    if a.is_shaped() == b.is_shaped() && a.is_vector() == b.is_vector() && dims_agree {
+        return Ok(());
+    }
+    Err(format!("`{a}` and `{b}` differ in shape"))
+}
+
 pub(crate) fn widens(from: &Type, to: &Type) -> bool {
     from.bit_width() < to.bit_width()
 }

@@ -74,10 +74,14 @@ fn is_finite(a: Float) -> bool {
     !a.is_nan() && !a.is_infinite()
 }
 
-fn reciprocal_root(a: f64) -> f64 {
-    1.0 / libm::sqrt(a)
+/// The `libm` crate gives numbers for some large negative arguments.
+fn inverse_cosh(a: f64) -> f64 {
+    if a < 1.0 { f64::NAN } else { libm::acosh(a) }
 }
 
+unary!("One over the square root, which is rounded first.", Rsqrt "rsqrt", |this: &Self, a: Float| {
+    in_f64(this.fastmath, [a], |[wide]| 1.0 / Float::new(a.format(), libm::sqrt(wide)).to_f64())
+}; statement(cost = 40));
 unary!("The magnitude.", AbsF "absf", |this: &Self, a: Float| this.fastmath.exactly(&[a], with_sign(a, false)));
 binary!("The magnitude of the first with the sign of the second.", CopySign "copysign", |this: &Self, a: Float, b: Float| {
     this.fastmath.exactly(&[a, b], with_sign(a, b.is_negative()))
@@ -94,7 +98,7 @@ uniform!(
     fastmath; statement(cost = 4)
 );
 uniform!(
-    "The nearest value between two bounds; poison if they are in the wrong order.", ClampF "clampf", FloatLike,
+    "The nearest value between two bounds, which may stand in either order.", ClampF "clampf", FloatLike,
     "$input to [$least, $most] (fastmath$fastmath)? : type($result)", (input, least, most), Self::meaning, fastmath
 );
 
@@ -104,9 +108,10 @@ impl ClampF {
             a.compare(b).is_some_and(|order| order.then(b.is_negative().cmp(&a.is_negative())).is_lt())
         };
         let inputs = [value, least, most];
+        let (least, most) =
+            if most.compare(least).is_some_and(|order| order.is_lt()) { (most, least) } else { (least, most) };
         let result = match inputs.into_iter().find(|input| input.is_nan()) {
             Some(nan) => nan,
-            None if most.compare(least).is_some_and(|order| order.is_lt()) => return Either::Left(None),
             None if is_less(value, least) => least,
             None if is_less(most, value) => most,
             None => value,
@@ -132,7 +137,6 @@ classes! {
 
 functions! {
     "The square root." Sqrt "sqrt" libm::sqrt;
-    "One over the square root." Rsqrt "rsqrt" reciprocal_root;
     "The cube root." Cbrt "cbrt" libm::cbrt;
     "e to this power." Exp "exp" libm::exp;
     "2 to this power." Exp2 "exp2" libm::exp2;
@@ -151,7 +155,7 @@ functions! {
     "The hyperbolic cosine." Cosh "cosh" libm::cosh;
     "The hyperbolic tangent." Tanh "tanh" libm::tanh;
     "The inverse hyperbolic sine." Asinh "asinh" libm::asinh;
-    "The inverse hyperbolic cosine." Acosh "acosh" libm::acosh;
+    "The inverse hyperbolic cosine." Acosh "acosh" inverse_cosh;
     "The inverse hyperbolic tangent." Atanh "atanh" libm::atanh;
     "The error function." Erf "erf" libm::erf;
     "One less the error function." Erfc "erfc" libm::erfc;
@@ -182,7 +186,7 @@ pub struct SinCos {
 #[non_exhaustive]
 #[statement(name = "fpowi", pure, elementwise, cost = 40, meaning = Self::meaning)]
 #[statement(format = "$lhs, $rhs (fastmath$fastmath)? : type($lhs), type($rhs)")]
-#[statement(check_type = |this, lookup| crate::lanes::check_cast(lookup.ty(this.rhs), lookup.ty(this.lhs), "", |_, _| true))]
+#[statement(check_type = |this, lookup| crate::lanes::check_compatible_shapes(lookup.ty(this.rhs), lookup.ty(this.lhs)))]
 pub struct FPowI {
     /// The base.
     #[operand(T: FloatLike)]
@@ -199,13 +203,25 @@ pub struct FPowI {
 }
 
 impl FPowI {
-    fn meaning(&self, base: Float, exponent: Int) -> Result<Allowed, Fault> {
-        // A large exponent loses its parity as a float.
-        let (is_odd, exponent) =
-            (!(&exponent & exponent.like(1)).is_zero(), Float::from_int(FloatFormat::F64, &exponent, true));
-        in_f64(self.fastmath, [base], |[a]| {
-            libm::pow(a.abs(), exponent.to_f64()).copysign(if is_odd { a } else { 1.0 })
-        })
+    /// Repeated squaring, rounded at each step, as the `__powi` routines that compiled code calls do it.
+    fn meaning(&self, base: Float, exponent: Int) -> Allowed {
+        // Those routines exist only for `f32` and wider.
+        let format = if base.format().width() < FloatFormat::F32.width() { FloatFormat::F32 } else { base.format() };
+        let one = Float::new(format, 1.0);
+        let mut square = base.convert(format, Rounding::NearestEven);
+        let mut power = one;
+        let mut rest = if exponent.is_negative() { -&exponent } else { exponent.clone() };
+        while !rest.is_zero() {
+            if !(&rest & rest.like(1)).is_zero() {
+                power = power * square;
+            }
+            square = square * square;
+            rest = rest.shift_right_unsigned(1);
+        }
+        if exponent.is_negative() {
+            power = one / power;
+        }
+        self.fastmath.allow(&[base], power.convert(base.format(), Rounding::NearestEven))
     }
 }
 

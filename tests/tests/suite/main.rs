@@ -25,6 +25,7 @@ mod known_faults;
 mod llvm;
 mod loops;
 mod matchers;
+mod math;
 mod memory;
 mod memory_dialects;
 mod mistakes;
