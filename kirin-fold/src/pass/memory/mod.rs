@@ -3,6 +3,7 @@
 mod forward;
 pub(crate) mod invariant;
 mod overwritten;
+mod placement;
 pub(crate) mod promote;
 pub(crate) mod unread;
 

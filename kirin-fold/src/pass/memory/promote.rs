@@ -1,7 +1,7 @@
 //! Turns the cells of private allocations into values.
 //!
-//! A cell that is stored to gets an argument in the blocks where its values meet, and is carried through the statements whose
-//! regions store to it. Those that nothing uses are left for the clean-up that follows.
+//! This is SSA construction, as in LLVM's mem2reg. A cell gets an argument in the blocks where its values meet and are needed, and
+//! is carried through the statements whose regions store to it. Carried values that nothing uses are left for the clean-up that follows.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,8 +9,9 @@ use kirin_core::__private::methods::*;
 use kirin_core::__private::{DominatorTree, contents};
 use kirin_core::traits::{RegionFlow, Yield};
 use kirin_core::{Block, Constant, Draft, Ir, Position, Region, Result, Stmt, StmtRef, Type, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::placement::{Placement, Usage, Usages};
 use crate::analysis::memory::callees::Callees;
 use crate::analysis::memory::clock::Scoped;
 use crate::analysis::memory::{Class, Effect, Memory, RootId, is_sequential, own_regions};
@@ -26,8 +27,8 @@ struct Promoter<'a> {
     ir: &'a mut Ir,
     slots: BTreeMap<u32, Slot>,
     accesses: FxHashMap<Stmt, u32>,
-    /// The slots that each block stores to, at any depth, and that are allocated outside the statement that does so.
-    stored_in: FxHashMap<Block, BTreeSet<u32>>,
+    /// What each block does with the slots that are allocated in its region or further out.
+    usages: FxHashMap<Block, BTreeMap<u32, Usage>>,
     /// The slots that each statement with regions must carry.
     carried: FxHashMap<Stmt, BTreeSet<u32>>,
     allocated: FxHashMap<Stmt, Vec<u32>>,
@@ -45,8 +46,8 @@ pub(crate) fn run(ir: &mut Ir, most_cells: usize) -> Result<bool> {
         dce::remove_unreachable_blocks(ir, region)?;
     }
     let memory = Memory::new(ir, &Callees::default());
-    let (slots, accesses, stored_in, carried, allocated, blanks) = Default::default();
-    let mut promoter = Promoter { ir, slots, accesses, stored_in, carried, allocated, current: Scoped::new(), blanks };
+    let (slots, accesses, usages, carried, allocated, blanks) = Default::default();
+    let mut promoter = Promoter { ir, slots, accesses, usages, carried, allocated, current: Scoped::new(), blanks };
     promoter.plan(&memory, most_cells);
     if promoter.slots.is_empty() {
         return Ok(false);
@@ -106,11 +107,14 @@ impl Promoter<'_> {
             self.slots.extend(types.into_iter().map(|(cell, ty)| (cell, Slot { ty: ty.clone(), allocation })));
             for (stmt, (touch, cell, _)) in stmts.into_iter().zip(accesses) {
                 self.accesses.insert(stmt.id(), cell.id);
-                for holder in up_to(stmt, allocation).filter(|_| touch.effect == Effect::Write) {
+                let stores = touch.effect == Effect::Write;
+                for holder in up_to(stmt, allocation) {
                     if let Some(block) = holder.parent_block() {
-                        self.stored_in.entry(block).or_default().insert(cell.id);
+                        // Accesses come in order. A store inside a region may not run, and then the old value stays.
+                        let first = Usage { reads_incoming: !stores || holder != stmt, stores };
+                        self.usages.entry(block).or_default().entry(cell.id).or_insert(first).stores |= stores;
                     }
-                    if holder != stmt {
+                    if stores && holder != stmt {
                         self.carried.entry(holder.id()).or_default().insert(cell.id);
                     }
                 }
@@ -118,45 +122,20 @@ impl Promoter<'_> {
         }
     }
 
-    /// The slots that need an argument in each block: the iterated dominance frontier of their stores.
-    fn meetings(&self, tree: &DominatorTree) -> FxHashMap<Block, Vec<u32>> {
-        let (ir, mut path, mut parents) = (&*self.ir, Vec::new(), FxHashMap::default());
-        let mut stores = BTreeMap::<u32, Vec<Block>>::new();
-        for &(block, depth) in tree.preorder() {
-            path.truncate(depth as usize);
-            parents.insert(block, (path.last().copied(), depth));
-            path.push(block);
-            self.stored_in
-                .get(&block)
-                .into_iter()
-                .flatten()
-                .for_each(|&slot| stores.entry(slot).or_default().push(block));
-        }
-        let mut frontiers = FxHashMap::<Block, Vec<Block>>::default();
-        for &(join, _) in tree.preorder().iter().filter(|_| !stores.is_empty()) {
-            for edge in ir.predecessors(join) {
-                let above = std::iter::successors(edge.stmt.parent_block(), |block| parents[block].0);
-                for block in above.take_while(|&block| Some(block) != parents[&join].0) {
-                    let frontier = frontiers.entry(block).or_default();
-                    if frontier.last() == Some(&join) {
-                        break;
-                    }
-                    frontier.push(join);
-                }
+    /// The slots that need an argument in each block of a region whose exits yield `yielded`, which is sorted.
+    fn meetings(&self, tree: &DominatorTree, yielded: &[u32]) -> FxHashMap<Block, Vec<u32>> {
+        let mut by_slot = BTreeMap::<u32, Usages>::new();
+        for &(block, _) in tree.preorder() {
+            for (&slot, &usage) in self.usages.get(&block).into_iter().flatten() {
+                by_slot.entry(slot).or_default().push((block, usage));
             }
         }
+        let placement = Placement::new(self.ir, tree);
         let mut meetings = FxHashMap::<Block, Vec<u32>>::default();
-        for (slot, mut pending) in stores {
-            // A block of the frontier that lies no deeper than the allocation is out of its sight.
-            let home = ir.stmt(self.slots[&slot].allocation).parent_block().and_then(|block| parents.get(&block));
-            let mut seen = FxHashSet::default();
-            while let Some(block) = pending.pop() {
-                for &join in frontiers.get(&block).into_iter().flatten() {
-                    if home.is_none_or(|home| parents[&join].1 > home.1) && seen.insert(join) {
-                        meetings.entry(join).or_default().push(slot);
-                        pending.push(join);
-                    }
-                }
+        for (slot, usages) in by_slot {
+            let home = self.ir.stmt(self.slots[&slot].allocation).parent_block();
+            for block in placement.blocks_with_argument(&usages, home, yielded.binary_search(&slot).is_ok()) {
+                meetings.entry(block).or_default().push(slot);
             }
         }
         meetings
@@ -184,7 +163,7 @@ impl Promoter<'_> {
     /// Rewrites a region whose exits are to yield `yielded` as well.
     fn region(&mut self, region: Region, yielded: &[u32]) -> Result<()> {
         let (tree, outer, mut path) = (DominatorTree::new(self.ir, region), self.current.mark(), Vec::new());
-        let meetings = if tree.preorder().len() > 1 { self.meetings(&tree) } else { FxHashMap::default() };
+        let meetings = if tree.preorder().len() > 1 { self.meetings(&tree, yielded) } else { FxHashMap::default() };
         let meeting = |block: Block| meetings.get(&block).map_or(&[][..], Vec::as_slice);
         for &(block, depth) in tree.preorder() {
             path.truncate(depth as usize);
