@@ -1,0 +1,27 @@
+//! Unrolls a loop with a region, whose induction variable takes known values.
+
+use kirin_core::traits::Yield;
+use kirin_core::{Constant, Ir, Position, Result, Stmt, StmtRef, Value, ValueMap};
+
+/// Replaces the loop by a copy of its body for each of `counters`. Tells whether it could.
+pub(super) fn unroll(ir: &mut Ir, id: Stmt, counters: Vec<Constant>) -> Result<bool> {
+    let stmt = ir.stmt(id);
+    let Some(body) = stmt.regions().next() else { return Ok(false) };
+    let terminator = ir.single_block(body).and_then(|block| ir.last_stmt(block));
+    if !terminator.is_some_and(StmtRef::has_trait::<Yield>) {
+        return Ok(false);
+    }
+    let first_carried = stmt.operands().len().saturating_sub(stmt.results().len());
+    let mut carried: Vec<Value> = stmt.operands().skip(first_carried).collect();
+    for counter in counters {
+        carried.insert(0, ir.emit(Position::Before(id), counter)?);
+        let copy = ir.copy_region(body, &mut ValueMap::new())?;
+        let Some(block) = ir.entry_block(copy) else { return Ok(false) };
+        let Some(last) = ir.last_stmt(block).map(StmtRef::id) else { return Ok(false) };
+        ir.inline_block(block, Position::Before(id), &carried)?;
+        carried = ir.stmt(last).operands().collect();
+        ir.delete(last)?;
+    }
+    ir.replace(id, &carried)?;
+    Ok(true)
+}
