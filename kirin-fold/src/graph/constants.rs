@@ -44,7 +44,13 @@ impl Constants {
                     self.lanes = 0;
                     ir.free_attributes();
                 }
-                ir.without_journal(|ir| ir.move_stmt(stmt, position)).map(|()| stmt)
+                // Rules can see that a block has lost a statement, but not the order within one.
+                if ir.stmt(stmt).parent_block() == Some(home) {
+                    ir.without_journal(|ir| ir.move_stmt(stmt, position))?;
+                } else {
+                    ir.move_stmt(stmt, position)?;
+                }
+                Ok(stmt)
             }
         }
     }

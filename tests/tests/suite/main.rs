@@ -1,6 +1,7 @@
 //! The tests that use Kirin as a user's crate does. They are one program, so that it is linked once.
 
 mod bit;
+mod branching;
 mod checker;
 mod command_line;
 mod control_flow;
