@@ -10,7 +10,7 @@ pub use buffer::Buffer;
 use smallvec::SmallVec;
 
 use crate::meaning::Fault;
-use crate::{Attr, Datum, Ir, Symbol, Value};
+use crate::{Attr, Datum, Ir, StmtRef, Symbol, Value};
 
 /// One index of an access: a constant plus multiples of values, in wrapping arithmetic of 64 bits.
 ///
@@ -99,3 +99,22 @@ pub trait GetGlobal {
 /// The statement is not pure, but changes no memory: a branch, say, or an assertion. List it in `traits(..)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Untouched;
+
+/// Whether other threads can reach the buffer that this statement `allocates`, as they can a workgroup's memory. Such a buffer
+/// has escaped from the start. List it in `traits(..)`.
+#[derive(Clone, Copy, Debug)]
+pub struct Shared(pub fn(StmtRef<'_>) -> bool);
+
+/// Other threads' accesses are ordered around this statement, as around an atomic one. So beside what its marks say, it may read and
+/// write all that has escaped. List it in `traits(..)`.
+#[derive(Clone, Copy, Debug)]
+pub struct Fence;
+
+/// The buffer that this statement `allocates` takes stack space until its function, or a [`StackScope`] around it, is left. The inliner
+/// keeps that space bounded. List it in `traits(..)`.
+#[derive(Clone, Copy, Debug)]
+pub struct OnStack;
+
+/// Leaving this statement's regions frees what was allocated [`OnStack`] in them. List it in `traits(..)`.
+#[derive(Clone, Copy, Debug)]
+pub struct StackScope;

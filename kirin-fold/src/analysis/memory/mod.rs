@@ -5,7 +5,7 @@ pub(crate) mod clock;
 
 use kirin_core::__private::methods::*;
 use kirin_core::__private::{Condition, DominatorTree, IdVec, Interner, Side, StmtId, ids, mark};
-use kirin_core::memory::{Access, GetGlobal, Subscript, Untouched, View};
+use kirin_core::memory::{Access, Fence, GetGlobal, Shared, Subscript, Untouched, View};
 use kirin_core::traits::{Call, GraphRegions, Jump, RegionFlow, Return, Yield};
 use kirin_core::{Block, Ir, Region, Stmt, StmtRef, Symbol, Value};
 use rustc_hash::FxHashMap;
@@ -224,8 +224,12 @@ impl Memory {
             }
         }
         if marks & mark::ALLOCATES != 0 {
+            let is_shared = stmt.get_trait().is_some_and(|Shared(is_shared)| is_shared(stmt));
             for buffer in marked(stmt, Side::Results, mark::ALLOCATES) {
                 self.add_root(buffer, Class::Private, Some(stmt.id()), enclosure);
+                if is_shared {
+                    self.escape(buffer);
+                }
             }
         } else if let Some((getter, buffer)) = stmt.as_trait::<dyn GetGlobal>().zip(stmt.results().next()) {
             let known = self.globals.get(getter.global()).copied();
@@ -240,7 +244,8 @@ impl Memory {
     /// What a statement may do beyond what its marks say.
     fn effects_elsewhere(&mut self, stmt: StmtRef<'_>, marks: u16) -> u16 {
         let is_harmless = match stmt.regions().len() {
-            0 => marks & mark::EFFECTS != 0 || stmt.is_pure(),
+            0 if marks & mark::EFFECTS != 0 => !stmt.has_trait::<Fence>(),
+            0 => stmt.is_pure(),
             _ => is_transparent(stmt),
         };
         let only_goes_on = || stmt.has_trait::<Jump>() || stmt.has_trait::<Yield>() || stmt.has_trait::<Untouched>();

@@ -1,6 +1,7 @@
 //! Replaces calls by the bodies of their callees.
 
 mod splice;
+mod stack;
 
 use kirin_core::traits::{Callable, SymbolScope};
 use kirin_core::{Ir, Result, StmtRef};
@@ -9,6 +10,7 @@ use crate::analysis::IrAnalysis;
 use crate::analysis::call_graph::CallGraph;
 use crate::analysis::symbol_uses::SymbolUses;
 use splice::Template;
+use stack::CallerStack;
 
 /// Inlining stops once it has added this many statements, and this many more for each that the module had.
 /// Otherwise a few functions that each call the next twice would fill the memory.
@@ -26,6 +28,7 @@ pub(crate) fn run(module: &mut Ir) -> Result<()> {
     let mut was_inlined = vec![false; graph.functions.len()];
     for (index, is_recursive) in graph.order() {
         let function = &graph.functions[index];
+        let mut stack = CallerStack::of(module.stmt(function.stmt).body(), is_recursive);
         // From last to first, so that each split of a block moves only what lies before the previous one.
         for &(call, callee) in function
             .calls
@@ -35,7 +38,7 @@ pub(crate) fn run(module: &mut Ir) -> Result<()> {
             .collect::<Vec<_>>()
         {
             if let Some(template) = templates[callee].as_ref().filter(|template| template.size <= allowance)
-                && template.splice(module.body_mut(function.stmt), call)?
+                && template.splice(module.body_mut(function.stmt), call, &mut stack)?
             {
                 allowance -= template.size;
                 was_inlined[callee] = true;

@@ -4,6 +4,8 @@ use kirin_core::__private::methods::*;
 use kirin_core::traits::{Call, Callable, Jump, NeedsTopLevel, Return, RunOnce, SingleBlock};
 use kirin_core::{Block, Draft, Ir, Position, Region, Result, Stmt, StmtRef, Successor, Type, Value, ValueMap, limits};
 
+use super::stack::{CalleeStack, CallerStack};
+
 /// A function that can be inlined.
 pub(super) struct Template {
     /// A copy, since the function and its caller cannot be borrowed from their module at once.
@@ -16,6 +18,7 @@ pub(super) struct Template {
     has_unknown: bool,
     /// The values that must stay at the top level of a function.
     top_level: Vec<Value>,
+    stack: CalleeStack,
 }
 
 /// The terminators of `region` that leave the function.
@@ -47,7 +50,8 @@ impl Template {
         let has_unknown = ir.root().walk().any(StmtRef::is_unknown);
         let own = ir.root().walk().filter(|stmt| ir.has_stmt(stmt.id()));
         let top_level = own.filter_map(|stmt| Some(stmt.get_trait::<NeedsTopLevel>()?.0(stmt))).flatten().collect();
-        Some(Self { top_level, has_unknown, size: ir.root().walk().count(), depth: depth(ir.root()), body, ir })
+        let stack = CalleeStack::of(&ir, body);
+        Some(Self { top_level, stack, has_unknown, size: ir.root().walk().count(), depth: depth(ir.root()), body, ir })
     }
 
     /// The casts that make the call's types the callee's; `None` if its dialect lacks one.
@@ -74,12 +78,13 @@ impl Template {
     }
 
     /// Tells whether the call could be replaced.
-    pub fn splice(&self, ir: &mut Ir, call: Stmt) -> Result<bool> {
+    pub fn splice(&self, ir: &mut Ir, call: Stmt, stack: &mut CallerStack) -> Result<bool> {
         let view = ir.stmt(call);
         let Some(casts) = self.casts(view) else { return Ok(false) };
         let fits = (!self.has_unknown
             || view.parent_stmt().is_some_and(|parent| parent.name() == self.ir.root().name()))
             && self.keeps_top_level(view)
+            && stack.admits(&self.stack, view)
             && view.ancestors().count() + self.depth < limits::NESTING / 2;
         let is_straight = self.ir.single_block(self.body).is_some() && exits(&self.ir, self.body).next().is_some();
         let needs_region = view.parent_stmt().is_some_and(StmtRef::has_trait::<SingleBlock>);
@@ -92,10 +97,12 @@ impl Template {
         let (view, first_new) = (ir.stmt(call), ir.stmt_capacity());
         let (arguments, caller): (Vec<Value>, _) = (view.operands().collect(), view.location());
         let results: Vec<Type> = view.results().map(|result| ir.ty(result).clone()).collect();
-        let copy = ir.import_region(&self.ir, self.body, &mut ValueMap::new())?;
+        let mut copies = ValueMap::new();
+        let copy = ir.import_region(&self.ir, self.body, &mut copies)?;
         for stmt in ir.stmts_since(first_new) {
             ir.set_location(stmt, ir.stmt(stmt).location().called_from(&caller));
         }
+        stack.hoist(&self.stack, ir, call, &copies)?;
         let blocks: Vec<Block> = ir.blocks(copy).collect();
         let exits: Vec<Stmt> = exits(ir, copy).map(StmtRef::id).collect();
         let values = match (run_once.filter(|_| needs_region), jump) {
