@@ -93,6 +93,7 @@ pub use kirin_macros::folder;
 /// ```
 pub use kirin_macros::matcher;
 pub use pass::convert::Conversion;
+pub use pass::legalize::Legalize;
 pub use pass::optimizer::{Optimizer, Pass};
 pub use pass::pipeline::{
     CustomPass, PassContext, PassOption, PassReport, PassRules, Pipeline, PipelineReport, Scope, Transform,

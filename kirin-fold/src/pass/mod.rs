@@ -7,6 +7,7 @@ mod demand;
 mod greedy;
 mod hoist;
 mod inline;
+pub(crate) mod legalize;
 mod memory;
 pub(crate) mod optimizer;
 pub(crate) mod pipeline;

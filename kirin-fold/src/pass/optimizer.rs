@@ -106,6 +106,7 @@ impl Optimizer {
     /// An error means that a rule is faulty, and names it. After one from a fold, the IR is still valid.
     pub fn run(&self, pass: Pass, ir: &mut Ir) -> Result<Report> {
         let mut report = self.run_own(pass, ir)?;
+        super::legalize::run(ir, &self.0)?;
         let inner = self.for_functions_of(ir, pass.asks_about_callees());
         loop {
             for nested in ir.nested_mut() {

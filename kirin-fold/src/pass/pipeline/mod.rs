@@ -104,6 +104,15 @@ fn is_error(diagnostic: &Error) -> bool {
 }
 
 impl Step {
+    fn run(&self, ir: &mut Ir, context: &mut PassContext<'_>) -> Result<()> {
+        self.pass.run(ir, context)?;
+        if self.pass.scope() == Scope::Module {
+            super::legalize::run_everywhere(ir, &context.optimizer().0)
+        } else {
+            super::legalize::run(ir, &context.optimizer().0)
+        }
+    }
+
     fn check_anchors(&self, ir: &Ir) -> Result<()> {
         let (root, name) = (ir.root().name(), self.pass.name());
         let is_isolated = |anchor: &str| {
@@ -174,7 +183,9 @@ impl Stage<'_> {
                     analyses: &mut analyses,
                     facts: None,
                 };
-                step.pass.run(ir, &mut context).unwrap_or_else(|error| context.emit(error.at(ir.root().location())));
+                if let Err(error) = step.run(ir, &mut context) {
+                    context.emit(error.at(ir.root().location()));
+                }
                 drop(context);
                 own.time += start.elapsed();
                 if step.pass.scope() != Scope::Everywhere || ir.nested_version() <= before {
