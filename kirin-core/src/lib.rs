@@ -51,7 +51,7 @@ pub use data::{Datum, Float, FloatFormat, FromDatum, Int, Lanes, Object, ObjectV
 pub use dialect::executor::Job;
 pub use dialect::group::Group;
 pub use dialect::kind::StatementKind;
-pub use dialect::{Dialect, Extension, PassedThrough, builtin};
+pub use dialect::{Dialect, Extension, PartialDialect, builtin};
 pub use entity::{Block, Region, Stmt, Value, Values};
 pub use ir::{Builder, Definition, Ir, Position, Recipe, StmtRef, SymbolTable, Use, ValueMap, Walk};
 /// Makes an enum of plain variants an [`Attribute`](trait@Attribute) that is written as a keyword.

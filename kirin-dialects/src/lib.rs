@@ -15,16 +15,17 @@ mod mixed;
 pub mod scf;
 mod signature;
 pub mod ub;
+pub mod vector;
 
 use kirin_core::Group;
 
 /// The group of every dialect in this crate.
 ///
-/// `index`, `math`, `memref` and `affine` give way to a dialect of the same name that is added to it.
+/// `index`, `math`, `memref`, `affine` and `vector` give way to a dialect of the same name that is added to it.
 pub fn all() -> Group {
     let firm = Group::new().with::<func::FuncDialect>().with::<arith::Arith>().with::<scf::Scf>().with::<bit::Bit>();
     let numeric = firm.with_fallback::<index::Index>().with_fallback::<math::Math>();
-    numeric.with_fallback::<memref::MemRefDialect>().with_fallback::<affine::Affine>()
+    numeric.with_fallback::<memref::MemRefDialect>().with_fallback::<affine::Affine>().with_fallback::<vector::Vector>()
 }
 
 /// The passes of these dialects: [`scf::convert_to_cf`], [`arith::expand`], [`bit::convert_to_arith`] and [`affine::lower`].

@@ -27,12 +27,12 @@ pub trait Extension: Sync + 'static {
     fn contents(&'static self) -> Box<dyn Any>;
 }
 
-/// The statements, without the dialect's name, that MLIR's dialect of this name has and this one does not declare. They pass
-/// through without the warning that any other unknown name gets. List the `static` in the dialect's `tables(..)`.
+/// The dialect declares only some of the statements that MLIR's dialect of this name has. The others pass through without the
+/// warning that an unknown name gets. List a `static` of it in the dialect's `tables(..)`.
 #[derive(Clone, Copy, Debug)]
-pub struct PassedThrough(pub &'static [&'static str]);
+pub struct PartialDialect;
 
-impl Extension for PassedThrough {
+impl Extension for PartialDialect {
     fn contents(&'static self) -> Box<dyn Any> {
         Box::new(*self)
     }

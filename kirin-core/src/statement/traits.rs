@@ -185,3 +185,7 @@ pub struct CallsValue;
 /// The values that the counter of this [`RegionFlow::CountedLoop`] takes, if they are known and no more than the given number.
 #[derive(Clone, Copy, Debug)]
 pub struct Counters(pub fn(StmtRef<'_>, usize) -> Option<Vec<crate::Constant>>);
+
+/// The generic form writes its attributes in `{..}` and not in `<{..}>`, since MLIR's statement of this name has no properties.
+#[derive(Clone, Copy, Debug)]
+pub struct NoProperties;

@@ -249,6 +249,19 @@ impl Applied {
         self.print_operands(printer.display(self.map.to_attr()));
     }
 
+    /// Reads `[%i + 1, symbol(%n)]`.
+    pub fn parse_inline(parser: &mut Parser<'_>) -> Result<Self> {
+        let mut inputs = Inputs::default();
+        let results = parser.list("[", "]", |parser| inputs.parse(parser))?;
+        Ok(inputs.apply(results))
+    }
+
+    /// Writes ` %memref[%i + 1, symbol(%n)]`.
+    pub fn print_access(&self, printer: &mut Printer<'_>, memref: Value) {
+        let indices = self.inline_texts(printer).join(", ");
+        printer.text(" ").operand(memref).text("[").text(&indices).text("]");
+    }
+
     /// Whether MLIR can read [`Self::inline_texts`]. It stumbles over a second `%name#index` of one name.
     pub fn has_inline_form(&self, ir: &Ir) -> bool {
         let makers = self.used().into_iter().filter_map(|at| ir.defining_stmt(self.operands[at]));

@@ -5,16 +5,18 @@ use kirin_core::meaning::Variadic;
 use kirin_fold::prelude::*;
 
 use super::applied::{Applied, division_fault};
+use super::lower::LEGALIZE;
 use super::{AffineExpr, AffineMap};
 use crate::mixed::{index, number, word};
 
 macro_rules! application {
-    ($doc:literal, $name:ident, $rules:ident, takes_least: $takes_least:literal, most: $most:expr) => {
+    ($doc:literal, $name:ident, $rules:ident, takes_least: $takes_least:literal, most: $most:expr $(, $meta:meta)?) => {
         #[doc = $doc]
         #[derive(Statement, Clone, Debug)]
         #[non_exhaustive]
         #[statement(pure, speculatable_if = |this, _| this.map.results().iter().all(AffineExpr::is_total), syntax)]
         #[statement(check = |this, _| this.applied().check_count(), check_type = Self::check_type, meaning = Self::meaning)]
+        $(#[$meta])?
         pub struct $name {
             /// What it computes.
             #[attribute]
@@ -77,7 +79,7 @@ macro_rules! application {
     };
 }
 
-application!("The one result of a map.", Apply, APPLY, takes_least: true, most: 1);
+application!("The one result of a map.", Apply, APPLY, takes_least: true, most: 1, statement(implements(traits::Lint), traits(LEGALIZE)));
 application!("The least result of a map.", Min, MIN, takes_least: true, most: usize::MAX);
 application!("The greatest result of a map.", Max, MAX, takes_least: false, most: usize::MAX);
 

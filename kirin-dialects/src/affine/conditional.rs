@@ -6,6 +6,7 @@ use kirin_core::traits::{RegionFlow, SingleBlock};
 use kirin_fold::prelude::*;
 
 use super::applied::{Applied, division_fault};
+use super::lower::LEGALIZE;
 use super::scope::NEEDS_SYMBOLS;
 use super::{For, IntegerSet, Parallel};
 use crate::scf::{check_region, inline, parse_result_types, print_result_types, simplify_results};
@@ -36,8 +37,8 @@ pub(super) const BODY: RegionStyle = RegionStyle::BARE.with_implied_terminator()
 /// Runs one of two regions, as a point is in a set or not.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control))]
-#[statement(traits(SingleBlock, RegionFlow::Choice, NEEDS_SYMBOLS))]
+#[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control, traits::Lint))]
+#[statement(traits(SingleBlock, RegionFlow::Choice, NEEDS_SYMBOLS, LEGALIZE))]
 pub struct If {
     /// The set.
     #[attribute]

@@ -7,6 +7,7 @@ use kirin_fold::prelude::*;
 
 use super::applied::Applied;
 use super::conditional::{BODY, parse_body};
+use super::lower::LEGALIZE;
 use super::scope::NEEDS_SYMBOLS;
 use super::{AffineExpr, AffineMap, Apply, Yield};
 use crate::maps::Interval;
@@ -18,8 +19,17 @@ use crate::signature::expect_types;
 /// Counts from the greatest result of one map up to, and without, the least of another.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control))]
-#[statement(traits(Loop, SingleBlock, RegionFlow::CountedLoop, NEEDS_SYMBOLS, ALWAYS_ENTERED, BOUNDS, COUNTERS))]
+#[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control, traits::Lint))]
+#[statement(traits(
+    Loop,
+    SingleBlock,
+    RegionFlow::CountedLoop,
+    NEEDS_SYMBOLS,
+    LEGALIZE,
+    ALWAYS_ENTERED,
+    BOUNDS,
+    COUNTERS
+))]
 pub struct For {
     /// The lower bounds.
     #[attribute(name = "lowerBoundMap")]

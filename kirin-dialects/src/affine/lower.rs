@@ -1,29 +1,111 @@
-//! `--lower-affine`: to `arith`, `scf` and `memref`.
+//! `--lower-affine`: to `arith`, `scf`, `memref` and `vector`.
 
 use kirin_core::Result;
-use kirin_fold::Conversion;
 use kirin_fold::prelude::*;
+use kirin_fold::{Conversion, Legalize};
 
 use super::applied::Applied;
-use super::{AffineExpr, Apply, DelinearizeIndex, For, If, LinearizeIndex, Load, Max, Min, Parallel, Yield};
-use crate::arith::{AddI, AndI, CeilDivSI, CmpI, FloorDivSI, IntPredicate, MaxSI, MinSI, MulI, SubI};
+use super::{
+    AffineExpr, Apply, DelinearizeIndex, DmaStart, DmaWait, For, If, LinearizeIndex, Load, Max, Min, Parallel,
+};
+use super::{Prefetch, Reduction, Store, VectorLoad, VectorStore, Yield};
+use crate::arith::{AddI, AndI, CeilDivSI, CmpI, FloorDivSI, IntPredicate, MaxSI, MinSI, MulI, SubI, TruncF};
 use crate::maps::{Division, Term};
 use crate::mixed::index;
-use crate::{memref, scf};
+use crate::{memref, scf, vector};
 
-/// Lowers every statement of `affine`, but for a parallel loop that reduces values on which `arith` does not compute.
+/// Lowers every statement of `affine` for which the other dialects have one.
 pub fn lower() -> Conversion {
-    let is_beyond_arith = |ty: &Type| ty.is_shaped() || (ty.signedness().is_some() && !ty.is_signless_int());
     Conversion::new(&RULES, "Lower affine statements to arith, scf and memref")
         .with_illegal_dialect::<super::Affine>()
-        .with_legal_if(|stmt| stmt.is::<Yield>())
-        .with_legal_if(move |stmt| {
-            stmt.is::<Parallel>() && stmt.results().any(|result| is_beyond_arith(stmt.ir().ty(result)))
-        })
+        .with_legal_if(|stmt| stmt.is::<Yield>() || must_stay(stmt))
 }
 
-static RULES: RuleSet =
-    RuleSet::new("lower-affine", &[&APPLY, &MIN, &MAX, &LOAD, &STORE, &FOR, &IF, &PARALLEL, &LINEARIZE, &DELINEARIZE]);
+/// Whether the statement has no lowering, or gives an index to one that has none and so needs it to stay affine.
+fn must_stay(stmt: StmtRef<'_>) -> bool {
+    if stmt.is::<For>() || stmt.is::<Parallel>() {
+        return stmt.walk().any(has_no_lowering);
+    }
+    let ir = stmt.ir();
+    let mut pending = vec![stmt];
+    for _ in 0..MOST_USERS {
+        let Some(user) = pending.pop() else { break };
+        if has_no_lowering(user) || (user.regions().len() > 0 && user != stmt && user.walk().any(has_no_lowering)) {
+            return true;
+        }
+        if user.is::<Apply>() || user.is::<LinearizeIndex>() || user.is::<DelinearizeIndex>() {
+            pending.extend(user.results().flat_map(|result| ir.uses(result)).map(|found| found.stmt).take(MOST_USERS));
+        }
+    }
+    false
+}
+
+/// How many users of an index are looked at.
+const MOST_USERS: usize = 64;
+
+fn has_no_lowering(stmt: StmtRef<'_>) -> bool {
+    let ir = stmt.ir();
+    if let Some(load) = stmt.cast::<VectorLoad>() {
+        return !vector::can_access(ir, load.memref, load.result);
+    }
+    if let Some(store) = stmt.cast::<VectorStore>() {
+        return !vector::can_access(ir, store.memref, store.value);
+    }
+    // `arith` has nothing for integers with a sign.
+    let is_beyond_arith = |ty: &Type| ty.is_shaped() || (ty.signedness().is_some() && !ty.is_signless_int());
+    stmt.is::<Parallel>() && stmt.results().any(|result| is_beyond_arith(ir.ty(result)))
+}
+
+/// Declares the rewrite that calls each function, and [`LEGALIZE`].
+macro_rules! lowerings {
+    ($($name:ident => $function:expr,)*) => {
+        static RULES: RuleSet =
+            RuleSet::new("lower-affine", &[$(&Rewrites::<$name>::new(&[Rewrite::new("lower", $function)])),*]);
+
+        /// A statement whose inputs are no longer dimensions and symbols is lowered, since the other dialects take any index.
+        pub(super) const LEGALIZE: Legalize = Legalize(|ir| {
+            if super::scope::lint(ir.current()).is_ok() || has_no_lowering(ir.current()) {
+                return Ok(());
+            }
+            $(if let Some(this) = ir.current().cast::<$name>() {
+                let lower: fn(&$name, &mut Rewriter<'_>) -> Result<()> = $function;
+                return lower(&this, ir);
+            })*
+            Ok(())
+        });
+    };
+}
+
+lowerings! {
+    Apply => |this, ir| replace_by_extremum(ir, &this.applied(), Extremum::Least),
+    Min => |this, ir| replace_by_extremum(ir, &this.applied(), Extremum::Least),
+    Max => |this, ir| replace_by_extremum(ir, &this.applied(), Extremum::Greatest),
+    Load => |this, ir| replace_access(ir, &this.applied(), |at| memref::Load::new(this.memref, at)),
+    Store => |this, ir| replace_access(ir, &this.applied(), |at| memref::Store::new(this.value, this.memref, at)),
+    VectorLoad => |this, ir| {
+        let ty = ir.ty(this.result).clone();
+        replace_access(ir, &this.applied(), |at| vector::Load::new(this.memref, at, ty))
+    },
+    VectorStore => |this, ir| replace_access(ir, &this.applied(), |at| vector::Store::new(this.value, this.memref, at)),
+    Prefetch => |this, ir| {
+        replace_access(ir, &this.applied(), |at| {
+            memref::Prefetch::new(this.memref, at, this.is_write, this.locality, this.is_data)
+        })
+    },
+    DmaStart => lower_dma_start,
+    DmaWait => |this, ir| replace_access(ir, &this.applied(), |at| memref::DmaWait::new(this.tag, at, this.count)),
+    For => lower_for,
+    If => lower_if,
+    Parallel => lower_parallel,
+    LinearizeIndex => lower_linearize,
+    DelinearizeIndex => lower_delinearize,
+}
+
+#[derive(Clone, Copy)]
+enum Extremum {
+    Least,
+    Greatest,
+}
 
 /// The quotient, rounded down, and the remainder that is left.
 fn divide(ir: &mut Rewriter<'_>, dividend: Value, divisor: Value) -> Result<(Value, Draft<SubI>)> {
@@ -73,13 +155,23 @@ fn combined<S>(ir: &mut Rewriter<'_>, values: Vec<Value>, combine: fn(Value, Val
     rest.iter().try_fold(first, |all, &next| ir.value(combine(all, next)))
 }
 
-fn extremum(ir: &mut Rewriter<'_>, applied: &Applied, takes_least: bool) -> Result<Value> {
+fn extremum(ir: &mut Rewriter<'_>, applied: &Applied, which: Extremum) -> Result<Value> {
     let values = expand_all(ir, applied)?;
-    if takes_least { combined(ir, values, MinSI::new) } else { combined(ir, values, MaxSI::new) }
+    match which {
+        Extremum::Least => combined(ir, values, MinSI::new),
+        Extremum::Greatest => combined(ir, values, MaxSI::new),
+    }
 }
 
-fn replace_by_extremum(ir: &mut Rewriter<'_>, applied: &Applied, takes_least: bool) -> Result<()> {
-    extremum(ir, applied, takes_least).and_then(|value| ir.replace_with_values(&[value]))
+fn replace_by_extremum(ir: &mut Rewriter<'_>, applied: &Applied, which: Extremum) -> Result<()> {
+    let value = extremum(ir, applied, which)?;
+    ir.replace_with_values(&[value])
+}
+
+/// Replaces the statement by what `build` makes of the results of its map.
+fn replace_access<S>(ir: &mut Rewriter<'_>, at: &Applied, build: impl FnOnce(Vec<Value>) -> Draft<S>) -> Result<()> {
+    let indices = expand_all(ir, at)?;
+    ir.replace_with(build(indices)).map(drop)
 }
 
 /// Replaces the statement by `draft` with its results and regions, which then end in `scf.yield`.
@@ -96,32 +188,29 @@ fn replace_keeping_regions<S>(ir: &mut Rewriter<'_>, draft: Draft<S>) -> Result<
     ir.replace_with(draft).map(drop)
 }
 
-static APPLY: Rewrites<Apply> =
-    Rewrites::new(&[Rewrite::new("lower", |this, ir| replace_by_extremum(ir, &this.applied(), true))]);
-static MIN: Rewrites<Min> =
-    Rewrites::new(&[Rewrite::new("lower", |this, ir| replace_by_extremum(ir, &this.applied(), true))]);
-static MAX: Rewrites<Max> =
-    Rewrites::new(&[Rewrite::new("lower", |this, ir| replace_by_extremum(ir, &this.applied(), false))]);
+fn lower_dma_start(this: &DmaStart, ir: &mut Rewriter<'_>) -> Result<()> {
+    let Some(transfer) = this.transfer() else { return Ok(()) };
+    let mut operands = Vec::new();
+    for (position, (place, at)) in transfer.places.iter().zip(this.maps()).enumerate() {
+        // In `memref`, the count stands before the tag.
+        if position == 2 {
+            operands.push(*transfer.count);
+        }
+        operands.push(*place.memref);
+        operands.extend(expand_all(ir, &at)?);
+    }
+    operands.extend(transfer.stride);
+    ir.replace_with(memref::DmaStart::new(operands)).map(drop)
+}
 
-static LOAD: Rewrites<Load> = Rewrites::new(&[Rewrite::new("lower", |this, ir| {
-    expand_all(ir, &this.applied())
-        .and_then(|indices| ir.replace_with(memref::Load::new(this.memref, indices)))
-        .map(drop)
-})]);
-
-static STORE: Rewrites<super::Store> = Rewrites::new(&[Rewrite::new("lower", |this, ir| {
-    expand_all(ir, &this.applied())
-        .and_then(|indices| ir.replace_with(memref::Store::new(this.value, this.memref, indices)))
-        .map(drop)
-})]);
-
-static FOR: Rewrites<For> = Rewrites::new(&[Rewrite::new("lower", |this, ir| {
+fn lower_for(this: &For, ir: &mut Rewriter<'_>) -> Result<()> {
     let [lower, upper] = this.bounds();
-    let (lower, upper) = (extremum(ir, &lower, false)?, extremum(ir, &upper, true)?);
+    let lower = extremum(ir, &lower, Extremum::Greatest)?;
+    let upper = extremum(ir, &upper, Extremum::Least)?;
     replace_keeping_regions(ir, scf::For::new(lower, upper, this.step.clone(), this.initial.iter().copied(), []))
-})]);
+}
 
-static IF: Rewrites<If> = Rewrites::new(&[Rewrite::new("lower", |this, ir| {
+fn lower_if(this: &If, ir: &mut Rewriter<'_>) -> Result<()> {
     let (values, zero) = (expand_all(ir, &this.applied())?, ir.value(index(0))?);
     let predicates = this
         .condition
@@ -133,13 +222,13 @@ static IF: Rewrites<If> = Rewrites::new(&[Rewrite::new("lower", |this, ir| {
         .map(|(predicate, value)| ir.value(CmpI::new(predicate, value, zero)))
         .collect::<Result<_>>()?;
     combined(ir, tests, AndI::new).and_then(|condition| replace_keeping_regions(ir, scf::If::new(condition, [])))
-})]);
+}
 
-static PARALLEL: Rewrites<Parallel> = Rewrites::new(&[Rewrite::new("lower", |this, ir| {
+fn lower_parallel(this: &Parallel, ir: &mut Rewriter<'_>) -> Result<()> {
     let (mut lowers, mut uppers, mut steps, mut regions) = (Vec::new(), Vec::new(), this.steps.clone(), Vec::new());
     for [lower, upper] in this.bounds() {
-        lowers.push(extremum(ir, &lower, false)?);
-        uppers.push(extremum(ir, &upper, true)?);
+        lowers.push(extremum(ir, &lower, Extremum::Greatest)?);
+        uppers.push(extremum(ir, &upper, Extremum::Least)?);
     }
     let Some((body, exit)) = ir.entry_block(this.body).zip(scf::terminator(ir, this.body).map(StmtRef::id)) else {
         return Ok(());
@@ -158,20 +247,28 @@ static PARALLEL: Rewrites<Parallel> = Rewrites::new(&[Rewrite::new("lower", |thi
     }
     let reduce = scf::Reduce::new(ir.stmt(exit).operands(), 0).with_regions(regions);
     ir.insert(Position::Before(exit), reduce).and_then(|_| ir.delete(exit))?;
-    let initial = this.reductions.iter().zip(&types).filter_map(|(kind, ty)| kind.identity(ty)).collect::<Vec<_>>();
+    let initial = this.reductions.iter().zip(&types).filter_map(|(&kind, ty)| identity(kind, ty)).collect::<Vec<_>>();
     replace_keeping_regions(ir, scf::Parallel::new(lowers, uppers, steps.into_iter().map(index), initial, []))
-})]);
+}
 
-static LINEARIZE: Rewrites<LinearizeIndex> = Rewrites::new(&[Rewrite::new("lower", |this, ir| {
+/// A float format without arithmetic has no constants to build, so its identity is rounded from that of `f32`.
+fn identity(kind: Reduction, ty: &Type) -> Option<Operand> {
+    match kind.identity(ty) {
+        Some(constant) => Some(constant.into()),
+        None => Some(TruncF::new(kind.identity(&kirin_core::FloatFormat::F32.into())?, ty.clone(), None).into()),
+    }
+}
+
+fn lower_linearize(this: &LinearizeIndex, ir: &mut Rewriter<'_>) -> Result<()> {
     let Some((&first, rest)) = this.indices.split_first() else { return Ok(()) };
     let sum = rest
         .iter()
         .zip(this.inner_basis())
         .try_fold(first, |sum, (&index, size)| ir.value(AddI::new(MulI::new(sum, size), index)))?;
     ir.replace_with_values(&[sum])
-})]);
+}
 
-static DELINEARIZE: Rewrites<DelinearizeIndex> = Rewrites::new(&[Rewrite::new("lower", |this, ir| {
+fn lower_delinearize(this: &DelinearizeIndex, ir: &mut Rewriter<'_>) -> Result<()> {
     let (mut rest, mut indices) = (this.index, Vec::new());
     for size in this.inner_basis().into_iter().rev() {
         let (quotient, remainder) = ir.value(size).and_then(|size| divide(ir, rest, size))?;
@@ -179,4 +276,4 @@ static DELINEARIZE: Rewrites<DelinearizeIndex> = Rewrites::new(&[Rewrite::new("l
         rest = quotient;
     }
     ir.replace_with_values(&indices.into_iter().chain([rest]).rev().collect::<Vec<_>>())
-})]);
+}

@@ -4,21 +4,24 @@ mod access;
 mod applied;
 mod apply;
 mod conditional;
+mod dma;
 mod for_loop;
 mod linearize;
 mod lower;
 mod parallel;
 mod scope;
 
-pub use access::{Load, Store};
+pub use access::{Load, Prefetch, Store, VectorLoad, VectorStore};
 pub use apply::{Apply, Max, Min};
 pub use conditional::{If, Yield};
+pub use dma::{DmaStart, DmaWait};
 pub use for_loop::For;
-use kirin_core::{PassedThrough, dialect};
+use kirin_core::dialect;
 pub use linearize::{DelinearizeIndex, LinearizeIndex};
 pub use lower::lower;
-pub use parallel::{Parallel, Reduction};
+pub use parallel::Parallel;
 
+pub use crate::arith::Reduction;
 pub use crate::maps::{AffineExpr, AffineMap, IntegerSet};
 use crate::{arith, memref, scf, ub};
 
@@ -27,11 +30,25 @@ use crate::{arith, memref, scf, ub};
     name = "affine",
     requires(memref::MemRefDialect, scf::Scf),
     constants(arith::Constant, ub::Poison),
-    tables(UNDECLARED),
-    statements(Apply, Min, Max, For, If, Parallel, Yield, Load, Store, LinearizeIndex, DelinearizeIndex),
+    statements(
+        Apply,
+        Min,
+        Max,
+        For,
+        If,
+        Parallel,
+        Yield,
+        Load,
+        Store,
+        LinearizeIndex,
+        DelinearizeIndex,
+        VectorLoad,
+        VectorStore,
+        Prefetch,
+        DmaStart,
+        DmaWait
+    ),
     rewrites(apply::RULES, access::RULES, for_loop::FOR, conditional::IF, parallel::PARALLEL, linearize::RULES)
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Affine;
-
-static UNDECLARED: PassedThrough = PassedThrough(&["dma_start", "dma_wait", "prefetch", "vector_load", "vector_store"]);

@@ -2,110 +2,24 @@
 
 use kirin_core::text::Argument;
 use kirin_core::traits::{Loop, SingleBlock};
-use kirin_core::{Dim, Result};
+use kirin_core::{Dim, Result, Signedness};
 use kirin_fold::prelude::*;
 
 use super::applied::{Applied, Inputs};
 use super::conditional::{BODY, parse_body};
+use super::lower::LEGALIZE;
 use super::scope::NEEDS_SYMBOLS;
 use super::{AffineMap, Yield};
-use crate::arith;
+use crate::arith::Reduction;
 use crate::mixed::number;
 use crate::scf::{advance, arguments, parse_result_types, print_result_types, terminator};
 use crate::signature::expect_types;
 
-/// How an `affine.parallel` combines what its trips yield. Each is the `arith` statement of its name.
-#[derive(Attribute, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the names are MLIR's")]
-pub enum Reduction {
-    Addf,
-    Addi,
-    Andi,
-    Assign,
-    Maximumf,
-    Maxnumf,
-    Maxs,
-    Maxu,
-    Minimumf,
-    Minnumf,
-    Mins,
-    Minu,
-    Mulf,
-    Muli,
-    Ori,
-    Xori,
-}
-
-impl Reduction {
-    /// The value that changes nothing, if `ty` has one.
-    pub(super) fn identity(self, ty: &Type) -> Option<Constant> {
-        let float = |value: f64| Some(Datum::from(Float::new(ty.float_format()?, value)));
-        let int = |make: fn(u32) -> Int| ty.int_width().map(make).map(Datum::from);
-        let datum = match self {
-            Self::Addf => float(0.0),
-            Self::Mulf => float(1.0),
-            Self::Maximumf => float(f64::NEG_INFINITY),
-            Self::Minimumf => float(f64::INFINITY),
-            Self::Maxnumf | Self::Minnumf => float(f64::NAN),
-            Self::Addi | Self::Ori | Self::Xori | Self::Maxu => int(Int::zero),
-            Self::Andi | Self::Minu => int(Int::ones),
-            Self::Muli => int(|width| Int::new(width, 1)),
-            Self::Maxs => int(Int::min_signed),
-            Self::Mins => int(Int::max_signed),
-            Self::Assign => Some(Datum::Poison),
-        };
-        datum.map(|datum| Constant::new(ty.clone(), datum))
-    }
-
-    pub(super) fn combine(self, a: Operand, b: Operand) -> Operand {
-        macro_rules! by {
-            ($($kind:ident $statement:ident),*) => {
-                match self {
-                    $(Self::$kind => arith::$statement::new(a, b).into(),)*
-                    Self::Assign => b,
-                }
-            };
-        }
-        by!(Addf AddF, Addi AddI, Andi AndI, Maximumf MaximumF, Maxnumf MaxNumF, Maxs MaxSI, Maxu MaxUI, Minimumf MinimumF,
-            Minnumf MinNumF, Mins MinSI, Minu MinUI, Mulf MulF, Muli MulI, Ori OrI, Xori XOrI)
-    }
-
-    fn apply(self, a: Datum, b: Datum) -> Datum {
-        match (self, a, b) {
-            (Self::Assign, _, b) => b,
-            (_, Datum::Float(a), Datum::Float(b)) => match self {
-                Self::Addf => a + b,
-                Self::Mulf => a * b,
-                _ => {
-                    let wanted = if matches!(self, Self::Maximumf | Self::Maxnumf) {
-                        std::cmp::Ordering::Greater
-                    } else {
-                        std::cmp::Ordering::Less
-                    };
-                    arith::float_extremum(a, b, wanted, matches!(self, Self::Maximumf | Self::Minimumf))
-                }
-            }
-            .into(),
-            (_, Datum::Int(a), Datum::Int(b)) => match self {
-                Self::Andi => a & b,
-                Self::Ori => a | b,
-                Self::Xori => a ^ b,
-                Self::Muli => a * b,
-                Self::Maxs | Self::Maxu => a.greater(&b, self == Self::Maxs),
-                Self::Mins | Self::Minu => a.lesser(&b, self == Self::Mins),
-                _ => a + b,
-            }
-            .into(),
-            _ => Datum::Poison,
-        }
-    }
-}
-
 /// A nest of loops whose trips may run in any order.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control), traits(Loop, SingleBlock, NEEDS_SYMBOLS))]
+#[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control, traits::Lint))]
+#[statement(traits(Loop, SingleBlock, NEEDS_SYMBOLS, LEGALIZE))]
 pub struct Parallel {
     /// How each result is made.
     #[attribute]
@@ -137,7 +51,7 @@ pub struct Parallel {
 }
 
 impl Parallel {
-    fn maps(&self) -> [Applied; 2] {
+    pub(super) fn maps(&self) -> [Applied; 2] {
         let (lower, upper) = self.operands.split_at(self.lower_map.inputs().min(self.operands.len()));
         [Applied::new(&self.lower_map, lower), Applied::new(&self.upper_map, upper)]
     }
@@ -175,11 +89,8 @@ impl Parallel {
             }
             bound.check_roles(ir)?;
         }
-        let fits = self
-            .reductions
-            .iter()
-            .zip(&self.results)
-            .all(|(kind, &result)| kind.identity(ir.ty(result).element()).is_some());
+        let fits =
+            self.reductions.iter().zip(&self.results).all(|(kind, &result)| kind.accepts(ir.ty(result).element()));
         if !fits || self.reductions.len() != self.results.len() || self.steps.iter().any(|&step| step <= 0) {
             return Err("its steps must be positive, and each result needs a reduction that fits its type".into());
         }
@@ -224,12 +135,37 @@ fn parse_bounds(parser: &mut Parser<'_>, keyword: &str) -> Result<(Applied, Cons
     Ok((inputs.apply(groups.concat()), Constant::new(ty, Datum::from_lanes(vec![groups.len() as u64], counts))))
 }
 
+/// A step may be any affine expression of numbers.
+fn parse_step(parser: &mut Parser<'_>) -> Result<i64> {
+    let start = parser.mark();
+    Inputs::default().parse(parser)?.as_constant().ok_or_else(|| parser.error_at(start, "a step must be a constant"))
+}
+
+impl traits::Lint for Parallel {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        for (kind, &result) in self.reductions.iter().zip(&self.results) {
+            let ty = stmt.ir().ty(result);
+            let signedness = if ty.is_index() { None } else { ty.signedness() };
+            let is_accepted = match kind {
+                Reduction::Assign => true,
+                Reduction::Maxs | Reduction::Mins => signedness == Some(Signedness::Signed),
+                Reduction::Maxu | Reduction::Minu => signedness == Some(Signedness::Unsigned),
+                _ => !ty.is_shaped() && !ty.is_index(),
+            };
+            if !is_accepted {
+                return Err(format!("MLIR rejects the reduction `{}` of `{ty}`", format!("{kind:?}").to_lowercase()));
+            }
+        }
+        super::scope::lint(stmt)
+    }
+}
+
 impl Syntax for Parallel {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
         let counters = parser.list("(", ")", |parser| Ok(Argument::new(parser.operand()?, Type::INDEX)))?;
         let lower = parser.expect("=").and_then(|()| parse_bounds(parser, "max"))?;
         let upper = parser.expect("to").and_then(|()| parse_bounds(parser, "min"))?;
-        let steps = if parser.eat("step") { parser.list("(", ")", Parser::integer)? } else { vec![1; counters.len()] };
+        let steps = if parser.eat("step") { parser.list("(", ")", parse_step)? } else { vec![1; counters.len()] };
         let reductions = if parser.eat("reduce") { parser.list("(", ")", Reduction::parse)? } else { Vec::new() };
         let (operands, types) = ([lower.0.operands, upper.0.operands].concat(), parse_result_types(parser)?);
         let draft = Self::new(reductions, lower.0.map, lower.1, upper.0.map, upper.1, steps, operands, types);

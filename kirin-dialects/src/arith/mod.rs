@@ -24,6 +24,7 @@ mod min_max;
 mod multiply;
 
 mod overflow;
+mod reduction;
 mod select;
 mod shift;
 
@@ -39,13 +40,13 @@ pub(crate) use divide::{Division, is_safe as is_safe_divisor};
 pub use expand::expand;
 pub(crate) use fastmath::Allowed;
 pub use fastmath::FastMath;
-pub(crate) use float::extremum as float_extremum;
 pub use float::{AddF, DivF, MaxNumF, MaximumF, MinNumF, MinimumF, MulF, NegF, RemF, SubF};
 pub use float_cast::{Bitcast, ExtF, FPToSI, FPToUI, RoundingMode, SIToFP, ScalingExtF, ScalingTruncF, TruncF, UIToFP};
 pub use float_compare::{CmpF, FloatPredicate};
 pub use min_max::{MaxSI, MaxUI, MinSI, MinUI};
 pub use multiply::{MulI, MulSIExtended, MulUIExtended};
 pub use overflow::Overflow;
+pub use reduction::Reduction;
 pub use select::Select;
 pub use shift::{ShLI, ShRSI, ShRUI};
 

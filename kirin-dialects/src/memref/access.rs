@@ -51,6 +51,15 @@ pub(crate) fn check_rank(lookup: &dyn Lookup, memref: Value, count: usize) -> Re
     }
 }
 
+pub(super) fn lint_alignment(alignment: Option<i64>) -> Result<(), String> {
+    match alignment {
+        Some(bytes) if bytes <= 0 || bytes.count_ones() != 1 => {
+            Err(format!("MLIR needs an alignment to be a power of two, which {bytes} is not"))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Lets the statement use the ranked source of a cast in place of the cast, from its operand `first` on.
 pub(crate) fn look_through_casts(ir: &mut Rewriter<'_>, first: usize) -> Result<()> {
     let stmt = ir.current();
@@ -66,7 +75,7 @@ pub(crate) fn look_through_casts(ir: &mut Rewriter<'_>, first: usize) -> Result<
 /// Reads one cell.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(format = "$memref[$indices] attr-dict : type($memref)", implements(Access))]
+#[statement(format = "$memref[$indices] attr-dict : type($memref)", implements(Access, traits::Lint))]
 #[statement(check_type = |this, lookup| check_rank(lookup, this.memref, this.indices.len()))]
 #[statement(meaning = |window: Option<Window>, Variadic(at): Variadic<Option<Int>>| Window::defined(window)?.read(&numbers(&at)?))]
 pub struct Load {
@@ -90,7 +99,7 @@ pub struct Load {
 /// Writes one cell.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(format = "$value, $memref[$indices] attr-dict : type($memref)", implements(Access))]
+#[statement(format = "$value, $memref[$indices] attr-dict : type($memref)", implements(Access, traits::Lint))]
 #[statement(check_type = |this, lookup| check_rank(lookup, this.memref, this.indices.len()))]
 #[statement(meaning = |value: Option<Datum>, window: Option<Window>, Variadic(at): Variadic<Option<Int>>| {
     Window::defined(window)?.write(&numbers(&at)?, value)
@@ -115,6 +124,12 @@ pub struct Store {
 
 macro_rules! access {
     ($($name:ident),*) => {$(
+        impl traits::Lint for $name {
+            fn lint(&self, _: StmtRef<'_>) -> Result<(), String> {
+                lint_alignment(self.alignment)
+            }
+        }
+
         impl Access for $name {
             fn subscripts(&self, ir: &Ir) -> Vec<Subscript> {
                 let subscripts = self.indices.iter().map(|&index| subscript(ir, index)).collect();

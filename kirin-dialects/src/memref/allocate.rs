@@ -2,11 +2,14 @@
 
 use kirin_core::Result;
 use kirin_core::meaning::Variadic;
+use kirin_core::memory::{OnStack, Shared, StackScope};
 use kirin_core::text::RegionStyle;
-use kirin_core::traits::{RegionFlow, SingleBlock};
+use kirin_core::traits::{Lint, RegionFlow, SingleBlock};
 use kirin_fold::prelude::*;
 
-use super::{Cast, MemRef, StaticList, Window, look_through_casts};
+use super::infer::has_identity_layout;
+use super::{Cast, MemRef, StaticList, Strided, Window, lint_alignment, look_through_casts};
+use crate::maps::AffineMap;
 use crate::mixed::{Mixed, numbers};
 
 fn static_sizes(ty: &MemRef) -> StaticList {
@@ -24,13 +27,43 @@ fn check_sizes(lookup: &dyn Lookup, buffer: Value, dynamic: &[Value]) -> Result<
     static_sizes(ty).check("sizes", sizes.len(), dynamic)
 }
 
+/// What a memory space means is up to the target: one may be shared by all the threads of a workgroup.
+const SHARED: Shared = Shared(|stmt| {
+    stmt.results().any(|buffer| MemRef::of(stmt.ir(), buffer).is_some_and(|ty| ty.memory_space().is_some()))
+});
+
+fn lint_allocation(stmt: StmtRef<'_>, buffer: Value, symbols: &[Value]) -> Result<(), String> {
+    let layout = MemRef::of(stmt.ir(), buffer).and_then(MemRef::layout);
+    let needed = match (layout.and_then(Strided::from_attr), layout.and_then(AffineMap::from_attr)) {
+        _ if MemRef::of(stmt.ir(), buffer).is_some_and(has_identity_layout) => 0,
+        (Some(own), _) => own.strides.iter().chain([&own.offset]).filter(|entry| entry.is_none()).count(),
+        (_, Some(map)) => map.symbols(),
+        // The layout of another dialect.
+        _ => symbols.len(),
+    };
+    if needed != symbols.len() {
+        return Err(format!("MLIR needs {needed} symbols for its layout, but it is given {}", symbols.len()));
+    }
+    // In MLIR, loops end the life of stack allocations too.
+    let is_scope = |outer: StmtRef<'_>| {
+        outer.is_unknown()
+            || outer.has_trait::<StackScope>()
+            || outer.has_trait::<traits::Loop>()
+            || (outer.is_isolated() && !outer.has_trait::<traits::SymbolScope>())
+    };
+    if stmt.has_trait::<OnStack>() && !stmt.ancestors().any(is_scope) {
+        return Err("MLIR needs it to stand in a function".into());
+    }
+    Ok(())
+}
+
 macro_rules! allocation {
-    ($doc:literal, $name:ident, $rules:ident) => {
+    ($doc:literal, $name:ident, $rules:ident, $traits:meta) => {
         #[doc = $doc]
         #[derive(Statement, Clone, Debug)]
         #[non_exhaustive]
         #[statement(format = "($sizes)([$symbols])? attr-dict : type($result)", meaning = allocate)]
-        #[statement(check_type = |this, lookup| check_sizes(lookup, this.result, &this.sizes))]
+        #[statement(check_type = |this, lookup| check_sizes(lookup, this.result, &this.sizes), implements(Lint), $traits)]
         pub struct $name {
             /// One for each dynamic size.
             #[operand(= Type::INDEX)]
@@ -44,6 +77,13 @@ macro_rules! allocation {
             /// What its address is a multiple of, in bytes.
             #[attribute(no_parameter)]
             pub alignment: Option<i64>,
+        }
+
+        impl Lint for $name {
+            fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+                lint_alignment(self.alignment)?;
+                lint_allocation(stmt, self.result, &self.symbols)
+            }
         }
 
         static $rules: Rewrites<$name> = Rewrites::new(&[Rewrite::new("known_sizes", |this, ir| {
@@ -63,8 +103,83 @@ macro_rules! allocation {
     };
 }
 
-allocation!("A new buffer on the heap.", Alloc, ALLOC);
-allocation!("A new buffer that lives until its function or [`AllocaScope`] is left.", Alloca, ALLOCA);
+allocation!("A new buffer on the heap.", Alloc, ALLOC, traits(SHARED));
+allocation!(
+    "A new buffer that lives until its function or [`AllocaScope`] is left.",
+    Alloca,
+    ALLOCA,
+    traits(SHARED, OnStack)
+);
+
+/// Frees a row of cells, and gives one of another length that starts with the same values.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(syntax, check_type = Self::check_type, meaning = Self::meaning, implements(Lint))]
+pub struct Realloc {
+    /// The old buffer.
+    #[operand(MemRef, reads, frees)]
+    pub source: Value,
+    /// The new length, if it is dynamic.
+    #[operand(= Type::INDEX)]
+    pub size: Option<Value>,
+    /// The new buffer. It is not marked `allocates`, since its cells do not start as poison.
+    #[result(MemRef)]
+    pub result: Value,
+    /// What its address is a multiple of, in bytes.
+    #[attribute(no_parameter)]
+    pub alignment: Option<i64>,
+}
+
+impl Realloc {
+    fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
+        let (source, old) = MemRef::ranked(lookup, self.source)?;
+        let (result, new) = MemRef::ranked(lookup, self.result)?;
+        if old.len() != 1 || new.len() != 1 || !has_identity_layout(source) || !has_identity_layout(result) {
+            return Err("its buffers must have one dimension, and no layout".into());
+        }
+        source.check_like(result)?;
+        check_sizes(lookup, self.result, self.size.as_slice())
+    }
+
+    fn meaning(old: Option<Window>, size: Variadic<Option<Int>>, ty: ResultType<MemRef>) -> Result<Window, Fault> {
+        let old = Window::defined(old)?;
+        let new = allocate(size, ty)?;
+        let shorter = if old.sizes < new.sizes { &old } else { &new };
+        for (index, _) in (0..).zip(shorter.addresses()?) {
+            new.write(&[index], old.read(&[index])?)?;
+        }
+        old.buffer.free()?;
+        Ok(new)
+    }
+}
+
+impl Lint for Realloc {
+    fn lint(&self, _: StmtRef<'_>) -> Result<(), String> {
+        lint_alignment(self.alignment)
+    }
+}
+
+impl Syntax for Realloc {
+    fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
+        let source = parser.operand()?;
+        let mut size = None;
+        if parser.eat("(") {
+            size = if parser.peek("%") { Some(crate::mixed::parse_index(parser)?.into()) } else { None };
+            parser.expect(")")?;
+        }
+        let attributes = parser.attr_dict()?;
+        let (from, to) = super::slice::parse_types(parser)?;
+        Ok(Self::new(parser.resolve(source, &from)?, size, to).with_attributes(&attributes))
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        printer.text(" ").operand(self.source);
+        if let Some(size) = self.size {
+            printer.text("(").operand(size).text(")");
+        }
+        printer.attr_dict(&[]).text(" : ").type_of(self.source).text(" to ").type_of(self.result);
+    }
+}
 
 /// Frees a buffer.
 #[derive(Statement, Clone, Debug)]
@@ -79,7 +194,7 @@ pub struct Dealloc {
 /// Runs its region, and ends the life of the [`Alloca`]s in it.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure_if_regions_are, syntax, implements(Control), traits(SingleBlock, RegionFlow::Choice))]
+#[statement(pure_if_regions_are, syntax, implements(Control), traits(SingleBlock, RegionFlow::Choice, StackScope))]
 pub struct AllocaScope {
     /// What the region gives.
     #[result]
@@ -126,12 +241,20 @@ impl Syntax for AllocaScope {
 
 static DEALLOC: Rewrites<Dealloc> = Rewrites::new(&[Rewrite::new("of_cast", |_, ir| look_through_casts(ir, 0))]);
 
+/// A call counts too: the scope is what lets its callee be inlined into a loop.
+fn may_take_stack(stmt: StmtRef<'_>) -> bool {
+    stmt.has_trait::<OnStack>()
+        || stmt.is_unknown()
+        || stmt.has_trait::<traits::CallsValue>()
+        || stmt.as_trait::<dyn traits::Call>().is_some()
+}
+
 static SCOPE: Rewrites<AllocaScope> = Rewrites::new(&[Rewrite::new("needless", |scope, ir| {
     let stmt = ir.current();
     // The last thing that a function does frees its buffers soon enough.
     let is_last = stmt.parent_stmt().is_some_and(|parent| parent.is_isolated() || parent.is::<AllocaScope>())
         && stmt.next().is_some_and(|next| next.has_trait::<traits::Return>() || next.is::<AllocaScopeReturn>());
-    let is_needed = !is_last && stmt.walk().any(|inner| inner.is::<Alloca>() || inner.is_unknown());
+    let is_needed = !is_last && stmt.walk().any(may_take_stack);
     let Some(body) = ir.single_block(scope.body).filter(|_| !is_needed) else { return Ok(()) };
     ir.inline(body, &[]).and_then(|results| ir.replace_with_values(&results))
 })]);

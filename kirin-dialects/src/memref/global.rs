@@ -9,7 +9,7 @@ use super::{MemRef, Window};
 /// Declares or defines a buffer of known sizes, in a module.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(syntax, check = |this, _| this.tensor().map(drop), implements(memory::Global))]
+#[statement(syntax, check = |this, _| this.tensor().map(drop), implements(memory::Global, traits::Lint))]
 pub struct Global {
     /// Its name.
     #[attribute(name = "sym_name")]
@@ -51,6 +51,15 @@ impl Global {
             }
             (_, ty) => Err(format!("its initial value must be a `{ty}`")),
         }
+    }
+}
+
+impl traits::Lint for Global {
+    fn lint(&self, _: StmtRef<'_>) -> Result<(), String> {
+        if !["public", "private", "nested"].iter().any(|&known| self.visibility == *known) {
+            return Err(format!("MLIR knows no visibility {}", self.visibility));
+        }
+        super::lint_alignment(self.alignment)
     }
 }
 

@@ -2,7 +2,11 @@
 
 mod access;
 mod allocate;
+mod atomic;
+mod dma;
 mod global;
+mod hints;
+mod infer;
 mod layout;
 mod query;
 mod reshape;
@@ -11,14 +15,20 @@ mod slice;
 mod ty;
 mod window;
 
+use access::lint_alignment;
 pub use access::{Copy, Load, Store};
 pub(crate) use access::{check_rank, in_bounds, look_through_casts, subscript, subscripts_in};
-pub use allocate::{Alloc, Alloca, AllocaScope, AllocaScopeReturn, Dealloc};
+pub use allocate::{Alloc, Alloca, AllocaScope, AllocaScopeReturn, Dealloc, Realloc};
+pub use atomic::{AtomicRmw, AtomicYield, GenericAtomicRmw};
+pub use dma::{DmaStart, DmaWait};
+pub(crate) use dma::{Transfer, take_place};
 pub use global::{GetGlobal, Global};
-use kirin_core::{PassedThrough, dialect};
+pub(crate) use hints::PrefetchHints;
+pub use hints::{DistinctObjects, Prefetch};
+use kirin_core::dialect;
 pub use layout::Strided;
-pub use query::{Dim, ExtractStridedMetadata, Rank};
-pub use reshape::{CollapseShape, ExpandShape};
+pub use query::{Dim, ExtractAlignedPointerAsIndex, ExtractStridedMetadata, Rank};
+pub use reshape::{CollapseShape, ExpandShape, Reshape};
 pub use retype::{AssumeAlignment, Cast, MemorySpaceCast, Transpose, View};
 pub use slice::{ReinterpretCast, SubView};
 pub use ty::MemRef;
@@ -34,7 +44,6 @@ use crate::{arith, maps, ub};
     constants(arith::Constant, ub::Poison),
     types(MemRef),
     attributes(Strided, maps::AffineMap, maps::IntegerSet),
-    tables(UNDECLARED),
     statements(
         Alloc,
         Alloca,
@@ -58,21 +67,18 @@ use crate::{arith, maps, ub};
         MemorySpaceCast,
         Transpose,
         View,
+        Realloc,
+        Reshape,
+        AtomicRmw,
+        GenericAtomicRmw,
+        AtomicYield,
+        Prefetch,
+        DmaStart,
+        DmaWait,
+        DistinctObjects,
+        ExtractAlignedPointerAsIndex,
     ),
     rewrites(allocate::RULES, access::RULES, query::RULES, retype::RULES, slice::RULES, reshape::RULES)
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct MemRefDialect;
-
-static UNDECLARED: PassedThrough = PassedThrough(&[
-    "atomic_rmw",
-    "atomic_yield",
-    "distinct_objects",
-    "dma_start",
-    "dma_wait",
-    "extract_aligned_pointer_as_index",
-    "generic_atomic_rmw",
-    "prefetch",
-    "realloc",
-    "reshape",
-]);

@@ -7,10 +7,14 @@ use kirin_fold::prelude::*;
 use super::{Alloc, Alloca, Cast, ExpandShape, MemRef, ReinterpretCast, StaticList, SubView, View, Window};
 use crate::mixed::{Mixed, index, known_index, number, word};
 
+/// How many casts a size is followed through.
+const MOST_CASTS: usize = 64;
+
 /// The size of one dimension.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure, speculatable_if = Self::is_in_range, format = "attr-dict $source, $index : type($source)", meaning = Self::meaning)]
+#[statement(implements(traits::Lint))]
 pub struct Dim {
     /// The memref.
     #[operand(MemRef, inspects)]
@@ -33,9 +37,34 @@ impl Dim {
         self.position(lookup).is_some()
     }
 
+    /// The size, if MLIR can follow it to an `alloc`, a `subview` or a `view` when it looks for an affine symbol.
+    pub(crate) fn size_of_local_buffer(&self, ir: &Ir) -> Option<Mixed> {
+        let position = usize::try_from(known_index(ir, self.index)?).ok()?;
+        let mut source = self.source;
+        for _ in 0..MOST_CASTS {
+            let Some(inner) = cast_source(ir, source) else { break };
+            MemRef::ranked(ir, inner).ok()?;
+            source = inner;
+        }
+        let maker = ir.defining_stmt(source)?;
+        if !(maker.is::<Alloc>() || maker.is::<SubView>() || maker.is::<View>()) {
+            return None;
+        }
+        given_sizes(ir, source)?.get(position).copied()
+    }
+
     fn meaning(window: Window, index: Int) -> Result<Int, Fault> {
         let size = usize::try_from(number(&index)).ok().and_then(|at| window.sizes.get(at));
         size.copied().map(word).ok_or_else(|| Fault::undefined(format!("there is no dimension {index}")))
+    }
+}
+
+impl traits::Lint for Dim {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        match MemRef::ranked(stmt.ir(), self.source) {
+            Ok((_, [])) => Err("MLIR rejects the size of a memref that has no dimension".into()),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -67,7 +96,7 @@ pub struct Rank {
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure, format = "$source : type($source) -> type($base), type($layout) attr-dict")]
-#[statement(check_type = Self::check_type, meaning = Self::meaning)]
+#[statement(check_type = Self::check_type, meaning = Self::meaning, implements(traits::Lint))]
 pub struct ExtractStridedMetadata {
     /// The memref.
     #[operand(T: MemRef, viewed)]
@@ -90,6 +119,28 @@ impl ExtractStridedMetadata {
         let layout = [&[window.offset][..], &window.sizes, &window.strides].concat().into_iter().map(word).collect();
         (Window { offset: 0, sizes: [].into(), strides: [].into(), ..window }, Variadic(layout))
     }
+}
+
+impl traits::Lint for ExtractStridedMetadata {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        match MemRef::of(stmt.ir(), self.source).and_then(MemRef::strided) {
+            Some(_) => Ok(()),
+            None => Err("MLIR needs its source to be strided".into()),
+        }
+    }
+}
+
+/// The address at which a memref's allocation starts. The interpreter has no addresses, so it does not run.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(pure, format = "$source : type($source) -> type($result) attr-dict")]
+pub struct ExtractAlignedPointerAsIndex {
+    /// The memref. It has no mark, since anything can reach it by its address.
+    #[operand(MemRef)]
+    pub source: Value,
+    /// The address.
+    #[result(= Type::INDEX)]
+    pub result: Value,
 }
 
 fn cast_source(ir: &Ir, memref: Value) -> Option<Value> {
@@ -121,7 +172,7 @@ static RANK: Rewrites<Rank> = Rewrites::new(&[Rewrite::new("known", |rank, ir| {
 static METADATA: Rewrites<ExtractStridedMetadata> = Rewrites::new(&[
     Rewrite::new("known", |this, ir| {
         let Ok((ty, sizes)) = MemRef::ranked(&**ir, this.source) else { return Ok(()) };
-        let Some(layout) = ty.strided() else { return Ok(()) };
+        let Some(layout) = super::infer::layout(ty) else { return Ok(()) };
         for (&result, known) in this.layout.iter().zip([&[layout.offset], sizes, &layout.strides].concat()) {
             if let Some(known) = known.filter(|_| ir.is_used(result)) {
                 ir.value(index(known)).and_then(|known| ir.replace_uses(result, known))?;

@@ -6,7 +6,7 @@ use kirin_fold::prelude::*;
 
 use super::layout::agree;
 use super::retype::replace_by_cast;
-use super::{MemRef, StaticList, Window};
+use super::{MemRef, StaticList, Window, infer};
 use crate::mixed::{Mixed, numbers};
 
 /// Checks that `groups` divide the dimensions of `wide` among those of `narrow`, in order.
@@ -36,7 +36,7 @@ fn product(sizes: &[i64], group: &[i64]) -> i64 {
 /// Splits each dimension into a group.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure, pinned, syntax, meaning = Self::meaning)]
+#[statement(pure, pinned, syntax, meaning = Self::meaning, implements(traits::Lint))]
 #[statement(check_type = |this, lookup| {
     check_groups(lookup, &this.reassociation, this.result, this.source)?;
     this.static_output_shape.check("sizes", MemRef::ranked(lookup, this.result)?.1.len(), &this.output_shape)
@@ -79,6 +79,22 @@ impl ExpandShape {
     }
 }
 
+impl traits::Lint for ExpandShape {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let (source, narrow) = MemRef::ranked(stmt.ir(), self.source)?;
+        let (result, wide) = MemRef::ranked(stmt.ir(), self.result)?;
+        if wide.iter().zip(self.static_output_shape.entries()).any(|(&size, given)| size.is_some() && size != given) {
+            return Err("MLIR needs its output shape to repeat the static sizes of its result".into());
+        }
+        for (group, size) in self.reassociation.iter().zip(narrow) {
+            if size.is_none() != group.iter().any(|&dim| wide[dim as usize].is_none()) {
+                return Err("MLIR needs a size to be dynamic exactly if one in its group is".into());
+            }
+        }
+        infer::expect(result, infer::expanded(source, &self.reassociation, wide))
+    }
+}
+
 impl Syntax for ExpandShape {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
         let (source, groups) = (parser.operand()?, <Vec<Vec<i64>>>::parse(parser)?);
@@ -105,7 +121,7 @@ impl Syntax for ExpandShape {
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure, pinned, format = "$source $reassociation attr-dict : type($source) into type($result)", meaning = Self::meaning)]
-#[statement(check_type = |this, lookup| check_groups(lookup, &this.reassociation, this.source, this.result))]
+#[statement(check_type = |this, lookup| check_groups(lookup, &this.reassociation, this.source, this.result), implements(traits::Lint))]
 pub struct CollapseShape {
     /// The memref.
     #[operand(MemRef, viewed)]
@@ -129,6 +145,14 @@ impl CollapseShape {
     }
 }
 
+impl traits::Lint for CollapseShape {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let (source, _) = MemRef::ranked(stmt.ir(), self.source)?;
+        let (result, _) = MemRef::ranked(stmt.ir(), self.result)?;
+        infer::expect(result, infer::collapsed(source, &self.reassociation))
+    }
+}
+
 /// The groups of two steps as those of one. `coarse` belong to the step nearer to the smallest rank.
 fn composed(coarse: &[Vec<i64>], fine: &[Vec<i64>]) -> Vec<Vec<i64>> {
     coarse
@@ -141,48 +165,124 @@ fn are_dense(ir: &Ir, memrefs: [Value; 3]) -> bool {
     memrefs.iter().all(|&memref| MemRef::of(ir, memref).is_some_and(|ty| ty.layout().is_none()))
 }
 
-static EXPAND: Rewrites<ExpandShape> = Rewrites::new(&[Rewrite::new("of_reshape", |this, ir| {
-    let (maker, ty) = (ir.defining_stmt(this.source), ir.ty(this.result).clone());
-    let sizes = MemRef::of(&**ir, this.result).and_then(MemRef::sizes).unwrap_or_default();
-    // With two dynamic sizes in a group, the same type may be another shape.
-    let is_determined =
-        |group: &Vec<i64>| group.iter().filter(|&&dim| sizes.get(dim as usize) == Some(&None)).count() < 2;
-    let is_undone = |inner: &CollapseShape| {
-        inner.reassociation == this.reassociation && this.reassociation.iter().all(is_determined)
+/// Whether `expand` is sure to give the sizes that `collapse` was given.
+///
+/// The sizes of each group have the same product on both sides. So they are the same if all but one are known to be, and none of
+/// those is zero. Equal types are not enough: `?x2` may be 3x2 on one side, and `?x?` 2x3 on the other.
+fn restores_sizes(ir: &Ir, collapse: &CollapseShape, expand: &ExpandShape) -> bool {
+    let (Ok((_, before)), Ok((_, after))) = (MemRef::ranked(ir, collapse.source), MemRef::ranked(ir, expand.result))
+    else {
+        return false;
     };
+    if collapse.reassociation != expand.reassociation || before.len() != after.len() {
+        return false;
+    }
+    expand.reassociation.iter().all(|group| {
+        let dims = group.iter().map(|&dim| dim as usize);
+        match dims.clone().filter(|&dim| before[dim].is_none() || before[dim] != after[dim]).count() {
+            0 => true,
+            1 => dims.clone().all(|dim| before[dim] != Some(0) && after[dim] != Some(0)),
+            _ => false,
+        }
+    })
+}
+
+static EXPAND: Rewrites<ExpandShape> = Rewrites::new(&[Rewrite::new("of_reshape", |this, ir| {
+    let ty = ir.ty(this.result).clone();
     if *ir.ty(this.source) == ty {
-        ir.replace_with_values(&[this.source])
-    } else if let Some(inner) = maker.and_then(StmtRef::cast::<CollapseShape>).filter(is_undone) {
-        replace_by_cast(ir, inner.source)
-    } else if let Some(inner) = maker
-        .and_then(StmtRef::cast::<ExpandShape>)
-        .filter(|inner| are_dense(ir, [inner.source, this.source, this.result]))
+        return ir.replace_with_values(&[this.source]);
+    }
+    let Some(maker) = ir.defining_stmt(this.source) else { return Ok(()) };
+    if let Some(inner) = maker.cast::<CollapseShape>()
+        && restores_sizes(ir, &inner, this)
+    {
+        return replace_by_cast(ir, inner.source);
+    }
+    if let Some(inner) = maker.cast::<ExpandShape>()
+        && are_dense(ir, [inner.source, this.source, this.result])
     {
         let ExpandShape { output_shape, static_output_shape, .. } = this.clone();
         let groups = composed(&inner.reassociation, &this.reassociation);
-        ir.replace_with(ExpandShape::new(inner.source, groups, output_shape, static_output_shape, ty)).map(drop)
-    } else {
-        Ok(())
+        ir.replace_with(ExpandShape::new(inner.source, groups, output_shape, static_output_shape, ty))?;
     }
+    Ok(())
 })]);
 
 static COLLAPSE: Rewrites<CollapseShape> = Rewrites::new(&[Rewrite::new("of_reshape", |this, ir| {
-    let (maker, ty) = (ir.defining_stmt(this.source), ir.ty(this.result).clone());
+    let ty = ir.ty(this.result).clone();
     if *ir.ty(this.source) == ty {
-        ir.replace_with_values(&[this.source])
-    } else if let Some(inner) =
-        maker.and_then(StmtRef::cast::<ExpandShape>).filter(|inner| inner.reassociation == this.reassociation)
-    {
-        replace_by_cast(ir, inner.source)
-    } else if let Some(inner) = maker
-        .and_then(StmtRef::cast::<CollapseShape>)
-        .filter(|inner| are_dense(ir, [inner.source, this.source, this.result]))
-    {
-        ir.replace_with(CollapseShape::new(inner.source, composed(&this.reassociation, &inner.reassociation), ty))
-            .map(drop)
-    } else {
-        Ok(())
+        return ir.replace_with_values(&[this.source]);
     }
+    let Some(maker) = ir.defining_stmt(this.source) else { return Ok(()) };
+    if let Some(inner) = maker.cast::<ExpandShape>()
+        && inner.reassociation == this.reassociation
+    {
+        return replace_by_cast(ir, inner.source);
+    }
+    if let Some(inner) = maker.cast::<CollapseShape>()
+        && are_dense(ir, [inner.source, this.source, this.result])
+    {
+        ir.replace_with(CollapseShape::new(inner.source, composed(&this.reassociation, &inner.reassociation), ty))?;
+    }
+    Ok(())
 })]);
 
 pub(super) static RULES: RuleSet = RuleSet::new("memref.reshape", &[&EXPAND, &COLLAPSE]);
+
+/// Shows a buffer whose rows follow each other with the sizes that another buffer holds.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(format = "$source($shape) attr-dict : (type($source), type($shape)) -> type($result)")]
+#[statement(check_type = Self::check_type, meaning = Self::meaning)]
+pub struct Reshape {
+    /// The memref.
+    #[operand(MemRef, viewed)]
+    pub source: Value,
+    /// A row of integers, one for each dimension of the result.
+    #[operand(MemRef, reads)]
+    pub shape: Value,
+    /// The view.
+    #[result(MemRef)]
+    pub result: Value,
+}
+
+impl Reshape {
+    fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
+        let (Some(source), Some(result)) = (MemRef::of(lookup, self.source), MemRef::of(lookup, self.result)) else {
+            return Ok(());
+        };
+        let (shape, &[length]) = MemRef::ranked(lookup, self.shape)? else {
+            return Err("its shape must have one dimension".into());
+        };
+        if !shape.element().is_index() && !shape.element().is_signless_int() {
+            return Err("its shape must hold integers".into());
+        }
+        if source.element() != result.element()
+            || !infer::has_identity_layout(source)
+            || !infer::has_identity_layout(result)
+        {
+            return Err("its source and its result must have one element type, and no layout".into());
+        }
+        if result.sizes().is_some_and(|sizes| length != Some(sizes.len() as i64)) {
+            return Err("the length of its shape must be the rank of its result".into());
+        }
+        Ok(())
+    }
+
+    fn meaning(window: Window, shape: Option<Window>, ResultType(ty): ResultType<MemRef>) -> Result<Window, Fault> {
+        let shape = Window::defined(shape)?;
+        let mut sizes = Vec::new();
+        for address in shape.addresses()? {
+            sizes.extend(numbers(&[shape.buffer.read(address)?.as_int().cloned()])?);
+        }
+        let count = |sizes: &[i64]| sizes.iter().try_fold(1i64, |count, &size| count.checked_mul(size));
+        if count(&sizes) != count(&window.sizes) {
+            return Err(Fault::undefined(format!("the sizes {:?} cannot become {sizes:?}", window.sizes)));
+        }
+        let mut strides = vec![1i64; sizes.len()];
+        for dim in (1..sizes.len()).rev() {
+            strides[dim - 1] = strides[dim].wrapping_mul(sizes[dim]);
+        }
+        window.reshaped(&ty, window.offset, sizes, strides)
+    }
+}

@@ -2,10 +2,11 @@
 
 use kirin_core::Result;
 use kirin_core::memory::{self, Subscript};
+use kirin_core::traits::Lint;
 use kirin_fold::prelude::*;
 
 use super::layout::agree;
-use super::{MemRef, Window};
+use super::{MemRef, Strided, Window, infer, lint_alignment};
 use crate::maps::{AffineMap, Term};
 
 /// Whether the subscripts of both memrefs are plain indices.
@@ -16,7 +17,12 @@ pub(super) fn are_injective(ir: &Ir, memrefs: [Value; 2]) -> bool {
 /// Forgets or asserts sizes, strides or the rank.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure, pinned, format = "$source attr-dict : type($source) to type($result)", implements(memory::View))]
+#[statement(
+    pure,
+    pinned,
+    format = "$source attr-dict : type($source) to type($result)",
+    implements(memory::View, Lint)
+)]
 #[statement(check_type = |this, lookup| check_cast(lookup.ty(this.source), lookup.ty(this.result)))]
 #[statement(meaning = |window: Window, ResultType(ty): ResultType<MemRef>| {
     window.reshaped(&ty, window.offset, window.sizes.to_vec(), window.strides.to_vec())
@@ -30,7 +36,7 @@ pub struct Cast {
     pub result: Value,
 }
 
-pub(super) fn check_cast(from: &Type, to: &Type) -> Result<(), String> {
+fn check_cast(from: &Type, to: &Type) -> Result<(), String> {
     let Some((a, b)) = from.downcast_ref::<MemRef>().zip(to.downcast_ref::<MemRef>()) else { return Ok(()) };
     let layouts_agree = |sizes: &[Option<i64>]| {
         a.layout() == b.layout()
@@ -47,6 +53,34 @@ pub(super) fn check_cast(from: &Type, to: &Type) -> Result<(), String> {
     }
 }
 
+/// Holds a cast that our verifier accepts to MLIR's rules.
+fn lint_cast(from: &MemRef, to: &MemRef) -> Result<(), String> {
+    if from.sizes().is_none() && to.sizes().is_none() {
+        return Err("MLIR rejects a cast between two unranked memrefs".into());
+    }
+    match infer::layout(from).zip(infer::layout(to)) {
+        Some((a, b)) if from.layout() != to.layout() && !agree(&a.strides, &b.strides) => {
+            Err("MLIR rejects a cast that changes a stride".into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether both we and MLIR accept the cast.
+pub(super) fn can_cast(from: &Type, to: &Type) -> bool {
+    let memrefs = from.downcast_ref::<MemRef>().zip(to.downcast_ref::<MemRef>());
+    check_cast(from, to).is_ok() && memrefs.is_some_and(|(from, to)| lint_cast(from, to).is_ok())
+}
+
+impl Lint for Cast {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        match MemRef::of(stmt.ir(), self.source).zip(MemRef::of(stmt.ir(), self.result)) {
+            Some((from, to)) => lint_cast(from, to),
+            None => Ok(()),
+        }
+    }
+}
+
 impl memory::View for Cast {
     fn in_source(&self, ir: &Ir, subscripts: &[Subscript]) -> Option<Vec<Subscript>> {
         are_injective(ir, [self.source, self.result]).then(|| subscripts.to_vec())
@@ -57,6 +91,7 @@ impl memory::View for Cast {
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure, format = "$source attr-dict : type($source) to type($result)", meaning = |window: Window| window)]
+#[statement(implements(Lint))]
 pub struct MemorySpaceCast {
     /// The memref.
     #[operand(MemRef, viewed)]
@@ -66,10 +101,22 @@ pub struct MemorySpaceCast {
     pub result: Value,
 }
 
+impl Lint for MemorySpaceCast {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        match MemRef::of(stmt.ir(), self.source).zip(MemRef::of(stmt.ir(), self.result)) {
+            Some((a, b)) if (a.sizes(), a.element(), a.layout()) != (b.sizes(), b.element(), b.layout()) => {
+                Err("MLIR needs its types to differ only in their memory space".into())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 /// Promises that the buffer's address is a multiple of some number of bytes.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure, format = "$memref, $alignment attr-dict : type($memref)", meaning = |window: Window| window)]
+#[statement(implements(Lint))]
 pub struct AssumeAlignment {
     /// The memref.
     #[operand(T: MemRef, viewed)]
@@ -82,10 +129,17 @@ pub struct AssumeAlignment {
     pub result: Value,
 }
 
+impl Lint for AssumeAlignment {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        MemRef::ranked(stmt.ir(), self.memref)?;
+        lint_alignment(Some(self.alignment.into()))
+    }
+}
+
 /// Shows a buffer of bytes as one of another type. The interpreter has no bytes, so it does not run.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure, format = "$source[$byte_shift][$sizes] attr-dict : type($source) to type($result)")]
+#[statement(pure, format = "$source[$byte_shift][$sizes] attr-dict : type($source) to type($result)", implements(Lint))]
 pub struct View {
     /// The bytes.
     #[operand(MemRef, viewed)]
@@ -101,10 +155,30 @@ pub struct View {
     pub result: Value,
 }
 
+impl Lint for View {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let (source, length) = MemRef::ranked(stmt.ir(), self.source)?;
+        let (result, sizes) = MemRef::ranked(stmt.ir(), self.result)?;
+        if length.len() != 1 || *source.element() != Type::int(8) {
+            return Err("MLIR needs its source to be a row of `i8`".into());
+        }
+        if !infer::has_identity_layout(source)
+            || !infer::has_identity_layout(result)
+            || source.memory_space() != result.memory_space()
+        {
+            return Err("MLIR needs its types to have one memory space, and no layout".into());
+        }
+        if sizes.iter().filter(|size| size.is_none()).count() != self.sizes.len() {
+            return Err("MLIR needs an operand for each dynamic size of its result".into());
+        }
+        Ok(())
+    }
+}
+
 /// Shows the dimensions in another order.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure, syntax, meaning = Self::meaning)]
+#[statement(pure, syntax, meaning = Self::meaning, implements(Lint))]
 #[statement(check_type = |this, lookup| {
     let is_permutation = this.order().is_some_and(|order| (0..order.len()).all(|dim| order.contains(&dim)));
     super::check_rank(lookup, this.source, this.permutation.results().len())?;
@@ -138,6 +212,21 @@ impl Transpose {
     }
 }
 
+impl Lint for Transpose {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let (source, sizes) = MemRef::ranked(stmt.ir(), self.source)?;
+        let (result, _) = MemRef::ranked(stmt.ir(), self.result)?;
+        let outer = infer::layout(source).ok_or("MLIR needs its source to be strided")?;
+        let order = self.order().unwrap_or_default();
+        let permuted = |list: &[Option<i64>]| order.iter().map(|&dim| list[dim]).collect::<Vec<_>>();
+        let layout = Strided { strides: permuted(&outer.strides), ..outer };
+        let expected = source.resized(permuted(sizes)).with_layout(&layout);
+        // The same strides may be written in another way.
+        let given = infer::layout(result).map(|own| result.clone().with_layout(&own));
+        infer::expect(given.as_ref().unwrap_or(result), Some(expected))
+    }
+}
+
 impl Syntax for Transpose {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
         let (source, permutation, attributes) =
@@ -155,16 +244,12 @@ impl Syntax for Transpose {
 /// Replaces the statement by `value`, cast to the type of its result, if MLIR allows that cast.
 pub(super) fn replace_by_cast(ir: &mut Rewriter<'_>, value: Value) -> Result<()> {
     let ty = ir.ty(ir.current().single_result()?).clone();
-    let strided = |ty: &Type| {
-        ty.downcast_ref::<MemRef>().map(|own| (own.sizes().is_some(), own.strided().map(|layout| layout.strides)))
-    };
-    match (strided(ir.ty(value)), strided(&ty)) {
-        _ if *ir.ty(value) == ty => ir.replace_with_values(&[value]),
-        (Some((false, _)), Some((false, _))) => Ok(()),
-        (Some((_, Some(from))), Some((_, Some(to)))) if !agree(&from, &to) => Ok(()),
-        _ if check_cast(ir.ty(value), &ty).is_ok() => ir.replace_with(Cast::new(value, ty)).map(drop),
-        _ => Ok(()),
+    if *ir.ty(value) == ty {
+        ir.replace_with_values(&[value])?;
+    } else if can_cast(ir.ty(value), &ty) {
+        ir.replace_with(Cast::new(value, ty))?;
     }
+    Ok(())
 }
 
 static CAST: Rewrites<Cast> = Rewrites::new(&[Rewrite::new("needless", |cast, ir| {

@@ -5,9 +5,9 @@ use kirin_core::meaning::Variadic;
 use kirin_core::memory::{self, Subscript};
 use kirin_fold::prelude::*;
 
-use super::layout::{agree, times};
-use super::retype::{are_injective, replace_by_cast};
-use super::{Cast, ExtractStridedMetadata, MemRef, StaticList, Strided, Window, subscript};
+use super::layout::agree;
+use super::retype::{are_injective, can_cast, replace_by_cast};
+use super::{Cast, ExtractStridedMetadata, MemRef, StaticList, Strided, Window, infer, subscript};
 use crate::mixed::{Mixed, numbers};
 
 /// The offsets, sizes and strides.
@@ -108,12 +108,13 @@ macro_rules! slice {
 
 slice! {
     /// A part of a memref. Dimensions of size 1 that the result's type lacks are dropped.
-    #[statement(name = "subview", implements(memory::View))]
+    #[statement(name = "subview", implements(memory::View, traits::Lint))]
     SubView, ["", " ", " "]
 }
 
 slice! {
     /// Any view of the allocation that a memref is part of.
+    #[statement(implements(traits::Lint))]
     ReinterpretCast, [" to offset: ", ", sizes: ", ", strides: "]
 }
 
@@ -144,13 +145,49 @@ fn pick<T: Copy>(list: &[T], kept: &[usize]) -> Vec<T> {
 
 /// The layout of a subview, before dimensions are dropped.
 fn layout_of(source: &MemRef, [offsets, _, steps]: &Lists) -> Option<Strided> {
-    let outer = source.strided()?;
-    let mut shifts = offsets.iter().zip(&outer.strides).map(|(offset, &stride)| times(offset.known(), stride));
-    let offset = outer.offset.and_then(|start| shifts.try_fold(start, |sum, shift| sum.checked_add(shift?)));
-    Some(Strided {
-        offset,
-        strides: steps.iter().zip(outer.strides).map(|(step, stride)| times(step.known(), stride)).collect(),
-    })
+    infer::subview(source, &known(offsets), &known(steps))
+}
+
+/// Holds a subview of `source` that has the type `result` to MLIR's rules.
+fn lint_subview(source: &MemRef, lists: &Lists, result: &MemRef) -> Result<(), String> {
+    let [offsets, sizes, steps] = lists.each_ref().map(|list| known(list));
+    if offsets.iter().flatten().any(|&offset| offset < 0) {
+        return Err("MLIR rejects a negative offset".into());
+    }
+    if !is_inside(source.sizes().unwrap_or_default(), [&offsets, &sizes, &steps]) {
+        return Err("MLIR rejects a view that is out of bounds".into());
+    }
+    let (Some(full), Some(given)) = (layout_of(source, lists), infer::layout(result)) else {
+        return Err("MLIR needs its source and its result to be strided".into());
+    };
+    let expected = infer::reduced_strides(&sizes, &full.strides, &given.strides);
+    if full.offset != given.offset || expected != Some(given.strides) {
+        return Err(format!(
+            "MLIR needs the layout of its result to be `strided{full}`, less the dimensions that it drops"
+        ));
+    }
+    Ok(())
+}
+
+impl traits::Lint for SubView {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let (source, _) = MemRef::ranked(stmt.ir(), self.source)?;
+        let (result, _) = MemRef::ranked(stmt.ir(), self.result)?;
+        lint_subview(source, &self.lists(), result)
+    }
+}
+
+impl traits::Lint for ReinterpretCast {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let (result, sizes) = MemRef::ranked(stmt.ir(), self.result)?;
+        let layout = infer::layout(result).ok_or("MLIR needs its result to be strided")?;
+        let claimed = [&[layout.offset], sizes, &layout.strides].concat();
+        let given = known(&self.lists().concat());
+        if claimed.iter().zip(given).any(|(&claimed, given)| claimed.is_some() && claimed != given) {
+            return Err("MLIR needs what is static in its result's type to be given as a number".into());
+        }
+        Ok(())
+    }
 }
 
 fn is_inside(sizes: &[Option<i64>], [offsets, counts, steps]: [&[Option<i64>]; 3]) -> bool {
@@ -210,18 +247,22 @@ impl SubView {
 
     /// Replaces it by a view of `source` with these lists, whose type says all that is known, and a cast.
     fn rebuild(&self, ir: &mut Rewriter<'_>, source: Value, lists: &Lists) -> Result<()> {
-        let ty = MemRef::ranked(&**ir, source).ok().zip(self.kept(&**ir)).and_then(|((outer, sizes), kept)| {
-            let (layout, own) = (layout_of(outer, lists)?, lists.each_ref().map(|list| known(list)));
-            let layout = Strided { strides: pick(&layout.strides, &kept), ..layout };
-            let ty = Type::from(outer.resized(pick(&own[1], &kept)).with_layout(&layout));
-            let old = MemRef::of(&**ir, self.result)?.strided()?;
-            let fits =
-                agree(&layout.strides, &old.strides) && super::retype::check_cast(&ty, ir.ty(self.result)).is_ok();
-            (fits && is_inside(sizes, [&own[0], &own[1], &own[2]])).then_some(ty)
-        });
-        let Some(ty) = ty else { return Ok(()) };
+        let Some(ty) = self.rebuilt_type(ir, source, lists) else { return Ok(()) };
         let new = Self::from_lists(source, lists, ty).with_attributes(ir.current().extra_attributes());
-        ir.value(new).and_then(|new| replace_by_cast(ir, new))
+        let new = ir.value(new)?;
+        replace_by_cast(ir, new)
+    }
+
+    /// The type of that view, if MLIR accepts both the view and the cast.
+    fn rebuilt_type(&self, ir: &Ir, source: Value, lists: &Lists) -> Option<Type> {
+        let outer = MemRef::of(ir, source)?;
+        let kept = self.kept(ir)?;
+        let full = layout_of(outer, lists)?;
+        let layout = Strided { strides: pick(&full.strides, &kept), ..full };
+        let ty = outer.resized(pick(&known(&lists[1]), &kept)).with_layout(&layout);
+        lint_subview(outer, lists, &ty).ok()?;
+        let ty = Type::from(ty);
+        can_cast(&ty, ir.ty(self.result)).then_some(ty)
     }
 }
 
@@ -312,11 +353,8 @@ static REINTERPRET: Rewrites<ReinterpretCast> = Rewrites::new(&[
     Rewrite::new("constants", |this, ir| {
         let Some((lists, old)) = this.folded(ir).zip(MemRef::of(&**ir, this.result)) else { return Ok(()) };
         let [offsets, sizes, strides] = lists.each_ref().map(|list| known(list));
-        if !old.strided().is_some_and(|layout| agree(&layout.strides, &strides)) {
-            return Ok(());
-        }
         let ty = Type::from(old.resized(sizes).with_layout(&Strided { offset: offsets[0], strides }));
-        if super::retype::check_cast(&ty, ir.ty(this.result)).is_err() {
+        if !can_cast(&ty, ir.ty(this.result)) {
             return Ok(());
         }
         ir.value(ReinterpretCast::from_lists(this.source, &lists, ty)).and_then(|new| replace_by_cast(ir, new))

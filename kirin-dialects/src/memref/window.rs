@@ -8,7 +8,7 @@ use kirin_core::prelude::*;
 use kirin_core::{FromDatum, Object};
 
 use super::{MemRef, Strided};
-use crate::maps::AffineMap;
+use crate::maps::{AffineExpr, AffineMap, Term};
 
 /// The most cells that one statement goes through, and that are displayed.
 const MOST_COPIED: u128 = 1 << 24;
@@ -42,11 +42,9 @@ impl Window {
         let dense = Strided::dense(&sizes.iter().copied().map(Some).collect::<Vec<_>>());
         // Cells that a layout scatters in another way than by known strides may as well lie in a row.
         let is_known = |own: &Strided| own.strides.iter().all(Option::is_some);
-        let own = ty.strided().filter(is_known).unwrap_or(dense);
-        let given =
-            ty.layout().is_some_and(|layout| AffineMap::from_attr(layout).is_none()).then(|| symbols.first()).flatten();
-        let (offset, strides) =
-            (own.offset.or(given.copied()).unwrap_or(0), own.strides.into_iter().collect::<Option<Arc<[i64]>>>());
+        let own = bind_symbols(ty, symbols).filter(is_known).unwrap_or(dense);
+        let offset = own.offset.unwrap_or(0);
+        let strides = own.strides.into_iter().collect::<Option<Arc<[i64]>>>();
         let reach = |strides: &[i64]| {
             sizes
                 .iter()
@@ -123,6 +121,30 @@ impl Window {
             )
         };
         (self.count() <= MOST_COPIED).then(|| (0..self.count() as i128).map(address)).ok_or_else(too_large)
+    }
+}
+
+/// The layout of `ty` with the values of its symbols. Those of `strided<..>` are its dynamic offset, and then its dynamic strides.
+fn bind_symbols(ty: &MemRef, symbols: &[i64]) -> Option<Strided> {
+    let mut layout = ty.strided()?;
+    let Some(written) = ty.layout() else { return Some(layout) };
+    match AffineMap::from_attr(written) {
+        Some(map) if map.symbols() == symbols.len() => {
+            let bind = |variable: &Term| match *variable {
+                Term::Symbol(index) => AffineExpr::from(symbols[index]),
+                _ => AffineExpr::of(variable.clone()),
+            };
+            let results = map.results().iter().map(|result| result.substitute(&bind, &|_| None));
+            Strided::of_map(&AffineMap::new(map.dims(), 0, results))
+        }
+        Some(_) => Some(layout),
+        None => {
+            let entries = [&mut layout.offset].into_iter().chain(&mut layout.strides);
+            for (entry, &symbol) in entries.filter(|entry| entry.is_none()).zip(symbols) {
+                *entry = Some(symbol);
+            }
+            Some(layout)
+        }
     }
 }
 

@@ -132,6 +132,15 @@ fn small_arms(this: &If, ir: &mut Rewriter<'_>) -> Result<()> {
     first.into_iter().chain(second).filter(|_| pays).try_for_each(|stmt| ir.move_stmt(stmt, here))
 }
 
+/// Whether something inside `stmt` needs one of `values` to stay at the function's top level, as an affine symbol must.
+fn needs_at_top_level(stmt: StmtRef<'_>, values: &[Value]) -> bool {
+    !values.is_empty()
+        && stmt.walk().any(|inner| match inner.get_trait() {
+            Some(traits::NeedsTopLevel(needed)) => needed(inner).iter().any(|value| values.contains(value)),
+            None => false,
+        })
+}
+
 /// Joins the `if` just above, on the same or the opposite condition, and this one.
 fn merge_with_previous(second: &If, ir: &mut Rewriter<'_>) -> Result<()> {
     let previous = ir.current().prev().filter(|stmt| !stmt.has_unknown_properties());
@@ -142,6 +151,9 @@ fn merge_with_previous(second: &If, ir: &mut Rewriter<'_>) -> Result<()> {
     let agrees =
         conditions::relation(ir, first.condition, second.condition).filter(|_| results.len() <= MOST_MERGED_RESULTS);
     let Some(agrees) = agrees else { return Ok(()) };
+    if needs_at_top_level(ir.current(), &first.results) {
+        return Ok(());
+    }
     let mut regions = Vec::new();
     for truth in [true, false] {
         let (upper, lower) = (first.region(truth), second.region(truth == agrees));

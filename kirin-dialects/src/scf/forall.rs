@@ -13,7 +13,7 @@ use crate::signature::expect_types;
 /// A nest of loops whose trips run at once, and may each fill in a part of some tensors.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control), traits(Loop, SingleBlock))]
+#[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control, traits::Lint), traits(Loop, SingleBlock))]
 pub struct Forall {
     /// The starts that are not known.
     #[operand(= Type::INDEX)]
@@ -87,6 +87,30 @@ impl Forall {
             arguments(ir, self.body),
             std::iter::repeat_n(&Type::INDEX, count).chain(types()),
         )
+    }
+}
+
+impl traits::Lint for Forall {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        let ir = stmt.ir();
+        let is_ranked_tensor = |ty: &Type| ty.dims().is_some() && !ty.is_vector();
+        if !self.outputs.iter().all(|&output| is_ranked_tensor(ir.ty(output))) {
+            return Err("MLIR takes only ranked tensors as shared outputs".into());
+        }
+        if let Some(mapping) = &self.mapping {
+            // Only the attributes of other dialects name processors. A mask may stand among them.
+            let is_of_dialect = |entry: &Attr| matches!(entry, Attr::Opaque(_) | Attr::Custom(_));
+            let count = self.static_uppers.len();
+            let fits = |entries: &[Attr]| entries.is_empty() || (count..=count + 1).contains(&entries.len());
+            if !matches!(mapping, Attr::Array(entries) if fits(entries) && entries.iter().all(is_of_dialect)) {
+                return Err("MLIR needs a mapping to be a list with a processor for each induction variable".into());
+            }
+        }
+        let mut inserts = terminator(ir, self.body).into_iter().flat_map(StmtRef::children);
+        match inserts.find(|insert| !insert.is_unknown()) {
+            Some(other) => Err(format!("MLIR rejects `{}` in `scf.forall.in_parallel`", other.name())),
+            None => Ok(()),
+        }
     }
 }
 

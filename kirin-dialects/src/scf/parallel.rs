@@ -3,10 +3,11 @@
 use kirin_core::Result;
 use kirin_core::text::{Argument, RegionStyle};
 use kirin_core::traits::{Loop, SingleBlock};
+use kirin_fold::Legalize;
 use kirin_fold::prelude::*;
 
 use super::{arguments, check_region, parse_result_types, terminator};
-use crate::mixed::{known_index, number, parse_index, word};
+use crate::mixed::{index, known_index, number, parse_index, word};
 use crate::signature::expect_types;
 
 /// Enters `body` with the first values of its counters, or with the next if it has just run; or goes on if there are none.
@@ -36,7 +37,8 @@ pub(super) fn trips([start, end, step]: [Option<i64>; 3]) -> Option<i128> {
 /// A nest of loops whose trips may run in any order.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control), traits(Loop, SingleBlock))]
+#[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control, traits::Lint))]
+#[statement(traits(Loop, SingleBlock, LEGALIZE_STEPS))]
 pub struct Parallel {
     /// Where each counter starts.
     #[operand(= Type::INDEX)]
@@ -77,6 +79,32 @@ impl Parallel {
         check_region::<Reduce>(ir, self.body, self.steps.iter().copied(), (0, stmt.results()))
     }
 }
+
+fn is_invalid_step(ir: &Ir, step: Value) -> bool {
+    known_index(ir, step).is_some_and(|step| step <= 0)
+}
+
+impl traits::Lint for Parallel {
+    fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
+        if self.steps.iter().any(|&step| is_invalid_step(stmt.ir(), step)) {
+            return Err("MLIR rejects a constant step that is not positive".into());
+        }
+        Ok(())
+    }
+}
+
+/// Running a loop with such a step is undefined, so any other step refines it.
+const LEGALIZE_STEPS: Legalize = Legalize(|ir| {
+    let Some(this) = ir.current().cast::<Parallel>() else { return Ok(()) };
+    let stmt = ir.current().id();
+    for (position, &step) in this.steps.iter().enumerate() {
+        if is_invalid_step(ir, step) {
+            let one = ir.value(index(1))?;
+            ir.set_operand(stmt, this.lowers.len() + this.uppers.len() + position, one);
+        }
+    }
+    Ok(())
+});
 
 impl Control for Parallel {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {

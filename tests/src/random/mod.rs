@@ -3,6 +3,7 @@
 mod control;
 mod floats;
 mod vectors;
+pub mod views;
 
 use std::cell::RefCell;
 use std::fmt::Write;

@@ -13,16 +13,28 @@ use kirin_tests::random::{Effects, Generator, seeds};
 
 const SEPARATOR: &str = "// -----\n";
 
-/// What mlir-opt writes for each of `programs`.
-fn mlir_opt(flags: &[&str], programs: &[String]) -> Vec<String> {
-    let mut file = tempfile::NamedTempFile::new().unwrap();
+fn run_mlir_opt(flags: &[&str], programs: &[String]) -> std::process::Output {
+    let mut file = tempfile::NamedTempFile::with_suffix(".mlir").unwrap();
     file.write_all(programs.join(SEPARATOR).as_bytes()).unwrap();
-    let output = Command::new("mlir-opt-22")
+    Command::new("mlir-opt-22")
         .args(["--allow-unregistered-dialect", "--split-input-file"])
         .args(flags)
         .arg(file.path())
         .output()
-        .expect("mlir-opt-22 should be installed");
+        .expect("mlir-opt-22 should be installed")
+}
+
+/// Whether mlir-opt accepts each of `programs`. It writes nothing for one that it does not.
+pub fn accepted_by_mlir(programs: &[String]) -> Vec<bool> {
+    let written = String::from_utf8(run_mlir_opt(&[], programs).stdout).unwrap();
+    let accepted: Vec<bool> = written.split(SEPARATOR).map(|part| !part.trim().is_empty()).collect();
+    assert_eq!(accepted.len(), programs.len());
+    accepted
+}
+
+/// What mlir-opt writes for each of `programs`.
+pub fn mlir_opt(flags: &[&str], programs: &[String]) -> Vec<String> {
+    let output = run_mlir_opt(flags, programs);
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let written: Vec<String> = String::from_utf8(output.stdout).unwrap().split(SEPARATOR).map(Into::into).collect();
     assert_eq!(written.len(), programs.len());
@@ -76,4 +88,28 @@ fn mlir_reads_what_the_passes_leave() {
 #[ignore = "needs MLIR 22; .ci/check runs it"]
 fn the_folds_of_mlir_agree_with_our_meanings() {
     survives(&[], Ir::to_generic_text, &["--canonicalize", "--cse"]);
+}
+
+#[test]
+#[ignore = "needs MLIR 22; .ci/check runs it"]
+fn views_get_a_warning_exactly_if_mlir_rejects_them() {
+    let group = group();
+    let optimizer = Optimizer::new(&group);
+    let mut programs = Vec::new();
+    for seed in 0..crate::views::CHAINS {
+        let text = kirin_tests::random::views::chain(seed).text;
+        let mut ir = Ir::parse(&group, &text).unwrap();
+        optimizer.run(Pass::Canonicalize, &mut ir).unwrap();
+        // Some types are made wrong, by forgetting or claiming a stride.
+        let changed =
+            if seed % 2 == 0 { text.replace("strided<[1", "strided<[?") } else { text.replace("?], off", "1], off") };
+        programs.extend([text, ir.to_text(), changed]);
+    }
+    let mut rejected = 0;
+    for (text, is_accepted) in programs.iter().zip(accepted_by_mlir(&programs)) {
+        let complaints = Ir::parse(&group, text).map_or_else(|error| vec![error], |ir| ir.warnings());
+        assert_eq!(complaints.is_empty(), is_accepted, "{:?}\n{text}", complaints.first().map(ToString::to_string));
+        rejected += usize::from(!is_accepted);
+    }
+    assert!((100..programs.len() / 3).contains(&rejected), "{rejected} were rejected");
 }

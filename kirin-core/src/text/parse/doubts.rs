@@ -2,7 +2,7 @@
 
 use super::parser::Parser;
 use super::token::{Mark, is_word_byte, is_word_start};
-use crate::{Attr, PassedThrough, Result, Type};
+use crate::{Attr, PartialDialect, Result, Type};
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter| !u8::try_from(letter).is_ok_and(is_word_byte))
@@ -99,10 +99,10 @@ impl Parser<'_> {
 
     /// For a statement that the group does not have.
     pub(super) fn doubt_name(&mut self, mark: Mark, name: &str) {
-        let Some((dialect, own)) = name.split_once('.').filter(|(dialect, _)| self.has_dialect(dialect)) else {
+        let Some((dialect, _)) = name.split_once('.').filter(|(dialect, _)| self.has_dialect(dialect)) else {
             return;
         };
-        if !self.group.extensions::<PassedThrough>().any(|(owner, names)| owner == dialect && names.0.contains(&own)) {
+        if !self.group.extensions::<PartialDialect>().any(|(owner, _)| owner == dialect) {
             self.warn(
                 mark,
                 format!("the `{dialect}` dialect has no statement `{name}`{}", self.similar_statement(name)),

@@ -9,7 +9,7 @@ use crate::statement::field::{self, Side};
 use crate::statement::info::Form;
 
 use crate::text::parse::statement::{SEGMENT_NAMES, has_operand_segments};
-use crate::traits::{DefaultDialect, SymbolScope};
+use crate::traits::{DefaultDialect, NoProperties, SymbolScope};
 use crate::{Attr, Dictionary, Ir, StmtRef, Text, Value};
 
 impl<'a> Printer<'a> {
@@ -83,13 +83,14 @@ impl<'a> Printer<'a> {
                 .separated(stmt.regions(), |printer, region| printer.region(region, RegionStyle::FULL))
                 .text(")");
         }
-        self.dictionary(" ", |_| true);
+        let has_properties = !stmt.has_trait::<NoProperties>();
+        self.dictionary(" ", |_| has_properties);
         self.text(" : ").signature(stmt.operands(), stmt.results());
     }
 
     fn properties(&self) -> Option<Attr> {
         let (stmt, info) = (self.stmt, self.stmt.info());
-        let mut entries = self.declared(|_| false);
+        let mut entries = self.declared(|_| stmt.has_trait::<NoProperties>());
         match stmt.attributes().unknown() {
             Some((_, Some(Attr::Dictionary(unknown)))) if !stmt.is_unknown() => {
                 entries.extend_from_slice(unknown.entries())
