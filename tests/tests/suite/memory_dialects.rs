@@ -130,10 +130,12 @@ fn affine_loops_and_conditions_run_and_lower() {
         %next = arith.addi %so_far, %part : index
         affine.yield %next : index
       }
-      %all = affine.parallel (%i, %j) = (0, 1) to (2, min(symbol(%n), 4)) reduce (\"addi\") -> index {
+      %total = affine.parallel (%i, %j) = (0, 1) to (2, min(symbol(%n), 4)) reduce (\"addi\") -> i64 {
         %k = affine.linearize_index [%i, %j] by (2, 10) : index
-        affine.yield %k : index
+        %wide = arith.index_cast %k : index to i64
+        affine.yield %wide : i64
       }
+      %all = arith.index_cast %total : i64 to index
       %parts:2 = affine.delinearize_index %sum into (5) : index, index
       return %sum, %all, %parts#0, %parts#1 : index, index, index, index
     }";
