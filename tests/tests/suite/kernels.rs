@@ -60,3 +60,24 @@ fn each_name_is_its_own_kernel() {
     assert_eq!(run(&[("core.max", ":a, :b")], "1", "1.0"), "1.0");
     assert_eq!(run(&[("core.add:other", ":a, :b")], "1", "2"), "there is no kernel `core.add:other`");
 }
+
+#[test]
+fn json_integers_are_exact_up_to_128_bits() {
+    let read = |text: &str| Data::from_json(&Source::new("input", text));
+    for integer in [1 << 64, -(1 << 63) - 1, i128::from(u64::MAX), i128::MAX, i128::MIN] {
+        assert_eq!(read(&integer.to_string()).unwrap(), integer.into());
+    }
+    assert_eq!(run(&[("core.add", ":a, :b")], "18446744073709551617", "1"), "18446744073709551618");
+
+    // Digits in strings, floats and the values of repeated keys must not be mistaken for the long integer.
+    let mixed = r#"{"a": 1, "1\"2": ["3\\", 1e20, -0, -0.0], "a": [100000000000000000000.0, 100000000000000000001]}"#;
+    assert_eq!(
+        read(mixed).unwrap().to_json().unwrap().replace("e+", "e"),
+        r#"{"a":[1e20,100000000000000000001],"1\"2":["3\\",1e20,0,-0.0]}"#
+    );
+
+    for digits in ["170141183460469231731687303715884105728".to_owned(), format!("-{}", "9".repeat(400))] {
+        let error = read(&format!("[1,\n {digits}]")).unwrap_err().to_string();
+        assert!(error.starts_with("input:2:2: error: this integer does not fit 128 bits"), "{error}");
+    }
+}

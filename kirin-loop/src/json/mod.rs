@@ -1,0 +1,5 @@
+//! Values from and to JSON.
+
+mod integers;
+mod read;
+mod write;
