@@ -6,7 +6,9 @@ use super::constant::{Constant, Constants};
 use super::declare::prelude::*;
 use crate::julia;
 pub use crate::library::BuiltinFunction;
+use crate::lower::Local;
 pub use crate::primitives::{Builtin, Check, Contract, Defined, Raise, Test, Unbound};
+use crate::syntax::PREVIOUS_LINK;
 
 /// The `py.base` dialect.
 #[dialect(
@@ -34,9 +36,20 @@ static DEFINED: StaticFolder<Defined> = folder![
     },
 ];
 
+fn chain(lowering: &mut Lowering<'_>, links: &[Expr]) -> Result<Option<Value>, Error> {
+    let mut value = None;
+    for link in links {
+        let hidden = lowering.declare([(PREVIOUS_LINK.to_owned(), Local { value, ..Local::default() })]);
+        value = Some(lowering.expr(link)?);
+        lowering.release(hidden);
+    }
+    Ok(value)
+}
+
 static LOWERING: Lowerings = Lowerings::new(|table| {
     table.expression(|lowering, expr| match &expr.kind {
         ExprKind::Name(name) => lowering.load(name).map(Some),
+        ExprKind::Chain(links) => chain(lowering, links),
         ExprKind::Call(function, arguments) => crate::lower::call(lowering, function, arguments),
         ExprKind::Attribute(object, name) => match lowering.path(expr) {
             Some(path) => {

@@ -7,15 +7,32 @@ python_dialect! {
     Flow = "py.flow", tables(LOWERING)
 }
 
+/// The value of the first of `cases` whose test holds, or else of `otherwise`.
+fn choose<'e>(
+    lowering: &mut Lowering<'_>,
+    cases: impl IntoIterator<Item = (&'e Expr, &'e Expr)>,
+    otherwise: &Expr,
+) -> Result<Option<Value>, Error> {
+    let mut ends = Vec::new();
+    for (test, then) in cases {
+        let tested = lowering.expr(test)?;
+        let if_false = lowering.fork(tested, true, None)?;
+        let value = lowering.expr(then)?;
+        ends.extend(lowering.suspend(Some(value)));
+        lowering.resume(if_false);
+    }
+    let value = lowering.expr(otherwise)?;
+    lowering.join_value(value, ends)
+}
+
 static LOWERING: Lowerings = Lowerings::new(|table| {
-    table.expression(|lowering, expr| {
-        let ExprKind::Conditional(parts) = &expr.kind else { return Ok(None) };
-        let ([_, then, otherwise], tested) = (&**parts, lowering.expr(&parts[0])?);
-        let (other_way, value) = (lowering.fork(tested, true, None)?, lowering.expr(then)?);
-        let first = lowering.suspend(Some(value));
-        lowering.resume(other_way);
-        let value = lowering.expr(otherwise)?;
-        lowering.join_value(value, first)
+    table.expression(|lowering, expr| match &expr.kind {
+        ExprKind::Conditional(parts) => {
+            let [test, then, otherwise] = &**parts;
+            choose(lowering, [(test, then)], otherwise)
+        }
+        ExprKind::Cases(cases, otherwise) => choose(lowering, cases.iter().map(|(test, then)| (test, then)), otherwise),
+        _ => Ok(None),
     });
     table.statement(|lowering, stmt| {
         match &stmt.kind {

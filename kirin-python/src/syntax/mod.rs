@@ -1,5 +1,6 @@
 //! Python source as a tree, which lowering rules take apart.
 
+mod parse;
 mod read;
 mod scope;
 
@@ -9,6 +10,9 @@ pub(crate) use read::{read_expression, read_module};
 pub(crate) use scope::Scope;
 
 use crate::{BinaryOp, CompareOp, PyValue, UnaryOp};
+
+/// What a link of an [`ExprKind::Chain`] calls the value of the link before it. No variable can have this name.
+pub(crate) const PREVIOUS_LINK: &str = "<previous>";
 
 /// An expression, with where it starts.
 #[derive(Clone, Debug)]
@@ -68,6 +72,11 @@ pub enum ExprKind {
     Joined(Vec<Expr>),
     /// `{value!r:spec}` in an f-string, as value and spec, with the letter after the `!`.
     Formatted(Box<[Expr; 2]>, Option<char>),
+    /// A long run of operators, subscripts and calls, such as `a + b + c ..`, as its links in the order of evaluation.
+    /// In each but the first, the first operand is a name that stands for the link before.
+    Chain(Vec<Expr>),
+    /// A long run of conditional expressions, `a if p else b if q else ..`: each test with its value, then the last value.
+    Cases(Vec<(Expr, Expr)>, Box<Expr>),
     /// Anything else, by what a message calls it. A later release may give it a variant of its own.
     Other(&'static str),
 }
@@ -198,7 +207,8 @@ impl ExprKind {
             Self::And(_) => "`and`",
             Self::Or(_) => "`or`",
             Self::Compare(..) => "a comparison",
-            Self::Conditional(_) => "a conditional expression",
+            Self::Conditional(_) | Self::Cases(..) => "a conditional expression",
+            Self::Chain(_) => "a chain of operators",
             Self::Subscript(..) => "a subscript",
             Self::Slice(_) => "a slice",
             Self::Tuple(_) => "a tuple",

@@ -4,18 +4,15 @@ use std::sync::Arc;
 
 use kirin_core::{Error, Location, Result, Source};
 use ruff_python_ast as ast;
-use ruff_python_ast::token::TokenKind;
-use ruff_python_parser::{Mode, ParseOptions};
+use ruff_python_parser::Mode;
 use ruff_text_size::Ranged;
 
-use super::{Arguments, Comprehension, Expr, ExprKind, Function, Parameter, Scope, Stmt, StmtKind};
+use super::parse::{NESTING, first_operand, parse, too_deep};
+use super::{Arguments, Comprehension, Expr, ExprKind, Function, PREVIOUS_LINK, Parameter, Scope, Stmt, StmtKind};
 use crate::{BinaryOp, CompareOp, PyValue, UnaryOp};
 
-/// How deep expressions and statements may nest, taken together.
-const NESTING: usize = 200;
-
-/// The most operators and brackets that may be open at once. Past it, even the parser's own tree is too deep to handle.
-const OPEN_TOKENS: usize = 2_000;
+/// A chain with more links than this is read as a list, so that nothing recurses along it.
+const LONG_CHAIN: usize = 40;
 
 /// Python reads every line end as `\n`, inside strings too.
 fn with_plain_line_ends(source: &Arc<Source>) -> Arc<Source> {
@@ -27,63 +24,20 @@ fn with_plain_line_ends(source: &Arc<Source>) -> Arc<Source> {
 
 pub(crate) fn read_module(source: &Arc<Source>) -> Result<Vec<Stmt>> {
     let source = &with_plain_line_ends(source);
-    match parse(source, Mode::Module)? {
-        ast::Mod::Module(module) => Reader { source, depth: 0 }.body(&module.body),
+    match &parse(source, Mode::Module)?.0 {
+        ast::Mod::Module(module) => Reader::new(source).body(&module.body),
         ast::Mod::Expression(_) => Ok(Vec::new()),
     }
 }
 
 pub(crate) fn read_expression(source: &Arc<Source>) -> Result<(Expr, Scope)> {
     let source = &with_plain_line_ends(source);
-    match parse(source, Mode::Expression)? {
+    match &parse(source, Mode::Expression)?.0 {
         ast::Mod::Expression(expression) => {
-            Ok((Reader { source, depth: 0 }.expr(&expression.body)?, Scope::of_expr(&expression.body)))
+            Ok((Reader::new(source).expr(&expression.body)?, Scope::of_expr(&expression.body)))
         }
         ast::Mod::Module(_) => Err(Error::new("expected an expression")),
     }
-}
-
-fn parse(source: &Arc<Source>, mode: Mode) -> Result<ast::Mod> {
-    if source.text().len() > kirin_core::limits::SOURCE_LENGTH {
-        return Err(Error::new(format!("{} is too long", source.name())));
-    }
-    refuse_deep_text(source, mode)?;
-    let parsed = ruff_python_parser::parse(source.text(), ParseOptions::from(mode));
-    parsed.map(|parsed| parsed.into_syntax()).map_err(|error| {
-        Error::new(format!("SyntaxError: {}", error.error)).at(Location::new(source, error.location.start().into()))
-    })
-}
-
-/// Bounds the depth of the tree from the tokens: each level needs an indent, a bracket, or a token since the last comma.
-fn refuse_deep_text(source: &Arc<Source>, mode: Mode) -> Result<()> {
-    let mut lexer = ruff_python_parser::lexer::lex(source.text(), mode);
-    let (mut line, mut indents, mut open, mut outer) = (0, 0usize, 0, Vec::new());
-    loop {
-        match lexer.next_token() {
-            TokenKind::EndOfFile => return Ok(()),
-            TokenKind::Indent => indents += 1,
-            TokenKind::Dedent => indents = indents.saturating_sub(1),
-            TokenKind::Newline => (line, open, outer) = (line + 1, 0, Vec::new()),
-            TokenKind::NonLogicalNewline => line += 1,
-            // A lambda's parameters have commas that close nothing.
-            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace | TokenKind::Lambda => {
-                open += 1;
-                outer.push(open);
-            }
-            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => open = outer.pop().unwrap_or(open),
-            TokenKind::Comma | TokenKind::Semi => open = outer.last().copied().unwrap_or(0),
-            TokenKind::Name | TokenKind::Int | TokenKind::Float | TokenKind::String | TokenKind::Comment => {}
-            _ => open += 1,
-        }
-        if open + indents > OPEN_TOKENS {
-            let offset = source.text().split_inclusive('\n').take(line).map(str::len).sum();
-            return Err(too_deep(Location::new(source, offset)));
-        }
-    }
-}
-
-fn too_deep(location: Location) -> Error {
-    Error::new(format!("this is nested more than {NESTING} deep")).at(location)
 }
 
 fn binary(op: ast::Operator) -> BinaryOp {
@@ -134,9 +88,15 @@ fn unary(op: ast::UnaryOp) -> UnaryOp {
 struct Reader<'a> {
     source: &'a Arc<Source>,
     depth: usize,
+    /// In a link of a chain: the link before it, which has been read already.
+    previous_link: Option<&'a ast::Expr>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(source: &'a Arc<Source>) -> Self {
+        Self { source, depth: 0, previous_link: None }
+    }
+
     fn locate(self, node: &impl Ranged) -> Location {
         Location::new(self.source, node.start().into())
     }
@@ -153,6 +113,47 @@ impl Reader<'_> {
         self.expr(expr).map(Box::new)
     }
 
+    /// Reads the [`first_operand`] of an expression, which may be a long chain such as `a + b + c ..`.
+    fn first(self, operand: &ast::Expr) -> Result<Box<Expr>> {
+        let location = self.locate(operand);
+        if self.previous_link.is_some_and(|link| std::ptr::eq(link, operand)) {
+            return Ok(Expr { kind: ExprKind::Name(PREVIOUS_LINK.into()), location }.into());
+        }
+        // An attribute stays with the call that may follow it: a method is no value.
+        if operand.is_attribute_expr() {
+            return self.boxed(operand);
+        }
+        let spine = std::iter::successors(Some(operand), |link| first_operand(link));
+        let links: Vec<&ast::Expr> =
+            spine.filter(|link| first_operand(link).is_some() && !link.is_attribute_expr()).collect();
+        if links.len() <= LONG_CHAIN {
+            return self.boxed(operand);
+        }
+        let mut chain = Vec::new();
+        let mut previous_link = None;
+        for link in links.into_iter().rev() {
+            chain.push(Reader { previous_link, ..self }.expr(link)?);
+            previous_link = Some(link);
+        }
+        Ok(Expr { kind: ExprKind::Chain(chain), location }.into())
+    }
+
+    fn conditional(self, mut node: &ast::ExprIf) -> Result<ExprKind> {
+        let length = std::iter::successors(Some(node), |outer| outer.orelse.as_if_expr()).count();
+        if length <= LONG_CHAIN {
+            let parts = [self.expr(&node.test)?, self.expr(&node.body)?, self.expr(&node.orelse)?];
+            return Ok(ExprKind::Conditional(parts.into()));
+        }
+        let mut cases = Vec::new();
+        loop {
+            cases.push((self.expr(&node.test)?, self.expr(&node.body)?));
+            match node.orelse.as_if_expr() {
+                Some(next) => node = next,
+                None => return Ok(ExprKind::Cases(cases, self.boxed(&node.orelse)?)),
+            }
+        }
+    }
+
     fn optional(self, expr: Option<&ast::Expr>) -> Result<Option<Expr>> {
         expr.map(|expr| self.expr(expr)).transpose()
     }
@@ -166,18 +167,16 @@ impl Reader<'_> {
         Ok(match expr {
             E::BoolOp(node) if node.op == ast::BoolOp::And => ExprKind::And(self.exprs(&node.values)?),
             E::BoolOp(node) => ExprKind::Or(self.exprs(&node.values)?),
-            E::BinOp(node) => ExprKind::Binary(self.boxed(&node.left)?, binary(node.op), self.boxed(&node.right)?),
-            E::UnaryOp(node) => ExprKind::Unary(unary(node.op), self.boxed(&node.operand)?),
-            E::If(node) => {
-                ExprKind::Conditional([self.expr(&node.test)?, self.expr(&node.body)?, self.expr(&node.orelse)?].into())
-            }
+            E::BinOp(node) => ExprKind::Binary(self.first(&node.left)?, binary(node.op), self.boxed(&node.right)?),
+            E::UnaryOp(node) => ExprKind::Unary(unary(node.op), self.first(&node.operand)?),
+            E::If(node) => self.conditional(node)?,
             E::Compare(node) => ExprKind::Compare(
                 self.boxed(&node.left)?,
                 node.ops.iter().map(|&op| comparison(op)).zip(self.exprs(&node.comparators)?).collect(),
             ),
             E::Call(node) => self.call(node)?,
-            E::Attribute(node) => ExprKind::Attribute(self.boxed(&node.value)?, node.attr.to_string()),
-            E::Subscript(node) => ExprKind::Subscript(self.boxed(&node.value)?, self.boxed(&node.slice)?),
+            E::Attribute(node) => ExprKind::Attribute(self.first(&node.value)?, node.attr.to_string()),
+            E::Subscript(node) => ExprKind::Subscript(self.first(&node.value)?, self.boxed(&node.slice)?),
             E::List(node) => ExprKind::List(self.exprs(&node.elts)?),
             E::Tuple(node) => ExprKind::Tuple(self.exprs(&node.elts)?),
             E::Slice(node) => {
@@ -308,7 +307,7 @@ impl Reader<'_> {
             keywords.push((name.to_string(), self.expr(&keyword.value)?));
         }
         Ok(ExprKind::Call(
-            self.boxed(&call.func)?,
+            self.first(&call.func)?,
             Arguments { positional: self.exprs(&call.arguments.args)?, keywords },
         ))
     }

@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
+use super::parse::{NESTING, first_operand};
+
 type Set = BTreeSet<String>;
 
 #[derive(Clone, Debug, Default)]
@@ -24,6 +26,8 @@ pub(crate) struct Scope {
     declared: Set,
     is_function: bool,
     is_in_target: bool,
+    /// How many expressions are being visited.
+    depth: usize,
 }
 
 impl Scope {
@@ -40,7 +44,11 @@ impl Scope {
     }
 
     pub fn of_function(parameters: Option<&ast::Parameters>, body: &[Stmt], result: Option<&Expr>) -> Self {
-        let mut scope = Self { is_function: true, ..Self::default() };
+        Self::default().of_inner_function(parameters, body, result)
+    }
+
+    fn of_inner_function(&self, parameters: Option<&ast::Parameters>, body: &[Stmt], result: Option<&Expr>) -> Self {
+        let mut scope = Self { is_function: true, depth: self.depth, ..Self::default() };
         parameters.into_iter().flatten().for_each(|parameter| scope.bind(parameter.name()));
         scope.visit_body(body);
         result.into_iter().for_each(|result| scope.visit_expr(result));
@@ -63,11 +71,39 @@ impl Scope {
             .flatten()
             .filter_map(|parameter| parameter.default())
             .for_each(|default| self.visit_expr(default));
-        let inner = Self::of_function(parameters, body, result);
+        let inner = self.of_inner_function(parameters, body, result);
         self.captured.extend(inner.mentioned.iter().cloned());
         self.mentioned.extend(inner.mentioned);
         self.cells.extend(inner.shared.iter().cloned());
         self.shared.extend(inner.shared);
+    }
+
+    /// Visits `a + b + c ..` and the like from left to right, without recursion along it.
+    fn visit_chain(&mut self, mut expr: &Expr) {
+        let mut links = Vec::new();
+        while let Some(operand) = first_operand(expr) {
+            links.push(expr);
+            expr = operand;
+        }
+        self.visit_expr(expr);
+        for link in links.into_iter().rev() {
+            match link {
+                Expr::BinOp(node) => self.visit_expr(&node.right),
+                Expr::Subscript(node) => self.visit_expr(&node.slice),
+                Expr::Call(node) => self.visit_arguments(&node.arguments),
+                _ => {}
+            }
+        }
+    }
+
+    /// The same for `a if p else b if q else ..`.
+    fn visit_cases(&mut self, mut expr: &Expr) {
+        while let Expr::If(case) = expr {
+            self.visit_expr(&case.test);
+            self.visit_expr(&case.body);
+            expr = &case.orelse;
+        }
+        self.visit_expr(expr);
     }
 
     /// What a loop assigns, it assigns after each capture in it.
@@ -100,6 +136,11 @@ impl<'a> Visitor<'a> for Scope {
     }
 
     fn visit_expr(&mut self, expr: &'a Expr) {
+        // Anything deeper is refused: for its depth, or as a part of what is not supported.
+        if self.depth > NESTING {
+            return;
+        }
+        self.depth += 1;
         match expr {
             Expr::Name(name) if name.ctx.is_load() => _ = self.mentioned.insert(name.id.to_string()),
             Expr::Name(name) if !self.is_in_target => self.bind(&name.id),
@@ -109,8 +150,11 @@ impl<'a> Visitor<'a> for Scope {
                 visitor::walk_expr(self, expr);
             }
             Expr::ListComp(_) | Expr::Generator(_) => self.repeat(|scope| visitor::walk_expr(scope, expr)),
+            Expr::If(_) => self.visit_cases(expr),
+            _ if first_operand(expr).is_some() => self.visit_chain(expr),
             _ => visitor::walk_expr(self, expr),
         }
+        self.depth -= 1;
     }
 
     fn visit_comprehension(&mut self, clause: &'a ast::Comprehension) {
