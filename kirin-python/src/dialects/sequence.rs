@@ -3,6 +3,7 @@
 use super::declare::prelude::*;
 use super::iterable::items;
 pub use crate::primitives::Tuple;
+use crate::syntax::Arguments;
 
 python_dialect! {
     /// The `py.sequence` dialect.
@@ -145,7 +146,18 @@ operation! {
 fn method_call(object: &Expr, name: &str, argument: &Expr) -> ExprKind {
     let method =
         Expr { kind: ExprKind::Attribute(object.clone().into(), name.into()), location: object.location.clone() };
-    ExprKind::Call(method.into(), crate::syntax::Arguments { positional: vec![argument.clone()], keywords: Vec::new() })
+    ExprKind::Call(method.into(), Arguments { positional: vec![argument.clone()], keywords: Vec::new() })
+}
+
+fn call_slice(lowering: &mut Lowering<'_>, arguments: &Arguments) -> Result<Draft<Slice>, Error> {
+    let none = lowering.constant(&PyValue::None)?;
+    match lowering.exprs(&arguments.positional)?[..] {
+        _ if !arguments.keywords.is_empty() => Err(lowering.error("TypeError: slice() takes no keyword arguments")),
+        [stop] => Ok(Slice::new(none, stop, none)),
+        [start, stop] => Ok(Slice::new(start, stop, none)),
+        [start, stop, step] => Ok(Slice::new(start, stop, step)),
+        _ => Err(lowering.error("TypeError: slice() takes 1 to 3 arguments")),
+    }
 }
 
 static LOWERING: Lowerings = Lowerings::new(|table| {
@@ -174,6 +186,9 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
                 Slice::new(lowering.expr(&parts[0])?, lowering.expr(&parts[1])?, lowering.expr(&parts[2])?).erase()
             }
             ExprKind::Subscript(object, index) => GetItem::new(lowering.expr(object)?, lowering.expr(index)?).erase(),
+            ExprKind::Call(function, arguments) if lowering.path(function).as_deref() == Some("slice") => {
+                call_slice(lowering, arguments)?.erase()
+            }
             ExprKind::Call(function, arguments) if arguments.keywords.is_empty() => {
                 match (&function.kind, &arguments.positional[..]) {
                     (ExprKind::Name(name), []) if name == "list" && !lowering.is_defined(name) => {

@@ -54,6 +54,7 @@ isinstance(x, c) = fail("TypeError", "isinstance() arg 2 must be a type, a tuple
 var"type"(x) = Class(typename(x))
 _class(name) = Class(name)
 _attribute(x, name) =
+    x isa Union{Slice,Py.Range} && name in ("start", "stop", "step") ? getfield(x, Symbol(name)) :
     !(x isa Union{Class,Py.Closure}) ? fail("NotImplementedError", "the attribute '$name' is not supported") :
     x isa Class && name == "__name__" ? x.names : lacks(x, name)
 

@@ -65,12 +65,14 @@ pub(crate) fn named(name: &str) -> PyValue {
     PyValue::Object(Arc::new(Class(vec![name.into()])))
 }
 
+pub(crate) fn is_subclass(class: &str, base: &str) -> bool {
+    class == base || base == "object" || (class == "bool" && base == "int")
+}
+
 pub(crate) fn is_instance(value: &PyValue, classes: &PyValue) -> Outcome<bool> {
     let mut pending = vec![classes.clone()];
     while let Some(next) = pending.pop() {
-        let is_own = |name: &String| {
-            name == value.type_name() || name == "object" || (name == "int" && matches!(value, PyValue::Bool(_)))
-        };
+        let is_own = |base: &String| is_subclass(value.type_name(), base);
         match (&next, next.downcast_ref::<Class>()) {
             (PyValue::Tuple(items), _) => pending.extend(items.iter().rev().cloned()),
             (_, Some(class)) if class.0.iter().any(is_own) => return Ok(true),
@@ -84,7 +86,10 @@ pub(crate) fn is_instance(value: &PyValue, classes: &PyValue) -> Outcome<bool> {
 pub(crate) fn attribute(value: &PyValue, name: &str) -> Outcome {
     let lacking =
         |class, verb| Exception::new(class, format!("'{}' object {verb} attribute '{name}'", value.type_name()));
+    let bound = ["start", "stop", "step"].iter().position(|&bound| bound == name);
     match value {
+        PyValue::Slice(parts) if let Some(bound) = bound => Ok(parts[bound].clone()),
+        PyValue::Range(range) if let Some(bound) = bound => Ok(PyValue::from_wide(range.bounds()[bound].clone())),
         PyValue::Object(object) => object.attribute(name).unwrap_or_else(|| Err(lacking("AttributeError", "has no"))),
         _ => Err(lacking("NotImplementedError", "does not support the")),
     }
