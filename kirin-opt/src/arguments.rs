@@ -213,15 +213,14 @@ impl Arguments {
         let (words, options) = crate::spelling::normalize(&command, words);
         let matches = command.try_get_matches_from_mut(words)?;
         let arguments = Self::from_arg_matches(&matches)?;
-        let passes =
-            Vec::from_iter(tool.passes.iter().map(|pass| crate::lenient::where_run(pass, arguments.run.is_some())));
+        let passes = &tool.passes;
         let places = passes
             .iter()
             .flat_map(|pass| matches.indices_of(pass.name()).into_iter().flatten().map(move |at| (at, pass)));
         let mut given: Vec<_> = places.collect();
         given.sort_by_key(|&(at, _)| at);
         let pipeline = match &arguments.pass_pipeline {
-            Some(text) => Pipeline::parse(text, &passes),
+            Some(text) => Pipeline::parse(text, passes),
             None if given.is_empty() && arguments.suggest_rules => Ok(Pipeline::new().then(kirin_fold::Pass::Saturate)),
             None => given
                 .into_iter()

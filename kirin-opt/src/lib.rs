@@ -14,7 +14,6 @@ mod expected;
 mod file_check;
 mod file_tests;
 mod input;
-mod lenient;
 mod output;
 mod proofs;
 mod python;

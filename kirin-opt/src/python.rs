@@ -27,6 +27,10 @@ mod available {
         ir.root().walk().any(is_python)
     }
 
+    pub fn defer_type_errors(ir: &mut Ir) -> Result<()> {
+        if is_python(ir) { kirin_python::defer_type_errors(ir) } else { Ok(()) }
+    }
+
     pub fn prepare_call(ir: &mut Ir, call: &str) -> Result<Symbol> {
         kirin_python::prepare_call(ir, &Source::new("--run", call))
     }
@@ -67,6 +71,10 @@ mod available {
 
     pub fn emit_julia(_: &Ir) -> Result<String> {
         missing()
+    }
+
+    pub fn defer_type_errors(_: &mut Ir) -> Result<()> {
+        Ok(())
     }
 
     pub fn prepare_call(_: &mut Ir, _: &str) -> Result<Symbol> {

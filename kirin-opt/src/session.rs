@@ -169,6 +169,9 @@ impl<'a> Session<'a> {
         if arguments.verify_roundtrip {
             round_trip(&ir)?;
         }
+        if arguments.run.is_some() {
+            crate::python::defer_type_errors(&mut ir)?;
+        }
         let report = self.run_passes(optimizer, &mut ir)?;
         report.diagnostics().iter().for_each(|diagnostic| self.diagnose(diagnostic.clone()));
         if arguments.explain {

@@ -23,6 +23,7 @@ mod infer;
 pub mod julia;
 mod library;
 mod lower;
+mod pass;
 mod primitives;
 mod run;
 pub mod syntax;
@@ -30,22 +31,9 @@ mod types;
 mod value;
 
 pub use dialects::Python;
-pub use infer::{INFER, infer_types};
+pub use infer::INFER;
 pub use lower::{Lowering, LoweringTable, Lowerings, Options, PythonCall, lower, lower_with};
+pub use pass::{defer_type_errors, infer_types, passes};
 pub use run::{evaluate_call, prepare_call};
 pub use types::PyType;
 pub use value::{BigInt, BinaryOp, CompareOp, Exception, List, PyObject, PyValue, Range, Tuple, UnaryOp};
-
-/// The passes of this dialect: `infer-types`, which is [`infer_types`].
-pub fn passes() -> Vec<std::sync::Arc<dyn kirin_fold::Transform>> {
-    let infer = kirin_fold::CustomPass::new(
-        "infer-types",
-        "Find the types of Python values",
-        kirin_fold::Scope::Module,
-        |ir, context| {
-            infer_types(ir)?;
-            if context.option("verify")? { ir.verify_type() } else { Ok(()) }
-        },
-    );
-    vec![std::sync::Arc::new(infer.with_option("verify", true, "refuse what must raise a TypeError; off with --run"))]
-}

@@ -21,6 +21,11 @@ pub struct Assert {
 }
 
 impl Assert {
+    /// Whether it holds, if its condition is a constant.
+    pub(crate) fn known_outcome(&self, ir: &Ir) -> Option<bool> {
+        known(ir, self.condition).map(|condition| condition.is_true())
+    }
+
     fn meaning(condition: PyValue, meaning::Optional(message): meaning::Optional<PyValue>) -> Outcome<()> {
         if condition.is_true() {
             return Ok(());
@@ -31,11 +36,7 @@ impl Assert {
 }
 
 static ASSERT: Rewrites<Assert> = Rewrites::new(&[Rewrite::new("holds", |assert, ir| {
-    if known(&**ir, assert.condition).is_some_and(|condition| condition.is_true()) {
-        ir.replace_with_values(&[])
-    } else {
-        Ok(())
-    }
+    if assert.known_outcome(ir) == Some(true) { ir.replace_with_values(&[]) } else { Ok(()) }
 })]);
 
 const EXCEPTIONS: &str = "ArithmeticError AssertionError AttributeError BaseException Exception FloatingPointError IndexError \

@@ -17,6 +17,7 @@ use crate::syntax::PREVIOUS_LINK;
     constants(Constant, arith::Constant),
     statements(Check, Unbound, Defined, Test, Builtin, Raise),
     folders(CHECK, DEFINED),
+    rewrites(super::type_tests::IS_INSTANCE),
     tables(LOWERING, TYPES, JULIA)
 )]
 #[derive(Clone, Copy, Debug)]

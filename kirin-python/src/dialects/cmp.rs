@@ -1,6 +1,7 @@
 //! `py.cmp`: the ten comparisons.
 
 use super::declare::prelude::*;
+use super::type_tests;
 use crate::CompareOp;
 
 python_dialect! {
@@ -8,6 +9,7 @@ python_dialect! {
     Cmp = "py.cmp",
     statements(Eq, NotEq, Lt, LtE, Gt, GtE, Is, IsNot, In, NotIn),
     folders(EQ, NOT_EQ, LT, LTE, GT, GTE, IS, IS_NOT),
+    rewrites(type_tests::EQ, type_tests::NOT_EQ, type_tests::IS, type_tests::IS_NOT),
     tables(LOWERING, TYPES, JULIA)
 }
 

@@ -299,7 +299,15 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
 static TYPES: Table<PyType> = Table::new(INFER, |table| {
     infer::result(table, |_: &Closure, _| Some(PyType::class("function")));
     infer::result(table, |_: &Captured, _| Some(PyType::Any));
-    infer::result(table, |_: &Call, _| Some(PyType::Any));
+    infer::result(table, |call: &Call, typing| {
+        // A function from outside the module may store anything in a list. Its arguments do not bound which: it can also
+        // get at one through a closure, through another list, or from an earlier call.
+        let is_of_module = typing.ir.defining_stmt(call.callee).is_some_and(StmtRef::is::<Closure>);
+        if !is_of_module {
+            *typing.stored = PyType::Any;
+        }
+        Some(PyType::Any)
+    });
     infer::result(table, |this: &Bind, typing| {
         let count = this.parameters.0.len();
         Some(match typing.operands {

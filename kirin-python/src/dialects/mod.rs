@@ -18,6 +18,7 @@ pub mod flow;
 pub mod function;
 pub mod iterable;
 pub mod sequence;
+mod type_tests;
 pub mod unary;
 pub mod unpack;
 

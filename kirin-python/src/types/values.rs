@@ -32,6 +32,23 @@ impl PyType {
         }
     }
 
+    /// What [`PyValue::type_name`] gives for every value of this type, which is no union.
+    pub(crate) fn class_name(&self) -> Option<&str> {
+        match self {
+            Self::None => Some("NoneType"),
+            Self::Bool => Some("bool"),
+            Self::Int => Some("int"),
+            Self::Float => Some("float"),
+            Self::Str => Some("str"),
+            Self::Range => Some("range"),
+            Self::Slice => Some("slice"),
+            Self::List(_) => Some("list"),
+            Self::Tuple(..) => Some("tuple"),
+            Self::Class(name) => Some(name),
+            _ => None,
+        }
+    }
+
     /// Whether `value` is of this type. For a list that looks at every item.
     #[inline]
     pub fn contains(&self, value: &PyValue) -> bool {

@@ -39,6 +39,7 @@ mod patterns;
 mod proofs;
 mod properties;
 mod python;
+mod python_inference;
 mod python_syntax;
 mod random_programs;
 mod readme;
