@@ -155,7 +155,10 @@ fn write_literal(f: &mut fmt::Formatter<'_>, value: &PyValue) -> fmt::Result {
         PyValue::Str(text) => write!(f, "{}", Text::from(&**text)),
         PyValue::Tuple(items) => write_items(f, "(", items, ")"),
         PyValue::List(list) => write_items(f, "[", &list.to_vec(), "]"),
-        PyValue::Range(range) => write_items(f, "range(", &[range.start(), range.stop(), range.step()], ")"),
+        PyValue::Range(range) => {
+            let open = if range.is_ilist { "ilist_range(" } else { "range(" };
+            write_items(f, open, &[range.start(), range.stop(), range.step()], ")")
+        }
         PyValue::Slice(parts) => write_items(f, "slice(", &parts[..], ")"),
         other => write!(f, "{other}"),
     }
@@ -182,6 +185,8 @@ fn parse_literal(parser: &mut Parser<'_>) -> Result<PyValue, Error> {
             .and_then(PyValue::from_datum)
     } else if parser.eat("range") {
         PyValue::range(&items(parser)?).ok()
+    } else if parser.eat("ilist_range") {
+        PyValue::range(&items(parser)?).ok().map(PyValue::into_ilist)
     } else if parser.eat("slice") {
         <[PyValue; 3]>::try_from(items(parser)?).ok().map(|parts| PyValue::Slice(parts.into()))
     } else {

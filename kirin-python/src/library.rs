@@ -5,7 +5,7 @@ use std::fmt;
 
 use kirin_core::prelude::*;
 
-use crate::value::{Outcome, Room, class, math, methods, numbers};
+use crate::value::{Outcome, Room, class, math, methods, numbers, special};
 use crate::{CompareOp, List, PyType, PyValue};
 
 pub(crate) struct Row {
@@ -47,6 +47,7 @@ rows! { |t, v, room|
     "hex" ("number, /") -> Str => numbers::in_base(&v[0], "#x", room);
     "str" ("object?") -> Str => v.first().map_or(Ok("".into()), |value| value.to_str(room));
     "repr" ("value, /") -> Str => v[0].repr().map(|text| text[..].into());
+    "ascii" ("value, /") -> Str => v[0].ascii().map(|text| text[..].into());
     "format" ("value, spec?, /") -> Str => v[0].format(v.get(1).unwrap_or(&"".into()), room);
 
     ".extend" ("self, items, /") -> PyType::None, stores t[1].item() => methods::extend(&v[0], &v[1], room);
@@ -73,6 +74,14 @@ rows! { |t, v, room|
     "math.sinh" ("x, /") -> Float => math::unary(&v[0], f64::sinh);
     "math.cosh" ("x, /") -> Float => math::unary(&v[0], f64::cosh);
     "math.tanh" ("x, /") -> Float => math::unary(&v[0], f64::tanh);
+    "math.asinh" ("x, /") -> Float => math::unary(&v[0], special::asinh);
+    "math.acosh" ("x, /") -> Float => math::unary(&v[0], special::acosh);
+    "math.atanh" ("x, /") -> Float => math::unary(&v[0], special::atanh);
+    "math.erf" ("x, /") -> Float => math::unary(&v[0], libm::erf);
+    "math.erfc" ("x, /") -> Float => math::unary(&v[0], libm::erfc);
+    "math.gamma" ("x, /") -> Float => math::with_gamma_poles(&v[0], special::gamma);
+    "math.lgamma" ("x, /") -> Float => math::with_gamma_poles(&v[0], special::log_gamma);
+    "math.ulp" ("x, /") -> Float => math::unary(&v[0], special::ulp);
     "math.fabs" ("x, /") -> Float => math::unary(&v[0], f64::abs);
     "math.radians" ("x, /") -> Float => math::real(&v[0]).map(|x| (x * (std::f64::consts::PI / 180.0)).into());
     "math.degrees" ("x, /") -> Float => math::real(&v[0]).map(|x| (x * (180.0 / std::f64::consts::PI)).into());
@@ -82,6 +91,7 @@ rows! { |t, v, room|
     "math.pow" ("x, y, /") -> Float => math::binary(v, f64::powf);
     "math.atan2" ("y, x, /") -> Float => math::binary(v, f64::atan2);
     "math.fmod" ("x, y, /") -> Float => math::binary(v, |x, y| x % y);
+    "math.remainder" ("x, y, /") -> Float => math::binary(v, libm::remainder);
     "math.copysign" ("x, y, /") -> Float => math::binary(v, f64::copysign);
     "math.hypot" ("*coordinates") -> Float => math::hypot(v);
     "math.fsum" ("items, /") -> Float => math::fsum(&v[0], room);
@@ -106,6 +116,7 @@ rows! { |t, v, room|
     "_attribute" ("value, name") -> Any => class::attribute(&v[0], &v[1].to_text());
     "_delete" ("list, index") -> PyType::None => methods::delete(&v[0], &v[1]);
     "_to_sort" ("list") -> PyType::list(t[0].item()) => methods::copy(&v[0], "sort");
+    "_still_empty" ("list") -> PyType::None => methods::still_empty(&v[0]);
     "_sorted" ("items, keys, reverse") -> PyType::list(t[0].item()) => methods::sorted(&v[0], &v[1], &v[2], room);
     "_min" ("items, keys, default?") -> PyType::union(t.iter().skip(2).cloned().chain([t[0].item()])) => methods::extremum_by(v, CompareOp::Lt, room);
     "_max" ("items, keys, default?") -> PyType::union(t.iter().skip(2).cloned().chain([t[0].item()])) => methods::extremum_by(v, CompareOp::Gt, room);
@@ -114,8 +125,17 @@ rows! { |t, v, room|
     "_write" ("cell, value") -> PyType::None => v[0].set_item(&PyValue::Int(0), &v[1]).map(|()| PyValue::None);
 }
 
+/// `math.sin` for `kirin.dialects.math.sin`, and so on: Python Kirin's module has the functions of the standard one.
+pub(crate) fn standard_name(path: &str) -> String {
+    match path.strip_prefix("kirin.dialects.math.") {
+        Some(member) => format!("math.{}", member.strip_prefix("stmts.").unwrap_or(member)),
+        None => path.to_owned(),
+    }
+}
+
 pub(crate) fn constant(path: &str) -> Option<PyValue> {
     use std::f64::consts::{E, PI, TAU};
+    let path = standard_name(path);
     let floats =
         [("math.pi", PI), ("math.e", E), ("math.tau", TAU), ("math.inf", f64::INFINITY), ("math.nan", f64::NAN)];
     floats

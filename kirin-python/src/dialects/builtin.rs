@@ -96,7 +96,8 @@ fn call(lowering: &mut Lowering<'_>, function: &Expr, arguments: &Arguments) -> 
         (None, ExprKind::Attribute(object, name)) => (Some(&**object), format!(".{name}")),
         _ => return Ok(None),
     };
-    let Some(builtin) = BuiltinFunction::named(&name) else { return Ok(None) };
+    let standard_name = library::standard_name(&name);
+    let Some(builtin) = BuiltinFunction::named(&standard_name) else { return Ok(None) };
     // These two take an iterator, and so belong to `py.iterable`.
     if matches!(&*name, ".extend" | "math.fsum")
         && arguments.positional.iter().any(|items| super::iterable::is_lazy(lowering, items))
@@ -104,7 +105,10 @@ fn call(lowering: &mut Lowering<'_>, function: &Expr, arguments: &Arguments) -> 
         return Ok(None);
     }
     let values = lowering.exprs(object.into_iter().chain(arguments.all()))?;
-    lowering.call_builtin(builtin, values, arguments).map(Some)
+    // Python Kirin's statements take any operand by name.
+    let parameters = builtin.0.parameters;
+    let parameters = if standard_name == name { parameters } else { parameters.trim_end_matches(", /") };
+    lowering.call_builtin(builtin, parameters, values, arguments).map(Some)
 }
 
 static LOWERING: Lowerings = Lowerings::new(|table| {
@@ -115,10 +119,15 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
             let Some((&first, rest)) = texts.split_first() else { return lowering.constant(&"".into()).map(Some) };
             rest.iter().try_fold(first, |all, &next| lowering.emit(super::binop::Add::new(all, next))).map(Some)
         }
-        ExprKind::Formatted(parts, conversion @ (None | Some('r' | 's'))) => {
-            let (value, spec) = (lowering.expr(&parts[0])?, lowering.expr(&parts[1])?);
-            let value = conversion
-                .map_or(Ok(value), |letter| lowering.builtin(if letter == 'r' { "repr" } else { "str" }, [value]))?;
+        ExprKind::Formatted(parts, conversion) => {
+            let value = lowering.expr(&parts[0])?;
+            let spec = lowering.expr(&parts[1])?;
+            let value = match conversion {
+                None => value,
+                Some('r') => lowering.builtin("repr", [value])?,
+                Some('a') => lowering.builtin("ascii", [value])?,
+                Some(_) => lowering.builtin("str", [value])?,
+            };
             lowering.builtin("format", [value, spec]).map(Some)
         }
         _ => match lowering.path(expr) {

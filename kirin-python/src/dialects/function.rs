@@ -12,52 +12,39 @@ use kirin_core::{Result, SymbolTable};
 use kirin_dialects::func;
 
 use super::declare::prelude::*;
+use crate::julia;
 use crate::lower::Local;
 use crate::lower::signature::{Parameter, bind};
 use crate::primitives::{Tuple, sized};
 use crate::syntax::Function;
-use crate::{PyObject, julia};
+use crate::value::function::{AS_VALUE, Callable};
 
 python_dialect! {
     /// The `py.function` dialect.
     Functions = "py.function", statements(Closure, Captured, Call, Bind), folders(CAPTURED, BIND), rewrites(CALL), tables(LOWERING, TYPES, JULIA)
 }
 
-/// A function, with what it has captured.
-#[derive(PartialEq)]
-struct Callable(Symbol, PyValue);
-
-impl fmt::Display for Callable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "<function {}>", self.0.root().to_str_lossy().trim_end_matches(AS_VALUE))
-    }
-}
-
-impl PyObject for Callable {
-    fn type_name(&self) -> &str {
-        "function"
-    }
-
-    fn equals(&self, other: &dyn PyObject) -> bool {
-        (other as &dyn std::any::Any).downcast_ref() == Some(self)
-    }
-}
-
-/// What ends the name of the function that stands for one of the file as a value.
-const AS_VALUE: &str = ".<value>";
-
-operation! {
-    /// A function as a value.
-    #[statement(pure, format = "$function (($captures : type($captures)))? attr-dict -> type($result)", implements(traits::SymbolUser))]
-    #[statement(meaning = |this: &Self, Variadic(captures): Variadic<PyValue>| PyValue::Object(Arc::new(Callable(this.function.clone(), PyValue::tuple(captures)))))]
-    Closure: |this| this.captures, {
-        /// A function of three parameters.
-        #[attribute]
-        pub function: Symbol,
-        /// What [`Captured`] reads there.
-        #[operand(PyType)]
-        pub captures: Vec<Value>,
-    }
+/// A function as a value. Each run makes a new one, which equals no other, so two are never merged.
+#[derive(Statement, Clone, Debug)]
+#[non_exhaustive]
+#[statement(
+    format = "$function (($captures : type($captures)))? attr-dict -> type($result)",
+    implements(traits::SymbolUser)
+)]
+#[statement(check_type = |this, lookup| infer::check_typed(lookup, &this.captures, &[this.result]))]
+#[statement(meaning = |this: &Self, Variadic(captures): Variadic<PyValue>| {
+    PyValue::Object(Arc::new(Callable { symbol: this.function.clone(), captures: PyValue::tuple(captures) }))
+})]
+pub struct Closure {
+    /// A function of three parameters.
+    #[attribute]
+    pub function: Symbol,
+    /// What [`Captured`] reads there.
+    #[operand(PyType)]
+    pub captures: Vec<Value>,
+    /// The result.
+    #[result(= PyType::Any, allocates)]
+    pub result: Value,
 }
 
 impl traits::SymbolUser for Closure {
@@ -81,7 +68,7 @@ impl traits::SymbolUser for Closure {
 operation! {
     /// One of the captures of a [`Closure`].
     #[statement(pure, meaning = |this: &Self, closure: PyValue| {
-        let captured = closure.downcast_ref().and_then(|Callable(_, captures)| captures.item_at(this.index));
+        let captured = closure.downcast_ref().and_then(|Callable { captures, .. }| captures.item_at(this.index));
         captured.ok_or_else(|| Fault::undefined("it is no closure with such a capture"))
     })]
     #[statement(pinned)]
@@ -118,7 +105,7 @@ impl Control for Call {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
         let callee: PyValue = frame.decide(self.callee)?;
         match (callee.downcast_ref(), callee.type_name()) {
-            (Some(Callable(function, _)), _) => Ok(Flow::Call(function.clone().into(), 0)),
+            (Some(Callable { symbol, .. }), _) => Ok(Flow::Call(symbol.clone().into(), 0)),
             (None, "type") => {
                 Err(Fault::raised("NotImplementedError: calling a class through a variable is not supported"))
             }

@@ -149,6 +149,11 @@ fn method_call(object: &Expr, name: &str, argument: &Expr) -> ExprKind {
     ExprKind::Call(method.into(), Arguments { positional: vec![argument.clone()], keywords: Vec::new() })
 }
 
+/// Python Kirin has no methods, so its kernels append by the name of the statement.
+fn is_kirin_append(path: &str) -> bool {
+    path.starts_with("kirin.dialects.py.") && path.ends_with(".Append")
+}
+
 fn call_slice(lowering: &mut Lowering<'_>, arguments: &Arguments) -> Result<Draft<Slice>, Error> {
     let none = lowering.constant(&PyValue::None)?;
     match lowering.exprs(&arguments.positional)?[..] {
@@ -191,6 +196,9 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
             }
             ExprKind::Call(function, arguments) if arguments.keywords.is_empty() => {
                 match (&function.kind, &arguments.positional[..]) {
+                    (_, [list, item]) if lowering.path(function).is_some_and(|path| is_kirin_append(&path)) => {
+                        Append::new(lowering.expr(list)?, lowering.expr(item)?).erase()
+                    }
                     (ExprKind::Name(name), []) if name == "list" && !lowering.is_defined(name) => {
                         List::new(None::<Value>).erase()
                     }

@@ -70,7 +70,7 @@ fn replace_if_known(ir: &mut Rewriter<'_>, answer: Option<bool>) -> Result<(), E
 }
 
 pub(super) static IS_INSTANCE: Rewrites<Builtin> = Rewrites::new(&[Rewrite::new("known_instance", |call, ir| {
-    let answer = is_instance(ir, &call);
+    let answer = is_instance(ir, call);
     replace_if_known(ir, answer)
 })]);
 

@@ -101,6 +101,7 @@ oct(n) = format(integer(n), "#o")
 hex(n) = format(integer(n), "#x")
 str(x = "") = Py.str(x)
 repr(x) = Py.repr(x)
+ascii(x) = join(isascii(c) ? string(c) : Py.escaped(c) for c in Py.repr(x))
 _index(x) = integer(x)
 _summable(x) = x isa String ? fail("TypeError", "sum() can't sum strings") : x
 var".bit_length"(n) = n isa Integer ? (n == 0 ? 0 : ndigits(big(n); base = 2)) : lacks(n, "bit_length")
@@ -132,6 +133,7 @@ var".reverse"(x) = (reverse!(Py.receiver(x, "reverse")); nothing)
 var".clear"(x) = (empty!(Py.receiver(x, "clear")); nothing)
 var".copy"(x) = Py.to_list(Py.receiver(x, "copy"))
 _to_sort(x) = Py.to_list(Py.receiver(x, "sort"))
+_still_empty(x) = isempty(x) ? nothing : fail("ValueError", "list modified during sort")
 
 searched(x, name) = x isa Py.Range ? Py.to_list(x) : x isa Union{Vector,Tuple} ? x : lacks(x, name)
 part(s) = s isa String ? s : fail("TypeError", "must be str, not $(typename(s))")
@@ -203,7 +205,8 @@ checked(y, inputs, pole) =
     isnan(y) && !any(isnan, inputs) ? fail("ValueError", "math domain error") :
     isinf(y) && all(isfinite, inputs) ? fail(pole ? "ValueError" : "OverflowError", "math range error") : y
 
-for name in (:sqrt, :exp, :expm1, :log1p, :sin, :cos, :tan, :asin, :acos, :atan, :sinh, :cosh, :tanh, :fabs, :log, :log2, :log10)
+for name in (:sqrt, :exp, :expm1, :log1p, :sin, :cos, :tan, :asin, :acos, :atan, :sinh, :cosh, :tanh, :fabs, :log, :log2, :log10,
+    :asinh, :acosh, :atanh, :erf, :erfc)
     @eval function $(Symbol("math.", name))(value)
         f(x) = ccall($(QuoteNode(name)), Float64, (Float64,), x)
         if $(name in (:log, :log2, :log10)) && value isa BigInt && isinf(Float64(value))
@@ -214,7 +217,7 @@ for name in (:sqrt, :exp, :expm1, :log1p, :sin, :cos, :tan, :asin, :acos, :atan,
         checked(f(x), (x,), abs(x) <= 1)
     end
 end
-for name in (:pow, :atan2, :fmod, :copysign)
+for name in (:pow, :atan2, :fmod, :copysign, :remainder)
     @eval function $(Symbol("math.", name))(a, b)
         x, y = real(a), real(b)
         checked(ccall($(QuoteNode(name)), Float64, (Float64, Float64), x, y), (x, y), x == 0)
@@ -226,6 +229,13 @@ end
 for name in (:isnan, :isinf, :isfinite)
     @eval $(Symbol("math.", name))(x) = $name(real(x))
 end
+for (name, in_c) in (:gamma => :tgamma, :lgamma => :lgamma)
+    @eval function $(Symbol("math.", name))(value)
+        x = real(value)
+        checked(ccall($(QuoteNode(in_c)), Float64, (Float64,), x), (x,), x <= 0 && isinteger(x))
+    end
+end
+var"math.ulp"(value) = (x = abs(real(value)); isfinite(x) ? eps(x) : x)
 var"math.log"(x, base) = Py.div(var"math.log"(x), var"math.log"(base))
 var"math.radians"(x) = real(x) * (Float64(pi) / 180)
 var"math.degrees"(x) = real(x) * (180 / Float64(pi))

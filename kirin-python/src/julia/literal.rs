@@ -32,7 +32,9 @@ fn value(constant: &PyValue) -> Option<String> {
         PyValue::Str(text) => string(text),
         PyValue::Tuple(items) => call("tuple", items)?,
         PyValue::List(list) => call("list", &list.to_vec())?,
-        PyValue::Range(range) => call("range", &[range.start(), range.stop(), range.step()])?,
+        PyValue::Range(range) => {
+            call(if range.is_ilist { "ilist_range" } else { "range" }, &[range.start(), range.stop(), range.step()])?
+        }
         PyValue::Slice(parts) => call("slice", &parts[..])?,
         PyValue::Object(_) | PyValue::Unbound => return None,
     })

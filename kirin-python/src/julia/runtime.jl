@@ -21,7 +21,10 @@ struct Range
     start::Union{Int,BigInt}
     stop::Union{Int,BigInt}
     step::Union{Int,BigInt}
+    "Whether it stands for an `IList` of Python Kirin, which is added and printed as a list."
+    ilist::Bool
 end
+Range(start, stop, step) = Range(start, stop, step, false)
 
 struct Slice
     start::Any
@@ -36,7 +39,8 @@ struct Class
     names::String
 end
 
-struct Closure
+# Mutable, so that each has an identity.
+mutable struct Closure
     code::Any
     captures::Vector{Any}
 end
@@ -205,7 +209,7 @@ abs(x) = x isa Integer ? (x < 0 ? sub(0, x) : integer(x)) : x isa Float64 ? Base
 not(x) = !truth(x)
 and(a, b) = truth(a) ? b : a
 or(a, b) = truth(a) ? a : b
-is(a, b) = a === b || a isa Closure && b isa Closure && a.code === b.code && (a.captures...,) === (b.captures...,)
+is(a, b) = a === b || a isa Closure && b isa Closure && a.code === b.code && endswith(string(nameof(a.code)), ".<value>")
 is_not(a, b) = !is(a, b)
 
 function assert(condition, message = "")
@@ -280,6 +284,7 @@ function range(start, stop, step = 1)
     r.step == 0 ? fail("ValueError", "range() arg 3 must not be zero") : r
 end
 range(args...) = fail("TypeError", "range expected 1 to 3 arguments, got $(length(args))")
+ilist_range(args...) = Range(parts(range(args...))..., true)
 
 count(r::Range) = (n = usub(floordiv(sub(r.start, r.stop), r.step)); n > 0 ? n : 0)
 count(x::Sequence) = length(x)
@@ -330,6 +335,8 @@ like(x, items) = x isa String ? join(items) : x isa Tuple ? (items...,) : items
 add(a::String, b::String) = a * b
 add(a::Tuple, b::Tuple) = (a..., b...)
 add(a::Vector, b::Vector) = append!(to_list(a), b)
+add(a::Union{Vector,Range}, b::Union{Vector,Range}) =
+    all(x -> x isa Vector || x.ilist, (a, b)) ? add(to_list(a), to_list(b)) : unsupported("+", a, b)
 
 function mult(x::Sequence, times::Integer)
     n = Base.max(machine(times), 0)
@@ -382,7 +389,7 @@ function getitem(x, index)
     x isa Sequence || x isa Range || fail("TypeError", "'$(typename(x))' object is not subscriptable")
     index isa Slice || return at(x, position(x, index))
     r = positions(index, count(x))
-    x isa Range && return Range(at(x, r.start), at(x, r.stop), mult(x.step, r.step))
+    x isa Range && return Range(at(x, r.start), at(x, r.stop), mult(x.step, r.step), x.ilist)
     source, items = iter(x), to_list(r)
     for i in eachindex(items)
         items[i] = at(source, items[i])
@@ -449,7 +456,7 @@ check(x, contract, name) =
 repr(::Nothing) = "None"
 repr(x::Bool) = x ? "True" : "False"
 repr(x::Integer) = string(x)
-repr(r::Range) = r.step == 1 ? "range($(r.start), $(r.stop))" : "range" * repr(parts(r))
+repr(r::Range) = r.ilist ? repr(to_list(r)) : r.step == 1 ? "range($(r.start), $(r.stop))" : "range" * repr(parts(r))
 repr(s::Slice) = "slice" * repr(parts(s))
 
 function repr(x::Float64)
@@ -465,6 +472,11 @@ function repr(x::Float64)
     string(rstrip(rstrip(mantissa, '0'), '.'), e < 0 ? "e-" : "e+", string(Base.abs(e); pad = 2))
 end
 
+function escaped(c)
+    prefix, pad = c <= '\u00ff' ? ("\\x", 2) : c <= '\uffff' ? ("\\u", 4) : ("\\U", 8)
+    prefix * string(codepoint(c); base = 16, pad)
+end
+
 function repr(s::String)
     mark = occursin('\'', s) && !occursin('"', s) ? '"' : '\''
     io = IOBuffer()
@@ -476,8 +488,7 @@ function repr(s::String)
         elseif c == ' ' || !(Base.Unicode.category_abbrev(c)[1] in "CZ")
             print(io, c)
         else
-            prefix, pad = c <= '\u00ff' ? ("\\x", 2) : c <= '\uffff' ? ("\\u", 4) : ("\\U", 8)
-            print(io, prefix, string(codepoint(c); base = 16, pad))
+            print(io, escaped(c))
         end
     end
     string(mark, String(take!(io)), mark)

@@ -62,16 +62,17 @@ impl Lowering<'_> {
         self.emit(Builtin::new(function, values))
     }
 
-    /// A built-in on `values`, the last of which are those of `arguments`.
+    /// A built-in with these `parameters` on `values`, the last of which are those of `arguments`.
     pub(crate) fn call_builtin(
         &mut self,
         function: BuiltinFunction,
+        parameters: &str,
         mut values: Vec<Value>,
         arguments: &Arguments,
     ) -> Result<Value> {
         let (row, given) = (function.0, values.len());
-        if !row.parameters.starts_with('*') || !arguments.keywords.is_empty() {
-            let mut parameters = Parameter::read_all(row.parameters);
+        if !parameters.starts_with('*') || !arguments.keywords.is_empty() {
+            let mut parameters = Parameter::read_all(parameters);
             parameters.truncate(given.clamp(*row.arity().start(), *row.arity().end()));
             values = self.complete(row.name.trim_start_matches(['.', '_']), &parameters, &values, arguments)?;
         }

@@ -36,6 +36,11 @@ impl PyValue {
             }
         }
         match (op, self, other) {
+            (BinaryOp::Add, Self::Range(_), _) | (BinaryOp::Add, _, Self::Range(_))
+                if self.adds_as_list() && other.adds_as_list() =>
+            {
+                self.to_list(room)?.concatenated(&other.to_list(room)?, room)
+            }
             (BinaryOp::Add, Self::Str(_) | Self::Tuple(_) | Self::List(_), _) => self.concatenated(other, room),
             (BinaryOp::Mult, Self::Str(_) | Self::Tuple(_) | Self::List(_), _) => self.repeated(other, room),
             // CPython's `*=` does not try the right operand when the left is a sequence.

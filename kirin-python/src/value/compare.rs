@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::mem::discriminant;
 
 use super::exception::{recursion_error, type_error};
+use super::function::Callable;
 use super::nesting::MAX_DEPTH;
 use super::{CompareOp, Outcome, PyValue, float};
 
@@ -96,6 +97,7 @@ fn scalars_equal(a: &PyValue, b: &PyValue) -> bool {
         (PyValue::None, PyValue::None) => true,
         (PyValue::Str(a), PyValue::Str(b)) => a == b,
         (PyValue::Range(a), PyValue::Range(b)) => a.has_same_items(b),
+        _ if a.downcast_ref::<Callable>().is_some() => a.is(b),
         (PyValue::Object(a), PyValue::Object(b)) => a.equals(&**b),
         _ => order_numbers(a, b) == Some(Ordering::Equal),
     }

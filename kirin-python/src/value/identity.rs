@@ -6,6 +6,7 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use super::PyValue;
+use super::function::Callable;
 
 /// A hash reads this many levels and this many items of each, which bounds its work.
 const HASHED_DEPTH: usize = 3;
@@ -16,9 +17,8 @@ impl PyValue {
     pub(super) fn is(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::List(a), Self::List(b)) => a.address() == b.address(),
-            (Self::Object(a), Self::Object(b)) => {
-                Arc::ptr_eq(a, b) || (matches!(a.type_name(), "type" | "function") && a.equals(&**b))
-            }
+            _ if let (Some(a), Some(b)) = (self.downcast_ref::<Callable>(), other.downcast_ref()) => a.is(b),
+            (Self::Object(a), Self::Object(b)) => Arc::ptr_eq(a, b) || (a.type_name() == "type" && a.equals(&**b)),
             _ => self == other,
         }
     }
@@ -32,7 +32,7 @@ impl PyValue {
             (Self::BigInt(a), Self::BigInt(b)) => a == b,
             (Self::Float(a), Self::Float(b)) => a.to_bits() == b.to_bits(),
             (Self::Str(a), Self::Str(b)) => a == b,
-            (Self::Range(a), Self::Range(b)) => a.bounds() == b.bounds(),
+            (Self::Range(a), Self::Range(b)) => a.bounds() == b.bounds() && a.is_ilist == b.is_ilist,
             (Self::Tuple(a), Self::Tuple(b)) => a.len() == b.len(),
             (Self::List(a), Self::List(b)) => {
                 a.address() == b.address() || (a.is_frozen() && b.is_frozen() && a.len() == b.len())

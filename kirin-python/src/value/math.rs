@@ -35,6 +35,15 @@ pub(crate) fn unary(value: &PyValue, function: fn(f64) -> f64) -> Outcome {
     checked(function(input), &[input], input.abs() <= 1.0)
 }
 
+/// [`unary`], for a function with a pole at zero and at each negative integer.
+pub(crate) fn with_gamma_poles(value: &PyValue, function: fn(f64) -> f64) -> Outcome {
+    let input = real(value)?;
+    if input <= 0.0 && input.fract() == 0.0 {
+        return Err(domain_error());
+    }
+    checked(function(input), &[input], false)
+}
+
 pub(crate) fn binary(values: &[PyValue], function: fn(f64, f64) -> f64) -> Outcome {
     let (a, b) = (real(&values[0])?, real(&values[1])?);
     checked(function(a, b), &[a, b], a == 0.0)

@@ -180,6 +180,11 @@ pub(crate) fn sorted(items: &PyValue, keys: &PyValue, reverse: &PyValue, room: R
     Ok(PyValue::List(List::new(order.into_iter().map(|position| items[position].clone()).collect())))
 }
 
+/// Checks a list that was emptied while the keys for its sort were computed.
+pub(crate) fn still_empty(list: &PyValue) -> Outcome {
+    if list.is_true() { Err(value_error("list modified during sort")) } else { Ok(PyValue::None) }
+}
+
 /// The first of `items` whose key no other beats; or else the default, if one follows.
 pub(crate) fn extremum_by(values: &[PyValue], beats: CompareOp, room: Room) -> Outcome {
     let mut pairs = values[0].collect(room)?.into_iter().zip(values[1].collect(room)?);

@@ -7,6 +7,7 @@ mod convert;
 mod exception;
 mod float;
 mod format;
+pub(crate) mod function;
 mod identity;
 mod integer;
 mod iterate;
@@ -21,6 +22,7 @@ mod repr;
 mod room;
 mod sequence;
 mod slice;
+pub(crate) mod special;
 #[cfg(test)]
 mod tests;
 

@@ -11,7 +11,11 @@ use super::{Outcome, PyValue, Room, slice};
 
 /// A Python `range`.
 #[derive(Clone, Debug)]
-pub struct Range(Arc<Bounds>);
+pub struct Range {
+    bounds: Arc<Bounds>,
+    /// Whether it stands for an `IList` of Python Kirin. That is added and printed as a list, and is otherwise a range.
+    pub(crate) is_ilist: bool,
+}
 
 #[derive(Debug)]
 enum Bounds {
@@ -33,7 +37,7 @@ impl Range {
     fn small(start: i64, stop: i64, step: i64) -> Option<Self> {
         let is_empty = (start < stop) != (step > 0);
         let length = if is_empty { 0 } else { start.abs_diff(stop).div_ceil(step.unsigned_abs()).to_i64()? };
-        Some(Self(Arc::new(Bounds::Small { start, stop, step, length })))
+        Some(Self { bounds: Arc::new(Bounds::Small { start, stop, step, length }), is_ilist: false })
     }
 
     /// `step` is not zero.
@@ -41,7 +45,7 @@ impl Range {
         let small = || Self::small(start.to_i64()?, stop.to_i64()?, step.to_i64()?);
         small().unwrap_or_else(|| {
             let length = (-floor_divide(&(&start - &stop), &step).0).max(Wide::ZERO);
-            Self(Arc::new(Bounds::Large { bounds: [start, stop, step], length }))
+            Self { bounds: Arc::new(Bounds::Large { bounds: [start, stop, step], length }), is_ilist: false }
         })
     }
 
@@ -64,14 +68,14 @@ impl Range {
     }
 
     pub(super) fn bounds(&self) -> [Wide; 3] {
-        match &*self.0 {
+        match &*self.bounds {
             Bounds::Small { start, stop, step, .. } => [*start, *stop, *step].map(Wide::from),
             Bounds::Large { bounds, .. } => bounds.clone(),
         }
     }
 
     pub(super) fn length(&self) -> Wide {
-        match &*self.0 {
+        match &*self.bounds {
             Bounds::Small { length, .. } => Wide::from(*length),
             Bounds::Large { length, .. } => length.clone(),
         }
@@ -89,13 +93,13 @@ impl Range {
     /// The item at `position`, if there is one and the bounds fit a machine word.
     #[inline(always)]
     pub(crate) fn small_item_at(&self, position: i64) -> Option<i64> {
-        let Bounds::Small { start, step, length, .. } = *self.0 else { return None };
+        let Bounds::Small { start, step, length, .. } = *self.bounds else { return None };
         // The item lies between the bounds, so any wrapping cancels out.
         (0..length).contains(&position).then(|| start.wrapping_add(position.wrapping_mul(step)))
     }
 
     pub(super) fn item_at(&self, position: i64) -> Option<PyValue> {
-        match &*self.0 {
+        match &*self.bounds {
             Bounds::Small { .. } => self.small_item_at(position).map(PyValue::Int),
             Bounds::Large { .. } => self.get(&u64::try_from(position).ok()?.into()),
         }
@@ -112,7 +116,7 @@ impl Range {
         let [start, _, step] = self.bounds();
         let [from, to, stride] = slice::indices(slice, &self.length())?;
         Room::Running.check_bits(step.bits() + stride.bits() - 1)?;
-        Ok(Self::new(&start + from * &step, &start + to * &step, step * stride))
+        Ok(Self { is_ilist: self.is_ilist, ..Self::new(&start + from * &step, &start + to * &step, step * stride) })
     }
 
     pub(super) fn contains(&self, item: &PyValue) -> bool {
@@ -133,6 +137,19 @@ impl Range {
 }
 
 impl PyValue {
+    /// What it is in a kernel of Python Kirin, where a range is an `IList`.
+    pub(crate) fn into_ilist(self) -> Self {
+        match self {
+            Self::Range(range) => Self::Range(Range { is_ilist: true, ..range }),
+            other => other,
+        }
+    }
+
+    /// Whether `+` takes it for a list.
+    pub(super) fn adds_as_list(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Range(Range { is_ilist: true, .. }))
+    }
+
     /// `range(*arguments)`.
     pub(crate) fn range(arguments: &[PyValue]) -> Outcome {
         let (start, stop, step) = match arguments {

@@ -16,6 +16,15 @@ impl PyValue {
         Ok(printer.text)
     }
 
+    /// `ascii(self)`.
+    pub(crate) fn ascii(&self) -> Outcome<String> {
+        let mut printer = Printer::default();
+        for c in self.repr()?.chars() {
+            if c.is_ascii() { printer.push(c.encode_utf8(&mut [0; 4])) } else { printer.escape(c) }?;
+        }
+        Ok(printer.text)
+    }
+
     /// `str(self)`, cut short where Python would raise.
     pub(crate) fn to_text(&self) -> String {
         match self {
@@ -100,6 +109,7 @@ impl Printer {
             PyValue::BigInt(value) => self.push(&value.to_string()),
             PyValue::Float(value) => self.push(&float_repr(*value)),
             PyValue::Str(text) => self.string(text),
+            PyValue::Range(range) if range.is_ilist => self.value(&value.to_list(Room::Running)?),
             PyValue::Range(range) => self.range(range),
             PyValue::Object(object) => self.push(&object.to_string()),
             PyValue::Unbound => self.push("<unbound>"),
@@ -130,12 +140,18 @@ impl Printer {
                 '\t' => self.push("\\t"),
                 '\'' if quote == "'" => self.push("\\'"),
                 _ if is_printable(c) => self.push(c.encode_utf8(&mut [0; 4])),
-                ..='\u{ff}' => self.push(&format!("\\x{:02x}", u32::from(c))),
-                '\u{100}'..='\u{ffff}' => self.push(&format!("\\u{:04x}", u32::from(c))),
-                _ => self.push(&format!("\\U{:08x}", u32::from(c))),
+                _ => self.escape(c),
             }?;
         }
         self.push(quote)
+    }
+
+    fn escape(&mut self, c: char) -> Outcome<()> {
+        match u32::from(c) {
+            code @ ..=0xff => self.push(&format!("\\x{code:02x}")),
+            code @ 0x100..=0xffff => self.push(&format!("\\u{code:04x}")),
+            code => self.push(&format!("\\U{code:08x}")),
+        }
     }
 }
 

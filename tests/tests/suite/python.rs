@@ -125,7 +125,7 @@ def main(n):
 def sums(n):
     seen = []
     ilist.for_each(lambda i: seen.append(i), ilist.range(n))
-    return ilist.foldl(lambda total, x: total * 10 + x, ilist.map(scaled(2), seen), 1), ilist.foldr(lambda x, all: all + [x], seen, init=[])
+    return ilist.foldl(lambda total, x: total * 10 + x, ilist.map(scaled(2), seen), 1), ilist.foldr(lambda all, x: all + [x], seen, init=[])
 ";
 
 #[test]

@@ -50,6 +50,8 @@ fn of_members(op: BinaryOp, in_place: bool, is_whole_power: bool, a: &PyType, b:
         (Add | Sub | Mult | Div | FloorDiv | Mod | Pow, Bool | Int | Float, Bool | Int | Float) => Float,
         (Add, List(_), List(_) | Tuple(..) | Str | PyType::Range) if in_place => a.clone(),
         (Add, List(_), List(_)) | (Add, Str, Str) => a.join(b),
+        // The type does not tell a range from an `ilist.range`.
+        (Add, List(_) | PyType::Range, List(_) | PyType::Range) => PyType::list(a.item().join(&b.item())),
         (Add, Tuple(first, rest), Tuple(second, more)) if **rest == PyType::Bottom => {
             Tuple([&first[..], second].concat().into(), more.clone())
         }

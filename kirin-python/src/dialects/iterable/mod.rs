@@ -1,6 +1,9 @@
 //! `py.iterable`: `for` and `range`, comprehensions, and the built-ins that loop.
 
 mod consumers;
+pub(super) mod ilist;
+mod operands;
+mod ordering;
 mod source;
 
 use super::declare::prelude::*;
@@ -15,9 +18,24 @@ python_dialect! {
 
 operation! {
     /// `range(stop)`, `range(start, stop)` or `range(start, stop, step)`.
-    #[statement(traits(PythonCall("range")), meaning = |meaning::Variadic(bounds): meaning::Variadic<PyValue>| -> Outcome { Ok(PyValue::range(&bounds)?) })]
+    #[statement(traits(PythonCall("range")), meaning = Self::meaning)]
     #[statement(pure_if = |this, lookup| matches!(this.items.len(), 1 | 2) && this.items.iter().all(|&bound| is::<Integral>(lookup, bound)))]
-    Range(..items)
+    #[statement(format = "($items : type($items))? attr-dict -> type($result)")]
+    Range: |this| this.items, {
+        /// The operands.
+        #[operand(PyType)]
+        pub items: Vec<Value>,
+        /// Whether it is Python Kirin's `ilist.range`, which is added and printed as a list.
+        #[attribute(unit)]
+        pub ilist: bool,
+    }
+}
+
+impl Range {
+    fn meaning(&self, meaning::Variadic(bounds): meaning::Variadic<PyValue>) -> Outcome {
+        let range = PyValue::range(&bounds)?;
+        Ok(if self.ilist { range.into_ilist() } else { range })
+    }
 }
 
 operation! {
@@ -98,6 +116,7 @@ static NEXT: StaticFolder<Next> = folder![
 
 static LOWERING: Lowerings = Lowerings::new(|table| {
     table.expression(consumers::lower);
+    table.expression(ilist::lower);
     table.statement(|lowering, stmt| {
         let StmtKind::For(target, iterable, body, otherwise) = &stmt.kind else { return Ok(false) };
         let (source, start) = (Source::open(lowering, iterable)?, lowering.constant(&PyValue::Int(0))?);
@@ -137,7 +156,7 @@ static TYPES: Table<PyType> = Table::new(INFER, |table| {
 });
 
 static JULIA: Emitters = Emitters::new(|table| {
-    table.call::<Range>("Py.range");
+    table.on(|range: &Range, out| Ok(out.call(if range.ilist { "Py.ilist_range" } else { "Py.range" })));
     table.call::<Iter>("Py.iter");
     table.call::<Next>("Py.next");
 });

@@ -3,58 +3,58 @@
 
 use kirin_core::Result;
 
+use super::operands::{Callee, Operands};
 use super::{Iter, Next};
 use crate::dialects::binop::{Add, Sub};
 use crate::dialects::declare::prelude::*;
-use crate::dialects::sequence::Len;
-use crate::lower::signature::{Parameter, bind};
+use crate::dialects::sequence::{Append, Len, List, ToList};
 use crate::lower::{Exit, Local};
 use crate::primitives::Tuple;
 use crate::syntax::{Arguments, Comprehension};
 
 const LAZY: [&str; 5] = ["enumerate", "zip", "map", "filter", "reversed"];
 
-/// What is called on each item.
-pub(super) enum Callee<'e> {
-    /// A built-in or a function of the file, which need be no value.
-    Named(&'e Expr),
-    Value(Value),
+/// No variable of a kernel has this name.
+const TOTAL: &str = "<total>";
+
+/// An argument that has been evaluated, and is yet to be looped over.
+pub(super) enum Iterable<'e> {
+    Lazy(Source<'e>),
+    /// A value, which the arguments after it may still change.
+    Plain(Value),
 }
 
-impl<'e> Callee<'e> {
-    pub fn of(lowering: &mut Lowering<'_>, expr: &'e Expr) -> Result<Self> {
-        if lowering.path(expr).is_some() || lowering.function(expr).is_some() {
-            Ok(Self::Named(expr))
-        } else {
-            lowering.expr(expr).map(Self::Value)
-        }
-    }
-
-    pub fn call(&self, lowering: &mut Lowering<'_>, arguments: &[Value]) -> Result<Value> {
-        let call = |function: Expr, positional| {
-            ExprKind::Call(function.into(), Arguments { positional, keywords: Vec::new() })
-        };
-        match *self {
-            Self::Named(function) => lowering.expr_of(arguments, |names| call(function.clone(), names)),
-            Self::Value(function) => {
-                lowering.expr_of(&[&[function], arguments].concat(), |mut names| call(names.remove(0), names))
+impl<'e> Iterable<'e> {
+    /// Evaluates what CPython does before the first item is asked for.
+    pub fn evaluate(lowering: &mut Lowering<'_>, expr: &'e Expr) -> Result<Self> {
+        match &expr.kind {
+            ExprKind::Generator(parts) => Source::generated(lowering, parts).map(Self::Lazy),
+            ExprKind::Call(function, given) if is_lazy(lowering, expr) => {
+                let name = lowering.path(function).unwrap_or_default();
+                Source::of_call(lowering, &name, given).map(Self::Lazy)
             }
+            // Nothing else can see this list, and a tuple's length is known.
+            ExprKind::List(items) => {
+                let tuple = Expr { kind: ExprKind::Tuple(items.clone()), location: expr.location.clone() };
+                lowering.expr(&tuple).map(Self::Plain)
+            }
+            _ => lowering.expr(expr).map(Self::Plain),
         }
     }
-}
 
-/// The expression for each of `parameters`, of which the first `least` must be given.
-pub(super) fn arguments<'e, const N: usize>(
-    lowering: &Lowering<'_>,
-    name: &str,
-    (parameters, least): (&str, usize),
-    given: &'e Arguments,
-) -> Result<[Option<&'e Expr>; N]> {
-    let parameters = Parameter::read_all(parameters);
-    let bound = bind(name, &parameters, &given.all(), &given.names()).map_err(|message| lowering.error(message))?;
-    match bound[..least].iter().position(Option::is_none) {
-        Some(missing) => Err(lowering.error(parameters[missing].missing(name))),
-        None => Ok(std::array::from_fn(|index| bound[index])),
+    pub fn open(self, lowering: &mut Lowering<'_>) -> Result<Source<'e>> {
+        match self {
+            Self::Lazy(source) => Ok(source),
+            Self::Plain(value) => lowering.emit(Iter::new(value)).map(Source::Items),
+        }
+    }
+
+    /// A new list of the items.
+    pub fn into_list(self, lowering: &mut Lowering<'_>) -> Result<Value> {
+        match self {
+            Self::Lazy(source) => source.collect(lowering),
+            Self::Plain(value) => lowering.emit(ToList::new(value)),
+        }
     }
 }
 
@@ -66,7 +66,7 @@ pub(super) enum Source<'e> {
     Counted(Box<Self>, Value),
     /// Without a function it gives tuples.
     Mapped(Option<Callee<'e>>, Vec<Self>),
-    Filtered(Option<Callee<'e>>, Box<Self>),
+    Filtered(Callee<'e>, Box<Self>),
     /// With the source of its first `for`, and its variables.
     Generated(&'e Comprehension, Box<Self>, Vec<(String, Local)>),
 }
@@ -81,20 +81,16 @@ pub(crate) fn is_lazy(lowering: &Lowering<'_>, expr: &Expr) -> bool {
 }
 
 impl<'e> Source<'e> {
-    /// Evaluates what CPython does before the first item is asked for.
     pub fn open(lowering: &mut Lowering<'_>, expr: &'e Expr) -> Result<Self> {
-        let iterable = match &expr.kind {
-            ExprKind::Generator(parts) => return Self::generated(lowering, parts),
-            ExprKind::Call(function, given) if is_lazy(lowering, expr) => {
-                return Self::of_call(lowering, &lowering.path(function).unwrap_or_default(), given);
-            }
-            // Nothing else can see this list, and a tuple's length is known.
-            ExprKind::List(items) => {
-                lowering.expr(&Expr { kind: ExprKind::Tuple(items.clone()), location: expr.location.clone() })?
-            }
-            _ => lowering.expr(expr)?,
-        };
-        lowering.emit(Iter::new(iterable)).map(Self::Items)
+        Iterable::evaluate(lowering, expr)?.open(lowering)
+    }
+
+    /// The items of `sequence`, from the last to the first.
+    pub fn reversed(lowering: &mut Lowering<'_>, sequence: Value) -> Result<Self> {
+        let sequence = lowering.emit(Iter::new(sequence))?;
+        let length = lowering.emit(Len::new(sequence))?;
+        let one = lowering.constant(&1.into())?;
+        Ok(Self::Reversed(sequence, lowering.emit(Sub::new(length, one))?))
     }
 
     pub fn generated(lowering: &mut Lowering<'_>, parts: &'e Comprehension) -> Result<Self> {
@@ -105,49 +101,50 @@ impl<'e> Source<'e> {
     }
 
     fn of_call(lowering: &mut Lowering<'_>, name: &str, given: &'e Arguments) -> Result<Self> {
-        // They share one position, so none may skip.
-        let in_step =
-            |lowering: &mut Lowering<'_>, expr: &'e Expr| match Self::open(lowering, expr)? {
-                source if source.skips() => Err(lowering
-                    .error(format!("a filter or a second `for` inside `{name}` is not supported; make it a list"))),
-                source => Ok(source),
-            };
-        let all_in_step = |lowering: &mut Lowering<'_>, exprs: &'e [Expr]| {
-            exprs.iter().map(|expr| in_step(lowering, expr)).collect::<Result<_>>()
-        };
         Ok(match (name, &given.positional[..], &given.keywords[..]) {
-            ("enumerate", ..)
-                if let [Some(items), start] = arguments(lowering, name, ("iterable, start", 1), given)? =>
-            {
-                let items = in_step(lowering, items)?.into();
-                let start = start.map(|start| lowering.expr(start)).unwrap_or_else(|| lowering.constant(&0.into()))?;
-                Self::Counted(items, lowering.builtin("_index", [start])?)
+            ("enumerate", ..) => {
+                let operands = Operands::evaluate(lowering, name, "iterable, start=", given)?;
+                let start = operands.value_or(lowering, 0.into())?;
+                let start = lowering.builtin("_index", [start])?;
+                Self::Counted(Self::open_in_step(lowering, name, operands.items)?.into(), start)
             }
             ("reversed", [sequence], []) => {
-                let sequence = lowering.expr(sequence).and_then(|sequence| lowering.emit(Iter::new(sequence)))?;
-                let (length, one) = (lowering.emit(Len::new(sequence))?, lowering.constant(&1.into())?);
-                Self::Reversed(sequence, lowering.emit(Sub::new(length, one))?)
+                let sequence = lowering.expr(sequence)?;
+                Self::reversed(lowering, sequence)?
             }
-            ("zip", all @ [_, ..], []) => Self::Mapped(None, all_in_step(lowering, all)?),
+            ("zip", all @ [_, ..], []) => Self::Mapped(None, Self::open_all_in_step(lowering, name, all)?),
             ("zip", all @ [_, ..], [(strict, Expr { kind: ExprKind::Constant(PyValue::Bool(false)), .. })])
                 if strict == "strict" =>
             {
-                Self::Mapped(None, all_in_step(lowering, all)?)
+                Self::Mapped(None, Self::open_all_in_step(lowering, name, all)?)
             }
             ("map", [function, only], []) => {
                 Self::Mapped(Some(Callee::of(lowering, function)?), vec![Self::open(lowering, only)?])
             }
             ("map", [function, all @ ..], []) if !all.is_empty() => {
-                Self::Mapped(Some(Callee::of(lowering, function)?), all_in_step(lowering, all)?)
+                Self::Mapped(Some(Callee::of(lowering, function)?), Self::open_all_in_step(lowering, name, all)?)
             }
             ("filter", [test, items], []) => {
-                let test = (!matches!(test.kind, ExprKind::Constant(PyValue::None)))
-                    .then(|| Callee::of(lowering, test))
-                    .transpose()?;
-                Self::Filtered(test, Self::open(lowering, items)?.into())
+                Self::Filtered(Callee::optional(lowering, test)?, Self::open(lowering, items)?.into())
             }
             _ => return Err(lowering.error(format!("`{name}` with these arguments is not supported"))),
         })
+    }
+
+    /// Opens an argument of `name`. It shares its position with a count or with other sources, so it may not skip.
+    fn open_in_step(lowering: &mut Lowering<'_>, name: &str, items: Iterable<'e>) -> Result<Self> {
+        let source = items.open(lowering)?;
+        if source.skips() {
+            let message = format!("a filter or a second `for` inside `{name}` is not supported; make it a list");
+            return Err(lowering.error(message));
+        }
+        Ok(source)
+    }
+
+    fn open_all_in_step(lowering: &mut Lowering<'_>, name: &str, exprs: &'e [Expr]) -> Result<Vec<Self>> {
+        let all: Vec<Iterable<'e>> =
+            exprs.iter().map(|expr| Iterable::evaluate(lowering, expr)).collect::<Result<_>>()?;
+        all.into_iter().map(|items| Self::open_in_step(lowering, name, items)).collect()
     }
 
     fn skips(&self) -> bool {
@@ -195,7 +192,7 @@ impl<'e> Source<'e> {
             }
             Self::Filtered(test, items) => {
                 let (item, done) = items.take(lowering, position)?;
-                let tested = test.as_ref().map_or(Ok(item), |test| test.call(lowering, &[item]))?;
+                let tested = test.call(lowering, &[item])?;
                 lowering.skip_unless(tested).map(|()| (item, done))
             }
             Self::Generated(parts, _, _) if parts.clauses.len() > 1 => {
@@ -233,6 +230,35 @@ impl<'e> Source<'e> {
                 lowering.cycle(carried.iter().copied(), Some(start), trip).map(drop)
             }
         }
+    }
+
+    /// What `step` makes of `start` and the first item, then of that and the second, and so on.
+    pub fn fold(
+        &self,
+        lowering: &mut Lowering<'_>,
+        start: Value,
+        step: impl Fn(&mut Lowering<'_>, Value, Value) -> Result<Value>,
+    ) -> Result<Value> {
+        let hidden = lowering.declare([(TOTAL.to_owned(), Local::holding(start))]);
+        self.each(lowering, &[TOTAL], &mut |lowering, item| {
+            let total = lowering.load(TOTAL)?;
+            let total = step(lowering, total, item)?;
+            lowering.store(TOTAL, total)
+        })?;
+        let total = lowering.load(TOTAL)?;
+        lowering.release(hidden);
+        Ok(total)
+    }
+
+    pub fn append_to(&self, lowering: &mut Lowering<'_>, list: Value) -> Result<()> {
+        self.each(lowering, &[], &mut |lowering, item| lowering.insert(Append::new(list, item)).map(drop))
+    }
+
+    /// A new list of the items.
+    pub fn collect(&self, lowering: &mut Lowering<'_>) -> Result<Value> {
+        let list = lowering.emit(List::new(None::<Value>))?;
+        self.append_to(lowering, list)?;
+        Ok(list)
     }
 }
 
