@@ -1,4 +1,4 @@
-//! Python kernels as dialects. CPython is the judge of what they mean.
+//! Python kernels as dialects. CPython is the judge of what they mean, and under `@basic` and its like, Python Kirin.
 //!
 //! ```
 //! use kirin_core::interp::Interpreter;

@@ -2,11 +2,12 @@
 //! its meaning; in Julia it is the function of its name in `library.jl`.
 
 use std::fmt;
+use std::io::Write;
 
 use kirin_core::prelude::*;
 
 use crate::value::{Outcome, Room, class, math, methods, numbers, special};
-use crate::{CompareOp, List, PyType, PyValue};
+use crate::{CompareOp, Exception, List, PyType, PyValue};
 
 pub(crate) struct Row {
     /// `name` for a built-in, `.name` for a method and `math.name` for a module's. A `_` in front hides it from kernels.
@@ -109,6 +110,9 @@ rows! { |t, v, room|
     "math.perm" ("n, k=None, /") -> Int => math::choices(&v[0], &v[1], true, room);
     "math.comb" ("n, k, /") -> Int => math::choices(&v[0], &v[1], false, room);
 
+    "debug.info" ("*values") -> PyType::None => debug_info(v, room);
+
+    "_data" ("value") -> Any => class::data(&v[0]);
     "_int" ("text, /, base") -> Int => numbers::parse(&v[0], &v[1]);
     "_index" ("value") -> Int => v[0].to_index();
     "_summable" ("start") -> t[0].clone() => methods::summable(&v[0]);
@@ -125,10 +129,24 @@ rows! { |t, v, room|
     "_write" ("cell, value") -> PyType::None => v[0].set_item(&PyValue::Int(0), &v[1]).map(|()| PyValue::None);
 }
 
-/// `math.sin` for `kirin.dialects.math.sin`, and so on: Python Kirin's module has the functions of the standard one.
+/// Python Kirin's `debug.info`: writes its arguments as one line of the standard error.
+fn debug_info(values: &[PyValue], room: Room) -> Outcome {
+    if let Room::Folding = room {
+        // A fold that raises leaves the statement for the run.
+        return Err(Exception::new("RuntimeError", "there is no output at compile time"));
+    }
+    let line = Vec::from_iter(values.iter().map(PyValue::to_text)).join(" ");
+    match writeln!(std::io::stderr(), "{line}") {
+        Ok(()) => Ok(PyValue::None),
+        Err(error) => Err(Exception::new("OSError", error.to_string())),
+    }
+}
+
+/// A path into Python Kirin's dialects from the dialect on, and any other as it is. So `kirin.dialects.math.sin` and
+/// `kirin.dialects.math.stmts.sin` are the standard `math.sin`.
 pub(crate) fn standard_name(path: &str) -> String {
-    match path.strip_prefix("kirin.dialects.math.") {
-        Some(member) => format!("math.{}", member.strip_prefix("stmts.").unwrap_or(member)),
+    match path.strip_prefix("kirin.dialects.").or(path.strip_prefix("kirin.prelude.")) {
+        Some(rest) => rest.replacen(".stmts.", ".", 1),
         None => path.to_owned(),
     }
 }

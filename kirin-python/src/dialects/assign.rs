@@ -58,7 +58,14 @@ impl SetItem {
     }
 }
 
-fn augmented(lowering: &mut Lowering<'_>, target: &Expr, op: crate::BinaryOp, operand: &Expr) -> Result<(), Error> {
+/// `target op= operand`. A list on the left is changed if `in_place`, and is otherwise replaced by a new one.
+pub(super) fn augmented(
+    lowering: &mut Lowering<'_>,
+    target: &Expr,
+    op: crate::BinaryOp,
+    operand: &Expr,
+    in_place: bool,
+) -> Result<(), Error> {
     // The list and the index are evaluated once.
     let place = if let ExprKind::Subscript(object, index) = &target.kind {
         Some((lowering.expr(object)?, lowering.expr(index)?))
@@ -71,7 +78,7 @@ fn augmented(lowering: &mut Lowering<'_>, target: &Expr, op: crate::BinaryOp, op
         lowering.expr(target)
     }?;
     let operand = lowering.expr(operand)?;
-    let new = lowering.emit(super::binop::draft(op, old, operand, true))?;
+    let new = lowering.emit(super::binop::draft(op, old, operand, in_place))?;
     if let Some((object, index)) = place {
         lowering.insert(SetItem::new(object, index, new)).map(drop)
     } else {
@@ -104,7 +111,9 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
             }
             Ok(true)
         }
-        StmtKind::AugmentedAssign(target, op, operand) => augmented(lowering, target, *op, operand).map(|()| true),
+        StmtKind::AugmentedAssign(target, op, operand) => {
+            augmented(lowering, target, *op, operand, true).map(|()| true)
+        }
         _ => Ok(false),
     });
     table.expression(|lowering, expr| {

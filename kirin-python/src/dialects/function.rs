@@ -214,17 +214,30 @@ fn received(
 }
 
 fn closure(lowering: &mut Lowering<'_>, function: &Function) -> Result<Value> {
-    let defaults = function.parameters.iter().filter_map(|parameter| parameter.default.as_ref());
-    let variables = function.scope.mentioned.iter().filter_map(|name| Some((name.clone(), lowering.local(name)?)));
-    let (variables, mut captures): (Vec<(String, Local)>, _) = (variables.collect(), lowering.exprs(defaults)?);
+    let mut captures = lowering.exprs(function.parameters.iter().filter_map(|parameter| parameter.default.as_ref()))?;
     if let Some(name) =
         function.scope.shared.iter().find(|name| !lowering.local(name).is_some_and(|local| local.is_cell))
     {
         return Err(lowering
             .error(format!("sharing `{name}`, which is no variable of a function around this one, is not supported")));
     }
-    for (_, local) in &variables {
-        captures.push(lowering.local_value(*local)?);
+    let is_kernel = lowering.is_kernel(function);
+    let mut variables = Vec::new();
+    let mut itself = None;
+    for name in &function.scope.mentioned {
+        let Some(mut local) = lowering.local(name) else { continue };
+        if is_kernel && !local.is_late_bound && *name == function.name {
+            itself = Some(name.clone());
+            continue;
+        }
+        let mut value = lowering.local_value(local)?;
+        if is_kernel && !local.is_late_bound && local.is_cell {
+            // The function around is plain Python, but a kernel takes the value of this moment.
+            value = lowering.builtin("_read", [value])?;
+            local = Local { is_cell: false, may_be_unbound: true, ..local };
+        }
+        captures.push(value);
+        variables.push((name.clone(), local));
     }
     let (own, count) = (function.clone(), captures.len() as i64);
     let fill = move |lowering: &mut Lowering<'_>, given: &[Value]| {
@@ -240,7 +253,10 @@ fn closure(lowering: &mut Lowering<'_>, function: &Function) -> Result<Value> {
         let inside = |((name, outer), value): ((String, Local), Value)| {
             (name, Local { value: Some(value), may_be_unbound: outer.may_be_unbound || outer.value.is_none(), ..outer })
         };
-        lowering.function_body(&own, &values, variables.into_iter().zip(captured).map(inside).collect()).map(|()| None)
+        let mut variables: Vec<(String, Local)> = variables.into_iter().zip(captured).map(inside).collect();
+        variables.extend(itself.map(|name| (name, Local::holding(given[0]))));
+        lowering.decorate(&own);
+        lowering.function_body(&own, &values, variables).map(|()| None)
     };
     let symbol = lowering.define_inner(&function.name, 3, Box::new(fill));
     lowering.emit(Closure::new(symbol, captures))

@@ -17,6 +17,7 @@ pub mod constant;
 pub mod flow;
 pub mod function;
 pub mod iterable;
+mod kernel;
 pub mod sequence;
 mod type_tests;
 pub mod unary;
@@ -48,6 +49,6 @@ pub struct Python;
 /// Python Kirin's groups differ in their passes and in the form of their IR, but not in what a kernel may say.
 static GROUPS: crate::Lowerings = crate::Lowerings::new(|table| {
     for name in ["basic", "basic_no_opt", "structural", "structural_no_opt", "python_basic", "python_no_opt"] {
-        table.decorator(name, || kirin_core::Group::new().with::<Python>());
+        table.decorator(name, || kirin_core::Group::new().with::<Python>().with::<kernel::Kernel>());
     }
 });

@@ -58,6 +58,9 @@ _attribute(x, name) =
     !(x isa Union{Class,Py.Closure}) ? fail("NotImplementedError", "the attribute '$name' is not supported") :
     x isa Class && name == "__name__" ? x.names : lacks(x, name)
 
+_data(x) = x isa Vector || x isa Py.Range && x.ilist ? x : _attribute(x, "data")
+var"debug.info"(values...) = println(stderr, join(map(Py.str, values), " "))
+
 _cell(x) = Any[x]
 _read(cell) = cell[1]
 _write(cell, x) = (cell[1] = x; nothing)

@@ -144,7 +144,7 @@ fn attribute(lowering: &Lowering<'_>, expr: &Expr) -> Result<Attr> {
         }
     }
     let is_local = matches!(&expr.kind, ExprKind::Name(name) if lowering.slots.contains_key(name));
-    let value = (!is_local).then(|| lowering.globals.evaluate(expr).ok()).flatten();
+    let value = if is_local { None } else { lowering.globals.evaluate(expr, &lowering.renamed).ok() };
     value.as_ref().and_then(convert).ok_or_else(|| {
         Error::new("TypeError: this argument must be a constant number, bool, str or tuple").at(expr.location.clone())
     })

@@ -128,9 +128,9 @@ impl Lowering<'_> {
         self.jump(header, &slots, first)?;
         self.block = Some(header);
         for (&slot, argument) in slots.iter().zip(self.ir.arguments(header)) {
-            let Local { value, may_be_unbound, is_cell } = self.locals[slot];
-            self.locals[slot] =
-                Local { value: Some(argument), may_be_unbound: may_be_unbound || value.is_none(), is_cell };
+            let local = &mut self.locals[slot];
+            local.may_be_unbound |= local.value.is_none();
+            local.value = Some(argument);
         }
         let position = self.ir.arguments(header).get(slots.len());
         self.loops.push(Loop { header, slots, position, breaks: Vec::new() });

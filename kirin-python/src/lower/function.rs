@@ -7,7 +7,7 @@ use kirin_core::prelude::*;
 use kirin_core::{Location, Result};
 use kirin_dialects::func::{Func, Return};
 
-use super::names::Vocabulary;
+use super::groups::Vocabulary;
 use super::signature::Parameter;
 use super::{Globals, Local, Lowering, annotation};
 use crate::primitives::{Check, Contract};
@@ -23,14 +23,22 @@ pub(super) struct Pending<'a> {
     pub location: Location,
     pub parameters: Vec<Parameter>,
     pub vocabulary: Arc<Vocabulary>,
-    pub imports: HashMap<String, String>,
+    pub imports: HashMap<String, Vec<String>>,
+    pub renamed: Arc<HashMap<String, String>>,
     pub fill: Fill<'a>,
 }
 
 impl Globals {
     pub(super) fn pending<'a>(&self, name: &str, location: &Location, fill: Fill<'a>) -> Pending<'a> {
-        let (vocabulary, imports) = (self.whole.clone(), HashMap::new());
-        Pending { name: name.into(), location: location.clone(), parameters: Vec::new(), vocabulary, imports, fill }
+        Pending {
+            name: name.into(),
+            location: location.clone(),
+            parameters: Vec::new(),
+            vocabulary: self.whole.clone(),
+            imports: HashMap::new(),
+            renamed: Arc::default(),
+            fill,
+        }
     }
 
     /// Adds a function and those inside it, or else gives all the errors in them and adds nothing. `written` has the names of
@@ -38,7 +46,8 @@ impl Globals {
     pub(super) fn define(&self, module: &mut Ir, function: Pending<'_>, written: &mut BTreeSet<String>) -> Result<()> {
         let (mut pending, mut errors, mut added) = (VecDeque::from([function]), Vec::new(), Vec::new());
         let mut values = Vec::new();
-        while let Some(Pending { name, location, parameters, vocabulary, imports, fill }) = pending.pop_front() {
+        while let Some(Pending { name, location, parameters, vocabulary, imports, renamed, fill }) = pending.pop_front()
+        {
             let inputs = vec![Type::from(PyType::Any); parameters.len()];
             let signature = Type::function(inputs.clone(), vec![PyType::Any.into()]);
             let attributes = parameters.iter().filter(|_| added.is_empty()).map(Parameter::to_attributes).collect();
@@ -57,6 +66,7 @@ impl Globals {
                 globals: self,
                 vocabulary,
                 imports,
+                renamed,
                 name,
                 region,
                 block,
@@ -109,20 +119,31 @@ impl Lowering<'_> {
     }
 
     fn define_named(&mut self, name: String, count: usize, fill: Fill<'static>) -> Symbol {
-        let (symbol, parameters) = (name[..].into(), Parameter::read_all(&vec!["_"; count].join(", ")));
-        let (location, vocabulary, imports) = (self.location.clone(), self.vocabulary.clone(), self.imports.clone());
-        self.inner.push(Pending { name, location, parameters, vocabulary, imports, fill });
+        let symbol = name[..].into();
+        self.inner.push(Pending {
+            name,
+            location: self.location.clone(),
+            parameters: Parameter::read_all(&vec!["_"; count].join(", ")),
+            vocabulary: self.vocabulary.clone(),
+            imports: self.imports.clone(),
+            renamed: self.renamed.clone(),
+            fill,
+        });
         symbol
     }
 
     /// Declares the variables of `scope`. Those that are `given` start with a value.
     pub(super) fn enter(&mut self, scope: &Scope, given: &HashMap<&str, Value>) -> Result<()> {
+        let cells = if self.captures_by_value() { &scope.late_bound } else { &scope.cells };
         for name in &scope.bound {
             if !self.slots.contains_key(name) {
-                let local = self.variable(given.get(&name[..]).copied(), scope.cells.contains(name))?;
+                let mut local = self.variable(given.get(&name[..]).copied(), cells.contains(name))?;
+                local.is_late_bound = scope.late_bound.contains(name);
+                local.is_import = scope.imports.contains_key(name);
                 self.declare([(name.clone(), local)]);
             }
         }
+        self.imports.extend(scope.imports.clone());
         self.named = scope.named.iter().filter_map(|name| self.slots.get(name).copied()).collect();
         Ok(())
     }
@@ -137,10 +158,6 @@ impl Lowering<'_> {
         self.errors.extend(
             function.obstacle.map(|what| Error::new(format!("{what} is not supported")).at(self.location.clone())),
         );
-        function
-            .decorators
-            .iter()
-            .for_each(|decorator| self.decorate(decorator).unwrap_or_else(|error| self.errors.push(error)));
         let (location, mut given) = (self.location.clone(), HashMap::new());
         for (parameter, &(mut value)) in function.parameters.iter().zip(values) {
             self.location = parameter.location.clone();
@@ -163,21 +180,26 @@ impl Lowering<'_> {
         self.body(&function.body)
     }
 
-    /// Goes on with the group that `decorator` names. Its options are those of Python Kirin's passes, which are flags here.
-    fn decorate(&mut self, decorator: &Expr) -> Result<()> {
-        let named = match &decorator.kind {
-            ExprKind::Call(named, options) if options.positional.is_empty() => named,
-            _ => decorator,
-        };
-        let path = self.global_path(named).unwrap_or_default();
-        let group =
-            self.globals.whole.table.decorators.iter().rposition(|(name, _)| path.rsplit('.').next() == Some(name));
-        let refusal = || {
-            Error::new("this decorator is not supported: it names no group of dialects").at(decorator.location.clone())
-        };
-        let group = group.ok_or_else(refusal)?;
-        let vocabulary = || Vocabulary::of(&self.globals.whole.table.decorators[group].1()).into();
-        self.vocabulary = self.globals.decorated[group].get_or_init(vocabulary).clone();
-        Ok(())
+    /// The group that the decorator of `function` names; without one, that of the function around it.
+    fn vocabulary_of(&self, function: &Function) -> Result<Arc<Vocabulary>> {
+        let mut vocabulary = self.vocabulary.clone();
+        for decorator in &function.decorators {
+            vocabulary = self.globals.decorator(decorator, &|expr| self.global_path(expr))?;
+        }
+        Ok(vocabulary)
+    }
+
+    /// Goes on with that group, in a nested function.
+    pub(crate) fn decorate(&mut self, function: &Function) {
+        match self.vocabulary_of(function) {
+            Ok(vocabulary) => self.vocabulary = vocabulary,
+            Err(error) => self.errors.push(error),
+        }
+    }
+
+    /// Whether the nested `function` is a kernel of Python Kirin, or is defined in one.
+    pub(crate) fn is_kernel(&self, function: &Function) -> bool {
+        // A bad decorator is reported with the function's body.
+        self.vocabulary_of(function).is_ok_and(|vocabulary| vocabulary.table.captures_by_value)
     }
 }

@@ -2,8 +2,11 @@
 
 mod annotation;
 mod call;
+mod definitions;
 mod flow;
 mod function;
+mod groups;
+mod imports;
 mod module;
 mod names;
 pub(crate) mod signature;
@@ -57,6 +60,8 @@ pub struct LoweringTable {
     statements: Vec<StatementRule>,
     targets: Vec<TargetRule>,
     decorators: Vec<Decorator>,
+    /// Whether names are bound as in Python Kirin: a function gets the values that they have where it is defined.
+    pub(crate) captures_by_value: bool,
 }
 
 type Decorator = (&'static str, fn() -> Group);
@@ -82,12 +87,6 @@ impl LoweringTable {
     pub fn decorator(&mut self, name: &'static str, group: fn() -> Group) {
         self.decorators.push((name, group));
     }
-
-    fn of(group: &Group) -> Self {
-        let mut table = Self::default();
-        group.extensions::<&'static Lowerings>().for_each(|(_, lowerings)| lowerings.0(&mut table));
-        table
-    }
 }
 
 /// What a local variable holds at some point. It has no value before it is assigned.
@@ -97,6 +96,10 @@ pub(crate) struct Local {
     pub may_be_unbound: bool,
     /// Whether `value` is only where the variable's value is kept.
     pub is_cell: bool,
+    /// Whether even a function that captures by value must share the cell; see [`syntax::Scope::late_bound`].
+    pub is_late_bound: bool,
+    /// Whether imports bind it. Its value is then the dotted path, as a str.
+    pub is_import: bool,
 }
 
 impl Local {
@@ -113,9 +116,11 @@ impl Local {
 pub struct Lowering<'a> {
     ir: &'a mut Ir,
     globals: &'a Globals,
-    vocabulary: Arc<names::Vocabulary>,
-    /// What the function itself has imported.
-    imports: HashMap<String, String>,
+    vocabulary: Arc<groups::Vocabulary>,
+    /// The paths that the function, or one around it, imports under each name.
+    imports: HashMap<String, Vec<String>>,
+    /// The keys of the globals that a kernel sees as they were before the file bound them again.
+    renamed: Arc<HashMap<String, String>>,
     name: String,
     region: Region,
     /// Where statements go; `None` after a `return` or the like.
@@ -179,6 +184,7 @@ impl Lowering<'_> {
 
     /// Lowers an expression, and gives its value.
     pub fn expr(&mut self, expr: &Expr) -> Result<Value> {
+        self.check_imported(expr)?;
         let rules = &self.vocabulary.clone().table.expressions;
         self.apply(rules, &expr.location, || expr.kind.name(), |rule, this| rule(this, expr))
             .map_or_else(|| self.emit(Unbound::new()), Ok)

@@ -9,11 +9,12 @@ use kirin_core::{FromDatum, Location, Result, Source};
 use kirin_dialects::func::Func;
 
 use super::Lowering;
-use super::function::Pending;
-use super::names::{Global, Vocabulary};
+use super::definitions::Definitions;
+use super::groups::Vocabulary;
+use super::names::Global;
 use super::signature::Parameter;
 use crate::PyValue;
-use crate::primitives::{Raise, Tuple};
+use crate::primitives::Tuple;
 use crate::syntax::{self, Expr, ExprKind, Function, Scope, StmtKind, read_expression, read_module};
 
 /// The name of a function that evaluates one expression. No Python function can have it.
@@ -34,7 +35,7 @@ pub struct Options {
 }
 
 pub(super) struct Globals {
-    group: Group,
+    pub group: Group,
     pub options: Options,
     pub whole: Arc<Vocabulary>,
     /// That of each decorator.
@@ -54,49 +55,33 @@ pub fn lower(group: &Group, source: &Arc<Source>) -> Result<Ir> {
 
 /// [`lower`], with options.
 pub fn lower_with(group: &Group, source: &Arc<Source>, options: Options) -> Result<Ir> {
-    let (stmts, mut globals, mut errors) = (read_module(source)?, Globals::new(group, options), Vec::new());
-    let mut definitions = HashMap::new();
+    let stmts = read_module(source)?;
+    let mut globals = Globals::new(group, options);
+    let mut definitions = Definitions::default();
+    let mut errors = Vec::new();
     let rebound: BTreeSet<&String> =
         stmts.iter().flat_map(|stmt| stmt.scope.iter().flat_map(|scope| &scope.shared)).collect();
-    for (index, stmt) in stmts.iter().enumerate() {
-        let outcome = match definition(stmt) {
-            Some((name, function)) => {
-                let parameters = globals.parameters(function);
-                let plain = || function.parameters.iter().map(Parameter::of).collect();
-                definitions.insert(name, (index, function, parameters.as_ref().err().cloned()));
-                globals.names.insert(name.clone(), Global::Function(parameters.unwrap_or_else(|_| plain())));
+    for stmt in &stmts {
+        definitions.keep_for_kernels(&mut globals, stmt);
+        let outcome = match (globals.group_definition(stmt), definition(stmt)) {
+            (Err(error), _) => Err(error),
+            (Ok(Some((name, group))), _) => {
+                globals.names.insert(name.clone(), Global::Group(group));
                 Ok(())
             }
-            None => globals.execute(stmt),
+            (Ok(None), Some((name, function))) => {
+                definitions.add(&mut globals, name, function, &stmt.location);
+                Ok(())
+            }
+            (Ok(None), None) => globals.execute(stmt),
         };
         if let Err(error) = outcome {
             globals.forget(stmt, &rebound, &error);
             errors.push(error);
         }
     }
-    let mut definitions: Vec<_> = definitions.into_iter().collect();
-    definitions.sort_by_key(|(_, (index, ..))| *index);
-    let (mut module, mut shared) = (Ir::new(group), BTreeSet::new());
-    for (name, (index, function, refused)) in definitions {
-        let Some(Global::Function(parameters)) = globals.names.get(name) else { continue };
-        let pending =
-            |fill| Pending { parameters: parameters.clone(), ..globals.pending(name, &stmts[index].location, fill) };
-        let body = pending(Box::new(move |lowering, values| {
-            lowering.errors.extend(refused);
-            lowering.function_body(function, values, Vec::new()).map(|()| None)
-        }));
-        if let Err(error) = globals.define(&mut module, body, &mut shared) {
-            errors.push(error.clone());
-            globals.define(
-                &mut module,
-                pending(Box::new(move |lowering, _| {
-                    let message = lowering.constant(&format!("`{name}` cannot run:\n{error}")[..].into())?;
-                    lowering.emit(Raise::new("NotImplementedError".into(), [message])).map(Some)
-                })),
-                &mut shared,
-            )?;
-        }
-    }
+    let mut module = Ir::new(group);
+    errors.extend(definitions.lower(&globals, &mut module)?);
     let mut errors: Vec<Error> =
         errors.into_iter().filter(|_| !options.defers_refusals).flat_map(Error::into_each).collect();
     errors.sort_by_key(|error| error.location().line_and_column());
@@ -180,18 +165,35 @@ impl Globals {
         PyValue::from_datum(&result).ok_or_else(|| Error::new("this is no Python value").at(location.clone()))
     }
 
-    /// The value of an expression of constants.
-    pub fn evaluate(&self, expr: &Expr) -> Result<PyValue> {
-        self.run(&expr.location, |lowering| lowering.expr(expr))
+    /// The value of an expression of constants, some of which may have been `renamed`.
+    pub fn evaluate(&self, expr: &Expr, renamed: &Arc<HashMap<String, String>>) -> Result<PyValue> {
+        self.run(&expr.location, |lowering| {
+            lowering.renamed = renamed.clone();
+            lowering.expr(expr)
+        })
     }
 
-    fn parameters(&self, function: &Function) -> Result<Vec<Parameter>> {
+    /// The name that `stmt` gives to a group of dialects, and that group.
+    fn group_definition<'s>(&self, stmt: &'s syntax::Stmt) -> Result<Option<(&'s String, Arc<Vocabulary>)>> {
+        let (name, group) = match &stmt.kind {
+            StmtKind::Assign(targets, value) if let [Expr { kind: ExprKind::Name(name), .. }] = &targets[..] => {
+                (name, self.group(value, &|expr| self.path(expr))?)
+            }
+            StmtKind::Function(function) if let [decorator] = &function.decorators[..] => {
+                (&function.name, self.defined_group(decorator)?)
+            }
+            _ => return Ok(None),
+        };
+        Ok(group.map(|group| (name, group)))
+    }
+
+    pub fn parameters(&self, function: &Function) -> Result<Vec<Parameter>> {
         let constant = |default: &Expr| {
             let refusal = || {
                 Error::new("a default that is mutable, or no plain value, is not supported")
                     .at(default.location.clone())
             };
-            self.evaluate(default)?.to_constant().ok_or_else(refusal)
+            self.evaluate(default, &Arc::default())?.to_constant().ok_or_else(refusal)
         };
         function
             .parameters
@@ -202,13 +204,12 @@ impl Globals {
 
     /// Whether `expr` makes a type, which only annotations can use.
     fn is_type(&self, expr: &Expr) -> bool {
-        let path = self.path(expr, &HashMap::new());
+        let path = self.path(expr);
         match &expr.kind {
             ExprKind::Subscript(generic, _) => self.is_type(generic),
-            ExprKind::Call(maker, _) => {
-                self.path(maker, &HashMap::new()).is_some_and(|path| path.starts_with("typing."))
-            }
+            ExprKind::Call(maker, _) => self.path(maker).is_some_and(|path| path.starts_with("typing.")),
             ExprKind::Binary(left, crate::BinaryOp::BitOr, right) => self.is_type(left) || self.is_type(right),
+            _ if path.as_deref().and_then(crate::library::constant).is_some() => false,
             _ => path
                 .is_some_and(|path| Global::is_for_annotations(&path) || crate::value::class::NAMES.contains(&&*path)),
         }
@@ -228,7 +229,7 @@ impl Globals {
                 for (name, path) in names {
                     match &name[..] {
                         _ if !self.whole.can_import(path) => return Err(refusal(&format!("importing `{path}`"))),
-                        "*" => self.starred.push(path.clone()),
+                        "*" => self.import_all(path),
                         _ => _ = self.names.insert(name.clone(), Global::Path(path.clone())),
                     }
                 }

@@ -1,12 +1,13 @@
 //! What the names of a function stand for: its variables, and the file's constants, functions and imports.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
+use kirin_core::Result;
 use kirin_core::prelude::*;
-use kirin_core::{Result, StatementKind};
 
+use super::groups::Vocabulary;
 use super::signature::Parameter;
-use super::{Local, Lowering, LoweringTable, PythonCall};
+use super::{Local, Lowering};
 use crate::PyValue;
 use crate::primitives::{Defined, Unbound};
 use crate::syntax::{Expr, ExprKind};
@@ -18,6 +19,8 @@ pub(super) enum Global {
     Function(Vec<Parameter>),
     /// What was imported.
     Path(String),
+    /// A group of dialects, which can decorate functions.
+    Group(Arc<Vocabulary>),
     /// Something that is not supported made it, or may have changed it.
     Unknown(Error),
 }
@@ -29,63 +32,27 @@ impl Global {
     }
 }
 
-/// The syntax and the statements that a group of dialects gives.
-pub(super) struct Vocabulary {
-    pub table: LoweringTable,
-    /// Each with the name of its dialect, and the name that it is called by.
-    statements: Vec<(String, &'static str, StatementKind)>,
-}
-
-impl Vocabulary {
-    pub fn of(group: &Group) -> Self {
-        let statements = group
-            .statements_with::<PythonCall>()
-            .map(|(kind, call)| (group.dialect_of(kind).unwrap_or_default().into(), call.0, kind));
-        Self { table: LoweringTable::of(group), statements: statements.collect() }
-    }
-
-    pub fn statement(&self, path: &str) -> Option<StatementKind> {
-        let is_it =
-            |dialect: &str, name: &str| path == name || format!(".{path}").ends_with(&format!(".{dialect}.{name}"));
-        self.statements.iter().rfind(|(dialect, name, _)| is_it(dialect, name)).map(|entry| entry.2)
-    }
-
-    /// Whether something that is supported is in `path`, or could be.
-    pub fn can_import(&self, path: &str) -> bool {
-        let has_part = |dialect: &str| path.split('.').any(|part| dialect.split('.').any(|own| own == part));
-        let is_ours = ["math", "sys", "functools"].contains(&path.split('.').next().unwrap_or(path))
-            || Global::is_for_annotations(path);
-        let is_decorator = self.table.decorators.iter().any(|(name, _)| path.rsplit('.').next() == Some(name));
-        is_ours
-            || is_decorator
-            || self
-                .statements
-                .iter()
-                .any(|(dialect, ..)| !dialect.starts_with("py.") && (has_part(dialect) || !path.contains('.')))
-    }
-}
-
 /// The variables that [`Lowering::declare`] hid.
 pub(crate) struct Hidden(usize, Vec<(String, Option<usize>)>);
 
 impl<'a> Lowering<'a> {
     /// Whether `name` means a variable, constant, function or import of the program here, and so no built-in.
     pub fn is_defined(&self, name: &str) -> bool {
-        self.slots.contains_key(name) || self.imports.contains_key(name) || self.globals.names.contains_key(name)
+        self.slots.contains_key(name) || self.global(name).is_some()
     }
 
-    /// The dotted name of what `expr` stands for, if that is imported or built in: `math.sqrt` or `len`.
-    pub fn path(&self, expr: &Expr) -> Option<String> {
-        match &expr.kind {
-            ExprKind::Name(name) if self.slots.contains_key(name) => None,
-            ExprKind::Attribute(module, name) => self.path(module).map(|module| format!("{module}.{name}")),
-            _ => self.global_path(expr),
-        }
+    /// The key in [`Globals::names`](super::Globals::names) of what `name` means at the top level.
+    pub(super) fn global_key<'n>(&'n self, name: &'n str) -> &'n str {
+        self.renamed.get(name).map_or(name, String::as_str)
     }
 
-    /// The same, whatever the variables are.
-    pub(super) fn global_path(&self, expr: &Expr) -> Option<String> {
-        self.globals.path(expr, &self.imports)
+    fn global(&self, name: &str) -> Option<&'a Global> {
+        self.globals.names.get(self.global_key(name))
+    }
+
+    /// Whether names are bound as in Python Kirin here.
+    pub(crate) fn captures_by_value(&self) -> bool {
+        self.vocabulary.table.captures_by_value
     }
 
     /// Whether a dialect has a statement that is called so, which then hides a built-in.
@@ -96,41 +63,32 @@ impl<'a> Lowering<'a> {
     /// The function of the file that `expr` names.
     pub(crate) fn function(&self, expr: &Expr) -> Option<(&'a str, &'a [Parameter])> {
         let ExprKind::Name(name) = &expr.kind else { return None };
-        let (name, Global::Function(parameters)) = self.globals.names.get_key_value(name)? else { return None };
-        (!self.slots.contains_key(name) && !self.imports.contains_key(name)).then_some((name, parameters))
-    }
-
-    pub(crate) fn import(&mut self, names: &[(String, String)]) -> Result<()> {
-        for (name, path) in names {
-            if name == "*" || self.slots.contains_key(name) || !self.globals.whole.can_import(path) {
-                return Err(self.error(format!("importing `{path}` is not supported")));
-            }
-            self.imports.insert(name.clone(), path.clone());
+        if self.slots.contains_key(name) {
+            return None;
         }
-        Ok(())
+        let (key, Global::Function(parameters)) = self.globals.names.get_key_value(self.global_key(name))? else {
+            return None;
+        };
+        Some((key, parameters))
     }
 
     /// Whether reading `name` can neither raise nor have an effect.
     pub(crate) fn is_bound(&self, name: &str) -> bool {
         let local = self.slots.get(name).map(|&slot| self.locals[slot]);
-        local.map_or(matches!(self.globals.names.get(name), Some(Global::Constant(_))), Local::is_bound)
+        local.map_or(matches!(self.global(name), Some(Global::Constant(_))), Local::is_bound)
     }
 
     pub(crate) fn load(&mut self, name: &str) -> Result<Value> {
-        if let Some(local) = self.local(name) {
-            let value = self.local_value(local)?;
-            return match local {
-                _ if local.is_bound() => Ok(value),
-                _ if local.is_cell => {
-                    self.builtin("_read", [value]).and_then(|value| self.emit(Defined::new(value, name.into())))
-                }
-                _ => self
-                    .emit(Defined::new(value, name.into()))
-                    .and_then(|value| self.store(name, value).map(|()| value)),
-            };
+        match self.local(name) {
+            Some(local) if local.is_import => return Err(self.refuse_import(name, local)),
+            // Python Kirin looks at the top level for what is not assigned yet.
+            Some(Local { value: None, .. })
+                if self.captures_by_value() && matches!(self.global(name), Some(Global::Constant(_))) => {}
+            Some(local) => return self.read_variable(name, local),
+            None => {}
         }
-        Err(match self.globals.names.get(name) {
-            Some(Global::Constant(value)) => return self.constant(value),
+        Err(match self.global(name) {
+            Some(Global::Constant(value)) => return self.global_constant(value),
             Some(Global::Unknown(cause)) => self
                 .error(format!("`{name}` depends on what is not supported"))
                 .with_note(cause.message(), cause.location().clone()),
@@ -140,11 +98,39 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// A constant of the top level. To a kernel of Python Kirin a range is an `IList`.
+    fn global_constant(&mut self, value: &PyValue) -> Result<Value> {
+        if self.captures_by_value() { self.constant(&value.clone().into_ilist()) } else { self.constant(value) }
+    }
+
+    /// The value of the variable `name`, which is `local`; or an `UnboundLocalError`.
+    pub(super) fn read_variable(&mut self, name: &str, local: Local) -> Result<Value> {
+        let mut value = self.local_value(local)?;
+        if local.is_bound() {
+            return Ok(value);
+        }
+        if local.is_cell {
+            value = self.builtin("_read", [value])?;
+        }
+        value = self.emit(Defined::new(value, name.into()))?;
+        if !local.is_cell {
+            // The check need not be repeated.
+            self.write_variable(self.slots[name], value)?;
+        }
+        Ok(value)
+    }
+
     pub(crate) fn store(&mut self, name: &str, value: Value) -> Result<()> {
-        let slot = *self.slots.get(name).ok_or_else(|| self.error(format!("`{name}` cannot be assigned here")))?;
+        match self.slots.get(name) {
+            Some(&slot) if !self.locals[slot].is_import => self.write_variable(slot, value),
+            _ => Err(self.error(format!("`{name}` cannot be assigned here"))),
+        }
+    }
+
+    pub(super) fn write_variable(&mut self, slot: usize, value: Value) -> Result<()> {
         match self.locals[slot] {
             Local { value: Some(cell), is_cell: true, .. } => self.builtin("_write", [cell, value]).map(drop)?,
-            _ => self.locals[slot] = Local::holding(value),
+            local => self.locals[slot] = Local { value: Some(value), may_be_unbound: false, ..local },
         }
         Ok(())
     }
@@ -194,34 +180,5 @@ impl<'a> Lowering<'a> {
         let whole = expr(build(names.iter().cloned().map(ExprKind::Name).map(expr).collect()));
         let hidden = self.declare(names.into_iter().zip(values.iter().copied().map(Local::holding)));
         self.expr(&whole).inspect(|_| self.release(hidden))
-    }
-}
-
-impl super::Globals {
-    pub(super) fn path(&self, expr: &Expr, imports: &HashMap<String, String>) -> Option<String> {
-        let name = match &expr.kind {
-            ExprKind::Attribute(module, name) => {
-                return self.path(module, imports).map(|module| format!("{module}.{name}"));
-            }
-            ExprKind::Name(name) => name,
-            _ => return None,
-        };
-        let is_exported = |path: &String| {
-            crate::library::BuiltinFunction::named(path).is_some()
-                || crate::library::constant(path).is_some()
-                || path == "math.prod"
-                || self.whole.statement(path).is_some()
-        };
-        match (imports.get(name), self.names.get(name)) {
-            (Some(path), _) | (_, Some(Global::Path(path))) => Some(path.clone()),
-            (_, Some(_)) => None,
-            _ => self
-                .starred
-                .iter()
-                .rev()
-                .map(|module| format!("{module}.{name}"))
-                .find(is_exported)
-                .or(Some(name.clone())),
-        }
     }
 }

@@ -8,6 +8,7 @@ use ruff_python_parser::Mode;
 use ruff_text_size::Ranged;
 
 use super::parse::{NESTING, first_operand, parse, too_deep};
+use super::scope::imported_names;
 use super::{Arguments, Comprehension, Expr, ExprKind, Function, PREVIOUS_LINK, Parameter, Scope, Stmt, StmtKind};
 use crate::{BinaryOp, CompareOp, PyValue, UnaryOp};
 
@@ -377,24 +378,7 @@ impl<'a> Reader<'a> {
             S::Break(_) => StmtKind::Break,
             S::Continue(_) => StmtKind::Continue,
             S::Pass(_) | S::Nonlocal(_) => StmtKind::Pass,
-            S::Import(node) => {
-                let bind = |alias: &ast::Alias| match (&alias.asname, alias.name.split('.').next().unwrap_or_default())
-                {
-                    (Some(name), _) => (name.to_string(), alias.name.to_string()),
-                    (None, first) => (first.into(), first.into()),
-                };
-                StmtKind::Import(node.names.iter().map(bind).collect())
-            }
-            S::ImportFrom(node) => {
-                let module = ".".repeat(node.level as usize) + node.module.as_deref().unwrap_or_default();
-                let path = |name: &str| if name == "*" { module.clone() } else { format!("{module}.{name}") };
-                StmtKind::Import(
-                    node.names
-                        .iter()
-                        .map(|alias| (alias.asname.as_ref().unwrap_or(&alias.name).to_string(), path(&alias.name)))
-                        .collect(),
-                )
-            }
+            S::Import(_) | S::ImportFrom(_) => StmtKind::Import(imported_names(stmt)),
             S::ClassDef(_) => StmtKind::Other("`class`"),
             S::Delete(node) => StmtKind::Delete(self.exprs(&node.targets)?),
             S::With(_) => StmtKind::Other("`with`"),

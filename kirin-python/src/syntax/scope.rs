@@ -1,6 +1,6 @@
 //! Which names a piece of source binds, and which it shares with the functions inside it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
@@ -19,12 +19,18 @@ pub(crate) struct Scope {
     pub captured: Set,
     /// What may be assigned after a function has captured it, so that its value cannot be copied.
     pub cells: Set,
+    /// Those of the `cells` that are needed even where functions capture by value: what is captured before it is first
+    /// assigned, or is `nonlocal` in a function inside.
+    pub late_bound: Set,
+    /// Of a function: each name that only imports bind, with the paths that they bind it to.
+    pub imports: BTreeMap<String, Vec<String>>,
     /// What `:=` assigns.
     pub named: Set,
     /// What it, or a function inside it, declares `nonlocal` or `global`.
     pub shared: Set,
     declared: Set,
-    is_function: bool,
+    /// What is bound otherwise than by an import.
+    assigned: Set,
     is_in_target: bool,
     /// How many expressions are being visited.
     depth: usize,
@@ -34,6 +40,7 @@ impl Scope {
     pub fn of_stmt(stmt: &Stmt) -> Self {
         let mut scope = Self::default();
         scope.visit_stmt(stmt);
+        scope.imports.clear();
         scope
     }
 
@@ -48,11 +55,12 @@ impl Scope {
     }
 
     fn of_inner_function(&self, parameters: Option<&ast::Parameters>, body: &[Stmt], result: Option<&Expr>) -> Self {
-        let mut scope = Self { is_function: true, depth: self.depth, ..Self::default() };
+        let mut scope = Self { depth: self.depth, ..Self::default() };
         parameters.into_iter().flatten().for_each(|parameter| scope.bind(parameter.name()));
         scope.visit_body(body);
         result.into_iter().for_each(|result| scope.visit_expr(result));
         scope.bound.retain(|name| !scope.declared.contains(name));
+        scope.imports.retain(|name, _| !scope.declared.contains(name) && !scope.assigned.contains(name));
         for name in &scope.bound {
             scope.mentioned.remove(name);
             scope.shared.remove(name);
@@ -61,6 +69,25 @@ impl Scope {
     }
 
     fn bind(&mut self, name: &str) {
+        if self.captured.contains(name) && !self.assigned.contains(name) {
+            self.late_bound.insert(name.into());
+        }
+        self.assigned.insert(name.into());
+        self.note_store(name);
+    }
+
+    fn import(&mut self, name: String, path: String) {
+        if self.captured.contains(&name) {
+            self.late_bound.insert(name.clone());
+        }
+        self.note_store(&name);
+        let paths = self.imports.entry(name).or_default();
+        if !paths.contains(&path) {
+            paths.push(path);
+        }
+    }
+
+    fn note_store(&mut self, name: &str) {
         self.cells.extend(self.captured.get(name).cloned());
         self.bound.push(name.into());
     }
@@ -75,6 +102,7 @@ impl Scope {
         self.captured.extend(inner.mentioned.iter().cloned());
         self.mentioned.extend(inner.mentioned);
         self.cells.extend(inner.shared.iter().cloned());
+        self.late_bound.extend(inner.shared.iter().cloned());
         self.shared.extend(inner.shared);
     }
 
@@ -118,6 +146,10 @@ impl<'a> Visitor<'a> for Scope {
     fn visit_stmt(&mut self, stmt: &'a Stmt) {
         match stmt {
             Stmt::FunctionDef(node) => {
+                // A function that captures by value finds itself without a cell.
+                if !self.captured.contains(node.name.as_str()) {
+                    self.assigned.insert(node.name.to_string());
+                }
                 self.enclose(Some(&node.parameters), &node.body, None);
                 self.bind(&node.name);
             }
@@ -128,6 +160,11 @@ impl<'a> Visitor<'a> for Scope {
             Stmt::Nonlocal(ast::StmtNonlocal { names, .. }) | Stmt::Global(ast::StmtGlobal { names, .. }) => {
                 for set in [&mut self.declared, &mut self.shared, &mut self.mentioned] {
                     set.extend(names.iter().map(ToString::to_string));
+                }
+            }
+            Stmt::Import(_) | Stmt::ImportFrom(_) => {
+                for (name, path) in imported_names(stmt) {
+                    self.import(name, path);
                 }
             }
             Stmt::For(_) | Stmt::While(_) => self.repeat(|scope| visitor::walk_stmt(scope, stmt)),
@@ -164,12 +201,30 @@ impl<'a> Visitor<'a> for Scope {
         std::iter::once(&clause.iter).chain(&clause.ifs).for_each(|expr| self.visit_expr(expr));
     }
 
-    /// In a function, what is imported is no variable.
-    fn visit_alias(&mut self, alias: &'a ast::Alias) {
-        if !self.is_function {
-            self.bind(alias.asname.as_ref().unwrap_or(&alias.name).split('.').next().unwrap_or_default());
-        }
-    }
-
     fn visit_annotation(&mut self, _: &'a Expr) {}
+}
+
+/// Each name that an import binds, with the dotted path of what it stands for. `from m import *` binds `*` to `m`.
+pub(super) fn imported_names(stmt: &Stmt) -> Vec<(String, String)> {
+    let mut names = Vec::new();
+    match stmt {
+        Stmt::Import(node) => {
+            for alias in &node.names {
+                let package = alias.name.split('.').next().unwrap_or_default();
+                names.push(match &alias.asname {
+                    Some(name) => (name.to_string(), alias.name.to_string()),
+                    None => (package.into(), package.into()),
+                });
+            }
+        }
+        Stmt::ImportFrom(node) => {
+            let module = ".".repeat(node.level as usize) + node.module.as_deref().unwrap_or_default();
+            for alias in &node.names {
+                let path = if &alias.name == "*" { module.clone() } else { format!("{module}.{}", alias.name) };
+                names.push((alias.asname.as_ref().unwrap_or(&alias.name).to_string(), path));
+            }
+        }
+        _ => {}
+    }
+    names
 }

@@ -83,6 +83,11 @@ pub(crate) fn is_instance(value: &PyValue, classes: &PyValue) -> Outcome<bool> {
     Ok(false)
 }
 
+/// `value.data` in a kernel of Python Kirin, where an `IList` keeps its items under that name.
+pub(crate) fn data(value: &PyValue) -> Outcome {
+    if value.adds_as_list() { Ok(value.clone()) } else { attribute(value, "data") }
+}
+
 pub(crate) fn attribute(value: &PyValue, name: &str) -> Outcome {
     let lacking =
         |class, verb| Exception::new(class, format!("'{}' object {verb} attribute '{name}'", value.type_name()));

@@ -40,6 +40,7 @@ mod proofs;
 mod properties;
 mod python;
 mod python_inference;
+mod python_kirin;
 mod python_syntax;
 mod random_programs;
 mod readme;

@@ -97,6 +97,20 @@ fn all_refusals_come_at_once_and_only_a_call_meets_them() {
 }
 
 #[test]
+fn a_name_that_may_stand_for_several_imports_is_refused() {
+    let floor = "from math import floor as r";
+    let ceil = "from math import ceil as r";
+    for body in [
+        format!("if x: {floor}\n else: {ceil}\n return r(x)"),
+        format!("{floor}\n for _ in x:\n  r(x)\n  {ceil}"),
+        format!("{floor}\n x\n g = lambda: r(x)\n {ceil}"),
+    ] {
+        let refusal = python(&[], &format!("def f(x):\n {body}")).stderr;
+        assert!(refusal.starts_with("<stdin>:4:") && refusal.contains("may stand for different imports"), "{refusal}");
+    }
+}
+
+#[test]
 fn checked_annotations_admit_what_is_not_understood() {
     let source = "from typing import *\nfrom kirin.dialects import ilist\nT = TypeVar('T')\nRow = list[int]\ndef f(a: Sequence[T], b: 'Row', c: Row, d: ilist.IList[int, Any], e: T, g: Optional[int]):\n  return g";
     let call = |last: &str| python(&["--check-annotations", "--run", &format!("f([1], 2, 3, [4], 5, {last})")], source);

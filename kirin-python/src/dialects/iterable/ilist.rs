@@ -8,15 +8,16 @@ use super::{Range, consumers, ordering};
 use crate::dialects::declare::prelude::*;
 use crate::dialects::sequence::{Append, List};
 use crate::dialects::unpack::Unpack;
+use crate::library;
 use crate::primitives::Tuple;
 use crate::syntax::Arguments;
 
 pub(super) fn lower(lowering: &mut Lowering<'_>, expr: &Expr) -> Result<Option<Value>> {
     let ExprKind::Call(function, given) = &expr.kind else { return Ok(None) };
     let Some(path) = lowering.path(function) else { return Ok(None) };
-    let name = path.strip_prefix("kirin.dialects.").unwrap_or(&path);
+    let name = &library::standard_name(&path)[..];
     let Some((module, member)) = name.rsplit_once('.') else { return Ok(None) };
-    if !matches!(module, "ilist" | "ilist.stmts" | "ilist.runtime") {
+    if !matches!(module, "ilist" | "ilist.runtime") {
         return Ok(None);
     }
     let evaluate = |lowering: &mut Lowering<'_>, parameters| Operands::evaluate(lowering, name, parameters, given);

@@ -95,9 +95,12 @@ impl<'e> Source<'e> {
 
     pub fn generated(lowering: &mut Lowering<'_>, parts: &'e Comprehension) -> Result<Self> {
         let first = Self::open(lowering, &parts.clauses[0].1)?;
-        let variables =
-            parts.variables.iter().map(|(name, is_cell)| Ok((name.clone(), lowering.variable(None, *is_cell)?)));
-        Ok(Self::Generated(parts, first.into(), variables.collect::<Result<_>>()?))
+        let mut variables = Vec::new();
+        for (name, is_captured) in &parts.variables {
+            let is_cell = *is_captured && !lowering.captures_by_value();
+            variables.push((name.clone(), lowering.variable(None, is_cell)?));
+        }
+        Ok(Self::Generated(parts, first.into(), variables))
     }
 
     fn of_call(lowering: &mut Lowering<'_>, name: &str, given: &'e Arguments) -> Result<Self> {
