@@ -68,12 +68,27 @@ impl CustomAttr for Strided {
     const IS_KEYWORD: bool = true;
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        let entry = |parser: &mut Parser<'_>| if parser.eat("?") { Ok(None) } else { parser.integer().map(Some) };
-        let mut layout =
-            Self { strides: parser.expect("<").and_then(|()| parser.list("[", "]", entry))?, offset: Some(0) };
+        parser.expect("<")?;
+        let mut layout = Self { strides: parser.list("[", "]", parse_entry)?, offset: Some(0) };
         if parser.eat(",") {
-            layout.offset = parser.expect("offset").and_then(|()| parser.expect(":")).and_then(|()| entry(parser))?;
+            parser.expect("offset")?;
+            parser.expect(":")?;
+            layout.offset = parse_entry(parser)?;
         }
-        parser.expect(">").map(|()| layout)
+        parser.expect(">")?;
+        Ok(layout)
     }
+}
+
+/// Reads a stride or an offset.
+fn parse_entry(parser: &mut Parser<'_>) -> Result<Option<i64>> {
+    if parser.eat("?") {
+        return Ok(None);
+    }
+    let start = parser.mark();
+    let number = parser.integer()?;
+    if number == i64::MIN {
+        parser.warn(start, "MLIR rejects a stride or an offset of -2^63, which is how it stores `?`");
+    }
+    Ok(Some(number))
 }

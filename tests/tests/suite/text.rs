@@ -208,3 +208,45 @@ fn what_mlir_rejects_opens_with_a_located_warning() {
         {-# dialect_resources: { builtin: { blob: \"0x08000000\" } } #-}";
     assert_eq!(parse(fine).warnings().len(), 0);
 }
+
+#[test]
+fn metadata_may_follow_a_declaration() {
+    for declaration in ["func.func private @f() -> i8", "memref.global @g : memref<2xi8>", "%u = ub.poison : i8"] {
+        let ir = parse(&format!("{declaration}\n{{-# external_resources: {{ tool: {{ on: true }} }} #-}}"));
+        assert!(ir.to_text().ends_with("{ on: true } } #-}\n") && ir.warnings().is_empty(), "{ir}");
+    }
+}
+
+#[test]
+fn a_location_alias_is_found_wherever_it_stands_below() {
+    for definitions in [
+        r#"#at = loc("right")"#,
+        r#"#other = loc("right") #at = #other"#,
+        "// #at = loc(\"wrong\")\r#at // why\n=\nloc(\"right\")",
+        r##"#text = "#at = loc(unknown)" #at = loc("right")"##,
+    ] {
+        let ir = parse(&format!("func.func private @f() loc(#at) {definitions}"));
+        assert!(ir.to_text().contains(r#"@f() loc("right")"#) && ir.warnings().is_empty(), "{ir}");
+    }
+    keeps(r#"module {} loc(#at) #scope = 7 : i8 #at = loc(fused<#scope>["a"])"#, &[r#"loc(fused<7 : i8>["a"])"#]);
+    assert_refused("module {} loc(#at) #at = loc(unknown) #at = loc(unknown)", "defined twice");
+    assert_refused("module attributes {t.a = #one} {} #one = 1", "`#one` is not defined");
+}
+
+#[test]
+fn a_dialect_is_left_out_only_where_mlir_supplies_it() {
+    let ir = parse(
+        r#"module @outer {
+          module @short {}
+          func.func @f() { builtin.module @long { module @short {} }  return }
+          "func.func"() <{sym_name = "g", function_type = () -> (), novel}> ({ func.return }) : () -> ()
+        }"#,
+    );
+    let text = ir.to_text();
+    assert_eq!(text.matches(" module @short").count(), 2, "{text}");
+    assert!(
+        text.contains("builtin.module @long") && text.contains(" return") && text.contains("func.return"),
+        "{text}"
+    );
+    assert!(ir.warnings().is_empty());
+}

@@ -34,7 +34,7 @@ fn stands_alone(stmt: StmtRef<'_>) -> bool {
 impl<'a> Parser<'a> {
     /// Reads the rest of the text in stretches, once. A function that starts at `first` has just been read.
     pub(super) fn read_ahead(&mut self, first: usize) {
-        let is_worthwhile = self.group.executor().has_threads() && self.aliases.later_locations.is_none();
+        let is_worthwhile = self.group.executor().has_threads() && self.aliases.later.is_none();
         if !is_worthwhile || self.depth == 0 || std::mem::replace(&mut self.ahead.was_tried, true) {
             return;
         }
@@ -63,7 +63,7 @@ impl<'a> Parser<'a> {
         let spent = limits::ALIAS_EXPANSION - expansion;
         parser.aliases = Aliases {
             defined: self.aliases.defined.clone(),
-            later_locations: Some(Default::default()),
+            later: Some(Default::default()),
             expansion: spent,
             ..Aliases::default()
         };
@@ -98,6 +98,7 @@ impl<'a> Parser<'a> {
         self.aliases.mentions.extend(other.aliases.mentions);
         self.hidden_symbols.extend(other.hidden_symbols);
         self.warnings.extend(other.warnings);
+        self.distinct_uses.extend(other.distinct_uses);
         self.scope.ir.append_module(block, other.scope.ir);
         true
     }

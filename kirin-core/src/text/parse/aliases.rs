@@ -12,8 +12,8 @@ pub(super) struct Aliases<'a> {
     pub defined: Arc<FxHashMap<&'a str, Alias>>,
     /// Those that text which is kept as it was written refers to.
     pub mentions: FxHashSet<&'a str>,
-    /// Where each `#name = loc(..)` has its value. MLIR writes these after their uses. Filled on first need.
-    pub later_locations: Option<FxHashMap<&'a str, usize>>,
+    /// Where each alias further down has its value. MLIR writes those of locations after their uses. Filled on first need.
+    pub later: Option<FxHashMap<&'a str, usize>>,
     /// The bytes that writing out aliases has added so far.
     pub expansion: usize,
 }
@@ -22,7 +22,8 @@ pub(super) struct Aliases<'a> {
 pub(super) struct Alias {
     /// A type is held as `Attr::Type`.
     pub value: Attr,
-    pub order: usize,
+    /// Where the value is written.
+    pub offset: usize,
     pub length: usize,
     pub depth: usize,
 }
@@ -31,7 +32,7 @@ impl Aliases<'_> {
     /// The definitions that must be written back, in their order.
     pub fn mentioned(&self) -> Vec<(String, String)> {
         let mut mentioned: Vec<_> = self.defined.iter().filter(|(name, _)| self.mentions.contains(*name)).collect();
-        mentioned.sort_by_key(|(_, alias)| alias.order);
+        mentioned.sort_by_key(|(_, alias)| alias.offset);
         mentioned.into_iter().map(|(name, alias)| ((*name).to_owned(), alias.value.to_string())).collect()
     }
 }

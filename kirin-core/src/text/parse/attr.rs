@@ -43,14 +43,18 @@ impl Parser<'_> {
                 {
                     return Ok(attr);
                 }
-                let (start, mut text) = (self.mark(), self.word()?.to_owned());
+                let start = self.mark();
+                let mut text = self.word()?.to_owned();
+                match word {
+                    "affine_map" => self.warn_unless("map", Self::check_affine_map),
+                    "affine_set" => self.warn_unless("set", Self::check_affine_set),
+                    "strided" => self.warn_unless("layout", Self::check_strided),
+                    _ => self.warn_unless("attribute", |parser| parser.check_distinct(start)),
+                }
                 if self.peek("[") {
                     text += &self.bracketed(Keep::Tidy)?;
                 }
                 let body = self.hiding_symbols(|parser| parser.bracketed(Keep::Tidy))?;
-                if text.starts_with("affine") {
-                    self.doubt_affine(start, &body);
-                }
                 Ok(Attr::Opaque((text + &body).into()))
             }
             _ => {
@@ -103,6 +107,7 @@ impl Parser<'_> {
         let ty: Type = self.ty()?;
         let Some(width @ (8 | 16 | 32 | 64)) = ty.int_width().filter(|_| ty.is_signless_int()) else {
             self.at = start;
+            self.warn_unless("array", Self::check_dense_array);
             return Ok(Attr::Opaque(format!("array{}", self.bracketed(Keep::Tidy)?).into()));
         };
         let number = |parser: &mut Self| Ok(parser.int_literal(&ty)?.to_i128().unwrap_or_default() as i64);

@@ -3,7 +3,7 @@
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
-use super::parser::Parser;
+use super::parser::{DefaultPrefix, Parser};
 use super::scope::Scope;
 use super::token::Mark;
 use crate::builtin::Module;
@@ -54,13 +54,15 @@ impl<'a> Parser<'a> {
             ahead: Default::default(),
             hidden_symbols: Default::default(),
             warnings: Vec::new(),
+            is_checking: false,
+            distinct_uses: Vec::new(),
             refused: Default::default(),
             depth: 0,
             deepest: 0,
             scope: Scope::new(ir),
             outer: Vec::new(),
             current: Default::default(),
-            default_dialect: "",
+            default_dialect: DefaultPrefix { in_mlir: "builtin.", of_parent: "" },
         };
         parser.seek(range.start);
         Ok(parser)
@@ -90,13 +92,14 @@ impl<'a> Parser<'a> {
             }
         }
         self.close_region()?;
+        let warnings = self.finish_warnings();
         let mut ir = self.scope.ir;
         let only = ir.first_stmt(block).filter(|first| first.next().is_none() && first.is::<Module>());
         if let Some(module) = only.map(|module| module.id()) {
             ir = ir.into_nested(module);
         }
         (ir.remarks.aliases, ir.remarks.metadata) = (self.aliases.mentioned(), metadata);
-        ir.remarks.warnings = self.warnings;
+        ir.remarks.warnings = warnings;
         if !self.hidden_symbols.is_empty() {
             ir.share_symbols(&Arc::new(self.hidden_symbols));
         }
@@ -109,7 +112,7 @@ impl<'a> Parser<'a> {
         if !self.text[..end].ends_with("#-}") {
             return Err(self.error_at(Mark(end - 1), "expected `#-}`"));
         }
-        self.doubt("section", Self::metadata_body);
+        self.warn_unless("section", Self::check_metadata);
         Ok(self.take(end))
     }
 }

@@ -7,7 +7,10 @@ use super::parser::Parser;
 use super::token::Mark;
 use crate::data::Unparsed;
 use crate::source::error::counted;
+use crate::statement::info::flag;
 use crate::{Attr, Constant, Datum, Float, FloatFormat, Int, Object, Result, Signedness, Type, limits};
+
+const POISON_WARNING: &str = "MLIR rejects `poison` in a constant; it has the statement `ub.poison`";
 
 /// A number as it is written.
 struct Number<'a> {
@@ -101,11 +104,36 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
-    fn number_value(&self, number: &Number<'_>, ty: &Type) -> Result<Datum> {
-        match ty.storage().float_format() {
-            Some(format) => self.float_value(number, format).map(Datum::Float),
-            None => self.int_value(number, ty).map(Datum::Int),
+    fn number_value(&mut self, number: &Number<'_>, ty: &Type) -> Result<Datum> {
+        if let Some(format) = ty.storage().float_format() {
+            return self.float_value(number, format).map(Datum::Float);
         }
+        let value = self.int_value(number, ty)?;
+        if number.is_negative && value.is_zero() {
+            self.warn(number.start, "MLIR rejects a minus sign before the integer 0");
+        }
+        Ok(Datum::Int(value))
+    }
+
+    /// Whether `number` is a value of a float type that has no arithmetic here. It fails if it is no float at all.
+    fn fits_other_float(&self, number: &Number<'_>, ty: &Type) -> Result<bool> {
+        let bits = self.float_value(number, FloatFormat::F64)?.to_bits();
+        Ok(number.radix != 16 || bits >> ty.bit_width().unwrap_or_default() == 0)
+    }
+
+    /// Checks one value of an integer or float type, as MLIR reads it.
+    pub(super) fn check_number(&mut self, ty: &Type) -> Result<()> {
+        if self.peek("poison") {
+            return Err(self.expected("a number"));
+        }
+        if !ty.is_float() || ty.float_format().is_some() {
+            return self.lane_literal(ty).map(drop);
+        }
+        let number = self.number()?;
+        if !self.fits_other_float(&number, ty)? {
+            return Err(self.error_at(number.start, format!("this has more bits than `{ty}`")));
+        }
+        Ok(())
     }
 
     /// Reads one value of the scalar type `ty`: a number, `true`, `false` or `poison`.
@@ -165,7 +193,9 @@ impl<'a> Parser<'a> {
     /// Reads a number or `poison`, and its type.
     #[inline]
     pub(super) fn scalar_constant(&mut self) -> Result<Constant> {
+        let start = self.mark();
         if self.eat("poison") {
+            self.warn(start, POISON_WARNING);
             self.expect(":")?;
             return self.ty().map(Constant::poison);
         }
@@ -176,8 +206,7 @@ impl<'a> Parser<'a> {
             false => Type::int(64),
         };
         if ty.is_float() && ty.float_format().is_none() {
-            let bits = self.float_value(&number, FloatFormat::F64)?.to_bits();
-            if number.radix == 16 && bits >> ty.bit_width().unwrap_or_default() != 0 {
+            if !self.fits_other_float(&number, &ty)? {
                 self.warn(number.start, format!("MLIR rejects this, since it has more bits than `{ty}`"));
             }
             let (sign, prefix) =
@@ -198,8 +227,9 @@ impl<'a> Parser<'a> {
         self.seek(self.bracket_end(body)?);
         self.expect(":")?;
         let (type_start, ty) = (self.mark(), self.ty()?);
-        let is_memref = ty.as_opaque().is_some_and(|text| text.starts_with("memref"));
-        if !is_memref && ty.dims().is_none_or(|dims| dims.contains(&crate::Dim::Dynamic)) {
+        let has_known_shape = ty.dims().is_some_and(|dims| !dims.contains(&crate::Dim::Dynamic));
+        let is_resource = keyword == "dense_resource" && ty.is_shaped();
+        if !has_known_shape && !is_resource && !ty.to_string().starts_with("memref") {
             return Err(self.error_at(type_start, "a list of elements needs a vector or tensor type of known shape"));
         }
         self.elements_at(keyword, body, ty)
@@ -221,17 +251,34 @@ impl<'a> Parser<'a> {
         let is_numeric = keyword == "dense" && (lane.int_width().is_some() || lane.float_format().is_some());
         let datum = if is_numeric { self.dense_body(&ty)? } else { None };
         let constant = match datum {
-            Some(datum) => Constant::new(ty, datum),
+            Some(datum) => {
+                if datum.has_poison() {
+                    self.warn(Mark(body), POISON_WARNING);
+                }
+                Constant::new(ty, datum)
+            }
             None => {
                 self.at = body;
-                if is_scalable && is_numeric {
-                    self.warn(self.mark(), "MLIR rejects a constant of a scalable vector whose lanes are listed");
+                // As a mere attribute, it is fine.
+                let is_constant_statement = self.group.kind(self.current.kind).info.has(flag::CONSTANT);
+                if is_scalable && is_numeric && is_constant_statement && self.lists_different_lanes(ty.element()) {
+                    self.warn(self.mark(), "MLIR rejects a constant of a scalable vector whose lanes differ");
                 }
+                self.warn_unless("constant", |parser| parser.check_elements(keyword, &ty));
                 Self::unparsed(ty, format!("{keyword}{}", self.bracketed(Keep::Tidy)?))
             }
         };
         self.at = resume;
         Ok(constant)
+    }
+
+    /// Whether the `<..>` that is next is a list that is no splat. Nothing is consumed.
+    fn lists_different_lanes(&mut self, element: &Type) -> bool {
+        let start = self.at;
+        self.seek(start + 1);
+        let list = self.any_lanes(element);
+        self.at = start;
+        list.is_ok_and(|list| list.lanes().windows(2).any(|pair| pair[0] != pair[1]))
     }
 
     /// Reads `<..>` after `dense`. `None` if the constant is to be kept as text.
@@ -259,25 +306,44 @@ impl<'a> Parser<'a> {
         let Some((&size, inner)) = shape.split_first() else {
             return self.lane_literal(element).map(|lane| lanes.push(lane));
         };
+        self.row(size, inner, |parser| parser.lane_lists(element, inner, lanes))
+    }
+
+    /// Reads a list of `size` items in square brackets, each of the shape `inner`.
+    pub(super) fn row(&mut self, size: u64, inner: &[u64], item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         let start = self.mark();
-        let count = self.list("[", "]", |parser| parser.lane_lists(element, inner, lanes))?.len();
+        let count = self.list("[", "]", item)?.len();
         if count as u64 != size {
             return Err(self.error_at(
                 start,
                 format!("this list has {}, but its type calls for {size}", counted(count, "element")),
             ));
         }
+        if count == 0 && !inner.is_empty() {
+            self.warn(start, "MLIR rejects an empty list that stands for several dimensions; write `dense<>`");
+        }
         Ok(())
+    }
+
+    /// Reads a string of `0x` and pairs of hexadecimal digits, and gives the digits.
+    pub(super) fn hex_digits(&mut self) -> Result<&'a str> {
+        if self.text[self.at..].starts_with("\"0x") {
+            let end = self.run_end(self.at + 3, |byte| byte.is_ascii_hexdigit());
+            let digits = &self.text[self.at + 3..end];
+            if digits.len().is_multiple_of(2) && self.text[end..].starts_with('"') {
+                self.seek(end + 1);
+                return Ok(digits);
+            }
+        }
+        Err(self.error_at(self.mark(), "expected `0x` and pairs of hexadecimal digits"))
     }
 
     /// Reads `"0x.."`: whole bytes a lane, lowest first, or one bit a lane for `i1`. One lane stands for all.
     fn hex_lanes(&mut self, element: &Type, count: usize) -> Result<Vec<Datum>> {
-        let (start, text) = (self.mark(), self.string()?);
-        let digit = |byte: &u8| char::from(*byte).to_digit(16).map(|digit| digit as u8);
-        let pair = |pair: &[u8]| Some(digit(&pair[0])? << 4 | digit(pair.get(1)?)?);
-        let bytes: Option<Vec<u8>> =
-            text.as_bytes().strip_prefix(b"0x").and_then(|hex| hex.chunks(2).map(pair).collect());
-        let bytes = bytes.ok_or_else(|| self.error_at(start, "expected `0x` and pairs of hexadecimal digits"))?;
+        let start = self.mark();
+        let digits = self.hex_digits()?;
+        let byte = |at: usize| u8::from_str_radix(&digits[at..at + 2], 16).unwrap_or_default();
+        let bytes: Vec<u8> = (0..digits.len()).step_by(2).map(byte).collect();
         let width = element.bit_width().unwrap_or_default();
         let size = width.div_ceil(8).max(1) as usize;
         let lane = |bytes: &[u8]| {

@@ -29,7 +29,7 @@ pub(in crate::text) fn references(text: &str) -> impl Iterator<Item = &str> {
             at = match bytes[at..] {
                 [] => return None,
                 [b'"', ..] => string_end(at),
-                [b'/', b'/', ..] => run_end(at, |byte| byte != b'\n'),
+                [b'/', b'/', ..] => run_end(at, |byte| byte != b'\n' && byte != b'\r'),
                 [b'@', b'"', ..] => string_end(at + 1),
                 [b'@', ..] => run_end(at + 1, is_word_byte),
                 [b'#' | b'!', ..] => run_end(at + 1, is_name_byte),

@@ -3,7 +3,6 @@
 mod ahead;
 mod aliases;
 mod attr;
-mod doubts;
 mod file;
 mod literal;
 pub(super) mod mentions;
@@ -17,3 +16,4 @@ pub(super) mod statement;
 pub(super) mod token;
 mod types;
 mod unknown;
+mod warnings;

@@ -113,7 +113,10 @@ impl<'a> Parser<'a> {
     /// Reads the name of a value that is being defined.
     #[inline]
     pub(in crate::text) fn new_name(&mut self) -> Result<OperandName<'a>> {
-        Ok(OperandName { mark: self.mark(), name: self.sigil_name(b'%', "a name, such as `%x`")?, index: 0 })
+        let mark = self.mark();
+        let name = self.sigil_name(b'%', "a name, such as `%x`")?;
+        self.warn_of_name(mark, name);
+        Ok(OperandName { mark, name, index: 0 })
     }
 
     fn undefined(&self, operand: OperandName<'_>) -> crate::Error {
@@ -145,6 +148,7 @@ impl<'a> Parser<'a> {
     /// Reads `^label` where a block is defined. It names `entry`, if that is given.
     pub(in crate::text) fn define_block(&mut self, entry: Option<Block>) -> Result<Block> {
         let (mark, label) = (self.mark(), self.sigil_name(b'^', "a block's label")?);
+        self.warn_of_name(mark, label);
         let (block, was_awaited) = self.block_named(label, mark, entry, true)?;
         if !was_awaited {
             return Err(self.error_at(mark, format!("the block `{label}` is defined twice")));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::aliases::Alias;
+use super::mentions::references;
 use super::parser::Parser;
 use super::token::{Mark, is_name_byte};
 use crate::{Attr, Result, limits};
@@ -40,8 +41,8 @@ impl<'a> Parser<'a> {
         if name.contains('.') {
             return Err(self.error_at(start, "the name of an alias cannot have a `.`"));
         }
-        let was_read_early = self.aliases.later_locations.as_ref().and_then(|later| later.get(name)) == Some(&self.at);
-        if self.aliases.defined.contains_key(name) && !was_read_early {
+        // This very definition may have been read already, for a use above it.
+        if self.aliases.defined.get(name).is_some_and(|alias| alias.offset != self.at) {
             return Err(self.error_at(start, format!("the alias `{name}` is defined twice")));
         }
         self.alias_value(name)
@@ -52,9 +53,9 @@ impl<'a> Parser<'a> {
         self.deepest = self.depth;
         let value = if name.starts_with('!') { Attr::Type(self.ty()?) } else { self.attr()? };
         let length = self.at - start + (self.aliases.expansion - expansion);
-        let (order, depth) = (self.aliases.defined.len(), self.deepest - self.depth);
+        let depth = self.deepest - self.depth;
         self.ahead.forget();
-        Arc::make_mut(&mut self.aliases.defined).entry(name).or_insert(Alias { value, order, length, depth });
+        Arc::make_mut(&mut self.aliases.defined).entry(name).or_insert(Alias { value, offset: start, length, depth });
         self.deepest = deepest;
         Ok(())
     }
@@ -62,7 +63,9 @@ impl<'a> Parser<'a> {
     /// The value of the alias `name`, which is used at `mark`.
     pub(super) fn alias(&mut self, name: &'a str, mark: Mark) -> Result<Attr> {
         if !self.aliases.defined.contains_key(name)
-            && let Some(offset) = self.later_location(name)
+            && let Some(offset) = self.later_definition(name)
+            // A location's value, which is being read early, may use any alias that stands above it.
+            && (offset < mark.0 || self.text[offset..].starts_with("loc") || self.is_trailing_location(mark))
         {
             let resume = std::mem::replace(&mut self.at, offset);
             self.nested(|parser| parser.alias_value(name))?;
@@ -73,6 +76,9 @@ impl<'a> Parser<'a> {
         };
         let (value, depth) = (alias.value.clone(), alias.depth);
         self.aliases.expansion += alias.length;
+        if alias.offset > mark.0 && !self.is_trailing_location(mark) {
+            self.warn(mark, format!("MLIR rejects `{name}` above its definition, but for a trailing `loc({name})`"));
+        }
         if self.aliases.expansion > limits::ALIAS_EXPANSION {
             let message =
                 format!("with its aliases written out, the file grows by over {} bytes", limits::ALIAS_EXPANSION);
@@ -82,15 +88,29 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
-    fn later_location(&mut self, name: &str) -> Option<usize> {
-        let (text, mut line_start) = (self.text, self.at);
-        let definitions = text[line_start..].split_inclusive('\n').filter_map(|line| {
-            line_start += line.len();
-            let (name, value) = line.trim_start().starts_with('#').then(|| line.split_once('='))??;
-            let value = value.trim_start();
-            value.starts_with("loc").then(|| (name.trim(), line_start - value.len()))
-        });
-        self.aliases.later_locations.get_or_insert_with(|| definitions.collect()).get(name).copied()
+    /// Where the value of the alias `name` stands, if that is further down.
+    fn later_definition(&mut self, name: &str) -> Option<usize> {
+        if self.aliases.later.is_none() {
+            let resume = self.at;
+            let mut later = rustc_hash::FxHashMap::default();
+            for alias in references(&self.text[resume..]) {
+                self.seek(alias.as_ptr().addr() - self.text.as_ptr().addr() + alias.len());
+                if self.eat("=") {
+                    later.entry(alias).or_insert(self.at);
+                }
+            }
+            self.at = resume;
+            self.aliases.later = Some(later);
+        }
+        self.aliases.later.as_ref()?.get(name).copied()
+    }
+
+    /// Whether the alias at `mark` is all of the `loc(..)` that follows a statement or an argument.
+    fn is_trailing_location(&self, mark: Mark) -> bool {
+        let Some(before) = self.text[..mark.0].trim_ascii_end().strip_suffix('(') else { return false };
+        let Some(before) = before.trim_ascii_end().strip_suffix("loc") else { return false };
+        // A comment may end in anything, so only the same line is looked at.
+        !before.trim_end_matches([' ', '\t']).ends_with(['=', '[', ',', '<'])
     }
 
     /// Reads a `loc(..)`, if one is next.
@@ -107,28 +127,33 @@ impl<'a> Parser<'a> {
         if !self.peek("(") {
             return Err(self.expected("`(`"));
         }
-        self.doubt("location", |parser| {
-            parser.expect("(")?;
-            parser.location_body().and_then(|()| parser.expect(")"))
-        });
+        self.warn_unless("location", Self::check_location);
         Ok(format!("loc{}", self.hiding_symbols(|parser| parser.bracketed(Keep::Tidy))?).into())
     }
 
     /// The offset just past the bracket that closes the one at `start`.
     pub(super) fn bracket_end(&self, start: usize) -> Result<usize> {
+        self.balanced_end(start, true)
+    }
+
+    /// The same. Only `with_comparisons` can `<=`, and a `>` that closes nothing, stand between the brackets.
+    pub(super) fn balanced_end(&self, start: usize, with_comparisons: bool) -> Result<usize> {
         let (bytes, mut at, mut open) = (self.text.as_bytes(), start, Vec::new());
         loop {
             match (bytes.get(at), bytes.get(at + 1)) {
                 (Some(b'"'), _) => at = self.string_end(at)? - 1,
                 // The arrow, and the comparisons of an affine set, are not brackets.
                 (Some(b'-'), Some(b'>')) => at += 1,
-                (Some(b'<'), Some(b'=')) if !open.is_empty() => {}
+                (Some(b'<'), Some(b'=')) if with_comparisons && !open.is_empty() => {}
                 (Some(b'<'), _) => open.push(b'>'),
                 (Some(b'('), _) => open.push(b')'),
                 (Some(b'['), _) => open.push(b']'),
                 (Some(b'{'), _) => open.push(b'}'),
                 (Some(byte), _) if open.last() == Some(byte) => drop(open.pop()),
-                (Some(b')' | b']' | b'}'), _) => return Err(self.error_at(Mark(at), "this closes no open bracket")),
+                (Some(b'>'), _) if with_comparisons => {}
+                (Some(b')' | b']' | b'}' | b'>'), _) => {
+                    return Err(self.error_at(Mark(at), "this closes no open bracket"));
+                }
                 (Some(_), _) => {}
                 (None, _) => return Err(self.error_at(Mark(start), "this bracket is never closed")),
             }
@@ -184,9 +209,10 @@ impl<'a> Parser<'a> {
 
     /// Reads the rest of a type or attribute of a dialect that does not declare it.
     pub(super) fn unknown_symbol(&mut self, name: &str, mark: Mark, has_body: bool) -> Result<String> {
-        if !self.group.allows_unknown() {
+        if !self.group.allows_unknown() && !self.is_checking {
             return Err(self.error_at(mark, self.unknown_type_or_attribute(name)));
         }
+        self.warn_of_unknown_symbol(mark, name, has_body);
         Ok(if has_body { format!("{name}{}", self.bracketed(Keep::Verbatim)?) } else { name.to_owned() })
     }
 

@@ -8,6 +8,7 @@ use super::ahead::Ahead;
 use super::aliases::Aliases;
 use super::scope::Scope;
 use super::token::{Mark, is_name_byte, is_word_byte, is_word_start};
+use super::warnings::Distinct;
 use crate::{Error, Group, Location, Result, Source, Text, limits};
 
 /// Reads MLIR text. Each method skips the spaces and comments after what it reads.
@@ -22,6 +23,9 @@ pub struct Parser<'a> {
     pub(super) ahead: Ahead<'a>,
     pub(super) hidden_symbols: rustc_hash::FxHashSet<Text>,
     pub(in crate::text) warnings: Vec<Error>,
+    /// Whether text is being read only to warn of it.
+    pub(super) is_checking: bool,
+    pub(super) distinct_uses: Vec<Distinct>,
     /// Where a dialect could not read a built-in type or attribute.
     pub(super) refused: rustc_hash::FxHashSet<usize>,
     pub(in crate::text) depth: usize,
@@ -32,8 +36,16 @@ pub struct Parser<'a> {
     #[expect(clippy::vec_box, reason = "a scope is large, and is boxed while its statement is read")]
     pub(in crate::text) outer: Vec<Box<Scope<'a>>>,
     pub(in crate::text) current: Current<'a>,
-    /// The dialect whose name may be left out here.
-    pub(in crate::text) default_dialect: &'a str,
+    pub(super) default_dialect: DefaultPrefix<'a>,
+}
+
+/// What may be left out of a statement's name here, such as `func.`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct DefaultPrefix<'a> {
+    /// For MLIR it is up to the nearest statement around that is in its own syntax.
+    pub in_mlir: &'a str,
+    /// That of the statement directly around, in whichever form. It is accepted too.
+    pub of_parent: &'a str,
 }
 
 /// The statement that is being read.
@@ -41,6 +53,7 @@ pub struct Parser<'a> {
 pub(in crate::text) struct Current<'a> {
     pub kind: u16,
     pub start: usize,
+    pub is_generic: bool,
     /// Holds the regions read so far, if the statement is isolated.
     pub nested: Option<Box<Scope<'a>>>,
 }
@@ -132,6 +145,8 @@ impl<'a> Parser<'a> {
     #[inline]
     pub fn peek(&self, token: &str) -> bool {
         match *token.as_bytes() {
+            // `{-#` is one token, which starts the file's metadata.
+            [b'{'] => self.byte(0) == b'{' && !(self.byte(1) == b'-' && self.byte(2) == b'#'),
             [only] if !is_word_byte(only) => self.byte(0) == only,
             [first, ..] if self.byte(0) != first => false,
             _ => self.peek_all(token.as_bytes()),

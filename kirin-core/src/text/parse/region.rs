@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::parser::Parser;
+use super::parser::{DefaultPrefix, Parser};
 use super::scope::{OperandName, Scope};
 use crate::entity::IdRange;
 use crate::statement::info::flag;
@@ -48,9 +48,11 @@ impl<'a> Parser<'a> {
     pub fn region(&mut self, arguments: &[Argument<'a>]) -> Result<Region> {
         self.expect("{")?;
         let kind = self.group.kind(self.current.kind);
-        let dialect =
-            kind.info.get_trait::<DefaultDialect>().map(|_| &kind.name[..kind.name.len() - kind.info.name.len()]);
-        let outer_dialect = std::mem::replace(&mut self.default_dialect, dialect.unwrap_or_default());
+        let has_default = kind.info.get_trait::<DefaultDialect>().is_some() || &*kind.name == "builtin.module";
+        let of_parent = if has_default { &kind.name[..kind.name.len() - kind.info.name.len()] } else { "" };
+        let outer_dialect = self.default_dialect;
+        let in_mlir = if self.current.is_generic { outer_dialect.in_mlir } else { of_parent };
+        self.default_dialect = DefaultPrefix { in_mlir, of_parent };
         let region = self.in_body(|parser| parser.nested(|parser| parser.blocks(arguments)));
         self.default_dialect = outer_dialect;
         region

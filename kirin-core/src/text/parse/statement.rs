@@ -39,8 +39,8 @@ impl<'a> Parser<'a> {
             }
             self.expect("=")?;
         }
-        self.current = Current { kind: 0, start: self.at, nested: None };
-        let stmt = if self.peek("\"") { self.generic_statement()? } else { self.custom_statement()? };
+        self.current = Current { kind: 0, start: self.at, is_generic: self.peek("\""), nested: None };
+        let stmt = if self.current.is_generic { self.generic_statement()? } else { self.custom_statement()? };
         self.scope.ir.append(stmt, block);
         if let Some(annotation) = self.trailing_location()? {
             let location = Location { annotation: Some(annotation), ..self.scope.ir.stmt(stmt).location() };
@@ -73,10 +73,10 @@ impl<'a> Parser<'a> {
 
     fn custom_statement(&mut self) -> Result<Stmt> {
         let name = self.peek_word().ok_or_else(|| self.expected("a statement"))?;
-        let in_dialect = |prefix: &str| self.group.kind_named(&[prefix, name].concat());
-        let kind =
-            self.group.kind_named(name).or_else(|| in_dialect(self.default_dialect)).or_else(|| in_dialect("builtin."));
-        self.current.kind = kind.ok_or_else(|| self.error_at(self.mark(), self.unknown_syntax(name)))?;
+        self.current.kind = match self.group.kind_named(name) {
+            Some(kind) => kind,
+            None => self.kind_of_short_name(name)?,
+        };
         self.seek(self.at + name.len());
         let info = self.group.kind(self.current.kind).info;
         match info.form {
@@ -84,6 +84,19 @@ impl<'a> Parser<'a> {
             Form::Custom { parse, .. } => parse(self).and_then(|draft| self.finish(draft.contents)),
             Form::Generic => Err(self.statement_error("it has no syntax of its own; write it in the generic form")),
         }
+    }
+
+    /// The kind of the statement that is next, whose name leaves out its dialect.
+    fn kind_of_short_name(&mut self, name: &str) -> Result<u16> {
+        let in_dialect = |prefix: &str| self.group.kind_named(&[prefix, name].concat());
+        if let Some(kind) = in_dialect(self.default_dialect.in_mlir) {
+            return Ok(kind);
+        }
+        let Some(kind) = in_dialect(self.default_dialect.of_parent).or_else(|| in_dialect("builtin.")) else {
+            return Err(self.error_at(self.mark(), self.unknown_syntax(name)));
+        };
+        self.warn(self.mark(), format!("MLIR rejects `{name}` here; write `{}`", self.group.kind(kind).name));
+        Ok(kind)
     }
 
     /// An error at the current statement's name.
@@ -120,7 +133,7 @@ impl<'a> Parser<'a> {
             return Err(self.error_at(start, self.unknown_statement(name)));
         }
         if self.current.kind == 0 {
-            self.doubt_name(start, name);
+            self.warn_of_unknown_statement(start, name);
         }
         let mut contents = Contents::new(self.group.kind(self.current.kind).info);
         let operands = self.list("(", ")", Self::operand)?;

@@ -1,7 +1,5 @@
 //! Reads types.
 
-use std::fmt::Write;
-
 use super::parser::Parser;
 use crate::types::{Compound, Shape};
 use crate::{Attr, Dim, FloatFormat, Result, Signedness, Type, limits};
@@ -94,7 +92,7 @@ impl Parser<'_> {
                 let (start, name, members) = (self.mark(), self.word()?, self.list("<", ">", Self::ty)?);
                 match &members[..] {
                     _ if name == "tuple" => {}
-                    [element] => self.doubt_element(start, name, element),
+                    [element] => self.warn_of_element(start, name, element),
                     _ => self.warn(start, "MLIR rejects a complex of other than one type"),
                 }
                 let members: Vec<String> = members.iter().map(Type::to_string).collect();
@@ -128,7 +126,28 @@ impl Parser<'_> {
     }
 
     fn shaped_type(&mut self) -> Result<Type> {
+        let start = self.mark();
         let name = self.word()?;
+        let is_vector = name == "vector";
+        let (dims, element, mut attributes) = self.shaped_parameters(name)?;
+        if name != "memref" {
+            return Ok(Type::shaped(Shape { is_vector, dims, encoding: attributes.pop() }, element));
+        }
+        self.warn_of_layout_rank(start, &attributes, dims.as_ref().map(Vec::len));
+        let mut text = format!("memref<{}{element}", Shape { is_vector, dims, encoding: None });
+        for attribute in attributes {
+            text += &format!(", {attribute}");
+        }
+        Ok(opaque(text + ">"))
+    }
+
+    /// Reads the `<..>` of a `memref`, and gives its sizes, its element, and the layout and memory space that it has.
+    /// It warns of an element or a memory space that MLIR rejects.
+    pub fn memref_parameters(&mut self) -> Result<(Option<Vec<Dim>>, Type, Vec<Attr>)> {
+        self.shaped_parameters("memref")
+    }
+
+    fn shaped_parameters(&mut self, name: &str) -> Result<(Option<Vec<Dim>>, Type, Vec<Attr>)> {
         let is_vector = name == "vector";
         self.expect("<")?;
         let dims = if is_vector { Some(self.dims(true)?) } else { self.shape()? };
@@ -141,23 +160,21 @@ impl Parser<'_> {
         if !is_lane || element.as_function().is_some() {
             return Err(self.error_at(element_start, format!("a {name} cannot hold `{element}`")));
         }
-        self.doubt_element(element_start, name, &element);
+        self.warn_of_element(element_start, name, &element);
         let most_attributes = if name == "memref" { 2 } else { usize::from(!is_vector) };
         let mut attributes = Vec::new();
         while attributes.len() < most_attributes && self.eat(",") {
-            let (start, attribute) = (self.mark(), self.attr()?);
+            let start = self.mark();
+            let attribute = self.attr()?;
             if name == "memref" {
-                self.doubt_layout(start, &attribute, dims.as_ref().map(Vec::len));
+                self.warn_of_memory_space(start, &attribute);
+            } else if dims.is_none() {
+                self.warn(start, "MLIR rejects an encoding on an unranked tensor");
             }
             attributes.push(attribute);
         }
         self.expect(">")?;
-        if name != "memref" {
-            return Ok(Type::shaped(Shape { is_vector, dims, encoding: attributes.pop() }, element));
-        }
-        let mut text = format!("memref<{}{element}", Shape { is_vector, dims, encoding: None });
-        attributes.iter().for_each(|attribute| write!(text, ", {attribute}").unwrap_or_default());
-        Ok(opaque(text + ">"))
+        Ok((dims, element, attributes))
     }
 
     /// Reads the sizes that stand before the element of a tensor, such as `4x?x`. `None` is for `*x`.

@@ -15,6 +15,8 @@ pub struct Printer<'a> {
     pub(in crate::text) stmt: StmtRef<'a>,
     pub(in crate::text) indent: usize,
     pub(in crate::text) is_generic: bool,
+    /// Whether the statement around is written in the generic form, so that it has no default dialect for MLIR.
+    pub(super) is_inside_generic: bool,
     /// Whether every statement gets a `loc(..)`, and not just those that the input gave one.
     pub(in crate::text) has_locations: bool,
     /// The functions that were left out, if they are to be.

@@ -5,6 +5,7 @@ use std::fmt;
 use super::file::Hole;
 use super::names::Names;
 use super::printer::{Printer, RegionStyle};
+use crate::builtin::Module;
 use crate::statement::field::{self, Side};
 use crate::statement::info::Form;
 
@@ -19,7 +20,16 @@ impl<'a> Printer<'a> {
         if let Some(detached) = stmt.ancestors().last().filter(|&top| top != stmt.ir().root()) {
             names.number(detached);
         }
-        Self { out: String::new(), names: vec![names], stmt, indent: 0, is_generic, has_locations: false, holes: None }
+        Self {
+            out: String::new(),
+            names: vec![names],
+            stmt,
+            indent: 0,
+            is_generic,
+            is_inside_generic: false,
+            has_locations: false,
+            holes: None,
+        }
     }
 
     pub(super) fn statement(&mut self, stmt: StmtRef<'a>) {
@@ -40,6 +50,7 @@ impl<'a> Printer<'a> {
         if is_nested {
             self.names.push(Names::new(stmt.body(), self.names[self.names.len() - 1].counters));
         }
+        let is_inside_generic = self.is_inside_generic;
         match stmt.info().form {
             _ if self.is_generic || stmt.is_partial() || stmt.has_unknown_properties() => self.generic(),
             Form::Format(items) => self.name(parent).formatted(&stmt.parts(), items, items, &mut false),
@@ -49,6 +60,7 @@ impl<'a> Printer<'a> {
             }
             _ => self.generic(),
         }
+        self.is_inside_generic = is_inside_generic;
         if is_nested {
             self.names.pop();
         }
@@ -60,17 +72,25 @@ impl<'a> Printer<'a> {
         self.stmt = parent;
     }
 
+    /// Starts a statement in its own syntax. Its dialect is left out only where MLIR would supply it.
     #[inline]
     fn name(&mut self, parent: StmtRef<'a>) -> &mut Self {
-        let (stmt, group) = (self.stmt, self.stmt.ir().group());
-        let (kind, around) = (group.kind(stmt.kind()), parent.ir().group().kind(parent.kind()));
-        let is_implied = kind.dialect == around.dialect && parent != stmt && parent.has_trait::<DefaultDialect>();
-        self.text(if is_implied || stmt.is::<crate::builtin::Module>() { kind.info.name } else { &kind.name })
+        let stmt = self.stmt;
+        let kind = stmt.ir().group().kind(stmt.kind());
+        let is_implied = if stmt.is::<Module>() {
+            parent.is::<Module>()
+        } else {
+            let around = parent.ir().group().kind(parent.kind());
+            kind.dialect == around.dialect && parent != stmt && parent.has_trait::<DefaultDialect>()
+        };
+        let is_inside_generic = std::mem::take(&mut self.is_inside_generic);
+        self.text(if is_implied && !is_inside_generic { kind.info.name } else { &kind.name })
     }
 
     #[inline(never)]
     fn generic(&mut self) {
         let stmt = self.stmt;
+        self.is_inside_generic = true;
         self.display(Text::from(stmt.name())).text("(").operands(stmt.operands()).text(")");
         if stmt.successors().len() > 0 {
             self.text("[").separated(stmt.successors(), |printer, (block, _)| printer.block_name(block)).text("]");
