@@ -153,14 +153,12 @@ impl CustomType for MemRef {
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         let size = |dim: Dim| if let Dim::Fixed(size) = dim { i64::try_from(size).ok() } else { None };
-        let sizes = parser.expect("<").and_then(|()| parser.shape())?.map(|dims| dims.into_iter().map(size).collect());
-        let mut own = Self { sizes, ..Self::unranked(parser.ty()?) };
-        let text = own.element.as_opaque().unwrap_or_default();
-        let is_tensor = own.element.is_shaped() && !own.element.is_vector();
-        if is_tensor || own.element.as_function().is_some() || text == "none" || text.starts_with("tuple") {
+        let (dims, element, mut attributes) = parser.memref_parameters()?;
+        let text = element.as_opaque().unwrap_or_default();
+        if text == "none" || text.starts_with("tuple") {
             return Err(parser.expected("another element type"));
         }
-        let mut attributes = if parser.eat(",") { parser.separated(Parser::attr)? } else { Vec::new() };
+        let mut own = Self { sizes: dims.map(|dims| dims.into_iter().map(size).collect()), ..Self::unranked(element) };
         let rank = |attr: &Attr| {
             Strided::from_attr(attr).map(|own| own.strides.len()).or(AffineMap::from_attr(attr).map(|map| map.dims()))
         };
@@ -178,7 +176,7 @@ impl CustomType for MemRef {
             }
             _ => return Err(parser.expected("one layout, of the same rank")),
         }
-        parser.expect(">").map(|()| own)
+        Ok(own)
     }
 
     fn holds(&self, datum: &Datum) -> bool {

@@ -51,6 +51,7 @@ mod small_programs;
 mod stack;
 mod suggestions;
 mod text;
+mod text_warnings;
 mod threads;
 mod validation;
 mod variadic;
