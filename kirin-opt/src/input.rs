@@ -35,17 +35,42 @@ pub fn read(path: &Path, stdin: &mut dyn Read) -> Result<Arc<Source>> {
     })
 }
 
-/// The parts of `text` between the separators that start or end a line.
+/// The parts of `text` between the separators. As in MLIR, what follows one on its line belongs to the next part.
 pub fn sections(text: &str) -> Vec<Range<usize>> {
-    let (mut sections, mut start, mut offset) = (Vec::new(), 0, 0);
+    let mut sections = Vec::new();
+    let mut start = 0;
+    let mut line_start = 0;
     for line in text.split_inclusive('\n') {
-        let before = line.trim_start().starts_with(SEPARATOR).then_some("").or(line.trim_end().strip_suffix(SEPARATOR));
-        if let Some(before) = before {
-            sections.push(start..offset + before.len());
-            start = offset + line.len();
+        let mut at = 0;
+        while let Some(distance) = find_separator(&line[at..]) {
+            sections.push(start..line_start + at + distance);
+            // A longer rule of dashes is one separator.
+            let rest = line[at + distance + SEPARATOR.len()..].trim_start_matches('-');
+            at = if rest.trim().is_empty() { line.len() } else { line.len() - rest.len() };
+            start = line_start + at;
         }
-        offset += line.len();
+        line_start += line.len();
     }
     sections.push(start..text.len());
     sections
+}
+
+/// The offset of the first separator of `line` that is in no string.
+fn find_separator(line: &str) -> Option<usize> {
+    if !line.contains(SEPARATOR) {
+        return None;
+    }
+    let mut is_in_string = false;
+    let mut at = 0;
+    while at < line.len() {
+        match line.as_bytes()[at..] {
+            [b'\\', ..] if is_in_string => at += 1,
+            [b'"', ..] => is_in_string = !is_in_string,
+            [b'/', b'/', ..] if !is_in_string => return Some(at + line[at..].find(SEPARATOR)?),
+            _ => {}
+        }
+        at += 1;
+    }
+    // A string that is never closed is an error of its own part, and must not swallow the next.
+    if is_in_string { line.rfind(SEPARATOR) } else { None }
 }

@@ -52,6 +52,21 @@ fn a_bad_section_does_not_stop_the_others() {
 }
 
 #[test]
+fn splitting_drops_no_text() {
+    let parts = |text: &str| {
+        let outcome = opt(&["--split-input-file"], text);
+        assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+        outcome.stdout.split("\n// -----\n").map(|part| part.matches('@').count()).collect::<Vec<_>>()
+    };
+    assert_eq!(parts("module @a {}\n// ----- module @b {}"), [1, 1]);
+    assert_eq!(parts("module @a {} // ----- module @b {} // ----- module @c {}\r\nmodule @d {}"), [1, 1, 2]);
+    assert_eq!(parts("module @a {}\n// ------------\nmodule @b {}\n// -----// a title\nmodule @c {}"), [1, 1, 1]);
+    assert_eq!(parts(r#"module @a attributes {t.s = "\" // ----- "} {} module @b {}"#), [2]);
+    let titled = opt(&["--split-input-file"], "module {}\n// ----- title\nmodule {}");
+    assert!(titled.status == 1 && titled.stderr.starts_with("<stdin>:2:10"), "{}", titled.stderr);
+}
+
+#[test]
 fn a_failed_run_leaves_the_output_file_alone() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("f.mlir");
