@@ -66,6 +66,8 @@ expose!(IrInternals for Ir {
     fn stmts_since(self: &Self, capacity: usize) -> Vec<Stmt>;
     fn hidden_symbols(self: &Self) -> rustc_hash::FxHashSet<crate::Text>;
     fn symbols_named_in(self: &Self, stmt: Stmt, most: usize) -> rustc_hash::FxHashSet<crate::Text>;
+    fn opaque_symbols(self: &Self) -> rustc_hash::FxHashSet<crate::Text>;
+    fn symbol_references(self: &Self, stmt: Stmt, most: usize) -> (Vec<crate::Symbol>, rustc_hash::FxHashSet<crate::Text>);
     fn locate(self: &Self, stored: u32) -> Location;
     fn type_id(self: &Self, value: Value) -> u32;
     fn insert_checked(self: &mut Self, before: Stmt, kind: u16, attributes: Attributes, operands: &[ValueId], types: &[Type]) -> Stmt;

@@ -92,6 +92,14 @@ pub struct Ir {
     stamp: Stamp,
 }
 
+/// The symbols that are named where no attribute of their module shows it.
+pub(crate) struct HiddenSymbols {
+    /// In types, and in text that is passed through.
+    pub opaque: rustc_hash::FxHashSet<crate::Text>,
+    /// From other modules, after a `::`.
+    pub nested: rustc_hash::FxHashSet<crate::Text>,
+}
+
 /// Text of the input that belongs to no statement, and is written back.
 #[derive(Clone, Default)]
 pub(crate) struct Remarks {
@@ -99,8 +107,7 @@ pub(crate) struct Remarks {
     pub aliases: Vec<(String, String)>,
     /// The `{-# .. #-}` sections.
     pub metadata: String,
-    /// The symbols that are named where no attribute shows it: in types, in text that is passed through, and from other modules.
-    pub symbols: Option<Arc<rustc_hash::FxHashSet<crate::Text>>>,
+    pub symbols: Option<Arc<HiddenSymbols>>,
     /// What the reader accepted, but MLIR does not.
     pub warnings: Vec<crate::Error>,
     /// The `loc(..)` of block arguments, by value.

@@ -96,7 +96,8 @@ impl<'a> Parser<'a> {
         }
         (self.at, self.aliases.expansion) = (other.at, expansion);
         self.aliases.mentions.extend(other.aliases.mentions);
-        self.hidden_symbols.extend(other.hidden_symbols);
+        self.opaque_symbols.extend(other.opaque_symbols);
+        self.nested_symbols.extend(other.nested_symbols);
         self.warnings.extend(other.warnings);
         self.distinct_uses.extend(other.distinct_uses);
         self.scope.ir.append_module(block, other.scope.ir);

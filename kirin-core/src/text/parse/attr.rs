@@ -121,7 +121,7 @@ impl Parser<'_> {
         let mut symbol = Symbol::new(self.symbol_name()?);
         while self.eat("::") {
             let name = self.symbol_name()?;
-            self.hidden_symbols.insert(name.clone());
+            self.nested_symbols.insert(name.clone());
             symbol = symbol.join(name);
         }
         Ok(symbol)

@@ -7,6 +7,7 @@ use super::parser::{DefaultPrefix, Parser};
 use super::scope::Scope;
 use super::token::Mark;
 use crate::builtin::Module;
+use crate::ir::HiddenSymbols;
 use crate::{Error, Group, Ir, Result, Source, limits};
 
 impl Ir {
@@ -52,7 +53,8 @@ impl<'a> Parser<'a> {
             group,
             aliases: Default::default(),
             ahead: Default::default(),
-            hidden_symbols: Default::default(),
+            opaque_symbols: Default::default(),
+            nested_symbols: Default::default(),
             warnings: Vec::new(),
             is_checking: false,
             distinct_uses: Vec::new(),
@@ -100,8 +102,8 @@ impl<'a> Parser<'a> {
         }
         (ir.remarks.aliases, ir.remarks.metadata) = (self.aliases.mentioned(), metadata);
         ir.remarks.warnings = warnings;
-        if !self.hidden_symbols.is_empty() {
-            ir.share_symbols(&Arc::new(self.hidden_symbols));
+        if !self.opaque_symbols.is_empty() || !self.nested_symbols.is_empty() {
+            ir.share_symbols(&Arc::new(HiddenSymbols { opaque: self.opaque_symbols, nested: self.nested_symbols }));
         }
         Ok(ir)
     }

@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::parser::Parser;
 use super::token::{is_name_byte, is_word_byte};
+use crate::ir::HiddenSymbols;
 use crate::traits::SymbolScope;
-use crate::{Attr, Ir, Result, Source, Text};
+use crate::{Attr, Ir, Result, Source, Symbol, Text};
 
 /// Each `@symbol`, `#alias` and `!alias` of `text` that is in no string or comment, with its sigil.
 pub(in crate::text) fn references(text: &str) -> impl Iterator<Item = &str> {
@@ -56,7 +57,7 @@ impl Parser<'_> {
         for symbol in references(text).filter(|name| name.starts_with('@')) {
             self.at = symbol.as_ptr().addr() - self.text.as_ptr().addr();
             let name = self.symbol_name();
-            self.hidden_symbols.extend(name);
+            self.opaque_symbols.extend(name);
         }
         self.at = resume;
     }
@@ -64,26 +65,43 @@ impl Parser<'_> {
 
 impl Ir {
     /// Hands the recorded symbols to this module and those inside it.
-    pub(super) fn share_symbols(&mut self, symbols: &Arc<FxHashSet<Text>>) {
-        self.remarks.symbols = Some(symbols.clone());
-        self.nested_mut()
-            .filter(|nested| nested.root().has_trait::<SymbolScope>())
-            .for_each(|nested| nested.share_symbols(symbols));
+    pub(super) fn share_symbols(&mut self, symbols: &Arc<HiddenSymbols>) {
+        if self.root().has_trait::<SymbolScope>() {
+            self.remarks.symbols = Some(symbols.clone());
+        }
+        for nested in self.nested_mut() {
+            nested.share_symbols(symbols);
+        }
     }
 
     /// The names in text that is kept as it was read: unknown types, aliases and locations. Who uses them is not known.
+    pub(crate) fn opaque_symbols(&self) -> FxHashSet<Text> {
+        self.remarks.symbols.as_ref().map(|symbols| symbols.opaque.clone()).unwrap_or_default()
+    }
+
+    /// Those, and the names that are used from outside their module.
     pub(crate) fn hidden_symbols(&self) -> FxHashSet<Text> {
-        self.remarks.symbols.as_deref().cloned().unwrap_or_default()
+        self.remarks.symbols.as_ref().map(|symbols| &symbols.opaque | &symbols.nested).unwrap_or_default()
     }
 
     /// Each part of each symbol in the attributes of the first `most` statements of a walk from `stmt`.
     pub(crate) fn symbols_named_in(&self, stmt: crate::Stmt, most: usize) -> FxHashSet<Text> {
+        let (symbols, mut names) = self.symbol_references(stmt, most);
+        for symbol in &symbols {
+            names.extend(std::iter::once(symbol.root()).chain(symbol.nested()).cloned());
+        }
+        names
+    }
+
+    /// The same symbols, whole; and apart from them the names in attributes whose structure is not known.
+    pub(crate) fn symbol_references(&self, stmt: crate::Stmt, most: usize) -> (Vec<Symbol>, FxHashSet<Text>) {
+        let mut symbols = Vec::new();
         let mut names = FxHashSet::default();
         let mut pending: Vec<&Attr> =
             self.stmt(stmt).walk().take(most).flat_map(|stmt| stmt.attributes().all()).collect();
         while let Some(attr) = pending.pop() {
             match attr {
-                Attr::Symbol(symbol) => names.extend(std::iter::once(symbol.root()).chain(symbol.nested()).cloned()),
+                Attr::Symbol(symbol) => symbols.push(symbol.clone()),
                 Attr::Array(items) => pending.extend(items.iter()),
                 Attr::Dictionary(entries) => pending.extend(entries.entries().iter().map(|(_, item)| item)),
                 // One that a program built has not been through the reader.
@@ -92,12 +110,12 @@ impl Ir {
                         Some(attr.to_string()).filter(|text| text.contains('@')).map(|text| Source::new("", text));
                     if let Some(Ok(mut parser)) = source.as_ref().map(|source| Parser::new(self.group(), source, ..)) {
                         parser.record_symbols(0..parser.text.len());
-                        names.extend(parser.hidden_symbols);
+                        names.extend(parser.opaque_symbols);
                     }
                 }
                 _ => {}
             }
         }
-        names
+        (symbols, names)
     }
 }

@@ -21,7 +21,10 @@ pub struct Parser<'a> {
     pub(in crate::text) group: &'a Group,
     pub(super) aliases: Aliases<'a>,
     pub(super) ahead: Ahead<'a>,
-    pub(super) hidden_symbols: rustc_hash::FxHashSet<Text>,
+    /// The names in text that is kept as it was read.
+    pub(super) opaque_symbols: rustc_hash::FxHashSet<Text>,
+    /// The names after a `::`, which are used from outside their module.
+    pub(super) nested_symbols: rustc_hash::FxHashSet<Text>,
     pub(in crate::text) warnings: Vec<Error>,
     /// Whether text is being read only to warn of it.
     pub(super) is_checking: bool,
