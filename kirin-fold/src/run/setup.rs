@@ -23,6 +23,8 @@ pub(crate) struct Setup {
     pub explains: bool,
     pub verifies: bool,
     pub draws: bool,
+    /// Whether the greedy driver leaves the arguments of blocks alone, dead and redundant ones too.
+    pub keeps_block_arguments: bool,
 }
 
 impl Setup {
@@ -38,6 +40,7 @@ impl Setup {
             explains: false,
             verifies: false,
             draws: false,
+            keeps_block_arguments: false,
         }
     }
 }

@@ -24,7 +24,7 @@ fn only_incoming(ir: &Ir, block: Block, index: usize, argument: Value) -> Option
     (ir.ty(first).is_compatible_with(ir.ty(argument)) && others.all(|value| value == Some(first))).then_some(first)
 }
 
-fn merge_into_predecessor(ir: &mut Ir, block: Block) -> Result<()> {
+pub(super) fn merge_into_predecessor(ir: &mut Ir, block: Block) -> Result<()> {
     let jump = ir
         .single_predecessor(block)
         .map(|branch| branch.stmt)

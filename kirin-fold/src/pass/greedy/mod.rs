@@ -164,6 +164,9 @@ impl Driver<'_> {
             while let Some(item) = self.worklist.pop(self.ir) {
                 match item {
                     Item::Stmt(stmt) => self.visit(stmt)?,
+                    Item::Block(block) if self.setup.keeps_block_arguments => {
+                        blocks::merge_into_predecessor(self.ir, block)?
+                    }
                     Item::Block(block) => blocks::simplify(self.ir, block)?,
                 }
                 self.absorb()?;
@@ -189,7 +192,9 @@ impl Driver<'_> {
                 joins::simplify(self.ir, block)?;
             }
         }
-        dce::remove_unneeded(self.ir, &schedule)?;
+        if !self.setup.keeps_block_arguments {
+            dce::remove_unneeded(self.ir, &schedule)?;
+        }
         let has_changed = self.absorb()?;
         self.swept = (!has_changed).then(|| self.ir.stamp().any);
         Ok(has_changed)
