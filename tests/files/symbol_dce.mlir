@@ -1,8 +1,8 @@
 // RUN: kirin-opt %s --allow-unregistered-dialect --symbol-dce | FileCheck %s --implicit-check-not=dead
 
-// CHECK-DAG: func.func private @by_type
-// CHECK-DAG: func.func private @by_call
-// CHECK-DAG: func.func private @by_module
+// CHECK: func.func private @by_module
+// CHECK: func.func private @by_type
+// CHECK: func.func private @by_call
 module attributes {a.entry = @by_module} {
   func.func private @by_module()
   func.func private @by_type()

@@ -1,5 +1,6 @@
 //! The passes.
 
+mod canonicalize;
 pub(crate) mod convert;
 mod cse;
 mod dce;
@@ -14,5 +15,6 @@ pub(crate) mod pipeline;
 mod propagate;
 mod saturate;
 pub(crate) mod standard;
+mod symbol_dce;
 mod twins;
 mod unroll;

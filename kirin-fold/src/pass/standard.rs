@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
-use kirin_core::__private::methods::*;
-use kirin_core::traits::SymbolScope;
-use kirin_core::{Ir, Result, Stmt, StmtRef, Text};
-use rustc_hash::FxHashSet;
+use kirin_core::{Ir, Result};
 
 use super::pipeline::{CustomPass, PassContext, PassOption, Scope, Transform};
-use crate::{Optimizer, Pass, SymbolUses};
+use crate::{Optimizer, Pass};
 
 /// Each [`Pass`], and `mem2reg`, `sroa`, `sccp`, `int-range-optimizations`, `unroll`, `symbol-dce` and `reconcile-unrealized-casts`.
 pub fn standard_passes() -> Vec<Arc<dyn Transform>> {
@@ -26,20 +23,22 @@ pub fn standard_passes() -> Vec<Arc<dyn Transform>> {
             "Replace values that are constant on every path, across calls too",
             Scope::Module,
             propagating(false),
-        ),
+        )
+        .also_on_functions(),
         CustomPass::new(
             "int-range-optimizations",
             "Do that, and apply the folds with the facts that cross blocks and calls",
             Scope::Module,
             propagating(true),
-        ),
+        )
+        .also_on_functions(),
         CustomPass::new("unroll", "Canonicalize, and unroll the loops of known length", Scope::Function, unroll)
             .with_option("budget", 10_000usize, "by how many statements a function may grow"),
         CustomPass::new(
             "symbol-dce",
-            "Remove private symbols that nothing public leads to",
+            "Remove private and nested symbols that nothing public leads to",
             Scope::Module,
-            remove_symbols,
+            super::symbol_dce::run,
         ),
         CustomPass::new(
             "reconcile-unrealized-casts",
@@ -114,14 +113,9 @@ impl Transform for Pass {
     }
 
     fn options(&self) -> Vec<PassOption> {
-        let unneeded = "for MLIR's tests; it always runs until nothing changes";
         let budget = |name| PassOption::new(name, 0usize, "as the flag of this name; 0 leaves that as it is");
         match self {
-            Self::Canonicalize => vec![
-                PassOption::new("test-convergence", true, unneeded),
-                PassOption::new("top-down", true, unneeded),
-                PassOption::new("max-iterations", -1i64, unneeded),
-            ],
+            Self::Canonicalize => super::canonicalize::options(),
             Self::Saturate => ["max-nodes", "max-matches", "max-iterations", "max-rounds"].map(budget).into(),
             _ => Vec::new(),
         }
@@ -130,6 +124,7 @@ impl Transform for Pass {
     fn run(&self, ir: &mut Ir, context: &mut PassContext<'_>) -> Result<()> {
         let report = match self {
             Self::Inline => context.optimizer().run(*self, ir)?,
+            Self::Canonicalize => super::canonicalize::optimizer(context)?.run_own(*self, ir)?,
             Self::Saturate => {
                 let mut setup = context.optimizer().0.clone();
                 let crate::Budget { nodes, matches, iterations, rounds, .. } = &mut setup.budget;
@@ -148,30 +143,4 @@ impl Transform for Pass {
         context.record(report);
         Ok(())
     }
-}
-
-fn remove_symbols(module: &mut Ir, context: &mut PassContext<'_>) -> Result<()> {
-    // A reference from outside may lead into a nested module, but only to what is not private there.
-    module
-        .nested_mut()
-        .filter(|inner| inner.root().has_trait::<SymbolScope>())
-        .try_for_each(|inner| remove_symbols(inner, context))?;
-    let uses = context.analysis::<SymbolUses>(module);
-    let removable = |stmt: StmtRef<'_>| {
-        let is_needed = stmt.is_unknown() || stmt.results().any(|result| module.is_used(result));
-        stmt.symbol_name().filter(|name| stmt.is_private() && !is_needed && !uses.is_pinned(name))
-    };
-    let mut unreached: rustc_hash::FxHashMap<Text, Stmt> =
-        module.root().children().filter_map(|stmt| Some((removable(stmt)?, stmt.id()))).collect();
-    let mut pending: Vec<Stmt> =
-        module.root().children().filter(|&stmt| removable(stmt).is_none()).map(StmtRef::id).collect();
-    while let Some(stmt) = pending.pop() {
-        pending.extend(uses.named_by(stmt).iter().filter_map(|name| unreached.remove(name)));
-    }
-    let dead: FxHashSet<Stmt> = unreached.into_values().collect();
-    for stmt in module.root().children().map(StmtRef::id).filter(|stmt| dead.contains(stmt)).collect::<Vec<_>>() {
-        context.changed("removed a symbol", module.stmt(stmt).location());
-        module.delete(stmt)?;
-    }
-    Ok(())
 }

@@ -42,6 +42,22 @@ fn a_pass_gets_a_flag_options_and_reports() {
 }
 
 #[test]
+fn a_module_pass_of_ones_own_never_gets_a_function() {
+    let tool = Tool::new(group()).with_pass(CustomPass::new("whole", "", Scope::Module, |ir, _| {
+        assert_eq!(ir.root().name(), "builtin.module");
+        Ok(())
+    }));
+    assert_eq!(run_tool(&tool, &["--pass-pipeline=builtin.module(whole)"]).0, 0);
+    for anchor in ["func.func", "any"] {
+        let (status, _, log) = run_tool(&tool, &[&format!("--pass-pipeline=builtin.module({anchor}(whole))")]);
+        assert!(
+            status == 1 && log.contains("`whole` runs on a module, so it cannot be nested under `func.func`"),
+            "{log}"
+        );
+    }
+}
+
+#[test]
 fn a_set_of_rules_is_a_pass() {
     static DOUBLE: StaticFolder<AddI> = folder![|x, x| MulI::new(x, x.number(2))];
     static RULES: RuleSet = RuleSet::new("double", &[&DOUBLE]);

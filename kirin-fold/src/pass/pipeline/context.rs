@@ -25,6 +25,7 @@ pub struct PassContext<'a> {
     pub(super) analyses: &'a mut Analyses,
     /// With the IR and the count of edits that they are for.
     pub(super) facts: Option<((u32, u64), FactCache<'a>)>,
+    pub(super) is_nested: bool,
 }
 
 /// By type and IR, each with the count of edits that it is for.
@@ -40,6 +41,21 @@ impl<'a> PassContext<'a> {
     pub fn option<T: FromStr>(&self, name: &str) -> Result<T> {
         let value = self.options.iter().rfind(|(own, _)| *own == name).and_then(|(_, text)| text.parse().ok());
         value.ok_or_else(|| Error::new(format!("the pass `{}` has no option `{name}` of this type", self.report.name)))
+    }
+
+    /// The items of an option that is a list with commas, over all the times that it was given.
+    pub(crate) fn list_option(&self, name: &str) -> Vec<&'a str> {
+        let lists = self.options.iter().filter(|(own, _)| *own == name);
+        lists.flat_map(|(_, list)| list.split(',')).map(str::trim).filter(|item| !item.is_empty()).collect()
+    }
+
+    pub(crate) fn warn_of_option(&mut self, message: String) {
+        self.report.option_warnings.insert(message);
+    }
+
+    /// Whether the pass runs on something inside the IR that the pipeline was given.
+    pub(crate) fn is_nested(&self) -> bool {
+        self.is_nested
     }
 
     /// An analysis of `ir`. It is worked out again only after an edit that outdates it, also by a later pass on the function.

@@ -1,5 +1,6 @@
 //! Runs passes in order, and neighbouring ones together on each function.
 
+mod anchors;
 pub(super) mod context;
 mod report;
 mod text;
@@ -88,6 +89,12 @@ impl Pipeline {
             if !own.diagnostics.iter().any(is_error) {
                 own.diagnostics.extend(observe(steps[0].pass.name(), ir).err());
             }
+            for pass in &own.passes {
+                for message in &pass.option_warnings {
+                    let warning = Error::new(format!("`{}`: {message}", pass.name));
+                    report.diagnostics.push(warning.with_severity(Severity::Warning));
+                }
+            }
             report.passes.extend(own.passes);
             report.diagnostics.extend(own.diagnostics);
             if let Some(first) = report.diagnostics.iter().position(is_error) {
@@ -111,28 +118,6 @@ impl Step {
         } else {
             super::legalize::run(ir, &context.optimizer().0)
         }
-    }
-
-    fn check_anchors(&self, ir: &Ir) -> Result<()> {
-        let (root, name) = (ir.root().name(), self.pass.name());
-        let is_isolated = |anchor: &str| {
-            ir.group()
-                .kinds()
-                .iter()
-                .any(|kind| *kind.name == *anchor && kind.info.has(kirin_core::__private::flag::ISOLATED))
-        };
-        let problem = match &self.anchors[..] {
-            [first, ..] if first != "any" && first != root => {
-                format!("the pipeline is for `{first}`, but the input is a `{root}`")
-            }
-            all => match all.iter().find(|anchor| *anchor != "any" && !is_isolated(anchor)) {
-                Some(anchor) => {
-                    format!("`{name}` cannot run on `{anchor}`, which is no isolated statement of these dialects")
-                }
-                None => return Ok(()),
-            },
-        };
-        Err(Error::new(problem))
     }
 
     /// Whether the anchors agree with `path`, as far as both go.
@@ -182,8 +167,10 @@ impl Stage<'_> {
                     diagnostics,
                     analyses: &mut analyses,
                     facts: None,
+                    is_nested: !outer.is_empty(),
                 };
-                if let Err(error) = step.run(ir, &mut context) {
+                let outcome = step.check_root(&name, ir.root().info()).and_then(|()| step.run(ir, &mut context));
+                if let Err(error) = outcome {
                     context.emit(error.at(ir.root().location()));
                 }
                 drop(context);

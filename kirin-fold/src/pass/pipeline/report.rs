@@ -1,7 +1,7 @@
 //! What a pipeline did.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use kirin_core::{Error, Location};
@@ -23,6 +23,8 @@ pub struct PassReport {
     pub(super) rules: Report,
     pub(super) counts: BTreeMap<&'static str, u64>,
     pub(super) changes: Vec<(&'static str, Location)>,
+    /// These are reported once, however many functions the pass ran on.
+    pub(super) option_warnings: BTreeSet<String>,
 }
 
 impl PassReport {
@@ -89,6 +91,7 @@ impl PipelineReport {
             own.time += other.time;
             own.rules.append(other.rules);
             own.changes.extend(other.changes);
+            own.option_warnings.extend(other.option_warnings);
             other.counts.into_iter().for_each(|(what, count)| *own.counts.entry(what).or_default() += count);
         }
         self.diagnostics.extend(other.diagnostics);

@@ -23,12 +23,35 @@ pub(super) fn options(pass: &dyn Transform, text: &str) -> Result<Vec<(&'static 
             let known = if names.is_empty() { "none".into() } else { names.join(", ") };
             Error::new(format!("the pass `{name}` has no option `{key}`; it has {known}"))
         })?;
-        (option.check)(value)
-            .map_err(|why| Error::new(format!("the option `{key}` of `{name}` cannot be `{value}`: {why}")))?;
-        options.push((option.name, value.into()));
+        let value = match (option.check)(value) {
+            Ok(()) => value.to_owned(),
+            Err(why) => match rust_spelling(value) {
+                Some(spelling) if (option.check)(&spelling).is_ok() => spelling,
+                _ => return Err(Error::new(format!("the option `{key}` of `{name}` cannot be `{value}`: {why}"))),
+            },
+        };
+        options.push((option.name, value));
         rest = after.trim_start();
     }
     Ok(options)
+}
+
+/// How `FromStr` would have a `bool` or an integer that LLVM's tools take as `value`.
+fn rust_spelling(value: &str) -> Option<String> {
+    match value {
+        "" | "1" | "True" | "TRUE" => return Some("true".into()),
+        "0" | "False" | "FALSE" => return Some("false".into()),
+        _ => {}
+    }
+    let sign = if value.starts_with('-') { "-" } else { "" };
+    let (prefix, digits) = value[sign.len()..].split_at_checked(2)?;
+    let radix = match prefix {
+        "0x" | "0X" => 16,
+        "0o" => 8,
+        "0b" | "0B" => 2,
+        _ => return None,
+    };
+    Some(format!("{sign}{}", u64::from_str_radix(digits, radix).ok()?))
 }
 
 pub(super) fn parse(text: &str, passes: &[Arc<dyn Transform>]) -> Result<Pipeline> {
@@ -51,11 +74,14 @@ pub(super) fn parse(text: &str, passes: &[Arc<dyn Transform>]) -> Result<Pipelin
                 passes.iter().find(|pass| pass.name() == name).ok_or_else(|| Error::new(unknown).at(place(start)))?;
             let (given, after) = braced(rest).ok_or_else(|| Error::new("this `{` is never closed").at(place(rest)))?;
             pipeline = pipeline.then_with(pass.clone(), given).map_err(|error| error.at(place(rest)))?;
-            pipeline.steps.last_mut().into_iter().for_each(|step| step.anchors = anchors.clone());
+            if let Some(step) = pipeline.steps.last_mut() {
+                step.anchors = anchors.clone();
+            }
             rest = after.trim_start();
         }
-        while let Some(after) = rest.strip_prefix(')').filter(|_| anchors.pop().is_some()) {
-            rest = after.trim_start();
+        while !anchors.is_empty() && rest.starts_with(')') {
+            anchors.pop();
+            rest = rest[1..].trim_start();
         }
         rest = match rest.strip_prefix(',') {
             Some(after) => after.trim_start(),

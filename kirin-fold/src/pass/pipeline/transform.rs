@@ -23,6 +23,12 @@ pub trait Transform: Send + Sync + 'static {
         Scope::Function
     }
 
+    /// Whether a pipeline that nests it under a function is refused. So it is for a pass of [`Scope::Module`] that is no
+    /// conversion. One that can also work on a single function says no, and then gets each as its root.
+    fn needs_module(&self) -> bool {
+        self.scope() == Scope::Module && !matches!(self.rules(), Some(PassRules::Lowering(_)))
+    }
+
     /// The options that [`PassContext::option`] can read.
     fn options(&self) -> Vec<PassOption> {
         Vec::new()
@@ -66,6 +72,8 @@ pub enum PassRules<'a> {
 }
 
 /// An option of a pass, written `name=value`. A `bool` may be written as just its name.
+///
+/// As in MLIR, a `bool` may also be `0`, `1`, `True` and the like, and an integer may start with `0x`, `0o` or `0b`.
 #[derive(Clone, Debug)]
 pub struct PassOption {
     pub(super) name: &'static str,
@@ -96,6 +104,7 @@ pub struct CustomPass {
     name: &'static str,
     help: &'static str,
     scope: Scope,
+    needs_module: bool,
     options: Vec<PassOption>,
     rules: Option<RuleSet>,
     run: Box<Run>,
@@ -109,7 +118,15 @@ impl CustomPass {
         scope: Scope,
         run: impl Fn(&mut Ir, &mut PassContext<'_>) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, help, scope, options: Vec::new(), rules: None, run: Box::new(run) }
+        Self {
+            name,
+            help,
+            scope,
+            needs_module: scope == Scope::Module,
+            options: Vec::new(),
+            rules: None,
+            run: Box::new(run),
+        }
     }
 
     /// A pass that applies just these rules until none answers. It has the set's name.
@@ -121,6 +138,11 @@ impl CustomPass {
             optimizer.run_own(Pass::Canonicalize, ir).map(|report| context.record(report))
         };
         Self { rules: Some(rules), ..Self::new(rules.name(), help, Scope::Everywhere, run) }
+    }
+
+    /// Lets a pipeline nest this pass of [`Scope::Module`] under a function.
+    pub(crate) fn also_on_functions(self) -> Self {
+        Self { needs_module: false, ..self }
     }
 
     /// Gives it an option.
@@ -149,6 +171,10 @@ impl Transform for CustomPass {
         self.scope
     }
 
+    fn needs_module(&self) -> bool {
+        self.needs_module
+    }
+
     fn options(&self) -> Vec<PassOption> {
         self.options.clone()
     }
@@ -174,6 +200,10 @@ impl<T: Transform + ?Sized> Transform for std::sync::Arc<T> {
 
     fn scope(&self) -> Scope {
         (**self).scope()
+    }
+
+    fn needs_module(&self) -> bool {
+        (**self).needs_module()
     }
 
     fn options(&self) -> Vec<PassOption> {
