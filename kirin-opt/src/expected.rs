@@ -4,61 +4,99 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kirin_core::{Error, Location, Result, Source};
-use regex_lite::Regex;
+
+use crate::file_check::{Pattern, Variables};
 
 struct Expectation {
     kind: String,
     /// `None` is a diagnostic without a place in the file.
     line: Option<usize>,
     text: String,
-    pattern: Regex,
+    pattern: Pattern,
     comment: Location,
     is_met: bool,
 }
 
-/// `text` as a regular expression, in which what stands in `{{..}}` is one already.
-fn with_patterns(text: &str) -> String {
-    let Some((before, (pattern, after))) =
-        text.split_once("{{").and_then(|(before, rest)| Some((before, crate::file_check::braced(rest)?)))
-    else {
-        return regex_lite::escape(text);
-    };
-    format!("{}(?:{pattern}){}", regex_lite::escape(before), with_patterns(after))
+impl Expectation {
+    fn is_in(&self, message: &str) -> bool {
+        matches!(self.pattern.find(message.as_bytes(), &mut Variables::new()), Ok(Some(_)))
+    }
+}
+
+/// The parts of `expected-error-re @+1 {{text}}`.
+struct Comment<'a> {
+    /// Where it starts in its line.
+    column: usize,
+    kind: &'static str,
+    has_regexes: bool,
+    /// What follows the `@`.
+    target: Option<&'a str>,
+    text: &'a str,
+}
+
+impl<'a> Comment<'a> {
+    /// The first in `line`.
+    fn find(line: &'a str) -> Option<Self> {
+        line.match_indices("expected-").find_map(|(column, _)| Self::parse(line, column))
+    }
+
+    fn parse(line: &'a str, column: usize) -> Option<Self> {
+        let rest = line[column..].strip_prefix("expected-")?;
+        let kind = ["error", "warning", "remark", "note"].into_iter().find(|kind| rest.starts_with(kind))?;
+        let (head, text) = rest[kind.len()..].trim_end().strip_suffix("}}")?.split_once("{{")?;
+        let target = match head.strip_prefix("-re").unwrap_or(head).trim() {
+            "" => None,
+            target => Some(target.strip_prefix('@')?),
+        };
+        Some(Self { column, kind, has_regexes: head.starts_with("-re"), target, text })
+    }
+
+    fn pattern(&self) -> Result<Pattern> {
+        let mut pattern = Pattern::new(false);
+        let mut text = self.text;
+        while self.has_regexes
+            && let Some((before, rest)) = text.split_once("{{")
+        {
+            pattern.push_text(before);
+            text = pattern.push_braced(rest)?;
+        }
+        pattern.push_text(text);
+        Ok(pattern)
+    }
 }
 
 fn expectations(source: &Arc<Source>, range: Range<usize>) -> Result<Vec<Expectation>> {
-    let invalid = |error: regex_lite::Error| Error::new(error.to_string());
-    let comment =
-        r"expected-(error|warning|remark|note)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}\s*$";
-    let (comment, text) = (Regex::new(comment).map_err(invalid)?, source.text());
-    let lines: Vec<_> = text[range.clone()]
-        .lines()
-        .map(|line| (line, line.contains("expected-").then(|| comment.captures(line)).flatten()))
-        .collect();
-    let (first, mut all) =
-        (Location::new(source, range.start).line_and_column().map_or(1, |(line, _)| line), Vec::new());
-    for (index, (line, found)) in lines.iter().enumerate() {
-        let Some(found) = found else { continue };
-        let place = Location::new(
-            source,
-            line.as_ptr().addr() - text.as_ptr().addr() + found.get(0).map_or(0, |whole| whole.start()),
-        );
+    let first_line = Location::new(source, range.start).line_and_column().map_or(1, |(line, _)| line);
+    let mut lines = Vec::new();
+    let mut line_start = range.start;
+    for line in source.text()[range].split_inclusive('\n') {
+        lines.push((line_start, Comment::find(line)));
+        line_start += line.len();
+    }
+    let mut all = Vec::new();
+    for (index, (line_start, comment)) in lines.iter().enumerate() {
+        let Some(comment) = comment else { continue };
+        let location = Location::new(source, line_start + comment.column);
         let is_code = |&other: &usize| lines[other].1.is_none();
-        let target = match found.get(3).map(|target| target.as_str()) {
-            None => Some(first + index),
-            Some("above") => (0..index).rfind(is_code).map(|index| first + index),
-            Some("below") => (index..lines.len()).find(is_code).map(|index| first + index),
+        let line = match comment.target {
+            None => Some(first_line + index),
+            Some("above") => (0..index).rfind(is_code).map(|index| first_line + index),
+            Some("below") => (index..lines.len()).find(is_code).map(|index| first_line + index),
             Some("unknown") => None,
-            Some(offset) => offset.parse().ok().and_then(|offset| (first + index).checked_add_signed(offset)),
+            Some(offset) => match offset.parse() {
+                Ok(distance) if offset.starts_with(['+', '-']) => (first_line + index).checked_add_signed(distance),
+                _ => {
+                    let message = format!("`@{offset}` is none of `@+n`, `@-n`, `@above`, `@below` and `@unknown`");
+                    return Err(Error::new(message).at(location));
+                }
+            },
         };
-        let pattern = if found.get(2).is_some() { with_patterns(&found[4]) } else { regex_lite::escape(&found[4]) };
-        let pattern = Regex::new(&pattern).map_err(|error| invalid(error).at(place.clone()))?;
         all.push(Expectation {
-            kind: found[1].into(),
-            line: target,
-            text: found[4].into(),
-            pattern,
-            comment: place,
+            kind: comment.kind.into(),
+            line,
+            text: comment.text.into(),
+            pattern: comment.pattern().map_err(|error| error.at(location.clone()))?,
+            comment: location,
             is_met: false,
         });
     }
@@ -82,7 +120,7 @@ pub fn compare(source: &Arc<Source>, range: Range<usize>, diagnostics: Vec<Error
             let is_aside = kind == "note" && line.is_none();
             let beside = diagnostic.location().line_and_column().filter(|_| is_aside).map(|(line, _)| line);
             let fits = |own: &&mut Expectation| {
-                own.kind == kind && (own.line == line || own.line == beside.or(line)) && own.pattern.is_match(message)
+                own.kind == kind && (own.line == line || own.line == beside.or(line)) && own.is_in(message)
             };
             match expected.iter_mut().filter(fits).min_by_key(|own| own.is_met) {
                 Some(own) => own.is_met = true,

@@ -17,7 +17,7 @@ mod input;
 mod output;
 mod proofs;
 mod python;
-
+mod regex;
 mod run;
 mod session;
 mod spelling;
@@ -25,7 +25,6 @@ mod spelling;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
-
 use std::sync::Arc;
 
 use kirin_core::{Group, Ir, Result, Source};
@@ -105,7 +104,8 @@ impl Tool {
 
     /// Runs the `RUN:` lines of each file in `folder` and below it, as LLVM's `lit` does, and gives how many files had one.
     ///
-    /// A line is a pipe of this tool, by its name, and of `FileCheck`; both run in this process. The error lists each that failed.
+    /// A line is a pipe of this tool, by its name, and of `FileCheck`; both run in this process, and the files are
+    /// shared among threads. The error lists each line that failed.
     pub fn run_file_tests(&self, folder: impl AsRef<std::path::Path>) -> Result<usize> {
         file_tests::run(self, folder.as_ref())
     }

@@ -4,6 +4,15 @@ use std::ffi::OsString;
 
 use clap::Command;
 
+/// The value of a switch, in the spellings that LLVM's tools take.
+pub fn parse_bool(value: &str) -> Option<bool> {
+    match value {
+        "" | "true" | "TRUE" | "True" | "1" => Some(true),
+        "false" | "FALSE" | "False" | "0" => Some(false),
+        _ => None,
+    }
+}
+
 /// `words`, as clap expects them. The first is the program's name.
 ///
 /// With them come the options of each pass, in order, which clap does not see.
@@ -25,18 +34,19 @@ pub fn normalize(command: &Command, words: impl IntoIterator<Item = OsString>) -
             argument.is_some_and(|argument| !argument.get_action().takes_values())
         };
         let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
-        match Some((name, value)).filter(|_| is_switch(name) || is_pass(command, name)) {
-            Some((name, "true" | "TRUE" | "True" | "1" | "")) => {
-                plain.push(format!("--{name}").into());
-                options.extend(is_pass(command, name).then(String::new));
+        let bare = OsString::from(format!("--{name}"));
+        if is_pass(command, name) {
+            match parse_bool(value) {
+                Some(false) => continue,
+                Some(true) => options.push(String::new()),
+                None => options.push(value.into()),
             }
-            Some((name, "false" | "FALSE" | "False" | "0")) => {
-                plain.retain(|earlier| is_pass(command, name) || *earlier != *format!("--{name}"));
-            }
-            Some((name, value)) if is_pass(command, name) => {
-                plain.push(format!("--{name}").into());
-                options.push(value.into());
-            }
+            plain.push(bare);
+            continue;
+        }
+        match parse_bool(value) {
+            Some(true) if is_switch(name) => plain.push(bare),
+            Some(false) if is_switch(name) => plain.retain(|earlier| *earlier != bare),
             _ => plain.push(format!("--{flag}").into()),
         }
     }

@@ -67,6 +67,14 @@ fn splitting_drops_no_text() {
 }
 
 #[test]
+fn expected_diagnostics_are_posix_patterns() {
+    let verify = |comment: &str| opt(&["--verify-diagnostics"], format!("// {comment}\noops17\n"));
+    assert_eq!(verify("expected-error-re @+1 {{`oops{{[[:digit:]]+}}` is {{not|no}} a}}").status, 0);
+    assert_eq!(verify(r"expected-error-re @below {{oops{{\d+}}}}").status, 1);
+    assert!(verify("expected-error @under {{oops}}").stderr.contains("`@under` is none of"));
+}
+
+#[test]
 fn a_failed_run_leaves_the_output_file_alone() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("f.mlir");

@@ -1,69 +1,67 @@
-//! Tests that are files with `RUN:` lines, and the FileCheck that judges them.
+//! Tests that are files with `RUN:` lines, and the runner of those lines.
 
+use kirin_core::Result;
 use kirin_opt::Tool;
 
 fn tool() -> Tool {
-    Tool::new(kirin_opt::all_dialects()).with_emitter("letters", |_| Ok("a  1\nb 2 c 2\n\nd [x]\na 3\n".into()))
+    Tool::new(kirin_opt::all_dialects())
 }
 
 #[test]
 fn our_own() {
-    assert!(tool().run_file_tests(concat!(env!("CARGO_MANIFEST_DIR"), "/files")).unwrap() >= 6);
+    assert!(tool().run_file_tests(concat!(env!("CARGO_MANIFEST_DIR"), "/files")).unwrap() >= 9);
 }
 
-const CHECKS: [(&str, bool); 22] = [
-    (": a 1;-NEXT: b;-SAME: c;-EMPTY:;-NEXT: d", true),
-    (": b;: a 1", false),
-    (": a;-NEXT: d", false),
-    (": b;-NEXT: c", false),
-    (": a;-SAME: b", false),
-    (": a;-EMPTY:", false),
-    (": b;-NOT: a;: d", true),
-    (": b;-NOT: c;: d", false),
-    (": d;-NOT: a", false),
-    ("-DAG: d;-DAG: b;: a 3", true),
-    ("-DAG: d;-DAG: d", false),
-    ("-DAG: c;-NOT: x;-DAG: b", false),
-    ("-COUNT-2: a {{[0-9]}}", true),
-    ("-COUNT-3: a", false),
-    (": b [[N:[0-9]+]] c [[N]]", true),
-    (": a [[N:[0-9]+]];: b [[N]]", false),
-    (": [[L:[a-z]]] 1;: [[L]] 3", true),
-    ("-LABEL: b;: a 3;-LABEL: d", false),
-    ("-LABEL: b;: c;-LABEL: d;: a 3", true),
-    ("{LITERAL}: d [x]", true),
-    (": d [{{[^ ]+}}]{{$}}", true),
-    (": c{{[^d]*}}d", false),
-];
-
-fn write(checks: &str) -> (tempfile::TempDir, std::path::PathBuf) {
-    let lines: String = checks.split(';').map(|check| format!("// CHECK{check}\n")).collect();
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("test.mlir");
-    std::fs::write(&path, format!("// RUN: kirin-opt %s --emit letters | FileCheck %s\n{lines}")).unwrap();
-    (folder, path)
+/// Runs a test that has these comments, and a module `@m`.
+fn run(comments: &str) -> Result<usize> {
+    let folder = tempfile::Builder::new().prefix("with space").tempdir().unwrap();
+    let lines: String = comments.lines().map(|line| format!("// {line}\r\n")).collect();
+    std::fs::write(folder.path().join("test.mlir"), lines + "module @m {}").unwrap();
+    tool().run_file_tests(folder.path())
 }
 
 #[test]
-fn checks_pass_and_fail() {
-    for (checks, passes) in CHECKS {
-        assert_eq!(tool().run_file_tests(write(checks).0.path()).is_ok(), passes, "{checks}");
+fn commands_are_split_as_a_shell_does() {
+    for comments in [
+        "RUN: kirin-opt %s|FileCheck %s\nCHECK: @m",
+        "RUN: kirin-opt <%s \\\nRUN: | FileCheck %S/test.mlir --implicit-check-not '|' --implicit-check-not=\"2>&1;\"",
+        "RUN: not not kirin-opt %s | not FileCheck %s 2>&1 | FileCheck %s --check-prefix=WHY\nCHECK: @n\nWHY: is not in",
+    ] {
+        assert_eq!(run(comments).unwrap(), 1, "{comments}");
     }
-    let error = tool().run_file_tests(write(": b;: zebra").0.path()).unwrap_err().to_string();
-    assert!(error.contains("test.mlir:3:4: error: `zebra` is not in the input"), "{error}");
-    assert!(tool().run_file_tests(tempfile::tempdir().unwrap().path()).is_err());
 }
 
 #[test]
-#[ignore = "needs LLVM's FileCheck"]
-fn llvm_agrees() {
-    for (checks, passes) in CHECKS {
-        let (folder, path) = write(checks);
-        let (mut text, input) = (Vec::new(), folder.path().join("input"));
-        tool().run(["--emit", "letters"], &mut &b""[..], &mut text, &mut Vec::new());
-        std::fs::write(&input, text).unwrap();
-        let output =
-            std::process::Command::new("FileCheck-22").arg(path).arg("--input-file").arg(input).output().unwrap();
-        assert_eq!(output.status.success(), passes, "{checks}");
+fn nothing_in_a_test_is_skipped() {
+    for (comments, message) in [
+        ("RUN: not kirin-opt %s --nope 2>&1|FileCheck %s\nCHECK: zebra", "test.mlir:2:4: error: `zebra` is not in"),
+        ("RUN: kirin-opt %s | FileCheck %s\nCHECK: zebra", "the input was:\nmodule @m {"),
+        ("RUN: kirin-opt %s\nRUN: not kirin-opt %s", "test.mlir:2:4: error: the command after `not` succeeded"),
+        ("RUN: kirin-opt %s | not FileCheck %s\nCHECK: [[#N]]", "numeric variables"),
+        ("RUN: not kirin-opt %s 2>/dev/null", "`>` is not supported"),
+        ("RUN: kirin-opt %s&&kirin-opt %s", "`&&` is not supported"),
+        ("RUN: kirin-opt %s # | FileCheck %s", "`#` is not supported"),
+        ("RUN: kirin-opt %s -o %t", "the substitution `%t`"),
+        ("RUN: kirin-opt %s \\", "no `RUN:` line continues it"),
+        ("RUN: kirin-opt %s |", "a command is missing"),
+        ("RUN: kirin-opt %s | grep m", "`grep` is no program here"),
+        ("RUN: kirin-opt %s\nXFAIL: *", "test.mlir:2:4: error: lit's `XFAIL:` is not supported"),
+        ("CHECK: @m", "has a `RUN:` line"),
+    ] {
+        let error = run(comments).unwrap_err().to_string();
+        assert!(error.contains(message), "{comments}\n{error}");
+    }
+}
+
+#[test]
+fn failures_are_listed_in_the_order_of_the_files() {
+    let folder = tempfile::tempdir().unwrap();
+    for index in 10..30 {
+        std::fs::write(folder.path().join(format!("{index}.mlir")), format!("// RUN: program{index}")).unwrap();
+    }
+    let failures: Vec<_> = tool().run_file_tests(folder.path()).unwrap_err().into_each().collect();
+    assert_eq!(failures.len(), 20);
+    for (failure, index) in failures.iter().zip(10..) {
+        assert!(failure.message().starts_with(&format!("`program{index}`")), "{failure}");
     }
 }

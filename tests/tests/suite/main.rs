@@ -10,6 +10,7 @@ mod dataflow;
 mod declarations;
 mod executor;
 mod facts;
+mod file_check;
 mod files;
 mod floats;
 mod foreign;
