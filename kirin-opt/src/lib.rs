@@ -25,7 +25,7 @@ mod spelling;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use kirin_core::{Group, Ir, Result, Source};
 use kirin_fold::{Optimizer, Transform};
@@ -41,6 +41,8 @@ pub fn all_dialects() -> Group {
 /// An optimizer program for a group of dialects.
 pub struct Tool {
     group: Group,
+    /// Kept from one run to the next, since indexing the rules takes longer than a small test does.
+    optimizer: OnceLock<Optimizer>,
     name: &'static str,
     version: &'static str,
     configure: Box<dyn Fn(Optimizer) -> Optimizer + Send + Sync>,
@@ -59,6 +61,7 @@ impl Tool {
         let passes = [kirin_fold::standard_passes(), kirin_dialects::passes(), python::passes()].concat();
         Self {
             group,
+            optimizer: OnceLock::new(),
             name,
             version,
             configure,

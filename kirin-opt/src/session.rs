@@ -31,7 +31,8 @@ impl<'a> Session<'a> {
         if !arguments.mlir_disable_threading {
             group = group.with_executor(|jobs| jobs.into_par_iter().with_max_len(1).for_each(|job| job()));
         }
-        let optimizer = arguments.configure((tool.configure)(Optimizer::new(&group)));
+        let optimizer = tool.optimizer.get_or_init(|| Optimizer::new(&tool.group)).clone();
+        let optimizer = arguments.configure((tool.configure)(optimizer));
         let checkers = arguments
             .check_rules
             .as_ref()

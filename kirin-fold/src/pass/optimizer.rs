@@ -37,6 +37,8 @@ pub enum Pass {
 }
 
 /// The rules of a group, ready to run. Make one, and use it for every IR of that group, on any number of threads.
+/// A clone shares the rules.
+#[derive(Clone)]
 pub struct Optimizer(pub(crate) Setup);
 
 impl Optimizer {
