@@ -131,7 +131,7 @@ impl Input for IsFolding {
 
     #[inline(always)]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
-        Ok(Some(Self(evaluation.chooser.is_some())))
+        Ok(Some(Self(evaluation.is_folding())))
     }
 }
 

@@ -47,11 +47,7 @@ where
     fn evaluate(&self, statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
         self(
             statement,
-            Borrowed {
-                registers: evaluation.registers,
-                slots: evaluation.slots,
-                is_folding: evaluation.chooser.is_some(),
-            },
+            Borrowed { registers: evaluation.registers, slots: evaluation.slots, is_folding: evaluation.is_folding() },
         )
         .give(evaluation)
     }

@@ -10,6 +10,11 @@ use crate::{Datum, Type};
 pub trait Chooser {
     fn index_below(&mut self, count: usize) -> usize;
     fn any_value(&mut self, ty: &Type, first: Datum) -> Datum;
+
+    /// Whether the program is being optimized rather than run.
+    fn is_folding(&self) -> bool {
+        true
+    }
 }
 
 /// A meaning, with its statement's struct read.
@@ -33,6 +38,11 @@ pub(crate) fn miscount() -> Fault {
 }
 
 impl Evaluation<'_, '_> {
+    #[inline(always)]
+    pub(crate) fn is_folding(&self) -> bool {
+        self.chooser.as_ref().is_some_and(|chooser| chooser.is_folding())
+    }
+
     #[inline(always)]
     pub(crate) fn next_operand(&mut self) -> Result<&Datum, Fault> {
         let (slot, rest) = self.slots.split_first().ok_or_else(|| Fault::unsupported("an operand is missing"))?;
