@@ -17,6 +17,7 @@ pub use crate::entity::{BlockId, Id, IdRange, IdVec, Interner, StmtId, ValueId, 
 pub use crate::interp::frame::Registers;
 pub use crate::ir::{Change, DominatorTree, Stamp};
 pub use crate::meaning::bound::{Bound, meaning};
+pub use crate::memory::buffer::Cells;
 pub use crate::statement::contents::Contents;
 pub use crate::statement::evaluation::Chooser;
 pub use crate::statement::field::*;
@@ -24,6 +25,7 @@ pub use crate::statement::info::*;
 pub use crate::statement::parts::{FieldOf, Parts, field, present};
 pub use crate::statement::typing::{IntoType, Types, check_types, infer_results};
 pub use crate::statement::{Interface, Sealed};
+pub use crate::text::parse::mentions::references;
 pub use crate::{__ids as ids, __opaque_debug as opaque_debug};
 
 use crate::dialect::executor::Executor;
@@ -95,6 +97,19 @@ expose!(GroupInternals for Group {
     fn constant_holder(self: &Self, user: Option<u16>, constant: &Constant) -> Option<(u16, Attributes)>;
 });
 
+expose!(TypeInternals for Type {
+    fn cell_type(self: &Self) -> Option<Type>;
+    fn value_of_list(self: &Self, shape: &[u64], items: &[crate::Datum]) -> Option<crate::Datum>;
+    fn sample_view(self: &Self, number: &mut dyn FnMut() -> u64, buffer: &mut dyn FnMut(u64) -> crate::Datum) -> Option<crate::Datum>;
+    fn view(self: &Self, datum: &crate::Datum) -> Option<crate::BufferView>;
+});
+
+expose!(BufferInternals for crate::memory::Buffer {
+    fn is_freed(self: &Self) -> bool;
+    fn cells(self: &Self) -> Option<Cells>;
+    fn refill(self: &Self, pattern: Vec<crate::Datum>);
+});
+
 expose!(ValueInternals for Value {
     fn from_raw(owner: u32, id: ValueId) -> Self;
     fn raw(self: Self) -> ValueId;
@@ -132,4 +147,14 @@ pub mod methods {
 
 pub fn contents_of(draft: &Draft) -> &Contents {
     &draft.contents
+}
+
+/// The aliases that text which is passed through refers to, with their definitions.
+pub fn aliases(file: &Ir) -> &[(String, String)] {
+    &file.remarks.aliases
+}
+
+/// The `{-# .. #-}` sections.
+pub fn metadata(file: &Ir) -> &str {
+    &file.remarks.metadata
 }

@@ -102,7 +102,7 @@ pub use source::location::{Location, Source};
 pub use statement::draft::{Draft, Operand};
 pub use statement::{Lookup, Statement, Successor, Syntax, traits};
 pub use types::constraint::{self, TypeConstraint};
-pub use types::{Constant, CustomType, Dim, FunctionType, Signedness, Type};
+pub use types::{BufferView, Constant, CustomType, Dim, FunctionType, Signedness, Type};
 
 use attr::Attributes;
 

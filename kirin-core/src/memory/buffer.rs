@@ -2,9 +2,10 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::meaning::Fault;
 use crate::{Datum, FromDatum, Object};
@@ -15,10 +16,27 @@ use crate::{Datum, FromDatum, Object};
 #[derive(Clone, Debug)]
 pub struct Buffer {
     length: u64,
-    /// What a cell holds until it is written.
-    blank: Datum,
     /// `None` once it is freed.
-    written: Arc<Mutex<Option<FxHashMap<u64, Datum>>>>,
+    cells: Arc<Mutex<Option<Cells>>>,
+}
+
+/// What a buffer holds.
+#[derive(Clone, Debug)]
+pub struct Cells {
+    /// What the cells hold until they are written, over and over. It is not empty.
+    pub pattern: SmallVec<[Datum; 1]>,
+    /// By index.
+    pub written: FxHashMap<u64, Datum>,
+}
+
+impl Cells {
+    /// What the cell at `index` holds.
+    pub fn get(&self, index: u64) -> &Datum {
+        match self.written.get(&index) {
+            Some(value) => value,
+            None => &self.pattern[(index % self.pattern.len() as u64) as usize],
+        }
+    }
 }
 
 impl Buffer {
@@ -32,7 +50,11 @@ impl Buffer {
 
     /// `length` cells that hold `value`.
     pub fn filled(length: u64, value: Datum) -> Self {
-        Self { length, blank: value, written: Arc::new(Mutex::new(Some(FxHashMap::default()))) }
+        Self::with_cells(length, Cells { pattern: [value].into(), written: FxHashMap::default() })
+    }
+
+    fn with_cells(length: u64, cells: Cells) -> Self {
+        Self { length, cells: Arc::new(Mutex::new(Some(cells))) }
     }
 
     /// The number of cells.
@@ -40,42 +62,62 @@ impl Buffer {
         self.length
     }
 
-    fn cell<T>(&self, index: i128, access: impl FnOnce(&mut FxHashMap<u64, Datum>, u64) -> T) -> Result<T, Fault> {
-        let mut written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
-        let written = written.as_mut().ok_or_else(|| Fault::undefined("the buffer has been freed"))?;
+    fn lock(&self) -> MutexGuard<'_, Option<Cells>> {
+        self.cells.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn cell<T>(&self, index: i128, access: impl FnOnce(&mut Cells, u64) -> T) -> Result<T, Fault> {
+        let mut cells = self.lock();
+        let cells = cells.as_mut().ok_or_else(|| Fault::undefined("the buffer has been freed"))?;
         match u64::try_from(index) {
-            Ok(index) if index < self.length => Ok(access(written, index)),
+            Ok(index) if index < self.length => Ok(access(cells, index)),
             _ => Err(Fault::undefined(format!("the index {index} is out of bounds for a buffer of {}", self.length))),
         }
     }
 
     /// What a cell holds. An index out of bounds, or a freed buffer, is undefined behaviour.
     pub fn read(&self, index: i128) -> Result<Datum, Fault> {
-        self.cell(index, |written, index| written.get(&index).unwrap_or(&self.blank).clone())
+        self.cell(index, |cells, index| cells.get(index).clone())
     }
 
     /// Sets a cell, with the faults of [`Buffer::read`].
     pub fn write(&self, index: i128, value: impl Into<Datum>) -> Result<(), Fault> {
-        self.cell(index, |written, index| drop(written.insert(index, value.into())))
+        self.cell(index, |cells, index| drop(cells.written.insert(index, value.into())))
     }
 
     /// Ends its life. Doing so twice is undefined behaviour.
     pub fn free(&self) -> Result<(), Fault> {
-        let cells = self.written.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let cells = self.lock().take();
         cells.map(drop).ok_or_else(|| Fault::undefined("the buffer is freed twice"))
+    }
+
+    pub(crate) fn is_freed(&self) -> bool {
+        self.lock().is_none()
+    }
+
+    /// A copy of what it holds, unless it is freed.
+    pub(crate) fn cells(&self) -> Option<Cells> {
+        self.lock().clone()
+    }
+
+    /// Sets all cells to `pattern`, which is not empty, over and over. A freed buffer stays so.
+    pub(crate) fn refill(&self, pattern: Vec<Datum>) {
+        if let Some(cells) = self.lock().as_mut() {
+            *cells = Cells { pattern: pattern.into(), written: FxHashMap::default() };
+        }
     }
 }
 
 impl FromIterator<Datum> for Buffer {
     fn from_iter<I: IntoIterator<Item = Datum>>(values: I) -> Self {
         let written: FxHashMap<u64, Datum> = (0..).zip(values).collect();
-        Self { length: written.len() as u64, blank: Datum::Poison, written: Arc::new(Mutex::new(Some(written))) }
+        Self::with_cells(written.len() as u64, Cells { pattern: [Datum::Poison].into(), written })
     }
 }
 
 impl PartialEq for Buffer {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.written, &other.written)
+        Arc::ptr_eq(&self.cells, &other.cells)
     }
 }
 
@@ -83,7 +125,7 @@ impl Eq for Buffer {}
 
 impl Hash for Buffer {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        Arc::as_ptr(&self.written).hash(state);
+        Arc::as_ptr(&self.cells).hash(state);
     }
 }
 

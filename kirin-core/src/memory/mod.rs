@@ -4,7 +4,7 @@
 //! shape, and a result `allocates`. A load also marks its `loaded` result, a store its `stored` operand, and both their
 //! `subscript`s. The traits here say what marks cannot. The manual's page on memory has an example.
 
-mod buffer;
+pub(crate) mod buffer;
 
 pub use buffer::Buffer;
 use smallvec::SmallVec;
@@ -88,6 +88,11 @@ pub trait View {
 pub trait Global {
     /// The buffer, as it is when the program starts. An interpreter asks once.
     fn allocate(&self) -> Result<Datum, Fault>;
+
+    /// Whether a program may write it. If it is public too, the validator tries other contents than the first.
+    fn is_writable(&self) -> bool {
+        false
+    }
 }
 
 /// A pure statement whose result is the buffer of a [`Global`]. Those of different names are apart.

@@ -2,7 +2,7 @@
 //! types and attributes with a syntax of their own.
 
 mod format;
-mod parse;
+pub(crate) mod parse;
 mod print;
 
 pub use parse::parser::Parser;

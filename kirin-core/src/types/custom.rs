@@ -85,7 +85,43 @@ pub trait CustomType: ObjectValue {
     fn sample_values(&self) -> Vec<Datum> {
         Vec::new()
     }
+
+    /// For a type of buffers, which also has a [`CustomType::list_form`]: a value for the validator to pass as an argument.
+    ///
+    /// `number` gives a small number for each size, stride or offset that the type leaves open. `buffer` gives a
+    /// [`Buffer`](crate::memory::Buffer) of at least so many cells, which is filled, and may be that of another argument.
+    fn sample_view(&self, number: &mut dyn FnMut() -> u64, buffer: &mut dyn FnMut(u64) -> Datum) -> Option<Datum> {
+        let _ = (number, buffer);
+        None
+    }
+
+    /// For a type of buffers: the memory that `datum` shows. Without it, the validator compares such values as they display.
+    fn view(&self, datum: &Datum) -> Option<BufferView> {
+        let _ = datum;
+        None
+    }
 }
+
+/// The memory that a value shows; see [`CustomType::view`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BufferView {
+    /// A [`Buffer`](crate::memory::Buffer).
+    pub buffer: Datum,
+    /// Which of its cells are shown, in words. Two views of one buffer are the same exactly if this is.
+    pub layout: String,
+    /// How many cells are shown.
+    pub cells: u64,
+}
+
+impl BufferView {
+    /// A view of so many `cells` of `buffer`.
+    pub fn new(buffer: impl Into<Datum>, layout: String, cells: u64) -> Self {
+        Self { buffer: buffer.into(), layout, cells }
+    }
+}
+
+pub(super) type SampleView = fn(&Type, &mut dyn FnMut() -> u64, &mut dyn FnMut(u64) -> Datum) -> Option<Datum>;
 
 type FromList<T> = fn(&T, &[u64], &[Datum]) -> Option<Datum>;
 
@@ -129,6 +165,8 @@ impl Hooks {
             constant: |ty, datum| ty.downcast_ref::<T>()?.constant(ty, datum),
             literal: |ty, datum| Some(ty.downcast_ref::<T>()?.literal(datum)?.to_attr()),
             common: |ty, other| ty.downcast_ref::<T>()?.common(other.downcast_ref()?).map(Type::from),
+            sample_view: |ty, number, buffer| ty.downcast_ref::<T>()?.sample_view(number, buffer),
+            view: |ty, datum| ty.downcast_ref::<T>()?.view(datum),
         }
     }
 }
@@ -165,5 +203,29 @@ impl Type {
             Some(hooks) if !datum.is_poison() => (hooks.constant)(self, datum),
             _ => Some(Constant::new(self.clone(), datum)),
         }
+    }
+
+    /// The type of the items of its [`CustomType::list_form`].
+    pub(crate) fn cell_type(&self) -> Option<Type> {
+        (self.hooks()?.list_item)(self)
+    }
+
+    /// The value that a nested list stands for; see [`CustomType::list_form`].
+    pub(crate) fn value_of_list(&self, shape: &[u64], items: &[Datum]) -> Option<Datum> {
+        (self.hooks()?.from_list)(self, shape, items)
+    }
+
+    /// See [`CustomType::sample_view`].
+    pub(crate) fn sample_view(
+        &self,
+        number: &mut dyn FnMut() -> u64,
+        buffer: &mut dyn FnMut(u64) -> Datum,
+    ) -> Option<Datum> {
+        (self.hooks()?.sample_view)(self, number, buffer)
+    }
+
+    /// See [`CustomType::view`].
+    pub(crate) fn view(&self, datum: &Datum) -> Option<BufferView> {
+        (self.hooks()?.view)(self, datum)
     }
 }

@@ -8,7 +8,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use constant::Constant;
-pub use custom::CustomType;
+pub use custom::{BufferView, CustomType};
 
 use crate::{Attr, Datum, FloatFormat, Object};
 
@@ -53,6 +53,8 @@ pub(crate) struct Hooks {
     pub constant: fn(&Type, Datum) -> Option<Constant>,
     pub literal: fn(&Type, &Datum) -> Option<Attr>,
     pub common: fn(&Type, &Type) -> Option<Type>,
+    pub sample_view: custom::SampleView,
+    pub view: fn(&Type, &Datum) -> Option<BufferView>,
 }
 
 impl PartialEq for Hooks {

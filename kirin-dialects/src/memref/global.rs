@@ -64,6 +64,10 @@ impl traits::Lint for Global {
 }
 
 impl memory::Global for Global {
+    fn is_writable(&self) -> bool {
+        !self.is_constant
+    }
+
     fn allocate(&self) -> Result<Datum, Fault> {
         let value = self.tensor().map_err(Fault::unsupported)?;
         let ty = self

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use kirin_core::prelude::*;
-use kirin_core::{Dim, Result};
+use kirin_core::{BufferView, Dim, FromDatum, Result};
 
 use super::layout::agree;
 use super::{Strided, Window};
@@ -189,5 +189,13 @@ impl CustomType for MemRef {
 
     fn list_form(&self) -> Option<(Type, fn(&Self, &[u64], &[Datum]) -> Option<Datum>)> {
         Some((self.element.clone(), |own, shape, items| Window::from_list(own, shape, items).map(Datum::from)))
+    }
+
+    fn sample_view(&self, number: &mut dyn FnMut() -> u64, buffer: &mut dyn FnMut(u64) -> Datum) -> Option<Datum> {
+        Window::sample(self, number, buffer).map(Datum::from)
+    }
+
+    fn view(&self, datum: &Datum) -> Option<BufferView> {
+        Window::from_datum(datum).map(Window::into_view)
     }
 }

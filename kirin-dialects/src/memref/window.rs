@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kirin_core::memory::Buffer;
 use kirin_core::prelude::*;
-use kirin_core::{FromDatum, Object};
+use kirin_core::{BufferView, FromDatum, Object};
 
 use super::{MemRef, Strided};
 use crate::maps::{AffineExpr, AffineMap, Term};
@@ -65,6 +65,63 @@ impl Window {
             window.buffer.write(address, cell).ok()?;
         }
         ty.admits(&window).then_some(window)
+    }
+
+    /// A value of type `ty`, as [`CustomType::sample_view`] asks for. The strides that it chooses keep the cells apart.
+    pub(super) fn sample(
+        ty: &MemRef,
+        number: &mut dyn FnMut() -> u64,
+        buffer: &mut dyn FnMut(u64) -> Datum,
+    ) -> Option<Self> {
+        let declared = match ty.sizes() {
+            Some(sizes) => sizes.to_vec(),
+            None => vec![None; number() as usize % 3],
+        };
+        let sizes: Vec<i64> = declared.iter().map(|size| size.unwrap_or_else(|| number() as i64)).collect();
+        let layout = match ty.strided() {
+            Some(layout) if ty.layout().is_some() => layout,
+            _ => Strided::dense(&sizes.iter().copied().map(Some).collect::<Vec<_>>()),
+        };
+
+        // How far the cells reach below and above the first. A stride that is open steps over all that is placed so far.
+        let mut below = 0i64;
+        let mut above = 0i64;
+        let mut strides = vec![0; sizes.len()];
+        let mut order: Vec<usize> = (0..sizes.len()).rev().collect();
+        order.sort_by_key(|&dim| layout.strides[dim].is_none());
+        for dim in order {
+            strides[dim] = match layout.strides[dim] {
+                Some(stride) => stride,
+                None => above.checked_add(below)?.checked_add(1 + number() as i64 % 3)?,
+            };
+            let reach = strides[dim].checked_mul((sizes[dim] - 1).max(0))?;
+            below = below.checked_sub(reach.min(0))?;
+            above = above.checked_add(reach.max(0))?;
+        }
+
+        let offset = match layout.offset {
+            Some(offset) => offset,
+            None => below.checked_add(number() as i64)?,
+        };
+        let length = offset.checked_add(above)?.max(0) as u64 + 1;
+        let buffer = Buffer::from_datum(&buffer(length))?;
+        Some(Self { buffer, offset, sizes: sizes.into(), strides: strides.into() })
+    }
+
+    pub(super) fn into_view(self) -> BufferView {
+        let cells = u64::try_from(self.count()).unwrap_or(u64::MAX);
+        let mut layout = format!("sizes {:?}", self.sizes);
+        if cells > 0 {
+            // The stride of a dimension of size 1 picks no cell, so it is no part of the view.
+            let mut strides = self.strides.to_vec();
+            for (stride, &size) in strides.iter_mut().zip(self.sizes()) {
+                if size == 1 {
+                    *stride = 0;
+                }
+            }
+            layout += &format!(", strides {strides:?}, offset {}", self.offset);
+        }
+        BufferView::new(self.buffer, layout, cells)
     }
 
     pub(crate) fn defined(window: Option<Self>) -> Result<Self, Fault> {

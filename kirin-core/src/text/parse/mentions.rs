@@ -11,7 +11,7 @@ use crate::traits::SymbolScope;
 use crate::{Attr, Ir, Result, Source, Symbol, Text};
 
 /// Each `@symbol`, `#alias` and `!alias` of `text` that is in no string or comment, with its sigil.
-pub(in crate::text) fn references(text: &str) -> impl Iterator<Item = &str> {
+pub fn references(text: &str) -> impl Iterator<Item = &str> {
     let (bytes, mut at) = (text.as_bytes(), 0);
     let run_end =
         move |from: usize, test: fn(u8) -> bool| from + bytes[from..].iter().take_while(|&&byte| test(byte)).count();

@@ -5,7 +5,7 @@ mod aliases;
 mod attr;
 mod file;
 mod literal;
-pub(super) mod mentions;
+pub(crate) mod mentions;
 mod name_map;
 mod names;
 mod opaque;
