@@ -124,7 +124,7 @@ impl CustomAttr for FastMath {
     }
 }
 
-pub(super) const APPROXIMATE: traits::Approximate = traits::Approximate(|stmt| {
+pub(crate) const APPROXIMATE: traits::Approximate = traits::Approximate(|stmt| {
     let loose = FastMath::REASSOC | FastMath::ARCP | FastMath::CONTRACT | FastMath::AFN;
     stmt.attribute::<FastMath>("fastmath").is_some_and(|flags| flags & loose != FastMath::NONE)
 });

@@ -18,6 +18,7 @@ cast! {
     /// Widens a float, which is exact.
     #[statement(name = "extf", format = "$input (fastmath$fastmath)? : type($input) to type($result)")]
     #[statement(meaning = |ext: &Self, a: Float, ty: ResultType| ext.fastmath.exactly(&[a], convert(a, &ty.0, Rounding::NearestEven)))]
+    #[statement(traits(super::APPROXIMATE))]
     ExtF: FloatLike => FloatLike, "a wider type", widens, {
         /// What it may assume.
         #[attribute(default)]
@@ -60,6 +61,7 @@ cast! {
     /// Rounds a float to a narrower type.
     #[statement(name = "truncf", meaning = Self::meaning)]
     #[statement(format = "$input ($rounding)? (fastmath$fastmath)? : type($input) to type($result)")]
+    #[statement(traits(super::APPROXIMATE))]
     TruncF: FloatLike => FloatLike, "a narrower type", narrows, {
         /// The direction; without one, to the nearest.
         #[attribute(name = "roundingmode")]

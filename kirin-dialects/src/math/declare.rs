@@ -7,6 +7,7 @@ macro_rules! uniform {
         #[derive(Statement, Clone, Debug)]
         #[non_exhaustive]
         #[statement(name = $text, pure, elementwise, format = $format, meaning = $meaning)]
+        #[statement(traits(crate::arith::APPROXIMATE))]
         $(#[$meta])?
         pub struct $name {
             $(/// An operand.

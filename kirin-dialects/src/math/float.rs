@@ -164,6 +164,7 @@ functions! {
 /// The sine and the cosine.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
+#[statement(traits(crate::arith::APPROXIMATE))]
 #[statement(name = "sincos", pure, elementwise, cost = 60, format = "$input (fastmath$fastmath)? : type($input)")]
 #[statement(meaning = |this: &Self, a: Float| (in_f64(this.fastmath, [a], |[a]| libm::sin(a)), in_f64(this.fastmath, [a], |[a]| libm::cos(a))))]
 pub struct SinCos {
@@ -185,6 +186,7 @@ pub struct SinCos {
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(name = "fpowi", pure, elementwise, cost = 40, meaning = Self::meaning)]
+#[statement(traits(crate::arith::APPROXIMATE))]
 #[statement(format = "$lhs, $rhs (fastmath$fastmath)? : type($lhs), type($rhs)")]
 #[statement(check_type = |this, lookup| crate::lanes::check_compatible_shapes(lookup.ty(this.rhs), lookup.ty(this.lhs)))]
 pub struct FPowI {
