@@ -130,6 +130,15 @@ impl<'a> Session<'a> {
         })
     }
 
+    /// Reads the file of `--refined-by`, in the language that its own extension names.
+    fn read_refinement(&self, source: &Arc<Source>, range: Range<usize>) -> Result<Ir> {
+        let extension = self.arguments.refined_by.as_ref().and_then(|path| path.extension()).unwrap_or_default();
+        match self.tool.readers.iter().find(|reader| extension.eq_ignore_ascii_case(reader.0)) {
+            Some((_, read)) => read(&self.group, source, self.arguments),
+            None => Ir::parse_source(&self.group, source, range),
+        }
+    }
+
     fn run_passes(&mut self, optimizer: &Optimizer, ir: &mut Ir) -> Result<PipelineReport> {
         let (arguments, pipeline) = (self.arguments, &self.arguments.pipeline);
         let prints = arguments.mlir_print_ir_after_all || arguments.mlir_print_ir_after_change;
@@ -185,7 +194,7 @@ impl<'a> Session<'a> {
             return Ok(Box::new(proofs::suggestions(&ir)));
         }
         if let Some((after, range)) = after {
-            let refinements = proofs::refinements(arguments, &ir, &Ir::parse_source(&self.group, after, range)?);
+            let refinements = proofs::refinements(arguments, &ir, &self.read_refinement(after, range)?);
             self.has_failed |= refinements.iter().any(proofs::is_refuted);
             return Ok(Box::new(String::from_iter(refinements.iter().map(|refinement| format!("{refinement}\n")))));
         }
