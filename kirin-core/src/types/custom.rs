@@ -112,12 +112,14 @@ pub struct BufferView {
     pub layout: String,
     /// How many cells are shown.
     pub cells: u64,
+    /// Whether the layout is one that the type allows. If not, a pass may rely on either, so the validator draws no conclusion.
+    pub fits_type: bool,
 }
 
 impl BufferView {
-    /// A view of so many `cells` of `buffer`.
+    /// A view of so many `cells` of `buffer`, which fits its type.
     pub fn new(buffer: impl Into<Datum>, layout: String, cells: u64) -> Self {
-        Self { buffer: buffer.into(), layout, cells }
+        Self { buffer: buffer.into(), layout, cells, fits_type: true }
     }
 }
 

@@ -196,6 +196,6 @@ impl CustomType for MemRef {
     }
 
     fn view(&self, datum: &Datum) -> Option<BufferView> {
-        Window::from_datum(datum).map(Window::into_view)
+        Window::from_datum(datum).map(|window| window.into_view(self))
     }
 }

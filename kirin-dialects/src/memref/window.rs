@@ -78,10 +78,7 @@ impl Window {
             None => vec![None; number() as usize % 3],
         };
         let sizes: Vec<i64> = declared.iter().map(|size| size.unwrap_or_else(|| number() as i64)).collect();
-        let layout = match ty.strided() {
-            Some(layout) if ty.layout().is_some() => layout,
-            _ => Strided::dense(&sizes.iter().copied().map(Some).collect::<Vec<_>>()),
-        };
+        let layout = promised_layout(ty, &sizes);
 
         // How far the cells reach below and above the first. A stride that is open steps over all that is placed so far.
         let mut below = 0i64;
@@ -108,7 +105,16 @@ impl Window {
         Some(Self { buffer, offset, sizes: sizes.into(), strides: strides.into() })
     }
 
-    pub(super) fn into_view(self) -> BufferView {
+    /// Whether it has the offset and strides that `ty` promises. A cast, for one, does not check them.
+    fn has_layout_of(&self, ty: &MemRef) -> bool {
+        let promised = promised_layout(ty, &self.sizes);
+        let fits = |promised: Option<i64>, actual: i64| promised.is_none_or(|promised| promised == actual);
+        let strides_fit =
+            promised.strides.iter().zip(&*self.strides).all(|(&promised, &actual)| fits(promised, actual));
+        ty.sizes().is_none() || (strides_fit && fits(promised.offset, self.offset))
+    }
+
+    pub(super) fn into_view(self, ty: &MemRef) -> BufferView {
         let cells = u64::try_from(self.count()).unwrap_or(u64::MAX);
         let mut layout = format!("sizes {:?}", self.sizes);
         if cells > 0 {
@@ -121,7 +127,10 @@ impl Window {
             }
             layout += &format!(", strides {strides:?}, offset {}", self.offset);
         }
-        BufferView::new(self.buffer, layout, cells)
+        let fits_type = self.has_layout_of(ty);
+        let mut view = BufferView::new(self.buffer, layout, cells);
+        view.fits_type = fits_type;
+        view
     }
 
     pub(crate) fn defined(window: Option<Self>) -> Result<Self, Fault> {
@@ -202,6 +211,14 @@ fn bind_symbols(ty: &MemRef, symbols: &[i64]) -> Option<Strided> {
             }
             Some(layout)
         }
+    }
+}
+
+/// The layout of a value of type `ty` with these sizes. Cells that it scatters otherwise than by strides lie in a row.
+fn promised_layout(ty: &MemRef, sizes: &[i64]) -> Strided {
+    match ty.strided() {
+        Some(layout) if ty.layout().is_some() => layout,
+        _ => Strided::dense(&sizes.iter().copied().map(Some).collect::<Vec<_>>()),
     }
 }
 
