@@ -1,4 +1,6 @@
-//! Terms as circuits of gates, given to the SAT solver as clauses.
+//! Bit-blasting: each term becomes a circuit of `and` and `xor` gates, one output for each of its bits. Each gate is given to the
+//! SAT solver as the clauses that tie its output to its inputs (Tseitin's encoding), so the solver's models are exactly the values
+//! that the terms can take together.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -8,6 +10,9 @@ use kirin_core::__private::Primitive;
 use rustc_hash::FxHashMap;
 
 use super::{Node, Term, Terms};
+
+/// How many gates with constant inputs can be simplified away in the time that it takes to make one.
+const STEPS_A_GATE: u64 = 64;
 
 /// The lowest bit comes first.
 type Word = Vec<Lit>;
@@ -39,6 +44,18 @@ fn not(word: &[Lit]) -> Word {
     word.iter().map(|&bit| !bit).collect()
 }
 
+/// About how many gates the term's own operation takes, if no bit of its operands is constant.
+fn gates_at_most(terms: &Terms, term: Term) -> u64 {
+    let Node::Apply(primitive, operand, _) = *terms.node(term) else { return terms.width(term).into() };
+    let width = u64::from(terms.width(operand).max(terms.width(term)));
+    match primitive {
+        Primitive::Mul | Primitive::ProductFits(_) | Primitive::CountOnes => 3 * width * width,
+        Primitive::Quotient(_) | Primitive::Remainder(_) => 4 * width * width,
+        Primitive::ShiftLeft | Primitive::ShiftRight(_) => 3 * width * u64::from(width.max(1).ilog2() + 1),
+        _ => 5 * width,
+    }
+}
+
 impl Circuit {
     pub fn new() -> Self {
         let mut solver = batsat::Solver::new(batsat::SolverOpts::default(), Conflicts::default());
@@ -49,6 +66,31 @@ impl Circuit {
 
     pub fn size(&self) -> usize {
         self.gates.len()
+    }
+
+    /// Builds the bits of `term`, unless that takes more than about `most_gates` new gates.
+    pub fn word_within(&mut self, terms: &Terms, term: Term, most_gates: u64) -> Option<Rc<Word>> {
+        let most_size = most_gates.saturating_add(self.size() as u64);
+        // Constant bits make no gates, but going through them takes time too.
+        let mut steps_left = most_gates.saturating_mul(STEPS_A_GATE);
+        let mut pending = vec![term];
+        while let Some(&next) = pending.last() {
+            match *terms.node(next) {
+                _ if self.words.contains_key(&next) => drop(pending.pop()),
+                Node::Apply(_, a, b) if !self.words.contains_key(&a) || !self.words.contains_key(&b) => {
+                    pending.extend([a, b]);
+                }
+                _ => {
+                    let gates = gates_at_most(terms, next);
+                    steps_left = steps_left.checked_sub(gates)?;
+                    if self.size() as u64 + gates > most_size {
+                        return None;
+                    }
+                    self.word(terms, next);
+                }
+            }
+        }
+        Some(self.words[&term].clone())
     }
 
     /// The bits of `term`.

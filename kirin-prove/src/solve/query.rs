@@ -13,6 +13,8 @@ use super::{Node, Term, Terms};
 const MODELS: usize = 32;
 /// A circuit starts afresh once it has this many gates that are of no use, since each model must give them all a value.
 const SPARE_GATES: usize = 1_500;
+/// What making a gate counts as, in propagations.
+const WORK_A_GATE: u64 = 8;
 
 /// A term of one bit, and the value that it must have.
 pub type Literal = (Term, bool);
@@ -60,6 +62,8 @@ pub struct Solver {
     models: VecDeque<Model>,
     /// Conditions that cannot all hold, under each of them.
     conflicts: FxHashMap<Literal, Vec<Vec<Literal>>>,
+    /// For one question.
+    most_gates: u64,
     /// In propagations.
     pub work: u64,
 }
@@ -71,8 +75,14 @@ impl Solver {
             needed: 0,
             models: [Model::default()].into(),
             conflicts: FxHashMap::default(),
+            most_gates: u64::MAX,
             work: 0,
         }
+    }
+
+    /// A solver that gives up on a question whose circuit alone would take more than `work` to build.
+    pub fn with_circuit_budget(work: u64) -> Self {
+        Self { most_gates: work / WORK_A_GATE, ..Self::new() }
     }
 
     /// The values that met the last possible question.
@@ -96,9 +106,18 @@ impl Solver {
             self.circuit = Circuit::new();
         }
         let (before, circuit) = (self.circuit.size(), &mut self.circuit);
-        let assumed: Vec<_> = literals.iter().map(|&(term, truth)| circuit.word(terms, term)[0] ^ !truth).collect();
+        let mut assumed = Vec::new();
+        for &(term, truth) in literals {
+            match circuit.word_within(terms, term, self.most_gates) {
+                Some(word) => assumed.push(word[0] ^ !truth),
+                None => break,
+            }
+        }
         self.needed = if before == 0 { circuit.size() } else { self.needed };
-        self.work += 8 * (circuit.size() - before) as u64;
+        self.work += WORK_A_GATE * (circuit.size() - before) as u64;
+        if assumed.len() < literals.len() {
+            return Answer::OutOfWork;
+        }
         for conflicts in (7..).map(|power: u32| 1 << power.min(12)) {
             let spent = circuit.solver.num_propagations();
             circuit.solver.cb().0.set(conflicts);

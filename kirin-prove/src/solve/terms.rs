@@ -36,6 +36,10 @@ struct Entry {
 }
 
 impl Terms {
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
     pub fn node(&self, term: Term) -> &Node {
         &self.entries[term.0 as usize].node
     }
