@@ -51,8 +51,14 @@ pub fn judge_rules(arguments: &Arguments, checkers: Vec<Checker>) -> (String, bo
 }
 
 pub fn refinements(arguments: &Arguments, before: &Ir, after: &Ir) -> Vec<Refinement> {
-    let validator = arguments.proof_budget.into_iter().fold(Validator::new(), Validator::with_budget);
-    arguments.max_trips.into_iter().fold(validator, Validator::with_trips).run(before, after)
+    let mut validator = Validator::new();
+    if let Some(budget) = arguments.proof_budget {
+        validator = validator.with_budget(budget);
+    }
+    if let Some(trips) = arguments.max_trips {
+        validator = validator.with_trips(trips);
+    }
+    validator.run(before, after)
 }
 
 pub fn is_refuted(refinement: &Refinement) -> bool {

@@ -1,123 +1,87 @@
-//! Values that may be unknown, and the paths of one meaning, which are merged rather than searched.
+//! Turns Rust code on integers into terms, by symbolic execution of all its paths.
+//!
+//! The code runs on integers that report each operation. Where it branches on an unknown, the encoder takes the false side, and
+//! notes the branch. It then runs the code again with the last untried branch flipped, until none is left: a depth-first search.
+//! The conditions of the paths therefore exclude each other and cover every input. No solver is asked, so some may be impossible.
+//! Anything that lets a value out of the trace is recorded, and fails the encoding.
 
 use std::cell::RefCell;
 use std::panic::Location;
 
 use kirin_core::__private::Primitive;
 use kirin_core::__private::trace::{self, Tracer};
-use kirin_core::{Datum, Int};
+use kirin_core::Int;
 
+use super::budget::{Budget, Stuck};
+use super::content::{Condition, always};
 use crate::solve::{Literal, Term, Terms};
 
 const MOST_PATHS: usize = 600;
+const TOO_MANY_PATHS: &str = "a meaning has too many paths";
 
-/// Why a program cannot be followed.
-pub struct Stuck(pub String);
+/// What a new term of a machine word counts as. It stays in memory, with its polynomial.
+const NEW_TERM: u64 = 64;
 
-/// An integer of one bit.
-pub type Condition = Int;
-
-/// The condition's value, if it does not depend on an unknown.
-pub fn decided(condition: &Condition) -> Option<bool> {
-    trace::term_of(condition).is_none().then(|| condition.is_one())
-}
-
-pub fn is_never(condition: &Condition) -> bool {
-    decided(condition) == Some(false)
-}
-
-pub fn equal(a: &Int, b: &Int) -> Condition {
-    Primitive::Equal.apply(a, b)
-}
-
-pub fn select(condition: &Condition, a: &Int, b: &Int) -> Int {
-    let mask = condition.resize(a.width(), true);
-    if trace::term_of(a).is_some() && trace::term_of(a) == trace::term_of(b) {
-        a.clone()
-    } else {
-        a & &mask | b & !mask
-    }
-}
-
-/// A value, and when it is poison instead.
-#[derive(Clone)]
-pub struct Content {
-    pub datum: Datum,
-    pub poison: Condition,
-}
-
-impl From<Datum> for Content {
-    fn from(datum: Datum) -> Self {
-        Self { poison: datum.is_poison().into(), datum }
-    }
-}
-
-impl Content {
-    /// This where `condition` holds, and else `other`.
-    pub fn or_else(self, condition: &Condition, other: Option<Self>) -> Result<Self, Stuck> {
-        let Some(other) = other.filter(|_| decided(condition) != Some(true)) else { return Ok(self) };
-        let datum = match (self.datum, other.datum) {
-            (Datum::Poison, only) | (only, Datum::Poison) => only,
-            (Datum::Int(a), Datum::Int(b)) if a.width() == b.width() => select(condition, &a, &b).into(),
-            _ => return Err(Stuck("it has values that are not integers".into())),
-        };
-        Ok(Self { datum, poison: select(condition, &self.poison, &other.poison) })
-    }
-
-    /// The value on the current path.
-    pub fn read(&self) -> Datum {
-        if self.poison.is_one() { Datum::Poison } else { self.datum.clone() }
-    }
-
-    /// When `other` may not take its place. A NaN may take that of any other.
-    pub fn differs(&self, other: &Self) -> Condition {
-        let allows = |(own, other): (&Datum, &Datum)| match (own, other) {
-            (Datum::Float(own), Datum::Float(other)) if own.is_nan() => other.is_nan(),
-            _ => own.is_poison() || own == other,
-        };
-        let is_other = match (&self.datum, &other.datum) {
-            (Datum::Int(a), Datum::Int(b)) if a.width() == b.width() => !equal(a, b),
-            (a, b) => {
-                (0..a.lanes().len().max(b.lanes().len())).any(|lane| !allows((a.lane(lane), b.lane(lane)))).into()
-            }
-        };
-        let is_all_poison = self.datum.lanes().iter().all(Datum::is_poison);
-        !&self.poison & Int::from(!is_all_poison) & (&other.poison | is_other)
-    }
-}
-
-#[derive(Default)]
 pub struct Encoder {
     pub terms: RefCell<Terms>,
+    pub budget: Budget,
     state: RefCell<State>,
 }
 
 #[derive(Default)]
 struct State {
     unknowns: u32,
+    /// Whether [`Encoder::paths`] is running, and so will come back for the other side of a branch.
+    is_exploring: bool,
+    /// The branches of the current path, and how many of them this run has passed.
     path: Vec<Literal>,
     position: usize,
+    /// How a value has left the trace.
     escape: Option<String>,
 }
 
 impl Encoder {
+    pub fn new(budget: u64) -> Self {
+        Self { terms: RefCell::default(), budget: Budget::new(budget), state: RefCell::default() }
+    }
+
     /// What `run` gives on each of its paths, and when it takes that one.
     pub fn paths<T>(&self, mut run: impl FnMut() -> T) -> Result<Vec<(Condition, T)>, Stuck> {
         let mut all = Vec::new();
         self.state.borrow_mut().path.clear();
         loop {
-            self.state.borrow_mut().position = 0;
-            let (outcome, mut state) = (run(), self.state.borrow_mut());
-            if let Some(reason) =
-                state.escape.take().or_else(|| (all.len() == MOST_PATHS).then(|| "a meaning has too many paths".into()))
-            {
-                return Err(Stuck(reason));
+            self.set_exploring(true);
+            let outcome = run();
+            self.set_exploring(false);
+            self.check()?;
+            if all.len() == MOST_PATHS {
+                return Err(Stuck::because(TOO_MANY_PATHS));
             }
-            let literal = |&(term, truth): &Literal| trace::traced(1, term.0.into()) ^ Int::from(!truth);
-            all.push((state.path.iter().map(literal).fold(true.into(), |all: Int, next| all & next), outcome));
-            let Some(last) = state.path.iter().rposition(|&(_, truth)| !truth) else { return Ok(all) };
-            state.path.truncate(last + 1);
-            state.path[last].1 = true;
+
+            let mut state = self.state.borrow_mut();
+            let mut taken = always();
+            for &(term, truth) in &state.path {
+                taken = taken & (trace::traced(1, term.0.into()) ^ Int::from(!truth));
+            }
+            all.push((taken, outcome));
+
+            let Some(untried) = state.path.iter().rposition(|&(_, truth)| !truth) else { return Ok(all) };
+            state.path.truncate(untried + 1);
+            state.path[untried].1 = true;
+        }
+    }
+
+    fn set_exploring(&self, is_exploring: bool) {
+        let mut state = self.state.borrow_mut();
+        state.is_exploring = is_exploring;
+        state.position = 0;
+    }
+
+    /// Fails if a value has left the trace since the last check, or if the budget is spent.
+    pub fn check(&self) -> Result<(), Stuck> {
+        match self.state.borrow_mut().escape.take() {
+            Some(reason) => Err(Stuck::Unmodelled(reason)),
+            None => self.budget.spend(0),
         }
     }
 }
@@ -125,24 +89,33 @@ impl Encoder {
 impl Tracer for Encoder {
     fn apply(&self, primitive: Primitive, a: &Int, b: &Int) -> Int {
         let mut terms = self.terms.borrow_mut();
-        let (a, b) = (terms.of_int(a), terms.of_int(b));
-        let result = terms.apply(primitive, a, b);
+        let count = terms.count();
+        let first = terms.of_int(a);
+        let second = terms.of_int(b);
+        let result = terms.apply(primitive, first, second);
+        let added = (terms.count() - count) as u64;
+        self.budget.record(1 + added * (NEW_TERM + u64::from(a.width() / 16)));
         terms.to_int(result)
     }
 
     fn decide(&self, term: u64) -> bool {
-        let (mut state, term) = (self.state.borrow_mut(), Term(term as u32));
-        if let Some(&(_, truth)) = state.path[..state.position].iter().find(|(own, _)| *own == term) {
+        let mut state = self.state.borrow_mut();
+        let term = Term(term as u32);
+        if !state.is_exploring {
+            state.escape = Some("a value is looked at outside a meaning".into());
+            return false;
+        }
+        if let Some(&(_, truth)) = state.path[..state.position].iter().find(|(earlier, _)| *earlier == term) {
             return truth;
         }
         if state.position == state.path.len() {
             state.path.push((term, false));
         }
         state.position += 1;
-        // A loop in a meaning may go on either way.
+        // The meaning may be in a loop, which either answer could keep going.
         if state.position > MOST_PATHS {
-            state.escape = Some("a meaning has too many paths".into());
-            return state.position % 2 == 0;
+            state.escape = Some(TOO_MANY_PATHS.into());
+            return state.position.is_multiple_of(2);
         }
         state.path[state.position - 1].1
     }
@@ -157,8 +130,10 @@ impl Tracer for Encoder {
     }
 
     fn unknown(&self, width: u32) -> Int {
-        let (mut terms, mut state) = (self.terms.borrow_mut(), self.state.borrow_mut());
+        let mut terms = self.terms.borrow_mut();
+        let mut state = self.state.borrow_mut();
         state.unknowns += 1;
+        self.budget.record(NEW_TERM);
         let term = terms.unknown(state.unknowns, width);
         terms.to_int(term)
     }

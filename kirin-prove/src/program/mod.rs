@@ -1,91 +1,52 @@
-//! Whether one version of a program refines another, function by function.
+//! Translation validation: whether one version of a program refines another, function by function.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `definitions`, `names` | pair the functions, and find what has changed around them |
+//! | `machine` | runs one version, on unknowns or on plain values, and gives its `behaviour` |
+//! | `sample` | compares runs on plain values; the only source of a counterexample |
+//! | `proof` | compares runs on unknowns, with the solver |
+//! | `assumptions` | weakens each proof to those that it rests on |
 
+mod assumptions;
+mod behaviour;
+mod budget;
+pub(crate) mod content;
+mod definitions;
 pub(crate) mod encoder;
-mod frame;
+mod function;
+mod judgement;
 mod machine;
+mod names;
+mod proof;
+mod sample;
 mod world;
 
-use std::fmt;
 use std::rc::Rc;
 
-use encoder::{Condition, Content, Encoder, Stuck, decided};
-use kirin_core::traits::{Call, Callable, SymbolScope};
-use kirin_core::{Datum, Ir, Location, StmtRef, Symbol, SymbolTable, Type};
-use kirin_fold::__private::Sampler;
-use kirin_fold::{IrAnalysis, SymbolUses};
-use machine::{Behaviour, Machine};
-use world::{Input, World};
+use assumptions::Verdict;
+use definitions::{Definition, Definitions, Scope, is_module};
+use encoder::Encoder;
+use function::{Function, Versions};
+pub use judgement::{Judgement, Refinement};
+use kirin_core::__private::methods::*;
+use kirin_core::traits::Callable;
+use kirin_core::{Ir, StmtRef, Symbol, Type};
+use names::{Names, symbol_name};
+use proof::{Finding, Proof};
+use sample::{Outcome, Sampler, Tester};
 
 use crate::rule::search::Installed;
-use crate::solve::{Answer, Solver};
-
-const SAMPLES: u64 = 64;
 
 /// Judges what an optimizer made of a program, in any dialect whose statements have meanings.
 ///
-/// The new function must give the same results unless the old one's are poison, and the same events in the same order: unknown
-/// statements, calls of declarations, and failures. After undefined behaviour it may do anything.
+/// The new function must give the same results unless the old one's are poison, leave the same in memory, and have the same events
+/// in the same order: unknown statements, calls of declarations, and failures. After undefined behaviour it may do anything.
 #[derive(Clone, Copy, Debug)]
 pub struct Validator {
     trips: usize,
     budget: u64,
 }
-
-/// What was shown of one function.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Judgement {
-    /// It holds on all arguments.
-    Proved,
-    /// It holds as long as loops and recursions are short.
-    ProvedUpTo {
-        /// How often one may go round, in either version.
-        trips: usize,
-    },
-    /// Arguments on which it does not hold, and what each version does.
-    Refuted(String),
-    /// It was only tested.
-    NotProved {
-        /// Why there is no proof.
-        reason: String,
-        /// On how many sampled arguments it held.
-        samples: usize,
-    },
-}
-
-/// A function, and what was shown of it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Refinement {
-    /// Its name in its module.
-    pub function: Symbol,
-    /// Where the old version stands.
-    pub location: Location,
-    /// What was shown.
-    pub judgement: Judgement,
-}
-
-impl fmt::Display for Refinement {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: ", self.function)?;
-        match &self.judgement {
-            Judgement::Proved => f.write_str("proved"),
-            Judgement::ProvedUpTo { trips } => write!(f, "proved for loops of up to {trips} trips"),
-            Judgement::Refuted(counterexample) => write!(f, "refuted: {counterexample}"),
-            Judgement::NotProved { reason, samples } => {
-                write!(f, "not proved ({reason}); it held on {samples} sampled arguments")
-            }
-        }
-    }
-}
-
-/// The types of a function's arguments, if it has a body.
-fn parameters(function: StmtRef<'_>) -> Option<Vec<Type>> {
-    let (ir, body) = (function.body(), function.as_trait::<dyn Callable>().filter(|_| function.is_isolated())?.body());
-    Some(ir.arguments(ir.entry_block(body)?).map(|argument| ir.ty(argument).clone()).collect())
-}
-
-type Version<'a, 'ir> = (StmtRef<'ir>, &'a SymbolTable<'ir>);
 
 impl Default for Validator {
     fn default() -> Self {
@@ -105,166 +66,151 @@ impl Validator {
         Self { trips, ..self }
     }
 
-    /// The work that one function may take, in steps of the solver; by default 20 million.
+    /// The work that one function may take, in steps of the solver; by default 20 million. Sampling, encoding and solving may
+    /// each take so much.
     #[must_use]
     pub fn with_budget(self, budget: u64) -> Self {
         Self { budget, ..self }
     }
 
     /// Judges each function of `before` that has a body against the one of the same name in `after`. A private one may be gone.
+    /// Any other public symbol is listed if it has changed.
     pub fn run(&self, before: &Ir, after: &Ir) -> Vec<Refinement> {
-        let (old, new) = (SymbolTable::new(before.root()), SymbolTable::new(after.root()));
-        let (uses, mut sampler, mut all) = (SymbolUses::of(before), Sampler::new(before.group()), Vec::new());
-        let mut unnamed =
-            after.root().children().filter(|stmt| stmt.has_trait::<SymbolScope>() && stmt.symbol_name().is_none());
-        for stmt in before.root().children() {
-            let name = stmt.symbol_name();
-            let other = name.clone().and_then(|name| new.get(&Symbol::new(name)));
-            if stmt.has_trait::<SymbolScope>() {
-                let (other, empty) = (if name.is_some() { other } else { unnamed.next() }, Ir::new(after.group()));
-                all.extend(
-                    self.run(stmt.body(), other.filter(|other| other.is_isolated()).map_or(&empty, StmtRef::body)),
-                );
-            }
-            let Some(name) = name.filter(|_| parameters(stmt).is_some()) else { continue };
-            let is_private = kirin_core::__private::StmtRefInternals::is_private(stmt);
-            let judgement = match other.map(|other| self.judge((stmt, &old), (other, &new), &mut sampler)) {
-                None if is_private => continue,
-                None => Judgement::Refuted("it is gone".into()),
-                // It need be right only for what its callers pass.
-                Some(Judgement::Refuted(_)) if is_private && uses.is_used(&name) => Judgement::NotProved {
-                    reason: "it differs on some arguments, but is private: see its callers".into(),
-                    samples: 0,
-                },
-                Some(judgement) => judgement,
-            };
-            all.push(Refinement { function: Symbol::new(name), location: stmt.location(), judgement });
+        let definitions = Definitions::new(before.root(), after.root());
+        let names = Names::new(before, after, &definitions);
+        let mut judge = Judge { validator: *self, names: &names, sampler: Sampler::new(before.group()) };
+
+        let mut verdicts = Vec::new();
+        for definition in &definitions.all {
+            let verdict = judge.definition(definition, &definitions.scopes[definition.scope]);
+            verdicts.push((symbol_name(&definition.name), verdict));
         }
-        all
+        assumptions::settle(&mut verdicts);
+
+        let mut refinements = Vec::new();
+        for (definition, (_, verdict)) in definitions.all.iter().zip(verdicts) {
+            if let (Some(old), Some(Verdict { judgement, .. })) = (definition.old, verdict) {
+                let function = Symbol::new(definition.name.clone());
+                refinements.push(Refinement { function, location: old.location(), judgement });
+            }
+        }
+        refinements
+    }
+}
+
+struct Judge<'a> {
+    validator: Validator,
+    names: &'a Names,
+    sampler: Sampler,
+}
+
+impl Judge<'_> {
+    /// `None` if there is nothing to say.
+    fn definition<'ir>(&mut self, definition: &Definition<'ir>, scope: &Scope<'ir>) -> Option<Verdict> {
+        let old_stmt = definition.old?;
+        let has_changed = self.names.has_changed(&symbol_name(&definition.name));
+        let Some(old) = Function::new(old_stmt, &scope.old) else {
+            return if has_changed { other_symbol(old_stmt, definition.new).map(Verdict::from) } else { None };
+        };
+        // Only the calls in its module reach it, and they are judged through it.
+        let is_internal = old_stmt.is_private() && !scope.escaping.contains(&definition.name);
+        let refuted = |reason: &str| Some(Judgement::Refuted(reason.into()).into());
+
+        let (Some(new_stmt), Some(new_symbols)) = (definition.new, &scope.new) else {
+            return if is_internal { None } else { refuted("it is gone") };
+        };
+        if new_stmt.is_private() && !old_stmt.is_private() {
+            return refuted("it has become private");
+        }
+        let Some(new) = Function::new(new_stmt, new_symbols) else {
+            return if is_internal { None } else { refuted("its body is gone") };
+        };
+        if old.parameter_types() != new.parameter_types() {
+            return Some(Judgement::not_proved("its type has changed", 0).into());
+        }
+
+        let mut verdict = if has_changed { self.function(Versions { old, new }) } else { Judgement::Proved.into() };
+        match (&verdict.judgement, &scope.attributes) {
+            // It need be right only for what its callers pass.
+            (Judgement::Refuted(_), _) if is_internal && scope.uses.is_used(&definition.name) => {
+                let reason = "it differs on some arguments, but is private: see its callers";
+                verdict.judgement = Judgement::not_proved(reason, 0);
+            }
+            (Judgement::Refuted(_) | Judgement::NotProved { .. }, _) => {}
+            (_, Some(attributes)) => verdict.assumes.extend(self.names.changed_in(attributes)),
+            (_, None) => {
+                verdict.judgement = Judgement::not_proved("its module's attributes have changed", verdict.samples)
+            }
+        }
+        Some(verdict)
     }
 
-    fn judge(&self, before: Version<'_, '_>, after: Version<'_, '_>, sampler: &mut Sampler) -> Judgement {
-        let signature = |function: StmtRef<'_>| (parameters(function), function.attribute::<Type>("function_type"));
-        if signature(before.0) != signature(after.0) {
-            return Judgement::NotProved { reason: "its type has changed".into(), samples: 0 };
+    /// Tests the new version, and then tries to prove it.
+    fn function(&mut self, versions: Versions<'_, '_>) -> Verdict {
+        let Validator { trips, budget } = self.validator;
+        let Versions { old, new } = versions;
+        let old_results = result_types(old.stmt);
+        let new_results = result_types(new.stmt);
+        let are_comparable = old_results.len() == new_results.len()
+            && old_results.iter().zip(&new_results).all(|(old, new)| old.is_compatible_with(new));
+        if !are_comparable {
+            return Judgement::not_proved("its type has changed", 0).into();
         }
-        let names_others = |stmt: StmtRef<'_>| {
-            stmt.as_trait::<dyn Call>().is_some() || stmt.as_trait::<dyn kirin_core::traits::SymbolUser>().is_some()
-        };
-        if !before.0.walk().any(names_others) && before.0.to_string() == after.0.to_string() {
-            return Judgement::Proved;
-        }
-        let encoder = Rc::new(Encoder::default());
+
+        let encoder = Rc::new(Encoder::new(budget));
         let _installed = Installed::new(encoder.clone());
-        let pair = Pair { encoder: &encoder, before, after, trips: self.trips };
-        let mut held = 0;
-        for seed in 0..SAMPLES {
-            sampler.restart(seed);
-            match pair.run_plain(World { inputs: Default::default(), sampler: Some((sampler, seed % 4 == 3)) }) {
-                Ok(Some(counterexample)) => return Judgement::Refuted(counterexample),
-                Ok(None) => held += 1,
-                Err(_) => {}
-            }
+        let mut tester = Tester::new(versions, &encoder, &mut self.sampler, budget);
+        if let Some(counterexample) = tester.search() {
+            return Judgement::Refuted(counterexample).into();
         }
-        pair.prove(self.budget, sampler).unwrap_or_else(|Stuck(reason)| Judgement::NotProved { reason, samples: held })
-    }
-}
 
-struct Pair<'a, 'old, 'new> {
-    encoder: &'a Encoder,
-    before: Version<'a, 'old>,
-    after: Version<'a, 'new>,
-    trips: usize,
-}
-
-impl Pair<'_, '_, '_> {
-    fn run(&self, world: &mut World<'_>) -> Result<(Behaviour, Behaviour), Stuck> {
-        let after = Machine::run(self.encoder, self.after, world, self.trips, usize::MAX)?;
-        Ok((Machine::run(self.encoder, self.before, world, self.trips, after.choices)?, after))
-    }
-
-    /// The counterexample, if these inputs are one.
-    fn run_plain(&self, mut world: World<'_>) -> Result<Option<String>, Stuck> {
-        let (before, after) = self.run(&mut world)?;
-        if decided(&before.is_broken_by(&after)) != Some(true) {
-            return if before.undefined.is_one() { Err(Stuck("it is undefined".into())) } else { Ok(None) };
-        } else if before.choices > 0 || before.is_partial {
-            return Err(Stuck("the old version could have chosen other values".into()));
-        }
-        let types = parameters(self.before.0).unwrap_or_default();
-        let arguments = types
-            .iter()
-            .enumerate()
-            .map(|(index, ty)| Ok(world.get(Input::Argument(index), ty)?.read().display(ty).to_string()));
-        let arguments = arguments.collect::<Result<Vec<_>, Stuck>>()?.join(", ");
-        let outputs = self
-            .before
-            .0
-            .attribute::<Type>("function_type")
-            .and_then(|ty| Some(ty.as_function()?.results().to_vec()))
-            .unwrap_or_default();
-        Ok(Some(format!(
-            "on ({arguments})\n  before: {}\n  after: {}",
-            describe(&before, &outputs),
-            describe(&after, &outputs)
-        )))
-    }
-
-    fn prove(&self, budget: u64, sampler: &mut Sampler) -> Result<Judgement, Stuck> {
-        let (mut world, mut solver) = (World { inputs: Default::default(), sampler: None }, Solver::new());
-        let (before, after) = self.run(&mut world)?;
-        let ask = |solver: &mut Solver, condition: Condition| {
-            let mut terms = self.encoder.terms.borrow_mut();
-            let term = terms.of_int(&condition);
-            solver.ask(&terms, &[(term, true)], budget)
-        };
-        match ask(&mut solver, before.is_broken_by(&after)) {
-            Answer::Impossible if after.is_partial => {
-                Err(Stuck("a statement has several results to choose from".into()))
+        let samples = tester.held;
+        let mut assumes = Vec::new();
+        let judgement = match Proof::new(&encoder, budget).run(versions, trips) {
+            Err(stuck) => Judgement::not_proved(stuck, samples),
+            Ok(Finding::Suspect { inputs, doubt }) if !proof::is_well_typed(&inputs) => {
+                Judgement::not_proved(doubt, samples)
             }
-            Answer::Impossible if ask(&mut solver, before.cut_off | after.cut_off) == Answer::Impossible => {
-                Ok(Judgement::Proved)
+            Ok(Finding::Suspect { inputs, doubt }) => match tester.replay(inputs) {
+                Outcome::Refuted(counterexample) => Judgement::Refuted(counterexample),
+                _ => Judgement::not_proved(doubt, samples),
+            },
+            Ok(Finding::Holds { .. }) if old_results != new_results => {
+                Judgement::not_proved("its type has changed", samples)
             }
-            Answer::Impossible => Ok(Judgement::ProvedUpTo { trips: self.trips }),
-            Answer::OutOfWork => Err(Stuck("budget".into())),
-            Answer::Possible => {
-                let mut value = |int: &kirin_core::Int| {
-                    let mut terms = self.encoder.terms.borrow_mut();
-                    let term = terms.of_int(int);
-                    solver.model().value(&terms, term)
-                };
-                for content in world.inputs.values_mut() {
-                    let datum = content.datum.as_int().map(&mut value).filter(|_| value(&content.poison).is_zero());
-                    *content = Datum::from(datum).into();
+            // An attribute may be a promise to the callers, or a demand on them.
+            Ok(Finding::Holds { .. })
+                if old.stmt.name() != new.stmt.name() || old.stmt.attributes() != new.stmt.attributes() =>
+            {
+                Judgement::not_proved("its attributes have changed", samples)
+            }
+            Ok(Finding::Holds { is_bounded, mentions }) => {
+                let header = new.stmt.attributes().all().map(ToString::to_string);
+                for text in mentions.into_iter().chain(header) {
+                    assumes.extend(self.names.changed_in(&text));
                 }
-                let is_typed =
-                    world.inputs.iter().all(|((_, ty), content)| ty.as_opaque().is_some() || ty.holds(&content.datum));
-                let counterexample = self
-                    .run_plain(World { inputs: world.inputs, sampler: Some((sampler, false)) })?
-                    .filter(|_| is_typed);
-                counterexample
-                    .map(Judgement::Refuted)
-                    .ok_or_else(|| Stuck("a failure did not happen again with plain values".into()))
+                if is_bounded { Judgement::ProvedUpTo { trips } } else { Judgement::Proved }
             }
-        }
+        };
+        Verdict { judgement, assumes, samples }
     }
 }
 
-/// What a plain run did.
-fn describe(behaviour: &Behaviour, outputs: &[Type]) -> String {
-    let listed = |contents: &mut dyn Iterator<Item = &Content>, types: &[Type]| {
-        let types = types.iter().chain(std::iter::repeat(&Type::INDEX));
-        contents.zip(types).map(|(content, ty)| content.read().display(ty).to_string()).collect::<Vec<_>>().join(", ")
-    };
-    let events = behaviour
-        .events
-        .iter()
-        .take(20)
-        .map(|event| format!("{}({}), then ", event.name, listed(&mut event.operands.iter(), &[])));
-    let end = match (behaviour.undefined.is_one(), behaviour.raised.is_one()) {
-        (true, _) => "undefined behaviour".into(),
-        (_, true) => "nothing more".into(),
-        _ => format!("({})", listed(&mut behaviour.results.iter().flatten(), outputs)),
-    };
-    events.chain([end]).collect()
+fn result_types(function: StmtRef<'_>) -> Vec<Type> {
+    let signature = function.attribute::<Type>("function_type");
+    signature.as_ref().and_then(Type::as_function).map(|signature| signature.results().to_vec()).unwrap_or_default()
+}
+
+/// What is said of a changed symbol that is no function with a body, such as a global.
+fn other_symbol(old: StmtRef<'_>, new: Option<StmtRef<'_>>) -> Option<Judgement> {
+    // What is inside a module is judged by itself, and a declaration through its callers.
+    if old.is_private() || is_module(old) || old.as_trait::<dyn Callable>().is_some() {
+        return None;
+    }
+    Some(match new {
+        None if old.is_unknown() => Judgement::not_proved("it is gone, and its dialect is not known", 0),
+        None => Judgement::Refuted("it is gone".into()),
+        Some(new) if new.is_private() => Judgement::Refuted("it has become private".into()),
+        Some(_) => Judgement::not_proved("it is no function that can be run, and may differ", 0),
+    })
 }

@@ -6,7 +6,8 @@ use kirin_core::__private::trace;
 use kirin_core::{Datum, Int, Type};
 
 use super::term::{Expression, Failure, Leaf, Operation, Term, width};
-use crate::program::encoder::{Condition, Content, Encoder, equal};
+use crate::program::content::{Condition, Content, equal};
+use crate::program::encoder::Encoder;
 use crate::rule::search::Installed;
 use crate::solve::{Answer, Solver};
 
@@ -30,14 +31,14 @@ pub struct Rule {
 
 impl Rule {
     pub fn prove(&self) -> Verdict {
-        let encoder = Rc::new(Encoder::default());
+        let encoder = Rc::new(Encoder::new(u64::MAX));
         let _installed = Installed::new(encoder.clone());
         let unknown = |(leaf, &is_named): (&Leaf, &bool)| match leaf.constant.clone().filter(|_| !is_named) {
             Some(number) => Content::from(Datum::from(number)),
             None => {
                 let may_be_poison = !is_named && leaf.ty.has_poison();
                 let datum = trace::unknown(width(&leaf.ty).unwrap_or(1)).into();
-                Content { datum, poison: if may_be_poison { trace::unknown(1) } else { false.into() } }
+                Content::new(datum, if may_be_poison { trace::unknown(1) } else { false.into() })
             }
         };
         let leaves: Vec<Content> = self.old.leaves.iter().zip(&self.named).map(unknown).collect();

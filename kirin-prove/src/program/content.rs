@@ -1,0 +1,119 @@
+//! Conditions and values that may depend on unknowns.
+
+use kirin_core::__private::{Primitive, trace};
+use kirin_core::{Datum, Int};
+
+use super::budget::Stuck;
+
+/// An integer of one bit.
+pub type Condition = Int;
+
+pub fn always() -> Condition {
+    true.into()
+}
+
+pub fn never() -> Condition {
+    false.into()
+}
+
+/// The condition's value, if it does not depend on an unknown.
+pub fn decided(condition: &Condition) -> Option<bool> {
+    trace::term_of(condition).is_none().then(|| condition.is_one())
+}
+
+pub fn is_never(condition: &Condition) -> bool {
+    decided(condition) == Some(false)
+}
+
+pub fn is_always(condition: &Condition) -> bool {
+    decided(condition) == Some(true)
+}
+
+pub fn equal(a: &Int, b: &Int) -> Condition {
+    Primitive::Equal.apply(a, b)
+}
+
+pub fn less_unsigned(a: &Int, b: &Int) -> Condition {
+    Primitive::Less(false).apply(a, b)
+}
+
+/// 1 where the condition holds, and else 0.
+pub fn one_if(condition: &Condition, width: u32) -> Int {
+    condition.resize(width, false)
+}
+
+fn select(condition: &Condition, a: &Int, b: &Int) -> Int {
+    if trace::term_of(a).is_some() && trace::term_of(a) == trace::term_of(b) {
+        return a.clone();
+    }
+    // Extending the sign gives all ones or all zeros.
+    let mask = condition.resize(a.width(), true);
+    (a & &mask) | (b & !mask)
+}
+
+/// A value, and when it is poison instead.
+#[derive(Clone)]
+pub struct Content {
+    pub datum: Datum,
+    pub poison: Condition,
+    /// Whether another value would have been right too, since it depends on a free choice or on approximate arithmetic.
+    pub is_loose: bool,
+}
+
+impl From<Datum> for Content {
+    fn from(datum: Datum) -> Self {
+        let poison = datum.is_poison().into();
+        Self::new(datum, poison)
+    }
+}
+
+impl Content {
+    pub fn new(datum: Datum, poison: Condition) -> Self {
+        Self { datum, poison, is_loose: false }
+    }
+
+    /// This where `condition` holds, and else `other`.
+    pub fn or_else(self, condition: &Condition, other: Option<Self>) -> Result<Self, Stuck> {
+        let Some(other) = other else { return Ok(self) };
+        if is_always(condition) {
+            return Ok(self);
+        }
+        let datum = match (self.datum, other.datum) {
+            (Datum::Poison, only) | (only, Datum::Poison) => only,
+            (Datum::Int(a), Datum::Int(b)) if a.width() == b.width() => select(condition, &a, &b).into(),
+            _ => return Err(Stuck::because("it has values that are not integers")),
+        };
+        let poison = select(condition, &self.poison, &other.poison);
+        Ok(Self { datum, poison, is_loose: self.is_loose || other.is_loose })
+    }
+
+    /// The value on the current path. It branches on whether that is poison.
+    pub fn read(&self) -> Datum {
+        if self.poison.is_one() { Datum::Poison } else { self.datum.clone() }
+    }
+
+    /// When `new` may not take its place: a lane that is not poison here has other bits there, or is poison.
+    pub fn is_not_refined_by(&self, new: &Self) -> Condition {
+        let Some(lanes) = common_lanes(&self.datum, &new.datum) else { return !&self.poison };
+        let mut differs = never();
+        for lane in 0..lanes {
+            let is_other = match (self.datum.lane(lane), new.datum.lane(lane)) {
+                (Datum::Poison, _) => continue,
+                (Datum::Int(a), Datum::Int(b)) if a.width() == b.width() => !equal(a, b),
+                (Datum::Int(_), _) => always(),
+                (a, b) => (a != b).into(),
+            };
+            differs = differs | is_other | &new.poison;
+        }
+        !&self.poison & differs
+    }
+}
+
+/// How many lanes it takes to compare two values, of which either may be a splat. `None` if their shapes differ.
+pub fn common_lanes(a: &Datum, b: &Datum) -> Option<usize> {
+    match (a.shape(), b.shape()) {
+        (Some(first), Some(second)) if first != second => None,
+        (Some(_), _) => Some(a.lanes().len()),
+        (None, _) => Some(b.lanes().len()),
+    }
+}
