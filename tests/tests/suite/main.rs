@@ -55,6 +55,7 @@ mod text;
 mod text_warnings;
 mod threads;
 mod validation;
+mod validation_mutants;
 mod variadic;
 mod verifier;
 mod views;
