@@ -46,6 +46,8 @@ struct Writer<'a> {
     written: Vec<usize>,
     typed: Vec<(Type, String)>,
     inner: usize,
+    /// In a general rule, the first operand of the type that may be any.
+    anchor: Option<String>,
 }
 
 /// It is `None` if the answer has a type that a rule could not name.
@@ -59,8 +61,9 @@ pub fn closure(rule: &Rule, is_general: bool) -> Option<String> {
         written: Vec::new(),
         typed: Vec::new(),
         inner: 0,
+        anchor: None,
     };
-    let patterns: Vec<String> = operands.iter().map(|operand| writer.pattern(operand)).collect();
+    let patterns = writer.operand_patterns(root, operands, false);
     for (field, value) in attributes(root) {
         writer.guards.push(format!("this.{field} == {value}"));
         writer.need("Op(this)");
@@ -124,13 +127,32 @@ impl Writer<'_> {
         if leaves[index].constant.is_some() { ["a", "b", "c"][rank] } else { ["x", "y", "z"][rank] }.into()
     }
 
-    fn pattern(&mut self, term: &Term) -> String {
+    /// The patterns of a statement's operands.
+    ///
+    /// A rule must match no other types than it was proved at, so the type of each value is either asked for, or *implied*:
+    /// tied by a type variable to a value whose type is already settled. The type of a result follows from its operands', or is
+    /// asked for.
+    fn operand_patterns(&mut self, operation: &Operation, operands: &[Term], is_result_implied: bool) -> Vec<String> {
+        let mut settled = Vec::new();
+        if is_result_implied {
+            settled.extend(operation.info.results[0].variable);
+        }
+        let mut patterns = Vec::new();
+        for (field, operand) in operation.info.operands.iter().zip(operands) {
+            let is_tied = field.variable.is_some_and(|variable| settled.contains(&variable));
+            patterns.push(self.pattern(operand, is_tied));
+            settled.extend(field.variable);
+        }
+        patterns
+    }
+
+    fn pattern(&mut self, term: &Term, is_implied: bool) -> String {
         let (operation, operands) = match term {
             Term::Apply(operation, operands) => (operation, operands),
-            Term::Leaf(index) => return self.leaf(*index),
+            Term::Leaf(index) => return self.leaf(*index, is_implied),
             Term::Number(..) => return "_".into(),
         };
-        let operands: Vec<String> = operands.iter().map(|operand| self.pattern(operand)).collect();
+        let operands = self.operand_patterns(operation, operands, is_implied);
         let (name, before) = (format!("s{}", self.inner + 1), self.guards.len());
         self.guards.extend(attributes(operation).map(|(field, value)| format!("{name}.{field} == {value}")));
         if operation.info.constructor.contains(':') {
@@ -142,14 +164,27 @@ impl Writer<'_> {
         format!("{binding}{}({})", struct_name(operation), operands.join(", "))
     }
 
-    fn leaf(&mut self, index: usize) -> String {
+    fn ask_for_type(&mut self, name: &str, ty: &Type) {
+        if !self.is_general || *ty == Type::I1 {
+            self.guards.push(has_type(&format!("{name}.ty()"), ty));
+        } else if let Some(anchor) = &self.anchor {
+            // It was proved with one width throughout.
+            self.guards.push(format!("{name}.ty() == {anchor}.ty()"));
+        } else {
+            self.anchor = Some(name.to_owned());
+        }
+    }
+
+    fn leaf(&mut self, index: usize, is_implied: bool) -> String {
         let (leaf, name) = (&self.rule.old.leaves[index], self.name(index));
         if self.written.contains(&index) {
             return name;
         }
         self.written.push(index);
+        if !is_implied || (!self.is_general && leaf.constant.is_none()) {
+            self.ask_for_type(&name, &leaf.ty);
+        }
         let Some(constant) = &leaf.constant else {
-            self.guards.extend((!self.is_general).then(|| has_type(&format!("{name}.ty()"), &leaf.ty)));
             self.typed.push((leaf.ty.clone(), name.clone()));
             return name;
         };

@@ -1,4 +1,4 @@
-use kirin_dialects::arith::{AddI, CmpI, ExtUI, IntPredicate, MinUI, SubI, XOrI};
+use kirin_dialects::arith::{AddI, AndI, CmpI, ExtUI, IntPredicate, MinUI, Select, SubI, XOrI};
 use kirin_fold::prelude::*;
 use kirin_prove::suggest_rules;
 use kirin_tests::{group, opt, parse, parse_in};
@@ -56,6 +56,42 @@ fn attributes_and_types_are_asked_for() {
     let rule = compiled!(ExtUI: |s1 @ CmpI(x, Zero), build @ Build|
         if *x.ty() == Type::int(8) && s1.predicate == IntPredicate::Ne && *build.result_type() == Type::int(8) { MinUI::new(x, x.number(1)) },);
     assert_eq!(best(&parse(text)), rule);
+}
+
+#[test]
+fn a_constant_whose_type_nothing_implies_is_asked_for_it() {
+    let text = "func.func @f(%c: i1) -> i16 {
+      %ones = arith.constant -1 : i16
+      %zero = arith.constant 0 : i16
+      %one = arith.constant 1 : i16
+      %mask = arith.select %c, %ones, %zero : i16
+      %r = arith.andi %mask, %one : i16
+      return %r : i16
+    }";
+    let rule = compiled!(AndI: |Select(x, a @ Ones, Zero), One|
+        if *x.ty() == Type::int(1) && *a.ty() == Type::int(16) { ExtUI::new(x, Type::int(16)) },);
+    assert_eq!(best(&parse(text)), rule);
+}
+
+#[test]
+fn a_rule_for_every_width_still_asks_for_the_types_that_did_not_vary() {
+    let text = "func.func @f(%c: i1, %x: i8) -> i8 {
+      %same = arith.cmpi sle, %c, %c : i1
+      %sum = arith.addi %x, %x : i8
+      %r = arith.select %same, %x, %sum : i8
+      return %r : i8
+    }
+    func.func @g(%c: i1, %x: i8, %y: i8) -> i8 {
+      %inner = arith.select %c, %x, %y : i8
+      %r = arith.select %c, %inner, %y : i8
+      return %r : i8
+    }";
+    let general: Vec<_> =
+        suggest_rules(&parse(text)).into_iter().filter(|rule| rule.proved_at.contains("i64")).collect();
+    assert!(!general.is_empty());
+    for rule in general {
+        assert!(rule.closure.contains("*x.ty() == Type::int(1)") && !rule.closure.contains("int(8)"), "{rule}");
+    }
 }
 
 #[test]
