@@ -145,7 +145,8 @@ impl Bound {
         target: usize,
         chooser: Option<&mut (dyn Chooser + '_)>,
     ) -> Result<(), Fault> {
-        let most_lanes = if chooser.is_some() { limits::FOLDED_SPLAT_LANES } else { limits::RUN_SPLAT_LANES };
+        let is_folding = chooser.as_ref().is_some_and(|chooser| chooser.is_folding());
+        let most_lanes = if is_folding { limits::FOLDED_SPLAT_LANES } else { limits::RUN_SPLAT_LANES };
         let mut own = Vec::new();
         for (position, (slot, ty)) in slots.iter().zip(&self.operand_types).enumerate() {
             own.push(splats.spell_out(position, &registers[slot.index()], ty, most_lanes)?);
