@@ -375,6 +375,16 @@ fn memory_is_sampled_in_every_layout() {
 }
 
 #[test]
+fn a_dynamic_buffer_is_made_large_enough_for_a_constant_index() {
+    let text = "func.func @f(%m: memref<?xi32>) -> i32 {
+      %near = arith.constant 39 : index  %far = arith.constant 100 : index
+      %r = memref.load %m[%far] : memref<?xi32>
+      return %r : i32
+    }";
+    assert_edit(text, "%m[%far]", "%m[%near]", "refuted");
+}
+
+#[test]
 fn a_cast_promises_its_layout() {
     let text = "func.func @f(%m: memref<?xi8, strided<[?]>>) -> index {
       %one = arith.constant 1 : index

@@ -76,6 +76,11 @@ impl Style {
         }
     }
 
+    /// The same with every dynamic dimension of this size.
+    pub fn with_size(self, size: u64) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
     /// A size, stride or offset.
     pub fn extent(&self, random: &mut Random) -> u64 {
         match self.size {
@@ -121,6 +126,16 @@ impl<'a> Source<'a> {
             }
         }
         Self { sampler, group: versions.old.stmt.ir().group().clone(), constants, is_used: false }
+    }
+
+    /// A size past the usual ones. A buffer may need one for its constant indices to be in bounds.
+    pub fn large_size(&self, random: &mut Random) -> u64 {
+        let indices = self.constants.iter().filter(|constant| constant.ty().is_index());
+        let largest = indices.filter_map(|index| u16::try_from(index.datum().as_i64()?).ok()).max();
+        match largest {
+            Some(largest) if random.one_in(2) => u64::from(largest) + 1,
+            _ => [5, 6, 8, 12, 16][random.below(5)],
+        }
     }
 
     /// Forgets the values that were drawn. Later ones are often related to them.

@@ -10,7 +10,7 @@ mod memory;
 mod world;
 
 use compare::{Comparison, compare};
-use draw::{Source, Style};
+use draw::{Random, Source, Style};
 use world::{Globals, Sample, SampledWorld};
 
 use super::behaviour::Behaviour;
@@ -89,7 +89,11 @@ impl<'a, 'ir> Tester<'a, 'ir> {
             }
             // Large numbers are out of bounds as indices, and too many as counts.
             let prefers_small = long_runs.len() > 1 || seed > 2 * self.held as u64 + 8;
-            let sample = Sample { seed, style: Style::new(seed, prefers_small), fixed: Assignment::default() };
+            let mut style = Style::new(seed, prefers_small);
+            if self.has_memory && long_runs.is_empty() && seed.is_multiple_of(7) {
+                style = style.with_size(self.source.large_size(&mut Random::new(seed)));
+            }
+            let sample = Sample { seed, style, fixed: Assignment::default() };
             match self.test(&sample, self.work_of_one_run()) {
                 Outcome::Held => self.held += 1,
                 Outcome::Refuted(counterexample) => return Some(counterexample),

@@ -18,9 +18,9 @@ use crate::program::function::{Function, Versions};
 use crate::program::proof::Assignment;
 use crate::program::world::{Input, Moment, World};
 
-/// A buffer is filled with so many values, over and over, so a large one costs no more than a small one. It is a prime, so that
-/// rows and columns seldom repeat.
-const PATTERN: usize = 61;
+/// A buffer is filled with so many values, over and over, so a large one costs no more than a small one. The length is one of
+/// two primes, so that no two nearby cells are alike in every sample.
+const PATTERNS: [usize; 2] = [59, 61];
 /// The same for what the outside writes at an event.
 const SHORT_PATTERN: usize = 5;
 /// A buffer has at least so many cells, which leaves room for a larger view to share it.
@@ -163,7 +163,8 @@ impl<'w, 'a, 'ir> SampledWorld<'w, 'a, 'ir> {
         may_alias: bool,
         random: &mut Random,
     ) -> Result<Option<Datum>, Stuck> {
-        let pattern = self.draw_pattern(name, cell_type, PATTERN, random)?;
+        let length = PATTERNS[random.below(PATTERNS.len())];
+        let pattern = self.draw_pattern(name, cell_type, length, random)?;
         self.budget.spend(self.memory.buffers.len() as u64)?;
         let mut shared = None;
         if may_alias && !random.one_in(4) {
@@ -189,7 +190,7 @@ impl<'w, 'a, 'ir> SampledWorld<'w, 'a, 'ir> {
         // A type that only has a list form is given a list, of the first rank that it takes.
         for rank in [1, 2, 0, 3] {
             if view.is_none() {
-                let shape: Vec<u64> = (0..rank).map(|_| style.extent(random)).collect();
+                let shape: Vec<u64> = (0..rank).map(|_| style.extent(random).min(16)).collect();
                 let items: Vec<Datum> =
                     pattern.iter().cycle().take(shape.iter().product::<u64>() as usize).cloned().collect();
                 view = ty.value_of_list(&shape, &items);
