@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-# Lowest first. Each folder is given with the types from above it that it may name, because a released signature does.
+# Lowest first. Each folder is given with the types from above it that it may name, because an extension hook does.
 LAYERS = {
     "kirin-core": {
         "entity": "",
@@ -58,10 +58,6 @@ def breaches_of_order(source: Path, layers: dict[str, str]) -> Iterator[str]:
     def layer(path: str) -> str | None:
         return next((folder for folder in order if f"{path}/".startswith(f"{folder}/")), None)
 
-    released = Path("api/released", source.parent.name.replace("-", "_")).with_suffix(".txt").read_text()
-    for name in sorted({name for names in layers.values() for name in names.split()}):
-        if not re.search(rf"::{name}$", released, re.MULTILINE):
-            yield f"{name} is not a released type"
     for folder in source.iterdir():
         if folder.is_dir() and folder.name not in layers:
             yield f"{folder.name}/ has no place among the layers"

@@ -13,7 +13,8 @@ from pathlib import Path
 
 SIGNATURE = re.compile(r'<pre class="rust item-decl">(.*?)</pre>|<h([34]) class="code-header">(.*?)</h\2>', re.DOTALL)
 # What follows these headings is not declared by the item itself.
-DERIVED = re.compile(r'<h2 id="(?:synthetic-implementations|blanket-implementations|implementors)"')
+INHERITED = re.compile(r'<h2 id="(?:synthetic-implementations|blanket-implementations|implementors)"')
+DERIVED = re.compile(r"\b(?:Clone|Copy|Debug|Eq|Hash|Ord|PartialEq|PartialOrd|StructuralPartialEq) for ")
 TRAITS = '<h2 id="trait-implementations"'
 
 
@@ -23,10 +24,11 @@ def plain(markup: str) -> str:
 
 
 def signatures(page: str) -> list[str]:
-    own, _, traits = DERIVED.split(page)[0].partition(TRAITS)
+    own, _, traits = INHERITED.split(page)[0].partition(TRAITS)
     own = re.sub(r'<h2 id="deref-methods.*', "", own, flags=re.DOTALL)
     declared = [plain(declaration or member) for declaration, _, member in SIGNATURE.findall(own)]
     implemented = [plain(member) for _, level, member in SIGNATURE.findall(traits) if level == "3"]
+    implemented = [line for line in implemented if not DERIVED.search(line)]
     # rustdoc's order differs from run to run.
     return declared[:1] + sorted(declared[1:]) + sorted(implemented)
 

@@ -117,7 +117,7 @@ pub struct Arguments {
     /// The widths at which to prove rules [default: 1 to 8, 12, 16, 32 and 64]
     #[arg(long, value_name = "N,..", value_delimiter = ',', help_heading = "Proofs", value_parser = clap::value_parser!(u32).range(1..=1024))]
     pub widths: Vec<u32>,
-    /// The solver's steps for each rule and width, or for each function
+    /// The steps of work for each rule and width, or for each function
     #[arg(long, value_name = "N", help_heading = "Proofs")]
     pub proof_budget: Option<u64>,
     /// Say of each function whether the one in this file refines it
