@@ -14,7 +14,8 @@ mod samples;
 mod statement;
 mod verdict;
 
-use kirin_core::{Constant, Dialect, Error, Group, Statement, Type, Value, dialect};
+use kirin_core::text::Parser;
+use kirin_core::{Constant, Dialect, Error, Group, Source, Statement, Type, Value, dialect};
 
 pub use case::Limits;
 pub use samples::Sampler;
@@ -193,9 +194,8 @@ impl Checker {
                     (_, Body::Rewrite(own)) => rewrite::check(self, rule, own),
                     (_, Body::Meaning) => statement::check_meaning(self, rule),
                 };
-                // There are no samples of buffers.
-                let is_on_memory = kirin_core::__private::GroupInternals::kind(&self.group, rule.kind).info.marks != 0;
-                verdict.is_excused = (rule.is_rewrite() || is_on_memory) && verdict.outcome() == Outcome::Unchecked;
+                verdict.is_excused =
+                    verdict.outcome() == Outcome::Unchecked && (rule.is_rewrite() || takes_buffers(&self.group, rule));
                 verdict
             }
             Subject::Transfer(index) => statement::check_transfer(self, &self.facts.sites[index]),
@@ -212,4 +212,13 @@ impl std::fmt::Debug for Checker {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Checker").field("group", &self.group).field("seed", &self.seed).finish_non_exhaustive()
     }
+}
+
+/// Whether the statement of `rule` works on buffers, of which the checker has no samples.
+fn takes_buffers(group: &Group, rule: &crate::Rule) -> bool {
+    let info = kirin_core::__private::GroupInternals::kind(group, rule.kind).info;
+    let source = Source::new("", "memref<i8>");
+    let Ok(memref) = Parser::new(group, &source, ..).and_then(|mut parser| parser.ty()) else { return info.marks != 0 };
+    let mut constraints = info.operands.iter().filter_map(|field| field.constraint.as_ref());
+    info.marks != 0 || constraints.any(|own| (own.accepts)(&memref) && !(own.accepts)(&Type::int(8)))
 }
