@@ -162,7 +162,8 @@ fn loops_of_known_length_are_unrolled_within_the_budget() {
         ["py.sequence.append", "cf.cond_br"].map(|name| count(&ir, name))
     };
     assert_eq!(left("--unroll", source), [8, 0]);
-    assert_eq!(left("--unroll=budget=3", source), [2, 3]);
+    assert_eq!(left("--unroll=budget=0", source), [2, 3]);
+    assert_eq!(left("--unroll=budget=3", source), [3, 2]);
     assert_eq!(left("--unroll", &source.replace("range(4)", "range(a)")), [3, 2]);
     assert_eq!(left("--unroll", &source.replace("range(4)", "range(10 ** 9)"))[1], 2);
     assert_eq!(
