@@ -1,15 +1,10 @@
-//! Tests that are files with `RUN:` lines, and the runner of those lines.
+//! The runner of `RUN:` lines.
 
 use kirin_core::Result;
 use kirin_opt::Tool;
 
 fn tool() -> Tool {
     Tool::new(kirin_opt::all_dialects())
-}
-
-#[test]
-fn our_own() {
-    assert!(tool().run_file_tests(concat!(env!("CARGO_MANIFEST_DIR"), "/files")).unwrap() >= 9);
 }
 
 /// Runs a test that has these comments, and a module `@m`.

@@ -12,6 +12,7 @@ mod executor;
 mod facts;
 mod file_check;
 mod files;
+mod filetests;
 mod floats;
 mod foreign;
 mod graph_regions;
