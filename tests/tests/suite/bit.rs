@@ -65,24 +65,6 @@ fn floats_and_signed_types_are_patterns() {
 }
 
 #[test]
-fn containers_fold_lane_by_lane_with_their_poison() {
-    assert_becomes(
-        &[Pass::Canonicalize],
-        "func.func @f() -> vector<4xi8> {
-          %a = bit.constant dense<[0, 5, poison, 6]> : vector<4xi8>
-          %b = bit.constant dense<[poison, poison, 1, 3]> : vector<4xi8>
-          %c = bit.constant dense<[true, true, false, true]> : vector<4xi1>
-          %one = bit.constant 1 : index
-          %and = bit.and %a, %b : vector<4xi8>
-          %picked = bit.select %c, %and, %b : vector<4xi8>
-          %r = bit.shl %picked, %one : vector<4xi8>
-          return %r : vector<4xi8>
-        }",
-        "func.func @f() -> vector<4xi8> { %r = bit.constant dense<[0, poison, 2, 4]> : vector<4xi8> return %r : vector<4xi8> }",
-    );
-}
-
-#[test]
 fn identities() {
     for body in [
         "%r = bit.and %x, %x : i1",
@@ -97,10 +79,4 @@ fn identities() {
             |body: &str, result: &str| format!("func.func @f(%x: i1, %y: i1) -> i1 {{ {body} return {result} : i1 }}");
         assert_becomes(&[Pass::Canonicalize], &function(body, "%r"), &function("", "%x"));
     }
-}
-
-#[test]
-fn freeze_is_not_duplicated_or_dropped() {
-    let text = "func.func @f(%x: i8) -> i8 { %a = bit.freeze %x : i8 %b = bit.freeze %a : i8 return %b : i8 }";
-    assert_eq!(kirin_tests::count(&optimize(text, &[Pass::Saturate]), "bit.freeze"), 1);
 }

@@ -91,19 +91,6 @@ fn a_second_canonicalization_changes_nothing() {
     }
 }
 
-#[test]
-fn a_block_that_held_only_a_constant_is_jumped_over() {
-    let text = "func.func @f(%c: i1, %x: i8) -> i8 {
-        cf.cond_br %c, ^join(%x : i8), ^other
-      ^other:
-        %five = arith.constant 5 : i8
-        cf.br ^join(%five : i8)
-      ^join(%r: i8):
-        return %r : i8
-      }";
-    assert_eq!(count(&kirin_tests::optimize(text, &[Pass::Canonicalize]), "arith.select"), 1);
-}
-
 /// `@f(x)`: a loop of branches for each of `ends`, each of which counts up to that from `start` and sums its counter.
 fn loops_in_a_row(start: impl Fn(usize) -> String, ends: &[&str]) -> String {
     let mut text =

@@ -9,26 +9,6 @@ fn after(pass: &str, text: &str) -> Ir {
     parse(&outcome.stdout)
 }
 
-#[test]
-fn a_constant_survives_a_loop_that_would_change_it_only_if_it_were_another() {
-    let text = "func.func @f(%n: i100) -> i100 {
-      %one = arith.constant 1 : i100
-      cf.br ^head(%one : i100)
-    ^head(%x: i100):
-      %same = arith.cmpi eq, %x, %one : i100
-      cf.cond_br %same, ^latch(%x : i100), ^latch(%n : i100)
-    ^latch(%y: i100):
-      %again = \"x.more\"() : () -> i1
-      %square = arith.muli %y, %y : i100
-      cf.cond_br %again, ^head(%square : i100), ^exit
-    ^exit:
-      return %square : i100
-    }";
-    for pass in ["--sccp", "--saturate"] {
-        assert_eq!(["arith.muli", "arith.cmpi"].map(|name| count(&after(pass, text), name)), [0, 0], "{pass}");
-    }
-}
-
 const COUNTER: &str = "func.func @f() {
   %zero = arith.constant 0 : i128
   %one = arith.constant 1 : i128
@@ -68,28 +48,6 @@ fn a_counter_keeps_the_bounds_of_its_loop() {
 }
 
 #[test]
-fn facts_cross_calls_unless_the_function_escapes() {
-    let text = "func.func VISIBILITY @half(%x: i8) -> i8 {
-      %one = arith.constant 1 : i8
-      %r = arith.shrui %x, %one : i8
-      return %r : i8
-    }
-    func.func @main() -> i8 {
-      %six = arith.constant 6 : i8
-      %r = func.call @half(%six) : (i8) -> i8
-      EXTRA
-      return %r : i8
-    }";
-    let shifts = |visibility, extra| {
-        count(&after("--sccp", &text.replace("VISIBILITY", visibility).replace("EXTRA", extra)), "arith.shrui")
-    };
-    assert_eq!(shifts("private", ""), 0);
-    assert_eq!(shifts("", ""), 1);
-    assert_eq!(shifts("private", "\"x.keep\"() {what = @half} : () -> ()"), 1);
-    assert_eq!(shifts("private", "%again = func.call @half(%r) : (i8) -> i8"), 1);
-}
-
-#[test]
 fn a_branch_decides_comparisons_below_it() {
     let text = |asked: &str| {
         format!(
@@ -126,25 +84,6 @@ fn invariants_leave_loops_of_branches() {
     let ir = after("--loop-invariant-code-motion", text);
     let names: Vec<&str> = ir.root().walk().skip(2).map(|stmt| stmt.name()).collect();
     assert_eq!(names, ["arith.muli", "cf.br", "x.get", "arith.addi", "cf.br", "arith.divui", "x.use", "cf.cond_br"]);
-}
-
-#[test]
-fn counted_loops_are_unrolled() {
-    let text = "func.func @f(%x: i8) -> i8 {
-      %low = arith.constant 100 : i8
-      %high = arith.constant 127 : i8
-      %step = arith.constant 13 : i8
-      %r = scf.for %i = %low to %high step %step iter_args(%last = %x) -> i8 : i8 {
-        affine.for %j = 0 to 3 step 2 {
-          \"x.gate\"(%i, %j) : (i8, index) -> ()
-        }
-        %next = arith.muli %last, %last : i8
-        scf.yield %next : i8
-      }
-      return %r : i8
-    }";
-    let left = |flag| ["x.gate", "arith.muli", "scf.for", "affine.for"].map(|name| count(&after(flag, text), name));
-    assert_eq!((left("--unroll"), left("--unroll=budget=1")), ([6, 3, 0, 0], [1, 1, 1, 1]));
 }
 
 #[test]

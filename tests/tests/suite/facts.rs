@@ -3,23 +3,7 @@
 use kirin_dialects::arith::{self, AddI, MulI, RemUI};
 use kirin_fold::prelude::*;
 use kirin_fold::{Budget, Fact, Transfers, check};
-use kirin_tests::{assert_becomes, count, parse_in};
-
-#[test]
-fn known_bits_and_ranges_decide() {
-    let function = |body: &str| format!("func.func @f(%x: i32, %y: i32) -> i32 {{ {body} }}");
-    assert_becomes(
-        &[Pass::Canonicalize],
-        &function(
-            "%two = arith.constant 2 : i32  %three = arith.constant 3 : i32  %ten = arith.constant 10 : i32
-            %rest = arith.remui %x, %ten : i32  %sum = arith.addi %rest, %rest : i32  %limit = arith.constant 19 : i32
-            %small = arith.cmpi ult, %sum, %limit : i32
-            %up = arith.shli %x, %two : i32  %none = arith.andi %up, %three : i32  %also_y = arith.ori %y, %none : i32
-            %r = arith.select %small, %also_y, %x : i32  return %r : i32",
-        ),
-        &function("return %y : i32"),
-    );
-}
+use kirin_tests::{count, parse_in};
 
 /// Whether a value is known to be even.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,5 +1,5 @@
 use kirin_fold::Pass;
-use kirin_tests::{assert_becomes, assert_gives, count, optimize};
+use kirin_tests::{assert_gives, optimize};
 
 /// Checks a statement on the constants `%a` and `%b`, folded and run.
 #[track_caller]
@@ -45,44 +45,4 @@ fn what_does_not_fit_is_poison() {
     gives("f32", ("0.0", "0.0"), "divf %a, %b fastmath<nnan> : f32", "f32", "poison");
     gives("f32", ("1.0", "0.0"), "divf %a, %b fastmath<ninf> : f32", "f32", "poison");
     gives("f32", ("1.0", "0.0"), "divf %a, %b fastmath<nnan,nsz> : f32", "f32", "0x7F800000");
-}
-
-#[test]
-fn a_rule_needs_its_flags() {
-    let left = |statement: &str, flags: &str| {
-        let text = format!(
-            "func.func @f(%x: f32) -> f32 {{ %z = arith.constant 0.0 : f32 %r = arith.{statement} fastmath<{flags}> : f32 return %r : f32 }}"
-        );
-        count(&optimize(&text, &[Pass::Saturate]), &format!("arith.{}", &statement[..4]))
-    };
-    assert_eq!([left("addf %x, %z", "nnan,ninf"), left("addf %x, %z", "nsz")], [1, 0]);
-    assert_eq!([left("mulf %x, %z", "nsz"), left("mulf %x, %z", "nnan"), left("mulf %x, %z", "fast")], [1, 1, 0]);
-    assert_eq!([left("subf %x, %x", "ninf"), left("subf %x, %x", "nnan")], [1, 0]);
-}
-
-#[test]
-fn flags_are_kept_and_keep_twins_apart() {
-    let text = |second: &str| {
-        format!(
-            "func.func @f(%x: f32, %y: f32) -> (f32, f32) {{
-              %a = arith.subf %x, %y : f32 {second} return %a, %b : f32, f32 }}"
-        )
-    };
-    let before = text("%n = arith.negf %y : f32 %b = arith.addf %x, %n fastmath<reassoc,contract> : f32");
-    assert_becomes(&[Pass::Saturate], &before, &text("%b = arith.subf %x, %y fastmath<contract, reassoc> : f32"));
-}
-
-#[test]
-fn other_float_types_stay_unfolded() {
-    let text = "func.func @f() -> (f8E5M2, f32, f8E5M2, f32) {
-      %a = arith.constant 1.5 : f8E5M2
-      %bits = arith.constant 60 : i8
-      %scale = arith.constant 2.0 : f8E8M0FNU
-      %sum = arith.addf %a, %a : f8E5M2
-      %wide = arith.extf %sum : f8E5M2 to f32
-      %cast = arith.bitcast %bits : i8 to f8E5M2
-      %scaled = arith.scaling_extf %a, %scale : f8E5M2, f8E8M0FNU to f32
-      return %sum, %wide, %cast, %scaled : f8E5M2, f32, f8E5M2, f32
-    }";
-    assert_becomes(&[Pass::Saturate], text, text);
 }

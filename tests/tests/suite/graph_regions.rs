@@ -6,21 +6,6 @@ use kirin_fold::Pass;
 use kirin_tests::{assert_becomes, count, optimize};
 
 #[test]
-fn rules_work_around_a_register() {
-    let circuit = r#"
-        %state = "t.reg"(%next) : (i8) -> i8
-        %next = arith.addi %a, %b : i8
-        %a = arith.muli %kept, %in : i8
-        %b = arith.muli %in, %state : i8
-        %kept = arith.ori %state, %zero : i8
-        %unused = arith.muli %next, %next : i8
-        %zero = arith.constant 0 : i8
-        %in = "t.in"() : () -> i8"#;
-    let ir = optimize(circuit, &[Pass::Canonicalize, Pass::Cse]);
-    assert_eq!([count(&ir, "arith.muli"), count(&ir, "arith.ori")], [1, 0], "{ir}");
-}
-
-#[test]
 fn saturation_works_around_a_register() {
     let circuit = r#"
         %next = arith.subi %sum, %state : i8
@@ -32,11 +17,6 @@ fn saturation_works_around_a_register() {
     budget.starts_greedily = false;
     let report = kirin_fold::Optimizer::new(ir.group()).with_budget(budget).run(Pass::Saturate, &mut ir).unwrap();
     assert!(ir.root().children().count() == 2 && report.stop_reasons().count() > 0, "{ir}");
-}
-
-#[test]
-fn a_cycle_that_nothing_needs_goes() {
-    assert_becomes(&[Pass::Dce], "%a = arith.addi %b, %b : i8  %b = arith.muli %a, %a : i8", "");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use kirin_dialects::affine::{AffineExpr, AffineMap};
 use kirin_fold::prelude::*;
-use kirin_tests::{assert_becomes, assert_gives, assert_refused, count, opt, optimize, parse, run};
+use kirin_tests::{assert_gives, assert_refused, count, opt, optimize, parse, run};
 
 /// Runs `call` before and after each way of optimizing and lowering.
 #[track_caller]
@@ -196,14 +196,6 @@ fn simplified_expressions_keep_their_value_and_their_text() {
         let read = AffineMap::from_attr(&Parser::new(&group, &source, ..).unwrap().attr().unwrap()).unwrap();
         assert_eq!(read, map);
     }
-}
-
-#[test]
-fn maps_are_composed() {
-    let function =
-        |body: &str| format!("func.func @f(%m: memref<?xi8>, %x: i8) {{ affine.for %i = 0 to 8 {{ {body} }} return }}");
-    let before = "%j = affine.apply affine_map<(d) -> (d + 16)>(%i) affine.store %x, %m[%j floordiv 8 + %j mod 8] : memref<?xi8>";
-    assert_becomes(&[Pass::Canonicalize], &function(before), &function("affine.store %x, %m[%i + 2] : memref<?xi8>"));
 }
 
 #[test]

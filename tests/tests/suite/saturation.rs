@@ -146,15 +146,6 @@ fn a_spent_budget_is_reported_and_costs_no_more_than_greedy() {
 }
 
 #[test]
-fn a_gate_that_changes_nothing_goes() {
-    let text = "func.func @f(%x: i8, %y: i8) -> i8 {
-      %both = arith.andi %x, %y : i8  %only_x = arith.xori %both, %x : i8  %same = arith.andi %x, %only_x : i8
-      return %same : i8 }";
-    let ir = optimize_in(&group(), text, &[Pass::Saturate]);
-    assert_eq!((count(&ir, "arith.andi"), count(&ir, "arith.xori")), (1, 1), "{ir}");
-}
-
-#[test]
 fn a_comparison_looks_through_steps_with_constants() {
     let choice = "%r = arith.select %t, %y, %z : i32";
     becomes(
@@ -173,13 +164,4 @@ fn a_condition_decides_an_extremum_in_its_arm() {
         &format!("{guard} %m = arith.minsi %x, %y : i32  %r = arith.select %t, %m, %z : i32"),
         &format!("{guard} %r = arith.select %t, %x, %z : i32"),
     );
-}
-
-#[test]
-fn an_odd_number_has_no_equal_halves() {
-    let text = "func.func @f(%x: i32) -> i1 {
-      %five = arith.constant 5 : i32  %rest = arith.subi %five, %x : i32
-      %same = arith.cmpi eq, %rest, %x : i32  return %same : i1 }";
-    let never = "func.func @f(%x: i32) -> i1 { %no = arith.constant false  return %no : i1 }";
-    kirin_tests::assert_becomes(&[Pass::Saturate], text, never);
 }

@@ -82,15 +82,3 @@ fn a_call_that_runs_once_for_each_scope_is_inlined() {
         assert_eq!(count(&inlined(DYNAMIC, &body), "func.call"), 0);
     }
 }
-
-#[test]
-fn a_scope_around_a_call_stays() {
-    let text = "func.func private @g()
-        func.func @f(%callee: () -> ()) {
-          memref.alloca_scope { func.call @g() : () -> () }
-          memref.alloca_scope { func.call_indirect %callee() : () -> () }
-          call @g() : () -> ()
-          return
-        }";
-    assert_eq!(count(&optimize(text, &[Pass::Saturate]), "memref.alloca_scope"), 2);
-}

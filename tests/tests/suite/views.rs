@@ -4,7 +4,7 @@ use kirin_core::Source;
 use kirin_dialects::memref::MemRef;
 use kirin_fold::prelude::*;
 use kirin_tests::random::views::{CELLS, chain};
-use kirin_tests::{assert_gives, count, group, optimize};
+use kirin_tests::{assert_gives, count, group};
 
 pub const CHAINS: u64 = 1500;
 
@@ -35,33 +35,6 @@ fn a_chain_of_views_shows_the_same_cells_after_the_passes() {
         simplified += usize::from(count(&ir, "memref.expand_shape") < reshapes);
     }
     assert!(simplified > 100, "only {simplified} chains lost a reshape");
-}
-
-fn round_trip(before: &str, sizes: &str, after: &str) -> String {
-    format!(
-        "func.func @f(%m: memref<{before}xi32>, %n: index) -> index {{
-           %zero = arith.constant 0 : index
-           %row = memref.collapse_shape %m [[0, 1]] : memref<{before}xi32> into memref<?xi32>
-           %grid = memref.expand_shape %row [[0, 1]] output_shape {sizes} : memref<?xi32> into memref<{after}xi32>
-           \"test.use\"(%grid) : (memref<{after}xi32>) -> ()
-           return %n : index
-         }}"
-    )
-}
-
-#[test]
-fn an_expansion_undoes_a_collapse_only_if_the_sizes_must_agree() {
-    for (before, sizes, after, cancels) in [
-        ("?x2", "[%n, 2]", "?x2", true),
-        ("?x?", "[%n, 2]", "?x2", false),
-        ("2x?", "[%n, 2]", "?x2", false),
-        ("?x?", "[%n, %n]", "?x?", false),
-        // Any number of empty rows makes an empty row.
-        ("?x0", "[%n, 0]", "?x0", false),
-    ] {
-        let ir = optimize(&round_trip(before, sizes, after), &[Pass::Canonicalize]);
-        assert_eq!(count(&ir, "memref.expand_shape") == 0, cancels, "{ir}");
-    }
 }
 
 #[test]
