@@ -15,7 +15,7 @@ pub use crate::data::int::trace;
 pub use crate::dialect::info::{AttrEntry, DialectInfo, StatementEntry, StatementList, TypeEntry};
 pub use crate::entity::{BlockId, Id, IdRange, IdVec, Interner, StmtId, ValueId, new_owner};
 pub use crate::interp::frame::Registers;
-pub use crate::ir::{Change, DominatorTree, Stamp};
+pub use crate::ir::{Change, Stamp};
 pub use crate::meaning::bound::{Bound, meaning};
 pub use crate::memory::buffer::Cells;
 pub use crate::statement::contents::Contents;
@@ -53,10 +53,8 @@ macro_rules! expose {
 
 expose!(IrInternals for Ir {
     fn owner(self: &Self) -> u32;
-    fn has_memory(self: &Self) -> bool;
     fn early_users(self: &Self, block: crate::Block) -> impl Iterator<Item = StmtRef<'_>>;
         fn free_attributes(self: &mut Self);
-    fn checkpoint(self: &Self) -> Self;
     fn set_journal(self: &mut Self, enabled: bool);
     fn without_journal<T>(self: &mut Self, edit: impl FnOnce(&mut Self) -> T) -> T;
     fn take_changes(self: &mut Self, empty: &mut Vec<Change>);
@@ -68,8 +66,6 @@ expose!(IrInternals for Ir {
     fn stmts_since(self: &Self, capacity: usize) -> Vec<Stmt>;
     fn hidden_symbols(self: &Self) -> rustc_hash::FxHashSet<crate::Text>;
     fn symbols_named_in(self: &Self, stmt: Stmt, most: usize) -> rustc_hash::FxHashSet<crate::Text>;
-    fn opaque_symbols(self: &Self) -> rustc_hash::FxHashSet<crate::Text>;
-    fn symbol_references(self: &Self, stmt: Stmt, most: usize) -> (Vec<crate::Symbol>, rustc_hash::FxHashSet<crate::Text>);
     fn locate(self: &Self, stored: u32) -> Location;
     fn type_id(self: &Self, value: Value) -> u32;
     fn insert_checked(self: &mut Self, before: Stmt, kind: u16, attributes: Attributes, operands: &[ValueId], types: &[Type]) -> Stmt;
@@ -81,9 +77,8 @@ expose!(StmtRefInternals<'a> for StmtRef<'a> {
     fn attributes(self: Self) -> &'a Attributes;
     fn attributes_id(self: Self) -> u32;
     fn parts(self: Self) -> Parts<'a>;
-    fn has_structure(self: Self) -> bool;
-    fn is_private(self: Self) -> bool;
     fn origin(self: Self) -> u32;
+    fn marked(self: Self, side: Side, marks: u16) -> impl Iterator<Item = Value>;
     fn is_graph_region(self: Self, region: Region) -> bool;
 });
 

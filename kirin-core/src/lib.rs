@@ -52,8 +52,11 @@ pub use dialect::executor::Job;
 pub use dialect::group::Group;
 pub use dialect::kind::StatementKind;
 pub use dialect::{Dialect, Extension, PartialDialect, builtin};
-pub use entity::{Block, Region, Stmt, Value, Values};
-pub use ir::{Builder, Definition, Ir, Position, Recipe, StmtRef, SymbolTable, Use, ValueMap, Walk};
+pub use entity::{Block, Entity, EntityMap, Region, ScopedMap, Stmt, Value, Values};
+pub use ir::{
+    Builder, CountedLoop, Definition, DominatorTree, FlowEdge, Ir, Position, Recipe, StmtRef, SymbolTable, Use,
+    ValueMap, Walk,
+};
 /// Makes an enum of plain variants an [`Attribute`](trait@Attribute) that is written as a keyword.
 ///
 /// ```

@@ -1,13 +1,14 @@
 //! `Debug` for the public types that hold closures or whole programs, which would not be readable.
 
 use crate::{
-    Build, Candidate, Facts, Operands, Optimizer, Patterns, Rewrite, Rewriter, Rewrites, StaticFolder, TransferTable,
-    Transfers, Typed,
+    Build, Candidate, FactCache, Facts, Operands, Optimizer, Patterns, Rewrite, Rewriter, Rewrites, StaticFolder,
+    TransferTable, Transfers, Typed,
 };
 
 kirin_core::__private::opaque_debug! {
     [] Build<'_>;
     [] Candidate<'_>;
+    [] FactCache<'_>;
     [] Facts<'_>;
     [S] Operands<'_, S>;
     [] Optimizer;

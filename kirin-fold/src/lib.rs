@@ -38,19 +38,29 @@ extern crate self as kirin_fold;
 mod analysis;
 mod check;
 mod debug;
+mod driver;
 mod graph;
-mod pass;
+mod manager;
+mod passes;
 mod rule;
-mod run;
 
-pub use analysis::IrAnalysis;
 pub use analysis::call_graph::CallGraph;
-pub use analysis::demand::{DemandTable, Demands};
-pub use analysis::dominance::Dominance;
-pub use analysis::facts::{Fact, Facts, IntRange, KnownBits, TransferTable, Transfers};
-pub use analysis::loops::Loops;
+pub use analysis::cfg::{Dominance, Loops};
+pub use analysis::dataflow::solver::Dataflow;
+pub use analysis::demand::{DemandTable, DemandedBits, Demands};
+pub use analysis::facts::{Fact, FactCache, Facts, IntRange, KnownBits, TransferTable, Transfers};
 pub use analysis::symbol_uses::SymbolUses;
+pub use analysis::{IrAnalysis, alias, cfg};
 pub use check::{CheckReport, Checker, Outcome, Verdict, check};
+pub use driver::budget::{Budget, StopReason};
+pub use driver::convert::Conversion;
+pub use driver::cost::Candidate;
+pub use driver::dead_code;
+pub use driver::dot::to_dot;
+pub use driver::egraph::Saturation;
+pub use driver::greedy::Greedy;
+pub use driver::optimizer::Optimizer;
+pub use driver::report::Report;
 /// Writes a [`StaticFolder`]: closures over patterns, tried in order.
 ///
 /// Each closure has a pattern for each operand, or a parameter whose type is a [`Matcher`], and returns a [`Replacement`].
@@ -92,13 +102,9 @@ pub use kirin_macros::folder;
 /// }
 /// ```
 pub use kirin_macros::matcher;
-pub use pass::convert::Conversion;
-pub use pass::legalize::Legalize;
-pub use pass::optimizer::{Optimizer, Pass};
-pub use pass::pipeline::{
-    CustomPass, PassContext, PassOption, PassReport, PassRules, Pipeline, PipelineReport, Scope, Transform,
-};
-pub use pass::standard::standard_passes;
+pub use manager::{CustomPass, Legalize, PassContext, PassOption, PassRules, Pipeline, Scope, Transform};
+pub use passes::{Pass, standard_passes};
+pub use rule::casts::reconcile_casts;
 pub use rule::folder::StaticFolder;
 pub use rule::matcher::{
     Any, AnyPoison, Both, Build, Const, ConstOrPoison, Def, Known, Matcher, Of, One, Ones, Op, OperandMatcher,
@@ -109,10 +115,6 @@ pub use rule::poison::poison_in_poison_out;
 pub use rule::replacement::{ExactIf, Replacement, Unused};
 pub use rule::rewrite::{Rewrite, Rewriter, Rewrites};
 pub use rule::set::{Rule, RuleSet, Rules};
-pub use run::budget::{Budget, StopReason};
-pub use run::cost::Candidate;
-pub use run::dot::to_dot;
-pub use run::report::Report;
 
 /// All of `kirin_core`'s prelude, and what writing rules usually needs.
 pub mod prelude {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kirin_core::{Error, Group, Ir, Location, Result, Severity, Source};
-use kirin_fold::{Checker, Optimizer, PipelineReport};
+use kirin_fold::{Checker, Optimizer, Report};
 use rayon::prelude::*;
 
 use crate::arguments::Arguments;
@@ -139,7 +139,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn run_passes(&mut self, optimizer: &Optimizer, ir: &mut Ir) -> Result<PipelineReport> {
+    fn run_passes(&mut self, optimizer: &Optimizer, ir: &mut Ir) -> Result<Report> {
         let (arguments, pipeline) = (self.arguments, &self.arguments.pipeline);
         let prints = arguments.mlir_print_ir_after_all || arguments.mlir_print_ir_after_change;
         if !prints && !arguments.verify_each && !arguments.validate {
@@ -207,7 +207,7 @@ impl<'a> Session<'a> {
             }
             (.., Some((_, emit))) => emit(&ir)?,
             _ if arguments.emit == "dot" => match report.passes().iter().find(|pass| pass.name() == "saturate") {
-                Some(saturation) => saturation.rules().to_dot(),
+                Some(saturation) => saturation.to_dot(),
                 None => kirin_fold::to_dot(&ir),
             },
             _ => return Ok(Box::new(fmt::from_fn(move |f| printed(arguments, &ir).fmt(f)))),

@@ -189,6 +189,11 @@ impl Group {
         self.0.by_name.get(name).copied()
     }
 
+    /// Whether some statement of the group can hold `constant`, so that a pass can emit it.
+    pub fn can_hold(&self, constant: &Constant) -> bool {
+        self.constant_holder(None, constant).is_some()
+    }
+
     /// The kind and attributes of a statement that holds `constant` for the dialect of the kind `user`.
     /// With no user, any dialect will do.
     pub(crate) fn constant_holder(&self, user: Option<u16>, constant: &Constant) -> Option<(u16, Attributes)> {

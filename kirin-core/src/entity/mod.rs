@@ -3,9 +3,13 @@
 mod handle;
 mod id;
 mod interner;
+mod map;
+mod scoped;
 mod values;
 
 pub use handle::{Block, BlockId, Region, RegionId, Stmt, StmtId, Value, ValueId, new_owner};
 pub use id::{Id, IdRange, IdVec};
 pub use interner::Interner;
+pub use map::{Entity, EntityMap};
+pub use scoped::ScopedMap;
 pub use values::Values;

@@ -172,6 +172,18 @@ impl Ir {
         Ok(())
     }
 
+    /// Removes the attributes that are marked `adds_poison`, such as `nsw`.
+    #[track_caller]
+    pub fn drop_poison_attributes(&mut self, stmt: Stmt) -> Result<()> {
+        let info = self.stmt(stmt).info();
+        if info.adds_poison(self.stmt(stmt).attributes()) {
+            for &index in info.adding_poison {
+                self.set_attribute(stmt, info.attributes[index].name, None)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Sets where a statement came from.
     #[track_caller]
     pub fn set_location(&mut self, stmt: Stmt, location: Location) {

@@ -1,8 +1,13 @@
 //! Compares statements by structure.
 
-use rustc_hash::FxHashMap;
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashMap, FxHasher};
+use smallvec::SmallVec;
 
 use super::{Block, StmtRef, Value};
+use crate::entity::ValueId;
+use crate::statement::info::flag;
 
 /// Says which value stands for which, when statements are copied or compared.
 #[derive(Clone, Debug, Default)]
@@ -78,5 +83,50 @@ impl StmtRef<'_> {
                             && pair((ours, ours.arguments(a)), (theirs, theirs.arguments(b)))
                     })
             })
+    }
+}
+
+impl StmtRef<'_> {
+    /// Whether the two statements of one IR compute the same from the same operands, which may have changed places if it commutes.
+    /// It says nothing of side effects.
+    #[inline]
+    pub fn is_equivalent_to(self, other: StmtRef<'_>) -> bool {
+        if self.has_structure() || other.has_structure() {
+            return self.is_structurally_equal(other, &mut ValueMap::new());
+        }
+        let type_id = |result| self.ir().type_id(result);
+        self.kind() == other.kind()
+            && self.attributes_id() == other.attributes_id()
+            && self.sorted_operands() == other.sorted_operands()
+            && self.results().map(type_id).eq(other.results().map(type_id))
+    }
+
+    /// A hash that two statements of one IR share if they [are equivalent](StmtRef::is_equivalent_to).
+    pub fn equivalence_hash(self) -> u64 {
+        let mut hasher = FxHasher::default();
+        (self.kind(), self.attributes_id()).hash(&mut hasher);
+        for operand in self.sorted_operands() {
+            operand.hash(&mut hasher);
+        }
+        for result in self.results() {
+            self.ir().type_id(result).hash(&mut hasher);
+        }
+        if self.has_structure() {
+            for child in self.children() {
+                child.kind().hash(&mut hasher);
+            }
+        }
+        hasher.finish()
+    }
+
+    /// The operands, with those that commute in a fixed order.
+    fn sorted_operands(self) -> SmallVec<[ValueId; 4]> {
+        let mut ids = SmallVec::from_slice(self.operands().ids());
+        if self.info().has(flag::UNORDERED) {
+            ids.sort_unstable();
+        } else if self.is_commutative() && ids[0] > ids[1] {
+            ids.swap(0, 1);
+        }
+        ids
     }
 }

@@ -9,6 +9,7 @@ mod create;
 mod dominance;
 mod edit;
 mod equal;
+mod flow;
 mod handle;
 mod journal;
 mod query;
@@ -28,6 +29,7 @@ pub use builder::{Builder, Recipe};
 pub use create::Position;
 pub use dominance::DominatorTree;
 pub use equal::ValueMap;
+pub use flow::{CountedLoop, FlowEdge};
 pub use journal::Change;
 use journal::Journal;
 pub use journal::Stamp;
@@ -230,10 +232,19 @@ impl Ir {
     }
 
     /// A copy that can later take this IR's place, since it accepts the handles that exist now.
-    pub(crate) fn checkpoint(&self) -> Self {
+    pub fn checkpoint(&self) -> Self {
         let mut copy = self.clone();
         copy.take_owners(self);
         copy
+    }
+
+    /// Goes back to a [`checkpoint`](Ir::checkpoint). Handles that were made since then must not be used again.
+    pub fn restore(&mut self, checkpoint: Self) {
+        debug_assert_eq!(self.owner, checkpoint.owner, "the checkpoint is of another IR");
+        // The stamps go on, so that no analysis of the abandoned state seems current.
+        let stamp = Stamp { any: self.stamp.any + 1, control_flow: self.stamp.control_flow + 1 };
+        *self = checkpoint;
+        self.stamp = stamp;
     }
 
     fn take_owners(&mut self, original: &Self) {

@@ -71,9 +71,9 @@ impl Ir {
         self.types[self.value_data(value).ty].ty()
     }
 
-    /// Whether a statement of its own may have a field that is marked with an effect, or as a view.
+    /// Whether a statement of its own may have a field with a [mark](crate::memory). If not, a pass over memory has nothing to do.
     #[inline]
-    pub(crate) fn has_memory(&self) -> bool {
+    pub fn has_memory(&self) -> bool {
         self.has_memory
     }
 

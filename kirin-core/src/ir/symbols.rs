@@ -60,7 +60,7 @@ impl<'a> SymbolTable<'a> {
 
 impl StmtRef<'_> {
     /// Whether nothing outside its symbol table can name it.
-    pub(crate) fn is_private(self) -> bool {
+    pub fn is_private(self) -> bool {
         self.attribute::<Text>("sym_visibility").is_some_and(|visibility| visibility == *"private")
     }
 

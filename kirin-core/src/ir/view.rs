@@ -111,9 +111,9 @@ impl<'a> StmtRef<'a> {
         (parts.regions, parts.edges) = (self.region_ids(), self.edges());
     }
 
-    /// Whether it may have regions or successors.
+    /// Whether it may have regions or successors. It is the quickest test that rules out both.
     #[inline]
-    pub(crate) fn has_structure(self) -> bool {
+    pub fn has_structure(self) -> bool {
         self.data().structure != 0
     }
 
@@ -142,6 +142,20 @@ impl<'a> StmtRef<'a> {
     #[inline]
     pub fn has_unknown_properties(self) -> bool {
         self.attributes_id() != 0 && self.attributes().unknown().is_some() && !self.is_unknown()
+    }
+
+    /// Whether it must not be rewritten, merged, moved or deleted, because something unknown may depend on it. What is inside it may.
+    ///
+    /// So it is for a statement with unknown properties. An unknown statement can also demand that its body be a certain statement
+    /// with regions, or a nest of loops. Every pass must ask this.
+    #[inline]
+    pub fn is_pinned_by_unknown(self) -> bool {
+        self.has_unknown_properties() || (self.has_structure() && self.may_be_demanded_by_unknown())
+    }
+
+    fn may_be_demanded_by_unknown(self) -> bool {
+        let levels = if self.has_trait::<crate::traits::Loop>() { usize::MAX } else { 1 };
+        self.regions().len() > 0 && self.ancestors().skip(1).take(levels).any(StmtRef::is_unknown)
     }
 
     /// Whether it is an `S`.
@@ -185,6 +199,11 @@ impl<'a> StmtRef<'a> {
         Values::from_ids(self.ir.owner, &self.ir.operands[range.start as usize..range.end as usize])
     }
 
+    /// The operands, without the arguments of the successors.
+    pub fn own_operands(self) -> Values<'a> {
+        self.parts().values(Side::Operands)
+    }
+
     /// The results.
     #[inline]
     pub fn results(self) -> Values<'a> {
@@ -208,6 +227,11 @@ impl<'a> StmtRef<'a> {
     pub fn regions(self) -> impl ExactSizeIterator<Item = Region> + DoubleEndedIterator + Clone + use<'a> {
         let (owner, ids) = self.region_ids();
         ids.iter().map(move |&id| Region { owner, id })
+    }
+
+    /// The regions that belong to [`StmtRef::ir`]: none if it is isolated, unless it is the root.
+    pub fn own_regions(self) -> impl DoubleEndedIterator<Item = Region> + Clone + use<'a> {
+        self.regions().filter(move |&region| self.ir.has_region(region))
     }
 
     /// The statements directly inside its regions.
@@ -323,6 +347,15 @@ impl<'a> StmtRef<'a> {
     #[inline]
     pub fn is_isolated(self) -> bool {
         self.has_flag(flag::ISOLATED)
+    }
+
+    /// Whether the statements of `region`, which is one of its own, run in the order in which they stand.
+    pub fn runs_in_order(self, region: Region) -> bool {
+        if self.has_trait::<crate::traits::GraphRegions>() {
+            return false;
+        }
+        // The region of an unknown statement is taken for a graph only if it uses a value above its definition.
+        !self.is_graph_region(region) || self.ir.blocks(region).all(|block| self.ir.early_users(block).next().is_none())
     }
 
     /// Whether it is isolated, and has nothing else to do with the values and blocks around it, as a function has not.

@@ -5,6 +5,7 @@
 //! `subscript`s. The traits here say what marks cannot. The manual's page on memory has an example.
 
 pub(crate) mod buffer;
+mod marks;
 
 pub use buffer::Buffer;
 use smallvec::SmallVec;

@@ -81,6 +81,12 @@ impl<S> Draft<S> {
         self
     }
 
+    /// Adds values to the last operand field, which must be variadic.
+    pub fn with_more_operands(mut self, values: &[crate::Value]) -> Self {
+        self.contents.extend_operands(values);
+        self
+    }
+
     /// Names the type of every result.
     pub fn with_result_types(mut self, types: impl IntoIterator<Item = Type>) -> Self {
         self.contents.results = types.into_iter().map(Some).collect();

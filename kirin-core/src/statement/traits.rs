@@ -137,6 +137,7 @@ pub struct Approximate(pub fn(StmtRef<'_>) -> bool);
 /// How control and values pass through a statement's regions, each of which is left by a [`Yield`].
 ///
 /// Lists of values correspond at their ends, so that a pass can carry one more value by adding it to the end of each.
+/// [`StmtRef::flow_edges`] and [`StmtRef::as_counted_loop`] give what follows for one statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RegionFlow {
@@ -148,6 +149,23 @@ pub enum RegionFlow {
     /// The operands go to the first region. The last values that it yields go to the second region or to the results, and what
     /// the second yields goes to the first.
     WhileLoop,
+    /// Any other shape.
+    Edges {
+        /// Where control can go, as pairs of a source and a target. Those of one source stand in the order of its [`Selector`].
+        edges: &'static [(RegionPoint, RegionPoint)],
+        /// How many of the statement's first operands are not passed on. Nor is the first operand of a terminator that is a
+        /// [`Selector`].
+        skipped_operands: usize,
+    },
+}
+
+/// One end of an edge in [`RegionFlow::Edges`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RegionPoint {
+    /// The statement itself: its operands as a source, and its results as a target.
+    Parent,
+    /// The region at this position: what it yields as a source, and its arguments as a target.
+    Region(usize),
 }
 
 /// Whether this loop runs its first region at least once, so that a load which is sure to run there can be moved before it.

@@ -3,15 +3,13 @@
 use std::any::Any;
 
 use kirin_core::__private::methods::*;
-use kirin_core::__private::{IdVec, Parts, Side, StatementInfo, ValueId};
+use kirin_core::__private::{IdVec, Parts, StatementInfo, ValueId};
 use kirin_core::{Extension, Group, Int, Ir, Statement, StmtRef, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::cfg::DominatorWalk;
 use super::facts::{FactCache, Facts};
-use super::flow::ways::ways;
-use super::foreign::is_kept;
-use super::schedule::Schedule;
 use crate::graph::Graph;
 
 /// The widest integer that is followed. Around a loop, demand can grow by one bit at a time.
@@ -89,11 +87,7 @@ impl DemandTables {
     fn needs(&self, stmt: StmtRef<'_>) -> Option<&Answer<Masks>> {
         let is_followed =
             || stmt.results().len() == 1 && stmt.results().all(|result| width(stmt.ir(), result).is_some());
-        self.needs.get(&stmt.kind()).filter(|_| is_followed() && stmt.is_speculatable() && !is_kept(stmt))
-    }
-
-    pub fn instead(&self, stmt: StmtRef<'_>, wanted: &Int, cache: &FactCache<'_>) -> Option<Value> {
-        self.instead.get(&stmt.kind())?(&stmt.parts(), wanted.clone(), Facts::new(Graph::Ir(stmt.ir()), cache))
+        self.needs.get(&stmt.kind()).filter(|_| is_followed() && stmt.is_speculatable() && !stmt.is_pinned_by_unknown())
     }
 }
 
@@ -101,24 +95,26 @@ fn width(ir: &Ir, value: Value) -> Option<u32> {
     ir.ty(value).element().int_width().filter(|&width| width <= WIDEST)
 }
 
-pub(crate) struct Demand {
+/// The demanded bits of each value of one function. [`Optimizer::demanded_bits`](crate::Optimizer::demanded_bits) makes one.
+pub struct DemandedBits<'a> {
+    tables: &'a DemandTables,
     wanted: IdVec<ValueId, Option<Int>>,
-    /// The arguments and results that each value is handed on to.
-    pub receivers: FxHashMap<Value, SmallVec<[Value; 2]>>,
+    receivers: FxHashMap<Value, SmallVec<[Value; 2]>>,
     pending: Vec<Value>,
 }
 
-impl Demand {
-    pub fn of(ir: &Ir, schedule: &Schedule, tables: &DemandTables, cache: &FactCache<'_>) -> Self {
+impl<'a> DemandedBits<'a> {
+    pub(crate) fn new(ir: &Ir, walk: &DominatorWalk, tables: &'a DemandTables, cache: &FactCache<'_>) -> Self {
         let mut demand = Self {
+            tables,
             wanted: IdVec::filled(ir.value_capacity(), None),
             receivers: FxHashMap::default(),
             pending: Vec::new(),
         };
         let mut sources = FxHashMap::<Value, SmallVec<[Value; 2]>>::default();
-        for stmt in schedule.stmts().map(|stmt| ir.stmt(stmt)).filter(|&stmt| tables.needs(stmt).is_none()) {
+        for stmt in walk.stmts().map(|stmt| ir.stmt(stmt)).filter(|&stmt| tables.needs(stmt).is_none()) {
             let mut handed_on = 0;
-            for way in ways(stmt) {
+            for way in stmt.flow_edges() {
                 let pairs = way.pairs().filter_map(|(receiver, passed)| Some((receiver, passed?)));
                 for (count, (receiver, passed)) in (1..).zip(pairs) {
                     handed_on = handed_on.max(count);
@@ -127,9 +123,9 @@ impl Demand {
                 }
             }
             let used = match stmt.successors().len() {
-                _ if stmt.is_unknown() || is_kept(stmt) => stmt.operands().len(),
+                _ if stmt.is_unknown() || stmt.is_pinned_by_unknown() => stmt.operands().len(),
                 0 => stmt.operands().len().saturating_sub(handed_on),
-                _ => stmt.parts().values(Side::Operands).len(),
+                _ => stmt.own_operands().len(),
             };
             stmt.operands().take(used).for_each(|operand| demand.add(ir, operand, None));
         }
@@ -160,6 +156,17 @@ impl Demand {
     pub fn part_of(&self, value: Value) -> Option<&Int> {
         self.wanted.get(value.raw())?.as_ref().filter(|bits| !bits.is_ones())
     }
+
+    /// The block arguments and results that control flow hands `value` on to.
+    pub fn receivers(&self, value: Value) -> &[Value] {
+        self.receivers.get(&value).map_or(&[], |receivers| receivers)
+    }
+
+    /// A value that the one result of `stmt` is made from, and that has the same demanded bits. See [`DemandTable::instead`].
+    pub fn bypass(&self, stmt: StmtRef<'_>, facts: &FactCache<'_>) -> Option<Value> {
+        let wanted = self.part_of(stmt.results().next()?)?.clone();
+        self.tables.instead.get(&stmt.kind())?(&stmt.parts(), wanted, Facts::new(Graph::Ir(stmt.ir()), facts))
+    }
 }
 
-kirin_core::__private::opaque_debug!([] Demands; [] DemandTable;);
+kirin_core::__private::opaque_debug!([] Demands; [] DemandTable; [] DemandedBits<'_>;);

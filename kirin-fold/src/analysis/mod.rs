@@ -1,16 +1,12 @@
 //! What can be worked out about a program without changing it.
 
+pub mod alias;
 pub(crate) mod call_graph;
+pub mod cfg;
 pub(crate) mod components;
+pub(crate) mod dataflow;
 pub(crate) mod demand;
-pub(crate) mod dominance;
 pub(crate) mod facts;
-pub(crate) mod flow;
-pub(crate) mod foreign;
-pub(crate) mod graph_region;
-pub(crate) mod loops;
-pub(crate) mod memory;
-pub(crate) mod schedule;
 pub(crate) mod symbol_uses;
 
 /// Something that is worked out from an IR, and that [`PassContext::analysis`](crate::PassContext::analysis) keeps until an

@@ -1,6 +1,5 @@
 //! Judges a lowering rule: what it builds must give the converted form of what the statement gave.
 
-use kirin_core::__private::methods::*;
 use kirin_core::builtin::UnrealizedConversionCast as Cast;
 use kirin_core::{Datum, Ir, Position, StmtRef, Type, Value};
 
@@ -10,7 +9,7 @@ use super::rounds::{self, Bench, Trial, describe_inputs};
 use super::{Checker, Verdict};
 use crate::Conversion;
 use crate::analysis::facts::FactCache;
-use crate::pass::convert::{Attempt, Driver};
+use crate::driver::convert::{Attempt, Driver};
 use crate::rule::lowering::Lowering;
 use crate::rule::set::Rule;
 

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use kirin_core::__private::methods::*;
 use kirin_core::{Datum, StmtRef, Value};
 
 use super::approximate;

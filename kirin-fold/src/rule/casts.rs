@@ -27,7 +27,7 @@ fn source(ir: &Ir, cast: &Cast) -> Option<Vec<Value>> {
 }
 
 /// Cancels the chains of casts in one IR, and deletes those that are unused.
-pub(crate) fn reconcile(ir: &mut Ir) -> Result<()> {
+pub fn reconcile_casts(ir: &mut Ir) -> Result<()> {
     let is_own_cast = |stmt: &kirin_core::StmtRef<'_>| stmt.is::<Cast>() && std::ptr::eq(stmt.ir(), ir);
     let mut casts: Vec<Stmt> = ir.root().walk().filter(is_own_cast).map(|stmt| stmt.id()).collect();
     for &stmt in &casts {

@@ -74,48 +74,69 @@ impl Ir {
         }
     }
 
-    /// The names in text that is kept as it was read: unknown types, aliases and locations. Who uses them is not known.
-    pub(crate) fn opaque_symbols(&self) -> FxHashSet<Text> {
-        self.remarks.symbols.as_ref().map(|symbols| symbols.opaque.clone()).unwrap_or_default()
+    /// The names of symbols in text that is kept as it was read: unknown types, aliases and locations. Who uses them is not
+    /// known, so a pass must keep every symbol with such a name.
+    pub fn opaque_symbols(&self) -> impl Iterator<Item = &Text> {
+        self.remarks.symbols.iter().flat_map(|symbols| &symbols.opaque)
     }
 
-    /// Those, and the names that are used from outside their module.
+    /// The names that the file uses from outside their module, as `f` in `@inner::@f`.
+    pub fn symbols_named_across_modules(&self) -> impl Iterator<Item = &Text> {
+        self.remarks.symbols.iter().flat_map(|symbols| &symbols.nested)
+    }
+
+    /// Both of those: the names whose users a walk of the module does not find.
     pub(crate) fn hidden_symbols(&self) -> FxHashSet<Text> {
-        self.remarks.symbols.as_ref().map(|symbols| &symbols.opaque | &symbols.nested).unwrap_or_default()
+        self.opaque_symbols().chain(self.symbols_named_across_modules()).cloned().collect()
     }
 
     /// Each part of each symbol in the attributes of the first `most` statements of a walk from `stmt`.
     pub(crate) fn symbols_named_in(&self, stmt: crate::Stmt, most: usize) -> FxHashSet<Text> {
-        let (symbols, mut names) = self.symbol_references(stmt, most);
-        for symbol in &symbols {
-            names.extend(std::iter::once(symbol.root()).chain(symbol.nested()).cloned());
+        let mut names = FxHashSet::default();
+        for inner in self.stmt(stmt).walk().take(most) {
+            let references = inner.symbol_references();
+            names.extend(references.opaque_names);
+            for symbol in &references.symbols {
+                names.extend(std::iter::once(symbol.root()).chain(symbol.nested()).cloned());
+            }
         }
         names
     }
+}
 
-    /// The same symbols, whole; and apart from them the names in attributes whose structure is not known.
-    pub(crate) fn symbol_references(&self, stmt: crate::Stmt, most: usize) -> (Vec<Symbol>, FxHashSet<Text>) {
-        let mut symbols = Vec::new();
-        let mut names = FxHashSet::default();
-        let mut pending: Vec<&Attr> =
-            self.stmt(stmt).walk().take(most).flat_map(|stmt| stmt.attributes().all()).collect();
+/// The symbols that the attributes of a statement name.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SymbolReferences {
+    /// The references that are attributes themselves, or stand in arrays and dictionaries.
+    pub symbols: Vec<Symbol>,
+    /// The names in attributes of other dialects, for which it is not known in which module to look.
+    pub opaque_names: Vec<Text>,
+}
+
+impl crate::StmtRef<'_> {
+    /// The symbols that its own attributes name.
+    pub fn symbol_references(self) -> SymbolReferences {
+        let mut references = SymbolReferences::default();
+        let mut pending: smallvec::SmallVec<[&Attr; 4]> = self.attributes().all().collect();
         while let Some(attr) = pending.pop() {
             match attr {
-                Attr::Symbol(symbol) => symbols.push(symbol.clone()),
+                Attr::Symbol(symbol) => references.symbols.push(symbol.clone()),
                 Attr::Array(items) => pending.extend(items.iter()),
                 Attr::Dictionary(entries) => pending.extend(entries.entries().iter().map(|(_, item)| item)),
                 // One that a program built has not been through the reader.
                 Attr::Custom(_) | Attr::Opaque(_) => {
-                    let source =
-                        Some(attr.to_string()).filter(|text| text.contains('@')).map(|text| Source::new("", text));
-                    if let Some(Ok(mut parser)) = source.as_ref().map(|source| Parser::new(self.group(), source, ..)) {
+                    let text = attr.to_string();
+                    if text.contains('@')
+                        && let Ok(mut parser) = Parser::new(self.ir().group(), &Source::new("", text), ..)
+                    {
                         parser.record_symbols(0..parser.text.len());
-                        names.extend(parser.opaque_symbols);
+                        references.opaque_names.extend(parser.opaque_symbols);
                     }
                 }
                 _ => {}
             }
         }
-        (symbols, names)
+        references
     }
 }

@@ -247,18 +247,20 @@ impl<F> Column<F> {
     }
 }
 
-/// Works out facts when they are asked for, and remembers them.
-pub(crate) struct FactCache<'a> {
+/// Works out the facts of one IR when they are asked for, and remembers them. [`Optimizer::facts`](crate::Optimizer::facts) makes one.
+///
+/// It does not hear of edits. What it has remembered of a value is outdated once anything that the value is computed from changes.
+pub struct FactCache<'a> {
     tables: &'a FactTables,
     /// Each with the id of its fact's type.
     columns: Vec<(TypeId, Box<dyn AnyColumn>)>,
     depth: Cell<u32>,
     /// The values of the IR at which a question gave up. Asked again, it may get further.
-    pub given_up: RefCell<Vec<Value>>,
+    pub(crate) given_up: RefCell<Vec<Value>>,
     /// If it is set, nothing is worked out of any other value.
-    pub only: Option<Value>,
+    pub(crate) only: Option<Value>,
     /// Only in a proof.
-    pub watch: Option<Box<Watch>>,
+    pub(crate) watch: Option<Box<Watch>>,
 }
 
 /// How far one question looks for facts that are not yet known. Statements are mostly visited in order, so in effect
@@ -269,7 +271,7 @@ const DEPTH: u32 = 8;
 const DEFINITIONS: usize = 4;
 
 impl<'a> FactCache<'a> {
-    pub fn new(tables: &'a FactTables) -> Self {
+    pub(crate) fn new(tables: &'a FactTables) -> Self {
         Self {
             tables,
             columns: tables.tables.iter().map(|table| table.new_column()).collect(),
@@ -280,6 +282,11 @@ impl<'a> FactCache<'a> {
         }
     }
 
+    /// What is known about `value`.
+    pub fn of<F: Fact>(&self, ir: &kirin_core::Ir, value: Value) -> F {
+        self.get(Graph::Ir(ir), value)
+    }
+
     /// The position of the fact's table, and its column.
     #[inline]
     fn find<F: Fact>(&self) -> Option<(usize, &Column<F>)> {
@@ -287,7 +294,7 @@ impl<'a> FactCache<'a> {
         Some((position, (&*self.columns[position].1 as &dyn Any).downcast_ref()?))
     }
 
-    pub fn get<F: Fact>(&self, graph: Graph<'_>, value: Value) -> F {
+    pub(crate) fn get<F: Fact>(&self, graph: Graph<'_>, value: Value) -> F {
         let known = self.find::<F>().and_then(|(_, column)| column.0.borrow_mut().entry(value)?.clone());
         known.unwrap_or_else(|| self.work_out(graph, value))
     }
@@ -341,11 +348,11 @@ impl<'a> FactCache<'a> {
 
     /// Forgets what is known about `value`, and tells whether anything was.
     #[inline]
-    pub fn forget(&self, value: Value) -> bool {
+    pub(crate) fn forget(&self, value: Value) -> bool {
         self.columns.iter().fold(false, |any, (_, column)| column.forget(value) | any)
     }
 
-    pub fn clear(&self) {
+    pub(crate) fn clear(&self) {
         self.columns.iter().for_each(|(_, column)| column.clear());
     }
 }

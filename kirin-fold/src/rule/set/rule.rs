@@ -79,7 +79,7 @@ impl Rule {
     }
 
     /// Whether `name` is its whole name, a part of that, or the name of a set that it is in.
-    pub(crate) fn answers_to(&self, name: &str) -> bool {
+    pub fn answers_to(&self, name: &str) -> bool {
         self.name() == name || self.name().split('/').chain(self.sets.iter().copied()).any(|part| part == name)
     }
 

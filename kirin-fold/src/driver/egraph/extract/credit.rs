@@ -1,0 +1,75 @@
+//! Finds the rules to which a chosen term is owed: those that added its nodes or united their classes, and in turn those
+//! that let these match.
+
+use std::collections::BTreeSet;
+
+use egg::Id;
+use kirin_core::Value;
+use rustc_hash::FxHashSet;
+
+use super::{Choice, Extractor};
+use crate::driver::egraph::window::Window;
+use crate::rule::set::RuleId;
+
+/// Stands after every firing.
+const NOW: u32 = u32::MAX;
+
+impl Extractor<'_> {
+    /// The rules behind giving each result of the root its choice, in the order in which they fired.
+    pub(super) fn rules_behind(&self, choices: impl Iterator<Item = (Value, Choice)>) -> Vec<RuleId> {
+        let mut firings = self.firings_in_term(
+            choices.filter_map(|(result, choice)| Some((self.window.id_of(result)?, choice))).collect(),
+        );
+        let mut all = BTreeSet::new();
+        while let Some(firing) = firings.pop() {
+            if all.insert(firing) {
+                add_premises(self.window, firing, &mut firings);
+            }
+        }
+        let mut seen = FxHashSet::default();
+        let rules = all.into_iter().map(|firing| self.window.history.firings[firing as usize].rule);
+        rules.filter(|&rule| seen.insert(rule)).collect()
+    }
+
+    /// `pending` has the nodes whose values are wanted, each with what was chosen for its class.
+    fn firings_in_term(&self, mut pending: Vec<(Id, Choice)>) -> Vec<u32> {
+        let Window { egraph, snapshot, history, .. } = self.window;
+        let (mut firings, mut seen) = (Vec::new(), FxHashSet::default());
+        let with_choice = |id: Id| (id, self.chosen(egraph.find(id).into()));
+        while let Some((wanted, choice)) = pending.pop() {
+            let given = match choice {
+                _ if !seen.insert(wanted) => None,
+                Choice::Existing(value) => self.window.id_of(value),
+                Choice::Constant => self.window.constant_in(wanted).map(|(node, _)| node),
+                Choice::Refined(target, firing) => {
+                    firings.push(firing);
+                    pending.push(with_choice(target.into()));
+                    history.firings[firing as usize].matched.first().copied()
+                }
+                Choice::Node(node) => {
+                    let birth = snapshot.nodes[node].birth;
+                    firings.extend(history.maker(birth));
+                    pending.extend(egraph.id_to_node(birth).children.iter().map(|&child| with_choice(child)));
+                    Some(birth)
+                }
+            };
+            firings.extend(given.into_iter().flat_map(|given| history.link(wanted, given, NOW)));
+        }
+        firings
+    }
+}
+
+/// Adds the firings without which `firing` would not have matched.
+fn add_premises(window: &Window, firing: u32, premises: &mut Vec<u32>) {
+    let (egraph, history) = (&window.egraph, &window.history);
+    let matched = &history.firings[firing as usize].matched;
+    premises.extend(matched.iter().filter_map(|&node| history.maker(node)));
+    let operands = matched.iter().flat_map(|&node| &egraph.id_to_node(node).children).copied();
+    let constants = operands.clone().filter_map(|operand| Some(window.constant_in(operand)?.0));
+    // The rule took those of these that share a class for one value.
+    let seen: Vec<Id> = constants.chain(matched[1..].iter().copied()).chain(operands).collect();
+    for &node in &seen {
+        let first = seen.iter().find(|&&other| egraph.find(other) == egraph.find(node));
+        premises.extend(first.into_iter().flat_map(|&first| history.link(node, first, firing)));
+    }
+}

@@ -1,0 +1,98 @@
+//! Equality saturation that is sound under poison.
+//!
+//! A fold only refines, so uniting its two sides would make poison equal to everything. Here an exact firing unites two
+//! classes, and any other records a one-way edge that only extraction follows.
+
+mod draw;
+mod extract;
+mod flatten;
+mod history;
+mod node;
+mod search;
+mod window;
+
+use kirin_core::{Ir, Result, StmtRef};
+
+use crate::analysis::dataflow::solver::Dataflow;
+use crate::cfg::{DominatorWalk, WalkStep};
+use crate::rule::set::RuleId;
+use crate::{Optimizer, Report, Rule};
+use extract::Scope;
+use search::Hints;
+use window::Window;
+
+/// The e-graph driver, as a pass calls it: one round of equality saturation and extraction.
+///
+/// It works a window of statements at a time, so that time and memory grow linearly. The IR never gets costlier.
+#[derive(Clone, Debug)]
+pub struct Saturation<'a> {
+    optimizer: &'a Optimizer,
+    seeds: Option<&'a Dataflow>,
+    only_exploring: Vec<RuleId>,
+    draws: bool,
+}
+
+impl<'a> Saturation<'a> {
+    /// A driver for all the folds of `optimizer`, within its [`Budget`](crate::Budget).
+    pub fn new(optimizer: &'a Optimizer) -> Self {
+        Self { optimizer, seeds: None, only_exploring: Vec::new(), draws: optimizer.draws }
+    }
+
+    /// Whether `stmt` takes part, as it does if it may be computed anywhere that its operands allow.
+    pub fn takes(stmt: StmtRef<'_>) -> bool {
+        window::is_movable(stmt)
+    }
+
+    /// Seeds the facts of the e-graph's leaves with those of the dataflow solver.
+    #[must_use]
+    pub fn with_facts(self, facts: &'a Dataflow) -> Self {
+        Self { seeds: Some(facts), ..self }
+    }
+
+    /// Gives the whole node budget to these exploring folds, and runs no other that explores. With none, all share it.
+    #[must_use]
+    pub fn with_only_exploring(self, rules: &[Rule]) -> Self {
+        Self { only_exploring: rules.iter().map(|rule| rule.index).collect(), ..self }
+    }
+
+    /// Draws no e-graph, whatever [`Optimizer::with_drawings`] says.
+    #[must_use]
+    pub fn without_drawings(self) -> Self {
+        Self { draws: false, ..self }
+    }
+
+    /// Saturates and extracts the statements of `walk`, which must be that of `ir` as it is. Tells whether anything changed.
+    pub fn run(&self, ir: &mut Ir, walk: &DominatorWalk, report: &mut Report) -> Result<bool> {
+        let optimizer = self.optimizer;
+        let seeds = self.seeds.into_iter().flat_map(|facts| &facts.values);
+        let hints =
+            Hints { seeds: seeds.map(|(value, known)| (*value, &**known)).collect(), focus: &self.only_exploring };
+        let mut scope = Scope::new(ir, walk);
+        let mut has_changed = false;
+        for steps in walk.steps().chunks(optimizer.budget.window.max(1)) {
+            let mut window = Window::new(ir.group(), self.draws);
+            for &step in steps {
+                if let WalkStep::Stmt(stmt) = step
+                    && ir.has_stmt(stmt)
+                {
+                    window.import(ir.stmt(stmt));
+                }
+            }
+            if !window.is_empty() {
+                report.record_stop(search::saturate(&mut window, ir, &hints, optimizer)?);
+            }
+            if self.draws {
+                let values = window.values.iter().map(|&(value, _)| value);
+                window.leaf_names = values.clone().zip(ir.value_names(values)).collect();
+            }
+            let mut placed = window.placed.take();
+            has_changed |= extract::run(ir, steps, &window, &mut scope, optimizer, report, placed.as_mut())?;
+            if let Some(placed) = placed
+                && !window.is_empty()
+            {
+                report.drawings.push(draw::window(&window, ir, &placed, optimizer));
+            }
+        }
+        Ok(has_changed)
+    }
+}

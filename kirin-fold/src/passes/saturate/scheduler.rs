@@ -1,0 +1,42 @@
+//! Decides whether saturation takes another round, and with which exploring rules.
+
+use crate::{Report, Rule, StopReason};
+
+/// After a round that saves less than one part in this many, another costs as much again and finds next to nothing.
+const WORTHWHILE_SHARE: u128 = 16;
+
+/// The same for a round with only the exploring rules that lowered the cost, which is cheaper.
+const NARROWED_SHARE: u128 = 64;
+
+/// Keeps useless rules from crowding out useful ones.
+///
+/// Exploring rules share the node budget. So a rule that would go on saving can be stopped by others that fill the e-graph and never
+/// win. When a round runs out of nodes and gains little, the next gives the whole budget to the rules that lowered the cost.
+#[derive(Default)]
+pub(super) struct RuleScheduler {
+    narrowed_to: Vec<Rule>,
+}
+
+impl RuleScheduler {
+    /// The only exploring rules that the next round may run; all may if there are none.
+    pub fn rules(&self) -> &[Rule] {
+        &self.narrowed_to
+    }
+
+    /// Takes note of a round, and tells whether another is worth its time.
+    pub fn plan_next_round(&mut self, round: &Report, cost_before: u128, cost_after: u128) -> bool {
+        let saves_part = |share: u128| cost_after < cost_before - cost_before / share;
+        let was_narrowed = !self.narrowed_to.is_empty();
+        let ran_out_of_nodes = round.stop_reasons().any(|(reason, _)| reason == StopReason::Nodes);
+
+        self.narrowed_to.clear();
+        if ran_out_of_nodes && (was_narrowed || !saves_part(WORTHWHILE_SHARE)) {
+            let fired = round.firings().map(|(rule, _)| rule);
+            self.narrowed_to.extend(fired.filter(|rule| rule.explores() && !rule.is_rewrite()).cloned());
+        }
+        if saves_part(WORTHWHILE_SHARE) {
+            return true;
+        }
+        !self.narrowed_to.is_empty() && (!was_narrowed || saves_part(NARROWED_SHARE))
+    }
+}
