@@ -47,7 +47,9 @@ pub mod text;
 mod types;
 
 pub use attr::{Attr, Attribute, CustomAttr, Dictionary, Symbol, Text};
-pub use data::{Datum, Float, FloatFormat, FromDatum, Int, Lanes, Object, ObjectValue, Orders, Rounding};
+pub use data::{
+    Datum, Float, FloatFormat, FromDatum, Int, Lanes, Object, ObjectValue, Orders, Rounding, SIGNED, UNSIGNED,
+};
 pub use dialect::executor::Job;
 pub use dialect::group::Group;
 pub use dialect::kind::StatementKind;
@@ -122,7 +124,7 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Attr, Attribute, Block, Constant, CustomAttr, CustomType, Datum, Draft, Error, Float, Group, Int, Ir, Lookup,
-        Operand, Position, Region, Statement, Stmt, StmtRef, Successor, Symbol, Syntax, Text, Type, TypeConstraint,
-        Value, dialect, meaning, traits,
+        Operand, Position, Region, SIGNED, Statement, Stmt, StmtRef, Successor, Symbol, Syntax, Text, Type,
+        TypeConstraint, UNSIGNED, Value, dialect, meaning, traits,
     };
 }

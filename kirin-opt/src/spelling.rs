@@ -64,9 +64,6 @@ fn is_pass(command: &Command, name: &str) -> bool {
 fn is_long(command: &Command, word: &str) -> bool {
     let Some(flag) = word.strip_prefix('-') else { return false };
     let name = flag.split('=').next().unwrap_or_default();
-    match name.strip_prefix('o') {
-        _ if command.get_arguments().any(|argument| argument.get_long() == Some(name)) => true,
-        Some(file) => file.len() > 1 && file.contains('-') && !file.contains(['.', '/']),
-        None => name.len() > 1 && name.starts_with(|first: char| first == '-' || first.is_ascii_alphabetic()),
-    }
+    let is_known = command.get_arguments().any(|argument| argument.get_long() == Some(name));
+    is_known || (name.len() > 1 && name.starts_with(|first: char| first == '-' || first.is_ascii_alphabetic()))
 }

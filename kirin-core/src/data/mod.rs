@@ -8,7 +8,7 @@ mod orders;
 
 pub use datum::{Datum, FromDatum, Lanes};
 pub use float::{Float, FloatFormat, Rounding};
-pub use int::Int;
+pub use int::{Int, SIGNED, UNSIGNED};
 pub(crate) use object::Unparsed;
 pub use object::{Object, ObjectValue};
 pub use orders::Orders;

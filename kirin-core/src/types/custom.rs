@@ -14,7 +14,7 @@ pub trait CustomType: ObjectValue {
     const NAME: &'static str;
 
     /// Whether it gives structure to MLIR's `memref`, which is otherwise kept as text. `NAME` is then that keyword, no `!` is
-    /// written, and [`Type::as_opaque`] still answers. What `parse` refuses stays text.
+    /// written, and [`Type::is_memref`] answers yes. What `parse` refuses stays text.
     const IS_KEYWORD: bool = false;
 
     /// Reads what `Display` writes.

@@ -302,12 +302,20 @@ impl Type {
         }
     }
 
-    /// The text of a type that is only passed through, such as `complex<f32>`, or of a `memref`.
+    /// The text of a type that is only passed through, such as `complex<f32>`.
     pub fn as_opaque(&self) -> Option<&str> {
         match self.as_compound()? {
             Compound::Opaque(text) => Some(text),
-            Compound::Custom(custom) => custom.text.as_deref(),
             _ => None,
+        }
+    }
+
+    /// Whether it is a `memref`, be that read by a dialect or only passed through.
+    pub fn is_memref(&self) -> bool {
+        match self.as_compound() {
+            Some(Compound::Custom(custom)) => custom.text.is_some(),
+            Some(Compound::Opaque(text)) => text.starts_with("memref<"),
+            _ => false,
         }
     }
 

@@ -122,16 +122,16 @@ impl TypeConstraint for IndexCastable {
     }
 
     fn accepts(ty: &Type) -> bool {
-        IntLike::accepts(ty) || is_memref(ty)
+        IntLike::accepts(ty) || ty.is_memref()
     }
 }
 
-pub(super) fn is_memref(ty: &Type) -> bool {
-    ty.as_opaque().is_some_and(|text| text.starts_with("memref"))
-}
-
 fn crosses_index(from: &Type, to: &Type) -> bool {
-    if is_memref(from) || is_memref(to) { is_memref(from) && is_memref(to) } else { from.is_index() != to.is_index() }
+    if from.is_memref() || to.is_memref() {
+        from.is_memref() && to.is_memref()
+    } else {
+        from.is_index() != to.is_index()
+    }
 }
 
 macro_rules! index_cast {

@@ -4,7 +4,6 @@ use kirin_core::meaning::{Either, OneOf, ResultType};
 use kirin_core::{Rounding, Signedness};
 use kirin_fold::prelude::*;
 
-use super::cast::is_memref;
 use super::fastmath::Allowed;
 use super::float::Ieee;
 use super::{ExtSI, ExtUI, FastMath};
@@ -161,7 +160,7 @@ impl TypeConstraint for Bitcastable {
 
     fn accepts(ty: &Type) -> bool {
         let is_signless = ty.element().signedness().is_none_or(|signedness| signedness == Signedness::Signless);
-        (BitsLike::accepts(ty) && is_signless) || is_memref(ty)
+        (BitsLike::accepts(ty) && is_signless) || ty.is_memref()
     }
 }
 

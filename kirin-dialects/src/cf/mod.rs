@@ -18,16 +18,13 @@ pub use switch::Switch;
 
 use crate::{arith, ub};
 
-static FORMER: kirin_fold::RuleSet =
-    kirin_fold::RuleSet::new("cf", &[]).formerly(&["cf.cond_br/known_condition", "cf.switch/known_flag"]);
-
 /// The `cf` dialect.
 #[dialect(
     name = "cf",
     requires(arith::Arith),
     constants(arith::Constant, ub::Poison),
     statements(Br, CondBr, Switch, Assert),
-    rewrites(branch::BR, branch::COND_BR, switch::SWITCH, assert::ASSERT, FORMER)
+    rewrites(branch::BR, branch::COND_BR, switch::SWITCH, assert::ASSERT)
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Cf;

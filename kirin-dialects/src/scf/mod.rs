@@ -35,9 +35,6 @@ pub use while_loop::While;
 
 use crate::{arith, cf, ub};
 
-static FORMER: kirin_fold::RuleSet =
-    kirin_fold::RuleSet::new("scf", &[]).formerly(&["scf.if/known_condition", "scf.index_switch/known_key"]);
-
 /// The `scf` dialect.
 #[dialect(
     name = "scf",
@@ -64,8 +61,7 @@ static FORMER: kirin_fold::RuleSet =
         execute::EXECUTE,
         index_switch::SWITCH,
         parallel::PARALLEL,
-        forall::FORALL,
-        FORMER
+        forall::FORALL
     )
 )]
 #[derive(Clone, Copy, Debug)]

@@ -48,7 +48,7 @@ impl World for Unknowns {
         let width = match ty.storage().int_width() {
             Some(width) => width,
             // A value that no meaning can read is only handed on, so any number can stand for it.
-            None if ty.as_opaque().is_some() => 64,
+            None if ty.as_opaque().is_some() || ty.is_memref() => 64,
             None => return Err(Stuck::because(format!("it has values of type `{ty}`"))),
         };
         let datum = trace::unknown(width).into();
@@ -210,5 +210,5 @@ fn outlasts(old: &Behaviour, new: &Behaviour) -> Condition {
 
 /// An unknown may be any value of its width, which a user's type need not hold.
 pub fn is_well_typed(inputs: &Assignment) -> bool {
-    inputs.iter().all(|((_, ty), datum)| ty.as_opaque().is_some() || ty.holds(datum))
+    inputs.iter().all(|((_, ty), datum)| ty.as_opaque().is_some() || ty.is_memref() || ty.holds(datum))
 }

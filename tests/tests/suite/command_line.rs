@@ -138,12 +138,12 @@ fn a_users_tool_goes_by_its_own_name() {
 fn flags_are_spelled_as_for_mlir() {
     let text = "%unused = arith.constant 1 : i8";
     for flags in
-        [&["-dce"][..], &["--dce=true", "-stats", "--stats", "-stats=false"], &["-o-", "-dce=1", "--dce=false"]]
+        [&["-dce"][..], &["--dce=true", "-stats", "--stats", "-stats=false"], &["-o", "-", "-dce=1", "--dce=false"]]
     {
         let outcome = opt(flags, text);
         assert_eq!((outcome.status, &outcome.stdout[..], &outcome.stderr[..]), (0, "module {\n}\n", ""), "{flags:?}");
     }
-    for flag in ["-one-shot-bufferize", "-opt-level=a.b", "-lower"] {
+    for flag in ["-one-shot-bufferize", "-opt-level=a.b", "-outline", "-oout.mlir", "-lower"] {
         let outcome = opt(&[flag], text);
         assert!(outcome.status == 2 && outcome.stderr.contains(flag.split('=').next().unwrap()), "{}", outcome.stderr);
     }

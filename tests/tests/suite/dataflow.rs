@@ -86,16 +86,6 @@ fn invariants_leave_loops_of_branches() {
     assert_eq!(names, ["arith.muli", "cf.br", "x.get", "arith.addi", "cf.br", "arith.divui", "x.use", "cf.cond_br"]);
 }
 
-#[test]
-fn released_names_of_rules_that_are_gone_are_accepted() {
-    for name in
-        ["cf.cond_br/known_condition", "known_flag", "scf.index_switch/known_key", "arith.muli/lost_inner_change"]
-    {
-        assert_eq!(opt(&["--disable-rule", name, "--saturate"], "").status, 0, "{name}");
-    }
-    assert_eq!(opt(&["--disable-rule", "cf.br/known_condition"], "").status, 2);
-}
-
 /// Whether a number is a multiple of three.
 #[derive(Clone, PartialEq, Debug)]
 struct Triple(bool);

@@ -69,10 +69,8 @@ fn equal_spellings_of_a_memref_are_one_type() {
     ] {
         let ir = parse(&format!("func.func @f(%m: {long}) -> {short} {{ return %m : {short} }}"));
         let function = ir.root().children().next().unwrap().body();
-        assert_eq!(
-            function.ty(function.arguments(function.body_block().unwrap()).next().unwrap()).as_opaque(),
-            Some(short)
-        );
+        let ty = function.ty(function.arguments(function.body_block().unwrap()).next().unwrap());
+        assert_eq!((ty.to_string().as_str(), ty.is_memref(), ty.as_opaque()), (short, true, None));
     }
 }
 

@@ -132,18 +132,6 @@ impl Int {
         };
         (!is_undefined).then(divided)
     }
-
-    /// The unsigned quotient and remainder; `None` for a divisor of 0.
-    #[deprecated(note = "use `div_rem(divisor, false)`")]
-    pub fn div_rem_unsigned(&self, divisor: &Self) -> Option<(Self, Self)> {
-        self.div_rem(divisor, false)
-    }
-
-    /// The signed quotient, rounded towards 0, and the remainder; `None` for a divisor of 0 and on overflow.
-    #[deprecated(note = "use `div_rem(divisor, true)`")]
-    pub fn div_rem_signed(&self, divisor: &Self) -> Option<(Self, Self)> {
-        self.div_rem(divisor, true)
-    }
 }
 
 macro_rules! binary_operator {

@@ -78,18 +78,6 @@ impl Int {
         Primitive::Resize(width, is_signed).apply(self, self)
     }
 
-    /// Cuts the top bits off, or extends with zeros.
-    #[deprecated(note = "use `resize(width, false)`")]
-    pub fn resize_unsigned(&self, width: u32) -> Self {
-        self.resize(width, false)
-    }
-
-    /// Cuts the top bits off, or extends with copies of the sign.
-    #[deprecated(note = "use `resize(width, true)`")]
-    pub fn resize_signed(&self, width: u32) -> Self {
-        self.resize(width, true)
-    }
-
     #[inline]
     fn amount(&self, amount: u32) -> Self {
         self.like(amount.min(self.width()).into())

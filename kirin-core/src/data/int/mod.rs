@@ -12,6 +12,22 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint, Sign};
 use primitive::Primitive;
 
+/// For a parameter `is_signed`: the bits are read as two's complement.
+///
+/// ```
+/// # use kirin_core::{Int, SIGNED};
+/// assert_eq!(Int::new(8, -1).resize(16, SIGNED), Int::new(16, -1));
+/// ```
+pub const SIGNED: bool = true;
+
+/// For a parameter `is_signed`: the bits are read as a natural number.
+///
+/// ```
+/// # use kirin_core::{Int, UNSIGNED};
+/// assert_eq!(Int::new(8, -1).resize(16, UNSIGNED), Int::new(16, 255));
+/// ```
+pub const UNSIGNED: bool = false;
+
 /// A pattern of bits of a fixed width, with no sign of its own: each operation says how it reads the bits.
 ///
 /// The operators wrap around; `>>` brings in zeros, and a shift by the width or more leaves no bit. Up to 64 bits nothing is

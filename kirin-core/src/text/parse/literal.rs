@@ -229,7 +229,7 @@ impl<'a> Parser<'a> {
         let (type_start, ty) = (self.mark(), self.ty()?);
         let has_known_shape = ty.dims().is_some_and(|dims| !dims.contains(&crate::Dim::Dynamic));
         let is_resource = keyword == "dense_resource" && ty.is_shaped();
-        if !has_known_shape && !is_resource && !ty.to_string().starts_with("memref") {
+        if !has_known_shape && !is_resource && !ty.is_memref() {
             return Err(self.error_at(type_start, "a list of elements needs a vector or tensor type of known shape"));
         }
         self.elements_at(keyword, body, ty)

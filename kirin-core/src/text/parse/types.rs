@@ -154,7 +154,7 @@ impl Parser<'_> {
         let (element_start, element) = (self.mark(), self.ty()?);
         let is_lane = match (element.as_opaque(), name) {
             (Some(text), "vector") => text.starts_with('!'),
-            (_, "vector") => !element.is_shaped(),
+            (_, "vector") => !element.is_shaped() && !element.is_memref(),
             _ => !element.is_shaped() || element.is_vector(),
         };
         if !is_lane || element.as_function().is_some() {

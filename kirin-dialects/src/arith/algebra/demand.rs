@@ -2,13 +2,7 @@
 
 use super::*;
 
-pub static RULES: RuleSet = RuleSet::new("arith.demand", &[&AND, &OR, &MUL, &SHL, &SHR, &TRUNC]).formerly(&[
-    "arith.andi/masked_inner_change",
-    "arith.ori/covered_inner_change",
-    "arith.muli/lost_inner_change",
-    "arith.shrui/lost_inner_change",
-    "arith.shrsi/lost_inner_change",
-]);
+pub static RULES: RuleSet = RuleSet::new("arith.demand", &[&AND, &OR, &MUL, &SHL, &SHR, &TRUNC]);
 
 /// An operand that equals the value, except perhaps in these bits.
 #[derive(Clone)]

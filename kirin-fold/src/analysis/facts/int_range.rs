@@ -71,43 +71,6 @@ impl IntRange {
     }
 }
 
-/// The same in machine integers. They know nothing past 64 bits, and the prover cannot follow them.
-#[allow(deprecated)]
-impl IntRange {
-    /// The least and the greatest value; `None` past 64 bits.
-    #[deprecated(note = "use `least` and `most`")]
-    #[track_caller]
-    pub fn bounds(self, is_signed: bool) -> Option<(i128, i128)> {
-        let (least, most) = Some((self.least(is_signed), self.most(is_signed))).filter(|_| self.0.fits_a_word())?;
-        Some(if is_signed {
-            (least.to_i128()?, most.to_i128()?)
-        } else {
-            (least.to_u128()? as i128, most.to_u128()? as i128)
-        })
-    }
-
-    /// The numbers from `least` to `most`, wrapped to this range's width.
-    #[deprecated(note = "use `IntRange::between`")]
-    pub fn wrapping(self, least: i128, most: i128) -> Self {
-        let width = self.0.width;
-        match self.0.fits_a_word() && most.checked_sub(least).is_some_and(|span| (0..1 << width).contains(&span)) {
-            true => self.spanning(Int::new(width, least), Int::new(width, most)),
-            false => self.all(),
-        }
-    }
-
-    /// The range of an operation that takes its extremes where both operands take theirs.
-    #[deprecated(note = "use `least`, `most` and `IntRange::between`")]
-    #[track_caller]
-    pub fn at_corners(self, other: Self, is_signed: bool, operation: impl Fn(i128, i128) -> Option<i128>) -> Self {
-        let corners = |(a, b): ((i128, i128), (i128, i128))| {
-            let [p, q, r, s] = [operation(a.0, b.0)?, operation(a.0, b.1)?, operation(a.1, b.0)?, operation(a.1, b.1)?];
-            Some(self.wrapping(p.min(q).min(r).min(s), p.max(q).max(r).max(s)))
-        };
-        self.bounds(is_signed).zip(other.bounds(is_signed)).and_then(corners).unwrap_or_else(|| self.all())
-    }
-}
-
 impl Fact for IntRange {
     fn arbitrary(ty: &Type, unknown: &mut dyn FnMut() -> Int) -> Option<Self> {
         Some(Self(Words::for_type(ty).with([(); 4].map(|()| unknown()))))

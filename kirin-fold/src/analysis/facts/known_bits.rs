@@ -104,57 +104,6 @@ impl KnownBits {
     }
 }
 
-/// The same in machine words. They know nothing past 64 bits, and the prover cannot follow them.
-#[allow(deprecated)]
-impl KnownBits {
-    #[track_caller]
-    fn word(self, index: usize) -> u64 {
-        if self.0.fits_a_word() { self.0.get(index).to_u128().unwrap_or_default() as u64 } else { 0 }
-    }
-
-    /// Other bits for the same type.
-    #[deprecated(note = "use `KnownBits::new`")]
-    pub fn with(self, zeros: u64, ones: u64) -> Self {
-        let [zeros, ones] =
-            [zeros, ones].map(|bits| Int::from_bits(self.0.width, if self.0.fits_a_word() { bits.into() } else { 0 }));
-        self.set(zeros, ones)
-    }
-
-    /// The bits that are 0.
-    #[deprecated(note = "use `known_zeros`")]
-    #[track_caller]
-    pub fn zeros(self) -> u64 {
-        self.word(0)
-    }
-
-    /// The bits that are 1.
-    #[deprecated(note = "use `known_ones`")]
-    #[track_caller]
-    pub fn ones(self) -> u64 {
-        self.word(1)
-    }
-
-    /// The bits that the type has; all 64, if it has more.
-    #[deprecated(note = "use `Int::ones`")]
-    pub fn mask(self) -> u64 {
-        if self.0.fits_a_word() { u64::MAX >> (64 - self.0.width) } else { u64::MAX }
-    }
-
-    /// The bits that may be 1.
-    #[deprecated(note = "use `maybe_ones`")]
-    #[track_caller]
-    pub fn possible_ones(self) -> u64 {
-        self.mask() & !self.zeros()
-    }
-
-    /// The bits that may be 0.
-    #[deprecated(note = "use `maybe_zeros`")]
-    #[track_caller]
-    pub fn possible_zeros(self) -> u64 {
-        self.mask() & !self.ones()
-    }
-}
-
 impl Fact for KnownBits {
     fn arbitrary(ty: &Type, unknown: &mut dyn FnMut() -> Int) -> Option<Self> {
         Some(Self::unknown(ty).set(unknown(), unknown()))

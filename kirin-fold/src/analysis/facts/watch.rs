@@ -72,7 +72,7 @@ impl FactCache<'_> {
         self.watch.iter().for_each(|_| trace::tracer().set_watching(is_watching));
     }
     #[inline]
-    pub fn notice(&self, seen: impl FnOnce() -> Seen) {
+    pub(crate) fn notice(&self, seen: impl FnOnce() -> Seen) {
         #[cold]
         fn record(watch: &Watch, seen: Seen) {
             watch.seen.borrow_mut().push(seen);

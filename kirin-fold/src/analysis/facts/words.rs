@@ -64,11 +64,6 @@ impl<const N: usize> Words<N> {
             _ => trace::traced(self.width, low),
         }
     }
-
-    /// Whether the accessors that give machine words can say what it knows.
-    pub fn fits_a_word(&self) -> bool {
-        self.is_tracked && (1..=64).contains(&self.width)
-    }
 }
 
 impl<const N: usize> PartialEq for Words<N> {

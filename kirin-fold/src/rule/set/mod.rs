@@ -37,8 +37,6 @@ pub(crate) struct RuleTable {
     pub by_kind: Vec<KindRules>,
     /// How many definitions deep a greedy rule looks.
     pub depth: usize,
-    /// The names of rules that are no more.
-    pub former: Vec<&'static str>,
     /// The dialects and names of the statements that have folds but are not in the group.
     pub strays: Vec<(&'static str, &'static str)>,
 }
@@ -56,8 +54,7 @@ impl RuleTable {
         });
         // `kirin-core` declares the cast, but knows nothing of rules.
         let casts = RuleList::of(&super::casts::CANCEL).entries.into_iter().map(|rule| ("builtin", rule));
-        let former = group.extensions::<RuleList>().flat_map(|(_, list)| list.former).collect();
-        Self { former, ..Self::of_listed(group, listed.chain(meanings).chain(casts).collect()) }
+        Self::of_listed(group, listed.chain(meanings).chain(casts).collect())
     }
 
     /// The rules of one set, without the meanings.
@@ -75,7 +72,6 @@ impl RuleTable {
             rules: IdVec::default(),
             by_kind: vec![KindRules::default(); group.kinds().len()],
             depth: 0,
-            former: Vec::new(),
             strays: Vec::new(),
         };
         let mut counts = vec![0; group.kinds().len()];

@@ -13,7 +13,6 @@ use super::Body;
 pub struct RuleSet {
     name: &'static str,
     members: &'static [&'static dyn Rules],
-    former: &'static [&'static str],
 }
 
 /// What a [`RuleSet`] can hold: a [`StaticFolder`](crate::StaticFolder), [`Rewrites`](crate::Rewrites), or another set.
@@ -26,7 +25,6 @@ pub trait Rules: Sync {
 #[derive(Default)]
 pub struct RuleList {
     pub(crate) entries: Vec<Listed>,
-    pub(crate) former: Vec<&'static str>,
     sets: Vec<&'static str>,
 }
 
@@ -52,13 +50,7 @@ impl RuleList {
 impl RuleSet {
     /// A set of `members`.
     pub const fn new(name: &'static str, members: &'static [&'static dyn Rules]) -> Self {
-        Self { name, members, former: &[] }
-    }
-
-    /// The full names of rules that it once had. Switching one of them off is accepted, and does nothing.
-    #[must_use]
-    pub const fn formerly(self, names: &'static [&'static str]) -> Self {
-        Self { former: names, ..self }
+        Self { name, members }
     }
 
     /// The name that it was given.
@@ -70,8 +62,9 @@ impl RuleSet {
 impl Rules for RuleSet {
     fn list(&self, list: &mut RuleList) {
         list.sets.push(self.name);
-        list.former.extend(self.former);
-        self.members.iter().for_each(|member| member.list(list));
+        for member in self.members {
+            member.list(list);
+        }
         list.sets.pop();
     }
 }

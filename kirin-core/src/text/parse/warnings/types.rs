@@ -9,16 +9,14 @@ impl Parser<'_> {
     /// `container` is `vector`, `tensor`, `memref` or `complex`.
     pub(in crate::text::parse) fn warn_of_element(&mut self, mark: Mark, container: &str, element: &Type) {
         let is_valid = match element.as_opaque() {
+            _ if element.is_memref() => container == "memref",
             None => container != "complex" || (element.bit_width().is_some() && !element.is_index()),
             Some(text) => match dialect_of(text) {
                 Some(dialect) => container == "tensor" || is_mlir_dialect(dialect),
-                None if text.starts_with("complex") => container != "complex",
-                None => text.starts_with("memref") && container == "memref",
+                None => text.starts_with("complex") && container != "complex",
             },
         };
-        // A dialect may have read the memref, so that it is not opaque.
-        let is_misplaced_memref = container != "memref" && self.text[mark.0..].starts_with("memref");
-        if !is_valid || is_misplaced_memref {
+        if !is_valid {
             self.warn(mark, format!("MLIR rejects a {container} of `{element}`"));
         }
     }
