@@ -30,13 +30,12 @@
 // Lets the macros name this crate from inside it.
 extern crate self as kirin_core;
 
-#[doc(hidden)]
-pub mod __private;
 mod attr;
 mod data;
 mod debug;
 mod dialect;
 mod entity;
+mod internal;
 pub mod interp;
 mod ir;
 pub mod meaning;
@@ -55,6 +54,8 @@ pub use dialect::group::Group;
 pub use dialect::kind::StatementKind;
 pub use dialect::{Dialect, Extension, PartialDialect, builtin};
 pub use entity::{Block, Entity, EntityMap, Region, ScopedMap, Stmt, Value, Values};
+#[doc(hidden)]
+pub use internal::{engine as __engine, generated as __private, prover as __prover};
 pub use ir::{
     Builder, CountedLoop, Definition, DominatorTree, FlowEdge, Ir, Position, Recipe, StmtRef, SymbolTable, Use,
     ValueMap, Walk,

@@ -5,7 +5,7 @@ use crate::{
     TransferTable, Transfers, Typed,
 };
 
-kirin_core::__private::opaque_debug! {
+kirin_core::__engine::opaque_debug! {
     [] Build<'_>;
     [] Candidate<'_>;
     [] FactCache<'_>;

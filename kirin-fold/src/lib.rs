@@ -129,13 +129,19 @@ pub mod prelude {
     };
 }
 
-/// What `folder!` and `kirin-prove` need. It is no part of the API, and changes between releases.
+/// What `kirin-prove` shares with the checker. It is no part of the API, and changes between releases.
 #[doc(hidden)]
 #[allow(missing_docs)]
-pub mod __private {
+pub mod __prover {
     pub use crate::check::proof::{Claim, Run, claims};
     pub use crate::check::{Limits, Sampler};
     pub use crate::graph::evaluate::FirstChoice;
+}
+
+/// What the code that `folder!` and `matcher!` generate refers to. It is no part of the API, and changes between releases.
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod __private {
     pub use crate::rule::folder::{Entry, Signature, from_entries};
     pub use crate::rule::matcher::Cursor;
     pub use crate::rule::pattern::Step;

@@ -29,7 +29,7 @@ macro_rules! __ids {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         $visibility struct $name(u32);
 
-        impl $crate::__private::Id for $name {
+        impl $crate::__engine::Id for $name {
             const NONE: Self = Self(u32::MAX);
 
             #[inline]

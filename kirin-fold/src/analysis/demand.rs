@@ -2,8 +2,7 @@
 
 use std::any::Any;
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{IdVec, Parts, StatementInfo, ValueId};
+use kirin_core::__engine::{GroupInternals, IdVec, Parts, StatementInfo, StmtRefInternals, ValueId, ValueInternals};
 use kirin_core::{Extension, Group, Int, Ir, Statement, StmtRef, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -169,4 +168,4 @@ impl<'a> DemandedBits<'a> {
     }
 }
 
-kirin_core::__private::opaque_debug!([] Demands; [] DemandTable; [] DemandedBits<'_>;);
+kirin_core::__engine::opaque_debug!([] Demands; [] DemandTable; [] DemandedBits<'_>;);

@@ -1,6 +1,6 @@
 //! Which statements of a module name which symbols.
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::IrInternals;
 use kirin_core::{Ir, Stmt, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 

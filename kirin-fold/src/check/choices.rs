@@ -44,7 +44,7 @@ impl Choices {
         match self {
             _ if count <= 1 => 0,
             Self::Random(random) => random.below(count),
-            Self::Traced => kirin_core::__private::trace::choose(count),
+            Self::Traced => kirin_core::__prover::trace::choose(count),
             Self::All(path, position) => {
                 if *position == path.len() {
                     path.push((0, count));

@@ -1,7 +1,6 @@
 //! What the marks of a statement claim of its meaning. The checker and the prover both hold it to these.
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Bound, Chooser, Presence, flag};
+use kirin_core::__engine::{Bound, Chooser, Presence, StmtRefInternals, flag};
 use kirin_core::meaning::FaultKind;
 use kirin_core::{Datum, StmtRef, Value};
 

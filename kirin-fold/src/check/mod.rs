@@ -216,7 +216,7 @@ impl std::fmt::Debug for Checker {
 
 /// Whether the statement of `rule` works on buffers, of which the checker has no samples.
 fn takes_buffers(group: &Group, rule: &crate::Rule) -> bool {
-    let info = kirin_core::__private::GroupInternals::kind(group, rule.kind).info;
+    let info = kirin_core::__engine::GroupInternals::kind(group, rule.kind).info;
     let source = Source::new("", "memref<i8>");
     let Ok(memref) = Parser::new(group, &source, ..).and_then(|mut parser| parser.ty()) else { return info.marks != 0 };
     let mut constraints = info.operands.iter().filter_map(|field| field.constraint.as_ref());

@@ -1,7 +1,6 @@
 //! Runs the statements of a case, and compares what two runs may give.
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Bound, Chooser, ValueId};
+use kirin_core::__engine::{Bound, Chooser, StmtRefInternals, ValueId, ValuesInternals};
 use kirin_core::meaning::{Fault, FaultKind};
 use kirin_core::{Datum, Ir, Object, StmtRef, Type, Value};
 use smallvec::SmallVec;

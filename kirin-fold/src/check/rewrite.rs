@@ -1,7 +1,6 @@
 //! Judges a rewrite, by running small programs before and after it.
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Arity, StatementInfo};
+use kirin_core::__engine::{Arity, GroupInternals, IrInternals, StatementInfo};
 use kirin_core::{Datum, Ir, Value};
 
 use super::case::Case;

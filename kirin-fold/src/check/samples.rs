@@ -1,6 +1,6 @@
 //! The types and values that are tried.
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::GroupInternals;
 use kirin_core::{Attr, Datum, Dim, Float, FloatFormat, Group, Int, Signedness, Type};
 use rustc_hash::FxHashMap;
 

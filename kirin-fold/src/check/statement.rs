@@ -1,6 +1,6 @@
 //! Tests what is claimed about a statement itself: its marks, and the facts that flow through it.
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::GroupInternals;
 use kirin_core::{Datum, Value};
 
 use super::case::Case;
@@ -92,7 +92,7 @@ pub(super) fn check_meaning(checker: &Checker, rule: &Rule) -> Verdict {
 pub(super) fn check_transfer(checker: &Checker, site: &TransferSite) -> Verdict {
     let (table, kind) = (&checker.facts.tables[site.fact], checker.group.kind(site.kind));
     let subject = format!("{}/{} ({}:{})", kind.name, table.name(), site.location.file(), site.location.line());
-    let is_fixed = kind.info.operands.iter().all(|field| field.arity == kirin_core::__private::Arity::One);
+    let is_fixed = kind.info.operands.iter().all(|field| field.arity == kirin_core::__engine::Arity::One);
     let patterns = vec![crate::rule::matcher::Pattern::Known; kind.info.operands.len()];
     rounds::judge(checker, subject, site.kind, is_fixed.then_some(&patterns), |case, bench| {
         let (graph, Some(result)) = (Graph::Ir(&case.ir), case.ir.stmt(case.root).results().next()) else {

@@ -1,7 +1,6 @@
 //! What a statement costs.
 
-use kirin_core::__private::Parts;
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{GroupInternals, Parts};
 use kirin_core::{Constant, Ir, Lookup, Statement, StmtRef, Type, Value, Values};
 
 use crate::graph::{Graph, NodeId};
@@ -40,7 +39,7 @@ impl<'a> Candidate<'a> {
     }
 }
 
-impl kirin_core::__private::Sealed for Candidate<'_> {}
+impl kirin_core::__engine::Sealed for Candidate<'_> {}
 
 impl Lookup for Candidate<'_> {
     fn ty(&self, value: Value) -> &Type {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{IrInternals, StmtRefInternals};
 use kirin_core::{Block, Ir, StmtRef, Value};
 use rustc_hash::FxHashMap;
 

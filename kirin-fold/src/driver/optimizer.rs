@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use kirin_core::__private::GroupInternals;
+use kirin_core::__engine::GroupInternals;
 use kirin_core::{Error, Group, Ir, Result, Stmt};
 
 use super::cost::{self, CostModel};

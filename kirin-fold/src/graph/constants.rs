@@ -1,6 +1,6 @@
 //! Keeps one of each constant, at the top of its function.
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{IrInternals, StmtRefInternals};
 use kirin_core::{Block, Ir, Position, Result, Stmt, StmtRef};
 use rustc_hash::FxHashMap;
 

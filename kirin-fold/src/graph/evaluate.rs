@@ -1,8 +1,8 @@
 //! Works out statements that are only described, where all their operands are constant.
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{
-    Bound, Chooser, Contents, Id, IdRange, Parts, Sealed, Types, ValueId, check_types, contents_of, infer_results,
+use kirin_core::__engine::{
+    Bound, Chooser, Contents, Id, IdRange, Parts, Sealed, Types, ValueId, ValuesInternals, check_types, contents_of,
+    infer_results,
 };
 use kirin_core::{Constant, Datum, Lookup, Operand, Type, Value, Values};
 use smallvec::SmallVec;

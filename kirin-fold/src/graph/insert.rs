@@ -1,7 +1,6 @@
 //! Puts a plan into the IR.
 
-use kirin_core::__private::ValueId;
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{Id, IrInternals, ValueId, ValueInternals};
 use kirin_core::{Ir, Result, Stmt, Value};
 use smallvec::SmallVec;
 

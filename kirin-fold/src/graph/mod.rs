@@ -6,13 +6,15 @@ pub(crate) mod insert;
 pub(crate) mod plan;
 mod snapshot;
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{IdRange, Parts, StatementInfo, StmtId, ValueId};
+use kirin_core::__engine::{
+    GroupInternals, Id, IdRange, IrInternals, Parts, StatementInfo, StmtId, StmtInternals, StmtRefInternals, ValueId,
+    ValuesInternals,
+};
 use kirin_core::{Constant, Group, Ir, Lookup, Stmt, StmtRef, Type, Value, Values};
 
 pub(crate) use snapshot::{Class, FlatNode, Operation, Snapshot, kind_bit, value_bit};
 
-kirin_core::__private::ids! {
+kirin_core::__engine::ids! {
     /// A definition: a statement of the IR, or a node of a snapshot.
     pub(crate) NodeId;
     /// A class of an e-graph.
@@ -155,7 +157,7 @@ impl<'a> Graph<'a> {
     }
 }
 
-impl kirin_core::__private::Sealed for Graph<'_> {}
+impl kirin_core::__engine::Sealed for Graph<'_> {}
 
 impl Lookup for Graph<'_> {
     fn ty(&self, value: Value) -> &Type {

@@ -1,8 +1,8 @@
 //! A rule's answer: the statements and constants that it needs, and the values that replace the results.
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{
-    Attributes, Contents, IdRange, Parts, Types, ValueId, check_types, contents, flag, infer_results,
+use kirin_core::__engine::{
+    Attributes, Contents, GroupInternals, Id, IdRange, Parts, Types, ValueId, ValueInternals, ValuesInternals,
+    check_types, contents, flag, infer_results,
 };
 use kirin_core::{Constant, Datum, Lookup, Operand, Type, Value, Values};
 use smallvec::SmallVec;
@@ -275,7 +275,7 @@ impl Stager<'_> {
     }
 }
 
-impl kirin_core::__private::Sealed for Stager<'_> {}
+impl kirin_core::__engine::Sealed for Stager<'_> {}
 
 impl Lookup for Stager<'_> {
     fn ty(&self, value: Value) -> &Type {

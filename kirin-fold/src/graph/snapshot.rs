@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Attributes, IdRange, IdVec, Interner, Parts, StatementInfo, Types, ValueId, new_owner};
+use kirin_core::__engine::{
+    Attributes, Id, IdRange, IdVec, Interner, Parts, StatementInfo, Types, ValueId, ValueInternals, ValuesInternals,
+    new_owner,
+};
 use kirin_core::{Constant, Group, Type, Value, Values};
 
 use super::{ClassId, NodeId};

@@ -1,6 +1,6 @@
 //! Refuses a pass that could do nothing where its pipeline nests it.
 
-use kirin_core::__private::{GroupInternals, Interface, StatementInfo, flag};
+use kirin_core::__engine::{GroupInternals, Interface, StatementInfo, flag};
 use kirin_core::traits::{Callable, SymbolScope};
 use kirin_core::{Error, Ir, Result};
 

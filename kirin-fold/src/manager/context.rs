@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::str::FromStr;
 use std::time::Duration;
 
-use kirin_core::__private::IrInternals;
+use kirin_core::__engine::IrInternals;
 use kirin_core::{Error, Ir, Location, Result, Value};
 use rustc_hash::FxHashMap;
 
@@ -117,4 +117,4 @@ impl<'a> PassContext<'a> {
     }
 }
 
-kirin_core::__private::opaque_debug!([] PassContext<'_>;);
+kirin_core::__engine::opaque_debug!([] PassContext<'_>;);

@@ -96,4 +96,4 @@ impl Transform for CustomPass {
     }
 }
 
-kirin_core::__private::opaque_debug!([] CustomPass;);
+kirin_core::__engine::opaque_debug!([] CustomPass;);

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use kirin_core::__private::IrInternals;
+use kirin_core::__engine::IrInternals;
 use kirin_core::{Ir, Result, Stmt};
 
 use crate::Optimizer;

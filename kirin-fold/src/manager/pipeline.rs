@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use kirin_core::__private::GroupInternals;
+use kirin_core::__engine::GroupInternals;
 use kirin_core::{Error, Ir, Result, Severity};
 
 use super::stage::{Stage, is_error};

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use kirin_core::__private::{GroupInternals, IrInternals, StmtRefInternals};
+use kirin_core::__engine::{GroupInternals, IrInternals, StmtRefInternals};
 use kirin_core::traits::SymbolScope;
 use kirin_core::{Error, Ir, Result, Severity};
 

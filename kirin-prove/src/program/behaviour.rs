@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use kirin_core::__private::Cells;
+use kirin_core::__prover::Cells;
 use kirin_core::{Int, Type};
 use rustc_hash::FxHashSet;
 

@@ -1,6 +1,6 @@
 //! Conditions and values that may depend on unknowns.
 
-use kirin_core::__private::{Primitive, trace};
+use kirin_core::__prover::{Primitive, trace};
 use kirin_core::{Datum, Int};
 
 use super::budget::Stuck;

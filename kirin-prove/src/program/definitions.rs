@@ -1,6 +1,6 @@
 //! Pairs the named statements of two versions of a program.
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{IrInternals, StmtRefInternals};
 use kirin_core::traits::{Call, SymbolScope};
 use kirin_core::{StmtRef, Symbol, SymbolTable, Text};
 use kirin_fold::{IrAnalysis, SymbolUses};

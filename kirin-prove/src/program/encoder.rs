@@ -8,8 +8,10 @@
 use std::cell::RefCell;
 use std::panic::Location;
 
-use kirin_core::__private::Primitive;
-use kirin_core::__private::trace::{self, Tracer};
+use kirin_core::__prover::{
+    Primitive,
+    trace::{self, Tracer},
+};
 use kirin_core::Int;
 
 use super::budget::{Budget, Stuck};

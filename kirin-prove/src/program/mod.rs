@@ -29,7 +29,7 @@ use definitions::{Definition, Definitions, Scope, is_module};
 use encoder::Encoder;
 use function::{Function, Versions};
 pub use judgement::{Judgement, Refinement};
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::StmtRefInternals;
 use kirin_core::traits::Callable;
 use kirin_core::{Ir, StmtRef, Symbol, Type};
 use names::{Names, symbol_name};

@@ -4,7 +4,7 @@
 //! definition differs, or names something that has changed: reachability in the graph of who names whom. Symbols of one name in
 //! different modules count as one, which can only make more names seem changed.
 
-use kirin_core::__private::{aliases, metadata, references};
+use kirin_core::__prover::{aliases, metadata, references};
 use kirin_core::{Ir, Symbol, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -8,7 +8,7 @@
 
 use std::collections::BTreeMap;
 
-use kirin_core::__private::trace;
+use kirin_core::__prover::trace;
 use kirin_core::{Datum, Int, Symbol, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 

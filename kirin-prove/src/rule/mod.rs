@@ -8,7 +8,7 @@ mod tests;
 use std::cell::Cell;
 
 use kirin_core::{Dialect, Group, Type};
-use kirin_fold::__private::{Claim, Limits, claims};
+use kirin_fold::__prover::{Claim, Limits, claims};
 use kirin_fold::{Checker, Outcome};
 use report::{Proof, ProofReport};
 use search::{Ending, Installed, Obstacle, Search};

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use kirin_core::{Error, Result, Type};
-use kirin_fold::__private::Limits;
+use kirin_fold::__prover::Limits;
 use kirin_fold::{Outcome, Verdict};
 
 use super::search::Obstacle;

@@ -4,10 +4,12 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 use std::rc::Rc;
 
-use kirin_core::__private::Primitive;
-use kirin_core::__private::trace::{self, Tracer};
+use kirin_core::__prover::{
+    Primitive,
+    trace::{self, Tracer},
+};
 use kirin_core::Int;
-use kirin_fold::__private::Run;
+use kirin_fold::__prover::Run;
 use rustc_hash::FxHashMap;
 
 use crate::solve::{Answer, Literal, Node, Polynomial, Solver, Term, Terms};

@@ -6,10 +6,12 @@ use std::panic::Location;
 use std::process::{Command, Stdio};
 use std::rc::Rc;
 
-use kirin_core::__private::Primitive::{self, *};
-use kirin_core::__private::trace::{self, Tracer};
+use kirin_core::__prover::{
+    Primitive::{self, *},
+    trace::{self, Tracer},
+};
 use kirin_core::Int;
-use kirin_fold::__private::{Claim, claims};
+use kirin_fold::__prover::{Claim, claims};
 use kirin_fold::Checker;
 
 use super::search::{Ending, Installed, Search};
@@ -107,7 +109,7 @@ fn judge(claim: &Claim<'_>, victim: usize, is_exhaustive: bool) -> (bool, bool) 
         mutant.operations.set(0);
         mutant.values.iter().for_each(|values| values.borrow_mut().clear());
         let ran = claim.run(&types_beside(2), &Cell::default(), false);
-        has_failed |= matches!(ran, kirin_fold::__private::Run::Broken(_));
+        has_failed |= matches!(ran, kirin_fold::__prover::Run::Broken(_));
         ran
     });
     (matches!(ending, Ending::Exhausted(_)), has_failed)

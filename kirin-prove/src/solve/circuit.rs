@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use batsat::{Lit, SolverInterface};
-use kirin_core::__private::Primitive;
+use kirin_core::__prover::Primitive;
 use rustc_hash::FxHashMap;
 
 use super::{Node, Term, Terms};

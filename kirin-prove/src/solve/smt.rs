@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kirin_core::__private::Primitive::*;
+use kirin_core::__prover::Primitive::*;
 
 use super::{Literal, Node, Term, Terms};
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use kirin_core::__private::{Primitive, trace};
+use kirin_core::__prover::{Primitive, trace};
 use kirin_core::Int;
 use rustc_hash::FxHashMap;
 

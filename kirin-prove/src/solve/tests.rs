@@ -1,7 +1,7 @@
 //! The circuits and the table of terms, held to `Int`.
 
 use batsat::{SolverInterface, lbool};
-use kirin_core::__private::Primitive::{self, *};
+use kirin_core::__prover::Primitive::{self, *};
 use kirin_core::Int;
 
 use super::circuit::Circuit;

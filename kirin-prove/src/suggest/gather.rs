@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::StmtRefInternals;
 use kirin_core::{Constant, Ir, Stmt, StmtRef, Value};
 use rustc_hash::FxHashMap;
 

@@ -12,10 +12,9 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use gather::Found;
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Attributes, Presence, StatementInfo};
+use kirin_core::__engine::{Attributes, GroupInternals, Presence, StatementInfo};
 use kirin_core::{Group, Ir, Type};
-use kirin_fold::__private::Sampler;
+use kirin_fold::__prover::Sampler;
 use prove::{Rule, Verdict};
 use rustc_hash::{FxHashMap, FxHashSet};
 use search::{Samples, Search};

@@ -1,6 +1,6 @@
 //! Writes a rule as a closure for `folder![..]`.
 
-use kirin_core::__private::{Attributes, StatementInfo};
+use kirin_core::__engine::{Attributes, StatementInfo};
 use kirin_core::{Int, Type};
 
 use super::prove::Rule;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use kirin_core::__private::trace;
+use kirin_core::__prover::trace;
 use kirin_core::{Datum, Int, Type};
 
 use super::term::{Expression, Failure, Leaf, Operation, Term, width};

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use kirin_core::{Datum, Int, Type};
-use kirin_fold::__private::Sampler;
+use kirin_fold::__prover::Sampler;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::term::{Expression, Operation, Outcome, Term, refines, width};

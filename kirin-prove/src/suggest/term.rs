@@ -3,13 +3,13 @@
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{
-    Arity, Attributes, Bound, IdRange, Parts, Sealed, StatementInfo, ValueId, check_types, flag, infer_results,
+use kirin_core::__engine::{
+    Arity, Attributes, Bound, Id, IdRange, Parts, Sealed, StatementInfo, ValueId, ValuesInternals, check_types, flag,
+    infer_results,
 };
 use kirin_core::meaning::FaultKind;
 use kirin_core::{Constant, Datum, Int, Lookup, Type, Value, Values};
-use kirin_fold::__private::FirstChoice;
+use kirin_fold::__prover::FirstChoice;
 use smallvec::SmallVec;
 
 /// A kind of statement with its attributes and types: a total function of scalar integers.
@@ -83,7 +83,7 @@ impl Operation {
 
     /// Whether it may run where the program did not run it, whatever its operands are.
     pub fn is_speculatable(&self) -> bool {
-        matches!(self.info.speculatable, kirin_core::__private::Condition::Always)
+        matches!(self.info.speculatable, kirin_core::__engine::Condition::Always)
     }
 
     pub fn apply(&self, operands: impl IntoIterator<Item = Datum>) -> Outcome {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use kirin_core::__private::DominatorTree;
+use kirin_core::DominatorTree;
 use kirin_core::prelude::*;
 use kirin_dialects::func::Call;
 use kirin_fold::Pass;

@@ -2,7 +2,7 @@
 //!
 //! Functions are summarized bottom-up in the call graph, so each can use the summaries of its callees. A recursive one has none.
 
-use kirin_core::__private::mark;
+use kirin_core::__engine::mark;
 use kirin_core::traits::SymbolScope;
 use kirin_core::{Ir, Symbol};
 use rustc_hash::FxHashMap;

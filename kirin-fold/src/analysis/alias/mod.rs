@@ -11,8 +11,7 @@ mod scan;
 
 pub use callees::CalleeEffects;
 pub use clobber::LastClobber;
-use kirin_core::__private::Condition;
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{Condition, StmtRefInternals};
 use kirin_core::traits::RegionFlow;
 use kirin_core::{EntityMap, Ir, Stmt, StmtRef, Value};
 use rustc_hash::FxHashMap;

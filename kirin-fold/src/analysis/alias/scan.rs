@@ -1,7 +1,6 @@
 //! The one pass over a function that finds its objects, its accesses, and what escapes.
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Interner, Side, mark};
+use kirin_core::__engine::{Interner, Side, StmtRefInternals, mark};
 use kirin_core::memory::{Access, Fence, GetGlobal, Shared, Subscript, Untouched, View};
 use kirin_core::traits::{Call, Callable, Jump, Return, Yield};
 use kirin_core::{DominatorTree, EntityMap, Ir, Stmt, StmtRef, Symbol, Value};

@@ -1,6 +1,6 @@
 //! Orders a block in which a value may be used above its definition.
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::IrInternals;
 use kirin_core::{Block, Ir, StmtRef};
 use rustc_hash::FxHashMap;
 

@@ -1,6 +1,6 @@
 //! The statements of one IR in an order in which every definition comes before its uses.
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::StmtRefInternals;
 use kirin_core::traits::Loop;
 use kirin_core::{Block, DominatorTree, EntityMap, Ir, Region, Stmt, StmtRef};
 use rustc_hash::FxHashSet;

@@ -1,7 +1,6 @@
 //! What holds of values because control took a certain way.
 
-use kirin_core::__private::Bound as Meaning;
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{Bound as Meaning, StmtRefInternals};
 use kirin_core::traits::{Compares, CounterBounds, Selector};
 use kirin_core::{Block, Constant, Datum, FlowEdge, Int, Ir, Operand, Orders, StmtRef, Type, Value};
 use rustc_hash::FxHashMap;

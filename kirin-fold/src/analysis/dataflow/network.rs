@@ -5,8 +5,7 @@
 
 use std::rc::Rc;
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{IdVec, ids};
+use kirin_core::__engine::{BlockInternals, Id, IdVec, ids};
 use kirin_core::traits::{Call, Return};
 use kirin_core::{Block, Int, Ir, Orders, Stmt, StmtRef, Symbol, Type, Value};
 use rustc_hash::FxHashMap;

@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Bound, IdVec};
+use kirin_core::__engine::{Bound, Id, IdVec, IrInternals, StmtRefInternals, ValueInternals};
 use kirin_core::traits::{Call, Callable, SymbolScope};
 use kirin_core::{Datum, Int, Ir, Stmt, StmtRef, Text, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -42,7 +41,7 @@ impl Dataflow {
     }
 }
 
-kirin_core::__private::opaque_debug!([] Dataflow;);
+kirin_core::__engine::opaque_debug!([] Dataflow;);
 
 /// Solves one function, whatever its arguments are and its callees give.
 pub(crate) fn solve(ir: &Ir, tables: &FactTables) -> Dataflow {
@@ -194,7 +193,7 @@ impl<'a> Solver<'a> {
     fn solution(&self, function: &Function<'_>) -> Dataflow {
         let ir = function.ir;
         let values =
-            (0..ir.value_capacity()).map(|index| Value::from_raw(ir.owner(), kirin_core::__private::Id::new(index)));
+            (0..ir.value_capacity()).map(|index| Value::from_raw(ir.owner(), kirin_core::__engine::Id::new(index)));
         let known = values.filter_map(|value| Some((value, self.known[function.cell(value)].clone()?)));
         Dataflow { values: known.collect() }
     }

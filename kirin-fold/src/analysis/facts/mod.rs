@@ -11,8 +11,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::panic::Location;
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{IdVec, Parts, StatementInfo, ValueId};
+use kirin_core::__engine::{GroupInternals, IdVec, Parts, StatementInfo, ValueId, ValueInternals};
 use kirin_core::{Constant, Datum, Extension, Group, Orders, Statement, Type, Value};
 
 pub(crate) use erased::{AnyFact, AnyTable, Merge};

@@ -3,7 +3,8 @@
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 
-use kirin_core::__private::{StatementInfo, trace};
+use kirin_core::__engine::StatementInfo;
+use kirin_core::__prover::trace;
 use kirin_core::{Constant, Datum, Type, Value};
 
 use super::{AnyFact, Fact, FactCache};

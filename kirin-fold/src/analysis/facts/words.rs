@@ -1,6 +1,6 @@
 //! The integers of a fact, kept so that the fact is `Copy`.
 
-use kirin_core::__private::trace;
+use kirin_core::__prover::trace;
 use kirin_core::{Int, Type};
 
 /// Facts know nothing of wider integers.

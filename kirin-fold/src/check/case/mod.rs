@@ -7,9 +7,9 @@ mod unknown;
 use unknown::Forks;
 pub use unknown::Limits;
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{
-    Arity, Contents, Field, IdRange, Parts, Presence, Side, StatementInfo, TypeScope, ValueId, check_types, flag,
+use kirin_core::__engine::{
+    Arity, Contents, Field, GroupInternals, Id, IdRange, Parts, Presence, Side, StatementInfo, StmtRefInternals,
+    TypeScope, ValueId, ValuesInternals, check_types, flag,
 };
 use kirin_core::{Constant, Datum, Dim, Draft, Ir, Lookup, Position, Stmt, Type, Value, Values};
 
@@ -70,7 +70,7 @@ pub(super) struct Builder<'a> {
 /// The types of a statement that is not built yet: operands, then results.
 struct Planned(Vec<Type>);
 
-impl kirin_core::__private::Sealed for Planned {}
+impl kirin_core::__engine::Sealed for Planned {}
 
 impl Lookup for Planned {
     fn ty(&self, value: Value) -> &Type {

@@ -1,6 +1,6 @@
 //! Builds an operand that matches a pattern.
 
-use kirin_core::__private::trace;
+use kirin_core::__prover::trace;
 
 use super::*;
 

@@ -1,7 +1,7 @@
 //! The shapes of a proof. A case starts as plain as its patterns allow, and wherever the rule is seen to look further, later runs
 //! put there each thing that it might have found. Where it does not look, an unknown stands for them all.
 
-use kirin_core::__private::trace;
+use kirin_core::__prover::trace;
 
 use super::*;
 use crate::analysis::facts::Seen;

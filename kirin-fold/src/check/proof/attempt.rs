@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use kirin_core::__private::{Chooser, trace};
+use kirin_core::__engine::Chooser;
+use kirin_core::__prover::trace;
 use kirin_core::meaning::FaultKind;
 use kirin_core::{Datum, Ir, StmtRef, Type, Value};
 

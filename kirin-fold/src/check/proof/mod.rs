@@ -7,7 +7,7 @@ mod subjects;
 
 use std::cell::Cell;
 
-use kirin_core::__private::trace;
+use kirin_core::__prover::trace;
 use kirin_core::Type;
 
 use super::case::{Case, Limits, Palette};

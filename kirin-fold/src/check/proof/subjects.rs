@@ -1,7 +1,7 @@
 //! What must hold of a fold, a lowering rule, a meaning and a transfer function.
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Chooser, Condition, trace};
+use kirin_core::__engine::{Chooser, Condition, StmtRefInternals};
+use kirin_core::__prover::trace;
 use kirin_core::{Datum, StmtRef, Value};
 
 use super::Run;
@@ -96,7 +96,7 @@ impl Attempt<'_> {
         self.case.widen_operands();
         let lowered = unwatched(|| Lowered::new(conversion, rule, &self.case, &mut self.facts));
         // The rule saw converted values, of which the shapes know nothing.
-        let is_cast = |info: &kirin_core::__private::StatementInfo| {
+        let is_cast = |info: &kirin_core::__engine::StatementInfo| {
             info.is(<kirin_core::builtin::UnrealizedConversionCast as kirin_core::Statement>::INFO)
         };
         let opens = self

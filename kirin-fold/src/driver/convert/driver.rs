@@ -1,7 +1,6 @@
 //! One walk in dominance order, which gives each illegal statement to its rules.
 
-use kirin_core::__private::ValueId;
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{IrInternals, StmtRefInternals, ValueId, ValueInternals};
 use kirin_core::DominatorTree;
 use kirin_core::builtin::UnrealizedConversionCast as Cast;
 use kirin_core::{Block, Error, Ir, Position, Result, Stmt, StmtRef, Type, Value};
@@ -165,7 +164,7 @@ impl<'a> Driver<'a> {
     }
 
     fn fold(&mut self, rule: &Rule, stmt: Stmt) -> Result<Attempt> {
-        let operands: Vec<Value> = self.ir.stmt(stmt).parts().values(kirin_core::__private::Side::Operands).collect();
+        let operands: Vec<Value> = self.ir.stmt(stmt).parts().values(kirin_core::__engine::Side::Operands).collect();
         self.facts.cache().set_watching(false);
         let patterns = if let (Body::Fold(fold), true) = (rule.body, self.lowering.changes_types()) {
             fold.patterns()

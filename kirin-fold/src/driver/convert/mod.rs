@@ -103,4 +103,4 @@ impl Conversion {
     }
 }
 
-kirin_core::__private::opaque_debug!([] Conversion;);
+kirin_core::__engine::opaque_debug!([] Conversion;);

@@ -1,7 +1,6 @@
 //! Converts the types of the statements that only hand values on.
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Arity, Contents, Field, Side, contents};
+use kirin_core::__engine::{Arity, Contents, Field, Side, StmtRefInternals, contents};
 use kirin_core::traits::{AnyTypes, Call, Callable, Return, Yield};
 use kirin_core::{Attribute, Block, Dictionary, Ir, Operand, Position, Result, Stmt, StmtRef, Type, Value};
 

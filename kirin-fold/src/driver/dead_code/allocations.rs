@@ -3,8 +3,7 @@
 //! This is mark and sweep. A statement whose only side effects are on private allocations is not live by itself. It becomes so with
 //! one of those allocations, since whatever needs an allocation may read it.
 
-use kirin_core::__private::mark;
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{StmtRefInternals, mark};
 use kirin_core::{Ir, Result, Stmt, StmtRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 

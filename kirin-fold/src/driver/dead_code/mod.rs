@@ -3,7 +3,7 @@
 mod allocations;
 mod liveness;
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::IrInternals;
 use kirin_core::{Block, DominatorTree, Ir, Region, Result, Stmt, StmtRef};
 pub(crate) use liveness::{has_free_arguments, remove_dead_cycles};
 use rustc_hash::FxHashSet;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use egg::Id;
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::GroupInternals;
 use kirin_core::{Ir, Stmt};
 use rustc_hash::FxHashSet;
 

@@ -1,8 +1,7 @@
 //! Brings a snapshot up to date with its e-graph.
 
 use egg::{EGraph, Id};
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Arity, ValueId};
+use kirin_core::__engine::{Arity, GroupInternals, Id as _, ValueId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
 use egg::{Analysis, DidMerge, EGraph, Id, Language};
-use kirin_core::__private::{flag, methods::*};
+use kirin_core::__engine::{StmtRefInternals, flag};
 use kirin_core::StmtRef;
 use smallvec::SmallVec;
 

@@ -4,8 +4,7 @@ use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
 use crate::analysis::dataflow::solver::Knowledge;
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{IdVec, ValueId};
+use kirin_core::__engine::{IdVec, ValueId, ValueInternals};
 use kirin_core::{Ir, Location, Result, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 

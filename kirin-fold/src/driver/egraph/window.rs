@@ -3,8 +3,7 @@
 //! Only speculatable statements go in. The results of all others, and block arguments, are leaves.
 
 use egg::{EGraph, Id, Language};
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Attributes, Types, ValueId};
+use kirin_core::__engine::{Attributes, GroupInternals, Id as _, StmtRefInternals, Types, ValueId};
 use kirin_core::{Constant, Group, Ir, Stmt, StmtRef, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

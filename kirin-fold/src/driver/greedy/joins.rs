@@ -1,6 +1,6 @@
 //! Moves statements across the arguments of a block, where that leaves fewer of them. Only saturation does this.
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{IrInternals, StmtRefInternals};
 use kirin_core::traits::Selector;
 use kirin_core::{Block, Ir, Position, Result, Stmt, StmtRef, Value};
 use rustc_hash::FxHashMap;

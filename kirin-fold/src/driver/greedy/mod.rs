@@ -11,7 +11,7 @@ mod worklist;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{IrInternals, StmtRefInternals};
 use kirin_core::{Block, Error, Ir, Result, Stmt};
 use smallvec::SmallVec;
 

@@ -3,8 +3,7 @@
 //! A fold sees only its statement, and what the operands are made from. Each run hands the time of the last change down
 //! from definitions to uses.
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{IdVec, StmtId, ValueId};
+use kirin_core::__engine::{IdVec, StmtId, StmtInternals, ValueId, ValueInternals};
 use kirin_core::{StmtRef, Value};
 
 #[derive(Default)]

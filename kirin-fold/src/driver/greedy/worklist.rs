@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{BlockId, Change, IdVec, StmtId};
+use kirin_core::__engine::{BlockId, BlockInternals, Change, IdVec, IrInternals, StmtId, StmtInternals};
 use kirin_core::{Block, Ir, Stmt, StmtRef, Value};
 
 use super::reach::Reach;

@@ -4,8 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Arity, Parts, Side, StatementInfo, ValueId, flag};
+use kirin_core::__engine::{Arity, Parts, Side, StatementInfo, StmtRefInternals, ValueId, ValuesInternals, flag};
 use kirin_core::{Statement, StmtRef, Values};
 use smallvec::SmallVec;
 

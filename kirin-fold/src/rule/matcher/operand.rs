@@ -11,7 +11,7 @@ use super::{OperandMatcher, Pattern, Patterns};
 use crate::Fact;
 use crate::analysis::facts::{IntRange, KnownBits, Seen};
 use crate::rule::context::Context;
-use kirin_core::__private::{ValueId, methods::*};
+use kirin_core::__engine::{ValueId, ValueInternals};
 
 /// Matches any operand. Every other matcher that holds an operand dereferences to this.
 ///

@@ -1,6 +1,6 @@
 //! What a rule's matchers need of the operands, as data. The drivers skip rules by it, and the checker builds from it.
 
-use kirin_core::__private::StatementInfo;
+use kirin_core::__engine::StatementInfo;
 use kirin_core::{Constant, Type};
 
 /// Gives constants of a type that a matcher accepts.

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use kirin_core::__private::{Id, contents};
+use kirin_core::__engine::{Id, contents};
 use kirin_core::{Constant, Draft, Operand, Statement, Type, Value};
 
 use super::{MISFIT, Matcher, Operands, Pattern, Patterns};
@@ -136,7 +136,7 @@ impl<'a> Build<'a> {
         match operand {
             &Operand::Value(value) => self.0.facts.notice(|| Seen::Constant { value, is_declared: false }),
             Operand::Result(draft) => {
-                kirin_core::__private::contents_of(draft).operands.iter().for_each(|inner| self.notice_constants(inner))
+                kirin_core::__engine::contents_of(draft).operands.iter().for_each(|inner| self.notice_constants(inner))
             }
             _ => {}
         }

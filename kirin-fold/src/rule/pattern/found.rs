@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{ControlFlow, Deref};
 
-use kirin_core::__private::ValueId;
+use kirin_core::__engine::ValueId;
 use kirin_core::{Constant, Datum, Operand, Statement, Type, Value};
 
 use crate::graph::NodeId;

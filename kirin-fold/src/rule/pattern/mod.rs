@@ -7,7 +7,7 @@ mod found;
 mod walk;
 
 pub use found::{Found, Made};
-use kirin_core::__private::StatementInfo;
+use kirin_core::__engine::StatementInfo;
 use kirin_core::{Datum, Statement};
 
 use super::matcher::{Matcher, Patterns};

@@ -1,7 +1,7 @@
 //! Finds the rules that can match at a statement, so that most are passed over without a call.
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Arity, StatementInfo, ValueId, trace};
+use kirin_core::__engine::{Arity, GroupInternals, StatementInfo, StmtRefInternals, ValueId, ValueInternals};
+use kirin_core::__prover::trace;
 use kirin_core::{Constant, Group, StmtRef, Type, Value};
 
 use super::RuleId;

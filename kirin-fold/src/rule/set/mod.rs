@@ -6,8 +6,7 @@ mod rule;
 
 use std::ops::ControlFlow;
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Condition, IdVec, StatementInfo};
+use kirin_core::__engine::{Condition, GroupInternals, IdVec, StatementInfo};
 use kirin_core::Group;
 
 use named::Listed;

@@ -1,6 +1,6 @@
 //! Named sets of rules, which nest.
 
-use kirin_core::__private::StatementInfo;
+use kirin_core::__engine::StatementInfo;
 use kirin_core::Extension;
 
 use super::Body;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use kirin_core::__private::Bound;
+use kirin_core::__engine::Bound;
 use kirin_core::{Datum, Error, Location};
 use smallvec::SmallVec;
 
@@ -17,7 +17,7 @@ use crate::rule::rewrite::AnyRewrite;
 /// How many ways of choosing among a statement's variadic operands one rule may try.
 const ORDERS: u32 = 1 << 17;
 
-kirin_core::__private::ids! {
+kirin_core::__engine::ids! {
     /// The position of a rule in its `RuleTable`.
     pub(crate) RuleId;
 }

@@ -2,8 +2,7 @@
 
 use std::mem::take;
 
-use kirin_core::__private::Side;
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{Side, StmtRefInternals};
 use kirin_core::meaning::{Fault, FaultKind};
 use kirin_core::{Attr, Datum, StmtRef, Symbol, Type};
 

@@ -1,7 +1,7 @@
 //! Runs a statement by its meaning, and merges the meaning's paths.
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{Bound, Chooser, TypeInternals, mark, trace};
+use kirin_core::__engine::{Bound, Chooser, StmtRefInternals, mark};
+use kirin_core::__prover::{TypeInternals, trace};
 use kirin_core::meaning::{Fault, FaultKind};
 use kirin_core::traits::Approximate;
 use kirin_core::{Datum, StmtRef, Type};

@@ -18,8 +18,7 @@ mod schedule;
 use std::mem::replace;
 use std::rc::Rc;
 
-use kirin_core::__private::Bound;
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{Bound, StmtRefInternals};
 use kirin_core::interp::{Control, ControlFrame};
 use kirin_core::memory::GetGlobal;
 use kirin_core::traits::{Call, Jump, Return, RunOnce, Yield};

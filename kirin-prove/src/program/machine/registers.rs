@@ -68,7 +68,7 @@ impl Frame<'_, '_> {
     }
 }
 
-impl kirin_core::__private::Registers for Frame<'_, '_> {
+impl kirin_core::__prover::Registers for Frame<'_, '_> {
     fn concrete(&self, _: Value) -> Option<&Datum> {
         None
     }

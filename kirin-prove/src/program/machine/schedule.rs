@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 use std::mem::replace;
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{IrInternals, StmtRefInternals};
 use kirin_core::DominatorTree;
 use kirin_core::{Block, Region, StmtRef};
 use rustc_hash::FxHashMap;

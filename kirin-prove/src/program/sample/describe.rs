@@ -1,6 +1,6 @@
 //! The text of a counterexample.
 
-use kirin_core::__private::TypeInternals;
+use kirin_core::__prover::TypeInternals;
 use kirin_core::{Datum, Type};
 
 use crate::program::behaviour::{Behaviour, Event, Observation};

@@ -2,9 +2,9 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::GroupInternals;
 use kirin_core::{Constant, Datum, Float, Group, Type};
-pub use kirin_fold::__private::Sampler;
+pub use kirin_fold::__prover::Sampler;
 
 use crate::program::budget::{Budget, Stuck, cost_of_lane};
 use crate::program::function::Versions;

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use kirin_core::__private::{BufferInternals, Cells, TypeInternals};
+use kirin_core::__prover::{BufferInternals, Cells, TypeInternals};
 use kirin_core::memory::Buffer;
 use kirin_core::{Datum, FromDatum, Object, Type};
 use rustc_hash::FxHashMap;

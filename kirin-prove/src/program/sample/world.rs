@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kirin_core::__private::{BufferInternals, TypeInternals};
+use kirin_core::__prover::{BufferInternals, TypeInternals};
 use kirin_core::memory::{Buffer, Global};
 use kirin_core::{Attr, Datum, Object, Symbol, Type};
 use rustc_hash::FxHashMap;

@@ -1,7 +1,6 @@
 //! Searches the e-graph for the cheapest way to compute a value at one statement.
 
-use kirin_core::__private::ValueId;
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{GroupInternals, ValueId, ValueInternals};
 use kirin_core::{Ir, Value};
 use smallvec::SmallVec;
 
@@ -146,7 +145,7 @@ impl Extractor<'_> {
         self.work_left > 0
     }
 
-    pub(super) fn holder(&self, constant: &kirin_core::Constant) -> Option<(u16, kirin_core::__private::Attributes)> {
+    pub(super) fn holder(&self, constant: &kirin_core::Constant) -> Option<(u16, kirin_core::__engine::Attributes)> {
         self.window.snapshot.group.constant_holder(Some(self.kind), constant)
     }
 

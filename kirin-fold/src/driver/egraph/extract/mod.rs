@@ -11,8 +11,7 @@ mod credit;
 mod dying;
 mod scope;
 
-use kirin_core::__private::IdVec;
-use kirin_core::__private::methods::*;
+use kirin_core::__engine::{BlockInternals, Id, IdVec, StmtRefInternals, ValueInternals};
 use kirin_core::{Block, Ir, Result, Stmt, Value};
 use smallvec::SmallVec;
 

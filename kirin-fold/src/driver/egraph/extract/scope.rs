@@ -1,7 +1,6 @@
 //! Which values extraction may use where.
 
-use kirin_core::__private::methods::*;
-use kirin_core::__private::{BlockId, IdVec, ValueId};
+use kirin_core::__engine::{BlockId, BlockInternals, IdVec, ValueId, ValueInternals};
 use kirin_core::{Block, EntityMap, Ir, Value};
 
 use crate::analysis::cfg::{DominatorWalk, Place};

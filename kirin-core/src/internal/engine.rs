@@ -1,55 +1,24 @@
-//! What generated code and `kirin-fold` need. It is no part of the API, and changes between releases.
-
-#![allow(missing_docs, reason = "plumbing for generated code")]
-
-pub use core::option::Option::{self, None, Some};
-pub use core::result::Result::{self, Ok};
-pub use std::boxed::Box;
-
-pub use std::vec::Vec;
+//! What the drivers, analyses and checker of `kirin-fold` need: raw ids, the edit journal, and the descriptions of statements.
+//! Its passes use none of it.
 
 pub use crate::attr::Attributes;
-pub use crate::attr::field::{AttrField, Presence};
-pub use crate::data::int::primitive::Primitive;
-pub use crate::data::int::trace;
-pub use crate::dialect::info::{AttrEntry, DialectInfo, StatementEntry, StatementList, TypeEntry};
+pub use crate::attr::field::Presence;
+pub use crate::dialect::info::DialectInfo;
 pub use crate::entity::{BlockId, Id, IdRange, IdVec, Interner, StmtId, ValueId, new_owner};
-pub use crate::interp::frame::Registers;
 pub use crate::ir::{Change, Stamp};
-pub use crate::meaning::bound::{Bound, meaning};
-pub use crate::memory::buffer::Cells;
+pub use crate::meaning::bound::Bound;
 pub use crate::statement::contents::Contents;
 pub use crate::statement::evaluation::Chooser;
-pub use crate::statement::field::*;
-pub use crate::statement::info::*;
-pub use crate::statement::parts::{FieldOf, Parts, field, present};
-pub use crate::statement::typing::{IntoType, Types, check_types, infer_results};
+pub use crate::statement::field::{Arity, Field, Side, TypeScope};
+pub use crate::statement::info::{Condition, StatementInfo, flag, mark};
+pub use crate::statement::parts::Parts;
+pub use crate::statement::typing::{Types, check_types, infer_results};
 pub use crate::statement::{Interface, Sealed};
-pub use crate::text::parse::mentions::references;
 pub use crate::{__ids as ids, __opaque_debug as opaque_debug};
 
 use crate::dialect::executor::Executor;
 use crate::dialect::group::Kind;
 use crate::{Block, Constant, Draft, Group, Ir, Location, Region, Stmt, StmtRef, Type, Value, Values};
-
-/// Writes a trait that hands on the crate-private methods of the same names, so that no public type has them in sight.
-macro_rules! expose {
-    ($name:ident $(<$lifetime:lifetime>)? for $ty:ty {
-        $(fn $method:ident $(<$generic:ident>)? ($($parameter:ident: $kind:ty),*) $(-> $output:ty)?;)*
-    }) => {
-        pub trait $name $(<$lifetime>)?: Sized {
-            $(fn $method $(<$generic>)? ($($parameter: $kind),*) $(-> $output)?;)*
-        }
-
-        impl $(<$lifetime>)? $name $(<$lifetime>)? for $ty {
-            $(#[inline]
-            #[track_caller]
-            fn $method $(<$generic>)? ($($parameter: $kind),*) $(-> $output)? {
-                Self::$method($($parameter),*)
-            })*
-        }
-    };
-}
 
 expose!(IrInternals for Ir {
     fn owner(self: &Self) -> u32;
@@ -92,19 +61,6 @@ expose!(GroupInternals for Group {
     fn constant_holder(self: &Self, user: Option<u16>, constant: &Constant) -> Option<(u16, Attributes)>;
 });
 
-expose!(TypeInternals for Type {
-    fn cell_type(self: &Self) -> Option<Type>;
-    fn value_of_list(self: &Self, shape: &[u64], items: &[crate::Datum]) -> Option<crate::Datum>;
-    fn sample_view(self: &Self, number: &mut dyn FnMut() -> u64, buffer: &mut dyn FnMut(u64) -> crate::Datum) -> Option<crate::Datum>;
-    fn view(self: &Self, datum: &crate::Datum) -> Option<crate::BufferView>;
-});
-
-expose!(BufferInternals for crate::memory::Buffer {
-    fn is_freed(self: &Self) -> bool;
-    fn cells(self: &Self) -> Option<Cells>;
-    fn refill(self: &Self, pattern: Vec<crate::Datum>);
-});
-
 expose!(ValueInternals for Value {
     fn from_raw(owner: u32, id: ValueId) -> Self;
     fn raw(self: Self) -> ValueId;
@@ -131,25 +87,6 @@ pub fn contents<S>(draft: Draft<S>) -> Contents {
     draft.contents
 }
 
-/// Brings the methods above into sight.
-pub mod methods {
-    pub use super::Id as _;
-    pub use super::{
-        BlockInternals as _, GroupInternals as _, IrInternals as _, StmtInternals as _, StmtRefInternals as _,
-        ValueInternals as _, ValuesInternals as _,
-    };
-}
-
 pub fn contents_of(draft: &Draft) -> &Contents {
     &draft.contents
-}
-
-/// The aliases that text which is passed through refers to, with their definitions.
-pub fn aliases(file: &Ir) -> &[(String, String)] {
-    &file.remarks.aliases
-}
-
-/// The `{-# .. #-}` sections.
-pub fn metadata(file: &Ir) -> &str {
-    &file.remarks.metadata
 }
