@@ -4,16 +4,12 @@ pub mod affine;
 pub mod arith;
 pub mod bit;
 pub mod cf;
-mod conditions;
 pub mod func;
 pub mod index;
-mod lanes;
-mod maps;
 pub mod math;
 pub mod memref;
-mod mixed;
 pub mod scf;
-mod signature;
+mod support;
 pub mod ub;
 pub mod vector;
 

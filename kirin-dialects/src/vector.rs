@@ -5,7 +5,7 @@ use kirin_core::prelude::*;
 use kirin_core::{PartialDialect, limits};
 
 use crate::memref::{MemRef, MemRefDialect, Window, check_rank};
-use crate::mixed::numbers;
+use crate::support::mixed::numbers;
 
 /// The `vector` dialect.
 #[dialect(name = "vector", requires(MemRefDialect), statements(Load, Store), tables(PARTIAL))]

@@ -11,7 +11,7 @@ use super::applied::{Applied, division_fault};
 use super::lower::LEGALIZE;
 use super::scope::NEEDS_SYMBOLS;
 use crate::memref::{MemRef, PrefetchHints, Window, check_rank, in_bounds, look_through_casts, subscripts_in};
-use crate::mixed::numbers;
+use crate::support::mixed::numbers;
 use crate::vector;
 
 pub(super) fn cell(map: &AffineMap, inputs: &[Option<Int>]) -> Result<Vec<i64>, Fault> {

@@ -6,8 +6,8 @@ use kirin_core::prelude::*;
 
 use super::scope::{Role, role};
 use super::{AffineExpr, AffineMap, Apply, For};
-use crate::maps::{Interval, Term, parse_expr, show_expr};
-use crate::mixed::{known_index, number, parse_index};
+use crate::support::maps::{Interval, Term, parse_expr, show_expr};
+use crate::support::mixed::{known_index, number, parse_index};
 
 /// The most terms that composing may make of one map.
 const MOST_COMPOSED: usize = 100;

@@ -7,7 +7,7 @@ use kirin_fold::prelude::*;
 use super::applied::{Applied, division_fault};
 use super::lower::LEGALIZE;
 use super::{AffineExpr, AffineMap};
-use crate::mixed::{index, number, word};
+use crate::support::mixed::{index, number, word};
 
 macro_rules! application {
     ($doc:literal, $name:ident, $rules:ident, takes_least: $takes_least:literal, most: $most:expr $(, $meta:meta)?) => {

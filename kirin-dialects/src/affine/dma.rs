@@ -76,7 +76,7 @@ impl Syntax for DmaStart {
             parser.expect(",").map(|()| place)
         };
         let places = [parse_place()?, parse_place()?, parse_place()?];
-        let counts = parser.separated(crate::mixed::parse_index)?;
+        let counts = parser.separated(crate::support::mixed::parse_index)?;
         let attributes = parser.attr_dict()?;
         let mut operands = Vec::new();
         for ((name, at), separator) in places.iter().zip([":", ",", ","]) {
@@ -143,7 +143,7 @@ impl Syntax for DmaWait {
         let tag = parser.operand()?;
         let at = Applied::parse_inline(parser)?;
         parser.expect(",")?;
-        let count = crate::mixed::parse_index(parser)?;
+        let count = crate::support::mixed::parse_index(parser)?;
         let attributes = parser.attr_dict()?;
         parser.expect(":")?;
         let ty = parser.ty()?;

@@ -10,11 +10,11 @@ use super::conditional::{BODY, parse_body};
 use super::lower::LEGALIZE;
 use super::scope::NEEDS_SYMBOLS;
 use super::{AffineExpr, AffineMap, Apply, Yield};
-use crate::maps::Interval;
-use crate::mixed::{index, number, parse_index, word};
 use crate::scf::print_result_types;
 use crate::scf::{arguments, inline, parse_assignments, print_assignments, terminator};
-use crate::signature::expect_types;
+use crate::support::maps::Interval;
+use crate::support::mixed::{index, number, parse_index, word};
+use crate::support::signature::expect_types;
 
 /// Counts from the greatest result of one map up to, and without, the least of another.
 #[derive(Statement, Clone, Debug)]

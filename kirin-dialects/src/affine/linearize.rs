@@ -7,7 +7,7 @@ use kirin_core::meaning::Variadic;
 use kirin_fold::prelude::*;
 
 use crate::memref::StaticList;
-use crate::mixed::{Mixed, index, known_index, number, numbers, parse_index, word};
+use crate::support::mixed::{Mixed, index, known_index, number, numbers, parse_index, word};
 
 fn check_basis(basis: &StaticList, dynamic: &[Value], count: usize) -> Result<(), String> {
     if count == 0 || !(count - 1..=count).contains(&basis.len()) || basis.entries().flatten().any(|size| size <= 0) {

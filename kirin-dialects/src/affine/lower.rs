@@ -10,8 +10,8 @@ use super::{
 };
 use super::{Prefetch, Reduction, Store, VectorLoad, VectorStore, Yield};
 use crate::arith::{AddI, AndI, CeilDivSI, CmpI, FloorDivSI, IntPredicate, MaxSI, MinSI, MulI, SubI, TruncF};
-use crate::maps::{Division, Term};
-use crate::mixed::index;
+use crate::support::maps::{Division, Term};
+use crate::support::mixed::index;
 use crate::{memref, scf, vector};
 
 /// Lowers every statement of `affine` for which the other dialects have one.

@@ -22,7 +22,7 @@ pub use lower::lower;
 pub use parallel::Parallel;
 
 pub use crate::arith::Reduction;
-pub use crate::maps::{AffineExpr, AffineMap, IntegerSet};
+pub use crate::support::maps::{AffineExpr, AffineMap, IntegerSet};
 use crate::{arith, memref, scf, ub};
 
 /// The `affine` dialect.

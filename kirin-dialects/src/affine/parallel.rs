@@ -11,9 +11,9 @@ use super::lower::LEGALIZE;
 use super::scope::NEEDS_SYMBOLS;
 use super::{AffineMap, Yield};
 use crate::arith::Reduction;
-use crate::mixed::number;
 use crate::scf::{advance, arguments, parse_result_types, print_result_types, terminator};
-use crate::signature::expect_types;
+use crate::support::mixed::number;
+use crate::support::signature::expect_types;
 
 /// A nest of loops whose trips may run in any order.
 #[derive(Statement, Clone, Debug)]

@@ -9,7 +9,7 @@ use kirin_core::traits::NeedsTopLevel;
 use super::applied::Applied;
 use super::{Apply, DelinearizeIndex, DmaStart, DmaWait, For, If, LinearizeIndex, Load, Max, Min, Parallel};
 use super::{Prefetch, Store, VectorLoad, VectorStore};
-use crate::mixed::Mixed;
+use crate::support::mixed::Mixed;
 use crate::{arith, index, memref};
 
 /// How many definitions are looked at for one value.

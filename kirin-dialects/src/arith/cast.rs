@@ -4,7 +4,7 @@ use kirin_core::meaning::ResultType;
 use kirin_fold::prelude::*;
 
 use super::{MulI, MulSIExtended, MulUIExtended, Overflow, ShRSI, ShRUI};
-use crate::lanes::{narrows, widens};
+use crate::support::lanes::{narrows, widens};
 
 fn resize_unsigned(value: Int, ResultType(ty): ResultType) -> Option<Int> {
     Some(value.resize(ty.int_width()?, false))

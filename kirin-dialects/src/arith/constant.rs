@@ -24,7 +24,7 @@ impl Constant {
         if self.value.datum().has_poison() {
             return Err("it cannot hold poison; use `ub.poison`".into());
         }
-        crate::lanes::check_numeric_constant(&self.value)
+        crate::support::lanes::check_numeric_constant(&self.value)
     }
 }
 

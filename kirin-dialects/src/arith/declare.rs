@@ -54,7 +54,7 @@ macro_rules! cast {
         #[non_exhaustive]
         #[statement(pure, elementwise)]
         #[statement(check_type = |cast, lookup| {
-            $crate::lanes::check_cast(lookup.ty(cast.input), lookup.ty(cast.result), $expected, $relation)
+            $crate::support::lanes::check_cast(lookup.ty(cast.input), lookup.ty(cast.result), $expected, $relation)
         })]
         $(#[$meta])*
         pub struct $name {

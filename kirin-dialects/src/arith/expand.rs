@@ -9,7 +9,7 @@ use super::*;
 /// The pass `arith-expand`. It leaves tensors of unknown shape, which have no constants, and floats that have no meaning here.
 pub fn expand() -> Conversion {
     let is_out_of_reach = |ty: &Type| {
-        !crate::lanes::has_constants(ty) || (ty.element().is_float() && ty.element().float_format().is_none())
+        !crate::support::lanes::has_constants(ty) || (ty.element().is_float() && ty.element().float_format().is_none())
     };
     Conversion::new(&RULES, "Lower rounding divisions, minima and maxima to simpler statements")
         .with_illegal_if(|stmt| stmt.is::<CeilDivUI>() || stmt.is::<CeilDivSI>() || stmt.is::<FloorDivSI>())

@@ -7,7 +7,7 @@ use kirin_fold::prelude::*;
 use super::fastmath::Allowed;
 use super::float::Ieee;
 use super::{ExtSI, ExtUI, FastMath};
-use crate::lanes::{self, keeps_width, narrows, widens};
+use crate::support::lanes::{self, keeps_width, narrows, widens};
 
 fn convert(value: Float, ty: &Type, rounding: Rounding) -> Float {
     value.convert(ty.float_format().unwrap_or(value.format()), rounding)

@@ -26,18 +26,18 @@ pub struct Select {
 
 impl Select {
     fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
-        crate::lanes::check_condition(lookup.ty(self.condition), lookup.ty(self.result))
+        crate::support::lanes::check_condition(lookup.ty(self.condition), lookup.ty(self.result))
     }
 }
 
 impl Syntax for Select {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>, Error> {
-        let ([condition, if_true, if_false], attributes) = crate::lanes::parse_select(parser)?;
+        let ([condition, if_true, if_false], attributes) = crate::support::lanes::parse_select(parser)?;
         Ok(Self::new(condition, if_true, if_false).with_attributes(&attributes))
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
-        crate::lanes::print_select(printer, self.condition, self.result);
+        crate::support::lanes::print_select(printer, self.condition, self.result);
     }
 }
 

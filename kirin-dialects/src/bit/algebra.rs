@@ -34,7 +34,7 @@ macro_rules! lattice_rules {
 
 pub(super) static AND: StaticFolder<And> = folder![
     #[rule(name = "complement")]
-    |x, Xor(y, Ones)| crate::lanes::zeros(x).filter(|_| x == y),
+    |x, Xor(y, Ones)| crate::support::lanes::zeros(x).filter(|_| x == y),
     ..lattice_rules!(And, Or),
 ];
 

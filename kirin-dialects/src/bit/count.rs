@@ -2,7 +2,7 @@
 
 use kirin_fold::prelude::*;
 
-use crate::lanes::Bits;
+use crate::support::lanes::Bits;
 
 macro_rules! count {
     ($(#[$meta:meta])* $name:ident, $count:ident) => {

@@ -3,7 +3,7 @@
 use kirin_core::meaning::ResultType;
 use kirin_fold::prelude::*;
 
-use crate::lanes::{Bits, lane, zeros};
+use crate::support::lanes::{Bits, lane, zeros};
 
 macro_rules! gate {
     ($(#[$meta:meta])* $name:ident) => {

@@ -2,8 +2,8 @@
 
 use kirin_fold::prelude::*;
 
-use crate::lanes;
-use crate::lanes::Bits;
+use crate::support::lanes;
+use crate::support::lanes::Bits;
 
 /// What [`Cmp`] asks.
 #[derive(Attribute, Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use kirin_core::meaning::{Optional, ResultType};
 use kirin_core::text::OperandName;
 use kirin_fold::prelude::*;
 
-use crate::lanes::{Bits, lane, zeros};
+use crate::support::lanes::{Bits, lane, zeros};
 
 type Shift = fn(&Int, u32) -> Int;
 

@@ -14,7 +14,7 @@ use crate::arith::{self, AddI, AndI, Bitcast, CmpI, IndexCastUI, OrI, Select, Sh
 /// unknown shape.
 pub fn convert_to_arith() -> Conversion {
     let is_out_of_reach =
-        |ty: &Type| !crate::lanes::has_constants(ty) || !(IntLike::accepts(ty) || FloatLike::accepts(ty));
+        |ty: &Type| !crate::support::lanes::has_constants(ty) || !(IntLike::accepts(ty) || FloatLike::accepts(ty));
     Conversion::new(&RULES, "Lower the bit dialect to arith").with_illegal_dialect::<super::Bit>().with_legal_if(
         move |stmt| {
             stmt.is::<Freeze>()

@@ -3,7 +3,7 @@
 use kirin_core::meaning::{AnyValue, Either, ResultType};
 use kirin_fold::prelude::*;
 
-use crate::lanes::{Bits, lane};
+use crate::support::lanes::{Bits, lane};
 
 /// A pattern of bits, or a vector or tensor of them. Some lanes may be poison.
 #[derive(Statement, Clone, Debug)]
@@ -20,7 +20,7 @@ pub struct Constant {
 
 impl Constant {
     fn check_type(&self, _: &dyn Lookup) -> Result<(), String> {
-        crate::lanes::check_numeric_constant(&self.value)
+        crate::support::lanes::check_numeric_constant(&self.value)
     }
 }
 
@@ -40,11 +40,11 @@ pub struct Cast {
 
 impl Cast {
     fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
-        crate::lanes::check_cast(
+        crate::support::lanes::check_cast(
             lookup.ty(self.input),
             lookup.ty(self.result),
             "a type of the same width",
-            crate::lanes::keeps_width,
+            crate::support::lanes::keeps_width,
         )
     }
 }

@@ -9,7 +9,8 @@ use super::narrow::narrow_arguments;
 use super::thread::{branch_at_once, thread};
 use super::{chain, flatten};
 use crate::arith::Select;
-use crate::{conditions, ub};
+use crate::support::conditions;
+use crate::ub;
 
 /// Goes to a block.
 #[derive(Statement, Clone, Debug)]

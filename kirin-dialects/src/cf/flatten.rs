@@ -5,7 +5,7 @@ use kirin_fold::prelude::*;
 
 use super::{Br, CondBr};
 use crate::arith::Select;
-use crate::conditions::{is_selectable, speculated};
+use crate::support::conditions::{is_selectable, speculated};
 
 /// The block that `way` leads to, with its statements and its end, if those can run before the branch instead.
 fn arm<'a>(ir: &'a Ir, way: &Successor) -> Option<(Vec<Stmt>, StmtRef<'a>)> {

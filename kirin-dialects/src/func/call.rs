@@ -6,7 +6,7 @@ use kirin_core::{Dictionary, FunctionType, Object, SymbolTable};
 use kirin_fold::prelude::*;
 
 use super::function::with_signature;
-use crate::signature::expect_types;
+use crate::support::signature::expect_types;
 
 /// Runs `check` on the signature of the function called `name`.
 fn check_against(

@@ -6,7 +6,7 @@ use kirin_core::{Builder, Recipe};
 use kirin_core::{Dictionary, FunctionType};
 use kirin_fold::prelude::*;
 
-use crate::signature::expect_types;
+use crate::support::signature::expect_types;
 
 const VISIBILITIES: [&str; 3] = ["public", "private", "nested"];
 

@@ -188,7 +188,7 @@ pub struct SinCos {
 #[statement(name = "fpowi", pure, elementwise, cost = 40, meaning = Self::meaning)]
 #[statement(traits(crate::arith::APPROXIMATE))]
 #[statement(format = "$lhs, $rhs (fastmath$fastmath)? : type($lhs), type($rhs)")]
-#[statement(check_type = |this, lookup| crate::lanes::check_compatible_shapes(lookup.ty(this.rhs), lookup.ty(this.lhs)))]
+#[statement(check_type = |this, lookup| crate::support::lanes::check_compatible_shapes(lookup.ty(this.rhs), lookup.ty(this.lhs)))]
 pub struct FPowI {
     /// The base.
     #[operand(T: FloatLike)]

@@ -8,7 +8,7 @@ use kirin_fold::prelude::*;
 use super::layout::agree;
 use super::{Cast, MemRef, Window};
 use crate::arith::AddI;
-use crate::mixed::{known_index, numbers};
+use crate::support::mixed::{known_index, numbers};
 
 /// The subscript that an index is, seen through the addition of a constant.
 pub(crate) fn subscript(ir: &Ir, index: Value) -> Subscript {

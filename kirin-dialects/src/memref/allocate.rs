@@ -9,8 +9,8 @@ use kirin_fold::prelude::*;
 
 use super::infer::has_identity_layout;
 use super::{Cast, MemRef, StaticList, Strided, Window, lint_alignment, look_through_casts};
-use crate::maps::AffineMap;
-use crate::mixed::{Mixed, numbers};
+use crate::support::maps::AffineMap;
+use crate::support::mixed::{Mixed, numbers};
 
 fn static_sizes(ty: &MemRef) -> StaticList {
     ty.sizes().unwrap_or_default().iter().copied().collect()
@@ -164,7 +164,7 @@ impl Syntax for Realloc {
         let source = parser.operand()?;
         let mut size = None;
         if parser.eat("(") {
-            size = if parser.peek("%") { Some(crate::mixed::parse_index(parser)?.into()) } else { None };
+            size = if parser.peek("%") { Some(crate::support::mixed::parse_index(parser)?.into()) } else { None };
             parser.expect(")")?;
         }
         let attributes = parser.attr_dict()?;

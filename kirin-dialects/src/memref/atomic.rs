@@ -9,7 +9,7 @@ use kirin_fold::prelude::*;
 
 use super::{MemRef, Window, check_rank};
 use crate::arith::Reduction;
-use crate::mixed::{number, numbers, parse_index};
+use crate::support::mixed::{number, numbers, parse_index};
 
 /// Combines a cell with a value.
 #[derive(Statement, Clone, Debug)]

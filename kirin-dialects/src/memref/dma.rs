@@ -8,7 +8,7 @@ use kirin_core::meaning::Variadic;
 use kirin_fold::prelude::*;
 
 use super::{MemRef, Window, check_rank};
-use crate::mixed::{numbers, parse_index};
+use crate::support::mixed::{numbers, parse_index};
 
 /// A buffer with the indices of one cell. `T` is a value, or what it holds.
 pub(crate) struct Place<'a, T> {

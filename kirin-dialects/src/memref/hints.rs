@@ -6,7 +6,7 @@ use kirin_core::memory::Untouched;
 use kirin_fold::prelude::*;
 
 use super::{MemRef, check_rank};
-use crate::mixed::parse_index;
+use crate::support::mixed::parse_index;
 
 /// A hint that a cell will soon be accessed. The cell need not exist.
 #[derive(Statement, Clone, Debug)]

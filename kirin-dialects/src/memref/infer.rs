@@ -7,7 +7,7 @@ use kirin_core::Attribute;
 
 use super::layout::times;
 use super::{MemRef, Strided};
-use crate::maps::AffineMap;
+use crate::support::maps::AffineMap;
 
 /// Whether MLIR takes the layout for the identity, as it does `strided<[1]>` and a map that ignores its symbols.
 pub(super) fn has_identity_layout(ty: &MemRef) -> bool {

@@ -5,7 +5,7 @@ use std::fmt;
 use kirin_core::Result;
 use kirin_core::prelude::*;
 
-use crate::maps::{AffineMap, Term};
+use crate::support::maps::{AffineMap, Term};
 
 /// `strided<[..], offset: ..>`: a cell lies at the offset plus each index times its stride. `None` is `?`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -34,8 +34,9 @@ pub use slice::{ReinterpretCast, SubView};
 pub use ty::MemRef;
 pub use window::Window;
 
-pub use crate::mixed::StaticList;
-use crate::{arith, maps, ub};
+use crate::support::maps;
+pub use crate::support::mixed::StaticList;
+use crate::{arith, ub};
 
 /// The `memref` dialect.
 #[dialect(

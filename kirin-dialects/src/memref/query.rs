@@ -5,7 +5,7 @@ use kirin_core::meaning::Variadic;
 use kirin_fold::prelude::*;
 
 use super::{Alloc, Alloca, Cast, ExpandShape, MemRef, ReinterpretCast, StaticList, SubView, View, Window};
-use crate::mixed::{Mixed, index, known_index, number, word};
+use crate::support::mixed::{Mixed, index, known_index, number, word};
 
 /// How many casts a size is followed through.
 const MOST_CASTS: usize = 64;

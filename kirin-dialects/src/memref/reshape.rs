@@ -7,7 +7,7 @@ use kirin_fold::prelude::*;
 use super::layout::agree;
 use super::retype::replace_by_cast;
 use super::{MemRef, StaticList, Window, infer};
-use crate::mixed::{Mixed, numbers};
+use crate::support::mixed::{Mixed, numbers};
 
 /// Checks that `groups` divide the dimensions of `wide` among those of `narrow`, in order.
 fn check_groups(lookup: &dyn Lookup, groups: &[Vec<i64>], wide: Value, narrow: Value) -> Result<(), String> {

@@ -7,7 +7,7 @@ use kirin_fold::prelude::*;
 
 use super::layout::agree;
 use super::{MemRef, Strided, Window, infer, lint_alignment};
-use crate::maps::{AffineMap, Term};
+use crate::support::maps::{AffineMap, Term};
 
 /// Whether the subscripts of both memrefs are plain indices.
 pub(super) fn are_injective(ir: &Ir, memrefs: [Value; 2]) -> bool {

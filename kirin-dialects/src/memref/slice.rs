@@ -8,7 +8,7 @@ use kirin_fold::prelude::*;
 use super::layout::agree;
 use super::retype::{are_injective, can_cast, replace_by_cast};
 use super::{Cast, ExtractStridedMetadata, MemRef, StaticList, Strided, Window, infer, subscript};
-use crate::mixed::{Mixed, numbers};
+use crate::support::mixed::{Mixed, numbers};
 
 /// The offsets, sizes and strides.
 type Lists = [Vec<Mixed>; 3];

@@ -7,7 +7,7 @@ use kirin_core::{BufferView, Dim, FromDatum, Result};
 
 use super::layout::agree;
 use super::{Strided, Window};
-use crate::maps::AffineMap;
+use crate::support::maps::AffineMap;
 
 /// `memref<4x?xf32, layout, memory space>`. An identity layout is the same as none, and so is the memory space 0.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

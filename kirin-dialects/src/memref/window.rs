@@ -8,7 +8,7 @@ use kirin_core::prelude::*;
 use kirin_core::{BufferView, FromDatum, Object};
 
 use super::{MemRef, Strided};
-use crate::maps::{AffineExpr, AffineMap, Term};
+use crate::support::maps::{AffineExpr, AffineMap, Term};
 
 /// The most cells that one statement goes through, and that are displayed.
 const MOST_COPIED: u128 = 1 << 24;

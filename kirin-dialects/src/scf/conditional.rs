@@ -8,7 +8,7 @@ use kirin_fold::prelude::*;
 use super::choice::{inline, is_from_outside, parse_body, parse_result_types, print_result_types, simplify_results};
 use super::terminators::{Yield, check_region, terminator, yielded};
 use crate::arith::Select;
-use crate::conditions;
+use crate::support::conditions;
 
 /// The most results that merging neighbours gives one statement, since each merge copies them all.
 const MOST_MERGED_RESULTS: usize = 32;

@@ -13,7 +13,7 @@ use super::carried::{
 use super::choice::{inline, is_from_outside, parse_body};
 use super::terminators::{Yield, arguments, check_region, terminator, yielded};
 use crate::arith::{AddI, IntPredicate};
-use crate::signature::expect_types;
+use crate::support::signature::expect_types;
 
 /// Runs its body for `lower`, `lower + step` and so on, while that is below `upper`. The counter never wraps.
 #[derive(Statement, Clone, Debug)]

@@ -7,8 +7,8 @@ use kirin_fold::prelude::*;
 
 use super::parallel::trips;
 use super::{advance, arguments, parse_assignments, parse_result_types, print_assignments, terminator};
-use crate::mixed::{Mixed, StaticList, number};
-use crate::signature::expect_types;
+use crate::support::mixed::{Mixed, StaticList, number};
+use crate::support::signature::expect_types;
 
 /// A nest of loops whose trips run at once, and may each fill in a part of some tensors.
 #[derive(Statement, Clone, Debug)]

@@ -7,8 +7,8 @@ use kirin_fold::Legalize;
 use kirin_fold::prelude::*;
 
 use super::{arguments, check_region, parse_result_types, terminator};
-use crate::mixed::{index, known_index, number, parse_index, word};
-use crate::signature::expect_types;
+use crate::support::mixed::{index, known_index, number, parse_index, word};
+use crate::support::signature::expect_types;
 
 /// Enters `body` with the first values of its counters, or with the next if it has just run; or goes on if there are none.
 /// Each counter has a start, an end and a step. The last varies fastest.

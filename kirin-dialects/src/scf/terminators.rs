@@ -3,7 +3,7 @@
 use kirin_fold::prelude::*;
 
 use super::{ExecuteRegion, For, If, IndexSwitch, While};
-use crate::signature::expect_types;
+use crate::support::signature::expect_types;
 
 /// Ends a region, and hands values to the statement that holds it.
 #[derive(Statement, Clone, Debug)]
@@ -20,7 +20,7 @@ pub struct Yield {
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure, terminator, format = "($condition) attr-dict ($values : type($values))?")]
-#[statement(parents(While), traits(traits::Yield, crate::conditions::TRUE_OR_FALSE))]
+#[statement(parents(While), traits(traits::Yield, crate::support::conditions::TRUE_OR_FALSE))]
 pub struct Condition {
     /// Whether the loop goes on.
     #[operand(= Type::I1)]
