@@ -14,6 +14,7 @@ mod file_check;
 mod files;
 mod filetests;
 mod floats;
+mod flow_edges;
 mod foreign;
 mod graph_regions;
 mod graphs;

@@ -85,7 +85,7 @@ send_and_sync! {
     kirin_core::memory {Buffer, Subscript, Untouched}
     kirin_dialects::affine {AffineExpr, AffineMap, IntegerSet}
     kirin_dialects::memref {MemRef, StaticList, Strided, Window}
-    kirin_fold {Conversion, CustomPass, Pipeline, RuleSet}
+    kirin_fold {Conversion, CustomPass, Dominance, Legalize, Loops, Pipeline, RuleSet}
     kirin_prove {ProofReport, Prover, Refinement, Validator}
     kirin_tests {Outcome}
     kirin_tests::random {Effects, Generator, Log}
