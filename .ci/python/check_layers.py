@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Checks that the folders of each crate import one another in one direction only."""
+"""Checks that the directories of each crate import in one direction only, and that passes use only the public API."""
 
 import graphlib
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 # Lowest first. Each folder is given with the types from above it that it may name, because an extension hook does.
@@ -24,9 +24,13 @@ LAYERS = {
         "text/print": "",
         "text": "",
         "interp": "",
+        "internal": "",
     },
-    "kirin-fold": dict.fromkeys(["graph", "analysis", "rule", "run", "pass", "check"], ""),
+    "kirin-fold": dict.fromkeys(["graph", "analysis", "rule", "driver", "manager", "passes", "check"], ""),
 }
+
+# What is in it is no unit: each part has its own place among the dialects.
+LOOSE = "support"
 
 
 def paths_in(file: Path) -> Iterator[list[str]]:
@@ -67,19 +71,39 @@ def breaches_of_order(source: Path, layers: dict[str, str]) -> Iterator[str]:
             yield f"{file} uses {name} of {other}/, which lies above it"
 
 
+def unit(parts: Sequence[str]) -> str:
+    return "/".join(parts[: 2 if parts[0] == LOOSE else 1])
+
+
 def cycles(source: Path) -> Iterator[str]:
     graph: dict[str, set[str]] = {}
     for file, path, _ in imports(source):
-        own = file.parts[0].removesuffix(".rs")
-        graph.setdefault(own, set()).update({path.split("/")[0]} - {own})
+        own = unit(file.with_suffix("").parts)
+        graph.setdefault(own, set()).update({unit(path.split("/"))} - {own})
     try:
         graphlib.TopologicalSorter(graph).prepare()
     except graphlib.CycleError as error:
         yield " uses ".join(reversed(error.args[1]))
 
 
+def private_uses_in_passes() -> Iterator[str]:
+    """The paths in `passes/` that a user could not write. For methods, the example `passes_outside` has the compiler check."""
+    source = Path("kirin-fold/src")
+    exports = re.findall(r"^pub use ([^;]*);", (source / "lib.rs").read_text(), re.MULTILINE)
+    public = {name for export in exports for name in re.findall(r"(\w+)\s*(?:[,}]|$)", export)}
+    for file in sorted((source / "passes").rglob("*.rs")):
+        for hidden in re.findall(r"\b__\w+", file.read_text()):
+            yield f"{file} uses {hidden}"
+        for first, *_ in paths_in(file):
+            if first not in public:
+                yield f"{file} uses {first}, which kirin-fold does not export"
+
+
 def main() -> int:
     status = 0
+    for problem in private_uses_in_passes():
+        print(problem, file=sys.stderr)
+        status = 1
     for source in sorted(Path().glob("kirin-*/src")):
         layers = LAYERS.get(source.parent.name)
         for problem in breaches_of_order(source, layers) if layers else cycles(source):

@@ -102,4 +102,4 @@ impl Builder<'_> {
     }
 }
 
-crate::__engine::opaque_debug!([] Builder<'_>; [S] Recipe<'_, S>;);
+crate::__opaque_debug!([] Builder<'_>; [S] Recipe<'_, S>;);
