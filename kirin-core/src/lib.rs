@@ -26,6 +26,21 @@
 //! assert_eq!(xor.lhs, xor.rhs);
 //! # Ok::<(), Error>(())
 //! ```
+//!
+//! # If you know LLVM or MLIR
+//!
+//! | You know | Here |
+//! |---|---|
+//! | operation, instruction | [`Statement`](trait@Statement) declares one, [`Stmt`] names one, and [`StmtRef`] reads one |
+//! | context | [`Group`] |
+//! | phi node | an argument of a [`Block`]; each [`Successor`] passes the incoming value |
+//! | `APInt`, `APFloat` | [`Int`], [`Float`] |
+//! | insertion point, builder | [`Position`], [`Builder`] |
+//! | replace all uses with | [`Ir::replace_uses`] |
+//! | side effects | [`StmtRef::is_pure`], [`StmtRef::is_removable`], and the marks of [`memory`] |
+//! | induction variable, trip count | [`traits::CounterBounds`], [`traits::Counters`] |
+//! | trait, interface | [`traits`] |
+//! | the semantics that constant folding uses | a [`meaning`] |
 
 // Lets the macros name this crate from inside it.
 extern crate self as kirin_core;
@@ -75,7 +90,7 @@ pub use ir::{
 /// assert_eq!(Order::Backward.to_attr().to_string(), "1 : i32");
 /// ```
 pub use kirin_macros::Attribute;
-/// Makes a struct a [`Statement`](trait@Statement).
+/// Makes a struct a [`Statement`](trait@Statement): what MLIR calls an operation, and LLVM an instruction.
 ///
 /// Each field is marked `#[operand]`, `#[result]`, `#[attribute]`, `#[region]` or `#[successor]`, and `#[statement(..)]`
 /// gives the name, the text form, the traits and the meaning. The struct gains a constructor, `new`, which gives a
@@ -95,12 +110,40 @@ pub use kirin_macros::Attribute;
 ///     result: Value,
 /// }
 ///
-/// let double = |x: Value| -> Draft<Shift> { Shift::new(x, 1) };
+/// #[dialect(name = "toy", statements(Shift))]
+/// struct Toy;
+///
+/// let group = Group::new().with::<Toy>().allow_unknown(true);
+/// let mut ir = Ir::parse(&group, r#"%x = "io.read"() : () -> i8"#)?;
+/// let read = ir.root().children().next().unwrap();
+/// let x = read.single_result()?;
+/// let double = ir.build(Position::After(read.id()), Shift::new(x, 1))?;
+/// assert_eq!(*ir.ty(double.result), Type::int(8));
+/// assert!(ir.to_text().contains(" by 1 : i8"));
+/// # Ok::<(), Error>(())
 /// ```
 pub use kirin_macros::Statement;
-/// Makes a unit struct a [`Dialect`]: `#[dialect(name = "toy", statements(Xor), folders(XOR))]`.
+/// Makes a unit struct a [`Dialect`].
 ///
-/// The manual's page on statements lists every option.
+/// | Key | Gives |
+/// |---|---|
+/// | `name = ".."` | the prefix of its statements' names |
+/// | `statements(..)`, `types(..)`, `attributes(..)` | what it declares |
+/// | `constants(..)` | the statements that materialize its constants, if they are not just its own |
+/// | `requires(..)` | the dialects that join a [`Group`] with it |
+/// | `folders(..)`, `rewrites(..)`, `facts(..)`, `tables(..)` | the `static`s that hold its rules, transfer functions and tables |
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// #[dialect(name = "gpu", statements(Barrier))]
+/// struct Gpu;
+///
+/// #[derive(Statement)]
+/// struct Barrier {}
+///
+/// let group = Group::new().with::<Gpu>();
+/// assert_eq!(group.name_of::<Barrier>(), Some("gpu.barrier"));
+/// ```
 pub use kirin_macros::dialect;
 pub use source::error::{Error, Result, Severity};
 pub use source::limits;

@@ -13,6 +13,13 @@ pub use typed::{Attribute, CustomAttr};
 use crate::{Constant, Object, Type};
 
 /// Any attribute. A statement's fields hold typed views of these: see [`Attribute`].
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let attr = 7u32.to_attr();
+/// assert!(matches!(attr, Attr::Constant(_)));
+/// assert_eq!(attr.to_string(), "7 : i32");
+/// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Attr {
@@ -39,6 +46,13 @@ pub enum Attr {
 }
 
 /// A string in the IR. As in MLIR it is bytes, which need not be UTF-8. It displays in quotes, with escapes.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let text = Text::from("main");
+/// assert_eq!(text.as_bytes(), b"main");
+/// assert_eq!(text.to_string(), "\"main\"");
+/// ```
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Text(Arc<[u8]>);
 
@@ -73,6 +87,11 @@ impl PartialEq<str> for Text {
 }
 
 /// A reference to a named statement, such as a function, through the symbol tables around it.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// assert_eq!(Symbol::new("kernels").join("main").to_string(), "@kernels::@main");
+/// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Symbol {
     root: Text,

@@ -8,6 +8,13 @@ use crate::{Constant, Datum, FromDatum, Int, Object, ObjectValue, Result, Type};
 /// A Rust type that an `#[attribute]` field can have.
 ///
 /// Derive it for an enum of keywords. For a struct, implement [`CustomAttr`].
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let sizes = vec![2u32, 3].to_attr();
+/// assert_eq!(Vec::<u32>::from_attr(&sizes), Some(vec![2, 3]));
+/// assert_eq!(bool::from_attr(&sizes), None);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an attribute",
     note = "derive `Attribute` for an enum of keywords, or implement `CustomAttr`"
@@ -47,6 +54,31 @@ pub trait Attribute: Clone {
 ///
 /// List it under `attributes(..)` in its dialect. A statement's format writes it without the name. It can also be the
 /// value of a [`Constant`], and a parameter or the result of a meaning.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// #[derive(Clone, PartialEq, Eq, Hash)]
+/// struct Align(u32);
+///
+/// impl std::fmt::Display for Align {
+///     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+///         write!(f, "<{}>", self.0)
+///     }
+/// }
+///
+/// impl CustomAttr for Align {
+///     const NAME: &'static str = "toy.align";
+///
+///     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
+///         parser.expect("<")?;
+///         let bytes = parser.integer()?;
+///         parser.expect(">")?;
+///         Ok(Self(bytes))
+///     }
+/// }
+///
+/// assert_eq!(Align(16).to_attr().to_string(), "#toy.align<16>");
+/// ```
 pub trait CustomAttr: ObjectValue + Clone {
     /// The name, with the dialect's: `"arith.overflow"`.
     const NAME: &'static str;

@@ -7,6 +7,14 @@ use super::{Float, Int, Object};
 /// A value of a running program, without its type.
 ///
 /// A vector or tensor whose lanes are all alike may be held as that one lane, so a huge splat costs nothing.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let one = Datum::from(Int::new(8, 1));
+/// let pair = Datum::from_lanes(vec![2], vec![one.clone(), Datum::Poison]);
+/// assert_eq!(*pair.lane(0), one);
+/// assert!(pair.has_poison() && !pair.is_poison());
+/// ```
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Datum {

@@ -112,10 +112,17 @@ macro_rules! in_format {
     };
 }
 
-/// A float of some [`FloatFormat`].
+/// A float of some [`FloatFormat`], as LLVM's `APFloat`.
 ///
 /// `==` compares bits, so `0.0` differs from `-0.0` and a NaN equals itself; [`Float::compare`] is IEEE's order.
 /// The operators round to the nearest, ties to even, and `%` is C's `fmod`.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let half = Float::new(kirin_core::FloatFormat::F16, 0.5);
+/// assert_eq!((half + half).to_f64(), 1.0);
+/// assert_ne!(Float::from(0.0), Float::from(-0.0));
+/// ```
 ///
 /// # Panics
 ///

@@ -16,9 +16,16 @@ use crate::statement::parts::Parts;
 use crate::statement::typing::check_types;
 use crate::{Attr, Attributes, Constant, Dialect, Lookup, Statement, Type, Value};
 
-/// A set of dialects. An [`Ir`](crate::Ir) belongs to one, and refuses statements outside it.
+/// A set of dialects, as MLIR's context. An [`Ir`](crate::Ir) belongs to one, and refuses statements outside it.
 ///
 /// Cloning copies a pointer.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let text = r#""io.flush"() : () -> ()"#;
+/// assert!(Ir::parse(&Group::new(), text).is_err());
+/// assert!(Ir::parse(&Group::new().allow_unknown(true), text).is_ok());
+/// ```
 #[derive(Clone)]
 pub struct Group(Arc<Registry>);
 

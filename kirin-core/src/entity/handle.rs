@@ -59,21 +59,59 @@ macro_rules! handle {
 
 handle! {
     /// An SSA value: the result of a statement, or the argument of a block.
+    ///
+    /// ```
+    /// # use kirin_core::prelude::*;
+    /// let group = Group::new().allow_unknown(true);
+    /// let ir = Ir::parse(&group, r#"%x = "io.read"() : () -> i8  "io.write"(%x) : (i8) -> ()"#)?;
+    /// let x: Value = ir.root().children().next().unwrap().single_result()?;
+    /// assert_eq!(*ir.ty(x), Type::int(8));
+    /// assert!(ir.has_one_use(x));
+    /// # Ok::<(), Error>(())
+    /// ```
     Value, ValueId, "value", "value_capacity"
 }
 
 handle! {
-    /// A statement. [`Ir::stmt`](crate::Ir::stmt) reads it.
+    /// A handle to a statement. It does not borrow the IR, so it can be kept across edits; [`Ir::stmt`](crate::Ir::stmt) reads it.
+    ///
+    /// ```
+    /// # use kirin_core::prelude::*;
+    /// let mut ir = Ir::parse(&Group::new(), "module @a {} module @b {}")?;
+    /// let first: Stmt = ir.root().children().next().unwrap().id();
+    /// ir.delete(first)?;
+    /// assert!(!ir.has_stmt(first));
+    /// # Ok::<(), Error>(())
+    /// ```
     Stmt, StmtId, "statement", "stmt_capacity"
 }
 
 handle! {
-    /// A list of statements, with arguments.
+    /// A basic block: a list of statements, with arguments. The arguments take the place of phi nodes.
+    ///
+    /// ```
+    /// # use kirin_core::prelude::*;
+    /// let mut ir = Ir::new(&Group::new());
+    /// let region = ir.create_region();
+    /// let block: Block = ir.append_block(region, [Type::INDEX]);
+    /// let phi = ir.arguments(block).next().unwrap();
+    /// assert_eq!(ir.defining_block(phi), Some(block));
+    /// ```
     Block, BlockId, "block", "block_capacity"
 }
 
 handle! {
-    /// A list of blocks, of which the first is the entry.
+    /// A control-flow graph that is nested in a statement: a list of blocks, of which the first is the entry.
+    ///
+    /// ```
+    /// # use kirin_core::prelude::*;
+    /// let mut ir = Ir::new(&Group::new());
+    /// let region: Region = ir.create_region();
+    /// let entry = ir.append_block(region, []);
+    /// ir.append_block(region, []);
+    /// assert_eq!(ir.entry_block(region), Some(entry));
+    /// assert_eq!(ir.blocks(region).count(), 2);
+    /// ```
     Region, RegionId, "region", "region_capacity"
 }
 

@@ -9,6 +9,30 @@ use crate::meaning::Fault;
 use crate::{Datum, FromDatum, Region, StmtRef, Symbol, Value};
 
 /// Where a run goes after a statement.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// #[derive(Statement)]
+/// #[statement(terminator, implements(Control))]
+/// struct Exit {}
+///
+/// impl Control for Exit {
+///     fn step(&self, _: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
+///         Ok(Flow::Return)
+///     }
+/// }
+/// # #[derive(Statement)]
+/// # #[statement(isolated, format = "$sym_name $body", implements(traits::Callable))]
+/// # struct Function { #[attribute] sym_name: Text, #[region] body: Region }
+/// # impl traits::Callable for Function { fn body(&self) -> Region { self.body } }
+/// # #[dialect(name = "toy", statements(Function, Exit))]
+/// # struct Toy;
+///
+/// let text = r#"toy.function "f" { "toy.exit"() : () -> () }"#;
+/// let ir = Ir::parse(&Group::new().with::<Toy>(), text)?;
+/// assert!(Interpreter::new(&ir).call("f", [])?.is_empty());
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Flow {
@@ -30,6 +54,35 @@ pub enum Flow {
 /// How a statement that directs control runs, in every [`Domain`]. List it in `implements(..)`.
 ///
 /// A statement with the trait `Jump`, `Yield`, `Return`, `RunOnce` or `Call` needs none.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// /// Returns its operand, unless that is false.
+/// #[derive(Statement)]
+/// #[statement(terminator, format = "$condition : type($condition)", implements(Control))]
+/// struct Ensure {
+///     #[operand]
+///     condition: Value,
+/// }
+///
+/// impl Control for Ensure {
+///     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
+///         if frame.decide(self.condition)? { Ok(Flow::Return) } else { Err(Fault::raised("it is false")) }
+///     }
+/// }
+/// # #[derive(Statement)]
+/// # #[statement(isolated, format = "$sym_name $body", implements(traits::Callable))]
+/// # struct Function { #[attribute] sym_name: Text, #[region] body: Region }
+/// # impl traits::Callable for Function { fn body(&self) -> Region { self.body } }
+/// # #[dialect(name = "toy", statements(Function, Ensure))]
+/// # struct Toy;
+///
+/// let text = r#"toy.function "f" { ^entry(%c: i1): toy.ensure %c : i1 }"#;
+/// let ir = Ir::parse(&Group::new().with::<Toy>(), text)?;
+/// assert!(Interpreter::new(&ir).call("f", [true.into()]).is_ok());
+/// assert!(Interpreter::new(&ir).call("f", [false.into()]).is_err());
+/// # Ok::<(), Error>(())
+/// ```
 pub trait Control {
     /// Runs the statement, or goes on with it after one of its regions has yielded.
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault>;
@@ -42,6 +95,36 @@ pub trait Registers {
 }
 
 /// A [`Frame`], whatever its domain. This trait cannot be implemented outside Kirin.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// /// Returns zero in place of its operand.
+/// #[derive(Statement)]
+/// #[statement(terminator, format = "$value : type($value)", implements(Control))]
+/// struct ReturnZero {
+///     #[operand]
+///     value: Value,
+/// }
+///
+/// impl Control for ReturnZero {
+///     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
+///         let given: Int = frame.decide(self.value)?;
+///         frame.set_datum(self.value, given.like(0).into());
+///         Ok(Flow::Return)
+///     }
+/// }
+/// # #[derive(Statement)]
+/// # #[statement(isolated, format = "$sym_name $body", implements(traits::Callable))]
+/// # struct Function { #[attribute] sym_name: Text, #[region] body: Region }
+/// # impl traits::Callable for Function { fn body(&self) -> Region { self.body } }
+/// # #[dialect(name = "toy", statements(Function, ReturnZero))]
+/// # struct Toy;
+///
+/// let text = r#"toy.function "f" { ^entry(%x: i8): toy.return_zero %x : i8 }"#;
+/// let ir = Ir::parse(&Group::new().with::<Toy>(), text)?;
+/// assert_eq!(Interpreter::new(&ir).call("f", [Int::new(8, 5).into()])?, [Int::zero(8).into()]);
+/// # Ok::<(), Error>(())
+/// ```
 pub trait ControlFrame<'ir>: Registers {
     /// The statement that is running.
     fn stmt(&self) -> StmtRef<'ir>;

@@ -19,6 +19,25 @@ use crate::{Datum, Ir, StmtRef, Symbol, Type, limits};
 type Tracer<'ir, V> = Box<dyn FnMut(StmtRef<'ir>, &[V], usize) + 'ir>;
 
 /// Runs the functions of a module, which must verify, over the domain `V`.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// # #[derive(Statement)]
+/// # #[statement(terminator, format = "$value : type($value)", traits(traits::Return))]
+/// # struct Ret { #[operand] value: Value }
+/// # #[derive(Statement)]
+/// # #[statement(isolated, format = "$sym_name $body", implements(traits::Callable))]
+/// # struct Function { #[attribute] sym_name: Text, #[region] body: Region }
+/// # impl traits::Callable for Function { fn body(&self) -> Region { self.body } }
+/// # #[dialect(name = "toy", statements(Function, Ret))]
+/// # struct Toy;
+/// let text = r#"toy.function "identity" { ^entry(%x: i8): toy.ret %x : i8 }"#;
+/// let ir = Ir::parse(&Group::new().with::<Toy>(), text)?;
+/// let five = Datum::from(Int::new(8, 5));
+/// let results = Interpreter::new(&ir).with_fuel(100).call("identity", [five.clone()])?;
+/// assert_eq!(results, [five]);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Interpreter<'ir, V: Domain = Datum> {
     ir: &'ir Ir,
     tables: Tables<V>,

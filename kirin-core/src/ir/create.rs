@@ -9,7 +9,17 @@ use crate::statement::info::flag;
 use crate::statement::typing::infer_results;
 use crate::{Attributes, Constant, Draft, Error, Operand, Result, Statement, Successor, Type};
 
-/// A place in a block.
+/// An insertion point: a place in a block.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let mut ir = Ir::new(&Group::new().allow_unknown(true));
+/// let block = ir.body_block().unwrap();
+/// let close = ir.insert(Position::End(block), Draft::unknown("io.close"))?;
+/// ir.insert(Position::Before(close), Draft::unknown("io.open"))?;
+/// assert!(ir.stmts(block).map(StmtRef::name).eq(["io.open", "io.close"]));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Position {

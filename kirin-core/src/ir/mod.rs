@@ -57,6 +57,17 @@ const LISTED: u32 = 1 << 31;
 /// An isolated statement further in owns an `Ir` of its own, reached with [`StmtRef::body`] and [`Ir::body_mut`]. Each is
 /// `Send`, so functions can be worked on in parallel, and a value cannot be used across the boundary.
 ///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let group = Group::new().allow_unknown(true);
+/// let mut ir = Ir::parse(&group, r#"%x = "io.read"() : () -> i8  "io.write"(%x) : (i8) -> ()"#)?;
+/// let stmts: Vec<Stmt> = ir.root().children().map(StmtRef::id).collect();
+/// assert!(ir.delete(stmts[0]).is_err()); // Its result is still used.
+/// ir.delete(stmts[1])?;
+/// assert!(!ir.to_text().contains("io.write"));
+/// # Ok::<(), Error>(())
+/// ```
+///
 /// # Panics
 ///
 /// A method panics, and changes nothing, if it is given a handle to something deleted or of another `Ir`.

@@ -14,6 +14,16 @@ use crate::statement::parts::{Edge, Parts};
 use crate::{Attribute, Attributes, Dictionary, Draft, Error, Location, Operand, Statement, Successor, Values};
 
 /// A statement, with the IR that it is in. It displays as MLIR text.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let ir = Ir::parse(&Group::new().allow_unknown(true), r#"%x = "io.read"() {port = 3 : i32} : () -> i8"#)?;
+/// let read: StmtRef<'_> = ir.root().children().next().unwrap();
+/// assert_eq!(read.name(), "io.read");
+/// assert_eq!(read.attribute::<i32>("port"), Some(3));
+/// assert!(!read.is_pure()); // An unknown statement may have any side effect.
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct StmtRef<'a> {
     ir: &'a Ir,
@@ -292,13 +302,13 @@ impl<'a> StmtRef<'a> {
         Some(self.ir.parent_region(self.parent_block()?))
     }
 
-    /// The statement that holds it. The chain ends at [`Ir::root`].
+    /// Its parent: the statement whose region it is in. The chain ends at [`Ir::root`].
     #[inline]
     pub fn parent_stmt(self) -> Option<StmtRef<'a>> {
         self.ir.parent_stmt(self.parent_region()?)
     }
 
-    /// The statement itself, then each that holds it, up to the root.
+    /// The statement itself, then its parent, and so on up to the root.
     pub fn ancestors(self) -> impl Iterator<Item = StmtRef<'a>> {
         std::iter::successors(Some(self), |stmt| stmt.parent_stmt())
     }
@@ -343,7 +353,7 @@ impl<'a> StmtRef<'a> {
         self.has_flag(flag::COMMUTATIVE)
     }
 
-    /// Whether its regions cannot use values from outside.
+    /// Whether its regions cannot use values from outside: MLIR's `IsolatedFromAbove`.
     #[inline]
     pub fn is_isolated(self) -> bool {
         self.has_flag(flag::ISOLATED)
@@ -358,7 +368,7 @@ impl<'a> StmtRef<'a> {
         !self.is_graph_region(region) || self.ir.blocks(region).all(|block| self.ir.early_users(block).next().is_none())
     }
 
-    /// Whether it is isolated, and has nothing else to do with the values and blocks around it, as a function has not.
+    /// Whether it is isolated and has no operands, results or successors, like a function.
     #[inline]
     pub(crate) fn is_closed(self) -> bool {
         self.is_isolated()
@@ -374,7 +384,8 @@ impl<'a> StmtRef<'a> {
         self.has_flag(flag::CONSTANT | flag::POISON)
     }
 
-    /// Whether it may be deleted when unused, and merged with its twin. This may walk its regions.
+    /// Whether it has no side effects, so that it may be deleted when unused, and merged with an equivalent one by CSE.
+    /// This may walk its regions.
     #[inline]
     pub fn is_pure(self) -> bool {
         match self.info().pure {
@@ -383,7 +394,8 @@ impl<'a> StmtRef<'a> {
         }
     }
 
-    /// Whether it may be deleted when unused: it is pure, or only reads and allocates. This may walk its regions.
+    /// Whether it is dead once it is unused: it is pure, or its only side effects are to read and to allocate.
+    /// This may walk its regions.
     #[inline]
     pub fn is_removable(self) -> bool {
         let alone = |stmt: Self| match stmt.info().marks & mark::EFFECTS {
@@ -396,7 +408,8 @@ impl<'a> StmtRef<'a> {
         alone(self)
     }
 
-    /// Whether it is pure, and may also run where it did not before. This may walk its regions.
+    /// Whether it is safe to execute speculatively, where it did not run before: it is pure, and cannot trap.
+    /// This may walk its regions.
     #[inline]
     pub fn is_speculatable(self) -> bool {
         let alone = |stmt: Self| stmt.holds(stmt.info().pure) && stmt.holds(stmt.info().speculatable);

@@ -15,6 +15,15 @@ pub struct Variadic<T>(pub Vec<T>);
 /// A parameter that takes no operand: the type of the first result, or of its lanes if the statement is elementwise.
 ///
 /// `T` is [`Type`], or the [`CustomType`] that the result is declared to have.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// fn zero_extend(input: Int, ResultType(ty): ResultType) -> Option<Int> {
+///     Some(input.resize(ty.int_width()?, UNSIGNED))
+/// }
+///
+/// assert_eq!(zero_extend(Int::new(8, -1), ResultType(Type::int(16))), Some(Int::new(16, 255)));
+/// ```
 #[derive(Clone, Debug)]
 pub struct ResultType<T = Type>(pub T);
 

@@ -1,8 +1,29 @@
-//! What a statement computes: one function, which the interpreter, the constant folder and the rule checker all call.
+//! The semantics of a statement: one function, which the interpreter, the constant folder and the rule checker all call.
 //!
 //! Name the function in `#[statement(meaning = ..)]`. It may take `&Self` first, then one [`Input`] an operand, and it
 //! returns an [`Output`]. If the statement is `elementwise` it is written for one lane. Otherwise it sees each vector or tensor
 //! with its shape and all its lanes.
+//!
+//! ```
+//! # use kirin_core::prelude::*;
+//! // `None` is poison, so this is LLVM's `add nsw`.
+//! fn add(a: Int, b: Int) -> Option<Int> {
+//!     a.checked_add(&b, SIGNED)
+//! }
+//!
+//! #[derive(Statement)]
+//! #[statement(pure, elementwise, meaning = add)]
+//! struct Add {
+//!     #[operand(T: IntLike)]
+//!     lhs: Value,
+//!     #[operand(T)]
+//!     rhs: Value,
+//!     #[result(T)]
+//!     result: Value,
+//! }
+//!
+//! assert!(Datum::from(add(Int::new(8, 127), Int::new(8, 1))).is_poison());
+//! ```
 
 pub(crate) mod bound;
 

@@ -8,6 +8,13 @@ use crate::Location;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A message with a location. It displays as `file:line:column: error: ..`, followed by the source line.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let source = kirin_core::Source::new("a.mlir", "one two");
+/// let error = Error::new("this is wrong").at(kirin_core::Location::new(&source, 4));
+/// assert_eq!(error.to_string(), "a.mlir:1:5: error: this is wrong\none two\n    ^");
+/// ```
 #[derive(Clone)]
 pub struct Error(Box<Report>);
 

@@ -3,7 +3,18 @@
 use std::borrow::Cow;
 use std::fmt;
 
-/// Why a statement gave no results.
+/// Why a statement gave no results: undefined behaviour, a trap, or a limit of the interpreter.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// fn divide(a: Int, b: Int) -> Result<Int, Fault> {
+///     let (quotient, _) = a.div_rem(&b, UNSIGNED).ok_or_else(|| Fault::undefined("division by zero"))?;
+///     Ok(quotient)
+/// }
+///
+/// let fault = divide(Int::new(8, 1), Int::zero(8)).unwrap_err();
+/// assert_eq!(fault.to_string(), "undefined behaviour: division by zero");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault(Box<(FaultKind, Cow<'static, str>)>);
 

@@ -8,6 +8,16 @@ use super::info::UNKNOWN;
 use crate::{Constant, Dictionary, Location, Region, Successor, Type, Value};
 
 /// What a new statement can take as an operand: a value, a constant, or the result of another new statement.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let mut ir = Ir::new(&Group::new().allow_unknown(true));
+/// let block = ir.body_block().unwrap();
+/// let byte: Operand = Draft::unknown("io.read").with_result_types([Type::int(8)]).into();
+/// ir.insert(Position::End(block), Draft::unknown("io.write").with_operands([byte]))?;
+/// assert!(ir.stmts(block).map(StmtRef::name).eq(["io.read", "io.write"]));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 #[non_exhaustive]
 pub enum Operand {
@@ -42,6 +52,17 @@ impl<S> From<Draft<S>> for Operand {
 ///
 /// Give it to [`Ir::insert`](crate::Ir::insert), use it as an operand of another draft, or return it from a rule.
 /// Result types are inferred, and mistakes reported, when it is made.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// use kirin_core::builtin::Module;
+///
+/// let draft: Draft<Module> = Module::new(Some("kernels".into())).with_attribute("toy.level", &2i32);
+/// let mut ir = Ir::new(&Group::new());
+/// let module = ir.insert(Position::End(ir.body_block().unwrap()), draft)?;
+/// assert_eq!(ir.stmt(module).attribute::<i32>("toy.level"), Some(2));
+/// # Ok::<(), Error>(())
+/// ```
 #[must_use = "a draft does nothing until it is inserted"]
 pub struct Draft<S = ()> {
     pub(crate) contents: Contents,

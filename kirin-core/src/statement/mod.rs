@@ -16,7 +16,19 @@ use parts::Parts;
 
 /// A kind of statement, as a struct of its operands, results, attributes, regions and successors.
 ///
-/// Derive it: it cannot be implemented by hand. A value of the struct is a snapshot that [`StmtRef::cast`](crate::StmtRef::cast) reads from the IR.
+/// Derive it: it cannot be implemented by hand. A value of the struct is a snapshot that
+/// [`StmtRef::cast`](crate::StmtRef::cast) reads from the IR.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// use kirin_core::builtin::Module;
+///
+/// let ir = Ir::parse(&Group::new(), "module @kernels {}")?;
+/// let module = ir.root().cast::<Module>().unwrap();
+/// assert_eq!(module.name, Some("kernels".into()));
+/// assert_eq!(Module::NAME, "module");
+/// # Ok::<(), Error>(())
+/// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a statement", note = "add `#[derive(Statement)]` to it")]
 pub trait Statement: Sized + Send + Sync + 'static {
     /// The name, without the dialect's.
@@ -43,7 +55,35 @@ pub trait Statement: Sized + Send + Sync + 'static {
     fn duplicate(&self) -> Self;
 }
 
-/// A text form that a format string cannot express. Mark the statement `#[statement(syntax)]`.
+/// A custom assembly format, for text that a format string cannot express. Mark the statement `#[statement(syntax)]`.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// #[derive(Statement)]
+/// #[statement(syntax)]
+/// struct Wait {
+///     #[attribute]
+///     milliseconds: u64,
+/// }
+///
+/// impl Syntax for Wait {
+///     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>, Error> {
+///         let count: u32 = parser.integer()?;
+///         let scale = [1, 1000][parser.keyword(&["ms", "s"])?];
+///         Ok(Self::new(u64::from(count) * scale))
+///     }
+///
+///     fn print(&self, printer: &mut Printer<'_>) {
+///         printer.text(" ").display(self.milliseconds).text(" ms");
+///     }
+/// }
+/// # #[dialect(name = "toy", statements(Wait))]
+/// # struct Toy;
+///
+/// let ir = Ir::parse(&Group::new().with::<Toy>(), "toy.wait 2 s")?;
+/// assert!(ir.to_text().contains("toy.wait 2000 ms"));
+/// # Ok::<(), Error>(())
+/// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is marked `syntax`, so it must implement `Syntax`")]
 pub trait Syntax: Statement {
     /// Reads what follows the statement's name.
@@ -63,6 +103,18 @@ pub trait Syntax: Statement {
 pub trait Sealed {}
 
 /// Answers questions about values, whether they stand in the IR, in an e-graph or in what a rule is building.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// fn is_unknown_byte(lookup: &dyn Lookup, value: Value) -> bool {
+///     *lookup.ty(value) == Type::int(8) && lookup.constant(value).is_none()
+/// }
+///
+/// let ir = Ir::parse(&Group::new().allow_unknown(true), r#"%x = "io.read"() : () -> i8"#)?;
+/// let x = ir.root().children().next().unwrap().single_result()?;
+/// assert!(is_unknown_byte(&ir, x));
+/// # Ok::<(), Error>(())
+/// ```
 pub trait Lookup: Sealed {
     /// The type of `value`.
     fn ty(&self, value: Value) -> &Type;
@@ -71,7 +123,28 @@ pub trait Lookup: Sealed {
     fn constant(&self, value: Value) -> Option<&Constant>;
 }
 
-/// Where a branch may go, and the values that it passes to that block's arguments.
+/// An edge of the control-flow graph: where a branch may go, and the values that it passes to that block's arguments. In
+/// LLVM those would be the incoming values of the block's phi nodes.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// #[derive(Statement)]
+/// #[statement(terminator)]
+/// struct Goto {
+///     #[successor]
+///     target: Successor,
+/// }
+/// # #[dialect(name = "toy", statements(Goto))]
+/// # struct Toy;
+///
+/// let mut ir = Ir::new(&Group::new().with::<Toy>());
+/// let region = ir.create_region();
+/// let header = ir.append_block(region, [Type::INDEX]);
+/// let back_edge = Successor::new(header, ir.arguments(header));
+/// ir.insert(Position::End(header), Goto::new(back_edge))?;
+/// assert_eq!(ir.predecessors(header).count(), 1);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Successor {

@@ -3,6 +3,21 @@
 //! A struct here is listed in `#[statement(traits(..))]` and found with
 //! [`StmtRef::get_trait`](crate::StmtRef::get_trait). A Rust trait is listed in `#[statement(implements(..))]` and found
 //! with [`StmtRef::as_trait`](crate::StmtRef::as_trait). Users' own traits of both sorts work the same way.
+//! MLIR calls the first sort traits, and the second interfaces.
+//!
+//! ```
+//! # use kirin_core::prelude::*;
+//! #[derive(Statement)]
+//! #[statement(terminator, traits(traits::Return))]
+//! struct Exit {}
+//! # #[dialect(name = "toy", statements(Exit))]
+//! # struct Toy;
+//!
+//! let mut ir = Ir::new(&Group::new().with::<Toy>());
+//! let exit = ir.create(Exit::new())?;
+//! assert!(ir.stmt(exit).has_trait::<traits::Return>());
+//! # Ok::<(), Error>(())
+//! ```
 
 use crate::{Draft, Int, Operand, Orders, Region, StmtRef, Successor, Symbol, SymbolTable, Type, Value};
 
@@ -26,7 +41,8 @@ pub struct SymbolScope;
 #[derive(Clone, Copy, Debug)]
 pub struct DefaultDialect;
 
-/// Its regions may run many times, and may use values from outside, so invariant statements can be moved before it.
+/// Its regions may run many times, and may use values from outside, so loop-invariant code motion (LICM) can hoist
+/// statements out of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Loop;
 
@@ -34,11 +50,11 @@ pub struct Loop;
 #[derive(Clone, Copy, Debug)]
 pub struct Return;
 
-/// A terminator that hands its operands to the statement that holds its region.
+/// A terminator that leaves its region, and passes its operands to the parent statement.
 #[derive(Clone, Copy, Debug)]
 pub struct Yield;
 
-/// A terminator that does nothing but go to its one successor. The function builds one.
+/// An unconditional branch: a terminator that does nothing but go to its one successor. The function builds one.
 #[derive(Clone, Copy, Debug)]
 pub struct Jump(pub fn(Successor) -> Draft);
 
@@ -108,7 +124,7 @@ pub trait Lint {
     fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String>;
 }
 
-/// The statement only hands values on, whatever their types, so a conversion of types changes it in place: its operands, its
+/// The statement only forwards values, whatever their types, so a type conversion changes it in place: its operands, its
 /// results, and the arguments and `Yield`s of its regions. Calls, functions, returns and branches need not say so.
 ///
 /// A single operand changes only if one value of a type that its field accepts takes its place.
@@ -118,12 +134,13 @@ pub struct AnyTypes {
 }
 
 impl AnyTypes {
-    /// The first `counters` arguments of each region have the type of the statement's first operand, as a loop's counter does.
+    /// The first `counters` arguments of each region have the type of the statement's first operand, as a loop's
+    /// induction variable does.
     pub const fn new(counters: usize) -> Self {
         Self { counters }
     }
 
-    /// What it was made with.
+    /// How many of each region's first arguments are induction variables.
     pub fn counters(&self) -> usize {
         self.counters
     }
@@ -143,8 +160,9 @@ pub struct Approximate(pub fn(StmtRef<'_>) -> bool);
 pub enum RegionFlow {
     /// At most one region runs, once, and yields the results. One without blocks yields nothing.
     Choice,
-    /// Its one region runs any number of times. The last operands, one for each result, start the region's last arguments. What
-    /// it yields goes to them again, and in the end to the results.
+    /// Its one region runs any number of times. The last operands, one for each result, are the initial values of the
+    /// loop-carried variables, which are the region's last arguments. What it yields goes to them again, and in the end to the
+    /// results.
     CountedLoop,
     /// The operands go to the first region. The last values that it yields go to the second region or to the results, and what
     /// the second yields goes to the first.
@@ -168,7 +186,7 @@ pub enum RegionPoint {
     Region(usize),
 }
 
-/// Whether this loop runs its first region at least once, so that a load which is sure to run there can be moved before it.
+/// Whether this loop runs its first region at least once, so that a load which is sure to run there can be hoisted.
 #[derive(Clone, Copy, Debug)]
 pub struct AlwaysEntered(pub fn(StmtRef<'_>) -> bool);
 
@@ -177,30 +195,31 @@ pub struct AlwaysEntered(pub fn(StmtRef<'_>) -> bool);
 #[derive(Clone, Copy, Debug)]
 pub struct NeedsTopLevel(pub fn(StmtRef<'_>) -> Vec<Value>);
 
-/// Its first operand, an integer, picks one of its ways, and it is undefined if that is poison. The function gives the
-/// value for each way, or `None` for the way of all other values.
+/// A conditional branch or a switch: its first operand, an integer, picks one of its cases, and it is undefined behaviour if
+/// that is poison. The function gives the value of each case, or `None` for the default case.
 ///
-/// The ways are its successors, or the regions of a [`RegionFlow::Choice`]. For the terminator of a
+/// The cases are its successors, or the regions of a [`RegionFlow::Choice`]. For the terminator of a
 /// [`RegionFlow::WhileLoop`]'s first region they are the second region, and the exit.
 #[derive(Clone, Copy, Debug)]
 pub struct Selector(pub fn(StmtRef<'_>) -> Vec<Option<Int>>);
 
-/// It tells whether its first operand stands in one of these orders to its second, as signed numbers if the flag says so.
-/// It gives poison if either is.
+/// An integer comparison. The function gives its predicate, as the orders of the first operand to the second for which it is
+/// true, and whether it is signed. The result is poison if either operand is.
 #[derive(Clone, Copy, Debug)]
 pub struct Compares(pub fn(StmtRef<'_>) -> Option<(Orders, bool)>);
 
-/// The first argument of its region is at least the first bound and below the second, as signed numbers if the flag says
-/// so. A bound is a value or a constant.
+/// The range of a loop's induction variable, which is the first argument of its region. The function gives the inclusive lower
+/// bound and the exclusive upper bound, each a value or a constant, and whether they are signed.
 #[derive(Clone, Copy, Debug)]
 pub struct CounterBounds(pub fn(StmtRef<'_>) -> Option<([Operand; 2], bool)>);
 
-/// It calls a value, and a rewrite makes it a [`Call`] once that is known. The inliner then simplifies the functions that have
-/// one, and goes on.
+/// An indirect call, which a rewrite turns into a [`Call`] once the callee is known. The inliner simplifies the functions that
+/// have one, and then inlines the calls that have become direct.
 #[derive(Clone, Copy, Debug)]
 pub struct CallsValue;
 
-/// The values that the counter of this [`RegionFlow::CountedLoop`] takes, if they are known and no more than the given number.
+/// The values that the induction variable of this [`RegionFlow::CountedLoop`] takes, if they are known and the trip count is
+/// at most the given number. Unrolling asks for them.
 #[derive(Clone, Copy, Debug)]
 pub struct Counters(pub fn(StmtRef<'_>, usize) -> Option<Vec<crate::Constant>>);
 

@@ -6,6 +6,14 @@ use crate::data::{Datum, Float, FromDatum, Int, Unparsed};
 /// A value that is known before the program runs, with its type. Any of its lanes may be poison.
 ///
 /// Floats are compared by their bits. Lanes that are all alike are held as one, so equal constants compare equal.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let ty = Type::vector([kirin_core::Dim::Fixed(4)], Type::int(8));
+/// let sevens = Constant::new(ty.clone(), Int::new(8, 7));
+/// assert_eq!(sevens.splat(), Some(Int::new(8, 7)));
+/// assert_eq!(Constant::number(&ty, 7), Some(sevens));
+/// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Constant {
     ty: Type,

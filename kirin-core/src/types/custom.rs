@@ -9,6 +9,33 @@ use crate::{Attribute, Constant, CustomAttr, Datum, Object, ObjectValue, Result,
 /// A type of a user's own, written `!dialect.name`, followed by what `Display` writes (`<7>`, say, or nothing).
 ///
 /// List it under `types(..)` in its dialect, and turn it into a [`Type`] with `into`.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// #[derive(Debug, PartialEq, Eq, Hash)]
+/// struct Modular(u32);
+///
+/// impl std::fmt::Display for Modular {
+///     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+///         write!(f, "<{}>", self.0)
+///     }
+/// }
+///
+/// impl CustomType for Modular {
+///     const NAME: &'static str = "mod.int";
+///
+///     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
+///         parser.expect("<")?;
+///         let modulus = parser.integer()?;
+///         parser.expect(">")?;
+///         Ok(Self(modulus))
+///     }
+/// }
+///
+/// let ty = Type::from(Modular(7));
+/// assert_eq!(ty.to_string(), "!mod.int<7>");
+/// assert_eq!(ty.downcast_ref(), Some(&Modular(7)));
+/// ```
 pub trait CustomType: ObjectValue {
     /// The name, with the dialect's: `"mod.int"`.
     const NAME: &'static str;

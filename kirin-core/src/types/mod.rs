@@ -13,6 +13,13 @@ pub use custom::{BufferView, CustomType};
 use crate::{Attr, Datum, FloatFormat, Object};
 
 /// The type of a value. It needs no context, and cloning it copies a word or a pointer.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let bytes = Type::vector([kirin_core::Dim::Fixed(4)], Type::int(8));
+/// assert_eq!(bytes.element().int_width(), Some(8));
+/// assert_eq!(bytes.with_element(Type::I1).to_string(), "vector<4xi1>");
+/// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Type(pub(crate) Repr);
 

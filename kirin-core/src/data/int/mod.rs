@@ -28,12 +28,22 @@ pub const SIGNED: bool = true;
 /// ```
 pub const UNSIGNED: bool = false;
 
-/// A pattern of bits of a fixed width, with no sign of its own: each operation says how it reads the bits.
+/// An integer of a fixed width, as LLVM's `APInt`. It has no sign of its own: each operation says how it reads the bits.
 ///
 /// The operators wrap around; `>>` brings in zeros, and a shift by the width or more leaves no bit. Up to 64 bits nothing is
 /// allocated.
 ///
-/// The prover can follow every operation but `to_u128`, `to_i128`, formatting and hashing, so a rule does best without them.
+/// The prover's symbolic execution follows every operation but `to_u128`, `to_i128`, formatting and hashing, so a rule does
+/// best without those.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let max = Int::new(8, 127);
+/// let wrapped = &max + max.like(1);
+/// assert_eq!(wrapped, Int::min_signed(8));
+/// assert!(wrapped.is_less(&max, SIGNED));
+/// assert!(max.is_less(&wrapped, UNSIGNED));
+/// ```
 ///
 /// # Panics
 ///

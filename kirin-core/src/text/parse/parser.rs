@@ -12,6 +12,17 @@ use super::warnings::Distinct;
 use crate::{Error, Group, Location, Result, Source, Text, limits};
 
 /// Reads MLIR text. Each method skips the spaces and comments after what it reads.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// let group = Group::new();
+/// let source = kirin_core::Source::new("sizes", "[2, 3] : index");
+/// let mut parser = Parser::new(&group, &source, ..)?;
+/// assert_eq!(parser.list("[", "]", Parser::integer::<u32>)?, [2, 3]);
+/// parser.expect(":")?;
+/// assert_eq!(parser.ty()?, Type::INDEX);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Parser<'a> {
     pub(in crate::text) source: &'a Arc<Source>,
     /// The source's text, up to the end of the part that is being read.

@@ -8,6 +8,31 @@ use super::names::{Names, push_number};
 use crate::{Attr, Block, Dictionary, Region, StmtRef, Successor, Text, Type, Value};
 
 /// Writes MLIR text. Its methods can be chained.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// # #[derive(Statement)]
+/// # #[statement(syntax)]
+/// # struct Put { #[operand] value: Value }
+/// # #[dialect(name = "io", statements(Put))]
+/// # struct Io;
+/// impl Syntax for Put {
+///     fn print(&self, printer: &mut Printer<'_>) {
+///         printer.text(" ").operand(self.value).text(" as ").type_of(self.value);
+///     }
+/// #   fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>, Error> {
+/// #       let name = parser.operand()?;
+/// #       parser.expect("as")?;
+/// #       let ty = parser.ty()?;
+/// #       Ok(Self::new(parser.resolve(name, &ty)?))
+/// #   }
+/// }
+///
+/// let group = Group::new().with::<Io>().allow_unknown(true);
+/// let ir = Ir::parse(&group, r#"%0 = "os.read"() : () -> i8  "io.put"(%0) : (i8) -> ()"#)?;
+/// assert!(ir.to_text().contains("io.put %0 as i8"));
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Printer<'a> {
     pub(in crate::text) out: String,
     /// The names of each IR that is open, innermost last.
