@@ -14,7 +14,10 @@ fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let advice = "only an enum of plain variants can derive `Attribute`; implement `CustomAttr` instead";
     let Data::Enum(data) = &input.data else { return Err(Error::new_spanned(&input.ident, advice)) };
     let mut repr: Type = syn::parse_quote!(i64);
-    keys::parse(keys::gather(&input.attrs, "attribute")?, &["repr"], |_, key| key.value().map(|ty| repr = ty))?;
+    keys::parse(keys::gather(&input.attrs, "attribute")?, &["repr"], |_, key| {
+        repr = key.value()?;
+        Ok(())
+    })?;
     let mut keywords = Vec::new();
     for variant in &data.variants {
         if !matches!(variant.fields, Fields::Unit) {
@@ -22,7 +25,8 @@ fn expand(input: &DeriveInput) -> Result<TokenStream> {
         }
         let mut keyword = LitStr::new(&keys::snake_case(&variant.ident), variant.ident.span());
         keys::parse(keys::gather(&variant.attrs, "attribute")?, &["name"], |_, key| {
-            key.value().map(|name| keyword = name)
+            keyword = key.value()?;
+            Ok(())
         })?;
         keys::check_name(&keyword)?;
         if keywords.contains(&keyword.value()) {
@@ -33,7 +37,8 @@ fn expand(input: &DeriveInput) -> Result<TokenStream> {
         }
         keywords.push(keyword.value());
     }
-    let (ident, variants) = (&input.ident, data.variants.iter().map(|variant| &variant.ident).collect::<Vec<_>>());
+    let ident = &input.ident;
+    let variants: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
     let paths = variants.iter().map(|variant| format!("{ident}::{variant}"));
     Ok(quote! {
         const _: () = {

@@ -23,13 +23,13 @@ struct Options {
 
 pub fn expand(arguments: TokenStream, item: &DeriveInput) -> TokenStream {
     // After an error the struct is still a dialect, so that naming it elsewhere causes no more.
-    let info = parse(arguments, item).map_or_else(
-        |error| {
+    let info = match parse(arguments, item) {
+        Ok(options) => info(&options),
+        Err(error) => {
             let error = error.to_compile_error();
             quote!(#error ::core::unreachable!())
-        },
-        |options| info(&options),
-    );
+        }
+    };
     let ident = &item.ident;
     let (parameters, generics, bounds) = item.generics.split_for_impl();
     quote! {
@@ -49,7 +49,10 @@ fn parse(arguments: TokenStream, item: &DeriveInput) -> Result<Options> {
     let mut options = Options::default();
     keys::parse(arguments, &KEYS, |name, key| {
         let list = match name {
-            "name" => return key.value().map(|name| options.name = Some(name)),
+            "name" => {
+                options.name = Some(key.value()?);
+                return Ok(());
+            }
             "statements" => &mut options.statements,
             "types" => &mut options.types,
             "attributes" => &mut options.attributes,
@@ -66,10 +69,9 @@ fn parse(arguments: TokenStream, item: &DeriveInput) -> Result<Options> {
         }
         Ok(())
     })?;
-    let name = options
-        .name
-        .as_ref()
-        .ok_or_else(|| Error::new(Span::call_site(), "a dialect needs a name: add `name = \"..\"`"))?;
+    let Some(name) = &options.name else {
+        return Err(Error::new(Span::call_site(), "a dialect needs a name: add `name = \"..\"`"));
+    };
     keys::check_name(name)?;
     Ok(options)
 }
@@ -81,12 +83,14 @@ fn info(options: &Options) -> TokenStream {
     };
     let statement: fn(&Path) -> TokenStream =
         |path| quote_spanned!(path.span()=> __kirin::StatementEntry::of::<#path>());
-    let (name, constants) = (&options.name, each(&options.constants, statement));
+    let name = &options.name;
+    let constants = each(&options.constants, statement);
     let count = options.statements.len();
-    let statements = options.statements.iter().fold(
-        quote!(__kirin::StatementList::<#count>::EMPTY),
-        |earlier, path| quote_spanned!(path.span()=> __kirin::StatementList::and::<#path>(#earlier)),
-    );
+    // One call for each statement, with its span, so that a repeated name is an error at that statement.
+    let mut statements = quote!(__kirin::StatementList::<#count>::EMPTY);
+    for path in &options.statements {
+        statements = quote_spanned!(path.span()=> __kirin::StatementList::and::<#path>(#statements));
+    }
     let types = options.types.iter().map(|path| quote_spanned!(path.span()=> __kirin::TypeEntry::of::<#path>(#name)));
     let attributes =
         options.attributes.iter().map(|path| quote_spanned!(path.span()=> __kirin::AttrEntry::of::<#path>(#name)));

@@ -22,7 +22,7 @@ impl Key<'_> {
 
     /// Reads `= value`, if it is there.
     pub fn optional_value<T: Parse>(&self) -> Result<Option<T>> {
-        self.input.peek(Token![=]).then(|| self.value()).transpose()
+        if self.input.peek(Token![=]) { Ok(Some(self.value()?)) } else { Ok(None) }
     }
 
     /// Reads `(a, b)`.
@@ -80,7 +80,9 @@ pub fn gather(attributes: &[Attribute], name: &str) -> Result<TokenStream> {
     let mut tokens = TokenStream::new();
     for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident(name)) {
         let ends_in_comma = tokens.clone().into_iter().last().is_none_or(|last| last.to_string() == ",");
-        tokens.extend((!ends_in_comma).then(|| quote::quote!(,)));
+        if !ends_in_comma {
+            tokens.extend(quote::quote!(,));
+        }
         tokens.extend(arguments(attribute)?);
     }
     Ok(tokens)

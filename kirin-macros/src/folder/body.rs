@@ -13,7 +13,7 @@ pub fn contains(tokens: TokenStream, text: &str) -> bool {
     })
 }
 
-/// The statements of the body, and the place of its answer.
+/// The statements of the body, and the span at which a wrong result is reported.
 pub fn expand(closure: &ExprClosure, has_patterns: bool) -> (TokenStream, Span) {
     let (leading, last) = match &*closure.body {
         Expr::Block(block) if block.label.is_none() && block.attrs.is_empty() => split(&block.block.stmts),
@@ -36,6 +36,7 @@ pub fn expand(closure: &ExprClosure, has_patterns: bool) -> (TokenStream, Span) 
     (quote!(#(#leading)* #answer), span)
 }
 
+/// The statements of a block, and its tail expression.
 fn split(statements: &[Stmt]) -> (&[Stmt], Option<&Expr>) {
     match statements {
         [leading @ .., Stmt::Expr(last, None)] => (leading, Some(last)),
@@ -51,10 +52,10 @@ fn guard(expr: &Expr) -> Option<TokenStream> {
         Some((_, next)) => guard(next)?,
     };
     let (leading, last) = split(&then_branch.stmts);
-    let answer = last.and_then(guard).unwrap_or_else(|| match last {
-        Some(last) => quote!(::core::option::Option::Some(#last)),
+    let answer = match last {
+        Some(last) => guard(last).unwrap_or_else(|| quote!(::core::option::Option::Some(#last))),
         None => quote!(),
-    });
+    };
     let if_token = syn::Ident::new("if", if_token.span.resolved_at(Span::mixed_site()));
     Some(quote!(#if_token #cond { #(#leading)* #answer } else { #otherwise }))
 }

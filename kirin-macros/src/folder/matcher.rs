@@ -22,8 +22,10 @@ fn cases(input: ParseStream<'_>) -> Result<Vec<Case>> {
             Pat::Or(alternatives) => alternatives.cases.iter().map(Parameter::parse).collect::<Result<_>>()?,
             pat => vec![Parameter::parse(&pat)?],
         };
-        let guard: Option<Expr> = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
-        let result: Expr = input.parse::<Token![=>]>().and_then(|_| input.parse())?;
+        let guard: Option<Expr> =
+            if input.parse::<Option<Token![if]>>()?.is_some() { Some(input.parse()?) } else { None };
+        input.parse::<Token![=>]>()?;
+        let result: Expr = input.parse()?;
         check_names(&parameters, &syn::parse_quote!((#result, #guard)))?;
         cases.extend(parameters.into_iter().map(|parameter| Case {
             parameter,
@@ -70,8 +72,10 @@ fn case(Case { parameter, guard, result }: &Case) -> Result<(TokenStream, TokenS
 
 pub fn expand(input: TokenStream) -> Result<TokenStream> {
     let whole = |input: ParseStream<'_>| {
-        let (name, _, lifetime, _): (Ident, Token![<], Lifetime, Token![>]) =
-            (input.parse()?, input.parse()?, input.parse()?, input.parse()?);
+        let name: Ident = input.parse()?;
+        input.parse::<Token![<]>()?;
+        let lifetime: Lifetime = input.parse()?;
+        input.parse::<Token![>]>()?;
         let inside;
         syn::braced!(inside in input);
         Ok((name, lifetime, cases(&inside)?))
@@ -79,7 +83,8 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
     let (name, lifetime, cases) = whole.parse2(input)?;
     let (tries, describers): (Vec<_>, Vec<_>) = cases.iter().map(case).collect::<Result<_>>()?;
     let [site, cursor, then, next, operands] = ["site", "cursor", "then", "next", "operands"].map(local);
-    let (private, flow) = (quote!(::kirin_fold::__private), quote!(::core::ops::ControlFlow<()>));
+    let private = quote!(::kirin_fold::__private);
+    let flow = quote!(::core::ops::ControlFlow<()>);
     Ok(quote! {
         // Not generic over the statement, so that the cases are compiled once.
         impl<#lifetime> #private::Cases<#lifetime> for #name<#lifetime> {

@@ -12,9 +12,9 @@ use syn::{Error, Ident, Pat, PatIdent, Result};
 
 use super::pattern::{Kind, Parameter, Pattern, each_name};
 
-/// As in `kirin_fold`'s `Found`.
-const MOST_OPERANDS: u8 = 24;
-const MOST_SPANS: u8 = 6;
+// The capacity of `kirin_fold`'s `Found`.
+const MAX_OPERANDS: u8 = 24;
+const MAX_SPANS: u8 = 6;
 
 pub fn local(name: &str) -> Ident {
     Ident::new(name, Span::mixed_site())
@@ -32,8 +32,8 @@ pub struct Matching<'a> {
     layers: Vec<Layer>,
     /// Whether the caller has run the first layer, if that is a table of steps.
     is_rule: bool,
-    /// Whether its values outlive it, as those inside a `Rest` do.
-    is_kept: bool,
+    /// Whether the statements that it reads are boxed, because they outlive it, as those inside a `Rest` do.
+    is_boxed: bool,
     signature: TokenStream,
     bindings: TokenStream,
     /// The names that are bound, and whether by a typed parameter.
@@ -53,10 +53,14 @@ struct Table {
     spans: u8,
 }
 
-fn next(count: &mut u8, most: u8, what: &str) -> Result<u8> {
+/// Takes the next of `most` numbers, of which `count` are in use.
+fn allocate(count: &mut u8, most: u8, what: &str) -> Result<u8> {
+    if *count == most {
+        let message = format!("these patterns have more than {most} {what}; move some to a `matcher!`");
+        return Err(Error::new(Span::call_site(), message));
+    }
     *count += 1;
-    let message = || format!("these patterns have more than {most} {what}; move some to a `matcher!`");
-    if *count > most { Err(Error::new(Span::call_site(), message())) } else { Ok(*count - 1) }
+    Ok(*count - 1)
 }
 
 /// The least and the greatest number of operands that the patterns take.
@@ -75,7 +79,10 @@ impl<'a> Matching<'a> {
     }
 
     fn with(mut self, parameters: &'a [Parameter]) -> Result<Self> {
-        let (site, cursor, mut run) = (local("site"), local("cursor"), Vec::new());
+        let site = local("site");
+        let cursor = local("cursor");
+        // The patterns since the last typed parameter, which will share one table.
+        let mut run = Vec::new();
         for parameter in parameters {
             match parameter {
                 Parameter::Pattern(pattern) => run.push(pattern),
@@ -106,7 +113,9 @@ impl<'a> Matching<'a> {
 
     /// Binds `pat` to `value`, and compares each name in it that is bound already.
     fn bind(&mut self, pat: &Pat, value: &TokenStream, is_typed: bool) {
-        let (mut pat, mut repeats, mut warnings) = (pat.clone(), Vec::new(), TokenStream::new());
+        let mut pat = pat.clone();
+        let mut repeats = Vec::new();
+        let mut warnings = TokenStream::new();
         each_name(&mut pat, &mut |name| match self.bound.iter().find(|(earlier, _)| earlier == name) {
             None => self.bound.push((name.clone(), is_typed)),
             Some((_, true)) if is_typed => {
@@ -125,14 +134,18 @@ impl<'a> Matching<'a> {
             }
         });
         self.bindings.extend(quote!(#warnings let #pat = #value;));
-        repeats.iter().for_each(|is_same| self.decline_unless(is_same));
+        for is_same in &repeats {
+            self.decline_unless(is_same);
+        }
     }
 
+    /// Adds one table for neighbouring patterns. If `is_closed`, no operand may follow them.
     fn add_run(&mut self, patterns: &[&'a Pattern], is_closed: bool) -> Result<()> {
         if patterns.is_empty() {
             return Ok(());
         }
-        let (position, found) = (self.layers.len(), local(&format!("found{}", self.layers.len())));
+        let position = self.layers.len();
+        let found = local(&format!("found{position}"));
         self.layers.push(Layer::Steps { found: found.clone(), steps: TokenStream::new() });
         let mut table = Table { found: found.clone(), steps: Vec::new(), slots: Vec::new(), operands: 0, spans: 0 };
         // All of one statement's operands are tested before any is looked into, since that is cheaper.
@@ -143,10 +156,10 @@ impl<'a> Matching<'a> {
             let operands: Vec<&Pattern> = operands.iter().collect();
             let mut span = quote!(None);
             if !pattern.names.is_empty() {
-                let index = next(&mut table.spans, MOST_SPANS, "named statements and `..`")?;
+                let index = allocate(&mut table.spans, MAX_SPANS, "named statements and `..`")?;
                 span = quote!(Some(#index));
                 let read = quote!(#found.statement::<#path>(#index));
-                let holder = if self.is_kept { quote!(::std::boxed::Box::new(#read)) } else { quote!(&#read) };
+                let holder = if self.is_boxed { quote!(::std::boxed::Box::new(#read)) } else { quote!(&#read) };
                 for name in &pattern.names {
                     let statement = local(&format!("statement{position}_{index}"));
                     self.bindings.extend(quote!(let #statement = #holder;));
@@ -159,7 +172,8 @@ impl<'a> Matching<'a> {
             });
             self.add_list(&mut table, &operands, true, &mut nested)?;
         }
-        let (steps, count) = (table.steps, count(patterns));
+        let steps = table.steps;
+        let count = count(patterns);
         let steps = quote!(const { &[#(#steps),*] });
         self.signature.extend(quote!(.with_steps(#steps, #count)));
         self.layers[position] = Layer::Steps { found, steps };
@@ -174,6 +188,7 @@ impl<'a> Matching<'a> {
         }
     }
 
+    /// Adds the steps for the operands of one statement, and queues the statement patterns among them in `nested`.
     fn add_list(
         &mut self,
         table: &mut Table,
@@ -181,13 +196,16 @@ impl<'a> Matching<'a> {
         is_closed: bool,
         nested: &mut VecDeque<(u8, &'a Pattern)>,
     ) -> Result<()> {
-        let (step, found, mut last_rest) = (quote!(::kirin_fold::__private::Step), table.found.clone(), quote!(None));
+        let step = quote!(::kirin_fold::__private::Step);
+        let found = table.found.clone();
+        let mut last_rest = quote!(None);
         for (index, &pattern) in patterns.iter().enumerate() {
             if let Kind::Rest(each) = &pattern.kind {
-                let span = next(&mut table.spans, MOST_SPANS, "named statements and `..`")?;
+                let span = allocate(&mut table.spans, MAX_SPANS, "named statements and `..`")?;
                 let later = &patterns[index + 1..];
                 let is_last = is_closed && !later.iter().any(|later| matches!(later.kind, Kind::Rest(_)));
-                let (left, mut steps) = (later.len(), quote!(&[]));
+                let left = later.len();
+                let mut steps = quote!(&[]);
                 let leaves = if is_last { quote!(Some(#left)) } else { quote!(None) };
                 if let Some(each) = each {
                     steps = Self::of_each(each, Vec::new())?.first_steps();
@@ -197,13 +215,12 @@ impl<'a> Matching<'a> {
                     .steps
                     .push(quote!(#step::Rest { span: #span, leaves: ::core::option::Option::#leaves, each: #steps }));
                 last_rest = quote!(Some(#span));
-                pattern
-                    .names
-                    .iter()
-                    .for_each(|name| self.operands.push((name.clone(), quote!(#found.operands(#span)))));
+                for name in &pattern.names {
+                    self.operands.push((name.clone(), quote!(#found.operands(#span))));
+                }
                 continue;
             }
-            let slot = next(&mut table.operands, MOST_OPERANDS, "operands")?;
+            let slot = allocate(&mut table.operands, MAX_OPERANDS, "operands")?;
             table.steps.push(quote!(#step::Take(#slot)));
             let own_name = match &pattern.kind {
                 Kind::Matcher { value: Some(Pat::Ident(name)), .. } => Some(name),
@@ -225,7 +242,9 @@ impl<'a> Matching<'a> {
                     }
                 }
             }
-            table.steps.extend(pattern.is_sole.then(|| quote!(#step::Sole(#slot))));
+            if pattern.is_sole {
+                table.steps.push(quote!(#step::Sole(#slot)));
+            }
             match &pattern.kind {
                 Kind::Statement(..) => nested.push_back((slot, pattern)),
                 Kind::Matcher { path, value, is_constant } => {
@@ -240,7 +259,8 @@ impl<'a> Matching<'a> {
 
     fn add_matcher(&mut self, table: &mut Table, slot: u8, path: &syn::Path, pat: Option<&Pat>, is_constant: bool) {
         let value = if is_constant { local("constant") } else { local(&format!("value{}", self.layers.len())) };
-        let (found, span) = (&table.found, path.span());
+        let found = &table.found;
+        let span = path.span();
         let kind = Ident::new(if is_constant { "constant" } else { "matcher" }, span);
         table.steps.push(quote_spanned!(span=> ::kirin_fold::__private::Step::#kind::<#path>(#slot)));
         // The step cannot tell a `Splat` of one kind of lane from one of another.
@@ -263,7 +283,7 @@ impl<'a> Matching<'a> {
 
     /// The matching of one operand of a `Rest`, inside a pattern that has bound `bound`.
     fn of_each(pattern: &'a Pattern, bound: Vec<(Ident, bool)>) -> Result<Self> {
-        let mut each = Self { bound, is_kept: true, ..Self::default() };
+        let mut each = Self { bound, is_boxed: true, ..Self::default() };
         each.add_run(&[pattern], true)?;
         each.bind_the_rest()?;
         Ok(each)
@@ -280,7 +300,8 @@ impl<'a> Matching<'a> {
         // A repeat is a use.
         let repeated = std::mem::take(&mut self.repeated);
         self.bindings.extend(quote!(#(let _ = &#repeated;)*));
-        let (cursor, seen) = (local("cursor"), local("seen"));
+        let cursor = local("cursor");
+        let seen = local("seen");
         for (operands, pattern) in std::mem::take(&mut self.rests) {
             let each = Self::of_each(pattern, self.bound.clone())?;
             let names: Vec<&Ident> = each.bound[self.bound.len()..].iter().map(|(name, _)| name).collect();
@@ -296,17 +317,22 @@ impl<'a> Matching<'a> {
 
     /// The matching, with `innermost` where all names are bound. It reads the locals `cursor` and `site`.
     pub fn around(&self, innermost: &TokenStream) -> TokenStream {
-        let (site, cursor, bindings) = (local("site"), local("cursor"), &self.bindings);
-        let layers = self.layers.iter().enumerate().rev();
-        layers.fold(quote!({ #bindings #innermost }), |inner, (index, layer)| match layer {
-            Layer::Steps { .. } if self.is_rule && index == 0 => inner,
-            Layer::Steps { found, steps } => quote!(#cursor.run(#steps, &mut |#found, #cursor| #inner)),
-            Layer::Typed { value, ty } => {
-                quote_spanned!(ty.span()=> #site.each::<#ty>(#cursor, |#value, #cursor| #inner))
-            }
-            Layer::AtSlot { value, found, slot, path } => {
-                quote_spanned!(path.span()=> #found.each::<#path>(#slot, #cursor, &mut |#value, #cursor| #inner))
-            }
-        })
+        let site = local("site");
+        let cursor = local("cursor");
+        let bindings = &self.bindings;
+        let mut inner = quote!({ #bindings #innermost });
+        for (index, layer) in self.layers.iter().enumerate().rev() {
+            inner = match layer {
+                Layer::Steps { .. } if self.is_rule && index == 0 => inner,
+                Layer::Steps { found, steps } => quote!(#cursor.run(#steps, &mut |#found, #cursor| #inner)),
+                Layer::Typed { value, ty } => {
+                    quote_spanned!(ty.span()=> #site.each::<#ty>(#cursor, |#value, #cursor| #inner))
+                }
+                Layer::AtSlot { value, found, slot, path } => {
+                    quote_spanned!(path.span()=> #found.each::<#path>(#slot, #cursor, &mut |#value, #cursor| #inner))
+                }
+            };
+        }
+        inner
     }
 }

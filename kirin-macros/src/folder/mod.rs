@@ -30,7 +30,8 @@ pub fn expand(input: TokenStream) -> TokenStream {
 }
 
 fn entries(input: ParseStream<'_>) -> Result<Vec<TokenStream>> {
-    let (mut entries, mut names) = (Vec::new(), Vec::new());
+    let mut entries = Vec::new();
+    let mut names = Vec::new();
     while !input.is_empty() {
         let attributes = input.call(Attribute::parse_outer)?;
         if let Some(other) =
@@ -89,10 +90,13 @@ fn rule(options: &Options, closure: &ExprClosure) -> Result<TokenStream> {
     let parameters: Vec<Parameter> = closure.inputs.iter().map(Parameter::parse).collect::<Result<_>>()?;
     pattern::check_names(&parameters, &closure.body)?;
     let matching = Matching::of_rule(&parameters)?;
-    let (site, found, cursor) = (local("site"), local("found0"), local("cursor"));
+    let site = local("site");
+    let found = local("found0");
+    let cursor = local("cursor");
 
     let has_patterns = parameters.iter().any(|parameter| !matches!(parameter, Parameter::Typed(..)));
-    let (output, (statements, span)) = (&closure.output, body::expand(closure, has_patterns));
+    let output = &closure.output;
+    let (statements, span) = body::expand(closure, has_patterns);
     let answer = Ident::new("answer", span);
     let finish = quote_spanned!(span=> ::kirin_fold::__private::finish(#cursor, #answer));
     let code = matching.around(&quote! {
@@ -102,7 +106,8 @@ fn rule(options: &Options, closure: &ExprClosure) -> Result<TokenStream> {
         let #answer = ::kirin_fold::__private::call(|| #output { #statements });
         #finish
     });
-    let (Options { name, exact, explore }, signature) = (options, matching.signature());
+    let Options { name, exact, explore } = options;
+    let signature = matching.signature();
     let name = name.as_ref().map(LitStr::value).unwrap_or_default();
     Ok(quote_spanned! {closure.or1_token.span=>
         ::kirin_fold::__private::Entry::rule(

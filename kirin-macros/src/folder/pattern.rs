@@ -2,7 +2,7 @@
 
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Error, Expr, Ident, Pat, PatIdent, PatTupleStruct, Path, Result, Type};
+use syn::{Error, Expr, Ident, Pat, PatIdent, PatTuple, PatTupleStruct, Path, Result, Type};
 
 /// The matchers that the shared steps test for themselves. Any other costs its rule a closure.
 const CONSTANTS: [&str; 9] = ["Const", "ConstOrPoison", "Zero", "Zeros", "One", "Ones", "Poison", "AnyPoison", "Splat"];
@@ -41,8 +41,10 @@ fn is_name(ident: &Ident) -> bool {
 }
 
 fn only_field(call: &PatTupleStruct) -> Result<&Pat> {
-    let only = call.elems.first().filter(|_| call.elems.len() == 1);
-    only.ok_or_else(|| Error::new_spanned(&call.path, "this takes one pattern in its parentheses"))
+    if call.elems.len() != 1 {
+        return Err(Error::new_spanned(&call.path, "this takes one pattern in its parentheses"));
+    }
+    Ok(&call.elems[0])
 }
 
 impl Parameter {
@@ -69,12 +71,10 @@ impl Pattern {
 
     fn matcher(path: &Path, value: Option<&Pat>) -> Self {
         let is_constant = path.segments.len() == 1 && CONSTANTS.iter().any(|name| path.segments[0].ident == name);
-        let is_any = path.is_ident("Any");
-        Self::new(if is_any {
-            Kind::Any
-        } else {
-            Kind::Matcher { path: path.clone(), value: value.cloned(), is_constant }
-        })
+        if path.is_ident("Any") {
+            return Self::new(Kind::Any);
+        }
+        Self::new(Kind::Matcher { path: path.clone(), value: value.cloned(), is_constant })
     }
 
     fn parse(pat: &Pat) -> Result<Self> {
@@ -86,8 +86,10 @@ impl Pattern {
                 Self::matcher(&name.ident.clone().into(), None)
             }
             Pat::Ident(name) => {
-                let mut pattern =
-                    name.subpat.as_ref().map_or(Ok(Self::new(Kind::Any)), |(_, inner)| Self::parse(inner))?;
+                let mut pattern = match &name.subpat {
+                    Some((_, inner)) => Self::parse(inner)?,
+                    None => Self::new(Kind::Any),
+                };
                 let name = PatIdent { subpat: None, ..name.clone() };
                 match &mut pattern.kind {
                     Kind::Matcher { value: value @ None, .. } => *value = Some(Pat::Ident(name)),
@@ -132,7 +134,11 @@ impl Pattern {
     fn list_names<'a>(&'a self, list: &mut Vec<(&'a Ident, bool)>) {
         list.extend(self.names.iter().map(|name| (&name.ident, matches!(self.kind, Kind::Any))));
         match &self.kind {
-            Kind::Statement(_, operands) => operands.iter().for_each(|operand| operand.list_names(list)),
+            Kind::Statement(_, operands) => {
+                for operand in operands {
+                    operand.list_names(list);
+                }
+            }
             Kind::Rest(Some(each)) => each.list_names(list),
             Kind::Matcher { value: Some(Pat::Ident(name)), .. } => list.push((&name.ident, false)),
             _ => {}
@@ -145,18 +151,26 @@ pub fn each_name(pat: &mut Pat, rename: &mut impl FnMut(&mut Ident)) {
     match pat {
         Pat::Ident(name) if is_name(&name.ident) => {
             rename(&mut name.ident);
-            name.subpat.iter_mut().for_each(|(_, inner)| each_name(inner, rename));
+            if let Some((_, inner)) = &mut name.subpat {
+                each_name(inner, rename);
+            }
         }
         Pat::Paren(inner) => each_name(&mut inner.pat, rename),
-        Pat::Tuple(tuple) => tuple.elems.iter_mut().for_each(|inner| each_name(inner, rename)),
-        Pat::TupleStruct(call) => call.elems.iter_mut().for_each(|inner| each_name(inner, rename)),
-        Pat::Struct(fields) => fields.fields.iter_mut().for_each(|field| {
-            let before = field.pat.to_token_stream().to_string();
-            each_name(&mut field.pat, rename);
-            if field.pat.to_token_stream().to_string() != before {
-                field.colon_token.get_or_insert_default();
+        Pat::Tuple(PatTuple { elems, .. }) | Pat::TupleStruct(PatTupleStruct { elems, .. }) => {
+            for inner in elems {
+                each_name(inner, rename);
             }
-        }),
+        }
+        Pat::Struct(fields) => {
+            for field in &mut fields.fields {
+                let before = field.pat.to_token_stream().to_string();
+                each_name(&mut field.pat, rename);
+                // The shorthand `S { x }` must become `S { x: renamed }`.
+                if field.pat.to_token_stream().to_string() != before {
+                    field.colon_token.get_or_insert_default();
+                }
+            }
+        }
         _ => {}
     }
 }
@@ -175,7 +189,9 @@ pub fn check_names(parameters: &[Parameter], body: &Expr) -> Result<()> {
             || super::body::contains(body.to_token_stream(), &name.to_string());
         let meant =
             CONSTANTS.iter().find(|matcher| matcher.to_lowercase() == text.replace('_', "") && !text.starts_with('_'));
-        if let Some(matcher) = meant.filter(|_| !is_used) {
+        if let Some(matcher) = meant
+            && !is_used
+        {
             let message =
                 format!("`{name}` is a name, so it matches anything; write `{matcher}` for the matcher, or `_`");
             return Err(Error::new_spanned(name, message));

@@ -138,9 +138,12 @@ impl<'a> Statement<'a> {
         let bound: Vec<Ident> = fields.iter().filter_map(|field| field.variable.clone()).collect();
         for field in fields.iter_mut().filter(|field| field.variable.is_none() && field.computed.is_none()) {
             let Some(Type::Path(path)) = &field.constraint else { continue };
-            field.variable =
-                path.path.get_ident().filter(|name| name.to_string().len() == 1 || bound.contains(name)).cloned();
-            field.constraint.take_if(|_| field.variable.is_some());
+            if let Some(name) = path.path.get_ident()
+                && (name.to_string().len() == 1 || bound.contains(name))
+            {
+                field.variable = Some(name.clone());
+                field.constraint = None;
+            }
         }
         Ok(Self { input, options, fields })
     }
@@ -198,15 +201,15 @@ impl<'a> Statement<'a> {
 pub fn mentions(expr: &Expr, name: &Ident) -> bool {
     fn search(tokens: TokenStream, name: &Ident) -> bool {
         let mut follows_dot = false;
-        tokens.into_iter().any(|token| {
-            let is_member =
-                std::mem::replace(&mut follows_dot, matches!(&token, TokenTree::Punct(p) if p.as_char() == '.'));
-            match token {
-                TokenTree::Ident(ident) => ident == *name && !is_member,
-                TokenTree::Group(group) => search(group.stream(), name),
-                _ => false,
+        for token in tokens {
+            match &token {
+                TokenTree::Ident(ident) if ident == name && !follows_dot => return true,
+                TokenTree::Group(group) if search(group.stream(), name) => return true,
+                _ => {}
             }
-        })
+            follows_dot = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '.');
+        }
+        false
     }
     search(expr.to_token_stream(), name)
 }
@@ -214,22 +217,19 @@ pub fn mentions(expr: &Expr, name: &Ident) -> bool {
 impl Options {
     fn parse(tokens: TokenStream) -> Result<Self> {
         let mut options = Self::default();
-        keys::parse(
-            tokens,
-            &[&["name", "format", "traits", "implements", "parents"][..], &FLAGS, &HOOKS].concat(),
-            |name, key| {
-                match name {
-                    "name" => options.name = Some(key.value()?),
-                    "format" => options.format = Some(key.value()?),
-                    "traits" => options.traits = key.list()?,
-                    "implements" => options.implements = key.list()?,
-                    "parents" => options.parents = key.list()?,
-                    _ if HOOKS.contains(&name) => options.hooks.push((key.name.clone(), key.value()?)),
-                    _ => options.flags.push(key.name.clone()),
-                }
-                Ok(())
-            },
-        )?;
+        let known = [&["name", "format", "traits", "implements", "parents"][..], &FLAGS, &HOOKS].concat();
+        keys::parse(tokens, &known, |name, key| {
+            match name {
+                "name" => options.name = Some(key.value()?),
+                "format" => options.format = Some(key.value()?),
+                "traits" => options.traits = key.list()?,
+                "implements" => options.implements = key.list()?,
+                "parents" => options.parents = key.list()?,
+                _ if HOOKS.contains(&name) => options.hooks.push((key.name.clone(), key.value()?)),
+                _ => options.flags.push(key.name.clone()),
+            }
+            Ok(())
+        })?;
         Ok(options)
     }
 
@@ -276,20 +276,18 @@ impl<'a> Field<'a> {
             Some((name, item)) if name == "Vec" && role != Role::Attribute => (Arity::Variadic, item),
             _ => (Arity::One, &field.ty),
         };
-        let (variable, constraint, computed, text_name, default) = Default::default();
-        let ty = &field.ty;
         let mut field = Self {
             ident,
-            ty,
+            ty: &field.ty,
             role,
             arity,
             item,
             index: 0,
-            variable,
-            constraint,
-            computed,
-            text_name,
-            default,
+            variable: None,
+            constraint: None,
+            computed: None,
+            text_name: None,
+            default: None,
             takes: None,
             yields: None,
             is_unit: false,
@@ -302,7 +300,8 @@ impl<'a> Field<'a> {
         let known: &[&str] = match role {
             Role::Operand | Role::Result => {
                 let tokens = field.take_marks(tokens)?;
-                return (|input: ParseStream<'_>| field.parse_type(input)).parse2(tokens).map(|()| field);
+                Parser::parse2(|input: ParseStream<'_>| field.parse_type(input), tokens)?;
+                return Ok(field);
             }
             Role::Attribute => &["name", "default", "unit", "adds_poison", "no_parameter"],
             Role::Successor => &["segments"],
@@ -326,7 +325,8 @@ impl<'a> Field<'a> {
 
     /// Takes the marks out of a list of keys, wherever they stand, and gives the rest.
     fn take_marks(&mut self, tokens: TokenStream) -> Result<TokenStream> {
-        let (tokens, mut rest): (Vec<TokenTree>, Vec<TokenStream>) = (tokens.into_iter().collect(), Vec::new());
+        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        let mut rest: Vec<TokenStream> = Vec::new();
         let is_mark_of = |role: Role, word: &Ident| role.marks().iter().any(|mark| word == mark);
         for key in tokens.split(|token| matches!(token, TokenTree::Punct(comma) if comma.as_char() == ',')) {
             match key {
@@ -360,8 +360,11 @@ impl<'a> Field<'a> {
         }
         input.parse::<Option<Token![,]>>()?;
         if is_at_count() {
-            input.parse::<Ident>().and_then(|_| input.parse::<Token![=]>())?;
-            self.at_least.insert(input.parse()?).base10_parse::<u16>()?;
+            input.parse::<Ident>()?;
+            input.parse::<Token![=]>()?;
+            let count: syn::LitInt = input.parse()?;
+            count.base10_parse::<u16>()?;
+            self.at_least = Some(count);
         }
         let forms = "write `T: Constraint`, `T`, `Constraint`, `= type` or `Constraint = type`";
         if input.is_empty() { Ok(()) } else { Err(input.error(forms)) }

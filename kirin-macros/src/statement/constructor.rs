@@ -7,39 +7,46 @@ use syn::spanned::Spanned;
 
 use super::ast::{Arity, Field, Role, Statement};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Bodies {
+    Real,
+    Empty,
+}
+
 pub fn expand(statement: &Statement<'_>) -> TokenStream {
-    both(statement, true)
+    constructors(statement, Bodies::Real)
 }
 
 /// The same signatures with empty bodies, which cannot cause errors of their own.
 pub fn stand_ins(statement: &Statement<'_>) -> TokenStream {
-    let constructors = both(statement, false);
+    let constructors = constructors(statement, Bodies::Empty);
     quote!(const _: () = { use ::kirin_core::__private as __kirin; #constructors };)
 }
 
 /// The words of `StatementInfo::constructor`.
 pub fn describe(statement: &Statement<'_>) -> String {
     let known: Vec<&Ident> = statement.with_role(Role::Operand).filter_map(|field| field.variable.as_ref()).collect();
-    let words =
-        statement.fields.iter().filter(|field| !is_defaulted(field) && !field.no_parameter).filter_map(|field| {
-            match field.role {
-                Role::Operand => Some("$".into()),
-                Role::Result => (!statement.is_inferable(field, &known)).then(|| ":".into()),
-                Role::Attribute if field.arity == Arity::One => Some(format!("{}={}", field.ident, field.index)),
-                _ => Some("?".into()),
-            }
-        });
-    [statement.input.ident.to_string()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
+    let mut words = vec![statement.input.ident.to_string()];
+    for field in statement.fields.iter().filter(|field| !is_defaulted(field) && !field.no_parameter) {
+        match field.role {
+            Role::Operand => words.push("$".into()),
+            Role::Result if statement.is_inferable(field, &known) => {}
+            Role::Result => words.push(":".into()),
+            Role::Attribute if field.arity == Arity::One => words.push(format!("{}={}", field.ident, field.index)),
+            _ => words.push("?".into()),
+        }
+    }
+    words.join(" ")
 }
 
 fn is_defaulted(field: &Field<'_>) -> bool {
     field.default.is_some() || field.is_unit
 }
 
-fn both(statement: &Statement<'_>, has_bodies: bool) -> TokenStream {
+fn constructors(statement: &Statement<'_>, bodies: Bodies) -> TokenStream {
     let new = constructor(
         statement,
-        has_bodies,
+        bodies,
         quote!(new),
         "Describes this statement, to be inserted or returned from a rule.",
         is_defaulted,
@@ -47,7 +54,7 @@ fn both(statement: &Statement<'_>, has_bodies: bool) -> TokenStream {
     let new_with = statement.fields.iter().any(is_defaulted).then(|| {
         constructor(
             statement,
-            has_bodies,
+            bodies,
             quote!(new_with),
             "Like `new`, but also takes the attributes that have defaults.",
             |_| false,
@@ -63,7 +70,7 @@ fn both(statement: &Statement<'_>, has_bodies: bool) -> TokenStream {
 /// The parameters are the fields in their order, without those that `skip` picks or that can be worked out.
 fn constructor(
     statement: &Statement<'_>,
-    has_body: bool,
+    bodies: Bodies,
     name: TokenStream,
     doc: &str,
     skip: impl Fn(&Field<'_>) -> bool,
@@ -71,9 +78,10 @@ fn constructor(
     let draft = Ident::new("draft", Span::mixed_site());
     let certain_operands = statement.with_role(Role::Operand).filter(|field| field.least() > 0);
     let mut known: Vec<&Ident> = certain_operands.filter_map(|field| field.variable.as_ref()).collect();
-    let (mut parameters, mut steps) = (Vec::new(), Vec::new());
+    let mut parameters = Vec::new();
+    let mut steps = Vec::new();
     for field in statement.fields.iter().filter(|field| !skip(field) && !field.no_parameter) {
-        let (ident, ty, index) = (field.ident, field.ty, field.index);
+        let &Field { ident, ty, index, .. } = field;
         let items = if field.arity == Arity::One { quote!([#ident]) } else { quote!(#ident) };
         let each = quote!(::core::iter::IntoIterator::into_iter(#items));
         let many = |item: TokenStream| match field.arity {
@@ -93,13 +101,17 @@ fn constructor(
                 (None, quote!(#draft.push_inferred_result();))
             }
             (Role::Result, arity) => {
-                known.extend(field.variable.as_ref().filter(|_| arity == Arity::One));
+                if arity == Arity::One
+                    && let Some(variable) = &field.variable
+                {
+                    known.push(variable);
+                }
                 (Some(many(quote!(::kirin_core::Type))), quote!(#draft.push_results(#items);))
             }
             (Role::Attribute, _) if field.is_unit => (Some(quote!(#ty)), quote!(#draft.set_unit(#index, #ident);)),
             (Role::Attribute, arity) => {
-                let (item, value) =
-                    (field.item, if arity == Arity::One { quote!(__kirin::Some(#ident)) } else { quote!(#ident) });
+                let item = field.item;
+                let value = if arity == Arity::One { quote!(__kirin::Some(#ident)) } else { quote!(#ident) };
                 (
                     Some(quote!(#ty)),
                     quote_spanned!(item.span()=> #draft.set_field(#index, #value, <#item as ::kirin_core::Attribute>::to_attr);),
@@ -113,8 +125,12 @@ fn constructor(
                 quote!(::core::iter::Extend::extend(&mut #draft.successors, #each);),
             ),
         };
-        parameters.extend(parameter.map(|parameter| quote!(#ident: #parameter)));
-        steps.push(if has_body { step } else { quote!() });
+        if let Some(parameter) = parameter {
+            parameters.push(quote!(#ident: #parameter));
+        }
+        if bodies == Bodies::Real {
+            steps.push(step);
+        }
     }
     let visibility = &statement.input.vis;
     quote! {

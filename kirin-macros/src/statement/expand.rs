@@ -17,7 +17,8 @@ fn local(name: &str) -> Ident {
 pub fn statement(statement: &Statement<'_>) -> Result<TokenStream> {
     let ident = &statement.input.ident;
     let name = statement.options.name.as_ref().map_or_else(|| keys::snake_case(ident), syn::LitStr::value);
-    let (info, constructors) = (info(statement)?, constructor::expand(statement));
+    let info = info(statement)?;
+    let constructors = constructor::expand(statement);
     let operands = statement.with_role(Role::Operand);
     let least: usize = operands.clone().map(Field::least).sum();
     let most = if operands.clone().any(|field| field.arity == Arity::Variadic) { usize::MAX } else { operands.count() };
@@ -59,8 +60,12 @@ pub fn statement(statement: &Statement<'_>) -> Result<TokenStream> {
     })
 }
 
+/// The expression that reads one field of the struct from the statement's parts.
 fn read(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
-    let (parts, index, side, span) = (local("parts"), field.index, field.role.side(), field.ty.span());
+    let parts = local("parts");
+    let index = field.index;
+    let side = field.role.side();
+    let span = field.ty.span();
     let items = match field.role {
         Role::Attribute => return read_attribute(field, &quote!(#parts.attributes)),
         Role::Region => quote!(#parts.region_field(#index)),
@@ -74,7 +79,7 @@ fn read(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
 }
 
 fn read_attribute(field: &Field<'_>, attributes: &TokenStream) -> TokenStream {
-    let (index, item) = (field.index, field.item);
+    let &Field { index, item, .. } = field;
     if field.is_unit {
         return quote_spanned!(item.span()=> #attributes.declared(#index).is_some());
     }
@@ -94,20 +99,25 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
             quote!(&[#(#fields),*])
         });
     let attributes = statement.with_role(Role::Attribute).map(attribute_field);
-    let flags = ["commutative", "terminator", "isolated", "constant", "poison", "elementwise"];
-    let flags = flags
-        .into_iter()
-        .filter(|name| options.has(name))
-        .chain(statement.is_uniform().then_some("uniform"))
-        .chain((options.has("commutative") && statement.has_one_list()).then_some("unordered"))
-        .map(|name| Ident::new(&name.to_uppercase(), Span::call_site()));
+    let mut flags = vec!["commutative", "terminator", "isolated", "constant", "poison", "elementwise"];
+    flags.retain(|name| options.has(name));
+    if statement.is_uniform() {
+        flags.push("uniform");
+    }
+    if options.has("commutative") && statement.has_one_list() {
+        flags.push("unordered");
+    }
+    let flags = flags.iter().map(|name| Ident::new(&name.to_uppercase(), Span::call_site()));
     let region_types = statement.with_role(Role::Region).filter_map(|field| region_types(statement, field));
     let parents =
         options.parents.iter().map(|path| quote_spanned!(path.span()=> <#path as ::kirin_core::Statement>::info));
     let variables = statement.variables().len() as u8;
     let marks = marks(statement.fields.iter().flat_map(|field| &field.marks));
     let adding_poison = statement.fields.iter().filter(|field| field.adds_poison).map(|field| field.index);
-    let (form, conditions, hooks, traits) = (form(statement)?, conditions(options), hooks(options), traits(options));
+    let form = form(statement)?;
+    let conditions = conditions(options);
+    let hooks = hooks(options);
+    let traits = traits(options);
     let constructor = super::constructor::describe(statement);
     Ok(quote! {
         __kirin::StatementInfo {
@@ -139,7 +149,10 @@ fn marks<'a>(words: impl IntoIterator<Item = &'a Ident>) -> TokenStream {
 }
 
 fn option(value: Option<impl quote::ToTokens>) -> TokenStream {
-    value.map_or_else(|| quote!(__kirin::None), |value| quote!(__kirin::Some(#value)))
+    match value {
+        Some(value) => quote!(__kirin::Some(#value)),
+        None => quote!(__kirin::None),
+    }
 }
 
 fn value_field(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
@@ -157,7 +170,9 @@ fn value_field(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
     let usual_segments =
         (field.role == Role::Successor && field.arity == Arity::Variadic).then(|| format!("{name}_segments"));
     let segments = option(field.text_name.as_ref().map(syn::LitStr::value).or(usual_segments));
-    let (least, is_named, marks) = (field.least(), statement.is_named(field), marks(&field.marks));
+    let least = field.least();
+    let is_named = statement.is_named(field);
+    let marks = marks(&field.marks);
     quote! {
         __kirin::Field {
             least: #least,
@@ -174,11 +189,15 @@ fn value_field(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
 }
 
 fn region_types(statement: &Statement<'_>, region: &Field<'_>) -> Option<TokenStream> {
+    if region.takes.is_none() && region.yields.is_none() {
+        return None;
+    }
     let source = |expr: &Expr| {
         let is_named = |field: &&Field<'_>| matches!(expr, Expr::Path(path) if path.path.is_ident(field.ident));
         match statement.with_role(Role::Operand).chain(statement.with_role(Role::Result)).find(is_named) {
             Some(field) => {
-                let (side, index) = (field.role.side(), field.index);
+                let side = field.role.side();
+                let index = field.index;
                 quote!(__kirin::TypeSource::Field(#side, #index))
             }
             None => {
@@ -189,8 +208,8 @@ fn region_types(statement: &Statement<'_>, region: &Field<'_>) -> Option<TokenSt
     };
     let [takes, yields] = [&region.takes, &region.yields]
         .map(|list| option(list.as_ref().map(|list| list.iter().map(source)).map(|sources| quote!(&[#(#sources),*]))));
-    let (index, is_declared) = (region.index, region.takes.is_some() || region.yields.is_some());
-    is_declared.then(|| quote!(__kirin::RegionTypes { index: #index, takes: #takes, yields: #yields }))
+    let index = region.index;
+    Some(quote!(__kirin::RegionTypes { index: #index, takes: #takes, yields: #yields }))
 }
 
 /// A function that evaluates `expr` with the type variables and attributes that it mentions in scope.
@@ -200,11 +219,13 @@ fn computed_type(statement: &Statement<'_>, expr: &Expr) -> TokenStream {
     let variables =
         variables.map(|(index, name)| quote!(#[allow(non_snake_case, unused)] let #name = #scope.variable(#index)?;));
     let attributes = statement.with_role(Role::Attribute).filter(|field| mentions(expr, field.ident)).map(|field| {
-        let (ident, ty, value) = (field.ident, field.ty, read_attribute(field, &quote!(#scope.attributes)));
+        let &Field { ident, ty, .. } = field;
+        let value = read_attribute(field, &quote!(#scope.attributes));
         quote!(#[allow(unused)] let #ident: &#ty = &#value;)
     });
     let lists = statement.lists_named_by(expr).map(|field| {
-        let (ident, name) = (field.ident, field.name());
+        let ident = field.ident;
+        let name = field.name();
         quote!(let #ident: &[::kirin_core::Type] = &#scope.types(#name);)
     });
     let result = quote_spanned!(expr.span()=> __kirin::IntoType::into_type(#expr));
@@ -212,9 +233,12 @@ fn computed_type(statement: &Statement<'_>, expr: &Expr) -> TokenStream {
 }
 
 fn attribute_field(field: &Field<'_>) -> TokenStream {
-    let (name, item) = (field.attribute_name(), field.item);
+    let name = field.attribute_name();
+    let item = field.item;
+    if field.is_unit {
+        return quote!(__kirin::AttrField::unit(#name));
+    }
     let presence = match (&field.default, field.arity) {
-        _ if field.is_unit => return quote!(__kirin::AttrField::unit(#name)),
         (Some(default), _) => {
             quote_spanned!(item.span()=> Default(|| <#item as ::kirin_core::Attribute>::to_attr(&#default)))
         }
@@ -241,7 +265,9 @@ fn form(statement: &Statement<'_>) -> Result<TokenStream> {
 
 /// Wraps a function of `(&Self, &dyn Lookup)`. Its type is spelled out, so that a wrong one is an error at its name.
 fn with_lookup(function: &Expr, output: &TokenStream) -> TokenStream {
-    let (parts, lookup, typed) = (local("parts"), local("lookup"), local("typed"));
+    let parts = local("parts");
+    let lookup = local("lookup");
+    let typed = local("typed");
     quote! {
         |#parts, #lookup| {
             let #typed: fn(&Self, &dyn ::kirin_core::Lookup) -> #output = #function;
@@ -254,11 +280,15 @@ fn conditions(options: &Options) -> TokenStream {
     let conditional = |name: &str| {
         options.hook(name).map(|function| with_lookup(function, &quote!(bool))).map(|test| quote!(If(#test)))
     };
-    let pure = conditional("pure_if").unwrap_or_else(|| match () {
-        () if options.has("pure_if_regions_are") => quote!(OfRegions),
-        () if ["pure", "constant", "poison"].iter().any(|name| options.has(name)) => quote!(Always),
-        () => quote!(Never),
-    });
+    let pure = if let Some(condition) = conditional("pure_if") {
+        condition
+    } else if options.has("pure_if_regions_are") {
+        quote!(OfRegions)
+    } else if ["pure", "constant", "poison"].iter().any(|name| options.has(name)) {
+        quote!(Always)
+    } else {
+        quote!(Never)
+    };
     // A statement that chooses a region can branch on poison or loop for ever, whatever the regions hold.
     let stays = options.has("pinned") || options.has("pure_if_regions_are");
     let speculatable =
@@ -267,7 +297,8 @@ fn conditions(options: &Options) -> TokenStream {
 }
 
 fn hooks(options: &Options) -> TokenStream {
-    let (stmt, typed) = (local("stmt"), local("typed"));
+    let stmt = local("stmt");
+    let typed = local("typed");
     let outcome = quote!(__kirin::Result<(), ::std::string::String>);
     let hooks = options.hooks.iter().map(|(key, expr)| match key.to_string().as_str() {
         "cost" => quote!(cost: #expr,),
@@ -291,7 +322,8 @@ fn hooks(options: &Options) -> TokenStream {
 }
 
 fn traits(options: &Options) -> TokenStream {
-    let (parts, values) = (local("parts"), &options.traits);
+    let parts = local("parts");
+    let values = &options.traits;
     let interfaces = options.implements.iter().map(|path| {
         quote_spanned! {path.span()=>
             __kirin::Interface::<dyn #path>(|#parts| __kirin::Box::new(<Self as ::kirin_core::Statement>::read(#parts)))

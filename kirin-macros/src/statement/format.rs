@@ -26,6 +26,7 @@ pub fn expand(statement: &Statement<'_>, literal: &LitStr) -> Result<TokenStream
     let reader = Reader { statement, literal };
     let mut items = reader.items(&literal.value())?;
     reader.check(&items)?;
+    // As in MLIR, the attribute dictionary goes before the last `:`, or else at the end.
     if !items.iter().any(|item| matches!(item, Item::AttrDict)) {
         let colon =
             items.windows(2).rposition(|pair| matches!(pair, [Item::Space, Item::Literal(text)] if text == ":"));
@@ -44,12 +45,17 @@ fn word_length(text: &str) -> usize {
 
 /// The inside of `( .. )?`, if `text` starts with one, and what follows it.
 fn optional_group(text: &str) -> Option<(&str, &str)> {
+    let rest = text.strip_prefix('(')?;
     let mut depth = 0;
-    let close = text.strip_prefix('(')?.find(|letter| {
-        depth += i32::from(letter == '(') - i32::from(letter == ')');
-        depth < 0
-    })?;
-    Some((&text[1..=close], text[close + 2..].strip_prefix('?')?))
+    for (at, letter) in rest.char_indices() {
+        match letter {
+            '(' => depth += 1,
+            ')' if depth > 0 => depth -= 1,
+            ')' => return Some((&rest[..at], rest[at + 1..].strip_prefix('?')?)),
+            _ => {}
+        }
+    }
+    None
 }
 
 impl<'a> Reader<'a> {
@@ -67,14 +73,17 @@ impl<'a> Reader<'a> {
             } else if let Some(rest) = text.strip_prefix("type(") {
                 let misuse = || self.error("`type(..)` takes one operand or result, as in `type($result)`");
                 let (field, rest) = self.field(rest.strip_prefix('$').ok_or_else(misuse)?)?;
-                let rest = rest.strip_prefix(')').filter(|_| matches!(field.role, Role::Operand | Role::Result));
-                (Item::TypeOf(field), rest.ok_or_else(misuse)?)
+                if !matches!(field.role, Role::Operand | Role::Result) {
+                    return Err(misuse());
+                }
+                (Item::TypeOf(field), rest.strip_prefix(')').ok_or_else(misuse)?)
             } else if let Some(Ok((field, rest))) = text.strip_prefix("@$").map(|rest| self.field(rest))
                 && is_string(field.item)
             {
                 (Item::SymbolName(field), rest)
             } else if let Some(rest) = text.strip_prefix('$') {
-                self.field(rest).map(|(field, rest)| (Item::Field(field), rest))?
+                let (field, rest) = self.field(rest)?;
+                (Item::Field(field), rest)
             } else if let Some((inside, rest)) = optional_group(text) {
                 (Item::Optional(self.items(inside)?), rest)
             } else {
@@ -103,7 +112,8 @@ impl<'a> Reader<'a> {
 
     /// Checks that the text says enough to rebuild the statement.
     fn check(&self, items: &[Item<'a>]) -> Result<()> {
-        let (mut written, mut typed) = (Vec::new(), Vec::new());
+        let mut written = Vec::new();
+        let mut typed = Vec::new();
         self.collect(items, false, &mut written, &mut typed)?;
         let has_dictionary = items.iter().any(|item| matches!(item, Item::AttrDict));
         let is_among = |fields: &[&Field<'_>], field: &Field<'_>| fields.iter().any(|other| other.ident == field.ident);
@@ -157,7 +167,8 @@ impl<'a> Reader<'a> {
                 }
                 _ => continue,
             };
-            let (name, is_value) = (field.name(), !matches!(item, Item::TypeOf(_)));
+            let name = field.name();
+            let is_value = !matches!(item, Item::TypeOf(_));
             let may_be_absent = field.is_omissible() || field.arity != Arity::One;
             let problem = if list.iter().any(|other| other.ident == field.ident) {
                 format!("the format has `${name}` twice; remove one")
@@ -191,7 +202,8 @@ fn tokens(items: &[Item<'_>]) -> TokenStream {
             quote!(Optional(#group))
         }
         Item::TypeOf(field) => {
-            let (side, index) = (field.role.side(), field.index as u8);
+            let side = field.role.side();
+            let index = field.index as u8;
             quote!(TypeOf(#side, #index))
         }
         Item::Field(field) => {

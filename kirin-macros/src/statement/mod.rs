@@ -1,4 +1,5 @@
-//! `#[derive(Statement)]`.
+//! `#[derive(Statement)]`: `ast` reads the declaration, `valid` checks it, and `expand` writes the code, with the help of
+//! `constructor` and `format`.
 
 mod ast;
 mod constructor;
@@ -11,26 +12,29 @@ use quote::quote;
 use syn::DeriveInput;
 
 pub fn derive(input: &DeriveInput) -> TokenStream {
-    let expanded = ast::Statement::parse(input).and_then(|statement| {
-        valid::check(&statement)?;
-        expand::statement(&statement)
-    });
-    expanded.unwrap_or_else(|error| {
-        let (error, stand_in) = (error.to_compile_error(), stand_in(input));
-        let constructors = ast::Statement::fields_only(input)
-            .filter(|_| !stand_in.is_empty())
-            .map(|statement| constructor::stand_ins(&statement));
-        quote!(#error #stand_in #constructors)
-    })
+    let error = match try_derive(input) {
+        Ok(code) => return code,
+        Err(error) => error.to_compile_error(),
+    };
+    if !input.generics.params.is_empty() {
+        return error;
+    }
+    let stand_in = stand_in(input);
+    let constructors = ast::Statement::fields_only(input).map(|statement| constructor::stand_ins(&statement));
+    quote!(#error #stand_in #constructors)
+}
+
+fn try_derive(input: &DeriveInput) -> syn::Result<TokenStream> {
+    let statement = ast::Statement::parse(input)?;
+    valid::check(&statement)?;
+    expand::statement(&statement)
 }
 
 /// An implementation that keeps one mistake from causing errors wherever the statement is named.
 fn stand_in(input: &DeriveInput) -> TokenStream {
-    let (ident, name) = (&input.ident, input.ident.to_string());
+    let ident = &input.ident;
+    let name = ident.to_string();
     let (parameters, arguments, bounds) = input.generics.split_for_impl();
-    if !input.generics.params.is_empty() {
-        return TokenStream::new();
-    }
     quote! {
         impl #parameters ::kirin_core::Statement for #ident #arguments #bounds {
             const NAME: &'static str = #name;

@@ -13,7 +13,9 @@ pub fn check(statement: &Statement<'_>) -> Result<()> {
     if let Some(field) = statement.fields.get(usize::from(u8::MAX)) {
         return Err(Error::new_spanned(field.ident, "a statement has at most 255 fields; use a `Vec`"));
     }
-    statement.options.name.iter().try_for_each(keys::check_name)?;
+    if let Some(name) = &statement.options.name {
+        keys::check_name(name)?;
+    }
     variables(statement)?;
     attributes(statement)?;
     lists(statement)?;
@@ -87,17 +89,21 @@ fn conflicts(statement: &Statement<'_>) -> Result<()> {
             return Err(Error::new_spanned(second, format!("`{first}` and `{second}` exclude each other; keep one")));
         }
     }
-    match options.key("syntax").filter(|_| options.format.is_some()) {
-        Some(syntax) => Err(Error::new_spanned(syntax, "`format` and `syntax` exclude each other; keep one")),
-        None => Ok(()),
+    if let Some(syntax) = options.key("syntax")
+        && options.format.is_some()
+    {
+        return Err(Error::new_spanned(syntax, "`format` and `syntax` exclude each other; keep one"));
     }
+    Ok(())
 }
 
 fn memory(statement: &Statement<'_>) -> Result<()> {
     let effects = || statement.marked(&["reads", "writes", "frees", "allocates"]);
     let is_pure =
         ["pure", "pure_if", "pure_if_regions_are", "constant", "poison"].iter().any(|name| statement.options.has(name));
-    if let Some(effect) = effects().next().filter(|_| is_pure) {
+    if let Some(effect) = effects().next()
+        && is_pure
+    {
         return Err(Error::new_spanned(
             effect,
             format!("a statement that `{effect}` is not pure; keep one of the two"),
@@ -105,15 +111,18 @@ fn memory(statement: &Statement<'_>) -> Result<()> {
     }
     for (value, effect) in [("loaded", "reads"), ("stored", "writes")] {
         let is_plain = effects().map(ToString::to_string).eq([effect]) && statement.marked(&[value]).count() == 1;
-        if let Some(mark) = statement.marked(&[value]).next().filter(|_| !is_plain).cloned() {
+        if let Some(mark) = statement.marked(&[value]).next().cloned()
+            && !is_plain
+        {
             let message = format!("one field is `{value}`, beside one operand that `{effect}` and no other effect");
             return Err(Error::new_spanned(mark, message));
         }
     }
-    match statement.marked(&["viewed"]).nth(usize::from(statement.with_role(Role::Result).next().is_some())) {
-        Some(mark) => Err(Error::new_spanned(mark, "the first result is a view of just one operand")),
-        None => Ok(()),
+    let allowed_views = if statement.with_role(Role::Result).next().is_some() { 1 } else { 0 };
+    if let Some(mark) = statement.marked(&["viewed"]).nth(allowed_views) {
+        return Err(Error::new_spanned(mark, "the first result is a view of just one operand"));
     }
+    Ok(())
 }
 
 fn requirements(statement: &Statement<'_>) -> Result<()> {
@@ -137,14 +146,19 @@ fn requirements(statement: &Statement<'_>) -> Result<()> {
         ("speculatable_if", is_pure, "`pure` too"),
     ];
     for (name, is_met, need) in requirements {
-        if let Some(key) = options.key(name).filter(|_| !is_met) {
+        if let Some(key) = options.key(name)
+            && !is_met
+        {
             return Err(Error::new_spanned(key, format!("a `{name}` statement needs {need}")));
         }
     }
-    match statement.with_role(Role::Successor).next().filter(|_| !options.has("terminator")) {
-        Some(field) => {
-            Err(Error::new_spanned(field.ident, "only a terminator has successors; add `#[statement(terminator)]`"))
-        }
-        None => Ok(()),
+    if let Some(field) = statement.with_role(Role::Successor).next()
+        && !options.has("terminator")
+    {
+        return Err(Error::new_spanned(
+            field.ident,
+            "only a terminator has successors; add `#[statement(terminator)]`",
+        ));
     }
+    Ok(())
 }
