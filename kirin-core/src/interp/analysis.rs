@@ -1,22 +1,29 @@
-//! Forward abstract interpretation: every path is followed, until nothing that is known changes.
+//! Forward abstract interpretation: a sparse, interprocedural dataflow analysis over a user's lattice.
+//!
+//! It is optimistic, as SCCP is: each value starts at bottom, and a block is unreachable until an edge to it is shown to be
+//! executable. Values only rise, and they are widened wherever they can come around again (block arguments, function results
+//! and memory), so the iteration reaches a fixed point. A function is analysed once for any arguments, and once more for each
+//! of a few distinct lists of arguments that calls pass it. Each of those is a context; when its results change, its callers
+//! go back on the worklist.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code::{Action, Code, Instruction};
+use super::code::{Action, Code, Instruction, Mode};
 use super::frame::Callers;
 use super::functions::Functions;
 use super::table::Tables;
 use super::{Flow, Frame, Lattice, Table};
 use crate::entity::{Id, ValueId};
+use crate::meaning::bound::Bound;
 use crate::meaning::{Fault, FaultKind};
 use crate::traits::SymbolScope;
-use crate::{Datum, Ir, Stmt, StmtRef, Use, Value};
+use crate::{Block, Datum, Ir, Stmt, StmtRef, Use, Value};
 
-/// For how many different arguments a function is analysed apart. Further calls get what holds for all arguments.
-const CONTEXTS: usize = 12;
+/// The most calling contexts that a function is specialized for. Further calls get what holds for all arguments.
+const MAX_CONTEXTS: usize = 12;
 /// A statement with more operands than this waits for the next sweep, or each change of one would cost its whole width.
 const WIDE: usize = 16;
 
@@ -34,6 +41,7 @@ pub struct Analysis<'ir, L: Lattice> {
     contexts: Vec<Context<L>>,
     /// By function: its other contexts.
     specialized: Vec<Vec<usize>>,
+    /// The worklist of contexts.
     pending: BTreeSet<usize>,
     memory: L,
 }
@@ -51,13 +59,13 @@ struct State<L> {
     registers: Vec<L>,
     /// The first instruction of each block that is reached.
     reached: BTreeSet<usize>,
-    /// The successors that each branch has taken.
-    taken: FxHashSet<(Stmt, usize)>,
+    /// Each branch that can be taken, with the position of the successor.
+    executable_edges: FxHashSet<(Stmt, usize)>,
     faults: FxHashMap<Stmt, Fault>,
     /// The blocks that this sweep has yet to run.
     unswept: BTreeSet<usize>,
-    /// The values whose users have yet to hear that they rose.
-    risen: VecDeque<Value>,
+    /// The worklist of values that rose, and whose users are still to be revisited.
+    changed_values: VecDeque<Value>,
     has_changed: bool,
 }
 
@@ -86,17 +94,29 @@ impl<L> Solution<L> {
     }
 }
 
+/// How new knowledge is combined with the old.
+#[derive(Clone, Copy)]
+enum Merge {
+    Join,
+    /// For a block argument, which may be on a cycle.
+    Widen,
+}
+
 impl<L: Lattice> State<L> {
-    fn raise(&mut self, value: Value, more: &L, widens: bool) {
+    fn raise(&mut self, value: Value, more: &L, merge: Merge) {
         let known = &mut self.registers[value.index()];
-        let raised = if widens { known.widen(more) } else { known.join(more) };
+        let raised = match merge {
+            Merge::Join => known.join(more),
+            Merge::Widen => known.widen(more),
+        };
         if raised != *known {
-            (*known, self.has_changed) = (raised, true);
-            self.risen.push_back(value);
+            *known = raised;
+            self.has_changed = true;
+            self.changed_values.push_back(value);
         }
     }
 
-    fn reach(&mut self, start: usize) {
+    fn mark_reachable(&mut self, start: usize) {
         if self.reached.insert(start) {
             self.unswept.insert(start);
             self.has_changed = true;
@@ -104,28 +124,44 @@ impl<L: Lattice> State<L> {
     }
 
     fn take_edge(&mut self, code: &Code<'_, L>, branch: StmtRef<'_>, index: usize) {
-        let (ir, (block, passed)) = (branch.ir(), branch.successor(index));
+        let ir = branch.ir();
+        let (block, passed) = branch.successor(index);
         let passed: Vec<L> = passed.map(|value| self.registers[value.index()].clone()).collect();
         for (position, argument) in ir.arguments(block).enumerate() {
-            self.raise(argument, passed.get(position).unwrap_or(&L::of_type(ir.ty(argument))), true);
+            self.raise(argument, passed.get(position).unwrap_or(&L::of_type(ir.ty(argument))), Merge::Widen);
         }
-        self.taken.insert((branch.id(), index));
-        self.reach(code.starts[block.index()]);
+        self.executable_edges.insert((branch.id(), index));
+        self.mark_reachable(code.starts[block.index()]);
     }
+}
+
+/// The results of a pure statement whose operands are all constants, unless its meaning faults.
+fn fold_constants<L: Lattice>(stmt: StmtRef<'_>, meaning: &Bound, operands: &[L]) -> Option<Vec<L>> {
+    let data: Vec<Datum> = operands.iter().map(L::to_datum).collect::<Option<_>>()?;
+    if !stmt.is_pure() {
+        return None;
+    }
+    let results = meaning.apply(data, None).ok()?.zip(stmt.results());
+    Some(results.map(|(datum, result)| L::from_datum(datum, stmt.ir().ty(result))).collect())
+}
+
+/// The entry blocks of the regions that run in the frame of `stmt`.
+fn entry_blocks(stmt: StmtRef<'_>) -> impl Iterator<Item = Block> + Clone {
+    let count = if stmt.is_isolated() { 0 } else { stmt.regions().len() };
+    stmt.regions().take(count).filter_map(move |region| stmt.ir().entry_block(region))
 }
 
 impl<'ir, L: Lattice> Analysis<'ir, L> {
     /// An analysis of `ir`, which must verify, with the key `main`.
     pub fn new(ir: &'ir Ir) -> Self {
-        let (functions, code, contexts, specialized, pending) = Default::default();
         Self {
             ir,
             tables: Tables::new(ir.group()),
-            functions,
-            code,
-            contexts,
-            specialized,
-            pending,
+            functions: Functions::default(),
+            code: Vec::new(),
+            contexts: Vec::new(),
+            specialized: Vec::new(),
+            pending: BTreeSet::new(),
             memory: L::bottom(),
         }
     }
@@ -147,33 +183,43 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
     /// Runs to a fixed point.
     pub fn run(mut self) -> Solution<L> {
         for scope in self.ir.root().walk().filter(|stmt| stmt.has_trait::<SymbolScope>()) {
-            scope.children().for_each(|stmt| _ = self.functions.add(scope, stmt));
+            for stmt in scope.children() {
+                self.functions.add(scope, stmt);
+            }
         }
         for (number, function) in self.functions.all.clone().into_iter().enumerate() {
             let ir = function.stmt.body();
-            self.code.push(Rc::new(Code::new(function, &self.tables, false)));
+            self.code.push(Rc::new(Code::new(function, &self.tables, Mode::Observed)));
             self.specialized.push(Vec::new());
-            self.add_context(
-                number,
-                ir.arguments(function.entry).map(|argument| L::of_type(ir.ty(argument))).collect(),
-            );
+            let any_arguments = ir.arguments(function.entry).map(|argument| L::of_type(ir.ty(argument))).collect();
+            self.add_context(number, any_arguments);
         }
-        let mut settled_memory = L::bottom();
+        let mut analysed_memory = L::bottom();
         while let Some(context) = self.pending.pop_last() {
-            self.settle(context);
-            if self.pending.is_empty() && self.memory != settled_memory {
-                settled_memory = self.memory.clone();
+            self.run_to_fixed_point(context);
+            // Any context may have read the memory, so all run again once it has risen.
+            if self.pending.is_empty() && self.memory != analysed_memory {
+                analysed_memory = self.memory.clone();
                 self.pending.extend(0..self.contexts.len());
             }
         }
+        self.into_solution()
+    }
+
+    /// What holds of each function for all arguments.
+    fn into_solution(self) -> Solution<L> {
         let mut solution =
             Solution { values: FxHashMap::default(), results: FxHashMap::default(), faults: FxHashMap::default() };
         for (function, context) in self.functions.all.iter().zip(self.contexts) {
-            let values = (0..)
-                .map(|index| Value::from_raw(function.stmt.body().owner(), ValueId::new(index)))
-                .zip(context.state.registers);
-            solution.values.extend(values.filter(|(_, known)| *known != L::bottom()));
-            solution.results.extend(context.results.map(|results| (function.stmt.id(), results)));
+            let owner = function.stmt.body().owner();
+            for (index, known) in context.state.registers.into_iter().enumerate() {
+                if known != L::bottom() {
+                    solution.values.insert(Value::from_raw(owner, ValueId::new(index)), known);
+                }
+            }
+            if let Some(results) = context.results {
+                solution.results.insert(function.stmt.id(), results);
+            }
             solution.faults.extend(context.state.faults);
         }
         solution
@@ -182,13 +228,18 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
     fn add_context(&mut self, function: usize, arguments: Vec<L>) -> usize {
         let code = &self.code[function];
         let mut registers = vec![L::bottom(); code.register_count];
-        code.parameters
-            .iter()
-            .zip(&arguments)
-            .for_each(|(&parameter, argument)| registers[parameter] = argument.clone());
-        let reached = [code.starts[code.function.entry.index()]].into();
-        let (taken, faults, unswept, risen) = Default::default();
-        let state = State { registers, reached, taken, faults, unswept, risen, has_changed: false };
+        for (&parameter, argument) in code.parameters.iter().zip(&arguments) {
+            registers[parameter] = argument.clone();
+        }
+        let state = State {
+            registers,
+            reached: [code.starts[code.function.entry.index()]].into(),
+            executable_edges: FxHashSet::default(),
+            faults: FxHashMap::default(),
+            unswept: BTreeSet::new(),
+            changed_values: VecDeque::new(),
+            has_changed: false,
+        };
         self.contexts.push(Context { function, arguments, state, results: None, callers: BTreeSet::new() });
         self.pending.insert(self.contexts.len() - 1);
         self.contexts.len() - 1
@@ -196,18 +247,19 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
 
     /// Sweeps the reached blocks until that changes nothing, since a step may read any value. Between sweeps each change
     /// goes straight to its users, so there are few.
-    fn settle(&mut self, context: usize) {
+    fn run_to_fixed_point(&mut self, context: usize) {
         let code = self.code[self.contexts[context].function].clone();
         let mut swept = vec![None; code.function.stmt.body().stmt_capacity()];
         loop {
             let state = &mut self.contexts[context].state;
-            (state.has_changed, state.unswept) = (false, state.reached.clone());
+            state.has_changed = false;
+            state.unswept = state.reached.clone();
             loop {
                 let state = &mut self.contexts[context].state;
                 if let Some(start) = state.unswept.pop_first() {
                     self.sweep(context, &code, start, &mut swept);
-                } else if let Some(value) = state.risen.pop_front() {
-                    self.tell_users(context, &code, value, &swept);
+                } else if let Some(value) = state.changed_values.pop_front() {
+                    self.propagate(context, &code, value, &swept);
                 } else if state.has_changed {
                     break;
                 } else {
@@ -231,17 +283,21 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
         }
     }
 
-    fn tell_users(&mut self, context: usize, code: &Code<'ir, L>, value: Value, swept: &[Option<usize>]) {
+    /// Revisits the users of `value`, which has risen.
+    fn propagate(&mut self, context: usize, code: &Code<'ir, L>, value: Value, swept: &[Option<usize>]) {
         let ir = code.function.stmt.body();
         for Use { stmt, index } in ir.uses(value) {
             let Some(position) = swept[stmt.id().index()] else { continue };
-            let way = stmt.edges().partition_point(|edge| edge.arguments().end <= index);
-            match stmt.edges().get(way).and_then(|edge| index.checked_sub(edge.arguments().start)) {
+            // The operand is either the statement's own, or is passed along one of its edges.
+            let successor = stmt.edges().partition_point(|edge| edge.arguments().end <= index);
+            match stmt.edges().get(successor).and_then(|edge| index.checked_sub(edge.arguments().start)) {
                 Some(place) => {
                     let state = &mut self.contexts[context].state;
-                    let argument = ir.arguments(stmt.successor(way).0).get(place);
-                    if let Some(argument) = argument.filter(|_| state.taken.contains(&(stmt.id(), way))) {
-                        state.raise(argument, &state.registers[value.index()].clone(), true);
+                    let (target, _) = stmt.successor(successor);
+                    if let Some(argument) = ir.arguments(target).get(place)
+                        && state.executable_edges.contains(&(stmt.id(), successor))
+                    {
+                        state.raise(argument, &state.registers[value.index()].clone(), Merge::Widen);
                     }
                 }
                 None if stmt.operands().len() <= WIDE => self.step(context, code, &code.instructions[position]),
@@ -250,8 +306,10 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
         }
     }
 
+    /// The transfer function of one instruction.
     fn step(&mut self, context: usize, code: &Code<'ir, L>, instruction: &Instruction<'ir, L>) {
-        let (stmt, state) = (instruction.stmt, &mut self.contexts[context].state);
+        let stmt = instruction.stmt;
+        let state = &self.contexts[context].state;
         let operands: Vec<L> = instruction.operands.iter().map(|&slot| state.registers[slot.index()].clone()).collect();
         let is_dead = !stmt.is_terminator() && operands.contains(&L::bottom());
         let results: Option<Vec<L>> = match &instruction.action {
@@ -259,17 +317,7 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
             Action::Return => return self.leave(context, operands),
             _ if is_dead => return,
             Action::Constant(value) => Some(vec![value.clone()]),
-            Action::Meaning(meaning) => {
-                operands.iter().map(L::to_datum).collect::<Option<Vec<Datum>>>().and_then(|data| {
-                    let results = stmt.is_pure().then(|| meaning.apply(data, None).ok())??;
-                    Some(
-                        results
-                            .zip(stmt.results())
-                            .map(|(datum, result)| L::from_datum(datum, stmt.ir().ty(result)))
-                            .collect(),
-                    )
-                })
-            }
+            Action::Meaning(meaning) => fold_constants(stmt, meaning, &operands),
             Action::Call(name, _) => match self.functions.resolve(code.function.scope, name) {
                 Ok(callee) => Some(self.call(context, callee, operands)),
                 Err(_) => None,
@@ -278,11 +326,14 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
             Action::Jump | Action::Missing | Action::Branch(..) | Action::Global(_) => None,
         };
         match results {
-            Some(results) => stmt
-                .results()
-                .zip(results)
-                .for_each(|(result, known)| self.contexts[context].state.raise(result, &known, false)),
-            None => self.assume_anything(context, code, stmt),
+            Some(results) => self.join_results(context, stmt, results),
+            None => self.mark_overdefined(context, code, stmt),
+        }
+    }
+
+    fn join_results(&mut self, context: usize, stmt: StmtRef<'ir>, results: Vec<L>) {
+        for (result, known) in stmt.results().zip(results) {
+            self.contexts[context].state.raise(result, &known, Merge::Join);
         }
     }
 
@@ -293,7 +344,7 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
         };
         if terminator.stmt == parent.stmt && !parent.stmt.has_trait::<crate::traits::NoTerminator>() {
             // An unknown statement ended the block.
-            self.assume_anything(context, code, parent.stmt);
+            self.mark_overdefined(context, code, parent.stmt);
         } else if !operands.contains(&L::bottom()) {
             self.run_step(context, code, parent, Some(terminator.stmt));
         }
@@ -308,15 +359,21 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
         yielded: Option<StmtRef<'ir>>,
     ) {
         let Action::Step(step) = &instruction.action else { return };
-        let (stmt, state) = (instruction.stmt, &mut self.contexts[context].state);
+        let stmt = instruction.stmt;
+        let state = &mut self.contexts[context].state;
         let ir = stmt.ir();
-        let entries = stmt.regions().filter(|_| !stmt.is_isolated()).filter_map(|region| ir.entry_block(region));
-        let settable = entries.flat_map(|entry| ir.arguments(entry)).chain(stmt.results());
+
+        // The step overwrites registers, which must only rise. So they are saved, and swapped back afterwards, which leaves what
+        // it wrote in `set`.
+        let settable = entry_blocks(stmt).flat_map(|entry| ir.arguments(entry)).chain(stmt.results());
         let mut set: FxHashMap<Value, L> =
             settable.map(|value| (value, state.registers[value.index()].clone())).collect();
-        let (mut memory, callers) = (self.memory.clone(), Callers { calls: &[], registers: &[] });
+        let mut memory = self.memory.clone();
+        let callers = Callers { calls: &[], registers: &[] };
         let flow = step(&mut Frame { stmt, yielded, registers: &mut state.registers, callers, memory: &mut memory });
-        set.iter_mut().for_each(|(value, old)| std::mem::swap(&mut state.registers[value.index()], old));
+        for (value, old) in &mut set {
+            std::mem::swap(&mut state.registers[value.index()], old);
+        }
         self.memory = self.memory.widen(&memory);
         state.faults.remove(&stmt.id());
         let operands = |skipped: usize| -> Vec<L> {
@@ -324,13 +381,17 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
         };
         match flow {
             Ok(Flow::Next) if !stmt.is_terminator() => {
-                stmt.results().for_each(|result| state.raise(result, &set[&result], false))
+                for result in stmt.results() {
+                    state.raise(result, &set[&result], Merge::Join);
+                }
             }
             Ok(Flow::Jump(index)) if index < instruction.edges.len() => state.take_edge(code, stmt, index),
             Ok(Flow::Enter(region)) if !stmt.is_isolated() && stmt.regions().any(|own| own == region) => {
                 if let Some(entry) = ir.entry_block(region) {
-                    ir.arguments(entry).for_each(|argument| state.raise(argument, &set[&argument], true));
-                    state.reach(code.starts[entry.index()]);
+                    for argument in ir.arguments(entry) {
+                        state.raise(argument, &set[&argument], Merge::Widen);
+                    }
+                    state.mark_reachable(code.starts[entry.index()]);
                 }
             }
             Ok(Flow::Yield) => {
@@ -343,40 +404,51 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
             }
             Ok(Flow::Call(name, skipped)) if let Ok(callee) = self.functions.resolve(code.function.scope, &name) => {
                 let arguments = operands(skipped);
-                let results = stmt.results().zip(self.call(context, callee, arguments));
-                results.for_each(|(result, known)| self.contexts[context].state.raise(result, &known, false));
+                let results = self.call(context, callee, arguments);
+                self.join_results(context, stmt, results);
             }
-            Err(fault) if fault.kind() != FaultKind::Unsupported => _ = state.faults.insert(stmt.id(), fault),
-            _ => self.assume_anything(context, code, stmt),
+            Err(fault) if fault.kind() != FaultKind::Unsupported => {
+                state.faults.insert(stmt.id(), fault);
+            }
+            _ => self.mark_overdefined(context, code, stmt),
         }
     }
 
-    fn assume_anything(&mut self, context: usize, code: &Code<'ir, L>, stmt: StmtRef<'ir>) {
-        let (ir, state) = (stmt.ir(), &mut self.contexts[context].state);
-        let entries = stmt.regions().filter(|_| !stmt.is_isolated()).filter_map(|region| ir.entry_block(region));
+    /// Assumes the worst of `stmt`: any results, any successor, any region, and any side effect unless it is pure.
+    fn mark_overdefined(&mut self, context: usize, code: &Code<'ir, L>, stmt: StmtRef<'ir>) {
+        let ir = stmt.ir();
+        let state = &mut self.contexts[context].state;
+        let entries = entry_blocks(stmt);
         for value in entries.clone().flat_map(|entry| ir.arguments(entry)).chain(stmt.results()) {
-            state.raise(value, &L::of_type(ir.ty(value)), false);
+            state.raise(value, &L::of_type(ir.ty(value)), Merge::Join);
         }
-        entries.for_each(|entry| state.reach(code.starts[entry.index()]));
-        (0..stmt.successors().len()).for_each(|index| state.take_edge(code, stmt, index));
+        for entry in entries {
+            state.mark_reachable(code.starts[entry.index()]);
+        }
+        for index in 0..stmt.successors().len() {
+            state.take_edge(code, stmt, index);
+        }
         if stmt.is_unknown() || !(stmt.is_terminator() || stmt.is_pure()) {
             self.memory = L::top();
         }
     }
 
+    /// What `function` is so far known to return for `arguments`. The caller runs again when that changes.
     fn call(&mut self, caller: usize, function: usize, arguments: Vec<L>) -> Vec<L> {
         let known = std::iter::once(&function)
             .chain(&self.specialized[function])
             .copied()
             .find(|&context| self.contexts[context].arguments == arguments);
-        let context = known.unwrap_or_else(|| {
-            if self.specialized[function].len() == CONTEXTS {
-                return function;
+        let context = match known {
+            Some(context) => context,
+            // The context for all arguments has the function's own number.
+            None if self.specialized[function].len() == MAX_CONTEXTS => function,
+            None => {
+                let context = self.add_context(function, arguments);
+                self.specialized[function].push(context);
+                context
             }
-            let context = self.add_context(function, arguments);
-            self.specialized[function].push(context);
-            context
-        });
+        };
         self.contexts[context].callers.insert(caller);
         self.contexts[context].results.clone().unwrap_or_default()
     }
@@ -387,7 +459,8 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
             Some(known) => known.iter().zip(&values).map(|(known, more)| known.widen(more)).collect(),
             None => values,
         };
-        if results.replace(widened).as_ref() != results.as_ref() {
+        let previous = results.replace(widened);
+        if previous != *results {
             self.pending.extend(callers.iter());
         }
     }

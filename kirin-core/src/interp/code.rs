@@ -1,4 +1,6 @@
-//! A function, laid out as a list of instructions whose implementations have been looked up.
+//! Translates a function to a flat list of instructions over registers, so that each implementation is looked up only once.
+//!
+//! A value's register is its index. Block arguments, which stand for phi nodes, become parallel moves on the edges.
 
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -12,7 +14,16 @@ use crate::entity::ValueId;
 use crate::meaning::Fault;
 use crate::meaning::bound::Bound;
 use crate::traits::{Call, Jump, Return, RunOnce, Selector, Yield};
-use crate::{Block, StmtRef, Symbol};
+use crate::{Block, Ir, Region, StmtRef, Symbol, Values};
+
+/// Whether anything counts or watches the statements as they run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// Every statement has an instruction, and runs through the main loop.
+    Observed,
+    /// Constants may be set on entry, and two-way branches need no step.
+    Fast,
+}
 
 // A tag of its own is quicker to branch on than one that is packed into a field.
 #[repr(u8)]
@@ -65,25 +76,25 @@ pub(super) struct Code<'ir, V> {
 }
 
 impl<'ir, V: Domain> Code<'ir, V> {
-    /// If it `is_quick`, not every statement has an instruction, and branches need no step.
-    pub fn new(function: Function<'ir>, tables: &Tables<V>, is_quick: bool) -> Self {
+    pub fn new(function: Function<'ir>, tables: &Tables<V>, mode: Mode) -> Self {
         let ir = function.stmt.body();
-        let (mut preset, mut passed) = (Vec::new(), FxHashSet::default());
-        let goes_back = |block| {
-            passed.insert(block);
-            ir.last_stmt(block).into_iter().flat_map(StmtRef::successors).any(|(to, _)| passed.contains(&to))
-        };
-        let has_loop = ir.blocks(ir.parent_region(function.entry)).any(goes_back);
-        let (mut instructions, mut starts) = (Vec::new(), vec![0; ir.block_capacity()]);
+        // Setting all constants on entry pays only where they would otherwise be set many times.
+        let presets_constants = mode == Mode::Fast && has_backward_branch(ir, ir.parent_region(function.entry));
+        let mut preset = Vec::new();
+        let mut instructions = Vec::new();
+        let mut starts = vec![0; ir.block_capacity()];
         let mut pending: VecDeque<(Block, Option<usize>)> =
             ir.blocks(ir.parent_region(function.entry)).map(|block| (block, None)).collect();
         while let Some((block, parent)) = pending.pop_front() {
             starts[block.index()] = instructions.len();
             for stmt in ir.stmts(block) {
-                let inner = stmt.regions().filter(|_| !stmt.is_isolated()).flat_map(|region| ir.blocks(region));
-                pending.extend(inner.map(|block| (block, Some(instructions.len()))));
-                match (choose(stmt, tables, is_quick), stmt.results().next()) {
-                    (Action::Constant(value), Some(result)) if is_quick && has_loop && stmt.next().is_some() => {
+                if !stmt.is_isolated() {
+                    for inner in stmt.regions().flat_map(|region| ir.blocks(region)) {
+                        pending.push_back((inner, Some(instructions.len())));
+                    }
+                }
+                match (choose(stmt, tables, mode), stmt.results().next()) {
+                    (Action::Constant(value), Some(result)) if presets_constants && stmt.next().is_some() => {
                         preset.push((result.index(), value))
                     }
                     (action, _) => instructions.push(Instruction::new(stmt, parent, action)),
@@ -91,26 +102,26 @@ impl<'ir, V: Domain> Code<'ir, V> {
             }
             // A block without a terminator yields, or returns, nothing.
             if !ir.last_stmt(block).is_some_and(StmtRef::is_terminator) {
-                let holder = parent.map_or(function.stmt, |parent| instructions[parent].stmt);
+                let owner = parent.map_or(function.stmt, |parent| instructions[parent].stmt);
                 instructions
-                    .push(Instruction { operands: Box::default(), ..Instruction::new(holder, parent, Action::Yield) });
+                    .push(Instruction { operands: Box::default(), ..Instruction::new(owner, parent, Action::Yield) });
             }
         }
-        instructions
-            .iter_mut()
-            .flat_map(|instruction| &mut instruction.edges)
-            .for_each(|edge| edge.start = starts[edge.start]);
+        for edge in instructions.iter_mut().flat_map(|instruction| &mut instruction.edges) {
+            edge.start = starts[edge.start];
+        }
         let parameters = ir.arguments(function.entry).map(|argument| argument.index()).collect();
         Self { function, instructions, starts, parameters, register_count: ir.value_capacity(), preset }
     }
 
     /// A run goes from top to bottom, so in a graph region a meaning would read some operands before they are computed.
     pub fn refusing_early_uses(mut self) -> Self {
-        let (function, ir) = (self.function.stmt, self.function.stmt.body());
-        let holders = self.instructions.iter().map(|instruction| instruction.stmt).filter(|stmt| !stmt.is_isolated());
-        let graphs = holders
+        let function = self.function.stmt;
+        let ir = function.body();
+        let owners = self.instructions.iter().map(|instruction| instruction.stmt).filter(|stmt| !stmt.is_isolated());
+        let graphs = owners
             .chain([function])
-            .flat_map(|holder| holder.regions().filter(move |&region| holder.is_graph_region(region)));
+            .flat_map(|owner| owner.regions().filter(move |&region| owner.is_graph_region(region)));
         let early: FxHashSet<_> = graphs
             .flat_map(|region| ir.blocks(region))
             .flat_map(|block| ir.early_users(block))
@@ -128,17 +139,40 @@ impl<'ir, V: Domain> Code<'ir, V> {
     }
 }
 
+/// Whether a block of `region` branches to itself or to one above it.
+fn has_backward_branch(ir: &Ir, region: Region) -> bool {
+    let mut seen = FxHashSet::default();
+    for block in ir.blocks(region) {
+        seen.insert(block);
+        if let Some(terminator) = ir.last_stmt(block)
+            && terminator.successors().any(|(target, _)| seen.contains(&target))
+        {
+            return true;
+        }
+    }
+    false
+}
+
+impl Edge {
+    fn new(ir: &Ir, block: Block, passed: Values<'_>) -> Self {
+        let pairs = ir.arguments(block).zip(passed).map(|(argument, value)| (argument.index(), value.index()));
+        let moves: Vec<_> = pairs.filter(|(target, source)| target != source).collect();
+        let mut written = FxHashSet::default();
+        let mut overlaps = false;
+        for &(target, source) in &moves {
+            if written.contains(&source) || !written.insert(target) {
+                overlaps = true;
+                break;
+            }
+        }
+        // The block stands for its start until all are known.
+        Self { start: block.index(), moves, overlaps }
+    }
+}
+
 impl<'ir, V> Instruction<'ir, V> {
     fn new(stmt: StmtRef<'ir>, parent: Option<usize>, action: Action<V>) -> Self {
-        let edges = stmt.successors().map(|(block, passed)| {
-            let pairs =
-                stmt.ir().arguments(block).zip(passed).map(|(argument, value)| (argument.index(), value.index()));
-            let (moves, mut written): (Vec<_>, _) =
-                (pairs.filter(|(target, source)| target != source).collect(), FxHashSet::default());
-            let overlaps = moves.iter().any(|&(target, source)| written.contains(&source) | !written.insert(target));
-            // The block stands for its start until all are known.
-            Edge { start: block.index(), moves, overlaps }
-        });
+        let edges = stmt.successors().map(|(block, passed)| Edge::new(stmt.ir(), block, passed));
         let first_result = stmt.results().next().map_or(0, |result| result.index());
         Self {
             action,
@@ -152,49 +186,69 @@ impl<'ir, V> Instruction<'ir, V> {
     }
 }
 
-fn choose<V: Domain>(stmt: StmtRef<'_>, tables: &Tables<V>, is_quick: bool) -> Action<V> {
-    let under = |key: &String| {
-        tables.find(key, stmt).map(Action::Step).or_else(|| (key == MAIN).then(|| usual(stmt, is_quick))?)
-    };
-    tables.keys.iter().find_map(under).unwrap_or(Action::Missing)
+/// The implementation of `stmt` under the first key that has one.
+fn choose<V: Domain>(stmt: StmtRef<'_>, tables: &Tables<V>, mode: Mode) -> Action<V> {
+    for key in &tables.keys {
+        if let Some(step) = tables.find(key, stmt) {
+            return Action::Step(step);
+        }
+        if key == MAIN
+            && let Some(action) = declared_action(stmt, mode)
+        {
+            return action;
+        }
+    }
+    Action::Missing
+}
+
+/// The successors that a two-way branch on an `i1` takes for false and for true.
+fn boolean_successors(stmt: StmtRef<'_>) -> Option<[usize; 2]> {
+    if stmt.successors().len() != 2 {
+        return None;
+    }
+    let Selector(cases) = stmt.get_trait()?;
+    let cases = cases(stmt);
+    let successor_for = |bit: bool| cases.iter().take(2).position(|case| *case == Some(bit.into()));
+    Some([successor_for(false)?, successor_for(true)?])
 }
 
 /// What the statement's declaration says.
-fn usual<V: Domain>(stmt: StmtRef<'_>, is_quick: bool) -> Option<Action<V>> {
+fn declared_action<V: Domain>(stmt: StmtRef<'_>, mode: Mode) -> Option<Action<V>> {
     if stmt.is_constant() {
         let constant = stmt.ir().constant(stmt.results().next()?)?;
         return Some(Action::Constant(V::from_datum(constant.datum().clone(), constant.ty())));
     }
     if let Some(control) = stmt.as_trait::<dyn Control>() {
         let step: Step<V> = Box::new(move |frame| control.step(frame));
-        let cases = stmt
-            .get_trait()
-            .filter(|_| is_quick && stmt.successors().len() == 2)
-            .map(|Selector(cases)| cases(stmt))
-            .unwrap_or_default();
-        let [if_false, if_true] =
-            [false, true].map(|bit| cases.iter().take(2).position(|case| *case == Some(bit.into())));
-        return Some(match if_false.zip(if_true) {
-            Some(ways) => Action::Branch(ways.into(), step),
-            None => Action::Step(step),
-        });
+        if mode == Mode::Fast
+            && let Some(successors) = boolean_successors(stmt)
+        {
+            return Some(Action::Branch(successors, step));
+        }
+        return Some(Action::Step(step));
     }
-    if let Some(getter) = stmt.as_trait::<dyn crate::memory::GetGlobal>().filter(|_| !stmt.results().is_empty()) {
+    if let Some(getter) = stmt.as_trait::<dyn crate::memory::GetGlobal>()
+        && !stmt.results().is_empty()
+    {
         return Some(Action::Global(getter.global().clone()));
     }
     if let Some(call) = stmt.as_trait::<dyn Call>() {
         return Some(Action::Call(call.callee().clone(), Cell::new(None)));
     }
-    if let Some(region) = stmt.regions().next().filter(|_| stmt.has_trait::<RunOnce>()) {
+    if let Some(region) = stmt.regions().next()
+        && stmt.has_trait::<RunOnce>()
+    {
         let run =
             move |frame: &mut dyn ControlFrame<'_>| -> Result<Flow, Fault> { frame.run_one_region(|_| Ok(region)) };
         return Some(Action::Step(Box::new(move |frame| run(frame))));
     }
-    let by_trait = [
-        (stmt.has_trait::<Jump>(), Action::Jump),
-        (stmt.has_trait::<Yield>(), Action::Yield),
-        (stmt.has_trait::<Return>(), Action::Return),
-    ];
-    let by_trait = by_trait.into_iter().find_map(|(has, action)| has.then_some(action));
-    by_trait.or_else(|| Bound::new(&stmt.parts(), stmt.ir()).map(Action::Meaning))
+    if stmt.has_trait::<Jump>() {
+        Some(Action::Jump)
+    } else if stmt.has_trait::<Yield>() {
+        Some(Action::Yield)
+    } else if stmt.has_trait::<Return>() {
+        Some(Action::Return)
+    } else {
+        Bound::new(&stmt.parts(), stmt.ir()).map(Action::Meaning)
+    }
 }

@@ -42,11 +42,12 @@ pub trait Lattice: Domain + PartialEq {
         Self::top()
     }
 
-    /// A set that holds both.
+    /// An upper bound: a set that holds both.
     #[must_use]
     fn join(&self, other: &Self) -> Self;
 
-    /// Like [`Lattice::join`], where values come around again. Repeating it must come to rest.
+    /// Widening: like [`Lattice::join`], for a value that may be on a cycle, such as a block argument. Repeating it must reach a
+    /// fixed point.
     #[must_use]
     fn widen(&self, next: &Self) -> Self {
         self.join(next)

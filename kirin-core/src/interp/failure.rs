@@ -31,15 +31,16 @@ impl Failure {
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         let mut trace = failure.trace.into_iter();
-        let error = Error::new(failure.fault.to_string()).at(trace.next().unwrap_or_default());
+        let mut error = Error::new(failure.fault.to_string()).at(trace.next().unwrap_or_default());
         let hidden = SHOWN_CALLS..trace.len().saturating_sub(SHOWN_CALLS);
-        trace.enumerate().fold(error, |error, (index, call)| match hidden.contains(&index) {
-            false => error.with_note("called from here", call),
-            true if index == hidden.start => {
-                error.with_note(counted(hidden.len(), "more call").to_string(), Location::UNKNOWN)
+        for (index, call) in trace.enumerate() {
+            if !hidden.contains(&index) {
+                error = error.with_note("called from here", call);
+            } else if index == hidden.start {
+                error = error.with_note(counted(hidden.len(), "more call").to_string(), Location::UNKNOWN);
             }
-            true => error,
-        })
+        }
+        error
     }
 }
 

@@ -135,18 +135,21 @@ pub trait ControlFrame<'ir>: Registers {
     /// What `value` holds. It is a fault if that stands for no single datum.
     fn datum(&self, value: Value) -> Result<Datum, Fault>;
 
-    /// Lets `value` hold `datum`.
+    /// Sets `value` to `datum`.
     fn set_datum(&mut self, value: Value, datum: Datum);
 
-    /// Lets each target hold what its source holds, all at once.
+    /// A parallel copy: every source is read before any target is written.
     fn assign(&mut self, targets: &mut dyn Iterator<Item = Value>, sources: &mut dyn Iterator<Item = Value>);
 }
 
 impl dyn ControlFrame<'_> + '_ {
-    /// What `value` holds, for control to depend on: poison is undefined behaviour.
+    /// What `value` holds, as a branch condition: branching on poison is undefined behaviour.
     #[inline]
     pub fn decide<T: FromDatum>(&self, value: Value) -> Result<T, Fault> {
-        self.concrete(value).and_then(T::from_datum).map_or_else(|| self.decide_by_copy(value), Ok)
+        match self.concrete(value).and_then(T::from_datum) {
+            Some(content) => Ok(content),
+            None => self.decide_by_copy(value),
+        }
     }
 
     #[inline(never)]
@@ -211,7 +214,7 @@ impl<'a, 'ir, V> Frame<'a, 'ir, V> {
         &self.registers[slot(self.stmt, value)]
     }
 
-    /// Lets `value` hold `content`.
+    /// Sets `value` to `content`.
     #[inline]
     #[track_caller]
     pub fn set(&mut self, value: Value, content: V) {
@@ -261,7 +264,9 @@ impl<'ir, V: Domain> ControlFrame<'ir> for Frame<'_, 'ir, V> {
 
     fn assign(&mut self, targets: &mut dyn Iterator<Item = Value>, sources: &mut dyn Iterator<Item = Value>) {
         let contents: SmallVec<[V; 4]> = sources.map(|source| self.get(source).clone()).collect();
-        targets.zip(contents).for_each(|(target, content)| self.set(target, content));
+        for (target, content) in targets.zip(contents) {
+            self.set(target, content);
+        }
     }
 }
 

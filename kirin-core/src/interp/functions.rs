@@ -39,8 +39,11 @@ impl<'ir> Functions<'ir> {
     pub fn resolve(&mut self, scope: StmtRef<'ir>, name: &Symbol) -> Result<usize, Fault> {
         let missing = || Fault::unsupported(format!("there is no function `{name}`"));
         let table = self.scopes.entry(scope.id()).or_insert_with(|| SymbolTable::new(scope));
-        let found = table.resolve(name).filter(|_| scope.has_trait::<SymbolScope>());
-        let (scope, stmt) = found.map(|(table, stmt)| (table.scope(), stmt)).ok_or_else(missing)?;
+        let (table, stmt) = table.resolve(name).ok_or_else(missing)?;
+        if !scope.has_trait::<SymbolScope>() {
+            return Err(missing());
+        }
+        let scope = table.scope();
         self.add(scope, stmt).ok_or_else(|| match stmt.as_trait::<dyn Callable>() {
             Some(_) => Fault::unsupported(format!("`{name}` is only declared, so it cannot run")),
             None => missing(),

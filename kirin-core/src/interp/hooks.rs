@@ -2,7 +2,7 @@
 
 use super::Domain;
 use super::code::Instruction;
-use super::machine::Run;
+use super::run::Run;
 use crate::entity::Id;
 use crate::meaning::Fault;
 use crate::{Block, Datum, StmtRef};
@@ -12,7 +12,7 @@ use crate::{Block, Datum, StmtRef};
 /// A fault that a method gives ends the run.
 #[allow(unused_variables)]
 pub trait Hooks<V = Datum> {
-    /// `function` is about to run. Results that are given here stand for the call, of which nothing more is heard.
+    /// `function` is about to run. If this gives results, the call is skipped, and no other hook hears of it.
     fn enter_function(&mut self, function: StmtRef<'_>, arguments: &[V]) -> Result<Option<Vec<V>>, Fault> {
         Ok(None)
     }
@@ -22,8 +22,8 @@ pub trait Hooks<V = Datum> {
         Ok(())
     }
 
-    /// `block`, of a region of `holder`, is about to run with `arguments`, which may be changed.
-    fn enter_block(&mut self, holder: StmtRef<'_>, block: Block, arguments: &mut [V]) -> Result<(), Fault> {
+    /// `block`, of a region of `parent`, is about to run with `arguments`, which may be changed.
+    fn enter_block(&mut self, parent: StmtRef<'_>, block: Block, arguments: &mut [V]) -> Result<(), Fault> {
         Ok(())
     }
 }
@@ -36,18 +36,24 @@ impl<'ir, V: Domain> Run<'ir, V> {
         hooks: &mut dyn Hooks<V>,
         instruction: &Instruction<'ir, V>,
     ) -> Result<Option<Vec<V>>, Fault> {
-        let (ir, frame) = (self.code.function.stmt.body(), &mut self.registers[self.base..]);
-        let block = instruction.stmt.parent_block().filter(|_| std::ptr::eq(instruction.stmt.ir(), ir));
-        let block = block.filter(|block| self.code.starts[block.index()] == self.at);
-        let Some((block, holder)) = block.zip(instruction.stmt.parent_stmt()) else { return Ok(None) };
+        let ir = self.code.function.stmt.body();
+        let frame = &mut self.registers[self.base..];
+        let Some(block) = instruction.stmt.parent_block() else { return Ok(None) };
+        let starts_block = std::ptr::eq(instruction.stmt.ir(), ir) && self.code.starts[block.index()] == self.at;
+        if !starts_block {
+            return Ok(None);
+        }
+        let Some(parent) = instruction.stmt.parent_stmt() else { return Ok(None) };
         let mut arguments: Vec<V> = ir.arguments(block).map(|argument| frame[argument.index()].clone()).collect();
         if self.at == 0
             && let Some(results) = hooks.enter_function(self.code.function.stmt, &arguments)?
         {
             return Ok(Some(results));
         }
-        hooks.enter_block(holder, block, &mut arguments)?;
-        ir.arguments(block).zip(arguments).for_each(|(argument, value)| frame[argument.index()] = value);
+        hooks.enter_block(parent, block, &mut arguments)?;
+        for (argument, value) in ir.arguments(block).zip(arguments) {
+            frame[argument.index()] = value;
+        }
         Ok(None)
     }
 
@@ -56,7 +62,8 @@ impl<'ir, V: Domain> Run<'ir, V> {
     pub(super) fn results(&self, hooks: &mut dyn Hooks<V>, terminator: &Instruction<'ir, V>) -> Result<Vec<V>, Fault> {
         let mut results =
             Vec::from_iter(terminator.operands.iter().map(|slot| self.registers[self.base + slot.index()].clone()));
-        hooks.leave_function(self.code.function.stmt, &mut results).map(|()| results)
+        hooks.leave_function(self.code.function.stmt, &mut results)?;
+        Ok(results)
     }
 
     /// Returns `results`, by way of registers above the frame.

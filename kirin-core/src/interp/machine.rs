@@ -1,17 +1,14 @@
 //! The interpreter's loop. Calls and regions are kept on the heap, so no program overflows the native stack.
 
-use std::any::Any;
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
-use super::code::{Action, Code, Edge, Instruction};
+use super::code::{Action, Code, Instruction, Mode};
 use super::frame::Callers;
 use super::functions::Functions;
+use super::run::{Run, copy, jump};
 use super::table::Tables;
 use super::{Domain, Failure, Flow, Frame, Hooks, Table};
 use crate::entity::Id;
-use crate::meaning::bound::Bound;
 use crate::meaning::{Fault, FaultKind};
 use crate::source::error::counted;
 use crate::{Datum, Ir, StmtRef, Symbol, Type, limits};
@@ -51,41 +48,6 @@ pub struct Interpreter<'ir, V: Domain = Datum> {
     hooks: Option<&'ir mut dyn Hooks<V>>,
 }
 
-/// The state of one run.
-pub(super) struct Run<'ir, V> {
-    /// The registers of every frame. They are not cleared between calls, since a value is set before it is read.
-    pub registers: Vec<V>,
-    /// Each waiting call, with the start of its frame's registers.
-    calls: Vec<(StmtRef<'ir>, usize)>,
-    /// The code and the instruction of each waiting call.
-    returns: Vec<(Rc<Code<'ir, V>>, usize)>,
-    pub code: Rc<Code<'ir, V>>,
-    pub base: usize,
-    pub at: usize,
-    memory: V,
-}
-
-#[inline(always)]
-fn copy<V: Clone>(registers: &mut [V], source: usize, target: usize) {
-    if let Ok([source, target]) = registers.get_disjoint_mut([source, target]) {
-        target.clone_from(source);
-    }
-}
-
-/// Passes the arguments, and gives where to go on.
-#[inline(always)]
-fn jump<V: Clone>(frame: &mut [V], edge: &Edge) -> usize {
-    if edge.overlaps {
-        let passed: SmallVec<[V; 4]> = edge.moves.iter().map(|&(_, source)| frame[source].clone()).collect();
-        edge.moves.iter().zip(passed).for_each(|(&(target, _), value)| frame[target] = value);
-    } else {
-        for &(target, source) in &edge.moves {
-            copy(frame, source, target);
-        }
-    }
-    edge.start
-}
-
 impl<'ir> Interpreter<'ir> {
     /// An interpreter of concrete values, with the key `main`, no limit on fuel, and a depth of at most 128.
     pub fn new(ir: &'ir Ir) -> Self {
@@ -101,12 +63,11 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
 
     /// Like [`Interpreter::new`], for any domain.
     pub fn over_domain(ir: &'ir Ir) -> Self {
-        let (tables, functions, code) = (Tables::new(ir.group()), Functions::default(), Vec::new());
         Self {
             ir,
-            tables,
-            functions,
-            code,
+            tables: Tables::new(ir.group()),
+            functions: Functions::default(),
+            code: Vec::new(),
             fuel: u64::MAX,
             max_depth: 128,
             has_parent_access: false,
@@ -160,7 +121,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     }
 
     /// Whether nothing counts or watches the statements.
-    fn is_quick(&self) -> bool {
+    fn is_fast(&self) -> bool {
         self.fuel == u64::MAX && self.tracer.is_none() && self.hooks.is_none()
     }
 
@@ -170,8 +131,9 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
         function: impl Into<Symbol>,
         arguments: impl IntoIterator<Item = V>,
     ) -> Result<Vec<V>, Failure> {
-        let function = self.functions.resolve(self.ir.root(), &function.into());
-        let code = function.map(|number| self.code_of(number)).map_err(|fault| Failure { fault, trace: Vec::new() })?;
+        let resolved = self.functions.resolve(self.ir.root(), &function.into());
+        let number = resolved.map_err(|fault| Failure { fault, trace: Vec::new() })?;
+        let code = self.code_of(number);
         let mut run = Run {
             registers: Vec::new(),
             calls: Vec::new(),
@@ -184,14 +146,9 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
         let entered = self.start(&mut run, arguments.into_iter().collect());
         entered.map_err(|fault| Failure { fault, trace: vec![run.code.function.stmt.location()] })?;
         self.run(&mut run).map_err(|fault| {
+            let current = run.code.instructions[run.at].stmt;
             let calls = run.calls.iter().rev().map(|&(call, _)| call);
-            Failure {
-                fault,
-                trace: std::iter::once(run.code.instructions[run.at].stmt)
-                    .chain(calls)
-                    .map(StmtRef::location)
-                    .collect(),
-            }
+            Failure { fault, trace: std::iter::once(current).chain(calls).map(StmtRef::location).collect() }
         })
     }
 
@@ -206,14 +163,16 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     #[cold]
     fn translate_up_to(&mut self, number: usize) {
         while self.code.len() <= number {
-            let code = Code::new(self.functions.all[self.code.len()], &self.tables, self.is_quick());
+            let mode = if self.is_fast() { Mode::Fast } else { Mode::Observed };
+            let code = Code::new(self.functions.all[self.code.len()], &self.tables, mode);
             self.code.push(Rc::new(code.refusing_early_uses()));
         }
     }
 
     fn start(&self, run: &mut Run<'ir, V>, arguments: Vec<V>) -> Result<(), Fault> {
-        let (code, ir) = (run.code.clone(), run.code.function.stmt.body());
-        self.make_room(run, &code, 0, arguments.len(), 1)?;
+        let code = run.code.clone();
+        let ir = code.function.stmt.body();
+        self.reserve_frame(run, &code, 0, arguments.len(), 1)?;
         for (parameter, argument) in ir.arguments(code.function.entry).zip(arguments) {
             if argument.to_datum().is_some_and(|datum| !ir.ty(parameter).holds(&datum)) {
                 return Err(Fault::unsupported(format!("{argument:?} is not a value of type `{}`", ir.ty(parameter))));
@@ -226,7 +185,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
 
     /// Checks that `callee` can be entered with `given` arguments as call number `depth`, and makes registers for it from `base` on.
     #[inline(always)]
-    fn make_room(
+    fn reserve_frame(
         &self,
         run: &mut Run<'ir, V>,
         callee: &Code<'ir, V>,
@@ -254,15 +213,19 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     }
 
     fn run(&mut self, run: &mut Run<'ir, V>) -> Result<Vec<V>, Fault> {
-        let (mut fuel, mut yielded, is_quick) = (self.fuel, None, self.is_quick());
+        let is_fast = self.is_fast();
+        let mut fuel = self.fuel;
+        // The terminator that has just left a region, while its parent is resumed.
+        let mut yielded = None;
         'function: loop {
             let code = run.code.clone();
             loop {
-                if is_quick {
-                    run.hurry(&code)?;
+                if is_fast {
+                    run.run_fast_path(&code)?;
                 }
                 let instruction = &code.instructions[run.at];
-                if let Some(hooks) = self.hooks.as_deref_mut().filter(|_| yielded.is_none())
+                if let Some(hooks) = self.hooks.as_deref_mut()
+                    && yielded.is_none()
                     && let Some(results) = run.announce(hooks, instruction)?
                 {
                     match run.leave_with(results)? {
@@ -286,8 +249,10 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                         continue;
                     }
                     Action::Call(name, number) => {
-                        let known =
-                            number.get().map_or_else(|| self.functions.resolve(code.function.scope, name), Ok)?;
+                        let known = match number.get() {
+                            Some(known) => known,
+                            None => self.functions.resolve(code.function.scope, name)?,
+                        };
                         number.set(Some(known));
                         self.enter(run, known, instruction, 0)?;
                         continue 'function;
@@ -305,7 +270,8 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                         })?
                     }
                     Action::Global(name) => {
-                        let (buffer, stmt) = (self.functions.global(code.function.scope, name)?, instruction.stmt);
+                        let buffer = self.functions.global(code.function.scope, name)?;
+                        let stmt = instruction.stmt;
                         for result in stmt.results() {
                             run.registers[run.base + result.index()] =
                                 V::from_datum(buffer.clone(), stmt.ir().ty(result));
@@ -328,11 +294,15 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                     (Flow::Enter(region), _)
                         if instruction.stmt.regions().any(|own| own == region) && !instruction.stmt.is_isolated() =>
                     {
-                        let entry = instruction.stmt.ir().entry_block(region);
-                        run.at = code.starts
-                            [entry.ok_or_else(|| Fault::unsupported("a region without blocks cannot run"))?.index()];
+                        let Some(entry) = instruction.stmt.ir().entry_block(region) else {
+                            return Err(Fault::unsupported("a region without blocks cannot run"));
+                        };
+                        run.at = code.starts[entry.index()];
                     }
-                    (Flow::Yield, Some(parent)) => (run.at, yielded) = (parent, Some(instruction.stmt)),
+                    (Flow::Yield, Some(parent)) => {
+                        run.at = parent;
+                        yielded = Some(instruction.stmt);
+                    }
                     (Flow::Yield | Flow::Return, _) => match self.leave(run, instruction)? {
                         Some(results) => return Ok(results),
                         None => continue 'function,
@@ -366,7 +336,9 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     fn trace(&mut self, run: &Run<'ir, V>, instruction: &Instruction<'ir, V>) {
         let operands: Vec<V> =
             instruction.operands.iter().map(|&slot| run.registers[run.base + slot.index()].clone()).collect();
-        self.tracer.iter_mut().for_each(|trace| trace(instruction.stmt, &operands, run.calls.len()));
+        if let Some(trace) = &mut self.tracer {
+            trace(instruction.stmt, &operands, run.calls.len());
+        }
     }
 
     #[inline(always)]
@@ -377,9 +349,10 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
         call: &Instruction<'ir, V>,
         first: usize,
     ) -> Result<(), Fault> {
-        let (callee, base) = (self.code_of(number), run.base + run.code.register_count);
+        let callee = self.code_of(number);
+        let base = run.base + run.code.register_count;
         let arguments = call.operands.get(first..).unwrap_or_default();
-        self.make_room(run, &callee, base, arguments.len(), run.calls.len() + 2)?;
+        self.reserve_frame(run, &callee, base, arguments.len(), run.calls.len() + 2)?;
         for (parameter, &argument) in callee.parameters.iter().zip(arguments) {
             copy(&mut run.registers, run.base + argument.index(), base + parameter);
         }
@@ -387,80 +360,5 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
         let at = std::mem::replace(&mut run.at, 0);
         run.returns.push((std::mem::replace(&mut run.code, callee), at));
         Ok(())
-    }
-}
-
-impl<'ir, V: Domain> Run<'ir, V> {
-    #[inline(always)]
-    fn evaluate(&mut self, meaning: &Bound, instruction: &Instruction<'ir, V>) -> Result<(), Fault> {
-        // The test is decided at compile time.
-        if let Some(registers) = (&mut self.registers as &mut dyn Any).downcast_mut::<Vec<Datum>>() {
-            return meaning.evaluate(
-                &mut registers[self.base..],
-                &instruction.operands,
-                instruction.first_result,
-                None,
-            );
-        }
-        let (stmt, frame) = (instruction.stmt, &mut self.registers[self.base..]);
-        let operands: Option<Vec<Datum>> = stmt.operands().map(|operand| frame[operand.index()].to_datum()).collect();
-        let operands = operands
-            .ok_or_else(|| Fault::unsupported(format!("`{}` has no implementation for these values", stmt.name())))?;
-        for (result, datum) in stmt.results().zip(meaning.apply(operands, None)?) {
-            frame[result.index()] = V::from_datum(datum, stmt.ir().ty(result));
-        }
-        Ok(())
-    }
-
-    /// Runs meanings and branches on concrete values, up to the first instruction that needs more.
-    #[inline(always)]
-    fn hurry(&mut self, code: &Code<'ir, V>) -> Result<(), Fault> {
-        let Some(registers) = (&mut self.registers as &mut dyn Any).downcast_mut::<Vec<Datum>>() else { return Ok(()) };
-        let (frame, instructions, mut at) = (&mut registers[self.base..], &code.instructions[..], self.at);
-        let outcome = loop {
-            let instruction = &instructions[at];
-            at = match &instruction.action {
-                Action::Meaning(meaning) => {
-                    match meaning.evaluate(frame, &instruction.operands, instruction.first_result, None) {
-                        Ok(()) => at + 1,
-                        Err(fault) => break Err(fault),
-                    }
-                }
-                Action::Branch(ways, _) => {
-                    match instruction.operands.first().and_then(|key| frame[key.index()].as_bit()) {
-                        Some(bit) => jump(frame, &instruction.edges[ways[usize::from(bit)]]),
-                        None => break Ok(()),
-                    }
-                }
-                Action::Jump if !instruction.edges.is_empty() => jump(frame, &instruction.edges[0]),
-                Action::Constant(value) if let Some(value) = (value as &dyn Any).downcast_ref() => {
-                    frame[instruction.first_result].clone_from(value);
-                    at + 1
-                }
-                _ => break Ok(()),
-            };
-        };
-        self.at = at;
-        outcome
-    }
-
-    /// Returns the registers `slots` to the caller; or, if there is none, gives them as the results of the run.
-    #[inline(always)]
-    pub fn leave_from(&mut self, slots: impl ExactSizeIterator<Item = usize>) -> Result<Option<Vec<V>>, Fault> {
-        let (Some(&(_, base)), Some((code, at))) = (self.calls.last(), self.returns.last()) else {
-            return Ok(Some(slots.map(|slot| self.registers[slot].clone()).collect()));
-        };
-        let call = &code.instructions[*at];
-        if call.result_count != slots.len() {
-            return Err(Fault::unsupported("the function gives another number of results than its caller takes"));
-        }
-        for (result, slot) in (base + call.first_result..).zip(slots) {
-            copy(&mut self.registers, slot, result);
-        }
-        self.calls.pop();
-        if let Some((code, at)) = self.returns.pop() {
-            (self.code, self.base, self.at) = (code, base, at + 1);
-        }
-        Ok(None)
     }
 }

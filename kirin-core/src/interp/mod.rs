@@ -41,6 +41,7 @@ pub(crate) mod frame;
 mod functions;
 mod hooks;
 mod machine;
+mod run;
 mod table;
 
 pub use analysis::{Analysis, Solution};

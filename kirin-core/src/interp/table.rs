@@ -48,7 +48,8 @@ impl<V: Domain> Implementations<V> {
         step: impl Fn(&S, &mut Frame<'_, '_, V>) -> Result<Flow, Fault> + Clone + 'static,
     ) {
         let bind = move |stmt: StmtRef<'_>| -> Step<V> {
-            let (statement, step) = (S::read(&stmt.parts()), step.clone());
+            let statement = S::read(&stmt.parts());
+            let step = step.clone();
             Box::new(move |frame| step(&statement, frame))
         };
         self.entries.push((S::info(), Box::new(bind)));
@@ -64,7 +65,9 @@ pub(super) struct Tables<V> {
 impl<V: Domain> Tables<V> {
     pub fn new(group: &Group) -> Self {
         let mut tables = Self { keys: vec![MAIN.to_owned()], filled: Vec::new() };
-        group.extensions::<&'static Table<V>>().for_each(|(_, table)| tables.add(table));
+        for (_, table) in group.extensions::<&'static Table<V>>() {
+            tables.add(table);
+        }
         tables
     }
 
@@ -78,10 +81,12 @@ impl<V: Domain> Tables<V> {
     #[cold]
     pub fn missing(&self, stmt: StmtRef<'_>) -> Fault {
         let is_declared = stmt.info().name != UNKNOWN.name && self.keys.iter().any(|key| key == MAIN);
-        let hint = match () {
-            () if !is_declared || stmt.info().meaning.is_some() => "",
-            () if stmt.has_structure() => "; its declaration has no `implements(Control)`",
-            () => "; its declaration has no `meaning`",
+        let hint = if !is_declared || stmt.info().meaning.is_some() {
+            ""
+        } else if stmt.has_structure() {
+            "; its declaration has no `implements(Control)`"
+        } else {
+            "; its declaration has no `meaning`"
         };
         Fault::unsupported(format!("`{}` has no implementation under {}{hint}", stmt.name(), self.keys.join(", ")))
     }
