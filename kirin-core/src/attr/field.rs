@@ -34,7 +34,11 @@ impl AttrField {
             presence: Presence::Required,
             accepts: |attr| T::from_attr(attr).is_some(),
             parse: |parser| T::parse(parser).map(|value| value.to_attr()),
-            print: |attr, printer| T::from_attr(attr).iter().for_each(|value| value.print(printer)),
+            print: |attr, printer| {
+                if let Some(value) = T::from_attr(attr) {
+                    value.print(printer);
+                }
+            },
             samples: || T::samples().iter().map(T::to_attr).collect(),
             samples_are_all: T::SAMPLES_ARE_ALL,
             variants: &[],
@@ -59,7 +63,7 @@ impl AttrField {
     pub fn stored(&self, value: Attr) -> Option<Attr> {
         match self.presence {
             Presence::Default(default) if default() == value => None,
-            // MLIR takes an optional list that is empty for none.
+            // MLIR treats an empty optional list as absent.
             Presence::Optional
                 if matches!(&value, Attr::Integers(_, list) if list.is_empty()) && !(self.accepts)(&value) =>
             {

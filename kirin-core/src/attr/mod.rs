@@ -152,7 +152,9 @@ impl Dictionary {
 
     /// The attribute called `name`.
     pub fn get(&self, name: &str) -> Option<&Attr> {
-        Some(&self.entries()[self.position(name.as_bytes()).ok()?].1)
+        let at = self.position(name.as_bytes()).ok()?;
+        let (_, attr) = &self.entries()[at];
+        Some(attr)
     }
 
     /// Sets an attribute, and returns the one that it replaces.
@@ -187,6 +189,6 @@ impl FromIterator<(Text, Attr)> for Dictionary {
         let mut entries: Vec<_> = entries.into_iter().collect();
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         entries.dedup_by(|a, b| a.0 == b.0);
-        Self((!entries.is_empty()).then(|| Arc::new(entries)))
+        if entries.is_empty() { Self::EMPTY } else { Self(Some(Arc::new(entries))) }
     }
 }

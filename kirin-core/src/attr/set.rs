@@ -16,13 +16,20 @@ pub struct Attributes {
     rare: Option<Box<Rare>>,
 }
 
+/// What few statements have. It is boxed, so that the usual set stays small.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct Rare {
     extra: Dictionary,
     /// The sizes of the operand fields, then of the result fields, where the counts alone do not tell them.
     segments: [Vec<u32>; 2],
-    /// The name and properties of a statement that no dialect declares; or the properties that a known one does not.
-    unknown: Option<(Arc<str>, Option<Attr>)>,
+    unknown: Option<Unknown>,
+}
+
+/// A statement that no dialect declares, or the properties that a known statement does not declare.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Unknown {
+    pub name: Arc<str>,
+    pub properties: Option<Attr>,
 }
 
 impl Attributes {
@@ -60,7 +67,9 @@ impl Attributes {
     fn edit_rare(&mut self, edit: impl FnOnce(&mut Rare)) {
         let mut rare = self.rare.take().unwrap_or_default();
         edit(&mut rare);
-        self.rare = (*rare != Rare::default()).then_some(rare);
+        if *rare != Rare::default() {
+            self.rare = Some(rare);
+        }
     }
 
     /// The attributes that the statement does not declare.
@@ -72,7 +81,7 @@ impl Attributes {
 
     /// The properties that the statement does not declare.
     pub fn properties(&self) -> Option<&Attr> {
-        self.unknown()?.1.as_ref()
+        self.unknown()?.properties.as_ref()
     }
 
     /// Every attribute, declared or not.
@@ -105,11 +114,11 @@ impl Attributes {
         self.edit_rare(|rare| rare.segments[side] = sizes);
     }
 
-    pub(crate) fn unknown(&self) -> Option<&(Arc<str>, Option<Attr>)> {
+    pub(crate) fn unknown(&self) -> Option<&Unknown> {
         self.rare.as_ref()?.unknown.as_ref()
     }
 
     pub(crate) fn set_unknown(&mut self, name: Arc<str>, properties: Option<Attr>) {
-        self.edit_rare(|rare| rare.unknown = Some((name, properties)));
+        self.edit_rare(|rare| rare.unknown = Some(Unknown { name, properties }));
     }
 }

@@ -112,7 +112,8 @@ impl<T: CustomAttr> Attribute for T {
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         if T::IS_KEYWORD {
-            let (start, attr) = (parser.mark(), parser.attr()?);
+            let start = parser.mark();
+            let attr = parser.attr()?;
             return Self::from_attr(&attr)
                 .ok_or_else(|| parser.error_at(start, format!("this is not a valid `{}`", T::NAME)));
         }
@@ -274,7 +275,10 @@ macro_rules! integer_attribute {
             #[inline]
             fn from_attr(attr: &Attr) -> Option<Self> {
                 let Attr::Constant(constant) = attr else { return None };
-                let int = constant.datum().as_int().filter(|_| *constant.ty() == Type::int(<$ty>::BITS))?;
+                let int = constant.datum().as_int()?;
+                if *constant.ty() != Type::int(<$ty>::BITS) {
+                    return None;
+                }
                 Some(int.to_i128()? as $ty)
             }
 

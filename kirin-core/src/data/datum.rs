@@ -156,7 +156,8 @@ impl Datum {
         std::mem::forget(std::mem::replace(self, make()));
     }
 
-    /// The value of an integer of 64 bits. This and the next two are the quick ways to a machine's value; a proof cannot follow them.
+    /// The value of an integer of 64 bits. Like [`Datum::as_bit`] and [`Datum::as_f64`] it is a fast path, which the prover's
+    /// symbolic execution cannot follow.
     #[inline(always)]
     pub fn as_i64(&self) -> Option<i64> {
         if let Some((64, bits)) = self.as_int().and_then(Int::as_word) { Some(bits as i64) } else { None }
@@ -181,7 +182,7 @@ impl Datum {
 
     #[inline(never)]
     fn clone_shared(&mut self, source: &Self) {
-        // A loop hands the same object on at each trip, and counting references is slow.
+        // A loop passes the same object along in each iteration, and atomic reference counting is slow.
         if !matches!((&*self, source), (Self::Object(own), Self::Object(other)) if own.is_same(other)) {
             *self = source.clone();
         }
@@ -263,7 +264,7 @@ pub trait FromDatum: Sized {
 impl FromDatum for Datum {
     #[inline]
     fn from_datum(datum: &Datum) -> Option<Self> {
-        (!datum.is_poison()).then(|| datum.clone())
+        if datum.is_poison() { None } else { Some(datum.clone()) }
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
 use rustc_apfloat::{Float as _, FloatConvert, Round, Status, ieee};
 
-use super::Int;
+use super::{Int, UNSIGNED};
 
 /// A float type that has arithmetic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -154,8 +154,8 @@ impl Float {
     }
 
     /// The float nearest to `int`, read as signed or unsigned.
-    pub fn from_int(format: FloatFormat, int: &Int, signed: bool) -> Self {
-        let negative = signed && int.is_negative();
+    pub fn from_int(format: FloatFormat, int: &Int, is_signed: bool) -> Self {
+        let negative = is_signed && int.is_negative();
         let magnitude = if negative { -int } else { int.clone() };
         // Only 128 bits can be converted: the lowest kept bit stands for all that are dropped.
         let dropped = (magnitude.width() - magnitude.leading_zeros()).saturating_sub(128);
@@ -197,21 +197,26 @@ impl Float {
     }
 
     /// The value rounded towards zero, if it is finite and fits `width` bits.
-    pub fn to_int(self, width: u32, signed: bool) -> Option<Int> {
+    pub fn to_int(self, width: u32, is_signed: bool) -> Option<Int> {
         if self.is_nan() || self.is_infinite() {
             return None;
         }
+        // Only 128 bits can be converted at once, so a larger magnitude is taken as `top << shift`.
         let (top, shift) = in_format!(self.format, Soft => {
-            let magnitude = Soft::from_bits(self.to_bits()).abs();
-            let shift = magnitude.ilogb().saturating_sub(126).max(0);
-            let top = magnitude.scalbn(-shift).to_u128_r(128, Round::TowardZero, &mut false);
-            (!top.status.contains(Status::INVALID_OP)).then_some((top.value, shift as u32))
-        })?;
+        let magnitude = Soft::from_bits(self.to_bits()).abs();
+        let shift = magnitude.ilogb().saturating_sub(126).max(0);
+        let top = magnitude.scalbn(-shift).to_u128_r(128, Round::TowardZero, &mut false);
+        if top.status.contains(Status::INVALID_OP) {
+            return None;
+        }
+        (top.value, shift as u32)
+        });
         let magnitude = Int::from_bits((130 + shift).max(width + 1), top).shift_left(shift);
         let exact = if self.is_negative() { -magnitude } else { magnitude };
-        let cut = exact.resize(width, false);
-        let back = cut.resize(exact.width(), signed);
-        (back == exact).then_some(cut)
+        // It fits if truncating and extending again loses nothing.
+        let truncated = exact.resize(width, UNSIGNED);
+        let extended = truncated.resize(exact.width(), is_signed);
+        (extended == exact).then_some(truncated)
     }
 
     /// Whether this is a NaN.
@@ -288,7 +293,8 @@ macro_rules! binary_operator {
             #[track_caller]
             fn $method(self, other: Self) -> Self {
                 self.expect_format(other);
-                let (a, b) = (self.to_bits(), other.to_bits());
+                let a = self.to_bits();
+                let b = other.to_bits();
                 let bits = in_format!(self.format, Soft => Soft::from_bits(a).$method(Soft::from_bits(b)).value.to_bits());
                 Self::from_bits(self.format, bits)
             }
@@ -312,7 +318,7 @@ impl fmt::Display for Float {
         let value = self.to_f64();
         let reads_back = |text: &String| text.parse().is_ok_and(|read| Self::new(self.format, read) == *self);
         let candidates = [format!("{value:.6e}"), format!("{:e}", value as f32), format!("{value:e}")];
-        let decimal = candidates.into_iter().find(reads_back).filter(|_| value.is_finite());
+        let decimal = if value.is_finite() { candidates.into_iter().find(reads_back) } else { None };
         let parts = decimal.as_ref().and_then(|text| text.split_once('e'));
         match parts.and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
             Some((digits, exponent)) if digits.contains('.') => write!(f, "{digits}e{exponent:+03}"),

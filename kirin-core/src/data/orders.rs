@@ -1,8 +1,8 @@
-//! Sets of the three ways in which two numbers can stand to each other.
+//! Comparison predicates, as sets of orderings.
 
 use std::ops::{BitAnd, BitOr, Not};
 
-/// A set of the three ways in which one number can stand to another.
+/// A set of the orderings less, equal and greater: a comparison predicate, or what is known about two numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Orders {
     /// It may be less.
@@ -27,7 +27,7 @@ impl Orders {
     /// `!=`
     pub const DIFFERENT: Self = Self { greater: true, ..Self::LESS };
 
-    /// The same, seen from the other number.
+    /// The same predicate with its operands swapped.
     #[must_use]
     pub const fn swapped(self) -> Self {
         Self { less: self.greater, equal: self.equal, greater: self.less }
@@ -35,8 +35,13 @@ impl Orders {
 
     /// Whether a test for these orders holds, if it gives one answer on all that are `possible`.
     pub fn decided_by(self, possible: Self) -> Option<bool> {
-        let never = possible.is_within(!self);
-        (never || possible.is_within(self)).then_some(!never)
+        if possible.is_within(!self) {
+            Some(false)
+        } else if possible.is_within(self) {
+            Some(true)
+        } else {
+            None
+        }
     }
 
     /// Whether `other` has each of these.

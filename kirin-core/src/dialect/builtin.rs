@@ -35,12 +35,16 @@ impl Module {
 impl Lint for Module {
     fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
         let is_visibility = |text: Text| ["public", "private", "nested"].iter().any(|known| text == **known);
-        stmt.extra_attributes().entries().iter().try_for_each(|(name, value)| match name.as_bytes() {
-            b"sym_visibility" if crate::Attribute::from_attr(value).is_some_and(is_visibility) => Ok(()),
-            b"sym_visibility" => Err("MLIR rejects a visibility other than public, private and nested".into()),
-            bytes if bytes.contains(&b'.') => Ok(()),
-            _ => Err(format!("MLIR rejects the attribute {name} without a dialect's name in front")),
-        })
+        for (name, value) in stmt.extra_attributes().entries() {
+            if *name == *"sym_visibility" {
+                if !crate::Attribute::from_attr(value).is_some_and(is_visibility) {
+                    return Err("MLIR rejects a visibility other than public, private and nested".into());
+                }
+            } else if !name.as_bytes().contains(&b'.') {
+                return Err(format!("MLIR rejects the attribute {name} without a dialect's name in front"));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,4 +1,4 @@
-//! The threads that a group is lent. The library starts none of its own.
+//! Runs work in parallel on the user's threads. The library starts none of its own.
 
 use std::sync::Arc;
 
@@ -19,13 +19,19 @@ impl Executor {
         self.0.is_some()
     }
 
-    /// Cuts `items` into runs, and gives what `work` makes of each, in order.
+    /// Cuts `items` into chunks, and gives what `work` makes of each, in order.
     pub fn share<T: Send, R: Send>(&self, items: &mut [T], work: &(dyn Fn(&mut [T]) -> R + Sync)) -> Vec<R> {
-        let Some(run) = self.0.as_ref().filter(|_| items.len() > 1) else { return vec![work(items)] };
-        let runs = items.chunks_mut(items.len().div_ceil(JOBS));
-        let mut outcomes: Vec<Option<R>> = (0..runs.len()).map(|_| None).collect();
-        let jobs = runs.zip(&mut outcomes).map(|(items, outcome)| Box::new(move || *outcome = Some(work(items))) as _);
-        run(jobs.collect());
+        let run = match &self.0 {
+            Some(run) if items.len() > 1 => run,
+            _ => return vec![work(items)],
+        };
+        let chunks = items.chunks_mut(items.len().div_ceil(JOBS));
+        let mut outcomes: Vec<Option<R>> = (0..chunks.len()).map(|_| None).collect();
+        let mut jobs: Vec<Job<'_>> = Vec::with_capacity(chunks.len());
+        for (chunk, outcome) in chunks.zip(&mut outcomes) {
+            jobs.push(Box::new(move || *outcome = Some(work(chunk))));
+        }
+        run(jobs);
         outcomes.into_iter().map(|outcome| outcome.expect("an executor must run every job")).collect()
     }
 }

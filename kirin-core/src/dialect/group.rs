@@ -31,8 +31,8 @@ pub struct Group(Arc<Registry>);
 
 #[derive(Clone, Default)]
 struct Registry {
-    /// What was added, in order, and whether as a fallback.
-    requests: Vec<(&'static DialectInfo, bool)>,
+    /// What was added, in order.
+    requests: Vec<Request>,
     dialects: Vec<Member>,
     /// Every kind of statement. The first stands for all that are unknown.
     kinds: Vec<Kind>,
@@ -40,6 +40,16 @@ struct Registry {
     by_address: FxHashMap<usize, u16>,
     allows_unknown: bool,
     executor: Executor,
+}
+
+/// The kind of every statement that no dialect declares.
+pub(crate) const UNKNOWN_KIND: u16 = 0;
+
+/// One call of [`Group::with`] or [`Group::with_fallback`].
+#[derive(Clone, Copy)]
+struct Request {
+    info: &'static DialectInfo,
+    is_fallback: bool,
 }
 
 #[derive(Clone)]
@@ -75,7 +85,7 @@ impl Group {
     /// If one of its statements, or another of the same full name, is already in another dialect of the group.
     #[must_use]
     pub fn with<D: Dialect>(self) -> Self {
-        self.request(D::info(), false)
+        self.request(Request { info: D::info(), is_fallback: false })
     }
 
     /// Like [`Group::with`], but it gives way to another dialect of its name, or of the name of one that it requires, whether that is
@@ -84,22 +94,23 @@ impl Group {
     /// If unknown statements are allowed, one of its own in the generic form whose types are wrong passes through, with a warning.
     #[must_use]
     pub fn with_fallback<D: Dialect>(self) -> Self {
-        self.request(D::info(), true)
+        self.request(Request { info: D::info(), is_fallback: true })
     }
 
-    fn request(mut self, dialect: &'static DialectInfo, is_fallback: bool) -> Self {
+    fn request(mut self, request: Request) -> Self {
         let registry = Arc::make_mut(&mut self.0);
-        registry.requests.push((dialect, is_fallback));
+        registry.requests.push(request);
         let requests = registry.requests.clone();
-        let firm = with_required(requests.iter().filter(|(_, is_fallback)| !is_fallback).map(|&(info, _)| info));
+        let firm = with_required(requests.iter().filter(|request| !request.is_fallback).map(|request| request.info));
         let clashes =
             |own: &&DialectInfo| firm.iter().any(|other| other.name == own.name && !std::ptr::eq(*other, *own));
         let gives_way = |info| with_required([info]).iter().any(clashes);
+        // Kinds are numbered densely, so a fallback is taken out by building the registry again.
         if registry.dialects.iter().any(|member| member.is_fallback && gives_way(member.info)) {
             let Registry { requests, allows_unknown, executor, .. } = std::mem::take(registry);
             *registry = Registry { requests, allows_unknown, executor, ..Registry::empty() };
         }
-        for (info, is_fallback) in requests {
+        for Request { info, is_fallback } in requests {
             if !(is_fallback && gives_way(info)) {
                 registry.add(info, is_fallback);
             }
@@ -119,7 +130,7 @@ impl Group {
         self
     }
 
-    /// Lends threads, on which the functions of a module are read, verified, optimized and written. The results and the errors
+    /// Gives it a thread pool, on which the functions of a module are read, verified, optimized and written. The results and the errors
     /// stay the same. `executor` must run every job before it returns, and may be called from inside one.
     #[must_use]
     pub fn with_executor(mut self, executor: impl Fn(Vec<Job<'_>>) + Send + Sync + 'static) -> Self {
@@ -138,10 +149,11 @@ impl Group {
 
     /// Whether it takes the unknown statement with these attributes. One of its own is unknown if a property of it is.
     pub(crate) fn allows(&self, attributes: &Attributes) -> bool {
-        self.allows_unknown()
-            || attributes
-                .unknown()
-                .is_some_and(|(name, properties)| properties.is_some() && self.kind_named(name).is_some())
+        if self.allows_unknown() {
+            return true;
+        }
+        let Some(unknown) = attributes.unknown() else { return false };
+        unknown.properties.is_some() && self.kind_named(&unknown.name).is_some()
     }
 
     /// The names of the dialects, in the order in which they were added.
@@ -201,8 +213,8 @@ impl Group {
         self.constant_holder(None, constant).is_some()
     }
 
-    /// The kind and attributes of a statement that holds `constant` for the dialect of the kind `user`.
-    /// With no user, any dialect will do.
+    /// The kind and attributes of a statement that materializes `constant` for the dialect of the kind `user`. With no user,
+    /// any dialect will do.
     pub(crate) fn constant_holder(&self, user: Option<u16>, constant: &Constant) -> Option<(u16, Attributes)> {
         let members = match user {
             Some(kind) => std::slice::from_ref(&self.0.dialects[self.kind(kind).dialect]),
@@ -220,6 +232,7 @@ impl Group {
             } else if !constant.datum().is_poison() {
                 return None;
             }
+            // Type-check the statement as it would be, with no operand and one result.
             let values = |count| Values::from_range(0, IdRange::new(ValueId::new(0), count));
             let parts = Parts::new(info, values(0), values(1), &attributes);
             check_types(&parts, &OnlyValue(constant)).ok()?;
@@ -228,6 +241,7 @@ impl Group {
     }
 }
 
+/// A lookup in which every value is this constant.
 struct OnlyValue<'a>(&'a Constant);
 
 impl crate::statement::Sealed for OnlyValue<'_> {}
@@ -242,8 +256,10 @@ impl Lookup for OnlyValue<'_> {
     }
 }
 
+/// The dialects, with all that they require, directly or not.
 fn with_required(dialects: impl IntoIterator<Item = &'static DialectInfo>) -> Vec<&'static DialectInfo> {
-    let (mut pending, mut found) = (Vec::from_iter(dialects), Vec::<&DialectInfo>::new());
+    let mut pending = Vec::from_iter(dialects);
+    let mut found: Vec<&DialectInfo> = Vec::new();
     while let Some(dialect) = pending.pop() {
         if !found.iter().any(|&other| std::ptr::eq(other, dialect)) {
             found.push(dialect);
@@ -256,7 +272,7 @@ fn with_required(dialects: impl IntoIterator<Item = &'static DialectInfo>) -> Ve
 impl Registry {
     fn empty() -> Self {
         let kinds = vec![Kind { name: "".into(), info: &UNKNOWN, dialect: 0 }];
-        Self { kinds, by_address: [(address(&UNKNOWN), 0)].into_iter().collect(), ..Self::default() }
+        Self { kinds, by_address: [(address(&UNKNOWN), UNKNOWN_KIND)].into_iter().collect(), ..Self::default() }
     }
 
     fn add(&mut self, dialect: &'static DialectInfo, is_fallback: bool) {
@@ -267,15 +283,18 @@ impl Registry {
             let info = (statement.info)();
             let name: Box<str> = format!("{}.{}", dialect.name, info.name).into();
             let index = u16::try_from(self.kinds.len()).expect("a group holds at most 65,535 kinds of statement");
-            let is_new = self.by_name.insert(name.clone(), index).is_none();
-            assert!(is_new && self.by_address.insert(address(info), index).is_none(), "`{name}` is in the group twice");
+            let is_new_name = self.by_name.insert(name.clone(), index).is_none();
+            let is_new_struct = self.by_address.insert(address(info), index).is_none();
+            assert!(is_new_name && is_new_struct, "`{name}` is in the group twice");
             self.kinds.push(Kind { name, info, dialect: self.dialects.len() });
         }
         let candidates = if dialect.constants.is_empty() { dialect.statements } else { dialect.constants };
         let constants =
             candidates.iter().map(|entry| (entry.info)()).filter(|info| info.has(flag::CONSTANT | flag::POISON));
         self.dialects.push(Member { info: dialect, is_fallback, constants: constants.collect() });
-        dialect.requires.iter().for_each(|required| self.add(required(), is_fallback));
+        for required in dialect.requires {
+            self.add(required(), is_fallback);
+        }
     }
 }
 

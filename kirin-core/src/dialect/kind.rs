@@ -36,8 +36,11 @@ impl StatementKind {
 
     /// The type that the operand field at `index` is declared with, if that depends on nothing else.
     pub fn operand_type(self, index: usize) -> Option<Type> {
-        let is_fixed = !self.0.attributes.iter().any(|field| matches!(field.presence, Presence::Required));
-        let field = self.0.operands.get(index).filter(|_| is_fixed)?;
+        // A computed type may read a required attribute, and there is none to read.
+        if self.0.attributes.iter().any(|field| matches!(field.presence, Presence::Required)) {
+            return None;
+        }
+        let field = self.0.operands.get(index)?;
         TypeScope::new(self.0, &Attributes::default()).type_of(field)
     }
 
@@ -49,7 +52,9 @@ impl StatementKind {
     /// Describes one with these values for each operand field, and one result of inferred type for each single result field.
     pub fn draft(self, operands: impl IntoIterator<Item = Vec<Value>>) -> Draft {
         let mut contents = Contents::new(self.0);
-        operands.into_iter().for_each(|field| contents.push_operands(field));
+        for field in operands {
+            contents.push_operands(field);
+        }
         for field in self.0.results {
             if field.arity == Arity::One {
                 contents.push_inferred_result()

@@ -14,7 +14,7 @@ pub fn new_owner() -> u32 {
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident, $id:ident, $noun:literal, $count:literal) => {
         crate::__ids! {
-            #[doc = concat!("A ", $noun, " of an IR that is understood.")]
+            #[doc = concat!("The id of a ", $noun, ", which does not say of which IR.")]
             pub $id;
         }
 

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::ops::{Index, IndexMut, Range};
 
 pub trait Id: Copy + Eq {
-    /// Stands for no id, in half the room of an `Option`.
+    /// Stands for no id, in half the space of an `Option`.
     const NONE: Self;
 
     fn new(index: usize) -> Self;
@@ -141,7 +141,7 @@ impl<I: Id, T> IdVec<I, T> {
         &mut self[id]
     }
 
-    /// It makes more room than is asked for, so that the next few ids need no call.
+    /// Grows further than is asked for, so that the next few ids need no call.
     #[cold]
     fn grow_to(&mut self, id: I)
     where

@@ -32,7 +32,11 @@ impl<'a> Values<'a> {
 
     #[inline]
     fn stored(&self, position: u32) -> Value {
-        Value::from_raw(self.owner, self.ids.map_or(ValueId::new(position as usize), |ids| ids[position as usize]))
+        let id = match self.ids {
+            Some(ids) => ids[position as usize],
+            None => ValueId::new(position as usize),
+        };
+        Value::from_raw(self.owner, id)
     }
 
     /// The value at `index`, which the list has.
@@ -44,7 +48,7 @@ impl<'a> Values<'a> {
     /// The value at `index`.
     #[inline]
     pub fn get(&self, index: usize) -> Option<Value> {
-        (index < self.range.len()).then(|| self.at(index))
+        if index < self.range.len() { Some(self.at(index)) } else { None }
     }
 
     /// Whether there are no values.

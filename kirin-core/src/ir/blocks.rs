@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::create::Gap;
+use super::order::Gap;
 use super::{Block, BlockData, Change, Ir, Origin, Position, Region, RegionData, Stmt, StmtRef, Value};
-use crate::entity::{BlockId, Id, RegionId, StmtId};
+use crate::entity::{Id, StmtId};
 use crate::source::error::counted;
 use crate::{Error, Result, Type};
 
@@ -32,16 +32,14 @@ impl Ir {
     pub fn append_block(&mut self, region: Region, arguments: impl IntoIterator<Item = Type>) -> Block {
         self.region_data(region);
         let block = Block { owner: self.owner, id: self.blocks.next_id() };
-        let empty = Default::default();
-        let (first, last, first_edge) = (Id::NONE, Id::NONE, super::NONE);
         self.blocks.push(BlockData {
             region: Id::NONE,
             prev: Id::NONE,
             next: Id::NONE,
-            first,
-            last,
-            first_edge,
-            arguments: empty,
+            first: Id::NONE,
+            last: Id::NONE,
+            first_edge: super::NONE,
+            arguments: Default::default(),
         });
         self.link_block(block.id, region.id, Id::NONE);
         for ty in arguments {
@@ -50,7 +48,7 @@ impl Ir {
         block
     }
 
-    /// Adds an argument at the end of a block's. The branches to the block are left as they are.
+    /// Adds an argument at the end of a block's, as one would add a phi node. The branches to the block are left as they are.
     #[track_caller]
     pub fn add_argument(&mut self, block: Block, ty: Type) -> Value {
         self.block_data(block);
@@ -69,7 +67,9 @@ impl Ir {
         if let Some(found) = removed.iter().find_map(|&(_, argument)| self.uses(argument).next()) {
             return Err(found.stmt.error("it uses a block argument that is to be removed"));
         }
-        removed.iter().for_each(|(_, argument)| self.values[argument.id].origin = Origin::Deleted);
+        for (_, argument) in &removed {
+            self.values[argument.id].origin = Origin::Deleted;
+        }
         self.blocks[block.id].arguments = kept.iter().map(|(_, argument)| argument.id).collect();
         if !removed.is_empty() {
             self.record(|_| Change::Reshaped(block));
@@ -100,7 +100,7 @@ impl Ir {
         let head = Block { owner: self.owner, id: self.gap(Position::Before(stmt))?.block };
         let tail = self.append_block(self.parent_region(head), []);
         self.move_block(tail, head)?;
-        self.move_run(stmt.id, Gap { block: tail.id, next: Id::NONE });
+        self.move_stmts_from(stmt.id, Gap { block: tail.id, next: Id::NONE });
         Ok(tail)
     }
 
@@ -122,7 +122,9 @@ impl Ir {
             self.link_stmt(first, Gap { block: head.id, next: Id::NONE });
         }
         let arguments = std::mem::take(&mut self.blocks[tail].arguments);
-        arguments.iter().for_each(|&argument| self.values[argument].origin = Origin::Argument(head.id));
+        for &argument in &arguments {
+            self.values[argument].origin = Origin::Argument(head.id);
+        }
         self.blocks[head.id].arguments = arguments;
         self.blocks[head.id].first_edge = std::mem::replace(&mut self.blocks[tail].first_edge, super::NONE);
         for slot in super::uses::slots(&self.edge_links, self.blocks[head.id].first_edge).collect::<Vec<_>>() {
@@ -144,15 +146,22 @@ impl Ir {
         let own: Vec<Value> = self.arguments(block).collect();
         let is_own = |&value: &Value| self.defining_stmt(value).is_none() && self.defining_block(value) == Some(block);
         if own.len() != arguments.len() {
-            let (has, given) = (counted(own.len(), "argument"), counted(arguments.len(), "value"));
+            let has = counted(own.len(), "argument");
+            let given = counted(arguments.len(), "value");
             return Err(Error::new(format!("a block with {has} cannot be inlined with {given} for them")));
         }
         if arguments.iter().any(is_own) {
             return Err(Error::new("a block cannot be inlined with its own arguments in place of them"));
         }
-        own.iter().zip(arguments).try_for_each(|(&old, &new)| self.expect_same_type(old, new))?;
-        own.iter().zip(arguments).for_each(|(old, new)| self.move_uses(old.id, new.id));
-        self.move_run(self.blocks[block.id].first, gap);
+        for (&old, &new) in own.iter().zip(arguments) {
+            self.expect_same_type(old, new)?;
+        }
+
+        // Nothing can fail from here on.
+        for (old, new) in own.iter().zip(arguments) {
+            self.move_uses(old.id, new.id);
+        }
+        self.move_stmts_from(self.blocks[block.id].first, gap);
         self.unlink_block(block.id);
         self.mark_block_deleted(block.id);
         Ok(())
@@ -196,35 +205,13 @@ impl Ir {
     }
 
     /// Moves `first` and the statements after it to `gap`, which is in another block.
-    fn move_run(&mut self, first: StmtId, gap: Gap) {
+    fn move_stmts_from(&mut self, first: StmtId, gap: Gap) {
         let mut stmt = first;
         while stmt != Id::NONE {
             let next = self.stmts[stmt].next;
             self.unlink_stmt(stmt);
             self.link_stmt(stmt, gap);
             stmt = next;
-        }
-    }
-
-    fn link_block(&mut self, id: BlockId, region: RegionId, next: BlockId) {
-        self.stamp.control_flow += 1;
-        let ends = &mut self.regions[region];
-        let prev = std::mem::replace(if next == Id::NONE { &mut ends.last } else { &mut self.blocks[next].prev }, id);
-        *if prev == Id::NONE { &mut ends.first } else { &mut self.blocks[prev].next } = id;
-        let data = &mut self.blocks[id];
-        (data.region, data.prev, data.next) = (region, prev, next);
-        self.record(|owner| Change::Reshaped(Block { owner, id }));
-    }
-
-    fn unlink_block(&mut self, id: BlockId) {
-        self.stamp.control_flow += 1;
-        let BlockData { region, prev, next, .. } = self.blocks[id];
-        let ends = &mut self.regions[region];
-        *if prev == Id::NONE { &mut ends.first } else { &mut self.blocks[prev].next } = next;
-        *if next == Id::NONE { &mut ends.last } else { &mut self.blocks[next].prev } = prev;
-        let parent = ends.parent;
-        if parent != Id::NONE {
-            self.record_modified(parent);
         }
     }
 }

@@ -34,6 +34,7 @@ impl Ir {
     /// A builder that inserts at `position`.
     #[track_caller]
     pub fn at(&mut self, position: Position) -> Builder<'_> {
+        // `Start` and `After` would put each statement before the last one, so they are turned into `Before` or `End`.
         let before = |next: Option<Stmt>, block: Block| next.map_or(Position::End(block), Position::Before);
         let position = match position {
             Position::Start(block) => before(self.first_stmt(block).map(|first| first.id()), block),
@@ -82,7 +83,10 @@ impl Builder<'_> {
         match fill(&mut Builder { ir: self.ir, position: Position::End(block), location }, &arguments) {
             Ok(outcome) => Ok((region, outcome)),
             // Nothing may go on using the values from outside.
-            Err(error) => self.ir.delete_blocks(&[block]).and(Err(error)),
+            Err(error) => {
+                self.ir.delete_blocks(&[block])?;
+                Err(error)
+            }
         }
     }
 
@@ -97,7 +101,9 @@ impl Builder<'_> {
     }
 
     fn located<S>(&self, mut draft: Draft<S>) -> Draft<S> {
-        draft.contents.location = draft.contents.location.or_else(|| self.location.clone());
+        if draft.contents.location.is_none() {
+            draft.contents.location = self.location.clone();
+        }
         draft
     }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Block, Ir, Region, Stmt, Value, ValueMap};
+use crate::dialect::group::UNKNOWN_KIND;
 use crate::entity::{Id, RegionId, StmtId};
 use crate::{Error, Result, Successor, Type};
 
@@ -30,7 +31,9 @@ impl Ir {
         }
         let blocks: Vec<Block> = originals.iter().flat_map(|&region| self.blocks(region)).collect();
         self.delete_blocks(&blocks)?;
-        originals.iter().for_each(|region| self.mark_region_deleted(region.id));
+        for region in &originals {
+            self.mark_region_deleted(region.id);
+        }
         Ok(Box::new(nested))
     }
 
@@ -41,8 +44,10 @@ impl Ir {
         let stmts: Vec<StmtId> = top.flat_map(|stmt| source.local_walk(stmt.id().id)).collect();
         let is_inside = |block: Block| source.has_block(block) && source.encloses(region, block);
         for stmt in stmts.iter().map(|&id| source.view(id)) {
-            let is_allowed =
-                self.group.kind_of(stmt.info()).is_some_and(|kind| kind != 0 || self.group.allows(stmt.attributes()));
+            let is_allowed = self
+                .group
+                .kind_of(stmt.info())
+                .is_some_and(|kind| kind != UNKNOWN_KIND || self.group.allows(stmt.attributes()));
             if !is_allowed {
                 return Err(stmt.error(format_args!("it is not in the group {:?}", self.group)));
             }
@@ -112,15 +117,18 @@ impl Ir {
         let successors: Vec<Successor> =
             original.successors().map(|(block, arguments)| Successor::new(blocks[&block], arguments)).collect();
         let first_argument = original.edges().first().map_or(0, |edge| edge.first_argument as usize);
-        let (attributes, location) = (original.attributes().clone(), original.location());
+        let attributes = original.attributes().clone();
+        let location = original.location();
         let nested = original.structure().nested.clone();
-        let regions: Vec<Region> = original.regions().filter(|_| nested.is_none()).collect();
+        let regions: Vec<Region> = if nested.is_some() { Vec::new() } else { original.regions().collect() };
         let block = original.parent_block().map(|block| blocks[&block]);
 
         let location = self.store_location(location);
         let copy = self.allocate(kind, attributes, &empty_slots, &types, location);
         self.add_successors(copy, first_argument, &successors);
-        results.into_iter().zip(self.view(copy).results()).for_each(|(old, new)| map.insert(old, new));
+        for (old, new) in results.into_iter().zip(self.view(copy).results()) {
+            map.insert(old, new);
+        }
         let regions: Vec<RegionId> =
             regions.into_iter().map(|region| self.copy_blocks(source, region, map, blocks).id).collect();
         self.adopt_regions(copy, &regions);

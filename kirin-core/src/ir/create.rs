@@ -2,43 +2,14 @@
 
 use smallvec::SmallVec;
 
+use super::order::Gap;
 use super::{Block, Ir, NONE, Origin, Region, Stmt, StmtData, Structure, Value, ValueData};
-use crate::entity::{BlockId, Id, RegionId, StmtId, ValueId};
+use crate::dialect::group::UNKNOWN_KIND;
+use crate::entity::{Id, RegionId, StmtId, ValueId};
 use crate::statement::contents::Contents;
 use crate::statement::info::flag;
 use crate::statement::typing::infer_results;
-use crate::{Attributes, Constant, Draft, Error, Operand, Result, Statement, Successor, Type};
-
-/// An insertion point: a place in a block.
-///
-/// ```
-/// # use kirin_core::prelude::*;
-/// let mut ir = Ir::new(&Group::new().allow_unknown(true));
-/// let block = ir.body_block().unwrap();
-/// let close = ir.insert(Position::End(block), Draft::unknown("io.close"))?;
-/// ir.insert(Position::Before(close), Draft::unknown("io.open"))?;
-/// assert!(ir.stmts(block).map(StmtRef::name).eq(["io.open", "io.close"]));
-/// # Ok::<(), Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Position {
-    /// Just before a statement.
-    Before(Stmt),
-    /// Just after a statement.
-    After(Stmt),
-    /// Before every statement of a block.
-    Start(Block),
-    /// After every statement of a block.
-    End(Block),
-}
-
-/// A [`Position`] that stays put while statements are inserted at it: each goes after the last.
-#[derive(Clone, Copy)]
-pub(super) struct Gap {
-    pub block: BlockId,
-    pub next: StmtId,
-}
+use crate::{Attributes, Constant, Draft, Error, Operand, Position, Result, Statement, Successor, Type};
 
 impl Ir {
     /// Makes a statement that is in no block yet; [`Ir::move_stmt`] places it. Its operands must be values.
@@ -66,7 +37,8 @@ impl Ir {
         let operand = operand.into();
         let beside = match (position, &operand) {
             (Position::Before(stmt) | Position::After(stmt), Operand::Constant(constant)) => {
-                Some(self.stmt(stmt).kind()).filter(|&kind| self.group.constant_holder(Some(kind), constant).is_some())
+                let kind = self.stmt(stmt).kind();
+                self.group.constant_holder(Some(kind), constant).is_some().then_some(kind)
             }
             _ => None,
         };
@@ -89,23 +61,6 @@ impl Ir {
         Stmt { owner: self.owner, id }
     }
 
-    #[track_caller]
-    pub(super) fn gap(&self, position: Position) -> Result<Gap> {
-        let gap = match position {
-            Position::Before(stmt) => Gap { block: self.stmt_data(stmt).block, next: stmt.id },
-            Position::After(stmt) => Gap { block: self.stmt_data(stmt).block, next: self.stmts[stmt.id].next },
-            Position::Start(block) => Gap { block: block.id, next: self.block_data(block).first },
-            Position::End(block) => {
-                self.block_data(block);
-                Gap { block: block.id, next: Id::NONE }
-            }
-        };
-        if gap.block == Id::NONE {
-            return Err(Error::new("nothing can be placed beside a statement that is in no block"));
-        }
-        Ok(gap)
-    }
-
     /// Runs `make` with the location that new statements take, and deletes what it made if it fails.
     fn all_or_nothing<T>(&mut self, at: Position, make: impl FnOnce(&mut Self, Gap, u32) -> Result<T>) -> Result<T> {
         let gap = self.gap(at)?;
@@ -114,18 +69,33 @@ impl Ir {
             Position::Start(block) | Position::End(block) => self.regions[self.parent_region(block).id].parent,
         };
         let location = self.stmts.get(beside).map_or(NONE, |data| data.location);
-        let (stmts, changes) = (self.stmts.next_id(), self.journal.as_ref().map_or(0, |journal| journal.changes.len()));
-        make(self, gap, location).inspect_err(|_| {
-            for id in self.stmts.ids_from(stmts).rev() {
+        let first_new = self.stmts.next_id();
+        let journal_length = self.journal.as_ref().map_or(0, |journal| journal.changes.len());
+        let outcome = make(self, gap, location);
+        if outcome.is_err() {
+            for id in self.stmts.ids_from(first_new).rev() {
                 self.erase(id);
             }
-            self.journal.iter_mut().for_each(|journal| journal.changes.truncate(changes));
-        })
+            if let Some(journal) = &mut self.journal {
+                journal.changes.truncate(journal_length);
+            }
+        }
+        outcome
     }
 
+    /// Stores the draft's own location, if it has one, and otherwise gives `default`.
+    #[inline]
+    fn take_location(&mut self, contents: &mut Contents, default: u32) -> u32 {
+        match contents.location.take() {
+            Some(own) => self.store_location(own),
+            None => default,
+        }
+    }
+
+    /// Makes a statement at `gap`, after the constants and statements that its operands describe.
     fn make_at(&mut self, gap: Gap, mut contents: Contents, location: u32) -> Result<Stmt> {
-        let location = contents.location.take().map_or(location, |own| self.store_location(own));
-        let kind = self.group.kind_of(contents.info).filter(|&kind| kind != 0);
+        let location = self.take_location(&mut contents, location);
+        let kind = self.group.kind_of(contents.info).filter(|&kind| kind != UNKNOWN_KIND);
         for operand in &mut contents.operands {
             if !matches!(operand, Operand::Value(_)) {
                 let described = std::mem::replace(operand, Value::from_raw(self.owner, Id::NONE).into());
@@ -146,12 +116,14 @@ impl Ir {
             Operand::Value(value) => return Ok(value),
             Operand::Result(draft) => self.make_at(gap, draft.contents, location)?.id,
             Operand::Constant(constant) => {
-                let holder = self.group.constant_holder(user, &constant).filter(|_| constant.is_well_typed());
-                let (kind, attributes) = holder.ok_or_else(|| {
-                    let advice = "list a `constant` statement that takes its type in the dialect's `constants(..)`";
-                    Error::new(format!("no statement can hold the constant `{constant}`; {advice}"))
-                        .at(self.locate(location))
-                })?;
+                let (kind, attributes) = match self.group.constant_holder(user, &constant) {
+                    Some(holder) if constant.is_well_typed() => holder,
+                    _ => {
+                        let advice = "list a `constant` statement that takes its type in the dialect's `constants(..)`";
+                        let message = format!("no statement can hold the constant `{constant}`; {advice}");
+                        return Err(Error::new(message).at(self.locate(location)));
+                    }
+                };
                 let id = self.allocate(kind, attributes, &[], std::slice::from_ref(constant.ty()), location);
                 self.link_stmt(id, gap);
                 id
@@ -162,11 +134,12 @@ impl Ir {
 
     /// Makes a detached statement. `nested` holds the regions of an isolated one, if they were built apart.
     pub(crate) fn make(&mut self, mut contents: Contents, location: u32, nested: Option<Box<Ir>>) -> Result<Stmt> {
-        let location = contents.location.take().map_or(location, |own| self.store_location(own));
+        let location = self.take_location(&mut contents, location);
         let info = contents.info;
-        let Some(kind) = self.group.kind_of(info).filter(|&kind| kind != 0 || self.group.allows(&contents.attributes))
+        let Some(kind) =
+            self.group.kind_of(info).filter(|&kind| kind != UNKNOWN_KIND || self.group.allows(&contents.attributes))
         else {
-            let name = contents.attributes.unknown().map_or(info.name, |(name, _)| name);
+            let name = contents.attributes.unknown().map_or(info.name, |unknown| &unknown.name);
             let message = format!("the statement `{name}` is not in the group {:?}", self.group);
             return Err(Error::new(message).at(self.locate(location)));
         };
@@ -190,8 +163,10 @@ impl Ir {
 
         let mut given: Vec<Region> = contents.regions.iter().flatten().copied().collect();
         given.sort_unstable();
-        let holder = nested.as_deref().unwrap_or(self);
-        if given.iter().any(|&region| holder.parent_stmt(region).is_some()) || given.windows(2).any(|w| w[0] == w[1]) {
+        let body = nested.as_deref().unwrap_or(self);
+        let is_attached = given.iter().any(|&region| body.parent_stmt(region).is_some());
+        let is_repeated = given.windows(2).any(|pair| pair[0] == pair[1]);
+        if is_attached || is_repeated {
             return Err(refuse(self, "a region that it is given must be detached; see `take_region`"));
         }
         let nested = match nested {
@@ -257,7 +232,8 @@ impl Ir {
     pub(super) fn mirror_header(&mut self, stmt: StmtId) {
         let view = self.view(stmt);
         if view.structure().nested.is_some() {
-            let (attributes, location) = (view.attributes().clone(), view.location());
+            let attributes = view.attributes().clone();
+            let location = view.location();
             let nested = self.body_mut(view.id());
             nested.stmts[StmtId::ROOT].attributes = nested.attributes.intern(attributes);
             nested.stmts[StmtId::ROOT].location = nested.store_location(location);
@@ -273,6 +249,7 @@ impl Ir {
         &mut self.structures[*index as usize]
     }
 
+    /// Adds a detached statement and its results to the arenas. Nothing is checked.
     #[inline]
     pub(crate) fn allocate(
         &mut self,
@@ -282,7 +259,8 @@ impl Ir {
         result_types: &[Type],
         location: u32,
     ) -> StmtId {
-        let (id, first_result) = (self.stmts.next_id(), self.values.next_id());
+        let id = self.stmts.next_id();
+        let first_result = self.values.next_id();
         for ty in result_types {
             self.push_value(ty, Origin::Result(id));
         }
@@ -314,7 +292,7 @@ impl Ir {
         Value { owner: self.owner, id: self.values.push(ValueData { ty, first_use: NONE, origin }) }
     }
 
-    /// A value that stands in for one that is defined further on.
+    /// A placeholder for a forward reference, until [`Ir::resolve_forward`] replaces it.
     pub(crate) fn forward_value(&mut self, ty: Type) -> Value {
         self.push_value(&ty, Origin::Forward)
     }
@@ -336,21 +314,5 @@ impl Ir {
             }
             self.link_stmt(id, Gap { block: block.id, next: Id::NONE });
         }
-    }
-
-    /// Puts a detached statement at the end of `block`.
-    #[inline]
-    pub(crate) fn append(&mut self, stmt: Stmt, block: Block) {
-        self.link_stmt(stmt.id, Gap { block: block.id, next: Id::NONE });
-    }
-
-    #[inline]
-    pub(super) fn link_stmt(&mut self, id: StmtId, Gap { block, next }: Gap) {
-        let ends = &mut self.blocks[block];
-        let prev = std::mem::replace(if next == Id::NONE { &mut ends.last } else { &mut self.stmts[next].prev }, id);
-        *if prev == Id::NONE { &mut ends.first } else { &mut self.stmts[prev].next } = id;
-        let data = &mut self.stmts[id];
-        (data.block, data.prev, data.next) = (block, prev, next);
-        self.record_modified(id);
     }
 }

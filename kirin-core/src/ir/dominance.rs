@@ -1,4 +1,9 @@
-//! Which blocks of a region dominate which.
+//! The dominator tree of a region, by the Semi-NCA algorithm, which LLVM uses too.
+//!
+//! A depth-first search numbers the blocks. Semidominators are then computed in reverse order of those numbers, with path
+//! compression, as in Lengauer and Tarjan's algorithm. The immediate dominator of a block is the nearest common ancestor (NCA),
+//! in the dominator tree, of its parent in the search and its semidominator. Both have smaller numbers than the block, so one
+//! pass in increasing order finds it in the part of the tree that is already built.
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
@@ -17,7 +22,7 @@ impl DominatorTree {
         match (ir.single_block(region), ir.entry_block(region)) {
             (Some(block), _) => Self { preorder: [(block, 0)].into() },
             (None, None) => Self { preorder: SmallVec::new() },
-            (None, Some(entry)) => Self::from_search(&Search::new(ir, region, entry)),
+            (None, Some(entry)) => Self::from_search(&DepthFirstSearch::new(ir, region, entry)),
         }
     }
 
@@ -27,13 +32,14 @@ impl DominatorTree {
         &self.preorder
     }
 
-    fn from_search(search: &Search) -> Self {
+    fn from_search(search: &DepthFirstSearch) -> Self {
         let dominators = search.immediate_dominators();
         let mut children = vec![SmallVec::<[u32; 4]>::new(); dominators.len()];
         for &node in search.postorder.iter().filter(|&&node| node != 0) {
             children[dominators[node as usize] as usize].push(node);
         }
-        let (mut preorder, mut stack) = (SmallVec::with_capacity(dominators.len()), vec![(0, 0)]);
+        let mut preorder = SmallVec::with_capacity(dominators.len());
+        let mut stack = vec![(0, 0)];
         while let Some((node, depth)) = stack.pop() {
             preorder.push((search.blocks[node as usize], depth));
             stack.extend(children[node as usize].iter().map(|&child| (child, depth + 1)));
@@ -43,23 +49,22 @@ impl DominatorTree {
 }
 
 /// A depth-first search. A node is a block's number in the order of discovery.
-struct Search {
+struct DepthFirstSearch {
     blocks: Vec<Block>,
     parents: Vec<u32>,
     predecessors: Vec<SmallVec<[u32; 4]>>,
     postorder: Vec<u32>,
 }
 
-impl Search {
+impl DepthFirstSearch {
     fn new(ir: &Ir, region: Region, entry: Block) -> Self {
         let count = ir.blocks(region).count();
-        let (blocks, parents, predecessors, postorder) = (
-            Vec::with_capacity(count),
-            Vec::with_capacity(count),
-            Vec::with_capacity(count),
-            Vec::with_capacity(count),
-        );
-        let mut search = Self { blocks, parents, predecessors, postorder };
+        let mut search = Self {
+            blocks: Vec::with_capacity(count),
+            parents: Vec::with_capacity(count),
+            predecessors: Vec::with_capacity(count),
+            postorder: Vec::with_capacity(count),
+        };
         let mut numbers = FxHashMap::with_capacity_and_hasher(count, FxBuildHasher);
         numbers.insert(entry, search.add(entry, 0));
         let edge_count = |block: Block| ir.last_stmt(block).map_or(0, |last| last.successors().len());
@@ -67,9 +72,12 @@ impl Search {
         let mut stack = Vec::with_capacity(count);
         stack.push((0, edge_count(entry)));
         while let Some((node, remaining)) = stack.pop() {
-            let Some(last) = ir.last_stmt(search.blocks[node as usize]).filter(|_| remaining > 0) else {
-                search.postorder.push(node);
-                continue;
+            let last = match ir.last_stmt(search.blocks[node as usize]) {
+                Some(last) if remaining > 0 => last,
+                _ => {
+                    search.postorder.push(node);
+                    continue;
+                }
             };
             stack.push((node, remaining - 1));
             let (target, _) = last.successor(remaining - 1);
@@ -95,9 +103,12 @@ impl Search {
         let count = self.blocks.len();
         let mut semi: Vec<u32> = (0..count as u32).collect();
         // A forest of the nodes done so far. `least` is the least semidominator on the path to `ancestor`.
-        let (mut ancestor, mut least, mut path) = (vec![NONE; count], semi.clone(), Vec::new());
+        let mut ancestor = vec![NONE; count];
+        let mut least = semi.clone();
+        let mut path = Vec::new();
         for node in (1..count).rev() {
             for &predecessor in &self.predecessors[node] {
+                // Path compression, with an explicit stack.
                 let mut step = predecessor as usize;
                 while ancestor[step] != NONE && ancestor[ancestor[step] as usize] != NONE {
                     path.push(step);
@@ -105,12 +116,16 @@ impl Search {
                 }
                 while let Some(below) = path.pop() {
                     let above = ancestor[below] as usize;
-                    (least[below], ancestor[below]) = (least[below].min(least[above]), ancestor[above]);
+                    least[below] = least[below].min(least[above]);
+                    ancestor[below] = ancestor[above];
                 }
                 semi[node] = semi[node].min(least[predecessor as usize]);
             }
-            (least[node], ancestor[node]) = (semi[node], self.parents[node]);
+            debug_assert!(semi[node] <= self.parents[node], "a node's parent is one of its predecessors");
+            least[node] = semi[node];
+            ancestor[node] = self.parents[node];
         }
+        // Climb from the parent to the first dominator that is not below the semidominator.
         let mut dominators = self.parents.clone();
         for node in 1..count {
             while dominators[node] > semi[node] {

@@ -1,6 +1,6 @@
 //! Changes, moves and deletes statements.
 
-use super::{Block, Change, Ir, Origin, Position, Stmt, StmtData, Use, Value};
+use super::{Block, Change, Ir, Origin, Position, Stmt, Use, Value};
 use crate::entity::{BlockId, Id, RegionId, StmtId, ValueId};
 use crate::source::error::counted;
 use crate::statement::contents::{check_attributes, set_attribute};
@@ -11,7 +11,8 @@ impl Ir {
     /// Puts a statement at `position`, taking it from where it is.
     #[track_caller]
     pub fn move_stmt(&mut self, stmt: Stmt, position: Position) -> Result<()> {
-        let (view, gap) = (self.stmt(stmt), self.gap(position)?);
+        let view = self.stmt(stmt);
+        let gap = self.gap(position)?;
         let block = Block { owner: self.owner, id: gap.block };
         if stmt.id == StmtId::ROOT
             || (view.has_structure() && view.regions().any(|region| self.encloses(region, block)))
@@ -53,7 +54,9 @@ impl Ir {
     #[track_caller]
     pub fn drop_references(&mut self, stmt: Stmt) {
         self.stmt_data(stmt);
-        self.local_walk(stmt.id).into_iter().for_each(|id| self.release(id));
+        for id in self.local_walk(stmt.id) {
+            self.release(id);
+        }
     }
 
     /// Uses `values` in place of the statement's results, and deletes it. Their number and types must agree.
@@ -65,16 +68,18 @@ impl Ir {
         }
         for (result, &value) in view.results().zip(values) {
             self.expect_same_type(result, value).map_err(|error| view.error(error.message()))?;
-            let holder =
+            let definer =
                 self.defining_stmt(value).or_else(|| self.parent_stmt(self.parent_region(self.defining_block(value)?)));
-            let is_inside = |holder: super::StmtRef<'_>| {
-                holder == view || (view.has_structure() && holder.ancestors().any(|around| around == view))
+            let is_inside = |definer: super::StmtRef<'_>| {
+                definer == view || (view.has_structure() && definer.ancestors().any(|around| around == view))
             };
-            if holder.is_some_and(is_inside) {
+            if definer.is_some_and(is_inside) {
                 return Err(view.error("it cannot be replaced by a value that is deleted with it"));
             }
         }
-        view.data().results.clone().zip(values).for_each(|(result, value)| self.move_uses(result, value.id));
+        for (result, value) in view.data().results.clone().zip(values) {
+            self.move_uses(result, value.id);
+        }
         self.erase(stmt.id);
         Ok(())
     }
@@ -82,7 +87,8 @@ impl Ir {
     /// Puts the statement `new` where `old` stands, with its results in place of `old`'s, and deletes `old`.
     #[track_caller]
     pub fn replace_by(&mut self, old: Stmt, new: Stmt) -> Result<()> {
-        let (before, after) = (self.stmt(old), self.stmt(new));
+        let before = self.stmt(old);
+        let after = self.stmt(new);
         let types = |stmt: super::StmtRef<'_>| stmt.results().map(|result| self.type_id(result)).collect::<Vec<_>>();
         if old == new || types(before) != types(after) {
             return Err(before.error("its replacement must be another statement with the same result types"));
@@ -100,7 +106,7 @@ impl Ir {
         Err(Error::new(format!("a value of type `{}` cannot replace one of type `{}`", self.ty(new), self.ty(old))))
     }
 
-    /// Makes every use of `old` a use of `new`, which must have the same type.
+    /// Replaces all uses of `old` with `new`, which must have the same type: LLVM's `replaceAllUsesWith`.
     #[track_caller]
     pub fn replace_uses(&mut self, old: Value, new: Value) -> Result<()> {
         self.expect_same_type(old, new)?;
@@ -119,7 +125,9 @@ impl Ir {
         self.expect_same_type(old, new)?;
         let picked = self.uses(old).filter(|&found| old != new && select(found));
         let picked: Vec<_> = picked.map(|found| (found.stmt.id(), found.index)).collect();
-        picked.iter().for_each(|&(stmt, index)| self.set_operand(stmt, index, new));
+        for &(stmt, index) in &picked {
+            self.set_operand(stmt, index, new);
+        }
         Ok(picked.len())
     }
 
@@ -172,7 +180,7 @@ impl Ir {
         Ok(())
     }
 
-    /// Removes the attributes that are marked `adds_poison`, such as `nsw`.
+    /// Drops the poison-generating flags: the attributes that are marked `adds_poison`, such as `nsw`.
     #[track_caller]
     pub fn drop_poison_attributes(&mut self, stmt: Stmt) -> Result<()> {
         let info = self.stmt(stmt).info();
@@ -202,7 +210,9 @@ impl Ir {
             return;
         }
         self.record(|_| Change::Released(value));
-        users.into_iter().for_each(|user| self.record_modified(user));
+        for user in users {
+            self.record_modified(user);
+        }
     }
 
     /// The IR of an isolated statement, as one that stands alone.
@@ -213,24 +223,10 @@ impl Ir {
         ir
     }
 
-    #[inline]
-    pub(super) fn unlink_stmt(&mut self, id: StmtId) {
-        let StmtData { block, prev, next, .. } = self.stmts[id];
-        if block == Id::NONE {
-            return;
-        }
-        let ends = &mut self.blocks[block];
-        *if prev == Id::NONE { &mut ends.first } else { &mut self.stmts[prev].next } = next;
-        *if next == Id::NONE { &mut ends.last } else { &mut self.stmts[next].prev } = prev;
-        let data = &mut self.stmts[id];
-        (data.block, data.prev, data.next) = (Id::NONE, Id::NONE, Id::NONE);
-        self.stamp.control_flow += u64::from(data.structure != 0);
-        self.record(|owner| Change::Shrunk(Block { owner, id: block }));
-    }
-
     /// The statement and those inside it that this IR stores, parents first.
     pub(super) fn local_walk(&self, stmt: StmtId) -> Vec<StmtId> {
-        let (mut found, mut next) = (vec![stmt], 0);
+        let mut found = vec![stmt];
+        let mut next = 0;
         while let Some(&id) = found.get(next) {
             let view = self.view(id);
             if view.has_structure() && view.structure().nested.is_none() {
@@ -252,7 +248,9 @@ impl Ir {
             self.mark_deleted(id);
             let structure = self.stmts[id].structure as usize;
             let structure = std::mem::take(&mut self.structures[structure]);
-            structure.regions.into_iter().for_each(|region| self.mark_region_deleted(region));
+            for region in structure.regions {
+                self.mark_region_deleted(region);
+            }
         }
     }
 
@@ -261,7 +259,9 @@ impl Ir {
         self.release(stmt);
         let data = &mut self.stmts[stmt];
         data.is_alive = false;
-        data.results.clone().for_each(|result| self.values[result].origin = Origin::Deleted);
+        for result in data.results.clone() {
+            self.values[result].origin = Origin::Deleted;
+        }
     }
 
     pub(super) fn mark_region_deleted(&mut self, region: RegionId) {
@@ -277,6 +277,8 @@ impl Ir {
     pub(super) fn mark_block_deleted(&mut self, block: BlockId) {
         let data = &mut self.blocks[block];
         data.region = Id::NONE;
-        data.arguments.iter().for_each(|&argument| self.values[argument].origin = Origin::Deleted);
+        for &argument in &data.arguments {
+            self.values[argument].origin = Origin::Deleted;
+        }
     }
 }

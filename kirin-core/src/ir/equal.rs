@@ -5,11 +5,11 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
-use super::{Block, StmtRef, Value};
-use crate::entity::ValueId;
+use super::{Block, Ir, StmtRef, Value};
+use crate::entity::{ValueId, Values};
 use crate::statement::info::flag;
 
-/// Says which value stands for which, when statements are copied or compared.
+/// Says which value stands for which, when statements are copied or compared: MLIR's `IRMapping`.
 #[derive(Clone, Debug, Default)]
 pub struct ValueMap(FxHashMap<Value, Value>);
 
@@ -42,14 +42,17 @@ impl StmtRef<'_> {
     /// An operand of `self` must be that of `other`, or be mapped to it. If they are equal, the values that `self`
     /// defines are mapped to those of `other`, so that the next pair of statements can be compared.
     pub fn is_structurally_equal(self, other: StmtRef<'_>, map: &mut ValueMap) -> bool {
-        let (mut defined, mut blocks) = (ValueMap::new(), FxHashMap::default());
+        let mut defined = ValueMap::new();
+        let mut blocks = FxHashMap::default();
         // Definitions are paired first, since a use may stand above its definition.
         let mut pairs = self.walk().zip(other.walk());
-        if !pairs.clone().all(|(ours, theirs)| ours.pair_definitions(theirs, &mut defined, &mut blocks)) {
-            return false;
+        for (ours, theirs) in pairs.clone() {
+            if !ours.pair_definitions(theirs, &mut defined, &mut blocks) {
+                return false;
+            }
         }
         let translate = |value: Value| defined.get(value).or(map.get(value)).unwrap_or(value);
-        let shape = |(block, arguments): (Block, crate::Values<'_>)| (block, arguments.len());
+        let shape = |(block, arguments): (Block, Values<'_>)| (block, arguments.len());
         let is_equal = pairs.all(|(ours, theirs)| {
             let successors =
                 ours.successors().map(shape).map(|(block, count)| (*blocks.get(&block).unwrap_or(&block), count));
@@ -63,27 +66,44 @@ impl StmtRef<'_> {
 
     /// Compares all but the operands and successors of one pair of statements.
     fn pair_definitions(self, other: StmtRef<'_>, map: &mut ValueMap, blocks: &mut FxHashMap<Block, Block>) -> bool {
-        let mut pair = |ours: (&super::Ir, crate::Values<'_>), theirs: (&super::Ir, crate::Values<'_>)| {
-            ours.1.len() == theirs.1.len()
-                && ours.1.zip(theirs.1).all(|(a, b)| {
-                    map.insert(a, b);
-                    ours.0.ty(a) == theirs.0.ty(b)
-                })
-        };
-        let (ours, theirs) = (self.body(), other.body());
-        self.name() == other.name()
-            && self.attributes() == other.attributes()
-            && pair((self.ir(), self.results()), (other.ir(), other.results()))
-            && self.regions().len() == other.regions().len()
-            && self.regions().zip(other.regions()).all(|(a, b)| {
-                ours.blocks(a).count() == theirs.blocks(b).count()
-                    && ours.blocks(a).zip(theirs.blocks(b)).all(|(a, b)| {
-                        blocks.insert(a, b);
-                        ours.stmts(a).count() == theirs.stmts(b).count()
-                            && pair((ours, ours.arguments(a)), (theirs, theirs.arguments(b)))
-                    })
-            })
+        if self.name() != other.name()
+            || self.attributes() != other.attributes()
+            || !pair_values(self.ir(), self.results(), other.ir(), other.results(), map)
+            || self.regions().len() != other.regions().len()
+        {
+            return false;
+        }
+        let ours = self.body();
+        let theirs = other.body();
+        for (our_region, their_region) in self.regions().zip(other.regions()) {
+            if ours.blocks(our_region).count() != theirs.blocks(their_region).count() {
+                return false;
+            }
+            for (our_block, their_block) in ours.blocks(our_region).zip(theirs.blocks(their_region)) {
+                blocks.insert(our_block, their_block);
+                if ours.stmts(our_block).count() != theirs.stmts(their_block).count()
+                    || !pair_values(ours, ours.arguments(our_block), theirs, theirs.arguments(their_block), map)
+                {
+                    return false;
+                }
+            }
+        }
+        true
     }
+}
+
+/// Maps each of `ours` to its counterpart in `theirs`, and says whether the two lists have the same types.
+fn pair_values(our_ir: &Ir, ours: Values<'_>, their_ir: &Ir, theirs: Values<'_>, map: &mut ValueMap) -> bool {
+    if ours.len() != theirs.len() {
+        return false;
+    }
+    for (our_value, their_value) in ours.zip(theirs) {
+        map.insert(our_value, their_value);
+        if our_ir.ty(our_value) != their_ir.ty(their_value) {
+            return false;
+        }
+    }
+    true
 }
 
 impl StmtRef<'_> {

@@ -1,4 +1,4 @@
-//! Records edits, for those who must hear of them.
+//! The journal of edits, from which a driver refills its worklist, and the stamps that invalidate cached analyses.
 
 use super::Ir;
 use crate::entity::StmtId;
@@ -22,14 +22,20 @@ pub enum Change {
 #[derive(Default)]
 pub(super) struct Journal {
     pub changes: Vec<Change>,
-    /// The nested IRs that were handed out for editing, by their structure, each with its version then.
-    pub lent: Vec<(usize, u64)>,
+    pub borrowed: Vec<BorrowedIr>,
 }
 
-/// Counts that stand still as long as an [`Ir`] does, so that what was worked out about it can be kept.
+/// A nested IR that was handed out for editing.
+pub(super) struct BorrowedIr {
+    structure: usize,
+    /// Its version at that time.
+    version: u64,
+}
+
+/// Counts of the edits of an [`Ir`]. A cached analysis is valid while the count that it depends on is unchanged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stamp {
-    /// All edits, and each time that a nested IR was lent.
+    /// All edits, and each time that a nested IR was borrowed mutably.
     pub any: u64,
     /// Edits of blocks, regions and branches.
     pub control_flow: u64,
@@ -46,9 +52,11 @@ impl Ir {
 
     /// Makes edits that no rule can tell from what was there before.
     pub(crate) fn without_journal<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> T {
-        let (journal, edits) = (self.journal.take(), self.edits);
+        let journal = self.journal.take();
+        let edits = self.edits;
         let outcome = edit(self);
-        (self.journal, self.edits) = (journal, edits);
+        self.journal = journal;
+        self.edits = edits;
         outcome
     }
 
@@ -79,18 +87,24 @@ impl Ir {
     /// Records a change of the root if a nested IR was edited since the last call.
     #[inline]
     pub(crate) fn record_nested_edits(&mut self) {
-        let lent = self.journal.as_mut().map(|journal| std::mem::take(&mut journal.lent)).unwrap_or_default();
-        if lent.into_iter().any(|(at, then)| self.structures[at].nested.as_ref().is_some_and(|ir| ir.version() != then))
-        {
+        let Some(journal) = &mut self.journal else { return };
+        let borrowed = std::mem::take(&mut journal.borrowed);
+        let was_edited = |borrowed: BorrowedIr| {
+            let nested = self.structures[borrowed.structure].nested.as_ref();
+            nested.is_some_and(|ir| ir.version() != borrowed.version)
+        };
+        if borrowed.into_iter().any(was_edited) {
             self.record_modified(StmtId::ROOT);
         }
     }
 
     /// Notes that the nested IR of a structure may be about to change.
-    pub(super) fn lend(&mut self, structure: usize) {
+    pub(super) fn record_borrow(&mut self, structure: usize) {
         self.stamp.any += 1;
-        if let Some((journal, nested)) = self.journal.as_mut().zip(self.structures[structure].nested.as_deref()) {
-            journal.lent.push((structure, nested.version()));
+        if let Some(journal) = &mut self.journal
+            && let Some(nested) = &self.structures[structure].nested
+        {
+            journal.borrowed.push(BorrowedIr { structure, version: nested.version() });
         }
     }
 

@@ -8,10 +8,12 @@ mod copy;
 mod create;
 mod dominance;
 mod edit;
+mod effects;
 mod equal;
 mod flow;
 mod handle;
 mod journal;
+mod order;
 mod query;
 mod signature;
 mod symbols;
@@ -26,13 +28,13 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 pub use builder::{Builder, Recipe};
-pub use create::Position;
 pub use dominance::DominatorTree;
 pub use equal::ValueMap;
 pub use flow::{CountedLoop, FlowEdge};
 pub use journal::Change;
 use journal::Journal;
 pub use journal::Stamp;
+pub use order::Position;
 pub use query::{Definition, Use};
 pub use symbols::SymbolTable;
 pub use view::StmtRef;
@@ -143,6 +145,7 @@ struct StmtData {
     structure: u32,
 }
 
+/// The regions and successors of a statement. Most statements have neither, so these are kept apart from [`StmtData`].
 #[derive(Clone, Default)]
 struct Structure {
     regions: SmallVec<[RegionId; 2]>,
@@ -151,6 +154,7 @@ struct Structure {
     nested: Option<Box<Ir>>,
 }
 
+/// What defines a value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Origin {
     Result(StmtId),
@@ -260,13 +264,14 @@ impl Ir {
 
     fn take_owners(&mut self, original: &Self) {
         self.owner = original.owner;
-        let pairs = self.structures.iter_mut().zip(&original.structures);
-        pairs
-            .filter_map(|(own, other)| own.nested.as_mut().zip(other.nested.as_ref()))
-            .for_each(|(own, other)| own.take_owners(other));
+        for (own, other) in self.structures.iter_mut().zip(&original.structures) {
+            if let (Some(own), Some(other)) = (&mut own.nested, &other.nested) {
+                own.take_owners(other);
+            }
+        }
     }
 
-    /// Makes room for about this many statements, with one result and two operands each.
+    /// Reserves capacity for about this many statements, with one result and two operands each.
     pub(crate) fn reserve(&mut self, stmts: usize) {
         self.stmts.storage().reserve(stmts);
         self.values.storage().reserve(stmts);
@@ -274,7 +279,7 @@ impl Ir {
         self.operand_links.reserve(2 * stmts);
     }
 
-    /// Gives back the spare room of the arenas, which adds up over thousands of small functions.
+    /// Gives back the spare capacity of the arenas, which adds up over thousands of small functions.
     pub fn shrink_to_fit(&mut self) {
         self.stmts.storage().shrink_to_fit();
         self.values.storage().shrink_to_fit();
@@ -290,21 +295,27 @@ impl Ir {
     }
 
     pub(crate) fn store_location(&mut self, location: Location) -> u32 {
-        match (&location.place, &self.source, location.annotation.is_some() || location.inlined.is_some()) {
-            (None, _, false) => NONE,
-            (Some((source, offset)), Some(own), false) if Arc::ptr_eq(source, own) => *offset as u32,
-            _ => {
-                self.locations.push(location);
-                LISTED | (self.locations.len() - 1) as u32
+        // A plain place in this IR's own source is stored as its offset, and needs no entry in the list.
+        if location.annotation.is_none() && location.inlined.is_none() {
+            match (&location.place, &self.source) {
+                (None, _) => return NONE,
+                (Some((source, offset)), Some(own)) if Arc::ptr_eq(source, own) => return *offset as u32,
+                _ => {}
             }
         }
+        self.locations.push(location);
+        LISTED | (self.locations.len() - 1) as u32
     }
 
     /// The location that [`StmtRef::origin`] stands for.
     pub(crate) fn locate(&self, stored: u32) -> Location {
+        if stored == NONE {
+            return Location::UNKNOWN;
+        }
+        if stored & LISTED != 0 {
+            return self.locations[(stored & !LISTED) as usize].clone();
+        }
         match &self.source {
-            _ if stored == NONE => Location::UNKNOWN,
-            _ if stored & LISTED != 0 => self.locations[(stored & !LISTED) as usize].clone(),
             Some(source) => Location::new(source, stored as usize),
             None => Location::UNKNOWN,
         }

@@ -56,7 +56,7 @@ impl Ir {
 
     #[inline]
     pub(super) fn optional_view(&self, id: StmtId) -> Option<StmtRef<'_>> {
-        (id != Id::NONE).then(|| self.view(id))
+        if id == Id::NONE { None } else { Some(self.view(id)) }
     }
 
     #[inline]
@@ -123,13 +123,16 @@ impl Ir {
         if stmt.has_flag(flag::POISON) {
             return Some(&self.types[self.values[value.id].ty]);
         }
-        match stmt.has_flag(flag::CONSTANT).then(|| stmt.attributes().declared(0))?? {
+        if !stmt.has_flag(flag::CONSTANT) {
+            return None;
+        }
+        match stmt.attributes().declared(0)? {
             Attr::Constant(constant) if !constant.is_opaque() => Some(constant),
             _ => None,
         }
     }
 
-    /// The uses of a value, in no particular order.
+    /// The uses of a value (its def-use chain), in no particular order.
     #[inline]
     #[track_caller]
     pub fn uses(&self, value: Value) -> impl Iterator<Item = Use<'_>> + Clone {
@@ -163,7 +166,7 @@ impl Ir {
         slots(&self.operand_links, self.value_data(value).first_use).take(2).count() == 1
     }
 
-    /// The arguments of a block.
+    /// The arguments of a block, which take the place of phi nodes.
     #[inline]
     #[track_caller]
     pub fn arguments(&self, block: Block) -> Values<'_> {
@@ -204,7 +207,8 @@ impl Ir {
     #[track_caller]
     pub fn single_predecessor(&self, block: Block) -> Option<Use<'_>> {
         let mut predecessors = self.predecessors(block);
-        predecessors.next().filter(|_| predecessors.next().is_none())
+        let first = predecessors.next()?;
+        if predecessors.next().is_none() { Some(first) } else { None }
     }
 
     /// The region that holds a block.
@@ -238,7 +242,7 @@ impl Ir {
     #[track_caller]
     pub fn single_block(&self, region: Region) -> Option<Block> {
         let data = self.region_data(region);
-        self.optional_block(data.first).filter(|_| data.first == data.last)
+        if data.first == data.last { self.optional_block(data.first) } else { None }
     }
 
     /// Whether `block` is in `region`, at any depth.
@@ -255,13 +259,15 @@ impl Ir {
         if self.structures[structure].nested.is_none() {
             return self;
         }
-        self.lend(structure);
+        self.record_borrow(structure);
         self.structures[structure].nested.as_deref_mut().expect("it was just seen")
     }
 
     /// The IR of each isolated statement that this one holds directly, such as a module's functions.
     pub fn nested_mut(&mut self) -> impl Iterator<Item = &mut Ir> {
-        (0..self.structures.len()).for_each(|structure| self.lend(structure));
+        for structure in 0..self.structures.len() {
+            self.record_borrow(structure);
+        }
         self.structures.iter_mut().filter_map(|structure| structure.nested.as_deref_mut())
     }
 }

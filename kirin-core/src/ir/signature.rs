@@ -13,8 +13,10 @@ impl Ir {
     #[track_caller]
     pub fn set_signature(&mut self, function: Stmt, inputs: Vec<Type>, results: Vec<Type>) -> Result<()> {
         let view = self.stmt(function);
-        let callable = view.as_trait::<dyn Callable>().filter(|_| view.attribute::<Type>("function_type").is_some());
-        let body = callable.ok_or_else(|| view.error("it is not `Callable`, with a `function_type`"))?.body();
+        let body = match view.as_trait::<dyn Callable>() {
+            Some(callable) if view.attribute::<Type>("function_type").is_some() => callable.body(),
+            _ => return Err(view.error("it is not `Callable`, with a `function_type`")),
+        };
         if function == self.root().id() {
             return Err(view.error("its signature must be set through the IR that holds it"));
         }
@@ -22,15 +24,16 @@ impl Ir {
         if let Some(entry) = ir.entry_block(body) {
             ir.remove_arguments(entry, |index| index >= inputs.len())?;
             for (index, ty) in inputs.iter().cloned().enumerate() {
-                match ir.arguments(entry).get(index) {
-                    Some(argument) => ir.set_type(argument, ty),
-                    None => drop(ir.add_argument(entry, ty)),
+                if let Some(argument) = ir.arguments(entry).get(index) {
+                    ir.set_type(argument, ty);
+                } else {
+                    ir.add_argument(entry, ty);
                 }
             }
         }
         for (name, count) in [("arg_attrs", inputs.len()), ("res_attrs", results.len())] {
-            if let Some(mut list) =
-                self.stmt(function).attribute::<Vec<Dictionary>>(name).filter(|list| !list.is_empty())
+            if let Some(mut list) = self.stmt(function).attribute::<Vec<Dictionary>>(name)
+                && !list.is_empty()
             {
                 list.resize(count, Dictionary::EMPTY);
                 self.set_attribute(function, name, Some(list.to_attr()))?;

@@ -10,9 +10,15 @@ use crate::{Attr, Error, StmtRef, Symbol, Text};
 /// The named statements directly inside a module, or inside anything else with the [`SymbolScope`] trait.
 pub struct SymbolTable<'a> {
     scope: StmtRef<'a>,
-    entries: FxHashMap<Text, (StmtRef<'a>, OnceLock<SymbolTable<'a>>)>,
+    entries: FxHashMap<Text, Entry<'a>>,
     /// The first two statements that share a name.
     clash: Option<(StmtRef<'a>, StmtRef<'a>)>,
+}
+
+struct Entry<'a> {
+    stmt: StmtRef<'a>,
+    /// The statement's own table, which is built when a reference first goes through it.
+    nested: OnceLock<SymbolTable<'a>>,
 }
 
 impl<'a> SymbolTable<'a> {
@@ -21,7 +27,7 @@ impl<'a> SymbolTable<'a> {
         let mut table = Self { scope, entries: FxHashMap::default(), clash: None };
         for stmt in scope.children() {
             if let Some(name) = stmt.symbol_name() {
-                let (first, _) = *table.entries.entry(name).or_insert_with(|| (stmt, OnceLock::new()));
+                let first = table.entries.entry(name).or_insert_with(|| Entry { stmt, nested: OnceLock::new() }).stmt;
                 if first != stmt {
                     table.clash.get_or_insert((first, stmt));
                 }
@@ -37,13 +43,16 @@ impl<'a> SymbolTable<'a> {
 
     /// The statement that `symbol` names, and the table that holds it, in which its own references are looked up.
     pub fn resolve(&self, symbol: &Symbol) -> Option<(&SymbolTable<'a>, StmtRef<'a>)> {
-        let (mut table, mut entry) = (self, self.entries.get(symbol.root())?);
+        let mut table = self;
+        let mut entry = self.entries.get(symbol.root())?;
         for name in symbol.nested() {
-            let scope = Some(entry.0).filter(|stmt| stmt.has_trait::<SymbolScope>())?;
-            table = entry.1.get_or_init(|| Self::new(scope));
+            if !entry.stmt.has_trait::<SymbolScope>() {
+                return None;
+            }
+            table = entry.nested.get_or_init(|| Self::new(entry.stmt));
             entry = table.entries.get(name)?;
         }
-        Some((table, entry.0))
+        Some((table, entry.stmt))
     }
 
     /// The statement whose children it indexes.
@@ -66,9 +75,11 @@ impl StmtRef<'_> {
 
     /// The statement's `sym_name`.
     pub fn symbol_name(self) -> Option<Text> {
-        self.attribute("sym_name").or_else(|| match self.attributes().unknown()? {
-            (_, Some(Attr::Dictionary(properties))) => crate::Attribute::from_attr(properties.get("sym_name")?),
-            _ => None,
-        })
+        if let Some(name) = self.attribute("sym_name") {
+            return Some(name);
+        }
+        // An unknown statement may have it among its properties.
+        let Attr::Dictionary(properties) = self.attributes().properties()? else { return None };
+        crate::Attribute::from_attr(properties.get("sym_name")?)
     }
 }

@@ -1,4 +1,7 @@
 //! Keeps the lists of uses and predecessors in step with operands and successors.
+//!
+//! Each operand and each edge has a slot in an arena. The slots that name one value or block form an intrusive doubly linked
+//! list, so a use is added or removed in constant time.
 
 use std::ops::Range;
 
@@ -18,7 +21,8 @@ pub(super) struct Link {
 #[inline]
 fn link(links: &mut [Link], head: &mut u32, slot: u32) {
     let next = std::mem::replace(head, slot);
-    (links[slot as usize].prev, links[slot as usize].next) = (NONE, next);
+    links[slot as usize].prev = NONE;
+    links[slot as usize].next = next;
     if next != NONE {
         links[next as usize].prev = slot;
     }
@@ -27,7 +31,11 @@ fn link(links: &mut [Link], head: &mut u32, slot: u32) {
 #[inline]
 fn unlink(links: &mut [Link], head: &mut u32, slot: u32) {
     let Link { prev, next, .. } = links[slot as usize];
-    *if prev == NONE { head } else { &mut links[prev as usize].next } = next;
+    if prev == NONE {
+        *head = next;
+    } else {
+        links[prev as usize].next = next;
+    }
     if next != NONE {
         links[next as usize].prev = prev;
     }
@@ -100,7 +108,9 @@ impl Ir {
     pub(super) fn release(&mut self, stmt: StmtId) {
         let data = &self.stmts[stmt];
         let edges = self.structures[data.structure as usize].edges.clone();
-        data.operands.clone().for_each(|slot| self.set_slot(slot, Id::NONE));
+        for slot in data.operands.clone() {
+            self.set_slot(slot, Id::NONE);
+        }
         for slot in edges {
             let id = std::mem::replace(&mut self.edges[slot as usize].block, Id::NONE);
             if id != Id::NONE {

@@ -5,11 +5,12 @@ use std::fmt::Display;
 
 use super::{Block, Ir, LISTED, NONE, Region, Stmt, StmtData, Structure, Value};
 use crate::attr::field::Presence;
+use crate::dialect::group::UNKNOWN_KIND;
 use crate::entity::{RegionId, StmtId};
 use crate::statement::Interface;
 use crate::statement::contents::Contents;
 use crate::statement::field::Side;
-use crate::statement::info::{Condition, StatementInfo, flag, mark};
+use crate::statement::info::{StatementInfo, flag};
 use crate::statement::parts::{Edge, Parts};
 use crate::{Attribute, Attributes, Dictionary, Draft, Error, Location, Operand, Statement, Successor, Values};
 
@@ -118,7 +119,8 @@ impl<'a> StmtRef<'a> {
 
     #[inline(never)]
     fn add_structure(self, parts: &mut Parts<'a>) {
-        (parts.regions, parts.edges) = (self.region_ids(), self.edges());
+        parts.regions = self.region_ids();
+        parts.edges = self.edges();
     }
 
     /// Whether it may have regions or successors. It is the quickest test that rules out both.
@@ -136,7 +138,7 @@ impl<'a> StmtRef<'a> {
     #[inline]
     pub fn name(self) -> &'a str {
         match self.kind() {
-            0 => self.attributes().unknown().map_or("", |(name, _)| name),
+            UNKNOWN_KIND => self.attributes().unknown().map_or("", |unknown| &unknown.name),
             kind => &self.ir.group.kind(kind).name,
         }
     }
@@ -144,7 +146,7 @@ impl<'a> StmtRef<'a> {
     /// Whether no dialect of the group declares it.
     #[inline]
     pub fn is_unknown(self) -> bool {
-        self.kind() == 0
+        self.kind() == UNKNOWN_KIND
     }
 
     /// Whether it was given a property that it does not declare, and that may change its meaning. No rule is run on such a
@@ -152,20 +154,6 @@ impl<'a> StmtRef<'a> {
     #[inline]
     pub fn has_unknown_properties(self) -> bool {
         self.attributes_id() != 0 && self.attributes().unknown().is_some() && !self.is_unknown()
-    }
-
-    /// Whether it must not be rewritten, merged, moved or deleted, because something unknown may depend on it. What is inside it may.
-    ///
-    /// So it is for a statement with unknown properties. An unknown statement can also demand that its body be a certain statement
-    /// with regions, or a nest of loops. Every pass must ask this.
-    #[inline]
-    pub fn is_pinned_by_unknown(self) -> bool {
-        self.has_unknown_properties() || (self.has_structure() && self.may_be_demanded_by_unknown())
-    }
-
-    fn may_be_demanded_by_unknown(self) -> bool {
-        let levels = if self.has_trait::<crate::traits::Loop>() { usize::MAX } else { 1 };
-        self.regions().len() > 0 && self.ancestors().skip(1).take(levels).any(StmtRef::is_unknown)
     }
 
     /// Whether it is an `S`.
@@ -177,7 +165,7 @@ impl<'a> StmtRef<'a> {
     /// Its struct, if it is an `S`. An isolated statement with operands or results must be cast from outside.
     #[inline]
     pub fn cast<S: Statement>(self) -> Option<S> {
-        (self.is::<S>() && !self.is_partial()).then(|| S::read(&self.parts()))
+        if self.is::<S>() && !self.is_partial() { Some(S::read(&self.parts())) } else { None }
     }
 
     /// Where it came from.
@@ -194,7 +182,10 @@ impl<'a> StmtRef<'a> {
     /// The `loc(..)` that the input gave it.
     pub(crate) fn annotation(self) -> Option<&'a str> {
         let stored = self.data().location;
-        (stored != NONE && stored & LISTED != 0).then(|| self.ir.locations[(stored & !LISTED) as usize].annotation())?
+        if stored == NONE || stored & LISTED == 0 {
+            return None;
+        }
+        self.ir.locations[(stored & !LISTED) as usize].annotation()
     }
 
     /// An error at the statement, which starts with its name.
@@ -223,8 +214,10 @@ impl<'a> StmtRef<'a> {
     /// The result, or an error if there is not exactly one.
     pub fn single_result(self) -> Result<Value, Error> {
         let results = self.results();
-        let result = results.get(0).filter(|_| results.len() == 1);
-        result.ok_or_else(|| self.error(format_args!("one result was expected, but it has {}", results.len())))
+        if results.len() != 1 {
+            return Err(self.error(format_args!("one result was expected, but it has {}", results.len())));
+        }
+        Ok(results.at(0))
     }
 
     fn region_ids(self) -> (u32, &'a [RegionId]) {
@@ -337,8 +330,11 @@ impl<'a> StmtRef<'a> {
 
     /// Its struct as a `dyn Trait`, if `Trait` is among its `implements(..)`.
     pub fn as_trait<T: ?Sized + 'static>(self) -> Option<Box<T>> {
-        let read = self.get_trait::<Interface<T>>().filter(|_| !self.is_partial())?;
-        Some(read.0(&self.parts()))
+        let Interface(read) = self.get_trait::<Interface<T>>()?;
+        if self.is_partial() {
+            return None;
+        }
+        Some(read(&self.parts()))
     }
 
     /// Whether it is declared to end a block.
@@ -382,47 +378,6 @@ impl<'a> StmtRef<'a> {
     #[inline]
     pub fn is_constant(self) -> bool {
         self.has_flag(flag::CONSTANT | flag::POISON)
-    }
-
-    /// Whether it has no side effects, so that it may be deleted when unused, and merged with an equivalent one by CSE.
-    /// This may walk its regions.
-    #[inline]
-    pub fn is_pure(self) -> bool {
-        match self.info().pure {
-            Condition::OfRegions => self.walk().all(|stmt| stmt.holds(stmt.info().pure)),
-            pure => self.holds(pure),
-        }
-    }
-
-    /// Whether it is dead once it is unused: it is pure, or its only side effects are to read and to allocate.
-    /// This may walk its regions.
-    #[inline]
-    pub fn is_removable(self) -> bool {
-        let alone = |stmt: Self| match stmt.info().marks & mark::EFFECTS {
-            0 => stmt.holds(stmt.info().pure),
-            effects => effects & (mark::WRITES | mark::FREES) == 0,
-        };
-        if self.has_structure() && !matches!(self.info().pure, Condition::Always | Condition::If(_)) {
-            return self.walk().all(alone);
-        }
-        alone(self)
-    }
-
-    /// Whether it is safe to execute speculatively, where it did not run before: it is pure, and cannot trap.
-    /// This may walk its regions.
-    #[inline]
-    pub fn is_speculatable(self) -> bool {
-        let alone = |stmt: Self| stmt.holds(stmt.info().pure) && stmt.holds(stmt.info().speculatable);
-        if matches!(self.info().pure, Condition::OfRegions) { self.walk().all(alone) } else { alone(self) }
-    }
-
-    #[inline]
-    fn holds(self, condition: Condition) -> bool {
-        match condition {
-            Condition::Never => false,
-            Condition::Always | Condition::OfRegions => true,
-            Condition::If(predicate) => !self.is_partial() && predicate(&self.parts(), self.ir),
-        }
     }
 
     /// A draft of a statement like this one, with new results and empty regions. Change it with its `with_` methods;

@@ -25,7 +25,7 @@ enum Step<'a> {
 }
 
 impl<'a> StmtRef<'a> {
-    /// This statement and every statement inside it, each before its regions, in the order of the text.
+    /// This statement and every statement inside it, in preorder: each before its regions, in the order of the text.
     pub fn walk(self) -> Walk<'a> {
         let stack = [Step::Enter(self)].into_iter().collect();
         Walk { start: self, stack, reverse: false, region_first: false, include_self: true }
@@ -39,7 +39,7 @@ impl Walk<'_> {
         Self { reverse: true, ..self }
     }
 
-    /// Gives a statement after the statements in its regions.
+    /// Walks in postorder: gives a statement after the statements in its regions.
     #[must_use]
     pub fn region_first(self) -> Self {
         Self { region_first: true, ..self }
@@ -54,11 +54,15 @@ impl Walk<'_> {
 
 impl<'a> Walk<'a> {
     fn push_regions(&mut self, stmt: StmtRef<'a>) {
-        let (body, base) = (stmt.body(), self.stack.len());
+        let body = stmt.body();
+        let base = self.stack.len();
         for block in stmt.regions().flat_map(|region| body.blocks(region)) {
             let start = if self.reverse { body.last_stmt(block) } else { body.first_stmt(block) };
-            self.stack.extend(start.map(Step::Enter));
+            if let Some(start) = start {
+                self.stack.push(Step::Enter(start));
+            }
         }
+        // The stack gives the last block first.
         if !self.reverse {
             self.stack[base..].reverse();
         }
@@ -75,15 +79,18 @@ impl<'a> Iterator for Walk<'a> {
                 Step::Leave(stmt) => stmt,
                 Step::Enter(stmt) => {
                     let sibling = if self.reverse { stmt.prev() } else { stmt.next() };
-                    if let Some(sibling) = sibling.filter(|_| stmt != self.start) {
+                    if let Some(sibling) = sibling
+                        && stmt != self.start
+                    {
                         self.stack.push(Step::Enter(sibling));
                     }
                     if stmt.has_structure() {
-                        self.stack.extend(self.region_first.then_some(Step::Leave(stmt)));
-                        self.push_regions(stmt);
                         if self.region_first {
+                            self.stack.push(Step::Leave(stmt));
+                            self.push_regions(stmt);
                             continue;
                         }
+                        self.push_regions(stmt);
                     }
                     stmt
                 }

@@ -57,8 +57,11 @@ pub struct Bound {
 
 /// How operands reach a meaning.
 enum Passing {
+    /// As the registers hold them.
     AsHeld,
+    /// One lane at a time, for an elementwise statement on vectors or tensors.
     LaneByLane,
+    /// Whole, with each splat expanded to all its lanes.
     SpelledOut(Splats),
 }
 
@@ -168,6 +171,7 @@ impl Bound {
     ) -> Result<(), Fault> {
         let mut shapes = slots.iter().filter_map(|&slot| registers[slot.index()].shape());
         let Some(shape) = shapes.next().map(<[u64]>::to_vec) else {
+            // All operands are splats, so one lane gives every lane of the results.
             return self.call(registers, slots, target, chooser);
         };
         if shapes.any(|other| other != shape) {
@@ -176,11 +180,15 @@ impl Bound {
         let lane_slots: SmallVec<[ValueId; 4]> = IdRange::new(ValueId::new(0), slots.len()).collect();
         let mut lane = vec![Datum::Poison; slots.len() + self.result_types.len()];
         let mut columns = vec![Vec::new(); self.result_types.len()];
-        for index in 0..shape.iter().fold(1u64, |count, &size| count.saturating_mul(size)) as usize {
-            lane.iter_mut().zip(slots).for_each(|(own, &slot)| own.clone_from(registers[slot.index()].lane(index)));
+        let lane_count = shape.iter().fold(1u64, |count, &size| count.saturating_mul(size));
+        for index in 0..lane_count as usize {
+            for (own, &slot) in lane.iter_mut().zip(slots) {
+                own.clone_from(registers[slot.index()].lane(index));
+            }
             self.call(&mut lane, &lane_slots, slots.len(), chooser.as_deref_mut())?;
-            let results = lane[slots.len()..].iter_mut().map(std::mem::take);
-            columns.iter_mut().zip(results).for_each(|(column, result)| column.push(result));
+            for (column, result) in columns.iter_mut().zip(&mut lane[slots.len()..]) {
+                column.push(std::mem::take(result));
+            }
         }
         for (register, lanes) in registers[target..].iter_mut().zip(columns) {
             *register = Datum::from_lanes(shape.clone(), lanes);

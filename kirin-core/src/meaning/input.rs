@@ -41,7 +41,7 @@ pub struct KeepSplats;
 #[derive(Clone, Copy, Debug)]
 pub struct IsFolding(pub bool);
 
-/// All the operands, lent and not copied, poison too. A meaning may take `&Self` and this in place of [`Input`]s, where copying
+/// All the operands, borrowed and not copied, poison too. A meaning may take `&Self` and this in place of [`Input`]s, where copying
 /// a shared value would cost more than its work.
 #[derive(Clone, Copy, Debug)]
 pub struct Borrowed<'a> {
@@ -51,7 +51,7 @@ pub struct Borrowed<'a> {
 }
 
 impl<'a> Borrowed<'a> {
-    /// What that parameter would be.
+    /// What a parameter of type [`IsFolding`] would be.
     #[inline(always)]
     pub fn is_folding(&self) -> IsFolding {
         IsFolding(self.is_folding)
@@ -87,8 +87,12 @@ pub trait Input: Sized {
 }
 
 #[cold]
-fn unfit(parameter: &str) -> Fault {
-    let name = parameter.rsplit("::").next().filter(|_| !parameter.contains('<')).unwrap_or(parameter);
+fn wrong_parameter_type(parameter: &str) -> Fault {
+    // The path of a generic type cannot be cut at its last `::`.
+    let name = match parameter.rsplit_once("::") {
+        Some((_, name)) if !parameter.contains('<') => name,
+        _ => parameter,
+    };
     Fault::unsupported(format!("its meaning has a parameter of type `{name}`, but the operand holds no such value"))
 }
 
@@ -100,7 +104,7 @@ impl<T: FromDatum> Input for T {
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
         let datum = evaluation.next_operand()?;
         match T::from_datum(datum) {
-            None if !datum.is_poison() => Err(unfit(std::any::type_name::<T>())),
+            None if !datum.is_poison() => Err(wrong_parameter_type(std::any::type_name::<T>())),
             value => Ok(value),
         }
     }

@@ -66,11 +66,9 @@ where
 
     #[inline(always)]
     fn evaluate(&self, statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
-        self(
-            statement,
-            Borrowed { registers: evaluation.registers, slots: evaluation.slots, is_folding: evaluation.is_folding() },
-        )
-        .give(evaluation)
+        let operands =
+            Borrowed { registers: evaluation.registers, slots: evaluation.slots, is_folding: evaluation.is_folding() };
+        self(statement, operands).give(evaluation)
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Fault, Variadic};
 use crate::Datum;
 use crate::statement::evaluation::Evaluation;
 
-/// A result that may be any of these; the interpreter and the constant folder take the first.
+/// A nondeterministic result that may be any of these; the interpreter and the constant folder take the first.
 #[derive(Clone, Debug)]
 pub struct OneOf<T>(pub Vec<T>);
 
@@ -41,7 +41,10 @@ impl<T: Output> Output for Result<T, Fault> {
 
 impl<T: Output> Output for Variadic<T> {
     fn give(self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
-        self.0.into_iter().try_for_each(|value| value.give(evaluation))
+        for value in self.0 {
+            value.give(evaluation)?;
+        }
+        Ok(())
     }
 }
 
@@ -55,11 +58,11 @@ impl<T: Output> Output for OneOf<T> {
 impl Output for AnyValue {
     fn give(self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
         let ty = evaluation.result_types.first();
-        match evaluation.chooser.as_mut().zip(ty) {
-            Some((chooser, ty)) => chooser.any_value(ty, self.0),
-            None => self.0,
-        }
-        .give(evaluation)
+        let datum = match (&mut evaluation.chooser, ty) {
+            (Some(chooser), Some(ty)) => chooser.any_value(ty, self.0),
+            _ => self.0,
+        };
+        datum.give(evaluation)
     }
 }
 

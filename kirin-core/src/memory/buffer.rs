@@ -12,7 +12,7 @@ use crate::{Datum, FromDatum, Object};
 
 /// A row of cells that a meaning can take, read and write. A clone is the same buffer.
 ///
-/// Only cells that were written take room.
+/// Only cells that were written take memory.
 #[derive(Clone, Debug)]
 pub struct Buffer {
     length: u64,
@@ -82,13 +82,18 @@ impl Buffer {
 
     /// Sets a cell, with the faults of [`Buffer::read`].
     pub fn write(&self, index: i128, value: impl Into<Datum>) -> Result<(), Fault> {
-        self.cell(index, |cells, index| drop(cells.written.insert(index, value.into())))
+        self.cell(index, |cells, index| {
+            cells.written.insert(index, value.into());
+        })
     }
 
-    /// Ends its life. Doing so twice is undefined behaviour.
+    /// Deallocates it. A double free is undefined behaviour.
     pub fn free(&self) -> Result<(), Fault> {
         let cells = self.lock().take();
-        cells.map(drop).ok_or_else(|| Fault::undefined("the buffer is freed twice"))
+        if cells.is_none() {
+            return Err(Fault::undefined("the buffer is freed twice"));
+        }
+        Ok(())
     }
 
     pub(crate) fn is_freed(&self) -> bool {

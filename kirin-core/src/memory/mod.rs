@@ -1,4 +1,4 @@
-//! What statements do to memory.
+//! The side effects of statements on memory, which alias analysis and the passes over memory rely on.
 //!
 //! A field's marks say it: an operand `reads`, `writes`, `frees`, is `viewed` by the first result, or only `inspects` a buffer's
 //! shape, and a result `allocates`. A load also marks its `loaded` result, a store its `stored` operand, and both their
@@ -15,7 +15,7 @@ use crate::{Attr, Datum, Ir, StmtRef, Symbol, Value};
 
 /// One index of an access: a constant plus multiples of values, in wrapping arithmetic of 64 bits.
 ///
-/// Two accesses to one buffer are taken to be apart if their subscripts differ, and only in their constants.
+/// Two accesses to one buffer are taken not to alias if their subscripts differ, and only in their constants.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Subscript {
     pub(crate) constant: i64,
@@ -45,6 +45,9 @@ impl Subscript {
 
     /// `self + factor * other`, unless one of them is [`computed`](Self::computed).
     pub fn plus(mut self, factor: i64, other: &Self) -> Option<Self> {
+        if self.formula.is_some() || other.formula.is_some() {
+            return None;
+        }
         self.constant = self.constant.wrapping_add(factor.wrapping_mul(other.constant));
         for &(value, own) in &other.terms {
             match self.terms.binary_search_by_key(&value, |&(value, _)| value) {
@@ -53,7 +56,7 @@ impl Subscript {
             }
         }
         self.terms.retain(|&mut (_, factor)| factor != 0);
-        (self.formula.is_none() && other.formula.is_none()).then_some(self)
+        Some(self)
     }
 
     /// The index, if it is known.
@@ -72,7 +75,7 @@ pub trait Access {
     /// The cell that it accesses. Cells with different subscripts must not overlap.
     fn subscripts(&self, ir: &Ir) -> Vec<Subscript>;
 
-    /// Whether the cell is sure to exist, so that a load may run where it did not before.
+    /// Whether the cell is sure to exist, so that a load may be executed speculatively.
     fn is_in_bounds(&self, ir: &Ir) -> bool {
         let _ = ir;
         false
@@ -96,13 +99,13 @@ pub trait Global {
     }
 }
 
-/// A pure statement whose result is the buffer of a [`Global`]. Those of different names are apart.
+/// A pure statement whose result is the buffer of a [`Global`]. Those of different names do not alias.
 pub trait GetGlobal {
     /// The global's name.
     fn global(&self) -> &Symbol;
 }
 
-/// The statement is not pure, but changes no memory: a branch, say, or an assertion. List it in `traits(..)`.
+/// The statement has side effects, but none on memory: a branch, say, or an assertion. List it in `traits(..)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Untouched;
 

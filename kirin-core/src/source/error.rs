@@ -131,7 +131,8 @@ fn clipped(text: &str, most: usize) -> String {
     if text.len() <= most {
         return text.to_owned();
     }
-    let (head, tail) = (text.floor_char_boundary(most / 2), text.ceil_char_boundary(text.len() - most / 4));
+    let head = text.floor_char_boundary(most / 2);
+    let tail = text.ceil_char_boundary(text.len() - most / 4);
     format!("{}...{}", &text[..head], &text[tail..])
 }
 
@@ -165,7 +166,10 @@ impl fmt::Display for Error {
             f.write_str("\n")?;
             write_entry(f, "note", message, location)?;
         }
-        self.0.others.iter().try_for_each(|other| write!(f, "\n{other}"))
+        for other in &self.0.others {
+            write!(f, "\n{other}")?;
+        }
+        Ok(())
     }
 }
 

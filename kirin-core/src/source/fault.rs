@@ -58,12 +58,14 @@ impl Fault {
 
     /// Which sort this is.
     pub fn kind(&self) -> FaultKind {
-        self.0.0
+        let (kind, _) = *self.0;
+        kind
     }
 
     /// What happened.
     pub fn message(&self) -> &str {
-        &self.0.1
+        let (_, message) = &*self.0;
+        message
     }
 }
 

@@ -47,9 +47,21 @@ impl Source {
 pub struct Location {
     pub(crate) place: Option<(Arc<Source>, usize)>,
     pub(crate) annotation: Option<Arc<str>>,
-    /// For an inlined statement: where it stood, where the call did, and how many places those are in all.
-    pub(crate) inlined: Option<Arc<(Location, Location, u32)>>,
+    pub(crate) inlined: Option<Arc<CallSite>>,
 }
+
+/// Where an inlined statement came from.
+pub(crate) struct CallSite {
+    /// Where it stood in the function.
+    callee: Location,
+    /// Where the call stood.
+    caller: Location,
+    /// How many places those two hold in all.
+    places: u32,
+}
+
+/// The most places that a chain of call sites keeps.
+const MAX_PLACES: u32 = 32;
 
 impl Location {
     /// No place.
@@ -75,31 +87,34 @@ impl Location {
     /// This place in a function, as reached through a call at `caller`: MLIR's `callsite`. Past 32 calls, no more are kept.
     #[must_use]
     pub fn called_from(&self, caller: &Self) -> Self {
-        let places = |location: &Self| location.inlined.as_ref().map_or(1, |inlined| inlined.2);
-        let places = Some(places(self) + places(caller)).filter(|&places| places <= 32);
-        let Some(places) = places else { return self.clone() };
-        let mut both =
-            Self { inlined: Some(Arc::new((self.clone(), caller.clone(), places))), annotation: None, ..self.clone() };
-        both.annotation =
-            self.annotation.as_ref().or(caller.annotation.as_ref()).map(|_| format!("loc({})", both.to_mlir()).into());
+        let places = |location: &Self| location.inlined.as_ref().map_or(1, |inlined| inlined.places);
+        let places = places(self) + places(caller);
+        if places > MAX_PLACES {
+            return self.clone();
+        }
+        let call_site = CallSite { callee: self.clone(), caller: caller.clone(), places };
+        let mut both = Self { place: self.place.clone(), annotation: None, inlined: Some(Arc::new(call_site)) };
+        if self.annotation.is_some() || caller.annotation.is_some() {
+            both.annotation = Some(format!("loc({})", both.to_mlir()).into());
+        }
         both
     }
 
     /// What stands inside its `loc(..)`.
     pub(crate) fn to_mlir(&self) -> String {
         let written = self.annotation().and_then(|text| text.split_once('(')?.1.strip_suffix(')'));
-        match (written, &self.inlined, self.source().zip(self.line_and_column())) {
-            (Some(written), ..) => written.into(),
-            (_, Some(inlined), _) => format!("callsite({} at {})", inlined.0.to_mlir(), inlined.1.to_mlir()),
-            (.., Some((source, (line, column)))) => {
-                let escape = |byte: u8| match byte {
-                    b' '..=b'~' if !matches!(byte, b'"' | b'\\') => char::from(byte).to_string(),
-                    _ => format!("\\{byte:02X}"),
-                };
-                format!("\"{}\":{line}:{column}", source.name.bytes().map(escape).collect::<String>())
-            }
-            _ => "unknown".into(),
+        if let Some(written) = written {
+            return written.into();
         }
+        if let Some(inlined) = &self.inlined {
+            return format!("callsite({} at {})", inlined.callee.to_mlir(), inlined.caller.to_mlir());
+        }
+        let Some((source, (line, column))) = self.source().zip(self.line_and_column()) else { return "unknown".into() };
+        let escape = |byte: u8| match byte {
+            b' '..=b'~' if !matches!(byte, b'"' | b'\\') => char::from(byte).to_string(),
+            _ => format!("\\{byte:02X}"),
+        };
+        format!("\"{}\":{line}:{column}", source.name.bytes().map(escape).collect::<String>())
     }
 
     /// The `loc(..)` that the input gave, with its aliases written out.
@@ -112,7 +127,8 @@ impl Location {
         const CONTEXT: usize = 120;
         let (source, offset) = self.place.as_ref()?;
         let text = source.text.as_str();
-        let start = source.line_at(*offset).1.max(text.floor_char_boundary(offset.saturating_sub(CONTEXT)));
+        let (_, line_start) = source.line_at(*offset);
+        let start = line_start.max(text.floor_char_boundary(offset.saturating_sub(CONTEXT)));
         let before = &text[start..*offset];
         let after = text[*offset..].chars().take_while(|c| !matches!(c, '\n' | '\r')).take(CONTEXT);
         let visible = |c: char| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };

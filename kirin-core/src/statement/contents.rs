@@ -43,7 +43,9 @@ impl Contents {
 
     pub fn push_operands(&mut self, field: impl IntoIterator<Item: Into<Operand>>) {
         let before = self.operands.len();
-        field.into_iter().for_each(|operand| self.operands.push(operand.into()));
+        for operand in field {
+            self.operands.push(operand.into());
+        }
         self.record_segment(Side::Operands, self.operands.len() - before);
     }
 
@@ -71,6 +73,7 @@ impl Contents {
         self.record_segment(Side::Results, self.results.len() - before);
     }
 
+    /// Notes the size of the field that was just pushed, if the total cannot tell it: MLIR's `operandSegmentSizes`.
     #[inline]
     pub fn record_segment(&mut self, side: Side, size: usize) {
         if !self.info.has(flag::UNIFORM) && field::needs_segments(self.info.fields(side)) {
@@ -83,7 +86,8 @@ impl Contents {
     /// So that operands and results can be pushed anew.
     pub fn forget_segments(&mut self) {
         if self.attributes.has_segments() {
-            (0..2).for_each(|side| self.attributes.set_segments(side, Vec::new()));
+            self.attributes.set_segments(Side::Operands as usize, Vec::new());
+            self.attributes.set_segments(Side::Results as usize, Vec::new());
         }
     }
 
@@ -117,8 +121,8 @@ pub(crate) fn check_counts(info: &StatementInfo, attributes: &Attributes, counts
         return Ok(());
     }
     let groups = [
-        ("operands", info.operands, attributes.segments(0)),
-        ("results", info.results, attributes.segments(1)),
+        ("operands", info.operands, attributes.segments(Side::Operands as usize)),
+        ("results", info.results, attributes.segments(Side::Results as usize)),
         ("regions", info.regions, &[]),
         ("successors", info.successors, &[]),
     ];

@@ -6,7 +6,7 @@ use crate::entity::{Id, ValueId};
 use crate::source::fault::Fault;
 use crate::{Datum, Type};
 
-/// Decides what a meaning leaves open. Only the checker and the provers take other than the first.
+/// Resolves the nondeterminism of a meaning. Only the checker and the provers take other than the first choice.
 pub trait Chooser {
     fn index_below(&mut self, count: usize) -> usize;
     fn any_value(&mut self, ty: &Type, first: Datum) -> Datum;
@@ -52,12 +52,14 @@ impl Evaluation<'_, '_> {
 
     #[inline(always)]
     pub(crate) fn next_result(&mut self) -> Result<&mut Datum, Fault> {
-        self.result_types = self.result_types.split_first().ok_or_else(miscount)?.1;
+        let (_, rest) = self.result_types.split_first().ok_or_else(miscount)?;
+        self.result_types = rest;
         self.target += 1;
         Ok(&mut self.registers[self.target - 1])
     }
 
     pub(crate) fn give_poison(&mut self) {
-        self.registers[self.target..][..std::mem::take(&mut self.result_types).len()].fill(Datum::Poison);
+        let remaining = std::mem::take(&mut self.result_types);
+        self.registers[self.target..][..remaining.len()].fill(Datum::Poison);
     }
 }

@@ -186,6 +186,7 @@ pub fn fits(fields: &[Field], total: usize, segments: &[u32]) -> bool {
     }
 }
 
+/// Each field, with the positions of its items among the `total`. [`fits`] must hold.
 #[inline]
 pub fn ranges<'a>(
     fields: &'static [Field],
@@ -197,7 +198,11 @@ pub fn ranges<'a>(
         let start = end;
         end += match field.arity {
             Arity::One => 1,
-            _ => segments.get(index).map_or_else(|| total + 1 - fields.len(), |&size| size as usize),
+            _ => match segments.get(index) {
+                Some(&size) => size as usize,
+                // Without segments every other field has one item, and this one has the rest.
+                None => total + 1 - fields.len(),
+            },
         };
         (field, start..end)
     })

@@ -52,7 +52,7 @@ impl<'a> Parts<'a> {
 
     #[inline]
     pub fn cast<S: Statement>(&self) -> Option<S> {
-        self.info.is(S::info()).then(|| S::read(self))
+        if self.info.is(S::info()) { Some(S::read(self)) } else { None }
     }
 
     /// The values of the operand fields or of the result fields.

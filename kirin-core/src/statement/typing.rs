@@ -1,4 +1,8 @@
 //! Infers and checks the types of operands and results, from the constraints on a statement's fields.
+//!
+//! There is no unification. The first field that names a type variable binds it, and later ones must be compatible with that.
+//! Computed types come last, once every variable is bound. A `UNIFORM` statement, whose values all have one type, takes a fast
+//! path.
 
 #![allow(missing_docs, reason = "plumbing for generated code")]
 
@@ -18,42 +22,50 @@ pub fn infer_results<'a>(
     operands: impl ExactSizeIterator<Item = &'a Type> + Clone,
     given: &'a [Option<Type>],
 ) -> Result<Types, String> {
-    if let (true, [None], Some(ty)) = (info.has(flag::UNIFORM), given, operands.clone().next())
+    if info.has(flag::UNIFORM)
+        && let [None] = given
+        && let Some(ty) = operands.clone().next()
         && ty.hooks().is_none()
     {
         return Ok(smallvec::smallvec![ty.clone()]);
     }
+    let operands_with_fields = || {
+        let ranges = info.ranges(Side::Operands, operands.len(), attributes);
+        ranges.flat_map(|(field, range)| range.map(move |_| field)).zip(operands.clone())
+    };
     let mut scope = TypeScope::new(info, attributes);
     if given.iter().any(Option::is_none) {
-        let fields = info.ranges(Side::Operands, operands.len(), attributes);
-        fields
-            .flat_map(|(field, range)| range.map(move |_| field))
-            .zip(operands.clone())
-            .for_each(|(f, ty)| scope.bind(f, ty));
+        for (field, ty) in operands_with_fields() {
+            scope.bind(field, ty);
+        }
         for (field, range) in info.ranges(Side::Results, given.len(), attributes) {
-            given[range].iter().flatten().for_each(|ty| scope.bind(field, ty));
+            for ty in given[range].iter().flatten() {
+                scope.bind(field, ty);
+            }
         }
     }
     let mut types = Types::new();
     for (field, range) in info.ranges(Side::Results, given.len(), attributes) {
         for ty in &given[range] {
-            let ty = ty.clone().or_else(|| {
-                let inferred = scope.type_of(field)?;
-                if inferred.hooks().is_none() || field.variable.is_none() {
-                    return Some(inferred);
-                }
-                // The operands that share the variable may differ, and the result must cover them all.
-                let fields = info
-                    .ranges(Side::Operands, operands.len(), attributes)
-                    .flat_map(|(own, range)| range.map(move |_| own));
-                let sharing = fields.zip(operands.clone()).filter(|(own, _)| own.variable == field.variable);
-                Some(sharing.fold(inferred, |all, (_, ty)| all.common(ty).unwrap_or(all)))
-            });
-            let Some(ty) = ty else {
+            if let Some(ty) = ty {
+                types.push(ty.clone());
+                continue;
+            }
+            let Some(mut inferred) = scope.type_of(field) else {
                 let no_type = || format!("these operands give result `{}` no type", field.name);
                 return Err(scope.broken_constraint().unwrap_or_else(no_type));
             };
-            types.push(ty);
+            // Operands that share a variable may have different custom types, and the result must cover them all.
+            if inferred.hooks().is_some() && field.variable.is_some() {
+                for (operand_field, ty) in operands_with_fields() {
+                    if operand_field.variable == field.variable
+                        && let Some(common) = inferred.common(ty)
+                    {
+                        inferred = common;
+                    }
+                }
+            }
+            types.push(inferred);
         }
     }
     Ok(types)
@@ -65,7 +77,10 @@ pub fn check_types(parts: &Parts<'_>, lookup: &(impl Lookup + Sized)) -> Result<
     if !(parts.info.has(flag::UNIFORM) && has_one_accepted_type(parts, lookup)) {
         check_each_field(parts, lookup)?;
     }
-    parts.info.check_type.map_or(Ok(()), |check| check(parts, lookup))
+    match parts.info.check_type {
+        Some(check) => check(parts, lookup),
+        None => Ok(()),
+    }
 }
 
 #[inline]
@@ -85,12 +100,16 @@ fn check_each_field(parts: &Parts<'_>, lookup: &impl Lookup) -> Result<(), Strin
         for (field, range) in parts.info.ranges(side, values.len(), parts.attributes) {
             for value in values.by_ref().take(range.len()) {
                 let ty = lookup.ty(value);
-                if let Some(constraint) = field.constraint.as_ref().filter(|constraint| !(constraint.accepts)(ty)) {
+                if let Some(constraint) = &field.constraint
+                    && !(constraint.accepts)(ty)
+                {
                     return Err(mismatch(side, field, &(constraint.expected)(), ty));
                 }
                 scope.bind(field, ty);
                 let bound = field.variable.and_then(|index| scope.variables[usize::from(index)]);
-                if let Some((expected, binder)) = bound.filter(|(expected, _)| !expected.is_compatible_with(ty)) {
+                if let Some((expected, binder)) = bound
+                    && !expected.is_compatible_with(ty)
+                {
                     return Err(mismatch(side, field, &format!("`{expected}`, the type of `{binder}`"), ty));
                 }
                 if field.computed.is_some() {

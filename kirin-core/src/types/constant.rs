@@ -1,7 +1,7 @@
 //! A value with its type.
 
 use super::Type;
-use crate::data::{Datum, Float, FromDatum, Int, Unparsed};
+use crate::data::{Datum, Float, FromDatum, Int, SIGNED, Unparsed};
 
 /// A value that is known before the program runs, with its type. Any of its lanes may be poison.
 ///
@@ -28,6 +28,7 @@ impl Constant {
         if ty.is_shaped() { Self::shaped(ty, datum) } else { Self { ty, datum } }
     }
 
+    /// Normalizes a vector or tensor, so that equal constants compare equal.
     fn shaped(ty: Type, datum: Datum) -> Self {
         let datum = match (&datum, datum.lanes()) {
             (Datum::Lanes(_), [first, rest @ ..]) if rest.iter().all(|lane| lane == first) => first.clone(),
@@ -48,7 +49,7 @@ impl Constant {
     pub fn number(ty: &Type, value: i128) -> Option<Self> {
         let lane = ty.element().storage();
         let datum: Datum = match lane.float_format() {
-            Some(format) => Float::from_int(format, &Int::new(128, value), true).into(),
+            Some(format) => Float::from_int(format, &Int::new(128, value), SIGNED).into(),
             None => Int::new(lane.int_width()?, value).into(),
         };
         Some(Self::new(ty.clone(), datum))
@@ -69,7 +70,7 @@ impl Constant {
     /// The value of a scalar, or of every lane of a splat, if it is a `T`.
     #[inline]
     pub fn splat<T: FromDatum>(&self) -> Option<T> {
-        self.datum.shape().is_none().then(|| T::from_datum(&self.datum)).flatten()
+        if self.datum.shape().is_some() { None } else { T::from_datum(&self.datum) }
     }
 
     /// Whether every lane is a `T` that passes `test`. Poison passes nothing.

@@ -58,7 +58,10 @@ pub trait CustomType: ObjectValue {
 
     /// Whether `datum` is a value of this type. By default any [`Object`] is, or any value of the storage type.
     fn holds(&self, datum: &Datum) -> bool {
-        self.storage().map_or(matches!(datum, Datum::Object(_)), |storage| storage.holds(datum))
+        match self.storage() {
+            Some(storage) => storage.holds(datum),
+            None => matches!(datum, Datum::Object(_)),
+        }
     }
 
     /// The value that a nested list stands for in [`Parser::literal`], as in `--run`: the type of its items, and how it is made from
@@ -188,7 +191,8 @@ impl Hooks {
             list_item: |ty| Some(ty.downcast_ref::<T>()?.list_form()?.0),
             from_list: |ty, shape, items| {
                 let own = ty.downcast_ref::<T>()?;
-                own.list_form()?.1(own, shape, items)
+                let (_, from_list) = own.list_form()?;
+                from_list(own, shape, items)
             },
             holds: |ty, datum| ty.downcast_ref::<T>().is_some_and(|own| own.holds(datum)),
             constant: |ty, datum| ty.downcast_ref::<T>()?.constant(ty, datum),

@@ -343,9 +343,7 @@ impl Type {
                     && self.dims().is_none_or(has_shape)
                     && lanes.values().iter().all(|lane| lane.shape().is_none() && self.element().holds(lane))
             }
-            _ if self.element().hooks().is_some() => {
-                self.element().hooks().is_some_and(|hooks| (hooks.holds)(self.element(), datum))
-            }
+            _ if let Some(hooks) = self.element().hooks() => (hooks.holds)(self.element(), datum),
             Datum::Int(int) => self.element().int_width() == Some(int.width()),
             Datum::Float(float) => self.element().float_format() == Some(float.format()),
             Datum::Object(_) => self.element().bit_width().is_none(),

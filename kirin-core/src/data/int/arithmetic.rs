@@ -3,26 +3,35 @@
 use std::cmp::Ordering;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Not, Shl, Shr, Sub};
 
-use super::Int;
 use super::primitive::Primitive;
+use super::{Int, SIGNED, UNSIGNED, extend_sign, mask};
 
 impl Int {
     /// Whether no bit is set.
     #[inline]
     pub fn is_zero(&self) -> bool {
-        self.as_word().map_or_else(|| self.is_number(0), |(_, bits)| bits == 0)
+        match self.as_word() {
+            Some((_, bits)) => bits == 0,
+            None => self.is_number(0),
+        }
     }
 
     /// Whether the unsigned value is 1. At one bit that is also -1.
     #[inline]
     pub fn is_one(&self) -> bool {
-        self.as_word().map_or_else(|| self.is_number(1), |(_, bits)| bits == 1)
+        match self.as_word() {
+            Some((_, bits)) => bits == 1,
+            None => self.is_number(1),
+        }
     }
 
     /// Whether every bit is set.
     #[inline]
     pub fn is_ones(&self) -> bool {
-        self.as_word().map_or_else(|| self.is_number(-1), |(width, bits)| bits == super::mask(width))
+        match self.as_word() {
+            Some((width, bits)) => bits == mask(width),
+            None => self.is_number(-1),
+        }
     }
 
     #[cold]
@@ -33,8 +42,10 @@ impl Int {
     /// Whether the top bit is set.
     #[inline]
     pub fn is_negative(&self) -> bool {
-        self.as_word()
-            .map_or_else(|| self.is_less(&self.like(0), true), |(width, bits)| super::extend_sign(bits, width) < 0)
+        match self.as_word() {
+            Some((width, bits)) => extend_sign(bits, width) < 0,
+            None => self.is_less(&self.like(0), SIGNED),
+        }
     }
 
     /// Whether this is the least signed value.
@@ -52,7 +63,7 @@ impl Int {
     pub fn is_below(&self, limit: u32) -> bool {
         match self.as_word() {
             Some((_, bits)) => bits < limit.into(),
-            None => limit.unbounded_shr(self.width()) > 0 || self.is_less(&self.like(limit.into()), false),
+            None => limit.unbounded_shr(self.width()) > 0 || self.is_less(&self.like(limit.into()), UNSIGNED),
         }
     }
 
@@ -80,10 +91,12 @@ impl Int {
     #[inline]
     #[track_caller]
     fn compare(&self, other: &Self, is_signed: bool) -> Ordering {
-        match self.is_less(other, is_signed) {
-            true => Ordering::Less,
-            false if self == other => Ordering::Equal,
-            false => Ordering::Greater,
+        if self.is_less(other, is_signed) {
+            Ordering::Less
+        } else if self == other {
+            Ordering::Equal
+        } else {
+            Ordering::Greater
         }
     }
 
@@ -91,21 +104,23 @@ impl Int {
     #[inline]
     #[track_caller]
     pub fn cmp_unsigned(&self, other: &Self) -> Ordering {
-        self.compare(other, false)
+        self.compare(other, UNSIGNED)
     }
 
     /// Orders the signed values.
     #[inline]
     #[track_caller]
     pub fn cmp_signed(&self, other: &Self) -> Ordering {
-        self.compare(other, true)
+        self.compare(other, SIGNED)
     }
 
     /// The sum, unless it wraps around.
     #[inline]
     pub fn checked_add(&self, other: &Self, is_signed: bool) -> Option<Self> {
         let sum = self + other;
-        let wraps = if is_signed { ((&sum ^ self) & (&sum ^ other)).is_negative() } else { sum.is_less(self, false) };
+        // A signed sum overflows if its sign differs from those of both operands.
+        let wraps =
+            if is_signed { ((&sum ^ self) & (&sum ^ other)).is_negative() } else { sum.is_less(self, UNSIGNED) };
         (!wraps).then_some(sum)
     }
 
@@ -113,24 +128,29 @@ impl Int {
     #[inline]
     pub fn checked_sub(&self, other: &Self, is_signed: bool) -> Option<Self> {
         let difference = self - other;
-        let wraps =
-            if is_signed { ((self ^ other) & (self ^ &difference)).is_negative() } else { self.is_less(other, false) };
+        // A signed difference overflows if the operands differ in sign, and it has the sign of the second.
+        let wraps = if is_signed {
+            ((self ^ other) & (self ^ &difference)).is_negative()
+        } else {
+            self.is_less(other, UNSIGNED)
+        };
         (!wraps).then_some(difference)
     }
 
     /// The product, unless it wraps around.
     #[inline]
     pub fn checked_mul(&self, other: &Self, is_signed: bool) -> Option<Self> {
-        Primitive::ProductFits(is_signed).holds(self, other).then(|| self * other)
+        if Primitive::ProductFits(is_signed).holds(self, other) { Some(self * other) } else { None }
     }
 
     /// The quotient, rounded towards 0, and the remainder; `None` for a divisor of 0 and on overflow.
     pub fn div_rem(&self, divisor: &Self, is_signed: bool) -> Option<(Self, Self)> {
-        let is_undefined = divisor.is_zero() || (is_signed && divisor.is_ones() && self.is_min_signed());
-        let divided = || {
-            (Primitive::Quotient(is_signed).apply(self, divisor), Primitive::Remainder(is_signed).apply(self, divisor))
-        };
-        (!is_undefined).then(divided)
+        if divisor.is_zero() || (is_signed && divisor.is_ones() && self.is_min_signed()) {
+            return None;
+        }
+        let quotient = Primitive::Quotient(is_signed).apply(self, divisor);
+        let remainder = Primitive::Remainder(is_signed).apply(self, divisor);
+        Some((quotient, remainder))
     }
 }
 
@@ -161,7 +181,7 @@ binary_operator!(BitAnd, bitand, Primitive::And);
 binary_operator!(BitOr, bitor, Primitive::Or);
 binary_operator!(BitXor, bitxor, Primitive::Xor);
 binary_operator!(Shl, shl, Primitive::ShiftLeft);
-binary_operator!(Shr, shr, Primitive::ShiftRight(false));
+binary_operator!(Shr, shr, Primitive::ShiftRight(UNSIGNED));
 
 macro_rules! unary_operators {
     ($operand:ty) => {

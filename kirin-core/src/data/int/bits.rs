@@ -1,16 +1,21 @@
 //! [`Int`] as bits: shifts, masks, counts and other widths.
 
 use super::primitive::Primitive;
-use super::{Int, Repr};
+use super::{Int, Repr, SIGNED, UNSIGNED};
 
-/// The least number below `limit` of which `is_reached` holds, or else `limit`. A proof follows a search, where it could not
-/// follow the reading of a number.
+/// The least number below `limit` of which `is_reached` holds, or else `limit`. A symbolic integer cannot be read as a number,
+/// but it can be compared with one, so the prover forks on each test of this search.
 #[cold]
-fn first(limit: u32, is_reached: impl Fn(u32) -> bool) -> u32 {
-    let (mut low, mut high) = (0, limit);
+fn binary_search(limit: u32, is_reached: impl Fn(u32) -> bool) -> u32 {
+    let mut low = 0;
+    let mut high = limit;
     while low < high {
         let middle = low.midpoint(high);
-        (low, high) = if is_reached(middle) { (low, middle) } else { (middle + 1, high) };
+        if is_reached(middle) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
     }
     low
 }
@@ -19,25 +24,29 @@ impl Int {
     /// The unsigned value, if it is less than `limit`: a shift amount that is in range, say.
     #[inline]
     pub fn below(&self, limit: u32) -> Option<u32> {
-        self.is_below(limit).then(|| match self.0 {
+        if !self.is_below(limit) {
+            return None;
+        }
+        Some(match self.0 {
             Repr::Small { bits, .. } => bits as u32,
-            _ => first(limit - 1, |number| self.is_below(number + 1)),
+            _ => binary_search(limit - 1, |number| self.is_below(number + 1)),
         })
     }
 
     /// Whether exactly one bit is set.
     #[inline]
     pub fn is_power_of_two(&self) -> bool {
-        let less = self - self.like(1);
-        less.is_less(&(self ^ &less), false)
+        // `x ^ (x - 1)` is the lowest set bit and all below it. That exceeds `x - 1` only if `x` has that bit and no other.
+        let predecessor = self - self.like(1);
+        predecessor.is_less(&(self ^ &predecessor), UNSIGNED)
     }
 
     /// `n`, if the unsigned value is 2 to the `n`.
     pub fn exact_log2(&self) -> Option<u32> {
-        self.is_power_of_two().then(|| self.trailing_zeros())
+        if self.is_power_of_two() { Some(self.trailing_zeros()) } else { None }
     }
 
-    /// The number of bits that are set.
+    /// The number of bits that are set: the population count.
     pub fn count_ones(&self) -> u32 {
         Primitive::CountOnes.apply(self, self).below(self.width() + 1).unwrap_or_default()
     }
@@ -47,7 +56,9 @@ impl Int {
         match &self.0 {
             Repr::Small { width, bits } => bits.leading_zeros() + width - 64,
             Repr::Wide { width, bits } => width - bits.bits() as u32,
-            Repr::Traced { width, .. } => width - first(*width, |length| self.shift_right_unsigned(length).is_zero()),
+            Repr::Traced { width, .. } => {
+                width - binary_search(*width, |length| self.shift_right_unsigned(length).is_zero())
+            }
         }
     }
 
@@ -56,7 +67,7 @@ impl Int {
         match &self.0 {
             Repr::Small { width, bits } => bits.trailing_zeros().min(*width),
             Repr::Wide { width, bits } => bits.trailing_zeros().map_or(*width, |count| count as u32),
-            Repr::Traced { width, .. } => first(*width, |count| !self.shift_left(width - 1 - count).is_zero()),
+            Repr::Traced { width, .. } => binary_search(*width, |count| !self.shift_left(width - 1 - count).is_zero()),
         }
     }
 
@@ -72,7 +83,7 @@ impl Int {
         self | -self
     }
 
-    /// Cuts the top bits off, or extends with zeros or with copies of the sign.
+    /// Truncates, zero-extends or sign-extends to `width` bits.
     #[inline]
     pub fn resize(&self, width: u32, is_signed: bool) -> Self {
         Primitive::Resize(width, is_signed).apply(self, self)
@@ -83,25 +94,25 @@ impl Int {
         self.like(amount.min(self.width()).into())
     }
 
-    /// Shifts towards the top. The width or more gives 0.
+    /// Shifts left. The width or more gives 0.
     #[inline]
     pub fn shift_left(&self, amount: u32) -> Self {
         self << self.amount(amount)
     }
 
-    /// Shifts towards the bottom, bringing in zeros. The width or more gives 0.
+    /// A logical shift right, which brings in zeros. The width or more gives 0.
     #[inline]
     pub fn shift_right_unsigned(&self, amount: u32) -> Self {
         self >> self.amount(amount)
     }
 
-    /// Shifts towards the bottom, bringing in copies of the sign.
+    /// An arithmetic shift right, which brings in copies of the sign.
     #[inline]
     pub fn shift_right_signed(&self, amount: u32) -> Self {
-        self.shift_right(&self.amount(amount), true)
+        self.shift_right(&self.amount(amount), SIGNED)
     }
 
-    /// Shifts towards the bottom by an unsigned amount, bringing in zeros or copies of the sign.
+    /// Shifts right by an unsigned amount: arithmetically if `is_signed`, and otherwise logically.
     #[inline]
     #[track_caller]
     pub fn shift_right(&self, amount: &Self, is_signed: bool) -> Self {

@@ -62,7 +62,7 @@ enum Repr {
         width: u32,
         bits: Arc<BigUint>,
     },
-    /// An unknown of a proof, which the thread's [`trace::Tracer`] knows by its number.
+    /// A symbolic value of the prover, which the thread's [`trace::Tracer`] knows by its number.
     Traced {
         width: u32,
         term: u64,
@@ -86,7 +86,7 @@ impl Int {
         if width <= 64 { Self::small(width, value as u64) } else { Self::wide(width, value) }
     }
 
-    /// `bits`, cut or zero-extended to `width` bits.
+    /// `bits`, truncated or zero-extended to `width` bits.
     #[inline]
     pub fn from_bits(width: u32, bits: u128) -> Self {
         if width <= 64 { Self::small(width, bits as u64) } else { Self::wide(width, bits) }
@@ -170,7 +170,8 @@ impl Int {
 
     #[track_caller]
     pub(crate) fn signed_big(&self) -> BigInt {
-        let (unsigned, width) = (self.unsigned_big(), self.width());
+        let unsigned = self.unsigned_big();
+        let width = self.width();
         if width > 0 && unsigned.bit(u64::from(width - 1)) { unsigned - (BigInt::from(1) << width) } else { unsigned }
     }
 
@@ -192,7 +193,7 @@ impl Int {
     #[inline]
     #[track_caller]
     pub fn to_u128(&self) -> Option<u128> {
-        if let Some((_, bits)) = self.as_word() { Some(bits.into()) } else { self.narrowed(false) }
+        if let Some((_, bits)) = self.as_word() { Some(bits.into()) } else { self.narrowed(UNSIGNED) }
     }
 
     /// The signed value, if it fits.
@@ -201,7 +202,7 @@ impl Int {
     pub fn to_i128(&self) -> Option<i128> {
         match self.0 {
             Repr::Small { width, bits } => Some(extend_sign(bits, width).into()),
-            _ => self.narrowed(true),
+            _ => self.narrowed(SIGNED),
         }
     }
 
@@ -209,7 +210,8 @@ impl Int {
     #[inline(never)]
     #[track_caller]
     fn narrowed<T: TryFrom<BigInt>>(&self, is_signed: bool) -> Option<T> {
-        if is_signed { self.signed_big() } else { self.unsigned_big() }.try_into().ok()
+        let value = if is_signed { self.signed_big() } else { self.unsigned_big() };
+        value.try_into().ok()
     }
 
     /// The unsigned value in decimal. `Display` gives the signed one.
@@ -232,7 +234,8 @@ impl PartialEq for Repr {
         #[cold]
         #[inline(never)]
         fn are_equal(a: &Repr, b: &Repr) -> bool {
-            let (a, b) = (Int(a.clone()), Int(b.clone()));
+            let a = Int(a.clone());
+            let b = Int(b.clone());
             a.width() == b.width() && Primitive::Equal.holds(&a, &b)
         }
         match (self, other) {

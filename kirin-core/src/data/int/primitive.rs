@@ -4,7 +4,7 @@
 
 use num_bigint::BigInt;
 
-use super::{Int, Repr, extend_sign, mask, trace};
+use super::{Int, Repr, SIGNED, UNSIGNED, extend_sign, mask, trace};
 
 /// An operation on two integers of one width. One that needs only the first is given it twice. A `bool` says whether they are
 /// read as signed. Each is total: a division by zero gives zero, and leaves all as the remainder.
@@ -49,9 +49,9 @@ impl Primitive {
             (&Repr::Small { width, bits: a }, &Repr::Small { width: other, bits: b })
                 if width == other && !matches!(self, Self::Resize(65.., _)) =>
             {
-                Int::small(self.result_width(width), self.on_words(width, a, b))
+                Int::small(self.result_width(width), self.apply_to_words(width, a, b))
             }
-            _ => self.on_others(a, b),
+            _ => self.apply_slow(a, b),
         }
     }
 
@@ -61,15 +61,18 @@ impl Primitive {
     pub(super) fn holds(self, a: &Int, b: &Int) -> bool {
         match (&a.0, &b.0) {
             (&Repr::Small { width, bits: a }, &Repr::Small { width: other, bits: b }) if width == other => {
-                self.on_words(width, a, b) == 1
+                self.apply_to_words(width, a, b) == 1
             }
-            _ => self.holds_of_others(a, b),
+            _ => self.holds_slow(a, b),
         }
     }
 
+    /// The fast path, for up to 64 bits. The caller masks the result.
     #[inline]
-    fn on_words(self, width: u32, a: u64, b: u64) -> u64 {
-        let (signed_a, signed_b, amount) = (extend_sign(a, width), extend_sign(b, width), b.min(64) as u32);
+    fn apply_to_words(self, width: u32, a: u64, b: u64) -> u64 {
+        let signed_a = extend_sign(a, width);
+        let signed_b = extend_sign(b, width);
+        let amount = b.min(64) as u32;
         let is_less = |is_signed| if is_signed { signed_a < signed_b } else { a < b };
         match self {
             Self::Add => a.wrapping_add(b),
@@ -79,24 +82,24 @@ impl Primitive {
             Self::Or => a | b,
             Self::Xor => a ^ b,
             Self::ShiftLeft => a.unbounded_shl(amount),
-            Self::ShiftRight(false) => a.unbounded_shr(amount),
-            Self::ShiftRight(true) => signed_a.unbounded_shr(amount) as u64,
+            Self::ShiftRight(UNSIGNED) => a.unbounded_shr(amount),
+            Self::ShiftRight(SIGNED) => signed_a.unbounded_shr(amount) as u64,
             Self::Quotient(_) if b == 0 => 0,
             Self::Remainder(_) if b == 0 => a,
-            Self::Quotient(false) => a / b,
-            Self::Quotient(true) => signed_a.wrapping_div(signed_b) as u64,
-            Self::Remainder(false) => a % b,
-            Self::Remainder(true) => signed_a.wrapping_rem(signed_b) as u64,
+            Self::Quotient(UNSIGNED) => a / b,
+            Self::Quotient(SIGNED) => signed_a.wrapping_div(signed_b) as u64,
+            Self::Remainder(UNSIGNED) => a % b,
+            Self::Remainder(SIGNED) => signed_a.wrapping_rem(signed_b) as u64,
             Self::Lesser(is_signed) => [b, a][usize::from(is_less(is_signed))],
             Self::Greater(is_signed) => [a, b][usize::from(is_less(is_signed))],
             Self::CountOnes => a.count_ones().into(),
             Self::FillDown => u64::MAX.unbounded_shr(a.leading_zeros()),
-            Self::Resize(_, false) => a,
-            Self::Resize(_, true) => signed_a as u64,
+            Self::Resize(_, UNSIGNED) => a,
+            Self::Resize(_, SIGNED) => signed_a as u64,
             Self::Equal => (a == b).into(),
             Self::Less(is_signed) => is_less(is_signed).into(),
-            Self::ProductFits(false) => a.checked_mul(b).is_some_and(|product| product <= mask(width)).into(),
-            Self::ProductFits(true) => signed_a
+            Self::ProductFits(UNSIGNED) => a.checked_mul(b).is_some_and(|product| product <= mask(width)).into(),
+            Self::ProductFits(SIGNED) => signed_a
                 .checked_mul(signed_b)
                 .is_some_and(|product| extend_sign(product as u64, width) == product)
                 .into(),
@@ -106,24 +109,26 @@ impl Primitive {
     #[cold]
     #[inline(never)]
     #[track_caller]
-    fn holds_of_others(self, a: &Int, b: &Int) -> bool {
-        match self.on_others(a, b).0 {
+    fn holds_slow(self, a: &Int, b: &Int) -> bool {
+        match self.apply_slow(a, b).0 {
             Repr::Traced { term, .. } => trace::decide(term),
             bit => matches!(bit, Repr::Small { bits: 1, .. }),
         }
     }
 
+    /// The slow path, for wide and symbolic integers.
     #[cold]
     #[inline(never)]
     #[track_caller]
-    fn on_others(self, a: &Int, b: &Int) -> Int {
+    fn apply_slow(self, a: &Int, b: &Int) -> Int {
         let width = a.width();
         assert!(width == b.width(), "the two integers differ in width");
         if trace::term_of(a).or(trace::term_of(b)).is_some() {
             return trace::apply(self, a, b);
         }
         let read = |int: &Int, is_signed| if is_signed { int.signed_big() } else { int.unsigned_big() };
-        let (x, y) = (a.unsigned_big(), b.unsigned_big());
+        let x = a.unsigned_big();
+        let y = b.unsigned_big();
         let amount = u32::try_from(&y).map_or(width, |amount| amount.min(width));
         let result = match self {
             Self::Add => x + y,

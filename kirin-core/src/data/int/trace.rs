@@ -1,4 +1,5 @@
-//! The hook by which a prover sees what is done with an unknown [`Int`]. Without one, no integer is traced.
+//! The hook for symbolic execution: it shows a prover what is done with a symbolic [`Int`]. Without a prover, no integer is
+//! traced.
 
 #![allow(missing_docs, reason = "plumbing for the prover")]
 
@@ -14,16 +15,18 @@ pub trait Tracer {
     fn apply(&self, primitive: Primitive, a: &Int, b: &Int) -> Int;
     /// The code branches on a term of one bit.
     fn decide(&self, term: u64) -> bool;
-    /// The code at `caller` takes the value where it cannot be followed.
+    /// The code at `caller` needs a concrete value, so symbolic execution cannot follow it.
     fn reveal(&self, int: &Int, caller: &'static Location<'static>) -> Int;
+    /// A symbolic integer was hashed.
     fn hashed(&self);
-    /// An integer that may be any. When a counterexample is run again, it is a plain one.
+    /// A fresh symbolic integer. When a counterexample is replayed, it is a concrete one.
     fn unknown(&self, width: u32) -> Int;
     /// Each number below `count`, in one run or another.
     fn choose(&self, count: usize) -> usize;
-    /// A place at which other runs may go another way, and the way that this one takes: 0, or one that `widen` has added.
+    /// A point at which paths may split, and the case that this path takes: 0, or one that `widen` has added.
     fn fork(&self) -> (usize, u32);
-    fn widen(&self, fork: usize, way: u32);
+    /// Adds a case to a fork, for a later path to take.
+    fn widen(&self, fork: usize, case: u32);
     /// Says whether code of the user's is running, which might keep a hash.
     fn set_watching(&self, is_watching: bool);
 }

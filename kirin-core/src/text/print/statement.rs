@@ -111,11 +111,9 @@ impl<'a> Printer<'a> {
     fn properties(&self) -> Option<Attr> {
         let (stmt, info) = (self.stmt, self.stmt.info());
         let mut entries = self.declared(|_| stmt.has_trait::<NoProperties>());
-        match stmt.attributes().unknown() {
-            Some((_, Some(Attr::Dictionary(unknown)))) if !stmt.is_unknown() => {
-                entries.extend_from_slice(unknown.entries())
-            }
-            Some((_, properties)) => return properties.clone(),
+        match stmt.attributes().unknown().map(|unknown| &unknown.properties) {
+            Some(Some(Attr::Dictionary(unknown))) if !stmt.is_unknown() => entries.extend_from_slice(unknown.entries()),
+            Some(properties) => return properties.clone(),
             None => {}
         }
         let mut add = |name: &str, sizes: Vec<i64>| entries.push((name.into(), Attr::Integers(32, sizes.into())));
