@@ -12,9 +12,9 @@ impl<T: Any + fmt::Display + Eq + Hash + Send + Sync> ObjectValue for T {}
 
 /// A shared value of a user's Rust type. Cloning it copies a pointer.
 #[derive(Clone)]
-pub struct Object(Arc<Holder<dyn Erased>>);
+pub struct Object(Arc<Prefixed<dyn Erased>>);
 
-struct Holder<T: ?Sized> {
+struct Prefixed<T: ?Sized> {
     /// The sigil and name that stand before the value in text.
     prefix: Option<(&'static str, &'static str)>,
     value: T,
@@ -39,11 +39,11 @@ impl Object {
     /// Wraps a value that exists only while a program runs. One that must also stand in text is a
     /// [`CustomAttr`](crate::CustomAttr).
     pub fn new<T: ObjectValue>(value: T) -> Self {
-        Self(Arc::new(Holder { prefix: None, value }))
+        Self(Arc::new(Prefixed { prefix: None, value }))
     }
 
     pub(crate) fn named<T: ObjectValue>(sigil: &'static str, name: &'static str, value: T) -> Self {
-        Self(Arc::new(Holder { prefix: Some((sigil, name)), value }))
+        Self(Arc::new(Prefixed { prefix: Some((sigil, name)), value }))
     }
 
     /// The value, if it is a `T`.

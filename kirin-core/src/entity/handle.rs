@@ -73,7 +73,8 @@ handle! {
 }
 
 handle! {
-    /// A handle to a statement. It does not borrow the IR, so it can be kept across edits; [`Ir::stmt`](crate::Ir::stmt) reads it.
+    /// A handle to a statement. It does not borrow the IR, so it can be kept across edits;
+    /// [`Ir::stmt`](crate::Ir::stmt) reads it.
     ///
     /// ```
     /// # use kirin_core::prelude::*;

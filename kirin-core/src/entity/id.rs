@@ -58,7 +58,7 @@ impl<I: Id> IdRange<I> {
     /// The id at `position`.
     #[inline]
     pub fn get(&self, position: usize) -> Option<I> {
-        (position < self.0.len()).then(|| I::new(self.0.start as usize + position))
+        if position < self.0.len() { Some(I::new(self.0.start as usize + position)) } else { None }
     }
 
     /// The position of `id`, which is in the range.

@@ -102,9 +102,9 @@ impl<'ir, V: Domain> Code<'ir, V> {
             }
             // A block without a terminator yields, or returns, nothing.
             if !ir.last_stmt(block).is_some_and(StmtRef::is_terminator) {
-                let owner = parent.map_or(function.stmt, |parent| instructions[parent].stmt);
-                instructions
-                    .push(Instruction { operands: Box::default(), ..Instruction::new(owner, parent, Action::Yield) });
+                let parent_stmt = parent.map_or(function.stmt, |parent| instructions[parent].stmt);
+                let implicit_yield = Instruction::new(parent_stmt, parent, Action::Yield);
+                instructions.push(Instruction { operands: Box::default(), ..implicit_yield });
             }
         }
         for edge in instructions.iter_mut().flat_map(|instruction| &mut instruction.edges) {
@@ -114,14 +114,15 @@ impl<'ir, V: Domain> Code<'ir, V> {
         Self { function, instructions, starts, parameters, register_count: ir.value_capacity(), preset }
     }
 
-    /// A run goes from top to bottom, so in a graph region a meaning would read some operands before they are computed.
+    /// Makes each use above its definition a fault. A run goes from top to bottom, so in a graph region a meaning would
+    /// read some operands before they are computed.
     pub fn refusing_early_uses(mut self) -> Self {
         let function = self.function.stmt;
         let ir = function.body();
-        let owners = self.instructions.iter().map(|instruction| instruction.stmt).filter(|stmt| !stmt.is_isolated());
-        let graphs = owners
+        let parents = self.instructions.iter().map(|instruction| instruction.stmt).filter(|stmt| !stmt.is_isolated());
+        let graphs = parents
             .chain([function])
-            .flat_map(|owner| owner.regions().filter(move |&region| owner.is_graph_region(region)));
+            .flat_map(|parent| parent.regions().filter(move |&region| parent.is_graph_region(region)));
         let early: FxHashSet<_> = graphs
             .flat_map(|region| ir.blocks(region))
             .flat_map(|block| ir.early_users(block))

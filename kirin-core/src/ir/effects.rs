@@ -14,8 +14,8 @@ impl StmtRef<'_> {
         }
     }
 
-    /// Whether it is dead once it is unused: it is pure, or its only side effects are to read and to allocate.
-    /// This may walk its regions.
+    /// Whether it is dead once it is unused: it is pure, or its only side effects are to read and to allocate. This may
+    /// walk its regions.
     #[inline]
     pub fn is_removable(self) -> bool {
         let alone = |stmt: Self| match stmt.info().marks & mark::EFFECTS {
@@ -28,8 +28,8 @@ impl StmtRef<'_> {
         alone(self)
     }
 
-    /// Whether it is safe to execute speculatively, where it did not run before: it is pure, and cannot trap.
-    /// This may walk its regions.
+    /// Whether it is safe to execute speculatively, where it did not run before: it is pure, and cannot trap. This may
+    /// walk its regions.
     #[inline]
     pub fn is_speculatable(self) -> bool {
         let alone = |stmt: Self| stmt.holds(stmt.info().pure) && stmt.holds(stmt.info().speculatable);
@@ -45,10 +45,11 @@ impl StmtRef<'_> {
         }
     }
 
-    /// Whether it must not be rewritten, merged, moved or deleted, because something unknown may depend on it. What is inside it may.
+    /// Whether it must not be rewritten, merged, moved or deleted, because something unknown may depend on it. What is
+    /// inside it may.
     ///
-    /// So it is for a statement with unknown properties. An unknown statement can also demand that its body be a certain statement
-    /// with regions, or a nest of loops. Every pass must ask this.
+    /// So it is for a statement with unknown properties. An unknown statement can also demand that its body be a
+    /// certain statement with regions, or a nest of loops. Every pass must ask this.
     #[inline]
     pub fn is_pinned_by_unknown(self) -> bool {
         self.has_unknown_properties() || (self.has_structure() && self.may_be_demanded_by_unknown())

@@ -10,14 +10,14 @@ use super::StmtRef;
 #[derive(Clone)]
 pub struct Walk<'a> {
     start: StmtRef<'a>,
-    stack: SmallVec<[Step<'a>; 4]>,
+    stack: SmallVec<[Visit<'a>; 4]>,
     reverse: bool,
     region_first: bool,
     include_self: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Step<'a> {
+enum Visit<'a> {
     /// Visit the statement, then its later siblings.
     Enter(StmtRef<'a>),
     /// Its regions are done.
@@ -27,7 +27,7 @@ enum Step<'a> {
 impl<'a> StmtRef<'a> {
     /// This statement and every statement inside it, in preorder: each before its regions, in the order of the text.
     pub fn walk(self) -> Walk<'a> {
-        let stack = [Step::Enter(self)].into_iter().collect();
+        let stack = [Visit::Enter(self)].into_iter().collect();
         Walk { start: self, stack, reverse: false, region_first: false, include_self: true }
     }
 }
@@ -59,7 +59,7 @@ impl<'a> Walk<'a> {
         for block in stmt.regions().flat_map(|region| body.blocks(region)) {
             let start = if self.reverse { body.last_stmt(block) } else { body.first_stmt(block) };
             if let Some(start) = start {
-                self.stack.push(Step::Enter(start));
+                self.stack.push(Visit::Enter(start));
             }
         }
         // The stack gives the last block first.
@@ -76,17 +76,17 @@ impl<'a> Iterator for Walk<'a> {
     fn next(&mut self) -> Option<StmtRef<'a>> {
         loop {
             let stmt = match self.stack.pop()? {
-                Step::Leave(stmt) => stmt,
-                Step::Enter(stmt) => {
+                Visit::Leave(stmt) => stmt,
+                Visit::Enter(stmt) => {
                     let sibling = if self.reverse { stmt.prev() } else { stmt.next() };
                     if let Some(sibling) = sibling
                         && stmt != self.start
                     {
-                        self.stack.push(Step::Enter(sibling));
+                        self.stack.push(Visit::Enter(sibling));
                     }
                     if stmt.has_structure() {
                         if self.region_first {
-                            self.stack.push(Step::Leave(stmt));
+                            self.stack.push(Visit::Leave(stmt));
                             self.push_regions(stmt);
                             continue;
                         }

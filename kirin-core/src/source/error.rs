@@ -16,10 +16,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// assert_eq!(error.to_string(), "a.mlir:1:5: error: this is wrong\none two\n    ^");
 /// ```
 #[derive(Clone)]
-pub struct Error(Box<Report>);
+pub struct Error(Box<Diagnostic>);
 
 #[derive(Clone)]
-struct Report {
+struct Diagnostic {
     message: String,
     location: Location,
     notes: Vec<(String, Location)>,
@@ -54,7 +54,7 @@ impl Error {
     /// An error with no location yet.
     #[cold]
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Report {
+        Self(Box::new(Diagnostic {
             message: message.into(),
             location: Location::UNKNOWN,
             notes: Vec::new(),

@@ -124,8 +124,8 @@ pub trait Lint {
     fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String>;
 }
 
-/// The statement only forwards values, whatever their types, so a type conversion changes it in place: its operands, its
-/// results, and the arguments and `Yield`s of its regions. Calls, functions, returns and branches need not say so.
+/// The statement only forwards values, whatever their types, so a type conversion changes it in place: its operands,
+/// its results, and the arguments and `Yield`s of its regions. Calls, functions, returns and branches need not say so.
 ///
 /// A single operand changes only if one value of a type that its field accepts takes its place.
 #[derive(Clone, Copy, Debug)]

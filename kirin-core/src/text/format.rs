@@ -1,4 +1,4 @@
-//! Reads and writes a statement by its format string.
+//! Reads and writes a statement by its format string, which MLIR calls a declarative assembly format.
 
 use smallvec::SmallVec;
 
@@ -12,11 +12,18 @@ use crate::statement::parts::Parts;
 use crate::statement::typing::Types;
 use crate::{Attr, Attributes, Operand, Region, Result, Stmt, Successor, Type, Value};
 
+/// A type that the text gives for a value of an operand or result field.
+struct WrittenType {
+    side: Side,
+    field: u8,
+    ty: Type,
+}
+
 /// What a format has read so far. Each entry has the position of its field.
 #[derive(Default)]
 struct Read<'a> {
     operands: SmallVec<[(u8, OperandName<'a>); 3]>,
-    types: SmallVec<[(Side, u8, Type); 2]>,
+    types: SmallVec<[WrittenType; 2]>,
     attributes: Attributes,
     regions: Vec<(u8, Region)>,
     successors: Vec<(u8, Successor)>,
@@ -25,7 +32,8 @@ struct Read<'a> {
 impl Read<'_> {
     #[inline]
     fn written_types(&self, side: Side, field: usize) -> impl Iterator<Item = &Type> {
-        self.types.iter().filter(move |entry| entry.0 == side && usize::from(entry.1) == field).map(|entry| &entry.2)
+        let is_of_field = move |written: &&WrittenType| written.side == side && usize::from(written.field) == field;
+        self.types.iter().filter(is_of_field).map(|written| &written.ty)
     }
 }
 
@@ -42,24 +50,30 @@ impl<'a> Parser<'a> {
                 Item::Space => {}
                 Item::Literal(token) => self.expect(token)?,
                 Item::Operand(index) => self.repeat(&info.operands[usize::from(index)], "%", |parser| {
-                    parser.operand().map(|name| read.operands.push((index, name)))
+                    read.operands.push((index, parser.operand()?));
+                    Ok(())
                 })?,
                 Item::Region(index) => self.repeat(&info.regions[usize::from(index)], "{", |parser| {
-                    parser.region(&[]).map(|region| read.regions.push((index, region)))
+                    read.regions.push((index, parser.region(&[])?));
+                    Ok(())
                 })?,
                 Item::Successor(index) => self.repeat(&info.successors[usize::from(index)], "^", |parser| {
-                    parser.successor().map(|successor| read.successors.push((index, successor)))
+                    read.successors.push((index, parser.successor()?));
+                    Ok(())
                 })?,
                 Item::Attribute(index) => {
                     let field = &info.attributes[usize::from(index)];
-                    let is_empty_list =
+                    // An optional attribute that does not accept `[]` is absent where that is written.
+                    let is_refused_list =
                         matches!(field.presence, Presence::Optional) && self.peek("[") && !self.is_at(field.parse);
-                    let value =
-                        if is_empty_list && self.is_at(|parser| parser.expect("[").and_then(|()| parser.expect("]"))) {
-                            self.list("[", "]", Self::attr).map(|_| None)?
-                        } else {
-                            field.stored((field.parse)(self)?)
-                        };
+                    let value = if is_refused_list
+                        && self.is_at(|parser| parser.expect("[").and_then(|()| parser.expect("]")))
+                    {
+                        self.list("[", "]", Self::attr)?;
+                        None
+                    } else {
+                        field.stored((field.parse)(self)?)
+                    };
                     read.attributes.set_declared(index.into(), value);
                 }
                 Item::SymbolName(index) => {
@@ -69,7 +83,7 @@ impl<'a> Parser<'a> {
                     let arity = info.fields(side)[usize::from(index)].arity;
                     let mut is_next = arity == Arity::One || self.is_at_type();
                     while is_next {
-                        read.types.push((side, index, self.ty()?));
+                        read.types.push(WrittenType { side, field: index, ty: self.ty()? });
                         is_next = arity == Arity::Variadic && self.eat(",");
                     }
                 }
@@ -94,7 +108,8 @@ impl<'a> Parser<'a> {
 
     /// Whether `read` succeeds here. Nothing is consumed.
     fn is_at<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> bool {
-        let (start, warnings) = (self.at, self.warnings.len());
+        let start = self.at;
+        let warnings = self.warnings.len();
         let succeeds = read(self).is_ok();
         self.at = start;
         self.warnings.truncate(warnings);
@@ -120,11 +135,10 @@ impl<'a> Parser<'a> {
                     && self.is_at(|parser| {
                         parser.expect(token)?;
                         // A list in brackets may be empty.
-                        if closing.is_some_and(|closing| parser.peek(closing)) {
-                            Ok(())
-                        } else {
-                            parser.operand().map(drop)
+                        if !closing.is_some_and(|closing| parser.peek(closing)) {
+                            parser.operand()?;
                         }
+                        Ok(())
                     })
             }
             (Some(Item::Literal(token)), _) => self.peek(token),
@@ -145,9 +159,10 @@ impl<'a> Parser<'a> {
     }
 
     fn check_count(&self, field: &Field, count: usize) -> Result<()> {
-        let too_few =
-            || self.statement_error(format!("`{}` needs at least {} values, but has {count}", field.name, field.least));
-        if field.allows(count) { Ok(()) } else { Err(too_few()) }
+        if field.allows(count) {
+            return Ok(());
+        }
+        Err(self.statement_error(format!("`{}` needs at least {} values, but has {count}", field.name, field.least)))
     }
 
     /// Works out the types that the text leaves out, and makes the statement.
@@ -158,10 +173,13 @@ impl<'a> Parser<'a> {
             read.operands.sort_by_key(|&(field, _)| field);
         }
         for (index, field) in info.operands.iter().enumerate().filter(|(_, field)| field.arity == Arity::Variadic) {
-            self.check_count(field, read.operands.iter().filter(|entry| usize::from(entry.0) == index).count())?;
+            self.check_count(field, read.operands.iter().filter(|&&(own, _)| usize::from(own) == index).count())?;
         }
-        if let (true, [(.., ty)]) =
-            (info.has(flag::UNIFORM) && info.regions.is_empty() && info.successors.is_empty(), &read.types[..])
+        // The fast path: one written type serves every operand and result.
+        if info.has(flag::UNIFORM)
+            && info.regions.is_empty()
+            && info.successors.is_empty()
+            && let [WrittenType { ty, .. }] = &read.types[..]
         {
             let mut operands = SmallVec::<[ValueId; 4]>::new();
             for &(_, name) in &read.operands {
@@ -171,18 +189,22 @@ impl<'a> Parser<'a> {
             return Ok(self.allocate(read.attributes, &operands, &results));
         }
         let mut scope = TypeScope::new(info, &read.attributes);
-        read.types.iter().for_each(|(side, index, ty)| scope.bind(&info.fields(*side)[usize::from(*index)], ty));
+        for WrittenType { side, field, ty } in &read.types {
+            scope.bind(&info.fields(*side)[usize::from(*field)], ty);
+        }
         let no_type = |parser: &Self, field: &Field| {
             let no_type = || format!("no type for `{}` follows from these types", field.name);
             parser.statement_error(scope.broken_constraint().unwrap_or_else(no_type))
         };
 
-        let (mut operands, mut results) = (SmallVec::<[ValueId; 4]>::new(), Types::new());
+        let mut operands = SmallVec::<[ValueId; 4]>::new();
+        let mut results = Types::new();
         let mut sizes: [SmallVec<[u32; 4]>; 2] = Default::default();
         for (index, field) in info.operands.iter().enumerate() {
-            let (mut written, before) = (read.written_types(Side::Operands, index).peekable(), operands.len());
+            let mut written = read.written_types(Side::Operands, index).peekable();
+            let before = operands.len();
             let is_written = written.peek().is_some();
-            for &(_, name) in read.operands.iter().filter(|entry| usize::from(entry.0) == index) {
+            for &(_, name) in read.operands.iter().filter(|&&(own, _)| usize::from(own) == index) {
                 let ty = if is_written { written.next().cloned() } else { scope.type_of(field) };
                 let Some(ty) = ty else {
                     return Err(match scope.broken_constraint() {
@@ -195,7 +217,7 @@ impl<'a> Parser<'a> {
             if written.next().is_some() {
                 return Err(self.statement_error(format!("there are more types than `{}` has values", field.name)));
             }
-            sizes[0].push((operands.len() - before) as u32);
+            sizes[Side::Operands as usize].push((operands.len() - before) as u32);
         }
         for (index, field) in info.results.iter().enumerate() {
             let before = results.len();
@@ -204,7 +226,7 @@ impl<'a> Parser<'a> {
                 results.push(scope.type_of(field).ok_or_else(|| no_type(self, field))?);
             }
             self.check_count(field, results.len() - before)?;
-            sizes[1].push((results.len() - before) as u32);
+            sizes[Side::Results as usize].push((results.len() - before) as u32);
         }
         drop(scope);
         for side in [Side::Operands, Side::Results] {
@@ -233,15 +255,19 @@ impl<'a> Parser<'a> {
 
 /// Whether the first field of an optional group is there.
 fn is_present(parts: &Parts<'_>, group: &[Item]) -> bool {
-    let first = group.iter().find_map(|item| match *item {
-        Item::Operand(index) => Some(!parts.field(Side::Operands, index.into()).is_empty()),
-        Item::TypeOf(side, index) => Some(!parts.field(side, index.into()).is_empty()),
-        Item::Attribute(index) | Item::SymbolName(index) => Some(parts.attributes.declared(index.into()).is_some()),
-        Item::Region(index) => Some(parts.region_field(index.into()).next().is_some()),
-        Item::Successor(index) => Some(parts.successor_field(index.into()).next().is_some()),
-        _ => None,
-    });
-    first.unwrap_or_default()
+    for item in group {
+        match *item {
+            Item::Operand(index) => return !parts.field(Side::Operands, index.into()).is_empty(),
+            Item::TypeOf(side, index) => return !parts.field(side, index.into()).is_empty(),
+            Item::Attribute(index) | Item::SymbolName(index) => {
+                return parts.attributes.declared(index.into()).is_some();
+            }
+            Item::Region(index) => return parts.region_field(index.into()).next().is_some(),
+            Item::Successor(index) => return parts.successor_field(index.into()).next().is_some(),
+            _ => {}
+        }
+    }
+    false
 }
 
 fn mentions_attribute(items: &[Item], index: usize) -> bool {
