@@ -1,0 +1,87 @@
+//! The transfer functions of known bits.
+
+use kirin_fold::prelude::*;
+use kirin_fold::{Fact, Facts, Transfers};
+
+use crate::arith::{
+    AddI, AndI, DivSI, DivUI, ExtSI, ExtUI, IndexCast, IndexCastUI, MaxSI, MaxUI, MinSI, MinUI, MulI, OrI, RemSI,
+    RemUI, Select, ShLI, ShRSI, ShRUI, SubI, TruncI, XOrI,
+};
+
+pub static KNOWN_BITS: Transfers<KnownBits> = Transfers::new(|table| {
+    of_operands! { table, KnownBits:
+        AndI => |a, b| a & b;
+        OrI => |a, b| a | b;
+        XOrI => |a, b| a ^ b;
+        SubI => |a, b| a - b;
+        MulI => |a, b| a * b;
+        ShLI => |a, n| shifted(a, n, |a, n| a << n, Int::filled_up);
+        ShRUI => |a, n| shifted(a, n, |a, n| a.shift_right(n, UNSIGNED), Int::filled_down);
+        ShRSI => |a, n| shifted(a, n, |a, n| a.shift_right(n, SIGNED), Int::filled_down);
+    }
+    table.on(|add: AddI, facts| {
+        let a: KnownBits = facts.of(add.lhs);
+        let b: KnownBits = facts.of(add.rhs);
+        // x + x is x << 1, of which more is known than of a sum of two values with the same facts.
+        if add.lhs == add.rhs { a.shift_left(1) } else { a + b }
+    });
+    table.on(|min: MinSI, facts| one_of(facts, min.lhs, min.rhs, min.result));
+    table.on(|max: MaxSI, facts| one_of(facts, max.lhs, max.rhs, max.result));
+    table.on(|min: MinUI, facts| one_of(facts, min.lhs, min.rhs, min.result));
+    table.on(|max: MaxUI, facts| one_of(facts, max.lhs, max.rhs, max.result));
+    table.on(|div: DivUI, facts| from_range(facts, div.result));
+    table.on(|div: DivSI, facts| from_range(facts, div.result));
+    table.on(|rem: RemUI, facts| from_range(facts, rem.result));
+    table.on(|rem: RemSI, facts| from_range(facts, rem.result));
+    table.on(|cast: ExtUI, facts| resized(facts, cast.input, cast.result, UNSIGNED));
+    table.on(|cast: ExtSI, facts| resized(facts, cast.input, cast.result, SIGNED));
+    table.on(|cast: TruncI, facts| resized(facts, cast.input, cast.result, UNSIGNED));
+    table.on(|cast: IndexCastUI, facts| resized(facts, cast.input, cast.result, UNSIGNED));
+    table.on(|cast: IndexCast, facts| resized(facts, cast.input, cast.result, SIGNED));
+    table.on(|select: Select, facts| one_of(facts, select.if_true, select.if_false, select.result));
+});
+
+/// The bits that all numbers in the range of `value` share.
+fn from_range(facts: Facts<'_>, value: Value) -> KnownBits {
+    facts.of::<IntRange>(value).into()
+}
+
+/// The bits of a `result` that is either `a` or `b`.
+fn one_of(facts: Facts<'_>, a: Value, b: Value, result: Value) -> KnownBits {
+    let shared = facts.of::<KnownBits>(a).join(&facts.of(b));
+    shared.meet(&from_range(facts, result))
+}
+
+fn resized(facts: Facts<'_>, input: Value, result: Value, is_signed: bool) -> KnownBits {
+    facts.of::<KnownBits>(input).resize(facts.ty(result).element(), is_signed)
+}
+
+/// A shift by an unknown amount below this is worked out for each amount that it may be.
+const ENUMERATED_AMOUNTS: u32 = 8;
+
+/// What is known of `value` after `shift` by `amount`. `spread` gives all the bits that further shifting can reach.
+fn shifted(
+    value: KnownBits,
+    amount: KnownBits,
+    shift: impl Fn(Int, &Int) -> Int,
+    spread: fn(&Int) -> Int,
+) -> KnownBits {
+    let by = |amount: &Int| KnownBits::new(!shift(value.maybe_ones(), amount), shift(value.known_ones(), amount));
+    let least = amount.known_ones();
+    let most = amount.maybe_ones();
+    if most == least {
+        return by(&least);
+    }
+    if !most.is_below(ENUMERATED_AMOUNTS) {
+        // It is shifted by at least `least`, and only the bits that no one can reach from there are known.
+        let reachable = spread(&shift(value.maybe_ones(), &least));
+        return KnownBits::new(!reachable, least.like(0));
+    }
+    let mut known = by(&least);
+    for candidate in 0..ENUMERATED_AMOUNTS {
+        // Force the candidate to agree with the known bits of the amount.
+        let possible = (least.like(candidate.into()) & &most) | &least;
+        known = known.join(&by(&possible));
+    }
+    known
+}
