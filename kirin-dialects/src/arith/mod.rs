@@ -8,6 +8,7 @@ mod declare;
 
 mod add;
 mod algebra;
+mod bit_masks;
 mod bitwise;
 mod cast;
 mod compare;
