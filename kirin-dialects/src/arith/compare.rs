@@ -30,6 +30,7 @@ pub enum IntPredicate {
     Uge,
 }
 
+/// Turns a set of [`Orders`] back into a predicate, so that rules can compute with predicates as sets.
 pub(super) trait AsPredicate {
     /// The predicate that holds of just these orders, unless they are all or none.
     fn predicate(self, is_signed: bool) -> Option<IntPredicate>;
@@ -66,10 +67,11 @@ impl IntPredicate {
         a.orders_to(b, self.is_signed()).is_within(self.orders())
     }
 
-    /// Whether it orders numbers as `other` does, or does not order them.
-    pub(super) fn reads_as(self, other: Self) -> bool {
+    /// Whether it has the signedness of `other`, or is an equality, which has none.
+    pub(super) fn agrees_in_sign(self, other: Self) -> bool {
         self.is_equality() || self.is_signed() == other.is_signed()
     }
+
     /// Whether it reads its operands as signed numbers.
     pub fn is_signed(self) -> bool {
         matches!(self, Self::Slt | Self::Sle | Self::Sgt | Self::Sge)
@@ -104,8 +106,9 @@ impl IntPredicate {
         self.orders().swapped().predicate(self.is_signed()).unwrap_or(self)
     }
 
+    /// The predicate that says the same of unsigned numbers.
     pub(super) fn unsigned(self) -> Self {
-        self.orders().predicate(false).unwrap_or(self)
+        self.orders().predicate(UNSIGNED).unwrap_or(self)
     }
 
     /// Whether it holds of every left operand and `bound`.
@@ -141,24 +144,33 @@ pub struct CmpI {
     pub result: Value,
 }
 
-/// The comparison with `c` of an `i1` that is `if_false` or `if_true` once it is widened.
+/// `predicate(bit, c)`, where `bit` is an `i1` that counts as 0 or as `if_true`. It is the bit, its negation or a
+/// constant.
 fn compare_bit(bit: Any<'_>, predicate: IntPredicate, if_true: i128, c: &Int) -> Option<Operand> {
-    Some(match (predicate.holds(&c.like(0), c), predicate.holds(&c.like(if_true), c)) {
-        (false, true) => bit.into(),
-        (true, false) => XOrI::new(bit, bit.like(true)).into(),
-        (always, _) => bit.like(always).into(),
+    if *bit.ty().element() != Type::I1 {
+        return None;
+    }
+    let holds_if_false = predicate.holds(&c.like(0), c);
+    let holds_if_true = predicate.holds(&c.like(if_true), c);
+    Some(if holds_if_false == holds_if_true {
+        bit.like(holds_if_true).into()
+    } else if holds_if_true {
+        bit.into()
+    } else {
+        XOrI::new(bit, bit.like(true)).into()
     })
-    .filter(|_| *bit.ty().element() == Type::I1)
 }
 
 pub(super) static CMP: StaticFolder<CmpI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "same")]
     |x, x, Op(cmp)| cmp.predicate.orders().equal,
+    // c < x is x > c. The other rules look for a constant only on the right.
     #[rule(name = "constant_last", exact)]
     |c @ Const, x, Op(cmp)| if x.as_constant().is_none() {
         CmpI::new(cmp.predicate.swapped(), x, c)
     },
+    // A comparison with the least or the greatest value may be decided: x >=u 0 is true, and x <u 0 is false.
     #[rule(name = "extreme")]
     |_, c @ Const, Op(cmp)| {
         let always = |predicate: IntPredicate| c.all(|c: Int| predicate.always_holds_against(&c));
@@ -166,16 +178,19 @@ pub(super) static CMP: StaticFolder<CmpI> = folder![
             always(cmp.predicate)
         }
     },
+    // For an i1, x != 0 is x, and x == 0 is !x; and likewise through an extension.
     #[rule(name = "bit")]
     |x, Splat(c), Op(cmp)| compare_bit(x, cmp.predicate, 1, &c),
     #[rule(name = "unsigned_bit")]
     |ExtUI(x), Splat(c), Op(cmp)| compare_bit(x, cmp.predicate, 1, &c),
     #[rule(name = "signed_bit")]
     |ExtSI(x), Splat(c), Op(cmp)| compare_bit(x, cmp.predicate, -1, &c),
+    // cmp(zext(x), zext(y)) = cmp(x, y), as unsigned numbers, since neither extension is negative.
     #[rule(name = "narrow_unsigned", exact)]
     |ExtUI(x), ExtUI(y), Op(cmp)| if x.ty() == y.ty() {
         CmpI::new(cmp.predicate.unsigned(), x, y)
     },
+    // cmp(sext(x), sext(y)) = cmp(x, y), since sext keeps both orders.
     #[rule(name = "narrow_signed", exact)]
     |ExtSI(x), ExtSI(y), Op(cmp)| if x.ty() == y.ty() {
         CmpI::new(cmp.predicate, x, y)

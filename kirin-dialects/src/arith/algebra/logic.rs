@@ -1,4 +1,9 @@
 //! Bitwise logic: any two gates on the same two values, De Morgan's laws, and masks.
+//!
+//! Gates are merged by their truth tables. A bitwise function of `x` and `y` is the sum, over all bit positions, of the
+//! position's weight times the table's entry for the two bits there. That is linear in the table, so sums and
+//! differences of gates have tables too, with entries beyond 0 and 1. Two expressions with one table are equal, which
+//! gives the identities of linear mixed Boolean-arithmetic, such as `(x & y) + (x | y) = x + y`.
 
 use super::*;
 
@@ -6,7 +11,9 @@ pub static RULES: RuleSet = RuleSet::new("arith.logic", &[&AND, &OR, &XOR, &ADD,
 
 /// What each bit of a result counts for, where the bits of `x` and `y` are 00, 01, 10 and 11.
 type Table = [i8; 4];
-type Row = fn(i8, i8) -> i8;
+
+/// What a statement does to one entry of each operand's table.
+type Combine = fn(i8, i8) -> i8;
 
 const X: Table = [0, 0, 1, 1];
 const Y: Table = [0, 1, 0, 1];
@@ -14,30 +21,42 @@ const BOTH: Table = [0, 0, 0, 1];
 const EITHER: Table = [0, 1, 1, 1];
 const JUST_ONE: Table = [0, 1, 1, 0];
 const SUM: Table = [0, 1, 1, 2];
+const DIFFERENCE: Table = [0, -1, 1, 0];
+const ONLY_X: Table = [0, 0, 1, 0];
+const ONLY_Y: Table = [0, 1, 0, 0];
+const NEVER: Table = [0, 0, 0, 0];
 
-fn combined(a: Table, b: Table, row: Row) -> Table {
-    std::array::from_fn(|index| row(a[index], b[index]))
+fn combined(a: Table, b: Table, combine: Combine) -> Table {
+    std::array::from_fn(|index| combine(a[index], b[index]))
 }
 
-/// An operand that is a function of two values, bit by bit.
+/// An operand that is a function of `x` and `y`, bit by bit.
 #[derive(Clone, Copy)]
-struct Gate<'a>(Any<'a>, Any<'a>, Table);
+struct Gate<'a> {
+    x: Any<'a>,
+    y: Any<'a>,
+    table: Table,
+}
 
 matcher! {
     Gate<'a> {
-        AndI(x, y) => Self(x, y, BOTH),
-        OrI(x, y) => Self(x, y, EITHER),
-        XOrI(x, y) => Self(x, y, JUST_ONE),
+        AndI(x, y) => Self { x, y, table: BOTH },
+        OrI(x, y) => Self { x, y, table: EITHER },
+        XOrI(x, y) => Self { x, y, table: JUST_ONE },
     }
 }
 
 /// An operand that is a statement on a [`Gate`] and one of its inputs, and is itself a function bit by bit.
 #[derive(Clone, Copy)]
-struct TwoGates<'a>(Gate<'a>);
+struct TwoGates<'a> {
+    merged: Gate<'a>,
+}
 
-fn two_gates<'a>(Gate(x, y, table): Gate<'a>, input: Any, row: Row) -> Option<TwoGates<'a>> {
-    let table = combined(table, X, row);
-    (x == input && !table.contains(&-1)).then_some(TwoGates(Gate(x, y, table)))
+fn two_gates<'a>(gate: Gate<'a>, input: Any, combine: Combine) -> Option<TwoGates<'a>> {
+    let table = combined(gate.table, X, combine);
+    // A difference that borrows is not bitwise.
+    let is_bitwise = !table.contains(&-1);
+    (gate.x == input && is_bitwise).then_some(TwoGates { merged: Gate { table, ..gate } })
 }
 
 matcher! {
@@ -54,57 +73,79 @@ fn not(x: Any) -> Draft<XOrI> {
 }
 
 impl Gate<'_> {
-    /// `row` of this and the function `other`, if at most one statement gives that.
-    fn combine(self, other: Table, row: Row) -> Option<Operand> {
-        let Self(x, y, table) = self;
-        Some(match combined(table, other, row) {
-            [0, 0, 0, 0] => x.number(0).into(),
+    /// The table of `value`, if that is one of the inputs.
+    fn table_of_input(self, value: Any) -> Option<Table> {
+        if self.x == value {
+            Some(X)
+        } else if self.y == value {
+            Some(Y)
+        } else {
+            None
+        }
+    }
+
+    /// This gate combined with the function `other` of the same inputs, if at most one statement gives that.
+    fn merge(self, other: Table, combine: Combine) -> Option<Operand> {
+        let Self { x, y, table } = self;
+        Some(match combined(table, other, combine) {
+            NEVER => x.number(0).into(),
             X => x.into(),
             Y => y.into(),
             BOTH => AndI::new(x, y).into(),
             EITHER => OrI::new(x, y).into(),
             JUST_ONE => XOrI::new(x, y).into(),
             SUM => AddI::new(x, y).into(),
-            [0, -1, 1, 0] => SubI::new(x, y).into(),
-            [0, 0, 1, 0] => AndI::new(x, x.build().evaluate(not(y))?).into(),
-            [0, 1, 0, 0] => AndI::new(y, x.build().evaluate(not(x))?).into(),
+            DIFFERENCE => SubI::new(x, y).into(),
+            // These are one statement only if the complement folds.
+            ONLY_X => AndI::new(x, x.build().evaluate(not(y))?).into(),
+            ONLY_Y => AndI::new(y, x.build().evaluate(not(x))?).into(),
             _ => return None,
         })
     }
 }
 
-/// The rules of a statement that works out `$row` of its operands' tables.
+/// The rules of a statement that does `$combine` to its operands' tables. With `both`, only the rule for two gates.
 macro_rules! gates {
-    (both, $row:expr) => {
+    (both, $combine:expr) => {
         folder![
+            // For instance, (x | y) ^ (x & y) = x ^ y, and (x ^ y) + (x & y) = x | y.
             #[rule(name = "two_gates")]
-            |a @ Gate, b @ Gate| if (a.0, a.1) == (b.0, b.1) {
-                a.combine(b.2, $row)
+            |a @ Gate, b @ Gate| if a.x == b.x && a.y == b.y {
+                a.merge(b.table, $combine)
             }
         ]
     };
-    ($row:expr) => {
+    ($combine:expr) => {
         folder![
+            // For instance, (x ^ y) | x = x | y.
             #[rule(name = "gate_and_input")]
-            |gate @ Gate, x| if gate.0 == x {
-                gate.combine(X, $row)
+            |gate @ Gate, x| if gate.x == x {
+                gate.merge(X, $combine)
             },
+            // For instance, ((x & y) ^ x) | y = x | y.
             #[rule(name = "three_gates", explore)]
             |made @ two @ TwoGates, z| {
-                let gate = two.0;
-                let input = if gate.0 == z { X } else { (gate.1 == z).then_some(Y)? };
-                gate.combine(input, $row).or((combined(gate.2, input, $row) == gate.2).then(|| made.into()))
+                let gate = two.merged;
+                let input = gate.table_of_input(z)?;
+                let is_unchanged = combined(gate.table, input, $combine) == gate.table;
+                match gate.merge(input, $combine) {
+                    None if is_unchanged => Some(made.into()),
+                    merged => merged,
+                }
             },
-            ..gates!(both, $row),
+            ..gates!(both, $combine),
         ]
     };
 }
 
+/// De Morgan's laws, for the statement of which `$dual` is the dual.
 macro_rules! de_morgan {
     ($dual:ident) => {
         folder![
+            // ~x & ~y = ~(x | y), and ~x | ~y = ~(x & y)
             #[rule(name = "de_morgan", exact, explore)]
             |XOrI(x, ones @ Ones), XOrI(y, Ones)| XOrI::new($dual::new(x, y), ones),
+            // ~x & c = ~(x | ~c), and ~x | c = ~(x & ~c)
             #[rule(name = "de_morgan_constant", exact, explore)]
             |XOrI(x, ones @ Ones), c @ Const| XOrI::new($dual::new(x, not(c.any())), ones),
         ]
@@ -114,8 +155,10 @@ macro_rules! de_morgan {
 static AND: StaticFolder<AndI> = folder![
     ..gates!(|a, b| a & b),
     ..de_morgan!(OrI),
+    // (x | a) & b = (x & b) | (a & b)
     #[rule(name = "mask_before_or", exact, explore)]
     |OrI(x, a @ Const), b @ Const| OrI::new(AndI::new(x, b), AndI::new(a, b)),
+    // (x ^ a) & b = (x & b) ^ (a & b)
     #[rule(name = "mask_before_xor", exact, explore)]
     |XOrI(x, a @ Const), b @ Const| XOrI::new(AndI::new(x, b), AndI::new(a, b)),
 ];
@@ -123,18 +166,23 @@ static AND: StaticFolder<AndI> = folder![
 static OR: StaticFolder<OrI> = folder![
     ..gates!(|a, b| a | b),
     ..de_morgan!(AndI),
+    // (x & a) | b = (x | b) & (a | b)
     #[rule(name = "set_before_and", exact, explore)]
     |AndI(x, a @ Const), b @ Const| AndI::new(OrI::new(x, b), OrI::new(a, b)),
+    // (x ^ a) | b = (x | b) ^ (a & ~b)
     #[rule(name = "set_before_xor", exact, explore)]
     |XOrI(x, a @ Const), b @ Const| XOrI::new(OrI::new(x, b), AndI::new(a, not(b.any()))),
 ];
 
 static XOR: StaticFolder<XOrI> = folder![
     ..gates!(|a, b| a ^ b),
+    // (x | a) ^ b = (x & ~a) ^ (a ^ b)
     #[rule(name = "set_as_flip", exact, explore)]
     |OrI(x, a @ Const), b @ Const| XOrI::new(AndI::new(x, not(a.any())), XOrI::new(a, b)),
+    // ~(x & y) = ~x | ~y
     #[rule(name = "not_and", exact, explore)]
     |AndI(x, y), Ones| OrI::new(not(x), not(y)),
+    // ~(x | y) = ~x & ~y
     #[rule(name = "not_or", exact, explore)]
     |OrI(x, y), Ones| AndI::new(not(x), not(y)),
 ];
@@ -143,12 +191,14 @@ static ADD: StaticFolder<AddI> = gates!(both, |a, b| a + b);
 
 static SUB: StaticFolder<SubI> = folder![
     ..gates!(both, |a, b| a - b),
+    // For instance, x - (x & c) = x & ~c.
     #[rule(name = "input_less_gate")]
-    |x, gate @ Gate| if gate.0 == x {
-        gate.combine(X, |a, b| b - a)
+    |x, gate @ Gate| if gate.x == x {
+        gate.merge(X, |a, b| b - a)
     },
+    // For instance, (x + y) - (x & y) = x | y.
     #[rule(name = "sum_less_gate")]
-    |AddI(x, y), gate @ Gate| if (gate.0, gate.1) == (x, y) {
-        gate.combine(SUM, |a, b| b - a)
+    |AddI(x, y), gate @ Gate| if gate.x == x && gate.y == y {
+        gate.merge(SUM, |a, b| b - a)
     },
 ];

@@ -1,4 +1,16 @@
 //! The rules that relate integer statements to each other, by topic. Those of a single statement stand beside it.
+//!
+//! The comments above rules, here and in the rest of `arith`, use C's operators and LLVM's names:
+//!
+//! | Written | Means |
+//! |---|---|
+//! | `~x` | `x ^ -1` |
+//! | `<u`, `>>s`, `/u` | the operator on unsigned or on signed numbers; without a letter, on either |
+//! | `zext`, `sext`, `trunc` | `extui`, `extsi` and `trunci`; `ext` is either extension |
+//! | `cmp(x, y)` | a comparison with any predicate, the same on both sides |
+//! | `op` | each statement for which the rule is declared |
+//!
+//! An identity holds where its left side is not poison. For an `exact` rule it holds there too.
 
 mod bounds;
 mod demand;
@@ -12,12 +24,13 @@ mod preimage;
 mod regroup;
 mod selects;
 mod shifts;
+mod span;
 
 use kirin_core::Orders;
 use kirin_fold::Fact;
 use kirin_fold::prelude::{Constant, *};
 use operator::Operator::*;
-use operator::{Binary, Operator, Step, is_low_mask};
+use operator::{Binary, Operator, Step, is_low_mask, power_of_two};
 
 use super::IntPredicate::*;
 use super::compare::AsPredicate;

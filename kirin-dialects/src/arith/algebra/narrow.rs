@@ -1,157 +1,197 @@
 //! Does arithmetic at the width that its values have, which undoes C's integer promotions.
+//!
+//! Two facts carry most rules. The low bits of a sum, difference, product or bitwise operation depend only on the low
+//! bits of its operands, so a truncation moves into them. Bitwise operations and selections treat all the bits that an
+//! extension adds alike, so an extension moves out of them.
 
 use super::*;
 
 pub static RULES: RuleSet =
     RuleSet::new("arith.narrow", &[&CMP, &TRUNC, &BITWISE, &AND, &SHR_U, &SHR_S, &SELECT, &EXT_U, &EXT_S]);
 
-/// An operand that is a value widened, by its sign or with zeros.
+/// An operand that is `sext(narrow)` or `zext(narrow)`.
 #[derive(Clone, Copy)]
-struct Widened<'a>(Any<'a>, bool);
+struct Widened<'a> {
+    narrow: Any<'a>,
+    is_signed: bool,
+}
 
 matcher! {
     Widened<'a> {
-        ExtUI(x) => Self(x, false),
-        ExtSI(x) => Self(x, true),
+        ExtUI(narrow) => Self { narrow, is_signed: UNSIGNED },
+        ExtSI(narrow) => Self { narrow, is_signed: SIGNED },
     }
 }
 
 impl Widened<'_> {
-    /// The constant that is widened to `c` in the same way.
-    fn fit(self, c: &Int) -> Option<Constant> {
-        let cut = c.resize(self.0.width(), false);
-        (cut.resize(c.width(), self.1) == *c).then(|| self.0.like(cut))
-    }
-
-    fn like(self, narrow: impl Into<Operand>, build: Build) -> Draft {
-        let ty = build.result_type().clone();
-        if self.1 { ExtSI::new(narrow, ty).erase() } else { ExtUI::new(narrow, ty).erase() }
+    /// The narrow constant that the same extension turns into `c`, if there is one.
+    fn narrow_constant(self, c: &Int) -> Option<Constant> {
+        let truncated = c.resize(self.narrow.width(), UNSIGNED);
+        (truncated.resize(c.width(), self.is_signed) == *c).then(|| self.narrow.like(truncated))
     }
 }
 
-/// An operand whose low bits follow from the low bits of its two operands.
+/// `narrow`, extended to the type of the result.
+fn extend(narrow: impl Into<Operand>, is_signed: bool, build: Build) -> Draft {
+    let ty = build.result_type().clone();
+    if is_signed { ExtSI::new(narrow, ty).erase() } else { ExtUI::new(narrow, ty).erase() }
+}
+
+/// An operand whose low bits follow from the low bits of `x` and `y`.
 #[derive(Clone, Copy)]
-struct Modular<'a>(Operator, Any<'a>, Any<'a>);
+struct Modular<'a> {
+    operator: Operator,
+    x: Any<'a>,
+    y: Any<'a>,
+}
 
 matcher! {
     Modular<'a> {
-        AddI(x, y) => Self(Add, x, y),
-        SubI(x, y) => Self(Sub, x, y),
-        MulI(x, y) => Self(Mul, x, y),
-        AndI(x, y) => Self(And, x, y),
-        OrI(x, y) => Self(Or, x, y),
-        XOrI(x, y) => Self(Xor, x, y),
+        AddI(x, y) => Self { operator: Add, x, y },
+        SubI(x, y) => Self { operator: Sub, x, y },
+        MulI(x, y) => Self { operator: Mul, x, y },
+        AndI(x, y) => Self { operator: And, x, y },
+        OrI(x, y) => Self { operator: Or, x, y },
+        XOrI(x, y) => Self { operator: Xor, x, y },
     }
 }
 
-/// The same, where one of the two is widened.
+/// The same, for an extension of `narrow` and the value `other`.
 #[derive(Clone, Copy)]
-struct Promoted<'a>(Operator, Widened<'a>, Any<'a>);
+struct Promoted<'a> {
+    operator: Operator,
+    narrow: Any<'a>,
+    other: Any<'a>,
+}
 
 matcher! {
     Promoted<'a> {
-        AddI(x @ Widened, y) => Self(Add, x, y),
-        SubI(x @ Widened, y) => Self(Sub, x, y),
-        SubI(y, x @ Widened) => Self(SubFrom, x, y),
-        MulI(x @ Widened, y) => Self(Mul, x, y),
-        AndI(x @ Widened, y) => Self(And, x, y),
-        OrI(x @ Widened, y) => Self(Or, x, y),
-        XOrI(x @ Widened, y) => Self(Xor, x, y),
+        AddI(x @ Widened, other) => Self { operator: Add, narrow: x.narrow, other },
+        SubI(x @ Widened, other) => Self { operator: Sub, narrow: x.narrow, other },
+        SubI(other, x @ Widened) => Self { operator: SubFrom, narrow: x.narrow, other },
+        MulI(x @ Widened, other) => Self { operator: Mul, narrow: x.narrow, other },
+        AndI(x @ Widened, other) => Self { operator: And, narrow: x.narrow, other },
+        OrI(x @ Widened, other) => Self { operator: Or, narrow: x.narrow, other },
+        XOrI(x @ Widened, other) => Self { operator: Xor, narrow: x.narrow, other },
     }
 }
 
-fn cut(x: Any, build: Build) -> Draft<TruncI> {
+/// `x`, truncated to the type of the result.
+fn truncate(x: Any, build: Build) -> Draft<TruncI> {
     TruncI::new(x, build.result_type().clone())
 }
 
 static CMP: StaticFolder<CmpI> = folder![
+    // cmp(ext(x), ext(k)) = cmp(x, k). Values widened with zeros are not negative, so their order is the unsigned one.
     #[rule(name = "narrow_constant", exact)]
-    |x @ Widened, Splat(c), Op(cmp)| CmpI::new(
-        if x.1 { cmp.predicate } else { cmp.predicate.unsigned() },
-        x.0,
-        x.fit(&c)?
-    ),
+    |x @ Widened, Splat(c), Op(cmp)| {
+        let predicate = if x.is_signed { cmp.predicate } else { cmp.predicate.unsigned() };
+        CmpI::new(predicate, x.narrow, x.narrow_constant(&c)?)
+    },
+    // (x & 1) != 0 is trunc(x) to an i1.
     #[rule(name = "lowest_bit", exact, explore)]
-    |AndI(x, One), Zero, Op(cmp), build @ Build| if cmp.predicate == Ne
-        && x.width() > 1
-        && FixedIntLike::accepts(x.ty())
-    {
-        cut(x, build)
+    |AndI(x, One), Zero, Op(cmp), build @ Build| {
+        if cmp.predicate == Ne && x.width() > 1 && FixedIntLike::accepts(x.ty()) {
+            truncate(x, build)
+        }
     },
 ];
 
 static TRUNC: StaticFolder<TruncI> = folder![
+    // trunc(ext(x) op y) = x op trunc(y), if the result has the type of x.
     #[rule(name = "promoted", exact)]
-    |Sole(Promoted(operator, Widened(x, _), y)): Sole<Promoted>, build: Build| if x.ty() == build.result_type() {
-        operator.draft(x, cut(y, build))
+    |Sole(Promoted { operator, narrow: x, other: y }): Sole<Promoted>, build: Build| if x.ty() == build.result_type() {
+        operator.draft(x, truncate(y, build))
     },
+    // trunc(x op y) = trunc(x) op trunc(y)
     #[rule(name = "cut_operands", exact, explore)]
-    |Modular(operator, x, y): Modular, build: Build| operator.draft(cut(x, build), cut(y, build)),
+    |Modular { operator, x, y }: Modular, build: Build| operator.draft(truncate(x, build), truncate(y, build)),
+    // trunc(x << n) = trunc(x) << n, if n is below the narrow width.
     #[rule(name = "cut_before_shift", exact, explore)]
     |ShLI(x, by @ Splat(n)), build @ Build| if n.is_below(build.result_type().element().bit_width()?) {
-        ShLI::new(cut(x, build), cut(by, build))
+        ShLI::new(truncate(x, build), truncate(by, build))
     },
+    // trunc(c ? x : y) = (c ? trunc(x) : trunc(y))
     #[rule(name = "cut_arms", exact, explore)]
-    |Select(c, x, y), build @ Build| Select::new(c, cut(x, build), cut(y, build)),
+    |Select(c, x, y), build @ Build| Select::new(c, truncate(x, build), truncate(y, build)),
 ];
 
 static BITWISE: RuleSet = for_each!(
     [AndI, OrI, XOrI],
     folder![
+        // ext(x) op ext(k) = ext(x op k)
         #[rule(name = "narrow_constant", exact, explore)]
-        |x @ Widened, Splat(c), build @ Build| x.like(This::new(x.0, x.fit(&c)?), build),
+        |x @ Widened, Splat(c), build @ Build| extend(This::new(x.narrow, x.narrow_constant(&c)?), x.is_signed, build),
     ]
 );
 
 static AND: StaticFolder<AndI> = folder![
+    // sext(x) & zext(k) = zext(x & k)
     #[rule(name = "narrow_mask", exact, explore)]
-    |ExtSI(x), Splat(c), build @ Build| Widened(x, false).like(AndI::new(x, Widened(x, false).fit(&c)?), build),
+    |ExtSI(x), Splat(c), build @ Build| {
+        let mask = Widened { narrow: x, is_signed: UNSIGNED }.narrow_constant(&c)?;
+        extend(AndI::new(x, mask), UNSIGNED, build)
+    },
 ];
 
 static SHR_U: StaticFolder<ShRUI> = folder![
+    // zext(x) >>u n = zext(x >>u n), if n is below the narrow width.
     #[rule(name = "narrow", exact, explore)]
     |ExtUI(x), Splat(n), build @ Build| if n.is_below(x.width()) {
-        Widened(x, false).like(ShRUI::new(x, x.like(n.resize(x.width(), false))), build)
+        extend(ShRUI::new(x, x.like(n.resize(x.width(), UNSIGNED))), UNSIGNED, build)
     },
 ];
 
 static SHR_S: StaticFolder<ShRSI> = folder![
+    // sext(x) >>s n = sext(x >>s min(n, narrow width - 1)), if n is below the wide width.
     #[rule(name = "narrow", exact, explore)]
     |ExtSI(x), Splat(n), build @ Build| {
-        let most = n.like(x.width().checked_sub(1)?.into());
+        let sign_position = n.like(x.width().checked_sub(1)?.into());
         if n.is_below(n.width()) {
-            Widened(x, true).like(ShRSI::new(x, x.like(n.lesser(&most, false).resize(x.width(), false))), build)
+            let amount = n.lesser(&sign_position, UNSIGNED).resize(x.width(), UNSIGNED);
+            extend(ShRSI::new(x, x.like(amount)), SIGNED, build)
         }
     },
 ];
 
 static SELECT: StaticFolder<Select> = folder![
+    // (c ? ext(x) : ext(y)) = ext(c ? x : y), for one kind of extension from one type.
     #[rule(name = "narrow_arms", exact, explore)]
-    |c, x @ Widened, y @ Widened, build @ Build| if x.1 == y.1 && x.0.ty() == y.0.ty() {
-        x.like(Select::new(c, x.0, y.0), build)
+    |c, x @ Widened, y @ Widened, build @ Build| if x.is_signed == y.is_signed && x.narrow.ty() == y.narrow.ty() {
+        extend(Select::new(c, x.narrow, y.narrow), x.is_signed, build)
     },
+    // The same, where one arm is a constant that the narrow type holds.
     #[rule(name = "narrow_if_true", exact, explore)]
-    |c, x @ Widened, Splat(k), build @ Build| x.like(Select::new(c, x.0, x.fit(&k)?), build),
+    |c, x @ Widened, Splat(k), build @ Build| {
+        let k = x.narrow_constant(&k)?;
+        extend(Select::new(c, x.narrow, k), x.is_signed, build)
+    },
     #[rule(name = "narrow_if_false", exact, explore)]
-    |c, Splat(k), y @ Widened, build @ Build| y.like(Select::new(c, y.fit(&k)?, y.0), build),
+    |c, Splat(k), y @ Widened, build @ Build| {
+        let k = y.narrow_constant(&k)?;
+        extend(Select::new(c, k, y.narrow), y.is_signed, build)
+    },
 ];
 
 /// The rules of both extensions. The sign of a value is a shift by `$shift`.
 macro_rules! extension {
     ($extend:ident, $shift:ident) => {
         folder![
+            // ext(x op k) = ext(x) op ext(k), for a bitwise op and a constant k.
             #[rule(name = "widen_bitwise", exact, explore)]
-            |Modular(operator, x, y): Modular, build: Build| if matches!(operator, And | Or | Xor)
-                && y.as_constant().is_some()
-            {
-                let [x, y] = [x, y].map(|narrow| $extend::new(narrow, build.result_type().clone()));
-                operator.draft(x, y)
+            |Modular { operator, x, y }: Modular, build: Build| {
+                if matches!(operator, And | Or | Xor) && y.as_constant().is_some() {
+                    let [x, y] = [x, y].map(|narrow| $extend::new(narrow, build.result_type().clone()));
+                    operator.draft(x, y)
+                }
             },
+            // ext(c ? a : b) = (c ? ext(a) : ext(b))
             #[rule(name = "of_constant_arms", exact)]
             |Sole(Select(c, a @ Const, b @ Const)), build @ Build| {
                 let [a, b] = [a, b].map(|arm| $extend::new(arm, build.result_type().clone()));
                 Select::new(c, a, b)
             },
+            // zext(x <s 0) = x >>u (width - 1), and sext(x <s 0) = x >>s (width - 1)
             #[rule(name = "of_sign", exact, explore)]
             |cmp @ CmpI(x, Zero), build @ Build| if cmp.predicate == Slt && x.ty() == build.result_type() {
                 $shift::new(x, x.number(i128::from(x.width()) - 1))
@@ -162,6 +202,7 @@ macro_rules! extension {
 
 static EXT_U: StaticFolder<ExtUI> = folder![
     ..extension!(ExtUI, ShRUI),
+    // zext(x != 0) = minu(x, 1)
     #[rule(name = "of_nonzero", exact, explore)]
     |cmp @ CmpI(x, Zero), build @ Build| if cmp.predicate == Ne && x.ty() == build.result_type() {
         MinUI::new(x, x.number(1))

@@ -2,6 +2,8 @@
 
 use super::*;
 
+/// Declares [`Operator`], and the matchers [`Binary`] and [`Step`]. The divisions follow the semicolon: they match only
+/// with a positive constant divisor, which cannot trap.
 macro_rules! operators {
     ($($name:ident: $op:ident),*; $($division:ident: $div:ident),*) => {
         /// What is done to a value `x`, with one other. `SubFrom` is `other - x`.
@@ -9,8 +11,10 @@ macro_rules! operators {
         pub enum Operator { SubFrom, $($name,)* $($division,)* }
 
         impl Operator {
+            /// The statement, without flags.
             pub fn draft(self, x: impl Into<Operand>, other: impl Into<Operand>) -> Draft {
-                let (x, y): (Operand, Operand) = (x.into(), other.into());
+                let x: Operand = x.into();
+                let y: Operand = other.into();
                 match self {
                     SubFrom => SubI::new(y, x).erase(),
                     $($name => $op::new(x, y).erase(),)*
@@ -23,7 +27,7 @@ macro_rules! operators {
             Binary<'a> {
                 $($op(x, other) => Self { operator: $name, x, other },)*
                 SubI(other, x) => Self { operator: SubFrom, x, other },
-                $($div(x, other @ Splat(c)) if c.like(0).is_less(&c, true) => Self { operator: $division, x, other },)*
+                $($div(x, other @ Splat(c)) if is_positive(&c) => Self { operator: $division, x, other },)*
             }
         }
 
@@ -31,7 +35,7 @@ macro_rules! operators {
             Step<'a> {
                 $($op(x, c @ Const) => Self::new($name, x, c.any()),)*
                 SubI(c @ Const, x) => Self::new(SubFrom, x, c.any()),
-                $($div(x, by @ Splat(c)) if c.like(0).is_less(&c, true) => Self::new($division, x, by),)*
+                $($div(x, by @ Splat(c)) if is_positive(&c) => Self::new($division, x, by),)*
             }
         }
     };
@@ -44,12 +48,28 @@ operators! {
 }
 
 impl Operator {
-    /// For a minimum or a maximum: when it gives `x`.
+    /// For a minimum or a maximum: the predicate on `x` and the other value under which it gives `x`.
     pub fn keeps_if(self) -> Option<IntPredicate> {
-        [(MinS, Sle), (MaxS, Sge), (MinU, Ule), (MaxU, Uge)].into_iter().find(|pair| pair.0 == self).map(|pair| pair.1)
+        match self {
+            MinS => Some(Sle),
+            MaxS => Some(Sge),
+            MinU => Some(Ule),
+            MaxU => Some(Uge),
+            _ => None,
+        }
     }
 }
 
+fn is_positive(c: &Int) -> bool {
+    c.like(0).is_less(c, SIGNED)
+}
+
+/// `1 << n`, unless that shift is poison.
+pub fn power_of_two(n: Int) -> Option<Int> {
+    n.is_below(n.width()).then(|| n.like(1) << n)
+}
+
+/// Whether `mask` is zeros and then ones, as `0b0011` is.
 pub fn is_low_mask(mask: &Int) -> bool {
     mask.filled_down() == *mask
 }
@@ -80,20 +100,22 @@ pub struct Step<'a> {
 impl<'a> Step<'a> {
     pub fn new(operator: Operator, x: Any<'a>, other: Any) -> Option<Self> {
         let c = other.splat()?;
-        (!matches!(operator, Shl | ShrU | ShrS) || c.is_below(c.width())).then_some(Self { operator, x, c })
+        let is_poison = matches!(operator, Shl | ShrU | ShrS) && !c.is_below(c.width());
+        if is_poison { None } else { Some(Self { operator, x, c }) }
     }
 
     /// What the statement's meaning gives for `x`.
-    pub fn at(&self, x: &Int) -> Option<Int> {
+    pub fn apply(&self, x: &Int) -> Option<Int> {
         let [x, c] = [x, &self.c].map(|lane| Constant::new(Type::int(lane.width()), lane.clone()));
         self.x.build().evaluate(self.operator.draft(x, c))?.splat()
     }
 
     /// Whether the result never falls as `x` rises, with both read as signed numbers or both as unsigned ones.
-    pub fn rises(&self, is_signed: bool) -> bool {
+    pub fn is_monotonic(&self, is_signed: bool) -> bool {
         match self.operator {
             MinU | MaxU | ShrU | DivU => !is_signed,
             MinS | MaxS | ShrS | DivS => is_signed,
+            // Setting or clearing the lowest bits rounds up or down, as long as the sign stays.
             Or => is_low_mask(&self.c) && !(is_signed && self.c.is_negative()),
             And => is_low_mask(&!&self.c) && (!is_signed || self.c.is_negative()),
             _ => false,

@@ -4,159 +4,208 @@ use super::*;
 
 pub static RULES: RuleSet = RuleSet::new("arith.order", &[&ORDERED, &CMP]);
 
-/// An operand of which the predicate holds against the value.
+/// An operand for which `holds(operand, bound)`, as `x & y <=u x`.
 #[derive(Clone, Copy)]
-struct Ordered<'a>(IntPredicate, Any<'a>);
+struct Ordered<'a> {
+    holds: IntPredicate,
+    bound: Any<'a>,
+}
 
 impl<'a> Ordered<'a> {
-    /// How the operand, `made`, stands to `y` when both are read as `asked` reads them.
-    fn against(self, made: Any, y: Any, asked: IntPredicate) -> Option<IntPredicate> {
-        let Self(holds, x) = self;
-        let read = holds.orders().predicate(asked.is_signed()).filter(|_| x == y)?;
-        // The two readings agree if neither is negative, and here one being so proves it of the other.
-        let witness = if holds.orders().less == asked.is_signed() { x } else { made };
-        (read == holds || witness.range().is_non_negative()).then_some(read)
+    /// How the matched `operand` stands to `y`, when both are read with the signedness of `asked`.
+    fn against(self, operand: Any, y: Any, asked: IntPredicate) -> Option<IntPredicate> {
+        let Self { holds, bound } = self;
+        if bound != y {
+            return None;
+        }
+        let as_asked = holds.orders().predicate(asked.is_signed())?;
+        // Signed and unsigned order agree if neither value is negative. It is enough to know that of the greater in an
+        // unsigned order, or of the lesser in a signed one.
+        let witness = if holds.orders().less == asked.is_signed() { bound } else { operand };
+        (as_asked == holds || witness.range().is_non_negative()).then_some(as_asked)
     }
 
     /// How `x + c` stands to `x`, if the sum cannot wrap.
-    fn of_sum(x: Any<'a>, c: Int, sign: bool) -> Option<Self> {
-        let (orders, end) = match c.is_negative() {
-            true if sign => (Orders::AT_MOST, x.range().least(true).checked_add(&c, true)),
-            true => (Orders::AT_MOST, x.range().least(false).checked_sub(&-c, false)),
-            false => (Orders::AT_LEAST, x.range().most(sign).checked_add(&c, sign)),
+    fn of_sum(x: Any<'a>, c: Int, is_signed: bool) -> Option<Self> {
+        let goes_down = c.is_negative();
+        let extreme_sum = if !goes_down {
+            x.range().most(is_signed).checked_add(&c, is_signed)
+        } else if is_signed {
+            x.range().least(SIGNED).checked_add(&c, SIGNED)
+        } else {
+            x.range().least(UNSIGNED).checked_sub(&-c, UNSIGNED)
         };
-        end.and(Some(Self(orders.predicate(sign)?, x)))
+        let orders = if goes_down { Orders::AT_MOST } else { Orders::AT_LEAST };
+        let holds = orders.predicate(is_signed)?;
+        extreme_sum.is_some().then_some(Self { holds, bound: x })
     }
 }
 
 matcher! {
     Ordered<'a> {
-        AndI(x, _) => Self(Ule, x),
-        OrI(x, _) => Self(Uge, x),
-        ShRUI(x, _) | DivUI(x, _) | RemUI(x, _) => Self(Ule, x),
-        AndI(x, Splat(c)) if c.is_negative() => Self(Sle, x),
-        AddI(x, Splat(c)) => Self::of_sum(x, c, false),
-        AddI(x, Splat(c)) => Self::of_sum(x, c, true),
-        MaxSI(x, Zero) => Self(Ule, x),
-        OrI(x, y) if y.range().is_non_negative() => Self(Sge, x),
-        picked @ Extremum => Self(picked.0, picked.1),
+        AndI(x, _) => Self { holds: Ule, bound: x },
+        OrI(x, _) => Self { holds: Uge, bound: x },
+        ShRUI(x, _) | DivUI(x, _) | RemUI(x, _) => Self { holds: Ule, bound: x },
+        // Clearing bits lowers a signed number, if its sign stays.
+        AndI(x, Splat(c)) if c.is_negative() => Self { holds: Sle, bound: x },
+        AddI(x, Splat(c)) => Self::of_sum(x, c, UNSIGNED),
+        AddI(x, Splat(c)) => Self::of_sum(x, c, SIGNED),
+        MaxSI(x, Zero) => Self { holds: Ule, bound: x },
+        // Setting bits raises a signed number, if its sign stays.
+        OrI(x, y) if y.range().is_non_negative() => Self { holds: Sge, bound: x },
+        picked @ Extremum => Self { holds: picked.picks, bound: picked.x },
     }
 }
 
-/// An operand that is whichever of two values the predicate prefers.
+/// An operand that is a minimum or a maximum: `picks(x, y) ? x : y`.
 #[derive(Clone, Copy)]
-struct Extremum<'a>(IntPredicate, Any<'a>, Any<'a>);
+struct Extremum<'a> {
+    picks: IntPredicate,
+    x: Any<'a>,
+    y: Any<'a>,
+}
 
 matcher! {
     Extremum<'a> {
-        MinSI(x, y) => Self(Sle, x, y),
-        MaxSI(x, y) => Self(Sge, x, y),
-        MinUI(x, y) => Self(Ule, x, y),
-        MaxUI(x, y) => Self(Uge, x, y),
+        MinSI(x, y) => Self { picks: Sle, x, y },
+        MaxSI(x, y) => Self { picks: Sge, x, y },
+        MinUI(x, y) => Self { picks: Ule, x, y },
+        MaxUI(x, y) => Self { picks: Uge, x, y },
     }
 }
 
-/// An operand that equals the first value exactly if the second is zero.
+/// An operand that equals `original` exactly if `by` is zero.
 #[derive(Clone, Copy)]
-struct Changed<'a>(Any<'a>, Any<'a>);
+struct Changed<'a> {
+    original: Any<'a>,
+    by: Any<'a>,
+}
 
-matcher! { Changed<'a> { AddI(x, y) | SubI(x, y) | XOrI(x, y) => Self(x, y) } }
+matcher! {
+    Changed<'a> {
+        AddI(x, y) | SubI(x, y) | XOrI(x, y) => Self { original: x, by: y },
+    }
+}
 
 static ORDERED: RuleSet = for_each!(
     [MinSI, MaxSI, MinUI, MaxUI],
     folder![
+        // min(x, y) = x, if x <= t <= y for some t; and likewise for max.
         #[rule(name = "decided_through_third", explore)]
         |x @ a @ Ordered, y @ b @ Ordered| {
             let picks = This::PREDICATE;
-            if a.against(x, b.1, picks)? == picks && b.against(y, a.1, picks)? == picks.swapped() {
+            if a.against(x, b.bound, picks)? == picks && b.against(y, a.bound, picks)? == picks.swapped() {
                 x
             }
         },
+        // For instance, minu(y & z, y) = y & z, and maxu(y & z, y) = y.
         #[rule(name = "decided_by_order")]
         |x @ a @ Ordered, y| if a.against(x, y, This::PREDICATE)? == This::PREDICATE { x } else { y },
-        // min(x ^ 4, x) is x & !4.
+        // min(x ^ bit, x) = x & ~bit, and max(x ^ bit, x) = x | bit. For the sign of a signed number it is the reverse.
         #[rule(name = "one_bit_apart", exact)]
         |XOrI(x, Splat(bit)), x| if bit.is_power_of_two() {
-            let sets = This::PREDICATE.holds(&bit, &bit.like(0));
-            if sets { OrI::new(x, x.like(bit)).erase() } else { AndI::new(x, x.like(!bit)).erase() }
+            let is_maximum = This::PREDICATE.holds(&bit, &bit.like(0));
+            if is_maximum { OrI::new(x, x.like(bit)).erase() } else { AndI::new(x, x.like(!bit)).erase() }
         },
     ]
 );
 
-/// `asked` of an extremum and its operand `z`, as a comparison of its two operands.
-fn of_extremum(asked: IntPredicate, Extremum(picks, x, y): Extremum, z: Any) -> Option<Draft<CmpI>> {
-    // Where `y` is not picked, the two are equal.
-    let (picked, orders) = (picks.orders() & Orders::DIFFERENT, asked.orders());
-    let predicate = if orders.equal { orders | !picked } else { orders & picked }.predicate(picks.is_signed());
-    (x == z && asked.reads_as(picks)).then_some(CmpI::new(predicate?, y, x))
+/// `asked(extremum, z)` as a comparison of the extremum's two operands, if `z` is the first of them.
+fn of_extremum(asked: IntPredicate, extremum: Extremum, z: Any) -> Option<Draft<CmpI>> {
+    let Extremum { picks, x, y } = extremum;
+    // In these orders of `y` to `x`, the extremum is `y`. In the others it equals `x`.
+    let picks_y = picks.orders() & Orders::DIFFERENT;
+    let orders = if asked.orders().equal { asked.orders() | !picks_y } else { asked.orders() & picks_y };
+    let comparison = CmpI::new(orders.predicate(picks.is_signed())?, y, x);
+    (x == z && asked.agrees_in_sign(picks)).then_some(comparison)
 }
 
-/// `asked` of `x + c` and `x`, which tells only whether the sum wraps.
+/// `asked(x + c, x)`, which tells only whether the sum wraps: `x + c > x` is `x < least - c`, unless `c` is zero.
 fn of_sum(asked: IntPredicate, x: Any, c: Int) -> Option<Draft<CmpI>> {
+    if asked.is_equality() || c.is_zero() {
+        return None;
+    }
+    let is_signed = asked.is_signed();
     let orders = if asked.orders().greater { Orders::LESS } else { Orders::AT_LEAST };
-    let sign = Some(asked.is_signed()).filter(|_| !asked.is_equality() && !c.is_zero())?;
-    Some(CmpI::new(orders.predicate(sign)?, x, x.like(Int::least(c.width(), sign) - c)))
+    Some(CmpI::new(orders.predicate(is_signed)?, x, x.like(Int::least(c.width(), is_signed) - c)))
 }
 
+/// The same comparison of `x` and `y`, if it is `==` or `!=`.
 fn equality(cmp: CmpI, x: impl Into<Operand>, y: impl Into<Operand>) -> Option<Draft<CmpI>> {
     cmp.predicate.is_equality().then(|| CmpI::new(cmp.predicate, x, y))
 }
 
 static CMP: StaticFolder<CmpI> = folder![
+    // For instance, (y & z) <=u y is true.
     #[rule(name = "ordered_left")]
     |x @ a @ Ordered, y, Op(cmp)| cmp.predicate.decided_by(a.against(x, y, cmp.predicate)?.orders()),
     #[rule(name = "ordered_right")]
     |x, y @ b @ Ordered, Op(cmp)| cmp.predicate.decided_by(b.against(y, x, cmp.predicate)?.orders().swapped()),
+    // For instance, min(x, y) < x is y < x, and min(x, y) == x is y >= x.
     #[rule(name = "extremum_left", exact)]
     |x @ Extremum, y, Op(cmp)| of_extremum(cmp.predicate, x, y),
     #[rule(name = "extremum_right", exact)]
     |x, y @ Extremum, Op(cmp)| of_extremum(cmp.predicate.swapped(), y, x),
-    // min(x, 9) < 5 is x < 5.
+    // cmp(min(x, y), z) = cmp(x, z), if y > z; and likewise for max. So min(x, 9) < 5 is x < 5.
     #[rule(name = "beaten_operand")]
-    |Extremum(picks, x, y): Extremum, z, Op(cmp)| {
-        if cmp.predicate.reads_as(picks) && picks.negated().always(y.range(), z.range()) {
+    |Extremum { picks, x, y }: Extremum, z, Op(cmp)| {
+        if cmp.predicate.agrees_in_sign(picks) && picks.negated().always(y.range(), z.range()) {
             CmpI::new(cmp.predicate, x, z)
         }
     },
+    // For instance, x + 3 >u x is x <u -3.
     #[rule(name = "sum_left", exact)]
     |AddI(x, Splat(c)), x, Op(cmp)| of_sum(cmp.predicate, x, c),
     #[rule(name = "sum_right", exact)]
     |x, AddI(x, Splat(c)), Op(cmp)| of_sum(cmp.predicate.swapped(), x, c),
-    // (x & y) < x is (x & y) != x.
+    // x < y is x != y, and x >= y is x == y, if x <= y is known. So (y & z) <u y is (y & z) != y.
     #[rule(name = "strictly_ordered", exact, explore)]
     |x @ a @ Ordered, y, Op(CmpI { predicate, .. })| {
-        if a.1 == y && predicate.is_signed() == a.0.is_signed() && predicate.decided_by(a.0.orders()).is_none() {
+        let is_undecided = predicate.decided_by(a.holds.orders()).is_none();
+        if a.bound == y && predicate.is_signed() == a.holds.is_signed() && is_undecided {
             CmpI::new(if predicate.orders().equal { Eq } else { Ne }, x, y)
         }
     },
+    // (x & mask) == x is x <=u mask, if mask is a run of low bits.
     #[rule(name = "fits_mask", exact)]
     |AndI(x, mask @ Splat(c)), x, Op(cmp)| if cmp.predicate.is_equality() && is_low_mask(&c) {
         CmpI::new(if cmp.predicate == Eq { Ule } else { Ugt }, x, mask)
     },
+    // x + y == x is y == 0, and likewise for - and ^.
     #[rule(name = "unchanged_left")]
-    |Changed(x, y): Changed, x, Op(cmp)| equality(cmp, y, y.number(0)),
+    |Changed { original: x, by: y }: Changed, x, Op(cmp)| equality(cmp, y, y.number(0)),
     #[rule(name = "unchanged_right")]
-    |x, Changed(x, y): Changed, Op(cmp)| equality(cmp, y, y.number(0)),
+    |x, Changed { original: x, by: y }: Changed, Op(cmp)| equality(cmp, y, y.number(0)),
+    // x + a == x + b is a == b.
     #[rule(name = "same_addend")]
     |AddI(x, a), AddI(x, b), Op(cmp)| equality(cmp, a, b),
+    // (x ^ a) == (x ^ b) is a == b.
     #[rule(name = "same_flips")]
     |XOrI(x, a), XOrI(x, b), Op(cmp)| equality(cmp, a, b),
+    // x - y >u x is y >u x: both say that the subtraction wraps.
     #[rule(name = "borrows", exact, explore)]
     |SubI(x, y), x, Op(cmp)| if matches!(cmp.predicate, Ule | Ugt) {
         CmpI::new(cmp.predicate, y, x)
     },
+    // x + a == b is x == b - a.
     #[rule(name = "undo_add", exact)]
     |AddI(x, a @ Const), b @ Const, Op(cmp)| equality(cmp, x, SubI::new(b, a)),
+    // a - x == b is x == a - b.
     #[rule(name = "undo_sub", exact)]
     |SubI(a @ Const, x), b @ Const, Op(cmp)| equality(cmp, x, SubI::new(a, b)),
+    // (x ^ a) == b is x == (a ^ b).
     #[rule(name = "undo_xor", exact)]
     |XOrI(x, a @ Const), b @ Const, Op(cmp)| equality(cmp, x, XOrI::new(a, b)),
+    // x - y == 0 is x == y.
     #[rule(name = "no_difference", exact)]
     |SubI(x, y), Zero, Op(cmp)| equality(cmp, x, y),
+    // (x ^ y) == 0 is x == y.
     #[rule(name = "no_differing_bit", exact)]
     |XOrI(x, y), Zero, Op(cmp)| equality(cmp, x, y),
+    // ~x < c is x > ~c, since ~ reverses both orders.
     #[rule(name = "undo_complement", exact)]
     |XOrI(x, ones @ Ones), c @ Const, Op(cmp)| CmpI::new(cmp.predicate.swapped(), x, XOrI::new(c, ones)),
+    // x < y is y > x. A constant stays on the right.
     #[rule(name = "swap", exact, explore)]
     |x, y, Op(cmp)| if y.as_constant().is_none() {
         CmpI::new(cmp.predicate.swapped(), y, x)

@@ -1,162 +1,176 @@
-//! Turns a comparison of `f(x)` with a constant into one of `x`, by asking for which `x` it holds.
+//! Turns a comparison of `f(x)` with a constant into one of `x`, and merges two range checks of one value.
+//!
+//! A comparison with a constant asks whether a value is in a [`Span`], and `f(x)` is in a span exactly if `x` is in its
+//! preimage under `f`. That preimage is again a span if `f` rotates or mirrors the numbers, or is monotonic. Likewise,
+//! two comparisons of `x` both hold exactly if `x` is in the intersection of their spans.
 
+use super::span::Span;
 use super::*;
 
 pub static RULES: RuleSet = RuleSet::new("arith.preimage", &[&CMP, &AND, &OR, &SELECT]);
 
 static CMP: StaticFolder<CmpI> = folder![
+    // f(x) is in a span iff x is in its preimage: x >>u 2 <u 3 is x <u 12.
     #[rule(name = "before_step", exact)]
-    |step @ Step, Splat(bound), Op(cmp), build @ Build| match Span::accepted(cmp.predicate, bound)?.before(&step)? {
-        Ok(span) => ExactIf(true, Operand::from(span.test(step.x)?)),
-        Err(always) => ExactIf(false, Constant::new(build.result_type().clone(), always).into()),
+    |step @ Step, Splat(bound), Op(cmp), build @ Build| {
+        match preimage(Span::satisfying(cmp.predicate, bound)?, &step)? {
+            Preimage::Span(span) => ExactIf(true, Operand::from(span.to_comparison(step.x)?)),
+            // A constant only refines the comparison, which is poison if x is.
+            Preimage::Trivial { holds } => ExactIf(false, Constant::new(build.result_type().clone(), holds).into()),
+        }
     }
 ];
 
-/// An operand that tells whether a value is in a span.
+/// The `x` that a [`Step`] takes into a span.
+enum Preimage {
+    Span(Span),
+    /// Every `x` if `holds`, and otherwise none.
+    Trivial {
+        holds: bool,
+    },
+}
+
+/// The `x` that `step` takes into `span`, if they are known to be contiguous.
+fn preimage(span: Span, step: &Step) -> Option<Preimage> {
+    let Span { start, end } = &span;
+    let c = &step.c;
+    let one = c.like(1);
+    let inputs = match step.operator {
+        Add => span.minus(c),
+        // c - x mirrors the span, and x ^ -1 is -1 - x.
+        SubFrom | Xor if step.operator == SubFrom || c.is_ones() => {
+            Span { start: c - end + &one, end: c - start + one }
+        }
+        // Flipping the sign bit adds it.
+        Xor if c.is_min_signed() => Span { start: start ^ c, end: end ^ c },
+        // Bits below those of the bounds cannot carry a number across one.
+        Xor | Or if (c.filled_down() & (start | end)).is_zero() => span,
+        Mul | Shl => {
+            // A product is monotonic only as long as it does not wrap around.
+            let last = step.x.range().most(UNSIGNED);
+            let factor = step.apply(&one)?;
+            last.checked_mul(&factor, UNSIGNED)?;
+            return monotonic_preimage(&span, step, UNSIGNED, last);
+        }
+        _ => {
+            let is_signed = [UNSIGNED, SIGNED].into_iter().find(|&is_signed| step.is_monotonic(is_signed))?;
+            return monotonic_preimage(&span, step, is_signed, Int::most(c.width(), is_signed));
+        }
+    };
+    Some(Preimage::Span(inputs))
+}
+
+/// The preimage of `span` under a step whose result never falls as `x` rises to `last`.
+fn monotonic_preimage(span: &Span, step: &Step, is_signed: bool, last: Int) -> Option<Preimage> {
+    let first = Int::least(last.width(), is_signed);
+    let c = &step.c;
+    let one = &last.like(1);
+    let least = step.apply(&first)?;
+    let most = step.apply(&last)?;
+    // The first `x` whose result is at least `bound`.
+    let first_reaching = |bound: &Int| {
+        // If every `x` reaches it, that is `first`. If none does, it is one past the end, which wraps around to
+        // `first`.
+        if !least.is_less(bound, is_signed) || most.is_less(bound, is_signed) {
+            return Some(first.clone());
+        }
+        Some(match step.operator {
+            ShrU | ShrS => bound << c,
+            // A negative quotient is rounded up.
+            DivS if bound.is_less(one, SIGNED) => (bound - one) * c + one,
+            DivU | DivS => bound * c,
+            Or => bound & !c,
+            And => (bound + !c) & c,
+            Mul | Shl => {
+                let (quotient, _) = (bound - one).div_rem(&step.apply(one)?, UNSIGNED)?;
+                quotient + one
+            }
+            // A minimum or a maximum.
+            _ => bound.clone(),
+        })
+    };
+    let start = first_reaching(&span.start)?;
+    let end = first_reaching(&span.end)?;
+    if start == end {
+        // No result crosses a bound, so any one of them speaks for all.
+        return Some(Preimage::Trivial { holds: span.contains(&least) });
+    }
+    Some(Preimage::Span(Span { start, end }))
+}
+
+/// An operand that tells whether `x` is in `span`.
 #[derive(Clone)]
-struct Within<'a>(Any<'a>, Span);
+struct Within<'a> {
+    x: Any<'a>,
+    span: Span,
+}
 
 matcher! {
     Within<'a> {
-        cmp @ CmpI(x, Splat(bound)) => Span::accepted(cmp.predicate, bound).map(|span| Self(x, span)),
-        cmp @ CmpI(AddI(x, Splat(c)), Splat(bound)) if cmp.predicate == Ult => Span::accepted(cmp.predicate, bound).map(|span| Self(x, Span(span.0 - &c, span.1 - c))),
+        cmp @ CmpI(x, Splat(bound)) => Span::satisfying(cmp.predicate, bound).map(|span| Self { x, span }),
+        // x + c <u bound is the canonical form of a check against two bounds.
+        cmp @ CmpI(AddI(x, Splat(c)), Splat(bound)) if cmp.predicate == Ult =>
+            Span::satisfying(cmp.predicate, bound).map(|span| Self { x, span: span.minus(&c) }),
     }
 }
 
-/// One test for `a` being `p` and `b` being `q`. It gives `truth` there.
-fn both((a, p): (Within, bool), (b, q): (Within, bool), truth: bool) -> Option<Operand> {
-    let x = Some(a.0).filter(|&x| x == b.0)?;
-    let (first, second) = (a.1.unless(!p), b.1.unless(!q));
-    if !first.has(&second.0) && !second.has(&first.0) {
-        return Some(Constant::new(x.ty().with_element(Type::I1), !truth).into());
+impl Within<'_> {
+    fn negated(self) -> Self {
+        Self { x: self.x, span: self.span.complement() }
     }
-    // Two numbers that differ in one bit are the same once that is set.
-    let bit = &first.1 ^ &second.1;
-    if (&first.0 - &first.1).is_one() && (&second.0 - &second.1).is_one() && bit.is_power_of_two() {
-        return Some(
-            CmpI::new(if truth { Ne } else { Eq }, OrI::new(x, x.like(bit)), x.like(first.1 | second.1)).into(),
-        );
+}
+
+/// `a && b` as one comparison.
+fn both(a: Within, b: Within) -> Option<Operand> {
+    merge_checks(a, b, true)
+}
+
+/// `!(a && b)` as one comparison.
+fn not_both(a: Within, b: Within) -> Option<Operand> {
+    merge_checks(a, b, false)
+}
+
+/// One comparison that gives `if_both` where `a` and `b` both hold, and the opposite elsewhere.
+fn merge_checks(a: Within, b: Within, if_both: bool) -> Option<Operand> {
+    if a.x != b.x {
+        return None;
     }
-    let span = first.meet(second)?.unless(!truth);
-    Some(CmpI::new(Ult, AddI::new(x, x.like(-&span.0)), x.like(span.1 - span.0)).into())
+    let x = a.x;
+    let are_disjoint = !a.span.contains(&b.span.start) && !b.span.contains(&a.span.start);
+    if are_disjoint {
+        return Some(Constant::new(x.ty().with_element(Type::I1), !if_both).into());
+    }
+    // x != p && x != q is (x | bit) != (p | q), if p and q differ in just that bit.
+    let bit = &a.span.end ^ &b.span.end;
+    if a.span.is_all_but_one() && b.span.is_all_but_one() && bit.is_power_of_two() {
+        let predicate = if if_both { Ne } else { Eq };
+        return Some(CmpI::new(predicate, OrI::new(x, x.like(bit)), x.like(a.span.end | b.span.end)).into());
+    }
+    // x is in a span iff x - start <u size.
+    let common = a.span.intersection(b.span)?;
+    let span = if if_both { common } else { common.complement() };
+    Some(CmpI::new(Ult, AddI::new(x, x.like(-&span.start)), x.like(span.size())).into())
 }
 
 static AND: StaticFolder<AndI> = folder![
+    // x >= 3 && x < 8 is x - 3 <u 5.
     #[rule(name = "one_span", explore)]
-    |a @ Within, b @ Within| both((a, true), (b, true), true)
+    |a @ Within, b @ Within| both(a, b)
 ];
 
 static OR: StaticFolder<OrI> = folder![
+    // a || b = !(!a && !b)
     #[rule(name = "one_span", explore)]
-    |a @ Within, b @ Within| both((a, false), (b, false), false)
+    |a @ Within, b @ Within| not_both(a.negated(), b.negated())
 ];
 
 static SELECT: StaticFolder<Select> = folder![
+    // (a ? b : false) = a && b, and (a ? b : true) = !(a && !b)
     #[rule(name = "one_span_if_true", explore)]
-    |a @ Within, b @ Within, Splat(other)| both((a, true), (b, other.is_zero()), other.is_zero()),
+    |a @ Within, b @ Within, Splat(other)| if other.is_zero() { both(a, b) } else { not_both(a, b.negated()) },
+    // (a ? false : b) = !a && b, and (a ? true : b) = !(!a && !b)
     #[rule(name = "one_span_if_false", explore)]
-    |a @ Within, Splat(other), b @ Within| both((a, false), (b, other.is_zero()), other.is_zero()),
+    |a @ Within, Splat(other), b @ Within| {
+        if other.is_zero() { both(a.negated(), b) } else { not_both(a.negated(), b.negated()) }
+    },
 ];
-
-/// The numbers from the first up to but without the second, wrapping around. The two differ.
-#[derive(Clone)]
-struct Span(Int, Int);
-
-impl Span {
-    /// The numbers of which `predicate` holds against `bound`, unless those are all or none.
-    fn accepted(predicate: IntPredicate, bound: Int) -> Option<Self> {
-        let (edge, next) = (Int::least(bound.width(), predicate.is_signed()), &bound + bound.like(1));
-        let span = match predicate.orders() {
-            Orders::LESS => Self(edge, bound),
-            Orders::EQUAL => Self(bound, next),
-            Orders::AT_MOST => Self(edge, next),
-            Orders::GREATER => Self(next, edge),
-            Orders::DIFFERENT => Self(next, bound),
-            _ => Self(bound, edge),
-        };
-        (span.0 != span.1).then_some(span)
-    }
-
-    /// These numbers, or all the others.
-    fn unless(self, is_turned: bool) -> Self {
-        if is_turned { Self(self.1, self.0) } else { self }
-    }
-
-    fn has(&self, number: &Int) -> bool {
-        (number - &self.0).is_less(&(&self.1 - &self.0), false)
-    }
-
-    /// The numbers that are in both, if they form one span.
-    fn meet(self, other: Self) -> Option<Self> {
-        let start = match (self.has(&other.0), other.has(&self.0)) {
-            (true, false) => &other.0,
-            (false, true) => &self.0,
-            _ => Some(&self.0).filter(|&start| *start == other.0)?,
-        };
-        Some(Self(start.clone(), (&self.1 - start).lesser(&(&other.1 - start), false) + start))
-    }
-
-    /// The `x` that `step` takes into this span, if they form one; or else whether that is all of them or none.
-    fn before(self, step: &Step) -> Option<Result<Self, bool>> {
-        let (Self(start, end), c, one) = (&self, &step.c, step.c.like(1));
-        Some(Ok(match step.operator {
-            Add => Self(start - c, end - c),
-            SubFrom | Xor if step.operator == SubFrom || c.is_ones() => Self(c - end + &one, c - start + one),
-            Xor if c.is_min_signed() => Self(start ^ c, end ^ c),
-            // Bits below those of the bounds cannot carry a number across one.
-            Xor | Or if (c.filled_down() & (start | end)).is_zero() => self,
-            Mul | Shl => {
-                let last = step.x.range().most(false);
-                last.checked_mul(&step.at(&one)?, false)?;
-                return self.before_rising(step, false, last);
-            }
-            _ => {
-                let sign = [false, true].into_iter().find(|&sign| step.rises(sign))?;
-                return self.before_rising(step, sign, Int::most(c.width(), sign));
-            }
-        }))
-    }
-
-    /// The same for a step that never falls as `x` rises to `last`.
-    fn before_rising(&self, step: &Step, sign: bool, last: Int) -> Option<Result<Self, bool>> {
-        let (first, c, one) = (Int::least(last.width(), sign), &step.c, &last.like(1));
-        let (least, most) = (step.at(&first)?, step.at(&last)?);
-        // The first `x` whose result is at least `bound`.
-        let reaching = |bound: &Int| {
-            Some(match step.operator {
-                _ if !least.is_less(bound, sign) || most.is_less(bound, sign) => first.clone(),
-                ShrU | ShrS => bound << c,
-                DivS if bound.is_less(one, true) => (bound - one) * c + one,
-                DivU | DivS => bound * c,
-                Or => bound & !c,
-                And => (bound + !c) & c,
-                Mul | Shl => (bound - one).div_rem(&step.at(one)?, false)?.0 + one,
-                _ => bound.clone(),
-            })
-        };
-        let span = Self(reaching(&self.0)?, reaching(&self.1)?);
-        Some(if span.0 == span.1 { Err((least - &self.0).is_less(&(&self.1 - &self.0), false)) } else { Ok(span) })
-    }
-
-    /// The comparison that tells whether `x` is in this span, if one does.
-    fn test(self, x: Any) -> Option<Draft<CmpI>> {
-        let Self(start, end) = &self;
-        let compare =
-            |orders: Orders, sign, bound: &Int| Some(CmpI::new(orders.predicate(sign)?, x, x.like(bound.clone())));
-        if (end - start).is_one() {
-            return compare(Orders::EQUAL, false, start);
-        } else if (start - end).is_one() {
-            return compare(Orders::DIFFERENT, false, end);
-        }
-        // One bound is enough if the other lies outside what `x` can be.
-        [false, true].into_iter().find_map(|sign| {
-            let divides =
-                |bound| x.range().least(sign).is_less(bound, sign) && !x.range().most(sign).is_less(bound, sign);
-            match (divides(start), divides(end)) {
-                (true, false) => compare(Orders::AT_LEAST, sign, start),
-                (false, true) => compare(Orders::LESS, sign, end),
-                _ => None,
-            }
-        })
-    }
-}

@@ -1,44 +1,55 @@
 //! Shifts, masks, and divisions by constants.
 
-use super::linear::two_to_the;
 use super::*;
 
 pub static RULES: RuleSet =
     RuleSet::new("arith.shifts", &[&SHL, &MUL, &SHR_U, &SHR_S, &AND, &DIV_U, &DIV_S, &REM_U, &SUB, &EXT_S, &EXT_U]);
 
-/// An operand that is a value divided by a constant, as unsigned numbers.
+/// An operand that is `dividend /u divisor`.
 #[derive(Clone)]
-struct Divided<'a>(Any<'a>, Int);
+struct Divided<'a> {
+    dividend: Any<'a>,
+    divisor: Int,
+}
 
 matcher! {
     Divided<'a> {
-        DivUI(x, Splat(c)) if !c.is_zero() => Self(x, c),
-        ShRUI(x, Splat(n)) => Self(x, two_to_the(n)?),
+        DivUI(x, Splat(c)) if !c.is_zero() => Self { dividend: x, divisor: c },
+        ShRUI(x, Splat(n)) => Self { dividend: x, divisor: power_of_two(n)? },
     }
 }
 
-/// (x / a) / b is x / (a * b), or 0 if no number is that large.
-fn divide_twice(Divided(x, a): Divided, b: Int) -> Operand {
-    a.checked_mul(&b, false).map_or_else(|| x.number(0).into(), |product| DivUI::new(x, x.like(product)).into())
+/// `(x /u a) /u b = x /u (a * b)`. If the product overflows, it exceeds every `x`, and the quotient is 0.
+fn divide_twice(Divided { dividend: x, divisor: a }: Divided, b: Int) -> Operand {
+    match a.checked_mul(&b, UNSIGNED) {
+        Some(product) => DivUI::new(x, x.like(product)).into(),
+        None => x.number(0).into(),
+    }
 }
 
-/// `x` shifted up and down, in either order, as one shift and a mask.
-fn masked_shift(x: Any, up: &Int, down: &Int, right: Operator, mask: Int) -> Option<Draft<AndI>> {
-    let (operator, by) = if down.is_less(up, false) { (Shl, up - down) } else { (right, down - up) };
-    up.greater(down, false).is_below(x.width()).then(|| AndI::new(operator.draft(x, x.like(by)), x.like(mask)))
+/// `x` shifted left by `up` and right by `down`, in either order, as one shift by the difference and a `mask`.
+fn masked_shift(x: Any, up: &Int, down: &Int, right_shift: Operator, mask: Int) -> Option<Draft<AndI>> {
+    let (operator, amount) = if down.is_less(up, UNSIGNED) { (Shl, up - down) } else { (right_shift, down - up) };
+    if !up.greater(down, UNSIGNED).is_below(x.width()) {
+        return None;
+    }
+    Some(AndI::new(operator.draft(x, x.like(amount)), x.like(mask)))
 }
 
 static SHL: StaticFolder<ShLI> = folder![
+    // (x | c) << n = (x << n) | (c << n), and likewise for ^ and &.
     #[rule(name = "before_or", exact, explore)]
     |OrI(x, c @ Const), n @ Const| OrI::new(ShLI::new(x, n), ShLI::new(c, n)),
     #[rule(name = "before_xor", exact, explore)]
     |XOrI(x, c @ Const), n @ Const| XOrI::new(ShLI::new(x, n), ShLI::new(c, n)),
     #[rule(name = "before_mask", exact, explore)]
     |AndI(x, c @ Const), n @ Const| AndI::new(ShLI::new(x, n), ShLI::new(c, n)),
+    // (x >> down) << up = (x shifted by the difference) & (-1 << up), for either right shift.
     #[rule(name = "after_unsigned_shift", exact, explore)]
     |ShRUI(x, Splat(down)), Splat(up)| masked_shift(x, &up, &down, ShrU, up.like(-1) << &up),
     #[rule(name = "after_signed_shift", exact, explore)]
     |ShRSI(x, Splat(down)), Splat(up)| masked_shift(x, &up, &down, ShrS, up.like(-1) << &up),
+    // (x >> n) << n = x & (-1 << n), for either right shift.
     #[rule(name = "clear_low_bits", exact)]
     |ShRUI(x, n @ Const), n| AndI::new(x, ShLI::new(x.number(-1), n)),
     #[rule(name = "clear_low_bits_signed", exact)]
@@ -46,56 +57,75 @@ static SHL: StaticFolder<ShLI> = folder![
 ];
 
 static MUL: StaticFolder<MulI> = folder![
+    // x * 2^n = x << n
     #[rule(name = "as_shift", exact, explore)]
     |x, Splat(c)| ShLI::new(x, x.number(c.exact_log2()?.into()))
 ];
 
 static SHR_U: StaticFolder<ShRUI> = folder![
+    // (x /u a) >>u n = x /u (a * 2^n)
     #[rule(name = "of_quotient")]
-    |x @ Divided, Splat(n)| divide_twice(x, two_to_the(n)?),
+    |x @ Divided, Splat(n)| divide_twice(x, power_of_two(n)?),
+    // (x << n) >>u n = x & (-1 >>u n)
     #[rule(name = "clear_high_bits", exact)]
     |ShLI(x, n @ Const), n| AndI::new(x, ShRUI::new(x.number(-1), n)),
+    // (x | c) >>u n = (x >>u n) | (c >>u n), and likewise for ^.
     #[rule(name = "before_or", exact, explore)]
     |OrI(x, c @ Const), n @ Const| OrI::new(ShRUI::new(x, n), ShRUI::new(c, n)),
     #[rule(name = "before_xor", exact, explore)]
     |XOrI(x, c @ Const), n @ Const| XOrI::new(ShRUI::new(x, n), ShRUI::new(c, n)),
+    // (x << up) >>u down = (x shifted by the difference) & (-1 >>u down)
     #[rule(name = "after_left_shift", exact, explore)]
     |ShLI(x, Splat(up)), Splat(down)| masked_shift(x, &up, &down, ShrU, up.like(-1) >> &down),
+    // (x & c) >>u n = (x >>u n) & (c >>u n)
     #[rule(name = "before_mask", exact, explore)]
     |AndI(x, c @ Const), n @ Const| AndI::new(ShRUI::new(x, n), ShRUI::new(c, n)),
 ];
 
 static SHR_S: StaticFolder<ShRSI> = folder![
+    // (x >>s a) >>s b = x >>s min(a + b, width - 1), if both amounts are below the width.
     #[rule(name = "twice", exact)]
-    |ShRSI(x, Splat(a)), Splat(b)| if a.greater(&b, false).is_below(x.width()) {
-        ShRSI::new(x, x.like(a.like(i128::from(x.width()) - 1).lesser(&(a + b), false)))
+    |ShRSI(x, Splat(a)), Splat(b)| if a.greater(&b, UNSIGNED).is_below(x.width()) {
+        let sign_position = a.like(i128::from(x.width()) - 1);
+        ShRSI::new(x, x.like(sign_position.lesser(&(a + b), UNSIGNED)))
     }
 ];
 
 static AND: StaticFolder<AndI> = folder![
+    // (x >>s n) & c = (x >>u n) & c, if c has none of the top n bits.
     #[rule(name = "sign_is_masked")]
     |Sole(ShRSI(x, by @ Splat(n))), mask @ Splat(c)| if (&c << &n) >> n == c {
         AndI::new(ShRUI::new(x, by), mask)
     },
+    // (x << n) & mask = (x & (mask >>u n)) << n
     #[rule(name = "mask_before_shift", exact, explore)]
     |ShLI(x, n @ Const), mask @ Const| ShLI::new(AndI::new(x, ShRUI::new(mask, n)), n),
 ];
 
 static DIV_U: StaticFolder<DivUI> = folder![
+    // (x /u a) /u c = x /u (a * c)
     #[rule(name = "of_quotient")]
     |x @ Divided, Splat(c)| if !c.is_zero() {
         divide_twice(x, c)
     },
+    // x /u 2^n = x >>u n
     #[rule(name = "power_of_two", exact)]
     |x, Splat(c), Op(div)| ShRUI::new_with(x, x.number(c.exact_log2()?.into()), div.exact),
 ];
 
 static DIV_S: StaticFolder<DivSI> = folder![
+    // (x /s a) /s b = x /s (a * b), unless the product overflows, or is -1, by which a division can overflow.
     #[rule(name = "of_quotient")]
-    |DivSI(x, Splat(a)), Splat(b)| DivSI::new(x, x.like(a.checked_mul(&b, true).filter(|c| !c.is_ones())?))
+    |DivSI(x, Splat(a)), Splat(b)| {
+        let product = a.checked_mul(&b, SIGNED)?;
+        if !product.is_ones() {
+            DivSI::new(x, x.like(product))
+        }
+    }
 ];
 
 static REM_U: StaticFolder<RemUI> = folder![
+    // x %u c = x & (c - 1), if c is a power of two.
     #[rule(name = "power_of_two", exact)]
     |x, Splat(c)| if c.is_power_of_two() {
         AndI::new(x, x.like(!-c))
@@ -103,6 +133,7 @@ static REM_U: StaticFolder<RemUI> = folder![
 ];
 
 static SUB: StaticFolder<SubI> = folder![
+    // x - (x / y) * y = x % y
     #[rule(name = "unsigned_remainder", explore)]
     |x, MulI(DivUI(x, y), y)| RemUI::new(x, y),
     #[rule(name = "signed_remainder", explore)]
@@ -110,6 +141,7 @@ static SUB: StaticFolder<SubI> = folder![
 ];
 
 static EXT_S: StaticFolder<ExtSI> = folder![
+    // sext(trunc(x)) = (x << n) >>s n, where n bits were cut off.
     #[rule(name = "as_shifts", exact, explore)]
     |cut @ TruncI(x), build @ Build| if x.ty() == build.result_type() && cut.width() > 0 {
         let n = x.number((x.width() - cut.width()).into());
@@ -118,8 +150,9 @@ static EXT_S: StaticFolder<ExtSI> = folder![
 ];
 
 static EXT_U: StaticFolder<ExtUI> = folder![
+    // zext(trunc(x)) = x & mask, where mask has the bits that were kept.
     #[rule(name = "as_mask", exact)]
     |cut @ TruncI(x), build @ Build| if x.ty() == build.result_type() {
-        AndI::new(x, x.like(Int::ones(cut.width()).resize(x.width(), false)))
+        AndI::new(x, x.like(Int::ones(cut.width()).resize(x.width(), UNSIGNED)))
     }
 ];
