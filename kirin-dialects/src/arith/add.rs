@@ -11,25 +11,23 @@ binary! {
     AddI with overflow
 }
 
-/// The flags that survive when two constants of a chain are combined by `operation`.
-pub(super) fn merged_flags(flags: Overflow, a: Const<'_>, b: Const<'_>, checked: super::overflow::Checked) -> Overflow {
-    let splats = a.constant().splat().zip(b.constant().splat());
-    splats.map_or(Overflow::NONE, |(a, b)| flags.kept_by(&a, &b, checked))
-}
-
 static ADD: StaticFolder<AddI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "zero", exact)]
     |x, Zero| x,
+    // (x - y) + y = x
     #[rule(name = "cancel_sub")]
     |SubI(x, y), y| x,
+    // (x + a) + b = x + (a + b). A flag stays if both additions have it, and a + b does not violate it.
     #[rule(name = "merge_constants", exact)]
     |inner @ AddI(x, a @ Const), b @ Const, Op(add)| {
-        let flags = merged_flags(inner.overflow & add.overflow, a, b, Int::checked_add);
+        let flags = (inner.overflow & add.overflow).kept_by_constants(a, b, Int::checked_add);
         AddI::new_with(x, AddI::new(a, b), flags)
     },
+    // (a - x) + b = (a + b) - x
     #[rule(name = "merge_minuend", exact)]
     |SubI(a @ Const, x), b @ Const| SubI::new(AddI::new(a, b), x),
+    // x + (0 - y) = x - y
     #[rule(name = "add_negated", exact)]
     |x, SubI(Zero, y)| SubI::new(x, y),
 ];
@@ -47,20 +45,26 @@ static SUB: StaticFolder<SubI> = folder![
     |x, Zero| x,
     #[rule(name = "same")]
     |x, x| x.number(0),
+    // (x + y) - y = x
     #[rule(name = "cancel_add")]
     |AddI(x, y), y| x,
+    // x - (x - z) = z
     #[rule(name = "cancel_minuend")]
     |x, SubI(x, z)| z,
+    // (x - y) - x = 0 - y
     #[rule(name = "negate_subtrahend")]
     |SubI(x, y), x| SubI::new(x.number(0), y),
-    // With constants always added, one rule merges them and more twins are found.
+    // x - c = x + (-c). This is the canonical form: one rule merges added constants, and CSE finds more equal
+    // statements. `nsw` stays unless -c overflows; `nuw` never does.
     #[rule(name = "add_negative", exact)]
     |x, c @ Const, Op(sub)| {
         let flags = Overflow { nsw: sub.overflow.nsw && c.all(|c: Int| !c.is_min_signed()), nuw: false };
         AddI::new_with(x, SubI::new(c.number(0), c), flags)
     },
+    // a - (x + b) = (a - b) - x
     #[rule(name = "merge_addend", exact)]
     |a @ Const, AddI(x, b @ Const)| SubI::new(SubI::new(a, b), x),
+    // a - (b - x) = x + (a - b)
     #[rule(name = "merge_minuend", exact)]
     |a @ Const, SubI(b @ Const, x)| AddI::new(x, SubI::new(a, b)),
 ];
@@ -70,7 +74,7 @@ static SUB: StaticFolder<SubI> = folder![
 #[non_exhaustive]
 #[statement(name = "addui_extended", pure, elementwise, commutative)]
 #[statement(format = "$lhs, $rhs : type($sum), type($overflow)")]
-#[statement(meaning = |a: Int, b: Int| (&a + &b, a.checked_add(&b, false).is_none()))]
+#[statement(meaning = |a: Int, b: Int| (&a + &b, a.checked_add(&b, UNSIGNED).is_none()))]
 pub struct AddUIExtended {
     /// The left operand.
     #[operand(T: IntLike)]

@@ -1,5 +1,7 @@
 //! Conversions between integer types.
 
+use std::cmp::Ordering;
+
 use kirin_core::meaning::ResultType;
 use kirin_fold::prelude::*;
 
@@ -7,19 +9,19 @@ use super::{MulI, MulSIExtended, MulUIExtended, Overflow, ShRSI, ShRUI};
 use crate::support::lanes::{narrows, widens};
 
 fn resize_unsigned(value: Int, ResultType(ty): ResultType) -> Option<Int> {
-    Some(value.resize(ty.int_width()?, false))
+    Some(value.resize(ty.int_width()?, UNSIGNED))
 }
 
 fn resize_signed(value: Int, ResultType(ty): ResultType) -> Option<Int> {
-    Some(value.resize(ty.int_width()?, true))
+    Some(value.resize(ty.int_width()?, SIGNED))
 }
 
-/// `x` as a value of type `ty`: itself, cut, or widened by `extend`.
+/// `x` as a value of type `ty`: itself, truncated, or widened by `extend`.
 fn resized<S>(x: Any<'_>, ty: &Type, extend: fn(Value, Type) -> Draft<S>) -> Operand {
     match x.ty().element().bit_width().cmp(&ty.element().bit_width()) {
-        std::cmp::Ordering::Less => extend(x.value(), ty.clone()).into(),
-        std::cmp::Ordering::Equal => x.into(),
-        std::cmp::Ordering::Greater => TruncI::new(x, ty.clone()).into(),
+        Ordering::Less => extend(x.value(), ty.clone()).into(),
+        Ordering::Equal => x.into(),
+        Ordering::Greater => TruncI::new(x, ty.clone()).into(),
     }
 }
 
@@ -33,6 +35,7 @@ static EXT_UNSIGNED: StaticFolder<ExtUI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "twice", exact)]
     |ExtUI(x), build @ Build| ExtUI::new(x, build.result_type().clone()),
+    // zext(trunc nuw(x)) is x, resized: the flag says that only zeros were cut off.
     #[rule(name = "undo_trunc")]
     |trunc @ TruncI(x), build @ Build| if trunc.overflow.nuw {
         resized(x, build.result_type(), ExtUI::new)
@@ -49,8 +52,10 @@ static EXT_SIGNED: StaticFolder<ExtSI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "twice", exact)]
     |ExtSI(x), build @ Build| ExtSI::new(x, build.result_type().clone()),
+    // sext(zext(x)) = zext(x), whose sign is clear.
     #[rule(name = "of_unsigned", exact)]
     |ExtUI(x), build @ Build| ExtUI::new(x, build.result_type().clone()),
+    // sext(trunc nsw(x)) is x, resized: the flag says that only copies of the sign were cut off.
     #[rule(name = "undo_trunc")]
     |trunc @ TruncI(x), build @ Build| if trunc.overflow.nsw {
         resized(x, build.result_type(), ExtSI::new)
@@ -70,10 +75,10 @@ cast! {
 
 impl TruncI {
     fn meaning(&self, value: Int, ty: ResultType) -> Option<Int> {
-        let (width, cut) = (value.width(), resize_unsigned(value.clone(), ty)?);
-        let changes = (self.overflow.nsw && cut.resize(width, true) != value)
-            || (self.overflow.nuw && cut.resize(width, false) != value);
-        (!changes).then_some(cut)
+        let truncated = resize_unsigned(value.clone(), ty)?;
+        let changes_value = |is_signed| truncated.resize(value.width(), is_signed) != value;
+        let is_poison = (self.overflow.nsw && changes_value(SIGNED)) || (self.overflow.nuw && changes_value(UNSIGNED));
+        (!is_poison).then_some(truncated)
     }
 }
 
@@ -92,10 +97,12 @@ static TRUNC: StaticFolder<TruncI> = folder![
         let flags = inner.overflow & trunc.overflow;
         TruncI::new_with(x, build.result_type().clone(), flags)
     },
+    // trunc(ext(x)) is x, resized in one step.
     #[rule(name = "of_unsigned", exact)]
     |ExtUI(x), build @ Build| resized(x, build.result_type(), ExtUI::new),
     #[rule(name = "of_signed", exact)]
     |ExtSI(x), build @ Build| resized(x, build.result_type(), ExtSI::new),
+    // trunc(x >>s n) = trunc(x >>u n), if at least n bits are cut off.
     #[rule(name = "sign_is_cut_off")]
     |Sole(ShRSI(x, n @ Const)), build @ Build| {
         let cut = x.width() - build.result_type().element().bit_width()?;
@@ -103,6 +110,7 @@ static TRUNC: StaticFolder<TruncI> = folder![
             TruncI::new(ShRUI::new(x, n), build.result_type().clone())
         }
     },
+    // trunc((ext(x) * ext(y)) >>u width) is the high half of x * y, if the product has at least twice the width.
     #[rule(name = "signed_high_half")]
     |ShRUI(MulI(ExtSI(x), ExtSI(y)), Splat(n)), build @ Build| if is_high_half(x, y, &n, build) {
         Some(build.stmt(MulSIExtended::new(x, y))?.high)
@@ -126,6 +134,7 @@ impl TypeConstraint for IndexCastable {
     }
 }
 
+/// Whether just one of the two lane types is `index`. Any memref may be cast to any other.
 fn crosses_index(from: &Type, to: &Type) -> bool {
     if from.is_memref() || to.is_memref() {
         from.is_memref() && to.is_memref()
@@ -134,6 +143,7 @@ fn crosses_index(from: &Type, to: &Type) -> bool {
     }
 }
 
+/// Declares a cast to or from `index` that widens as `$extend` does, with its rules.
 macro_rules! index_cast {
     ($(#[$meta:meta])* $name:ident, $folder:ident, $extend:ident) => {
         cast! {
@@ -144,11 +154,12 @@ macro_rules! index_cast {
 
         static $folder: StaticFolder<$name> = folder![
             ..poison_in_poison_out(),
-            // Through a narrower type the top bits are lost.
+            // A cast there and back is x, unless the type between is narrower, and loses the top bits.
             #[rule(name = "round_trip", exact)]
             |between @ $name(x), build @ Build| {
                 if IntLike::accepts(x.ty()) && x.ty() == build.result_type() && between.width() >= x.width() { x }
             },
+            // cast(ext(x)) = cast(x), if the two widen in the same way.
             #[rule(name = "of_extension", exact)]
             |$extend(x), build @ Build| $name::new(x, build.result_type().clone()),
         ];

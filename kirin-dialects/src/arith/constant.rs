@@ -30,7 +30,10 @@ impl Constant {
 
 impl traits::Lint for Constant {
     fn lint(&self, _: StmtRef<'_>) -> Result<(), String> {
-        let is_foreign = self.value.is_opaque() && self.value.to_string().starts_with('#');
-        if is_foreign { Err("MLIR rejects a value that is not a number, or a list of numbers".into()) } else { Ok(()) }
+        // An attribute of an unknown dialect is kept as its text, which starts with `#`.
+        if self.value.is_opaque() && self.value.to_string().starts_with('#') {
+            return Err("MLIR rejects a value that is not a number, or a list of numbers".into());
+        }
+        Ok(())
     }
 }

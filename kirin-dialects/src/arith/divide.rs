@@ -13,7 +13,7 @@ pub(crate) struct Division {
 }
 
 impl Division {
-    /// `None` for a poison dividend.
+    /// Divides two lanes, each of which is `None` if it is poison. The result is poison if the dividend is.
     pub(crate) fn new(dividend: Option<Int>, divisor: Option<Int>, is_signed: bool) -> Result<Option<Self>, Fault> {
         let divisor = divisor.ok_or_else(|| Fault::undefined("division by poison"))?;
         if divisor.is_zero() {
@@ -21,39 +21,45 @@ impl Division {
         }
         let overflow = || Fault::undefined("signed division overflows");
         let Some(dividend) = dividend else {
-            // Poison may be the least value.
+            // Poison may be the least value, whose division by -1 overflows.
             return if is_signed && divisor.is_ones() { Err(overflow()) } else { Ok(None) };
         };
-        let divided = dividend.div_rem(&divisor, is_signed);
+        let (quotient, remainder) = dividend.div_rem(&divisor, is_signed).ok_or_else(overflow)?;
         let sign = if is_signed { &dividend ^ &divisor } else { divisor.like(0) };
-        divided.map(|(quotient, remainder)| Some(Self { quotient, remainder, sign })).ok_or_else(overflow)
+        Ok(Some(Self { quotient, remainder, sign }))
     }
 
+    /// The quotient, or poison if it `must_be_exact` and is not.
     fn truncated(self, must_be_exact: bool) -> Option<Int> {
-        (!must_be_exact || self.remainder.is_zero()).then_some(self.quotient)
+        if must_be_exact && !self.remainder.is_zero() { None } else { Some(self.quotient) }
     }
 
+    /// The quotient, rounded towards positive infinity.
     pub(crate) fn ceiling(self) -> Int {
-        self.quotient.like((!self.remainder.is_zero() && !self.sign.is_negative()).into()) + self.quotient
+        let was_rounded_down = !self.remainder.is_zero() && !self.sign.is_negative();
+        self.quotient.like(was_rounded_down.into()) + self.quotient
     }
 
+    /// The quotient, rounded towards negative infinity.
     pub(crate) fn floor(self) -> Int {
-        &self.quotient - self.quotient.like((!self.remainder.is_zero() && self.sign.is_negative()).into())
+        let was_rounded_up = !self.remainder.is_zero() && self.sign.is_negative();
+        &self.quotient - self.quotient.like(was_rounded_up.into())
     }
 }
 
 /// Whether dividing by `divisor` is defined for every dividend.
-pub(crate) fn is_safe(lookup: &dyn Lookup, divisor: Value, is_signed: bool) -> bool {
-    lookup
-        .constant(divisor)
-        .is_some_and(|divisor| divisor.all(|lane: Int| !(lane.is_zero() || (is_signed && lane.is_ones()))))
+pub(crate) fn is_safe_divisor(lookup: &dyn Lookup, divisor: Value, is_signed: bool) -> bool {
+    let Some(divisor) = lookup.constant(divisor) else { return false };
+    let may_trap = |lane: Int| lane.is_zero() || (is_signed && lane.is_ones());
+    divisor.all(|lane| !may_trap(lane))
 }
 
+/// Declares a division or a remainder. The closure takes its result from the statement and the [`Division`].
 macro_rules! division {
-    ($(#[$meta:meta])* $name:ident $(with $flag:ident)?, signed: $is_signed:literal, |$stmt:pat_param, $division:ident| $result:expr) => {
+    ($(#[$meta:meta])* $name:ident $(with $flag:ident)?, $is_signed:ident, |$stmt:pat_param, $division:ident| $result:expr) => {
         binary! {
             $(#[$meta])*
-            #[statement(cost = 20, speculatable_if = |division, lookup| is_safe(lookup, division.rhs, $is_signed))]
+            #[statement(cost = 20, speculatable_if = |division, lookup| is_safe_divisor(lookup, division.rhs, $is_signed))]
             #[statement(meaning = |$stmt: &Self, a: Option<Int>, b: Option<Int>| {
                 Division::new(a, b, $is_signed).map(|division| division.map(|$division| $result))
             })]
@@ -62,7 +68,7 @@ macro_rules! division {
     };
 }
 
-/// The rules of every division and remainder.
+/// The rules of every division and remainder. Where the divisor is zero or poison, any result refines the fault.
 macro_rules! undefined_rules {
     () => {
         folder![
@@ -76,6 +82,7 @@ macro_rules! undefined_rules {
     };
 }
 
+/// The rules of every quotient. `$flag` says that a product does not wrap around, as the division reads it.
 macro_rules! quotient_rules {
     ($flag:ident) => {
         folder![
@@ -84,6 +91,7 @@ macro_rules! quotient_rules {
             |x, One| x,
             #[rule(name = "same")]
             |x, x| x.number(1),
+            // (x * y) / y = x, if the product does not wrap around.
             #[rule(name = "cancel_mul")]
             |mul @ MulI(x, y), y| if mul.overflow.$flag {
                 x
@@ -92,6 +100,7 @@ macro_rules! quotient_rules {
     };
 }
 
+/// The rules of both remainders, with `$flag` as for a quotient.
 macro_rules! remainder_rules {
     ($remainder:ident, $flag:ident) => {
         folder![
@@ -100,8 +109,10 @@ macro_rules! remainder_rules {
             |x, One| x.number(0),
             #[rule(name = "same")]
             |x, x| x.number(0),
+            // (x % y) % y = x % y
             #[rule(name = "twice")]
             |inner @ $remainder(_, y), y| inner,
+            // (x * y) % y = 0, if the product does not wrap around.
             #[rule(name = "multiple")]
             |mul @ MulI(x, y), y| if mul.overflow.$flag {
                 x.number(0)
@@ -113,7 +124,7 @@ macro_rules! remainder_rules {
 division! {
     /// Unsigned division, rounding down.
     #[statement(name = "divui")]
-    DivUI with exact, signed: false, |div, division| division.truncated(div.exact)
+    DivUI with exact, UNSIGNED, |div, division| division.truncated(div.exact)
 }
 
 static DIV_UNSIGNED: StaticFolder<DivUI> = quotient_rules!(nuw);
@@ -121,7 +132,7 @@ static DIV_UNSIGNED: StaticFolder<DivUI> = quotient_rules!(nuw);
 division! {
     /// Signed division, rounding towards zero.
     #[statement(name = "divsi")]
-    DivSI with exact, signed: true, |div, division| division.truncated(div.exact)
+    DivSI with exact, SIGNED, |div, division| division.truncated(div.exact)
 }
 
 static DIV_SIGNED: StaticFolder<DivSI> = quotient_rules!(nsw);
@@ -129,7 +140,7 @@ static DIV_SIGNED: StaticFolder<DivSI> = quotient_rules!(nsw);
 division! {
     /// Unsigned division, rounding up.
     #[statement(name = "ceildivui")]
-    CeilDivUI, signed: false, |_, division| division.ceiling()
+    CeilDivUI, UNSIGNED, |_, division| division.ceiling()
 }
 
 static CEIL_UNSIGNED: StaticFolder<CeilDivUI> = quotient_rules!(nuw);
@@ -137,7 +148,7 @@ static CEIL_UNSIGNED: StaticFolder<CeilDivUI> = quotient_rules!(nuw);
 division! {
     /// Signed division, rounding towards positive infinity.
     #[statement(name = "ceildivsi")]
-    CeilDivSI, signed: true, |_, division| division.ceiling()
+    CeilDivSI, SIGNED, |_, division| division.ceiling()
 }
 
 static CEIL_SIGNED: StaticFolder<CeilDivSI> = quotient_rules!(nsw);
@@ -145,7 +156,7 @@ static CEIL_SIGNED: StaticFolder<CeilDivSI> = quotient_rules!(nsw);
 division! {
     /// Signed division, rounding towards negative infinity.
     #[statement(name = "floordivsi")]
-    FloorDivSI, signed: true, |_, division| division.floor()
+    FloorDivSI, SIGNED, |_, division| division.floor()
 }
 
 static FLOOR_SIGNED: StaticFolder<FloorDivSI> = quotient_rules!(nsw);
@@ -153,7 +164,7 @@ static FLOOR_SIGNED: StaticFolder<FloorDivSI> = quotient_rules!(nsw);
 division! {
     /// The remainder of [`DivUI`].
     #[statement(name = "remui")]
-    RemUI, signed: false, |_, division| division.remainder
+    RemUI, UNSIGNED, |_, division| division.remainder
 }
 
 static REM_UNSIGNED: StaticFolder<RemUI> = remainder_rules!(RemUI, nuw);
@@ -161,7 +172,7 @@ static REM_UNSIGNED: StaticFolder<RemUI> = remainder_rules!(RemUI, nuw);
 division! {
     /// The remainder of [`DivSI`], which has the dividend's sign.
     #[statement(name = "remsi")]
-    RemSI, signed: true, |_, division| division.remainder
+    RemSI, SIGNED, |_, division| division.remainder
 }
 
 static REM_SIGNED: StaticFolder<RemSI> = folder![

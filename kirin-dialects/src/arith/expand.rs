@@ -6,7 +6,8 @@ use kirin_fold::prelude::*;
 use super::IntPredicate::*;
 use super::*;
 
-/// The pass `arith-expand`. It leaves tensors of unknown shape, which have no constants, and floats that have no meaning here.
+/// The pass `arith-expand`. It leaves tensors of unknown shape, which have no constants, and floats that have no
+/// meaning here.
 pub fn expand() -> Conversion {
     let is_out_of_reach = |ty: &Type| {
         !crate::support::lanes::has_constants(ty) || (ty.element().is_float() && ty.element().float_format().is_none())
@@ -25,15 +26,18 @@ static RULES: RuleSet = RuleSet::new(
     &[&CEIL_UNSIGNED, &CEIL_SIGNED, &FLOOR, &INTEGER_EXTREMA, &MINIMUM, &MAXIMUM, &MIN_NUMBER, &MAX_NUMBER],
 );
 
-/// The quotient, moved by `step` if it is not exact and `signs` holds of `x ^ y` and zero.
-fn rounded<S>(x: Any<'_>, y: Any<'_>, divide: Draft<S>, signs: Option<IntPredicate>, step: i128) -> Draft<Select> {
+/// The truncated quotient `divide`, plus `step` where truncation rounded it the wrong way.
+///
+/// That is where it is inexact and, for signed numbers, `wrong_sign(x ^ y, 0)` holds: `x ^ y` has the sign of the exact
+/// quotient.
+fn rounded<S>(x: Any<'_>, y: Any<'_>, divide: Draft<S>, wrong_sign: Option<IntPredicate>, step: i128) -> Draft<Select> {
     let quotient = x.build().value(divide);
     let is_inexact = CmpI::new(Ne, MulI::new(quotient, y), x);
-    let moves: Operand = match signs {
-        Some(signs) => AndI::new(is_inexact, CmpI::new(signs, XOrI::new(x, y), x.number(0))).into(),
+    let needs_step: Operand = match wrong_sign {
+        Some(predicate) => AndI::new(is_inexact, CmpI::new(predicate, XOrI::new(x, y), x.number(0))).into(),
         None => is_inexact.into(),
     };
-    Select::new(moves, AddI::new(quotient, x.number(step)), quotient)
+    Select::new(needs_step, AddI::new(quotient, x.number(step)), quotient)
 }
 
 static CEIL_UNSIGNED: StaticFolder<CeilDivUI> = folder![
@@ -57,34 +61,47 @@ static INTEGER_EXTREMA: RuleSet = for_each!(
     ]
 );
 
-/// `x` if `prefers` holds, and else `y`; but `x` or `y` as `nan_wins` says where `y` is NaN. Equal floats differ at most in the sign
-/// of zero, which `merge` settles on their bits.
+/// What a minimum or a maximum gives if just one operand is a NaN.
+enum IfNaN {
+    Propagate,
+    Ignore,
+}
+
+/// A minimum or a maximum of floats: `prefers(x, y) ? x : y`, with two special cases.
+///
+/// Equal floats differ at most in the sign of zero, which `merge` decides on their bits. A NaN in `y` is tested for.
+/// One in `x` is left to `prefers`, which must be unordered to propagate it, and ordered to ignore it.
 fn extremum<S>(
     x: Any<'_>,
     y: Any<'_>,
     prefers: FloatPredicate,
-    nan_wins: bool,
+    if_nan: IfNaN,
     merge: fn(Operand, Operand) -> Draft<S>,
 ) -> Draft<Select> {
     let bits = |float: Any<'_>| Bitcast::new(float, x.ty().with_element(Type::int(x.width()))).into();
-    let merged = Bitcast::new(merge(bits(x), bits(y)), x.ty().clone());
-    let picked = Select::new(CmpF::new(FloatPredicate::Oeq, x, y), merged, Select::new(CmpF::new(prefers, x, y), x, y));
-    Select::new(CmpF::new(FloatPredicate::Uno, y, y), if nan_wins { y } else { x }, picked)
+    let if_equal = Bitcast::new(merge(bits(x), bits(y)), x.ty().clone());
+    let if_different = Select::new(CmpF::new(prefers, x, y), x, y);
+    let if_y_is_number = Select::new(CmpF::new(FloatPredicate::Oeq, x, y), if_equal, if_different);
+    let if_y_is_nan = match if_nan {
+        IfNaN::Propagate => y,
+        IfNaN::Ignore => x,
+    };
+    Select::new(CmpF::new(FloatPredicate::Uno, y, y), if_y_is_nan, if_y_is_number)
 }
 
 static MINIMUM: StaticFolder<MinimumF> = folder![
     #[rule(name = "expand")]
-    |x, y| extremum(x, y, FloatPredicate::Ult, true, OrI::new)
+    |x, y| extremum(x, y, FloatPredicate::Ult, IfNaN::Propagate, OrI::new)
 ];
 static MAXIMUM: StaticFolder<MaximumF> = folder![
     #[rule(name = "expand")]
-    |x, y| extremum(x, y, FloatPredicate::Ugt, true, AndI::new)
+    |x, y| extremum(x, y, FloatPredicate::Ugt, IfNaN::Propagate, AndI::new)
 ];
 static MIN_NUMBER: StaticFolder<MinNumF> = folder![
     #[rule(name = "expand")]
-    |x, y| extremum(x, y, FloatPredicate::Olt, false, OrI::new)
+    |x, y| extremum(x, y, FloatPredicate::Olt, IfNaN::Ignore, OrI::new)
 ];
 static MAX_NUMBER: StaticFolder<MaxNumF> = folder![
     #[rule(name = "expand")]
-    |x, y| extremum(x, y, FloatPredicate::Ogt, false, AndI::new)
+    |x, y| extremum(x, y, FloatPredicate::Ogt, IfNaN::Ignore, AndI::new)
 ];

@@ -13,9 +13,10 @@ use kirin_core::prelude::*;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FastMath(u8);
 
+/// The keyword of each bit, from the lowest up, and then those for all and for none.
 const NAMES: [&str; 9] = ["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "fast", "none"];
 
-/// One float, or several of which any is right.
+/// What a statement may give: on the left one float, or `None` for poison; on the right several, of which any is right.
 pub(crate) type Allowed = Either<Option<Float>, OneOf<Float>>;
 
 impl FastMath {
@@ -44,7 +45,7 @@ impl FastMath {
     }
 
     /// Whether the flags rule out `float`.
-    pub(super) fn forbids(self, float: Float) -> bool {
+    pub(crate) fn forbids(self, float: Float) -> bool {
         (self.contains(Self::NNAN) && float.is_nan()) || (self.contains(Self::NINF) && float.is_infinite())
     }
 
@@ -63,11 +64,15 @@ impl FastMath {
     pub(crate) fn allow(self, inputs: &[Float], result: Float) -> Allowed {
         match self.exactly(inputs, result) {
             Either::Left(Some(_)) if result.is_nan() => {
-                let plain = Float::nan(result.format());
-                let carried = inputs.iter().filter(|input| input.is_nan() && input.format() == result.format());
-                let carried =
-                    carried.flat_map(|&nan| [nan, Float::from_bits(nan.format(), nan.to_bits() | plain.to_bits())]);
-                Either::Right(OneOf([result, plain].into_iter().chain(carried).flat_map(|nan| [nan, -nan]).collect()))
+                let quiet = Float::nan(result.format());
+                let mut nans = vec![result, -result, quiet, -quiet];
+                for &input in inputs {
+                    if input.is_nan() && input.format() == result.format() {
+                        let quieted = Float::from_bits(input.format(), input.to_bits() | quiet.to_bits());
+                        nans.extend([input, -input, quieted, -quieted]);
+                    }
+                }
+                Either::Right(OneOf(nans))
             }
             allowed => allowed,
         }
@@ -92,11 +97,14 @@ impl BitOr for FastMath {
 
 impl fmt::Display for FastMath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let set: Vec<&str> = (0..7).filter(|&bit| self.0 >> bit & 1 == 1).map(|bit| NAMES[bit]).collect();
         match *self {
             Self::NONE => f.write_str("<none>"),
             Self::FAST => f.write_str("<fast>"),
-            _ => write!(f, "<{}>", set.join(",")),
+            _ => {
+                let set: Vec<&str> =
+                    (0..7).filter(|&bit| self.contains(Self(1 << bit))).map(|bit| NAMES[bit]).collect();
+                write!(f, "<{}>", set.join(","))
+            }
         }
     }
 }
@@ -106,24 +114,29 @@ impl CustomAttr for FastMath {
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
         parser.expect("<")?;
-        let flags =
-            parser.separated(|parser| parser.keyword(&NAMES))?.into_iter().map(|position| match NAMES[position] {
+        let mut flags = Self::NONE;
+        for position in parser.separated(|parser| parser.keyword(&NAMES))? {
+            let flag = match NAMES[position] {
                 "fast" => Self::FAST,
                 "none" => Self::NONE,
                 _ => Self(1 << position),
-            });
-        parser.expect(">").map(|()| flags.fold(Self::NONE, Self::bitor))
+            };
+            flags = flags | flag;
+        }
+        parser.expect(">")?;
+        Ok(flags)
     }
 
     /// Every mix of the flags that change a meaning.
     fn samples() -> Vec<Self> {
-        (0..8)
-            .map(|bits| Self(bits << 1))
-            .chain([Self::REASSOC, Self::REASSOC | Self::NSZ, Self::ARCP, Self::CONTRACT, Self::AFN, Self::FAST])
-            .collect()
+        // `nnan`, `ninf` and `nsz` are the three bits above the lowest.
+        let mixes = (0..8).map(|bits| Self(bits << 1));
+        let others = [Self::REASSOC, Self::REASSOC | Self::NSZ, Self::ARCP, Self::CONTRACT, Self::AFN, Self::FAST];
+        mixes.chain(others).collect()
     }
 }
 
+/// Tells the rule checker that a statement's flags allow a result that is only close.
 pub(crate) const APPROXIMATE: traits::Approximate = traits::Approximate(|stmt| {
     let loose = FastMath::REASSOC | FastMath::ARCP | FastMath::CONTRACT | FastMath::AFN;
     stmt.attribute::<FastMath>("fastmath").is_some_and(|flags| flags & loose != FastMath::NONE)

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
+use kirin_core::Orders;
 use kirin_fold::prelude::*;
 
 use super::compare::AsPredicate;
-
+use super::float::Ieee;
 use super::{CmpI, FastMath, SIToFP, UIToFP};
 
 /// What [`CmpF`] asks. With a NaN operand an ordered predicate is false, and an unordered one is true.
@@ -45,21 +46,51 @@ pub enum FloatPredicate {
     True,
 }
 
+// The four outcomes of comparing two floats, as the bits of a set.
+const LESS: u8 = 1;
+const EQUAL: u8 = 2;
+const GREATER: u8 = 4;
+const UNORDERED: u8 = 8;
+const ANY_OUTCOME: u8 = LESS | EQUAL | GREATER | UNORDERED;
+
 impl FloatPredicate {
-    /// The outcomes that it accepts, as bits: less is 1, equal is 2, greater is 4 and unordered is 8.
+    /// The set of the outcomes that it accepts.
     fn outcomes(self) -> u8 {
-        [0, 2, 4, 6, 1, 3, 5, 7, 10, 12, 14, 9, 11, 13, 8, 15][self as usize]
+        match self {
+            Self::False => 0,
+            Self::Oeq => EQUAL,
+            Self::Ogt => GREATER,
+            Self::Oge => GREATER | EQUAL,
+            Self::Olt => LESS,
+            Self::Ole => LESS | EQUAL,
+            Self::One => LESS | GREATER,
+            Self::Ord => LESS | EQUAL | GREATER,
+            Self::Ueq => UNORDERED | EQUAL,
+            Self::Ugt => UNORDERED | GREATER,
+            Self::Uge => UNORDERED | GREATER | EQUAL,
+            Self::Ult => UNORDERED | LESS,
+            Self::Ule => UNORDERED | LESS | EQUAL,
+            Self::Une => UNORDERED | LESS | GREATER,
+            Self::Uno => UNORDERED,
+            Self::True => ANY_OUTCOME,
+        }
     }
 
     /// Whether it holds of operands in this order; `None` is unordered.
     pub fn accepts(self, order: Option<Ordering>) -> bool {
-        self.outcomes() >> order.map_or(3, |order| order as i8 + 1) & 1 == 1
+        let outcome = match order {
+            Some(Ordering::Less) => LESS,
+            Some(Ordering::Equal) => EQUAL,
+            Some(Ordering::Greater) => GREATER,
+            None => UNORDERED,
+        };
+        self.outcomes() & outcome != 0
     }
 
     /// The predicate that holds exactly when this one does not.
     #[must_use]
     pub fn negated(self) -> Self {
-        Self::samples().into_iter().find(|other| other.outcomes() == self.outcomes() ^ 15).unwrap_or(self)
+        Self::samples().into_iter().find(|other| other.outcomes() == self.outcomes() ^ ANY_OUTCOME).unwrap_or(self)
     }
 }
 
@@ -91,34 +122,41 @@ pub struct CmpF {
 
 /// The comparison of the integer `x` that says what `predicate` says of `x` as a float, and `bound`.
 fn compare_converted(x: Any<'_>, is_signed: bool, predicate: FloatPredicate, bound: Float) -> Option<Operand> {
-    let (format, answer) = (bound.format(), |holds: bool| Constant::new(x.ty().with_element(Type::I1), holds).into());
+    let format = bound.format();
+    let answer = |holds: bool| Constant::new(x.ty().with_element(Type::I1), holds).into();
     // Rounding keeps the order, and cannot reach a bound among the integers that are all exact.
-    let is_exact = x.width() <= format.precision() || bound.to_int(format.precision(), true).is_some();
+    let is_exact = x.width() <= format.precision() || bound.to_int(format.precision(), SIGNED).is_some();
     if bound.is_nan() || !is_exact {
         return None;
     }
     let Some(whole) = bound.to_int(x.width(), is_signed) else {
-        return Some(answer(predicate.accepts(Some(if bound.is_negative() {
-            Ordering::Greater
-        } else {
-            Ordering::Less
-        }))));
+        // The bound lies beyond every `x`.
+        let order = if bound.is_negative() { Ordering::Greater } else { Ordering::Less };
+        return Some(answer(predicate.accepts(Some(order))));
     };
+    // No integer lies between the bound and its whole part, so only there can the two comparisons differ.
     let at_whole = predicate.accepts(Float::from_int(format, &whole, is_signed).compare(bound));
-    let [less, greater] = [Ordering::Less, Ordering::Greater].map(|order| predicate.accepts(Some(order)));
-    let orders = kirin_core::Orders { less, equal: at_whole, greater };
-    Some(orders.predicate(is_signed).map_or_else(|| answer(at_whole), |int| CmpI::new(int, x, x.like(whole)).into()))
+    let orders = Orders {
+        less: predicate.accepts(Some(Ordering::Less)),
+        equal: at_whole,
+        greater: predicate.accepts(Some(Ordering::Greater)),
+    };
+    Some(match orders.predicate(is_signed) {
+        Some(int_predicate) => CmpI::new(int_predicate, x, x.like(whole)).into(),
+        None => answer(at_whole),
+    })
 }
 
 pub(super) static CMP: StaticFolder<CmpF> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "trivial")]
-    |_: Typed<super::float::Ieee>, _, Op(cmp)| if matches!(cmp.predicate, FloatPredicate::False | FloatPredicate::True)
-    {
+    |_: Typed<Ieee>, _, Op(cmp)| if matches!(cmp.predicate, FloatPredicate::False | FloatPredicate::True) {
         cmp.predicate.accepts(None)
     },
+    // x is equal to itself or, as a NaN, unordered. So cmp(x, x) is decided if both give one answer, or NaNs are ruled
+    // out.
     #[rule(name = "same")]
-    |x: Typed<super::float::Ieee>, y, Op(cmp)| {
+    |x: Typed<Ieee>, y, Op(cmp)| {
         let answer = cmp.predicate.accepts(Some(Ordering::Equal));
         if x == y && (cmp.predicate.accepts(None) == answer || cmp.fastmath.contains(FastMath::NNAN)) {
             answer
@@ -132,8 +170,9 @@ pub(super) static CMP: StaticFolder<CmpF> = folder![
     |_, c @ Const, Op(cmp)| if c.all(Float::is_nan) {
         cmp.predicate.accepts(None)
     },
+    // For instance, float(x) < 2.5 is x <= 2.
     #[rule(name = "of_signed")]
-    |SIToFP(x), Splat::<Float>(bound), Op(cmp)| compare_converted(x, true, cmp.predicate, bound),
+    |SIToFP(x), Splat::<Float>(bound), Op(cmp)| compare_converted(x, SIGNED, cmp.predicate, bound),
     #[rule(name = "of_unsigned")]
-    |UIToFP(x), Splat::<Float>(bound), Op(cmp)| compare_converted(x, false, cmp.predicate, bound),
+    |UIToFP(x), Splat::<Float>(bound), Op(cmp)| compare_converted(x, UNSIGNED, cmp.predicate, bound),
 ];

@@ -4,7 +4,8 @@ use kirin_fold::prelude::*;
 
 use super::IntPredicate;
 
-/// Declares the statement that gives its left operand if `$predicate` holds, with its rules. `$opposite` gives the other.
+/// Declares the statement that gives its left operand if `$predicate` holds, with its rules. `$opposite` gives the
+/// other.
 macro_rules! extremum {
     ($(#[$meta:meta])* $name:ident, $folder:ident, $predicate:ident, $opposite:ident) => {
         binary! {
@@ -26,14 +27,19 @@ macro_rules! extremum {
             ..poison_in_poison_out(),
             #[rule(name = "same", exact)]
             |x, x| x,
+            // min(x, c) = x, if c is the greatest value of the type; and likewise for max.
             #[rule(name = "never_picked", exact)]
             |x, c @ Const| if c.all(|c: Int| $name::PREDICATE.always_holds_against(&c)) { x },
+            // min(x, c) = c, if c is the least value of the type.
             #[rule(name = "always_picked")]
             |_, c @ Const| if c.all(|c: Int| $opposite::PREDICATE.always_holds_against(&c)) { c },
+            // min(x, min(x, y)) = min(x, y)
             #[rule(name = "twice", exact)]
             |x, inner @ $name(x, _)| inner,
+            // min(x, max(x, y)) = x
             #[rule(name = "absorb")]
             |x, $opposite(x, _)| x,
+            // min(min(x, a), b) = min(x, min(a, b))
             #[rule(name = "merge_constants", exact)]
             |$name(x, a @ Const), b @ Const| $name::new(x, $name::new(a, b)),
         ];

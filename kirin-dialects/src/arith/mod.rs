@@ -3,6 +3,9 @@
 //! Poison and undefined behaviour are LLVM's. A poison operand makes the result poison, except in the arm of a
 //! [`Select`] that is not chosen. Dividing by zero or by poison is undefined, as is signed division that overflows.
 
+// A statement's file has its declaration, its meaning and its own rules. The rules that relate several are in
+// `algebra`, whose header explains the notation of the identities.
+
 #[macro_use]
 mod declare;
 
@@ -23,7 +26,6 @@ mod float_cast;
 mod float_compare;
 mod min_max;
 mod multiply;
-
 mod overflow;
 mod reduction;
 mod select;
@@ -37,7 +39,7 @@ pub use cast::{ExtSI, ExtUI, IndexCast, IndexCastUI, TruncI};
 pub use compare::{CmpI, IntPredicate};
 pub use constant::Constant;
 pub use divide::{CeilDivSI, CeilDivUI, DivSI, DivUI, FloorDivSI, RemSI, RemUI};
-pub(crate) use divide::{Division, is_safe as is_safe_divisor};
+pub(crate) use divide::{Division, is_safe_divisor};
 pub use expand::expand;
 pub use fastmath::FastMath;
 pub(crate) use fastmath::{APPROXIMATE, Allowed};

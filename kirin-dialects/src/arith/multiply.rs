@@ -3,7 +3,6 @@
 use kirin_fold::prelude::*;
 
 use super::ShRSI;
-use super::add::merged_flags;
 
 binary! {
     /// Integer multiplication.
@@ -18,24 +17,24 @@ static MUL: StaticFolder<MulI> = folder![
     |_, zero @ Zero| zero,
     #[rule(name = "one", exact)]
     |x, One| x,
+    // (x * a) * b = x * (a * b). A flag stays if both multiplications have it, and a * b does not violate it.
     #[rule(name = "merge_constants", exact)]
     |inner @ MulI(x, a @ Const), b @ Const, Op(mul)| {
-        let flags = merged_flags(inner.overflow & mul.overflow, a, b, Int::checked_mul);
+        let flags = (inner.overflow & mul.overflow).kept_by_constants(a, b, Int::checked_mul);
         MulI::new_with(x, MulI::new(a, b), flags)
     },
 ];
 
-/// Both halves of the product of `a` and `b`, which `extend` widens.
+/// The low and the high half of the product of `a` and `b`.
 fn full_product(a: &Int, b: &Int, is_signed: bool) -> (Int, Int) {
     let width = a.width();
-    (
-        a * b,
-        (a.resize(2 * width, is_signed) * b.resize(2 * width, is_signed))
-            .shift_right_unsigned(width)
-            .resize(width, false),
-    )
+    let low = a * b;
+    let wide = a.resize(2 * width, is_signed) * b.resize(2 * width, is_signed);
+    let high = wide.shift_right_unsigned(width).resize(width, UNSIGNED);
+    (low, high)
 }
 
+/// Declares a multiplication that gives both halves of the product.
 macro_rules! extended {
     ($(#[$meta:meta])* $name:ident) => {
         #[derive(Statement, Clone, Debug)]
@@ -59,6 +58,7 @@ macro_rules! extended {
     };
 }
 
+/// The rules of both such multiplications.
 macro_rules! extended_rules {
     () => {
         folder![
@@ -73,13 +73,13 @@ macro_rules! extended_rules {
 
 extended! {
     /// Signed multiplication to twice the width.
-    #[statement(name = "mulsi_extended", meaning = |a: Int, b: Int| full_product(&a, &b, true))]
+    #[statement(name = "mulsi_extended", meaning = |a: Int, b: Int| full_product(&a, &b, SIGNED))]
     MulSIExtended
 }
 
 static MUL_SIGNED: StaticFolder<MulSIExtended> = folder![
     ..extended_rules!(),
-    // At one bit, 1 is -1.
+    // The high half of x * 1 is copies of the sign of x. In an i1, though, 1 is -1.
     #[rule(name = "one", exact)]
     |x, One| if x.width() > 1 {
         (x, ShRSI::new(x, x.number(i128::from(x.width()) - 1)))
@@ -88,7 +88,7 @@ static MUL_SIGNED: StaticFolder<MulSIExtended> = folder![
 
 extended! {
     /// Unsigned multiplication to twice the width.
-    #[statement(name = "mului_extended", meaning = |a: Int, b: Int| full_product(&a, &b, false))]
+    #[statement(name = "mului_extended", meaning = |a: Int, b: Int| full_product(&a, &b, UNSIGNED))]
     MulUIExtended
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::BitAnd;
 
-use kirin_core::prelude::*;
+use kirin_fold::prelude::*;
 
 /// `#arith.overflow<nsw, nuw>`: which overflows make a result poison.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -15,8 +15,8 @@ pub struct Overflow {
     pub nuw: bool,
 }
 
-/// One of `Int`'s operations that say whether they wrap around.
-pub(super) type Checked = fn(&Int, &Int, bool) -> Option<Int>;
+/// One of `Int`'s operations that give `None` if they wrap around. The flag is `is_signed`.
+type Checked = fn(&Int, &Int, bool) -> Option<Int>;
 
 impl Overflow {
     /// The result wraps around.
@@ -33,9 +33,17 @@ impl Overflow {
         self == Self::NONE
     }
 
-    /// Those of the flags that `operation` on `a` and `b` does not violate.
-    pub(super) fn kept_by(self, a: &Int, b: &Int, checked: Checked) -> Self {
-        Self { nsw: self.nsw && checked(a, b, true).is_some(), nuw: self.nuw && checked(a, b, false).is_some() }
+    /// Those of the flags that the operation `checked` on `a` and `b` does not violate.
+    fn kept_by(self, a: &Int, b: &Int, checked: Checked) -> Self {
+        Self { nsw: self.nsw && checked(a, b, SIGNED).is_some(), nuw: self.nuw && checked(a, b, UNSIGNED).is_some() }
+    }
+
+    /// The same for two constants. No flag is kept if their lanes differ.
+    pub(super) fn kept_by_constants(self, a: Const<'_>, b: Const<'_>, checked: Checked) -> Self {
+        match (a.constant().splat(), b.constant().splat()) {
+            (Some(a), Some(b)) => self.kept_by(&a, &b, checked),
+            _ => Self::NONE,
+        }
     }
 
     /// Whether the operation keeps all the promises of these flags.
@@ -70,8 +78,11 @@ impl CustomAttr for Overflow {
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
         parser.expect("<")?;
-        let flags = parser.separated(|parser| parser.keyword(&["none", "nsw", "nuw"]))?;
-        parser.expect(">").map(|()| Self { nsw: flags.contains(&1), nuw: flags.contains(&2) })
+        const KEYWORDS: [&str; 3] = ["none", "nsw", "nuw"];
+        let positions = parser.separated(|parser| parser.keyword(&KEYWORDS))?;
+        parser.expect(">")?;
+        let has = |keyword| positions.iter().any(|&position| KEYWORDS[position] == keyword);
+        Ok(Self { nsw: has("nsw"), nuw: has("nuw") })
     }
 
     fn samples() -> Vec<Self> {

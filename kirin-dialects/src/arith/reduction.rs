@@ -1,5 +1,7 @@
 //! The binary statements that a reduction can name.
 
+use std::cmp::Ordering;
+
 use kirin_core::prelude::*;
 
 /// How an `affine.parallel` or a `memref.atomic_rmw` combines two values. Each is the `arith` statement of its name.
@@ -60,46 +62,59 @@ impl Reduction {
         }
     }
 
+    /// The statement that combines `a` and `b`.
     pub(crate) fn combine(self, a: Operand, b: Operand) -> Operand {
-        macro_rules! by {
-            ($($kind:ident $statement:ident),*) => {
-                match self {
-                    $(Self::$kind => super::$statement::new(a, b).into(),)*
-                    Self::Assign => b,
-                }
-            };
+        match self {
+            Self::Addf => super::AddF::new(a, b).into(),
+            Self::Addi => super::AddI::new(a, b).into(),
+            Self::Andi => super::AndI::new(a, b).into(),
+            Self::Assign => b,
+            Self::Maximumf => super::MaximumF::new(a, b).into(),
+            Self::Maxnumf => super::MaxNumF::new(a, b).into(),
+            Self::Maxs => super::MaxSI::new(a, b).into(),
+            Self::Maxu => super::MaxUI::new(a, b).into(),
+            Self::Minimumf => super::MinimumF::new(a, b).into(),
+            Self::Minnumf => super::MinNumF::new(a, b).into(),
+            Self::Mins => super::MinSI::new(a, b).into(),
+            Self::Minu => super::MinUI::new(a, b).into(),
+            Self::Mulf => super::MulF::new(a, b).into(),
+            Self::Muli => super::MulI::new(a, b).into(),
+            Self::Ori => super::OrI::new(a, b).into(),
+            Self::Xori => super::XOrI::new(a, b).into(),
         }
-        by!(Addf AddF, Addi AddI, Andi AndI, Maximumf MaximumF, Maxnumf MaxNumF, Maxs MaxSI, Maxu MaxUI, Minimumf MinimumF,
-            Minnumf MinNumF, Mins MinSI, Minu MinUI, Mulf MulF, Muli MulI, Ori OrI, Xori XOrI)
     }
 
+    /// What that statement gives for `a` and `b`, whose type it [`accepts`](Self::accepts).
     pub(crate) fn apply(self, a: Datum, b: Datum) -> Datum {
         match (self, a, b) {
             (Self::Assign, _, b) => b,
-            (_, Datum::Float(a), Datum::Float(b)) => match self {
-                Self::Addf => a + b,
-                Self::Mulf => a * b,
-                _ => {
-                    let wanted = if matches!(self, Self::Maximumf | Self::Maxnumf) {
-                        std::cmp::Ordering::Greater
-                    } else {
-                        std::cmp::Ordering::Less
-                    };
-                    super::float::extremum(a, b, wanted, matches!(self, Self::Maximumf | Self::Minimumf))
-                }
-            }
-            .into(),
-            (_, Datum::Int(a), Datum::Int(b)) => match self {
-                Self::Andi => a & b,
-                Self::Ori => a | b,
-                Self::Xori => a ^ b,
-                Self::Muli => a * b,
-                Self::Maxs | Self::Maxu => a.greater(&b, self == Self::Maxs),
-                Self::Mins | Self::Minu => a.lesser(&b, self == Self::Mins),
-                _ => a + b,
-            }
-            .into(),
+            (_, Datum::Float(a), Datum::Float(b)) => self.apply_to_floats(a, b).into(),
+            (_, Datum::Int(a), Datum::Int(b)) => self.apply_to_ints(a, b).into(),
             _ => Datum::Poison,
+        }
+    }
+
+    fn apply_to_floats(self, a: Float, b: Float) -> Float {
+        let nan_wins = matches!(self, Self::Maximumf | Self::Minimumf);
+        match self {
+            Self::Addf => a + b,
+            Self::Mulf => a * b,
+            Self::Maximumf | Self::Maxnumf => super::float::extremum(a, b, Ordering::Greater, nan_wins),
+            _ => super::float::extremum(a, b, Ordering::Less, nan_wins),
+        }
+    }
+
+    fn apply_to_ints(self, a: Int, b: Int) -> Int {
+        match self {
+            Self::Andi => a & b,
+            Self::Ori => a | b,
+            Self::Xori => a ^ b,
+            Self::Muli => a * b,
+            Self::Maxs => a.greater(&b, SIGNED),
+            Self::Maxu => a.greater(&b, UNSIGNED),
+            Self::Mins => a.lesser(&b, SIGNED),
+            Self::Minu => a.lesser(&b, UNSIGNED),
+            _ => a + b,
         }
     }
 }

@@ -3,6 +3,7 @@
 use kirin_fold::prelude::*;
 
 use super::{CmpI, ExtSI, ExtUI, IntPredicate, XOrI};
+use crate::support::lanes;
 
 /// Picks one of two values. The other may be poison without harm.
 #[derive(Statement, Clone, Debug)]
@@ -26,18 +27,18 @@ pub struct Select {
 
 impl Select {
     fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
-        crate::support::lanes::check_condition(lookup.ty(self.condition), lookup.ty(self.result))
+        lanes::check_condition(lookup.ty(self.condition), lookup.ty(self.result))
     }
 }
 
 impl Syntax for Select {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>, Error> {
-        let ([condition, if_true, if_false], attributes) = crate::support::lanes::parse_select(parser)?;
+        let lanes::ParsedSelect { condition, if_true, if_false, attributes } = lanes::parse_select(parser)?;
         Ok(Self::new(condition, if_true, if_false).with_attributes(&attributes))
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
-        crate::support::lanes::print_select(printer, self.condition, self.result);
+        lanes::print_select(printer, self.condition, self.result);
     }
 }
 
@@ -60,32 +61,42 @@ pub(super) static SELECT: StaticFolder<Select> = folder![
     |Zero, _, y| y,
     #[rule(name = "poison_condition", exact)]
     |Poison, _, _| Datum::Poison,
+    // Poison may be refined to the other arm.
     #[rule(name = "poison_if_true")]
     |_, Poison, y| y,
     #[rule(name = "poison_if_false")]
     |_, x, Poison| x,
+    // (!c ? x : y) = (c ? y : x)
     #[rule(name = "negated_condition", exact)]
     |XOrI(c, Ones), x, y| Select::new(c, y, x),
+    // (x == y ? x : y) = y, and (x != y ? x : y) = x
     #[rule(name = "equal_arms")]
     |cmp @ CmpI(a, b), x, y| if cmp.predicate.is_equality() && ((a, b) == (x, y) || (a, b) == (y, x)) {
         if cmp.predicate == IntPredicate::Eq { y } else { x }
     },
+    // (c ? (c ? x : z) : y) = (c ? x : y)
     #[rule(name = "decided_if_true", exact)]
     |c, Select(c, x, _), y| Select::new(c, x, y),
+    // (c ? x : (c ? z : y)) = (c ? x : y)
     #[rule(name = "decided_if_false", exact)]
     |c, x, Select(c, _, y)| Select::new(c, x, y),
+    // (c ? c : y) = (c ? true : y)
     #[rule(name = "itself_if_true", exact)]
     |c, c, y| Select::new(c, c.like(true), y),
+    // (c ? x : c) = (c ? x : false)
     #[rule(name = "itself_if_false", exact)]
     |c, x, c| Select::new(c, x, c.like(false)),
+    // (c ? 1 : 0) = zext(c)
     #[rule(name = "one_or_zero", exact)]
     |c, one @ One, Zero| if can_widen(c, one.any()) {
         widened(c.into(), one.any(), ExtUI::new)
     },
+    // (c ? -1 : 0) = sext(c)
     #[rule(name = "ones_or_zero", exact)]
     |c, ones @ Ones, Zero| if can_widen(c, ones.any()) {
         widened(c.into(), ones.any(), ExtSI::new)
     },
+    // (c ? false : true) = !c
     #[rule(name = "false_or_true", exact)]
     |c, Zero, ones @ Ones| if c.ty() == ones.ty() {
         XOrI::new(c, ones)

@@ -30,8 +30,8 @@ impl ShLI {
         let shifted = &value << &amount;
         let loses_bits = |is_signed| shifted.shift_right(&amount, is_signed) != value;
         let is_poison = !amount.is_below(value.width())
-            || (self.overflow.nsw && loses_bits(true))
-            || (self.overflow.nuw && loses_bits(false));
+            || (self.overflow.nsw && loses_bits(SIGNED))
+            || (self.overflow.nuw && loses_bits(UNSIGNED));
         (!is_poison).then_some(shifted)
     }
 }
@@ -40,13 +40,15 @@ static LEFT: StaticFolder<ShLI> = shift_rules!();
 
 fn shift_right(value: &Int, amount: &Int, must_be_exact: bool, is_signed: bool) -> Option<Int> {
     let shifted = value.shift_right(amount, is_signed);
-    (amount.is_below(value.width()) && (!must_be_exact || &shifted << amount == *value)).then_some(shifted)
+    let loses_bits = || &shifted << amount != *value;
+    let is_poison = !amount.is_below(value.width()) || (must_be_exact && loses_bits());
+    (!is_poison).then_some(shifted)
 }
 
 binary! {
     /// Shifts towards the bottom, bringing in zeros.
     #[statement(name = "shrui")]
-    #[statement(meaning = |shift: &Self, a: Int, n: Int| shift_right(&a, &n, shift.exact, false))]
+    #[statement(meaning = |shift: &Self, a: Int, n: Int| shift_right(&a, &n, shift.exact, UNSIGNED))]
     ShRUI with exact
 }
 
@@ -55,7 +57,7 @@ static RIGHT_UNSIGNED: StaticFolder<ShRUI> = shift_rules!();
 binary! {
     /// Shifts towards the bottom, bringing in copies of the sign.
     #[statement(name = "shrsi")]
-    #[statement(meaning = |shift: &Self, a: Int, n: Int| shift_right(&a, &n, shift.exact, true))]
+    #[statement(meaning = |shift: &Self, a: Int, n: Int| shift_right(&a, &n, shift.exact, SIGNED))]
     ShRSI with exact
 }
 

@@ -4,6 +4,7 @@ use kirin_fold::prelude::*;
 
 use crate::support::lanes::Bits;
 
+/// Declares a statement whose meaning is the method `$count` of [`Int`].
 macro_rules! count {
     ($(#[$meta:meta])* $name:ident, $count:ident) => {
         #[derive(Statement, Clone, Debug)]

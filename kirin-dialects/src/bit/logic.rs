@@ -5,6 +5,7 @@ use kirin_fold::prelude::*;
 
 use crate::support::lanes::{Bits, lane, zeros};
 
+/// Declares a commutative statement with two operands and a result of one type.
 macro_rules! gate {
     ($(#[$meta:meta])* $name:ident) => {
         #[derive(Statement, Clone, Debug)]
@@ -25,11 +26,13 @@ macro_rules! gate {
     };
 }
 
-/// `operation`, for which an operand that `decides` is the result even beside poison.
+/// `operation` on two lanes, each of which is `None` if it is poison. An operand that `decides` is the result even
+/// then.
 fn decided(a: Option<Bits>, b: Option<Bits>, decides: fn(&Int) -> bool, operation: fn(Int, Int) -> Int) -> Option<Int> {
     match (a, b) {
         (Some(Bits(a)), Some(Bits(b))) => Some(operation(a, b)),
-        (a, b) => a.or(b).map(|Bits(only)| only).filter(decides),
+        (Some(Bits(only)), None) | (None, Some(Bits(only))) if decides(&only) => Some(only),
+        _ => None,
     }
 }
 
@@ -48,6 +51,7 @@ pub(super) static AND: StaticFolder<And> = folder![
     |_, zero @ Zero| zero,
     #[rule(name = "ones", exact)]
     |x, Ones| x,
+    // x & (x | y) = x
     #[rule(name = "absorb")]
     |x, Or(x, _)| x,
 ];
@@ -67,6 +71,7 @@ pub(super) static OR: StaticFolder<Or> = folder![
     |_, ones @ Ones| ones,
     #[rule(name = "zero", exact)]
     |x, Zero| x,
+    // x | (x & y) = x
     #[rule(name = "absorb")]
     |x, And(x, _)| x,
 ];
@@ -80,11 +85,15 @@ gate! {
 pub(super) static XOR: StaticFolder<Xor> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "same")]
-    |x, y| zeros(x).filter(|_| x == y),
+    |x, y| if x == y {
+        zeros(x)
+    },
     #[rule(name = "zero", exact)]
     |x, Zero| x,
+    // ~~x = x
     #[rule(name = "not_twice", exact)]
     |Xor(x, Ones), Ones| x,
+    // (x ^ y) ^ y = x
     #[rule(name = "cancel")]
     |Xor(x, y), y| x,
 ];

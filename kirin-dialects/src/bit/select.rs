@@ -2,8 +2,7 @@
 
 use kirin_fold::prelude::*;
 
-use crate::support::lanes;
-use crate::support::lanes::Bits;
+use crate::support::lanes::{self, Bits, ParsedSelect};
 
 /// What [`Cmp`] asks.
 #[derive(Attribute, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,8 +21,10 @@ impl Predicate {
     /// The answer, given whether the operands are equal, if that is known.
     pub(super) fn answer(self, are_equal: Option<bool>) -> Option<bool> {
         match self {
-            Self::False | Self::True => Some(self == Self::True),
-            Self::Eq | Self::Ne => are_equal.map(|are_equal| are_equal == (self == Self::Eq)),
+            Self::False => Some(false),
+            Self::Eq => are_equal,
+            Self::Ne => are_equal.map(|are_equal| !are_equal),
+            Self::True => Some(true),
         }
     }
 }
@@ -49,12 +50,16 @@ pub struct Cmp {
 }
 
 pub(super) static CMP: StaticFolder<Cmp> = folder![
+    // The predicates `true` and `false` answer without their operands.
     #[rule(name = "trivial", exact)]
     |_, _, Op(cmp)| cmp.predicate.answer(None),
+    // `eq` and `ne` of poison are poison.
     #[rule(name = "poison", exact)]
     |_, Poison, Op(cmp)| Datum::from(cmp.predicate.answer(None)),
     #[rule(name = "same")]
-    |x, y, Op(cmp)| cmp.predicate.answer(Some(true)).filter(|_| x == y),
+    |x, y, Op(cmp)| if x == y {
+        cmp.predicate.answer(Some(true))
+    },
 ];
 
 /// Picks one of two values. The other may be poison without harm.
@@ -80,7 +85,7 @@ pub struct Select {
 
 impl Syntax for Select {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>, Error> {
-        let ([condition, if_true, if_false], attributes) = lanes::parse_select(parser)?;
+        let ParsedSelect { condition, if_true, if_false, attributes } = lanes::parse_select(parser)?;
         Ok(Self::new(condition, if_true, if_false).with_attributes(&attributes))
     }
 
@@ -98,9 +103,12 @@ pub(super) static SELECT: StaticFolder<Select> = folder![
     |Zeros, _, y| y,
     #[rule(name = "true", exact)]
     |Ones, x, _| x,
+    // Constants are selected lane by lane, even if some lanes are poison.
     #[rule(name = "by_lane", exact)]
-    |c @ ConstOrPoison, x @ ConstOrPoison, y @ ConstOrPoison| c
-        .zip3(x, y, |c: Option<bool>, x: Option<Datum>, y| if c? { x } else { y }),
+    |c @ ConstOrPoison, x @ ConstOrPoison, y @ ConstOrPoison| {
+        c.zip3(x, y, |c: Option<bool>, x: Option<Datum>, y| if c? { x } else { y })
+    },
+    // (c ? true : false) = c
     #[rule(name = "true_or_false", exact)]
     |c, ones @ Ones, Zeros| if c.ty() == ones.ty() {
         c

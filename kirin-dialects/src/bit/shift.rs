@@ -1,45 +1,68 @@
-//! Shifts, plain and through a funnel.
+//! Shifts, and funnel shifts, which bring in the bits of a second operand.
 
+use kirin_core::Dictionary;
 use kirin_core::meaning::{Optional, ResultType};
-use kirin_core::text::OperandName;
 use kirin_fold::prelude::*;
 
 use crate::support::lanes::{Bits, lane, zeros};
 
 type Shift = fn(&Int, u32) -> Int;
 
-/// Moves `value` away by `amount` bits with `out`, and brings in the near end of `fill`, which `back` reaches.
+/// Shifts `value` by `amount` bits with `forward`, followed by `fill` and then by zeros. `backward` is the opposite
+/// shift.
+///
+/// `None` is poison, and spreads only from an operand that gives a bit of the result.
 fn funnel(
     value: Option<Bits>,
     amount: &Int,
-    fill: Option<Option<Bits>>,
+    Optional(fill): Optional<Option<Bits>>,
     ty: &Type,
-    out: Shift,
-    back: Shift,
+    forward: Shift,
+    backward: Shift,
 ) -> Option<Datum> {
     let width = ty.bit_width()?;
-    let fill = fill.unwrap_or(Some(Bits(Int::zero(width))));
+    let value = value.map(|Bits(bits)| bits);
+    let fill = match fill {
+        Some(operand) => operand.map(|Bits(bits)| bits),
+        None => Some(Int::zero(width)),
+    };
     let bits = match amount.below(2 * width) {
+        Some(0) => value?,
+        Some(amount) if amount < width => forward(&value?, amount) | backward(&fill?, width - amount),
+        Some(amount) => forward(&fill?, amount - width),
         None => Int::zero(width),
-        Some(0) => value?.0,
-        Some(amount) if amount < width => out(&value?.0, amount) | back(&fill?.0, width - amount),
-        Some(amount) => out(&fill?.0, amount - width),
     };
     Some(lane(ty, bits))
 }
 
-/// Reads `%a, %n : type` or `%a:%b, %n : type`, and gives the operands in that order, with the attributes.
-/// The amount's type may follow the other.
-fn parse_shift(parser: &mut Parser<'_>) -> Result<(Value, Option<Value>, Value, kirin_core::Dictionary), Error> {
-    let first = parser.operand()?;
-    let second: Option<OperandName<'_>> = parser.eat(":").then(|| parser.operand()).transpose()?;
-    let (amount, attributes) = (parser.expect(",").and_then(|()| parser.operand())?, parser.attr_dict()?);
-    let ty = parser.expect(":").and_then(|()| parser.ty())?;
-    let amount_type = if parser.eat(",") { parser.ty()? } else { parser.known_type(amount).unwrap_or(Type::INDEX) };
-    let second = second.map(|name| parser.resolve(name, &ty)).transpose()?;
-    Ok((parser.resolve(first, &ty)?, second, parser.resolve(amount, &amount_type)?, attributes))
+/// The operands of `%first, %amount` or `%first:%second, %amount`.
+struct ParsedShift {
+    first: Value,
+    second: Option<Value>,
+    amount: Value,
+    attributes: Dictionary,
 }
 
+/// Reads the operands, the attributes and `: type`. The amount's type may follow the other.
+fn parse_shift(parser: &mut Parser<'_>) -> Result<ParsedShift, Error> {
+    let first = parser.operand()?;
+    let second = if parser.eat(":") { Some(parser.operand()?) } else { None };
+    parser.expect(",")?;
+    let amount = parser.operand()?;
+    let attributes = parser.attr_dict()?;
+    parser.expect(":")?;
+    let ty = parser.ty()?;
+    let amount_type = if parser.eat(",") { parser.ty()? } else { parser.known_type(amount).unwrap_or(Type::INDEX) };
+    let second = match second {
+        Some(name) => Some(parser.resolve(name, &ty)?),
+        None => None,
+    };
+    let first = parser.resolve(first, &ty)?;
+    let amount = parser.resolve(amount, &amount_type)?;
+    Ok(ParsedShift { first, second, amount, attributes })
+}
+
+/// Writes what [`parse_shift`] reads. Of the `halves`, the high one comes first.
 fn print_shift(printer: &mut Printer<'_>, halves: [Option<Value>; 2], amount: Value, result: Value) {
     for (index, half) in halves.into_iter().flatten().enumerate() {
         printer.text(if index == 0 { " " } else { ":" }).operand(half);
@@ -58,14 +81,15 @@ fn check_amount(amount: &Type, result: &Type) -> Result<(), String> {
     Err(format!("operand `amount` must be `index`, or one for each lane, but is `{amount}`"))
 }
 
+/// Declares a shift that moves bits with the method `$forward` of [`Int`], of which `$backward` is the opposite.
 macro_rules! shift {
-    ($(#[$meta:meta])* $name:ident, $out:ident, $back:ident) => {
+    ($(#[$meta:meta])* $name:ident, $forward:ident, $backward:ident) => {
         #[derive(Statement, Clone, Debug)]
         #[non_exhaustive]
         #[statement(pure, elementwise, syntax)]
         #[statement(check_type = |shift, lookup| check_amount(lookup.ty(shift.amount), lookup.ty(shift.result)))]
-        #[statement(meaning = |value: Option<Bits>, amount: Int, Optional(fill), ResultType(ty): ResultType| {
-            funnel(value, &amount, fill, &ty, Int::$out, Int::$back)
+        #[statement(meaning = |value: Option<Bits>, amount: Int, fill: Optional<Option<Bits>>, ResultType(ty): ResultType| {
+            funnel(value, &amount, fill, &ty, Int::$forward, Int::$backward)
         })]
         $(#[$meta])*
         pub struct $name {
@@ -85,6 +109,7 @@ macro_rules! shift {
     };
 }
 
+/// The rules of both shifts.
 macro_rules! shift_rules {
     () => {
         folder![
@@ -92,13 +117,15 @@ macro_rules! shift_rules {
             |x, Zero, _: Option<Any>| x,
             #[rule(name = "by_poison", exact)]
             |_, Poison, _: Option<Any>| Datum::Poison,
+            // A funnel shift by just the width gives its fill.
             #[rule(name = "by_width", exact)]
             |x, Splat(n), fill| if n.is_below(x.width() + 1) && !n.is_below(x.width()) {
                 fill
             },
+            // Once the value and the fill are shifted out, zeros remain.
             #[rule(name = "past_width", exact)]
             |x, n @ Const, fill: Option<Any>| {
-                let width = x.width() * (1 + u32::from(fill.is_some()));
+                let width = if fill.is_some() { 2 * x.width() } else { x.width() };
                 if n.all(|n: Int| !n.is_below(width)) {
                     zeros(x)
                 }
@@ -116,7 +143,7 @@ shift! {
 
 impl Syntax for Shl {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>, Error> {
-        let (value, fill, amount, attributes) = parse_shift(parser)?;
+        let ParsedShift { first: value, second: fill, amount, attributes } = parse_shift(parser)?;
         Ok(Self::new(value, amount, fill.map(Into::into)).with_attributes(&attributes))
     }
 
@@ -134,9 +161,12 @@ shift! {
 
 impl Syntax for Shr {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>, Error> {
-        let (first, second, amount, attributes) = parse_shift(parser)?;
-        let fill = second.map(|_| first.into());
-        Ok(Self::new(second.unwrap_or(first), amount, fill).with_attributes(&attributes))
+        let ParsedShift { first, second, amount, attributes } = parse_shift(parser)?;
+        let shift = match second {
+            Some(value) => Self::new(value, amount, Some(first.into())),
+            None => Self::new(first, amount, None),
+        };
+        Ok(shift.with_attributes(&attributes))
     }
 
     fn print(&self, printer: &mut Printer<'_>) {

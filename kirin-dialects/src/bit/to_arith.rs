@@ -6,21 +6,23 @@ use kirin_fold::prelude::*;
 use super::{And, Cast, Clz, Cmp, Count, Ctz, Freeze, Or, Predicate, Shl, Shr, Xor};
 use crate::arith::IntPredicate::{Eq, Ne, Ult};
 use crate::arith::{self, AddI, AndI, Bitcast, CmpI, IndexCastUI, OrI, Select, ShLI, ShRUI, SubI, XOrI};
+use crate::support::lanes::has_constants;
 
 /// The pass `convert-bit-to-arith`.
 ///
-/// `bit.freeze` stays, since nothing in `arith` stops poison; and an `and` or `or` of two unknown values needs it, since either
-/// may hide the other's poison. Statements on types that `arith` has no constants of stay too: integers with a sign, and tensors of
-/// unknown shape.
+/// `bit.freeze` stays, since nothing in `arith` stops poison; and an `and` or `or` of two unknown values needs it,
+/// since either may hide the other's poison. Statements on types that `arith` has no constants of stay too: integers
+/// with a sign, and tensors of unknown shape.
 pub fn convert_to_arith() -> Conversion {
-    let is_out_of_reach =
-        |ty: &Type| !crate::support::lanes::has_constants(ty) || !(IntLike::accepts(ty) || FloatLike::accepts(ty));
-    Conversion::new(&RULES, "Lower the bit dialect to arith").with_illegal_dialect::<super::Bit>().with_legal_if(
-        move |stmt| {
-            stmt.is::<Freeze>()
-                || stmt.operands().chain(stmt.results()).any(|value| is_out_of_reach(stmt.ir().ty(value)))
-        },
-    )
+    Conversion::new(&RULES, "Lower the bit dialect to arith")
+        .with_illegal_dialect::<super::Bit>()
+        .with_legal_if(must_stay)
+}
+
+fn must_stay(stmt: StmtRef<'_>) -> bool {
+    let is_arith_type = |ty: &Type| has_constants(ty) && (IntLike::accepts(ty) || FloatLike::accepts(ty));
+    let mut values = stmt.operands().chain(stmt.results());
+    stmt.is::<Freeze>() || values.any(|value| !is_arith_type(stmt.ir().ty(value)))
 }
 
 static RULES: RuleSet = RuleSet::new(
@@ -29,20 +31,22 @@ static RULES: RuleSet = RuleSet::new(
 );
 
 /// The integer type with the shape and width of `x`.
-fn integer(x: Any<'_>) -> Type {
+fn integer_type(x: Any<'_>) -> Type {
     x.ty().with_element(Type::int(x.width()))
 }
 
+/// A constant of that type.
 fn number(x: Any<'_>, value: Int) -> Constant {
-    Constant::new(integer(x), value)
+    Constant::new(integer_type(x), value)
 }
 
+/// `x` as a value of that type.
 fn bits(x: Any<'_>) -> Operand {
-    if IntLike::accepts(x.ty()) { x.into() } else { Bitcast::new(x, integer(x)).into() }
+    if IntLike::accepts(x.ty()) { x.into() } else { Bitcast::new(x, integer_type(x)).into() }
 }
 
 /// `bits` as a value of the type of `x`.
-fn like(x: Any<'_>, bits: impl Into<Operand>) -> Operand {
+fn cast_back(x: Any<'_>, bits: impl Into<Operand>) -> Operand {
     if IntLike::accepts(x.ty()) { bits.into() } else { Bitcast::new(bits, x.ty().clone()).into() }
 }
 
@@ -60,7 +64,7 @@ static SELECT: StaticFolder<super::Select> = folder![
 ];
 static XOR: StaticFolder<Xor> = folder![
     #[rule(name = "to_arith")]
-    |x, y| like(x, XOrI::new(bits(x), bits(y)))
+    |x, y| cast_back(x, XOrI::new(bits(x), bits(y)))
 ];
 
 static CMP: StaticFolder<Cmp> = folder![
@@ -76,9 +80,10 @@ static CMP: StaticFolder<Cmp> = folder![
 fn gate<S>(x: Any<'_>, y: Any<'_>, decisive: i128, new: fn(Operand, Operand) -> Draft<S>) -> Operand {
     let splat = |operand: Any<'_>| operand.as_constant()?.datum().to_bits();
     match splat(y).or_else(|| splat(x)) {
-        Some(known) if known == known.like(decisive) => like(x, number(x, known)),
-        Some(_) => like(x, new(bits(x), bits(y))),
-        None => like(x, new(Freeze::new(bits(x)).into(), Freeze::new(bits(y)).into())),
+        // A constant that does not decide the result hides no poison, so only two unknown operands need freezing.
+        Some(known) if known == known.like(decisive) => cast_back(x, number(x, known)),
+        Some(_) => cast_back(x, new(bits(x), bits(y))),
+        None => cast_back(x, new(Freeze::new(bits(x)).into(), Freeze::new(bits(y)).into())),
     }
 }
 
@@ -91,38 +96,62 @@ static OR: StaticFolder<Or> = folder![
     |x, y| gate(x, y, -1, OrI::new)
 ];
 
-/// Selections keep out the poison of a half that gives no bit, and that of a shift by too much.
+/// The shift `amount` as a value of the integer type of `x`. It is right wherever it is below twice the width.
+fn amount_by_lane(x: Any<'_>, amount: Any<'_>) -> Operand {
+    if amount.ty().has_shape_of(x.ty()) {
+        return IndexCastUI::new(amount, integer_type(x)).into();
+    }
+    // Nothing in `arith` broadcasts a number to lanes, but one condition can choose between vectors. So go bit by bit.
+    let constant = |value| number(x, Int::new(x.width(), value));
+    let mut broadcast = Operand::from(constant(0));
+    let mut bit = 1;
+    while bit < 2 * i128::from(x.width()) {
+        let is_clear = CmpI::new(Eq, AndI::new(amount, amount.number(bit)), amount.number(0));
+        broadcast = OrI::new(broadcast, Select::new(is_clear, constant(0), constant(bit))).into();
+        bit *= 2;
+    }
+    broadcast
+}
+
+/// A shift by `forward`, of which `backward` is the opposite. For `bit.shl` with a fill, that is:
+///
+/// | Amount `n` | Result |
+/// |---|---|
+/// | 0 | `x` |
+/// | below the width | `x << n` or-ed with `fill >> (width - n)` |
+/// | below twice the width | `fill << (n - width)` |
+/// | any other | 0 |
+///
+/// The selections keep out the poison of an operand that gives no bit, and that of an `arith` shift by too much.
 fn funnel<A, B>(
-    (x, amount, fill): (Any<'_>, Any<'_>, Option<Any<'_>>),
-    out: fn(Operand, Value) -> Draft<A>,
-    back: fn(Operand, Value) -> Draft<B>,
+    x: Any<'_>,
+    amount: Any<'_>,
+    fill: Option<Any<'_>>,
+    forward: fn(Operand, Value) -> Draft<A>,
+    backward: fn(Operand, Value) -> Draft<B>,
 ) -> Operand {
-    let (build, width) = (x.build(), i128::from(x.width()));
-    let (constant, below) =
-        (|value| number(x, Int::new(x.width(), value)), |limit| CmpI::new(Ult, amount, amount.number(limit)));
-    let by = build.value(if amount.ty().has_shape_of(x.ty()) {
-        IndexCastUI::new(amount, integer(x)).into()
-    } else {
-        // Nothing in `arith` spreads a number over lanes, but one condition can choose between vectors.
-        let places = (0..).map(|place| 1 << place).take_while(|&bit| bit < 2 * width);
-        let is_clear = |bit| CmpI::new(Eq, AndI::new(amount, amount.number(bit)), amount.number(0));
-        let add = |sum, bit| OrI::new(sum, Select::new(is_clear(bit), constant(0), constant(bit))).into();
-        places.fold(Operand::from(constant(0)), add)
-    });
-    let Some(fill) = fill else { return like(x, Select::new(below(width), out(bits(x), by), constant(0))) };
-    let both = OrI::new(out(bits(x), by), back(bits(fill), build.value(SubI::new(constant(width), by))));
-    let only_fill =
-        Select::new(below(2 * width), out(bits(fill), build.value(SubI::new(by, constant(width)))), constant(0));
-    like(x, Select::new(below(width), Select::new(below(1), bits(x), both), only_fill))
+    let build = x.build();
+    let width = i128::from(x.width());
+    let constant = |value| number(x, Int::new(x.width(), value));
+    let is_below = |limit| CmpI::new(Ult, amount, amount.number(limit));
+    let n = build.value(amount_by_lane(x, amount));
+    let Some(fill) = fill else {
+        return cast_back(x, Select::new(is_below(width), forward(bits(x), n), constant(0)));
+    };
+    let from_both = OrI::new(forward(bits(x), n), backward(bits(fill), build.value(SubI::new(constant(width), n))));
+    let from_fill = forward(bits(fill), build.value(SubI::new(n, constant(width))));
+    let if_short = Select::new(is_below(1), bits(x), from_both);
+    let if_long = Select::new(is_below(2 * width), from_fill, constant(0));
+    cast_back(x, Select::new(is_below(width), if_short, if_long))
 }
 
 static LEFT: StaticFolder<Shl> = folder![
     #[rule(name = "to_arith")]
-    |x, n, fill: Option<Any>| funnel((x, n, fill), ShLI::new, ShRUI::new)
+    |x, n, fill: Option<Any>| funnel(x, n, fill, ShLI::new, ShRUI::new)
 ];
 static RIGHT: StaticFolder<Shr> = folder![
     #[rule(name = "to_arith")]
-    |x, n, fill: Option<Any>| funnel((x, n, fill), ShRUI::new, ShLI::new)
+    |x, n, fill: Option<Any>| funnel(x, n, fill, ShRUI::new, ShLI::new)
 ];
 
 /// 1, 2, 4 and so on, below the width of `x`.
@@ -130,16 +159,25 @@ fn strides(x: Any<'_>) -> impl Iterator<Item = u32> {
     (0..u32::BITS).map(|place| 1 << place).take_while(move |&stride| stride < x.width())
 }
 
-/// Counts the ones of `bits`, which has the width of `x`, by adding neighbouring fields.
+/// The population count of `bits`, which has the width of `x`.
+///
+/// This is the parallel (SWAR) sum: fields of `stride` bits each hold the count of their own ones, and each round adds
+/// neighbours into fields of twice the size.
 fn count(x: Any<'_>, bits: impl Into<Operand>) -> Draft<IndexCastUI> {
-    let (build, ones) = (x.build(), Int::ones(x.width()));
-    let sum = strides(x).fold(build.value(bits), |fields, stride| {
-        let repeats = strides(x).filter(|&wider| wider > stride);
-        let mask = number(x, repeats.fold(!ones.shift_left(stride), |mask, wider| mask.shift_left(wider) | mask));
+    let build = x.build();
+    let ones = Int::ones(x.width());
+    let mut fields = build.value(bits);
+    for stride in strides(x) {
+        // Every other field: 0x55.., then 0x33.., then 0x0f.., and so on.
+        let mut mask = !ones.shift_left(stride);
+        for wider in strides(x).filter(|&wider| wider > stride) {
+            mask = mask.shift_left(wider) | mask;
+        }
+        let mask = number(x, mask);
         let upper = ShRUI::new(fields, number(x, ones.like(stride.into())));
-        build.value(AddI::new(AndI::new(fields, mask.clone()), AndI::new(upper, mask)))
-    });
-    IndexCastUI::new(sum, build.result_type().clone())
+        fields = build.value(AddI::new(AndI::new(fields, mask.clone()), AndI::new(upper, mask)));
+    }
+    IndexCastUI::new(fields, build.result_type().clone())
 }
 
 static COUNT: StaticFolder<Count> = folder![
@@ -150,17 +188,22 @@ static COUNT: StaticFolder<Count> = folder![
 static LEADING: StaticFolder<Clz> = folder![
     #[rule(name = "to_arith")]
     |x, build @ Build| {
-        let fill = |high, stride: u32| {
-            build.value(OrI::new(high, ShRUI::new(high, number(x, Int::new(x.width(), stride.into())))))
-        };
-        count(x, XOrI::new(strides(x).fold(build.value(bits(x)), fill), number(x, Int::ones(x.width()))))
+        // Copy the highest one into every bit below it. Only the leading zeros remain.
+        let mut smeared = build.value(bits(x));
+        for stride in strides(x) {
+            let lower = ShRUI::new(smeared, number(x, Int::new(x.width(), stride.into())));
+            smeared = build.value(OrI::new(smeared, lower));
+        }
+        count(x, XOrI::new(smeared, number(x, Int::ones(x.width()))))
     }
 ];
 
 static TRAILING: StaticFolder<Ctz> = folder![
     #[rule(name = "to_arith")]
     |x, build @ Build| {
-        let (bits, ones) = (build.value(bits(x)), number(x, Int::ones(x.width())));
+        // (x - 1) & ~x has a one for each trailing zero.
+        let bits = build.value(bits(x));
+        let ones = number(x, Int::ones(x.width()));
         count(x, AndI::new(AddI::new(bits, ones.clone()), XOrI::new(bits, ones)))
     }
 ];

@@ -3,7 +3,7 @@
 use kirin_core::meaning::{AnyValue, Either, ResultType};
 use kirin_fold::prelude::*;
 
-use crate::support::lanes::{Bits, lane};
+use crate::support::lanes::{Bits, check_cast, check_numeric_constant, keeps_width, lane};
 
 /// A pattern of bits, or a vector or tensor of them. Some lanes may be poison.
 #[derive(Statement, Clone, Debug)]
@@ -20,7 +20,7 @@ pub struct Constant {
 
 impl Constant {
     fn check_type(&self, _: &dyn Lookup) -> Result<(), String> {
-        crate::support::lanes::check_numeric_constant(&self.value)
+        check_numeric_constant(&self.value)
     }
 }
 
@@ -40,12 +40,7 @@ pub struct Cast {
 
 impl Cast {
     fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
-        crate::support::lanes::check_cast(
-            lookup.ty(self.input),
-            lookup.ty(self.result),
-            "a type of the same width",
-            crate::support::lanes::keeps_width,
-        )
+        check_cast(lookup.ty(self.input), lookup.ty(self.result), "a type of the same width", keeps_width)
     }
 }
 
@@ -58,7 +53,8 @@ pub(super) static CAST: StaticFolder<Cast> = folder![
     |Cast(x), build @ Build| Cast::new(x, build.result_type().clone()),
 ];
 
-/// Its input; or, where that is poison, any one defined value. It is never duplicated, since each copy could choose anew.
+/// Its input; or, where that is poison, any one defined value. It is never duplicated, since each copy could choose
+/// anew.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure, pinned, elementwise, format = "$input : type($input)", meaning = Self::meaning)]
@@ -73,14 +69,18 @@ pub struct Freeze {
 
 impl Freeze {
     fn meaning(input: Option<Datum>, ResultType(ty): ResultType) -> Either<Datum, AnyValue> {
-        input.map_or_else(
-            || Either::Right(AnyValue(lane(&ty, Int::zero(ty.bit_width().unwrap_or_default())))),
-            Either::Left,
-        )
+        match input {
+            Some(defined) => Either::Left(defined),
+            None => {
+                let zero = lane(&ty, Int::zero(ty.bit_width().unwrap_or_default()));
+                Either::Right(AnyValue(zero))
+            }
+        }
     }
 }
 
 pub(super) static FREEZE: StaticFolder<Freeze> = folder![
+    // `Const` matches only a constant without poison.
     #[rule(name = "constant", exact)]
     |c @ Const| c,
     #[rule(name = "twice", exact)]

@@ -1,34 +1,37 @@
-//! What the elementwise statements of `arith` and `bit` share.
+//! What the elementwise statements of `arith`, `bit` and `math` share: type checks, syntax, and lanes as bits.
 
 use kirin_core::{Dictionary, Dim, FromDatum};
 use kirin_fold::prelude::*;
 
+/// Checks that `value` holds numbers, and has a static shape.
 pub(crate) fn check_numeric_constant(value: &Constant) -> Result<(), String> {
     let ty = value.ty();
     if !value.is_opaque() && (ty.element().bit_width().is_none() || !value.is_well_typed()) {
         return Err("its value must be a number, or a vector or tensor of numbers".into());
     }
-    if ty.is_shaped() && ty.dims().is_none_or(|dims| dims.contains(&Dim::Dynamic)) {
+    if !has_constants(ty) {
         return Err("its shape must be known".into());
     }
     Ok(())
 }
 
-/// `relation` must hold of the two lane types, as `expected` says in words.
+/// Checks that a cast keeps the shape. `relation` must hold of the two lane types, as `expected` says in words.
 pub(crate) fn check_cast(
     from: &Type,
     to: &Type,
     expected: &str,
     relation: fn(&Type, &Type) -> bool,
 ) -> Result<(), String> {
-    match (from.has_shape_of(to), relation(from.element(), to.element())) {
-        (true, true) => Ok(()),
-        (true, false) => Err(format!("it converts to {expected}, but `{from}` to `{to}` does not")),
-        (false, _) => Err(format!("`{from}` and `{to}` differ in shape")),
+    if !from.has_shape_of(to) {
+        return Err(format!("`{from}` and `{to}` differ in shape"));
     }
+    if !relation(from.element(), to.element()) {
+        return Err(format!("it converts to {expected}, but `{from}` to `{to}` does not"));
+    }
+    Ok(())
 }
 
-/// Whether the two types can have one shape when the program runs.
+/// Checks that the two types can have one shape when the program runs.
 pub(crate) fn check_compatible_shapes(a: &Type, b: &Type) -> Result<(), String> {
     let can_agree = |(a, b): (&Dim, &Dim)| a == b || *a == Dim::Dynamic || *b == Dim::Dynamic;
     let dims_agree = match (a.dims(), b.dims()) {
@@ -53,7 +56,7 @@ pub(crate) fn keeps_width(from: &Type, to: &Type) -> bool {
     from.bit_width() == to.bit_width()
 }
 
-/// A condition is one bit, or one bit a lane.
+/// Checks that a condition is one bit, or one bit a lane.
 pub(crate) fn check_condition(condition: &Type, result: &Type) -> Result<(), String> {
     if !condition.is_shaped() || condition.has_shape_of(result) {
         return Ok(());
@@ -61,18 +64,38 @@ pub(crate) fn check_condition(condition: &Type, result: &Type) -> Result<(), Str
     Err(format!("operand `condition` must be `i1` or `{}`, but is `{condition}`", result.with_element(Type::I1)))
 }
 
-/// Reads `%c, %a, %b : type`, where the condition's type may stand before the other.
-pub(crate) fn parse_select(parser: &mut Parser<'_>) -> Result<([Value; 3], Dictionary), Error> {
-    let condition = parser.operand()?;
-    let if_true = parser.expect(",").and_then(|()| parser.operand())?;
-    let if_false = parser.expect(",").and_then(|()| parser.operand())?;
-    let attributes = parser.attr_dict()?;
-    let first = parser.expect(":").and_then(|()| parser.ty())?;
-    let implied = parser.known_type(condition).unwrap_or(Type::I1);
-    let (bits, ty) = if parser.eat(",") { (first, parser.ty()?) } else { (implied, first) };
-    Ok(([parser.resolve(condition, &bits)?, parser.resolve(if_true, &ty)?, parser.resolve(if_false, &ty)?], attributes))
+/// What [`parse_select`] reads.
+pub(crate) struct ParsedSelect {
+    pub condition: Value,
+    pub if_true: Value,
+    pub if_false: Value,
+    pub attributes: Dictionary,
 }
 
+/// Reads `%c, %a, %b : type`, where the condition's type may stand before the other.
+pub(crate) fn parse_select(parser: &mut Parser<'_>) -> Result<ParsedSelect, Error> {
+    let condition = parser.operand()?;
+    parser.expect(",")?;
+    let if_true = parser.operand()?;
+    parser.expect(",")?;
+    let if_false = parser.operand()?;
+    let attributes = parser.attr_dict()?;
+    parser.expect(":")?;
+    let mut ty = parser.ty()?;
+    let mut condition_type = parser.known_type(condition).unwrap_or(Type::I1);
+    if parser.eat(",") {
+        condition_type = ty;
+        ty = parser.ty()?;
+    }
+    Ok(ParsedSelect {
+        condition: parser.resolve(condition, &condition_type)?,
+        if_true: parser.resolve(if_true, &ty)?,
+        if_false: parser.resolve(if_false, &ty)?,
+        attributes,
+    })
+}
+
+/// Writes what [`parse_select`] reads.
 pub(crate) fn print_select(printer: &mut Printer<'_>, condition: Value, result: Value) {
     let stmt = printer.stmt();
     printer.text(" ").operands(stmt.operands()).attr_dict(&[]).text(" : ");
@@ -94,8 +117,9 @@ impl FromDatum for Bits {
 
 /// The lane of type `ty` that has these bits.
 pub(crate) fn lane(ty: &Type, bits: Int) -> Datum {
-    match ty.element().float_format().and_then(|format| Some((format, bits.to_u128()?))) {
-        Some((format, bits)) => Float::from_bits(format, bits).into(),
+    let Some(format) = ty.element().float_format() else { return bits.into() };
+    match bits.to_u128() {
+        Some(pattern) => Float::from_bits(format, pattern).into(),
         None => bits.into(),
     }
 }
