@@ -13,19 +13,34 @@ mod support;
 pub mod ub;
 pub mod vector;
 
+use std::sync::Arc;
+
 use kirin_core::Group;
+use kirin_fold::Transform;
 
 /// The group of every dialect in this crate.
 ///
 /// `index`, `math`, `memref`, `affine` and `vector` give way to a dialect of the same name that is added to it.
 pub fn all() -> Group {
-    let firm = Group::new().with::<func::FuncDialect>().with::<arith::Arith>().with::<scf::Scf>().with::<bit::Bit>();
-    let numeric = firm.with_fallback::<index::Index>().with_fallback::<math::Math>();
-    numeric.with_fallback::<memref::MemRefDialect>().with_fallback::<affine::Affine>().with_fallback::<vector::Vector>()
+    Group::new()
+        .with::<func::FuncDialect>()
+        .with::<arith::Arith>()
+        .with::<scf::Scf>()
+        .with::<bit::Bit>()
+        .with_fallback::<index::Index>()
+        .with_fallback::<math::Math>()
+        .with_fallback::<memref::MemRefDialect>()
+        .with_fallback::<affine::Affine>()
+        .with_fallback::<vector::Vector>()
 }
 
-/// The passes of these dialects: [`scf::convert_to_cf`], [`arith::expand`], [`bit::convert_to_arith`] and [`affine::lower`].
-pub fn passes() -> Vec<std::sync::Arc<dyn kirin_fold::Transform>> {
-    let passes = [scf::convert_to_cf(), arith::expand(), bit::convert_to_arith(), affine::lower()];
-    passes.map(|pass| std::sync::Arc::new(pass) as _).into()
+/// The passes of these dialects: [`scf::convert_to_cf`], [`arith::expand`], [`bit::convert_to_arith`] and
+/// [`affine::lower`].
+pub fn passes() -> Vec<Arc<dyn Transform>> {
+    vec![
+        Arc::new(scf::convert_to_cf()),
+        Arc::new(arith::expand()),
+        Arc::new(bit::convert_to_arith()),
+        Arc::new(affine::lower()),
+    ]
 }

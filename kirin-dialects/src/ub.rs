@@ -12,6 +12,7 @@ pub struct Ub;
 pub struct PoisonAttr;
 
 impl std::fmt::Display for PoisonAttr {
+    /// It has no parameters, so nothing follows its name.
     fn fmt(&self, _: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         Ok(())
     }

@@ -1,4 +1,5 @@
-//! The loads and stores of MLIR's `vector` dialect, which those of `affine` are lowered to. Its other statements are unknown here.
+//! The loads and stores of MLIR's `vector` dialect, which those of `affine` are lowered to. Its other statements are
+//! unknown here.
 
 use kirin_core::meaning::{OperandTypes, Variadic};
 use kirin_core::prelude::*;
@@ -12,13 +13,14 @@ use crate::support::mixed::numbers;
 #[derive(Clone, Copy, Debug)]
 pub struct Vector;
 
+/// The statements of `vector` that are not declared here pass through without a warning.
 static PARTIAL: PartialDialect = PartialDialect;
 
 /// Reads the cells from one on, along the last dimensions, as a vector.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(format = "$memref[$indices] attr-dict : type($memref), type($result)")]
-#[statement(check_type = |this, lookup| check(lookup, this.memref, &this.indices, this.result))]
+#[statement(check_type = |this, lookup| check_types(lookup, this.memref, &this.indices, this.result))]
 #[statement(meaning = Self::meaning)]
 pub struct Load {
     /// The buffer.
@@ -46,7 +48,9 @@ impl Load {
         Variadic(at): Variadic<Option<Int>>,
     ) -> Result<Datum, Fault> {
         let window = Window::defined(window)?;
-        if holds_vectors(&types[0], &ty) { window.read(&numbers(&at)?) } else { read(&window, &numbers(&at)?, &ty) }
+        let memref_type = &types[0];
+        let start = numbers(&at)?;
+        if holds_vectors(memref_type, &ty) { window.read(&start) } else { read(&window, &start, &ty) }
     }
 }
 
@@ -54,7 +58,7 @@ impl Load {
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(format = "$value, $memref[$indices] attr-dict : type($memref), type($value)")]
-#[statement(check_type = |this, lookup| check(lookup, this.memref, &this.indices, this.value))]
+#[statement(check_type = |this, lookup| check_types(lookup, this.memref, &this.indices, this.value))]
 #[statement(meaning = Self::meaning)]
 pub struct Store {
     /// The vector.
@@ -82,10 +86,13 @@ impl Store {
         Variadic(at): Variadic<Option<Int>>,
     ) -> Result<(), Fault> {
         let window = Window::defined(window)?;
-        if holds_vectors(&types[1], &types[0]) {
-            return window.write(&numbers(&at)?, value);
+        let vector_type = &types[0];
+        let memref_type = &types[1];
+        let start = numbers(&at)?;
+        if holds_vectors(memref_type, vector_type) {
+            return window.write(&start, value);
         }
-        write(&window, &numbers(&at)?, &types[0], &value.into())
+        write(&window, &start, vector_type, &value.into())
     }
 }
 
@@ -94,7 +101,7 @@ fn holds_vectors(memref: &Type, vector: &Type) -> bool {
     vector.is_vector() && MemRef::element_of(memref).as_ref() == Some(vector)
 }
 
-fn check(lookup: &dyn Lookup, memref: Value, indices: &[Value], vector: Value) -> Result<(), String> {
+fn check_types(lookup: &dyn Lookup, memref: Value, indices: &[Value], vector: Value) -> Result<(), String> {
     check_rank(lookup, memref, indices.len())?;
     if holds_vectors(lookup.ty(memref), lookup.ty(vector)) {
         return Ok(());
@@ -113,12 +120,14 @@ pub(crate) fn check_access(lookup: &dyn Lookup, memref: Value, vector: Value) ->
 
 /// Whether a [`Load`] or [`Store`] can be built for these values, and MLIR accepts it.
 pub(crate) fn can_access(ir: &Ir, memref: Value, vector: Value) -> bool {
-    let Some(strides) = MemRef::of(ir, memref).and_then(MemRef::strided).map(|layout| layout.strides) else {
-        return false;
-    };
+    let Some(layout) = MemRef::of(ir, memref).and_then(MemRef::strided) else { return false };
+    let strides = layout.strides;
     let ty = ir.ty(vector);
     let is_contiguous = strides.last().is_none_or(|&stride| stride == Some(1)) || ty.lane_count() == Some(1);
-    ir.group().name_of::<Load>().is_some() && is_contiguous && ty.dims().is_some_and(|dims| dims.len() <= strides.len())
+    let fits_rank = ty.dims().is_some_and(|dims| dims.len() <= strides.len());
+    // Another dialect called `vector` may have taken the place of this one.
+    let is_in_group = ir.group().name_of::<Load>().is_some();
+    is_in_group && is_contiguous && fits_rank
 }
 
 /// The indices of the cell of each lane of a vector of type `ty` that starts at `start`.
@@ -131,6 +140,7 @@ fn cells(start: &[i64], ty: &Type) -> Result<Vec<Vec<i64>>, Fault> {
     }
     let mut cells = Vec::new();
     for lane in 0..count {
+        // Lanes are in row-major order, and the vector's dimensions are the buffer's last ones.
         let mut cell = start.to_vec();
         let mut rest = lane;
         for (index, size) in cell.iter_mut().rev().zip(shape.iter().rev()) {
@@ -142,11 +152,13 @@ fn cells(start: &[i64], ty: &Type) -> Result<Vec<Vec<i64>>, Fault> {
     Ok(cells)
 }
 
+/// Reads a vector of type `ty`, one cell for each lane, from `start` on.
 pub(crate) fn read(window: &Window, start: &[i64], ty: &Type) -> Result<Datum, Fault> {
     let lanes = cells(start, ty)?.iter().map(|cell| window.read(cell)).collect::<Result<_, _>>()?;
     Ok(Datum::from_lanes(ty.static_shape().unwrap_or_default(), lanes))
 }
 
+/// Writes a `vector` of type `ty`, one lane to each cell, from `start` on.
 pub(crate) fn write(window: &Window, start: &[i64], ty: &Type, vector: &Datum) -> Result<(), Fault> {
     for (lane, cell) in cells(start, ty)?.iter().enumerate() {
         window.write(cell, vector.lane(lane).clone())?;

@@ -59,11 +59,13 @@ pub struct Index;
 /// The narrowest that `index` may be.
 const NARROW: u32 = 32;
 
-/// Lets a fold go on only if its result `is_portable`.
-fn portable(IsFolding(is_folding): IsFolding, is_portable: impl FnOnce() -> bool) -> Result<(), Fault> {
+/// The width of `index` when a program runs.
+const WIDE: u32 = 64;
+
+/// Stops a fold unless its result `is_portable` between the two widths. A program that runs is never stopped.
+fn require_portable(IsFolding(is_folding): IsFolding, is_portable: impl FnOnce() -> bool) -> Result<(), Fault> {
     if is_folding && !is_portable() {
-        Err(Fault::unsupported("the result depends on the width of `index`"))
-    } else {
-        Ok(())
+        return Err(Fault::unsupported("the result depends on the width of `index`"));
     }
+    Ok(())
 }

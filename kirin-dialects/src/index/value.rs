@@ -3,8 +3,9 @@
 use kirin_core::meaning::IsFolding;
 use kirin_core::prelude::*;
 
-use super::{NARROW, portable};
+use super::{NARROW, WIDE, require_portable};
 
+/// Declares a constant of type `$ty`, which is written without its type.
 macro_rules! constant {
     ($doc:literal, $name:ident $text:literal, $ty:expr) => {
         #[doc = $doc]
@@ -48,17 +49,25 @@ constant!("A constant `i1`.", BoolConstant "bool.constant", Type::I1);
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(name = "sizeof", pure, format = "attr-dict")]
-#[statement(meaning = |is_folding: IsFolding| portable(is_folding, || false).map(|()| Int::new(64, 64)))]
+#[statement(meaning = Self::meaning)]
 pub struct SizeOf {
     /// The width.
     #[result(= Type::INDEX)]
     pub result: Value,
 }
 
-/// An index, or an integer of any signedness.
-struct Whole;
+impl SizeOf {
+    fn meaning(is_folding: IsFolding) -> Result<Int, Fault> {
+        // It is never folded.
+        require_portable(is_folding, || false)?;
+        Ok(Int::new(WIDE, WIDE.into()))
+    }
+}
 
-impl TypeConstraint for Whole {
+/// An index, or an integer of any signedness.
+struct IntOrIndex;
+
+impl TypeConstraint for IntOrIndex {
     fn expected() -> String {
         "an integer or index".into()
     }
@@ -70,32 +79,40 @@ impl TypeConstraint for Whole {
 
 fn cast(is_signed: bool, is_folding: IsFolding, value: &Int, to: &Type) -> Result<Int, Fault> {
     let width = to.int_width().unwrap_or_default();
-    let wide = value.resize(width, is_signed);
-    portable(is_folding, || to.is_index() || value.resize(NARROW, false).resize(width, is_signed) == wide)
-        .map(|()| wide)
+    let result = value.resize(width, is_signed);
+    // A narrow index is the wide one, truncated. So only a cast from `index` can tell them apart.
+    require_portable(is_folding, || {
+        to.is_index() || value.resize(NARROW, UNSIGNED).resize(width, is_signed) == result
+    })?;
+    Ok(result)
 }
 
+fn check_cast(from: &Type, to: &Type) -> Result<(), String> {
+    if from.is_index() == to.is_index() {
+        return Err("it converts to or from `index`".into());
+    }
+    Ok(())
+}
+
+/// Declares a cast between an integer and `index`.
 macro_rules! cast {
-    ($doc:literal, $name:ident $text:literal, $is_signed:literal) => {
+    ($doc:literal, $name:ident $text:literal, $is_signed:ident) => {
         #[doc = $doc]
         #[derive(Statement, Clone, Debug)]
         #[non_exhaustive]
         #[statement(name = $text, pure, format = "$input attr-dict : type($input) to type($result)")]
         #[statement(meaning = |is_folding: IsFolding, value: Int, ResultType(to): ResultType| cast($is_signed, is_folding, &value, &to))]
-        #[statement(check_type = |this, lookup| match lookup.ty(this.input).is_index() == lookup.ty(this.result).is_index() {
-            true => Err("it converts to or from `index`".into()),
-            false => Ok(()),
-        })]
+        #[statement(check_type = |this, lookup| check_cast(lookup.ty(this.input), lookup.ty(this.result)))]
         pub struct $name {
             /// What is converted.
-            #[operand(Whole)]
+            #[operand(IntOrIndex)]
             pub input: Value,
             /// The same number, extended or cut.
-            #[result(Whole)]
+            #[result(IntOrIndex)]
             pub result: Value,
         }
     };
 }
 
-cast!("Converts between an integer and `index`, extending the sign.", CastS "casts", true);
-cast!("Converts between an integer and `index`, extending with zeros.", CastU "castu", false);
+cast!("Converts between an integer and `index`, extending the sign.", CastS "casts", SIGNED);
+cast!("Converts between an integer and `index`, extending with zeros.", CastU "castu", UNSIGNED);

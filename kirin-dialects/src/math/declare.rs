@@ -1,6 +1,9 @@
 //! The shape that most statements of `math` share.
 
 /// Declares a pure, elementwise statement whose operands and result have one type.
+///
+/// It takes the doc, the struct's name and the statement's, the type constraint, the format, the operands and the
+/// meaning. The name of a `fastmath` field may follow, and after a semicolon one more attribute of the struct.
 macro_rules! uniform {
     ($doc:literal, $name:ident $text:literal, $constraint:ident, $format:literal, ($($operand:ident),*), $meaning:expr $(, $flags:ident)? $(; $meta:meta)?) => {
         #[doc = $doc]

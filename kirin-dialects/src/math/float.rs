@@ -1,12 +1,14 @@
 //! The functions of floats.
 
-use kirin_core::meaning::Either;
+use std::cmp::Ordering;
+
 use kirin_core::{FloatFormat, Rounding};
 use kirin_fold::prelude::*;
 
 use crate::arith::{Allowed, FastMath, NegF};
 
-/// Computes in `f64`, which has more than twice the precision of any narrower format, so that a root is rounded rightly.
+/// Computes in `f64`, which has more than twice the precision of any narrower format, so that a root is rounded
+/// rightly.
 fn in_f64<const N: usize>(
     flags: FastMath,
     inputs: [Float; N],
@@ -16,9 +18,10 @@ fn in_f64<const N: usize>(
     if format.width() > FloatFormat::F64.width() {
         return Err(Fault::unsupported(format!("this function is not computed for `{}`", format.name())));
     }
+    let wide = function(inputs.map(Float::to_f64));
     // The bits of a NaN that the hardware makes differ between platforms.
-    let result = Some(function(inputs.map(Float::to_f64))).filter(|result| !result.is_nan());
-    Ok(flags.allow(&inputs, result.map_or(Float::nan(format), |result| Float::new(format, result))))
+    let result = if wide.is_nan() { Float::nan(format) } else { Float::new(format, wide) };
+    Ok(flags.allow(&inputs, result))
 }
 
 macro_rules! unary {
@@ -33,25 +36,28 @@ macro_rules! binary {
     };
 }
 
+/// Declares the statements that round to a whole number.
 macro_rules! roundings {
     ($($doc:literal $name:ident $text:literal $rounding:ident;)*) => {
         $(unary!($doc, $name $text, |this: &Self, a: Float| this.fastmath.allow(&[a], a.round(Rounding::$rounding)));)*
     };
 }
 
+/// Declares the statements that are a function of one `f64`.
 macro_rules! functions {
     ($($doc:literal $name:ident $text:literal $function:expr;)*) => {
         $(unary!($doc, $name $text, |this: &Self, a: Float| in_f64(this.fastmath, [a], |[a]| $function(a)); statement(cost = 40));)*
     };
 }
 
+/// Declares the statements that classify a float.
 macro_rules! classes {
     ($($doc:literal $name:ident $text:literal $test:expr;)*) => {$(
         #[doc = $doc]
         #[derive(Statement, Clone, Debug)]
         #[non_exhaustive]
         #[statement(name = $text, pure, elementwise, format = "$input (fastmath$fastmath)? : type($input)")]
-        #[statement(meaning = |this: &Self, a: Float| (!matches!(this.fastmath.exactly(&[a], a), Either::Left(None))).then(|| $test(a)))]
+        #[statement(meaning = |this: &Self, a: Float| (!this.fastmath.forbids(a)).then(|| $test(a)))]
         pub struct $name {
             /// The float.
             #[operand(T: FloatLike)]
@@ -70,6 +76,10 @@ fn with_sign(magnitude: Float, is_negative: bool) -> Float {
     if magnitude.is_negative() == is_negative { magnitude } else { -magnitude }
 }
 
+fn magnitude(a: Float) -> Float {
+    if a.is_negative() { -a } else { a }
+}
+
 fn is_finite(a: Float) -> bool {
     !a.is_nan() && !a.is_infinite()
 }
@@ -82,7 +92,7 @@ fn inverse_cosh(a: f64) -> f64 {
 unary!("One over the square root, which is rounded first.", Rsqrt "rsqrt", |this: &Self, a: Float| {
     in_f64(this.fastmath, [a], |[wide]| 1.0 / Float::new(a.format(), libm::sqrt(wide)).to_f64())
 }; statement(cost = 40));
-unary!("The magnitude.", AbsF "absf", |this: &Self, a: Float| this.fastmath.exactly(&[a], with_sign(a, false)));
+unary!("The magnitude.", AbsF "absf", |this: &Self, a: Float| this.fastmath.exactly(&[a], magnitude(a)));
 binary!("The magnitude of the first with the sign of the second.", CopySign "copysign", |this: &Self, a: Float, b: Float| {
     this.fastmath.exactly(&[a, b], with_sign(a, b.is_negative()))
 });
@@ -103,18 +113,24 @@ uniform!(
 );
 
 impl ClampF {
-    fn meaning(&self, value: Float, least: Float, most: Float) -> Allowed {
+    fn meaning(&self, value: Float, mut least: Float, mut most: Float) -> Allowed {
+        let inputs = [value, least, most];
+        if let Some(nan) = inputs.into_iter().find(|input| input.is_nan()) {
+            return self.fastmath.allow(&inputs, nan);
+        }
+        if most.compare(least).is_some_and(Ordering::is_lt) {
+            std::mem::swap(&mut least, &mut most);
+        }
+        // Here -0.0 is below 0.0.
         let is_less = |a: Float, b: Float| {
             a.compare(b).is_some_and(|order| order.then(b.is_negative().cmp(&a.is_negative())).is_lt())
         };
-        let inputs = [value, least, most];
-        let (least, most) =
-            if most.compare(least).is_some_and(|order| order.is_lt()) { (most, least) } else { (least, most) };
-        let result = match inputs.into_iter().find(|input| input.is_nan()) {
-            Some(nan) => nan,
-            None if is_less(value, least) => least,
-            None if is_less(most, value) => most,
-            None => value,
+        let result = if is_less(value, least) {
+            least
+        } else if is_less(most, value) {
+            most
+        } else {
+            value
         };
         self.fastmath.allow(&inputs, result)
     }
@@ -229,10 +245,12 @@ impl FPowI {
 
 static ABS: StaticFolder<AbsF> = folder![
     ..poison_in_poison_out(),
+    // abs(abs(x)) = abs(x), unless `nsz` lets the inner one give -0.0.
     #[rule(name = "twice")]
     |inner @ AbsF(_)| if !inner.fastmath.contains(FastMath::NSZ) {
         inner
     },
+    // abs(-x) = abs(x)
     #[rule(name = "negated")]
     |NegF(x), Op(abs)| AbsF::new_with(x, abs.fastmath),
 ];

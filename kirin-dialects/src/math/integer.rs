@@ -10,7 +10,7 @@ macro_rules! unary {
     };
 }
 
-unary!("The magnitude. That of the least value is the least value.", AbsI "absi", |a: Int| a.greater(&(a.like(0) - &a), true));
+unary!("The magnitude. That of the least value is the least value.", AbsI "absi", |a: Int| a.greater(&(a.like(0) - &a), SIGNED));
 unary!("How many zeros lie above the highest one.", CountLeadingZeros "ctlz", |a: Int| a.like(a.leading_zeros().into()));
 unary!("How many zeros lie below the lowest one.", CountTrailingZeros "cttz", |a: Int| a.like(a.trailing_zeros().into()));
 unary!("How many ones it has.", CtPop "ctpop", |a: Int| a.like(a.count_ones().into()));
@@ -19,11 +19,13 @@ uniform!(
     IPowI "ipowi", IntLike, "$lhs, $rhs : type($result)", (lhs, rhs), power; statement(pinned, cost = 40)
 );
 
+/// Exponentiation by squaring. `None` is poison, which may be a zero base or a negative exponent.
 fn power(base: Option<Int>, exponent: Option<Int>) -> Result<Option<Int>, Fault> {
     if base.as_ref().is_none_or(Int::is_zero) && exponent.as_ref().is_none_or(Int::is_negative) {
         return Err(Fault::undefined("a negative power of zero"));
     }
     let Some((mut square, mut exponent)) = base.zip(exponent) else { return Ok(None) };
+    // A reciprocal is rounded to 0, except those of 1 and -1, where only the exponent's parity counts.
     if exponent.is_negative() && !square.is_one() && !square.is_ones() {
         return Ok(Some(square.like(0)));
     }
@@ -33,7 +35,8 @@ fn power(base: Option<Int>, exponent: Option<Int>) -> Result<Option<Int>, Fault>
         if !(&exponent & exponent.like(1)).is_zero() {
             product = product * &square;
         }
-        (square, exponent) = (&square * &square, exponent.shift_right_unsigned(1));
+        square = &square * &square;
+        exponent = exponent.shift_right_unsigned(1);
     }
     Ok(Some(product))
 }
@@ -42,6 +45,7 @@ static ABS: StaticFolder<AbsI> = folder![
     ..poison_in_poison_out(),
     #[rule(name = "twice", exact)]
     |inner @ AbsI(_)| inner,
+    // abs(0 - x) = abs(x)
     #[rule(name = "negated")]
     |SubI(Zero, x)| AbsI::new(x),
 ];
