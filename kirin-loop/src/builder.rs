@@ -26,10 +26,12 @@ pub struct Builder<'a> {
     location: Location,
 }
 
+/// The function's body, or the body of a loop that is still open.
 #[derive(Debug)]
 struct Scope {
     block: Block,
     axis: String,
+    /// What it defines. These are no longer visible once it ends.
     values: Vec<Value>,
 }
 
@@ -71,9 +73,14 @@ impl<'a> Builder<'a> {
     fn insert<S>(&mut self, draft: Draft<S>, hints: Hints) -> Built<Stmt> {
         let end = Position::End(self.scopes[self.scopes.len() - 1].block);
         let stmt = self.ir.insert(end, hints.attach(draft).with_location(self.location.clone()))?;
-        // A loop is whole only once it has ended.
-        let checked = if self.ir.stmt(stmt).cast::<For>().is_some() { Ok(()) } else { self.ir.stmt(stmt).check_type() };
-        checked.map(|()| stmt).or_else(|error| self.ir.delete(stmt).and(Err(error)))
+        // A loop has no body yet, so it cannot be checked.
+        if self.ir.stmt(stmt).cast::<For>().is_none()
+            && let Err(error) = self.ir.stmt(stmt).check_type()
+        {
+            self.ir.delete(stmt)?;
+            return Err(error);
+        }
+        Ok(stmt)
     }
 
     fn emit<S>(&mut self, draft: Draft<S>, hints: Hints) -> Built {
@@ -85,7 +92,9 @@ impl<'a> Builder<'a> {
 
     fn define(&mut self, values: &[Value]) {
         self.visible.extend(values);
-        self.scopes.last_mut().into_iter().for_each(|scope| scope.values.extend(values));
+        if let Some(innermost) = self.scopes.last_mut() {
+            innermost.values.extend(values);
+        }
     }
 
     fn type_of(&self, value: Value) -> Built<LoopType> {
@@ -93,6 +102,7 @@ impl<'a> Builder<'a> {
         ty.ok_or_else(|| self.error("a value is used outside the loop or function that defines it"))
     }
 
+    /// Checks that `value` is the mutable state that the instruction `maker` creates.
     fn cell(&self, value: Value, ty: LoopType, maker: &str) -> Built {
         if self.type_of(value)? == ty {
             Ok(value)
@@ -101,6 +111,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// `value` as an immutable value: an array that is being filled, or an accumulator, is loaded.
     fn read(&mut self, value: Value) -> Built {
         match self.type_of(value)? {
             LoopType::Array => self.emit(ArrayLoad::new(value), Hints::new()),
@@ -118,9 +129,10 @@ impl<'a> Builder<'a> {
     }
 
     fn literal(&self, value: Data) -> Built<Data> {
-        Some(value)
-            .filter(Data::is_literal)
-            .ok_or_else(|| self.error("this is too large for a constant, or holds an error"))
+        if !value.is_literal() {
+            return Err(self.error("this is too large for a constant, or holds an error"));
+        }
+        Ok(value)
     }
 
     /// A [`Constant`](crate::Constant).
@@ -142,14 +154,17 @@ impl<'a> Builder<'a> {
 
     /// A [`KernelCall`].
     pub fn kernel_call(&mut self, kernel: &str, arguments: &[Value], hints: Hints) -> Built {
-        let (kernel, arguments) = (self.kernel(kernel)?, self.read_all(arguments)?);
+        let kernel = self.kernel(kernel)?;
+        let arguments = self.read_all(arguments)?;
         let types = arguments.iter().map(|&argument| self.type_of(argument)).collect::<Built<Vec<_>>>()?;
         self.emit(KernelCall::new(kernel, arguments, kernel.result_type(&types).into()), hints)
     }
 
     /// A [`Select`].
     pub fn select(&mut self, condition: Value, on_true: Value, on_false: Value, hints: Hints) -> Built {
-        let (condition, on_true, on_false) = (self.read(condition)?, self.read(on_true)?, self.read(on_false)?);
+        let condition = self.read(condition)?;
+        let on_true = self.read(on_true)?;
+        let on_false = self.read(on_false)?;
         let ty = Select::proven_type(self.type_of(condition)?, self.type_of(on_true)?, self.type_of(on_false)?);
         self.emit(Select::new(condition, on_true, on_false, ty.into()), hints)
     }
@@ -189,8 +204,10 @@ impl<'a> Builder<'a> {
             }
             _ => self.insert(Yield::new(), hints)?,
         };
-        for value in self.scopes.pop().into_iter().flat_map(|scope| scope.values) {
-            self.visible.remove(&value);
+        if let Some(ended) = self.scopes.pop() {
+            for value in ended.values {
+                self.visible.remove(&value);
+            }
         }
         Ok(())
     }
@@ -202,8 +219,10 @@ impl<'a> Builder<'a> {
 
     /// An [`ArrayPush`].
     pub fn array_push(&mut self, array: Value, value: Value, hints: Hints) -> Built<()> {
-        let (array, value) = (self.cell(array, LoopType::Array, "array_init")?, self.read(value)?);
-        self.insert(ArrayPush::new(array, value), hints).map(drop)
+        let array = self.cell(array, LoopType::Array, "array_init")?;
+        let value = self.read(value)?;
+        self.insert(ArrayPush::new(array, value), hints)?;
+        Ok(())
     }
 
     /// An [`ArrayLen`].
@@ -214,7 +233,8 @@ impl<'a> Builder<'a> {
 
     /// An [`IndexRead`].
     pub fn index_read(&mut self, array: Value, index: Value, hints: Hints) -> Built {
-        let (array, index) = (self.read(array)?, self.read(index)?);
+        let array = self.read(array)?;
+        let index = self.read(index)?;
         self.emit(IndexRead::new(array, index), hints)
     }
 
@@ -227,13 +247,16 @@ impl<'a> Builder<'a> {
         fill: Data,
         hints: Hints,
     ) -> Built {
-        let (array, index, length) = (self.read(array)?, self.read(index)?, self.read(length)?);
+        let array = self.read(array)?;
+        let index = self.read(index)?;
+        let length = self.read(length)?;
         self.emit(ShiftRead::new_with(array, index, length, offset, policy, self.literal(fill)?), hints)
     }
 
     /// A [`ShiftInBounds`].
     pub fn shift_in_bounds(&mut self, index: Value, length: Value, offset: i64, hints: Hints) -> Built {
-        let (index, length) = (self.read(index)?, self.read(length)?);
+        let index = self.read(index)?;
+        let length = self.read(length)?;
         self.emit(ShiftInBounds::new(index, length, offset), hints)
     }
 
@@ -244,8 +267,10 @@ impl<'a> Builder<'a> {
 
     /// An [`AccStep`].
     pub fn acc_step(&mut self, acc: Value, value: Value, kernel: &str, nil_init: bool, hints: Hints) -> Built<()> {
-        let (acc, value) = (self.cell(acc, LoopType::Accumulator, "acc_init")?, self.read(value)?);
-        self.insert(AccStep::new_with(acc, value, self.kernel(kernel)?, nil_init), hints).map(drop)
+        let acc = self.cell(acc, LoopType::Accumulator, "acc_init")?;
+        let value = self.read(value)?;
+        self.insert(AccStep::new_with(acc, value, self.kernel(kernel)?, nil_init), hints)?;
+        Ok(())
     }
 
     /// An [`AccLoad`].
@@ -259,7 +284,8 @@ impl<'a> Builder<'a> {
             return Err(self.error(format!("the loop over `{}` has no `loop_end`", open.axis)));
         }
         let result = self.read(result)?;
-        self.insert(Return::new([result]), Hints::new()).map(drop)
+        self.insert(Return::new([result]), Hints::new())?;
+        Ok(())
     }
 }
 

@@ -31,10 +31,13 @@ impl For {
 
 impl Control for For {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
-        let (ir, raise) = (frame.stmt().ir(), |error: DataError| Fault::raised(error.to_string()));
+        let ir = frame.stmt().ir();
+        let raise = |error: DataError| Fault::raised(error.to_string());
         let mut arguments = ir.entry_block(self.body).into_iter().flat_map(|block| ir.arguments(block));
-        let (element, index) =
-            arguments.next().zip(arguments.next()).ok_or_else(|| Fault::unsupported("its body takes no item"))?;
+        let (Some(element), Some(index)) = (arguments.next(), arguments.next()) else {
+            return Err(Fault::unsupported("its body takes no item"));
+        };
+        // The body's index argument is the induction variable: it still holds the position of the last iteration.
         let position = match frame.yielded() {
             Some(_) => frame.decide::<Data>(index)?.as_integer().map_err(raise)? as usize + 1,
             None => 0,

@@ -5,9 +5,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// How deep arrays and objects may nest.
-const MOST_DEPTH: u8 = 128;
+const MAX_DEPTH: u8 = 128;
 /// How many items and bytes of text one value may hold, at all depths together.
-pub(crate) const MOST_SIZE: u32 = 1 << 28;
+pub(crate) const MAX_SIZE: u32 = 1 << 28;
 
 /// An immutable JSON-like value, or the error that took its place.
 ///
@@ -19,7 +19,9 @@ pub struct Data {
     pub(crate) kind: Kind,
     /// Where it stands in the input, if it does.
     pub(crate) origin: Option<Arc<Path>>,
+    /// How deep its arrays and objects nest.
     depth: u8,
+    /// How many items and bytes of text it holds, at all depths together.
     size: u32,
 }
 
@@ -37,6 +39,7 @@ pub(crate) enum Kind {
     Error(DataError),
 }
 
+/// A position in the input, shown as a JSONPath: `$.prices[3]`.
 #[derive(Debug)]
 pub(crate) enum Path {
     Root,
@@ -81,45 +84,54 @@ impl Data {
         Self { kind, origin: None, depth: 0, size: 1 }
     }
 
-    fn measured(kind: Kind, depth: u8, size: u64) -> Self {
-        match u32::try_from(size).ok().filter(|&size| size <= MOST_SIZE) {
-            _ if depth > MOST_DEPTH => DataError::new(format!("a value is nested more than {MOST_DEPTH} deep")).into(),
-            Some(size) => Self { kind, origin: None, depth, size },
-            None => DataError::new(format!("a value holds more than {MOST_SIZE} items and bytes")).into(),
+    /// A value of this depth and size, or an error if either is past its limit.
+    fn within_limits(kind: Kind, depth: u8, size: u64) -> Self {
+        if depth > MAX_DEPTH {
+            return DataError::new(format!("a value is nested more than {MAX_DEPTH} deep")).into();
         }
+        if size > u64::from(MAX_SIZE) {
+            return DataError::new(format!("a value holds more than {MAX_SIZE} items and bytes")).into();
+        }
+        Self { kind, origin: None, depth, size: size as u32 }
     }
 
+    /// The depth and the size of a container of `items`.
     fn measure<'a>(items: impl Iterator<Item = &'a Self>) -> (u8, u64) {
-        items.fold((1, 1), |(depth, size), item| (depth.max(item.depth + 1), size + u64::from(item.size)))
+        let mut depth = 1;
+        let mut size = 1;
+        for item in items {
+            depth = depth.max(item.depth + 1);
+            size += u64::from(item.size);
+        }
+        (depth, size)
     }
 
     /// An array, or a tuple.
     pub fn array(items: Vec<Self>) -> Self {
         let (depth, size) = Self::measure(items.iter());
-        Self::measured(Kind::Array(items.into()), depth, size)
+        Self::within_limits(Kind::Array(items.into()), depth, size)
     }
 
     /// An object. The keys should differ.
     pub fn object(fields: impl IntoIterator<Item = (impl Into<Arc<str>>, Self)>) -> Self {
         let fields: Arc<[(Arc<str>, Self)]> = fields.into_iter().map(|(key, value)| (key.into(), value)).collect();
         let (depth, size) = Self::measure(fields.iter().map(|(_, value)| value));
-        Self::measured(Kind::Object(fields), depth, size)
+        Self::within_limits(Kind::Object(fields), depth, size)
     }
 
     /// This array with `item` at its end. It is copied only if it is shared.
     pub(crate) fn pushed(self, item: Self) -> Self {
         let Kind::Array(mut items) = self.kind else { return self };
-        let (depth, size) = (self.depth.max(item.depth + 1), u64::from(self.size) + u64::from(item.size));
+        let depth = self.depth.max(item.depth + 1);
+        let size = u64::from(self.size) + u64::from(item.size);
         Arc::make_mut(&mut items).push(item);
-        Self::measured(Kind::Array(items), depth, size)
+        Self::within_limits(Kind::Array(items), depth, size)
     }
 
     /// Whether it is small enough for a constant, and holds no error or decimal.
     pub(crate) fn is_literal(&self) -> bool {
-        !self.has_decimal()
-            && self.depth <= 32
-            && (self.size <= 1 << 12 || matches!(self.kind, Kind::String(_)) && self.size <= 1 << 20)
-            && self.error().is_none()
+        let max_size = if matches!(self.kind, Kind::String(_)) { 1 << 20 } else { 1 << 12 };
+        !self.has_decimal() && self.depth <= 32 && self.size <= max_size && self.error().is_none()
     }
 
     fn has_decimal(&self) -> bool {
@@ -153,13 +165,15 @@ impl Data {
             Kind::Array(_) => "an array",
             Kind::Object(_) => "an object",
         };
-        self.complain(&format!("expected {what}, found {found}"))
+        self.located_error(&format!("expected {what}, found {found}"))
     }
 
-    pub(crate) fn complain(&self, message: &str) -> DataError {
-        DataError::new(
-            self.origin.as_ref().map_or_else(|| message.into(), |path| format!("at {path} in the input: {message}")),
-        )
+    /// An error about this value, with its path in the input if it has one.
+    pub(crate) fn located_error(&self, message: &str) -> DataError {
+        match &self.origin {
+            Some(path) => DataError::new(format!("at {path} in the input: {message}")),
+            None => DataError::new(message),
+        }
     }
 
     /// Whether it is `null`.
@@ -221,13 +235,16 @@ impl Data {
             (Kind::Array(items), Some(position)) => items.get(position),
             _ => return Err(self.expected("an object")),
         };
-        found.ok_or_else(|| self.complain(&format!("the key {key:?} is missing")))
+        found.ok_or_else(|| self.located_error(&format!("the key {key:?} is missing")))
     }
 }
 
 /// The `n` of a key `_n`.
 pub(crate) fn tuple_position(key: &str) -> Option<usize> {
-    key.strip_prefix('_')?.parse().ok().filter(|position: &usize| key[1..] == position.to_string())
+    let digits = key.strip_prefix('_')?;
+    let position: usize = digits.parse().ok()?;
+    // `_01` and `_+1` parse too, but are ordinary keys.
+    (digits == position.to_string()).then_some(position)
 }
 
 impl PartialEq for Data {
@@ -266,12 +283,15 @@ scalars! {
 
 impl From<&str> for Data {
     fn from(text: &str) -> Self {
-        Self::measured(Kind::String(text.into()), 0, text.len() as u64 + 1)
+        Self::within_limits(Kind::String(text.into()), 0, text.len() as u64 + 1)
     }
 }
 
 impl<T: Into<Data>> From<Result<T, DataError>> for Data {
     fn from(outcome: Result<T, DataError>) -> Self {
-        outcome.map_or_else(Into::into, Into::into)
+        match outcome {
+            Ok(value) => value.into(),
+            Err(error) => error.into(),
+        }
     }
 }

@@ -34,16 +34,17 @@ impl Hints {
         Self { metadata: Some(metadata), ..self }
     }
 
-    pub(crate) fn attach<S>(self, draft: Draft<S>) -> Draft<S> {
-        let axes = (!self.axes.is_empty()).then(|| Attr::Array(self.axes.into_iter().map(Attr::Text).collect()));
-        let all = [
-            ("loop.axes", axes),
-            ("loop.dtype", self.dtype.map(Attr::Text)),
-            ("loop.metadata", self.metadata.map(Attr::Dictionary)),
-        ];
-        all.into_iter().fold(
-            draft,
-            |draft, (name, hint)| if let Some(hint) = hint { draft.with_attribute(name, &hint) } else { draft },
-        )
+    pub(crate) fn attach<S>(self, mut draft: Draft<S>) -> Draft<S> {
+        if !self.axes.is_empty() {
+            let axes = self.axes.into_iter().map(Attr::Text).collect();
+            draft = draft.with_attribute("loop.axes", &Attr::Array(axes));
+        }
+        if let Some(dtype) = self.dtype {
+            draft = draft.with_attribute("loop.dtype", &Attr::Text(dtype));
+        }
+        if let Some(metadata) = self.metadata {
+            draft = draft.with_attribute("loop.metadata", &Attr::Dictionary(metadata));
+        }
+        draft
     }
 }

@@ -22,11 +22,15 @@ fn parse_value(parser: &mut Parser<'_>) -> Result<Data, Error> {
     } else if parser.peek("[") {
         parser.list("[", "]", parse_value).map(Data::array)
     } else if parser.peek("{") {
-        let field =
-            |parser: &mut Parser<'_>| Ok((string(parser)?, parser.expect("=").and_then(|()| parse_value(parser))?));
+        let field = |parser: &mut Parser<'_>| {
+            let key = string(parser)?;
+            parser.expect("=")?;
+            Ok((key, parse_value(parser)?))
+        };
         parser.list("{", "}", field).map(Data::object)
     } else if parser.eat("float") {
-        let float = parser.expect("(").and_then(|()| parser.lane_literal(&FloatFormat::F64.into()))?;
+        parser.expect("(")?;
+        let float = parser.lane_literal(&FloatFormat::F64.into())?;
         parser.expect(")")?;
         Float::from_datum(&float).map(|float| float.to_f64().into()).ok_or_else(|| parser.expected("a float"))
     } else {
@@ -47,14 +51,16 @@ fn write_value(f: &mut fmt::Formatter<'_>, value: &Data) -> fmt::Result {
         Kind::Array(items) => {
             f.write_str("[")?;
             for (index, item) in items.iter().enumerate() {
-                f.write_str(separator(index)).and_then(|()| write_value(f, item))?;
+                f.write_str(separator(index))?;
+                write_value(f, item)?;
             }
             f.write_str("]")
         }
         Kind::Object(fields) => {
             f.write_str("{")?;
             for (index, (key, item)) in fields.iter().enumerate() {
-                write!(f, "{}{} = ", separator(index), Text::from(&**key)).and_then(|()| write_value(f, item))?;
+                write!(f, "{}{} = ", separator(index), Text::from(&**key))?;
+                write_value(f, item)?;
             }
             f.write_str("}")
         }
@@ -63,7 +69,9 @@ fn write_value(f: &mut fmt::Formatter<'_>, value: &Data) -> fmt::Result {
 
 impl fmt::Display for Data {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("<").and_then(|()| write_value(f, self)).and_then(|()| f.write_str(">"))
+        f.write_str("<")?;
+        write_value(f, self)?;
+        f.write_str(">")
     }
 }
 
@@ -71,7 +79,9 @@ impl CustomAttr for Data {
     const NAME: &'static str = "loop";
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
-        let (start, value) = (parser.mark(), parser.expect("<").and_then(|()| parse_value(parser))?);
+        let start = parser.mark();
+        parser.expect("<")?;
+        let value = parse_value(parser)?;
         parser.expect(">")?;
         if value.is_literal() { Ok(value) } else { Err(parser.error_at(start, "this is too large for a constant")) }
     }

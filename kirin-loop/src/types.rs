@@ -56,7 +56,10 @@ impl LoopType {
 
 impl fmt::Display for LoopType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        NAMES.iter().filter(|(ty, _)| ty == self).try_for_each(|(_, name)| write!(f, "<{name}>"))
+        match NAMES.iter().find(|(ty, _)| ty == self) {
+            Some((_, name)) => write!(f, "<{name}>"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -68,7 +71,8 @@ impl CustomType for LoopType {
         parser.expect("<")?;
         let (ty, _) =
             NAMES.into_iter().find(|(_, name)| parser.eat(name)).ok_or_else(|| parser.expected("a type of `loop`"))?;
-        parser.expect(">").map(|()| ty)
+        parser.expect(">")?;
+        Ok(ty)
     }
 
     fn holds(&self, datum: &Datum) -> bool {
@@ -99,7 +103,8 @@ impl CustomType for LoopType {
             .map(Data::from)
             .into_iter()
             .chain([0.0, -0.0, 1.0, 2.5, f64::NAN, f64::INFINITY].map(Data::from));
-        let (array, object) = (Data::array(vec![1.into(), 2.into()]), Data::object([("a", Data::from(1))]));
+        let array = Data::array(vec![1.into(), 2.into()]);
+        let object = Data::object([("a", Data::from(1))]);
         let others =
             [true.into(), false.into(), Data::NULL, "a".into(), array, object, DataError::new("sample").into()];
         numbers.chain(others).map(Datum::from).filter(|datum| self.holds(datum)).collect()

@@ -23,7 +23,10 @@ pub struct Constant {
 
 impl Constant {
     fn check_type(&self, _: &dyn Lookup) -> Result<(), String> {
-        LoopType::of(self.value.ty()).map(drop).ok_or_else(|| "its value must be of a type of `loop`".into())
+        if LoopType::of(self.value.ty()).is_none() {
+            return Err("its value must be of a type of `loop`".into());
+        }
+        Ok(())
     }
 }
 
@@ -186,10 +189,10 @@ impl MakeObject {
 
     fn check_type(&self, _: &dyn Lookup) -> Result<(), String> {
         let distinct: std::collections::HashSet<_> = self.keys.iter().collect();
-        match distinct.len() == self.keys.len() && self.keys.len() == self.inputs.len() {
-            true => Ok(()),
-            false => Err("it needs a different key for each input".into()),
+        if distinct.len() != self.keys.len() || self.keys.len() != self.inputs.len() {
+            return Err("it needs a different key for each input".into());
         }
+        Ok(())
     }
 }
 
@@ -252,12 +255,18 @@ on_values! {
 
 impl ShiftRead {
     fn meaning(&self, array: Data, index: Data, length: Data) -> Data {
-        let read = |(position, length): (i128, i128)| match self.policy {
-            _ if length <= 0 => Ok(self.fill.clone()),
-            Policy::Wrap => array.item(position.rem_euclid(length)),
-            Policy::Clamp => array.item(position.clamp(0, length - 1)),
+        let (position, length) = match shifted(&index, self.offset, &length) {
+            Ok(shifted) => shifted,
+            Err(error) => return error.into(),
         };
-        shifted(&index, self.offset, &length).and_then(read).into()
+        if length <= 0 {
+            return self.fill.clone();
+        }
+        let position = match self.policy {
+            Policy::Wrap => position.rem_euclid(length),
+            Policy::Clamp => position.clamp(0, length - 1),
+        };
+        array.item(position).into()
     }
 }
 

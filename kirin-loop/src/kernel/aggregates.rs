@@ -9,8 +9,10 @@ use crate::Data;
 
 /// Kumi skips null, which an empty inner array gives.
 fn extreme_present(total: &Data, next: &Data, side: Ordering) -> super::Outcome {
-    if total.is_null() || next.is_null() {
-        Ok(if next.is_null() { total } else { next }.clone())
+    if next.is_null() {
+        Ok(total.clone())
+    } else if total.is_null() {
+        Ok(next.clone())
     } else {
         extreme(total, next, side)
     }

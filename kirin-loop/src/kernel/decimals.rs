@@ -9,21 +9,26 @@ use crate::data::Kind;
 use crate::{Data, DataError};
 
 /// The most digits that a decimal has, the zeros before or after them included.
-const MOST_DIGITS: u64 = 10_000;
+const MAX_DIGITS: u64 = 10_000;
 
 /// The digits that a quotient gets beyond those of its operands, if it has no end.
 const QUOTIENT_DIGITS: u64 = 32;
 
 fn too_long() -> DataError {
-    DataError::new(format!("a decimal has more than {MOST_DIGITS} digits"))
+    DataError::new(format!("a decimal has more than {MAX_DIGITS} digits"))
 }
 
+/// `decimal` without trailing zeros, as a value; or an error if it is too long.
 pub fn wrap(decimal: BigDecimal) -> Outcome {
-    let fits =
-        |decimal: &BigDecimal| decimal.digits().max(decimal.fractional_digit_count().unsigned_abs()) <= MOST_DIGITS;
-    let decimal =
-        Some(decimal).filter(|decimal| decimal.digits() <= 4 * MOST_DIGITS).map(|decimal| decimal.normalized());
-    Ok(Data::scalar(Kind::Decimal(decimal.filter(fits).ok_or_else(too_long)?.into())))
+    // This bounds the work of normalizing.
+    if decimal.digits() > 4 * MAX_DIGITS {
+        return Err(too_long());
+    }
+    let decimal = decimal.normalized();
+    if decimal.digits().max(decimal.fractional_digit_count().unsigned_abs()) > MAX_DIGITS {
+        return Err(too_long());
+    }
+    Ok(Data::scalar(Kind::Decimal(decimal.into())))
 }
 
 pub fn is_decimal(data: &Data) -> bool {
@@ -41,16 +46,22 @@ pub fn of(data: &Data) -> Outcome<BigDecimal> {
 
 /// Both operands, if one of them is a decimal.
 pub fn pair(a: &Data, b: &Data) -> Outcome<Option<(BigDecimal, BigDecimal)>> {
-    (is_decimal(a) || is_decimal(b)).then(|| Ok((of(a)?, of(b)?))).transpose()
+    if !is_decimal(a) && !is_decimal(b) {
+        return Ok(None);
+    }
+    Ok(Some((of(a)?, of(b)?)))
 }
 
 pub fn to_decimal(data: &Data) -> Outcome {
     let Kind::String(text) = &data.kind else { return wrap(of(data)?) };
-    let (number, rest) = super::strings::leading_number(text, true);
-    if number.len() as u64 > 2 * MOST_DIGITS {
+    let (number, rest) = super::scan::leading_real(text);
+    if number.len() as u64 > 2 * MAX_DIGITS {
         return Err(too_long());
     }
-    wrap(number.parse().ok().filter(|_| rest.trim().is_empty()).ok_or_else(|| data.expected("a decimal number"))?)
+    match number.parse() {
+        Ok(decimal) if rest.trim().is_empty() => wrap(decimal),
+        _ => Err(data.expected("a decimal number")),
+    }
 }
 
 pub fn divide(a: &BigDecimal, b: &BigDecimal) -> Outcome {
@@ -58,7 +69,8 @@ pub fn divide(a: &BigDecimal, b: &BigDecimal) -> Outcome {
         return Err(DataError::new("a decimal is divided by 0"));
     }
     let digits = a.digits() + b.digits() + QUOTIENT_DIGITS;
-    let ((a, a_scale), (b, b_scale)) = (a.as_bigint_and_exponent(), b.as_bigint_and_exponent());
+    let (a, a_scale) = a.as_bigint_and_exponent();
+    let (b, b_scale) = b.as_bigint_and_exponent();
     let shift = 2 * digits as u32;
     let quotient = BigDecimal::new(
         a * bigdecimal::num_bigint::BigInt::from(10).pow(shift) / b,
@@ -77,9 +89,9 @@ pub fn modulo(a: &BigDecimal, b: &BigDecimal) -> Outcome {
 }
 
 pub fn power(base: &BigDecimal, exponent: &BigDecimal) -> Outcome {
-    let whole = Some(exponent).filter(|exponent| exponent.is_integer()).and_then(bigdecimal::ToPrimitive::to_i32);
+    let whole = if exponent.is_integer() { bigdecimal::ToPrimitive::to_i32(exponent) } else { None };
     let whole = whole.ok_or_else(|| DataError::new("`core.pow` of a decimal needs a whole exponent"))?;
-    if base.digits().saturating_mul(whole.unsigned_abs().into()) > 4 * MOST_DIGITS {
+    if base.digits().saturating_mul(whole.unsigned_abs().into()) > 4 * MAX_DIGITS {
         return Err(too_long());
     }
     let (digits, scale) = base.as_bigint_and_exponent();
@@ -90,6 +102,7 @@ pub fn power(base: &BigDecimal, exponent: &BigDecimal) -> Outcome {
 /// As Ruby writes one: `0.11e1`.
 pub fn text(decimal: &BigDecimal) -> String {
     let (digits, scale) = decimal.as_bigint_and_exponent();
-    let (sign, digits) = (if digits.is_negative() { "-" } else { "" }, digits.magnitude().to_string());
+    let sign = if digits.is_negative() { "-" } else { "" };
+    let digits = digits.magnitude().to_string();
     if decimal.is_zero() { "0.0".into() } else { format!("{sign}0.{digits}e{}", digits.len() as i64 - scale) }
 }

@@ -4,6 +4,7 @@ mod aggregates;
 mod decimals;
 mod numbers;
 mod scalars;
+mod scan;
 mod strings;
 
 use std::any::Any;
@@ -19,7 +20,7 @@ pub(crate) use strings::float_text;
 use crate::{Data, DataError, LoopType};
 
 /// Kumi's other names for a kernel. They differ only in its JavaScript.
-const SAME_KERNELS: [(&str, &str); 3] =
+const ALIASES: [(&str, &str); 3] =
     [("core.mul:numeric", "core.mul"), ("core.to_string:float", "core.to_string"), ("__select__", "core.select")];
 
 type Outcome<T = Data> = Result<T, DataError>;
@@ -96,8 +97,11 @@ impl Kernel {
             let users = group.extensions::<&'static Kernels>().flat_map(|(_, kernels)| kernels.0);
             Self::built_in().chain(users).find(|kernel| kernel.name.as_bytes() == name).copied()
         };
-        let same = SAME_KERNELS.iter().find(|(overload, _)| overload.as_bytes() == name);
-        find(name).or_else(|| find(same?.1.as_bytes()))
+        if let Some(kernel) = find(name) {
+            return Some(kernel);
+        }
+        let (_, canonical) = ALIASES.iter().find(|(alias, _)| alias.as_bytes() == name)?;
+        find(canonical.as_bytes())
     }
 
     fn built_in() -> impl Iterator<Item = &'static Self> {
@@ -119,9 +123,10 @@ impl Kernel {
     }
 
     pub(crate) fn check_reducer(&self) -> Result<(), String> {
-        matches!(self.body, Body::Reducer { .. })
-            .then_some(())
-            .ok_or_else(|| format!("`{}` is not a reducer", self.name))
+        match self.body {
+            Body::Reducer { .. } => Ok(()),
+            Body::Function { .. } => Err(format!("`{}` is not a reducer", self.name)),
+        }
     }
 
     /// The type that arguments of these types prove the result to have.
@@ -134,32 +139,42 @@ impl Kernel {
         if let Body::Reducer { identity, .. } = self.body { identity() } else { Data::NULL }
     }
 
+    /// The kernel's result, which may be an error value.
     pub(crate) fn call(&self, arguments: &[Data]) -> Data {
-        let call = || {
-            self.check_arity(arguments.len()).map_err(DataError::new)?;
-            arguments.iter().try_for_each(not_error)?;
-            match self.body {
-                Body::Function { call, .. } => call(arguments),
-                Body::Reducer { identity, .. } => {
-                    let (start, items) = (Some(identity()).filter(|start| !start.is_null()), arguments[0].as_array()?);
-                    Ok(items
-                        .iter()
-                        .fold(start, |total, item| Some(self.step(total, item.clone())))
-                        .unwrap_or(Data::NULL))
-                }
-            }
-        };
-        call().into()
+        self.try_call(arguments).into()
     }
 
-    pub(crate) fn step(&self, total: Option<Data>, element: Data) -> Data {
-        match (self.body, total) {
-            (Body::Reducer { step, .. }, Some(total)) => {
-                not_error(&total).and(not_error(&element)).and_then(|()| step(&total, &element)).into()
+    fn try_call(&self, arguments: &[Data]) -> Outcome {
+        self.check_arity(arguments.len()).map_err(DataError::new)?;
+        for argument in arguments {
+            not_error(argument)?;
+        }
+        match self.body {
+            Body::Function { call, .. } => call(arguments),
+            Body::Reducer { identity, .. } => {
+                let identity = identity();
+                let mut total = if identity.is_null() { None } else { Some(identity) };
+                for item in arguments[0].as_array()? {
+                    total = Some(self.step(total, item.clone()));
+                }
+                Ok(total.unwrap_or(Data::NULL))
             }
-            _ => element,
         }
     }
+
+    /// Folds `element` into `total`. Without a total yet, the element becomes it. The first error is kept.
+    pub(crate) fn step(&self, total: Option<Data>, element: Data) -> Data {
+        let (Body::Reducer { step, .. }, Some(total)) = (self.body, total) else { return element };
+        if let Err(error) = not_error(&total).and(not_error(&element)) {
+            return error.into();
+        }
+        step(&total, &element).into()
+    }
+}
+
+/// The result of checked integer arithmetic, as a value.
+fn checked(result: Option<i128>) -> Outcome {
+    result.map(Data::from).ok_or_else(|| DataError::new("an integer does not fit 128 bits"))
 }
 
 fn not_error(data: &Data) -> Outcome<()> {
@@ -191,12 +206,14 @@ impl CustomAttr for Kernel {
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
         parser.expect("<")?;
-        let (start, name) = (parser.mark(), parser.string()?);
+        let start = parser.mark();
+        let name = parser.string()?;
         let kernel = Self::named(parser.group(), name.as_bytes()).ok_or_else(|| {
             let shown = str::from_utf8(name.as_bytes()).map_or_else(|_| name.to_string(), Into::into);
             parser.error_at(start, format!("there is no kernel `{shown}`"))
         })?;
-        parser.expect(">").map(|()| kernel)
+        parser.expect(">")?;
+        Ok(kernel)
     }
 
     fn samples() -> Vec<Self> {

@@ -4,14 +4,11 @@ use std::cmp::Ordering;
 
 use bigdecimal::BigDecimal;
 
-use super::{Outcome, decimals};
+use super::{Outcome, checked, decimals};
+use crate::Data;
 use crate::data::Kind;
-use crate::{Data, DataError};
 
-pub fn checked(result: Option<i128>) -> Outcome {
-    result.map(Data::from).ok_or_else(|| DataError::new("an integer does not fit 128 bits"))
-}
-
+/// Applies whichever of the three operations suits the operands.
 pub fn arithmetic(
     a: &Data,
     b: &Data,
@@ -53,12 +50,18 @@ pub fn modulo(a: &Data, b: &Data) -> Outcome {
         return decimals::modulo(&a, &b);
     }
     if matches!((&a.kind, &b.kind), (Kind::Integer(_), Kind::Integer(0))) {
-        return Err(b.complain("the divisor of `core.mod` is 0"));
+        return Err(b.located_error("the divisor of `core.mod` is 0"));
     }
     let exact = |a: i128, b| {
-        Some(a.wrapping_rem(b)).map(|rest| if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest })
+        let rest = a.wrapping_rem(b);
+        Some(if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest })
     };
-    arithmetic(a, b, exact, |a, b| if a % b != 0.0 && (a < 0.0) != (b < 0.0) { a % b + b } else { a % b }, |a, _| a)
+    let float = |a: f64, b: f64| {
+        let rest = a % b;
+        if rest != 0.0 && (a < 0.0) != (b < 0.0) { rest + b } else { rest }
+    };
+    // Decimals were handled above, so the last operation is never called.
+    arithmetic(a, b, exact, float, |a, _| a)
 }
 
 pub fn power(a: &Data, b: &Data) -> Outcome {
@@ -66,6 +69,7 @@ pub fn power(a: &Data, b: &Data) -> Outcome {
         return decimals::power(base, &decimals::of(b)?);
     }
     match (&a.kind, &b.kind) {
+        // For these bases only the parity of the exponent matters, however large it is.
         (Kind::Integer(base @ -1..=1), Kind::Integer(exponent @ 1..)) => Ok(base.pow(2 - (exponent % 2) as u32).into()),
         (Kind::Integer(base), Kind::Integer(exponent @ 0..)) => {
             checked(u32::try_from(*exponent).ok().and_then(|exponent| base.checked_pow(exponent)))
@@ -115,5 +119,8 @@ pub fn equal(a: &Data, b: &Data) -> Outcome<bool> {
             _ => a == b,
         }
     }
-    a.error().or(b.error()).map_or_else(|| Ok(same(a, b)), |error| Err(error.clone()))
+    match a.error().or(b.error()) {
+        Some(error) => Err(error.clone()),
+        None => Ok(same(a, b)),
+    }
 }

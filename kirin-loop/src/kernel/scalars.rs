@@ -9,6 +9,7 @@ use crate::LoopType::{Boolean, Float, Integer};
 use crate::data::Kind;
 use crate::{Data, LoopType};
 
+/// `result`, if every argument is proven to be an integer or a float.
 fn on_numbers(arguments: &[LoopType], result: LoopType) -> Option<LoopType> {
     arguments.iter().all(|ty| matches!(ty, Integer | Float)).then_some(result)
 }
@@ -29,8 +30,10 @@ fn logical(arguments: &[LoopType]) -> Option<LoopType> {
     arguments.iter().all(|&ty| ty == Boolean).then_some(Boolean)
 }
 
+/// For a kernel that gives one of its arguments: their type, if they are numbers of one type.
 fn one_of(arguments: &[LoopType]) -> Option<LoopType> {
-    promoted(arguments).filter(|result| arguments.iter().all(|ty| ty == result))
+    let result = promoted(arguments)?;
+    arguments.iter().all(|&ty| ty == result).then_some(result)
 }
 
 fn length(data: &Data) -> Outcome {

@@ -18,19 +18,36 @@ pub struct Instruction<'a> {
 impl<'a> Instruction<'a> {
     pub fn parse(line: &mut Line<'a>) -> Result<Self> {
         let location = line.location();
-        let result =
-            if line.eat("%") { Some(line.word().and_then(|name| line.expect("=").map(|()| name))?) } else { None };
-        let (name, mut attributes, mut hints) = (line.word()?, Vec::new(), Hints::new());
+        let mut result = None;
+        if line.eat("%") {
+            result = Some(line.word()?);
+            line.expect("=")?;
+        }
+        let name = line.word()?;
         let operand = |line: &mut Line<'a>| {
             let location = line.location();
-            line.expect(":").and_then(|()| Ok((line.word()?, location)))
+            line.expect(":")?;
+            Ok((line.word()?, location))
         };
         let operands = if line.eat("(") { line.list(")", operand)? } else { Vec::new() };
+
+        // In brackets, `key=value` is an attribute and a bare word is an axis.
+        let entry = |line: &mut Line<'a>| {
+            let key = line.word()?;
+            let value = if line.eat("=") { Some(line.value(0)?) } else { None };
+            Ok((key, value))
+        };
+        let mut attributes = Vec::new();
+        let mut hints = Hints::new();
         while line.eat("[") {
-            let entries =
-                line.list("]", |line| Ok((line.word()?, line.eat("=").then(|| line.value(0)).transpose()?)))?;
-            hints = hints.with_axes(entries.iter().filter(|(_, value)| value.is_none()).map(|&(axis, _)| axis));
-            attributes.extend(entries.into_iter().filter_map(|(key, value)| Some((key, value?))));
+            let mut axes = Vec::new();
+            for (key, value) in line.list("]", entry)? {
+                match value {
+                    Some(value) => attributes.push((key, value)),
+                    None => axes.push(key),
+                }
+            }
+            hints = hints.with_axes(axes);
         }
         if line.eat("->") {
             hints = hints.with_dtype(line.rest.trim().trim_start_matches(':'));
@@ -44,8 +61,11 @@ impl<'a> Instruction<'a> {
         Error::new(format!("`{}` {message}", self.name)).at(self.location.clone())
     }
 
+    /// Removes the attribute `key`, and gives its value.
     pub fn take(&mut self, key: &str) -> Option<Data> {
-        self.attributes.iter().position(|(own, _)| *own == key).map(|index| self.attributes.remove(index).1)
+        let index = self.attributes.iter().position(|(own, _)| *own == key)?;
+        let (_, value) = self.attributes.remove(index);
+        Some(value)
     }
 
     /// The attribute `key`, which must be `what`.
@@ -62,7 +82,7 @@ impl<'a> Instruction<'a> {
     }
 
     pub fn nil_init(&mut self) -> Result<bool> {
-        self.take("nil_init")
-            .map_or(Ok(false), |flag| flag.as_boolean().map_err(|_| self.error("needs a boolean as its `nil_init`")))
+        let Some(flag) = self.take("nil_init") else { return Ok(false) };
+        flag.as_boolean().map_err(|_| self.error("needs a boolean as its `nil_init`"))
     }
 }

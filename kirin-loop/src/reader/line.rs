@@ -7,7 +7,7 @@ use kirin_core::{Error, Location, Result, Source};
 use crate::Data;
 
 /// How deep a value may nest.
-const MOST_DEPTH: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 pub struct Line<'a> {
     pub source: &'a Arc<Source>,
@@ -34,7 +34,9 @@ impl<'a> Line<'a> {
     }
 
     pub fn eat(&mut self, token: &str) -> bool {
-        self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.trim_start().strip_prefix(token) else { return false };
+        self.rest = rest;
+        true
     }
 
     pub fn expect(&mut self, token: &str) -> Result<()> {
@@ -67,8 +69,8 @@ impl<'a> Line<'a> {
     /// A symbol is read as a string.
     pub fn value(&mut self, depth: usize) -> Result<Data> {
         let start = self.location();
-        if depth > MOST_DEPTH {
-            Err(self.error(format!("a value is nested more than {MOST_DEPTH} deep")))
+        if depth > MAX_DEPTH {
+            Err(self.error(format!("a value is nested more than {MAX_DEPTH} deep")))
         } else if self.eat("[") {
             self.list("]", |line| line.value(depth + 1)).map(Data::array)
         } else if self.eat("{") {
@@ -103,7 +105,8 @@ impl<'a> Line<'a> {
 
     /// What follows an opening quote.
     fn string(&mut self) -> Result<String> {
-        let (mut text, start) = (String::new(), self.location());
+        let mut text = String::new();
+        let start = self.location();
         loop {
             match self.next_char().ok_or_else(|| Error::new("this string has no end").at(start.clone()))? {
                 '"' => return Ok(text),
@@ -114,21 +117,37 @@ impl<'a> Line<'a> {
     }
 
     fn next_char(&mut self) -> Option<char> {
-        self.rest.chars().next().inspect(|next| self.rest = &self.rest[next.len_utf8()..])
+        let next = self.rest.chars().next()?;
+        self.rest = &self.rest[next.len_utf8()..];
+        Some(next)
     }
 
+    /// The character that the escape after a backslash stands for.
     fn escape(&mut self) -> Option<char> {
         let (digits, rest) = match self.next_char()? {
             'u' if self.rest.starts_with('{') => self.rest[1..].split_once('}')?,
             'u' => self.rest.split_at_checked(4)?,
+            // A byte past ASCII is no character of its own.
             'x' => self.rest.split_at_checked(2).filter(|(digits, _)| *digits < "80")?,
-            letter => {
-                return Some(
-                    "abefnrstv0".find(letter).map_or(letter, |index| b"\x07\x08\x1b\x0c\n\r \t\x0b\0"[index].into()),
-                );
-            }
+            letter => return Some(escaped_letter(letter)),
         };
         self.rest = rest;
         char::from_u32(u32::from_str_radix(digits, 16).ok()?)
+    }
+}
+
+fn escaped_letter(letter: char) -> char {
+    match letter {
+        'a' => '\x07',
+        'b' => '\x08',
+        'e' => '\x1b',
+        'f' => '\x0c',
+        'n' => '\n',
+        'r' => '\r',
+        's' => ' ',
+        't' => '\t',
+        'v' => '\x0b',
+        '0' => '\0',
+        other => other,
     }
 }

@@ -14,17 +14,16 @@ use crate::{Builder, Data, Policy};
 
 /// Reads a LoopIR listing. A function's result is what its last instruction other than `loop_end` defines or updates.
 pub fn read(group: &Group, source: &Arc<Source>) -> Result<Ir> {
-    let lines = source.text().split_inclusive(['\n', '\r']).scan(0, |end, rest| {
-        *end += rest.len();
-        Some(Line { source, rest: rest.trim_end(), end: *end - (rest.len() - rest.trim_end().len()) })
-    });
-    let (mut lines, mut ir, mut names) =
-        (lines.filter(|line| !line.is_over()).peekable(), Ir::new(group), HashSet::new());
+    let mut lines = lines(source).filter(|line| !line.is_over()).peekable();
+    let mut ir = Ir::new(group);
+    let mut names = HashSet::new();
     while let Some(mut header) = lines.next() {
         let start = header.location();
-        let name = header.expect("function ").and_then(|()| header.word())?.strip_suffix(':');
-        let name =
-            name.filter(|_| header.is_over()).ok_or_else(|| header.error("expected `:` and the end of the line"))?;
+        header.expect("function ")?;
+        let name = match header.word()?.strip_suffix(':') {
+            Some(name) if header.is_over() => name,
+            _ => return Err(header.error("expected `:` and the end of the line")),
+        };
         if !names.insert(name) {
             return Err(Error::new(format!("the function `{name}` is defined twice")).at(start));
         }
@@ -38,12 +37,26 @@ pub fn read(group: &Group, source: &Arc<Source>) -> Result<Ir> {
         function.builder.set_location(location);
         function.builder.finish(result)?;
     }
-    ir.verify_type().map(|()| ir)
+    ir.verify_type()?;
+    Ok(ir)
 }
 
+/// The lines of `source`, without the space at their ends.
+fn lines(source: &Arc<Source>) -> impl Iterator<Item = Line<'_>> {
+    let mut next_start = 0;
+    source.text().split_inclusive(['\n', '\r']).map(move |text| {
+        let rest = text.trim_end();
+        let end = next_start + rest.len();
+        next_start += text.len();
+        Line { source, rest, end }
+    })
+}
+
+/// The function that is being read.
 struct Function<'a> {
     builder: Builder<'a>,
     values: HashMap<String, Value>,
+    /// Its result if it ends here, and the instruction that defined or updated that.
     last: Option<(Value, Location)>,
 }
 
@@ -66,19 +79,23 @@ impl Function<'_> {
             (Some(_), None) => return Err(instruction.error("has no result")),
             (None, _) => {}
         }
-        self.last =
-            result.or(operands.first().copied()).map(|value| (value, instruction.location)).or(self.last.take());
+        // An instruction without a result updates its first operand.
+        if let Some(value) = result.or(operands.first().copied()) {
+            self.last = Some((value, instruction.location));
+        }
         Ok(())
     }
 
     fn define(&mut self, name: String, value: Value, by: &Instruction<'_>) -> Result<()> {
-        self.values
-            .insert(name.clone(), value)
-            .map_or(Ok(()), |_| Err(by.error(format!("defines `{name}` a second time"))))
+        if self.values.insert(name.clone(), value).is_some() {
+            return Err(by.error(format!("defines `{name}` a second time")));
+        }
+        Ok(())
     }
 
     fn build(&mut self, line: &mut Instruction<'_>, operands: &[Value]) -> Result<Option<Value>> {
-        let (builder, hints) = (&mut self.builder, std::mem::take(&mut line.hints));
+        let builder = &mut self.builder;
+        let hints = std::mem::take(&mut line.hints);
         let result = match (line.name, operands) {
             ("constant", []) => builder.constant(line.require("value", "a value", |value| Some(value.clone()))?, hints),
             ("load_input", []) => builder.load_input(&line.name("key")?, hints),
@@ -93,20 +110,28 @@ impl Function<'_> {
             ("ref", &[value]) => builder.r#ref(value, hints),
             ("loop_start", &[source]) => {
                 let (element, index) = builder.loop_start(source, &line.name("axis")?, hints)?;
-                self.define(line.name("index")?, index, line).map(|()| element)
+                self.define(line.name("index")?, index, line)?;
+                Ok(element)
             }
-            ("loop_end", []) => return builder.loop_end(&line.name("axis")?, hints).map(|()| None),
+            ("loop_end", []) => {
+                builder.loop_end(&line.name("axis")?, hints)?;
+                return Ok(None);
+            }
             ("array_init", []) => builder.array_init(hints),
-            ("array_push", &[array, value]) => return builder.array_push(array, value, hints).map(|()| None),
+            ("array_push", &[array, value]) => {
+                builder.array_push(array, value, hints)?;
+                return Ok(None);
+            }
             ("array_len", &[array]) => builder.array_len(array, hints),
             ("index_read", &[array, index]) => builder.index_read(array, index, hints),
             ("shift_read", &[array, index, length]) => {
-                let named = |name: &Data| {
-                    [("wrap", Policy::Wrap), ("clamp", Policy::Clamp)]
-                        .into_iter()
-                        .find(|(own, _)| name.as_str() == Ok(own))
+                let named = |name: &Data| match name.as_str() {
+                    Ok("wrap") => Some(Policy::Wrap),
+                    Ok("clamp") => Some(Policy::Clamp),
+                    _ => None,
                 };
-                let ((_, policy), fill) = (line.require("policy", "`wrap` or `clamp`", named)?, line.take("fill"));
+                let policy = line.require("policy", "`wrap` or `clamp`", named)?;
+                let fill = line.take("fill");
                 builder.shift_read([array, index, length], line.offset()?, policy, fill.unwrap_or(Data::NULL), hints)
             }
             ("shift_in_bounds", &[index, length]) => builder.shift_in_bounds(index, length, line.offset()?, hints),
@@ -120,7 +145,8 @@ impl Function<'_> {
                 }
             }
             ("acc_step", &[acc, value]) => {
-                return builder.acc_step(acc, value, &line.name("fn")?, line.nil_init()?, hints).map(|()| None);
+                builder.acc_step(acc, value, &line.name("fn")?, line.nil_init()?, hints)?;
+                return Ok(None);
             }
             ("acc_load", &[acc]) => builder.acc_load(acc, hints),
             _ => Err(line.error(format!("is not an instruction with that many operands ({})", operands.len()))),
