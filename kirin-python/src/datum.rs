@@ -6,7 +6,7 @@ use kirin_core::meaning::{Borrowed, Either, IsFolding};
 use kirin_core::prelude::*;
 use kirin_core::{Float, FloatFormat, FromDatum, Object};
 
-use crate::value::{Room, Shared};
+use crate::value::{ListStorage, SizeLimit};
 use crate::{Exception, List, PyValue};
 
 /// How deep the tuples and lists of a constant may nest.
@@ -47,18 +47,21 @@ fn unboxed(object: &Object) -> Option<PyValue> {
     object.downcast_ref().map(|Literal(value)| value.clone()).or_else(|| List::of(object).map(PyValue::List))
 }
 
-/// What a meaning gives. Each sort is written on its own path, so that a machine word never goes through memory.
-pub(crate) type Given = Either<Either<Int, Float>, Result<Datum, Fault>>;
+/// The result of a meaning. An int, a float and any other datum each have their own variant, so that a machine word is
+/// returned in registers.
+pub(crate) type Returned = Either<Either<Int, Float>, Result<Datum, Fault>>;
 
+/// An `int` as the result of a meaning.
 #[inline(always)]
-pub(crate) fn word(value: i64) -> Given {
+pub(crate) fn returned_int(value: i64) -> Returned {
     Either::Left(Either::Left(Int::new(64, value.into())))
 }
 
+/// Any value as the result of a meaning.
 #[inline(always)]
-pub(crate) fn given(value: &PyValue) -> Given {
+pub(crate) fn returned(value: &PyValue) -> Returned {
     match *value {
-        PyValue::Int(int) => word(int),
+        PyValue::Int(int) => returned_int(int),
         PyValue::Bool(bit) => Either::Left(Either::Left(bit.into())),
         PyValue::Float(float) => Either::Left(Either::Right(float.into())),
         PyValue::None => Either::Left(Either::Left(Int::zero(0))),
@@ -66,7 +69,7 @@ pub(crate) fn given(value: &PyValue) -> Given {
     }
 }
 
-/// The general case of a meaning, out of line so that its quick ones stay small.
+/// The slow path of a meaning. It is out of line, so that the fast paths stay small.
 #[inline(never)]
 pub(crate) fn on_values<const N: usize, T: Into<Datum>>(
     operands: Borrowed<'_>,
@@ -95,8 +98,8 @@ pub(crate) fn both<T>(operands: Borrowed<'_>, read: impl Fn(&Datum) -> Option<T>
 
 /// The mutable list and the int that the first two operands are.
 #[inline(always)]
-pub(crate) fn list_and_index<'a>(operands: Borrowed<'a>) -> Option<(&'a Shared, i64)> {
-    Some((Shared::of(operands.get(0)?)?, operands.get(1)?.as_i64()?))
+pub(crate) fn list_and_index<'a>(operands: Borrowed<'a>) -> Option<(&'a ListStorage, i64)> {
+    Some((ListStorage::of(operands.get(0)?)?, operands.get(1)?.as_i64()?))
 }
 
 /// It gives a pointer, not a `Datum`: one that some path returns through memory is kept in memory on all.
@@ -115,7 +118,7 @@ impl From<Exception> for Fault {
     }
 }
 
-impl From<IsFolding> for Room {
+impl From<IsFolding> for SizeLimit {
     #[inline]
     fn from(IsFolding(is_folding): IsFolding) -> Self {
         if is_folding { Self::Folding } else { Self::Running }
@@ -125,7 +128,7 @@ impl From<IsFolding> for Room {
 impl PyValue {
     /// Whether the value can stand in text.
     pub(crate) fn is_constant(&self) -> bool {
-        self.fits(Room::Running) && is_literal(self, CONSTANT_DEPTH)
+        self.fits(SizeLimit::Running) && is_literal(self, CONSTANT_DEPTH)
     }
 }
 
@@ -142,9 +145,12 @@ fn is_literal(value: &PyValue, depth: usize) -> bool {
 
 fn write_items(f: &mut fmt::Formatter<'_>, open: &str, items: &[PyValue], close: &str) -> fmt::Result {
     f.write_str(open)?;
-    items.iter().enumerate().try_for_each(|(index, item)| {
-        f.write_str(if index == 0 { "" } else { ", " }).and_then(|()| write_literal(f, item))
-    })?;
+    for (index, item) in items.iter().enumerate() {
+        if index > 0 {
+            f.write_str(", ")?;
+        }
+        write_literal(f, item)?;
+    }
     f.write_str(close)
 }
 
@@ -210,7 +216,9 @@ impl CustomAttr for Literal {
     const NAME: &'static str = "py";
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
-        let value = parser.expect("<").and_then(|()| parse_literal(parser))?;
-        parser.expect(">").map(|()| Self(value))
+        parser.expect("<")?;
+        let value = parse_literal(parser)?;
+        parser.expect(">")?;
+        Ok(Self(value))
     }
 }

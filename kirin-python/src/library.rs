@@ -6,7 +6,7 @@ use std::io::Write;
 
 use kirin_core::prelude::*;
 
-use crate::value::{Outcome, Room, class, math, methods, numbers, special};
+use crate::value::{Outcome, SizeLimit, class, math, methods, numbers, special};
 use crate::{CompareOp, Exception, List, PyType, PyValue};
 
 pub(crate) struct Row {
@@ -17,48 +17,49 @@ pub(crate) struct Row {
     pub result: fn(&[PyType]) -> PyType,
     /// What it may put into a list.
     pub stored: fn(&[PyType]) -> PyType,
-    pub meaning: fn(&[PyValue], Room) -> Outcome,
+    pub meaning: fn(&[PyValue], SizeLimit) -> Outcome,
 }
 
 macro_rules! rows {
-    (|$types:ident, $values:ident, $room:ident| $($name:literal ($parameters:literal) -> $result:expr $(, stores $stored:expr)? => $meaning:expr;)*) => {
+    (|$types:ident, $values:ident, $limit:ident| $($name:literal ($parameters:literal) -> $result:expr $(, stores $stored:expr)? => $meaning:expr;)*) => {
         #[allow(unused_variables)]
         static ROWS: &[Row] = &[$(Row {
             name: $name,
             parameters: $parameters,
             result: |$types| $result,
             stored: |$types| PyType::union([$($stored)?]),
-            meaning: |$values, $room| $meaning,
+            meaning: |$values, $limit| $meaning,
         }),*];
     };
 }
 
 use PyType::{Any, Bool, Float, Int, Str};
 
-rows! { |t, v, room|
+// Each row is `name (parameters) -> type => meaning`. In it `t` is the arguments' types, and `v` their values.
+rows! { |t, v, limit|
     "isinstance" ("value, classes, /") -> Bool => class::is_instance(&v[0], &v[1]).map(PyValue::Bool);
     "type" ("value, /") -> Any => Ok(class::named(v[0].type_name()));
     "round" ("number, ndigits=None") -> if t[1] == PyType::None { Int } else { PyType::union([Int, Float]) } => numbers::round(&v[0], &v[1]);
-    "divmod" ("a, b, /") -> PyType::tuple([Any, Any]) => numbers::divmod(&v[0], &v[1], room);
-    "pow" ("base, exp, mod=None") -> Any => numbers::pow(&v[0], &v[1], &v[2], room);
+    "divmod" ("a, b, /") -> PyType::tuple([Any, Any]) => numbers::divmod(&v[0], &v[1], limit);
+    "pow" ("base, exp, mod=None") -> Any => numbers::pow(&v[0], &v[1], &v[2], limit);
     "ord" ("text, /") -> Int => numbers::ord(&v[0]);
     "chr" ("code, /") -> Str => numbers::chr(&v[0]);
-    "bin" ("number, /") -> Str => numbers::in_base(&v[0], "#b", room);
-    "oct" ("number, /") -> Str => numbers::in_base(&v[0], "#o", room);
-    "hex" ("number, /") -> Str => numbers::in_base(&v[0], "#x", room);
-    "str" ("object?") -> Str => v.first().map_or(Ok("".into()), |value| value.to_str(room));
+    "bin" ("number, /") -> Str => numbers::in_base(&v[0], "#b", limit);
+    "oct" ("number, /") -> Str => numbers::in_base(&v[0], "#o", limit);
+    "hex" ("number, /") -> Str => numbers::in_base(&v[0], "#x", limit);
+    "str" ("object?") -> Str => v.first().map_or(Ok("".into()), |value| value.to_str(limit));
     "repr" ("value, /") -> Str => v[0].repr().map(|text| text[..].into());
     "ascii" ("value, /") -> Str => v[0].ascii().map(|text| text[..].into());
-    "format" ("value, spec?, /") -> Str => v[0].format(v.get(1).unwrap_or(&"".into()), room);
+    "format" ("value, spec?, /") -> Str => v[0].format(v.get(1).unwrap_or(&"".into()), limit);
 
-    ".extend" ("self, items, /") -> PyType::None, stores t[1].item() => methods::extend(&v[0], &v[1], room);
-    ".insert" ("self, index, item, /") -> PyType::None, stores t[2].clone() => methods::insert(&v[0], &v[1], &v[2], room);
+    ".extend" ("self, items, /") -> PyType::None, stores t[1].item() => methods::extend(&v[0], &v[1], limit);
+    ".insert" ("self, index, item, /") -> PyType::None, stores t[2].clone() => methods::insert(&v[0], &v[1], &v[2], limit);
     ".remove" ("self, item, /") -> PyType::None => methods::remove(&v[0], &v[1]);
     ".reverse" ("self, /") -> PyType::None => methods::reverse(&v[0]);
     ".clear" ("self, /") -> PyType::None => methods::clear(&v[0]);
     ".copy" ("self, /") -> PyType::list(t[0].item()) => methods::copy(&v[0], "copy");
-    ".index" ("self, item, start?, stop?, /") -> Int => methods::index(v, room);
-    ".count" ("self, item, /") -> Int => methods::count(&v[0], &v[1], room);
+    ".index" ("self, item, start?, stop?, /") -> Int => methods::index(v, limit);
+    ".count" ("self, item, /") -> Int => methods::count(&v[0], &v[1], limit);
     ".bit_length" ("self, /") -> Int => numbers::bit_length(&v[0]);
     ".is_integer" ("self, /") -> Bool => numbers::is_integer(&v[0]);
 
@@ -95,7 +96,7 @@ rows! { |t, v, room|
     "math.remainder" ("x, y, /") -> Float => math::binary(v, libm::remainder);
     "math.copysign" ("x, y, /") -> Float => math::binary(v, f64::copysign);
     "math.hypot" ("*coordinates") -> Float => math::hypot(v);
-    "math.fsum" ("items, /") -> Float => math::fsum(&v[0], room);
+    "math.fsum" ("items, /") -> Float => math::fsum(&v[0], limit);
     "math.floor" ("x, /") -> Int => math::whole(&v[0], f64::floor);
     "math.ceil" ("x, /") -> Int => math::whole(&v[0], f64::ceil);
     "math.trunc" ("x, /") -> Int => math::whole(&v[0], f64::trunc);
@@ -106,11 +107,11 @@ rows! { |t, v, room|
     "math.isqrt" ("n, /") -> Int => math::isqrt(&v[0]);
     "math.gcd" ("*integers") -> Int => math::gcd(v);
     "math.lcm" ("*integers") -> Int => math::lcm(v);
-    "math.factorial" ("n, /") -> Int => math::choices(&v[0], &v[0], true, room);
-    "math.perm" ("n, k=None, /") -> Int => math::choices(&v[0], &v[1], true, room);
-    "math.comb" ("n, k, /") -> Int => math::choices(&v[0], &v[1], false, room);
+    "math.factorial" ("n, /") -> Int => math::choices(&v[0], &v[0], true, limit);
+    "math.perm" ("n, k=None, /") -> Int => math::choices(&v[0], &v[1], true, limit);
+    "math.comb" ("n, k, /") -> Int => math::choices(&v[0], &v[1], false, limit);
 
-    "debug.info" ("*values") -> PyType::None => debug_info(v, room);
+    "debug.info" ("*values") -> PyType::None => debug_info(v, limit);
 
     "_data" ("value") -> Any => class::data(&v[0]);
     "_int" ("text, /, base") -> Int => numbers::parse(&v[0], &v[1]);
@@ -121,17 +122,17 @@ rows! { |t, v, room|
     "_delete" ("list, index") -> PyType::None => methods::delete(&v[0], &v[1]);
     "_to_sort" ("list") -> PyType::list(t[0].item()) => methods::copy(&v[0], "sort");
     "_still_empty" ("list") -> PyType::None => methods::still_empty(&v[0]);
-    "_sorted" ("items, keys, reverse") -> PyType::list(t[0].item()) => methods::sorted(&v[0], &v[1], &v[2], room);
-    "_min" ("items, keys, default?") -> PyType::union(t.iter().skip(2).cloned().chain([t[0].item()])) => methods::extremum_by(v, CompareOp::Lt, room);
-    "_max" ("items, keys, default?") -> PyType::union(t.iter().skip(2).cloned().chain([t[0].item()])) => methods::extremum_by(v, CompareOp::Gt, room);
+    "_sorted" ("items, keys, reverse") -> PyType::list(t[0].item()) => methods::sorted(&v[0], &v[1], &v[2], limit);
+    "_min" ("items, keys, default?") -> PyType::union(t.iter().skip(2).cloned().chain([t[0].item()])) => methods::extremum_by(v, CompareOp::Lt, limit);
+    "_max" ("items, keys, default?") -> PyType::union(t.iter().skip(2).cloned().chain([t[0].item()])) => methods::extremum_by(v, CompareOp::Gt, limit);
     "_cell" ("value") -> Any => Ok(PyValue::List(List::new(v.to_vec())));
     "_read" ("cell") -> Any => v[0].get_item(&PyValue::Int(0));
     "_write" ("cell, value") -> PyType::None => v[0].set_item(&PyValue::Int(0), &v[1]).map(|()| PyValue::None);
 }
 
 /// Python Kirin's `debug.info`: writes its arguments as one line of the standard error.
-fn debug_info(values: &[PyValue], room: Room) -> Outcome {
-    if let Room::Folding = room {
+fn debug_info(values: &[PyValue], limit: SizeLimit) -> Outcome {
+    if let SizeLimit::Folding = limit {
         // A fold that raises leaves the statement for the run.
         return Err(Exception::new("RuntimeError", "there is no output at compile time"));
     }
@@ -151,16 +152,18 @@ pub(crate) fn standard_name(path: &str) -> String {
     }
 }
 
+/// The constant of the standard library at `path`.
 pub(crate) fn constant(path: &str) -> Option<PyValue> {
     use std::f64::consts::{E, PI, TAU};
-    let path = standard_name(path);
-    let floats =
-        [("math.pi", PI), ("math.e", E), ("math.tau", TAU), ("math.inf", f64::INFINITY), ("math.nan", f64::NAN)];
-    floats
-        .into_iter()
-        .find(|pair| pair.0 == path)
-        .map(|pair| pair.1.into())
-        .or((path == "sys.maxsize").then_some(PyValue::Int(i64::MAX)))
+    Some(match &standard_name(path)[..] {
+        "math.pi" => PI.into(),
+        "math.e" => E.into(),
+        "math.tau" => TAU.into(),
+        "math.inf" => f64::INFINITY.into(),
+        "math.nan" => f64::NAN.into(),
+        "sys.maxsize" => PyValue::Int(i64::MAX),
+        _ => return None,
+    })
 }
 
 impl Row {

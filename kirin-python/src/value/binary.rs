@@ -3,29 +3,30 @@
 use num_traits::Signed;
 
 use super::exception::type_error;
-use super::{BinaryOp, Exception, Outcome, PyValue, Room, UnaryOp, float, integer};
+use super::{BinaryOp, Exception, Outcome, PyValue, SizeLimit, UnaryOp, float, integer};
 
+/// Every int up to this size is exactly a float.
 const EXACT_IN_FLOAT: u64 = 1 << 53;
 
 impl PyValue {
     /// `self op other`.
-    pub(crate) fn binary(&self, op: BinaryOp, other: &PyValue, room: Room) -> Outcome {
-        self.general_binary(op, other, room, "")
+    pub(crate) fn binary(&self, op: BinaryOp, other: &PyValue, limit: SizeLimit) -> Outcome {
+        self.general_binary(op, other, limit, "")
     }
 
     /// `self op= other`: changes a list on the left, and is otherwise [`Self::binary`].
-    pub(crate) fn binary_in_place(&self, op: BinaryOp, other: &PyValue, room: Room) -> Outcome {
+    pub(crate) fn binary_in_place(&self, op: BinaryOp, other: &PyValue, limit: SizeLimit) -> Outcome {
         match (self, op) {
-            (Self::List(list), BinaryOp::Add) => list.extend(other, room)?,
-            (Self::List(list), BinaryOp::Mult) if other.as_wide().is_some() => list.repeat(other, room)?,
-            _ => return self.general_binary(op, other, room, "="),
+            (Self::List(list), BinaryOp::Add) => list.extend(other, limit)?,
+            (Self::List(list), BinaryOp::Mult) if other.as_wide().is_some() => list.repeat(other, limit)?,
+            _ => return self.general_binary(op, other, limit, "="),
         }
         Ok(self.clone())
     }
 
     #[inline(never)]
-    fn general_binary(&self, op: BinaryOp, other: &PyValue, room: Room, symbol_suffix: &str) -> Outcome {
-        if let Some(result) = self.numeric_binary(op, other, room)? {
+    fn general_binary(&self, op: BinaryOp, other: &PyValue, limit: SizeLimit, symbol_suffix: &str) -> Outcome {
+        if let Some(result) = self.numeric_binary(op, other, limit)? {
             return Ok(result);
         }
         for (receiver, operand, is_reflected) in [(self, other, false), (other, self, true)] {
@@ -39,22 +40,23 @@ impl PyValue {
             (BinaryOp::Add, Self::Range(_), _) | (BinaryOp::Add, _, Self::Range(_))
                 if self.adds_as_list() && other.adds_as_list() =>
             {
-                self.to_list(room)?.concatenated(&other.to_list(room)?, room)
+                self.to_list(limit)?.concatenated(&other.to_list(limit)?, limit)
             }
-            (BinaryOp::Add, Self::Str(_) | Self::Tuple(_) | Self::List(_), _) => self.concatenated(other, room),
-            (BinaryOp::Mult, Self::Str(_) | Self::Tuple(_) | Self::List(_), _) => self.repeated(other, room),
+            (BinaryOp::Add, Self::Str(_) | Self::Tuple(_) | Self::List(_), _) => self.concatenated(other, limit),
+            (BinaryOp::Mult, Self::Str(_) | Self::Tuple(_) | Self::List(_), _) => self.repeated(other, limit),
             // CPython's `*=` does not try the right operand when the left is a sequence.
             (BinaryOp::Mult, _, Self::Str(_) | Self::Tuple(_) | Self::List(_))
                 if symbol_suffix.is_empty() || !self.is_iterable() =>
             {
-                other.repeated(self, room)
+                other.repeated(self, limit)
             }
             (BinaryOp::Mod, Self::Str(_), _) => {
                 Err(Exception::new("NotImplementedError", "formatting a string with % is not supported"))
             }
             _ => {
                 let symbol = if op == BinaryOp::Pow && symbol_suffix.is_empty() { "** or pow()" } else { op.symbol() };
-                let (left, right) = (self.type_name(), other.type_name());
+                let left = self.type_name();
+                let right = other.type_name();
                 Err(type_error(format!(
                     "unsupported operand type(s) for {symbol}{symbol_suffix}: '{left}' and '{right}'"
                 )))
@@ -62,7 +64,8 @@ impl PyValue {
         }
     }
 
-    fn numeric_binary(&self, op: BinaryOp, other: &PyValue, room: Room) -> Outcome<Option<PyValue>> {
+    /// `None` if an operand is no number, or if such numbers lack the operator.
+    fn numeric_binary(&self, op: BinaryOp, other: &PyValue, limit: SizeLimit) -> Outcome<Option<PyValue>> {
         use BinaryOp::{BitAnd, BitOr, BitXor, LShift, MatMult, RShift};
         if let (Some(a), Some(b)) = (self.as_small(), other.as_small())
             && let Some(result) = integer::small_binary(op, a, b)
@@ -86,7 +89,8 @@ impl PyValue {
             }
             return float::binary(op, self.to_f64()?, other.to_f64()?);
         }
-        self.as_wide().zip(other.as_wide()).map_or(Ok(None), |(a, b)| integer::wide_binary(op, &a, &b, room))
+        let (Some(a), Some(b)) = (self.as_wide(), other.as_wide()) else { return Ok(None) };
+        integer::wide_binary(op, &a, &b, limit)
     }
 
     pub(super) fn is_number(&self) -> bool {

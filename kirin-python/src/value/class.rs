@@ -49,11 +49,14 @@ impl PyObject for Class {
     }
 
     fn binary(&self, op: BinaryOp, other: &PyValue, is_reflected: bool) -> Option<Outcome> {
+        if op != BinaryOp::BitOr {
+            return None;
+        }
         let none = Self(vec!["NoneType".into()]);
         let other = if let PyValue::None = other { &none } else { other.downcast_ref()? };
         let (first, second) = if is_reflected { (other, self) } else { (self, other) };
         let names = first.0.iter().chain(second.0.iter().filter(|name| !first.0.contains(name)));
-        (op == BinaryOp::BitOr).then(|| Ok(PyValue::Object(Arc::new(Self(names.cloned().collect())))))
+        Some(Ok(PyValue::Object(Arc::new(Self(names.cloned().collect())))))
     }
 
     fn attribute(&self, name: &str) -> Option<Outcome> {

@@ -112,7 +112,8 @@ fn order(a: &PyValue, b: &PyValue, op: CompareOp) -> Outcome<Option<Ordering>> {
     if a.is_number() && b.is_number() {
         return Ok(order_numbers(a, b));
     }
-    let (mut a, mut b) = (a.clone(), b.clone());
+    let mut a = a.clone();
+    let mut b = b.clone();
     let mut comparison = Comparison::default();
     let mut depth = 0;
     while are_like_containers(&a, &b) {
@@ -126,7 +127,9 @@ fn order(a: &PyValue, b: &PyValue, op: CompareOp) -> Outcome<Option<Ordering>> {
         (PyValue::Str(a), PyValue::Str(b)) => Ok(Some(a.cmp(b))),
         _ if a.is_number() && b.is_number() => Ok(order_numbers(&a, &b)),
         _ => {
-            let (symbol, left, right) = (op.symbol(), a.type_name(), b.type_name());
+            let symbol = op.symbol();
+            let left = a.type_name();
+            let right = b.type_name();
             Err(type_error(format!("'{symbol}' not supported between instances of '{left}' and '{right}'")))
         }
     }

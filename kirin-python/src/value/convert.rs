@@ -5,7 +5,7 @@ use num_traits::FromPrimitive;
 use super::Wide;
 use super::exception::{overflow_error, type_error, value_error};
 use super::integer::MAX_DIGITS;
-use super::{Outcome, PyValue, Room, float};
+use super::{Outcome, PyValue, SizeLimit, float};
 
 /// The code point of zero in each run of ten decimal digits in Unicode 14.
 const ZEROS: &[u32] = &[
@@ -30,7 +30,7 @@ impl PyValue {
         let body = if radix == 10 { unsigned } else { unsigned[2..].strip_prefix('_').unwrap_or(&unsigned[2..]) };
         let body = plain_digits(body, radix).filter(|body| radix != 10 || body.len() <= MAX_DIGITS)?;
         let magnitude = Wide::parse_bytes(body.as_bytes(), radix)?;
-        Room::Running.check_bits(magnitude.bits()).ok()?;
+        SizeLimit::Running.check_bits(magnitude.bits()).ok()?;
         Some(Self::from_wide(if digits.starts_with('-') { -magnitude } else { magnitude }))
     }
 
@@ -40,10 +40,11 @@ impl PyValue {
             Self::Int(_) | Self::BigInt(_) => Ok(self.clone()),
             Self::Bool(value) => Ok(Self::Int(i64::from(*value))),
             Self::Float(value) if value.is_nan() => Err(value_error("cannot convert float NaN to integer")),
-            Self::Float(value) => (value.abs() < i64::MAX as f64)
-                .then_some(Self::Int(*value as i64))
-                .or_else(|| Wide::from_f64(*value).map(Self::from_wide))
-                .ok_or_else(|| overflow_error("cannot convert float infinity to integer")),
+            Self::Float(value) if value.abs() < i64::MAX as f64 => Ok(Self::Int(*value as i64)),
+            Self::Float(value) => match Wide::from_f64(*value) {
+                Some(whole) => Ok(Self::from_wide(whole)),
+                None => Err(overflow_error("cannot convert float infinity to integer")),
+            },
             Self::Str(text) => {
                 let text = trimmed_with_ascii_digits(text);
                 let Some(digits) = plain_digits(text.strip_prefix(['+', '-']).unwrap_or(&text), 10) else {

@@ -78,7 +78,8 @@ pub(super) fn nearest_to_ratio(a: &Wide, b: &Wide) -> Option<f64> {
     const PRECISION: i64 = f64::MANTISSA_DIGITS as i64;
     const MIN_EXPONENT: i64 = f64::MIN_EXP as i64;
     let sign = if a.is_negative() == b.is_negative() { 1.0 } else { -1.0 };
-    let (a, b) = (a.magnitude(), b.magnitude());
+    let a = a.magnitude();
+    let b = b.magnitude();
     let exponent = a.bits() as i64 - b.bits() as i64;
     if exponent > i64::from(f64::MAX_EXP) {
         return None;

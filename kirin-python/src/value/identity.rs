@@ -59,7 +59,9 @@ impl PyValue {
             Self::Tuple(_) | Self::List(_) | Self::Slice(_) => {
                 self.child_count().hash(state);
                 if depth > 0 {
-                    self.children().take(HASHED_ITEMS).for_each(|child| child.hash_to_depth(depth - 1, state));
+                    for child in self.children().take(HASHED_ITEMS) {
+                        child.hash_to_depth(depth - 1, state);
+                    }
                 }
             }
         }

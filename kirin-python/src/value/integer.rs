@@ -9,7 +9,7 @@ use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::exception::{memory_error, overflow_error, type_error, value_error, zero_division_error};
-use super::{BinaryOp, Outcome, PyValue, Room, Wide, float};
+use super::{BinaryOp, Outcome, PyValue, SizeLimit, Wide, float};
 
 /// The most decimal digits that CPython converts to or from text.
 pub(super) const MAX_DIGITS: usize = 4300;
@@ -25,7 +25,11 @@ impl BigInt {
 
     /// The decimal digits, unless there are too many.
     pub(super) fn decimal(&self) -> Option<String> {
-        let text = (self.0.bits() <= 4 * MAX_DIGITS as u64).then(|| self.0.to_string())?;
+        // A digit holds less than four bits, so this rules out a slow conversion of what is surely too long.
+        if self.0.bits() > 4 * MAX_DIGITS as u64 {
+            return None;
+        }
+        let text = self.0.to_string();
         (text.trim_start_matches('-').len() <= MAX_DIGITS).then_some(text)
     }
 }
@@ -41,7 +45,10 @@ impl fmt::Display for BigInt {
 
 impl PyValue {
     pub(super) fn from_wide(value: Wide) -> PyValue {
-        value.to_i64().map_or_else(|| Self::BigInt(BigInt(Arc::new(value))), Self::Int)
+        match value.to_i64() {
+            Some(small) => Self::Int(small),
+            None => Self::BigInt(BigInt(Arc::new(value))),
+        }
     }
 
     /// The value of a `bool` or of an `int` that fits 64 bits.
@@ -97,12 +104,15 @@ pub(crate) fn small_binary(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
 }
 
 /// `a op b` at any size; `None` if integers lack the operator.
-pub(super) fn wide_binary(op: BinaryOp, a: &Wide, b: &Wide, room: Room) -> Outcome<Option<PyValue>> {
+pub(super) fn wide_binary(op: BinaryOp, a: &Wide, b: &Wide, limit: SizeLimit) -> Outcome<Option<PyValue>> {
     let result = match op {
         BinaryOp::Add => a + b,
         BinaryOp::Sub => a - b,
         BinaryOp::Mult if a.is_zero() || b.is_zero() => Wide::ZERO,
-        BinaryOp::Mult => room.check_bits(a.bits() + b.bits() - 1).map(|()| a * b)?,
+        BinaryOp::Mult => {
+            limit.check_bits(a.bits() + b.bits() - 1)?;
+            a * b
+        }
         BinaryOp::Div if b.is_zero() => return Err(zero_division_error("division by zero")),
         BinaryOp::Div => {
             let too_large = || overflow_error("integer division result too large for a float");
@@ -113,9 +123,9 @@ pub(super) fn wide_binary(op: BinaryOp, a: &Wide, b: &Wide, room: Room) -> Outco
         BinaryOp::Mod if b.is_zero() => return Err(zero_division_error("integer modulo by zero")),
         BinaryOp::Mod => floor_divide(a, b).1,
         BinaryOp::Pow if b.is_negative() => return float::binary(op, float::from_wide(a)?, float::from_wide(b)?),
-        BinaryOp::Pow => power(a, b, room)?,
+        BinaryOp::Pow => power(a, b, limit)?,
         BinaryOp::LShift | BinaryOp::RShift if b.is_negative() => return Err(value_error("negative shift count")),
-        BinaryOp::LShift => shift_left(a, b, room)?,
+        BinaryOp::LShift => shift_left(a, b, limit)?,
         BinaryOp::RShift => a >> b.to_u64().unwrap_or(u64::MAX).min(a.bits()),
         BinaryOp::BitAnd => a & b,
         BinaryOp::BitOr => a | b,
@@ -123,11 +133,11 @@ pub(super) fn wide_binary(op: BinaryOp, a: &Wide, b: &Wide, room: Room) -> Outco
         BinaryOp::MatMult => return Ok(None),
     };
     // The checks above use lower bounds, and a sum can carry.
-    room.check_bits(result.bits())?;
+    limit.check_bits(result.bits())?;
     Ok(Some(PyValue::from_wide(result)))
 }
 
-fn power(base: &Wide, exponent: &Wide, room: Room) -> Outcome<Wide> {
+fn power(base: &Wide, exponent: &Wide, limit: SizeLimit) -> Outcome<Wide> {
     if exponent.is_zero() {
         return Ok(Wide::one());
     }
@@ -136,11 +146,11 @@ fn power(base: &Wide, exponent: &Wide, room: Room) -> Outcome<Wide> {
     }
     let exponent = exponent.to_u32().ok_or_else(memory_error)?;
     let bits_per_factor = base.magnitude().to_u64().map_or((base.bits() - 1) as f64, |base| (base as f64).log2());
-    room.check_bits((bits_per_factor * f64::from(exponent)) as u64)?;
+    limit.check_bits((bits_per_factor * f64::from(exponent)) as u64)?;
     Ok(base.pow(exponent))
 }
 
-fn shift_left(value: &Wide, count: &Wide, room: Room) -> Outcome<Wide> {
+fn shift_left(value: &Wide, count: &Wide, limit: SizeLimit) -> Outcome<Wide> {
     // CPython counts 30-bit digits of four bytes each.
     const ADDRESSABLE_BITS: u128 = 30 << 61;
     if value.is_zero() {
@@ -150,19 +160,21 @@ fn shift_left(value: &Wide, count: &Wide, room: Room) -> Outcome<Wide> {
         return Err(overflow_error("too many digits in integer"));
     }
     let count = count.to_u64().ok_or_else(memory_error)?;
-    room.check_bits(value.bits().saturating_add(count))?;
+    limit.check_bits(value.bits().saturating_add(count))?;
     Ok(value << count)
 }
 
 /// `divmod(a, b)` for a `b` that is not zero.
 pub(super) fn floor_divide(a: &Wide, b: &Wide) -> (Wide, Wide) {
+    debug_assert!(!b.is_zero());
     let (quotient, remainder) = divide(a.magnitude(), b.magnitude());
     let quotient = Wide::from_biguint(a.sign() * b.sign(), quotient);
     let remainder = Wide::from_biguint(a.sign(), remainder);
     if remainder.sign() == -b.sign() { (quotient - 1, remainder + b) } else { (quotient, remainder) }
 }
 
-/// Division by halves of the quotient, because long division takes minutes on the largest operands.
+/// Recursive division, after Burnikel and Ziegler: the high half of the quotient, then the low half from what remains.
+/// Long division is quadratic, and takes minutes on the largest operands.
 fn divide(a: &BigUint, b: &BigUint) -> (BigUint, BigUint) {
     const LONG_DIVISION_BITS: u64 = 1 << 14;
     const GUARD_BITS: u64 = 64;

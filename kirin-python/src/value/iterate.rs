@@ -1,7 +1,7 @@
 //! Walking over the items of a value.
 
 use super::exception::{memory_error, type_error, value_error};
-use super::{CompareOp, Exception, List, Outcome, PyValue, Room};
+use super::{CompareOp, Exception, List, Outcome, PyValue, SizeLimit};
 
 impl PyValue {
     pub(super) fn is_iterable(&self) -> bool {
@@ -16,7 +16,7 @@ impl PyValue {
     pub(crate) fn iterable(&self) -> Outcome {
         match self {
             Self::Tuple(_) | Self::List(_) | Self::Range(_) => Ok(self.clone()),
-            _ => self.to_tuple(Room::Running),
+            _ => self.to_tuple(SizeLimit::Running),
         }
     }
 
@@ -37,7 +37,7 @@ impl PyValue {
         text.chars().map(Self::character).chain((0..).map_while(|position| self.item_at(position)))
     }
 
-    pub(super) fn collect(&self, room: Room) -> Outcome<Vec<PyValue>> {
+    pub(super) fn collect(&self, limit: SizeLimit) -> Outcome<Vec<PyValue>> {
         if let Self::Object(object) = self
             && let Some(items) = object.items()
         {
@@ -48,27 +48,27 @@ impl PyValue {
         }
         let length = self.length()?.as_small().and_then(|length| usize::try_from(length).ok());
         let length = length.ok_or_else(memory_error)?;
-        room.check_elements(length)?;
+        limit.check_elements(length)?;
         match self {
             Self::List(list) => return Ok(list.to_vec()),
             Self::Tuple(items) => return Ok(items.to_vec()),
             // Each item is a new integer as large as the bounds.
-            Self::Range(range) => Room::Running.check_bytes(length.saturating_mul((range.bits() / 8) as usize))?,
+            Self::Range(range) => SizeLimit::Running.check_bytes(length.saturating_mul((range.bits() / 8) as usize))?,
             _ => {}
         }
         Ok(self.items().collect())
     }
 
     /// `list(self)`.
-    pub(crate) fn to_list(&self, room: Room) -> Outcome {
-        Ok(Self::List(List::new(self.collect(room)?)))
+    pub(crate) fn to_list(&self, limit: SizeLimit) -> Outcome {
+        Ok(Self::List(List::new(self.collect(limit)?)))
     }
 
     /// `tuple(self)`.
-    pub(crate) fn to_tuple(&self, room: Room) -> Outcome {
+    pub(crate) fn to_tuple(&self, limit: SizeLimit) -> Outcome {
         match self {
             Self::Tuple(_) => Ok(self.clone()),
-            _ => self.collect(room).map(Self::tuple),
+            _ => self.collect(limit).map(Self::tuple),
         }
     }
 
@@ -97,7 +97,7 @@ impl PyValue {
             [] => return Err(type_error(format!("{name} expected at least 1 argument, got 0"))),
             [Self::Range(range)] => best_of([0, -1].into_iter().filter_map(|end| range.get(&end.into())), beats),
             [only] if only.is_iterable() => best_of(only.items(), beats),
-            [only] => best_of(only.collect(Room::Running)?.into_iter(), beats),
+            [only] => best_of(only.collect(SizeLimit::Running)?.into_iter(), beats),
             _ => best_of(arguments.iter().cloned(), beats),
         };
         best?.ok_or_else(|| value_error(format!("{name}() arg is an empty sequence")))
@@ -106,5 +106,11 @@ impl PyValue {
 
 fn best_of(mut items: impl Iterator<Item = PyValue>, beats: CompareOp) -> Outcome<Option<PyValue>> {
     let Some(first) = items.next() else { return Ok(None) };
-    items.try_fold(first, |best, item| Ok(if item.compare(beats, &best)? { item } else { best })).map(Some)
+    let mut best = first;
+    for item in items {
+        if item.compare(beats, &best)? {
+            best = item;
+        }
+    }
+    Ok(Some(best))
 }

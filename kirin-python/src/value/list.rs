@@ -8,19 +8,19 @@ use super::exception::{index_error, overflow_error, type_error, value_error};
 use super::nesting::drop_nested;
 use super::sequence::{position_in, repeat_count, repeat_items};
 use super::slice::Selection;
-use super::{Exception, Outcome, PyValue, Room};
+use super::{Exception, Outcome, PyValue, SizeLimit};
 
 /// A Python `list`. Clones share their items.
 #[derive(Clone)]
 pub struct List(Object);
 
-/// It is an [`Object`] itself, so that handing a list to the interpreter allocates nothing.
-pub(crate) struct Shared {
+/// The items of a list. It is an [`Object`] itself, so that handing a list to the interpreter allocates nothing.
+pub(crate) struct ListStorage {
     items: Mutex<Vec<PyValue>>,
     is_frozen: bool,
 }
 
-impl Shared {
+impl ListStorage {
     #[inline(always)]
     pub fn of(datum: &Datum) -> Option<&Self> {
         if let Datum::Object(object) = datum { object.downcast_ref() } else { None }
@@ -32,28 +32,28 @@ impl Shared {
     }
 }
 
-impl PartialEq for Shared {
+impl PartialEq for ListStorage {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
     }
 }
 
-impl Eq for Shared {}
+impl Eq for ListStorage {}
 
-impl std::hash::Hash for Shared {
+impl std::hash::Hash for ListStorage {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
         std::ptr::hash(self, state);
     }
 }
 
-impl std::fmt::Display for Shared {
+impl std::fmt::Display for ListStorage {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let items = self.lock().clone();
         write!(f, "#py<{}>", PyValue::List(List::new(items)))
     }
 }
 
-impl Drop for Shared {
+impl Drop for ListStorage {
     fn drop(&mut self) {
         drop_nested(self.items.get_mut().unwrap_or_else(PoisonError::into_inner));
     }
@@ -68,23 +68,24 @@ impl std::fmt::Debug for List {
 impl List {
     /// A mutable list of `items`.
     pub fn new(items: Vec<PyValue>) -> Self {
-        Self(Object::new(Shared { items: Mutex::new(items), is_frozen: false }))
+        Self(Object::new(ListStorage { items: Mutex::new(items), is_frozen: false }))
     }
 
     pub(super) fn new_frozen(items: Vec<PyValue>) -> Self {
-        Self(Object::new(Shared { items: Mutex::new(items), is_frozen: true }))
+        Self(Object::new(ListStorage { items: Mutex::new(items), is_frozen: true }))
     }
 
     #[inline(always)]
-    fn shared(&self) -> &Shared {
-        static NONE: Shared = Shared { items: Mutex::new(Vec::new()), is_frozen: true };
+    fn storage(&self) -> &ListStorage {
+        // Every `List` holds a `ListStorage`, so this is never used.
+        static NONE: ListStorage = ListStorage { items: Mutex::new(Vec::new()), is_frozen: true };
         self.0.downcast_ref().unwrap_or(&NONE)
     }
 
     /// The list that `object` is.
     #[inline]
     pub(crate) fn of(object: &Object) -> Option<Self> {
-        object.downcast_ref::<Shared>().map(|_| Self(object.clone()))
+        object.downcast_ref::<ListStorage>().map(|_| Self(object.clone()))
     }
 
     /// A frozen list is a constant, which is compared by its items; so only another can stand for itself.
@@ -110,11 +111,11 @@ impl List {
 
     /// Whether it is a constant, so that changing it raises `TypeError`.
     pub fn is_frozen(&self) -> bool {
-        self.shared().is_frozen
+        self.storage().is_frozen
     }
 
     pub(super) fn address(&self) -> usize {
-        std::ptr::from_ref(self.shared()).addr()
+        std::ptr::from_ref(self.storage()).addr()
     }
 
     #[inline]
@@ -123,13 +124,13 @@ impl List {
     }
 
     pub(super) fn unshared_items(&mut self) -> Option<&mut [PyValue]> {
-        Some(self.0.unshared::<Shared>()?.items.get_mut().unwrap_or_else(PoisonError::into_inner))
+        Some(self.0.unshared::<ListStorage>()?.items.get_mut().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Lock no other list while holding this: it may be the same one.
     #[inline]
     pub(super) fn lock(&self) -> MutexGuard<'_, Vec<PyValue>> {
-        self.shared().lock()
+        self.storage().lock()
     }
 
     #[inline]
@@ -137,18 +138,18 @@ impl List {
         if self.is_frozen() { Err(type_error("a list at module level is a constant")) } else { Ok(self.lock()) }
     }
 
-    pub(super) fn extend(&self, iterable: &PyValue, room: Room) -> Outcome<()> {
-        let added = iterable.collect(room)?;
+    pub(super) fn extend(&self, iterable: &PyValue, limit: SizeLimit) -> Outcome<()> {
+        let added = iterable.collect(limit)?;
         let mut items = self.lock_to_change()?;
-        room.check_elements(items.len() + added.len())?;
+        limit.check_elements(items.len() + added.len())?;
         items.extend(added);
         Ok(())
     }
 
-    pub(super) fn repeat(&self, count: &PyValue, room: Room) -> Outcome<()> {
+    pub(super) fn repeat(&self, count: &PyValue, limit: SizeLimit) -> Outcome<()> {
         let count = repeat_count(count)?;
         let mut items = self.lock_to_change()?;
-        *items = repeat_items(&items, count, room)?;
+        *items = repeat_items(&items, count, limit)?;
         Ok(())
     }
 
@@ -160,15 +161,18 @@ impl List {
                 if is_contiguous { "can only assign an iterable" } else { "must assign iterable to extended slice" };
             return Err(type_error(message));
         }
-        let added = value.collect(Room::Running)?;
+        let added = value.collect(SizeLimit::Running)?;
         let mut items = self.lock_to_change()?;
         let selection = Selection::new(slice, items.len())?;
-        let (given, replaced) = (added.len(), selection.count);
+        let given = added.len();
+        let replaced = selection.count;
         if is_contiguous {
-            Room::Running.check_elements(items.len() - replaced + given)?;
+            SizeLimit::Running.check_elements(items.len() - replaced + given)?;
             items.splice(selection.start..selection.start + replaced, added);
         } else if given == replaced {
-            selection.positions().zip(added).for_each(|(position, item)| items[position] = item);
+            for (position, item) in selection.positions().zip(added) {
+                items[position] = item;
+            }
         } else {
             return Err(value_error(format!(
                 "attempt to assign sequence of size {given} to extended slice of size {replaced}"
@@ -203,7 +207,7 @@ impl PyValue {
     /// `self.append(item)`.
     pub(crate) fn append(&self, item: &PyValue) -> Outcome<()> {
         let mut items = self.list_with_method("append")?.lock_to_change()?;
-        Room::Running.check_elements(items.len() + 1)?;
+        SizeLimit::Running.check_elements(items.len() + 1)?;
         items.push(item.clone());
         Ok(())
     }
@@ -227,10 +231,12 @@ impl PyValue {
     pub(super) fn list_with_method(&self, method: &str) -> Outcome<&List> {
         match self {
             Self::List(list) => Ok(list),
-            _ => Err(Exception::new(
-                "AttributeError",
-                format!("'{}' object has no attribute '{method}'", self.type_name()),
-            )),
+            _ => Err(self.no_such_method(method)),
         }
+    }
+
+    /// The error for calling a method that this value does not have.
+    pub(super) fn no_such_method(&self, method: &str) -> Exception {
+        Exception::new("AttributeError", format!("'{}' object has no attribute '{method}'", self.type_name()))
     }
 }

@@ -5,7 +5,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::exception::{overflow_error, type_error, value_error};
 use super::numbers::{FINEST, in_finest_steps};
-use super::{BinaryOp, Exception, Outcome, PyValue, Room, Wide, float};
+use super::{BinaryOp, Exception, Outcome, PyValue, SizeLimit, Wide, float};
 
 pub(crate) fn real(value: &PyValue) -> Outcome<f64> {
     if value.is_number() {
@@ -21,17 +21,18 @@ fn domain_error() -> Exception {
 
 /// Raises where `result` is no number although the `inputs` are. At a pole, an infinite one is a `ValueError`.
 fn checked(result: f64, inputs: &[f64], is_pole: bool) -> Outcome {
-    match result {
-        _ if result.is_nan() && !inputs.iter().any(|input| input.is_nan()) => Err(domain_error()),
-        _ if result.is_infinite() && inputs.iter().all(|input| input.is_finite()) => {
-            Err(if is_pole { domain_error() } else { overflow_error("math range error") })
-        }
-        _ => Ok(result.into()),
+    if result.is_nan() && !inputs.iter().any(|input| input.is_nan()) {
+        return Err(domain_error());
     }
+    if result.is_infinite() && inputs.iter().all(|input| input.is_finite()) {
+        return Err(if is_pole { domain_error() } else { overflow_error("math range error") });
+    }
+    Ok(result.into())
 }
 
 pub(crate) fn unary(value: &PyValue, function: fn(f64) -> f64) -> Outcome {
     let input = real(value)?;
+    // The poles of these functions are at -1, 0 and 1.
     checked(function(input), &[input], input.abs() <= 1.0)
 }
 
@@ -45,27 +46,28 @@ pub(crate) fn with_gamma_poles(value: &PyValue, function: fn(f64) -> f64) -> Out
 }
 
 pub(crate) fn binary(values: &[PyValue], function: fn(f64, f64) -> f64) -> Outcome {
-    let (a, b) = (real(&values[0])?, real(&values[1])?);
+    let a = real(&values[0])?;
+    let b = real(&values[1])?;
     checked(function(a, b), &[a, b], a == 0.0)
 }
 
 /// An int may be too large for a float.
 pub(crate) fn logarithm(value: &PyValue, function: fn(f64) -> f64) -> Outcome {
-    match value.as_wide().filter(|_| value.to_f64().is_err()) {
-        Some(whole) => {
+    match value.as_wide() {
+        Some(whole) if value.to_f64().is_err() => {
+            // log(fraction * 2^bits) = log(fraction) + bits * log(2)
             let fraction = float::nearest_to_ratio(&whole, &(Wide::one() << whole.bits())).unwrap_or_default();
             let (fraction, bits) = if fraction == 1.0 { (0.5, whole.bits() + 1) } else { (fraction, whole.bits()) };
             checked(function(fraction) + function(2.0) * bits as f64, &[], true)
         }
-        None => unary(value, function),
+        _ => unary(value, function),
     }
 }
 
 pub(crate) fn log(values: &[PyValue]) -> Outcome {
     let natural = logarithm(&values[0], f64::ln)?;
-    values
-        .get(1)
-        .map_or(Ok(natural.clone()), |base| natural.binary(BinaryOp::Div, &logarithm(base, f64::ln)?, Room::Running))
+    let Some(base) = values.get(1) else { return Ok(natural) };
+    natural.binary(BinaryOp::Div, &logarithm(base, f64::ln)?, SizeLimit::Running)
 }
 
 pub(crate) fn whole(value: &PyValue, rounding: fn(f64) -> f64) -> Outcome {
@@ -76,12 +78,15 @@ fn reals(values: &[PyValue]) -> Outcome<Vec<f64>> {
     values.iter().map(real).collect()
 }
 
-/// Rounded once.
+/// The Euclidean norm, computed exactly in integers and rounded once.
 pub(crate) fn hypot(values: &[PyValue]) -> Outcome {
     let values = reals(values)?;
-    if let Some(odd) = values.iter().find(|value| value.is_infinite()).or(values.iter().find(|value| value.is_nan())) {
-        return Ok(odd.abs().into());
+    if let Some(non_finite) =
+        values.iter().find(|value| value.is_infinite()).or(values.iter().find(|value| value.is_nan()))
+    {
+        return Ok(non_finite.abs().into());
     }
+    // The root gets four extra bits, of which the lowest is a sticky bit.
     let squares: Wide = values.iter().map(|&value| in_finest_steps(value).pow(2) << 8).sum();
     let root = squares.sqrt();
     let is_inexact = root.pow(2) != squares;
@@ -90,13 +95,17 @@ pub(crate) fn hypot(values: &[PyValue]) -> Outcome {
         .into())
 }
 
-/// Rounded once.
-pub(crate) fn fsum(items: &PyValue, room: Room) -> Outcome {
-    let (finite, odd): (Vec<f64>, Vec<f64>) =
-        reals(&items.collect(room)?)?.into_iter().partition(|value| value.is_finite());
-    if !odd.is_empty() {
-        let cancels = odd.contains(&f64::INFINITY) && odd.contains(&f64::NEG_INFINITY);
-        return if cancels { Err(value_error("-inf + inf in fsum")) } else { Ok(odd.iter().sum::<f64>().into()) };
+/// The sum, computed exactly in integers and rounded once.
+pub(crate) fn fsum(items: &PyValue, limit: SizeLimit) -> Outcome {
+    let (finite, non_finite): (Vec<f64>, Vec<f64>) =
+        reals(&items.collect(limit)?)?.into_iter().partition(|value| value.is_finite());
+    if !non_finite.is_empty() {
+        let cancels = non_finite.contains(&f64::INFINITY) && non_finite.contains(&f64::NEG_INFINITY);
+        return if cancels {
+            Err(value_error("-inf + inf in fsum"))
+        } else {
+            Ok(non_finite.iter().sum::<f64>().into())
+        };
     }
     let sum = float::nearest_to_ratio(&finite.into_iter().map(in_finest_steps).sum(), &(Wide::one() << FINEST));
     sum.map(PyValue::Float).ok_or_else(|| overflow_error("intermediate overflow in fsum"))
@@ -112,9 +121,11 @@ pub(crate) fn is_close(values: &[PyValue]) -> Outcome {
 }
 
 fn natural(value: &PyValue) -> Outcome<Wide> {
-    Some(value.require_integer()?)
-        .filter(|value| !value.is_negative())
-        .ok_or_else(|| value_error("the argument must not be negative"))
+    let value = value.require_integer()?;
+    if value.is_negative() {
+        return Err(value_error("the argument must not be negative"));
+    }
+    Ok(value)
 }
 
 pub(crate) fn isqrt(value: &PyValue) -> Outcome {
@@ -122,15 +133,24 @@ pub(crate) fn isqrt(value: &PyValue) -> Outcome {
 }
 
 pub(crate) fn gcd(values: &[PyValue]) -> Outcome {
-    values.iter().try_fold(Wide::zero(), |all, next| Ok(all.gcd(&next.require_integer()?))).map(PyValue::from_wide)
+    let mut divisor = Wide::zero();
+    for value in values {
+        divisor = divisor.gcd(&value.require_integer()?);
+    }
+    Ok(PyValue::from_wide(divisor))
 }
 
 pub(crate) fn lcm(values: &[PyValue]) -> Outcome {
-    values.iter().try_fold(Wide::one(), |all, next| Ok(all.lcm(&next.require_integer()?))).map(PyValue::from_wide)
+    let mut multiple = Wide::one();
+    for value in values {
+        multiple = multiple.lcm(&value.require_integer()?);
+    }
+    Ok(PyValue::from_wide(multiple))
 }
 
-/// The product of the `count` numbers from `top` down.
-fn falling(top: &Wide, count: &Wide, room: Room) -> Outcome<Wide> {
+/// The falling factorial: the product of the `count` numbers from `top` down. Binary splitting keeps the factors of each
+/// multiplication about equally large.
+fn falling(top: &Wide, count: &Wide, limit: SizeLimit) -> Outcome<Wide> {
     fn product(top: &Wide, count: u64) -> Wide {
         if count < 2 {
             top.pow(count as u32)
@@ -139,16 +159,25 @@ fn falling(top: &Wide, count: &Wide, room: Room) -> Outcome<Wide> {
         }
     }
     let count = count.to_i64().ok_or_else(|| overflow_error("the argument is too large"))?.unsigned_abs();
-    room.check_bits(count.saturating_mul(top.bits())).map(|()| product(top, count))
+    limit.check_bits(count.saturating_mul(top.bits()))?;
+    Ok(product(top, count))
 }
 
 /// `perm(n, k)`; or, if the order does not matter, `comb(n, k)`.
-pub(crate) fn choices(n: &PyValue, k: &PyValue, is_ordered: bool, room: Room) -> Outcome {
+pub(crate) fn choices(n: &PyValue, k: &PyValue, is_ordered: bool, limit: SizeLimit) -> Outcome {
     let k = if is_ordered && matches!(k, PyValue::None) { n } else { k };
-    let (n, k) = n.require_integer().and(k.require_integer()).and_then(|_| Ok((natural(n)?, natural(k)?)))?;
-    Ok(PyValue::from_wide(match (&n - &k).min(k.clone()) {
-        _ if k > n => Wide::ZERO,
-        _ if is_ordered => falling(&n, &k, room)?,
-        fewer => falling(&n, &fewer, room)? / falling(&fewer, &fewer, room)?,
-    }))
+    // Both types are checked before either sign.
+    n.require_integer()?;
+    k.require_integer()?;
+    let n = natural(n)?;
+    let k = natural(k)?;
+    if k > n {
+        return Ok(PyValue::Int(0));
+    }
+    if is_ordered {
+        return falling(&n, &k, limit).map(PyValue::from_wide);
+    }
+    // comb(n, k) = comb(n, n - k) = perm(n, k) / k!
+    let fewer = (&n - &k).min(k);
+    Ok(PyValue::from_wide(falling(&n, &fewer, limit)? / falling(&fewer, &fewer, limit)?))
 }

@@ -11,6 +11,7 @@ pub(crate) mod function;
 mod identity;
 mod integer;
 mod iterate;
+mod limit;
 mod list;
 pub(crate) mod math;
 pub(crate) mod methods;
@@ -19,9 +20,9 @@ pub(crate) mod numbers;
 mod operator;
 mod range;
 mod repr;
-mod room;
 mod sequence;
 mod slice;
+mod sort;
 pub(crate) mod special;
 #[cfg(test)]
 mod tests;
@@ -35,13 +36,13 @@ pub use exception::Exception;
 pub(crate) use float::machine_binary;
 pub use integer::BigInt;
 pub(crate) use integer::small_binary;
+pub(crate) use limit::SizeLimit;
 pub use list::List;
-pub(crate) use list::Shared;
+pub(crate) use list::ListStorage;
 pub use nesting::Tuple;
 use num_bigint::BigInt as Wide;
 pub use operator::{BinaryOp, CompareOp, UnaryOp};
 pub use range::Range;
-pub(crate) use room::Room;
 pub(crate) use sequence::position_in;
 
 /// A result, or the exception raised instead.

@@ -6,11 +6,12 @@ use num_traits::{Float, One, Signed, ToPrimitive, Zero};
 use super::convert::{plain_digits, trimmed_with_ascii_digits};
 use super::exception::{overflow_error, type_error, value_error};
 use super::integer::floor_divide;
-use super::{BinaryOp, Exception, Outcome, PyValue, Room, Wide, float};
+use super::{BinaryOp, Exception, Outcome, PyValue, SizeLimit, Wide, float};
 
-/// A finite float as a multiple of 2 to the power of minus this.
+/// Every finite float is a whole multiple of 2 to the power of minus this.
 pub(super) const FINEST: u32 = 1075;
 
+/// `value * 2^FINEST`, exactly.
 pub(super) fn in_finest_steps(value: f64) -> Wide {
     let (mantissa, exponent, sign) = value.integer_decode();
     (Wide::from(mantissa) * sign) << (i32::from(exponent) + FINEST as i32)
@@ -50,19 +51,21 @@ pub(crate) fn round(number: &PyValue, digits: &PyValue) -> Outcome {
     Ok(rounded.copysign(value).into())
 }
 
-pub(crate) fn divmod(a: &PyValue, b: &PyValue, room: Room) -> Outcome {
-    Ok(PyValue::tuple(vec![a.binary(BinaryOp::FloorDiv, b, room)?, a.binary(BinaryOp::Mod, b, room)?]))
+pub(crate) fn divmod(a: &PyValue, b: &PyValue, limit: SizeLimit) -> Outcome {
+    Ok(PyValue::tuple(vec![a.binary(BinaryOp::FloorDiv, b, limit)?, a.binary(BinaryOp::Mod, b, limit)?]))
 }
 
-pub(crate) fn pow(base: &PyValue, exponent: &PyValue, modulus: &PyValue, room: Room) -> Outcome {
+pub(crate) fn pow(base: &PyValue, exponent: &PyValue, modulus: &PyValue, limit: SizeLimit) -> Outcome {
     if let PyValue::None = modulus {
-        return base.binary(BinaryOp::Pow, exponent, room);
+        return base.binary(BinaryOp::Pow, exponent, limit);
     }
-    let (base, exponent, modulus) = (base.require_integer()?, exponent.require_integer()?, modulus.require_integer()?);
+    let base = base.require_integer()?;
+    let exponent = exponent.require_integer()?;
+    let modulus = modulus.require_integer()?;
     if modulus.is_zero() {
         return Err(value_error("pow() 3rd argument cannot be 0"));
     }
-    room.check_bits(exponent.bits())?;
+    limit.check_bits(exponent.bits())?;
     let base = if exponent.is_negative() && modulus.bits() > 1 { base.modinv(&modulus) } else { Some(base) };
     let base = base.ok_or_else(|| value_error("base is not invertible for the given modulus"))?;
     Ok(PyValue::from_wide(base.modpow(&exponent.abs(), &modulus)))
@@ -78,20 +81,27 @@ pub(crate) fn parse(text: &PyValue, base: &PyValue) -> Outcome {
     let marked = [("0b", 2), ("0o", 8), ("0x", 16)]
         .into_iter()
         .find(|&(mark, radix)| unsigned.starts_with(mark) && [0, radix].contains(&base));
-    let (digits, radix) = marked.map_or((unsigned, if base == 0 { 10 } else { base }), |(_, radix)| {
-        (unsigned[2..].strip_prefix('_').unwrap_or(&unsigned[2..]), radix)
-    });
-    let digits = plain_digits(digits, radix)
-        .filter(|digits| radix.is_power_of_two() || digits.len() <= super::integer::MAX_DIGITS);
-    let value = digits.and_then(|digits| Wide::parse_bytes(digits.as_bytes(), radix));
-    let value = value.filter(|value| base != 0 || marked.is_some() || value.is_zero() || !unsigned.starts_with('0'));
-    let value = value.ok_or_else(|| value_error(format!("invalid literal for int() with base {base}: {text}")))?;
+    let (digits, radix) = match marked {
+        Some((_, radix)) => (unsigned[2..].strip_prefix('_').unwrap_or(&unsigned[2..]), radix),
+        None if base == 0 => (unsigned, 10),
+        None => (unsigned, base),
+    };
+    let invalid = || value_error(format!("invalid literal for int() with base {base}: {text}"));
+    let digits = plain_digits(digits, radix).ok_or_else(invalid)?;
+    if !radix.is_power_of_two() && digits.len() > super::integer::MAX_DIGITS {
+        return Err(invalid());
+    }
+    let value = Wide::parse_bytes(digits.as_bytes(), radix).ok_or_else(invalid)?;
+    // Base 0 reads a literal as in source, where only zero may start with `0`.
+    if base == 0 && marked.is_none() && unsigned.starts_with('0') && !value.is_zero() {
+        return Err(invalid());
+    }
     Ok(PyValue::from_wide(if signed.starts_with('-') { -value } else { value }))
 }
 
 /// `bin`, `oct` or `hex`, by the format that does the same.
-pub(crate) fn in_base(number: &PyValue, spec: &str, room: Room) -> Outcome {
-    PyValue::from_wide(number.require_integer()?).format(&spec.into(), room)
+pub(crate) fn in_base(number: &PyValue, spec: &str, limit: SizeLimit) -> Outcome {
+    PyValue::from_wide(number.require_integer()?).format(&spec.into(), limit)
 }
 
 pub(crate) fn ord(text: &PyValue) -> Outcome {
@@ -112,9 +122,13 @@ pub(crate) fn chr(code: &PyValue) -> Outcome {
 }
 
 pub(crate) fn bit_length(number: &PyValue) -> Outcome {
-    Ok(PyValue::Int(number.as_wide().ok_or_else(|| number.lacks("bit_length"))?.bits() as i64))
+    Ok(PyValue::Int(number.as_wide().ok_or_else(|| number.no_such_method("bit_length"))?.bits() as i64))
 }
 
 pub(crate) fn is_integer(number: &PyValue) -> Outcome {
-    if let PyValue::Float(value) = number { Ok((value.fract() == 0.0).into()) } else { Err(number.lacks("is_integer")) }
+    if let PyValue::Float(value) = number {
+        Ok((value.fract() == 0.0).into())
+    } else {
+        Err(number.no_such_method("is_integer"))
+    }
 }

@@ -7,7 +7,7 @@ use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
 use super::Wide;
 use super::exception::{type_error, value_error};
 use super::integer::floor_divide;
-use super::{Outcome, PyValue, Room, slice};
+use super::{Outcome, PyValue, SizeLimit, slice};
 
 /// A Python `range`.
 #[derive(Clone, Debug)]
@@ -35,6 +35,7 @@ enum Bounds {
 impl Range {
     /// `step` is not zero.
     fn small(start: i64, stop: i64, step: i64) -> Option<Self> {
+        debug_assert_ne!(step, 0);
         let is_empty = (start < stop) != (step > 0);
         let length = if is_empty { 0 } else { start.abs_diff(stop).div_ceil(step.unsigned_abs()).to_i64()? };
         Some(Self { bounds: Arc::new(Bounds::Small { start, stop, step, length }), is_ilist: false })
@@ -42,11 +43,15 @@ impl Range {
 
     /// `step` is not zero.
     fn new(start: Wide, stop: Wide, step: Wide) -> Self {
-        let small = || Self::small(start.to_i64()?, stop.to_i64()?, step.to_i64()?);
-        small().unwrap_or_else(|| {
-            let length = (-floor_divide(&(&start - &stop), &step).0).max(Wide::ZERO);
-            Self { bounds: Arc::new(Bounds::Large { bounds: [start, stop, step], length }), is_ilist: false }
-        })
+        if let (Some(start), Some(stop), Some(step)) = (start.to_i64(), stop.to_i64(), step.to_i64())
+            && let Some(small) = Self::small(start, stop, step)
+        {
+            return small;
+        }
+        // ceil((stop - start) / step) = -floor((start - stop) / step)
+        let (quotient, _) = floor_divide(&(&start - &stop), &step);
+        let length = (-quotient).max(Wide::ZERO);
+        Self { bounds: Arc::new(Bounds::Large { bounds: [start, stop, step], length }), is_ilist: false }
     }
 
     /// The first item, if there is any.
@@ -107,7 +112,8 @@ impl Range {
 
     /// The item at `index`, which counts from the end if negative.
     pub(super) fn get(&self, index: &Wide) -> Option<PyValue> {
-        let ([start, _, step], length) = (self.bounds(), self.length());
+        let [start, _, step] = self.bounds();
+        let length = self.length();
         let position = if index.is_negative() { index + &length } else { index.clone() };
         (!position.is_negative() && position < length).then(|| PyValue::from_wide(start + position * step))
     }
@@ -115,7 +121,7 @@ impl Range {
     pub(super) fn sliced(&self, slice: &[PyValue; 3]) -> Outcome<Range> {
         let [start, _, step] = self.bounds();
         let [from, to, stride] = slice::indices(slice, &self.length())?;
-        Room::Running.check_bits(step.bits() + stride.bits() - 1)?;
+        SizeLimit::Running.check_bits(step.bits() + stride.bits() - 1)?;
         Ok(Self { is_ilist: self.is_ilist, ..Self::new(&start + from * &step, &start + to * &step, step * stride) })
     }
 
@@ -165,7 +171,9 @@ impl PyValue {
         {
             return Ok(Self::Range(range));
         }
-        let (start, stop, step) = (start.require_integer()?, stop.require_integer()?, step.require_integer()?);
+        let start = start.require_integer()?;
+        let stop = stop.require_integer()?;
+        let step = step.require_integer()?;
         if step.is_zero() {
             return Err(value_error("range() arg 3 must not be zero"));
         }

@@ -6,7 +6,7 @@ use std::fmt;
 use super::exception::{recursion_error, value_error};
 use super::integer::MAX_DIGITS;
 use super::nesting::MAX_DEPTH;
-use super::{Outcome, PyValue, Range, Room};
+use super::{Outcome, PyValue, Range, SizeLimit};
 
 impl PyValue {
     /// `repr(self)`, or what Python raises for it.
@@ -20,7 +20,11 @@ impl PyValue {
     pub(crate) fn ascii(&self) -> Outcome<String> {
         let mut printer = Printer::default();
         for c in self.repr()?.chars() {
-            if c.is_ascii() { printer.push(c.encode_utf8(&mut [0; 4])) } else { printer.escape(c) }?;
+            if c.is_ascii() {
+                printer.push(c.encode_utf8(&mut [0; 4]))?;
+            } else {
+                printer.escape(c)?;
+            }
         }
         Ok(printer.text)
     }
@@ -61,7 +65,7 @@ struct Printer {
 
 impl Printer {
     fn push(&mut self, text: &str) -> Outcome<()> {
-        Room::Running.check_bytes(self.text.len() + text.len())?;
+        SizeLimit::Running.check_bytes(self.text.len() + text.len())?;
         self.text.push_str(text);
         Ok(())
     }
@@ -80,7 +84,8 @@ impl Printer {
         if self.open.insert(address) {
             let mut separator = "";
             for child in value.children() {
-                self.push(std::mem::replace(&mut separator, ", "))?;
+                self.push(separator)?;
+                separator = ", ";
                 self.value(&child)?;
             }
             if matches!(value, PyValue::Tuple(items) if items.len() == 1) {
@@ -109,7 +114,7 @@ impl Printer {
             PyValue::BigInt(value) => self.push(&value.to_string()),
             PyValue::Float(value) => self.push(&float_repr(*value)),
             PyValue::Str(text) => self.string(text),
-            PyValue::Range(range) if range.is_ilist => self.value(&value.to_list(Room::Running)?),
+            PyValue::Range(range) if range.is_ilist => self.value(&value.to_list(SizeLimit::Running)?),
             PyValue::Range(range) => self.range(range),
             PyValue::Object(object) => self.push(&object.to_string()),
             PyValue::Unbound => self.push("<unbound>"),

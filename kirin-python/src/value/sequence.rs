@@ -4,7 +4,7 @@ use num_traits::ToPrimitive;
 
 use super::exception::{index_error, overflow_error, type_error};
 use super::slice::Selection;
-use super::{List, Outcome, PyValue, Room};
+use super::{List, Outcome, PyValue, SizeLimit};
 
 const INDEX_TOO_LARGE: &str = "cannot fit 'int' into an index-sized integer";
 
@@ -28,9 +28,9 @@ pub(super) fn repeat_count(count: &PyValue) -> Outcome<usize> {
     }
 }
 
-pub(super) fn repeat_items(items: &[PyValue], count: usize, room: Room) -> Outcome<Vec<PyValue>> {
+pub(super) fn repeat_items(items: &[PyValue], count: usize, limit: SizeLimit) -> Outcome<Vec<PyValue>> {
     let length = items.len().saturating_mul(count);
-    room.check_elements(length)?;
+    limit.check_elements(length)?;
     let mut repeated = Vec::with_capacity(length);
     repeated.extend(items.iter().cycle().take(length).cloned());
     Ok(repeated)
@@ -111,42 +111,43 @@ impl PyValue {
     }
 
     /// `self + other`, for a string, tuple or list.
-    pub(super) fn concatenated(&self, other: &PyValue, room: Room) -> Outcome {
+    pub(super) fn concatenated(&self, other: &PyValue, limit: SizeLimit) -> Outcome {
         match (self, other) {
             (Self::Str(a), Self::Str(b)) => {
-                room.check_bytes(a.len() + b.len())?;
+                limit.check_bytes(a.len() + b.len())?;
                 Ok(Self::Str([&**a, &**b].concat().into()))
             }
             (Self::Tuple(a), Self::Tuple(b)) => {
-                room.check_elements(a.len() + b.len())?;
+                limit.check_elements(a.len() + b.len())?;
                 Ok(Self::tuple([&**a, &**b].concat()))
             }
             (Self::List(a), Self::List(b)) => {
-                room.check_elements(a.len() + b.len())?;
+                limit.check_elements(a.len() + b.len())?;
                 let mut items = a.to_vec();
                 items.extend_from_slice(&b.lock());
                 Ok(Self::List(List::new(items)))
             }
             _ => {
-                let (left, right) = (self.type_name(), other.type_name());
+                let left = self.type_name();
+                let right = other.type_name();
                 Err(type_error(format!("can only concatenate {left} (not \"{right}\") to {left}")))
             }
         }
     }
 
     /// `self * count`, for a string, tuple or list.
-    pub(super) fn repeated(&self, count: &PyValue, room: Room) -> Outcome {
+    pub(super) fn repeated(&self, count: &PyValue, limit: SizeLimit) -> Outcome {
         let count = repeat_count(count)?;
         match self {
             Self::Str(text) => {
                 if isize::try_from(text.chars().count().saturating_mul(count)).is_err() {
                     return Err(overflow_error("repeated string is too long"));
                 }
-                room.check_bytes(text.len().saturating_mul(count))?;
+                limit.check_bytes(text.len().saturating_mul(count))?;
                 Ok(Self::Str(text.repeat(count).into()))
             }
-            Self::List(list) => Ok(Self::List(List::new(repeat_items(&list.lock(), count, room)?))),
-            _ => repeat_items(&self.collect(Room::Running)?, count, room).map(Self::tuple),
+            Self::List(list) => Ok(Self::List(List::new(repeat_items(&list.lock(), count, limit)?))),
+            _ => repeat_items(&self.collect(SizeLimit::Running)?, count, limit).map(Self::tuple),
         }
     }
 }

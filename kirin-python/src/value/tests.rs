@@ -1,4 +1,4 @@
-use super::{BinaryOp, CompareOp, List, Outcome, PyValue, Room};
+use super::{BinaryOp, CompareOp, List, Outcome, PyValue, SizeLimit};
 
 fn show(outcome: Outcome) -> String {
     outcome.map_or_else(|exception| exception.name().to_owned(), |value| value.to_string())
@@ -29,7 +29,7 @@ fn arithmetic_matches_python() {
         ("é'".into(), BinaryOp::Mult, 2.into(), "\"é'é'\""),
     ];
     for (a, op, b, expected) in cases {
-        assert_eq!(show(a.binary(op, &b, Room::Folding)), expected, "{a} {} {b}", op.symbol());
+        assert_eq!(show(a.binary(op, &b, SizeLimit::Folding)), expected, "{a} {} {b}", op.symbol());
     }
 }
 
@@ -37,7 +37,7 @@ fn arithmetic_matches_python() {
 fn a_list_may_hold_and_extend_itself() {
     let a = list(vec![1.into()]);
     a.append(&a).unwrap();
-    assert_eq!(show(a.binary_in_place(BinaryOp::Add, &a, Room::Running)), "[1, [...], 1, [...]]");
+    assert_eq!(show(a.binary_in_place(BinaryOp::Add, &a, SizeLimit::Running)), "[1, [...], 1, [...]]");
     assert_eq!(a.compare(CompareOp::Eq, &a), Ok(true));
     assert_eq!(show(a.frozen()), "RecursionError");
 }
@@ -47,7 +47,7 @@ fn frozen_lists_are_constants() {
     let a = list(vec![list(vec![])]);
     let frozen = a.frozen().unwrap();
     assert_eq!(show(frozen.item_at(0).unwrap().pop(None)), "TypeError");
-    assert!(frozen.fits(Room::Folding) && !a.fits(Room::Folding));
+    assert!(frozen.fits(SizeLimit::Folding) && !a.fits(SizeLimit::Folding));
     assert!(frozen == a.frozen().unwrap() && frozen != a);
 }
 
@@ -55,7 +55,8 @@ fn frozen_lists_are_constants() {
 fn deep_nesting_raises_and_drops() {
     for wrap in [list, PyValue::tuple] {
         let nested = || (0..1_000_000).fold(PyValue::None, |inner, _| wrap(vec![inner]));
-        let (a, b) = (nested(), nested());
+        let a = nested();
+        let b = nested();
         assert_eq!(a.repr().unwrap_err().name(), "RecursionError");
         assert_eq!(a.compare(CompareOp::Lt, &b).unwrap_err().name(), "RecursionError");
         assert_eq!(show(a.frozen()), "RecursionError");
@@ -66,5 +67,5 @@ fn deep_nesting_raises_and_drops() {
 fn shared_children_are_visited_once() {
     let doubled = || (0..200).fold(PyValue::None, |inner, _| PyValue::tuple(vec![inner.clone(), inner]));
     assert_eq!(doubled().compare(CompareOp::Eq, &doubled()), Ok(true));
-    assert!(doubled().frozen().unwrap() == doubled() && !doubled().fits(Room::Folding));
+    assert!(doubled().frozen().unwrap() == doubled() && !doubled().fits(SizeLimit::Folding));
 }

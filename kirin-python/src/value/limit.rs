@@ -5,14 +5,14 @@ use super::{Outcome, PyValue};
 
 /// How large a result may be. Past it is `MemoryError`, raised before the result is computed.
 #[derive(Clone, Copy)]
-pub(crate) enum Room {
+pub(crate) enum SizeLimit {
     /// At compile time: 4096 bits, 256 elements or bytes.
     Folding,
     /// At run time: 2^26 bits, 2^24 elements, 2^27 bytes.
     Running,
 }
 
-impl Room {
+impl SizeLimit {
     pub(super) fn check_bits(self, bits: u64) -> Outcome<()> {
         self.check(bits, 4096, 1 << 26)
     }
@@ -26,30 +26,30 @@ impl Room {
     }
 
     fn check(self, size: u64, when_folding: u64, when_running: u64) -> Outcome<()> {
-        let limit = match self {
+        let max = match self {
             Self::Folding => when_folding,
             Self::Running => when_running,
         };
-        if size <= limit { Ok(()) } else { Err(memory_error()) }
+        if size <= max { Ok(()) } else { Err(memory_error()) }
     }
 }
 
 impl PyValue {
-    /// Whether this is an immutable value within `room`, counting the elements at every depth together.
-    pub(crate) fn fits(&self, room: Room) -> bool {
+    /// Whether this is an immutable value within `limit`, counting the elements at every depth together.
+    pub(crate) fn fits(&self, limit: SizeLimit) -> bool {
         let mut pending = vec![self.clone()];
         let mut elements = 0;
         while let Some(value) = pending.pop() {
             let fits = match &value {
                 Self::Unbound => false,
                 Self::List(list) => list.is_frozen(),
-                Self::BigInt(int) => room.check_bits(int.get().bits()).is_ok(),
-                Self::Range(range) => room.check_bits(range.bits()).is_ok(),
-                Self::Str(text) => room.check_bytes(text.len()).is_ok(),
+                Self::BigInt(int) => limit.check_bits(int.get().bits()).is_ok(),
+                Self::Range(range) => limit.check_bits(range.bits()).is_ok(),
+                Self::Str(text) => limit.check_bytes(text.len()).is_ok(),
                 _ => true,
             };
             elements += value.child_count();
-            if !fits || room.check_elements(elements).is_err() {
+            if !fits || limit.check_elements(elements).is_err() {
                 return false;
             }
             pending.extend(value.children());
