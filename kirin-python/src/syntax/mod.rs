@@ -1,4 +1,6 @@
-//! Python source as a tree, which lowering rules take apart.
+//! The expressions and statements that a rule in [`Lowerings`](crate::Lowerings) is given.
+//!
+//! Functions and comprehensions open scopes, which only the `py.*` dialects can lower, so they are opaque.
 
 mod parse;
 mod read;
@@ -81,16 +83,30 @@ pub enum ExprKind {
     Other(&'static str),
 }
 
-/// `item for target in iterable if test ..`.
+/// `item for target in iterable if test ..`. A rule can lower the expression that holds it, but cannot look inside.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Comprehension {
-    /// What each trip gives.
-    pub item: Expr,
-    /// Each `for`: its target, its iterable, and the tests after it.
-    pub clauses: Vec<(Expr, Expr, Vec<Expr>)>,
-    /// The names that its targets bind, each with whether a function inside it captures that.
-    pub(crate) variables: Vec<(String, bool)>,
+    /// What each iteration gives.
+    pub(crate) item: Expr,
+    /// There is at least one.
+    pub(crate) clauses: Vec<Clause>,
+    /// The names that the clauses' targets bind.
+    pub(crate) variables: Vec<ComprehensionVariable>,
+}
+
+/// One `for target in iterable` of a comprehension, with the `if`s after it.
+#[derive(Clone, Debug)]
+pub(crate) struct Clause {
+    pub target: Expr,
+    pub iterable: Expr,
+    pub tests: Vec<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ComprehensionVariable {
+    pub name: String,
+    /// Whether a function inside the comprehension names it.
+    pub is_captured: bool,
 }
 
 /// The arguments of a call.
@@ -101,6 +117,18 @@ pub struct Arguments {
     pub positional: Vec<Expr>,
     /// Those given by name.
     pub keywords: Vec<(String, Expr)>,
+}
+
+impl Arguments {
+    /// In the order in which they are evaluated.
+    pub(crate) fn all(&self) -> Vec<&Expr> {
+        self.positional.iter().chain(self.keywords.iter().map(|(_, value)| value)).collect()
+    }
+
+    /// The names of the last ones.
+    pub(crate) fn names(&self) -> Vec<&str> {
+        self.keywords.iter().map(|(name, _)| name.as_str()).collect()
+    }
 }
 
 /// A statement, with where it starts.
@@ -153,34 +181,25 @@ pub enum StmtKind {
     Other(&'static str),
 }
 
-/// A function definition.
+/// A `def` or a `lambda`. A rule can lower the syntax that holds it, but cannot look inside.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Function {
-    /// Its name.
-    pub name: String,
-    /// Its parameters, in order.
-    pub parameters: Vec<Parameter>,
-    /// Its body.
-    pub body: Vec<Stmt>,
-    /// Its decorators, the outermost first.
-    pub decorators: Vec<Expr>,
+    pub(crate) name: String,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) body: Vec<Stmt>,
+    /// The outermost first.
+    pub(crate) decorators: Vec<Expr>,
     pub(crate) scope: Box<Scope>,
-    /// What it has that is not supported.
-    pub(crate) obstacle: Option<&'static str>,
+    /// What it has that is not supported, as a message calls that.
+    pub(crate) unsupported: Option<&'static str>,
 }
 
 /// A parameter of a [`Function`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Parameter {
-    /// Its name.
+pub(crate) struct Parameter {
     pub name: String,
-    /// Where it stands.
     pub location: Location,
-    /// Its annotation.
     pub annotation: Option<Expr>,
-    /// Its default.
     pub default: Option<Expr>,
     /// Whether it can be given by position.
     pub is_positional: bool,
@@ -191,17 +210,14 @@ pub struct Parameter {
 impl ExprKind {
     /// What a message calls it.
     pub(crate) fn name(&self) -> String {
-        match self {
+        let name = match self {
             Self::Unary(op, _) => return format!("the operator `{}`", op.symbol().trim()),
             Self::Binary(_, op, _) => return format!("the operator `{}`", op.symbol()),
             Self::Attribute(_, name) => return format!("the attribute `.{name}`"),
-            Self::Call(function, _) => {
-                return if let Self::Attribute(_, name) = &function.kind {
-                    format!("the method `.{name}`")
-                } else {
-                    "this call".into()
-                };
-            }
+            Self::Call(function, _) => match &function.kind {
+                Self::Attribute(_, name) => return format!("the method `.{name}`"),
+                _ => "this call",
+            },
             Self::Constant(_) => "a constant",
             Self::Name(_) => "a name",
             Self::And(_) => "`and`",
@@ -221,8 +237,8 @@ impl ExprKind {
             Self::Named(_) => "an assignment expression (`:=`)",
             Self::Joined(_) | Self::Formatted(..) => "an f-string",
             Self::Other(name) => name,
-        }
-        .to_owned()
+        };
+        name.to_owned()
     }
 }
 

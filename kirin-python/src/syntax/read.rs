@@ -1,4 +1,7 @@
-//! Turns the parser's tree into ours.
+//! Turns Ruff's syntax tree into ours.
+//!
+//! Ours has bounded depth, so everything after this may recurse on it: deep nesting is refused, and a long chain such as
+//! `a + b + c ..` becomes a flat list.
 
 use std::sync::Arc;
 
@@ -9,7 +12,10 @@ use ruff_text_size::Ranged;
 
 use super::parse::{NESTING, first_operand, parse, too_deep};
 use super::scope::imported_names;
-use super::{Arguments, Comprehension, Expr, ExprKind, Function, PREVIOUS_LINK, Parameter, Scope, Stmt, StmtKind};
+use super::{
+    Arguments, Clause, Comprehension, ComprehensionVariable, Expr, ExprKind, Function, PREVIOUS_LINK, Parameter, Scope,
+    Stmt, StmtKind,
+};
 use crate::{BinaryOp, CompareOp, PyValue, UnaryOp};
 
 /// A chain with more links than this is read as a list, so that nothing recurses along it.
@@ -199,13 +205,12 @@ impl<'a> Reader<'a> {
             E::Starred(node) => ExprKind::Starred(self.boxed(&node.value)?),
             E::Named(node) => ExprKind::Named([self.expr(&node.target)?, self.expr(&node.value)?].into()),
             E::Lambda(node) => {
-                let (result, parameters) = (self.expr(&node.body)?, node.parameters.as_deref());
+                let result = self.expr(&node.body)?;
+                let parameters = node.parameters.as_deref();
                 let body =
                     vec![Stmt { location: result.location.clone(), kind: StmtKind::Return(Some(result)), scope: None }];
-                ExprKind::Lambda(
-                    self.function("lambda", parameters, body, Scope::of_function(parameters, &[], Some(&node.body)))?
-                        .into(),
-                )
+                let scope = Scope::of_function(parameters, &[], Some(&node.body));
+                ExprKind::Lambda(self.function("lambda", parameters, body, scope)?.into())
             }
             E::FString(node) => {
                 let parts = node.value.iter().map(|part| match part {
@@ -225,20 +230,25 @@ impl<'a> Reader<'a> {
         clauses: &[ast::Comprehension],
         kind: fn(Box<Comprehension>) -> ExprKind,
     ) -> Result<ExprKind> {
-        let (mut inner, mut read) = (self, Vec::new());
+        let mut inner = self;
+        let mut read = Vec::new();
         for clause in clauses {
             inner = inner.deeper(clause)?;
-            read.push((inner.expr(&clause.target)?, inner.expr(&clause.iter)?, inner.exprs(&clause.ifs)?));
+            read.push(Clause {
+                target: inner.expr(&clause.target)?,
+                iterable: inner.expr(&clause.iter)?,
+                tests: inner.exprs(&clause.ifs)?,
+            });
         }
-        let (item, captured) = (inner.expr(item)?, Scope::of_expr(whole).captured);
+        let item = inner.expr(item)?;
+        let captured = Scope::of_expr(whole).captured;
         let names = clauses.iter().flat_map(|clause| Scope::of_expr(&clause.target).bound);
-        let variables = names.map(|name| (name.clone(), captured.contains(&name))).collect();
-        let is_async = clauses.iter().any(|clause| clause.is_async);
-        Ok(if is_async {
-            ExprKind::Other("`async for`")
-        } else {
-            kind(Comprehension { item, clauses: read, variables }.into())
-        })
+        let variables =
+            names.map(|name| ComprehensionVariable { is_captured: captured.contains(&name), name }).collect();
+        if clauses.iter().any(|clause| clause.is_async) {
+            return Ok(ExprKind::Other("`async for`"));
+        }
+        Ok(kind(Comprehension { item, clauses: read, variables }.into()))
     }
 
     fn text(self, node: &impl Ranged, text: &str) -> Expr {
@@ -246,7 +256,8 @@ impl<'a> Reader<'a> {
     }
 
     fn joined(self, node: &impl Ranged, elements: &[ast::InterpolatedStringElement]) -> Result<Expr> {
-        let (inner, mut parts) = (self.deeper(node)?, Vec::new());
+        let inner = self.deeper(node)?;
+        let mut parts = Vec::new();
         for element in elements {
             let field = match element {
                 ast::InterpolatedStringElement::Interpolation(field) => field,
@@ -255,15 +266,18 @@ impl<'a> Reader<'a> {
                     continue;
                 }
             };
-            parts.extend(field.debug_text.iter().map(|text| self.text(field, text.as_str())));
-            let spec = field
-                .format_spec
-                .as_ref()
-                .map_or(Ok(self.text(field, "")), |spec| inner.joined(&**spec, &spec.elements))?;
-            let conversion = field
-                .conversion
-                .to_char()
-                .or((field.debug_text.is_some() && field.format_spec.is_none()).then_some('r'));
+            // `{x=}` writes its own text first, and then by default the `repr` of `x`.
+            if let Some(text) = &field.debug_text {
+                parts.push(self.text(field, text.as_str()));
+            }
+            let spec = match &field.format_spec {
+                Some(spec) => inner.joined(&**spec, &spec.elements)?,
+                None => self.text(field, ""),
+            };
+            let conversion = match field.conversion.to_char() {
+                None if field.debug_text.is_some() && field.format_spec.is_none() => Some('r'),
+                written => written,
+            };
             parts.push(Expr {
                 kind: ExprKind::Formatted([inner.expr(&field.expression)?, spec].into(), conversion),
                 location: self.locate(field),
@@ -326,7 +340,8 @@ impl<'a> Reader<'a> {
         use ast::Stmt as S;
         Ok(match stmt {
             S::FunctionDef(node) => {
-                let (body, parameters) = (self.body(&node.body)?, Some(&*node.parameters));
+                let body = self.body(&node.body)?;
+                let parameters = Some(&*node.parameters);
                 let plain =
                     self.function(&node.name, parameters, body, Scope::of_function(parameters, &node.body, None))?;
                 let decorators = node
@@ -336,7 +351,7 @@ impl<'a> Reader<'a> {
                     .collect::<Result<_>>()?;
                 StmtKind::Function(Function {
                     decorators,
-                    obstacle: plain.obstacle.or(node.is_async.then_some("`async def`")),
+                    unsupported: plain.unsupported.or(node.is_async.then_some("`async def`")),
                     ..plain
                 })
             }
@@ -348,7 +363,8 @@ impl<'a> Reader<'a> {
             ),
             S::While(node) => StmtKind::While(self.expr(&node.test)?, self.body(&node.body)?, self.body(&node.orelse)?),
             S::If(node) => {
-                let (mut arms, mut otherwise) = (vec![(self.expr(&node.test)?, self.body(&node.body)?)], Vec::new());
+                let mut arms = vec![(self.expr(&node.test)?, self.body(&node.body)?)];
+                let mut otherwise = Vec::new();
                 for clause in &node.elif_else_clauses {
                     match self.optional(clause.test.as_ref())? {
                         Some(test) => arms.push((test, self.body(&clause.body)?)),
@@ -401,16 +417,22 @@ impl<'a> Reader<'a> {
     }
 
     fn function(self, name: &str, all: Option<&ast::Parameters>, body: Vec<Stmt>, scope: Scope) -> Result<Function> {
-        let (none, mut parameters) = (ast::Parameters::default(), Vec::new());
+        let none = ast::Parameters::default();
+        let mut parameters = Vec::new();
         let all = all.unwrap_or(&none);
-        let obstacle =
-            all.vararg.as_ref().map(|_| "a `*` parameter").or(all.kwarg.as_ref().map(|_| "a `**` parameter"));
+        let unsupported = if all.vararg.is_some() {
+            Some("a `*` parameter")
+        } else if all.kwarg.is_some() {
+            Some("a `**` parameter")
+        } else {
+            None
+        };
         for (group, is_positional, is_keyword) in
             [(&all.posonlyargs, true, false), (&all.args, true, true), (&all.kwonlyargs, false, true)]
         {
             for each in group {
-                let (annotation, default) =
-                    (self.optional(each.parameter.annotation.as_deref())?, self.optional(each.default.as_deref())?);
+                let annotation = self.optional(each.parameter.annotation.as_deref())?;
+                let default = self.optional(each.default.as_deref())?;
                 parameters.push(Parameter {
                     name: each.parameter.name.to_string(),
                     location: self.locate(each),
@@ -421,6 +443,6 @@ impl<'a> Reader<'a> {
                 });
             }
         }
-        Ok(Function { name: name.into(), parameters, body, decorators: Vec::new(), scope: scope.into(), obstacle })
+        Ok(Function { name: name.into(), parameters, body, decorators: Vec::new(), scope: scope.into(), unsupported })
     }
 }

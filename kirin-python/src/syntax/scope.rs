@@ -1,4 +1,8 @@
-//! Which names a piece of source binds, and which it shares with the functions inside it.
+//! Scope analysis: which names a piece of source binds, and which it shares with the functions inside it.
+//!
+//! One walk in source order finds the free variables of each function, and decides for closure conversion which variables
+//! need a cell. A closure may copy a variable unless it can be assigned after the capture: later in the source, in a
+//! later iteration of a loop around both, or through `nonlocal`. Only those variables get cells.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,12 +29,14 @@ pub(crate) struct Scope {
     /// Of a function: each name that only imports bind, with the paths that they bind it to.
     pub imports: BTreeMap<String, Vec<String>>,
     /// What `:=` assigns.
-    pub named: Set,
+    pub walrus_targets: Set,
     /// What it, or a function inside it, declares `nonlocal` or `global`.
     pub shared: Set,
+    /// What it declares so itself.
     declared: Set,
     /// What is bound otherwise than by an import.
     assigned: Set,
+    /// Whether the target of a comprehension is being visited. Its names belong to the comprehension.
     is_in_target: bool,
     /// How many expressions are being visited.
     depth: usize,
@@ -56,9 +62,13 @@ impl Scope {
 
     fn of_inner_function(&self, parameters: Option<&ast::Parameters>, body: &[Stmt], result: Option<&Expr>) -> Self {
         let mut scope = Self { depth: self.depth, ..Self::default() };
-        parameters.into_iter().flatten().for_each(|parameter| scope.bind(parameter.name()));
+        for parameter in parameters.into_iter().flatten() {
+            scope.bind(parameter.name());
+        }
         scope.visit_body(body);
-        result.into_iter().for_each(|result| scope.visit_expr(result));
+        if let Some(result) = result {
+            scope.visit_expr(result);
+        }
         scope.bound.retain(|name| !scope.declared.contains(name));
         scope.imports.retain(|name, _| !scope.declared.contains(name) && !scope.assigned.contains(name));
         for name in &scope.bound {
@@ -88,16 +98,18 @@ impl Scope {
     }
 
     fn note_store(&mut self, name: &str) {
-        self.cells.extend(self.captured.get(name).cloned());
+        if self.captured.contains(name) {
+            self.cells.insert(name.into());
+        }
         self.bound.push(name.into());
     }
 
-    fn enclose(&mut self, parameters: Option<&ast::Parameters>, body: &[Stmt], result: Option<&Expr>) {
-        parameters
-            .into_iter()
-            .flatten()
-            .filter_map(|parameter| parameter.default())
-            .for_each(|default| self.visit_expr(default));
+    /// Visits a function inside this scope.
+    fn visit_function(&mut self, parameters: Option<&ast::Parameters>, body: &[Stmt], result: Option<&Expr>) {
+        // Defaults are evaluated where the function is defined.
+        for default in parameters.into_iter().flatten().filter_map(|parameter| parameter.default()) {
+            self.visit_expr(default);
+        }
         let inner = self.of_inner_function(parameters, body, result);
         self.captured.extend(inner.mentioned.iter().cloned());
         self.mentioned.extend(inner.mentioned);
@@ -135,7 +147,7 @@ impl Scope {
     }
 
     /// What a loop assigns, it assigns after each capture in it.
-    fn repeat(&mut self, visit: impl FnOnce(&mut Self)) {
+    fn visit_loop(&mut self, visit: impl FnOnce(&mut Self)) {
         let start = self.bound.len();
         visit(self);
         self.cells.extend(self.bound[start..].iter().filter(|name| self.captured.contains(*name)).cloned());
@@ -150,7 +162,7 @@ impl<'a> Visitor<'a> for Scope {
                 if !self.captured.contains(node.name.as_str()) {
                     self.assigned.insert(node.name.to_string());
                 }
-                self.enclose(Some(&node.parameters), &node.body, None);
+                self.visit_function(Some(&node.parameters), &node.body, None);
                 self.bind(&node.name);
             }
             Stmt::ClassDef(node) => {
@@ -167,7 +179,7 @@ impl<'a> Visitor<'a> for Scope {
                     self.import(name, path);
                 }
             }
-            Stmt::For(_) | Stmt::While(_) => self.repeat(|scope| visitor::walk_stmt(scope, stmt)),
+            Stmt::For(_) | Stmt::While(_) => self.visit_loop(|scope| visitor::walk_stmt(scope, stmt)),
             _ => visitor::walk_stmt(self, stmt),
         }
     }
@@ -179,14 +191,18 @@ impl<'a> Visitor<'a> for Scope {
         }
         self.depth += 1;
         match expr {
-            Expr::Name(name) if name.ctx.is_load() => _ = self.mentioned.insert(name.id.to_string()),
+            Expr::Name(name) if name.ctx.is_load() => {
+                self.mentioned.insert(name.id.to_string());
+            }
             Expr::Name(name) if !self.is_in_target => self.bind(&name.id),
-            Expr::Lambda(node) => self.enclose(node.parameters.as_deref(), &[], Some(&node.body)),
+            Expr::Lambda(node) => self.visit_function(node.parameters.as_deref(), &[], Some(&node.body)),
             Expr::Named(node) => {
-                self.named.extend(node.target.as_name_expr().map(|name| name.id.to_string()));
+                if let Some(name) = node.target.as_name_expr() {
+                    self.walrus_targets.insert(name.id.to_string());
+                }
                 visitor::walk_expr(self, expr);
             }
-            Expr::ListComp(_) | Expr::Generator(_) => self.repeat(|scope| visitor::walk_expr(scope, expr)),
+            Expr::ListComp(_) | Expr::Generator(_) => self.visit_loop(|scope| visitor::walk_expr(scope, expr)),
             Expr::If(_) => self.visit_cases(expr),
             _ if first_operand(expr).is_some() => self.visit_chain(expr),
             _ => visitor::walk_expr(self, expr),
@@ -198,7 +214,10 @@ impl<'a> Visitor<'a> for Scope {
         self.is_in_target = true;
         self.visit_expr(&clause.target);
         self.is_in_target = false;
-        std::iter::once(&clause.iter).chain(&clause.ifs).for_each(|expr| self.visit_expr(expr));
+        self.visit_expr(&clause.iter);
+        for test in &clause.ifs {
+            self.visit_expr(test);
+        }
     }
 
     fn visit_annotation(&mut self, _: &'a Expr) {}

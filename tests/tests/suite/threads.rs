@@ -81,7 +81,7 @@ send_and_sync! {
     kirin_python::dialects::unary {Invert, Not, UAdd, USub, Unary}
     kirin_python::dialects::unpack {Unpack, Unpacking}
     kirin_python::julia {Emitter, Emitters}
-    kirin_python::syntax {ExprKind, StmtKind, Arguments, Expr, Function, Parameter, Stmt}
+    kirin_python::syntax {ExprKind, StmtKind, Arguments, Expr, Function, Stmt}
     kirin_core::memory {Buffer, Subscript, Untouched}
     kirin_dialects::affine {AffineExpr, AffineMap, IntegerSet}
     kirin_dialects::memref {MemRef, StaticList, Strided, Window}
