@@ -1,7 +1,7 @@
 //! The types that annotations stand for, where they are checked.
 
 use super::Lowering;
-use super::names::Global;
+use super::vocabulary::is_for_annotations;
 use crate::syntax::{Expr, ExprKind};
 use crate::{BinaryOp, PyType, PyValue};
 
@@ -14,10 +14,10 @@ pub(super) fn read(lowering: &Lowering<'_>, annotation: &Expr) -> PyType {
         ExprKind::Binary(left, BinaryOp::BitOr, right) => {
             return PyType::union([left, right].map(|side| read(lowering, side)));
         }
-        ExprKind::Subscript(head, inner) => (
-            &**head,
-            Some(if let ExprKind::Tuple(parts) = &inner.kind { &parts[..] } else { std::slice::from_ref(&**inner) }),
-        ),
+        ExprKind::Subscript(head, inner) => match &inner.kind {
+            ExprKind::Tuple(parts) => (&**head, Some(&parts[..])),
+            _ => (&**head, Some(std::slice::from_ref(&**inner))),
+        },
         _ => (annotation, None),
     };
     let Some(path) = lowering.global_path(head) else { return PyType::Any };
@@ -38,8 +38,7 @@ pub(super) fn read(lowering: &Lowering<'_>, annotation: &Expr) -> PyType {
         ("Optional", Some([only])) => PyType::union([read(lowering, only), PyType::None]),
         ("Union", Some(members)) => PyType::union(all(members)),
         (name, None)
-            if !Global::is_for_annotations(&path)
-                && !["Any", "object", "Sequence", "Iterable", "Callable"].contains(&name) =>
+            if !is_for_annotations(&path) && !["Any", "object", "Sequence", "Iterable", "Callable"].contains(&name) =>
         {
             PyType::class(name.rsplit('.').next().unwrap_or(name))
         }

@@ -11,15 +11,6 @@ use crate::primitives::{Builtin, Check, Contract, Tuple};
 use crate::syntax::{Arguments, Expr, ExprKind};
 use crate::{PyType, PyValue};
 
-/// Makes a statement callable from Python by this name: `#[statement(traits(PythonCall("name")))]`. Its dialect is also a module:
-/// `from acme import gates` or `from acme.gates import h` finds the statements of the dialect `gates` or `acme.gates`.
-///
-/// Operands are given by position or by their fields' names, and attributes by name, as constants. An operand declared
-/// with a [`PyType`] is checked: at once if its type is known, and otherwise when the call runs. Several results make a
-/// tuple, and no result gives `None`.
-#[derive(Clone, Copy, Debug)]
-pub struct PythonCall(pub &'static str);
-
 /// The call of a function of the file, or of a statement; `None` if `function` is neither.
 pub(crate) fn call(lowering: &mut Lowering<'_>, function: &Expr, arguments: &Arguments) -> Result<Option<Value>> {
     if let Some((name, parameters)) = lowering.function(function) {
@@ -44,15 +35,15 @@ impl Lowering<'_> {
         arguments: &Arguments,
     ) -> Result<Vec<Value>> {
         let bound = bind(name, parameters, values, &arguments.names()).map_err(|message| self.error(message))?;
-        bound
-            .into_iter()
-            .zip(parameters)
-            .map(|(value, parameter)| match (value, parameter.default.clone()) {
-                (Some(value), _) => Ok(value),
-                (None, Some(default)) => self.emit(crate::primitives::Constant::new(default)),
-                (None, None) => Err(self.error(parameter.missing(name))),
-            })
-            .collect()
+        let mut complete = Vec::with_capacity(parameters.len());
+        for (value, parameter) in bound.into_iter().zip(parameters) {
+            complete.push(match (value, &parameter.default) {
+                (Some(value), _) => value,
+                (None, Some(default)) => self.emit(crate::primitives::Constant::new(default.clone()))?,
+                (None, None) => return Err(self.error(parameter.missing(name))),
+            });
+        }
+        Ok(complete)
     }
 
     /// A built-in on values that are in the order of its parameters.
@@ -70,7 +61,8 @@ impl Lowering<'_> {
         mut values: Vec<Value>,
         arguments: &Arguments,
     ) -> Result<Value> {
-        let (row, given) = (function.0, values.len());
+        let row = function.0;
+        let given = values.len();
         if !parameters.starts_with('*') || !arguments.keywords.is_empty() {
             let mut parameters = Parameter::read_all(parameters);
             parameters.truncate(given.clamp(*row.arity().start(), *row.arity().end()));
@@ -80,6 +72,7 @@ impl Lowering<'_> {
     }
 }
 
+/// Binds `arguments` to the operands and attributes of a statement of this `kind`, and checks the operands' types.
 fn call_statement(
     lowering: &mut Lowering<'_>,
     name: &str,
@@ -98,7 +91,7 @@ fn call_statement(
             Some(position) if fields[position].is_empty() => fields[position].push(lowering.expr(expr)?),
             Some(_) => return Err(lowering.error(format!("TypeError: {name}() is given '{keyword}' twice"))),
             None if kind.attributes().any(|field| field == keyword) => {
-                drop(attributes.insert(&keyword[..], attribute(lowering, expr)?))
+                attributes.insert(&keyword[..], attribute(lowering, expr)?);
             }
             None => return Err(lowering.error(format!("TypeError: {name}() has no parameter '{keyword}'"))),
         }
@@ -124,10 +117,11 @@ fn call_statement(
             }
         }
     }
-    match lowering.insert(kind.draft(fields).with_attributes(&attributes))?.results().collect::<Vec<_>>()[..] {
+    let results: Vec<Value> = lowering.insert(kind.draft(fields).with_attributes(&attributes))?.results().collect();
+    match results[..] {
         [] => lowering.constant(&PyValue::None),
         [only] => Ok(only),
-        ref several => lowering.emit(Tuple::new(several.to_vec())),
+        _ => lowering.emit(Tuple::new(results)),
     }
 }
 

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use kirin_core::prelude::*;
 use kirin_core::{Location, Result};
 
-use super::Globals;
 use super::function::Pending;
-use super::names::Global;
+use super::globals::{Global, Globals};
 use super::signature::Parameter;
+use super::vocabulary::Vocabulary;
 use crate::primitives::Raise;
 use crate::syntax::{self, Function};
 
@@ -21,7 +21,7 @@ struct Definition<'a> {
     name: Option<String>,
     function: &'a Function,
     location: &'a Location,
-    vocabulary: Arc<super::groups::Vocabulary>,
+    vocabulary: Arc<Vocabulary>,
     /// What is wrong with its defaults and decorators.
     refusals: Vec<Error>,
     /// The new key of each global that it names, and that was bound again after it.
@@ -40,10 +40,13 @@ pub(super) struct Definitions<'a> {
 impl<'a> Definitions<'a> {
     pub fn add(&mut self, globals: &mut Globals, name: &str, function: &'a Function, location: &'a Location) {
         let mut refusals = Vec::new();
-        let parameters = globals.parameters(function).unwrap_or_else(|error| {
-            refusals.push(error);
-            function.parameters.iter().map(Parameter::of).collect()
-        });
+        let parameters = match globals.parameters(function) {
+            Ok(parameters) => parameters,
+            Err(error) => {
+                refusals.push(error);
+                function.parameters.iter().map(Parameter::of).collect()
+            }
+        };
         let mut vocabulary = globals.whole.clone();
         for decorator in &function.decorators {
             match globals.decorator(decorator, &|expr| globals.path(expr)) {
@@ -98,7 +101,8 @@ impl<'a> Definitions<'a> {
             let pending = |fill| Pending { parameters: parameters.clone(), ..globals.pending(name, location, fill) };
             let body = pending(Box::new(move |lowering, arguments| {
                 lowering.errors.extend(refusals);
-                lowering.function_body(function, arguments, Vec::new()).map(|()| None)
+                lowering.function_body(function, arguments, Vec::new())?;
+                Ok(None)
             }));
             let body = Pending { vocabulary, renamed: renamed.into(), ..body };
             if let Err(error) = globals.define(module, body, &mut shared) {

@@ -7,9 +7,10 @@ use kirin_core::prelude::*;
 use kirin_core::{Location, Result};
 use kirin_dialects::func::{Func, Return};
 
-use super::groups::Vocabulary;
+use super::globals::Globals;
 use super::signature::Parameter;
-use super::{Globals, Local, Lowering, annotation};
+use super::vocabulary::Vocabulary;
+use super::{Local, Lowering, annotation};
 use crate::primitives::{Check, Contract};
 use crate::syntax::{Expr, ExprKind, Function, Scope};
 use crate::{PyType, PyValue};
@@ -41,26 +42,32 @@ impl Globals {
         }
     }
 
-    /// Adds a function and those inside it, or else gives all the errors in them and adds nothing. `written` has the names of
+    /// Adds a function and those inside it, or else gives all the errors in them and adds nothing. `shared` has the names of
     /// those that the whole module shares.
-    pub(super) fn define(&self, module: &mut Ir, function: Pending<'_>, written: &mut BTreeSet<String>) -> Result<()> {
-        let (mut pending, mut errors, mut added) = (VecDeque::from([function]), Vec::new(), Vec::new());
-        let mut values = Vec::new();
+    pub(super) fn define(&self, module: &mut Ir, function: Pending<'_>, shared: &mut BTreeSet<String>) -> Result<()> {
+        let mut pending = VecDeque::from([function]);
+        let mut errors = Vec::new();
+        let mut added = Vec::new();
+        let mut newly_shared = Vec::new();
         while let Some(Pending { name, location, parameters, vocabulary, imports, renamed, fill }) = pending.pop_front()
         {
+            // Only the outermost function can be called from outside, so only it describes its parameters.
+            let (visibility, attributes) = if added.is_empty() {
+                ("public", parameters.iter().map(Parameter::to_attributes).collect())
+            } else {
+                ("private", Vec::new())
+            };
             let inputs = vec![Type::from(PyType::Any); parameters.len()];
             let signature = Type::function(inputs.clone(), vec![PyType::Any.into()]);
-            let attributes = parameters.iter().filter(|_| added.is_empty()).map(Parameter::to_attributes).collect();
-            let visibility = if added.is_empty() { "public" } else { "private" };
             let draft = Func::new_with(name[..].into(), signature, visibility.into(), attributes, Vec::new(), false);
             let end = module.body_block().map(Position::End).ok_or_else(|| Error::new("the module has no block"))?;
-            added.push(module.insert(end, draft.with_location(location.clone()))?);
-            let ir = module.body_mut(added[added.len() - 1]);
+            let function = module.insert(end, draft.with_location(location.clone()))?;
+            added.push(function);
+
+            let ir = module.body_mut(function);
             let region = ir.root().regions().next().ok_or_else(|| Error::new("the function has no body"))?;
             let entry = ir.append_block(region, inputs);
-            let (arguments, (slots, locals, loops, named, inner)): (Vec<Value>, _) =
-                (ir.arguments(entry).collect(), Default::default());
-            let (block, errors) = (Some(entry), &mut errors);
+            let arguments: Vec<Value> = ir.arguments(entry).collect();
             let mut lowering = Lowering {
                 ir,
                 globals: self,
@@ -69,31 +76,44 @@ impl Globals {
                 renamed,
                 name,
                 region,
-                block,
+                block: Some(entry),
                 location,
-                slots,
-                locals,
-                loops,
-                named,
-                inner,
-                errors,
-                shared: (written, &mut values),
+                slots: HashMap::new(),
+                locals: Vec::new(),
+                loops: Vec::new(),
+                walrus_slots: Vec::new(),
+                inner: Vec::new(),
+                errors: &mut errors,
+                shared,
+                newly_shared: &mut newly_shared,
             };
             let outcome = fill(&mut lowering, &arguments).and_then(|result| lowering.finish(result));
             pending.extend(lowering.inner);
-            errors.extend(outcome.err());
+            if let Err(error) = outcome {
+                errors.push(error);
+            }
         }
+
         errors.sort_by_key(|error: &Error| error.location().line_and_column());
         let Some(error) = errors.into_iter().reduce(Error::and) else { return Ok(()) };
-        values.iter().for_each(|name| _ = written.remove(name));
-        added.into_iter().try_for_each(|function| module.delete(function)).and(Err(error))
+        for name in &newly_shared {
+            shared.remove(name);
+        }
+        for function in added {
+            module.delete(function)?;
+        }
+        Err(error)
     }
 }
 
 impl Lowering<'_> {
+    /// Returns `result`, or `None`, if the end of the body can be reached.
     fn finish(&mut self, result: Option<Value>) -> Result<()> {
         if self.block.is_some() {
-            let result = result.map_or_else(|| self.constant(&PyValue::None), Ok)?;
+            let result = match result {
+                Some(result) => result,
+                None => self.constant(&PyValue::None)?,
+            };
             self.insert(Return::new([result]))?;
         }
         Ok(())
@@ -101,20 +121,20 @@ impl Lowering<'_> {
 
     /// Has a private function with `count` parameters written later, and gives its name.
     pub(crate) fn define_inner(&mut self, name: &str, count: usize, fill: Fill<'static>) -> Symbol {
-        let taken = self.inner.len();
-        self.define_named(
-            format!("{}.{name}{}", self.name, if taken == 0 { String::new() } else { format!(".{taken}") }),
-            count,
-            fill,
-        )
+        // Two nested functions may have one name, so all but the first are numbered.
+        let symbol = match self.inner.len() {
+            0 => format!("{}.{name}", self.name),
+            number => format!("{}.{name}.{number}", self.name),
+        };
+        self.define_named(symbol, count, fill)
     }
 
     /// The same, but once for the whole module.
     pub(crate) fn define_shared(&mut self, name: String, count: usize, fill: Fill<'static>) -> Symbol {
-        if !self.shared.0.insert(name.clone()) {
+        if !self.shared.insert(name.clone()) {
             return name[..].into();
         }
-        self.shared.1.push(name.clone());
+        self.newly_shared.push(name.clone());
         self.define_named(name, count, fill)
     }
 
@@ -144,7 +164,7 @@ impl Lowering<'_> {
             }
         }
         self.imports.extend(scope.imports.clone());
-        self.named = scope.named.iter().filter_map(|name| self.slots.get(name).copied()).collect();
+        self.walrus_slots = scope.walrus_targets.iter().filter_map(|name| self.slots.get(name).copied()).collect();
         Ok(())
     }
 
@@ -155,13 +175,16 @@ impl Lowering<'_> {
         values: &[Value],
         captured: Vec<(String, Local)>,
     ) -> Result<()> {
-        self.errors.extend(
-            function.obstacle.map(|what| Error::new(format!("{what} is not supported")).at(self.location.clone())),
-        );
-        let (location, mut given) = (self.location.clone(), HashMap::new());
+        if let Some(what) = function.unsupported {
+            self.errors.push(Error::new(format!("{what} is not supported")).at(self.location.clone()));
+        }
+        let location = self.location.clone();
+        let mut given = HashMap::new();
         for (parameter, &(mut value)) in function.parameters.iter().zip(values) {
             self.location = parameter.location.clone();
-            if let Some(declared) = parameter.annotation.as_ref().filter(|_| self.globals.options.checks_annotations) {
+            if self.globals.options.checks_annotations
+                && let Some(declared) = &parameter.annotation
+            {
                 // `limit: int = None` means that `None` is allowed too.
                 let is_optional =
                     matches!(parameter.default, Some(Expr { kind: ExprKind::Constant(PyValue::None), .. }));

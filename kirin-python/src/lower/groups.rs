@@ -2,78 +2,15 @@
 
 use std::sync::Arc;
 
+use kirin_core::Result;
 use kirin_core::prelude::*;
-use kirin_core::{Result, StatementKind};
 
-use super::names::Global;
-use super::{Globals, LoweringTable, Lowerings, PythonCall};
+use super::globals::{Global, Globals};
+use super::vocabulary::Vocabulary;
 use crate::syntax::{Expr, ExprKind};
 
 /// The decorator whose group stands for one that is made from a list of Python Kirin's dialects.
 const BASIC: &str = "basic";
-
-/// The syntax and the statements that a group of dialects gives.
-pub(super) struct Vocabulary {
-    pub table: LoweringTable,
-    /// What `table` was filled from, each with the name of its dialect.
-    lowerings: Vec<(&'static str, &'static Lowerings)>,
-    /// Each with the name of its dialect, and the name that it is called by.
-    statements: Vec<(String, &'static str, StatementKind)>,
-}
-
-impl Vocabulary {
-    fn new(
-        lowerings: Vec<(&'static str, &'static Lowerings)>,
-        statements: Vec<(String, &'static str, StatementKind)>,
-    ) -> Self {
-        let mut table = LoweringTable::default();
-        for (_, fill) in &lowerings {
-            fill.0(&mut table);
-        }
-        Self { table, lowerings, statements }
-    }
-
-    pub fn of(group: &Group) -> Self {
-        let statements = group
-            .statements_with::<PythonCall>()
-            .map(|(kind, call)| (group.dialect_of(kind).unwrap_or_default().into(), call.0, kind));
-        Self::new(group.extensions::<&'static Lowerings>().collect(), statements.collect())
-    }
-
-    fn without(&self, dialect: &str) -> Self {
-        let lowerings = self.lowerings.iter().filter(|(own, _)| *own != dialect);
-        let statements = self.statements.iter().filter(|(own, ..)| own != dialect);
-        Self::new(lowerings.copied().collect(), statements.cloned().collect())
-    }
-
-    /// This one, and after it what `whole` has of `dialect`.
-    fn with(&self, dialect: &str, whole: &Self) -> Self {
-        let Self { mut lowerings, mut statements, .. } = self.without(dialect);
-        lowerings.extend(whole.lowerings.iter().filter(|(own, _)| *own == dialect));
-        statements.extend(whole.statements.iter().filter(|(own, ..)| own == dialect).cloned());
-        Self::new(lowerings, statements)
-    }
-
-    pub fn statement(&self, path: &str) -> Option<StatementKind> {
-        let is_it =
-            |dialect: &str, name: &str| path == name || format!(".{path}").ends_with(&format!(".{dialect}.{name}"));
-        self.statements.iter().rfind(|(dialect, name, _)| is_it(dialect, name)).map(|entry| entry.2)
-    }
-
-    /// Whether something that is supported is in `path`, or could be.
-    pub fn can_import(&self, path: &str) -> bool {
-        let has_part = |dialect: &str| path.split('.').any(|part| dialect.split('.').any(|own| own == part));
-        let is_ours = ["math", "sys", "functools"].contains(&path.split('.').next().unwrap_or(path))
-            || Global::is_for_annotations(path);
-        let is_decorator = self.table.decorators.iter().any(|(name, _)| path.rsplit('.').next() == Some(name));
-        is_ours
-            || is_decorator
-            || self
-                .statements
-                .iter()
-                .any(|(dialect, ..)| !dialect.starts_with("py.") && (has_part(dialect) || !path.contains('.')))
-    }
-}
 
 /// Gives the dotted path that an expression stands for, where the group is named.
 type Paths<'a> = &'a dyn Fn(&Expr) -> Option<String>;
@@ -127,15 +64,19 @@ impl Globals {
 
     fn named_group(&self, name: &str) -> Option<Arc<Vocabulary>> {
         let decorators = &self.whole.table.decorators;
-        let position = decorators.iter().rposition(|(own, _)| *own == name)?;
-        Some(self.decorated[position].get_or_init(|| Vocabulary::of(&decorators[position].1()).into()).clone())
+        let position = decorators.iter().rposition(|decorator| decorator.name == name)?;
+        let vocabulary =
+            self.decorated[position].get_or_init(|| Vocabulary::of(&(decorators[position].group)()).into());
+        Some(vocabulary.clone())
     }
 
+    /// The group that the argument of `DialectGroup` or `dialect_group` stands for.
     fn group_of(&self, dialects: &Expr, paths: Paths<'_>) -> Result<Option<Arc<Vocabulary>>> {
         if let Some(group) = self.group(dialects, paths)? {
             return Ok(Some(group));
         }
-        self.named_group(BASIC).map(|basic| self.change(basic, dialects, false, paths)).transpose()
+        let Some(basic) = self.named_group(BASIC) else { return Ok(None) };
+        self.change(basic, dialects, false, paths).map(Some)
     }
 
     /// Adds or discards `dialects`: one, a list or a tuple of them, or those of another group.
@@ -152,11 +93,7 @@ impl Globals {
                 names.extend(self.dialect(item, paths)?);
             }
         } else if let Some(other) = self.group(dialects, paths)? {
-            let has = |group: &Vocabulary, name: &str| {
-                group.lowerings.iter().any(|(own, _)| *own == name)
-                    || group.statements.iter().any(|(own, ..)| own == name)
-            };
-            names.extend(self.group.dialect_names().filter(|name| has(&other, name) && !has(&group, name)));
+            names.extend(self.group.dialect_names().filter(|name| other.has_dialect(name) && !group.has_dialect(name)));
         } else {
             names.extend(self.dialect(dialects, paths)?);
         }
@@ -174,12 +111,8 @@ impl Globals {
             return Ok(None);
         }
         let path = path.strip_suffix(".dialect").unwrap_or(&path);
-        match self
-            .group
-            .dialect_names()
-            .filter(|name| path.ends_with(&format!(".{name}")))
-            .max_by_key(|name| name.len())
-        {
+        let candidates = self.group.dialect_names().filter(|name| path.ends_with(&format!(".{name}")));
+        match candidates.max_by_key(|name| name.len()) {
             Some(name) => Ok(Some(name)),
             None => Err(Error::new("this names no dialect that the file is read with").at(module.location.clone())),
         }

@@ -6,8 +6,8 @@
 use kirin_core::prelude::*;
 use kirin_core::{FromDatum, Result};
 
-use super::names::Global;
-use super::{Globals, Local, Lowering};
+use super::globals::{Global, Globals};
+use super::{Local, Lowering};
 use crate::PyValue;
 use crate::library::{self, BuiltinFunction};
 use crate::syntax::{Expr, ExprKind};

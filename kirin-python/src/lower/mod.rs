@@ -1,93 +1,40 @@
 //! From Python source to IR. What each piece of syntax becomes is up to the dialects' tables.
+//!
+//! `module.rs` runs the top level of a file and collects its functions. Each function is then lowered in one walk over
+//! its syntax tree, by a [`Lowering`], which builds SSA form as it goes; `flow.rs` says how.
 
 mod annotation;
 mod call;
 mod definitions;
 mod flow;
 mod function;
+mod globals;
 mod groups;
 mod imports;
 mod module;
 mod names;
 pub(crate) mod signature;
+mod table;
+mod vocabulary;
 
-use std::any::Any;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
 use kirin_core::prelude::*;
-use kirin_core::{Extension, Location, Result};
+use kirin_core::{Location, Result};
 
-pub use call::PythonCall;
 pub(crate) use call::call;
 pub(crate) use flow::Exit;
+pub use globals::Options;
 pub(crate) use module::lower_expression;
-pub use module::{Options, lower, lower_with};
+pub use module::{lower, lower_with};
+pub use table::{LoweringTable, Lowerings, PythonCall};
 
 use crate::primitives::Unbound;
 use crate::syntax::{self, Expr};
 use crate::{PyType, PyValue};
-use module::Globals;
-
-/// A dialect's lowering rules. List the `static` that holds them in its `tables(..)`.
-///
-/// The rules of the dialect that was added to the group last are tried first.
-#[derive(Debug)]
-pub struct Lowerings(fn(&mut LoweringTable));
-
-impl Lowerings {
-    /// Wraps the function that fills the table.
-    pub const fn new(fill: fn(&mut LoweringTable)) -> Self {
-        Self(fill)
-    }
-}
-
-impl Extension for Lowerings {
-    fn contents(&'static self) -> Box<dyn Any> {
-        Box::new(self)
-    }
-}
-
-type ExpressionRule = fn(&mut Lowering<'_>, &Expr) -> Result<Option<Value>>;
-type StatementRule = fn(&mut Lowering<'_>, &syntax::Stmt) -> Result<bool>;
-type TargetRule = fn(&mut Lowering<'_>, &Expr, Value) -> Result<bool>;
-
-/// The contents of [`Lowerings`]. A rule that declines, with `None` or `false`, must emit nothing.
-#[derive(Debug, Default)]
-pub struct LoweringTable {
-    expressions: Vec<ExpressionRule>,
-    statements: Vec<StatementRule>,
-    targets: Vec<TargetRule>,
-    decorators: Vec<Decorator>,
-    /// Whether names are bound as in Python Kirin: a function gets the values that they have where it is defined.
-    pub(crate) captures_by_value: bool,
-}
-
-type Decorator = (&'static str, fn() -> Group);
-
-impl LoweringTable {
-    /// Adds a rule that gives the value of an expression.
-    pub fn expression(&mut self, rule: ExpressionRule) {
-        self.expressions.push(rule);
-    }
-
-    /// Adds a rule for statements.
-    pub fn statement(&mut self, rule: StatementRule) {
-        self.statements.push(rule);
-    }
-
-    /// Adds a rule that assigns a value to a target.
-    pub fn target(&mut self, rule: TargetRule) {
-        self.targets.push(rule);
-    }
-
-    /// Lets `@name` say that a function has only the syntax and the statements of `group`. Its dialects must be among those that
-    /// the file is read with.
-    pub fn decorator(&mut self, name: &'static str, group: fn() -> Group) {
-        self.decorators.push((name, group));
-    }
-}
+use globals::Globals;
 
 /// What a local variable holds at some point. It has no value before it is assigned.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -116,7 +63,7 @@ impl Local {
 pub struct Lowering<'a> {
     ir: &'a mut Ir,
     globals: &'a Globals,
-    vocabulary: Arc<groups::Vocabulary>,
+    vocabulary: Arc<vocabulary::Vocabulary>,
     /// The paths that the function, or one around it, imports under each name.
     imports: HashMap<String, Vec<String>>,
     /// The keys of the globals that a kernel sees as they were before the file bound them again.
@@ -131,11 +78,14 @@ pub struct Lowering<'a> {
     locals: Vec<Local>,
     loops: Vec<flow::Loop>,
     /// The variables that `:=` assigns, which a loop inside an expression must carry.
-    named: Vec<usize>,
+    walrus_slots: Vec<usize>,
+    /// The nested functions that have been met, which are lowered after this one.
     inner: Vec<function::Pending<'static>>,
     errors: &'a mut Vec<Error>,
-    /// The names of the functions that the whole module shares, and those of them that are new.
-    shared: (&'a mut BTreeSet<String>, &'a mut Vec<String>),
+    /// The names of the functions that the whole module shares.
+    shared: &'a mut BTreeSet<String>,
+    /// Those of them that this definition added. They are taken back if it is refused.
+    newly_shared: &'a mut Vec<String>,
 }
 
 impl fmt::Debug for Lowering<'_> {
@@ -165,29 +115,37 @@ impl Lowering<'_> {
         what: impl FnOnce() -> String,
         mut run: impl FnMut(R, &mut Self) -> Result<Option<T>>,
     ) -> Option<T> {
-        let (outer, count, loops) =
-            (std::mem::replace(&mut self.location, location.clone()), self.locals.len(), self.loops.len());
-        let outcome = rules.iter().rev().find_map(|&rule| run(rule, self).transpose());
-        let outcome =
-            outcome.unwrap_or_else(|| Err(self.error(format!("{} is not supported by the dialects in use", what()))));
-        self.location = outer;
-        outcome
-            .map_err(|error| {
+        let outer_location = std::mem::replace(&mut self.location, location.clone());
+        let local_count = self.locals.len();
+        let loop_count = self.loops.len();
+        let outcome = match rules.iter().rev().find_map(|&rule| run(rule, self).transpose()) {
+            Some(outcome) => outcome,
+            None => Err(self.error(format!("{} is not supported by the dialects in use", what()))),
+        };
+        self.location = outer_location;
+        match outcome {
+            Ok(result) => Some(result),
+            Err(error) => {
+                // The rule may have stopped halfway, so drop the variables and the loops that it opened.
                 self.errors.push(error.at(location.clone()));
                 self.block = Some(self.new_block(0));
-                self.locals.resize(count, Local::default());
-                self.slots.retain(|_, slot| *slot < count);
-                self.loops.truncate(loops);
-            })
-            .ok()
+                self.locals.resize(local_count, Local::default());
+                self.slots.retain(|_, slot| *slot < local_count);
+                self.loops.truncate(loop_count);
+                None
+            }
+        }
     }
 
     /// Lowers an expression, and gives its value.
     pub fn expr(&mut self, expr: &Expr) -> Result<Value> {
         self.check_imported(expr)?;
         let rules = &self.vocabulary.clone().table.expressions;
-        self.apply(rules, &expr.location, || expr.kind.name(), |rule, this| rule(this, expr))
-            .map_or_else(|| self.emit(Unbound::new()), Ok)
+        match self.apply(rules, &expr.location, || expr.kind.name(), |rule, this| rule(this, expr)) {
+            Some(value) => Ok(value),
+            // The error is recorded, and a placeholder lets the lowering go on.
+            None => self.emit(Unbound::new()),
+        }
     }
 
     /// Lowers expressions from left to right.
@@ -224,8 +182,11 @@ impl Lowering<'_> {
         let block = self.block.ok_or_else(|| self.error("this cannot be reached"))?;
         let stmt = self.ir.insert(Position::End(block), draft.with_location(self.location.clone()))?;
         let stmt = self.ir.stmt(stmt);
-        self.block = self.block.filter(|_| !stmt.is_terminator());
-        stmt.check_type().map(|()| stmt)
+        if stmt.is_terminator() {
+            self.block = None;
+        }
+        stmt.check_type()?;
+        Ok(stmt)
     }
 
     /// Like [`Lowering::insert`], and gives the one result.

@@ -1,7 +1,7 @@
 //! A file's top level: its imports, constants and functions.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use kirin_core::interp::Interpreter;
 use kirin_core::prelude::*;
@@ -10,9 +10,9 @@ use kirin_dialects::func::Func;
 
 use super::Lowering;
 use super::definitions::Definitions;
-use super::groups::Vocabulary;
-use super::names::Global;
+use super::globals::{Global, Globals, Options};
 use super::signature::Parameter;
+use super::vocabulary::{Vocabulary, is_for_annotations};
 use crate::PyValue;
 use crate::primitives::Tuple;
 use crate::syntax::{self, Expr, ExprKind, Function, Scope, StmtKind, read_expression, read_module};
@@ -22,28 +22,6 @@ const EXPRESSION: &str = "<expression>";
 
 /// How many statements one of the top level may run.
 const FUEL: u64 = 1 << 24;
-
-/// How [`lower_with`] reads a file. Start from `Options::default()` and set fields.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// Whether an argument that breaks its parameter's annotation raises `TypeError`. Inference can then rely on
-    /// annotations, but a check of a list looks at every item.
-    pub checks_annotations: bool,
-    /// Whether a function that has or needs something unsupported is accepted, and raises when it is called.
-    pub defers_refusals: bool,
-}
-
-pub(super) struct Globals {
-    pub group: Group,
-    pub options: Options,
-    pub whole: Arc<Vocabulary>,
-    /// That of each decorator.
-    pub decorated: Vec<OnceLock<Arc<Vocabulary>>>,
-    pub names: HashMap<String, Global>,
-    /// The modules that `*` was imported from.
-    pub starred: Vec<String>,
-}
 
 /// Reads a Python file into a module of `group`, with one `func.func` for each `def`.
 ///
@@ -59,6 +37,7 @@ pub fn lower_with(group: &Group, source: &Arc<Source>, options: Options) -> Resu
     let mut globals = Globals::new(group, options);
     let mut definitions = Definitions::default();
     let mut errors = Vec::new();
+    // The names that some function declares `global` or `nonlocal`.
     let rebound: BTreeSet<&String> =
         stmts.iter().flat_map(|stmt| stmt.scope.iter().flat_map(|scope| &scope.shared)).collect();
     for stmt in &stmts {
@@ -82,10 +61,15 @@ pub fn lower_with(group: &Group, source: &Arc<Source>, options: Options) -> Resu
     }
     let mut module = Ir::new(group);
     errors.extend(definitions.lower(&globals, &mut module)?);
-    let mut errors: Vec<Error> =
-        errors.into_iter().filter(|_| !options.defers_refusals).flat_map(Error::into_each).collect();
+    if options.defers_refusals {
+        return Ok(module);
+    }
+    let mut errors: Vec<Error> = errors.into_iter().flat_map(Error::into_each).collect();
     errors.sort_by_key(|error| error.location().line_and_column());
-    errors.into_iter().reduce(Error::and).map_or(Ok(module), Err)
+    match errors.into_iter().reduce(Error::and) {
+        Some(error) => Err(error),
+        None => Ok(module),
+    }
 }
 
 /// The function that `stmt` defines, by `def` or by naming a `lambda`.
@@ -99,64 +83,52 @@ fn definition(stmt: &syntax::Stmt) -> Option<(&String, &Function)> {
     }
 }
 
+/// Whether the only arm is `if __name__ == "__main__":`.
 fn is_main_guard(arms: &[(Expr, Vec<syntax::Stmt>)]) -> bool {
     let [(Expr { kind: ExprKind::Compare(left, rest), .. }, _)] = arms else { return false };
-    matches!((&left.kind, &rest[..]), (ExprKind::Name(name), [(crate::CompareOp::Eq, Expr { kind: ExprKind::Constant(main), .. })])
-        if name == "__name__" && *main == "__main__".into())
+    let [(crate::CompareOp::Eq, right)] = &rest[..] else { return false };
+    let (ExprKind::Name(name), ExprKind::Constant(main)) = (&left.kind, &right.kind) else { return false };
+    name == "__name__" && *main == "__main__".into()
 }
 
 /// Adds a function that evaluates the expression in `source`, which may call those that `module` has.
 pub(crate) fn lower_expression(module: &mut Ir, source: &Arc<Source>) -> Result<Symbol> {
-    let ((expr, scope), mut globals) = (read_expression(source)?, Globals::new(module.group(), Options::default()));
+    let (expr, scope) = read_expression(source)?;
+    let mut globals = Globals::new(module.group(), Options::default());
     for function in module.root().children().filter_map(StmtRef::cast::<Func>) {
         let name = function.name.to_str_lossy().into_owned();
 
         globals.names.insert(name, Global::Function(Parameter::all_of(&function)));
     }
-    let name = (0..)
-        .map(|count| EXPRESSION.to_owned() + &"'".repeat(count))
-        .find(|name| !globals.names.contains_key(name))
-        .unwrap_or_default();
+    let mut name = EXPRESSION.to_owned();
+    while globals.names.contains_key(&name) {
+        name.push('\'');
+    }
     let fill = |lowering: &mut Lowering<'_>, _: &[Value]| {
-        lowering.enter(&scope, &HashMap::new()).and_then(|()| lowering.expr(&expr).map(Some))
+        lowering.enter(&scope, &HashMap::new())?;
+        lowering.expr(&expr).map(Some)
     };
-    globals
-        .define(
-            module,
-            globals.pending(&name, &expr.location, Box::new(fill)),
-            &mut globals.names.keys().cloned().collect(),
-        )
-        .map(|()| name[..].into())
+    let pending = globals.pending(&name, &expr.location, Box::new(fill));
+    let mut shared = globals.names.keys().cloned().collect();
+    globals.define(module, pending, &mut shared)?;
+    Ok(name[..].into())
 }
 
 impl Globals {
-    fn new(group: &Group, options: Options) -> Self {
-        let whole = Vocabulary::of(group);
-        let decorated = vec![OnceLock::new(); whole.table.decorators.len()];
-        Self {
-            group: group.clone(),
-            options,
-            whole: whole.into(),
-            decorated,
-            names: HashMap::new(),
-            starred: Vec::new(),
-        }
-    }
-
+    /// Lowers a function of no parameters into a module of its own, and interprets it. `fill` gives its result.
     fn run(
         &self,
         location: &Location,
         fill: impl FnOnce(&mut Lowering<'_>) -> Result<Value> + Send + Sync,
     ) -> Result<PyValue> {
-        let (mut module, pending) = (
-            Ir::new(&self.group),
-            self.pending(EXPRESSION, location, Box::new(|lowering, _| fill(lowering).map(Some))),
-        );
+        let mut module = Ir::new(&self.group);
+        let pending = self.pending(EXPRESSION, location, Box::new(|lowering, _| fill(lowering).map(Some)));
         self.define(&mut module, pending, &mut BTreeSet::new())?;
-        if let Some(call) = module.root().walk().find(|stmt| {
-            stmt.cast::<kirin_dialects::func::Call>()
-                .is_some_and(|call| self.names.contains_key(&*call.callee.root().to_str_lossy()))
-        }) {
+        let calls_file = |stmt: &StmtRef<'_>| {
+            let Some(call) = stmt.cast::<kirin_dialects::func::Call>() else { return false };
+            self.names.contains_key(&*call.callee.root().to_str_lossy())
+        };
+        if let Some(call) = module.root().walk().find(calls_file) {
             return Err(
                 Error::new("calling a function of the file outside a function is not supported").at(call.location())
             );
@@ -187,6 +159,7 @@ impl Globals {
         Ok(group.map(|group| (name, group)))
     }
 
+    /// The parameters of `function`, with their defaults evaluated.
     pub fn parameters(&self, function: &Function) -> Result<Vec<Parameter>> {
         let constant = |default: &Expr| {
             let refusal = || {
@@ -195,11 +168,12 @@ impl Globals {
             };
             self.evaluate(default, &Arc::default())?.to_constant().ok_or_else(refusal)
         };
-        function
-            .parameters
-            .iter()
-            .map(|own| Ok(Parameter { default: own.default.as_ref().map(constant).transpose()?, ..Parameter::of(own) }))
-            .collect()
+        let mut parameters = Vec::new();
+        for declared in &function.parameters {
+            let default = declared.default.as_ref().map(constant).transpose()?;
+            parameters.push(Parameter { default, ..Parameter::of(declared) });
+        }
+        Ok(parameters)
     }
 
     /// Whether `expr` makes a type, which only annotations can use.
@@ -210,8 +184,7 @@ impl Globals {
             ExprKind::Call(maker, _) => self.path(maker).is_some_and(|path| path.starts_with("typing.")),
             ExprKind::Binary(left, crate::BinaryOp::BitOr, right) => self.is_type(left) || self.is_type(right),
             _ if path.as_deref().and_then(crate::library::constant).is_some() => false,
-            _ => path
-                .is_some_and(|path| Global::is_for_annotations(&path) || crate::value::class::NAMES.contains(&&*path)),
+            _ => path.is_some_and(|path| is_for_annotations(&path) || crate::value::class::NAMES.contains(&&*path)),
         }
     }
 
@@ -227,10 +200,13 @@ impl Globals {
             }
             StmtKind::Import(names) => {
                 for (name, path) in names {
-                    match &name[..] {
-                        _ if !self.whole.can_import(path) => return Err(refusal(&format!("importing `{path}`"))),
-                        "*" => self.import_all(path),
-                        _ => _ = self.names.insert(name.clone(), Global::Path(path.clone())),
+                    if !self.whole.can_import(path) {
+                        return Err(refusal(&format!("importing `{path}`")));
+                    }
+                    if name == "*" {
+                        self.import_all(path);
+                    } else {
+                        self.names.insert(name.clone(), Global::Path(path.clone()));
                     }
                 }
             }
@@ -241,17 +217,16 @@ impl Globals {
         Ok(())
     }
 
+    /// Runs `stmt` as a function that returns all the names that it binds, and makes those constants.
     fn assign(&mut self, stmt: &syntax::Stmt, scope: &Scope) -> Result<()> {
         let values = self.run(&stmt.location, |lowering| {
             let mut given = HashMap::new();
-            for name in scope
-                .bound
-                .iter()
-                .filter(|name| scope.mentioned.contains(*name) || !matches!(stmt.kind, StmtKind::Assign(..)))
-            {
-                given.extend(
-                    self.names.contains_key(name).then(|| lowering.load(name)).transpose()?.map(|old| (&name[..], old)),
-                );
+            for name in &scope.bound {
+                // Only a plain assignment that does not read the name is sure not to need its old value.
+                let needs_old_value = scope.mentioned.contains(name) || !matches!(stmt.kind, StmtKind::Assign(..));
+                if needs_old_value && self.names.contains_key(name) {
+                    given.insert(&name[..], lowering.load(name)?);
+                }
             }
             lowering.enter(scope, &given)?;
             lowering.body(std::slice::from_ref(stmt))?;
@@ -277,8 +252,8 @@ impl Globals {
             (is_mutable && (calls || scope.mentioned.contains(*name))) || (calls && rebound.contains(name))
         };
         let exposed: Vec<String> = self.names.iter().filter(is_exposed).map(|(name, _)| name.clone()).collect();
-        self.names.extend(
-            exposed.into_iter().chain(scope.bound.iter().cloned()).map(|name| (name, Global::Unknown(cause.clone()))),
-        );
+        for name in exposed.into_iter().chain(scope.bound.iter().cloned()) {
+            self.names.insert(name, Global::Unknown(cause.clone()));
+        }
     }
 }

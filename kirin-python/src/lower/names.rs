@@ -1,39 +1,22 @@
 //! What the names of a function stand for: its variables, and the file's constants, functions and imports.
 
-use std::sync::Arc;
-
 use kirin_core::Result;
 use kirin_core::prelude::*;
 
-use super::groups::Vocabulary;
+use super::globals::Global;
 use super::signature::Parameter;
 use super::{Local, Lowering};
 use crate::PyValue;
 use crate::primitives::{Defined, Unbound};
 use crate::syntax::{Expr, ExprKind};
 
-/// What a name stands for at the top level of a file.
-#[derive(Clone)]
-pub(super) enum Global {
-    Constant(PyValue),
-    Function(Vec<Parameter>),
-    /// What was imported.
-    Path(String),
-    /// A group of dialects, which can decorate functions.
-    Group(Arc<Vocabulary>),
-    /// Something that is not supported made it, or may have changed it.
-    Unknown(Error),
+/// What [`Lowering::release`] needs to undo a [`Lowering::declare`].
+pub(crate) struct Shadowed {
+    /// How many variables there were before.
+    local_count: usize,
+    /// Each declared name, with the slot that it had before.
+    slots: Vec<(String, Option<usize>)>,
 }
-
-impl Global {
-    pub fn is_for_annotations(path: &str) -> bool {
-        ["__future__", "typing", "typing_extensions", "collections", "kirin"]
-            .contains(&path.split('.').next().unwrap_or(path))
-    }
-}
-
-/// The variables that [`Lowering::declare`] hid.
-pub(crate) struct Hidden(usize, Vec<(String, Option<usize>)>);
 
 impl<'a> Lowering<'a> {
     /// Whether `name` means a variable, constant, function or import of the program here, and so no built-in.
@@ -74,10 +57,13 @@ impl<'a> Lowering<'a> {
 
     /// Whether reading `name` can neither raise nor have an effect.
     pub(crate) fn is_bound(&self, name: &str) -> bool {
-        let local = self.slots.get(name).map(|&slot| self.locals[slot]);
-        local.map_or(matches!(self.global(name), Some(Global::Constant(_))), Local::is_bound)
+        match self.local(name) {
+            Some(local) => local.is_bound(),
+            None => matches!(self.global(name), Some(Global::Constant(_))),
+        }
     }
 
+    /// The value of the variable or the global constant `name`.
     pub(crate) fn load(&mut self, name: &str) -> Result<Value> {
         match self.local(name) {
             Some(local) if local.is_import => return Err(self.refuse_import(name, local)),
@@ -87,15 +73,19 @@ impl<'a> Lowering<'a> {
             Some(local) => return self.read_variable(name, local),
             None => {}
         }
-        Err(match self.global(name) {
-            Some(Global::Constant(value)) => return self.global_constant(value),
-            Some(Global::Unknown(cause)) => self
-                .error(format!("`{name}` depends on what is not supported"))
-                .with_note(cause.message(), cause.location().clone()),
-            _ if self.is_defined(name) => self.error(format!("`{name}` as a value is not supported")),
-            _ => self
-                .error(format!("NameError: name '{name}' is not defined, or is a built-in that is not supported here")),
-        })
+        match self.global(name) {
+            Some(Global::Constant(value)) => self.global_constant(value),
+            Some(Global::Unknown(cause)) => {
+                let error = self.error(format!("`{name}` depends on what is not supported"));
+                Err(error.with_note(cause.message(), cause.location().clone()))
+            }
+            _ if self.is_defined(name) => Err(self.error(format!("`{name}` as a value is not supported"))),
+            _ => {
+                let message =
+                    format!("NameError: name '{name}' is not defined, or is a built-in that is not supported here");
+                Err(self.error(message))
+            }
+        }
     }
 
     /// A constant of the top level. To a kernel of Python Kirin a range is an `IList`.
@@ -129,7 +119,9 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn write_variable(&mut self, slot: usize, value: Value) -> Result<()> {
         match self.locals[slot] {
-            Local { value: Some(cell), is_cell: true, .. } => self.builtin("_write", [cell, value]).map(drop)?,
+            Local { value: Some(cell), is_cell: true, .. } => {
+                self.builtin("_write", [cell, value])?;
+            }
             local => self.locals[slot] = Local { value: Some(value), may_be_unbound: false, ..local },
         }
         Ok(())
@@ -140,7 +132,10 @@ impl<'a> Lowering<'a> {
     }
 
     pub(crate) fn local_value(&mut self, local: Local) -> Result<Value> {
-        local.value.map_or_else(|| self.emit(Unbound::new()), Ok)
+        match local.value {
+            Some(value) => Ok(value),
+            None => self.emit(Unbound::new()),
+        }
     }
 
     /// A variable that starts as `value`. A cell is a list of one item, which closures can share.
@@ -154,19 +149,21 @@ impl<'a> Lowering<'a> {
     }
 
     /// Adds variables, which hide others of their names until [`Lowering::release`].
-    pub(crate) fn declare(&mut self, variables: impl IntoIterator<Item = (String, Local)>) -> Hidden {
-        let mut hidden = Hidden(self.locals.len(), Vec::new());
+    pub(crate) fn declare(&mut self, variables: impl IntoIterator<Item = (String, Local)>) -> Shadowed {
+        let mut shadowed = Shadowed { local_count: self.locals.len(), slots: Vec::new() };
         for (name, local) in variables {
-            hidden.1.push((name.clone(), self.slots.insert(name, self.locals.len())));
+            let previous = self.slots.insert(name.clone(), self.locals.len());
+            shadowed.slots.push((name, previous));
             self.locals.push(local);
         }
-        hidden
+        shadowed
     }
 
-    pub(crate) fn release(&mut self, Hidden(count, names): Hidden) {
-        self.locals.truncate(count);
-        for (name, slot) in names.into_iter().rev() {
-            _ = match slot {
+    /// Removes the variables that a [`Lowering::declare`] added.
+    pub(crate) fn release(&mut self, shadowed: Shadowed) {
+        self.locals.truncate(shadowed.local_count);
+        for (name, previous) in shadowed.slots.into_iter().rev() {
+            match previous {
                 Some(slot) => self.slots.insert(name, slot),
                 None => self.slots.remove(&name),
             };
@@ -178,7 +175,9 @@ impl<'a> Lowering<'a> {
         let names: Vec<String> = (0..values.len()).map(|index| format!("<{index}>")).collect();
         let expr = |kind| Expr { kind, location: self.location.clone() };
         let whole = expr(build(names.iter().cloned().map(ExprKind::Name).map(expr).collect()));
-        let hidden = self.declare(names.into_iter().zip(values.iter().copied().map(Local::holding)));
-        self.expr(&whole).inspect(|_| self.release(hidden))
+        let shadowed = self.declare(names.into_iter().zip(values.iter().copied().map(Local::holding)));
+        let value = self.expr(&whole)?;
+        self.release(shadowed);
+        Ok(value)
     }
 }

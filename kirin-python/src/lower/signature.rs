@@ -11,7 +11,9 @@ use crate::{PyValue, syntax};
 pub(crate) struct Parameter {
     pub name: Text,
     pub default: Option<Constant>,
+    /// Whether it can be given by position.
     pub is_positional: bool,
+    /// Whether it can be given by name.
     pub is_keyword: bool,
 }
 
@@ -28,18 +30,19 @@ impl Parameter {
 
     /// Reads names, perhaps with a number or `None` for a default, and the marks `/` and `*`. A `?` after a name is dropped.
     pub fn read_all(text: &str) -> Vec<Self> {
-        let (mut all, mut is_positional) = (Vec::<Self>::new(), true);
+        let mut all = Vec::<Self>::new();
+        let mut is_positional = true;
         for word in text.split(", ").filter(|word| !word.is_empty()) {
-            let (name, default) = word.split_once('=').map_or((word, None), |(name, default)| (name, Some(default)));
-            let default = default.and_then(|text| {
-                text.parse()
-                    .map(PyValue::Int)
-                    .or(text.parse().map(PyValue::Float))
-                    .unwrap_or(PyValue::None)
-                    .to_constant()
-            });
+            let (name, default) = match word.split_once('=') {
+                Some((name, default)) => (name, read_default(default).to_constant()),
+                None => (word, None),
+            };
             match name {
-                "/" => all.iter_mut().for_each(|earlier| earlier.is_keyword = false),
+                "/" => {
+                    for earlier in &mut all {
+                        earlier.is_keyword = false;
+                    }
+                }
                 "*" => is_positional = false,
                 _ => {
                     all.push(Self { name: name.trim_end_matches('?').into(), default, is_positional, is_keyword: true })
@@ -55,8 +58,12 @@ impl Parameter {
             .iter()
             .map(|own| own.name.to_str_lossy().into_owned() + if own.default.is_some() { "=" } else { "" })
             .collect();
-        all.iter().position(|own| !own.is_positional).into_iter().for_each(|first| words.insert(first, "*".into()));
-        all.iter().rposition(|own| !own.is_keyword).into_iter().for_each(|last| words.insert(last + 1, "/".into()));
+        if let Some(first) = all.iter().position(|own| !own.is_positional) {
+            words.insert(first, "*".into());
+        }
+        if let Some(last) = all.iter().rposition(|own| !own.is_keyword) {
+            words.insert(last + 1, "/".into());
+        }
         words.join(", ")
     }
 
@@ -70,6 +77,7 @@ impl Parameter {
         entries.into_iter().filter_map(|(name, attr)| Some((name.into(), attr?))).collect()
     }
 
+    /// Reads back what [`Parameter::to_attributes`] wrote for each argument of `function`.
     pub fn all_of(function: &Func) -> Vec<Self> {
         let count = function.signature.as_function().map_or(0, |signature| signature.inputs().len());
         let read = |attributes: &Dictionary| Self {
@@ -86,6 +94,17 @@ impl Parameter {
     }
 }
 
+/// A number, or else `None`.
+fn read_default(text: &str) -> PyValue {
+    if let Ok(int) = text.parse() {
+        PyValue::Int(int)
+    } else if let Ok(float) = text.parse() {
+        PyValue::Float(float)
+    } else {
+        PyValue::None
+    }
+}
+
 /// The argument of each parameter, if it gets one. The last of `arguments` are given by `keywords`.
 pub(crate) fn bind<T: Clone>(
     function: &str,
@@ -94,7 +113,8 @@ pub(crate) fn bind<T: Clone>(
     keywords: &[impl AsRef<str>],
 ) -> Result<Vec<Option<T>>, String> {
     let (positional, named) = arguments.split_at(arguments.len().saturating_sub(keywords.len()));
-    let (given, taken) = (positional.len(), parameters.iter().filter(|parameter| parameter.is_positional).count());
+    let given = positional.len();
+    let taken = parameters.iter().filter(|parameter| parameter.is_positional).count();
     if given > taken {
         let noun = if taken == 1 { "argument" } else { "arguments" };
         return Err(format!("TypeError: {function}() takes {taken} positional {noun}, but is given {given}"));
@@ -109,15 +129,4 @@ pub(crate) fn bind<T: Clone>(
         }
     }
     Ok(bound)
-}
-
-impl syntax::Arguments {
-    /// In the order in which they are evaluated.
-    pub(crate) fn all(&self) -> Vec<&syntax::Expr> {
-        self.positional.iter().chain(self.keywords.iter().map(|pair| &pair.1)).collect()
-    }
-
-    pub(crate) fn names(&self) -> Vec<&str> {
-        self.keywords.iter().map(|pair| &pair.0[..]).collect()
-    }
 }
