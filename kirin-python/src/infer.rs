@@ -52,6 +52,14 @@ pub(crate) fn by_member(ty: &PyType, for_any: PyType, rule: impl Fn(&PyType) -> 
     ty.members().iter().filter_map(rule).reduce(|all, next| PyType::union([all, next]))
 }
 
+/// The type of the items of `iterable`; `None` if it is not iterable.
+pub(crate) fn item_type(iterable: &PyType) -> Option<PyType> {
+    by_member(iterable, PyType::Any, |member| match member {
+        PyType::Str | PyType::Range | PyType::Tuple(..) | PyType::List(_) | PyType::Class(_) => Some(member.item()),
+        _ => None,
+    })
+}
+
 /// Reports a statement that inference found to raise whatever its operands are.
 pub(crate) fn check_typed(lookup: &dyn Lookup, operands: &[Value], results: &[Value]) -> Result<(), String> {
     if !results.iter().any(|&result| *PyType::of(lookup.ty(result)) == PyType::Bottom) {

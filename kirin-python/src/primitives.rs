@@ -69,7 +69,8 @@ impl Check {
 
     #[cold]
     fn breach(&self, value: &PyValue) -> Fault {
-        let (name, wanted) = (self.name.to_str_lossy(), self.contract.0.name());
+        let name = self.name.to_str_lossy();
+        let wanted = self.contract.0.name();
         Fault::raised(format!("TypeError: '{name}' must be {wanted}, not {}", PyType::of_value(value).name()))
     }
 }
@@ -152,11 +153,13 @@ operation! {
 
 impl Builtin {
     fn check(&self, _: StmtRef<'_>) -> Result<(), String> {
-        self.fits(self.arguments.len())
-            .then_some(())
-            .ok_or_else(|| format!("its parameters are ({})", self.function.0.parameters))
+        if !self.fits(self.arguments.len()) {
+            return Err(format!("its parameters are ({})", self.function.0.parameters));
+        }
+        Ok(())
     }
 
+    /// Whether the function takes `count` arguments.
     pub(crate) fn fits(&self, count: usize) -> bool {
         self.function.0.arity().contains(&count)
     }

@@ -30,8 +30,8 @@ impl Assert {
         if condition.is_true() {
             return Ok(());
         }
-        Err(crate::Exception::new("AssertionError", message.map(|message| message.to_text()).unwrap_or_default())
-            .into())
+        let message = message.map(|message| message.to_text()).unwrap_or_default();
+        Err(crate::Exception::new("AssertionError", message).into())
     }
 }
 
@@ -44,35 +44,44 @@ const EXCEPTIONS: &str = "ArithmeticError AssertionError AttributeError BaseExce
     TypeError ValueError ZeroDivisionError";
 
 static LOWERING: Lowerings = Lowerings::new(|table| {
-    table.statement(|lowering, stmt| {
-        let StmtKind::Raise(raised) = &stmt.kind else { return Ok(false) };
-        let (class, arguments) = match &raised.kind {
-            ExprKind::Call(class, arguments) if arguments.keywords.is_empty() => (&**class, &arguments.positional[..]),
-            _ => (raised, &[][..]),
-        };
-        let class = lowering.path(class).filter(|class| EXCEPTIONS.split(' ').any(|known| known == class));
-        let class =
-            class.ok_or_else(|| lowering.error("raising anything but a built-in exception is not supported"))?;
-        let arguments = lowering.exprs(arguments)?;
-        let never = lowering.emit(super::base::Raise::new(class[..].into(), arguments))?;
-        lowering.insert(kirin_dialects::func::Return::new([never])).map(|_| true)
-    });
-    table.statement(|lowering, stmt| {
-        let StmtKind::Assert(test, message) = &stmt.kind else { return Ok(false) };
-        let condition = lowering.expr(test)?;
-        // The message is evaluated only if it is needed.
-        let holds = message
-            .as_ref()
-            .filter(|message| !super::boolop::is_harmless(lowering, message))
-            .map(|_| lowering.fork(condition, false, None))
-            .transpose()?;
-        let condition = if holds.is_some() { lowering.constant(&false.into())? } else { condition };
-        let message = message.as_ref().map(|message| lowering.expr(message)).transpose()?;
-        lowering.insert(Assert::new(condition, message.map(Into::into)))?;
-        let failed = lowering.suspend(None);
-        lowering.join(failed.into_iter().chain(holds)).map(|_| true)
-    });
+    table.statement(lower_raise);
+    table.statement(lower_assert);
 });
+
+fn lower_raise(lowering: &mut Lowering<'_>, stmt: &crate::syntax::Stmt) -> Result<bool, Error> {
+    let StmtKind::Raise(raised) = &stmt.kind else { return Ok(false) };
+    let (class, arguments) = match &raised.kind {
+        ExprKind::Call(class, arguments) if arguments.keywords.is_empty() => (&**class, &arguments.positional[..]),
+        _ => (raised, &[][..]),
+    };
+    let class = match lowering.path(class) {
+        Some(class) if EXCEPTIONS.split(' ').any(|known| known == class) => class,
+        _ => return Err(lowering.error("raising anything but a built-in exception is not supported")),
+    };
+    let arguments = lowering.exprs(arguments)?;
+    let never = lowering.emit(super::base::Raise::new(class[..].into(), arguments))?;
+    // This is never reached, but the block needs a terminator.
+    lowering.insert(kirin_dialects::func::Return::new([never]))?;
+    Ok(true)
+}
+
+fn lower_assert(lowering: &mut Lowering<'_>, stmt: &crate::syntax::Stmt) -> Result<bool, Error> {
+    let StmtKind::Assert(test, message) = &stmt.kind else { return Ok(false) };
+    let mut condition = lowering.expr(test)?;
+    // A message that may raise or have a side effect is evaluated only where the condition is false.
+    let mut holds = None;
+    if let Some(message) = message
+        && !super::boolop::is_harmless(lowering, message)
+    {
+        holds = Some(lowering.fork(condition, false, None)?);
+        condition = lowering.constant(&false.into())?;
+    }
+    let message = message.as_ref().map(|message| lowering.expr(message)).transpose()?;
+    lowering.insert(Assert::new(condition, message.map(Into::into)))?;
+    let checked = lowering.suspend(None);
+    lowering.join(checked.into_iter().chain(holds))?;
+    Ok(true)
+}
 
 static TYPES: Table<PyType> = Table::new(INFER, |table| infer::results(table, |_: &Assert, _| Some([])));
 

@@ -42,18 +42,19 @@ operation! {
 
 impl SetItem {
     #[inline(always)]
-    fn meaning(&self, operands: Borrowed<'_>) -> Given {
-        if let Some(((list, index), value)) =
-            list_and_index(operands).zip(operands.get(2).and_then(PyValue::from_datum))
+    fn meaning(&self, operands: Borrowed<'_>) -> Returned {
+        if let Some((list, index)) = list_and_index(operands)
+            && let Some(value) = operands.get(2).and_then(PyValue::from_datum)
         {
             let mut items = list.lock();
             if let Some(position) = crate::value::position_in(items.len(), index) {
                 items[position] = value;
-                return given(&PyValue::None);
+                return returned(&PyValue::None);
             }
         }
         Either::Right(on_values(operands, |[object, index, value]| {
-            object.set_item(&index, &value).map(|()| PyValue::None)
+            object.set_item(&index, &value)?;
+            Ok(PyValue::None)
         }))
     }
 }
@@ -72,15 +73,15 @@ pub(super) fn augmented(
     } else {
         None
     };
-    let old = if let Some((object, index)) = place {
-        lowering.emit(GetItem::new(object, index))
-    } else {
-        lowering.expr(target)
-    }?;
+    let old = match place {
+        Some((object, index)) => lowering.emit(GetItem::new(object, index))?,
+        None => lowering.expr(target)?,
+    };
     let operand = lowering.expr(operand)?;
     let new = lowering.emit(super::binop::draft(op, old, operand, in_place))?;
     if let Some((object, index)) = place {
-        lowering.insert(SetItem::new(object, index, new)).map(drop)
+        lowering.insert(SetItem::new(object, index, new))?;
+        Ok(())
     } else {
         lowering.assign(target, new)
     }
@@ -95,37 +96,52 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
                 && !sources.iter().any(|source| matches!(source.kind, ExprKind::Starred(_))) =>
         {
             let values = lowering.exprs(sources)?;
-            targets.iter().zip(values).try_for_each(|(target, value)| lowering.assign(target, value)).map(|()| true)
+            for (target, value) in targets.iter().zip(values) {
+                lowering.assign(target, value)?;
+            }
+            Ok(true)
         }
         StmtKind::Assign(targets, source) => {
             let mut value = lowering.expr(source)?;
             if let ([Expr { kind: ExprKind::Name(target), .. }], ExprKind::Name(_)) = (&targets[..], &source.kind) {
                 value = lowering.emit(Alias::new(value, target[..].into()))?;
             }
-            targets.iter().try_for_each(|target| lowering.assign(target, value)).map(|()| true)
+            for target in targets {
+                lowering.assign(target, value)?;
+            }
+            Ok(true)
         }
         StmtKind::Delete(targets) if targets.iter().all(|target| matches!(target.kind, ExprKind::Subscript(..))) => {
             for target in targets {
                 let ExprKind::Subscript(object, index) = &target.kind else { continue };
-                lowering.exprs([&**object, index]).and_then(|operands| lowering.builtin("_delete", operands))?;
+                let operands = lowering.exprs([&**object, index])?;
+                lowering.builtin("_delete", operands)?;
             }
             Ok(true)
         }
         StmtKind::AugmentedAssign(target, op, operand) => {
-            augmented(lowering, target, *op, operand, true).map(|()| true)
+            augmented(lowering, target, *op, operand, true)?;
+            Ok(true)
         }
         _ => Ok(false),
     });
     table.expression(|lowering, expr| {
         let ExprKind::Named(parts) = &expr.kind else { return Ok(None) };
-        let value = lowering.expr(&parts[1])?;
-        lowering.assign(&parts[0], value).map(|()| Some(value))
+        let [target, source] = &**parts;
+        let value = lowering.expr(source)?;
+        lowering.assign(target, value)?;
+        Ok(Some(value))
     });
     table.target(|lowering, target, value| match &target.kind {
-        ExprKind::Name(name) => lowering.store(name, value).map(|()| true),
+        ExprKind::Name(name) => {
+            lowering.store(name, value)?;
+            Ok(true)
+        }
         ExprKind::Subscript(object, index) => {
-            let (object, index) = (lowering.expr(object)?, lowering.expr(index)?);
-            lowering.insert(SetItem::new(object, index, value)).map(|_| true)
+            let object = lowering.expr(object)?;
+            let index = lowering.expr(index)?;
+            lowering.insert(SetItem::new(object, index, value))?;
+            Ok(true)
         }
         _ => Ok(false),
     });

@@ -24,6 +24,7 @@ use crate::syntax::PREVIOUS_LINK;
 pub struct Base;
 
 static CHECK: StaticFolder<Check> = folder![
+    // check(x, T) = x, if the type of x is a subtype of T
     #[rule(name = "known_to_hold")]
     |x, Op(check)| if kinds::all(x.ty(), |ty| ty.is_subtype_of(&check.contract.0)) {
         x
@@ -31,18 +32,20 @@ static CHECK: StaticFolder<Check> = folder![
 ];
 
 static DEFINED: StaticFolder<Defined> = folder![
+    // defined(x) = x, if the type of x rules out that it is unbound
     #[rule(name = "known_to_be")]
     |x| if kinds::all(x.ty(), |ty| !matches!(ty, PyType::Any | PyType::Var(_) | PyType::Unbound)) {
         x
     },
 ];
 
+/// Lowers the links of an [`ExprKind::Chain`] in turn, each with a variable that holds the value of the one before.
 fn chain(lowering: &mut Lowering<'_>, links: &[Expr]) -> Result<Option<Value>, Error> {
     let mut value = None;
     for link in links {
-        let hidden = lowering.declare([(PREVIOUS_LINK.to_owned(), Local { value, ..Local::default() })]);
+        let shadowed = lowering.declare([(PREVIOUS_LINK.to_owned(), Local { value, ..Local::default() })]);
         value = Some(lowering.expr(link)?);
-        lowering.release(hidden);
+        lowering.release(shadowed);
     }
     Ok(value)
 }
@@ -65,12 +68,21 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
     });
     table.statement(|lowering, stmt| match &stmt.kind {
         StmtKind::Pass | StmtKind::Expr(Expr { kind: ExprKind::Constant(_) | ExprKind::Ellipsis, .. }) => Ok(true),
-        StmtKind::Expr(expr) => lowering.expr(expr).map(|_| true),
-        StmtKind::Import(names) => lowering.import(names).map(|()| true),
+        StmtKind::Expr(expr) => {
+            lowering.expr(expr)?;
+            Ok(true)
+        }
+        StmtKind::Import(names) => {
+            lowering.import(names)?;
+            Ok(true)
+        }
         StmtKind::Return(result) => {
-            let result =
-                if let Some(result) = result { lowering.expr(result) } else { lowering.constant(&PyValue::None) }?;
-            lowering.insert(func::Return::new([result])).map(|_| true)
+            let result = match result {
+                Some(result) => lowering.expr(result)?,
+                None => lowering.constant(&PyValue::None)?,
+            };
+            lowering.insert(func::Return::new([result]))?;
+            Ok(true)
         }
         _ => Ok(false),
     });
@@ -78,7 +90,9 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
 
 static TYPES: Table<PyType> = Table::new(INFER, |table| {
     infer::result(table, |check: &Check, typing| {
-        Some(typing.operands[0].meet(&check.contract.0.instantiate(&[], &[])?)).filter(|ty| *ty != PyType::Bottom)
+        let contract = check.contract.0.instantiate(&[], &[])?;
+        let narrowed = typing.operands[0].meet(&contract);
+        if narrowed == PyType::Bottom { None } else { Some(narrowed) }
     });
     infer::result(table, |_: &Defined, typing| {
         Some(PyType::union(typing.operands[0].members().iter().filter(|ty| **ty != PyType::Unbound).cloned()))
@@ -114,12 +128,8 @@ static JULIA: Emitters = Emitters::new(|table| {
     table.on(|_: &func::Return, out| Ok(out.call("return ")));
     table.on(|branch: &cf::Br, out| Ok(out.jump(&branch.target)));
     table.on(|branch: &cf::CondBr, out| {
-        Ok(format!(
-            "if {}; {} else {} end",
-            out.value(branch.condition),
-            out.jump(&branch.if_true) + ";",
-            out.jump(&branch.if_false) + ";"
-        ))
+        let condition = out.value(branch.condition);
+        Ok(format!("if {condition}; {}; else {}; end", out.jump(&branch.if_true), out.jump(&branch.if_false)))
     });
     // Simplifying branches leaves these two behind.
     table.call::<arith::Select>("Base.ifelse");

@@ -16,10 +16,11 @@ operation! {
     Abs(value)
 }
 
+/// The meaning of `min` and `max`, with a fast path for two machine ints.
 #[inline(always)]
-fn pick(operands: Borrowed<'_>, count: usize, is_max: bool) -> Given {
+fn pick(operands: Borrowed<'_>, count: usize, is_max: bool) -> Returned {
     if let (2, Some((a, b))) = (count, both(operands, Datum::as_i64)) {
-        return word(if is_max { a.max(b) } else { a.min(b) });
+        return returned_int(if is_max { a.max(b) } else { a.min(b) });
     }
     if has_poison(operands) {
         return Either::Right(Ok(Datum::Poison));
@@ -80,17 +81,17 @@ conversion! {
     ToBool = "bool", TO_BOOL, Bools, FixedTruth, |value: PyValue| value.is_true()
 }
 
+/// Lowers a call of a function or method of the [`library`]; `None` for any other.
 fn call(lowering: &mut Lowering<'_>, function: &Expr, arguments: &Arguments) -> Result<Option<Value>, Error> {
     let (object, name) = match (lowering.path(function), &function.kind) {
         (Some(path), _) if path == "int" && arguments.all().len() == 2 => (None, "_int".into()),
         (Some(path), _) if arguments.all().is_empty() && matches!(&*path, "int" | "float" | "bool") => {
-            return lowering
-                .constant(&match &*path {
-                    "int" => 0.into(),
-                    "float" => 0.0.into(),
-                    _ => false.into(),
-                })
-                .map(Some);
+            let zero = match &*path {
+                "int" => PyValue::Int(0),
+                "float" => PyValue::Float(0.0),
+                _ => PyValue::Bool(false),
+            };
+            return lowering.constant(&zero).map(Some);
         }
         (Some(path), _) if !path.starts_with(['_', '.']) && !lowering.is_statement(&path) => (None, path),
         (None, ExprKind::Attribute(object, name)) => (Some(&**object), format!(".{name}")),
@@ -117,7 +118,11 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
         ExprKind::Joined(parts) => {
             let texts = lowering.exprs(parts)?;
             let Some((&first, rest)) = texts.split_first() else { return lowering.constant(&"".into()).map(Some) };
-            rest.iter().try_fold(first, |all, &next| lowering.emit(super::binop::Add::new(all, next))).map(Some)
+            let mut joined = first;
+            for &next in rest {
+                joined = lowering.emit(super::binop::Add::new(joined, next))?;
+            }
+            Ok(Some(joined))
         }
         ExprKind::Formatted(parts, conversion) => {
             let value = lowering.expr(&parts[0])?;
@@ -130,19 +135,23 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
             };
             lowering.builtin("format", [value, spec]).map(Some)
         }
-        _ => match lowering.path(expr) {
-            Some(path) if crate::value::class::NAMES.contains(&&*path) => {
-                lowering.constant(&path[..].into()).and_then(|name| lowering.builtin("_class", [name])).map(Some)
+        _ => {
+            let Some(path) = lowering.path(expr) else { return Ok(None) };
+            if crate::value::class::NAMES.contains(&&*path) {
+                let name = lowering.constant(&path[..].into())?;
+                return lowering.builtin("_class", [name]).map(Some);
             }
-            path => path.and_then(|path| library::constant(&path)).map(|value| lowering.constant(&value)).transpose(),
-        },
+            let Some(value) = library::constant(&path) else { return Ok(None) };
+            lowering.constant(&value).map(Some)
+        }
     });
 });
 
+/// The type of `min` or `max` of these operands.
 fn one_of(operands: &[PyType]) -> Option<PyType> {
     match operands {
         [] => None,
-        [iterable] => super::iterable::items(iterable),
+        [iterable] => infer::item_type(iterable),
         several => Some(PyType::union(several.to_vec())),
     }
 }

@@ -9,7 +9,7 @@ python_dialect! {
     Cmp = "py.cmp",
     statements(Eq, NotEq, Lt, LtE, Gt, GtE, Is, IsNot, In, NotIn),
     folders(EQ, NOT_EQ, LT, LTE, GT, GTE, IS, IS_NOT),
-    rewrites(type_tests::EQ, type_tests::NOT_EQ, type_tests::IS, type_tests::IS_NOT),
+    rewrites(EQ_OF_CLASSES, NOT_EQ_OF_CLASSES, IS_OF_CLASSES, IS_NOT_OF_CLASSES),
     tables(LOWERING, TYPES, JULIA)
 }
 
@@ -42,12 +42,16 @@ fn result_type(op: CompareOp, operands: &[PyType]) -> Option<PyType> {
     by_member(&operands[0], Bool, |a| by_member(&operands[1], Bool, |b| allows(a, b).then_some(Bool)))
 }
 
+/// The meaning of every comparison, with fast paths for two machine ints and for two floats.
 #[inline(always)]
 fn compare(op: CompareOp, operands: Borrowed<'_>) -> Either<bool, Outcome<Datum>> {
     let of_floats = || {
-        both(operands, Datum::as_f64)
-            .filter(|_| !matches!(op, CompareOp::Is | CompareOp::IsNot))
-            .and_then(|(a, b)| a.partial_cmp(&b))
+        // `0.0` equals `-0.0`, but is another object.
+        if matches!(op, CompareOp::Is | CompareOp::IsNot) {
+            return None;
+        }
+        let (a, b) = both(operands, Datum::as_f64)?;
+        a.partial_cmp(&b)
     };
     match both(operands, Datum::as_i64).map(|(a, b)| a.cmp(&b)).or_else(of_floats) {
         Some(order) if !matches!(op, CompareOp::In | CompareOp::NotIn) => {
@@ -109,7 +113,7 @@ comparisons! {
     NotIn = "not_in", "Py.not_in";
 }
 
-/// A float may be a NaN, which differs from itself.
+/// `x op x = $holds`, for an int or a bool. A float may be a NaN, which differs from itself.
 macro_rules! with_itself {
     ($holds:literal) => {
         folder![
@@ -121,6 +125,7 @@ macro_rules! with_itself {
     };
 }
 
+/// The rules of `is` and `is not`: values of disjoint types are never one object, and two `None`s always are.
 macro_rules! identity {
     ($if_same:literal) => {
         folder![
@@ -145,14 +150,35 @@ static GTE: StaticFolder<GtE> = with_itself!(true);
 static IS: StaticFolder<Is> = identity!(true);
 static IS_NOT: StaticFolder<IsNot> = identity!(false);
 
+/// The rule for a comparison of two classes, such as `type(x) == int`. It gives `$if_same` where they are one.
+macro_rules! known_classes {
+    ($if_same:literal) => {
+        Rewrites::new(&[Rewrite::new("known_classes", |comparison, ir| {
+            let is_same = type_tests::is_same_class(ir, comparison.lhs, comparison.rhs);
+            type_tests::replace_if_known(ir, is_same.map(|is_same| is_same == $if_same))
+        })])
+    };
+}
+
+static EQ_OF_CLASSES: Rewrites<Eq> = known_classes!(true);
+static NOT_EQ_OF_CLASSES: Rewrites<NotEq> = known_classes!(false);
+static IS_OF_CLASSES: Rewrites<Is> = known_classes!(true);
+static IS_NOT_OF_CLASSES: Rewrites<IsNot> = known_classes!(false);
+
 static LOWERING: Lowerings = Lowerings::new(|table| {
     table.expression(|lowering, expr| {
         let ExprKind::Compare(first, rest) = &expr.kind else { return Ok(None) };
-        let (mut lhs, mut holds, mut failed) = (lowering.expr(first)?, None, Vec::new());
+        // `a < b < c` is `a < b and b < c`, with `b` evaluated once.
+        let mut lhs = lowering.expr(first)?;
+        let mut holds = None;
+        let mut failed = Vec::new();
         for (op, operand) in rest {
-            failed.extend(holds.map(|holds| lowering.fork(holds, true, Some(holds))).transpose()?);
+            if let Some(previous) = holds {
+                failed.push(lowering.fork(previous, true, Some(previous))?);
+            }
             let rhs = lowering.expr(operand)?;
-            (holds, lhs) = (Some(lowering.emit(draft(*op, lhs, rhs))?), rhs);
+            holds = Some(lowering.emit(draft(*op, lhs, rhs))?);
+            lhs = rhs;
         }
         lowering.join_value(holds.unwrap_or(lhs), failed)
     });

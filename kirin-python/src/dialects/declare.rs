@@ -17,7 +17,7 @@ pub(super) mod prelude {
     pub use kirin_core::meaning::{self, Borrowed, Either, IsFolding};
     pub use kirin_fold::prelude::*;
 
-    pub(crate) use crate::datum::{Given, both, given, has_poison, list_and_index, on_values, word};
+    pub(crate) use crate::datum::{Returned, both, has_poison, list_and_index, on_values, returned, returned_int};
     pub(crate) use crate::infer::{self, by_member};
     pub use crate::julia::Emitters;
     pub use crate::syntax::{Expr, ExprKind, StmtKind};

@@ -39,19 +39,21 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
             StmtKind::If(arms, otherwise) => {
                 let mut ends = Vec::new();
                 for (test, body) in arms {
-                    let other_way = lowering.expr(test).and_then(|tested| lowering.fork(tested, true, None))?;
+                    let tested = lowering.expr(test)?;
+                    let if_false = lowering.fork(tested, true, None)?;
                     lowering.body(body)?;
                     ends.extend(lowering.suspend(None));
-                    lowering.resume(other_way);
+                    lowering.resume(if_false);
                 }
                 lowering.body(otherwise)?;
                 ends.extend(lowering.suspend(None));
                 lowering.join(ends)?;
             }
             StmtKind::While(test, body, otherwise) => {
-                lowering.repeat(stmt, (body, otherwise), None, |lowering, _| {
-                    Ok(vec![lowering.expr(test).and_then(|tested| lowering.fork(tested, true, None))?])
-                })?
+                lowering.lower_loop(stmt, body, otherwise, None, |lowering, _| {
+                    let tested = lowering.expr(test)?;
+                    Ok(vec![lowering.fork(tested, true, None)?])
+                })?;
             }
             StmtKind::Break => lowering.break_loop()?,
             StmtKind::Continue => lowering.continue_loop()?,

@@ -49,19 +49,19 @@ pub struct Closure {
 
 impl traits::SymbolUser for Closure {
     fn check_symbols(&self, _: StmtRef<'_>, symbols: &SymbolTable<'_>) -> Result<(), String> {
-        let signature = symbols
-            .get(&self.function)
-            .filter(|_| self.function.nested().is_empty())
-            .and_then(StmtRef::cast::<func::Func>)
-            .map(|own| own.signature);
+        let function = if self.function.nested().is_empty() { symbols.get(&self.function) } else { None };
+        let signature = function.and_then(StmtRef::cast::<func::Func>).map(|function| function.signature);
         let is_python = |types: &[Type], count| {
             types.len() == count && types.iter().all(|ty| ty.downcast_ref::<PyType>().is_some())
         };
         let fits = signature
             .as_ref()
             .and_then(Type::as_function)
-            .is_some_and(|own| is_python(own.inputs(), 3) && is_python(own.results(), 1));
-        fits.then_some(()).ok_or_else(|| format!("`{}` is not a function of three Python values here", self.function))
+            .is_some_and(|own| is_python(own.inputs(), ARITY) && is_python(own.results(), 1));
+        if !fits {
+            return Err(format!("`{}` is not a function of three Python values here", self.function));
+        }
+        Ok(())
     }
 }
 
@@ -80,6 +80,7 @@ operation! {
 }
 
 static CAPTURED: StaticFolder<Captured> = folder![
+    // captured(closure(c0, c1, ..), i) = ci
     #[rule(name = "of_closure")]
     |closure @ Closure(..), Op(read)| closure.captures.get(usize::try_from(read.index).ok()?).copied()
 ];
@@ -114,11 +115,13 @@ impl Control for Call {
     }
 }
 
+// call(closure(@f, ..), arguments, keywords) = func.call @f(the closure, arguments, keywords)
 static CALL: Rewrites<Call> = Rewrites::new(&[Rewrite::new("known_callee", |call, ir| {
     let Some(closure) = ir.defining_stmt(call.callee).and_then(StmtRef::cast::<Closure>) else { return Ok(()) };
     let direct =
         func::Call::new(closure.function, [call.callee, call.arguments, call.keywords], [ir.ty(call.result).clone()]);
-    ir.replace_with(direct).map(drop)
+    ir.replace_with(direct)?;
+    Ok(())
 })]);
 
 /// The parameters of a function, written as in a `def` but with the defaults left out: `a, /, b=, *, c`.
@@ -170,26 +173,36 @@ operation! {
 }
 
 impl Bind {
+    /// The value of each parameter. It serves both for Python values, in a run, and for IR values, in a fold.
     fn values<T: Clone>(&self, arguments: &[T], keywords: &PyValue, defaults: &[T]) -> Result<Vec<T>, String> {
         let keywords: Vec<String> = if let PyValue::Tuple(names) = keywords {
             names.iter().map(PyValue::to_text).collect()
         } else {
             Vec::new()
         };
-        let (bound, mut defaults) = (bind("function", &self.parameters.0, arguments, &keywords)?, defaults.iter());
-        let complete = |(value, own): (Option<T>, &Parameter)| {
-            value.or(own.default.as_ref().and_then(|_| defaults.next().cloned())).ok_or_else(|| own.missing("function"))
-        };
-        bound.into_iter().zip(&*self.parameters.0).map(complete).collect()
+        let bound = bind("function", &self.parameters.0, arguments, &keywords)?;
+        let mut defaults = defaults.iter();
+        let mut values = Vec::with_capacity(bound.len());
+        for (argument, parameter) in bound.into_iter().zip(&*self.parameters.0) {
+            // A default is stepped over also where an argument takes its place.
+            let default = if parameter.default.is_some() { defaults.next() } else { None };
+            match argument.or_else(|| default.cloned()) {
+                Some(value) => values.push(value),
+                None => return Err(parameter.missing("function")),
+            }
+        }
+        Ok(values)
     }
 }
 
 static BIND: StaticFolder<Bind> = folder![
+    // bind((a, b, ..), constant keywords) = the same values, as a tuple in the order of the parameters
     #[rule(name = "known_call")]
     |Tuple(arguments @ ..), Splat(keywords): Literal, defaults @ .., Op(this)| this
         .values(&arguments, &keywords, &defaults)
         .ok()
         .map(Tuple::new),
+    // The same, once the tuple of arguments has been folded to a constant.
     #[rule(name = "constant_call")]
     |Splat(arguments): Literal, Splat(keywords): Literal, defaults @ .., Op(this)| {
         let PyValue::Tuple(arguments) = arguments else { return None };
@@ -201,18 +214,27 @@ static BIND: StaticFolder<Bind> = folder![
     },
 ];
 
+/// The positions of the arguments of a function that a [`Call`] enters, and how many there are.
+const CLOSURE: usize = 0;
+const ARGUMENTS: usize = 1;
+const KEYWORDS: usize = 2;
+const ARITY: usize = 3;
+
 /// The values of `parameters` in a function that a [`Call`] has entered with `given`.
-fn received(
+fn bind_parameters(
     lowering: &mut Lowering<'_>,
     parameters: &[Parameter],
     given: &[Value],
     defaults: Vec<Value>,
 ) -> Result<Vec<Value>> {
-    let draft = Bind::new(Parameters(parameters.into()), given[1], given[2], defaults);
-    let (bound, types) = (lowering.emit(draft)?, vec![PyType::Any.into(); parameters.len()]);
+    let draft = Bind::new(Parameters(parameters.into()), given[ARGUMENTS], given[KEYWORDS], defaults);
+    let bound = lowering.emit(draft)?;
+    let types = vec![PyType::Any.into(); parameters.len()];
     Ok(lowering.insert(super::unpack::Unpack::new(bound, types))?.results().collect())
 }
 
+/// Closure conversion of a nested `def` or a `lambda`: its body becomes a function of the module, and what it needs from
+/// here is stored in a [`Closure`]. The captures are its defaults, then its free variables.
 fn closure(lowering: &mut Lowering<'_>, function: &Function) -> Result<Value> {
     let mut captures = lowering.exprs(function.parameters.iter().filter_map(|parameter| parameter.default.as_ref()))?;
     if let Some(name) =
@@ -239,41 +261,45 @@ fn closure(lowering: &mut Lowering<'_>, function: &Function) -> Result<Value> {
         captures.push(value);
         variables.push((name.clone(), local));
     }
-    let (own, count) = (function.clone(), captures.len() as i64);
+    let own = function.clone();
+    let capture_count = captures.len() as i64;
     let fill = move |lowering: &mut Lowering<'_>, given: &[Value]| {
-        let captured = (0..count).map(|index| lowering.emit(Captured::new(given[0], index)));
-        let mut captured = captured.collect::<Result<Vec<_>>>()?.into_iter();
-        let defaults = own
-            .parameters
-            .iter()
-            .filter_map(|parameter| parameter.default.as_ref().and_then(|_| captured.next()))
-            .collect();
-        let values =
-            received(lowering, &own.parameters.iter().map(Parameter::of).collect::<Vec<_>>(), given, defaults)?;
-        let inside = |((name, outer), value): ((String, Local), Value)| {
-            (name, Local { value: Some(value), may_be_unbound: outer.may_be_unbound || outer.value.is_none(), ..outer })
-        };
-        let mut variables: Vec<(String, Local)> = variables.into_iter().zip(captured).map(inside).collect();
-        variables.extend(itself.map(|name| (name, Local::holding(given[0]))));
+        let mut defaults = Vec::new();
+        for index in 0..capture_count {
+            defaults.push(lowering.emit(Captured::new(given[CLOSURE], index))?);
+        }
+        let captured = defaults.split_off(defaults.len() - variables.len());
+        let parameters: Vec<Parameter> = own.parameters.iter().map(Parameter::of).collect();
+        let values = bind_parameters(lowering, &parameters, given, defaults)?;
+
+        for ((_, local), value) in variables.iter_mut().zip(captured) {
+            local.may_be_unbound |= local.value.is_none();
+            local.value = Some(value);
+        }
+        if let Some(name) = itself {
+            variables.push((name, Local::holding(given[CLOSURE])));
+        }
         lowering.decorate(&own);
-        lowering.function_body(&own, &values, variables).map(|()| None)
+        lowering.function_body(&own, &values, variables)?;
+        Ok(None)
     };
-    let symbol = lowering.define_inner(&function.name, 3, Box::new(fill));
+    let symbol = lowering.define_inner(&function.name, ARITY, Box::new(fill));
     lowering.emit(Closure::new(symbol, captures))
 }
 
+/// A function of the file as a value: a closure, without captures, of a thunk that binds the arguments and calls it.
 fn as_value(lowering: &mut Lowering<'_>, name: &str, parameters: &[Parameter]) -> Result<Value> {
-    let (callee, parameters) = (Symbol::from(name), parameters.to_vec());
+    let callee = Symbol::from(name);
+    let parameters = parameters.to_vec();
     let fill = move |lowering: &mut Lowering<'_>, given: &[Value]| {
-        let defaults = parameters
-            .iter()
-            .filter_map(|own| own.default.clone())
-            .map(|default| lowering.emit(crate::primitives::Constant::new(default)));
-        let defaults = defaults.collect::<Result<_>>()?;
-        let values = received(lowering, &parameters, given, defaults)?;
+        let mut defaults = Vec::new();
+        for default in parameters.iter().filter_map(|parameter| parameter.default.clone()) {
+            defaults.push(lowering.emit(crate::primitives::Constant::new(default))?);
+        }
+        let values = bind_parameters(lowering, &parameters, given, defaults)?;
         lowering.emit(func::Call::new(callee, values, [PyType::Any.into()])).map(Some)
     };
-    let symbol = lowering.define_shared(format!("{name}{AS_VALUE}"), 3, Box::new(fill));
+    let symbol = lowering.define_shared(format!("{name}{AS_VALUE}"), ARITY, Box::new(fill));
     lowering.emit(Closure::new(symbol, None::<Value>))
 }
 
@@ -285,17 +311,23 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
                 && lowering.path(callee).is_none()
                 && lowering.function(callee).is_none() =>
         {
-            let (callee, values) = (lowering.expr(callee)?, lowering.exprs(given.all())?);
-            let (values, names) =
-                (lowering.emit(Tuple::new(values))?, given.names().into_iter().map(PyValue::from).collect());
+            let callee = lowering.expr(callee)?;
+            let values = lowering.exprs(given.all())?;
+            let values = lowering.emit(Tuple::new(values))?;
+            let names = given.names().into_iter().map(PyValue::from).collect();
             let keywords = lowering.constant(&PyValue::tuple(names))?;
             lowering.emit(Call::new(callee, values, keywords)).map(Some)
         }
-        _ => lowering.function(expr).map(|(name, parameters)| as_value(lowering, name, parameters)).transpose(),
+        _ => match lowering.function(expr) {
+            Some((name, parameters)) => as_value(lowering, name, parameters).map(Some),
+            None => Ok(None),
+        },
     });
     table.statement(|lowering, stmt| {
         let StmtKind::Function(function) = &stmt.kind else { return Ok(false) };
-        closure(lowering, function).and_then(|value| lowering.store(&function.name, value)).map(|()| true)
+        let value = closure(lowering, function)?;
+        lowering.store(&function.name, value)?;
+        Ok(true)
     });
 });
 

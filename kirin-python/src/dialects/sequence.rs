@@ -1,7 +1,7 @@
 //! `py.sequence`: tuples, lists, indexing and slices.
 
 use super::declare::prelude::*;
-use super::iterable::items;
+use crate::infer::item_type;
 pub use crate::primitives::Tuple;
 use crate::syntax::Arguments;
 
@@ -41,14 +41,18 @@ operation! {
 /// The position that the constant `index` means among `length` items, if it is in range.
 fn position(index: Option<PyValue>, length: usize) -> Option<usize> {
     let PyValue::Int(index) = index? else { return None };
-    usize::try_from(if index < 0 { index + length as i64 } else { index }).ok().filter(|&position| position < length)
+    crate::value::position_in(length, index)
 }
 
 /// The type of the item at `index` of a tuple that surely has one there.
 fn sure_item(tuple: &PyType, index: Option<PyValue>) -> Option<&PyType> {
     let PyType::Tuple(items, rest) = tuple else { return None };
     let counts_from_start = matches!(index, Some(PyValue::Int(0..)));
-    Some(&items[position(index, items.len()).filter(|_| counts_from_start || **rest == PyType::Bottom)?])
+    // From the end, an item is known only if the length is.
+    if !counts_from_start && **rest != PyType::Bottom {
+        return None;
+    }
+    Some(&items[position(index, items.len())?])
 }
 
 operation! {
@@ -68,11 +72,11 @@ operation! {
 
 impl GetItem {
     #[inline(always)]
-    fn meaning(&self, operands: Borrowed<'_>) -> Given {
+    fn meaning(&self, operands: Borrowed<'_>) -> Returned {
         if let Some((list, index)) = list_and_index(operands) {
             let items = list.lock();
             if let Some(position) = crate::value::position_in(items.len(), index) {
-                return given(&items[position]);
+                return returned(&items[position]);
             }
         }
         Either::Right(on_values(operands, |[object, index]| object.get_item(&index).map(Datum::from)))
@@ -80,14 +84,15 @@ impl GetItem {
 }
 
 static GET_ITEM: StaticFolder<GetItem> = folder![
+    // (x0, x1, ..)[i] = xi
     #[rule(name = "of_tuple")]
     |tuple @ Tuple(..), Splat(index): Literal| tuple.items[position(Some(index), tuple.items.len())?],
 ];
 
 operation! {
     /// `len(value)`.
-    #[statement(traits(PythonCall("len")), meaning = |_: &Self, operands: Borrowed<'_>| match operands.get(0).and_then(crate::value::Shared::of) {
-        Some(list) => word(list.lock().len() as i64),
+    #[statement(traits(PythonCall("len")), meaning = |_: &Self, operands: Borrowed<'_>| match operands.get(0).and_then(crate::value::ListStorage::of) {
+        Some(list) => returned_int(list.lock().len() as i64),
         None => Either::Right(on_values(operands, |[value]| value.length().map(Datum::from))),
     })]
     #[statement(pure_if = |this, lookup| kinds::all(lookup.ty(this.value), |ty| matches!(ty, PyType::Str | PyType::Tuple(..))))]
@@ -95,6 +100,7 @@ operation! {
 }
 
 static LEN: StaticFolder<Len> = folder![
+    // len(x) = n, if the type of x is a tuple of exactly n items
     #[rule(name = "of_fixed_tuple")]
     |ty: Type| match PyType::of(&ty) {
         PyType::Tuple(items, rest) if **rest == PyType::Bottom => Some(answer(items.len() as i64)),
@@ -165,21 +171,27 @@ fn call_slice(lowering: &mut Lowering<'_>, arguments: &Arguments) -> Result<Draf
     }
 }
 
+/// A new list of `items`, of which some are starred: `[a, *b]` appends `a`, then extends by `b`.
+fn list_with_starred(lowering: &mut Lowering<'_>, items: &[Expr]) -> Result<Value, Error> {
+    let list = lowering.emit(List::new(None::<Value>))?;
+    for item in items {
+        if let ExprKind::Starred(more) = &item.kind {
+            lowering.expr_of(&[list], |names| method_call(&names[0], "extend", more))?;
+        } else {
+            let item = lowering.expr(item)?;
+            lowering.emit(Append::new(list, item))?;
+        }
+    }
+    Ok(list)
+}
+
 static LOWERING: Lowerings = Lowerings::new(|table| {
     table.expression(|lowering, expr| {
         let draft = match &expr.kind {
             ExprKind::Tuple(items) | ExprKind::List(items)
                 if items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_))) =>
             {
-                let list = lowering.emit(List::new(None::<Value>))?;
-                for item in items {
-                    match &item.kind {
-                        ExprKind::Starred(more) => {
-                            lowering.expr_of(&[list], |names| method_call(&names[0], "extend", more))?
-                        }
-                        _ => lowering.expr(item).and_then(|item| lowering.emit(Append::new(list, item)))?,
-                    };
-                }
+                let list = list_with_starred(lowering, items)?;
                 if let ExprKind::List(_) = expr.kind {
                     return Ok(Some(list));
                 }
@@ -223,20 +235,21 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
     });
 });
 
-fn item_type(object: &PyType, index: &PyType, constant: Option<PyValue>) -> Option<PyType> {
-    let part = |object: &PyType| {
-        items(object)
-            .map(|item| if let PyType::Tuple(..) = object { PyType::variadic_tuple(item) } else { object.clone() })
+/// The type of `object[index]`, where the index may be known to be `constant`.
+fn subscript_type(object: &PyType, index: &PyType, constant: Option<PyValue>) -> Option<PyType> {
+    let slice_type = |object: &PyType| {
+        let item = item_type(object)?;
+        Some(if let PyType::Tuple(..) = object { PyType::variadic_tuple(item) } else { object.clone() })
     };
     by_member(object, PyType::Any, |object| {
         if let PyType::Class(_) = object {
             return Some(PyType::Any);
         }
-        by_member(index, items(object)?.join(&part(object)?), |index| match index {
+        by_member(index, item_type(object)?.join(&slice_type(object)?), |index| match index {
             PyType::Bool | PyType::Int => {
                 Some(sure_item(object, constant.clone()).cloned().unwrap_or_else(|| object.item()))
             }
-            PyType::Slice => part(object),
+            PyType::Slice => slice_type(object),
             _ => None,
         })
     })
@@ -248,9 +261,9 @@ static TYPES: Table<PyType> = Table::new(INFER, |table| {
     infer::result(table, |_: &List, typing| Some(PyType::list(PyType::union(typing.operands.to_vec()))));
     infer::result(table, |_: &Slice, _| Some(PyType::Slice));
     infer::result(table, |get: &GetItem, typing| {
-        item_type(&typing.operands[0], &typing.operands[1], known(typing.ir, get.index))
+        subscript_type(&typing.operands[0], &typing.operands[1], known(typing.ir, get.index))
     });
-    infer::result(table, |_: &Len, typing| items(&typing.operands[0]).map(|_| PyType::Int));
+    infer::result(table, |_: &Len, typing| item_type(&typing.operands[0]).map(|_| PyType::Int));
     infer::result(table, move |_: &Append, typing| {
         *typing.stored = typing.stored.join(&typing.operands[1]);
         PyType::None.instantiate(&[list_of("T")], typing.operands)
@@ -258,8 +271,8 @@ static TYPES: Table<PyType> = Table::new(INFER, |table| {
     infer::result(table, move |_: &Pop, typing| {
         PyType::var("T").instantiate(&[list_of("T"), PyType::Int.join(&PyType::Bool)], typing.operands)
     });
-    infer::result(table, |_: &ToTuple, typing| items(&typing.operands[0]).map(PyType::variadic_tuple));
-    infer::result(table, |_: &ToList, typing| items(&typing.operands[0]).map(PyType::list));
+    infer::result(table, |_: &ToTuple, typing| item_type(&typing.operands[0]).map(PyType::variadic_tuple));
+    infer::result(table, |_: &ToList, typing| item_type(&typing.operands[0]).map(PyType::list));
 });
 
 static JULIA: Emitters = Emitters::new(|table| {

@@ -3,13 +3,12 @@
 use kirin_fold::Rewriter;
 
 use super::binop::BitOr;
-use super::cmp::{Eq, Is, IsNot, NotEq};
 use super::declare::prelude::*;
 use crate::primitives::{Builtin, Tuple};
 use crate::value::class;
 
 /// How many statements may make up the classes of one `isinstance`.
-const MOST_PARTS: usize = 64;
+const MAX_PARTS: usize = 64;
 
 /// The class of each member of the type of `value`, unless it may be anything.
 fn classes_of(ir: &Ir, value: Value) -> Option<Vec<&str>> {
@@ -30,7 +29,7 @@ fn known_class(ir: &Ir, value: Value) -> Option<String> {
 fn known_classes(ir: &Ir, classes: Value) -> Option<Vec<String>> {
     let mut names = Vec::new();
     let mut pending = vec![classes];
-    for _ in 0..MOST_PARTS {
+    for _ in 0..MAX_PARTS {
         let Some(value) = pending.pop() else { return Some(names) };
         let stmt = ir.defining_stmt(value)?;
         if let Some(tuple) = stmt.cast::<Tuple>() {
@@ -50,6 +49,7 @@ fn known_classes(ir: &Ir, classes: Value) -> Option<Vec<String>> {
     None
 }
 
+/// The answer of a call of `isinstance`, if it is the same for every class that its first argument may have.
 fn is_instance(ir: &Ir, call: &Builtin) -> Option<bool> {
     let ("isinstance", &[value, classes]) = (call.function.0.name, &call.arguments[..]) else { return None };
     let wanted = known_classes(ir, classes)?;
@@ -59,11 +59,11 @@ fn is_instance(ir: &Ir, call: &Builtin) -> Option<bool> {
     answers.all(|answer| answer == first).then_some(first)
 }
 
-fn is_same_class(ir: &Ir, lhs: Value, rhs: Value) -> Option<bool> {
+pub(super) fn is_same_class(ir: &Ir, lhs: Value, rhs: Value) -> Option<bool> {
     Some(known_class(ir, lhs)? == known_class(ir, rhs)?)
 }
 
-fn replace_if_known(ir: &mut Rewriter<'_>, answer: Option<bool>) -> Result<(), Error> {
+pub(super) fn replace_if_known(ir: &mut Rewriter<'_>, answer: Option<bool>) -> Result<(), Error> {
     let Some(constant) = answer.and_then(|answer| PyValue::Bool(answer).to_constant()) else { return Ok(()) };
     let value = ir.value(constant)?;
     ir.replace_with_values(&[value])
@@ -73,18 +73,3 @@ pub(super) static IS_INSTANCE: Rewrites<Builtin> = Rewrites::new(&[Rewrite::new(
     let answer = is_instance(ir, call);
     replace_if_known(ir, answer)
 })]);
-
-/// The rule for a comparison of two classes, which gives `$if_same` where they are one.
-macro_rules! known_classes {
-    ($if_same:literal) => {
-        Rewrites::new(&[Rewrite::new("known_classes", |comparison, ir| {
-            let answer = is_same_class(ir, comparison.lhs, comparison.rhs).map(|is_same| is_same == $if_same);
-            replace_if_known(ir, answer)
-        })])
-    };
-}
-
-pub(super) static EQ: Rewrites<Eq> = known_classes!(true);
-pub(super) static NOT_EQ: Rewrites<NotEq> = known_classes!(false);
-pub(super) static IS: Rewrites<Is> = known_classes!(true);
-pub(super) static IS_NOT: Rewrites<IsNot> = known_classes!(false);

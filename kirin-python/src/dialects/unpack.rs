@@ -35,6 +35,7 @@ fn fixed_items(ty: &PyType) -> Option<&[PyType]> {
 }
 
 static UNPACK: StaticFolder<Unpack> = folder![
+    // unpack((a, b, ..)) = a, b, ..
     #[rule(name = "of_tuple")]
     |Tuple(items @ ..), Op(unpack)| if items.len() == unpack.results.len() {
         items
@@ -48,7 +49,10 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
             targets.iter().map(|target| if let ExprKind::Name(name) = &target.kind { &name[..] } else { "_" }.into());
         let draft = Unpack::new_with(value, names.collect(), vec![PyType::Any.into(); targets.len()]);
         let items: Vec<Value> = lowering.insert(draft)?.results().collect();
-        targets.iter().zip(items).try_for_each(|(target, item)| lowering.assign(target, item)).map(|()| true)
+        for (target, item) in targets.iter().zip(items) {
+            lowering.assign(target, item)?;
+        }
+        Ok(true)
     });
 });
 

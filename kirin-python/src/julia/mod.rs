@@ -115,20 +115,16 @@ impl Emitter<'_> {
 /// The functions of `ir` as a Julia program. A statement that no dialect's table covers is an error.
 pub fn emit(ir: &Ir) -> Result<String> {
     let mut table = EmitterTable::default();
-    ir.group().extensions::<&'static Emitters>().for_each(|(_, emitters)| emitters.0(&mut table));
-    let names: Vec<Text> = ir.root().children().filter_map(StmtRef::symbol_name).collect();
-    let hides = |prefix: &str, name: &Text| {
-        name.as_bytes().strip_prefix(prefix.as_bytes()).is_some_and(|rest| rest.iter().all(u8::is_ascii_digit))
-    };
-    let prefix = (0..)
-        .map(|count| format!("v{}", "_".repeat(count)))
-        .find(|prefix| !names.iter().any(|name| hides(prefix, name)))
-        .unwrap_or_default();
-    let mut text = [concat!(include_str!("runtime.jl"), "\n", include_str!("library.jl"))]
-        .into_iter()
-        .chain(table.preludes.iter().copied())
-        .collect::<Vec<_>>()
-        .join("\n");
+    for (_, emitters) in ir.group().extensions::<&'static Emitters>() {
+        emitters.0(&mut table);
+    }
+    let prefix = variable_prefix(ir);
+
+    let mut text = String::from(concat!(include_str!("runtime.jl"), "\n", include_str!("library.jl")));
+    for prelude in &table.preludes {
+        text.push('\n');
+        text.push_str(prelude);
+    }
     for stmt in ir.root().children() {
         let function = stmt.cast::<Func>().ok_or_else(|| stmt.error("only functions can be written as Julia"))?;
         text += &emit_function(&table, &function, &Emitter { stmt, prefix: &prefix })?;
@@ -136,26 +132,45 @@ pub fn emit(ir: &Ir) -> Result<String> {
     Ok(text)
 }
 
+/// `v`, with as many `_` after it as it takes for no variable to have the name of a function.
+fn variable_prefix(ir: &Ir) -> String {
+    let names: Vec<Text> = ir.root().children().filter_map(StmtRef::symbol_name).collect();
+    let hides = |prefix: &str, name: &Text| {
+        name.as_bytes().strip_prefix(prefix.as_bytes()).is_some_and(|rest| rest.iter().all(u8::is_ascii_digit))
+    };
+    let mut prefix = String::from("v");
+    while names.iter().any(|name| hides(&prefix, name)) {
+        prefix.push('_');
+    }
+    prefix
+}
+
 fn emit_function(table: &EmitterTable, function: &Func, header: &Emitter<'_>) -> Result<String> {
-    let (ir, name) = (header.stmt.body(), header.function_name(&function.name)?);
+    let ir = header.stmt.body();
+    let name = header.function_name(&function.name)?;
     let Some(entry) = ir.entry_block(function.body) else { return Ok(format!("\nfunction {name} end\n")) };
     // In Julia only the last parameters can have defaults.
     let parameters = Parameter::all_of(function);
-    let optional = parameters.iter().rposition(|parameter| parameter.default.is_none()).map_or(0, |last| last + 1);
-    let parameters = ir.arguments(entry).zip(parameters).enumerate().map(|(index, (argument, parameter))| {
-        let default = parameter.default.filter(|_| index >= optional).and_then(|default| constant(default.datum()));
-        header.value(argument) + &default.map_or(String::new(), |default| format!(" = {default}"))
-    });
-    let mut text = format!("\nfunction {name}({})\n", parameters.collect::<Vec<_>>().join(", "));
+    let first_optional =
+        parameters.iter().rposition(|parameter| parameter.default.is_none()).map_or(0, |last| last + 1);
+    let mut declared = Vec::new();
+    for (index, (argument, parameter)) in ir.arguments(entry).zip(parameters).enumerate() {
+        let variable = header.value(argument);
+        match parameter.default.and_then(|default| constant(default.datum())) {
+            Some(default) if index >= first_optional => declared.push(format!("{variable} = {default}")),
+            _ => declared.push(variable),
+        }
+    }
+    let mut text = format!("\nfunction {name}({})\n", declared.join(", "));
     for block in ir.blocks(function.body) {
         if block != entry {
             text += &format!("  @label block{}\n", block.index());
         }
         for emitter in ir.stmts(block).map(|stmt| Emitter { stmt, ..*header }) {
-            let expression = table.rules.iter().rev().find_map(|rule| rule(&emitter));
-            let expression =
-                expression.unwrap_or_else(|| Err(emitter.stmt.error("no dialect says how to write it as Julia")))?;
-            text += &format!("    {}\n", emitter.assign(emitter.stmt.results(), &expression));
+            let Some(expression) = table.rules.iter().rev().find_map(|rule| rule(&emitter)) else {
+                return Err(emitter.stmt.error("no dialect says how to write it as Julia"));
+            };
+            text += &format!("    {}\n", emitter.assign(emitter.stmt.results(), &expression?));
         }
     }
     Ok(text + "end\n")

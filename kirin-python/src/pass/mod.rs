@@ -1,4 +1,8 @@
-//! The pass that infers types.
+//! Type inference, by abstract interpretation over the lattice of [`PyType`]s.
+//!
+//! Each dialect's [`INFER`] table gives the transfer functions, and the analysis iterates them to a fixed point. Widening
+//! bounds the size of a type, so that it ends. There is no alias analysis: one type stands for all that is ever stored in
+//! any list, and it is joined into the item type of every list.
 
 mod reachability;
 

@@ -14,7 +14,7 @@ use super::own_stmts;
 use crate::PyType;
 use crate::dialects::assert::Assert;
 
-/// The passes that decide branches, also those of loops that make no trip.
+/// The passes that decide branches, also those of loops whose body never runs.
 const SIMPLIFY: &str = "any(canonicalize, sccp, unroll, canonicalize)";
 
 /// In the copy, the attribute of a statement that never finishes: its position in a walk of the original.

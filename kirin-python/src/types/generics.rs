@@ -26,27 +26,31 @@ impl PyType {
     pub fn instantiate(&self, parameters: &[Self], arguments: &[Self]) -> Option<Self> {
         let mut bindings = Bindings::new();
         for (parameter, argument) in parameters.iter().zip(arguments) {
-            let possible =
-                Some(argument.meet(&parameter.substitute(&[]))).filter(|possible| *possible != Self::Bottom)?;
+            let possible = argument.meet(&parameter.substitute(&[]));
+            if possible == Self::Bottom {
+                return None;
+            }
             parameter.bind(&possible, &mut bindings);
         }
         Some(self.substitute(&bindings))
     }
 
+    /// Matches this type against `actual`, and records what each variable in it stands for.
     fn bind(&self, actual: &Self, bindings: &mut Bindings) {
         if let Self::Var(name) = self {
-            return bindings.push((name.clone(), actual.clone()));
+            bindings.push((name.clone(), actual.clone()));
+            return;
         }
         for pair in self.members().iter().flat_map(|own| actual.members().iter().map(move |member| (own, member))) {
             match pair {
                 (own @ Self::Var(_), member) => own.bind(member, bindings),
                 (Self::List(own), member @ (Self::List(_) | Self::Any)) => own.bind(&member.item(), bindings),
                 (Self::Tuple(own, rest), member @ (Self::Tuple(..) | Self::Any)) => {
-                    let (known, any) =
-                        (if let Self::Tuple(known, _) = member { &known[..] } else { &[] }, member.item());
-                    own.iter()
-                        .enumerate()
-                        .for_each(|(index, own)| own.bind(known.get(index).unwrap_or(&any), bindings));
+                    let known = if let Self::Tuple(known, _) = member { &known[..] } else { &[] };
+                    let any = member.item();
+                    for (index, own) in own.iter().enumerate() {
+                        own.bind(known.get(index).unwrap_or(&any), bindings);
+                    }
                     rest.bind(&any, bindings);
                 }
                 _ => {}

@@ -94,6 +94,7 @@ impl PyType {
         }
     }
 
+    /// The one member that stands for both in a union, if they are equal, or both lists, or both tuples.
     fn merged(&self, other: &Self) -> Option<Self> {
         match (self, other) {
             _ if self == other => Some(self.clone()),
@@ -161,7 +162,7 @@ impl PyType {
         }
     }
 
-    /// A type that covers this one, and of which there are only finitely many.
+    /// The widening: a type that covers this one, and of which there are only finitely many.
     pub(crate) fn bounded(&self) -> Self {
         self.within(DEPTH, LENGTH)
     }
@@ -200,9 +201,10 @@ impl PyType {
 
 impl Domain for PyType {
     fn from_datum(datum: Datum, ty: &Type) -> Self {
-        PyValue::from_datum(&datum)
-            .filter(|_| ty.downcast_ref::<Self>().is_some())
-            .map_or(Self::Any, |value| Self::of_value(&value))
+        match PyValue::from_datum(&datum) {
+            Some(value) if ty.downcast_ref::<Self>().is_some() => Self::of_value(&value),
+            _ => Self::Any,
+        }
     }
 
     fn to_datum(&self) -> Option<Datum> {

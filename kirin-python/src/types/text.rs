@@ -48,6 +48,7 @@ impl PyType {
         if let Some((_, ty)) = WORDS.into_iter().find(|(word, _)| parser.eat(word)) {
             return Ok(ty);
         }
+        // Each part in the brackets, with whether a `*` marks it as the rest of a tuple.
         let parts =
             |parser: &mut Parser<'_>| parser.list("[", "]", |parser| Ok((parser.eat("*"), Self::parse_union(parser)?)));
         Ok(match parser.keyword(&["list", "tuple", "class", "var"]).map_err(|_| parser.expected("a Python type"))? {

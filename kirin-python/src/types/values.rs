@@ -78,8 +78,10 @@ impl CustomType for PyType {
     const HAS_POISON: bool = false;
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
-        let ty = parser.expect("<").and_then(|()| Self::parse_union(parser))?;
-        parser.expect(">").map(|()| ty)
+        parser.expect("<")?;
+        let ty = Self::parse_union(parser)?;
+        parser.expect(">")?;
+        Ok(ty)
     }
 
     fn holds(&self, datum: &Datum) -> bool {
@@ -99,7 +101,8 @@ impl CustomType for PyType {
     }
 
     fn samples() -> Vec<Self> {
-        let (pair, list) = (Self::tuple([Self::Int, Self::Any]), Self::list(Self::Any));
+        let pair = Self::tuple([Self::Int, Self::Any]);
+        let list = Self::list(Self::Any);
         vec![
             Self::Int,
             Self::Bool,
@@ -119,7 +122,8 @@ impl CustomType for PyType {
             .into_iter()
             .chain(PyValue::parse_int(&format!("0x1{:0>300}", "")));
         let floats = [0.0, -0.0, 1.0, -1.0, 2.5, f64::MAX, f64::INFINITY, f64::NAN].map(PyValue::Float);
-        let (one, list) = (PyValue::Int(1), |items: Vec<PyValue>| PyValue::List(List::new(items)));
+        let one = PyValue::Int(1);
+        let list = |items: Vec<PyValue>| PyValue::List(List::new(items));
         let others = [
             PyValue::None,
             false.into(),

@@ -18,21 +18,24 @@ python_dialect! {
     tables(LOWERING, TYPES, JULIA)
 }
 
+/// The meaning of every operator, with fast paths for two machine ints and for two floats.
 #[inline(always)]
-fn compute(op: BinaryOp, in_place: bool, operands: Borrowed<'_>) -> Given {
+fn compute(op: BinaryOp, in_place: bool, operands: Borrowed<'_>) -> Returned {
     if let Some(result) = both(operands, Datum::as_i64).and_then(|(a, b)| small_binary(op, a, b)) {
-        return word(result);
+        return returned_int(result);
     }
     if let Some(result) = both(operands, Datum::as_f64).and_then(|(a, b)| machine_binary(op, a, b)) {
-        return given(&result.into());
+        return returned(&result.into());
     }
     Either::Right(in_general(op, in_place, operands))
 }
 
 fn in_general(op: BinaryOp, in_place: bool, operands: Borrowed<'_>) -> Outcome<Datum> {
     on_values(operands, |[a, b]| {
-        let (room, changes_list) = (operands.is_folding().into(), in_place && matches!(a, PyValue::List(_)));
-        if changes_list { a.binary_in_place(op, &b, room) } else { a.binary(op, &b, room) }.map(Datum::from)
+        let limit = operands.is_folding().into();
+        let changes_list = in_place && matches!(a, PyValue::List(_));
+        let result = if changes_list { a.binary_in_place(op, &b, limit) } else { a.binary(op, &b, limit) };
+        result.map(Datum::from)
     })
 }
 
@@ -62,7 +65,12 @@ macro_rules! operators {
         });
 
         static JULIA: Emitters = Emitters::new(|table| {
-            $(table.on(|this: &$name, out| Ok(out.call(None$(.or(Some($in_place)))?.filter(|_| this.in_place).unwrap_or($julia))));)*
+            $(table.on(|_this: &$name, out| {
+                $(if _this.in_place {
+                    return Ok(out.call($in_place));
+                })?
+                Ok(out.call($julia))
+            });)*
         });
     };
 }
@@ -100,7 +108,8 @@ operators! {
 static LOWERING: Lowerings = Lowerings::new(|table| {
     table.expression(|lowering, expr| {
         let ExprKind::Binary(left, op, right) = &expr.kind else { return Ok(None) };
-        let (lhs, rhs) = (lowering.expr(left)?, lowering.expr(right)?);
+        let lhs = lowering.expr(left)?;
+        let rhs = lowering.expr(right)?;
         lowering.emit(draft(*op, lhs, rhs, false)).map(Some)
     });
 });

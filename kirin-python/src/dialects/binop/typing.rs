@@ -16,7 +16,8 @@ pub(super) fn cannot_raise(op: BinaryOp, lookup: &dyn Lookup, lhs: Value, rhs: V
     let are = |test: fn(&dyn Lookup, Value) -> bool| test(lookup, lhs) && test(lookup, rhs);
     // An int too large for a float raises when it meets one.
     let converts = |value: Value| is::<Floats>(lookup, value) || matches!(known(lookup, value), Some(PyValue::Int(_)));
-    let (ints, floats) = (are(is::<Integral>), converts(lhs) && converts(rhs));
+    let ints = are(is::<Integral>);
+    let floats = converts(lhs) && converts(rhs);
     let right = known(lookup, rhs);
     match op {
         Add => ints || floats || are(is::<Strings>) || are(is::<Tuples>),
@@ -29,8 +30,10 @@ pub(super) fn cannot_raise(op: BinaryOp, lookup: &dyn Lookup, lhs: Value, rhs: V
     }
 }
 
+/// The type of `lhs op rhs`; `None` if it raises on all that they can be.
 pub(super) fn result(op: BinaryOp, in_place: bool, rhs: Value, typing: Typing<'_>) -> Option<PyType> {
-    let (left, right) = (&typing.operands[0], &typing.operands[1]);
+    let left = &typing.operands[0];
+    let right = &typing.operands[1];
     let may_extend = in_place && op == Add && left.members().iter().any(|member| matches!(member, Any | List(_)));
     if may_extend {
         *typing.stored = typing.stored.join(&right.item());
@@ -39,6 +42,7 @@ pub(super) fn result(op: BinaryOp, in_place: bool, rhs: Value, typing: Typing<'_
     by_member(left, Any, |a| by_member(right, Any, |b| of_members(op, in_place, is_whole_power, a, b)))
 }
 
+/// The same for two types that are no unions. `is_whole_power` says that `b` is a constant int that is not negative.
 fn of_members(op: BinaryOp, in_place: bool, is_whole_power: bool, a: &PyType, b: &PyType) -> Option<PyType> {
     Some(match (op, a, b) {
         (_, Class(_), _) | (_, _, Class(_)) => Any,

@@ -43,6 +43,7 @@ fn only_lazy<'e>(lowering: &Lowering<'_>, given: &'e Arguments) -> Option<&'e Ex
     }
 }
 
+/// Lowers a call of the built-in `name`, if it is one that loops.
 fn call(lowering: &mut Lowering<'_>, name: &str, function: &Expr, given: &Arguments) -> Result<Option<Value>> {
     let lazy = only_lazy(lowering, given);
     Ok(Some(match name {
@@ -100,7 +101,7 @@ pub(super) fn search(lowering: &mut Lowering<'_>, items: Iterable<'_>, decisive:
     let if_found = lowering.constant(&decisive.into())?;
     let otherwise = lowering.constant(&(!decisive).into())?;
     let mut found = Vec::new();
-    source.each(lowering, &[], &mut |lowering, item| {
+    source.loop_over(lowering, &[], &mut |lowering, item| {
         found.push(lowering.fork(item, !decisive, Some(if_found))?);
         Ok(())
     })?;

@@ -38,7 +38,7 @@ pub(super) fn lower(lowering: &mut Lowering<'_>, expr: &Expr) -> Result<Option<V
         }
         "for_each" | "ForEach" => {
             let operands = evaluate(lowering, "fn, collection")?;
-            mapped(lowering, operands)?.each(lowering, &[], &mut |_, _| Ok(()))?;
+            mapped(lowering, operands)?.loop_over(lowering, &[], &mut |_, _| Ok(()))?;
             lowering.constant(&PyValue::None)?
         }
         "foldl" | "Foldl" => {

@@ -8,8 +8,8 @@ mod source;
 
 use super::declare::prelude::*;
 use crate::primitives::Tuple;
-use source::Source;
 pub(super) use source::is_lazy;
+use source::{Source, Taken};
 
 python_dialect! {
     /// The `py.iterable` dialect.
@@ -46,6 +46,7 @@ operation! {
 }
 
 static ITER: StaticFolder<Iter> = folder![
+    // iter((a, b, ..)) = (a, b, ..)
     #[rule(name = "of_tuple", exact)]
     |tuple @ Tuple(..)| tuple
 ];
@@ -78,21 +79,23 @@ type Poisoned = (Datum, Datum, Datum);
 
 impl Next {
     #[inline(always)]
-    fn meaning(&self, operands: Borrowed<'_>) -> Either<(bool, Given, Int), Outcome<Poisoned>> {
+    fn meaning(&self, operands: Borrowed<'_>) -> Either<(bool, Returned, Int), Outcome<Poisoned>> {
         let sequence = operands.get(0).filter(|sequence| !sequence.is_poison());
         let (Some(sequence), Some(position)) = (sequence, operands.get(1).and_then(Datum::as_i64)) else {
-            let poison = has_poison(operands).then_some((Datum::Poison, Datum::Poison, Datum::Poison));
-            return Either::Right(poison.ok_or_else(|| Fault::unsupported("a position must be an int")));
+            if has_poison(operands) {
+                return Either::Right(Ok((Datum::Poison, Datum::Poison, Datum::Poison)));
+            }
+            return Either::Right(Err(Fault::unsupported("a position must be an int")));
         };
         let after = Int::new(64, position.saturating_add(1).into());
-        let step = |item: Option<&PyValue>| (item.is_some(), given(item.unwrap_or(&PyValue::None)), after.clone());
+        let step = |item: Option<&PyValue>| (item.is_some(), returned(item.unwrap_or(&PyValue::None)), after.clone());
         Either::Left(match sequence.downcast_ref() {
             Some(crate::datum::Literal(PyValue::Range(range))) if let Some(item) = range.small_item_at(position) => {
-                (true, word(item), after)
+                (true, returned_int(item), after)
             }
             Some(crate::datum::Literal(other)) => step(other.item_at(position).as_ref()),
             _ => step(
-                crate::value::Shared::of(sequence)
+                crate::value::ListStorage::of(sequence)
                     .and_then(|list| list.lock().get(usize::try_from(position).ok()?).cloned())
                     .as_ref(),
             ),
@@ -101,11 +104,12 @@ impl Next {
 }
 
 static NEXT: StaticFolder<Next> = folder![
+    // next((x0, x1, ..), i) = (true, xi, i + 1), or (false, None, i + 1) past the end
     #[rule(name = "of_tuple")]
     |tuple @ Tuple(..), Splat(position): Literal| {
         let PyValue::Int(position) = position else { return None };
-        let (item, none) =
-            (usize::try_from(position).ok().and_then(|at| tuple.items.get(at)), PyValue::None.to_constant()?);
+        let item = usize::try_from(position).ok().and_then(|at| tuple.items.get(at));
+        let none = PyValue::None.to_constant()?;
         Some((
             item.is_some(),
             item.map_or(none.into(), |&item| Operand::from(item)),
@@ -119,36 +123,31 @@ static LOWERING: Lowerings = Lowerings::new(|table| {
     table.expression(ilist::lower);
     table.statement(|lowering, stmt| {
         let StmtKind::For(target, iterable, body, otherwise) = &stmt.kind else { return Ok(false) };
-        let (source, start) = (Source::open(lowering, iterable)?, lowering.constant(&PyValue::Int(0))?);
-        lowering.repeat(stmt, (body, otherwise), Some(start), |lowering, position| {
-            let (item, done) = source.take(lowering, position.unwrap_or(start))?;
-            lowering.assign(target, item).map(|()| done)
+        let source = Source::open(lowering, iterable)?;
+        let start = lowering.constant(&PyValue::Int(0))?;
+        lowering.lower_loop(stmt, body, otherwise, Some(start), |lowering, position| {
+            let Taken { item, exhausted } = source.take(lowering, position.unwrap_or(start))?;
+            lowering.assign(target, item)?;
+            Ok(exhausted)
         })?;
         Ok(true)
     });
 });
 
-/// The type of the items of `iterable`; `None` if it is not iterable.
-pub(super) fn items(iterable: &PyType) -> Option<PyType> {
-    by_member(iterable, PyType::Any, |member| {
-        matches!(member, PyType::Str | PyType::Range | PyType::Tuple(..) | PyType::List(_) | PyType::Class(_))
-            .then(|| member.item())
-    })
-}
-
 static TYPES: Table<PyType> = Table::new(INFER, |table| {
     infer::result(table, |_: &Range, typing| {
         let parameters = vec![PyType::Int.join(&PyType::Bool); typing.operands.len()];
-        PyType::Range.instantiate(&parameters, typing.operands).filter(|_| matches!(parameters.len(), 1..=3))
+        if !(1..=3).contains(&parameters.len()) {
+            return None;
+        }
+        PyType::Range.instantiate(&parameters, typing.operands)
     });
     infer::result(table, |_: &Iter, typing| {
         by_member(&typing.operands[0], PyType::Any, |member| {
-            items(member).map(|item| {
-                if matches!(member, PyType::Str | PyType::Class(_)) {
-                    PyType::variadic_tuple(item)
-                } else {
-                    member.clone()
-                }
+            let item = infer::item_type(member)?;
+            Some(match member {
+                PyType::Str | PyType::Class(_) => PyType::variadic_tuple(item),
+                _ => member.clone(),
             })
         })
     });

@@ -73,7 +73,7 @@ pub(super) struct Operands<'e> {
 impl<'e> Operands<'e> {
     /// Evaluates a call of `name`. Its `parameters` are written as in a `def`, with `=` after those that may be left out.
     pub fn evaluate(lowering: &mut Lowering<'_>, name: &str, parameters: &str, given: &'e Arguments) -> Result<Self> {
-        Self::evaluate_after(lowering, None, name, parameters, (given.all(), given.names()))
+        Self::evaluate_after(lowering, None, name, parameters, given.all(), given.names())
     }
 
     /// The same where the `items` may be no parameter. The last of `exprs` are given by `keywords`.
@@ -82,9 +82,11 @@ impl<'e> Operands<'e> {
         mut items: Option<Iterable<'e>>,
         name: &str,
         parameters: &str,
-        (exprs, keywords): (Vec<&'e Expr>, Vec<&str>),
+        exprs: Vec<&'e Expr>,
+        keywords: Vec<&str>,
     ) -> Result<Self> {
         let parameters = Parameter::read_all(parameters);
+        // Binding the positions of the arguments tells which parameter each is for, before any is evaluated.
         let positions = Vec::from_iter(0..exprs.len());
         let bound = bind(name, &parameters, &positions, &keywords).map_err(|message| lowering.error(message))?;
         let mut roles = vec![String::new(); exprs.len()];

@@ -26,9 +26,9 @@ pub(super) fn sorted(lowering: &mut Lowering<'_>, operands: Operands<'_>) -> Res
 /// `list.sort(..)`. As in CPython, a key function finds the list empty, and must leave it so.
 pub(super) fn sort(lowering: &mut Lowering<'_>, list: &Expr, given: &Arguments) -> Result<Value> {
     let list = lowering.expr(list)?;
-    let options = (given.all(), given.names());
+    let receiver = Some(Iterable::Plain(list));
     let operands =
-        Operands::evaluate_after(lowering, Some(Iterable::Plain(list)), "sort", "*, key=, reverse=", options)?;
+        Operands::evaluate_after(lowering, receiver, "sort", "*, key=, reverse=", given.all(), given.names())?;
     let reverse = operands.value_or(lowering, false.into())?;
     let items = lowering.builtin("_to_sort", [list])?;
     let has_key = !matches!(operands.function, Callee::Identity);
@@ -60,8 +60,8 @@ pub(super) fn extremum(lowering: &mut Lowering<'_>, name: &str, given: &Argument
     let operands = if given.positional.len() > 1 {
         let candidates = lowering.exprs(&given.positional)?;
         let items = Iterable::Plain(lowering.emit(Tuple::new(candidates))?);
-        let options = (given.all().split_off(given.positional.len()), given.names());
-        Operands::evaluate_after(lowering, Some(items), name, "*, key=", options)?
+        let options = given.all().split_off(given.positional.len());
+        Operands::evaluate_after(lowering, Some(items), name, "*, key=", options, given.names())?
     } else {
         Operands::evaluate(lowering, name, "iterable, /, *, key=, default=", given)?
     };
@@ -79,9 +79,9 @@ fn extremum_by_loop(lowering: &mut Lowering<'_>, name: &str, operands: Operands<
     let yes = lowering.constant(&true.into())?;
     let no = lowering.constant(&false.into())?;
     let variables = [(BEST, Local::default()), (BEST_KEY, Local::default()), (IS_EMPTY, Local::holding(yes))];
-    let hidden = lowering.declare(variables.map(|(name, local)| (name.to_owned(), local)));
+    let shadowed = lowering.declare(variables.map(|(name, local)| (name.to_owned(), local)));
 
-    source.each(lowering, &[BEST, BEST_KEY, IS_EMPTY], &mut |lowering, item| {
+    source.loop_over(lowering, &[BEST, BEST_KEY, IS_EMPTY], &mut |lowering, item| {
         let key = operands.function.call(lowering, &[item])?;
         let is_empty = lowering.load(IS_EMPTY)?;
         let if_first = lowering.fork(is_empty, false, None)?;
@@ -109,6 +109,6 @@ fn extremum_by_loop(lowering: &mut Lowering<'_>, name: &str, operands: Operands<
     lowering.resume(if_any);
     let best = lowering.load(BEST)?;
     let result = lowering.join_value(best, if_empty)?.unwrap_or(best);
-    lowering.release(hidden);
+    lowering.release(shadowed);
     Ok(result)
 }

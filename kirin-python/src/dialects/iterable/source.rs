@@ -1,5 +1,9 @@
 //! What a loop takes its items from. `enumerate`, `zip`, `map`, `filter`, `reversed` and generator expressions are never
 //! values: each becomes part of the loop that uses it, so it is as lazy as in CPython.
+//!
+//! This is loop fusion. A tree of [`Source`]s shares one induction variable, the position. Each emits the code that takes
+//! its item at that position, with a branch out of the loop where it has none. A filter skips by continuing the loop, which
+//! would put `zip` and `enumerate` out of step, so it is refused inside them.
 
 use kirin_core::Result;
 
@@ -10,7 +14,7 @@ use crate::dialects::declare::prelude::*;
 use crate::dialects::sequence::{Append, Len, List, ToList};
 use crate::lower::{Exit, Local};
 use crate::primitives::Tuple;
-use crate::syntax::{Arguments, Comprehension};
+use crate::syntax::{Arguments, Clause, Comprehension};
 
 const LAZY: [&str; 5] = ["enumerate", "zip", "map", "filter", "reversed"];
 
@@ -58,19 +62,30 @@ impl<'e> Iterable<'e> {
     }
 }
 
+/// An iterator that has been set up, and that a loop can take items from.
 pub(super) enum Source<'e> {
+    /// What an [`Iter`] gave.
     Items(Value),
-    /// With the position of the last item.
-    Reversed(Value, Value),
-    /// With the first count.
-    Counted(Box<Self>, Value),
-    /// Without a function it gives tuples.
+    /// `reversed(sequence)`, whose last item is at the position `last`.
+    Reversed { sequence: Value, last: Value },
+    /// `enumerate(items, start)`.
+    Enumerated { items: Box<Self>, start: Value },
+    /// `map(function, ..)`, or without a function `zip(..)`.
     Mapped(Option<Callee<'e>>, Vec<Self>),
+    /// `filter(test, items)`.
     Filtered(Callee<'e>, Box<Self>),
-    /// With the source of its first `for`, and its variables.
-    Generated(&'e Comprehension, Box<Self>, Vec<(String, Local)>),
+    /// A generator expression, with the source of its first `for`.
+    Generated { parts: &'e Comprehension, first: Box<Self>, variables: Vec<(String, Local)> },
 }
 
+/// One step of a [`Source`].
+pub(super) struct Taken {
+    pub item: Value,
+    /// The paths on which there was no item.
+    pub exhausted: Vec<Exit>,
+}
+
+/// Whether `expr` makes an iterator.
 pub(crate) fn is_lazy(lowering: &Lowering<'_>, expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Call(function, _) => {
@@ -90,17 +105,17 @@ impl<'e> Source<'e> {
         let sequence = lowering.emit(Iter::new(sequence))?;
         let length = lowering.emit(Len::new(sequence))?;
         let one = lowering.constant(&1.into())?;
-        Ok(Self::Reversed(sequence, lowering.emit(Sub::new(length, one))?))
+        Ok(Self::Reversed { sequence, last: lowering.emit(Sub::new(length, one))? })
     }
 
     pub fn generated(lowering: &mut Lowering<'_>, parts: &'e Comprehension) -> Result<Self> {
-        let first = Self::open(lowering, &parts.clauses[0].1)?;
+        let first = Self::open(lowering, &parts.clauses[0].iterable)?;
         let mut variables = Vec::new();
-        for (name, is_captured) in &parts.variables {
-            let is_cell = *is_captured && !lowering.captures_by_value();
-            variables.push((name.clone(), lowering.variable(None, is_cell)?));
+        for variable in &parts.variables {
+            let is_cell = variable.is_captured && !lowering.captures_by_value();
+            variables.push((variable.name.clone(), lowering.variable(None, is_cell)?));
         }
-        Ok(Self::Generated(parts, first.into(), variables))
+        Ok(Self::Generated { parts, first: first.into(), variables })
     }
 
     fn of_call(lowering: &mut Lowering<'_>, name: &str, given: &'e Arguments) -> Result<Self> {
@@ -109,7 +124,7 @@ impl<'e> Source<'e> {
                 let operands = Operands::evaluate(lowering, name, "iterable, start=", given)?;
                 let start = operands.value_or(lowering, 0.into())?;
                 let start = lowering.builtin("_index", [start])?;
-                Self::Counted(Self::open_in_step(lowering, name, operands.items)?.into(), start)
+                Self::Enumerated { items: Self::open_in_step(lowering, name, operands.items)?.into(), start }
             }
             ("reversed", [sequence], []) => {
                 let sequence = lowering.expr(sequence)?;
@@ -150,87 +165,97 @@ impl<'e> Source<'e> {
         all.into_iter().map(|items| Self::open_in_step(lowering, name, items)).collect()
     }
 
+    /// Whether its items may get out of step with the position.
     fn skips(&self) -> bool {
         match self {
             Self::Filtered(..) => true,
-            Self::Generated(parts, first, _) => {
-                parts.clauses.len() > 1 || !parts.clauses[0].2.is_empty() || first.skips()
+            Self::Generated { parts, first, .. } => {
+                parts.clauses.len() > 1 || !parts.clauses[0].tests.is_empty() || first.skips()
             }
             Self::Mapped(_, all) => all.iter().any(Self::skips),
-            Self::Items(_) | Self::Reversed(..) | Self::Counted(..) => false,
+            Self::Items(_) | Self::Reversed { .. } | Self::Enumerated { .. } => false,
         }
     }
 
-    /// The item at `position` of the innermost loop, and the ways on which there is none.
-    pub fn take(&self, lowering: &mut Lowering<'_>, position: Value) -> Result<(Value, Vec<Exit>)> {
-        let next = |lowering: &mut Lowering<'_>, sequence, at| {
-            let results: Vec<Value> = lowering.insert(Next::new(sequence, at))?.results().collect();
-            Ok::<_, Error>((results[1], vec![lowering.fork_on(results[0], true, None)?], results[2]))
-        };
+    /// Emits the code that takes the item at `position`, and advances the innermost loop.
+    pub fn take(&self, lowering: &mut Lowering<'_>, position: Value) -> Result<Taken> {
         match self {
-            &Self::Items(sequence) => next(lowering, sequence, position).map(|(item, done, after)| {
-                lowering.advance(after);
-                (item, done)
-            }),
-            &Self::Reversed(sequence, last) => {
-                let (at, one) = (lowering.emit(Sub::new(last, position))?, lowering.constant(&1.into())?);
-                let after = lowering.emit(Add::new(position, one))?;
-                lowering.advance(after);
-                next(lowering, sequence, at).map(|(item, done, _)| (item, done))
+            &Self::Items(sequence) => {
+                let (taken, next_position) = take_at(lowering, sequence, position)?;
+                lowering.advance(next_position);
+                Ok(taken)
             }
-            Self::Counted(items, start) => {
-                let (item, done) = items.take(lowering, position)?;
+            &Self::Reversed { sequence, last } => {
+                let index = lowering.emit(Sub::new(last, position))?;
+                let one = lowering.constant(&1.into())?;
+                let next_position = lowering.emit(Add::new(position, one))?;
+                lowering.advance(next_position);
+                let (taken, _) = take_at(lowering, sequence, index)?;
+                Ok(taken)
+            }
+            Self::Enumerated { items, start } => {
+                let Taken { item, exhausted } = items.take(lowering, position)?;
                 let count = lowering.emit(Add::new(position, *start))?;
-                Ok((lowering.emit(Tuple::new([count, item]))?, done))
+                Ok(Taken { item: lowering.emit(Tuple::new([count, item]))?, exhausted })
             }
-            Self::Mapped(function, all) => {
-                let (items, done): (Vec<Value>, Vec<Vec<Exit>>) =
-                    all.iter().map(|source| source.take(lowering, position)).collect::<Result<_>>()?;
-                let item = if let Some(function) = function {
-                    function.call(lowering, &items)
-                } else {
-                    lowering.emit(Tuple::new(items))
+            Self::Mapped(function, sources) => {
+                let mut items = Vec::new();
+                let mut exhausted = Vec::new();
+                for source in sources {
+                    let taken = source.take(lowering, position)?;
+                    items.push(taken.item);
+                    exhausted.extend(taken.exhausted);
+                }
+                let item = match function {
+                    Some(function) => function.call(lowering, &items)?,
+                    None => lowering.emit(Tuple::new(items))?,
                 };
-                Ok((item?, done.into_iter().flatten().collect()))
+                Ok(Taken { item, exhausted })
             }
             Self::Filtered(test, items) => {
-                let (item, done) = items.take(lowering, position)?;
-                let tested = test.call(lowering, &[item])?;
-                lowering.skip_unless(tested).map(|()| (item, done))
+                let taken = items.take(lowering, position)?;
+                let tested = test.call(lowering, &[taken.item])?;
+                lowering.skip_unless(tested)?;
+                Ok(taken)
             }
-            Self::Generated(parts, _, _) if parts.clauses.len() > 1 => {
+            Self::Generated { parts, .. } if parts.clauses.len() > 1 => {
                 Err(lowering.error("a generator expression with two `for`s is not supported here; make it a list"))
             }
-            Self::Generated(parts, first, variables) => {
-                let (item, done) = first.take(lowering, position)?;
-                let hidden = lowering.declare(variables.clone());
-                admit(lowering, &parts.clauses[0], item)?;
-                lowering.expr(&parts.item).inspect(|_| lowering.release(hidden)).map(|item| (item, done))
+            Self::Generated { parts, first, variables } => {
+                let Taken { item, exhausted } = first.take(lowering, position)?;
+                let shadowed = lowering.declare(variables.clone());
+                bind_and_filter(lowering, &parts.clauses[0], item)?;
+                let item = lowering.expr(&parts.item)?;
+                lowering.release(shadowed);
+                Ok(Taken { item, exhausted })
             }
         }
     }
 
-    /// Writes loops that run `body` on each item. It may assign the variables `carried`.
-    pub fn each(
+    /// Emits loops that run `body` on each item. It may assign the variables `carried`.
+    pub fn loop_over(
         &self,
         lowering: &mut Lowering<'_>,
         carried: &[&str],
         body: &mut dyn FnMut(&mut Lowering<'_>, Value) -> Result<()>,
     ) -> Result<()> {
         match self {
-            Self::Generated(parts, first, variables) if parts.clauses.len() > 1 => {
-                first.each(lowering, carried, &mut |lowering, item| {
-                    let hidden = lowering.declare(variables.clone());
-                    nest(lowering, parts, 0, item, carried, body).map(|()| lowering.release(hidden))
+            Self::Generated { parts, first, variables } if parts.clauses.len() > 1 => {
+                first.loop_over(lowering, carried, &mut |lowering, item| {
+                    let shadowed = lowering.declare(variables.clone());
+                    nest(lowering, parts, 0, item, carried, body)?;
+                    lowering.release(shadowed);
+                    Ok(())
                 })
             }
             _ => {
                 let start = lowering.constant(&0.into())?;
-                let trip = |lowering: &mut Lowering<'_>, position: Option<Value>| {
-                    let (item, done) = self.take(lowering, position.unwrap_or(start))?;
-                    body(lowering, item).map(|()| done)
-                };
-                lowering.cycle(carried.iter().copied(), Some(start), trip).map(drop)
+                lowering.emit_loop(carried.iter().copied(), Some(start), |lowering, position| {
+                    let Taken { item, exhausted } = self.take(lowering, position.unwrap_or(start))?;
+                    body(lowering, item)?;
+                    Ok(exhausted)
+                })?;
+                Ok(())
             }
         }
     }
@@ -242,19 +267,22 @@ impl<'e> Source<'e> {
         start: Value,
         step: impl Fn(&mut Lowering<'_>, Value, Value) -> Result<Value>,
     ) -> Result<Value> {
-        let hidden = lowering.declare([(TOTAL.to_owned(), Local::holding(start))]);
-        self.each(lowering, &[TOTAL], &mut |lowering, item| {
+        let shadowed = lowering.declare([(TOTAL.to_owned(), Local::holding(start))]);
+        self.loop_over(lowering, &[TOTAL], &mut |lowering, item| {
             let total = lowering.load(TOTAL)?;
             let total = step(lowering, total, item)?;
             lowering.store(TOTAL, total)
         })?;
         let total = lowering.load(TOTAL)?;
-        lowering.release(hidden);
+        lowering.release(shadowed);
         Ok(total)
     }
 
     pub fn append_to(&self, lowering: &mut Lowering<'_>, list: Value) -> Result<()> {
-        self.each(lowering, &[], &mut |lowering, item| lowering.insert(Append::new(list, item)).map(drop))
+        self.loop_over(lowering, &[], &mut |lowering, item| {
+            lowering.insert(Append::new(list, item))?;
+            Ok(())
+        })
     }
 
     /// A new list of the items.
@@ -265,12 +293,27 @@ impl<'e> Source<'e> {
     }
 }
 
-fn admit(lowering: &mut Lowering<'_>, (target, _, tests): &(Expr, Expr, Vec<Expr>), item: Value) -> Result<()> {
-    lowering.assign(target, item)?;
-    tests.iter().try_for_each(|test| lowering.expr(test).and_then(|tested| lowering.skip_unless(tested)))
+/// Emits a [`Next`], and continues where it has an item. Also gives the position after `position`.
+fn take_at(lowering: &mut Lowering<'_>, sequence: Value, position: Value) -> Result<(Taken, Value)> {
+    let results: Vec<Value> = lowering.insert(Next::new(sequence, position))?.results().collect();
+    let has_item = results[0];
+    let item = results[1];
+    let next_position = results[2];
+    let exhausted = vec![lowering.fork_on(has_item, true, None)?];
+    Ok((Taken { item, exhausted }, next_position))
 }
 
-/// What follows the clause at `index`, which has just given `item`.
+/// Assigns `item` to the target of `clause`, and continues the loop unless all its tests hold.
+fn bind_and_filter(lowering: &mut Lowering<'_>, clause: &Clause, item: Value) -> Result<()> {
+    lowering.assign(&clause.target, item)?;
+    for test in &clause.tests {
+        let tested = lowering.expr(test)?;
+        lowering.skip_unless(tested)?;
+    }
+    Ok(())
+}
+
+/// Emits the loops inside that of the clause at `index`, which has just given `item`; and `body` in the innermost.
 fn nest(
     lowering: &mut Lowering<'_>,
     parts: &Comprehension,
@@ -279,10 +322,11 @@ fn nest(
     carried: &[&str],
     body: &mut dyn FnMut(&mut Lowering<'_>, Value) -> Result<()>,
 ) -> Result<()> {
-    admit(lowering, &parts.clauses[index], item)?;
-    match parts.clauses.get(index + 1) {
-        Some((_, iterable, _)) => Source::open(lowering, iterable)?
-            .each(lowering, carried, &mut |lowering, item| nest(lowering, parts, index + 1, item, carried, body)),
-        None => lowering.expr(&parts.item).and_then(|item| body(lowering, item)),
-    }
+    bind_and_filter(lowering, &parts.clauses[index], item)?;
+    let Some(inner) = parts.clauses.get(index + 1) else {
+        let result = lowering.expr(&parts.item)?;
+        return body(lowering, result);
+    };
+    let source = Source::open(lowering, &inner.iterable)?;
+    source.loop_over(lowering, carried, &mut |lowering, item| nest(lowering, parts, index + 1, item, carried, body))
 }
