@@ -43,9 +43,11 @@ fn assert_agrees(ir: &Ir, a: f64, b: f64, expected: f64) {
     assert!(agrees, "on {a} and {b} it gives {actual}, and not {expected}\n{ir}");
 }
 
+type Unary = fn(f64) -> f64;
+
 #[test]
 fn each_function_agrees_with_the_platform() {
-    let unary: [(&str, fn(f64) -> f64); 24] = [
+    let unary: [(&str, Unary); 24] = [
         ("sqrt", f64::sqrt),
         ("rsqrt", |a| 1.0 / a.sqrt()),
         ("cbrt", f64::cbrt),
