@@ -55,15 +55,20 @@ pub struct NegF {
     pub fastmath: FastMath,
 }
 
-/// The operand of a negation that leaves nothing open.
-fn negated<'a>(Of(neg, x): Of<NegF, Typed<'a, Ieee>>) -> Option<Typed<'a, Ieee>> {
-    (!neg.fastmath.contains(FastMath::NSZ)).then_some(x)
+impl NegF {
+    /// Whether it flips the sign of a zero too, which `nsz` leaves open.
+    fn is_exact(&self) -> bool {
+        !self.fastmath.contains(FastMath::NSZ)
+    }
 }
 
 static NEG: StaticFolder<NegF> = folder![
     ..poison_in_poison_out(),
+    // -(-x) = x
     #[rule(name = "twice")]
-    |x: Of<NegF, Typed<Ieee>>| negated(x),
+    |neg @ NegF(x @ Typed::<Ieee>)| if neg.is_exact() {
+        x
+    },
 ];
 
 arithmetic! {
@@ -74,15 +79,18 @@ arithmetic! {
 
 static ADD: StaticFolder<AddF> = folder![
     ..poison_in_poison_out(),
-    // -0.0 + 0.0 is 0.0.
+    // x + -0.0 = x. Adding 0.0 turns -0.0 into 0.0, so that needs `nsz`.
     #[rule(name = "zero")]
     |x, c @ Const, Op(add)| if c
         .all(|c: Float| c.is_zero() && (c.is_negative() || add.fastmath.contains(FastMath::NSZ)))
     {
         x
     },
+    // x + -y = x - y
     #[rule(name = "negated")]
-    |x, y: Of<NegF, Typed<Ieee>>, Op(add)| SubF::new_with(x, negated(y)?, add.fastmath),
+    |x, neg @ NegF(y @ Typed::<Ieee>), Op(add)| if neg.is_exact() {
+        SubF::new_with(x, y, add.fastmath)
+    },
 ];
 
 arithmetic! {
@@ -93,18 +101,23 @@ arithmetic! {
 
 static SUB: StaticFolder<SubF> = folder![
     ..poison_in_poison_out(),
+    // x - 0.0 = x. Subtracting -0.0 turns -0.0 into 0.0, so that needs `nsz`.
     #[rule(name = "zero")]
     |x, c @ Const, Op(sub)| if c
         .all(|c: Float| c.is_zero() && (!c.is_negative() || sub.fastmath.contains(FastMath::NSZ)))
     {
         x
     },
+    // x - x = 0.0, but for an infinity or a NaN, where it is a NaN.
     #[rule(name = "same")]
-    |x: Typed<Ieee>, y, Op(sub)| if x == y && sub.fastmath.contains(FastMath::NNAN) {
+    |x @ Typed::<Ieee>, y, Op(sub)| if x == y && sub.fastmath.contains(FastMath::NNAN) {
         x.number(0)
     },
+    // x - -y = x + y
     #[rule(name = "negated")]
-    |x, y: Of<NegF, Typed<Ieee>>, Op(sub)| AddF::new_with(x, negated(y)?, sub.fastmath),
+    |x, neg @ NegF(y @ Typed::<Ieee>), Op(sub)| if neg.is_exact() {
+        AddF::new_with(x, y, sub.fastmath)
+    },
 ];
 
 macro_rules! product_rules {
@@ -113,12 +126,13 @@ macro_rules! product_rules {
             ..poison_in_poison_out(),
             #[rule(name = "one")]
             |x, One| x,
+            // -x * -y = x * y, and -x / -y = x / y
             #[rule(name = "both_negated")]
-            |x: Of<NegF, Typed<Ieee>>, y: Of<NegF, Typed<Ieee>>, Op(this)| $statement::new_with(
-                negated(x)?,
-                negated(y)?,
-                this.fastmath
-            ),
+            |lhs @ NegF(x @ Typed::<Ieee>), rhs @ NegF(y @ Typed::<Ieee>), Op(this)| {
+                if lhs.is_exact() && rhs.is_exact() {
+                    $statement::new_with(x, y, this.fastmath)
+                }
+            },
         ]
     };
 }
@@ -131,6 +145,7 @@ arithmetic! {
 
 static MUL: StaticFolder<MulF> = folder![
     ..product_rules!(MulF),
+    // x * 0.0 = 0.0, up to the sign, and but for an infinity or a NaN.
     #[rule(name = "zero")]
     |_, c @ Const, Op(mul)| if mul.fastmath.contains(FastMath::NNAN | FastMath::NSZ) && c.all(Float::is_zero) {
         c
@@ -170,8 +185,8 @@ macro_rules! extremum {
             $(#[$meta])*
             #[statement(commutative, cost = 3, format = "$lhs, $rhs (fastmath$fastmath)? : type($result)")]
             #[statement(meaning = |this: &Self, a: Float, b: Float| {
-                let is_open = !$nan_wins && a.is_zero() && a == -b;
-                let flags = if is_open { this.fastmath | FastMath::NSZ } else { this.fastmath };
+                let is_sign_open = !$nan_wins && a.is_zero() && a == -b;
+                let flags = if is_sign_open { this.fastmath | FastMath::NSZ } else { this.fastmath };
                 flags.allow(&[a, b], extremum(a, b, Ordering::$wanted, $nan_wins))
             })]
             $name: FloatLike {
@@ -185,11 +200,12 @@ macro_rules! extremum {
             ..poison_in_poison_out(),
             #[rule(name = "same")]
             |x: Typed<Ieee>, y| if x == y { x },
+            // max(x, -inf) = x where a NaN wins, and max(x, NaN) = x where it loses. So for min, with +inf.
             #[rule(name = "never_picked")]
             |x, c @ Const| {
-        let is_last = |c: Float| c.is_infinite() && c.is_negative() == Ordering::$wanted.is_gt();
-        if c.all(|c: Float| if $nan_wins { is_last(c) } else { c.is_nan() }) { x }
-    },
+                let always_loses = |c: Float| c.is_infinite() && c.is_negative() == Ordering::$wanted.is_gt();
+                if c.all(|c: Float| if $nan_wins { always_loses(c) } else { c.is_nan() }) { x }
+            },
         ];
     };
 }

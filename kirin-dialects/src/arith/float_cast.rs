@@ -1,5 +1,7 @@
 //! Conversions to, from and between floats.
 
+use std::cmp::Ordering;
+
 use kirin_core::meaning::{Either, OneOf, ResultType};
 use kirin_core::{Rounding, Signedness};
 use kirin_fold::prelude::*;
@@ -27,8 +29,9 @@ cast! {
 
 static EXT: StaticFolder<ExtF> = folder![
     ..poison_in_poison_out(),
+    // extf(extf(x)) = extf(x)
     #[rule(name = "twice")]
-    |Of(inner, x): Of<ExtF, Typed<Ieee>>, Op(ext), build @ Build| if inner.fastmath == FastMath::NONE {
+    |inner @ ExtF(x @ Typed::<Ieee>), Op(ext), build @ Build| if inner.fastmath == FastMath::NONE {
         ExtF::new_with(x, build.result_type().clone(), ext.fastmath)
     },
 ];
@@ -52,7 +55,13 @@ pub enum RoundingMode {
 
 impl From<RoundingMode> for Rounding {
     fn from(mode: RoundingMode) -> Self {
-        [Self::NearestEven, Self::Downward, Self::Upward, Self::TowardZero, Self::NearestAway][mode as usize]
+        match mode {
+            RoundingMode::ToNearestEven => Self::NearestEven,
+            RoundingMode::Downward => Self::Downward,
+            RoundingMode::Upward => Self::Upward,
+            RoundingMode::TowardZero => Self::TowardZero,
+            RoundingMode::ToNearestAway => Self::NearestAway,
+        }
     }
 }
 
@@ -78,9 +87,10 @@ impl TruncF {
             // As in LLVM, widening and narrowing again need not quiet a NaN.
             Either::Right(OneOf(mut nans)) if result.is_nan() => {
                 let quiet_bit = 1 << (result.format().precision() - 2);
-                nans.extend(
-                    Some(Float::from_bits(result.format(), result.to_bits() & !quiet_bit)).filter(|nan| nan.is_nan()),
-                );
+                let signaling = Float::from_bits(result.format(), result.to_bits() & !quiet_bit);
+                if signaling.is_nan() {
+                    nans.push(signaling);
+                }
                 Either::Right(OneOf(nans))
             }
             allowed => allowed,
@@ -90,14 +100,19 @@ impl TruncF {
 
 static TRUNC: StaticFolder<TruncF> = folder![
     ..poison_in_poison_out(),
+    // truncf(extf(x)) is extf(x), x or truncf(x), by the widths, since the extension is exact.
     #[rule(name = "of_extension")]
-    |Of(ext, x): Of<ExtF, Typed<Ieee>>, Op(trunc): Op<_>, build: Build| -> Option<Operand> {
-        let (ty, width) = (build.result_type().clone(), build.result_type().element().float_format()?.width());
+    |ext @ ExtF(x @ Typed::<Ieee>), Op(trunc), build @ Build| -> Option<Operand> {
+        let ty = build.result_type().clone();
+        let width = ty.element().float_format()?.width();
+        if ext.fastmath.contains(FastMath::NSZ) {
+            return None;
+        }
         match x.width().cmp(&width) {
-            _ if ext.fastmath.contains(FastMath::NSZ) => None,
-            std::cmp::Ordering::Less => Some(ExtF::new(x, ty).into()),
-            std::cmp::Ordering::Equal => (*x.ty() == ty).then(|| x.into()),
-            std::cmp::Ordering::Greater => Some(TruncF::new_with(x, ty, trunc.rounding, trunc.fastmath).into()),
+            Ordering::Less => Some(ExtF::new(x, ty).into()),
+            // Two formats may have one width, as `f16` and `bf16` do.
+            Ordering::Equal => (*x.ty() == ty).then(|| x.into()),
+            Ordering::Greater => Some(TruncF::new_with(x, ty, trunc.rounding, trunc.fastmath).into()),
         }
     },
 ];
@@ -114,12 +129,13 @@ macro_rules! plain_cast {
 
 plain_cast! {
     /// The float nearest to a signed integer.
-    #[statement(name = "sitofp", meaning = |a: Int, ty: ResultType| Some(Float::from_int(ty.0.float_format()?, &a, true)))]
+    #[statement(name = "sitofp", meaning = |a: Int, ty: ResultType| Some(Float::from_int(ty.0.float_format()?, &a, SIGNED)))]
     SIToFP: FixedIntLike => FloatLike
 }
 
 static FROM_SIGNED: StaticFolder<SIToFP> = folder![
     ..poison_in_poison_out(),
+    // An extension keeps the number: sitofp(extsi(x)) = sitofp(x), and sitofp(extui(x)) = uitofp(x).
     #[rule(name = "of_signed", exact)]
     |ExtSI(x), build @ Build| SIToFP::new(x, build.result_type().clone()),
     #[rule(name = "of_unsigned", exact)]
@@ -128,7 +144,7 @@ static FROM_SIGNED: StaticFolder<SIToFP> = folder![
 
 plain_cast! {
     /// The float nearest to an unsigned integer.
-    #[statement(name = "uitofp", meaning = |a: Int, ty: ResultType| Some(Float::from_int(ty.0.float_format()?, &a, false)))]
+    #[statement(name = "uitofp", meaning = |a: Int, ty: ResultType| Some(Float::from_int(ty.0.float_format()?, &a, UNSIGNED)))]
     UIToFP: FixedIntLike => FloatLike
 }
 
@@ -140,13 +156,13 @@ static FROM_UNSIGNED: StaticFolder<UIToFP> = folder![
 
 plain_cast! {
     /// A float rounded towards zero, as a signed integer; poison if that does not fit.
-    #[statement(name = "fptosi", meaning = |a: Float, ty: ResultType| a.to_int(ty.0.int_width()?, true))]
+    #[statement(name = "fptosi", meaning = |a: Float, ty: ResultType| a.to_int(ty.0.int_width()?, SIGNED))]
     FPToSI: FloatLike => FixedIntLike
 }
 
 plain_cast! {
     /// A float rounded towards zero, as an unsigned integer; poison if that does not fit.
-    #[statement(name = "fptoui", meaning = |a: Float, ty: ResultType| a.to_int(ty.0.int_width()?, false))]
+    #[statement(name = "fptoui", meaning = |a: Float, ty: ResultType| a.to_int(ty.0.int_width()?, UNSIGNED))]
     FPToUI: FloatLike => FixedIntLike
 }
 

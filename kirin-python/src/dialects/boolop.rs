@@ -17,8 +17,9 @@ macro_rules! connective {
         }
 
         static $folder: StaticFolder<$name> = folder![
+            // `x and y` is x if that is false, and otherwise y. `x or y` is x if that is true.
             #[rule(name = "known_left", exact)]
-            |Both(x, Splat(value)): Both<Any, Literal>, y| if value.is_true() == $decisive { x } else { y },
+            |x @ Splat::<PyValue>(value), y| if value.is_true() == $decisive { x } else { y },
             #[rule(name = "same", exact)]
             |x, x| x,
         ];
@@ -46,12 +47,14 @@ pub(super) fn is_harmless(lowering: &Lowering<'_>, expr: &Expr) -> bool {
 static LOWERING: Lowerings = Lowerings::new(|table| {
     table.expression(|lowering, expr| {
         let (ExprKind::And(operands) | ExprKind::Or(operands)) = &expr.kind else { return Ok(None) };
-        let (Some((first, rest)), is_and) = (operands.split_first(), matches!(expr.kind, ExprKind::And(_))) else {
-            return Ok(None);
-        };
-        let (mut value, mut decided) = (lowering.expr(first)?, Vec::new());
+        let Some((first, rest)) = operands.split_first() else { return Ok(None) };
+        let is_and = matches!(expr.kind, ExprKind::And(_));
+        let mut value = lowering.expr(first)?;
+        // The edges on which an operand has short-circuited the rest.
+        let mut decided = Vec::new();
         for operand in rest {
             value = if is_harmless(lowering, operand) {
+                // Evaluating it early cannot be seen, so it needs no branch.
                 let rhs = lowering.expr(operand)?;
                 lowering.emit(if is_and { And::new(value, rhs).erase() } else { Or::new(value, rhs).erase() })?
             } else {

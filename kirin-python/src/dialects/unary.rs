@@ -30,22 +30,25 @@ unary! {
     Invert = "invert", Integral;
 }
 
-// `+True` is 1.
 static UADD: StaticFolder<UAdd> = folder![
+    // +x = x, but not for a bool: `+True` is 1.
     #[rule(name = "number", exact)]
     |x: Typed<IntsOrFloats>| x
 ];
 static USUB: StaticFolder<USub> = folder![
+    // -(-x) = x
     #[rule(name = "twice", exact)]
-    |Of(_, x): Of<USub, Typed<IntsOrFloats>>| x
+    |USub(x @ Typed::<IntsOrFloats>)| x
 ];
 static NOT: StaticFolder<Not> = folder![
+    // not not x = x
     #[rule(name = "twice", exact)]
-    |Of(_, x): Of<Not, Typed<Bools>>| x
+    |Not(x @ Typed::<Bools>)| x
 ];
 static INVERT: StaticFolder<Invert> = folder![
+    // ~~x = x
     #[rule(name = "twice", exact)]
-    |Of(_, x): Of<Invert, Typed<Ints>>| x
+    |Invert(x @ Typed::<Ints>)| x
 ];
 
 static LOWERING: Lowerings = Lowerings::new(|table| {

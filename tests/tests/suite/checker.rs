@@ -53,9 +53,9 @@ fn a_refinement_marked_exact() {
 
 #[test]
 fn merged_constants_that_keep_nsw() {
-    let verdict = verdict!(AddI: |Of(inner, (x, a)): Of<AddI, (Any, Const)>, b: Const, Op(add): Op<_>| {
+    let verdict = verdict!(AddI: |inner @ AddI(x, a @ Const), b @ Const, Op(add)| {
         let sum = a.zip(b, |a: Int, b| a + b)?;
-        (inner.overflow.nsw && add.overflow.nsw).then(|| AddI::new_with(x, sum, Overflow::NSW))
+        if inner.overflow.nsw && add.overflow.nsw { AddI::new_with(x, sum, Overflow::NSW) }
     });
     assert_caught(&verdict, &["overflow<nsw>", "after gives poison"]);
 }
@@ -81,15 +81,13 @@ fn signed_division_as_a_shift() {
 
 #[test]
 fn a_dropped_pair_of_casts() {
-    let verdict =
-        verdict!(ExtSI: |Of(_, x): Of<TruncI, Any>, build: Build| (x.ty() == build.result_type()).then_some(x));
+    let verdict = verdict!(ExtSI: |TruncI(x), build @ Build| (x.ty() == build.result_type()).then_some(x));
     assert_caught(&verdict, &["i2 to i1"]);
 }
 
 #[test]
 fn associativity_where_zero_decides() {
-    let verdict =
-        verdict!(bit::And: |Of(_, (x, y)): Of<bit::And, (Any, Any)>, z: Any| bit::And::new(x, bit::And::new(y, z)));
+    let verdict = verdict!(bit::And: |bit::And(x, y), z| bit::And::new(x, bit::And::new(y, z)));
     assert_caught(&verdict, &["after gives poison"]);
 }
 
@@ -112,7 +110,7 @@ fn a_fault_only_at_wide_types_or_in_some_lanes() {
 
 #[test]
 fn a_duplicated_freeze() {
-    let verdict = verdict!(bit::Xor: |Of(a, x): Of<bit::Freeze, Any>, y: Any| {
+    let verdict = verdict!(bit::Xor: |a @ bit::Freeze(x), y| {
         (a.result == y).then(|| bit::Xor::new(bit::Freeze::new(x), bit::Freeze::new(x)))
     });
     assert_caught(&verdict, &["%arg0 = poison"]);

@@ -41,9 +41,9 @@ static PARITY: Transfers<Even> = Transfers::new(|table| {
     });
 });
 
-static REMAINDER: StaticFolder<RemUI> = folder![|Known(x, Even(is_even)): Known<Even>, Splat(c): Splat| (is_even
-    && c.to_u128() == Some(2))
-.then(|| x.number(0))];
+static REMAINDER: StaticFolder<RemUI> = folder![|x, Splat(c)| if x.fact::<Even>().0 && c.to_u128() == Some(2) {
+    x.number(0)
+}];
 
 #[test]
 fn a_users_fact_works_in_both_drivers() {

@@ -50,10 +50,7 @@ static PROBE: StaticFolder<Probe> = folder![
     |_: Even| code(6),
     |Splat(float): Splat<Float>| code(float.to_f64() as i128),
     |_: Const| code(8),
-    |Of(_, (x, _)): Of<arith::MulI, (Value, Const)>, build: Build| build
-        .ty(x)
-        .int_width()
-        .map(|width| code(width.into())),
+    |arith::MulI(x @ Value, Const), build @ Build| build.ty(x).int_width().map(|width| code(width.into())),
     |Def(sub): Def<arith::SubI>| (sub.lhs == sub.rhs).then(|| code(10)),
     |_: Typed<FloatLike>| code(11),
     |ty: Type| ty.is_index().then(|| code(12)),

@@ -29,9 +29,9 @@ gate!(Xor);
 static AND: StaticFolder<And> = folder![|_: Any, zero: Zero| zero, |_: Any, poison: Poison| poison];
 static OR: StaticFolder<Or> = folder![|_: Any, ones: Ones| ones, |_: Any, poison: Poison| poison];
 static XOR: StaticFolder<Xor> = folder![
-    |Of(_, (x, y)): Of<Xor, (Any, Any)>, z: Any| (y == z).then_some(x),
+    |Xor(x, y), z| (y == z).then_some(x),
     #[rule(exact, explore)]
-    |Of(_, (x, y)): Of<Xor, (Any, Any)>, z: Any| Xor::new(Xor::new(x, z), y),
+    |Xor(x, y), z| Xor::new(Xor::new(x, z), y),
 ];
 
 fn logic() -> Group {

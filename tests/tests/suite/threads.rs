@@ -4,9 +4,7 @@
 use kirin_core::interp::{Caller, Frame, Solution, Table};
 use kirin_core::meaning::{Either, OneOf, Optional, ResultType, Variadic};
 use kirin_core::{Draft, SymbolTable};
-use kirin_fold::{
-    Both, Def, ExactIf, Of, Op, Rest, Rewrite, Rewrites, Sole, Splat, StaticFolder, TransferTable, Transfers,
-};
+use kirin_fold::{Def, ExactIf, Op, Rest, Rewrite, Rewrites, Sole, Splat, StaticFolder, TransferTable, Transfers};
 
 const fn send<T: Send>() {}
 const fn sync<T: Sync>() {}
@@ -94,7 +92,7 @@ send_and_sync! {
 /// The types whose contents are all that can keep them on one thread.
 type Holders<T> = (
     (Solution<T>, Either<T, T>, OneOf<T>, Optional<T>, ResultType<T>, Variadic<T>),
-    (Both<T, T>, Def<T>, ExactIf<T>, Of<T, T>, Op<T>, Rest<T>, Sole<T>, Splat<T>),
+    (Def<T>, ExactIf<T>, Op<T>, Rest<T>, Sole<T>, Splat<T>),
 );
 
 const _: () = {

@@ -83,8 +83,8 @@ static AND: StaticFolder<And> = folder![
 
 static OR: StaticFolder<Or> = folder![
     |ones: Ones, _: Rest<Any>| ones,
-    |Rest(all): Rest<Of<Not, Any>>| (all.len() > 2).then(|| Not::new(And::new(all.iter().map(|Of(_, x)| *x)))),
-    |x: Any, Of(_, (y, _)): Of<And, (Any, Rest<Any>)>| (x == y).then_some(x),
+    |Rest(all): Rest<Def<Not>>| (all.len() > 2).then(|| Not::new(And::new(all.iter().map(|Def(not)| not.input)))),
+    |x: Any, And(y, ..)| (x == y).then_some(x),
 ];
 
 static CONCAT: StaticFolder<Concat> =

@@ -17,30 +17,42 @@ impl<const N: i64> kirin_fold::OperandMatcher<'_> for Number<N> {
     }
 }
 
+/// Matches a constant int or bool.
+#[derive(Clone)]
+struct IntegralConstant<'a>(Const<'a>);
+
+matcher! {
+    IntegralConstant<'a> {
+        c @ Const if Integral::accepts(c.ty()) => Self(c),
+    }
+}
+
 /// `draft`, which is known to give an int.
 fn int<S>(draft: Draft<S>) -> Draft<S> {
     draft.with_result_types([PyType::Int.into()])
 }
 
-/// The rules of an operator under which ints commute and associate.
+/// The rules of an operator under which ints commute and associate. The identities are written for `+`.
 macro_rules! ring_rules {
     ($op:ident) => {
         folder![
+            // c + x = x + c
             #[rule(name = "constant_last", exact)]
-            |Both(c, _): Both<Typed<Integral>, Const>, x: Typed<Integral>| x
-                .as_constant()
-                .is_none()
-                .then(|| int($op::new(x, c))),
+            |c @ IntegralConstant, x @ Typed::<Integral>| if x.as_constant().is_none() {
+                int($op::new(x, c.0))
+            },
+            // (x + a) + b = x + (a + b)
             #[rule(name = "merge_constants", exact)]
-            |Of(_, (x, Both(a, _))): Of<$op, (Typed<Integral>, Both<Typed<Integral>, Const>)>,
-             Both(b, _): Both<Typed<Integral>, Const>| { int($op::new(x, int($op::new(a, b)))) },
+            |$op(x @ Typed::<Integral>, a @ IntegralConstant), b @ IntegralConstant| {
+                int($op::new(x, int($op::new(a.0, b.0))))
+            },
             #[rule(name = "commute", exact, explore)]
             |x: Typed<Integral>, y: Typed<Integral>| int($op::new(y, x)),
+            // (x + y) + z = x + (y + z)
             #[rule(name = "reassociate", exact, explore)]
-            |Of(_, (x, y)): Of<$op, (Typed<Integral>, Typed<Integral>)>, z: Typed<Integral>| int($op::new(
-                x,
-                int($op::new(y, z))
-            )),
+            |$op(x @ Typed::<Integral>, y @ Typed::<Integral>), z @ Typed::<Integral>| {
+                int($op::new(x, int($op::new(y, z))))
+            },
         ]
     };
 }
@@ -48,10 +60,12 @@ macro_rules! ring_rules {
 pub(super) static ADD: StaticFolder<Add> = folder![
     #[rule(name = "zero", exact)]
     |x: Typed<Ints>, _: Number<0>| x,
+    // x + -0.0 = x
     #[rule(name = "negative_zero", exact)]
     |x: Typed<Floats>, Splat(c): Literal| (c == PyValue::Float(-0.0)).then_some(x),
+    // (x - y) + y = x
     #[rule(name = "cancel_sub")]
-    |Of(_, (x, y)): Of<Sub, (Typed<Ints>, Typed<Integral>)>, z| if y == z {
+    |Sub(x @ Typed::<Ints>, y @ Typed::<Integral>), z| if y == z {
         x
     },
     ..ring_rules!(Add),
@@ -64,8 +78,9 @@ pub(super) static SUB: StaticFolder<Sub> = folder![
     |x: Typed<Integral>, y| if x == y {
         answer(0)
     },
+    // (x + y) - y = x
     #[rule(name = "cancel_add")]
-    |Of(_, (x, y)): Of<Add, (Typed<Ints>, Typed<Integral>)>, z| if y == z {
+    |Add(x @ Typed::<Ints>, y @ Typed::<Integral>), z| if y == z {
         x
     },
 ];
@@ -113,6 +128,7 @@ pub(super) static RSHIFT: StaticFolder<RShift> = neutral!(0);
 pub(super) static BIT_OR: StaticFolder<BitOr> = folder![..neutral!(0), ..idempotent!()];
 
 pub(super) static MOD: StaticFolder<Mod> = folder![
+    // x % 1 = 0
     #[rule(name = "one")]
     |_: Typed<Integral>, _: Number<1>| answer(0),
 ];
