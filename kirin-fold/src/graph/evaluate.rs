@@ -1,4 +1,7 @@
-//! Works out statements that are only described, where all their operands are constant.
+//! Constant evaluation: runs a statement's meaning on operands that are all known.
+//!
+//! The folder, the staging of drafts, the dataflow solver and the guards all go through [`evaluate`]. It is the interpreter's
+//! own code that runs, so what it gives is what the program would.
 
 use kirin_core::__engine::{
     Bound, Chooser, Contents, Id, IdRange, Parts, Sealed, Types, ValueId, ValuesInternals, check_types, contents_of,
@@ -7,7 +10,7 @@ use kirin_core::__engine::{
 use kirin_core::{Constant, Datum, Lookup, Operand, Type, Value, Values};
 use smallvec::SmallVec;
 
-/// Takes the first of what a meaning allows, and notes whether there was a choice.
+/// Takes the first of what a meaning allows, and notes in its field whether there was a choice.
 #[derive(Debug)]
 pub struct FirstChoice(pub bool);
 
@@ -23,51 +26,87 @@ impl Chooser for FirstChoice {
     }
 }
 
-/// The operands of one statement, numbered from 0, and then its results.
-struct Alone<'a>(&'a [Constant], &'a Types);
+/// What a meaning gave for constant operands.
+pub(crate) struct Evaluated {
+    pub results: std::iter::Skip<smallvec::IntoIter<[Datum; 4]>>,
+    /// Whether the meaning allows no other results. If it does, these only refine the statement.
+    pub is_unique: bool,
+}
 
-impl Sealed for Alone<'_> {}
+/// Runs `meaning` on `operands`. `None` if it faults, which is left to happen when the program runs.
+#[inline]
+pub(crate) fn evaluate(meaning: &Bound, operands: impl IntoIterator<Item = Datum>) -> Option<Evaluated> {
+    let mut chooser = FirstChoice(false);
+    let results = meaning.apply(operands, Some(&mut chooser)).ok()?;
+    Some(Evaluated { results, is_unique: !chooser.0 })
+}
 
-impl Lookup for Alone<'_> {
+/// Whether `ty` leaves its shape open. An evaluated splat is one lane, which cannot say what the shape is.
+pub(crate) fn has_open_shape(ty: &Type) -> bool {
+    ty.is_shaped() && ty.lane_count().is_none()
+}
+
+/// The values of a statement that is in no graph: its operands, numbered from 0, and then its results.
+struct DraftValues<'a> {
+    operands: &'a [Constant],
+    result_types: &'a Types,
+}
+
+impl Sealed for DraftValues<'_> {}
+
+impl Lookup for DraftValues<'_> {
     fn ty(&self, value: Value) -> &Type {
-        self.constant(value).map_or_else(|| &self.1[value.index() - self.0.len()], Constant::ty)
+        match self.constant(value) {
+            Some(operand) => operand.ty(),
+            None => &self.result_types[value.index() - self.operands.len()],
+        }
     }
 
     fn constant(&self, value: Value) -> Option<&Constant> {
-        self.0.get(value.index())
+        self.operands.get(value.index())
     }
 }
 
-/// `known` says which values are constant.
-pub(crate) fn operand(operand: &Operand, known: &impl Fn(Value) -> Option<Constant>) -> Option<Constant> {
+/// The constant that an operand of a draft comes to. `known` says which values are constant.
+pub(crate) fn evaluate_operand(operand: &Operand, known: &impl Fn(Value) -> Option<Constant>) -> Option<Constant> {
     match operand {
         Operand::Value(value) => known(*value),
-        Operand::Constant(constant) => Some(constant.clone()).filter(Constant::is_well_typed),
-        Operand::Result(draft) => statement(contents_of(draft), known)?.into_iter().next(),
+        Operand::Constant(constant) if constant.is_well_typed() => Some(constant.clone()),
+        Operand::Result(draft) => evaluate_draft(contents_of(draft), known)?.into_iter().next(),
         _ => None,
     }
 }
 
-/// The results, if the statement is pure and its meaning gives exactly these.
-pub(crate) fn statement(
+/// The results of a draft, if it is valid and pure, and its meaning gives exactly these.
+pub(crate) fn evaluate_draft(
     contents: &Contents,
     known: &impl Fn(Value) -> Option<Constant>,
 ) -> Option<SmallVec<[Constant; 1]>> {
     let Contents { info, operands, attributes, results, .. } = contents;
     let mut inputs = SmallVec::<[Constant; 3]>::new();
-    for input in operands {
-        inputs.push(operand(input, known).filter(|constant| !constant.is_opaque())?);
+    for operand in operands {
+        let input = evaluate_operand(operand, known)?;
+        if input.is_opaque() {
+            return None;
+        }
+        inputs.push(input);
     }
-    contents.check_structure().ok().filter(|()| !inputs.is_empty())?;
+    if contents.check_structure().is_err() || inputs.is_empty() {
+        return None;
+    }
+
+    // A meaning may rely on its statement's type rules, and nothing has verified the draft yet.
     let types = infer_results(info, attributes, inputs.iter().map(Constant::ty), results).ok()?;
     let values = |first, count| Values::from_range(0, IdRange::new(ValueId::new(first), count));
     let parts = Parts::new(info, values(0, inputs.len()), values(inputs.len(), types.len()), attributes);
-    let (alone, mut choice) = (Alone(&inputs, &types), FirstChoice(false));
-    check_types(&parts, &alone).ok().filter(|()| info.pure.holds(&parts, &alone))?;
-    let data =
-        Bound::new(&parts, &alone)?.apply(inputs.iter().map(|input| input.datum().clone()), Some(&mut choice)).ok()?;
-    // One lane cannot say what the shape is, where the type leaves that open.
-    let constant =
-        |(ty, datum): (&Type, _)| ty.constant(datum).filter(|_| !ty.is_shaped() || ty.lane_count().is_some());
-    types.iter().zip(data).map(constant).collect::<Option<_>>().filter(|_| !choice.0)
+    let lookup = DraftValues { operands: &inputs, result_types: &types };
+    if check_types(&parts, &lookup).is_err() || !info.pure.holds(&parts, &lookup) {
+        return None;
+    }
+
+    let evaluated = evaluate(&Bound::new(&parts, &lookup)?, inputs.iter().map(|input| input.datum().clone()))?;
+    if !evaluated.is_unique || types.iter().any(has_open_shape) {
+        return None;
+    }
+    types.iter().zip(evaluated.results).map(|(ty, datum)| ty.constant(datum)).collect()
 }

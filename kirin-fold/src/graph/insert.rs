@@ -16,18 +16,23 @@ pub(crate) fn insert_plan(
 ) -> Result<SmallVec<[Option<Value>; 2]>> {
     let base = ir.value_capacity();
     let mut built: SmallVec<[ValueId; 4]> = SmallVec::new();
-    let resolve = |built: &[ValueId], id: ValueId| id.index().checked_sub(base).map_or(id, |staged| built[staged]);
+    // An id past the IR's own values is that of a staged one.
+    let resolve = |built: &[ValueId], id: ValueId| match id.index().checked_sub(base) {
+        Some(staged) => built[staged],
+        None => id,
+    };
     for mut step in plan.steps.drain(..) {
-        step.operands.iter_mut().for_each(|operand| *operand = resolve(&built, *operand));
+        for operand in &mut step.operands {
+            *operand = resolve(&built, *operand);
+        }
         let mut stmt = ir.insert_checked(root, step.kind, step.attributes, &step.operands, &step.types);
-        if let Some(constants) = constants.as_deref_mut().filter(|_| step.constant.is_some()) {
-            stmt = constants.settle(ir, stmt)?;
+        if step.constant.is_some()
+            && let Some(constants) = &mut constants
+        {
+            stmt = constants.hoist(ir, stmt)?;
         }
         built.extend(ir.stmt(stmt).results().map(|result| result.raw()));
     }
-    Ok(plan
-        .results
-        .iter()
-        .map(|index| index.map(|index| Value::from_raw(ir.owner(), resolve(&built, index))))
-        .collect())
+    let value = |id| Value::from_raw(ir.owner(), resolve(&built, id));
+    Ok(plan.results.iter().map(|result| result.map(value)).collect())
 }

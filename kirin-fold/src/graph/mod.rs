@@ -2,65 +2,22 @@
 
 pub(crate) mod constants;
 pub(crate) mod evaluate;
+mod ids;
 pub(crate) mod insert;
 pub(crate) mod plan;
 mod snapshot;
+pub(crate) mod stager;
 
 use kirin_core::__engine::{
-    GroupInternals, Id, IdRange, IrInternals, Parts, StatementInfo, StmtId, StmtInternals, StmtRefInternals, ValueId,
-    ValuesInternals,
+    GroupInternals, IdRange, IrInternals, Parts, StatementInfo, StmtRefInternals, ValuesInternals,
 };
-use kirin_core::{Constant, Group, Ir, Lookup, Stmt, StmtRef, Type, Value, Values};
+use kirin_core::{Constant, Group, Ir, Lookup, Type, Value, Values};
 
+pub(crate) use ids::{ClassId, NodeId};
 pub(crate) use snapshot::{Class, FlatNode, Operation, Snapshot, kind_bit, value_bit};
 
-kirin_core::__engine::ids! {
-    /// A definition: a statement of the IR, or a node of a snapshot.
-    pub(crate) NodeId;
-    /// A class of an e-graph.
-    pub(crate) ClassId;
-}
-
-impl NodeId {
-    #[inline]
-    pub fn of(stmt: Stmt) -> Self {
-        Self::new(stmt.index())
-    }
-
-    #[inline]
-    pub fn stmt_in(self, ir: &Ir) -> StmtRef<'_> {
-        ir.stmt(Stmt::from_raw(ir.owner(), StmtId::new(self.index())))
-    }
-}
-
-/// Rules see a class as a value.
-impl From<ValueId> for ClassId {
-    #[inline]
-    fn from(value: ValueId) -> Self {
-        Self::new(value.index())
-    }
-}
-
-impl From<ClassId> for ValueId {
-    #[inline]
-    fn from(class: ClassId) -> Self {
-        Self::new(class.index())
-    }
-}
-
-impl From<egg::Id> for ClassId {
-    #[inline]
-    fn from(id: egg::Id) -> Self {
-        Self::new(id.into())
-    }
-}
-
-impl From<ClassId> for egg::Id {
-    #[inline]
-    fn from(class: ClassId) -> Self {
-        class.index().into()
-    }
-}
+/// A view of a program in which a value has any number of definitions: at most one in the IR, and the nodes of its class in
+/// an e-graph.
 #[derive(Clone, Copy)]
 pub(crate) enum Graph<'a> {
     Ir(&'a Ir),
@@ -112,7 +69,8 @@ impl<'a> Graph<'a> {
     pub fn definitions(self, value: Value) -> IdRange<NodeId> {
         match self {
             Self::Ir(ir) => {
-                ir.defining_stmt(value).map_or(IdRange::default(), |stmt| IdRange::new(NodeId::of(stmt.id()), 1))
+                let Some(stmt) = ir.defining_stmt(value) else { return IdRange::default() };
+                IdRange::new(NodeId::of(stmt.id()), 1)
             }
             Self::Classes(classes) => classes.definitions(value),
         }

@@ -1,20 +1,16 @@
 //! A rule's answer: the statements and constants that it needs, and the values that replace the results.
 
-use kirin_core::__engine::{
-    Attributes, Contents, GroupInternals, Id, IdRange, Parts, Types, ValueId, ValueInternals, ValuesInternals,
-    check_types, contents, flag, infer_results,
-};
-use kirin_core::{Constant, Datum, Lookup, Operand, Type, Value, Values};
+use kirin_core::__engine::{Attributes, Types, ValueId};
+use kirin_core::{Constant, Type};
 use smallvec::SmallVec;
 
-use super::{Graph, NodeId};
+use super::ids::NodeId;
 
-/// The ids of values from the graph's capacity on are those of `types`.
+/// A list of statements to build. The values that they make are *staged*: their ids go on from the graph's capacity.
 #[derive(Default)]
 pub(crate) struct Plan {
     pub steps: Vec<Step>,
-    /// The type of each staged value, with the step that makes it.
-    types: Vec<(Type, u32)>,
+    pub(super) staged: Vec<StagedValue>,
     /// What replaces each result; `None` for one that is unused.
     pub results: Vec<Option<ValueId>>,
     /// Whether this firing only refines, although its rule may be marked exact.
@@ -22,9 +18,16 @@ pub(crate) struct Plan {
     /// In an e-graph: the nodes that the rule matched below its root.
     pub matched: Vec<NodeId>,
     /// A refusal met inside the rule's body, which could not be returned from there.
-    refusal: Option<Refusal>,
+    pub(super) refusal: Option<Refusal>,
 }
 
+pub(super) struct StagedValue {
+    pub ty: Type,
+    /// The position of the step that makes it.
+    pub step: u32,
+}
+
+/// A statement to build.
 pub(crate) struct Step {
     pub kind: u16,
     pub attributes: Attributes,
@@ -34,258 +37,24 @@ pub(crate) struct Step {
     pub constant: Option<Constant>,
 }
 
+/// Why a rule's answer is not taken.
 #[derive(Clone)]
 pub enum Refusal {
     /// The rule does not apply, or its answer cannot be built here.
     Declined,
+    /// The rule is at fault, for this reason.
     Wrong(String),
 }
 
 impl Plan {
-    /// Empties it, but keeps its room.
+    /// Empties it, but keeps its capacity.
     #[inline]
     pub fn clear(&mut self) {
         self.steps.clear();
-        self.types.clear();
+        self.staged.clear();
         self.results.clear();
         self.matched.clear();
-        (self.is_inexact, self.refusal) = (false, None);
-    }
-}
-
-/// Adds to a plan.
-pub struct Stager<'a> {
-    pub(crate) graph: Graph<'a>,
-    pub(crate) root: NodeId,
-    /// In a conversion, the types that the answer must have in place of those of the root's results.
-    pub(crate) converted: Option<&'a [Type]>,
-    pub(crate) plan: &'a mut Plan,
-}
-
-impl Stager<'_> {
-    fn staged(&self, value: Value) -> Option<&(Type, u32)> {
-        self.plan.types.get(value.index().checked_sub(self.graph.value_capacity())?)
-    }
-
-    pub(crate) fn value(&self, index: ValueId) -> Value {
-        Value::from_raw(self.graph.owner(), index)
-    }
-
-    fn next_value(&self) -> ValueId {
-        ValueId::new(self.graph.value_capacity() + self.plan.types.len())
-    }
-
-    /// Adds a step, and gives the indices of its results.
-    fn push(&mut self, step: Step) -> IdRange<ValueId> {
-        let (first, position) = (self.next_value(), self.plan.steps.len() as u32);
-        self.plan.types.extend(step.types.iter().map(|ty| (ty.clone(), position)));
-        let results = IdRange::new(first, step.types.len());
-        self.plan.steps.push(step);
-        results
-    }
-
-    /// Stages a constant, which the dialect of the statement kind `user` must hold, or else that of the root.
-    pub(crate) fn constant(&mut self, mut constant: Constant, user: Option<u16>) -> Result<ValueId, Refusal> {
-        if !constant.is_well_typed() {
-            // Lanes are a value of a type whose shape is not known, but no constant of it.
-            if constant.ty().holds(constant.datum()) {
-                return Err(Refusal::Declined);
-            }
-            return Err(Refusal::Wrong(format!(
-                "it made a constant of type `{}` from {:?}",
-                constant.ty(),
-                constant.datum()
-            )));
-        }
-        let hold = |constant: &Constant| self.holder(constant, user);
-        let (mut holder, mut is_inexact) = (hold(&constant), false);
-        if holder.is_none() && constant.datum().shape().is_some() && constant.datum().has_poison() {
-            // Few dialects can write a partly poisoned constant, and any value refines a poison lane.
-            constant = constant.without_poison().ok_or(Refusal::Declined)?;
-            (holder, is_inexact) = (hold(&constant), true);
-        }
-        self.plan.is_inexact |= is_inexact;
-        let (kind, attributes) = holder.ok_or(Refusal::Declined)?;
-        let types = [constant.ty().clone()].into_iter().collect();
-        let value = self.next_value();
-        self.push(Step { kind, attributes, operands: SmallVec::new(), types, constant: Some(constant) });
-        Ok(value)
-    }
-
-    pub(crate) fn operand(&mut self, operand: Operand, user: Option<u16>) -> Result<ValueId, Refusal> {
-        match operand {
-            Operand::Constant(constant) => self.constant(constant, user),
-            Operand::Result(draft) => self
-                .folded(contents(*draft), user)?
-                .next()
-                .ok_or_else(|| Refusal::Wrong("it used a statement without results as an operand".into())),
-            Operand::Value(value) if self.is_known(value) => Ok(value.raw()),
-            _ => Err(Refusal::Wrong("it used a value that it did not match or build".into())),
-        }
-    }
-
-    /// The statement for a constant: of its user's dialect, or else of the root's; or of any, where the root's is being left.
-    fn holder(&self, constant: &Constant, user: Option<u16>) -> Option<(u16, Attributes)> {
-        let kinds = user.into_iter().chain([self.graph.kind(self.root)]).map(Some).chain(self.converted.map(|_| None));
-        kinds.into_iter().find_map(|kind| self.graph.group().constant_holder(kind, constant))
-    }
-
-    /// The type of the answer's value at `index`.
-    fn expected(&self, index: usize) -> Option<&Type> {
-        match self.converted {
-            Some(types) => types.get(index),
-            None => self.graph.results(self.root).get(index).map(|result| self.graph.ty(result)),
-        }
-    }
-
-    pub(crate) fn expected_count(&self) -> usize {
-        self.converted.map_or_else(|| self.graph.results(self.root).len(), <[Type]>::len)
-    }
-
-    fn known_constant(&self, value: Value) -> Option<Constant> {
-        self.is_known(value).then(|| Lookup::constant(self, value).cloned())?
-    }
-
-    pub(crate) fn evaluate(&self, operand: &Operand) -> Option<Constant> {
-        super::evaluate::operand(operand, &|value| self.known_constant(value))
-    }
-
-    /// Stages a statement; or its results, if they are constants that some statement can hold.
-    fn folded(&mut self, contents: Contents, user: Option<u16>) -> Result<IdRange<ValueId>, Refusal> {
-        let can_hold = |constant: &Constant| constant.is_well_typed() && self.holder(constant, user).is_some();
-        let results = super::evaluate::statement(&contents, &|value| self.known_constant(value));
-        let Some(results) = results.filter(|all| all.iter().all(can_hold)) else { return self.statement(contents) };
-        let values = IdRange::new(self.next_value(), results.len());
-        results.into_iter().try_for_each(|constant| self.constant(constant, user).map(drop)).map(|()| values)
-    }
-
-    fn is_known(&self, value: Value) -> bool {
-        value.owner() == self.graph.owner() && value.raw() < self.next_value()
-    }
-
-    /// Stages a statement, and gives the indices of its results.
-    pub(crate) fn statement(&mut self, contents: Contents) -> Result<IdRange<ValueId>, Refusal> {
-        let (group, info) = (self.graph.group(), contents.info);
-        let kind = group.kind_of(info).ok_or(Refusal::Declined)?;
-        let wrong =
-            |message: String| Refusal::Wrong(format!("it built a faulty `{}`: {message}", group.kind(kind).name));
-        if !(contents.regions.is_empty() && contents.successors.is_empty()) || info.has(flag::TERMINATOR) {
-            return Err(wrong("only a rewrite can build regions and terminators".into()));
-        }
-        contents.check_structure().map_err(wrong)?;
-        let Contents { operands, attributes, results, .. } = contents;
-        let operands = operands.into_iter().map(|operand| self.operand(operand, Some(kind)));
-        let operands: SmallVec<[ValueId; 4]> = operands.collect::<Result<_, _>>()?;
-        let operand_types = operands.iter().map(|&index| self.ty(self.value(index)));
-        let types = infer_results(info, &attributes, operand_types, &results).map_err(wrong)?;
-        let constant = match attributes.read::<Constant>(0).filter(|_| info.has(flag::CONSTANT)) {
-            None if info.has(flag::POISON) => types.first().cloned().map(Constant::poison),
-            held => held.filter(|constant| !constant.is_opaque()),
-        };
-        let results = self.push(Step { kind, attributes, operands, types, constant });
-        let parts = self.last_parts(results.clone());
-        check_types(&parts, self).map_err(wrong)?;
-        // Extraction may put a node anywhere that its operands allow.
-        if self.graph.ir().is_none() && !(info.pure.holds(&parts, self) && info.speculatable.holds(&parts, self)) {
-            return Err(Refusal::Declined);
-        }
-        Ok(results)
-    }
-
-    /// The statement that was staged last, whose results are `results`.
-    pub(crate) fn last_parts(&self, results: IdRange<ValueId>) -> Parts<'_> {
-        let (step, owner) = (&self.plan.steps[self.plan.steps.len() - 1], self.graph.owner());
-        let info = self.graph.group().kind(step.kind).info;
-        Parts::new(info, Values::from_ids(owner, &step.operands), Values::from_range(owner, results), &step.attributes)
-    }
-
-    /// Remembers a refusal until the rule returns.
-    pub(crate) fn postpone(&mut self, refusal: Refusal) {
-        self.plan.refusal.get_or_insert(refusal);
-    }
-
-    /// The result of the root that the next replacement is for.
-    fn next_result(&self) -> Result<Value, Refusal> {
-        let results = self.graph.results(self.root);
-        results.get(self.plan.results.len()).ok_or_else(|| self.miscount())
-    }
-
-    fn miscount(&self) -> Refusal {
-        Refusal::Wrong(format!(
-            "it must give one value for each result, and the statement has {}",
-            self.expected_count()
-        ))
-    }
-
-    pub(crate) fn give(&mut self, operand: Operand) -> Result<(), Refusal> {
-        self.plan.refusal.take().map_or(Ok(()), Err)?;
-        match operand {
-            Operand::Result(draft) => {
-                self.folded(contents(*draft), None).map(|results| self.plan.results.extend(results.map(Some)))
-            }
-            operand => self.operand(operand, None).map(|index| self.plan.results.push(Some(index))),
-        }
-    }
-
-    /// Gives a constant of the next result's type.
-    pub(crate) fn give_datum(&mut self, datum: Datum) -> Result<(), Refusal> {
-        let ty = self.expected(self.plan.results.len()).ok_or_else(|| self.miscount())?;
-        // One lane cannot say what the shape is, where the type leaves that open.
-        let is_open = ty.is_shaped() && ty.dims().is_none_or(|dims| dims.contains(&kirin_core::Dim::Dynamic));
-        self.give(
-            ty.constant(datum)
-                .filter(|constant| !is_open || constant.datum().is_poison())
-                .ok_or(Refusal::Declined)?
-                .into(),
-        )
-    }
-
-    pub(crate) fn give_unused(&mut self) -> Result<(), Refusal> {
-        let result = self.next_result()?;
-        if self.converted.is_some() || self.graph.ir().is_some_and(|ir| ir.is_used(result)) {
-            return Err(Refusal::Declined);
-        }
-        self.plan.results.push(None);
-        Ok(())
-    }
-
-    /// Checks the finished plan against the root's results.
-    pub(crate) fn validate(&mut self) -> Result<(), Refusal> {
-        self.plan.refusal.take().map_or(Ok(()), Err)?;
-        let results = self.graph.results(self.root);
-        if self.expected_count() != self.plan.results.len() {
-            return Err(self.miscount());
-        }
-        for (position, index) in self.plan.results.iter().enumerate() {
-            let Some(new) = index.map(|index| self.value(index)) else { continue };
-            let (expected, actual) = (self.expected(position).ok_or_else(|| self.miscount())?, self.ty(new));
-            if !expected.is_compatible_with(actual) {
-                return Err(Refusal::Wrong(format!(
-                    "it gave a value of type `{actual}` for a result of type `{expected}`"
-                )));
-            }
-        }
-        // In a graph region a statement can be among its own operands.
-        let staged_operands = self.plan.steps.iter().flat_map(|step| &step.operands);
-        let mut used = self.plan.results.iter().flatten().chain(staged_operands);
-        if self.graph.ir().is_some() && used.any(|&index| results.clone().any(|result| result == self.value(index))) {
-            return Err(Refusal::Declined);
-        }
-        Ok(())
-    }
-}
-
-impl kirin_core::__engine::Sealed for Stager<'_> {}
-
-impl Lookup for Stager<'_> {
-    fn ty(&self, value: Value) -> &Type {
-        self.staged(value).map_or_else(|| self.graph.ty(value), |(ty, _)| ty)
-    }
-
-    fn constant(&self, value: Value) -> Option<&Constant> {
-        match self.staged(value) {
-            Some(&(_, step)) => self.plan.steps[step as usize].constant.as_ref(),
-            None => self.graph.constant(value),
-        }
+        self.is_inexact = false;
+        self.refusal = None;
     }
 }

@@ -8,7 +8,7 @@ use kirin_core::__engine::{
 };
 use kirin_core::{Constant, Group, Type, Value, Values};
 
-use super::{ClassId, NodeId};
+use super::ids::{ClassId, NodeId};
 
 /// What a node does, apart from its operands.
 #[derive(PartialEq, Eq, Hash)]
@@ -24,7 +24,7 @@ pub(crate) enum Operation {
     Result(u32, Type),
 }
 
-/// The bit that stands for a kind of statement, and for some others. The lowest three are left to the user.
+/// The bit that stands for a kind of statement, and for some others. The lowest three are left to the index of rules.
 #[inline]
 pub(crate) fn kind_bit(kind: u16) -> u64 {
     8 << (kind % 61)
@@ -45,6 +45,7 @@ pub(crate) struct Snapshot {
     pub classes: IdVec<ClassId, Class>,
     /// The statement nodes of each class in turn. One with several results is listed in the class of each.
     pub nodes: IdVec<NodeId, FlatNode>,
+    /// The operands and results of all nodes.
     pub ids: Vec<ValueId>,
 }
 
@@ -80,15 +81,23 @@ pub(crate) struct FlatNode {
 
 impl Snapshot {
     pub fn new(group: &Group) -> Self {
-        let (operations, classes, nodes, ids) = Default::default();
-        Self { owner: new_owner(), group: group.clone(), operations, classes, nodes, ids }
+        Self {
+            owner: new_owner(),
+            group: group.clone(),
+            operations: Interner::default(),
+            classes: IdVec::default(),
+            nodes: IdVec::default(),
+            ids: Vec::new(),
+        }
     }
 
     #[inline]
     #[track_caller]
     fn class(&self, value: Value) -> &Class {
-        let class = self.classes.get(value.raw().into()).filter(|_| value.owner() == self.owner);
-        class.expect("a rule can ask only about the values that it matched")
+        match self.classes.get(value.raw().into()) {
+            Some(class) if value.owner() == self.owner => class,
+            _ => panic!("a rule can ask only about the values that it matched"),
+        }
     }
 
     #[inline]
