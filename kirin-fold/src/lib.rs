@@ -35,6 +35,9 @@
 // Lets `folder!` name this crate from inside it.
 extern crate self as kirin_fold;
 
+#[macro_use]
+mod example;
+
 mod analysis;
 mod check;
 mod debug;
@@ -67,9 +70,8 @@ pub use driver::report::Report;
 /// A name is any operand, and a repeated name the same one; `S(a, b)` is a result of the statement `S`; a matcher's name is that
 /// matcher; `name @ pattern` binds what matched. An `if` without `else` and a `?` decline.
 ///
-/// The first that answers wins; if none
-/// does, constant operands are folded by the statement's meaning. Saturation tries them all, so each must be right on its
-/// own. A commutative statement's rules are tried both ways round.
+/// The first that answers wins; if none does, constant operands are folded by the statement's meaning. Saturation tries them
+/// all, so each must be right on its own. A commutative statement's rules are tried in both orders of its operands.
 ///
 /// `..OTHER` splices in another folder. `#[rule(..)]` before a closure takes:
 ///
@@ -78,6 +80,30 @@ pub use driver::report::Report;
 /// | `name = ".."` | what reports call it, and what switches it off |
 /// | `exact` | the two sides are equal on all inputs, poison included, so saturation may unite them |
 /// | `explore` | it does not simplify, so only saturation runs it |
+///
+/// ```
+/// use kirin_dialects::arith::{AddI, SubI};
+/// use kirin_fold::prelude::*;
+///
+/// static ADD: StaticFolder<AddI> = folder![
+///     #[rule(name = "zero", exact)]
+///     |x, Zero| x,
+///     // (x - y) + y = x
+///     #[rule(name = "cancel_sub")]
+///     |SubI(x, y), y| x,
+/// ];
+/// static RULES: RuleSet = RuleSet::new("example", &[&ADD]);
+///
+/// let group = kirin_dialects::all();
+/// let mut ir = Ir::parse(&group, "func.func @f(%x: i8, %y: i8) -> i8 {
+///     %difference = arith.subi %x, %y : i8
+///     %sum = arith.addi %y, %difference : i8
+///     return %sum : i8
+/// }")?;
+/// Optimizer::new(&group).with_rules(&RULES).run(Pass::Canonicalize, &mut ir)?;
+/// assert!(ir.to_string().contains("return %arg0"));
+/// # Ok::<(), Error>(())
+/// ```
 pub use kirin_macros::folder;
 /// Makes a type with one lifetime a [`Matcher`] of one operand that has any of several shapes.
 ///
@@ -85,21 +111,34 @@ pub use kirin_macros::folder;
 /// with a type, `pattern: Matcher`, gives an `Option`. Every case that matches is tried, in order.
 ///
 /// ```
-/// # use kirin_fold::prelude::*;
-/// # #[derive(Statement)]
-/// # struct Mul { #[operand] lhs: Value, #[operand] rhs: Value, #[result] result: Value }
-/// # #[derive(Statement)]
-/// # struct Add { #[operand] lhs: Value, #[operand] rhs: Value, #[result] result: Value }
+/// use kirin_dialects::arith::{AddI, MulI};
+/// use kirin_fold::prelude::*;
+///
 /// /// An operand that is a value times a constant.
 /// #[derive(Clone)]
 /// struct Multiple<'a>(Any<'a>, Int);
 ///
 /// matcher! {
 ///     Multiple<'a> {
-///         Mul(x, Splat(factor)) => Self(x, factor),
-///         Add(x, x) => Self(x, Int::new(x.width(), 2)),
+///         MulI(x, Splat(factor)) => Self(x, factor),
+///         AddI(x, x) => Self(x, Int::new(x.width(), 2)),
 ///     }
 /// }
+///
+/// // x * n + x = x * (n + 1)
+/// static ADD: StaticFolder<AddI> =
+///     folder![|multiple @ Multiple, x| if multiple.0 == x { MulI::new(x, AddI::new(x.like(multiple.1), x.number(1))) }];
+/// static RULES: RuleSet = RuleSet::new("example", &[&ADD]);
+///
+/// let group = kirin_dialects::all();
+/// let mut ir = Ir::parse(&group, "func.func @f(%x: i8) -> i8 {
+///     %twice = arith.addi %x, %x : i8
+///     %sum = arith.addi %twice, %x : i8
+///     return %sum : i8
+/// }")?;
+/// Optimizer::new(&group).with_rules(&RULES).run(Pass::Canonicalize, &mut ir)?;
+/// assert!(ir.to_string().contains("arith.constant 3"));
+/// # Ok::<(), Error>(())
 /// ```
 pub use kirin_macros::matcher;
 pub use manager::{CustomPass, Legalize, PassContext, PassOption, PassRules, Pipeline, Scope, Transform};
@@ -107,13 +146,14 @@ pub use passes::{Pass, standard_passes};
 pub use rule::casts::reconcile_casts;
 pub use rule::folder::StaticFolder;
 pub use rule::matcher::{
-    Any, AnyPoison, Both, Build, Const, ConstOrPoison, Def, Known, Matcher, Of, One, Ones, Op, OperandMatcher,
-    Operands, Patterns, Poison, Rest, Sole, Splat, Typed, Zero, Zeros,
+    Any, AnyPoison, Build, Const, ConstOrPoison, Def, Matcher, One, Ones, Op, OperandMatcher, Operands, Patterns,
+    Poison, Rest, Sole, Splat, Typed, Zero, Zeros,
 };
 pub use rule::pattern::Made;
 pub use rule::poison::poison_in_poison_out;
 pub use rule::replacement::{ExactIf, Replacement, Unused};
-pub use rule::rewrite::{Rewrite, Rewriter, Rewrites};
+pub use rule::rewrite::{Rewrite, Rewrites};
+pub use rule::rewriter::Rewriter;
 pub use rule::set::{Rule, RuleSet, Rules};
 
 /// All of `kirin_core`'s prelude, and what writing rules usually needs.
@@ -123,9 +163,9 @@ pub mod prelude {
 
     #[doc(no_inline)]
     pub use crate::{
-        Any, AnyPoison, Both, Build, Candidate, Const, ConstOrPoison, Def, ExactIf, IntRange, Known, KnownBits, Of,
-        One, Ones, Op, Optimizer, Pass, Poison, Rest, Rewrite, Rewriter, Rewrites, RuleSet, Sole, Splat, StaticFolder,
-        Typed, Unused, Zero, Zeros, folder, matcher, poison_in_poison_out,
+        Any, AnyPoison, Build, Candidate, Const, ConstOrPoison, Def, ExactIf, IntRange, KnownBits, One, Ones, Op,
+        Optimizer, Pass, Poison, Rest, Rewrite, Rewriter, Rewrites, RuleSet, Sole, Splat, StaticFolder, Typed, Unused,
+        Zero, Zeros, folder, matcher, poison_in_poison_out,
     };
 }
 

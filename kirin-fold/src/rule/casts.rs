@@ -9,7 +9,8 @@ use super::rewrite::{Rewrite, Rewrites};
 const CHAIN: usize = 64;
 
 pub(super) static CANCEL: Rewrites<Cast> = Rewrites::new(&[Rewrite::new("cancel", |cast, ir| {
-    source(ir, cast).map_or(Ok(()), |values| ir.replace_with_values(&values))
+    let Some(values) = source(ir, cast) else { return Ok(()) };
+    ir.replace_with_values(&values)
 })]);
 
 /// The values from which a chain of casts leads to this one's results, if they have the same types.
@@ -21,6 +22,7 @@ fn source(ir: &Ir, cast: &Cast) -> Option<Vec<Value>> {
         stmt.cast::<Cast>().filter(|earlier| earlier.outputs == *values).map(|earlier| earlier.inputs)
     };
     let found = std::iter::successors(Some(cast.inputs.clone()), earlier).take(CHAIN).find(has_types)?;
+    // On a cycle the chain leads back to this cast, which cannot replace itself.
     let is_own =
         |&value: &Value| ir.defining_stmt(value) == cast.outputs.first().and_then(|&own| ir.defining_stmt(own));
     (!found.iter().any(is_own)).then_some(found)
@@ -35,9 +37,12 @@ pub fn reconcile_casts(ir: &mut Ir) -> Result<()> {
             ir.replace(stmt, &values)?;
         }
     }
+    // Deleting a cast may leave those before it unused.
     while let Some(stmt) = casts.pop() {
-        let cast = Some(stmt).filter(|&stmt| ir.has_stmt(stmt)).and_then(|stmt| ir.stmt(stmt).cast::<Cast>());
-        if let Some(cast) = cast.filter(|cast| !cast.outputs.iter().any(|&output| ir.is_used(output))) {
+        if ir.has_stmt(stmt)
+            && let Some(cast) = ir.stmt(stmt).cast::<Cast>()
+            && !cast.outputs.iter().any(|&output| ir.is_used(output))
+        {
             ir.delete(stmt)?;
             casts.extend(cast.inputs.iter().filter_map(|&input| ir.defining_stmt(input)).map(|earlier| earlier.id()));
         }

@@ -3,8 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
-use crate::analysis::facts::FactCache;
-use crate::graph::plan::{Plan, Refusal, Stager};
+use kirin_core::{Stmt, Type, Value};
+use rustc_hash::FxHashSet;
+
+use crate::analysis::facts::{Fact, FactCache};
+use crate::graph::plan::{Plan, Refusal};
+use crate::graph::stager::Stager;
 use crate::graph::{Graph, NodeId};
 
 /// Where rules put their answers. It is kept from one statement to the next, so that a fold allocates nothing.
@@ -12,8 +16,9 @@ use crate::graph::{Graph, NodeId};
 pub(crate) struct Answers {
     /// What the running rule has staged.
     pub draft: RefCell<Plan>,
+    /// The answers that were found valid.
     pub complete: RefCell<Vec<Plan>>,
-    /// Plans that have been used, for their room.
+    /// Plans that have been used, kept for their capacity.
     pub spare: RefCell<Vec<Plan>>,
     /// Why an answer was wrong, which is the rule's fault.
     pub mistake: RefCell<Option<String>>,
@@ -23,16 +28,17 @@ pub(crate) struct Answers {
     pub matches_left: Cell<usize>,
     /// How many answers are enough.
     pub wanted: Cell<usize>,
-    /// How many more ways of choosing among variadic operands the running rule may try.
+    /// How many more orders of variadic operands the running rule may try.
     pub orders_left: Cell<u32>,
     /// Whether a rule has asked for a fact.
     pub has_read_facts: Cell<bool>,
     /// In a conversion, the types that the root's results become.
-    pub converted: Option<Vec<kirin_core::Type>>,
+    pub converted: Option<Vec<Type>>,
     /// In the IR: the statements that patterns may not look into.
-    pub opaque: rustc_hash::FxHashSet<kirin_core::Stmt>,
+    pub opaque: FxHashSet<Stmt>,
 }
 
+/// What a running rule can see, and where it answers.
 pub struct Context<'a> {
     pub(crate) graph: Graph<'a>,
     pub(crate) root: NodeId,
@@ -41,16 +47,18 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    pub(crate) fn fact<F: crate::Fact>(&self, value: kirin_core::Value) -> F {
+    pub(crate) fn fact<F: Fact>(&self, value: Value) -> F {
         self.answers.has_read_facts.set(true);
         self.facts.get(self.graph, value)
     }
 
+    /// Spends one of the running rule's orders, and tells whether there was one left.
     pub(crate) fn may_try_order(&self) -> bool {
         let left = self.answers.orders_left.get();
         self.answers.orders_left.set(left.saturating_sub(1));
         left > 0
     }
+
     pub(crate) fn stager<T>(&self, stage: impl FnOnce(&mut Stager<'_>) -> T) -> T {
         stage(&mut Stager {
             graph: self.graph,
@@ -60,21 +68,25 @@ impl Context<'_> {
         })
     }
 
+    /// Starts a new draft for one run of a rule's body, and tells whether the budget allows that run.
     pub(crate) fn begin(&self, has_flags: bool) -> bool {
         let left = self.answers.matches_left.get();
         self.answers.matches_left.set(left.saturating_sub(1));
         let mut draft = self.answers.draft.borrow_mut();
         draft.clear();
+        // A matched flag may have made the old side poison where the new one is not.
         draft.is_inexact = has_flags;
         left > 0
     }
 
     /// Whether a pattern may look into what defines `value`.
     #[inline]
-    pub(crate) fn may_open(&self, value: kirin_core::Value) -> bool {
-        let opaque = &self.answers.opaque;
-        opaque.is_empty()
-            || !self.graph.ir().and_then(|ir| ir.defining_stmt(value)).is_some_and(|stmt| opaque.contains(&stmt.id()))
+    pub(crate) fn may_open(&self, value: Value) -> bool {
+        if self.answers.opaque.is_empty() {
+            return true;
+        }
+        let definition = self.graph.ir().and_then(|ir| ir.defining_stmt(value));
+        definition.is_none_or(|stmt| !self.answers.opaque.contains(&stmt.id()))
     }
 
     /// Runs `then`, in which `definition` counts as matched.

@@ -4,17 +4,24 @@ use std::marker::PhantomData;
 use std::ops::ControlFlow;
 use std::panic::Location;
 
-use kirin_core::{Extension, Statement};
+use kirin_core::Statement;
 
 use crate::rule::matcher::{Cursor, MISFIT, Matcher, Pattern, Patterns};
 use crate::rule::pattern::{Found, Step};
-use crate::rule::set::{Body, RuleList, Rules};
 use crate::rule::site::Site;
 
 /// The fold rules of the statement `S`, in order. Write one with [`folder!`](crate::folder!), and list it in a
 /// dialect's `folders(..)`.
+///
+/// ```
+#[doc = example_setup!()]
+/// static ADD: StaticFolder<AddI> = folder![|x, Zero| x, |SubI(x, y), y| x];
+///
+/// let after = apply(&ADD, "%d = arith.subi %x, %y : i8  %r = arith.addi %d, %y : i8");
+/// assert!(after.contains("return %arg0"));
+/// ```
 pub struct StaticFolder<S: 'static> {
-    entries: &'static [Entry<S>],
+    pub(super) entries: &'static [Entry<S>],
 }
 
 impl<S> Clone for StaticFolder<S> {
@@ -34,6 +41,7 @@ pub enum Entry<S: 'static> {
 
 type Run<S> = for<'a> fn(Site<S>, &Found<'a>, &Cursor<'a>) -> ControlFlow<()>;
 
+/// One closure of a folder.
 pub struct Closure<S> {
     header: Header,
     signature: Signature<S>,
@@ -51,6 +59,7 @@ pub(crate) struct Header {
 }
 
 const MOST_PARAMETERS: usize = 8;
+
 /// A typed parameter, or a run of patterns.
 #[derive(Clone, Copy)]
 enum Part {
@@ -61,6 +70,7 @@ enum Part {
 /// The parameters of a rule.
 #[allow(missing_docs, reason = "plumbing for generated code")]
 pub struct Signature<S> {
+    /// The least and the most operands that they take together.
     operands: (usize, usize),
     parts: [Option<Part>; MOST_PARAMETERS],
     length: usize,
@@ -74,10 +84,7 @@ impl<S> Signature<S> {
 
     #[track_caller]
     pub const fn with<'a, M: Matcher<'a, S>>(self) -> Self {
-        assert!(
-            M::OPERANDS.0 < MISFIT.0,
-            "an `Of` here does not fit its statement; give it one matcher for each operand"
-        );
+        assert!(M::OPERANDS.0 < MISFIT.0, "a `Rest` here has a matcher that is not for exactly one operand");
         self.with_part(Part::Matcher(M::describe), M::OPERANDS)
     }
 
@@ -131,16 +138,22 @@ impl<S: Statement> AnyRule for Closure<S> {
 
     fn patterns(&self) -> Vec<Pattern> {
         let mut patterns = Patterns::default();
-        self.signature.parts.iter().flatten().for_each(|part| match part {
-            Part::Matcher(describe) => describe(&mut patterns),
-            Part::Steps(steps) => patterns.add_steps(steps),
-        });
+        for part in self.signature.parts.iter().flatten() {
+            match part {
+                Part::Matcher(describe) => describe(&mut patterns),
+                Part::Steps(steps) => patterns.add_steps(steps),
+            }
+        }
         patterns.0
     }
 
     fn run(&self, operands: Cursor<'_>) -> ControlFlow<()> {
+        let (_, most) = self.signature.operands;
+        if operands.left() > most {
+            return ControlFlow::Continue(());
+        }
+        // Leading patterns are run here, so that the generated code needs no closure for them.
         match self.signature.parts[0] {
-            _ if operands.left() > self.signature.operands.1 => ControlFlow::Continue(()),
             Some(Part::Steps(steps)) => operands.run(steps, &mut |found, cursor| (self.run)(Site::NEW, found, cursor)),
             _ => (self.run)(Site::NEW, &Found::new(operands.context), &operands),
         }
@@ -150,21 +163,4 @@ impl<S: Statement> AnyRule for Closure<S> {
 /// What `folder!` calls.
 pub const fn from_entries<S: Statement>(entries: &'static [Entry<S>]) -> StaticFolder<S> {
     StaticFolder { entries }
-}
-
-impl<S: Statement> Rules for StaticFolder<S> {
-    fn list(&self, list: &mut RuleList) {
-        for entry in self.entries {
-            match entry {
-                Entry::Rule(rule) => list.push(S::INFO, Body::Fold(rule)),
-                Entry::Splice(folder) => folder.list(list),
-            }
-        }
-    }
-}
-
-impl<S: Statement> Extension for StaticFolder<S> {
-    fn contents(&'static self) -> Box<dyn std::any::Any> {
-        Box::new(RuleList::of(self))
-    }
 }

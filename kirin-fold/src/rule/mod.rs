@@ -9,5 +9,6 @@ pub(crate) mod pattern;
 pub(crate) mod poison;
 pub(crate) mod replacement;
 pub(crate) mod rewrite;
+pub(crate) mod rewriter;
 pub(crate) mod set;
 pub(crate) mod site;

@@ -4,12 +4,21 @@ use std::ops::ControlFlow;
 
 use kirin_core::Statement;
 
+use crate::folder;
+use crate::rule::folder::StaticFolder;
 use crate::rule::matcher::{Build, Matcher, OperandMatcher, Operands, Pattern, Patterns, Poison};
-use crate::{StaticFolder, folder};
 
 /// The rule that a poison operand makes every result poison, to splice into a folder with `..poison_in_poison_out()`.
 ///
 /// It is exact, so it does not suit a statement for which a poison operand can be undefined behaviour.
+///
+/// ```
+#[doc = example_setup!()]
+/// static ADD: StaticFolder<AddI> = folder![..poison_in_poison_out(), |x, Zero| x];
+///
+/// let after = apply(&ADD, "%p = ub.poison : i8  %r = arith.addi %x, %p : i8");
+/// assert!(!after.contains("arith.addi"));
+/// ```
 pub const fn poison_in_poison_out<S: Statement>() -> StaticFolder<S> {
     folder![
         #[rule(name = "poison", exact)]

@@ -2,7 +2,8 @@
 
 use kirin_core::{Constant, Datum, Draft, Float, Int, Operand, Value};
 
-use crate::graph::plan::{Refusal, Stager};
+use crate::graph::plan::Refusal;
+use crate::graph::stager::Stager;
 use crate::rule::matcher::{Any, Const, ConstOrPoison, One, Ones, Poison, Typed, Zero};
 
 /// What a rule can return.
@@ -37,10 +38,31 @@ pub trait Replacement {
 }
 
 /// Stands for a result that the rule does not compute. The rule then applies only where that result is unused.
+///
+/// ```
+#[doc = example_setup!()]
+/// // Without its high half, it is a plain product.
+/// static MUL: StaticFolder<MulUIExtended> = folder![|x, y| (MulI::new(x, y), Unused)];
+///
+/// let after = apply(&MUL, "%r, %high = arith.mului_extended %x, %y : i8");
+/// assert!(after.contains("arith.muli %arg0, %arg1"));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Unused;
 
 /// An answer of an `exact` rule that is exact only if the flag is true, and otherwise just refines.
+///
+/// ```
+#[doc = example_setup!()]
+/// // x * 1 is x. But x * 0 only refines to 0, since x may be poison.
+/// static MUL: StaticFolder<MulI> = folder![
+///     #[rule(exact)]
+///     |x, c @ Splat(n)| if n.is_one() || n.is_zero() { ExactIf(n.is_one(), if n.is_one() { x } else { c }) },
+/// ];
+///
+/// let after = apply(&MUL, "%c = arith.constant 1 : i8  %r = arith.muli %x, %c : i8");
+/// assert!(after.contains("return %arg0"));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct ExactIf<R>(pub bool, pub R);
 
@@ -91,7 +113,10 @@ impl<R: Replacement> Replacement for Option<R> {
 #[diagnostic::do_not_recommend]
 impl<R: Replacement> Replacement for Vec<R> {
     fn stage(self, stager: &mut Stager<'_>) -> Result<(), Refusal> {
-        self.into_iter().try_for_each(|item| item.stage(stager))
+        for item in self {
+            item.stage(stager)?;
+        }
+        Ok(())
     }
 }
 

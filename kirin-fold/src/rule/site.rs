@@ -33,6 +33,7 @@ impl<S> Site<S> {
     }
 }
 
+/// Takes what the body of a rule returned, and tells whether to look for more matches.
 pub fn finish(cursor: &Cursor<'_>, answer: impl Replacement) -> ControlFlow<()> {
     if answer.declines() {
         return ControlFlow::Continue(());
@@ -58,7 +59,8 @@ pub fn each_case<'a, S, M: Cases<'a>>(
     // The caller has chosen the operand.
     let mut cursor = operands.untyped;
     let is_unordered = std::mem::take(&mut cursor.is_unordered);
-    M::each_case(&cursor, &mut |matched, &(mut left)| {
+    M::each_case(&cursor, &mut |matched, left| {
+        let mut left = *left;
         left.is_unordered = is_unordered;
         then(matched, left.typed())
     })

@@ -27,6 +27,16 @@ impl<'a, S, M: Matcher<'a, S>> Matcher<'a, S> for Option<M> {
 }
 
 /// Matches all the remaining operands, if `M` matches each.
+///
+/// ```
+#[doc = example_setup!()]
+/// static AND: StaticFolder<AndI> = folder![
+///     |Rest(all): Rest<Any>| all.iter().all(|&x| x == all[0]).then(|| all[0]),
+/// ];
+///
+/// let after = apply(&AND, "%r = arith.andi %x, %x : i8");
+/// assert!(after.contains("return %arg0"));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Rest<M>(pub Vec<M>);
 
@@ -63,34 +73,21 @@ impl<'a, S, M: Matcher<'a, S>> Matcher<'a, S> for Rest<M> {
     }
 }
 
-/// Matches one operand with two matchers, as in `Both<Any, Def<Add>>`.
-#[derive(Clone, Copy, Debug)]
-pub struct Both<A, B>(pub A, pub B);
-
-#[diagnostic::do_not_recommend]
-impl<'a, S, A: Matcher<'a, S>, B: Matcher<'a, S>> Matcher<'a, S> for Both<A, B> {
-    const OPERANDS: (usize, usize) = B::OPERANDS;
-
-    #[inline]
-    fn each(
-        operands: Operands<'a, S>,
-        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        A::each(operands, |first, left| {
-            B::each(operands.with_flags_of(left), |second, rest| then(Self(first.clone(), second), rest))
-        })
-    }
-
-    fn describe(patterns: &mut Patterns) {
-        let second = Patterns::of(B::describe);
-        let is_open = matches!(second[..], [Pattern::Any | Pattern::Sampled(_) | Pattern::Known]);
-        patterns.0.extend(if is_open { Patterns::of(A::describe) } else { second });
-    }
-}
-
 /// Matches as `M` does, if nothing else uses the operand, so that its statement dies when the rule fires.
 ///
 /// In saturation it always passes, since extraction weighs what is shared.
+///
+/// ```
+#[doc = example_setup!()]
+/// // x * y + x = x * (y + 1), which pays only if the product dies.
+/// static ADD: StaticFolder<AddI> = folder![|Sole(MulI(x, y)), x| MulI::new(x, AddI::new(y, y.number(1)))];
+///
+/// let product = "%p = arith.muli %x, %y : i8";
+/// let sole = apply(&ADD, &format!("{product}  %r = arith.addi %p, %x : i8"));
+/// assert!(sole.contains("arith.constant 1"));
+/// let shared = apply(&ADD, &format!("{product}  %s = arith.addi %p, %x : i8  %r = arith.andi %s, %p : i8"));
+/// assert!(!shared.contains("arith.constant 1"));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Sole<M>(pub M);
 
@@ -103,7 +100,8 @@ impl<'a, S, M: Matcher<'a, S>> Matcher<'a, S> for Sole<M> {
         operands: Operands<'a, S>,
         mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        if { operands }.take().is_some_and(Any::is_shared) {
+        let mut lookahead = operands;
+        if lookahead.take().is_some_and(Any::is_shared) {
             return ControlFlow::Continue(());
         }
         M::each(operands, |matched, rest| then(Self(matched), rest))

@@ -5,9 +5,17 @@ use std::ops::Deref;
 use kirin_core::{Constant, Datum, Float, FromDatum, Int, Operand, Type, Value};
 
 use super::{Any, OperandMatcher, Pattern, Patterns};
-use crate::rule::pattern::ConstantMatcher;
 
 /// Matches a constant, some or all of whose lanes may be poison.
+///
+/// ```
+#[doc = example_setup!()]
+/// // Any value refines poison.
+/// static ADD: StaticFolder<AddI> = folder![|x, c @ ConstOrPoison| if c.constant().datum().is_poison() { x }];
+///
+/// let after = apply(&ADD, "%p = ub.poison : i8  %r = arith.addi %x, %p : i8");
+/// assert!(after.contains("return %arg0"));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct ConstOrPoison<'a> {
     operand: Any<'a>,
@@ -15,33 +23,99 @@ pub struct ConstOrPoison<'a> {
 }
 
 /// Matches a constant with no poison in it.
+///
+/// ```
+#[doc = example_setup!()]
+/// // x - c = x + -c
+/// static SUB: StaticFolder<SubI> = folder![|x, c @ Const| AddI::new(x, c.map(|c: Int| c.like(0) - c)?)];
+///
+/// let after = apply(&SUB, "%c = arith.constant 3 : i8  %r = arith.subi %x, %c : i8");
+/// assert!(after.contains("arith.constant -3"));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Const<'a>(ConstOrPoison<'a>);
 
 /// Matches a constant with no bit set in any lane. For a float that is `+0.0`.
+///
+/// ```
+#[doc = example_setup!()]
+/// static ADD: StaticFolder<AddI> = folder![|x, Zero| x];
+///
+/// let after = apply(&ADD, "%c = arith.constant 0 : i8  %r = arith.addi %x, %c : i8");
+/// assert!(after.contains("return %arg0"));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Zero<'a>(Const<'a>);
 
 /// Matches a constant that is the number 1 in every lane.
+///
+/// ```
+#[doc = example_setup!()]
+/// static MUL: StaticFolder<MulI> = folder![|x, One| x];
+///
+/// let after = apply(&MUL, "%c = arith.constant 1 : i8  %r = arith.muli %x, %c : i8");
+/// assert!(after.contains("return %arg0"));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct One<'a>(Const<'a>);
 
 /// Matches a constant with every bit set in every lane.
+///
+/// ```
+#[doc = example_setup!()]
+/// static AND: StaticFolder<AndI> = folder![|x, Ones| x];
+///
+/// let after = apply(&AND, "%c = arith.constant -1 : i8  %r = arith.andi %x, %c : i8");
+/// assert!(after.contains("return %arg0"));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Ones<'a>(Const<'a>);
 
 /// Matches a constant that is poison in every lane.
+///
+/// ```
+#[doc = example_setup!()]
+/// static ADD: StaticFolder<AddI> = folder![|_, poison @ Poison| poison];
+///
+/// let after = apply(&ADD, "%p = ub.poison : i8  %r = arith.addi %x, %p : i8");
+/// assert!(!after.contains("arith.addi"));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Poison<'a>(ConstOrPoison<'a>);
 
 /// Another name for [`Zero`].
+///
+/// ```
+#[doc = example_setup!()]
+/// static OR: StaticFolder<OrI> = folder![|x: Any, _: Zeros| x];
+///
+/// let after = apply(&OR, "%c = arith.constant 0 : i8  %r = arith.ori %x, %c : i8");
+/// assert!(after.contains("return %arg0"));
+/// ```
 pub type Zeros<'a> = Zero<'a>;
 
 /// Another name for [`Poison`].
+///
+/// ```
+#[doc = example_setup!()]
+/// static ADD: StaticFolder<AddI> = folder![|_: Any, poison: AnyPoison| poison];
+///
+/// let after = apply(&ADD, "%p = ub.poison : i8  %r = arith.addi %x, %p : i8");
+/// assert!(!after.contains("arith.addi"));
+/// ```
 pub type AnyPoison<'a> = Poison<'a>;
 
 /// Matches a scalar constant of the kind `T`, or a vector or tensor with one such value in every lane.
 /// `T` may be a user's [`CustomAttr`](kirin_core::CustomAttr).
+///
+/// ```
+#[doc = example_setup!()]
+/// // x * 2 = x + x
+/// static MUL: StaticFolder<MulI> = folder![|x, Splat(n)| if n.to_i128() == Some(2) { AddI::new(x, x) }];
+///
+/// let after = apply(&MUL, "%c = arith.constant 2 : i8  %r = arith.muli %x, %c : i8");
+/// assert!(after.contains("arith.addi %arg0, %arg0"));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Splat<T = Int>(pub T);
 
@@ -135,6 +209,14 @@ impl<T: FromDatum + Clone> OperandMatcher<'_> for Splat<T> {
     }
 }
 
+fn has_no_bit_set(lane: &Datum) -> bool {
+    lane.to_bits().is_some_and(|bits| bits.is_zero())
+}
+
+fn has_every_bit_set(lane: &Datum) -> bool {
+    lane.to_bits().is_some_and(|bits| bits.is_ones())
+}
+
 fn is_one(lane: &Datum) -> bool {
     match lane {
         Datum::Float(float) => *float == Float::new(float.format(), 1.0),
@@ -143,9 +225,20 @@ fn is_one(lane: &Datum) -> bool {
 }
 
 fn all_ones(ty: &Type) -> Vec<Constant> {
-    let bits =
-        ty.element().storage().float_format().map(|format| Constant::new(ty.clone(), Float::from_bits(format, !0)));
-    bits.or_else(|| Constant::number(ty, -1)).into_iter().collect()
+    match ty.element().storage().float_format() {
+        Some(format) => vec![Constant::new(ty.clone(), Float::from_bits(format, !0))],
+        None => Constant::number(ty, -1).into_iter().collect(),
+    }
+}
+
+/// A matcher of constants that a step can test.
+#[diagnostic::on_unimplemented(
+    message = "this `{Self}` is not the matcher of `kirin_fold`",
+    label = "write a matcher of your own that has this name with a path, as in `self::{Self}`"
+)]
+pub trait ConstantMatcher {
+    fn accepts(datum: &Datum) -> bool;
+    fn describe(patterns: &mut Patterns);
 }
 
 macro_rules! constant_matcher {
@@ -165,6 +258,7 @@ macro_rules! constant_matcher {
 constant_matcher!([] ConstOrPoison<'_>, |_| true);
 constant_matcher!([T: FromDatum + Clone] Splat<T>, |datum| datum.shape().is_none());
 
+/// Makes each `$name` a matcher of those constants of `$wider` that pass `$test`.
 macro_rules! narrowed {
     ($($name:ident from $wider:ident, $pattern:expr, $test:expr;)*) => {$(
         impl<'a> Deref for $name<'a> {
@@ -184,7 +278,8 @@ macro_rules! narrowed {
             #[inline]
             fn matches(operand: Any<'a>) -> Option<Self> {
                 let test: fn(&Datum) -> bool = $test;
-                $wider::matches(operand).filter(|wider| test(wider.constant.datum())).map(Self)
+                let wider = $wider::matches(operand)?;
+                test(wider.constant.datum()).then_some(Self(wider))
             }
 
             fn describe_one(patterns: &mut Patterns) {
@@ -197,9 +292,9 @@ macro_rules! narrowed {
 narrowed! {
     Const from ConstOrPoison, Pattern::Constant, |datum| !datum.has_poison();
     Poison from ConstOrPoison, Pattern::Poison, Datum::is_poison;
-    Zero from Const, Pattern::Exactly(|ty| Constant::number(ty, 0).into_iter().collect()), |datum| datum.to_bits().is_some_and(|bits| bits.is_zero());
+    Zero from Const, Pattern::Exactly(|ty| Constant::number(ty, 0).into_iter().collect()), has_no_bit_set;
     One from Const, Pattern::Exactly(|ty| Constant::number(ty, 1).into_iter().collect()), is_one;
-    Ones from Const, Pattern::Exactly(all_ones), |datum| datum.to_bits().is_some_and(|bits| bits.is_ones());
+    Ones from Const, Pattern::Exactly(all_ones), has_every_bit_set;
 }
 
 macro_rules! as_operand {

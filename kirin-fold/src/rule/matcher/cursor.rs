@@ -2,7 +2,7 @@
 
 #![allow(missing_docs, reason = "plumbing for generated code")]
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use kirin_core::__engine::{Arity, Parts, Side, StatementInfo, StmtRefInternals, ValueId, ValuesInternals, flag};
 use kirin_core::{Statement, StmtRef, Values};
@@ -13,13 +13,15 @@ use crate::analysis::facts::Seen;
 use crate::graph::{Graph, NodeId};
 use crate::rule::context::Context;
 
-/// For each of the first places, how far behind it the operand stood that was moved there. The others keep their order.
+/// A permutation of operands, packed in a word. For each of the first `PLACES` places it has `BITS` bits, which say how far
+/// behind that place the operand stood that was moved there. The others keep their order.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Order(u64);
 
 impl Order {
     const PLACES: u32 = 5;
     const BITS: u32 = 12;
+    const WRITTEN: Self = Self(0);
     const SWAPPED: Self = Self(1);
 
     fn with(self, place: u32, distance: usize) -> Self {
@@ -29,19 +31,26 @@ impl Order {
     /// Where the operand at `place` stands in the statement.
     #[inline]
     fn index(self, place: u32) -> usize {
-        if self.0 <= 1 {
-            (place ^ u32::from(self.0 == 1 && place < 2)) as usize
-        } else {
-            self.undo_moves(place) as usize
+        match self {
+            Self::SWAPPED if place < 2 => (place ^ 1) as usize,
+            Self::WRITTEN | Self::SWAPPED => place as usize,
+            _ => self.undo_moves(place) as usize,
         }
     }
 
     #[cold]
-    fn undo_moves(self, place: u32) -> u32 {
-        (0..Self::PLACES).rev().fold(place, |at, filled| {
-            let source = filled + (self.0 >> (filled * Self::BITS) & ((1 << Self::BITS) - 1)) as u32;
-            if at == filled { source } else { at - u32::from((filled..=source).contains(&at)) }
-        })
+    fn undo_moves(self, mut place: u32) -> u32 {
+        for filled in (0..Self::PLACES).rev() {
+            let distance = (self.0 >> (filled * Self::BITS)) & ((1 << Self::BITS) - 1);
+            let source = filled + distance as u32;
+            if place == filled {
+                place = source;
+            } else if (filled..=source).contains(&place) {
+                // The move pushed this operand back by one.
+                place -= 1;
+            }
+        }
+        place
     }
 }
 
@@ -60,7 +69,7 @@ pub struct Cursor<'a> {
     pub(crate) has_flags: bool,
 }
 
-/// The statements that define the next operand.
+/// The kinds of statement that define the next operand, as a Bloom filter.
 pub struct Next(u64);
 
 /// A bit that stands for a kind of statement, and for a few others.
@@ -80,7 +89,8 @@ impl Next {
 /// The operands, if there is one for each field, in a fixed order, and no attribute adds poison.
 #[inline]
 fn plain_operands(stmt: StmtRef<'_>) -> Option<&[ValueId]> {
-    let (info, ids) = (stmt.info(), stmt.operands().ids());
+    let info = stmt.info();
+    let ids = stmt.operands().ids();
     let is_bare = stmt.attributes_id() == 0 && !stmt.has_structure();
     (is_bare && ids.len() == info.operands.len() && !info.has(flag::UNORDERED)).then_some(ids)
 }
@@ -88,7 +98,16 @@ fn plain_operands(stmt: StmtRef<'_>) -> Option<&[ValueId]> {
 impl<'a> Cursor<'a> {
     #[inline]
     fn plain(context: &'a Context<'a>, definition: NodeId, ids: &'a [ValueId]) -> Self {
-        Self { context, definition, ids, position: 0, gaps: 0, order: Order(0), is_unordered: false, has_flags: false }
+        Self {
+            context,
+            definition,
+            ids,
+            position: 0,
+            gaps: 0,
+            order: Order::WRITTEN,
+            is_unordered: false,
+            has_flags: false,
+        }
     }
 
     #[inline]
@@ -116,10 +135,8 @@ impl<'a> Cursor<'a> {
                 place += range.len() as u32 + u32::from(is_gap);
             }
         }
-        let (is_unordered, has_flags) = (
-            parts.info.has(flag::UNORDERED) && context.facts.watch.is_none(),
-            parts.info.adds_poison(parts.attributes),
-        );
+        let is_unordered = parts.info.has(flag::UNORDERED) && context.facts.watch.is_none();
+        let has_flags = parts.info.adds_poison(parts.attributes);
         Self { gaps, is_unordered, has_flags, ..Self::plain(context, definition, ids) }
     }
 
@@ -135,7 +152,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub(crate) fn is_swapped(&self) -> bool {
-        self.order != Order(0)
+        self.order != Order::WRITTEN
     }
 
     /// The other order of two commutative operands, if they differ.
@@ -152,12 +169,18 @@ impl<'a> Cursor<'a> {
         self.fill(self.position..self.position.saturating_add(count as u32).min(Order::PLACES), then)
     }
 
-    fn fill(self, mut places: std::ops::Range<u32>, then: &mut dyn FnMut(Self) -> ControlFlow<()>) -> ControlFlow<()> {
-        let Some(place) = places.next().filter(|_| self.is_unordered) else { return then(self) };
-        let distances = 0..self.ids.len().saturating_sub(place as usize).min(1 << Order::BITS);
-        distances.take_while(|_| self.context.may_try_order()).try_for_each(|distance| {
-            Self { order: self.order.with(place, distance), ..self }.fill(places.clone(), then)
-        })
+    fn fill(self, places: Range<u32>, then: &mut dyn FnMut(Self) -> ControlFlow<()>) -> ControlFlow<()> {
+        if places.is_empty() || !self.is_unordered {
+            return then(self);
+        }
+        let place = places.start;
+        for distance in 0..self.ids.len().saturating_sub(place as usize).min(1 << Order::BITS) {
+            if !self.context.may_try_order() {
+                break;
+            }
+            Self { order: self.order.with(place, distance), ..self }.fill(place + 1..places.end, then)?;
+        }
+        ControlFlow::Continue(())
     }
 
     /// The next operand; `None` at the end, and at the place of an absent one.
@@ -165,7 +188,10 @@ impl<'a> Cursor<'a> {
     pub(crate) fn take(&mut self) -> Option<&'a ValueId> {
         let is_gap = self.gaps & 1 == 1;
         self.gaps >>= 1;
-        let id = self.ids.get(self.order.index(self.position)).filter(|_| !is_gap)?;
+        if is_gap {
+            return None;
+        }
+        let id = self.ids.get(self.order.index(self.position))?;
         self.position += 1;
         Some(id)
     }
@@ -205,12 +231,14 @@ impl<'a> Cursor<'a> {
         if self.context.facts.watch.is_some() {
             return Next(u64::MAX);
         }
-        let (graph, next) = (self.context.graph, { *self }.take());
-        let definitions = next.map(|&id| graph.definitions(Any::of_id(self.context, id).unseen())).unwrap_or_default();
+        let graph = self.context.graph;
+        let mut lookahead = *self;
+        let Some(&id) = lookahead.take() else { return Next(0) };
+        let definitions = graph.definitions(Any::of_id(self.context, id).unseen());
         Next(definitions.fold(0, |all, definition| all | bit_of(graph.info(definition))))
     }
 
-    /// Calls `then` with the operands of each statement of the kind `info` that defines `operand`, both ways round if two
+    /// Calls `then` with the operands of each statement of the kind `info` that defines `operand`, in both orders if two
     /// commute. They carry this cursor's flags.
     #[inline]
     pub(crate) fn each_definition(
@@ -224,8 +252,12 @@ impl<'a> Cursor<'a> {
         context.facts.notice(|| Seen::Opened { value: operand.unseen(), info, is_declared: true });
         for definition in context.graph.definitions(operand.unseen()) {
             if context.graph.info(definition).is(info) && context.may_open(operand.unseen()) {
-                let mut order = Some(Self::new(context, definition).with_flags_of(self))
-                    .filter(|inner| inner.left() <= most_operands);
+                let written = Self::new(context, definition).with_flags_of(self);
+                if written.left() > most_operands {
+                    continue;
+                }
+                // A loop, so that `then` is inlined once.
+                let mut order = Some(written);
                 while let Some(cursor) = order {
                     context.within(definition, || then(cursor))?;
                     order = if cursor.is_swapped() { None } else { cursor.swapped() };
@@ -238,8 +270,8 @@ impl<'a> Cursor<'a> {
     /// The statement, with its operands in this order.
     pub(crate) fn statement<S: Statement>(&self) -> S {
         self.context.facts.notice(|| Seen::Statement(self.definition));
-        let (graph, mut ids) = (self.context.graph, SmallVec::new());
-        S::read(&self.parts(graph, &mut ids))
+        let mut ids = SmallVec::new();
+        S::read(&self.parts(self.context.graph, &mut ids))
     }
 
     fn parts<'p>(&self, graph: Graph<'p>, ids: &'p mut SmallVec<[ValueId; 4]>) -> Parts<'p> {

@@ -1,5 +1,6 @@
 //! The types that a rule's parameters can have.
 
+mod build;
 mod combinators;
 mod constants;
 mod cursor;
@@ -12,17 +13,19 @@ use std::ops::ControlFlow;
 
 use kirin_core::{Constant, Type};
 
-pub use combinators::{Both, Rest, Sole};
+pub use build::Build;
+pub use combinators::{Rest, Sole};
+pub(crate) use constants::ConstantMatcher;
 pub use constants::{AnyPoison, Const, ConstOrPoison, One, Ones, Poison, Splat, Zero, Zeros};
 pub use cursor::Cursor;
 pub(crate) use cursor::Order;
-pub use operand::{Any, Known, Typed};
+pub use operand::{Any, Typed};
 pub use operands::Operands;
 pub use pattern::Patterns;
 pub(crate) use pattern::{Name, Pattern};
-pub use statements::{Build, Def, Of, Op};
+pub use statements::{Def, Op};
 
-/// The count of operands that an `Of` claims when its own matchers do not fit its statement.
+/// The count of operands that a `Rest` claims when its matcher is not for exactly one. It stops compilation.
 pub(crate) const MISFIT: (usize, usize) = (1 << 20, 1 << 20);
 
 /// A type that a rule on the statement `S` can take as a parameter. Tuples of matchers are matchers.
@@ -53,14 +56,16 @@ pub trait Matcher<'a, S>: Clone {
     /// The least and the most operands that it takes.
     const OPERANDS: (usize, usize);
 
-    /// Calls `then` once for each way in which the front of `operands` matches, with the operands that are left,
-    /// until `then` breaks. In an e-graph one operand can match in several ways.
+    /// Calls `then` once for each match at the front of `operands`, with the operands that are left,
+    /// until `then` breaks. In an e-graph one operand can have several matches.
     fn each(operands: Operands<'a, S>, then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>) -> ControlFlow<()>;
 
     /// Tells the drivers and the rule checker what it needs of its operands. A matcher that is built from others calls
     /// their `describe`; by default any operands are tried.
     fn describe(patterns: &mut Patterns) {
-        (0..Self::OPERANDS.0).for_each(|_| patterns.0.push(Pattern::Any));
+        for _ in 0..Self::OPERANDS.0 {
+            patterns.0.push(Pattern::Any);
+        }
     }
 }
 

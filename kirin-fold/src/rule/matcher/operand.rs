@@ -4,18 +4,25 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use kirin_core::{Constant, Datum, Operand, Type, TypeConstraint, Value};
-
-use super::Build;
-use super::{OperandMatcher, Pattern, Patterns};
-use crate::Fact;
-use crate::analysis::facts::{IntRange, KnownBits, Seen};
-use crate::rule::context::Context;
 use kirin_core::__engine::{ValueId, ValueInternals};
+use kirin_core::{Constant, Datum, Int, Operand, Type, TypeConstraint, Value};
+
+use super::build::Build;
+use super::{OperandMatcher, Pattern, Patterns};
+use crate::analysis::facts::{Fact, IntRange, KnownBits, Seen};
+use crate::rule::context::Context;
 
 /// Matches any operand. Every other matcher that holds an operand dereferences to this.
 ///
 /// `==` tells whether two are the same value, and also compares with a [`Value`].
+///
+/// ```
+#[doc = example_setup!()]
+/// static SUB: StaticFolder<SubI> = folder![|x: Any, y: Any| (x == y).then(|| x.number(0))];
+///
+/// let after = apply(&SUB, "%r = arith.subi %x, %x : i8");
+/// assert!(after.contains("arith.constant 0"));
+/// ```
 #[derive(Clone, Copy)]
 pub struct Any<'a> {
     pub(super) context: &'a Context<'a>,
@@ -83,7 +90,7 @@ impl<'a> Any<'a> {
     }
 
     /// The integer in every lane, if it is such a constant.
-    pub fn splat(self) -> Option<kirin_core::Int> {
+    pub fn splat(self) -> Option<Int> {
         self.as_constant()?.splat()
     }
 
@@ -181,6 +188,15 @@ impl fmt::Debug for Any<'_> {
 }
 
 /// Matches an operand whose type meets the constraint `C`, which may be a user's type.
+///
+/// ```
+#[doc = example_setup!()]
+/// // Only for scalars, and not for vectors.
+/// static AND: StaticFolder<AndI> = folder![|x @ Typed::<Integer>, y| if x == y { x }];
+///
+/// let after = apply(&AND, "%r = arith.andi %x, %x : i8");
+/// assert!(after.contains("return %arg0"));
+/// ```
 pub struct Typed<'a, C>(Any<'a>, PhantomData<fn() -> C>);
 
 impl<C> Clone for Typed<'_, C> {
@@ -224,19 +240,5 @@ impl<'a, C: TypeConstraint> OperandMatcher<'a> for Typed<'a, C> {
 
     fn describe_one(patterns: &mut Patterns) {
         patterns.0.push(Pattern::Typed(C::accepts));
-    }
-}
-
-/// Matches any operand, and gives it with the [`Fact`] that is known about it.
-#[derive(Clone, Copy, Debug)]
-pub struct Known<'a, F>(pub Any<'a>, pub F);
-
-impl<'a, F: Fact> OperandMatcher<'a> for Known<'a, F> {
-    fn matches(operand: Any<'a>) -> Option<Self> {
-        Some(Self(operand, operand.fact()))
-    }
-
-    fn describe_one(patterns: &mut Patterns) {
-        patterns.0.push(Pattern::Known);
     }
 }

@@ -26,6 +26,7 @@ impl<'a> Cursor<'a> {
         Operands { untyped: self, statement: PhantomData }
     }
 }
+
 impl<'a, S> Operands<'a, S> {
     /// Takes the next operand. `None` if there is none, or if the next place is that of an absent optional operand.
     #[inline]
@@ -39,9 +40,9 @@ impl<'a, S> Operands<'a, S> {
         self.untyped.is_empty()
     }
 
-    /// These operands, remembering any flags that were met on the way to `other`.
+    /// These operands, remembering any flags that were met in reaching `other`.
     #[inline]
-    pub(super) fn with_flags_of<T>(mut self, other: Operands<'a, T>) -> Self {
+    fn with_flags_of<T>(mut self, other: Operands<'a, T>) -> Self {
         self.untyped.has_flags |= other.untyped.has_flags;
         self
     }
@@ -50,12 +51,11 @@ impl<'a, S> Operands<'a, S> {
     #[inline]
     pub(super) fn each_definition<D: Statement>(
         mut self,
-        most_operands: usize,
         mut then: impl FnMut(Operands<'a, D>, Self) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let Some(operand) = self.take() else { return ControlFlow::Continue(()) };
         let each = |inner: Cursor<'a>| then(inner.typed(), self.with_flags_of(inner.typed::<D>()));
-        self.untyped.each_definition(operand, D::INFO, most_operands, each)
+        self.untyped.each_definition(operand, D::INFO, usize::MAX, each)
     }
 
     /// Runs `M` on the next operands, in each of their orders.

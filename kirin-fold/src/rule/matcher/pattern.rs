@@ -25,7 +25,7 @@ pub(crate) enum Pattern {
     Poison,
     /// All the operands, of which one is poison.
     SomePoison,
-    /// An operand whose facts matter.
+    /// Any operand, for which the checker also makes up facts. No matcher says this: see [`Pattern::with_facts`].
     Known,
     /// The result of a statement of this kind, whose first operands match.
     Def(&'static StatementInfo, Vec<Pattern>),

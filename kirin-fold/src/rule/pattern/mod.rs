@@ -10,7 +10,7 @@ pub use found::{Found, Made};
 use kirin_core::__engine::StatementInfo;
 use kirin_core::{Datum, Statement};
 
-use super::matcher::{Matcher, Patterns};
+use super::matcher::{ConstantMatcher, Matcher, Patterns};
 
 /// The steps for a statement's operands stand together, and close with an `End`; each later list starts with an `Open`. A
 /// *slot* holds one operand, and a *span* a statement or several of its operands.
@@ -40,16 +40,6 @@ pub enum Step {
         is_closed: bool,
         rest: Option<u8>,
     },
-}
-
-/// A matcher of constants that a step can test.
-#[diagnostic::on_unimplemented(
-    message = "this `{Self}` is not the matcher of `kirin_fold`",
-    label = "write a matcher of your own that has this name with a path, as in `self::{Self}`"
-)]
-pub trait ConstantMatcher {
-    fn accepts(datum: &Datum) -> bool;
-    fn describe(patterns: &mut Patterns);
 }
 
 impl Step {

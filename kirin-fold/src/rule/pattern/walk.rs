@@ -14,7 +14,7 @@ struct Walk<'a, 't> {
 }
 
 impl<'a> Cursor<'a> {
-    /// Calls `then` for each way in which `steps` match the next operands.
+    /// Calls `then` for each match of `steps` on the next operands.
     pub fn run(&self, steps: &[Step], then: Then<'a, '_>) -> ControlFlow<()> {
         Walk { found: Found::new(self.context), then }.walk(steps, *self, None)
     }

@@ -1,10 +1,15 @@
 //! Finds the rules that can match at a statement, so that most are passed over without a call.
+//!
+//! This is a bit-parallel filter. A statement's *profile* has a set of traits for each of its first operands. A rule has a set
+//! too, of which the operand must have one. A table gives, for each place and trait, the rules that it satisfies, so the
+//! candidates are an AND over the places of an OR over the traits. Several things share a bit, so a rule that cannot match may
+//! be tried, but one that can is never left out.
 
 use kirin_core::__engine::{Arity, GroupInternals, StatementInfo, StmtRefInternals, ValueId, ValueInternals};
 use kirin_core::__prover::trace;
 use kirin_core::{Constant, Group, StmtRef, Type, Value};
 
-use super::RuleId;
+use super::rule::RuleId;
 use crate::graph::{Graph, kind_bit, value_bit};
 use crate::rule::matcher::{Name, Pattern};
 
@@ -21,11 +26,11 @@ const ONES: Traits = 4 << 64;
 
 // Of a whole statement: where one value may stand twice.
 /// As two operands.
-const TWINS: Traits = 8;
+const SAME_OPERAND: Traits = 8;
 /// As an operand, and in the definition of another.
 const NESTED: Traits = 16;
 /// In the definitions of two operands.
-const COUSINS: Traits = 32;
+const SHARED_INPUT: Traits = 32;
 
 /// How many operands of a statement are told apart.
 const PLACES: usize = 3;
@@ -34,7 +39,7 @@ const PLACES: usize = 3;
 pub(super) type Profile = [Traits; PLACES + 1];
 
 /// Some of the rules of a [`Chunk`], as bits.
-type Choice = u64;
+type RuleMask = u64;
 
 /// A list of rules for one kind of statement.
 #[derive(Clone, Default)]
@@ -43,14 +48,25 @@ pub(crate) struct Candidates(Vec<Chunk>);
 #[derive(Clone)]
 pub(super) struct Chunk {
     rules: Vec<RuleId>,
-    enabled: Choice,
+    enabled: RuleMask,
     /// By place and trait: the rules for which that trait is enough there.
-    accepting: Box<[[Choice; Traits::BITS as usize]; PLACES + 1]>,
+    accepting: Box<[[RuleMask; Traits::BITS as usize]; PLACES + 1]>,
 }
 
+/// A rule that can match, and in which orders of the first two operands.
+pub(super) struct Selected {
+    pub rule: RuleId,
+    pub fits_written: bool,
+    pub fits_swapped: bool,
+}
+
+/// The positions of the set bits, the lowest first.
 fn positions(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let position = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        if bits == 0 {
+            return None;
+        }
+        let position = bits.trailing_zeros() as usize;
         bits &= bits - 1;
         Some(position)
     })
@@ -58,8 +74,12 @@ fn positions(mut bits: u64) -> impl Iterator<Item = usize> {
 
 #[inline]
 fn each_trait(traits: Traits, mut visit: impl FnMut(usize)) {
-    positions(traits as u64).for_each(&mut visit);
-    positions((traits >> 64) as u64).for_each(|position| visit(64 + position));
+    for position in positions(traits as u64) {
+        visit(position);
+    }
+    for position in positions((traits >> 64) as u64) {
+        visit(64 + position);
+    }
 }
 
 impl Candidates {
@@ -72,14 +92,16 @@ impl Candidates {
     }
 
     pub(super) fn push(&mut self, rule: RuleId, needs: Profile) {
-        if self.0.last().is_none_or(|chunk| chunk.rules.len() == Choice::BITS as usize) {
+        if self.0.last().is_none_or(|chunk| chunk.rules.len() == RuleMask::BITS as usize) {
             self.0.push(Chunk { rules: Vec::new(), enabled: 0, accepting: Box::new([[0; _]; _]) });
         }
         let Some(chunk) = self.0.last_mut() else { return };
         let bit = 1 << chunk.rules.len();
         chunk.rules.push(rule);
         chunk.enabled |= bit;
-        chunk.accepting.iter_mut().zip(needs).for_each(|(table, traits)| each_trait(traits, |at| table[at] |= bit));
+        for (table, traits) in chunk.accepting.iter_mut().zip(needs) {
+            each_trait(traits, |at| table[at] |= bit);
+        }
     }
 
     pub(super) fn retain(&mut self, keeps: impl Fn(RuleId) -> bool) {
@@ -91,19 +113,24 @@ impl Candidates {
 
 impl Chunk {
     #[inline]
-    fn accepting(&self, place: usize, traits: Traits) -> Choice {
+    fn accepting(&self, place: usize, traits: Traits) -> RuleMask {
         let mut rules = 0;
         each_trait(traits, |at| rules |= self.accepting[place][at]);
         rules
     }
 
-    /// The rules that `has` suits, in order, each with whether it does so as it is and with the first two operands swapped.
+    /// The rules that `has` suits, in order.
     #[inline]
-    pub fn select(&self, has: &Profile, commutes: bool) -> impl Iterator<Item = (RuleId, bool, bool)> {
+    pub fn select(&self, has: &Profile, commutes: bool) -> impl Iterator<Item = Selected> {
         let later = (2..=PLACES).fold(self.enabled, |rules, place| rules & self.accepting(place, has[place]));
         let in_order = |first, second| later & self.accepting(0, first) & self.accepting(1, second);
-        let (straight, swapped) = (in_order(has[0], has[1]), if commutes { in_order(has[1], has[0]) } else { 0 });
-        positions(straight | swapped).map(move |at| (self.rules[at], straight >> at & 1 == 1, swapped >> at & 1 == 1))
+        let written = in_order(has[0], has[1]);
+        let swapped = if commutes { in_order(has[1], has[0]) } else { 0 };
+        positions(written | swapped).map(move |at| Selected {
+            rule: self.rules[at],
+            fits_written: written >> at & 1 == 1,
+            fits_swapped: swapped >> at & 1 == 1,
+        })
     }
 }
 
@@ -115,14 +142,16 @@ pub(super) fn profile(graph: Graph<'_>, operands: &[ValueId]) -> Profile {
         let (traits, mask) = operand_traits(graph, Value::from_raw(graph.owner(), operand));
         profile[PLACES] |= traits & POISON;
         if index >= PLACES {
-            profile[PLACES] |= TWINS | NESTED | COUSINS;
+            profile[PLACES] |= SAME_OPERAND | NESTED | SHARED_INPUT;
             continue;
         }
-        (profile[index], masks[index]) = (ANYTHING | traits, mask);
+        profile[index] = ANYTHING | traits;
+        masks[index] = mask;
         for (&earlier, &below) in operands.iter().zip(&masks).take(index) {
-            let is_nested = below & value_bit(operand) | mask & value_bit(earlier) != 0;
-            profile[PLACES] |=
-                flag(earlier == operand, TWINS) | flag(is_nested, NESTED) | flag(below & mask != 0, COUSINS);
+            let is_nested = (below & value_bit(operand)) | (mask & value_bit(earlier)) != 0;
+            profile[PLACES] |= flag(earlier == operand, SAME_OPERAND)
+                | flag(is_nested, NESTED)
+                | flag(below & mask != 0, SHARED_INPUT);
         }
     }
     profile
@@ -132,14 +161,18 @@ pub(super) fn profile(graph: Graph<'_>, operands: &[ValueId]) -> Profile {
 #[inline]
 fn operand_traits(graph: Graph<'_>, operand: Value) -> (Traits, u64) {
     let (kinds, on_constant, mask) = match graph {
-        Graph::Ir(ir) => ir.defining_stmt(operand).map_or((0, 0, 0), |stmt| {
-            let (kind, mut has_constant, mut mask) = (kind_bit(stmt.kind()), true, u64::MAX);
-            if stmt.operands().len() <= PLACES {
-                has_constant = stmt.operands().any(|inner| ir.defining_stmt(inner).is_some_and(StmtRef::is_constant));
-                mask = stmt.operands().fold(0, |all, inner| all | value_bit(inner.raw()));
+        Graph::Ir(ir) => match ir.defining_stmt(operand) {
+            None => (0, 0, 0),
+            Some(stmt) if stmt.operands().len() <= PLACES => {
+                let kind = kind_bit(stmt.kind());
+                let has_constant =
+                    stmt.operands().any(|inner| ir.defining_stmt(inner).is_some_and(StmtRef::is_constant));
+                let mask = stmt.operands().fold(0, |all, inner| all | value_bit(inner.raw()));
+                (kind, if has_constant { kind } else { 0 }, mask)
             }
-            (kind, if has_constant { kind } else { 0 }, mask)
-        }),
+            // A wide statement is not read, and counts as having anything.
+            Some(stmt) => (kind_bit(stmt.kind()), kind_bit(stmt.kind()), u64::MAX),
+        },
         Graph::Classes(classes) => {
             let class = &classes.classes[operand.raw().into()];
             (class.kinds, class.kinds_on_constant, class.operands)
@@ -174,17 +207,23 @@ fn names(pattern: &Pattern, is_deep: bool) -> Vec<(&Name, bool)> {
     }
 }
 
-/// The rarest way in which `patterns` need one value twice.
+/// If `patterns` need one value twice, the rarest trait that this implies.
 fn repeat(patterns: &[Pattern]) -> Option<Traits> {
-    let (mut earlier, mut ways) = (Vec::new(), Vec::new());
+    let mut earlier = Vec::new();
+    let mut needs = Vec::new();
     for own in patterns.iter().map(|pattern| names(pattern, false)) {
         for &(name, is_deep) in &own {
-            let twins = earlier.iter().filter(|&&(other, _)| other == name);
-            ways.extend(twins.map(|&(_, was_deep)| TWINS << (u32::from(is_deep) + u32::from(was_deep))));
+            for &(_, was_deep) in earlier.iter().filter(|&&(other, _)| other == name) {
+                needs.push(match (was_deep, is_deep) {
+                    (false, false) => SAME_OPERAND,
+                    (true, true) => SHARED_INPUT,
+                    _ => NESTED,
+                });
+            }
         }
         earlier.extend(own);
     }
-    ways.into_iter().min()
+    needs.into_iter().min()
 }
 
 /// What `patterns` need of the operands whose positions are certain.

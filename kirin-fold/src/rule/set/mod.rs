@@ -9,16 +9,14 @@ use std::ops::ControlFlow;
 use kirin_core::__engine::{Condition, GroupInternals, IdVec, StatementInfo};
 use kirin_core::Group;
 
+use super::context::Context;
+use super::matcher::{Cursor, Pattern};
+use index::{Candidates, Selected, needs, profile};
 use named::Listed;
-pub use named::{RuleList, RuleSet, Rules};
+use named::RuleList;
+pub use named::{RuleSet, Rules};
 pub use rule::Rule;
 pub(crate) use rule::{Body, RuleId};
-
-use crate::rule::context::Context;
-
-use crate::rule::matcher::{Cursor, Pattern};
-
-use index::{Candidates, needs, profile};
 
 #[derive(Clone, Default)]
 pub(crate) struct KindRules {
@@ -62,6 +60,7 @@ impl RuleTable {
     }
 
     fn of_listed(group: &Group, mut listed: Vec<(&'static str, Listed)>) -> Self {
+        // The sort is stable, so the rules of one sort stay as they were listed.
         listed.sort_by_key(|(_, rule)| match rule.body {
             Body::Fold(_) => 0,
             Body::Meaning => 1,
@@ -77,7 +76,9 @@ impl RuleTable {
         for (dialect, Listed { statement, body, sets }) in listed {
             let Some(kind) = group.kind_of(statement) else {
                 let stray = (dialect, statement.name);
-                set.strays.extend((matches!(body, Body::Fold(_)) && !set.strays.contains(&stray)).then_some(stray));
+                if matches!(body, Body::Fold(_)) && !set.strays.contains(&stray) {
+                    set.strays.push(stray);
+                }
                 continue;
             };
             counts[usize::from(kind)] += 1;
@@ -86,14 +87,16 @@ impl RuleTable {
                 Some(header) if header.name.is_empty() => counts[usize::from(kind)].to_string(),
                 Some(header) => header.name.to_owned(),
             };
-            let (name, index) = (format!("{}/{name}", group.kind(kind).name).into(), set.rules.next_id());
+            let name = format!("{}/{name}", group.kind(kind).name).into();
+            let index = set.rules.next_id();
             set.add(group, Rule { name, index, dialect, kind, body, sets });
         }
         set
     }
 
     fn add(&mut self, group: &Group, rule: Rule) {
-        let (index, lists) = (rule.index, &mut self.by_kind[usize::from(rule.kind)]);
+        let index = rule.index;
+        let lists = &mut self.by_kind[usize::from(rule.kind)];
         let info = group.kind(rule.kind).info;
         lists.all.push(index);
         match rule.body {
@@ -124,7 +127,7 @@ impl RuleTable {
         self.rules.entries().iter().filter(|rule| is_chosen(rule)).count()
     }
 
-    /// Runs each candidate whose needs the root meets, both ways round if it commutes. After each that leaves an answer
+    /// Runs each candidate whose needs the root meets, in both orders if it commutes. After each that leaves an answer
     /// or a mistake, `answered` is called with its index.
     #[inline]
     pub fn try_each<T>(
@@ -134,13 +137,19 @@ impl RuleTable {
         allows: impl Fn(RuleId) -> bool,
         mut answered: impl FnMut(RuleId) -> ControlFlow<T>,
     ) -> Option<T> {
-        let straight = Cursor::new(context, context.root);
-        let (swapped, profile) = (straight.swapped(), profile(context.graph, straight.ids));
+        let written = Cursor::new(context, context.root);
+        let swapped = written.swapped();
+        let profile = profile(context.graph, written.ids);
         let selected = candidates.chunks().iter().flat_map(|chunk| chunk.select(&profile, swapped.is_some()));
-        for (index, first, second) in selected.filter(|candidate| allows(candidate.0)) {
+        for Selected { rule: index, fits_written, fits_swapped } in selected.filter(|selected| allows(selected.rule)) {
             let rule = &self.rules[index];
-            let is_done = first && rule.run(straight).is_break();
-            let is_done = is_done || swapped.filter(|_| second).is_some_and(|operands| rule.run(operands).is_break());
+            let mut is_done = fits_written && rule.run(written).is_break();
+            if !is_done
+                && fits_swapped
+                && let Some(swapped) = swapped
+            {
+                is_done = rule.run(swapped).is_break();
+            }
             if (is_done || !context.answers.complete.borrow().is_empty())
                 && let ControlFlow::Break(outcome) = answered(index)
             {

@@ -1,14 +1,27 @@
-//! Named sets of rules, which nest.
+//! Named sets of rules, which nest, and the flat list that a set, a folder or some rewrites come to.
 
 use kirin_core::__engine::StatementInfo;
-use kirin_core::Extension;
+use kirin_core::{Extension, Statement};
 
-use super::Body;
+use super::rule::Body;
+use crate::rule::folder::{Entry, StaticFolder};
+use crate::rule::rewrite::Rewrites;
 
 /// Folders, rewrites and other sets under one name. Its rules keep the order in which they are listed.
 ///
 /// List it in a dialect's `folders(..)`, or run it alone with [`Optimizer::with_rules`](crate::Optimizer::with_rules).
 /// [`Optimizer::without_rule`](crate::Optimizer::without_rule) takes its name.
+///
+/// ```
+#[doc = example_setup!()]
+/// static ADD: StaticFolder<AddI> = folder![|x, Zero| x];
+/// static MUL: StaticFolder<MulI> = folder![|x, One| x];
+/// static NEUTRAL: RuleSet = RuleSet::new("neutral", &[&ADD, &MUL]);
+///
+/// let optimizer = Optimizer::new(&kirin_dialects::all()).with_rules(&NEUTRAL);
+/// let names: Vec<&str> = optimizer.rules().iter().map(|rule| rule.name()).collect();
+/// assert_eq!(names, ["arith.addi/1", "arith.muli/1"]);
+/// ```
 #[derive(Clone, Copy)]
 pub struct RuleSet {
     name: &'static str,
@@ -70,6 +83,37 @@ impl Rules for RuleSet {
 }
 
 impl Extension for RuleSet {
+    fn contents(&'static self) -> Box<dyn std::any::Any> {
+        Box::new(RuleList::of(self))
+    }
+}
+
+impl<S: Statement> Rules for StaticFolder<S> {
+    fn list(&self, list: &mut RuleList) {
+        for entry in self.entries {
+            match entry {
+                Entry::Rule(rule) => list.push(S::INFO, Body::Fold(rule)),
+                Entry::Splice(folder) => folder.list(list),
+            }
+        }
+    }
+}
+
+impl<S: Statement> Extension for StaticFolder<S> {
+    fn contents(&'static self) -> Box<dyn std::any::Any> {
+        Box::new(RuleList::of(self))
+    }
+}
+
+impl<S: Statement> Rules for Rewrites<S> {
+    fn list(&self, list: &mut RuleList) {
+        for rewrite in self.0 {
+            list.push(S::INFO, Body::Rewrite(rewrite));
+        }
+    }
+}
+
+impl<S: Statement> Extension for Rewrites<S> {
     fn contents(&'static self) -> Box<dyn std::any::Any> {
         Box::new(RuleList::of(self))
     }

@@ -8,13 +8,13 @@ use kirin_core::__engine::Bound;
 use kirin_core::{Datum, Error, Location};
 use smallvec::SmallVec;
 
-use crate::graph::evaluate::FirstChoice;
+use crate::graph::evaluate::{Evaluated, evaluate};
 use crate::rule::context::Context;
 use crate::rule::folder::{AnyRule, Header};
 use crate::rule::matcher::Cursor;
 use crate::rule::rewrite::AnyRewrite;
 
-/// How many ways of choosing among a statement's variadic operands one rule may try.
+/// How many orders of a statement's variadic operands one rule may try.
 const ORDERS: u32 = 1 << 17;
 
 kirin_core::__engine::ids! {
@@ -105,7 +105,10 @@ impl Rule {
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)?;
-        self.location().map_or(Ok(()), |location| write!(f, " ({}:{})", location.file(), location.line()))
+        if let Some(location) = self.location() {
+            write!(f, " ({}:{})", location.file(), location.line())?;
+        }
+        Ok(())
     }
 }
 
@@ -117,15 +120,23 @@ impl fmt::Debug for Rule {
 
 /// Answers with the statement's results, if its operands are constants on which it does not fault.
 fn fold_constants(context: &Context<'_>) -> ControlFlow<()> {
-    let (graph, mut choice) = (context.graph, FirstChoice(false));
-    let parts = graph.parts(context.root);
-    let operands: Option<SmallVec<[Datum; 3]>> =
-        parts.operands.clone().map(|value| Some(graph.constant(value)?.datum().clone())).collect();
-    let results = operands.and_then(|operands| Bound::new(&parts, &graph)?.apply(operands, Some(&mut choice)).ok());
-    let Some(mut results) = results else { return ControlFlow::Continue(()) };
+    let Some(Evaluated { results, is_unique }) = evaluate_root(context) else { return ControlFlow::Continue(()) };
     context.conclude(context.stager(|stager| {
         stager.plan.clear();
-        stager.plan.is_inexact = choice.0;
-        results.try_for_each(|datum| stager.give_datum(datum))
+        stager.plan.is_inexact = !is_unique;
+        for datum in results {
+            stager.give_datum(datum)?;
+        }
+        Ok(())
     }))
+}
+
+fn evaluate_root(context: &Context<'_>) -> Option<Evaluated> {
+    let graph = context.graph;
+    let parts = graph.parts(context.root);
+    let mut operands = SmallVec::<[Datum; 3]>::new();
+    for value in parts.operands.clone() {
+        operands.push(graph.constant(value)?.datum().clone());
+    }
+    evaluate(&Bound::new(&parts, &graph)?, operands)
 }
