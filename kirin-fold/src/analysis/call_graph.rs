@@ -40,6 +40,7 @@ impl IrAnalysis for CallGraph {
                 let Some(&callee) = symbols.get(call.callee()).and_then(|callee| positions.get(&callee.id())) else {
                     continue;
                 };
+                // Callers are visited in order, so an edge that is known already is the last one.
                 if functions[callee].callers.last() != Some(&caller) {
                     functions[caller].callees.push(callee);
                     functions[callee].callers.push(caller);

@@ -1,33 +1,64 @@
-//! Strongly connected components.
+//! Strongly connected components, by Tarjan's algorithm, with an explicit stack.
+//!
+//! A depth-first search puts each node on a stack as it enters it, and finds its *low link*: the lowest place on that stack which
+//! it can reach. A node whose low link is its own place is the root of a component, which is all that lies above it. A component
+//! is finished only after those that it reaches, so they come out in reverse topological order.
+
+/// The low link of a node that the search has not entered. Places on the stack count from 1.
+const UNVISITED: usize = 0;
+
+/// The low link of a node whose component is finished. It lowers no other.
+const FINISHED: usize = usize::MAX;
+
+/// A node on the path of the search.
+struct Frame {
+    node: usize,
+    /// Its place on the stack.
+    place: usize,
+    /// How many of its edges have been followed to their end.
+    followed: usize,
+}
 
 /// The nodes below `count`, each after those that it has `edges` to, cycles aside, with whether it is on a cycle. Nodes
-/// that are in such an order already stay in it. This is Tarjan's algorithm.
+/// that are in such an order already stay in it.
 pub(crate) fn targets_first<'a>(count: usize, edges: impl Fn(usize) -> &'a [usize]) -> Vec<(usize, bool)> {
-    const DONE: usize = usize::MAX;
-    // `low` is the earliest place on `open` that a node reaches, from 1; 0 before it is visited.
-    let (mut low, mut open, mut order) = (vec![0; count], Vec::new(), Vec::with_capacity(count));
+    let mut low = vec![UNVISITED; count];
+    let mut stack = Vec::new();
+    let mut path = Vec::new();
+    let mut order = Vec::with_capacity(count);
     for start in 0..count {
-        let mut path = if low[start] == 0 { vec![(start, 0usize, 0)] } else { Vec::new() };
-        while let Some((node, next, mut place)) = path.pop() {
-            if next == 0 {
-                open.push(node);
-                (place, low[node]) = (open.len(), open.len());
-            }
+        if low[start] == UNVISITED {
+            path.push(enter(start, &mut stack, &mut low));
+        }
+        while let Some(frame) = path.last_mut() {
+            let node = frame.node;
             let targets = edges(node);
-            if let Some(previous) = next.checked_sub(1) {
-                low[node] = low[node].min(low[targets[previous]]);
-            }
-            if let Some(&target) = targets.get(next) {
-                path.push((node, next + 1, place));
-                path.extend((low[target] == 0).then_some((target, 0, 0)));
-            } else if low[node] == place {
-                let is_cycle = open.len() > place || targets.contains(&node);
-                for member in open.drain(place - 1..) {
-                    low[member] = DONE;
-                    order.push((member, is_cycle));
+            match targets.get(frame.followed) {
+                // The search comes back to this edge once the target is done with.
+                Some(&target) if low[target] == UNVISITED => path.push(enter(target, &mut stack, &mut low)),
+                Some(&target) => {
+                    low[node] = low[node].min(low[target]);
+                    frame.followed += 1;
+                }
+                None => {
+                    if low[node] == frame.place {
+                        let is_cycle = stack.len() > frame.place || targets.contains(&node);
+                        for member in stack.drain(frame.place - 1..) {
+                            low[member] = FINISHED;
+                            order.push((member, is_cycle));
+                        }
+                    }
+                    path.pop();
                 }
             }
         }
     }
+    debug_assert_eq!(order.len(), count);
     order
+}
+
+fn enter(node: usize, stack: &mut Vec<usize>, low: &mut [usize]) -> Frame {
+    stack.push(node);
+    low[node] = stack.len();
+    Frame { node, place: stack.len(), followed: 0 }
 }

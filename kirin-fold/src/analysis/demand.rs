@@ -1,4 +1,8 @@
-//! Which bits of each integer are ever looked at. It runs backward, from what cannot be changed.
+//! Demanded bits: which bits of each integer can affect what the program does.
+//!
+//! This is a backward dataflow analysis, as LLVM's `DemandedBits` is. A statement of which nothing is known demands all bits of its
+//! operands. From there a worklist carries demand to the operands of definitions, by the dialects' tables, and back along
+//! control-flow edges. Masks only grow, so it ends, and a bit that is never demanded may be anything.
 
 use std::any::Any;
 
@@ -83,10 +87,12 @@ impl DemandTables {
         all
     }
 
+    /// The function for `stmt`, if demand is followed through it. Its operands may then change, so it must not be able to fault.
     fn needs(&self, stmt: StmtRef<'_>) -> Option<&Answer<Masks>> {
-        let is_followed =
-            || stmt.results().len() == 1 && stmt.results().all(|result| width(stmt.ir(), result).is_some());
-        self.needs.get(&stmt.kind()).filter(|_| is_followed() && stmt.is_speculatable() && !stmt.is_pinned_by_unknown())
+        let needs = self.needs.get(&stmt.kind())?;
+        let gives_one_integer =
+            stmt.results().len() == 1 && stmt.results().all(|result| width(stmt.ir(), result).is_some());
+        (gives_one_integer && stmt.is_speculatable() && !stmt.is_pinned_by_unknown()).then_some(needs)
     }
 }
 
@@ -94,11 +100,16 @@ fn width(ir: &Ir, value: Value) -> Option<u32> {
     ir.ty(value).element().int_width().filter(|&width| width <= WIDEST)
 }
 
+/// For each value, those at the other ends of the control-flow edges that carry it.
+type Flows = FxHashMap<Value, SmallVec<[Value; 2]>>;
+
 /// The demanded bits of each value of one function. [`Optimizer::demanded_bits`](crate::Optimizer::demanded_bits) makes one.
 pub struct DemandedBits<'a> {
     tables: &'a DemandTables,
+    /// `None` for a value that nothing demands.
     wanted: IdVec<ValueId, Option<Int>>,
-    receivers: FxHashMap<Value, SmallVec<[Value; 2]>>,
+    receivers: Flows,
+    /// The values whose demand has grown, and has not been passed on.
     pending: Vec<Value>,
 }
 
@@ -110,41 +121,74 @@ impl<'a> DemandedBits<'a> {
             receivers: FxHashMap::default(),
             pending: Vec::new(),
         };
-        let mut sources = FxHashMap::<Value, SmallVec<[Value; 2]>>::default();
-        for stmt in walk.stmts().map(|stmt| ir.stmt(stmt)).filter(|&stmt| tables.needs(stmt).is_none()) {
-            let mut handed_on = 0;
-            for way in stmt.flow_edges() {
-                let pairs = way.pairs().filter_map(|(receiver, passed)| Some((receiver, passed?)));
-                for (count, (receiver, passed)) in (1..).zip(pairs) {
-                    handed_on = handed_on.max(count);
+        let sources = demand.add_roots(ir, walk);
+        demand.propagate(ir, &sources, cache);
+        demand
+    }
+
+    /// Demands all of what the statements use that are not followed. Gives the values that flow to each receiver.
+    fn add_roots(&mut self, ir: &Ir, walk: &DominatorWalk) -> Flows {
+        let mut sources = Flows::default();
+        for stmt in walk.stmts().map(|stmt| ir.stmt(stmt)) {
+            if self.tables.needs(stmt).is_some() {
+                continue;
+            }
+            // The last operands are only passed on, so they are demanded as far as their receivers are.
+            let mut passed_on = 0;
+            for edge in stmt.flow_edges() {
+                let mut count = 0;
+                for (receiver, passed) in edge.pairs() {
+                    let Some(passed) = passed else { continue };
+                    count += 1;
                     sources.entry(receiver).or_default().push(passed);
-                    demand.receivers.entry(passed).or_default().push(receiver);
+                    self.receivers.entry(passed).or_default().push(receiver);
+                }
+                passed_on = passed_on.max(count);
+            }
+            let used = if stmt.is_unknown() || stmt.is_pinned_by_unknown() {
+                stmt.operands().len()
+            } else if stmt.successors().len() == 0 {
+                stmt.operands().len().saturating_sub(passed_on)
+            } else {
+                stmt.own_operands().len()
+            };
+            for operand in stmt.operands().take(used) {
+                self.add(ir, operand, None);
+            }
+        }
+        sources
+    }
+
+    fn propagate(&mut self, ir: &Ir, sources: &Flows, cache: &FactCache<'_>) {
+        while let Some(value) = self.pending.pop() {
+            let wanted = if width(ir, value).is_some() { self.wanted[value.raw()].clone() } else { None };
+            for &source in sources.get(&value).into_iter().flatten() {
+                self.add(ir, source, wanted.clone());
+            }
+            if let Some(wanted) = wanted
+                && let Some(stmt) = ir.defining_stmt(value)
+                && let Some(needs) = self.tables.needs(stmt)
+            {
+                let mut masks = needs(&stmt.parts(), wanted, Facts::new(Graph::Ir(ir), cache)).into_iter();
+                for operand in stmt.operands() {
+                    self.add(ir, operand, masks.next());
                 }
             }
-            let used = match stmt.successors().len() {
-                _ if stmt.is_unknown() || stmt.is_pinned_by_unknown() => stmt.operands().len(),
-                0 => stmt.operands().len().saturating_sub(handed_on),
-                _ => stmt.own_operands().len(),
-            };
-            stmt.operands().take(used).for_each(|operand| demand.add(ir, operand, None));
         }
-        while let Some(value) = demand.pending.pop() {
-            let wanted = demand.wanted[value.raw()].clone().filter(|_| width(ir, value).is_some());
-            sources.get(&value).into_iter().flatten().for_each(|&source| demand.add(ir, source, wanted.clone()));
-            let Some((stmt, wanted)) = ir.defining_stmt(value).zip(wanted) else { continue };
-            let Some(needs) = tables.needs(stmt) else { continue };
-            let mut masks = needs(&stmt.parts(), wanted, Facts::new(Graph::Ir(ir), cache)).into_iter();
-            stmt.operands().for_each(|operand| demand.add(ir, operand, masks.next()));
-        }
-        demand
     }
 
     /// Asks for `bits` of `value`, or else for all. A value that has no bits to follow counts as one of one bit.
     fn add(&mut self, ir: &Ir, value: Value, bits: Option<Int>) {
         let width = width(ir, value);
-        let bits = bits.filter(|bits| Some(bits.width()) == width).unwrap_or_else(|| Int::ones(width.unwrap_or(1)));
+        let bits = match bits {
+            Some(bits) if Some(bits.width()) == width => bits,
+            _ => Int::ones(width.unwrap_or(1)),
+        };
         let old = &mut self.wanted[value.raw()];
-        let new = Some(old.as_ref().map_or(bits.clone(), |old| old | bits));
+        let new = match &*old {
+            Some(old) => Some(old | bits),
+            None => Some(bits),
+        };
         if new != *old {
             *old = new;
             self.pending.push(value);
@@ -164,7 +208,8 @@ impl<'a> DemandedBits<'a> {
     /// A value that the one result of `stmt` is made from, and that has the same demanded bits. See [`DemandTable::instead`].
     pub fn bypass(&self, stmt: StmtRef<'_>, facts: &FactCache<'_>) -> Option<Value> {
         let wanted = self.part_of(stmt.results().next()?)?.clone();
-        self.tables.instead.get(&stmt.kind())?(&stmt.parts(), wanted, Facts::new(Graph::Ir(stmt.ir()), facts))
+        let instead = self.tables.instead.get(&stmt.kind())?;
+        instead(&stmt.parts(), wanted, Facts::new(Graph::Ir(stmt.ir()), facts))
     }
 }
 

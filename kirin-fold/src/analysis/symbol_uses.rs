@@ -21,7 +21,9 @@ impl IrAnalysis for SymbolUses {
             Self { named: FxHashMap::default(), users: FxHashMap::default(), hidden: module.hidden_symbols() };
         for stmt in module.root().children().map(|stmt| stmt.id()) {
             let names = module.symbols_named_in(stmt, usize::MAX);
-            names.iter().for_each(|name| uses.users.entry(name.clone()).or_default().push(stmt));
+            for name in &names {
+                uses.users.entry(name.clone()).or_default().push(stmt);
+            }
             uses.named.insert(stmt, names.into_iter().collect());
         }
 

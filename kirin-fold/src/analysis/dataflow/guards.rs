@@ -1,17 +1,22 @@
-//! What holds of values because control took a certain way.
+//! Guards: the conditions that hold of values because control took a certain edge.
+//!
+//! On an edge of a branch or a switch, the key equals its case, or differs from all of them. If the key is a comparison, that
+//! bounds the comparison's operands; if it is a logic gate, it may force the gate's inputs. In a counted loop, the induction
+//! variable lies within its bounds. A guard holds in the blocks that the edge dominates.
 
 use kirin_core::__engine::{Bound as Meaning, StmtRefInternals};
 use kirin_core::traits::{Compares, CounterBounds, Selector};
-use kirin_core::{Block, Constant, Datum, FlowEdge, Int, Ir, Operand, Orders, StmtRef, Type, Value};
+use kirin_core::{Block, Constant, Datum, FlowEdge, Int, Ir, Operand, Orders, StmtRef, Type, UNSIGNED, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::analysis::cfg::DominatorWalk;
-use crate::graph::evaluate::FirstChoice;
+use crate::graph::evaluate::evaluate;
 
-/// How many guards one way gives, and how many of those on one value are asked. This keeps the work linear.
+/// How many guards are derived from one edge, and how many of those on one value are consulted. This keeps the work linear.
 pub(crate) const MOST_GUARDS: usize = 16;
 
+/// What a guard compares its value with.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Bound {
     Value(Value),
@@ -20,7 +25,10 @@ pub(crate) enum Bound {
 
 impl Bound {
     pub fn of(ir: &Ir, value: Value) -> Self {
-        ir.constant(value).and_then(Constant::splat).map_or(Self::Value(value), Self::Number)
+        match ir.constant(value).and_then(Constant::splat) {
+            Some(number) => Self::Number(number),
+            None => Self::Value(value),
+        }
     }
 }
 
@@ -33,33 +41,58 @@ pub(crate) struct Guard {
     pub bound: Bound,
 }
 
+impl Guard {
+    /// A guard on equality, for which the sign does not matter.
+    fn on_number(value: Value, orders: Orders, number: Int) -> Self {
+        Self { value, orders, is_signed: UNSIGNED, bound: Bound::Number(number) }
+    }
+}
+
 pub(crate) type Guards = Vec<Guard>;
 
-/// The operands of `stmt` and what it asks of them, if it compares scalar integers.
-pub(crate) fn comparison(stmt: StmtRef<'_>) -> Option<(Value, Value, Orders, bool)> {
-    let (orders, is_signed) = stmt.get_trait::<Compares>()?.0(stmt)?;
-    let (lhs, rhs) = stmt.operands().get(0).zip(stmt.operands().get(1))?;
+/// A statement that tells whether `lhs` stands in one of `orders` to `rhs`.
+pub(crate) struct Comparison {
+    pub lhs: Value,
+    pub rhs: Value,
+    pub orders: Orders,
+    pub is_signed: bool,
+}
+
+/// What `stmt` asks, if it compares scalar integers.
+pub(crate) fn comparison(stmt: StmtRef<'_>) -> Option<Comparison> {
+    let Compares(compares) = stmt.get_trait()?;
+    let (orders, is_signed) = compares(stmt)?;
+    let lhs = stmt.operands().get(0)?;
+    let rhs = stmt.operands().get(1)?;
     let ty = stmt.ir().ty(lhs);
-    (ty.int_width().is_some() && ty == stmt.ir().ty(rhs) && !stmt.has_unknown_properties())
-        .then_some((lhs, rhs, orders, is_signed))
+    if ty.int_width().is_none() || ty != stmt.ir().ty(rhs) || stmt.has_unknown_properties() {
+        return None;
+    }
+    Some(Comparison { lhs, rhs, orders, is_signed })
 }
 
-/// The operand that picks a way of `stmt`, and its value for each.
-pub(crate) fn cases(stmt: StmtRef<'_>) -> Option<(Value, Vec<Option<Int>>)> {
-    let Selector(cases) = stmt.get_trait().filter(|_| !stmt.has_unknown_properties())?;
-    let (key, cases) = (stmt.operands().get(0)?, cases(stmt));
-    cases.iter().flatten().all(|case| stmt.ir().ty(key).int_width() == Some(case.width())).then_some((key, cases))
+/// The operand that selects an edge of `stmt`, and its value on each; `None` for the default edge.
+pub(super) fn cases(stmt: StmtRef<'_>) -> Option<(Value, Vec<Option<Int>>)> {
+    let Selector(cases_of) = stmt.get_trait()?;
+    if stmt.has_unknown_properties() {
+        return None;
+    }
+    let key = stmt.operands().get(0)?;
+    let cases = cases_of(stmt);
+    let width = stmt.ir().ty(key).int_width();
+    cases.iter().flatten().all(|case| width == Some(case.width())).then_some((key, cases))
 }
 
-/// What holds where `key` picked the way `index`.
-pub(crate) fn of_case(ir: &Ir, key: Value, cases: &[Option<Int>], index: usize) -> Guards {
+/// What holds where `key` selected the edge `index`.
+pub(super) fn of_case(ir: &Ir, key: Value, cases: &[Option<Int>], index: usize) -> Guards {
     let mut guards = Guards::new();
-    let mut add = |orders, case: &Int| {
-        push(ir, &mut guards, Guard { value: key, orders, is_signed: false, bound: Bound::Number(case.clone()) })
-    };
     match cases.get(index) {
-        Some(Some(case)) => add(Orders::EQUAL, case),
-        Some(None) => cases.iter().flatten().take(MOST_GUARDS).for_each(|case| add(Orders::DIFFERENT, case)),
+        Some(Some(case)) => push(ir, &mut guards, Guard::on_number(key, Orders::EQUAL, case.clone())),
+        Some(None) => {
+            for case in cases.iter().flatten().take(MOST_GUARDS) {
+                push(ir, &mut guards, Guard::on_number(key, Orders::DIFFERENT, case.clone()));
+            }
+        }
         None => {}
     }
     guards
@@ -76,45 +109,59 @@ fn push(ir: &Ir, guards: &mut Guards, guard: Guard) {
     };
     let definition = ir.defining_stmt(guard.value).filter(|stmt| stmt.results().len() == 1);
     guards.push(guard);
-    let Some((truth, stmt)) = truth.zip(definition) else { return };
-    if let Some((lhs, rhs, orders, is_signed)) = comparison(stmt) {
+    let Some(truth) = truth else { return };
+    let Some(stmt) = definition else { return };
+    if let Some(Comparison { lhs, rhs, orders, is_signed }) = comparison(stmt) {
         let orders = if truth { orders } else { !orders };
         push(ir, guards, Guard { value: lhs, orders, is_signed, bound: Bound::of(ir, rhs) });
-        return push(ir, guards, Guard { value: rhs, orders: orders.swapped(), is_signed, bound: Bound::of(ir, lhs) });
-    }
-    for (value, bit) in forced_inputs(stmt, truth).into_iter().flatten() {
-        push(ir, guards, Guard { value, orders: Orders::EQUAL, is_signed: false, bound: Bound::Number(bit) });
+        push(ir, guards, Guard { value: rhs, orders: orders.swapped(), is_signed, bound: Bound::of(ir, lhs) });
+    } else if let Some(forced) = forced_inputs(stmt, truth) {
+        for (value, bit) in forced {
+            push(ir, guards, Guard::on_number(value, Orders::EQUAL, bit));
+        }
     }
 }
 
-/// The operands of a gate that have just one value, and are not poison, whenever its meaning gives `truth`.
+/// The operands of a logic gate that have just one value, and are not poison, whenever its meaning gives `truth`.
+///
+/// It goes through the gate's truth table, over false, true and poison, so it need not know which gate that is.
 fn forced_inputs(gate: StmtRef<'_>, truth: bool) -> Option<SmallVec<[(Value, Int); 3]>> {
-    let (ir, count) = (gate.ir(), gate.operands().len() as u32);
-    let is_gate = count <= 3 && gate.operands().all(|input| *ir.ty(input) == Type::I1) && gate.is_pure();
-    let meaning = is_gate.then(|| Meaning::new(&gate.parts(), ir))??;
-    let (states, wanted) = ([false.into(), true.into(), Datum::Poison], Datum::from(truth));
-    let mut forced: Option<SmallVec<[Datum; 3]>> = None;
+    let ir = gate.ir();
+    let count = gate.operands().len() as u32;
+    if count > 3 || gate.operands().any(|input| *ir.ty(input) != Type::I1) || !gate.is_pure() {
+        return None;
+    }
+    let meaning = Meaning::new(&gate.parts(), ir)?;
+    let states = [false.into(), true.into(), Datum::Poison];
+    let wanted = Datum::from(truth);
+    // What the rows that can give `truth` agree on, with poison for an input on which they differ.
+    let mut agreed: Option<SmallVec<[Datum; 3]>> = None;
     for row in 0..3usize.pow(count) {
         let inputs: SmallVec<[Datum; 3]> =
             (0..count).map(|place| states[row / 3usize.pow(place) % 3].clone()).collect();
-        if gate.operands().zip(&inputs).any(|(input, own)| ir.constant(input).is_some_and(|known| known.datum() != own))
-        {
+        let contradicts = |(input, state): (Value, &Datum)| ir.constant(input).is_some_and(|own| own.datum() != state);
+        if gate.operands().zip(&inputs).any(contradicts) {
             continue;
         }
-        let mut choice = FirstChoice(false);
-        let result = meaning.apply(inputs.clone(), Some(&mut choice)).ok()?.next()?;
-        if result == wanted || choice.0 {
-            let all = forced.get_or_insert_with(|| inputs.clone());
-            all.iter_mut().zip(&inputs).filter(|(all, own)| all != own).for_each(|(all, _)| *all = Datum::Poison);
+        let mut evaluated = evaluate(&meaning, inputs.clone())?;
+        if evaluated.results.next()? == wanted || !evaluated.is_unique {
+            for (agreed, state) in agreed.get_or_insert_with(|| inputs.clone()).iter_mut().zip(&inputs) {
+                if agreed != state {
+                    *agreed = Datum::Poison;
+                }
+            }
         }
     }
-    Some(gate.operands().zip(forced?).filter_map(|(input, bit)| Some((input, bit.as_int()?.clone()))).collect())
+    Some(gate.operands().zip(agreed?).filter_map(|(input, bit)| Some((input, bit.as_int()?.clone()))).collect())
 }
 
-/// `guards` in terms of the arguments that `way` leads to.
-fn renamed(mut guards: Guards, way: &FlowEdge<'_>) -> Guards {
-    let rename =
-        |value: &mut Value| *value = way.pairs().find(|pair| pair.1 == Some(*value)).map_or(*value, |pair| pair.0);
+/// `guards` in terms of the arguments that `edge` leads to.
+fn renamed(mut guards: Guards, edge: &FlowEdge<'_>) -> Guards {
+    let rename = |value: &mut Value| {
+        if let Some((receiver, _)) = edge.pairs().find(|&(_, passed)| passed == Some(*value)) {
+            *value = receiver;
+        }
+    };
     for guard in &mut guards {
         rename(&mut guard.value);
         if let Bound::Value(bound) = &mut guard.bound {
@@ -124,10 +171,13 @@ fn renamed(mut guards: Guards, way: &FlowEdge<'_>) -> Guards {
     guards
 }
 
-fn of_counter(stmt: StmtRef<'_>) -> Option<(Block, Guards)> {
-    let (ir, (bounds, is_signed)) = (stmt.ir(), stmt.get_trait::<CounterBounds>()?.0(stmt)?);
-    let block = ir.entry_block(stmt.regions().next()?)?;
-    let value = ir.arguments(block).next().filter(|&counter| ir.ty(counter).int_width().is_some())?;
+/// The body of a counted loop, in which `lower <= induction variable < upper`.
+fn of_induction_variable(stmt: StmtRef<'_>) -> Option<(Block, Guards)> {
+    let ir = stmt.ir();
+    let CounterBounds(bounds_of) = stmt.get_trait()?;
+    let (bounds, is_signed) = bounds_of(stmt)?;
+    let body = ir.entry_block(stmt.regions().next()?)?;
+    let value = ir.arguments(body).next().filter(|&first| ir.ty(first).int_width().is_some())?;
     let guards = bounds.into_iter().zip([Orders::AT_LEAST, Orders::LESS]).filter_map(|(bound, orders)| {
         let bound = match bound {
             Operand::Value(bound) if ir.ty(bound) == ir.ty(value) => Bound::of(ir, bound),
@@ -136,17 +186,24 @@ fn of_counter(stmt: StmtRef<'_>) -> Option<(Block, Guards)> {
         };
         Some(Guard { value, orders, is_signed, bound })
     });
-    Some((block, guards.collect()))
+    Some((body, guards.collect()))
 }
 
 /// What holds in each block, and in all that it dominates.
 pub(crate) fn by_block(ir: &Ir, walk: &DominatorWalk) -> FxHashMap<Block, Guards> {
     let mut found = FxHashMap::default();
     for stmt in walk.stmts().map(|stmt| ir.stmt(stmt)).filter(|stmt| stmt.has_structure() || stmt.is_terminator()) {
-        found.extend(of_counter(stmt));
+        if let Some((body, guards)) = of_induction_variable(stmt) {
+            found.insert(body, guards);
+        }
         let Some((key, cases)) = cases(stmt) else { continue };
-        for (index, way) in stmt.flow_edges().enumerate().filter(|(_, way)| way.is_only_entry) {
-            found.extend(way.target.map(|block| (block, renamed(of_case(ir, key, &cases, index), &way))));
+        for (index, edge) in stmt.flow_edges().enumerate() {
+            // An edge dominates its target only if no other leads there.
+            if edge.is_only_entry
+                && let Some(block) = edge.target
+            {
+                found.insert(block, renamed(of_case(ir, key, &cases, index), &edge));
+            }
         }
     }
     found

@@ -1,6 +1,6 @@
-//! How control and values pass between blocks, and the solver that carries facts along.
+//! Sparse conditional constant propagation (SCCP), extended to every fact of the group and to the conditions of branches.
 
+mod constraints;
 pub(crate) mod guards;
-mod knowledge;
-mod network;
+pub(crate) mod lattice;
 pub(crate) mod solver;

@@ -1,32 +1,39 @@
-//! The sparse dataflow solver. It starts from nothing running, and learns what can, so it sees through loops.
+//! The solver of sparse conditional constant propagation (SCCP), after Wegman and Zadeck.
+//!
+//! It is optimistic: a block is dead until an edge to it is shown executable, and a value has no lattice value until its
+//! definition can run. A worklist of constraints then raises the nodes until all constraints hold, which proves by induction that
+//! the result covers every execution. So it finds what stays constant around a loop.
+//!
+//! Ranges have long chains, so a join that keeps rising is widened, and any node goes to the top in the end. One pass of narrowing
+//! follows. That is sound because it applies the constraints to what is already known to hold.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
 
-use kirin_core::__engine::{Bound, Id, IdVec, IrInternals, StmtRefInternals, ValueInternals};
+use kirin_core::__engine::{Bound, Id, IdVec, IrInternals, StmtRefInternals, ValueId, ValueInternals};
 use kirin_core::traits::{Call, Callable, SymbolScope};
-use kirin_core::{Datum, Int, Ir, Stmt, StmtRef, Text, Type, Value};
+use kirin_core::{Datum, Int, Ir, Stmt, StmtRef, Symbol, Text, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-pub(crate) use super::knowledge::Knowledge;
-use super::network::{CellId, Function, Network, Task, TaskId, Work, is_plain_call};
+use super::constraints::{Constraint, ConstraintGraph, ConstraintId, Function, NodeId, Transfer, is_plain_call};
+use super::lattice::LatticeValue;
 use crate::analysis::facts::{FactCache, FactTables, Merge};
 use crate::graph::Graph;
-use crate::graph::evaluate::FirstChoice;
+use crate::graph::evaluate::{evaluate, has_open_shape};
 
-/// How often a cell with several sources may grow before it is widened.
-const JOINS: u8 = 3;
+/// How often a node with several sources may rise before it is widened.
+const JOINS_BEFORE_WIDENING: u8 = 3;
 
-/// How often any cell may grow before nothing is known of it.
-const GROWTHS: u8 = 32;
+/// How often any node may rise before it goes to the top.
+const MOST_RISES: u8 = 32;
 
 /// What the dataflow solver found out about the values of one function. [`Optimizer::dataflow`](crate::Optimizer::dataflow) makes one.
 #[derive(Clone, Default)]
 pub struct Dataflow {
     /// Those that some execution can compute.
-    pub(crate) values: Vec<(Value, Rc<Knowledge>)>,
+    pub(crate) values: Vec<(Value, Rc<LatticeValue>)>,
 }
 
 impl Dataflow {
@@ -45,35 +52,38 @@ kirin_core::__engine::opaque_debug!([] Dataflow;);
 
 /// Solves one function, whatever its arguments are and its callees give.
 pub(crate) fn solve(ir: &Ir, tables: &FactTables) -> Dataflow {
-    let mut network = Network::new();
-    let function = network.declare(ir);
-    network.open(&function);
-    network.define(&function, &|_| None);
-    Solver::run(&network, tables).solution(&function)
+    let mut graph = ConstraintGraph::new();
+    let function = graph.declare(ir);
+    graph.add_unknown_caller(&function);
+    graph.define(&function, &|_| None);
+    Solver::run(&graph, tables).solution(&function)
 }
 
 /// Solves the functions of a module together.
 pub(crate) fn solve_module(module: &Ir, tables: &FactTables) -> Vec<(Stmt, Dataflow)> {
     let is_function = |stmt: &StmtRef<'_>| stmt.is_isolated() && stmt.as_trait::<dyn Callable>().is_some();
     let stmts: Vec<StmtRef<'_>> = module.root().children().filter(is_function).collect();
-    let mut network = Network::new();
-    let functions: Vec<Function<'_>> = stmts.iter().map(|stmt| network.declare(stmt.body())).collect();
-    let names = stmts.iter().zip(&functions).filter_map(|(stmt, function)| Some((stmt.symbol_name()?, function)));
-    let names: FxHashMap<Text, &Function<'_>> = names.filter(|_| module.root().has_trait::<SymbolScope>()).collect();
+    let mut graph = ConstraintGraph::new();
+    let functions: Vec<Function<'_>> = stmts.iter().map(|stmt| graph.declare(stmt.body())).collect();
+    let mut names: FxHashMap<Text, &Function<'_>> = FxHashMap::default();
+    if module.root().has_trait::<SymbolScope>() {
+        names.extend(stmts.iter().zip(&functions).filter_map(|(stmt, function)| Some((stmt.symbol_name()?, function))));
+    }
+    let callees = |symbol: &Symbol| if symbol.nested().is_empty() { names.get(symbol.root()).copied() } else { None };
     let escaped = escaped_names(module, &stmts);
     for (stmt, function) in stmts.iter().zip(&functions) {
-        if !stmt.is_private()
-            || stmt.symbol_name().is_none_or(|name| !names.contains_key(&name) || escaped.contains(&name))
-        {
-            network.open(function);
+        let has_only_known_callers = stmt.is_private()
+            && stmt.symbol_name().is_some_and(|name| names.contains_key(&name) && !escaped.contains(&name));
+        if !has_only_known_callers {
+            graph.add_unknown_caller(function);
         }
-        network.define(function, &|symbol| names.get(symbol.root()).copied().filter(|_| symbol.nested().is_empty()));
+        graph.define(function, &callees);
     }
-    let solver = Solver::run(&network, tables);
+    let solver = Solver::run(&graph, tables);
     stmts.iter().zip(&functions).map(|(stmt, function)| (stmt.id(), solver.solution(function))).collect()
 }
 
-/// The names that are used in any other way than by a call from one of `functions`.
+/// The names that are used other than by a call from one of `functions`.
 fn escaped_names(module: &Ir, functions: &[StmtRef<'_>]) -> FxHashSet<Text> {
     let bodies: FxHashSet<u32> = functions.iter().map(|function| function.body().owner()).collect();
     let is_linked = |stmt: StmtRef<'_>| {
@@ -85,121 +95,167 @@ fn escaped_names(module: &Ir, functions: &[StmtRef<'_>]) -> FxHashSet<Text> {
 }
 
 struct Solver<'a> {
-    network: &'a Network<'a>,
+    graph: &'a ConstraintGraph<'a>,
     tables: &'a FactTables,
     cache: FactCache<'a>,
-    known: IdVec<CellId, Option<Rc<Knowledge>>>,
-    /// What the cell of a block or a way is filled with.
-    reached: Rc<Knowledge>,
-    unknown: FxHashMap<&'a Type, Rc<Knowledge>>,
+    /// `None` for a value that is not yet shown to be computed, and for a flag that is not set.
+    state: IdVec<NodeId, Option<Rc<LatticeValue>>>,
+    /// What the node of a flag holds once it is set.
+    executable: Rc<LatticeValue>,
+    tops: FxHashMap<&'a Type, Rc<LatticeValue>>,
 }
 
 impl<'a> Solver<'a> {
-    fn run(network: &'a Network<'a>, tables: &'a FactTables) -> Self {
-        let (cache, known) = (FactCache::new(tables), IdVec::filled(network.cells.count(), None));
-        let mut solver = Self { network, tables, cache, known, reached: Rc::default(), unknown: FxHashMap::default() };
-        if solver.grow() {
+    fn run(graph: &'a ConstraintGraph<'a>, tables: &'a FactTables) -> Self {
+        let mut solver = Self {
+            graph,
+            tables,
+            cache: FactCache::new(tables),
+            state: IdVec::filled(graph.nodes.count(), None),
+            executable: Rc::default(),
+            tops: FxHashMap::default(),
+        };
+        let has_widened = solver.propagate();
+        if has_widened {
             solver.narrow();
         }
         solver
     }
 
-    /// Runs tasks, the earliest first, until no cell grows. Tells whether any was widened.
-    fn grow(&mut self) -> bool {
-        let (Network { cells, tasks, .. }, start, mut has_widened) = (self.network, CellId::new(0), false);
-        let (mut growths, mut is_queued) =
-            (IdVec::filled(cells.count(), 0), IdVec::<TaskId, _>::filled(tasks.count(), false));
-        let mut pending: BinaryHeap<Reverse<TaskId>> = cells[start].readers.iter().copied().map(Reverse).collect();
-        self.known[start] = Some(self.reached.clone());
-        while let Some(Reverse(id)) = pending.pop() {
+    /// Applies constraints, the earliest first, up to a fixed point. Tells whether any node was widened.
+    fn propagate(&mut self) -> bool {
+        let ConstraintGraph { nodes, constraints, .. } = self.graph;
+        let start = ConstraintGraph::start();
+        self.state[start] = Some(self.executable.clone());
+        let mut worklist: BinaryHeap<Reverse<ConstraintId>> =
+            nodes[start].readers.iter().copied().map(Reverse).collect();
+        let mut is_queued = IdVec::<ConstraintId, _>::filled(constraints.count(), false);
+        let mut rises = IdVec::filled(nodes.count(), 0);
+        let mut has_widened = false;
+        while let Some(Reverse(id)) = worklist.pop() {
             is_queued[id] = false;
-            let (output, cell) = (tasks[id].output, &cells[tasks[id].output]);
-            let Some(mut new) = self.work_out(&tasks[id]) else { continue };
-            if let Some(old) = self.known[output].clone() {
-                let Some(ty) = cell.ty.filter(|_| !Rc::ptr_eq(&old, &new)) else { continue };
-                let widens = growths[output] >= JOINS && cell.writers.len() > 1;
+            let output = constraints[id].output;
+            let node = &nodes[output];
+            let Some(mut new) = self.apply(&constraints[id]) else { continue };
+            if let Some(old) = self.state[output].clone() {
+                // A flag that is set cannot rise further.
+                let Some(ty) = node.ty else { continue };
+                if Rc::ptr_eq(&old, &new) {
+                    continue;
+                }
+                let widens = rises[output] >= JOINS_BEFORE_WIDENING && node.writers.len() > 1;
                 new = old.merge(self.tables, ty, if widens { Merge::Widen } else { Merge::Join }, &new);
                 if new.equals(&old) {
                     continue;
                 }
-                growths[output] = GROWTHS.min(growths[output] + 1);
-                new = if growths[output] == GROWTHS { self.unknown(ty) } else { new };
                 has_widened |= widens;
-                if new.equals(&old) {
-                    continue;
+                rises[output] = MOST_RISES.min(rises[output] + 1);
+                if rises[output] == MOST_RISES {
+                    new = self.top(ty);
+                    if new.equals(&old) {
+                        continue;
+                    }
                 }
             }
-            self.known[output] = Some(new);
-            pending.extend(
-                cell.readers
-                    .iter()
-                    .filter(|&&reader| !std::mem::replace(&mut is_queued[reader], true))
-                    .copied()
-                    .map(Reverse),
-            );
+            self.state[output] = Some(new);
+            for &reader in &node.readers {
+                if !is_queued[reader] {
+                    is_queued[reader] = true;
+                    worklist.push(Reverse(reader));
+                }
+            }
         }
         has_widened
     }
 
-    /// Works each value out once more from what is now known to hold, which wins back what widening gave up.
+    /// Computes each value once more from what is now known to hold, which wins back what widening gave up.
     fn narrow(&mut self) {
-        let Network { cells, tasks, order, .. } = self.network;
-        for (id, ty) in order.iter().filter_map(|&id| Some((id, cells[id].ty?))) {
-            let tables = self.tables;
-            let sources = cells[id].writers.iter().filter_map(|&writer| self.work_out(&tasks[writer]));
-            if let Some(joined) = sources.reduce(|all, next| all.merge(tables, ty, Merge::Join, &next)) {
-                self.known[id] = Some(joined);
+        let ConstraintGraph { nodes, constraints, order, .. } = self.graph;
+        for &id in order {
+            let Some(ty) = nodes[id].ty else { continue };
+            let mut joined: Option<Rc<LatticeValue>> = None;
+            for &writer in &nodes[id].writers {
+                let Some(next) = self.apply(&constraints[writer]) else { continue };
+                joined = Some(match joined {
+                    Some(all) => all.merge(self.tables, ty, Merge::Join, &next),
+                    None => next,
+                });
+            }
+            if joined.is_some() {
+                self.state[id] = joined;
             }
         }
     }
 
-    fn unknown(&mut self, ty: &'a Type) -> Rc<Knowledge> {
-        self.unknown.entry(ty).or_insert_with(|| Knowledge::of(self.tables, ty, None)).clone()
+    /// The lattice value that says nothing.
+    fn top(&mut self, ty: &'a Type) -> Rc<LatticeValue> {
+        self.tops.entry(ty).or_insert_with(|| LatticeValue::of(self.tables, ty, None)).clone()
     }
 
-    fn work_out(&mut self, task: &Task<'a>) -> Option<Rc<Knowledge>> {
-        self.known[task.gate].as_ref()?;
-        let inputs: SmallVec<[Rc<Knowledge>; 3]> =
-            task.inputs.iter().map(|&input| self.known[input].clone()).collect::<Option<_>>()?;
-        Some(match (&task.work, self.network.cells[task.output].ty) {
-            (Work::Pick(cases, index), _) => {
-                can_pick(&inputs[0], self.network.cells[task.inputs[0]].ty?, cases, *index)
-                    .then(|| self.reached.clone())?
+    /// What `constraint` gives its output now. It gives nothing until its flag is set and all its inputs are computed.
+    fn apply(&mut self, constraint: &Constraint<'a>) -> Option<Rc<LatticeValue>> {
+        let nodes = &self.graph.nodes;
+        self.state[constraint.flag].as_ref()?;
+        let inputs: SmallVec<[Rc<LatticeValue>; 3]> =
+            constraint.inputs.iter().map(|&input| self.state[input].clone()).collect::<Option<_>>()?;
+        let ty = nodes[constraint.output].ty;
+        Some(match constraint.transfer {
+            Transfer::Executable => self.executable.clone(),
+            Transfer::ExecutableIfSelected { ref cases, index } => {
+                if !can_select(&inputs[0], nodes[constraint.inputs[0]].ty?, cases, index) {
+                    return None;
+                }
+                self.executable.clone()
             }
-            (_, None) => self.reached.clone(),
-            (Work::Unknown, Some(ty)) => self.unknown(ty),
-            (Work::Copy, _) => inputs[0].clone(),
-            (Work::Number(number), Some(ty)) => Knowledge::of(self.tables, ty, Some(number.clone().into())),
-            (&Work::Refine(orders, sign), Some(ty)) => {
-                inputs[0].merge(self.tables, ty, Merge::Refine(orders, sign), &inputs[1])
+            Transfer::Unknown => self.top(ty?),
+            Transfer::Copy => inputs[0].clone(),
+            Transfer::Number(ref number) => LatticeValue::of(self.tables, ty?, Some(number.clone().into())),
+            Transfer::Refine { orders, is_signed } => {
+                inputs[0].merge(self.tables, ty?, Merge::Refine(orders, is_signed), &inputs[1])
             }
-            (&Work::Result(stmt, index), Some(ty)) => self.result(stmt, index, ty, &inputs),
+            Transfer::Result { stmt, index } => self.result(stmt, index, ty?, &inputs),
         })
     }
 
-    fn result(&mut self, stmt: StmtRef<'_>, index: usize, ty: &'a Type, inputs: &[Rc<Knowledge>]) -> Rc<Knowledge> {
-        let (ir, Some(result)) = (stmt.ir(), stmt.results().get(index)) else { return self.unknown(ty) };
-        let constant = ir.constant(result).filter(|own| !own.is_opaque()).map(|own| own.datum().clone());
-        if let Some(constant) = constant.or_else(|| evaluate(stmt, index, inputs)) {
-            return Knowledge::of(self.tables, ty, Some(constant));
+    /// The result at `index` of a pure statement: a constant if there is one, and otherwise what the transfer functions say.
+    fn result(
+        &mut self,
+        stmt: StmtRef<'_>,
+        index: usize,
+        ty: &'a Type,
+        inputs: &[Rc<LatticeValue>],
+    ) -> Rc<LatticeValue> {
+        let ir = stmt.ir();
+        let Some(result) = stmt.results().get(index) else { return self.top(ty) };
+        let constant = match ir.constant(result) {
+            Some(own) if !own.is_opaque() => Some(own.datum().clone()),
+            _ => constant_result(stmt, index, ty, inputs),
+        };
+        if constant.is_some() {
+            return LatticeValue::of(self.tables, ty, constant);
         }
-        stmt.operands().zip(inputs).for_each(|(operand, known)| known.lend(&self.cache, operand));
+        // The transfer functions read their operands from a cache. It holds just these, and only for this one question.
+        for (operand, input) in stmt.operands().zip(inputs) {
+            input.seed(&self.cache, operand);
+        }
         self.cache.only = Some(result);
         let facts = self.tables.tables.iter().map(|table| table.get(&self.cache, Graph::Ir(ir), result)).collect();
-        stmt.operands().chain([result]).for_each(|value| _ = self.cache.forget(value));
-        Knowledge::from_facts(self.tables, ty, facts)
+        for value in stmt.operands().chain([result]) {
+            self.cache.forget(value);
+        }
+        LatticeValue::from_facts(self.tables, ty, facts)
     }
 
     fn solution(&self, function: &Function<'_>) -> Dataflow {
         let ir = function.ir;
-        let values =
-            (0..ir.value_capacity()).map(|index| Value::from_raw(ir.owner(), kirin_core::__engine::Id::new(index)));
-        let known = values.filter_map(|value| Some((value, self.known[function.cell(value)].clone()?)));
-        Dataflow { values: known.collect() }
+        let values = (0..ir.value_capacity()).map(|index| Value::from_raw(ir.owner(), ValueId::new(index)));
+        let computed = values.filter_map(|value| Some((value, self.state[function.node(value)].clone()?)));
+        Dataflow { values: computed.collect() }
     }
 }
 
-fn can_pick(key: &Knowledge, ty: &Type, cases: &[Option<Int>], index: usize) -> bool {
+/// Whether `key`, of type `ty`, can select the edge `index`. The case of the default edge is `None`.
+fn can_select(key: &LatticeValue, ty: &Type, cases: &[Option<Int>], index: usize) -> bool {
     match (cases.get(index), key.constant.as_ref().and_then(Datum::as_int)) {
         (Some(Some(case)), Some(key)) => case == key,
         (Some(Some(case)), None) => key.facts.iter().all(|fact| fact.holds_of(ty, &case.clone().into())),
@@ -208,11 +264,12 @@ fn can_pick(key: &Knowledge, ty: &Type, cases: &[Option<Int>], index: usize) -> 
     }
 }
 
-/// A result by the statement's meaning, if the operands that are known decide it.
-fn evaluate(stmt: StmtRef<'_>, index: usize, inputs: &[Rc<Knowledge>]) -> Option<Datum> {
+/// The result at `index`, of type `ty`, if all operands are constants and the statement's meaning leaves no choice.
+fn constant_result(stmt: StmtRef<'_>, index: usize, ty: &Type, inputs: &[Rc<LatticeValue>]) -> Option<Datum> {
     let operands: SmallVec<[Datum; 3]> = inputs.iter().map(|input| input.constant.clone()).collect::<Option<_>>()?;
-    let (mut choice, ty) = (FirstChoice(false), stmt.ir().ty(stmt.results().get(index)?));
-    let result = Bound::new(&stmt.parts(), stmt.ir())?.apply(operands, Some(&mut choice)).ok()?.nth(index)?;
-    // One lane cannot say what the shape is, where the type leaves that open.
-    (!choice.0 && (!ty.is_shaped() || ty.lane_count().is_some())).then_some(result)
+    let mut evaluated = evaluate(&Bound::new(&stmt.parts(), stmt.ir())?, operands)?;
+    if !evaluated.is_unique || has_open_shape(ty) {
+        return None;
+    }
+    evaluated.results.nth(index)
 }

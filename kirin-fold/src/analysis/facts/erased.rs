@@ -24,7 +24,7 @@ pub(crate) trait AnyFact: Any + Debug + Send {
     fn equals(&self, other: &dyn AnyFact) -> bool;
     fn only_lane(&self) -> Option<Datum>;
     /// Has `cache` give this fact for `value`.
-    fn lend(&self, cache: &FactCache<'_>, value: Value);
+    fn seed(&self, cache: &FactCache<'_>, value: Value);
 }
 
 impl<F: Fact> AnyFact for F {
@@ -52,7 +52,7 @@ impl<F: Fact> AnyFact for F {
         Fact::only_lane(self)
     }
 
-    fn lend(&self, cache: &FactCache<'_>, value: Value) {
+    fn seed(&self, cache: &FactCache<'_>, value: Value) {
         cache.find::<F>().into_iter().for_each(|(_, column)| column.set(value, self.clone()));
     }
 }

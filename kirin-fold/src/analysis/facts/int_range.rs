@@ -2,13 +2,21 @@
 
 use std::fmt;
 
-use kirin_core::{Datum, Int, Orders, Type};
+use kirin_core::{Datum, Int, Orders, SIGNED, Type, UNSIGNED};
 
 use super::Fact;
 use super::words::Words;
 
 /// The least and the greatest value of the lanes that are not poison, read both as unsigned and as signed numbers. Nothing is
 /// known past 128 bits.
+///
+/// ```
+/// # use kirin_fold::prelude::*;
+/// let range = IntRange::between(Int::new(8, -2), Int::new(8, 5));
+/// assert_eq!(range.least(SIGNED), Int::new(8, -2));
+/// // Read as unsigned, it wraps around, and so may be anything.
+/// assert_eq!(range.most(UNSIGNED), Int::new(8, 255));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct IntRange(pub(super) Words<4>);
 
@@ -32,7 +40,7 @@ impl IntRange {
 
     #[inline]
     fn with_bounds(self, bounds: impl Fn(bool) -> (Int, Int)) -> Self {
-        let (unsigned, signed) = (bounds(false), bounds(true));
+        let (unsigned, signed) = (bounds(UNSIGNED), bounds(SIGNED));
         Self(self.0.with([unsigned.0, unsigned.1, signed.0, signed.1]))
     }
 
@@ -62,12 +70,12 @@ impl IntRange {
 
     /// Whether the top bit is never set.
     pub fn is_non_negative(self) -> bool {
-        !self.least(true).is_negative()
+        !self.least(SIGNED).is_negative()
     }
 
     /// The value, if there is only one.
     pub fn value(self) -> Option<Int> {
-        Some(self.least(false)).filter(|least| *least == self.most(false))
+        Some(self.least(UNSIGNED)).filter(|least| *least == self.most(UNSIGNED))
     }
 }
 
@@ -79,7 +87,8 @@ impl Fact for IntRange {
     fn admits(&self, _: &Type, lane: &Datum) -> bool {
         // One question for the prover, not four.
         let outside = |value: &Int, sign| value.greater(&self.least(sign), sign) ^ value.lesser(&self.most(sign), sign);
-        lane.as_int().is_none_or(|value| !self.0.is_tracked || (outside(value, false) | outside(value, true)).is_zero())
+        lane.as_int()
+            .is_none_or(|value| !self.0.is_tracked || (outside(value, UNSIGNED) | outside(value, SIGNED)).is_zero())
     }
     fn widen(&self, _: &Type, next: &Self) -> Self {
         self.with_bounds(|sign| {
@@ -133,7 +142,7 @@ impl Fact for IntRange {
 
 impl fmt::Debug for IntRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (least, most) = (self.least(false).to_unsigned_string(), self.most(false).to_unsigned_string());
-        write!(f, "unsigned {least} to {most}, signed {} to {}", self.least(true), self.most(true))
+        let (least, most) = (self.least(UNSIGNED).to_unsigned_string(), self.most(UNSIGNED).to_unsigned_string());
+        write!(f, "unsigned {least} to {most}, signed {} to {}", self.least(SIGNED), self.most(SIGNED))
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Sub};
 
-use kirin_core::{Datum, Int, Type};
+use kirin_core::{Datum, Int, Type, UNSIGNED};
 
 use super::words::Words;
 use super::{Fact, IntRange};
@@ -11,6 +11,13 @@ use super::{Fact, IntRange};
 /// The bits that are 0, and those that are 1, in every lane that is not poison. Nothing is known past 128 bits.
 ///
 /// The operators give what is known of the same operation on the values.
+///
+/// ```
+/// # use kirin_fold::prelude::*;
+/// let even = KnownBits::new(Int::new(8, 1), Int::new(8, 0));
+/// // The product of two even numbers is a multiple of 4.
+/// assert_eq!((even * even).known_zeros(), Int::new(8, 0b11));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct KnownBits(Words<2>);
 
@@ -98,8 +105,10 @@ impl KnownBits {
         let lowest = |bits: Int| -&bits & bits;
         let open = |a: Self, b: Self| (lowest(!a.known()) * lowest(b.maybe_ones())).filled_up();
         let (low, product) = (!(open(self, other) | open(other, self)), self.known_ones() * other.known_ones());
-        let top =
-            self.maybe_ones().checked_mul(&other.maybe_ones(), false).map_or(low.like(0), |most| !most.filled_down());
+        let top = self
+            .maybe_ones()
+            .checked_mul(&other.maybe_ones(), UNSIGNED)
+            .map_or(low.like(0), |most| !most.filled_down());
         self.set(!&product & &low | top, product & low)
     }
 }
@@ -149,8 +158,8 @@ impl From<Int> for KnownBits {
 
 impl From<IntRange> for KnownBits {
     fn from(range: IntRange) -> Self {
-        let least = range.least(false);
-        let shared = !(&least ^ range.most(false)).filled_down();
+        let least = range.least(UNSIGNED);
+        let shared = !(&least ^ range.most(UNSIGNED)).filled_down();
         Self(range.0.blank()).set(!&least & &shared, least & shared)
     }
 }
@@ -200,7 +209,7 @@ operators! {
 
 impl fmt::Debug for KnownBits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let has = |bits: Int, bit| usize::from(bits.shift_right_unsigned(bit).resize(1, false).is_one());
+        let has = |bits: Int, bit| usize::from(bits.shift_right_unsigned(bit).resize(1, UNSIGNED).is_one());
         let digit = |bit| ["?", "0", "1", "!"][has(self.known_zeros(), bit) + 2 * has(self.known_ones(), bit)];
         f.write_str("bits ")?;
         (0..if self.0.is_tracked { self.0.width } else { 1 }).rev().try_for_each(|bit| f.write_str(digit(bit)))

@@ -23,7 +23,7 @@ use crate::graph::Graph;
 
 /// A set of values that a value is known to be in, in each lane that is not poison.
 ///
-/// Rules read one through [`Known`](crate::Known). Dialects say how it flows through statements with [`Transfers`].
+/// Rules read one with [`Any::fact`](crate::Any::fact). Dialects say how it flows through statements with [`Transfers`].
 pub trait Fact: Clone + PartialEq + Debug + Send + Sync + 'static {
     /// The set of all values of the scalar type `ty`.
     fn unknown(ty: &Type) -> Self;
