@@ -10,7 +10,21 @@ pub(crate) type CostModel = std::sync::Arc<dyn Fn(&Candidate<'_>) -> u64 + Send 
 /// Wide enough that no sum of costs overflows.
 pub(crate) type Cost = u128;
 
+/// What any statement costs by default. No sum of declared costs reaches it.
+const STATEMENT: Cost = 1 << 64;
+
 /// A statement that a cost model is asked about. It may not exist in the IR yet.
+///
+/// ```
+/// # use kirin_fold::prelude::*;
+/// use kirin_dialects::arith::MulI;
+///
+/// let group = kirin_dialects::all();
+/// let ir = Ir::parse(&group, "%c = arith.constant 3 : i8  %p = arith.muli %c, %c : i8  %s = arith.addi %p, %c : i8")?;
+/// let model = |candidate: &Candidate<'_>| if candidate.cast::<MulI>().is_some() { 10 } else { 1 };
+/// assert_eq!(Optimizer::new(&group).with_cost_model(model).cost(&ir), 11);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Candidate<'a> {
     graph: Graph<'a>,
     kind: u16,
@@ -56,7 +70,7 @@ impl Lookup for Candidate<'_> {
 pub(crate) fn of(graph: Graph<'_>, definition: NodeId, model: Option<&CostModel>) -> Cost {
     match model {
         Some(model) => model(&Candidate { graph, kind: graph.kind(definition), parts: graph.parts(definition) }).into(),
-        None => (1 << 64) + Cost::from(graph.info(definition).cost),
+        None => STATEMENT + Cost::from(graph.info(definition).cost),
     }
 }
 
@@ -66,11 +80,14 @@ pub(crate) fn of_stmt(stmt: StmtRef<'_>, model: Option<&CostModel>) -> Cost {
 
 /// The cost of all that is stored in `ir` and does work: yields and returns do none.
 pub(crate) fn of_ir(ir: &Ir, model: Option<&CostModel>) -> Cost {
-    let (mut total, mut pending) = (0, vec![ir.root()]);
+    let mut total = 0;
+    let mut pending = vec![ir.root()];
     while let Some(parent) = pending.pop() {
         for stmt in parent.children().filter(|stmt| !stmt.is_terminator() || stmt.has_structure()) {
             total += of_stmt(stmt, model);
-            pending.extend(Some(stmt).filter(|stmt| stmt.has_structure() && !stmt.is_isolated()));
+            if stmt.has_structure() && !stmt.is_isolated() {
+                pending.push(stmt);
+            }
         }
     }
     total

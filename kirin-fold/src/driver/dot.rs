@@ -21,10 +21,21 @@ pub(crate) fn quoted(text: &str) -> String {
         _ => letter.into(),
     };
     let lines = text.split('\n').map(|line| {
-        line.chars().take(LABEL_LENGTH).map(escape).collect::<String>()
-            + if line.chars().nth(LABEL_LENGTH).is_some() { "…" } else { "" }
+        let mut shown: String = line.chars().take(LABEL_LENGTH).map(escape).collect();
+        if line.chars().nth(LABEL_LENGTH).is_some() {
+            shown.push('…');
+        }
+        shown
     });
     format!("\"{}\"", lines.collect::<Vec<_>>().join("\\n"))
+}
+
+/// The label of the box around the body of `stmt`: its symbol, or else its name.
+pub(crate) fn title(stmt: StmtRef<'_>) -> String {
+    match stmt.symbol_name() {
+        Some(name) => format!("@{}", name.to_str_lossy()),
+        None => stmt.name().to_owned(),
+    }
 }
 
 /// One graph of all the clusters.
@@ -66,10 +77,10 @@ impl Drawing {
 
     fn regions(&mut self, parent: StmtRef<'_>) {
         let ir = parent.body();
-        let title = parent.symbol_name().map_or(parent.name().to_owned(), |name| format!("@{}", name.to_str_lossy()));
         for region in parent.regions() {
             for (number, block) in ir.blocks(region).enumerate() {
-                self.block(ir, block, &if number == 0 { title.clone() } else { format!("^bb{number}") });
+                let label = if number == 0 { title(parent) } else { format!("^bb{number}") };
+                self.block(ir, block, &label);
             }
         }
     }
@@ -79,8 +90,8 @@ impl Drawing {
         self.nodes +=
             &format!("subgraph cluster_{anchor} {{\nlabel={}\n{anchor} [shape=point style=invis]\n", quoted(title));
         for (position, argument) in ir.arguments(block).enumerate() {
-            let (name, label) =
-                (self.definition(ir, argument), quoted(&format!("argument {position}\n{}", ir.ty(argument))));
+            let name = self.definition(ir, argument);
+            let label = quoted(&format!("argument {position}\n{}", ir.ty(argument)));
             self.nodes += &format!("{name} [label={label} shape=ellipse]\n");
         }
         for stmt in ir.stmts(block) {
@@ -94,18 +105,26 @@ impl Drawing {
     }
 
     fn statement(&mut self, stmt: StmtRef<'_>) {
-        let (ir, name) = (stmt.ir(), self.name("s", stmt.ir(), stmt.id().index()));
+        let ir = stmt.ir();
+        let name = self.name("s", ir, stmt.id().index());
         let label = stmt.attributes().all().fold(stmt.name().to_owned(), |label, attr| format!("{label}\n{attr}"));
         self.nodes += &format!("{name} [label={}]\n", quoted(&label));
         for operand in stmt.operands() {
             let definition = self.definition(ir, operand);
             writeln!(self.edges, "{name} -> {definition}").unwrap_or_default();
         }
-        let entries =
-            stmt.regions().filter_map(|region| Some((stmt.body(), stmt.body().entry_block(region)?, "dotted")));
-        for (holder, block, style) in stmt.successors().map(|(block, _)| (ir, block, "bold")).chain(entries) {
-            let anchor = self.name("b", holder, block.index());
-            writeln!(self.edges, "{name} -> {anchor} [lhead=cluster_{anchor} style={style}]").unwrap_or_default();
+        for (block, _) in stmt.successors() {
+            self.edge_to_block(&name, ir, block, "bold");
         }
+        for region in stmt.regions() {
+            if let Some(entry) = stmt.body().entry_block(region) {
+                self.edge_to_block(&name, stmt.body(), entry, "dotted");
+            }
+        }
+    }
+
+    fn edge_to_block(&mut self, from: &str, ir: &Ir, block: Block, style: &str) {
+        let anchor = self.name("b", ir, block.index());
+        writeln!(self.edges, "{from} -> {anchor} [lhead=cluster_{anchor} style={style}]").unwrap_or_default();
     }
 }

@@ -7,7 +7,7 @@ use kirin_core::__engine::{StmtRefInternals, mark};
 use kirin_core::{Ir, Result, Stmt, StmtRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::alias::{AliasAnalysis, CalleeEffects, Effect, Origin};
+use crate::analysis::alias::{AliasAnalysis, CalleeEffects, Effect, Origin};
 
 /// Every block must be reachable.
 pub(super) fn remove_unread(ir: &mut Ir) -> Result<()> {

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use kirin_core::{Block, CountedLoop, Definition, EntityMap, Ir, Result, Stmt, StmtRef, Successor, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::cfg::DominatorWalk;
+use crate::analysis::cfg::DominatorWalk;
 
 /// Whether the arguments of `block` can change: it is no entry, and every branch to it says what it passes.
 pub(crate) fn has_free_arguments(ir: &Ir, block: Block) -> bool {
@@ -25,6 +25,7 @@ fn as_editable_loop(stmt: StmtRef<'_>) -> Option<CountedLoop<'_>> {
     if stmt.is_pinned_by_unknown() { None } else { stmt.as_counted_loop() }
 }
 
+/// Removes the dead block arguments and loop-carried values, with the statements that only they need.
 pub(crate) fn remove_dead_cycles(ir: &mut Ir, walk: &DominatorWalk) -> Result<()> {
     let blocks: Vec<Block> = walk.blocks().filter(|&block| ir.has_block(block)).collect();
     let mut joins: Vec<Block> = Vec::new();
@@ -78,6 +79,7 @@ fn cut_dead_carried_values(ir: &mut Ir, stmt: Stmt, live: &EntityMap<Value, bool
     }
 }
 
+/// Takes from each branch to one of `joins` what it passes for a dead argument.
 fn stop_passing_dead_values(ir: &mut Ir, joins: &[Block], live: &EntityMap<Value, bool>) -> Result<()> {
     let branches: BTreeSet<Stmt> =
         joins.iter().flat_map(|&block| ir.predecessors(block)).map(|edge| edge.stmt.id()).collect();
@@ -92,6 +94,7 @@ fn stop_passing_dead_values(ir: &mut Ir, joins: &[Block], live: &EntityMap<Value
     Ok(())
 }
 
+/// The mark phase. Only the arguments of `joins` and what `loops` carry may turn out dead among the values that are passed on.
 fn mark_live(ir: &Ir, blocks: &[Block], joins: &[Block], loops: &[Stmt]) -> EntityMap<Value, bool> {
     // For each carried argument and each result of the loops, the value that is yielded for it.
     let mut yielded_for: FxHashMap<Value, Value> = FxHashMap::default();

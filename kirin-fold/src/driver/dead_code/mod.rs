@@ -8,7 +8,7 @@ use kirin_core::{Block, DominatorTree, Ir, Region, Result, Stmt, StmtRef};
 pub(crate) use liveness::{has_free_arguments, remove_dead_cycles};
 use rustc_hash::FxHashSet;
 
-use crate::cfg::DominatorWalk;
+use crate::analysis::cfg::DominatorWalk;
 
 /// Removes unreachable blocks, unused statements without side effects, unused block arguments, and allocations that are never read.
 pub fn remove_all(ir: &mut Ir) -> Result<()> {

@@ -22,6 +22,7 @@ impl Snapshot {
         let mut classes: Vec<_> = egraph.classes().collect();
         classes.sort_unstable_by_key(|class| class.id);
 
+        // For each class of a statement with several results, the classes of those.
         let mut results: FxHashMap<Id, SmallVec<[ValueId; 2]>> = FxHashMap::default();
         for (class, node) in classes.iter().flat_map(|class| class.nodes.iter().map(|node| (class.id, node))) {
             if let Operation::Result(position, _) = self.operations[node.operation] {
@@ -31,14 +32,17 @@ impl Snapshot {
             }
         }
         for class in &classes {
-            let (first, mut witness) = (self.nodes.next_id(), class.nodes[0].operation);
+            let first = self.nodes.next_id();
+            let mut witness = class.nodes[0].operation;
             for node in &class.nodes {
                 match &self.operations[node.operation] {
                     Operation::Constant(_) => witness = node.operation,
                     Operation::Stmt { types, .. } if types.len() == 1 => self.push(node, 0, &[as_value(class.id)]),
                     &Operation::Result(position, _) => {
                         let whole = node.children[0];
-                        egraph[whole].nodes.iter().for_each(|node| self.push(node, position, &results[&whole]));
+                        for node in &egraph[whole].nodes {
+                            self.push(node, position, &results[&whole]);
+                        }
                     }
                     Operation::Stmt { .. } | Operation::Leaf(..) => {}
                 }
@@ -47,27 +51,39 @@ impl Snapshot {
             if matches!(self.operations[witness], Operation::Constant(_)) {
                 self.nodes.storage().truncate(first.index());
             }
-            let (nodes, size) = (self.nodes.ids_from(first), class.nodes.len() as u32);
+            let nodes = self.nodes.ids_from(first);
+            let size = class.nodes.len() as u32;
             self.classes[class.id.into()] = Class { nodes, witness, size, ..Class::default() };
         }
-        classes.iter().for_each(|class| self.summarize(class.id.into()));
+        for class in &classes {
+            self.summarize(class.id.into());
+        }
     }
 
     /// Notes which kinds of statement the class has. The classes of their operands must have been read.
     fn summarize(&mut self, class: ClassId) {
         let is_constant =
             |&class: &ValueId| matches!(self.operations[self.classes[class.into()].witness], Operation::Constant(_));
-        let (mut kinds, mut on_constant, mut operands) = (0, 0, 0);
+        let mut kinds = 0;
+        let mut on_constant = 0;
+        let mut operands = 0;
         for node in self.classes[class].nodes.clone() {
             let kind = kind_bit(self.nodes[node].kind);
             kinds |= kind;
-            operands = self.operands(node).iter().fold(operands, |all, &operand| all | value_bit(operand));
-            on_constant |= if self.operands(node).iter().any(is_constant) { kind } else { 0 };
+            for &operand in self.operands(node) {
+                operands |= value_bit(operand);
+            }
+            if self.operands(node).iter().any(is_constant) {
+                on_constant |= kind;
+            }
         }
         let summary = &mut self.classes[class];
-        (summary.kinds, summary.kinds_on_constant, summary.operands) = (kinds, on_constant, operands);
+        summary.kinds = kinds;
+        summary.kinds_on_constant = on_constant;
+        summary.operands = operands;
     }
 
+    /// Lists a statement with these `results`, for the class of the one at `result`.
     fn push(&mut self, node: &Node, result: u32, results: &[ValueId]) {
         let Operation::Stmt { kind, ref attributes, .. } = self.operations[node.operation] else { return };
         let info = self.group.kind(kind).info;

@@ -18,13 +18,20 @@ pub(super) struct Firing {
     pub matched: SmallVec<[Id; 4]>,
 }
 
+/// Two nodes whose classes a firing united.
+struct Union {
+    first: Id,
+    second: Id,
+    firing: u32,
+}
+
 /// A firing is named by its position, so a later one has a greater number.
 #[derive(Default)]
 pub(super) struct History {
     pub firings: Vec<Firing>,
     /// By node: the firing that added it, unless it is of the input.
     makers: Vec<Option<u32>>,
-    unions: Vec<(Id, Id, u32)>,
+    unions: Vec<Union>,
     /// The same unions, from either end. It is first needed when saturation is over.
     neighbours: OnceCell<FxHashMap<Id, Vec<(Id, u32)>>>,
 }
@@ -42,18 +49,19 @@ impl History {
     }
 
     pub fn unite(&mut self, first: Id, second: Id) {
-        self.unions.push((first, second, self.current()));
+        self.unions.push(Union { first, second, firing: self.current() });
     }
 
     /// Ends the firing, which is forgotten if it came to nothing.
-    pub fn end(&mut self, is_news: bool, nodes: usize) {
-        if is_news || nodes > self.makers.len() {
+    pub fn end(&mut self, has_learned: bool, nodes: usize) {
+        if has_learned || nodes > self.makers.len() {
             self.makers.resize(nodes, Some(self.current()));
         } else {
             self.firings.pop();
         }
     }
 
+    /// The firing that added `node`.
     pub fn maker(&self, node: Id) -> Option<u32> {
         *self.makers.get(usize::from(node))?
     }
@@ -66,14 +74,18 @@ impl History {
         }
         let neighbours = self.neighbours.get_or_init(|| {
             let mut neighbours: FxHashMap<Id, Vec<(Id, u32)>> = FxHashMap::default();
-            for &(first, second, firing) in &self.unions {
+            for &Union { first, second, firing } in &self.unions {
                 neighbours.entry(first).or_default().push((second, firing));
                 neighbours.entry(second).or_default().push((first, firing));
             }
             neighbours
         });
-        let (mut came_from, mut pending) = (FxHashMap::default(), VecDeque::from([start]));
-        while let Some(node) = pending.pop_front().filter(|_| !came_from.contains_key(&goal)) {
+        // A breadth-first search, which finds a shortest path.
+        let mut came_from = FxHashMap::default();
+        let mut pending = VecDeque::from([start]);
+        while !came_from.contains_key(&goal)
+            && let Some(node) = pending.pop_front()
+        {
             for &(next, firing) in neighbours.get(&node).into_iter().flatten() {
                 if firing < before && next != start && !came_from.contains_key(&next) {
                     came_from.insert(next, (node, firing));
@@ -81,8 +93,12 @@ impl History {
                 }
             }
         }
-        std::iter::successors(came_from.get(&goal), |(node, _)| came_from.get(node))
-            .map(|&(_, firing)| firing)
-            .collect()
+        let mut firings = Vec::new();
+        let mut node = goal;
+        while let Some(&(previous, firing)) = came_from.get(&node) {
+            firings.push(firing);
+            node = previous;
+        }
+        firings
     }
 }

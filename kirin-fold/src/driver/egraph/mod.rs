@@ -12,9 +12,10 @@ mod search;
 mod window;
 
 use kirin_core::{Ir, Result, StmtRef};
+use rustc_hash::FxHashMap;
 
+use crate::analysis::cfg::{DominatorWalk, WalkStep};
 use crate::analysis::dataflow::solver::Dataflow;
-use crate::cfg::{DominatorWalk, WalkStep};
 use crate::rule::set::RuleId;
 use crate::{Optimizer, Report, Rule};
 use extract::Scope;
@@ -64,9 +65,10 @@ impl<'a> Saturation<'a> {
     /// Saturates and extracts the statements of `walk`, which must be that of `ir` as it is. Tells whether anything changed.
     pub fn run(&self, ir: &mut Ir, walk: &DominatorWalk, report: &mut Report) -> Result<bool> {
         let optimizer = self.optimizer;
-        let seeds = self.seeds.into_iter().flat_map(|facts| &facts.values);
-        let hints =
-            Hints { seeds: seeds.map(|(value, known)| (*value, &**known)).collect(), focus: &self.only_exploring };
+        let mut hints = Hints { seeds: FxHashMap::default(), only_exploring: &self.only_exploring };
+        if let Some(facts) = self.seeds {
+            hints.seeds = facts.values.iter().map(|(value, known)| (*value, &**known)).collect();
+        }
         let mut scope = Scope::new(ir, walk);
         let mut has_changed = false;
         for steps in walk.steps().chunks(optimizer.budget.window.max(1)) {

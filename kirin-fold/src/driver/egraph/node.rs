@@ -18,6 +18,15 @@ pub(super) struct Node {
     pub birth: Id,
 }
 
+/// A node with its commutative operands sorted.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Key<'a> {
+    operation: u32,
+    /// The first two operands, if they commute. They stand apart so that sorting them allocates nothing.
+    pair: Option<(Id, Id)>,
+    rest: Cow<'a, [Id]>,
+}
+
 impl Node {
     /// The node that `stmt` stands for.
     pub fn of(stmt: StmtRef<'_>, operation: u32, children: SmallVec<[Id; 4]>) -> Self {
@@ -26,17 +35,18 @@ impl Node {
 
     /// What identifies the node: all orders of commutative operands are one node.
     #[inline]
-    fn key(&self) -> (u32, Option<(Id, Id)>, Cow<'_, [Id]>) {
+    fn key(&self) -> Key<'_> {
+        let operation = self.operation;
         match self.children[..] {
             [_, _, _, ..] if self.flags & flag::UNORDERED != 0 => {
                 let mut sorted = self.children.to_vec();
                 sorted.sort_unstable();
-                (self.operation, None, sorted.into())
+                Key { operation, pair: None, rest: sorted.into() }
             }
             [a, b, ref rest @ ..] if self.flags & flag::COMMUTATIVE != 0 => {
-                (self.operation, Some((a.min(b), a.max(b))), rest.into())
+                Key { operation, pair: Some((a.min(b), a.max(b))), rest: rest.into() }
             }
-            ref all => (self.operation, None, all.into()),
+            ref all => Key { operation, pair: None, rest: all.into() },
         }
     }
 }
@@ -63,9 +73,15 @@ impl Ord for Node {
 
 impl Hash for Node {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let (operation, pair, rest) = self.key();
+        let Key { operation, pair, rest } = self.key();
         operation.hash(state);
-        pair.iter().flat_map(|(a, b)| [a, b]).chain(&*rest).for_each(|id| id.hash(state));
+        if let Some((a, b)) = pair {
+            a.hash(state);
+            b.hash(state);
+        }
+        for id in rest.iter() {
+            id.hash(state);
+        }
     }
 }
 
@@ -88,14 +104,21 @@ impl Language for Node {
     }
 }
 
+/// A one-way edge to a class that may stand for the one that has it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Refinement {
+    pub target: Id,
+    /// The firing that said so.
+    pub firing: u32,
+}
+
 /// Keeps each class's one-way edges.
 #[derive(Default)]
 pub(super) struct Refinements;
 
 #[derive(Debug, Default)]
 pub(super) struct ClassData {
-    /// The classes that may stand for this one, each with the firing that said so.
-    pub refinements: SmallVec<[(Id, u32); 2]>,
+    pub refinements: SmallVec<[Refinement; 2]>,
 }
 
 impl Analysis<Node> for Refinements {

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
-use crate::analysis::dataflow::solver::Knowledge;
+use crate::analysis::dataflow::lattice::LatticeValue;
 use kirin_core::__engine::{IdVec, ValueId, ValueInternals};
 use kirin_core::{Ir, Location, Result, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -23,17 +23,17 @@ const LEAST_SIZE: usize = 96;
 /// How many answers of one rule at one node are taken in one iteration, so that no class spends the whole budget.
 const ANSWERS_PER_RULE: usize = 16;
 
-/// Until it has yielded, an exploring rule may fill one part in this many of an e-graph's room, or else `LEAST_SHARE` nodes. So
-/// no rule crowds out the others, and there is room left for a second and a third step.
+/// Until it has yielded, an exploring rule may fill one part in this many of an e-graph's node budget, or else `LEAST_SHARE`
+/// nodes. So no rule crowds out the others, and there are nodes left for a second and a third step.
 const SHARES: usize = 12;
 const LEAST_SHARE: usize = 24;
 
 /// What is known before a search starts.
 pub(super) struct Hints<'a> {
     /// The facts of the leaves.
-    pub seeds: FxHashMap<Value, &'a Knowledge>,
+    pub seeds: FxHashMap<Value, &'a LatticeValue>,
     /// The exploring rules that have led to something cheaper in this function. If there are any, no others run.
-    pub focus: &'a [RuleId],
+    pub only_exploring: &'a [RuleId],
 }
 
 struct Search<'a> {
@@ -73,9 +73,9 @@ pub(super) fn saturate(window: &mut Window, ir: &Ir, hints: &Hints<'_>, optimize
     search.answers.wanted.set(ANSWERS_PER_RULE);
     search.answers.matches_left.set(budget.matches.saturating_mul(size));
     let most_nodes = budget.nodes.saturating_mul(size);
-    let room = most_nodes.saturating_sub(search.window.egraph.nodes().len());
-    if hints.focus.is_empty() {
-        search.allowance = (room / SHARES).max(LEAST_SHARE);
+    let nodes_left = most_nodes.saturating_sub(search.window.egraph.nodes().len());
+    if hints.only_exploring.is_empty() {
+        search.allowance = (nodes_left / SHARES).max(LEAST_SHARE);
     }
     search.refresh();
 
@@ -111,7 +111,7 @@ impl Search<'_> {
         for (known, id) in self.window.values.iter().filter_map(|(value, id)| Some((self.hints.seeds.get(value)?, *id)))
         {
             let class = ClassId::from(self.window.egraph.find(id));
-            known.lend(&self.facts, Value::from_raw(self.window.snapshot.owner, class.into()));
+            known.seed(&self.facts, Value::from_raw(self.window.snapshot.owner, class.into()));
         }
     }
 
@@ -127,7 +127,7 @@ impl Search<'_> {
         affected.collect()
     }
 
-    /// Tries one sort of rule at each of `nodes`, while the e-graph has room. Tells whether it learned anything.
+    /// Tries one sort of rule at each of `nodes`, while the node budget lasts. Tells whether it learned anything.
     fn sweep(&mut self, nodes: &[NodeId], explores: bool, most_nodes: usize) -> Result<bool> {
         let (rules, mut has_learned) = (&self.optimizer.rules, false);
         for &node in nodes {
@@ -138,9 +138,12 @@ impl Search<'_> {
             let lists = &rules.by_kind[usize::from(snapshot.nodes[node].kind)];
             let context =
                 Context { graph: Graph::Classes(snapshot), root: node, facts: &self.facts, answers: &self.answers };
-            let focus = self.hints.focus;
-            let allows =
-                |rule| !explores || (self.spent[rule] < self.allowance && (focus.is_empty() || focus.contains(&rule)));
+            let only_exploring = self.hints.only_exploring;
+            let allows = |rule| {
+                !explores
+                    || (self.spent[rule] < self.allowance
+                        && (only_exploring.is_empty() || only_exploring.contains(&rule)))
+            };
             let mistake =
                 rules.try_each(&context, if explores { &lists.explorations } else { &lists.folds }, allows, |rule| {
                     self.found.extend(self.answers.complete.borrow_mut().drain(..).map(|plan| (rule, plan)));

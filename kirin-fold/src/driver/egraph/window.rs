@@ -6,10 +6,10 @@ use egg::{EGraph, Id, Language};
 use kirin_core::__engine::{Attributes, GroupInternals, Id as _, StmtRefInternals, Types, ValueId};
 use kirin_core::{Constant, Group, Ir, Stmt, StmtRef, Value};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::history::History;
-use super::node::{Node, Refinements};
+use super::node::{Node, Refinement, Refinements};
 use crate::graph::plan::Plan;
 use crate::graph::{ClassId, NodeId, Operation, Snapshot};
 use crate::rule::set::RuleId;
@@ -40,16 +40,15 @@ pub(super) fn is_movable(stmt: StmtRef<'_>) -> bool {
 
 impl Window {
     pub fn new(group: &Group, draws: bool) -> Self {
-        let (history, classes, values, stmts, leaf_names) = Default::default();
         Self {
             egraph: EGraph::new(Refinements),
             snapshot: Snapshot::new(group),
-            history,
-            classes,
-            values,
-            stmts,
+            history: History::default(),
+            classes: FxHashMap::default(),
+            values: Vec::new(),
+            stmts: Vec::new(),
             placed: draws.then(Vec::new),
-            leaf_names,
+            leaf_names: FxHashMap::default(),
         }
     }
 
@@ -67,6 +66,7 @@ impl Window {
         self.id_of(value).map(|id| self.egraph.find(id).into())
     }
 
+    /// Adds `stmt`, if it takes part.
     pub fn import(&mut self, stmt: StmtRef<'_>) {
         if !is_movable(stmt) {
             return;
@@ -79,7 +79,8 @@ impl Window {
                 Operation::Stmt { kind: stmt.kind(), attributes: stmt.attributes().clone(), types: types.clone() };
             placed.push((stmt.id(), Node::of(stmt, self.snapshot.operations.intern(operation), children.clone())));
         }
-        for (result, id) in stmt.results().zip(self.add_stmt(stmt.kind(), stmt.attributes().clone(), types, children)) {
+        let ids = self.add_stmt(stmt.kind(), stmt.attributes().clone(), types, children);
+        for (result, id) in stmt.results().zip(ids) {
             self.classes.insert(result, id);
             self.values.push((result, id));
         }
@@ -90,11 +91,10 @@ impl Window {
         if let Some(&id) = self.classes.get(&value) {
             return id;
         }
-        let operation = ir
-            .constant(value)
-            .filter(|constant| constant.datum().lanes().len() <= MOST_LANES)
-            .cloned()
-            .map_or_else(|| Operation::Leaf(value, ir.ty(value).clone()), Operation::Constant);
+        let operation = match ir.constant(value) {
+            Some(constant) if constant.datum().lanes().len() <= MOST_LANES => Operation::Constant(constant.clone()),
+            _ => Operation::Leaf(value, ir.ty(value).clone()),
+        };
         let id = self.add(operation, SmallVec::new(), 0);
         self.classes.insert(value, id);
         self.values.push((value, id));
@@ -115,27 +115,32 @@ impl Window {
         children: SmallVec<[Id; 4]>,
     ) -> SmallVec<[Id; 2]> {
         let flags = self.snapshot.group.kind(kind).info.flags;
-        let several = (types.len() != 1).then(|| types.clone());
-        let whole = self.add(Operation::Stmt { kind, attributes, types }, children, flags);
-        match several {
-            None => [whole].into_iter().collect(),
-            Some(types) => (0..)
-                .zip(types)
-                .map(|(index, ty)| self.add(Operation::Result(index, ty), [whole].into_iter().collect(), 0))
-                .collect(),
+        if types.len() == 1 {
+            return smallvec![self.add(Operation::Stmt { kind, attributes, types }, children, flags)];
         }
+        // A class has one value, so each of several results is a projection of the whole.
+        let whole = self.add(Operation::Stmt { kind, attributes, types: types.clone() }, children, flags);
+        let mut results = SmallVec::new();
+        for (index, ty) in (0..).zip(types) {
+            results.push(self.add(Operation::Result(index, ty), smallvec![whole], 0));
+        }
+        results
     }
 
-    /// Adds what `rule` answered at the node `root`. Tells whether that was news, or fails if it equates two constants.
+    /// Adds what `rule` answered at the node `root`. Tells whether that was new, or fails if it equates two constants.
     pub fn apply(&mut self, plan: &mut Plan, root: NodeId, rule: RuleId, is_exact: bool) -> Result<bool, String> {
         let birth = |&node: &NodeId| self.snapshot.nodes[node].birth;
         let matched = [root].iter().chain(&plan.matched).map(birth).collect();
         let firing = self.history.begin(rule, matched, self.egraph.nodes().len());
-        let (base, origin) = (self.snapshot.classes.count(), birth(&root));
-        let mut built: SmallVec<[Id; 4]> = SmallVec::new();
-        let resolve = |built: &[Id], id: ValueId| {
-            id.index().checked_sub(base).map_or(ClassId::from(id).into(), |staged| built[staged])
+        let origin = birth(&root);
+
+        // An id past the snapshot's classes is that of a staged value.
+        let base = self.snapshot.classes.count();
+        let resolve = |built: &[Id], id: ValueId| match id.index().checked_sub(base) {
+            Some(staged) => built[staged],
+            None => ClassId::from(id).into(),
         };
+        let mut built: SmallVec<[Id; 4]> = SmallVec::new();
         for step in plan.steps.drain(..) {
             match step.constant {
                 Some(constant) => built.push(self.add(Operation::Constant(constant), SmallVec::new(), 0)),
@@ -145,31 +150,36 @@ impl Window {
                 }
             }
         }
-        let mut is_news = false;
-        for (position, new) in plan.results.iter().enumerate() {
+
+        let mut has_learned = false;
+        for (position, &new) in plan.results.iter().enumerate() {
+            let Some(new) = new else { continue };
+            let new = resolve(&built, new);
             let old = if plan.results.len() == 1 {
                 origin
             } else {
                 ClassId::from(self.snapshot.results(root)[position]).into()
             };
-            let Some(new) = new.map(|new| resolve(&built, new)) else { continue };
-            let (from, to) = (self.egraph.find(old), self.egraph.find(new));
+            let from = self.egraph.find(old);
+            let to = self.egraph.find(new);
             if from == to {
                 continue;
             }
             if is_exact && !plan.is_inexact {
-                if let Some(((_, a), (_, b))) = self.constant_in(from).zip(self.constant_in(to)) {
+                if let Some((_, a)) = self.constant_in(from)
+                    && let Some((_, b)) = self.constant_in(to)
+                {
                     return Err(format!("it is marked exact, but makes `{a}` equal `{b}`"));
                 }
                 self.history.unite(old, new);
-                is_news |= self.egraph.union(from, to);
-            } else if self.egraph[from].data.refinements.iter().all(|&(target, _)| self.egraph.find(target) != to) {
-                self.egraph[from].data.refinements.push((to, firing));
-                is_news = true;
+                has_learned |= self.egraph.union(from, to);
+            } else if self.egraph[from].data.refinements.iter().all(|edge| self.egraph.find(edge.target) != to) {
+                self.egraph[from].data.refinements.push(Refinement { target: to, firing });
+                has_learned = true;
             }
         }
-        self.history.end(is_news, self.egraph.nodes().len());
-        Ok(is_news)
+        self.history.end(has_learned, self.egraph.nodes().len());
+        Ok(has_learned)
     }
 
     /// The constant of a class, with the id of its node.

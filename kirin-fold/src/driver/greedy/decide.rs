@@ -2,11 +2,11 @@
 //!
 //! What holds only under a branch changes uses there, and nothing else: no rule sees it, since classes have no position.
 
-use kirin_core::{Constant, Int, Ir, Orders, Position, Value};
+use kirin_core::{Constant, Int, Ir, Orders, Position, SIGNED, UNSIGNED, Value};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::cfg::{DominatorWalk, WalkStep};
-use crate::analysis::dataflow::guards::{self, Bound, Guard, Guards, MOST_GUARDS};
+use crate::analysis::dataflow::guards::{self, Bound, Comparison, Guard, Guards, MOST_GUARDS};
 use crate::analysis::facts::FactCache;
 use crate::graph::Graph;
 use crate::{Fact, IntRange};
@@ -62,7 +62,7 @@ impl Scope<'_> {
 
     /// What the comparison that defines `value` gives here.
     fn answer(&self, ir: &Ir, facts: &FactCache<'_>, value: Value) -> Option<bool> {
-        let (lhs, rhs, asked, is_signed) = guards::comparison(ir.defining_stmt(value)?)?;
+        let Comparison { lhs, rhs, orders: asked, is_signed } = guards::comparison(ir.defining_stmt(value)?)?;
         if self.on(lhs).is_empty() && self.on(rhs).is_empty() {
             return None;
         }
@@ -72,7 +72,7 @@ impl Scope<'_> {
             _ if sign == is_signed || orders == Orders::EQUAL => orders,
             _ => orders | Orders::DIFFERENT,
         };
-        let by_range = [false, true].map(|sign| read(left.orders_to(right, sign), sign));
+        let by_range = [UNSIGNED, SIGNED].map(|sign| read(left.orders_to(right, sign), sign));
         let by_guard =
             self.on(lhs).iter().filter(|guard| guard.bound == bound).map(|guard| read(guard.orders, guard.is_signed));
         asked.decided_by(by_guard.fold(by_range[0] & by_range[1], |all, next| all & next))

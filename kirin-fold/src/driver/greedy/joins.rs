@@ -11,16 +11,16 @@ pub(super) fn simplify(ir: &mut Ir, block: Block) -> Result<()> {
     if ir.arguments(block).is_empty() || ir.predecessors(block).nth(1).is_none() || !has_free_arguments(ir, block) {
         return Ok(());
     }
-    let ways: Vec<(Stmt, usize)> = ir.predecessors(block).map(|way| (way.stmt.id(), way.index)).collect();
+    let edges: Vec<(Stmt, usize)> = ir.predecessors(block).map(|edge| (edge.stmt.id(), edge.index)).collect();
     let mut firsts = FxHashMap::default();
     for (index, argument) in ir.arguments(block).enumerate().collect::<Vec<_>>() {
-        let passed = ways.iter().map(|&(branch, way)| {
-            ir.stmt(branch).successor(way).1.get(index).filter(|&value| ir.ty(value) == ir.ty(argument))
+        let passed = edges.iter().map(|&(branch, successor)| {
+            ir.stmt(branch).successor(successor).1.get(index).filter(|&value| ir.ty(value) == ir.ty(argument))
         });
         let Some(passed) = passed.collect::<Option<Vec<Value>>>().filter(|_| ir.is_used(argument)) else { continue };
         // Two that each pass themselves on are equal if they start so.
         let key: Vec<Option<Value>> = passed.iter().map(|&value| (value != argument).then_some(value)).collect();
-        let join = Join { block, ways: &ways, argument, passed };
+        let join = Join { block, edges: &edges, argument, passed };
         match *firsts.entry(key).or_insert(argument) {
             twin if twin != argument => ir.replace_uses(argument, twin)?,
             _ => match join.common_source(ir) {
@@ -32,10 +32,10 @@ pub(super) fn simplify(ir: &mut Ir, block: Block) -> Result<()> {
     Ok(())
 }
 
-/// One argument, with what each way passes for it.
+/// One argument, with what each edge passes for it.
 struct Join<'a> {
     block: Block,
-    ways: &'a [(Stmt, usize)],
+    edges: &'a [(Stmt, usize)],
     argument: Value,
     passed: Vec<Value>,
 }
@@ -82,7 +82,7 @@ impl Join<'_> {
         ir.replace_uses(self.argument, result)
     }
 
-    /// The argument's one user, if that folds on every way in; or on all but one, where the block branches on it.
+    /// The argument's one user, if that folds on every incoming edge; or on all but one, where the block branches on it.
     fn foldable_user(&self, ir: &Ir) -> Option<Stmt> {
         let user = ir.uses(self.argument).next().filter(|_| ir.has_one_use(self.argument))?.stmt;
         let is_fit =
@@ -101,7 +101,7 @@ impl Join<'_> {
 
     fn lift(&self, ir: &mut Ir, user: Stmt) -> Result<()> {
         let mut results = Vec::new();
-        for (&(branch, _), &value) in self.ways.iter().zip(&self.passed) {
+        for (&(branch, _), &value) in self.edges.iter().zip(&self.passed) {
             let operands = ir.stmt(user).operands().map(|own| {
                 ir.constant(own).map_or(value.into(), |constant| kirin_core::Operand::from(constant.clone()))
             });
@@ -114,8 +114,8 @@ impl Join<'_> {
     fn add_argument(&self, ir: &mut Ir, values: &[Value]) -> Result<Value> {
         let (argument, mut changed) =
             (ir.add_argument(self.block, ir.ty(values[0]).clone()), std::collections::BTreeMap::new());
-        for (&(branch, way), &value) in self.ways.iter().zip(values) {
-            changed.entry(branch).or_insert_with(|| ir.stmt(branch).to_successors())[way].arguments.push(value);
+        for (&(branch, successor), &value) in self.edges.iter().zip(values) {
+            changed.entry(branch).or_insert_with(|| ir.stmt(branch).to_successors())[successor].arguments.push(value);
         }
         changed.into_iter().try_for_each(|(branch, all)| ir.set_successors(branch, &all)).map(|()| argument)
     }

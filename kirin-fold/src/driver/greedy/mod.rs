@@ -5,7 +5,7 @@ mod decide;
 mod joins;
 mod reach;
 
-mod settled;
+mod fold_cache;
 mod worklist;
 
 use std::collections::BTreeSet;
@@ -26,16 +26,16 @@ use crate::graph::constants::Constants;
 use crate::graph::insert::insert_plan;
 use crate::graph::{Graph, NodeId};
 use crate::rule::context::{Answers, Context};
-use crate::rule::rewrite::Rewriter;
+use crate::rule::rewriter::Rewriter;
 use crate::rule::set::{Body, RuleId};
 
-use settled::Settled;
+use fold_cache::FoldCache;
 use worklist::{Item, Worklist};
 
-/// Rules that settle fire a few times for each statement; these allow far more.
+/// Rules that reach a fixed point fire a few times for each statement; these allow far more.
 const FIRINGS_PER_STATEMENT: usize = 64;
 const SPARE_FIRINGS: usize = 10_000;
-/// How many of the last firings are blamed when the rules do not settle.
+/// How many of the last firings are blamed when the rules reach no fixed point.
 const BLAMED_FIRINGS: usize = 256;
 
 /// The greedy driver, as a pass calls it. It applies folds and rewrites from a worklist, merges and hoists constants, and removes
@@ -108,12 +108,12 @@ struct Progress<'a> {
     firings_left: Option<usize>,
     /// The version of the IR in which a sweep last found nothing.
     swept: Option<u64>,
-    settled: Settled,
+    fold_cache: FoldCache,
 }
 
 impl<'a> Progress<'a> {
     fn new(options: Greedy<'a>) -> Self {
-        Self { options, firings_left: None, swept: None, settled: Settled::default() }
+        Self { options, firings_left: None, swept: None, fold_cache: FoldCache::default() }
     }
 }
 
@@ -146,7 +146,7 @@ fn run_once(ir: &mut Ir, optimizer: &Optimizer, report: &mut Report, progress: &
     dead_code::remove_dead_statements(ir, &walk)?;
     // The journal has not heard of those edits.
     if ir.stamp().any != before || !walk.unordered.is_empty() {
-        progress.settled = Settled::default();
+        progress.fold_cache = FoldCache::default();
     }
     let seeds = progress.options.seeds.take().map_or(&[][..], |facts| &facts.values);
     let mut driver = Driver {
@@ -156,7 +156,7 @@ fn run_once(ir: &mut Ir, optimizer: &Optimizer, report: &mut Report, progress: &
         keeps_block_arguments: progress.options.keeps_block_arguments,
         explores: false,
         swept: progress.swept,
-        worklist: Worklist::new(ir, &walk, optimizer.rules.depth, std::mem::take(&mut progress.settled)),
+        worklist: Worklist::new(ir, &walk, optimizer.rules.depth, std::mem::take(&mut progress.fold_cache)),
         ir,
         optimizer,
         report,
@@ -169,20 +169,20 @@ fn run_once(ir: &mut Ir, optimizer: &Optimizer, report: &mut Report, progress: &
         blamed: BTreeSet::new(),
     };
     drop(walk.steps);
-    seeds.iter().for_each(|(value, known)| known.lend(&driver.facts, *value));
+    seeds.iter().for_each(|(value, known)| known.seed(&driver.facts, *value));
     driver.answers.wanted.set(1);
     driver.answers.matches_left.set(usize::MAX);
     driver.ir.set_journal(true);
-    let outcome = driver.settle(progress.options.explores);
+    let outcome = driver.run_to_fixed_point(progress.options.explores);
     driver.ir.set_journal(false);
     (progress.firings_left, progress.swept) = (Some(driver.firings_left), driver.swept);
-    progress.settled = driver.worklist.settled;
-    driver.facts.given_up.take().into_iter().for_each(|value| progress.settled.touch(value));
+    progress.fold_cache = driver.worklist.fold_cache;
+    driver.facts.given_up.take().into_iter().for_each(|value| progress.fold_cache.touch(value));
     outcome.map(|()| driver.has_changed)
 }
 
 impl Driver<'_> {
-    fn settle(&mut self, explores: bool) -> Result<()> {
+    fn run_to_fixed_point(&mut self, explores: bool) -> Result<()> {
         // A branch must have told what it knows before a rewrite that explores does without it.
         self.explores = explores && !self.has_blocks;
         self.work_off()?;
@@ -265,9 +265,10 @@ impl Driver<'_> {
             return self.ir.delete(id);
         }
         if stmt.is_constant() {
-            return self.constants.settle(self.ir, id).map(drop);
+            self.constants.hoist(self.ir, id)?;
+            return Ok(());
         }
-        let is_due = self.worklist.settled.is_due(stmt);
+        let is_due = self.worklist.fold_cache.is_due(stmt);
         if stmt.is_pinned_by_unknown() {
             return Ok(());
         }

@@ -20,9 +20,9 @@ pub(super) struct Reach {
     ranks: FxHashMap<(Region, Block), u32>,
     /// How many more blocks searches may visit in a region, before ranking it afresh is cheaper.
     allowance: FxHashMap<Region, usize>,
-    /// The way in from a lower rank that was found last. It is tried first, since a block may have very many.
+    /// The incoming edge from a lower rank that was found last. It is tried first, since a block may have very many.
     witnesses: FxHashMap<Block, (Stmt, usize)>,
-    /// Blocks that have lost a way in, or whose way in has moved.
+    /// Blocks that have lost an incoming edge, or one of whose incoming edges has moved.
     pub doubtful: Vec<Block>,
 }
 
@@ -65,7 +65,7 @@ impl Reach {
             .try_for_each(|region| if ir.has_region(region) { self.rank_afresh(ir, region) } else { Ok(()) })
     }
 
-    /// The block that the remembered way into `block` comes from, if that way is still there.
+    /// The block that the remembered edge into `block` comes from, if that edge is still there.
     fn witness(&self, ir: &Ir, block: Block) -> Option<Block> {
         let &(stmt, index) = self.witnesses.get(&block).filter(|(stmt, _)| ir.has_stmt(*stmt))?;
         let stmt = ir.stmt(stmt);
@@ -80,16 +80,16 @@ impl Reach {
             return Found::Reached;
         }
         let sources = |block: Block| {
-            let ways = ir.predecessors(block).filter_map(|way| Some((way.stmt.parent_block()?, way)));
-            ways.filter(|(source, _)| !dead.contains(source))
+            let edges = ir.predecessors(block).filter_map(|edge| Some((edge.stmt.parent_block()?, edge)));
+            edges.filter(|(source, _)| !dead.contains(source))
         };
         // Each block with the position of the one that it leads to.
         let (mut visited, mut seen, mut next) = (vec![(start, 0)], FxHashSet::from_iter([start]), 0);
         while let Some(&(block, _)) = visited.get(next) {
-            for (source, way) in sources(block) {
+            for (source, edge) in sources(block) {
                 let rank = self.rank(ir, source);
                 if rank < own {
-                    self.witnesses.insert(block, (way.stmt.id(), way.index));
+                    self.witnesses.insert(block, (edge.stmt.id(), edge.index));
                     let path = std::iter::successors(Some(next), |&at| (at > 0).then_some(visited[at].1));
                     for block in path.map(|at| visited[at].0) {
                         let raised = if own == UNRANKED { rank } else { own };

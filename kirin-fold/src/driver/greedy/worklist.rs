@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use kirin_core::__engine::{BlockId, BlockInternals, Change, IdVec, IrInternals, StmtId, StmtInternals};
 use kirin_core::{Block, Ir, Stmt, StmtRef, Value};
 
+use super::fold_cache::FoldCache;
 use super::reach::Reach;
-use super::settled::Settled;
 use crate::analysis::cfg::{DominatorWalk, WalkStep};
 use crate::analysis::facts::FactCache;
 
@@ -16,7 +16,8 @@ pub(super) enum Item {
     Block(Block),
 }
 
-/// A statement with more operands or successors than this is wide, as is a block with more ways in, arguments, or uses of one.
+/// A statement with more operands or successors than this is wide, as is a block with more incoming edges, arguments, or
+/// uses of one.
 const WIDE: usize = 64;
 
 pub(super) struct Worklist {
@@ -24,14 +25,14 @@ pub(super) struct Worklist {
     urgent: Vec<Item>,
     /// Statements with regions or successors, whose rewrites cost more, wait here until nothing is urgent.
     deferred: VecDeque<Stmt>,
-    /// What is wide waits until all else has settled, or each small change beside it would cost its whole width.
+    /// What is wide waits until all else is at a fixed point, or each small change beside it would cost its whole width.
     wide: VecDeque<Item>,
     /// The root is marked for good, so that it is never visited.
     queued_stmts: IdVec<StmtId, bool>,
     queued_blocks: IdVec<BlockId, bool>,
 
     pub reach: Reach,
-    pub settled: Settled,
+    pub fold_cache: FoldCache,
     /// How many definitions deep the rules look.
     depth: usize,
     changes: Vec<Change>,
@@ -39,7 +40,7 @@ pub(super) struct Worklist {
 }
 
 impl Worklist {
-    pub fn new(ir: &Ir, walk: &DominatorWalk, depth: usize, settled: Settled) -> Self {
+    pub fn new(ir: &Ir, walk: &DominatorWalk, depth: usize, fold_cache: FoldCache) -> Self {
         let mut queued_stmts = IdVec::filled(ir.stmt_capacity(), false);
         let mut queued_blocks = IdVec::filled(ir.block_capacity(), false);
         queued_stmts[ir.root().id().raw()] = true;
@@ -60,7 +61,7 @@ impl Worklist {
             queued_stmts,
             queued_blocks,
             reach: Reach::default(),
-            settled,
+            fold_cache,
             depth,
             changes: Vec::new(),
             stale: Vec::new(),
@@ -97,7 +98,7 @@ impl Worklist {
     /// Whether the statement was not yet waiting.
     #[inline]
     fn push_stmt(&mut self, stmt: StmtRef<'_>) -> bool {
-        self.settled.reopen(stmt);
+        self.fold_cache.reopen(stmt);
         let is_new = !std::mem::replace(self.queued_stmts.reach(stmt.id().raw()), true);
         match (is_new, stmt.has_structure()) {
             (true, true) if stmt.operands().len().max(stmt.successors().len()) > WIDE => {
@@ -170,8 +171,8 @@ impl Worklist {
 
     fn modified(&mut self, stmt: StmtRef<'_>, facts: &FactCache<'_>) {
         let ir = stmt.ir();
-        stmt.results().for_each(|result| self.settled.touch(result));
-        self.settled.reopen(stmt);
+        stmt.results().for_each(|result| self.fold_cache.touch(result));
+        self.fold_cache.reopen(stmt);
         self.stale.extend(stmt.results());
         while let Some(value) = self.stale.pop() {
             if facts.forget(value) {
@@ -200,7 +201,7 @@ impl Worklist {
         let mut uses = ir.uses(value);
         let (first, second) = (uses.next(), uses.next());
         if second.is_none() {
-            self.settled.touch(value);
+            self.fold_cache.touch(value);
         }
         match (first, second, ir.defining_stmt(value)) {
             (Some(_), Some(_), _) => {}

@@ -4,7 +4,7 @@ use kirin_core::__engine::{IrInternals, ValueId, ValueInternals};
 use kirin_core::{Ir, Result, Stmt, Value};
 use smallvec::SmallVec;
 
-use super::{Choice, Extractor, Memo};
+use super::{Choice, Extractor, FINAL, Memo};
 use crate::driver::egraph::node::Node;
 use crate::graph::{ClassId, NodeId, Operation};
 
@@ -12,22 +12,20 @@ impl Extractor<'_> {
     /// Builds the chosen term before `root`.
     pub(super) fn build(&mut self, ir: &mut Ir, root: Stmt, class: ClassId, choice: Choice) -> Result<Value> {
         let snapshot = &self.window.snapshot;
-        let choice = match self.memos[class].best {
-            Some((_, built @ Choice::Existing(_)))
-                if matches!(choice, Choice::Node(_)) && self.memos[class].depth == usize::MAX =>
-            {
-                built
-            }
+        // A node that the term needs twice is built once.
+        let memo = self.memos[class];
+        let choice = match (choice, memo.best) {
+            (Choice::Node(_), Some((_, built @ Choice::Existing(_)))) if memo.depth == FINAL => built,
             _ => choice,
         };
-        let value = match (choice, snapshot.constant(snapshot.value(class))) {
-            (Choice::Existing(value), _) => value,
-            (Choice::Refined(target, _), _) => self.build(ir, root, target, self.chosen(target))?,
-            (Choice::Node(node), _) => self.build_node(ir, root, node)?,
-            (Choice::Constant, constant) => {
-                let (constant, (kind, attributes)) = constant
-                    .and_then(|constant| Some((constant, self.holder(constant)?)))
-                    .expect("it was chosen for having one");
+        let value = match choice {
+            Choice::Existing(value) => value,
+            Choice::Refined { target, .. } => self.build(ir, root, target, self.chosen(target))?,
+            Choice::Node(node) => self.build_node(ir, root, node)?,
+            Choice::Constant => {
+                let constant = snapshot.constant(snapshot.value(class)).expect("it was chosen for having one");
+                let (kind, attributes) =
+                    self.materialize(constant).expect("it was chosen because a statement holds it");
                 let stmt = ir.insert_checked(root, kind, attributes, &[], std::slice::from_ref(constant.ty()));
                 return ir.stmt(stmt).single_result();
             }
@@ -52,13 +50,15 @@ impl Extractor<'_> {
             placed.push((stmt, Node::of(ir.stmt(stmt), flat.operation, children.collect())));
         }
         let results: SmallVec<[Value; 2]> = ir.stmt(stmt).results().collect();
-        snapshot.results(node).iter().zip(&results).for_each(|(&class, &result)| self.remember(class.into(), result));
+        for (&class, &result) in snapshot.results(node).iter().zip(&results) {
+            self.remember(class.into(), result);
+        }
         Ok(results[flat.result as usize])
     }
 
-    /// Makes `value` the way to get `class`, for the rest of this term and for later statements.
+    /// Makes `value` the choice for `class`, for the rest of this term and for later statements.
     fn remember(&mut self, class: ClassId, value: Value) {
-        self.memos[class] = Memo { root: self.root, depth: usize::MAX, best: Some((0, Choice::Existing(value))) };
+        self.memos[class] = Memo { root: self.root, depth: FINAL, best: Some((0, Choice::Existing(value))) };
         if !self.values[class].contains(&value) {
             self.values[class].push(value);
         }

@@ -1,12 +1,17 @@
-//! Searches the e-graph for the cheapest way to compute a value at one statement.
+//! Searches the e-graph for the cheapest term for a value at one statement.
+//!
+//! The search is depth first, memoized by class, and bounded in depth and in work. It prices a term as a tree, which counts a
+//! shared node twice. So each of its options for the root is priced again as a DAG, and is taken only if that is below the cost of
+//! what dies.
 
-use kirin_core::__engine::{GroupInternals, ValueId, ValueInternals};
-use kirin_core::{Ir, Value};
+use kirin_core::__engine::{Attributes, GroupInternals, ValueId};
+use kirin_core::{Constant, Ir, StmtRef, Value};
 use smallvec::SmallVec;
 
 use super::dying::Subset;
-use super::{Choice, Extractor, Memo, Scope};
+use super::{Choice, Extractor, FINAL, Memo, Scope};
 use crate::driver::cost::{self, Cost};
+use crate::driver::egraph::node::Refinement;
 use crate::driver::egraph::window::is_movable;
 use crate::graph::{ClassId, Graph, NodeId};
 
@@ -33,40 +38,44 @@ impl Extractor<'_> {
         // A cost model may favour more statements than there were.
         let depth = self.dying.len() + usize::from(self.optimizer.cost_model.is_some());
         self.work_left = WORK_PER_STATEMENT * self.dying.len();
+        // The first is a placeholder, for each option in turn.
         let mut choices: SmallVec<[Choice; 2]> = [Choice::Constant].into_iter().collect();
         self.root_class = *first;
-        // No way to compute the root may rest on the root.
-        self.memos[*first] = Memo { root: self.root, depth: usize::MAX, best: None };
+        // No term for the root may use the root itself.
+        self.memos[*first] = Memo { root: self.root, depth: FINAL, best: None };
         for &(_, class) in others {
             choices.push(self.best(ir, scope, class, depth)?.1);
         }
-        // The search prices a term as a tree, so each way to compute the root is priced again with its sharing.
         let mut options: SmallVec<[Choice; 8]> = SmallVec::new();
         self.each_option(ir, scope, *first, depth, &mut |_, choice| options.push(choice));
-        let mut least = (self.dying.cost(Subset::MAX), None);
+        let mut least_cost = self.dying.cost(Subset::MAX);
+        let mut cheapest = None;
         for option in options {
             choices[0] = option;
             let mut tally = Tally::default();
-            wanted.iter().zip(&choices).for_each(|(_, &choice)| self.tally(ir, scope, choice, &mut tally));
+            for &choice in &choices {
+                self.tally(ir, scope, choice, &mut tally);
+            }
             let total = tally.built + self.dying.cost(tally.kept);
             // What is built here must be paid for by statements that ran as often: nothing sinks into a loop.
             let runs_as_often = |stmt| scope.place(ir.stmt(stmt).parent_block()).zone == self.here.zone;
-            if total < least.0 && tally.built <= self.dying.cost_if(!tally.kept, runs_as_often) {
-                least = (total, Some(option));
+            if total < least_cost && tally.built <= self.dying.cost_if(!tally.kept, runs_as_often) {
+                least_cost = total;
+                cheapest = Some(option);
             }
         }
-        choices[0] = least.1?;
+        choices[0] = cheapest?;
         Some(choices)
     }
 
-    /// The cheapest way to get `class` with at most `depth` levels of new statements.
+    /// The cheapest term for `class` with at most `depth` levels of new statements.
     fn best(&mut self, ir: &Ir, scope: &Scope<'_>, class: ClassId, depth: usize) -> Option<(Cost, Choice)> {
         let memo = self.memos[class];
         if memo.root == self.root && (memo.best.is_some() || memo.depth >= depth) {
             return memo.best;
         }
-        // While it is searched, a class is no way to compute itself.
-        self.memos[class] = Memo { root: self.root, depth: usize::MAX, best: None };
+        // While it is searched, a class may not be part of its own term.
+        self.memos[class] = Memo { root: self.root, depth: FINAL, best: None };
         let mut best: Option<(Cost, Choice)> = None;
         self.each_option(ir, scope, class, depth, &mut |cost, choice| {
             if best.is_none_or(|(least, _)| cost < least) {
@@ -77,6 +86,7 @@ impl Extractor<'_> {
         best
     }
 
+    /// Calls `found` with each choice for `class`, and its cost as a tree. One that is free ends the search.
     fn each_option(
         &mut self,
         ir: &Ir,
@@ -87,65 +97,81 @@ impl Extractor<'_> {
     ) {
         let window = self.window;
         let snapshot = &window.snapshot;
-        if snapshot.constant(snapshot.value(class)).is_some_and(|constant| self.holder(constant).is_some()) {
+        if snapshot.constant(snapshot.value(class)).is_some_and(|constant| self.materialize(constant).is_some()) {
             return found(0, Choice::Constant);
         }
         for &value in self.values[class].iter().filter(|&&value| scope.allows(ir, value, self.here)) {
+            // A value costs the dying statements that it keeps alive.
             let needed = self.dying.needed_by(ir, value, 0);
-            found(if needed == 0 { 0 } else { self.dying.cost(needed) }, Choice::Existing(value));
             if needed == 0 {
-                return;
+                return found(0, Choice::Existing(value));
             }
+            found(self.dying.cost(needed), Choice::Existing(value));
         }
-        for &(target, firing) in &window.egraph[class.into()].data.refinements {
+        for &Refinement { target, firing } in &window.egraph[class.into()].data.refinements {
             let target = window.egraph.find(target).into();
             if self.spend()
                 && let Some((cost, _)) = self.best(ir, scope, target, depth)
             {
-                found(cost, Choice::Refined(target, firing));
+                found(cost, Choice::Refined { target, firing });
             }
         }
-        for node in snapshot.definitions(snapshot.value(class)).filter(|_| depth > 0) {
-            let own = self.spend().then(|| self.added_cost(ir, scope, node));
-            let add = |sum: Cost, &operand: &ValueId| {
-                Some(sum.saturating_add(self.best(ir, scope, operand.into(), depth - 1)?.0))
-            };
-            if let Some(cost) = own.and_then(|own| snapshot.operands(node).iter().try_fold(own, add)) {
+        if depth == 0 {
+            return;
+        }
+        for node in snapshot.definitions(snapshot.value(class)) {
+            if self.spend()
+                && let Some(cost) = self.tree_cost(ir, scope, node, depth)
+            {
                 found(cost, Choice::Node(node));
             }
         }
     }
 
-    /// What building `node` here adds: nothing, if it spares a statement further down the block.
-    fn added_cost(&self, ir: &Ir, scope: &Scope<'_>, node: NodeId) -> Cost {
-        let (snapshot, root) = (&self.window.snapshot, self.dying.root());
-        let is_awaited = |&value: &Value| {
-            scope.is_passed.get(value.raw()) == Some(&false)
-                && ir.defining_stmt(value).is_some_and(|later| {
-                    later.id() != root
-                        && later.parent_block() == self.block
-                        && later.results().len() == 1
-                        && is_movable(later)
-                })
-        };
-        let cost = cost::of(Graph::Classes(snapshot), node, self.optimizer.cost_model.as_ref());
-        let spared = match *snapshot.results(node) {
-            [class] if self.root_class != class.into() => self.values[class.into()].iter().copied().find(is_awaited),
-            _ => None,
-        };
-        cost.saturating_sub(
-            spared
-                .and_then(|value| ir.defining_stmt(value))
-                .map_or(0, |later| cost::of_stmt(later, self.optimizer.cost_model.as_ref())),
-        )
+    /// The cost of `node` over the cheapest terms for its operands, if each has one.
+    fn tree_cost(&mut self, ir: &Ir, scope: &Scope<'_>, node: NodeId, depth: usize) -> Option<Cost> {
+        let mut total = self.added_cost(ir, scope, node);
+        for &operand in self.window.snapshot.operands(node) {
+            let (cost, _) = self.best(ir, scope, operand.into(), depth - 1)?;
+            total = total.saturating_add(cost);
+        }
+        Some(total)
     }
 
+    /// What building `node` here adds: nothing, if it spares a statement further down the block.
+    fn added_cost(&self, ir: &Ir, scope: &Scope<'_>, node: NodeId) -> Cost {
+        let model = self.optimizer.cost_model.as_ref();
+        let cost = cost::of(Graph::Classes(&self.window.snapshot), node, model);
+        match self.spared_by(ir, scope, node) {
+            Some(later) => cost.saturating_sub(cost::of_stmt(later, model)),
+            None => cost,
+        }
+    }
+
+    /// A statement further down the root's block that computes the same as `node`.
+    fn spared_by<'ir>(&self, ir: &'ir Ir, scope: &Scope<'_>, node: NodeId) -> Option<StmtRef<'ir>> {
+        let &[result] = self.window.snapshot.results(node) else { return None };
+        let class = ClassId::from(result);
+        if class == self.root_class {
+            return None;
+        }
+        let ahead = self.values[class].iter().filter(|&&value| scope.is_ahead(value));
+        ahead.filter_map(|&value| ir.defining_stmt(value)).find(|&later| {
+            later.id() != self.dying.root()
+                && later.parent_block() == self.block
+                && later.results().len() == 1
+                && is_movable(later)
+        })
+    }
+
+    /// Counts one step of the search, and tells whether it may go on.
     fn spend(&mut self) -> bool {
         self.work_left = self.work_left.saturating_sub(1);
         self.work_left > 0
     }
 
-    pub(super) fn holder(&self, constant: &kirin_core::Constant) -> Option<(u16, kirin_core::__engine::Attributes)> {
+    /// The kind and attributes of a statement that holds `constant` for the root's dialect.
+    pub(super) fn materialize(&self, constant: &Constant) -> Option<(u16, Attributes)> {
         self.window.snapshot.group.constant_holder(Some(self.kind), constant)
     }
 
@@ -159,18 +185,17 @@ impl Extractor<'_> {
         (self.window.snapshot.nodes[node].operation, self.window.snapshot.operands(node))
     }
 
+    /// Adds the term for `choice`, each of its statements once.
     fn tally(&self, ir: &Ir, scope: &Scope<'_>, choice: Choice, tally: &mut Tally) {
         match choice {
             Choice::Existing(value) => tally.kept = self.dying.needed_by(ir, value, tally.kept),
-            Choice::Refined(class, _) => self.tally(ir, scope, self.chosen(class), tally),
+            Choice::Refined { target, .. } => self.tally(ir, scope, self.chosen(target), tally),
             Choice::Node(node) if tally.nodes.iter().all(|&other| self.identity(other) != self.identity(node)) => {
                 tally.nodes.push(node);
                 tally.built += self.added_cost(ir, scope, node);
-                self.window
-                    .snapshot
-                    .operands(node)
-                    .iter()
-                    .for_each(|&operand| self.tally(ir, scope, self.chosen(operand.into()), tally));
+                for &operand in self.window.snapshot.operands(node) {
+                    self.tally(ir, scope, self.chosen(operand.into()), tally);
+                }
             }
             Choice::Node(_) | Choice::Constant => {}
         }

@@ -17,9 +17,8 @@ const NOW: u32 = u32::MAX;
 impl Extractor<'_> {
     /// The rules behind giving each result of the root its choice, in the order in which they fired.
     pub(super) fn rules_behind(&self, choices: impl Iterator<Item = (Value, Choice)>) -> Vec<RuleId> {
-        let mut firings = self.firings_in_term(
-            choices.filter_map(|(result, choice)| Some((self.window.id_of(result)?, choice))).collect(),
-        );
+        let roots = choices.filter_map(|(result, choice)| Some((self.window.id_of(result)?, choice)));
+        let mut firings = self.firings_in_term(roots.collect());
         let mut all = BTreeSet::new();
         while let Some(firing) = firings.pop() {
             if all.insert(firing) {
@@ -34,14 +33,18 @@ impl Extractor<'_> {
     /// `pending` has the nodes whose values are wanted, each with what was chosen for its class.
     fn firings_in_term(&self, mut pending: Vec<(Id, Choice)>) -> Vec<u32> {
         let Window { egraph, snapshot, history, .. } = self.window;
-        let (mut firings, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut firings = Vec::new();
+        let mut seen = FxHashSet::default();
         let with_choice = |id: Id| (id, self.chosen(egraph.find(id).into()));
         while let Some((wanted, choice)) = pending.pop() {
+            if !seen.insert(wanted) {
+                continue;
+            }
+            // The node that stands in for `wanted`.
             let given = match choice {
-                _ if !seen.insert(wanted) => None,
                 Choice::Existing(value) => self.window.id_of(value),
                 Choice::Constant => self.window.constant_in(wanted).map(|(node, _)| node),
-                Choice::Refined(target, firing) => {
+                Choice::Refined { target, firing } => {
                     firings.push(firing);
                     pending.push(with_choice(target.into()));
                     history.firings[firing as usize].matched.first().copied()
@@ -53,7 +56,9 @@ impl Extractor<'_> {
                     Some(birth)
                 }
             };
-            firings.extend(given.into_iter().flat_map(|given| history.link(wanted, given, NOW)));
+            if let Some(given) = given {
+                firings.extend(history.link(wanted, given, NOW));
+            }
         }
         firings
     }
@@ -61,7 +66,7 @@ impl Extractor<'_> {
 
 /// Adds the firings without which `firing` would not have matched.
 fn add_premises(window: &Window, firing: u32, premises: &mut Vec<u32>) {
-    let (egraph, history) = (&window.egraph, &window.history);
+    let Window { egraph, history, .. } = window;
     let matched = &history.firings[firing as usize].matched;
     premises.extend(matched.iter().filter_map(|&node| history.maker(node)));
     let operands = matched.iter().flat_map(|&node| &egraph.id_to_node(node).children).copied();
@@ -69,7 +74,8 @@ fn add_premises(window: &Window, firing: u32, premises: &mut Vec<u32>) {
     // The rule took those of these that share a class for one value.
     let seen: Vec<Id> = constants.chain(matched[1..].iter().copied()).chain(operands).collect();
     for &node in &seen {
-        let first = seen.iter().find(|&&other| egraph.find(other) == egraph.find(node));
-        premises.extend(first.into_iter().flat_map(|&first| history.link(node, first, firing)));
+        if let Some(&first) = seen.iter().find(|&&other| egraph.find(other) == egraph.find(node)) {
+            premises.extend(history.link(node, first, firing));
+        }
     }
 }

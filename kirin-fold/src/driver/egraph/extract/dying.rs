@@ -1,4 +1,4 @@
-//! The statements that would be left unused if one were replaced.
+//! The statements that would be left unused if one were replaced: its maximum fanout-free cone (MFFC), as logic synthesis says.
 
 use kirin_core::{Ir, Stmt, StmtRef, Value};
 
@@ -16,8 +16,10 @@ pub(super) type Subset = u64;
 pub(super) struct Dying(Vec<(Stmt, Cost)>);
 
 impl Dying {
+    /// Grows the cone from `root`, breadth first: a definition joins once all its users have.
     pub fn find(&mut self, root: StmtRef<'_>, model: Option<&CostModel>) {
-        let (ir, mut next) = (root.ir(), 0);
+        let ir = root.ir();
+        let mut next = 0;
         self.0.clear();
         self.0.push((root.id(), cost::of_stmt(root, model)));
         while let Some(user) = self.0.get(next).map(|&(stmt, _)| ir.stmt(stmt)) {
@@ -53,20 +55,27 @@ impl Dying {
     }
 
     /// `needed`, and those that `value` needs.
-    pub fn needed_by(&self, ir: &Ir, value: Value, needed: Subset) -> Subset {
-        match ir.defining_stmt(value).and_then(|stmt| Some((stmt, self.position(stmt)?))) {
-            Some((stmt, position)) if needed & 1 << position == 0 => {
-                stmt.operands().fold(needed | 1 << position, |needed, operand| self.needed_by(ir, operand, needed))
+    pub fn needed_by(&self, ir: &Ir, value: Value, mut needed: Subset) -> Subset {
+        let Some(stmt) = ir.defining_stmt(value) else { return needed };
+        let Some(position) = self.position(stmt) else { return needed };
+        if needed & (1 << position) == 0 {
+            needed |= 1 << position;
+            for operand in stmt.operands() {
+                needed = self.needed_by(ir, operand, needed);
             }
-            _ => needed,
         }
+        needed
     }
 
     /// The cost of those of `subset` that pass `is_counted`.
     pub fn cost_if(&self, subset: Subset, is_counted: impl Fn(Stmt) -> bool) -> Cost {
-        let members =
-            self.0.iter().enumerate().filter(|&(position, &(stmt, _))| subset & 1 << position != 0 && is_counted(stmt));
-        members.map(|(_, &(_, cost))| cost).sum()
+        let mut total = 0;
+        for (position, &(stmt, cost)) in self.0.iter().enumerate() {
+            if subset & (1 << position) != 0 && is_counted(stmt) {
+                total += cost;
+            }
+        }
+        total
     }
 
     pub fn cost(&self, subset: Subset) -> Cost {

@@ -1,6 +1,6 @@
 //! Takes a cheaper program from the e-graph, by improving the IR one statement at a time.
 //!
-//! At each statement, in order, the e-graph is searched for the cheapest way to compute its value there. A value that is
+//! At each statement, in order, the e-graph is searched for the cheapest term for its value there. A value that is
 //! in scope and needed anyway is free, which is how sharing is counted once. The statement is replaced if what is built
 //! costs less than what dies with it. So nothing is used out of scope or moved above its guard, and the program never
 //! gets costlier.
@@ -11,7 +11,7 @@ mod credit;
 mod dying;
 mod scope;
 
-use kirin_core::__engine::{BlockInternals, Id, IdVec, StmtRefInternals, ValueInternals};
+use kirin_core::__engine::{Id, IdVec, StmtRefInternals};
 use kirin_core::{Block, Ir, Result, Stmt, Value};
 use smallvec::SmallVec;
 
@@ -19,46 +19,56 @@ pub(super) use scope::Scope;
 
 use super::node::Node;
 use super::window::Window;
-use crate::Optimizer;
-use crate::Report;
 use crate::analysis::cfg::{Place, WalkStep};
 use crate::driver::cost::Cost;
 use crate::driver::dead_code;
 use crate::graph::{ClassId, NodeId};
+use crate::{Optimizer, Report};
 use dying::Dying;
 
-/// A way to get the value of a class.
+/// How the value of a class is obtained.
 #[derive(Clone, Copy)]
 enum Choice {
     Existing(Value),
     /// The constant of the class.
     Constant,
     Node(NodeId),
-    /// The value of a class that refines it, by this firing.
-    Refined(ClassId, u32),
+    /// The value of the class `target`, which refines it by this firing.
+    Refined {
+        target: ClassId,
+        firing: u32,
+    },
 }
 
+/// What the search has found for one class.
 #[derive(Clone, Copy, Default)]
 struct Memo {
-    /// The root for which this holds.
+    /// The number of the root for which this holds.
     root: u32,
-    /// How many levels were searched.
+    /// How many levels were searched; `FINAL` if the class is being searched, or has been built.
     depth: usize,
     best: Option<(Cost, Choice)>,
 }
 
+/// The depth of a memo that no deeper search may replace.
+const FINAL: usize = usize::MAX;
+
+/// The *root* is the statement that is being improved.
 struct Extractor<'a> {
     window: &'a Window,
     optimizer: &'a Optimizer,
     /// The values of the IR that equal or refine each class.
     values: IdVec<ClassId, SmallVec<[Value; 2]>>,
     memos: IdVec<ClassId, Memo>,
+    /// Counts the roots, so that the memos of earlier ones need no clearing.
     root: u32,
     root_class: ClassId,
+    /// The root's place, block and kind.
     here: Place,
     block: Option<Block>,
     kind: u16,
     dying: Dying,
+    /// How many more nodes may be looked at for this root.
     work_left: usize,
     /// Only for a drawing: each statement that is built, with its node.
     placed: Option<&'a mut Vec<(Stmt, Node)>>,
@@ -75,12 +85,11 @@ pub(super) fn run(
     placed: Option<&mut Vec<(Stmt, Node)>>,
 ) -> Result<bool> {
     let count = window.snapshot.classes.count();
-    let (values, memos) = (IdVec::filled(count, SmallVec::new()), IdVec::filled(count, Memo::default()));
     let mut extractor = Extractor {
         window,
         optimizer,
-        values,
-        memos,
+        values: IdVec::filled(count, SmallVec::new()),
+        memos: IdVec::filled(count, Memo::default()),
         root: 0,
         root_class: ClassId::NONE,
         here: Place::default(),
@@ -93,22 +102,26 @@ pub(super) fn run(
     for &(value, id) in &window.values {
         extractor.values[window.egraph.find(id).into()].push(value);
     }
-    let (mut members, mut has_changed) = (window.stmts.iter().peekable(), false);
+    // The statements of the window are in the order of the steps.
+    let mut members = window.stmts.iter().peekable();
+    let mut has_changed = false;
     for &step in steps {
         match step {
-            WalkStep::Enter(block) => {
-                scope.is_open[block.raw()] = true;
-                ir.arguments(block).for_each(|argument| scope.is_passed[argument.raw()] = true);
-            }
-            WalkStep::Leave(block) => scope.is_open[block.raw()] = false,
-            // On a cycle, a statement can die with one that comes before it.
-            WalkStep::Stmt(stmt) if !ir.has_stmt(stmt) => _ = members.next_if_eq(&&stmt),
+            WalkStep::Enter(block) => scope.enter(ir, block),
+            WalkStep::Leave(block) => scope.leave(block),
             WalkStep::Stmt(stmt) => {
-                let results = ir.stmt(stmt).results().collect::<SmallVec<[Value; 2]>>();
-                if members.next_if_eq(&&stmt).is_some() {
+                let is_member = members.next_if_eq(&&stmt).is_some();
+                // On a cycle, a statement can die with one that comes before it.
+                if !ir.has_stmt(stmt) {
+                    continue;
+                }
+                let results: SmallVec<[Value; 2]> = ir.stmt(stmt).results().collect();
+                if is_member {
                     has_changed |= extractor.improve(ir, scope, stmt, report)?;
                 }
-                results.iter().for_each(|result| scope.is_passed[result.raw()] = true);
+                for result in results {
+                    scope.define(result);
+                }
             }
         }
     }
@@ -116,12 +129,15 @@ pub(super) fn run(
 }
 
 impl Extractor<'_> {
+    /// Replaces `stmt` if the e-graph has something cheaper, and tells whether it did.
     fn improve(&mut self, ir: &mut Ir, scope: &Scope<'_>, stmt: Stmt, report: &mut Report) -> Result<bool> {
         let view = ir.stmt(stmt);
         let used = view.results().filter(|&result| ir.is_used(result));
         let wanted: SmallVec<[(Value, ClassId); 2]> =
             used.filter_map(|result| Some((result, self.window.class_of(result)?))).collect();
-        (self.root, self.here, self.kind) = (self.root + 1, scope.place(view.parent_block()), view.kind());
+        self.root += 1;
+        self.here = scope.place(view.parent_block());
+        self.kind = view.kind();
         self.block = view.parent_block();
         self.dying.find(view, self.optimizer.cost_model.as_ref());
         let Some(choices) = self.cheapest_replacement(ir, scope, &wanted) else { return Ok(false) };

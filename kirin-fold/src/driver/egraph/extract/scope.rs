@@ -8,9 +8,10 @@ use crate::analysis::cfg::{DominatorWalk, Place};
 /// Which values can be used at the statement that has been reached.
 pub(crate) struct Scope<'a> {
     places: &'a EntityMap<Block, Place>,
-    pub(super) is_open: IdVec<BlockId, bool>,
-    /// A value that is past the end was built by extraction, at a place that has been passed.
-    pub(super) is_passed: IdVec<ValueId, bool>,
+    /// The blocks that dominate that statement.
+    is_open: IdVec<BlockId, bool>,
+    /// The values whose definitions have been passed. One that is past the end was built by extraction, so it has been.
+    is_passed: IdVec<ValueId, bool>,
 }
 
 impl<'a> Scope<'a> {
@@ -22,12 +23,33 @@ impl<'a> Scope<'a> {
         }
     }
 
+    pub(super) fn enter(&mut self, ir: &Ir, block: Block) {
+        self.is_open[block.raw()] = true;
+        for argument in ir.arguments(block) {
+            self.define(argument);
+        }
+    }
+
+    pub(super) fn leave(&mut self, block: Block) {
+        self.is_open[block.raw()] = false;
+    }
+
+    pub(super) fn define(&mut self, value: Value) {
+        self.is_passed[value.raw()] = true;
+    }
+
+    /// Whether the definition of `value` is still to come.
+    pub(super) fn is_ahead(&self, value: Value) -> bool {
+        self.is_passed.get(value.raw()) == Some(&false)
+    }
+
     pub(super) fn place(&self, block: Option<Block>) -> Place {
         block.map(|block| self.places[block]).unwrap_or_default()
     }
 
+    /// Whether `value` may be used at the statement, whose place is `here`.
     pub(super) fn allows(&self, ir: &Ir, value: Value, here: Place) -> bool {
-        self.is_passed.get(value.raw()) != Some(&false)
+        !self.is_ahead(value)
             && ir.has_value(value)
             && ir
                 .defining_block(value)

@@ -7,14 +7,14 @@ use kirin_core::__engine::{IdVec, StmtId, StmtInternals, ValueId, ValueInternals
 use kirin_core::{StmtRef, Value};
 
 #[derive(Default)]
-pub(super) struct Settled {
+pub(super) struct FoldCache {
     /// It ticks between edits and tries. Zero is never.
     now: u32,
     tried: IdVec<StmtId, u32>,
     changed: IdVec<ValueId, u32>,
 }
 
-impl Settled {
+impl FoldCache {
     /// Notes that a fold might see `value` otherwise than before.
     #[inline]
     pub fn touch(&mut self, value: Value) {
