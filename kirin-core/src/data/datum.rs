@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::refinement::{NanEquality, common_lanes, lane_refines};
 use super::{Float, Int, Object};
 
 /// A value of a running program, without its type.
@@ -135,12 +136,8 @@ impl Datum {
 
     /// Whether `self` may stand where `original` stood: each lane is the same, or was poison.
     pub fn refines(&self, original: &Datum) -> bool {
-        let count = match (self.shape(), original.shape()) {
-            (Some(ours), Some(theirs)) if ours != theirs => return false,
-            (Some(_), _) => self.lanes().len(),
-            (None, _) => original.lanes().len(),
-        };
-        (0..count).all(|index| original.lane(index).is_poison() || original.lane(index) == self.lane(index))
+        let Some(count) = common_lanes(self, original) else { return false };
+        (0..count).all(|index| lane_refines(self.lane(index), original.lane(index), NanEquality::Bitwise))
     }
 }
 

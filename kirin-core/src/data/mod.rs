@@ -5,6 +5,7 @@ mod float;
 pub(crate) mod int;
 mod object;
 mod orders;
+pub(crate) mod refinement;
 
 pub use datum::{Datum, FromDatum, Lanes};
 pub use float::{Float, FloatFormat, Rounding};

@@ -2,6 +2,7 @@
 
 pub use crate::data::int::primitive::Primitive;
 pub use crate::data::int::trace;
+pub use crate::data::refinement::{NanEquality, Truth, common_lanes, lane_refines};
 pub use crate::interp::frame::Registers;
 pub use crate::memory::buffer::Cells;
 pub use crate::text::parse::mentions::references;
