@@ -173,7 +173,7 @@ pub mod prelude {
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod __prover {
-    pub use crate::check::proof::{Claim, Run, claims};
+    pub use crate::check::proof::{Claim, PathEnd, claims};
     pub use crate::check::{Limits, Sampler};
     pub use crate::graph::evaluate::FirstChoice;
 }

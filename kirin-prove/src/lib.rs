@@ -1,7 +1,9 @@
 //! Proves rules as they are written, and that one program refines another.
 //!
-//! The closures of rules and meanings run on integers that record what is done with them. An embedded SAT solver finds inputs for
-//! each branch that has not been taken; when none is left, the rule is proved at that width.
+//! Rules are proved by *symbolic execution*: the closures of rules and meanings run on integers that record what is done with them,
+//! as bit-vector terms. Those are *bit-blasted* for an embedded SAT solver, which finds inputs for each branch that has not been
+//! taken. When none is left, the rule is proved at that width. [`Validator`] does *translation validation* with the same terms, and
+//! [`suggest_rules`] is a small superoptimizer.
 //!
 //! ```
 //! use kirin_fold::prelude::*;
@@ -30,6 +32,7 @@ mod program;
 mod rule;
 mod solve;
 mod suggest;
+mod tracing;
 
 pub use program::{Judgement, Refinement, Validator};
 pub use rule::report::{Proof, ProofReport};

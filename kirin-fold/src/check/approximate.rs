@@ -3,7 +3,7 @@
 use kirin_core::traits::Approximate;
 use kirin_core::{Datum, Float, FloatFormat, Rounding, StmtRef};
 
-use super::outcomes::Outcomes;
+use super::outcomes::RunResults;
 
 /// Whether some of the statements can be approximate, and all of those are.
 pub(super) fn is_allowed<'a>(stmts: impl Iterator<Item = StmtRef<'a>>) -> bool {
@@ -21,13 +21,14 @@ fn floats(data: &[Datum]) -> impl Iterator<Item = (f64, FloatFormat)> {
 
 /// `registers` has every value of both sides. Overflow, cancellation and the sign of zero can change a result by any amount, so
 /// nothing is asked where a number is extreme.
-pub(super) fn is_close_enough(registers: &[Datum], had: &Outcomes, has: &Outcomes) -> bool {
-    let (Some(Ok(was)), Some(Ok(is))) = (had.first(), has.first()) else { return false };
+pub(super) fn is_close_enough(registers: &[Datum], before: &RunResults, after: &RunResults) -> bool {
+    let Some(Ok(old)) = before.first() else { return false };
+    let Some(Ok(new)) = after.first() else { return false };
     let is_extreme = |(number, format): (f64, FloatFormat)| {
         format.precision() < 24 || !(1.0 / 64.0..=4096.0).contains(&number.abs())
     };
-    let adds_poison = is.iter().any(Datum::has_poison) && !was.iter().any(Datum::has_poison);
+    let adds_poison = new.iter().any(Datum::has_poison) && !old.iter().any(Datum::has_poison);
     let largest = floats(registers).map(|(number, _)| number.abs()).fold(0.0, f64::max);
     let is_close = |((a, _), (b, _)): ((f64, _), (f64, _))| (a - b).abs() <= largest / 4096.0;
-    floats(registers).any(is_extreme) || (!adds_poison && floats(was).zip(floats(is)).all(is_close))
+    floats(registers).any(is_extreme) || (!adds_poison && floats(old).zip(floats(new)).all(is_close))
 }

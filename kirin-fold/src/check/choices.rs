@@ -26,17 +26,27 @@ impl Random {
     }
 }
 
+pub(super) struct Decision {
+    taken: usize,
+    count: usize,
+}
+
 pub(super) enum Choices {
-    /// The decisions of the current sequence, each with its number of options, and how many have been replayed.
-    All(Vec<(usize, usize)>, usize),
+    /// Every sequence in turn, depth first.
+    All {
+        /// The decisions of the current sequence.
+        path: Vec<Decision>,
+        /// How many of them have been replayed.
+        position: usize,
+    },
     Random(Random),
     /// The prover makes them, along with its branches.
-    Traced,
+    Symbolic,
 }
 
 impl Choices {
     pub fn all() -> Self {
-        Self::All(Vec::new(), 0)
+        Self::All { path: Vec::new(), position: 0 }
     }
 
     /// One of `count` options.
@@ -44,13 +54,13 @@ impl Choices {
         match self {
             _ if count <= 1 => 0,
             Self::Random(random) => random.below(count),
-            Self::Traced => kirin_core::__prover::trace::choose(count),
-            Self::All(path, position) => {
+            Self::Symbolic => kirin_core::__prover::trace::choose(count),
+            Self::All { path, position } => {
                 if *position == path.len() {
-                    path.push((0, count));
+                    path.push(Decision { taken: 0, count });
                 }
                 *position += 1;
-                path[*position - 1].0
+                path[*position - 1].taken
             }
         }
     }
@@ -65,11 +75,11 @@ impl Choices {
 
     /// Goes on to the next sequence, like an odometer. False once all have been taken.
     pub fn advance(&mut self) -> bool {
-        let Self::All(path, position) = self else { return true };
+        let Self::All { path, position } = self else { return true };
         *position = 0;
-        while let Some((taken, count)) = path.pop() {
+        while let Some(Decision { taken, count }) = path.pop() {
             if taken + 1 < count {
-                path.push((taken + 1, count));
+                path.push(Decision { taken: taken + 1, count });
                 return true;
             }
         }

@@ -4,8 +4,11 @@ use kirin_core::builtin::UnrealizedConversionCast as Cast;
 use kirin_core::{Datum, Ir, Position, StmtRef, Type, Value};
 
 use super::case::Case;
-use super::outcomes::{Outcome, Outcomes, Program, describe, refines};
-use super::rounds::{self, Bench, Trial, describe_inputs};
+use super::claims::{Violation, check_refinement};
+use super::outcomes::{AnyValue, Program, RunResult, RunResults};
+use super::rounds;
+use super::tester::{Tester, Trial};
+use super::text::{describe, describe_inputs};
 use super::{Checker, Verdict};
 use crate::Conversion;
 use crate::analysis::facts::FactCache;
@@ -31,7 +34,8 @@ impl Lowered {
         case: &Case,
         facts: &mut FactCache<'_>,
     ) -> kirin_core::Result<Option<Self>> {
-        let (mut ir, mut lowering) = (case.ir.checkpoint(), Lowering::new(conversion.types.clone()));
+        let mut ir = case.ir.checkpoint();
+        let mut lowering = Lowering::new(conversion.types.clone());
         if !conversion.is_illegal(ir.stmt(case.root)) {
             return Ok(None);
         }
@@ -70,19 +74,44 @@ impl Lowered {
     pub fn convert_inputs(&self, conversion: &Conversion, registers: &mut [Datum]) {
         for (old, pieces) in &self.inputs {
             let data = convert(conversion, &registers[old.index()], self.ir.ty(*old), pieces.len());
-            pieces.iter().zip(data).for_each(|(piece, datum)| registers[piece.index()] = datum);
+            for (piece, datum) in pieces.iter().zip(data) {
+                registers[piece.index()] = datum;
+            }
         }
     }
 
-    pub fn convert_outcome(&self, conversion: &Conversion, case: &Case, outcome: Outcome) -> Outcome {
+    /// The claim of a lowering rule: refinement, of the converted form of what the statement allowed.
+    pub fn check(
+        &self,
+        conversion: &Conversion,
+        case: &Case,
+        allowed_before: RunResults,
+        observed_after: &[RunResult],
+    ) -> Option<Violation> {
+        let converted: RunResults =
+            allowed_before.into_iter().map(|result| self.convert_outcome(conversion, case, result)).collect();
+        check_refinement(&converted, observed_after)
+    }
+
+    /// The last lines of a counterexample.
+    pub fn describe(&self, violation: &Violation) -> String {
+        let before = describe(&violation.before, &self.ir, &self.results);
+        let after = describe(&violation.after, &self.ir, &self.results);
+        format!("  before gives, converted, {before}\n  after gives {after}")
+    }
+
+    fn convert_outcome(&self, conversion: &Conversion, case: &Case, outcome: RunResult) -> RunResult {
         let types = case.ir.stmt(case.user).operands().map(|value| case.ir.ty(value));
         let changes = |ty: &Type| conversion.types.as_ref().is_some_and(|mapping| mapping(ty).is_some());
-        let each = outcome?.into_iter().zip(types).zip(&self.counts);
-        Ok(each
-            .flat_map(
-                |((datum, ty), &count)| if changes(ty) { convert(conversion, &datum, ty, count) } else { vec![datum] },
-            )
-            .collect())
+        let mut converted = smallvec::SmallVec::new();
+        for ((datum, ty), &count) in outcome?.into_iter().zip(types).zip(&self.counts) {
+            if changes(ty) {
+                converted.extend(convert(conversion, &datum, ty, count));
+            } else {
+                converted.push(datum);
+            }
+        }
+        Ok(converted)
     }
 }
 
@@ -98,33 +127,39 @@ fn convert(conversion: &Conversion, datum: &Datum, ty: &Type, count: usize) -> V
 }
 
 pub(super) fn check(checker: &Checker, conversion: &Conversion, rule: &Rule) -> Verdict {
-    rounds::judge(checker, rule.to_string(), rule.kind, None, |case, bench| {
+    rounds::judge(checker, rule.to_string(), rule.kind, None, |case, tester| {
         match Lowered::new(conversion, rule, case, &mut FactCache::new(&checker.facts)) {
-            Ok(Some(lowered)) => compare(conversion, case, &lowered, bench).unwrap_or_else(|reason| bench.skip(reason)),
+            Ok(Some(lowered)) => {
+                compare(conversion, case, &lowered, tester).unwrap_or_else(|reason| tester.skip(reason))
+            }
             Ok(None) => Trial::Skipped,
             Err(error) => Trial::Failed(format!("{}\n  on\n{}", error.message(), case.listing())),
         }
     })
 }
 
-fn compare(conversion: &Conversion, case: &Case, lowered: &Lowered, bench: &mut Bench<'_>) -> Result<Trial, String> {
+fn compare(conversion: &Conversion, case: &Case, lowered: &Lowered, tester: &mut Tester<'_>) -> Result<Trial, String> {
     let mut registers = vec![Datum::Poison; lowered.ir.value_capacity()];
     let before = Program::new(case.ir.root().children().filter(|stmt| stmt.id() != case.user), &mut registers)?;
-    let (after, old): (_, Vec<Value>) =
-        (lowered.program(case, &mut registers)?, case.ir.stmt(case.user).operands().collect());
-    Ok(bench.each_input(case, &mut registers, |registers, bench| {
-        let (samples, random) = (&bench.checker.samples, &mut bench.random);
-        let had = before.outcomes(registers, &old, samples, random, conversion.values.is_none());
+    let after = lowered.program(case, &mut registers)?;
+    let old: Vec<Value> = case.ir.stmt(case.user).operands().collect();
+    Ok(tester.each_input(case, &mut registers, |registers, tester| {
+        let samples = &tester.checker.samples;
+        // A wildcard cannot be converted.
+        let any_value = if conversion.values.is_none() { AnyValue::Wildcard } else { AnyValue::Sampled };
+        let allowed = before.outcomes(registers, &old, samples, &mut tester.random, any_value);
         lowered.convert_inputs(conversion, registers);
-        let has = after.outcomes(registers, &lowered.results, samples, random, false);
-        if bench.is_blocked_by(&had) {
+        let observed = after.outcomes(registers, &lowered.results, samples, &mut tester.random, AnyValue::Sampled);
+        if tester.is_blocked_by(&allowed) {
             return Ok(false);
         }
-        let expected: Outcomes = had.into_iter().map(|outcome| lowered.convert_outcome(conversion, case, outcome)).collect();
-        let Some(wrong) = has.iter().find(|&outcome| !refines(outcome, &expected)) else { return Ok(true) };
-        let after: String = lowered.ir.root().children().filter(|stmt| stmt.id() != case.user).map(|stmt| format!("    {stmt}\n")).collect();
-        let [was, is] = [&expected[0], wrong].map(|outcome| describe(outcome, &lowered.ir, &lowered.results));
-        let (before, inputs) = (case.listing(), describe_inputs(case, registers));
-        Err(format!("it does not refine its statement\n  before\n{before}  after\n{after}{inputs}  before gives, converted, {was}\n  after gives {is}"))
+        let Some(violation) = lowered.check(conversion, case, allowed, &observed) else { return Ok(true) };
+
+        let stmts = lowered.ir.root().children().filter(|stmt| stmt.id() != case.user);
+        let after: String = stmts.map(|stmt| format!("    {stmt}\n")).collect();
+        let before = case.listing();
+        let inputs = describe_inputs(case, registers);
+        let results = lowered.describe(&violation);
+        Err(format!("{}\n  before\n{before}  after\n{after}{inputs}{results}", violation.problem))
     }))
 }

@@ -1,9 +1,19 @@
 //! The rule checker: it tests each rule, on its own, against the statements' meanings.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `claims` | what must hold of a rule or a meaning, on sampled or symbolic inputs |
+//! | `case`, `choices`, `samples` | build small programs that a rule may match, and values for them |
+//! | `outcomes` | runs such a program, and compares its results |
+//! | `rounds`, `tester` | property-based testing: exhaustive on narrow integers, then random |
+//! | `rule`, `lowering`, `rewrite`, `statement` | test one kind of subject each |
+//! | `proof` | runs the claims on symbolic inputs, for the prover |
+//! | `verdict`, `text` | what is reported |
 
 mod approximate;
 mod case;
 mod choices;
-mod laws;
+mod claims;
 mod lowering;
 mod outcomes;
 pub(crate) mod proof;
@@ -12,6 +22,8 @@ mod rounds;
 mod rule;
 mod samples;
 mod statement;
+mod tester;
+mod text;
 mod verdict;
 
 use kirin_core::text::Parser;
@@ -28,7 +40,7 @@ use samples::Samples;
 
 /// Holds the constants that the dialect under test cannot.
 #[dialect(name = "check", statements(AnyConstant))]
-struct Scaffold;
+struct CheckDialect;
 
 #[derive(Statement)]
 #[statement(name = "constant", constant, format = "$value")]
@@ -62,6 +74,7 @@ pub struct Checker {
     rules: RuleTable,
     facts: FactTables,
     samples: Samples,
+    /// Each with the name of its dialect.
     subjects: Vec<(&'static str, Subject)>,
     seed: u64,
     /// What the rules belong to, if they are lowering rules.
@@ -78,7 +91,7 @@ enum Subject {
 impl Checker {
     /// A checker for every dialect of `group`.
     pub fn new(group: &Group) -> Self {
-        let group = group.clone().with::<Scaffold>().allow_unknown(true);
+        let group = group.clone().with::<CheckDialect>().allow_unknown(true);
         Self::of_rules(RuleTable::new(&group), group)
     }
 
@@ -99,12 +112,16 @@ impl Checker {
 
     fn of_rules(rules: RuleTable, group: Group) -> Self {
         let facts = FactTables::new(&group);
-        let folds = rules.rules.entries().iter();
-        let transfers = facts.sites.iter().enumerate().map(|(index, site)| (site.dialect, Subject::Transfer(index)));
-
-        let subjects = (folds.map(|rule| (rule.dialect, Subject::Rule(rule.index))).chain(transfers))
-            .chain(rules.strays.iter().map(|&(dialect, name)| (dialect, Subject::Stray(name))))
-            .collect();
+        let mut subjects = Vec::new();
+        for rule in rules.rules.entries() {
+            subjects.push((rule.dialect, Subject::Rule(rule.index)));
+        }
+        for (index, site) in facts.sites.iter().enumerate() {
+            subjects.push((site.dialect, Subject::Transfer(index)));
+        }
+        for &(dialect, name) in &rules.strays {
+            subjects.push((dialect, Subject::Stray(name)));
+        }
         Self { samples: Samples::new(&group), group, rules, facts, subjects, seed: 0, conversion: None }
     }
 
@@ -117,7 +134,7 @@ impl Checker {
     /// Keeps only what the dialect of this name brings, or else the rules that [`Optimizer`](crate::Optimizer) would disable by it.
     /// It is an error if the name is of neither.
     pub fn only_named(mut self, dialect: &str) -> kirin_core::Result<Self> {
-        let known: Vec<_> = self.group.dialect_names().filter(|&name| name != Scaffold::info().name).collect();
+        let known: Vec<_> = self.group.dialect_names().filter(|&name| name != CheckDialect::info().name).collect();
         if known.contains(&dialect) {
             return Ok(self.keep(dialect));
         }

@@ -1,7 +1,7 @@
 //! The types and values that are tried.
 
 use kirin_core::__engine::GroupInternals;
-use kirin_core::{Attr, Datum, Dim, Float, FloatFormat, Group, Int, Signedness, Type};
+use kirin_core::{Attr, Datum, Dim, Float, FloatFormat, Group, Int, SIGNED, Signedness, Type};
 use rustc_hash::FxHashMap;
 
 use super::choices::Random;
@@ -32,8 +32,10 @@ fn usual_lanes(ty: &Type) -> Vec<Datum> {
 
 fn edges(ty: &Type) -> Vec<Datum> {
     if let Some(format) = ty.float_format() {
-        let (sign, fraction) = (1u128 << (format.width() - 1), format.precision() - 1);
-        let (nan, infinity) = (Float::nan(format), Float::new(format, f64::INFINITY));
+        let sign = 1u128 << (format.width() - 1);
+        let fraction = format.precision() - 1;
+        let nan = Float::nan(format);
+        let infinity = Float::new(format, f64::INFINITY);
         let ordinary = [0.0, 1.0, 2.0, 0.5, 3.0, 0.1, 255.0, 256.0, 2.5].map(|value| Float::new(format, value));
         let mut edges = vec![nan.to_bits(), infinity.to_bits(), nan.to_bits() | 5, infinity.to_bits() | 1, 1, sign - 1];
         // The x87 format stores its leading bit, so there the pattern below infinity is no number.
@@ -45,7 +47,8 @@ fn edges(ty: &Type) -> Vec<Datum> {
     if width <= SMALL_WIDTH {
         return (0..1 << width).map(|value| Int::new(width, value).into()).collect();
     }
-    let (least, one) = (Int::min_signed(width), Int::new(width, 1));
+    let least = Int::min_signed(width);
+    let one = Int::new(width, 1);
     let small = (0..=9).chain([-1, -2, i128::from(width) - 1, width.into()]).map(|value| Int::new(width, value));
     small.chain([&least - &one, &least + &one, least]).map(Datum::from).collect()
 }
@@ -60,7 +63,9 @@ impl Samples {
         for entry in group.dialects().flat_map(|dialect| dialect.types) {
             for ty in (entry.samples)() {
                 let own = (entry.sample_values)(&ty).filter(|own| !own.is_empty());
-                listed.extend(own.is_some().then(|| ty.clone()));
+                if own.is_some() {
+                    listed.push(ty.clone());
+                }
                 lanes.insert(ty.clone(), own.unwrap_or_else(|| usual_lanes(&ty)));
                 types.push(ty);
             }
@@ -84,7 +89,8 @@ impl Samples {
     /// A value of a scalar type, often an edge or a relative of one of `others`. `widths` are worth shifting by.
     pub fn random_lane(&self, ty: &Type, others: &[Datum], widths: &[u32], random: &mut Random) -> Option<Datum> {
         let mut bits = || u128::from(random.next()) << 64 | u128::from(random.next());
-        let (noise, roll) = (bits(), random.below(8));
+        let noise = bits();
+        let roll = random.below(8);
         let storage = if self.listed.contains(ty) { ty } else { ty.storage() };
         let drawn: Option<Datum> =
             match (storage.float_format(), storage.int_width().filter(|&width| width > SMALL_WIDTH)) {
@@ -94,8 +100,9 @@ impl Samples {
                 (Some(format), _) if roll == 0 => Some(Float::from_bits(format, noise).into()),
                 (Some(format), _) if roll == 1 => Some(Float::new(format, f64::from(noise as i16) / 8.0).into()),
                 (_, Some(width)) if roll < 5 => {
-                    let (one, nudge) = (Int::new(width, 1), Int::new(width, random.below(3) as i128 - 1));
-                    let other = random.pick(others).and_then(Datum::as_int).map(|other| other.resize(width, true));
+                    let one = Int::new(width, 1);
+                    let nudge = Int::new(width, random.below(3) as i128 - 1);
+                    let other = random.pick(others).and_then(Datum::as_int).map(|other| other.resize(width, SIGNED));
                     let value = match (roll, other) {
                         (0, _) => Int::from_bits(width, noise),
                         (1, _) => one.like((*random.pick(widths).unwrap_or(&width) << random.below(2)).into()) + nudge,
@@ -122,11 +129,11 @@ pub(super) fn shaped(
 ) -> Option<Datum> {
     let fits = |shape: &&[u64]| ty.is_shaped() && ty.dims().is_none_or(|dims| dims.len() == shape.len());
     let open = open_shape.filter(fits).map(|shape| (shape.to_vec(), shape.iter().product()));
-    match ty.static_shape().zip(ty.lane_count()).or(open).filter(|_| !random.one_in(3)) {
-        Some((shape, count)) => {
+    match ty.static_shape().zip(ty.lane_count()).or(open) {
+        Some((shape, count)) if !random.one_in(3) => {
             Some(Datum::from_lanes(shape, (0..count).map(|_| lane(random)).collect::<Option<_>>()?))
         }
-        None => lane(random),
+        _ => lane(random),
     }
 }
 
@@ -136,25 +143,34 @@ pub(super) fn is_all_poison(datum: &Datum) -> bool {
 
 /// Seeded values of any type, for running whole functions.
 #[allow(missing_docs, reason = "plumbing for the prover")]
-pub struct Sampler(Samples, Random, Vec<Datum>);
+pub struct Sampler {
+    samples: Samples,
+    random: Random,
+    /// The values since the last restart, to which later ones may be related.
+    earlier: Vec<Datum>,
+}
 
 #[allow(missing_docs, reason = "plumbing for the prover")]
 impl Sampler {
     pub fn new(group: &Group) -> Self {
-        Self(Samples::new(group), Random(0), Vec::new())
+        Self { samples: Samples::new(group), random: Random(0), earlier: Vec::new() }
     }
 
     pub fn restart(&mut self, seed: u64) {
-        (self.1, self.2) = (Random(seed), Vec::new());
+        self.random = Random(seed);
+        self.earlier.clear();
     }
 
     /// `None` for a type that has no samples.
     pub fn value(&mut self, ty: &Type, may_be_poison: bool) -> Option<Datum> {
-        let Self(samples, random, earlier) = self;
-        let datum = shaped(ty, None, random, |random| match may_be_poison && ty.has_poison() && random.one_in(8) {
-            true => Some(Datum::Poison),
-            false => samples.random_lane(ty.element(), earlier, &[], random),
-        });
-        datum.inspect(|datum| earlier.push(datum.clone()))
+        let Self { samples, random, earlier } = self;
+        let datum = shaped(ty, None, random, |random| {
+            if may_be_poison && ty.has_poison() && random.one_in(8) {
+                return Some(Datum::Poison);
+            }
+            samples.random_lane(ty.element(), earlier, &[], random)
+        })?;
+        earlier.push(datum.clone());
+        Some(datum)
     }
 }

@@ -1,85 +1,121 @@
 //! Tests what is claimed about a statement itself: its marks, and the facts that flow through it.
 
-use kirin_core::__engine::GroupInternals;
+use std::convert::Infallible;
+use std::ops::Range;
+
+use kirin_core::__engine::{Arity, GroupInternals};
 use kirin_core::{Datum, Value};
 
 use super::case::Case;
-use super::laws;
-use super::outcomes::{Outcomes, Program, describe, ill_typed, is_unsupported, refines, with_own_type};
-use super::rounds::{self, Bench, Trial, describe_inputs};
+use super::choices::Random;
+use super::claims::{self, Flaw, Law, Rerun};
+use super::outcomes::{AnyValue, Program, RunResult, RunResults, unsupported_fault};
+use super::rounds;
+use super::samples::Samples;
+use super::tester::{Tester, Trial};
+use super::text::{describe, describe_inputs, with_own_type};
 use super::{Checker, Verdict};
 use crate::Rule;
 use crate::analysis::facts::TransferSite;
 use crate::graph::Graph;
 use crate::graph::evaluate::FirstChoice;
+use crate::rule::matcher::Pattern;
 
 /// Calls `test` with the root's outcomes on many inputs, and with a way to run the root again.
 fn each_run(
     case: &Case,
-    bench: &mut Bench<'_>,
-    gives_wildcards: bool,
-    test: impl Fn(&Outcomes, &[Datum], &Program, &mut Bench<'_>) -> Result<(), String>,
+    tester: &mut Tester<'_>,
+    any_value: AnyValue,
+    test: impl Fn(&RunResults, &[Datum], &Program, &mut Tester<'_>) -> Result<(), String>,
 ) -> Trial {
-    let (ir, mut registers) = (&case.ir, vec![Datum::Poison; case.ir.value_capacity()]);
+    let ir = &case.ir;
+    let mut registers = vec![Datum::Poison; ir.value_capacity()];
     let results: Vec<Value> = ir.stmt(case.root).results().collect();
     let program = match Program::new(ir.root().children().filter(|stmt| stmt.id() != case.user), &mut registers) {
         Ok(program) => program,
-        Err(reason) => return bench.skip(reason),
+        Err(reason) => return tester.skip(reason),
     };
-    bench.each_input(case, &mut registers, |registers, bench| {
-        let outcomes =
-            program.outcomes(registers, &results, &bench.checker.samples, &mut bench.random, gives_wildcards);
-        if bench.is_blocked_by(&outcomes) {
+    tester.each_input(case, &mut registers, |registers, tester| {
+        let outcomes = program.outcomes(registers, &results, &tester.checker.samples, &mut tester.random, any_value);
+        if tester.is_blocked_by(&outcomes) {
             return Ok(false);
         }
-        test(&outcomes, registers, &program, bench).map(|()| true).map_err(|problem| {
-            let (inputs, given) = (describe_inputs(case, registers), describe(&outcomes[0], ir, &results));
-            format!("{problem}\n  on\n{}{inputs}  it gives {given}", case.listing())
-        })
+        let Err(problem) = test(&outcomes, registers, &program, tester) else { return Ok(true) };
+        let inputs = describe_inputs(case, registers);
+        let given = describe(&outcomes[0], ir, &results);
+        Err(format!("{problem}\n  on\n{}{inputs}  it gives {given}", case.listing()))
     })
+}
+
+/// Runs the root of a case again, on sampled values.
+struct SampledRerun<'a> {
+    case: &'a Case,
+    program: &'a Program,
+    results: &'a [Value],
+    samples: &'a Samples,
+    random: &'a mut Random,
+    /// Whether the first run left no choice.
+    is_deterministic: bool,
+}
+
+impl Rerun for SampledRerun<'_> {
+    type Stop = Infallible;
+
+    const LAWS: [Law; 3] = [Law::FlagsOnlyAddPoison, Law::Monotone, Law::Commutative];
+
+    fn observe(&mut self, registers: &mut [Datum]) -> Result<RunResults, Infallible> {
+        let observed = self.program.outcomes(registers, self.results, self.samples, self.random, AnyValue::Wildcard);
+        // What a meaning cannot compute refutes nothing.
+        Ok(if unsupported_fault(&observed).is_some() { RunResults::new() } else { observed })
+    }
+
+    fn observe_without_flags(&mut self, registers: &[Datum]) -> Option<RunResult> {
+        let mut chooser = FirstChoice(false);
+        let bare = claims::run_without_flags(self.case.ir.stmt(self.case.root), registers, &mut chooser);
+        let FirstChoice(has_chosen) = chooser;
+        if self.is_deterministic && !has_chosen { bare } else { None }
+    }
+
+    fn replace_poison(&mut self, registers: &[Datum]) -> Option<Vec<Datum>> {
+        let Case { ir, root, widths, .. } = self.case;
+        let mut defined = registers.to_vec();
+        for operand in ir.stmt(*root).operands() {
+            let ty = ir.ty(operand);
+            if registers[operand.index()].is_poison() && !ty.is_shaped() && ty.has_poison() {
+                defined[operand.index()] =
+                    self.samples.random_lane(ty, registers, widths, self.random).unwrap_or_default();
+            }
+        }
+        if defined == registers { None } else { Some(defined) }
+    }
+
+    fn swap_positions(&self) -> Range<usize> {
+        0..self.case.ir.stmt(self.case.root).operands().len()
+    }
 }
 
 pub(super) fn check_meaning(checker: &Checker, rule: &Rule) -> Verdict {
     let is_leaf = checker.group.kind(rule.kind).info.operands.is_empty();
-    let verdict = rounds::judge(checker, rule.to_string(), rule.kind, None, |case, bench| {
-        let (ir, root) = (&case.ir, case.ir.stmt(case.root));
-        let (operands, results): (Vec<Value>, Vec<Value>) = (root.operands().collect(), root.results().collect());
-        each_run(case, bench, true, |outcomes, registers, program, bench| {
-            if let Some((datum, ty)) = outcomes.iter().find_map(|outcome| ill_typed(outcome, ir, &results)) {
-                return Err(format!(
-                    "its meaning gives {}, which is not a value of type `{ty}`",
-                    with_own_type(datum, ty)
-                ));
-            }
-            if let Some(problem) = laws::belied_mark(root, outcomes) {
-                return Err(problem.into());
-            }
-            let mut choice = FirstChoice(false);
-            let bare = laws::without_flags(root, registers, &mut choice).filter(|_| !choice.0 && outcomes.len() == 1);
-            if bare.is_some_and(|bare| !refines(&bare, outcomes)) {
-                return Err(laws::NOT_ONLY_POISON.into());
-            }
-            let (samples, random) = (&bench.checker.samples, &mut bench.random);
-            let mut filled = registers.to_vec();
-            for &operand in operands
-                .iter()
-                .filter(|operand| registers[operand.index()].is_poison() && !ir.ty(**operand).is_shaped())
-                .filter(|operand| ir.ty(**operand).has_poison())
-            {
-                filled[operand.index()] =
-                    samples.random_lane(ir.ty(operand), registers, &case.widths, random).unwrap_or_default();
-            }
-            let mut is_refined_by = |mut registers: Vec<Datum>| {
-                let others = program.outcomes(&mut registers, &results, samples, random, true);
-                is_unsupported(&others).is_some() || others.iter().all(|other| refines(other, outcomes))
+    let verdict = rounds::judge(checker, rule.to_string(), rule.kind, None, |case, tester| {
+        let root = case.ir.stmt(case.root);
+        let results: Vec<Value> = root.results().collect();
+        each_run(case, tester, AnyValue::Wildcard, |allowed, registers, program, tester| {
+            let mut rerun = SampledRerun {
+                case,
+                program,
+                results: &results,
+                samples: &tester.checker.samples,
+                random: &mut tester.random,
+                is_deterministic: allowed.len() == 1,
             };
-            if filled != registers && !is_refined_by(filled) {
-                return Err(laws::NOT_MONOTONE.into());
+            let Ok(flaw) = claims::check_meaning(root, &results, registers, allowed, &mut rerun);
+            match flaw {
+                None => Ok(()),
+                Some(Flaw::IllTyped(datum, ty)) => {
+                    Err(format!("its meaning gives {}, which is not a value of type `{ty}`", with_own_type(datum, ty)))
+                }
+                Some(Flaw::Other(problem)) => Err(problem.into()),
             }
-            if !(0..operands.len()).filter_map(|place| laws::swapped(root, place, registers)).all(is_refined_by) {
-                return Err(laws::NOT_COMMUTATIVE.into());
-            }
-            Ok(())
         })
     });
     // Without operands there is nothing to fold wrongly, and its attributes need no samples.
@@ -90,23 +126,24 @@ pub(super) fn check_meaning(checker: &Checker, rule: &Rule) -> Verdict {
 }
 
 pub(super) fn check_transfer(checker: &Checker, site: &TransferSite) -> Verdict {
-    let (table, kind) = (&checker.facts.tables[site.fact], checker.group.kind(site.kind));
+    let table = &checker.facts.tables[site.fact];
+    let kind = checker.group.kind(site.kind);
     let subject = format!("{}/{} ({}:{})", kind.name, table.name(), site.location.file(), site.location.line());
-    let is_fixed = kind.info.operands.iter().all(|field| field.arity == kirin_core::__engine::Arity::One);
-    let patterns = vec![crate::rule::matcher::Pattern::Known; kind.info.operands.len()];
-    rounds::judge(checker, subject, site.kind, is_fixed.then_some(&patterns), |case, bench| {
-        let (graph, Some(result)) = (Graph::Ir(&case.ir), case.ir.stmt(case.root).results().next()) else {
-            return Trial::Skipped;
-        };
-        each_run(case, bench, false, |outcomes, _, _, bench| {
-            if outcomes.iter().flatten().all(|results| table.admits(&bench.facts, graph, result, &results[0])) {
+    let is_fixed = kind.info.operands.iter().all(|field| field.arity == Arity::One);
+    let known = vec![Pattern::Known; kind.info.operands.len()];
+    let patterns = if is_fixed { Some(&known[..]) } else { None };
+    rounds::judge(checker, subject, site.kind, patterns, |case, tester| {
+        let graph = Graph::Ir(&case.ir);
+        let Some(result) = case.ir.stmt(case.root).results().next() else { return Trial::Skipped };
+        each_run(case, tester, AnyValue::Sampled, |outcomes, _, _, tester| {
+            if outcomes.iter().flatten().all(|results| table.admits(&tester.facts, graph, result, &results[0])) {
                 return Ok(());
             }
-            let known = case.ir.stmt(case.root).operands().map(|operand| table.describe(&bench.facts, graph, operand));
+            let known = case.ir.stmt(case.root).operands().map(|operand| table.describe(&tester.facts, graph, operand));
             let known = known.collect::<Vec<_>>().join(" and ");
             Err(format!(
                 "from {known} it concludes {}, which leaves out a result",
-                table.describe(&bench.facts, graph, result)
+                table.describe(&tester.facts, graph, result)
             ))
         })
     })

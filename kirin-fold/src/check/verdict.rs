@@ -67,17 +67,20 @@ impl fmt::Display for Verdict {
 
 /// All the verdicts. It displays those that did not simply pass, and a count.
 #[derive(Clone)]
-pub struct CheckReport(Vec<Verdict>, Vec<Verdict>);
+pub struct CheckReport {
+    judged: Vec<Verdict>,
+    untested: Vec<Verdict>,
+}
 
 impl CheckReport {
     /// One verdict for each subject.
     pub fn verdicts(&self) -> &[Verdict] {
-        &self.0
+        &self.judged
     }
 
     /// The rewrites and the statements on memory that could not be tested. They are not among the verdicts, and are no failure.
     pub fn untested(&self) -> &[Verdict] {
-        &self.1
+        &self.untested
     }
 
     /// Whether nothing is wrong and nothing is unchecked.
@@ -86,26 +89,27 @@ impl CheckReport {
     }
 
     fn count(&self, outcome: Outcome) -> usize {
-        self.0.iter().filter(|verdict| verdict.outcome == outcome).count()
+        self.judged.iter().filter(|verdict| verdict.outcome == outcome).count()
     }
 }
 
 impl FromIterator<Verdict> for CheckReport {
     fn from_iter<I: IntoIterator<Item = Verdict>>(verdicts: I) -> Self {
         let (untested, judged) = verdicts.into_iter().partition(|verdict| verdict.is_excused);
-        Self(judged, untested)
+        Self { judged, untested }
     }
 }
 
 impl fmt::Display for CheckReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.1
-            .iter()
-            .chain(&self.0)
-            .filter(|verdict| verdict.outcome != Outcome::Passed)
-            .try_for_each(|verdict| writeln!(f, "{verdict}"))?;
-        let (wrong, unchecked) = (self.count(Outcome::Wrong), self.count(Outcome::Unchecked));
-        write!(f, "{} passed, {wrong} wrong, {unchecked} unchecked", self.0.len() - wrong - unchecked)
+        for verdict in self.untested.iter().chain(&self.judged) {
+            if verdict.outcome != Outcome::Passed {
+                writeln!(f, "{verdict}")?;
+            }
+        }
+        let wrong = self.count(Outcome::Wrong);
+        let unchecked = self.count(Outcome::Unchecked);
+        write!(f, "{} passed, {wrong} wrong, {unchecked} unchecked", self.judged.len() - wrong - unchecked)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Settles what the proofs assume of each other.
+//! Propagates what the proofs assume of each other, to a fixed point.
 //!
 //! A proof takes a name that the outside is shown, such as that of a function whose address is passed on, to mean the same in both
 //! versions. If it has changed, that holds only as far as its own definition is proved. So each verdict is weakened to the weakest
@@ -26,7 +26,7 @@ impl From<Judgement> for Verdict {
 }
 
 /// `verdicts` has the name of every definition, with `None` if that was not judged.
-pub fn settle(verdicts: &mut [(Name, Option<Verdict>)]) {
+pub fn propagate(verdicts: &mut [(Name, Option<Verdict>)]) {
     let mut dependents: FxHashMap<Name, Vec<usize>> = FxHashMap::default();
     for (position, (_, verdict)) in verdicts.iter().enumerate() {
         for name in verdict.iter().flat_map(|verdict| &verdict.assumes) {

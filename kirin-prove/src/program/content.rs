@@ -1,7 +1,7 @@
 //! Conditions and values that may depend on unknowns.
 
-use kirin_core::__prover::{Primitive, trace};
-use kirin_core::{Datum, Int};
+use kirin_core::__prover::{NanEquality, Primitive, common_lanes, lane_refines, trace};
+use kirin_core::{Datum, Int, SIGNED, UNSIGNED};
 
 use super::budget::Stuck;
 
@@ -18,7 +18,7 @@ pub fn never() -> Condition {
 
 /// The condition's value, if it does not depend on an unknown.
 pub fn decided(condition: &Condition) -> Option<bool> {
-    trace::term_of(condition).is_none().then(|| condition.is_one())
+    if trace::term_of(condition).is_none() { Some(condition.is_one()) } else { None }
 }
 
 pub fn is_never(condition: &Condition) -> bool {
@@ -34,12 +34,12 @@ pub fn equal(a: &Int, b: &Int) -> Condition {
 }
 
 pub fn less_unsigned(a: &Int, b: &Int) -> Condition {
-    Primitive::Less(false).apply(a, b)
+    Primitive::Less(UNSIGNED).apply(a, b)
 }
 
 /// 1 where the condition holds, and else 0.
 pub fn one_if(condition: &Condition, width: u32) -> Int {
-    condition.resize(width, false)
+    condition.resize(width, UNSIGNED)
 }
 
 fn select(condition: &Condition, a: &Int, b: &Int) -> Int {
@@ -47,7 +47,7 @@ fn select(condition: &Condition, a: &Int, b: &Int) -> Int {
         return a.clone();
     }
     // Extending the sign gives all ones or all zeros.
-    let mask = condition.resize(a.width(), true);
+    let mask = condition.resize(a.width(), SIGNED);
     (a & &mask) | (b & !mask)
 }
 
@@ -97,23 +97,14 @@ impl Content {
         let Some(lanes) = common_lanes(&self.datum, &new.datum) else { return !&self.poison };
         let mut differs = never();
         for lane in 0..lanes {
-            let is_other = match (self.datum.lane(lane), new.datum.lane(lane)) {
-                (Datum::Poison, _) => continue,
-                (Datum::Int(a), Datum::Int(b)) if a.width() == b.width() => !equal(a, b),
-                (Datum::Int(_), _) => always(),
-                (a, b) => (a != b).into(),
-            };
-            differs = differs | is_other | &new.poison;
+            let old_lane = self.datum.lane(lane);
+            // A poison lane allows even that all of `new` is poison.
+            if old_lane.is_poison() {
+                continue;
+            }
+            let refines: Condition = lane_refines(new.datum.lane(lane), old_lane, NanEquality::Bitwise);
+            differs = differs | !refines | &new.poison;
         }
         !&self.poison & differs
-    }
-}
-
-/// How many lanes it takes to compare two values, of which either may be a splat. `None` if their shapes differ.
-pub fn common_lanes(a: &Datum, b: &Datum) -> Option<usize> {
-    match (a.shape(), b.shape()) {
-        (Some(first), Some(second)) if first != second => None,
-        (Some(_), _) => Some(a.lanes().len()),
-        (None, _) => Some(b.lanes().len()),
     }
 }

@@ -7,7 +7,7 @@ use kirin_fold::{IrAnalysis, SymbolUses};
 use rustc_hash::FxHashSet;
 
 /// The two versions of one module.
-pub struct Scope<'ir> {
+pub struct ModulePair<'ir> {
     pub old: SymbolTable<'ir>,
     /// `None` if the module is gone.
     pub new: Option<SymbolTable<'ir>>,
@@ -22,7 +22,7 @@ pub struct Scope<'ir> {
 /// A name, and what it stands for in each version.
 pub struct Definition<'ir> {
     /// By position.
-    pub scope: usize,
+    pub module: usize,
     pub name: Text,
     pub old: Option<StmtRef<'ir>>,
     pub new: Option<StmtRef<'ir>>,
@@ -30,7 +30,7 @@ pub struct Definition<'ir> {
 
 #[derive(Default)]
 pub struct Definitions<'ir> {
-    pub scopes: Vec<Scope<'ir>>,
+    pub modules: Vec<ModulePair<'ir>>,
     /// In the order of the old version's text.
     pub all: Vec<Definition<'ir>>,
 }
@@ -38,19 +38,19 @@ pub struct Definitions<'ir> {
 impl<'ir> Definitions<'ir> {
     pub fn new(old: StmtRef<'ir>, new: StmtRef<'ir>) -> Self {
         let mut definitions = Self::default();
-        definitions.add_scope(old, Some(new), Some(""));
+        definitions.add_module(old, Some(new), Some(""));
         definitions
     }
 
-    fn add_scope(&mut self, old: StmtRef<'ir>, new: Option<StmtRef<'ir>>, outer_attributes: Option<&str>) {
+    fn add_module(&mut self, old: StmtRef<'ir>, new: Option<StmtRef<'ir>>, outer_attributes: Option<&str>) {
         let attributes = match (outer_attributes, new) {
             (Some(outer), Some(new)) if old.extra_attributes() == new.extra_attributes() => {
                 Some(format!("{outer}{}", old.extra_attributes()))
             }
             _ => None,
         };
-        let scope = self.scopes.len();
-        self.scopes.push(Scope {
+        let module = self.modules.len();
+        self.modules.push(ModulePair {
             old: SymbolTable::new(old),
             new: new.map(SymbolTable::new),
             attributes: attributes.clone(),
@@ -64,22 +64,23 @@ impl<'ir> Definitions<'ir> {
         for stmt in old.children() {
             let other = match stmt.symbol_name() {
                 Some(name) => {
-                    let other = self.scopes[scope].new.as_ref().and_then(|table| table.get(&Symbol::new(name.clone())));
-                    self.all.push(Definition { scope, name, old: Some(stmt), new: other });
+                    let other =
+                        self.modules[module].new.as_ref().and_then(|table| table.get(&Symbol::new(name.clone())));
+                    self.all.push(Definition { module, name, old: Some(stmt), new: other });
                     other
                 }
                 None if is_module(stmt) => unnamed.next(),
                 None => None,
             };
             if is_module(stmt) {
-                self.add_scope(stmt, other.filter(|other| is_module(*other)), attributes.as_deref());
+                self.add_module(stmt, other.filter(|other| is_module(*other)), attributes.as_deref());
             }
         }
         for stmt in new_children() {
             if let Some(name) = stmt.symbol_name()
-                && self.scopes[scope].old.get(&Symbol::new(name.clone())).is_none()
+                && self.modules[module].old.get(&Symbol::new(name.clone())).is_none()
             {
-                self.all.push(Definition { scope, name, old: None, new: Some(stmt) });
+                self.all.push(Definition { module, name, old: None, new: Some(stmt) });
             }
         }
     }

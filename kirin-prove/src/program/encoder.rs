@@ -123,7 +123,7 @@ impl Tracer for Encoder {
     }
 
     fn reveal(&self, int: &Int, caller: &'static Location<'static>) -> Int {
-        self.state.borrow_mut().escape.get_or_insert_with(|| crate::rule::search::escape(caller));
+        self.state.borrow_mut().escape.get_or_insert_with(|| crate::tracing::describe_escape(caller));
         int.like(1)
     }
 

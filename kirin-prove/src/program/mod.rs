@@ -25,7 +25,7 @@ mod world;
 use std::rc::Rc;
 
 use assumptions::Verdict;
-use definitions::{Definition, Definitions, Scope, is_module};
+use definitions::{Definition, Definitions, ModulePair, is_module};
 use encoder::Encoder;
 use function::{Function, Versions};
 pub use judgement::{Judgement, Refinement};
@@ -34,9 +34,9 @@ use kirin_core::traits::Callable;
 use kirin_core::{Ir, StmtRef, Symbol, Type};
 use names::{Names, symbol_name};
 use proof::{Finding, Proof};
-use sample::{Outcome, Sampler, Tester};
+use sample::{SampleResult, Sampler, Tester};
 
-use crate::rule::search::Installed;
+use crate::tracing::TracerGuard;
 
 /// Judges what an optimizer made of a program, in any dialect whose statements have meanings.
 ///
@@ -82,10 +82,10 @@ impl Validator {
 
         let mut verdicts = Vec::new();
         for definition in &definitions.all {
-            let verdict = judge.definition(definition, &definitions.scopes[definition.scope]);
+            let verdict = judge.definition(definition, &definitions.modules[definition.module]);
             verdicts.push((symbol_name(&definition.name), verdict));
         }
-        assumptions::settle(&mut verdicts);
+        assumptions::propagate(&mut verdicts);
 
         let mut refinements = Vec::new();
         for (definition, (_, verdict)) in definitions.all.iter().zip(verdicts) {
@@ -106,17 +106,17 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     /// `None` if there is nothing to say.
-    fn definition<'ir>(&mut self, definition: &Definition<'ir>, scope: &Scope<'ir>) -> Option<Verdict> {
+    fn definition<'ir>(&mut self, definition: &Definition<'ir>, module: &ModulePair<'ir>) -> Option<Verdict> {
         let old_stmt = definition.old?;
         let has_changed = self.names.has_changed(&symbol_name(&definition.name));
-        let Some(old) = Function::new(old_stmt, &scope.old) else {
+        let Some(old) = Function::new(old_stmt, &module.old) else {
             return if has_changed { other_symbol(old_stmt, definition.new).map(Verdict::from) } else { None };
         };
         // Only the calls in its module reach it, and they are judged through it.
-        let is_internal = old_stmt.is_private() && !scope.escaping.contains(&definition.name);
+        let is_internal = old_stmt.is_private() && !module.escaping.contains(&definition.name);
         let refuted = |reason: &str| Some(Judgement::Refuted(reason.into()).into());
 
-        let (Some(new_stmt), Some(new_symbols)) = (definition.new, &scope.new) else {
+        let (Some(new_stmt), Some(new_symbols)) = (definition.new, &module.new) else {
             return if is_internal { None } else { refuted("it is gone") };
         };
         if new_stmt.is_private() && !old_stmt.is_private() {
@@ -130,9 +130,9 @@ impl Judge<'_> {
         }
 
         let mut verdict = if has_changed { self.function(Versions { old, new }) } else { Judgement::Proved.into() };
-        match (&verdict.judgement, &scope.attributes) {
+        match (&verdict.judgement, &module.attributes) {
             // It need be right only for what its callers pass.
-            (Judgement::Refuted(_), _) if is_internal && scope.uses.is_used(&definition.name) => {
+            (Judgement::Refuted(_), _) if is_internal && module.uses.is_used(&definition.name) => {
                 let reason = "it differs on some arguments, but is private: see its callers";
                 verdict.judgement = Judgement::not_proved(reason, 0);
             }
@@ -158,7 +158,7 @@ impl Judge<'_> {
         }
 
         let encoder = Rc::new(Encoder::new(budget));
-        let _installed = Installed::new(encoder.clone());
+        let _guard = TracerGuard::new(encoder.clone());
         let mut tester = Tester::new(versions, &encoder, &mut self.sampler, budget);
         if let Some(counterexample) = tester.search() {
             return Judgement::Refuted(counterexample).into();
@@ -168,12 +168,12 @@ impl Judge<'_> {
         let mut assumes = Vec::new();
         let judgement = match Proof::new(&encoder, budget).run(versions, trips) {
             Err(stuck) => Judgement::not_proved(stuck, samples),
-            Ok(Finding::Suspect { inputs, doubt }) if !proof::is_well_typed(&inputs) => {
-                Judgement::not_proved(doubt, samples)
+            Ok(Finding::Suspect { inputs, reason }) if !proof::is_well_typed(&inputs) => {
+                Judgement::not_proved(reason, samples)
             }
-            Ok(Finding::Suspect { inputs, doubt }) => match tester.replay(inputs) {
-                Outcome::Refuted(counterexample) => Judgement::Refuted(counterexample),
-                _ => Judgement::not_proved(doubt, samples),
+            Ok(Finding::Suspect { inputs, reason }) => match tester.replay(inputs) {
+                SampleResult::Refuted(counterexample) => Judgement::Refuted(counterexample),
+                _ => Judgement::not_proved(reason, samples),
             },
             Ok(Finding::Holds { .. }) if old_results != new_results => {
                 Judgement::not_proved("its type has changed", samples)

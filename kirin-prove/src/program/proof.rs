@@ -3,7 +3,7 @@
 //! Both versions are encoded over the same unknowns. The new one *refines* the old if on every input it has the same events, then
 //! ends in the same way, with the same results; but poison may become any value, and after undefined behaviour anything may
 //! happen. The solver is asked for an input that breaks this. If there is none, it holds wherever both were followed to their ends.
-//! Two more questions keep that from being an empty claim: whether the new version can be cut off where the old has ended, and
+//! Two more questions keep that from being vacuous: whether the new version can be cut off where the old has ended, and
 //! whether any input with defined behaviour stays within the bound.
 
 use std::collections::BTreeMap;
@@ -27,8 +27,8 @@ pub type Assignment = FxHashMap<(Input, Type), Datum>;
 pub enum Finding {
     /// It holds, if the names in `mentions` mean the same in both versions.
     Holds { is_bounded: bool, mentions: FxHashSet<String> },
-    /// It does not seem to hold on these inputs. `doubt` is what to say if a run on them does not show that.
-    Suspect { inputs: Assignment, doubt: &'static str },
+    /// It does not seem to hold on these inputs. `reason` is what to say if a run on them does not show that.
+    Suspect { inputs: Assignment, reason: &'static str },
 }
 
 /// The world in which every input is an unknown.
@@ -103,7 +103,7 @@ impl<'a> Proof<'a> {
             let old = Machine::new(self.encoder, &mut self.cache, &mut self.unknowns, limits).encode(versions.old)?;
 
             if let Some(inputs) = self.find(&self.violation(&old, &new)?)? {
-                return Ok(Finding::Suspect { inputs, doubt: "a failure did not happen again with plain values" });
+                return Ok(Finding::Suspect { inputs, reason: "a failure did not happen again with plain values" });
             }
             if let Some(omission) = new.omission {
                 return Err(Stuck::because(omission));
@@ -113,7 +113,10 @@ impl<'a> Proof<'a> {
                     return Ok(Finding::Holds { is_bounded: self.is_bounded(&old, trips)?, mentions: new.mentions });
                 }
                 Some(inputs) if new_trips == more_trips => {
-                    return Ok(Finding::Suspect { inputs, doubt: "the new version may go on where the old has ended" });
+                    return Ok(Finding::Suspect {
+                        inputs,
+                        reason: "the new version may go on where the old has ended",
+                    });
                 }
                 Some(_) => new_trips = more_trips,
             }
@@ -140,10 +143,10 @@ impl<'a> Proof<'a> {
         }
         let mut terms = self.encoder.terms.borrow_mut();
         let question = terms.of_int(condition);
-        match self.solver.ask(&terms, &[(question, true)], self.budget) {
-            Answer::Impossible => return Ok(None),
-            Answer::OutOfWork => return Err(Stuck::Budget),
-            Answer::Possible => {}
+        match self.solver.check(&terms, &[(question, true)], self.budget) {
+            Answer::Unsat => return Ok(None),
+            Answer::Unknown => return Err(Stuck::Budget),
+            Answer::Sat => {}
         }
         let mut value_of = |int: &Int| {
             let term = terms.of_int(int);

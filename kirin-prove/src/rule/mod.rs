@@ -1,7 +1,7 @@
 //! Proves what the checker tests, width by width.
 
 pub(crate) mod report;
-pub(crate) mod search;
+mod search;
 #[cfg(test)]
 mod tests;
 
@@ -11,7 +11,9 @@ use kirin_core::{Dialect, Group, Type};
 use kirin_fold::__prover::{Claim, Limits, claims};
 use kirin_fold::{Checker, Outcome};
 use report::{Proof, ProofReport};
-use search::{Ending, Installed, Obstacle, Search};
+use search::{Ending, Obstacle, Search};
+
+use crate::tracing::TracerGuard;
 
 /// Proves what the dialect `D` brings, at the usual widths. It fails only if something is refuted: see [`ProofReport::demand`].
 pub fn prove<D: Dialect>() -> Result<ProofReport, ProofReport> {
@@ -66,15 +68,15 @@ impl Prover {
     }
 
     fn prove(&self, claim: &Claim<'_>) -> Proof {
-        let (verdict, limits) = (claim.test(), Cell::new(Limits::default()));
-        let mut proof = Proof::new(verdict, claim.is_fold());
+        let limits = Cell::new(Limits::default());
+        let mut proof = Proof::new(claim.test(), claim.is_fold());
         if !claim.is_provable() {
             return proof.without_proof("only folds, meanings and transfer functions are proved");
         }
         let explore = |types: &[Type]| {
             let search = Search::new();
-            let _installed = Installed::new(search.clone());
-            search.explore(self.budget, &mut |is_plain| claim.run(types, &limits, is_plain))
+            let _guard = TracerGuard::new(search.clone());
+            search.explore(self.budget, &mut |is_concrete| claim.run(types, &limits, is_concrete))
         };
         let own = claim.own_types();
         let integers = self.widths.iter().map(|&width| [types_beside(width), vec![Type::INDEX], own.clone()].concat());
@@ -82,22 +84,25 @@ impl Prover {
         let others = others.map(|ty| {
             [vec![ty.clone(), Type::I1], own.iter().filter(|&other| *other != ty).cloned().collect()].concat()
         });
-        let (mut has_held, mut last) = (false, None);
+        let mut has_held = false;
+        let mut is_out_of_reach = false;
         for types in integers.chain(others) {
             let is_integer = types[0].int_width().is_some_and(|width| types[0] == Type::int(width));
             // `index` is `i64` again, for a statement that takes both.
             if types[0].is_index() && (has_held || !proof.unproved.is_empty()) {
                 continue;
             }
-            let ending = last.clone().filter(|_| is_integer).map(Ending::Stopped).unwrap_or_else(|| explore(&types));
+            // Once a width has used up the budget, a wider one would too.
+            let ending =
+                if is_integer && is_out_of_reach { Ending::Stopped(Obstacle::Budget) } else { explore(&types) };
             match ending {
-                Ending::NoShape => {}
-                Ending::Exhausted(held) => {
-                    has_held |= held;
+                Ending::NoCase => {}
+                Ending::Exhausted { is_vacuous } => {
+                    has_held |= !is_vacuous;
                     proof.proved.push(types[0].clone());
                 }
                 Ending::Stopped(obstacle) => {
-                    last = Some(obstacle.clone()).filter(|obstacle| *obstacle == Obstacle::Budget);
+                    is_out_of_reach = obstacle == Obstacle::Budget;
                     proof.unproved.push((types[0].clone(), obstacle));
                 }
                 Ending::Refuted(counterexample) => return proof.refuted(counterexample),
@@ -113,8 +118,11 @@ impl Prover {
             Limits { looks_further: true, .. } => {
                 proof.without_proof("it looks further into the program than its shapes go")
             }
-            // A rule for single bits is rightly proved at other widths; one that no shape reaches is not.
-            _ if !has_held && proof.unproved.is_empty() && !matches!(explore(&[Type::I1]), Ending::Exhausted(true)) => {
+            // A rule for single bits is rightly proved at other widths; a proof that is vacuous everywhere is none.
+            _ if !has_held
+                && proof.unproved.is_empty()
+                && !matches!(explore(&[Type::I1]), Ending::Exhausted { is_vacuous: false }) =>
+            {
                 proof.without_proof("it never applies to integers of these widths")
             }
             _ => proof,

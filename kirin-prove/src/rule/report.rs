@@ -35,7 +35,7 @@ fn listed<'a>(types: impl IntoIterator<Item = &'a Type>) -> String {
 
 impl Proof {
     pub(super) fn new(test: Verdict, is_fold: bool) -> Self {
-        let counterexample = (test.outcome() == Outcome::Wrong).then(|| test.detail().to_owned());
+        let counterexample = if test.outcome() == Outcome::Wrong { Some(test.detail().to_owned()) } else { None };
         Self {
             test,
             is_fold,
@@ -80,16 +80,24 @@ impl fmt::Display for Proof {
         if !self.proved.is_empty() {
             let Limits { variadic, sampled, joined, .. } = self.limits;
             write!(f, "proved for scalars at {}", listed(&self.proved))?;
-            variadic.map_or(Ok(()), |most| write!(f, ", with up to {most} further operands in a list"))?;
-            sampled.map_or(Ok(()), |name| write!(f, ", for the samples of attributes such as `{name}`"))?;
-            joined.map_or(Ok(()), |name| write!(f, ", where `{name}` is unknown or joins three values"))?;
+            if let Some(most) = variadic {
+                write!(f, ", with up to {most} further operands in a list")?;
+            }
+            if let Some(name) = sampled {
+                write!(f, ", for the samples of attributes such as `{name}`")?;
+            }
+            if let Some(name) = joined {
+                write!(f, ", where `{name}` is unknown or joins three values")?;
+            }
             f.write_str("; ")?;
         }
         for group in self.unproved.chunk_by(|a, b| a.1 == b.1) {
             let reason = if let Obstacle::Other(reason) = &group[0].1 { reason } else { "budget" };
             write!(f, "not proved at {} ({reason}); ", listed(group.iter().map(|(ty, _)| ty)))?;
         }
-        self.excuse.map_or(Ok(()), |excuse| write!(f, "not proved ({excuse}); "))?;
+        if let Some(excuse) = self.excuse {
+            write!(f, "not proved ({excuse}); ")?;
+        }
         match self.test.outcome() {
             Outcome::Unchecked => write!(f, "not tested ({})", self.test.detail()),
             _ => f.write_str(if self.proved.is_empty() { "tested" } else { "tested elsewhere" }),
@@ -120,13 +128,16 @@ impl ProofReport {
 
     /// Fails unless each subject, rewrites too, is proved at each of these widths. They must be among those that were tried.
     pub fn demand(&self, widths: impl IntoIterator<Item = u32>) -> Result<()> {
-        let lacking = |width| {
-            self.0
-                .iter()
-                .filter(move |proof| !proof.is_proved_at(width))
-                .map(move |proof| Error::new(format!("no proof at i{width} of {proof}")))
-        };
-        widths.into_iter().flat_map(lacking).reduce(Error::and).map_or(Ok(()), Err)
+        let mut errors = Vec::new();
+        for width in widths {
+            for proof in self.0.iter().filter(|proof| !proof.is_proved_at(width)) {
+                errors.push(Error::new(format!("no proof at i{width} of {proof}")));
+            }
+        }
+        match errors.into_iter().reduce(Error::and) {
+            Some(all) => Err(all),
+            None => Ok(()),
+        }
     }
 }
 
@@ -138,25 +149,19 @@ impl FromIterator<Proof> for ProofReport {
 
 impl fmt::Display for ProofReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|proof| writeln!(f, "{proof}"))?;
+        for proof in &self.0 {
+            writeln!(f, "{proof}")?;
+        }
         let folds: Vec<&Proof> = self.0.iter().filter(|proof| proof.is_fold && !proof.limits.lacks_types).collect();
         let tried = folds.iter().flat_map(|proof| proof.proved.iter().chain(proof.unproved.iter().map(|(ty, _)| ty)));
         let widths: std::collections::BTreeSet<u32> =
             tried.filter_map(|ty| ty.int_width().filter(|&width| *ty == Type::int(width))).collect();
         for width in widths {
-            writeln!(
-                f,
-                "i{width}: {} of {} folds on integers proved",
-                folds.iter().filter(|proof| proof.is_proved_at(width)).count(),
-                folds.len()
-            )?;
+            let proved = folds.iter().filter(|proof| proof.is_proved_at(width)).count();
+            writeln!(f, "i{width}: {proved} of {} folds on integers proved", folds.len())?;
         }
-        write!(
-            f,
-            "{} refuted, of {}",
-            self.0.iter().filter(|proof| proof.counterexample.is_some()).count(),
-            self.0.len()
-        )
+        let refuted = self.0.iter().filter(|proof| proof.counterexample.is_some()).count();
+        write!(f, "{refuted} refuted, of {}", self.0.len())
     }
 }
 

@@ -14,8 +14,9 @@ use kirin_core::Int;
 use kirin_fold::__prover::{Claim, claims};
 use kirin_fold::Checker;
 
-use super::search::{Ending, Installed, Search};
+use super::search::{Ending, Search};
 use super::types_beside;
+use crate::tracing::TracerGuard;
 
 /// Changes one operation of each run, whether a rule or a meaning makes it.
 struct Mutant {
@@ -47,7 +48,7 @@ impl Tracer for Mutant {
             Sub | Or => Xor,
             Mul | Xor => Add,
             And => Mul,
-            ShiftLeft => ShiftRight(false),
+            ShiftLeft => ShiftRight(kirin_core::UNSIGNED),
             ShiftRight(sign) => ShiftRight(!sign),
             Quotient(sign) => Quotient(!sign),
             Less(sign) => Less(!sign),
@@ -97,32 +98,39 @@ impl Tracer for Mutant {
 
 /// Whether the search ends without a failure, and whether any run failed.
 fn judge(claim: &Claim<'_>, victim: usize, is_exhaustive: bool) -> (bool, bool) {
-    let (search, mut has_failed) = (Search::new(), false);
+    let search = Search::new();
+    let mut has_failed = false;
     let mutant = Rc::new(Mutant {
         search: search.clone(),
         victim,
         operations: Cell::new(0),
         values: is_exhaustive.then(RefCell::default),
     });
-    let _installed = Installed::new(mutant.clone());
+    let _guard = TracerGuard::new(mutant.clone());
     let ending = search.explore(400_000, &mut |_| {
         mutant.operations.set(0);
-        mutant.values.iter().for_each(|values| values.borrow_mut().clear());
+        if let Some(values) = &mutant.values {
+            values.borrow_mut().clear();
+        }
         let ran = claim.run(&types_beside(2), &Cell::default(), false);
-        has_failed |= matches!(ran, kirin_fold::__prover::Run::Broken(_));
+        has_failed |= matches!(ran, kirin_fold::__prover::PathEnd::Violated(_));
         ran
     });
-    (matches!(ending, Ending::Exhausted(_)), has_failed)
+    (matches!(ending, Ending::Exhausted { .. }), has_failed)
 }
 
 #[test]
 fn no_mutant_that_some_input_refutes_is_proved() {
-    let (checker, mut refuted, mut proved) = (Checker::new(&kirin_dialects::all()), 0, 0);
+    let checker = Checker::new(&kirin_dialects::all());
+    let mut refuted = 0;
+    let mut proved = 0;
     for (index, claim) in claims(&checker).iter().filter(|claim| claim.is_provable()).enumerate().step_by(2) {
         let victim = index / 2 % 3;
-        let ((is_proved, _), (_, is_wrong)) = (judge(claim, victim, false), judge(claim, victim, true));
+        let (is_proved, _) = judge(claim, victim, false);
+        let (_, is_wrong) = judge(claim, victim, true);
         assert!(!(is_proved && is_wrong), "{} with operation {victim} changed", claim.test().subject());
-        (refuted, proved) = (refuted + usize::from(is_wrong), proved + usize::from(is_proved));
+        refuted += usize::from(is_wrong);
+        proved += usize::from(is_proved);
     }
     assert!(refuted > 80 && proved > 80, "{refuted} refuted, {proved} proved");
 }
@@ -130,17 +138,21 @@ fn no_mutant_that_some_input_refutes_is_proved() {
 #[test]
 #[ignore = "needs z3"]
 fn z3_agrees_that_no_path_is_left() {
-    let (checker, mut queries) = (Checker::new(&kirin_dialects::all()), Vec::new());
+    let checker = Checker::new(&kirin_dialects::all());
+    let mut queries = Vec::new();
     for (index, claim) in claims(&checker).iter().filter(|claim| claim.is_provable()).enumerate() {
         let search = Search::new();
-        let _installed = Installed::new(search.clone());
-        search
-            .explore(100_000, &mut |is_plain| claim.run(&types_beside([5, 8][index % 2]), &Cell::default(), is_plain));
-        queries.extend(fastrand::Rng::with_seed(index as u64).choose_multiple(search.impossible(), 2));
+        let _guard = TracerGuard::new(search.clone());
+        search.explore(100_000, &mut |is_concrete| {
+            claim.run(&types_beside([5, 8][index % 2]), &Cell::default(), is_concrete)
+        });
+        queries.extend(fastrand::Rng::with_seed(index as u64).choose_multiple(search.unsat_queries(), 2));
     }
     let mut z3 = Command::new("z3").arg("-in").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     z3.stdin.take().unwrap().write_all(queries.concat().as_bytes()).unwrap();
     let answers = String::from_utf8(z3.wait_with_output().unwrap().stdout).unwrap();
     assert!(queries.len() > 500 && answers.lines().count() == queries.len(), "{} questions: {answers}", queries.len());
-    answers.lines().zip(&queries).for_each(|(answer, query)| assert_eq!(answer, "unsat", "{query}"));
+    for (answer, query) in answers.lines().zip(&queries) {
+        assert_eq!(answer, "unsat", "{query}");
+    }
 }

@@ -1,12 +1,15 @@
-//! Bit-blasting: each term becomes a circuit of `and` and `xor` gates, one output for each of its bits. Each gate is given to the
-//! SAT solver as the clauses that tie its output to its inputs (Tseitin's encoding), so the solver's models are exactly the values
-//! that the terms can take together.
+//! Bit-blasting: each term becomes a circuit, with one output for each of its bits.
+//!
+//! The circuit is an and-inverter graph with `xor` gates too: negation is a flag on a literal, constants are propagated, and equal
+//! gates are shared by structural hashing. Each gate is given to the SAT solver as the clauses that tie its output to its inputs
+//! (the Tseitin encoding), so the solver's models are exactly the values that the terms can take together.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
 use batsat::{Lit, SolverInterface};
 use kirin_core::__prover::Primitive;
+use kirin_core::UNSIGNED;
 use rustc_hash::FxHashMap;
 
 use super::{Node, Term, Terms};
@@ -31,11 +34,18 @@ impl batsat::Callbacks for Conflicts {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Gate {
+    And,
+    Xor,
+}
+
 pub struct Circuit {
     pub solver: batsat::Solver<Conflicts>,
+    /// The literal that is always true.
     one: Lit,
-    /// By whether each is an `xor`, and its inputs.
-    gates: FxHashMap<(bool, Lit, Lit), Lit>,
+    /// The output of each gate, by its kind and its inputs.
+    gates: FxHashMap<(Gate, Lit, Lit), Lit>,
     words: FxHashMap<Term, Rc<Word>>,
     pub unknowns: Vec<(Term, Rc<Word>)>,
 }
@@ -76,7 +86,9 @@ impl Circuit {
         let mut pending = vec![term];
         while let Some(&next) = pending.last() {
             match *terms.node(next) {
-                _ if self.words.contains_key(&next) => drop(pending.pop()),
+                _ if self.words.contains_key(&next) => {
+                    pending.pop();
+                }
                 Node::Apply(_, a, b) if !self.words.contains_key(&a) || !self.words.contains_key(&b) => {
                     pending.extend([a, b]);
                 }
@@ -95,21 +107,23 @@ impl Circuit {
 
     /// The bits of `term`.
     pub fn word(&mut self, terms: &Terms, term: Term) -> Rc<Word> {
-        terms.in_order(
+        terms.postorder(
             term,
             self,
             |circuit, term| circuit.words.contains_key(&term),
             |circuit, term| {
                 let word = Rc::new(match terms.node(term) {
-                    Node::Unknown(_, width) => (0..*width).map(|_| circuit.fresh()).collect(),
+                    Node::Unknown { width, .. } => (0..*width).map(|_| circuit.fresh()).collect(),
                     Node::Constant(value) => (0..value.width())
-                        .map(|bit| circuit.bit(value.shift_right_unsigned(bit).resize(1, false).is_one()))
+                        .map(|bit| circuit.bit(value.shift_right_unsigned(bit).resize(1, UNSIGNED).is_one()))
                         .collect(),
                     &Node::Apply(primitive, a, b) => {
                         circuit.apply(primitive, &circuit.words[&a].clone(), &circuit.words[&b].clone())
                     }
                 });
-                circuit.unknowns.extend(matches!(terms.node(term), Node::Unknown(..)).then(|| (term, word.clone())));
+                if matches!(terms.node(term), Node::Unknown { .. }) {
+                    circuit.unknowns.push((term, word.clone()));
+                }
                 circuit.words.insert(term, word);
             },
         );
@@ -124,29 +138,33 @@ impl Circuit {
         if is_set { self.one } else { !self.one }
     }
 
-    fn gate(&mut self, is_xor: bool, a: Lit, b: Lit) -> Lit {
+    fn gate(&mut self, kind: Gate, a: Lit, b: Lit) -> Lit {
         let (a, b) = (a.min(b), a.max(b));
-        if let Some(&known) = self.gates.get(&(is_xor, a, b)) {
+        if let Some(&known) = self.gates.get(&(kind, a, b)) {
             return known;
         }
         let out = self.fresh();
-        let clauses = match is_xor {
-            true => vec![vec![!a, !b, !out], vec![a, b, !out], vec![a, !b, out], vec![!a, b, out]],
-            false => vec![vec![a, !out], vec![b, !out], vec![!a, !b, out]],
+        let clauses = match kind {
+            Gate::Xor => vec![vec![!a, !b, !out], vec![a, b, !out], vec![a, !b, out], vec![!a, b, out]],
+            Gate::And => vec![vec![a, !out], vec![b, !out], vec![!a, !b, out]],
         };
         for mut clause in clauses {
             self.solver.add_clause_reuse(&mut clause);
         }
-        self.gates.insert((is_xor, a, b), out);
+        self.gates.insert((kind, a, b), out);
         out
     }
 
     fn and(&mut self, a: Lit, b: Lit) -> Lit {
-        match () {
-            () if a == !self.one || b == !self.one || a == !b => !self.one,
-            () if a == self.one || a == b => b,
-            () if b == self.one => a,
-            () => self.gate(false, a, b),
+        let zero = !self.one;
+        if a == zero || b == zero || a == !b {
+            zero
+        } else if a == self.one || a == b {
+            b
+        } else if b == self.one {
+            a
+        } else {
+            self.gate(Gate::And, a, b)
         }
     }
 
@@ -155,21 +173,27 @@ impl Circuit {
     }
 
     fn xor(&mut self, a: Lit, b: Lit) -> Lit {
-        let (p, q) = (Lit::new(a.var(), true), Lit::new(b.var(), true));
-        let plain = match () {
-            () if p == q => !self.one,
-            () if p == self.one => !q,
-            () if q == self.one => !p,
-            () => self.gate(true, p, q),
+        // Negations move to the output, so that one gate serves all four polarities.
+        let p = Lit::new(a.var(), true);
+        let q = Lit::new(b.var(), true);
+        let plain = if p == q {
+            !self.one
+        } else if p == self.one {
+            !q
+        } else if q == self.one {
+            !p
+        } else {
+            self.gate(Gate::Xor, p, q)
         };
         if (a == p) == (b == q) { plain } else { !plain }
     }
 
-    fn choose(&mut self, condition: Lit, a: Lit, b: Lit) -> Lit {
+    fn mux(&mut self, condition: Lit, a: Lit, b: Lit) -> Lit {
         if a == b {
             return a;
         }
-        let (first, second) = (self.and(condition, a), self.and(!condition, b));
+        let first = self.and(condition, a);
+        let second = self.and(!condition, b);
         self.or(first, second)
     }
 
@@ -178,18 +202,20 @@ impl Circuit {
     }
 
     fn select(&mut self, condition: Lit, a: &[Lit], b: &[Lit]) -> Word {
-        self.zip(a, b, |circuit, a, b| circuit.choose(condition, a, b))
+        self.zip(a, b, |circuit, a, b| circuit.mux(condition, a, b))
     }
 
     fn any(&mut self, word: &[Lit]) -> Lit {
         word.iter().fold(!self.one, |any, &bit| self.or(any, bit))
     }
 
-    /// The sum, and the carry out of it.
+    /// A ripple-carry adder: the sum, and the carry out of it.
     fn add(&mut self, a: &[Lit], b: &[Lit], mut carry: Lit) -> (Word, Lit) {
         let sum = self.zip(a, b, |circuit, a, b| {
             let differ = circuit.xor(a, b);
-            let (sum, both, passed) = (circuit.xor(differ, carry), circuit.and(a, b), circuit.and(differ, carry));
+            let sum = circuit.xor(differ, carry);
+            let both = circuit.and(a, b);
+            let passed = circuit.and(differ, carry);
             carry = circuit.or(both, passed);
             sum
         });
@@ -197,14 +223,21 @@ impl Circuit {
     }
 
     fn less(&mut self, a: &[Lit], b: &[Lit], is_signed: bool) -> Lit {
-        a.iter().zip(b).enumerate().fold(!self.one, |below, (place, (&p, &q))| {
+        // The highest bit that differs decides.
+        let mut is_less = !self.one;
+        for (place, (&p, &q)) in a.iter().zip(b).enumerate() {
             let differ = self.xor(p, q);
-            self.choose(differ, if is_signed && place + 1 == a.len() { p } else { q }, below)
-        })
+            let is_sign_bit = is_signed && place + 1 == a.len();
+            is_less = self.mux(differ, if is_sign_bit { p } else { q }, is_less);
+        }
+        is_less
     }
 
     fn sign(&self, word: &[Lit], is_signed: bool) -> Lit {
-        word.last().copied().filter(|_| is_signed).unwrap_or(!self.one)
+        match word.last() {
+            Some(&top) if is_signed => top,
+            _ => !self.one,
+        }
     }
 
     fn resize(&self, word: &[Lit], width: usize, is_signed: bool) -> Word {
@@ -216,6 +249,7 @@ impl Circuit {
         self.add(&flipped, &vec![!self.one; word.len()], condition).0
     }
 
+    /// A shift-and-add multiplier, which keeps the low half.
     fn multiply(&mut self, a: &[Lit], b: &[Lit]) -> Word {
         let mut product = vec![!self.one; a.len()];
         for (place, &bit) in b.iter().enumerate() {
@@ -228,11 +262,13 @@ impl Circuit {
 
     /// Two bits whose places add up to the width overflow; otherwise the product has at most one bit more.
     fn product_fits(&mut self, a: &[Lit], b: &[Lit], is_signed: bool) -> Lit {
-        let (width, signs) = (a.len(), [a, b].map(|word| self.sign(word, is_signed)));
+        let width = a.len();
+        let signs = [a, b].map(|word| self.sign(word, is_signed));
         let [p, q] = [(a, signs[0]), (b, signs[1])].map(|(word, sign)| -> Word {
             word[..width - usize::from(is_signed)].iter().map(|&bit| self.xor(bit, sign)).collect()
         });
-        let (mut is_high, mut overflows) = (!self.one, !self.one);
+        let mut is_high = !self.one;
+        let mut overflows = !self.one;
         for place in 1..p.len() {
             is_high = self.or(is_high, q[p.len() - place]);
             let both = self.and(is_high, p[place]);
@@ -243,14 +279,19 @@ impl Circuit {
         !self.or(overflows, spills)
     }
 
-    /// The quotient and the remainder.
+    /// Restoring division of the magnitudes: the quotient and the remainder. A zero divisor gives 0 and `a`.
     fn divide(&mut self, a: &[Lit], b: &[Lit], is_signed: bool) -> (Word, Word) {
-        let (a_sign, b_sign, is_defined) = (self.sign(a, is_signed), self.sign(b, is_signed), self.any(b));
-        let (a, b) = (self.negate_if(a_sign, a), self.negate_if(b_sign, b));
-        let (mut quotient, mut rest) = (Word::new(), Word::new());
+        let a_sign = self.sign(a, is_signed);
+        let b_sign = self.sign(b, is_signed);
+        let is_defined = self.any(b);
+        let a = self.negate_if(a_sign, a);
+        let b = self.negate_if(b_sign, b);
+        let mut quotient = Word::new();
+        let mut rest = Word::new();
         for &bit in a.iter().rev() {
             rest.insert(0, bit);
-            let ((less, has_no_borrow), is_longer) = (self.add(&rest, &not(&b), self.one), self.any(&b[rest.len()..]));
+            let (less, has_no_borrow) = self.add(&rest, &not(&b), self.one);
+            let is_longer = self.any(&b[rest.len()..]);
             let fits = self.and(has_no_borrow, !is_longer);
             rest = self.select(fits, &less, &rest);
             quotient.insert(0, self.and(fits, is_defined));
@@ -259,19 +300,23 @@ impl Circuit {
         (self.negate_if(is_negative, &quotient), self.negate_if(a_sign, &rest))
     }
 
+    /// A barrel shifter: one stage for each low bit of `amount`, and one for all the amounts that shift everything out.
     fn shift_right(&mut self, word: &[Lit], amount: &[Lit], fill: Lit) -> Word {
         let stages = amount.len().min(word.len().next_power_of_two().trailing_zeros() as usize);
         let is_far = self.any(&amount[stages..]);
         let distances = (0..stages).map(|stage| (amount[stage], 1 << stage)).chain([(is_far, word.len())]);
-        distances.fold(word.to_vec(), |word, (condition, distance)| {
+        let mut word = word.to_vec();
+        for (condition, distance) in distances {
             let moved: Word =
                 (0..word.len()).map(|place| word.get(place + distance).copied().unwrap_or(fill)).collect();
-            self.select(condition, &moved, &word)
-        })
+            word = self.select(condition, &moved, &word);
+        }
+        word
     }
 
     fn apply(&mut self, primitive: Primitive, a: &[Lit], b: &[Lit]) -> Word {
-        let (zero, reversed) = (!self.one, |word: &[Lit]| -> Word { word.iter().rev().copied().collect() });
+        let zero = !self.one;
+        let reversed = |word: &[Lit]| -> Word { word.iter().rev().copied().collect() };
         match primitive {
             Primitive::Add => self.add(a, b, zero).0,
             Primitive::Sub => self.add(a, &not(b), self.one).0,
@@ -292,11 +337,12 @@ impl Circuit {
             }
             Primitive::FillDown => {
                 let mut any = zero;
-                let from_the_top = reversed(a).into_iter().map(|bit| {
-                    any = self.or(any, bit);
-                    any
-                });
-                reversed(&from_the_top.collect::<Word>())
+                let mut filled = a.to_vec();
+                for bit in filled.iter_mut().rev() {
+                    any = self.or(any, *bit);
+                    *bit = any;
+                }
+                filled
             }
             Primitive::Resize(width, is_signed) => self.resize(a, width as usize, is_signed),
             Primitive::Equal => {

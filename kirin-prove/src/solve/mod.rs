@@ -1,4 +1,10 @@
-//! Terms over unknown integers, and whether some values make them true.
+//! A small solver for bit-vector formulas.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `terms`, `polynomial` | hash-consed terms, simplified as they are made |
+//! | `circuit` | bit-blasting, and the Tseitin encoding |
+//! | `query` | satisfiability, with caches in front of the SAT solver |
 
 mod circuit;
 mod polynomial;

@@ -1,4 +1,6 @@
-//! Sums of products of terms, modulo a power of two. They settle identities of rings, which are hard for a SAT solver.
+//! Polynomials over terms, modulo a power of two.
+//!
+//! They are a normal form for `+`, `-` and `*`, and so decide ring identities, which are hard for a SAT solver once bit-blasted.
 
 use std::collections::BTreeMap;
 
@@ -41,7 +43,8 @@ impl Polynomial {
     pub fn as_constant(&self, width: u32) -> Option<Int> {
         match self.0.last_key_value() {
             None => Some(Int::zero(width)),
-            Some(((degree, _), value)) => (*degree == 0).then(|| value.clone()),
+            Some(((0, _), value)) => Some(value.clone()),
+            Some(_) => None,
         }
     }
 
@@ -57,22 +60,25 @@ impl Polynomial {
     }
 
     pub fn times(&self, other: &Self) -> Self {
-        let pairs = self.0.iter().flat_map(|a| other.0.iter().map(move |b| (a, b)));
-        pairs.fold(Self::default(), |sum, (((_, a), p), ((_, b), q))| {
-            let mut factors: SmallVec<[Term; 3]> = a.iter().chain(b).copied().collect();
-            factors.sort_unstable();
-            sum.with((factors.len(), factors), p * q)
-        })
+        let mut product = Self::default();
+        for ((_, a), p) in &self.0 {
+            for ((_, b), q) in &other.0 {
+                let mut factors: SmallVec<[Term; 3]> = a.iter().chain(b).copied().collect();
+                factors.sort_unstable();
+                product = product.with((factors.len(), factors), p * q);
+            }
+        }
+        product
     }
 
-    /// Whether it is seen to be zero wherever all of `zeros` are: by taking multiples of those away.
+    /// Whether it is seen to be zero wherever all of `zeros` are, by multivariate division. That is sound, but not complete.
     pub fn follows_from(&self, zeros: &[Self]) -> bool {
         let mut rest = self.clone();
         for _ in 0..4 * MOST_MONOMIALS {
-            let Some(multiple) = zeros.iter().find_map(|zero| rest.multiple_of(zero)).filter(|_| rest.is_small())
-            else {
+            if !rest.is_small() {
                 break;
-            };
+            }
+            let Some(multiple) = zeros.iter().find_map(|zero| rest.multiple_of(zero)) else { break };
             rest = rest.plus(&multiple.negated());
         }
         rest.0.is_empty()

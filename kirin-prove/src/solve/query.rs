@@ -1,8 +1,12 @@
-//! Whether some values make all of some conditions true. Earlier answers are tried before the SAT solver.
+//! Satisfiability: whether some values make all of some conditions true.
+//!
+//! Successive queries share most of their conditions, so two caches are tried first, as in KLEE. A query that contains a known
+//! unsatisfiable core is unsatisfiable, and one that a recent model meets is satisfiable. The rest are bit-blasted into one circuit,
+//! and solved incrementally, with the conditions as assumptions.
 
 use std::collections::VecDeque;
 
-use batsat::{SolverInterface, lbool};
+use batsat::{Lit, SolverInterface, lbool};
 use kirin_core::Int;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,6 +19,9 @@ const MODELS: usize = 32;
 const SPARE_GATES: usize = 1_500;
 /// What making a gate counts as, in propagations.
 const WORK_A_GATE: u64 = 8;
+/// How many conflicts the SAT solver may meet before its work is counted. The number doubles from the first to the second.
+const FIRST_SLICE: u64 = 1 << 7;
+const LONGEST_SLICE: u64 = 1 << 12;
 
 /// A term of one bit, and the value that it must have.
 pub type Literal = (Term, bool);
@@ -25,13 +32,13 @@ pub struct Model(FxHashMap<Term, Int>);
 
 impl Model {
     pub fn value(&mut self, terms: &Terms, term: Term) -> Int {
-        terms.in_order(
+        terms.postorder(
             term,
             &mut self.0,
             |values, term| values.contains_key(&term),
             |values, term| {
                 let value = match terms.node(term) {
-                    Node::Unknown(_, width) => Int::zero(*width),
+                    Node::Unknown { width, .. } => Int::zero(*width),
                     Node::Constant(value) => value.clone(),
                     Node::Apply(primitive, a, b) => primitive.apply(&values[a], &values[b]),
                 };
@@ -49,9 +56,10 @@ impl Model {
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Answer {
     /// [`Solver::model`] has the values.
-    Possible,
-    Impossible,
-    OutOfWork,
+    Sat,
+    Unsat,
+    /// The work ran out.
+    Unknown,
 }
 
 pub struct Solver {
@@ -60,8 +68,8 @@ pub struct Solver {
     needed: usize,
     /// The latest first; there is always one.
     models: VecDeque<Model>,
-    /// Conditions that cannot all hold, under each of them.
-    conflicts: FxHashMap<Literal, Vec<Vec<Literal>>>,
+    /// Sets of conditions that cannot all hold, under each of their members.
+    unsat_cores: FxHashMap<Literal, Vec<Vec<Literal>>>,
     /// For one question.
     most_gates: u64,
     /// In propagations.
@@ -74,7 +82,7 @@ impl Solver {
             circuit: Circuit::new(),
             needed: 0,
             models: [Model::default()].into(),
-            conflicts: FxHashMap::default(),
+            unsat_cores: FxHashMap::default(),
             most_gates: u64::MAX,
             work: 0,
         }
@@ -85,66 +93,95 @@ impl Solver {
         Self { most_gates: work / WORK_A_GATE, ..Self::new() }
     }
 
-    /// The values that met the last possible question.
+    /// The values that met the last satisfiable question.
     pub fn model(&mut self) -> &mut Model {
         &mut self.models[0]
     }
 
     /// It gives up once `work` has passed `limit`.
-    pub fn ask(&mut self, terms: &Terms, literals: &[Literal], limit: u64) -> Answer {
-        let mut known = literals.last().and_then(|last| self.conflicts.get(last)).into_iter().flatten();
-        if known.any(|conflict| conflict.iter().all(|literal| literals.contains(literal))) {
-            return Answer::Impossible;
+    pub fn check(&mut self, terms: &Terms, literals: &[Literal], limit: u64) -> Answer {
+        if self.has_known_core(literals) {
+            return Answer::Unsat;
         }
-        if let Some(model) =
-            self.models.iter_mut().position(|model| model.meets(terms, literals)).and_then(|at| self.models.remove(at))
+        if let Some(position) = self.models.iter_mut().position(|model| model.meets(terms, literals))
+            && let Some(model) = self.models.remove(position)
         {
             self.models.push_front(model);
-            return Answer::Possible;
+            return Answer::Sat;
         }
+        let Some(assumptions) = self.bit_blast(terms, literals) else { return Answer::Unknown };
+
+        // The SAT solver can be stopped only by a count of conflicts, so it runs in slices, between which the work is counted.
+        let mut conflicts = FIRST_SLICE;
+        loop {
+            let solver = &mut self.circuit.solver;
+            let spent = solver.num_propagations();
+            solver.cb().0.set(conflicts);
+            let found = solver.solve_limited(&assumptions);
+            self.work += solver.num_propagations() - spent;
+            if found == lbool::TRUE {
+                self.keep_model();
+                return Answer::Sat;
+            }
+            if found == lbool::FALSE {
+                self.keep_core(literals, &assumptions);
+                return Answer::Unsat;
+            }
+            if self.work > limit {
+                return Answer::Unknown;
+            }
+            conflicts = LONGEST_SLICE.min(2 * conflicts);
+        }
+    }
+
+    /// Only the cores with the last literal are looked at, since that is the one that is new.
+    fn has_known_core(&self, literals: &[Literal]) -> bool {
+        let Some(cores) = literals.last().and_then(|last| self.unsat_cores.get(last)) else { return false };
+        cores.iter().any(|core| core.iter().all(|literal| literals.contains(literal)))
+    }
+
+    /// The SAT solver's literal for each of `literals`, unless their circuit is too large.
+    fn bit_blast(&mut self, terms: &Terms, literals: &[Literal]) -> Option<Vec<Lit>> {
         if self.circuit.size() > 2 * self.needed + SPARE_GATES {
             self.circuit = Circuit::new();
         }
-        let (before, circuit) = (self.circuit.size(), &mut self.circuit);
-        let mut assumed = Vec::new();
+        let before = self.circuit.size();
+        let mut assumptions = Vec::new();
         for &(term, truth) in literals {
-            match circuit.word_within(terms, term, self.most_gates) {
-                Some(word) => assumed.push(word[0] ^ !truth),
-                None => break,
+            let Some(word) = self.circuit.word_within(terms, term, self.most_gates) else { break };
+            assumptions.push(word[0] ^ !truth);
+        }
+        if before == 0 {
+            self.needed = self.circuit.size();
+        }
+        self.work += WORK_A_GATE * (self.circuit.size() - before) as u64;
+        if assumptions.len() == literals.len() { Some(assumptions) } else { None }
+    }
+
+    fn keep_model(&mut self) {
+        let value_of = |bits: &[Lit]| {
+            let mut value = Int::zero(bits.len() as u32);
+            for &bit in bits.iter().rev() {
+                let is_set = self.circuit.solver.value_lit(bit) == lbool::TRUE;
+                value = value.shift_left(1) | value.like(is_set.into());
+            }
+            value
+        };
+        let values = self.circuit.unknowns.iter().map(|(term, bits)| (*term, value_of(bits))).collect();
+        self.models.push_front(Model(values));
+        self.models.truncate(MODELS);
+    }
+
+    fn keep_core(&mut self, literals: &[Literal], assumptions: &[Lit]) {
+        let variables: FxHashSet<_> = self.circuit.solver.unsat_core().iter().map(|bit| bit.var()).collect();
+        let mut core = Vec::new();
+        for (&literal, bit) in literals.iter().zip(assumptions) {
+            if variables.is_empty() || variables.contains(&bit.var()) {
+                core.push(literal);
             }
         }
-        self.needed = if before == 0 { circuit.size() } else { self.needed };
-        self.work += WORK_A_GATE * (circuit.size() - before) as u64;
-        if assumed.len() < literals.len() {
-            return Answer::OutOfWork;
+        for &literal in &core {
+            self.unsat_cores.entry(literal).or_default().push(core.clone());
         }
-        for conflicts in (7..).map(|power: u32| 1 << power.min(12)) {
-            let spent = circuit.solver.num_propagations();
-            circuit.solver.cb().0.set(conflicts);
-            let found = circuit.solver.solve_limited(&assumed);
-            self.work += circuit.solver.num_propagations() - spent;
-            if found == lbool::TRUE {
-                let bit = |value: Int, &bit| {
-                    value.shift_left(1) | value.like((circuit.solver.value_lit(bit) == lbool::TRUE).into())
-                };
-                let values = circuit
-                    .unknowns
-                    .iter()
-                    .map(|(term, bits)| (*term, bits.iter().rev().fold(Int::zero(bits.len() as u32), bit)));
-                self.models.push_front(Model(values.collect()));
-                self.models.truncate(MODELS);
-                return Answer::Possible;
-            } else if found == lbool::FALSE {
-                let core: FxHashSet<_> = circuit.solver.unsat_core().iter().map(|bit| bit.var()).collect();
-                let is_needed = |(_, bit): &(&Literal, &batsat::Lit)| core.is_empty() || core.contains(&bit.var());
-                let conflict: Vec<Literal> =
-                    literals.iter().zip(&assumed).filter(is_needed).map(|(&literal, _)| literal).collect();
-                conflict.iter().for_each(|&literal| self.conflicts.entry(literal).or_default().push(conflict.clone()));
-                return Answer::Impossible;
-            } else if self.work > limit {
-                break;
-            }
-        }
-        Answer::OutOfWork
     }
 }

@@ -8,12 +8,15 @@ use super::{Literal, Node, Term, Terms};
 
 fn expression(terms: &Terms, term: Term) -> String {
     let (primitive, first, second) = match terms.node(term) {
-        Node::Unknown(..) => return format!("u{}", term.0),
+        Node::Unknown { .. } => return format!("u{}", term.0),
         Node::Constant(value) => return format!("(_ bv{} {})", value.to_unsigned_string(), value.width()),
         &Node::Apply(primitive, a, b) => (primitive, a, b),
     };
-    let (a, b, width) = (format!("t{}", first.0), format!("t{}", second.0), terms.width(first));
-    let (call, zero) = (|name: &str| format!("({name} {a} {b})"), format!("(_ bv0 {width})"));
+    let a = format!("t{}", first.0);
+    let b = format!("t{}", second.0);
+    let width = terms.width(first);
+    let call = |name: &str| format!("({name} {a} {b})");
+    let zero = format!("(_ bv0 {width})");
     let less = |is_signed| call(if is_signed { "bvslt" } else { "bvult" });
     let extend = |text: &str, by: u32, is_signed| {
         format!("((_ {}_extend {by}) {text})", if is_signed { "sign" } else { "zero" })
@@ -52,12 +55,13 @@ fn expression(terms: &Terms, term: Term) -> String {
 pub fn query(terms: &Terms, literals: &[Literal]) -> String {
     let mut lines = BTreeMap::new();
     for &(root, _) in literals {
-        terms.in_order(
+        terms.postorder(
             root,
             &mut lines,
             |lines, term| lines.contains_key(&term),
             |lines, term| {
-                let (sort, number) = (format!("(_ BitVec {})", terms.width(term)), term.0);
+                let sort = format!("(_ BitVec {})", terms.width(term));
+                let number = term.0;
                 lines.insert(
                     term,
                     format!(

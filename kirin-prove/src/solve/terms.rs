@@ -1,4 +1,7 @@
-//! A table of terms, in which those that are seen to be equal are one.
+//! Bit-vector terms, hash-consed.
+//!
+//! A term is simplified as it is made, and two terms with the same polynomial are one. Both steps keep its value on every input,
+//! and they let many comparisons be decided without the SAT solver.
 
 use std::rc::Rc;
 
@@ -14,9 +17,13 @@ pub struct Term(pub u32);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Node {
-    /// Its number and its width.
-    Unknown(u32, u32),
+    /// A symbolic variable.
+    Unknown {
+        number: u32,
+        width: u32,
+    },
     Constant(Int),
+    /// A unary primitive has its operand twice.
     Apply(Primitive, Term, Term),
 }
 
@@ -75,7 +82,7 @@ impl Terms {
     }
 
     pub fn unknown(&mut self, number: u32, width: u32) -> Term {
-        if width == 0 { self.of_int(&Int::zero(0)) } else { self.add(Node::Unknown(number, width), width, None) }
+        if width == 0 { self.of_int(&Int::zero(0)) } else { self.add(Node::Unknown { number, width }, width, None) }
     }
 
     fn add(&mut self, node: Node, width: u32, polynomial: Option<Polynomial>) -> Term {
@@ -92,6 +99,7 @@ impl Terms {
         use Primitive::*;
         let commutes =
             matches!(primitive, Add | Mul | And | Or | Xor | Equal | Lesser(_) | Greater(_) | ProductFits(_));
+        // The canonical order has a constant second, and else the older term first.
         let is_swapped = commutes && (self.constant(a).is_some(), a) > (self.constant(b).is_some(), b);
         let (a, b) = if is_swapped { (b, a) } else { (a, b) };
         let node = Node::Apply(primitive, a, b);
@@ -105,11 +113,13 @@ impl Terms {
 
     fn simplified(&mut self, primitive: Primitive, a: Term, b: Term) -> Option<Term> {
         use Primitive::*;
-        let (width, second) = (self.width(a), self.constant(b).cloned());
+        let width = self.width(a);
+        let second = self.constant(b).cloned();
         if let Some(value) = self.constant(a).zip(second.as_ref()).map(|(a, b)| primitive.apply(a, b)) {
             return Some(self.of_int(&value));
         }
-        let (is_zero, is_ones) = (second.as_ref().is_some_and(Int::is_zero), second.as_ref().is_some_and(Int::is_ones));
+        let is_zero = second.as_ref().is_some_and(Int::is_zero);
+        let is_ones = second.as_ref().is_some_and(Int::is_ones);
         Some(match (primitive, self.node(a).clone()) {
             (And | Or | Lesser(_) | Greater(_), _) if a == b => a,
             (Xor | Less(_), _) if a == b => self.of_int(&Int::zero(primitive.result_width(width))),
@@ -129,7 +139,8 @@ impl Terms {
 
     /// The first term that had the same polynomial.
     fn normalized(&mut self, primitive: Primitive, a: Term, b: Term) -> Term {
-        let (node, width) = (Node::Apply(primitive, a, b), primitive.result_width(self.width(a)));
+        let node = Node::Apply(primitive, a, b);
+        let width = primitive.result_width(self.width(a));
         if primitive == Primitive::Equal {
             let difference = self.polynomial(a).plus(&self.polynomial(b).negated());
             if let Some(difference) = difference.as_constant(self.width(a)) {
@@ -152,6 +163,7 @@ impl Terms {
         }
     }
 
+    /// The polynomial of an operation that has one.
     fn expanded(&mut self, primitive: Primitive, a: Term, b: Term) -> Option<Polynomial> {
         let other = match primitive {
             Primitive::ShiftLeft if !self.constant(a).is_some_and(Int::is_one) => {
@@ -161,20 +173,24 @@ impl Terms {
             Primitive::Remainder(is_signed) => self.apply(Primitive::Quotient(is_signed), a, b),
             _ => b,
         };
-        let (p, q) = (self.polynomial(a), self.polynomial(other));
+        let p = self.polynomial(a);
+        let q = self.polynomial(other);
         Some(match primitive {
             Primitive::Add => p.plus(q),
             Primitive::Sub => p.plus(&q.negated()),
             Primitive::Mul => p.times(q),
+            // a << b = a * (1 << b)
             Primitive::ShiftLeft if !self.constant(a).is_some_and(Int::is_one) => p.times(q),
+            // a ^ -1 = -1 - a
             Primitive::Xor if self.constant(b).is_some_and(Int::is_ones) => q.plus(&p.negated()),
+            // a % b = a - (a / b) * b
             Primitive::Remainder(_) => p.plus(&q.times(self.polynomial(b)).negated()),
             _ => return None,
         })
     }
 
     /// Calls `visit` on `root` and on what it is made of, operands first, but for what `is_done`.
-    pub fn in_order<S>(
+    pub fn postorder<S>(
         &self,
         root: Term,
         state: &mut S,
@@ -184,7 +200,9 @@ impl Terms {
         let mut pending = smallvec::SmallVec::<[Term; 16]>::from_slice(&[root]);
         while let Some(&term) = pending.last() {
             match *self.node(term) {
-                _ if is_done(state, term) => drop(pending.pop()),
+                _ if is_done(state, term) => {
+                    pending.pop();
+                }
                 Node::Apply(_, a, b) if !is_done(state, a) || !is_done(state, b) => pending.extend([a, b]),
                 _ => visit(state, term),
             }

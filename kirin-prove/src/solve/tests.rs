@@ -24,8 +24,10 @@ fn primitives(width: u32) -> Vec<Primitive> {
 /// Each pair is forced on the circuit, which must then allow no result but `Int`'s.
 fn assert_circuits_agree(width: u32, pairs: &[(Int, Int)]) {
     for primitive in primitives(width) {
-        let (mut terms, mut circuit) = (Terms::default(), Circuit::new());
-        let (a, b) = (terms.unknown(0, width), terms.unknown(1, width));
+        let mut terms = Terms::default();
+        let mut circuit = Circuit::new();
+        let a = terms.unknown(0, width);
+        let b = terms.unknown(1, width);
         let result = terms.apply(primitive, a, b);
         let [a, b, result] = [a, b, result].map(|term| circuit.word(&terms, term));
         let bits = |word: &[batsat::Lit], value: &Int| -> Vec<_> {
@@ -67,14 +69,17 @@ fn circuits_agree_on_wide_values() {
 fn a_simplified_term_has_the_value_of_what_it_was_made_from() {
     let mut random = fastrand::Rng::with_seed(2);
     for round in 0..600 {
-        let (width, mut terms, mut solver) = (1 + round % 5, Terms::default(), Solver::new());
+        let width = 1 + round % 5;
+        let mut terms = Terms::default();
+        let mut solver = Solver::new();
         let mut made: Vec<(Term, Int)> =
             (0..3).map(|number| (terms.unknown(number, width), Int::new(width, random.i128(..)))).collect();
         let fixed: Vec<_> = made.iter().map(|(term, value)| (*term, terms.of_int(value))).collect();
         let fixed: Vec<_> = fixed.into_iter().map(|(term, value)| (terms.apply(Equal, term, value), true)).collect();
-        assert_eq!(solver.ask(&terms, &fixed, u64::MAX), Answer::Possible);
+        assert_eq!(solver.check(&terms, &fixed, u64::MAX), Answer::Sat);
         made.extend([0, 1, -1, 2].map(|value| Int::new(width, value)).map(|value| (terms.of_int(&value), value)));
-        let (model, mut zeros) = (solver.model(), Vec::new());
+        let model = solver.model();
+        let mut zeros = Vec::new();
         for _ in 0..150 {
             let (a, x) = made[random.usize(..made.len())].clone();
             let (b, y) = random
@@ -88,11 +93,14 @@ fn a_simplified_term_has_the_value_of_what_it_was_made_from() {
             }
             .unwrap();
             let (b, y) = if matches!(primitive, Resize(..) | CountOnes | FillDown) { (a, x.clone()) } else { (b, y) };
-            let (term, value) = (terms.apply(primitive, a, b), primitive.apply(&x, &y));
+            let term = terms.apply(primitive, a, b);
+            let value = primitive.apply(&x, &y);
             assert_eq!(model.value(&terms, term), value, "{primitive:?} in round {round}");
             if let Some(difference) = terms.difference(term) {
                 assert!(value.is_one() || !difference.follows_from(&zeros), "round {round}");
-                zeros.extend(value.is_one().then_some(difference));
+                if value.is_one() {
+                    zeros.push(difference);
+                }
             }
             made.push((term, value));
         }

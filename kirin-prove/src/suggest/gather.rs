@@ -1,4 +1,4 @@
-//! Finds the small expressions of a program.
+//! Harvests the small expressions of a program, by cut enumeration.
 
 use std::rc::Rc;
 
@@ -30,12 +30,18 @@ pub struct Found {
 }
 
 fn operation(stmt: StmtRef<'_>) -> Option<Rc<Operation>> {
-    let (ir, info, mut attributes) = (stmt.ir(), stmt.info(), stmt.attributes().clone());
+    if !stmt.extra_attributes().is_empty() {
+        return None;
+    }
+    let ir = stmt.ir();
+    let mut attributes = stmt.attributes().clone();
     // A rule that holds without them holds with them.
-    info.adding_poison.iter().for_each(|&index| attributes.set_declared(index, None));
-    let (operands, result) = (stmt.operands().map(|operand| ir.ty(operand).clone()), ir.ty(stmt.results().next()?));
-    Operation::new(info, attributes, operands.collect(), Some(result.clone()))
-        .filter(|_| stmt.extra_attributes().is_empty())
+    for &index in stmt.info().adding_poison {
+        attributes.set_declared(index, None);
+    }
+    let result = ir.ty(stmt.results().next()?);
+    let operands = stmt.operands().map(|operand| ir.ty(operand).clone()).collect();
+    Operation::new(stmt.info(), attributes, operands, Some(result.clone()))
 }
 
 impl Found {
@@ -48,15 +54,22 @@ impl Found {
             found.of_stmts.insert(stmt.id(), operation);
         }
         for root in ir.root().walk() {
-            found.cuts(root).into_iter().for_each(|stmts| found.add(root.ir(), stmts));
+            for stmts in found.cuts(root) {
+                found.add(root.ir(), stmts);
+            }
         }
         found
     }
 
     /// Each connected set of a few statements that ends in `root`.
     fn cuts(&self, root: StmtRef<'_>) -> Vec<Vec<Stmt>> {
-        let (ir, mut next) = (root.ir(), 0);
-        let mut all = Vec::from_iter(self.of_stmts.contains_key(&root.id()).then(|| vec![root.id()]));
+        if !self.of_stmts.contains_key(&root.id()) {
+            return Vec::new();
+        }
+        let ir = root.ir();
+        let mut all = vec![vec![root.id()]];
+        // Breadth first, so the cuts come in order of size.
+        let mut next = 0;
         while let Some(cut) = all.get(next).filter(|cut| cut.len() < MOST_STATEMENTS).cloned() {
             let sources =
                 cut.iter().flat_map(|&stmt| ir.stmt(stmt).operands()).filter_map(|operand| ir.defining_stmt(operand));
@@ -65,7 +78,9 @@ impl Found {
             {
                 let mut larger = [&cut[..], &[source]].concat();
                 larger[1..].sort_unstable();
-                all.extend((!all.contains(&larger)).then_some(larger));
+                if !all.contains(&larger) {
+                    all.push(larger);
+                }
             }
             next += 1;
         }
@@ -84,26 +99,32 @@ impl Found {
         }
         let dying = stmts.iter().filter(|&&stmt| dies(ir, stmt, &stmts)).count();
         let position = *self.positions.entry(expression.clone()).or_insert(self.expressions.len());
-        self.expressions.extend((position == self.expressions.len()).then(|| (expression, Vec::new())));
+        if position == self.expressions.len() {
+            self.expressions.push((expression, Vec::new()));
+        }
         self.expressions[position].1.push(Site { stmts, dying });
     }
 
     /// It is `None` on a cycle of a graph region.
     fn term(&self, ir: &Ir, stmt: StmtRef<'_>, cut: &[Stmt], leaves: &mut Vec<Value>, depth: usize) -> Option<Term> {
         let inner = |value| ir.defining_stmt(value).filter(|source| cut.contains(&source.id()));
-        let (operation, mut operands) = (self.of_stmts[&stmt.id()].clone(), stmt.operands().collect::<Vec<_>>());
+        let operation = self.of_stmts[&stmt.id()].clone();
+        let mut operands: Vec<Value> = stmt.operands().collect();
         if operation.commutes() {
             operands[..2].sort_by_key(|&value| {
                 (inner(value).is_none(), inner(value).map(StmtRef::name), ir.constant(value).is_some())
             });
         }
         let terms = operands.into_iter().map(|value| match inner(value) {
-            Some(source) => (depth < cut.len()).then(|| self.term(ir, source, cut, leaves, depth + 1))?,
+            Some(_) if depth >= cut.len() => None,
+            Some(source) => self.term(ir, source, cut, leaves, depth + 1),
             None => {
                 let is_same =
                     |&own: &Value| own == value || ir.constant(own).is_some_and(|own| Some(own) == ir.constant(value));
                 let position = leaves.iter().position(is_same).unwrap_or(leaves.len());
-                leaves.extend((position == leaves.len()).then_some(value));
+                if position == leaves.len() {
+                    leaves.push(value);
+                }
                 Some(Term::Leaf(position))
             }
         });
@@ -111,6 +132,7 @@ impl Found {
     }
 }
 
+/// Whether `stmt` is dead once the root of `cut` is replaced.
 fn dies(ir: &Ir, stmt: Stmt, cut: &[Stmt]) -> bool {
     let mut users = ir.stmt(stmt).results().flat_map(|result| ir.uses(result)).map(|found| found.stmt.id());
     let others: Vec<Stmt> = cut.iter().copied().filter(|&other| other != stmt).collect();

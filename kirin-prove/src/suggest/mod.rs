@@ -1,5 +1,10 @@
-//! Finds the rules that a program is missing.
+//! Finds the rules that a program is missing, as a peephole superoptimizer does.
+//!
+//! `gather` harvests the program's small expressions. For each, `search` enumerates cheaper terms that agree with it on samples, and
+//! `prove` gives those to the solver. A counterexample joins the samples, as in counterexample-guided inductive synthesis (CEGIS).
+//! A proved rule is then generalized over its constants and its width, and proved again; `print` writes it.
 
+mod constructor;
 mod gather;
 mod print;
 mod prove;
@@ -56,8 +61,12 @@ impl fmt::Display for Suggestion {
 ///
 /// Run the passes first, or most of what is found will be rules that exist.
 pub fn suggest_rules(ir: &Ir) -> Vec<Suggestion> {
-    let (mut found, mut sampler) = (Found::of(ir), Sampler::new(ir.group()));
-    let (mut all, mut claimed, mut palettes) = (Vec::<Suggestion>::new(), FxHashSet::default(), FxHashMap::default());
+    let mut found = Found::of(ir);
+    let mut sampler = Sampler::new(ir.group());
+    let mut all: Vec<Suggestion> = Vec::new();
+    // The roots of the sites that a rule already improves.
+    let mut claimed = FxHashSet::default();
+    let mut palettes = FxHashMap::default();
     found.expressions.sort_by_key(|(_, sites)| sites[0].stmts.len());
     for (expression, sites) in &mut found.expressions {
         // What holds a smaller expression that has a rule would only repeat that.
@@ -73,7 +82,8 @@ pub fn suggest_rules(ir: &Ir) -> Vec<Suggestion> {
         let Some(new) = written(&rule, sites.len(), savings.iter().sum()) else { continue };
         match all.iter_mut().find(|old| (old.statement, &old.closure) == (new.statement, &new.closure)) {
             Some(old) => {
-                (old.occurrences, old.savings) = (old.occurrences + new.occurrences, old.savings + new.savings)
+                old.occurrences += new.occurrences;
+                old.savings += new.savings;
             }
             None => all.push(new),
         }
@@ -90,11 +100,19 @@ fn dialect(group: &Group, info: &StatementInfo) -> Option<usize> {
 }
 
 fn vocabulary(group: &Group, expression: &Expression) -> Vocabulary {
-    let (mut types, mut dialects) = Vocabulary::default();
+    let mut types = Vec::new();
+    let mut dialects = Vec::new();
     for part in expression.term.parts() {
-        types.extend(Some(expression.ty(part)).filter(|ty| !types.contains(ty)).cloned());
-        let own = if let Term::Apply(operation, _) = part { dialect(group, operation.info) } else { None };
-        dialects.extend(own.filter(|own| !dialects.contains(own)));
+        let ty = expression.ty(part);
+        if !types.contains(ty) {
+            types.push(ty.clone());
+        }
+        if let Term::Apply(operation, _) = part
+            && let Some(own) = dialect(group, operation.info)
+            && !dialects.contains(&own)
+        {
+            dialects.push(own);
+        }
     }
     (types, dialects)
 }
@@ -111,9 +129,12 @@ fn palette(group: &Group, seen: &[Rc<Operation>], (types, dialects): &Vocabulary
                 own.set_declared(index, Some(sample));
                 own
             };
-            let samples = || (field.samples)().into_iter().filter(|_| field.samples_are_all);
-            choices =
-                choices.iter().flat_map(|own| samples().map(|sample| with(own.clone(), sample))).take(32).collect();
+            let samples = || if field.samples_are_all { (field.samples)() } else { Vec::new() };
+            choices = choices
+                .iter()
+                .flat_map(|own| samples().into_iter().map(|sample| with(own.clone(), sample)))
+                .take(32)
+                .collect();
         }
         for (attributes, ty) in choices.iter().flat_map(|attributes| types.iter().map(move |ty| (attributes, ty))) {
             let new = |result: &Type| {
@@ -131,40 +152,61 @@ fn palette(group: &Group, seen: &[Rc<Operation>], (types, dialects): &Vocabulary
 
 /// A proved rule with fewer than `limit` statements in its answer, and as many constants named as can be.
 fn improve(old: &Expression, limit: usize, palette: &[Rc<Operation>], sampler: &mut Sampler) -> Option<Rule> {
-    let rule = |new: Term, named: Vec<bool>| Rule { old: old.clone(), new, named };
-    let (first, mut refuting) = (Samples::new(old, &[], sampler), Vec::<Vec<_>>::new());
-    let (search, mut proofs, mut proved) = (Search::new(old, palette.iter().collect(), &first), 0, None);
-    _ = search.run(&first, limit, |new| {
-        if refuting.iter().all(|leaves| term::refines(&old.term.evaluate(leaves), &new.evaluate(leaves))) {
-            let plain = rule(new, vec![false; old.leaves.len()]);
+    let samples = Samples::new(old, &[], sampler);
+    let search = Search::new(old, palette.iter().collect(), &samples);
+    let specific = synthesize(old, limit, &search, &samples)?;
+    Some(generalize(&specific, &search, sampler).unwrap_or(specific))
+}
+
+/// The first candidate that is proved, for the constants that the expression has.
+fn synthesize(old: &Expression, limit: usize, search: &Search<'_>, samples: &Samples) -> Option<Rule> {
+    let mut counterexamples: Vec<Vec<_>> = Vec::new();
+    let mut proofs = 0;
+    let mut proved = None;
+    _ = search.run(samples, limit, |new| {
+        if counterexamples.iter().all(|leaves| term::refines(&old.term.evaluate(leaves), &new.evaluate(leaves))) {
+            let rule = Rule { old: old.clone(), new, named: vec![false; old.leaves.len()] };
             proofs += 1;
-            match plain.prove() {
-                Verdict::Proved => proved = Some(plain),
-                Verdict::Refuted(leaves) => refuting.push(leaves),
+            match rule.prove() {
+                Verdict::Proved => proved = Some(rule),
+                Verdict::Refuted(leaves) => counterexamples.push(leaves),
                 Verdict::Open => {}
             }
         }
         if proved.is_some() || proofs == MOST_PROOFS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    let (plain, count) = (proved?, old.leaves.len());
-    let spellings = search.spellings(&plain.new, MOST_SPELLINGS);
-    let subsets = (1..1usize << count).map(|bits| (0..count).map(|index| bits >> index & 1 == 1).collect::<Vec<_>>());
-    let mut subsets: Vec<_> = subsets
-        .filter(|named| old.leaves.iter().zip(named).all(|(leaf, is_named)| !is_named || leaf.constant.is_some()))
-        .collect();
+    proved
+}
+
+/// A form of the rule that is proved for any value of as many of its constants as can be.
+fn generalize(specific: &Rule, search: &Search<'_>, sampler: &mut Sampler) -> Option<Rule> {
+    let old = &specific.old;
+    let count = old.leaves.len();
+    let spellings = search.spellings(&specific.new, MOST_SPELLINGS);
+    let mut subsets = Vec::new();
+    for bits in 1..1usize << count {
+        let named: Vec<bool> = (0..count).map(|index| bits >> index & 1 == 1).collect();
+        if old.leaves.iter().zip(&named).all(|(leaf, is_named)| !is_named || leaf.constant.is_some()) {
+            subsets.push(named);
+        }
+    }
     subsets.sort_by_key(|named| named.iter().filter(|is_named| !**is_named).count());
-    let general = subsets.into_iter().find_map(|named| {
+    for named in subsets {
         let samples = Samples::new(old, &named, sampler);
-        let fitting = spellings.iter().filter(|new| samples.accept(new)).take(MOST_PROOFS);
-        fitting.map(|new| rule(new.clone(), named.clone())).find(|rule| matches!(rule.prove(), Verdict::Proved))
-    });
-    Some(general.unwrap_or(plain))
+        for new in spellings.iter().filter(|new| samples.accept(new)).take(MOST_PROOFS) {
+            let rule = Rule { old: old.clone(), new: new.clone(), named: named.clone() };
+            if matches!(rule.prove(), Verdict::Proved) {
+                return Some(rule);
+            }
+        }
+    }
+    None
 }
 
 fn written(rule: &Rule, occurrences: usize, savings: usize) -> Option<Suggestion> {
     let Term::Apply(root, _) = &rule.old.term else { return None };
     let holds_at = |&width: &u32| rule.at_width(width).is_some_and(|own| matches!(own.prove(), Verdict::Proved));
-    let general = WIDTHS.iter().all(holds_at).then(|| print::closure(rule, true)).flatten();
+    let general = if WIDTHS.iter().all(holds_at) { print::closure(rule, true) } else { None };
     let mut types: Vec<String> = rule.old.term.parts().into_iter().map(|part| rule.old.ty(part).to_string()).collect();
     types.sort_unstable();
     types.dedup();

@@ -1,31 +1,10 @@
 //! Writes a rule as a closure for `folder![..]`.
 
-use kirin_core::__engine::{Attributes, StatementInfo};
 use kirin_core::{Int, Type};
 
+use super::constructor::attribute;
 use super::prove::Rule;
 use super::term::{Operation, Term};
-
-/// The field's name and the Rust value of the attribute that a word of `constructor` stands for.
-fn attribute<'a>(info: &StatementInfo, attributes: &Attributes, word: &'a str) -> Option<(&'a str, String)> {
-    let (field, index) = word.split_once('=').and_then(|(field, index)| Some((field, index.parse::<usize>().ok()?)))?;
-    let (declared, attr) = (&info.attributes[index], attributes.declared(index)?);
-    let variant = declared.variants.iter().zip((declared.samples)()).find(|(_, sample)| sample == attr);
-    let plain = || {
-        attr.to_string()
-            .split(' ')
-            .next()
-            .filter(|text| text.parse::<i128>().is_ok() || text.parse::<bool>().is_ok())
-            .map(String::from)
-    };
-    Some((field, variant.map(|(name, _)| (*name).to_owned()).or_else(plain)?))
-}
-
-/// Whether each attribute can be written, or only adds poison.
-pub fn can_write(info: &StatementInfo, attributes: &Attributes) -> bool {
-    let written = info.constructor.split(' ').filter_map(|word| attribute(info, attributes, word)).count();
-    written + info.adding_poison.len() == info.attributes.len()
-}
 
 pub fn struct_name(operation: &Operation) -> &'static str {
     operation.info.constructor.split(' ').next().unwrap_or_default()
@@ -81,6 +60,7 @@ pub fn closure(rule: &Rule, is_general: bool) -> Option<String> {
     let is_used = |name: &str| body.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == name);
     let mut parameters =
         patterns.into_iter().chain(writer.extras.iter().map(|&extra| extra.into())).collect::<Vec<_>>().join(", ");
+    // A name that stands once and is not used becomes `_`, or gives way to its matcher.
     for name in (0..rule.old.leaves.len()).map(|leaf| writer.name(leaf)).filter(|name| !is_used(name)) {
         let places: Vec<usize> = parameters
             .match_indices(&name)
@@ -88,9 +68,12 @@ pub fn closure(rule: &Rule, is_general: bool) -> Option<String> {
             .filter(|&at| is_word(&parameters, at, name.len()))
             .collect();
         if let [only] = places[..] {
-            let is_bound = parameters[only + name.len()..].starts_with(" @ ");
-            parameters
-                .replace_range(only..only + name.len() + if is_bound { 3 } else { 0 }, if is_bound { "" } else { "_" });
+            let end = only + name.len();
+            if parameters[end..].starts_with(" @ ") {
+                parameters.replace_range(only..end + " @ ".len(), "");
+            } else {
+                parameters.replace_range(only..end, "_");
+            }
         }
     }
     Some(format!("|{parameters}| {body},"))
@@ -101,14 +84,18 @@ fn is_word(text: &str, at: usize, length: usize) -> bool {
 }
 
 fn built_in(ty: &Type) -> Option<String> {
-    ty.int_width()
-        .filter(|_| ty.is_signless_int())
-        .map(|width| format!("Type::int({width})"))
-        .or(ty.is_index().then(|| "Type::INDEX".into()))
+    match ty.int_width() {
+        Some(width) if ty.is_signless_int() => Some(format!("Type::int({width})")),
+        _ if ty.is_index() => Some("Type::INDEX".into()),
+        _ => None,
+    }
 }
 
 fn has_type(of: &str, ty: &Type) -> String {
-    built_in(ty).map_or_else(|| format!("{of}.to_string() == {:?}", ty.to_string()), |ty| format!("*{of} == {ty}"))
+    match built_in(ty) {
+        Some(ty) => format!("*{of} == {ty}"),
+        None => format!("{of}.to_string() == {:?}", ty.to_string()),
+    }
 }
 
 fn number(value: &Int) -> i128 {
@@ -117,7 +104,9 @@ fn number(value: &Int) -> i128 {
 
 impl Writer<'_> {
     fn need(&mut self, extra: &'static str) {
-        self.extras.extend((!self.extras.contains(&extra)).then_some(extra));
+        if !self.extras.contains(&extra) {
+            self.extras.push(extra);
+        }
     }
 
     fn name(&self, index: usize) -> String {
@@ -153,7 +142,8 @@ impl Writer<'_> {
             Term::Number(..) => return "_".into(),
         };
         let operands = self.operand_patterns(operation, operands, is_implied);
-        let (name, before) = (format!("s{}", self.inner + 1), self.guards.len());
+        let name = format!("s{}", self.inner + 1);
+        let before = self.guards.len();
         self.guards.extend(attributes(operation).map(|(field, value)| format!("{name}.{field} == {value}")));
         if operation.info.constructor.contains(':') {
             self.guards.push(has_type(&format!("{name}.ty()"), operation.result()));
@@ -176,7 +166,8 @@ impl Writer<'_> {
     }
 
     fn leaf(&mut self, index: usize, is_implied: bool) -> String {
-        let (leaf, name) = (&self.rule.old.leaves[index], self.name(index));
+        let leaf = &self.rule.old.leaves[index];
+        let name = self.name(index);
         if self.written.contains(&index) {
             return name;
         }

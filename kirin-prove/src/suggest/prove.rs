@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use kirin_core::__prover::trace;
-use kirin_core::{Datum, Int, Type};
+use kirin_core::{Datum, Int, SIGNED, Type};
 
-use super::term::{Expression, Failure, Leaf, Operation, Term, width};
-use crate::program::content::{Condition, Content, equal};
+use super::term::{Expression, Leaf, Operation, Term, refines, width};
+use crate::program::content::{Condition, Content, never};
 use crate::program::encoder::Encoder;
-use crate::rule::search::Installed;
 use crate::solve::{Answer, Solver};
+use crate::tracing::TracerGuard;
 
 /// The solver's steps for one pair of terms.
 const BUDGET: u64 = 1_000_000;
@@ -32,13 +32,13 @@ pub struct Rule {
 impl Rule {
     pub fn prove(&self) -> Verdict {
         let encoder = Rc::new(Encoder::new(u64::MAX));
-        let _installed = Installed::new(encoder.clone());
-        let unknown = |(leaf, &is_named): (&Leaf, &bool)| match leaf.constant.clone().filter(|_| !is_named) {
-            Some(number) => Content::from(Datum::from(number)),
-            None => {
+        let _guard = TracerGuard::new(encoder.clone());
+        let unknown = |(leaf, &is_named): (&Leaf, &bool)| match &leaf.constant {
+            Some(number) if !is_named => Content::from(Datum::from(number.clone())),
+            _ => {
                 let may_be_poison = !is_named && leaf.ty.has_poison();
                 let datum = trace::unknown(width(&leaf.ty).unwrap_or(1)).into();
-                Content::new(datum, if may_be_poison { trace::unknown(1) } else { false.into() })
+                Content::new(datum, if may_be_poison { trace::unknown(1) } else { never() })
             }
         };
         let leaves: Vec<Content> = self.old.leaves.iter().zip(&self.named).map(unknown).collect();
@@ -46,24 +46,25 @@ impl Rule {
             return Verdict::Open;
         };
         let wrong = paths.into_iter().fold(Int::from(false), |any, (taken, is_wrong)| any | (taken & is_wrong));
-        let (mut terms, mut solver) = (encoder.terms.borrow_mut(), Solver::new());
+        let mut terms = encoder.terms.borrow_mut();
+        let mut solver = Solver::new();
         let question = terms.of_int(&wrong);
-        match solver.ask(&terms, &[(question, true)], BUDGET) {
-            Answer::Impossible => Verdict::Proved,
-            Answer::OutOfWork => Verdict::Open,
-            Answer::Possible => {
+        match solver.check(&terms, &[(question, true)], BUDGET) {
+            Answer::Unsat => Verdict::Proved,
+            Answer::Unknown => Verdict::Open,
+            Answer::Sat => {
                 let mut value = |int: &Int| {
                     let term = terms.of_int(int);
                     solver.model().value(&terms, term)
                 };
-                Verdict::Refuted(
-                    leaves
-                        .iter()
-                        .map(|leaf| {
-                            leaf.datum.as_int().map(&mut value).filter(|_| value(&leaf.poison).is_zero()).into()
-                        })
-                        .collect(),
-                )
+                let mut counterexample = Vec::new();
+                for leaf in &leaves {
+                    counterexample.push(match leaf.datum.as_int() {
+                        Some(int) if value(&leaf.poison).is_zero() => value(int).into(),
+                        _ => Datum::Poison,
+                    });
+                }
+                Verdict::Refuted(counterexample)
             }
         }
     }
@@ -72,11 +73,7 @@ impl Rule {
         if !self.old.leaves.iter().zip(leaves).all(|(leaf, datum)| leaf.ty.holds(datum)) {
             return false.into();
         }
-        match (self.old.term.evaluate(leaves), self.new.evaluate(leaves)) {
-            (Err(Failure::Undefined), _) | (Ok(Datum::Poison), Ok(_)) => false.into(),
-            (Ok(Datum::Int(old)), Ok(Datum::Int(new))) => !equal(&old, &new),
-            _ => true.into(),
-        }
+        !refines::<Condition>(&self.old.term.evaluate(leaves), &self.new.evaluate(leaves))
     }
 
     /// The one type beside `i1` that it has, if that is a plain integer.
@@ -90,14 +87,21 @@ impl Rule {
     pub fn at_width(&self, width: u32) -> Option<Self> {
         let main = self.main_type()?;
         let ty = |own: &Type| if own == main { Type::int(width) } else { own.clone() };
-        let number = |own: &Type, number: &Int| match own == main {
-            true => (number.is_below(2) || number.is_ones()).then(|| number.resize(width, true)),
-            false => Some(number.clone()),
+        let number = |own: &Type, number: &Int| {
+            if own != main {
+                Some(number.clone())
+            } else if number.is_below(2) || number.is_ones() {
+                Some(number.resize(width, SIGNED))
+            } else {
+                None
+            }
         };
         let leaves = self.old.leaves.iter().zip(&self.named).map(|(leaf, &is_named)| {
-            let constant =
-                leaf.constant.as_ref().map(|own| if is_named { Some(own.clone()) } else { number(&leaf.ty, own) });
-            Some(Leaf { ty: ty(&leaf.ty), constant: constant.map_or(Some(None), |own| own.map(Some))? })
+            let constant = match &leaf.constant {
+                Some(fixed) if !is_named => Some(number(&leaf.ty, fixed)?),
+                other => other.clone(),
+            };
+            Some(Leaf { ty: ty(&leaf.ty), constant })
         });
         let old = Expression { term: retyped(&self.old.term, &ty, &number)?, leaves: leaves.collect::<Option<_>>()? };
         Some(Self { old, new: retyped(&self.new, &ty, &number)?, named: self.named.clone() })
@@ -108,15 +112,13 @@ fn retyped(term: &Term, ty: &dyn Fn(&Type) -> Type, number: &dyn Fn(&Type, &Int)
     Some(match term {
         Term::Leaf(_) => term.clone(),
         Term::Number(own, value) => Term::Number(ty(own), number(own, value)?),
-        Term::Apply(own, operands) => Term::Apply(
-            Operation::new(
-                own.info,
-                own.attributes.clone(),
-                own.operands().iter().map(ty).collect(),
-                Some(ty(own.result())),
-            )
-            .filter(|_| !own.info.constructor.contains(':'))?,
-            operands.iter().map(|operand| retyped(operand, ty, number)).collect::<Option<_>>()?,
-        ),
+        // A result type that the constructor is given would have to be written for each width.
+        Term::Apply(own, _) if own.info.constructor.contains(':') => return None,
+        Term::Apply(own, operands) => {
+            let operand_types = own.operands().iter().map(ty).collect();
+            let operation = Operation::new(own.info, own.attributes.clone(), operand_types, Some(ty(own.result())))?;
+            let operands = operands.iter().map(|operand| retyped(operand, ty, number)).collect::<Option<_>>()?;
+            Term::Apply(operation, operands)
+        }
     })
 }

@@ -1,13 +1,16 @@
-//! Enumerates cheaper terms that agree with an expression on sample inputs.
+//! Bottom-up enumeration of terms of up to two statements that agree with an expression on sample inputs.
+//!
+//! Of the inner terms that have the same values on all samples, only the first is kept (observational equivalence). That may miss
+//! a rule, but admits no wrong one: each candidate is proved afterwards.
 
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use kirin_core::{Datum, Int, Type};
+use kirin_core::{Datum, Int, SIGNED, Type};
 use kirin_fold::__prover::Sampler;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::term::{Expression, Operation, Outcome, Term, refines, width};
+use super::term::{Evaluation, Expression, Operation, Term, refines, width};
 
 const SAMPLES: usize = 40;
 
@@ -16,7 +19,12 @@ const MOST_TRIES: usize = 150_000;
 
 /// Inputs, and what the expression gives on each.
 pub struct Samples {
-    rows: Vec<(Vec<Datum>, Outcome)>,
+    rows: Vec<Row>,
+}
+
+struct Row {
+    leaves: Vec<Datum>,
+    wanted: Evaluation,
 }
 
 impl Samples {
@@ -30,32 +38,34 @@ impl Samples {
                 // A comparison with a constant changes only next to it.
                 let near = constants.get((row + index) % 8).zip(width(&leaf.ty));
                 let near = near.map(|(near, width)| {
-                    Datum::from(near.resize(width, true) + Int::new(width, (row / 8) as i128 - 2))
+                    Datum::from(near.resize(width, SIGNED) + Int::new(width, (row / 8) as i128 - 2))
                 });
-                let fixed = leaf.constant.clone().filter(|_| named.get(index) != Some(&true)).map(Datum::from);
-                fixed
-                    .or(near.filter(|near| leaf.ty.holds(near)))
-                    .or_else(|| sampler.value(&leaf.ty, false))
-                    .unwrap_or_default()
+                match (&leaf.constant, near) {
+                    (Some(fixed), _) if named.get(index) != Some(&true) => fixed.clone().into(),
+                    (_, Some(near)) if leaf.ty.holds(&near) => near,
+                    _ => sampler.value(&leaf.ty, false).unwrap_or_default(),
+                }
             });
             samples.add(expression, leaves.collect());
         }
         // Those on which it gives a rare value tell most.
         let mut counts = FxHashMap::<Option<Datum>, usize>::default();
-        samples.rows.iter().for_each(|row| *counts.entry(row.1.clone().ok()).or_default() += 1);
+        for row in &samples.rows {
+            *counts.entry(row.wanted.clone().ok()).or_default() += 1;
+        }
         samples.rows.sort_by_key(|row| {
-            (row.1.as_ref().is_ok_and(Datum::is_poison) || row.1.is_err(), counts[&row.1.clone().ok()])
+            (row.wanted.as_ref().is_ok_and(Datum::is_poison) || row.wanted.is_err(), counts[&row.wanted.clone().ok()])
         });
         samples
     }
 
-    pub fn add(&mut self, expression: &Expression, leaves: Vec<Datum>) {
-        let outcome = expression.term.evaluate(&leaves);
-        self.rows.push((leaves, outcome));
+    fn add(&mut self, expression: &Expression, leaves: Vec<Datum>) {
+        let wanted = expression.term.evaluate(&leaves);
+        self.rows.push(Row { leaves, wanted });
     }
 
     pub fn accept(&self, term: &Term) -> bool {
-        self.rows.iter().all(|(leaves, wanted)| refines(wanted, &term.evaluate(leaves)))
+        self.rows.iter().all(|Row { leaves, wanted }| refines(wanted, &term.evaluate(leaves)))
     }
 }
 
@@ -73,12 +83,13 @@ fn each_choice<'a>(
     visit: &mut dyn FnMut(&[&'a Entry]) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let Some(pool) = pools.get(chosen.len()) else { return visit(chosen) };
-    pool.iter().try_for_each(|entry| {
+    for entry in pool {
         chosen.push(entry);
         let flow = each_choice(pools, chosen, visit);
         chosen.pop();
-        flow
-    })
+        flow?;
+    }
+    ControlFlow::Continue(())
 }
 
 /// Visits each of `operations` on one of `main` and any of `others`.
@@ -88,17 +99,18 @@ fn each_application<'a>(
     others: &'a [Entry],
     mut visit: impl FnMut(&Rc<Operation>, &[&'a Entry]) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    operations.iter().try_for_each(|operation| {
+    for operation in operations {
         let places =
             if operation.commutes() && operation.operands().len() == 2 { 1 } else { operation.operands().len() };
-        (0..places).try_for_each(|place| {
+        for place in 0..places {
             let pool = |(index, ty): (usize, &Type)| {
                 if index == place { main } else { others }.iter().filter(|entry| entry.ty == *ty).collect()
             };
             let pools: Vec<Vec<&Entry>> = operation.operands().iter().enumerate().map(pool).collect();
-            each_choice(&pools, &mut Vec::new(), &mut |chosen| visit(operation, chosen))
-        })
-    })
+            each_choice(&pools, &mut Vec::new(), &mut |chosen| visit(operation, chosen))?;
+        }
+    }
+    ControlFlow::Continue(())
 }
 
 fn applied(operation: &Rc<Operation>, operands: &[&Entry]) -> Term {
@@ -119,7 +131,7 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(expression: &'a Expression, operations: Vec<&'a Rc<Operation>>, samples: &Samples) -> Self {
         let input = |index: usize| {
-            let values = samples.rows.iter().map(|row| row.0[index].clone()).collect();
+            let values = samples.rows.iter().map(|row| row.leaves[index].clone()).collect();
             Entry { term: Term::Leaf(index), ty: expression.leaves[index].ty.clone(), values }
         };
         let inputs = || {
@@ -136,28 +148,32 @@ impl<'a> Search<'a> {
             plain: 0,
             spellings: FxHashMap::default(),
         };
-        (0..expression.leaves.len())
-            .map(Term::Leaf)
-            .filter(|leaf| expression.is_constant(leaf))
-            .for_each(|leaf| search.add_constant(leaf));
-        for ty in expression.term.parts().into_iter().map(|part| expression.ty(part)) {
-            let numbers = [0, 1, -1].into_iter().filter_map(|number| Some(Int::new(width(ty)?, number)));
-            numbers.for_each(|number| search.add_constant(Term::Number(ty.clone(), number)));
+        for leaf in (0..expression.leaves.len()).map(Term::Leaf) {
+            if expression.is_constant(&leaf) {
+                search.add_constant(leaf);
+            }
+        }
+        for part in expression.term.parts() {
+            let ty = expression.ty(part);
+            let Some(width) = width(ty) else { continue };
+            for number in [0, 1, -1] {
+                search.add_constant(Term::Number(ty.clone(), Int::new(width, number)));
+            }
         }
         search.plain = search.atoms.len();
-        let (constants, mut derived) = (&search.atoms[search.inputs.len()..], Vec::new());
+        let constants = &search.atoms[search.inputs.len()..];
+        let mut derived = Vec::new();
         let narrow: Vec<_> =
             search.operations.iter().copied().filter(|operation| operation.operands().len() <= 2).collect();
         _ = each_application(&narrow, constants, constants, |operation, operands| {
-            derived.extend(
-                operands
-                    .iter()
-                    .any(|operand| matches!(operand.term, Term::Leaf(_)))
-                    .then(|| applied(operation, operands)),
-            );
+            if operands.iter().any(|operand| matches!(operand.term, Term::Leaf(_))) {
+                derived.push(applied(operation, operands));
+            }
             ControlFlow::Continue(())
         });
-        derived.into_iter().for_each(|term| search.add_constant(term));
+        for term in derived {
+            search.add_constant(term);
+        }
         // What it gives on all zeros or all ones is often its mask or its offset.
         for number in [0, -1] {
             let leaves = expression
@@ -180,8 +196,12 @@ impl<'a> Search<'a> {
     fn add_constant(&mut self, term: Term) {
         let Some((ty, value)) = self.constant(&term) else { return };
         let spellings = self.spellings.entry((ty.clone(), value.clone())).or_default();
-        self.atoms.extend(spellings.is_empty().then(|| Entry { term: term.clone(), ty, values: vec![value; SAMPLES] }));
-        spellings.extend((!spellings.contains(&term)).then_some(term));
+        if spellings.is_empty() {
+            self.atoms.push(Entry { term: term.clone(), ty, values: vec![value; SAMPLES] });
+        }
+        if !spellings.contains(&term) {
+            spellings.push(term);
+        }
     }
 
     /// `term`, with its constants written in each way that is known.
@@ -213,45 +233,51 @@ impl<'a> Search<'a> {
         mut offer: impl FnMut(Term) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let ty = self.expression.ty(&self.expression.term);
-        let fits =
-            |given: &dyn Fn(usize) -> Outcome| (0..SAMPLES).all(|row| refines(&samples.rows[row].1, &given(row)));
+        let fits = |given: &dyn Fn(usize) -> Evaluation| {
+            (0..SAMPLES).all(|row| refines(&samples.rows[row].wanted, &given(row)))
+        };
         let at = |operation: &Operation, operands: &[&Entry], row: usize| {
             operation.apply(operands.iter().map(|operand| operand.values[row].clone()))
         };
-        let mut atoms = self.atoms.iter().filter(|atom| atom.ty == *ty && fits(&|row| Ok(atom.values[row].clone())));
-        atoms.try_for_each(|atom| offer(atom.term.clone()))?;
-        let (mut last, mut tries): (Vec<_>, _) =
-            (self.operations.iter().copied().filter(|own| own.result() == ty).collect(), 0);
+        for atom in &self.atoms {
+            if atom.ty == *ty && fits(&|row| Ok(atom.values[row].clone())) {
+                offer(atom.term.clone())?;
+            }
+        }
+        // The operations that can be the root.
+        let mut last: Vec<_> = self.operations.iter().copied().filter(|own| own.result() == ty).collect();
+        let mut tries = 0;
         last.sort_by_key(|operation| operation.operands().len());
         let mut finish = |main: &[Entry], others: &[Entry]| {
             each_application(&last, main, others, |operation, operands| {
                 tries += 1;
-                match tries < MOST_TRIES {
-                    true if fits(&|row| at(operation, operands, row)) => offer(applied(operation, operands)),
-                    true => ControlFlow::Continue(()),
-                    false => ControlFlow::Break(()),
+                if tries >= MOST_TRIES {
+                    return ControlFlow::Break(());
                 }
+                if fits(&|row| at(operation, operands, row)) {
+                    offer(applied(operation, operands))?;
+                }
+                ControlFlow::Continue(())
             })
         };
         if limit > 1 {
             finish(&self.inputs, &self.atoms)?;
         }
         if limit > 2 {
-            let (mut inner, mut seen) =
-                (Vec::new(), FxHashSet::from_iter(self.atoms.iter().map(|atom| atom.values.clone())));
+            let mut inner = Vec::new();
+            let mut seen = FxHashSet::from_iter(self.atoms.iter().map(|atom| atom.values.clone()));
             // With one input there are few terms, so each may have any constant.
             let others = &self.atoms[..if self.inputs.len() == 1 { self.atoms.len() } else { self.plain }];
             let narrow: Vec<_> =
                 self.operations.iter().copied().filter(|operation| operation.operands().len() <= 2).collect();
             each_application(&narrow, &self.inputs, others, |operation, operands| {
                 let values = (0..SAMPLES).map(|row| at(operation, operands, row).ok()).collect::<Option<Vec<_>>>();
-                let values =
-                    values.filter(|values| !values.iter().all(Datum::is_poison) && seen.insert(values.clone()));
-                inner.extend(values.map(|values| Entry {
-                    term: applied(operation, operands),
-                    ty: operation.result().clone(),
-                    values,
-                }));
+                if let Some(values) = values
+                    && !values.iter().all(Datum::is_poison)
+                    && seen.insert(values.clone())
+                {
+                    inner.push(Entry { term: applied(operation, operands), ty: operation.result().clone(), values });
+                }
                 ControlFlow::Continue(())
             })?;
             finish(&inner, &self.atoms[..self.plain])?;

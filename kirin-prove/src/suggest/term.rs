@@ -7,10 +7,13 @@ use kirin_core::__engine::{
     Arity, Attributes, Bound, Id, IdRange, Parts, Sealed, StatementInfo, ValueId, ValuesInternals, check_types, flag,
     infer_results,
 };
+use kirin_core::__prover::{NanEquality, Truth, lane_refines};
 use kirin_core::meaning::FaultKind;
 use kirin_core::{Constant, Datum, Int, Lookup, Type, Value, Values};
 use kirin_fold::__prover::FirstChoice;
 use smallvec::SmallVec;
+
+use super::constructor::can_write;
 
 /// A kind of statement with its attributes and types: a total function of scalar integers.
 pub struct Operation {
@@ -51,20 +54,17 @@ impl Operation {
         let is_fixed = info.operands.iter().chain(info.results).all(|field| field.arity == Arity::One);
         let is_plain =
             is_fixed && info.results.len() == 1 && info.regions.is_empty() && !info.constructor.contains('?');
-        if !is_plain
-            || operands.len() != info.operands.len()
-            || operands.is_empty()
-            || !super::print::can_write(info, &attributes)
-        {
+        if !is_plain || operands.len() != info.operands.len() || operands.is_empty() || !can_write(info, &attributes) {
             return None;
         }
         let results = infer_results(info, &attributes, operands.iter(), &[result]).ok()?;
         let types = Types(operands.into_iter().chain(results).collect());
         let values = |first, count| Values::from_range(0, IdRange::new(ValueId::new(first), count));
         let parts = Parts::new(info, values(0, info.operands.len()), values(info.operands.len(), 1), &attributes);
-        check_types(&parts, &types)
-            .ok()
-            .filter(|()| info.pure.holds(&parts, &types) && types.0.iter().all(|ty| width(ty).is_some()))?;
+        check_types(&parts, &types).ok()?;
+        if !info.pure.holds(&parts, &types) || types.0.iter().any(|ty| width(ty).is_none()) {
+            return None;
+        }
         let meaning = Bound::new(&parts, &types)?;
         Some(Rc::new(Self { info, attributes, types, meaning }))
     }
@@ -86,7 +86,7 @@ impl Operation {
         matches!(self.info.speculatable, kirin_core::__engine::Condition::Always)
     }
 
-    pub fn apply(&self, operands: impl IntoIterator<Item = Datum>) -> Outcome {
+    pub fn apply(&self, operands: impl IntoIterator<Item = Datum>) -> Evaluation {
         let mut open = FirstChoice(false);
         match self.meaning.apply(operands, Some(&mut open)).map(|mut results| results.next()) {
             Ok(Some(result)) if !open.0 => Ok(result),
@@ -117,14 +117,14 @@ pub enum Failure {
     Other,
 }
 
-pub type Outcome = Result<Datum, Failure>;
+pub type Evaluation = Result<Datum, Failure>;
 
 /// Whether `new` may take the place of `old`.
-pub fn refines(old: &Outcome, new: &Outcome) -> bool {
+pub fn refines<T: Truth>(old: &Evaluation, new: &Evaluation) -> T {
     match (old, new) {
-        (Err(Failure::Undefined), _) => true,
-        (Ok(old), Ok(new)) => old.is_poison() || old == new,
-        _ => false,
+        (Err(Failure::Undefined), _) => true.into(),
+        (Ok(old), Ok(new)) => lane_refines(new, old, NanEquality::Bitwise),
+        _ => false.into(),
     }
 }
 
@@ -137,7 +137,7 @@ pub enum Term {
 }
 
 impl Term {
-    pub fn evaluate(&self, leaves: &[Datum]) -> Outcome {
+    pub fn evaluate(&self, leaves: &[Datum]) -> Evaluation {
         match self {
             Self::Leaf(index) => Ok(leaves[*index].clone()),
             Self::Number(_, number) => Ok(number.clone().into()),

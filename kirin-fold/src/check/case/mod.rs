@@ -2,20 +2,16 @@
 
 mod operand;
 mod statement;
-mod unknown;
+mod symbolic;
 
-use unknown::Forks;
-pub use unknown::Limits;
+use symbolic::Forks;
+pub use symbolic::Limits;
 
-use kirin_core::__engine::{
-    Arity, Contents, Field, GroupInternals, Id, IdRange, Parts, Presence, Side, StatementInfo, StmtRefInternals,
-    TypeScope, ValueId, ValuesInternals, check_types, flag,
-};
-use kirin_core::{Constant, Datum, Dim, Draft, Ir, Lookup, Position, Stmt, Type, Value, Values};
+use kirin_core::__engine::{GroupInternals, StatementInfo, flag};
+use kirin_core::{Datum, Dim, Draft, Ir, Position, Stmt, StmtRef, Type, Value};
 
+use super::Checker;
 use super::choices::Choices;
-use super::samples::{is_all_poison, shaped};
-use super::{AnyConstant, Checker};
 use crate::rule::matcher::{Name, Pattern};
 
 /// The statement under test, below those that define its operands and above one that uses its results.
@@ -43,8 +39,8 @@ pub(super) struct Variable {
 /// The types from which a round picks.
 #[derive(Clone, Copy)]
 pub(super) enum Palette<'a> {
-    /// For a proof: these scalar types, and constants that are unknowns.
-    Unknowns(&'a [Type], &'a std::cell::Cell<Limits>),
+    /// For a proof: these scalar types, and symbolic constants.
+    Symbolic(&'a [Type], &'a std::cell::Cell<Limits>),
     /// Integers of at most this width, at least one being of just that width; other scalars only where none will do.
     Narrow(u32),
     Everything,
@@ -67,21 +63,6 @@ pub(super) struct Builder<'a> {
     has_chosen_poison: bool,
 }
 
-/// The types of a statement that is not built yet: operands, then results.
-struct Planned(Vec<Type>);
-
-impl kirin_core::__engine::Sealed for Planned {}
-
-impl Lookup for Planned {
-    fn ty(&self, value: Value) -> &Type {
-        &self.0[value.index()]
-    }
-
-    fn constant(&self, _: Value) -> Option<&Constant> {
-        None
-    }
-}
-
 impl Case {
     /// `None` if the choices do not make a well-typed program. Without `patterns` the operands are arbitrary.
     pub fn build(
@@ -93,12 +74,11 @@ impl Case {
     ) -> Option<Self> {
         let shapes = &checker.samples.shapes;
         let is_shaped = matches!(palette, Palette::Everything) && choices.below(3) == 0;
-        let shape = is_shaped.then(|| choices.pick(shapes).cloned()).flatten();
+        let shape = if is_shaped { choices.pick(shapes).cloned() } else { None };
         let open_shape = match shape.as_ref().and_then(Type::dims) {
             Some(dims) => dims.iter().map(|dim| if let Dim::Fixed(size) = dim { *size } else { 2 }).collect(),
             None => vec![2, 2],
         };
-        let (types, values, lanes, named, variables, has_chosen_poison) = Default::default();
         let ir = Ir::new(&checker.group);
         let mut builder = Builder {
             checker,
@@ -107,12 +87,12 @@ impl Case {
             forks: Forks::default(),
             ir,
             shape,
-            types,
-            values,
-            lanes,
-            named,
-            variables,
-            has_chosen_poison,
+            types: Vec::new(),
+            values: Vec::new(),
+            lanes: Vec::new(),
+            named: Vec::new(),
+            variables: Vec::new(),
+            has_chosen_poison: false,
         };
         let root = builder.root(checker.group.kind(kind).info, patterns)?;
         let widths: Vec<u32> = builder.widths();
@@ -120,6 +100,7 @@ impl Case {
             return None;
         }
         let results: Vec<Value> = builder.ir.stmt(root).results().collect();
+        // One of several results may be unused, which lets more rules answer.
         let unused = if results.len() > 1 { builder.choices.below(results.len() + 1).checked_sub(1) } else { None };
         let used = results.iter().enumerate().filter(|&(index, _)| Some(index) != unused).map(|(_, &result)| result);
         let user = builder.ir.insert(Position::After(root), Draft::unknown("check.use").with_operands(used)).ok()?;
@@ -135,11 +116,30 @@ impl Case {
 
     /// The program, one indented line a statement.
     pub fn listing(&self) -> String {
-        let line = |stmt: kirin_core::StmtRef<'_>| match stmt.id() == self.user {
-            true => format!("    return {}\n", self.ir.value_names(stmt.operands()).join(", ")),
-            false => format!("    {stmt}\n"),
+        self.listing_of(&self.ir)
+    }
+
+    /// The same for an edited copy of its IR.
+    pub fn listing_of(&self, ir: &Ir) -> String {
+        let line = |stmt: StmtRef<'_>| {
+            if stmt.id() == self.user {
+                format!("    return {}\n", ir.value_names(stmt.operands()).join(", "))
+            } else {
+                format!("    {stmt}\n")
+            }
         };
-        self.ir.root().children().map(line).collect()
+        ir.root().children().map(line).collect()
+    }
+
+    /// Each operand and result, with repeats.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.ir.root().children().flat_map(|stmt| stmt.operands().chain(stmt.results()))
+    }
+
+    /// The statements that compute the root's operands. Those from the index `first_new` on, which a rule built, are left out.
+    pub fn operand_stmts(&self, first_new: usize) -> impl Iterator<Item = StmtRef<'_>> {
+        let above = self.ir.root().children().take_while(|stmt| stmt.id() != self.root);
+        above.filter(move |stmt| stmt.id().index() < first_new)
     }
 }
 
@@ -150,7 +150,7 @@ impl Builder<'_> {
 
     fn root(&mut self, info: &'static StatementInfo, patterns: Option<&[Pattern]>) -> Option<Stmt> {
         if !info.has(flag::CONSTANT) {
-            return Some(self.statement(info, patterns, None)?.0);
+            return Some(self.statement(info, patterns, None)?.stmt);
         }
         let ty = self.pick_type(info.results.first()?)?;
         let value = self.some_constant(&ty, false).and_then(|constant| self.constant(constant, Some(info)))?;
@@ -161,7 +161,7 @@ impl Builder<'_> {
     fn spare_count(&mut self) -> usize {
         let asked = self.checker.samples.most_operands;
         let most = match self.palette {
-            Palette::Unknowns(_, limits) => {
+            Palette::Symbolic(_, limits) => {
                 let most = asked.min(Limits::VARIADIC);
                 limits.update(|limits| Limits { variadic: Some(most), ..limits });
                 most

@@ -1,14 +1,20 @@
 //! Builds an operand that matches a pattern.
 
+use kirin_core::__engine::{Contents, StatementInfo, StmtRefInternals, flag};
 use kirin_core::__prover::trace;
+use kirin_core::{Constant, Datum, Type, Value};
 
-use super::*;
+use super::{Builder, Palette, Variable};
+use crate::check::AnyConstant;
+use crate::check::choices::Random;
+use crate::check::samples::{is_all_poison, shaped};
+use crate::rule::matcher::Pattern;
 
 impl Builder<'_> {
     pub(super) fn operand(&mut self, pattern: &Pattern, ty: &Type) -> Option<Value> {
         match self.palette {
-            Palette::Unknowns(..) if !matches!(pattern, Pattern::Repeated(..) | Pattern::OneOf(_)) => {
-                self.unknown(pattern, ty)
+            Palette::Symbolic(..) if !matches!(pattern, Pattern::Repeated(..) | Pattern::OneOf(_)) => {
+                self.symbolic_operand(pattern, ty)
             }
             _ => self.sample(pattern, ty),
         }
@@ -26,17 +32,24 @@ impl Builder<'_> {
                 let is_twin = |&value: &Value| {
                     self.ir.ty(value) == ty && self.ir.defining_stmt(value).is_some_and(|stmt| stmt.info().is(info))
                 };
-                match self.values.iter().copied().find(is_twin).filter(|_| is_random && self.choices.below(8) == 0) {
-                    None => self.statement(info, Some(&inner[..]).filter(|inner| !inner.is_empty()), Some(ty))?.1,
-                    twin => twin,
+                let twin = self.values.iter().copied().find(is_twin);
+                if twin.is_some() && is_random && self.choices.below(8) == 0 {
+                    return twin;
                 }
+                let patterns = if inner.is_empty() { None } else { Some(&inner[..]) };
+                self.statement(info, patterns, Some(ty))?.wanted_result
             }
             Pattern::Repeated(name, inner) => match self.named.iter().find(|(own, _)| own == name) {
                 Some(&(_, value)) => Some(value).filter(|&value| self.ir.ty(value) == ty),
-                None => self.operand(inner, ty).inspect(|&value| self.named.push((name.clone(), value))),
+                None => {
+                    let value = self.operand(inner, ty)?;
+                    self.named.push((name.clone(), value));
+                    Some(value)
+                }
             },
             Pattern::OneOf(alternatives) => {
-                let (chosen, names) = (self.choices.pick(alternatives)?, self.named.len());
+                let chosen = self.choices.pick(alternatives)?;
+                let names = self.named.len();
                 // The names of a matcher's case are its own, each time that it is used.
                 let was_in_case = std::mem::replace(&mut self.forks.is_in_case, true);
                 let value = self.operand(chosen, ty)?;
@@ -65,8 +78,10 @@ impl Builder<'_> {
             _ => {
                 let twins: Vec<Value> = self.values.iter().copied().filter(|&value| self.ir.ty(value) == ty).collect();
                 let has_facts = matches!(pattern, Pattern::Known) || (is_random && self.choices.below(2) == 0);
-                let twin = self.choices.below(twins.len() + 1).checked_sub(1);
-                twin.map(|index| twins[index]).or_else(|| self.variable(ty, has_facts))
+                match self.choices.below(twins.len() + 1) {
+                    0 => self.variable(ty, has_facts),
+                    choice => Some(twins[choice - 1]),
+                }
             }
         }
     }
@@ -85,15 +100,21 @@ impl Builder<'_> {
     }
 
     fn lane(&mut self, ty: &Type) -> Option<Datum> {
-        let (samples, widths) = (&self.checker.samples, self.widths());
+        let samples = &self.checker.samples;
+        let widths = self.widths();
         let lane = match self.choices.random() {
             Some(random) => samples.random_lane(ty, &self.lanes, &widths, random)?,
-            None if matches!(self.palette, Palette::Unknowns(..)) => {
-                let (lane, tracer) = (trace::unknown(ty.storage().int_width()?).into(), trace::tracer());
+            None if matches!(self.palette, Palette::Symbolic(..)) => {
+                let lane = trace::unknown(ty.storage().int_width()?).into();
+                // Whether the type holds it is a condition of the path, so the tracer must see that.
+                let tracer = trace::tracer();
                 tracer.set_watching(true);
-                let lane = Some(lane).filter(|lane| ty.holds(lane));
+                let is_typed = ty.holds(&lane);
                 tracer.set_watching(false);
-                lane?
+                if !is_typed {
+                    return None;
+                }
+                lane
             }
             None => self.choices.pick(&samples.lanes(ty))?.clone(),
         };
@@ -102,7 +123,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn some_constant(&mut self, ty: &Type, may_be_poison: bool) -> Option<Constant> {
-        let mut random = self.choices.random().map(|random| crate::check::choices::Random(random.next()));
+        let mut random = self.choices.random().map(|random| Random(random.next()));
         let odds = if random.is_some() { 4 } else { 2 };
         let mut lane = || {
             if may_be_poison && self.choices.below(odds) == 1 { Some(Datum::Poison) } else { self.lane(ty.element()) }
@@ -115,20 +136,23 @@ impl Builder<'_> {
         ty.constant(datum)
     }
 
-    /// The value of `constant`, held by a statement of the kind `holder` if that is given. Equal constants are one value.
-    pub(super) fn constant(&mut self, constant: Constant, holder: Option<&'static StatementInfo>) -> Option<Value> {
+    /// The value of `constant`, held by a statement of this `kind` if one is given. Equal constants are one value.
+    pub(super) fn constant(&mut self, constant: Constant, kind: Option<&'static StatementInfo>) -> Option<Value> {
         let end = self.end()?;
-        if let Some(info) = holder {
+        if let Some(info) = kind {
             let mut contents = Contents::new(info);
             contents.push_results([constant.ty().clone()]);
             if info.has(flag::CONSTANT) {
                 contents.set_declared(0, Some(kirin_core::Attr::Constant(constant)));
             }
             let value = self.ir.emit(end, contents.finish::<()>()).ok()?;
-            return self.ir.defining_stmt(value)?.check_type().ok().map(|()| value);
+            self.ir.defining_stmt(value)?.check_type().ok()?;
+            return Some(value);
         }
-        let mut candidates = self.values.iter().filter(|_| !matches!(self.palette, Palette::Unknowns(..)));
-        if let Some(&twin) = candidates.find(|&&value| self.ir.constant(value) == Some(&constant)) {
+        // Comparing symbolic constants would branch.
+        if !matches!(self.palette, Palette::Symbolic(..))
+            && let Some(&twin) = self.values.iter().find(|&&value| self.ir.constant(value) == Some(&constant))
+        {
             return Some(twin);
         }
         let value =

@@ -1,13 +1,41 @@
 //! Builds one statement of a case: its counts, attributes and types.
 
-use super::*;
+use kirin_core::__engine::{
+    Arity, Contents, Field, GroupInternals, Id, IdRange, Parts, Presence, Sealed, Side, StatementInfo, TypeScope,
+    ValueId, ValuesInternals, check_types,
+};
+use kirin_core::{Constant, Draft, Lookup, Stmt, Type, Value, Values};
+
+use super::{Builder, Limits, Palette};
+use crate::rule::matcher::Pattern;
+
+/// The types of a statement that is not built yet: operands, then results.
+struct Planned(Vec<Type>);
+
+impl Sealed for Planned {}
+
+impl Lookup for Planned {
+    fn ty(&self, value: Value) -> &Type {
+        &self.0[value.index()]
+    }
+
+    fn constant(&self, _: Value) -> Option<&Constant> {
+        None
+    }
+}
+
+pub(super) struct Built {
+    pub stmt: Stmt,
+    /// The result that has the type that was asked for, if one was.
+    pub wanted_result: Option<Value>,
+}
 
 impl Builder<'_> {
     pub(super) fn pick_type(&mut self, field: &Field) -> Option<Type> {
         let accepts = |ty: &Type| field.constraint.as_ref().is_none_or(|constraint| (constraint.accepts)(ty));
         let all = &self.checker.samples.types;
         let options: Vec<Type> = match self.palette {
-            Palette::Unknowns(types, limits) => {
+            Palette::Symbolic(types, limits) => {
                 limits.update(|limits| Limits {
                     lacks_types: limits.lacks_types || !types.iter().any(accepts),
                     ..limits
@@ -26,7 +54,10 @@ impl Builder<'_> {
                 let scalars: Vec<&Type> = all.iter().filter(|ty| accepts(ty)).collect();
                 let lane = self.choices.pick(&scalars).copied().or_else(|| self.choices.pick(all))?.clone();
                 let shaped = self.shape.as_ref().map(|shape| shape.with_element(lane.clone())).filter(accepts);
-                vec![shaped.filter(|_| !accepts(&lane) || self.choices.below(8) > 0).unwrap_or(lane)]
+                match shaped {
+                    Some(shaped) if !accepts(&lane) || self.choices.below(8) > 0 => vec![shaped],
+                    _ => vec![lane],
+                }
             }
         };
         let ty = self.choices.pick(&options)?.clone();
@@ -43,15 +74,17 @@ impl Builder<'_> {
     }
 
     /// The patterns of each operand field.
-    fn share_out(&mut self, fields: &[Field], patterns: Option<&[Pattern]>) -> Option<Vec<Vec<Pattern>>> {
+    fn distribute_patterns(&mut self, fields: &[Field], patterns: Option<&[Pattern]>) -> Option<Vec<Vec<Pattern>>> {
         let Some(patterns) = patterns.filter(|patterns| !matches!(patterns, [Pattern::SomePoison])) else {
             let mut shares: Vec<Vec<Pattern>> =
                 fields.iter().map(|field| vec![Pattern::Any; self.count(field)]).collect();
-            let poisoned = patterns.map(|_| self.choices.below(shares.iter().map(Vec::len).sum()));
-            poisoned
-                .and_then(|index| shares.iter_mut().flatten().nth(index))
-                .into_iter()
-                .for_each(|share| *share = Pattern::Poison);
+            // The only pattern that gets here asks for one poison operand.
+            if patterns.is_some() {
+                let index = self.choices.below(shares.iter().map(Vec::len).sum());
+                if let Some(poisoned) = shares.iter_mut().flatten().nth(index) {
+                    *poisoned = Pattern::Poison;
+                }
+            }
             return Some(shares);
         };
         // `None` is the place of an absent optional operand.
@@ -65,24 +98,29 @@ impl Builder<'_> {
             }
         }
         let mut places = places.into_iter();
-        let shares = fields.iter().enumerate().map(|(index, field)| {
+        let mut shares = Vec::with_capacity(fields.len());
+        for (index, field) in fields.iter().enumerate() {
+            // Each later field that needs an operand is left one.
             let later = fields[index + 1..].iter().filter(|field| field.arity == Arity::One).count();
             let spare = places.len().saturating_sub(later);
             let count = if field.arity == Arity::Variadic { spare } else { spare.min(1) };
-            Some(places.by_ref().take(count).flatten().cloned().collect())
-                .filter(|share: &Vec<_>| field.allows(share.len()))
-        });
-        shares.collect::<Option<_>>().filter(|_| places.flatten().next().is_none())
+            let share: Vec<Pattern> = places.by_ref().take(count).flatten().cloned().collect();
+            if !field.allows(share.len()) {
+                return None;
+            }
+            shares.push(share);
+        }
+        let has_leftovers = places.flatten().next().is_some();
+        if has_leftovers { None } else { Some(shares) }
     }
 
     fn attributes(&mut self, contents: &mut Contents, has_flags: bool) -> Option<()> {
         let samples = &self.checker.samples.attributes[usize::from(self.checker.group.kind_of(contents.info)?)];
         for (index, (field, samples)) in contents.info.attributes.iter().zip(samples).enumerate() {
-            if let Palette::Unknowns(_, limits) = self.palette {
-                limits.update(|limits| Limits {
-                    sampled: limits.sampled.or((!field.samples_are_all).then_some(field.name)),
-                    ..limits
-                });
+            if let Palette::Symbolic(_, limits) = self.palette
+                && !field.samples_are_all
+            {
+                limits.update(|limits| Limits { sampled: limits.sampled.or(Some(field.name)), ..limits });
             }
             if !has_flags
                 && contents.info.adding_poison.contains(&index)
@@ -96,24 +134,21 @@ impl Builder<'_> {
                 samples.get(self.choices.below(samples.len() + usize::from(may_be_absent))).cloned(),
             );
         }
-        contents
-            .info
-            .attributes
-            .iter()
-            .zip(samples)
-            .all(|(field, samples)| !samples.is_empty() || !matches!(field.presence, Presence::Required))
-            .then_some(())
+        let mut fields = contents.info.attributes.iter().zip(samples);
+        let lacks_a_sample =
+            fields.any(|(field, samples)| samples.is_empty() && matches!(field.presence, Presence::Required));
+        if lacks_a_sample { None } else { Some(()) }
     }
 
-    /// Builds a statement. If `wanted` is given, a result has that type, and is returned too.
+    /// Builds a statement. If `wanted` is given, a result has that type.
     pub(super) fn statement(
         &mut self,
         info: &'static StatementInfo,
         patterns: Option<&[Pattern]>,
         wanted: Option<&Type>,
-    ) -> Option<(Stmt, Option<Value>)> {
+    ) -> Option<Built> {
         let mut contents = Contents::new(info);
-        let shares = self.share_out(info.operands, patterns)?;
+        let shares = self.distribute_patterns(info.operands, patterns)?;
         let mut fields: Vec<&'static Field> = Vec::new();
         for (field, share) in info.operands.iter().zip(&shares) {
             contents.record_segment(Side::Operands, share.len());
@@ -126,15 +161,16 @@ impl Builder<'_> {
             fields.extend(std::iter::repeat_n(field, count));
         }
         let flags = self.fork_of_flags(info);
-        self.attributes(&mut contents, flags.is_none_or(|(_, way)| way > 0))?;
+        self.attributes(&mut contents, flags.is_none_or(|(_, alternative)| alternative > 0))?;
         // The run without flags has been made.
-        if flags.is_some_and(|(_, way)| way > 0) && !info.adds_poison(&contents.attributes) {
+        if flags.is_some_and(|(_, alternative)| alternative > 0) && !info.adds_poison(&contents.attributes) {
             return None;
         }
         let target = wanted.map(|ty| (operand_count + self.choices.below(fields.len() - operand_count), ty));
         let types = Planned(self.plan_types(&contents, &fields, target)?);
         let values = |first, count| Values::from_range(0, IdRange::new(ValueId::new(first), count));
-        let (inputs, outputs) = (values(0, operand_count), values(operand_count, fields.len() - operand_count));
+        let inputs = values(0, operand_count);
+        let outputs = values(operand_count, fields.len() - operand_count);
         let parts = Parts::new(info, inputs, outputs, &contents.attributes);
         if !(info.regions.is_empty() && info.successors.is_empty()) || check_types(&parts, &types).is_err() {
             return None;
@@ -152,10 +188,14 @@ impl Builder<'_> {
         let draft = draft
             .with_operands(operands.into_iter().flatten())
             .with_result_types(types.0[operand_count..].iter().cloned());
-        let stmt = self.ir.insert(self.end()?, draft).ok().filter(|&stmt| self.ir.stmt(stmt).check_type().is_ok())?;
+        let stmt = self.ir.insert(self.end()?, draft).ok()?;
+        self.ir.stmt(stmt).check_type().ok()?;
         self.values.extend(self.ir.stmt(stmt).results());
-        self.forks.flags.extend(flags.map(|(fork, _)| (stmt, fork)));
-        Some((stmt, target.and_then(|(index, _)| self.ir.stmt(stmt).results().get(index - operand_count))))
+        if let Some((fork, _)) = flags {
+            self.forks.flags.push((stmt, fork));
+        }
+        let wanted_result = target.and_then(|(index, _)| self.ir.stmt(stmt).results().get(index - operand_count));
+        Some(Built { stmt, wanted_result })
     }
 
     /// A type for each of `fields`. `target` fixes the one at a position.
@@ -178,19 +218,29 @@ impl Builder<'_> {
             bound.push((binder, fixed.map(|(_, ty)| ty.clone()).or_else(|| self.pick_type(binder))?));
         }
         let mut scope = TypeScope::new(info, &contents.attributes);
-        bound.iter().for_each(|(binder, ty)| scope.bind(binder, ty));
+        for (binder, ty) in &bound {
+            scope.bind(binder, ty);
+        }
         let type_at = |(index, field): (usize, &&Field)| match target {
             Some((position, ty)) if position == index => Some(ty.clone()),
             _ => scope.type_of(field).or_else(|| self.pick_type(field)),
         };
         let mut types: Vec<Type> = fields.iter().enumerate().map(type_at).collect::<Option<_>>()?;
         if fields.iter().any(|field| field.is_named) {
-            let (picked, mut scope) = (types.clone(), TypeScope::new(info, &contents.attributes));
-            fields.iter().zip(&picked).for_each(|(field, ty)| scope.bind(field, ty));
+            let picked = types.clone();
+            let mut scope = TypeScope::new(info, &contents.attributes);
+            for (field, ty) in fields.iter().zip(&picked) {
+                scope.bind(field, ty);
+            }
             for (field, ty) in fields.iter().zip(&mut types).filter(|(field, _)| field.computed.is_some()) {
                 *ty = scope.type_of(field)?;
             }
         }
-        target.is_none_or(|(index, ty)| types.get(index) == Some(ty)).then_some(types)
+        if let Some((index, ty)) = target
+            && types.get(index) != Some(ty)
+        {
+            return None;
+        }
+        Some(types)
     }
 }

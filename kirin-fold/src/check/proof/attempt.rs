@@ -7,38 +7,41 @@ use kirin_core::__prover::trace;
 use kirin_core::meaning::FaultKind;
 use kirin_core::{Datum, Ir, StmtRef, Type, Value};
 
-use super::Run;
+use super::PathEnd;
 use crate::analysis::facts::{FactCache, Watch};
 use crate::check::Checker;
 use crate::check::case::{Case, Limits};
 use crate::check::choices::Random;
-use crate::check::outcomes::{Outcome, Outcomes, Program, is_unsupported};
-use crate::check::rounds::{describe_inputs, describe_values};
+use crate::check::outcomes::{AnyValue, Program, RunResult, RunResults, unsupported_fault};
+use crate::check::text::{describe_inputs, describe_values};
 
-/// What ends a run early.
-pub(super) type OrEnd<T> = Result<T, Run>;
+/// Resolves nondeterminism symbolically, so that the paths together take all that a meaning allows.
+#[derive(Default)]
+pub(super) struct SymbolicChooser {
+    has_chosen: bool,
+}
 
-/// Any of what a meaning allows.
-pub(super) struct EachChoice(pub bool);
-
-impl Chooser for EachChoice {
+impl Chooser for SymbolicChooser {
     fn index_below(&mut self, count: usize) -> usize {
-        self.0 |= count > 1;
+        self.has_chosen |= count > 1;
         trace::choose(count)
     }
 
     fn any_value(&mut self, ty: &Type, first: Datum) -> Datum {
-        self.0 = true;
+        self.has_chosen = true;
         ty.storage().int_width().map(|width| trace::unknown(width).into()).filter(|any| ty.holds(any)).unwrap_or(first)
     }
 }
 
+/// One path. Its methods give `Err` to end the path early, which need not be a failure.
 pub(super) struct Attempt<'a> {
     pub checker: &'a Checker,
     pub case: Case,
     pub facts: FactCache<'a>,
     pub limits: &'a Cell<Limits>,
-    pub is_plain: bool,
+    /// Whether this replays a failing path on the values that the solver found.
+    pub is_concrete: bool,
+    /// The type that is being proved.
     pub target: &'a Type,
 }
 
@@ -50,17 +53,35 @@ pub(super) fn unwatched<T>(work: impl FnOnce() -> T) -> T {
     outcome
 }
 
-pub(super) fn program<'a>(stmts: impl IntoIterator<Item = StmtRef<'a>>, registers: &mut [Datum]) -> OrEnd<Program> {
-    Program::new(stmts, registers).map_err(Run::Stuck)
+pub(super) fn program<'a>(
+    stmts: impl IntoIterator<Item = StmtRef<'a>>,
+    registers: &mut [Datum],
+) -> Result<Program, PathEnd> {
+    Program::new(stmts, registers).map_err(PathEnd::Stuck)
 }
 
-/// One of the outcomes, and whether there are others.
-pub(super) fn run(program: &Program, registers: &mut [Datum], results: &[Value]) -> OrEnd<(Outcome, bool)> {
-    let mut chooser = EachChoice(false);
-    match program.run(registers, &mut chooser) {
-        Err(fault) if fault.kind() == FaultKind::Unsupported => Err(Run::Stuck(fault.to_string())),
-        ran => Ok((ran.map(|()| results.iter().map(|result| registers[result.index()].clone()).collect()), chooser.0)),
-    }
+/// What a program gives on the current path.
+pub(super) struct Observed {
+    pub result: RunResult,
+    /// Whether it could have given something else.
+    pub has_choices: bool,
+}
+
+pub(super) fn run(program: &Program, registers: &mut [Datum], results: &[Value]) -> Result<Observed, PathEnd> {
+    let mut chooser = SymbolicChooser::default();
+    let result = match program.run(registers, &mut chooser) {
+        Ok(()) => Ok(results.iter().map(|result| registers[result.index()].clone()).collect()),
+        Err(fault) if fault.kind() == FaultKind::Unsupported => return Err(PathEnd::Stuck(fault.to_string())),
+        Err(fault) => Err(fault),
+    };
+    Ok(Observed { result, has_choices: chooser.has_chosen })
+}
+
+/// The values whose facts are assumed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum FactsOf {
+    RootResults,
+    OtherValues,
 }
 
 impl Attempt<'_> {
@@ -68,82 +89,105 @@ impl Attempt<'_> {
         self.facts.watch.as_deref().expect("an attempt is watched")
     }
 
-    pub fn broken(&self, text: impl FnOnce() -> String) -> Run {
-        Run::Broken(if self.is_plain { text() } else { String::new() })
+    pub fn violated(&self, text: impl FnOnce() -> String) -> PathEnd {
+        PathEnd::Violated(if self.is_concrete { text() } else { String::new() })
     }
 
-    /// Widens the shapes by what was seen. A shape without the type that is being proved is of use only for that.
-    pub fn learn(&self) -> OrEnd<()> {
-        let (ir, watch) = (&self.case.ir, self.watch());
-        let is_covered =
-            watch.seen.take().into_iter().fold(!watch.is_untraced.get(), |all, seen| self.case.widen_for(seen) && all);
+    /// Has later paths try all that the rule could have seen instead. A case without the type that is being proved is of use only for that.
+    pub fn widen_case(&self) -> Result<(), PathEnd> {
+        let watch = self.watch();
+        let mut is_covered = !watch.is_untraced.get();
+        for seen in watch.seen.take() {
+            is_covered &= self.case.widen_for(seen);
+        }
         self.limits.update(|limits| Limits {
             looks_further: limits.looks_further || !is_covered,
             joined: limits.joined.or(watch.joined.get()),
             ..limits
         });
-        let mut values = ir.root().children().flat_map(|stmt| stmt.operands().chain(stmt.results()));
-        if values.any(|value| ir.ty(value) == self.target) { Ok(()) } else { Err(Run::NoShape) }
+        if self.case.values().any(|value| self.case.ir.ty(value) == self.target) {
+            Ok(())
+        } else {
+            Err(PathEnd::NoCase)
+        }
     }
 
     /// Registers for `ir` with the inputs in them, and the values of the statements before the root that were there at first.
-    pub fn inputs(&self, ir: &Ir, first_new: usize) -> OrEnd<Vec<Datum>> {
+    pub fn inputs(&self, ir: &Ir, first_new: usize) -> Result<Vec<Datum>, PathEnd> {
         self.inputs_unless(ir, first_new, &|_| Ok(false))
     }
 
-    /// The same; but the claim holds, whichever other inputs are poison, once one is and `is_settled` says so of the registers.
+    /// The same; but the claim holds, whichever other inputs are poison, once one is and `holds_already` says so of the registers.
     pub fn inputs_unless(
         &self,
         ir: &Ir,
         first_new: usize,
-        is_settled: &dyn Fn(&mut [Datum]) -> OrEnd<bool>,
-    ) -> OrEnd<Vec<Datum>> {
-        let (case, mut registers) = (&self.case, vec![Datum::Poison; ir.value_capacity()]);
-        for value in case.variables.iter().map(|variable| variable.value) {
-            let lane = case.ir.ty(value).storage().int_width().map(trace::unknown);
-            registers[value.index()] =
-                lane.map(Datum::from).filter(|lane| case.ir.ty(value).holds(lane)).ok_or(Run::Idle)?;
+        holds_already: &dyn Fn(&mut [Datum]) -> Result<bool, PathEnd>,
+    ) -> Result<Vec<Datum>, PathEnd> {
+        let case = &self.case;
+        let mut registers = vec![Datum::Poison; ir.value_capacity()];
+        for variable in &case.variables {
+            let ty = case.ir.ty(variable.value);
+            let Some(width) = ty.storage().int_width() else { return Err(PathEnd::Vacuous) };
+            let symbol = Datum::from(trace::unknown(width));
+            if !ty.holds(&symbol) {
+                return Err(PathEnd::Vacuous);
+            }
+            registers[variable.value.index()] = symbol;
         }
-        let above = || {
-            case.ir
-                .root()
-                .children()
-                .take_while(|stmt| stmt.id() != case.root)
-                .filter(|stmt| stmt.id().index() < first_new)
-        };
-        let operands = program(above(), &mut registers)?;
-        let mut ran = None;
-        for value in case.variables.iter().map(|variable| variable.value) {
-            if case.ir.ty(value).has_poison() && trace::choose(2) == 1 {
-                registers[value.index()] = Datum::Poison;
-                if ran.insert(run(&operands, &mut registers, &[])?.0).is_ok() && is_settled(&mut registers)? {
-                    return Err(Run::Held);
+
+        let operands = program(case.operand_stmts(first_new), &mut registers)?;
+        let mut last_run = None;
+        for variable in &case.variables {
+            if case.ir.ty(variable.value).has_poison() && trace::choose(2) == 1 {
+                registers[variable.value.index()] = Datum::Poison;
+                let result = run(&operands, &mut registers, &[])?.result;
+                if result.is_ok() && holds_already(&mut registers)? {
+                    return Err(PathEnd::Held);
                 }
+                last_run = Some(result);
             }
         }
-        ran.map_or_else(|| Ok(run(&operands, &mut registers, &[])?.0), Ok)?.map_err(|_| Run::Idle)?;
-        let is_typed =
-            above().flat_map(StmtRef::results).all(|value| case.ir.ty(value).holds(&registers[value.index()]));
-        self.assume(&registers, false).and_then(|()| if is_typed { Ok(registers) } else { Err(Run::Idle) })
+        let result = match last_run {
+            Some(result) => result,
+            None => run(&operands, &mut registers, &[])?.result,
+        };
+        // After a fault the root is not reached.
+        if result.is_err() {
+            return Err(PathEnd::Vacuous);
+        }
+
+        let mut defined = case.operand_stmts(first_new).flat_map(StmtRef::results);
+        let is_typed = defined.all(|value| case.ir.ty(value).holds(&registers[value.index()]));
+        self.assume(&registers, FactsOf::OtherValues)?;
+        if is_typed { Ok(registers) } else { Err(PathEnd::Vacuous) }
     }
 
-    /// Leaves the run unless the facts that were given hold: those of the root's results, or those of the other values.
-    pub fn assume(&self, registers: &[Datum], of_results: bool) -> OrEnd<()> {
-        let (ir, assumed) = (&self.case.ir, self.watch().assumed.borrow());
-        let mut chosen = assumed
-            .iter()
-            .filter(|(value, _)| ir.stmt(self.case.root).results().any(|result| result == *value) == of_results);
-        if chosen.all(|(value, fact)| fact.holds_of(ir.ty(*value), &registers[value.index()])) {
-            Ok(())
-        } else {
-            Err(Run::Idle)
+    /// Ends the path as vacuous unless the facts that the rule was given hold.
+    pub fn assume(&self, registers: &[Datum], which: FactsOf) -> Result<(), PathEnd> {
+        let ir = &self.case.ir;
+        for (value, fact) in self.watch().assumed.borrow().iter() {
+            let is_result = ir.stmt(self.case.root).results().any(|result| result == *value);
+            let is_chosen = is_result == (which == FactsOf::RootResults);
+            if is_chosen && !fact.holds_of(ir.ty(*value), &registers[value.index()]) {
+                return Err(PathEnd::Vacuous);
+            }
         }
+        Ok(())
     }
 
     /// All that the program may give.
-    pub fn allowed(&self, program: &Program, registers: &mut [Datum], results: &[Value]) -> OrEnd<Outcomes> {
-        let outcomes = program.outcomes(registers, results, &self.checker.samples, &mut Random(0), true);
-        is_unsupported(&outcomes).map(|fault| Run::Stuck(fault.to_string())).map_or(Ok(outcomes), Err)
+    pub fn allowed(
+        &self,
+        program: &Program,
+        registers: &mut [Datum],
+        results: &[Value],
+    ) -> Result<RunResults, PathEnd> {
+        let outcomes = program.outcomes(registers, results, &self.checker.samples, &mut Random(0), AnyValue::Wildcard);
+        match unsupported_fault(&outcomes) {
+            Some(fault) => Err(PathEnd::Stuck(fault.to_string())),
+            None => Ok(outcomes),
+        }
     }
 
     pub fn facts_text(&self) -> String {
@@ -154,9 +198,10 @@ impl Attempt<'_> {
             .collect()
     }
 
-    pub fn counterexample(&self, problem: &str, ir: &Ir, registers: &[Datum], end: impl FnOnce() -> String) -> Run {
-        self.broken(|| {
-            let (values, inputs) = (describe_values(ir, registers), describe_inputs(&self.case, registers));
+    pub fn counterexample(&self, problem: &str, ir: &Ir, registers: &[Datum], end: impl FnOnce() -> String) -> PathEnd {
+        self.violated(|| {
+            let values = describe_values(ir, registers);
+            let inputs = describe_inputs(&self.case, registers);
             format!("{problem}\n{values}{inputs}{}{}", self.facts_text(), end())
         })
     }

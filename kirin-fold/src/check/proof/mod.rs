@@ -1,4 +1,7 @@
-//! What each subject claims, as the prover runs it: on unknown integers. The prover makes every choice and branch.
+//! Runs each subject's claims on symbolic integers, for the prover.
+//!
+//! This is one path of a symbolic execution. The thread's tracer decides every choice and every branch, and the prover calls
+//! [`Claim::run`] again until it has taken them all.
 
 #![allow(missing_docs, reason = "plumbing for the prover")]
 
@@ -25,17 +28,18 @@ pub struct Claim<'a> {
     patterns: Option<Vec<Pattern>>,
 }
 
-/// How a run ended.
-pub enum Run {
+/// How one path of a symbolic execution ended.
+pub enum PathEnd {
     /// The choices gave no valid program with the type that is being proved.
-    NoShape,
-    /// The rule declined, or the run assumed what is not so.
-    Idle,
+    NoCase,
+    /// The claim holds vacuously: the rule declined, or an assumption is false on this path.
+    Vacuous,
+    /// The claim was compared, and holds.
     Held,
     /// Why the run could not be made.
     Stuck(String),
-    /// The counterexample, if the integers are plain.
-    Broken(String),
+    /// The counterexample, if the integers are concrete.
+    Violated(String),
 }
 
 pub fn claims(checker: &Checker) -> Vec<Claim<'_>> {
@@ -75,26 +79,24 @@ impl Claim<'_> {
     }
 
     /// One run on a program of `types` that has the first of them.
-    pub fn run(&self, types: &[Type], limits: &Cell<Limits>, is_plain: bool) -> Run {
+    pub fn run(&self, types: &[Type], limits: &Cell<Limits>, is_concrete: bool) -> PathEnd {
         let Self { checker, subject, patterns } = self;
         let kind = match **subject {
             Subject::Rule(index) => checker.rules.rules[index].kind,
             Subject::Transfer(index) => checker.facts.sites[index].kind,
-            Subject::Stray(_) => return Run::NoShape,
+            Subject::Stray(_) => return PathEnd::NoCase,
         };
         trace::tracer().set_watching(false);
         let case =
-            Case::build(checker, kind, patterns.as_deref(), Palette::Unknowns(types, limits), &mut Choices::Traced);
-        let Some(case) = case else { return Run::NoShape };
-        let mut values = case.ir.root().children().flat_map(|stmt| stmt.operands().chain(stmt.results()));
-        if values.any(|value| case.ir.ty(value).storage().int_width().is_none()) {
+            Case::build(checker, kind, patterns.as_deref(), Palette::Symbolic(types, limits), &mut Choices::Symbolic);
+        let Some(case) = case else { return PathEnd::NoCase };
+        if case.values().any(|value| case.ir.ty(value).storage().int_width().is_none()) {
             limits.update(|limits| Limits { lacks_types: true, ..limits });
-            return Run::NoShape;
+            return PathEnd::NoCase;
         }
-        drop(values);
         let mut facts = FactCache::new(&checker.facts);
         facts.watch = Some(Box::default());
-        let mut attempt = Attempt { checker, case, facts, limits, is_plain, target: &types[0] };
+        let mut attempt = Attempt { checker, case, facts, limits, is_concrete, target: &types[0] };
         trace::tracer().set_watching(true);
         let ended = match (*subject, &checker.conversion) {
             (&Subject::Transfer(index), _) => attempt.transfer(&checker.facts.sites[index]),
@@ -102,6 +104,9 @@ impl Claim<'_> {
             (&Subject::Rule(index), _) if patterns.is_some() => attempt.fold(&checker.rules.rules[index]),
             _ => attempt.meaning(),
         };
-        ended.map_or_else(|early| early, |()| Run::Held)
+        match ended {
+            Ok(()) => PathEnd::Held,
+            Err(early) => early,
+        }
     }
 }

@@ -14,7 +14,7 @@ use super::{DEEPEST, Exit, Exits, Machine};
 use crate::program::budget::{STATEMENT, Stuck};
 use crate::program::content::{Condition, is_never, never};
 
-type Step<'s, 'ir> = &'s dyn Fn(&mut dyn ControlFrame<'ir>) -> Result<Flow, Fault>;
+type ControlStep<'s, 'ir> = &'s dyn Fn(&mut dyn ControlFrame<'ir>) -> Result<Flow, Fault>;
 
 /// One region of a statement that is running.
 struct Entry {
@@ -99,7 +99,7 @@ impl<'ir> Machine<'_, 'ir> {
         registers: &mut Registers,
         stmt: StmtRef<'ir>,
         guard: &mut Condition,
-        step: Step<'_, 'ir>,
+        step: ControlStep<'_, 'ir>,
     ) -> Result<Exits<'ir>, Stuck> {
         let mut progress = Progress { entries: Vec::new(), exits: Vec::new(), goes_on: never() };
         let mut pending = vec![(replace(guard, never()), None)];
@@ -132,7 +132,7 @@ impl<'ir> Machine<'_, 'ir> {
         registers: &mut Registers,
         stmt: StmtRef<'ir>,
         (reached, yielded): (Condition, Option<StmtRef<'ir>>),
-        step: Step<'_, 'ir>,
+        step: ControlStep<'_, 'ir>,
         progress: &mut Progress<'ir>,
     ) -> Result<(), Stuck> {
         self.encoder.budget.spend(STATEMENT)?;

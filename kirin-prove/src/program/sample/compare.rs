@@ -1,11 +1,12 @@
 //! Whether one run on plain values refines another.
 
+use kirin_core::__prover::{NanEquality, common_lanes, lane_refines};
 use kirin_core::{Datum, Type};
 
 use super::describe;
 use super::memory::Shown;
 use crate::program::behaviour::{Behaviour, Event, Observation, Snapshot};
-use crate::program::content::{common_lanes, is_always};
+use crate::program::content::is_always;
 
 pub enum Comparison {
     /// As far as both were followed.
@@ -79,7 +80,7 @@ impl Comparer {
         if old.name != new.name || !self.values_agree(&old.operands, &new.operands)? {
             let detail =
                 format!("event {number} is {} before, and {} after", describe::event(old), describe::event(new));
-            return Err(Mismatch::Certain((number >= describe::MOST_EVENTS).then_some(detail)));
+            return Err(Mismatch::Certain(if number < describe::MOST_EVENTS { None } else { Some(detail) }));
         }
         memories(&format!("at event {number}"), &old.operands, &new.operands)?;
         if old.result_types == new.result_types { Ok(()) } else { Err(Mismatch::Unclear) }
@@ -90,13 +91,17 @@ impl Comparer {
             return Ok(false);
         }
         for (old, new) in old.values.iter().zip(&new.values) {
-            match refines(&old.datum, &new.datum)? {
-                true => {}
-                // Which buffer is shown decides what the outside can reach.
-                false if old.is_loose && matches!(old.datum, Datum::Object(_)) => return Err(Mismatch::Unclear),
-                false if old.is_loose => self.has_loose_difference = true,
-                false => return Ok(false),
+            if refines(&old.datum, &new.datum)? {
+                continue;
             }
+            if !old.is_loose {
+                return Ok(false);
+            }
+            // Which buffer is shown decides what the outside can reach.
+            if matches!(old.datum, Datum::Object(_)) {
+                return Err(Mismatch::Unclear);
+            }
+            self.has_loose_difference = true;
         }
         Ok(true)
     }
@@ -110,17 +115,13 @@ fn are_compatible(old: &[Type], new: &[Type]) -> bool {
 fn refines(old: &Datum, new: &Datum) -> Result<bool, Mismatch> {
     let Some(lanes) = common_lanes(old, new) else { return Ok(false) };
     for lane in 0..lanes {
+        let old = old.lane(lane);
         let new = new.lane(lane);
-        let is_allowed = match (old.lane(lane), new) {
-            // The outside now reaches more than it did.
-            (Datum::Poison, _) if new.downcast_ref::<Shown>().is_some_and(|shown| shown.reveals_buffer) => {
-                return Err(Mismatch::Unclear);
-            }
-            (Datum::Poison, _) => true,
-            (Datum::Float(old), Datum::Float(new)) if old.is_nan() => new.is_nan(),
-            (old, new) => old == new,
-        };
-        if !is_allowed {
+        // The outside now reaches more than it did.
+        if old.is_poison() && new.downcast_ref::<Shown>().is_some_and(|shown| shown.reveals_buffer) {
+            return Err(Mismatch::Unclear);
+        }
+        if !lane_refines::<bool>(new, old, NanEquality::AnyPayload) {
             return Ok(false);
         }
     }

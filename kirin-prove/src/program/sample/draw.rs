@@ -69,7 +69,7 @@ impl Style {
         Self {
             small_in_eight: shares[seed as usize % 4],
             has_poison: seed % 4 == 3,
-            size: random.one_in(2).then(|| 1 + random.below(4) as u64),
+            size: if random.one_in(2) { Some(1 + random.below(4) as u64) } else { None },
             has_aliases: random.one_in(2),
             has_interference: random.one_in(2),
             has_other_picks: random.one_in(4),
@@ -221,5 +221,5 @@ fn number_of_type(ty: &Type, number: i128) -> Option<Datum> {
         return None;
     }
     let datum = Constant::number(ty, number)?.datum().clone();
-    ty.holds(&datum).then_some(datum)
+    if ty.holds(&datum) { Some(datum) } else { None }
 }

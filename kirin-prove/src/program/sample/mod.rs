@@ -35,7 +35,7 @@ const SHORT_RUN: u64 = 50_000;
 const MOST_LONG_RUNS: usize = 8;
 const MOST_STUCK_RUNS: usize = 64;
 
-pub enum Outcome {
+pub enum SampleResult {
     Held,
     /// With the inputs, and what each version does.
     Refuted(String),
@@ -95,11 +95,11 @@ impl<'a, 'ir> Tester<'a, 'ir> {
             }
             let sample = Sample { seed, style, fixed: Assignment::default() };
             match self.test(&sample, self.work_of_one_run()) {
-                Outcome::Held => self.held += 1,
-                Outcome::Refuted(counterexample) => return Some(counterexample),
-                Outcome::Inconclusive => {}
-                Outcome::Stuck(Stuck::Budget) => long_runs.push(sample),
-                Outcome::Stuck(Stuck::Unmodelled(_)) => stuck_runs += 1,
+                SampleResult::Held => self.held += 1,
+                SampleResult::Refuted(counterexample) => return Some(counterexample),
+                SampleResult::Inconclusive => {}
+                SampleResult::Stuck(Stuck::Budget) => long_runs.push(sample),
+                SampleResult::Stuck(Stuck::Unmodelled(_)) => stuck_runs += 1,
             }
             // A function without inputs does the same each time.
             if !self.source.is_used && !self.has_memory {
@@ -111,25 +111,25 @@ impl<'a, 'ir> Tester<'a, 'ir> {
             && let Some(sample) = long_runs.last()
         {
             match self.test(sample, self.budget.saturating_sub(self.spent) / 2) {
-                Outcome::Held => self.held += 1,
-                Outcome::Refuted(counterexample) => return Some(counterexample),
-                Outcome::Inconclusive | Outcome::Stuck(_) => {}
+                SampleResult::Held => self.held += 1,
+                SampleResult::Refuted(counterexample) => return Some(counterexample),
+                SampleResult::Inconclusive | SampleResult::Stuck(_) => {}
             }
         }
         None
     }
 
     /// Runs the inputs that the solver has found.
-    pub fn replay(&mut self, fixed: Assignment) -> Outcome {
+    pub fn replay(&mut self, fixed: Assignment) -> SampleResult {
         self.test(&Sample { seed: 0, style: Style::QUIET, fixed }, self.work_of_one_run())
     }
 
-    fn test(&mut self, sample: &Sample, work: u64) -> Outcome {
+    fn test(&mut self, sample: &Sample, work: u64) -> SampleResult {
         let (old, new, stuck) = loop {
             let known_globals = self.globals.len();
             let (old, old_stuck) = self.run(self.versions.old, sample, work);
             if old.events.is_empty() && !is_always(&old.returns) {
-                return old_stuck.map_or(Outcome::Inconclusive, Outcome::Stuck);
+                return old_stuck.map_or(SampleResult::Inconclusive, SampleResult::Stuck);
             }
             let (new, new_stuck) = self.run(self.versions.new, sample, work);
             // A global that one version uses must be there from the start in both.
@@ -137,7 +137,7 @@ impl<'a, 'ir> Tester<'a, 'ir> {
                 break (old, new, old_stuck.or(new_stuck));
             }
             if self.spent >= self.budget {
-                return Outcome::Stuck(Stuck::Budget);
+                return SampleResult::Stuck(Stuck::Budget);
             }
         };
         match (compare(&old, &new), stuck) {
@@ -145,14 +145,14 @@ impl<'a, 'ir> Tester<'a, 'ir> {
                 // A meaning may have state, and an object may display its address. The old version then differs from itself.
                 let (again, _) = self.run(self.versions.old, sample, work);
                 if let Comparison::Differs(_) = compare(&old, &again) {
-                    return Outcome::Stuck(Stuck::because("it does not do the same in each run"));
+                    return SampleResult::Stuck(Stuck::because("it does not do the same in each run"));
                 }
                 let arguments = self.arguments(sample, work);
-                Outcome::Refuted(describe::counterexample(&arguments, &old, &new, detail))
+                SampleResult::Refuted(describe::counterexample(&arguments, &old, &new, detail))
             }
-            (_, Some(stuck)) => Outcome::Stuck(stuck),
-            (Comparison::Same, None) if !is_always(&old.undefined) => Outcome::Held,
-            (_, None) => Outcome::Inconclusive,
+            (_, Some(stuck)) => SampleResult::Stuck(stuck),
+            (Comparison::Same, None) if !is_always(&old.undefined) => SampleResult::Held,
+            (_, None) => SampleResult::Inconclusive,
         }
     }
 

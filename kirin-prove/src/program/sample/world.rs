@@ -46,6 +46,13 @@ impl fmt::Display for Token {
     }
 }
 
+struct AllocatedGlobal {
+    ty: Type,
+    datum: Datum,
+    /// Whether it holds what the program says.
+    is_known: bool,
+}
+
 pub struct SampledWorld<'w, 'a, 'ir> {
     sample: &'w Sample,
     style: Style,
@@ -56,8 +63,7 @@ pub struct SampledWorld<'w, 'a, 'ir> {
     /// The version that runs.
     function: Function<'a, 'ir>,
     memory: Memory,
-    /// Each global's type and value, and whether that is what the program says.
-    allocated: FxHashMap<Symbol, (Type, Datum, bool)>,
+    allocated: FxHashMap<Symbol, AllocatedGlobal>,
     picks: Random,
 }
 
@@ -133,7 +139,7 @@ impl<'w, 'a, 'ir> SampledWorld<'w, 'a, 'ir> {
             view_of(&datum, Some(ty)).and_then(|(buffer, _)| buffer.cells()).map_or(0, |cells| cells.written.len());
         self.budget.spend(STATEMENT + written as u64)?;
         self.memory.add_input(&label, &datum, ty, origin);
-        self.allocated.insert(name.clone(), (ty.clone(), datum, is_known));
+        self.allocated.insert(name.clone(), AllocatedGlobal { ty: ty.clone(), datum, is_known });
         Ok(())
     }
 
@@ -263,7 +269,7 @@ impl<'w, 'a, 'ir> SampledWorld<'w, 'a, 'ir> {
             }
         }
         for (name, _) in self.globals.iter() {
-            if let Some((ty, datum, _)) = self.allocated.get(name) {
+            if let Some(AllocatedGlobal { ty, datum, .. }) = self.allocated.get(name) {
                 notes.push(format!(", where {name} holds {}", describe::value(datum, ty)));
             }
         }
@@ -316,7 +322,7 @@ impl World for SampledWorld<'_, '_, '_> {
             self.allocate_global(name, ty)?;
         }
         match self.allocated.get(name) {
-            Some((own_type, datum, is_known)) if own_type == ty => Ok((datum.clone(), *is_known)),
+            Some(global) if global.ty == *ty => Ok((global.datum.clone(), global.is_known)),
             _ => Err(Stuck::because(format!("`{name}` is not the same global in both versions"))),
         }
     }

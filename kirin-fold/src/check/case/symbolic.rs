@@ -1,14 +1,21 @@
-//! The shapes of a proof. A case starts as plain as its patterns allow, and wherever the rule is seen to look further, later runs
-//! put there each thing that it might have found. Where it does not look, an unknown stands for them all.
+//! The cases of a proof, by lazy initialization.
+//!
+//! A case starts as plain as its patterns allow, with a *fork* at each operand. Wherever the rule is seen to look further, the fork
+//! is *widened*: later runs put there each thing that the rule might have found. Where it does not look, it cannot tell those things
+//! apart, so one symbolic value stands for them all.
 
+use kirin_core::__engine::{GroupInternals, StatementInfo, StmtRefInternals};
 use kirin_core::__prover::trace;
+use kirin_core::{Stmt, Type, Value};
 
-use super::*;
+use super::{Builder, Case, Palette};
 use crate::analysis::facts::Seen;
+use crate::rule::matcher::Pattern;
 
-// The ways at a fork, beside the plain one.
+// The alternatives at a fork, beside the plain one, which is 0.
 const CONSTANT: u32 = 1;
 const POISON: u32 = 2;
+/// A value that the case already has.
 const TWIN: u32 = 3;
 /// And then one for each kind of statement.
 const DEFINED: u32 = 4;
@@ -40,9 +47,11 @@ impl Limits {
 #[derive(Clone, Default)]
 pub(in crate::check) struct Forks {
     operands: Vec<Fork>,
+    /// The statements that may have flags, each with the number of the fork that decides it.
     pub(super) flags: Vec<(Stmt, usize)>,
     pub(super) is_in_case: bool,
     has_shared_statement: bool,
+    /// How many statements there are beyond those of the patterns.
     added: usize,
 }
 
@@ -57,21 +66,27 @@ struct Fork {
 
 impl Builder<'_> {
     pub(super) fn fork_of_flags(&self, info: &StatementInfo) -> Option<(usize, u32)> {
-        (matches!(self.palette, Palette::Unknowns(..)) && !info.adding_poison.is_empty())
-            .then(|| trace::tracer().fork())
+        if matches!(self.palette, Palette::Symbolic(..)) && !info.adding_poison.is_empty() {
+            Some(trace::tracer().fork())
+        } else {
+            None
+        }
     }
 
-    pub(super) fn unknown(&mut self, pattern: &Pattern, ty: &Type) -> Option<Value> {
+    pub(super) fn symbolic_operand(&mut self, pattern: &Pattern, ty: &Type) -> Option<Value> {
         let is_leaf = matches!(pattern, Pattern::Any | Pattern::Known | Pattern::Sampled(_) | Pattern::Typed(_));
         if matches!(pattern, Pattern::Typed(accepts) if !accepts(ty)) {
             return None;
         }
-        let (number, way) = trace::tracer().fork();
-        let value = match way {
+        let (number, alternative) = trace::tracer().fork();
+        let value = match alternative {
             0 if is_leaf => self.variable(ty, false),
             0 => self.sample(pattern, ty),
             CONSTANT => self.sample(&Pattern::Constant, ty),
-            POISON => self.sample(&Pattern::Poison, ty).filter(|_| ty.has_poison()),
+            POISON => {
+                let poison = self.sample(&Pattern::Poison, ty);
+                if ty.has_poison() { poison } else { None }
+            }
             TWIN => {
                 let fits = |&value: &Value| match pattern {
                     Pattern::Def(info, _) => self.ir.defining_stmt(value).is_some_and(|stmt| stmt.info().is(info)),
@@ -84,23 +99,27 @@ impl Builder<'_> {
             }
             _ => {
                 self.forks.added += 1;
-                self.sample(&Pattern::Def(self.checker.group.kind((way - DEFINED) as u16).info, Vec::new()), ty)
+                self.sample(&Pattern::Def(self.checker.group.kind((alternative - DEFINED) as u16).info, Vec::new()), ty)
             }
         }?;
-        let is_in_case = self.forks.is_in_case && !matches!(pattern, Pattern::Sampled(_)) && way == 0;
+        let is_in_case = self.forks.is_in_case && !matches!(pattern, Pattern::Sampled(_)) && alternative == 0;
         self.forks.operands.push(Fork { value, number, is_leaf, is_in_case });
         Some(value)
     }
 }
 
 impl Case {
-    /// Gives whether the value is an unknown that other shapes do not stand for.
-    fn widen(&self, value: Value, ways: &[u32], is_declared: bool) -> bool {
+    /// Adds `alternatives` to the forks of `value`. Gives whether it is a symbolic value that other cases do not stand for.
+    fn widen(&self, value: Value, alternatives: &[u32], is_declared: bool) -> bool {
         let mut is_any_open = false;
         for fork in self.forks.operands.iter().filter(|fork| fork.value == value) {
             let is_covered = is_declared && fork.is_in_case && !self.forks.has_shared_statement;
             let is_open = fork.is_leaf && !is_covered && self.ir.defining_stmt(value).is_none();
-            ways.iter().filter(|&&way| is_open || way == TWIN).for_each(|&way| trace::tracer().widen(fork.number, way));
+            for &alternative in alternatives {
+                if is_open || alternative == TWIN {
+                    trace::tracer().widen(fork.number, alternative);
+                }
+            }
             is_any_open |= is_open;
         }
         is_any_open
@@ -109,8 +128,12 @@ impl Case {
     /// Gives false if the case may grow no further.
     fn widen_to_statement(&self, value: Value, info: &StatementInfo, is_declared: bool) -> bool {
         let is_full = self.forks.added >= MOST_ADDED;
-        let way = self.ir.group().kind_of(info).filter(|_| !is_full).map(|kind| DEFINED + u32::from(kind));
-        !(self.widen(value, way.as_slice(), is_declared) && is_full)
+        let alternative = match self.ir.group().kind_of(info) {
+            Some(kind) if !is_full => Some(DEFINED + u32::from(kind)),
+            _ => None,
+        };
+        let is_open = self.widen(value, alternative.as_slice(), is_declared);
+        !(is_open && is_full)
     }
 
     /// Has later runs try all that the rule could have seen instead. Gives false if they cannot.
@@ -136,13 +159,16 @@ impl Case {
             Seen::Compared(..) => {}
             Seen::Statement(node) => {
                 let stmt = node.stmt_in(&self.ir);
-                stmt.operands().chain(stmt.results()).for_each(|value| _ = self.widen(value, &[TWIN], false));
+                for value in stmt.operands().chain(stmt.results()) {
+                    self.widen(value, &[TWIN], false);
+                }
                 self.widen_flags(|own| own == stmt.id());
             }
         }
         true
     }
 
+    /// Whether `value` is `part`, or is computed from it.
     pub fn is_made_from(&self, value: Value, part: Value) -> bool {
         value == part
             || self
@@ -151,20 +177,20 @@ impl Case {
                 .is_some_and(|stmt| stmt.operands().any(|operand| self.is_made_from(operand, part)))
     }
 
+    /// Has later runs try the chosen statements with flags too.
     pub fn widen_flags(&self, is_chosen: impl Fn(Stmt) -> bool) {
-        self.forks
-            .flags
-            .iter()
-            .filter(|&&(stmt, _)| is_chosen(stmt))
-            .for_each(|&(_, fork)| trace::tracer().widen(fork, 1));
+        for &(stmt, fork) in &self.forks.flags {
+            if is_chosen(stmt) {
+                trace::tracer().widen(fork, 1);
+            }
+        }
     }
 
     /// For code whose looks are not noticed: each operand of the root may be a constant or another operand.
     pub fn widen_operands(&self) {
-        self.ir
-            .stmt(self.root)
-            .operands()
-            .for_each(|operand| _ = self.widen(operand, &[CONSTANT, POISON, TWIN], false));
+        for operand in self.ir.stmt(self.root).operands() {
+            self.widen(operand, &[CONSTANT, POISON, TWIN], false);
+        }
         self.widen_flags(|_| true);
     }
 }

@@ -1,0 +1,140 @@
+//! Chooses the inputs on which one case is run: all of them if they are few, and otherwise random ones.
+
+use kirin_core::{Datum, Value};
+
+use super::Checker;
+use super::case::Case;
+use super::choices::Random;
+use super::outcomes::{RunResults, unsupported_fault};
+use super::samples::{SMALL_WIDTH, is_all_poison, shaped};
+use crate::analysis::facts::FactCache;
+use crate::graph::Graph;
+
+/// The most sets of values that are tried on one case, and the number that is drawn if there are more.
+const EXHAUSTIVE_RUNS: usize = 5_000;
+const RANDOM_RUNS: usize = 16;
+
+/// How one case came out.
+pub(super) enum Trial {
+    /// The subject has nothing to say about it, or it cannot be judged.
+    Skipped,
+    Passed,
+    Failed(String),
+    /// The rule reads facts, which these cases do not vary.
+    WantsFacts,
+}
+
+/// What a test of one case works with.
+pub(super) struct Tester<'a> {
+    pub checker: &'a Checker,
+    pub random: Random,
+    /// What is known about the case's variables.
+    pub facts: FactCache<'a>,
+    /// Why some case or input could not be judged.
+    pub obstacle: Option<String>,
+    /// Whether every operand that may be anything has facts.
+    pub has_facts: bool,
+    /// How many more inputs this round may spend on exhaustive tests.
+    pub runs_left: usize,
+}
+
+impl<'a> Tester<'a> {
+    pub fn new(checker: &'a Checker, random: Random) -> Self {
+        Self { checker, random, facts: FactCache::new(&checker.facts), obstacle: None, has_facts: false, runs_left: 0 }
+    }
+
+    /// Calls `test` with the variables of `case` set in `registers`, in many ways, until it finds fault.
+    /// It answers whether it could judge. A run on poison can fail a case but not pass it: it may never call a meaning.
+    pub fn each_input(
+        &mut self,
+        case: &Case,
+        registers: &mut [Datum],
+        mut test: impl FnMut(&mut [Datum], &mut Self) -> Result<bool, String>,
+    ) -> Trial {
+        let ir = &case.ir;
+        let samples = &self.checker.samples;
+        let options: Vec<Vec<Datum>> = case
+            .variables
+            .iter()
+            .map(|variable| {
+                let usual = samples.lanes(ir.ty(variable.value).element());
+                let others = usual
+                    .iter()
+                    .filter(|lane| !variable.witnesses.contains(lane) && self.admits(case, variable.value, lane));
+                others.chain(&variable.witnesses).cloned().chain([Datum::Poison]).collect()
+            })
+            .collect();
+        let is_small = |value| {
+            ir.ty(value).element().int_width().is_none_or(|width| width <= SMALL_WIDTH) && !ir.ty(value).is_shaped()
+        };
+        let count = options.iter().fold(1usize, |count, options| count.saturating_mul(options.len()));
+        let is_exhaustive = count <= RANDOM_RUNS.max(EXHAUSTIVE_RUNS.min(self.runs_left))
+            && case.variables.iter().all(|variable| is_small(variable.value));
+        if is_exhaustive {
+            self.runs_left = self.runs_left.saturating_sub(count);
+        }
+        let runs = if is_exhaustive { count } else { RANDOM_RUNS };
+        let mut is_judged = false;
+        // In an exhaustive round, the digits of `number` choose the value of each variable.
+        for mut number in 0..runs {
+            for (variable, options) in case.variables.iter().zip(&options) {
+                let index = variable.value.index();
+                registers[index] = if is_exhaustive {
+                    options[number % options.len()].clone()
+                } else {
+                    self.random_input(case, variable.value, options, registers)
+                };
+                number /= options.len();
+            }
+            let has_poison = case.variables.iter().any(|variable| is_all_poison(&registers[variable.value.index()]));
+            match test(registers, self) {
+                Ok(could_judge) => is_judged |= could_judge && !has_poison,
+                Err(finding) => return Trial::Failed(finding),
+            }
+        }
+        if is_judged { Trial::Passed } else { Trial::Skipped }
+    }
+
+    /// Whether a meaning could not compute one of `outcomes`; the reason is kept.
+    pub fn is_blocked_by(&mut self, outcomes: &RunResults) -> bool {
+        let Some(fault) = unsupported_fault(outcomes) else { return false };
+        self.obstacle = Some(fault.to_string());
+        true
+    }
+
+    /// Skips a case that cannot be judged, and keeps the reason.
+    pub fn skip(&mut self, reason: String) -> Trial {
+        self.obstacle = Some(reason);
+        Trial::Skipped
+    }
+
+    /// Knows of each variable what is true of all its witnesses, and nothing else.
+    pub fn assume_facts(&mut self, case: &Case) {
+        self.facts.clear();
+        for variable in case.variables.iter().filter(|variable| !variable.witnesses.is_empty()) {
+            for table in &self.checker.facts.tables {
+                table.assume(&self.facts, Graph::Ir(&case.ir), variable.value, &variable.witnesses);
+            }
+        }
+    }
+
+    /// Whether the facts about the variable `value` allow it to hold `lane`.
+    fn admits(&self, case: &Case, value: Value, lane: &Datum) -> bool {
+        case.variables.iter().any(|variable| variable.value == value && variable.witnesses.is_empty())
+            || self.checker.facts.tables.iter().all(|table| table.admits(&self.facts, Graph::Ir(&case.ir), value, lane))
+    }
+
+    fn random_input(&mut self, case: &Case, value: Value, options: &[Datum], others: &[Datum]) -> Datum {
+        let ty = case.ir.ty(value);
+        let mut random = Random(self.random.next());
+        let datum = shaped(ty, Some(&case.open_shape), &mut random, |random| {
+            let drawn = self.checker.samples.random_lane(ty.element(), others, &case.widths, random);
+            let drawn = drawn.filter(|lane| self.admits(case, value, lane)).or_else(|| random.pick(options).cloned());
+            match drawn {
+                Some(lane) if !random.one_in(10) => Some(lane),
+                _ => Some(Datum::Poison),
+            }
+        });
+        datum.unwrap_or_default()
+    }
+}
