@@ -173,7 +173,7 @@ impl Arguments {
     pub fn language<'a>(&'a self, tool: &Tool) -> &'a str {
         let by_extension = || {
             let extension = self.file.extension()?.to_str()?;
-            tool.readers.iter().map(|reader| reader.0).find(|name| name.eq_ignore_ascii_case(extension))
+            tool.readers.iter().map(|reader| reader.name).find(|name| name.eq_ignore_ascii_case(extension))
         };
         self.from.as_deref().or_else(by_extension).unwrap_or("mlir")
     }
@@ -185,39 +185,54 @@ impl Arguments {
         budget.matches = self.max_matches.unwrap_or(budget.matches);
         budget.iterations = self.max_iterations.unwrap_or(budget.iterations);
         budget.rounds = self.max_rounds.unwrap_or(budget.rounds);
-        let optimizer = optimizer.with_budget(budget).with_explanations(self.explain).with_drawings(self.emit == "dot");
-        let optimizer = if self.check_rewrites { optimizer.with_rewrite_checks(true) } else { optimizer };
-        self.disable_rule.iter().try_fold(optimizer, |optimizer, name| optimizer.without_rule(name))
+        let mut optimizer =
+            optimizer.with_budget(budget).with_explanations(self.explain).with_drawings(self.emit == "dot");
+        if self.check_rewrites {
+            optimizer = optimizer.with_rewrite_checks(true);
+        }
+        for name in &self.disable_rule {
+            optimizer = optimizer.without_rule(name)?;
+        }
+        Ok(optimizer)
     }
 
-    pub fn read(tool: &Tool, words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+    /// The fixed flags, with the tool's own passes, languages and forms.
+    fn command_for(tool: &Tool) -> clap::Command {
         // Only a flag that takes values remembers each place at which it was given.
         let flags = tool.passes.iter().map(|pass| {
-            let (flag, help) = (pass.name().to_owned(), pass.help().to_owned());
+            let flag = pass.name().to_owned();
+            let help = pass.help().to_owned();
             let options = pass.options().iter().fold(help.clone(), |text, option| format!("{text}\n  {option}"));
             let repeatable = Arg::new(&flag).long(flag).action(ArgAction::Append).num_args(0).default_missing_value("");
             repeatable.help(help).long_help(options).help_heading("Passes").conflicts_with("pass_pipeline")
         });
         let command =
             Self::command().name(tool.name).version(tool.version).after_help(EXAMPLES.replace("kirin-opt", tool.name));
-        let (languages, forms) =
-            (tool.readers.iter().map(|reader| reader.0), tool.emitters.iter().map(|emitter| emitter.0));
-        let mut command = command
+        let languages = tool.readers.iter().map(|reader| reader.name);
+        let forms = tool.emitters.iter().map(|emitter| emitter.name);
+        command
             .mut_args(|flag| match flag.get_id().as_str() {
                 "from" => flag.value_parser(["mlir"].into_iter().chain(languages.clone()).collect::<Vec<_>>()),
                 "emit" => flag.value_parser(["mlir", "dot"].into_iter().chain(forms.clone()).collect::<Vec<_>>()),
                 _ => flag,
             })
             .args(flags)
-            .args_override_self(true);
+            .args_override_self(true)
+    }
+
+    pub fn read(tool: &Tool, words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+        let mut command = Self::command_for(tool);
         let (words, options) = crate::spelling::normalize(&command, words);
         let matches = command.try_get_matches_from_mut(words)?;
         let arguments = Self::from_arg_matches(&matches)?;
         let passes = &tool.passes;
-        let places = passes
-            .iter()
-            .flat_map(|pass| matches.indices_of(pass.name()).into_iter().flatten().map(move |at| (at, pass)));
-        let mut given: Vec<_> = places.collect();
+        // The passes run in the order of their flags.
+        let mut given = Vec::new();
+        for pass in passes {
+            for at in matches.indices_of(pass.name()).into_iter().flatten() {
+                given.push((at, pass));
+            }
+        }
         given.sort_by_key(|&(at, _)| at);
         let pipeline = match &arguments.pass_pipeline {
             Some(text) => Pipeline::parse(text, passes),

@@ -103,22 +103,27 @@ fn expectations(source: &Arc<Source>, range: Range<usize>) -> Result<Vec<Expecta
     Ok(all)
 }
 
+fn line_of(location: &Location) -> Option<usize> {
+    location.line_and_column().map(|(line, _)| line)
+}
+
 /// An error for each diagnostic that the section does not expect, and for each that it expects in vain. A note without a place
 /// need not be expected.
 pub fn compare(source: &Arc<Source>, range: Range<usize>, diagnostics: Vec<Error>) -> Vec<Error> {
-    let (mut expected, mut errors) = match expectations(source, range) {
-        Ok(expected) => (expected, Vec::new()),
+    let mut expected = match expectations(source, range) {
+        Ok(expected) => expected,
         Err(error) => return vec![error],
     };
+    let mut errors = Vec::new();
     for diagnostic in &diagnostics {
         let own = (diagnostic.severity().to_string(), (diagnostic.message(), diagnostic.location()));
         for (kind, (message, location)) in [own].into_iter().chain(diagnostic.notes().map(|note| ("note".into(), note)))
         {
             let is_here = location.source().is_some_and(|own| std::ptr::eq(own, &**source));
-            let line = location.line_and_column().filter(|_| is_here).map(|(line, _)| line);
+            let line = if is_here { line_of(location) } else { None };
             // A note without a place speaks of its diagnostic's.
             let is_aside = kind == "note" && line.is_none();
-            let beside = diagnostic.location().line_and_column().filter(|_| is_aside).map(|(line, _)| line);
+            let beside = if is_aside { line_of(diagnostic.location()) } else { None };
             let fits = |own: &&mut Expectation| {
                 own.kind == kind && (own.line == line || own.line == beside.or(line)) && own.is_in(message)
             };

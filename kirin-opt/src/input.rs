@@ -14,13 +14,16 @@ pub const SEPARATOR: &str = "// -----";
 pub fn read(path: &Path, stdin: &mut dyn Read) -> Result<Arc<Source>> {
     let is_stdin = path.as_os_str() == "-";
     let name = if is_stdin { "<stdin>".into() } else { path.display().to_string() };
-    let (mut bytes, most) = (Vec::new(), limits::SOURCE_LENGTH as u64);
-    let length = match is_stdin {
-        true => stdin.take(most + 1).read_to_end(&mut bytes),
-        false => std::fs::File::open(path).and_then(|file| {
+    let mut bytes = Vec::new();
+    let most = limits::SOURCE_LENGTH as u64;
+    // One byte more than is allowed shows that the input is too long.
+    let length = if is_stdin {
+        stdin.take(most + 1).read_to_end(&mut bytes)
+    } else {
+        std::fs::File::open(path).and_then(|file| {
             bytes.try_reserve_exact(file.metadata()?.len().min(most) as usize + 1)?;
             file.take(most + 1).read_to_end(&mut bytes)
-        }),
+        })
     };
     if length.map_err(|error| Error::new(format!("cannot read {name}: {error}")))? as u64 > most {
         return Err(Error::new(format!("{name} is longer than {most} bytes")));

@@ -47,26 +47,37 @@ pub struct Tool {
     version: &'static str,
     configure: Box<dyn Fn(Optimizer) -> Optimizer + Send + Sync>,
     passes: Vec<Arc<dyn Transform>>,
-    readers: Vec<(&'static str, Box<Reader>)>,
-    emitters: Vec<(&'static str, Box<Emitter>)>,
+    readers: Vec<Reader>,
+    emitters: Vec<Emitter>,
 }
 
-type Reader = dyn Fn(&Group, &Arc<Source>, &Arguments) -> Result<Ir> + Send + Sync;
-type Emitter = dyn Fn(&Ir) -> Result<String> + Send + Sync;
+/// A language for `--from`.
+struct Reader {
+    name: &'static str,
+    read: Box<ReadFn>,
+}
+
+/// A form for `--emit`.
+struct Emitter {
+    name: &'static str,
+    emit: Box<EmitFn>,
+}
+
+type ReadFn = dyn Fn(&Group, &Arc<Source>, &Arguments) -> Result<Ir> + Send + Sync;
+type EmitFn = dyn Fn(&Ir) -> Result<String> + Send + Sync;
 
 impl Tool {
     /// The program for the dialects of `group`.
     pub fn new(group: Group) -> Self {
-        let (name, version, configure) = ("kirin-opt", env!("CARGO_PKG_VERSION"), Box::new(|optimizer| optimizer));
         let passes = [kirin_fold::standard_passes(), kirin_dialects::passes(), python::passes()].concat();
         Self {
             group,
             optimizer: OnceLock::new(),
-            name,
-            version,
-            configure,
+            name: "kirin-opt",
+            version: env!("CARGO_PKG_VERSION"),
+            configure: Box::new(|optimizer| optimizer),
             passes,
-            readers: vec![("py", Box::new(python::lower))],
+            readers: vec![Reader { name: "py", read: Box::new(python::lower) }],
             emitters: Vec::new(),
         }
         .with_reader("loopir", kirin_loop::read)
@@ -88,8 +99,8 @@ impl Tool {
         name: &'static str,
         read: impl Fn(&Group, &Arc<Source>) -> Result<Ir> + Send + Sync + 'static,
     ) -> Self {
-        self.readers.retain(|other| other.0 != name);
-        self.readers.push((name, Box::new(move |group, source, _| read(group, source))));
+        self.readers.retain(|other| other.name != name);
+        self.readers.push(Reader { name, read: Box::new(move |group, source, _| read(group, source)) });
         self
     }
 
@@ -100,8 +111,8 @@ impl Tool {
         name: &'static str,
         emit: impl Fn(&Ir) -> Result<String> + Send + Sync + 'static,
     ) -> Self {
-        self.emitters.retain(|other| other.0 != name);
-        self.emitters.push((name, Box::new(emit)));
+        self.emitters.retain(|other| other.name != name);
+        self.emitters.push(Emitter { name, emit: Box::new(emit) });
         self
     }
 
@@ -127,12 +138,17 @@ impl Tool {
 
     /// Runs with the arguments and streams of the process, which should end afterwards: memory is not given back.
     pub fn main(&self) -> ExitCode {
-        let (mut stdin, mut stdout, mut stderr) = (io::stdin().lock(), io::stdout().lock(), io::stderr());
+        let mut stdin = io::stdin().lock();
+        let mut stdout = io::stdout().lock();
+        let mut stderr = io::stderr();
         let streams = Streams { stdin: &mut stdin, stdout: &mut stdout, stderr: &mut stderr };
         match Arguments::read(self, std::env::args_os()) {
             Ok(arguments) => Session::run(self, &arguments, streams, true).into(),
             // clap colours its messages only on a terminal.
-            Err(usage) => usage.print().map_or(2, |()| usage.exit_code() as u8).into(),
+            Err(usage) => match usage.print() {
+                Ok(()) => ExitCode::from(usage.exit_code() as u8),
+                Err(_) => ExitCode::from(2),
+            },
         }
     }
 
@@ -147,8 +163,14 @@ impl Tool {
     ) -> u8 {
         match Arguments::read(self, [self.name.into()].into_iter().chain(arguments.into_iter().map(Into::into))) {
             Ok(arguments) => Session::run(self, &arguments, Streams { stdin, stdout, stderr }, false),
-            Err(usage) if usage.use_stderr() => write!(stderr, "{usage}").map_or(2, |()| 2),
-            Err(help) => write!(stdout, "{help}").map_or(1, |()| 0),
+            Err(usage) if usage.use_stderr() => {
+                _ = write!(stderr, "{usage}");
+                2
+            }
+            Err(help) => match write!(stdout, "{help}") {
+                Ok(()) => 0,
+                Err(_) => 1,
+            },
         }
     }
 }

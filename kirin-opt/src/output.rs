@@ -58,5 +58,6 @@ fn replace(path: &Path, text: &dyn Display) -> io::Result<()> {
         file.as_file().set_permissions(metadata.permissions())?;
     }
     write!(file, "{text}")?;
-    file.persist(target).map(drop).map_err(|failure| failure.error)
+    file.persist(target).map_err(|failure| failure.error)?;
+    Ok(())
 }

@@ -13,8 +13,10 @@ pub fn checkers(tool: &Tool, group: &Group, name: Option<&str>) -> Result<Vec<Ch
     let shipped = kirin_dialects::passes();
     let has_shipped =
         ["arith", "bit", "scf", "affine"].iter().all(|dialect| group.dialect_names().any(|own| own == *dialect));
-    let is_chosen =
-        |pass: &str| name.map_or(has_shipped || !shipped.iter().any(|own| own.name() == pass), |name| name == pass);
+    let is_chosen = |pass: &str| match name {
+        Some(name) => name == pass,
+        None => has_shipped || !shipped.iter().any(|own| own.name() == pass),
+    };
     let of_pass = tool.passes.iter().filter(|pass| is_chosen(pass.name())).filter_map(|pass| match pass.rules()? {
         PassRules::Set(rules) => Some(Checker::new(group).with_rules(rules)),
         PassRules::Lowering(conversion) => Some(Checker::new(group).with_conversion(conversion)),
@@ -29,10 +31,11 @@ pub fn checkers(tool: &Tool, group: &Group, name: Option<&str>) -> Result<Vec<Ch
 }
 
 fn run_all<T: Send, R: FromIterator<T>>(arguments: &Arguments, tasks: Vec<impl Fn() -> T + Sync>) -> R {
-    match arguments.mlir_disable_threading {
-        true => tasks.iter().map(|task| task()).collect(),
-        false => tasks.par_iter().with_max_len(1).map(|task| task()).collect::<Vec<_>>().into_iter().collect(),
+    if arguments.mlir_disable_threading {
+        return tasks.iter().map(|task| task()).collect();
     }
+    let results: Vec<T> = tasks.par_iter().with_max_len(1).map(|task| task()).collect();
+    results.into_iter().collect()
 }
 
 /// The report of `--check-rules` or `--prove-rules`, and whether it is clean.
@@ -41,8 +44,10 @@ pub fn judge_rules(arguments: &Arguments, checkers: Vec<Checker>) -> (String, bo
         let report: CheckReport = run_all(arguments, checkers.iter().flat_map(Checker::tasks).collect());
         return (format!("{report}\n"), report.is_clean());
     }
-    let configure = |prover: Prover| {
-        let prover = arguments.proof_budget.into_iter().fold(prover, Prover::with_budget);
+    let configure = |mut prover: Prover| {
+        if let Some(budget) = arguments.proof_budget {
+            prover = prover.with_budget(budget);
+        }
         if arguments.widths.is_empty() { prover } else { prover.with_widths(arguments.widths.clone()) }
     };
     let provers: Vec<Prover> = checkers.into_iter().map(Prover::new).map(configure).collect();
@@ -84,8 +89,10 @@ pub fn rule_list(optimizer: &Optimizer) -> String {
     let mut rules: Vec<&Rule> = optimizer.rules().iter().collect();
     rules.sort_by_key(|rule| rule.name().split('/').next());
     let line = |rule: &Rule| {
-        let marks = [(rule.is_exact(), " exact"), (rule.explores(), " explore"), (rule.is_rewrite(), " rewrite")];
-        format!("{rule}{}\n", marks.into_iter().filter_map(|(has, mark)| has.then_some(mark)).collect::<String>())
+        let exact = if rule.is_exact() { " exact" } else { "" };
+        let explore = if rule.explores() { " explore" } else { "" };
+        let rewrite = if rule.is_rewrite() { " rewrite" } else { "" };
+        format!("{rule}{exact}{explore}{rewrite}\n")
     };
     rules.into_iter().map(line).collect()
 }

@@ -11,7 +11,8 @@ mod available {
 
     pub fn lower(group: &Group, source: &std::sync::Arc<Source>, arguments: &crate::Arguments) -> Result<Ir> {
         let mut options = kirin_python::Options::default();
-        (options.checks_annotations, options.defers_refusals) = (arguments.check_annotations, arguments.run.is_some());
+        options.checks_annotations = arguments.check_annotations;
+        options.defers_refusals = arguments.run.is_some();
         kirin_python::lower_with(group, source, options)
     }
 

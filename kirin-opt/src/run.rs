@@ -34,22 +34,27 @@ fn interpreter<'ir>(
     interpreter.with_trace(move |stmt, values, depth| {
         let shown =
             stmt.operands().zip(values).map(|(operand, value)| value.display(stmt.ir().ty(operand)).to_string());
-        let (place, name, shown) = (stmt.location(), stmt.name(), shown.collect::<Vec<_>>().join(", "));
+        let place = stmt.location();
+        let name = stmt.name();
+        let shown = shown.collect::<Vec<_>>().join(", ");
         writeln!(log, "{:indent$}{place}: {name}({shown})", "", indent = 2 * depth.min(32)).unwrap_or_default();
     })
 }
 
 fn show(datum: &Datum, ty: &Type) -> String {
-    let shape = ty.static_shape().zip(ty.lane_count().filter(|&count| count <= SHOWN_LANES));
-    match shape.filter(|_| datum.shape().is_none() && !datum.is_poison()) {
-        Some((shape, count)) => Datum::from_lanes(shape, vec![datum.clone(); count as usize]).display(ty).to_string(),
-        None => datum.display(ty).to_string(),
+    let is_splat = datum.shape().is_none() && !datum.is_poison();
+    match ty.static_shape().zip(ty.lane_count()) {
+        Some((shape, count)) if is_splat && count <= SHOWN_LANES => {
+            Datum::from_lanes(shape, vec![datum.clone(); count as usize]).display(ty).to_string()
+        }
+        _ => datum.display(ty).to_string(),
     }
 }
 
 /// The types of a function's arguments, and of what each of its returns gives.
 fn signature(function: StmtRef<'_>) -> Option<(Vec<Type>, Vec<Vec<Type>>)> {
-    let (ir, body) = (function.body(), function.as_trait::<dyn Callable>()?.body());
+    let ir = function.body();
+    let body = function.as_trait::<dyn Callable>()?.body();
     let types = |values: kirin_core::Values<'_>| values.map(|value| ir.ty(value).clone()).collect();
     let exits =
         function.walk().filter(|stmt| std::ptr::eq(stmt.ir(), ir) && stmt.has_trait::<kirin_core::traits::Return>());
@@ -74,8 +79,8 @@ pub fn all(ir: &Ir, input: &Arc<Source>, arguments: &Arguments, log: &mut dyn Wr
 fn call_with_literals(ir: &Ir, call: &str, shows_buffers: bool, mut interpreter: Interpreter<'_>) -> Result<String> {
     let source = Source::new("--run", call);
     let mut parser = Parser::new(ir.group(), &source, ..)?;
-    let (start, name) =
-        (parser.mark(), if parser.peek("@") { parser.symbol()? } else { Symbol::new(parser.word_or_string()?) });
+    let start = parser.mark();
+    let name = if parser.peek("@") { parser.symbol()? } else { Symbol::new(parser.word_or_string()?) };
     let signature = SymbolTable::new(ir.root()).get(&name).and_then(signature);
     let (inputs, exits) =
         signature.ok_or_else(|| parser.error_at(start, format!("there is no function `{name}` with a body")))?;
@@ -88,9 +93,12 @@ fn call_with_literals(ir: &Ir, call: &str, shows_buffers: bool, mut interpreter:
         })?;
     parser.expect_end()?;
     let results = interpreter.call(name, arguments.clone())?;
-    let buffers =
-        arguments.iter().enumerate().filter(|(_, argument)| shows_buffers && matches!(argument, Datum::Object(_)));
-    let buffers: String = buffers.map(|(index, buffer)| format!("%arg{index} = {buffer}\n")).collect();
+    let mut buffers = String::new();
+    for (index, argument) in arguments.iter().enumerate() {
+        if shows_buffers && matches!(argument, Datum::Object(_)) {
+            buffers += &format!("%arg{index} = {argument}\n");
+        }
+    }
     let outputs = exits.iter().find(|types| types.iter().zip(&results).all(|(ty, datum)| ty.holds(datum)));
     if outputs.is_none() && !exits.is_empty() {
         let message = "a result is not a value of its type, so some statement's meaning is wrong; try --check-rules";

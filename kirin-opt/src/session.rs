@@ -9,7 +9,7 @@ use kirin_fold::{Checker, Optimizer, Report};
 use rayon::prelude::*;
 
 use crate::arguments::Arguments;
-use crate::{Streams, Tool, expected, input, output, proofs, run};
+use crate::{Emitter, Reader, Streams, Tool, expected, input, output, proofs, run};
 
 pub struct Session<'a> {
     tool: &'a Tool,
@@ -89,26 +89,33 @@ impl<'a> Session<'a> {
             if is_split { input::sections(source.text()) } else { Vec::from_iter(Some(0..source.text().len())) }
         };
         let after = self.arguments.refined_by.as_ref().map(|path| input::read(path, self.streams.stdin)).transpose()?;
-        let (mut texts, mut others) = (Vec::new(), after.as_deref().map(sections).unwrap_or_default().into_iter());
+        let mut texts = Vec::new();
+        let mut others = after.as_deref().map(sections).unwrap_or_default().into_iter();
         for range in sections(&source) {
             let other = after.as_ref().map(|after| (after, others.next().unwrap_or_default()));
-            let outcome = self.process(optimizer, &source, range.clone(), other).map_err(|error| self.diagnose(error));
-            texts.push(match outcome {
-                // Text takes less room than IR, of which there may be many sections.
+            texts.push(match self.process(optimizer, &source, range.clone(), other) {
+                // Text takes less memory than IR, of which there may be many sections.
                 Ok(output) if is_split => Box::new(output.to_string()),
                 Ok(output) => output,
-                Err(()) => Box::new(""),
+                Err(error) => {
+                    self.diagnose(error);
+                    Box::new("")
+                }
             });
             if self.arguments.verify_diagnostics {
-                expected::compare(&source, range, std::mem::take(&mut self.diagnostics))
-                    .iter()
-                    .for_each(|error| self.fail(error));
+                for error in expected::compare(&source, range, std::mem::take(&mut self.diagnostics)) {
+                    self.fail(&error);
+                }
             }
         }
         let text = fmt::from_fn(|f| {
-            let (first, later) = texts.split_at(1);
-            write!(f, "{}", first[0])?;
-            later.iter().try_for_each(|text| write!(f, "\n{}\n{text}", input::SEPARATOR))
+            for (index, text) in texts.iter().enumerate() {
+                if index > 0 {
+                    write!(f, "\n{}\n", input::SEPARATOR)?;
+                }
+                write!(f, "{text}")?;
+            }
+            Ok(())
         });
         let is_withheld = self.has_failed && self.arguments.output.is_some() && after.is_none();
         let outcome = if is_withheld { Ok(()) } else { self.write(&text) };
@@ -120,7 +127,7 @@ impl<'a> Session<'a> {
 
     fn read(&self, source: &Arc<Source>, range: Range<usize>) -> Result<Ir> {
         let language = self.arguments.language(self.tool);
-        if let Some((_, read)) = self.tool.readers.iter().find(|reader| reader.0 == language) {
+        if let Some(Reader { read, .. }) = self.tool.readers.iter().find(|reader| reader.name == language) {
             return read(&self.group, source, self.arguments);
         }
         Ir::parse_source(&self.group, source, range).map_err(|error| {
@@ -133,38 +140,59 @@ impl<'a> Session<'a> {
     /// Reads the file of `--refined-by`, in the language that its own extension names.
     fn read_refinement(&self, source: &Arc<Source>, range: Range<usize>) -> Result<Ir> {
         let extension = self.arguments.refined_by.as_ref().and_then(|path| path.extension()).unwrap_or_default();
-        match self.tool.readers.iter().find(|reader| extension.eq_ignore_ascii_case(reader.0)) {
-            Some((_, read)) => read(&self.group, source, self.arguments),
+        match self.tool.readers.iter().find(|reader| extension.eq_ignore_ascii_case(reader.name)) {
+            Some(Reader { read, .. }) => read(&self.group, source, self.arguments),
             None => Ir::parse_source(&self.group, source, range),
         }
     }
 
     fn run_passes(&mut self, optimizer: &Optimizer, ir: &mut Ir) -> Result<Report> {
-        let (arguments, pipeline) = (self.arguments, &self.arguments.pipeline);
+        let arguments = self.arguments;
+        let pipeline = &self.arguments.pipeline;
         let prints = arguments.mlir_print_ir_after_all || arguments.mlir_print_ir_after_change;
         if !prints && !arguments.verify_each && !arguments.validate {
             return pipeline.run(optimizer, ir);
         }
-        let mut last = arguments.mlir_print_ir_after_change.then(|| printed(arguments, ir).to_string());
-        let mut before = arguments.validate.then(|| ir.clone());
+        // The last dump, if only changes are dumped; and the IR before the pass, if passes are validated.
+        let mut last =
+            if arguments.mlir_print_ir_after_change { Some(printed(arguments, ir).to_string()) } else { None };
+        let mut before = if arguments.validate { Some(ir.clone()) } else { None };
         pipeline.run_observed(optimizer, ir, |pass, ir| {
-            if let Some(text) =
-                prints.then(|| printed(arguments, ir).to_string()).filter(|text| last.as_ref() != Some(text))
-            {
-                self.remark(&format!("// -----// IR Dump After {pass} //----- //\n{text}\n"));
-                last = last.take().and(Some(text));
+            if prints {
+                let text = printed(arguments, ir).to_string();
+                if last.as_ref() != Some(&text) {
+                    self.remark(&format!("// -----// IR Dump After {pass} //----- //\n{text}\n"));
+                }
+                if let Some(last) = &mut last {
+                    *last = text;
+                }
             }
             let blame = |error: Error| error.with_note(format!("the pass `{pass}` left the IR so"), Location::UNKNOWN);
             if arguments.verify_each || arguments.validate {
                 ir.verify_type().map_err(blame)?;
             }
-            let refinements = before
-                .as_mut()
-                .map(|before| proofs::refinements(arguments, &std::mem::replace(before, ir.clone()), ir));
-            let (wrong, others): (Vec<_>, Vec<_>) = refinements.into_iter().flatten().partition(proofs::is_refuted);
-            others.iter().for_each(|refinement| self.remark(&format!("{}\n", proofs::diagnostic(pass, refinement))));
-            wrong.iter().map(|refinement| proofs::diagnostic(pass, refinement)).reduce(Error::and).map_or(Ok(()), Err)
+            match &mut before {
+                Some(before) => self.validate(pass, &std::mem::replace(before, ir.clone()), ir),
+                None => Ok(()),
+            }
         })
+    }
+
+    /// Translation validation of one pass. A refuted function is an error, and each other gets a remark.
+    fn validate(&mut self, pass: &str, before: &Ir, after: &Ir) -> Result<()> {
+        let mut errors = Vec::new();
+        for refinement in proofs::refinements(self.arguments, before, after) {
+            let diagnostic = proofs::diagnostic(pass, &refinement);
+            if proofs::is_refuted(&refinement) {
+                errors.push(diagnostic);
+            } else {
+                self.remark(&format!("{diagnostic}\n"));
+            }
+        }
+        match errors.into_iter().reduce(Error::and) {
+            Some(all) => Err(all),
+            None => Ok(()),
+        }
     }
 
     fn process(
@@ -174,8 +202,11 @@ impl<'a> Session<'a> {
         range: Range<usize>,
         after: Option<(&Arc<Source>, Range<usize>)>,
     ) -> Result<Box<dyn Display + 'a>> {
-        let (arguments, mut ir) = (self.arguments, self.read(source, range)?);
-        ir.warnings().into_iter().for_each(|warning| self.diagnose(warning));
+        let arguments = self.arguments;
+        let mut ir = self.read(source, range)?;
+        for warning in ir.warnings() {
+            self.diagnose(warning);
+        }
         if arguments.verify_roundtrip {
             round_trip(&ir)?;
         }
@@ -183,7 +214,9 @@ impl<'a> Session<'a> {
             crate::python::defer_type_errors(&mut ir)?;
         }
         let report = self.run_passes(optimizer, &mut ir)?;
-        report.diagnostics().iter().for_each(|diagnostic| self.diagnose(diagnostic.clone()));
+        for diagnostic in report.diagnostics() {
+            self.diagnose(diagnostic.clone());
+        }
         if arguments.explain {
             self.remark(&report.explanation());
         }
@@ -199,19 +232,19 @@ impl<'a> Session<'a> {
             return Ok(Box::new(String::from_iter(refinements.iter().map(|refinement| format!("{refinement}\n")))));
         }
         let input = arguments.input.as_ref().map(|path| input::read(path, self.streams.stdin)).transpose()?;
-        let text = match (&arguments.run, input, self.tool.emitters.iter().find(|emitter| emitter.0 == arguments.emit))
-        {
-            (_, Some(input), _) => run::all(&ir, &input, arguments, self.streams.stderr)?,
-            (Some(call), ..) => {
-                run::call(&mut ir, call, arguments, arguments.language(self.tool) == "py", self.streams.stderr)?
-            }
-            (.., Some((_, emit))) => emit(&ir)?,
-            _ if arguments.emit == "dot" => match report.passes().iter().find(|pass| pass.name() == "saturate") {
-                Some(saturation) => saturation.to_dot(),
-                None => kirin_fold::to_dot(&ir),
-            },
-            _ => return Ok(Box::new(fmt::from_fn(move |f| printed(arguments, &ir).fmt(f)))),
-        };
+        let text =
+            match (&arguments.run, input, self.tool.emitters.iter().find(|emitter| emitter.name == arguments.emit)) {
+                (_, Some(input), _) => run::all(&ir, &input, arguments, self.streams.stderr)?,
+                (Some(call), ..) => {
+                    run::call(&mut ir, call, arguments, arguments.language(self.tool) == "py", self.streams.stderr)?
+                }
+                (.., Some(Emitter { emit, .. })) => emit(&ir)?,
+                _ if arguments.emit == "dot" => match report.passes().iter().find(|pass| pass.name() == "saturate") {
+                    Some(saturation) => saturation.to_dot(),
+                    None => kirin_fold::to_dot(&ir),
+                },
+                _ => return Ok(Box::new(fmt::from_fn(move |f| printed(arguments, &ir).fmt(f)))),
+            };
         Ok(Box::new(text))
     }
 }

@@ -17,7 +17,8 @@ pub fn parse_bool(value: &str) -> Option<bool> {
 ///
 /// With them come the options of each pass, in order, which clap does not see.
 pub fn normalize(command: &Command, words: impl IntoIterator<Item = OsString>) -> (Vec<OsString>, Vec<String>) {
-    let (mut words, mut options) = (words.into_iter(), Vec::new());
+    let mut words = words.into_iter();
+    let mut options = Vec::new();
     let mut plain: Vec<OsString> = words.next().into_iter().collect();
     for word in words.by_ref() {
         if word == "--" {

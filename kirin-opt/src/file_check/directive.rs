@@ -183,7 +183,7 @@ fn strip_modifiers(text: &str) -> Option<(bool, &str)> {
         return Some((false, rest));
     }
     let (modifiers, rest) = text.strip_prefix('{')?.split_once("}:")?;
-    modifiers.split(',').all(|modifier| modifier.trim() == "LITERAL").then_some((true, rest))
+    if modifiers.split(',').all(|modifier| modifier.trim() == "LITERAL") { Some((true, rest)) } else { None }
 }
 
 /// Why a prefix with this `suffix`, which `after` follows, is taken for a mistyped directive.
@@ -196,7 +196,7 @@ fn mistake(suffix: &str, after: &str, is_first_word: bool) -> Option<String> {
             return Some("a longer prefix hides it".into());
         }
         let is_meant = has_colon || (is_first_word && !suffix.is_empty());
-        return is_meant.then(|| "`:` or `{LITERAL}:` must follow at once".into());
+        return if is_meant { Some("`:` or `{LITERAL}:` must follow at once".into()) } else { None };
     }
     let normalized = suffix.replace('_', "-").to_ascii_uppercase();
     if normalized.starts_with("-COUNT-") || (has_colon && normalized.trim_end_matches(char::is_numeric) == "-COUNT") {

@@ -15,14 +15,14 @@ use crate::regex::Regex;
 pub type Variables = HashMap<String, Vec<u8>>;
 
 /// A piece whose variable has been looked up.
-enum Step<'a> {
+enum ResolvedPiece<'a> {
     Text(&'a [u8]),
     Regex(&'a Regex),
     BackReference(&'a Range<usize>),
 }
 
 struct Search<'a> {
-    steps: Vec<Step<'a>>,
+    steps: Vec<ResolvedPiece<'a>>,
     input: &'a [u8],
     ignores_case: bool,
     /// Each back-reference's step, and the steps that it repeats.
@@ -49,15 +49,15 @@ impl<'a> Search<'a> {
         let mut back_references = Vec::new();
         for piece in &pattern.pieces {
             steps.push(match piece {
-                Piece::Text(text) => Step::Text(text.as_bytes()),
-                Piece::Regex(regex) => Step::Regex(regex),
+                Piece::Text(text) => ResolvedPiece::Text(text.as_bytes()),
+                Piece::Regex(regex) => ResolvedPiece::Regex(regex),
                 Piece::Variable(name) => match variables.get(name) {
-                    Some(value) => Step::Text(value),
+                    Some(value) => ResolvedPiece::Text(value),
                     None => return Err(Error::new(format!("the variable `{name}` is not defined"))),
                 },
                 Piece::BackReference(repeated) => {
                     back_references.push((steps.len(), repeated));
-                    Step::BackReference(repeated)
+                    ResolvedPiece::BackReference(repeated)
                 }
             });
         }
@@ -76,7 +76,7 @@ impl<'a> Search<'a> {
     /// Whether the step can start at `at`, as far as its text tells.
     fn may_start(&self, step: usize, at: usize) -> bool {
         match self.steps.get(step) {
-            Some(Step::Text(text)) => self.has_text_at(text, at),
+            Some(ResolvedPiece::Text(text)) => self.has_text_at(text, at),
             _ => true,
         }
     }
@@ -125,12 +125,12 @@ impl<'a> Search<'a> {
     /// Where the step can end if it starts at `at`, the preferred first. [`Self::may_start`] has been asked.
     fn ends(&mut self, step: usize, at: usize) -> Vec<usize> {
         match self.steps[step] {
-            Step::Text(text) => vec![at + text.len()],
-            Step::BackReference(repeated) => {
+            ResolvedPiece::Text(text) => vec![at + text.len()],
+            ResolvedPiece::BackReference(repeated) => {
                 let text = &self.input[self.path[repeated.start]..self.path[repeated.end]];
                 if self.input[at..].starts_with(text) { vec![at + text.len()] } else { Vec::new() }
             }
-            Step::Regex(regex) => {
+            ResolvedPiece::Regex(regex) => {
                 let is_choice = matches!(regex, Regex::Alternatives(_) | Regex::Repetition { .. });
                 if is_choice && !self.visited.insert((step, at, self.needed_offsets(step))) {
                     return Vec::new();

@@ -90,7 +90,10 @@ fn run_file(tool: &Tool, path: &Path) -> Result<()> {
             Err(error) => failures.push(error.at(location)),
         }
     }
-    failures.into_iter().reduce(Error::and).map_or(Ok(()), Err)
+    match failures.into_iter().reduce(Error::and) {
+        Some(all) => Err(all),
+        None => Ok(()),
+    }
 }
 
 /// The pipe fails if any of its commands does.
