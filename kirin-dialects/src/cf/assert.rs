@@ -27,8 +27,7 @@ impl Assert {
 
 pub(super) static ASSERT: Rewrites<Assert> = Rewrites::new(&[Rewrite::new("holds", |assert, ir| {
     if ir.constant(assert.condition).and_then(Constant::splat) == Some(true) {
-        ir.replace_with_values(&[])
-    } else {
-        Ok(())
+        ir.replace_with_values(&[])?;
     }
+    Ok(())
 })]);

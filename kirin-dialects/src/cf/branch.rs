@@ -6,10 +6,9 @@ use kirin_core::traits::Jump;
 use kirin_fold::prelude::*;
 
 use super::narrow::narrow_arguments;
-use super::thread::{branch_at_once, thread};
-use super::{chain, flatten};
+use super::thread::{Through, branch_at_once, thread};
+use super::{chain, conditions, flatten};
 use crate::arith::Select;
-use crate::support::conditions;
 use crate::ub;
 
 /// Goes to a block.
@@ -23,14 +22,14 @@ pub struct Br {
 }
 
 pub(super) static BR: Rewrites<Br> = Rewrites::new(&[
-    Rewrite::new("thread", |_, ir| thread(ir, false)),
-    Rewrite::new("thread_decided", |_, ir| thread(ir, true)).explore(),
+    Rewrite::new("thread", |_, ir| thread(ir, Through::Jumps)),
+    Rewrite::new("thread_decided", |_, ir| thread(ir, Through::DecidedBranches)).explore(),
     Rewrite::new("branch_at_once", branch_at_once).explore(),
     Rewrite::new("narrow_arguments", |_, ir| narrow_arguments(ir)).explore(),
     Rewrite::new("return_at_once", flatten::return_at_once).explore(),
 ]);
 
-/// How often each way of a [`CondBr`] is expected to be taken, relative to the other.
+/// How often each edge of a [`CondBr`] is expected to be taken, relative to the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Weights {
     /// The weight of the first successor.
@@ -51,9 +50,12 @@ impl Attribute for Weights {
     }
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        let if_true = parser.expect("[").and_then(|()| parser.integer())?;
-        let if_false = parser.expect(",").and_then(|()| parser.integer())?;
-        parser.expect("]").map(|()| Self { if_true, if_false })
+        parser.expect("[")?;
+        let if_true = parser.integer()?;
+        parser.expect(",")?;
+        let if_false = parser.integer()?;
+        parser.expect("]")?;
+        Ok(Self { if_true, if_false })
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
@@ -71,7 +73,7 @@ impl Attribute for Weights {
     traits(kirin_core::memory::Untouched, conditions::TRUE_OR_FALSE)
 )]
 pub struct CondBr {
-    /// Which.
+    /// Chooses the successor.
     #[operand(= Type::I1)]
     pub condition: Value,
     /// Where it goes if the condition holds.
@@ -94,12 +96,15 @@ impl traits::Lint for CondBr {
 
 impl Control for CondBr {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
-        Ok(Flow::Jump(usize::from(!frame.decide::<bool>(self.condition)?)))
+        let successor = if frame.decide::<bool>(self.condition)? { 0 } else { 1 };
+        Ok(Flow::Jump(successor))
     }
 }
 
+/// Replaces the current terminator by a `cf.br`.
 pub(super) fn jump(ir: &mut Rewriter<'_>, target: &Successor) -> Result<()> {
-    ir.replace_with(Br::new(target.clone())).map(drop)
+    ir.replace_with(Br::new(target.clone()))?;
+    Ok(())
 }
 
 pub(super) static COND_BR: Rewrites<CondBr> = Rewrites::new(&[
@@ -107,31 +112,36 @@ pub(super) static COND_BR: Rewrites<CondBr> = Rewrites::new(&[
         Some(holds) => jump(ir, if holds { &branch.if_true } else { &branch.if_false }),
         None => Ok(()),
     }),
+    // cond_br %c, ^a, ^b  =>  br ^b, if ^a starts with `ub.unreachable`
     Rewrite::new("unreachable_way", |branch, ir| {
-        let is_unreachable = |way: &Successor| ir.first_stmt(way.block).is_some_and(StmtRef::is::<ub::Unreachable>);
-        match (is_unreachable(&branch.if_true), is_unreachable(&branch.if_false)) {
-            (true, _) => jump(ir, &branch.if_false),
-            (_, true) => jump(ir, &branch.if_true),
-            _ => Ok(()),
+        let is_unreachable = |edge: &Successor| ir.first_stmt(edge.block).is_some_and(StmtRef::is::<ub::Unreachable>);
+        if is_unreachable(&branch.if_true) {
+            jump(ir, &branch.if_false)
+        } else if is_unreachable(&branch.if_false) {
+            jump(ir, &branch.if_true)
+        } else {
+            Ok(())
         }
     }),
     Rewrite::new("same_target", same_target),
+    // cond_br !%c, ^a, ^b  =>  cond_br %c, ^b, ^a
     Rewrite::new("negated", |branch, ir| {
         let Some(condition) = conditions::negated(ir, branch.condition) else { return Ok(()) };
         let weights = branch.weights.map(|old| Weights { if_true: old.if_false, if_false: old.if_true });
         let swapped = CondBr::new(condition, branch.if_false.clone(), branch.if_true.clone(), weights);
         let swapped = swapped.with_attributes(ir.current().extra_attributes());
-        ir.replace_with(swapped).map(drop)
+        ir.replace_with(swapped)?;
+        Ok(())
     }),
-    Rewrite::new("thread", |_, ir| thread(ir, false)),
-    Rewrite::new("thread_decided", |_, ir| thread(ir, true)).explore(),
+    Rewrite::new("thread", |_, ir| thread(ir, Through::Jumps)),
+    Rewrite::new("thread_decided", |_, ir| thread(ir, Through::DecidedBranches)).explore(),
     Rewrite::new("to_switch", |_, ir| chain::gather_cases(ir)).explore(),
     Rewrite::new("to_select", flatten::to_select).explore(),
     Rewrite::new("merge_conditions", flatten::merge_conditions).explore(),
     Rewrite::new("narrow_arguments", |_, ir| narrow_arguments(ir)).explore(),
 ]);
 
-/// The arguments are selected instead, if that costs nothing or lets the two blocks merge.
+/// `cond_br %c, ^a(%x), ^a(%y)  =>  br ^a(select %c, %x, %y)`, if that needs no `select` or lets the two blocks merge.
 fn same_target(branch: &CondBr, ir: &mut Rewriter<'_>) -> Result<()> {
     let CondBr { condition, if_true, if_false, .. } = branch;
     if if_true.block != if_false.block || (if_true != if_false && ir.predecessors(if_true.block).nth(2).is_some()) {

@@ -5,6 +5,8 @@
 mod assert;
 mod branch;
 mod chain;
+pub(crate) mod conditions;
+mod edges;
 mod flatten;
 mod narrow;
 mod switch;

@@ -8,8 +8,8 @@ use kirin_fold::prelude::*;
 
 use super::branch::jump;
 use super::chain;
-use super::narrow::narrow_arguments;
-use super::thread::{thread, thread_sources};
+use super::narrow::{Extension, narrow_arguments};
+use super::thread::{Through, thread, thread_sources};
 
 /// Goes to the block of the first case that equals its flag, or else to the default.
 #[derive(Statement, Clone, Debug)]
@@ -56,53 +56,64 @@ impl Switch {
     }
 
     fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
-        let (ty, values) = (stmt.ir().ty(self.flag), self.case_values.as_ref());
+        let ty = stmt.ir().ty(self.flag);
         if ty.signedness().is_none() {
             return Err(format!("its flag must be an integer, but is `{ty}`"));
         }
         if self.cases.len() as u64 > limits::FOLDED_LANES {
             return Err(format!("it can have at most {} cases", limits::FOLDED_LANES));
         }
-        let fit = |values: &Constant| {
-            values.ty().element() == ty
-                && values.ty().lane_count() == Some(self.cases.len() as u64)
-                && values.all(|_: Int| true)
+        let has_value_for_each_case = match &self.case_values {
+            Some(values) => {
+                values.ty().element() == ty
+                    && values.ty().lane_count() == Some(self.cases.len() as u64)
+                    && values.all(|_: Int| true)
+            }
+            None => self.cases.is_empty(),
         };
-        match values.map_or(self.cases.is_empty(), fit) {
-            true => Ok(()),
-            false => Err(format!("`case_values` must hold one `{ty}` for each case, and it has {}", self.cases.len())),
+        if !has_value_for_each_case {
+            return Err(format!("`case_values` must hold one `{ty}` for each case, and it has {}", self.cases.len()));
         }
+        Ok(())
     }
 
-    /// The position among the successors of the one that is taken on `flag`.
-    fn taken(&self, flag: &Int) -> usize {
-        self.each_case().position(|(value, _)| value == flag).map_or(0, |index| index + 1)
+    /// The position among the cases of the first that equals `flag`.
+    fn matching_case(&self, flag: &Int) -> Option<usize> {
+        self.each_case().position(|(value, _)| value == flag)
     }
 }
 
+/// The default comes first, as among the successors.
 const CASES: traits::Selector = traits::Selector(|stmt| {
-    let cases =
-        |switch: Switch| [None].into_iter().chain(switch.each_case().map(|(value, _)| Some(value.clone()))).collect();
-    stmt.cast().map(cases).unwrap_or_default()
+    let Some(switch) = stmt.cast::<Switch>() else { return Vec::new() };
+    [None].into_iter().chain(switch.each_case().map(|(value, _)| Some(value.clone()))).collect()
 });
 
 impl Control for Switch {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
-        Ok(Flow::Jump(self.taken(&frame.decide(self.flag)?)))
+        // Successor 0 is the default.
+        let case = self.matching_case(&frame.decide(self.flag)?);
+        Ok(Flow::Jump(case.map_or(0, |index| index + 1)))
     }
 }
 
 impl Syntax for Switch {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
-        let (name, ty) = (parser.operand()?, parser.expect(":").and_then(|()| parser.ty())?);
+        let name = parser.operand()?;
+        parser.expect(":")?;
+        let ty = parser.ty()?;
         let flag = parser.resolve(name, &ty)?;
-        [",", "[", "default", ":"].into_iter().try_for_each(|token| parser.expect(token))?;
-        let (default, mut cases) = (parser.successor()?, Vec::new());
+        for token in [",", "[", "default", ":"] {
+            parser.expect(token)?;
+        }
+        let default = parser.successor()?;
+        let width = ty.int_width().unwrap_or_default();
+        let mut cases = Vec::new();
         while parser.eat(",") {
             // MLIR writes a case as a 64-bit number, whatever the flag's width and sign.
-            let wide = Type::int(ty.int_width().unwrap_or_default().max(64));
-            let value = parser.int_literal(&wide)?.resize(ty.int_width().unwrap_or_default(), true);
-            cases.push((value, parser.expect(":").and_then(|()| parser.successor())?));
+            let value = parser.int_literal(&Type::int(width.max(64)))?.resize(width, SIGNED);
+            parser.expect(":")?;
+            cases.push((value, parser.successor()?));
         }
         parser.expect("]")?;
         Ok(Self::from_cases(flag, &ty, default, cases).with_attributes(&parser.attr_dict()?))
@@ -132,36 +143,58 @@ impl Syntax for Switch {
 
 pub(super) static SWITCH: Rewrites<Switch> = Rewrites::new(&[
     Rewrite::new("decided", |switch, ir| match ir.constant(switch.flag).and_then(Constant::splat::<Int>) {
-        Some(flag) => {
-            jump(ir, switch.taken(&flag).checked_sub(1).map_or(&switch.default, |index| &switch.cases[index]))
-        }
+        Some(flag) => match switch.matching_case(&flag) {
+            Some(index) => jump(ir, &switch.cases[index]),
+            None => jump(ir, &switch.default),
+        },
         None if switch.cases.is_empty() => jump(ir, &switch.default),
         None => Ok(()),
     }),
     Rewrite::new("needless_cases", needless_cases),
-    Rewrite::new("thread", |_, ir| thread(ir, false)),
-    Rewrite::new("thread_decided", |_, ir| thread(ir, true)).explore(),
+    Rewrite::new("thread", |_, ir| thread(ir, Through::Jumps)),
+    Rewrite::new("thread_decided", |_, ir| thread(ir, Through::DecidedBranches)).explore(),
     Rewrite::new("thread_sources", thread_sources).explore(),
-    Rewrite::new("narrow_flag", chain::narrow_flag).explore(),
+    Rewrite::new("narrow_flag", narrow_flag).explore(),
     Rewrite::new("gather_cases", |_, ir| chain::gather_cases(ir)).explore(),
     Rewrite::new("narrow_arguments", |_, ir| narrow_arguments(ir)).explore(),
 ]);
 
+/// `switch (extui %x) [1: ^a, 300: ^b]  =>  switch %x [1: ^a]`, for an `i8`. A case that the extension cannot give goes.
+fn narrow_flag(switch: &Switch, ir: &mut Rewriter<'_>) -> Result<()> {
+    let Some(extension) = Extension::of(ir, switch.flag) else { return Ok(()) };
+    let cases = switch.each_case().filter_map(|(value, case)| Some((extension.preimage(ir, value)?, case.clone())));
+    let narrower = Switch::from_cases(extension.narrow, ir.ty(extension.narrow), switch.default.clone(), cases);
+    ir.replace_with(narrower)?;
+    Ok(())
+}
+
+/// The switch on `flag` whose default edge is the only edge into the block of `stmt`.
+fn preceding_switch(stmt: StmtRef<'_>, flag: Value) -> Option<Switch> {
+    let edge = stmt.ir().single_predecessor(stmt.parent_block()?)?;
+    if edge.index != 0 || edge.stmt == stmt {
+        return None;
+    }
+    edge.stmt.cast::<Switch>().filter(|switch| switch.flag == flag)
+}
+
 /// Drops the cases that go where the default goes, and those that an earlier case, or the switch whose default leads
 /// here, has taken.
 fn needless_cases(switch: &Switch, ir: &mut Rewriter<'_>) -> Result<()> {
-    let way_in = ir.current().parent_block().and_then(|block| ir.single_predecessor(block));
-    let earlier =
-        way_in.filter(|way| way.index == 0 && way.stmt != ir.current()).and_then(|way| way.stmt.cast::<Switch>());
-    let earlier = earlier.filter(|earlier| earlier.flag == switch.flag);
-    let mut taken: HashSet<&Int> = earlier.iter().flat_map(Switch::each_case).map(|(value, _)| value).collect();
-    let needed: Vec<_> =
-        switch.each_case().filter(|&(value, case)| taken.insert(value) && *case != switch.default).collect();
+    let preceding = preceding_switch(ir.current(), switch.flag);
+    let mut taken: HashSet<&Int> = preceding.iter().flat_map(Switch::each_case).map(|(value, _)| value).collect();
+    let mut needed = Vec::new();
+    for (value, case) in switch.each_case() {
+        let is_first = taken.insert(value);
+        if is_first && *case != switch.default {
+            needed.push((value, case));
+        }
+    }
     if needed.len() == switch.cases.len() {
         return Ok(());
     }
     let cases = needed.into_iter().map(|(value, case)| (value.clone(), case.clone()));
     let smaller = Switch::from_cases(switch.flag, ir.ty(switch.flag), switch.default.clone(), cases);
     let smaller = smaller.with_attributes(ir.current().extra_attributes());
-    ir.replace_with(smaller).map(drop)
+    ir.replace_with(smaller)?;
+    Ok(())
 }

@@ -1,102 +1,139 @@
-//! Jumps over blocks that only branch on.
+//! Jump threading: redirects an edge past blocks that do nothing but branch on.
+//!
+//! ```text
+//!          br ^a(true)               =>      br ^b
+//! ^a(%c):  cond_br %c, ^b, ^c
+//! ```
+//!
+//! A block is skipped only if its terminator is the sole user of its arguments. So no later block misses a definition, and phi
+//! translation gives the values that the new edge must pass.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use kirin_core::Result;
 use kirin_fold::prelude::*;
 
-use super::flatten::seen_from;
+use super::edges::{Redirect, redirect_all, translate};
 use super::{Br, CondBr, Switch};
 
 /// How many such blocks are followed. Those near the end of a longer chain go first, and shorten it.
 const LONGEST_CHAIN: usize = 16;
 
 /// A switch with more successors than this threads the branches to it itself, or each would read all its cases.
-const WIDE: usize = 64;
+const WIDE_SWITCH: usize = 64;
 
-/// Gives each way, which is a branch and a position among its successors, another successor. A branch is edited once.
-pub(super) fn redirect(ir: &mut Ir, ways: Vec<(Stmt, usize, Successor)>) -> Result<()> {
-    let mut changed = BTreeMap::new();
-    for (branch, way, successor) in ways {
-        changed.entry(branch).or_insert_with(|| ir.stmt(branch).to_successors())[way] = successor;
-    }
-    changed.into_iter().try_for_each(|(branch, all)| ir.set_successors(branch, &all))
+/// Which terminators an edge is threaded through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Through {
+    Jumps,
+    /// Also conditional branches and switches, where the edge passes a constant that decides them.
+    DecidedBranches,
 }
 
 /// The one statement of `block`, if nothing else uses the block's arguments.
 fn bare_branch(ir: &Ir, block: Block) -> Option<StmtRef<'_>> {
     let only = ir.first_stmt(block).filter(|only| only.is_terminator() && !only.has_unknown_properties())?;
-    ir.arguments(block).flat_map(|argument| ir.uses(argument)).all(|found| found.stmt == only).then_some(only)
+    ir.arguments(block).flat_map(|argument| ir.uses(argument)).all(|usage| usage.stmt == only).then_some(only)
 }
 
-fn is_ours(branch: StmtRef<'_>) -> bool {
+fn is_cf_branch(branch: StmtRef<'_>) -> bool {
     (branch.is::<Br>() || branch.is::<CondBr>() || branch.is::<Switch>()) && !branch.has_unknown_properties()
 }
 
-/// Where a branch to `way` goes next: by a jump or, with `decides`, by a branch on a constant that `way` passes.
-fn next(ir: &Ir, way: &Successor, decides: bool) -> Option<Successor> {
-    let first = ir.first_stmt(way.block)?;
+/// The position of the successor that `branch` takes when its block is entered by `edge`, if that is known.
+fn decided_successor(ir: &Ir, edge: &Successor, branch: StmtRef<'_>) -> Option<usize> {
+    let traits::Selector(cases) = branch.get_trait()?;
+    if !(1..=WIDE_SWITCH).contains(&branch.successors().len()) {
+        return None;
+    }
+    let key = *translate(ir, edge, branch.operands().take(1)).first()?;
+    let key: Int = ir.constant(key)?.splat()?;
+    let cases = cases(branch);
+    let default = cases.iter().position(Option::is_none);
+    cases.iter().position(|case| case.as_ref() == Some(&key)).or(default)
+}
+
+/// The edge that is taken right after `edge`, if its target does nothing else.
+fn next_edge(ir: &Ir, edge: &Successor, through: Through) -> Option<Successor> {
+    let first = ir.first_stmt(edge.block)?;
     let taken = if first.is::<Br>() {
         0
+    } else if through == Through::DecidedBranches {
+        decided_successor(ir, edge, first)?
     } else {
-        let traits::Selector(cases) =
-            first.get_trait().filter(|_| decides && (1..=WIDE).contains(&first.successors().len()))?;
-        let key: Int = ir.constant(*seen_from(ir, way, first.operands().take(1)).first()?)?.splat()?;
-        let cases = cases(first);
-        cases.iter().position(|case| case.as_ref() == Some(&key)).or(cases.iter().position(Option::is_none))?
+        return None;
     };
-    let (block, passed) = bare_branch(ir, way.block).filter(|&only| is_ours(only))?.successor(taken);
-    Some(Successor::new(block, seen_from(ir, way, passed)))
+    let branch = bare_branch(ir, edge.block).filter(|&only| is_cf_branch(only))?;
+    let (block, passed) = branch.successor(taken);
+    Some(Successor::new(block, translate(ir, edge, passed)))
 }
 
-/// Where a branch to `way` ends up. A ring has no end, so it is left alone.
-fn destination(ir: &Ir, way: &Successor, decides: bool) -> Option<Successor> {
-    let chain: Vec<Successor> = std::iter::successors(next(ir, way, decides), |reached| next(ir, reached, decides))
-        .take(LONGEST_CHAIN)
-        .collect();
-    Some(chain).filter(|chain| chain.len() < LONGEST_CHAIN)?.pop()
+/// The last edge of the chain that follows `edge`. A cycle has none, so it is left alone.
+fn last_edge(ir: &Ir, edge: &Successor, through: Through) -> Option<Successor> {
+    let mut reached = next_edge(ir, edge, through)?;
+    for _ in 1..LONGEST_CHAIN {
+        match next_edge(ir, &reached, through) {
+            Some(next) => reached = next,
+            None => return Some(reached),
+        }
+    }
+    None
 }
 
-pub(super) fn thread(ir: &mut Rewriter<'_>, decides: bool) -> Result<()> {
+/// Threads each edge of the current terminator.
+pub(super) fn thread(ir: &mut Rewriter<'_>, through: Through) -> Result<()> {
     let branch = ir.current();
-    if !branch.successors().any(|(block, _)| ir.first_stmt(block).is_some_and(|first| first.successors().len() > 0)) {
+    let starts_with_branch = |block| ir.first_stmt(block).is_some_and(|first| first.successors().len() > 0);
+    if !branch.successors().any(|(block, _)| starts_with_branch(block)) {
         return Ok(());
     }
     let old = branch.to_successors();
-    let (branch, new): (_, Vec<_>) =
-        (branch.id(), old.iter().map(|way| destination(ir, way, decides).unwrap_or_else(|| way.clone())).collect());
+    let new: Vec<_> = old.iter().map(|edge| last_edge(ir, edge, through).unwrap_or_else(|| edge.clone())).collect();
+    let branch = branch.id();
     if new == old { Ok(()) } else { ir.set_successors(branch, &new) }
 }
 
-/// Threads all the branches that pass a wide switch a constant flag.
+/// Threads all the edges that pass a wide switch a constant flag.
 pub(super) fn thread_sources(switch: &Switch, ir: &mut Rewriter<'_>) -> Result<()> {
-    let own =
-        ir.current().parent_block().filter(|&block| switch.cases.len() >= WIDE && bare_branch(ir, block).is_some());
-    let Some(own) = own else { return Ok(()) };
+    let Some(block) = ir.current().parent_block() else { return Ok(()) };
+    if switch.cases.len() < WIDE_SWITCH || bare_branch(ir, block).is_none() {
+        return Ok(());
+    }
+    // Of equal cases, the first is taken.
     let mut cases = HashMap::new();
-    switch.each_case().for_each(|(value, case)| _ = cases.entry(value).or_insert(case));
-    let ways = ir.predecessors(own).filter(|way| is_ours(way.stmt)).filter_map(|way| {
-        let source = Successor::new(own, way.stmt.successor(way.index).1);
-        let flag: Int = ir.constant(seen_from(ir, &source, [switch.flag])[0])?.splat()?;
-        let case = Some(*cases.get(&flag).unwrap_or(&&switch.default)).filter(|case| case.block != own)?;
-        Some((way.stmt.id(), way.index, Successor::new(case.block, seen_from(ir, &source, case.arguments.clone()))))
-    });
-    let ways = ways.collect();
-    redirect(ir, ways)
+    for (value, case) in switch.each_case() {
+        cases.entry(value).or_insert(case);
+    }
+    let mut redirects = Vec::new();
+    for predecessor in ir.predecessors(block).filter(|edge| is_cf_branch(edge.stmt)) {
+        let (_, passed) = predecessor.stmt.successor(predecessor.index);
+        let edge = Successor::new(block, passed);
+        let flag = translate(ir, &edge, [switch.flag])[0];
+        let Some(flag) = ir.constant(flag).and_then(Constant::splat::<Int>) else { continue };
+        let case = cases.get(&flag).copied().unwrap_or(&switch.default);
+        if case.block != block {
+            let successor = Successor::new(case.block, translate(ir, &edge, case.arguments.clone()));
+            redirects.push(Redirect { branch: predecessor.stmt.id(), index: predecessor.index, successor });
+        }
+    }
+    redirect_all(ir, redirects)
 }
 
-/// Branches at once, where the jump leads to a block that only branches on what it is passed.
+/// Tail duplication of a block that only branches on its argument.
+///
+/// `br ^a(%x)  ^a(%c): cond_br %c, ^b, ^c  =>  cond_br %x, ^b, ^c`
 pub(super) fn branch_at_once(Br { target }: &Br, ir: &mut Rewriter<'_>) -> Result<()> {
     let Some(only) = bare_branch(ir, target.block).and_then(StmtRef::cast::<CondBr>) else { return Ok(()) };
-    let condition = seen_from(ir, target, [only.condition])[0];
-    // Were both ways to lead back here, the copy could fold to this jump again.
-    let leads_on = [&only.if_true, &only.if_false]
+    let condition = translate(ir, target, [only.condition])[0];
+    // Were both edges to lead back here, the copy could fold to this jump again.
+    let makes_progress = [&only.if_true, &only.if_false]
         .iter()
-        .any(|way| ir.first_stmt(way.block).is_some_and(|first| first.successors().len() == 0));
-    if condition == only.condition || ir.constant(condition).is_some() || !leads_on {
+        .any(|edge| ir.first_stmt(edge.block).is_some_and(|first| first.successors().len() == 0));
+    if condition == only.condition || ir.constant(condition).is_some() || !makes_progress {
         return Ok(());
     }
     let [if_true, if_false] =
-        [only.if_true, only.if_false].map(|way| Successor::new(way.block, seen_from(ir, target, way.arguments)));
-    ir.replace_with(CondBr::new(condition, if_true, if_false, only.weights)).map(drop)
+        [only.if_true, only.if_false].map(|edge| Successor::new(edge.block, translate(ir, target, edge.arguments)));
+    ir.replace_with(CondBr::new(condition, if_true, if_false, only.weights))?;
+    Ok(())
 }

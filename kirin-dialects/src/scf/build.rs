@@ -4,7 +4,7 @@ use kirin_core::{Builder, Operand, Recipe, Region, Result, Type, Value};
 
 use super::{Condition, For, If, While, Yield};
 
-/// A region that yields what `fill` gives, and the types of that.
+/// Builds a region that yields the values that `fill` returns. Returns it with their types.
 fn yielding(
     outer: &mut Builder<'_>,
     arguments: Vec<Type>,
@@ -12,22 +12,26 @@ fn yielding(
 ) -> Result<(Region, Vec<Type>)> {
     outer.region(arguments, |inner, arguments| {
         let values = fill(inner, arguments)?;
-        inner.build(Yield::new(values)).map(|exit| inner.types(&exit.values))
+        let exit = inner.build(Yield::new(values))?;
+        Ok(inner.types(&exit.values))
     })
 }
 
 impl For {
-    /// A loop whose body `body` builds from the counter. Give it to [`Builder::build`].
+    /// A loop whose body `body` builds from the induction variable. Give it to [`Builder::build`].
     pub fn build<'a>(
         lower: impl Into<Operand>,
         upper: impl Into<Operand>,
         step: impl Into<Operand>,
         body: impl FnOnce(&mut Builder<'_>, Value) -> Result<()> + 'a,
     ) -> Recipe<'a, Self> {
-        Self::build_carrying(lower, upper, step, [], |inner, counter, _| body(inner, counter).map(|()| Vec::new()))
+        Self::build_carrying(lower, upper, step, [], |inner, induction_variable, _| {
+            body(inner, induction_variable)?;
+            Ok(Vec::new())
+        })
     }
 
-    /// The same with values that are carried: `body` also gets them, and gives the next ones.
+    /// The same with loop-carried values: `body` also gets them, and returns those of the next iteration.
     pub fn build_carrying<'a>(
         lower: impl Into<Operand>,
         upper: impl Into<Operand>,
@@ -35,9 +39,13 @@ impl For {
         initial: impl IntoIterator<Item = Value>,
         body: impl FnOnce(&mut Builder<'_>, Value, &[Value]) -> Result<Vec<Value>> + 'a,
     ) -> Recipe<'a, Self> {
-        let (lower, upper, step, initial) = (lower.into(), upper.into(), step.into(), Vec::from_iter(initial));
+        let lower = lower.into();
+        let upper = upper.into();
+        let step = step.into();
+        let initial = Vec::from_iter(initial);
         Recipe::new(move |outer| {
-            let (lower, types) = (outer.value(lower)?, outer.types(&initial));
+            let lower = outer.value(lower)?;
+            let types = outer.types(&initial);
             let arguments = [outer.types(&[lower]), types.clone()].concat();
             let (region, _) =
                 yielding(outer, arguments, |inner, arguments| body(inner, arguments[0], &arguments[1..]))?;
@@ -73,8 +81,9 @@ impl While {
         let initial = Vec::from_iter(initial);
         Recipe::new(move |outer| {
             let (first, types) = outer.region(outer.types(&initial), |inner, arguments| {
-                let (goes_on, values) = before(inner, arguments)?;
-                inner.build(Condition::new(goes_on, values)).map(|exit| inner.types(&exit.values))
+                let (condition, values) = before(inner, arguments)?;
+                let exit = inner.build(Condition::new(condition, values))?;
+                Ok(inner.types(&exit.values))
             })?;
             let (second, _) = yielding(outer, types.clone(), after)?;
             Ok(Self::new(initial, types).with_regions([first, second]))

@@ -1,84 +1,68 @@
-//! Values that pass through regions: their syntax, and how a statement is rebuilt with fewer.
+//! Simplifies loop-carried values, for `scf.for`, `scf.while` and `affine.for`.
+//!
+//! Two analyses do the work, and both are reachability in the graph of which carried value is copied to which:
+//!
+//! - A value is *invariant* unless an iteration may give it something other than its initial value. This is optimistic, so values
+//!   that start equal and are only permuted among themselves are invariant, by induction on the iterations.
+//! - A value is *dead* unless it reaches a use that does more than pass it on.
+//!
+//! Each decides a whole chain of copies at once; one link for each rewrite would be quadratic. A value that feeds itself through a
+//! computation is not dead here. In a counted loop, dead-code elimination finds those, and makes the loop yield the initial value.
+//! That makes them invariant, and they go as any other.
 
 use std::collections::HashMap;
-use std::hash::Hash;
 
-use kirin_core::Result;
-use kirin_core::text::OperandName;
+use kirin_core::{Definition, Result, Use};
 use kirin_fold::prelude::*;
 
-/// Reads `(%argument = %value, ..)`, and gives the two lists.
-pub(crate) fn parse_assignments<'a>(parser: &mut Parser<'a>) -> Result<(Vec<OperandName<'a>>, Vec<OperandName<'a>>)> {
-    let pairs =
-        parser.list("(", ")", |parser| Ok((parser.operand()?, parser.expect("=").and_then(|()| parser.operand())?)))?;
-    Ok(pairs.into_iter().unzip())
-}
+use super::shrink::{Dropped, earlier_duplicates, shrink_arguments, shrink_terminator};
+use crate::support::regions::is_from_outside;
 
-pub(crate) fn print_assignments(printer: &mut Printer<'_>, arguments: &[Value], values: &[Value]) {
-    let pairs = arguments.iter().zip(values);
-    printer
-        .text("(")
-        .separated(pairs, |printer, (&argument, &value)| printer.operand(argument).text(" = ").operand(value))
-        .text(")");
-}
-
-/// A run of operands, results or arguments of which some are to go: how many stand before it, and which of it go.
+/// One loop-carried value.
 #[derive(Clone, Copy)]
-pub(super) struct Dropped<'a>(pub usize, pub &'a [bool]);
+pub(super) struct Carried {
+    /// What it is in the first iteration.
+    pub initial: Value,
+    /// The block argument that holds it.
+    pub argument: Value,
+    /// What is yielded for the next iteration.
+    pub next: Value,
+}
 
-impl Dropped<'_> {
-    pub const NONE: Self = Self(0, &[]);
-
-    pub fn has(self, index: usize) -> bool {
-        index.checked_sub(self.0).and_then(|index| self.1.get(index)) == Some(&true)
+impl Carried {
+    pub fn zip(
+        initial: impl IntoIterator<Item = Value>,
+        arguments: impl IntoIterator<Item = Value>,
+        next: impl IntoIterator<Item = Value>,
+    ) -> Vec<Self> {
+        let rows = initial.into_iter().zip(arguments).zip(next);
+        rows.map(|((initial, argument), next)| Self { initial, argument, next }).collect()
     }
-
-    fn keep(self, values: impl Iterator<Item = Value>) -> Vec<Value> {
-        values.enumerate().filter(|&(index, _)| !self.has(index)).map(|(_, value)| value).collect()
-    }
 }
 
-/// Puts a statement like `stmt` in its place, with its regions, but without some operands and some unused results.
-pub(super) fn shrink(ir: &mut Ir, stmt: Stmt, operands: Dropped<'_>, results: Dropped<'_>) -> Result<()> {
-    let old = ir.stmt(stmt);
-    let (kept, regions): (_, Vec<Region>) = (results.keep(old.results()), old.regions().collect());
-    let draft = old
-        .to_draft()
-        .with_operands(operands.keep(old.operands()))
-        .with_result_types(kept.iter().map(|&result| ir.ty(result).clone()));
-    let regions: Vec<Region> = regions.into_iter().map(|region| ir.take_region(region)).collect();
-    let new = ir.insert(Position::Before(stmt), draft.with_regions(regions))?;
-    let results: Vec<Value> = ir.stmt(new).results().collect();
-    kept.into_iter().zip(results).try_for_each(|(old, new)| ir.replace_uses(old, new))?;
-    ir.delete(stmt)
+/// A value that a terminator passes on, with the places that receive it.
+pub(super) struct Passed {
+    pub value: Value,
+    /// Receives it if the loop goes on.
+    pub argument: Value,
+    /// Receives it if the loop ends there.
+    pub result: Option<Value>,
 }
 
-/// Drops some operands of the terminator of a region of one block.
-pub(super) fn shrink_terminator(ir: &mut Ir, region: Region, operands: Dropped<'_>) -> Result<()> {
-    let last = super::terminators::terminator(ir, region).map(StmtRef::id);
-    last.map_or(Ok(()), |last| shrink(ir, last, operands, Dropped::NONE))
-}
-
-/// Drops some unused arguments of a region.
-pub(super) fn shrink_arguments(ir: &mut Ir, region: Region, arguments: Dropped<'_>) -> Result<()> {
-    ir.entry_block(region).map_or(Ok(()), |block| ir.remove_arguments(block, |index| arguments.has(index)))
-}
-
-/// For each key, the position of the first that equals it, if that is an earlier one.
-pub(super) fn first_twins<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<Option<usize>> {
-    let mut firsts = HashMap::new();
-    keys.enumerate()
-        .map(|(index, key)| Some(*firsts.entry(key).or_insert(index)).filter(|&first| first != index))
-        .collect()
-}
-
-/// Marks all that `edges` lead to from what is marked.
-fn spread(mut marks: Vec<bool>, edges: impl Iterator<Item = (usize, usize)>) -> Vec<bool> {
+/// Marks every node that `edges` lead to from a marked one.
+fn mark_reachable(mut marks: Vec<bool>, edges: impl Iterator<Item = (usize, usize)>) -> Vec<bool> {
     let mut targets = vec![Vec::new(); marks.len()];
-    edges.for_each(|(from, to)| targets[from].push(to));
-    let mut pending: Vec<usize> = (0..marks.len()).filter(|&index| marks[index]).collect();
-    while let Some(from) = pending.pop() {
-        pending.extend(targets[from].iter().filter(|&&to| !std::mem::replace(&mut marks[to], true)));
+    for (from, to) in edges {
+        targets[from].push(to);
+    }
+    let mut worklist: Vec<usize> = (0..marks.len()).filter(|&index| marks[index]).collect();
+    while let Some(from) = worklist.pop() {
+        for &to in &targets[from] {
+            if !marks[to] {
+                marks[to] = true;
+                worklist.push(to);
+            }
+        }
     }
     marks
 }
@@ -86,35 +70,76 @@ fn spread(mut marks: Vec<bool>, edges: impl Iterator<Item = (usize, usize)>) -> 
 /// The position of `value` among the arguments of `region`.
 pub(super) fn position_in(ir: &Ir, region: Region, value: Value) -> Option<usize> {
     match ir.definition(value) {
-        kirin_core::Definition::Argument(block, index) if ir.parent_region(block) == region => Some(index),
+        Definition::Argument(block, index) if ir.parent_region(block) == region => Some(index),
         _ => None,
     }
 }
 
-/// Which carried values may differ from their `initial` ones. `source` says which of them a `next` value is a copy of.
-///
-/// A whole chain of copies is decided at once: one link at a time would be quadratic.
-pub(super) fn changing(initial: &[Value], next: &[Value], source: impl Fn(Value) -> Option<usize>) -> Vec<bool> {
-    let copied = |index: usize| source(next[index]).filter(|&from| initial[from] == initial[index]);
-    let marks = (0..next.len()).map(|index| next[index] != initial[index] && copied(index).is_none());
-    spread(marks.collect(), (0..next.len()).filter_map(|index| Some((copied(index)?, index))))
+/// Which carried values are not invariant. `source` says which of them a `next` value is a copy of.
+pub(super) fn find_varying(carried: &[Carried], source: impl Fn(Value) -> Option<usize>) -> Vec<bool> {
+    // A copy of one that starts the same varies only if that one does.
+    let copied = |value: &Carried| source(value.next).filter(|&from| carried[from].initial == value.initial);
+    let varies = carried.iter().map(|value| value.next != value.initial && copied(value).is_none());
+    let copies = carried.iter().enumerate().filter_map(|(index, value)| Some((copied(value)?, index)));
+    mark_reachable(varies.collect(), copies)
 }
 
-/// Which of `arguments` nothing needs. Each comes with its result, if it has one, and with the value that is passed for it;
-/// `is_passing` tells the uses that only pass it on.
-pub(super) fn unneeded(
-    ir: &Ir,
-    arguments: &[(Value, Option<Value>, Value)],
-    is_passing: impl Fn(kirin_core::Use<'_>) -> bool,
-) -> Vec<bool> {
-    let marks = arguments.iter().map(|&(argument, result, _)| {
-        result.is_some_and(|result| ir.is_used(result)) || !ir.uses(argument).all(&is_passing)
-    });
-    let marks: Vec<bool> = marks.collect();
-    if !marks.contains(&false) {
-        return vec![false; marks.len()];
+/// Which of the `passed` values have only dead receivers. `only_passes` tells the uses that just pass a value on.
+pub(super) fn find_dead(ir: &Ir, passed: &[Passed], only_passes: impl Fn(Use<'_>) -> bool) -> Vec<bool> {
+    let has_real_use =
+        |row: &Passed| row.result.is_some_and(|result| ir.is_used(result)) || !ir.uses(row.argument).all(&only_passes);
+    let is_live: Vec<bool> = passed.iter().map(has_real_use).collect();
+    if !is_live.contains(&false) {
+        return vec![false; is_live.len()];
     }
-    let positions: HashMap<Value, usize> = arguments.iter().map(|row| row.0).zip(0..).collect();
-    let edges = arguments.iter().enumerate().filter_map(|(index, row)| Some((index, *positions.get(&row.2)?)));
-    spread(marks, edges).into_iter().map(|is_needed| !is_needed).collect()
+    // Liveness flows backwards, from a receiver to the argument that is passed to it.
+    let positions: HashMap<Value, usize> = passed.iter().map(|row| row.argument).zip(0..).collect();
+    let edges = passed.iter().enumerate().filter_map(|(index, row)| Some((index, *positions.get(&row.value)?)));
+    mark_reachable(is_live, edges).into_iter().map(|is_live| !is_live).collect()
+}
+
+/// Replaces uses of the carried values and the `results` of the current counted loop, where another value is known to be equal.
+///
+/// ```text
+/// %r = for iter_args(%a = %x) { yield %a }                      =>  %a and %r are %x
+/// %r, %s = for iter_args(%a = %x, %b = %x) { yield %n, %n }     =>  %b is %a, and %s is %r
+/// %r = for iter_args(%a = %x) { yield %outside }                =>  %r is %outside, if the body is sure to run
+/// ```
+pub(crate) fn forward_carried(ir: &mut Rewriter<'_>, results: &[Value], is_entered: bool) -> Result<()> {
+    let Some(parts) = ir.current().as_counted_loop() else { return Ok(()) };
+    let body = ir.parent_region(parts.body);
+    let carried = Carried::zip(parts.initial, parts.arguments, parts.yielded);
+    // Argument 0 is the induction variable.
+    let varies = find_varying(&carried, |value| position_in(ir, body, value)?.checked_sub(1));
+    let duplicates = earlier_duplicates(carried.iter().map(|value| (value.initial, value.next)));
+    for (index, &Carried { initial, argument, next }) in carried.iter().enumerate() {
+        let result = results[index];
+        if !varies[index] {
+            ir.replace_uses(argument, initial)?;
+            ir.replace_uses(result, initial)?;
+        } else if let Some(earlier) = duplicates[index] {
+            ir.replace_uses(argument, carried[earlier].argument)?;
+            ir.replace_uses(result, results[earlier])?;
+        } else if is_entered && is_from_outside(ir, next, body) {
+            ir.replace_uses(result, next)?;
+        }
+    }
+    Ok(())
+}
+
+/// Takes the dead carried values out of the body of the current counted loop, and returns which they were, if there were any.
+/// The caller must then rebuild the loop without their operands and results.
+pub(crate) fn drop_dead_carried(ir: &mut Rewriter<'_>) -> Result<Option<Vec<bool>>> {
+    let Some(parts) = ir.current().as_counted_loop() else { return Ok(None) };
+    let body = ir.parent_region(parts.body);
+    let rows = parts.yielded.zip(parts.arguments).zip(parts.results);
+    let passed: Vec<Passed> =
+        rows.map(|((value, argument), result)| Passed { value, argument, result: Some(result) }).collect();
+    let dead = find_dead(ir, &passed, |usage| usage.stmt == parts.terminator);
+    if !dead.contains(&true) {
+        return Ok(None);
+    }
+    shrink_terminator(ir, body, Dropped::marked(&dead))?;
+    shrink_arguments(ir, body, Dropped::marked(&dead).after(1))?;
+    Ok(Some(dead))
 }

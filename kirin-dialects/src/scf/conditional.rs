@@ -5,10 +5,13 @@ use kirin_core::interp::{Control, ControlFrame, Flow};
 use kirin_core::text::RegionStyle;
 use kirin_fold::prelude::*;
 
-use super::choice::{inline, is_from_outside, parse_body, parse_result_types, print_result_types, simplify_results};
-use super::terminators::{Yield, check_region, terminator, yielded};
+use super::choice::simplify_results;
+use super::terminators::{Yield, parse_body};
 use crate::arith::Select;
-use crate::support::conditions;
+use crate::cf::conditions::{self, Relation};
+use crate::support::regions::{
+    check_arms, inline, is_from_outside, parse_result_types, print_result_types, terminator, yielded,
+};
 
 /// The most results that merging neighbours gives one statement, since each merge copies them all.
 const MOST_MERGED_RESULTS: usize = 32;
@@ -24,7 +27,7 @@ const MOST_MERGED_RESULTS: usize = 32;
     conditions::TRUE_OR_FALSE
 ))]
 pub struct If {
-    /// Which.
+    /// Chooses the region.
     #[operand(= Type::I1)]
     pub condition: Value,
     /// What the region yields.
@@ -40,9 +43,7 @@ pub struct If {
 
 impl If {
     fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
-        let has_else = !self.results.is_empty() || stmt.ir().entry_block(self.otherwise).is_some();
-        let mut regions = stmt.regions().take(1 + usize::from(has_else));
-        regions.try_for_each(|region| check_region::<Yield>(stmt.ir(), region, std::iter::empty(), (0, stmt.results())))
+        check_arms::<Yield>(stmt, self.then, self.otherwise)
     }
 
     fn region(&self, condition: bool) -> Region {
@@ -58,8 +59,10 @@ impl Control for If {
 
 impl Syntax for If {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
-        let condition = parser.operand().and_then(|name| parser.resolve(name, &Type::I1))?;
-        let (types, then) = (parse_result_types(parser)?, parse_body(parser, &[])?);
+        let name = parser.operand()?;
+        let condition = parser.resolve(name, &Type::I1)?;
+        let types = parse_result_types(parser)?;
+        let then = parse_body(parser, &[])?;
         let otherwise = if parser.eat("else") { parse_body(parser, &[])? } else { parser.empty_region() };
         Ok(Self::new(condition, types).with_regions([then, otherwise]).with_attributes(&parser.attr_dict()?))
     }
@@ -81,15 +84,16 @@ pub(super) static IF: Rewrites<If> = Rewrites::new(&[
         Some(condition) => inline(ir, this.region(condition), &[]),
         None => Ok(()),
     }),
+    // if !c { A } else { B }  =>  if c { B } else { A }
     Rewrite::new("negated", |this, ir| {
-        let condition = conditions::negated(ir, this.condition).filter(|_| ir.entry_block(this.otherwise).is_some());
-        let Some(condition) = condition else { return Ok(()) };
-        let swapped = ir
-            .current()
-            .to_draft()
-            .with_operands([condition])
-            .with_regions([this.otherwise, this.then].map(|region| ir.take_region(region)));
-        ir.replace_with(swapped).map(drop)
+        let Some(condition) = conditions::negated(ir, this.condition) else { return Ok(()) };
+        if ir.entry_block(this.otherwise).is_none() {
+            return Ok(());
+        }
+        let swapped = ir.current().to_draft().with_operands([condition]);
+        let swapped = swapped.with_regions([this.otherwise, this.then].map(|region| ir.take_region(region)));
+        ir.replace_with(swapped)?;
+        Ok(())
     }),
     Rewrite::new("results", |_, ir| simplify_results(ir)),
     Rewrite::new("to_select", to_select),
@@ -101,12 +105,14 @@ pub(super) static IF: Rewrites<If> = Rewrites::new(&[
     Rewrite::new("small_arms", small_arms).explore(),
 ]);
 
+/// Whether the region holds nothing but its terminator, or has no block.
 fn is_empty(ir: &Ir, region: Region) -> bool {
     terminator(ir, region).is_none_or(|last| last.prev().is_none())
 }
 
-/// A result that both regions take from outside is selected, if the `if` then has nothing left to do, or if the
-/// selection is just its condition.
+/// `if c { yield a } else { yield b }  =>  select c, a, b`, for `a` and `b` from outside.
+///
+/// It applies if the `if` then has nothing left to do, or if both are boolean constants, so that the `select` folds away.
 fn to_select(this: &If, ir: &mut Rewriter<'_>) -> Result<()> {
     let vanishes = is_empty(ir, this.then) && is_empty(ir, this.otherwise);
     let bit = |ir: &Ir, value: Value| ir.constant(value).filter(|constant| *constant.ty() == Type::I1)?.splat::<bool>();
@@ -120,16 +126,23 @@ fn to_select(this: &If, ir: &mut Rewriter<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Runs both arms before it, if one selection can then take its place.
+/// Speculates both arms, so that [`to_select`] can remove the `if`.
+///
+/// `if c { A; yield a } else { B; yield b }  =>  A; B; if c { yield a } else { yield b }`
 fn small_arms(this: &If, ir: &mut Rewriter<'_>) -> Result<()> {
-    let (&[a], &[b]) = (&yielded(ir, this.then)[..], &yielded(ir, this.otherwise)[..]) else { return Ok(()) };
-    let [Some(first), Some(second)] =
-        [this.then, this.otherwise].map(|arm| conditions::speculated(ir, ir.entry_block(arm)?))
-    else {
+    let &[a] = &yielded(ir, this.then)[..] else { return Ok(()) };
+    let &[b] = &yielded(ir, this.otherwise)[..] else { return Ok(()) };
+    let speculatable = |arm| conditions::speculatable_body(ir, ir.entry_block(arm)?);
+    let Some(first) = speculatable(this.then) else { return Ok(()) };
+    let Some(second) = speculatable(this.otherwise) else { return Ok(()) };
+    if !conditions::is_selectable(ir, a, b) {
         return Ok(());
-    };
-    let (here, pays) = (ir.here(), conditions::is_selectable(ir, a, b));
-    first.into_iter().chain(second).filter(|_| pays).try_for_each(|stmt| ir.move_stmt(stmt, here))
+    }
+    let here = ir.here();
+    for stmt in first.into_iter().chain(second) {
+        ir.move_stmt(stmt, here)?;
+    }
+    Ok(())
 }
 
 /// Whether something inside `stmt` needs one of `values` to stay at the function's top level, as an affine symbol must.
@@ -141,38 +154,22 @@ fn needs_at_top_level(stmt: StmtRef<'_>, values: &[Value]) -> bool {
         })
 }
 
-/// Joins the `if` just above, on the same or the opposite condition, and this one.
+/// Joins this `if` with the one just above, on the same or the opposite condition.
+///
+/// `if c { A } else { B }; if c { C } else { D }  =>  if c { A; C } else { B; D }`
 fn merge_with_previous(second: &If, ir: &mut Rewriter<'_>) -> Result<()> {
-    let previous = ir.current().prev().filter(|stmt| !stmt.has_unknown_properties());
-    let Some((above, first)) = previous.and_then(|stmt| Some((stmt.id(), stmt.cast::<If>()?))) else {
-        return Ok(());
-    };
+    let Some(previous) = ir.current().prev().filter(|stmt| !stmt.has_unknown_properties()) else { return Ok(()) };
+    let Some(first) = previous.cast::<If>() else { return Ok(()) };
+    let above = previous.id();
+    let Some(relation) = conditions::relation(ir, first.condition, second.condition) else { return Ok(()) };
     let results: Vec<Value> = [&first.results[..], &second.results].concat();
-    let agrees =
-        conditions::relation(ir, first.condition, second.condition).filter(|_| results.len() <= MOST_MERGED_RESULTS);
-    let Some(agrees) = agrees else { return Ok(()) };
-    if needs_at_top_level(ir.current(), &first.results) {
+    if results.len() > MOST_MERGED_RESULTS || needs_at_top_level(ir.current(), &first.results) {
         return Ok(());
     }
     let mut regions = Vec::new();
     for truth in [true, false] {
-        let (upper, lower) = (first.region(truth), second.region(truth == agrees));
-        let mut values = yielded(ir, upper);
-        for (&result, &value) in first.results.iter().zip(&values) {
-            ir.replace_uses_if(result, value, |found| {
-                found.stmt.ancestors().any(|around| around.parent_region() == Some(lower))
-            })?;
-        }
-        values.extend(yielded(ir, lower));
-        let ends: Vec<Stmt> =
-            [upper, lower].into_iter().filter_map(|region| Some(terminator(ir, region)?.id())).collect();
-        ends.into_iter().try_for_each(|end| ir.delete(end))?;
-        let region = ir.take_region(upper);
-        let block = ir.entry_block(region).unwrap_or_else(|| ir.append_block(region, []));
-        ir.entry_block(lower).map_or(Ok(()), |lower| ir.inline_block(lower, Position::End(block), &[]))?;
-        let location = ir.current().location();
-        ir.insert(Position::End(block), Yield::new(values).with_location(location))?;
-        regions.push(region);
+        let second_truth = if relation == Relation::Same { truth } else { !truth };
+        regions.push(concatenate_arms(ir, &first.results, first.region(truth), second.region(second_truth))?);
     }
     let types = results.iter().map(|&result| ir.ty(result).clone());
     let merged = ir
@@ -185,4 +182,32 @@ fn merge_with_previous(second: &If, ir: &mut Rewriter<'_>) -> Result<()> {
     let new: Vec<Value> = ir.stmt(merged).results().collect();
     ir.replace_with_values(&new[first.results.len()..])?;
     ir.replace(above, &new[..first.results.len()])
+}
+
+/// A region that runs `upper` and then `lower`, and yields the values of both. `upper_results` are those of the parent of `upper`.
+fn concatenate_arms(ir: &mut Rewriter<'_>, upper_results: &[Value], upper: Region, lower: Region) -> Result<Region> {
+    let mut values = yielded(ir, upper);
+    // Within `lower`, it is known which arm gave those results.
+    for (&result, &value) in upper_results.iter().zip(&values) {
+        ir.replace_uses_if(result, value, |usage| {
+            usage.stmt.ancestors().any(|ancestor| ancestor.parent_region() == Some(lower))
+        })?;
+    }
+    values.extend(yielded(ir, lower));
+    for region in [upper, lower] {
+        if let Some(last) = terminator(ir, region).map(StmtRef::id) {
+            ir.delete(last)?;
+        }
+    }
+    let region = ir.take_region(upper);
+    let block = match ir.entry_block(region) {
+        Some(block) => block,
+        None => ir.append_block(region, []),
+    };
+    if let Some(lower) = ir.entry_block(lower) {
+        ir.inline_block(lower, Position::End(block), &[])?;
+    }
+    let location = ir.current().location();
+    ir.insert(Position::End(block), Yield::new(values).with_location(location))?;
+    Ok(region)
 }

@@ -5,10 +5,11 @@ use kirin_core::text::RegionStyle;
 use kirin_core::traits::RunOnce;
 use kirin_fold::prelude::*;
 
-use super::choice::{inline, parse_result_types, simplify_results};
-use super::terminators::{Yield, terminator};
+use super::choice::simplify_results;
+use super::terminators::Yield;
 use crate::cf::Br;
 use crate::func::Func;
+use crate::support::regions::{inline, parse_result_types, terminator};
 
 /// Runs its region once. The region may have several blocks.
 #[derive(Statement, Clone, Debug)]
@@ -28,8 +29,8 @@ pub struct ExecuteRegion {
 }
 
 impl ExecuteRegion {
-    /// An unknown terminator may leave the region, and would then leave another.
-    fn can_open(&self, ir: &Ir) -> bool {
+    /// Whether its blocks may move to the parent. An unknown terminator may leave the region, and would then leave another.
+    fn can_inline(&self, ir: &Ir) -> bool {
         !self.no_inline && !ir.blocks(self.body).filter_map(|block| ir.last_stmt(block)).any(StmtRef::is_unknown)
     }
 
@@ -40,7 +41,8 @@ impl ExecuteRegion {
 
 impl Syntax for ExecuteRegion {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
-        let draft = Self::new_with(parse_result_types(parser)?, parser.eat("no_inline"));
+        let types = parse_result_types(parser)?;
+        let draft = Self::new_with(types, parser.eat("no_inline"));
         Ok(draft.with_regions([parser.region(&[])?]).with_attributes(&parser.attr_dict()?))
     }
 
@@ -64,25 +66,35 @@ pub(super) static EXECUTE: Rewrites<ExecuteRegion> = Rewrites::new(&[
     Rewrite::new("into_blocks", into_blocks),
 ]);
 
-/// Makes the region's blocks those of the function, or the `execute_region`, around it.
+/// Inlines the region's blocks into a parent that may have several: a function, or another `execute_region`.
 fn into_blocks(this: &ExecuteRegion, ir: &mut Rewriter<'_>) -> Result<()> {
     let stmt = ir.current();
     let takes_blocks = stmt.parent_stmt().is_some_and(|parent| parent.is::<Func>() || parent.is::<ExecuteRegion>());
-    if !takes_blocks || !this.can_open(ir) {
+    if !takes_blocks || !this.can_inline(ir) {
         return Ok(());
     }
-    // A split moves all that follows. So the later ones go first, and each statement moves once.
-    let later = std::iter::successors(stmt.next(), |stmt| stmt.next()).filter_map(|stmt| {
-        let other = stmt.cast::<ExecuteRegion>()?;
-        (other.can_open(ir) && ir.blocks(other.body).nth(1).is_some()).then_some((stmt.id(), other))
-    });
-    let all: Vec<_> = std::iter::once((stmt.id(), this.clone())).chain(later).collect();
-    all.iter().rev().try_for_each(|(stmt, region)| open(ir, *stmt, region))
+    // Splitting a block moves all that follows. So the later regions go first, and each statement moves once.
+    let mut pending = vec![(stmt.id(), this.clone())];
+    for later in std::iter::successors(stmt.next(), |stmt| stmt.next()) {
+        if let Some(other) = later.cast::<ExecuteRegion>()
+            && other.can_inline(ir)
+            && ir.blocks(other.body).nth(1).is_some()
+        {
+            pending.push((later.id(), other));
+        }
+    }
+    for (stmt, execute) in pending.iter().rev() {
+        inline_blocks(ir, *stmt, execute)?;
+    }
+    Ok(())
 }
 
-fn open(ir: &mut Ir, stmt: Stmt, this: &ExecuteRegion) -> Result<()> {
-    let (Some(head), Some(entry)) = (ir.stmt(stmt).parent_block(), ir.entry_block(this.body)) else { return Ok(()) };
-    let (location, exits): (_, Vec<Stmt>) = (ir.stmt(stmt).location(), this.exits(ir).map(StmtRef::id).collect());
+/// `A; %r = execute_region { ^entry: .. yield %v }; B  =>  A; br ^entry  ^entry: .. br ^tail(%v)  ^tail(%r): B`
+fn inline_blocks(ir: &mut Ir, stmt: Stmt, this: &ExecuteRegion) -> Result<()> {
+    let Some(head) = ir.stmt(stmt).parent_block() else { return Ok(()) };
+    let Some(entry) = ir.entry_block(this.body) else { return Ok(()) };
+    let location = ir.stmt(stmt).location();
+    let exits: Vec<Stmt> = this.exits(ir).map(StmtRef::id).collect();
     let tail = ir.split_block(stmt)?;
     let types: Vec<Type> = this.results.iter().map(|&result| ir.ty(result).clone()).collect();
     let results: Vec<Value> = types.into_iter().map(|ty| ir.add_argument(tail, ty)).collect();
@@ -91,7 +103,11 @@ fn open(ir: &mut Ir, stmt: Stmt, this: &ExecuteRegion) -> Result<()> {
         let jump = ir.insert(Position::Before(exit), jump)?;
         ir.replace_by(exit, jump)?;
     }
-    ir.blocks(this.body).collect::<Vec<_>>().into_iter().rev().try_for_each(|block| ir.move_block(block, head))?;
+    // Each goes right after `head`, so the last goes first.
+    let blocks: Vec<Block> = ir.blocks(this.body).collect();
+    for block in blocks.into_iter().rev() {
+        ir.move_block(block, head)?;
+    }
     ir.insert(Position::End(head), Br::new(Successor::new(entry, [])).with_location(location))?;
     ir.replace(stmt, &results)
 }

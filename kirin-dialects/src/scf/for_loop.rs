@@ -6,16 +6,17 @@ use kirin_core::text::{Argument, RegionStyle};
 use kirin_core::traits::{Loop, SingleBlock};
 use kirin_fold::prelude::*;
 
-use super::carried::{
-    Dropped, changing, first_twins, parse_assignments, position_in, print_assignments, shrink, shrink_arguments,
-    shrink_terminator, unneeded,
-};
-use super::choice::{inline, is_from_outside, parse_body};
-use super::terminators::{Yield, arguments, check_region, terminator, yielded};
+use super::carried::{drop_dead_carried, forward_carried};
+use super::shrink::{Dropped, shrink};
+use super::terminators::{Yield, parse_body};
 use crate::arith::{AddI, IntPredicate};
+use crate::support::regions::{LoopHeader, arguments, check_region, inline, parse_iter_args, print_assignments};
 use crate::support::signature::expect_types;
 
-/// Runs its body for `lower`, `lower + step` and so on, while that is below `upper`. The counter never wraps.
+/// How many operands stand before the initial values: the two bounds and the step.
+const CONTROL_OPERANDS: usize = 3;
+
+/// Runs its body for `lower`, `lower + step` and so on, while that is below `upper`. The induction variable never wraps.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, speculatable_if = Self::has_safe_bounds)]
@@ -27,19 +28,19 @@ use crate::support::signature::expect_types;
     traits::RegionFlow::CountedLoop,
     ALWAYS_ENTERED,
     BOUNDS,
-    COUNTERS
+    INDUCTION_VALUES
 ))]
 pub struct For {
-    /// The counter's first value.
+    /// The first value of the induction variable.
     #[operand(T: Integer)]
     pub lower: Value,
-    /// The bound, which the counter stays below.
+    /// The bound, which the induction variable stays below.
     #[operand(T)]
     pub upper: Value,
     /// A positive step.
     #[operand(T)]
     pub step: Value,
-    /// The first value of each that is carried from trip to trip.
+    /// The initial value of each loop-carried value.
     #[operand]
     pub initial: Vec<Value>,
     /// Their last values.
@@ -48,7 +49,7 @@ pub struct For {
     /// Whether the bounds and the step are unsigned.
     #[attribute(name = "unsignedCmp", unit)]
     pub unsigned: bool,
-    /// It takes the counter and the carried values, and yields the next carried values.
+    /// It takes the induction variable and the carried values, and yields the next carried values.
     #[region]
     pub body: Region,
 }
@@ -66,39 +67,56 @@ impl For {
     fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
         let ir = stmt.ir();
         expect_types(ir, "it starts from", self.initial.iter().copied(), stmt.results().map(|result| ir.ty(result)))?;
-        check_region::<Yield>(ir, self.body, std::iter::once(self.lower).chain(stmt.results()), (0, stmt.results()))
+        check_region::<Yield>(ir, self.body, std::iter::once(self.lower).chain(stmt.results()), stmt.results())
     }
 
     fn is_below(&self, a: &Int, b: &Int) -> bool {
-        if self.unsigned { IntPredicate::Ult } else { IntPredicate::Slt }.holds(a, b)
+        let predicate = if self.unsigned { IntPredicate::Ult } else { IntPredicate::Slt };
+        predicate.holds(a, b)
     }
 
+    fn is_positive(&self, step: &Int) -> bool {
+        self.is_below(&step.like(0), step)
+    }
+
+    /// Whether the header cannot be undefined behaviour: nothing in it is poison, and the step is positive.
     fn has_safe_bounds(&self, lookup: &dyn Lookup) -> bool {
         let int = |value: Value| lookup.constant(value)?.splat::<Int>();
-        int(self.lower).and(int(self.upper)).and(int(self.step)).is_some_and(|step| self.is_below(&step.like(0), &step))
+        int(self.lower).is_some()
+            && int(self.upper).is_some()
+            && int(self.step).is_some_and(|step| self.is_positive(&step))
+    }
+
+    /// Constant bounds that give the same trip count: its own, or `0` and `n` for a loop from `x` to `x + n`.
+    fn equivalent_bounds(&self, ir: &Ir) -> Option<(Int, Int)> {
+        let int = |value: Value| ir.constant(value)?.splat::<Int>();
+        if let Some(bounds) = int(self.lower).zip(int(self.upper)) {
+            return Some(bounds);
+        }
+        let sum = ir.defining_stmt(self.upper)?.cast::<AddI>()?;
+        // Without its flag the sum may wrap, and the loop not run.
+        let cannot_wrap = if self.unsigned { sum.overflow.nuw } else { sum.overflow.nsw };
+        if sum.lhs != self.lower || !cannot_wrap {
+            return None;
+        }
+        let offset = int(sum.rhs)?;
+        Some((offset.like(0), offset))
     }
 
     fn trips(&self, ir: &Ir) -> Trips {
-        let int = |value: Value| ir.constant(value)?.splat::<Int>();
-        // Without its flag the sum may wrap, and the loop not run.
-        let offset = ir.defining_stmt(self.upper).and_then(StmtRef::cast::<AddI>).and_then(|add| {
-            int(add.rhs)
-                .filter(|_| add.lhs == self.lower && if self.unsigned { add.overflow.nuw } else { add.overflow.nsw })
-        });
-        match int(self.lower).zip(int(self.upper)).or_else(|| offset.map(|offset| (offset.like(0), offset))) {
-            _ if self.lower == self.upper => Trips::Never,
-            Some((lower, upper)) if !self.is_below(&lower, &upper) => Trips::Never,
-            Some((lower, upper)) => {
-                let (distance, step) =
-                    (&upper - lower, int(self.step).filter(|step| self.is_below(&step.like(0), step)));
-                if distance.cmp_unsigned(&step.unwrap_or(upper.like(1))).is_le() {
-                    Trips::Once
-                } else {
-                    Trips::AtLeastOnce
-                }
-            }
-            None => Trips::Unknown,
+        if self.lower == self.upper {
+            return Trips::Never;
         }
+        let Some((lower, upper)) = self.equivalent_bounds(ir) else { return Trips::Unknown };
+        if !self.is_below(&lower, &upper) {
+            return Trips::Never;
+        }
+        let distance = &upper - lower;
+        let least_step = match ir.constant(self.step).and_then(Constant::splat::<Int>) {
+            Some(step) if self.is_positive(&step) => step,
+            _ => upper.like(1),
+        };
+        if distance.cmp_unsigned(&least_step).is_le() { Trips::Once } else { Trips::AtLeastOnce }
     }
 }
 
@@ -106,69 +124,84 @@ const ALWAYS_ENTERED: traits::AlwaysEntered = traits::AlwaysEntered(|stmt| {
     stmt.cast::<For>().is_some_and(|this| matches!(this.trips(stmt.ir()), Trips::Once | Trips::AtLeastOnce))
 });
 
-const BOUNDS: traits::CounterBounds =
-    traits::CounterBounds(|stmt| stmt.cast().map(|this: For| ([this.lower.into(), this.upper.into()], !this.unsigned)));
+const BOUNDS: traits::CounterBounds = traits::CounterBounds(|stmt| {
+    let this = stmt.cast::<For>()?;
+    let is_signed = !this.unsigned;
+    Some(([this.lower.into(), this.upper.into()], is_signed))
+});
 
-const COUNTERS: traits::Counters = traits::Counters(|stmt, most| {
-    let (this, ir) = (stmt.cast::<For>()?, stmt.ir());
-    let [lower, upper, step] = [this.lower, this.upper, this.step].map(|value| ir.constant(value)?.splat::<Int>());
-    let (upper, step) = (upper?, step.filter(|step| this.is_below(&step.like(0), step))?);
-    let all = std::iter::successors(Some(lower?), |last| last.checked_add(&step, !this.unsigned))
-        .take_while(|next| this.is_below(next, &upper));
-    let all: Vec<Constant> =
-        all.take(most.saturating_add(1)).map(|next| Constant::new(ir.ty(this.lower).clone(), next)).collect();
-    (all.len() <= most).then_some(all)
+const INDUCTION_VALUES: traits::Counters = traits::Counters(|stmt, most| {
+    let this = stmt.cast::<For>()?;
+    let ir = stmt.ir();
+    let int = |value: Value| ir.constant(value)?.splat::<Int>();
+    let lower = int(this.lower)?;
+    let upper = int(this.upper)?;
+    let step = int(this.step).filter(|step| this.is_positive(step))?;
+    let is_signed = !this.unsigned;
+    let values: Vec<Constant> = std::iter::successors(Some(lower), |last| last.checked_add(&step, is_signed))
+        .take_while(|next| this.is_below(next, &upper))
+        .take(most.saturating_add(1))
+        .map(|next| Constant::new(ir.ty(this.lower).clone(), next))
+        .collect();
+    (values.len() <= most).then_some(values)
 });
 
 impl Control for For {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
-        let (ir, ended) = (frame.stmt().ir(), frame.yielded());
+        let stmt = frame.stmt();
+        let ir = stmt.ir();
         let mut arguments = ir.entry_block(self.body).into_iter().flat_map(|block| ir.arguments(block));
-        let counter = arguments.next().ok_or_else(|| Fault::unsupported("its body takes no counter"))?;
-        let (upper, step): (Int, Int) = (frame.decide(self.upper)?, frame.decide(self.step)?);
-        if !self.is_below(&step.like(0), &step) {
+        let induction_variable = arguments.next().ok_or_else(|| Fault::unsupported("its body takes no counter"))?;
+        let upper: Int = frame.decide(self.upper)?;
+        let step: Int = frame.decide(self.step)?;
+        if !self.is_positive(&step) {
             return Err(Fault::undefined("the step of a loop is not positive"));
         }
-        let (next, mut carried) = match ended {
-            None => (Some(frame.decide(self.lower)?), frame.stmt().operands().skip(3)),
-            Some(terminator) => {
-                let last: Int = frame.decide(counter)?;
-                #[expect(clippy::iter_skip_zero, reason = "both arms need one type")]
-                (Some(&last + step).filter(|next| self.is_below(&last, next)), terminator.operands().skip(0))
-            }
+        let next = if frame.yielded().is_none() {
+            Some(frame.decide(self.lower)?)
+        } else {
+            let last: Int = frame.decide(induction_variable)?;
+            let next = &last + step;
+            // A sum that wraps around ends the loop.
+            self.is_below(&last, &next).then_some(next)
         };
+        let (source, skipped) = match frame.yielded() {
+            Some(terminator) => (terminator, 0),
+            None => (stmt, CONTROL_OPERANDS),
+        };
+        let mut carried = source.operands().skip(skipped);
         let Some(next) = next.filter(|next| self.is_below(next, &upper)) else {
-            frame.assign(&mut frame.stmt().results(), &mut carried);
+            frame.assign(&mut stmt.results(), &mut carried);
             return Ok(Flow::Next);
         };
         frame.assign(&mut arguments, &mut carried);
-        frame.set_datum(counter, next.into());
+        frame.set_datum(induction_variable, next.into());
         Ok(Flow::Enter(self.body))
     }
 }
 
-/// Reads up to the body, and gives the body's arguments too.
-fn parse_header<'a>(parser: &mut Parser<'a>) -> Result<Box<(Draft<For>, Vec<Argument<'a>>)>> {
-    let (unsigned, counter) = (parser.eat("unsigned"), parser.operand()?);
-    let mut bound = |keyword: &str| parser.expect(keyword).and_then(|()| parser.operand());
-    let bounds = [bound("=")?, bound("to")?, bound("step")?];
-    let ((names, initial), types) = match parser.eat("iter_args") {
-        true => (parse_assignments(parser)?, parser.expect("->").and_then(|()| parser.result_types())?),
-        false => Default::default(),
+fn parse_header<'a>(parser: &mut Parser<'a>) -> Result<Box<LoopHeader<'a, For>>> {
+    let unsigned = parser.eat("unsigned");
+    let induction_variable = parser.operand()?;
+    let mut operand_after = |keyword: &str| {
+        parser.expect(keyword)?;
+        parser.operand()
     };
+    let bounds = [operand_after("=")?, operand_after("to")?, operand_after("step")?];
+    let (carried, types) = parse_iter_args(parser)?;
     let ty = if parser.eat(":") { parser.ty()? } else { Type::INDEX };
     let [lower, upper, step] = bounds.map(|name| parser.resolve(name, &ty));
-    let draft = For::new_with(lower?, upper?, step?, parser.resolve_all(&initial, &types)?, types.clone(), unsigned);
-    let arguments =
-        std::iter::once((counter, ty)).chain(names.into_iter().zip(types)).map(|(name, ty)| Argument::new(name, ty));
-    Ok(Box::new((draft, arguments.collect())))
+    let draft =
+        For::new_with(lower?, upper?, step?, parser.resolve_all(&carried.values, &types)?, types.clone(), unsigned);
+    let arguments = [Argument::new(induction_variable, ty)].into_iter().chain(carried.into_arguments(types)).collect();
+    Ok(Box::new(LoopHeader { draft, arguments }))
 }
 
 impl Syntax for For {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
         let header = parse_header(parser)?;
-        let body = parse_body(parser, &header.1)?;
-        Ok(header.0.with_regions([body]).with_attributes(&parser.attr_dict()?))
+        let body = parse_body(parser, &header.arguments)?;
+        Ok(header.draft.with_regions([body]).with_attributes(&parser.attr_dict()?))
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
@@ -188,57 +221,20 @@ impl Syntax for For {
 }
 
 pub(super) static FOR: Rewrites<For> = Rewrites::new(&[
+    // A loop that never runs is its initial values. One that runs once is its body, with `lower` for the induction variable.
     Rewrite::new("at_most_one_trip", |this, ir| match this.trips(ir) {
         Trips::Never => ir.replace_with_values(&this.initial),
         Trips::Once => inline(ir, this.body, &[&[this.lower], &this.initial[..]].concat()),
         Trips::AtLeastOnce | Trips::Unknown => Ok(()),
     }),
     Rewrite::new("known_carried", |this, ir| {
-        let runs = this.trips(ir) == Trips::AtLeastOnce;
-        forward_carried(ir, this.body, &this.initial, &this.results, runs)
+        let is_entered = this.trips(ir) == Trips::AtLeastOnce;
+        forward_carried(ir, &this.results, is_entered)
     }),
-    Rewrite::new("unused_carried", |this, ir| {
-        let (stmt, Some(unused)) = (ir.current().id(), drop_unused_carried(ir, this.body, &this.results)?) else {
-            return Ok(());
-        };
-        shrink(ir, stmt, Dropped(3, &unused), Dropped(0, &unused))
+    // %unused = for iter_args(%a = %x) { yield %n }  =>  for { }, if %a is only ever passed on
+    Rewrite::new("unused_carried", |_, ir| {
+        let stmt = ir.current().id();
+        let Some(dead) = drop_dead_carried(ir)? else { return Ok(()) };
+        shrink(ir, stmt, Dropped::marked(&dead).after(CONTROL_OPERANDS), Dropped::marked(&dead))
     }),
 ]);
-
-/// Replaces the carried values that never change or that repeat another, and results that every trip gives alike.
-pub(crate) fn forward_carried(
-    ir: &mut Ir,
-    body: Region,
-    initial: &[Value],
-    results: &[Value],
-    runs: bool,
-) -> Result<()> {
-    let (arguments, next) = (&arguments(ir, body)[1..], yielded(ir, body));
-    let changes = changing(initial, &next, |value| position_in(ir, body, value)?.checked_sub(1));
-    for (index, twin) in first_twins(initial.iter().zip(&next)).into_iter().enumerate() {
-        let (initial, argument, result) = (initial[index], arguments[index], results[index]);
-        if !changes[index] {
-            ir.replace_uses(argument, initial)?;
-            ir.replace_uses(result, initial)?;
-        } else if let Some(twin) = twin {
-            ir.replace_uses(argument, arguments[twin])?;
-            ir.replace_uses(result, results[twin])?;
-        } else if runs && is_from_outside(ir, next[index], body) {
-            ir.replace_uses(result, next[index])?;
-        }
-    }
-    Ok(())
-}
-
-/// Takes the carried values that nothing needs out of a loop's `body`, and tells which those were, if there were any.
-pub(crate) fn drop_unused_carried(ir: &mut Ir, body: Region, results: &[Value]) -> Result<Option<Vec<bool>>> {
-    let rows = arguments(ir, body).into_iter().skip(1).zip(results).zip(yielded(ir, body));
-    let rows: Vec<_> = rows.map(|((argument, &result), next)| (argument, Some(result), next)).collect();
-    let end = terminator(ir, body);
-    let unused = unneeded(ir, &rows, |found| Some(found.stmt) == end);
-    if !unused.contains(&true) {
-        return Ok(None);
-    }
-    shrink_terminator(ir, body, Dropped(0, &unused))?;
-    shrink_arguments(ir, body, Dropped(1, &unused)).map(|()| Some(unused))
-}

@@ -5,26 +5,26 @@ use kirin_core::text::{Argument, RegionStyle};
 use kirin_core::traits::{GraphRegions, Loop, NoTerminator, SingleBlock};
 use kirin_fold::prelude::*;
 
-use super::parallel::trips;
-use super::{advance, arguments, parse_assignments, parse_result_types, print_assignments, terminator};
+use crate::support::loop_nest::{LoopRange, TripCount, next_iteration};
 use crate::support::mixed::{Mixed, StaticList, number};
+use crate::support::regions::{Assignments, arguments, inline, parse_result_types, print_assignments, terminator};
 use crate::support::signature::expect_types;
 
-/// A nest of loops whose trips run at once, and may each fill in a part of some tensors.
+/// A nest of loops whose iterations run at once, and may each fill in a part of some tensors.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control, traits::Lint), traits(Loop, SingleBlock))]
 pub struct Forall {
-    /// The starts that are not known.
+    /// The dynamic lower bounds.
     #[operand(= Type::INDEX)]
     pub lowers: Vec<Value>,
-    /// The ends that are not known.
+    /// The dynamic upper bounds.
     #[operand(= Type::INDEX)]
     pub uppers: Vec<Value>,
-    /// The steps that are not known.
+    /// The dynamic steps.
     #[operand(= Type::INDEX)]
     pub steps: Vec<Value>,
-    /// Where each counter starts.
+    /// Where each induction variable starts.
     #[attribute(name = "staticLowerBound")]
     pub static_lowers: StaticList,
     /// What each stays below.
@@ -39,15 +39,16 @@ pub struct Forall {
     /// The tensors, after.
     #[result]
     pub results: Vec<Value>,
-    /// Which processors run the trips.
+    /// Which processors run the iterations.
     #[attribute(no_parameter)]
     pub mapping: Option<Attr>,
-    /// Takes the counters and the tensors, and ends in an [`InParallel`].
+    /// Takes the induction variables and the tensors, and ends in an [`InParallel`].
     #[region]
     pub body: Region,
 }
 
 impl Forall {
+    /// The lower bounds, the upper bounds and the steps.
     fn lists(&self) -> [Vec<Mixed>; 3] {
         [
             self.static_lowers.with(&self.lowers),
@@ -56,14 +57,16 @@ impl Forall {
         ]
     }
 
-    pub(super) fn bounds(&self) -> Vec<[Mixed; 3]> {
+    pub(super) fn ranges(&self) -> Vec<LoopRange<Mixed>> {
         let [lowers, uppers, steps] = self.lists();
-        lowers.into_iter().zip(uppers).zip(steps).map(|((lower, upper), step)| [lower, upper, step]).collect()
+        LoopRange::zip(&lowers, &uppers, &steps)
     }
 
-    fn from_lists(lists: &[Vec<Mixed>; 3], outputs: Vec<Value>, types: Vec<Type>) -> Draft<Self> {
-        let [lowers, uppers, steps] = lists.each_ref().map(|list| Mixed::split(list));
-        Self::new(lowers.0, uppers.0, steps.0, lowers.1, uppers.1, steps.1, outputs, types)
+    fn from_lists([lowers, uppers, steps]: &[Vec<Mixed>; 3], outputs: Vec<Value>, types: Vec<Type>) -> Draft<Self> {
+        let (lowers, static_lowers) = Mixed::split(lowers);
+        let (uppers, static_uppers) = Mixed::split(uppers);
+        let (steps, static_steps) = Mixed::split(steps);
+        Self::new(lowers, uppers, steps, static_lowers, static_uppers, static_steps, outputs, types)
     }
 
     /// Whether it does nothing but run its body.
@@ -72,14 +75,15 @@ impl Forall {
     }
 
     fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
-        let (ir, count, types) =
-            (stmt.ir(), self.static_uppers.len(), || stmt.results().map(|result| stmt.ir().ty(result)));
+        let ir = stmt.ir();
+        let count = self.static_uppers.len();
+        let types = || stmt.results().map(|result| ir.ty(result));
         self.static_lowers.check("lower bounds", count, &self.lowers)?;
         self.static_uppers.check("upper bounds", count, &self.uppers)?;
         self.static_steps.check("steps", count, &self.steps)?;
-        terminator(ir, self.body)
-            .filter(|last| last.is::<InParallel>())
-            .ok_or("its region must end in `scf.forall.in_parallel`")?;
+        if !terminator(ir, self.body).is_some_and(StmtRef::is::<InParallel>) {
+            return Err("its region must end in `scf.forall.in_parallel`".into());
+        }
         expect_types(ir, "it starts from", self.outputs.iter().copied(), types())?;
         expect_types(
             ir,
@@ -123,38 +127,44 @@ impl Control for Forall {
             Mixed::Known(known) => Ok(known),
             Mixed::Value(value) => frame.decide(value).map(|int: Int| number(&int)),
         };
-        let bounds = self.bounds().into_iter().map(|[a, b, c]| Ok([decide(a)?, decide(b)?, decide(c)?]));
-        let bounds = bounds.collect::<Result<Vec<_>, Fault>>()?;
-        advance(frame, self.body, &bounds)
+        let ranges = self.ranges().into_iter().map(|range| range.try_map(decide)).collect::<Result<Vec<_>, Fault>>()?;
+        next_iteration(frame, self.body, &ranges)
     }
 }
 
 impl Syntax for Forall {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
         let mut inside = parser.list("(", ")", |parser| Ok(Argument::new(parser.operand()?, Type::INDEX)))?;
-        let (is_normal, all) = (parser.peek("in"), |number| vec![Mixed::Known(number); inside.len()]);
-        let mut list = |keyword: &str| parser.expect(keyword).and_then(|()| Mixed::parse_list(parser, "(", ")"));
-        let lists = if is_normal { [all(0), list("in")?, all(1)] } else { [list("=")?, list("to")?, list("step")?] };
-        let (names, outputs) = if parser.eat("shared_outs") { parse_assignments(parser)? } else { Default::default() };
+        // `in (..)` is short for a range from 0 with a step of 1.
+        let is_normalized = parser.peek("in");
+        let all = |number| vec![Mixed::Known(number); inside.len()];
+        let mut list = |keyword: &str| {
+            parser.expect(keyword)?;
+            Mixed::parse_list(parser, "(", ")")
+        };
+        let lists =
+            if is_normalized { [all(0), list("in")?, all(1)] } else { [list("=")?, list("to")?, list("step")?] };
+        let outputs = if parser.eat("shared_outs") { Assignments::parse(parser)? } else { Assignments::default() };
         let types = parse_result_types(parser)?;
-        let draft = Self::from_lists(&lists, parser.resolve_all(&outputs, &types)?, types.clone());
-        inside.extend(names.into_iter().zip(types).map(|(name, ty)| Argument::new(name, ty)));
-        let (body, empty) = (parser.region(&inside)?, parser.empty_region());
+        let draft = Self::from_lists(&lists, parser.resolve_all(&outputs.values, &types)?, types.clone());
+        inside.extend(outputs.into_arguments(types));
+        let body = parser.region(&inside)?;
+        let empty = parser.empty_region();
         parser.ensure_block(empty);
         parser.ensure_terminator(body, InParallel::new().with_regions([empty]))?;
         Ok(draft.with_regions([body]).with_attributes(&parser.attr_dict()?))
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
-        let (ir, [lowers, uppers, steps]) = (printer.stmt().ir(), self.lists());
-        let inside = arguments(ir, self.body);
+        let [lowers, uppers, steps] = self.lists();
+        let inside = arguments(printer.stmt().ir(), self.body);
         printer.text(" (").operands(inside[..uppers.len()].iter().copied()).text(")");
         if lowers.iter().all(|&lower| lower == Mixed::Known(0)) && steps.iter().all(|&step| step == Mixed::Known(1)) {
             Mixed::print_list(printer, " in (", &uppers, ")");
         } else {
-            [(" = (", &lowers), (" to (", &uppers), (" step (", &steps)]
-                .iter()
-                .for_each(|(open, list)| Mixed::print_list(printer, open, list, ")"));
+            Mixed::print_list(printer, " = (", &lowers, ")");
+            Mixed::print_list(printer, " to (", &uppers, ")");
+            Mixed::print_list(printer, " step (", &steps, ")");
         }
         if !self.outputs.is_empty() {
             print_assignments(printer.text(" shared_outs"), &inside[uppers.len()..], &self.outputs);
@@ -168,7 +178,7 @@ impl Syntax for Forall {
     }
 }
 
-/// Ends a trip of a [`Forall`], with the statements that fill in its tensors.
+/// Ends an iteration of a [`Forall`], with the statements that fill in its tensors.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(name = "forall.in_parallel", pure_if_regions_are, terminator, syntax, parents(Forall))]
@@ -192,28 +202,32 @@ impl Syntax for InParallel {
 }
 
 pub(super) static FORALL: Rewrites<Forall> = Rewrites::new(&[
+    // forall (%i) in (%c4)  =>  forall (%i) in (4)
     Rewrite::new("constants", |this, ir| {
         let lists = this.lists().map(|list| list.into_iter().map(|entry| entry.folded(ir, i64::MIN)).collect());
         if lists == this.lists() {
             return Ok(());
         }
-        let draft = Forall::from_lists(
-            &lists,
-            this.outputs.clone(),
-            this.results.iter().map(|&result| ir.ty(result).clone()).collect(),
-        );
-        let draft = this.mapping.iter().fold(draft, |draft, mapping| draft.with_attribute("mapping", mapping));
+        let types = this.results.iter().map(|&result| ir.ty(result).clone()).collect();
+        let mut draft = Forall::from_lists(&lists, this.outputs.clone(), types);
+        if let Some(mapping) = &this.mapping {
+            draft = draft.with_attribute("mapping", mapping);
+        }
         let draft = draft.with_attributes(ir.current().extra_attributes()).with_regions([ir.take_region(this.body)]);
-        ir.replace_with(draft).map(drop)
+        ir.replace_with(draft)?;
+        Ok(())
     }),
+    // A loop without iterations is its outputs. A plain one with one iteration is its body.
     Rewrite::new("few_trips", |this, ir| {
-        let counts: Vec<_> = this.bounds().into_iter().map(|bound| trips(bound.map(Mixed::known))).collect();
-        if counts.contains(&Some(0)) {
+        let ranges = this.ranges();
+        let counts: Vec<_> = ranges.iter().map(|range| range.trip_count(Mixed::known)).collect();
+        if counts.contains(&Some(TripCount::Zero)) {
             return ir.replace_with_values(&this.outputs);
-        } else if !this.is_plain(ir) || this.mapping.is_some() || counts.iter().any(|&count| count != Some(1)) {
+        }
+        if !this.is_plain(ir) || this.mapping.is_some() || counts.iter().any(|&count| count != Some(TripCount::One)) {
             return Ok(());
         }
-        let starts = this.bounds().into_iter().map(|[start, ..]| ir.value(start)).collect::<Result<Vec<_>>>()?;
-        super::inline(ir, this.body, &starts)
+        let lowers = ranges.iter().map(|range| ir.value(range.lower)).collect::<Result<Vec<_>>>()?;
+        inline(ir, this.body, &lowers)
     }),
 ]);

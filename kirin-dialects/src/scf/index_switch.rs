@@ -8,8 +8,9 @@ use kirin_core::interp::{Control, ControlFrame, Flow};
 use kirin_core::text::RegionStyle;
 use kirin_fold::prelude::*;
 
-use super::choice::{inline, parse_body, simplify_results};
-use super::terminators::{Yield, check_region};
+use super::choice::simplify_results;
+use super::terminators::{Yield, parse_body};
+use crate::support::regions::{check_region, inline};
 
 /// The value of each case of an [`IndexSwitch`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +32,7 @@ impl Attribute for Cases {
 #[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control))]
 #[statement(traits(traits::SingleBlock, traits::AnyTypes::new(0), traits::RegionFlow::Choice, CASES))]
 pub struct IndexSwitch {
-    /// Which.
+    /// Chooses the region.
     #[operand(= Type::INDEX)]
     pub key: Value,
     /// The cases, which differ.
@@ -50,9 +51,12 @@ pub struct IndexSwitch {
 
 impl IndexSwitch {
     fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
-        let (cases, mut seen) = (&self.cases.0, HashSet::new());
-        if let Some(again) = cases.iter().find(|&case| !seen.insert(case)) {
-            return Err(format!("it has the case {again} twice"));
+        let cases = &self.cases.0;
+        let mut seen = HashSet::new();
+        for case in cases.iter() {
+            if !seen.insert(case) {
+                return Err(format!("it has the case {case} twice"));
+            }
         }
         if cases.len() != self.bodies.len() {
             return Err(format!(
@@ -61,24 +65,24 @@ impl IndexSwitch {
                 cases.len()
             ));
         }
-        stmt.regions()
-            .try_for_each(|region| check_region::<Yield>(stmt.ir(), region, std::iter::empty(), (0, stmt.results())))
+        for region in stmt.regions() {
+            check_region::<Yield>(stmt.ir(), region, std::iter::empty(), stmt.results())?;
+        }
+        Ok(())
     }
 
     fn region(&self, key: &Int) -> Region {
-        self.cases
-            .0
-            .iter()
-            .position(|&case| key.to_i128() == Some(case.into()))
-            .map_or(self.default, |index| self.bodies[index])
+        match self.cases.0.iter().position(|&case| key.to_i128() == Some(case.into())) {
+            Some(index) => self.bodies[index],
+            None => self.default,
+        }
     }
 }
 
+/// The default comes first, as among the regions.
 const CASES: traits::Selector = traits::Selector(|stmt| {
-    let cases = |switch: IndexSwitch| {
-        [None].into_iter().chain(switch.cases.0.iter().map(|&case| Some(Int::new(64, case.into())))).collect()
-    };
-    stmt.cast().map(cases).unwrap_or_default()
+    let Some(switch) = stmt.cast::<IndexSwitch>() else { return Vec::new() };
+    [None].into_iter().chain(switch.cases.0.iter().map(|&case| Some(Int::new(64, case.into())))).collect()
 });
 
 impl Control for IndexSwitch {
@@ -89,15 +93,18 @@ impl Control for IndexSwitch {
 
 impl Syntax for IndexSwitch {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
-        let (key, attributes) =
-            (parser.operand().and_then(|name| parser.resolve(name, &Type::INDEX))?, parser.attr_dict()?);
+        let name = parser.operand()?;
+        let key = parser.resolve(name, &Type::INDEX)?;
+        let attributes = parser.attr_dict()?;
         let types = if parser.eat("->") { parser.types()? } else { Vec::new() };
-        let (mut cases, mut regions) = (Vec::new(), Vec::new());
+        let mut cases = Vec::new();
+        let mut regions = Vec::new();
         while parser.eat("case") {
             cases.push(parser.integer()?);
             regions.push(parse_body(parser, &[])?);
         }
-        regions.insert(0, parser.expect("default").and_then(|()| parse_body(parser, &[]))?);
+        parser.expect("default")?;
+        regions.insert(0, parse_body(parser, &[])?);
         Ok(Self::new(key, Cases(cases.into()), types, 0).with_regions(regions).with_attributes(&attributes))
     }
 

@@ -12,24 +12,22 @@ mod for_loop;
 mod forall;
 mod index_switch;
 mod parallel;
+mod shrink;
 mod terminators;
 mod to_cf;
 mod while_loop;
 
 use kirin_core::dialect;
 
-pub(crate) use carried::{parse_assignments, print_assignments};
-pub(crate) use choice::{inline, parse_result_types, print_result_types, simplify_results};
+pub(crate) use carried::{drop_dead_carried, forward_carried};
+pub(crate) use choice::simplify_results;
 pub use conditional::If;
 pub use execute::ExecuteRegion;
 pub use for_loop::For;
-pub(crate) use for_loop::{drop_unused_carried, forward_carried};
 pub use forall::{Forall, InParallel};
 pub use index_switch::{Cases, IndexSwitch};
-pub(crate) use parallel::advance;
 pub use parallel::{Parallel, Reduce, ReduceReturn};
 pub use terminators::{Condition, Yield};
-pub(crate) use terminators::{arguments, check_region, terminator};
 pub use to_cf::convert_to_cf;
 pub use while_loop::While;
 

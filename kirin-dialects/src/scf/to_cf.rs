@@ -1,57 +1,71 @@
 //! Lowers structured control flow to branches.
+//!
+//! Each rewrite splits the block at its statement, moves the blocks of the regions between the two halves, and turns their
+//! terminators into branches. The results become the arguments of the second half. Parallel loops become `scf.for` first.
 
 use kirin_core::Result;
 use kirin_fold::Conversion;
 use kirin_fold::prelude::*;
 
-use super::{Condition, ExecuteRegion, For, If, IndexSwitch, While, Yield};
-use crate::arith::{AddI, CmpI, IndexCast, IntPredicate};
+use super::parallel::inline_reductions;
+use super::{Condition, ExecuteRegion, For, Forall, If, IndexSwitch, Parallel, While, Yield};
+use crate::arith::{AddI, CmpI, IndexCast, IntPredicate, SubI};
 use crate::cf::{Br, CondBr, Switch};
+use crate::support::loop_nest::LoopRange;
 
 /// The pass `convert-scf-to-cf`. A statement stays where only one block may be: in a module, say, or in an unknown statement.
 pub fn convert_to_cf() -> Conversion {
     let has_one_block = |parent: StmtRef<'_>| parent.is_unknown() || parent.has_trait::<traits::SingleBlock>();
     Conversion::new(&RULES, "Lower loops and choices to branches")
         .with_illegal_dialect::<super::Scf>()
-        .with_legal_if(|stmt| stmt.cast::<super::Forall>().is_some_and(|repeat| !repeat.is_plain(stmt.ir())))
+        .with_legal_if(|stmt| stmt.cast::<Forall>().is_some_and(|forall| !forall.is_plain(stmt.ir())))
         .with_legal_if(move |stmt| stmt.is_terminator() || stmt.parent_stmt().is_none_or(has_one_block))
 }
 
 static RULES: RuleSet = RuleSet::new("convert-scf-to-cf", &[&IF, &FOR, &WHILE, &EXECUTE, &SWITCH, &PARALLEL, &FORALL]);
 
-/// The place of a statement, cut open: blocks go between `head` and `tail`, whose arguments will be its results.
-struct Gap {
+/// A block that is split at the current statement.
+struct SplitBlock {
+    /// What stood before the statement. It has no terminator until [`Self::finish`].
     head: Block,
+    /// The block after which the next is moved in.
     last: Block,
+    /// The statement and what follows it.
     tail: Block,
 }
 
-impl Gap {
-    fn open(ir: &mut Rewriter<'_>) -> Result<Self> {
+impl SplitBlock {
+    fn new(ir: &mut Rewriter<'_>) -> Result<Self> {
         let stmt = ir.current();
-        let (id, tail) = (stmt.id(), stmt.parent_block().ok_or_else(|| stmt.error("it is in no block"))?);
-        ir.split_head(id).map(|head| Self { head, last: head, tail })
+        let tail = stmt.parent_block().ok_or_else(|| stmt.error("it is in no block"))?;
+        let stmt = stmt.id();
+        let head = ir.split_head(stmt)?;
+        Ok(Self { head, last: head, tail })
     }
 
-    /// Moves the blocks of `region` in, and gives them.
-    fn take(&mut self, ir: &mut Rewriter<'_>, region: Region) -> Result<Vec<Block>> {
+    /// Moves the blocks of `region` in, and returns them.
+    fn move_in(&mut self, ir: &mut Rewriter<'_>, region: Region) -> Result<Vec<Block>> {
         let blocks: Vec<Block> = ir.blocks(region).collect();
-        blocks.iter().try_for_each(|&block| ir.move_block(block, std::mem::replace(&mut self.last, block)))?;
+        for &block in &blocks {
+            ir.move_block(block, self.last)?;
+            self.last = block;
+        }
         Ok(blocks)
     }
 
-    /// Moves the blocks of `region` in, turns each `Yield` into a branch to `target`, and gives the way into the region.
-    fn take_leading_to(&mut self, ir: &mut Rewriter<'_>, region: Region, target: Block) -> Result<Successor> {
-        let blocks = self.take(ir, region)?;
+    /// Moves the blocks of `region` in, turns each `Yield` into a branch to `target`, and returns the edge into the region.
+    fn move_in_before(&mut self, ir: &mut Rewriter<'_>, region: Region, target: Block) -> Result<Successor> {
+        let blocks = self.move_in(ir, region)?;
         for &block in &blocks {
             if let Some(exit) = ir.last_stmt(block).and_then(StmtRef::cast::<Yield>) {
-                end_with(ir, block, Br::new(Successor::new(target, exit.values)))?;
+                replace_terminator(ir, block, Br::new(Successor::new(target, exit.values)))?;
             }
         }
         Ok(Successor::new(blocks.first().copied().unwrap_or(target), []))
     }
 
-    fn close<S>(self, ir: &mut Rewriter<'_>, branch: Draft<S>) -> Result<()> {
+    /// Ends the head with `branch`, and replaces the statement by new arguments of the tail.
+    fn finish<S>(self, ir: &mut Rewriter<'_>, branch: Draft<S>) -> Result<()> {
         let types: Vec<Type> = ir.current().results().map(|result| ir.ty(result).clone()).collect();
         let results: Vec<Value> = types.into_iter().map(|ty| ir.add_argument(self.tail, ty)).collect();
         let branch = branch.with_location(ir.current().location());
@@ -60,101 +74,125 @@ impl Gap {
     }
 }
 
-/// Puts `branch` in the place of the block's terminator.
-fn end_with<S>(ir: &mut Ir, block: Block, branch: Draft<S>) -> Result<()> {
+fn replace_terminator<S>(ir: &mut Ir, block: Block, branch: Draft<S>) -> Result<()> {
     let exit = ir.last_stmt(block).ok_or_else(|| Error::new("a block has no terminator"))?.id();
-    ir.insert(Position::Before(exit), branch).and_then(|_| ir.delete(exit))
+    ir.insert(Position::Before(exit), branch)?;
+    ir.delete(exit)
 }
 
 fn only_block(ir: &Rewriter<'_>, region: Region) -> Result<Block> {
     ir.single_block(region).ok_or_else(|| ir.current().error("its region must be one block"))
 }
 
-static IF: Rewrites<If> = Rewrites::new(&[Rewrite::new("to_branches", |choice, ir| {
-    let mut gap = Gap::open(ir)?;
-    let (then, otherwise) =
-        (gap.take_leading_to(ir, choice.then, gap.tail)?, gap.take_leading_to(ir, choice.otherwise, gap.tail)?);
-    gap.close(ir, CondBr::new(choice.condition, then, otherwise, None))
+//             cond_br %c, ^then, ^else
+// ^then:      ..  br ^tail(yielded)
+// ^else:      ..  br ^tail(yielded)
+static IF: Rewrites<If> = Rewrites::new(&[Rewrite::new("to_branches", |this, ir| {
+    let mut split = SplitBlock::new(ir)?;
+    let then = split.move_in_before(ir, this.then, split.tail)?;
+    let otherwise = split.move_in_before(ir, this.otherwise, split.tail)?;
+    split.finish(ir, CondBr::new(this.condition, then, otherwise, None))
 })]);
 
-static EXECUTE: Rewrites<ExecuteRegion> = Rewrites::new(&[Rewrite::new("to_branches", |once, ir| {
-    let mut gap = Gap::open(ir)?;
-    let body = gap.take_leading_to(ir, once.body, gap.tail)?;
-    gap.close(ir, Br::new(body))
+static EXECUTE: Rewrites<ExecuteRegion> = Rewrites::new(&[Rewrite::new("to_branches", |this, ir| {
+    let mut split = SplitBlock::new(ir)?;
+    let body = split.move_in_before(ir, this.body, split.tail)?;
+    split.finish(ir, Br::new(body))
 })]);
 
-static SWITCH: Rewrites<IndexSwitch> = Rewrites::new(&[Rewrite::new("to_branches", |switch, ir| {
-    let (ty, mut cases) = (Type::int(64), Vec::new());
-    let (key, mut gap) = (ir.value(IndexCast::new(switch.key, ty.clone()))?, Gap::open(ir)?);
-    for (&value, &body) in switch.cases.0.iter().zip(&switch.bodies) {
-        cases.push((Int::new(64, value.into()), gap.take_leading_to(ir, body, gap.tail)?));
+// As for `if`, with a `cf.switch`. That takes no `index`, so the key is cast to `i64`.
+static SWITCH: Rewrites<IndexSwitch> = Rewrites::new(&[Rewrite::new("to_branches", |this, ir| {
+    let ty = Type::int(64);
+    let key = ir.value(IndexCast::new(this.key, ty.clone()))?;
+    let mut split = SplitBlock::new(ir)?;
+    let mut cases = Vec::new();
+    for (&value, &body) in this.cases.0.iter().zip(&this.bodies) {
+        cases.push((Int::new(64, value.into()), split.move_in_before(ir, body, split.tail)?));
     }
-    let default = gap.take_leading_to(ir, switch.default, gap.tail)?;
-    gap.close(ir, Switch::from_cases(key, &ty, default, cases))
+    let default = split.move_in_before(ir, this.default, split.tail)?;
+    split.finish(ir, Switch::from_cases(key, &ty, default, cases))
 })]);
 
-static WHILE: Rewrites<While> = Rewrites::new(&[Rewrite::new("to_branches", |repeat, ir| {
-    let (before, mut gap) = (only_block(ir, repeat.before)?, Gap::open(ir)?);
-    gap.take(ir, repeat.before)?;
-    let after = gap.take_leading_to(ir, repeat.after, before)?.block;
+//             br ^before(initial)
+// ^before:    ..  cond_br %c, ^after(values), ^tail(values)
+// ^after:     ..  br ^before(yielded)
+static WHILE: Rewrites<While> = Rewrites::new(&[Rewrite::new("to_branches", |this, ir| {
+    let before = only_block(ir, this.before)?;
+    let mut split = SplitBlock::new(ir)?;
+    split.move_in(ir, this.before)?;
+    let after = split.move_in_before(ir, this.after, before)?.block;
     if let Some(Condition { condition, values }) = ir.last_stmt(before).and_then(StmtRef::cast) {
-        end_with(
-            ir,
-            before,
-            CondBr::new(condition, Successor::new(after, values.clone()), Successor::new(gap.tail, values), None),
-        )?;
+        let stay = Successor::new(after, values.clone());
+        let exit = Successor::new(split.tail, values);
+        replace_terminator(ir, before, CondBr::new(condition, stay, exit, None))?;
     }
-    gap.close(ir, Br::new(Successor::new(before, repeat.initial.iter().copied())))
+    split.finish(ir, Br::new(Successor::new(before, this.initial.iter().copied())))
 })]);
 
-// The test stands at the end of the body, on the distance that is left, so that a counter which would wrap around ends the loop.
-static FOR: Rewrites<For> = Rewrites::new(&[Rewrite::new("to_branches", |repeat, ir| {
-    let (body, below) =
-        (only_block(ir, repeat.body)?, if repeat.unsigned { IntPredicate::Ult } else { IntPredicate::Slt });
-    let (enters, mut gap) = (ir.value(CmpI::new(below, repeat.lower, repeat.upper))?, Gap::open(ir)?);
-    gap.take(ir, repeat.body)?;
-    let tail = gap.tail;
-    let branch = |condition, counter, values: &[Value]| {
-        let again = Successor::new(body, [counter].into_iter().chain(values.iter().copied()));
-        CondBr::new(condition, again, Successor::new(tail, values.iter().copied()), None)
+// The loop is rotated. Its latch tests the distance that is left, so that an induction variable that would wrap around ends it.
+//
+//             cond_br lower < upper, ^body(lower, initial), ^tail(initial)
+// ^body(%i):  ..  cond_br step <u upper - %i, ^body(%i + step, yielded), ^tail(yielded)
+static FOR: Rewrites<For> = Rewrites::new(&[Rewrite::new("to_branches", |this, ir| {
+    let body = only_block(ir, this.body)?;
+    let below = if this.unsigned { IntPredicate::Ult } else { IntPredicate::Slt };
+    let enters = ir.value(CmpI::new(below, this.lower, this.upper))?;
+    let mut split = SplitBlock::new(ir)?;
+    split.move_in(ir, this.body)?;
+    let tail = split.tail;
+    let branch = |condition, induction_value, carried: &[Value]| {
+        let stay = Successor::new(body, [induction_value].into_iter().chain(carried.iter().copied()));
+        CondBr::new(condition, stay, Successor::new(tail, carried.iter().copied()), None)
     };
-    let exit = ir.last_stmt(body).and_then(|last| Some((last.id(), last.cast::<Yield>()?)));
-    if let Some(((exit, Yield { values }), counter)) = exit.zip(ir.arguments(body).next()) {
-        let mut end = ir.at(Position::Before(exit));
-        let goes_on =
-            end.value(CmpI::new(IntPredicate::Ult, repeat.step, crate::arith::SubI::new(repeat.upper, counter)))?;
-        let next = end.value(AddI::new(counter, repeat.step))?;
-        end_with(ir, body, branch(goes_on, next, &values))?;
+    if let Some(last) = ir.last_stmt(body)
+        && let Some(Yield { values }) = last.cast()
+        && let Some(induction_variable) = ir.arguments(body).next()
+    {
+        let position = Position::Before(last.id());
+        let mut latch = ir.at(position);
+        let repeats =
+            latch.value(CmpI::new(IntPredicate::Ult, this.step, SubI::new(this.upper, induction_variable)))?;
+        let next = latch.value(AddI::new(induction_variable, this.step))?;
+        replace_terminator(ir, body, branch(repeats, next, &values))?;
     }
-    gap.close(ir, branch(enters, repeat.lower, &repeat.initial))
+    split.finish(ir, branch(enters, this.lower, &this.initial))
 })]);
 
-/// Replaces a parallel loop by a nest of `scf.for`, which are lowered in their turn. So the outermost is made first.
-fn to_nest(ir: &mut Rewriter<'_>, body: Region, bounds: &[[Value; 3]], initial: &[Value]) -> Result<()> {
-    let (body, mut position, mut carried) = (only_block(ir, body)?, ir.here(), initial.to_vec());
-    let (types, mut counters, mut nest) = (ir.builder().types(initial), Vec::new(), Vec::new());
-    for &[lower, upper, step] in bounds {
-        let repeat = ir.build(position, For::new(lower, upper, step, carried, types.clone()))?;
-        let block = ir.append_block(repeat.body, [Type::INDEX].into_iter().chain(types.clone()));
-        counters.extend(ir.arguments(block).next());
-        (position, carried) = (Position::End(block), ir.arguments(block).skip(1).collect());
-        nest.push((block, repeat.results));
+/// Replaces a parallel loop by a nest of `scf.for` that carry its accumulators. These are lowered in their turn, so the outermost
+/// is made first.
+fn to_nest(ir: &mut Rewriter<'_>, body: Region, ranges: &[LoopRange<Value>], initial: &[Value]) -> Result<()> {
+    let body = only_block(ir, body)?;
+    let types = ir.builder().types(initial);
+    let mut position = ir.here();
+    let mut carried = initial.to_vec();
+    let mut induction_variables = Vec::new();
+    let mut nest = Vec::new();
+    for range in ranges {
+        let new = ir.build(position, For::new(range.lower, range.upper, range.step, carried, types.clone()))?;
+        let block = ir.append_block(new.body, [Type::INDEX].into_iter().chain(types.clone()));
+        induction_variables.extend(ir.arguments(block).next());
+        position = Position::End(block);
+        carried = ir.arguments(block).skip(1).collect();
+        nest.push((block, new.results));
     }
-    let last = ir.last_stmt(body).ok_or_else(|| Error::new("a block has no terminator"))?.id();
-    ir.inline_block(body, position, &counters)?;
-    let mut values = super::parallel::dissolve(ir, last, &carried)?;
+    let reduce = ir.last_stmt(body).ok_or_else(|| Error::new("a block has no terminator"))?.id();
+    ir.inline_block(body, position, &induction_variables)?;
+    // The innermost loop yields the new accumulators, and each other one the results of the loop in it.
+    let mut values = inline_reductions(ir, reduce, &carried)?;
     for (block, results) in nest.into_iter().rev() {
-        ir.insert(Position::End(block), Yield::new(std::mem::replace(&mut values, results)))?;
+        ir.insert(Position::End(block), Yield::new(values))?;
+        values = results;
     }
     ir.replace_with_values(&values)
 }
 
-static PARALLEL: Rewrites<super::Parallel> = Rewrites::new(&[Rewrite::new("to_loops", |repeat, ir| {
-    to_nest(ir, repeat.body, &repeat.bounds(), &repeat.initial)
-})]);
+static PARALLEL: Rewrites<Parallel> =
+    Rewrites::new(&[Rewrite::new("to_loops", |this, ir| to_nest(ir, this.body, &this.ranges(), &this.initial))]);
 
-static FORALL: Rewrites<super::Forall> = Rewrites::new(&[Rewrite::new("to_loops", |repeat, ir| {
-    let bounds = repeat.bounds().into_iter().map(|[a, b, c]| Ok([ir.value(a)?, ir.value(b)?, ir.value(c)?]));
-    let bounds = bounds.collect::<Result<Vec<_>>>()?;
-    to_nest(ir, repeat.body, &bounds, &[])
+static FORALL: Rewrites<Forall> = Rewrites::new(&[Rewrite::new("to_loops", |this, ir| {
+    let mut ranges = Vec::new();
+    for range in this.ranges() {
+        ranges.push(range.try_map(|entry| ir.value(entry))?);
+    }
+    to_nest(ir, this.body, &ranges, &[])
 })]);

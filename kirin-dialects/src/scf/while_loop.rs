@@ -6,12 +6,12 @@ use kirin_core::text::{Argument, RegionStyle};
 use kirin_core::traits::{Loop, SingleBlock};
 use kirin_fold::prelude::*;
 
-use super::carried::{
-    Dropped, changing, first_twins, parse_assignments, position_in, print_assignments, shrink, shrink_arguments,
-    shrink_terminator, unneeded,
+use super::carried::{Carried, Passed, find_dead, find_varying, position_in};
+use super::shrink::{Dropped, earlier_duplicates, shrink, shrink_arguments, shrink_terminator};
+use super::terminators::{Condition, Yield};
+use crate::support::regions::{
+    Assignments, arguments, check_region, is_from_outside, print_assignments, terminator, yielded,
 };
-use super::choice::is_from_outside;
-use super::terminators::{Condition, Yield, arguments, check_region, terminator, yielded};
 
 /// Runs `before`; then, as long as that says so, `after` and `before` again.
 #[derive(Statement, Clone, Debug)]
@@ -35,8 +35,8 @@ pub struct While {
 
 impl While {
     fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
-        check_region::<Condition>(stmt.ir(), self.before, stmt.operands(), (1, stmt.results()))?;
-        check_region::<Yield>(stmt.ir(), self.after, stmt.results(), (0, stmt.operands()))
+        check_region::<Condition>(stmt.ir(), self.before, stmt.operands(), stmt.results())?;
+        check_region::<Yield>(stmt.ir(), self.after, stmt.results(), stmt.operands())
     }
 
     fn condition(&self, ir: &Ir) -> Option<Condition> {
@@ -46,18 +46,21 @@ impl While {
 
 impl Control for While {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
-        let (stmt, ir) = (frame.stmt(), frame.stmt().ir());
+        let stmt = frame.stmt();
+        let ir = stmt.ir();
+        // The edge starts at the loop itself, or at the terminator of the region that has just run.
         let source = frame.yielded().unwrap_or(stmt);
         let mut passed = source.operands();
-        let condition = source.is::<Condition>().then(|| passed.next()).flatten();
-        let region = match condition.map(|condition| frame.decide(condition)).transpose()? {
-            None => self.before,
-            Some(true) => self.after,
-            Some(false) => {
+        let mut region = self.before;
+        if source.is::<Condition>()
+            && let Some(condition) = passed.next()
+        {
+            if !frame.decide::<bool>(condition)? {
                 frame.assign(&mut stmt.results(), &mut passed);
                 return Ok(Flow::Next);
             }
-        };
+            region = self.after;
+        }
         frame.assign(&mut ir.entry_block(region).into_iter().flat_map(|block| ir.arguments(block)), &mut passed);
         Ok(Flow::Enter(region))
     }
@@ -65,12 +68,14 @@ impl Control for While {
 
 impl Syntax for While {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
-        let (names, initial) = if parser.peek("(") { parse_assignments(parser)? } else { Default::default() };
-        let (inputs, results) = parser.expect(":").and_then(|()| parser.signature())?;
-        let initial = parser.resolve_all(&initial, &inputs)?;
-        let arguments: Vec<Argument<'_>> =
-            names.into_iter().zip(inputs).map(|(name, ty)| Argument::new(name, ty)).collect();
-        let regions = [parser.region(&arguments)?, parser.expect("do").and_then(|()| parser.region(&[]))?];
+        let carried = if parser.peek("(") { Assignments::parse(parser)? } else { Assignments::default() };
+        parser.expect(":")?;
+        let (inputs, results) = parser.signature()?;
+        let initial = parser.resolve_all(&carried.values, &inputs)?;
+        let arguments: Vec<Argument<'_>> = carried.into_arguments(inputs).collect();
+        let before = parser.region(&arguments)?;
+        parser.expect("do")?;
+        let regions = [before, parser.region(&[])?];
         Ok(Self::new(initial, results).with_regions(regions).with_attributes(&parser.attr_dict_with_keyword()?))
     }
 
@@ -85,9 +90,13 @@ impl Syntax for While {
 }
 
 pub(super) static WHILE: Rewrites<While> = Rewrites::new(&[
+    // while { A; condition(false) %v } do { B }  =>  A, with %v for the results
     Rewrite::new("never_repeats", |this, ir| {
-        let is_over = this.condition(ir).and_then(|end| ir.constant(end.condition)?.splat()) == Some(false);
-        let Some(block) = ir.entry_block(this.before).filter(|_| is_over) else { return Ok(()) };
+        let Some(end) = this.condition(ir) else { return Ok(()) };
+        if ir.constant(end.condition).and_then(Constant::splat) != Some(false) {
+            return Ok(());
+        }
+        let Some(block) = ir.entry_block(this.before) else { return Ok(()) };
         let passed = ir.inline(block, &this.initial)?;
         ir.replace_with_values(&passed[1..])
     }),
@@ -96,57 +105,79 @@ pub(super) static WHILE: Rewrites<While> = Rewrites::new(&[
     Rewrite::new("unused_values", unused_values),
 ]);
 
-/// Replaces what the condition passes on, where that is from outside, repeats another, or is decided by the condition.
+/// Replaces the receivers of what the condition passes on: the arguments of `after`, and the results.
+///
+/// ```text
+/// condition(%c) %outside   =>  the argument and the result are %outside
+/// condition(%c) %v, %v     =>  the second argument and result are the first
+/// condition(%c) %c         =>  the result is false
+/// ```
 fn known_passed(this: &While, ir: &mut Rewriter<'_>) -> Result<()> {
     let Some(end) = this.condition(ir) else { return Ok(()) };
-    let inside = arguments(ir, this.after);
-    for (index, twin) in first_twins(end.values.iter()).into_iter().enumerate() {
-        let (passed, result) = (end.values[index], this.results[index]);
-        let (within, afterwards) = match twin {
-            _ if is_from_outside(ir, passed, this.before) => (passed, passed),
-            Some(twin) => (inside[twin], this.results[twin]),
-            None if passed == end.condition && ir.is_used(result) => (inside[index], ir.value(Constant::from(false))?),
-            None => continue,
+    let arguments = arguments(ir, this.after);
+    for (index, duplicate) in earlier_duplicates(end.values.iter()).into_iter().enumerate() {
+        let passed = end.values[index];
+        let result = this.results[index];
+        let (new_argument, new_result) = if is_from_outside(ir, passed, this.before) {
+            (passed, passed)
+        } else if let Some(earlier) = duplicate {
+            (arguments[earlier], this.results[earlier])
+        } else if passed == end.condition && ir.is_used(result) {
+            (arguments[index], ir.value(Constant::from(false))?)
+        } else {
+            continue;
         };
-        ir.replace_uses(inside[index], within)?;
-        ir.replace_uses(result, afterwards)?;
+        ir.replace_uses(arguments[index], new_argument)?;
+        ir.replace_uses(result, new_result)?;
     }
     Ok(())
 }
 
-/// Replaces the arguments of the first region that never change, or that repeat another.
+/// Replaces the arguments of `before` that are invariant, or that repeat another.
+///
+/// `while (%a = %x) { condition(%c) %a } do { ^bb(%b): yield %b }  =>  %a is %x`
 fn known_carried(this: &While, ir: &mut Rewriter<'_>) -> Result<()> {
     let Some(end) = this.condition(ir) else { return Ok(()) };
-    let (carried, next) = (arguments(ir, this.before), yielded(ir, this.after));
-    let changes = changing(&this.initial, &next, |value| {
-        position_in(ir, this.before, end.values[position_in(ir, this.after, value)?])
+    let carried = Carried::zip(this.initial.iter().copied(), arguments(ir, this.before), yielded(ir, this.after));
+    // A copy goes through both regions.
+    let varies = find_varying(&carried, |next| {
+        let passed = end.values[position_in(ir, this.after, next)?];
+        position_in(ir, this.before, passed)
     });
-    for (index, twin) in first_twins(this.initial.iter().zip(&next)).into_iter().enumerate() {
-        if !changes[index] {
-            ir.replace_uses(carried[index], this.initial[index])?;
-        } else if let Some(twin) = twin {
-            ir.replace_uses(carried[index], carried[twin])?;
+    let duplicates = earlier_duplicates(carried.iter().map(|value| (value.initial, value.next)));
+    for (index, value) in carried.iter().enumerate() {
+        if !varies[index] {
+            ir.replace_uses(value.argument, value.initial)?;
+        } else if let Some(earlier) = duplicates[index] {
+            ir.replace_uses(value.argument, carried[earlier].argument)?;
         }
     }
     Ok(())
 }
 
+/// Drops the arguments of either region that are only passed on, and never reach a real use or a used result.
 fn unused_values(this: &While, ir: &mut Rewriter<'_>) -> Result<()> {
     let Some(end) = this.condition(ir) else { return Ok(()) };
-    let carried = arguments(ir, this.before).into_iter().zip(yielded(ir, this.after));
-    let passed = arguments(ir, this.after).into_iter().zip(&this.results).zip(end.values);
-    let rows: Vec<_> = (carried.map(|(argument, next)| (argument, None, next)))
-        .chain(passed.map(|((argument, &result), value)| (argument, Some(result), value)))
-        .collect();
-    let [condition, last] = [this.before, this.after].map(|region| terminator(ir, region));
-    let unused =
-        unneeded(ir, &rows, |found| Some(found.stmt) == last || (Some(found.stmt) == condition && found.index > 0));
-    if !unused.contains(&true) {
+    let into_before = yielded(ir, this.after).into_iter().zip(arguments(ir, this.before));
+    let into_before = into_before.map(|(value, argument)| Passed { value, argument, result: None });
+    let into_after = end.values.into_iter().zip(arguments(ir, this.after)).zip(&this.results);
+    let into_after = into_after.map(|((value, argument), &result)| Passed { value, argument, result: Some(result) });
+    let passed: Vec<Passed> = into_before.chain(into_after).collect();
+
+    let condition = terminator(ir, this.before);
+    let latch = terminator(ir, this.after);
+    // Operand 0 of the condition is the one that it tests.
+    let dead =
+        find_dead(ir, &passed, |usage| Some(usage.stmt) == latch || (Some(usage.stmt) == condition && usage.index > 0));
+    if !dead.contains(&true) {
         return Ok(());
     }
-    let (carried, passed) = unused.split_at(this.initial.len());
-    let (stmt, carried, results) = (ir.current().id(), Dropped(0, carried), Dropped(0, passed));
-    shrink_terminator(ir, this.before, Dropped(1, passed))?;
+
+    let (dead_in_before, dead_in_after) = dead.split_at(this.initial.len());
+    let carried = Dropped::marked(dead_in_before);
+    let results = Dropped::marked(dead_in_after);
+    let stmt = ir.current().id();
+    shrink_terminator(ir, this.before, results.after(1))?;
     shrink_terminator(ir, this.after, carried)?;
     shrink_arguments(ir, this.before, carried)?;
     shrink_arguments(ir, this.after, results)?;

@@ -13,7 +13,8 @@ pub(crate) fn expect_types<'a>(
     values: impl IntoIterator<Item = Value, IntoIter: Clone>,
     expected: impl IntoIterator<Item = &'a Type, IntoIter: Clone>,
 ) -> Result<(), String> {
-    let (actual, expected) = (values.into_iter().map(|value| lookup.ty(value)), expected.into_iter());
+    let actual = values.into_iter().map(|value| lookup.ty(value));
+    let expected = expected.into_iter();
     if actual.clone().count() == expected.clone().count()
         && actual.clone().zip(expected.clone()).all(|(a, b)| a.is_compatible_with(b))
     {

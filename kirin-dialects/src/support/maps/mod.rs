@@ -22,7 +22,7 @@ impl AffineMap {
     pub fn new(mut dims: usize, mut symbols: usize, results: impl IntoIterator<Item = AffineExpr>) -> Self {
         let results: Arc<[AffineExpr]> = results.into_iter().collect();
         for result in results.iter() {
-            result.each_variable(&mut |variable| match *variable {
+            result.walk_terms(&mut |term| match *term {
                 Term::Dim(index) => dims = dims.max(index + 1),
                 Term::Symbol(index) => symbols = symbols.max(index + 1),
                 _ => {}
@@ -87,7 +87,9 @@ impl IntegerSet {
     pub fn new(dims: usize, symbols: usize, constraints: impl IntoIterator<Item = (AffineExpr, bool)>) -> Self {
         let (mut results, mut equalities): (Vec<_>, Vec<_>) = constraints.into_iter().unzip();
         if results.is_empty() {
-            (results, equalities) = (vec![0.into()], vec![true]);
+            // No constraint is written as `0 == 0`.
+            results.push(0.into());
+            equalities.push(true);
         }
         Self { map: AffineMap::new(dims, symbols, results), equalities: equalities.into() }
     }
@@ -105,11 +107,7 @@ impl IntegerSet {
     /// Whether the point is in the set; `None` as for [`AffineMap::evaluate`].
     pub fn contains(&self, inputs: &[i64]) -> Option<bool> {
         let values = self.map.evaluate(inputs)?;
-        Some(
-            values
-                .iter()
-                .zip(self.equalities())
-                .all(|(&value, &is_equality)| value == 0 || (value > 0 && !is_equality)),
-        )
+        let holds = |(&value, &is_equality): (&i64, &bool)| if is_equality { value == 0 } else { value >= 0 };
+        Some(values.iter().zip(self.equalities()).all(holds))
     }
 }

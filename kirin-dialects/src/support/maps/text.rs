@@ -1,5 +1,6 @@
-//! Reads and writes affine expressions, maps and sets.
+//! Reads and writes affine expressions, maps and sets. Expressions are read by recursive descent: sum, product, factor.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
 
 use kirin_core::Result;
@@ -11,9 +12,11 @@ use super::{AffineExpr, AffineMap, Division, IntegerSet, Term};
 const MOST_TERMS: usize = 1024;
 const MOST_NESTED: usize = 128;
 
+/// In the order of the variants of [`Division`].
 const DIVISIONS: [(&str, Division); 3] =
     [("floordiv", Division::Floor), ("ceildiv", Division::Ceil), ("mod", Division::Mod)];
 
+/// Reads a dimension or a symbol.
 type Variable<'v, 'a> = &'v mut dyn FnMut(&mut Parser<'a>) -> Result<AffineExpr>;
 
 fn within_limits(parser: &Parser<'_>, expr: AffineExpr) -> Result<AffineExpr> {
@@ -41,7 +44,8 @@ pub(crate) fn parse_expr<'a>(parser: &mut Parser<'a>, variable: Variable<'_, 'a>
 fn product<'a>(parser: &mut Parser<'a>, variable: Variable<'_, 'a>) -> Result<AffineExpr> {
     let mut left = factor(parser, variable)?;
     loop {
-        let (start, division) = (parser.mark(), DIVISIONS.iter().find(|(name, _)| parser.eat(name)));
+        let start = parser.mark();
+        let division = DIVISIONS.iter().find(|(name, _)| parser.eat(name));
         if division.is_none() && !parser.eat("*") {
             return Ok(left);
         }
@@ -50,23 +54,26 @@ fn product<'a>(parser: &mut Parser<'a>, variable: Variable<'_, 'a>) -> Result<Af
             return Err(parser
                 .error_at(start, "this is not affine: a divisor, and one of two factors, must be free of dimensions"));
         }
-        left = within_limits(
-            parser,
-            if let Some(&(_, kind)) = division { left.divide(kind, right) } else { left * right },
-        )?;
+        let combined = match division {
+            Some(&(_, kind)) => left.divide(kind, right),
+            None => left * right,
+        };
+        left = within_limits(parser, combined)?;
     }
 }
 
 fn factor<'a>(parser: &mut Parser<'a>, variable: Variable<'_, 'a>) -> Result<AffineExpr> {
-    let (start, mut sign) = (parser.mark(), 1);
+    let start = parser.mark();
+    let mut sign = 1;
     while parser.eat("-") {
         sign = -sign;
     }
     let expr = if parser.peek("(") {
-        let inner = <[AffineExpr; 1]>::try_from(parser.list("(", ")", |parser| parse_expr(parser, variable))?);
+        let list = parser.list("(", ")", |parser| parse_expr(parser, variable))?;
+        let Ok([inner]) = <[AffineExpr; 1]>::try_from(list) else {
+            return Err(parser.error_at(start, "expected one expression in these parentheses"));
+        };
         inner
-            .map(|[inner]| inner)
-            .map_err(|_| parser.error_at(start, "expected one expression in these parentheses"))?
     } else if parser.peek_integer() {
         parser.integer::<i64>()?.into()
     } else {
@@ -77,31 +84,53 @@ fn factor<'a>(parser: &mut Parser<'a>, variable: Variable<'_, 'a>) -> Result<Aff
 
 /// The text of an expression whose dimensions and symbols `name` gives.
 pub(crate) fn show_expr(expr: &AffineExpr, name: &dyn Fn(&Term) -> String) -> String {
+    let mut text = String::new();
+    for (term, factor) in &expr.terms {
+        let shown = show_term(term, *factor, name);
+        push_sign(&mut text, *factor);
+        text += &shown;
+        if factor.unsigned_abs() != 1 {
+            text += " * ";
+            text += &show_magnitude(*factor);
+        }
+    }
+    if expr.constant != 0 || expr.terms.is_empty() {
+        push_sign(&mut text, expr.constant);
+        text += &show_magnitude(expr.constant);
+    }
+    text
+}
+
+/// The text of a term, in parentheses if its `factor` needs them.
+fn show_term(term: &Term, factor: i64, name: &dyn Fn(&Term) -> String) -> String {
+    let (operator, parts) = match term {
+        Term::Product(parts) => ("*", parts),
+        Term::Divided(kind, parts) => (DIVISIONS[*kind as usize].0, parts),
+        variable => return name(variable),
+    };
     let operand = |part: &AffineExpr| match (part.as_constant(), part.as_term()) {
         (Some(0..), _) | (_, Some(Term::Dim(_) | Term::Symbol(_))) => show_expr(part, name),
         _ => format!("({})", show_expr(part, name)),
     };
-    let terms = expr.terms.iter().map(|(term, factor)| {
-        let (operator, parts) = match term {
-            Term::Product(parts) => ("*", parts),
-            Term::Divided(kind, parts) => (DIVISIONS[*kind as usize].0, parts),
-            variable => return (Some(name(variable)), *factor),
-        };
-        let text = format!("{} {operator} {}", operand(&parts[0]), operand(&parts[1]));
-        (Some(if *factor == 1 { text } else { format!("({text})") }), *factor)
-    });
-    let mut text = String::new();
-    for (term, factor) in terms.chain((expr.constant != 0 || expr.terms.is_empty()).then_some((None, expr.constant))) {
-        // MLIR cannot read the magnitude of the least number.
-        let magnitude = factor.checked_abs().map_or_else(|| format!("({} - 1)", -i64::MAX), |size| size.to_string());
-        text += [[" + ", " - "], ["", "-"]][usize::from(text.is_empty())][usize::from(factor < 0)];
-        text += &match term {
-            Some(term) if factor.unsigned_abs() == 1 => term,
-            Some(term) => format!("{term} * {magnitude}"),
-            None => magnitude,
-        };
+    let text = format!("{} {operator} {}", operand(&parts[0]), operand(&parts[1]));
+    if factor == 1 { text } else { format!("({text})") }
+}
+
+/// Writes what stands before a summand of this sign.
+fn push_sign(text: &mut String, number: i64) {
+    if !text.is_empty() {
+        text.push_str(if number < 0 { " - " } else { " + " });
+    } else if number < 0 {
+        text.push('-');
     }
-    text
+}
+
+fn show_magnitude(number: i64) -> String {
+    match number.checked_abs() {
+        Some(magnitude) => magnitude.to_string(),
+        // MLIR cannot read the magnitude of the least number.
+        None => format!("({} - 1)", -i64::MAX),
+    }
 }
 
 impl Display for AffineExpr {
@@ -118,9 +147,18 @@ fn joined(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }
 
+/// The text of a map or a set: how many dimensions and symbols it declares, and its results or constraints.
+struct Parsed<T> {
+    dims: usize,
+    symbols: usize,
+    items: Vec<T>,
+}
+
 impl AffineMap {
+    /// `(d0, d1)[s0]`.
     fn head(&self) -> String {
-        let (dims, symbols) = ((0..self.dims).map(|at| format!("d{at}")), (0..self.symbols).map(|at| format!("s{at}")));
+        let dims = (0..self.dims).map(|at| format!("d{at}"));
+        let symbols = (0..self.symbols).map(|at| format!("s{at}"));
         if self.symbols == 0 {
             format!("({})", joined(dims))
         } else {
@@ -128,32 +166,35 @@ impl AffineMap {
         }
     }
 
-    /// Reads `(dims)[symbols]`, the `separator` and a list of what `item` reads. Returns the counts too.
+    /// Reads `(dims)[symbols]`, the `separator` and a list of what `item` reads.
     fn parse_with<'a, T>(
         parser: &mut Parser<'a>,
         separator: &str,
         item: impl Fn(&mut Parser<'a>, Variable<'_, 'a>) -> Result<T>,
-    ) -> Result<(usize, usize, Vec<T>)> {
-        let (start, dims) = (parser.mark(), parser.list("(", ")", Parser::word)?);
+    ) -> Result<Parsed<T>> {
+        let start = parser.mark();
+        let dims = parser.list("(", ")", Parser::word)?;
         let symbols = if parser.peek("[") { parser.list("[", "]", Parser::word)? } else { Vec::new() };
         let named = dims.iter().zip((0..).map(Term::Dim)).chain(symbols.iter().zip((0..).map(Term::Symbol)));
-        let named: std::collections::HashMap<_, _> = named.collect();
+        let named: HashMap<_, _> = named.collect();
         if named.len() != dims.len() + symbols.len() {
             return Err(parser.error_at(start, "two dimensions or symbols have one name"));
         }
         let mut variable = |parser: &mut Parser<'a>| {
-            let (start, name) = (parser.mark(), parser.word()?);
+            let start = parser.mark();
+            let name = parser.word()?;
             let known = named.get(&name).cloned().map(AffineExpr::of);
             known.ok_or_else(|| parser.error_at(start, format!("`{name}` is neither a dimension nor a symbol")))
         };
         parser.expect(separator)?;
-        Ok((dims.len(), symbols.len(), parser.list("(", ")", |parser| item(parser, &mut variable))?))
+        let items = parser.list("(", ")", |parser| item(parser, &mut variable))?;
+        Ok(Parsed { dims: dims.len(), symbols: symbols.len(), items })
     }
 
     /// Reads `(d0) -> (..)`.
     pub(crate) fn parse_bare(parser: &mut Parser<'_>) -> Result<Self> {
-        Self::parse_with(parser, "->", |parser, variable| parse_expr(parser, variable))
-            .map(|(dims, symbols, results)| Self::new(dims, symbols, results))
+        let parsed = Self::parse_with(parser, "->", |parser, variable| parse_expr(parser, variable))?;
+        Ok(Self::new(parsed.dims, parsed.symbols, parsed.items))
     }
 
     pub(crate) fn bare(&self) -> String {
@@ -172,12 +213,15 @@ impl CustomAttr for AffineMap {
     const IS_KEYWORD: bool = true;
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        let map = parser.expect("<").and_then(|()| Self::parse_bare(parser))?;
-        parser.expect(">").map(|()| map)
+        parser.expect("<")?;
+        let map = Self::parse_bare(parser)?;
+        parser.expect(">")?;
+        Ok(map)
     }
 
     fn samples() -> Vec<Self> {
-        let (d, s) = (|| AffineExpr::dim(0), || AffineExpr::symbol(0));
+        let d = || AffineExpr::dim(0);
+        let s = || AffineExpr::symbol(0);
         [vec![d()], vec![d() * 3 + s() - 1], vec![s(), s() + 2], vec![s() * 2, 5.into()]]
             .map(|results| Self::new(0, 0, results))
             .into()
@@ -197,13 +241,17 @@ impl CustomAttr for IntegerSet {
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         parser.expect("<")?;
-        let (dims, symbols, constraints) = AffineMap::parse_with(parser, ":", |parser, variable| {
+        let parsed = AffineMap::parse_with(parser, ":", |parser, variable| {
             let left = parse_expr(parser, variable)?;
-            let relation = [">", "<", "="].into_iter().find(|first| parser.eat(first));
-            let relation = relation.filter(|_| parser.eat("=")).ok_or_else(|| parser.expected("`>=`, `<=` or `==`"))?;
+            // A relation is two tokens.
+            let relation = match [">", "<", "="].into_iter().find(|first| parser.eat(first)) {
+                Some(first) if parser.eat("=") => first,
+                _ => return Err(parser.expected("`>=`, `<=` or `==`")),
+            };
             let difference = left - parse_expr(parser, variable)?;
             Ok((if relation == "<" { -difference } else { difference }, relation == "="))
         })?;
-        parser.expect(">").map(|()| Self::new(dims, symbols, constraints))
+        parser.expect(">")?;
+        Ok(Self::new(parsed.dims, parsed.symbols, parsed.items))
     }
 }
