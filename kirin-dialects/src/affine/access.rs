@@ -14,6 +14,7 @@ use crate::memref::{MemRef, PrefetchHints, Window, check_rank, in_bounds, look_t
 use crate::support::mixed::numbers;
 use crate::vector;
 
+/// The indices that `map` gives for these inputs.
 pub(super) fn cell(map: &AffineMap, inputs: &[Option<Int>]) -> Result<Vec<i64>, Fault> {
     map.evaluate(&numbers(inputs)?).ok_or_else(division_fault)
 }
@@ -66,7 +67,10 @@ pub struct Store {
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(syntax, implements(traits::Lint), traits(NEEDS_SYMBOLS, LEGALIZE))]
-#[statement(check_type = |this, lookup| this.check_type(lookup).and_then(|()| vector::check_access(lookup, this.memref, this.result)))]
+#[statement(check_type = |this, lookup| {
+    this.check_type(lookup)?;
+    vector::check_access(lookup, this.memref, this.result)
+})]
 #[statement(meaning = |this: &Self, ResultType(ty): ResultType, window: Option<Window>, Variadic(at): Variadic<Option<Int>>| {
     vector::read(&Window::defined(window)?, &cell(&this.map, &at)?, &ty)
 })]
@@ -89,7 +93,10 @@ pub struct VectorLoad {
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(syntax, implements(traits::Lint), traits(NEEDS_SYMBOLS, LEGALIZE))]
-#[statement(check_type = |this, lookup| this.check_type(lookup).and_then(|()| vector::check_access(lookup, this.memref, this.value)))]
+#[statement(check_type = |this, lookup| {
+    this.check_type(lookup)?;
+    vector::check_access(lookup, this.memref, this.value)
+})]
 #[statement(meaning = |this: &Self, OperandTypes(types): OperandTypes, value: Option<Datum>, window: Option<Window>, Variadic(at): Variadic<Option<Int>>| {
     vector::write(&Window::defined(window)?, &cell(&this.map, &at)?, &types[0], &value.into())
 })]
@@ -112,7 +119,10 @@ pub struct VectorStore {
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(syntax, implements(traits::Lint), traits(NEEDS_SYMBOLS, LEGALIZE, Untouched))]
-#[statement(check_type = |this, lookup| this.check_type(lookup).and_then(|()| this.hints().check()))]
+#[statement(check_type = |this, lookup| {
+    this.check_type(lookup)?;
+    this.hints().check()
+})]
 #[statement(meaning = |_: Variadic<Option<Datum>>| ())]
 pub struct Prefetch {
     /// The buffer.
@@ -187,11 +197,13 @@ macro_rules! mapped {
 
         static $rules: Rewrites<$name> = Rewrites::new(&[
             Rewrite::new("of_cast", |_, ir| look_through_casts(ir, $position)),
+            // load %m[apply (d0 + 1)(%i), %c2]  =>  load %m[%i + 1, 2]
             Rewrite::new("simplify", |this, ir| {
                 let Some(new) = this.applied().simplified(ir) else { return Ok(()) };
                 let operands = ir.current().operands().take($position + 1).chain(new.operands);
                 let draft = ir.current().to_draft().with_operands(operands).with_attribute("map", &new.map);
-                ir.replace_with(draft).map(drop)
+                ir.replace_with(draft)?;
+                Ok(())
             }),
         ]);
     };
@@ -203,6 +215,7 @@ mapped!(VectorLoad, VECTOR_LOAD, 0);
 mapped!(VectorStore, VECTOR_STORE, 1);
 mapped!(Prefetch, PREFETCH, 0);
 
+/// What the accesses of a single cell share: the passes over memory can ask them for their subscripts.
 macro_rules! one_cell {
     ($($name:ident),*) => {$(
         impl $name {

@@ -1,4 +1,9 @@
-//! A map together with its operands: its text, its value and its simplest form.
+//! A map together with its operands, as MLIR's `AffineValueMap`: its value, its simplest form and its text.
+//!
+//! The simplest form is that of MLIR's `composeAffineMapAndOperands` and `canonicalizeMapAndOperands`. It is reached by substituting
+//! for each input an expression of the same value, so the results keep theirs.
+
+use std::collections::{BTreeSet, HashSet};
 
 use kirin_core::Result;
 use kirin_core::memory::Subscript;
@@ -15,38 +20,103 @@ const MOST_COMPOSED: usize = 100;
 /// The most results that splicing may give a map.
 const MOST_SPLICED: usize = 16;
 
+/// A map, applied to operands.
 #[derive(Clone, PartialEq)]
 pub(super) struct Applied {
     pub map: AffineMap,
+    /// The dimensions, and then the symbols.
     pub operands: Vec<Value>,
+}
+
+/// Which of a map's results is taken.
+#[derive(Clone, Copy)]
+pub(super) enum Extremum {
+    Least,
+    Greatest,
+}
+
+/// Whether an input of a map is a dimension or a symbol.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum InputKind {
+    Dim,
+    Symbol,
 }
 
 /// The dimensions and symbols of a map that is being built.
 #[derive(Default)]
-pub(super) struct Inputs([Vec<Value>; 2]);
+pub(super) struct Inputs {
+    dims: Vec<Value>,
+    symbols: Vec<Value>,
+}
 
 impl Inputs {
-    fn add(&mut self, value: Value, is_symbol: bool) -> AffineExpr {
-        let list = &mut self.0[usize::from(is_symbol)];
-        let index = list.iter().position(|&own| own == value).unwrap_or(list.len());
-        list.extend((index == list.len()).then_some(value));
-        if is_symbol { AffineExpr::symbol(index) } else { AffineExpr::dim(index) }
+    /// The variable that stands for `value`, which becomes an input unless it is one of this kind already.
+    fn add(&mut self, value: Value, kind: InputKind) -> AffineExpr {
+        let position_in = |list: &mut Vec<Value>| {
+            if let Some(position) = list.iter().position(|&input| input == value) {
+                return position;
+            }
+            list.push(value);
+            list.len() - 1
+        };
+        match kind {
+            InputKind::Dim => AffineExpr::dim(position_in(&mut self.dims)),
+            InputKind::Symbol => AffineExpr::symbol(position_in(&mut self.symbols)),
+        }
+    }
+
+    /// As [`Self::add`], but a constant becomes its number, and what can be a symbol becomes one.
+    fn add_folded(&mut self, ir: &Ir, value: Value, kind: InputKind) -> AffineExpr {
+        match known_index(ir, value) {
+            // Multiples of a larger one might overflow.
+            Some(number) if i32::try_from(number).is_ok() => number.into(),
+            _ if kind == InputKind::Dim && role(ir, value) == Role::Symbol => self.add(value, InputKind::Symbol),
+            _ => self.add(value, kind),
+        }
+    }
+
+    /// As [`Self::add_folded`], but the result of an `affine.apply` becomes its expression.
+    fn add_composed(&mut self, ir: &Ir, value: Value, kind: InputKind) -> AffineExpr {
+        let Some(inner) = ir.defining_stmt(value).and_then(StmtRef::cast::<Apply>) else {
+            return self.add_folded(ir, value, kind);
+        };
+        // MLIR lets nothing but `affine.apply` take a dimension in the place of a symbol.
+        let is_misplaced =
+            kind == InputKind::Symbol && inner.operands.iter().any(|&operand| role(ir, operand) == Role::Dim);
+        if is_misplaced || inner.operands.contains(&value) {
+            return self.add_folded(ir, value, kind);
+        }
+        let mut replacements = Vec::with_capacity(inner.operands.len());
+        for (position, &operand) in inner.operands.iter().enumerate() {
+            let kind = if position < inner.map.dims() { kind } else { InputKind::Symbol };
+            replacements.push(self.add_folded(ir, operand, kind));
+        }
+        let Some(result) = inner.map.results().first() else { return AffineExpr::default() };
+        result.substitute(&|variable| replacement(&inner.map, &replacements, variable), &|_| None)
     }
 
     /// Reads an expression of `%dim` and `symbol(%symbol)`.
     pub fn parse(&mut self, parser: &mut Parser<'_>) -> Result<AffineExpr> {
-        parse_expr(parser, &mut |parser| match parser.eat("symbol") {
-            true => {
-                let value = parser.expect("(").and_then(|()| parse_index(parser))?;
-                parser.expect(")").map(|()| self.add(value, true))
+        parse_expr(parser, &mut |parser| {
+            if !parser.eat("symbol") {
+                return Ok(self.add(parse_index(parser)?, InputKind::Dim));
             }
-            false => parse_index(parser).map(|value| self.add(value, false)),
+            parser.expect("(")?;
+            let value = parse_index(parser)?;
+            parser.expect(")")?;
+            Ok(self.add(value, InputKind::Symbol))
         })
     }
 
     pub fn apply(self, results: impl IntoIterator<Item = AffineExpr>) -> Applied {
-        Applied { map: AffineMap::new(self.0[0].len(), self.0[1].len(), results), operands: self.0.concat() }
+        let map = AffineMap::new(self.dims.len(), self.symbols.len(), results);
+        Applied { map, operands: [self.dims, self.symbols].concat() }
     }
+}
+
+/// The entry for `variable` in `replacements`, which has one for each input of `map`.
+fn replacement(map: &AffineMap, replacements: &[AffineExpr], variable: &Term) -> AffineExpr {
+    map.position(variable).and_then(|position| replacements.get(position).cloned()).unwrap_or_default()
 }
 
 pub(super) fn division_fault() -> Fault {
@@ -67,12 +137,14 @@ impl Applied {
     }
 
     pub fn check_count(&self) -> Result<(), String> {
-        let (taken, given) = (self.map.inputs(), self.operands.len());
+        let taken = self.map.inputs();
+        let given = self.operands.len();
         if taken == given { Ok(()) } else { Err(format!("its map takes {taken} operands, but is given {given}")) }
     }
 
     pub fn check_roles(&self, ir: &Ir) -> Result<(), String> {
-        self.check_count().and_then(|()| super::scope::check_roles(ir, &self.operands, self.map.dims()))
+        self.check_count()?;
+        super::scope::check_roles(ir, &self.operands, self.map.dims())
     }
 
     pub fn inputs(&self, frame: &dyn ControlFrame<'_>) -> Result<Vec<i64>, Fault> {
@@ -93,11 +165,12 @@ impl Applied {
         if let [only] = self.map.results() { self.operand(only.as_term()?) } else { None }
     }
 
-    /// What an expression of this map's inputs lies between, by the bounds of the loops that they count.
+    /// The range of an expression of this map's inputs, by the bounds of the loops whose induction variables they are.
     pub fn range(&self, ir: &Ir, expr: &AffineExpr) -> Option<Interval> {
         expr.range(&|variable| For::range_of(ir, self.operand(variable)?))
     }
 
+    /// Its results for alias analysis: a linear one as a sum, and any other as an opaque function of its inputs.
     pub fn subscripts(&self, ir: &Ir) -> Vec<Subscript> {
         let linear = |expr: &AffineExpr| {
             let add = |sum: Subscript, (term, factor): &(Term, i64)| {
@@ -112,121 +185,117 @@ impl Applied {
         self.map.results().iter().map(|expr| linear(expr).unwrap_or_else(|| computed(expr))).collect()
     }
 
-    /// The map with each input replaced by what `replace` makes of its operand, and of whether it is a symbol.
+    /// The map with each input replaced by what `replace` makes of its operand. The new inputs are numbered as `order` visits the
+    /// old ones. With an `ir`, the ranges of induction variables simplify the divisions.
     fn rebuilt(
         &self,
         order: &[usize],
-        mut replace: impl FnMut(&mut Inputs, Value, bool) -> AffineExpr,
+        mut replace: impl FnMut(&mut Inputs, Value, InputKind) -> AffineExpr,
         ir: Option<&Ir>,
     ) -> Self {
-        let (mut inputs, mut new) = (Inputs::default(), vec![AffineExpr::default(); self.operands.len()]);
-        order.iter().for_each(|&at| new[at] = replace(&mut inputs, self.operands[at], at >= self.map.dims()));
-        let frame = inputs.apply([]);
-        let of_variable =
-            |variable: &Term| self.map.position(variable).and_then(|at| new.get(at).cloned()).unwrap_or_default();
-        let range = |variable: &Term| For::range_of(ir?, frame.operand(variable)?);
-        frame.with_results(self.map.results().iter().map(|result| result.substitute(&of_variable, &range)))
+        let mut inputs = Inputs::default();
+        let mut replacements = vec![AffineExpr::default(); self.operands.len()];
+        for &position in order {
+            let kind = if position < self.map.dims() { InputKind::Dim } else { InputKind::Symbol };
+            replacements[position] = replace(&mut inputs, self.operands[position], kind);
+        }
+        let new = inputs.apply([]);
+        let of_variable = |variable: &Term| replacement(&self.map, &replacements, variable);
+        let range = |variable: &Term| For::range_of(ir?, new.operand(variable)?);
+        new.with_results(self.map.results().iter().map(|result| result.substitute(&of_variable, &range)))
     }
 
-    /// The positions of the inputs that the results name, in the order of the text.
+    /// The positions of the inputs that the results name, once for each mention, in the order of the text.
     fn used(&self) -> Vec<usize> {
         let mut used = Vec::new();
-        self.map
-            .results()
-            .iter()
-            .for_each(|result| result.each_variable(&mut |term| used.extend(self.map.position(term))));
-        used.retain(|&at| at < self.operands.len());
+        for result in self.map.results() {
+            result.walk_terms(&mut |term| used.extend(self.map.position(term)));
+        }
+        used.retain(|&position| position < self.operands.len());
         used
     }
 
-    fn used_in_order(&self) -> Vec<usize> {
-        Vec::from_iter(std::collections::BTreeSet::from_iter(self.used()))
+    fn used_sorted(&self) -> Vec<usize> {
+        Vec::from_iter(BTreeSet::from_iter(self.used()))
     }
 
+    /// The same, with its inputs numbered as the text mentions them.
     fn in_order_of_use(&self) -> Self {
         self.rebuilt(&self.used(), Inputs::add, None)
     }
 
-    /// With constants and the maps of `affine.apply` worked in, and no input twice or unused. `None` if it is so already.
+    /// With constants folded, the maps of `affine.apply` composed, and no input twice or unused. `None` if it is so already.
     pub fn simplified(&self, ir: &Ir) -> Option<Self> {
-        let plain = |inputs: &mut Inputs, value: Value, is_symbol: bool| match known_index(ir, value) {
-            // Multiples of a larger one might overflow.
-            Some(number) if i32::try_from(number).is_ok() => number.into(),
-            _ => inputs.add(value, is_symbol || role(ir, value) == Role::Symbol),
-        };
-        let composing = |inputs: &mut Inputs, value: Value, is_symbol: bool| {
-            let inner = ir
-                .defining_stmt(value)
-                .and_then(StmtRef::cast::<Apply>)
-                .map(|inner| Self::new(&inner.map, &inner.operands));
-            // MLIR lets nothing but `affine.apply` take a symbol that is none.
-            let fits = |inner: &Self| {
-                inner.operands.iter().all(|&own| role(ir, own) != Role::Dim || !is_symbol)
-                    && !inner.operands.contains(&value)
-            };
-            let Some(inner) = inner.filter(fits) else { return plain(inputs, value, is_symbol) };
-            let new: Vec<_> = inner
-                .operands
-                .iter()
-                .enumerate()
-                .map(|(at, &own)| plain(inputs, own, is_symbol || at >= inner.map.dims()))
-                .collect();
-            let of_variable =
-                |variable: &Term| inner.map.position(variable).and_then(|at| new.get(at).cloned()).unwrap_or_default();
-            inner.map.results().first().map(|result| result.substitute(&of_variable, &|_| None)).unwrap_or_default()
-        };
-        let is_small = |new: &Self| new.map.results().iter().all(|result| result.count(|_| true) <= MOST_COMPOSED);
-        let order = self.used_in_order();
-        let new = Some(self.rebuilt(&order, composing, Some(ir)))
-            .filter(is_small)
-            .unwrap_or_else(|| self.rebuilt(&order, plain, Some(ir)));
-        Some(new.rebuilt(&new.used_in_order(), Inputs::add, None)).filter(|new| new != self)
+        let order = self.used_sorted();
+        let mut new = self.rebuilt(&order, |inputs, value, kind| inputs.add_composed(ir, value, kind), Some(ir));
+        if new.map.results().iter().any(|result| result.count(|_| true) > MOST_COMPOSED) {
+            new = self.rebuilt(&order, |inputs, value, kind| inputs.add_folded(ir, value, kind), Some(ir));
+        }
+        // Terms may have cancelled, which leaves their inputs unused.
+        let new = new.rebuilt(&new.used_sorted(), Inputs::add, None);
+        (new != *self).then_some(new)
     }
 
-    /// Without the results that another is never beyond, for a map of which the least is taken, or the greatest.
-    pub fn without_dominated(&self, ir: &Ir, takes_least: bool) -> Self {
-        let beats = |a: &AffineExpr, b: &AffineExpr| {
-            self.range(ir, &(a.clone() - b.clone()))
-                .is_some_and(|(least, most)| if takes_least { most <= 0 } else { least >= 0 })
+    /// Without the results that cannot decide the extremum: `min(x, x + 1) = min(x)`.
+    fn without_dominated(&self, ir: &Ir, taken: Extremum) -> Self {
+        let dominates = |a: &AffineExpr, b: &AffineExpr| {
+            self.range(ir, &(a.clone() - b.clone())).is_some_and(|difference| match taken {
+                Extremum::Least => difference.most <= 0,
+                Extremum::Greatest => difference.least >= 0,
+            })
         };
         let mut kept: Vec<AffineExpr> = Vec::new();
         for result in self.map.results() {
-            if !kept.iter().take(MOST_COMPOSED).any(|other| beats(other, result)) {
-                kept.retain(|other| !beats(result, other));
+            if !kept.iter().take(MOST_COMPOSED).any(|other| dominates(other, result)) {
+                kept.retain(|other| !dominates(result, other));
                 kept.push(result.clone());
             }
         }
         self.with_results(kept)
     }
 
-    /// With all the results of another map in place of one result, if that is an operand of which `inner` gives the map.
-    pub fn spliced(&self, inner: impl Fn(Value) -> Option<Self>) -> Option<Self> {
-        let mut results = self.map.results().to_vec();
-        let (at, inner) =
-            results.iter().enumerate().find_map(|(at, result)| Some((at, inner(self.operand(result.as_term()?)?)?)))?;
-        let (dims, symbols) = (self.map.dims(), self.map.symbols());
+    /// Flattens one nested extremum: `min(a, min(b, c)) = min(a, b, c)`. `nested` gives the map of an operand that is one.
+    pub fn spliced(&self, nested: impl Fn(Value) -> Option<Self>) -> Option<Self> {
+        let (position, inner) = self.map.results().iter().enumerate().find_map(|(position, result)| {
+            let operand = self.operand(result.as_term()?)?;
+            Some((position, nested(operand)?))
+        })?;
+        // The inputs of the inner map go after those of the outer.
+        let dims = self.map.dims();
+        let symbols = self.map.symbols();
         let shifted = |variable: &Term| match *variable {
             Term::Dim(index) => AffineExpr::dim(dims + index),
             Term::Symbol(index) => AffineExpr::symbol(symbols + index),
             _ => 0.into(),
         };
-        results.splice(at..=at, inner.map.results().iter().map(|result| result.substitute(&shifted, &|_| None)));
-        let (own, other) = (self.operands.split_at_checked(dims)?, inner.operands.split_at_checked(inner.map.dims())?);
-        let map = AffineMap::new(dims + inner.map.dims(), symbols + inner.map.symbols(), results);
-        (map.results().len() <= MOST_SPLICED).then(|| Self { map, operands: [own.0, other.0, own.1, other.1].concat() })
+        let mut results = self.map.results().to_vec();
+        let inner_results = inner.map.results().iter().map(|result| result.substitute(&shifted, &|_| None));
+        results.splice(position..=position, inner_results);
+        if results.len() > MOST_SPLICED {
+            return None;
+        }
+        let (outer_dims, outer_symbols) = self.operands.split_at_checked(dims)?;
+        let (inner_dims, inner_symbols) = inner.operands.split_at_checked(inner.map.dims())?;
+        Some(Self {
+            map: AffineMap::new(dims + inner.map.dims(), symbols + inner.map.symbols(), results),
+            operands: [outer_dims, inner_dims, outer_symbols, inner_symbols].concat(),
+        })
     }
 
     /// [`Self::simplified`], for a map of which the least or the greatest result is taken.
-    pub fn simplified_extremum(&self, ir: &Ir, takes_least: bool) -> Self {
-        self.simplified(ir).unwrap_or_else(|| self.without_dominated(ir, takes_least))
+    pub fn simplified_extremum(&self, ir: &Ir, taken: Extremum) -> Self {
+        self.simplified(ir).unwrap_or_else(|| self.without_dominated(ir, taken))
     }
 
     /// Reads `(dims)[symbols]` for `map`.
     pub fn parse_operands(parser: &mut Parser<'_>, map: AffineMap) -> Result<Self> {
-        let (start, mut operands) = (parser.mark(), parser.list("(", ")", parse_index)?);
+        let start = parser.mark();
+        let mut operands = parser.list("(", ")", parse_index)?;
         let dims = operands.len();
-        operands.extend(if parser.peek("[") { parser.list("[", "]", parse_index)? } else { Vec::new() });
-        if (dims, operands.len()) != (map.dims(), map.inputs()) {
+        if parser.peek("[") {
+            operands.extend(parser.list("[", "]", parse_index)?);
+        }
+        if dims != map.dims() || operands.len() != map.inputs() {
             return Err(parser
                 .error_at(start, format!("the map takes {} dimensions and {} symbols", map.dims(), map.symbols())));
         }
@@ -234,7 +303,8 @@ impl Applied {
     }
 
     pub fn parse(parser: &mut Parser<'_>) -> Result<Self> {
-        <AffineMap as Attribute>::parse(parser).and_then(|map| Self::parse_operands(parser, map))
+        let map = <AffineMap as Attribute>::parse(parser)?;
+        Self::parse_operands(parser, map)
     }
 
     pub fn print_operands(&self, printer: &mut Printer<'_>) {
@@ -264,20 +334,28 @@ impl Applied {
 
     /// Whether MLIR can read [`Self::inline_texts`]. It stumbles over a second `%name#index` of one name.
     pub fn has_inline_form(&self, ir: &Ir) -> bool {
-        let makers = self.used().into_iter().filter_map(|at| ir.defining_stmt(self.operands[at]));
-        let mut seen = std::collections::HashSet::new();
-        makers.filter(|maker| maker.results().len() > 1).all(|maker| seen.insert(maker.id()))
+        let mut seen = HashSet::new();
+        for position in self.used() {
+            if let Some(producer) = ir.defining_stmt(self.operands[position])
+                && producer.results().len() > 1
+                && !seen.insert(producer.id())
+            {
+                return false;
+            }
+        }
+        true
     }
 
     /// The text of each result, with the operands in place of dimensions and symbols.
     pub fn inline_texts(&self, printer: &mut Printer<'_>) -> Vec<String> {
         // Reading numbers the inputs in this order, so the text is the same after it.
-        let own = self.in_order_of_use();
-        let names: Vec<String> = own.operands.iter().map(|&operand| printer.name_of(operand)).collect();
-        let name = |variable: &Term| match own.map.position(variable).map(|at| (at, &names[at])) {
-            Some((at, name)) if at >= own.map.dims() => format!("symbol({name})"),
-            other => other.map(|(_, name)| name.clone()).unwrap_or_default(),
+        let renumbered = self.in_order_of_use();
+        let names: Vec<String> = renumbered.operands.iter().map(|&operand| printer.name_of(operand)).collect();
+        let name = |variable: &Term| match renumbered.map.position(variable) {
+            Some(position) if position < renumbered.map.dims() => names[position].clone(),
+            Some(position) => format!("symbol({})", names[position]),
+            None => String::new(),
         };
-        own.map.results().iter().map(|result| show_expr(result, &name)).collect()
+        renumbered.map.results().iter().map(|result| show_expr(result, &name)).collect()
     }
 }

@@ -9,9 +9,11 @@ use super::applied::{Applied, division_fault};
 use super::lower::LEGALIZE;
 use super::scope::NEEDS_SYMBOLS;
 use super::{For, IntegerSet, Parallel};
-use crate::scf::{check_region, inline, parse_result_types, print_result_types, simplify_results};
+use crate::scf::simplify_results;
+use crate::support::maps::Interval;
+use crate::support::regions::{check_arms, inline, parse_result_types, print_result_types};
 
-/// Hands values to the statement that holds its region.
+/// Ends a region, and passes values to its parent statement.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(
@@ -27,9 +29,11 @@ pub struct Yield {
     pub values: Vec<Value>,
 }
 
+/// Reads a region whose `affine.yield` may be left out.
 pub(super) fn parse_body<'a>(parser: &mut Parser<'a>, arguments: &[Argument<'a>]) -> Result<Region> {
     let region = parser.region(arguments)?;
-    parser.ensure_terminator(region, Yield::new(None::<Value>)).map(|()| region)
+    parser.ensure_terminator(region, Yield::new(None::<Value>))?;
+    Ok(region)
 }
 
 pub(super) const BODY: RegionStyle = RegionStyle::BARE.with_implied_terminator();
@@ -63,10 +67,7 @@ impl If {
     }
 
     fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
-        let has_else = !self.results.is_empty() || stmt.ir().entry_block(self.otherwise).is_some();
-        let mut regions = stmt.regions().take(1 + usize::from(has_else));
-        regions
-            .try_for_each(|region| check_region::<Yield>(stmt.ir(), region, std::iter::empty(), (0, stmt.results())))?;
+        check_arms::<Yield>(stmt, self.then, self.otherwise)?;
         self.applied().check_roles(stmt.ir())
     }
 }
@@ -84,7 +85,8 @@ impl Syntax for If {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
         let set = <IntegerSet as Attribute>::parse(parser)?;
         let operands = Applied::parse_operands(parser, set.map().clone())?.operands;
-        let (types, then) = (parse_result_types(parser)?, parse_body(parser, &[])?);
+        let types = parse_result_types(parser)?;
+        let then = parse_body(parser, &[])?;
         let otherwise = if parser.eat("else") { parse_body(parser, &[])? } else { parser.empty_region() };
         Ok(Self::new(set, operands, types).with_regions([then, otherwise]).with_attributes(&parser.attr_dict()?))
     }
@@ -100,26 +102,42 @@ impl Syntax for If {
     }
 }
 
+/// Whether `x == 0`, or `x >= 0`, holds for every `x` in `range` or for none.
+fn decide_constraint(range: Interval, is_equality: bool) -> Option<bool> {
+    if range.most < 0 || (is_equality && range.least > 0) {
+        Some(false)
+    } else if range.least >= 0 && (!is_equality || range.most == 0) {
+        Some(true)
+    } else {
+        None
+    }
+}
+
+/// Simplifies the set, and drops the constraints that the bounds of the enclosing loops prove. If that decides the condition, the
+/// region that runs replaces the statement.
+///
+/// `for %i = 0 to 8 { if (%i >= 0, %n - %i >= 0) .. }  =>  for %i = 0 to 8 { if (%n - %i >= 0) .. }`
 fn simplify(this: &If, ir: &mut Rewriter<'_>) -> Result<()> {
     let new = this.applied().simplified(ir).unwrap_or_else(|| this.applied());
-    let mut open = Vec::new();
+    let mut undecided = Vec::new();
     for (expr, &is_equality) in new.map.results().iter().zip(this.condition.equalities()) {
-        match new.range(ir, expr) {
-            Some((least, most)) if most < 0 || (is_equality && least > 0) => return inline(ir, this.otherwise, &[]),
-            Some((least, most)) if least >= 0 && (!is_equality || most == 0) => {}
-            _ => open.push((expr.clone(), is_equality)),
+        match new.range(ir, expr).and_then(|range| decide_constraint(range, is_equality)) {
+            Some(false) => return inline(ir, this.otherwise, &[]),
+            Some(true) => {}
+            None => undecided.push((expr.clone(), is_equality)),
         }
     }
-    if open.is_empty() {
+    if undecided.is_empty() {
         return inline(ir, this.then, &[]);
     }
-    let set = IntegerSet::new(new.map.dims(), new.map.symbols(), open);
-    if (&set, &new.operands) == (&this.condition, &this.operands) {
+    let set = IntegerSet::new(new.map.dims(), new.map.symbols(), undecided);
+    if set == this.condition && new.operands == this.operands {
         return Ok(());
     }
     let draft = ir.current().to_draft().with_operands(new.operands).with_attribute("condition", &set);
     let draft = draft.with_regions([this.then, this.otherwise].map(|region| ir.take_region(region)));
-    ir.replace_with(draft).map(drop)
+    ir.replace_with(draft)?;
+    Ok(())
 }
 
 pub(super) static IF: Rewrites<If> = Rewrites::new(&[

@@ -11,6 +11,7 @@ use super::applied::Applied;
 use super::lower::LEGALIZE;
 use super::scope::NEEDS_SYMBOLS;
 use crate::memref::{self, MemRef, Transfer, check_rank};
+use crate::support::mixed::parse_index;
 
 /// Starts to copy some cells from one buffer to another.
 #[derive(Statement, Clone, Debug)]
@@ -72,11 +73,13 @@ impl DmaStart {
 impl Syntax for DmaStart {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
         let mut parse_place = || {
-            let place = (parser.operand()?, Applied::parse_inline(parser)?);
-            parser.expect(",").map(|()| place)
+            let memref = parser.operand()?;
+            let indices = Applied::parse_inline(parser)?;
+            parser.expect(",")?;
+            Ok::<_, Error>((memref, indices))
         };
         let places = [parse_place()?, parse_place()?, parse_place()?];
-        let counts = parser.separated(crate::support::mixed::parse_index)?;
+        let counts = parser.separated(parse_index)?;
         let attributes = parser.attr_dict()?;
         let mut operands = Vec::new();
         for ((name, at), separator) in places.iter().zip([":", ",", ","]) {
@@ -143,7 +146,7 @@ impl Syntax for DmaWait {
         let tag = parser.operand()?;
         let at = Applied::parse_inline(parser)?;
         parser.expect(",")?;
-        let count = crate::support::mixed::parse_index(parser)?;
+        let count = parse_index(parser)?;
         let attributes = parser.attr_dict()?;
         parser.expect(":")?;
         let ty = parser.ty()?;

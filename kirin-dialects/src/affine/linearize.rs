@@ -6,8 +6,7 @@ use kirin_core::Result;
 use kirin_core::meaning::Variadic;
 use kirin_fold::prelude::*;
 
-use crate::memref::StaticList;
-use crate::support::mixed::{Mixed, index, known_index, number, numbers, parse_index, word};
+use crate::support::mixed::{Mixed, StaticList, index, known_index, number, numbers, parse_index, word};
 
 fn check_basis(basis: &StaticList, dynamic: &[Value], count: usize) -> Result<(), String> {
     if count == 0 || !(count - 1..=count).contains(&basis.len()) || basis.entries().flatten().any(|size| size <= 0) {
@@ -53,12 +52,19 @@ impl LinearizeIndex {
     fn meaning(&self, Variadic(operands): Variadic<Int>) -> Option<Int> {
         let mut operands = operands.iter().map(number);
         let indices: Vec<i64> = operands.by_ref().take(self.indices.len()).collect();
-        let (basis, (&first, rest)) = (self.static_basis.fill(&mut operands), indices.split_first()?);
-        let step = |sum: i64, (&index, &size): (&i64, &i64)| match self.disjoint {
-            true => sum.checked_mul(size)?.checked_add(index).filter(|_| (0..size).contains(&index)),
-            false => Some(sum.wrapping_mul(size).wrapping_add(index)),
-        };
-        rest.iter().zip(inner(&basis, rest.len())).try_fold(first, step).map(word)
+        let basis = self.static_basis.fill(&mut operands);
+        let (&first, rest) = indices.split_first()?;
+        let mut sum = first;
+        for (&index, &size) in rest.iter().zip(inner(&basis, rest.len())) {
+            if !self.disjoint {
+                sum = sum.wrapping_mul(size).wrapping_add(index);
+            } else if (0..size).contains(&index) {
+                sum = sum.checked_mul(size)?.checked_add(index)?;
+            } else {
+                return None;
+            }
+        }
+        Some(word(sum))
     }
 }
 
@@ -93,8 +99,9 @@ impl DelinearizeIndex {
         index: Option<Int>,
         Variadic(sizes): Variadic<Option<Int>>,
     ) -> Result<Variadic<Option<Int>>, Fault> {
-        let (basis, mut rest, mut indices) =
-            (self.static_basis.fill(&mut numbers(&sizes)?.into_iter()), index.as_ref().map(number), Vec::new());
+        let basis = self.static_basis.fill(&mut numbers(&sizes)?.into_iter());
+        let mut rest = index.as_ref().map(number);
+        let mut indices = Vec::new();
         for &size in inner(&basis, self.indices.len().saturating_sub(1)).iter().rev() {
             if size <= 0 {
                 return Err(Fault::undefined("a size of the basis is not positive"));
@@ -108,10 +115,13 @@ impl DelinearizeIndex {
 
 impl Syntax for LinearizeIndex {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
-        let (disjoint, indices) = (parser.eat("disjoint"), parser.list("[", "]", parse_index)?);
-        let (dynamic, basis) = Mixed::split(&parser.expect("by").and_then(|()| Mixed::parse_list(parser, "(", ")"))?);
+        let disjoint = parser.eat("disjoint");
+        let indices = parser.list("[", "]", parse_index)?;
+        parser.expect("by")?;
+        let (dynamic, basis) = Mixed::split(&Mixed::parse_list(parser, "(", ")")?);
         let draft = Self::new_with(indices, dynamic, basis, disjoint).with_attributes(&parser.attr_dict()?);
-        Ok(draft.with_result_types([parser.expect(":").and_then(|()| parser.ty())?]))
+        parser.expect(":")?;
+        Ok(draft.with_result_types([parser.ty()?]))
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
@@ -124,18 +134,17 @@ impl Syntax for LinearizeIndex {
 impl Syntax for DelinearizeIndex {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
         let index = parse_index(parser)?;
-        let (dynamic, basis) = Mixed::split(&parser.expect("into").and_then(|()| Mixed::parse_list(parser, "(", ")"))?);
-        let (attributes, types) = (parser.attr_dict()?, parser.expect(":").and_then(|()| parser.types())?);
+        parser.expect("into")?;
+        let (dynamic, basis) = Mixed::split(&Mixed::parse_list(parser, "(", ")")?);
+        let attributes = parser.attr_dict()?;
+        parser.expect(":")?;
+        let types = parser.types()?;
         Ok(Self::new(index, dynamic, basis, types).with_attributes(&attributes))
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
-        Mixed::print_list(
-            printer.text(" ").operand(self.index),
-            " into (",
-            &self.static_basis.with(&self.dynamic_basis),
-            ")",
-        );
+        printer.text(" ").operand(self.index);
+        Mixed::print_list(printer, " into (", &self.static_basis.with(&self.dynamic_basis), ")");
         printer.attr_dict(&["static_basis"]).text(" : ").types_of(self.indices.iter().copied());
     }
 }
@@ -143,14 +152,17 @@ impl Syntax for DelinearizeIndex {
 /// The basis with constants in place of values, if that changes it.
 fn folded(ir: &Ir, basis: &StaticList, dynamic: &[Value]) -> Option<(Vec<Value>, StaticList)> {
     let folded: Vec<Mixed> = basis.with(dynamic).into_iter().map(|size| size.folded(ir, 1)).collect();
-    Some(Mixed::split(&folded)).filter(|(left, _)| left.len() < dynamic.len())
+    let (still_dynamic, basis) = Mixed::split(&folded);
+    (still_dynamic.len() < dynamic.len()).then_some((still_dynamic, basis))
 }
 
 static LINEARIZE: Rewrites<LinearizeIndex> = Rewrites::new(&[
     Rewrite::new("constant_basis", |this, ir| {
         let Some((dynamic, basis)) = folded(ir, &this.static_basis, &this.dynamic_basis) else { return Ok(()) };
-        ir.replace_with(LinearizeIndex::new_with(this.indices.iter().copied(), dynamic, basis, this.disjoint)).map(drop)
+        ir.replace_with(LinearizeIndex::new_with(this.indices.iter().copied(), dynamic, basis, this.disjoint))?;
+        Ok(())
     }),
+    // linearize(delinearize(x, basis), basis) = x, and linearize [x] = x
     Rewrite::new("undo", |this, ir| {
         let split = this.indices.first().and_then(|&first| ir.defining_stmt(first)?.cast::<DelinearizeIndex>());
         match split.filter(|split| split.indices == this.indices && split.inner_basis() == this.inner_basis()) {
@@ -159,59 +171,69 @@ static LINEARIZE: Rewrites<LinearizeIndex> = Rewrites::new(&[
             None => Ok(()),
         }
     }),
-    Rewrite::new("drop_zeros", |this, ir| {
-        let (is_zero, basis) =
-            (|index: Value| known_index(&**ir, index) == Some(0), this.static_basis.with(&this.dynamic_basis));
-        let sizes = std::iter::repeat_n(None, this.indices.len().saturating_sub(basis.len()))
-            .chain(basis.into_iter().map(Some));
-        let is_needless = |&(at, (index, size)): &(usize, (Value, Option<Mixed>))| match at {
-            0 => is_zero(index) && this.indices.len() > 1,
-            _ => size == Some(Mixed::Known(1)) && (this.disjoint || is_zero(index)),
-        };
-        let (indices, sizes): (Vec<Value>, Vec<_>) = this
-            .indices
-            .iter()
-            .copied()
-            .zip(sizes)
-            .enumerate()
-            .filter(|entry| !is_needless(entry))
-            .map(|(_, kept)| kept)
-            .unzip();
-        let (dynamic, basis) = Mixed::split(&sizes.into_iter().flatten().collect::<Vec<_>>());
-        match indices.len() {
-            0 => ir.value(index(0)).and_then(|zero| ir.replace_with_values(&[zero])),
-            count if count < this.indices.len() => {
-                ir.replace_with(LinearizeIndex::new_with(indices, dynamic, basis, this.disjoint)).map(drop)
-            }
-            _ => Ok(()),
-        }
-    }),
+    Rewrite::new("drop_zeros", drop_zeros),
 ]);
+
+/// Drops the indices that add nothing: a leading zero, and a zero of size 1. In a disjoint one, any index of size 1 is zero.
+///
+/// `linearize [0, x, 0, y] by (2, 3, 1, 5)  =>  linearize [x, y] by (3, 5)`
+fn drop_zeros(this: &LinearizeIndex, ir: &mut Rewriter<'_>) -> Result<()> {
+    let is_zero = |index: Value| known_index(&**ir, index) == Some(0);
+    let basis = this.static_basis.with(&this.dynamic_basis);
+    let omitted = this.indices.len().saturating_sub(basis.len());
+    let sizes = std::iter::repeat_n(None, omitted).chain(basis.into_iter().map(Some));
+    let mut kept_indices = Vec::new();
+    let mut kept_sizes = Vec::new();
+    for (position, (&index, size)) in this.indices.iter().zip(sizes).enumerate() {
+        let is_needless = if position == 0 {
+            is_zero(index) && this.indices.len() > 1
+        } else {
+            size == Some(Mixed::Known(1)) && (this.disjoint || is_zero(index))
+        };
+        if !is_needless {
+            kept_indices.push(index);
+            kept_sizes.extend(size);
+        }
+    }
+    if kept_indices.is_empty() {
+        let zero = ir.value(index(0))?;
+        ir.replace_with_values(&[zero])?;
+    } else if kept_indices.len() < this.indices.len() {
+        let (dynamic, basis) = Mixed::split(&kept_sizes);
+        ir.replace_with(LinearizeIndex::new_with(kept_indices, dynamic, basis, this.disjoint))?;
+    }
+    Ok(())
+}
 
 static DELINEARIZE: Rewrites<DelinearizeIndex> = Rewrites::new(&[
     Rewrite::new("constant_basis", |this, ir| {
         let Some((dynamic, basis)) = folded(ir, &this.static_basis, &this.dynamic_basis) else { return Ok(()) };
-        ir.replace_with(DelinearizeIndex::new(this.index, dynamic, basis, vec![Type::INDEX; this.indices.len()]))
-            .map(drop)
+        ir.replace_with(DelinearizeIndex::new(this.index, dynamic, basis, vec![Type::INDEX; this.indices.len()]))?;
+        Ok(())
     }),
+    // delinearize(linearize disjoint(xs, basis), basis) = xs, and to split x into one index gives x
     Rewrite::new("undo", |this, ir| {
-        let joined = ir.defining_stmt(this.index).and_then(StmtRef::cast::<LinearizeIndex>);
-        match joined.filter(|joined| joined.disjoint && joined.inner_basis() == this.inner_basis()) {
-            _ if this.indices.len() == 1 => ir.replace_with_values(&[this.index]),
-            Some(joined) => ir.replace_with_values(&joined.indices),
-            None => Ok(()),
+        if this.indices.len() == 1 {
+            return ir.replace_with_values(&[this.index]);
+        }
+        match ir.defining_stmt(this.index).and_then(StmtRef::cast::<LinearizeIndex>) {
+            Some(joined) if joined.disjoint && joined.inner_basis() == this.inner_basis() => {
+                ir.replace_with_values(&joined.indices)
+            }
+            _ => Ok(()),
         }
     }),
+    // %a, %b, %c = delinearize x into (2, 1, 3)  =>  %a, %c = delinearize x into (2, 3), and %b is 0
     Rewrite::new("unit_sizes", |this, ir| {
-        let Some(at) = this.inner_basis().iter().position(|&size| size == Mixed::Known(1)) else { return Ok(()) };
+        let Some(inner) = this.inner_basis().iter().position(|&size| size == Mixed::Known(1)) else { return Ok(()) };
+        let position = inner + 1;
         let mut basis = this.static_basis.with(&this.dynamic_basis);
-        basis.remove(at + 1 + basis.len() - this.indices.len());
+        // The basis is one shorter than the indices if it leaves out the outermost size.
+        basis.remove(position + basis.len() - this.indices.len());
         let (dynamic, basis) = Mixed::split(&basis);
-        let mut indices = ir
-            .builder()
-            .build(DelinearizeIndex::new(this.index, dynamic, basis, vec![Type::INDEX; this.indices.len() - 1]))?
-            .indices;
-        indices.insert(at + 1, ir.value(index(0))?);
+        let shorter = DelinearizeIndex::new(this.index, dynamic, basis, vec![Type::INDEX; this.indices.len() - 1]);
+        let mut indices = ir.builder().build(shorter)?.indices;
+        indices.insert(position, ir.value(index(0))?);
         ir.replace_with_values(&indices)
     }),
 ]);

@@ -1,10 +1,12 @@
 //! `--lower-affine`: to `arith`, `scf`, `memref` and `vector`.
+//!
+//! Each result of a map is expanded into `arith` statements before its user, which then becomes its counterpart that takes any index.
 
 use kirin_core::Result;
 use kirin_fold::prelude::*;
 use kirin_fold::{Conversion, Legalize};
 
-use super::applied::Applied;
+use super::applied::{Applied, Extremum};
 use super::{
     AffineExpr, Apply, DelinearizeIndex, DmaStart, DmaWait, For, If, LinearizeIndex, Load, Max, Min, Parallel,
 };
@@ -12,6 +14,7 @@ use super::{Prefetch, Reduction, Store, VectorLoad, VectorStore, Yield};
 use crate::arith::{AddI, AndI, CeilDivSI, CmpI, FloorDivSI, IntPredicate, MaxSI, MinSI, MulI, SubI, TruncF};
 use crate::support::maps::{Division, Term};
 use crate::support::mixed::index;
+use crate::support::regions::terminator;
 use crate::{memref, scf, vector};
 
 /// Lowers every statement of `affine` for which the other dialects have one.
@@ -34,7 +37,7 @@ fn must_stay(stmt: StmtRef<'_>) -> bool {
             return true;
         }
         if user.is::<Apply>() || user.is::<LinearizeIndex>() || user.is::<DelinearizeIndex>() {
-            pending.extend(user.results().flat_map(|result| ir.uses(result)).map(|found| found.stmt).take(MOST_USERS));
+            pending.extend(user.results().flat_map(|result| ir.uses(result)).map(|usage| usage.stmt).take(MOST_USERS));
         }
     }
     false
@@ -101,36 +104,45 @@ lowerings! {
     DelinearizeIndex => lower_delinearize,
 }
 
-#[derive(Clone, Copy)]
-enum Extremum {
-    Least,
-    Greatest,
-}
-
-/// The quotient, rounded down, and the remainder that is left.
-fn divide(ir: &mut Rewriter<'_>, dividend: Value, divisor: Value) -> Result<(Value, Draft<SubI>)> {
+/// The quotient, rounded down, and the remainder `dividend - quotient * divisor`, which is not built yet.
+fn floor_divide(ir: &mut Rewriter<'_>, dividend: Value, divisor: Value) -> Result<(Value, Draft<SubI>)> {
     let quotient = ir.value(FloorDivSI::new(dividend, divisor))?;
     Ok((quotient, SubI::new(dividend, MulI::new(quotient, divisor))))
 }
 
+fn expand_term(ir: &mut Rewriter<'_>, applied: &Applied, term: &Term) -> Result<Operand> {
+    match term {
+        Term::Dim(_) | Term::Symbol(_) => {
+            Ok(applied.operand(term).ok_or_else(|| ir.current().error("its map lacks an operand"))?.into())
+        }
+        Term::Product(parts) => Ok(MulI::new(expand(ir, applied, &parts[0])?, expand(ir, applied, &parts[1])?).into()),
+        Term::Divided(kind, parts) => {
+            let dividend = expand(ir, applied, &parts[0])?;
+            // x mod 2^k = x & (2^k - 1), also for a negative x
+            if *kind == Division::Mod
+                && let Some(by @ 1..) = parts[1].as_constant()
+                && by.count_ones() == 1
+            {
+                return Ok(AndI::new(dividend, index(by - 1)).into());
+            }
+            let divisor = expand(ir, applied, &parts[1])?;
+            Ok(match kind {
+                Division::Floor => FloorDivSI::new(dividend, divisor).into(),
+                Division::Ceil => CeilDivSI::new(dividend, divisor).into(),
+                Division::Mod => {
+                    let (_, remainder) = floor_divide(ir, dividend, divisor)?;
+                    remainder.into()
+                }
+            })
+        }
+    }
+}
+
+/// Builds the statements that compute `expr`, an expression of the inputs of `applied`.
 fn expand(ir: &mut Rewriter<'_>, applied: &Applied, expr: &AffineExpr) -> Result<Value> {
     let mut sum = None;
     for (term, factor) in &expr.terms {
-        let value: Operand = match term {
-            Term::Product(parts) => MulI::new(expand(ir, applied, &parts[0])?, expand(ir, applied, &parts[1])?).into(),
-            Term::Divided(kind, parts) => {
-                let dividend = expand(ir, applied, &parts[0])?;
-                match (kind, parts[1].as_constant().filter(|&by| by > 0 && by & (by - 1) == 0)) {
-                    (Division::Mod, Some(power)) => AndI::new(dividend, index(power - 1)).into(),
-                    (Division::Mod, None) => {
-                        expand(ir, applied, &parts[1]).and_then(|by| divide(ir, dividend, by))?.1.into()
-                    }
-                    (Division::Floor, _) => FloorDivSI::new(dividend, expand(ir, applied, &parts[1])?).into(),
-                    (Division::Ceil, _) => CeilDivSI::new(dividend, expand(ir, applied, &parts[1])?).into(),
-                }
-            }
-            variable => applied.operand(variable).ok_or_else(|| ir.current().error("its map lacks an operand"))?.into(),
-        };
+        let value = expand_term(ir, applied, term)?;
         sum = Some(ir.value(match (sum, *factor) {
             (None, 1) => value,
             (None, factor) => MulI::new(value, index(factor)).into(),
@@ -150,9 +162,14 @@ fn expand_all(ir: &mut Rewriter<'_>, applied: &Applied) -> Result<Vec<Value>> {
     applied.map.results().iter().map(|result| expand(ir, applied, result)).collect()
 }
 
+/// Reduces `values` from left to right.
 fn combined<S>(ir: &mut Rewriter<'_>, values: Vec<Value>, combine: fn(Value, Value) -> Draft<S>) -> Result<Value> {
     let (&first, rest) = values.split_first().ok_or_else(|| ir.current().error("its map has no result"))?;
-    rest.iter().try_fold(first, |all, &next| ir.value(combine(all, next)))
+    let mut result = first;
+    for &next in rest {
+        result = ir.value(combine(result, next))?;
+    }
+    Ok(result)
 }
 
 fn extremum(ir: &mut Rewriter<'_>, applied: &Applied, which: Extremum) -> Result<Value> {
@@ -171,21 +188,24 @@ fn replace_by_extremum(ir: &mut Rewriter<'_>, applied: &Applied, which: Extremum
 /// Replaces the statement by what `build` makes of the results of its map.
 fn replace_access<S>(ir: &mut Rewriter<'_>, at: &Applied, build: impl FnOnce(Vec<Value>) -> Draft<S>) -> Result<()> {
     let indices = expand_all(ir, at)?;
-    ir.replace_with(build(indices)).map(drop)
+    ir.replace_with(build(indices))?;
+    Ok(())
 }
 
 /// Replaces the statement by `draft` with its results and regions, which then end in `scf.yield`.
 fn replace_keeping_regions<S>(ir: &mut Rewriter<'_>, draft: Draft<S>) -> Result<()> {
     let stmt = ir.current();
     let draft = draft.with_result_types(stmt.results().map(|result| ir.ty(result).clone()));
-    let (regions, exits): (Vec<Region>, Vec<Stmt>) =
-        (stmt.regions().collect(), stmt.children().filter(|inner| inner.is::<Yield>()).map(StmtRef::id).collect());
+    let regions: Vec<Region> = stmt.regions().collect();
+    let exits: Vec<Stmt> = stmt.children().filter(|inner| inner.is::<Yield>()).map(StmtRef::id).collect();
     for exit in exits {
         let new = scf::Yield::new(ir.stmt(exit).operands());
-        ir.insert(Position::Before(exit), new).and_then(|_| ir.delete(exit))?;
+        ir.insert(Position::Before(exit), new)?;
+        ir.delete(exit)?;
     }
     let draft = draft.with_regions(regions.into_iter().map(|region| ir.take_region(region)));
-    ir.replace_with(draft).map(drop)
+    ir.replace_with(draft)?;
+    Ok(())
 }
 
 fn lower_dma_start(this: &DmaStart, ir: &mut Rewriter<'_>) -> Result<()> {
@@ -200,7 +220,8 @@ fn lower_dma_start(this: &DmaStart, ir: &mut Rewriter<'_>) -> Result<()> {
         operands.extend(expand_all(ir, &at)?);
     }
     operands.extend(transfer.stride);
-    ir.replace_with(memref::DmaStart::new(operands)).map(drop)
+    ir.replace_with(memref::DmaStart::new(operands))?;
+    Ok(())
 }
 
 fn lower_for(this: &For, ir: &mut Rewriter<'_>) -> Result<()> {
@@ -210,43 +231,48 @@ fn lower_for(this: &For, ir: &mut Rewriter<'_>) -> Result<()> {
     replace_keeping_regions(ir, scf::For::new(lower, upper, this.step.clone(), this.initial.iter().copied(), []))
 }
 
+/// `affine.if (a >= 0, b == 0)  =>  scf.if (a >= 0) & (b == 0)`
 fn lower_if(this: &If, ir: &mut Rewriter<'_>) -> Result<()> {
-    let (values, zero) = (expand_all(ir, &this.applied())?, ir.value(index(0))?);
-    let predicates = this
-        .condition
-        .equalities()
-        .iter()
-        .map(|&is_equality| if is_equality { IntPredicate::Eq } else { IntPredicate::Sge });
-    let tests = predicates
-        .zip(values)
-        .map(|(predicate, value)| ir.value(CmpI::new(predicate, value, zero)))
-        .collect::<Result<_>>()?;
-    combined(ir, tests, AndI::new).and_then(|condition| replace_keeping_regions(ir, scf::If::new(condition, [])))
+    let values = expand_all(ir, &this.applied())?;
+    let zero = ir.value(index(0))?;
+    let mut tests = Vec::new();
+    for (value, &is_equality) in values.into_iter().zip(this.condition.equalities()) {
+        let predicate = if is_equality { IntPredicate::Eq } else { IntPredicate::Sge };
+        tests.push(ir.value(CmpI::new(predicate, value, zero))?);
+    }
+    let condition = combined(ir, tests, AndI::new)?;
+    replace_keeping_regions(ir, scf::If::new(condition, []))
 }
 
+/// The `affine.yield` becomes an `scf.reduce` with a region for each reduction, which starts from its identity.
 fn lower_parallel(this: &Parallel, ir: &mut Rewriter<'_>) -> Result<()> {
-    let (mut lowers, mut uppers, mut steps, mut regions) = (Vec::new(), Vec::new(), this.steps.clone(), Vec::new());
+    let mut lowers = Vec::new();
+    let mut uppers = Vec::new();
+    let mut steps = this.steps.clone();
     for [lower, upper] in this.bounds() {
         lowers.push(extremum(ir, &lower, Extremum::Greatest)?);
         uppers.push(extremum(ir, &upper, Extremum::Least)?);
     }
-    let Some((body, exit)) = ir.entry_block(this.body).zip(scf::terminator(ir, this.body).map(StmtRef::id)) else {
-        return Ok(());
-    };
-    // `scf.parallel` needs a counter.
+    let Some(body) = ir.entry_block(this.body) else { return Ok(()) };
+    let Some(exit) = terminator(ir, this.body).map(StmtRef::id) else { return Ok(()) };
+    // `scf.parallel` needs an induction variable.
     if steps.is_empty() {
-        (lowers, uppers, steps) = (vec![ir.value(index(0))?], vec![ir.value(index(1))?], vec![1]);
+        lowers = vec![ir.value(index(0))?];
+        uppers = vec![ir.value(index(1))?];
+        steps = vec![1];
         ir.add_argument(body, Type::INDEX);
     }
     let types: Vec<Type> = this.results.iter().map(|&result| ir.ty(result).clone()).collect();
+    let mut regions = Vec::new();
     for (kind, ty) in this.reductions.iter().zip(&types) {
-        let region = ir.builder().region([ty.clone(), ty.clone()], |inner, pair| {
+        let (region, _) = ir.builder().region([ty.clone(), ty.clone()], |inner, pair| {
             inner.build(scf::ReduceReturn::new(kind.combine(pair[0].into(), pair[1].into())))
-        });
-        regions.push(region?.0);
+        })?;
+        regions.push(region);
     }
     let reduce = scf::Reduce::new(ir.stmt(exit).operands(), 0).with_regions(regions);
-    ir.insert(Position::Before(exit), reduce).and_then(|_| ir.delete(exit))?;
+    ir.insert(Position::Before(exit), reduce)?;
+    ir.delete(exit)?;
     let initial = this.reductions.iter().zip(&types).filter_map(|(&kind, ty)| identity(kind, ty)).collect::<Vec<_>>();
     replace_keeping_regions(ir, scf::Parallel::new(lowers, uppers, steps.into_iter().map(index), initial, []))
 }
@@ -259,21 +285,27 @@ fn identity(kind: Reduction, ty: &Type) -> Option<Operand> {
     }
 }
 
+/// `(i0 * b1 + i1) * b2 + i2 ..`
 fn lower_linearize(this: &LinearizeIndex, ir: &mut Rewriter<'_>) -> Result<()> {
     let Some((&first, rest)) = this.indices.split_first() else { return Ok(()) };
-    let sum = rest
-        .iter()
-        .zip(this.inner_basis())
-        .try_fold(first, |sum, (&index, size)| ir.value(AddI::new(MulI::new(sum, size), index)))?;
+    let mut sum = first;
+    for (&index, size) in rest.iter().zip(this.inner_basis()) {
+        sum = ir.value(AddI::new(MulI::new(sum, size), index))?;
+    }
     ir.replace_with_values(&[sum])
 }
 
+/// Divides by each size, from the innermost out. The remainders are the indices, and the last quotient is the outermost.
 fn lower_delinearize(this: &DelinearizeIndex, ir: &mut Rewriter<'_>) -> Result<()> {
-    let (mut rest, mut indices) = (this.index, Vec::new());
+    let mut rest = this.index;
+    let mut indices = Vec::new();
     for size in this.inner_basis().into_iter().rev() {
-        let (quotient, remainder) = ir.value(size).and_then(|size| divide(ir, rest, size))?;
+        let size = ir.value(size)?;
+        let (quotient, remainder) = floor_divide(ir, rest, size)?;
         indices.push(ir.value(remainder)?);
         rest = quotient;
     }
-    ir.replace_with_values(&indices.into_iter().chain([rest]).rev().collect::<Vec<_>>())
+    indices.push(rest);
+    indices.reverse();
+    ir.replace_with_values(&indices)
 }

@@ -1,5 +1,7 @@
 //! `affine.parallel`.
 
+use std::ops::Range;
+
 use kirin_core::text::Argument;
 use kirin_core::traits::{Loop, SingleBlock};
 use kirin_core::{Dim, Result, Signedness};
@@ -11,11 +13,12 @@ use super::lower::LEGALIZE;
 use super::scope::NEEDS_SYMBOLS;
 use super::{AffineMap, Yield};
 use crate::arith::Reduction;
-use crate::scf::{advance, arguments, parse_result_types, print_result_types, terminator};
+use crate::support::loop_nest::{LoopRange, next_iteration};
 use crate::support::mixed::number;
+use crate::support::regions::{arguments, parse_result_types, print_result_types, terminator};
 use crate::support::signature::expect_types;
 
-/// A nest of loops whose trips may run in any order.
+/// A nest of loops whose iterations may run in any order.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control, traits::Lint))]
@@ -24,57 +27,66 @@ pub struct Parallel {
     /// How each result is made.
     #[attribute]
     pub reductions: Vec<Reduction>,
-    /// The lower bounds of all the counters.
+    /// The lower bounds of all the induction variables.
     #[attribute(name = "lowerBoundsMap")]
     pub lower_map: AffineMap,
-    /// How many of them each counter has, as a tensor of `i32`.
+    /// How many of them each induction variable has, as a tensor of `i32`.
     #[attribute(name = "lowerBoundsGroups")]
     pub lower_groups: Constant,
     /// The upper bounds.
     #[attribute(name = "upperBoundsMap")]
     pub upper_map: AffineMap,
-    /// How many of them each counter has.
+    /// How many of them each induction variable has.
     #[attribute(name = "upperBoundsGroups")]
     pub upper_groups: Constant,
-    /// The step of each counter.
+    /// The step of each induction variable.
     #[attribute]
     pub steps: Vec<i64>,
     /// Those of the lower map, then those of the upper.
     #[operand(= Type::INDEX)]
     pub operands: Vec<Value>,
-    /// The reductions of what the trips yield.
+    /// The reductions of what the iterations yield.
     #[result]
     pub results: Vec<Value>,
-    /// Takes the counters.
+    /// Takes the induction variables.
     #[region]
     pub body: Region,
 }
 
 impl Parallel {
+    /// The map of the lower bounds, and that of the upper.
     pub(super) fn maps(&self) -> [Applied; 2] {
         let (lower, upper) = self.operands.split_at(self.lower_map.inputs().min(self.operands.len()));
         [Applied::new(&self.lower_map, lower), Applied::new(&self.upper_map, upper)]
     }
 
-    /// For the lower and the upper bounds, which of the map's results belong to each counter.
-    fn groups(&self) -> [Vec<std::ops::Range<usize>>; 2] {
+    /// For the lower and the upper bounds, which of the map's results belong to each induction variable.
+    fn groups(&self) -> [Vec<Range<usize>>; 2] {
         [&self.lower_groups, &self.upper_groups].map(|counts| {
-            let has_length = counts.ty().lane_count() == Some(self.steps.len() as u64);
-            let count = |at| {
-                counts.datum().lane(at).as_int().map_or(0, |count| number(count).clamp(0, i32::MAX.into()) as usize)
-            };
-            let counts = (0..self.steps.len()).filter(|_| has_length).map(count);
-            counts.scan(0, |end, count| Some(std::mem::replace(end, *end + count)..*end)).collect()
+            let mut groups = Vec::new();
+            if counts.ty().lane_count() != Some(self.steps.len() as u64) {
+                return groups;
+            }
+            let mut start = 0;
+            for dim in 0..self.steps.len() {
+                let count = counts.datum().lane(dim).as_int().map_or(0, number);
+                let end = start + count.clamp(0, i32::MAX.into()) as usize;
+                groups.push(start..end);
+                start = end;
+            }
+            groups
         })
     }
 
-    /// The lower and the upper bounds of each counter.
+    /// The lower and the upper bounds of each induction variable.
     pub(super) fn bounds(&self) -> Vec<[Applied; 2]> {
-        let (maps, [lower, upper]) = (self.maps(), self.groups());
-        let part = |map: &Applied, range| {
-            map.with_results(map.map.results().get::<std::ops::Range<usize>>(range).into_iter().flatten().cloned())
+        let [lower_map, upper_map] = self.maps();
+        let [lower_groups, upper_groups] = self.groups();
+        let part = |whole: &Applied, group: Range<usize>| {
+            whole.with_results(whole.map.results().get(group).unwrap_or_default().iter().cloned())
         };
-        lower.into_iter().zip(upper).map(|(lower, upper)| [part(&maps[0], lower), part(&maps[1], upper)]).collect()
+        let groups = lower_groups.into_iter().zip(upper_groups);
+        groups.map(|(lower, upper)| [part(&lower_map, lower), part(&upper_map, upper)]).collect()
     }
 
     fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
@@ -104,31 +116,38 @@ impl Parallel {
 
 impl Control for Parallel {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
-        let (ir, last, mut bounds) = (frame.stmt().ir(), frame.yielded(), Vec::new());
-        for (at, (kind, &result)) in self.reductions.iter().zip(&self.results).enumerate() {
-            let sum = match last.and_then(|last| last.operands().get(at)) {
+        let ir = frame.stmt().ir();
+        let terminator = frame.yielded();
+        // The results are the accumulators.
+        for (position, (kind, &result)) in self.reductions.iter().zip(&self.results).enumerate() {
+            let accumulated = match terminator.and_then(|terminator| terminator.operands().get(position)) {
                 Some(value) => kind.apply(frame.datum(result)?, frame.datum(value)?),
-                None => kind
-                    .identity(ir.ty(result))
-                    .ok_or_else(|| Fault::unsupported("only numbers are reduced"))?
-                    .datum()
-                    .clone(),
+                None => {
+                    let identity = kind.identity(ir.ty(result));
+                    identity.ok_or_else(|| Fault::unsupported("only numbers are reduced"))?.datum().clone()
+                }
             };
-            frame.set_datum(result, sum);
+            frame.set_datum(result, accumulated);
         }
+        let mut ranges = Vec::new();
         for ([lower, upper], &step) in self.bounds().into_iter().zip(&self.steps) {
-            let (lower, upper) = (lower.evaluate(frame)?.into_iter().max(), upper.evaluate(frame)?.into_iter().min());
-            bounds.push([lower.unwrap_or_default(), upper.unwrap_or_default(), step]);
+            let lower = lower.evaluate(frame)?.into_iter().max().unwrap_or_default();
+            let upper = upper.evaluate(frame)?.into_iter().min().unwrap_or_default();
+            ranges.push(LoopRange { lower, upper, step });
         }
-        advance(frame, self.body, &bounds)
+        next_iteration(frame, self.body, &ranges)
     }
 }
 
+/// Reads `(bound, keyword(bound, bound), ..)`. Returns one map of all the bounds, and the size of each group.
 fn parse_bounds(parser: &mut Parser<'_>, keyword: &str) -> Result<(Applied, Constant)> {
     let mut inputs = Inputs::default();
-    let groups = parser.list("(", ")", |parser| match parser.eat(keyword) {
-        true => parser.list("(", ")", |parser| inputs.parse(parser)),
-        false => Ok(vec![inputs.parse(parser)?]),
+    let groups = parser.list("(", ")", |parser| {
+        if parser.eat(keyword) {
+            parser.list("(", ")", |parser| inputs.parse(parser))
+        } else {
+            Ok(vec![inputs.parse(parser)?])
+        }
     })?;
     let counts = groups.iter().map(|group| Int::new(32, group.len() as i128).into()).collect();
     let ty = Type::tensor([Dim::Fixed(groups.len() as u64)], Type::int(32));
@@ -162,14 +181,17 @@ impl traits::Lint for Parallel {
 
 impl Syntax for Parallel {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
-        let counters = parser.list("(", ")", |parser| Ok(Argument::new(parser.operand()?, Type::INDEX)))?;
-        let lower = parser.expect("=").and_then(|()| parse_bounds(parser, "max"))?;
-        let upper = parser.expect("to").and_then(|()| parse_bounds(parser, "min"))?;
-        let steps = if parser.eat("step") { parser.list("(", ")", parse_step)? } else { vec![1; counters.len()] };
+        let variables = parser.list("(", ")", |parser| Ok(Argument::new(parser.operand()?, Type::INDEX)))?;
+        parser.expect("=")?;
+        let (lower, lower_groups) = parse_bounds(parser, "max")?;
+        parser.expect("to")?;
+        let (upper, upper_groups) = parse_bounds(parser, "min")?;
+        let steps = if parser.eat("step") { parser.list("(", ")", parse_step)? } else { vec![1; variables.len()] };
         let reductions = if parser.eat("reduce") { parser.list("(", ")", Reduction::parse)? } else { Vec::new() };
-        let (operands, types) = ([lower.0.operands, upper.0.operands].concat(), parse_result_types(parser)?);
-        let draft = Self::new(reductions, lower.0.map, lower.1, upper.0.map, upper.1, steps, operands, types);
-        Ok(draft.with_regions([parse_body(parser, &counters)?]).with_attributes(&parser.attr_dict()?))
+        let types = parse_result_types(parser)?;
+        let operands = [lower.operands, upper.operands].concat();
+        let draft = Self::new(reductions, lower.map, lower_groups, upper.map, upper_groups, steps, operands, types);
+        Ok(draft.with_regions([parse_body(parser, &variables)?]).with_attributes(&parser.attr_dict()?))
     }
 
     fn can_print(&self, stmt: StmtRef<'_>) -> bool {
@@ -177,8 +199,8 @@ impl Syntax for Parallel {
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
-        let counters = arguments(printer.stmt().ir(), self.body);
-        printer.text(" (").operands(counters).text(")");
+        let induction_variables = arguments(printer.stmt().ir(), self.body);
+        printer.text(" (").operands(induction_variables).text(")");
         for ((map, groups), (before, keyword)) in
             self.maps().iter().zip(self.groups()).zip([(" = (", "max"), (" to (", "min")])
         {
@@ -211,6 +233,7 @@ impl Syntax for Parallel {
     }
 }
 
+// parallel (%i) = (%c0) to (apply (s0 + 1)[%n])  =>  parallel (%i) = (0) to (symbol(%n) + 1)
 pub(super) static PARALLEL: Rewrites<Parallel> = Rewrites::new(&[Rewrite::new("bounds", |this, ir| {
     let [lower, upper] = this.maps().map(|bound| bound.simplified(ir).unwrap_or(bound));
     if [lower.clone(), upper.clone()] == this.maps() {
@@ -219,5 +242,6 @@ pub(super) static PARALLEL: Rewrites<Parallel> = Rewrites::new(&[Rewrite::new("b
     let draft = ir.current().to_draft().with_operands([lower.operands, upper.operands].concat());
     let draft = draft.with_attribute("lowerBoundsMap", &lower.map).with_attribute("upperBoundsMap", &upper.map);
     let draft = draft.with_regions([ir.take_region(this.body)]);
-    ir.replace_with(draft).map(drop)
+    ir.replace_with(draft)?;
+    Ok(())
 })]);

@@ -2,6 +2,8 @@
 //!
 //! A symbol keeps its value throughout the function's loops. A dimension may also follow their induction variables. The verifier
 //! refuses an input that is neither. MLIR is stricter about how a symbol is computed, and what only it rejects gets a warning.
+//!
+//! A value's role is found by a bounded walk up its use-def chains: it is the greatest role of any definition on the way.
 
 use kirin_core::prelude::*;
 use kirin_core::traits::NeedsTopLevel;
@@ -13,8 +15,9 @@ use crate::support::mixed::Mixed;
 use crate::{arith, index, memref};
 
 /// How many definitions are looked at for one value.
-const REACH: usize = 256;
+const MOST_DEFINITIONS: usize = 256;
 
+/// What a value may be in a map. They are ordered from the most widely usable to the least.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
     #[default]
@@ -33,6 +36,7 @@ struct Trace {
     is_rejected_by_mlir: bool,
     /// The values at the function's top level that it rests on.
     top_level: Vec<Value>,
+    /// The definitions that are still to be visited.
     pending: Vec<(Value, Demand)>,
 }
 
@@ -48,7 +52,7 @@ enum Demand {
 impl Trace {
     fn of(ir: &Ir, value: Value) -> Self {
         let mut trace = Self { pending: vec![(value, Demand::Dim)], ..Self::default() };
-        for _ in 0..REACH {
+        for _ in 0..MOST_DEFINITIONS {
             let Some((value, demand)) = trace.pending.pop() else { return trace };
             let mut role = trace.visit(ir, value, demand);
             trace.is_rejected_by_mlir |= role == Role::Neither || !ir.ty(value).is_index();
@@ -57,6 +61,7 @@ impl Trace {
             }
             trace.role = trace.role.max(role);
         }
+        // The walk was cut short, so the value itself has to stay where it is.
         trace.top_level.push(value);
         trace.role = trace.role.max(Role::Unknown);
         trace
@@ -64,8 +69,8 @@ impl Trace {
 
     /// The role of `value`, given that the operands which this queues have theirs.
     fn visit(&mut self, ir: &Ir, value: Value, demand: Demand) -> Role {
-        let maker = ir.defining_stmt(value);
-        if maker.is_some_and(StmtRef::is_constant) {
+        let producer = ir.defining_stmt(value);
+        if producer.is_some_and(StmtRef::is_constant) {
             return Role::Symbol;
         }
         let Some(parent) = parent_of(ir, value) else { return Role::Unknown };
@@ -73,35 +78,36 @@ impl Trace {
             self.top_level.push(value);
             return Role::Symbol;
         }
-        if parent.is_unknown() || maker.is_some_and(StmtRef::is_unknown) {
+        if parent.is_unknown() || producer.is_some_and(StmtRef::is_unknown) {
             return Role::Unknown;
         }
-        let Some(maker) = maker else {
+        let Some(producer) = producer else {
             if demand != Demand::Dim || !(parent.is::<For>() || parent.is::<Parallel>()) {
                 return Role::Neither;
             }
+            // Argument 0 is the induction variable.
             let is_carried =
                 parent.is::<For>() && !matches!(ir.definition(value), kirin_core::Definition::Argument(_, 0));
             self.is_rejected_by_mlir |= is_carried;
             return Role::Dim;
         };
-        if let Some(dim) = maker.cast::<memref::Dim>()
+        if let Some(dim) = producer.cast::<memref::Dim>()
             && self.visit_size(ir, &dim)
         {
             return Role::Symbol;
         }
-        if !maker.is_pure() {
-            let is_local_buffer = maker.is_removable() && memref::MemRef::of(ir, value).is_some();
+        if !producer.is_pure() {
+            let is_local_buffer = producer.is_removable() && memref::MemRef::of(ir, value).is_some();
             return if is_local_buffer { Role::Unknown } else { Role::Neither };
         }
-        if maker.regions().len() > 0 {
-            self.is_rejected_by_mlir |= maker.operands().any(|operand| !ir.ty(operand).is_index());
+        if producer.regions().len() > 0 {
+            self.is_rejected_by_mlir |= producer.operands().any(|operand| !ir.ty(operand).is_index());
             return Role::Unknown;
         }
-        let is_affine = maker.is::<Apply>() || maker.is::<LinearizeIndex>() || maker.is::<DelinearizeIndex>();
+        let is_affine = producer.is::<Apply>() || producer.is::<LinearizeIndex>() || producer.is::<DelinearizeIndex>();
         let inner = if is_affine || demand == Demand::Size { demand } else { Demand::Symbol };
-        self.pending.extend(maker.operands().map(|operand| (operand, inner)));
-        self.is_rejected_by_mlir |= !is_affine && !is_speculated_by_mlir(maker);
+        self.pending.extend(producer.operands().map(|operand| (operand, inner)));
+        self.is_rejected_by_mlir |= !is_affine && !is_speculated_by_mlir(producer);
         Role::Symbol
     }
 
@@ -143,6 +149,7 @@ fn is_speculated_by_mlir(stmt: StmtRef<'_>) -> bool {
     always || (!never && stmt.is_speculatable())
 }
 
+/// The role of `value` for a rewrite, which must not make a symbol of what MLIR takes for none.
 pub(super) fn role(ir: &Ir, value: Value) -> Role {
     let trace = Trace::of(ir, value);
     if trace.is_rejected_by_mlir { trace.role.max(Role::Unknown) } else { trace.role }

@@ -6,7 +6,8 @@ use kirin_core::memory::{Access, Subscript};
 use kirin_fold::prelude::*;
 
 use super::layout::agree;
-use super::{Cast, MemRef, Window};
+use super::retype::cast_source;
+use super::{MemRef, Window};
 use crate::arith::AddI;
 use crate::support::mixed::{known_index, numbers};
 
@@ -26,24 +27,28 @@ pub(crate) fn subscripts_in(
     formula: Attr,
     inputs: &[Value],
 ) -> Vec<Subscript> {
-    match MemRef::of(ir, memref).is_some_and(MemRef::is_injective) {
-        true => subscripts,
-        false => vec![Subscript::computed(formula, inputs.iter().copied())],
+    if MemRef::of(ir, memref).is_some_and(MemRef::is_injective) {
+        subscripts
+    } else {
+        vec![Subscript::computed(formula, inputs.iter().copied())]
     }
 }
 
+/// Whether the subscripts are constants that name a cell which is sure to exist.
 pub(crate) fn in_bounds(ir: &Ir, memref: Value, subscripts: &[Subscript]) -> bool {
     let sizes = MemRef::of(ir, memref).and_then(MemRef::sizes).filter(|sizes| sizes.len() == subscripts.len());
     let fits = |(index, size): (&Subscript, &Option<i64>)| {
         index.as_constant().zip(*size).is_some_and(|(index, size)| (0..size).contains(&index))
     };
     // A view may claim cells that its buffer lacks.
-    ir.defining_stmt(memref).is_some_and(|maker| maker.operands().is_empty())
+    ir.defining_stmt(memref).is_some_and(|producer| producer.operands().is_empty())
         && sizes.is_some_and(|sizes| subscripts.iter().zip(sizes).all(fits))
 }
 
+/// Checks that `memref` takes `count` indices.
 pub(crate) fn check_rank(lookup: &dyn Lookup, memref: Value, count: usize) -> Result<(), String> {
-    let rank = MemRef::ranked(lookup, memref)?.1.len();
+    let (_, sizes) = MemRef::ranked(lookup, memref)?;
+    let rank = sizes.len();
     if rank == count {
         Ok(())
     } else {
@@ -60,15 +65,16 @@ pub(super) fn lint_alignment(alignment: Option<i64>) -> Result<(), String> {
     }
 }
 
-/// Lets the statement use the ranked source of a cast in place of the cast, from its operand `first` on.
+/// `load (cast %m)[..]  =>  load %m[..]`, for the first operand from position `first` on that is a cast of a ranked memref.
 pub(crate) fn look_through_casts(ir: &mut Rewriter<'_>, first: usize) -> Result<()> {
     let stmt = ir.current();
-    let source = |operand| {
-        Some(ir.defining_stmt(operand)?.cast::<Cast>()?.source).filter(|&source| MemRef::ranked(&**ir, source).is_ok())
-    };
+    let ranked_source = |operand| cast_source(ir, operand).filter(|&source| MemRef::ranked(&**ir, source).is_ok());
     let found =
-        stmt.operands().enumerate().skip(first).find_map(|(index, operand)| Some((stmt.id(), index, source(operand)?)));
-    found.into_iter().for_each(|(stmt, index, source)| ir.set_operand(stmt, index, source));
+        stmt.operands().enumerate().skip(first).find_map(|(index, operand)| Some((index, ranked_source(operand)?)));
+    if let Some((index, source)) = found {
+        let stmt = stmt.id();
+        ir.set_operand(stmt, index, source);
+    }
     Ok(())
 }
 
@@ -170,20 +176,22 @@ impl Copy {
     }
 
     fn meaning(source: Option<Window>, target: Option<Window>) -> Result<(), Fault> {
-        let (source, target) = (Window::defined(source)?, Window::defined(target)?);
+        let source = Window::defined(source)?;
+        let target = Window::defined(target)?;
         if source.sizes != target.sizes {
             return Err(Fault::undefined(format!("a copy from the sizes {:?} to {:?}", source.sizes, target.sizes)));
         }
-        source
-            .addresses()?
-            .zip(target.addresses()?)
-            .try_for_each(|(from, to)| target.buffer.write(to, source.buffer.read(from)?))
+        for (from, to) in source.addresses()?.zip(target.addresses()?) {
+            target.buffer.write(to, source.buffer.read(from)?)?;
+        }
+        Ok(())
     }
 }
 
 static LOAD: Rewrites<Load> = Rewrites::new(&[Rewrite::new("of_cast", |_, ir| look_through_casts(ir, 0))]);
 static STORE: Rewrites<Store> = Rewrites::new(&[Rewrite::new("of_cast", |_, ir| look_through_casts(ir, 1))]);
 static COPY: Rewrites<Copy> = Rewrites::new(&[
+    // A copy to itself, or of no cells, does nothing.
     Rewrite::new("needless", |copy, ir| {
         let is_empty = |value| MemRef::ranked(&**ir, value).is_ok_and(|(_, sizes)| sizes.contains(&Some(0)));
         if copy.source == copy.target || is_empty(copy.source) || is_empty(copy.target) {
@@ -193,18 +201,13 @@ static COPY: Rewrites<Copy> = Rewrites::new(&[
         }
     }),
     Rewrite::new("of_cast", |copy, ir| {
-        let sizes = |value| {
-            MemRef::of(
-                &**ir,
-                ir.defining_stmt(value).and_then(StmtRef::cast::<Cast>).map_or(value, |cast| cast.source),
-            )?
-            .sizes()
-        };
-        let own = |value| MemRef::of(&**ir, value)?.sizes();
+        let sizes = |value| MemRef::of(&**ir, value)?.sizes();
+        // Either cast may be the first to go.
+        let with_and_without_cast = |value| [sizes(value), sizes(cast_source(ir, value).unwrap_or(value))];
+        let sources = with_and_without_cast(copy.source);
+        let targets = with_and_without_cast(copy.target);
         // Sizes that contradict each other are undefined when it runs, but would be invalid in its types.
-        let pairs = [sizes(copy.source), own(copy.source)]
-            .map(|from| [sizes(copy.target), own(copy.target)].map(|to| from.zip(to)));
-        if pairs.iter().flatten().flatten().all(|(from, to)| agree(from, to)) {
+        if sources.iter().flatten().all(|from| targets.iter().flatten().all(|to| agree(from, to))) {
             look_through_casts(ir, 0)
         } else {
             Ok(())

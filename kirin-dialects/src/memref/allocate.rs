@@ -8,9 +8,11 @@ use kirin_core::traits::{Lint, RegionFlow, SingleBlock};
 use kirin_fold::prelude::*;
 
 use super::infer::has_identity_layout;
+use super::ty::parse_cast_types;
 use super::{Cast, MemRef, StaticList, Strided, Window, lint_alignment, look_through_casts};
 use crate::support::maps::AffineMap;
-use crate::support::mixed::{Mixed, numbers};
+use crate::support::mixed::{Mixed, numbers, parse_index};
+use crate::support::regions::{parse_result_types, print_result_types};
 
 fn static_sizes(ty: &MemRef) -> StaticList {
     ty.sizes().unwrap_or_default().iter().copied().collect()
@@ -32,16 +34,24 @@ const SHARED: Shared = Shared(|stmt| {
     stmt.results().any(|buffer| MemRef::of(stmt.ir(), buffer).is_some_and(|ty| ty.memory_space().is_some()))
 });
 
+/// How many symbols MLIR needs for the layout of `ty`. `None` for the layout of another dialect.
+fn symbols_of_layout(ty: &MemRef) -> Option<usize> {
+    if has_identity_layout(ty) {
+        return Some(0);
+    }
+    let layout = ty.layout()?;
+    match Strided::from_attr(layout) {
+        Some(Strided { offset, strides }) => {
+            Some(strides.iter().chain([&offset]).filter(|entry| entry.is_none()).count())
+        }
+        None => Some(AffineMap::from_attr(layout)?.symbols()),
+    }
+}
+
 fn lint_allocation(stmt: StmtRef<'_>, buffer: Value, symbols: &[Value]) -> Result<(), String> {
-    let layout = MemRef::of(stmt.ir(), buffer).and_then(MemRef::layout);
-    let needed = match (layout.and_then(Strided::from_attr), layout.and_then(AffineMap::from_attr)) {
-        _ if MemRef::of(stmt.ir(), buffer).is_some_and(has_identity_layout) => 0,
-        (Some(own), _) => own.strides.iter().chain([&own.offset]).filter(|entry| entry.is_none()).count(),
-        (_, Some(map)) => map.symbols(),
-        // The layout of another dialect.
-        _ => symbols.len(),
-    };
-    if needed != symbols.len() {
+    if let Some(needed) = MemRef::of(stmt.ir(), buffer).and_then(symbols_of_layout)
+        && needed != symbols.len()
+    {
         return Err(format!("MLIR needs {needed} symbols for its layout, but it is given {}", symbols.len()));
     }
     // In MLIR, loops end the life of stack allocations too.
@@ -86,6 +96,7 @@ macro_rules! allocation {
             }
         }
 
+        // alloc(%c4) : memref<?xf32>  =>  cast (alloc() : memref<4xf32>) to memref<?xf32>
         static $rules: Rewrites<$name> = Rewrites::new(&[Rewrite::new("known_sizes", |this, ir| {
             let Some(ty) = MemRef::of(&**ir, this.result).cloned() else { return Ok(()) };
             let sizes: Vec<Mixed> =
@@ -96,9 +107,12 @@ macro_rules! allocation {
             }
             let mut new =
                 $name::new(dynamic, this.symbols.iter().copied(), ty.resized(known.entries().collect()).into());
-            new = this.alignment.iter().fold(new, |new, alignment| new.with_attribute("alignment", alignment));
+            if let Some(alignment) = &this.alignment {
+                new = new.with_attribute("alignment", alignment);
+            }
             let new = new.with_attributes(ir.current().extra_attributes());
-            ir.replace_with(Cast::new(new, ty.into())).map(drop)
+            ir.replace_with(Cast::new(new, ty.into()))?;
+            Ok(())
         })]);
     };
 }
@@ -164,11 +178,13 @@ impl Syntax for Realloc {
         let source = parser.operand()?;
         let mut size = None;
         if parser.eat("(") {
-            size = if parser.peek("%") { Some(crate::support::mixed::parse_index(parser)?.into()) } else { None };
+            if parser.peek("%") {
+                size = Some(parse_index(parser)?.into());
+            }
             parser.expect(")")?;
         }
         let attributes = parser.attr_dict()?;
-        let (from, to) = super::slice::parse_types(parser)?;
+        let (from, to) = parse_cast_types(parser)?;
         Ok(Self::new(parser.resolve(source, &from)?, size, to).with_attributes(&attributes))
     }
 
@@ -217,9 +233,10 @@ pub struct AllocaScopeReturn {
 
 impl Control for AllocaScope {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
-        let allocas = frame.stmt().children().filter(|_| frame.yielded().is_some()).filter_map(StmtRef::cast::<Alloca>);
-        for alloca in allocas {
-            frame.decide::<Window>(alloca.result)?.buffer.free()?;
+        if frame.yielded().is_some() {
+            for alloca in frame.stmt().children().filter_map(StmtRef::cast::<Alloca>) {
+                frame.decide::<Window>(alloca.result)?.buffer.free()?;
+            }
         }
         frame.run_one_region(|_| Ok(self.body))
     }
@@ -227,14 +244,14 @@ impl Control for AllocaScope {
 
 impl Syntax for AllocaScope {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
-        let types = crate::scf::parse_result_types(parser)?;
+        let types = parse_result_types(parser)?;
         let body = parser.region(&[])?;
         parser.ensure_terminator(body, AllocaScopeReturn::new(None::<Value>))?;
         Ok(Self::new(types).with_regions([body]).with_attributes(&parser.attr_dict()?))
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
-        crate::scf::print_result_types(printer, &self.results);
+        print_result_types(printer, &self.results);
         printer.text(" ").region(self.body, RegionStyle::BARE.with_implied_terminator()).attr_dict(&[]);
     }
 }
@@ -249,14 +266,18 @@ fn may_take_stack(stmt: StmtRef<'_>) -> bool {
         || stmt.as_trait::<dyn traits::Call>().is_some()
 }
 
+// alloca_scope { A }  =>  A, if that keeps no buffer on the stack for longer
 static SCOPE: Rewrites<AllocaScope> = Rewrites::new(&[Rewrite::new("needless", |scope, ir| {
     let stmt = ir.current();
     // The last thing that a function does frees its buffers soon enough.
     let is_last = stmt.parent_stmt().is_some_and(|parent| parent.is_isolated() || parent.is::<AllocaScope>())
         && stmt.next().is_some_and(|next| next.has_trait::<traits::Return>() || next.is::<AllocaScopeReturn>());
-    let is_needed = !is_last && stmt.walk().any(may_take_stack);
-    let Some(body) = ir.single_block(scope.body).filter(|_| !is_needed) else { return Ok(()) };
-    ir.inline(body, &[]).and_then(|results| ir.replace_with_values(&results))
+    if !is_last && stmt.walk().any(may_take_stack) {
+        return Ok(());
+    }
+    let Some(body) = ir.single_block(scope.body) else { return Ok(()) };
+    let results = ir.inline(body, &[])?;
+    ir.replace_with_values(&results)
 })]);
 
 pub(super) static RULES: RuleSet = RuleSet::new("memref.allocate", &[&ALLOC, &ALLOCA, &DEALLOC, &SCOPE]);

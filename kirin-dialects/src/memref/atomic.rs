@@ -82,7 +82,7 @@ impl GenericAtomicRmw {
     /// The argument of its region.
     fn current(&self, ir: &Ir) -> Option<Value> {
         let arguments = ir.arguments(ir.entry_block(self.body)?);
-        arguments.get(0).filter(|_| arguments.len() == 1)
+        if arguments.len() == 1 { arguments.get(0) } else { None }
     }
 }
 
@@ -122,9 +122,10 @@ impl Control for GenericAtomicRmw {
             return Ok(Flow::Next);
         }
         let old = window.read(&cell)?;
-        for value in self.current(frame.stmt().ir()).into_iter().chain([self.result]) {
-            frame.set_datum(value, old.clone());
+        if let Some(argument) = self.current(frame.stmt().ir()) {
+            frame.set_datum(argument, old.clone());
         }
+        frame.set_datum(self.result, old);
         Ok(Flow::Enter(self.body))
     }
 }

@@ -70,9 +70,8 @@ impl Transfer<'_, Option<Datum>> {
         let (source, mut from) = cursor(0)?;
         let (target, mut to) = cursor(1)?;
         let count = numbers(&[int(self.count)])?[0];
-        let cells = [&source, &target].map(|window| window.addresses().map(Iterator::count));
-        for cells in cells {
-            if count > cells? as i64 {
+        for window in [&source, &target] {
+            if count > window.addresses()?.count() as i64 {
                 return Err(Fault::undefined(format!("a transfer of {count} cells is out of bounds")));
             }
         }

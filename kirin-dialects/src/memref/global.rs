@@ -9,7 +9,7 @@ use super::{MemRef, Window};
 /// Declares or defines a buffer of known sizes, in a module.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(syntax, check = |this, _| this.tensor().map(drop), implements(memory::Global, traits::Lint))]
+#[statement(syntax, check = Self::check, implements(memory::Global, traits::Lint))]
 pub struct Global {
     /// Its name.
     #[attribute(name = "sym_name")]
@@ -33,23 +33,28 @@ pub struct Global {
 
 /// The type of the initial value of a global of type `ty`.
 fn tensor_for(ty: &Type) -> Result<Type, String> {
-    let tensor = ty.downcast_ref::<MemRef>().and_then(|own| {
-        let dims = own.sizes()?.iter().map(|size| Some(Dim::Fixed((*size)? as u64))).collect::<Option<Vec<_>>>()?;
-        Some(Type::tensor(dims, own.element().clone()))
+    let tensor = ty.downcast_ref::<MemRef>().and_then(|memref| {
+        let dims = memref.sizes()?.iter().map(|size| Some(Dim::Fixed((*size)? as u64))).collect::<Option<Vec<_>>>()?;
+        Some(Type::tensor(dims, memref.element().clone()))
     });
     tensor.ok_or_else(|| format!("`{ty}` must be a memref of known sizes"))
 }
 
 impl Global {
+    fn check(&self, _: StmtRef<'_>) -> Result<(), String> {
+        self.tensor()?;
+        Ok(())
+    }
+
+    /// Its initial value, if that is a tensor, or why its attributes do not fit each other.
     fn tensor(&self) -> Result<Option<&Constant>, String> {
-        match (&self.initial_value, tensor_for(&self.ty)?) {
-            (None | Some(Attr::Unit), _) => Ok(None),
-            (Some(Attr::Constant(value)), ty)
-                if value.ty().dims() == ty.dims() && value.ty().element() == ty.element() =>
-            {
+        let ty = tensor_for(&self.ty)?;
+        match &self.initial_value {
+            None | Some(Attr::Unit) => Ok(None),
+            Some(Attr::Constant(value)) if value.ty().dims() == ty.dims() && value.ty().element() == ty.element() => {
                 Ok(Some(value))
             }
-            (_, ty) => Err(format!("its initial value must be a `{ty}`")),
+            Some(_) => Err(format!("its initial value must be a `{ty}`")),
         }
     }
 }
@@ -70,11 +75,11 @@ impl memory::Global for Global {
 
     fn allocate(&self) -> Result<Datum, Fault> {
         let value = self.tensor().map_err(Fault::unsupported)?;
-        let ty = self
-            .ty
-            .downcast_ref::<MemRef>()
-            .filter(|_| self.initial_value.is_some() && !value.is_some_and(Constant::is_opaque));
-        let ty = ty.ok_or_else(|| Fault::unsupported(format!("the contents of {} are not known", self.name)))?;
+        let is_known = self.initial_value.is_some() && !value.is_some_and(Constant::is_opaque);
+        let ty = match self.ty.downcast_ref::<MemRef>() {
+            Some(ty) if is_known => ty,
+            _ => return Err(Fault::unsupported(format!("the contents of {} are not known", self.name))),
+        };
         let sizes = ty.sizes().into_iter().flatten().flatten().copied().collect();
         match value.map(Constant::datum) {
             Some(Datum::Lanes(lanes)) => Ok(Window::from_list(ty, lanes.shape(), lanes.values()).into()),
@@ -86,13 +91,17 @@ impl memory::Global for Global {
 impl Syntax for Global {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
         let visibility = if parser.peek("\"") { parser.string()? } else { "public".into() };
-        let (is_constant, name) = (parser.eat("constant"), parser.symbol_name()?);
-        let ty = parser.expect(":").and_then(|()| parser.ty())?;
+        let is_constant = parser.eat("constant");
+        let name = parser.symbol_name()?;
+        parser.expect(":")?;
+        let ty = parser.ty()?;
         let tensor = tensor_for(&ty).map_err(|message| parser.statement_error(message))?;
-        let value = match parser.eat("=") {
-            true if parser.eat("uninitialized") => Some(Attr::Unit),
-            true => Some(Attr::Constant(parser.elements(tensor)?)),
-            false => None,
+        let value = if !parser.eat("=") {
+            None
+        } else if parser.eat("uninitialized") {
+            Some(Attr::Unit)
+        } else {
+            Some(Attr::Constant(parser.elements(tensor)?))
         };
         Ok(Self::new_with(name, ty, value, visibility, is_constant).with_attributes(&parser.attr_dict()?))
     }
@@ -106,14 +115,13 @@ impl Syntax for Global {
             .symbol_name(&self.name)
             .text(" : ")
             .display(&self.ty);
-        match &self.initial_value {
-            Some(Attr::Constant(value)) => {
-                printer.text(" = ").text(value.to_string().trim_end_matches(&format!(" : {}", value.ty())))
-            }
-            Some(_) => printer.text(" = uninitialized"),
-            None => printer,
+        if let Some(Attr::Constant(value)) = &self.initial_value {
+            // Its type follows from the global's.
+            printer.text(" = ").text(value.to_string().trim_end_matches(&format!(" : {}", value.ty())));
+        } else if self.initial_value.is_some() {
+            printer.text(" = uninitialized");
         }
-        .attr_dict(&["sym_name", "type", "initial_value", "sym_visibility", "constant"]);
+        printer.attr_dict(&["sym_name", "type", "initial_value", "sym_visibility", "constant"]);
     }
 }
 
@@ -138,12 +146,12 @@ impl memory::GetGlobal for GetGlobal {
 
 impl SymbolUser for GetGlobal {
     fn check_symbols(&self, stmt: StmtRef<'_>, symbols: &SymbolTable<'_>) -> Result<(), String> {
-        match symbols.get(&self.name).map(|global| (global.cast::<Global>(), global.is_unknown())) {
-            Some((Some(global), _)) if global.ty != *stmt.ir().ty(self.result) => {
-                Err(format!("`{}` has the type `{}`", self.name, global.ty))
-            }
-            Some((Some(_), _) | (_, true)) => Ok(()),
-            _ => Err(format!("`{}` is not a global here", self.name)),
+        let symbol = symbols.get(&self.name);
+        match symbol.and_then(StmtRef::cast::<Global>) {
+            Some(global) if global.ty == *stmt.ir().ty(self.result) => Ok(()),
+            Some(global) => Err(format!("`{}` has the type `{}`", self.name, global.ty)),
+            None if symbol.is_some_and(StmtRef::is_unknown) => Ok(()),
+            None => Err(format!("`{}` is not a global here", self.name)),
         }
     }
 }

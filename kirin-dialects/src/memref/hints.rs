@@ -12,7 +12,10 @@ use crate::support::mixed::parse_index;
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(syntax, meaning = |_: Variadic<Option<Datum>>| (), traits(Untouched))]
-#[statement(check_type = |this, lookup| check_rank(lookup, this.memref, this.indices.len()).and_then(|()| this.hints().check()))]
+#[statement(check_type = |this, lookup| {
+    check_rank(lookup, this.memref, this.indices.len())?;
+    this.hints().check()
+})]
 pub struct Prefetch {
     /// The buffer.
     #[operand(MemRef, inspects)]
@@ -109,7 +112,8 @@ impl DistinctObjects {
         for &memref in &self.memrefs {
             MemRef::ranked(lookup, memref)?;
         }
-        if !self.memrefs.iter().map(|&own| lookup.ty(own)).eq(self.results.iter().map(|&own| lookup.ty(own))) {
+        let ty = |&value: &Value| lookup.ty(value);
+        if !self.memrefs.iter().map(ty).eq(self.results.iter().map(ty)) {
             return Err("its results must have the types of its operands".into());
         }
         Ok(())

@@ -45,10 +45,12 @@ pub(super) fn reduced_strides(
     full: &[Option<i64>],
     kept: &[Option<i64>],
 ) -> Option<Vec<Option<i64>>> {
-    let occurrences = |list: &[Option<i64>], stride| list.iter().filter(|&&own| own == stride).count();
+    let occurrences = |list: &[Option<i64>], stride| list.iter().filter(|&&entry| entry == stride).count();
+    // If every dimension of size 1 is dropped, the strides need not tell which.
     let drops_all = occurrences(sizes, Some(1)) + kept.len() == sizes.len();
     let mut expected = Vec::new();
     for (dim, (&size, &stride)) in sizes.iter().zip(full).enumerate() {
+        // How often the result would have this stride, if no further dimension were dropped.
         let left = occurrences(&expected, stride) + occurrences(&full[dim..], stride);
         if size != Some(1) || (!drops_all && left == occurrences(kept, stride)) {
             expected.push(stride);

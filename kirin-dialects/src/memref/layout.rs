@@ -16,6 +16,7 @@ pub struct Strided {
     pub strides: Vec<Option<i64>>,
 }
 
+/// The product of two numbers that may be dynamic. Zero times anything is zero.
 pub(super) fn times(a: Option<i64>, b: Option<i64>) -> Option<i64> {
     if a == Some(0) || b == Some(0) { Some(0) } else { a?.checked_mul(b?) }
 }
@@ -26,27 +27,31 @@ pub(super) fn agree(a: &[Option<i64>], b: &[Option<i64>]) -> bool {
 }
 
 impl Strided {
-    /// The layout in which rows follow each other.
+    /// The row-major layout, in which rows follow each other.
     pub(super) fn dense(sizes: &[Option<i64>]) -> Self {
         let mut strides = vec![Some(1); sizes.len()];
-        (1..sizes.len())
-            .rev()
-            .for_each(|at| strides[at - 1] = strides[at].and_then(|stride| sizes[at]?.checked_mul(stride)));
+        for dim in (1..sizes.len()).rev() {
+            strides[dim - 1] = strides[dim].and_then(|stride| sizes[dim]?.checked_mul(stride));
+        }
         Self { offset: Some(0), strides }
     }
 
+    /// The strides of a map that is linear in its dimensions: `d0 * s0 + d1 * 2 + s1` is `strided<[?, 2], offset: ?>`.
     pub(super) fn of_map(map: &AffineMap) -> Option<Self> {
         let [address] = map.results() else { return None };
         let mut layout = Self { offset: Some(address.constant), strides: vec![Some(0); map.dims()] };
         for (term, factor) in &address.terms {
             match term {
                 Term::Dim(index) => layout.strides[*index] = Some(*factor),
-                Term::Product(parts) | Term::Divided(_, parts) if parts.iter().any(|part| part.has_dims()) => {
-                    let scaled =
-                        parts.iter().find(|part| part.has_dims()).filter(|_| matches!(term, Term::Product(_)))?;
+                Term::Divided(_, parts) if parts.iter().any(|part| part.has_dims()) => return None,
+                // (d + c) * s has the stride s, and adds c * s to the offset.
+                Term::Product(parts) if parts.iter().any(|part| part.has_dims()) => {
+                    let scaled = parts.iter().find(|part| part.has_dims())?;
                     let [(Term::Dim(index), _)] = scaled.terms[..] else { return None };
                     layout.strides[index] = None;
-                    layout.offset = layout.offset.filter(|_| scaled.constant == 0);
+                    if scaled.constant != 0 {
+                        layout.offset = None;
+                    }
                 }
                 _ => layout.offset = None,
             }

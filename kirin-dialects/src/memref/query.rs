@@ -4,7 +4,8 @@ use kirin_core::Result;
 use kirin_core::meaning::Variadic;
 use kirin_fold::prelude::*;
 
-use super::{Alloc, Alloca, Cast, ExpandShape, MemRef, ReinterpretCast, StaticList, SubView, View, Window};
+use super::retype::cast_source;
+use super::{Alloc, Alloca, ExpandShape, MemRef, ReinterpretCast, StaticList, SubView, View, Window};
 use crate::support::mixed::{Mixed, index, known_index, number, word};
 
 /// How many casts a size is followed through.
@@ -28,6 +29,7 @@ pub struct Dim {
 }
 
 impl Dim {
+    /// Which dimension it asks for, if that is a constant below the rank.
     fn position(&self, lookup: &dyn Lookup) -> Option<usize> {
         let rank = MemRef::of(lookup, self.source)?.sizes()?.len();
         usize::try_from(known_index(lookup, self.index)?).ok().filter(|&at| at < rank)
@@ -46,8 +48,8 @@ impl Dim {
             MemRef::ranked(ir, inner).ok()?;
             source = inner;
         }
-        let maker = ir.defining_stmt(source)?;
-        if !(maker.is::<Alloc>() || maker.is::<SubView>() || maker.is::<View>()) {
+        let producer = ir.defining_stmt(source)?;
+        if !(producer.is::<Alloc>() || producer.is::<SubView>() || producer.is::<View>()) {
             return None;
         }
         given_sizes(ir, source)?.get(position).copied()
@@ -68,15 +70,23 @@ impl traits::Lint for Dim {
     }
 }
 
-/// The sizes that the statement which made `memref` was given.
+/// The sizes that the statement which defines `memref` was given.
 fn given_sizes(ir: &Ir, memref: Value) -> Option<Vec<Mixed>> {
-    let (maker, own): (_, StaticList) =
-        (ir.defining_stmt(memref)?, MemRef::of(ir, memref)?.sizes()?.iter().copied().collect());
-    let dynamic = maker.cast::<Alloc>().map(|own| own.sizes).or_else(|| Some(maker.cast::<Alloca>()?.sizes));
-    (dynamic.or_else(|| Some(maker.cast::<View>()?.sizes)).map(|dynamic| own.with(&dynamic)))
-        .or_else(|| maker.cast::<ReinterpretCast>().map(|own| own.static_sizes.with(&own.sizes)))
-        .or_else(|| maker.cast::<ExpandShape>().map(|own| own.static_output_shape.with(&own.output_shape)))
-        .or_else(|| maker.cast::<SubView>()?.kept_sizes(ir))
+    let producer = ir.defining_stmt(memref)?;
+    let static_sizes: StaticList = MemRef::of(ir, memref)?.sizes()?.iter().copied().collect();
+    if let Some(alloc) = producer.cast::<Alloc>() {
+        Some(static_sizes.with(&alloc.sizes))
+    } else if let Some(alloca) = producer.cast::<Alloca>() {
+        Some(static_sizes.with(&alloca.sizes))
+    } else if let Some(view) = producer.cast::<View>() {
+        Some(static_sizes.with(&view.sizes))
+    } else if let Some(cast) = producer.cast::<ReinterpretCast>() {
+        Some(cast.static_sizes.with(&cast.sizes))
+    } else if let Some(expand) = producer.cast::<ExpandShape>() {
+        Some(expand.static_output_shape.with(&expand.output_shape))
+    } else {
+        producer.cast::<SubView>()?.kept_sizes(ir)
+    }
 }
 
 /// The number of dimensions.
@@ -102,7 +112,7 @@ pub struct ExtractStridedMetadata {
     #[operand(T: MemRef, viewed)]
     pub source: Value,
     /// The start of its allocation.
-    #[result(= T.downcast_ref::<MemRef>().map(|own| Type::from(own.base())))]
+    #[result(= T.downcast_ref::<MemRef>().map(|ty| Type::from(ty.base())))]
     pub base: Value,
     /// The offset, then each size, then each stride.
     #[result(= Type::INDEX)]
@@ -111,7 +121,8 @@ pub struct ExtractStridedMetadata {
 
 impl ExtractStridedMetadata {
     fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
-        let count = 1 + 2 * MemRef::ranked(lookup, self.source)?.1.len();
+        let (_, sizes) = MemRef::ranked(lookup, self.source)?;
+        let count = 1 + 2 * sizes.len();
         if self.layout.len() == count { Ok(()) } else { Err(format!("it gives the base and {count} indices")) }
     }
 
@@ -143,18 +154,18 @@ pub struct ExtractAlignedPointerAsIndex {
     pub result: Value,
 }
 
-fn cast_source(ir: &Ir, memref: Value) -> Option<Value> {
-    Some(ir.defining_stmt(memref)?.cast::<Cast>()?.source)
-}
-
 static DIM: Rewrites<Dim> = Rewrites::new(&[
+    // dim (alloc(%n) : memref<4x?xf32>), 0  =>  4, and for dimension 1  =>  %n
     Rewrite::new("known", |dim, ir| {
-        let size = dim.position(&**ir).and_then(|at| {
-            let known = MemRef::of(&**ir, dim.source)?.sizes()?[at].map(Mixed::Known);
-            known.or_else(|| given_sizes(ir, dim.source)?.get(at).copied())
+        let size = dim.position(&**ir).and_then(|position| match MemRef::of(&**ir, dim.source)?.sizes()?[position] {
+            Some(size) => Some(Mixed::Known(size)),
+            None => given_sizes(ir, dim.source)?.get(position).copied(),
         });
-        size.map_or(Ok(()), |size| ir.value(size).and_then(|size| ir.replace_with_values(&[size])))
+        let Some(size) = size else { return Ok(()) };
+        let size = ir.value(size)?;
+        ir.replace_with_values(&[size])
     }),
+    // MLIR rejects the size of a memref of rank 0, so a cast of one stays.
     Rewrite::new("of_cast", |dim, ir| {
         let is_scalar = |source| MemRef::ranked(&**ir, source).is_ok_and(|(_, sizes)| sizes.is_empty());
         if cast_source(ir, dim.source).is_some_and(is_scalar) { Ok(()) } else { super::look_through_casts(ir, 0) }
@@ -166,16 +177,21 @@ static RANK: Rewrites<Rank> = Rewrites::new(&[Rewrite::new("known", |rank, ir| {
     let Some(known) = candidates.find_map(|memref| Some(MemRef::of(&**ir, memref)?.sizes()?.len())) else {
         return Ok(());
     };
-    ir.value(index(known as i64)).and_then(|known| ir.replace_with_values(&[known]))
+    let known = ir.value(index(known as i64))?;
+    ir.replace_with_values(&[known])
 })]);
 
 static METADATA: Rewrites<ExtractStridedMetadata> = Rewrites::new(&[
+    // An offset, size or stride that is static in the type becomes a constant.
     Rewrite::new("known", |this, ir| {
         let Ok((ty, sizes)) = MemRef::ranked(&**ir, this.source) else { return Ok(()) };
         let Some(layout) = super::infer::layout(ty) else { return Ok(()) };
         for (&result, known) in this.layout.iter().zip([&[layout.offset], sizes, &layout.strides].concat()) {
-            if let Some(known) = known.filter(|_| ir.is_used(result)) {
-                ir.value(index(known)).and_then(|known| ir.replace_uses(result, known))?;
+            if let Some(known) = known
+                && ir.is_used(result)
+            {
+                let known = ir.value(index(known))?;
+                ir.replace_uses(result, known)?;
             }
         }
         Ok(())

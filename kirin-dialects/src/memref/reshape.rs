@@ -11,7 +11,8 @@ use crate::support::mixed::{Mixed, numbers};
 
 /// Checks that `groups` divide the dimensions of `wide` among those of `narrow`, in order.
 fn check_groups(lookup: &dyn Lookup, groups: &[Vec<i64>], wide: Value, narrow: Value) -> Result<(), String> {
-    let ((first, wide), (second, narrow)) = (MemRef::ranked(lookup, wide)?, MemRef::ranked(lookup, narrow)?);
+    let (wide_type, wide) = MemRef::ranked(lookup, wide)?;
+    let (narrow_type, narrow) = MemRef::ranked(lookup, narrow)?;
     let is_in_order = groups.is_empty() || groups.iter().flatten().copied().eq(0..wide.len() as i64);
     if groups.len() != narrow.len() || !is_in_order || groups.iter().any(Vec::is_empty) {
         return Err(
@@ -22,13 +23,13 @@ fn check_groups(lookup: &dyn Lookup, groups: &[Vec<i64>], wide: Value, narrow: V
         |group: &Vec<i64>| group.iter().try_fold(1i64, |product, &dim| product.checked_mul(wide[dim as usize]?));
     let fits = agree(&groups.iter().map(product).collect::<Vec<_>>(), narrow)
         && !(groups.is_empty() && wide.iter().any(|&size| size != Some(1)));
-    if fits {
-        first.check_like(second)
-    } else {
-        Err("the sizes of a group must multiply to the size that it stands for".into())
+    if !fits {
+        return Err("the sizes of a group must multiply to the size that it stands for".into());
     }
+    wide_type.check_like(narrow_type)
 }
 
+/// The product of the sizes of the dimensions in `group`.
 fn product(sizes: &[i64], group: &[i64]) -> i64 {
     group.iter().filter_map(|&dim| sizes.get(dim as usize)).fold(1, |product, size| product.wrapping_mul(*size))
 }
@@ -39,7 +40,8 @@ fn product(sizes: &[i64], group: &[i64]) -> i64 {
 #[statement(pure, pinned, syntax, meaning = Self::meaning, implements(traits::Lint))]
 #[statement(check_type = |this, lookup| {
     check_groups(lookup, &this.reassociation, this.result, this.source)?;
-    this.static_output_shape.check("sizes", MemRef::ranked(lookup, this.result)?.1.len(), &this.output_shape)
+    let (_, sizes) = MemRef::ranked(lookup, this.result)?;
+    this.static_output_shape.check("sizes", sizes.len(), &this.output_shape)
 })]
 pub struct ExpandShape {
     /// The memref.
@@ -97,11 +99,15 @@ impl traits::Lint for ExpandShape {
 
 impl Syntax for ExpandShape {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
-        let (source, groups) = (parser.operand()?, <Vec<Vec<i64>>>::parse(parser)?);
-        let (dynamic, sizes) =
-            Mixed::split(&parser.expect("output_shape").and_then(|()| Mixed::parse_list(parser, "[", "]"))?);
-        let (attributes, from) = (parser.attr_dict()?, parser.expect(":").and_then(|()| parser.ty())?);
-        let to = parser.expect("into").and_then(|()| parser.ty())?;
+        let source = parser.operand()?;
+        let groups = <Vec<Vec<i64>>>::parse(parser)?;
+        parser.expect("output_shape")?;
+        let (dynamic, sizes) = Mixed::split(&Mixed::parse_list(parser, "[", "]")?);
+        let attributes = parser.attr_dict()?;
+        parser.expect(":")?;
+        let from = parser.ty()?;
+        parser.expect("into")?;
+        let to = parser.ty()?;
         Ok(Self::new(parser.resolve(source, &from)?, groups, dynamic, sizes, to).with_attributes(&attributes))
     }
 
@@ -136,6 +142,7 @@ pub struct CollapseShape {
 
 impl CollapseShape {
     fn meaning(&self, window: Window, ResultType(ty): ResultType<MemRef>) -> Result<Window, Fault> {
+        // A group has the stride of its innermost dimension whose size is not 1.
         let stride = |group: &Vec<i64>| {
             let last = group.iter().rfind(|&&dim| window.sizes.get(dim as usize) != Some(&1)).or(group.last());
             last.and_then(|&dim| window.strides.get(dim as usize).copied()).unwrap_or(1)
@@ -170,10 +177,8 @@ fn are_dense(ir: &Ir, memrefs: [Value; 3]) -> bool {
 /// The sizes of each group have the same product on both sides. So they are the same if all but one are known to be, and none of
 /// those is zero. Equal types are not enough: `?x2` may be 3x2 on one side, and `?x?` 2x3 on the other.
 fn restores_sizes(ir: &Ir, collapse: &CollapseShape, expand: &ExpandShape) -> bool {
-    let (Ok((_, before)), Ok((_, after))) = (MemRef::ranked(ir, collapse.source), MemRef::ranked(ir, expand.result))
-    else {
-        return false;
-    };
+    let Ok((_, before)) = MemRef::ranked(ir, collapse.source) else { return false };
+    let Ok((_, after)) = MemRef::ranked(ir, expand.result) else { return false };
     if collapse.reassociation != expand.reassociation || before.len() != after.len() {
         return false;
     }
@@ -187,18 +192,21 @@ fn restores_sizes(ir: &Ir, collapse: &CollapseShape, expand: &ExpandShape) -> bo
     })
 }
 
+// expand(x)             =>  x, if it keeps the type
+// expand(collapse(x))   =>  cast(x), if it restores the sizes
+// expand(expand(x))     =>  expand(x)
 static EXPAND: Rewrites<ExpandShape> = Rewrites::new(&[Rewrite::new("of_reshape", |this, ir| {
     let ty = ir.ty(this.result).clone();
     if *ir.ty(this.source) == ty {
         return ir.replace_with_values(&[this.source]);
     }
-    let Some(maker) = ir.defining_stmt(this.source) else { return Ok(()) };
-    if let Some(inner) = maker.cast::<CollapseShape>()
+    let Some(producer) = ir.defining_stmt(this.source) else { return Ok(()) };
+    if let Some(inner) = producer.cast::<CollapseShape>()
         && restores_sizes(ir, &inner, this)
     {
         return replace_by_cast(ir, inner.source);
     }
-    if let Some(inner) = maker.cast::<ExpandShape>()
+    if let Some(inner) = producer.cast::<ExpandShape>()
         && are_dense(ir, [inner.source, this.source, this.result])
     {
         let ExpandShape { output_shape, static_output_shape, .. } = this.clone();
@@ -208,18 +216,21 @@ static EXPAND: Rewrites<ExpandShape> = Rewrites::new(&[Rewrite::new("of_reshape"
     Ok(())
 })]);
 
+// collapse(x)            =>  x, if it keeps the type
+// collapse(expand(x))    =>  cast(x), if the groups are the same
+// collapse(collapse(x))  =>  collapse(x)
 static COLLAPSE: Rewrites<CollapseShape> = Rewrites::new(&[Rewrite::new("of_reshape", |this, ir| {
     let ty = ir.ty(this.result).clone();
     if *ir.ty(this.source) == ty {
         return ir.replace_with_values(&[this.source]);
     }
-    let Some(maker) = ir.defining_stmt(this.source) else { return Ok(()) };
-    if let Some(inner) = maker.cast::<ExpandShape>()
+    let Some(producer) = ir.defining_stmt(this.source) else { return Ok(()) };
+    if let Some(inner) = producer.cast::<ExpandShape>()
         && inner.reassociation == this.reassociation
     {
         return replace_by_cast(ir, inner.source);
     }
-    if let Some(inner) = maker.cast::<CollapseShape>()
+    if let Some(inner) = producer.cast::<CollapseShape>()
         && are_dense(ir, [inner.source, this.source, this.result])
     {
         ir.replace_with(CollapseShape::new(inner.source, composed(&this.reassociation, &inner.reassociation), ty))?;

@@ -6,6 +6,7 @@ use kirin_core::traits::Lint;
 use kirin_fold::prelude::*;
 
 use super::layout::agree;
+use super::ty::parse_cast_types;
 use super::{MemRef, Strided, Window, infer, lint_alignment};
 use crate::support::maps::{AffineMap, Term};
 
@@ -36,21 +37,30 @@ pub struct Cast {
     pub result: Value,
 }
 
+/// The source of the cast that defines `memref`.
+pub(super) fn cast_source(ir: &Ir, memref: Value) -> Option<Value> {
+    Some(ir.defining_stmt(memref)?.cast::<Cast>()?.source)
+}
+
+/// Whether the layouts can be the same when the program runs. The stride of a dimension whose size is 1 does not matter.
+fn layouts_agree(a: &MemRef, b: &MemRef, sizes: &[Option<i64>]) -> bool {
+    if a.layout() == b.layout() {
+        return true;
+    }
+    let (Some(a), Some(b)) = (a.strided(), b.strided()) else { return false };
+    let mut strides = a.strides.iter().zip(&b.strides).zip(sizes);
+    agree(&[a.offset], &[b.offset]) && strides.all(|((&a, &b), &size)| size == Some(1) || agree(&[a], &[b]))
+}
+
 fn check_cast(from: &Type, to: &Type) -> Result<(), String> {
     let Some((a, b)) = from.downcast_ref::<MemRef>().zip(to.downcast_ref::<MemRef>()) else { return Ok(()) };
-    let layouts_agree = |sizes: &[Option<i64>]| {
-        a.layout() == b.layout()
-            || a.strided().zip(b.strided()).is_some_and(|(a, b)| {
-                let mut strides = a.strides.iter().zip(&b.strides).zip(sizes);
-                agree(&[a.offset], &[b.offset]) && strides.all(|((&a, &b), &size)| size == Some(1) || agree(&[a], &[b]))
-            })
-    };
-    match a.sizes().zip(b.sizes()) {
-        Some((own, other)) if !(agree(own, other) && (layouts_agree(own) || layouts_agree(other))) => {
-            Err(format!("`{from}` can never be a `{to}`"))
+    if let (Some(a_sizes), Some(b_sizes)) = (a.sizes(), b.sizes()) {
+        let is_possible = agree(a_sizes, b_sizes) && (layouts_agree(a, b, a_sizes) || layouts_agree(a, b, b_sizes));
+        if !is_possible {
+            return Err(format!("`{from}` can never be a `{to}`"));
         }
-        _ => a.check_like(b),
     }
+    a.check_like(b)
 }
 
 /// Holds a cast that our verifier accepts to MLIR's rules.
@@ -197,6 +207,7 @@ pub struct Transpose {
 }
 
 impl Transpose {
+    /// For each dimension of the result, that of the source. `None` if a result of the map is no dimension.
     fn order(&self) -> Option<Vec<usize>> {
         self.permutation
             .results()
@@ -222,16 +233,17 @@ impl Lint for Transpose {
         let layout = Strided { strides: permuted(&outer.strides), ..outer };
         let expected = source.resized(permuted(sizes)).with_layout(&layout);
         // The same strides may be written in another way.
-        let given = infer::layout(result).map(|own| result.clone().with_layout(&own));
+        let given = infer::layout(result).map(|strides| result.clone().with_layout(&strides));
         infer::expect(given.as_ref().unwrap_or(result), Some(expected))
     }
 }
 
 impl Syntax for Transpose {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
-        let (source, permutation, attributes) =
-            (parser.operand()?, AffineMap::parse_bare(parser)?, parser.attr_dict()?);
-        let (from, to) = super::slice::parse_types(parser)?;
+        let source = parser.operand()?;
+        let permutation = AffineMap::parse_bare(parser)?;
+        let attributes = parser.attr_dict()?;
+        let (from, to) = parse_cast_types(parser)?;
         Ok(Self::new(parser.resolve(source, &from)?, permutation, to).with_attributes(&attributes))
     }
 
@@ -252,30 +264,33 @@ pub(super) fn replace_by_cast(ir: &mut Rewriter<'_>, value: Value) -> Result<()>
     Ok(())
 }
 
+// A cast to the same type is its source, and cast(cast(x))  =>  cast(x).
 static CAST: Rewrites<Cast> = Rewrites::new(&[Rewrite::new("needless", |cast, ir| {
-    match ir.defining_stmt(cast.source).and_then(StmtRef::cast::<Cast>) {
-        _ if ir.ty(cast.source) == ir.ty(cast.result) => ir.replace_with_values(&[cast.source]),
-        Some(inner) => replace_by_cast(ir, inner.source),
-        None => Ok(()),
+    if ir.ty(cast.source) == ir.ty(cast.result) {
+        return ir.replace_with_values(&[cast.source]);
     }
+    let Some(source) = cast_source(ir, cast.source) else { return Ok(()) };
+    replace_by_cast(ir, source)
 })]);
 
+// The same for memory spaces.
 static SPACE: Rewrites<MemorySpaceCast> = Rewrites::new(&[Rewrite::new("needless", |cast, ir| {
-    match ir.defining_stmt(cast.source).and_then(StmtRef::cast::<MemorySpaceCast>) {
-        _ if ir.ty(cast.source) == ir.ty(cast.result) => ir.replace_with_values(&[cast.source]),
-        Some(inner) => {
-            let direct = MemorySpaceCast::new(inner.source, ir.ty(cast.result).clone());
-            ir.replace_with(direct).map(drop)
-        }
-        None => Ok(()),
+    if ir.ty(cast.source) == ir.ty(cast.result) {
+        return ir.replace_with_values(&[cast.source]);
     }
+    if let Some(inner) = ir.defining_stmt(cast.source).and_then(StmtRef::cast::<MemorySpaceCast>) {
+        let direct = MemorySpaceCast::new(inner.source, ir.ty(cast.result).clone());
+        ir.replace_with(direct)?;
+    }
+    Ok(())
 })]);
 
-pub(super) static RULES: RuleSet = RuleSet::new("memref.retype", &[&CAST, &SPACE, &ALIGNMENT]);
-
+// assume_alignment (assume_alignment x, 16), 8  =>  assume_alignment x, 16
 static ALIGNMENT: Rewrites<AssumeAlignment> = Rewrites::new(&[Rewrite::new("twice", |this, ir| {
     match ir.defining_stmt(this.memref).and_then(StmtRef::cast::<AssumeAlignment>) {
         Some(inner) if inner.alignment >= this.alignment => ir.replace_with_values(&[this.memref]),
         _ => Ok(()),
     }
 })]);
+
+pub(super) static RULES: RuleSet = RuleSet::new("memref.retype", &[&CAST, &SPACE, &ALIGNMENT]);

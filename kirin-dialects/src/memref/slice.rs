@@ -6,21 +6,20 @@ use kirin_core::memory::{self, Subscript};
 use kirin_fold::prelude::*;
 
 use super::layout::agree;
-use super::retype::{are_injective, can_cast, replace_by_cast};
+use super::retype::{are_injective, can_cast, cast_source, replace_by_cast};
+use super::ty::parse_cast_types;
 use super::{Cast, ExtractStridedMetadata, MemRef, StaticList, Strided, Window, infer, subscript};
 use crate::support::mixed::{Mixed, numbers};
 
 /// The offsets, sizes and strides.
 type Lists = [Vec<Mixed>; 3];
 
-pub(super) fn parse_types(parser: &mut Parser<'_>) -> Result<(Type, Type)> {
-    Ok((parser.expect(":").and_then(|()| parser.ty())?, parser.expect("to").and_then(|()| parser.ty())?))
-}
-
+/// The static entries, with `None` for each that is dynamic.
 fn known(list: &[Mixed]) -> Vec<Option<i64>> {
     list.iter().map(|entry| entry.known()).collect()
 }
 
+/// Declares a view. `$labels` are the texts that stand before its three lists.
 macro_rules! slice {
     ($(#[$meta:meta])* $name:ident, $labels:expr) => {
         #[derive(Statement, Clone, Debug)]
@@ -55,13 +54,19 @@ macro_rules! slice {
         }
 
         impl $name {
-            fn from_lists(source: Value, lists: &Lists, ty: Type) -> Draft<Self> {
-                let [offsets, sizes, strides] = lists.each_ref().map(|list| Mixed::split(list));
-                Self::new(source, offsets.0, sizes.0, strides.0, offsets.1, sizes.1, strides.1, ty)
+            fn from_lists(source: Value, [offsets, sizes, strides]: &Lists, ty: Type) -> Draft<Self> {
+                let (offsets, static_offsets) = Mixed::split(offsets);
+                let (sizes, static_sizes) = Mixed::split(sizes);
+                let (strides, static_strides) = Mixed::split(strides);
+                Self::new(source, offsets, sizes, strides, static_offsets, static_sizes, static_strides, ty)
             }
 
             fn lists(&self) -> Lists {
-                [self.static_offsets.with(&self.offsets), self.static_sizes.with(&self.sizes), self.static_strides.with(&self.strides)]
+                [
+                    self.static_offsets.with(&self.offsets),
+                    self.static_sizes.with(&self.sizes),
+                    self.static_strides.with(&self.strides),
+                ]
             }
 
             fn check_lists(&self, offsets: usize, rank: usize) -> Result<(), String> {
@@ -70,6 +75,7 @@ macro_rules! slice {
                 self.static_strides.check("strides", rank, &self.strides)
             }
 
+            /// The lists while the program runs.
             fn filled(&self, operands: &[Option<Int>]) -> Result<[Vec<i64>; 3], Fault> {
                 let mut given = numbers(operands)?.into_iter();
                 Ok([&self.static_offsets, &self.static_sizes, &self.static_strides].map(|list| list.fill(&mut given)))
@@ -78,8 +84,11 @@ macro_rules! slice {
             /// The lists with constants in place of values, if that changes them.
             fn folded(&self, ir: &Ir) -> Option<Lists> {
                 let mut lists = self.lists();
+                // A negative offset or size, or a stride that is not positive, stays dynamic.
                 for (list, least) in lists.iter_mut().zip([0, 0, 1]) {
-                    list.iter_mut().for_each(|entry| *entry = entry.folded(ir, least));
+                    for entry in list {
+                        *entry = entry.folded(ir, least);
+                    }
                 }
                 (lists != self.lists()).then_some(lists)
             }
@@ -87,18 +96,24 @@ macro_rules! slice {
 
         impl Syntax for $name {
             fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>> {
-                let (source, mut lists) = (parser.operand()?, Lists::default());
+                let source = parser.operand()?;
+                let mut lists = Lists::default();
                 for (list, label) in lists.iter_mut().zip($labels) {
-                    label.replace(':', " :").split_whitespace().try_for_each(|token| parser.expect(token))?;
+                    for token in label.replace(':', " :").split_whitespace() {
+                        parser.expect(token)?;
+                    }
                     *list = Mixed::parse_list(parser, "[", "]")?;
                 }
-                let (attributes, (from, to)) = (parser.attr_dict()?, parse_types(parser)?);
+                let attributes = parser.attr_dict()?;
+                let (from, to) = parse_cast_types(parser)?;
                 Ok(Self::from_lists(parser.resolve(source, &from)?, &lists, to).with_attributes(&attributes))
             }
 
             fn print(&self, printer: &mut Printer<'_>) {
                 printer.text(" ").operand(self.source);
-                self.lists().iter().zip($labels).for_each(|(list, label)| Mixed::print_list(printer.text(label), "[", list, "]"));
+                for (list, label) in self.lists().iter().zip($labels) {
+                    Mixed::print_list(printer.text(label), "[", list, "]");
+                }
                 printer.attr_dict(&["static_offsets", "static_sizes", "static_strides"]);
                 printer.text(" : ").type_of(self.source).text(" to ").type_of(self.result);
             }
@@ -118,27 +133,33 @@ slice! {
     ReinterpretCast, [" to offset: ", ", sizes: ", ", strides: "]
 }
 
-/// Which of the dimensions with these sizes and strides a result of type `ty` keeps.
+/// Which of the dimensions with these sizes and strides a rank-reduced result of type `ty` keeps.
+///
+/// The result's dimensions are matched greedily, in order. Only a dimension of size 1 may be skipped.
 fn kept_dims(sizes: &[Option<i64>], strides: &[Option<i64>], ty: &MemRef) -> Option<Vec<usize>> {
-    let (wanted, mut kept) = (ty.sizes()?, Vec::new());
+    let wanted = ty.sizes()?;
     let wanted_strides = ty.strided().map_or_else(|| vec![None; wanted.len()], |layout| layout.strides);
+    let leading_ones = |sizes: &[Option<i64>]| sizes.iter().take_while(|&&size| size == Some(1)).count();
+    let mut kept = Vec::new();
     for (dim, &size) in sizes.iter().enumerate() {
-        let next = wanted.get(kept.len()).zip(wanted_strides.get(kept.len()));
-        // Of several dimensions of size 1 in a row, the stride tells which is meant.
-        let later = (dim + 1..sizes.len()).take_while(|&later| sizes[later] == Some(1));
-        let needed = wanted[kept.len().min(wanted.len())..].iter().take_while(|&&size| size == Some(1)).count();
+        let next = kept.len();
+        let has_size = wanted.get(next) == Some(&size);
+        // Of several dimensions of size 1 in a row, the stride tells which is meant, unless too few are left to skip one.
         let is_meant = |stride: &Option<i64>| {
-            size != Some(1) || strides.get(dim) == Some(stride) || later.clone().count() < needed
+            size != Some(1)
+                || strides.get(dim) == Some(stride)
+                || leading_ones(&sizes[dim + 1..]) < leading_ones(&wanted[next..])
         };
-        match next {
-            Some((&own, stride)) if own == size && is_meant(stride) => kept.push(dim),
-            _ if size == Some(1) => {}
-            _ => return None,
+        if has_size && wanted_strides.get(next).is_some_and(is_meant) {
+            kept.push(dim);
+        } else if size != Some(1) {
+            return None;
         }
     }
     (kept.len() == wanted.len()).then_some(kept)
 }
 
+/// The entries of `list` for the dimensions that are `kept`.
 fn pick<T: Copy>(list: &[T], kept: &[usize]) -> Vec<T> {
     kept.iter().filter_map(|&dim| list.get(dim).copied()).collect()
 }
@@ -190,6 +211,7 @@ impl traits::Lint for ReinterpretCast {
     }
 }
 
+/// Whether the first and the last index of a view lie within `sizes`, as far as the numbers are known.
 fn is_inside(sizes: &[Option<i64>], [offsets, counts, steps]: [&[Option<i64>]; 3]) -> bool {
     (0..sizes.len()).all(|dim| {
         let [size, offset, count, step] =
@@ -200,29 +222,34 @@ fn is_inside(sizes: &[Option<i64>], [offsets, counts, steps]: [&[Option<i64>]; 3
 }
 
 impl SubView {
+    /// The dimensions of the source that the result keeps.
     fn kept(&self, lookup: &dyn Lookup) -> Option<Vec<usize>> {
-        let (lists, ty) = (self.lists(), MemRef::of(lookup, self.result)?);
-        kept_dims(
-            &known(&lists[1]),
-            &layout_of(MemRef::of(lookup, self.source)?, &lists).map(|own| own.strides).unwrap_or_default(),
-            ty,
-        )
+        let source = MemRef::of(lookup, self.source)?;
+        let result = MemRef::of(lookup, self.result)?;
+        let lists @ [_, sizes, _] = &self.lists();
+        let strides = layout_of(source, lists).map(|layout| layout.strides).unwrap_or_default();
+        kept_dims(&known(sizes), &strides, result)
     }
 
     pub(super) fn kept_sizes(&self, ir: &Ir) -> Option<Vec<Mixed>> {
-        Some(pick(&self.lists()[1], &self.kept(ir)?))
+        Some(pick(&self.static_sizes.with(&self.sizes), &self.kept(ir)?))
     }
 
     fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
-        let ((source, sizes), (ty, _)) = (MemRef::ranked(lookup, self.source)?, MemRef::ranked(lookup, self.result)?);
-        self.check_lists(sizes.len(), sizes.len()).and_then(|()| source.check_like(ty))?;
-        self.kept(lookup).ok_or("the sizes of its result are not those that it is given")?;
-        match layout_of(source, &self.lists()).zip(ty.strided()) {
-            Some((own, given)) if !agree(&[own.offset], &[given.offset]) => {
-                Err("the offset of its result's type is not that of the view".into())
-            }
-            _ => Ok(()),
+        let (source, sizes) = MemRef::ranked(lookup, self.source)?;
+        let (result, _) = MemRef::ranked(lookup, self.result)?;
+        self.check_lists(sizes.len(), sizes.len())?;
+        source.check_like(result)?;
+        if self.kept(lookup).is_none() {
+            return Err("the sizes of its result are not those that it is given".into());
         }
+        if let Some(inferred) = layout_of(source, &self.lists())
+            && let Some(given) = result.strided()
+            && !agree(&[inferred.offset], &[given.offset])
+        {
+            return Err("the offset of its result's type is not that of the view".into());
+        }
+        Ok(())
     }
 
     fn meaning(
@@ -237,9 +264,13 @@ impl SubView {
             return Err(Fault::undefined(format!("the view is out of bounds for the sizes {:?}", window.sizes)));
         }
         let scaled = |list: &[i64]| {
-            list.iter().zip(window.strides.iter()).map(|(own, stride)| own.wrapping_mul(*stride)).collect::<Vec<_>>()
+            list.iter()
+                .zip(window.strides.iter())
+                .map(|(entry, stride)| entry.wrapping_mul(*stride))
+                .collect::<Vec<_>>()
         };
-        let (offset, strides) = (scaled(&offsets).into_iter().fold(window.offset, i64::wrapping_add), scaled(&steps));
+        let offset = scaled(&offsets).into_iter().fold(window.offset, i64::wrapping_add);
+        let strides = scaled(&steps);
         let kept =
             kept_dims(&self.static_sizes.entries().collect::<Vec<_>>(), &some(&strides), &ty).unwrap_or_default();
         window.reshaped(&ty, offset, pick(&sizes, &kept), pick(&strides, &kept))
@@ -259,7 +290,8 @@ impl SubView {
         let kept = self.kept(ir)?;
         let full = layout_of(outer, lists)?;
         let layout = Strided { strides: pick(&full.strides, &kept), ..full };
-        let ty = outer.resized(pick(&known(&lists[1]), &kept)).with_layout(&layout);
+        let [_, sizes, _] = lists;
+        let ty = outer.resized(pick(&known(sizes), &kept)).with_layout(&layout);
         lint_subview(outer, lists, &ty).ok()?;
         let ty = Type::from(ty);
         can_cast(&ty, ir.ty(self.result)).then_some(ty)
@@ -268,28 +300,37 @@ impl SubView {
 
 impl memory::View for SubView {
     fn in_source(&self, ir: &Ir, subscripts: &[Subscript]) -> Option<Vec<Subscript>> {
-        let ([offsets, _, steps], kept) =
-            (self.lists(), self.kept(ir).filter(|_| are_injective(ir, [self.source, self.result]))?);
-        let at = |(dim, (offset, step)): (usize, (Mixed, Mixed))| {
+        if !are_injective(ir, [self.source, self.result]) {
+            return None;
+        }
+        let kept = self.kept(ir)?;
+        let [offsets, _, steps] = self.lists();
+        let mut in_source = Vec::new();
+        for (dim, (offset, step)) in offsets.into_iter().zip(steps).enumerate() {
             let start = match offset {
                 Mixed::Known(number) => Subscript::constant(number),
                 Mixed::Value(value) => subscript(ir, value),
             };
-            let Ok(position) = kept.binary_search(&dim) else { return Some(start) };
-            start.plus(step.known()?, subscripts.get(position)?)
-        };
-        offsets.into_iter().zip(steps).enumerate().map(at).collect()
+            // offset + step * subscript, where a dropped dimension has the subscript 0
+            in_source.push(match kept.binary_search(&dim) {
+                Ok(position) => start.plus(step.known()?, subscripts.get(position)?)?,
+                Err(_) => start,
+            });
+        }
+        Some(in_source)
     }
 }
 
 impl ReinterpretCast {
     fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
-        let ((ty, sizes), [offsets, own, strides]) =
-            (MemRef::ranked(lookup, self.result)?, self.lists().map(|list| known(&list)));
-        self.check_lists(1, sizes.len())?;
-        MemRef::of(lookup, self.source).map_or(Ok(()), |source| source.check_like(ty))?;
+        let (ty, result_sizes) = MemRef::ranked(lookup, self.result)?;
+        self.check_lists(1, result_sizes.len())?;
+        if let Some(source) = MemRef::of(lookup, self.source) {
+            source.check_like(ty)?;
+        }
+        let [offsets, sizes, strides] = self.lists().map(|list| known(&list));
         let fits = |layout: Strided| agree(&[layout.offset], &offsets) && agree(&layout.strides, &strides);
-        if agree(sizes, &own) && ty.strided().is_none_or(fits) {
+        if agree(result_sizes, &sizes) && ty.strided().is_none_or(fits) {
             Ok(())
         } else {
             Err("its result's type contradicts what it is given".into())
@@ -306,22 +347,27 @@ impl ReinterpretCast {
         window.reshaped(&ty, offsets.first().copied().unwrap_or_default(), sizes, strides)
     }
 
-    /// The memref that it would only put together again.
+    /// The memref whose own offset, sizes and strides it is given: as numbers, or as the results of `extract_strided_metadata`.
     fn restored(&self, ir: &Ir) -> Option<Value> {
-        let parts = ir.defining_stmt(self.source).and_then(StmtRef::cast::<ExtractStridedMetadata>);
-        let (source, results) = parts.map_or((self.source, Vec::new()), |parts| (parts.source, parts.layout));
-        let (ty, sizes) = MemRef::ranked(ir, source).ok()?;
-        let (layout, given) = (ty.strided()?, self.lists().concat());
-        let own = [&[layout.offset], sizes, &layout.strides].concat();
-        let is_same = |at: usize| match given[at].folded(ir, i64::MIN) {
-            Mixed::Known(number) => own[at] == Some(number),
-            Mixed::Value(value) => results.get(at) == Some(&value),
+        let (source, extracted) = match ir.defining_stmt(self.source).and_then(StmtRef::cast::<ExtractStridedMetadata>)
+        {
+            Some(metadata) => (metadata.source, metadata.layout),
+            None => (self.source, Vec::new()),
         };
-        (own.len() == given.len() && (0..own.len()).all(is_same)).then_some(source)
+        let (ty, sizes) = MemRef::ranked(ir, source).ok()?;
+        let layout = ty.strided()?;
+        let given = self.lists().concat();
+        let in_type = [&[layout.offset], sizes, &layout.strides].concat();
+        let is_same = |position: usize| match given[position].folded(ir, i64::MIN) {
+            Mixed::Known(number) => in_type[position] == Some(number),
+            Mixed::Value(value) => extracted.get(position) == Some(&value),
+        };
+        (in_type.len() == given.len() && (0..given.len()).all(is_same)).then_some(source)
     }
 }
 
 static SUBVIEW: Rewrites<SubView> = Rewrites::new(&[
+    // subview %m[0, 0] [4, 8] [1, 1]  =>  %m, for a memref<4x8x..>
     Rewrite::new("whole", |view, ir| {
         let [offsets, sizes, steps] = view.lists().map(|list| known(&list));
         let has_sizes =
@@ -333,23 +379,36 @@ static SUBVIEW: Rewrites<SubView> = Rewrites::new(&[
             Ok(())
         }
     }),
-    Rewrite::new("constants", |view, ir| view.folded(ir).map_or(Ok(()), |lists| view.rebuild(ir, view.source, &lists))),
-    Rewrite::new("of_cast", |view, ir| match ir.defining_stmt(view.source).and_then(StmtRef::cast::<Cast>) {
-        Some(cast) => view.rebuild(ir, cast.source, &view.lists()),
-        None => Ok(()),
+    // subview %m[%c0] [%c4] [%c1]  =>  cast (subview %m[0] [4] [1])
+    Rewrite::new("constants", |view, ir| {
+        let Some(lists) = view.folded(ir) else { return Ok(()) };
+        view.rebuild(ir, view.source, &lists)
+    }),
+    // subview (cast %m)  =>  cast (subview %m)
+    Rewrite::new("of_cast", |view, ir| {
+        let Some(source) = cast_source(ir, view.source) else { return Ok(()) };
+        view.rebuild(ir, source, &view.lists())
     }),
 ]);
 
 static REINTERPRET: Rewrites<ReinterpretCast> = Rewrites::new(&[
-    Rewrite::new("restores", |this, ir| this.restored(ir).map_or(Ok(()), |source| replace_by_cast(ir, source))),
+    // reinterpret_cast %m to (the layout of %m)  =>  cast %m
+    Rewrite::new("restores", |this, ir| {
+        let Some(source) = this.restored(ir) else { return Ok(()) };
+        replace_by_cast(ir, source)
+    }),
+    // reinterpret_cast (view %m)  =>  reinterpret_cast %m, since it takes only the allocation from its source
     Rewrite::new("of_view", |this, ir| {
-        let is_view =
-            |maker: &StmtRef<'_>| maker.is::<Cast>() || maker.is::<SubView>() || maker.is::<ReinterpretCast>();
-        let (stmt, source) =
-            (ir.current().id(), ir.defining_stmt(this.source).filter(is_view).and_then(|view| view.operands().next()));
-        source.into_iter().for_each(|source| ir.set_operand(stmt, 0, source));
+        if let Some(view) = ir.defining_stmt(this.source)
+            && (view.is::<Cast>() || view.is::<SubView>() || view.is::<ReinterpretCast>())
+            && let Some(source) = view.operands().next()
+        {
+            let stmt = ir.current().id();
+            ir.set_operand(stmt, 0, source);
+        }
         Ok(())
     }),
+    // As for `subview`.
     Rewrite::new("constants", |this, ir| {
         let Some((lists, old)) = this.folded(ir).zip(MemRef::of(&**ir, this.result)) else { return Ok(()) };
         let [offsets, sizes, strides] = lists.each_ref().map(|list| known(list));
@@ -357,7 +416,8 @@ static REINTERPRET: Rewrites<ReinterpretCast> = Rewrites::new(&[
         if !can_cast(&ty, ir.ty(this.result)) {
             return Ok(());
         }
-        ir.value(ReinterpretCast::from_lists(this.source, &lists, ty)).and_then(|new| replace_by_cast(ir, new))
+        let new = ir.value(ReinterpretCast::from_lists(this.source, &lists, ty))?;
+        replace_by_cast(ir, new)
     }),
 ]);
 

@@ -36,7 +36,8 @@ impl MemRef {
             AffineMap::from_attr(attr)
                 .is_some_and(|map| map.results() == AffineMap::identity(map.dims()).results() && map.symbols() == 0)
         };
-        Self { layout: Some(layout.to_attr()).filter(|attr| !is_identity(attr)), ..self }
+        let layout = layout.to_attr();
+        Self { layout: (!is_identity(&layout)).then_some(layout), ..self }
     }
 
     /// The same in a memory space.
@@ -75,18 +76,19 @@ impl MemRef {
         }
     }
 
+    /// The type of `value`, if it is a memref.
     pub(crate) fn of(lookup: &dyn Lookup, value: Value) -> Option<&Self> {
         lookup.ty(value).downcast_ref()
     }
 
     pub(crate) fn element_of(ty: &Type) -> Option<Type> {
-        ty.downcast_ref::<Self>().map(|own| own.element.clone())
+        ty.downcast_ref::<Self>().map(|memref| memref.element.clone())
     }
 
     /// The type of `value`, with its sizes, or why it has none.
     pub(crate) fn ranked(lookup: &dyn Lookup, value: Value) -> Result<(&Self, &[Option<i64>]), String> {
-        let own = Self::of(lookup, value).and_then(|own| Some((own, own.sizes()?)));
-        own.ok_or_else(|| format!("`{}` must be a ranked memref", lookup.ty(value)))
+        let ranked = Self::of(lookup, value).and_then(|memref| Some((memref, memref.sizes()?)));
+        ranked.ok_or_else(|| format!("`{}` must be a ranked memref", lookup.ty(value)))
     }
 
     pub(super) fn resized(&self, sizes: Vec<Option<i64>>) -> Self {
@@ -98,6 +100,7 @@ impl MemRef {
         Self { layout: None, ..self.resized(Vec::new()) }
     }
 
+    /// Checks that the two can be views of one buffer.
     pub(super) fn check_like(&self, other: &Self) -> Result<(), String> {
         if self.element == other.element && self.space == other.space {
             Ok(())
@@ -107,20 +110,28 @@ impl MemRef {
     }
 
     /// Whether different indices are sure to name different cells.
+    ///
+    /// They are if each stride, from the smallest up, steps past all the cells that the smaller ones can reach.
     pub(super) fn is_injective(&self) -> bool {
-        let spans = || {
-            let pairs = self.strided()?.strides.into_iter().zip(self.sizes()?).filter(|(_, size)| **size != Some(1));
-            let mut spans =
-                pairs.map(|(stride, size)| Some((stride?.checked_abs()?, *size))).collect::<Option<Vec<_>>>()?;
-            spans.sort_unstable();
-            let mut reach = Some(0);
-            spans.into_iter().try_for_each(|(stride, size)| {
-                let below = reach.filter(|&below| below < stride)?;
-                reach = size.and_then(|size| stride.checked_mul(size - 1)?.checked_add(below));
-                Some(())
-            })
-        };
-        self.layout.is_none() || spans().is_some()
+        if self.layout.is_none() {
+            return true;
+        }
+        let (Some(layout), Some(sizes)) = (self.strided(), self.sizes()) else { return false };
+        let mut dims = Vec::new();
+        for (stride, &size) in layout.strides.into_iter().zip(sizes) {
+            if size != Some(1) {
+                let Some(stride) = stride.and_then(i64::checked_abs) else { return false };
+                dims.push((stride, size));
+            }
+        }
+        dims.sort_unstable();
+        // `None` once it is unbounded, which only the outermost dimension may make it.
+        let mut reach = Some(0);
+        for (stride, size) in dims {
+            let Some(inner) = reach.filter(|&inner| inner < stride) else { return false };
+            reach = size.and_then(|size| stride.checked_mul(size - 1)?.checked_add(inner));
+        }
+        true
     }
 
     /// Whether a window may have this type.
@@ -130,20 +141,34 @@ impl MemRef {
     }
 }
 
+/// Reads `: type to type`.
+pub(super) fn parse_cast_types(parser: &mut Parser<'_>) -> Result<(Type, Type)> {
+    parser.expect(":")?;
+    let from = parser.ty()?;
+    parser.expect("to")?;
+    Ok((from, parser.ty()?))
+}
+
 impl fmt::Display for MemRef {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.sizes.is_some() { "<" } else { "<*x" })?;
         for size in self.sizes.iter().flatten() {
-            size.map_or(Ok(()), |size| write!(f, "{size}"))
-                .and_then(|()| f.write_str(if size.is_some() { "x" } else { "?x" }))?;
+            match size {
+                Some(size) => write!(f, "{size}x")?,
+                None => f.write_str("?x")?,
+            }
         }
         self.element.fmt(f)?;
-        self.layout.iter().try_for_each(|layout| write!(f, ", {layout}"))?;
-        match self.space.as_ref().map(|space| (i64::from_attr(space), space)) {
-            Some((Some(number), _)) => write!(f, ", {number}>"),
-            Some((None, space)) => write!(f, ", {space}>"),
-            None => f.write_str(">"),
+        if let Some(layout) = &self.layout {
+            write!(f, ", {layout}")?;
         }
+        if let Some(space) = &self.space {
+            match i64::from_attr(space) {
+                Some(number) => write!(f, ", {number}")?,
+                None => write!(f, ", {space}")?,
+            }
+        }
+        f.write_str(">")
     }
 }
 
@@ -158,25 +183,25 @@ impl CustomType for MemRef {
         if text == "none" || text.starts_with("tuple") {
             return Err(parser.expected("another element type"));
         }
-        let mut own = Self { sizes: dims.map(|dims| dims.into_iter().map(size).collect()), ..Self::unranked(element) };
-        let rank = |attr: &Attr| {
-            Strided::from_attr(attr).map(|own| own.strides.len()).or(AffineMap::from_attr(attr).map(|map| map.dims()))
+        let mut memref =
+            Self { sizes: dims.map(|dims| dims.into_iter().map(size).collect()), ..Self::unranked(element) };
+        let layout_rank = |attr: &Attr| match Strided::from_attr(attr) {
+            Some(layout) => Some(layout.strides.len()),
+            None => AffineMap::from_attr(attr).map(|map| map.dims()),
         };
         let is_refused_layout = |attr: &Attr| matches!(attr, Attr::Opaque(text) if !text.starts_with('#'));
-        if let Some(space) = attributes.pop_if(|last| rank(last).is_none() && !is_refused_layout(last)) {
-            own = own.with_memory_space(space);
+        // The last attribute is the memory space, unless it is plainly a layout.
+        if let Some(space) = attributes.pop_if(|last| layout_rank(last).is_none() && !is_refused_layout(last)) {
+            memref = memref.with_memory_space(space);
         }
+        let rank = memref.sizes().map(<[_]>::len);
+        let fits =
+            |layout: &Attr| !is_refused_layout(layout) && layout_rank(layout).is_none_or(|dims| Some(dims) == rank);
         match &attributes[..] {
-            [] => {}
-            [layout]
-                if !is_refused_layout(layout)
-                    && rank(layout).is_none_or(|rank| Some(rank) == own.sizes().map(<[_]>::len)) =>
-            {
-                own = own.with_layout(layout)
-            }
-            _ => return Err(parser.expected("one layout, of the same rank")),
+            [] => Ok(memref),
+            [layout] if fits(layout) => Ok(memref.with_layout(layout)),
+            _ => Err(parser.expected("one layout, of the same rank")),
         }
-        Ok(own)
     }
 
     fn holds(&self, datum: &Datum) -> bool {
@@ -188,7 +213,7 @@ impl CustomType for MemRef {
     }
 
     fn list_form(&self) -> Option<(Type, fn(&Self, &[u64], &[Datum]) -> Option<Datum>)> {
-        Some((self.element.clone(), |own, shape, items| Window::from_list(own, shape, items).map(Datum::from)))
+        Some((self.element.clone(), |ty, shape, items| Window::from_list(ty, shape, items).map(Datum::from)))
     }
 
     fn sample_view(&self, number: &mut dyn FnMut() -> u64, buffer: &mut dyn FnMut(u64) -> Datum) -> Option<Datum> {

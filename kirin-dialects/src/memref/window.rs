@@ -41,20 +41,20 @@ impl Window {
         }
         let dense = Strided::dense(&sizes.iter().copied().map(Some).collect::<Vec<_>>());
         // Cells that a layout scatters in another way than by known strides may as well lie in a row.
-        let is_known = |own: &Strided| own.strides.iter().all(Option::is_some);
-        let own = bind_symbols(ty, symbols).filter(is_known).unwrap_or(dense);
-        let offset = own.offset.unwrap_or(0);
-        let strides = own.strides.into_iter().collect::<Option<Arc<[i64]>>>();
-        let reach = |strides: &[i64]| {
-            sizes
-                .iter()
-                .zip(strides)
-                .try_fold(offset, |last, (size, stride)| last.checked_add((size - 1).checked_mul(*stride)?.max(0)))
-        };
-        let (last, strides) = strides.and_then(|strides| Some((reach(&strides)?, strides))).ok_or_else(too_large)?;
+        let is_known = |layout: &Strided| layout.strides.iter().all(Option::is_some);
+        let layout = bind_symbols(ty, symbols).filter(is_known).unwrap_or(dense);
+        let offset = layout.offset.unwrap_or(0);
+        let strides = layout.strides.into_iter().collect::<Option<Arc<[i64]>>>().ok_or_else(too_large)?;
+        // The highest address of any cell.
+        let mut last = offset;
+        for (size, &stride) in sizes.iter().zip(strides.iter()) {
+            let reach = (size - 1).checked_mul(stride).ok_or_else(too_large)?;
+            last = last.checked_add(reach.max(0)).ok_or_else(too_large)?;
+        }
         Ok(Self { buffer: Buffer::filled(last.max(0) as u64 + 1, blank), offset, sizes: sizes.into(), strides })
     }
 
+    /// A new buffer that holds `items`, which are in row-major order. If a cell is a vector, `shape` ends in that of the vector.
     pub(super) fn from_list(ty: &MemRef, shape: &[u64], items: &[Datum]) -> Option<Self> {
         let inner = ty.element().static_shape().unwrap_or_default();
         let sizes = shape.strip_suffix(&inner[..])?.iter().map(|&size| size as i64).collect();
@@ -133,6 +133,7 @@ impl Window {
         view
     }
 
+    /// The window, where poison is undefined behaviour.
     pub(crate) fn defined(window: Option<Self>) -> Result<Self, Fault> {
         window.ok_or_else(|| Fault::undefined("the memref is poison"))
     }
@@ -140,10 +141,10 @@ impl Window {
     /// Another window on the same buffer, as a value of type `ty`.
     pub(super) fn reshaped(&self, ty: &MemRef, offset: i64, sizes: Vec<i64>, strides: Vec<i64>) -> Result<Self, Fault> {
         let window = Self { buffer: self.buffer.clone(), offset, sizes: sizes.into(), strides: strides.into() };
-        match ty.admits(&window) && window.sizes.iter().all(|&size| size >= 0) {
-            true => Ok(window),
-            false => Err(Fault::undefined(format!("the sizes {:?} are not those of a `memref{ty}`", window.sizes))),
+        if !ty.admits(&window) || window.sizes.iter().any(|&size| size < 0) {
+            return Err(Fault::undefined(format!("the sizes {:?} are not those of a `memref{ty}`", window.sizes)));
         }
+        Ok(window)
     }
 
     fn address(&self, indices: &[i64]) -> Result<i128, Fault> {
@@ -170,23 +171,24 @@ impl Window {
         self.buffer.write(self.address(indices)?, value)
     }
 
+    /// The number of its cells.
     fn count(&self) -> u128 {
         self.sizes.iter().fold(1, |count, &size| count.saturating_mul(size as u128))
     }
 
     /// Where each cell lies, the last index varying fastest.
     pub(super) fn addresses(&self) -> Result<impl Iterator<Item = i128>, Fault> {
-        let address = |mut rest: i128| {
-            self.sizes.iter().zip(self.strides.iter()).rev().fold(
-                self.offset.into(),
-                |address: i128, (&size, &stride)| {
-                    let index = rest % i128::from(size);
-                    rest /= i128::from(size);
-                    address + index * i128::from(stride)
-                },
-            )
-        };
-        (self.count() <= MOST_COPIED).then(|| (0..self.count() as i128).map(address)).ok_or_else(too_large)
+        if self.count() > MOST_COPIED {
+            return Err(too_large());
+        }
+        Ok((0..self.count() as i128).map(|mut rest| {
+            let mut address = i128::from(self.offset);
+            for (&size, &stride) in self.sizes.iter().zip(self.strides.iter()).rev() {
+                address += rest % i128::from(size) * i128::from(stride);
+                rest /= i128::from(size);
+            }
+            address
+        }))
     }
 }
 
@@ -228,18 +230,23 @@ fn too_large() -> Fault {
 
 impl fmt::Display for Window {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // A buffer may hold itself.
-        let cell = |address| {
-            self.buffer
-                .read(address)
-                .map(|cell| if matches!(cell, Datum::Object(_)) { Object::new("..").into() } else { cell })
-        };
-        let addresses = self.addresses().ok().filter(|_| (1..=MOST_SHOWN).contains(&self.count()));
-        match addresses.map(|addresses| addresses.map(cell).collect::<Result<Vec<Datum>, _>>()) {
-            Some(Ok(cells)) => Datum::from_lanes(self.sizes.iter().map(|&size| size as u64).collect(), cells).fmt(f),
-            Some(Err(_)) => f.write_str("freed"),
-            None => f.write_str(if self.count() == 0 { "[]" } else { "[..]" }),
+        if self.count() == 0 {
+            return f.write_str("[]");
         }
+        let addresses = match self.addresses() {
+            Ok(addresses) if self.count() <= MOST_SHOWN => addresses,
+            _ => return f.write_str("[..]"),
+        };
+        let mut cells = Vec::new();
+        for address in addresses {
+            match self.buffer.read(address) {
+                // A buffer may hold itself.
+                Ok(Datum::Object(_)) => cells.push(Object::new("..").into()),
+                Ok(cell) => cells.push(cell),
+                Err(_) => return f.write_str("freed"),
+            }
+        }
+        Datum::from_lanes(self.sizes.iter().map(|&size| size as u64).collect(), cells).fmt(f)
     }
 }
 
