@@ -14,10 +14,13 @@ fn check_against(
     name: &Symbol,
     check: impl FnOnce(&FunctionType) -> Result<(), String>,
 ) -> Result<(), String> {
-    let function = symbols.get(name).filter(|_| name.nested().is_empty());
-    function
-        .and_then(|function| with_signature(function, check))
-        .ok_or_else(|| format!("`{name}` is not a function here"))?
+    if name.nested().is_empty()
+        && let Some(function) = symbols.get(name)
+        && let Some(outcome) = with_signature(function, check)
+    {
+        return outcome;
+    }
+    Err(format!("`{name}` is not a function here"))
 }
 
 fn check_call(
@@ -73,8 +76,9 @@ impl SymbolUser for Call {
 
 impl Syntax for Call {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>, Error> {
-        let (callee, names, attributes) =
-            (parser.symbol()?, parser.list("(", ")", Parser::operand)?, parser.attr_dict()?);
+        let callee = parser.symbol()?;
+        let names = parser.list("(", ")", Parser::operand)?;
+        let attributes = parser.attr_dict()?;
         parser.expect(":")?;
         let (inputs, results) = parser.signature()?;
         Ok(Self::new(callee, parser.resolve_all(&names, &inputs)?, results).with_attributes(&attributes))
@@ -104,11 +108,10 @@ pub struct Constant {
 
 impl Constant {
     fn check_type(&self, lookup: &dyn Lookup) -> Result<(), String> {
-        lookup
-            .ty(self.result)
-            .as_function()
-            .map(drop)
-            .ok_or_else(|| format!("its type is not that of `{}`", self.value))
+        if lookup.ty(self.result).as_function().is_none() {
+            return Err(format!("its type is not that of `{}`", self.value));
+        }
+        Ok(())
     }
 }
 
@@ -154,14 +157,17 @@ impl CallIndirect {
 impl Control for CallIndirect {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
         let callee = frame.decide::<Datum>(self.callee)?.downcast_ref::<Symbol>().cloned();
-        Ok(Flow::Call(callee.ok_or_else(|| Fault::unsupported("its callee is not a function"))?.into(), 1))
+        let callee = callee.ok_or_else(|| Fault::unsupported("its callee is not a function"))?;
+        // The arguments start at operand 1.
+        Ok(Flow::Call(callee.into(), 1))
     }
 }
 
 impl Syntax for CallIndirect {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>, Error> {
-        let (callee, names, attributes) =
-            (parser.operand()?, parser.list("(", ")", Parser::operand)?, parser.attr_dict()?);
+        let callee = parser.operand()?;
+        let names = parser.list("(", ")", Parser::operand)?;
+        let attributes = parser.attr_dict()?;
         parser.expect(":")?;
         let (inputs, results) = parser.signature()?;
         let arguments = parser.resolve_all(&names, &inputs)?;
@@ -175,11 +181,14 @@ impl Syntax for CallIndirect {
     }
 }
 
+// call_indirect (constant @f)(%x)  =>  call @f(%x)
 pub(super) static CALL_INDIRECT: Rewrites<CallIndirect> = Rewrites::new(&[Rewrite::new("known_callee", |call, ir| {
     let Some(function) = ir.defining_stmt(call.callee).and_then(StmtRef::cast::<Constant>) else { return Ok(()) };
     let CallIndirect { arguments, results, argument_attributes, result_attributes, .. } = call.clone();
     let results = results.iter().map(|&result| ir.ty(result).clone());
-    let direct = Call::new_with(function.value, arguments, results, argument_attributes, result_attributes, false);
+    let no_inline = false;
+    let direct = Call::new_with(function.value, arguments, results, argument_attributes, result_attributes, no_inline);
     let direct = direct.with_attributes(ir.current().extra_attributes());
-    ir.replace_with(direct).map(drop)
+    ir.replace_with(direct)?;
+    Ok(())
 })]);

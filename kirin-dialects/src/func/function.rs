@@ -2,8 +2,7 @@
 
 use kirin_core::text::{Argument, RegionStyle};
 use kirin_core::traits::{self, Callable, DefaultDialect};
-use kirin_core::{Builder, Recipe};
-use kirin_core::{Dictionary, FunctionType};
+use kirin_core::{Builder, Dictionary, FunctionType, Recipe};
 use kirin_fold::prelude::*;
 
 use crate::support::signature::expect_types;
@@ -45,15 +44,18 @@ impl Func {
         inputs: impl IntoIterator<Item = Type>,
         body: impl FnOnce(&mut Builder<'_>, &[Value]) -> Result<Vec<Value>, Error> + 'a,
     ) -> Recipe<'a, Self> {
-        let (name, inputs): (Text, Vec<Type>) = (name.into(), inputs.into_iter().collect());
+        let name: Text = name.into();
+        let inputs: Vec<Type> = inputs.into_iter().collect();
         Recipe::new(move |outer| {
             let (region, results) = outer.region(inputs.clone(), |inner, arguments| {
                 let values = body(inner, arguments)?;
-                inner.build(Return::new(values)).map(|exit| inner.types(&exit.values))
+                let exit = inner.build(Return::new(values))?;
+                Ok(inner.types(&exit.values))
             })?;
             Ok(Self::new(name, Type::function(inputs, results)).with_regions([region]))
         })
     }
+
     fn check(&self, stmt: StmtRef<'_>) -> Result<(), String> {
         let signature = self.signature.as_function().ok_or("`function_type` must be a function type")?;
         if !VISIBILITIES.iter().any(|visibility| self.visibility == **visibility) {
@@ -99,19 +101,24 @@ fn stored(attributes: Vec<Dictionary>) -> Vec<Dictionary> {
     if attributes.iter().all(Dictionary::is_empty) { Vec::new() } else { attributes }
 }
 
-/// What stands between a function's name and its body.
+/// What stands before a function's body.
 struct Header<'a> {
     arguments: Vec<Argument<'a>>,
     draft: Draft<Func>,
+    /// Whether its inputs are types without names.
     has_bare_types: bool,
 }
 
 fn parse_header<'a>(parser: &mut Parser<'a>) -> Result<Box<Header<'a>>, Error> {
     let visibility = VISIBILITIES.into_iter().find(|visibility| parser.eat(visibility)).unwrap_or("public");
-    let (name, mut arguments) = (parser.symbol_name()?, Vec::new());
+    let name = parser.symbol_name()?;
+    let mut arguments = Vec::new();
     let inputs = parser.list("(", ")", |parser| {
-        let mut named = parser.peek("%").then(|| parser.argument()).transpose()?;
-        let ty = named.as_ref().map_or_else(|| parser.ty(), |argument| Ok(argument.ty().clone()))?;
+        let mut named = if parser.peek("%") { Some(parser.argument()?) } else { None };
+        let ty = match &named {
+            Some(argument) => argument.ty().clone(),
+            None => parser.ty()?,
+        };
         let attributes = parser.attr_dict()?;
         parser.argument_location(named.as_mut())?;
         arguments.extend(named);
@@ -120,16 +127,22 @@ fn parse_header<'a>(parser: &mut Parser<'a>) -> Result<Box<Header<'a>>, Error> {
     if !arguments.is_empty() && arguments.len() != inputs.len() {
         return Err(parser.statement_error("either all its arguments have names, or none has"));
     }
-    let results = match parser.eat("->") {
-        true if parser.peek("(") => parser.list("(", ")", |parser| Ok((parser.ty()?, parser.attr_dict()?)))?,
-        true => vec![(parser.ty()?, Dictionary::EMPTY)],
-        false => Vec::new(),
+    let results = if !parser.eat("->") {
+        Vec::new()
+    } else if parser.peek("(") {
+        parser.list("(", ")", |parser| Ok((parser.ty()?, parser.attr_dict()?)))?
+    } else {
+        vec![(parser.ty()?, Dictionary::EMPTY)]
     };
     let has_bare_types = arguments.len() != inputs.len();
-    let ((inputs, on_inputs), (results, on_results)) = (inputs.into_iter().unzip(), results.into_iter().unzip());
+    let (inputs, on_inputs) = inputs.into_iter().unzip();
+    let (results, on_results) = results.into_iter().unzip();
     let signature = Type::function(inputs, results);
-    let draft = Func::new_with(name, signature, visibility.into(), stored(on_inputs), stored(on_results), false);
-    let (start, attributes) = (parser.mark(), parser.attr_dict_with_keyword()?);
+    // If it is there, it comes with the other attributes.
+    let no_inline = false;
+    let draft = Func::new_with(name, signature, visibility.into(), stored(on_inputs), stored(on_results), no_inline);
+    let start = parser.mark();
+    let attributes = parser.attr_dict_with_keyword()?;
     if let Some(name) =
         ["sym_name", "sym_visibility", "function_type"].into_iter().find(|name| attributes.get(name).is_some())
     {
@@ -154,7 +167,8 @@ impl Syntax for Func {
         if !parser.peek("{") {
             return Ok(header.draft.with_regions([parser.empty_region()]));
         }
-        let (start, body) = (parser.mark(), parser.region(&header.arguments)?);
+        let start = parser.mark();
+        let body = parser.region(&header.arguments)?;
         if !header.has_bare_types && parser.is_empty(body) {
             return Err(parser.error_at(start, "the body of a function cannot be empty"));
         }
@@ -162,7 +176,8 @@ impl Syntax for Func {
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
-        let (body, Some(signature)) = (printer.stmt().body(), self.signature.as_function()) else { return };
+        let Some(signature) = self.signature.as_function() else { return };
+        let body = printer.stmt().body();
         if self.visibility != *"public" {
             printer.text(" ").text(&self.visibility.to_str_lossy());
         }
@@ -193,7 +208,10 @@ impl Syntax for Func {
 
 /// Calls `read` with the signature of `function`, if that is a [`Func`].
 pub(super) fn with_signature<T>(function: StmtRef<'_>, read: impl FnOnce(&FunctionType) -> T) -> Option<T> {
-    function.attribute::<Type>("function_type").filter(|_| function.is::<Func>())?.as_function().map(read)
+    if !function.is::<Func>() {
+        return None;
+    }
+    function.attribute::<Type>("function_type")?.as_function().map(read)
 }
 
 /// Leaves the function.
