@@ -12,13 +12,16 @@ use kirin_fold::{Budget, Candidate};
 #[dialect(name = "matrix", statements(Product), types(Shape), folders(PRODUCT))]
 struct Matrices;
 
-/// `!matrix.of<2, 3>`: rows and columns.
+/// `!matrix.of<2, 3>`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Shape(usize, usize);
+struct Shape {
+    rows: usize,
+    columns: usize,
+}
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "<{}, {}>", self.0, self.1)
+        write!(f, "<{}, {}>", self.rows, self.columns)
     }
 }
 
@@ -28,22 +31,19 @@ impl CustomType for Shape {
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
         let start = parser.mark();
         match parser.list("<", ">", Parser::integer)?[..] {
-            [rows, columns] => Ok(Self(rows, columns)),
+            [rows, columns] => Ok(Self { rows, columns }),
             _ => Err(parser.error_at(start, "expected a matrix of two sizes")),
         }
     }
 
     fn samples() -> Vec<Self> {
-        vec![Self(1, 2), Self(2, 1), Self(2, 2)]
+        vec![Self { rows: 1, columns: 2 }, Self { rows: 2, columns: 1 }, Self { rows: 2, columns: 2 }]
     }
 
     fn sample_values(&self) -> Vec<Datum> {
         let matrix = |seed: i64| {
-            Matrix(
-                (0..self.0)
-                    .map(|row| (0..self.1).map(|column| seed.pow((2 * row + column) as u32)).collect())
-                    .collect(),
-            )
+            let row = |row: usize| (0..self.columns).map(|column| seed.pow((2 * row + column) as u32)).collect();
+            Matrix((0..self.rows).map(row).collect())
         };
         [-3, 2, 5].map(|seed| Object::new(matrix(seed)).into()).into()
     }
@@ -60,12 +60,14 @@ impl fmt::Display for Matrix {
 }
 
 fn product_type(left: &Type, right: &Type) -> Option<Type> {
-    let (&Shape(rows, inner), &Shape(depth, columns)) = (left.downcast_ref()?, right.downcast_ref()?);
-    (inner == depth).then(|| Shape(rows, columns).into())
+    let left: &Shape = left.downcast_ref()?;
+    let right: &Shape = right.downcast_ref()?;
+    (left.columns == right.rows).then(|| Shape { rows: left.rows, columns: right.columns }.into())
 }
 
 fn multiply(left: Datum, right: Datum) -> Option<Object> {
-    let (Matrix(left), Matrix(right)) = (left.downcast_ref()?, right.downcast_ref()?);
+    let Matrix(left) = left.downcast_ref()?;
+    let Matrix(right) = right.downcast_ref()?;
     let entry = |row: &[i64], column: usize| {
         row.iter().zip(right).fold(0i64, |sum, (a, b)| sum.wrapping_add(a.wrapping_mul(b[column])))
     };
@@ -91,12 +93,12 @@ static PRODUCT: StaticFolder<Product> = folder![
     |a, Product(b, c)| Product::new(Product::new(a, b), c),
 ];
 
+/// How many scalar multiplications a product takes. Any other statement is free.
 fn multiplications(product: Option<Product>, types: &dyn Lookup) -> u64 {
-    let shape = |value: Value| types.ty(value).downcast_ref::<Shape>().copied();
-    let shapes = product.and_then(|product| shape(product.lhs).zip(shape(product.rhs)));
-    shapes.map_or(0, |(Shape(rows, inner), Shape(_, columns))| {
-        [rows, inner, columns].into_iter().fold(1, |all, size| all.saturating_mul(size as u64))
-    })
+    let Some(product) = product else { return 0 };
+    let Some(left) = types.ty(product.lhs).downcast_ref::<Shape>() else { return 0 };
+    let Some(right) = types.ty(product.rhs).downcast_ref::<Shape>() else { return 0 };
+    (left.rows as u64).saturating_mul(left.columns as u64).saturating_mul(right.columns as u64)
 }
 
 fn total(ir: &Ir) -> u64 {
@@ -107,7 +109,7 @@ fn total(ir: &Ir) -> u64 {
 fn chain(sizes: &[usize]) -> Result<Ir, Error> {
     let mut ir = Ir::new(&Group::new().with::<Matrices>().allow_unknown(true));
     let end = Position::End(ir.body_block().expect("a module has a block"));
-    let types = sizes.windows(2).map(|pair| Shape(pair[0], pair[1]).into());
+    let types = sizes.windows(2).map(|pair| Shape { rows: pair[0], columns: pair[1] }.into());
     let read = ir.insert(end, Draft::unknown("io.read").with_result_types(types))?;
     let factors = ir.stmt(read).results().map(Operand::from);
     let product = factors.reduce(|product, factor| Product::new(product, factor).into());
@@ -118,9 +120,11 @@ fn chain(sizes: &[usize]) -> Result<Ir, Error> {
 fn reorder(ir: &mut Ir) -> Result<(), Error> {
     // Every order of a chain of n has to fit: that is about n^3 / 6 nodes.
     let mut budget = Budget::default();
-    (budget.nodes, budget.iterations) = (20, 20);
+    budget.nodes = 20;
+    budget.iterations = 20;
     let cost = |candidate: &Candidate<'_>| multiplications(candidate.cast(), candidate);
-    Optimizer::new(ir.group()).with_budget(budget).with_cost_model(cost).run(Pass::Saturate, ir).map(drop)
+    Optimizer::new(ir.group()).with_budget(budget).with_cost_model(cost).run(Pass::Saturate, ir)?;
+    Ok(())
 }
 
 fn main() -> Result<(), Error> {

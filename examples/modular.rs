@@ -139,6 +139,7 @@ static ADD: StaticFolder<Add> = folder![
     |x, Zero| x,
     #[rule(name = "inverse")]
     |x, Neg(x)| x.number(0),
+    // a * b + a * d = a * (b + d)
     #[rule(name = "factor", exact, explore)]
     |Mul(a, b), Mul(a, d)| Mul::new(a, Add::new(b, d)),
 ];
@@ -159,15 +160,15 @@ static NEG: StaticFolder<Neg> = folder![
     |Neg(x)| x,
 ];
 
+// If the guard is a constant, the statement is that zero, or else its body.
 static UNLESS_ZERO: Rewrites<UnlessZero> = Rewrites::new(&[Rewrite::new("decided", |this, ir| {
-    match (ir.constant(this.guard).and_then(Constant::splat::<Int>), ir.entry_block(this.body)) {
-        (Some(guard), _) if guard.is_zero() => ir.replace_with_values(&[this.guard]),
-        (Some(_), Some(block)) => {
-            let yielded = ir.inline(block, &[])?;
-            ir.replace_with_values(&yielded)
-        }
-        _ => Ok(()),
+    let Some(guard) = ir.constant(this.guard).and_then(Constant::splat::<Int>) else { return Ok(()) };
+    if guard.is_zero() {
+        return ir.replace_with_values(&[this.guard]);
     }
+    let Some(block) = ir.entry_block(this.body) else { return Ok(()) };
+    let yielded = ir.inline(block, &[])?;
+    ir.replace_with_values(&yielded)
 })]);
 
 fn cost(candidate: &Candidate<'_>) -> u64 {
@@ -191,7 +192,8 @@ func.func @f(%x: !mod.int<7>) -> !mod.int<7> {
 
 fn before_and_after() -> Result<[Ir; 2], Error> {
     let group = kirin_opt::all_dialects().with::<Modular>();
-    let (before, mut after) = (Ir::parse(&group, PROGRAM)?, Ir::parse(&group, PROGRAM)?);
+    let before = Ir::parse(&group, PROGRAM)?;
+    let mut after = Ir::parse(&group, PROGRAM)?;
     Optimizer::new(&group).with_cost_model(cost).run(Pass::Saturate, &mut after)?;
     Ok([before, after])
 }

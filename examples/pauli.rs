@@ -5,6 +5,7 @@
 //! Run it with `cargo run --example pauli`.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use kirin_core::Source;
@@ -38,7 +39,9 @@ struct Operator([Gaussian; 4]);
 
 impl Operator {
     fn basis(index: usize, coefficient: Gaussian) -> Self {
-        Self(std::array::from_fn(|own| if own == index { coefficient } else { [0, 0] }))
+        let mut coefficients = [[0, 0]; 4];
+        coefficients[index] = coefficient;
+        Self(coefficients)
     }
 
     fn plus(self, other: Self) -> Self {
@@ -47,12 +50,21 @@ impl Operator {
 
     /// XY = iZ, YZ = iX and ZX = iY; the other way round gives -i.
     fn times(self, other: Self) -> Self {
-        let terms = (0..16).map(|pair| {
-            let (a, b) = (pair / 4, pair % 4);
-            let phase = if a == 0 || b == 0 || a == b { [1, 0] } else { [0, if b == a % 3 + 1 { 1 } else { -1 }] };
-            Self::basis(a ^ b, times(phase, times(self.0[a], other.0[b])))
-        });
-        terms.fold(Self::default(), Self::plus)
+        let mut product = Self::default();
+        for a in 0..4 {
+            for b in 0..4 {
+                let phase = if a == 0 || b == 0 || a == b {
+                    [1, 0]
+                } else if b == a % 3 + 1 {
+                    [0, 1]
+                } else {
+                    [0, -1]
+                };
+                // With I, X, Y and Z numbered 0 to 3, the product of two is their exclusive or, up to the phase.
+                product = product.plus(Self::basis(a ^ b, times(phase, times(self.0[a], other.0[b]))));
+            }
+        }
+        product
     }
 
     /// An int stands for that multiple of the identity.
@@ -67,15 +79,15 @@ impl Operator {
 
 impl fmt::Display for Operator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = self
-            .0
-            .iter()
-            .zip(["I", "X", "Y", "Z"])
-            .flat_map(|(parts, name)| [(parts[0], "", name), (parts[1], "i ", name)]);
-        let terms: Vec<String> = parts
-            .filter(|&(scale, ..)| scale != 0)
-            .map(|(scale, unit, name)| format!("{scale} {unit}{name}"))
-            .collect();
+        let mut terms = Vec::new();
+        for ([real, imaginary], name) in self.0.into_iter().zip(["I", "X", "Y", "Z"]) {
+            if real != 0 {
+                terms.push(format!("{real} {name}"));
+            }
+            if imaginary != 0 {
+                terms.push(format!("{imaginary} i {name}"));
+            }
+        }
         write!(f, "<{}>", terms.join(", "))
     }
 }
@@ -85,8 +97,9 @@ impl CustomAttr for Operator {
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
         let terms = parser.list("<", ">", |parser| {
-            let (scale, is_imaginary) = (parser.integer()?, parser.eat("i"));
-            Ok(Self::basis(parser.keyword(&["I", "X", "Y", "Z"])?, if is_imaginary { [0, scale] } else { [scale, 0] }))
+            let scale = parser.integer()?;
+            let coefficient = if parser.eat("i") { [0, scale] } else { [scale, 0] };
+            Ok(Self::basis(parser.keyword(&["I", "X", "Y", "Z"])?, coefficient))
         })?;
         Ok(terms.into_iter().fold(Self::default(), Self::plus))
     }
@@ -113,20 +126,22 @@ impl PyObject for Operator {
     /// Each coefficient is a pair of ints. A `for` goes through them.
     fn item(&self, index: &PyValue) -> Option<Result<PyValue, Exception>> {
         let PyValue::Int(index) = *index else { return None };
-        let parts = usize::try_from(index).ok().and_then(|index| self.0.get(index));
-        Some(
-            parts
-                .map(|parts| PyValue::tuple(parts.map(PyValue::Int).into()))
-                .ok_or_else(|| Exception::new("IndexError", "there are four coefficients")),
-        )
+        Some(match usize::try_from(index).ok().and_then(|index| self.0.get(index)) {
+            Some(parts) => Ok(PyValue::tuple(parts.map(PyValue::Int).into())),
+            None => Err(Exception::new("IndexError", "there are four coefficients")),
+        })
     }
 
     fn attribute(&self, name: &str) -> Option<Result<PyValue, Exception>> {
-        (name == "is_hermitian").then(|| Ok(self.0.iter().all(|[_, imaginary]| *imaginary == 0).into()))
+        match name {
+            "is_hermitian" => Some(Ok(self.0.iter().all(|[_, imaginary]| *imaginary == 0).into())),
+            _ => None,
+        }
     }
 
     fn binary(&self, op: BinaryOp, other: &PyValue, is_reflected: bool) -> Option<Result<PyValue, Exception>> {
-        let (a, b) = if is_reflected { (Self::of(other)?, *self) } else { (*self, Self::of(other)?) };
+        let other = Self::of(other)?;
+        let (a, b) = if is_reflected { (other, *self) } else { (*self, other) };
         match op {
             BinaryOp::Add => Some(Ok(a.plus(b).value())),
             BinaryOp::Mult | BinaryOp::MatMult => Some(Ok(a.times(b).value())),
@@ -159,13 +174,22 @@ struct Combination {
     result: Value,
 }
 
-/// An operand that is a known operator, or an int; the flag tells which.
+/// An operand that is a known operator, or an int.
 #[derive(Clone)]
-struct Term<'a>(Operator, bool, std::marker::PhantomData<Any<'a>>);
+struct Term<'a> {
+    operator: Operator,
+    /// Whether a statement of this dialect defines it. A rule needs one such operand, since two ints make an int.
+    is_pauli: bool,
+    graph: PhantomData<Any<'a>>,
+}
 
 impl Term<'_> {
     fn new(operator: Operator) -> Option<Self> {
-        Some(Self(operator, true, Default::default()))
+        Some(Self { operator, is_pauli: true, graph: PhantomData })
+    }
+
+    fn of_constant(value: &PyValue) -> Option<Self> {
+        Some(Self { operator: Operator::of(value)?, is_pauli: false, graph: PhantomData })
     }
 }
 
@@ -175,15 +199,15 @@ matcher! {
         Y() => Self::new(Operator::basis(2, [1, 0])),
         Z() => Self::new(Operator::basis(3, [1, 0])),
         known @ Combination() => Self::new(known.operator),
-        Splat::<PyValue>(scale) => Operator::of(&scale).map(|scale| Self(scale, false, Default::default())),
+        Splat::<PyValue>(scale) => Self::of_constant(&scale),
     }
 }
 
-static MULT: StaticFolder<Mult> = folder![|a @ Term, b @ Term| if a.1 || b.1 {
-    Combination::new(a.0.times(b.0))
+static MULT: StaticFolder<Mult> = folder![|a @ Term, b @ Term| if a.is_pauli || b.is_pauli {
+    Combination::new(a.operator.times(b.operator))
 }];
-static ADD: StaticFolder<Add> = folder![|a @ Term, b @ Term| if a.1 || b.1 {
-    Combination::new(a.0.plus(b.0))
+static ADD: StaticFolder<Add> = folder![|a @ Term, b @ Term| if a.is_pauli || b.is_pauli {
+    Combination::new(a.operator.plus(b.operator))
 }];
 
 const KERNEL: &str = "from acme import pauli, quantum
@@ -199,7 +223,8 @@ fn run(ir: &Ir) -> Result<String, Error> {
 
 fn reduce(ir: &mut Ir) -> Result<(), Error> {
     kirin_python::infer_types(ir)?;
-    Optimizer::new(ir.group()).run(Pass::Canonicalize, ir).map(drop)
+    Optimizer::new(ir.group()).run(Pass::Canonicalize, ir)?;
+    Ok(())
 }
 
 fn main() -> Result<(), Error> {

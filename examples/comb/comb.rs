@@ -52,7 +52,7 @@ fn concatenated(inputs: &[Type]) -> Option<Type> {
 
 fn join(high: Int, low: Int) -> Int {
     let width = high.width() + low.width();
-    high.resize(width, false).shift_left(low.width()) | low.resize(width, false)
+    high.resize(width, UNSIGNED).shift_left(low.width()) | low.resize(width, UNSIGNED)
 }
 
 /// As many bits as the result has, from bit `low` up.
@@ -70,12 +70,13 @@ pub struct Extract {
 
 impl Extract {
     fn meaning(&self, input: Int, ResultType(ty): ResultType) -> Option<Int> {
-        Some(input.shift_right_unsigned(self.low).resize(ty.int_width()?, false))
+        Some(input.shift_right_unsigned(self.low).resize(ty.int_width()?, UNSIGNED))
     }
 
     fn check_range(&self, types: &dyn Lookup) -> Result<(), String> {
         let width = |value| u64::from(types.ty(value).int_width().unwrap_or(0));
-        let (end, available) = (u64::from(self.low) + width(self.result), width(self.input));
+        let end = u64::from(self.low) + width(self.result);
+        let available = width(self.input);
         if end <= available { Ok(()) } else { Err(format!("it needs {end} bits, but its input has {available}")) }
     }
 }

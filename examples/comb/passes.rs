@@ -9,34 +9,41 @@ use kirin_fold::{CustomPass, Scope};
 use crate::comb::{Add, And, ICmp, Mux, Or, Xor};
 use crate::hw::{Module, Reg};
 
+/// How far the search has got with a statement.
+enum Visit {
+    OnPath,
+    Finished,
+}
+
 /// A graph region admits any cycle, but only one through a register is a circuit.
 pub fn find_cycles() -> CustomPass {
     CustomPass::new("find-cycles", "Report cycles that no register cuts", Scope::Function, |ir, context| {
-        // A search in depth, with a stack of its own since a netlist can be deep.
-        let mut is_on_path = HashMap::new();
+        // A depth-first search, with an explicit stack since a netlist can be deep. An edge back into the path closes a cycle.
+        let mut visits = HashMap::new();
         for start in ir.root().children() {
-            if is_on_path.contains_key(&start.id()) {
+            if visits.contains_key(&start.id()) {
                 continue;
             }
-            is_on_path.insert(start.id(), true);
+            visits.insert(start.id(), Visit::OnPath);
             let mut path = vec![(start, start.operands())];
             while let Some((stmt, operands)) = path.last_mut() {
                 let Some(operand) = operands.next() else {
-                    is_on_path.insert(stmt.id(), false);
+                    visits.insert(stmt.id(), Visit::Finished);
                     path.pop();
                     continue;
                 };
                 let Some(driver) = ir.defining_stmt(operand).filter(|driver| !driver.is::<Reg>()) else { continue };
-                match is_on_path.get(&driver.id()) {
-                    Some(false) => {}
-                    Some(true) => {
-                        let others = path.iter().map(|step| step.0).skip_while(|&step| step != driver).skip(1);
-                        let error = driver.error("it is in a combinational cycle");
-                        context
-                            .emit(others.fold(error, |error, step| error.with_note("through this", step.location())));
+                match visits.get(&driver.id()) {
+                    Some(Visit::Finished) => {}
+                    Some(Visit::OnPath) => {
+                        let mut error = driver.error("it is in a combinational cycle");
+                        for (step, _) in path.iter().skip_while(|(step, _)| *step != driver).skip(1) {
+                            error = error.with_note("through this", step.location());
+                        }
+                        context.emit(error);
                     }
                     None => {
-                        is_on_path.insert(driver.id(), true);
+                        visits.insert(driver.id(), Visit::OnPath);
                         path.push((driver, driver.operands()));
                     }
                 }
@@ -62,11 +69,14 @@ pub fn count_gates() -> CustomPass {
 fn gates(stmt: StmtRef<'_>) -> usize {
     let Some(last) = stmt.operands().next_back() else { return 0 };
     let joins = stmt.operands().len() - 1;
-    let per_bit = match () {
-        _ if stmt.is::<And>() || stmt.is::<Or>() || stmt.is::<Xor>() => joins,
-        _ if stmt.is::<Add>() => 5 * joins,
-        _ if stmt.is::<Mux>() || stmt.is::<ICmp>() => 3,
-        _ => 0,
+    let per_bit = if stmt.is::<And>() || stmt.is::<Or>() || stmt.is::<Xor>() {
+        joins
+    } else if stmt.is::<Add>() {
+        5 * joins
+    } else if stmt.is::<Mux>() || stmt.is::<ICmp>() {
+        3
+    } else {
+        0
     };
     per_bit * bits(stmt.ir(), last)
 }

@@ -74,6 +74,7 @@ static CONCAT: StaticFolder<Concat> = folder![
     |x| x,
     #[rule(name = "flatten", exact)]
     |before @ .., Concat(inner @ ..), after @ ..| Concat::new([before, inner, after].concat()),
+    // concat(x[7:4], x[3:0]) = x[7:0]
     #[rule(name = "adjacent", exact)]
     |before @ .., high @ Extract(x), low @ Extract(x), after @ ..| if high.low == low.low + low.width() {
         let mut inputs = with(before, Extract::new(x, low.low, Type::int(high.width() + low.width())));
@@ -95,9 +96,12 @@ static EXTRACT: StaticFolder<Extract> = folder![
 
 /// The bits `low..low + width` of a concatenation, taken from just the parts that they lie in.
 fn slice(parts: &[Any<'_>], low: u32, width: u32) -> Draft<Concat> {
-    let (mut pieces, mut start) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    // The position of the lowest bit of each part.
+    let mut start = 0;
     for &part in parts.iter().rev() {
-        let (from, to) = (low.max(start), (low + width).min(start + part.width()));
+        let from = low.max(start);
+        let to = (low + width).min(start + part.width());
         if from < to {
             pieces.push(Extract::new(part, from - start, Type::int(to - from)));
         }

@@ -2,7 +2,7 @@
 
 use kirin_fold::prelude::*;
 
-use crate::matrix::{Matrix, Tensor};
+use crate::matrix::{Matrix, Shape, Tensor};
 use crate::shapes::InferShape;
 
 #[dialect(
@@ -52,8 +52,8 @@ macro_rules! operator {
 
 operator!(Add(a: A, b: B), "$a, $b : type($a), type($b)", (a == b).then_some(a), a.zip(&b, i64::wrapping_add));
 operator!(Mul(a: A, b: B), "$a, $b : type($a), type($b)", (a == b).then_some(a), a.zip(&b, i64::wrapping_mul));
-operator!(Product(a: A, b: B), "$a, $b : type($a), type($b)", (a.1 == b.0).then_some((a.0, b.1)), a.product(&b));
-operator!(Transpose(a: A), "$a : type($a)", Some((a.1, a.0)), Some(a.transposed()));
+operator!(Product(a: A, b: B), "$a, $b : type($a), type($b)", Shape::product(a, b), a.product(&b));
+operator!(Transpose(a: A), "$a : type($a)", Some(a.transposed()), Some(a.transposed()));
 
 /// Forgets a shape.
 #[derive(Statement)]
@@ -101,13 +101,17 @@ impl traits::SymbolUser for Call {
     fn check_symbols(&self, _: StmtRef<'_>, symbols: &kirin_core::SymbolTable<'_>) -> Result<(), String> {
         let signature = symbols.get(&self.callee).and_then(|callee| callee.attribute::<Type>("function_type"));
         let count = signature.and_then(|ty| Some(ty.as_function()?.inputs().len()));
-        let missing = || format!("there is no function {} of {} arguments", self.callee, self.arguments.len());
-        if count == Some(self.arguments.len()) { Ok(()) } else { Err(missing()) }
+        if count != Some(self.arguments.len()) {
+            return Err(format!("there is no function {} of {} arguments", self.callee, self.arguments.len()));
+        }
+        Ok(())
     }
 }
 
+// (a')' = a
 static TRANSPOSE: StaticFolder<Transpose> = folder![|Transpose(a)| a];
 
+// a' @ b' = (b @ a)'
 static PRODUCT: StaticFolder<Product> = folder![|Transpose(a), Transpose(b)| Transpose::new(Product::new(b, a))];
 
 static CAST: StaticFolder<Cast> = folder![|a, build @ Build| if a.ty() == build.result_type() {

@@ -5,12 +5,12 @@ use kirin_fold::Conversion;
 use kirin_fold::prelude::*;
 
 use crate::dialect::{Add, Literal, Mul, Product, Toy, Transpose};
-use crate::matrix::{Matrix, Tensor};
+use crate::matrix::{Matrix, Shape, Tensor};
 
 pub fn conversion() -> Conversion {
     Conversion::new(&RULES, "Lower matrices of known shape to integers")
         .with_illegal_dialect::<Toy>()
-        .with_types(|ty| Tensor::shape(ty).map(|(rows, columns)| vec![Type::int(64); rows * columns]))
+        .with_types(|ty| Tensor::shape(ty).map(|Shape { rows, columns }| vec![Type::int(64); rows * columns]))
         .with_values(|datum, _| datum.downcast_ref().map(Matrix::data).unwrap_or_default())
 }
 
@@ -29,13 +29,13 @@ static MUL: StaticFolder<Mul> = folder![|[a @ ..], [b @ ..], Op(mul), build @ Bu
 }];
 
 static TRANSPOSE: StaticFolder<Transpose> = folder![|[a @ ..], Op(transpose), build @ Build| {
-    let (rows, columns) = Tensor::shape(build.ty(transpose.result))?;
+    let Shape { rows, columns } = Tensor::shape(build.ty(transpose.result))?;
     (0..a.len()).map(|cell| a[cell % columns * rows + cell / columns]).collect::<Vec<_>>()
 }];
 
 static PRODUCT: StaticFolder<Product> = folder![|[a @ ..], [b @ ..], Op(product), build @ Build| {
-    let ((rows, columns), (_, length)) =
-        Tensor::shape(build.ty(product.result)).zip(Tensor::shape(build.ty(product.a)))?;
+    let Shape { rows, columns } = Tensor::shape(build.ty(product.result))?;
+    let length = Tensor::shape(build.ty(product.a))?.columns;
     let dot = |cell: usize| {
         let terms = (0..length)
             .map(|k| build.value(MulI::new(a[cell / columns * length + k], b[k * columns + cell % columns])));

@@ -4,12 +4,29 @@ use std::fmt;
 
 use kirin_fold::prelude::*;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Shape {
+    pub rows: usize,
+    pub columns: usize,
+}
+
+impl Shape {
+    pub fn transposed(self) -> Self {
+        Self { rows: self.columns, columns: self.rows }
+    }
+
+    /// The shape of a matrix product, if the two fit.
+    pub fn product(self, other: Self) -> Option<Self> {
+        (self.columns == other.rows).then_some(Self { rows: self.rows, columns: other.columns })
+    }
+}
+
 /// `!toy.tensor<2, 3>`, or `!toy.tensor<?>` until its shape is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Tensor(pub Option<(usize, usize)>);
+pub struct Tensor(pub Option<Shape>);
 
 impl Tensor {
-    pub fn shape(ty: &Type) -> Option<(usize, usize)> {
+    pub fn shape(ty: &Type) -> Option<Shape> {
         ty.downcast_ref::<Self>()?.0
     }
 }
@@ -17,7 +34,7 @@ impl Tensor {
 impl fmt::Display for Tensor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Some((rows, columns)) => write!(f, "<{rows}, {columns}>"),
+            Some(Shape { rows, columns }) => write!(f, "<{rows}, {columns}>"),
             None => f.write_str("<?>"),
         }
     }
@@ -29,10 +46,15 @@ impl CustomType for Tensor {
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
         parser.expect("<")?;
-        let size = |parser: &mut Parser<'_>| parser.integer::<u8>().map(usize::from);
-        let shape =
-            if parser.eat("?") { None } else { Some((size(parser)?, parser.expect(",").and_then(|()| size(parser))?)) };
-        parser.expect(">").map(|()| Self(shape))
+        let mut shape = None;
+        if !parser.eat("?") {
+            let rows = parser.integer::<u8>()?.into();
+            parser.expect(",")?;
+            let columns = parser.integer::<u8>()?.into();
+            shape = Some(Shape { rows, columns });
+        }
+        parser.expect(">")?;
+        Ok(Self(shape))
     }
 
     fn holds(&self, datum: &Datum) -> bool {
@@ -40,11 +62,11 @@ impl CustomType for Tensor {
     }
 
     fn samples() -> Vec<Self> {
-        [(1, 1), (1, 2), (2, 1), (2, 2)].map(|shape| Self(Some(shape))).into()
+        [(1, 1), (1, 2), (2, 1), (2, 2)].map(|(rows, columns)| Self(Some(Shape { rows, columns }))).into()
     }
 
     fn sample_values(&self) -> Vec<Datum> {
-        let (rows, columns) = self.0.unwrap_or_default();
+        let Shape { rows, columns } = self.0.unwrap_or_default();
         [[1, 2, 3, 4], [-5, 0, 7, i64::MAX]].map(|cells| Matrix::new(rows, columns, cells).into()).into()
     }
 }
@@ -59,23 +81,30 @@ impl Matrix {
         Self((0..rows).map(|_| cells.by_ref().take(columns).collect()).collect())
     }
 
-    pub fn shape(&self) -> (usize, usize) {
-        (self.0.len(), self.0.first().map_or(0, Vec::len))
+    pub fn shape(&self) -> Shape {
+        Shape { rows: self.0.len(), columns: self.0.first().map_or(0, Vec::len) }
     }
 
     pub fn transposed(&self) -> Self {
-        Self((0..self.shape().1).map(|column| self.0.iter().map(|row| row[column]).collect()).collect())
+        Self((0..self.shape().columns).map(|column| self.0.iter().map(|row| row[column]).collect()).collect())
     }
 
     pub fn zip(&self, other: &Self, combine: fn(i64, i64) -> i64) -> Option<Self> {
+        let shape = self.shape();
+        if shape != other.shape() {
+            return None;
+        }
         let cells = self.0.concat().into_iter().zip(other.0.concat()).map(|(a, b)| combine(a, b));
-        (self.shape() == other.shape()).then(|| Self::new(self.shape().0, self.shape().1, cells))
+        Some(Self::new(shape.rows, shape.columns, cells))
     }
 
     pub fn product(&self, other: &Self) -> Option<Self> {
+        if self.shape().columns != other.shape().rows {
+            return None;
+        }
+        let Self(columns) = other.transposed();
         let dot = |a: &[i64], b: &[i64]| a.iter().zip(b).map(|(a, b)| a.wrapping_mul(*b)).fold(0, i64::wrapping_add);
-        let row = |row: &Vec<i64>| other.transposed().0.iter().map(|column| dot(row, column)).collect();
-        (self.shape().1 == other.shape().0).then(|| Self(self.0.iter().map(row).collect()))
+        Some(Self(self.0.iter().map(|row| columns.iter().map(|column| dot(row, column)).collect()).collect()))
     }
 
     /// Its cells as `i64`s, row by row.
@@ -96,7 +125,8 @@ impl CustomAttr for Matrix {
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
         parser.expect("<")?;
         let matrix = crate::parser::matrix(parser)?;
-        parser.expect(">").map(|()| matrix)
+        parser.expect(">")?;
+        Ok(matrix)
     }
 
     fn samples() -> Vec<Self> {

@@ -1,4 +1,4 @@
-//! Reads the language, with the tokens of Kirin's own `Parser`.
+//! Reads the language by recursive descent, with the tokens of Kirin's own `Parser`.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,25 +8,27 @@ use kirin_dialects::func::Func;
 use kirin_fold::prelude::*;
 
 use crate::dialect::{Add, Call, Literal, Mul, Product, Transpose};
-use crate::matrix::{Matrix, Tensor};
+use crate::matrix::{Matrix, Shape, Tensor};
 
+/// How deep expressions may nest.
 const DEEPEST: usize = 100;
 
 pub fn read(group: &Group, source: &Arc<Source>) -> Result<Ir, Error> {
-    let (mut ir, parser) = (Ir::new(group), Parser::new(group, source, ..)?);
-    let (end, mut reader) =
-        (Position::End(ir.body_block().expect("a new module has a block")), Reader { parser, names: HashMap::new() });
+    let mut ir = Ir::new(group);
+    let end = Position::End(ir.body_block().expect("a new module has a block"));
+    let mut reader = Reader { parser: Parser::new(group, source, ..)?, names: HashMap::new() };
     while reader.parser.eat("def") {
         reader.function(&mut ir, end)?;
     }
     reader.parser.expect_end()?;
-    ir.verify_type().map(|()| ir)
+    ir.verify_type()?;
+    Ok(ir)
 }
 
 pub fn matrix(parser: &mut Parser<'_>) -> Result<Matrix, Error> {
     let start = parser.mark();
     let matrix = Matrix(parser.list("[", "]", |parser| parser.list("[", "]", Parser::integer))?);
-    let (rows, columns) = matrix.shape();
+    let Shape { rows, columns } = matrix.shape();
     let fits =
         (1..256).contains(&rows) && (1..256).contains(&columns) && matrix.0.iter().all(|row| row.len() == columns);
     if fits {
@@ -38,6 +40,7 @@ pub fn matrix(parser: &mut Parser<'_>) -> Result<Matrix, Error> {
 
 struct Reader<'a> {
     parser: Parser<'a>,
+    /// The variables of the current function.
     names: HashMap<Text, Value>,
 }
 
@@ -53,65 +56,85 @@ impl Reader<'_> {
             let name = parser.word_or_string()?;
             Ok((name, Type::from(if parser.peek("<") { Tensor::parse(parser)? } else { Tensor(None) })))
         })?;
-        let ((names, types), is_main): ((Vec<_>, Vec<_>), _) = (parameters.into_iter().unzip(), name == *"main");
+        let (names, types): (Vec<_>, Vec<_>) = parameters.into_iter().unzip();
+        let is_main = name == *"main";
         ir.at(end).build(Func::build(name, types, |body, arguments| {
             self.names = names.into_iter().zip(arguments.iter().copied()).collect();
             self.parser.expect("{")?;
             while self.parser.eat("let") {
                 let name = self.parser.word_or_string()?;
-                let value = self.parser.expect("=").and_then(|()| self.expression(body, 0, 0))?;
+                self.parser.expect("=")?;
+                let value = self.sum(body, 0)?;
                 self.names.insert(name, value);
                 self.parser.expect(";")?;
             }
-            let result = self.parser.expect("return").and_then(|()| self.expression(body, 0, 0))?;
-            self.parser.expect(";").and_then(|()| self.parser.expect("}")).map(|()| vec![result])
+            self.parser.expect("return")?;
+            let result = self.sum(body, 0)?;
+            self.parser.expect(";")?;
+            self.parser.expect("}")?;
+            Ok(vec![result])
         }))?;
-        let function = ir.root().children().last().filter(|_| !is_main).map(StmtRef::id);
-        function.map_or(Ok(()), |function| {
-            ir.set_attribute(function, "sym_visibility", Some(Text::from("private").to_attr()))
-        })
+        // The inliner deletes a private function once nothing calls it.
+        if !is_main && let Some(function) = ir.root().children().last().map(StmtRef::id) {
+            ir.set_attribute(function, "sym_visibility", Some(Text::from("private").to_attr()))?;
+        }
+        Ok(())
     }
 
-    /// `level` is 0 for a sum, and 1 for a product.
-    fn expression(&mut self, body: &mut Builder<'_>, level: usize, depth: usize) -> Result<Value, Error> {
-        let operand = |reader: &mut Self, body: &mut Builder<'_>| match level {
-            0 => reader.expression(body, 1, depth),
-            _ => reader.factor(body, depth + 1),
-        };
-        let mut value = operand(self, body)?;
+    /// `product + product + ..`
+    fn sum(&mut self, body: &mut Builder<'_>, depth: usize) -> Result<Value, Error> {
+        let mut value = self.product(body, depth)?;
         loop {
             let location = self.here();
-            let draft = match level {
-                0 if self.parser.eat("+") => Add::new(value, operand(self, body)?).erase(),
-                1 if self.parser.eat("*") => Mul::new(value, operand(self, body)?).erase(),
-                1 if self.parser.eat("@") => Product::new(value, operand(self, body)?).erase(),
-                _ => return Ok(value),
+            if !self.parser.eat("+") {
+                return Ok(value);
+            }
+            let draft = Add::new(value, self.product(body, depth)?);
+            value = body.value(draft.with_location(location))?;
+        }
+    }
+
+    /// `factor * factor @ ..`
+    fn product(&mut self, body: &mut Builder<'_>, depth: usize) -> Result<Value, Error> {
+        let mut value = self.factor(body, depth + 1)?;
+        loop {
+            let location = self.here();
+            let draft = if self.parser.eat("*") {
+                Mul::new(value, self.factor(body, depth + 1)?).erase()
+            } else if self.parser.eat("@") {
+                Product::new(value, self.factor(body, depth + 1)?).erase()
+            } else {
+                return Ok(value);
             };
             value = body.value(draft.with_location(location))?;
         }
     }
 
+    /// A literal, a sum in parentheses, a call or a variable; and then any number of `'`, each of which transposes.
     fn factor(&mut self, body: &mut Builder<'_>, depth: usize) -> Result<Value, Error> {
         let location = self.here();
-        let mut value = if depth > DEEPEST {
+        if depth > DEEPEST {
             return Err(Error::new("this is nested too deep").at(location));
-        } else if self.parser.peek("[") {
+        }
+        let mut value = if self.parser.peek("[") {
             body.value(Literal::new(matrix(&mut self.parser)?).with_location(location.clone()))?
         } else if self.parser.eat("(") {
-            self.expression(body, 0, depth).and_then(|value| self.parser.expect(")").map(|()| value))?
+            let inner = self.sum(body, depth)?;
+            self.parser.expect(")")?;
+            inner
         } else {
-            let (name, mut arguments) = (self.parser.word_or_string()?, Vec::new());
+            let name = self.parser.word_or_string()?;
             if self.parser.eat("(") {
+                let mut arguments = Vec::new();
                 while !self.parser.eat(")") {
-                    arguments.push(self.expression(body, 0, depth)?);
+                    arguments.push(self.sum(body, depth)?);
                     self.parser.eat(",");
                 }
                 body.value(Call::new(Symbol::new(name), arguments).with_location(location.clone()))?
+            } else if let Some(&variable) = self.names.get(&name) {
+                variable
             } else {
-                *self
-                    .names
-                    .get(&name)
-                    .ok_or_else(|| Error::new(format!("{name} is not defined")).at(location.clone()))?
+                return Err(Error::new(format!("{name} is not defined")).at(location));
             }
         };
         while self.parser.eat("'") {

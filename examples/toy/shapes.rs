@@ -26,12 +26,13 @@ pub fn pass() -> CustomPass {
     )
 }
 
-/// Gives the function's new signature.
+/// Infers the shapes in one function, and returns its new signature. One pass suffices, since definitions come before their uses.
 fn infer(ir: &mut Ir, context: &mut PassContext<'_>) -> Option<(Vec<Type>, Vec<Type>)> {
     let block = ir.single_block(ir.root().as_trait::<dyn traits::Callable>()?.body())?;
     for id in ir.stmts(block).map(StmtRef::id).collect::<Vec<_>>() {
         let stmt = ir.stmt(id);
-        let Some((rule, result)) = stmt.as_trait::<dyn InferShape>().zip(stmt.results().next()) else { continue };
+        let Some(rule) = stmt.as_trait::<dyn InferShape>() else { continue };
+        let Some(result) = stmt.results().next() else { continue };
         match rule.infer(ir) {
             None => context.emit(stmt.error("the shapes of its operands do not fit")),
             Some(ty) if ty != *ir.ty(result) => {
