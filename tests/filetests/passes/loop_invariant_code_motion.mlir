@@ -59,3 +59,28 @@ func.func @loop_of_branches(%x: i32, %y: i32) {
 ^exit:
   return
 }
+
+// Each statement leaves as many loops as its operands allow.
+// CHECK-LABEL: func @nested_loops_of_branches(
+// CHECK-NEXT:    %0 = arith.muli %arg0, %arg1 : i8
+// CHECK-NEXT:    cf.br ^bb1
+// CHECK-NEXT:  ^bb1:
+// CHECK-NEXT:    %1 = "x.get"() : () -> i8
+// CHECK-NEXT:    %2 = arith.addi %0, %1 : i8
+// CHECK-NEXT:    cf.br ^bb2
+// CHECK-NEXT:  ^bb2:
+// CHECK-NEXT:    %3 = arith.divui %arg0, %arg1 : i8
+// CHECK-NEXT:    %4 = "x.use"(%2, %3) : (i8, i8) -> i1
+// CHECK-NEXT:    cf.cond_br %4, ^bb2, ^bb1
+func.func @nested_loops_of_branches(%x: i8, %y: i8) {
+  cf.br ^outer
+^outer:
+  %z = "x.get"() : () -> i8
+  cf.br ^inner
+^inner:
+  %product = arith.muli %x, %y : i8
+  %sum = arith.addi %product, %z : i8
+  %quotient = arith.divui %x, %y : i8
+  %again = "x.use"(%sum, %quotient) : (i8, i8) -> i1
+  cf.cond_br %again, ^inner, ^outer
+}

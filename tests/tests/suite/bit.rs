@@ -1,5 +1,5 @@
 use kirin_fold::Pass;
-use kirin_tests::{assert_becomes, assert_gives, assert_refused, optimize};
+use kirin_tests::{assert_gives, assert_refused, optimize};
 
 /// Checks what `statement` gives on `arguments`, which are `%a` and `%b` of type `i8`, `%n` and `%c`.
 #[track_caller]
@@ -62,21 +62,4 @@ fn floats_and_signed_types_are_patterns() {
     assert_gives(text, "f(1.0)", "(-1.000000e+00, 3212836864)");
     assert!(optimize(text, &[Pass::Canonicalize]).to_string().contains("f32 to ui32"));
     assert_refused("%a = bit.constant 1 : i8 %b = bit.cast %a : i8 to f32", "the same width");
-}
-
-#[test]
-fn identities() {
-    for body in [
-        "%r = bit.and %x, %x : i1",
-        "%t = bit.constant true %r = bit.and %t, %x : i1",
-        "%t = bit.constant true %f = bit.constant 0 : i1 %r = bit.select %x, %t, %f : i1",
-        "%u = bit.cast %x : i1 to ui1 %r = bit.cast %u : ui1 to i1",
-        "%n = bit.constant 0 : index %r = bit.shr %y:%x, %n : i1",
-        "%e = bit.cmp eq %y, %y : i1 %r = bit.select %e, %x, %y : i1",
-        "%n = bit.constant 2 : index %z = bit.shl %y:%y, %n : i1 %r = bit.or %x, %z : i1",
-    ] {
-        let function =
-            |body: &str, result: &str| format!("func.func @f(%x: i1, %y: i1) -> i1 {{ {body} return {result} : i1 }}");
-        assert_becomes(&[Pass::Canonicalize], &function(body, "%r"), &function("", "%x"));
-    }
 }

@@ -67,25 +67,6 @@ fn a_branch_decides_comparisons_below_it() {
     }
 }
 
-#[test]
-fn invariants_leave_loops_of_branches() {
-    let text = "func.func @f(%x: i8, %y: i8) {
-      cf.br ^outer
-    ^outer:
-      %z = \"x.get\"() : () -> i8
-      cf.br ^inner
-    ^inner:
-      %product = arith.muli %x, %y : i8
-      %sum = arith.addi %product, %z : i8
-      %quotient = arith.divui %x, %y : i8
-      %again = \"x.use\"(%sum, %quotient) : (i8, i8) -> i1
-      cf.cond_br %again, ^inner, ^outer
-    }";
-    let ir = after("--loop-invariant-code-motion", text);
-    let names: Vec<&str> = ir.root().walk().skip(2).map(|stmt| stmt.name()).collect();
-    assert_eq!(names, ["arith.muli", "cf.br", "x.get", "arith.addi", "cf.br", "arith.divui", "x.use", "cf.cond_br"]);
-}
-
 /// Whether a number is a multiple of three.
 #[derive(Clone, PartialEq, Debug)]
 struct Triple(bool);

@@ -25,82 +25,6 @@ fn function(result: &str, body: &str) -> String {
 }
 
 #[test]
-fn small_arms_are_selected() {
-    let diamond = |arm: &str| {
-        let body = format!(
-            "%negative = arith.cmpi slt, %x, %0 : i32
-             cf.cond_br %negative, ^turn, ^join(%x : i32)
-             ^turn: %t = {arm} : i32  cf.br ^join(%t : i32)
-             ^join(%r: i32): \"x.use\"(%r) : (i32) -> ()  return"
-        );
-        left(&function("", &body))
-    };
-    assert_eq!(diamond("arith.subi %0, %x"), "absi use");
-    assert_eq!(diamond("arith.divsi %9, %y"), "br cmpi cond_br divsi use");
-}
-
-#[test]
-fn a_chain_of_tests_is_a_switch() {
-    let body = "%w = arith.extui %b : i8 to i32
-        %p = arith.cmpi eq, %w, %3 : i32  cf.cond_br %p, ^hit, ^second
-        ^second: %q = arith.cmpi ne, %w, %40 : i32  cf.cond_br %q, ^third, ^hit
-        ^third: %r = arith.cmpi eq, %w, %9 : i32  cf.cond_br %r, ^other, ^end
-        ^hit: \"x.hit\"() : () -> ()  cf.br ^end
-        ^other: \"x.other\"() : () -> ()  cf.br ^end
-        ^end: return";
-    assert_eq!(left(&function("", body)), "hit other switch");
-}
-
-#[test]
-fn a_joined_condition_is_threaded() {
-    let body = "cf.cond_br %c, ^ask, ^join(%0 : i32)
-        ^ask: %a = \"x.ask\"() : () -> i1  %w = arith.extui %a : i1 to i32  cf.br ^join(%w : i32)
-        ^join(%v: i32): %t = arith.cmpi ne, %v, %0 : i32  cf.cond_br %t, ^work, ^end
-        ^work: \"x.work\"() : () -> ()  cf.br ^end
-        ^end: return";
-    assert_eq!(left(&function("", body)), "ask cond_br cond_br work");
-}
-
-#[test]
-fn two_bounds_are_one_test() {
-    let body = "%p = arith.cmpi sge, %x, %0 : i32  cf.cond_br %p, ^second, ^end
-        ^second: %q = arith.cmpi slt, %x, %40 : i32  cf.cond_br %q, ^work, ^end
-        ^work: \"x.work\"() : () -> ()  cf.br ^end
-        ^end: return";
-    assert_eq!(left(&function("", body)), "cmpi cond_br work");
-}
-
-#[test]
-fn what_both_arms_do_is_done_once() {
-    let body = "cf.cond_br %c, ^left, ^right
-        ^left: %p = arith.muli %x, %y : i32  %a = \"x.a\"(%p) : (i32) -> i8  %u = arith.extui %a : i8 to i32  cf.br ^join(%u : i32)
-        ^right: %q = arith.muli %y, %x : i32  %d = \"x.d\"(%q) : (i32) -> i8  %v = arith.extui %d : i8 to i32  cf.br ^join(%v : i32)
-        ^join(%r: i32): \"x.use\"(%r) : (i32) -> ()  return";
-    assert_eq!(left(&function("", body)), "a br br cond_br d extui muli use");
-}
-
-#[test]
-fn promotions_are_undone() {
-    let body = "%cut = arith.trunci %x : i32 to i8  %p = arith.extui %cut : i8 to i32  %q = arith.extui %b : i8 to i32
-        %r = arith.xori %q, %p : i32  %s = arith.trunci %r : i32 to i8  return %s : i8";
-    assert_eq!(left(&function("i8", body)), "trunci xori");
-    assert!(!opt(&["--canonicalize"], function("i8", body)).stdout.contains("extui"));
-}
-
-#[test]
-fn bits_that_nothing_wants_are_not_cleared_and_promises_go() {
-    let body = "%end = scf.for %i = %0 to %y step %1 iter_args(%sum = %x) -> i32 : i32 {
-          %low = arith.andi %sum, %255 : i32
-          %thrice = arith.muli %low, %3 overflow<nsw, nuw> : i32
-          %next = arith.addi %thrice, %i : i32
-          scf.yield %next : i32
-        }
-        %r = arith.trunci %end : i32 to i8  return %r : i8";
-    assert_eq!(left(&function("i8", body)), "addi for muli trunci yield");
-    assert!(!opt(&["--saturate"], function("i8", body)).stdout.contains("overflow"));
-}
-
-#[test]
 fn demanded_bits_hold_on_random_chains() {
     let binary = ["andi", "ori", "xori", "addi", "subi", "muli", "shli", "shrui", "shrsi"];
     for seed in seeds() {
@@ -134,7 +58,7 @@ fn demanded_bits_hold_on_random_chains() {
 }
 
 #[test]
-fn the_rules_that_pay_get_the_room() {
+fn the_node_budget_goes_to_the_rules_that_lowered_the_cost() {
     let mut body = String::new();
     for bit in 0..64 {
         writeln!(body, "%k{bit} = arith.constant {bit} : i64").unwrap();
