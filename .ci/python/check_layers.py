@@ -4,7 +4,7 @@
 import graphlib
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 # Lowest first. Each folder is given with the types from above it that it may name, because an extension hook does.
@@ -28,9 +28,6 @@ LAYERS = {
     },
     "kirin-fold": dict.fromkeys(["graph", "analysis", "rule", "driver", "manager", "passes", "check"], ""),
 }
-
-# What is in it is no unit: each part has its own place among the dialects.
-LOOSE = "support"
 
 
 def paths_in(file: Path) -> Iterator[list[str]]:
@@ -71,15 +68,11 @@ def breaches_of_order(source: Path, layers: dict[str, str]) -> Iterator[str]:
             yield f"{file} uses {name} of {other}/, which lies above it"
 
 
-def unit(parts: Sequence[str]) -> str:
-    return "/".join(parts[: 2 if parts[0] == LOOSE else 1])
-
-
 def cycles(source: Path) -> Iterator[str]:
     graph: dict[str, set[str]] = {}
     for file, path, _ in imports(source):
-        own = unit(file.with_suffix("").parts)
-        graph.setdefault(own, set()).update({unit(path.split("/"))} - {own})
+        own = file.parts[0].removesuffix(".rs")
+        graph.setdefault(own, set()).update({path.split("/")[0]} - {own})
     try:
         graphlib.TopologicalSorter(graph).prepare()
     except graphlib.CycleError as error:

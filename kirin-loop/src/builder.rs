@@ -21,14 +21,14 @@ pub struct Builder<'a> {
     ir: &'a mut Ir,
     input: Value,
     /// The function's body, then each open loop.
-    scopes: Vec<Scope>,
+    scopes: Vec<OpenBody>,
     visible: HashSet<Value>,
     location: Location,
 }
 
 /// The function's body, or the body of a loop that is still open.
 #[derive(Debug)]
-struct Scope {
+struct OpenBody {
     block: Block,
     axis: String,
     /// What it defines. These are no longer visible once it ends.
@@ -51,7 +51,7 @@ impl<'a> Builder<'a> {
         let function = module.insert(end, draft)?;
         let ir = module.body_mut(function);
         let (block, arguments) = open(ir, ir.root().id(), any)?;
-        let scopes = vec![Scope { block, axis: String::new(), values: Vec::new() }];
+        let scopes = vec![OpenBody { block, axis: String::new(), values: Vec::new() }];
         Ok(Self {
             ir,
             input: arguments[0],
@@ -190,7 +190,7 @@ impl<'a> Builder<'a> {
         let source = self.read(source)?;
         let stmt = self.insert(For::new(source, axis.into()), hints)?;
         let (block, arguments) = open(self.ir, stmt, For::argument_types().into())?;
-        self.scopes.push(Scope { block, axis: axis.into(), values: Vec::new() });
+        self.scopes.push(OpenBody { block, axis: axis.into(), values: Vec::new() });
         self.define(&arguments);
         Ok((arguments[0], arguments[1]))
     }

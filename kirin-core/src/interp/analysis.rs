@@ -322,7 +322,7 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
                 Ok(callee) => Some(self.call(context, callee, operands)),
                 Err(_) => None,
             },
-            Action::Step(_) => return self.run_step(context, code, instruction, None),
+            Action::Run(_) => return self.run_step(context, code, instruction, None),
             Action::Jump | Action::Missing | Action::Branch(..) | Action::Global(_) => None,
         };
         match results {
@@ -358,7 +358,7 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
         instruction: &Instruction<'ir, L>,
         yielded: Option<StmtRef<'ir>>,
     ) {
-        let Action::Step(step) = &instruction.action else { return };
+        let Action::Run(step) = &instruction.action else { return };
         let stmt = instruction.stmt;
         let state = &mut self.contexts[context].state;
         let ir = stmt.ir();

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::functions::Function;
-use super::table::{MAIN, Step, Tables};
+use super::table::{BoundImplementation, MAIN, Tables};
 use super::{Control, ControlFrame, Domain, Flow};
 use crate::entity::ValueId;
 use crate::meaning::Fault;
@@ -30,9 +30,9 @@ pub(super) enum Mode {
 pub(super) enum Action<V> {
     Constant(V),
     Meaning(Bound),
-    Step(Step<V>),
+    Run(BoundImplementation<V>),
     /// A [`Selector`] between two successors, by the value of an `i1`. The step serves for poison, and for other domains.
-    Branch([usize; 2], Step<V>),
+    Branch([usize; 2], BoundImplementation<V>),
     Missing,
     Jump,
     Yield,
@@ -133,7 +133,7 @@ impl<'ir, V: Domain> Code<'ir, V> {
                 && early.contains(&instruction.stmt.id())
             {
                 instruction.action =
-                    Action::Step(Box::new(|_| Err(Fault::unsupported("it uses a value that is defined below it"))));
+                    Action::Run(Box::new(|_| Err(Fault::unsupported("it uses a value that is defined below it"))));
             }
         }
         self
@@ -191,7 +191,7 @@ impl<'ir, V> Instruction<'ir, V> {
 fn choose<V: Domain>(stmt: StmtRef<'_>, tables: &Tables<V>, mode: Mode) -> Action<V> {
     for key in &tables.keys {
         if let Some(step) = tables.find(key, stmt) {
-            return Action::Step(step);
+            return Action::Run(step);
         }
         if key == MAIN
             && let Some(action) = declared_action(stmt, mode)
@@ -220,13 +220,13 @@ fn declared_action<V: Domain>(stmt: StmtRef<'_>, mode: Mode) -> Option<Action<V>
         return Some(Action::Constant(V::from_datum(constant.datum().clone(), constant.ty())));
     }
     if let Some(control) = stmt.as_trait::<dyn Control>() {
-        let step: Step<V> = Box::new(move |frame| control.step(frame));
+        let step: BoundImplementation<V> = Box::new(move |frame| control.step(frame));
         if mode == Mode::Fast
             && let Some(successors) = boolean_successors(stmt)
         {
             return Some(Action::Branch(successors, step));
         }
-        return Some(Action::Step(step));
+        return Some(Action::Run(step));
     }
     if let Some(getter) = stmt.as_trait::<dyn crate::memory::GetGlobal>()
         && !stmt.results().is_empty()
@@ -241,7 +241,7 @@ fn declared_action<V: Domain>(stmt: StmtRef<'_>, mode: Mode) -> Option<Action<V>
     {
         let run =
             move |frame: &mut dyn ControlFrame<'_>| -> Result<Flow, Fault> { frame.run_one_region(|_| Ok(region)) };
-        return Some(Action::Step(Box::new(move |frame| run(frame))));
+        return Some(Action::Run(Box::new(move |frame| run(frame))));
     }
     if stmt.has_trait::<Jump>() {
         Some(Action::Jump)

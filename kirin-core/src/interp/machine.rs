@@ -257,7 +257,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                         self.enter(run, known, instruction, 0)?;
                         continue 'function;
                     }
-                    Action::Step(step) | Action::Branch(_, step) => {
+                    Action::Run(step) | Action::Branch(_, step) => {
                         let (outer, registers) = run.registers.split_at_mut(run.base);
                         let callers =
                             Callers { calls: if self.has_parent_access { &run.calls } else { &[] }, registers: outer };

@@ -33,8 +33,8 @@ impl<V: Domain> Extension for Table<V> {
 }
 
 /// An implementation, with its statement's struct read.
-pub(super) type Step<V> = Box<dyn Fn(&mut Frame<'_, '_, V>) -> Result<Flow, Fault>>;
-type Binder<V> = Box<dyn Fn(StmtRef<'_>) -> Step<V>>;
+pub(super) type BoundImplementation<V> = Box<dyn Fn(&mut Frame<'_, '_, V>) -> Result<Flow, Fault>>;
+type Binder<V> = Box<dyn Fn(StmtRef<'_>) -> BoundImplementation<V>>;
 
 /// The contents of a [`Table`].
 pub struct Implementations<V> {
@@ -47,7 +47,7 @@ impl<V: Domain> Implementations<V> {
         &mut self,
         step: impl Fn(&S, &mut Frame<'_, '_, V>) -> Result<Flow, Fault> + Clone + 'static,
     ) {
-        let bind = move |stmt: StmtRef<'_>| -> Step<V> {
+        let bind = move |stmt: StmtRef<'_>| -> BoundImplementation<V> {
             let statement = S::read(&stmt.parts());
             let step = step.clone();
             Box::new(move |frame| step(&statement, frame))
@@ -92,7 +92,7 @@ impl<V: Domain> Tables<V> {
     }
 
     /// The implementation of `stmt` under `key`. Of several, the one that was added last wins.
-    pub fn find(&self, key: &str, stmt: StmtRef<'_>) -> Option<Step<V>> {
+    pub fn find(&self, key: &str, stmt: StmtRef<'_>) -> Option<BoundImplementation<V>> {
         let entries = self.filled.iter().filter(|(own, _)| *own == key).flat_map(|(_, table)| &table.entries);
         entries.rev().find(|(info, _)| info.is(stmt.info())).map(|(_, bind)| bind(stmt))
     }

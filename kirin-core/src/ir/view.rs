@@ -221,8 +221,8 @@ impl<'a> StmtRef<'a> {
     }
 
     fn region_ids(self) -> (u32, &'a [RegionId]) {
-        let holder = self.structure().nested.as_deref().map_or(self, Ir::root);
-        (holder.ir.owner, &holder.structure().regions)
+        let parent = self.structure().nested.as_deref().map_or(self, Ir::root);
+        (parent.ir.owner, &parent.structure().regions)
     }
 
     /// The regions. They belong to [`StmtRef::body`].

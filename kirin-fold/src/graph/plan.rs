@@ -9,7 +9,7 @@ use super::ids::NodeId;
 /// A list of statements to build. The values that they make are *staged*: their ids go on from the graph's capacity.
 #[derive(Default)]
 pub(crate) struct Plan {
-    pub steps: Vec<Step>,
+    pub steps: Vec<PlanStep>,
     pub(super) staged: Vec<StagedValue>,
     /// What replaces each result; `None` for one that is unused.
     pub results: Vec<Option<ValueId>>,
@@ -28,7 +28,7 @@ pub(super) struct StagedValue {
 }
 
 /// A statement to build.
-pub(crate) struct Step {
+pub(crate) struct PlanStep {
     pub kind: u16,
     pub attributes: Attributes,
     pub operands: SmallVec<[ValueId; 4]>,

@@ -8,7 +8,7 @@ use kirin_core::{Constant, Datum, Dim, Lookup, Operand, Type, Value, Values};
 use smallvec::SmallVec;
 
 use super::evaluate::{evaluate_draft, evaluate_operand};
-use super::plan::{Plan, Refusal, StagedValue, Step};
+use super::plan::{Plan, PlanStep, Refusal, StagedValue};
 use super::{Graph, NodeId};
 
 /// Adds to a plan.
@@ -34,7 +34,7 @@ impl Stager<'_> {
     }
 
     /// Adds a step, and gives the indices of its results.
-    fn push(&mut self, step: Step) -> IdRange<ValueId> {
+    fn push(&mut self, step: PlanStep) -> IdRange<ValueId> {
         let first = self.next_value();
         let position = self.plan.steps.len() as u32;
         self.plan.staged.extend(step.types.iter().map(|ty| StagedValue { ty: ty.clone(), step: position }));
@@ -66,7 +66,7 @@ impl Stager<'_> {
         let (kind, attributes) = materialized.ok_or(Refusal::Declined)?;
         let types = [constant.ty().clone()].into_iter().collect();
         let value = self.next_value();
-        self.push(Step { kind, attributes, operands: SmallVec::new(), types, constant: Some(constant) });
+        self.push(PlanStep { kind, attributes, operands: SmallVec::new(), types, constant: Some(constant) });
         Ok(value)
     }
 
@@ -161,7 +161,7 @@ impl Stager<'_> {
             None if info.has(flag::POISON) => types.first().cloned().map(Constant::poison),
             _ => None,
         };
-        let results = self.push(Step { kind, attributes, operands, types, constant });
+        let results = self.push(PlanStep { kind, attributes, operands, types, constant });
         let parts = self.last_parts(results.clone());
         check_types(&parts, self).map_err(wrong)?;
         // Extraction may put a node anywhere that its operands allow.

@@ -39,6 +39,7 @@ impl StageOutcome {
 
     /// Adds the outcome of the passes from position `first` on.
     fn merge(&mut self, first: usize, other: Self) {
+        debug_assert!(first + other.reports.len() <= self.reports.len());
         for (own, other) in self.reports[first..].iter_mut().zip(other.reports) {
             own.append(other);
         }

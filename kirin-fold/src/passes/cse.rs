@@ -57,6 +57,7 @@ fn merge_along(ir: &mut Ir, walk: &DominatorWalk) -> Result<bool> {
                     continue;
                 }
                 if let Some(earlier) = available.find_or_add(stmt) {
+                    debug_assert_ne!(earlier, id, "the walk meets each statement once");
                     let results: SmallVec<[Value; 2]> = ir.stmt(earlier).results().collect();
                     ir.replace(id, &results)?;
                     has_merged = true;

@@ -87,8 +87,8 @@ impl Tracer for Mutant {
         self.search.fork()
     }
 
-    fn widen(&self, fork: usize, way: u32) {
-        self.search.widen(fork, way);
+    fn widen(&self, fork: usize, case: u32) {
+        self.search.widen(fork, case);
     }
 
     fn set_watching(&self, is_watching: bool) {

@@ -29,9 +29,9 @@ pub(super) fn reachable_faults(ir: &Ir, solution: &Solution<PyType>) -> Result<H
 
     let mut copy = ir.clone();
     let mut positions = HashMap::new();
-    for (position, twin) in copy.root().walk().enumerate() {
+    for (position, copied) in copy.root().walk().enumerate() {
         if never_finishes(stmts[position], solution) {
-            positions.insert(twin.id(), position as i64);
+            positions.insert(copied.id(), position as i64);
         }
     }
     label(&mut copy, &positions)?;

@@ -43,7 +43,7 @@ impl Arm {
         }
 
         // A monotonic function is constant on a range if it agrees at the two ends.
-        let step = Step::new(operator, x, other)?;
+        let step = WithConstant::new(operator, x, other)?;
         let is_signed = step.is_monotonic(SIGNED);
         let least = range.least(is_signed);
         let most = range.most(is_signed);

@@ -30,7 +30,7 @@ use kirin_core::Orders;
 use kirin_fold::Fact;
 use kirin_fold::prelude::{Constant, *};
 use operator::Operator::*;
-use operator::{Binary, Operator, Step, is_low_mask, power_of_two};
+use operator::{Binary, Operator, WithConstant, is_low_mask, power_of_two};
 
 use super::IntPredicate::*;
 use super::compare::AsPredicate;

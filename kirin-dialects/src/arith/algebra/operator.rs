@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// Declares [`Operator`], and the matchers [`Binary`] and [`Step`]. The divisions follow the semicolon: they match only
+/// Declares [`Operator`], and the matchers [`Binary`] and [`WithConstant`]. The divisions follow the semicolon: they match only
 /// with a positive constant divisor, which cannot trap.
 macro_rules! operators {
     ($($name:ident: $op:ident),*; $($division:ident: $div:ident),*) => {
@@ -32,7 +32,7 @@ macro_rules! operators {
         }
 
         matcher! {
-            Step<'a> {
+            WithConstant<'a> {
                 $($op(x, c @ Const) => Self::new($name, x, c.any()),)*
                 SubI(c @ Const, x) => Self::new(SubFrom, x, c.any()),
                 $($div(x, by @ Splat(c)) if is_positive(&c) => Self::new($division, x, by),)*
@@ -91,13 +91,13 @@ impl Binary<'_> {
 
 /// An operand that is some statement on `x` and a constant `c`, and that adds no poison for any `x`.
 #[derive(Clone)]
-pub struct Step<'a> {
+pub struct WithConstant<'a> {
     pub operator: Operator,
     pub x: Any<'a>,
     pub c: Int,
 }
 
-impl<'a> Step<'a> {
+impl<'a> WithConstant<'a> {
     pub fn new(operator: Operator, x: Any<'a>, other: Any) -> Option<Self> {
         let c = other.splat()?;
         let is_poison = matches!(operator, Shl | ShrU | ShrS) && !c.is_below(c.width());

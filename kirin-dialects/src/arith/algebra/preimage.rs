@@ -12,7 +12,7 @@ pub static RULES: RuleSet = RuleSet::new("arith.preimage", &[&CMP, &AND, &OR, &S
 static CMP: StaticFolder<CmpI> = folder![
     // f(x) is in a span iff x is in its preimage: x >>u 2 <u 3 is x <u 12.
     #[rule(name = "before_step", exact)]
-    |step @ Step, Splat(bound), Op(cmp), build @ Build| {
+    |step @ WithConstant, Splat(bound), Op(cmp), build @ Build| {
         match preimage(Span::satisfying(cmp.predicate, bound)?, &step)? {
             Preimage::Span(span) => ExactIf(true, Operand::from(span.to_comparison(step.x)?)),
             // A constant only refines the comparison, which is poison if x is.
@@ -21,7 +21,7 @@ static CMP: StaticFolder<CmpI> = folder![
     }
 ];
 
-/// The `x` that a [`Step`] takes into a span.
+/// The `x` that a [`WithConstant`] takes into a span.
 enum Preimage {
     Span(Span),
     /// Every `x` if `holds`, and otherwise none.
@@ -31,7 +31,7 @@ enum Preimage {
 }
 
 /// The `x` that `step` takes into `span`, if they are known to be contiguous.
-fn preimage(span: Span, step: &Step) -> Option<Preimage> {
+fn preimage(span: Span, step: &WithConstant) -> Option<Preimage> {
     let Span { start, end } = &span;
     let c = &step.c;
     let one = c.like(1);
@@ -61,7 +61,7 @@ fn preimage(span: Span, step: &Step) -> Option<Preimage> {
 }
 
 /// The preimage of `span` under a step whose result never falls as `x` rises to `last`.
-fn monotonic_preimage(span: &Span, step: &Step, is_signed: bool, last: Int) -> Option<Preimage> {
+fn monotonic_preimage(span: &Span, step: &WithConstant, is_signed: bool, last: Int) -> Option<Preimage> {
     let first = Int::least(last.width(), is_signed);
     let c = &step.c;
     let one = &last.like(1);

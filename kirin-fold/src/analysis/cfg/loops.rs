@@ -40,6 +40,7 @@ impl IrAnalysis for Loops {
                 loops.innermost.insert(header, header);
             }
             while let Some(block) = pending.pop() {
+                debug_assert!(dominance.dominates(header, block), "a natural loop is entered only through its header");
                 let Some(mut inner) = loops.innermost(block) else {
                     loops.innermost.insert(block, header);
                     pending.extend(predecessors(block));

@@ -137,6 +137,7 @@ impl DominatorWalk {
         let is_graph = parent.is_graph_region(region);
         let mut path: Vec<Block> = Vec::new();
         for &(block, depth) in tree.preorder() {
+            debug_assert!(depth as usize <= path.len(), "in preorder a block follows its dominators");
             self.steps.extend(path.drain(depth as usize..).rev().map(WalkStep::Leave));
             let mut place = path.last().map_or(outer, |&dominator| self.places[dominator]);
             if headers.contains(&block) {

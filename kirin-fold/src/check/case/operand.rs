@@ -29,12 +29,12 @@ impl Builder<'_> {
                 self.constant(constant, Some(info))
             }
             Pattern::Def(info, inner) => {
-                let is_twin = |&value: &Value| {
+                let is_reusable = |&value: &Value| {
                     self.ir.ty(value) == ty && self.ir.defining_stmt(value).is_some_and(|stmt| stmt.info().is(info))
                 };
-                let twin = self.values.iter().copied().find(is_twin);
-                if twin.is_some() && is_random && self.choices.below(8) == 0 {
-                    return twin;
+                let existing = self.values.iter().copied().find(is_reusable);
+                if existing.is_some() && is_random && self.choices.below(8) == 0 {
+                    return existing;
                 }
                 let patterns = if inner.is_empty() { None } else { Some(&inner[..]) };
                 self.statement(info, patterns, Some(ty))?.wanted_result
@@ -76,11 +76,12 @@ impl Builder<'_> {
                 self.operand(&Pattern::ConstantOrPoison, ty)
             }
             _ => {
-                let twins: Vec<Value> = self.values.iter().copied().filter(|&value| self.ir.ty(value) == ty).collect();
+                let reusable: Vec<Value> =
+                    self.values.iter().copied().filter(|&value| self.ir.ty(value) == ty).collect();
                 let has_facts = matches!(pattern, Pattern::Known) || (is_random && self.choices.below(2) == 0);
-                match self.choices.below(twins.len() + 1) {
+                match self.choices.below(reusable.len() + 1) {
                     0 => self.variable(ty, has_facts),
-                    choice => Some(twins[choice - 1]),
+                    choice => Some(reusable[choice - 1]),
                 }
             }
         }
@@ -151,9 +152,9 @@ impl Builder<'_> {
         }
         // Comparing symbolic constants would branch.
         if !matches!(self.palette, Palette::Symbolic(..))
-            && let Some(&twin) = self.values.iter().find(|&&value| self.ir.constant(value) == Some(&constant))
+            && let Some(&existing) = self.values.iter().find(|&&value| self.ir.constant(value) == Some(&constant))
         {
-            return Some(twin);
+            return Some(existing);
         }
         let value =
             self.ir.emit(end, constant.clone()).or_else(|_| self.ir.emit(end, AnyConstant::new(constant))).ok()?;

@@ -16,7 +16,7 @@ use crate::rule::matcher::Pattern;
 const CONSTANT: u32 = 1;
 const POISON: u32 = 2;
 /// A value that the case already has.
-const TWIN: u32 = 3;
+const REUSED: u32 = 3;
 /// And then one for each kind of statement.
 const DEFINED: u32 = 4;
 
@@ -87,15 +87,15 @@ impl Builder<'_> {
                 let poison = self.sample(&Pattern::Poison, ty);
                 if ty.has_poison() { poison } else { None }
             }
-            TWIN => {
+            REUSED => {
                 let fits = |&value: &Value| match pattern {
                     Pattern::Def(info, _) => self.ir.defining_stmt(value).is_some_and(|stmt| stmt.info().is(info)),
                     _ => is_leaf || self.ir.constant(value).is_some(),
                 };
-                let twins: Vec<Value> =
+                let reusable: Vec<Value> =
                     self.values.iter().copied().filter(|&value| self.ir.ty(value) == ty).filter(fits).collect();
                 self.forks.has_shared_statement |= matches!(pattern, Pattern::Def(..));
-                self.choices.pick(&twins).copied()
+                self.choices.pick(&reusable).copied()
             }
             _ => {
                 self.forks.added += 1;
@@ -116,7 +116,7 @@ impl Case {
             let is_covered = is_declared && fork.is_in_case && !self.forks.has_shared_statement;
             let is_open = fork.is_leaf && !is_covered && self.ir.defining_stmt(value).is_none();
             for &alternative in alternatives {
-                if is_open || alternative == TWIN {
+                if is_open || alternative == REUSED {
                     trace::tracer().widen(fork.number, alternative);
                 }
             }
@@ -141,12 +141,12 @@ impl Case {
         match seen {
             Seen::Constant { value, is_declared } => _ = self.widen(value, &[CONSTANT, POISON], is_declared),
             Seen::Opened { value, info, is_declared } => return self.widen_to_statement(value, info, is_declared),
-            Seen::Identity(value) => _ = self.widen(value, &[TWIN], false),
+            Seen::Identity(value) => _ = self.widen(value, &[REUSED], false),
             Seen::Compared(a, b)
                 if a != b && self.ir.has_value(a) && self.ir.has_value(b) && self.ir.ty(a) == self.ir.ty(b) =>
             {
                 let (first, later) = if a.index() < b.index() { (a, b) } else { (b, a) };
-                self.widen(later, &[TWIN], false);
+                self.widen(later, &[REUSED], false);
                 // The later one can be the first only if that is what its pattern asks for.
                 match self.ir.defining_stmt(later) {
                     Some(stmt) if stmt.is_constant() => _ = self.widen(first, &[CONSTANT, POISON], false),
@@ -160,7 +160,7 @@ impl Case {
             Seen::Statement(node) => {
                 let stmt = node.stmt_in(&self.ir);
                 for value in stmt.operands().chain(stmt.results()) {
-                    self.widen(value, &[TWIN], false);
+                    self.widen(value, &[REUSED], false);
                 }
                 self.widen_flags(|own| own == stmt.id());
             }
@@ -189,7 +189,7 @@ impl Case {
     /// For code whose looks are not noticed: each operand of the root may be a constant or another operand.
     pub fn widen_operands(&self) {
         for operand in self.ir.stmt(self.root).operands() {
-            self.widen(operand, &[CONSTANT, POISON, TWIN], false);
+            self.widen(operand, &[CONSTANT, POISON, REUSED], false);
         }
         self.widen_flags(|_| true);
     }

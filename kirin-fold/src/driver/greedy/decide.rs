@@ -13,11 +13,11 @@ use crate::{Fact, IntRange};
 
 /// The guards around one place, the innermost last.
 #[derive(Default)]
-struct Scope<'a>(FxHashMap<Value, Vec<&'a Guard>>);
+struct ActiveGuards<'a>(FxHashMap<Value, Vec<&'a Guard>>);
 
 pub(super) fn run(ir: &mut Ir, walk: &DominatorWalk, facts: &FactCache<'_>) {
     let (by_block, none) = (guards::by_block(ir, walk), Guards::new());
-    let (mut scope, mut open) = (Scope::default(), 0);
+    let (mut scope, mut open) = (ActiveGuards::default(), 0);
     for &step in &walk.steps {
         match step {
             WalkStep::Enter(block) => by_block.get(&block).unwrap_or(&none).iter().for_each(|guard| {
@@ -44,7 +44,7 @@ pub(super) fn run(ir: &mut Ir, walk: &DominatorWalk, facts: &FactCache<'_>) {
     }
 }
 
-impl Scope<'_> {
+impl ActiveGuards<'_> {
     fn on(&self, value: Value) -> &[&Guard] {
         self.0.get(&value).map_or(&[], |all| &all[all.len().saturating_sub(MOST_GUARDS)..])
     }

@@ -164,6 +164,7 @@ impl Definitions {
             runs.push((position, Some(position)));
             open.push(position);
         }
+        debug_assert!(runs.is_sorted_by_key(|&(start, _)| start));
         Self(runs)
     }
 

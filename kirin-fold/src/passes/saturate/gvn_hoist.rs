@@ -71,6 +71,7 @@ fn common_place(first: StmtRef<'_>, second: StmtRef<'_>, loops: &Loops) -> Optio
         Some(parent) if parent.parent_block() == Some(above) => parent,
         _ => first.ir().last_stmt(above)?,
     };
+    debug_assert_eq!(before.parent_block(), Some(above));
     Some((above, before.id()))
 }
 

@@ -91,9 +91,11 @@ impl Unroller<'_, '_> {
             }
             let stmt = ir.stmt(id);
             let trip_size = stmt.walk().count();
-            if let Some(counters) = stmt.get_trait().and_then(|Counters(list)| list(stmt, growth_left / trip_size)) {
-                growth_left = growth_left.saturating_sub(counters.len() * trip_size);
-                count += usize::from(counted::unroll(ir, id, counters)?);
+            if let Some(induction_values) =
+                stmt.get_trait().and_then(|Counters(list)| list(stmt, growth_left / trip_size))
+            {
+                growth_left = growth_left.saturating_sub(induction_values.len() * trip_size);
+                count += usize::from(counted::unroll(ir, id, induction_values)?);
             }
         }
         if count > 0 {

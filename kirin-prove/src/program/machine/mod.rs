@@ -77,7 +77,7 @@ enum Exit<'ir> {
     Yield(StmtRef<'ir>),
 }
 
-/// The ways in which a statement leaves its block, each with its guard.
+/// The edges by which a statement leaves its block, each with its guard.
 type Exits<'ir> = Vec<(Condition, Exit<'ir>)>;
 
 impl<'a, 'ir> Machine<'a, 'ir> {
