@@ -10,7 +10,7 @@
 //! | `cmp(x, y)` | a comparison with any predicate, the same on both sides |
 //! | `op` | each statement for which the rule is declared |
 //!
-//! An identity holds where its left side is not poison. For an `exact` rule it holds there too.
+//! An identity holds where its left side is not poison. For an `exact` rule it also holds where that is poison.
 
 mod bounds;
 mod demand;

@@ -146,7 +146,8 @@ static CMP: StaticFolder<CmpI> = folder![
     |x @ Extremum, y, Op(cmp)| of_extremum(cmp.predicate, x, y),
     #[rule(name = "extremum_right", exact)]
     |x, y @ Extremum, Op(cmp)| of_extremum(cmp.predicate.swapped(), y, x),
-    // cmp(min(x, y), z) = cmp(x, z), if y > z; and likewise for max. So min(x, 9) < 5 is x < 5.
+    // cmp(min(x, y), z) = cmp(x, z), if y > z, and cmp is an equality or has the signedness of the min; and likewise
+    // for max. So min(x, 9) < 5 is x < 5.
     #[rule(name = "beaten_operand")]
     |Extremum { picks, x, y }: Extremum, z, Op(cmp)| {
         if cmp.predicate.agrees_in_sign(picks) && picks.negated().always(y.range(), z.range()) {
