@@ -193,6 +193,11 @@ impl<'a> StmtRef<'a> {
         Error::new(format!("`{}`: {message}", self.name())).at(self.location())
     }
 
+    /// The same, as a warning.
+    pub fn warning(self, message: impl Display) -> Error {
+        self.error(message).with_severity(crate::Severity::Warning)
+    }
+
     /// The operands, followed by the arguments of the successors.
     #[inline]
     pub fn operands(self) -> Values<'a> {

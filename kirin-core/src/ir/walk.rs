@@ -32,6 +32,14 @@ impl<'a> StmtRef<'a> {
     }
 }
 
+impl super::Ir {
+    /// The root and each statement that this IR stores, in preorder. Unlike a [`StmtRef::walk`], it gives nothing that is inside
+    /// a nested isolated statement, so every handle can be used to edit this IR.
+    pub fn own_stmts(&self) -> impl Iterator<Item = StmtRef<'_>> {
+        self.root().walk().filter(|stmt| self.has_stmt(stmt.id()))
+    }
+}
+
 impl Walk<'_> {
     /// Goes through regions, blocks and statements from last to first.
     #[must_use]

@@ -30,6 +30,7 @@ pub struct CustomPass {
     name: &'static str,
     help: &'static str,
     scope: Scope,
+    needs_callee_effects: bool,
     options: Vec<PassOption>,
     rules: Option<RuleSet>,
     run: Box<Run>,
@@ -43,7 +44,7 @@ impl CustomPass {
         scope: Scope,
         run: impl Fn(&mut Ir, &mut PassContext<'_>) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, help, scope, options: Vec::new(), rules: None, run: Box::new(run) }
+        Self { name, help, scope, needs_callee_effects: false, options: Vec::new(), rules: None, run: Box::new(run) }
     }
 
     /// A pass that applies just these rules until none answers. It has the set's name.
@@ -55,6 +56,12 @@ impl CustomPass {
             Greedy::new(&optimizer).run(ir, context.report())
         };
         Self { rules: Some(rules), ..Self::new(rules.name(), help, Scope::Everywhere, run) }
+    }
+
+    /// Lets it read [`PassContext::callee_effects`].
+    #[must_use]
+    pub fn with_callee_effects(self) -> Self {
+        Self { needs_callee_effects: true, ..self }
     }
 
     /// Gives it an option.
@@ -81,6 +88,10 @@ impl Transform for CustomPass {
 
     fn scope(&self) -> Scope {
         self.scope
+    }
+
+    fn needs_callee_effects(&self) -> bool {
+        self.needs_callee_effects
     }
 
     fn options(&self) -> Vec<PassOption> {

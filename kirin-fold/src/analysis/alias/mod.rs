@@ -154,7 +154,14 @@ impl AliasAnalysis {
         Some(CellAccess { access, cell: access.cell?, value: stmt.loaded_value().or_else(|| stmt.stored_value())? })
     }
 
-    /// Whether two accesses may overlap, if no value that their subscripts use is computed anew between them.
+    /// Whether two accesses may overlap in any two trips of a loop, as those to `a[i]` and `a[i + 1]` do.
+    pub fn may_alias_across_trips(&self, first: MemoryAccess, second: MemoryAccess) -> bool {
+        let is_fixed = |access: MemoryAccess| access.cell.is_some_and(|cell| cell.is_fixed);
+        let may_move = first.object == second.object && !(is_fixed(first) && is_fixed(second));
+        may_move || self.may_alias(first, second)
+    }
+
+    /// Whether two accesses may overlap within one trip: no value that their subscripts use is computed anew between them.
     pub fn may_alias(&self, first: MemoryAccess, second: MemoryAccess) -> bool {
         if first.object != second.object {
             return self.object(first.object).origin.may_alias().contains(&self.object(second.object).origin);

@@ -4,14 +4,15 @@
 //! are taken innermost first, so the walk meets each inner loop whole, and steps over it through a union-find structure. This is
 //! the algorithm of LLVM's `LoopInfo`.
 
-use kirin_core::{Block, Ir};
+use kirin_core::traits::Loop;
+use kirin_core::{Block, Ir, Stmt, StmtRef};
 use rustc_hash::FxHashMap;
 
 use super::Dominance;
 use crate::IrAnalysis;
 
 /// The natural loops of an IR: the cycles of branches that are entered only through one block, their header. A loop is known by
-/// its header. Statements with the trait [`Loop`](kirin_core::traits::Loop) are not among them.
+/// its header. Statements with the trait [`Loop`] are not among them; [`Loops::around`] gives both kinds.
 #[derive(Clone, Debug, Default)]
 pub struct Loops {
     dominance: Dominance,
@@ -80,4 +81,32 @@ impl Loops {
     pub fn parent(&self, header: Block) -> Option<Block> {
         self.parents.get(&header).copied()
     }
+
+    /// The loops of both kinds around `stmt`, the innermost first; their number is its loop depth. A cycle of branches with several
+    /// entries is no natural loop: [`cyclic_blocks`](super::cyclic_blocks) finds those too.
+    pub fn around(&self, stmt: StmtRef<'_>) -> Vec<LoopId> {
+        let mut around = Vec::new();
+        for level in stmt.ancestors() {
+            let mut next = level.parent_block().and_then(|block| self.innermost(block));
+            while let Some(header) = next {
+                around.push(LoopId::Natural(header));
+                next = self.parent(header);
+            }
+            if let Some(parent) = level.parent_stmt()
+                && parent.has_trait::<Loop>()
+            {
+                around.push(LoopId::Structured(parent.id()));
+            }
+        }
+        around
+    }
+}
+
+/// A loop of either kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LoopId {
+    /// A natural loop, by its header.
+    Natural(Block),
+    /// A statement with the trait [`Loop`], such as `scf.for`.
+    Structured(Stmt),
 }

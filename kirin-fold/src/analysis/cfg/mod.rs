@@ -13,7 +13,7 @@ pub use dominance::Dominance;
 #[doc(no_inline)]
 pub use kirin_core::DominatorTree;
 use kirin_core::{Block, Ir, Region, StmtRef};
-pub use loops::Loops;
+pub use loops::{LoopId, Loops};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 pub(crate) use walk::Place;
 pub use walk::{DominatorWalk, WalkStep};

@@ -70,7 +70,7 @@ impl Template {
         let ir = original.clone();
         let body = ir.root().regions().nth(position)?;
         let mut top_level = Vec::new();
-        for stmt in ir.root().walk().filter(|stmt| ir.has_stmt(stmt.id())) {
+        for stmt in ir.own_stmts() {
             if let Some(NeedsTopLevel(needed)) = stmt.get_trait() {
                 top_level.extend(needed(stmt));
             }

@@ -70,7 +70,7 @@ impl Plan {
         let aliases = AliasAnalysis::new(ir, &CalleeEffects::default());
         let mut plan = Self::default();
         let mut users: BTreeMap<ObjectId, Vec<StmtRef<'_>>> = BTreeMap::new();
-        for stmt in ir.root().walk().filter(|stmt| ir.has_stmt(stmt.id())) {
+        for stmt in ir.own_stmts() {
             let is_unknown_branch = stmt.is_unknown() && stmt.successors().len() > 0;
             if is_unknown_branch || !stmt.own_regions().all(|region| stmt.runs_in_order(region)) {
                 return plan;
