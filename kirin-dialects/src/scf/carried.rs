@@ -6,9 +6,10 @@
 //!   that start equal and are only permuted among themselves are invariant, by induction on the iterations.
 //! - A value is *dead* unless it reaches a use that does more than pass it on.
 //!
-//! Each decides a whole chain of copies at once; one link for each rewrite would be quadratic. A value that feeds itself through a
-//! computation is not dead here. In a counted loop, dead-code elimination finds those, and makes the loop yield the initial value.
-//! That makes them invariant, and they go as any other.
+//! Each decides a whole chain of copies at once, since removing one link for each rewrite would take quadratic time.
+//!
+//! A value that only feeds itself through a computation, such as an unused sum, is not dead here. In a counted loop, dead-code
+//! elimination finds it, and makes the loop yield its initial value. It is then invariant, and is removed as such.
 
 use std::collections::HashMap;
 
@@ -43,9 +44,10 @@ impl Carried {
 /// A value that a terminator passes on, with the places that receive it.
 pub(super) struct Passed {
     pub value: Value,
-    /// Receives it if the loop goes on.
+    /// The block argument that receives it if the loop goes on.
     pub argument: Value,
-    /// Receives it if the loop ends there.
+    /// The loop's result that receives it if the loop ends. `None` if this terminator cannot end the loop, as the
+    /// `scf.yield` of an `scf.while` cannot.
     pub result: Option<Value>,
 }
 
@@ -75,16 +77,23 @@ pub(super) fn position_in(ir: &Ir, region: Region, value: Value) -> Option<usize
     }
 }
 
-/// Which carried values are not invariant. `source` says which of them a `next` value is a copy of.
+/// For each carried value, whether it may differ from its initial value. Given a `next` value, `source` returns the index of
+/// the carried value that it is a copy of, if any.
 pub(super) fn find_varying(carried: &[Carried], source: impl Fn(Value) -> Option<usize>) -> Vec<bool> {
-    // A copy of one that starts the same varies only if that one does.
-    let copied = |value: &Carried| source(value.next).filter(|&from| carried[from].initial == value.initial);
-    let varies = carried.iter().map(|value| value.next != value.initial && copied(value).is_none());
-    let copies = carried.iter().enumerate().filter_map(|(index, value)| Some((copied(value)?, index)));
-    mark_reachable(varies.collect(), copies)
+    let mut varies = vec![false; carried.len()];
+    let mut copies = Vec::new();
+    for (index, value) in carried.iter().enumerate() {
+        match source(value.next) {
+            // A copy of one that starts the same varies only if that one does.
+            Some(from) if carried[from].initial == value.initial => copies.push((from, index)),
+            _ => varies[index] = value.next != value.initial,
+        }
+    }
+    mark_reachable(varies, copies.into_iter())
 }
 
-/// Which of the `passed` values have only dead receivers. `only_passes` tells the uses that just pass a value on.
+/// For each of `passed`, whether its argument and result are both dead. `only_passes` says whether a use does nothing but
+/// pass the value on, as an operand of the loop's terminator does.
 pub(super) fn find_dead(ir: &Ir, passed: &[Passed], only_passes: impl Fn(Use<'_>) -> bool) -> Vec<bool> {
     let has_real_use =
         |row: &Passed| row.result.is_some_and(|result| ir.is_used(result)) || !ir.uses(row.argument).all(&only_passes);
@@ -98,7 +107,8 @@ pub(super) fn find_dead(ir: &Ir, passed: &[Passed], only_passes: impl Fn(Use<'_>
     mark_reachable(is_live, edges).into_iter().map(|is_live| !is_live).collect()
 }
 
-/// Replaces uses of the carried values and the `results` of the current counted loop, where another value is known to be equal.
+/// Replaces uses of the carried values and the `results` of the counted loop that is being rewritten, where another value is
+/// known to be equal. `is_entered` says that the body runs at least once. [`drop_dead_carried`] removes what this leaves unused.
 ///
 /// ```text
 /// %r = for iter_args(%a = %x) { yield %a }                      =>  %a and %r are %x
@@ -140,6 +150,7 @@ pub(crate) fn drop_dead_carried(ir: &mut Rewriter<'_>) -> Result<Option<Vec<bool
         return Ok(None);
     }
     shrink_terminator(ir, body, Dropped::marked(&dead))?;
+    // The induction variable comes first, and stays.
     shrink_arguments(ir, body, Dropped::marked(&dead).after(1))?;
     Ok(Some(dead))
 }

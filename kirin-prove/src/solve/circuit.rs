@@ -15,12 +15,12 @@ use rustc_hash::FxHashMap;
 use super::{Node, Term, Terms};
 
 /// How many gates with constant inputs can be simplified away in the time that it takes to make one.
-const STEPS_A_GATE: u64 = 64;
+const STEPS_PER_GATE: u64 = 64;
 
-/// The lowest bit comes first.
+/// A bit vector, with one SAT literal for each bit. The lowest bit comes first.
 type Word = Vec<Lit>;
 
-/// Stops the solver after so many more conflicts.
+/// How many more conflicts the solver may have before it is stopped. They are counted by the clauses that it learns from them.
 #[derive(Default)]
 pub struct Conflicts(pub Cell<u64>);
 
@@ -46,7 +46,9 @@ pub struct Circuit {
     one: Lit,
     /// The output of each gate, by its kind and its inputs.
     gates: FxHashMap<(Gate, Lit, Lit), Lit>,
+    /// The bits of each term that has been built.
     words: FxHashMap<Term, Rc<Word>>,
+    /// The symbolic variables among those terms. A model is read from their bits.
     pub unknowns: Vec<(Term, Rc<Word>)>,
 }
 
@@ -55,7 +57,7 @@ fn not(word: &[Lit]) -> Word {
 }
 
 /// About how many gates the term's own operation takes, if no bit of its operands is constant.
-fn gates_at_most(terms: &Terms, term: Term) -> u64 {
+fn estimated_gates(terms: &Terms, term: Term) -> u64 {
     let Node::Apply(primitive, operand, _) = *terms.node(term) else { return terms.width(term).into() };
     let width = u64::from(terms.width(operand).max(terms.width(term)));
     match primitive {
@@ -74,15 +76,17 @@ impl Circuit {
         Self { solver, one, gates: FxHashMap::default(), words: FxHashMap::default(), unknowns: Vec::new() }
     }
 
+    /// The number of gates.
     pub fn size(&self) -> usize {
         self.gates.len()
     }
 
     /// Builds the bits of `term`, unless that takes more than about `most_gates` new gates.
     pub fn word_within(&mut self, terms: &Terms, term: Term, most_gates: u64) -> Option<Rc<Word>> {
-        let most_size = most_gates.saturating_add(self.size() as u64);
+        let size_limit = most_gates.saturating_add(self.size() as u64);
         // Constant bits make no gates, but going through them takes time too.
-        let mut steps_left = most_gates.saturating_mul(STEPS_A_GATE);
+        let mut steps_left = most_gates.saturating_mul(STEPS_PER_GATE);
+        // Operands go first, so that each call of `word` builds one operation, whose cost has been checked.
         let mut pending = vec![term];
         while let Some(&next) = pending.last() {
             match *terms.node(next) {
@@ -93,9 +97,9 @@ impl Circuit {
                     pending.extend([a, b]);
                 }
                 _ => {
-                    let gates = gates_at_most(terms, next);
+                    let gates = estimated_gates(terms, next);
                     steps_left = steps_left.checked_sub(gates)?;
-                    if self.size() as u64 + gates > most_size {
+                    if self.size() as u64 + gates > size_limit {
                         return None;
                     }
                     self.word(terms, next);
@@ -105,7 +109,7 @@ impl Circuit {
         Some(self.words[&term].clone())
     }
 
-    /// The bits of `term`.
+    /// The bits of `term`, however many gates they take.
     pub fn word(&mut self, terms: &Terms, term: Term) -> Rc<Word> {
         terms.postorder(
             term,
@@ -138,6 +142,7 @@ impl Circuit {
         if is_set { self.one } else { !self.one }
     }
 
+    /// The output of a gate, shared if there is one already. `and` and `xor` simplify before they call this.
     fn gate(&mut self, kind: Gate, a: Lit, b: Lit) -> Lit {
         let (a, b) = (a.min(b), a.max(b));
         if let Some(&known) = self.gates.get(&(kind, a, b)) {
@@ -185,9 +190,11 @@ impl Circuit {
         } else {
             self.gate(Gate::Xor, p, q)
         };
-        if (a == p) == (b == q) { plain } else { !plain }
+        let is_negated = (a != p) ^ (b != q);
+        if is_negated { !plain } else { plain }
     }
 
+    /// `a` if `condition` holds, otherwise `b`.
     fn mux(&mut self, condition: Lit, a: Lit, b: Lit) -> Lit {
         if a == b {
             return a;
@@ -197,6 +204,7 @@ impl Circuit {
         self.or(first, second)
     }
 
+    /// Applies `gate` bit by bit, up to the end of the shorter word.
     fn zip(&mut self, a: &[Lit], b: &[Lit], mut gate: impl FnMut(&mut Self, Lit, Lit) -> Lit) -> Word {
         a.iter().zip(b).map(|(&a, &b)| gate(self, a, b)).collect()
     }
@@ -209,7 +217,7 @@ impl Circuit {
         word.iter().fold(!self.one, |any, &bit| self.or(any, bit))
     }
 
-    /// A ripple-carry adder: the sum, and the carry out of it.
+    /// A ripple-carry adder: the sum, as wide as the shorter operand, and the carry out of it.
     fn add(&mut self, a: &[Lit], b: &[Lit], mut carry: Lit) -> (Word, Lit) {
         let sum = self.zip(a, b, |circuit, a, b| {
             let differ = circuit.xor(a, b);
@@ -223,7 +231,7 @@ impl Circuit {
     }
 
     fn less(&mut self, a: &[Lit], b: &[Lit], is_signed: bool) -> Lit {
-        // The highest bit that differs decides.
+        // The highest bit that differs decides: the word with a 0 there is less, or with a 1 if it is the sign bit.
         let mut is_less = !self.one;
         for (place, (&p, &q)) in a.iter().zip(b).enumerate() {
             let differ = self.xor(p, q);
@@ -233,6 +241,7 @@ impl Circuit {
         is_less
     }
 
+    /// The bit that extends `word`: its highest if it is signed, otherwise 0.
     fn sign(&self, word: &[Lit], is_signed: bool) -> Lit {
         match word.last() {
             Some(&top) if is_signed => top,
@@ -260,13 +269,15 @@ impl Circuit {
         product
     }
 
-    /// Two bits whose places add up to the width overflow; otherwise the product has at most one bit more.
+    /// Whether `a * b` does not overflow, without a multiplier of twice the width.
+    ///
+    /// Let the magnitudes have `n` bits. If bit `i` of one and bit `j` of the other are set and `i + j >= n`, the product
+    /// overflows. Otherwise a multiplier that is one bit wider than the operands shows whether it does.
     fn product_fits(&mut self, a: &[Lit], b: &[Lit], is_signed: bool) -> Lit {
         let width = a.len();
-        let signs = [a, b].map(|word| self.sign(word, is_signed));
-        let [p, q] = [(a, signs[0]), (b, signs[1])].map(|(word, sign)| -> Word {
-            word[..width - usize::from(is_signed)].iter().map(|&bit| self.xor(bit, sign)).collect()
-        });
+        let p = self.magnitude_bits(a, is_signed);
+        let q = self.magnitude_bits(b, is_signed);
+        // Whether `q` has a bit set at `n - place` or above.
         let mut is_high = !self.one;
         let mut overflows = !self.one;
         for place in 1..p.len() {
@@ -277,6 +288,12 @@ impl Circuit {
         let product = self.multiply(&self.resize(a, width + 1, is_signed), &self.resize(b, width + 1, is_signed));
         let spills = self.xor(product[width], self.sign(&product[..width], is_signed));
         !self.or(overflows, spills)
+    }
+
+    /// The bits below the sign, inverted if it is set. For a negative number that is its magnitude less one.
+    fn magnitude_bits(&mut self, word: &[Lit], is_signed: bool) -> Word {
+        let sign = self.sign(word, is_signed);
+        word[..word.len() - usize::from(is_signed)].iter().map(|&bit| self.xor(bit, sign)).collect()
     }
 
     /// Restoring division of the magnitudes: the quotient and the remainder. A zero divisor gives 0 and `a`.
@@ -290,10 +307,11 @@ impl Circuit {
         let mut rest = Word::new();
         for &bit in a.iter().rev() {
             rest.insert(0, bit);
-            let (less, has_no_borrow) = self.add(&rest, &not(&b), self.one);
-            let is_longer = self.any(&b[rest.len()..]);
-            let fits = self.and(has_no_borrow, !is_longer);
-            rest = self.select(fits, &less, &rest);
+            // `rest` grows by a bit each step, so only that many bits of `b` are subtracted. The others must be 0.
+            let (difference, has_no_borrow) = self.add(&rest, &not(&b), self.one);
+            let has_higher_bits = self.any(&b[rest.len()..]);
+            let fits = self.and(has_no_borrow, !has_higher_bits);
+            rest = self.select(fits, &difference, &rest);
             quotient.insert(0, self.and(fits, is_defined));
         }
         let is_negative = self.xor(a_sign, b_sign);
@@ -314,6 +332,7 @@ impl Circuit {
         word
     }
 
+    /// The circuit for one operation. A unary one ignores `b`.
     fn apply(&mut self, primitive: Primitive, a: &[Lit], b: &[Lit]) -> Word {
         let zero = !self.one;
         let reversed = |word: &[Lit]| -> Word { word.iter().rev().copied().collect() };

@@ -1,9 +1,12 @@
-//! Type variables.
+//! Type variables, for generic signatures such as `(list[T], int) -> T`.
+//!
+//! There is no unification: a variable that matches several types becomes their union, so two uses of it never conflict.
 
 use std::sync::Arc;
 
 use super::PyType;
 
+/// Each type that a variable has matched. A name may occur more than once.
 type Bindings = Vec<(Arc<str>, PyType)>;
 
 impl PyType {
@@ -12,8 +15,8 @@ impl PyType {
         Self::Var(name.into())
     }
 
-    /// This result type of a signature, for a call that passes `arguments` for `parameters`: each variable becomes the
-    /// union of what it stands for. `None` if an argument cannot be of its parameter's type.
+    /// The type of a call that passes `arguments` to the signature `(parameters) -> self`. Each variable becomes the
+    /// union of the types that it matches. `None` if an argument cannot be of its parameter's type.
     ///
     /// ```
     /// use kirin_python::PyType;
@@ -26,11 +29,14 @@ impl PyType {
     pub fn instantiate(&self, parameters: &[Self], arguments: &[Self]) -> Option<Self> {
         let mut bindings = Bindings::new();
         for (parameter, argument) in parameters.iter().zip(arguments) {
-            let possible = argument.meet(&parameter.substitute(&[]));
-            if possible == Self::Bottom {
+            // With no bindings, every variable becomes `Any`.
+            let erased = parameter.substitute(&[]);
+            // An overlap is enough: the result only describes the calls that succeed.
+            let accepted = argument.meet(&erased);
+            if accepted == Self::Bottom {
                 return None;
             }
-            parameter.bind(&possible, &mut bindings);
+            parameter.bind(&accepted, &mut bindings);
         }
         Some(self.substitute(&bindings))
     }
@@ -41,24 +47,33 @@ impl PyType {
             bindings.push((name.clone(), actual.clone()));
             return;
         }
-        for pair in self.members().iter().flat_map(|own| actual.members().iter().map(move |member| (own, member))) {
-            match pair {
-                (own @ Self::Var(_), member) => own.bind(member, bindings),
-                (Self::List(own), member @ (Self::List(_) | Self::Any)) => own.bind(&member.item(), bindings),
-                (Self::Tuple(own, rest), member @ (Self::Tuple(..) | Self::Any)) => {
-                    let known = if let Self::Tuple(known, _) = member { &known[..] } else { &[] };
-                    let any = member.item();
-                    for (index, own) in own.iter().enumerate() {
-                        own.bind(known.get(index).unwrap_or(&any), bindings);
-                    }
-                    rest.bind(&any, bindings);
-                }
-                _ => {}
+        // Either side may be a union.
+        for pattern in self.members() {
+            for member in actual.members() {
+                pattern.bind_member(member, bindings);
             }
         }
     }
 
-    /// A variable without a binding becomes `Any`.
+    /// Like `bind`, where neither type is a union.
+    fn bind_member(&self, actual: &Self, bindings: &mut Bindings) {
+        match (self, actual) {
+            (Self::Var(_), _) => self.bind(actual, bindings),
+            (Self::List(item), Self::List(_) | Self::Any) => item.bind(&actual.item(), bindings),
+            (Self::Tuple(leading, rest), Self::Tuple(..) | Self::Any) => {
+                let actual_leading = if let Self::Tuple(items, _) = actual { &items[..] } else { &[] };
+                // The union of all its items stands in where the position is not known.
+                let some_item = actual.item();
+                for (index, pattern) in leading.iter().enumerate() {
+                    pattern.bind(actual_leading.get(index).unwrap_or(&some_item), bindings);
+                }
+                rest.bind(&some_item, bindings);
+            }
+            _ => {}
+        }
+    }
+
+    /// Replaces each variable by the union of its bindings, or by `Any` if it has none.
     pub(super) fn substitute(&self, bindings: &[(Arc<str>, Self)]) -> Self {
         match self {
             Self::Var(name) if bindings.iter().all(|(bound, _)| bound != name) => Self::Any,

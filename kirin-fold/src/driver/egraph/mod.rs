@@ -18,7 +18,7 @@ use crate::analysis::cfg::{DominatorWalk, WalkStep};
 use crate::analysis::dataflow::solver::Dataflow;
 use crate::rule::set::RuleId;
 use crate::{Optimizer, Report, Rule};
-use extract::Scope;
+use extract::Availability;
 use search::Hints;
 use window::Window;
 
@@ -69,7 +69,7 @@ impl<'a> Saturation<'a> {
         if let Some(facts) = self.seeds {
             hints.seeds = facts.values.iter().map(|(value, known)| (*value, &**known)).collect();
         }
-        let mut scope = Scope::new(ir, walk);
+        let mut scope = Availability::new(ir, walk);
         let mut has_changed = false;
         for steps in walk.steps().chunks(optimizer.budget.window.max(1)) {
             let mut window = Window::new(ir.group(), self.draws);

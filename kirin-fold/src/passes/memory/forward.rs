@@ -1,7 +1,12 @@
 //! Store-to-load forwarding: replaces a load by the value last stored or loaded there, and drops a store of what is there already.
 //!
-//! One walk down the dominator tree keeps what each cell is known to hold, and since when. That is still so if no write that may
-//! alias it was logged later. Where paths meet, the writes of all that may lie between are logged again.
+//! One walk down the dominator tree keeps a log of writes, and what each cell (one element of a buffer) is known to hold, with the
+//! time in the log at which that was learnt. Nothing is invalidated: an entry holds unless a write that may alias it was logged later.
+//!
+//! Leaving a subtree rolls the log back, so it would hold only the writes in dominators. The others get in by two means:
+//!
+//! - At a join, and after a statement with regions, the writes that were visited on the paths to it are *replayed*.
+//! - Before a loop, the writes in its body are *anticipated*, since an earlier trip may have run them.
 
 use kirin_core::{Block, DominatorTree, Ir, Region, Result, ScopedMap, Stmt, StmtRef, Value};
 use rustc_hash::FxHashMap;
@@ -11,7 +16,8 @@ use crate::alias::{AliasAnalysis, CalleeEffects, CellAccess, Effect, LastClobber
 use crate::cfg::BackEdges;
 use crate::{IrAnalysis, Loops};
 
-/// How many writes may be logged again, for each statement. After that, all is forgotten where paths meet.
+/// The function's budget for replaying and anticipating, for each statement that it has. Both can take quadratic time. Once it
+/// is spent, they count as a write to every cell.
 const REPLAYS_PER_STATEMENT: usize = 32;
 
 /// Something that was true at a time in the log of writes.
@@ -27,23 +33,25 @@ struct Mark {
     writes: usize,
     cells: usize,
     readers: usize,
-    /// How many writes had been passed.
-    passed: usize,
+    /// The length of `visited_writes`: a replay starts here.
+    visited_writes: usize,
 }
 
 struct Walker<'a> {
     ir: &'a Ir,
     aliases: &'a AliasAnalysis,
+    /// The log of the writes that may have run before this point.
     writes: LastClobber<'a>,
-    /// What each cell holds.
+    /// What each cell holds, by its `Cell::id`.
     cells: ScopedMap<u32, Since<Value>>,
-    /// The last statement that reads without being a load, by its hash.
+    /// The last statement with each `equivalence_hash` that only reads memory, but is no load of one cell.
     readers: ScopedMap<u64, Since<Stmt>>,
-    /// Every write that has been passed, in order.
-    passed: Vec<MemoryAccess>,
+    /// Every write that the walk has visited, on any path, in order. It is never rolled back.
+    visited_writes: Vec<MemoryAccess>,
     replays_left: usize,
-    /// For the header of each loop of branches, its blocks and the headers of the loops directly in it. Made when first needed.
+    /// The result of `members_of_loops`, made when first needed.
     loop_members: Option<FxHashMap<Block, Vec<Block>>>,
+    /// For each result of a `redundant` statement, what replaces it. The IR is edited only after the walk.
     replacements: FxHashMap<Value, Value>,
     redundant: Vec<Stmt>,
 }
@@ -60,7 +68,7 @@ pub(in crate::passes) fn forward_loads(ir: &mut Ir, callees: &CalleeEffects) -> 
         writes: LastClobber::new(&aliases),
         cells: ScopedMap::new(),
         readers: ScopedMap::new(),
-        passed: Vec::new(),
+        visited_writes: Vec::new(),
         replays_left: REPLAYS_PER_STATEMENT * ir.stmt_capacity(),
         loop_members: None,
         replacements: FxHashMap::default(),
@@ -75,10 +83,12 @@ pub(in crate::passes) fn forward_loads(ir: &mut Ir, callees: &CalleeEffects) -> 
     Ok(!redundant.is_empty())
 }
 
+/// A free counts as a write.
 fn is_write(access: &MemoryAccess) -> bool {
     access.effect != Effect::Read
 }
 
+/// For the header of each natural loop, its other blocks. A loop inside it is listed by its header alone.
 fn members_of_loops(ir: &Ir) -> FxHashMap<Block, Vec<Block>> {
     let loops = Loops::of(ir);
     let mut members: FxHashMap<Block, Vec<Block>> = FxHashMap::default();
@@ -97,7 +107,7 @@ impl Walker<'_> {
             writes: self.writes.mark(),
             cells: self.cells.mark(),
             readers: self.readers.mark(),
-            passed: self.passed.len(),
+            visited_writes: self.visited_writes.len(),
         }
     }
 
@@ -116,19 +126,20 @@ impl Walker<'_> {
         self.replays_left > 0
     }
 
-    /// Logs again the writes that were passed on other paths.
+    /// Logs again the writes visited since `start`, which rolling back took out of the log.
     fn replay_since(&mut self, start: usize) {
-        for index in start..self.passed.len() {
+        for index in start..self.visited_writes.len() {
             if !self.spend_replay() {
                 return;
             }
-            self.writes.record(self.passed[index]);
+            self.writes.record(self.visited_writes[index]);
         }
     }
 
-    /// Logs the writes in `stmt`, which has not been passed yet but may have run in an earlier trip. Tells whether replays are left.
+    /// Logs the writes in `stmt`, which has not been visited yet but may have run in an earlier trip. Tells whether replays are left.
     fn anticipate(&mut self, stmt: StmtRef<'_>) -> bool {
         for inner in stmt.walk() {
+            // The body of an isolated statement is an `Ir` of its own, which `aliases` does not cover.
             if !self.ir.has_stmt(inner.id()) {
                 continue;
             }
@@ -142,6 +153,7 @@ impl Walker<'_> {
         true
     }
 
+    /// Anticipates the natural loop of `header`, with the loops inside it.
     fn anticipate_loop(&mut self, header: Block) {
         let ir = self.ir;
         let mut pending = vec![header];
@@ -157,21 +169,23 @@ impl Walker<'_> {
     }
 
     fn visit_regions(&mut self, stmt: StmtRef<'_>) {
-        let start = self.passed.len();
-        let runs_once = stmt == self.ir.root() || (only_runs_its_regions(stmt) && stmt.is_choice());
-        if !runs_once {
+        let start = self.visited_writes.len();
+        // Unless it is like `scf.if`, a region may run after itself or after another of them.
+        let runs_at_most_once = stmt == self.ir.root() || (only_runs_its_regions(stmt) && stmt.is_choice());
+        if !runs_at_most_once {
             self.anticipate(stmt);
         }
-        let mut has_skipped = false;
+        let mut has_graph_region = false;
         for region in stmt.own_regions() {
             if stmt.runs_in_order(region) {
                 self.visit_region(region);
             } else {
-                has_skipped = true;
+                has_graph_region = true;
             }
         }
-        if has_skipped {
-            self.passed.extend(self.aliases.accesses_within(stmt).filter(is_write));
+        // A graph region has no order to forward along, but its writes still count for what follows.
+        if has_graph_region {
+            self.visited_writes.extend(self.aliases.accesses_within(stmt).filter(is_write));
         }
         self.replay_since(start);
     }
@@ -188,13 +202,16 @@ impl Walker<'_> {
             path.truncate(depth as usize);
             if let Some(&dominator) = path.last() {
                 self.roll_back(dominator);
-                let mut sources = ir.predecessors(block).filter_map(|edge| positions.get(&edge.stmt.parent_block()?));
-                let is_join = sources.clone().nth(1).is_some();
+                let mut predecessors =
+                    ir.predecessors(block).filter_map(|edge| positions.get(&edge.stmt.parent_block()?));
+                let is_join = predecessors.clone().nth(1).is_some();
                 if is_join {
-                    self.replay_since(dominator.passed);
+                    self.replay_since(dominator.visited_writes);
+                    // A cycle with several entries is no natural loop, so its writes cannot be listed.
                     if !is_reducible {
                         self.writes.record_everything();
-                    } else if sources.any(|&source| source >= positions[&block]) {
+                    } else if predecessors.any(|&position| position >= positions[&block]) {
+                        // A predecessor that is still to be visited is a latch.
                         self.anticipate_loop(block);
                     }
                 }
@@ -211,6 +228,7 @@ impl Walker<'_> {
         let accesses = self.aliases.accesses(stmt.id());
         let mut load_or_store = self.aliases.cell_access(stmt);
         if let Some(own) = &mut load_or_store {
+            // A store of a forwarded load stores what replaces that load.
             own.value = self.replacements.get(&own.value).copied().unwrap_or(own.value);
             if self.forward(stmt, *own) {
                 self.redundant.push(stmt.id());
@@ -221,7 +239,7 @@ impl Walker<'_> {
         }
         for &write in accesses.iter().filter(|access| is_write(access)) {
             self.writes.record(write);
-            self.passed.push(write);
+            self.visited_writes.push(write);
         }
         if let Some(own) = load_or_store {
             self.cells.insert(own.cell.id, Since { time: self.writes.now(), what: own.value });
@@ -231,7 +249,7 @@ impl Walker<'_> {
         }
     }
 
-    /// Tells whether what the cell is known to hold makes the load or store redundant.
+    /// Tells whether what the cell is known to hold makes the load or store redundant. For a load, notes its replacement.
     fn forward(&mut self, stmt: StmtRef<'_>, own: CellAccess) -> bool {
         let Some(Since { time, what: held }) = self.cells.get(own.cell.id) else { return false };
         if time < self.writes.last(own.access) {
@@ -249,6 +267,7 @@ impl Walker<'_> {
 
     /// Merges a statement that only reads into an equivalent one, if nothing that it reads was written in between.
     fn visit_reader(&mut self, stmt: StmtRef<'_>, reads: &[MemoryAccess]) {
+        // Two allocations are different buffers, however alike they are.
         if stmt.allocates() {
             return;
         }

@@ -1,4 +1,7 @@
-//! Searches the e-graph for the cheapest term for a value at one statement.
+//! Searches the e-graph for the cheapest term for a value at one statement, the *root*.
+//!
+//! The *dying* statements are the root and those that only it needs. A replacement costs the statements that it builds, and the
+//! dying ones that it keeps alive.
 //!
 //! The search is depth first, memoized by class, and bounded in depth and in work. It prices a term as a tree, which counts a
 //! shared node twice. So each of its options for the root is priced again as a DAG, and is taken only if that is below the cost of
@@ -9,7 +12,7 @@ use kirin_core::{Constant, Ir, StmtRef, Value};
 use smallvec::SmallVec;
 
 use super::dying::Subset;
-use super::{Choice, Extractor, FINAL, Memo, Scope};
+use super::{Availability, Choice, Extractor, FINAL, Memo};
 use crate::driver::cost::{self, Cost};
 use crate::driver::egraph::node::Refinement;
 use crate::driver::egraph::window::is_movable;
@@ -21,24 +24,28 @@ const WORK_PER_STATEMENT: usize = 96;
 /// What a replacement builds, and which of the dying statements it still needs.
 #[derive(Default)]
 struct Tally {
+    /// One node for each statement that is built.
     nodes: SmallVec<[NodeId; 8]>,
-    built: Cost,
+    built_cost: Cost,
     kept: Subset,
 }
 
 impl Extractor<'_> {
-    /// A choice for each wanted result that together cost less than what they make dead.
+    /// A choice for each of the root's `wanted` results, if together they cost less than what they make dead.
+    ///
+    /// Every option is tried for the first result only. Each of the others gets the one that is cheapest as a tree.
     pub(super) fn cheapest_replacement(
         &mut self,
         ir: &Ir,
-        scope: &Scope<'_>,
+        scope: &Availability<'_>,
         wanted: &[(Value, ClassId)],
     ) -> Option<SmallVec<[Choice; 2]>> {
         let ((_, first), others) = wanted.split_first()?;
-        // A cost model may favour more statements than there were.
+        // A term deeper than the number of dying statements builds more than it saves. A user's cost model may favour
+        // that, so it gets one more level.
         let depth = self.dying.len() + usize::from(self.optimizer.cost_model.is_some());
         self.work_left = WORK_PER_STATEMENT * self.dying.len();
-        // The first is a placeholder, for each option in turn.
+        // `choices[0]` is a placeholder here. The loop below puts each option there in turn.
         let mut choices: SmallVec<[Choice; 2]> = [Choice::Constant].into_iter().collect();
         self.root_class = *first;
         // No term for the root may use the root itself.
@@ -48,18 +55,21 @@ impl Extractor<'_> {
         }
         let mut options: SmallVec<[Choice; 8]> = SmallVec::new();
         self.each_option(ir, scope, *first, depth, &mut |_, choice| options.push(choice));
+        // The cost to beat is that of keeping all the dying statements.
         let mut least_cost = self.dying.cost(Subset::MAX);
         let mut cheapest = None;
         for option in options {
             choices[0] = option;
             let mut tally = Tally::default();
             for &choice in &choices {
-                self.tally(ir, scope, choice, &mut tally);
+                self.add_to_tally(ir, scope, choice, &mut tally);
             }
-            let total = tally.built + self.dying.cost(tally.kept);
+            let total = tally.built_cost + self.dying.cost(tally.kept);
             // What is built here must be paid for by statements that ran as often: nothing sinks into a loop.
+            // Each loop starts a new zone.
             let runs_as_often = |stmt| scope.place(ir.stmt(stmt).parent_block()).zone == self.here.zone;
-            if total < least_cost && tally.built <= self.dying.cost_if(!tally.kept, runs_as_often) {
+            let removed = !tally.kept;
+            if total < least_cost && tally.built_cost <= self.dying.cost_if(removed, runs_as_often) {
                 least_cost = total;
                 cheapest = Some(option);
             }
@@ -69,8 +79,9 @@ impl Extractor<'_> {
     }
 
     /// The cheapest term for `class` with at most `depth` levels of new statements.
-    fn best(&mut self, ir: &Ir, scope: &Scope<'_>, class: ClassId, depth: usize) -> Option<(Cost, Choice)> {
+    fn best(&mut self, ir: &Ir, scope: &Availability<'_>, class: ClassId, depth: usize) -> Option<(Cost, Choice)> {
         let memo = self.memos[class];
+        // A term is reused whatever depth it was found at. Only a failure is searched again, and only deeper.
         if memo.root == self.root && (memo.best.is_some() || memo.depth >= depth) {
             return memo.best;
         }
@@ -90,7 +101,7 @@ impl Extractor<'_> {
     fn each_option(
         &mut self,
         ir: &Ir,
-        scope: &Scope<'_>,
+        scope: &Availability<'_>,
         class: ClassId,
         depth: usize,
         found: &mut dyn FnMut(Cost, Choice),
@@ -108,6 +119,7 @@ impl Extractor<'_> {
             }
             found(self.dying.cost(needed), Choice::Existing(value));
         }
+        // A class that refines this one may stand for it. The edge builds nothing, so it uses no depth.
         for &Refinement { target, firing } in &window.egraph[class.into()].data.refinements {
             let target = window.egraph.find(target).into();
             if self.spend()
@@ -129,7 +141,7 @@ impl Extractor<'_> {
     }
 
     /// The cost of `node` over the cheapest terms for its operands, if each has one.
-    fn tree_cost(&mut self, ir: &Ir, scope: &Scope<'_>, node: NodeId, depth: usize) -> Option<Cost> {
+    fn tree_cost(&mut self, ir: &Ir, scope: &Availability<'_>, node: NodeId, depth: usize) -> Option<Cost> {
         let mut total = self.added_cost(ir, scope, node);
         for &operand in self.window.snapshot.operands(node) {
             let (cost, _) = self.best(ir, scope, operand.into(), depth - 1)?;
@@ -138,20 +150,22 @@ impl Extractor<'_> {
         Some(total)
     }
 
-    /// What building `node` here adds: nothing, if it spares a statement further down the block.
-    fn added_cost(&self, ir: &Ir, scope: &Scope<'_>, node: NodeId) -> Cost {
+    /// What building `node` here adds: its cost, less that of a later statement which it makes redundant.
+    fn added_cost(&self, ir: &Ir, scope: &Availability<'_>, node: NodeId) -> Cost {
         let model = self.optimizer.cost_model.as_ref();
         let cost = cost::of(Graph::Classes(&self.window.snapshot), node, model);
-        match self.spared_by(ir, scope, node) {
+        match self.later_duplicate(ir, scope, node) {
             Some(later) => cost.saturating_sub(cost::of_stmt(later, model)),
             None => cost,
         }
     }
 
-    /// A statement further down the root's block that computes the same as `node`.
-    fn spared_by<'ir>(&self, ir: &'ir Ir, scope: &Scope<'_>, node: NodeId) -> Option<StmtRef<'ir>> {
+    /// A statement further down the root's block that computes the same as `node`. Once `node` is built, extraction
+    /// can replace that statement for free when it gets there.
+    fn later_duplicate<'ir>(&self, ir: &'ir Ir, scope: &Availability<'_>, node: NodeId) -> Option<StmtRef<'ir>> {
         let &[result] = self.window.snapshot.results(node) else { return None };
         let class = ClassId::from(result);
+        // The root as it stands makes those of its own class redundant, so a replacement gains nothing by that.
         if class == self.root_class {
             return None;
         }
@@ -170,7 +184,7 @@ impl Extractor<'_> {
         self.work_left > 0
     }
 
-    /// The kind and attributes of a statement that holds `constant` for the root's dialect.
+    /// The kind and attributes of a statement that holds `constant` for the root's dialect. Nothing is built.
     pub(super) fn materialize(&self, constant: &Constant) -> Option<(u16, Attributes)> {
         self.window.snapshot.group.constant_holder(Some(self.kind), constant)
     }
@@ -180,21 +194,21 @@ impl Extractor<'_> {
         self.memos[class].best.expect("a term is offered only once its operands have choices").1
     }
 
-    /// What tells a statement from others, although it is listed once for each result.
-    fn identity(&self, node: NodeId) -> (u32, &[ValueId]) {
+    /// The operation and operands of `node`. A statement with several results has a node for each, and they agree in this.
+    fn stmt_key(&self, node: NodeId) -> (u32, &[ValueId]) {
         (self.window.snapshot.nodes[node].operation, self.window.snapshot.operands(node))
     }
 
-    /// Adds the term for `choice`, each of its statements once.
-    fn tally(&self, ir: &Ir, scope: &Scope<'_>, choice: Choice, tally: &mut Tally) {
+    /// Adds the term for `choice` to `tally`, as a DAG: a statement that is there already is not counted again.
+    fn add_to_tally(&self, ir: &Ir, scope: &Availability<'_>, choice: Choice, tally: &mut Tally) {
         match choice {
             Choice::Existing(value) => tally.kept = self.dying.needed_by(ir, value, tally.kept),
-            Choice::Refined { target, .. } => self.tally(ir, scope, self.chosen(target), tally),
-            Choice::Node(node) if tally.nodes.iter().all(|&other| self.identity(other) != self.identity(node)) => {
+            Choice::Refined { target, .. } => self.add_to_tally(ir, scope, self.chosen(target), tally),
+            Choice::Node(node) if tally.nodes.iter().all(|&other| self.stmt_key(other) != self.stmt_key(node)) => {
                 tally.nodes.push(node);
-                tally.built += self.added_cost(ir, scope, node);
+                tally.built_cost += self.added_cost(ir, scope, node);
                 for &operand in self.window.snapshot.operands(node) {
-                    self.tally(ir, scope, self.chosen(operand.into()), tally);
+                    self.add_to_tally(ir, scope, self.chosen(operand.into()), tally);
                 }
             }
             Choice::Node(_) | Choice::Constant => {}

@@ -15,7 +15,7 @@ use kirin_core::__engine::{Id, IdVec, StmtRefInternals};
 use kirin_core::{Block, Ir, Result, Stmt, Value};
 use smallvec::SmallVec;
 
-pub(super) use scope::Scope;
+pub(super) use scope::Availability;
 
 use super::node::Node;
 use super::window::Window;
@@ -79,7 +79,7 @@ pub(super) fn run(
     ir: &mut Ir,
     steps: &[WalkStep],
     window: &Window,
-    scope: &mut Scope<'_>,
+    scope: &mut Availability<'_>,
     optimizer: &Optimizer,
     report: &mut Report,
     placed: Option<&mut Vec<(Stmt, Node)>>,
@@ -130,7 +130,7 @@ pub(super) fn run(
 
 impl Extractor<'_> {
     /// Replaces `stmt` if the e-graph has something cheaper, and tells whether it did.
-    fn improve(&mut self, ir: &mut Ir, scope: &Scope<'_>, stmt: Stmt, report: &mut Report) -> Result<bool> {
+    fn improve(&mut self, ir: &mut Ir, scope: &Availability<'_>, stmt: Stmt, report: &mut Report) -> Result<bool> {
         let view = ir.stmt(stmt);
         let used = view.results().filter(|&result| ir.is_used(result));
         let wanted: SmallVec<[(Value, ClassId); 2]> =

@@ -6,7 +6,7 @@ use kirin_core::{Block, EntityMap, Ir, Value};
 use crate::analysis::cfg::{DominatorWalk, Place};
 
 /// Which values can be used at the statement that has been reached.
-pub(crate) struct Scope<'a> {
+pub(crate) struct Availability<'a> {
     places: &'a EntityMap<Block, Place>,
     /// The blocks that dominate that statement.
     is_open: IdVec<BlockId, bool>,
@@ -14,7 +14,7 @@ pub(crate) struct Scope<'a> {
     is_passed: IdVec<ValueId, bool>,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Availability<'a> {
     pub fn new(ir: &Ir, walk: &'a DominatorWalk) -> Self {
         Self {
             places: &walk.places,
