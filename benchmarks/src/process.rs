@@ -38,7 +38,8 @@ pub struct Output {
 
 impl Output {
     fn of(path: &Path) -> Result<Self> {
-        let (mut lines, mut hasher) = (0, DefaultHasher::new());
+        let mut lines = 0;
+        let mut hasher = DefaultHasher::new();
         for line in BufReader::new(File::open(path)?).lines() {
             hasher.write(line?.as_bytes());
             lines += 1;
@@ -61,7 +62,8 @@ pub fn ask(program: &str, arguments: &[&str]) -> Option<String> {
 
 /// Gives `None` if the child had to be killed at the time limit.
 pub fn run(bench: &Bench, command: &mut Command) -> Result<Option<Usage>> {
-    let (stdout, stderr) = (bench.path("stdout"), bench.path("stderr"));
+    let stdout = bench.path("stdout");
+    let stderr = bench.path("stderr");
     command.stdin(Stdio::null()).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
     let start = Instant::now();
     let mut child = command.spawn()?;

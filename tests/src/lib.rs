@@ -65,7 +65,8 @@ pub fn assert_round_trip(ir: &Ir) {
 /// Reads `text` in `group`, and runs `passes` on it.
 #[track_caller]
 pub fn optimize_in(group: &Group, text: &str, passes: &[Pass]) -> Ir {
-    let (mut ir, optimizer) = (parse_in(group, text), Optimizer::new(group).with_rewrite_checks(true));
+    let mut ir = parse_in(group, text);
+    let optimizer = Optimizer::new(group).with_rewrite_checks(true);
     for &pass in passes {
         optimizer.run(pass, &mut ir).unwrap();
         assert_round_trip(&ir);
@@ -82,7 +83,8 @@ pub fn optimize(text: &str, passes: &[Pass]) -> Ir {
 /// Checks that `passes` turn `before` into `after`, whatever the values are called.
 #[track_caller]
 pub fn assert_becomes(passes: &[Pass], before: &str, after: &str) {
-    let (actual, expected) = (optimize(before, passes).to_string(), parse(after).to_string());
+    let actual = optimize(before, passes).to_string();
+    let expected = parse(after).to_string();
     assert!(actual == expected, "expected\n{expected}but got\n{actual}");
 }
 
@@ -128,7 +130,8 @@ pub struct Outcome {
 
 /// Runs `kirin-opt` in this process.
 pub fn opt(arguments: &[&str], stdin: impl AsRef<[u8]>) -> Outcome {
-    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    let mut stdout = Vec::new();
+    let mut stderr = Vec::new();
     let status =
         kirin_opt::Tool::new(kirin_opt::all_dialects()).run(arguments, &mut stdin.as_ref(), &mut stdout, &mut stderr);
     Outcome { status, stdout: String::from_utf8(stdout).unwrap(), stderr: String::from_utf8(stderr).unwrap() }

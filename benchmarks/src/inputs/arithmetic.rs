@@ -83,7 +83,8 @@ impl<'a> Writer<'a> {
     }
 
     fn step(&mut self, x: usize, y: usize) -> Result<usize> {
-        let (operator, small) = (self.pick(&OPERATORS), self.rng.i32(2..200));
+        let operator = self.pick(&OPERATORS);
+        let small = self.rng.i32(2..200);
         let (operator, x, y) = match self.rng.u8(..100) {
             0..62 => (operator, x, y),
             62..76 => (self.pick(&["addi", "subi", "muli", "xori"]), x, self.constant(small)?),
@@ -94,7 +95,8 @@ impl<'a> Writer<'a> {
             }
             85..90 => ("muli", self.binary(operator, x, y)?, self.binary(operator, x, y)?),
             90..93 => {
-                let (a, b) = (self.constant(small)?, self.constant(4)?);
+                let a = self.constant(small)?;
+                let b = self.constant(4)?;
                 ("addi", x, self.binary("muli", a, b)?)
             }
             93..95 => ("subi", self.binary("addi", x, y)?, y),

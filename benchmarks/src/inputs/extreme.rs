@@ -20,7 +20,8 @@ pub const SHAPES: [(&str, Generator, usize); 8] = [
 fn chain(out: &mut dyn Write, size: usize) -> Result<()> {
     Writer::new(out).function(|writer, [first, others @ ..]| {
         (0..size).try_fold(first, |last, _| {
-            let (operator, other) = (writer.pick(&["addi", "muli", "xori", "subi"]), writer.pick(&others));
+            let operator = writer.pick(&["addi", "muli", "xori", "subi"]);
+            let other = writer.pick(&others);
             writer.binary(operator, last, other)
         })
     })
@@ -58,7 +59,9 @@ fn wide_switch(out: &mut dyn Write, size: usize) -> Result<()> {
     Writer::new(out).function(|writer, [flag, x, ..]| {
         let cases = 0..size / 3;
         write!(writer.out, "  cf.switch %v{flag} : i32, [\n    default: ^join(%v{x} : i32)")?;
-        cases.clone().try_for_each(|case| write!(writer.out, ",\n    {case}: ^case{case}"))?;
+        for case in cases.clone() {
+            write!(writer.out, ",\n    {case}: ^case{case}")?;
+        }
         writeln!(writer.out, "\n  ]")?;
         for case in cases {
             writeln!(writer.out, "^case{case}:")?;

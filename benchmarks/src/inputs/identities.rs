@@ -10,7 +10,8 @@ pub fn functions(out: &mut dyn Write, size: usize) -> Result<()> {
         writer.function(|writer, [first, others @ ..]| {
             let zero = writer.constant(0)?;
             (0..50).try_fold(first, |x, _| {
-                let (y, kind) = (writer.pick(&others), writer.rng.u8(..7));
+                let y = writer.pick(&others);
+                let kind = writer.rng.u8(..7);
                 let mut ring = |name, x, y| writer.define(format_args!("ring.{name} %v{x}, %v{y} : i32"));
                 // No rule sees through a product, so the result does not depend on the order of firings.
                 let x = ring("mul", x, y)?;

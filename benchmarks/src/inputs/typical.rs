@@ -50,7 +50,10 @@ fn conditional(writer: &mut Writer<'_>, inputs: [usize; 3]) -> Result<usize> {
 }
 
 fn counted_loop(writer: &mut Writer<'_>, [first, bound, other]: [usize; 3]) -> Result<usize> {
-    let (zero, one, index, carried) = (writer.constant(0)?, writer.constant(1)?, writer.fresh(), writer.fresh());
+    let zero = writer.constant(0)?;
+    let one = writer.constant(1)?;
+    let index = writer.fresh();
+    let carried = writer.fresh();
     let range = format!("%v{index} = %v{zero} to %v{bound} step %v{one}");
     let result = writer.define(format_args!("scf.for {range} iter_args(%v{carried} = %v{first}) -> (i32) : i32 {{"))?;
     let value = writer.straight_line(&[carried, index, other], 10)?;
@@ -59,7 +62,8 @@ fn counted_loop(writer: &mut Writer<'_>, [first, bound, other]: [usize; 3]) -> R
 
 /// Two blocks of `cf` that part and meet again.
 pub fn diamond(writer: &mut Writer<'_>, inputs: [usize; 3]) -> Result<usize> {
-    let (condition, result) = (writer.compare(inputs[0], inputs[1])?, writer.fresh());
+    let condition = writer.compare(inputs[0], inputs[1])?;
+    let result = writer.fresh();
     writeln!(writer.out, "  cf.cond_br %v{condition}, ^left{result}, ^right{result}")?;
     for side in ["left", "right"] {
         writeln!(writer.out, "^{side}{result}:")?;

@@ -38,7 +38,8 @@ fn one_thread(bench: &Bench) -> Result {
     header(&["Shape", "Command", "CPU time", "Peak memory", "Lines out", "Speed ratio", "Memory ratio"]);
     for (shape, generate) in typical::SHAPES {
         let input = bench.write("input.mlir", |out| generate(out, size))?;
-        let (mut names, mut commands) = (Vec::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut commands = Vec::new();
         for passes in PIPELINES {
             names.push(format!("`kirin-opt {}`", passes.join(" ")));
             commands.push(kirin_opt(&input, &[passes, &[ONE_THREAD]].concat())?);
@@ -53,7 +54,8 @@ fn one_thread(bench: &Bench) -> Result {
         let theirs = usages.get(PIPELINES.len()).copied().flatten();
         for (name, usage) in names.iter().zip(usages) {
             let lines = usage.map_or("-".into(), |usage| usage.output.lines.to_string());
-            let (speed, space) = (ratio(theirs, usage, |run| run.cpu), ratio(usage, theirs, |run| run.memory));
+            let speed = ratio(theirs, usage, |run| run.cpu);
+            let space = ratio(usage, theirs, |run| run.memory);
             row(&[shape, name, &cpu(usage), &memory(usage), &lines, &speed, &space]);
         }
     }
@@ -85,8 +87,10 @@ fn threads(bench: &Bench) -> Result {
         let [one, all] = measure::alike(bench, commands)?;
         // While only one core works, the others fall behind the clock.
         let idle = |run: Usage| (cores.get() as f64 * run.wall - run.cpu) / (cores.get() - 1) as f64;
-        let serial =
-            all.filter(|_| cores.get() > 1).map_or("-".into(), |run| format!("{:.0}%", 100.0 * idle(run) / run.cpu));
+        let serial = match all {
+            Some(run) if cores.get() > 1 => format!("{:.0}%", 100.0 * idle(run) / run.cpu),
+            _ => "-".into(),
+        };
         row(&[&format!("`{}`", passes.join(" ")), &wall(one), &wall(all), &ratio(one, all, |run| run.wall), &serial]);
     }
     Ok(())

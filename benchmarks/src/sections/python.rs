@@ -39,7 +39,8 @@ pub fn run(bench: &Bench) -> Result {
     ];
     header(&["Call", "`kirin-opt`", "With passes", "`python3`", "Time ratio", "With passes"]);
     for call in calls {
-        let (name, plain) = (format!("`{call}`"), kirin_opt(&input, &["--run", &call])?);
+        let name = format!("`{call}`");
+        let plain = kirin_opt(&input, &["--run", &call])?;
         let optimized = kirin_opt(&input, &[PASSES, &["--run", &call]].concat())?;
         if let Some(python) = &python {
             let mut theirs = Command::new(python);

@@ -17,8 +17,11 @@ pub fn run(bench: &Bench) -> Result {
         for passes in PIPELINES {
             let flags = [passes, &[ONE_THREAD]].concat();
             let usages = measure::in_turn(bench, [kirin_opt(&small, &flags)?, kirin_opt(&large, &flags)?])?;
-            let (small, large, passes) = (usages[0], usages[1], format!("`{}`", passes.join(" ")));
-            let (time, space) = (ratio(large, small, |run| run.cpu), ratio(large, small, |run| run.memory));
+            let small = usages[0];
+            let large = usages[1];
+            let passes = format!("`{}`", passes.join(" "));
+            let time = ratio(large, small, |run| run.cpu);
+            let space = ratio(large, small, |run| run.memory);
             row(&[shape, &size.to_string(), &passes, &cpu(small), &cpu(large), &memory(large), &time, &space]);
         }
     }

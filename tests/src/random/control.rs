@@ -5,7 +5,8 @@ use super::Generator;
 impl Generator {
     /// Writes a private function with two returns, which may call those before it.
     pub(super) fn helper(&mut self, name: &str) {
-        let (ty, condition) = (self.ty.clone(), self.condition());
+        let ty = self.ty.clone();
+        let condition = self.condition();
         self.line(format_args!("cf.cond_br {condition}, ^yes, ^no"));
         for label in ["^yes:", "^no:"] {
             self.line(label);
@@ -27,8 +28,10 @@ impl Generator {
 
     /// Fills a nested scope in which `arguments` can be used, and gives `count` values to leave it with.
     fn scope(&mut self, arguments: &[&str], count: usize, may_branch: bool) -> String {
-        let (values, conditions) = (self.values.len(), self.conditions.len());
-        let (floats, vectors) = (self.floats.len(), self.vectors.len());
+        let values = self.values.len();
+        let conditions = self.conditions.len();
+        let floats = self.floats.len();
+        let vectors = self.vectors.len();
         let outer = std::mem::replace(&mut self.may_branch, may_branch);
         self.values.extend(arguments.iter().map(|&argument| argument.to_owned()));
         self.depth += 1;
@@ -75,7 +78,8 @@ impl Generator {
             _ => upper,
         };
         let ([name, counter, x, y], first, second) = ([(); 4].map(|()| self.name('%')), self.operand(), self.operand());
-        let (sign, types) = (self.pick(&["", "", "unsigned"]), self.types(2));
+        let sign = self.pick(&["", "", "unsigned"]);
+        let types = self.types(2);
         self.line(format!("{name}:2 = scf.for {sign} {counter} = {lower} to {upper} step {step} iter_args({x} = {first}, {y} = {second}) -> ({types}) : i4 {{"));
         let is_late = self.define(format!("arith.cmpi sgt, {counter}, {lower} : i4"));
         self.conditions.push(is_late);
@@ -88,7 +92,8 @@ impl Generator {
         let ([name, count, x, y, next, p, q], ty) = ([(); 7].map(|()| self.name('%')), self.ty.clone());
         let [zero, one, bound] =
             [0, 1, self.rng.u8(..3)].map(|number| self.define(format!("arith.constant {number} : index")));
-        let (first, second) = (self.operand(), self.operand());
+        let first = self.operand();
+        let second = self.operand();
         self.line(format!("{name}:3 = scf.while ({count} = {zero}, {x} = {first}, {y} = {second}) : (index, {ty}, {ty}) -> ({ty}, {ty}, index) {{"));
         let (passed, go) =
             (self.scope(&[&x, &y], 2, false), self.define(format!("arith.cmpi ult, {count}, {bound} : index")));
@@ -115,7 +120,8 @@ impl Generator {
             _ => format!("cf.cond_br {}, {first}, {second}", self.condition()),
         };
         self.line(format!("{branch}\n{left}({x}: {ty}):"));
-        let (value, next) = (self.scope(&[&x], 1, true), if self.rng.bool() { &right } else { &join });
+        let value = self.scope(&[&x], 1, true);
+        let next = if self.rng.bool() { &right } else { &join };
         self.line(format!("cf.br {next}({value} : {ty})\n{right}({y}: {ty}):"));
         let value = self.scope(&[&y], 1, true);
         self.line(format!("cf.br {join}({value} : {ty})\n{join}({name}: {ty}):"));
@@ -131,16 +137,19 @@ impl Generator {
         self.line(format!("cf.br {head}({zero}, {first} : index, {ty})\n{head}({count}: index, {x}: {ty}):"));
         let go = self.define(format!("arith.cmpi ult, {count}, {bound} : index"));
         self.line(format!("cf.cond_br {go}, {body}, {exit}\n{body}:"));
-        let (value, next) = (self.scope(&[&x], 1, true), self.define(format!("arith.addi {count}, {one} : index")));
+        let value = self.scope(&[&x], 1, true);
+        let next = self.define(format!("arith.addi {count}, {one} : index"));
         self.line(format!("cf.br {head}({next}, {value} : index, {ty})\n{exit}:"));
         x
     }
 
     pub(super) fn control(&mut self) -> String {
-        let (ty, name) = (self.ty.clone(), self.name('%'));
+        let ty = self.ty.clone();
+        let name = self.name('%');
         match self.rng.u8(..if self.may_branch { 14 } else { 10 }) {
             0..3 => {
-                let (condition, other) = (self.condition(), self.condition());
+                let condition = self.condition();
+                let other = self.condition();
                 let first = self.conditional(&condition);
                 if self.rng.bool() { first } else { self.conditional(&other) }
             }
@@ -150,7 +159,9 @@ impl Generator {
                 let key = format!("arith.index_cast {} : {ty} to index", self.operand());
                 let key = self.define(key);
                 self.line(format!("{name}:2 = scf.index_switch {key} -> {ty}, {ty} case 0 {{"));
-                ["} case -1 {", "} default {", "}"].into_iter().for_each(|closing| self.region(&[], 2, false, closing));
+                for closing in ["} case -1 {", "} default {", "}"] {
+                    self.region(&[], 2, false, closing);
+                }
                 self.pair(&name)
             }
             7 => {

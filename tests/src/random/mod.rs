@@ -140,7 +140,9 @@ impl Generator {
         self.fill(size);
         let last = |values: &[String], count: usize| values[values.len() - count..].join(", ");
         let results = [last(&self.values, 3), last(&self.floats, 1), last(&self.vectors, 1)].join(", ");
-        let (ty, float, vector) = (&self.ty, self.float_type(), vectors::of(&self.ty));
+        let ty = &self.ty;
+        let float = self.float_type();
+        let vector = vectors::of(&self.ty);
         let types = format!("{ty}, {ty}, {ty}, {float}, {vector}");
         format!(
             "{}func.func @f(%a: {ty}, %b: {ty}, %c: {ty}, %x: {float}, %v: {vector}) -> ({types}) {{\n{}return {results} : {types}\n}}",
@@ -213,7 +215,8 @@ impl Generator {
     }
 
     fn condition(&mut self) -> String {
-        let (ty, known) = (self.ty.clone(), self.rng.choice(&self.conditions).cloned());
+        let ty = self.ty.clone();
+        let known = self.rng.choice(&self.conditions).cloned();
         let condition = match (self.rng.u8(..8), known) {
             (0 | 1, Some(known)) => return known,
             (2, Some(known)) => {
@@ -240,7 +243,9 @@ impl Generator {
     }
 
     fn expression(&mut self) -> String {
-        let (ty, x, y) = (self.ty.clone(), self.value(), self.operand());
+        let ty = self.ty.clone();
+        let x = self.value();
+        let y = self.operand();
         let text = match self.rng.u8(..24) {
             0..4 => format!("arith.{} {x}, {y}{} : {ty}", self.pick(&WRAPPING), self.flags()),
             4 => format!("arith.{} {x}, {y}{} : {ty}", self.pick(&ROUNDING), self.pick(&["", " exact"])),
@@ -251,7 +256,8 @@ impl Generator {
                 format!("arith.{} {} : i{} to {ty}", self.pick(&["extsi", "extui"]), self.define(cut), self.width / 2)
             }
             10 => {
-                let (name, kind) = (self.name('%'), self.pick(&["mulsi", "mului"]));
+                let name = self.name('%');
+                let kind = self.pick(&["mulsi", "mului"]);
                 self.line(format_args!("{name}:2 = arith.{kind}_extended {x}, {y} : {ty}"));
                 self.values.push(format!("{name}#0"));
                 return format!("{name}#1");
@@ -259,7 +265,8 @@ impl Generator {
             11..14 => format!("bit.{} {x}, {y} : {ty}", self.pick(&["and", "or", "xor"])),
             14 => {
                 let amount = self.rng.u32(..=2 * self.width);
-                let (amount, fill) = (self.define(format!("arith.constant {amount} : index")), format!(":{y}"));
+                let amount = self.define(format!("arith.constant {amount} : index"));
+                let fill = format!(":{y}");
                 format!(
                     "bit.{} {x}{}, {amount} : {ty}",
                     self.pick(&["shl", "shr"]),

@@ -23,7 +23,9 @@ impl Generator {
     }
 
     pub(super) fn vector_expression(&mut self) -> String {
-        let (ty, x, y) = (of(&self.ty), self.vector(), self.vector());
+        let ty = of(&self.ty);
+        let x = self.vector();
+        let y = self.vector();
         let text = match self.rng.u8(..16) {
             0..3 => format!("arith.{} {x}, {y}{} : {ty}", self.pick(&WRAPPING), self.flags()),
             3 => {

@@ -28,11 +28,13 @@ pub fn run(bench: &Bench) -> Result {
     identities::functions(&mut text, size)?;
     let text = String::from_utf8(text)?;
     let groups = [group().with::<closures::Closures>(), group().with::<by_hand::ByHand>()];
-    let (mut times, mut firings) = ([Vec::new(), Vec::new()], 0);
+    let mut times = [Vec::new(), Vec::new()];
+    let mut firings = 0;
     for _ in 0..bench.runs {
         let mut results = Vec::new();
         for (group, times) in groups.iter().zip(&mut times) {
-            let (mut ir, optimizer) = (Ir::parse(group, &text)?, Optimizer::new(group));
+            let mut ir = Ir::parse(group, &text)?;
+            let optimizer = Optimizer::new(group);
             let start = Instant::now();
             let report = optimizer.run(Pass::Canonicalize, &mut ir)?;
             times.push(start.elapsed().as_secs_f64());
