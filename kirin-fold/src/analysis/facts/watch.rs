@@ -69,7 +69,7 @@ impl Watch {
 
 impl FactCache<'_> {
     /// Tells the prover, if there is one, whether a rule's own code is running.
-    pub fn set_watching(&self, is_watching: bool) {
+    pub(crate) fn set_watching(&self, is_watching: bool) {
         self.watch.iter().for_each(|_| trace::tracer().set_watching(is_watching));
     }
     #[inline]

@@ -26,7 +26,7 @@ use crate::rule::context::Context;
 pub struct Build<'a>(pub(super) &'a Context<'a>);
 
 impl<'a> Build<'a> {
-    /// The type of a matched value, such as a field of a [`Def`].
+    /// The type of a matched value, such as a field of a [`Def`](crate::Def).
     pub fn ty(self, value: Value) -> &'a Type {
         self.0.graph.ty(value)
     }
