@@ -24,11 +24,8 @@ pub(super) struct CalleeStack {
 impl CalleeStack {
     pub fn of(callee: &Ir, body: Region) -> Self {
         let mut stack = Self::default();
-        for stmt in callee.root().walk() {
-            if !callee.has_stmt(stmt.id())
-                || !may_allocate(stmt)
-                || stmt.ancestors().any(StmtRef::has_trait::<StackScope>)
-            {
+        for stmt in callee.own_stmts() {
+            if !may_allocate(stmt) || stmt.ancestors().any(StmtRef::has_trait::<StackScope>) {
                 continue;
             }
             let is_fixed = !stmt.is_unknown()

@@ -77,8 +77,8 @@ impl Unroller<'_, '_> {
     /// Unrolls the counted loops that fit, and gives their number.
     fn unroll_counted(&mut self, ir: &mut Ir) -> Result<usize> {
         let mut loops: Vec<Stmt> = Vec::new();
-        for stmt in ir.root().walk() {
-            if stmt.has_trait::<Counters>() && ir.has_stmt(stmt.id()) && !stmt.is_pinned_by_unknown() {
+        for stmt in ir.own_stmts() {
+            if stmt.has_trait::<Counters>() && !stmt.is_pinned_by_unknown() {
                 loops.push(stmt.id());
             }
         }
