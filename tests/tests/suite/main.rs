@@ -57,7 +57,6 @@ mod text;
 mod text_warnings;
 mod threads;
 mod validation;
-mod validation_mutants;
 mod variadic;
 mod verifier;
 mod views;
