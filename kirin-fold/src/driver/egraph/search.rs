@@ -105,7 +105,7 @@ impl Search<'_> {
 
     fn refresh(&mut self) {
         self.sizes = self.window.snapshot.classes.entries().iter().map(|class| class.size).collect();
-        self.window.egraph.rebuild();
+        self.window.rebuild();
         self.window.snapshot.refresh(&self.window.egraph);
         self.facts.clear();
         for (known, id) in self.window.values.iter().filter_map(|(value, id)| Some((self.hints.seeds.get(value)?, *id)))

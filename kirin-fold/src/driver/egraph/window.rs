@@ -182,6 +182,13 @@ impl Window {
         Ok(has_learned)
     }
 
+    /// Restores congruence.
+    pub fn rebuild(&mut self) {
+        // egg times this for its log. At its first use a real clock calibrates itself, in a busy loop of up to 200 ms.
+        let (stopped_clock, _) = quanta::Clock::mock();
+        quanta::with_clock(&stopped_clock, || self.egraph.rebuild());
+    }
+
     /// The constant of a class, with the id of its node.
     pub fn constant_in(&self, class: Id) -> Option<(Id, &Constant)> {
         self.egraph[class].nodes.iter().filter(|node| node.is_leaf()).find_map(|node| {
