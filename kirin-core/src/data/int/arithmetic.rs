@@ -1,5 +1,6 @@
 //! [`Int`] as a number: operators, order, division and overflow.
 
+use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Not, Shl, Shr, Sub};
 
@@ -35,6 +36,7 @@ impl Int {
     }
 
     #[cold]
+    #[inline(never)]
     fn is_number(&self, value: i128) -> bool {
         *self == self.like(value)
     }
@@ -42,15 +44,29 @@ impl Int {
     /// Whether the top bit is set.
     #[inline]
     pub fn is_negative(&self) -> bool {
+        #[cold]
+        #[inline(never)]
+        fn slow(int: &Int) -> bool {
+            int.is_less(&int.like(0), SIGNED)
+        }
         match self.as_word() {
             Some((width, bits)) => extend_sign(bits, width) < 0,
-            None => self.is_less(&self.like(0), SIGNED),
+            None => slow(self),
         }
     }
 
     /// Whether this is the least signed value.
+    #[inline]
     pub fn is_min_signed(&self) -> bool {
-        self.width() > 0 && *self == Self::min_signed(self.width())
+        #[cold]
+        #[inline(never)]
+        fn slow(int: &Int) -> bool {
+            int.width() > 0 && *int == Int::min_signed(int.width())
+        }
+        match self.as_word() {
+            Some((width, bits)) => bits.wrapping_shl(width.wrapping_neg()) == 1 << 63,
+            None => slow(self),
+        }
     }
 
     /// Whether this is the greatest signed value.
@@ -61,9 +77,14 @@ impl Int {
     /// Whether the unsigned value is less than `limit`.
     #[inline]
     pub fn is_below(&self, limit: u32) -> bool {
+        #[cold]
+        #[inline(never)]
+        fn slow(int: &Int, limit: u32) -> bool {
+            limit.unbounded_shr(int.width()) > 0 || int.is_less(&int.like(limit.into()), UNSIGNED)
+        }
         match self.as_word() {
             Some((_, bits)) => bits < limit.into(),
-            None => limit.unbounded_shr(self.width()) > 0 || self.is_less(&self.like(limit.into()), UNSIGNED),
+            None => slow(self, limit),
         }
     }
 
@@ -121,7 +142,7 @@ impl Int {
         // A signed sum overflows if its sign differs from those of both operands.
         let wraps =
             if is_signed { ((&sum ^ self) & (&sum ^ other)).is_negative() } else { sum.is_less(self, UNSIGNED) };
-        (!wraps).then_some(sum)
+        if wraps { None } else { Some(sum) }
     }
 
     /// The difference, unless it wraps around.
@@ -134,7 +155,7 @@ impl Int {
         } else {
             self.is_less(other, UNSIGNED)
         };
-        (!wraps).then_some(difference)
+        if wraps { None } else { Some(difference) }
     }
 
     /// The product, unless it wraps around.
@@ -168,7 +189,7 @@ macro_rules! binary_operator {
             #[inline]
             #[track_caller]
             fn $method(self, other: $rhs) -> Int {
-                $primitive.apply(&self, &other)
+                $primitive.operate(self, other)
             }
         }
     };
@@ -183,6 +204,14 @@ binary_operator!(BitXor, bitxor, Primitive::Xor);
 binary_operator!(Shl, shl, Primitive::ShiftLeft);
 binary_operator!(Shr, shr, Primitive::ShiftRight(UNSIGNED));
 
+/// `number` at the width of `int`, combined with `int`: the slow path of a unary operator.
+#[cold]
+#[inline(never)]
+fn with_number(primitive: Primitive, number: i128, int: impl Borrow<Int>) -> Int {
+    let int = int.borrow();
+    primitive.apply(&int.like(number), int)
+}
+
 macro_rules! unary_operators {
     ($operand:ty) => {
         impl Neg for $operand {
@@ -190,7 +219,10 @@ macro_rules! unary_operators {
 
             #[inline]
             fn neg(self) -> Int {
-                self.like(0) - self
+                match self.as_word() {
+                    Some((width, bits)) => Int::small(width, bits.wrapping_neg()),
+                    None => with_number(Primitive::Sub, 0, self),
+                }
             }
         }
 
@@ -201,7 +233,7 @@ macro_rules! unary_operators {
             fn not(self) -> Int {
                 match self.as_word() {
                     Some((width, bits)) => Int::small(width, !bits),
-                    None => self.like(-1) ^ self,
+                    None => with_number(Primitive::Xor, -1, self),
                 }
             }
         }

@@ -24,21 +24,36 @@ impl Int {
     /// The unsigned value, if it is less than `limit`: a shift amount that is in range, say.
     #[inline]
     pub fn below(&self, limit: u32) -> Option<u32> {
+        match self.as_word() {
+            Some((_, bits)) if bits < limit.into() => Some(bits as u32),
+            Some(_) => None,
+            None => self.below_slow(limit),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn below_slow(&self, limit: u32) -> Option<u32> {
         if !self.is_below(limit) {
             return None;
         }
-        Some(match self.0 {
-            Repr::Small { bits, .. } => bits as u32,
-            _ => binary_search(limit - 1, |number| self.is_below(number + 1)),
-        })
+        Some(binary_search(limit - 1, |number| self.is_below(number + 1)))
     }
 
     /// Whether exactly one bit is set.
     #[inline]
     pub fn is_power_of_two(&self) -> bool {
-        // `x ^ (x - 1)` is the lowest set bit and all below it. That exceeds `x - 1` only if `x` has that bit and no other.
-        let predecessor = self - self.like(1);
-        predecessor.is_less(&(self ^ &predecessor), UNSIGNED)
+        #[cold]
+        #[inline(never)]
+        fn slow(int: &Int) -> bool {
+            // `x ^ (x - 1)` is the lowest set bit and all below it. That exceeds `x - 1` only if `x` has that bit and no other.
+            let predecessor = int - int.like(1);
+            predecessor.is_less(&(int ^ &predecessor), UNSIGNED)
+        }
+        match self.as_word() {
+            Some((_, bits)) => bits.is_power_of_two(),
+            None => slow(self),
+        }
     }
 
     /// `n`, if the unsigned value is 2 to the `n`.
@@ -89,27 +104,35 @@ impl Int {
         Primitive::Resize(width, is_signed).apply(self, self)
     }
 
-    #[inline]
-    fn amount(&self, amount: u32) -> Self {
-        self.like(amount.min(self.width()).into())
+    #[inline(always)]
+    fn shift(&self, shift: Primitive, amount: u32) -> Self {
+        #[cold]
+        #[inline(never)]
+        fn slow(int: &Int, shift: Primitive, amount: u32) -> Int {
+            shift.apply(int, &int.like(amount.min(int.width()).into()))
+        }
+        match self.as_word() {
+            Some((width, bits)) => Self::from_word(width, shift.apply_to_words(width, bits, amount.into())),
+            None => slow(self, shift, amount),
+        }
     }
 
     /// Shifts left. The width or more gives 0.
     #[inline]
     pub fn shift_left(&self, amount: u32) -> Self {
-        self << self.amount(amount)
+        self.shift(Primitive::ShiftLeft, amount)
     }
 
     /// A logical shift right, which brings in zeros. The width or more gives 0.
     #[inline]
     pub fn shift_right_unsigned(&self, amount: u32) -> Self {
-        self >> self.amount(amount)
+        self.shift(Primitive::ShiftRight(UNSIGNED), amount)
     }
 
     /// An arithmetic shift right, which brings in copies of the sign.
     #[inline]
     pub fn shift_right_signed(&self, amount: u32) -> Self {
-        self.shift_right(&self.amount(amount), SIGNED)
+        self.shift(Primitive::ShiftRight(SIGNED), amount)
     }
 
     /// Shifts right by an unsigned amount: arithmetically if `is_signed`, and otherwise logically.

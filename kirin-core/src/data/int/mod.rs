@@ -1,4 +1,7 @@
 //! Two's complement integers of any width.
+//!
+//! Each operation is a few inlined instructions on a machine word, and one call for a wide or symbolic integer. So that callers
+//! can inline it, nothing but that call may stand on the second path.
 
 mod arithmetic;
 mod bits;
@@ -69,21 +72,23 @@ enum Repr {
     },
 }
 
+/// The lowest `width` bits of a word.
 #[inline]
 fn mask(width: u32) -> u64 {
-    u64::MAX.unbounded_shr(64 - width)
+    !u64::MAX.unbounded_shl(width)
 }
 
 #[inline]
 fn extend_sign(bits: u64, width: u32) -> i64 {
-    (bits.unbounded_shl(64 - width) as i64).unbounded_shr(64 - width)
+    // Without any bit the shifts wrap around to 0, which leaves the value 0 as it is.
+    (bits.wrapping_shl(width.wrapping_neg()) as i64).wrapping_shr(width.wrapping_neg())
 }
 
 impl Int {
     /// `value`, wrapped or sign-extended to `width` bits.
     #[inline]
     pub fn new(width: u32, value: i128) -> Self {
-        if width <= 64 { Self::small(width, value as u64) } else { Self::wide(width, value) }
+        if width <= 64 { Self::small(width, value as u64) } else { Self::wide_signed(width, value) }
     }
 
     /// `bits`, truncated or zero-extended to `width` bits.
@@ -107,7 +112,11 @@ impl Int {
     /// The least signed value: only the top bit set.
     #[inline]
     pub fn min_signed(width: u32) -> Self {
-        Self::new(width, 1).shift_left(width.saturating_sub(1))
+        #[cold]
+        fn wide(width: u32) -> Int {
+            Int::new(width, 1).shift_left(width - 1)
+        }
+        if width <= 64 { Self::from_word(width, mask(width) ^ (mask(width) >> 1)) } else { wide(width) }
     }
 
     /// The greatest signed value: all but the top bit set.
@@ -147,8 +156,15 @@ impl Int {
 
     #[cold]
     #[inline(never)]
-    fn wide(width: u32, value: impl Into<BigInt>) -> Self {
-        Self::from_big(width, value.into())
+    fn wide(width: u32, bits: u128) -> Self {
+        let bits = bits & !u128::MAX.unbounded_shl(width);
+        Self(Repr::Wide { width, bits: Arc::new(bits.into()) })
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn wide_signed(width: u32, value: i128) -> Self {
+        if width <= 128 || value >= 0 { Self::wide(width, value as u128) } else { Self::from_big(width, value.into()) }
     }
 
     pub(crate) fn from_big(width: u32, value: BigInt) -> Self {
@@ -193,7 +209,20 @@ impl Int {
     #[inline]
     #[track_caller]
     pub fn to_u128(&self) -> Option<u128> {
-        if let Some((_, bits)) = self.as_word() { Some(bits.into()) } else { self.narrowed(UNSIGNED) }
+        match &self.0 {
+            Repr::Small { bits, .. } => Some((*bits).into()),
+            _ => self.to_u128_slow(),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn to_u128_slow(&self) -> Option<u128> {
+        match &self.0 {
+            Repr::Wide { bits, .. } => u128::try_from(&**bits).ok(),
+            _ => self.unsigned_big().try_into().ok(),
+        }
     }
 
     /// The signed value, if it fits.
@@ -202,16 +231,15 @@ impl Int {
     pub fn to_i128(&self) -> Option<i128> {
         match self.0 {
             Repr::Small { width, bits } => Some(extend_sign(bits, width).into()),
-            _ => self.narrowed(SIGNED),
+            _ => self.to_i128_slow(),
         }
     }
 
     #[cold]
     #[inline(never)]
     #[track_caller]
-    fn narrowed<T: TryFrom<BigInt>>(&self, is_signed: bool) -> Option<T> {
-        let value = if is_signed { self.signed_big() } else { self.unsigned_big() };
-        value.try_into().ok()
+    fn to_i128_slow(&self) -> Option<i128> {
+        self.signed_big().try_into().ok()
     }
 
     /// The unsigned value in decimal. `Display` gives the signed one.
@@ -239,8 +267,8 @@ impl PartialEq for Repr {
             a.width() == b.width() && Primitive::Equal.holds(&a, &b)
         }
         match (self, other) {
-            (Self::Small { width, bits }, Self::Small { width: other, bits: others }) => {
-                (width, bits) == (other, others)
+            (Self::Small { width, bits }, Self::Small { width: other_width, bits: other_bits }) => {
+                bits == other_bits && width == other_width
             }
             _ => are_equal(self, other),
         }

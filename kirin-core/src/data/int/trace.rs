@@ -62,6 +62,13 @@ pub fn word_of(int: &Int) -> Option<(u32, u64)> {
     int.as_word()
 }
 
+/// Puts together what [`word_of`] gave.
+#[inline]
+pub fn from_word(width: u32, bits: u64) -> Int {
+    debug_assert!(width <= 64 && bits <= super::mask(width));
+    Int::from_word(width, bits)
+}
+
 #[inline]
 pub fn term_of(int: &Int) -> Option<u64> {
     if let Repr::Traced { term, .. } = int.0 { Some(term) } else { None }
