@@ -28,7 +28,7 @@ fn sink_target(ir: &Ir, stmt: StmtRef<'_>, walk: &DominatorWalk, loops: &Loops) 
 /// Whether every cycle of branches is a natural loop, so that `Loops` knows it.
 fn is_reducible(ir: &Ir) -> bool {
     let mut regions = ir.own_stmts().flat_map(StmtRef::own_regions);
-    regions.all(|region| cfg::BackEdges::of(ir, &cfg::DominatorTree::new(ir, region)).is_reducible)
+    regions.all(|region| cfg::DominatorTree::new(ir, region).is_reducible())
 }
 
 fn sink(ir: &mut Ir, context: &mut PassContext<'_>) -> Result<(), Error> {

@@ -75,8 +75,16 @@ impl<K: Entity, V: Clone> IndexMut<K> for EntityMap<K, V> {
     #[inline]
     fn index_mut(&mut self, key: K) -> &mut V {
         if key.index() >= self.entries.len() {
-            self.entries.resize(key.index() + 1, self.default.clone());
+            self.grow_to(key.index());
         }
         &mut self.entries[key.index()]
+    }
+}
+
+impl<K, V: Clone> EntityMap<K, V> {
+    /// Grows further than is asked for, so that the next few handles need no call.
+    #[cold]
+    fn grow_to(&mut self, index: usize) {
+        self.entries.resize(index + 32, self.default.clone());
     }
 }

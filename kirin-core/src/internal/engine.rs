@@ -23,7 +23,9 @@ use crate::{Block, Constant, Draft, Group, Ir, Location, Region, Stmt, StmtRef, 
 expose!(IrInternals for Ir {
     fn owner(self: &Self) -> u32;
     fn early_users(self: &Self, block: crate::Block) -> impl Iterator<Item = StmtRef<'_>>;
-        fn free_attributes(self: &mut Self);
+    fn free_attributes(self: &mut Self);
+    fn stored_kinds(self: &Self) -> impl Iterator<Item = u16>;
+    fn has_journal(self: &Self) -> bool;
     fn set_journal(self: &mut Self, enabled: bool);
     fn without_journal<T>(self: &mut Self, edit: impl FnOnce(&mut Self) -> T) -> T;
     fn take_changes(self: &mut Self, empty: &mut Vec<Change>);

@@ -1,9 +1,9 @@
 //! Makes, moves and deletes blocks and regions.
 
-use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::order::Gap;
-use super::{Block, BlockData, Change, Ir, Origin, Position, Region, RegionData, Stmt, StmtRef, Value};
+use super::{Block, BlockData, Change, Ir, Origin, Position, Region, RegionData, Stmt, StmtRef, Use, Value};
 use crate::entity::{Id, StmtId};
 use crate::source::error::counted;
 use crate::{Error, Result, Type};
@@ -170,15 +170,23 @@ impl Ir {
     /// Deletes blocks, which may branch to each other and use each other's values. Refused if anything else does.
     #[track_caller]
     pub fn delete_blocks(&mut self, blocks: &[Block]) -> Result<()> {
-        let doomed: FxHashSet<Block> = blocks.iter().copied().collect();
-        let survives = |stmt: &StmtRef<'_>| {
-            !stmt.ancestors().filter_map(StmtRef::parent_block).any(|block| doomed.contains(&block))
+        let mut doomed: SmallVec<[Block; 4]> = SmallVec::from_slice(blocks);
+        doomed.sort_unstable();
+        let expect_doomed = |found: Use<'_>| {
+            let mut around = found.stmt.ancestors().filter_map(StmtRef::parent_block);
+            if around.any(|block| doomed.binary_search(&block).is_ok()) {
+                return Ok(());
+            }
+            Err(found.stmt.error("it refers to a block that is to be deleted, or to a value in one"))
         };
         for &block in blocks {
-            let values = self.arguments(block).chain(self.stmts(block).flat_map(StmtRef::results));
-            let users = values.flat_map(|value| self.uses(value)).chain(self.predecessors(block));
-            if let Some(user) = users.map(|found| found.stmt).find(survives) {
-                return Err(user.error("it refers to a block that is to be deleted, or to a value in one"));
+            for value in self.arguments(block).chain(self.stmts(block).flat_map(StmtRef::results)) {
+                for found in self.uses(value) {
+                    expect_doomed(found)?;
+                }
+            }
+            for branch in self.predecessors(block) {
+                expect_doomed(branch)?;
             }
         }
         for &block in blocks {

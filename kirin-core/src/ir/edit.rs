@@ -1,5 +1,7 @@
 //! Changes, moves and deletes statements.
 
+use smallvec::SmallVec;
+
 use super::{Block, Change, Ir, Origin, Position, Stmt, Use, Value};
 use crate::entity::{BlockId, Id, RegionId, StmtId, ValueId};
 use crate::source::error::counted;
@@ -41,9 +43,13 @@ impl Ir {
             return Err(view.error("the root cannot be deleted"));
         }
         let is_outside = |found: &Use<'_>| found.stmt.ancestors().all(|around| around != view);
-        if let Some(found) = view.results().flat_map(|result| self.uses(result)).find(is_outside) {
-            let error = view.error("it cannot be deleted while its result is used");
-            return Err(error.with_note("it is used here", found.stmt.location()));
+        for result in view.results() {
+            if self.is_used(result)
+                && let Some(found) = self.uses(result).find(is_outside)
+            {
+                let error = view.error("it cannot be deleted while its result is used");
+                return Err(error.with_note("it is used here", found.stmt.location()));
+            }
         }
         self.erase(stmt.id);
         Ok(())
@@ -89,18 +95,25 @@ impl Ir {
     pub fn replace_by(&mut self, old: Stmt, new: Stmt) -> Result<()> {
         let before = self.stmt(old);
         let after = self.stmt(new);
-        let types = |stmt: super::StmtRef<'_>| stmt.results().map(|result| self.type_id(result)).collect::<Vec<_>>();
-        if old == new || types(before) != types(after) {
+        let type_id = |result| self.type_id(result);
+        if old == new || !before.results().map(type_id).eq(after.results().map(type_id)) {
             return Err(before.error("its replacement must be another statement with the same result types"));
         }
         let results: Vec<Value> = after.results().collect();
-        self.move_stmt(new, Position::Before(old))?;
+        if before.prev() != Some(after) {
+            self.move_stmt(new, Position::Before(old))?;
+        }
         self.replace(old, &results)
     }
 
+    #[inline]
     #[track_caller]
     pub(super) fn expect_same_type(&self, old: Value, new: Value) -> Result<()> {
-        if self.value_data(old).ty == self.value_data(new).ty || self.ty(old).is_compatible_with(self.ty(new)) {
+        if self.type_id(old) == self.type_id(new) { Ok(()) } else { self.expect_compatible_types(old, new) }
+    }
+
+    fn expect_compatible_types(&self, old: Value, new: Value) -> Result<()> {
+        if self.ty(old).is_compatible_with(self.ty(new)) {
             return Ok(());
         }
         Err(Error::new(format!("a value of type `{}` cannot replace one of type `{}`", self.ty(new), self.ty(old))))
@@ -224,12 +237,12 @@ impl Ir {
     }
 
     /// The statement and those inside it that this IR stores, parents first.
-    pub(super) fn local_walk(&self, stmt: StmtId) -> Vec<StmtId> {
-        let mut found = vec![stmt];
+    pub(super) fn local_walk(&self, stmt: StmtId) -> SmallVec<[StmtId; 4]> {
+        let mut found = SmallVec::from_slice(&[stmt]);
         let mut next = 0;
         while let Some(&id) = found.get(next) {
             let view = self.view(id);
-            if view.has_structure() && view.structure().nested.is_none() {
+            if !view.structure().regions.is_empty() && view.structure().nested.is_none() {
                 found.extend(view.children().map(|child| child.id().id));
             }
             next += 1;

@@ -22,7 +22,7 @@ impl StmtRef<'_> {
             0 => stmt.holds(stmt.info().pure),
             effects => effects & (mark::WRITES | mark::FREES) == 0,
         };
-        if self.has_structure() && !matches!(self.info().pure, Condition::Always | Condition::If(_)) {
+        if self.has_structure() && self.regions().len() > 0 && !matches!(self.info().pure, Condition::Always | Condition::If(_)) {
             return self.walk().all(alone);
         }
         alone(self)
@@ -56,7 +56,10 @@ impl StmtRef<'_> {
     }
 
     fn may_be_demanded_by_unknown(self) -> bool {
+        if self.regions().len() == 0 {
+            return false;
+        }
         let levels = if self.has_trait::<crate::traits::Loop>() { usize::MAX } else { 1 };
-        self.regions().len() > 0 && self.ancestors().skip(1).take(levels).any(StmtRef::is_unknown)
+        self.ancestors().skip(1).take(levels).any(StmtRef::is_unknown)
     }
 }

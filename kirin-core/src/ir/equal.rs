@@ -140,6 +140,7 @@ impl StmtRef<'_> {
     }
 
     /// The operands, with those that commute in a fixed order.
+    #[inline]
     fn sorted_operands(self) -> SmallVec<[ValueId; 4]> {
         let mut ids = SmallVec::from_slice(self.operands().ids());
         if self.info().has(flag::UNORDERED) {

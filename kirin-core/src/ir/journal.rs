@@ -42,9 +42,16 @@ pub struct Stamp {
 }
 
 impl Ir {
+    #[inline]
     pub(crate) fn stamp(&self) -> Stamp {
         self.stamp
     }
+
+    /// Whether changes are being recorded.
+    pub(crate) fn has_journal(&self) -> bool {
+        self.journal.is_some()
+    }
+
     /// Starts or stops recording changes.
     pub(crate) fn set_journal(&mut self, enabled: bool) {
         self.journal = enabled.then(Journal::default);
@@ -87,6 +94,12 @@ impl Ir {
     /// Records a change of the root if a nested IR was edited since the last call.
     #[inline]
     pub(crate) fn record_nested_edits(&mut self) {
+        if self.journal.as_ref().is_some_and(|journal| !journal.borrowed.is_empty()) {
+            self.compare_borrowed();
+        }
+    }
+
+    fn compare_borrowed(&mut self) {
         let Some(journal) = &mut self.journal else { return };
         let borrowed = std::mem::take(&mut journal.borrowed);
         let was_edited = |borrowed: BorrowedIr| {

@@ -46,6 +46,12 @@ impl Ir {
             .collect()
     }
 
+    /// The kind of each statement that it stores, in no particular order.
+    #[inline]
+    pub(crate) fn stored_kinds(&self) -> impl Iterator<Item = u16> {
+        self.stmts.entries().iter().filter(|stmt| stmt.is_alive).map(|stmt| stmt.kind)
+    }
+
     /// Reads a statement.
     #[inline]
     #[track_caller]
@@ -163,7 +169,8 @@ impl Ir {
     #[inline]
     #[track_caller]
     pub fn has_one_use(&self, value: Value) -> bool {
-        slots(&self.operand_links, self.value_data(value).first_use).take(2).count() == 1
+        let first = self.operand_links.get(self.value_data(value).first_use as usize);
+        first.is_some_and(|link| link.next == NONE)
     }
 
     /// The arguments of a block, which take the place of phi nodes.
@@ -195,6 +202,7 @@ impl Ir {
     }
 
     /// The branches to a block, once for each edge, in no particular order.
+    #[inline]
     #[track_caller]
     pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Use<'_>> + Clone {
         slots(&self.edge_links, self.block_data(block).first_edge).map(|slot| {
@@ -204,6 +212,7 @@ impl Ir {
     }
 
     /// The only branch to a block, if there is exactly one edge.
+    #[inline]
     #[track_caller]
     pub fn single_predecessor(&self, block: Block) -> Option<Use<'_>> {
         let mut predecessors = self.predecessors(block);
@@ -226,6 +235,7 @@ impl Ir {
     }
 
     /// The blocks of a region, in order.
+    #[inline]
     #[track_caller]
     pub fn blocks(&self, region: Region) -> impl Iterator<Item = Block> + Clone {
         std::iter::successors(self.entry_block(region), |block| self.optional_block(self.blocks[block.id].next))
@@ -239,6 +249,7 @@ impl Ir {
     }
 
     /// The block of a region that has exactly one.
+    #[inline]
     #[track_caller]
     pub fn single_block(&self, region: Region) -> Option<Block> {
         let data = self.region_data(region);

@@ -256,7 +256,22 @@ impl<'a> StmtRef<'a> {
         (0..self.edges().len()).map(move |index| self.successor(index))
     }
 
-    /// The same as a list that does not borrow the IR, to change and give to [`Ir::set_successors`].
+    /// The blocks alone.
+    #[inline]
+    pub fn successor_blocks(self) -> impl ExactSizeIterator<Item = Block> + Clone + use<'a> {
+        self.edges().iter().map(move |edge| Block { owner: self.ir.owner, id: edge.block })
+    }
+
+    /// The argument of a successor that receives the operand at `index` of [`StmtRef::operands`], if that is passed on.
+    #[inline]
+    pub fn receiver_of(self, index: usize) -> Option<Value> {
+        let edges = self.edges();
+        let edge = edges.get(edges.partition_point(|edge| edge.arguments().end <= index))?;
+        let position = index.checked_sub(edge.arguments().start)?;
+        self.ir.arguments(Block { owner: self.ir.owner, id: edge.block }).get(position)
+    }
+
+    /// The successors as a list that does not borrow the IR, to change and give to [`Ir::set_successors`].
     pub fn to_successors(self) -> Vec<Successor> {
         self.successors().map(|(block, passed)| Successor::new(block, passed)).collect()
     }
@@ -266,6 +281,7 @@ impl<'a> StmtRef<'a> {
     /// # Panics
     ///
     /// If there are not that many.
+    #[inline]
     pub fn successor(self, index: usize) -> (Block, Values<'a>) {
         let edge = self.edges()[index];
         (Block { owner: self.ir.owner, id: edge.block }, self.operands().slice(edge.arguments()))

@@ -4,8 +4,9 @@ use kirin_core::__engine::StmtRefInternals;
 use kirin_core::traits::Loop;
 use kirin_core::{Block, DominatorTree, EntityMap, Ir, Region, Stmt, StmtRef};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
-use super::{BackEdges, graph_region};
+use super::graph_region;
 
 /// One step of a [`DominatorWalk`].
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +44,7 @@ pub struct DominatorWalk {
     pub(crate) unordered: Vec<Block>,
     /// The statements on cycles that no register cuts.
     pub(crate) cyclic: FxHashSet<Stmt>,
+    block_count: usize,
     last_zone: u32,
 }
 
@@ -72,7 +74,7 @@ impl DominatorWalk {
 
     /// Whether there is more than one block.
     pub fn has_blocks(&self) -> bool {
-        self.blocks().nth(1).is_some()
+        self.block_count > 1
     }
 
     /// Whether some region has more than one block.
@@ -98,7 +100,7 @@ impl DominatorWalk {
 
     #[inline]
     fn add_stmt(&mut self, stmt: StmtRef<'_>, place: Place) {
-        if stmt.has_structure() && !stmt.is_isolated() {
+        if stmt.has_structure() && !stmt.is_isolated() && stmt.regions().len() > 0 {
             self.add_regions(stmt, place);
         }
         self.steps.push(WalkStep::Stmt(stmt.id()));
@@ -120,32 +122,32 @@ impl DominatorWalk {
     fn add_region(&mut self, parent: StmtRef<'_>, region: Region, outer: Place) {
         let ir = parent.ir();
         let tree = DominatorTree::new(ir, region);
-        let mut headers = FxHashSet::default();
-        if ir.blocks(region).nth(1).is_some() {
+        self.block_count += tree.preorder().len();
+        if tree.preorder().len() > 1 || tree.has_unreachable_blocks() {
             self.branching.push(region);
-            if ir.blocks(region).nth(tree.preorder().len()).is_some() {
-                self.cut_off.push(region);
-            }
-            let back_edges = BackEdges::of(ir, &tree);
-            if back_edges.is_reducible {
-                headers.extend(back_edges.targets);
-            } else {
-                // Any block may start a loop.
-                headers.extend(tree.preorder().iter().map(|&(block, _)| block));
-            }
+        }
+        if tree.has_unreachable_blocks() {
+            self.cut_off.push(region);
         }
         let is_graph = parent.is_graph_region(region);
-        let mut path: Vec<Block> = Vec::new();
+        let mut headers = tree.back_edge_targets().iter().peekable();
+        // The dominators of the block, with their places.
+        let mut path: SmallVec<[(Block, Place); 16]> = SmallVec::new();
         for &(block, depth) in tree.preorder() {
             debug_assert!(depth as usize <= path.len(), "in preorder a block follows its dominators");
-            self.steps.extend(path.drain(depth as usize..).rev().map(WalkStep::Leave));
-            let mut place = path.last().map_or(outer, |&dominator| self.places[dominator]);
-            if headers.contains(&block) {
+            while path.len() > depth as usize
+                && let Some((left, _)) = path.pop()
+            {
+                self.steps.push(WalkStep::Leave(left));
+            }
+            let mut place = path.last().map_or(outer, |&(_, place)| place);
+            // In an irreducible region any block may start a loop.
+            if headers.next_if_eq(&&block).is_some() || !tree.is_reducible() {
                 place.zone = self.new_zone();
             }
             self.places[block] = place;
             self.steps.push(WalkStep::Enter(block));
-            path.push(block);
+            path.push((block, place));
             if is_graph && !graph_region::is_ordered(ir, block) {
                 self.add_unordered(ir, block, place);
             } else {
@@ -154,7 +156,7 @@ impl DominatorWalk {
                 }
             }
         }
-        self.steps.extend(path.into_iter().rev().map(WalkStep::Leave));
+        self.steps.extend(path.iter().rev().map(|&(left, _)| WalkStep::Leave(left)));
     }
 
     fn add_unordered(&mut self, ir: &Ir, block: Block, place: Place) {

@@ -58,7 +58,7 @@ pub(crate) fn remove_dead_statements(ir: &mut Ir, walk: &DominatorWalk) -> Resul
 
 pub(crate) fn remove_unreachable_in(ir: &mut Ir, region: Region) -> Result<()> {
     let tree = DominatorTree::new(ir, region);
-    if tree.preorder().len() == ir.blocks(region).count() {
+    if !tree.has_unreachable_blocks() {
         return Ok(());
     }
     let reachable: FxHashSet<Block> = tree.preorder().iter().map(|&(block, _)| block).collect();

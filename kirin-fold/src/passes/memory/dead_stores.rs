@@ -8,7 +8,6 @@ use kirin_core::{DominatorTree, Ir, Result, ScopedMap, Stmt, StmtRef};
 
 use crate::alias::only_runs_its_regions;
 use crate::alias::{AliasAnalysis, CalleeEffects, CellAccess, Effect, LastClobber, MemoryAccess, ObjectId, Origin};
-use crate::cfg::BackEdges;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Killed {
@@ -46,7 +45,7 @@ impl Walker<'_> {
         for region in stmt.own_regions() {
             let tree = DominatorTree::new(ir, region);
             let is_ordered = stmt.runs_in_order(region);
-            if !runs_once || !is_ordered || !BackEdges::of(ir, &tree).targets.is_empty() {
+            if !runs_once || !is_ordered || !tree.back_edge_targets().is_empty() {
                 self.log_reads_of_later_trips(stmt);
             }
             if !is_ordered {

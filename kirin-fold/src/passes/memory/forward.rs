@@ -13,7 +13,6 @@ use rustc_hash::FxHashMap;
 
 use crate::alias::only_runs_its_regions;
 use crate::alias::{AliasAnalysis, CalleeEffects, CellAccess, Effect, LastClobber, MemoryAccess};
-use crate::cfg::BackEdges;
 use crate::{IrAnalysis, Loops};
 
 /// The function's budget for replaying and anticipating, for each statement that it has. Both can take quadratic time. Once it
@@ -195,7 +194,7 @@ impl Walker<'_> {
         let outer = self.mark();
         let tree = DominatorTree::new(ir, region);
         let positions: FxHashMap<Block, usize> = tree.preorder().iter().map(|&(block, _)| block).zip(0..).collect();
-        let is_reducible = BackEdges::of(ir, &tree).is_reducible;
+        let is_reducible = tree.is_reducible();
         // For each dominator of this block, how things stood at its end.
         let mut path: Vec<Mark> = Vec::new();
         for &(block, depth) in tree.preorder() {
