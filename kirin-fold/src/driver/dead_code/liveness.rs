@@ -1,11 +1,12 @@
 //! Removes values that only feed themselves: through block arguments, around a counted loop, or on a cycle of a graph region.
 //!
-//! This is mark and sweep, as in aggressive dead-code elimination (ADCE). What a statement with side effects uses is live, and so is
-//! what a live value is computed from. A value that is only passed on is live if its receiver is.
+//! As in aggressive dead-code elimination (ADCE), what a statement with side effects uses is live, and so is what a live value is
+//! computed from. A value that is only passed on is live if its receiver is. The search starts at the values that could be on such a
+//! cycle, and follows their uses until it meets a side effect. So it sees little of a function in which nothing is dead.
 
 use std::collections::BTreeSet;
 
-use kirin_core::{Block, CountedLoop, Definition, EntityMap, Ir, Result, Stmt, StmtRef, Successor, Value};
+use kirin_core::{Block, CountedLoop, Definition, EntityMap, Ir, Result, Stmt, StmtRef, Successor, Use, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::cfg::DominatorWalk;
@@ -25,51 +26,44 @@ fn as_editable_loop(stmt: StmtRef<'_>) -> Option<CountedLoop<'_>> {
     if stmt.is_pinned_by_unknown() { None } else { stmt.as_counted_loop() }
 }
 
-/// Removes the dead block arguments and loop-carried values, with the statements that only they need.
+/// Removes the dead block arguments and loop-carried values, with the statements that use them. What only those statements needed
+/// is left unused.
 pub(crate) fn remove_dead_cycles(ir: &mut Ir, walk: &DominatorWalk) -> Result<()> {
-    let blocks: Vec<Block> = walk.blocks().filter(|&block| ir.has_block(block)).collect();
-    let mut joins: Vec<Block> = Vec::new();
-    let mut loops: Vec<Stmt> = Vec::new();
-    for &block in &blocks {
-        if !ir.arguments(block).is_empty() && has_free_arguments(ir, block) {
-            joins.push(block);
-        }
-        if let Some(parent) = ir.parent_stmt(ir.parent_region(block))
-            && parent.results().any(|result| !ir.is_used(result))
-            && as_editable_loop(parent).is_some()
-        {
-            loops.push(parent.id());
-        }
-    }
-    if joins.is_empty() && loops.is_empty() && !walk.has_early_uses() {
-        return Ok(());
-    }
+    let mut search = Search::new(ir, walk);
+    search.follow_uses();
+    search.propagate_liveness();
+    let Search { states, suspects, loops, .. } = search;
+    let is_dead = |value: Value| states[value] == State::Suspect;
 
-    let live = mark_live(ir, &blocks, &joins, &loops);
-    for stmt in loops {
-        cut_dead_carried_values(ir, stmt, &live);
+    let mut stmts: BTreeSet<Stmt> = BTreeSet::new();
+    let mut blocks: BTreeSet<Block> = BTreeSet::new();
+    for value in suspects.into_iter().filter(|&value| is_dead(value)) {
+        let neighbours = ir.uses(value).map(|found| found.stmt).chain(ir.defining_stmt(value));
+        stmts.extend(neighbours.filter(|&stmt| is_optional(stmt) && stmt.results().all(is_dead)).map(StmtRef::id));
+        if let Definition::Argument(block, _) = ir.definition(value) {
+            blocks.insert(block);
+        }
     }
-    joins.retain(|&block| !ir.arguments(block).all(|argument| live[argument]));
-    stop_passing_dead_values(ir, &joins, &live)?;
-    let is_dead = |stmt: &StmtRef<'_>| is_optional(*stmt) && !stmt.results().any(|result| live[result]);
-    let dead: Vec<Stmt> = blocks.iter().flat_map(|&block| ir.stmts(block)).filter(is_dead).map(StmtRef::id).collect();
-    super::delete_together(ir, &dead)?;
-    for block in joins {
-        let stays: Vec<bool> = ir.arguments(block).map(|argument| live[argument]).collect();
-        ir.remove_arguments(block, |index| !stays[index])?;
+    blocks.retain(|&block| has_free_arguments(ir, block));
+
+    for stmt in loops {
+        cut_dead_carried_values(ir, stmt, is_dead);
+    }
+    stop_passing_dead_values(ir, &blocks, is_dead)?;
+    super::delete_together(ir, &Vec::from_iter(stmts))?;
+    for block in blocks {
+        let goes: Vec<bool> = ir.arguments(block).map(is_dead).collect();
+        ir.remove_arguments(block, |index| goes[index])?;
     }
     Ok(())
 }
 
 /// Lets the loop yield the initial value in place of each that is dead. The loop's own rewrites then drop it.
-fn cut_dead_carried_values(ir: &mut Ir, stmt: Stmt, live: &EntityMap<Value, bool>) {
-    let Some(CountedLoop { terminator, initial, arguments, yielded, results, .. }) = as_editable_loop(ir.stmt(stmt))
-    else {
-        return;
-    };
+fn cut_dead_carried_values(ir: &mut Ir, stmt: Stmt, is_dead: impl Fn(Value) -> bool) {
+    let Some(CountedLoop { terminator, initial, yielded, .. }) = as_editable_loop(ir.stmt(stmt)) else { return };
     let mut cuts = Vec::new();
-    for (index, initial) in initial.enumerate() {
-        if [&arguments, &yielded, &results].iter().all(|list| list.get(index).is_some_and(|value| !live[value])) {
+    for (index, (initial, yielded)) in initial.zip(yielded).enumerate() {
+        if is_dead(yielded) {
             cuts.push((index, initial));
         }
     }
@@ -79,14 +73,15 @@ fn cut_dead_carried_values(ir: &mut Ir, stmt: Stmt, live: &EntityMap<Value, bool
     }
 }
 
-/// Takes from each branch to one of `joins` what it passes for a dead argument.
-fn stop_passing_dead_values(ir: &mut Ir, joins: &[Block], live: &EntityMap<Value, bool>) -> Result<()> {
+/// Takes from each branch to one of `blocks` what it passes for a dead argument.
+fn stop_passing_dead_values(ir: &mut Ir, blocks: &BTreeSet<Block>, is_dead: impl Fn(Value) -> bool) -> Result<()> {
     let branches: BTreeSet<Stmt> =
-        joins.iter().flat_map(|&block| ir.predecessors(block)).map(|edge| edge.stmt.id()).collect();
+        blocks.iter().flat_map(|&block| ir.predecessors(block)).map(|edge| edge.stmt.id()).collect();
     for branch in branches {
         let mut successors = Vec::new();
         for (target, passed) in ir.stmt(branch).successors() {
-            let kept = passed.zip(ir.arguments(target)).filter(|&(_, argument)| live[argument]);
+            let stays = |argument| !is_dead(argument) || !blocks.contains(&target);
+            let kept = passed.zip(ir.arguments(target)).filter(|&(_, argument)| stays(argument));
             successors.push(Successor::new(target, kept.map(|(value, _)| value)));
         }
         ir.set_successors(branch, &successors)?;
@@ -94,49 +89,156 @@ fn stop_passing_dead_values(ir: &mut Ir, joins: &[Block], live: &EntityMap<Value
     Ok(())
 }
 
-/// The mark phase. Only the arguments of `joins` and what `loops` carry may turn out dead among the values that are passed on.
-fn mark_live(ir: &Ir, blocks: &[Block], joins: &[Block], loops: &[Stmt]) -> EntityMap<Value, bool> {
-    // For each carried argument and each result of the loops, the value that is yielded for it.
-    let mut yielded_for: FxHashMap<Value, Value> = FxHashMap::default();
-    let mut loop_ends: FxHashSet<Stmt> = FxHashSet::default();
-    for parts in loops.iter().filter_map(|&stmt| as_editable_loop(ir.stmt(stmt))) {
-        yielded_for.extend(parts.arguments.zip(parts.yielded.clone()));
-        yielded_for.extend(parts.results.zip(parts.yielded));
-        loop_ends.insert(parts.terminator.id());
+#[derive(Clone, Copy, Default, PartialEq)]
+enum State {
+    /// It follows from no value that could be dead.
+    #[default]
+    Unseen,
+    /// No need for it has been found. At the end it is dead.
+    Suspect,
+    Live,
+}
+
+struct Search<'a> {
+    ir: &'a Ir,
+    states: EntityMap<Value, State>,
+    /// Every value that has been a suspect, and how many still are.
+    suspects: Vec<Value>,
+    suspect_count: usize,
+    /// The values that were found live, and whose sources have not heard of it.
+    newly_live: Vec<Value>,
+    /// The blocks whose arguments may go.
+    is_join: EntityMap<Block, bool>,
+    /// The loops that have an unused result, and their terminators.
+    loops: Vec<Stmt>,
+    loop_ends: FxHashSet<Stmt>,
+    /// For each carried argument and each result of those, the value that is yielded for it.
+    yielded_for: FxHashMap<Value, Value>,
+}
+
+impl<'a> Search<'a> {
+    /// A search whose suspects are the values that could be on a cycle.
+    fn new(ir: &'a Ir, walk: &DominatorWalk) -> Self {
+        let mut search = Self {
+            ir,
+            states: EntityMap::with_capacity(ir.value_capacity()),
+            suspects: Vec::new(),
+            suspect_count: 0,
+            newly_live: Vec::new(),
+            is_join: EntityMap::with_capacity(ir.block_capacity()),
+            loops: Vec::new(),
+            loop_ends: FxHashSet::default(),
+            yielded_for: FxHashMap::default(),
+        };
+        for block in walk.blocks() {
+            if ir.has_block(block) && !ir.arguments(block).is_empty() {
+                search.add_block(block);
+            }
+        }
+        if walk.has_early_uses() {
+            for stmt in walk.stmts().filter(|&stmt| ir.has_stmt(stmt)) {
+                search.suspect_all(ir.stmt(stmt).results());
+            }
+        }
+        search
     }
 
-    let joins: FxHashSet<Block> = joins.iter().copied().collect();
-    let mut pending: Vec<Value> = Vec::new();
-    for stmt in blocks.iter().flat_map(|&block| ir.stmts(block)) {
-        if is_optional(stmt) {
-            continue;
+    fn add_block(&mut self, block: Block) {
+        let ir = self.ir;
+        if has_free_arguments(ir, block) {
+            self.is_join[block] = true;
+            self.suspect_all(ir.arguments(block));
+        } else if let Some(parent) = ir.parent_stmt(ir.parent_region(block))
+            && parent.results().any(|result| !ir.is_used(result))
+            && let Some(parts) = as_editable_loop(parent)
+            && parts.body == block
+        {
+            for receivers in [&parts.arguments, &parts.results] {
+                self.yielded_for.extend(receivers.clone().zip(parts.yielded.clone()));
+                self.suspect_all(receivers.clone());
+            }
+            self.suspect_all(parts.yielded.clone());
+            self.loop_ends.insert(parts.terminator.id());
+            self.loops.push(parent.id());
         }
-        if !stmt.is_terminator() || !loop_ends.contains(&stmt.id()) {
-            pending.extend(stmt.own_operands());
-        }
-        for (target, passed) in stmt.successors() {
-            if !joins.contains(&target) {
-                pending.extend(ir.arguments(target).chain(passed));
+    }
+
+    fn suspect_all(&mut self, values: impl IntoIterator<Item = Value>) {
+        for value in values {
+            if self.states[value] == State::Unseen {
+                self.states[value] = State::Suspect;
+                self.suspects.push(value);
+                self.suspect_count += 1;
             }
         }
     }
 
-    let mut live = EntityMap::with_capacity(ir.value_capacity());
-    while let Some(value) = pending.pop() {
-        if live[value] {
-            continue;
+    fn mark_live(&mut self, value: Value) {
+        if self.states[value] == State::Suspect {
+            self.states[value] = State::Live;
+            self.suspect_count -= 1;
+            self.newly_live.push(value);
         }
-        live[value] = true;
-        pending.extend(yielded_for.get(&value));
-        match ir.definition(value) {
-            Definition::Result(stmt, _) => pending.extend(ir.stmt(stmt).operands()),
-            Definition::Argument(block, index) => {
-                for edge in ir.predecessors(block) {
-                    let (_, passed) = edge.stmt.successor(edge.index);
-                    pending.extend(passed.get(index));
+    }
+
+    /// A suspect is live if one of its uses is needed as such. Otherwise all that its uses give is suspect too.
+    fn follow_uses(&mut self) {
+        let ir = self.ir;
+        let mut is_followed: EntityMap<Stmt, bool> = EntityMap::with_capacity(ir.stmt_capacity());
+        let mut next = 0;
+        while let Some(&value) = self.suspects.get(next) {
+            next += 1;
+            if ir.uses(value).any(|found| self.is_needed(found)) {
+                self.mark_live(value);
+                continue;
+            }
+            // The receivers of a branch or a loop are suspects from the start.
+            for user in ir.uses(value).map(|found| found.stmt) {
+                if !std::mem::replace(&mut is_followed[user.id()], true) {
+                    self.suspect_all(user.results());
                 }
             }
         }
     }
-    live
+
+    /// Whether the use is needed, whichever values are live.
+    fn is_needed(&self, found: Use<'_>) -> bool {
+        let Use { stmt, index, .. } = found;
+        if !stmt.is_terminator() {
+            return !is_optional(stmt);
+        }
+        match stmt.receiver_of(index).and_then(|receiver| self.ir.defining_block(receiver)) {
+            Some(target) => !self.is_join[target],
+            None => !self.loop_ends.contains(&stmt.id()),
+        }
+    }
+
+    /// What a live value is computed from, or is passed, is live.
+    fn propagate_liveness(&mut self) {
+        let ir = self.ir;
+        while self.suspect_count > 0
+            && let Some(value) = self.newly_live.pop()
+        {
+            if let Some(&yielded) = self.yielded_for.get(&value) {
+                self.mark_live(yielded);
+            }
+            match ir.definition(value) {
+                // Its operands are needed as such.
+                Definition::Result(stmt, _) if ir.stmt(stmt).has_structure() => {}
+                Definition::Result(stmt, _) => {
+                    for operand in ir.stmt(stmt).operands() {
+                        self.mark_live(operand);
+                    }
+                }
+                Definition::Argument(block, index) => {
+                    for edge in ir.predecessors(block) {
+                        let (_, passed) = edge.stmt.successor(edge.index);
+                        if let Some(passed) = passed.get(index) {
+                            self.mark_live(passed);
+                        }
+                    }
+                }
+            }
+        }
+    }
 }
