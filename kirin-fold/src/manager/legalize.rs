@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use kirin_core::__engine::IrInternals;
+use kirin_core::__engine::{GroupInternals, IrInternals};
 use kirin_core::{Ir, Result, Stmt};
 
 use crate::Optimizer;
@@ -18,6 +18,9 @@ pub struct Legalize(pub fn(&mut Rewriter<'_>) -> Result<()>);
 
 /// Legalizes the statements that `ir` stores itself.
 pub(crate) fn run(ir: &mut Ir, optimizer: &Optimizer) -> Result<()> {
+    if !has_demanding_statement(ir) {
+        return Ok(());
+    }
     // Mending one statement can break its users. They nearly always come later in the walk.
     loop {
         let mut pending: Vec<(Stmt, Legalize)> = Vec::new();
@@ -41,6 +44,18 @@ pub(crate) fn run_everywhere(ir: &mut Ir, optimizer: &Optimizer) -> Result<()> {
         run_everywhere(nested, optimizer)?;
     }
     run(ir, optimizer)
+}
+
+/// It asks once for each kind of statement, which is much quicker than a walk.
+fn has_demanding_statement(ir: &Ir) -> bool {
+    let kinds = ir.group().kinds();
+    let mut is_seen = vec![false; kinds.len()];
+    for kind in ir.stored_kinds().map(usize::from) {
+        if !std::mem::replace(&mut is_seen[kind], true) && kinds[kind].info.get_trait::<Legalize>().is_some() {
+            return true;
+        }
+    }
+    false
 }
 
 fn collect(parent: kirin_core::StmtRef<'_>, pending: &mut Vec<(Stmt, Legalize)>) {
