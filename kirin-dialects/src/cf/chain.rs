@@ -107,8 +107,23 @@ impl Disjunction {
     }
 }
 
+/// A quick test: the condition is made of several, or some successor could be the next test of a chain.
+fn may_have_more_cases(terminator: StmtRef<'_>) -> bool {
+    let ir = terminator.ir();
+    let condition = terminator.operands().get(0).and_then(|condition| ir.defining_stmt(condition));
+    let is_connective = |stmt: StmtRef<'_>| stmt.is::<OrI>() || stmt.is::<AndI>() || stmt.is::<Select>();
+    let may_start_test =
+        |first: StmtRef<'_>| first.is::<CmpI>() || first.successors().len() > 0 || is_connective(first);
+    let may_only_test =
+        |block| ir.first_stmt(block).is_some_and(may_start_test) && ir.single_predecessor(block).is_some();
+    condition.is_some_and(is_connective) || terminator.successor_blocks().any(may_only_test)
+}
+
 /// Replaces the current terminator by a switch, if that has more cases.
 pub(super) fn gather_cases(ir: &mut Rewriter<'_>) -> Result<()> {
+    if !may_have_more_cases(ir.current()) {
+        return Ok(());
+    }
     let Some(mut test) = Test::of(ir.current()) else { return Ok(()) };
     let cases_before = if ir.current().is::<Switch>() { test.cases.len() } else { 1 };
     while let Some(next) = test.next(ir) {

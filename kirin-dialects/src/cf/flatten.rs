@@ -40,7 +40,11 @@ fn hoist(ir: &mut Rewriter<'_>, stmts: &[Stmt]) -> Result<()> {
 /// The return that is all of the target of `edge`, and what it returns when it is reached by that edge.
 fn bare_return<'a>(ir: &'a Ir, edge: &Successor) -> Option<(StmtRef<'a>, Vec<Value>)> {
     let only = ir.first_stmt(edge.block)?;
-    if !only.has_trait::<traits::Return>() || only.regions().len() > 0 || only.has_unknown_properties() {
+    if only.next().is_some()
+        || !only.has_trait::<traits::Return>()
+        || only.regions().len() > 0
+        || only.has_unknown_properties()
+    {
         return None;
     }
     Some((only, translate(ir, edge, only.operands())))
@@ -112,6 +116,19 @@ impl Path {
     }
 }
 
+/// A quick test for [`to_select`]: the edges have one target, or one of them leads to a return or into an arm.
+fn may_meet(ir: &Ir, first: &Successor, second: &Successor) -> bool {
+    let may_go_on = |edge: &Successor| {
+        let ends_well = |last: StmtRef<'_>| last.is::<Br>() || last.successors().len() == 0;
+        ir.last_stmt(edge.block).is_some_and(ends_well) && starts_speculatably(ir, edge.block)
+    };
+    first.block == second.block || may_go_on(first) || may_go_on(second)
+}
+
+fn starts_speculatably(ir: &Ir, block: Block) -> bool {
+    ir.first_stmt(block).is_some_and(|first| first.next().is_none() || first.is_speculatable())
+}
+
 /// Flattens a diamond or a triangle, or two arms that return.
 ///
 /// ```text
@@ -120,7 +137,7 @@ impl Path {
 /// ^b:  B; br ^join(%y)
 /// ```
 pub(super) fn to_select(branch: &CondBr, ir: &mut Rewriter<'_>) -> Result<()> {
-    if branch.weights.is_some() {
+    if branch.weights.is_some() || !may_meet(ir, &branch.if_true, &branch.if_false) {
         return Ok(());
     }
     let true_paths = Path::all_from(ir, &branch.if_true);
@@ -151,6 +168,11 @@ pub(super) fn to_select(branch: &CondBr, ir: &mut Rewriter<'_>) -> Result<()> {
 /// It takes a `select`, and not an `and`, since `%b` may be poison where it was not tested.
 pub(super) fn merge_conditions(first: &CondBr, ir: &mut Rewriter<'_>) -> Result<()> {
     for (truth, onward, shared) in [(true, &first.if_true, &first.if_false), (false, &first.if_false, &first.if_true)] {
+        let shares_target =
+            |last: StmtRef<'_>| last.is::<CondBr>() && last.successor_blocks().any(|block| block == shared.block);
+        if !ir.last_stmt(onward.block).is_some_and(shares_target) {
+            continue;
+        }
         let Some(Arm { stmts, terminator }) = Arm::of(ir, onward) else { continue };
         let Some(second) = terminator.cast::<CondBr>() else { continue };
         let is_shared = second.if_true == *shared || second.if_false == *shared;

@@ -73,8 +73,10 @@ pub(super) fn narrow_arguments(ir: &mut Rewriter<'_>) -> Result<()> {
     // A block is looked at only from its first incoming edge, so that the work is linear.
     let branch = ir.current();
     let mut targets = Vec::new();
-    for (index, (block, _)) in branch.successors().enumerate() {
-        if ir.predecessors(block).next().is_some_and(|first| first.stmt == branch && first.index == index) {
+    for (index, block) in branch.successor_blocks().enumerate() {
+        if !ir.arguments(block).is_empty()
+            && ir.predecessors(block).next().is_some_and(|first| first.stmt == branch && first.index == index)
+        {
             targets.push(block);
         }
     }

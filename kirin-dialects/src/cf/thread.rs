@@ -53,16 +53,15 @@ fn decided_successor(ir: &Ir, edge: &Successor, branch: StmtRef<'_>) -> Option<u
     cases.iter().position(|case| case.as_ref() == Some(&key)).or(default)
 }
 
+/// A quick test of the first statement of a block that an edge might be threaded through.
+fn may_pass(first: StmtRef<'_>, through: Through) -> bool {
+    first.is_terminator() && (first.is::<Br>() || (through == Through::DecidedBranches && first.successors().len() > 0))
+}
+
 /// The edge that is taken right after `edge`, if its target does nothing else.
 fn next_edge(ir: &Ir, edge: &Successor, through: Through) -> Option<Successor> {
-    let first = ir.first_stmt(edge.block)?;
-    let taken = if first.is::<Br>() {
-        0
-    } else if through == Through::DecidedBranches {
-        decided_successor(ir, edge, first)?
-    } else {
-        return None;
-    };
+    let first = ir.first_stmt(edge.block).filter(|&first| may_pass(first, through))?;
+    let taken = if first.is::<Br>() { 0 } else { decided_successor(ir, edge, first)? };
     let branch = bare_branch(ir, edge.block).filter(|&only| is_cf_branch(only))?;
     let (block, passed) = branch.successor(taken);
     Some(Successor::new(block, translate(ir, edge, passed)))
@@ -83,14 +82,20 @@ fn last_edge(ir: &Ir, edge: &Successor, through: Through) -> Option<Successor> {
 /// Threads each edge of the current terminator.
 pub(super) fn thread(ir: &mut Rewriter<'_>, through: Through) -> Result<()> {
     let branch = ir.current();
-    let starts_with_branch = |block| ir.first_stmt(block).is_some_and(|first| first.successors().len() > 0);
-    if !branch.successors().any(|(block, _)| starts_with_branch(block)) {
-        return Ok(());
+    let mut redirects = Vec::new();
+    for (index, block) in branch.successor_blocks().enumerate() {
+        if !ir.first_stmt(block).is_some_and(|first| may_pass(first, through)) {
+            continue;
+        }
+        let (_, passed) = branch.successor(index);
+        let edge = Successor::new(block, passed);
+        if let Some(successor) = last_edge(ir, &edge, through)
+            && successor != edge
+        {
+            redirects.push(Redirect { branch: branch.id(), index, successor });
+        }
     }
-    let old = branch.to_successors();
-    let new: Vec<_> = old.iter().map(|edge| last_edge(ir, edge, through).unwrap_or_else(|| edge.clone())).collect();
-    let branch = branch.id();
-    if new == old { Ok(()) } else { ir.set_successors(branch, &new) }
+    if redirects.is_empty() { Ok(()) } else { redirect_all(ir, redirects) }
 }
 
 /// Threads all the edges that pass a wide switch a constant flag.

@@ -1,8 +1,9 @@
 //! Rules that edit the IR directly, for what a fold cannot say: regions, branches, and statements without results.
 
+use std::any::Any;
 use std::panic::Location;
 
-use kirin_core::{Result, Statement};
+use kirin_core::{Result, Statement, StmtRef};
 
 use super::folder::Header;
 use super::rewriter::Rewriter;
@@ -59,7 +60,7 @@ impl<S> Rewrite<S> {
         Self { header: Header { name, is_exact: false, explores: false, location: Location::caller() }, run }
     }
 
-    /// Leaves it to saturation, as `#[rule(explore)]` does for a fold: it costs too much for the greedy passes, or
+    /// Leaves it to `--simplify` and `--saturate`, as `#[rule(explore)]` does for a fold: it costs too much for the greedy passes, or
     /// changes more than their users expect. It must still reach a fixed point.
     #[must_use]
     pub const fn explore(self) -> Self {
@@ -70,7 +71,21 @@ impl<S> Rewrite<S> {
 /// A rewrite, whatever its statement.
 pub(crate) trait AnyRewrite: Sync {
     fn header(&self) -> Header;
-    fn run(&self, rewriter: &mut Rewriter<'_>) -> Result<()>;
+
+    /// The struct of `stmt`, which any rewrite of that kind can run on.
+    fn read(&self, stmt: StmtRef<'_>) -> Option<Box<dyn Any>>;
+
+    fn run_on(&self, statement: &dyn Any, rewriter: &mut Rewriter<'_>) -> Result<()>;
+}
+
+impl dyn AnyRewrite + '_ {
+    /// Runs it on the rewriter's statement.
+    pub fn run(&self, rewriter: &mut Rewriter<'_>) -> Result<()> {
+        match self.read(rewriter.current()) {
+            Some(statement) => self.run_on(&*statement, rewriter),
+            None => Ok(()),
+        }
+    }
 }
 
 impl<S: Statement> AnyRewrite for Rewrite<S> {
@@ -78,9 +93,13 @@ impl<S: Statement> AnyRewrite for Rewrite<S> {
         self.header
     }
 
-    fn run(&self, rewriter: &mut Rewriter<'_>) -> Result<()> {
-        match rewriter.current().cast() {
-            Some(statement) => (self.run)(&statement, rewriter),
+    fn read(&self, stmt: StmtRef<'_>) -> Option<Box<dyn Any>> {
+        Some(Box::new(stmt.cast::<S>()?))
+    }
+
+    fn run_on(&self, statement: &dyn Any, rewriter: &mut Rewriter<'_>) -> Result<()> {
+        match statement.downcast_ref() {
+            Some(statement) => (self.run)(statement, rewriter),
             None => Ok(()),
         }
     }
