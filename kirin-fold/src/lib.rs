@@ -61,7 +61,7 @@ pub use driver::cost::Candidate;
 pub use driver::dead_code;
 pub use driver::dot::to_dot;
 pub use driver::egraph::Saturation;
-pub use driver::greedy::Greedy;
+pub use driver::greedy::{Greedy, GreedyDriver};
 pub use driver::optimizer::Optimizer;
 pub use driver::report::Report;
 /// Writes a [`StaticFolder`]: closures over patterns, tried in order.

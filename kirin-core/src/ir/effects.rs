@@ -22,7 +22,10 @@ impl StmtRef<'_> {
             0 => stmt.holds(stmt.info().pure),
             effects => effects & (mark::WRITES | mark::FREES) == 0,
         };
-        if self.has_structure() && self.regions().len() > 0 && !matches!(self.info().pure, Condition::Always | Condition::If(_)) {
+        if self.has_structure()
+            && self.regions().len() > 0
+            && !matches!(self.info().pure, Condition::Always | Condition::If(_))
+        {
             return self.walk().all(alone);
         }
         alone(self)

@@ -2,12 +2,17 @@
 //!
 //! A constant has no operands and no side effect, and the entry block dominates every use, so hoisting it is always valid.
 
+use std::collections::hash_map::Entry;
+
 use kirin_core::__engine::{IrInternals, StmtRefInternals};
 use kirin_core::{Block, Ir, Position, Result, Stmt, StmtRef};
 use rustc_hash::FxHashMap;
 
 /// How many lanes may be hoisted, beyond one for each statement, before those of dead constants are freed.
 const SPARE_LANES: usize = 1 << 16;
+
+/// How many constants the table first has room for.
+const USUAL_COUNT: usize = 48;
 
 /// Two constants with one key are interchangeable.
 #[derive(PartialEq, Eq, Hash)]
@@ -35,6 +40,12 @@ fn home(stmt: StmtRef<'_>) -> Option<Block> {
 }
 
 impl Constants {
+    /// Starts again at the top of each block.
+    pub fn clear(&mut self) {
+        self.known.clear();
+        self.last = None;
+    }
+
     /// Hoists the constant `stmt`, or merges it with an equal one. Gives the statement that remains.
     pub fn hoist(&mut self, ir: &mut Ir, stmt: Stmt) -> Result<Stmt> {
         let view = ir.stmt(stmt);
@@ -43,21 +54,24 @@ impl Constants {
         // What was remembered may have been deleted or moved since.
         let is_at_home = |other: Stmt| ir.has_stmt(other) && ir.stmt(other).parent_block() == Some(home);
         let key = Key { home, kind: view.kind(), attributes: view.attributes_id(), ty: ir.type_id(result) };
-        if let Some(&equal) = self.known.get(&key)
-            && is_at_home(equal)
-        {
-            if equal != stmt {
-                ir.replace(stmt, &[ir.stmt(equal).single_result()?])?;
+        if self.known.capacity() == 0 {
+            self.known.reserve(USUAL_COUNT);
+        }
+        match self.known.entry(key) {
+            Entry::Occupied(known) if is_at_home(*known.get()) => {
+                let equal = *known.get();
+                if equal != stmt {
+                    ir.replace(stmt, &[ir.stmt(equal).single_result()?])?;
+                }
+                return Ok(equal);
             }
-            return Ok(equal);
+            entry => _ = entry.insert_entry(stmt),
         }
 
-        let position = match self.last {
-            Some(last) if is_at_home(last) => Position::After(last),
-            _ => Position::Start(home),
-        };
-        self.known.insert(key, stmt);
-        self.last = Some(stmt);
+        let previous = self.last.replace(stmt).filter(|&last| is_at_home(last));
+        let was_at_home = view.parent_block() == Some(home);
+        let is_in_place = was_at_home && view.prev().map(StmtRef::id) == previous;
+        let position = previous.map_or(Position::Start(home), Position::After);
         if let Some(constant) = ir.constant(result) {
             self.lanes += constant.datum().lanes().len().saturating_sub(1);
         }
@@ -66,10 +80,10 @@ impl Constants {
             ir.free_attributes();
         }
         // Rules can see that a block has lost a statement, but not the order within one.
-        if ir.stmt(stmt).parent_block() == Some(home) {
-            ir.without_journal(|ir| ir.move_stmt(stmt, position))?;
-        } else {
+        if !was_at_home {
             ir.move_stmt(stmt, position)?;
+        } else if !is_in_place {
+            ir.without_journal(|ir| ir.move_stmt(stmt, position))?;
         }
         Ok(stmt)
     }

@@ -18,10 +18,10 @@ const BUCKET_SIZE: usize = 3;
 
 /// Merges pure statements, and loads.
 pub(super) fn run(ir: &mut Ir) -> Result<()> {
-    merge_pure(ir)?;
+    merge_pure(ir, &DominatorWalk::new(ir))?;
     // Equal loads make equal statements, and equal indices make equal loads.
     for _ in 0..MEMORY_ROUNDS {
-        if !memory::forward_loads(ir, &CalleeEffects::default())? || !merge_pure(ir)? {
+        if !memory::forward_loads(ir, &CalleeEffects::default())? || !merge_pure(ir, &DominatorWalk::new(ir))? {
             break;
         }
     }
@@ -29,9 +29,8 @@ pub(super) fn run(ir: &mut Ir) -> Result<()> {
 }
 
 /// Merges each pure statement into an equivalent one that dominates it. Tells whether any was merged.
-pub(super) fn merge_pure(ir: &mut Ir) -> Result<bool> {
-    let walk = DominatorWalk::new(ir);
-    let has_merged = merge_along(ir, &walk)?;
+pub(super) fn merge_pure(ir: &mut Ir, walk: &DominatorWalk) -> Result<bool> {
+    let has_merged = merge_along(ir, walk)?;
     if has_merged && walk.has_early_uses() {
         // On a cycle, a merge can make statements equal that have been passed.
         while merge_along(ir, &DominatorWalk::new(ir))? {}
@@ -44,6 +43,7 @@ fn merge_along(ir: &mut Ir, walk: &DominatorWalk) -> Result<bool> {
         walk,
         in_scope: EntityMap::with_capacity(ir.block_capacity()),
         by_operand: EntityMap::with_capacity(ir.value_capacity()),
+        kept: Vec::with_capacity(walk.steps().len()),
         by_hash: FxHashMap::default(),
     };
     let mut has_merged = false;
@@ -75,9 +75,16 @@ fn merge_along(ir: &mut Ir, walk: &DominatorWalk) -> Result<bool> {
 struct Available<'a> {
     walk: &'a DominatorWalk,
     in_scope: EntityMap<Block, bool>,
-    by_operand: EntityMap<Value, SmallVec<[Stmt; BUCKET_SIZE]>>,
+    /// Each bucket is a list in `kept`. A link is a position there, counted from one; zero ends the list.
+    by_operand: EntityMap<Value, u32>,
+    kept: Vec<Kept>,
     /// By the statement's hash and its enclosure.
     by_hash: FxHashMap<(u64, u32), SmallVec<[Stmt; 2]>>,
+}
+
+struct Kept {
+    stmt: Stmt,
+    next: u32,
 }
 
 impl Available<'_> {
@@ -93,14 +100,24 @@ impl Available<'_> {
         };
 
         if let Some(newest) = stmt.operands().max() {
-            let bucket = &mut self.by_operand[newest];
-            if let Some(earlier) = bucket.iter().copied().find(can_replace) {
-                return Some(earlier);
+            let mut link = self.by_operand[newest];
+            let mut size = 0;
+            while link > 0 {
+                let kept = &self.kept[link as usize - 1];
+                if can_replace(&kept.stmt) {
+                    return Some(kept.stmt);
+                }
+                link = kept.next;
+                size += 1;
             }
-            if bucket.len() < BUCKET_SIZE {
-                bucket.push(stmt.id());
+            if size < BUCKET_SIZE {
+                self.kept.push(Kept { stmt: stmt.id(), next: self.by_operand[newest] });
+                self.by_operand[newest] = self.kept.len() as u32;
                 return None;
             }
+        }
+        if self.by_hash.capacity() == 0 {
+            self.by_hash.reserve(self.walk.steps().len() / 4);
         }
         let candidates = self.by_hash.entry((stmt.equivalence_hash(), enclosure)).or_default();
         // A block that was left is never entered again, so what it holds can be dropped for good.

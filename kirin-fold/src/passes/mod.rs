@@ -7,6 +7,7 @@ mod licm;
 mod memory;
 mod saturate;
 mod sccp;
+mod simplify;
 mod symbol_dce;
 mod unroll;
 
@@ -38,8 +39,10 @@ pub enum Pass {
     Cse,
     /// Dead code elimination: removes unreachable blocks, unused pure statements and unused block arguments.
     Dce,
-    /// The three above, then all the folds in an e-graph, from which the cheapest program found is taken. It also uses
-    /// dataflow, demanded bits and the passes over memory.
+    /// The three above, with the rewrites that [explore](crate::Rewrite::explore), hoisting, demanded bits and the passes over
+    /// memory.
+    Simplify,
+    /// [`Pass::Simplify`] and the dataflow solver, then all the folds in an e-graph, from which the cheapest program found is taken.
     Saturate,
     /// Replaces calls by their callees' bodies, unless those are recursive, and deletes the private functions that this
     /// leaves unused.
@@ -68,10 +71,11 @@ pub fn standard_passes() -> Vec<Arc<dyn Transform>> {
 }
 
 impl Pass {
-    const ALL: [Self; 13] = [
+    const ALL: [Self; 14] = [
         Self::Canonicalize,
         Self::Cse,
         Self::Dce,
+        Self::Simplify,
         Self::Saturate,
         Self::Inline,
         Self::LoopInvariantCodeMotion,
@@ -91,6 +95,7 @@ impl Transform for Pass {
             Self::Canonicalize => "canonicalize",
             Self::Cse => "cse",
             Self::Dce => "dce",
+            Self::Simplify => "simplify",
             Self::Saturate => "saturate",
             Self::Inline => "inline",
             Self::LoopInvariantCodeMotion => "loop-invariant-code-motion",
@@ -109,7 +114,8 @@ impl Transform for Pass {
             Self::Canonicalize => "Apply fold rules and rewrites until none answers",
             Self::Cse => "Merge equal pure statements, and loads of known values",
             Self::Dce => "Remove what is unused or unreachable",
-            Self::Saturate => "Do the three above, then search an e-graph for a cheaper program",
+            Self::Simplify => "Do the three above, flatten branches, skip unread bits and optimize memory",
+            Self::Saturate => "Simplify, then search an e-graph for a cheaper program",
             Self::Inline => "Replace calls by their callees' bodies",
             Self::LoopInvariantCodeMotion => "Move speculatable statements out of loops",
             Self::Mem2Reg => "Turn private allocations of one cell into values",
@@ -129,6 +135,7 @@ impl Transform for Pass {
             Self::Canonicalize
             | Self::Cse
             | Self::Dce
+            | Self::Simplify
             | Self::Saturate
             | Self::LoopInvariantCodeMotion
             | Self::ReconcileUnrealizedCasts => Scope::Everywhere,
@@ -140,7 +147,7 @@ impl Transform for Pass {
     }
 
     fn needs_callee_effects(&self) -> bool {
-        matches!(self, Self::Saturate | Self::LoopInvariantCodeMotion)
+        matches!(self, Self::Simplify | Self::Saturate | Self::LoopInvariantCodeMotion)
     }
 
     fn options(&self) -> Vec<PassOption> {
@@ -157,6 +164,7 @@ impl Transform for Pass {
             Self::Canonicalize => canonicalize::run(ir, context),
             Self::Cse => cse::run(ir),
             Self::Dce => dead_code::remove_all(ir),
+            Self::Simplify => simplify::run(ir, context),
             Self::Saturate => saturate::run(ir, context),
             Self::Inline => inline::run(ir, context),
             Self::LoopInvariantCodeMotion => licm::run(ir, context),

@@ -34,7 +34,7 @@ fn apply(ir: &mut Ir, mut facts: Dataflow, clean_up: CleanUp, context: &mut Pass
     let greedy = Greedy::new(context.optimizer());
     match clean_up {
         CleanUp::Rewrites => greedy.without_folds().run(ir, context.report()),
-        CleanUp::FoldsWithFacts => greedy.with_facts(&facts).run(ir, context.report()),
+        CleanUp::FoldsWithFacts => greedy.attach(ir).run(&facts, context.report()),
     }
 }
 

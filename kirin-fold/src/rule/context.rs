@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
-use kirin_core::{Stmt, Type, Value};
+use kirin_core::{EntityMap, Stmt, Type, Value};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::facts::{Fact, FactCache};
@@ -36,6 +36,8 @@ pub(crate) struct Answers {
     pub converted: Option<Vec<Type>>,
     /// In the IR: the statements that patterns may not look into.
     pub opaque: FxHashSet<Stmt>,
+    /// In the IR: the values of which a rule was told that they have several uses.
+    pub seen_shared: RefCell<EntityMap<Value, bool>>,
 }
 
 /// What a running rule can see, and where it answers.

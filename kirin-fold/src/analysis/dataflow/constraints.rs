@@ -161,7 +161,7 @@ impl<'a> ConstraintGraph<'a> {
     pub fn define(&mut self, function: &Function<'a>, callees: Callees<'_, 'a>) {
         let ir = function.ir;
         let walk = DominatorWalk::new(ir);
-        let guards = guards::by_block(ir, &walk);
+        let guards = guards::BlockGuards::new(ir, &walk);
         // In a graph region a value may be read before its definition, so the types go first.
         for result in walk.stmts().flat_map(|stmt| ir.stmt(stmt).results()) {
             self.nodes[function.node(result)].ty = Some(ir.ty(result));
@@ -176,7 +176,7 @@ impl<'a> ConstraintGraph<'a> {
                         self.order.push(function.node(argument));
                     }
                     marks.push(self.undo.len());
-                    for guard in guards.get(&block).into_iter().flatten() {
+                    for guard in guards.of(block) {
                         self.assume(function, function.flag(block), guard);
                     }
                 }

@@ -4,10 +4,13 @@
 //! bounds the comparison's operands; if it is a logic gate, it may force the gate's inputs. In a counted loop, the induction
 //! variable lies within its bounds. A guard holds in the blocks that the edge dominates.
 
+use std::ops::Range;
+
 use kirin_core::__engine::{Bound as Meaning, StmtRefInternals};
 use kirin_core::traits::{Compares, CounterBounds, Selector};
-use kirin_core::{Block, Constant, Datum, FlowEdge, Int, Ir, Operand, Orders, StmtRef, Type, UNSIGNED, Value};
-use rustc_hash::FxHashMap;
+use kirin_core::{
+    Block, Constant, Datum, EntityMap, FlowEdge, Int, Ir, Operand, Orders, StmtRef, Type, UNSIGNED, Value,
+};
 use smallvec::SmallVec;
 
 use crate::analysis::cfg::DominatorWalk;
@@ -42,13 +45,21 @@ pub(crate) struct Guard {
 }
 
 impl Guard {
+    /// The number that it makes its value equal to.
+    pub fn number(&self) -> Option<&Int> {
+        match &self.bound {
+            Bound::Number(number) if self.orders == Orders::EQUAL => Some(number),
+            _ => None,
+        }
+    }
+
     /// A guard on equality, for which the sign does not matter.
     fn on_number(value: Value, orders: Orders, number: Int) -> Self {
         Self { value, orders, is_signed: UNSIGNED, bound: Bound::Number(number) }
     }
 }
 
-pub(crate) type Guards = Vec<Guard>;
+pub(crate) type Guards = SmallVec<[Guard; 3]>;
 
 /// A statement that tells whether `lhs` stands in one of `orders` to `rhs`.
 pub(crate) struct Comparison {
@@ -103,10 +114,7 @@ fn push(ir: &Ir, guards: &mut Guards, guard: Guard) {
     if guards.len() >= MOST_GUARDS || ir.constant(guard.value).is_some() {
         return;
     }
-    let truth = match &guard.bound {
-        Bound::Number(bit) if guard.orders == Orders::EQUAL && bit.width() == 1 => Some(bit.is_one()),
-        _ => None,
-    };
+    let truth = guard.number().filter(|bit| bit.width() == 1).map(Int::is_one);
     let definition = ir.defining_stmt(guard.value).filter(|stmt| stmt.results().len() == 1);
     guards.push(guard);
     let Some(truth) = truth else { return };
@@ -189,22 +197,67 @@ fn of_induction_variable(stmt: StmtRef<'_>) -> Option<(Block, Guards)> {
     Some((body, guards.collect()))
 }
 
+/// Whether a guard on `key` might bear on any use. It cannot if the key, and all that it compares, is used for nothing else.
+fn is_informative(ir: &Ir, key: Value) -> bool {
+    if !ir.has_one_use(key) {
+        return true;
+    }
+    let Some(definition) = ir.defining_stmt(key) else { return false };
+    let leads_further = |operand| !ir.has_one_use(operand) || *ir.ty(operand) == Type::I1;
+    definition.operands().any(|operand| ir.constant(operand).is_none() && leads_further(operand))
+}
+
 /// What holds in each block, and in all that it dominates.
-pub(crate) fn by_block(ir: &Ir, walk: &DominatorWalk) -> FxHashMap<Block, Guards> {
-    let mut found = FxHashMap::default();
-    for stmt in walk.stmts().map(|stmt| ir.stmt(stmt)).filter(|stmt| stmt.has_structure() || stmt.is_terminator()) {
-        if let Some((body, guards)) = of_induction_variable(stmt) {
-            found.insert(body, guards);
+pub(crate) struct BlockGuards {
+    guards: Vec<Guard>,
+    by_block: EntityMap<Block, Range<u32>>,
+}
+
+impl BlockGuards {
+    pub fn new(ir: &Ir, walk: &DominatorWalk) -> Self {
+        let mut table = Self { guards: Vec::new(), by_block: EntityMap::with_capacity(ir.block_capacity()) };
+        for stmt in walk.stmts().map(|stmt| ir.stmt(stmt)) {
+            if stmt.has_structure() || stmt.is_terminator() {
+                table.add_edges_of(stmt);
+            }
         }
-        let Some((key, cases)) = cases(stmt) else { continue };
+        table
+    }
+
+    #[inline]
+    pub fn of(&self, block: Block) -> &[Guard] {
+        let range = &self.by_block[block];
+        &self.guards[range.start as usize..range.end as usize]
+    }
+
+    pub fn all(&self) -> &[Guard] {
+        &self.guards
+    }
+
+    fn add_edges_of(&mut self, stmt: StmtRef<'_>) {
+        let ir = stmt.ir();
+        if stmt.regions().len() > 0
+            && let Some((body, guards)) = of_induction_variable(stmt)
+        {
+            self.set(body, guards);
+        }
+        if !stmt.operands().get(0).is_some_and(|key| stmt.has_trait::<Selector>() && is_informative(ir, key)) {
+            return;
+        }
+        let Some((key, cases)) = cases(stmt) else { return };
         for (index, edge) in stmt.flow_edges().enumerate() {
             // An edge dominates its target only if no other leads there.
             if edge.is_only_entry
                 && let Some(block) = edge.target
             {
-                found.insert(block, renamed(of_case(ir, key, &cases, index), &edge));
+                self.set(block, renamed(of_case(ir, key, &cases, index), &edge));
             }
         }
     }
-    found
+
+    fn set(&mut self, block: Block, guards: Guards) {
+        let start = self.guards.len() as u32;
+        self.guards.extend(guards);
+        self.by_block[block] = start..self.guards.len() as u32;
+    }
 }

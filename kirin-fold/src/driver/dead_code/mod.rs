@@ -13,9 +13,7 @@ use crate::analysis::cfg::DominatorWalk;
 /// Removes unreachable blocks, unused statements without side effects, unused block arguments, and allocations that are never read.
 pub fn remove_all(ir: &mut Ir) -> Result<()> {
     let walk = DominatorWalk::new(ir);
-    for &region in &walk.cut_off {
-        remove_unreachable_in(ir, region)?;
-    }
+    remove_cut_off(ir, &walk)?;
     remove_dead_statements(ir, &walk)?;
     let before = ir.stamp().any;
     remove_dead_cycles(ir, &walk)?;
@@ -27,10 +25,7 @@ pub fn remove_all(ir: &mut Ir) -> Result<()> {
 
 /// Removes the blocks that no path reaches.
 pub fn remove_unreachable_blocks(ir: &mut Ir) -> Result<()> {
-    for region in DominatorWalk::new(ir).cut_off {
-        remove_unreachable_in(ir, region)?;
-    }
-    Ok(())
+    remove_cut_off(ir, &DominatorWalk::new(ir))
 }
 
 /// Whether the statement is unused, and can be deleted.
@@ -56,8 +51,16 @@ pub(crate) fn remove_dead_statements(ir: &mut Ir, walk: &DominatorWalk) -> Resul
     Ok(())
 }
 
-pub(crate) fn remove_unreachable_in(ir: &mut Ir, region: Region) -> Result<()> {
-    let tree = DominatorTree::new(ir, region);
+/// Removes the blocks that `walk` did not reach.
+pub(crate) fn remove_cut_off(ir: &mut Ir, walk: &DominatorWalk) -> Result<()> {
+    for &region in &walk.cut_off {
+        remove_blocks_outside(ir, region, &DominatorTree::new(ir, region))?;
+    }
+    Ok(())
+}
+
+/// Removes the blocks of `region` that are not in its dominator tree.
+pub(crate) fn remove_blocks_outside(ir: &mut Ir, region: Region, tree: &DominatorTree) -> Result<()> {
     if !tree.has_unreachable_blocks() {
         return Ok(());
     }

@@ -2,36 +2,48 @@
 
 use kirin_core::traits::Jump;
 use kirin_core::{Block, Ir, Position, Result, Value};
+use smallvec::SmallVec;
 
-pub(super) fn simplify(ir: &mut Ir, block: Block) -> Result<()> {
-    if ir.entry_block(ir.parent_region(block)) == Some(block) {
+/// Replaces each argument for which every branch passes the same value: a trivial phi node.
+pub(super) fn replace_redundant_arguments(ir: &mut Ir, block: Block) -> Result<()> {
+    if ir.arguments(block).is_empty() || ir.entry_block(ir.parent_region(block)) == Some(block) {
         return Ok(());
     }
-
-    for (index, argument) in ir.arguments(block).enumerate().collect::<Vec<_>>() {
-        if let Some(only) = only_incoming(ir, block, index, argument) {
+    let mut index = 0;
+    while let Some(argument) = ir.arguments(block).get(index) {
+        if ir.is_used(argument)
+            && let Some(only) = only_incoming(ir, block, index, argument)
+        {
             ir.replace_uses(argument, only)?;
         }
+        index += 1;
     }
-    merge_into_predecessor(ir, block)
+    Ok(())
 }
 
 /// The value that every branch passes for `argument`, leaving aside those that pass it on unchanged.
 fn only_incoming(ir: &Ir, block: Block, index: usize, argument: Value) -> Option<Value> {
-    let passed = ir.predecessors(block).map(|branch| branch.stmt.successor(branch.index).1.get(index));
-    let mut others = passed.filter(|&value| value != Some(argument));
-    let first = others.next().filter(|_| ir.is_used(argument))??;
-    (ir.ty(first).is_compatible_with(ir.ty(argument)) && others.all(|value| value == Some(first))).then_some(first)
+    let mut only = None;
+    for branch in ir.predecessors(block) {
+        let (_, passed) = branch.stmt.successor(branch.index);
+        let value = passed.get(index)?;
+        if value != argument && *only.get_or_insert(value) != value {
+            return None;
+        }
+    }
+    only.filter(|&only| ir.ty(only).is_compatible_with(ir.ty(argument)))
 }
 
+/// Appends the block to its predecessor, if that is the only one and has no other successor.
 pub(super) fn merge_into_predecessor(ir: &mut Ir, block: Block) -> Result<()> {
-    let jump = ir
-        .single_predecessor(block)
-        .map(|branch| branch.stmt)
-        .filter(|jump| jump.has_trait::<Jump>() && !jump.has_unknown_properties());
-    let Some((jump, predecessor)) = jump.and_then(|jump| Some((jump, jump.parent_block()?))) else { return Ok(()) };
-    let passed: Vec<Value> = jump.successor(0).1.collect();
-
+    let Some(edge) = ir.single_predecessor(block) else { return Ok(()) };
+    let jump = edge.stmt;
+    let Some(predecessor) = jump.parent_block() else { return Ok(()) };
+    if jump.successors().len() > 1 || !jump.has_trait::<Jump>() || jump.has_unknown_properties() {
+        return Ok(());
+    }
+    let (_, passed) = jump.successor(0);
+    let passed: SmallVec<[Value; 4]> = passed.collect();
     ir.delete(jump.id())?;
     ir.inline_block(block, Position::End(predecessor), &passed)
 }

@@ -1,122 +1,216 @@
 //! Deletes the blocks that an edit has cut off, before any rule can see them: there a value can depend on itself.
 //!
 //! Blocks have ranks, and each is reached by a path along which they never fall. So a block is still reached if a search
-//! against the edges finds one of lower rank, which is nearly always one step.
+//! against the edges finds one of lower rank, which is nearly always one step. Blocks are judged in the order of their ranks.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use kirin_core::DominatorTree;
-use kirin_core::{Block, Ir, Region, Result, Stmt, StmtRef};
-use rustc_hash::{FxHashMap, FxHashSet};
+use kirin_core::{Block, DominatorTree, EntityMap, Ir, Region, Result, Stmt};
+use rustc_hash::FxHashMap;
 
+use crate::analysis::cfg::{self, DominatorWalk};
 use crate::driver::dead_code;
 
 /// The rank of a block that is new to its region.
 const UNRANKED: u32 = u32::MAX;
 
+/// How many predecessors are looked at before a search starts.
+const QUICK_LOOK: usize = 4;
+
 #[derive(Default)]
 pub(super) struct Reach {
-    ranks: FxHashMap<(Region, Block), u32>,
+    /// A rank holds only in the region in which it was given.
+    ranks: EntityMap<Block, Option<(Region, u32)>>,
     /// How many more blocks searches may visit in a region, before ranking it afresh is cheaper.
     allowance: FxHashMap<Region, usize>,
-    /// The incoming edge from a lower rank that was found last. It is tried first, since a block may have very many.
+    /// The incoming edge from a lower rank that a search found last. It is tried first, since a block may have very many.
     witnesses: FxHashMap<Block, (Stmt, usize)>,
-    /// Blocks that have lost an incoming edge, or one of whose incoming edges has moved.
-    pub doubtful: Vec<Block>,
+    is_dead: EntityMap<Block, bool>,
+    /// The number of the last search that saw each block.
+    seen_by: EntityMap<Block, u32>,
+    searches: u32,
+    // These are empty between calls, and are kept for their capacity.
+    doubtful: Vec<Block>,
+    pending: BinaryHeap<Reverse<(u32, Block)>>,
+    visited: Vec<Visited>,
+    dead: Vec<Block>,
+}
+
+/// A block that a search has come to.
+#[derive(Clone, Copy)]
+struct Visited {
+    block: Block,
+    /// The position of the visited block that it branches to. The first has none.
+    leads_to: Option<usize>,
 }
 
 enum Found {
     Reached,
-    CutOff(Vec<Block>),
+    /// All the visited blocks are.
+    CutOff,
     RanksAreStale,
 }
 
 impl Reach {
-    fn rank(&self, ir: &Ir, block: Block) -> u32 {
-        self.ranks.get(&(ir.parent_region(block), block)).copied().unwrap_or(UNRANKED)
-    }
-
-    pub fn delete_cut_off(&mut self, ir: &mut Ir) -> Result<()> {
-        let doubtful = std::mem::take(&mut self.doubtful).into_iter().filter(|&block| ir.has_block(block));
-        let mut pending: BinaryHeap<_> = doubtful.map(|block| Reverse((self.rank(ir, block), block))).collect();
-        let (mut dead, mut stale) = (FxHashSet::default(), Vec::new());
-        while let Some(Reverse((_, block))) = pending.pop() {
-            let region = ir.parent_region(block);
-            if dead.contains(&block) || stale.contains(&region) || ir.entry_block(region) == Some(block) {
-                continue;
-            }
-            match self.search(ir, block, &dead) {
-                Found::Reached => {}
-                Found::RanksAreStale => stale.push(region),
-                Found::CutOff(blocks) => {
-                    let targets = blocks.iter().filter_map(|&block| ir.last_stmt(block)).flat_map(StmtRef::successors);
-                    pending.extend(targets.map(|(target, _)| Reverse((self.rank(ir, target), target))));
-                    dead.extend(blocks);
-                }
+    /// Ranks the blocks in the order of `walk`.
+    pub fn rank(&mut self, ir: &Ir, walk: &DominatorWalk) {
+        if !walk.has_branches() {
+            return;
+        }
+        self.ranks = EntityMap::with_capacity(ir.block_capacity());
+        for (rank, block) in (0..).zip(walk.blocks()) {
+            if ir.has_block(block) {
+                self.ranks[block] = Some((ir.parent_region(block), rank));
             }
         }
-        let mut dead: Vec<Block> =
-            dead.into_iter().filter(|&block| !stale.contains(&ir.parent_region(block))).collect();
-        dead.sort_unstable();
-        ir.delete_blocks(&dead)?;
-        stale
-            .into_iter()
-            .try_for_each(|region| if ir.has_region(region) { self.rank_afresh(ir, region) } else { Ok(()) })
+    }
+
+    /// Notes that `block` has lost an incoming edge, or that one has moved.
+    #[inline]
+    pub fn doubt(&mut self, block: Block) {
+        self.doubtful.push(block);
+    }
+
+    /// Deletes those of the doubted blocks that no path reaches, with all that only they lead to.
+    #[inline]
+    pub fn delete_cut_off(&mut self, ir: &mut Ir) -> Result<()> {
+        while let Some(block) = self.doubtful.pop() {
+            if ir.has_block(block) && !self.is_plainly_reached(ir, block) {
+                self.pending.push(Reverse((self.rank_of(ir, block), block)));
+            }
+        }
+        if self.pending.is_empty() { Ok(()) } else { self.judge_pending(ir) }
+    }
+
+    fn judge_pending(&mut self, ir: &mut Ir) -> Result<()> {
+        let mut stale: Vec<Region> = Vec::new();
+        while let Some(Reverse((_, block))) = self.pending.pop() {
+            let region = ir.parent_region(block);
+            if self.is_dead[block] || stale.contains(&region) || self.is_plainly_reached(ir, block) {
+                continue;
+            }
+            match self.search(ir, block) {
+                Found::Reached => {}
+                Found::RanksAreStale => stale.push(region),
+                Found::CutOff => self.condemn_visited(ir),
+            }
+        }
+        self.dead.retain(|&block| !stale.contains(&ir.parent_region(block)));
+        self.dead.sort_unstable();
+        ir.delete_blocks(&self.dead)?;
+        self.dead.clear();
+        for region in stale {
+            if ir.has_region(region) {
+                self.rank_afresh(ir, region)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn rank_of(&self, ir: &Ir, block: Block) -> u32 {
+        match self.ranks[block] {
+            Some((region, rank)) if region == ir.parent_region(block) => rank,
+            _ => UNRANKED,
+        }
+    }
+
+    /// Whether it is an entry, or one of the edges that are quick to find comes from a lower rank.
+    fn is_plainly_reached(&self, ir: &Ir, block: Block) -> bool {
+        if ir.entry_block(ir.parent_region(block)) == Some(block) {
+            return true;
+        }
+        let own = self.rank_of(ir, block);
+        if own == UNRANKED {
+            return false;
+        }
+        let is_lower = |source: Block| !self.is_dead[source] && self.rank_of(ir, source) < own;
+        ir.predecessors(block).take(QUICK_LOOK).any(|edge| edge.stmt.parent_block().is_some_and(is_lower))
+            || self.witness(ir, block).is_some_and(is_lower)
     }
 
     /// The block that the remembered edge into `block` comes from, if that edge is still there.
     fn witness(&self, ir: &Ir, block: Block) -> Option<Block> {
-        let &(stmt, index) = self.witnesses.get(&block).filter(|(stmt, _)| ir.has_stmt(*stmt))?;
-        let stmt = ir.stmt(stmt);
-        stmt.parent_block().filter(|_| index < stmt.successors().len() && stmt.successor(index).0 == block)
+        let &(branch, index) = self.witnesses.get(&block)?;
+        if !ir.has_stmt(branch) {
+            return None;
+        }
+        let branch = ir.stmt(branch);
+        if index < branch.successors().len() && branch.successor(index).0 == block {
+            branch.parent_block()
+        } else {
+            None
+        }
     }
 
-    fn search(&mut self, ir: &Ir, start: Block, dead: &FxHashSet<Block>) -> Found {
-        let (region, own) = (ir.parent_region(start), self.rank(ir, start));
-        if self.witness(ir, start).is_some_and(|source| !dead.contains(&source) && self.rank(ir, source) < own)
-            && own != UNRANKED
-        {
-            return Found::Reached;
-        }
-        let sources = |block: Block| {
-            let edges = ir.predecessors(block).filter_map(|edge| Some((edge.stmt.parent_block()?, edge)));
-            edges.filter(|(source, _)| !dead.contains(source))
-        };
-        // Each block with the position of the one that it leads to.
-        let (mut visited, mut seen, mut next) = (vec![(start, 0)], FxHashSet::from_iter([start]), 0);
-        while let Some(&(block, _)) = visited.get(next) {
-            for (source, edge) in sources(block) {
-                let rank = self.rank(ir, source);
+    /// A breadth-first search against the edges, for a block of lower rank than `start`.
+    fn search(&mut self, ir: &Ir, start: Block) -> Found {
+        let region = ir.parent_region(start);
+        let own = self.rank_of(ir, start);
+        self.searches += 1;
+        self.visited.clear();
+        self.visited.push(Visited { block: start, leads_to: None });
+        let mut position = 0;
+        while let Some(&Visited { block, .. }) = self.visited.get(position) {
+            for edge in ir.predecessors(block) {
+                let Some(source) = edge.stmt.parent_block() else { continue };
+                if self.is_dead[source] || source == start {
+                    continue;
+                }
+                let rank = self.rank_of(ir, source);
                 if rank < own {
                     self.witnesses.insert(block, (edge.stmt.id(), edge.index));
-                    let path = std::iter::successors(Some(next), |&at| (at > 0).then_some(visited[at].1));
-                    for block in path.map(|at| visited[at].0) {
-                        let raised = if own == UNRANKED { rank } else { own };
-                        if *self.ranks.entry((region, block)).or_insert(raised) > raised {
-                            return Found::RanksAreStale;
-                        }
-                    }
-                    return Found::Reached;
+                    return self.rank_path(ir, position, if own == UNRANKED { rank } else { own });
                 }
-                if seen.insert(source) {
-                    let allowance = self.allowance.entry(region).or_default();
-                    if *allowance == 0 || ir.entry_block(region) == Some(source) {
-                        return Found::RanksAreStale;
-                    }
-                    *allowance -= 1;
-                    visited.push((source, next));
+                if self.seen_by[source] == self.searches {
+                    continue;
                 }
+                self.seen_by[source] = self.searches;
+                let allowance = self.allowance.entry(region).or_insert_with(|| 2 * ir.blocks(region).count());
+                if *allowance == 0 || ir.entry_block(region) == Some(source) {
+                    return Found::RanksAreStale;
+                }
+                *allowance -= 1;
+                self.visited.push(Visited { block: source, leads_to: Some(position) });
             }
-            next += 1;
+            position += 1;
         }
-        Found::CutOff(visited.into_iter().map(|(block, _)| block).collect())
+        Found::CutOff
+    }
+
+    /// Gives `rank` to the unranked blocks on the path from the visited one at `first` to the start of the search.
+    fn rank_path(&mut self, ir: &Ir, first: usize, rank: u32) -> Found {
+        let mut next = Some(first);
+        while let Some(position) = next {
+            let Visited { block, leads_to } = self.visited[position];
+            match self.rank_of(ir, block) {
+                UNRANKED => self.ranks[block] = Some((ir.parent_region(block), rank)),
+                own if own > rank => return Found::RanksAreStale,
+                _ => {}
+            }
+            next = leads_to;
+        }
+        Found::Reached
+    }
+
+    fn condemn_visited(&mut self, ir: &Ir) {
+        for position in 0..self.visited.len() {
+            let block = self.visited[position].block;
+            self.is_dead[block] = true;
+            self.dead.push(block);
+            for target in cfg::successors(ir, block) {
+                self.pending.push(Reverse((self.rank_of(ir, target), target)));
+            }
+        }
     }
 
     fn rank_afresh(&mut self, ir: &mut Ir, region: Region) -> Result<()> {
-        dead_code::remove_unreachable_in(ir, region)?;
         let tree = DominatorTree::new(ir, region);
-        self.ranks.extend((0..).zip(tree.preorder()).map(|(rank, &(block, _))| ((region, block), rank)));
+        dead_code::remove_blocks_outside(ir, region, &tree)?;
+        for (rank, &(block, _)) in (0..).zip(tree.preorder()) {
+            self.ranks[block] = Some((region, rank));
+        }
         self.allowance.insert(region, 2 * tree.preorder().len());
         Ok(())
     }

@@ -37,7 +37,12 @@ impl<'a> Any<'a> {
 
     /// Whether it is known to have another use. In saturation nothing is.
     pub(crate) fn is_shared(self) -> bool {
-        self.context.graph.ir().is_some_and(|ir| !ir.has_one_use(self.value) && self.context.facts.watch.is_none())
+        let Some(ir) = self.context.graph.ir() else { return false };
+        if ir.has_one_use(self.value) || self.context.facts.watch.is_some() {
+            return false;
+        }
+        self.context.answers.seen_shared.borrow_mut()[self.value] = true;
+        true
     }
 
     /// The operand itself. Every matcher of one operand has this method, so `zero.any()` is an `Any`.

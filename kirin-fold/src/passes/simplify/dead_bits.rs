@@ -10,12 +10,11 @@ use crate::cfg::DominatorWalk;
 use crate::{DemandedBits, KnownBits, Optimizer};
 
 /// Tells whether any statement was skipped.
-pub(super) fn run(ir: &mut Ir, optimizer: &Optimizer) -> Result<bool> {
-    let walk = DominatorWalk::new(ir);
+pub(super) fn run(ir: &mut Ir, walk: &DominatorWalk, optimizer: &Optimizer) -> Result<bool> {
     if walk.has_early_uses() {
         return Ok(false);
     }
-    let demanded = optimizer.demanded_bits(ir, &walk);
+    let demanded = optimizer.demanded_bits(ir, walk);
     // Each fact is first asked for after all that it follows from has been changed.
     let facts = optimizer.facts();
     let mut changed = FxHashSet::default();

@@ -13,16 +13,18 @@ use crate::{Loops, PassContext};
 const REACH: usize = 32;
 
 /// Tells whether any were merged.
-pub(super) fn run(ir: &mut Ir, context: &mut PassContext<'_>) -> Result<bool> {
-    let walk = DominatorWalk::new(ir);
+pub(super) fn run(ir: &mut Ir, walk: &DominatorWalk, context: &mut PassContext<'_>) -> Result<bool> {
     if !walk.has_blocks() || walk.has_early_uses() {
         return Ok(false);
     }
-    let loops = context.analysis::<Loops>(ir);
     // By the statement's hash and its enclosure.
     let mut latest: FxHashMap<(u64, u32), Stmt> = FxHashMap::default();
+    latest.reserve(walk.steps().len() / 4);
     let mut has_merged = false;
     for id in walk.stmts() {
+        if !ir.has_stmt(id) {
+            continue;
+        }
         let stmt = ir.stmt(id);
         let Some(block) = stmt.parent_block() else { continue };
         if !can_hoist(stmt) {
@@ -31,7 +33,7 @@ pub(super) fn run(ir: &mut Ir, context: &mut PassContext<'_>) -> Result<bool> {
         let first = latest.entry((stmt.equivalence_hash(), walk.enclosure(block))).or_insert(id);
         if *first != id
             && ir.stmt(*first).is_equivalent_to(stmt)
-            && let Some((above, before)) = common_place(ir.stmt(*first), stmt, &loops)
+            && let Some((above, before)) = common_place(ir.stmt(*first), stmt, &context.analysis::<Loops>(ir))
             && walk.enclosure(above) == walk.enclosure(block)
         {
             if before != *first {
