@@ -36,6 +36,32 @@ impl Contents {
         }
     }
 
+    /// With the first `count` of `operands`, for a statement whose operand fields all hold one value. The others must be
+    /// [`Contents::no_operand`]. It is compiled once, and builds its result in place.
+    #[inline(never)]
+    pub fn with_operands(info: &'static StatementInfo, operands: [Operand; 3], count: usize) -> Self {
+        Self { operands: SmallVec::from_buf_and_len(operands, count), ..Self::new(info) }
+    }
+
+    /// The same, with one result whose type is inferred.
+    #[inline(never)]
+    pub fn with_inferred_result(info: &'static StatementInfo, operands: [Operand; 3], count: usize) -> Self {
+        Self {
+            info,
+            operands: SmallVec::from_buf_and_len(operands, count),
+            results: SmallVec::from_buf([None]),
+            attributes: Attributes::default(),
+            regions: Vec::new(),
+            successors: Vec::new(),
+            location: None,
+        }
+    }
+
+    #[inline]
+    pub fn no_operand() -> Operand {
+        Operand::Value(crate::Value::from_raw(0, crate::entity::Id::NONE))
+    }
+
     #[inline]
     pub fn finish<S>(self) -> Draft<S> {
         Draft::from_contents(self)

@@ -67,6 +67,54 @@ fn constructors(statement: &Statement<'_>, bodies: Bodies) -> TokenStream {
     }
 }
 
+/// What a draft holds from the start. Pushing a field afterwards costs more time and more code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Start {
+    Empty,
+    Operands,
+    OperandsAndResult,
+}
+
+/// How many operands a draft holds inline.
+const INLINE_OPERANDS: usize = 3;
+
+impl Start {
+    /// The operands bind the type variables `known`.
+    fn of(statement: &Statement<'_>, known: &[&Ident]) -> Self {
+        let is_single = |field: &Field<'_>| field.arity == Arity::One && !field.no_parameter;
+        let operands: Vec<_> = statement.with_role(Role::Operand).collect();
+        if !(1..=INLINE_OPERANDS).contains(&operands.len()) || !operands.iter().all(|field| is_single(field)) {
+            return Self::Empty;
+        }
+        match statement.with_role(Role::Result).collect::<Vec<_>>()[..] {
+            [result] if is_single(result) && statement.is_inferable(result, known) => Self::OperandsAndResult,
+            _ => Self::Operands,
+        }
+    }
+
+    fn covers(self, role: Role) -> bool {
+        match role {
+            Role::Operand => self != Self::Empty,
+            Role::Result => self == Self::OperandsAndResult,
+            _ => false,
+        }
+    }
+
+    fn expand(self, statement: &Statement<'_>) -> TokenStream {
+        let info = quote!(<Self as ::kirin_core::Statement>::info());
+        let function = match self {
+            Self::Empty => return quote!(__kirin::Contents::new(#info)),
+            Self::Operands => quote!(with_operands),
+            Self::OperandsAndResult => quote!(with_inferred_result),
+        };
+        let names = statement.with_role(Role::Operand).map(|field| field.ident);
+        let mut operands: Vec<_> = names.map(|name| quote!(::core::convert::Into::into(#name))).collect();
+        let count = operands.len();
+        operands.resize(INLINE_OPERANDS, quote!(__kirin::Contents::no_operand()));
+        quote!(__kirin::Contents::#function(#info, [#(#operands),*], #count))
+    }
+}
+
 /// The parameters are the fields in their order, without those that `skip` picks or that can be worked out.
 fn constructor(
     statement: &Statement<'_>,
@@ -80,6 +128,7 @@ fn constructor(
     let mut known: Vec<&Ident> = certain_operands.filter_map(|field| field.variable.as_ref()).collect();
     let mut parameters = Vec::new();
     let mut steps = Vec::new();
+    let start = if bodies == Bodies::Real { Start::of(statement, &known) } else { Start::Empty };
     for field in statement.fields.iter().filter(|field| !skip(field) && !field.no_parameter) {
         let &Field { ident, ty, index, .. } = field;
         let items = if field.arity == Arity::One { quote!([#ident]) } else { quote!(#ident) };
@@ -128,17 +177,18 @@ fn constructor(
         if let Some(parameter) = parameter {
             parameters.push(quote!(#ident: #parameter));
         }
-        if bodies == Bodies::Real {
+        if bodies == Bodies::Real && !start.covers(field.role) {
             steps.push(step);
         }
     }
     let visibility = &statement.input.vis;
+    let start = start.expand(statement);
     quote! {
         #[doc = #doc]
         #[allow(unused_variables)]
         #visibility fn #name(#(#parameters),*) -> ::kirin_core::Draft<Self> {
             #[allow(unused_mut)]
-            let mut #draft = __kirin::Contents::new(<Self as ::kirin_core::Statement>::info());
+            let mut #draft = #start;
             #(#steps)*
             #draft.finish()
         }
