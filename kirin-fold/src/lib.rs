@@ -110,6 +110,9 @@ pub use kirin_macros::folder;
 /// A case is a pattern as in [`folder!`], with an optional `if`, and gives a `Self` or an `Option` of one; `?` declines. A case
 /// with a type, `pattern: Matcher`, gives an `Option`. Every case that matches is tried, in order.
 ///
+/// A rule can take the value apart, as in `|Gate { x, .. }, x|`. If each case is a literal `Self { .. }` in which that field is
+/// an operand of its pattern, the rule is tried only where the two can be one value.
+///
 /// ```
 /// use kirin_dialects::arith::{AddI, MulI};
 /// use kirin_fold::prelude::*;
@@ -184,6 +187,8 @@ pub mod __prover {
 pub mod __private {
     pub use crate::rule::folder::{Entry, Signature, from_entries};
     pub use crate::rule::matcher::Cursor;
-    pub use crate::rule::pattern::Step;
+    pub use crate::rule::pattern::{
+        Definition, List, MatcherInfo, Nested, Part, RestPattern, SlotMatcher, Source, Table, Test,
+    };
     pub use crate::rule::site::{Cases, Site, call, each_case, finish};
 }

@@ -281,7 +281,7 @@ impl Registry {
         }
         for statement in dialect.statements {
             let info = (statement.info)();
-            let name: Box<str> = format!("{}.{}", dialect.name, info.name).into();
+            let name: Box<str> = [dialect.name, ".", info.name].concat().into();
             let index = u16::try_from(self.kinds.len()).expect("a group holds at most 65,535 kinds of statement");
             let is_new_name = self.by_name.insert(name.clone(), index).is_none();
             let is_new_struct = self.by_address.insert(address(info), index).is_none();

@@ -89,6 +89,12 @@ pub fn contents<S>(draft: Draft<S>) -> Contents {
     draft.contents
 }
 
+#[inline]
 pub fn contents_of(draft: &Draft) -> &Contents {
     &draft.contents
+}
+
+#[inline]
+pub fn contents_mut<S>(draft: &mut Draft<S>) -> &mut Contents {
+    &mut draft.contents
 }

@@ -7,6 +7,7 @@ pub(crate) mod insert;
 pub(crate) mod plan;
 mod snapshot;
 pub(crate) mod stager;
+mod typing;
 
 use kirin_core::__engine::{
     GroupInternals, IdRange, IrInternals, Parts, StatementInfo, StmtRefInternals, ValuesInternals,
@@ -33,6 +34,7 @@ impl<'a> Graph<'a> {
         }
     }
 
+    #[inline]
     pub fn group(self) -> &'a Group {
         match self {
             Self::Ir(ir) => ir.group(),
@@ -41,6 +43,7 @@ impl<'a> Graph<'a> {
     }
 
     /// A bound on the indices of values.
+    #[inline]
     pub fn value_capacity(self) -> usize {
         match self {
             Self::Ir(ir) => ir.value_capacity(),

@@ -1,7 +1,7 @@
 //! A rule's answer: the statements and constants that it needs, and the values that replace the results.
 
 use kirin_core::__engine::{Attributes, Types, ValueId};
-use kirin_core::{Constant, Type};
+use kirin_core::Constant;
 use smallvec::SmallVec;
 
 use super::ids::NodeId;
@@ -21,10 +21,11 @@ pub(crate) struct Plan {
     pub(super) refusal: Option<Refusal>,
 }
 
+/// A result of a step, by the positions of both.
+#[derive(Clone, Copy)]
 pub(super) struct StagedValue {
-    pub ty: Type,
-    /// The position of the step that makes it.
     pub step: u32,
+    pub result: u32,
 }
 
 /// A statement to build.

@@ -1,50 +1,74 @@
 //! Turns what a rule returns into a plan, and checks that the plan is valid in place of the rule's root.
 
 use kirin_core::__engine::{
-    Attributes, Contents, GroupInternals, Id, IdRange, Parts, ValueId, ValueInternals, ValuesInternals, check_types,
-    contents, flag, infer_results,
+    Attributes, Condition, Contents, GroupInternals, Id, IdRange, Parts, StatementInfo, Types, ValueId, ValueInternals,
+    ValuesInternals, check_types, contents_mut, contents_of, flag, infer_results,
 };
 use kirin_core::{Constant, Datum, Dim, Lookup, Operand, Type, Value, Values};
 use smallvec::SmallVec;
 
 use super::evaluate::{evaluate_draft, evaluate_operand};
 use super::plan::{Plan, PlanStep, Refusal, StagedValue};
+use super::typing::checked_result_type;
 use super::{Graph, NodeId};
 
 /// Adds to a plan.
 pub struct Stager<'a> {
-    pub(crate) graph: Graph<'a>,
-    pub(crate) root: NodeId,
+    graph: Graph<'a>,
+    root: NodeId,
+    /// The graph's owner, and the index of the first staged value.
+    owner: u32,
+    first_staged: usize,
     /// In a conversion, the types that the answer must have in place of those of the root's results.
-    pub(crate) converted: Option<&'a [Type]>,
+    converted: Option<&'a [Type]>,
     pub(crate) plan: &'a mut Plan,
 }
 
-impl Stager<'_> {
-    fn staged(&self, value: Value) -> Option<&StagedValue> {
-        self.plan.staged.get(value.index().checked_sub(self.graph.value_capacity())?)
+/// The kind and attributes of a statement that holds a constant.
+type Holder = (u16, Attributes);
+
+impl<'a> Stager<'a> {
+    #[inline]
+    pub(crate) fn new(graph: Graph<'a>, root: NodeId, converted: Option<&'a [Type]>, plan: &'a mut Plan) -> Self {
+        Self { graph, root, owner: graph.owner(), first_staged: graph.value_capacity(), converted, plan }
     }
 
-    pub(crate) fn value(&self, index: ValueId) -> Value {
-        Value::from_raw(self.graph.owner(), index)
+    #[inline]
+    fn staged(&self, value: Value) -> Option<StagedValue> {
+        self.plan.staged.get(value.index().checked_sub(self.first_staged)?).copied()
     }
 
+    #[inline]
+    pub(crate) fn value(&self, id: ValueId) -> Value {
+        Value::from_raw(self.owner, id)
+    }
+
+    #[inline]
     fn next_value(&self) -> ValueId {
-        ValueId::new(self.graph.value_capacity() + self.plan.staged.len())
+        ValueId::new(self.first_staged + self.plan.staged.len())
     }
 
-    /// Adds a step, and gives the indices of its results.
+    /// Adds a step, and gives the ids of its results.
+    #[inline(always)]
     fn push(&mut self, step: PlanStep) -> IdRange<ValueId> {
-        let first = self.next_value();
+        let results = IdRange::new(self.next_value(), step.types.len());
         let position = self.plan.steps.len() as u32;
-        self.plan.staged.extend(step.types.iter().map(|ty| StagedValue { ty: ty.clone(), step: position }));
-        let results = IdRange::new(first, step.types.len());
         self.plan.steps.push(step);
+        for result in 0..results.len() as u32 {
+            self.plan.staged.push(StagedValue { step: position, result });
+        }
         results
     }
 
+    fn push_constant(&mut self, constant: Constant, (kind, attributes): Holder) -> ValueId {
+        let value = self.next_value();
+        let types = only(constant.ty().clone());
+        self.push(PlanStep { kind, attributes, operands: SmallVec::new(), types, constant: Some(constant) });
+        value
+    }
+
     /// Stages a constant, which the dialect of the statement kind `user` must hold, or else that of the root.
-    pub(crate) fn constant(&mut self, mut constant: Constant, user: Option<u16>) -> Result<ValueId, Refusal> {
+    fn stage_constant(&mut self, mut constant: Constant, user: Option<u16>) -> Result<ValueId, Refusal> {
         if !constant.is_well_typed() {
             // Lanes are a value of a type whose shape is not known, but no constant of it.
             if constant.ty().holds(constant.datum()) {
@@ -63,28 +87,27 @@ impl Stager<'_> {
             materialized = self.materialize(&constant, user);
             self.plan.is_inexact = true;
         }
-        let (kind, attributes) = materialized.ok_or(Refusal::Declined)?;
-        let types = [constant.ty().clone()].into_iter().collect();
-        let value = self.next_value();
-        self.push(PlanStep { kind, attributes, operands: SmallVec::new(), types, constant: Some(constant) });
-        Ok(value)
+        let holder = materialized.ok_or(Refusal::Declined)?;
+        Ok(self.push_constant(constant, holder))
     }
 
-    pub(crate) fn operand(&mut self, operand: Operand, user: Option<u16>) -> Result<ValueId, Refusal> {
+    /// Stages what `operand` describes, and may leave it empty.
+    #[inline]
+    pub(crate) fn operand(&mut self, operand: &mut Operand, user: Option<u16>) -> Result<ValueId, Refusal> {
         match operand {
-            Operand::Constant(constant) => self.constant(constant, user),
-            Operand::Result(draft) => self
-                .fold_or_stage(contents(*draft), user)?
-                .next()
-                .ok_or_else(|| Refusal::Wrong("it used a statement without results as an operand".into())),
-            Operand::Value(value) if self.is_known(value) => Ok(value.raw()),
+            Operand::Value(value) if self.is_known(*value) => Ok(value.raw()),
+            Operand::Constant(constant) => self.stage_constant(constant.clone(), user),
+            Operand::Result(draft) => match self.fold_or_stage(contents_mut(draft), user)?.next() {
+                Some(first) => Ok(first),
+                None => Err(Refusal::Wrong("it used a statement without results as an operand".into())),
+            },
             _ => Err(Refusal::Wrong("it used a value that it did not match or build".into())),
         }
     }
 
-    /// The kind and attributes of a statement that holds `constant`. It is of the user's dialect, or else of the root's. A
-    /// conversion is leaving the root's dialect, so there any other will do too.
-    fn materialize(&self, constant: &Constant, user: Option<u16>) -> Option<(u16, Attributes)> {
+    /// A statement that holds `constant`. It is of the user's dialect, or else of the root's. A conversion is leaving the
+    /// root's dialect, so there any other will do too.
+    fn materialize(&self, constant: &Constant, user: Option<u16>) -> Option<Holder> {
         let in_dialect_of = |kind| self.graph.group().constant_holder(kind, constant);
         if user.is_some()
             && let Some(found) = in_dialect_of(user)
@@ -112,63 +135,121 @@ impl Stager<'_> {
         }
     }
 
-    fn known_constant(&self, value: Value) -> Option<Constant> {
-        if self.is_known(value) { Lookup::constant(self, value).cloned() } else { None }
+    #[inline]
+    fn known_constant(&self, value: Value) -> Option<&Constant> {
+        if self.is_known(value) { Lookup::constant(self, value) } else { None }
     }
 
     pub(crate) fn evaluate(&self, operand: &Operand) -> Option<Constant> {
-        evaluate_operand(operand, &|value| self.known_constant(value))
+        evaluate_operand(operand, &|value| self.known_constant(value).cloned())
+    }
+
+    /// Whether all that a draft starts from is constant.
+    fn has_constant_leaves(&self, contents: &Contents) -> bool {
+        contents.operands.iter().all(|operand| match operand {
+            Operand::Value(value) => self.known_constant(*value).is_some(),
+            Operand::Result(draft) => self.has_constant_leaves(contents_of(draft)),
+            _ => true,
+        })
     }
 
     /// Stages a statement; or its results, if they are constants that some statement can hold.
-    fn fold_or_stage(&mut self, contents: Contents, user: Option<u16>) -> Result<IdRange<ValueId>, Refusal> {
-        let can_hold = |constant: &Constant| constant.is_well_typed() && self.materialize(constant, user).is_some();
-        let results = match evaluate_draft(&contents, &|value| self.known_constant(value)) {
-            Some(results) if results.iter().all(can_hold) => results,
-            _ => return self.statement(contents),
-        };
-        let values = IdRange::new(self.next_value(), results.len());
-        for constant in results {
-            self.constant(constant, user)?;
+    #[inline]
+    fn fold_or_stage(&mut self, contents: &mut Contents, user: Option<u16>) -> Result<IdRange<ValueId>, Refusal> {
+        if self.has_constant_leaves(contents)
+            && let Some(results) = self.fold(contents, user)
+        {
+            return Ok(results);
         }
-        Ok(values)
+        self.statement(contents)
+    }
+
+    /// Stages the results of a draft as constants, either all or none.
+    #[inline(never)]
+    fn fold(&mut self, contents: &Contents, user: Option<u16>) -> Option<IdRange<ValueId>> {
+        let results = evaluate_draft(contents, &|value| self.known_constant(value).cloned())?;
+        let values = IdRange::new(self.next_value(), results.len());
+        let step_count = self.plan.steps.len();
+        let value_count = self.plan.staged.len();
+        for constant in results {
+            let holder = if constant.is_well_typed() { self.materialize(&constant, user) } else { None };
+            let Some(holder) = holder else {
+                self.plan.steps.truncate(step_count);
+                self.plan.staged.truncate(value_count);
+                return None;
+            };
+            self.push_constant(constant, holder);
+        }
+        Some(values)
     }
 
     /// Whether `value` is of the graph, or has been staged.
+    #[inline]
     fn is_known(&self, value: Value) -> bool {
-        value.owner() == self.graph.owner() && value.raw() < self.next_value()
+        value.owner() == self.owner && value.raw() < self.next_value()
     }
 
-    /// Stages a statement, and gives the indices of its results.
-    pub(crate) fn statement(&mut self, contents: Contents) -> Result<IdRange<ValueId>, Refusal> {
-        let group = self.graph.group();
+    /// Stages a statement, and gives the ids of its results. It may leave `contents` empty.
+    pub(crate) fn statement(&mut self, contents: &mut Contents) -> Result<IdRange<ValueId>, Refusal> {
         let info = contents.info;
-        let kind = group.kind_of(info).ok_or(Refusal::Declined)?;
-        let wrong =
-            |message: String| Refusal::Wrong(format!("it built a faulty `{}`: {message}", group.kind(kind).name));
+        let Some(kind) = self.graph.group().kind_of(info) else { return Err(Refusal::Declined) };
         if !(contents.regions.is_empty() && contents.successors.is_empty()) || info.has(flag::TERMINATOR) {
-            return Err(wrong("only a rewrite can build regions and terminators".into()));
+            return Err(self.faulty(kind, "only a rewrite can build regions and terminators"));
         }
-        contents.check_structure().map_err(wrong)?;
-        let Contents { operands, attributes, results, .. } = contents;
-        let operands = operands.into_iter().map(|operand| self.operand(operand, Some(kind)));
-        let operands: SmallVec<[ValueId; 4]> = operands.collect::<Result<_, _>>()?;
-        let operand_types = operands.iter().map(|&index| self.ty(self.value(index)));
-        let types = infer_results(info, &attributes, operand_types, &results).map_err(wrong)?;
-        let held = if info.has(flag::CONSTANT) { attributes.read::<Constant>(0) } else { None };
-        let constant = match held {
-            Some(constant) if !constant.is_opaque() => Some(constant),
-            None if info.has(flag::POISON) => types.first().cloned().map(Constant::poison),
-            _ => None,
+        if let Err(message) = contents.check_structure() {
+            return Err(self.faulty(kind, &message));
+        }
+        let mut operands = SmallVec::<[ValueId; 4]>::new();
+        for operand in &mut contents.operands {
+            operands.push(self.operand(operand, Some(kind))?);
+        }
+
+        let mut operand_types = SmallVec::<[&Type; 4]>::new();
+        for &operand in &operands {
+            operand_types.push(self.ty(self.value(operand)));
+        }
+        let checked = checked_result_type(info, &contents.attributes, &operand_types, &contents.results);
+        let are_fields_checked = checked.is_some();
+        let types = match checked {
+            Some(ty) => only(ty),
+            None => infer_results(info, &contents.attributes, operand_types.iter().copied(), &contents.results)
+                .map_err(|message| self.faulty(kind, &message))?,
         };
+        drop(operand_types);
+
+        let attributes = std::mem::take(&mut contents.attributes);
+        let constant = if info.has(flag::CONSTANT | flag::POISON) { held(info, &attributes, &types) } else { None };
         let results = self.push(PlanStep { kind, attributes, operands, types, constant });
-        let parts = self.last_parts(results.clone());
-        check_types(&parts, self).map_err(wrong)?;
+        let is_unconditional = matches!((info.pure, info.speculatable), (Condition::Always, Condition::Always));
+        if !(are_fields_checked && info.check_type.is_none() && is_unconditional) {
+            self.check_last(kind, results.clone(), are_fields_checked)?;
+        }
+        Ok(results)
+    }
+
+    /// Checks the statement that was staged last, whose results are `results`.
+    #[inline(never)]
+    fn check_last(&self, kind: u16, results: IdRange<ValueId>, are_fields_checked: bool) -> Result<(), Refusal> {
+        let parts = self.last_parts(results);
+        let info = parts.info;
+        let checked = match info.check_type {
+            _ if !are_fields_checked => check_types(&parts, self),
+            Some(check) => check(&parts, self),
+            None => Ok(()),
+        };
+        if let Err(message) = checked {
+            return Err(self.faulty(kind, &message));
+        }
         // Extraction may put a node anywhere that its operands allow.
         if self.graph.ir().is_none() && !(info.pure.holds(&parts, self) && info.speculatable.holds(&parts, self)) {
             return Err(Refusal::Declined);
         }
-        Ok(results)
+        Ok(())
+    }
+
+    #[cold]
+    fn faulty(&self, kind: u16, message: &str) -> Refusal {
+        Refusal::Wrong(format!("it built a faulty `{}`: {message}", self.graph.group().kind(kind).name))
     }
 
     /// The statement that was staged last, whose results are `results`.
@@ -190,6 +271,7 @@ impl Stager<'_> {
         results.get(self.plan.results.len()).ok_or_else(|| self.miscount())
     }
 
+    #[cold]
     fn miscount(&self) -> Refusal {
         Refusal::Wrong(format!(
             "it must give one value for each result, and the statement has {}",
@@ -198,23 +280,37 @@ impl Stager<'_> {
     }
 
     /// Fails with the refusal that was postponed, if there is one.
-    fn take_postponed(&mut self) -> Result<(), Refusal> {
-        match self.plan.refusal.take() {
-            Some(refusal) => Err(refusal),
+    #[inline]
+    fn check_postponed(&self) -> Result<(), Refusal> {
+        match &self.plan.refusal {
+            Some(refusal) => Err(refusal.clone()),
             None => Ok(()),
         }
     }
 
     /// Gives what replaces the next result; a draft replaces as many as it has.
-    pub(crate) fn give(&mut self, operand: Operand) -> Result<(), Refusal> {
-        self.take_postponed()?;
+    pub(crate) fn give(&mut self, operand: &mut Operand) -> Result<(), Refusal> {
         if let Operand::Result(draft) = operand {
-            let results = self.fold_or_stage(contents(*draft), None)?;
-            self.plan.results.extend(results.map(Some));
-        } else {
-            let value = self.operand(operand, None)?;
-            self.plan.results.push(Some(value));
+            return self.give_draft(contents_mut(draft));
         }
+        self.check_postponed()?;
+        let value = self.operand(operand, None)?;
+        self.plan.results.push(Some(value));
+        Ok(())
+    }
+
+    pub(crate) fn give_draft(&mut self, contents: &mut Contents) -> Result<(), Refusal> {
+        self.check_postponed()?;
+        for result in self.fold_or_stage(contents, None)? {
+            self.plan.results.push(Some(result));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn give_constant(&mut self, constant: Constant) -> Result<(), Refusal> {
+        self.check_postponed()?;
+        let value = self.stage_constant(constant, None)?;
+        self.plan.results.push(Some(value));
         Ok(())
     }
 
@@ -227,7 +323,7 @@ impl Stager<'_> {
         if is_open && !constant.datum().is_poison() {
             return Err(Refusal::Declined);
         }
-        self.give(constant.into())
+        self.give_constant(constant)
     }
 
     /// Gives nothing for the next result, which must be unused.
@@ -241,42 +337,71 @@ impl Stager<'_> {
     }
 
     /// Checks the finished plan against the root's results.
-    pub(crate) fn validate(&mut self) -> Result<(), Refusal> {
-        self.take_postponed()?;
-        let results = self.graph.results(self.root);
-        if self.expected_count() != self.plan.results.len() {
+    pub(crate) fn validate(&self) -> Result<(), Refusal> {
+        self.check_postponed()?;
+        let old = self.graph.results(self.root);
+        if self.plan.results.len() != self.converted.map_or(old.len(), <[Type]>::len) {
             return Err(self.miscount());
         }
-        for (position, index) in self.plan.results.iter().enumerate() {
-            let Some(new) = index.map(|index| self.value(index)) else { continue };
-            let expected = self.expected(position).ok_or_else(|| self.miscount())?;
-            let actual = self.ty(new);
-            if !expected.is_compatible_with(actual) {
+        for (position, &new) in self.plan.results.iter().enumerate() {
+            let Some(new) = new else { continue };
+            let expected = match (self.converted, old.get(position)) {
+                (Some(types), _) => &types[position],
+                (None, Some(result)) => self.graph.ty(result),
+                (None, None) => return Err(self.miscount()),
+            };
+            let actual = self.ty(self.value(new));
+            if expected != actual && !expected.is_compatible_with(actual) {
                 return Err(Refusal::Wrong(format!(
                     "it gave a value of type `{actual}` for a result of type `{expected}`"
                 )));
             }
         }
         // In a graph region a statement can be among its own operands.
-        let staged_operands = self.plan.steps.iter().flat_map(|step| &step.operands);
-        let mut used = self.plan.results.iter().flatten().chain(staged_operands);
-        if self.graph.ir().is_some() && used.any(|&index| results.clone().any(|result| result == self.value(index))) {
-            return Err(Refusal::Declined);
+        if self.graph.ir().is_some() {
+            for result in old {
+                if self.uses(result.raw()) {
+                    return Err(Refusal::Declined);
+                }
+            }
         }
         Ok(())
+    }
+
+    fn uses(&self, value: ValueId) -> bool {
+        self.plan.results.contains(&Some(value)) || self.plan.steps.iter().any(|step| step.operands.contains(&value))
+    }
+}
+
+#[inline]
+fn only(ty: Type) -> Types {
+    let mut types = Types::new();
+    types.push(ty);
+    types
+}
+
+/// The constant that a constant or poison statement stands for, unless that is opaque.
+fn held(info: &StatementInfo, attributes: &Attributes, types: &[Type]) -> Option<Constant> {
+    let declared = if info.has(flag::CONSTANT) { attributes.read::<Constant>(0) } else { None };
+    match declared {
+        Some(constant) if !constant.is_opaque() => Some(constant),
+        None if info.has(flag::POISON) => types.first().cloned().map(Constant::poison),
+        _ => None,
     }
 }
 
 impl kirin_core::__engine::Sealed for Stager<'_> {}
 
 impl Lookup for Stager<'_> {
+    #[inline]
     fn ty(&self, value: Value) -> &Type {
         match self.staged(value) {
-            Some(staged) => &staged.ty,
+            Some(staged) => &self.plan.steps[staged.step as usize].types[staged.result as usize],
             None => self.graph.ty(value),
         }
     }
 
+    #[inline]
     fn constant(&self, value: Value) -> Option<&Constant> {
         match self.staged(value) {
             Some(staged) => self.plan.steps[staged.step as usize].constant.as_ref(),

@@ -16,6 +16,8 @@ use crate::graph::{Graph, NodeId};
 pub(crate) struct Answers {
     /// What the running rule has staged.
     pub draft: RefCell<Plan>,
+    /// Whether `draft` may hold anything. Most bodies decline without touching it.
+    pub is_draft_used: Cell<bool>,
     /// The answers that were found valid.
     pub complete: RefCell<Vec<Plan>>,
     /// Plans that have been used, kept for their capacity.
@@ -61,24 +63,28 @@ impl Context<'_> {
         left > 0
     }
 
+    #[inline]
     pub(crate) fn stager<T>(&self, stage: impl FnOnce(&mut Stager<'_>) -> T) -> T {
-        stage(&mut Stager {
-            graph: self.graph,
-            root: self.root,
-            converted: self.answers.converted.as_deref(),
-            plan: &mut self.answers.draft.borrow_mut(),
-        })
+        self.answers.is_draft_used.set(true);
+        let mut plan = self.answers.draft.borrow_mut();
+        stage(&mut Stager::new(self.graph, self.root, self.answers.converted.as_deref(), &mut plan))
     }
 
     /// Starts a new draft for one run of a rule's body, and tells whether the budget allows that run.
-    pub(crate) fn begin(&self, has_flags: bool) -> bool {
-        let left = self.answers.matches_left.get();
-        self.answers.matches_left.set(left.saturating_sub(1));
-        let mut draft = self.answers.draft.borrow_mut();
-        draft.clear();
-        // A matched flag may have made the old side poison where the new one is not.
-        draft.is_inexact = has_flags;
-        left > 0
+    #[inline]
+    pub(crate) fn begin(&self) -> bool {
+        if self.answers.is_draft_used.get() {
+            self.clear_draft();
+        }
+        let Some(left) = self.answers.matches_left.get().checked_sub(1) else { return false };
+        self.answers.matches_left.set(left);
+        true
+    }
+
+    #[inline(never)]
+    pub(crate) fn clear_draft(&self) {
+        self.answers.draft.borrow_mut().clear();
+        self.answers.is_draft_used.set(false);
     }
 
     /// Whether a pattern may look into what defines `value`.
@@ -92,7 +98,7 @@ impl Context<'_> {
     }
 
     /// Runs `then`, in which `definition` counts as matched.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn within<T>(&self, definition: NodeId, then: impl FnOnce() -> T) -> T {
         let is_traced = self.graph.ir().is_none();
         if is_traced {
@@ -105,10 +111,15 @@ impl Context<'_> {
         outcome
     }
 
-    /// Keeps the staged answer if it is sound, and tells whether to look for more.
-    pub(crate) fn conclude(&self, staged: Result<(), Refusal>) -> ControlFlow<()> {
+    /// Keeps the answer that `stage` completes if it is sound, and tells whether to look for more.
+    #[inline]
+    pub(crate) fn conclude(&self, stage: impl FnOnce(&mut Stager<'_>) -> Result<(), Refusal>) -> ControlFlow<()> {
         let answers = self.answers;
-        match staged.and_then(|()| self.stager(|stager| stager.validate())) {
+        let staged = self.stager(|stager| {
+            stage(stager)?;
+            stager.validate()
+        });
+        match staged {
             Ok(()) => {
                 let mut plan = answers.draft.replace(answers.spare.borrow_mut().pop().unwrap_or_default());
                 plan.matched.extend_from_slice(&answers.trail.borrow());

@@ -7,7 +7,7 @@ use std::panic::Location;
 use kirin_core::Statement;
 
 use crate::rule::matcher::{Cursor, MISFIT, Matcher, Pattern, Patterns};
-use crate::rule::pattern::{Found, Step};
+use crate::rule::pattern::{Found, MatcherInfo, Part, Table};
 use crate::rule::site::Site;
 
 /// The fold rules of the statement `S`, in order. Write one with [`folder!`](crate::folder!), and list it in a
@@ -43,9 +43,15 @@ type Run<S> = for<'a> fn(Site<S>, &Found<'a>, &Cursor<'a>) -> ControlFlow<()>;
 
 /// One closure of a folder.
 pub struct Closure<S> {
-    header: Header,
-    signature: Signature<S>,
+    fold: Fold,
     run: Run<S>,
+}
+
+/// All of a closure that does not depend on the type of its statement.
+pub(crate) struct Fold {
+    header: Header,
+    parts: [Option<Part>; MOST_PARAMETERS],
+    most_operands: usize,
 }
 
 /// What the user said about a rule, and where.
@@ -59,13 +65,6 @@ pub(crate) struct Header {
 }
 
 const MOST_PARAMETERS: usize = 8;
-
-/// A typed parameter, or a run of patterns.
-#[derive(Clone, Copy)]
-enum Part {
-    Matcher(fn(&mut Patterns)),
-    Steps(&'static [Step]),
-}
 
 /// The parameters of a rule.
 #[allow(missing_docs, reason = "plumbing for generated code")]
@@ -85,12 +84,17 @@ impl<S> Signature<S> {
     #[track_caller]
     pub const fn with<'a, M: Matcher<'a, S>>(self) -> Self {
         assert!(M::OPERANDS.0 < MISFIT.0, "a `Rest` here has a matcher that is not for exactly one operand");
-        self.with_part(Part::Matcher(M::describe), M::OPERANDS)
+        self.with_matcher(MatcherInfo::of::<S, M>())
     }
 
     #[track_caller]
-    pub const fn with_steps(self, steps: &'static [Step], operands: (usize, usize)) -> Self {
-        self.with_part(Part::Steps(steps), operands)
+    pub(super) const fn with_matcher(self, matcher: &'static MatcherInfo) -> Self {
+        self.with_part(Part::Matcher(matcher), matcher.operands)
+    }
+
+    #[track_caller]
+    pub const fn with_table(self, table: &'static Table, operands: (usize, usize)) -> Self {
+        self.with_part(Part::Table(table), operands)
     }
 
     #[track_caller]
@@ -120,42 +124,57 @@ impl<S: Statement> Entry<S> {
             "this rule has more matchers than the statement has operands; remove some"
         );
         let header = Header { name, is_exact, explores, location: Location::caller() };
-        Self::Rule(Closure { header, signature, run })
+        let fold = Fold { header, parts: signature.parts, most_operands: signature.operands.1 };
+        Self::Rule(Closure { fold, run })
     }
 }
 
 /// A rule, whatever its statement.
 pub(crate) trait AnyRule: Sync {
-    fn header(&self) -> Header;
-    fn patterns(&self) -> Vec<Pattern>;
-    fn run(&self, operands: Cursor<'_>) -> ControlFlow<()>;
+    fn fold(&self) -> &Fold;
+
+    /// Runs the rule's own code: what a leading table has left to match, and the body.
+    fn call<'a>(&self, found: &Found<'a>, left: &Cursor<'a>) -> ControlFlow<()>;
 }
 
-impl<S: Statement> AnyRule for Closure<S> {
-    fn header(&self) -> Header {
-        self.header
+impl<S> AnyRule for Closure<S> {
+    fn fold(&self) -> &Fold {
+        &self.fold
     }
 
-    fn patterns(&self) -> Vec<Pattern> {
+    fn call<'a>(&self, found: &Found<'a>, left: &Cursor<'a>) -> ControlFlow<()> {
+        (self.run)(Site::NEW, found, left)
+    }
+}
+
+impl dyn AnyRule {
+    pub fn header(&self) -> Header {
+        self.fold().header
+    }
+
+    /// Its parameters.
+    pub fn parts(&self) -> impl Iterator<Item = Part> {
+        self.fold().parts.iter().map_while(|part| *part)
+    }
+
+    pub fn patterns(&self) -> Vec<Pattern> {
         let mut patterns = Patterns::default();
-        for part in self.signature.parts.iter().flatten() {
-            match part {
-                Part::Matcher(describe) => describe(&mut patterns),
-                Part::Steps(steps) => patterns.add_steps(steps),
-            }
+        for part in self.parts() {
+            patterns.add_part(part);
         }
         patterns.0
     }
 
-    fn run(&self, operands: Cursor<'_>) -> ControlFlow<()> {
-        let (_, most) = self.signature.operands;
-        if operands.left() > most {
+    #[inline(always)]
+    pub fn run<'a>(&self, found: &mut Found<'a>, operands: &Cursor<'a>) -> ControlFlow<()> {
+        let fold = self.fold();
+        if operands.left() > fold.most_operands {
             return ControlFlow::Continue(());
         }
         // Leading patterns are run here, so that the generated code needs no closure for them.
-        match self.signature.parts[0] {
-            Some(Part::Steps(steps)) => operands.run(steps, &mut |found, cursor| (self.run)(Site::NEW, found, cursor)),
-            _ => (self.run)(Site::NEW, &Found::new(operands.context), &operands),
+        match fold.parts[0] {
+            Some(Part::Table(table)) => found.run(table, operands, &mut |found, left| self.call(found, left)),
+            _ => self.call(found, operands),
         }
     }
 }

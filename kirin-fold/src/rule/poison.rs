@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use kirin_core::Statement;
+use kirin_core::{Datum, Statement};
 
-use crate::folder;
-use crate::rule::folder::StaticFolder;
-use crate::rule::matcher::{Build, Matcher, OperandMatcher, Operands, Pattern, Patterns, Poison};
+use crate::rule::folder::{Entry, Signature, StaticFolder, from_entries};
+use crate::rule::matcher::{Any, Cursor, OperandMatcher, Pattern, Poison};
+use crate::rule::pattern::MatcherInfo;
+use crate::rule::site::finish;
 
 /// The rule that a poison operand makes every result poison, to splice into a folder with `..poison_in_poison_out()`.
 ///
@@ -20,31 +21,35 @@ use crate::rule::matcher::{Build, Matcher, OperandMatcher, Operands, Pattern, Pa
 /// assert!(!after.contains("arith.addi"));
 /// ```
 pub const fn poison_in_poison_out<S: Statement>() -> StaticFolder<S> {
-    folder![
-        #[rule(name = "poison", exact)]
-        |HasPoison: HasPoison, build: Build| vec![kirin_core::Datum::Poison; build.result_count()],
-    ]
+    // Written out, so that all statements share its code.
+    const IS_EXACT: bool = true;
+    const EXPLORES: bool = false;
+    from_entries(
+        const {
+            &[Entry::rule(
+                ("poison", IS_EXACT, EXPLORES),
+                Signature::EMPTY.with_matcher(&SOME_POISON),
+                |_, _, operands| propagate_poison(operands),
+            )]
+        },
+    )
 }
 
-/// Takes all the operands, if one of them is poison.
-#[derive(Clone)]
-struct HasPoison;
+/// All the operands, of which one is poison.
+const SOME_POISON: MatcherInfo =
+    MatcherInfo { describe: |patterns| patterns.0.push(Pattern::SomePoison), cases: &[], operands: (0, usize::MAX) };
 
-impl<'a, S> Matcher<'a, S> for HasPoison {
-    const OPERANDS: (usize, usize) = (0, usize::MAX);
-
-    fn each(
-        mut operands: Operands<'a, S>,
-        mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let mut has_poison = false;
-        while !operands.is_empty() {
-            has_poison |= operands.take().and_then(Poison::matches).is_some();
+#[inline(never)]
+fn propagate_poison(operands: &Cursor<'_>) -> ControlFlow<()> {
+    let mut cursor = *operands;
+    let mut has_poison = false;
+    while !cursor.is_empty() {
+        if let Some(&id) = cursor.take() {
+            has_poison |= Poison::matches(Any::of_id(cursor.context, id)).is_some();
         }
-        if has_poison { then(Self, operands) } else { ControlFlow::Continue(()) }
     }
-
-    fn describe(patterns: &mut Patterns) {
-        patterns.0.push(Pattern::SomePoison);
+    if !(has_poison && cursor.begin()) {
+        return ControlFlow::Continue(());
     }
+    finish(&cursor, vec![Datum::Poison; cursor.build().result_count()])
 }

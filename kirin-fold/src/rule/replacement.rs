@@ -1,10 +1,12 @@
 //! What a rule can return.
 
+use kirin_core::__engine::contents_mut;
 use kirin_core::{Constant, Datum, Draft, Float, Int, Operand, Value};
 
 use crate::graph::plan::Refusal;
 use crate::graph::stager::Stager;
 use crate::rule::matcher::{Any, Const, ConstOrPoison, One, Ones, Poison, Typed, Zero};
+use crate::rule::pattern::Made;
 
 /// What a rule can return.
 ///
@@ -26,8 +28,9 @@ use crate::rule::matcher::{Any, Const, ConstOrPoison, One, Ones, Poison, Typed, 
     label = "return a matched operand, a constant, a new statement, or an `Option` or tuple of these"
 )]
 pub trait Replacement {
+    /// Adds it to the plan, and may leave it empty.
     #[doc(hidden)]
-    fn stage(self, stager: &mut Stager<'_>) -> Result<(), Refusal>;
+    fn stage(&mut self, stager: &mut Stager<'_>) -> Result<(), Refusal>;
 
     /// Spares the work of staging for the commonest answer.
     #[doc(hidden)]
@@ -67,52 +70,69 @@ pub struct Unused;
 pub struct ExactIf<R>(pub bool, pub R);
 
 macro_rules! replacements {
-    ($method:ident: $([$($generics:tt)*] $ty:ty),*) => {$(
+    (|$answer:ident, $stager:ident| $stage:expr; $([$($generics:tt)*] $ty:ty),*) => {$(
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Replacement for $ty {
             #[inline]
-            fn stage(self, stager: &mut Stager<'_>) -> Result<(), Refusal> {
-                stager.$method(self.into())
+            fn stage(&mut self, $stager: &mut Stager<'_>) -> Result<(), Refusal> {
+                let $answer = self;
+                $stage
             }
         }
     )*};
 }
 
-replacements!(give: [] Value, [] Constant, [] Operand, [S] Draft<S>, [C] Typed<'_, C>, [H] super::pattern::Made<'_, H>);
-replacements!(give: [] Any<'_>, [] Const<'_>, [] ConstOrPoison<'_>, [] Zero<'_>, [] One<'_>, [] Ones<'_>, [] Poison<'_>);
-replacements!(give_datum: [] Int, [] Float, [] bool, [] Datum);
+replacements!(|value, stager| stager.give(&mut (*value).into()); [] Value);
+replacements!(|operand, stager| stager.give(operand); [] Operand);
+replacements!(|constant, stager| stager.give_constant(constant.clone()); [] Constant);
+replacements!(|draft, stager| stager.give_draft(contents_mut(draft)); [S] Draft<S>);
+replacements!(|lane, stager| stager.give_datum(Datum::from(Clone::clone(lane))); [] Int, [] Float, [] bool);
+replacements!(|datum, stager| stager.give_datum(std::mem::take(datum)); [] Datum);
+replacements! {
+    |matched, stager| stager.give(&mut matched.any().into());
+    [] Any<'_>, [C] Typed<'_, C>, [H] Made<'_, H>,
+    [] Const<'_>, [] ConstOrPoison<'_>, [] Zero<'_>, [] One<'_>, [] Ones<'_>, [] Poison<'_>
+}
 
 #[diagnostic::do_not_recommend]
 impl Replacement for Unused {
-    fn stage(self, stager: &mut Stager<'_>) -> Result<(), Refusal> {
+    fn stage(&mut self, stager: &mut Stager<'_>) -> Result<(), Refusal> {
         stager.give_unused()
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<R: Replacement> Replacement for ExactIf<R> {
-    fn stage(self, stager: &mut Stager<'_>) -> Result<(), Refusal> {
+    fn stage(&mut self, stager: &mut Stager<'_>) -> Result<(), Refusal> {
         stager.plan.is_inexact |= !self.0;
         self.1.stage(stager)
+    }
+
+    #[inline]
+    fn declines(&self) -> bool {
+        self.1.declines()
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<R: Replacement> Replacement for Option<R> {
     #[inline]
-    fn stage(self, stager: &mut Stager<'_>) -> Result<(), Refusal> {
-        self.ok_or(Refusal::Declined)?.stage(stager)
+    fn stage(&mut self, stager: &mut Stager<'_>) -> Result<(), Refusal> {
+        match self {
+            Some(answer) => answer.stage(stager),
+            None => Err(Refusal::Declined),
+        }
     }
 
     #[inline]
     fn declines(&self) -> bool {
-        self.is_none()
+        self.as_ref().is_none_or(R::declines)
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<R: Replacement> Replacement for Vec<R> {
-    fn stage(self, stager: &mut Stager<'_>) -> Result<(), Refusal> {
+    fn stage(&mut self, stager: &mut Stager<'_>) -> Result<(), Refusal> {
         for item in self {
             item.stage(stager)?;
         }
@@ -124,7 +144,7 @@ macro_rules! tuple {
     ($($item:ident $index:tt),*) => {
         #[diagnostic::do_not_recommend]
         impl<$($item: Replacement),*> Replacement for ($($item,)*) {
-            fn stage(self, stager: &mut Stager<'_>) -> Result<(), Refusal> {
+            fn stage(&mut self, stager: &mut Stager<'_>) -> Result<(), Refusal> {
                 $(self.$index.stage(stager)?;)*
                 Ok(())
             }

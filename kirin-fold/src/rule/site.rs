@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 use kirin_core::Statement;
 
 use super::matcher::{Cursor, Matcher, Operands};
+use super::pattern::Part;
 use super::replacement::Replacement;
 
 /// Carries the type of a folder's statement, which `folder!` cannot name.
@@ -34,11 +35,22 @@ impl<S> Site<S> {
 }
 
 /// Takes what the body of a rule returned, and tells whether to look for more matches.
-pub fn finish(cursor: &Cursor<'_>, answer: impl Replacement) -> ControlFlow<()> {
+#[inline]
+pub fn finish(cursor: &Cursor<'_>, mut answer: impl Replacement) -> ControlFlow<()> {
     if answer.declines() {
         return ControlFlow::Continue(());
     }
-    cursor.context.conclude(cursor.context.stager(|stager| answer.stage(stager)))
+    stage_answer(cursor, &mut answer)
+}
+
+/// Not generic, so that it is compiled once for all rules.
+#[inline(never)]
+fn stage_answer(cursor: &Cursor<'_>, answer: &mut dyn Replacement) -> ControlFlow<()> {
+    cursor.context.conclude(|stager| {
+        // A matched flag may have made the old side poison where the new one is not.
+        stager.plan.is_inexact |= cursor.has_flags;
+        answer.stage(stager)
+    })
 }
 
 /// Gives the body of a rule a function of its own, for `?` and `return`.
@@ -49,6 +61,8 @@ pub fn call<T>(body: impl FnOnce() -> T) -> T {
 
 /// What `matcher!` implements.
 pub trait Cases<'a>: Sized {
+    const CASES: &'static [Part];
+
     fn each_case(cursor: &Cursor<'a>, then: &mut dyn FnMut(Self, &Cursor<'a>) -> ControlFlow<()>) -> ControlFlow<()>;
 }
 

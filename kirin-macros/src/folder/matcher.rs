@@ -3,10 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
-use syn::{Expr, Ident, Lifetime, Pat, Result, Token};
+use syn::{Expr, Ident, Lifetime, Member, Pat, Result, Token};
 
 use super::matching::{Matching, local};
-use super::pattern::{Kind, Parameter, Pattern, check_names};
+use super::pattern::{Parameter, check_names};
+
+const NO_OPERAND: &str = "a case must match an operand";
 
 struct Case {
     parameter: Parameter,
@@ -39,16 +41,39 @@ fn cases(input: ParseStream<'_>) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-/// The code that tries one case, and the function that describes it.
-fn case(Case { parameter, guard, result }: &Case) -> Result<(TokenStream, TokenStream)> {
-    let [cursor, then, next, matched] = ["cursor", "then", "next", "matched"].map(local);
-    let matching = Matching::of_case(parameter)?;
-    let (answer, describe) = match parameter {
-        Parameter::Typed(_, ty) => (quote!(#result), quote!(<#ty as ::kirin_fold::Matcher<'_, ()>>::describe)),
-        _ => {
-            let steps = matching.first_steps();
-            (quote!(::core::option::Option::<Self>::from(#result)), quote!(|patterns| patterns.add_steps(#steps)))
+/// Tells `matching` which fields of `result` are just names, if that is a literal `Self { .. }`.
+fn export_fields(matching: &mut Matching<'_>, result: &Expr) {
+    let Expr::Struct(literal) = result else { return };
+    if !literal.path.is_ident("Self") {
+        return;
+    }
+    for field in &literal.fields {
+        if let Member::Named(member) = &field.member
+            && let Expr::Path(value) = &field.expr
+            && let Some(name) = value.path.get_ident()
+            && field.attrs.is_empty()
+        {
+            matching.export(member, name);
         }
+    }
+}
+
+/// The code that goes on from a match of one case, and the `Part` that describes the case.
+fn case(Case { parameter, guard, result }: &Case) -> Result<(TokenStream, TokenStream)> {
+    let [cursor, then, matched] = ["cursor", "then", "matched"].map(local);
+    let private = quote!(::kirin_fold::__private);
+    let mut matching = Matching::of_case(parameter)?;
+    export_fields(&mut matching, result);
+    let (answer, part) = match parameter {
+        Parameter::Typed(_, ty) => {
+            (quote!(#result), quote!(#private::Part::Matcher(#private::MatcherInfo::of::<(), #ty>())))
+        }
+        Parameter::Pattern(_) => {
+            let table = matching.first_table();
+            (quote!(::core::option::Option::<Self>::from(#result)), quote!(#private::Part::Table(#table)))
+        }
+        Parameter::Op(pat) => return Err(syn::Error::new_spanned(pat, NO_OPERAND)),
+        Parameter::Build(name, _) => return Err(syn::Error::new_spanned(name, NO_OPERAND)),
     };
     let guard = guard.iter();
     let code = matching.around(&quote! {
@@ -61,13 +86,7 @@ fn case(Case { parameter, guard, result }: &Case) -> Result<(TokenStream, TokenS
             ::core::option::Option::None => ::core::ops::ControlFlow::Continue(()),
         }
     });
-    let code = match parameter {
-        Parameter::Pattern(Pattern { kind: Kind::Statement(path, _), .. }) => {
-            quote!(if #next.has::<#path>() { #code?; })
-        }
-        _ => quote!(#code?;),
-    };
-    Ok((code, describe))
+    Ok((code, part))
 }
 
 pub fn expand(input: TokenStream) -> Result<TokenStream> {
@@ -81,26 +100,32 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
         Ok((name, lifetime, cases(&inside)?))
     };
     let (name, lifetime, cases) = whole.parse2(input)?;
-    let (tries, describers): (Vec<_>, Vec<_>) = cases.iter().map(case).collect::<Result<_>>()?;
-    let [site, cursor, then, next, operands] = ["site", "cursor", "then", "next", "operands"].map(local);
+    let (arms, parts): (Vec<_>, Vec<_>) = cases.iter().map(case).collect::<Result<_>>()?;
+    let numbers = 0..arms.len();
+    let [site, cursor, then, found, operands] = ["site", "cursor", "then", "found0", "operands"].map(local);
     let private = quote!(::kirin_fold::__private);
     let flow = quote!(::core::ops::ControlFlow<()>);
     Ok(quote! {
         // Not generic over the statement, so that the cases are compiled once.
         impl<#lifetime> #private::Cases<#lifetime> for #name<#lifetime> {
+            const CASES: &'static [#private::Part] = &[#(#parts),*];
+
             fn each_case(
                 #cursor: &#private::Cursor<#lifetime>,
                 #then: &mut dyn FnMut(Self, &#private::Cursor<#lifetime>) -> #flow,
             ) -> #flow {
-                let (#site, #next) = (#private::Site::<()>::NEW, #cursor.peek());
-                #(#tries)*
-                ::core::ops::ControlFlow::Continue(())
+                let #site = #private::Site::<()>::NEW;
+                #cursor.run_cases(<Self as #private::Cases>::CASES, &mut |#found, #cursor| match #found.case() {
+                    #(#numbers => #arms,)*
+                    _ => ::core::ops::ControlFlow::Continue(()),
+                })
             }
         }
 
         #[diagnostic::do_not_recommend]
         impl<#lifetime, __Statement> ::kirin_fold::Matcher<#lifetime, __Statement> for #name<#lifetime> {
             const OPERANDS: (usize, usize) = (1, 1);
+            const CASES: &'static [#private::Part] = <Self as #private::Cases<#lifetime>>::CASES;
 
             fn each(
                 #operands: ::kirin_fold::Operands<#lifetime, __Statement>,
@@ -110,7 +135,7 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
             }
 
             fn describe(patterns: &mut ::kirin_fold::Patterns) {
-                patterns.one_of(&[#(#describers),*]);
+                patterns.add_cases(<Self as #private::Cases>::CASES);
             }
         }
     })

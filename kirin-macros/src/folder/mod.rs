@@ -1,9 +1,10 @@
-//! `folder![..]`: turns each closure into a table of steps that match its patterns, and a function for its body.
+//! `folder![..]`: turns each closure into a table of its patterns, and a function for its body.
 
 mod body;
 pub mod matcher;
 mod matching;
 mod pattern;
+mod table;
 
 use matching::{Matching, local};
 use pattern::Parameter;

@@ -4,7 +4,7 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{Error, Expr, Ident, Pat, PatIdent, PatTuple, PatTupleStruct, Path, Result, Type};
 
-/// The matchers that the shared steps test for themselves. Any other costs its rule a closure.
+/// The matchers that a table of patterns tests for itself. Any other costs its rule a closure.
 const CONSTANTS: [&str; 9] = ["Const", "ConstOrPoison", "Zero", "Zeros", "One", "Ones", "Poison", "AnyPoison", "Splat"];
 
 pub enum Parameter {
@@ -172,6 +172,16 @@ pub fn each_name(pat: &mut Pat, rename: &mut impl FnMut(&mut Ident)) {
             }
         }
         _ => {}
+    }
+}
+
+/// The name that `pat` is, if it binds a whole value that cannot change afterwards.
+pub fn plain_name(pat: &Pat) -> Option<&Ident> {
+    match pat {
+        Pat::Ident(PatIdent { ident, by_ref: None, mutability: None, subpat: None, .. }) if is_name(ident) => {
+            Some(ident)
+        }
+        _ => None,
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a rule asks about its result through, and stages statements with.
 
-use kirin_core::__engine::{Id, ValueId, contents, contents_of};
+use kirin_core::__engine::{Id, ValueId, contents_mut, contents_of};
 use kirin_core::{Constant, Draft, Operand, Statement, Type, Value};
 
 use crate::analysis::facts::{Fact, Seen};
@@ -46,11 +46,14 @@ impl<'a> Build<'a> {
     ///
     /// `None` if a meaning is missing, faults or leaves a choice.
     pub fn evaluate(self, operand: impl Into<Operand>) -> Option<Constant> {
-        let operand = operand.into();
+        self.evaluate_operand(&operand.into())
+    }
+
+    fn evaluate_operand(self, operand: &Operand) -> Option<Constant> {
         if self.0.facts.watch.is_some() {
-            self.notice_constants(&operand);
+            self.notice_constants(operand);
         }
-        self.0.stager(|stager| stager.evaluate(&operand))
+        self.0.stager(|stager| stager.evaluate(operand))
     }
 
     /// Tells the prover that the rule has asked which of the values in `operand` are constant.
@@ -90,8 +93,12 @@ impl<'a> Build<'a> {
     /// Stages a constant or a statement, and gives its value. If it cannot be built, the rule declines or fails as if
     /// it had returned it.
     pub fn value(self, operand: impl Into<Operand>) -> Value {
+        self.stage(&mut operand.into())
+    }
+
+    fn stage(self, operand: &mut Operand) -> Value {
         self.0.stager(|stager| {
-            let id = match stager.operand(operand.into(), None) {
+            let id = match stager.operand(operand, None) {
                 Ok(id) => id,
                 Err(refusal) => {
                     stager.postpone(refusal);
@@ -103,8 +110,8 @@ impl<'a> Build<'a> {
     }
 
     /// Stages a statement, and gives its struct, from which each result can be taken. `None` if it cannot be built.
-    pub fn stmt<S: Statement>(self, draft: Draft<S>) -> Option<S> {
-        self.0.stager(|stager| match stager.statement(contents(draft)) {
+    pub fn stmt<S: Statement>(self, mut draft: Draft<S>) -> Option<S> {
+        self.0.stager(|stager| match stager.statement(contents_mut(&mut draft)) {
             Ok(results) => Some(S::read(&stager.last_parts(results))),
             Err(refusal) => {
                 stager.postpone(refusal);

@@ -231,7 +231,7 @@ fn all_ones(ty: &Type) -> Vec<Constant> {
     }
 }
 
-/// A matcher of constants that a step can test.
+/// A matcher of constants that a table of patterns can test.
 #[diagnostic::on_unimplemented(
     message = "this `{Self}` is not the matcher of `kirin_fold`",
     label = "write a matcher of your own that has this name with a path, as in `self::{Self}`"

@@ -4,55 +4,13 @@
 
 use std::ops::{ControlFlow, Range};
 
-use kirin_core::__engine::{Arity, Parts, Side, StatementInfo, StmtRefInternals, ValueId, ValuesInternals, flag};
-use kirin_core::{Statement, StmtRef, Values};
-use smallvec::SmallVec;
+use kirin_core::__engine::{Arity, Side, StatementInfo, StmtRefInternals, ValueId, ValuesInternals, flag};
+use kirin_core::{Statement, StmtRef};
 
-use super::{Any, Build};
+use super::{Any, Build, Order};
 use crate::analysis::facts::Seen;
 use crate::graph::{Graph, NodeId};
 use crate::rule::context::Context;
-
-/// A permutation of operands, packed in a word. For each of the first `PLACES` places it has `BITS` bits, which say how far
-/// behind that place the operand stood that was moved there. The others keep their order.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Order(u64);
-
-impl Order {
-    const PLACES: u32 = 5;
-    const BITS: u32 = 12;
-    const WRITTEN: Self = Self(0);
-    const SWAPPED: Self = Self(1);
-
-    fn with(self, place: u32, distance: usize) -> Self {
-        Self(self.0 | (distance as u64) << (place * Self::BITS))
-    }
-
-    /// Where the operand at `place` stands in the statement.
-    #[inline]
-    fn index(self, place: u32) -> usize {
-        match self {
-            Self::SWAPPED if place < 2 => (place ^ 1) as usize,
-            Self::WRITTEN | Self::SWAPPED => place as usize,
-            _ => self.undo_moves(place) as usize,
-        }
-    }
-
-    #[cold]
-    fn undo_moves(self, mut place: u32) -> u32 {
-        for filled in (0..Self::PLACES).rev() {
-            let distance = (self.0 >> (filled * Self::BITS)) & ((1 << Self::BITS) - 1);
-            let source = filled + distance as u32;
-            if place == filled {
-                place = source;
-            } else if (filled..=source).contains(&place) {
-                // The move pushed this operand back by one.
-                place -= 1;
-            }
-        }
-        place
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -70,7 +28,7 @@ pub struct Cursor<'a> {
 }
 
 /// The kinds of statement that define the next operand, as a Bloom filter.
-pub struct Next(u64);
+pub(crate) struct Kinds(u64);
 
 /// A bit that stands for a kind of statement, and for a few others.
 #[inline]
@@ -78,21 +36,12 @@ fn bit_of(info: &StatementInfo) -> u64 {
     1 << ((std::ptr::from_ref(info).addr() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58)
 }
 
-impl Next {
-    /// Whether one may be an `S`.
+impl Kinds {
+    /// Whether `info` may be one of them.
     #[inline]
-    pub fn has<S: Statement>(&self) -> bool {
-        self.0 & bit_of(S::INFO) != 0
+    pub fn has(&self, info: &StatementInfo) -> bool {
+        self.0 & bit_of(info) != 0
     }
-}
-
-/// The operands, if there is one for each field, in a fixed order, and no attribute adds poison.
-#[inline]
-fn plain_operands(stmt: StmtRef<'_>) -> Option<&[ValueId]> {
-    let info = stmt.info();
-    let ids = stmt.operands().ids();
-    let is_bare = stmt.attributes_id() == 0 && !stmt.has_structure();
-    (is_bare && ids.len() == info.operands.len() && !info.has(flag::UNORDERED)).then_some(ids)
 }
 
 impl<'a> Cursor<'a> {
@@ -110,19 +59,38 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline]
+    /// A cursor before the first operand of `definition`.
+    #[inline(always)]
     pub(crate) fn new(context: &'a Context<'a>, definition: NodeId) -> Self {
         match context.graph {
             Graph::Classes(classes) if classes.nodes[definition].is_plain => {
                 Self::plain(context, definition, classes.operands(definition))
             }
-            Graph::Ir(ir) if let Some(ids) = plain_operands(definition.stmt_in(ir)) => {
-                Self::plain(context, definition, ids)
-            }
+            Graph::Ir(ir) if let Some(cursor) = Self::of_stmt(context, definition.stmt_in(ir)) => cursor,
             _ => Self::of_parts(context, definition),
         }
     }
 
+    /// `None` unless there is one operand for each field, in a fixed order.
+    #[inline(always)]
+    fn of_stmt(context: &'a Context<'a>, stmt: StmtRef<'a>) -> Option<Self> {
+        let info = stmt.info();
+        let ids = stmt.operands().ids();
+        if stmt.has_structure() || ids.len() != info.operands.len() || info.has(flag::UNORDERED) {
+            return None;
+        }
+        let mut cursor = Self::plain(context, NodeId::of(stmt.id()), ids);
+        if stmt.attributes_id() != 0 {
+            let attributes = stmt.attributes();
+            if attributes.has_segments() {
+                return None;
+            }
+            cursor.has_flags = info.adds_poison(attributes);
+        }
+        Some(cursor)
+    }
+
+    #[inline(never)]
     fn of_parts(context: &'a Context<'a>, definition: NodeId) -> Self {
         let parts = context.graph.parts(definition);
         let ids = parts.values(Side::Operands).ids();
@@ -141,6 +109,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A cursor before one operand alone.
+    #[inline]
     pub(crate) fn at(&self, id: &'a ValueId) -> Self {
         Self::plain(self.context, self.definition, std::slice::from_ref(id))
     }
@@ -158,10 +127,21 @@ impl<'a> Cursor<'a> {
     /// The other order of two commutative operands, if they differ.
     #[inline]
     pub(crate) fn swapped(self) -> Option<Self> {
-        let commutes = self.context.graph.info(self.definition).has(flag::COMMUTATIVE) && !self.is_unordered;
+        self.next_order(self.context.graph.info(self.definition))
+    }
+
+    /// The order to try after this one, for a statement of the kind `info`.
+    #[inline]
+    pub(crate) fn next_order(self, info: &StatementInfo) -> Option<Self> {
+        if !info.has(flag::COMMUTATIVE) || self.is_unordered || self.is_swapped() {
+            return None;
+        }
+        let [first, second, ..] = self.ids else { return None };
         // A proof needs one order: the others are the same pattern on other values.
-        (commutes && matches!(self.ids, [first, second, ..] if first != second) && self.context.facts.watch.is_none())
-            .then_some(Self { order: Order::SWAPPED, ..self })
+        if first == second || self.context.facts.watch.is_some() {
+            return None;
+        }
+        Some(Self { order: Order::SWAPPED, ..self })
     }
 
     /// Calls `then` with each choice of operands for the next `count` places.
@@ -196,6 +176,24 @@ impl<'a> Cursor<'a> {
         Some(id)
     }
 
+    /// Takes an operand for each of `slots`, and tells whether there were enough.
+    #[inline(always)]
+    pub(crate) fn take_into(&mut self, slots: &mut [&'a ValueId]) -> bool {
+        // Most patterns are for both operands of a binary statement, which have only two orders.
+        if let ([first, second], [a, b]) = (&mut *slots, self.ids)
+            && self.position | self.gaps == 0
+        {
+            (*first, *second) = if self.is_swapped() { (b, a) } else { (a, b) };
+            self.position = 2;
+            return true;
+        }
+        for slot in slots {
+            let Some(id) = self.take() else { return false };
+            *slot = id;
+        }
+        true
+    }
+
     pub(crate) fn skip(mut self, count: usize) -> Self {
         let end = self.position + count as u32;
         while self.gaps != 0 && self.position < end {
@@ -226,16 +224,17 @@ impl<'a> Cursor<'a> {
         ControlFlow::Break(())
     }
 
-    pub fn peek(&self) -> Next {
+    #[inline]
+    pub(crate) fn peek(&self) -> Kinds {
         // In a proof each case is tried, so that it is noticed.
         if self.context.facts.watch.is_some() {
-            return Next(u64::MAX);
+            return Kinds(u64::MAX);
         }
         let graph = self.context.graph;
         let mut lookahead = *self;
-        let Some(&id) = lookahead.take() else { return Next(0) };
+        let Some(&id) = lookahead.take() else { return Kinds(0) };
         let definitions = graph.definitions(Any::of_id(self.context, id).unseen());
-        Next(definitions.fold(0, |all, definition| all | bit_of(graph.info(definition))))
+        Kinds(definitions.fold(0, |all, definition| all | bit_of(graph.info(definition))))
     }
 
     /// Calls `then` with the operands of each statement of the kind `info` that defines `operand`, in both orders if two
@@ -245,22 +244,17 @@ impl<'a> Cursor<'a> {
         &self,
         operand: Any<'a>,
         info: &'static StatementInfo,
-        most_operands: usize,
         mut then: impl FnMut(Self) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let context = self.context;
         context.facts.notice(|| Seen::Opened { value: operand.unseen(), info, is_declared: true });
         for definition in context.graph.definitions(operand.unseen()) {
             if context.graph.info(definition).is(info) && context.may_open(operand.unseen()) {
-                let written = Self::new(context, definition).with_flags_of(self);
-                if written.left() > most_operands {
-                    continue;
-                }
                 // A loop, so that `then` is inlined once.
-                let mut order = Some(written);
+                let mut order = Some(Self::new(context, definition).with_flags_of(self));
                 while let Some(cursor) = order {
                     context.within(definition, || then(cursor))?;
-                    order = if cursor.is_swapped() { None } else { cursor.swapped() };
+                    order = cursor.next_order(info);
                 }
             }
         }
@@ -269,27 +263,16 @@ impl<'a> Cursor<'a> {
 
     /// The statement, with its operands in this order.
     pub(crate) fn statement<S: Statement>(&self) -> S {
-        self.context.facts.notice(|| Seen::Statement(self.definition));
-        let mut ids = SmallVec::new();
-        S::read(&self.parts(self.context.graph, &mut ids))
+        self.order.statement(self.context, self.definition)
     }
 
-    fn parts<'p>(&self, graph: Graph<'p>, ids: &'p mut SmallVec<[ValueId; 4]>) -> Parts<'p> {
-        let mut parts = graph.parts(self.definition);
-        if self.is_swapped() {
-            let own = parts.operands.ids();
-            ids.extend((0..own.len() as u32).map(|place| own[self.order.index(place)]));
-            parts.operands = Values::from_ids(graph.owner(), ids);
-        }
-        parts
-    }
-
+    #[inline]
     pub fn build(&self) -> Build<'a> {
         Build(self.context)
     }
 
     /// Whether the body of a rule may run: all operands are matched, and its budget is not spent.
     pub fn begin(&self) -> bool {
-        self.is_empty() && self.context.begin(self.has_flags)
+        self.is_empty() && self.context.begin()
     }
 }

@@ -6,6 +6,7 @@ mod constants;
 mod cursor;
 mod operand;
 mod operands;
+mod order;
 mod pattern;
 mod statements;
 
@@ -13,14 +14,15 @@ use std::ops::ControlFlow;
 
 use kirin_core::{Constant, Type};
 
+use super::pattern::Part;
 pub use build::Build;
 pub use combinators::{Rest, Sole};
 pub(crate) use constants::ConstantMatcher;
 pub use constants::{AnyPoison, Const, ConstOrPoison, One, Ones, Poison, Splat, Zero, Zeros};
 pub use cursor::Cursor;
-pub(crate) use cursor::Order;
 pub use operand::{Any, Typed};
 pub use operands::Operands;
+pub(crate) use order::Order;
 pub use pattern::Patterns;
 pub(crate) use pattern::{Name, Pattern};
 pub use statements::{Def, Op};
@@ -55,6 +57,10 @@ pub(crate) const MISFIT: (usize, usize) = (1 << 20, 1 << 20);
 pub trait Matcher<'a, S>: Clone {
     /// The least and the most operands that it takes.
     const OPERANDS: (usize, usize);
+
+    /// The cases of a `matcher!`.
+    #[doc(hidden)]
+    const CASES: &'static [Part] = &[];
 
     /// Calls `then` once for each match at the front of `operands`, with the operands that are left,
     /// until `then` breaks. In an e-graph one operand can have several matches.

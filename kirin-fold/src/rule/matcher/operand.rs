@@ -68,7 +68,7 @@ impl<'a> Any<'a> {
         self.value
     }
 
-    /// The constant, for a step of a pattern.
+    /// The constant, for a test in a table of patterns.
     #[inline]
     pub(crate) fn declared_constant(self) -> Option<&'a Constant> {
         self.context.facts.notice(|| Seen::Constant { value: self.value, is_declared: true });

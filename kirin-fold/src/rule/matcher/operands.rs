@@ -22,6 +22,7 @@ impl<S> Clone for Operands<'_, S> {
 impl<S> Copy for Operands<'_, S> {}
 
 impl<'a> Cursor<'a> {
+    #[inline]
     pub(crate) fn typed<S>(self) -> Operands<'a, S> {
         Operands { untyped: self, statement: PhantomData }
     }
@@ -55,7 +56,7 @@ impl<'a, S> Operands<'a, S> {
     ) -> ControlFlow<()> {
         let Some(operand) = self.take() else { return ControlFlow::Continue(()) };
         let each = |inner: Cursor<'a>| then(inner.typed(), self.with_flags_of(inner.typed::<D>()));
-        self.untyped.each_definition(operand, D::INFO, usize::MAX, each)
+        self.untyped.each_definition(operand, D::INFO, each)
     }
 
     /// Runs `M` on the next operands, in each of their orders.

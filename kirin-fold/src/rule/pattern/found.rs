@@ -1,48 +1,66 @@
-//! What the steps of a pattern found, as the rule's code asks for it.
+//! What a table of patterns found, as the rule's code asks for it.
 
 use std::fmt;
 use std::ops::{ControlFlow, Deref};
 
-use kirin_core::__engine::ValueId;
+use kirin_core::__engine::{Id, ValueId};
 use kirin_core::{Constant, Datum, Operand, Statement, Type, Value};
 
 use crate::graph::NodeId;
-use crate::rule::context::Context;
 use crate::rule::matcher::{Any, Cursor, Matcher, OperandMatcher, Order};
 use crate::{Build, Fact, IntRange, KnownBits};
 
 /// A statement in one order of its operands, and some places in that order.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Span {
-    pub definition: Option<NodeId>,
-    pub order: Order,
-    pub places: (u32, u32),
+struct Span {
+    definition: NodeId,
+    order: Order,
+    start: u32,
+    count: u32,
 }
 
-/// `folder!` knows these lengths.
+/// `folder!` knows the lengths of these arrays. A table fills each slot and span before it is read.
 pub struct Found<'a> {
-    pub(super) context: &'a Context<'a>,
-    pub(super) slots: [Option<&'a ValueId>; 24],
-    pub(super) spans: [Span; 6],
+    /// The operands that the table leaves, with the flags of all the statements that it has matched.
+    pub(super) left: Cursor<'a>,
+    pub(super) slots: [&'a ValueId; 24],
+    spans: [Span; 6],
+    pub(super) case: usize,
 }
 
 /// The operands of a `Rest`.
-pub struct Places<'a>(Cursor<'a>, u32);
+pub struct Places<'a> {
+    cursor: Cursor<'a>,
+    count: u32,
+}
 
 impl<'a> Found<'a> {
     #[inline]
-    pub(crate) fn new(context: &'a Context<'a>) -> Self {
-        Self { context, slots: Default::default(), spans: Default::default() }
+    pub(crate) fn new(cursor: &Cursor<'a>) -> Self {
+        Self { left: *cursor, slots: [&ValueId::NONE; _], spans: Default::default(), case: 0 }
+    }
+
+    /// Keeps the next `count` operands at `cursor`.
+    #[inline]
+    pub(super) fn set_span(&mut self, span: u8, cursor: &Cursor<'a>, count: usize) {
+        self.spans[usize::from(span)] =
+            Span { definition: cursor.definition, order: cursor.order, start: cursor.position, count: count as u32 };
     }
 
     #[inline]
-    fn id(&self, slot: u8) -> &'a ValueId {
-        self.slots[usize::from(slot)].expect("a step fills a slot before it is read")
+    pub(super) fn id(&self, slot: u8) -> &'a ValueId {
+        self.slots[usize::from(slot)]
+    }
+
+    /// Which case of a `matcher!` has matched.
+    #[inline]
+    pub fn case(&self) -> usize {
+        self.case
     }
 
     #[inline]
     pub fn any(&self, slot: u8) -> Any<'a> {
-        Any::of_id(self.context, *self.id(slot))
+        Any::of_id(self.left.context, *self.id(slot))
     }
 
     pub fn get<M: OperandMatcher<'a>>(&self, slot: u8) -> Option<M> {
@@ -60,17 +78,17 @@ impl<'a> Found<'a> {
     }
 
     pub fn rest(&self, span: u8) -> Places<'a> {
-        let Span { definition, order, places } = self.spans[usize::from(span)];
-        let definition = definition.expect("a step fills a span before it is read");
-        Places(Cursor::new(self.context, definition).resumed(order, places.0), places.1 - places.0)
+        let Span { definition, order, start, count } = self.spans[usize::from(span)];
+        Places { cursor: Cursor::new(self.left.context, definition).resumed(order, start), count }
     }
 
     pub fn operands(&self, span: u8) -> Vec<Any<'a>> {
-        self.rest(span).ids().map(|&id| Any::of_id(self.context, id)).collect()
+        self.rest(span).ids().map(|&id| Any::of_id(self.left.context, id)).collect()
     }
 
     pub fn statement<S: Statement>(&self, span: u8) -> S {
-        self.rest(span).0.statement()
+        let Span { definition, order, .. } = self.spans[usize::from(span)];
+        order.statement(self.left.context, definition)
     }
 
     pub fn made<H>(&self, slot: u8, statement: H) -> Made<'a, H> {
@@ -80,13 +98,13 @@ impl<'a> Found<'a> {
 
 impl<'a> Places<'a> {
     fn ids(self) -> impl Iterator<Item = &'a ValueId> {
-        let Self(mut cursor, count) = self;
+        let Self { mut cursor, count } = self;
         (0..count).filter_map(move |_| cursor.take())
     }
 
     /// Whether `matches` breaks at each operand.
     pub fn all(self, matches: &mut dyn FnMut(&Cursor<'a>) -> ControlFlow<()>) -> bool {
-        let cursor = self.0;
+        let cursor = self.cursor;
         self.ids().all(|id| matches(&cursor.at(id)).is_break())
     }
 }

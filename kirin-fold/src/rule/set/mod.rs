@@ -2,19 +2,24 @@
 
 mod index;
 mod named;
+mod needs;
+mod profile;
 mod rule;
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
-use kirin_core::__engine::{Condition, GroupInternals, IdVec, StatementInfo};
+use kirin_core::__engine::{Condition, GroupInternals, IdVec};
 use kirin_core::Group;
 
 use super::context::Context;
-use super::matcher::{Cursor, Pattern};
-use index::{Candidates, Selected, needs, profile};
-use named::Listed;
-use named::RuleList;
+use super::matcher::Cursor;
+use super::pattern::Found;
+use index::{Candidates, positions};
+use named::{Carried, Listed, RuleList};
 pub use named::{RuleSet, Rules};
+use needs::Needs;
+use profile::Profile;
 pub use rule::Rule;
 pub(crate) use rule::{Body, RuleId};
 
@@ -30,6 +35,7 @@ pub(crate) struct KindRules {
 
 #[derive(Clone)]
 pub(crate) struct RuleTable {
+    group: Group,
     pub rules: IdVec<RuleId, Rule>,
     pub by_kind: Vec<KindRules>,
     /// How many definitions deep a greedy rule looks.
@@ -40,80 +46,100 @@ pub(crate) struct RuleTable {
 
 impl RuleTable {
     pub fn new(group: &Group) -> Self {
-        let listed = group
-            .extensions::<RuleList>()
-            .flat_map(|(dialect, list)| list.entries.into_iter().map(move |rule| (dialect, rule)));
-        let has_no_effect = |info: &StatementInfo| matches!(info.pure, Condition::Always | Condition::If(_));
-        let foldable = group.kinds().iter().filter(|kind| kind.info.meaning.is_some() && has_no_effect(kind.info));
+        let mut list = RuleList::default();
+        for (dialect, rules) in group.extensions::<Carried>() {
+            list.begin_dialect(dialect);
+            rules.list(&mut list);
+        }
         let dialects: Vec<&str> = group.dialect_names().collect();
-        let meanings = foldable.map(|kind| {
-            (dialects[kind.dialect], Listed { statement: kind.info, body: Body::Meaning, sets: Vec::new() })
-        });
+        for kind in group.kinds() {
+            let has_no_effect = matches!(kind.info.pure, Condition::Always | Condition::If(_));
+            if has_no_effect && kind.info.meaning.is_some() {
+                list.begin_dialect(dialects[kind.dialect]);
+                list.push(kind.info, Body::Meaning);
+            }
+        }
         // `kirin-core` declares the cast, but knows nothing of rules.
-        let casts = RuleList::of(&super::casts::CANCEL).entries.into_iter().map(|rule| ("builtin", rule));
-        Self::of_listed(group, listed.chain(meanings).chain(casts).collect())
+        list.begin_dialect("builtin");
+        super::casts::CANCEL.list(&mut list);
+        Self::of_list(group, &list)
     }
 
     /// The rules of one set, without the meanings.
     pub fn of_set(group: &Group, set: &RuleSet) -> Self {
-        Self::of_listed(group, RuleList::of(set).entries.into_iter().map(|rule| (set.name(), rule)).collect())
+        let mut list = RuleList::default();
+        list.begin_dialect(set.name());
+        set.list(&mut list);
+        Self::of_list(group, &list)
     }
 
-    fn of_listed(group: &Group, mut listed: Vec<(&'static str, Listed)>) -> Self {
-        // The sort is stable, so the rules of one sort stay as they were listed.
-        listed.sort_by_key(|(_, rule)| match rule.body {
-            Body::Fold(_) => 0,
-            Body::Meaning => 1,
-            Body::Rewrite(_) => 2,
-        });
-        let mut set = Self {
+    fn of_list(group: &Group, list: &RuleList) -> Self {
+        let mut table = Self {
+            group: group.clone(),
             rules: IdVec::default(),
-            by_kind: vec![KindRules::default(); group.kinds().len()],
+            by_kind: group.kinds().iter().map(|_| KindRules::default()).collect(),
             depth: 0,
             strays: Vec::new(),
         };
-        let mut counts = vec![0; group.kinds().len()];
-        for (dialect, Listed { statement, body, sets }) in listed {
-            let Some(kind) = group.kind_of(statement) else {
-                let stray = (dialect, statement.name);
-                if matches!(body, Body::Fold(_)) && !set.strays.contains(&stray) {
-                    set.strays.push(stray);
-                }
-                continue;
-            };
-            counts[usize::from(kind)] += 1;
-            let name = match body.header() {
-                None => "meaning".to_owned(),
-                Some(header) if header.name.is_empty() => counts[usize::from(kind)].to_string(),
-                Some(header) => header.name.to_owned(),
-            };
-            let name = format!("{}/{name}", group.kind(kind).name).into();
-            let index = set.rules.next_id();
-            set.add(group, Rule { name, index, dialect, kind, body, sets });
+        table.rules.storage().reserve_exact(list.entries.len());
+        let dialects: Vec<&str> = group.dialect_names().collect();
+        // Folds come first, then meanings, then rewrites, each as they were listed.
+        let rank = |listed: &Listed| match listed.body {
+            Body::Fold(_) => 0,
+            Body::Meaning => 1,
+            Body::Rewrite(_) => 2,
+        };
+        for wanted in 0..=2 {
+            for listed in list.entries.iter().filter(|listed| rank(listed) == wanted) {
+                table.add(listed, &dialects);
+            }
         }
-        set
+        table
     }
 
-    fn add(&mut self, group: &Group, rule: Rule) {
-        let index = rule.index;
-        let lists = &mut self.by_kind[usize::from(rule.kind)];
-        let info = group.kind(rule.kind).info;
+    fn add(&mut self, listed: &Listed, dialects: &[&'static str]) {
+        let &Listed { statement, body, dialect, .. } = listed;
+        let Some(kind) = self.group.kind_of(statement) else {
+            let stray = (dialect, statement.name);
+            if matches!(body, Body::Fold(_)) && !self.strays.contains(&stray) {
+                self.strays.push(stray);
+            }
+            return;
+        };
+        let index = self.rules.next_id();
+        let lists = &mut self.by_kind[usize::from(kind)];
         lists.all.push(index);
-        match rule.body {
+        match body {
             Body::Rewrite(_) => lists.rewrites.push(index),
-            Body::Meaning => lists.folds.push(index, needs(group, info, &[const { Pattern::ConstantOrPoison }; 3])),
+            Body::Meaning => lists.folds.push(index),
+            Body::Fold(fold) if fold.header().explores => lists.explorations.push(index),
             Body::Fold(fold) => {
-                let patterns = fold.patterns();
-                let needs = needs(group, info, &patterns);
-                if rule.explores() {
-                    lists.explorations.push(index, needs);
-                } else {
-                    lists.folds.push(index, needs);
-                    self.depth = patterns.iter().map(Pattern::depth).fold(self.depth, usize::max);
+                lists.folds.push(index);
+                for part in fold.parts() {
+                    self.depth = self.depth.max(part.depth());
                 }
             }
         }
-        self.rules.push(rule);
+        self.rules.push(Rule {
+            name: OnceLock::new(),
+            statement_dialect: dialects[self.group.kind(kind).dialect],
+            statement,
+            number: lists.all.len() as u32,
+            index,
+            dialect,
+            kind,
+            body,
+            sets: listed.sets.clone(),
+        });
+    }
+
+    fn needs(&self, index: RuleId) -> Needs {
+        let rule = &self.rules[index];
+        match rule.body {
+            Body::Fold(fold) => Needs::of_fold(&self.group, rule.statement, fold.parts()),
+            Body::Meaning => Needs::of_meaning(rule.statement),
+            Body::Rewrite(_) => unreachable!("rewrites are not candidates"),
+        }
     }
 
     /// Switches off the rules that `is_chosen` picks, and tells how many those are.
@@ -139,21 +165,37 @@ impl RuleTable {
     ) -> Option<T> {
         let written = Cursor::new(context, context.root);
         let swapped = written.swapped();
-        let profile = profile(context.graph, written.ids);
-        let selected = candidates.chunks().iter().flat_map(|chunk| chunk.select(&profile, swapped.is_some()));
-        for Selected { rule: index, fits_written, fits_swapped } in selected.filter(|selected| allows(selected.rule)) {
-            let rule = &self.rules[index];
-            let mut is_done = fits_written && rule.run(written).is_break();
-            if !is_done
-                && fits_swapped
-                && let Some(swapped) = swapped
-            {
-                is_done = rule.run(swapped).is_break();
+        let profile = Profile::new(context.graph, written.ids);
+        for chunk in candidates.chunks(|rule| self.needs(rule)) {
+            let mut selection = chunk.select(&profile);
+            if swapped.is_none() {
+                selection.swapped = 0;
             }
-            if (is_done || !context.answers.complete.borrow().is_empty())
-                && let ControlFlow::Break(outcome) = answered(index)
-            {
-                return Some(outcome);
+            if selection.written | selection.swapped == 0 {
+                continue;
+            }
+            let mut found = Found::new(&written);
+            for position in positions(selection.written | selection.swapped) {
+                let index = chunk.rules[position];
+                if !allows(index) {
+                    continue;
+                }
+                let rule = &self.rules[index];
+                let mut is_done = false;
+                if selection.written >> position & 1 == 1 {
+                    is_done = rule.run_in(&mut found, &written).is_break();
+                }
+                if !is_done
+                    && selection.swapped >> position & 1 == 1
+                    && let Some(swapped) = &swapped
+                {
+                    is_done = rule.run_in(&mut found, swapped).is_break();
+                }
+                if (is_done || !context.answers.complete.borrow().is_empty())
+                    && let ControlFlow::Break(outcome) = answered(index)
+                {
+                    return Some(outcome);
+                }
             }
         }
         None

@@ -1,5 +1,8 @@
 //! Named sets of rules, which nest, and the flat list that a set, a folder or some rewrites come to.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use kirin_core::__engine::StatementInfo;
 use kirin_core::{Extension, Statement};
 
@@ -38,25 +41,31 @@ pub trait Rules: Sync {
 #[derive(Default)]
 pub struct RuleList {
     pub(crate) entries: Vec<Listed>,
-    sets: Vec<&'static str>,
+    /// Those of the rules that are pushed next.
+    dialect: &'static str,
+    sets: Arc<[&'static str]>,
 }
 
 pub(crate) struct Listed {
     pub statement: &'static StatementInfo,
     pub body: Body,
+    /// The dialect that lists it.
+    pub dialect: &'static str,
     /// The names of the sets that it is in.
-    pub sets: Vec<&'static str>,
+    pub sets: Arc<[&'static str]>,
 }
 
+/// What a dialect's rules are found as, among its extensions.
+pub(super) type Carried = &'static dyn Rules;
+
 impl RuleList {
-    pub(crate) fn of(rules: &dyn Rules) -> Self {
-        let mut list = Self::default();
-        rules.list(&mut list);
-        list
+    /// Has the rules that follow count as listed by `dialect`.
+    pub(super) fn begin_dialect(&mut self, dialect: &'static str) {
+        self.dialect = dialect;
     }
 
     pub(crate) fn push(&mut self, statement: &'static StatementInfo, body: Body) {
-        self.entries.push(Listed { statement, body, sets: self.sets.clone() });
+        self.entries.push(Listed { statement, body, dialect: self.dialect, sets: self.sets.clone() });
     }
 }
 
@@ -74,17 +83,18 @@ impl RuleSet {
 
 impl Rules for RuleSet {
     fn list(&self, list: &mut RuleList) {
-        list.sets.push(self.name);
+        let inner = list.sets.iter().copied().chain([self.name]).collect();
+        let outer = std::mem::replace(&mut list.sets, inner);
         for member in self.members {
             member.list(list);
         }
-        list.sets.pop();
+        list.sets = outer;
     }
 }
 
 impl Extension for RuleSet {
-    fn contents(&'static self) -> Box<dyn std::any::Any> {
-        Box::new(RuleList::of(self))
+    fn contents(&'static self) -> Box<dyn Any> {
+        Box::<Carried>::new(self)
     }
 }
 
@@ -100,8 +110,8 @@ impl<S: Statement> Rules for StaticFolder<S> {
 }
 
 impl<S: Statement> Extension for StaticFolder<S> {
-    fn contents(&'static self) -> Box<dyn std::any::Any> {
-        Box::new(RuleList::of(self))
+    fn contents(&'static self) -> Box<dyn Any> {
+        Box::<Carried>::new(self)
     }
 }
 
@@ -114,8 +124,8 @@ impl<S: Statement> Rules for Rewrites<S> {
 }
 
 impl<S: Statement> Extension for Rewrites<S> {
-    fn contents(&'static self) -> Box<dyn std::any::Any> {
-        Box::new(RuleList::of(self))
+    fn contents(&'static self) -> Box<dyn Any> {
+        Box::<Carried>::new(self)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use kirin_core::__engine::Bound;
+use kirin_core::__engine::{Bound, StatementInfo};
 use kirin_core::{Datum, Error, Location};
 use smallvec::SmallVec;
 
@@ -12,6 +12,7 @@ use crate::graph::evaluate::{Evaluated, evaluate};
 use crate::rule::context::Context;
 use crate::rule::folder::{AnyRule, Header};
 use crate::rule::matcher::Cursor;
+use crate::rule::pattern::Found;
 use crate::rule::rewrite::AnyRewrite;
 
 /// How many orders of a statement's variadic operands one rule may try.
@@ -25,14 +26,26 @@ kirin_core::__engine::ids! {
 /// A rule of a group: a fold, a rewrite, or the folding of a statement's constant operands by its meaning.
 ///
 /// It displays as its name and `file:line`.
-#[derive(Clone)]
 pub struct Rule {
-    pub(super) name: Arc<str>,
+    /// Joined at its first use, since most rules never fire.
+    pub(super) name: OnceLock<Arc<str>>,
+    pub(super) statement_dialect: &'static str,
+    pub(super) statement: &'static StatementInfo,
+    /// Its position among the rules of its statement, from 1.
+    pub(super) number: u32,
     pub(crate) index: RuleId,
+    /// The dialect that lists it.
     pub(crate) dialect: &'static str,
     pub(crate) kind: u16,
     pub(crate) body: Body,
-    pub(super) sets: Vec<&'static str>,
+    pub(super) sets: Arc<[&'static str]>,
+}
+
+/// Clones share one name, so that reports can compare it by its address.
+impl Clone for Rule {
+    fn clone(&self) -> Self {
+        Self { name: self.shared_name().clone().into(), sets: self.sets.clone(), ..*self }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -55,7 +68,19 @@ impl Body {
 impl Rule {
     /// The statement's name, a `/`, and the rule's name or else its position from 1: `arith.addi/merge_constants`.
     pub fn name(&self) -> &str {
-        &self.name
+        self.shared_name()
+    }
+
+    #[inline]
+    fn shared_name(&self) -> &Arc<str> {
+        self.name.get_or_init(|| {
+            let own = match self.body.header() {
+                None => "meaning",
+                Some(header) if header.name.is_empty() => &self.number.to_string(),
+                Some(header) => header.name,
+            };
+            [self.statement_dialect, ".", self.statement.name, "/", own].concat().into()
+        })
     }
 
     /// Where it is written. Folding by the meaning is written nowhere.
@@ -89,12 +114,16 @@ impl Rule {
     }
 
     /// Runs a fold or the meaning, in one order of the operands. Answers are left in the context.
-    #[inline]
     pub(crate) fn run(&self, operands: Cursor<'_>) -> ControlFlow<()> {
+        self.run_in(&mut Found::new(&operands), &operands)
+    }
+
+    /// The same, with memory that the rules at one statement share.
+    pub(super) fn run_in<'a>(&self, found: &mut Found<'a>, operands: &Cursor<'a>) -> ControlFlow<()> {
         match self.body {
             Body::Fold(rule) => {
                 operands.context.answers.orders_left.set(ORDERS);
-                rule.run(operands)
+                rule.run(found, operands)
             }
             Body::Meaning if !operands.is_swapped() => fold_constants(operands.context),
             Body::Meaning | Body::Rewrite(_) => ControlFlow::Continue(()),
@@ -104,7 +133,7 @@ impl Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)?;
+        f.write_str(self.name())?;
         if let Some(location) = self.location() {
             write!(f, " ({}:{})", location.file(), location.line())?;
         }
@@ -119,16 +148,17 @@ impl fmt::Debug for Rule {
 }
 
 /// Answers with the statement's results, if its operands are constants on which it does not fault.
+#[inline(never)]
 fn fold_constants(context: &Context<'_>) -> ControlFlow<()> {
     let Some(Evaluated { results, is_unique }) = evaluate_root(context) else { return ControlFlow::Continue(()) };
-    context.conclude(context.stager(|stager| {
-        stager.plan.clear();
+    context.clear_draft();
+    context.conclude(|stager| {
         stager.plan.is_inexact = !is_unique;
         for datum in results {
             stager.give_datum(datum)?;
         }
         Ok(())
-    }))
+    })
 }
 
 fn evaluate_root(context: &Context<'_>) -> Option<Evaluated> {
