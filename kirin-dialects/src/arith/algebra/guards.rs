@@ -72,31 +72,31 @@ pub static SELECT: StaticFolder<Select> = folder![
     },
     // For instance, (a <u 8 ? a & 7 : y) = (a <u 8 ? a : y).
     #[rule(name = "guarded_if_true", explore)]
-    |c @ CmpI(a, b), x @ Binary, y| if x.x == a {
-        Select::new(c, Arm::assuming(c.predicate, b, x)?.like(y), y)
+    |c @ CmpI(a, b), Binary { operator, x: a, other }, y| {
+        Select::new(c, Arm::assuming(c.predicate, b, Binary { operator, x: a, other })?.like(y), y)
     },
     // The same for the other arm, where the comparison fails.
     #[rule(name = "guarded_if_false", explore)]
-    |c @ CmpI(a, b), x, y @ Binary| if y.x == a {
-        Select::new(c, x, Arm::assuming(c.predicate.negated(), b, y)?.like(x))
+    |c @ CmpI(a, b), x, Binary { operator, x: a, other }| {
+        Select::new(c, x, Arm::assuming(c.predicate.negated(), b, Binary { operator, x: a, other })?.like(x))
     },
     // An arm that is right on both sides needs no selection: (a >=u 8 ? a >>u 3 : 0) = a >>u 3.
     #[rule(name = "true_arm_covers", explore)]
-    |c @ CmpI(a, b), x @ Binary, y| covering(c.predicate.negated(), a, b, x, y),
+    |c @ CmpI(a, b), Binary { operator, x: a, other }, y| {
+        covering(c.predicate.negated(), b, Binary { operator, x: a, other }, y)
+    },
     // Likewise, (a <u 8 ? 0 : a >>u 3) = a >>u 3.
     #[rule(name = "false_arm_covers", explore)]
-    |c @ CmpI(a, b), x, y @ Binary| covering(c.predicate, a, b, y, x),
+    |c @ CmpI(a, b), x, Binary { operator, x: a, other }| covering(c.predicate, b, Binary { operator, x: a, other }, x),
     // (a == b ? f(a) : y) = (a == b ? f(b) : y)
     #[rule(name = "equal_inside_arm", exact, explore)]
-    |c @ CmpI(a, b), x @ Binary, y| if c.predicate == Eq && x.x == a {
-        Select::new(c, x.with(b), y)
+    |c @ CmpI(a, b), Binary { operator, x: a, other }, y| if c.predicate == Eq {
+        Select::new(c, operator.draft(b, other), y)
     },
 ];
 
-/// `arm`, if it is a function of `a` that equals `other` where `holds(a, b)`.
-fn covering(holds: IntPredicate, a: Any, b: Any, arm: Binary, other: Any) -> Option<Draft> {
-    if arm.x != a || arm.other.splat().is_none() {
-        return None;
-    }
-    (Arm::assuming(holds, b, arm)? == Arm::of(other)).then(|| arm.with(a))
+/// `arm`, if it equals `other` where `holds(arm.x, bound)`.
+fn covering(holds: IntPredicate, bound: Any, arm: Binary, other: Any) -> Option<Draft> {
+    let has_constant = arm.other.splat().is_some();
+    (has_constant && Arm::assuming(holds, bound, arm)? == Arm::of(other)).then(|| arm.with(arm.x))
 }

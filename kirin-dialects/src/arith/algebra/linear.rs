@@ -8,44 +8,49 @@ use super::*;
 
 pub static RULES: RuleSet = RuleSet::new("arith.linear", &[&ADD, &SUB, &MUL, &SHL, &XOR, &AND, &OR, &CMP]);
 
-/// An operand that is `scale * x + offset`.
+/// The function `scale * x + offset`.
 #[derive(Clone)]
-struct Affine<'a> {
-    x: Any<'a>,
+struct Line {
     scale: Int,
     offset: Int,
 }
 
-fn affine(x: Any, scale: i128, offset: i128) -> Affine {
-    Affine { x, scale: Int::new(x.width(), scale), offset: Int::new(x.width(), offset) }
-}
+impl Line {
+    fn new(x: Any, scale: i128, offset: i128) -> Self {
+        let width = x.width();
+        Self { scale: Int::new(width, scale), offset: Int::new(width, offset) }
+    }
 
-impl Affine<'_> {
     fn times(self, factor: Int) -> Self {
-        Self { x: self.x, scale: self.scale * &factor, offset: self.offset * factor }
+        Self { scale: self.scale * &factor, offset: self.offset * factor }
     }
 
     fn negated(self) -> Self {
-        Self { x: self.x, scale: -self.scale, offset: -self.offset }
+        Self { scale: -self.scale, offset: -self.offset }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self { scale: self.scale + other.scale, offset: self.offset + other.offset }
     }
 
     fn plus_constant(self, by: Int) -> Self {
-        Self { offset: self.offset + by, ..self }
+        Self { scale: self.scale, offset: self.offset + by }
     }
 
-    /// The sum, if both are functions of the same value.
-    fn plus(self, Self { x, scale, offset }: Self) -> Option<Self> {
-        (self.x == x).then(|| Self { x, scale: self.scale + scale, offset: self.offset + offset })
+    /// The sum with `count * x`.
+    fn plus_multiple(self, count: i128) -> Self {
+        Self { scale: self.scale.like(count) + self.scale, offset: self.offset }
     }
 
     /// Whether `other` is `~self`, which is `-1 - self`.
     fn complements(self, other: Self) -> bool {
-        self.plus(other).is_some_and(|sum| sum.scale.is_zero() && sum.offset.is_ones())
+        let sum = self.plus(other);
+        sum.scale.is_zero() && sum.offset.is_ones()
     }
 
-    /// The value, if at most one statement gives it.
-    fn into_one_statement(self) -> Option<Operand> {
-        let Self { x, scale, offset } = self;
+    /// Its value at `x`, if at most one statement gives that.
+    fn in_one_statement(self, x: Any) -> Option<Operand> {
+        let Self { scale, offset } = self;
         let has_offset = !offset.is_zero();
         if scale.is_zero() {
             Some(x.like(offset).into())
@@ -60,9 +65,9 @@ impl Affine<'_> {
         }
     }
 
-    /// The value, if it takes two statements.
-    fn into_two_statements(self) -> Option<Draft<AddI>> {
-        let Self { x, scale, offset } = self;
+    /// Its value at `x`, if that takes two statements.
+    fn in_two_statements(self, x: Any) -> Option<Draft<AddI>> {
+        let Self { scale, offset } = self;
         // One is enough without an offset, or with a scale of -1, 0 or 1.
         if offset.is_zero() || (&scale + scale.like(1)).is_below(3) {
             return None;
@@ -71,33 +76,40 @@ impl Affine<'_> {
     }
 }
 
+/// An operand that is `f(x)`.
+#[derive(Clone)]
+struct Affine<'a> {
+    x: Any<'a>,
+    f: Line,
+}
+
 matcher! {
     Affine<'a> {
-        AddI(x, Splat(c)) => affine(x, 1, 0).plus_constant(c),
-        SubI(Splat(c), x) => affine(x, -1, 0).plus_constant(c),
+        AddI(x, Splat(c)) => Self { x, f: Line { scale: c.like(1), offset: c } },
+        SubI(Splat(c), x) => Self { x, f: Line { scale: c.like(-1), offset: c } },
         // ~x = -x - 1
-        XOrI(x, Ones) => affine(x, -1, -1),
-        MulI(x, Splat(c)) => affine(x, 1, 0).times(c),
-        ShLI(x, Splat(n)) => affine(x, 1, 0).times(power_of_two(n)?),
-        AddI(x, x) => affine(x, 2, 0),
+        XOrI(x, Ones) => Self { x, f: Line::new(x, -1, -1) },
+        MulI(x, Splat(c)) => Self { x, f: Line { offset: c.like(0), scale: c } },
+        ShLI(x, Splat(n)) => Self { x, f: Line { offset: n.like(0), scale: power_of_two(n)? } },
+        AddI(x, x) => Self { x, f: Line::new(x, 2, 0) },
     }
 }
 
 static ADD: StaticFolder<AddI> = folder![
     // (s*x + o) + c = s*x + (o + c). If s is 0, x and its poison drop out, so the rule only refines.
     #[rule(name = "gather_constant", exact)]
-    |a @ Affine, Splat(c)| ExactIf(!a.scale.is_zero(), a.plus_constant(c).into_one_statement()),
+    |Affine { x, f }, Splat(c)| ExactIf(!f.scale.is_zero(), f.plus_constant(c).in_one_statement(x)),
     // (s*x + o) + x = (s + 1)*x + o
     #[rule(name = "gather_once")]
-    |a @ Affine, x| a.plus(affine(x, 1, 0))?.into_one_statement(),
+    |Affine { x, f }, x| f.plus_multiple(1).in_one_statement(x),
     // (s*x + o) + (t*x + p) = (s + t)*x + (o + p)
     #[rule(name = "gather")]
-    |a @ Affine, b @ Affine| a.plus(b)?.into_one_statement(),
+    |Affine { x, f }, Affine { x, f: g }| f.plus(g).in_one_statement(x),
     // The same two, where the sum takes two statements.
     #[rule(name = "expand_once", exact, explore)]
-    |a @ Affine, x| a.plus(affine(x, 1, 0))?.into_two_statements(),
+    |Affine { x, f }, x| f.plus_multiple(1).in_two_statements(x),
     #[rule(name = "expand", exact, explore)]
-    |a @ Affine, b @ Affine| a.plus(b)?.into_two_statements(),
+    |Affine { x, f }, Affine { x, f: g }| f.plus(g).in_two_statements(x),
     #[rule(name = "double", exact, explore)]
     |x, x| MulI::new(x, x.number(2)),
     // ~x + y = (y - x) - 1
@@ -108,16 +120,16 @@ static ADD: StaticFolder<AddI> = folder![
 static SUB: StaticFolder<SubI> = folder![
     // c - (s*x + o) = -s*x + (c - o). If s is 0, x and its poison drop out, so the rule only refines.
     #[rule(name = "gather_constant", exact)]
-    |Splat(c), a @ Affine| ExactIf(!a.scale.is_zero(), a.negated().plus_constant(c).into_one_statement()),
+    |Splat(c), Affine { x, f }| ExactIf(!f.scale.is_zero(), f.negated().plus_constant(c).in_one_statement(x)),
     // (s*x + o) - x = (s - 1)*x + o
     #[rule(name = "gather_left")]
-    |a @ Affine, x| a.plus(affine(x, -1, 0))?.into_one_statement(),
+    |Affine { x, f }, x| f.plus_multiple(-1).in_one_statement(x),
     // x - (s*x + o) = (1 - s)*x - o
     #[rule(name = "gather_right")]
-    |x, a @ Affine| a.negated().plus(affine(x, 1, 0))?.into_one_statement(),
+    |x, Affine { x, f }| f.negated().plus_multiple(1).in_one_statement(x),
     // (s*x + o) - (t*x + p) = (s - t)*x + (o - p)
     #[rule(name = "gather")]
-    |a @ Affine, b @ Affine| a.plus(b.negated())?.into_one_statement(),
+    |Affine { x, f }, Affine { x, f: g }| f.plus(g.negated()).in_one_statement(x),
     // x - ~y = (x + y) + 1
     #[rule(name = "subtract_complement", exact, explore)]
     |x, XOrI(y, Ones)| AddI::new(AddI::new(x, y), x.number(1)),
@@ -129,23 +141,23 @@ static SUB: StaticFolder<SubI> = folder![
 static MUL: StaticFolder<MulI> = folder![
     // (s*x + o) * c = (s*c)*x + o*c
     #[rule(name = "gather")]
-    |a @ Affine, Splat(c)| a.times(c).into_one_statement(),
+    |Affine { x, f }, Splat(c)| f.times(c).in_one_statement(x),
     #[rule(name = "minus_one", exact)]
     |x, Ones| SubI::new(x.number(0), x),
     // The same, where the product takes two statements.
     #[rule(name = "distribute", exact, explore)]
-    |a @ Affine, Splat(c)| a.times(c).into_two_statements(),
+    |Affine { x, f }, Splat(c)| f.times(c).in_two_statements(x),
     // (s*x) * y = (x * y) * s
     #[rule(name = "pull_scale", exact, explore)]
-    |a @ Affine, y| if a.offset.is_zero() && y.as_constant().is_none() {
-        MulI::new(MulI::new(a.x, y), y.like(a.scale))
+    |Affine { x, f }, y| if f.offset.is_zero() && y.as_constant().is_none() {
+        MulI::new(MulI::new(x, y), y.like(f.scale))
     },
 ];
 
 static SHL: StaticFolder<ShLI> = folder![
     // (s*x + o) << n = (s << n)*x + (o << n)
     #[rule(name = "gather")]
-    |a @ Affine, Splat(n)| a.times(power_of_two(n)?).into_one_statement(),
+    |Affine { x, f }, Splat(n)| f.times(power_of_two(n)?).in_one_statement(x),
     // x << n = x * 2^n
     #[rule(name = "as_product", exact, explore)]
     |x, Splat(n)| MulI::new(x, x.like(power_of_two(n)?)),
@@ -154,13 +166,13 @@ static SHL: StaticFolder<ShLI> = folder![
 static XOR: StaticFolder<XOrI> = folder![
     // ~(s*x + o) = -s*x - o - 1
     #[rule(name = "gather_complement")]
-    |a @ Affine, ones @ Ones| a.negated().plus_constant(Int::ones(ones.width())).into_one_statement()
+    |Affine { x, f }, ones @ Ones| f.negated().plus_constant(Int::ones(ones.width())).in_one_statement(x)
 ];
 
 static AND: StaticFolder<AndI> = folder![
     // a & ~a = 0, however the two are written: (x - 1) & -x, for instance.
     #[rule(name = "complementary_sums", explore)]
-    |x @ a @ Affine, b @ Affine| if a.complements(b) {
+    |Affine { x, f }, Affine { x, f: g }| if f.complements(g) {
         x.number(0)
     }
 ];
@@ -168,7 +180,7 @@ static AND: StaticFolder<AndI> = folder![
 static OR: StaticFolder<OrI> = folder![
     // a | ~a = -1, however the two are written.
     #[rule(name = "complementary_sums", explore)]
-    |x @ a @ Affine, b @ Affine| if a.complements(b) {
+    |Affine { x, f }, Affine { x, f: g }| if f.complements(g) {
         x.number(-1)
     }
 ];
@@ -176,8 +188,8 @@ static OR: StaticFolder<OrI> = folder![
 static CMP: StaticFolder<CmpI> = folder![
     // s*x + o != x, if o has a one below the lowest one of s - 1: no multiple of s - 1 can cancel that bit.
     #[rule(name = "no_solution", explore)]
-    |a @ Affine, x, Op(cmp)| {
-        let Affine { scale, offset, .. } = a.plus(affine(x, -1, 0))?;
+    |Affine { x, f }, x, Op(cmp)| {
+        let Line { scale, offset } = f.plus_multiple(-1);
         if !(offset & !scale.filled_up()).is_zero() {
             cmp.predicate.decided_by(Orders::DIFFERENT)
         }

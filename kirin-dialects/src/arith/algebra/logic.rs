@@ -49,22 +49,23 @@ matcher! {
 /// An operand that is a statement on a [`Gate`] and one of its inputs, and is itself a function bit by bit.
 #[derive(Clone, Copy)]
 struct TwoGates<'a> {
-    merged: Gate<'a>,
+    x: Any<'a>,
+    y: Any<'a>,
+    table: Table,
 }
 
-fn two_gates<'a>(gate: Gate<'a>, input: Any, combine: Combine) -> Option<TwoGates<'a>> {
-    let table = combined(gate.table, X, combine);
-    // A difference that borrows is not bitwise.
-    let is_bitwise = !table.contains(&-1);
-    (gate.x == input && is_bitwise).then_some(TwoGates { merged: Gate { table, ..gate } })
+/// The table of a statement on a gate and its input `x`. A difference that borrows has none, since it is not bitwise.
+fn with_input(gate: Table, combine: Combine) -> Option<Table> {
+    let table = combined(gate, X, combine);
+    if table.contains(&-1) { None } else { Some(table) }
 }
 
 matcher! {
     TwoGates<'a> {
-        AndI(gate @ Gate, x) => two_gates(gate, x, |a, b| a & b),
-        XOrI(gate @ Gate, x) => two_gates(gate, x, |a, b| a ^ b),
-        SubI(x, gate @ Gate) => two_gates(gate, x, |a, b| b - a),
-        SubI(gate @ Gate, x) => two_gates(gate, x, |a, b| a - b),
+        AndI(Gate { x, y, table }, x) => Self { x, y, table: with_input(table, |a, b| a & b)? },
+        XOrI(Gate { x, y, table }, x) => Self { x, y, table: with_input(table, |a, b| a ^ b)? },
+        SubI(x, Gate { x, y, table }) => Self { x, y, table: with_input(table, |a, b| b - a)? },
+        SubI(Gate { x, y, table }, x) => Self { x, y, table: with_input(table, |a, b| a - b)? },
     }
 }
 
@@ -72,36 +73,22 @@ fn not(x: Any) -> Draft<XOrI> {
     XOrI::new(x, x.number(-1))
 }
 
-impl Gate<'_> {
-    /// The table of `value`, if that is one of the inputs.
-    fn table_of_input(self, value: Any) -> Option<Table> {
-        if self.x == value {
-            Some(X)
-        } else if self.y == value {
-            Some(Y)
-        } else {
-            None
-        }
-    }
-
-    /// This gate combined with the function `other` of the same inputs, if at most one statement gives that.
-    fn merge(self, other: Table, combine: Combine) -> Option<Operand> {
-        let Self { x, y, table } = self;
-        Some(match combined(table, other, combine) {
-            NEVER => x.number(0).into(),
-            X => x.into(),
-            Y => y.into(),
-            BOTH => AndI::new(x, y).into(),
-            EITHER => OrI::new(x, y).into(),
-            JUST_ONE => XOrI::new(x, y).into(),
-            SUM => AddI::new(x, y).into(),
-            DIFFERENCE => SubI::new(x, y).into(),
-            // These are one statement only if the complement folds.
-            ONLY_X => AndI::new(x, x.build().evaluate(not(y))?).into(),
-            ONLY_Y => AndI::new(y, x.build().evaluate(not(x))?).into(),
-            _ => return None,
-        })
-    }
+/// The function of `x` and `y` that has this table, if at most one statement gives it.
+fn in_one_statement(x: Any, y: Any, table: Table) -> Option<Operand> {
+    Some(match table {
+        NEVER => x.number(0).into(),
+        X => x.into(),
+        Y => y.into(),
+        BOTH => AndI::new(x, y).into(),
+        EITHER => OrI::new(x, y).into(),
+        JUST_ONE => XOrI::new(x, y).into(),
+        SUM => AddI::new(x, y).into(),
+        DIFFERENCE => SubI::new(x, y).into(),
+        // These are one statement only if the complement folds.
+        ONLY_X => AndI::new(x, x.build().evaluate(not(y))?).into(),
+        ONLY_Y => AndI::new(y, x.build().evaluate(not(x))?).into(),
+        _ => return None,
+    })
 }
 
 /// The rules of a statement that does `$combine` to its operands' tables. With `both`, only the rule for two gates.
@@ -110,27 +97,28 @@ macro_rules! gates {
         folder![
             // For instance, (x | y) ^ (x & y) = x ^ y, and (x ^ y) + (x & y) = x | y.
             #[rule(name = "two_gates")]
-            |a @ Gate, b @ Gate| if a.x == b.x && a.y == b.y {
-                a.merge(b.table, $combine)
-            }
+            |Gate { x, y, table: a }, Gate { x, y, table: b }| in_one_statement(x, y, combined(a, b, $combine))
         ]
     };
     ($combine:expr) => {
         folder![
             // For instance, (x ^ y) | x = x | y.
             #[rule(name = "gate_and_input")]
-            |gate @ Gate, x| if gate.x == x {
-                gate.merge(X, $combine)
-            },
+            |Gate { x, y, table }, x| in_one_statement(x, y, combined(table, X, $combine)),
             // For instance, ((x & y) ^ x) | y = x | y.
             #[rule(name = "three_gates", explore)]
-            |made @ two @ TwoGates, z| {
-                let gate = two.merged;
-                let input = gate.table_of_input(z)?;
-                let is_unchanged = combined(gate.table, input, $combine) == gate.table;
-                match gate.merge(input, $combine) {
-                    None if is_unchanged => Some(made.into()),
-                    merged => merged,
+            |made @ TwoGates { x, y, table }, z| {
+                let input = if x == z {
+                    X
+                } else if y == z {
+                    Y
+                } else {
+                    return None;
+                };
+                let merged = combined(table, input, $combine);
+                match in_one_statement(x, y, merged) {
+                    None if merged == table => Some(made.into()),
+                    answer => answer,
                 }
             },
             ..gates!(both, $combine),
@@ -193,12 +181,8 @@ static SUB: StaticFolder<SubI> = folder![
     ..gates!(both, |a, b| a - b),
     // For instance, x - (x & c) = x & ~c.
     #[rule(name = "input_less_gate")]
-    |x, gate @ Gate| if gate.x == x {
-        gate.merge(X, |a, b| b - a)
-    },
+    |x, Gate { x, y, table }| in_one_statement(x, y, combined(X, table, |a, b| a - b)),
     // For instance, (x + y) - (x & y) = x | y.
     #[rule(name = "sum_less_gate")]
-    |AddI(x, y), gate @ Gate| if gate.x == x && gate.y == y {
-        gate.merge(SUM, |a, b| b - a)
-    },
+    |AddI(x, y), Gate { x, y, table }| in_one_statement(x, y, combined(SUM, table, |a, b| a - b)),
 ];

@@ -100,12 +100,12 @@ static CMP: StaticFolder<CmpI> = folder![
 static TRUNC: StaticFolder<TruncI> = folder![
     // trunc(ext(x) op y) = x op trunc(y), if the result has the type of x.
     #[rule(name = "promoted", exact)]
-    |Sole(Promoted { operator, narrow: x, other: y }): Sole<Promoted>, build: Build| if x.ty() == build.result_type() {
+    |Sole(Promoted { operator, narrow: x, other: y }), build @ Build| if x.ty() == build.result_type() {
         operator.draft(x, truncate(y, build))
     },
     // trunc(x op y) = trunc(x) op trunc(y)
     #[rule(name = "cut_operands", exact, explore)]
-    |Modular { operator, x, y }: Modular, build: Build| operator.draft(truncate(x, build), truncate(y, build)),
+    |Modular { operator, x, y }, build @ Build| operator.draft(truncate(x, build), truncate(y, build)),
     // trunc(x << n) = trunc(x) << n, if n is below the narrow width.
     #[rule(name = "cut_before_shift", exact, explore)]
     |ShLI(x, by @ Splat(n)), build @ Build| if n.is_below(build.result_type().element().bit_width()?) {
@@ -179,7 +179,7 @@ macro_rules! extension {
         folder![
             // ext(x op k) = ext(x) op ext(k), for a bitwise op and a constant k.
             #[rule(name = "widen_bitwise", exact, explore)]
-            |Modular { operator, x, y }: Modular, build: Build| {
+            |Modular { operator, x, y }, build @ Build| {
                 if matches!(operator, And | Or | Xor) && y.as_constant().is_some() {
                     let [x, y] = [x, y].map(|narrow| $extend::new(narrow, build.result_type().clone()));
                     operator.draft(x, y)

@@ -11,34 +11,27 @@ struct Ordered<'a> {
     bound: Any<'a>,
 }
 
-impl<'a> Ordered<'a> {
-    /// How the matched `operand` stands to `y`, when both are read with the signedness of `asked`.
-    fn against(self, operand: Any, y: Any, asked: IntPredicate) -> Option<IntPredicate> {
-        let Self { holds, bound } = self;
-        if bound != y {
-            return None;
-        }
-        let as_asked = holds.orders().predicate(asked.is_signed())?;
-        // Signed and unsigned order agree if neither value is negative. It is enough to know that of the greater in an
-        // unsigned order, or of the lesser in a signed one.
-        let witness = if holds.orders().less == asked.is_signed() { bound } else { operand };
-        (as_asked == holds || witness.range().is_non_negative()).then_some(as_asked)
-    }
+/// How `operand` stands to `bound` with the signedness of `asked`, given that `holds(operand, bound)`.
+fn order_as(asked: IntPredicate, holds: IntPredicate, operand: Any, bound: Any) -> Option<IntPredicate> {
+    let as_asked = holds.orders().predicate(asked.is_signed())?;
+    // Signed and unsigned order agree if neither value is negative. It is enough to know that of the greater in an
+    // unsigned order, or of the lesser in a signed one.
+    let witness = if holds.orders().less == asked.is_signed() { bound } else { operand };
+    (as_asked == holds || witness.range().is_non_negative()).then_some(as_asked)
+}
 
-    /// How `x + c` stands to `x`, if the sum cannot wrap.
-    fn of_sum(x: Any<'a>, c: Int, is_signed: bool) -> Option<Self> {
-        let goes_down = c.is_negative();
-        let extreme_sum = if !goes_down {
-            x.range().most(is_signed).checked_add(&c, is_signed)
-        } else if is_signed {
-            x.range().least(SIGNED).checked_add(&c, SIGNED)
-        } else {
-            x.range().least(UNSIGNED).checked_sub(&-c, UNSIGNED)
-        };
-        let orders = if goes_down { Orders::AT_MOST } else { Orders::AT_LEAST };
-        let holds = orders.predicate(is_signed)?;
-        extreme_sum.is_some().then_some(Self { holds, bound: x })
-    }
+/// How `x + c` stands to `x`, if the sum cannot wrap.
+fn order_of_sum(x: Any, c: Int, is_signed: bool) -> Option<IntPredicate> {
+    let goes_down = c.is_negative();
+    let extreme_sum = if !goes_down {
+        x.range().most(is_signed).checked_add(&c, is_signed)
+    } else if is_signed {
+        x.range().least(SIGNED).checked_add(&c, SIGNED)
+    } else {
+        x.range().least(UNSIGNED).checked_sub(&-c, UNSIGNED)
+    };
+    let orders = if goes_down { Orders::AT_MOST } else { Orders::AT_LEAST };
+    if extreme_sum.is_some() { orders.predicate(is_signed) } else { None }
 }
 
 matcher! {
@@ -48,12 +41,12 @@ matcher! {
         ShRUI(x, _) | DivUI(x, _) | RemUI(x, _) => Self { holds: Ule, bound: x },
         // Clearing bits lowers a signed number, if its sign stays.
         AndI(x, Splat(c)) if c.is_negative() => Self { holds: Sle, bound: x },
-        AddI(x, Splat(c)) => Self::of_sum(x, c, UNSIGNED),
-        AddI(x, Splat(c)) => Self::of_sum(x, c, SIGNED),
+        AddI(x, Splat(c)) => Self { holds: order_of_sum(x, c, UNSIGNED)?, bound: x },
+        AddI(x, Splat(c)) => Self { holds: order_of_sum(x, c, SIGNED)?, bound: x },
         MaxSI(x, Zero) => Self { holds: Ule, bound: x },
         // Setting bits raises a signed number, if its sign stays.
         OrI(x, y) if y.range().is_non_negative() => Self { holds: Sge, bound: x },
-        picked @ Extremum => Self { holds: picked.picks, bound: picked.x },
+        Extremum { picks, x, .. } => Self { holds: picks, bound: x },
     }
 }
 
@@ -92,15 +85,17 @@ static ORDERED: RuleSet = for_each!(
     folder![
         // min(x, y) = x, if x <= t <= y for some t; and likewise for max.
         #[rule(name = "decided_through_third", explore)]
-        |x @ a @ Ordered, y @ b @ Ordered| {
+        |x @ Ordered { holds: a, bound: t }, y @ Ordered { holds: b, bound: t }| {
             let picks = This::PREDICATE;
-            if a.against(x, b.bound, picks)? == picks && b.against(y, a.bound, picks)? == picks.swapped() {
+            if order_as(picks, a, x, t)? == picks && order_as(picks, b, y, t)? == picks.swapped() {
                 x
             }
         },
         // For instance, minu(y & z, y) = y & z, and maxu(y & z, y) = y.
         #[rule(name = "decided_by_order")]
-        |x @ a @ Ordered, y| if a.against(x, y, This::PREDICATE)? == This::PREDICATE { x } else { y },
+        |x @ Ordered { holds, bound: y }, y| {
+            if order_as(This::PREDICATE, holds, x, y)? == This::PREDICATE { x } else { y }
+        },
         // min(x ^ bit, x) = x & ~bit, and max(x ^ bit, x) = x | bit. For the sign of a signed number it is the reverse.
         #[rule(name = "one_bit_apart", exact)]
         |XOrI(x, Splat(bit)), x| if bit.is_power_of_two() {
@@ -110,14 +105,15 @@ static ORDERED: RuleSet = for_each!(
     ]
 );
 
-/// `asked(extremum, z)` as a comparison of the extremum's two operands, if `z` is the first of them.
-fn of_extremum(asked: IntPredicate, extremum: Extremum, z: Any) -> Option<Draft<CmpI>> {
-    let Extremum { picks, x, y } = extremum;
+/// `asked(picks(x, y) ? x : y, x)` as a comparison of `x` and `y`.
+fn of_extremum(asked: IntPredicate, picks: IntPredicate, x: Any, y: Any) -> Option<Draft<CmpI>> {
+    if !asked.agrees_in_sign(picks) {
+        return None;
+    }
     // In these orders of `y` to `x`, the extremum is `y`. In the others it equals `x`.
     let picks_y = picks.orders() & Orders::DIFFERENT;
     let orders = if asked.orders().equal { asked.orders() | !picks_y } else { asked.orders() & picks_y };
-    let comparison = CmpI::new(orders.predicate(picks.is_signed())?, y, x);
-    (x == z && asked.agrees_in_sign(picks)).then_some(comparison)
+    Some(CmpI::new(orders.predicate(picks.is_signed())?, y, x))
 }
 
 /// `asked(x + c, x)`, which tells only whether the sum wraps: `x + c > x` is `x < least - c`, unless `c` is zero.
@@ -138,18 +134,22 @@ fn equality(cmp: CmpI, x: impl Into<Operand>, y: impl Into<Operand>) -> Option<D
 static CMP: StaticFolder<CmpI> = folder![
     // For instance, (y & z) <=u y is true.
     #[rule(name = "ordered_left")]
-    |x @ a @ Ordered, y, Op(cmp)| cmp.predicate.decided_by(a.against(x, y, cmp.predicate)?.orders()),
+    |x @ Ordered { holds, bound: y }, y, Op(cmp)| {
+        cmp.predicate.decided_by(order_as(cmp.predicate, holds, x, y)?.orders())
+    },
     #[rule(name = "ordered_right")]
-    |x, y @ b @ Ordered, Op(cmp)| cmp.predicate.decided_by(b.against(y, x, cmp.predicate)?.orders().swapped()),
+    |x, y @ Ordered { holds, bound: x }, Op(cmp)| {
+        cmp.predicate.decided_by(order_as(cmp.predicate, holds, y, x)?.orders().swapped())
+    },
     // For instance, min(x, y) < x is y < x, and min(x, y) == x is y >= x.
     #[rule(name = "extremum_left", exact)]
-    |x @ Extremum, y, Op(cmp)| of_extremum(cmp.predicate, x, y),
+    |Extremum { picks, x, y }, x, Op(cmp)| of_extremum(cmp.predicate, picks, x, y),
     #[rule(name = "extremum_right", exact)]
-    |x, y @ Extremum, Op(cmp)| of_extremum(cmp.predicate.swapped(), y, x),
+    |x, Extremum { picks, x, y }, Op(cmp)| of_extremum(cmp.predicate.swapped(), picks, x, y),
     // cmp(min(x, y), z) = cmp(x, z), if y > z, and cmp is an equality or has the signedness of the min; and likewise
     // for max. So min(x, 9) < 5 is x < 5.
     #[rule(name = "beaten_operand")]
-    |Extremum { picks, x, y }: Extremum, z, Op(cmp)| {
+    |Extremum { picks, x, y }, z, Op(cmp)| {
         if cmp.predicate.agrees_in_sign(picks) && picks.negated().always(y.range(), z.range()) {
             CmpI::new(cmp.predicate, x, z)
         }
@@ -161,9 +161,9 @@ static CMP: StaticFolder<CmpI> = folder![
     |x, AddI(x, Splat(c)), Op(cmp)| of_sum(cmp.predicate.swapped(), x, c),
     // x < y is x != y, and x >= y is x == y, if x <= y is known. So (y & z) <u y is (y & z) != y.
     #[rule(name = "strictly_ordered", exact, explore)]
-    |x @ a @ Ordered, y, Op(CmpI { predicate, .. })| {
-        let is_undecided = predicate.decided_by(a.holds.orders()).is_none();
-        if a.bound == y && predicate.is_signed() == a.holds.is_signed() && is_undecided {
+    |x @ Ordered { holds, bound: y }, y, Op(CmpI { predicate, .. })| {
+        let is_undecided = predicate.decided_by(holds.orders()).is_none();
+        if predicate.is_signed() == holds.is_signed() && is_undecided {
             CmpI::new(if predicate.orders().equal { Eq } else { Ne }, x, y)
         }
     },
@@ -174,9 +174,9 @@ static CMP: StaticFolder<CmpI> = folder![
     },
     // x + y == x is y == 0, and likewise for - and ^.
     #[rule(name = "unchanged_left")]
-    |Changed { original: x, by: y }: Changed, x, Op(cmp)| equality(cmp, y, y.number(0)),
+    |Changed { original: x, by: y }, x, Op(cmp)| equality(cmp, y, y.number(0)),
     #[rule(name = "unchanged_right")]
-    |x, Changed { original: x, by: y }: Changed, Op(cmp)| equality(cmp, y, y.number(0)),
+    |x, Changed { original: x, by: y }, Op(cmp)| equality(cmp, y, y.number(0)),
     // x + a == x + b is a == b.
     #[rule(name = "same_addend")]
     |AddI(x, a), AddI(x, b), Op(cmp)| equality(cmp, a, b),

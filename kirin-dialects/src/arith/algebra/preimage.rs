@@ -107,47 +107,37 @@ struct Within<'a> {
 
 matcher! {
     Within<'a> {
-        cmp @ CmpI(x, Splat(bound)) => Span::satisfying(cmp.predicate, bound).map(|span| Self { x, span }),
+        cmp @ CmpI(x, Splat(bound)) => Self { x, span: Span::satisfying(cmp.predicate, bound)? },
         // x + c <u bound is the canonical form of a check against two bounds.
         cmp @ CmpI(AddI(x, Splat(c)), Splat(bound)) if cmp.predicate == Ult =>
-            Span::satisfying(cmp.predicate, bound).map(|span| Self { x, span: span.minus(&c) }),
+            Self { x, span: Span::satisfying(cmp.predicate, bound)?.minus(&c) },
     }
 }
 
-impl Within<'_> {
-    fn negated(self) -> Self {
-        Self { x: self.x, span: self.span.complement() }
-    }
+/// That `x` is in both spans, as one comparison.
+fn both(x: Any, a: Span, b: Span) -> Option<Operand> {
+    merge_checks(x, a, b, true)
 }
 
-/// `a && b` as one comparison.
-fn both(a: Within, b: Within) -> Option<Operand> {
-    merge_checks(a, b, true)
+/// That `x` is not in both spans, as one comparison.
+fn not_both(x: Any, a: Span, b: Span) -> Option<Operand> {
+    merge_checks(x, a, b, false)
 }
 
-/// `!(a && b)` as one comparison.
-fn not_both(a: Within, b: Within) -> Option<Operand> {
-    merge_checks(a, b, false)
-}
-
-/// One comparison that gives `if_both` where `a` and `b` both hold, and the opposite elsewhere.
-fn merge_checks(a: Within, b: Within, if_both: bool) -> Option<Operand> {
-    if a.x != b.x {
-        return None;
-    }
-    let x = a.x;
-    let are_disjoint = !a.span.contains(&b.span.start) && !b.span.contains(&a.span.start);
+/// One comparison that gives `if_both` where `x` is in both spans, and the opposite elsewhere.
+fn merge_checks(x: Any, a: Span, b: Span, if_both: bool) -> Option<Operand> {
+    let are_disjoint = !a.contains(&b.start) && !b.contains(&a.start);
     if are_disjoint {
         return Some(Constant::new(x.ty().with_element(Type::I1), !if_both).into());
     }
     // x != p && x != q is (x | bit) != (p | q), if p and q differ in just that bit.
-    let bit = &a.span.end ^ &b.span.end;
-    if a.span.is_all_but_one() && b.span.is_all_but_one() && bit.is_power_of_two() {
+    let bit = &a.end ^ &b.end;
+    if a.is_all_but_one() && b.is_all_but_one() && bit.is_power_of_two() {
         let predicate = if if_both { Ne } else { Eq };
-        return Some(CmpI::new(predicate, OrI::new(x, x.like(bit)), x.like(a.span.end | b.span.end)).into());
+        return Some(CmpI::new(predicate, OrI::new(x, x.like(bit)), x.like(a.end | b.end)).into());
     }
     // x is in a span iff x - start <u size.
-    let common = a.span.intersection(b.span)?;
+    let common = a.intersection(b)?;
     let span = if if_both { common } else { common.complement() };
     Some(CmpI::new(Ult, AddI::new(x, x.like(-&span.start)), x.like(span.size())).into())
 }
@@ -155,22 +145,24 @@ fn merge_checks(a: Within, b: Within, if_both: bool) -> Option<Operand> {
 static AND: StaticFolder<AndI> = folder![
     // x >= 3 && x < 8 is x - 3 <u 5.
     #[rule(name = "one_span", explore)]
-    |a @ Within, b @ Within| both(a, b)
+    |Within { x, span: a }, Within { x, span: b }| both(x, a, b)
 ];
 
 static OR: StaticFolder<OrI> = folder![
     // a || b = !(!a && !b)
     #[rule(name = "one_span", explore)]
-    |a @ Within, b @ Within| not_both(a.negated(), b.negated())
+    |Within { x, span: a }, Within { x, span: b }| not_both(x, a.complement(), b.complement())
 ];
 
 static SELECT: StaticFolder<Select> = folder![
     // (a ? b : false) = a && b, and (a ? b : true) = !(a && !b)
     #[rule(name = "one_span_if_true", explore)]
-    |a @ Within, b @ Within, Splat(other)| if other.is_zero() { both(a, b) } else { not_both(a, b.negated()) },
+    |Within { x, span: a }, Within { x, span: b }, Splat(other)| {
+        if other.is_zero() { both(x, a, b) } else { not_both(x, a, b.complement()) }
+    },
     // (a ? false : b) = !a && b, and (a ? true : b) = !(!a && !b)
     #[rule(name = "one_span_if_false", explore)]
-    |a @ Within, Splat(other), b @ Within| {
-        if other.is_zero() { both(a.negated(), b) } else { not_both(a.negated(), b.negated()) }
+    |Within { x, span: a }, Splat(other), Within { x, span: b }| {
+        if other.is_zero() { both(x, a.complement(), b) } else { not_both(x, a.complement(), b.complement()) }
     },
 ];

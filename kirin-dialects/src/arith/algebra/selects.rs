@@ -21,9 +21,7 @@ fn extremum(predicate: IntPredicate, x: Any, bound: Any, y: Any) -> Option<Draft
 static SELECT: StaticFolder<Select> = folder![
     // (c ? x op k : y op k) = (c ? x : y) op k
     #[rule(name = "factor_arms", exact, explore)]
-    |c, x @ Binary, y @ Binary| if x.operator == y.operator && x.other == y.other {
-        x.with(Select::new(c, x.x, y.x))
-    },
+    |c, Binary { operator, x, other: k }, Binary { operator, x: y, other: k }| operator.draft(Select::new(c, x, y), k),
     // (a < b ? a : b) = min(a, b), and likewise for the other orders and arms.
     #[rule(name = "extremum", exact)]
     |c @ CmpI(a, b), x, y| {
