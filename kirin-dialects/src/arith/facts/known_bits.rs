@@ -15,9 +15,9 @@ pub static KNOWN_BITS: Transfers<KnownBits> = Transfers::new(|table| {
         XOrI => |a, b| a ^ b;
         SubI => |a, b| a - b;
         MulI => |a, b| a * b;
-        ShLI => |a, n| shifted(a, n, |a, n| a << n, Int::filled_up);
-        ShRUI => |a, n| shifted(a, n, |a, n| a.shift_right(n, UNSIGNED), Int::filled_down);
-        ShRSI => |a, n| shifted(a, n, |a, n| a.shift_right(n, SIGNED), Int::filled_down);
+        ShLI => |a, n| a.shift_left_by(n);
+        ShRUI => |a, n| a.shift_right_by(n, UNSIGNED);
+        ShRSI => |a, n| a.shift_right_by(n, SIGNED);
     }
     table.on(|add: AddI, facts| {
         let a: KnownBits = facts.of(add.lhs);
@@ -54,34 +54,4 @@ fn one_of(facts: Facts<'_>, a: Value, b: Value, result: Value) -> KnownBits {
 
 fn resized(facts: Facts<'_>, input: Value, result: Value, is_signed: bool) -> KnownBits {
     facts.of::<KnownBits>(input).resize(facts.ty(result).element(), is_signed)
-}
-
-/// A shift by an unknown amount below this is worked out for each amount that it may be.
-const ENUMERATED_AMOUNTS: u32 = 8;
-
-/// What is known of `value` after `shift` by `amount`. `spread` gives all the bits that further shifting can reach.
-fn shifted(
-    value: KnownBits,
-    amount: KnownBits,
-    shift: impl Fn(Int, &Int) -> Int,
-    spread: fn(&Int) -> Int,
-) -> KnownBits {
-    let by = |amount: &Int| KnownBits::new(!shift(value.maybe_ones(), amount), shift(value.known_ones(), amount));
-    let least = amount.known_ones();
-    let most = amount.maybe_ones();
-    if most == least {
-        return by(&least);
-    }
-    if !most.is_below(ENUMERATED_AMOUNTS) {
-        // It is shifted by at least `least`, and only the bits that no one can reach from there are known.
-        let reachable = spread(&shift(value.maybe_ones(), &least));
-        return KnownBits::new(!reachable, least.like(0));
-    }
-    let mut known = by(&least);
-    for candidate in 0..ENUMERATED_AMOUNTS {
-        // Force the candidate to agree with the known bits of the amount.
-        let possible = (least.like(candidate.into()) & &most) | &least;
-        known = known.join(&by(&possible));
-    }
-    known
 }

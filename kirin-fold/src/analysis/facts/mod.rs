@@ -2,9 +2,12 @@
 
 mod erased;
 mod int_range;
+mod intervals;
 mod known_bits;
+mod masks;
+mod number;
+mod packed;
 mod watch;
-mod words;
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
