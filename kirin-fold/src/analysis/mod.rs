@@ -7,6 +7,7 @@ pub(crate) mod components;
 pub(crate) mod dataflow;
 pub(crate) mod demand;
 pub(crate) mod facts;
+mod lists;
 pub(crate) mod symbol_uses;
 
 /// Something that is worked out from an IR, and that [`PassContext::analysis`](crate::PassContext::analysis) keeps until an

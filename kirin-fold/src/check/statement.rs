@@ -126,7 +126,7 @@ pub(super) fn check_meaning(checker: &Checker, rule: &Rule) -> Verdict {
 }
 
 pub(super) fn check_transfer(checker: &Checker, site: &TransferSite) -> Verdict {
-    let table = &checker.facts.tables[site.fact];
+    let table = checker.facts.at(site.fact);
     let kind = checker.group.kind(site.kind);
     let subject = format!("{}/{} ({}:{})", kind.name, table.name(), site.location.file(), site.location.line());
     let is_fixed = kind.info.operands.iter().all(|field| field.arity == Arity::One);

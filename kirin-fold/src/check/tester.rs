@@ -112,7 +112,7 @@ impl<'a> Tester<'a> {
     pub fn assume_facts(&mut self, case: &Case) {
         self.facts.clear();
         for variable in case.variables.iter().filter(|variable| !variable.witnesses.is_empty()) {
-            for table in &self.checker.facts.tables {
+            for table in self.checker.facts.in_use() {
                 table.assume(&self.facts, Graph::Ir(&case.ir), variable.value, &variable.witnesses);
             }
         }
@@ -121,7 +121,7 @@ impl<'a> Tester<'a> {
     /// Whether the facts about the variable `value` allow it to hold `lane`.
     fn admits(&self, case: &Case, value: Value, lane: &Datum) -> bool {
         case.variables.iter().any(|variable| variable.value == value && variable.witnesses.is_empty())
-            || self.checker.facts.tables.iter().all(|table| table.admits(&self.facts, Graph::Ir(&case.ir), value, lane))
+            || self.checker.facts.in_use().all(|table| table.admits(&self.facts, Graph::Ir(&case.ir), value, lane))
     }
 
     fn random_input(&mut self, case: &Case, value: Value, options: &[Datum], others: &[Datum]) -> Datum {

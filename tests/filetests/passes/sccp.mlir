@@ -90,3 +90,23 @@ func.func @calls() -> (i32, i32, i32, i32) {
   "t.keep"() {what = @named_half} : () -> ()
   return %private, %public, %named, %twice : i32, i32, i32, i32
 }
+
+// What is known of the lanes of %bound is not taken for a value of the next function.
+// CHECK-LABEL: func @clamps_lanes(
+// CHECK:         arith.select
+func.func @clamps_lanes(%x: vector<2xi8>) -> vector<2xi8> {
+  %bound = arith.constant dense<[3, 4]> : vector<2xi8>
+  %zero = arith.constant dense<0> : vector<2xi8>
+  %less = arith.cmpi ult, %x, %bound : vector<2xi8>
+  %clamped = arith.select %less, %x, %zero : vector<2xi1>, vector<2xi8>
+  return %clamped : vector<2xi8>
+}
+
+// CHECK-LABEL: func @square_may_be_large(
+// CHECK:         arith.cmpi ult
+func.func @square_may_be_large(%x: i8) -> i1 {
+  %square = arith.muli %x, %x : i8
+  %nine = arith.constant 9 : i8
+  %less = arith.cmpi ult, %square, %nine : i8
+  return %less : i1
+}

@@ -146,3 +146,22 @@ fn a_fact_of_ones_own_crosses_a_loop() {
         }
     }
 }
+
+#[test]
+fn only_values_that_know_more_than_their_operands_are_informative() {
+    let module = parse(
+        "func.func @f(%x: i8, %c: i1) -> i8 {
+          %seven = arith.constant 7 : i8
+          %low = arith.andi %x, %seven : i8
+          cf.cond_br %c, ^join(%low, %x : i8, i8), ^join(%seven, %low : i8, i8)
+        ^join(%small: i8, %any: i8):
+          %sum = arith.addi %small, %any : i8
+          return %sum : i8
+        }",
+    );
+    let ir = module.root().children().next().unwrap().body();
+    let join = ir.blocks(ir.root().regions().next().unwrap()).nth(1).unwrap();
+    let facts = Optimizer::new(ir.group()).dataflow(ir);
+    let informative: Vec<Value> = facts.informative_values(ir).collect();
+    assert_eq!(informative, [ir.arguments(join).next().unwrap()]);
+}

@@ -4,13 +4,12 @@
 //! pi nodes. Each block, and each conditional edge, has a node that is just its *executable flag*: it is set once control is shown
 //! to get there. A *constraint* computes a node from others, and takes effect only once its flag is set.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use kirin_core::__engine::{BlockInternals, Id, IdVec, ids};
 use kirin_core::traits::{Call, Return};
 use kirin_core::{Block, Int, Ir, Orders, StmtRef, Symbol, Type, Value};
-use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
 
 use super::guards::{self, Bound, Guard};
 use crate::analysis::cfg::{DominatorWalk, WalkStep};
@@ -19,8 +18,6 @@ ids! {
     pub(super) NodeId;
     pub(super) ConstraintId;
 }
-
-type Inputs = SmallVec<[NodeId; 3]>;
 
 /// What a constraint gives its output.
 pub(super) enum Transfer<'a> {
@@ -43,7 +40,7 @@ pub(super) enum Transfer<'a> {
     Executable,
     /// Sets the flag of the edge `index`, if the input can select it among `cases`.
     ExecutableIfSelected {
-        cases: Rc<[Option<Int>]>,
+        cases: Rc<Vec<Option<Int>>>,
         index: usize,
     },
 }
@@ -52,16 +49,23 @@ pub(super) struct Constraint<'a> {
     /// The executable flag that it waits for.
     pub flag: NodeId,
     pub transfer: Transfer<'a>,
-    pub inputs: Inputs,
+    /// In `ConstraintGraph::inputs`.
+    inputs: Range<u32>,
     pub output: NodeId,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Node<'a> {
     /// An executable flag has none.
     pub ty: Option<&'a Type>,
-    pub readers: SmallVec<[ConstraintId; 4]>,
-    pub writers: SmallVec<[ConstraintId; 4]>,
+    /// While the graph is built: for the node of a value, the one that stands for it below the guards in force.
+    guarded: Option<NodeId>,
+}
+
+/// What `Node::guarded` was before a guard.
+struct Undo {
+    node: NodeId,
+    guarded: Option<NodeId>,
 }
 
 /// Where the nodes of one IR are.
@@ -87,19 +91,19 @@ impl Function<'_> {
     }
 }
 
-/// Finds the function that a call names.
-pub(super) type Callees<'c, 'a> = &'c dyn Fn(&Symbol) -> Option<&'c Function<'a>>;
+/// Finds the function that a call names, if calls are followed.
+pub(super) type Callees<'c, 'a> = Option<&'c dyn Fn(&Symbol) -> Option<&'c Function<'a>>>;
 
 #[derive(Default)]
 pub(super) struct ConstraintGraph<'a> {
     pub nodes: IdVec<NodeId, Node<'a>>,
     pub constraints: IdVec<ConstraintId, Constraint<'a>>,
+    /// The inputs of each constraint in turn.
+    inputs: Vec<NodeId>,
     /// The nodes of values, each after those that it follows from, loops aside.
     pub order: Vec<NodeId>,
-    /// While the graph is built: for the node of a value, the node that stands for it below the guards in force.
-    guarded: FxHashMap<NodeId, NodeId>,
-    /// The entries of `guarded` as they were before each of those guards.
-    undo: Vec<(NodeId, NodeId)>,
+    /// While the graph is built: an entry for each guard in force.
+    undo: Vec<Undo>,
 }
 
 impl<'a> ConstraintGraph<'a> {
@@ -115,18 +119,25 @@ impl<'a> ConstraintGraph<'a> {
         NodeId::new(0)
     }
 
-    fn add_node(&mut self, ty: Option<&'a Type>) -> NodeId {
-        self.nodes.push(Node { ty, ..Node::default() })
+    #[inline]
+    pub fn inputs(&self, constraint: &Constraint<'_>) -> &[NodeId] {
+        &self.inputs[constraint.inputs.start as usize..constraint.inputs.end as usize]
     }
 
-    fn add_constraint(&mut self, flag: NodeId, transfer: Transfer<'a>, inputs: Inputs, output: NodeId) {
-        let id = self.constraints.next_id();
-        for &input in &inputs {
-            self.nodes[input].readers.push(id);
-        }
-        self.nodes[flag].readers.push(id);
-        self.nodes[output].writers.push(id);
-        self.constraints.push(Constraint { flag, transfer, inputs, output });
+    /// The number of inputs of all constraints.
+    pub fn input_count(&self) -> usize {
+        self.inputs.len()
+    }
+
+    fn add_node(&mut self, ty: Option<&'a Type>) -> NodeId {
+        self.nodes.push(Node { ty, guarded: None })
+    }
+
+    #[inline(always)]
+    fn add_constraint(&mut self, flag: NodeId, transfer: Transfer<'a>, inputs: &[NodeId], output: NodeId) {
+        let start = self.inputs.len() as u32;
+        self.inputs.extend_from_slice(inputs);
+        self.constraints.push(Constraint { flag, transfer, inputs: start..self.inputs.len() as u32, output });
     }
 
     /// Lets `input` flow to `output`, of type `ty`. Without an input of that type, anything may.
@@ -134,9 +145,9 @@ impl<'a> ConstraintGraph<'a> {
         self.nodes[output].ty = Some(ty);
         match input {
             Some(input) if self.nodes[input].ty == Some(ty) => {
-                self.add_constraint(flag, Transfer::Copy, smallvec![input], output);
+                self.add_constraint(flag, Transfer::Copy, &[input], output)
             }
-            _ => self.add_constraint(flag, Transfer::Unknown, smallvec![], output),
+            _ => self.add_constraint(flag, Transfer::Unknown, &[], output),
         }
     }
 
@@ -144,7 +155,7 @@ impl<'a> ConstraintGraph<'a> {
     pub fn declare(&mut self, ir: &'a Ir) -> Function<'a> {
         let first_value = self.nodes.count();
         let first_block = first_value + ir.value_capacity();
-        self.nodes.storage().resize_with(first_block + ir.block_capacity(), Node::default);
+        self.nodes.storage().resize(first_block + ir.block_capacity(), Node::default());
         let mut results = Vec::new();
         for ty in returned_types(ir).unwrap_or_default() {
             results.push(self.add_node(Some(ty)));
@@ -162,9 +173,15 @@ impl<'a> ConstraintGraph<'a> {
         let ir = function.ir;
         let walk = DominatorWalk::new(ir);
         let guards = guards::BlockGuards::new(ir, &walk);
+        // There are about as many of each as the walk has steps.
+        self.constraints.storage().reserve(walk.steps.len());
+        self.inputs.reserve(walk.steps.len());
+        self.order.reserve(walk.steps.len());
         // In a graph region a value may be read before its definition, so the types go first.
-        for result in walk.stmts().flat_map(|stmt| ir.stmt(stmt).results()) {
-            self.nodes[function.node(result)].ty = Some(ir.ty(result));
+        for stmt in walk.stmts() {
+            for result in ir.stmt(stmt).results() {
+                self.nodes[function.node(result)].ty = Some(ir.ty(result));
+            }
         }
         // The length of `undo` at the entry of each open block.
         let mut marks = Vec::new();
@@ -180,16 +197,20 @@ impl<'a> ConstraintGraph<'a> {
                         self.assume(function, function.flag(block), guard);
                     }
                 }
-                WalkStep::Stmt(stmt) => self.add_stmt(function, ir.stmt(stmt), walk.cyclic.contains(&stmt), callees),
+                WalkStep::Stmt(stmt) => {
+                    let is_cyclic = walk.has_early_uses() && walk.cyclic.contains(&stmt);
+                    self.add_stmt(function, ir.stmt(stmt), is_cyclic, callees);
+                }
                 WalkStep::Leave(_) => self.retract(marks.pop().unwrap_or_default()),
             }
         }
     }
 
     /// The node that stands for `value` below the guards in force.
+    #[inline]
     fn read(&self, function: &Function<'a>, value: Value) -> NodeId {
         let node = function.node(value);
-        self.guarded.get(&node).copied().unwrap_or(node)
+        self.nodes[node].guarded.unwrap_or(node)
     }
 
     /// Puts `guard` in force: from here on, its value is read from a new node that is refined by it.
@@ -200,75 +221,96 @@ impl<'a> ConstraintGraph<'a> {
             Bound::Value(bound) => self.read(function, *bound),
             Bound::Number(number) => {
                 let node = self.add_node(ty);
-                self.add_constraint(flag, Transfer::Number(number.clone()), smallvec![], node);
+                self.add_constraint(flag, Transfer::Number(number.clone()), &[], node);
                 node
             }
         };
         let refined = self.add_node(ty);
         let transfer = Transfer::Refine { orders: guard.orders, is_signed: guard.is_signed };
-        self.add_constraint(flag, transfer, smallvec![before, bound], refined);
+        self.add_constraint(flag, transfer, &[before, bound], refined);
         self.order.push(refined);
-        self.guarded.insert(function.node(guard.value), refined);
-        self.undo.push((function.node(guard.value), before));
+        let node = function.node(guard.value);
+        let guarded = self.nodes[node].guarded.replace(refined);
+        self.undo.push(Undo { node, guarded });
     }
 
     /// Ends the guards that were assumed since `undo` had the length `mark`.
     fn retract(&mut self, mark: usize) {
-        self.guarded.extend(self.undo.drain(mark..).rev());
+        while self.undo.len() > mark
+            && let Some(Undo { node, guarded }) = self.undo.pop()
+        {
+            self.nodes[node].guarded = guarded;
+        }
     }
 
     fn add_stmt(&mut self, function: &Function<'a>, stmt: StmtRef<'a>, is_cyclic: bool, callees: Callees<'_, 'a>) {
         let Some(block) = stmt.parent_block() else { return };
         let flag = function.flag(block);
-        let operands: Inputs = stmt.operands().map(|operand| self.read(function, operand)).collect();
-        self.add_edges(function, flag, stmt);
-        if stmt.has_trait::<Return>() {
-            for (index, &result) in function.results.iter().enumerate() {
-                if let Some(ty) = self.nodes[result].ty {
-                    self.add_copy(flag, operands.get(index).copied(), result, ty);
-                }
-            }
+        let is_last = stmt.next().is_none();
+        if is_last || stmt.has_structure() {
+            self.add_edges(function, flag, stmt);
         }
-        let callee = match stmt.as_trait::<dyn Call>() {
-            Some(call) if is_plain_call(stmt) => callees(call.callee()),
-            _ => None,
-        };
+        if (is_last || stmt.is_terminator()) && stmt.has_trait::<Return>() {
+            self.add_return(function, flag, stmt);
+        }
+        let callee = find_callee(stmt, callees);
         if let Some(callee) = callee {
-            self.add_call(flag, callee, &operands);
+            self.add_call(function, flag, stmt, callee);
+        }
+        if stmt.results().is_empty() {
+            return;
         }
 
-        let is_computed = !stmt.has_structure() && !is_cyclic && !stmt.has_unknown_properties() && stmt.is_pure();
+        let is_computed = !stmt.has_structure() && !is_cyclic && stmt.is_pure() && !stmt.has_unknown_properties();
         // The results of a statement with regions come by the edges that leave those.
-        let comes_by_edges = stmt.regions().len() > 0 && !stmt.is_isolated();
+        let comes_by_edges = stmt.has_structure() && stmt.regions().len() > 0 && !stmt.is_isolated();
+        let start = self.inputs.len() as u32;
+        if is_computed {
+            for operand in stmt.operands() {
+                self.inputs.push(self.read(function, operand));
+            }
+        }
+        let inputs = start..self.inputs.len() as u32;
         for (index, result) in stmt.results().enumerate() {
-            let node = function.node(result);
-            self.order.push(node);
+            let output = function.node(result);
+            self.order.push(output);
             if is_computed {
-                self.add_constraint(flag, Transfer::Result { stmt, index }, operands.clone(), node);
+                let transfer = Transfer::Result { stmt, index };
+                self.constraints.push(Constraint { flag, transfer, inputs: inputs.clone(), output });
             } else if !comes_by_edges {
                 let returned = callee.and_then(|callee| callee.results.get(index).copied());
-                self.add_copy(flag, returned, node, function.ir.ty(result));
+                self.add_copy(flag, returned, output, function.ir.ty(result));
+            }
+        }
+    }
+
+    /// Passes the operands of `exit` to the function's results.
+    fn add_return(&mut self, function: &Function<'a>, flag: NodeId, exit: StmtRef<'a>) {
+        for (index, &result) in function.results.iter().enumerate() {
+            if let Some(ty) = self.nodes[result].ty {
+                let returned = exit.operands().get(index).map(|operand| self.read(function, operand));
+                self.add_copy(flag, returned, result, ty);
             }
         }
     }
 
     /// Makes the callee's entry executable with the call, and passes it the operands.
-    fn add_call(&mut self, flag: NodeId, callee: &Function<'a>, operands: &[NodeId]) {
+    fn add_call(&mut self, caller: &Function<'a>, flag: NodeId, call: StmtRef<'a>, callee: &Function<'a>) {
         let Some(entry) = callee.entry() else { return };
-        self.add_constraint(flag, Transfer::Executable, smallvec![], callee.flag(entry));
-        let counts_agree = callee.ir.arguments(entry).len() == operands.len();
+        self.add_constraint(flag, Transfer::Executable, &[], callee.flag(entry));
+        let counts_agree = callee.ir.arguments(entry).len() == call.operands().len();
         for (index, argument) in callee.ir.arguments(entry).enumerate() {
-            let passed = counts_agree.then(|| operands[index]);
+            let passed = match call.operands().get(index) {
+                Some(operand) if counts_agree => Some(self.read(caller, operand)),
+                _ => None,
+            };
             self.add_copy(flag, passed, callee.node(argument), callee.ir.ty(argument));
         }
     }
 
     /// Adds the control-flow edges that leave `stmt`, whose block has the flag `source`.
     fn add_edges(&mut self, function: &Function<'a>, source: NodeId, stmt: StmtRef<'a>) {
-        if !stmt.has_structure() && stmt.next().is_some() {
-            return;
-        }
-        let cases = guards::cases(stmt).map(|(key, cases)| (key, Rc::<[_]>::from(cases)));
+        let cases = guards::cases(stmt).map(|(key, cases)| (key, Rc::new(cases)));
         for (index, edge) in stmt.flow_edges().enumerate() {
             let mark = self.undo.len();
             // An edge that is not conditional is executable with its source.
@@ -276,7 +318,7 @@ impl<'a> ConstraintGraph<'a> {
             if let Some((key, cases)) = &cases {
                 flag = self.add_node(None);
                 let transfer = Transfer::ExecutableIfSelected { cases: cases.clone(), index };
-                self.add_constraint(source, transfer, smallvec![self.read(function, *key)], flag);
+                self.add_constraint(source, transfer, &[self.read(function, *key)], flag);
                 // What the edge passes is below its guards, even if its target is not.
                 if edge.pairs().next().is_some() {
                     for guard in &guards::of_case(function.ir, *key, cases, index) {
@@ -285,7 +327,7 @@ impl<'a> ConstraintGraph<'a> {
                 }
             }
             if let Some(block) = edge.target {
-                self.add_constraint(flag, Transfer::Executable, smallvec![], function.flag(block));
+                self.add_constraint(flag, Transfer::Executable, &[], function.flag(block));
             }
             for (receiver, passed) in edge.pairs() {
                 let input = passed.map(|passed| self.read(function, passed));
@@ -299,7 +341,8 @@ impl<'a> ConstraintGraph<'a> {
 /// The types that a function returns, if all its exits are returns, and agree.
 fn returned_types(ir: &Ir) -> Option<Vec<&Type>> {
     let mut returned = None;
-    for exit in ir.root().children().filter(|stmt| stmt.next().is_none() && stmt.successors().len() == 0) {
+    for block in ir.root().regions().flat_map(|region| ir.blocks(region)) {
+        let Some(exit) = ir.last_stmt(block).filter(|last| last.successors().len() == 0) else { continue };
         if !exit.has_trait::<Return>() {
             return None;
         }
@@ -311,6 +354,13 @@ fn returned_types(ir: &Ir) -> Option<Vec<&Type>> {
         }
     }
     returned
+}
+
+#[inline]
+fn find_callee<'c, 'a>(stmt: StmtRef<'a>, callees: Callees<'c, 'a>) -> Option<&'c Function<'a>> {
+    let find = callees?;
+    let call = stmt.as_trait::<dyn Call>()?;
+    if is_plain_call(stmt) { find(call.callee()) } else { None }
 }
 
 /// Whether the name in a call surely means a function of the module, and is the only one in it.

@@ -3,74 +3,71 @@
 //! Poison is the bottom, since anything may stand for it. Above it are the constants, and above those the values of which only
 //! facts are known.
 
-use std::rc::Rc;
-
 use kirin_core::{Datum, Orders, Type, Value};
 
-use crate::analysis::facts::{AnyFact, FactCache, FactTables, Merge};
+use crate::analysis::facts::{FactCache, FactSet, FactTables, Merge};
 
 /// All that the solver knows of one value.
-#[derive(Default)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct LatticeValue {
     /// What the value is, unless it is poison.
     pub constant: Option<Datum>,
-    /// One for each table of the group.
-    pub facts: Vec<Box<dyn AnyFact>>,
+    pub facts: FactSet,
 }
 
 impl LatticeValue {
-    /// The lattice value of `constant`; without one, the top.
-    pub fn of(tables: &FactTables, ty: &Type, constant: Option<Datum>) -> Rc<Self> {
-        let lanes = constant.as_ref().map_or(&[][..], Datum::lanes);
-        let facts = tables.tables.iter().map(|table| table.of_lanes(ty.element(), lanes)).collect();
-        Rc::new(Self { constant, facts })
+    /// The lattice value that says nothing.
+    pub fn top(tables: &FactTables, ty: &Type) -> Self {
+        Self { constant: None, facts: FactSet::of_lanes(tables, ty.element(), &[]) }
+    }
+
+    pub fn of_constant(tables: &FactTables, ty: &Type, constant: Datum) -> Self {
+        Self { facts: FactSet::of_lanes(tables, ty.element(), constant.lanes()), constant: Some(constant) }
     }
 
     /// Facts that leave a scalar only one value make it a constant.
-    pub fn from_facts(tables: &FactTables, ty: &Type, facts: Vec<Box<dyn AnyFact>>) -> Rc<Self> {
-        match facts.iter().find_map(|fact| fact.only_lane()) {
-            Some(lane) if !ty.is_shaped() && ty.holds(&lane) => Self::of(tables, ty, Some(lane)),
-            _ => Rc::new(Self { constant: None, facts }),
+    #[inline(always)]
+    pub fn of_facts(tables: &FactTables, ty: &Type, facts: FactSet) -> Self {
+        match facts.only_lane() {
+            Some(lane) if !ty.is_shaped() && ty.holds(&lane) => Self::of_constant(tables, ty, lane),
+            _ => Self { constant: None, facts },
         }
     }
 
-    pub fn is_poison(&self) -> bool {
-        self.constant.as_ref().is_some_and(Datum::is_poison)
+    #[inline]
+    fn is_poison(&self) -> bool {
+        matches!(self.constant, Some(Datum::Poison))
     }
 
-    /// Joins or widens with `other`, or refines by a comparison with it.
-    pub fn merge(self: &Rc<Self>, tables: &FactTables, ty: &Type, how: Merge, other: &Rc<Self>) -> Rc<Self> {
-        let facts =
-            || self.facts.iter().zip(&other.facts).map(|(own, other)| own.merge(ty.element(), how, &**other)).collect();
-        if other.is_poison() {
-            return self.clone();
-        }
-        if let Merge::Refine(orders, _) = how {
-            return if self.constant.is_some() {
-                self.clone()
-            } else if orders == Orders::EQUAL && other.constant.is_some() {
-                other.clone()
-            } else {
-                Self::from_facts(tables, ty, facts())
-            };
+    /// A lattice value above both, by a [`Merge::Join`] or a [`Merge::Widen`]. `None` if that is this one.
+    pub fn raised_by(&self, ty: &Type, how: Merge, other: &Self) -> Option<Self> {
+        if other.is_poison() || (self.constant.is_some() && self.constant == other.constant) {
+            return None;
         }
         if self.is_poison() {
-            other.clone()
-        } else if self.constant.is_some() && self.constant == other.constant {
-            self.clone()
-        } else {
-            Rc::new(Self { constant: None, facts: facts() })
+            return Some(other.clone());
         }
+        let facts = self.facts.merge(ty.element(), how, &other.facts);
+        if self.constant.is_none() && facts == self.facts {
+            return None;
+        }
+        Some(Self { constant: None, facts })
     }
 
-    pub fn equals(&self, other: &Self) -> bool {
-        self.constant == other.constant && self.facts.iter().zip(&other.facts).all(|(own, other)| own.equals(&**other))
+    /// What is left of this where its value stands in one of `orders` to that of `bound`.
+    pub fn refined(&self, tables: &FactTables, ty: &Type, orders: Orders, is_signed: bool, bound: &Self) -> Self {
+        if self.constant.is_some() || bound.is_poison() {
+            return self.clone();
+        }
+        if orders == Orders::EQUAL && bound.constant.is_some() {
+            return bound.clone();
+        }
+        Self::of_facts(tables, ty, self.facts.merge(ty.element(), Merge::Refine { orders, is_signed }, &bound.facts))
     }
 
     /// Has `cache` give these facts for `value`.
+    #[inline]
     pub fn seed(&self, cache: &FactCache<'_>, value: Value) {
-        for fact in &self.facts {
-            fact.seed(cache, value);
-        }
+        self.facts.seed(cache, value);
     }
 }

@@ -7,8 +7,12 @@ use kirin_core::__engine::StatementInfo;
 use kirin_core::__prover::trace;
 use kirin_core::{Constant, Datum, Type, Value};
 
-use super::{AnyFact, Fact, FactCache};
+use super::erased::AnyFact;
+use super::{Fact, FactCache, name_of, of_lanes};
 use crate::graph::NodeId;
+
+/// How many values stand in for a fact that has no [`Fact::arbitrary`].
+const JOINED_VALUES: usize = 3;
 
 /// Something that a rule could tell about the program. What `is_declared` was asked by a step of its patterns.
 #[derive(Clone, Copy)]
@@ -44,34 +48,45 @@ impl Watch {
     #[cold]
     pub fn fact<F: Fact>(&self, value: Value, ty: &Type, constant: Option<&Constant>) -> F {
         if let Some(constant) = constant {
-            return super::of_lanes(ty, constant.datum().lanes());
+            return of_lanes(ty, constant.datum().lanes());
         }
-        let known = self
-            .assumed
-            .borrow()
-            .iter()
-            .find_map(|(own, fact)| (&**fact as &dyn Any).downcast_ref::<F>().filter(|_| *own == value).cloned());
-        known.unwrap_or_else(|| {
-            let Some(width) = ty.storage().int_width() else {
-                self.is_untraced.set(true);
-                return F::unknown(ty);
-            };
-            let fact = F::arbitrary(ty, &mut || trace::unknown(width)).unwrap_or_else(|| {
-                self.joined.set(std::any::type_name::<F>().rsplit("::").next());
-                let lanes: Vec<Datum> = (0..3 * trace::choose(2)).map(|_| trace::unknown(width).into()).collect();
-                super::of_lanes(ty, &lanes)
-            });
-            self.assumed.borrow_mut().push((value, Box::new(fact.clone())));
-            fact
-        })
+        for (other, fact) in self.assumed.borrow().iter() {
+            if *other == value
+                && let Some(fact) = (&**fact as &dyn Any).downcast_ref::<F>()
+            {
+                return fact.clone();
+            }
+        }
+        let Some(width) = ty.storage().int_width() else {
+            self.is_untraced.set(true);
+            return F::unknown(ty);
+        };
+        let fact = match F::arbitrary(ty, &mut || trace::unknown(width)) {
+            Some(fact) => fact,
+            None => self.join_of_unknowns(ty, width),
+        };
+        self.assumed.borrow_mut().push((value, Box::new(fact.clone())));
+        fact
+    }
+
+    /// On one path the unknown fact, and on another that of some symbolic values.
+    fn join_of_unknowns<F: Fact>(&self, ty: &Type, width: u32) -> F {
+        self.joined.set(Some(name_of::<F>()));
+        let count = JOINED_VALUES * trace::choose(2);
+        let lanes: Vec<Datum> = (0..count).map(|_| trace::unknown(width).into()).collect();
+        of_lanes(ty, &lanes)
     }
 }
 
 impl FactCache<'_> {
     /// Tells the prover, if there is one, whether a rule's own code is running.
     pub(crate) fn set_watching(&self, is_watching: bool) {
-        self.watch.iter().for_each(|_| trace::tracer().set_watching(is_watching));
+        if self.watch.is_some() {
+            trace::tracer().set_watching(is_watching);
+        }
     }
+
+    /// Tells the prover, if there is one, what a rule has looked at.
     #[inline]
     pub(crate) fn notice(&self, seen: impl FnOnce() -> Seen) {
         #[cold]

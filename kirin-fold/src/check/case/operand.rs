@@ -90,7 +90,7 @@ impl Builder<'_> {
     pub(super) fn variable(&mut self, ty: &Type, has_facts: bool) -> Option<Value> {
         let value = self.ir.add_argument(self.ir.body_block()?, ty.clone());
         let count = match self.choices.random() {
-            _ if !has_facts || self.checker.facts.tables.is_empty() => 0,
+            _ if !has_facts || self.checker.facts.sites.is_empty() => 0,
             Some(random) => 1 + random.below(3),
             None => 2,
         };

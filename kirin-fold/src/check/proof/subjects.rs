@@ -171,12 +171,8 @@ impl Attempt<'_> {
         let ir = &self.case.ir;
         let root = ir.stmt(self.case.root);
         let result = root.single_result().map_err(|_| PathEnd::NoCase)?;
-        let fact = self.checker.facts.tables[site.fact].conclude(
-            &self.facts,
-            Graph::Ir(ir),
-            NodeId::of(root.id()),
-            site.position,
-        );
+        let fact =
+            self.checker.facts.at(site.fact).conclude(&self.facts, Graph::Ir(ir), NodeId::of(root.id()), site.position);
         self.widen_case()?;
         self.case.widen_flags(|_| true);
         let mut registers = self.inputs(ir, usize::MAX)?;

@@ -67,7 +67,7 @@ impl<'a> Saturation<'a> {
         let optimizer = self.optimizer;
         let mut hints = Hints { seeds: FxHashMap::default(), only_exploring: &self.only_exploring };
         if let Some(facts) = self.seeds {
-            hints.seeds = facts.values.iter().map(|(value, known)| (*value, &**known)).collect();
+            hints.seeds = facts.iter().collect();
         }
         let mut scope = Availability::new(ir, walk);
         let mut has_changed = false;

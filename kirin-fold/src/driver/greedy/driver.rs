@@ -123,7 +123,7 @@ impl<'a> GreedyDriver<'a> {
     /// Tells whether the IR may differ from what the last run left, by the edits of this one or of the caller.
     pub fn run_once(&mut self, facts: &Dataflow, report: &mut Report) -> Result<bool> {
         self.ir.record_nested_edits();
-        if self.ir.has_journal() && !self.ir.has_changes() && facts.values.is_empty() {
+        if self.ir.has_journal() && !self.ir.has_changes() && facts.is_empty() {
             return Ok(false);
         }
         let is_first = !self.ir.has_journal();
@@ -227,16 +227,16 @@ impl<'a> GreedyDriver<'a> {
     }
 
     fn seed(&mut self, facts: &Dataflow) {
-        if facts.values.is_empty() {
+        if facts.is_empty() {
             return;
         }
         // What was worked out without them is less exact.
         self.facts.clear();
         self.is_seeded = true;
         self.swept_at = None;
-        for (value, known) in &facts.values {
-            known.seed(&self.facts, *value);
-            self.listener.fold_cache.touch(*value);
+        for (value, known) in facts.iter() {
+            known.seed(&self.facts, value);
+            self.listener.fold_cache.touch(value);
         }
     }
 
