@@ -8,11 +8,10 @@ use std::any::Any;
 
 use kirin_core::__engine::{GroupInternals, IdVec, Parts, StatementInfo, StmtRefInternals, ValueId, ValueInternals};
 use kirin_core::{Extension, Group, Int, Ir, Statement, StmtRef, Value};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::cfg::DominatorWalk;
 use super::facts::{FactCache, Facts};
+use super::lists::Lists;
 use crate::graph::Graph;
 
 /// The widest integer that is followed. Around a loop, demand can grow by one bit at a time.
@@ -29,14 +28,15 @@ impl Demands {
     }
 }
 
-type Answer<T> = Box<dyn Fn(&Parts<'_>, Int, Facts<'_>) -> T + Send + Sync>;
-type Masks = SmallVec<[Int; 3]>;
+/// Appends a mask for each operand to the vector.
+type Needs = Box<dyn Fn(&Parts<'_>, Int, Facts<'_>, &mut Vec<Int>) + Send + Sync>;
+type Instead = Box<dyn Fn(&Parts<'_>, Int, Facts<'_>) -> Option<Value> + Send + Sync>;
 
 /// The functions of [`Demands`]. Each gets the wanted bits of a statement's one result, an integer or lanes of them.
 #[derive(Default)]
 pub struct DemandTable {
-    needs: Vec<(&'static StatementInfo, Answer<Masks>)>,
-    instead: Vec<(&'static StatementInfo, Answer<Option<Value>>)>,
+    needs: Vec<(&'static StatementInfo, Needs)>,
+    instead: Vec<(&'static StatementInfo, Instead)>,
 }
 
 impl DemandTable {
@@ -46,10 +46,9 @@ impl DemandTable {
         &mut self,
         needs: impl Fn(S, Int, Facts<'_>) -> [Int; N] + Send + Sync + 'static,
     ) {
-        self.needs.push((
-            S::info(),
-            Box::new(move |parts, wanted, facts| needs(S::read(parts), wanted, facts).into_iter().collect()),
-        ));
+        let append: Needs =
+            Box::new(move |parts, wanted, facts, masks| masks.extend(needs(S::read(parts), wanted, facts)));
+        self.needs.push((S::info(), append));
     }
 
     /// Names a value that the result is made from, and that has the same wanted bits wherever the result is not poison.
@@ -69,147 +68,250 @@ impl Extension for Demands {
     }
 }
 
-/// The functions of a whole group, by kind of statement.
+/// The functions of one kind of statement.
+#[derive(Default)]
+struct Functions {
+    needs: Option<Needs>,
+    instead: Option<Instead>,
+}
+
+/// The functions of a whole group.
 #[derive(Default)]
 pub(crate) struct DemandTables {
-    needs: FxHashMap<u16, Answer<Masks>>,
-    instead: FxHashMap<u16, Answer<Option<Value>>>,
+    by_kind: Vec<Functions>,
 }
 
 impl DemandTables {
     pub fn new(group: &Group) -> Self {
         let mut all = Self::default();
         for (_, own) in group.extensions::<DemandTable>() {
-            all.needs.extend(own.needs.into_iter().filter_map(|(info, needs)| Some((group.kind_of(info)?, needs))));
-            all.instead
-                .extend(own.instead.into_iter().filter_map(|(info, instead)| Some((group.kind_of(info)?, instead))));
+            for (info, needs) in own.needs {
+                if let Some(kind) = group.kind_of(info) {
+                    all.entry(kind).needs = Some(needs);
+                }
+            }
+            for (info, instead) in own.instead {
+                if let Some(kind) = group.kind_of(info) {
+                    all.entry(kind).instead = Some(instead);
+                }
+            }
         }
         all
     }
 
-    /// The function for `stmt`, if demand is followed through it. Its operands may then change, so it must not be able to fault.
-    fn needs(&self, stmt: StmtRef<'_>) -> Option<&Answer<Masks>> {
-        let needs = self.needs.get(&stmt.kind())?;
-        let gives_one_integer =
-            stmt.results().len() == 1 && stmt.results().all(|result| width(stmt.ir(), result).is_some());
-        (gives_one_integer && stmt.is_speculatable() && !stmt.is_pinned_by_unknown()).then_some(needs)
+    fn entry(&mut self, kind: u16) -> &mut Functions {
+        let kind = usize::from(kind);
+        if kind >= self.by_kind.len() {
+            self.by_kind.resize_with(kind + 1, Functions::default);
+        }
+        &mut self.by_kind[kind]
+    }
+
+    #[inline]
+    fn needs(&self, stmt: StmtRef<'_>) -> Option<&Needs> {
+        self.by_kind.get(usize::from(stmt.kind()))?.needs.as_ref()
+    }
+
+    fn instead(&self, stmt: StmtRef<'_>) -> Option<&Instead> {
+        self.by_kind.get(usize::from(stmt.kind()))?.instead.as_ref()
+    }
+
+    /// The one result of `stmt`, if demand is followed through it. Its operands may then change, so it must not be able to fault.
+    #[inline]
+    fn followed_result(&self, stmt: StmtRef<'_>) -> Option<Value> {
+        if self.needs(stmt).is_none() || stmt.results().len() != 1 {
+            return None;
+        }
+        let result = stmt.results().next()?;
+        let is_followed = width(stmt.ir(), result).is_some() && stmt.is_speculatable() && !stmt.is_pinned_by_unknown();
+        if is_followed { Some(result) } else { None }
     }
 }
 
+#[inline]
 fn width(ir: &Ir, value: Value) -> Option<u32> {
     ir.ty(value).element().int_width().filter(|&width| width <= WIDEST)
 }
 
-/// For each value, those at the other ends of the control-flow edges that carry it.
-type Flows = FxHashMap<Value, SmallVec<[Value; 2]>>;
+/// What is demanded of one value.
+#[derive(Clone)]
+enum Demand {
+    /// Nothing uses it.
+    Unused,
+    /// These bits of an integer, which are not all.
+    Part(Int),
+    All,
+}
 
 /// The demanded bits of each value of one function. [`Optimizer::demanded_bits`](crate::Optimizer::demanded_bits) makes one.
 pub struct DemandedBits<'a> {
     tables: &'a DemandTables,
-    /// `None` for a value that nothing demands.
-    wanted: IdVec<ValueId, Option<Int>>,
-    receivers: Flows,
-    /// The values whose demand has grown, and has not been passed on.
-    pending: Vec<Value>,
+    demands: IdVec<ValueId, Demand>,
+    /// For each value, those that control flow hands it on to.
+    receivers: Lists<ValueId, Value>,
 }
 
 impl<'a> DemandedBits<'a> {
     pub(crate) fn new(ir: &Ir, walk: &DominatorWalk, tables: &'a DemandTables, cache: &FactCache<'_>) -> Self {
-        let mut demand = Self {
+        let capacity = ir.value_capacity();
+        let mut analysis = Analysis {
+            ir,
             tables,
-            wanted: IdVec::filled(ir.value_capacity(), None),
-            receivers: FxHashMap::default(),
-            pending: Vec::new(),
+            demands: IdVec::filled(capacity, Demand::Unused),
+            is_followed: IdVec::filled(capacity, false),
+            flows: Vec::new(),
+            pending: Vec::with_capacity(capacity),
         };
-        let sources = demand.add_roots(ir, walk);
-        demand.propagate(ir, &sources, cache);
-        demand
-    }
-
-    /// Demands all of what the statements use that are not followed. Gives the values that flow to each receiver.
-    fn add_roots(&mut self, ir: &Ir, walk: &DominatorWalk) -> Flows {
-        let mut sources = Flows::default();
-        for stmt in walk.stmts().map(|stmt| ir.stmt(stmt)) {
-            if self.tables.needs(stmt).is_some() {
-                continue;
-            }
-            // The last operands are only passed on, so they are demanded as far as their receivers are.
-            let mut passed_on = 0;
-            for edge in stmt.flow_edges() {
-                let mut count = 0;
-                for (receiver, passed) in edge.pairs() {
-                    let Some(passed) = passed else { continue };
-                    count += 1;
-                    sources.entry(receiver).or_default().push(passed);
-                    self.receivers.entry(passed).or_default().push(receiver);
-                }
-                passed_on = passed_on.max(count);
-            }
-            let used = if stmt.is_unknown() || stmt.is_pinned_by_unknown() {
-                stmt.operands().len()
-            } else if stmt.successors().len() == 0 {
-                stmt.operands().len().saturating_sub(passed_on)
-            } else {
-                stmt.own_operands().len()
-            };
-            for operand in stmt.operands().take(used) {
-                self.add(ir, operand, None);
-            }
+        for stmt in walk.stmts() {
+            analysis.add_stmt(ir.stmt(stmt));
         }
-        sources
-    }
-
-    fn propagate(&mut self, ir: &Ir, sources: &Flows, cache: &FactCache<'_>) {
-        while let Some(value) = self.pending.pop() {
-            let wanted = if width(ir, value).is_some() { self.wanted[value.raw()].clone() } else { None };
-            for &source in sources.get(&value).into_iter().flatten() {
-                self.add(ir, source, wanted.clone());
-            }
-            if let Some(wanted) = wanted
-                && let Some(stmt) = ir.defining_stmt(value)
-                && let Some(needs) = self.tables.needs(stmt)
-            {
-                let mut masks = needs(&stmt.parts(), wanted, Facts::new(Graph::Ir(ir), cache)).into_iter();
-                for operand in stmt.operands() {
-                    self.add(ir, operand, masks.next());
-                }
-            }
+        let mut sources = Lists::new(capacity, analysis.flows.len());
+        let mut receivers = Lists::new(capacity, analysis.flows.len());
+        for &Flow { source, receiver } in analysis.flows.iter().rev() {
+            sources.push_front(receiver.raw(), source);
+            receivers.push_front(source.raw(), receiver);
         }
-    }
-
-    /// Asks for `bits` of `value`, or else for all. A value that has no bits to follow counts as one of one bit.
-    fn add(&mut self, ir: &Ir, value: Value, bits: Option<Int>) {
-        let width = width(ir, value);
-        let bits = match bits {
-            Some(bits) if Some(bits.width()) == width => bits,
-            _ => Int::ones(width.unwrap_or(1)),
-        };
-        let old = &mut self.wanted[value.raw()];
-        let new = match &*old {
-            Some(old) => Some(old | bits),
-            None => Some(bits),
-        };
-        if new != *old {
-            *old = new;
-            self.pending.push(value);
-        }
+        analysis.propagate(&sources, Facts::new(Graph::Ir(ir), cache));
+        Self { tables, demands: analysis.demands, receivers }
     }
 
     /// The bits of `value` that are looked at, if it is used and those are not all.
+    #[inline]
     pub fn part_of(&self, value: Value) -> Option<&Int> {
-        self.wanted.get(value.raw())?.as_ref().filter(|bits| !bits.is_ones())
+        match self.demands.get(value.raw())? {
+            Demand::Part(bits) => Some(bits),
+            Demand::Unused | Demand::All => None,
+        }
     }
 
     /// The block arguments and results that control flow hands `value` on to.
-    pub fn receivers(&self, value: Value) -> &[Value] {
-        self.receivers.get(&value).map_or(&[], |receivers| receivers)
+    pub fn receivers(&self, value: Value) -> impl Iterator<Item = Value> {
+        self.receivers.of(value.raw())
     }
 
     /// A value that the one result of `stmt` is made from, and that has the same demanded bits. See [`DemandTable::instead`].
     pub fn bypass(&self, stmt: StmtRef<'_>, facts: &FactCache<'_>) -> Option<Value> {
         let wanted = self.part_of(stmt.results().next()?)?.clone();
-        let instead = self.tables.instead.get(&stmt.kind())?;
+        let instead = self.tables.instead(stmt)?;
         instead(&stmt.parts(), wanted, Facts::new(Graph::Ir(stmt.ir()), facts))
+    }
+}
+
+/// A value that an edge of control flow passes.
+struct Flow {
+    source: Value,
+    receiver: Value,
+}
+
+struct Analysis<'a> {
+    ir: &'a Ir,
+    tables: &'a DemandTables,
+    demands: IdVec<ValueId, Demand>,
+    /// Whether demand is followed through the value's definition.
+    is_followed: IdVec<ValueId, bool>,
+    flows: Vec<Flow>,
+    /// The values whose demand has grown, and has not been passed on.
+    pending: Vec<Value>,
+}
+
+impl Analysis<'_> {
+    /// Unless `stmt` is followed, demands all of what it uses, and notes what it only passes on.
+    #[inline]
+    fn add_stmt(&mut self, stmt: StmtRef<'_>) {
+        if stmt.operands().is_empty() {
+            return;
+        }
+        if let Some(result) = self.tables.followed_result(stmt) {
+            self.is_followed[result.raw()] = true;
+            return;
+        }
+        let may_have_edges = stmt.has_structure() || stmt.next().is_none();
+        let used = if may_have_edges { self.add_flows(stmt) } else { stmt.operands().len() };
+        for operand in stmt.operands().take(used) {
+            self.demand_all(operand);
+        }
+    }
+
+    /// Gives the number of operands that `stmt` itself uses. The rest are demanded as far as their receivers are.
+    fn add_flows(&mut self, stmt: StmtRef<'_>) -> usize {
+        let operands = stmt.operands().len();
+        let for_successors: usize = stmt.successors().map(|(_, passed)| passed.len()).sum();
+        let has_successors = stmt.successors().len() > 0;
+        if has_successors && for_successors == 0 && stmt.regions().len() == 0 {
+            return operands;
+        }
+        let mut most_passed = 0;
+        for edge in stmt.flow_edges() {
+            let before = self.flows.len();
+            for (receiver, passed) in edge.pairs() {
+                if let Some(source) = passed {
+                    self.flows.push(Flow { source, receiver });
+                }
+            }
+            most_passed = most_passed.max(self.flows.len() - before);
+        }
+        if stmt.is_unknown() || stmt.is_pinned_by_unknown() {
+            operands
+        } else if has_successors {
+            operands - for_successors
+        } else {
+            operands.saturating_sub(most_passed)
+        }
+    }
+
+    fn propagate(&mut self, sources: &Lists<ValueId, Value>, facts: Facts<'_>) {
+        let mut masks = Vec::new();
+        while let Some(value) = self.pending.pop() {
+            let part = match &self.demands[value.raw()] {
+                Demand::Part(bits) => Some(bits.clone()),
+                Demand::Unused | Demand::All => None,
+            };
+            for source in sources.of(value.raw()) {
+                self.demand(source, part.as_ref());
+            }
+            if self.is_followed[value.raw()]
+                && let Some(stmt) = self.ir.defining_stmt(value)
+                && let Some(needs) = self.tables.needs(stmt)
+                && let Some(width) = width(self.ir, value)
+            {
+                masks.clear();
+                needs(&stmt.parts(), part.unwrap_or_else(|| Int::ones(width)), facts, &mut masks);
+                for (index, operand) in stmt.operands().enumerate() {
+                    self.demand(operand, masks.get(index));
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn demand_all(&mut self, value: Value) {
+        let demand = &mut self.demands[value.raw()];
+        if !matches!(demand, Demand::All) {
+            *demand = Demand::All;
+            self.pending.push(value);
+        }
+    }
+
+    /// Asks for `bits` of `value`. Without a mask of its width, that is all of it.
+    #[inline]
+    fn demand(&mut self, value: Value, bits: Option<&Int>) {
+        match bits {
+            Some(bits) if !bits.is_ones() && width(self.ir, value) == Some(bits.width()) => {
+                self.demand_part(value, bits)
+            }
+            _ => self.demand_all(value),
+        }
+    }
+
+    fn demand_part(&mut self, value: Value, bits: &Int) {
+        let demand = &mut self.demands[value.raw()];
+        let grown = match &*demand {
+            Demand::Unused => bits.clone(),
+            Demand::Part(old) if (old | bits) != *old => old | bits,
+            Demand::Part(_) | Demand::All => return,
+        };
+        *demand = if grown.is_ones() { Demand::All } else { Demand::Part(grown) };
+        self.pending.push(value);
     }
 }
 
