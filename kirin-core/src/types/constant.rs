@@ -41,6 +41,7 @@ impl Constant {
     }
 
     /// Poison of type `ty`.
+    #[inline]
     pub fn poison(ty: Type) -> Self {
         Self { ty, datum: Datum::Poison }
     }

@@ -4,15 +4,17 @@ mod constant;
 pub mod constraint;
 mod custom;
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 pub use constant::Constant;
 pub use custom::{BufferView, CustomType};
+use rustc_hash::FxBuildHasher;
 
 use crate::{Attr, Datum, FloatFormat, Object};
 
-/// The type of a value. It needs no context, and cloning it copies a word or a pointer.
+/// The type of a value. It needs no context, and cloning it copies a word and a pointer.
 ///
 /// ```
 /// # use kirin_core::prelude::*;
@@ -20,15 +22,43 @@ use crate::{Attr, Datum, FloatFormat, Object};
 /// assert_eq!(bytes.element().int_width(), Some(8));
 /// assert_eq!(bytes.with_element(Type::I1).to_string(), "vector<4xi1>");
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Type(pub(crate) Repr);
+#[derive(Clone)]
+pub struct Type {
+    /// The [`class`] in the high half. The low half is the width of a scalar, or the hash of a compound. So one comparison
+    /// tells most types apart, and hashing never looks inside one.
+    head: NonZeroU64,
+    compound: Option<Arc<Compound>>,
+}
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Repr {
-    Int(u32, Signedness),
-    Index,
-    Float(FloatFormat),
-    Compound(Arc<Compound>),
+/// The sorts of type. The integers come first, so that one comparison finds them all.
+mod class {
+    pub const SIGNLESS: u32 = 1;
+    pub const SIGNED: u32 = 2;
+    pub const UNSIGNED: u32 = 3;
+    pub const INDEX: u32 = 4;
+    pub const COMPOUND: u32 = 5;
+    /// The position of the format in `FloatFormat::ALL` is added to it.
+    pub const FLOAT: u32 = 6;
+}
+
+impl PartialEq for Type {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        #[inline(never)]
+        fn are_equal(a: &Type, b: &Type) -> bool {
+            a.compound == b.compound
+        }
+        self.head == other.head && (self.compound.is_none() || are_equal(self, other))
+    }
+}
+
+impl Eq for Type {}
+
+impl Hash for Type {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.head.get());
+    }
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -127,25 +157,57 @@ impl FunctionType {
 }
 
 impl From<FloatFormat> for Type {
+    #[inline]
     fn from(format: FloatFormat) -> Self {
-        Self(Repr::Float(format))
+        debug_assert_eq!(FloatFormat::ALL[format as usize], format, "the formats are listed in their order");
+        Self::scalar(class::FLOAT + format as u32, format.width())
     }
 }
 
 impl Type {
+    // The constants are written as literals, so that a reference to one is `'static`.
+
     /// `i1`, the type of conditions.
-    pub const I1: Self = Self::int(1);
+    pub const I1: Self = Self { head: Self::head(class::SIGNLESS, 1), compound: None };
     /// `index`, which has 64 bits.
-    pub const INDEX: Self = Self(Repr::Index);
+    pub const INDEX: Self = Self { head: Self::head(class::INDEX, 64), compound: None };
+
+    #[inline]
+    const fn head(class: u32, low_half: u32) -> NonZeroU64 {
+        NonZeroU64::new((class as u64) << 32 | low_half as u64).expect("no class is zero")
+    }
+
+    #[inline]
+    const fn scalar(class: u32, width: u32) -> Self {
+        Self { head: Self::head(class, width), compound: None }
+    }
+
+    #[inline]
+    fn class(&self) -> u32 {
+        (self.head.get() >> 32) as u32
+    }
+
+    /// The width, if this is a scalar.
+    #[inline]
+    fn low_half(&self) -> u32 {
+        self.head.get() as u32
+    }
 
     /// The signless integer type `iN`.
+    #[inline]
     pub const fn int(width: u32) -> Self {
         Self::integer(width, Signedness::Signless)
     }
 
     /// `iN`, `siN` or `uiN`.
+    #[inline]
     pub const fn integer(width: u32, signedness: Signedness) -> Self {
-        Self(Repr::Int(width, signedness))
+        let class = match signedness {
+            Signedness::Signless => class::SIGNLESS,
+            Signedness::Signed => class::SIGNED,
+            Signedness::Unsigned => class::UNSIGNED,
+        };
+        Self::scalar(class, width)
     }
 
     /// `vector<..>`.
@@ -173,15 +235,13 @@ impl Type {
     }
 
     pub(crate) fn compound(compound: Compound) -> Self {
-        Self(Repr::Compound(Arc::new(compound)))
+        let hash = FxBuildHasher.hash_one(&compound) as u32;
+        Self { head: Self::head(class::COMPOUND, hash), compound: Some(Arc::new(compound)) }
     }
 
     #[inline]
     pub(crate) fn as_compound(&self) -> Option<&Compound> {
-        match &self.0 {
-            Repr::Compound(compound) => Some(compound),
-            _ => None,
-        }
+        self.compound.as_deref()
     }
 
     #[inline]
@@ -200,20 +260,22 @@ impl Type {
     /// Whether this is `index`.
     #[inline]
     pub fn is_index(&self) -> bool {
-        matches!(self.0, Repr::Index)
+        self.class() == class::INDEX
     }
 
     /// Whether this is `iN`.
     #[inline]
     pub fn is_signless_int(&self) -> bool {
-        self.signedness() == Some(Signedness::Signless)
+        self.class() == class::SIGNLESS
     }
 
     /// The signedness of `iN`, `siN` and `uiN`; `None` for any other type, `index` included.
     #[inline]
     pub fn signedness(&self) -> Option<Signedness> {
-        match self.0 {
-            Repr::Int(_, signedness) => Some(signedness),
+        match self.class() {
+            class::SIGNLESS => Some(Signedness::Signless),
+            class::SIGNED => Some(Signedness::Signed),
+            class::UNSIGNED => Some(Signedness::Unsigned),
             _ => None,
         }
     }
@@ -221,25 +283,20 @@ impl Type {
     /// The width of an integer type or of `index`.
     #[inline]
     pub fn int_width(&self) -> Option<u32> {
-        match self.0 {
-            Repr::Int(width, _) => Some(width),
-            Repr::Index => Some(64),
-            _ => None,
-        }
+        if self.class() <= class::INDEX { Some(self.low_half()) } else { None }
     }
 
     /// The format of a float type that has arithmetic.
     #[inline]
     pub fn float_format(&self) -> Option<FloatFormat> {
-        match self.0 {
-            Repr::Float(format) => Some(format),
-            _ => None,
-        }
+        let position = self.class().checked_sub(class::FLOAT)?;
+        FloatFormat::ALL.get(position as usize).copied()
     }
 
     /// Whether this is a float type, with or without arithmetic.
+    #[inline]
     pub fn is_float(&self) -> bool {
-        self.float_format().is_some() || matches!(self.as_compound(), Some(Compound::OtherFloat(..)))
+        self.class() >= class::FLOAT || matches!(self.as_compound(), Some(Compound::OtherFloat(..)))
     }
 
     /// The width of an integer, `index` or float type.
@@ -247,7 +304,8 @@ impl Type {
     pub fn bit_width(&self) -> Option<u32> {
         match self.as_compound() {
             Some(Compound::OtherFloat(_, width)) => Some(*width),
-            _ => self.int_width().or(self.float_format().map(FloatFormat::width)),
+            Some(_) => None,
+            None => Some(self.low_half()),
         }
     }
 
@@ -258,11 +316,13 @@ impl Type {
     }
 
     /// Whether this is a vector.
+    #[inline]
     pub fn is_vector(&self) -> bool {
         self.shape().is_some_and(|shape| shape.is_vector)
     }
 
     /// The dimensions of a vector or a ranked tensor.
+    #[inline]
     pub fn dims(&self) -> Option<&[Dim]> {
         self.shape()?.dims.as_deref()
     }
@@ -302,6 +362,7 @@ impl Type {
     }
 
     /// The inputs and results of a function type.
+    #[inline]
     pub fn as_function(&self) -> Option<&FunctionType> {
         match self.as_compound()? {
             Compound::Function(function) => Some(function),
@@ -357,5 +418,34 @@ impl Type {
             Some(Compound::Custom(Custom { storage: Some(storage), .. })) => storage,
             _ => self,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_type_gives_back_what_it_was_made_of() {
+        for &format in FloatFormat::ALL {
+            let ty = Type::from(format);
+            assert_eq!((ty.float_format(), ty.bit_width()), (Some(format), Some(format.width())));
+            assert_eq!((ty.int_width(), ty.signedness()), (None, None));
+        }
+        for signedness in [Signedness::Signless, Signedness::Signed, Signedness::Unsigned] {
+            for width in [0, 1, 64, u32::MAX] {
+                let ty = Type::integer(width, signedness);
+                assert_eq!((ty.int_width(), ty.signedness(), ty.float_format()), (Some(width), Some(signedness), None));
+                assert_ne!(ty, Type::INDEX);
+            }
+        }
+    }
+
+    #[test]
+    fn compounds_with_one_hash_are_still_compared() {
+        let bytes = Type::vector([Dim::Fixed(4)], Type::int(8));
+        assert_eq!(bytes, Type::vector([Dim::Fixed(4)], Type::int(8)));
+        let colliding = Type { head: bytes.head, compound: bytes.with_element(Type::I1).compound };
+        assert_ne!(bytes, colliding);
     }
 }

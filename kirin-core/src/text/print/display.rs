@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use crate::text::parse::token::{is_word_byte, is_word_start};
-use crate::types::{Compound, Repr, Shape};
+use crate::types::{Compound, Shape};
 use crate::{Attr, Constant, Datum, Dictionary, Dim, Signedness, Symbol, Text, Type};
 
 fn write_list<T: Display>(
@@ -34,16 +34,20 @@ impl Display for Shape {
 
 impl Display for Type {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match &self.0 {
-            Repr::Int(width, Signedness::Signless) => {
-                f.write_str("i").and_then(|()| f.write_str(itoa::Buffer::new().format(*width)))
-            }
-            Repr::Int(width, Signedness::Signed) => write!(f, "si{width}"),
-            Repr::Int(width, Signedness::Unsigned) => write!(f, "ui{width}"),
-            Repr::Index => f.write_str("index"),
-            Repr::Float(format) => f.write_str(format.name()),
-            Repr::Compound(compound) => compound.fmt(f),
+        if let Some(compound) = self.as_compound() {
+            return compound.fmt(f);
         }
+        if let Some(format) = self.float_format() {
+            return f.write_str(format.name());
+        }
+        let prefix = match self.signedness() {
+            Some(Signedness::Signless) => "i",
+            Some(Signedness::Signed) => "si",
+            Some(Signedness::Unsigned) => "ui",
+            None => return f.write_str("index"),
+        };
+        f.write_str(prefix)?;
+        f.write_str(itoa::Buffer::new().format(self.int_width().unwrap_or_default()))
     }
 }
 
