@@ -58,6 +58,7 @@ pub struct Text(Arc<[u8]>);
 
 impl Text {
     /// The bytes.
+    #[inline]
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }
@@ -95,30 +96,33 @@ impl PartialEq<str> for Text {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Symbol {
     root: Text,
-    nested: Vec<Text>,
+    /// Never empty. It is behind a pointer so that a symbol does not make every [`Attr`] larger.
+    nested: Option<Arc<Vec<Text>>>,
 }
 
 impl Symbol {
     /// `@name`.
     pub fn new(name: impl Into<Text>) -> Self {
-        Self { root: name.into(), nested: Vec::new() }
+        Self { root: name.into(), nested: None }
     }
 
     /// `self::@name`.
     #[must_use]
     pub fn join(mut self, name: impl Into<Text>) -> Self {
-        self.nested.push(name.into());
+        Arc::make_mut(self.nested.get_or_insert_default()).push(name.into());
         self
     }
 
     /// The outermost name.
+    #[inline]
     pub fn root(&self) -> &Text {
         &self.root
     }
 
     /// The names after the first.
+    #[inline]
     pub fn nested(&self) -> &[Text] {
-        &self.nested
+        self.nested.as_deref().map_or(&[], Vec::as_slice)
     }
 }
 
@@ -137,13 +141,24 @@ impl Dictionary {
     pub const EMPTY: Self = Self(None);
 
     /// The entries.
+    #[inline]
     pub fn entries(&self) -> &[(Text, Attr)] {
         self.0.as_deref().map_or(&[], Vec::as_slice)
     }
 
     /// Whether there are no entries.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
+    }
+
+    fn from_entries(mut entries: Vec<(Text, Attr)>) -> Self {
+        if entries.is_empty() {
+            return Self::EMPTY;
+        }
+        entries.sort_by(|(a, _), (b, _)| a.cmp(b));
+        entries.dedup_by(|(a, _), (b, _)| a == b);
+        Self(Some(Arc::new(entries)))
     }
 
     fn position(&self, name: &[u8]) -> Result<usize, usize> {
@@ -186,9 +201,6 @@ impl Dictionary {
 /// Of two entries with one name, the first is kept.
 impl FromIterator<(Text, Attr)> for Dictionary {
     fn from_iter<I: IntoIterator<Item = (Text, Attr)>>(entries: I) -> Self {
-        let mut entries: Vec<_> = entries.into_iter().collect();
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
-        entries.dedup_by(|a, b| a.0 == b.0);
-        if entries.is_empty() { Self::EMPTY } else { Self(Some(Arc::new(entries))) }
+        Self::from_entries(entries.into_iter().collect())
     }
 }

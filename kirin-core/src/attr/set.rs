@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::{Attr, Dictionary};
 
 /// The attributes of one statement, in the form that is interned.
@@ -11,18 +9,29 @@ use super::{Attr, Dictionary};
 /// Equal sets compare equal: a declared attribute that has its default is absent, and nothing empty is kept.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Attributes {
-    /// By the position of their field. The last is present.
-    declared: SmallVec<[Option<Attr>; 1]>,
-    rare: Option<Box<Rare>>,
+    /// That of the first field, which is all that most statements have.
+    first: Option<Attr>,
+    rare: Option<Arc<Rare>>,
 }
 
-/// What few statements have. It is boxed, so that the usual set stays small.
+/// What few statements have. It is shared, so that the usual set stays small and any set is cheap to clone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct Rare {
+    /// Those of the fields after the first, by position. The last is present.
+    later: Vec<Option<Attr>>,
     extra: Dictionary,
     /// The sizes of the operand fields, then of the result fields, where the counts alone do not tell them.
     segments: [Vec<u32>; 2],
     unknown: Option<Unknown>,
+}
+
+impl Rare {
+    fn is_empty(&self) -> bool {
+        self.later.is_empty()
+            && self.extra.is_empty()
+            && self.segments.iter().all(Vec::is_empty)
+            && self.unknown.is_none()
+    }
 }
 
 /// A statement that no dialect declares, or the properties that a known statement does not declare.
@@ -36,7 +45,10 @@ impl Attributes {
     /// The attribute of the field at `index`.
     #[inline]
     pub fn declared(&self, index: usize) -> Option<&Attr> {
-        self.declared.get(index)?.as_ref()
+        if index == 0 {
+            return self.first.as_ref();
+        }
+        self.rare.as_ref()?.later.get(index - 1)?.as_ref()
     }
 
     /// The typed attribute of the field at `index`.
@@ -48,27 +60,35 @@ impl Attributes {
     /// Sets or clears the attribute of the field at `index`.
     #[inline]
     pub fn set_declared(&mut self, index: usize, value: Option<Attr>) {
-        if let Some(slot) = self.declared.get_mut(index) {
-            *slot = value;
-            while self.declared.last().is_some_and(Option::is_none) {
-                self.declared.pop();
-            }
-        } else if value.is_some() {
-            self.declared.resize(index, None);
-            self.declared.push(value);
+        if index == 0 {
+            self.first = value;
+        } else if value.is_some() || self.declared(index).is_some() {
+            self.set_later(index - 1, value);
         }
+    }
+
+    fn set_later(&mut self, position: usize, value: Option<Attr>) {
+        self.edit_rare(|rare| {
+            if rare.later.len() <= position {
+                rare.later.resize(position + 1, None);
+            }
+            rare.later[position] = value;
+            while rare.later.last().is_some_and(Option::is_none) {
+                rare.later.pop();
+            }
+        });
     }
 
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
-        self.declared.is_empty() && self.rare.is_none()
+        self.first.is_none() && self.rare.is_none()
     }
 
     fn edit_rare(&mut self, edit: impl FnOnce(&mut Rare)) {
-        let mut rare = self.rare.take().unwrap_or_default();
-        edit(&mut rare);
-        if *rare != Rare::default() {
-            self.rare = Some(rare);
+        let rare = Arc::make_mut(self.rare.get_or_insert_default());
+        edit(rare);
+        if rare.is_empty() {
+            self.rare = None;
         }
     }
 
@@ -86,15 +106,13 @@ impl Attributes {
 
     /// Every attribute, declared or not.
     pub fn all(&self) -> impl Iterator<Item = &Attr> {
-        self.declared
-            .iter()
-            .flatten()
-            .chain(self.extra().entries().iter().map(|(_, attr)| attr))
-            .chain(self.properties())
+        let later = self.rare.iter().flat_map(|rare| &rare.later).flatten();
+        let extra = self.extra().entries().iter().map(|(_, attr)| attr);
+        self.first.iter().chain(later).chain(extra).chain(self.properties())
     }
 
     pub(crate) fn set_extra(&mut self, extra: Dictionary) {
-        if self.rare.is_some() || !extra.is_empty() {
+        if !extra.is_empty() || !self.extra().is_empty() {
             self.edit_rare(|rare| rare.extra = extra);
         }
     }
@@ -114,11 +132,34 @@ impl Attributes {
         self.edit_rare(|rare| rare.segments[side] = sizes);
     }
 
+    #[inline]
     pub(crate) fn unknown(&self) -> Option<&Unknown> {
         self.rare.as_ref()?.unknown.as_ref()
     }
 
     pub(crate) fn set_unknown(&mut self, name: Arc<str>, properties: Option<Attr>) {
         self.edit_rare(|rare| rare.unknown = Some(Unknown { name, properties }));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_set_does_not_remember_how_it_was_made() {
+        let mut attributes = Attributes::default();
+        attributes.set_declared(3, Some(Attr::Unit));
+        attributes.set_declared(1, Some(Attr::Unit));
+        let copy = attributes.clone();
+        attributes.set_declared(3, None);
+
+        let mut direct = Attributes::default();
+        direct.set_declared(1, Some(Attr::Unit));
+        assert_eq!(attributes, direct);
+        assert_eq!(copy.declared(3), Some(&Attr::Unit));
+
+        attributes.set_declared(1, None);
+        assert!(attributes.is_empty());
     }
 }

@@ -162,6 +162,10 @@ impl Attribute for Attr {
 macro_rules! variant_attribute {
     ($ty:ident $(, $item:item)*) => {
         impl Attribute for $ty {
+            // The variant tells whether an attribute is accepted, so nothing need be cloned.
+            const FIELD: AttrField =
+                AttrField { accepts: |attr| matches!(attr, Attr::$ty(_)), ..AttrField::of::<Self>() };
+
             #[inline]
             fn to_attr(&self) -> Attr {
                 Attr::$ty(self.clone())

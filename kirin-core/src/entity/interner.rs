@@ -10,11 +10,23 @@ use rustc_hash::FxBuildHasher;
 #[derive(Clone)]
 pub struct Interner<T> {
     items: Vec<T>,
-    /// Each id with its hash, so that growing reads no item.
-    table: HashTable<(u32, u32)>,
+    table: HashTable<Entry>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    id: u32,
+    /// It is kept so that growing the table reads no item.
+    hash: u32,
+}
+
+#[inline]
+fn short_hash(key: &impl Hash) -> u32 {
+    FxBuildHasher.hash_one(key) as u32
 }
 
 /// Spreads a stored hash over the bits that the table looks at.
+#[inline]
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
@@ -23,14 +35,48 @@ impl<T: Hash + Eq> Interner<T> {
     /// The id of `item`, which is added if it is new.
     #[inline]
     pub fn intern(&mut self, item: T) -> u32 {
-        let hash = FxBuildHasher.hash_one(&item) as u32;
-        if let Some(&(id, _)) = self.table.find(widen(hash), |&(id, seen)| seen == hash && self[id] == item) {
-            return id;
+        let hash = short_hash(&item);
+        match self.find(hash, |known| *known == item) {
+            Some(id) => id,
+            None => self.add(hash, item),
         }
+    }
+
+    /// The id of the item that `key` stands for. Only if it is new does `make` build it.
+    ///
+    /// All the items of one interner must be hashed alike: as a whole, or by one sort of key.
+    #[inline]
+    pub fn intern_by<K: Hash + Eq>(&mut self, key: &K, key_of: impl Fn(&T) -> &K, make: impl FnOnce() -> T) -> u32 {
+        let hash = short_hash(key);
+        match self.find(hash, |known| key_of(known) == key) {
+            Some(id) => id,
+            None => self.add(hash, make()),
+        }
+    }
+
+    #[inline]
+    fn find(&self, hash: u32, is_wanted: impl Fn(&T) -> bool) -> Option<u32> {
+        let entry = self.table.find(widen(hash), |entry| entry.hash == hash && is_wanted(&self[entry.id]))?;
+        Some(entry.id)
+    }
+
+    #[inline(never)]
+    fn add(&mut self, hash: u32, item: T) -> u32 {
         let id = self.items.len() as u32;
         self.items.push(item);
-        self.table.insert_unique(widen(hash), (id, hash), |&(_, hash)| widen(hash));
+        self.table.insert_unique(widen(hash), Entry { id, hash }, |entry| widen(entry.hash));
         id
+    }
+
+    /// The item with this id, if there is one.
+    #[inline]
+    pub(crate) fn get(&self, id: u32) -> Option<&T> {
+        self.items.get(id as usize)
+    }
+
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        self.items.reserve(additional);
+        self.table.reserve(additional, |entry| widen(entry.hash));
     }
 
     /// Frees the items whose ids are not among `used`. Those ids are never given again.
@@ -38,13 +84,14 @@ impl<T: Hash + Eq> Interner<T> {
     where
         T: Default,
     {
-        for (id, _) in self.table.extract_if(|(id, _)| !used.contains(id)) {
-            self.items[id as usize] = T::default();
+        for entry in self.table.extract_if(|entry| !used.contains(&entry.id)) {
+            self.items[entry.id as usize] = T::default();
         }
     }
 
     pub(crate) fn shrink(&mut self) {
         self.items.shrink_to_fit();
+        self.table.shrink_to_fit(|entry| widen(entry.hash));
     }
 }
 
