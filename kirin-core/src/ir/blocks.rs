@@ -52,7 +52,7 @@ impl Ir {
     #[track_caller]
     pub fn add_argument(&mut self, block: Block, ty: Type) -> Value {
         self.block_data(block);
-        let value = self.push_value(&ty, Origin::Argument(block.id));
+        let value = self.push_value(&ty, Origin::argument(block.id));
         self.blocks[block.id].arguments.push(value.id);
         self.record(|_| Change::Reshaped(block));
         value
@@ -68,7 +68,7 @@ impl Ir {
             return Err(found.stmt.error("it uses a block argument that is to be removed"));
         }
         for (_, argument) in &removed {
-            self.values[argument.id].origin = Origin::Deleted;
+            self.values[argument.id].origin = Origin::DELETED;
         }
         self.blocks[block.id].arguments = kept.iter().map(|(_, argument)| argument.id).collect();
         if !removed.is_empty() {
@@ -123,7 +123,7 @@ impl Ir {
         }
         let arguments = std::mem::take(&mut self.blocks[tail].arguments);
         for &argument in &arguments {
-            self.values[argument].origin = Origin::Argument(head.id);
+            self.values[argument].origin = Origin::argument(head.id);
         }
         self.blocks[head.id].arguments = arguments;
         self.blocks[head.id].first_edge = std::mem::replace(&mut self.blocks[tail].first_edge, super::NONE);

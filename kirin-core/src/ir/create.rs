@@ -3,24 +3,26 @@
 use smallvec::SmallVec;
 
 use super::order::Gap;
-use super::{Block, Ir, NONE, Origin, Region, Stmt, StmtData, Structure, Value, ValueData};
+use super::{Block, Ir, NONE, Region, Stmt, StmtData, Value};
 use crate::dialect::group::UNKNOWN_KIND;
-use crate::entity::{Id, RegionId, StmtId, ValueId};
+use crate::entity::{Id, StmtId, ValueId};
 use crate::statement::contents::Contents;
 use crate::statement::info::flag;
 use crate::statement::typing::infer_results;
-use crate::{Attributes, Constant, Draft, Error, Operand, Position, Result, Statement, Successor, Type};
+use crate::{Attributes, Draft, Error, Operand, Position, Result, Statement, Successor, Type};
 
 impl Ir {
     /// Makes a statement that is in no block yet; [`Ir::move_stmt`] places it. Its operands must be values.
     pub fn create<S>(&mut self, draft: Draft<S>) -> Result<Stmt> {
-        self.make(draft.contents, NONE, None)
+        let mut contents = draft.contents;
+        self.make(&mut contents, NONE, None)
     }
 
     /// Makes a statement at `position`, after the constants and statements that its operands describe.
     /// After an error the IR is as it was.
     pub fn insert<S>(&mut self, position: Position, draft: Draft<S>) -> Result<Stmt> {
-        self.all_or_nothing(position, |ir, gap, location| ir.make_at(gap, draft.contents, location))
+        let mut contents = draft.contents;
+        self.all_or_nothing(position, |ir, gap, location| ir.make_at(gap, &mut contents, location))
     }
 
     /// Like [`Ir::insert`], but returns the new statement's struct.
@@ -38,7 +40,7 @@ impl Ir {
         let beside = match (position, &operand) {
             (Position::Before(stmt) | Position::After(stmt), Operand::Constant(constant)) => {
                 let kind = self.stmt(stmt).kind();
-                self.group.constant_holder(Some(kind), constant).is_some().then_some(kind)
+                if self.group.constant_holder(Some(kind), constant).is_some() { Some(kind) } else { None }
             }
             _ => None,
         };
@@ -93,13 +95,13 @@ impl Ir {
     }
 
     /// Makes a statement at `gap`, after the constants and statements that its operands describe.
-    fn make_at(&mut self, gap: Gap, mut contents: Contents, location: u32) -> Result<Stmt> {
-        let location = self.take_location(&mut contents, location);
-        let kind = self.group.kind_of(contents.info).filter(|&kind| kind != UNKNOWN_KIND);
+    fn make_at(&mut self, gap: Gap, contents: &mut Contents, location: u32) -> Result<Stmt> {
+        let location = self.take_location(contents, location);
         for operand in &mut contents.operands {
             if !matches!(operand, Operand::Value(_)) {
+                let user = self.group.kind_of(contents.info).filter(|&kind| kind != UNKNOWN_KIND);
                 let described = std::mem::replace(operand, Value::from_raw(self.owner, Id::NONE).into());
-                *operand = self.make_operand(gap, described, kind, location)?.into();
+                *operand = self.make_operand(gap, described, user, location)?.into();
             }
         }
         let block = Block { owner: self.owner, id: gap.block };
@@ -114,7 +116,7 @@ impl Ir {
     fn make_operand(&mut self, gap: Gap, operand: Operand, user: Option<u16>, location: u32) -> Result<Value> {
         let id = match operand {
             Operand::Value(value) => return Ok(value),
-            Operand::Result(draft) => self.make_at(gap, draft.contents, location)?.id,
+            Operand::Result(mut draft) => self.make_at(gap, &mut draft.contents, location)?.id,
             Operand::Constant(constant) => {
                 let (kind, attributes) = match self.group.constant_holder(user, &constant) {
                     Some(holder) if constant.is_well_typed() => holder,
@@ -133,50 +135,45 @@ impl Ir {
     }
 
     /// Makes a detached statement. `nested` holds the regions of an isolated one, if they were built apart.
-    pub(crate) fn make(&mut self, mut contents: Contents, location: u32, nested: Option<Box<Ir>>) -> Result<Stmt> {
-        let location = self.take_location(&mut contents, location);
+    ///
+    /// It takes the attributes and the location out of `contents`, which is borrowed only because it is large.
+    pub(crate) fn make(&mut self, contents: &mut Contents, location: u32, nested: Option<Box<Ir>>) -> Result<Stmt> {
+        let location = self.take_location(contents, location);
         let info = contents.info;
-        let Some(kind) =
-            self.group.kind_of(info).filter(|&kind| kind != UNKNOWN_KIND || self.group.allows(&contents.attributes))
-        else {
-            let name = contents.attributes.unknown().map_or(info.name, |unknown| &unknown.name);
-            let message = format!("the statement `{name}` is not in the group {:?}", self.group);
-            return Err(Error::new(message).at(self.locate(location)));
+        let kind = match self.group.kind_of(info) {
+            Some(kind) if kind != UNKNOWN_KIND || self.group.allows(&contents.attributes) => kind,
+            _ => return Err(self.not_in_group(contents, location)),
         };
-        let refuse = |ir: &Self, message: &str| {
-            Error::new(format!("`{}`: {message}", ir.group.kind(kind).name)).at(ir.locate(location))
-        };
-        contents.check_structure().map_err(|message| refuse(self, &message))?;
+        contents.check_structure().map_err(|message| self.refusal(kind, location, &message))?;
 
-        let mut operands: SmallVec<[ValueId; 4]> = SmallVec::new();
+        let mut operands: SmallVec<[ValueId; 8]> = SmallVec::new();
         for operand in &contents.operands {
             let Operand::Value(value) = operand else {
-                return Err(refuse(self, "a detached statement takes only values as operands; use `insert`"));
+                let message = "a detached statement takes only values as operands; use `insert`";
+                return Err(self.refusal(kind, location, message));
             };
             self.value_data(*value);
             operands.push(value.id);
         }
         let operand_types = operands.iter().map(|&id| self.types[self.values[id].ty].ty());
-        let types = infer_results(info, &contents.attributes, operand_types, &contents.results);
-        let types = types.map_err(|message| refuse(self, &message))?;
-        operands.extend(self.successor_arguments(&contents.successors));
+        let types = infer_results(info, &contents.attributes, operand_types, &contents.results)
+            .map_err(|message| self.refusal(kind, location, &message))?;
+        self.push_successor_arguments(&contents.successors, &mut operands);
 
-        let mut given: Vec<Region> = contents.regions.iter().flatten().copied().collect();
-        given.sort_unstable();
-        let body = nested.as_deref().unwrap_or(self);
-        let is_attached = given.iter().any(|&region| body.parent_stmt(region).is_some());
-        let is_repeated = given.windows(2).any(|pair| pair[0] == pair[1]);
-        if is_attached || is_repeated {
-            return Err(refuse(self, "a region that it is given must be detached; see `take_region`"));
+        if !contents.regions.is_empty() && !nested.as_deref().unwrap_or(self).are_detached(&contents.regions) {
+            let message = "a region that it is given must be detached; see `take_region`";
+            return Err(self.refusal(kind, location, message));
         }
         let nested = match nested {
             None if info.has(flag::ISOLATED) => {
-                Some(self.isolate(kind, &mut contents.regions).map_err(|error| refuse(self, error.message()))?)
+                let isolated = self.isolate(kind, &mut contents.regions);
+                Some(isolated.map_err(|error| self.refusal(kind, location, error.message()))?)
             }
             nested => nested,
         };
 
-        let id = self.allocate(kind, contents.attributes, &operands, &types, location);
+        // Nothing can fail from here on.
+        let id = self.allocate(kind, std::mem::take(&mut contents.attributes), &operands, &types, location);
         self.add_successors(id, contents.operands.len(), &contents.successors);
         match nested {
             Some(mut nested) => {
@@ -188,37 +185,46 @@ impl Ir {
         Ok(Stmt { owner: self.owner, id })
     }
 
-    /// Checks the handles in `successors`, and gives all their arguments.
+    #[cold]
+    fn not_in_group(&self, contents: &Contents, location: u32) -> Error {
+        let name = contents.attributes.unknown().map_or(contents.info.name, |unknown| &unknown.name);
+        Error::new(format!("the statement `{name}` is not in the group {:?}", self.group)).at(self.locate(location))
+    }
+
+    /// The error for a statement of this kind that cannot be made.
+    #[cold]
+    fn refusal(&self, kind: u16, location: u32, message: &str) -> Error {
+        Error::new(format!("`{}`: {message}", self.group.kind(kind).name)).at(self.locate(location))
+    }
+
+    /// Whether no statement holds any of the regions, and none is given twice.
+    fn are_detached(&self, regions: &[Option<Region>]) -> bool {
+        let mut given: SmallVec<[Region; 4]> = regions.iter().flatten().copied().collect();
+        given.sort_unstable();
+        let is_attached = given.iter().any(|&region| self.parent_stmt(region).is_some());
+        let is_repeated = given.windows(2).any(|pair| pair[0] == pair[1]);
+        !is_attached && !is_repeated
+    }
+
+    /// Checks the handles in `successors`, and adds all their arguments to `operands`.
+    #[inline]
     #[track_caller]
-    pub(super) fn successor_arguments(&self, successors: &[Successor]) -> Vec<ValueId> {
-        let mut ids = Vec::new();
+    pub(super) fn push_successor_arguments(&self, successors: &[Successor], operands: &mut SmallVec<[ValueId; 8]>) {
         for successor in successors {
             self.block_data(successor.block);
             for &argument in &successor.arguments {
                 self.value_data(argument);
-                ids.push(argument.id);
+                operands.push(argument.id);
             }
         }
-        ids
     }
 
-    pub(super) fn add_successors(&mut self, stmt: StmtId, first_argument: usize, successors: &[Successor]) {
-        if !successors.is_empty() || self.stmts[stmt].structure != 0 {
-            let edges = self.push_edges(stmt, first_argument as u32, successors);
-            self.structure_mut(stmt).edges = edges;
-        }
-    }
-
+    /// Gives a statement its regions, with a new and empty one for each that is missing.
+    #[inline]
     fn fill_regions(&mut self, stmt: StmtId, regions: &[Option<Region>]) {
-        let ids: Vec<RegionId> =
-            regions.iter().map(|region| region.unwrap_or_else(|| self.create_region()).id).collect();
-        self.adopt_regions(stmt, &ids);
-    }
-
-    pub(super) fn adopt_regions(&mut self, stmt: StmtId, regions: &[RegionId]) {
-        for &region in regions {
-            self.regions[region].parent = stmt;
-            self.structure_mut(stmt).regions.push(region);
+        for region in regions {
+            let region = region.unwrap_or_else(|| self.create_region());
+            self.adopt_regions(stmt, &[region.id]);
         }
     }
 
@@ -235,71 +241,9 @@ impl Ir {
             let attributes = view.attributes().clone();
             let location = view.location();
             let nested = self.body_mut(view.id());
-            nested.stmts[StmtId::ROOT].attributes = nested.attributes.intern(attributes);
+            nested.replace_attributes(StmtId::ROOT, attributes);
             nested.stmts[StmtId::ROOT].location = nested.store_location(location);
         }
-    }
-
-    fn structure_mut(&mut self, stmt: StmtId) -> &mut Structure {
-        let index = &mut self.stmts[stmt].structure;
-        if *index == 0 {
-            *index = self.structures.len() as u32;
-            self.structures.push(Structure::default());
-        }
-        &mut self.structures[*index as usize]
-    }
-
-    /// Adds a detached statement and its results to the arenas. Nothing is checked.
-    #[inline]
-    pub(crate) fn allocate(
-        &mut self,
-        kind: u16,
-        attributes: Attributes,
-        operands: &[ValueId],
-        result_types: &[Type],
-        location: u32,
-    ) -> StmtId {
-        let id = self.stmts.next_id();
-        let first_result = self.values.next_id();
-        for ty in result_types {
-            self.push_value(ty, Origin::Result(id));
-        }
-        let info = self.group.kind(kind).info;
-        self.has_memory |= info.marks != 0;
-        let data = StmtData {
-            kind,
-            is_alive: true,
-            flags: info.flags as u8,
-            attributes: if attributes.is_empty() { 0 } else { self.attributes.intern(attributes) },
-            location,
-            block: Id::NONE,
-            prev: Id::NONE,
-            next: Id::NONE,
-            operands: self.push_operands(id, operands),
-            results: self.values.ids_from(first_result),
-            structure: 0,
-        };
-        self.stmts.push(data)
-    }
-
-    #[inline]
-    pub(super) fn push_value(&mut self, ty: &Type, origin: Origin) -> Value {
-        // Neighbours mostly share a type, and comparing is cheaper than hashing.
-        let mut recent = self.values.entries().iter().rev().take(4).map(|value| value.ty);
-        let ty = recent
-            .find(|&id| self.types[id].ty() == ty)
-            .unwrap_or_else(|| self.types.intern(Constant::poison(ty.clone())));
-        Value { owner: self.owner, id: self.values.push(ValueData { ty, first_use: NONE, origin }) }
-    }
-
-    /// A placeholder for a forward reference, until [`Ir::resolve_forward`] replaces it.
-    pub(crate) fn forward_value(&mut self, ty: Type) -> Value {
-        self.push_value(&ty, Origin::Forward)
-    }
-
-    pub(crate) fn resolve_forward(&mut self, forward: Value, value: Value) {
-        self.move_uses(forward.id, value.id);
-        self.values[forward.id].origin = Origin::Deleted;
     }
 
     /// Moves the statements of `module` to the end of `block`. They have no values, and no regions but isolated ones.

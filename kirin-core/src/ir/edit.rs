@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 
 use super::{Block, Change, Ir, Origin, Position, Stmt, Use, Value};
-use crate::entity::{BlockId, Id, RegionId, StmtId, ValueId};
+use crate::entity::{BlockId, Id, RegionId, StmtId};
 use crate::source::error::counted;
 use crate::statement::contents::{check_attributes, set_attribute};
-use crate::statement::field::{self, Side};
-use crate::{Attr, Constant, Error, Location, Result, Successor, Type};
+use crate::statement::field;
+use crate::{Attr, Error, Location, Result, Successor, Type};
 
 impl Ir {
     /// Puts a statement at `position`, taking it from where it is.
@@ -165,9 +165,9 @@ impl Ir {
         if !field::fits(view.info().successors, successors.len(), &[]) {
             return Err(view.error(format_args!("it cannot have {}", counted(successors.len(), "successor"))));
         }
-        let mut operands: Vec<ValueId> = view.parts().values(Side::Operands).map(|value| value.id).collect();
+        let mut operands = smallvec::SmallVec::from_slice(view.own_operands().ids());
         let own = operands.len();
-        operands.extend(self.successor_arguments(successors));
+        self.push_successor_arguments(successors, &mut operands);
         self.release(stmt.id);
         self.stmts[stmt.id].operands = self.push_operands(stmt.id, &operands);
         self.add_successors(stmt.id, own, successors);
@@ -187,7 +187,7 @@ impl Ir {
         let mut attributes = view.attributes().clone();
         set_attribute(view.info(), &mut attributes, name, value);
         check_attributes(view.info(), &attributes).map_err(|message| view.error(message))?;
-        self.stmts[stmt.id].attributes = self.attributes.intern(attributes);
+        self.replace_attributes(stmt.id, attributes);
         self.mirror_header(stmt.id);
         self.record_modified(stmt.id);
         Ok(())
@@ -218,7 +218,7 @@ impl Ir {
     #[track_caller]
     pub fn set_type(&mut self, value: Value, ty: Type) {
         let users: Vec<StmtId> = self.uses(value).map(|found| found.stmt.id().id).collect();
-        let ty = self.types.intern(Constant::poison(ty));
+        let ty = self.intern_type(&ty);
         if std::mem::replace(&mut self.values[value.id].ty, ty) == ty {
             return;
         }
@@ -273,7 +273,7 @@ impl Ir {
         let data = &mut self.stmts[stmt];
         data.is_alive = false;
         for result in data.results.clone() {
-            self.values[result].origin = Origin::Deleted;
+            self.values[result].origin = Origin::DELETED;
         }
     }
 
@@ -291,7 +291,7 @@ impl Ir {
         let data = &mut self.blocks[block];
         data.region = Id::NONE;
         for &argument in &data.arguments {
-            self.values[argument].origin = Origin::Deleted;
+            self.values[argument].origin = Origin::DELETED;
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The checks that a handle is still good.
 
-use super::{BlockData, Ir, Origin, RegionData, StmtData, ValueData};
+use super::{BlockData, Ir, RegionData, StmtData, ValueData};
 use crate::entity::{Block, Id, Region, Stmt, Value};
 
 macro_rules! checks {
@@ -39,8 +39,7 @@ fn refuse(noun: &str, is_ours: bool) -> ! {
     panic!("this {noun} belongs to another function or module")
 }
 
-checks!(Value, "value", values, ValueData, value_data, has_value, value_capacity, |data| data.origin
-    != Origin::Deleted);
+checks!(Value, "value", values, ValueData, value_data, has_value, value_capacity, |data| !data.origin.is_deleted());
 checks!(Stmt, "statement", stmts, StmtData, stmt_data, has_stmt, stmt_capacity, |data| data.is_alive);
 checks!(Block, "block", blocks, BlockData, block_data, has_block, block_capacity, |data| data
     .region

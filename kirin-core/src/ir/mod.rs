@@ -2,6 +2,7 @@
 //!
 //! Ids are never reused, so a handle to something deleted is always recognized.
 
+mod allocate;
 mod blocks;
 mod builder;
 mod copy;
@@ -14,6 +15,7 @@ mod flow;
 mod handle;
 mod journal;
 mod order;
+mod origin;
 mod query;
 mod signature;
 mod symbols;
@@ -46,6 +48,7 @@ use crate::entity::{
 };
 use crate::statement::parts::Edge;
 use crate::{Attributes, Constant, Group, Location, Source, Statement};
+use origin::Origin;
 use uses::Link;
 
 /// Stands for no slot, and for no location.
@@ -92,7 +95,8 @@ pub struct Ir {
     edge_links: Vec<Link>,
     /// The first is empty, and is shared by every statement without regions and successors.
     structures: Vec<Structure>,
-    /// Each type is held as its poison constant, so that a reference to either can be handed out.
+    /// Each type is held as its poison constant, so that a reference to either can be handed out. Only
+    /// [`Ir::intern_type`] adds to it.
     types: Interner<Constant>,
     /// The first is the empty set.
     attributes: Interner<Attributes>,
@@ -154,20 +158,9 @@ struct Structure {
     nested: Option<Box<Ir>>,
 }
 
-/// What defines a value.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Origin {
-    Result(StmtId),
-    Argument(BlockId),
-    /// Stands in for a value that the parser has not reached yet.
-    Forward,
-    Deleted,
-}
-
 #[derive(Clone)]
 struct ValueData {
     ty: u32,
-
     first_use: u32,
     origin: Origin,
 }
@@ -277,6 +270,7 @@ impl Ir {
         self.values.storage().reserve(stmts);
         self.operands.reserve(2 * stmts);
         self.operand_links.reserve(2 * stmts);
+        self.attributes.reserve(stmts / 8);
     }
 
     /// Gives back the spare capacity of the arenas, which adds up over thousands of small functions.

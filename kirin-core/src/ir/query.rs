@@ -1,9 +1,8 @@
 //! Reads values, blocks and regions.
 
 use super::uses::slots;
-use super::{Block, Ir, NONE, Origin, Region, Stmt, StmtRef, Value};
+use super::{Block, Ir, NONE, Region, Stmt, StmtRef, Value};
 use crate::entity::{BlockId, Id, StmtId};
-use crate::statement::info::flag;
 use crate::{Attr, Constant, Lookup, Type, Values};
 
 /// Where a value is defined.
@@ -92,32 +91,31 @@ impl Ir {
     /// Where a value is defined.
     #[track_caller]
     pub fn definition(&self, value: Value) -> Definition {
-        match self.value_data(value).origin {
-            Origin::Result(id) => Definition::Result(self.view(id).id(), self.stmts[id].results.offset_of(value.id)),
-            Origin::Argument(id) => {
-                // Arguments are only ever added at the end, and so their ids rise.
-                let position = self.blocks[id].arguments.binary_search(&value.id);
-                Definition::Argument(Block { owner: self.owner, id }, position.unwrap_or_default())
-            }
-            Origin::Forward | Origin::Deleted => panic!("this value is not defined yet"),
+        let origin = self.value_data(value).origin;
+        if let Some(id) = origin.stmt() {
+            return Definition::Result(self.view(id).id(), self.stmts[id].results.offset_of(value.id));
         }
+        let id = origin.block().expect("this value is not defined yet");
+        // Arguments are only ever added at the end, and so their ids rise.
+        let position = self.blocks[id].arguments.binary_search(&value.id);
+        Definition::Argument(Block { owner: self.owner, id }, position.unwrap_or_default())
     }
 
     /// The statement that has `value` as a result.
     #[inline]
     #[track_caller]
     pub fn defining_stmt(&self, value: Value) -> Option<StmtRef<'_>> {
-        if let Origin::Result(id) = self.value_data(value).origin { Some(self.view(id)) } else { None }
+        Some(self.view(self.value_data(value).origin.stmt()?))
     }
 
     /// The block in which `value` is defined, unless its statement is detached.
     #[inline]
     #[track_caller]
     pub fn defining_block(&self, value: Value) -> Option<Block> {
-        match self.value_data(value).origin {
-            Origin::Result(id) => self.view(id).parent_block(),
-            Origin::Argument(id) => self.optional_block(id),
-            Origin::Forward | Origin::Deleted => None,
+        let origin = self.value_data(value).origin;
+        match origin.stmt() {
+            Some(id) => self.view(id).parent_block(),
+            None => self.optional_block(origin.block()?),
         }
     }
 
@@ -125,15 +123,12 @@ impl Ir {
     #[inline]
     #[track_caller]
     pub fn constant(&self, value: Value) -> Option<&Constant> {
-        let stmt = self.defining_stmt(value)?;
-        if stmt.has_flag(flag::POISON) {
-            return Some(&self.types[self.values[value.id].ty]);
-        }
-        if !stmt.has_flag(flag::CONSTANT) {
-            return None;
-        }
-        match stmt.attributes().declared(0)? {
-            Attr::Constant(constant) if !constant.is_opaque() => Some(constant),
+        let data = self.value_data(value);
+        let Some(attributes) = self.attributes.get(data.origin.constant_attributes()) else {
+            return if data.origin.is_poison() { Some(&self.types[data.ty]) } else { None };
+        };
+        match attributes.declared(0) {
+            Some(Attr::Constant(constant)) => Some(constant),
             _ => None,
         }
     }

@@ -92,7 +92,12 @@ impl Ir {
     }
 
     /// Makes a run of edges, whose arguments are the user's operands from `first_argument` on.
-    pub(super) fn push_edges(&mut self, user: StmtId, mut first_argument: u32, successors: &[Successor]) -> Range<u32> {
+    pub(super) fn push_edges<'a>(
+        &mut self,
+        user: StmtId,
+        mut first_argument: u32,
+        successors: impl IntoIterator<Item = &'a Successor>,
+    ) -> Range<u32> {
         let start = self.edges.len() as u32;
         for (slot, successor) in (start..).zip(successors) {
             let argument_count = successor.arguments.len() as u32;

@@ -44,7 +44,7 @@ impl<'a> Parser<'a> {
         if let Some(group) = self.scope.values.get(operand.name) {
             return self.select(group, operand, ty);
         }
-        let value = self.scope.ir.forward_value(ty.clone());
+        let value = self.scope.ir.forward_value(ty);
         self.scope.forward.entry(operand.name).or_default().push((operand, value));
         Ok(value)
     }

@@ -105,12 +105,12 @@ impl<'a> Parser<'a> {
         self.error_at(Mark(self.current.start), format!("`{}`: {message}", self.group.kind(self.current.kind).name))
     }
 
-    pub(in crate::text) fn finish(&mut self, contents: Contents) -> Result<Stmt> {
+    pub(in crate::text) fn finish(&mut self, mut contents: Contents) -> Result<Stmt> {
         let nested = self.current.nested.take().map(|mut scope| {
             scope.ir.shrink_to_fit();
             Box::new(scope.ir)
         });
-        self.scope.ir.make(contents, self.current.start as u32, nested)
+        self.scope.ir.make(&mut contents, self.current.start as u32, nested)
     }
 
     fn generic_statement(&mut self) -> Result<Stmt> {
