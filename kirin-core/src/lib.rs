@@ -68,7 +68,7 @@ pub use dialect::executor::Job;
 pub use dialect::group::Group;
 pub use dialect::kind::StatementKind;
 pub use dialect::{Dialect, Extension, PartialDialect, builtin};
-pub use entity::{Block, Entity, EntityMap, Region, ScopedMap, Stmt, Value, Values};
+pub use entity::{Block, Entity, EntityMap, Region, ScopedMap, Stmt, Value, ValueList, Values};
 #[doc(hidden)]
 pub use internal::{engine as __engine, generated as __private, prover as __prover};
 pub use ir::{

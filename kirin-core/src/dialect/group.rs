@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::attr::field::Presence;
 use crate::builtin::Builtin;
+use crate::dialect::entry::Kind;
 use crate::dialect::executor::{Executor, Job};
 use crate::dialect::info::DialectInfo;
 use crate::entity::{Id, IdRange, ValueId, Values};
@@ -58,14 +59,6 @@ struct Member {
     is_fallback: bool,
     /// The statements that hold its constants, in the order in which they are tried.
     constants: Vec<&'static StatementInfo>,
-}
-
-/// A kind of statement, as a member of a group.
-#[derive(Clone)]
-pub struct Kind {
-    pub name: Box<str>,
-    pub info: &'static StatementInfo,
-    pub dialect: usize,
 }
 
 fn address(info: &StatementInfo) -> usize {
@@ -220,25 +213,38 @@ impl Group {
             Some(kind) => std::slice::from_ref(&self.0.dialects[self.kind(kind).dialect]),
             None => &self.0.dialects[..],
         };
-        members.iter().flat_map(|member| &member.constants).find_map(|&info| {
-            let mut attributes = Attributes::default();
-            if info.has(flag::CONSTANT) {
-                let value = Attr::Constant(constant.clone());
-                let (field, others) = info.attributes.split_first()?;
-                if !(field.accepts)(&value) || others.iter().any(|field| matches!(field.presence, Presence::Required)) {
-                    return None;
+        for member in members {
+            for &info in &member.constants {
+                if let Some(attributes) = attributes_to_hold(info, constant)
+                    && let Some(kind) = self.kind_of(info)
+                {
+                    return Some((kind, attributes));
                 }
-                attributes.set_declared(0, Some(value));
-            } else if !constant.datum().is_poison() {
-                return None;
             }
-            // Type-check the statement as it would be, with no operand and one result.
-            let values = |count| Values::from_range(0, IdRange::new(ValueId::new(0), count));
-            let parts = Parts::new(info, values(0), values(1), &attributes);
-            check_types(&parts, &OnlyValue(constant)).ok()?;
-            Some((self.kind_of(info)?, attributes))
-        })
+        }
+        None
     }
+}
+
+/// The attributes with which a constant or poison statement gives `constant`, if it can.
+#[inline]
+fn attributes_to_hold(info: &'static StatementInfo, constant: &Constant) -> Option<Attributes> {
+    let mut attributes = Attributes::default();
+    if info.has(flag::CONSTANT) {
+        let (field, others) = info.attributes.split_first()?;
+        attributes.set_declared(0, Some(Attr::Constant(constant.clone())));
+        let needs_others = others.iter().any(|other| matches!(other.presence, Presence::Required));
+        if needs_others || !(field.accepts)(attributes.declared(0)?) {
+            return None;
+        }
+    } else if !constant.datum().is_poison() {
+        return None;
+    }
+    // Type-check the statement as it would be, with no operand and one result.
+    let values = |count| Values::from_range(0, IdRange::new(ValueId::new(0), count));
+    let parts = Parts::new(info, values(0), values(1), &attributes);
+    check_types(&parts, &OnlyValue(constant)).ok()?;
+    Some(attributes)
 }
 
 /// A lookup in which every value is this constant.
@@ -271,7 +277,7 @@ fn with_required(dialects: impl IntoIterator<Item = &'static DialectInfo>) -> Ve
 
 impl Registry {
     fn empty() -> Self {
-        let kinds = vec![Kind { name: "".into(), info: &UNKNOWN, dialect: 0 }];
+        let kinds = vec![Kind::new("".into(), &UNKNOWN, 0)];
         Self { kinds, by_address: [(address(&UNKNOWN), UNKNOWN_KIND)].into_iter().collect(), ..Self::default() }
     }
 
@@ -286,7 +292,7 @@ impl Registry {
             let is_new_name = self.by_name.insert(name.clone(), index).is_none();
             let is_new_struct = self.by_address.insert(address(info), index).is_none();
             assert!(is_new_name && is_new_struct, "`{name}` is in the group twice");
-            self.kinds.push(Kind { name, info, dialect: self.dialects.len() });
+            self.kinds.push(Kind::new(name, info, self.dialects.len()));
         }
         let candidates = if dialect.constants.is_empty() { dialect.statements } else { dialect.constants };
         let constants =

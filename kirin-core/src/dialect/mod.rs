@@ -1,6 +1,7 @@
 //! A dialect: a named set of statements, with their types, attributes and rules.
 
 pub mod builtin;
+pub(crate) mod entry;
 pub(crate) mod executor;
 pub(crate) mod group;
 pub(crate) mod info;

@@ -3,6 +3,7 @@
 mod handle;
 mod id;
 mod interner;
+mod list;
 mod map;
 mod scoped;
 mod values;
@@ -10,6 +11,7 @@ mod values;
 pub use handle::{Block, BlockId, Region, RegionId, Stmt, StmtId, Value, ValueId, new_owner};
 pub use id::{Id, IdRange, IdVec};
 pub use interner::Interner;
+pub use list::ValueList;
 pub use map::{Entity, EntityMap};
 pub use scoped::ScopedMap;
 pub use values::Values;

@@ -16,8 +16,8 @@ pub use crate::statement::typing::{Types, check_types, infer_results};
 pub use crate::statement::{Interface, Sealed};
 pub use crate::{__ids as ids, __opaque_debug as opaque_debug};
 
+use crate::dialect::entry::Kind;
 use crate::dialect::executor::Executor;
-use crate::dialect::group::Kind;
 use crate::{Block, Constant, Draft, Group, Ir, Location, Region, Stmt, StmtRef, Type, Value, Values};
 
 expose!(IrInternals for Ir {

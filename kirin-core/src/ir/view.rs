@@ -5,11 +5,11 @@ use std::fmt::Display;
 
 use super::{Block, Ir, LISTED, NONE, Region, Stmt, StmtData, Structure, Value};
 use crate::attr::field::Presence;
+use crate::dialect::entry::Kind;
 use crate::dialect::group::UNKNOWN_KIND;
 use crate::entity::{RegionId, StmtId};
 use crate::statement::Interface;
 use crate::statement::contents::Contents;
-use crate::statement::field::Side;
 use crate::statement::info::{StatementInfo, flag};
 use crate::statement::parts::{Edge, Parts};
 use crate::{Attribute, Attributes, Dictionary, Draft, Error, Location, Operand, Statement, Successor, Values};
@@ -92,9 +92,15 @@ impl<'a> StmtRef<'a> {
         self.data().kind
     }
 
+    /// What the group knows of the statement's kind.
+    #[inline]
+    pub(crate) fn entry(self) -> &'a Kind {
+        self.ir.group.kind(self.kind())
+    }
+
     #[inline]
     pub(crate) fn info(self) -> &'static StatementInfo {
-        self.ir.group.kind(self.kind()).info
+        self.entry().info
     }
 
     #[inline]
@@ -130,6 +136,7 @@ impl<'a> StmtRef<'a> {
     }
 
     /// Whether this is the root of a nested IR, and lacks the operands or results that the outer statement has.
+    #[inline]
     pub(crate) fn is_partial(self) -> bool {
         self.id == StmtId::ROOT && !(self.info().operands.is_empty() && self.info().results.is_empty())
     }
@@ -180,6 +187,7 @@ impl<'a> StmtRef<'a> {
     }
 
     /// The `loc(..)` that the input gave it.
+    #[inline]
     pub(crate) fn annotation(self) -> Option<&'a str> {
         let stored = self.data().location;
         if stored == NONE || stored & LISTED == 0 {
@@ -206,8 +214,12 @@ impl<'a> StmtRef<'a> {
     }
 
     /// The operands, without the arguments of the successors.
+    #[inline]
     pub fn own_operands(self) -> Values<'a> {
-        self.parts().values(Side::Operands)
+        match self.edges().first() {
+            Some(edge) => self.operands().slice(0..edge.first_argument as usize),
+            None => self.operands(),
+        }
     }
 
     /// The results.
@@ -225,6 +237,7 @@ impl<'a> StmtRef<'a> {
         Ok(results.at(0))
     }
 
+    #[inline]
     fn region_ids(self) -> (u32, &'a [RegionId]) {
         let parent = self.structure().nested.as_deref().map_or(self, Ir::root);
         (parent.ir.owner, &parent.structure().regions)
@@ -351,11 +364,11 @@ impl<'a> StmtRef<'a> {
 
     /// Its struct as a `dyn Trait`, if `Trait` is among its `implements(..)`.
     pub fn as_trait<T: ?Sized + 'static>(self) -> Option<Box<T>> {
-        let Interface(read) = self.get_trait::<Interface<T>>()?;
+        let interface = self.get_trait::<Interface<T>>()?;
         if self.is_partial() {
             return None;
         }
-        Some(read(&self.parts()))
+        Some((interface.boxed)(&self.parts()))
     }
 
     /// Whether it is declared to end a block.
@@ -406,7 +419,7 @@ impl<'a> StmtRef<'a> {
     pub fn to_draft(self) -> Draft {
         Contents {
             info: self.info(),
-            operands: self.parts().values(Side::Operands).map(Operand::Value).collect(),
+            operands: self.own_operands().map(Operand::Value).collect(),
             results: self.results().map(|result| Some(self.ir.ty(result).clone())).collect(),
             attributes: self.attributes().clone(),
             regions: vec![None; self.regions().len()],

@@ -4,8 +4,8 @@
 
 use smallvec::SmallVec;
 
-use super::field::{self, Side};
-use super::info::{StatementInfo, flag};
+use super::field::{self, Field, Side};
+use super::info::StatementInfo;
 use crate::attr::field::Presence;
 use crate::{Attr, Attributes, Draft, Location, Operand, Region, Successor, Text, Type};
 
@@ -84,6 +84,7 @@ impl Contents {
         }
     }
 
+    #[inline]
     pub fn push_inferred_result(&mut self) {
         self.results.push(None);
         self.record_segment(Side::Results, 1);
@@ -95,18 +96,24 @@ impl Contents {
 
     pub fn push_results(&mut self, field: impl IntoIterator<Item = Type>) {
         let before = self.results.len();
-        self.results.extend(field.into_iter().map(Some));
+        for ty in field {
+            self.results.push(Some(ty));
+        }
         self.record_segment(Side::Results, self.results.len() - before);
     }
 
     /// Notes the size of the field that was just pushed, if the total cannot tell it: MLIR's `operandSegmentSizes`.
     #[inline]
     pub fn record_segment(&mut self, side: Side, size: usize) {
-        if !self.info.has(flag::UNIFORM) && field::needs_segments(self.info.fields(side)) {
-            let mut sizes = self.attributes.segments(side as usize).to_vec();
-            sizes.push(size as u32);
-            self.attributes.set_segments(side as usize, sizes);
+        if self.info.needs_segments(side) {
+            self.push_segment(side, size);
         }
+    }
+
+    fn push_segment(&mut self, side: Side, size: usize) {
+        let mut sizes = self.attributes.segments(side as usize).to_vec();
+        sizes.push(size as u32);
+        self.attributes.set_segments(side as usize, sizes);
     }
 
     /// So that operands and results can be pushed anew.
@@ -118,7 +125,8 @@ impl Contents {
     }
 
     pub fn set_declared(&mut self, index: usize, value: Option<Attr>) {
-        self.attributes.set_declared(index, value.and_then(|value| self.info.attributes[index].stored(value)));
+        let stored = value.and_then(|value| self.info.attributes[index].stored(value));
+        self.attributes.set_declared(index, stored);
     }
 
     pub fn set_field<T>(&mut self, index: usize, value: Option<T>, to_attr: fn(&T) -> Attr) {
@@ -126,64 +134,72 @@ impl Contents {
     }
 
     pub fn set_unit(&mut self, index: usize, is_set: bool) {
-        self.set_declared(index, is_set.then_some(Attr::Unit));
+        self.set_declared(index, if is_set { Some(Attr::Unit) } else { None });
     }
 
     /// Checks that a struct can be read from the statement.
     pub fn check_structure(&self) -> Result<(), String> {
-        let counts = [self.operands.len(), self.results.len(), self.regions.len(), self.successors.len()];
-        check_counts(self.info, &self.attributes, counts)?;
+        self.check_values("operands", Side::Operands, self.operands.len())?;
+        self.check_values("results", Side::Results, self.results.len())?;
+        check_count("regions", self.info.regions, self.regions.len(), &[])?;
+        check_count("successors", self.info.successors, self.successors.len(), &[])?;
         check_attributes(self.info, &self.attributes)
     }
-}
 
-/// `counts` are of operands, results, regions and successors.
-pub(crate) fn check_counts(info: &StatementInfo, attributes: &Attributes, counts: [usize; 4]) -> Result<(), String> {
-    if info.has(flag::UNIFORM)
-        && counts == [info.operands.len(), info.results.len(), 0, 0]
-        && info.regions.is_empty()
-        && info.successors.is_empty()
-    {
-        return Ok(());
-    }
-    let groups = [
-        ("operands", info.operands, attributes.segments(Side::Operands as usize)),
-        ("results", info.results, attributes.segments(Side::Results as usize)),
-        ("regions", info.regions, &[]),
-        ("successors", info.successors, &[]),
-    ];
-    for ((role, fields, segments), count) in groups.into_iter().zip(counts) {
-        if !field::fits(fields, count, segments) {
-            let name = |field: &field::Field| match field.least {
-                0 => field.name.to_owned(),
-                least => format!("at least {least} {}", field.name),
-            };
-            let names: Vec<_> = fields.iter().map(name).collect();
-            return Err(format!("its {role} are ({}), but it was given {count}", names.join(", ")));
+    #[inline]
+    fn check_values(&self, role: &str, side: Side, count: usize) -> Result<(), String> {
+        let fields = self.info.fields(side);
+        if self.info.is_fixed(side) && count == fields.len() {
+            return Ok(());
         }
+        check_count(role, fields, count, self.attributes.segments(side as usize))
     }
-    Ok(())
 }
 
+/// Checks that `count` items can be shared out among `fields`.
+#[inline]
+pub(crate) fn check_count(role: &str, fields: &[Field], count: usize, segments: &[u32]) -> Result<(), String> {
+    if field::fits(fields, count, segments) { Ok(()) } else { Err(wrong_count(role, fields, count)) }
+}
+
+#[cold]
+fn wrong_count(role: &str, fields: &[Field], count: usize) -> String {
+    let name = |field: &Field| match field.least {
+        0 => field.name.to_owned(),
+        least => format!("at least {least} {}", field.name),
+    };
+    let names: Vec<_> = fields.iter().map(name).collect();
+    format!("its {role} are ({}), but it was given {count}", names.join(", "))
+}
+
+#[inline]
 pub(crate) fn check_attributes(info: &StatementInfo, attributes: &Attributes) -> Result<(), String> {
     for (index, field) in info.attributes.iter().enumerate() {
-        match attributes.declared(index) {
-            Some(attr) if !(field.accepts)(attr) => {
-                return Err(format!("attribute `{}` cannot be `{attr}`", field.name));
-            }
-            None if matches!(field.presence, Presence::Required) => {
-                return Err(format!("attribute `{}` is missing", field.name));
-            }
-            _ => {}
+        let attr = attributes.declared(index);
+        let is_valid = match attr {
+            Some(attr) => (field.accepts)(attr),
+            None => !matches!(field.presence, Presence::Required),
+        };
+        if !is_valid {
+            return Err(wrong_attribute(field.name, attr));
         }
     }
     Ok(())
+}
+
+#[cold]
+fn wrong_attribute(name: &str, attr: Option<&Attr>) -> String {
+    match attr {
+        Some(attr) => format!("attribute `{name}` cannot be `{attr}`"),
+        None => format!("attribute `{name}` is missing"),
+    }
 }
 
 /// Sets or removes an attribute by name, whether or not the statement declares it.
 pub(crate) fn set_attribute(info: &StatementInfo, attributes: &mut Attributes, name: &str, value: Option<Attr>) {
     if let Some(index) = info.attribute_index(name.as_bytes()) {
-        return attributes.set_declared(index, value.and_then(|value| info.attributes[index].stored(value)));
+        attributes.set_declared(index, value.and_then(|value| info.attributes[index].stored(value)));
+        return;
     }
     let mut extra = attributes.extra().clone();
     match value {

@@ -133,8 +133,11 @@ impl<S> Draft<S> {
     }
 
     /// Sets each attribute of a dictionary.
+    #[inline]
     pub fn with_attributes(mut self, attributes: &Dictionary) -> Self {
-        add_attributes(self.contents.info, &mut self.contents.attributes, attributes.entries());
+        if !attributes.is_empty() {
+            add_attributes(self.contents.info, &mut self.contents.attributes, attributes.entries());
+        }
         self
     }
 

@@ -48,6 +48,7 @@ impl Field {
         }
     }
 
+    #[inline]
     pub fn allows(&self, count: usize) -> bool {
         match self.arity {
             Arity::One => count == 1,
@@ -89,11 +90,20 @@ pub enum Side {
     Results,
 }
 
+/// How many type variables a scope holds without allocating.
+const INLINE_VARIABLES: usize = 4;
+
+/// The type of a variable, and the field that bound it.
+#[derive(Clone, Copy)]
+pub(super) struct Binding<'a> {
+    pub ty: &'a Type,
+    pub binder: &'static Field,
+}
+
 /// What a computed type can depend on.
 pub struct TypeScope<'a> {
     info: &'a StatementInfo,
-    /// Each variable's type, and the field that bound it.
-    pub(super) variables: SmallVec<[Option<(&'a Type, &'static str)>; 4]>,
+    variables: SmallVec<[Option<Binding<'a>>; INLINE_VARIABLES]>,
     named: Vec<(&'static str, &'a Type)>,
     pub attributes: &'a Attributes,
 }
@@ -101,19 +111,30 @@ pub struct TypeScope<'a> {
 impl<'a> TypeScope<'a> {
     #[inline]
     pub fn new(info: &'a StatementInfo, attributes: &'a Attributes) -> Self {
-        Self { info, variables: SmallVec::from_elem(None, info.variables.into()), named: Vec::new(), attributes }
+        let count = usize::from(info.variables);
+        let variables = if count <= INLINE_VARIABLES {
+            SmallVec::from_const([None; INLINE_VARIABLES])
+        } else {
+            SmallVec::from_vec(vec![None; count])
+        };
+        Self { info, variables, named: Vec::new(), attributes }
+    }
+
+    #[inline]
+    pub(super) fn binding(&self, index: u8) -> Option<Binding<'a>> {
+        self.variables[usize::from(index)]
     }
 
     #[inline]
     pub fn variable(&self, index: u8) -> Option<&'a Type> {
-        self.variables[usize::from(index)].map(|(ty, _)| ty)
+        Some(self.binding(index)?.ty)
     }
 
     /// Binds the field's variable, unless an earlier field did.
     #[inline]
     pub fn bind(&mut self, field: &'static Field, ty: &'a Type) {
         if let Some(index) = field.variable {
-            self.variables[usize::from(index)].get_or_insert((ty, field.name));
+            self.variables[usize::from(index)].get_or_insert(Binding { ty, binder: field });
         }
         if field.is_named {
             self.named.push((field.name, ty));
@@ -135,23 +156,46 @@ impl<'a> TypeScope<'a> {
     }
 
     /// Runs a user's `= expr`. It may rely on the declared constraints, so it is not run where one is broken.
+    #[inline]
     pub fn compute(&self, compute: fn(&TypeScope<'_>) -> Option<Type>) -> Option<Type> {
-        if self.broken_constraint().is_some() {
+        // Constraints bear only on what was bound, and many statements have nothing to bind.
+        let has_bindings = self.info.variables > 0 || !self.named.is_empty();
+        if has_bindings && self.broken_constraint().is_some() {
             return None;
         }
-        compute(self).filter(|ty| ty.int_width().is_none_or(|width| width <= crate::limits::INTEGER_WIDTH))
+        let ty = compute(self)?;
+        let is_too_wide = ty.int_width().is_some_and(|width| width > crate::limits::INTEGER_WIDTH);
+        if is_too_wide { None } else { Some(ty) }
     }
 
     /// The message for the first bound type that fails its field's constraint.
     pub fn broken_constraint(&self) -> Option<String> {
-        for side in [Side::Operands, Side::Results] {
-            for field in self.info.fields(side) {
-                let Some(constraint) = &field.constraint else { continue };
-                let of_variable = field.variable.and_then(|index| self.variable(index));
-                let of_values = self.named.iter().filter(|(name, _)| *name == field.name).map(|&(_, ty)| ty);
-                if let Some(ty) = of_variable.into_iter().chain(of_values).find(|ty| !(constraint.accepts)(ty)) {
-                    return Some(mismatch(side, field, &(constraint.expected)(), ty));
-                }
+        for field in self.info.operands {
+            if let Some((constraint, ty)) = self.refused_type(field) {
+                return Some(mismatch(Side::Operands, field, &(constraint.expected)(), ty));
+            }
+        }
+        for field in self.info.results {
+            if let Some((constraint, ty)) = self.refused_type(field) {
+                return Some(mismatch(Side::Results, field, &(constraint.expected)(), ty));
+            }
+        }
+        None
+    }
+
+    /// The constraint of `field`, with the first bound type that fails it.
+    #[inline(always)]
+    fn refused_type<'f>(&self, field: &'f Field) -> Option<(&'f Constraint, &'a Type)> {
+        let constraint = field.constraint.as_ref()?;
+        if let Some(index) = field.variable
+            && let Some(ty) = self.variable(index)
+            && !(constraint.accepts)(ty)
+        {
+            return Some((constraint, ty));
+        }
+        for &(name, ty) in &self.named {
+            if name == field.name && !(constraint.accepts)(ty) {
+                return Some((constraint, ty));
             }
         }
         None
@@ -174,16 +218,52 @@ pub fn needs_segments(fields: &[Field]) -> bool {
 /// Whether `total` items can be shared out among `fields`.
 #[inline]
 pub fn fits(fields: &[Field], total: usize, segments: &[u32]) -> bool {
-    let mut variable = fields.iter().filter(|field| field.arity != Arity::One);
-    match (variable.next(), variable.next()) {
-        (None, _) => total == fields.len(),
-        (Some(field), None) => (total + 1).checked_sub(fields.len()).is_some_and(|rest| field.allows(rest)),
-        _ => {
-            segments.len() == fields.len()
-                && segments.iter().map(|&size| size as usize).sum::<usize>() == total
-                && fields.iter().zip(segments).all(|(field, &size)| field.allows(size as usize))
+    let mut flexible = None;
+    for field in fields {
+        if field.arity == Arity::One {
+            continue;
         }
+        if flexible.is_some() {
+            return segments_fit(fields, total, segments);
+        }
+        flexible = Some(field);
     }
+    match flexible {
+        Some(field) => total + 1 >= fields.len() && field.allows(total + 1 - fields.len()),
+        None => total == fields.len(),
+    }
+}
+
+fn segments_fit(fields: &[Field], total: usize, segments: &[u32]) -> bool {
+    segments.len() == fields.len()
+        && segments.iter().map(|&size| size as usize).sum::<usize>() == total
+        && fields.iter().zip(segments).all(|(field, &size)| field.allows(size as usize))
+}
+
+/// How many of the `total` items the field at `index` has. [`fits`] must hold.
+#[inline]
+pub(super) fn size(fields: &[Field], index: usize, total: usize, segments: &[u32]) -> usize {
+    if fields[index].arity == Arity::One {
+        return 1;
+    }
+    match segments.get(index) {
+        Some(&size) => size as usize,
+        // Without segments every other field has one item, and this one has the rest.
+        None => total + 1 - fields.len(),
+    }
+}
+
+/// The positions, among the `total`, of the items of the field at `index`. [`fits`] must hold.
+#[inline]
+pub fn range(fields: &[Field], index: usize, total: usize, segments: &[u32]) -> Range<usize> {
+    if index >= fields.len() {
+        return 0..0;
+    }
+    let mut start = 0;
+    for earlier in 0..index {
+        start += size(fields, earlier, total, segments);
+    }
+    start..start + size(fields, index, total, segments)
 }
 
 /// Each field, with the positions of its items among the `total`. [`fits`] must hold.
@@ -196,14 +276,7 @@ pub fn ranges<'a>(
     let mut end = 0;
     fields.iter().enumerate().map(move |(index, field)| {
         let start = end;
-        end += match field.arity {
-            Arity::One => 1,
-            _ => match segments.get(index) {
-                Some(&size) => size as usize,
-                // Without segments every other field has one item, and this one has the rest.
-                None => total + 1 - fields.len(),
-            },
-        };
+        end += size(fields, index, total, segments);
         (field, start..end)
     })
 }

@@ -6,7 +6,7 @@ use std::any::Any;
 use std::ops::Range;
 
 use super::evaluation::Evaluator;
-use super::field::{Arity, Field, RegionTypes, Side, ranges};
+use super::field::{Arity, Field, RegionTypes, Side, needs_segments, ranges};
 use super::parts::Parts;
 use crate::attr::field::AttrField;
 use crate::text::{Parser, Printer};
@@ -24,6 +24,10 @@ pub mod flag {
     pub const UNIFORM: u16 = 64;
     /// Commutative, with one variadic field of operands, which may stand in any order.
     pub const UNORDERED: u16 = 128;
+    /// Every operand field is one value.
+    pub const FIXED_OPERANDS: u16 = 256;
+    /// Every result field is one value.
+    pub const FIXED_RESULTS: u16 = 512;
 }
 
 /// What a field has to do with memory, as bits.
@@ -196,6 +200,21 @@ impl StatementInfo {
             Side::Operands => self.operands,
             Side::Results => self.results,
         }
+    }
+
+    /// Whether every field of one side is one value, so that a field's position is that of its value.
+    #[inline]
+    pub fn is_fixed(&self, side: Side) -> bool {
+        match side {
+            Side::Operands => self.has(flag::FIXED_OPERANDS),
+            Side::Results => self.has(flag::FIXED_RESULTS),
+        }
+    }
+
+    /// Whether the number of values of one side does not tell which belong to which field.
+    #[inline]
+    pub fn needs_segments(&self, side: Side) -> bool {
+        !self.is_fixed(side) && needs_segments(self.fields(side))
     }
 
     /// Whether an attribute that only adds poison is set.

@@ -10,7 +10,7 @@ pub mod traits;
 pub(crate) mod typing;
 
 use crate::text::{Parser, Printer};
-use crate::{Block, Constant, Draft, Result, Type, Value};
+use crate::{Block, Constant, Draft, Result, Type, Value, ValueList};
 use info::StatementInfo;
 use parts::Parts;
 
@@ -151,15 +151,33 @@ pub struct Successor {
     /// The target.
     pub block: Block,
     /// One value for each argument of the target.
-    pub arguments: Vec<Value>,
+    pub arguments: ValueList,
 }
 
 impl Successor {
     /// A jump to `block` with `arguments`.
+    #[inline]
     pub fn new(block: Block, arguments: impl IntoIterator<Item = Value>) -> Self {
         Self { block, arguments: arguments.into_iter().collect() }
     }
 }
 
 /// The entry that `implements(Trait)` adds to a statement's traits: it reads the statement as a `dyn Trait`.
-pub struct Interface<T: ?Sized>(pub fn(&Parts<'_>) -> Box<T>);
+pub struct Interface<T: ?Sized> {
+    /// Gives the struct away.
+    pub boxed: fn(&Parts<'_>) -> Box<T>,
+    /// Lends the struct to a function, which allocates no box.
+    pub lend: fn(&Parts<'_>, &mut Borrower<'_, T>),
+}
+
+type Borrower<'a, T> = dyn FnMut(&T) + 'a;
+
+impl<T: ?Sized> Interface<T> {
+    /// Runs one of the trait's checks on the statement.
+    #[inline]
+    pub(crate) fn check(&self, parts: &Parts<'_>, check: impl Fn(&T) -> Result<(), String>) -> Result<(), String> {
+        let mut outcome = Ok(());
+        (self.lend)(parts, &mut |this| outcome = check(this));
+        outcome
+    }
+}

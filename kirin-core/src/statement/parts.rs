@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use super::field::{Side, ranges};
-use super::info::{StatementInfo, flag};
+use super::field::{Field, Side, range, size};
+use super::info::StatementInfo;
 use crate::entity::{BlockId, RegionId, Values};
 use crate::{Attributes, Block, Region, Statement, Successor, Value};
 
@@ -18,6 +18,7 @@ pub struct Edge {
 }
 
 impl Edge {
+    #[inline]
     pub(crate) fn arguments(self) -> Range<usize> {
         self.first_argument as usize..(self.first_argument + self.argument_count) as usize
     }
@@ -74,28 +75,55 @@ impl<'a> Parts<'a> {
 
     #[inline]
     pub fn field(&self, side: Side, index: usize) -> Values<'a> {
-        if self.info.has(flag::UNIFORM) {
-            self.values(side).slice(index..index + 1)
-        } else {
-            self.field_by_sizes(side, index)
-        }
-    }
-
-    fn field_by_sizes(&self, side: Side, index: usize) -> Values<'a> {
         let values = self.values(side);
-        let range = self.info.ranges(side, values.len(), self.attributes).nth(index).map(|(_, range)| range);
-        values.slice(range.unwrap_or_default())
+        if self.info.is_fixed(side) {
+            return values.slice(index..index + 1);
+        }
+        values.slice(range(self.info.fields(side), index, values.len(), self.attributes.segments(side as usize)))
     }
 
+    /// Each value of one side, with its field.
+    #[inline(always)]
+    pub(crate) fn values_with_fields(&self, side: Side) -> impl Iterator<Item = (&'static Field, Value)> + use<'a> {
+        let fields = self.info.fields(side);
+        let attributes = self.attributes;
+        let is_fixed = self.info.is_fixed(side);
+        let mut values = self.values(side);
+        let total = values.len();
+        // How many fields have begun, and how many values the last of those has left.
+        let mut begun = 0;
+        let mut left = 0;
+        std::iter::from_fn(move || {
+            let value = values.next()?;
+            if is_fixed {
+                begun += 1;
+                return Some((fields.get(begun - 1)?, value));
+            }
+            while left == 0 {
+                fields.get(begun)?;
+                left = size(fields, begun, total, attributes.segments(side as usize));
+                begun += 1;
+            }
+            left -= 1;
+            Some((&fields[begun - 1], value))
+        })
+    }
+
+    #[inline]
     pub fn region_field(&self, index: usize) -> impl Iterator<Item = Region> + use<'a> {
         let (owner, ids) = self.regions;
-        let range = ranges(self.info.regions, ids.len(), &[]).nth(index).map(|(_, range)| range);
-        ids[range.unwrap_or_default()].iter().map(move |&id| Region::from_raw(owner, id))
+        ids[range(self.info.regions, index, ids.len(), &[])].iter().map(move |&id| Region::from_raw(owner, id))
     }
 
+    #[inline]
     pub fn successor_field(&self, index: usize) -> impl Iterator<Item = Successor> + use<'a, '_> {
-        let range = ranges(self.info.successors, self.edges.len(), &[]).nth(index).map(|(_, range)| range);
-        self.edges[range.unwrap_or_default()].iter().map(|&edge| self.successor(edge))
+        self.edge_field(index).iter().map(|&edge| self.successor(edge))
+    }
+
+    /// The edges of the successor field at `index`.
+    #[inline]
+    pub(crate) fn edge_field(&self, index: usize) -> &'a [Edge] {
+        &self.edges[range(self.info.successors, index, self.edges.len(), &[])]
     }
 
     pub(crate) fn successor(&self, edge: Edge) -> Successor {

@@ -16,34 +16,50 @@ use crate::{Attributes, CustomType, Lookup, Type};
 pub type Types = SmallVec<[Type; 2]>;
 
 /// Completes `given`, the result types that a builder named, from the types of the operands.
+#[inline]
 pub fn infer_results<'a>(
     info: &StatementInfo,
     attributes: &'a Attributes,
     operands: impl ExactSizeIterator<Item = &'a Type> + Clone,
     given: &'a [Option<Type>],
 ) -> Result<Types, String> {
+    let mut types = Types::new();
     if info.has(flag::UNIFORM)
         && let [None] = given
         && let Some(ty) = operands.clone().next()
         && ty.hooks().is_none()
     {
-        return Ok(smallvec::smallvec![ty.clone()]);
+        types.push(ty.clone());
+        return Ok(types);
     }
-    let operands_with_fields = || {
-        let ranges = info.ranges(Side::Operands, operands.len(), attributes);
-        ranges.flat_map(|(field, range)| range.map(move |_| field)).zip(operands.clone())
-    };
-    let mut scope = TypeScope::new(info, attributes);
     if given.iter().any(Option::is_none) {
-        for (field, ty) in operands_with_fields() {
+        return infer_from_fields(info, attributes, operands, given);
+    }
+    for ty in given.iter().flatten() {
+        types.push(ty.clone());
+    }
+    Ok(types)
+}
+
+fn infer_from_fields<'a>(
+    info: &StatementInfo,
+    attributes: &'a Attributes,
+    operands: impl ExactSizeIterator<Item = &'a Type> + Clone,
+    given: &'a [Option<Type>],
+) -> Result<Types, String> {
+    let mut scope = TypeScope::new(info, attributes);
+    let mut unbound = operands.clone();
+    for (field, range) in info.ranges(Side::Operands, operands.len(), attributes) {
+        for ty in unbound.by_ref().take(range.len()) {
             scope.bind(field, ty);
         }
-        for (field, range) in info.ranges(Side::Results, given.len(), attributes) {
-            for ty in given[range].iter().flatten() {
-                scope.bind(field, ty);
-            }
+    }
+    for (field, range) in info.ranges(Side::Results, given.len(), attributes) {
+        for ty in given[range].iter().flatten() {
+            scope.bind(field, ty);
         }
     }
+
     let mut types = Types::new();
     for (field, range) in info.ranges(Side::Results, given.len(), attributes) {
         for ty in &given[range] {
@@ -55,20 +71,33 @@ pub fn infer_results<'a>(
                 let no_type = || format!("these operands give result `{}` no type", field.name);
                 return Err(scope.broken_constraint().unwrap_or_else(no_type));
             };
-            // Operands that share a variable may have different custom types, and the result must cover them all.
             if inferred.hooks().is_some() && field.variable.is_some() {
-                for (operand_field, ty) in operands_with_fields() {
-                    if operand_field.variable == field.variable
-                        && let Some(common) = inferred.common(ty)
-                    {
-                        inferred = common;
-                    }
-                }
+                inferred = cover_operands(info, attributes, &mut operands.clone(), field, inferred);
             }
             types.push(inferred);
         }
     }
     Ok(types)
+}
+
+/// Widens `ty` to cover the operands that share the variable of `result`, since their custom types may differ.
+fn cover_operands(
+    info: &StatementInfo,
+    attributes: &Attributes,
+    operands: &mut dyn ExactSizeIterator<Item = &Type>,
+    result: &Field,
+    mut ty: Type,
+) -> Type {
+    for (field, range) in info.ranges(Side::Operands, operands.len(), attributes) {
+        for operand in (&mut *operands).take(range.len()) {
+            if field.variable == result.variable
+                && let Some(common) = ty.common(operand)
+            {
+                ty = common;
+            }
+        }
+    }
+    ty
 }
 
 /// Holds each operand and result to its field's constraint, then runs the statement's own `check_type`.
@@ -86,40 +115,71 @@ pub fn check_types(parts: &Parts<'_>, lookup: &(impl Lookup + Sized)) -> Result<
 #[inline]
 fn has_one_accepted_type(parts: &Parts<'_>, lookup: &impl Lookup) -> bool {
     let ty = lookup.ty(parts.value(Side::Operands, 0));
-    let binder = parts.info.operands.iter().chain(parts.info.results).find_map(|field| field.constraint.as_ref());
     parts.values(Side::Operands).skip(1).all(|operand| lookup.ty(operand) == ty)
         && parts.results.clone().all(|result| lookup.ty(result) == ty)
-        && binder.is_some_and(|constraint| (constraint.accepts)(ty))
+        && accepts_uniform(parts.info, ty)
+}
+
+/// Whether every operand and result of a `UNIFORM` statement may have the type `ty`.
+#[inline]
+pub(crate) fn accepts_uniform(info: &StatementInfo, ty: &Type) -> bool {
+    for fields in [info.operands, info.results] {
+        for field in fields {
+            if let Some(constraint) = &field.constraint {
+                return (constraint.accepts)(ty);
+            }
+        }
+    }
+    false
 }
 
 fn check_each_field(parts: &Parts<'_>, lookup: &impl Lookup) -> Result<(), String> {
     let mut scope = TypeScope::new(parts.info, parts.attributes);
-    let mut computed: SmallVec<[(Side, &Field, &Type); 2]> = SmallVec::new();
-    for side in [Side::Operands, Side::Results] {
-        let mut values = parts.values(side);
-        for (field, range) in parts.info.ranges(side, values.len(), parts.attributes) {
-            for value in values.by_ref().take(range.len()) {
-                let ty = lookup.ty(value);
-                if let Some(constraint) = &field.constraint
-                    && !(constraint.accepts)(ty)
-                {
-                    return Err(mismatch(side, field, &(constraint.expected)(), ty));
-                }
-                scope.bind(field, ty);
-                let bound = field.variable.and_then(|index| scope.variables[usize::from(index)]);
-                if let Some((expected, binder)) = bound
-                    && !expected.is_compatible_with(ty)
-                {
-                    return Err(mismatch(side, field, &format!("`{expected}`, the type of `{binder}`"), ty));
-                }
-                if field.computed.is_some() {
-                    computed.push((side, field, ty));
-                }
-            }
-        }
+    let operands_are_computed = bind_fields(parts, Side::Operands, lookup, &mut scope)?;
+    let results_are_computed = bind_fields(parts, Side::Results, lookup, &mut scope)?;
+    if operands_are_computed {
+        check_computed(parts, Side::Operands, lookup, &scope)?;
     }
-    for (side, field, ty) in computed {
-        match scope.type_of(field) {
+    if results_are_computed {
+        check_computed(parts, Side::Results, lookup, &scope)?;
+    }
+    Ok(())
+}
+
+/// Holds the values of one side to their constraints and variables, and tells whether any has a computed type.
+#[inline(always)]
+fn bind_fields<'a>(
+    parts: &Parts<'_>,
+    side: Side,
+    lookup: &'a impl Lookup,
+    scope: &mut TypeScope<'a>,
+) -> Result<bool, String> {
+    let mut has_computed = false;
+    for (field, value) in parts.values_with_fields(side) {
+        let ty = lookup.ty(value);
+        if let Some(constraint) = &field.constraint
+            && !(constraint.accepts)(ty)
+        {
+            return Err(mismatch(side, field, &(constraint.expected)(), ty));
+        }
+        if let Some(index) = field.variable
+            && let Some(bound) = scope.binding(index)
+            && !bound.ty.is_compatible_with(ty)
+        {
+            return Err(mismatch(side, field, &format!("`{}`, the type of `{}`", bound.ty, bound.binder.name), ty));
+        }
+        scope.bind(field, ty);
+        has_computed |= field.computed.is_some();
+    }
+    Ok(has_computed)
+}
+
+#[inline(always)]
+fn check_computed(parts: &Parts<'_>, side: Side, lookup: &impl Lookup, scope: &TypeScope<'_>) -> Result<(), String> {
+    for (field, value) in parts.values_with_fields(side) {
+        let Some(compute) = field.computed else { continue };
+        let ty = lookup.ty(value);
+        match scope.compute(compute) {
             Some(expected) if expected.is_compatible_with(ty) => {}
             Some(expected) => return Err(mismatch(side, field, &format!("`{expected}`"), ty)),
             None => return Err(mismatch(side, field, "a type that follows from the other fields (none does)", ty)),
@@ -137,6 +197,7 @@ pub trait IntoType {
 }
 
 impl IntoType for Type {
+    #[inline]
     fn into_type(self) -> Option<Type> {
         Some(self)
     }
@@ -150,6 +211,7 @@ impl<T: CustomType> IntoType for T {
 }
 
 impl IntoType for &Type {
+    #[inline]
     fn into_type(self) -> Option<Type> {
         Some(self.clone())
     }

@@ -107,6 +107,11 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
     if options.has("commutative") && statement.has_one_list() {
         flags.push("unordered");
     }
+    for (role, flag) in [(Role::Operand, "fixed_operands"), (Role::Result, "fixed_results")] {
+        if statement.with_role(role).all(|field| field.arity == Arity::One) {
+            flags.push(flag);
+        }
+    }
     let flags = flags.iter().map(|name| Ident::new(&name.to_uppercase(), Span::call_site()));
     let region_types = statement.with_role(Role::Region).filter_map(|field| region_types(statement, field));
     let parents =
@@ -323,10 +328,14 @@ fn hooks(options: &Options) -> TokenStream {
 
 fn traits(options: &Options) -> TokenStream {
     let parts = local("parts");
+    let borrower = local("borrower");
     let values = &options.traits;
     let interfaces = options.implements.iter().map(|path| {
         quote_spanned! {path.span()=>
-            __kirin::Interface::<dyn #path>(|#parts| __kirin::Box::new(<Self as ::kirin_core::Statement>::read(#parts)))
+            __kirin::Interface::<dyn #path> {
+                boxed: |#parts| __kirin::Box::new(<Self as ::kirin_core::Statement>::read(#parts)),
+                lend: |#parts, #borrower| #borrower(&<Self as ::kirin_core::Statement>::read(#parts)),
+            }
         }
     });
     quote!(&[#(&#values,)* #(&#interfaces,)*])

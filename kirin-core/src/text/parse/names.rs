@@ -188,6 +188,6 @@ impl<'a> Parser<'a> {
         }
         let arguments = self.typed_operands()?;
         self.expect(")")?;
-        Ok(Successor { block, arguments })
+        Ok(Successor::new(block, arguments))
     }
 }

@@ -75,7 +75,7 @@ pub(super) fn convert(ir: &mut Ir, lowering: &mut Lowering, stmt: Stmt) -> Resul
         let mut successors = view.to_successors();
         for successor in &mut successors {
             if lowering.converted_blocks.contains(&successor.block) {
-                successor.arguments = pieces(ir, lowering, &successor.arguments)?;
+                successor.arguments = pieces(ir, lowering, &successor.arguments)?.into();
             }
         }
         ir.set_successors(stmt, &successors)?;
