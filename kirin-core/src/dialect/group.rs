@@ -39,6 +39,7 @@ struct Registry {
     kinds: Vec<Kind>,
     by_name: FxHashMap<Box<str>, u16>,
     by_address: FxHashMap<usize, u16>,
+    has_unchecked_calls: bool,
     allows_unknown: bool,
     executor: Executor,
 }
@@ -171,6 +172,11 @@ impl Group {
         })
     }
 
+    /// Whether any of its kinds calls a symbol without checking that the symbol exists.
+    pub(crate) fn has_unchecked_calls(&self) -> bool {
+        self.0.has_unchecked_calls
+    }
+
     /// Whether the two have the same statements, in the same order.
     pub(crate) fn has_kinds_of(&self, other: &Group) -> bool {
         let addresses = |group: &Group| group.kinds().iter().map(|kind| address(kind.info)).collect::<Vec<_>>();
@@ -292,7 +298,9 @@ impl Registry {
             let is_new_name = self.by_name.insert(name.clone(), index).is_none();
             let is_new_struct = self.by_address.insert(address(info), index).is_none();
             assert!(is_new_name && is_new_struct, "`{name}` is in the group twice");
-            self.kinds.push(Kind::new(name, info, self.dialects.len()));
+            let kind = Kind::new(name, info, self.dialects.len());
+            self.has_unchecked_calls |= kind.is_unchecked_call;
+            self.kinds.push(kind);
         }
         let candidates = if dialect.constants.is_empty() { dialect.statements } else { dialect.constants };
         let constants =

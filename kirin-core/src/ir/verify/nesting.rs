@@ -2,14 +2,22 @@
 
 use crate::statement::field::{Side, TypeScope, TypeSource};
 use crate::statement::info::StatementInfo;
-use crate::traits::{SingleBlock, Yield};
+use crate::statement::typing::Types;
+use crate::traits::Yield;
 use crate::{Ir, Region, Result, StmtRef, Type, Values};
 
-#[inline]
+pub(super) fn check_single_block(stmt: StmtRef<'_>) -> Result<()> {
+    let body = stmt.body();
+    if stmt.regions().any(|region| body.blocks(region).nth(1).is_some()) {
+        return Err(stmt.error("each of its regions can have only one block"));
+    }
+    Ok(())
+}
+
 pub(super) fn check_parent(stmt: StmtRef<'_>) -> Result<()> {
     let allowed = stmt.info().parents;
-    if allowed.is_empty()
-        || stmt.parent_stmt().is_some_and(|parent| allowed.iter().any(|kind| kind().is(parent.info())))
+    if let Some(parent) = stmt.parent_stmt()
+        && allowed.iter().any(|kind| kind().is(parent.info()))
     {
         return Ok(());
     }
@@ -21,19 +29,23 @@ pub(super) fn check_parent(stmt: StmtRef<'_>) -> Result<()> {
 }
 
 pub(super) fn check_regions(stmt: StmtRef<'_>) -> Result<()> {
+    let body = stmt.body();
     for declared in stmt.info().region_types {
         let name = stmt.info().regions[declared.index].name;
         let takes = declared.takes.map(|sources| expected_types(stmt, sources)).transpose()?;
         let yields = declared.yields.map(|sources| expected_types(stmt, sources)).transpose()?;
         for region in stmt.parts().region_field(declared.index) {
-            let entry = stmt.body().entry_block(region);
-            let entry = entry.ok_or_else(|| stmt.error(format_args!("region `{name}` needs a block")))?;
-            if let Some(problem) =
-                takes.as_ref().and_then(|takes| mismatch(stmt.body(), stmt.body().arguments(entry), takes))
+            let Some(entry) = body.entry_block(region) else {
+                return Err(stmt.error(format_args!("region `{name}` needs a block")));
+            };
+            if let Some(takes) = &takes
+                && let Some(problem) = mismatch(body, body.arguments(entry), takes)
             {
                 return Err(stmt.error(format_args!("region `{name}` takes {problem}")));
             }
-            yields.iter().try_for_each(|yields| check_yields(stmt, name, region, yields))?;
+            if let Some(yields) = &yields {
+                check_yields(stmt, name, region, yields)?;
+            }
         }
     }
     Ok(())
@@ -42,32 +54,33 @@ pub(super) fn check_regions(stmt: StmtRef<'_>) -> Result<()> {
 fn check_yields(stmt: StmtRef<'_>, name: &str, region: Region, expected: &[Type]) -> Result<()> {
     let ir = stmt.body();
     for block in ir.blocks(region) {
-        match ir.last_stmt(block).filter(|last| last.has_trait::<Yield>()) {
-            Some(last) => {
+        match ir.last_stmt(block) {
+            Some(last) if last.has_trait::<Yield>() => {
                 last.check_references()?;
                 if let Some(problem) = mismatch(ir, last.operands(), expected) {
                     let error = stmt.error(format_args!("region `{name}` yields {problem}"));
                     return Err(error.with_note("it yields here", last.location()));
                 }
             }
-            None if stmt.has_trait::<SingleBlock>() => {
+            _ if stmt.entry().is_single_block => {
                 return Err(stmt.error(format_args!("region `{name}` must end in a terminator that yields")));
             }
-            None => {}
+            _ => {}
         }
     }
     Ok(())
 }
 
-fn expected_types(stmt: StmtRef<'_>, sources: &[TypeSource]) -> Result<Vec<Type>> {
-    let (ir, parts) = (stmt.ir(), stmt.parts());
+fn expected_types(stmt: StmtRef<'_>, sources: &[TypeSource]) -> Result<Types> {
+    let ir = stmt.ir();
+    let parts = stmt.parts();
     let mut scope = TypeScope::new(parts.info, parts.attributes);
     for side in [Side::Operands, Side::Results] {
-        for (index, field) in parts.info.fields(side).iter().enumerate() {
-            parts.field(side, index).for_each(|value| scope.bind(field, ir.ty(value)));
+        for (field, value) in parts.values_with_fields(side) {
+            scope.bind(field, ir.ty(value));
         }
     }
-    let mut types = Vec::new();
+    let mut types = Types::new();
     for source in sources {
         match *source {
             TypeSource::Field(side, index) => types.extend(parts.field(side, index).map(|value| ir.ty(value).clone())),
