@@ -1,5 +1,7 @@
 //! The `kirin-opt` program.
 
 fn main() -> std::process::ExitCode {
-    kirin_opt::Tool::new(kirin_opt::all_dialects()).main()
+    // The process ends here, so the tool's tables need not be freed.
+    let tool = std::mem::ManuallyDrop::new(kirin_opt::Tool::new(kirin_opt::all_dialects()));
+    tool.main()
 }

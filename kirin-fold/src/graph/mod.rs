@@ -7,15 +7,24 @@ pub(crate) mod insert;
 pub(crate) mod plan;
 mod snapshot;
 pub(crate) mod stager;
+mod trail;
 mod typing;
 
 use kirin_core::__engine::{
-    GroupInternals, IdRange, IrInternals, Parts, StatementInfo, StmtRefInternals, ValuesInternals,
+    GroupInternals, IdRange, IrInternals, Parts, StatementInfo, StmtRefInternals, ValueId, ValuesInternals, flag,
 };
 use kirin_core::{Constant, Group, Ir, Lookup, Type, Value, Values};
 
 pub(crate) use ids::{ClassId, NodeId};
 pub(crate) use snapshot::{Class, FlatNode, Operation, Snapshot, kind_bit, value_bit};
+pub(crate) use trail::Trail;
+
+/// The operands of a statement that has one for each field, in a fixed order.
+pub(crate) struct FixedOperands<'a> {
+    pub ids: &'a [ValueId],
+    /// Whether the statement has a flag that can add poison.
+    pub has_flags: bool,
+}
 
 /// A view of a program in which a value has any number of definitions: at most one in the IR, and the nodes of its class in
 /// an e-graph.
@@ -100,6 +109,33 @@ impl<'a> Graph<'a> {
         match self {
             Self::Ir(ir) => definition.stmt_in(ir).parts(),
             Self::Classes(classes) => classes.parts(definition),
+        }
+    }
+
+    #[inline(always)]
+    pub fn fixed_operands(self, definition: NodeId) -> Option<FixedOperands<'a>> {
+        let (info, ids, attributes) = match self {
+            Self::Classes(classes) => {
+                let node = &classes.nodes[definition];
+                let attributes = if node.is_plain { None } else { Some(classes.attributes(definition)) };
+                (node.info, classes.operands(definition), attributes)
+            }
+            Self::Ir(ir) => {
+                let stmt = definition.stmt_in(ir);
+                if stmt.has_structure() {
+                    return None;
+                }
+                let attributes = if stmt.attributes_id() == 0 { None } else { Some(stmt.attributes()) };
+                (stmt.info(), stmt.operands().ids(), attributes)
+            }
+        };
+        if ids.len() != info.operands.len() || info.has(flag::UNORDERED) {
+            return None;
+        }
+        match attributes {
+            None => Some(FixedOperands { ids, has_flags: false }),
+            Some(attributes) if attributes.has_segments() => None,
+            Some(attributes) => Some(FixedOperands { ids, has_flags: info.adds_poison(attributes) }),
         }
     }
 

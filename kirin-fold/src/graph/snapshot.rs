@@ -141,10 +141,16 @@ impl Snapshot {
     }
 
     #[inline]
-    pub fn parts(&self, node: NodeId) -> Parts<'_> {
+    pub fn attributes(&self, node: NodeId) -> &Attributes {
         let Operation::Stmt { attributes, .. } = &self.operations[self.nodes[node].operation] else {
             unreachable!("only statements are listed as nodes")
         };
+        attributes
+    }
+
+    #[inline]
+    pub fn parts(&self, node: NodeId) -> Parts<'_> {
+        let attributes = self.attributes(node);
         let values = |ids| Values::from_ids(self.owner, ids);
         Parts::new(self.nodes[node].info, values(self.operands(node)), values(self.results(node)), attributes)
     }

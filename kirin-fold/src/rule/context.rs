@@ -3,13 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
+use kirin_core::__engine::ValueId;
 use kirin_core::{EntityMap, Stmt, Type, Value};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::facts::{Fact, FactCache};
 use crate::graph::plan::{Plan, Refusal};
 use crate::graph::stager::Stager;
-use crate::graph::{Graph, NodeId};
+use crate::graph::{Graph, NodeId, Trail};
 
 /// Where rules put their answers. It is kept from one statement to the next, so that a fold allocates nothing.
 #[derive(Default)]
@@ -24,8 +25,7 @@ pub(crate) struct Answers {
     pub spare: RefCell<Vec<Plan>>,
     /// Why an answer was wrong, which is the rule's fault.
     pub mistake: RefCell<Option<String>>,
-    /// In an e-graph: the nodes that the running rule has matched below its root.
-    pub trail: RefCell<Vec<NodeId>>,
+    pub trail: Trail,
     /// How many more times a rule's body may be run.
     pub matches_left: Cell<usize>,
     /// How many answers are enough.
@@ -97,18 +97,11 @@ impl Context<'_> {
         definition.is_none_or(|stmt| !self.answers.opaque.contains(&stmt.id()))
     }
 
-    /// Runs `then`, in which `definition` counts as matched.
-    #[inline(always)]
-    pub(crate) fn within<T>(&self, definition: NodeId, then: impl FnOnce() -> T) -> T {
-        let is_traced = self.graph.ir().is_none();
-        if is_traced {
-            self.answers.trail.borrow_mut().push(definition);
-        }
-        let outcome = then();
-        if is_traced {
-            self.answers.trail.borrow_mut().pop();
-        }
-        outcome
+    /// Whether it is worth exchanging the first two operands of a statement that commutes.
+    #[inline]
+    pub(crate) fn has_second_order(&self, operands: &[ValueId]) -> bool {
+        // A proof needs one order: the other is the same pattern on other values.
+        matches!(operands, [first, second, ..] if first != second) && self.facts.watch.is_none()
     }
 
     /// Keeps the answer that `stage` completes if it is sound, and tells whether to look for more.
@@ -122,7 +115,7 @@ impl Context<'_> {
         match staged {
             Ok(()) => {
                 let mut plan = answers.draft.replace(answers.spare.borrow_mut().pop().unwrap_or_default());
-                plan.matched.extend_from_slice(&answers.trail.borrow());
+                plan.matched.extend(answers.trail.nodes());
                 answers.complete.borrow_mut().push(plan);
             }
             Err(Refusal::Declined) => {}

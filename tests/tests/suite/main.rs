@@ -48,6 +48,7 @@ mod python_syntax;
 mod random_programs;
 mod readme;
 mod reports;
+mod rule_index;
 mod saturation;
 mod shapes;
 mod small_programs;

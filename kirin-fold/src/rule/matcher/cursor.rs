@@ -4,12 +4,12 @@
 
 use std::ops::{ControlFlow, Range};
 
-use kirin_core::__engine::{Arity, Side, StatementInfo, StmtRefInternals, ValueId, ValuesInternals, flag};
-use kirin_core::{Statement, StmtRef};
+use kirin_core::__engine::{Arity, Side, StatementInfo, ValueId, ValuesInternals, flag};
+use kirin_core::Statement;
 
 use super::{Any, Build, Order};
 use crate::analysis::facts::Seen;
-use crate::graph::{Graph, NodeId};
+use crate::graph::{FixedOperands, NodeId};
 use crate::rule::context::Context;
 
 #[derive(Clone, Copy)]
@@ -62,32 +62,10 @@ impl<'a> Cursor<'a> {
     /// A cursor before the first operand of `definition`.
     #[inline(always)]
     pub(crate) fn new(context: &'a Context<'a>, definition: NodeId) -> Self {
-        match context.graph {
-            Graph::Classes(classes) if classes.nodes[definition].is_plain => {
-                Self::plain(context, definition, classes.operands(definition))
-            }
-            Graph::Ir(ir) if let Some(cursor) = Self::of_stmt(context, definition.stmt_in(ir)) => cursor,
-            _ => Self::of_parts(context, definition),
+        match context.graph.fixed_operands(definition) {
+            Some(FixedOperands { ids, has_flags }) => Self { has_flags, ..Self::plain(context, definition, ids) },
+            None => Self::of_parts(context, definition),
         }
-    }
-
-    /// `None` unless there is one operand for each field, in a fixed order.
-    #[inline(always)]
-    fn of_stmt(context: &'a Context<'a>, stmt: StmtRef<'a>) -> Option<Self> {
-        let info = stmt.info();
-        let ids = stmt.operands().ids();
-        if stmt.has_structure() || ids.len() != info.operands.len() || info.has(flag::UNORDERED) {
-            return None;
-        }
-        let mut cursor = Self::plain(context, NodeId::of(stmt.id()), ids);
-        if stmt.attributes_id() != 0 {
-            let attributes = stmt.attributes();
-            if attributes.has_segments() {
-                return None;
-            }
-            cursor.has_flags = info.adds_poison(attributes);
-        }
-        Some(cursor)
     }
 
     #[inline(never)]
@@ -127,18 +105,8 @@ impl<'a> Cursor<'a> {
     /// The other order of two commutative operands, if they differ.
     #[inline]
     pub(crate) fn swapped(self) -> Option<Self> {
-        self.next_order(self.context.graph.info(self.definition))
-    }
-
-    /// The order to try after this one, for a statement of the kind `info`.
-    #[inline]
-    pub(crate) fn next_order(self, info: &StatementInfo) -> Option<Self> {
-        if !info.has(flag::COMMUTATIVE) || self.is_unordered || self.is_swapped() {
-            return None;
-        }
-        let [first, second, ..] = self.ids else { return None };
-        // A proof needs one order: the others are the same pattern on other values.
-        if first == second || self.context.facts.watch.is_some() {
+        let commutes = self.context.graph.info(self.definition).has(flag::COMMUTATIVE);
+        if !commutes || self.is_unordered || self.is_swapped() || !self.context.has_second_order(self.ids) {
             return None;
         }
         Some(Self { order: Order::SWAPPED, ..self })
@@ -178,18 +146,20 @@ impl<'a> Cursor<'a> {
 
     /// Takes an operand for each of `slots`, and tells whether there were enough.
     #[inline(always)]
-    pub(crate) fn take_into(&mut self, slots: &mut [&'a ValueId]) -> bool {
+    pub(crate) fn take_into(&mut self, slots: &mut [Option<&'a ValueId>]) -> bool {
         // Most patterns are for both operands of a binary statement, which have only two orders.
         if let ([first, second], [a, b]) = (&mut *slots, self.ids)
             && self.position | self.gaps == 0
         {
-            (*first, *second) = if self.is_swapped() { (b, a) } else { (a, b) };
+            (*first, *second) = if self.is_swapped() { (Some(b), Some(a)) } else { (Some(a), Some(b)) };
             self.position = 2;
             return true;
         }
         for slot in slots {
-            let Some(id) = self.take() else { return false };
-            *slot = id;
+            *slot = self.take();
+            if slot.is_none() {
+                return false;
+            }
         }
         true
     }
@@ -253,8 +223,8 @@ impl<'a> Cursor<'a> {
                 // A loop, so that `then` is inlined once.
                 let mut order = Some(Self::new(context, definition).with_flags_of(self));
                 while let Some(cursor) = order {
-                    context.within(definition, || then(cursor))?;
-                    order = cursor.next_order(info);
+                    context.answers.trail.with(definition, || then(cursor))?;
+                    order = cursor.swapped();
                 }
             }
         }

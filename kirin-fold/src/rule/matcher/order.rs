@@ -16,8 +16,8 @@ pub(crate) struct Order(u64);
 impl Order {
     pub(super) const PLACES: u32 = 5;
     pub(super) const BITS: u32 = 12;
-    pub(super) const WRITTEN: Self = Self(0);
-    pub(super) const SWAPPED: Self = Self(1);
+    pub const WRITTEN: Self = Self(0);
+    pub const SWAPPED: Self = Self(1);
 
     pub(super) fn with(self, place: u32, distance: usize) -> Self {
         Self(self.0 | (distance as u64) << (place * Self::BITS))

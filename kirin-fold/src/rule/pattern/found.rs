@@ -23,7 +23,7 @@ struct Span {
 pub struct Found<'a> {
     /// The operands that the table leaves, with the flags of all the statements that it has matched.
     pub(super) left: Cursor<'a>,
-    pub(super) slots: [&'a ValueId; 24],
+    pub(super) slots: [Option<&'a ValueId>; 24],
     spans: [Span; 6],
     pub(super) case: usize,
 }
@@ -37,7 +37,28 @@ pub struct Places<'a> {
 impl<'a> Found<'a> {
     #[inline]
     pub(crate) fn new(cursor: &Cursor<'a>) -> Self {
-        Self { left: *cursor, slots: [&ValueId::NONE; _], spans: Default::default(), case: 0 }
+        Self { left: *cursor, slots: [None; _], spans: Default::default(), case: 0 }
+    }
+
+    /// Puts `ids` in the slots from `first` on.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, first: usize, ids: &'a [ValueId]) {
+        match (&mut self.slots[first..], ids) {
+            ([left, right, ..], [a, b]) => {
+                *left = Some(a);
+                *right = Some(b);
+            }
+            (slots, _) => {
+                for (slot, id) in slots.iter_mut().zip(ids) {
+                    *slot = Some(id);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn set_statement(&mut self, span: u8, definition: NodeId, order: Order) {
+        self.spans[usize::from(span)] = Span { definition, order, start: 0, count: 0 };
     }
 
     /// Keeps the next `count` operands at `cursor`.
@@ -49,7 +70,7 @@ impl<'a> Found<'a> {
 
     #[inline]
     pub(super) fn id(&self, slot: u8) -> &'a ValueId {
-        self.slots[usize::from(slot)]
+        self.slots[usize::from(slot)].unwrap_or(&ValueId::NONE)
     }
 
     /// Which case of a `matcher!` has matched.

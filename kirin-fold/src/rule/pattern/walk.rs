@@ -2,15 +2,20 @@
 //!
 //! The operands of the outermost statement go to their slots and are tested. Each nested pattern in turn then tries every
 //! definition of its slot, in both orders if that commutes, and for each goes on with the patterns after it. A pattern
-//! writes only its own slots and reads only earlier ones, so going back has nothing to undo. Recursion is as deep as the table
-//! is long.
+//! writes only its own slots and reads only earlier ones, so going back has no slot to restore. Recursion is as deep as the
+//! table is long.
+//!
+//! Here each pattern has one operand that it can take. Where there is a choice, `variadic.rs` makes it.
 
 use std::ops::ControlFlow::{self, Continue};
+
+use kirin_core::__engine::{StmtRefInternals, flag};
 
 use super::found::Found;
 use super::{List, Nested, Part, Table, Test};
 use crate::analysis::facts::Seen;
-use crate::rule::matcher::Cursor;
+use crate::graph::{FixedOperands, Graph, NodeId};
+use crate::rule::matcher::{Cursor, Order};
 
 /// What gets each match, and the operands that it leaves.
 type Then<'a, 't> = &'t mut dyn FnMut(&Found<'a>, &Cursor<'a>) -> ControlFlow<()>;
@@ -18,13 +23,6 @@ type Then<'a, 't> = &'t mut dyn FnMut(&Found<'a>, &Cursor<'a>) -> ControlFlow<()
 pub(super) struct Walk<'a, 'w> {
     pub found: &'w mut Found<'a>,
     then: Then<'a, 'w>,
-}
-
-/// Which statement a list of patterns is for.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Level {
-    Outermost,
-    Nested,
 }
 
 impl<'a> Cursor<'a> {
@@ -37,19 +35,16 @@ impl<'a> Cursor<'a> {
     /// matcher of a typed case.
     pub fn run_cases(&self, cases: &[Part], then: Then<'a, '_>) -> ControlFlow<()> {
         let kinds = self.peek();
+        // A case has one pattern, so its first statement is that of the next operand.
+        let may_match = |case: &Part| match case {
+            Part::Table(Table { nested: [first, ..], .. }) => kinds.has(first.definition.info),
+            _ => true,
+        };
         let mut found = Found::new(self);
         for (index, case) in cases.iter().enumerate() {
-            match case {
-                // A case has one pattern, so its first statement is that of the next operand.
-                Part::Table(Table { nested: [first, ..], .. }) if !kinds.has(first.definition.info) => {}
-                Part::Table(table) => {
-                    found.case = index;
-                    found.run(table, self, then)?;
-                }
-                Part::Matcher(_) => {
-                    found.case = index;
-                    then(&found, self)?;
-                }
+            if may_match(case) {
+                found.case = index;
+                found.run_case(*case, self, then)?;
             }
         }
         Continue(())
@@ -60,55 +55,50 @@ impl<'a> Found<'a> {
     /// Like [`Cursor::run`], in this memory.
     #[inline(always)]
     pub(crate) fn run(&mut self, table: &Table, cursor: &Cursor<'a>, then: Then<'a, '_>) -> ControlFlow<()> {
-        Walk { found: self, then }.match_list(&table.outermost, Level::Outermost, *cursor, table.nested)
+        let list = &table.outermost;
+        if cursor.is_unordered || !list.rests.is_empty() {
+            return Walk { found: self, then }.match_outermost_by_choice(table, cursor);
+        }
+        self.left = *cursor;
+        if !self.left.take_into(&mut self.slots[..usize::from(list.count)]) || !self.passes_all(list) {
+            return Continue(());
+        }
+        if list.is_closed && !self.left.is_empty() {
+            return Continue(());
+        }
+        Walk { found: self, then }.proceed(table.nested)
+    }
+
+    /// Apart from the loop over cases, most of which fail at once.
+    #[inline(never)]
+    fn run_case(&mut self, case: Part, cursor: &Cursor<'a>, then: Then<'a, '_>) -> ControlFlow<()> {
+        match case {
+            Part::Table(table) => self.run(table, cursor, then),
+            Part::Matcher(_) => then(self, cursor),
+        }
+    }
+
+    #[inline(always)]
+    fn passes_all(&self, list: &List) -> bool {
+        list.tests.iter().all(|test| self.passes(test))
+    }
+
+    #[inline(never)]
+    pub(super) fn passes(&self, test: &Test) -> bool {
+        match *test {
+            Test::Same(slot, other) => self.id(slot) == self.id(other),
+            Test::Sole(slot) => !self.any(slot).is_shared(),
+            Test::Constant(slot, accepts, _) => {
+                self.any(slot).declared_constant().is_some_and(|constant| accepts(constant.datum()))
+            }
+        }
     }
 }
 
-impl<'a> Walk<'a, '_> {
-    /// Matches `list` on the operands at `cursor`, and then the `later` patterns.
+impl Walk<'_, '_> {
+    /// Goes on with the `later` patterns, after all before them have matched.
     #[inline(always)]
-    fn match_list(&mut self, list: &List, level: Level, mut cursor: Cursor<'a>, later: &[Nested]) -> ControlFlow<()> {
-        if cursor.is_unordered || !list.rests.is_empty() {
-            return self.match_variadic(list, level, cursor, later);
-        }
-        let slots = &mut self.found.slots[usize::from(list.first)..][..usize::from(list.count)];
-        if !cursor.take_into(slots) {
-            return Continue(());
-        }
-        for test in list.tests {
-            if !self.passes(test) {
-                return Continue(());
-            }
-        }
-        self.end_list(list, level, cursor, later)
-    }
-
-    #[inline(always)]
-    pub(super) fn passes(&self, test: &Test) -> bool {
-        match *test {
-            Test::Same(slot, other) => self.found.id(slot) == self.found.id(other),
-            Test::Sole(slot) => !self.found.any(slot).is_shared(),
-            Test::Constant(slot, accepts, _) => {
-                self.found.any(slot).declared_constant().is_some_and(|constant| accepts(constant.datum()))
-            }
-        }
-    }
-
-    /// Goes on after the operands of `list` have passed their tests.
-    #[inline(always)]
-    pub(super) fn end_list(
-        &mut self,
-        list: &List,
-        level: Level,
-        cursor: Cursor<'a>,
-        later: &[Nested],
-    ) -> ControlFlow<()> {
-        if list.is_closed && !cursor.is_empty() {
-            return Continue(());
-        }
-        if level == Level::Outermost {
-            self.found.left = cursor;
-        }
+    pub(super) fn proceed(&mut self, later: &[Nested]) -> ControlFlow<()> {
         match later {
             [] => (self.then)(self.found, &self.found.left),
             [next, later @ ..] => self.match_nested(next, later),
@@ -117,15 +107,24 @@ impl<'a> Walk<'a, '_> {
 
     /// Tries each definition that `nested` asks for.
     fn match_nested(&mut self, nested: &Nested, later: &[Nested]) -> ControlFlow<()> {
-        let wanted = &nested.definition;
+        let info = nested.definition.info;
         let context = self.found.left.context;
-        let value = self.found.any(wanted.slot).unseen();
-        context.facts.notice(|| Seen::Opened { value, info: wanted.info, is_declared: true });
-        for definition in context.graph.definitions(value) {
-            if context.graph.info(definition).is(wanted.info) && context.may_open(value) {
-                let written = Cursor::new(context, definition);
-                if written.left() <= wanted.most_operands {
-                    context.within(definition, || self.match_orders(nested, written, later))?;
+        let value = self.found.any(nested.definition.slot).unseen();
+        context.facts.notice(|| Seen::Opened { value, info, is_declared: true });
+        match context.graph {
+            Graph::Ir(ir) => {
+                if let Some(stmt) = ir.defining_stmt(value)
+                    && stmt.info().is(info)
+                    && context.may_open(value)
+                {
+                    return self.match_definition(nested, NodeId::of(stmt.id()), later);
+                }
+            }
+            Graph::Classes(classes) => {
+                for node in classes.definitions(value) {
+                    if classes.nodes[node].info.is(info) {
+                        context.answers.trail.with(node, || self.match_definition(nested, node, later))?;
+                    }
                 }
             }
         }
@@ -133,22 +132,40 @@ impl<'a> Walk<'a, '_> {
     }
 
     /// Matches the operands of one definition, in both orders if two commute.
-    #[inline(always)]
-    fn match_orders(&mut self, nested: &Nested, mut cursor: Cursor<'a>, later: &[Nested]) -> ControlFlow<()> {
+    #[inline(never)]
+    fn match_definition(&mut self, nested: &Nested, definition: NodeId, later: &[Nested]) -> ControlFlow<()> {
+        let list = &nested.operands;
+        let context = self.found.left.context;
+        let fixed = if list.rests.is_empty() { context.graph.fixed_operands(definition) } else { None };
+        let Some(FixedOperands { ids, has_flags }) = fixed else {
+            return self.match_definition_by_choice(nested, definition, later);
+        };
+        if ids.len() != usize::from(list.count) {
+            return Continue(());
+        }
+        let first = usize::from(list.first);
+        self.found.fill(first, ids);
+
         let had_flags = self.found.left.has_flags;
-        self.found.left.has_flags |= cursor.has_flags;
-        // A loop, so that the list's code is there once.
-        loop {
-            if let Some(span) = nested.definition.span {
-                self.found.set_span(span, &cursor, 0);
-            }
-            self.match_list(&nested.operands, Level::Nested, cursor, later)?;
-            match cursor.next_order(nested.definition.info) {
-                Some(swapped) => cursor = swapped,
-                None => break,
-            }
+        self.found.left.has_flags |= has_flags;
+        self.match_order(nested, definition, Order::WRITTEN, later)?;
+        if nested.definition.info.has(flag::COMMUTATIVE) && context.has_second_order(ids) {
+            self.found.slots.swap(first, first + 1);
+            self.match_order(nested, definition, Order::SWAPPED, later)?;
         }
         self.found.left.has_flags = had_flags;
         Continue(())
+    }
+
+    /// Goes on from the operands of `definition`, which are in their slots.
+    #[inline(always)]
+    fn match_order(&mut self, nested: &Nested, definition: NodeId, order: Order, later: &[Nested]) -> ControlFlow<()> {
+        if !self.found.passes_all(&nested.operands) {
+            return Continue(());
+        }
+        if let Some(span) = nested.definition.span {
+            self.found.set_statement(span, definition, order);
+        }
+        self.proceed(later)
     }
 }

@@ -115,7 +115,7 @@ impl Chunk {
         rules
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn select(&self, profile: &Profile) -> Selection {
         let mut related = self.by_relation[ALWAYS.trailing_zeros() as usize];
         for at in positions(profile.relations.into()) {

@@ -155,7 +155,7 @@ impl RuleTable {
 
     /// Runs each candidate whose needs the root meets, in both orders if it commutes. After each that leaves an answer
     /// or a mistake, `answered` is called with its index.
-    #[inline]
+    #[inline(never)]
     pub fn try_each<T>(
         &self,
         context: &Context<'_>,
@@ -164,12 +164,15 @@ impl RuleTable {
         mut answered: impl FnMut(RuleId) -> ControlFlow<T>,
     ) -> Option<T> {
         let written = Cursor::new(context, context.root);
-        let swapped = written.swapped();
         let profile = Profile::new(context.graph, written.ids);
         for chunk in candidates.chunks(|rule| self.needs(rule)) {
             let mut selection = chunk.select(&profile);
-            if swapped.is_none() {
-                selection.swapped = 0;
+            let mut swapped = written;
+            if selection.swapped != 0 {
+                match written.swapped() {
+                    Some(cursor) => swapped = cursor,
+                    None => selection.swapped = 0,
+                }
             }
             if selection.written | selection.swapped == 0 {
                 continue;
@@ -185,11 +188,8 @@ impl RuleTable {
                 if selection.written >> position & 1 == 1 {
                     is_done = rule.run_in(&mut found, &written).is_break();
                 }
-                if !is_done
-                    && selection.swapped >> position & 1 == 1
-                    && let Some(swapped) = &swapped
-                {
-                    is_done = rule.run_in(&mut found, swapped).is_break();
+                if selection.swapped >> position & 1 == 1 && !is_done {
+                    is_done = rule.run_in(&mut found, &swapped).is_break();
                 }
                 if (is_done || !context.answers.complete.borrow().is_empty())
                     && let ControlFlow::Break(outcome) = answered(index)

@@ -65,46 +65,60 @@ struct Summary {
 }
 
 impl Profile {
-    #[inline]
+    #[inline(always)]
     pub fn new(graph: Graph<'_>, operands: &[ValueId]) -> Self {
         let owner = graph.owner();
-        let mut profile = Self { operands: [0; PLACES], relations: 0 };
-        let mut inputs = [0; PLACES];
-        for (place, &operand) in operands.iter().enumerate() {
-            let value = Value::from_raw(owner, operand);
-            let summary = match graph {
-                Graph::Ir(ir) => Summary::of_value(ir, value),
-                Graph::Classes(classes) => Summary::of_class(classes, value),
-            };
-            if summary.traits & POISON != 0 {
-                profile.relations |= ANY_POISON;
+        let summary = |&id: &ValueId| Summary::new(graph, Value::from_raw(owner, id));
+        match operands {
+            [] => Self::of([0; PLACES], 0),
+            [a] => Self::of([summary(a).traits, 0, 0], 0),
+            [a, b] => {
+                let both = [summary(a), summary(b)];
+                Self::of([both[0].traits, both[1].traits, 0], relations(operands, &both, 0, 1))
             }
-            if place < PLACES {
-                profile.operands[place] = summary.traits;
-                inputs[place] = summary.inputs;
+            [a, b, c] => {
+                let all = [summary(a), summary(b), summary(c)];
+                let relate = |i, j| relations(operands, &all, i, j);
+                Self::of(all.map(|own| own.traits), relate(0, 1) | relate(0, 2) | relate(1, 2))
+            }
+            // The others are not compared, and may be related in any way.
+            [a, b, c, others @ ..] => {
+                let has_poison = others.iter().any(|other| summary(other).traits & POISON != 0);
+                let relations = if has_poison { ALWAYS - 1 } else { (ALWAYS - 1) & !ANY_POISON };
+                Self::of([a, b, c].map(|id| summary(id).traits), relations)
             }
         }
+    }
 
-        let relate = |i: usize, j: usize| {
-            let holds = |is_true: bool, relation: Relations| if is_true { relation } else { 0 };
-            holds(operands[i] == operands[j], same(i, j))
-                | holds(inputs[j] & value_bit(operands[i]) != 0, nested(i, j))
-                | holds(inputs[i] & value_bit(operands[j]) != 0, nested(j, i))
-                | holds(inputs[i] & inputs[j] != 0, shared(i, j))
-        };
-        profile.relations |= match operands.len() {
-            0 | 1 => 0,
-            2 => relate(0, 1),
-            3 => relate(0, 1) | relate(0, 2) | relate(1, 2),
-            // The others are not compared, and may be related in any way.
-            _ => (ALWAYS - 1) & !ANY_POISON,
-        };
-        profile
+    #[inline]
+    fn of(operands: [Traits; PLACES], mut relations: Relations) -> Self {
+        if operands.iter().any(|traits| traits & POISON != 0) {
+            relations |= ANY_POISON;
+        }
+        Self { operands, relations }
     }
 }
 
+/// Those between the operands at the places `i` and `j`.
+#[inline(always)]
+fn relations(ids: &[ValueId], summaries: &[Summary], i: usize, j: usize) -> Relations {
+    let holds = |is_true: bool, relation: Relations| if is_true { relation } else { 0 };
+    holds(ids[i] == ids[j], same(i, j))
+        | holds(summaries[j].inputs & value_bit(ids[i]) != 0, nested(i, j))
+        | holds(summaries[i].inputs & value_bit(ids[j]) != 0, nested(j, i))
+        | holds(summaries[i].inputs & summaries[j].inputs != 0, shared(i, j))
+}
+
 impl Summary {
-    #[inline]
+    #[inline(always)]
+    fn new(graph: Graph<'_>, value: Value) -> Self {
+        match graph {
+            Graph::Ir(ir) => Self::of_value(ir, value),
+            Graph::Classes(classes) => Self::of_class(classes, value),
+        }
+    }
+
+    #[inline(never)]
     fn of_value(ir: &Ir, value: Value) -> Self {
         let Some(stmt) = ir.defining_stmt(value) else { return Self::default() };
         let kind = Traits::from(kind_bit(stmt.kind()));
@@ -128,7 +142,7 @@ impl Summary {
         summary
     }
 
-    #[inline]
+    #[inline(never)]
     fn of_class(classes: &Snapshot, value: Value) -> Self {
         let class = &classes.classes[value.raw().into()];
         let mut traits = Traits::from(class.kinds) | Traits::from(class.kinds_on_constant) << 64;

@@ -119,6 +119,7 @@ impl Rule {
     }
 
     /// The same, with memory that the rules at one statement share.
+    #[inline(always)]
     pub(super) fn run_in<'a>(&self, found: &mut Found<'a>, operands: &Cursor<'a>) -> ControlFlow<()> {
         match self.body {
             Body::Fold(rule) => {
