@@ -11,13 +11,13 @@
 
 mod arguments;
 mod expected;
+mod features;
 mod file_check;
 mod file_tests;
 mod input;
 mod output;
-mod proofs;
-mod python;
 mod regex;
+mod rules;
 mod run;
 mod session;
 mod spelling;
@@ -31,11 +31,12 @@ use kirin_core::{Group, Ir, Result, Source};
 use kirin_fold::{Optimizer, Transform};
 
 use arguments::Arguments;
+use features::{loops, python};
 use session::Session;
 
-/// The dialects that `kirin-opt` itself has: the standard ones, `loop`, and with the feature `python` those of Python.
+/// The dialects that `kirin-opt` itself has: the standard ones, and those of the features `loop` and `python`.
 pub fn all_dialects() -> Group {
-    python::add_dialects(kirin_dialects::all().with::<kirin_loop::Loop>())
+    python::add_dialects(loops::add_dialect(kirin_dialects::all()))
 }
 
 /// An optimizer program for a group of dialects.
@@ -80,7 +81,7 @@ impl Tool {
             readers: vec![Reader { name: "py", read: Box::new(python::lower) }],
             emitters: Vec::new(),
         }
-        .with_reader("loopir", kirin_loop::read)
+        .with_reader("loopir", loops::read)
         .with_emitter("julia", python::emit_julia)
     }
 

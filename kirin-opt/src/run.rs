@@ -8,7 +8,8 @@ use kirin_core::text::Parser;
 use kirin_core::traits::Callable;
 use kirin_core::{Datum, Ir, Result, Source, StmtRef, Symbol, SymbolTable, Type};
 
-use crate::{Arguments, python};
+use crate::Arguments;
+use crate::features::{loops, python};
 
 /// CPython's recursion limit.
 const PYTHON_DEPTH: usize = 1000;
@@ -72,8 +73,7 @@ pub fn call(ir: &mut Ir, call: &str, arguments: &Arguments, is_python: bool, log
 
 /// Runs every function of a loop program on the JSON in `input`, and gives the results as a line.
 pub fn all(ir: &Ir, input: &Arc<Source>, arguments: &Arguments, log: &mut dyn Write) -> Result<String> {
-    let input = kirin_loop::Data::from_json(input)?;
-    Ok(kirin_loop::run(&mut interpreter(ir, arguments, None, log), &input)?.to_json()? + "\n")
+    Ok(loops::run(&mut interpreter(ir, arguments, None, log), input)? + "\n")
 }
 
 fn call_with_literals(ir: &Ir, call: &str, shows_buffers: bool, mut interpreter: Interpreter<'_>) -> Result<String> {

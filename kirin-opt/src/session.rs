@@ -9,7 +9,8 @@ use kirin_fold::{Checker, Optimizer, Report};
 use rayon::prelude::*;
 
 use crate::arguments::Arguments;
-use crate::{Emitter, Reader, Streams, Tool, expected, input, output, proofs, run};
+use crate::features::{proofs, python};
+use crate::{Emitter, Reader, Streams, Tool, expected, input, output, rules, run};
 
 pub struct Session<'a> {
     tool: &'a Tool,
@@ -37,7 +38,7 @@ impl<'a> Session<'a> {
             .check_rules
             .as_ref()
             .or(arguments.prove_rules.as_ref())
-            .map(|name| proofs::checkers(tool, &group, name.as_deref()));
+            .map(|name| rules::checkers(tool, &group, name.as_deref()));
         let mut session = Self { tool, arguments, streams, group, has_failed: false, is_last, diagnostics: Vec::new() };
         let outcome = match (optimizer, checkers) {
             (Err(usage), _) | (_, Some(Err(usage))) => {
@@ -45,7 +46,7 @@ impl<'a> Session<'a> {
                 return 2;
             }
             (_, Some(Ok(checkers))) => session.judge_rules(checkers),
-            (Ok(optimizer), None) if arguments.list_rules => session.write(&proofs::rule_list(&optimizer)),
+            (Ok(optimizer), None) if arguments.list_rules => session.write(&rules::rule_list(&optimizer)),
             (Ok(optimizer), None) => session.process_file(&optimizer),
         };
         if let Err(error) = outcome {
@@ -77,9 +78,12 @@ impl<'a> Session<'a> {
     }
 
     fn judge_rules(&mut self, checkers: Vec<Checker>) -> Result<()> {
-        let (report, is_clean) = proofs::judge_rules(self.arguments, checkers);
-        self.has_failed = !is_clean;
-        self.write(&report)
+        let verdicts = match self.arguments.prove_rules {
+            Some(_) => proofs::prove_rules(self.arguments, checkers)?,
+            None => rules::check(self.arguments, &checkers),
+        };
+        self.has_failed = !verdicts.is_clean;
+        self.write(&verdicts.text)
     }
 
     fn process_file(&mut self, optimizer: &Optimizer) -> Result<()> {
@@ -181,12 +185,12 @@ impl<'a> Session<'a> {
     /// Translation validation of one pass. A refuted function is an error, and each other gets a remark.
     fn validate(&mut self, pass: &str, before: &Ir, after: &Ir) -> Result<()> {
         let mut errors = Vec::new();
-        for refinement in proofs::refinements(self.arguments, before, after) {
-            let diagnostic = proofs::diagnostic(pass, &refinement);
-            if proofs::is_refuted(&refinement) {
-                errors.push(diagnostic);
+        for refinement in proofs::refinements(self.arguments, before, after)? {
+            let diagnostic = Error::new(format!("after the pass `{pass}`, {}", refinement.text));
+            if refinement.is_refuted {
+                errors.push(diagnostic.at(refinement.location));
             } else {
-                self.remark(&format!("{diagnostic}\n"));
+                self.remark(&format!("{}\n", diagnostic.with_severity(Severity::Remark)));
             }
         }
         match errors.into_iter().reduce(Error::and) {
@@ -211,7 +215,7 @@ impl<'a> Session<'a> {
             round_trip(&ir)?;
         }
         if arguments.run.is_some() {
-            crate::python::defer_type_errors(&mut ir)?;
+            python::defer_type_errors(&mut ir)?;
         }
         let report = self.run_passes(optimizer, &mut ir)?;
         for diagnostic in report.diagnostics() {
@@ -224,12 +228,14 @@ impl<'a> Session<'a> {
             self.remark(&report.statistics());
         }
         if arguments.suggest_rules {
-            return Ok(Box::new(proofs::suggestions(&ir)));
+            return Ok(Box::new(proofs::suggestions(&ir)?));
         }
         if let Some((after, range)) = after {
-            let refinements = proofs::refinements(arguments, &ir, &self.read_refinement(after, range)?);
-            self.has_failed |= refinements.iter().any(proofs::is_refuted);
-            return Ok(Box::new(String::from_iter(refinements.iter().map(|refinement| format!("{refinement}\n")))));
+            let refinements = proofs::refinements(arguments, &ir, &self.read_refinement(after, range)?)?;
+            self.has_failed |= refinements.iter().any(|refinement| refinement.is_refuted);
+            return Ok(Box::new(String::from_iter(
+                refinements.iter().map(|refinement| format!("{}\n", refinement.text)),
+            )));
         }
         let input = arguments.input.as_ref().map(|path| input::read(path, self.streams.stdin)).transpose()?;
         let text =

@@ -47,10 +47,10 @@ mod available {
     use std::sync::Arc;
 
     use kirin_core::interp::Interpreter;
-    use kirin_core::{Error, Group, Ir, Result, Source, Symbol};
+    use kirin_core::{Group, Ir, Result, Source, Symbol};
 
     fn missing<T>() -> Result<T> {
-        Err(Error::new("this program was built without the `python` feature"))
+        crate::features::missing("python")
     }
 
     pub fn add_dialects(group: Group) -> Group {

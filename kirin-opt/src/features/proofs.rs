@@ -1,0 +1,82 @@
+//! What the `prove` feature adds, and what is said without it.
+
+pub use available::*;
+use kirin_core::Location;
+
+/// What the validator says of one function.
+pub struct Refinement {
+    pub text: String,
+    pub is_refuted: bool,
+    pub location: Location,
+}
+
+#[cfg(feature = "prove")]
+mod available {
+    use kirin_core::{Ir, Result};
+    use kirin_fold::Checker;
+    use kirin_prove::{Judgement, ProofReport, Prover, Validator};
+
+    use super::Refinement;
+    use crate::arguments::Arguments;
+    use crate::rules::{Verdicts, run_all};
+
+    pub fn prove_rules(arguments: &Arguments, checkers: Vec<Checker>) -> Result<Verdicts> {
+        let mut provers = Vec::new();
+        for checker in checkers {
+            let mut prover = Prover::new(checker);
+            if let Some(budget) = arguments.proof_budget {
+                prover = prover.with_budget(budget);
+            }
+            if !arguments.widths.is_empty() {
+                prover = prover.with_widths(arguments.widths.clone());
+            }
+            provers.push(prover);
+        }
+        let report: ProofReport = run_all(arguments, provers.iter().flat_map(Prover::tasks).collect());
+        Ok(Verdicts { text: format!("{report}\n"), is_clean: report.is_clean() })
+    }
+
+    pub fn refinements(arguments: &Arguments, before: &Ir, after: &Ir) -> Result<Vec<Refinement>> {
+        let mut validator = Validator::new();
+        if let Some(budget) = arguments.proof_budget {
+            validator = validator.with_budget(budget);
+        }
+        if let Some(trips) = arguments.max_trips {
+            validator = validator.with_trips(trips);
+        }
+        let refinements = validator.run(before, after).into_iter().map(|refinement| Refinement {
+            text: refinement.to_string(),
+            is_refuted: matches!(refinement.judgement, Judgement::Refuted(_)),
+            location: refinement.location,
+        });
+        Ok(refinements.collect())
+    }
+
+    pub fn suggestions(ir: &Ir) -> Result<String> {
+        let all: Vec<String> = kirin_prove::suggest_rules(ir).iter().map(|rule| format!("{rule}\n")).collect();
+        Ok(if all.is_empty() { "// No rule was found.\n".into() } else { all.join("\n") })
+    }
+}
+
+#[cfg(not(feature = "prove"))]
+mod available {
+    use kirin_core::{Ir, Result};
+    use kirin_fold::Checker;
+
+    use super::Refinement;
+    use crate::arguments::Arguments;
+    use crate::features::missing;
+    use crate::rules::Verdicts;
+
+    pub fn prove_rules(_: &Arguments, _: Vec<Checker>) -> Result<Verdicts> {
+        missing("prove")
+    }
+
+    pub fn refinements(_: &Arguments, _: &Ir, _: &Ir) -> Result<Vec<Refinement>> {
+        missing("prove")
+    }
+
+    pub fn suggestions(_: &Ir) -> Result<String> {
+        missing("prove")
+    }
+}
