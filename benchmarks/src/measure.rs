@@ -15,7 +15,7 @@ pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
 /// The median usage of each command. One that was killed gives `None`, and is not run again.
 pub fn in_turn(bench: &Bench, commands: impl IntoIterator<Item = Command>) -> Result<Vec<Option<Usage>>> {
     let mut sides: Vec<_> = commands.into_iter().map(|command| (command, Some(Vec::new()))).collect();
-    for _ in 0..bench.runs {
+    for _ in 0..bench.settings.runs {
         for (command, samples) in &mut sides {
             let Some(so_far) = samples else { continue };
             match process::run(bench, command)? {

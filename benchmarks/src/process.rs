@@ -16,6 +16,7 @@ use crate::bench::Bench;
 pub const ACT_AS_TOOL: &str = "KIRIN_BENCHMARKS_ACT_AS_TOOL";
 
 pub const TIME_LIMIT: Duration = Duration::from_secs(60);
+pub const UNKNOWN_DIALECTS: &str = "--allow-unregistered-dialect";
 pub const ONE_THREAD: &str = "--mlir-disable-threading";
 
 #[derive(Clone, Copy)]

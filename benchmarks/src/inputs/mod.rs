@@ -1,6 +1,7 @@
 //! The programs and data that are measured. Every generator is seeded, so all runs see the same input.
 
 mod arithmetic;
+mod branches;
 pub mod extreme;
 pub mod identities;
 pub mod orders;
@@ -14,7 +15,8 @@ pub type Generator = fn(&mut dyn Write, usize) -> io::Result<()>;
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sections::{folders, python};
+    use crate::process::UNKNOWN_DIALECTS;
+    use crate::sections::{folders, instructions, python};
 
     #[test]
     fn every_input_parses() {
@@ -32,8 +34,9 @@ mod tests {
         };
         let extremes = extreme::SHAPES.map(|(name, generate, _)| (name, generate));
         for (_, generate) in typical::SHAPES.into_iter().chain(extremes) {
-            accept(&[], &generated(generate));
+            accept(&[UNKNOWN_DIALECTS], &generated(generate));
         }
+        accept(&["--run", "mix(3)"], instructions::LOOP.as_bytes());
         accept(&["--from", "py"], python::KERNELS.as_bytes());
         let data = directory.path().join("orders.json");
         std::fs::write(&data, generated(orders::data)).unwrap();

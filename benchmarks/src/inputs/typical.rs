@@ -1,12 +1,16 @@
-//! Ordinary MLIR programs, in three shapes.
+//! Ordinary MLIR programs, in four shapes.
 
 use std::io::{Result, Write};
 
 use super::Generator;
 use super::arithmetic::Writer;
 
-pub const SHAPES: [(&str, Generator); 3] =
-    [("many functions", many_functions), ("control flow", control_flow), ("one function", one_function)];
+pub const SHAPES: [(&str, Generator); 4] = [
+    ("many functions", many_functions),
+    ("control flow", control_flow),
+    ("one function", one_function),
+    ("branches and calls", super::branches::functions),
+];
 
 pub fn many_functions(out: &mut dyn Write, size: usize) -> Result<()> {
     let mut writer = Writer::new(out);

@@ -1,15 +1,16 @@
 //! Whole runs of `kirin-opt` beside those of `mlir-opt`.
 
+use std::path::Path;
 use std::process::Command;
 
 use super::{CANONICALIZE, PIPELINES};
 use crate::bench::Bench;
 use crate::inputs::typical;
-use crate::process::{ONE_THREAD, Usage, ask, kirin_opt};
+use crate::process::{ONE_THREAD, UNKNOWN_DIALECTS, Usage, ask, kirin_opt};
 use crate::table::{cpu, header, memory, ratio, row, wall};
 use crate::{Result, measure};
 
-const STATEMENTS: usize = 500_000;
+pub const STATEMENTS: usize = 500_000;
 const MLIR_OPTS: [&str; 3] = ["mlir-opt-22", "mlir-opt", "/usr/lib/llvm-22/bin/mlir-opt"];
 
 /// We do not verify after each pass either.
@@ -34,30 +35,41 @@ fn find_mlir_opt() -> Option<&'static str> {
 fn one_thread(bench: &Bench) -> Result {
     let size = bench.scaled(STATEMENTS);
     println!("\n## MLIR\n\nAbout {size} statements; the whole process, on one thread.");
+    let mlir_opt = start_race();
+    for (shape, generate) in typical::SHAPES {
+        race(bench, shape, &bench.write("input.mlir", |out| generate(out, size))?, mlir_opt)?;
+    }
+    Ok(())
+}
+
+/// Starts the table that [`race`] adds to, and gives the peer.
+pub fn start_race() -> Option<&'static str> {
     let mlir_opt = find_mlir_opt();
     header(&["Shape", "Command", "CPU time", "Peak memory", "Lines out", "Speed ratio", "Memory ratio"]);
-    for (shape, generate) in typical::SHAPES {
-        let input = bench.write("input.mlir", |out| generate(out, size))?;
-        let mut names = Vec::new();
-        let mut commands = Vec::new();
-        for passes in PIPELINES {
-            names.push(format!("`kirin-opt {}`", passes.join(" ")));
-            commands.push(kirin_opt(&input, &[passes, &[ONE_THREAD]].concat())?);
-        }
-        if let Some(program) = mlir_opt {
-            let mut command = Command::new(program);
-            command.arg(&input).args(CANONICALIZE).args([ONE_THREAD, NO_VERIFYING]);
-            names.push(format!("`mlir-opt {}`", CANONICALIZE.join(" ")));
-            commands.push(command);
-        }
-        let usages = measure::in_turn(bench, commands)?;
-        let theirs = usages.get(PIPELINES.len()).copied().flatten();
-        for (name, usage) in names.iter().zip(usages) {
-            let lines = usage.map_or("-".into(), |usage| usage.output.lines.to_string());
-            let speed = ratio(theirs, usage, |run| run.cpu);
-            let space = ratio(usage, theirs, |run| run.memory);
-            row(&[shape, name, &cpu(usage), &memory(usage), &lines, &speed, &space]);
-        }
+    mlir_opt
+}
+
+/// Times each pipeline on `input`, beside the greedy passes of `mlir_opt`.
+pub fn race(bench: &Bench, shape: &str, input: &Path, mlir_opt: Option<&str>) -> Result {
+    let mut names = Vec::new();
+    let mut commands = Vec::new();
+    for passes in PIPELINES {
+        names.push(format!("`kirin-opt {}`", passes.join(" ")));
+        commands.push(kirin_opt(input, &[passes, &[ONE_THREAD, UNKNOWN_DIALECTS]].concat())?);
+    }
+    if let Some(program) = mlir_opt {
+        let mut command = Command::new(program);
+        command.arg(input).args(CANONICALIZE).args([ONE_THREAD, UNKNOWN_DIALECTS, NO_VERIFYING]);
+        names.push(format!("`mlir-opt {}`", CANONICALIZE.join(" ")));
+        commands.push(command);
+    }
+    let usages = measure::in_turn(bench, commands)?;
+    let theirs = usages.get(PIPELINES.len()).copied().flatten();
+    for (name, usage) in names.iter().zip(usages) {
+        let lines = usage.map_or("-".into(), |usage| usage.output.lines.to_string());
+        let speed = ratio(theirs, usage, |run| run.cpu);
+        let space = ratio(usage, theirs, |run| run.memory);
+        row(&[shape, name, &cpu(usage), &memory(usage), &lines, &speed, &space]);
     }
     Ok(())
 }

@@ -1,18 +1,20 @@
 //! The measurements, one module each.
 
 pub mod folders;
+pub mod instructions;
 mod loops;
 mod mlir;
 pub mod python;
+mod real_c;
 mod scaling;
 
 use crate::Result;
 use crate::bench::Bench;
 
 const CANONICALIZE: &[&str] = &["--canonicalize", "--cse"];
-const PIPELINES: [&[&str]; 2] = [CANONICALIZE, &["--saturate"]];
+const PIPELINES: [&[&str]; 3] = [CANONICALIZE, &["--simplify"], &["--saturate"]];
 
-/// Sections run in this order. `Folders` must stay last, since it makes this process large; see [`Bench::write`].
+/// Sections run in this order. The last three make this process large, and must stay there; see [`Bench::write`].
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Section {
     /// Time and memory beside mlir-opt, and the gain from threads
@@ -23,6 +25,10 @@ pub enum Section {
     Python,
     /// What the passes save a loop program
     Loop,
+    /// Instructions, size, time and memory on C that people wrote
+    C,
+    /// Instruction counts, which may not rise over the recorded ones
+    Instructions,
     /// A closure folder beside the same rules written by hand
     Folders,
 }
@@ -34,6 +40,8 @@ impl Section {
             Self::Scaling => scaling::run(bench),
             Self::Python => python::run(bench),
             Self::Loop => loops::run(bench),
+            Self::C => real_c::run(bench),
+            Self::Instructions => instructions::run(bench),
             Self::Folders => folders::run(bench),
         }
     }

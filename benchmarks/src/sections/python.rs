@@ -9,7 +9,7 @@ use crate::{Result, measure};
 
 pub const KERNELS: &str = include_str!("../../programs/kernels.py");
 const GOLDEN_RATIO: f64 = 1.618;
-const PASSES: &[&str] = &["--inline", "--infer-types", "--saturate"];
+pub const PASSES: &[&str] = &["--inline", "--infer-types", "--saturate"];
 
 pub fn run(bench: &Bench) -> Result {
     println!(
@@ -24,10 +24,11 @@ pub fn run(bench: &Bench) -> Result {
     }
     let input = bench.write("kernels.py", |out| out.write_all(KERNELS.as_bytes()))?;
     // The work of `fib` grows by the golden ratio with each step.
-    let depth = (30.0 + bench.scale.log(GOLDEN_RATIO)).round() as u32;
+    let depth = (30.0 + bench.settings.scale.log(GOLDEN_RATIO)).round() as u32;
     // A kernel's work grows with this power of its argument.
-    let sized =
-        |name: &str, size: f64, power: f64| format!("{name}({})", (size * bench.scale.powf(1.0 / power)).ceil());
+    let sized = |name: &str, size: f64, power: f64| {
+        format!("{name}({})", (size * bench.settings.scale.powf(1.0 / power)).ceil())
+    };
     let calls = [
         format!("fib({depth})"),
         sized("total", 5e6, 1.0),

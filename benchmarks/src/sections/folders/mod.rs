@@ -30,7 +30,7 @@ pub fn run(bench: &Bench) -> Result {
     let groups = [group().with::<closures::Closures>(), group().with::<by_hand::ByHand>()];
     let mut times = [Vec::new(), Vec::new()];
     let mut firings = 0;
-    for _ in 0..bench.runs {
+    for _ in 0..bench.settings.runs {
         let mut results = Vec::new();
         for (group, times) in groups.iter().zip(&mut times) {
             let mut ir = Ir::parse(group, &text)?;
