@@ -56,6 +56,6 @@ pub(super) fn replace_constants(ir: &mut Ir, facts: &mut Dataflow) -> Result<()>
             ir.replace_uses(value, known)?;
         }
     }
-    facts.retain(|value| ir.defining_stmt(value).is_none_or(|stmt| stmt.has_structure() || !stmt.is_pure()));
+    facts.retain_informative(ir);
     Ok(())
 }

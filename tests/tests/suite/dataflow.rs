@@ -161,7 +161,8 @@ fn only_values_that_know_more_than_their_operands_are_informative() {
     );
     let ir = module.root().children().next().unwrap().body();
     let join = ir.blocks(ir.root().regions().next().unwrap()).nth(1).unwrap();
-    let facts = Optimizer::new(ir.group()).dataflow(ir);
-    let informative: Vec<Value> = facts.informative_values(ir).collect();
+    let mut facts = Optimizer::new(ir.group()).dataflow(ir);
+    facts.retain_informative(ir);
+    let informative: Vec<Value> = facts.values().collect();
     assert_eq!(informative, [ir.arguments(join).next().unwrap()]);
 }

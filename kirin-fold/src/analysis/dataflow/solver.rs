@@ -34,25 +34,24 @@ impl Dataflow {
         Self { values, lattice_values: solution.lattice_values.clone() }
     }
 
+    /// The values that it has facts of: at first, all that some execution can compute.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.values.iter().map(|&(value, _)| value)
+    }
+
     /// The values that hold one datum on every path, unless they are poison.
     pub fn constants(&self) -> impl Iterator<Item = (Value, &Datum)> {
         self.iter().filter_map(|(value, known)| Some((value, known.constant.as_ref()?)))
     }
 
-    /// The values of which something is known that does not follow from their operands: block arguments, and the results of calls
-    /// and of statements with regions. Seeded with this dataflow, a rule can learn more only of these, and of what uses them.
-    ///
-    /// `ir` is the function that was solved. Values that it has lost since are left out.
-    pub fn informative_values(&self, ir: &Ir) -> impl Iterator<Item = Value> {
-        let is_informative = |value: Value, known: &LatticeValue| {
-            ir.has_value(value) && !follows_from_operands(ir, value) && !known.facts.is_unknown(ir.ty(value).element())
-        };
-        self.iter().filter(move |&(value, known)| is_informative(value, known)).map(|(value, _)| value)
-    }
-
-    /// Forgets the values that `keep` refuses.
-    pub fn retain(&mut self, mut keep: impl FnMut(Value) -> bool) {
-        self.values.retain(|&(value, _)| keep(value));
+    /// Keeps only the values of which it knows something that does not follow from their operands: block arguments, and the results
+    /// of calls and of statements with regions. A rule can work out the rest. `ir` is the function that was solved.
+    pub fn retain_informative(&mut self, ir: &Ir) {
+        self.values.retain(|&(value, slot)| {
+            ir.has_value(value)
+                && !follows_from_operands(ir, value)
+                && !self.lattice_values[slot].facts.is_unknown(ir.ty(value).element())
+        });
     }
 
     pub(crate) fn is_empty(&self) -> bool {
