@@ -58,6 +58,36 @@ fn the_dominator_tree_is_petgraphs() {
 }
 
 #[test]
+fn back_edges_lead_up_the_preorder() {
+    let mut irreducible = 0;
+    for seed in 0..500 {
+        let graph = random_graph(&mut Rng::with_seed(seed), 12, 1);
+        let module = parse(&function(&graph, |_| String::new()));
+        let ir = module.root().children().next().unwrap().body();
+        let region = ir.root().regions().next().unwrap();
+        let tree = DominatorTree::new(ir, region);
+        let node = |block| NodeIndex::new(ir.blocks(region).position(|other| other == block).unwrap());
+        let order: Vec<NodeIndex> = tree.preorder().iter().map(|&(block, _)| node(block)).collect();
+        let oracle = dominators::simple_fast(&graph, NodeIndex::new(0));
+
+        let mut targets = Vec::new();
+        let mut is_reducible = true;
+        for (position, &target) in order.iter().enumerate() {
+            for &source in order[position..].iter().filter(|&&source| graph.contains_edge(source, target)) {
+                targets.push(target);
+                is_reducible &= oracle.dominators(source).unwrap().any(|dominator| dominator == target);
+            }
+        }
+        targets.dedup();
+        assert!(tree.back_edge_targets().iter().map(|&block| node(block)).eq(targets), "seed {seed}");
+        assert_eq!(tree.is_reducible(), is_reducible, "seed {seed}");
+        assert_eq!(tree.has_unreachable_blocks(), order.len() < graph.node_count(), "seed {seed}");
+        irreducible += usize::from(!is_reducible);
+    }
+    assert!(irreducible > 10, "only {irreducible} graphs were irreducible");
+}
+
+#[test]
 fn the_verifier_accepts_just_the_uses_that_are_dominated() {
     let (group, mut verdicts) = (group(), [0; 2]);
     for seed in 0..100 {

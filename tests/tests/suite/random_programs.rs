@@ -1,7 +1,8 @@
 //! Random programs must do after each pass what they did before.
 
 use kirin_core::Ir;
-use kirin_fold::{Budget, Optimizer, Pass};
+use kirin_fold::cfg::DominatorWalk;
+use kirin_fold::{Budget, Dataflow, Greedy, Optimizer, Pass, Report};
 use kirin_tests::random::{Effects, Generator, seeds};
 use kirin_tests::{assert_round_trip, group};
 
@@ -47,8 +48,14 @@ fn saturation_never_leaves_more_than_the_greedy_passes() {
                 .filter(|stmt| !stmt.is_constant() && (!stmt.is_terminator() || stmt.successors().len() > 0))
                 .count()
         };
-        assert!(size(&[Pass::Saturate]) <= size(&[Pass::Canonicalize, Pass::Cse]), "seed {seed}");
+        assert!(size(&[Pass::Saturate]) <= size(&[Pass::Simplify]), "seed {seed}");
+        assert!(size(&[Pass::Simplify]) <= size(&[Pass::Canonicalize, Pass::Cse]), "seed {seed}");
     }
+}
+
+#[test]
+fn simplification() {
+    preserves_behaviour(&[Pass::Simplify], Budget::default());
 }
 
 #[test]
@@ -62,6 +69,40 @@ fn saturation_alone() {
     let mut budget = Budget::default();
     budget.starts_greedily = false;
     preserves_behaviour(&[Pass::Saturate], budget);
+}
+
+#[test]
+fn an_attached_driver_misses_nothing_that_a_new_one_finds() {
+    let group = group().with::<Effects>();
+    let optimizer = Optimizer::new(&group);
+    let no_facts = Dataflow::default();
+    let mut refolded = 0;
+    for seed in seeds() {
+        let mut module = Ir::parse(&group, &Generator::new(seed).function(60)).unwrap();
+        for ir in module.nested_mut() {
+            let mut driver = Greedy::new(&optimizer).attach(ir);
+            driver.run(&no_facts, &mut Report::default()).unwrap();
+            // Making two operands the same lets rules answer, there and further on.
+            let ir = driver.ir();
+            let walk = DominatorWalk::new(ir);
+            for id in walk.stmts().step_by(3) {
+                let stmt = ir.stmt(id);
+                if let [first, second] = stmt.operands().collect::<Vec<_>>()[..]
+                    && stmt.is_commutative()
+                    && ir.ty(first) == ir.ty(second)
+                {
+                    ir.set_operand(id, 1, first);
+                }
+            }
+            let mut report = Report::default();
+            driver.run(&no_facts, &mut report).unwrap();
+            refolded += report.firings().count();
+        }
+        let mut again = Ir::parse(&group, &module.to_string()).unwrap();
+        let report = optimizer.run(Pass::Canonicalize, &mut again).unwrap();
+        assert_eq!(report.firings().count(), 0, "seed {seed}: {}", report.statistics());
+    }
+    assert!(refolded > 20, "only {refolded} rules fired after the edits");
 }
 
 #[test]
