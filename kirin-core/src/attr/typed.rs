@@ -36,12 +36,12 @@ pub trait Attribute: Clone {
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         let start = parser.mark();
         let attr = parser.attr()?;
-        Self::from_attr(&attr).ok_or_else(|| parser.error_at(start, format!("`{attr}` is the wrong kind of attribute")))
+        Self::from_attr(&attr).ok_or_else(|| parser.error_at(start, wrong_kind(&attr)))
     }
 
     /// Writes the form that a statement's own syntax uses.
     fn print(&self, printer: &mut Printer<'_>) {
-        printer.display(self.to_attr());
+        printer.attr(&self.to_attr());
     }
 
     /// Values for the rule checker to try: all of them, if they are few.
@@ -159,12 +159,32 @@ impl Attribute for Attr {
     }
 }
 
+#[cold]
+fn wrong_kind(attr: &Attr) -> String {
+    format!("`{attr}` is the wrong kind of attribute")
+}
+
+/// Reads any attribute, which must be one that `accepts` does.
+#[inline]
+fn parse_accepted(parser: &mut Parser<'_>, accepts: impl Fn(&Attr) -> bool) -> Result<Attr> {
+    let start = parser.mark();
+    let attr = parser.attr()?;
+    if accepts(&attr) { Ok(attr) } else { Err(parser.error_at(start, wrong_kind(&attr))) }
+}
+
+/// For a type that is a variant of [`Attr`]. Its field works on the attribute itself, and clones nothing out of it.
 macro_rules! variant_attribute {
     ($ty:ident $(, $item:item)*) => {
+        variant_attribute!($ty: |parser| parse_accepted(parser, |attr| matches!(attr, Attr::$ty(_))) $(, $item)*);
+    };
+    ($ty:ident: $parse:expr $(, $item:item)*) => {
         impl Attribute for $ty {
-            // The variant tells whether an attribute is accepted, so nothing need be cloned.
-            const FIELD: AttrField =
-                AttrField { accepts: |attr| matches!(attr, Attr::$ty(_)), ..AttrField::of::<Self>() };
+            const FIELD: AttrField = AttrField {
+                accepts: |attr| matches!(attr, Attr::$ty(_)),
+                parse: $parse,
+                print: |attr, printer| printer.attr(attr),
+                ..AttrField::of::<Self>()
+            };
 
             #[inline]
             fn to_attr(&self) -> Attr {
@@ -191,7 +211,7 @@ variant_attribute!(
 );
 variant_attribute!(Type);
 variant_attribute!(
-    Text,
+    Text: |parser| parser.string().map(Attr::Text),
     // A `:` after the string belongs to the statement, not to a typed string.
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
         parser.string()

@@ -7,6 +7,18 @@ use crate::statement::field::Field;
 use crate::statement::info::StatementInfo;
 use crate::traits::{Call, DefaultDialect, Lint, SingleBlock, SymbolScope, SymbolUser};
 
+/// A short name in a block of fixed size, which is compared and copied without a loop.
+pub(crate) type PackedName = [u8; 16];
+
+fn pack(name: &str) -> Option<PackedName> {
+    let mut packed = PackedName::default();
+    if name.len() >= packed.len() {
+        return None;
+    }
+    packed[..name.len()].copy_from_slice(name.as_bytes());
+    Some(packed)
+}
+
 /// A kind of statement, as a member of a group.
 ///
 /// Finding a trait takes a search, so the answers that are needed for every statement of a file are worked out once, here.
@@ -17,6 +29,8 @@ pub struct Kind {
     pub info: &'static StatementInfo,
     /// The position of its dialect in the group.
     pub dialect: usize,
+    /// The bytes of `name`, padded with zeros, if it leaves room for one.
+    pub(crate) packed_name: Option<PackedName>,
     /// Whether any types could be wrong for it.
     pub(crate) has_type_rules: bool,
     pub(crate) is_single_block: bool,
@@ -34,6 +48,7 @@ impl Kind {
             |field: &Field| field.constraint.is_some() || field.variable.is_some() || field.computed.is_some();
         let symbol_user = info.get_trait();
         Self {
+            packed_name: pack(&name),
             name,
             info,
             dialect,

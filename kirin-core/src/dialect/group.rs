@@ -38,6 +38,8 @@ struct Registry {
     /// Every kind of statement. The first stands for all that are unknown.
     kinds: Vec<Kind>,
     by_name: FxHashMap<Box<str>, u16>,
+    /// The kinds that have a packed name, by that name as a little-endian number.
+    by_packed_name: FxHashMap<u128, u16>,
     by_address: FxHashMap<usize, u16>,
     has_unchecked_calls: bool,
     allows_unknown: bool,
@@ -207,6 +209,12 @@ impl Group {
         self.0.by_name.get(name).copied()
     }
 
+    /// The kind whose name has the little-endian bytes of `packed`, up to its first zero.
+    #[inline]
+    pub(crate) fn kind_packed_as(&self, packed: u128) -> Option<u16> {
+        self.0.by_packed_name.get(&packed).copied()
+    }
+
     /// Whether some statement of the group can hold `constant`, so that a pass can emit it.
     pub fn can_hold(&self, constant: &Constant) -> bool {
         self.constant_holder(None, constant).is_some()
@@ -299,6 +307,9 @@ impl Registry {
             let is_new_struct = self.by_address.insert(address(info), index).is_none();
             assert!(is_new_name && is_new_struct, "`{name}` is in the group twice");
             let kind = Kind::new(name, info, self.dialects.len());
+            if let Some(packed) = kind.packed_name {
+                self.by_packed_name.insert(u128::from_le_bytes(packed), index);
+            }
             self.has_unchecked_calls |= kind.is_unchecked_call;
             self.kinds.push(kind);
         }

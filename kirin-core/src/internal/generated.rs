@@ -12,6 +12,6 @@ pub use crate::meaning::bound::meaning;
 pub use crate::statement::Interface;
 pub use crate::statement::contents::Contents;
 pub use crate::statement::field::{Arity, Constraint, Field, RegionTypes, Side, TypeSource};
-pub use crate::statement::info::{Condition, Form, Item, StatementInfo, UNKNOWN, flag, mark, to_attr};
+pub use crate::statement::info::{Condition, Form, Item, StatementInfo, Step, UNKNOWN, flag, mark, to_attr};
 pub use crate::statement::parts::{FieldOf, Parts, field, present};
 pub use crate::statement::typing::IntoType;

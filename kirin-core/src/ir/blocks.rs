@@ -89,9 +89,11 @@ impl Ir {
 
     /// Moves a block to the end of its own region.
     pub(crate) fn move_block_to_end(&mut self, block: Block) {
-        let region = self.blocks[block.id].region;
-        self.unlink_block(block.id);
-        self.link_block(block.id, region, Id::NONE);
+        let &BlockData { region, next, .. } = &self.blocks[block.id];
+        if next != Id::NONE {
+            self.unlink_block(block.id);
+            self.link_block(block.id, region, Id::NONE);
+        }
     }
 
     /// Moves `stmt` and the statements after it to a new block that follows theirs, and returns that block.

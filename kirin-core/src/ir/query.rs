@@ -236,6 +236,12 @@ impl Ir {
         std::iter::successors(self.entry_block(region), |block| self.optional_block(self.blocks[block.id].next))
     }
 
+    /// The block after `block` in its region.
+    #[inline]
+    pub(crate) fn next_block(&self, block: Block) -> Option<Block> {
+        self.optional_block(self.block_data(block).next)
+    }
+
     /// The first block of a region.
     #[inline]
     #[track_caller]

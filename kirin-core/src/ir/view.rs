@@ -7,7 +7,7 @@ use super::{Block, Ir, LISTED, NONE, Region, Stmt, StmtData, Structure, Value};
 use crate::attr::field::Presence;
 use crate::dialect::entry::Kind;
 use crate::dialect::group::UNKNOWN_KIND;
-use crate::entity::{RegionId, StmtId};
+use crate::entity::{IdRange, RegionId, StmtId, ValueId};
 use crate::statement::Interface;
 use crate::statement::contents::Contents;
 use crate::statement::info::{StatementInfo, flag};
@@ -226,6 +226,11 @@ impl<'a> StmtRef<'a> {
     #[inline]
     pub fn results(self) -> Values<'a> {
         Values::from_range(self.ir.owner, self.data().results.clone())
+    }
+
+    #[inline]
+    pub(crate) fn result_ids(self) -> IdRange<ValueId> {
+        self.data().results.clone()
     }
 
     /// The result, or an error if there is not exactly one.

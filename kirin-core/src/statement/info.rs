@@ -68,9 +68,16 @@ impl Condition {
     }
 }
 
-/// One piece of a format string. A number is the position of a field among those of its kind.
+/// One piece of a format string, with the space before it, which only the printer heeds.
+pub struct Step {
+    pub follows_space: bool,
+    pub item: Item,
+}
+
+/// What a piece of a format string stands for. A number is the position of a field among those of its kind.
 pub enum Item {
-    Space,
+    /// Nothing, after a space that ends a format or a group.
+    End,
     Literal(&'static str),
     Operand(u8),
     Attribute(u8),
@@ -79,18 +86,19 @@ pub enum Item {
     Region(u8),
     Successor(u8),
     TypeOf(Side, u8),
-    AttrDict,
+    /// The attribute dictionary, with the attributes that the format does not mention.
+    AttrDict(&'static [u8]),
     /// Present if the first field in it is.
-    Optional(&'static [Item]),
+    Optional(&'static [Step]),
 }
 
 pub enum Form {
     Generic,
-    Format(&'static [Item]),
+    Format(&'static [Step]),
     Custom {
         parse: fn(&mut Parser<'_>) -> Result<Draft>,
-        print: fn(&Parts<'_>, &mut Printer<'_>),
-        can_print: fn(StmtRef<'_>) -> bool,
+        /// Writes the printer's statement, or tells that the syntax cannot express it.
+        try_print: fn(&mut Printer<'_>) -> bool,
     },
 }
 
@@ -98,8 +106,15 @@ impl Form {
     pub const fn custom<S: crate::Syntax>() -> Self {
         Self::Custom {
             parse: |parser| S::parse(parser).map(Draft::erase),
-            print: |parts, out| S::read(parts).print(out),
-            can_print: |stmt| S::read(&stmt.parts()).can_print(stmt),
+            try_print: |printer| {
+                let stmt = printer.stmt();
+                let this = S::read(&stmt.parts());
+                let can_print = this.can_print(stmt);
+                if can_print {
+                    this.print(printer);
+                }
+                can_print
+            },
         }
     }
 }

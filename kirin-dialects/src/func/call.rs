@@ -76,17 +76,14 @@ impl SymbolUser for Call {
 
 impl Syntax for Call {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>, Error> {
-        let callee = parser.symbol()?;
-        let names = parser.list("(", ")", Parser::operand)?;
-        let attributes = parser.attr_dict()?;
-        parser.expect(":")?;
-        let (inputs, results) = parser.signature()?;
-        Ok(Self::new(callee, parser.resolve_all(&names, &inputs)?, results).with_attributes(&attributes))
+        let mut call = Self::new(parser.symbol()?, Vec::<Value>::new(), []);
+        parser.call_tail(&mut call)?;
+        Ok(call)
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
         let stmt = printer.stmt();
-        printer.text(" ").display(&self.callee).text("(").operands(stmt.operands()).text(")").attr_dict(&["callee"]);
+        printer.text(" ").symbol(&self.callee).text("(").operands(stmt.operands()).text(")").attr_dict(&["callee"]);
         printer.text(" : ").signature(stmt.operands(), stmt.results());
     }
 }

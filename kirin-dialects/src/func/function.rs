@@ -155,7 +155,7 @@ fn print_types(printer: &mut Printer<'_>, types: &[Type], attributes: &[Dictiona
     printer.text("(").separated(types.iter().enumerate(), |printer, (index, ty)| {
         match attributes.get(index).filter(|attributes| !attributes.is_empty()) {
             Some(attributes) => printer.display(format_args!("{ty} {attributes}")),
-            None => printer.display(ty),
+            None => printer.ty(ty),
         }
     });
     printer.text(")");
@@ -195,7 +195,7 @@ impl Syntax for Func {
         match signature.results() {
             [] => {}
             [only] if only.as_function().is_none() && self.result_attributes.iter().all(Dictionary::is_empty) => {
-                printer.text(" -> ").display(only);
+                printer.text(" -> ").ty(only);
             }
             results => print_types(printer.text(" -> "), results, &self.result_attributes),
         }

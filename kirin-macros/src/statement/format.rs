@@ -36,7 +36,10 @@ pub fn expand(statement: &Statement<'_>, literal: &LitStr) -> Result<TokenStream
     if !matches!(items.first(), Some(Item::Literal(text)) if text == "(") {
         items.insert(0, Item::Space);
     }
-    Ok(tokens(&items))
+    let attributes = statement.with_role(Role::Attribute);
+    let unmentioned: Vec<u8> =
+        attributes.filter(|field| !mentions(&items, field)).map(|field| field.index as u8).collect();
+    Ok(steps(&items, &unmentioned))
 }
 
 fn word_length(text: &str) -> usize {
@@ -188,17 +191,44 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn tokens(items: &[Item<'_>]) -> TokenStream {
-    let items = items.iter().map(|item| match item {
-        Item::Space => quote!(Space),
+/// Whether `items` write the value of `field`.
+fn mentions(items: &[Item<'_>], field: &Field<'_>) -> bool {
+    items.iter().any(|item| match item {
+        Item::Field(own) | Item::SymbolName(own) => own.ident == field.ident,
+        Item::Optional(group) => mentions(group, field),
+        _ => false,
+    })
+}
+
+/// A step for each item. A space is part of the step after it, so that the parser need not visit it.
+fn steps(items: &[Item<'_>], unmentioned: &[u8]) -> TokenStream {
+    let mut steps = Vec::new();
+    let mut follows_space = false;
+    for (position, item) in items.iter().enumerate() {
+        if matches!(item, Item::Space) {
+            follows_space = true;
+            if position + 1 < items.len() {
+                continue;
+            }
+        }
+        let item = variant(item, unmentioned);
+        steps.push(quote!(__kirin::Step { follows_space: #follows_space, item: __kirin::Item::#item }));
+        follows_space = false;
+    }
+    quote!(&[#(#steps),*])
+}
+
+fn variant(item: &Item<'_>, unmentioned: &[u8]) -> TokenStream {
+    match item {
+        Item::Space => quote!(End),
         Item::Literal(text) => quote!(Literal(#text)),
         Item::SymbolName(field) => {
             let index = field.index as u8;
             quote!(SymbolName(#index))
         }
-        Item::AttrDict => quote!(AttrDict),
+        Item::AttrDict => quote!(AttrDict(&[#(#unmentioned),*])),
         Item::Optional(group) => {
-            let group = tokens(group);
+            let group = steps(group, unmentioned);
             quote!(Optional(#group))
         }
         Item::TypeOf(field) => {
@@ -215,8 +245,7 @@ fn tokens(items: &[Item<'_>]) -> TokenStream {
                 Role::Operand | Role::Result => quote!(Operand(#index)),
             }
         }
-    });
-    quote!(&[#(__kirin::Item::#items),*])
+    }
 }
 
 fn is_string(ty: &syn::Type) -> bool {

@@ -108,7 +108,7 @@ impl StmtRef<'_> {
         let Some((&first, others)) = self.operands().ids().split_first() else { return false };
         let ty = ir.values[first].ty;
         others.iter().all(|&operand| ir.values[operand].ty == ty)
-            && self.data().results.clone().all(|result| ir.values[result].ty == ty)
+            && self.result_ids().all(|result| ir.values[result].ty == ty)
             && accepts_uniform(self.info(), ir.types[ty].ty())
     }
 

@@ -79,7 +79,7 @@ impl<'a> Verifier<'a> {
 
     #[inline]
     fn reveal_results(&mut self, stmt: StmtRef<'a>) {
-        for result in stmt.data().results.clone() {
+        for result in stmt.result_ids() {
             self.reveal(result);
         }
     }

@@ -20,6 +20,11 @@ pub(super) struct Ahead<'a> {
 }
 
 impl Ahead<'_> {
+    #[inline]
+    pub fn has_stretches(&self) -> bool {
+        !self.stretches.is_empty()
+    }
+
     /// An alias can change what later text means.
     pub fn forget(&mut self) {
         self.stretches.clear();
@@ -77,7 +82,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Puts the statements that start here at the end of `block`, if they were read ahead.
-    #[inline]
     pub(super) fn catch_up(&mut self, block: Block) -> bool {
         while let Some((start, other)) = self.ahead.stretches.pop_if(|(start, _)| *start <= self.at) {
             if start == self.at && self.adopt(other, block) {

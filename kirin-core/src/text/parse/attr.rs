@@ -9,9 +9,17 @@ use crate::{Attr, Dictionary, Result, Symbol, Type};
 
 impl Parser<'_> {
     /// Reads any attribute.
+    #[inline]
     pub fn attr(&mut self) -> Result<Attr> {
         match self.byte(0) {
             b'0'..=b'9' | b'-' => self.scalar_constant().map(Attr::Constant),
+            _ => self.other_attr(),
+        }
+    }
+
+    #[inline(never)]
+    fn other_attr(&mut self) -> Result<Attr> {
+        match self.byte(0) {
             b'"' => {
                 let text = self.string()?;
                 Ok(if self.eat(":") {
@@ -38,8 +46,8 @@ impl Parser<'_> {
             "loc" => self.location().map(Attr::Opaque),
             word @ ("affine_map" | "affine_set" | "strided" | "distinct") => {
                 let mut entries = self.group.dialects().flat_map(|dialect| dialect.attributes);
-                if let Some(attr) =
-                    self.claimed(entries.find(|entry| entry.is_keyword && entry.name == word).map(|entry| entry.parse))
+                if let Some(entry) = entries.find(|entry| entry.is_keyword && entry.name == word)
+                    && let Some(attr) = self.claimed(entry.parse)
                 {
                     return Ok(attr);
                 }

@@ -65,6 +65,10 @@ impl<'a> Parser<'a> {
             outer: Vec::new(),
             current: Default::default(),
             default_dialect: DefaultPrefix { in_mlir: "builtin.", of_parent: "" },
+            generic_names: Default::default(),
+            spare_fields: None,
+            spare_lists: None,
+            spare_name: String::new(),
         };
         parser.seek(range.start);
         Ok(parser)

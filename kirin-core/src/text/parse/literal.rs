@@ -8,7 +8,7 @@ use super::token::Mark;
 use crate::data::Unparsed;
 use crate::source::error::counted;
 use crate::statement::info::flag;
-use crate::{Attr, Constant, Datum, Float, FloatFormat, Int, Object, Result, Signedness, Type, limits};
+use crate::{Attr, Constant, Datum, Error, Float, FloatFormat, Int, Object, Result, Signedness, Type, limits};
 
 const POISON_WARNING: &str = "MLIR rejects `poison` in a constant; it has the statement `ub.poison`";
 
@@ -22,28 +22,63 @@ struct Number<'a> {
     has_point: bool,
 }
 
+impl Number<'_> {
+    /// The digits of an integer, if they fit `width` bits as an unsigned number.
+    #[inline]
+    fn magnitude(&self, width: u32) -> Option<Int> {
+        match u64::from_str_radix(self.digits, self.radix) {
+            Ok(word) if u64::BITS - word.leading_zeros() <= width => Some(Int::from_bits(width, word.into())),
+            Ok(_) => None,
+            Err(_) => self.wide_magnitude(width),
+        }
+    }
+
+    #[cold]
+    fn wide_magnitude(&self, width: u32) -> Option<Int> {
+        let digits = self.digits.trim_start_matches('0');
+        // This only spares converting a huge literal.
+        if digits.len() > width as usize / 3 + 1 {
+            return None;
+        }
+        let big = BigInt::parse_bytes(digits.as_bytes(), self.radix)?;
+        if big.bits() <= width.into() { Some(Int::from_big(width, big)) } else { None }
+    }
+}
+
 impl<'a> Parser<'a> {
     #[inline]
     fn number(&mut self) -> Result<Number<'a>> {
-        let (start, is_negative) = (self.mark(), self.eat("-"));
-        let digits_end = |parser: &Self, from: usize| parser.run_end(from, |byte| byte.is_ascii_digit());
-        if self.byte(0) == b'0' && self.byte(1) == b'x' && self.byte(2).is_ascii_hexdigit() {
+        let start = self.mark();
+        let is_negative = self.eat("-");
+        if let [b'0', b'x', first, ..] = self.rest()
+            && first.is_ascii_hexdigit()
+        {
             let digits = &self.take(self.run_end(self.at + 2, |byte| byte.is_ascii_hexdigit()))[2..];
             return Ok(Number { start, is_negative, digits, radix: 16, has_point: false });
         }
-        let mut end = digits_end(self, self.at);
+        let mut end = self.digits_end(self.at);
         if end == self.at {
             return Err(self.expected("a number"));
         }
-        let has_point = self.byte(end - self.at) == b'.';
+        let has_point = self.text.as_bytes().get(end) == Some(&b'.');
         if has_point {
-            end = digits_end(self, end + 1);
-            let exponent = end + 1 + usize::from(matches!(self.byte(end + 1 - self.at), b'+' | b'-'));
-            if matches!(self.byte(end - self.at), b'e' | b'E') && digits_end(self, exponent) > exponent {
-                end = digits_end(self, exponent);
-            }
+            end = self.exponent_end(self.digits_end(end + 1));
         }
         Ok(Number { start, is_negative, digits: self.take(end), radix: 10, has_point })
+    }
+
+    #[inline]
+    fn digits_end(&self, start: usize) -> usize {
+        self.run_end(start, |byte| byte.is_ascii_digit())
+    }
+
+    /// The end of the exponent at `start`, or `start` if there is none.
+    fn exponent_end(&self, start: usize) -> usize {
+        match &self.text.as_bytes()[start..] {
+            [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => self.digits_end(start + 2),
+            [b'e' | b'E', b'0'..=b'9', ..] => self.digits_end(start + 1),
+            _ => start,
+        }
     }
 
     /// Reads an integer that fits `T`.
@@ -65,27 +100,27 @@ impl<'a> Parser<'a> {
     #[inline]
     fn int_value(&self, number: &Number<'_>, ty: &Type) -> Result<Int> {
         let storage = ty.storage();
-        let Some(width) = storage.int_width().filter(|_| !number.has_point) else {
-            return Err(self.error_at(number.start, format!("this number is not a value of type `{ty}`")));
+        let width = match storage.int_width() {
+            Some(width) if !number.has_point => width,
+            _ => return Err(self.number_error(number, "is not a value of type", ty)),
         };
-        let digits = number.digits.trim_start_matches('0');
-        // The magnitude, if it fits the width as an unsigned number.
-        let magnitude = match u64::from_str_radix(number.digits, number.radix) {
-            Ok(small) => (64 - small.leading_zeros() <= width).then(|| Int::from_bits(width, small.into())),
-            // The test of length only spares converting a huge literal.
-            Err(_) if digits.len() > width as usize / 3 + 1 => None,
-            Err(_) => BigInt::parse_bytes(digits.as_bytes(), number.radix)
-                .filter(|big| big.bits() <= width.into())
-                .map(|big| Int::from_big(width, big)),
-        };
-        let is_unsigned = storage.signedness() == Some(Signedness::Unsigned);
-        let value = match magnitude {
-            Some(value) if number.is_negative && !value.is_zero() => {
-                Some(-value).filter(|v| v.is_negative() && !is_unsigned)
+        if let Some(magnitude) = number.magnitude(width) {
+            let is_unsigned = storage.signedness() == Some(Signedness::Unsigned);
+            if number.is_negative && !magnitude.is_zero() {
+                let value = -magnitude;
+                if value.is_negative() && !is_unsigned {
+                    return Ok(value);
+                }
+            } else if storage.is_signless_int() || is_unsigned || !magnitude.is_negative() {
+                return Ok(magnitude);
             }
-            value => value.filter(|value| !value.is_negative() || is_unsigned || storage.is_signless_int()),
-        };
-        value.ok_or_else(|| self.error_at(number.start, format!("this number is out of range for `{ty}`")))
+        }
+        Err(self.number_error(number, "is out of range for", ty))
+    }
+
+    #[cold]
+    fn number_error(&self, number: &Number<'_>, problem: &str, ty: &Type) -> Error {
+        self.error_at(number.start, format!("this number {problem} `{ty}`"))
     }
 
     fn float_value(&self, number: &Number<'_>, format: FloatFormat) -> Result<Float> {
@@ -191,7 +226,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a number or `poison`, and its type.
-    #[inline]
     pub(super) fn scalar_constant(&mut self) -> Result<Constant> {
         let start = self.mark();
         if self.eat("poison") {
@@ -200,21 +234,29 @@ impl<'a> Parser<'a> {
             return self.ty().map(Constant::poison);
         }
         let number = self.number()?;
-        let ty = match self.eat(":") {
-            true => self.ty()?,
-            false if number.has_point => FloatFormat::F64.into(),
-            false => Type::int(64),
+        let ty = if self.eat(":") {
+            self.ty()?
+        } else if number.has_point {
+            FloatFormat::F64.into()
+        } else {
+            Type::int(64)
         };
         if ty.is_float() && ty.float_format().is_none() {
-            if !self.fits_other_float(&number, &ty)? {
-                self.warn(number.start, format!("MLIR rejects this, since it has more bits than `{ty}`"));
-            }
-            let (sign, prefix) =
-                (if number.is_negative { "-" } else { "" }, if number.radix == 16 { "0x" } else { "" });
-            return Ok(Self::unparsed(ty, format!("{sign}{prefix}{}", number.digits)));
+            return self.other_float_constant(&number, ty);
         }
         let datum = self.number_value(&number, &ty)?;
         Ok(Constant::new(ty, datum))
+    }
+
+    /// A constant of a float type that has no arithmetic here. It is kept as text.
+    #[cold]
+    fn other_float_constant(&mut self, number: &Number<'_>, ty: Type) -> Result<Constant> {
+        if !self.fits_other_float(number, &ty)? {
+            self.warn(number.start, format!("MLIR rejects this, since it has more bits than `{ty}`"));
+        }
+        let sign = if number.is_negative { "-" } else { "" };
+        let prefix = if number.radix == 16 { "0x" } else { "" };
+        Ok(Self::unparsed(ty, format!("{sign}{prefix}{}", number.digits)))
     }
 
     /// Reads `dense<..>`, `dense_resource<..>` or `sparse<..>`, and its type.

@@ -1,18 +1,22 @@
-//! Reads MLIR text.
+//! Reads MLIR text, by recursive descent. A statement goes into the IR's arenas as soon as it has been read.
 
 mod ahead;
 mod aliases;
 mod attr;
 mod file;
+mod format;
+pub(super) mod generic;
+mod lists;
 mod literal;
 pub(crate) mod mentions;
 mod name_map;
-mod names;
+pub(super) mod names;
 mod opaque;
 pub(super) mod parser;
 pub(super) mod region;
-pub(super) mod scope;
-pub(super) mod statement;
+mod scope;
+mod statement;
+mod strings;
 pub(super) mod token;
 mod types;
 mod unknown;

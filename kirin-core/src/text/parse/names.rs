@@ -1,143 +1,158 @@
 //! Ties the names in the text to values and blocks.
+//!
+//! A value that is used above its definition gets a stand-in of the type that the use gives. The definition then takes over its
+//! uses. A block is made at its first mention, and moves to its place when it is defined.
 
-use std::collections::hash_map::Entry;
-
+use super::name_map::{Name, NameMap};
 use super::parser::Parser;
-use super::scope::{OperandName, Scope};
+use super::scope::{ForwardUse, Label, ResolvedUse, Scope};
 use super::token::Mark;
 use crate::entity::{IdRange, ValueId};
 use crate::source::error::counted;
-use crate::{Block, Result, Successor, Type, Value};
+use crate::{Block, Error, Result, Type, Value};
+
+/// An operand as it is written, before its type is known. [`Parser::resolve`] makes it a value.
+#[derive(Clone, Copy, Debug)]
+pub struct OperandName<'a> {
+    pub(super) name: Name<'a>,
+    /// The number after its `#`.
+    index: u32,
+    /// Where it stands in the text.
+    offset: u32,
+}
+
+impl OperandName<'_> {
+    pub(super) fn mark(self) -> Mark {
+        Mark(self.offset as usize)
+    }
+}
 
 impl<'a> Parser<'a> {
+    /// Reads the name of a value or a block.
+    #[inline(always)]
+    fn name(&mut self, sigil: u8, what: &str) -> Result<Name<'a>> {
+        let Some(name) = Name::scan(self.rest(), sigil) else { return Err(self.expected(what)) };
+        self.seek(self.at + name.bytes.len());
+        Ok(name)
+    }
+
     /// Reads `%name` or `%name#1`.
     #[inline]
     pub fn operand(&mut self) -> Result<OperandName<'a>> {
-        let (mark, name) = (self.mark(), self.sigil_name(b'%', "a value, such as `%x`")?);
-        let has_index = self.byte(0) == b'#' && self.byte(1).is_ascii_digit() && self.eat("#");
-        Ok(OperandName { name, index: if has_index { self.integer()? } else { 0 }, mark })
+        self.operand_inline()
     }
 
-    /// Reads any number of operands with commas between them. A comma that no operand follows is left.
-    pub fn operands(&mut self) -> Result<Vec<OperandName<'a>>> {
-        let mut operands = Vec::new();
-        while self.peek("%") || (!operands.is_empty() && self.eat_comma_before("%")) {
-            operands.push(self.operand()?);
-            if !self.peek(",") {
-                break;
-            }
-        }
-        Ok(operands)
+    #[inline(always)]
+    pub(super) fn operand_inline(&mut self) -> Result<OperandName<'a>> {
+        let offset = self.at as u32;
+        let name = self.name(b'%', "a value, such as `%x`")?;
+        let index = if self.byte(0) == b'#' { self.result_index()? } else { 0 };
+        Ok(OperandName { name, index, offset })
     }
 
-    pub(in crate::text) fn eat_comma_before(&mut self, token: &str) -> bool {
-        let start = self.at;
-        if self.eat(",") && !self.peek(token) {
-            self.at = start;
+    /// Reads `#1`, unless the `#` starts something else.
+    #[inline(never)]
+    fn result_index(&mut self) -> Result<u32> {
+        if !self.byte(1).is_ascii_digit() {
+            return Ok(0);
         }
-        self.at != start
+        self.expect("#")?;
+        self.integer()
     }
 
     /// The value that `operand` names, which must have type `ty`. It may be defined further on.
     #[inline]
     pub fn resolve(&mut self, operand: OperandName<'a>, ty: &Type) -> Result<Value> {
-        if let Some(group) = self.scope.values.get(operand.name) {
-            return self.select(group, operand, ty);
+        let id = self.resolve_id(&operand, ty)?;
+        Ok(Value::from_raw(self.scope.ir.owner(), id))
+    }
+
+    pub(super) fn resolve_id(&mut self, operand: &OperandName<'a>, ty: &Type) -> Result<ValueId> {
+        match self.scope.values.get(operand.name) {
+            Some(group) => Ok(self.select(group, operand, ty)?.id),
+            None => Ok(self.forward_use(*operand, ty).id),
         }
-        let value = self.scope.ir.forward_value(ty);
-        self.scope.forward.entry(operand.name).or_default().push((operand, value));
-        Ok(value)
+    }
+
+    #[inline(never)]
+    fn forward_use(&mut self, operand: OperandName<'a>, ty: &Type) -> Value {
+        let stand_in = self.scope.ir.forward_value(ty);
+        self.scope.forward.entry(operand.name.bytes).or_default().push(ForwardUse { operand, stand_in });
+        stand_in
     }
 
     /// The type of the value that `operand` names, if that is defined above.
     pub fn known_type(&self, operand: OperandName<'a>) -> Option<Type> {
-        let (ir, id) = (&self.scope.ir, self.scope.values.get(operand.name)?.get(operand.index as usize)?);
+        let ir = &self.scope.ir;
+        let id = self.scope.values.get(operand.name)?.get(operand.index as usize)?;
         Some(ir.ty(Value::from_raw(ir.owner(), id)).clone())
     }
 
-    /// Resolves each operand against its type. The two lists must be equally long.
-    pub fn resolve_all(&mut self, operands: &[OperandName<'a>], types: &[Type]) -> Result<Vec<Value>> {
-        if operands.len() != types.len() {
-            let mark = operands.first().map_or(Mark(self.current.start), |operand| operand.mark);
-            return Err(self.error_at(
-                mark,
-                format!("this has {}, but {}", counted(operands.len(), "operand"), counted(types.len(), "type")),
-            ));
-        }
-        operands.iter().zip(types).map(|(&operand, ty)| self.resolve(operand, ty)).collect()
-    }
-
-    /// Reads `%a, %b : i32, i64`, if an operand is next.
-    pub fn typed_operands(&mut self) -> Result<Vec<Value>> {
-        let operands = self.operands()?;
-        let types = if operands.is_empty() { Vec::new() } else { self.expect(":").and_then(|()| self.types())? };
-        self.resolve_all(&operands, &types)
-    }
-
-    #[inline]
-    fn select(&self, group: &IdRange<ValueId>, operand: OperandName<'_>, ty: &Type) -> Result<Value> {
-        let (ir, name) = (&self.scope.ir, operand.name);
-        let Some(id) = group.get(operand.index as usize) else {
-            return Err(
-                self.error_at(operand.mark, format!("`{name}` stands for only {}", counted(group.len(), "value")))
-            );
-        };
+    /// The value of `group` that `operand` picks, which must have type `ty`.
+    #[inline(always)]
+    fn select(&self, group: &IdRange<ValueId>, operand: &OperandName<'_>, ty: &Type) -> Result<Value> {
+        let ir = &self.scope.ir;
+        let Some(id) = group.get(operand.index as usize) else { return Err(self.too_few_values(operand, group.len())) };
         let value = Value::from_raw(ir.owner(), id);
-        if ir.ty(value) != ty {
-            return Err(
-                self.error_at(operand.mark, format!("`{name}` is used as `{ty}`, but its type is `{}`", ir.ty(value)))
-            );
-        }
-        Ok(value)
+        let actual = ir.ty(value);
+        if actual == ty { Ok(value) } else { Err(self.wrong_type(operand, ty, actual)) }
     }
 
-    /// Lets `name` stand for the values of `group`.
+    #[cold]
+    fn too_few_values(&self, operand: &OperandName<'_>, count: usize) -> Error {
+        self.error_at(operand.mark(), format!("`{}` stands for only {}", operand.name, counted(count, "value")))
+    }
+
+    #[cold]
+    fn wrong_type(&self, operand: &OperandName<'_>, used_as: &Type, actual: &Type) -> Error {
+        self.error_at(operand.mark(), format!("`{}` is used as `{used_as}`, but its type is `{actual}`", operand.name))
+    }
+
+    #[cold]
+    fn name_error(&self, operand: &OperandName<'_>, problem: &str) -> Error {
+        self.error_at(operand.mark(), format!("`{}` {problem}", operand.name))
+    }
+
+    /// Reads the name of a value that is being defined.
+    #[inline(always)]
+    pub(super) fn new_name(&mut self) -> Result<OperandName<'a>> {
+        let mark = self.mark();
+        let name = self.name(b'%', "a name, such as `%x`")?;
+        self.warn_of_name(mark, name.bytes);
+        Ok(OperandName { name, index: 0, offset: mark.0 as u32 })
+    }
+
+    /// Lets `defined` stand for the values of `group`.
     #[inline]
-    pub(in crate::text) fn define(&mut self, name: OperandName<'a>, group: IdRange<ValueId>) -> Result<()> {
-        if self.scope.values.insert(name.name, group.clone()).is_some() {
-            return Err(self.error_at(name.mark, format!("`{}` is defined twice", name.name)));
+    pub(super) fn define(&mut self, defined: &OperandName<'a>, group: IdRange<ValueId>) -> Result<()> {
+        if !self.scope.values.insert(defined.name, group.clone()) {
+            return Err(self.name_error(defined, "is defined twice"));
         }
         if self.scope.regions.len() > 1 {
-            self.scope.local_names.push(name.name);
+            self.scope.local_names.push(defined.name);
         }
-        if !self.scope.forward.is_empty() {
-            for (operand, stand_in) in self.scope.forward.remove(name.name).unwrap_or_default() {
-                let value = self.select(&group, operand, self.scope.ir.ty(stand_in))?;
-                self.scope.resolved.push((stand_in, value));
-                self.scope.ir.replace_uses(stand_in, value)?;
-            }
+        if self.scope.forward.is_empty() { Ok(()) } else { self.resolve_forward_uses(defined.name, group) }
+    }
+
+    #[inline(never)]
+    fn resolve_forward_uses(&mut self, name: Name<'a>, group: IdRange<ValueId>) -> Result<()> {
+        for ForwardUse { operand, stand_in } in self.scope.forward.remove(name.bytes).unwrap_or_default() {
+            let value = self.select(&group, &operand, self.scope.ir.ty(stand_in))?;
+            self.scope.resolved.push(ResolvedUse { stand_in, value });
+            self.scope.ir.replace_uses(stand_in, value)?;
         }
         Ok(())
     }
 
-    /// Reads the name of a value that is being defined.
-    #[inline]
-    pub(in crate::text) fn new_name(&mut self) -> Result<OperandName<'a>> {
-        let mark = self.mark();
-        let name = self.sigil_name(b'%', "a name, such as `%x`")?;
-        self.warn_of_name(mark, name);
-        Ok(OperandName { mark, name, index: 0 })
-    }
-
-    fn undefined(&self, operand: OperandName<'_>) -> crate::Error {
-        let is_outside = self.outer.iter().any(|scope| scope.values.contains_key(operand.name));
-        let problem = if is_outside { "is defined outside this isolated region" } else { "is not defined" };
-        self.error_at(operand.mark, format!("`{}` {problem}", operand.name))
-    }
-
     /// Ends the innermost region: its names go out of sight, and all its blocks must be defined.
-    pub(in crate::text) fn close_region(&mut self) -> Result<()> {
+    pub(super) fn close_region(&mut self) -> Result<()> {
         let Some(open) = self.scope.regions.pop() else { return Ok(()) };
-        let missing = open.labels.iter().filter_map(|(label, (_, mention))| Some((mention.as_ref()?.0, label))).min();
-        if let Some((offset, label)) = missing {
-            return Err(self.error_at(Mark(offset), format!("the block `{label}` is not defined in this region")));
+        if let Some(missing) = open.labels.iter().find(|label| !label.is_defined) {
+            let message = format!("the block `{}` is not defined in this region", missing.name);
+            return Err(self.error_at(missing.first_mention, message));
         }
         if self.scope.regions.is_empty() {
-            self.scope.values.clear();
-            let Scope { ir, resolved, .. } = &mut self.scope;
-            resolved.drain(..).for_each(|(stand_in, value)| ir.resolve_forward(stand_in, value));
-            let first = self.scope.forward.values().flatten().min_by_key(|(operand, _)| operand.mark.0);
-            return first.map_or(Ok(()), |&(operand, _)| Err(self.undefined(operand)));
+            return self.close_outermost_region();
         }
         for name in self.scope.local_names.drain(open.first_name..) {
             self.scope.values.remove(name);
@@ -145,49 +160,52 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// No more definitions can come, so every use must have had one.
+    fn close_outermost_region(&mut self) -> Result<()> {
+        self.scope.values = NameMap::default();
+        for ResolvedUse { stand_in, value } in self.scope.resolved.drain(..) {
+            self.scope.ir.resolve_forward(stand_in, value);
+        }
+        let undefined = self.scope.forward.values().flatten().map(|found| &found.operand);
+        let Some(first) = undefined.min_by_key(|operand| operand.offset) else { return Ok(()) };
+        let is_outside = self.outer.iter().any(|scope| scope.values.get(first.name).is_some());
+        let problem = if is_outside { "is defined outside this isolated region" } else { "is not defined" };
+        Err(self.name_error(first, problem))
+    }
+
     /// Reads `^label` where a block is defined. It names `entry`, if that is given.
-    pub(in crate::text) fn define_block(&mut self, entry: Option<Block>) -> Result<Block> {
-        let (mark, label) = (self.mark(), self.sigil_name(b'^', "a block's label")?);
-        self.warn_of_name(mark, label);
-        let (block, was_awaited) = self.block_named(label, mark, entry, true)?;
-        if !was_awaited {
-            return Err(self.error_at(mark, format!("the block `{label}` is defined twice")));
+    pub(super) fn define_block(&mut self, entry: Option<Block>) -> Result<Block> {
+        let mark = self.mark();
+        let name = self.name(b'^', "a block's label")?;
+        self.warn_of_name(mark, name.bytes);
+        let label = self.label(name, mark, entry)?;
+        let block = label.block;
+        if std::mem::replace(&mut label.is_defined, true) {
+            return Err(self.error_at(mark, format!("the block `{name}` is defined twice")));
         }
         self.scope.ir.move_block_to_end(block);
         Ok(block)
     }
 
-    /// The block with this label, and whether it was not yet defined.
-    fn block_named(
-        &mut self,
-        label: &'a str,
-        mark: Mark,
-        entry: Option<Block>,
-        defines: bool,
-    ) -> Result<(Block, bool)> {
-        let Scope { ir, regions, .. } = &mut self.scope;
-        let Some(open) = regions.last_mut() else { return Err(self.error_at(mark, "there are no blocks here")) };
-        let (block, mention) = match open.labels.entry(label) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert((entry.unwrap_or_else(|| ir.append_block(open.region, [])), Some(mark))),
-        };
-        Ok((*block, mention.take_if(|_| defines).is_some()))
-    }
-
     /// Reads `^label`.
-    pub(in crate::text) fn block_reference(&mut self) -> Result<Block> {
-        let (mark, label) = (self.mark(), self.sigil_name(b'^', "a block, such as `^bb1`")?);
-        Ok(self.block_named(label, mark, None, false)?.0)
+    pub(super) fn block_reference(&mut self) -> Result<Block> {
+        let mark = self.mark();
+        let name = self.name(b'^', "a block, such as `^bb1`")?;
+        Ok(self.label(name, mark, None)?.block)
     }
 
-    /// Reads `^label` or `^label(%a, %b : i32, i64)`.
-    pub fn successor(&mut self) -> Result<Successor> {
-        let block = self.block_reference()?;
-        if !self.eat("(") {
-            return Ok(Successor::new(block, []));
+    /// The label `name` of the innermost region. If it is new, it stands for `entry`, or else for a new block.
+    #[inline]
+    fn label(&mut self, name: Name<'a>, mark: Mark, entry: Option<Block>) -> Result<&mut Label<'a>> {
+        let Some(innermost) = self.scope.regions.len().checked_sub(1) else {
+            return Err(self.error_at(mark, "there are no blocks here"));
+        };
+        let Scope { ir, regions, .. } = &mut self.scope;
+        let open = &mut regions[innermost];
+        if let Some(&position) = open.label_positions.get(name) {
+            return Ok(&mut open.labels[position]);
         }
-        let arguments = self.typed_operands()?;
-        self.expect(")")?;
-        Ok(Successor::new(block, arguments))
+        let block = entry.unwrap_or_else(|| ir.append_block(open.region, []));
+        Ok(open.add_label(Label { name, block, first_mention: mark, is_defined: false }))
     }
 }

@@ -19,8 +19,9 @@ pub(super) enum Keep {
 
 impl<'a> Parser<'a> {
     /// Reads the built-in type or attribute that is next with a dialect's `parse`, or leaves it to be kept as text.
-    pub(super) fn claimed<T>(&mut self, parse: Option<fn(&mut Parser<'_>) -> Result<T>>) -> Option<T> {
-        let (parse, start, warnings) = (parse?, self.at, self.warnings.len());
+    pub(super) fn claimed<T>(&mut self, parse: fn(&mut Parser<'_>) -> Result<T>) -> Option<T> {
+        let start = self.at;
+        let warnings = self.warnings.len();
         // What holds a refused part is read twice, so the work would double with each level.
         if self.refused.contains(&start) {
             return None;

@@ -6,8 +6,11 @@ use std::sync::Arc;
 
 use super::ahead::Ahead;
 use super::aliases::Aliases;
+use super::format::Fields;
+use super::generic::GenericNames;
+use super::lists::Lists;
 use super::scope::Scope;
-use super::token::{Mark, is_name_byte, is_word_byte, is_word_start};
+use super::token::{Mark, is_name_byte, is_token_start, is_word_byte, is_word_start};
 use super::warnings::Distinct;
 use crate::{Error, Group, Location, Result, Source, Text, limits};
 
@@ -24,33 +27,38 @@ use crate::{Error, Group, Location, Result, Source, Text, limits};
 /// # Ok::<(), Error>(())
 /// ```
 pub struct Parser<'a> {
-    pub(in crate::text) source: &'a Arc<Source>,
+    pub(super) source: &'a Arc<Source>,
     /// The source's text, up to the end of the part that is being read.
-    pub(in crate::text) text: &'a str,
+    pub(super) text: &'a str,
     /// The start of the next token.
-    pub(in crate::text) at: usize,
-    pub(in crate::text) group: &'a Group,
+    pub(super) at: usize,
+    pub(super) group: &'a Group,
     pub(super) aliases: Aliases<'a>,
     pub(super) ahead: Ahead<'a>,
     /// The names in text that is kept as it was read.
     pub(super) opaque_symbols: rustc_hash::FxHashSet<Text>,
     /// The names after a `::`, which are used from outside their module.
     pub(super) nested_symbols: rustc_hash::FxHashSet<Text>,
-    pub(in crate::text) warnings: Vec<Error>,
+    pub(super) warnings: Vec<Error>,
     /// Whether text is being read only to warn of it.
     pub(super) is_checking: bool,
     pub(super) distinct_uses: Vec<Distinct>,
     /// Where a dialect could not read a built-in type or attribute.
     pub(super) refused: rustc_hash::FxHashSet<usize>,
-    pub(in crate::text) depth: usize,
+    pub(super) depth: usize,
     /// The greatest depth reached, by which an alias's own depth is measured.
-    pub(in crate::text) deepest: usize,
-    pub(in crate::text) scope: Scope<'a>,
+    pub(super) deepest: usize,
+    pub(super) scope: Scope<'a>,
     /// The scopes around an isolated region, innermost last.
     #[expect(clippy::vec_box, reason = "a scope is large, and is boxed while its statement is read")]
-    pub(in crate::text) outer: Vec<Box<Scope<'a>>>,
-    pub(in crate::text) current: Current<'a>,
+    pub(super) outer: Vec<Box<Scope<'a>>>,
+    pub(super) current: Current<'a>,
     pub(super) default_dialect: DefaultPrefix<'a>,
+    pub(super) generic_names: GenericNames<'a>,
+    /// Buffers that the last statement left empty for the next.
+    pub(super) spare_fields: Option<Box<Fields<'a>>>,
+    pub(super) spare_lists: Option<Box<Lists<'a>>>,
+    pub(super) spare_name: String,
 }
 
 /// What may be left out of a statement's name here, such as `func.`.
@@ -64,7 +72,7 @@ pub(super) struct DefaultPrefix<'a> {
 
 /// The statement that is being read.
 #[derive(Default)]
-pub(in crate::text) struct Current<'a> {
+pub(super) struct Current<'a> {
     pub kind: u16,
     pub start: usize,
     pub is_generic: bool,
@@ -75,41 +83,58 @@ pub(in crate::text) struct Current<'a> {
 impl<'a> Parser<'a> {
     /// The byte `ahead` bytes on, or 0 past the end.
     #[inline]
-    pub(in crate::text) fn byte(&self, ahead: usize) -> u8 {
+    pub(super) fn byte(&self, ahead: usize) -> u8 {
         self.text.as_bytes().get(self.at + ahead).copied().unwrap_or(0)
+    }
+
+    /// The text from the next token on.
+    #[inline]
+    pub(super) fn rest(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.at..).unwrap_or_default()
     }
 
     /// The end of the run of bytes that pass `test`, from `start`.
     #[inline]
-    pub(in crate::text) fn run_end(&self, start: usize, test: impl Fn(u8) -> bool) -> usize {
-        let rest = self.text.as_bytes().get(start..).unwrap_or_default();
-        start + rest.iter().position(|&byte| !test(byte)).unwrap_or(rest.len())
+    pub(super) fn run_end(&self, start: usize, test: impl Fn(u8) -> bool) -> usize {
+        let bytes = self.text.as_bytes();
+        let mut end = start;
+        while end < bytes.len() && test(bytes[end]) {
+            end += 1;
+        }
+        end
     }
 
     /// Goes to the first token at or after `offset`.
-    #[inline]
-    pub(in crate::text) fn seek(&mut self, offset: usize) {
+    #[inline(always)]
+    pub(super) fn seek(&mut self, offset: usize) {
         // One space is by far the commonest gap.
-        self.at = offset;
-        self.at += usize::from(self.byte(0) == b' ');
-        if matches!(self.byte(0), 0..=b' ' | b'/') {
+        let bytes = self.text.as_bytes();
+        let next = if bytes.get(offset) == Some(&b' ') { offset + 1 } else { offset };
+        self.at = next;
+        if !bytes.get(next).is_some_and(|&byte| is_token_start(byte)) {
             self.skip_gap();
         }
     }
 
+    #[inline(never)]
     fn skip_gap(&mut self) {
+        let bytes = self.text.as_bytes();
+        let mut at = self.at;
         loop {
-            self.at = self.run_end(self.at, |byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r'));
-            if self.byte(0) != b'/' || self.byte(1) != b'/' {
-                return;
+            match bytes.get(at) {
+                Some(b' ' | b'\n' | b'\t' | b'\r') => at = self.run_end(at + 1, |byte| byte == b' '),
+                Some(b'/') if bytes.get(at + 1) == Some(&b'/') => {
+                    at = self.run_end(at, |byte| !matches!(byte, b'\n' | b'\r'));
+                }
+                _ => break,
             }
-            self.at = self.run_end(self.at, |byte| !matches!(byte, b'\n' | b'\r'));
         }
+        self.at = at;
     }
 
     /// Takes the text up to `end` as one token.
     #[inline]
-    pub(in crate::text) fn take(&mut self, end: usize) -> &'a str {
+    pub(super) fn take(&mut self, end: usize) -> &'a str {
         let token = &self.text[self.at..end];
         self.seek(end);
         token
@@ -120,7 +145,8 @@ impl<'a> Parser<'a> {
         self.byte(0).is_ascii_digit()
     }
 
-    pub(in crate::text) fn is_at_end(&self) -> bool {
+    #[inline]
+    pub(super) fn is_at_end(&self) -> bool {
         self.at >= self.text.len()
     }
 
@@ -163,6 +189,7 @@ impl<'a> Parser<'a> {
             [b'{'] => self.byte(0) == b'{' && !(self.byte(1) == b'-' && self.byte(2) == b'#'),
             [only] if !is_word_byte(only) => self.byte(0) == only,
             [first, ..] if self.byte(0) != first => false,
+            [b'-', b'>'] => self.byte(1) == b'>',
             _ => self.peek_all(token.as_bytes()),
         }
     }
@@ -194,10 +221,33 @@ impl<'a> Parser<'a> {
         self.expected(&format!("`{token}`"))
     }
 
+    /// Reads a comma, if `token` follows it.
+    #[inline]
+    pub(super) fn eat_comma_before(&mut self, token: &str) -> bool {
+        let start = self.at;
+        if self.eat(",") && self.peek(token) {
+            return true;
+        }
+        self.at = start;
+        false
+    }
+
+    /// The bytes of the bare word that is next. There are none if no word is.
+    #[inline]
+    pub(super) fn peek_word_bytes(&self) -> &'a [u8] {
+        if !is_word_start(self.byte(0)) {
+            return &[];
+        }
+        &self.text.as_bytes()[self.at..self.run_end(self.at + 1, is_word_byte)]
+    }
+
     /// The bare word that is next, if one is.
     #[inline]
-    pub(in crate::text) fn peek_word(&self) -> Option<&'a str> {
-        is_word_start(self.byte(0)).then(|| &self.text[self.at..self.run_end(self.at, is_word_byte)])
+    pub(super) fn peek_word(&self) -> Option<&'a str> {
+        match self.peek_word_bytes().len() {
+            0 => None,
+            length => Some(&self.text[self.at..self.at + length]),
+        }
     }
 
     /// Reads a bare word.
@@ -206,24 +256,9 @@ impl<'a> Parser<'a> {
         Ok(self.take(self.at + word.len()))
     }
 
-    /// Reads one of `choices`, bare or in quotes, and gives its position.
-    pub fn keyword(&mut self, choices: &[&str]) -> Result<usize> {
-        let start = self.at;
-        let found = if self.peek("\"") {
-            let text = self.string()?;
-            choices.iter().position(|choice| text == **choice)
-        } else {
-            self.word().ok().and_then(|word| choices.iter().position(|choice| word == *choice))
-        };
-        found.ok_or_else(|| {
-            self.at = start;
-            self.expected(&format!("one of {}", choices.join(", ")))
-        })
-    }
-
     /// Reads a sigil and the name after it, and gives both.
     #[inline]
-    pub(in crate::text) fn sigil_name(&mut self, sigil: u8, what: &str) -> Result<&'a str> {
+    pub(super) fn sigil_name(&mut self, sigil: u8, what: &str) -> Result<&'a str> {
         let end = self.run_end(self.at + 1, is_name_byte);
         if self.byte(0) != sigil || end == self.at + 1 {
             return Err(self.expected(what));
@@ -231,80 +266,70 @@ impl<'a> Parser<'a> {
         Ok(self.take(end))
     }
 
-    /// The offset just past the string that starts at `start`.
-    pub(in crate::text) fn string_end(&self, start: usize) -> Result<usize> {
-        let mut at = start + 1;
-        loop {
-            at = self.run_end(at, |byte| !matches!(byte, b'"' | b'\\' | b'\n'));
-            match self.text.as_bytes().get(at) {
-                Some(b'"') => return Ok(at + 1),
-                Some(b'\\') => at += 2,
-                _ => return Err(self.error_at(Mark(start), "this string is not closed on its line")),
-            }
-        }
-    }
-
-    /// Reads a string in quotes.
-    pub fn string(&mut self) -> Result<Text> {
-        if !self.peek("\"") {
-            return Err(self.expected("a string"));
-        }
-        let end = self.string_end(self.at)?;
-        let (mut rest, mut bytes) = (&self.text.as_bytes()[self.at + 1..end - 1], Vec::new());
-        let digit = |byte: &u8| char::from(*byte).to_digit(16).map(|digit| digit as u8);
-        while let Some(&first) = rest.first() {
-            let (byte, length) = match rest {
-                [b'\\', b'n', ..] => Some((b'\n', 2)),
-                [b'\\', b't', ..] => Some((b'\t', 2)),
-                [b'\\', same @ (b'"' | b'\\'), ..] => Some((*same, 2)),
-                [b'\\', high, low, ..] => digit(high).zip(digit(low)).map(|(high, low)| (high << 4 | low, 3)),
-                [b'\\', ..] => None,
-                _ => Some((first, 1)),
-            }
-            .ok_or_else(|| {
-                let message = r#"unknown escape; use \n, \t, \", \\ or two hexadecimal digits"#;
-                self.error_at(Mark(end - 1 - rest.len()), message)
-            })?;
-            bytes.push(byte);
-            rest = &rest[length..];
-        }
-        self.seek(end);
-        Ok(bytes.as_slice().into())
-    }
-
-    /// Reads a bare word or a string.
-    pub fn word_or_string(&mut self) -> Result<Text> {
-        if self.peek("\"") { self.string() } else { self.word().map(Text::from).map_err(|_| self.expected("a name")) }
-    }
-
-    /// Reads `@name` or `@"name"`.
-    pub fn symbol_name(&mut self) -> Result<Text> {
-        if !self.peek("@") {
-            return Err(self.expected("a symbol, such as `@name`"));
-        }
-        self.at += 1;
-        self.word_or_string()
-    }
-
     /// Reads one or more items with commas between them.
     pub fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut items = Vec::with_capacity(4);
-        items.push(item(self)?);
-        while self.eat(",") {
-            items.push(item(self)?);
-        }
+        self.each_separated(|parser| {
+            items.push(item(parser)?);
+            Ok(())
+        })?;
         Ok(items)
     }
 
+    /// Like [`Parser::separated`], for a `read` that keeps the items itself.
+    #[inline]
+    pub(super) fn each_separated(&mut self, mut read: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        loop {
+            read(self)?;
+            if !self.eat(",") {
+                return Ok(());
+            }
+        }
+    }
+
     /// Reads `open`, any number of items with commas between them, and `close`.
-    pub fn list<T>(&mut self, open: &str, close: &str, item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub fn list<T>(&mut self, open: &str, close: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        self.each_in_dynamic_list(open, close, &mut |parser| {
+            items.push(item(parser)?);
+            Ok(())
+        })?;
+        Ok(items)
+    }
+
+    /// One copy of [`Parser::each_in_list`], for all the lists that are not worth their own.
+    fn each_in_dynamic_list(
+        &mut self,
+        open: &str,
+        close: &str,
+        read: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.each_in_list(open, close, read)
+    }
+
+    /// Like [`Parser::list`], for a `read` that keeps the items itself.
+    #[inline(always)]
+    pub(super) fn each_in_list(
+        &mut self,
+        open: &str,
+        close: &str,
+        read: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         self.expect(open)?;
-        let items = if self.peek(close) { Vec::new() } else { self.nested(|parser| parser.separated(item))? };
-        if self.eat(close) { Ok(items) } else { Err(self.expected(&format!("`,` or `{close}`"))) }
+        if !self.peek(close) {
+            self.nested(|parser| parser.each_separated(read))?;
+        }
+        if self.eat(close) { Ok(()) } else { Err(self.unclosed_list(close)) }
+    }
+
+    #[cold]
+    fn unclosed_list(&self, close: &str) -> Error {
+        self.expected(&format!("`,` or `{close}`"))
     }
 
     /// Reads something one level deeper, within [`limits::NESTING`].
-    pub(in crate::text) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    #[inline]
+    pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.reach_depth(self.depth + 1)?;
         self.depth += 1;
         let result = read(self);
@@ -312,11 +337,14 @@ impl<'a> Parser<'a> {
         result
     }
 
-    pub(in crate::text) fn reach_depth(&mut self, depth: usize) -> Result<()> {
+    #[inline]
+    pub(super) fn reach_depth(&mut self, depth: usize) -> Result<()> {
         self.deepest = self.deepest.max(depth);
-        if depth > limits::NESTING {
-            return Err(self.error_at(self.mark(), format!("this is nested more than {} deep", limits::NESTING)));
-        }
-        Ok(())
+        if depth <= limits::NESTING { Ok(()) } else { Err(self.too_deep()) }
+    }
+
+    #[cold]
+    fn too_deep(&self) -> Error {
+        self.error_at(self.mark(), format!("this is nested more than {} deep", limits::NESTING))
     }
 }

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::parser::{DefaultPrefix, Parser};
-use super::scope::{OperandName, Scope};
+use smallvec::SmallVec;
+
+use super::names::OperandName;
+use super::parser::{Current, DefaultPrefix, Parser};
+use super::scope::Scope;
 use crate::entity::IdRange;
 use crate::statement::info::flag;
-use crate::traits::DefaultDialect;
-use crate::{Block, Draft, Ir, Position, Region, Result, Type};
+use crate::{Block, Draft, Ir, Location, Position, Region, Result, Type};
 
 /// An argument of a region's entry block, which a statement's syntax names before the region.
 #[derive(Clone, Debug)]
@@ -40,7 +42,9 @@ impl<'a> Parser<'a> {
     /// Reads a `loc(..)`, if one is next, as the location of `argument`.
     pub fn argument_location(&mut self, argument: Option<&mut Argument<'a>>) -> Result<()> {
         let location = self.trailing_location()?;
-        argument.into_iter().for_each(|argument| argument.location.clone_from(&location));
+        if let Some(argument) = argument {
+            argument.location = location;
+        }
         Ok(())
     }
 
@@ -48,7 +52,7 @@ impl<'a> Parser<'a> {
     pub fn region(&mut self, arguments: &[Argument<'a>]) -> Result<Region> {
         self.expect("{")?;
         let kind = self.group.kind(self.current.kind);
-        let has_default = kind.info.get_trait::<DefaultDialect>().is_some() || &*kind.name == "builtin.module";
+        let has_default = kind.has_default_dialect || &*kind.name == "builtin.module";
         let of_parent = if has_default { &kind.name[..kind.name.len() - kind.info.name.len()] } else { "" };
         let outer_dialect = self.default_dialect;
         let in_mlir = if self.current.is_generic { outer_dialect.in_mlir } else { of_parent };
@@ -65,7 +69,8 @@ impl<'a> Parser<'a> {
 
     /// Whether a region of the current statement has no blocks.
     pub fn is_empty(&mut self, region: Region) -> bool {
-        self.in_body(|parser| parser.scope.ir.entry_block(region).is_none())
+        let scope = self.current.nested.as_deref().unwrap_or(&self.scope);
+        scope.ir.entry_block(region).is_none()
     }
 
     /// Gives `region` a block if it has none, and returns its last.
@@ -78,10 +83,12 @@ impl<'a> Parser<'a> {
 
     /// Ends the last block of `region` with `terminator`, unless it ends with one already.
     pub fn ensure_terminator<S>(&mut self, region: Region, terminator: Draft<S>) -> Result<()> {
-        let (block, location) = (self.ensure_block(region), crate::Location::new(self.source, self.current.start));
+        let block = self.ensure_block(region);
+        let start = self.current.start;
         self.in_body(|parser| {
             let ir = &mut parser.scope.ir;
             if !ir.last_stmt(block).is_some_and(|last| last.is_terminator()) {
+                let location = Location::new(parser.source, start);
                 ir.insert(Position::End(block), terminator.with_location(location))?;
             }
             Ok(())
@@ -91,27 +98,39 @@ impl<'a> Parser<'a> {
     /// Runs `read` in the scope that holds the current statement's regions.
     fn in_body<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let mut current = std::mem::take(&mut self.current);
-        if !self.group.kind(current.kind).info.has(flag::ISOLATED) {
-            let result = read(self);
-            self.current = current;
-            return result;
+        let is_isolated = self.group.kind(current.kind).info.has(flag::ISOLATED);
+        if is_isolated {
+            self.enter_isolated(&mut current);
         }
-        let mut scope = current.nested.take().unwrap_or_else(|| {
-            Box::new(Scope::of_function(Ir::with_root(self.group.clone(), current.kind, Some(self.source.clone()))))
-        });
-        std::mem::swap(&mut self.scope, &mut scope);
-        self.outer.push(scope);
         let result = read(self);
-        current.nested = self.outer.pop().map(|mut scope| {
-            std::mem::swap(&mut self.scope, &mut scope);
-            scope
-        });
+        if is_isolated {
+            self.leave_isolated(&mut current);
+        }
         self.current = current;
         result
     }
 
+    #[inline(never)]
+    fn enter_isolated(&mut self, statement: &mut Current<'a>) {
+        let mut scope = statement.nested.take().unwrap_or_else(|| {
+            Box::new(Scope::new(Ir::with_root(self.group.clone(), statement.kind, Some(self.source.clone()))))
+        });
+        std::mem::swap(&mut self.scope, &mut scope);
+        self.outer.push(scope);
+    }
+
+    #[inline(never)]
+    fn leave_isolated(&mut self, statement: &mut Current<'a>) {
+        let mut scope = self.outer.pop().expect("the scope around was put aside on entering");
+        std::mem::swap(&mut self.scope, &mut scope);
+        statement.nested = Some(scope);
+    }
+
     fn blocks(&mut self, arguments: &[Argument<'a>]) -> Result<Region> {
         let region = self.scope.ir.create_region();
+        if self.scope.regions.is_empty() && !self.outer.is_empty() {
+            self.scope.reserve_for_function();
+        }
         self.scope.open_region(region);
         if !arguments.is_empty() || !self.peek("}") {
             let mut block = self.scope.ir.append_block(region, []);
@@ -135,28 +154,37 @@ impl<'a> Parser<'a> {
         Ok(region)
     }
 
+    /// Reads `^label(%a: i32):`. It names `entry`, if that is given.
+    #[inline(never)]
     fn block_header(&mut self, entry: Option<Block>) -> Result<Block> {
         let block = self.define_block(entry)?;
         if self.peek("(") {
-            let arguments = self.list("(", ")", |parser| {
-                let mut argument = parser.argument()?;
-                parser.argument_location(Some(&mut argument)).map(|()| argument)
-            })?;
-            self.define_arguments(block, &arguments)?;
+            self.block_arguments(block)?;
         }
         self.expect(":")?;
         Ok(block)
     }
 
+    #[inline(never)]
+    fn block_arguments(&mut self, block: Block) -> Result<()> {
+        let mut arguments: SmallVec<[Argument<'a>; 4]> = SmallVec::new();
+        self.each_in_list("(", ")", |parser| {
+            let mut argument = parser.argument()?;
+            argument.location = parser.trailing_location()?;
+            arguments.push(argument);
+            Ok(())
+        })?;
+        self.define_arguments(block, &arguments)
+    }
+
+    #[inline(never)]
     fn define_arguments(&mut self, block: Block, arguments: &[Argument<'a>]) -> Result<()> {
         for argument in arguments {
             let value = self.scope.ir.add_argument(block, argument.ty.clone());
-            self.scope
-                .ir
-                .remarks
-                .argument_locations
-                .extend(argument.location.clone().map(|text| (value.index(), text)));
-            self.define(argument.name, IdRange::new(value.id, 1))?;
+            if let Some(location) = &argument.location {
+                self.scope.ir.remarks.argument_locations.insert(value.index(), location.clone());
+            }
+            self.define(&argument.name, IdRange::new(value.id, 1))?;
         }
         Ok(())
     }

@@ -2,43 +2,58 @@
 
 use rustc_hash::FxHashMap;
 
-use super::name_map::NameMap;
+use super::name_map::{Name, NameMap};
+use super::names::OperandName;
 use super::token::Mark;
 use crate::entity::{IdRange, ValueId};
 use crate::{Block, Ir, Region, Value};
 
 /// The IR of one isolated statement while it is read, with the names that are in sight.
-pub(in crate::text) struct Scope<'a> {
+pub(super) struct Scope<'a> {
     pub ir: Ir,
     /// The values that each name stands for.
     pub values: NameMap<'a, IdRange<ValueId>>,
     /// The names in `values` that a nested region defined, in order.
-    pub local_names: Vec<&'a str>,
-    /// Uses that came before their definitions.
-    pub forward: FxHashMap<&'a str, Vec<(OperandName<'a>, Value)>>,
-    /// The stand-ins of those that have been defined since. They stay until the end, since a statement that is still being
-    /// read may hold one.
-    pub resolved: Vec<(Value, Value)>,
+    pub local_names: Vec<Name<'a>>,
+    /// Uses that came before their definitions, by name.
+    pub forward: FxHashMap<&'a [u8], Vec<ForwardUse<'a>>>,
+    /// Those that have been defined since. Their stand-ins stay until the end, since a statement that is still being read may
+    /// hold one.
+    pub resolved: Vec<ResolvedUse>,
     /// The regions that are open, innermost last.
     pub regions: Vec<OpenRegion<'a>>,
 }
 
-pub(in crate::text) struct OpenRegion<'a> {
-    pub region: Region,
-    pub first_name: usize,
-    /// Each block, with its first mention as long as it is not defined.
-    pub labels: FxHashMap<&'a str, (Block, Option<Mark>)>,
+pub(super) struct ForwardUse<'a> {
+    pub operand: OperandName<'a>,
+    pub stand_in: Value,
 }
 
-/// An operand as it is written, before its type is known. [`Parser::resolve`](crate::text::Parser::resolve) makes it a value.
-#[derive(Clone, Copy, Debug)]
-pub struct OperandName<'a> {
-    pub(in crate::text) name: &'a str,
-    pub(in crate::text) index: u32,
-    pub(in crate::text) mark: Mark,
+pub(super) struct ResolvedUse {
+    pub stand_in: Value,
+    pub value: Value,
+}
+
+pub(super) struct OpenRegion<'a> {
+    pub region: Region,
+    /// Where its own names start in `Scope::local_names`.
+    pub first_name: usize,
+    /// In the order of their first mentions.
+    pub labels: Vec<Label<'a>>,
+    /// The position of each of those.
+    pub label_positions: NameMap<'a, usize>,
+}
+
+/// A block that the text has named.
+pub(super) struct Label<'a> {
+    pub name: Name<'a>,
+    pub block: Block,
+    pub first_mention: Mark,
+    pub is_defined: bool,
 }
 
 impl<'a> Scope<'a> {
+    #[inline]
     pub fn new(ir: Ir) -> Self {
         Self {
             ir,
@@ -50,17 +65,37 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The scope of a function. It starts with room for one of the usual size, since growing step by step takes longer
-    /// than giving back what was not needed.
-    pub fn of_function(ir: Ir) -> Self {
+    /// Makes room for a function of the usual size, since growing step by step takes longer than giving back what was not
+    /// needed.
+    pub fn reserve_for_function(&mut self) {
         const USUAL_SIZE: usize = 192;
-        let mut scope = Self::new(ir);
-        scope.ir.reserve(USUAL_SIZE);
-        scope.values.reserve(USUAL_SIZE);
-        scope
+        self.ir.reserve(USUAL_SIZE);
+        self.values.reserve(USUAL_SIZE);
+    }
+
+    /// The finished IR.
+    #[inline(never)]
+    pub fn into_ir(mut self: Box<Self>) -> Box<Ir> {
+        self.ir.shrink_to_fit();
+        Box::new(self.ir)
     }
 
     pub fn open_region(&mut self, region: Region) {
-        self.regions.push(OpenRegion { region, first_name: self.local_names.len(), labels: FxHashMap::default() });
+        let first_name = self.local_names.len();
+        self.regions.push(OpenRegion { region, first_name, labels: Vec::new(), label_positions: NameMap::default() });
+    }
+}
+
+impl<'a> OpenRegion<'a> {
+    pub fn add_label(&mut self, label: Label<'a>) -> &mut Label<'a> {
+        const USUAL_COUNT: usize = 28;
+        let position = self.labels.len();
+        if position == 0 {
+            self.labels.reserve(USUAL_COUNT);
+            self.label_positions.reserve(USUAL_COUNT);
+        }
+        self.label_positions.insert(label.name, position);
+        self.labels.push(label);
+        &mut self.labels[position]
     }
 }

@@ -34,3 +34,44 @@ pub(in crate::text) fn is_name_byte(byte: u8) -> bool {
     static TABLE: [bool; 256] = alphanumeric_or(b"_$.-");
     TABLE[usize::from(byte)]
 }
+
+/// Whether `byte` can only be the start of a token, and not of a space or a comment.
+#[inline]
+pub(super) fn is_token_start(byte: u8) -> bool {
+    byte > b' ' && byte != b'/'
+}
+
+/// The bytes of `window` before its first space or control character, as a little-endian number. `None` if it has neither.
+#[inline]
+pub(super) fn packed_token(window: [u8; 16]) -> Option<u128> {
+    const ONES: u128 = u128::MAX / 0xff;
+    let bytes = u128::from_le_bytes(window);
+    // Subtracting sets the top bit of each byte that is too small. A borrow disturbs only the bytes after the first of those.
+    let gaps = bytes.wrapping_sub(ONES * (b' ' as u128 + 1)) & !bytes & (ONES << 7);
+    if gaps == 0 {
+        return None;
+    }
+    let through_first_gap = gaps ^ (gaps - 1);
+    Some(bytes & (through_first_gap >> 8))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_packed_token_ends_at_the_first_gap() {
+        for filler in [b'!', b'a', 0x7f, 0x80, 0xa0, 0xff] {
+            assert_eq!(packed_token([filler; 16]), None);
+            for length in 0..16 {
+                for gap in 0..=b' ' {
+                    let mut window = [filler; 16];
+                    window[length] = gap;
+                    let mut expected = [0; 16];
+                    expected[..length].fill(filler);
+                    assert_eq!(packed_token(window), Some(u128::from_le_bytes(expected)));
+                }
+            }
+        }
+    }
+}

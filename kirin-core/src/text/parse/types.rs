@@ -1,6 +1,7 @@
 //! Reads types.
 
 use super::parser::Parser;
+use super::token::is_word_byte;
 use crate::types::{Compound, Shape};
 use crate::{Attr, Dim, FloatFormat, Result, Signedness, Type, limits};
 
@@ -24,84 +25,187 @@ fn opaque(text: String) -> Type {
     Type::compound(Compound::Opaque(text))
 }
 
+/// Whether `word` is `iN`, `siN` or `uiN`, of any width.
+fn is_integer_type_name(word: &str) -> bool {
+    let stem = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    stem.len() < word.len() && matches!(stem, "i" | "si" | "ui")
+}
+
 impl Parser<'_> {
     /// Reads a type.
     #[inline]
     pub fn ty(&mut self) -> Result<Type> {
-        let start = self.mark();
-        let word = self.peek_word().unwrap_or_default();
-        let (signedness, digits) = match word.as_bytes() {
-            [b'i', digits @ ..] => (Signedness::Signless, digits),
-            [b's', b'i', digits @ ..] => (Signedness::Signed, digits),
-            [b'u', b'i', digits @ ..] => (Signedness::Unsigned, digits),
-            _ => return self.other_type(word),
-        };
-        if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
-            return self.other_type(word);
+        match self.eat_integer_type("i", Signedness::Signless) {
+            Some(ty) => Ok(ty),
+            None => self.other_type(),
         }
-        let width = digits.iter().fold(0u32, |sum, digit| sum.saturating_mul(10).saturating_add((digit - b'0').into()));
-        if width > limits::INTEGER_WIDTH {
-            return Err(self.error_at(start, format!("an integer can have at most {} bits", limits::INTEGER_WIDTH)));
+    }
+
+    /// Reads `prefix` and a width, if they are the next word, and the width is allowed.
+    #[inline(always)]
+    fn eat_integer_type(&mut self, prefix: &str, signedness: Signedness) -> Option<Type> {
+        let rest = self.rest().strip_prefix(prefix.as_bytes())?;
+        let mut length = 0;
+        let mut width = 0;
+        while let Some(digit @ b'0'..=b'9') = rest.get(length) {
+            width = width * 10 + u32::from(digit - b'0');
+            if width > limits::INTEGER_WIDTH {
+                return None;
+            }
+            length += 1;
         }
-        self.seek(self.at + word.len());
-        Ok(Type::integer(width, signedness))
+        if length == 0 || rest.get(length).is_some_and(|&next| is_word_byte(next)) {
+            return None;
+        }
+        self.seek(self.at + prefix.len() + length);
+        Some(Type::integer(width, signedness))
     }
 
     /// Reads one or more types with commas between them.
     pub fn types(&mut self) -> Result<Vec<Type>> {
-        self.separated(Self::ty)
+        let mut types = Vec::new();
+        self.read_types(&mut types)?;
+        Ok(types)
+    }
+
+    pub(super) fn read_types(&mut self, types: &mut Vec<Type>) -> Result<()> {
+        self.each_separated(|parser| {
+            types.push(parser.ty()?);
+            Ok(())
+        })
+    }
+
+    /// Reads any number of types in parentheses.
+    fn read_type_list(&mut self, types: &mut Vec<Type>) -> Result<()> {
+        self.each_in_list("(", ")", |parser| {
+            types.push(parser.ty()?);
+            Ok(())
+        })
     }
 
     /// Reads what follows an arrow: one type, or any number in parentheses.
     pub fn result_types(&mut self) -> Result<Vec<Type>> {
-        if self.peek("(") { self.list("(", ")", Self::ty) } else { Ok(vec![self.ty()?]) }
+        let mut types = Vec::new();
+        self.read_result_types(&mut types)?;
+        Ok(types)
+    }
+
+    #[inline]
+    fn read_result_types(&mut self, types: &mut Vec<Type>) -> Result<()> {
+        if self.peek("(") {
+            return self.read_type_list(types);
+        }
+        types.push(self.ty()?);
+        Ok(())
     }
 
     /// Reads `(inputs) -> results`, and gives the two lists.
     pub fn signature(&mut self) -> Result<(Vec<Type>, Vec<Type>)> {
-        if self.peek("!") {
-            let (start, ty) = (self.mark(), self.ty()?);
-            let function = ty.as_function().ok_or_else(|| self.error_at(start, "expected `(inputs) -> results`"))?;
-            return Ok((function.inputs.clone(), function.results.clone()));
-        }
-        let inputs = self.list("(", ")", Self::ty)?;
-        self.expect("->")?;
-        Ok((inputs, self.result_types()?))
+        let mut inputs = Vec::new();
+        let mut results = Vec::new();
+        self.read_signature(&mut inputs, &mut results)?;
+        Ok((inputs, results))
     }
 
-    fn other_type(&mut self, word: &str) -> Result<Type> {
-        if self.eat("index") {
-            return Ok(Type::INDEX);
+    pub(super) fn read_signature(&mut self, inputs: &mut Vec<Type>, results: &mut Vec<Type>) -> Result<()> {
+        if self.peek("!") {
+            return self.read_function_type("expected `(inputs) -> results`", inputs, results);
         }
-        if let Some(&format) = FloatFormat::ALL.iter().find(|format| self.eat(format.name())) {
-            return Ok(format.into());
+        self.read_type_list(inputs)?;
+        self.expect("->")?;
+        self.read_result_types(results)
+    }
+
+    /// Reads any type, such as an alias. Unless it is that of a function, the error is `message`.
+    pub(super) fn read_function_type(
+        &mut self,
+        message: &str,
+        inputs: &mut Vec<Type>,
+        results: &mut Vec<Type>,
+    ) -> Result<()> {
+        let start = self.mark();
+        let ty = self.ty()?;
+        let Some(function) = ty.as_function() else { return Err(self.error_at(start, message)) };
+        inputs.extend_from_slice(function.inputs());
+        results.extend_from_slice(function.results());
+        Ok(())
+    }
+
+    /// Reads a type that is no `iN`.
+    #[inline(never)]
+    fn other_type(&mut self) -> Result<Type> {
+        let word = self.peek_word_bytes();
+        let ty = match word {
+            b"index" => Type::INDEX,
+            b"f32" => FloatFormat::F32.into(),
+            b"f64" => FloatFormat::F64.into(),
+            _ => return self.rare_type(),
+        };
+        self.seek(self.at + word.len());
+        Ok(ty)
+    }
+
+    #[inline(never)]
+    fn rare_type(&mut self) -> Result<Type> {
+        let word = self.peek_word().unwrap_or_default();
+        match word {
+            "memref" => self.memref_type(),
+            "vector" | "tensor" => self.hiding_symbols(|parser| parser.nested(Self::shaped_type)),
+            "tuple" | "complex" => self.aggregate_type(),
+            "none" => Ok(opaque(self.word()?.into())),
+            _ if self.peek("(") => {
+                let (inputs, results) = self.signature()?;
+                Ok(Type::function(inputs, results))
+            }
+            _ if self.peek("!") => self.hiding_symbols(|parser| parser.nested(Self::dialect_type)),
+            _ => self.rare_scalar_type(word),
         }
-        if let Some(&(name, width)) = OTHER_FLOATS.iter().find(|(name, _)| self.eat(name)) {
-            return Ok(Type::compound(Compound::OtherFloat(name, width)));
+    }
+
+    /// Reads `word`, which is next, as an integer or float type.
+    fn rare_scalar_type(&mut self, word: &str) -> Result<Type> {
+        for (prefix, signedness) in [("si", Signedness::Signed), ("ui", Signedness::Unsigned)] {
+            if let Some(ty) = self.eat_integer_type(prefix, signedness) {
+                return Ok(ty);
+            }
         }
-        let mut entries = self.group.dialects().filter(|_| word == "memref").flat_map(|dialect| dialect.types);
-        if let Some(ty) =
-            self.claimed(entries.find(|entry| entry.is_keyword && entry.name == word).map(|entry| entry.parse))
+        let ty = if let Some(&format) = FloatFormat::ALL.iter().find(|format| format.name() == word) {
+            format.into()
+        } else if let Some(&(name, width)) = OTHER_FLOATS.iter().find(|(name, _)| *name == word) {
+            Type::compound(Compound::OtherFloat(name, width))
+        } else if is_integer_type_name(word) {
+            let message = format!("an integer can have at most {} bits", limits::INTEGER_WIDTH);
+            return Err(self.error_at(self.mark(), message));
+        } else {
+            return Err(self.expected("a type"));
+        };
+        self.seek(self.at + word.len());
+        Ok(ty)
+    }
+
+    /// Reads a `memref` as the type of the dialect that claims it, or else as text.
+    fn memref_type(&mut self) -> Result<Type> {
+        let mut entries = self.group.dialects().flat_map(|dialect| dialect.types);
+        if let Some(entry) = entries.find(|entry| entry.is_keyword && entry.name == "memref")
+            && let Some(ty) = self.claimed(entry.parse)
         {
             return Ok(ty);
         }
-        match word {
-            "none" => Ok(opaque(self.word()?.into())),
-            "vector" | "tensor" | "memref" => self.hiding_symbols(|parser| parser.nested(Self::shaped_type)),
-            "tuple" | "complex" => {
-                let (start, name, members) = (self.mark(), self.word()?, self.list("<", ">", Self::ty)?);
-                match &members[..] {
-                    _ if name == "tuple" => {}
-                    [element] => self.warn_of_element(start, name, element),
-                    _ => self.warn(start, "MLIR rejects a complex of other than one type"),
-                }
-                let members: Vec<String> = members.iter().map(Type::to_string).collect();
-                Ok(opaque(format!("{name}<{}>", members.join(", "))))
-            }
-            _ if self.peek("(") => self.signature().map(|(inputs, results)| Type::function(inputs, results)),
-            _ if self.peek("!") => self.hiding_symbols(|parser| parser.nested(Self::dialect_type)),
-            _ => Err(self.expected("a type")),
+        self.hiding_symbols(|parser| parser.nested(Self::shaped_type))
+    }
+
+    /// Reads a `tuple` or a `complex`, as text.
+    fn aggregate_type(&mut self) -> Result<Type> {
+        let start = self.mark();
+        let name = self.word()?;
+        let members = self.list("<", ">", Self::ty)?;
+        match &members[..] {
+            _ if name == "tuple" => {}
+            [element] => self.warn_of_element(start, name, element),
+            _ => self.warn(start, "MLIR rejects a complex of other than one type"),
         }
+        let members: Vec<String> = members.iter().map(Type::to_string).collect();
+        Ok(opaque(format!("{name}<{}>", members.join(", "))))
     }
 
     fn dialect_type(&mut self) -> Result<Type> {

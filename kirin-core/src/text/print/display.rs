@@ -13,10 +13,12 @@ fn write_list<T: Display>(
     close: &str,
 ) -> fmt::Result {
     f.write_str(open)?;
-    items
-        .into_iter()
-        .enumerate()
-        .try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { ", " }))?;
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 {
+            f.write_str(", ")?;
+        }
+        write!(f, "{item}")?;
+    }
     f.write_str(close)
 }
 
@@ -24,11 +26,14 @@ fn write_list<T: Display>(
 impl Display for Shape {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Some(dims) = &self.dims else { return f.write_str("*x") };
-        dims.iter().try_for_each(|dim| match dim {
-            Dim::Fixed(size) => write!(f, "{size}x"),
-            Dim::Scalable(size) => write!(f, "[{size}]x"),
-            Dim::Dynamic => f.write_str("?x"),
-        })
+        for dim in dims {
+            match dim {
+                Dim::Fixed(size) => write!(f, "{size}x")?,
+                Dim::Scalable(size) => write!(f, "[{size}]x")?,
+                Dim::Dynamic => f.write_str("?x")?,
+            }
+        }
+        Ok(())
     }
 }
 
@@ -60,7 +65,9 @@ impl Display for Compound {
             Self::Custom(custom) => custom.object.fmt(f),
             Self::Shaped(shape, element) => {
                 write!(f, "{}<{shape}{element}", if shape.is_vector { "vector" } else { "tensor" })?;
-                shape.encoding.iter().try_for_each(|encoding| write!(f, ", {encoding}"))?;
+                if let Some(encoding) = &shape.encoding {
+                    write!(f, ", {encoding}")?;
+                }
                 f.write_str(">")
             }
             Self::Function(function) => {
@@ -74,16 +81,39 @@ impl Display for Compound {
     }
 }
 
+/// Whether `byte` is written in a string as it is.
+#[inline]
+pub(super) fn is_plain_in_string(byte: u8) -> bool {
+    static TABLE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = b' ';
+        while byte <= b'~' {
+            table[byte as usize] = byte != b'"' && byte != b'\\';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
 impl Display for Text {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
-        self.as_bytes().iter().try_for_each(|&byte| match byte {
-            b'\\' => f.write_str("\\\\"),
-            b' '..=b'~' if byte != b'"' => f.write_char(byte.into()),
-            _ => write!(f, "\\{byte:02X}"),
-        })?;
+        for &byte in self.as_bytes() {
+            match byte {
+                _ if is_plain_in_string(byte) => f.write_char(byte.into())?,
+                b'\\' => f.write_str("\\\\")?,
+                _ => write!(f, "\\{byte:02X}")?,
+            }
+        }
         f.write_char('"')
     }
+}
+
+/// Whether `name` can be written without quotes.
+#[inline]
+pub(super) fn is_bare_word(name: &[u8]) -> bool {
+    name.first().is_some_and(|&first| is_word_start(first)) && name.iter().all(|&byte| is_word_byte(byte))
 }
 
 /// A name, in quotes only if it is no bare word.
@@ -91,19 +121,17 @@ pub(super) struct Name<'a>(pub &'a Text);
 
 impl Display for Name<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self.0.as_bytes() {
-            bytes @ [first, ..] if is_word_start(*first) && bytes.iter().all(|&byte| is_word_byte(byte)) => {
-                f.write_str(&self.0.to_str_lossy())
-            }
-            _ => self.0.fmt(f),
-        }
+        if is_bare_word(self.0.as_bytes()) { f.write_str(&self.0.to_str_lossy()) } else { self.0.fmt(f) }
     }
 }
 
 impl Display for Symbol {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "@{}", Name(self.root()))?;
-        self.nested().iter().try_for_each(|name| write!(f, "::@{}", Name(name)))
+        for name in self.nested() {
+            write!(f, "::@{}", Name(name))?;
+        }
+        Ok(())
     }
 }
 
@@ -168,7 +196,14 @@ fn write_lanes(f: &mut Formatter<'_>, lanes: &[Datum], shape: &[u64], element: &
         let rows = lanes.chunks(lanes.len().checked_div(size as usize).unwrap_or_default().max(1));
         return write_list(f, "[", rows.map(|row| fmt::from_fn(move |f| write_lanes(f, row, inner, element))), "]");
     }
-    lanes.iter().try_for_each(|lane| match lane {
+    for lane in lanes {
+        write_lane(f, lane, element)?;
+    }
+    Ok(())
+}
+
+fn write_lane(f: &mut Formatter<'_>, lane: &Datum, element: &Type) -> fmt::Result {
+    match lane {
         Datum::Poison => f.write_str("poison"),
         Datum::Int(int) if element.signedness() == Some(Signedness::Unsigned) => f.write_str(&int.to_unsigned_string()),
         Datum::Int(int) if *element == Type::I1 => int.is_one().fmt(f),
@@ -176,24 +211,18 @@ fn write_lanes(f: &mut Formatter<'_>, lanes: &[Datum], shape: &[u64], element: &
         Datum::Float(float) => float.fmt(f),
         Datum::Lanes(_) => lane.display(element).fmt(f),
         Datum::Object(object) => object.fmt(f),
-    })
+    }
 }
 
 impl Display for Constant {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (ty, datum) = (self.ty(), self.datum());
+        let ty = self.ty();
+        let datum = self.datum();
         match datum {
             Datum::Int(_) if *ty == Type::I1 => datum.display(ty).fmt(f),
             Datum::Poison | Datum::Object(_) => write!(f, "{} : {ty}", datum.display(ty)),
             _ if datum.lanes().is_empty() => write!(f, "dense<> : {ty}"),
             _ if ty.is_shaped() => write!(f, "dense<{}> : {ty}", datum.display(ty)),
-            Datum::Int(int)
-                if let (Some(number), true) =
-                    (int.to_i128().and_then(|all| i64::try_from(all).ok()), ty.is_signless_int()) =>
-            {
-                f.write_str(itoa::Buffer::new().format(number))?;
-                f.write_str(" : ").and_then(|()| ty.fmt(f))
-            }
             _ => write!(f, "{} : {ty}", datum.display(ty)),
         }
     }

@@ -4,7 +4,8 @@ use std::fmt;
 
 use rustc_hash::FxHashSet;
 
-use super::names::{Counters, Names};
+use super::names::{Counters, Names, Scopes};
+use super::output::Output;
 use super::printer::Printer;
 use crate::text::parse::mentions::references;
 use crate::{Ir, StmtRef};
@@ -13,7 +14,7 @@ use crate::{Ir, StmtRef};
 const BATCH: usize = 1 << 16;
 
 /// The place of a function in the text around it.
-pub(in crate::text) struct Hole<'a> {
+pub(super) struct Hole<'a> {
     pub offset: usize,
     pub stmt: StmtRef<'a>,
     pub parent: StmtRef<'a>,
@@ -21,17 +22,37 @@ pub(in crate::text) struct Hole<'a> {
     pub counters: Counters,
 }
 
-impl<'a> Printer<'a> {
-    /// Writes the text from `start` on, with `holes` filled, up to the last of them.
-    fn filled(&self, holes: &[(usize, &Hole<'a>)]) -> String {
-        let mut printer = Printer { out: String::new(), names: Vec::new(), holes: None, ..*self };
-        for &(start, hole) in holes {
-            printer.names = vec![Names::none(hole.stmt.ir(), hole.counters)];
-            (printer.stmt, printer.indent) = (hole.parent, hole.indent);
-            printer.text(&self.out[start..hole.offset]).statement(hole.stmt);
-        }
-        printer.out
+/// A function, with the text between it and the one before.
+struct Piece<'a, 't> {
+    before: &'t str,
+    hole: &'t Hole<'a>,
+}
+
+/// How the whole file is written.
+#[derive(Clone, Copy)]
+struct Style {
+    is_generic: bool,
+    has_locations: bool,
+}
+
+/// The text of `pieces`, one after another.
+fn fill(pieces: &[Piece<'_, '_>], style: Style) -> String {
+    let mut out = Output::default();
+    for &Piece { before, hole } in pieces {
+        let mut printer = Printer {
+            out,
+            names: Scopes::new(Names::none(hole.stmt.ir(), hole.counters)),
+            stmt: hole.parent,
+            indent: hole.indent,
+            is_generic: style.is_generic,
+            is_inside_generic: false,
+            has_locations: style.has_locations,
+            holes: None,
+        };
+        printer.text(before).statement(hole.stmt);
+        out = printer.out;
     }
+    out.into_string()
 }
 
 impl Ir {
@@ -47,50 +68,62 @@ impl Ir {
 
     /// Displays as the IR does, with a `loc(..)` after every statement.
     pub fn located(&self) -> impl fmt::Display {
-        fmt::from_fn(|f| self.write_file(f, true))
+        fmt::from_fn(|f| self.write_file(f, Style { is_generic: f.alternate(), has_locations: true }))
     }
 
-    fn write_file(&self, f: &mut fmt::Formatter<'_>, has_locations: bool) -> fmt::Result {
-        let is_generic = f.alternate();
+    fn write_file(&self, f: &mut fmt::Formatter<'_>, style: Style) -> fmt::Result {
         if self.remarks.aliases.is_empty() {
-            return self.write_statements(f, is_generic, has_locations);
+            return self.write_statements(f, style);
         }
-        let (mut text, mut definitions) = (String::new(), Vec::new());
-        self.write_statements(&mut text, is_generic, has_locations)?;
+        let mut text = String::new();
+        self.write_statements(&mut text, style)?;
+        // An alias can mention only those above it, so one pass from the last finds all that are needed.
         let mut mentioned: FxHashSet<&str> = references(&text).collect();
+        let mut definitions = Vec::new();
         for (name, value) in self.remarks.aliases.iter().rev() {
             if mentioned.contains(name.as_str()) {
                 mentioned.extend(references(value));
                 definitions.push((name, value));
             }
         }
-        definitions.iter().rev().try_for_each(|(name, value)| writeln!(f, "{name} = {value}"))?;
+        for (name, value) in definitions.into_iter().rev() {
+            writeln!(f, "{name} = {value}")?;
+        }
         f.write_str(&text)
     }
 
-    fn write_statements(&self, out: &mut dyn fmt::Write, is_generic: bool, has_locations: bool) -> fmt::Result {
-        let mut frame =
-            Printer { has_locations, holes: Some(Vec::new()), ..Printer::for_stmt(self.root(), is_generic) };
-        frame.statement(self.root());
-        frame.text("\n").text(&self.remarks.metadata);
-        let (mut start, mut batch, mut size) = (0, Vec::new(), 0);
-        let mut holes = frame.holes.iter().flatten().peekable();
-        while let Some(hole) = holes.next() {
-            batch.push((std::mem::replace(&mut start, hole.offset), hole));
-            size += hole.stmt.body().stmt_capacity().min(BATCH / 16);
-            if size >= BATCH || holes.peek().is_none() {
-                let texts = self.group().executor().share(&mut batch, &|holes| frame.filled(holes));
-                texts.iter().try_for_each(|text| out.write_str(text))?;
-                (batch, size) = (Vec::new(), 0);
+    fn write_statements(&self, out: &mut dyn fmt::Write, style: Style) -> fmt::Result {
+        let mut printer = Printer::for_stmt(self.root(), style.is_generic);
+        printer.has_locations = style.has_locations;
+        printer.holes = Some(Vec::new());
+        printer.statement(self.root());
+        printer.text("\n").text(&self.remarks.metadata);
+        let holes = printer.holes.unwrap_or_default();
+        let frame = printer.out.into_string();
+
+        let mut written = 0;
+        let mut batch = Vec::new();
+        let mut batch_size = 0;
+        for (index, hole) in holes.iter().enumerate() {
+            batch.push(Piece { before: &frame[written..hole.offset], hole });
+            written = hole.offset;
+            // A few huge functions still make one batch, so that they are written in parallel.
+            batch_size += hole.stmt.body().stmt_capacity().min(BATCH / 16);
+            if batch_size >= BATCH || index + 1 == holes.len() {
+                for text in self.group().executor().share(&mut batch, &|pieces| fill(pieces, style)) {
+                    out.write_str(&text)?;
+                }
+                batch.clear();
+                batch_size = 0;
             }
         }
-        out.write_str(&frame.out[start..])
+        out.write_str(&frame[written..])
     }
 }
 
 impl fmt::Display for Ir {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write_file(f, false)
+        self.write_file(f, Style { is_generic: f.alternate(), has_locations: false })
     }
 }
 

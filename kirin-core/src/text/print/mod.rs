@@ -2,6 +2,10 @@
 
 mod display;
 mod file;
+mod format;
+mod generic;
 mod names;
+mod output;
 pub(super) mod printer;
+pub(super) mod region;
 mod statement;

@@ -1,43 +1,44 @@
-//! Numbers the values and blocks of one IR, in the order of the text.
+//! Numbers the values and blocks of each IR, in the order of the text.
 
+use super::output::Output;
 use crate::entity::{BlockId, IdVec, ValueId};
 use crate::{Block, Definition, Ir, StmtRef, Value};
 
 const UNNAMED: u32 = u32::MAX;
 /// Marks the number of an entry block's argument, which is written `%argN`.
 const ARGUMENT: u32 = 1 << 31;
-
-/// Appends a number without going through `fmt`, which is slow for the millions of names in a large file.
-#[inline]
-pub(super) fn push_number(out: &mut String, number: u32) {
-    match number {
-        // A call to copy a digit or two costs more than working them out.
-        ..10 => out.push(char::from(b'0' + number as u8 % 10)),
-        10..100 => out.extend([number / 10, number].map(|digit| char::from(b'0' + (digit % 10) as u8))),
-        _ => out.push_str(itoa::Buffer::new().format(number)),
-    }
-}
+/// Marks the number that several results share. Each is written `%N#position`.
+const SHARED: u32 = 1 << 30;
 
 /// The next number of a value and of an argument. A nested IR goes on from its parent's, since MLIR does not let it
 /// define a name again.
 #[derive(Clone, Copy, Default)]
-pub(in crate::text) struct Counters {
+pub(super) struct Counters {
     value: u32,
     argument: u32,
 }
 
-pub(in crate::text) struct Names<'a> {
+/// The names of one IR.
+pub(super) struct Names<'a> {
     pub ir: &'a Ir,
     pub counters: Counters,
-    /// The results of one statement share a number.
+    /// A deleted value is never named.
     values: IdVec<ValueId, u32>,
     blocks: IdVec<BlockId, u32>,
 }
 
+/// What is still to be numbered.
+enum Pending<'a> {
+    /// This block, then those after it in its region.
+    Blocks { first: Block, number: u32 },
+    /// This statement, then those after it in its block.
+    Stmts(StmtRef<'a>),
+}
+
 impl<'a> Names<'a> {
     pub fn new(ir: &'a Ir, counters: Counters) -> Self {
-        let (values, blocks) =
-            (IdVec::filled(ir.value_capacity(), UNNAMED), IdVec::filled(ir.block_capacity(), UNNAMED));
+        let values = IdVec::filled(ir.value_capacity(), UNNAMED);
+        let blocks = IdVec::filled(ir.block_capacity(), UNNAMED);
         let mut names = Self { ir, counters, values, blocks };
         names.number(ir.root());
         names
@@ -50,83 +51,168 @@ impl<'a> Names<'a> {
 
     /// Numbers the results of `stmt`, and what is inside it.
     pub fn number(&mut self, stmt: StmtRef<'a>) {
-        let ir = self.ir;
-        let mut pending = vec![Pending::Stmt(stmt)];
+        let mut pending = Vec::new();
+        self.number_results(stmt);
+        self.push_regions(stmt, &mut pending);
         while let Some(next) = pending.pop() {
-            match next {
-                Pending::Block(block) => {
-                    let is_entry = self.blocks[block.id] == 0;
-                    for argument in ir.arguments(block) {
-                        let counter = if is_entry { &mut self.counters.argument } else { &mut self.counters.value };
-                        self.values[argument.id] = *counter | if is_entry { ARGUMENT } else { 0 };
-                        *counter += 1;
+            let first_stmt = match next {
+                Pending::Stmts(first) => Some(first),
+                Pending::Blocks { first, number } => {
+                    self.number_block(first, number);
+                    if let Some(next) = self.ir.next_block(first) {
+                        pending.push(Pending::Blocks { first: next, number: number + 1 });
                     }
-                    pending.extend(ir.first_stmt(block).map(Pending::Stmt));
+                    self.ir.first_stmt(first)
                 }
-                Pending::Stmt(mut current) => {
-                    let next = loop {
-                        current.results().for_each(|result| self.values[result.id] = self.counters.value);
-                        self.counters.value += u32::from(!current.results().is_empty());
-                        match current.next().filter(|_| current != stmt) {
-                            Some(next) if !current.has_structure() => current = next,
-                            next => break next,
-                        }
-                    };
-                    pending.extend(next.map(Pending::Stmt));
-                    if current.has_structure() && std::ptr::eq(current.body(), ir) {
-                        let base = pending.len();
-                        for (number, block) in current.regions().flat_map(|region| (0..).zip(ir.blocks(region))) {
-                            self.blocks[block.id] = number;
-                            pending.push(Pending::Block(block));
-                        }
-                        pending[base..].reverse();
-                    }
+            };
+            self.number_until_regions(first_stmt, &mut pending);
+        }
+    }
+
+    /// Numbers statements from `next` on. At one with regions, it leaves those and the rest of the block pending.
+    #[inline]
+    fn number_until_regions(&mut self, mut next: Option<StmtRef<'a>>, pending: &mut Vec<Pending<'a>>) {
+        while let Some(stmt) = next {
+            next = stmt.next();
+            self.number_results(stmt);
+            if stmt.has_structure() && stmt.regions().len() > 0 {
+                if let Some(rest) = next {
+                    pending.push(Pending::Stmts(rest));
                 }
+                self.push_regions(stmt, pending);
+                return;
+            }
+        }
+    }
+
+    fn push_regions(&self, stmt: StmtRef<'a>, pending: &mut Vec<Pending<'a>>) {
+        for region in stmt.own_regions().rev() {
+            if let Some(first) = self.ir.entry_block(region) {
+                pending.push(Pending::Blocks { first, number: 0 });
+            }
+        }
+    }
+
+    #[inline]
+    fn number_results(&mut self, stmt: StmtRef<'a>) {
+        let results = stmt.result_ids();
+        let number = match results.len() {
+            0 => return,
+            1 => self.counters.value,
+            _ => self.counters.value | SHARED,
+        };
+        for result in results {
+            self.values[result] = number;
+        }
+        self.counters.value += 1;
+    }
+
+    #[inline]
+    fn number_block(&mut self, block: Block, number: u32) {
+        self.blocks[block.id] = number;
+        for &argument in self.ir.arguments(block).ids() {
+            if number == 0 {
+                self.values[argument] = self.counters.argument | ARGUMENT;
+                self.counters.argument += 1;
+            } else {
+                self.values[argument] = self.counters.value;
+                self.counters.value += 1;
             }
         }
     }
 
     /// Writes the name that `value` shares with the other results of its statement.
-    #[inline]
-    pub fn push_group(&self, out: &mut String, value: Value) {
-        match self.values.get(value.id).filter(|_| self.ir.has_value(value)) {
+    #[inline(always)]
+    pub fn push_group(&self, out: &mut Output, value: ValueId) {
+        match self.values.get(value) {
+            Some(&number) if number & ARGUMENT == 0 => {
+                out.push_str("%");
+                out.push_number((number & !SHARED).into());
+            }
+            _ => self.push_marked_value(out, value),
+        }
+    }
+
+    #[inline(always)]
+    pub fn push_value(&self, out: &mut Output, value: ValueId) {
+        match self.values.get(value) {
+            Some(&number) if number < SHARED => {
+                out.push_str("%");
+                out.push_number(number.into());
+            }
+            _ => self.push_marked_value(out, value),
+        }
+    }
+
+    /// Writes a name that is more than a number.
+    #[inline(never)]
+    fn push_marked_value(&self, out: &mut Output, value: ValueId) {
+        match self.values.get(value) {
             None | Some(&UNNAMED) => out.push_str("%<missing>"),
+            Some(&number) if number & ARGUMENT != 0 => {
+                out.push_str("%arg");
+                out.push_number((number & !ARGUMENT).into());
+            }
             Some(&number) => {
-                out.push('%');
-                if number & ARGUMENT != 0 {
-                    out.push_str("arg");
+                out.push_str("%");
+                out.push_number((number & !SHARED).into());
+                if let Definition::Result(_, position) = self.ir.definition(Value::from_raw(self.ir.owner(), value)) {
+                    out.push_str("#");
+                    out.push_number(position as u64);
                 }
-                push_number(out, number & !ARGUMENT);
             }
         }
     }
 
     #[inline]
-    pub fn push_value(&self, out: &mut String, value: Value) {
-        self.push_group(out, value);
-        let number = |index: usize| self.values.entries().get(index).filter(|&&number| number != UNNAMED);
-        let index = value.index();
-        let has_sibling = number(index).is_some()
-            && (number(index) == number(index.wrapping_sub(1)) || number(index) == number(index + 1));
-        if has_sibling && let Definition::Result(_, position) = self.ir.definition(value) {
-            out.push('#');
-            push_number(out, position as u32);
-        }
-    }
-
-    pub fn push_block(&self, out: &mut String, block: Block) {
-        match self.blocks.get(block.id) {
+    pub fn push_block(&self, out: &mut Output, block: BlockId) {
+        match self.blocks.get(block) {
             None | Some(&UNNAMED) => out.push_str("^<missing>"),
             Some(&number) => {
                 out.push_str("^bb");
-                push_number(out, number);
+                out.push_number(number.into());
             }
         }
     }
 }
 
-enum Pending<'a> {
-    Block(Block),
-    /// This statement, then those after it.
-    Stmt(StmtRef<'a>),
+/// The names of each IR that is being written.
+pub(super) struct Scopes<'a> {
+    pub innermost: Names<'a>,
+    /// Those around it, outermost first.
+    outer: Vec<Names<'a>>,
+}
+
+impl<'a> Scopes<'a> {
+    pub fn new(names: Names<'a>) -> Self {
+        Self { innermost: names, outer: Vec::new() }
+    }
+
+    #[inline(never)]
+    pub fn enter(&mut self, ir: &'a Ir) {
+        let names = Names::new(ir, self.innermost.counters);
+        self.outer.push(std::mem::replace(&mut self.innermost, names));
+    }
+
+    #[inline(never)]
+    pub fn leave(&mut self) {
+        self.innermost = self.outer.pop().expect("only a scope that was entered is left");
+    }
+
+    /// The names of the IR with this stamp.
+    #[inline(always)]
+    pub fn find(&self, owner: u32) -> Option<&Names<'a>> {
+        if self.innermost.ir.owner() == owner { Some(&self.innermost) } else { self.find_outer(owner) }
+    }
+
+    #[cold]
+    fn find_outer(&self, owner: u32) -> Option<&Names<'a>> {
+        self.outer.iter().rfind(|names| names.ir.owner() == owner)
+    }
+
+    /// The IR with this stamp. If there is none, it is one that refuses the handle.
+    #[inline]
+    pub fn ir(&self, owner: u32) -> &'a Ir {
+        self.find(owner).unwrap_or(&self.innermost).ir
+    }
 }

@@ -2,10 +2,12 @@
 
 use std::fmt::{Display, Write};
 
-use super::display::{Entries, Name};
+use super::display::{Entries, Name, is_bare_word};
 use super::file::Hole;
-use super::names::{Names, push_number};
-use crate::{Attr, Block, Dictionary, Region, StmtRef, Successor, Text, Type, Value};
+use super::names::Scopes;
+use super::output::Output;
+use crate::types::{Compound, Custom};
+use crate::{Attr, Block, Datum, Dictionary, StmtRef, Successor, Symbol, Text, Type, Value};
 
 /// Writes MLIR text. Its methods can be chained.
 ///
@@ -34,42 +36,22 @@ use crate::{Attr, Block, Dictionary, Region, StmtRef, Successor, Text, Type, Val
 /// # Ok::<(), Error>(())
 /// ```
 pub struct Printer<'a> {
-    pub(in crate::text) out: String,
-    /// The names of each IR that is open, innermost last.
-    pub(in crate::text) names: Vec<Names<'a>>,
-    pub(in crate::text) stmt: StmtRef<'a>,
-    pub(in crate::text) indent: usize,
-    pub(in crate::text) is_generic: bool,
+    pub(super) out: Output,
+    pub(super) names: Scopes<'a>,
+    pub(super) stmt: StmtRef<'a>,
+    pub(super) indent: usize,
+    pub(super) is_generic: bool,
     /// Whether the statement around is written in the generic form, so that it has no default dialect for MLIR.
     pub(super) is_inside_generic: bool,
     /// Whether every statement gets a `loc(..)`, and not just those that the input gave one.
-    pub(in crate::text) has_locations: bool,
+    pub(super) has_locations: bool,
     /// The functions that were left out, if they are to be.
     pub(super) holes: Option<Vec<Hole<'a>>>,
 }
 
-/// Which parts of a region its statement's syntax has already said, or implies.
-#[derive(Clone, Copy, Debug)]
-pub struct RegionStyle {
-    entry_header: bool,
-    empty_terminator: bool,
-}
-
-impl RegionStyle {
-    /// Everything is written.
-    pub const FULL: Self = Self { entry_header: true, empty_terminator: true };
-    /// The entry block's label and arguments are left out.
-    pub const BARE: Self = Self { entry_header: false, empty_terminator: true };
-
-    /// Also leaves out a final terminator that has no operands, attributes or written location.
-    #[must_use]
-    pub const fn with_implied_terminator(self) -> Self {
-        Self { empty_terminator: false, ..self }
-    }
-}
-
 impl<'a> Printer<'a> {
     /// The statement that is being written.
+    #[inline]
     pub fn stmt(&self) -> StmtRef<'a> {
         self.stmt
     }
@@ -83,15 +65,15 @@ impl<'a> Printer<'a> {
 
     /// Writes a type, an attribute, a number or anything else that displays.
     pub fn display(&mut self, value: impl Display) -> &mut Self {
-        // Only a faulty `Display` can fail to write to a string.
+        // Only a faulty `Display` can fail to write to memory.
         write!(self.out, "{value}").unwrap_or_default();
         self
     }
 
     /// Starts a new line, indented like the statement.
+    #[inline]
     pub fn newline(&mut self) -> &mut Self {
-        self.out.push('\n');
-        (0..self.indent).for_each(|_| self.out.push_str("  "));
+        self.out.push_line(self.indent);
         self
     }
 
@@ -103,22 +85,29 @@ impl<'a> Printer<'a> {
         mut write: impl FnMut(&mut Self, T) -> &mut Self,
     ) -> &mut Self {
         for (index, item) in items.into_iter().enumerate() {
-            write(if index == 0 { self } else { self.text(", ") }, item);
+            if index > 0 {
+                self.text(", ");
+            }
+            write(self, item);
         }
         self
     }
 
-    /// The position in `names` of the IR with this stamp.
-    #[inline]
-    pub(in crate::text) fn scope_of(&self, owner: u32) -> usize {
-        self.names.iter().rposition(|names| names.ir.owner() == owner).unwrap_or_default()
+    /// Writes the name of a value.
+    pub fn operand(&mut self, value: Value) -> &mut Self {
+        match self.names.find(value.owner()) {
+            Some(names) => names.push_value(&mut self.out, value.id),
+            None => self.out.push_str("%<missing>"),
+        }
+        self
     }
 
-    /// Writes the name of a value.
-    #[inline]
-    pub fn operand(&mut self, value: Value) -> &mut Self {
-        self.names[self.scope_of(value.owner())].push_value(&mut self.out, value);
-        self
+    /// What [`Printer::operand`] would write.
+    pub fn name_of(&mut self, value: Value) -> String {
+        let start = self.out.len();
+        let name = self.operand(value).out.since(start).to_owned();
+        self.out.truncate(start);
+        name
     }
 
     /// Writes the names of values, with commas between them.
@@ -127,18 +116,37 @@ impl<'a> Printer<'a> {
         self.separated(values, Self::operand)
     }
 
-    /// Writes the type of a value.
+    /// Writes a type, as [`Printer::display`] does but faster.
     #[inline]
-    pub fn type_of(&mut self, value: Value) -> &mut Self {
-        let ir = self.names[self.scope_of(value.owner())].ir;
-        match ir.has_value(value).then(|| ir.ty(value)) {
-            Some(ty) if ty.is_signless_int() => {
-                push_number(&mut self.text("i").out, ty.int_width().unwrap_or_default());
+    pub fn ty(&mut self, ty: &Type) -> &mut Self {
+        match ty.int_width() {
+            Some(width) if ty.is_signless_int() => {
+                self.out.push_str("i");
+                self.out.push_number(width.into());
                 self
             }
-            Some(ty) => self.display(ty),
-            None => self.text("<missing>"),
+            _ => self.other_type(ty),
         }
+    }
+
+    #[inline(never)]
+    fn other_type(&mut self, ty: &Type) -> &mut Self {
+        if ty.is_index() {
+            return self.text("index");
+        }
+        if let Some(format) = ty.float_format() {
+            return self.text(format.name());
+        }
+        match ty.as_compound() {
+            Some(Compound::Opaque(text) | Compound::Custom(Custom { text: Some(text), .. })) => self.text(text),
+            _ => self.display(ty),
+        }
+    }
+
+    /// Writes the type of a value.
+    pub fn type_of(&mut self, value: Value) -> &mut Self {
+        let ir = self.names.ir(value.owner());
+        if ir.has_value(value) { self.ty(ir.ty(value)) } else { self.text("<missing>") }
     }
 
     /// Writes the types of values, with commas between them.
@@ -154,12 +162,19 @@ impl<'a> Printer<'a> {
 
     /// Writes what follows an arrow: the type of one value, or any number in parentheses.
     pub fn result_types_of(&mut self, values: impl IntoIterator<Item = Value>) -> &mut Self {
-        let values: Vec<Value> = values.into_iter().collect();
-        let ty = |value: Value| -> &Type { self.names[self.scope_of(value.owner())].ir.ty(value) };
-        match values[..] {
-            [only] if ty(only).as_function().is_none() => self.type_of(only),
-            _ => self.text("(").types_of(values).text(")"),
+        let mut values = values.into_iter().peekable();
+        let Some(first) = values.next() else { return self.text("()") };
+        if values.peek().is_none() {
+            let ty = self.names.ir(first.owner()).ty(first);
+            if ty.as_function().is_none() {
+                return self.ty(ty);
+            }
         }
+        self.text("(").type_of(first);
+        for value in values {
+            self.text(", ").type_of(value);
+        }
+        self.text(")")
     }
 
     /// Writes `(operand types) -> result types`.
@@ -177,30 +192,73 @@ impl<'a> Printer<'a> {
         if !attributes.is_empty() {
             self.text(" ").display(attributes);
         }
-        match self.names[self.scope_of(value.owner())].ir.remarks.argument_locations.get(&value.index()) {
+        match self.names.ir(value.owner()).remarks.argument_locations.get(&value.index()) {
             Some(location) => self.text(" ").text(location),
             None => self,
         }
     }
 
-    /// Writes `@name`, in quotes if it needs them.
-    pub fn symbol_name(&mut self, name: &Text) -> &mut Self {
-        self.text("@").display(Name(name))
+    /// Writes an attribute, as [`Printer::display`] does but faster.
+    pub(crate) fn attr(&mut self, attr: &Attr) {
+        if let Attr::Constant(constant) = attr
+            && let Datum::Int(int) = constant.datum()
+            && constant.ty().is_signless_int()
+            && *constant.ty() != Type::I1
+            && let Some(number) = int.to_i128()
+            && let Ok(magnitude) = u64::try_from(number.unsigned_abs())
+        {
+            if number < 0 {
+                self.text("-");
+            }
+            self.out.push_number(magnitude);
+            self.text(" : ").ty(constant.ty());
+        } else if let Attr::Symbol(symbol) = attr {
+            self.symbol(symbol);
+        } else {
+            self.display(attr);
+        }
     }
 
-    pub(in crate::text) fn block_name(&mut self, block: Block) -> &mut Self {
-        self.names[self.scope_of(block.owner())].push_block(&mut self.out, block);
+    /// Writes `@name`, in quotes if it needs them.
+    pub fn symbol_name(&mut self, name: &Text) -> &mut Self {
+        self.text("@");
+        if !is_bare_word(name.as_bytes()) {
+            return self.display(Name(name));
+        }
+        self.out.push_ascii(name.as_bytes());
+        self
+    }
+
+    /// Writes `@name` or `@outer::@inner`.
+    pub fn symbol(&mut self, symbol: &Symbol) -> &mut Self {
+        self.symbol_name(symbol.root());
+        for name in symbol.nested() {
+            self.text("::").symbol_name(name);
+        }
+        self
+    }
+
+    #[inline]
+    pub(super) fn block_name(&mut self, block: Block) -> &mut Self {
+        match self.names.find(block.owner()) {
+            Some(names) => names.push_block(&mut self.out, block.id),
+            None => self.out.push_str("^<missing>"),
+        }
         self
     }
 
     /// Writes `^label` or `^label(%a : i32)`.
     pub fn successor(&mut self, successor: &Successor) -> &mut Self {
-        self.block_name(successor.block);
-        if successor.arguments.is_empty() {
-            self
-        } else {
-            self.text("(").typed_operands(&successor.arguments).text(")")
+        self.edge(successor.block, successor.arguments.iter().copied())
+    }
+
+    #[inline]
+    pub(super) fn edge(&mut self, target: Block, arguments: impl ExactSizeIterator<Item = Value> + Clone) -> &mut Self {
+        self.block_name(target);
+        if arguments.len() > 0 {
+            self.text("(").operands(arguments.clone()).text(" : ").types_of(arguments).text(")");
         }
+        self
     }
 
     /// Writes ` {name = value}` for the statement's attributes but those in `written`, if there are any.
@@ -214,69 +272,42 @@ impl<'a> Printer<'a> {
     }
 
     fn dictionary_without(&mut self, prefix: &str, written: &[&str]) -> &mut Self {
-        let fields = self.stmt.info().attributes;
-        self.dictionary(prefix, |index| written.contains(&fields[index].name));
+        if self.stmt.attributes_id() != 0 {
+            let fields = self.stmt.info().attributes;
+            let attributes = self.stmt.attributes();
+            let is_left =
+                |&index: &usize| attributes.declared(index).is_some() && !written.contains(&fields[index].name);
+            self.dictionary(prefix, (0..fields.len()).filter(is_left));
+        }
         self
     }
 
-    /// The declared attributes that are there, but those that `is_written` picks by position.
-    pub(in crate::text) fn declared(&self, is_written: impl Fn(usize) -> bool) -> Vec<(Text, Attr)> {
-        let (fields, attributes) = (self.stmt.info().attributes, self.stmt.attributes());
-        let present = (0..fields.len()).filter_map(|index| Some((index, attributes.declared(index)?)));
-        present
-            .filter(|&(index, _)| !is_written(index))
-            .map(|(index, attr)| (fields[index].name.into(), attr.clone()))
-            .collect()
+    /// The attributes that are there, of the fields at `positions`.
+    pub(super) fn declared(&self, positions: impl Iterator<Item = usize>) -> Vec<(Text, Attr)> {
+        let fields = self.stmt.info().attributes;
+        let attributes = self.stmt.attributes();
+        let mut entries = Vec::new();
+        for index in positions {
+            if let Some(attr) = attributes.declared(index) {
+                entries.push((fields[index].name.into(), attr.clone()));
+            }
+        }
+        entries
     }
 
+    /// Writes `prefix` and a dictionary of the statement's extra attributes and those of the fields at `positions`, if it has any.
     #[inline]
-    pub(in crate::text) fn dictionary(&mut self, prefix: &str, is_written: impl Fn(usize) -> bool) {
-        if self.stmt.attributes_id() != 0 {
-            let mut entries = self.declared(is_written);
-            entries.extend_from_slice(self.stmt.extra_attributes().entries());
-            if !entries.is_empty() {
-                entries.sort_by(|a, b| a.0.cmp(&b.0));
-                self.text(prefix).display(Entries(&entries));
-            }
+    pub(super) fn dictionary(&mut self, prefix: &str, positions: impl Iterator<Item = usize> + Clone) {
+        let attributes = self.stmt.attributes();
+        if !attributes.extra().is_empty() || positions.clone().any(|index| attributes.declared(index).is_some()) {
+            self.entries(prefix, self.declared(positions));
         }
     }
 
-    /// Writes `{ .. }`.
-    pub fn region(&mut self, region: Region, style: RegionStyle) -> &mut Self {
-        let ir = self.names[self.scope_of(region.owner())].ir;
-        self.text("{");
-        for (index, block) in ir.blocks(region).enumerate() {
-            let arguments = ir.arguments(block);
-            if index > 0 || (style.entry_header && (!arguments.is_empty() || ir.first_stmt(block).is_none())) {
-                self.newline().block_name(block);
-                if !arguments.is_empty() {
-                    self.text("(")
-                        .separated(arguments, |printer, value| printer.argument(value, &Dictionary::EMPTY))
-                        .text(")");
-                }
-                self.text(":");
-            }
-            let is_implied = |stmt: StmtRef<'_>| {
-                stmt.is_terminator()
-                    && stmt.operands().is_empty()
-                    && !stmt.has_structure()
-                    && stmt.attributes_id() == 0
-                    && stmt.annotation().is_none()
-            };
-            self.indent += 1;
-            for stmt in ir.stmts(block).filter(|&stmt| style.empty_terminator || !is_implied(stmt)) {
-                self.newline().statement(stmt);
-            }
-            self.indent -= 1;
-        }
-        self.newline().text("}")
-    }
-}
-
-impl Printer<'_> {
-    /// What [`Printer::operand`] would write.
-    pub fn name_of(&mut self, value: Value) -> String {
-        let start = self.out.len();
-        self.operand(value).out.split_off(start)
+    #[inline(never)]
+    fn entries(&mut self, prefix: &str, mut entries: Vec<(Text, Attr)>) {
+        entries.extend_from_slice(self.stmt.extra_attributes().entries());
+        entries.sort_by(|(a, _), (b, _)| a.cmp(b));
+        self.text(prefix).display(Entries(&entries));
     }
 }

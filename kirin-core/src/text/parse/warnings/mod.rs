@@ -112,23 +112,20 @@ impl Parser<'_> {
 
     /// For the name of a value or a block, with its sigil.
     #[inline]
-    pub(super) fn warn_of_name(&mut self, mark: Mark, name: &str) {
-        if let [_, b'0'..=b'9', rest @ ..] = name.as_bytes()
+    pub(super) fn warn_of_name(&mut self, mark: Mark, name: &[u8]) {
+        if let [_, b'0'..=b'9', rest @ ..] = name
             && !rest.iter().all(u8::is_ascii_digit)
         {
             self.warn(mark, "MLIR rejects a name that starts with a digit but is not a number");
         }
     }
 
-    /// For a statement that the group does not have.
-    pub(super) fn warn_of_unknown_statement(&mut self, mark: Mark, name: &str) {
-        let Some((dialect, _)) = name.split_once('.') else { return };
-        if !self.has_dialect(dialect) {
-            return;
+    /// The warning, if any, for a statement that the group does not have.
+    pub(super) fn unknown_statement_warning(&self, name: &str) -> Option<String> {
+        let (dialect, _) = name.split_once('.')?;
+        if !self.has_dialect(dialect) || self.group.extensions::<PartialDialect>().any(|(owner, _)| owner == dialect) {
+            return None;
         }
-        if !self.group.extensions::<PartialDialect>().any(|(owner, _)| owner == dialect) {
-            let similar = self.similar_statement(name);
-            self.warn(mark, format!("the `{dialect}` dialect has no statement `{name}`{similar}"));
-        }
+        Some(format!("the `{dialect}` dialect has no statement `{name}`{}", self.similar_statement(name)))
     }
 }
