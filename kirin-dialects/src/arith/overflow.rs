@@ -79,10 +79,17 @@ impl CustomAttr for Overflow {
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
         parser.expect("<")?;
         const KEYWORDS: [&str; 3] = ["none", "nsw", "nuw"];
-        let positions = parser.separated(|parser| parser.keyword(&KEYWORDS))?;
+        let mut flags = Self::NONE;
+        loop {
+            let keyword = KEYWORDS[parser.keyword(&KEYWORDS)?];
+            flags.nsw |= keyword == "nsw";
+            flags.nuw |= keyword == "nuw";
+            if !parser.eat(",") {
+                break;
+            }
+        }
         parser.expect(">")?;
-        let has = |keyword| positions.iter().any(|&position| KEYWORDS[position] == keyword);
-        Ok(Self { nsw: has("nsw"), nuw: has("nuw") })
+        Ok(flags)
     }
 
     fn samples() -> Vec<Self> {

@@ -22,11 +22,10 @@ impl Parser<'_> {
         match self.byte(0) {
             b'"' => {
                 let text = self.string()?;
-                Ok(if self.eat(":") {
-                    Attr::Opaque(format!("{text} : {}", self.ty()?).into())
-                } else {
-                    Attr::Text(text)
-                })
+                if !self.eat(":") {
+                    return Ok(Attr::Text(text));
+                }
+                Ok(Attr::Opaque(format!("{text} : {}", self.ty()?).into()))
             }
             b'[' => Ok(Attr::Array(self.list("[", "]", Self::attr)?.into())),
             b'{' => self.attr_dict().map(Attr::Dictionary),
@@ -37,41 +36,52 @@ impl Parser<'_> {
     }
 
     fn keyword_attr(&mut self) -> Result<Attr> {
-        match self.peek_word().unwrap_or_default() {
-            "unit" => self.word().map(|_| Attr::Unit),
-            "true" | "false" => self.word().map(|word| Attr::Constant((word == "true").into())),
-            "poison" => self.scalar_constant().map(Attr::Constant),
-            "dense" | "dense_resource" | "sparse" => self.shaped_constant().map(Attr::Constant),
-            "array" => self.dense_array(),
-            "loc" => self.location().map(Attr::Opaque),
-            word @ ("affine_map" | "affine_set" | "strided" | "distinct") => {
-                let mut entries = self.group.dialects().flat_map(|dialect| dialect.attributes);
-                if let Some(entry) = entries.find(|entry| entry.is_keyword && entry.name == word)
-                    && let Some(attr) = self.claimed(entry.parse)
-                {
-                    return Ok(attr);
-                }
-                let start = self.mark();
-                let mut text = self.word()?.to_owned();
-                match word {
-                    "affine_map" => self.warn_unless("map", Self::check_affine_map),
-                    "affine_set" => self.warn_unless("set", Self::check_affine_set),
-                    "strided" => self.warn_unless("layout", Self::check_strided),
-                    _ => self.warn_unless("attribute", |parser| parser.check_distinct(start)),
-                }
-                if self.peek("[") {
-                    text += &self.bracketed(Keep::Tidy)?;
-                }
-                let body = self.hiding_symbols(|parser| parser.bracketed(Keep::Tidy))?;
-                Ok(Attr::Opaque((text + &body).into()))
-            }
-            _ => {
-                let start = self.at;
-                self.ty().map(Attr::Type).map_err(|error| {
-                    let has_begun = self.at != start || self.peek_word().is_some_and(|word| word.starts_with('i'));
-                    if has_begun { error } else { self.expected("an attribute") }
-                })
-            }
+        let word = self.peek_word().unwrap_or_default();
+        let attr = match word {
+            "unit" => Attr::Unit,
+            "true" | "false" => Attr::Constant((word == "true").into()),
+            "poison" => return self.scalar_constant().map(Attr::Constant),
+            "dense" | "dense_resource" | "sparse" => return self.shaped_constant().map(Attr::Constant),
+            "array" => return self.dense_array(),
+            "loc" => return self.location().map(Attr::Opaque),
+            "affine_map" | "affine_set" | "strided" | "distinct" => return self.claimable_attr(word),
+            _ => return self.type_attr(),
+        };
+        self.seek(self.at + word.len());
+        Ok(attr)
+    }
+
+    /// Reads the built-in attribute that starts with `keyword`: as that of the dialect that claims it, or else as text.
+    fn claimable_attr(&mut self, keyword: &str) -> Result<Attr> {
+        let mut entries = self.group.dialects().flat_map(|dialect| dialect.attributes);
+        if let Some(entry) = entries.find(|entry| entry.is_keyword && entry.name == keyword)
+            && let Some(attr) = self.claimed(entry.parse)
+        {
+            return Ok(attr);
+        }
+        let start = self.mark();
+        let mut text = self.word()?.to_owned();
+        match keyword {
+            "affine_map" => self.warn_unless("map", Self::check_affine_map),
+            "affine_set" => self.warn_unless("set", Self::check_affine_set),
+            "strided" => self.warn_unless("layout", Self::check_strided),
+            _ => self.warn_unless("attribute", |parser| parser.check_distinct(start)),
+        }
+        if self.peek("[") {
+            text += &self.bracketed(Keep::Tidy)?;
+        }
+        text += &self.hiding_symbols(|parser| parser.bracketed(Keep::Tidy))?;
+        Ok(Attr::Opaque(text.into()))
+    }
+
+    /// Reads a type, which is the last thing that an attribute can be.
+    fn type_attr(&mut self) -> Result<Attr> {
+        let start = self.at;
+        match self.ty() {
+            Ok(ty) => Ok(Attr::Type(ty)),
+            // The error is about a type only if the text had begun to be one.
+            Err(error) if self.at != start || self.byte(0) == b'i' => Err(error),
+            Err(_) => Err(self.expected("an attribute")),
         }
     }
 
@@ -112,8 +122,8 @@ impl Parser<'_> {
         self.expect("array")?;
         let start = self.at;
         self.expect("<")?;
-        let ty: Type = self.ty()?;
-        let Some(width @ (8 | 16 | 32 | 64)) = ty.int_width().filter(|_| ty.is_signless_int()) else {
+        let ty = self.ty()?;
+        let Some(width) = [8, 16, 32, 64].into_iter().find(|&width| ty == Type::int(width)) else {
             self.at = start;
             self.warn_unless("array", Self::check_dense_array);
             return Ok(Attr::Opaque(format!("array{}", self.bracketed(Keep::Tidy)?).into()));
@@ -149,7 +159,8 @@ impl Parser<'_> {
     fn dictionary(&mut self) -> Result<Dictionary> {
         let mut seen = FxHashSet::default();
         let entries = self.list("{", "}", |parser| {
-            let (start, name) = (parser.mark(), parser.word_or_string()?);
+            let start = parser.mark();
+            let name = parser.word_or_string()?;
             if name.as_bytes().is_empty() {
                 return Err(parser.error_at(start, "the name of an attribute cannot be empty"));
             }

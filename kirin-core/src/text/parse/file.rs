@@ -35,20 +35,23 @@ impl<'a> Parser<'a> {
             Bound::Excluded(&before) => before.saturating_add(1),
             Bound::Unbounded => 0,
         };
-        let range = start..match range.end_bound() {
+        let end = match range.end_bound() {
             Bound::Included(&last) => last.saturating_add(1),
             Bound::Excluded(&end) => end,
             Bound::Unbounded => source.text().len(),
         };
-        if source.text().get(range.clone()).is_none() || range.end > limits::SOURCE_LENGTH {
-            let (name, most) = (source.name(), limits::SOURCE_LENGTH);
-            return Err(Error::new(format!("bytes {range:?} of {name} cannot be read; a text has at most {most}")));
+        if source.text().get(start..end).is_none() || end > limits::SOURCE_LENGTH {
+            let name = source.name();
+            let most = limits::SOURCE_LENGTH;
+            return Err(Error::new(format!(
+                "bytes {start}..{end} of {name} cannot be read; a text has at most {most}"
+            )));
         }
         let mut ir = Ir::new(group);
         ir.source = Some(source.clone());
         let mut parser = Self {
             source,
-            text: &source.text()[..range.end],
+            text: &source.text()[..end],
             at: 0,
             group,
             aliases: Default::default(),
@@ -70,7 +73,7 @@ impl<'a> Parser<'a> {
             spare_lists: None,
             spare_name: String::new(),
         };
-        parser.seek(range.start);
+        parser.seek(start);
         Ok(parser)
     }
 
@@ -100,11 +103,15 @@ impl<'a> Parser<'a> {
         self.close_region()?;
         let warnings = self.finish_warnings();
         let mut ir = self.scope.ir;
-        let only = ir.first_stmt(block).filter(|first| first.next().is_none() && first.is::<Module>());
-        if let Some(module) = only.map(|module| module.id()) {
+        if let Some(first) = ir.first_stmt(block)
+            && first.next().is_none()
+            && first.is::<Module>()
+        {
+            let module = first.id();
             ir = ir.into_nested(module);
         }
-        (ir.remarks.aliases, ir.remarks.metadata) = (self.aliases.mentioned(), metadata);
+        ir.remarks.aliases = self.aliases.mentioned();
+        ir.remarks.metadata = metadata;
         ir.remarks.warnings = warnings;
         if !self.opaque_symbols.is_empty() || !self.nested_symbols.is_empty() {
             ir.share_symbols(&Arc::new(HiddenSymbols { opaque: self.opaque_symbols, nested: self.nested_symbols }));

@@ -143,6 +143,7 @@ impl<'a> Parser<'a> {
         let field = &info.attributes[index];
         if self.peek("[") && self.is_at_absent_list(field) {
             self.list("[", "]", Self::attr)?;
+            attributes.set_declared(index, None);
             return Ok(());
         }
         let value = (field.parse)(self)?;

@@ -1,16 +1,13 @@
-//! Reads numbers and dense constants. A literal stands before its type, so it is skipped first and read second.
+//! Reads numbers and other literals. A number stands before its type, so it is scanned first and given a value second.
 
-use num_bigint::{BigInt, BigUint, Sign};
+use num_bigint::BigInt;
 
-use super::opaque::Keep;
 use super::parser::Parser;
 use super::token::Mark;
 use crate::data::Unparsed;
-use crate::source::error::counted;
-use crate::statement::info::flag;
-use crate::{Attr, Constant, Datum, Error, Float, FloatFormat, Int, Object, Result, Signedness, Type, limits};
+use crate::{Attr, Constant, Datum, Error, Float, FloatFormat, Int, Object, Result, Signedness, Type};
 
-const POISON_WARNING: &str = "MLIR rejects `poison` in a constant; it has the statement `ub.poison`";
+pub(super) const POISON_WARNING: &str = "MLIR rejects `poison` in a constant; it has the statement `ub.poison`";
 
 /// A number as it is written.
 struct Number<'a> {
@@ -84,11 +81,12 @@ impl<'a> Parser<'a> {
     /// Reads an integer that fits `T`.
     pub fn integer<T: TryFrom<i128>>(&mut self) -> Result<T> {
         let number = self.number()?;
-        let magnitude = i128::from_str_radix(number.digits, number.radix).ok();
-        let value = magnitude.and_then(|value| T::try_from(if number.is_negative { -value } else { value }).ok());
-        value.ok_or_else(|| {
-            self.error_at(number.start, format!("expected an integer that fits `{}`", std::any::type_name::<T>()))
-        })
+        if let Ok(magnitude) = i128::from_str_radix(number.digits, number.radix)
+            && let Ok(value) = T::try_from(if number.is_negative { -magnitude } else { magnitude })
+        {
+            return Ok(value);
+        }
+        Err(self.error_at(number.start, format!("expected an integer that fits `{}`", std::any::type_name::<T>())))
     }
 
     /// Reads an integer of the integer type `ty`.
@@ -186,11 +184,12 @@ impl<'a> Parser<'a> {
     /// Reads a value of type `ty` as [`Datum::display`] writes it. One lane stands for all of a vector or tensor.
     pub fn literal(&mut self, ty: &Type) -> Result<Datum> {
         let start = self.mark();
-        let list_form = ty.hooks().and_then(|hooks| Some(((hooks.list_item)(ty)?, hooks.from_list)));
         let datum = match self.byte(0) {
-            _ if let Some((item, from_list)) = list_form.filter(|_| !self.peek("poison")) => {
+            _ if !self.peek("poison")
+                && let Some(item) = ty.cell_type() =>
+            {
                 let list = self.any_lanes(item.element())?;
-                from_list(ty, list.shape().unwrap_or_default(), list.lanes())
+                ty.value_of_list(list.shape().unwrap_or_default(), list.lanes())
                     .ok_or_else(|| self.error_at(start, format!("this list does not have the shape of `{ty}`")))?
             }
             b'[' => self.any_lanes(ty.element())?,
@@ -208,11 +207,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads nested lists of any one shape.
-    fn any_lanes(&mut self, element: &Type) -> Result<Datum> {
+    pub(super) fn any_lanes(&mut self, element: &Type) -> Result<Datum> {
         if !self.peek("[") {
             return self.lane_literal(element);
         }
-        let (start, rows) = (self.mark(), self.list("[", "]", |parser| parser.any_lanes(element))?);
+        let start = self.mark();
+        let rows = self.list("[", "]", |parser| parser.any_lanes(element))?;
         let inner = rows.first().and_then(Datum::shape);
         if rows.iter().any(|row| row.shape() != inner) {
             return Err(self.error_at(start, "the rows of this list differ in shape"));
@@ -257,155 +257,5 @@ impl<'a> Parser<'a> {
         let sign = if number.is_negative { "-" } else { "" };
         let prefix = if number.radix == 16 { "0x" } else { "" };
         Ok(Self::unparsed(ty, format!("{sign}{prefix}{}", number.digits)))
-    }
-
-    /// Reads `dense<..>`, `dense_resource<..>` or `sparse<..>`, and its type.
-    pub(super) fn shaped_constant(&mut self) -> Result<Constant> {
-        let keyword = self.word()?;
-        if !self.peek("<") {
-            return Err(self.expected("`<`"));
-        }
-        let body = self.at;
-        self.seek(self.bracket_end(body)?);
-        self.expect(":")?;
-        let (type_start, ty) = (self.mark(), self.ty()?);
-        let has_known_shape = ty.dims().is_some_and(|dims| !dims.contains(&crate::Dim::Dynamic));
-        let is_resource = keyword == "dense_resource" && ty.is_shaped();
-        if !has_known_shape && !is_resource && !ty.is_memref() {
-            return Err(self.error_at(type_start, "a list of elements needs a vector or tensor type of known shape"));
-        }
-        self.elements_at(keyword, body, ty)
-    }
-
-    /// Reads `dense<..>`, `dense_resource<..>` or `sparse<..>` without a type, as a constant of `ty`, whose shape is known.
-    pub fn elements(&mut self, ty: Type) -> Result<Constant> {
-        let keywords = ["dense", "dense_resource", "sparse"];
-        let (keyword, body) = (keywords[self.keyword(&keywords)?], self.at);
-        self.expect("<")?;
-        self.seek(self.bracket_end(body)?);
-        self.elements_at(keyword, body, ty)
-    }
-
-    fn elements_at(&mut self, keyword: &str, body: usize, ty: Type) -> Result<Constant> {
-        let resume = std::mem::replace(&mut self.at, body);
-        let is_scalable = ty.dims().is_some_and(|dims| dims.iter().any(|dim| matches!(dim, crate::Dim::Scalable(_))));
-        let lane = ty.element().storage();
-        let is_numeric = keyword == "dense" && (lane.int_width().is_some() || lane.float_format().is_some());
-        let datum = if is_numeric { self.dense_body(&ty)? } else { None };
-        let constant = match datum {
-            Some(datum) => {
-                if datum.has_poison() {
-                    self.warn(Mark(body), POISON_WARNING);
-                }
-                Constant::new(ty, datum)
-            }
-            None => {
-                self.at = body;
-                // As a mere attribute, it is fine.
-                let is_constant_statement = self.group.kind(self.current.kind).info.has(flag::CONSTANT);
-                if is_scalable && is_numeric && is_constant_statement && self.lists_different_lanes(ty.element()) {
-                    self.warn(self.mark(), "MLIR rejects a constant of a scalable vector whose lanes differ");
-                }
-                self.warn_unless("constant", |parser| parser.check_elements(keyword, &ty));
-                Self::unparsed(ty, format!("{keyword}{}", self.bracketed(Keep::Tidy)?))
-            }
-        };
-        self.at = resume;
-        Ok(constant)
-    }
-
-    /// Whether the `<..>` that is next is a list that is no splat. Nothing is consumed.
-    fn lists_different_lanes(&mut self, element: &Type) -> bool {
-        let start = self.at;
-        self.seek(start + 1);
-        let list = self.any_lanes(element);
-        self.at = start;
-        list.is_ok_and(|list| list.lanes().windows(2).any(|pair| pair[0] != pair[1]))
-    }
-
-    /// Reads `<..>` after `dense`. `None` if the constant is to be kept as text.
-    fn dense_body(&mut self, ty: &Type) -> Result<Option<Datum>> {
-        self.expect("<")?;
-        let is_single = !matches!(self.byte(0), b'[' | b'"' | b'>');
-        let datum = match ty.static_shape().zip(ty.lane_count().filter(|&count| count <= limits::FOLDED_LANES)) {
-            _ if is_single => self.lane_literal(ty.element())?,
-            Some((shape, count)) => {
-                let mut lanes = Vec::new();
-                match self.byte(0) {
-                    b'"' => lanes = self.hex_lanes(ty.element().storage(), count as usize)?,
-                    b'>' if count == 0 => {}
-                    _ => self.lane_lists(ty.element(), &shape, &mut lanes)?,
-                }
-                if lanes.len() == 1 { lanes.remove(0) } else { Datum::from_lanes(shape, lanes) }
-            }
-            None => return Ok(None),
-        };
-        self.expect(">")?;
-        Ok(Some(datum))
-    }
-
-    fn lane_lists(&mut self, element: &Type, shape: &[u64], lanes: &mut Vec<Datum>) -> Result<()> {
-        let Some((&size, inner)) = shape.split_first() else {
-            return self.lane_literal(element).map(|lane| lanes.push(lane));
-        };
-        self.row(size, inner, |parser| parser.lane_lists(element, inner, lanes))
-    }
-
-    /// Reads a list of `size` items in square brackets, each of the shape `inner`.
-    pub(super) fn row(&mut self, size: u64, inner: &[u64], item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
-        let start = self.mark();
-        let count = self.list("[", "]", item)?.len();
-        if count as u64 != size {
-            return Err(self.error_at(
-                start,
-                format!("this list has {}, but its type calls for {size}", counted(count, "element")),
-            ));
-        }
-        if count == 0 && !inner.is_empty() {
-            self.warn(start, "MLIR rejects an empty list that stands for several dimensions; write `dense<>`");
-        }
-        Ok(())
-    }
-
-    /// Reads a string of `0x` and pairs of hexadecimal digits, and gives the digits.
-    pub(super) fn hex_digits(&mut self) -> Result<&'a str> {
-        if self.text[self.at..].starts_with("\"0x") {
-            let end = self.run_end(self.at + 3, |byte| byte.is_ascii_hexdigit());
-            let digits = &self.text[self.at + 3..end];
-            if digits.len().is_multiple_of(2) && self.text[end..].starts_with('"') {
-                self.seek(end + 1);
-                return Ok(digits);
-            }
-        }
-        Err(self.error_at(self.mark(), "expected `0x` and pairs of hexadecimal digits"))
-    }
-
-    /// Reads `"0x.."`: whole bytes a lane, lowest first, or one bit a lane for `i1`. One lane stands for all.
-    fn hex_lanes(&mut self, element: &Type, count: usize) -> Result<Vec<Datum>> {
-        let start = self.mark();
-        let digits = self.hex_digits()?;
-        let byte = |at: usize| u8::from_str_radix(&digits[at..at + 2], 16).unwrap_or_default();
-        let bytes: Vec<u8> = (0..digits.len()).step_by(2).map(byte).collect();
-        let width = element.bit_width().unwrap_or_default();
-        let size = width.div_ceil(8).max(1) as usize;
-        let lane = |bytes: &[u8]| {
-            let bits = Int::from_big(width, BigInt::from_biguint(Sign::Plus, BigUint::from_bytes_le(bytes)));
-            match element.float_format() {
-                Some(format) => Float::from_bits(format, bits.to_u128().unwrap_or_default()).into(),
-                None => Datum::Int(bits),
-            }
-        };
-        match bytes[..] {
-            [0 | 0xff] if width == 1 => Ok(vec![lane(&bytes)]),
-            _ if width == 1 && bytes.len() == count.div_ceil(8) => {
-                Ok((0..count).map(|index| (bytes[index / 8] >> (index % 8) & 1 == 1).into()).collect())
-            }
-            _ if width != 1 && bytes.len() == size => Ok(vec![lane(&bytes)]),
-            _ if width != 1 && bytes.len() == size * count => Ok(bytes.chunks(size).map(lane).collect()),
-            _ => Err(self.error_at(
-                start,
-                format!("{} cannot be {} of `{element}`", counted(bytes.len(), "byte"), counted(count, "element")),
-            )),
-        }
     }
 }

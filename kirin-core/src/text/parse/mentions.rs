@@ -5,35 +5,25 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::parser::Parser;
-use super::token::{is_name_byte, is_word_byte};
+use super::token::{is_name_byte, is_word_byte, run_end};
 use crate::ir::HiddenSymbols;
 use crate::traits::SymbolScope;
 use crate::{Attr, Ir, Result, Source, Symbol, Text};
 
 /// Each `@symbol`, `#alias` and `!alias` of `text` that is in no string or comment, with its sigil.
 pub fn references(text: &str) -> impl Iterator<Item = &str> {
-    let (bytes, mut at) = (text.as_bytes(), 0);
-    let run_end =
-        move |from: usize, test: fn(u8) -> bool| from + bytes[from..].iter().take_while(|&&byte| test(byte)).count();
-    let string_end = move |quote: usize| {
-        let mut is_escaped = false;
-        let is_inside = |&&byte: &&u8| {
-            let was_escaped = is_escaped;
-            is_escaped = byte == b'\\' && !was_escaped;
-            was_escaped || byte != b'"'
-        };
-        bytes.len().min(quote + 2 + bytes[quote + 1..].iter().take_while(is_inside).count())
-    };
+    let bytes = text.as_bytes();
+    let mut at = 0;
     std::iter::from_fn(move || {
         loop {
             let start = at;
             at = match bytes[at..] {
                 [] => return None,
-                [b'"', ..] => string_end(at),
-                [b'/', b'/', ..] => run_end(at, |byte| byte != b'\n' && byte != b'\r'),
-                [b'@', b'"', ..] => string_end(at + 1),
-                [b'@', ..] => run_end(at + 1, is_word_byte),
-                [b'#' | b'!', ..] => run_end(at + 1, is_name_byte),
+                [b'"', ..] => string_end(bytes, at),
+                [b'/', b'/', ..] => run_end(bytes, at, |byte| byte != b'\n' && byte != b'\r'),
+                [b'@', b'"', ..] => string_end(bytes, at + 1),
+                [b'@', ..] => run_end(bytes, at + 1, is_word_byte),
+                [b'#' | b'!', ..] => run_end(bytes, at + 1, is_name_byte),
                 _ => at + 1,
             };
             if matches!(bytes[start], b'@' | b'#' | b'!') {
@@ -41,6 +31,19 @@ pub fn references(text: &str) -> impl Iterator<Item = &str> {
             }
         }
     })
+}
+
+/// The offset just past the string that starts at `quote`, or the end of the text if it is not closed.
+fn string_end(bytes: &[u8], quote: usize) -> usize {
+    let mut at = quote + 1;
+    while let Some(&byte) = bytes.get(at) {
+        match byte {
+            b'"' => return at + 1,
+            b'\\' => at += 2,
+            _ => at += 1,
+        }
+    }
+    bytes.len()
 }
 
 impl Parser<'_> {
@@ -53,11 +56,16 @@ impl Parser<'_> {
     }
 
     fn record_symbols(&mut self, range: std::ops::Range<usize>) {
-        let (text, resume) = (self.text.get(range).filter(|text| text.contains('@')).unwrap_or_default(), self.at);
+        let text = self.text.get(range).unwrap_or_default();
+        if !text.contains('@') {
+            return;
+        }
+        let resume = self.at;
         for symbol in references(text).filter(|name| name.starts_with('@')) {
             self.at = symbol.as_ptr().addr() - self.text.as_ptr().addr();
-            let name = self.symbol_name();
-            self.opaque_symbols.extend(name);
+            if let Ok(name) = self.symbol_name() {
+                self.opaque_symbols.insert(name);
+            }
         }
         self.at = resume;
     }

@@ -3,6 +3,7 @@
 mod ahead;
 mod aliases;
 mod attr;
+mod dense;
 mod file;
 mod format;
 pub(super) mod generic;

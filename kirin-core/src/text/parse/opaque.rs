@@ -17,6 +17,14 @@ pub(super) enum Keep {
     Tidy,
 }
 
+/// What `<` and `>` can be between brackets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Angles {
+    AlwaysBrackets,
+    /// `<=`, and a `>` that closes nothing, are comparisons.
+    MayCompare,
+}
+
 impl<'a> Parser<'a> {
     /// Reads the built-in type or attribute that is next with a dialect's `parse`, or leaves it to be kept as text.
     pub(super) fn claimed<T>(&mut self, parse: fn(&mut Parser<'_>) -> Result<T>) -> Option<T> {
@@ -26,18 +34,22 @@ impl<'a> Parser<'a> {
         if self.refused.contains(&start) {
             return None;
         }
-        let value = self.hiding_symbols(|parser| parser.word().and_then(|_| parser.nested(parse))).ok();
-        if value.is_none() {
+        let outcome = self.hiding_symbols(|parser| {
+            parser.word()?;
+            parser.nested(parse)
+        });
+        if outcome.is_err() {
             self.at = start;
             self.warnings.truncate(warnings);
             self.refused.insert(start);
         }
-        value
+        outcome.ok()
     }
+
     /// Reads `#name = attribute` or `!name = type`.
     pub(super) fn alias_definition(&mut self) -> Result<()> {
-        let (start, sigil) = (self.mark(), self.byte(0));
-        let name = self.sigil_name(sigil, "the name of an alias")?;
+        let start = self.mark();
+        let name = self.sigil_name(self.byte(0), "the name of an alias")?;
         self.expect("=")?;
         if name.contains('.') {
             return Err(self.error_at(start, "the name of an alias cannot have a `.`"));
@@ -50,8 +62,9 @@ impl<'a> Parser<'a> {
     }
 
     fn alias_value(&mut self, name: &'a str) -> Result<()> {
-        let (start, expansion, deepest) = (self.at, self.aliases.expansion, self.deepest);
-        self.deepest = self.depth;
+        let start = self.at;
+        let expansion = self.aliases.expansion;
+        let deepest = std::mem::replace(&mut self.deepest, self.depth);
         let value = if name.starts_with('!') { Attr::Type(self.ty()?) } else { self.attr()? };
         let length = self.at - start + (self.aliases.expansion - expansion);
         let depth = self.deepest - self.depth;
@@ -75,7 +88,8 @@ impl<'a> Parser<'a> {
         let Some(alias) = self.aliases.defined.get(name) else {
             return Err(self.error_at(mark, format!("the alias `{name}` is not defined")));
         };
-        let (value, depth) = (alias.value.clone(), alias.depth);
+        let value = alias.value.clone();
+        let depth = alias.depth;
         self.aliases.expansion += alias.length;
         if alias.offset > mark.0 && !self.is_trailing_location(mark) {
             self.warn(mark, format!("MLIR rejects `{name}` above its definition, but for a trailing `loc({name})`"));
@@ -134,12 +148,16 @@ impl<'a> Parser<'a> {
 
     /// The offset just past the bracket that closes the one at `start`.
     pub(super) fn bracket_end(&self, start: usize) -> Result<usize> {
-        self.balanced_end(start, true)
+        self.balanced_end(start, Angles::MayCompare)
     }
 
-    /// The same. Only `with_comparisons` can `<=`, and a `>` that closes nothing, stand between the brackets.
-    pub(super) fn balanced_end(&self, start: usize, with_comparisons: bool) -> Result<usize> {
-        let (bytes, mut at, mut open) = (self.text.as_bytes(), start, Vec::new());
+    /// The same, for either reading of `<` and `>`.
+    pub(super) fn balanced_end(&self, start: usize, angles: Angles) -> Result<usize> {
+        let with_comparisons = angles == Angles::MayCompare;
+        let bytes = self.text.as_bytes();
+        let mut at = start;
+        // The closing brackets that are awaited, innermost last.
+        let mut open = Vec::new();
         loop {
             match (bytes.get(at), bytes.get(at + 1)) {
                 (Some(b'"'), _) => at = self.string_end(at)? - 1,
@@ -150,7 +168,9 @@ impl<'a> Parser<'a> {
                 (Some(b'('), _) => open.push(b')'),
                 (Some(b'['), _) => open.push(b']'),
                 (Some(b'{'), _) => open.push(b'}'),
-                (Some(byte), _) if open.last() == Some(byte) => drop(open.pop()),
+                (Some(byte), _) if open.last() == Some(byte) => {
+                    open.pop();
+                }
                 (Some(b'>'), _) if with_comparisons => {}
                 (Some(b')' | b']' | b'}' | b'>'), _) => {
                     return Err(self.error_at(Mark(at), "this closes no open bracket"));
@@ -170,20 +190,25 @@ impl<'a> Parser<'a> {
         if !matches!(self.byte(0), b'<' | b'(' | b'[') {
             return Err(self.expected("`<`"));
         }
-        let (start, end) = (self.at, self.bracket_end(self.at)?);
+        let start = self.at;
+        let end = self.bracket_end(start)?;
         let mut tidy = String::new();
         while self.at < end {
-            let (token_start, first) = (self.at, self.byte(0));
+            let token_start = self.at;
+            let first = self.byte(0);
             let token_end = match first {
                 b'"' => self.string_end(self.at)?,
                 b'#' | b'!' => self.run_end(self.at + 1, is_name_byte),
                 _ => self.text.ceil_char_boundary(self.at + 1),
             };
-            let (token, has_body) = (&self.text[token_start..token_end], self.text[token_end..].starts_with('<'));
+            let token = &self.text[token_start..token_end];
+            let has_body = self.text[token_end..].starts_with('<');
             let is_alias = matches!(first, b'#' | b'!') && token.len() > 1 && !token.contains('.') && !has_body;
             self.at = token_end;
             if keep == Keep::Verbatim {
-                self.aliases.mentions.extend(self.aliases.defined.contains_key(token).then_some(token));
+                if self.aliases.defined.contains_key(token) {
+                    self.aliases.mentions.insert(token);
+                }
                 continue;
             }
             if is_alias {
@@ -225,22 +250,26 @@ impl<'a> Parser<'a> {
         entries: impl Iterator<Item = (&'static str, fn(&mut Parser<'_>) -> Result<T>)>,
     ) -> Result<Option<T>> {
         let start = self.at;
-        let inner = (has_body && self.eat("<")).then(|| self.word().ok()).flatten();
+        let inner = if has_body && self.eat("<") { self.word().ok() } else { None };
         let after_inner = std::mem::replace(&mut self.at, start);
-        let mut long = None;
+        let name = &name[1..];
+        let mut long_form = None;
         for (own, parse) in entries {
-            if own == &name[1..] {
+            if own == name {
                 return parse(self).map(Some);
             }
-            long =
-                long.or(
-                    (inner.is_some() && own.split_once('.') == inner.map(|inner| (&name[1..], inner))).then_some(parse)
-                );
+            if let Some(inner) = inner
+                && long_form.is_none()
+                && own.split_once('.') == Some((name, inner))
+            {
+                long_form = Some(parse);
+            }
         }
-        let Some(parse) = long else { return Ok(None) };
+        let Some(parse) = long_form else { return Ok(None) };
         self.at = after_inner;
         let value = parse(self)?;
-        self.expect(">").map(|()| Some(value))
+        self.expect(">")?;
+        Ok(Some(value))
     }
 
     /// Reads `#name` or `!name`, and tells whether a `<` touches it.

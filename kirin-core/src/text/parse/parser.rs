@@ -10,7 +10,7 @@ use super::format::Fields;
 use super::generic::GenericNames;
 use super::lists::Lists;
 use super::scope::Scope;
-use super::token::{Mark, is_name_byte, is_token_start, is_word_byte, is_word_start};
+use super::token::{Mark, is_name_byte, is_token_start, is_word_byte, is_word_start, run_end};
 use super::warnings::Distinct;
 use crate::{Error, Group, Location, Result, Source, Text, limits};
 
@@ -96,12 +96,7 @@ impl<'a> Parser<'a> {
     /// The end of the run of bytes that pass `test`, from `start`.
     #[inline]
     pub(super) fn run_end(&self, start: usize, test: impl Fn(u8) -> bool) -> usize {
-        let bytes = self.text.as_bytes();
-        let mut end = start;
-        while end < bytes.len() && test(bytes[end]) {
-            end += 1;
-        }
-        end
+        run_end(self.text.as_bytes(), start, test)
     }
 
     /// Goes to the first token at or after `offset`.

@@ -11,7 +11,8 @@ pub(in crate::text) fn is_word_start(byte: u8) -> bool {
 
 /// A table of the letters, the digits and `others`.
 const fn alphanumeric_or(others: &[u8]) -> [bool; 256] {
-    let (mut table, mut at) = ([false; 256], 0);
+    let mut table = [false; 256];
+    let mut at = 0;
     while at < table.len() {
         table[at] |= (at as u8).is_ascii_alphanumeric();
         if at < others.len() {
@@ -33,6 +34,16 @@ pub(in crate::text) fn is_word_byte(byte: u8) -> bool {
 pub(in crate::text) fn is_name_byte(byte: u8) -> bool {
     static TABLE: [bool; 256] = alphanumeric_or(b"_$.-");
     TABLE[usize::from(byte)]
+}
+
+/// The end of the run of `bytes` that pass `test`, from `start`.
+#[inline]
+pub(super) fn run_end(bytes: &[u8], start: usize, test: impl Fn(u8) -> bool) -> usize {
+    let mut end = start;
+    while end < bytes.len() && test(bytes[end]) {
+        end += 1;
+    }
+    end
 }
 
 /// Whether `byte` can only be the start of a token, and not of a space or a comment.

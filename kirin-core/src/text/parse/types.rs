@@ -21,6 +21,23 @@ const OTHER_FLOATS: [(&str, u32); 12] = [
     ("f8E8M0FNU", 8),
 ];
 
+/// What stands between the `<` and `>` of a vector, a tensor or a memref.
+struct Parameters {
+    /// `None` if it is unranked.
+    dims: Option<Vec<Dim>>,
+    element: Type,
+    attributes: Vec<Attr>,
+}
+
+/// Which dimensions a shape may have beside fixed ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dims {
+    /// Those of a vector.
+    Scalable,
+    /// Those of a tensor or a memref.
+    Dynamic,
+}
+
 fn opaque(text: String) -> Type {
     Type::compound(Compound::Opaque(text))
 }
@@ -233,7 +250,7 @@ impl Parser<'_> {
         let start = self.mark();
         let name = self.word()?;
         let is_vector = name == "vector";
-        let (dims, element, mut attributes) = self.shaped_parameters(name)?;
+        let Parameters { dims, element, mut attributes } = self.shaped_parameters(name)?;
         if name != "memref" {
             return Ok(Type::shaped(Shape { is_vector, dims, encoding: attributes.pop() }, element));
         }
@@ -248,14 +265,16 @@ impl Parser<'_> {
     /// Reads the `<..>` of a `memref`, and gives its sizes, its element, and the layout and memory space that it has.
     /// It warns of an element or a memory space that MLIR rejects.
     pub fn memref_parameters(&mut self) -> Result<(Option<Vec<Dim>>, Type, Vec<Attr>)> {
-        self.shaped_parameters("memref")
+        let Parameters { dims, element, attributes } = self.shaped_parameters("memref")?;
+        Ok((dims, element, attributes))
     }
 
-    fn shaped_parameters(&mut self, name: &str) -> Result<(Option<Vec<Dim>>, Type, Vec<Attr>)> {
+    fn shaped_parameters(&mut self, name: &str) -> Result<Parameters> {
         let is_vector = name == "vector";
         self.expect("<")?;
-        let dims = if is_vector { Some(self.dims(true)?) } else { self.shape()? };
-        let (element_start, element) = (self.mark(), self.ty()?);
+        let dims = if is_vector { Some(self.dims(Dims::Scalable)?) } else { self.shape()? };
+        let element_start = self.mark();
+        let element = self.ty()?;
         let is_lane = match (element.as_opaque(), name) {
             (Some(text), "vector") => text.starts_with('!'),
             (_, "vector") => !element.is_shaped() && !element.is_memref(),
@@ -278,15 +297,20 @@ impl Parser<'_> {
             attributes.push(attribute);
         }
         self.expect(">")?;
-        Ok((dims, element, attributes))
+        Ok(Parameters { dims, element, attributes })
     }
 
     /// Reads the sizes that stand before the element of a tensor, such as `4x?x`. `None` is for `*x`.
     pub fn shape(&mut self) -> Result<Option<Vec<Dim>>> {
-        if self.eat("*") { self.times().map(|()| None) } else { self.dims(false).map(Some) }
+        if self.eat("*") {
+            self.times()?;
+            return Ok(None);
+        }
+        self.dims(Dims::Dynamic).map(Some)
     }
 
-    fn dims(&mut self, is_vector: bool) -> Result<Vec<Dim>> {
+    fn dims(&mut self, allowed: Dims) -> Result<Vec<Dim>> {
+        let is_vector = allowed == Dims::Scalable;
         let mut dims = Vec::new();
         loop {
             let start = self.mark();
@@ -294,7 +318,8 @@ impl Parser<'_> {
                 b'0'..=b'9' => Dim::Fixed(self.size()?),
                 b'[' if is_vector && self.eat("[") => {
                     let size = self.size()?;
-                    self.expect("]").map(|()| Dim::Scalable(size))?
+                    self.expect("]")?;
+                    Dim::Scalable(size)
                 }
                 b'?' if !is_vector && self.eat("?") => Dim::Dynamic,
                 _ => return Ok(dims),
@@ -308,7 +333,8 @@ impl Parser<'_> {
     }
 
     fn size(&mut self) -> Result<u64> {
-        let (start, digits) = (self.mark(), self.take(self.run_end(self.at, |byte| byte.is_ascii_digit())));
+        let start = self.mark();
+        let digits = self.take(self.run_end(self.at, |byte| byte.is_ascii_digit()));
         digits.parse::<i64>().map(|size| size as u64).map_err(|_| self.error_at(start, "expected a size below 2^63"))
     }
 

@@ -11,6 +11,7 @@ mod types;
 
 use rustc_hash::FxHashMap;
 
+use super::opaque::Angles;
 use super::parser::Parser;
 use super::token::{Mark, is_word_start};
 use crate::{Attr, Error, PartialDialect, Result, limits};
@@ -102,7 +103,7 @@ impl Parser<'_> {
                 format!("MLIR rejects `{name}`, since no such type or attribute can be of the dialect `{dialect}`"),
             );
         }
-        if has_body && self.balanced_end(self.at, false).ok() != self.bracket_end(self.at).ok() {
+        if has_body && self.balanced_end(self.at, Angles::AlwaysBrackets).ok() != self.bracket_end(self.at).ok() {
             self.warn(
                 mark,
                 format!("MLIR rejects the body of `{name}`, since it takes each `<` and `>` for a bracket"),
