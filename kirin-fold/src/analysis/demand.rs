@@ -116,15 +116,15 @@ impl DemandTables {
         self.by_kind.get(usize::from(stmt.kind()))?.instead.as_ref()
     }
 
-    /// The one result of `stmt`, if demand is followed through it. Its operands may then change, so it must not be able to fault.
+    /// The one result of `stmt` and its width, if demand is followed through it. Its operands may then change, so it must not be able to fault.
     #[inline]
-    fn followed_result(&self, stmt: StmtRef<'_>) -> Option<Value> {
+    fn followed_result(&self, stmt: StmtRef<'_>) -> Option<(Value, u8)> {
         if self.needs(stmt).is_none() || stmt.results().len() != 1 {
             return None;
         }
         let result = stmt.results().next()?;
-        let is_followed = width(stmt.ir(), result).is_some() && stmt.is_speculatable() && !stmt.is_pinned_by_unknown();
-        if is_followed { Some(result) } else { None }
+        let width = u8::try_from(width(stmt.ir(), result)?).ok()?;
+        if stmt.is_speculatable() && !stmt.is_pinned_by_unknown() { Some((result, width)) } else { None }
     }
 }
 
@@ -158,8 +158,8 @@ impl<'a> DemandedBits<'a> {
             ir,
             tables,
             demands: IdVec::filled(capacity, Demand::Unused),
-            is_followed: IdVec::filled(capacity, false),
-            flows: Vec::new(),
+            followed_widths: IdVec::filled(capacity, None),
+            flows: Vec::with_capacity(ir.block_capacity()),
             pending: Vec::with_capacity(capacity),
         };
         for stmt in walk.stmts() {
@@ -207,8 +207,8 @@ struct Analysis<'a> {
     ir: &'a Ir,
     tables: &'a DemandTables,
     demands: IdVec<ValueId, Demand>,
-    /// Whether demand is followed through the value's definition.
-    is_followed: IdVec<ValueId, bool>,
+    /// The width of each value through whose definition demand is followed.
+    followed_widths: IdVec<ValueId, Option<u8>>,
     flows: Vec<Flow>,
     /// The values whose demand has grown, and has not been passed on.
     pending: Vec<Value>,
@@ -221,8 +221,8 @@ impl Analysis<'_> {
         if stmt.operands().is_empty() {
             return;
         }
-        if let Some(result) = self.tables.followed_result(stmt) {
-            self.is_followed[result.raw()] = true;
+        if let Some((result, width)) = self.tables.followed_result(stmt) {
+            self.followed_widths[result.raw()] = Some(width);
             return;
         }
         let may_have_edges = stmt.has_structure() || stmt.next().is_none();
@@ -260,26 +260,30 @@ impl Analysis<'_> {
     }
 
     fn propagate(&mut self, sources: &Lists<ValueId, Value>, facts: Facts<'_>) {
-        let mut masks = Vec::new();
+        let mut masks = Vec::with_capacity(3);
         while let Some(value) = self.pending.pop() {
-            let part = match &self.demands[value.raw()] {
-                Demand::Part(bits) => Some(bits.clone()),
-                Demand::Unused | Demand::All => None,
-            };
             for source in sources.of(value.raw()) {
-                self.demand(source, part.as_ref());
+                self.demand(source, self.part_of(value).as_ref());
             }
-            if self.is_followed[value.raw()]
+            if let Some(width) = self.followed_widths[value.raw()]
                 && let Some(stmt) = self.ir.defining_stmt(value)
                 && let Some(needs) = self.tables.needs(stmt)
-                && let Some(width) = width(self.ir, value)
             {
+                let wanted = self.part_of(value).unwrap_or_else(|| Int::ones(width.into()));
                 masks.clear();
-                needs(&stmt.parts(), part.unwrap_or_else(|| Int::ones(width)), facts, &mut masks);
+                needs(&stmt.parts(), wanted, facts, &mut masks);
                 for (index, operand) in stmt.operands().enumerate() {
                     self.demand(operand, masks.get(index));
                 }
             }
+        }
+    }
+
+    #[inline]
+    fn part_of(&self, value: Value) -> Option<Int> {
+        match &self.demands[value.raw()] {
+            Demand::Part(bits) => Some(bits.clone()),
+            Demand::Unused | Demand::All => None,
         }
     }
 
@@ -293,17 +297,21 @@ impl Analysis<'_> {
     }
 
     /// Asks for `bits` of `value`. Without a mask of its width, that is all of it.
-    #[inline]
+    #[inline(always)]
     fn demand(&mut self, value: Value, bits: Option<&Int>) {
+        if matches!(self.demands[value.raw()], Demand::All) {
+            return;
+        }
         match bits {
-            Some(bits) if !bits.is_ones() && width(self.ir, value) == Some(bits.width()) => {
-                self.demand_part(value, bits)
-            }
+            Some(bits) if !bits.is_ones() => self.demand_part(value, bits),
             _ => self.demand_all(value),
         }
     }
 
     fn demand_part(&mut self, value: Value, bits: &Int) {
+        if width(self.ir, value) != Some(bits.width()) {
+            return self.demand_all(value);
+        }
         let demand = &mut self.demands[value.raw()];
         let grown = match &*demand {
             Demand::Unused => bits.clone(),
