@@ -6,12 +6,12 @@
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 
-use kirin_core::__engine::{IdVec, ValueId, ValueInternals};
+use kirin_core::__engine::{Id, IdVec, Parts, StmtRefInternals, ValueId, ValueInternals};
 use kirin_core::{Constant, Ir, Value};
 
-use super::transfer::Table;
+use super::transfer::TransferFn;
 use super::{Fact, FactTables, Facts, IntRange, KnownBits, Watch, of_lanes};
-use crate::graph::Graph;
+use crate::graph::{Graph, Snapshot};
 
 /// How far one question looks for facts that are not yet known. Statements are mostly visited in order, so in effect
 /// facts flow much further.
@@ -20,6 +20,9 @@ const DEPTH: u32 = 8;
 /// How many of a class's nodes are asked.
 const DEFINITIONS: usize = 4;
 
+/// How many facts a column has memory for at first. Most functions need no more, and growing costs as much as several facts.
+const FIRST_CAPACITY: usize = 64;
+
 /// Where a column keeps the fact of one value.
 #[derive(Clone, Copy)]
 struct Place(u32);
@@ -27,6 +30,8 @@ struct Place(u32);
 impl Place {
     /// Set in the place of a fact that was forgotten. That puts it past the end of any column, so a look-up needs no other test.
     const FORGOTTEN: u32 = 1 << 31;
+    /// Of a value that never had a fact. It is past the end even if it is reused.
+    const NONE: Self = Self(u32::MAX);
 
     #[inline]
     fn index(self) -> usize {
@@ -49,13 +54,6 @@ impl Place {
     }
 }
 
-/// The place of a value that never had a fact is past the end even if it is reused.
-impl Default for Place {
-    fn default() -> Self {
-        Self(u32::MAX)
-    }
-}
-
 /// One fact about each value, as far as it has been asked for.
 pub(super) struct Column<F>(RefCell<Entries<F>>);
 
@@ -72,16 +70,27 @@ impl<F: Fact> Column<F> {
 
     #[inline(always)]
     fn set(&self, value: Value, fact: &F) {
-        let Entries { places, facts } = &mut *self.0.borrow_mut();
-        let place = places.reach(value.raw());
-        if let Some(entry) = facts.get_mut(place.reused().index()) {
+        let entries = &mut *self.0.borrow_mut();
+        if value.index() >= entries.places.count() {
+            grow_places(&mut entries.places, value.raw());
+        }
+        let place = &mut entries.places[value.raw()];
+        if let Some(entry) = entries.facts.get_mut(place.reused().index()) {
             entry.clone_from(fact);
             *place = place.reused();
-        } else {
-            *place = Place(facts.len() as u32);
-            facts.extend_from_slice(std::slice::from_ref(fact));
+            return;
         }
+        if entries.facts.len() == entries.facts.capacity() {
+            entries.facts.reserve(FIRST_CAPACITY);
+        }
+        *place = Place(entries.facts.len() as u32);
+        entries.facts.push(fact.clone());
     }
+}
+
+#[cold]
+fn grow_places(places: &mut IdVec<ValueId, Place>, value: ValueId) {
+    places.storage().resize(value.index() + value.index() / 4 + 4 * FIRST_CAPACITY, Place::NONE);
 }
 
 pub(crate) trait AnyColumn: Any + Send {
@@ -154,7 +163,11 @@ impl<'a> FactCache<'a> {
                 return fact.clone();
             }
         }
-        self.work_out(graph, value)
+        match (&self.watch, graph) {
+            (Some(watch), _) => watch.fact(graph, value),
+            (None, Graph::Ir(ir)) => self.work_out_value(ir, value),
+            (None, Graph::Classes(classes)) => self.work_out_class(classes, value),
+        }
     }
 
     /// Takes `fact` as known of `value`.
@@ -196,74 +209,99 @@ impl<'a> FactCache<'a> {
     }
 
     #[inline(never)]
-    fn work_out<F: Fact>(&self, graph: Graph<'_>, value: Value) -> F {
-        let constant = graph.constant(value);
-        if let Some(watch) = &self.watch {
-            return watch.fact(value, graph.ty(value).element(), constant);
+    fn work_out_value<F: Fact>(&self, ir: &Ir, value: Value) -> F {
+        let definition = ir.defining_stmt(value);
+        if definition.is_some_and(|stmt| stmt.is_constant())
+            && let Some(constant) = ir.constant(value)
+        {
+            let fact = of_constant(constant);
+            // Forgetting it would send the greedy driver to every user of the constant: worth it only for many lanes.
+            if constant.datum().lanes().len() > 1 && self.only.get().is_none() {
+                self.set_out_of_line(value, &fact);
+            }
+            return fact;
         }
-        if let Some(constant) = constant {
-            return self.of_constant(graph, value, constant);
-        }
-        let depth = self.depth.get();
-        let is_ir = graph.ir().is_some();
-        if depth == DEPTH && is_ir {
+        if self.depth.get() == DEPTH {
             self.given_up.borrow_mut().push(value);
+            return F::unknown(ir.ty(value).element());
         }
-        let is_in_reach = depth < DEPTH && self.only.get().is_none_or(|only| only == value);
         let table = match self.tables.find::<F>() {
-            Some(table) if is_in_reach => table,
-            _ => return unknown(graph, value),
+            Some(table) if self.only.get().is_none_or(|only| only == value) => table,
+            _ => return F::unknown(ir.ty(value).element()),
         };
-        if !is_ir {
-            // A class can be among its own operands.
-            self.set(value, &unknown::<F>(graph, value));
-        }
-        self.depth.set(depth + 1);
-        let fact = self.of_definitions(graph, value, table);
-        self.depth.set(depth);
+        let fact = if let Some(stmt) = definition
+            && let [first, rest @ ..] = table.of_kind(stmt.kind())
+            && stmt.results().len() == 1
+        {
+            self.transfer(Graph::Ir(ir), &stmt.parts(), first, rest)
+        } else {
+            F::unknown(ir.ty(value).element())
+        };
         self.set(value, &fact);
         fact
     }
 
-    #[inline(always)]
-    fn of_constant<F: Fact>(&self, graph: Graph<'_>, value: Value, constant: &Constant) -> F {
-        let lanes = constant.datum().lanes();
-        let fact = of_lanes(constant.ty().element(), lanes);
-        // In the IR, forgetting it sends the greedy driver to every user of the constant: worth it only for many lanes.
-        if graph.ir().is_none() || (lanes.len() > 1 && self.only.get().is_none()) {
+    /// What is true of one node of a class is true of the class, so their facts are met.
+    #[inline(never)]
+    fn work_out_class<F: Fact>(&self, classes: &Snapshot, value: Value) -> F {
+        let graph = Graph::Classes(classes);
+        if let Some(constant) = graph.constant(value) {
+            let fact = of_constant(constant);
+            self.set(value, &fact);
+            return fact;
+        }
+        let mut fact = F::unknown(graph.ty(value).element());
+        let table = match self.tables.find::<F>() {
+            Some(table) if self.depth.get() < DEPTH => table,
+            _ => return fact,
+        };
+        // A class can be among its own operands.
+        self.set(value, &fact);
+        let mut is_first = true;
+        for definition in graph.definitions(value).take(DEFINITIONS) {
+            let [first, rest @ ..] = table.of_kind(graph.kind(definition)) else { continue };
+            let parts = graph.parts(definition);
+            if parts.results.len() == 1 {
+                let next = self.transfer(graph, &parts, first, rest);
+                fact = if is_first { next } else { fact.meet(&next) };
+                is_first = false;
+            }
+        }
+        if !is_first {
             self.set(value, &fact);
         }
         fact
     }
 
-    /// The meet of what the transfer functions say of the definitions of `value`.
+    /// The meet of what the transfer functions of one statement say.
     #[inline(always)]
-    fn of_definitions<F: Fact>(&self, graph: Graph<'_>, value: Value, table: &Table<F>) -> F {
+    fn transfer<F: Fact>(
+        &self,
+        graph: Graph<'_>,
+        parts: &Parts<'_>,
+        first: &TransferFn<F>,
+        rest: &[TransferFn<F>],
+    ) -> F {
         let facts = Facts::new(graph, self);
-        let mut known: Option<F> = None;
-        for definition in graph.definitions(value).take(DEFINITIONS) {
-            let transfers = table.of_kind(graph.kind(definition));
-            if transfers.is_empty() {
-                continue;
-            }
-            let parts = graph.parts(definition);
-            if parts.results.len() != 1 {
-                continue;
-            }
-            for transfer in transfers {
-                match &mut known {
-                    Some(known) => *known = known.meet(&transfer(&parts, &facts)),
-                    None => known = Some(transfer(&parts, &facts)),
-                }
-            }
+        let depth = self.depth.replace(self.depth.get() + 1);
+        let mut fact = first(parts, &facts);
+        for transfer in rest {
+            fact = fact.meet(&transfer(parts, &facts));
         }
-        known.unwrap_or_else(|| unknown(graph, value))
+        self.depth.set(depth);
+        fact
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn set_out_of_line<F: Fact>(&self, value: Value, fact: &F) {
+        self.set(value, fact);
     }
 }
 
-#[inline(never)]
-fn unknown<F: Fact>(graph: Graph<'_>, value: Value) -> F {
-    F::unknown(graph.ty(value).element())
+#[inline(always)]
+fn of_constant<F: Fact>(constant: &Constant) -> F {
+    of_lanes(constant.ty().element(), constant.datum().lanes())
 }
 
 /// A cache with its lifetime hidden, so that it can be lent mutably for a shorter one.

@@ -171,11 +171,13 @@ impl Fact for IntRange {
 
     fn admits(&self, _: &Type, lane: &Datum) -> bool {
         let Some(value) = lane.as_int() else { return true };
-        // Zero if the value lies between the ends. So there is one question for the prover, not four.
-        let excess = |is_signed| {
-            value.greater(&self.least(is_signed), is_signed) ^ value.lesser(&self.most(is_signed), is_signed)
-        };
-        !self.0.is_tracked || (excess(UNSIGNED) | excess(SIGNED)).is_zero()
+        if !self.0.is_tracked {
+            return true;
+        }
+        match word_of(value) {
+            Some(word) if self.0.fits_words => self.unpack().contains(word),
+            _ => out_of_line(|| self.unpack().contains(Number { bits: General::of(value), width: self.0.width })),
+        }
     }
 
     fn widen(&self, _: &Type, next: &Self) -> Self {

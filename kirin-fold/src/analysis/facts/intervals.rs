@@ -42,6 +42,12 @@ impl<B: Bits> Interval<B> {
         Self { least: self.least.greater(other.least, is_signed), most: self.most.lesser(other.most, is_signed) }
     }
 
+    /// Zero exactly if `value` lies between the ends.
+    #[inline(always)]
+    fn excess(self, value: Number<B>, is_signed: bool) -> Number<B> {
+        value.greater(self.least, is_signed) ^ value.lesser(self.most, is_signed)
+    }
+
     /// An end that has moved goes as far as it can.
     #[inline(always)]
     fn widen(self, next: Self, is_signed: bool) -> Self {
@@ -184,6 +190,12 @@ impl<B: Bits> Intervals<B> {
             most = most.lesser(bound.most - gap, is_signed);
         }
         Self::between(least, most).meet(self)
+    }
+
+    #[inline(always)]
+    pub fn contains(self, value: Number<B>) -> bool {
+        // One question for the prover, not four.
+        (self.unsigned.excess(value, UNSIGNED) | self.signed.excess(value, SIGNED)).is_zero()
     }
 
     #[inline(always)]

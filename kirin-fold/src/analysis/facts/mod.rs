@@ -75,7 +75,7 @@ pub trait Fact: Clone + PartialEq + Debug + Send + Sync + 'static {
 }
 
 /// The least fact that holds of `lanes`. Of none, or only poison, it is the unknown one.
-#[inline]
+#[inline(always)]
 fn of_lanes<F: Fact>(ty: &Type, lanes: &[Datum]) -> F {
     match lanes {
         [] | [Datum::Poison] => F::unknown(ty),

@@ -92,9 +92,10 @@ impl FactSet {
     }
 
     /// Whether none of them says anything.
+    #[inline]
     pub fn is_unknown(&self, ty: &Type) -> bool {
-        self.range == IntRange::unknown(ty)
-            && self.known_bits == KnownBits::unknown(ty)
+        self.known_bits == KnownBits::unknown(ty)
+            && self.range == IntRange::unknown(ty)
             && self.custom().iter().all(|fact| fact.is_unknown(ty))
     }
 

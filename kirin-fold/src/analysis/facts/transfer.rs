@@ -20,7 +20,7 @@ impl<F> Transfers<F> {
     }
 }
 
-type TransferFn<F> = Box<dyn Fn(&Parts<'_>, &Facts<'_>) -> F + Send + Sync>;
+pub(super) type TransferFn<F> = Box<dyn Fn(&Parts<'_>, &Facts<'_>) -> F + Send + Sync>;
 
 /// The transfer functions for one [`Fact`].
 pub struct TransferTable<F> {

@@ -5,11 +5,11 @@ use std::cell::{Cell, RefCell};
 
 use kirin_core::__engine::StatementInfo;
 use kirin_core::__prover::trace;
-use kirin_core::{Constant, Datum, Type, Value};
+use kirin_core::{Datum, Type, Value};
 
 use super::erased::AnyFact;
 use super::{Fact, FactCache, name_of, of_lanes};
-use crate::graph::NodeId;
+use crate::graph::{Graph, NodeId};
 
 /// How many values stand in for a fact that has no [`Fact::arbitrary`].
 const JOINED_VALUES: usize = 3;
@@ -46,8 +46,10 @@ pub(crate) struct Watch {
 impl Watch {
     /// Any fact at all. That covers what a constant or a definition would give, so neither need be tried.
     #[cold]
-    pub fn fact<F: Fact>(&self, value: Value, ty: &Type, constant: Option<&Constant>) -> F {
-        if let Some(constant) = constant {
+    #[inline(never)]
+    pub fn fact<F: Fact>(&self, graph: Graph<'_>, value: Value) -> F {
+        let ty = graph.ty(value).element();
+        if let Some(constant) = graph.constant(value) {
             return of_lanes(ty, constant.datum().lanes());
         }
         for (other, fact) in self.assumed.borrow().iter() {
