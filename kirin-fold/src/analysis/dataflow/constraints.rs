@@ -5,7 +5,6 @@
 //! to get there. A *constraint* computes a node from others, and takes effect only once its flag is set.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use kirin_core::__engine::{BlockInternals, Id, IdVec, ids};
 use kirin_core::traits::{Call, Return};
@@ -17,19 +16,22 @@ use crate::analysis::cfg::{DominatorWalk, WalkStep};
 ids! {
     pub(super) NodeId;
     pub(super) ConstraintId;
+    pub(super) NumberId;
+    pub(super) CasesId;
 }
 
 /// What a constraint gives its output.
+#[derive(Clone, Copy)]
 pub(super) enum Transfer<'a> {
     /// Any value of its type.
     Unknown,
-    Number(Int),
+    Number(NumberId),
     /// Its one input.
     Copy,
     /// The result at `index` of a pure statement, from its operands.
     Result {
         stmt: StmtRef<'a>,
-        index: usize,
+        index: u32,
     },
     /// The first input, given that it stands in one of `orders` to the second.
     Refine {
@@ -40,8 +42,8 @@ pub(super) enum Transfer<'a> {
     Executable,
     /// Sets the flag of the edge `index`, if the input can select it among `cases`.
     ExecutableIfSelected {
-        cases: Rc<Vec<Option<Int>>>,
-        index: usize,
+        cases: CasesId,
+        index: u32,
     },
 }
 
@@ -54,18 +56,28 @@ pub(super) struct Constraint<'a> {
     pub output: NodeId,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
     /// An executable flag has none.
     pub ty: Option<&'a Type>,
     /// While the graph is built: for the node of a value, the one that stands for it below the guards in force.
-    guarded: Option<NodeId>,
+    guarded: NodeId,
+    /// Whether it is made for a guard, and nothing depends on it. Most guards are on values that are not used below them.
+    pub is_unread: bool,
+    /// How many constraints give it a value, up to 255.
+    pub writer_count: u8,
+}
+
+impl<'a> Node<'a> {
+    fn new(ty: Option<&'a Type>) -> Self {
+        Self { ty, guarded: NodeId::NONE, is_unread: false, writer_count: 0 }
+    }
 }
 
 /// What `Node::guarded` was before a guard.
 struct Undo {
     node: NodeId,
-    guarded: Option<NodeId>,
+    guarded: NodeId,
 }
 
 /// Where the nodes of one IR are.
@@ -98,6 +110,9 @@ pub(super) type Callees<'c, 'a> = Option<&'c dyn Fn(&Symbol) -> Option<&'c Funct
 pub(super) struct ConstraintGraph<'a> {
     pub nodes: IdVec<NodeId, Node<'a>>,
     pub constraints: IdVec<ConstraintId, Constraint<'a>>,
+    pub numbers: IdVec<NumberId, Int>,
+    /// For a statement that selects an edge, the case of each; `None` for the default edge.
+    pub cases: IdVec<CasesId, Vec<Option<Int>>>,
     /// The inputs of each constraint in turn.
     inputs: Vec<NodeId>,
     /// The nodes of values, each after those that it follows from, loops aside.
@@ -130,14 +145,21 @@ impl<'a> ConstraintGraph<'a> {
     }
 
     fn add_node(&mut self, ty: Option<&'a Type>) -> NodeId {
-        self.nodes.push(Node { ty, guarded: None })
+        self.nodes.push(Node::new(ty))
     }
 
     #[inline(always)]
     fn add_constraint(&mut self, flag: NodeId, transfer: Transfer<'a>, inputs: &[NodeId], output: NodeId) {
         let start = self.inputs.len() as u32;
         self.inputs.extend_from_slice(inputs);
-        self.constraints.push(Constraint { flag, transfer, inputs: start..self.inputs.len() as u32, output });
+        self.push(Constraint { flag, transfer, inputs: start..self.inputs.len() as u32, output });
+    }
+
+    #[inline(always)]
+    fn push(&mut self, constraint: Constraint<'a>) {
+        let output = &mut self.nodes[constraint.output];
+        output.writer_count = output.writer_count.saturating_add(1);
+        self.constraints.push(constraint);
     }
 
     /// Lets `input` flow to `output`, of type `ty`. Without an input of that type, anything may.
@@ -155,7 +177,9 @@ impl<'a> ConstraintGraph<'a> {
     pub fn declare(&mut self, ir: &'a Ir) -> Function<'a> {
         let first_value = self.nodes.count();
         let first_block = first_value + ir.value_capacity();
-        self.nodes.storage().resize(first_block + ir.block_capacity(), Node::default());
+        // The rest is for guards and edges.
+        self.nodes.storage().reserve(ir.value_capacity() + 6 * ir.block_capacity());
+        self.nodes.storage().resize(first_block + ir.block_capacity(), Node::new(None));
         let mut results = Vec::new();
         for ty in returned_types(ir).unwrap_or_default() {
             results.push(self.add_node(Some(ty)));
@@ -173,16 +197,20 @@ impl<'a> ConstraintGraph<'a> {
         let ir = function.ir;
         let walk = DominatorWalk::new(ir);
         let guards = guards::BlockGuards::new(ir, &walk);
-        // There are about as many of each as the walk has steps.
-        self.constraints.storage().reserve(walk.steps.len());
-        self.inputs.reserve(walk.steps.len());
-        self.order.reserve(walk.steps.len());
+        // Enough for most functions.
+        let estimate = walk.steps.len() + 2 * guards.all().len();
+        self.constraints.storage().reserve(estimate);
+        self.inputs.reserve(2 * estimate);
+        self.order.reserve(estimate);
         // In a graph region a value may be read before its definition, so the types go first.
-        for stmt in walk.stmts() {
-            for result in ir.stmt(stmt).results() {
-                self.nodes[function.node(result)].ty = Some(ir.ty(result));
+        if walk.has_early_uses() {
+            for stmt in walk.stmts() {
+                for result in ir.stmt(stmt).results() {
+                    self.nodes[function.node(result)].ty = Some(ir.ty(result));
+                }
             }
         }
+        let first_constraint = self.constraints.next_id();
         // The length of `undo` at the entry of each open block.
         let mut marks = Vec::new();
         for &step in &walk.steps {
@@ -204,33 +232,54 @@ impl<'a> ConstraintGraph<'a> {
                 WalkStep::Leave(_) => self.retract(marks.pop().unwrap_or_default()),
             }
         }
+        self.mark_inputs_of_guards(first_constraint);
+    }
+
+    /// Marks as read what the guards that are read depend on. A guard comes after its inputs, so one pass backwards does.
+    fn mark_inputs_of_guards(&mut self, first: ConstraintId) {
+        for constraint in self.constraints.entries()[first.index()..].iter().rev() {
+            if matches!(constraint.transfer, Transfer::Refine { .. }) && !self.nodes[constraint.output].is_unread {
+                for index in constraint.inputs.clone() {
+                    self.nodes[self.inputs[index as usize]].is_unread = false;
+                }
+            }
+        }
     }
 
     /// The node that stands for `value` below the guards in force.
     #[inline]
-    fn read(&self, function: &Function<'a>, value: Value) -> NodeId {
+    fn current(&self, function: &Function<'a>, value: Value) -> NodeId {
         let node = function.node(value);
-        self.nodes[node].guarded.unwrap_or(node)
+        self.nodes[node].guarded.present().unwrap_or(node)
+    }
+
+    /// The same, as an input of something other than a guard.
+    #[inline]
+    fn read(&mut self, function: &Function<'a>, value: Value) -> NodeId {
+        let node = self.current(function, value);
+        self.nodes[node].is_unread = false;
+        node
     }
 
     /// Puts `guard` in force: from here on, its value is read from a new node that is refined by it.
     fn assume(&mut self, function: &Function<'a>, flag: NodeId, guard: &Guard) {
-        let ty = Some(function.ir.ty(guard.value));
-        let before = self.read(function, guard.value);
+        let unread = Node { is_unread: true, ..Node::new(Some(function.ir.ty(guard.value))) };
+        let before = self.current(function, guard.value);
         let bound = match &guard.bound {
-            Bound::Value(bound) => self.read(function, *bound),
+            Bound::Value(bound) => self.current(function, *bound),
             Bound::Number(number) => {
-                let node = self.add_node(ty);
-                self.add_constraint(flag, Transfer::Number(number.clone()), &[], node);
+                let node = self.nodes.push(unread);
+                let number = self.numbers.push(number.clone());
+                self.add_constraint(flag, Transfer::Number(number), &[], node);
                 node
             }
         };
-        let refined = self.add_node(ty);
+        let refined = self.nodes.push(unread);
         let transfer = Transfer::Refine { orders: guard.orders, is_signed: guard.is_signed };
         self.add_constraint(flag, transfer, &[before, bound], refined);
         self.order.push(refined);
         let node = function.node(guard.value);
-        let guarded = self.nodes[node].guarded.replace(refined);
+        let guarded = std::mem::replace(&mut self.nodes[node].guarded, refined);
         self.undo.push(Undo { node, guarded });
     }
 
@@ -267,19 +316,22 @@ impl<'a> ConstraintGraph<'a> {
         let start = self.inputs.len() as u32;
         if is_computed {
             for operand in stmt.operands() {
-                self.inputs.push(self.read(function, operand));
+                let input = self.read(function, operand);
+                self.inputs.push(input);
             }
         }
         let inputs = start..self.inputs.len() as u32;
         for (index, result) in stmt.results().enumerate() {
             let output = function.node(result);
+            let ty = function.ir.ty(result);
+            self.nodes[output].ty = Some(ty);
             self.order.push(output);
             if is_computed {
-                let transfer = Transfer::Result { stmt, index };
-                self.constraints.push(Constraint { flag, transfer, inputs: inputs.clone(), output });
+                let transfer = Transfer::Result { stmt, index: index as u32 };
+                self.push(Constraint { flag, transfer, inputs: inputs.clone(), output });
             } else if !comes_by_edges {
                 let returned = callee.and_then(|callee| callee.results.get(index).copied());
-                self.add_copy(flag, returned, output, function.ir.ty(result));
+                self.add_copy(flag, returned, output, ty);
             }
         }
     }
@@ -310,18 +362,26 @@ impl<'a> ConstraintGraph<'a> {
 
     /// Adds the control-flow edges that leave `stmt`, whose block has the flag `source`.
     fn add_edges(&mut self, function: &Function<'a>, source: NodeId, stmt: StmtRef<'a>) {
-        let cases = guards::cases(stmt).map(|(key, cases)| (key, Rc::new(cases)));
+        let mut selection = None;
+        if let Some((key, cases)) = guards::cases(stmt) {
+            selection = Some((key, self.cases.push(cases)));
+        }
         for (index, edge) in stmt.flow_edges().enumerate() {
             let mark = self.undo.len();
             // An edge that is not conditional is executable with its source.
             let mut flag = source;
-            if let Some((key, cases)) = &cases {
+            if let Some((key, cases)) = selection {
                 flag = self.add_node(None);
-                let transfer = Transfer::ExecutableIfSelected { cases: cases.clone(), index };
-                self.add_constraint(source, transfer, &[self.read(function, *key)], flag);
+                let input = self.read(function, key);
+                self.add_constraint(
+                    source,
+                    Transfer::ExecutableIfSelected { cases, index: index as u32 },
+                    &[input],
+                    flag,
+                );
                 // What the edge passes is below its guards, even if its target is not.
                 if edge.pairs().next().is_some() {
-                    for guard in &guards::of_case(function.ir, *key, cases, index) {
+                    for guard in &guards::of_case(function.ir, key, &self.cases[cases], index) {
                         self.assume(function, flag, guard);
                     }
                 }

@@ -10,7 +10,6 @@
 //! Ranges have long chains, so a join that keeps rising is widened, and any node goes to the top in the end. One pass of narrowing
 //! follows. That is sound because it applies the constraints to what is already known to hold.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
@@ -18,7 +17,7 @@ use std::rc::Rc;
 use kirin_core::__engine::{Bound, IdVec, StmtRefInternals, ids};
 use kirin_core::{Datum, Int, StmtRef, Type};
 
-use super::constraints::{Constraint, ConstraintGraph, ConstraintId, NodeId, Transfer};
+use super::constraints::{Constraint, ConstraintGraph, NodeId, Transfer};
 use super::lattice::LatticeValue;
 use crate::analysis::facts::{FactCache, FactSet, FactTables, Merge};
 use crate::analysis::lists::Lists;
@@ -42,6 +41,8 @@ struct NodeState {
     is_reached: bool,
     /// Whether it holds a merge of what its writers gave. If not, it holds what one of them gave, and none has run since.
     is_merged: bool,
+    /// Whether it is known to be at the top, so that its writers need not run again.
+    is_top: bool,
     /// Whether narrowing has changed it.
     is_narrowed: bool,
     rises: u8,
@@ -70,26 +71,20 @@ pub(super) struct Solver<'a> {
     cache: FactCache<'a>,
     states: IdVec<NodeId, NodeState>,
     lattice_values: IdVec<Slot, LatticeValue>,
-    writers: Lists<NodeId, ConstraintId>,
     has_widened: bool,
 }
 
 impl<'a> Solver<'a> {
     pub fn run(graph: &'a ConstraintGraph<'a>, tables: &'a FactTables) -> Solution {
-        let mut writers = Lists::new(graph.nodes.count(), graph.constraints.count());
-        for id in graph.constraints.ids().rev() {
-            writers.push_front(graph.constraints[id].output, id);
-        }
         let mut solver = Self {
             graph,
             tables,
             cache: FactCache::new(tables),
             states: IdVec::filled(graph.nodes.count(), NodeState::default()),
             lattice_values: IdVec::default(),
-            writers,
             has_widened: false,
         };
-        let value_nodes = graph.nodes.entries().iter().filter(|node| node.ty.is_some()).count();
+        let value_nodes = graph.nodes.entries().iter().filter(|node| node.ty.is_some() && !node.is_unread).count();
         solver.lattice_values.storage().reserve(value_nodes);
         solver.states[ConstraintGraph::start()].is_reached = true;
         solver.propagate();
@@ -108,6 +103,9 @@ impl<'a> Solver<'a> {
         let mut is_queued = IdVec::filled(graph.constraints.count(), false);
         for next in graph.constraints.ids() {
             let constraint = &graph.constraints[next];
+            if graph.nodes[constraint.output].is_unread {
+                continue;
+            }
             for &input in graph.inputs(constraint) {
                 readers.push_front(input, next);
             }
@@ -115,9 +113,8 @@ impl<'a> Solver<'a> {
                 readers.push_front(constraint.flag, next);
                 continue;
             }
-            let mut current = next;
+            let mut constraint = constraint;
             loop {
-                let constraint = &graph.constraints[current];
                 if self.enforce(constraint) {
                     for reader in readers.of(constraint.output) {
                         if !is_queued[reader] {
@@ -128,7 +125,7 @@ impl<'a> Solver<'a> {
                 }
                 let Some(Reverse(earliest)) = worklist.pop() else { break };
                 is_queued[earliest] = false;
-                current = earliest;
+                constraint = &graph.constraints[earliest];
             }
         }
     }
@@ -136,101 +133,84 @@ impl<'a> Solver<'a> {
     /// Raises the output of `constraint` until that holds. Tells whether it changed.
     #[inline]
     fn enforce(&mut self, constraint: &Constraint<'a>) -> bool {
-        if !self.is_ready(constraint) {
+        let output = constraint.output;
+        let state = self.states[output];
+        if state.is_top || !self.is_ready(constraint) {
             return false;
         }
-        let output = constraint.output;
         match self.graph.nodes[output].ty {
-            Some(ty) if self.states[output].is_reached => self.raise(constraint, ty),
+            Some(ty) if state.is_reached => return self.raise(constraint, ty),
             Some(ty) => {
-                let first = self.apply(constraint, ty).into_owned();
-                self.store(output, first);
-                true
+                let slot = self.lattice_values.push(self.apply(constraint, ty));
+                self.states[output].slot = slot;
             }
-            None if self.states[output].is_reached || !self.is_taken(constraint) => false,
-            None => {
-                self.states[output].is_reached = true;
-                true
-            }
+            None if state.is_reached || !self.is_taken(constraint) => return false,
+            None => {}
         }
+        self.states[output].is_reached = true;
+        true
     }
 
     /// Merges what `constraint` gives into its output, which has a lattice value. Tells whether that changed.
     fn raise(&mut self, constraint: &Constraint<'a>, ty: &Type) -> bool {
         let output = constraint.output;
         self.states[output].is_merged = true;
-        let rises = self.states[output].rises;
-        let widens = rises >= JOINS_BEFORE_WIDENING && self.writers.of(output).nth(1).is_some();
-        let how = if widens { Merge::Widen } else { Merge::Join };
-        let Some(mut raised) = self.value(output).raised_by(ty, how, &self.apply(constraint, ty)) else { return false };
-        self.has_widened |= widens;
-        self.states[output].rises = MOST_RISES.min(rises + 1);
-        if self.states[output].rises == MOST_RISES {
-            raised = LatticeValue::top(self.tables, ty);
-            if raised == *self.value(output) {
-                return false;
-            }
+        if self.value(output).is_top(ty) {
+            self.states[output].is_top = true;
+            return false;
         }
-        self.store(output, raised);
+        let given = self.apply(constraint, ty);
+        let state = &mut self.states[output];
+        let value = &mut self.lattice_values[state.slot];
+        let widens = state.rises >= JOINS_BEFORE_WIDENING && self.graph.nodes[output].writer_count > 1;
+        if !value.raise(ty, if widens { Merge::Widen } else { Merge::Join }, &given) {
+            return false;
+        }
+        self.has_widened |= widens;
+        state.rises += 1;
+        if state.rises == MOST_RISES {
+            *value = LatticeValue::top(self.tables, ty);
+            state.is_top = true;
+        }
         true
     }
 
     /// Computes each value once more from what is now known to hold, which wins back what widening gave up.
     fn narrow(&mut self) {
         let graph = self.graph;
+        let mut writers = Lists::new(graph.nodes.count(), graph.constraints.count());
+        for constraint in graph.constraints.entries().iter().rev() {
+            writers.push_front(constraint.output, constraint);
+        }
         for &node in &graph.order {
+            let state = self.states[node];
             let Some(ty) = graph.nodes[node].ty else { continue };
-            if !self.may_narrow(node) {
+            if !state.is_reached || !(state.is_merged || writers.of(node).any(|writer| self.has_narrowed_input(writer)))
+            {
                 continue;
             }
-            let mut joined: Option<Cow<'_, LatticeValue>> = None;
-            for writer in self.writers.of(node) {
-                let constraint = &graph.constraints[writer];
-                if !self.is_ready(constraint) {
-                    continue;
-                }
-                let next = self.apply(constraint, ty);
-                let Some(all) = &joined else {
-                    joined = Some(next);
-                    continue;
-                };
-                if let Some(raised) = all.raised_by(ty, Merge::Join, &next) {
-                    joined = Some(Cow::Owned(raised));
-                }
+            let mut ready = writers.of(node).filter(|writer| self.is_ready(writer));
+            let Some(first) = ready.next() else { continue };
+            let mut joined = self.apply(first, ty);
+            for writer in ready {
+                joined.raise(ty, Merge::Join, &self.apply(writer, ty));
             }
-            if let Some(joined) = joined
-                && *joined != *self.value(node)
-            {
-                self.store(node, joined.into_owned());
+            if joined != *self.value(node) {
+                self.lattice_values[state.slot] = joined;
                 self.states[node].is_narrowed = true;
             }
         }
     }
 
-    /// Whether the writers of `node` may now give something other than what it holds.
     #[inline]
-    fn may_narrow(&self, node: NodeId) -> bool {
-        let has_narrowed_input = |writer: ConstraintId| {
-            self.graph.inputs(&self.graph.constraints[writer]).iter().any(|&input| self.states[input].is_narrowed)
-        };
-        self.states[node].is_merged || self.writers.of(node).any(has_narrowed_input)
+    fn has_narrowed_input(&self, constraint: &Constraint<'_>) -> bool {
+        self.graph.inputs(constraint).iter().any(|&input| self.states[input].is_narrowed)
     }
 
     #[inline]
     fn value(&self, node: NodeId) -> &LatticeValue {
         debug_assert!(self.states[node].is_reached);
         &self.lattice_values[self.states[node].slot]
-    }
-
-    #[inline(always)]
-    fn store(&mut self, node: NodeId, value: LatticeValue) {
-        let state = &mut self.states[node];
-        if state.is_reached {
-            self.lattice_values[state.slot] = value;
-        } else {
-            state.is_reached = true;
-            state.slot = self.lattice_values.push(value);
-        }
     }
 
     /// A constraint gives nothing until its flag is set and all its inputs are computed.
@@ -242,25 +222,27 @@ impl<'a> Solver<'a> {
 
     /// Whether control can take the edge that `constraint`, which is ready, stands for.
     fn is_taken(&self, constraint: &Constraint<'_>) -> bool {
-        let Transfer::ExecutableIfSelected { cases, index } = &constraint.transfer else { return true };
+        let Transfer::ExecutableIfSelected { cases, index } = constraint.transfer else { return true };
         let key = self.graph.inputs(constraint)[0];
-        self.graph.nodes[key].ty.is_some_and(|ty| can_select(self.value(key), ty, cases, *index))
+        self.graph.nodes[key]
+            .ty
+            .is_some_and(|ty| can_select(self.value(key), ty, &self.graph.cases[cases], index as usize))
     }
 
     /// What `constraint`, which is ready, now gives its output of type `ty`.
-    #[inline(always)]
-    fn apply(&self, constraint: &Constraint<'_>, ty: &Type) -> Cow<'_, LatticeValue> {
+    #[inline(never)]
+    fn apply(&self, constraint: &Constraint<'_>, ty: &Type) -> LatticeValue {
         let inputs = self.graph.inputs(constraint);
         match constraint.transfer {
-            Transfer::Copy => Cow::Borrowed(self.value(inputs[0])),
-            Transfer::Unknown => Cow::Owned(LatticeValue::top(self.tables, ty)),
-            Transfer::Number(ref number) => {
-                Cow::Owned(LatticeValue::of_constant(self.tables, ty, number.clone().into()))
+            Transfer::Copy => self.value(inputs[0]).clone(),
+            Transfer::Unknown => LatticeValue::top(self.tables, ty),
+            Transfer::Number(number) => {
+                LatticeValue::of_constant(self.tables, ty, self.graph.numbers[number].clone().into())
             }
             Transfer::Refine { orders, is_signed } => {
-                Cow::Owned(self.value(inputs[0]).refined(self.tables, ty, orders, is_signed, self.value(inputs[1])))
+                self.value(inputs[0]).refined(self.tables, ty, orders, is_signed, self.value(inputs[1]))
             }
-            Transfer::Result { stmt, index } => Cow::Owned(self.result(stmt, index, ty, inputs)),
+            Transfer::Result { stmt, index } => self.result(stmt, index as usize, ty, inputs),
             Transfer::Executable | Transfer::ExecutableIfSelected { .. } => unreachable!("a flag has no type"),
         }
     }

@@ -39,19 +39,28 @@ impl LatticeValue {
         matches!(self.constant, Some(Datum::Poison))
     }
 
-    /// A lattice value above both, by a [`Merge::Join`] or a [`Merge::Widen`]. `None` if that is this one.
-    pub fn raised_by(&self, ty: &Type, how: Merge, other: &Self) -> Option<Self> {
+    /// Whether nothing can raise it.
+    #[inline]
+    pub fn is_top(&self, ty: &Type) -> bool {
+        self.constant.is_none() && self.facts.is_unknown(ty.element())
+    }
+
+    /// Raises this above `other`, by a [`Merge::Join`] or a [`Merge::Widen`]. Tells whether it changed.
+    pub fn raise(&mut self, ty: &Type, how: Merge, other: &Self) -> bool {
         if other.is_poison() || (self.constant.is_some() && self.constant == other.constant) {
-            return None;
+            return false;
         }
         if self.is_poison() {
-            return Some(other.clone());
+            self.clone_from(other);
+            return true;
         }
         let facts = self.facts.merge(ty.element(), how, &other.facts);
         if self.constant.is_none() && facts == self.facts {
-            return None;
+            return false;
         }
-        Some(Self { constant: None, facts })
+        self.constant = None;
+        self.facts = facts;
+        true
     }
 
     /// What is left of this where its value stands in one of `orders` to that of `bound`.
