@@ -16,12 +16,12 @@ use std::rc::Rc;
 
 use kirin_core::__engine::{Bound, IdVec, StmtRefInternals, ids};
 use kirin_core::{Datum, Int, StmtRef, Type};
+use smallvec::SmallVec;
 
 use super::constraints::{Constraint, ConstraintGraph, NodeId, Transfer};
 use super::lattice::LatticeValue;
-use crate::analysis::facts::{FactCache, FactSet, FactTables, Merge};
+use crate::analysis::facts::{FactSet, FactTables, GivenFacts, Merge, OperandPositions};
 use crate::analysis::lists::Lists;
-use crate::graph::Graph;
 use crate::graph::evaluate::{evaluate, has_open_shape};
 
 /// How often a node with several sources may rise before it is widened.
@@ -67,8 +67,7 @@ impl Solution {
 pub(super) struct Solver<'a> {
     graph: &'a ConstraintGraph<'a>,
     tables: &'a FactTables,
-    /// Through it the transfer functions read their operands.
-    cache: FactCache<'a>,
+    operand_positions: OperandPositions,
     states: IdVec<NodeId, NodeState>,
     lattice_values: IdVec<Slot, LatticeValue>,
     has_widened: bool,
@@ -79,7 +78,7 @@ impl<'a> Solver<'a> {
         let mut solver = Self {
             graph,
             tables,
-            cache: FactCache::new(tables),
+            operand_positions: OperandPositions::new(graph.nodes.count()),
             states: IdVec::filled(graph.nodes.count(), NodeState::default()),
             lattice_values: IdVec::default(),
             has_widened: false,
@@ -250,32 +249,28 @@ impl<'a> Solver<'a> {
     /// The result at `index` of a pure statement: a constant if there is one, and otherwise what the transfer functions say.
     #[inline(never)]
     fn result(&self, stmt: StmtRef<'_>, index: usize, ty: &Type, inputs: &[NodeId]) -> LatticeValue {
-        let ir = stmt.ir();
-        let Some(result) = stmt.results().get(index) else { return LatticeValue::top(self.tables, ty) };
-        if inputs.iter().all(|&input| self.value(input).constant.is_some()) {
-            let constant = match ir.constant(result) {
-                Some(own) => Some(own.datum().clone()),
-                None => self.constant_result(stmt, index, ty, inputs),
-            };
-            if let Some(constant) = constant {
-                return LatticeValue::of_constant(self.tables, ty, constant);
-            }
+        let mut operands = SmallVec::<[&FactSet; 4]>::new();
+        let mut are_constant = true;
+        for &input in inputs {
+            let operand = self.value(input);
+            operands.push(&operand.facts);
+            are_constant &= operand.constant.is_some();
         }
-        // The cache holds just the operands, and only for this one question.
-        for (operand, &input) in stmt.operands().zip(inputs) {
-            self.value(input).seed(&self.cache, operand);
+        if are_constant && let Some(constant) = self.constant_result(stmt, index, ty, inputs) {
+            return LatticeValue::of_constant(self.tables, ty, constant);
         }
-        self.cache.only.set(Some(result));
-        let facts = FactSet::of_value(&self.cache, Graph::Ir(ir), result);
-        self.cache.forget(result);
-        for operand in stmt.operands() {
-            self.cache.forget(operand);
+        if stmt.results().len() != 1 {
+            return LatticeValue::top(self.tables, ty);
         }
+        let facts = GivenFacts::transfer(self.tables, stmt, &operands, &self.operand_positions);
         LatticeValue::of_facts(self.tables, ty, facts)
     }
 
     /// The result at `index`, of type `ty`, of a statement on constants, if its meaning leaves no choice.
     fn constant_result(&self, stmt: StmtRef<'_>, index: usize, ty: &Type, inputs: &[NodeId]) -> Option<Datum> {
+        if let Some(own) = stmt.ir().constant(stmt.results().get(index)?) {
+            return Some(own.datum().clone());
+        }
         let operands = inputs.iter().filter_map(|&input| self.value(input).constant.clone());
         let mut evaluated = evaluate(&Bound::new(&stmt.parts(), stmt.ir())?, operands)?;
         if !evaluated.is_unique || has_open_shape(ty) {

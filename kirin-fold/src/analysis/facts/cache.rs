@@ -7,10 +7,10 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 
 use kirin_core::__engine::{Id, IdVec, Parts, StmtRefInternals, ValueId, ValueInternals};
-use kirin_core::{Constant, Ir, Value};
+use kirin_core::{Ir, Value};
 
-use super::transfer::TransferFn;
-use super::{Fact, FactTables, Facts, IntRange, KnownBits, Watch, of_lanes};
+use super::transfer::KindTransfers;
+use super::{Fact, FactTables, Facts, IntRange, KnownBits, Watch, of_constant};
 use crate::graph::{Graph, Snapshot};
 
 /// How far one question looks for facts that are not yet known. Statements are mostly visited in order, so in effect
@@ -121,15 +121,13 @@ impl<F: Fact> AnyColumn for Column<F> {
 ///
 /// It does not hear of edits. What it has remembered of a value is outdated once anything that the value is computed from changes.
 pub struct FactCache<'a> {
-    pub(super) tables: &'a FactTables,
+    tables: &'a FactTables,
     known_bits: Column<KnownBits>,
     ranges: Column<IntRange>,
     custom: Vec<Box<dyn AnyColumn>>,
     depth: Cell<u32>,
     /// The values of the IR at which a question gave up. Asked again, it may get further.
     pub(crate) given_up: RefCell<Vec<Value>>,
-    /// If it is set, nothing is worked out of any other value but a constant, and nothing is remembered of any.
-    pub(crate) only: Cell<Option<Value>>,
     /// Only in a proof.
     pub(crate) watch: Option<Box<Watch>>,
 }
@@ -143,7 +141,6 @@ impl<'a> FactCache<'a> {
             custom: tables.custom.iter().map(|table| table.new_column()).collect(),
             depth: Cell::new(0),
             given_up: RefCell::default(),
-            only: Cell::new(None),
             watch: None,
         }
     }
@@ -216,7 +213,7 @@ impl<'a> FactCache<'a> {
         {
             let fact = of_constant(constant);
             // Forgetting it would send the greedy driver to every user of the constant: worth it only for many lanes.
-            if constant.datum().lanes().len() > 1 && self.only.get().is_none() {
+            if constant.datum().lanes().len() > 1 {
                 self.set_out_of_line(value, &fact);
             }
             return fact;
@@ -225,15 +222,12 @@ impl<'a> FactCache<'a> {
             self.given_up.borrow_mut().push(value);
             return F::unknown(ir.ty(value).element());
         }
-        let table = match self.tables.find::<F>() {
-            Some(table) if self.only.get().is_none_or(|only| only == value) => table,
-            _ => return F::unknown(ir.ty(value).element()),
-        };
+        let Some(table) = self.tables.find::<F>() else { return F::unknown(ir.ty(value).element()) };
         let fact = if let Some(stmt) = definition
-            && let [first, rest @ ..] = table.of_kind(stmt.kind())
+            && let Some(transfers) = table.of_kind(stmt.kind())
             && stmt.results().len() == 1
         {
-            self.transfer(Graph::Ir(ir), &stmt.parts(), first, rest)
+            self.transfer(Graph::Ir(ir), &stmt.parts(), transfers)
         } else {
             F::unknown(ir.ty(value).element())
         };
@@ -259,10 +253,10 @@ impl<'a> FactCache<'a> {
         self.set(value, &fact);
         let mut is_first = true;
         for definition in graph.definitions(value).take(DEFINITIONS) {
-            let [first, rest @ ..] = table.of_kind(graph.kind(definition)) else { continue };
+            let Some(transfers) = table.of_kind(graph.kind(definition)) else { continue };
             let parts = graph.parts(definition);
             if parts.results.len() == 1 {
-                let next = self.transfer(graph, &parts, first, rest);
+                let next = self.transfer(graph, &parts, transfers);
                 fact = if is_first { next } else { fact.meet(&next) };
                 is_first = false;
             }
@@ -273,21 +267,11 @@ impl<'a> FactCache<'a> {
         fact
     }
 
-    /// The meet of what the transfer functions of one statement say.
+    /// Runs the transfer functions of one statement, one level deeper.
     #[inline(always)]
-    fn transfer<F: Fact>(
-        &self,
-        graph: Graph<'_>,
-        parts: &Parts<'_>,
-        first: &TransferFn<F>,
-        rest: &[TransferFn<F>],
-    ) -> F {
-        let facts = Facts::new(graph, self);
+    fn transfer<F: Fact>(&self, graph: Graph<'_>, parts: &Parts<'_>, transfers: &KindTransfers<F>) -> F {
         let depth = self.depth.replace(self.depth.get() + 1);
-        let mut fact = first(parts, &facts);
-        for transfer in rest {
-            fact = fact.meet(&transfer(parts, &facts));
-        }
+        let fact = transfers.run(parts, &Facts::new(graph, self));
         self.depth.set(depth);
         fact
     }
@@ -297,11 +281,6 @@ impl<'a> FactCache<'a> {
     fn set_out_of_line<F: Fact>(&self, value: Value, fact: &F) {
         self.set(value, fact);
     }
-}
-
-#[inline(always)]
-fn of_constant<F: Fact>(constant: &Constant) -> F {
-    of_lanes(constant.ty().element(), constant.datum().lanes())
 }
 
 /// A cache with its lifetime hidden, so that it can be lent mutably for a shorter one.

@@ -7,7 +7,7 @@ use kirin_core::{Datum, Type, Value};
 
 use super::cache::{AnyColumn, Column};
 use super::transfer::Table;
-use super::{Fact, FactCache, Facts, Merge, Seen, name_of, of_lanes};
+use super::{Fact, FactCache, Facts, GivenFacts, Merge, Seen, name_of, of_lanes};
 use crate::graph::{Graph, NodeId};
 
 pub(crate) trait AnyFact: Any + Debug + Send + Sync {
@@ -65,7 +65,7 @@ pub(crate) trait AnyTable: Any + Send + Sync {
     /// The least fact that holds of `lanes`; with none, the unknown one.
     fn of_lanes(&self, ty: &Type, lanes: &[Datum]) -> Box<dyn AnyFact>;
 
-    fn get(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value) -> Box<dyn AnyFact>;
+    fn of_result(&self, given: &GivenFacts<'_>) -> Box<dyn AnyFact>;
 
     /// Takes it as known that `value` is one of `lanes`.
     fn assume(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, lanes: &[Datum]);
@@ -96,8 +96,8 @@ impl<F: Fact> AnyTable for Table<F> {
         Box::new(of_lanes::<F>(ty, lanes))
     }
 
-    fn get(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value) -> Box<dyn AnyFact> {
-        Box::new(cache.get::<F>(graph, value))
+    fn of_result(&self, given: &GivenFacts<'_>) -> Box<dyn AnyFact> {
+        Box::new(given.of_result::<F>())
     }
 
     fn assume(&self, cache: &FactCache<'_>, graph: Graph<'_>, value: Value, lanes: &[Datum]) {
@@ -116,7 +116,7 @@ impl<F: Fact> AnyTable for Table<F> {
 
     fn conclude(&self, cache: &FactCache<'_>, graph: Graph<'_>, stmt: NodeId, position: usize) -> Box<dyn AnyFact> {
         cache.notice(|| Seen::Statement(stmt));
-        let transfer = &self.of_kind(graph.kind(stmt))[position];
-        Box::new(transfer(&graph.parts(stmt), &Facts::new(graph, cache)))
+        let transfers = self.of_kind(graph.kind(stmt)).expect("a site names a transfer function");
+        Box::new(transfers.run_one(position, &graph.parts(stmt), &Facts::new(graph, cache)))
     }
 }

@@ -2,6 +2,7 @@
 
 mod cache;
 mod erased;
+mod given;
 mod int_range;
 mod intervals;
 mod known_bits;
@@ -14,10 +15,11 @@ mod watch;
 
 use std::fmt::Debug;
 
-use kirin_core::{Datum, Int, Orders, Type};
+use kirin_core::{Constant, Datum, Int, Orders, Type};
 
 pub use cache::FactCache;
 pub(crate) use cache::LentFacts;
+pub(crate) use given::{GivenFacts, OperandPositions};
 pub use int_range::IntRange;
 pub use known_bits::KnownBits;
 pub(crate) use set::{FactSet, Merge};
@@ -72,6 +74,11 @@ pub trait Fact: Clone + PartialEq + Debug + Send + Sync + 'static {
         let _ = (ty, unknown);
         None
     }
+}
+
+#[inline(always)]
+fn of_constant<F: Fact>(constant: &Constant) -> F {
+    of_lanes(constant.ty().element(), constant.datum().lanes())
 }
 
 /// The least fact that holds of `lanes`. Of none, or only poison, it is the unknown one.

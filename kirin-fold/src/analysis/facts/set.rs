@@ -1,12 +1,12 @@
 //! Every fact of a group about one value.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use kirin_core::{Datum, Orders, Type, Value};
 
 use super::erased::AnyFact;
-use super::{Fact, FactCache, FactTables, IntRange, KnownBits, of_lanes};
-use crate::graph::Graph;
+use super::{Fact, FactCache, FactTables, GivenFacts, IntRange, KnownBits, of_lanes};
 
 /// How two facts of one type are made one.
 #[derive(Clone, Copy)]
@@ -52,16 +52,27 @@ impl FactSet {
         Self { known_bits: of_lanes(ty, lanes), range: of_lanes(ty, lanes), custom }
     }
 
-    /// What `cache` knows about `value`.
     #[inline(always)]
-    pub fn of_value(cache: &FactCache<'_>, graph: Graph<'_>, value: Value) -> Self {
-        let known_bits = cache.get(graph, value);
-        let range = cache.get(graph, value);
+    pub(super) fn of_result(given: &GivenFacts<'_>) -> Self {
+        let known_bits = given.of_result();
+        let range = given.of_result();
         let mut custom = None;
-        if !cache.tables.custom.is_empty() {
-            custom = Some(cache.tables.custom.iter().map(|table| table.get(cache, graph, value)).collect());
+        if !given.tables.custom.is_empty() {
+            custom = Some(given.tables.custom.iter().map(|table| table.of_result(given)).collect());
         }
         Self { known_bits, range, custom }
+    }
+
+    /// There is none of a fact that no dialect of the group lists.
+    #[inline(always)]
+    pub(super) fn get<F: Fact>(&self) -> Option<&F> {
+        if let Some(fact) = (&self.known_bits as &dyn Any).downcast_ref() {
+            return Some(fact);
+        }
+        if let Some(fact) = (&self.range as &dyn Any).downcast_ref() {
+            return Some(fact);
+        }
+        self.custom().iter().find_map(|fact| (&**fact as &dyn Any).downcast_ref())
     }
 
     #[inline]

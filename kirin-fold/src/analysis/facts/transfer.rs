@@ -4,10 +4,10 @@ use std::any::Any;
 use std::panic::Location;
 
 use kirin_core::__engine::{GroupInternals, Parts, StatementInfo};
-use kirin_core::{Constant, Extension, Group, Statement, Type, Value};
+use kirin_core::{Constant, Extension, Group, Ir, Statement, Type, Value};
 
 use super::erased::AnyTable;
-use super::{Fact, FactCache, IntRange, KnownBits, Seen};
+use super::{Fact, FactCache, GivenFacts, IntRange, KnownBits, Seen};
 use crate::graph::Graph;
 
 /// A dialect's transfer functions for the fact `F`. List the `static` that holds them in its `facts(..)`.
@@ -20,7 +20,7 @@ impl<F> Transfers<F> {
     }
 }
 
-pub(super) type TransferFn<F> = Box<dyn Fn(&Parts<'_>, &Facts<'_>) -> F + Send + Sync>;
+type TransferFn<F> = Box<dyn Fn(&Parts<'_>, &Facts<'_>) -> F + Send + Sync>;
 
 /// The transfer functions for one [`Fact`].
 pub struct TransferTable<F> {
@@ -47,28 +47,45 @@ impl<F: Fact> TransferTable<F> {
 #[derive(Clone, Copy)]
 pub struct Facts<'a> {
     graph: Graph<'a>,
-    cache: &'a FactCache<'a>,
+    source: Source<'a>,
+}
+
+/// Where the facts of operands come from.
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Cache(&'a FactCache<'a>),
+    Given(&'a GivenFacts<'a>),
 }
 
 impl<'a> Facts<'a> {
     #[inline]
     pub(crate) fn new(graph: Graph<'a>, cache: &'a FactCache<'a>) -> Self {
-        Self { graph, cache }
+        Self { graph, source: Source::Cache(cache) }
+    }
+
+    #[inline]
+    pub(super) fn given(ir: &'a Ir, facts: &'a GivenFacts<'a>) -> Self {
+        Self { graph: Graph::Ir(ir), source: Source::Given(facts) }
     }
 
     /// What is known about an operand. It may be another fact than the one being worked out.
     #[inline]
     pub fn of<F: Fact>(self, operand: Value) -> F {
-        self.cache.get(self.graph, operand)
+        match self.source {
+            Source::Cache(cache) => cache.get(self.graph, operand),
+            Source::Given(facts) => facts.get(operand),
+        }
     }
 
     /// A statement of kind `S` that defines an operand, if one does.
     pub fn definition<S: Statement>(self, operand: Value) -> Option<S> {
         let mut definitions = self.graph.definitions(operand);
-        if self.cache.watch.is_some() {
-            self.cache.notice(|| Seen::Opened { value: operand, info: S::INFO, is_declared: false });
+        if let Source::Cache(cache) = self.source
+            && cache.watch.is_some()
+        {
+            cache.notice(|| Seen::Opened { value: operand, info: S::INFO, is_declared: false });
             for definition in definitions.clone() {
-                self.cache.notice(|| Seen::Statement(definition));
+                cache.notice(|| Seen::Statement(definition));
             }
         }
         let definition = definitions.find(|&definition| self.graph.info(definition).is(S::info()))?;
@@ -83,7 +100,9 @@ impl<'a> Facts<'a> {
 
     /// The constant that an operand is, if it is one.
     pub fn constant(self, operand: Value) -> Option<&'a Constant> {
-        self.cache.notice(|| Seen::Constant { value: operand, is_declared: false });
+        if let Source::Cache(cache) = self.source {
+            cache.notice(|| Seen::Constant { value: operand, is_declared: false });
+        }
         self.graph.constant(operand)
     }
 }
@@ -99,9 +118,33 @@ pub(crate) struct TransferSite {
     pub location: &'static Location<'static>,
 }
 
+/// The transfer functions of one fact for one kind of statement. Several dialects may each have one.
+pub(super) struct KindTransfers<F> {
+    first: TransferFn<F>,
+    rest: Vec<TransferFn<F>>,
+}
+
+impl<F: Fact> KindTransfers<F> {
+    /// The meet of what they say.
+    #[inline(always)]
+    pub fn run(&self, parts: &Parts<'_>, facts: &Facts<'_>) -> F {
+        let mut fact = (self.first)(parts, facts);
+        for transfer in &self.rest {
+            fact = fact.meet(&transfer(parts, facts));
+        }
+        fact
+    }
+
+    /// What the one at `position` says.
+    pub fn run_one(&self, position: usize, parts: &Parts<'_>, facts: &Facts<'_>) -> F {
+        let transfer = if position == 0 { &self.first } else { &self.rest[position - 1] };
+        transfer(parts, facts)
+    }
+}
+
 /// The transfer functions of one fact.
 pub(super) struct Table<F> {
-    by_kind: Vec<Vec<TransferFn<F>>>,
+    by_kind: Vec<Option<KindTransfers<F>>>,
 }
 
 impl<F> Table<F> {
@@ -110,8 +153,8 @@ impl<F> Table<F> {
     }
 
     #[inline]
-    pub fn of_kind(&self, kind: u16) -> &[TransferFn<F>] {
-        self.by_kind.get(usize::from(kind)).map_or(&[], Vec::as_slice)
+    pub fn of_kind(&self, kind: u16) -> Option<&KindTransfers<F>> {
+        self.by_kind.get(usize::from(kind))?.as_ref()
     }
 
     pub fn has_transfers(&self) -> bool {
@@ -122,10 +165,18 @@ impl<F> Table<F> {
     fn add(&mut self, kind: u16, transfer: TransferFn<F>) -> usize {
         let kind = usize::from(kind);
         if kind >= self.by_kind.len() {
-            self.by_kind.resize_with(kind + 1, Vec::new);
+            self.by_kind.resize_with(kind + 1, || None);
         }
-        self.by_kind[kind].push(transfer);
-        self.by_kind[kind].len() - 1
+        match &mut self.by_kind[kind] {
+            Some(transfers) => {
+                transfers.rest.push(transfer);
+                transfers.rest.len()
+            }
+            vacant => {
+                *vacant = Some(KindTransfers { first: transfer, rest: Vec::new() });
+                0
+            }
+        }
     }
 }
 
