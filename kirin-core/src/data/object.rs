@@ -12,26 +12,41 @@ impl<T: Any + fmt::Display + Eq + Hash + Send + Sync> ObjectValue for T {}
 
 /// A shared value of a user's Rust type. Cloning it copies a pointer.
 #[derive(Clone)]
-pub struct Object(Arc<Prefixed<dyn Erased>>);
+pub struct Object(Arc<dyn Erased>);
 
-struct Prefixed<T: ?Sized> {
+struct Prefixed<T> {
     /// The sigil and name that stand before the value in text.
     prefix: Option<(&'static str, &'static str)>,
     value: T,
 }
 
+/// A [`Prefixed`] of any type.
 trait Erased: Any + fmt::Display + Send + Sync {
-    fn equals(&self, other: &dyn Any) -> bool;
+    fn equals(&self, other: &Object) -> bool;
     fn hash_into(&self, state: &mut dyn Hasher);
 }
 
-impl<T: ObjectValue> Erased for T {
-    fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
+impl<T: ObjectValue> Erased for Prefixed<T> {
+    fn equals(&self, other: &Object) -> bool {
+        other.downcast_ref() == Some(&self.value)
     }
 
     fn hash_into(&self, mut state: &mut dyn Hasher) {
-        self.hash(&mut state);
+        self.value.hash(&mut state);
+    }
+}
+
+impl<T: fmt::Display> fmt::Display for Prefixed<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_prefix(f, self.prefix)?;
+        self.value.fmt(f)
+    }
+}
+
+fn write_prefix(f: &mut fmt::Formatter<'_>, prefix: Option<(&str, &str)>) -> fmt::Result {
+    match prefix {
+        Some((sigil, name)) => write!(f, "{sigil}{name}"),
+        None => Ok(()),
     }
 }
 
@@ -49,15 +64,18 @@ impl Object {
     /// The value, if it is a `T`.
     #[inline]
     pub fn downcast_ref<T: Any>(&self) -> Option<&T> {
-        (&self.0.value as &dyn Any).downcast_ref()
+        let prefixed: &Prefixed<T> = (&*self.0 as &dyn Any).downcast_ref()?;
+        Some(&prefixed.value)
     }
 
     /// The value, if it is a `T` and nothing else shares it.
     pub fn unshared<T: Any>(&mut self) -> Option<&mut T> {
-        (&mut Arc::get_mut(&mut self.0)?.value as &mut dyn Any).downcast_mut()
+        let prefixed: &mut Prefixed<T> = (Arc::get_mut(&mut self.0)? as &mut dyn Any).downcast_mut()?;
+        Some(&mut prefixed.value)
     }
 
     /// Whether the two are one allocation, and not merely equal.
+    #[inline]
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
@@ -65,7 +83,7 @@ impl Object {
 
 impl PartialEq for Object {
     fn eq(&self, other: &Self) -> bool {
-        self.0.value.equals(&other.0.value)
+        self.0.equals(other)
     }
 }
 
@@ -73,16 +91,13 @@ impl Eq for Object {}
 
 impl Hash for Object {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.value.hash_into(state);
+        self.0.hash_into(state);
     }
 }
 
 impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((sigil, name)) = self.0.prefix {
-            write!(f, "{sigil}{name}")?;
-        }
-        self.0.value.fmt(f)
+        fmt::Display::fmt(&*self.0, f)
     }
 }
 
