@@ -1,5 +1,7 @@
 //! One value of a running program.
 
+use std::hint::cold_path;
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 use super::refinement::{NanEquality, common_lanes, lane_refines};
@@ -142,28 +144,93 @@ impl Datum {
 }
 
 impl Datum {
-    /// Like `*self = make()`, but the new value is built in place. Copying it from the stack would stall the interpreter,
-    /// since the copy reads in one piece what was just written in several.
+    /// Like `*self = value`, for a register of the interpreter. Such a register mostly holds a scalar of the same sort as
+    /// before, so that there is nothing to drop and only the payload is written.
     #[inline(always)]
-    pub(crate) fn overwrite(&mut self, make: impl FnOnce() -> Self) {
-        if !matches!(self, Self::Poison | Self::Float(_)) && self.as_int().is_none_or(|int| int.as_word().is_none()) {
-            self.clear();
+    pub(crate) fn set(&mut self, value: Self) {
+        // A scalar owns nothing, and anything else is taken out.
+        let mut value = ManuallyDrop::new(value);
+        if let Some((width, bits)) = value.as_word() {
+            self.set_word(width, bits);
+        } else if let Self::Float(float) = *value {
+            self.set_float(float);
+        } else {
+            match std::mem::take(&mut *value) {
+                Self::Object(object) => self.replace_by_object(object),
+                other => self.replace(other),
+            }
         }
-        // What is forgotten owns nothing.
-        std::mem::forget(std::mem::replace(self, make()));
+    }
+
+    /// Sets it to what [`Datum::as_word`] gave.
+    #[inline(always)]
+    pub(crate) fn set_word(&mut self, width: u32, bits: u64) {
+        let Self::Int(old) = self else {
+            cold_path();
+            return self.replace_by_word(width, bits);
+        };
+        if old.as_word().is_none() {
+            cold_path();
+            return self.replace_by_word(width, bits);
+        }
+        std::mem::forget(std::mem::replace(old, Int::from_word(width, bits)));
+    }
+
+    #[inline(always)]
+    fn set_float(&mut self, float: Float) {
+        match self {
+            Self::Float(old) => *old = float,
+            _ => {
+                cold_path();
+                self.replace(Self::Float(float));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn replace(&mut self, value: Self) {
+        *self = value;
+    }
+
+    /// An object is passed in the machine's registers. A datum is passed in memory, and reading in one piece what was just
+    /// written in several stalls the processor.
+    #[inline(never)]
+    fn replace_by_object(&mut self, object: Object) {
+        match self {
+            Self::Object(old) => drop(std::mem::replace(old, object)),
+            _ => self.replace(Self::Object(object)),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn replace_by_word(&mut self, width: u32, bits: u64) {
+        *self = Self::from_word(width, bits);
+    }
+
+    /// Puts together what [`Datum::as_word`] gave.
+    #[inline(always)]
+    pub(crate) fn from_word(width: u32, bits: u64) -> Self {
+        Self::Int(Int::from_word(width, bits))
+    }
+
+    /// The width and the bits of an integer that is neither wide nor symbolic.
+    #[inline(always)]
+    pub(crate) fn as_word(&self) -> Option<(u32, u64)> {
+        self.as_int()?.as_word()
     }
 
     /// The value of an integer of 64 bits. Like [`Datum::as_bit`] and [`Datum::as_f64`] it is a fast path, which the prover's
     /// symbolic execution cannot follow.
     #[inline(always)]
     pub fn as_i64(&self) -> Option<i64> {
-        if let Some((64, bits)) = self.as_int().and_then(Int::as_word) { Some(bits as i64) } else { None }
+        if let Some((64, bits)) = self.as_word() { Some(bits as i64) } else { None }
     }
 
     /// The value of an integer of one bit.
     #[inline(always)]
     pub fn as_bit(&self) -> Option<bool> {
-        if let Some((1, bits)) = self.as_int().and_then(Int::as_word) { Some(bits != 0) } else { None }
+        if let Some((1, bits)) = self.as_word() { Some(bits != 0) } else { None }
     }
 
     /// The value of an `f64`.
@@ -184,11 +251,6 @@ impl Datum {
             *self = source.clone();
         }
     }
-
-    #[inline(never)]
-    fn clear(&mut self) {
-        *self = Self::Poison;
-    }
 }
 
 impl Clone for Datum {
@@ -205,10 +267,12 @@ impl Clone for Datum {
 
     #[inline(always)]
     fn clone_from(&mut self, source: &Self) {
-        match source.as_int().and_then(Int::as_word) {
-            Some((width, bits)) => self.overwrite(|| Self::Int(Int::from_word(width, bits))),
-            None if let Self::Float(float) = *source => self.overwrite(|| Self::Float(float)),
-            None => self.clone_shared(source),
+        if let Some((width, bits)) = source.as_word() {
+            self.set_word(width, bits);
+        } else if let Self::Float(float) = *source {
+            self.set_float(float);
+        } else {
+            self.clone_shared(source);
         }
     }
 }
@@ -235,6 +299,7 @@ impl From<bool> for Datum {
 }
 
 impl From<Object> for Datum {
+    #[inline]
     fn from(object: Object) -> Self {
         Self::Object(object)
     }
@@ -254,6 +319,10 @@ impl<T: Into<Datum>> From<Option<T>> for Datum {
     note = "use `Int`, `Float`, `bool`, `Datum` or a `CustomAttr`, or implement `FromDatum`"
 )]
 pub trait FromDatum: Sized {
+    /// Whether this is [`Int`], for which a meaning gets a second entry.
+    #[doc(hidden)]
+    const IS_INT: bool = false;
+
     /// The view, or `None` for poison and for a value of another kind.
     fn from_datum(datum: &Datum) -> Option<Self>;
 }
@@ -266,9 +335,19 @@ impl FromDatum for Datum {
 }
 
 impl FromDatum for Int {
-    #[inline]
+    const IS_INT: bool = true;
+
+    #[inline(always)]
     fn from_datum(datum: &Datum) -> Option<Self> {
-        datum.as_int().cloned()
+        #[cold]
+        #[inline(never)]
+        fn clone_other(int: &Int) -> Int {
+            int.clone()
+        }
+        match datum.as_word() {
+            Some((width, bits)) => Some(Self::from_word(width, bits)),
+            None => Some(clone_other(datum.as_int()?)),
+        }
     }
 }
 

@@ -167,6 +167,7 @@ impl Float {
     }
 
     /// The format.
+    #[inline]
     pub fn format(self) -> FloatFormat {
         self.format
     }

@@ -8,7 +8,7 @@ pub use crate::entity::{BlockId, Id, IdRange, IdVec, Interner, StmtId, ValueId, 
 pub use crate::ir::{Change, Stamp};
 pub use crate::meaning::bound::Bound;
 pub use crate::statement::contents::Contents;
-pub use crate::statement::evaluation::Chooser;
+pub use crate::statement::evaluation::{Chooser, Placement};
 pub use crate::statement::field::{Arity, Field, Side, TypeScope};
 pub use crate::statement::info::{Condition, StatementInfo, flag, mark};
 pub use crate::statement::parts::Parts;

@@ -189,7 +189,7 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
         }
         for (number, function) in self.functions.all.clone().into_iter().enumerate() {
             let ir = function.stmt.body();
-            self.code.push(Rc::new(Code::new(function, &self.tables, Mode::Observed)));
+            self.code.push(Rc::new(Code::new(function, &self.tables, Mode::Analysis)));
             self.specialized.push(Vec::new());
             let any_arguments = ir.arguments(function.entry).map(|argument| L::of_type(ir.ty(argument))).collect();
             self.add_context(number, any_arguments);
@@ -310,7 +310,8 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
     fn step(&mut self, context: usize, code: &Code<'ir, L>, instruction: &Instruction<'ir, L>) {
         let stmt = instruction.stmt;
         let state = &self.contexts[context].state;
-        let operands: Vec<L> = instruction.operands.iter().map(|&slot| state.registers[slot.index()].clone()).collect();
+        let operands: Vec<L> =
+            instruction.operands().iter().map(|&slot| state.registers[slot.index()].clone()).collect();
         let is_dead = !stmt.is_terminator() && operands.contains(&L::bottom());
         let results: Option<Vec<L>> = match &instruction.action {
             Action::Yield => return self.yield_from(context, code, instruction, operands),
@@ -323,7 +324,7 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
                 Err(_) => None,
             },
             Action::Run(_) => return self.run_step(context, code, instruction, None),
-            Action::Jump | Action::Missing | Action::Branch(..) | Action::Global(_) => None,
+            Action::Jump | Action::Missing | Action::Global(_) => None,
         };
         match results {
             Some(results) => self.join_results(context, stmt, results),
@@ -370,7 +371,9 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
             settable.map(|value| (value, state.registers[value.index()].clone())).collect();
         let mut memory = self.memory.clone();
         let callers = Callers { calls: &[], registers: &[] };
-        let flow = step(&mut Frame { stmt, yielded, registers: &mut state.registers, callers, memory: &mut memory });
+        let registers = &mut state.registers;
+        let flow =
+            step(&mut Frame { stmt, yielded, registers, callers, memory: &mut memory, scratch: &mut Vec::new() });
         for (value, old) in &mut set {
             std::mem::swap(&mut state.registers[value.index()], old);
         }

@@ -7,21 +7,26 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
+use super::edge::{Edge, Shortcut};
 use super::functions::Function;
 use super::table::{BoundImplementation, MAIN, Tables};
 use super::{Control, ControlFrame, Domain, Flow};
 use crate::entity::ValueId;
 use crate::meaning::Fault;
 use crate::meaning::bound::Bound;
-use crate::traits::{Call, Jump, Return, RunOnce, Selector, Yield};
-use crate::{Block, Ir, Region, StmtRef, Symbol, Values};
+use crate::statement::evaluation::Placement;
+use crate::traits::{Call, Jump, Return, RunOnce, Yield};
+use crate::{Block, Ir, Region, StmtRef, Symbol};
 
-/// Whether anything counts or watches the statements as they run.
+/// What the instructions are for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
-    /// Every statement has an instruction, and runs through the main loop.
-    Observed,
-    /// Constants may be set on entry, and two-way branches need no step.
+    /// Abstract interpretation. Every statement has an instruction.
+    Analysis,
+    /// A run through the general loop alone. Every statement has an instruction.
+    General,
+    /// A run through the fast loop too. Constants may be set on entry, meanings become preludes, and terminators get
+    /// [`Shortcut`]s.
     Fast,
 }
 
@@ -31,36 +36,34 @@ pub(super) enum Action<V> {
     Constant(V),
     Meaning(Bound),
     Run(BoundImplementation<V>),
-    /// A [`Selector`] between two successors, by the value of an `i1`. The step serves for poison, and for other domains.
-    Branch([usize; 2], BoundImplementation<V>),
     Missing,
     Jump,
     Yield,
     Return,
-    /// With the callee's number, once that is known.
+    /// With the callee's number, once that is translated.
     Call(Symbol, Cell<Option<usize>>),
     Global(Symbol),
 }
 
-pub(super) struct Instruction<'ir, V> {
-    pub action: Action<V>,
+/// A statement that runs by its meaning, and goes on to the next.
+pub(super) struct Computation<'ir> {
+    pub meaning: Bound,
+    pub placement: Placement,
     pub stmt: StmtRef<'ir>,
-    pub operands: Box<[ValueId]>,
-    pub first_result: usize,
-    pub result_count: usize,
-    pub edges: Vec<Edge>,
-    /// The instruction of the statement that holds this one, unless that is the function.
-    pub parent: Option<usize>,
 }
 
-/// A branch, as registers.
-pub(super) struct Edge {
-    /// The first instruction of the target.
-    pub start: usize,
-    /// Each argument of the target, with what is passed for it.
-    pub moves: Vec<(usize, usize)>,
-    /// Whether an argument is passed after it has been written, so that all must be read before any is written.
-    pub overlaps: bool,
+pub(super) struct Instruction<'ir, V> {
+    /// The straight-line code since the last instruction. The fast loop runs it first, with no dispatch but the meanings' own.
+    pub prelude: Box<[Computation<'ir>]>,
+    pub action: Action<V>,
+    pub stmt: StmtRef<'ir>,
+    /// Its own place among the instructions.
+    pub position: usize,
+    pub placement: Placement,
+    pub edges: Box<[Edge]>,
+    pub shortcut: Option<Shortcut>,
+    /// The instruction of the statement that holds this one, unless that is the function.
+    pub parent: Option<usize>,
 }
 
 pub(super) struct Code<'ir, V> {
@@ -78,66 +81,120 @@ pub(super) struct Code<'ir, V> {
 impl<'ir, V: Domain> Code<'ir, V> {
     pub fn new(function: Function<'ir>, tables: &Tables<V>, mode: Mode) -> Self {
         let ir = function.stmt.body();
-        // Setting all constants on entry pays only where they would otherwise be set many times.
-        let presets_constants = mode == Mode::Fast && has_backward_branch(ir, ir.parent_region(function.entry));
-        let mut preset = Vec::new();
-        let mut instructions = Vec::new();
-        let mut starts = vec![0; ir.block_capacity()];
-        let mut pending: VecDeque<(Block, Option<usize>)> =
-            ir.blocks(ir.parent_region(function.entry)).map(|block| (block, None)).collect();
+        let region = ir.parent_region(function.entry);
+        // Setting a constant on entry pays only where it is sure to be set anyway, or may be set many times.
+        let has_loop = mode == Mode::Fast && has_backward_branch(ir, region);
+        let mut code = Self {
+            function,
+            instructions: Vec::new(),
+            starts: vec![0; ir.block_capacity()],
+            parameters: ir.arguments(function.entry).map(|argument| argument.index()).collect(),
+            register_count: ir.value_capacity(),
+            preset: Vec::new(),
+        };
+        // A run goes from top to bottom, so in a graph region these would read an operand before it is computed.
+        let mut early_users = FxHashSet::default();
+        let mut pending: VecDeque<(Block, Option<usize>)> = ir.blocks(region).map(|block| (block, None)).collect();
         while let Some((block, parent)) = pending.pop_front() {
-            starts[block.index()] = instructions.len();
+            let parent_stmt = parent.map_or(function.stmt, |parent| code.instructions[parent].stmt);
+            if mode != Mode::Analysis && parent_stmt.is_graph_region(ir.parent_region(block)) {
+                early_users.extend(ir.early_users(block).map(StmtRef::id));
+            }
+            let presets_constants = has_loop || (mode == Mode::Fast && block == function.entry);
+            code.starts[block.index()] = code.instructions.len();
+            let mut prelude = Vec::new();
             for stmt in ir.stmts(block) {
                 if !stmt.is_isolated() {
                     for inner in stmt.regions().flat_map(|region| ir.blocks(region)) {
-                        pending.push_back((inner, Some(instructions.len())));
+                        pending.push_back((inner, Some(code.instructions.len())));
                     }
                 }
-                match (choose(stmt, tables, mode), stmt.results().next()) {
-                    (Action::Constant(value), Some(result)) if presets_constants && stmt.next().is_some() => {
-                        preset.push((result.index(), value))
+                let placement = placement_of(stmt);
+                let is_plain = !stmt.is_terminator() && stmt.regions().len() == 0;
+                let action = match choose(stmt, tables) {
+                    Action::Meaning(_) | Action::Call(..) if early_users.contains(&stmt.id()) => {
+                        Action::Run(Box::new(|_| Err(Fault::unsupported("it uses a value that is defined below it"))))
                     }
-                    (action, _) => instructions.push(Instruction::new(stmt, parent, action)),
-                }
+                    Action::Constant(value) if presets_constants && is_plain => {
+                        code.preset.push((placement.first_result(), value));
+                        continue;
+                    }
+                    Action::Meaning(meaning) if mode == Mode::Fast && is_plain => {
+                        prelude.push(Computation { meaning, placement, stmt });
+                        continue;
+                    }
+                    action => action,
+                };
+                code.push(std::mem::take(&mut prelude), action, stmt, placement, parent);
             }
             // A block without a terminator yields, or returns, nothing.
             if !ir.last_stmt(block).is_some_and(StmtRef::is_terminator) {
-                let parent_stmt = parent.map_or(function.stmt, |parent| instructions[parent].stmt);
-                let implicit_yield = Instruction::new(parent_stmt, parent, Action::Yield);
-                instructions.push(Instruction { operands: Box::default(), ..implicit_yield });
+                code.push(prelude, Action::Yield, parent_stmt, Placement::new(&[], 0, 0), parent);
             }
         }
-        for edge in instructions.iter_mut().flat_map(|instruction| &mut instruction.edges) {
-            edge.start = starts[edge.start];
+
+        for edge in code.instructions.iter_mut().flat_map(|instruction| &mut instruction.edges) {
+            edge.start = code.starts[edge.start];
         }
-        let parameters = ir.arguments(function.entry).map(|argument| argument.index()).collect();
-        Self { function, instructions, starts, parameters, register_count: ir.value_capacity(), preset }
+        if mode == Mode::Fast {
+            for position in 0..code.instructions.len() {
+                code.instructions[position].shortcut = code.find_shortcut(&code.instructions[position], tables);
+            }
+        }
+        code
     }
 
-    /// Makes each use above its definition a fault. A run goes from top to bottom, so in a graph region a meaning would
-    /// read some operands before they are computed.
-    pub fn refusing_early_uses(mut self) -> Self {
-        let function = self.function.stmt;
-        let ir = function.body();
-        let parents = self.instructions.iter().map(|instruction| instruction.stmt).filter(|stmt| !stmt.is_isolated());
-        let graphs = parents
-            .chain([function])
-            .flat_map(|parent| parent.regions().filter(move |&region| parent.is_graph_region(region)));
-        let early: FxHashSet<_> = graphs
-            .flat_map(|region| ir.blocks(region))
-            .flat_map(|block| ir.early_users(block))
-            .map(StmtRef::id)
-            .collect();
-        for instruction in &mut self.instructions {
-            if matches!(instruction.action, Action::Meaning(_) | Action::Call(..))
-                && early.contains(&instruction.stmt.id())
-            {
-                instruction.action =
-                    Action::Run(Box::new(|_| Err(Fault::unsupported("it uses a value that is defined below it"))));
-            }
-        }
-        self
+    fn push(
+        &mut self,
+        prelude: Vec<Computation<'ir>>,
+        action: Action<V>,
+        stmt: StmtRef<'ir>,
+        placement: Placement,
+        parent: Option<usize>,
+    ) {
+        // Each block stands for its start until all are known.
+        let edges =
+            stmt.successors().map(|(block, passed)| Edge::new(block.index(), stmt.ir().arguments(block), passed));
+        self.instructions.push(Instruction {
+            prelude: prelude.into(),
+            action,
+            stmt,
+            position: self.instructions.len(),
+            placement,
+            edges: edges.collect(),
+            shortcut: None,
+            parent,
+        });
     }
+
+    /// A shortcut stands for what the statements' declarations say, so there is none where a table overrides them.
+    fn find_shortcut(&self, instruction: &Instruction<'ir, V>, tables: &Tables<V>) -> Option<Shortcut> {
+        let stmt = instruction.stmt;
+        match instruction.action {
+            Action::Jump => instruction.edges.first().cloned().map(Shortcut::Jump),
+            Action::Run(_) if !instruction.edges.is_empty() && !tables.overrides(stmt) => {
+                Shortcut::branch(stmt, &instruction.edges)
+            }
+            Action::Yield => {
+                let parent = self.instructions[instruction.parent?].stmt;
+                let is_implicit = stmt == parent;
+                if is_implicit || tables.overrides(parent) { None } else { Shortcut::latch(parent, stmt, &self.starts) }
+            }
+            _ => None,
+        }
+    }
+}
+
+impl<V> Instruction<'_, V> {
+    #[inline(always)]
+    pub fn operands(&self) -> &[ValueId] {
+        self.placement.operands()
+    }
+}
+
+fn placement_of(stmt: StmtRef<'_>) -> Placement {
+    let first_result = stmt.results().next().map_or(0, |result| result.index());
+    Placement::new(stmt.operands().ids(), first_result, stmt.results().len())
 }
 
 /// Whether a block of `region` branches to itself or to one above it.
@@ -154,47 +211,14 @@ fn has_backward_branch(ir: &Ir, region: Region) -> bool {
     false
 }
 
-impl Edge {
-    fn new(ir: &Ir, block: Block, passed: Values<'_>) -> Self {
-        let pairs = ir.arguments(block).zip(passed).map(|(argument, value)| (argument.index(), value.index()));
-        let moves: Vec<_> = pairs.filter(|(target, source)| target != source).collect();
-        let mut written = FxHashSet::default();
-        let mut overlaps = false;
-        for &(target, source) in &moves {
-            if written.contains(&source) || !written.insert(target) {
-                overlaps = true;
-                break;
-            }
-        }
-        // The block stands for its start until all are known.
-        Self { start: block.index(), moves, overlaps }
-    }
-}
-
-impl<'ir, V> Instruction<'ir, V> {
-    fn new(stmt: StmtRef<'ir>, parent: Option<usize>, action: Action<V>) -> Self {
-        let edges = stmt.successors().map(|(block, passed)| Edge::new(stmt.ir(), block, passed));
-        let first_result = stmt.results().next().map_or(0, |result| result.index());
-        Self {
-            action,
-            stmt,
-            operands: stmt.operands().ids().into(),
-            first_result,
-            result_count: stmt.results().len(),
-            edges: edges.collect(),
-            parent,
-        }
-    }
-}
-
 /// The implementation of `stmt` under the first key that has one.
-fn choose<V: Domain>(stmt: StmtRef<'_>, tables: &Tables<V>, mode: Mode) -> Action<V> {
+fn choose<V: Domain>(stmt: StmtRef<'_>, tables: &Tables<V>) -> Action<V> {
     for key in &tables.keys {
         if let Some(step) = tables.find(key, stmt) {
             return Action::Run(step);
         }
         if key == MAIN
-            && let Some(action) = declared_action(stmt, mode)
+            && let Some(action) = declared_action(stmt)
         {
             return action;
         }
@@ -202,31 +226,14 @@ fn choose<V: Domain>(stmt: StmtRef<'_>, tables: &Tables<V>, mode: Mode) -> Actio
     Action::Missing
 }
 
-/// The successors that a two-way branch on an `i1` takes for false and for true.
-fn boolean_successors(stmt: StmtRef<'_>) -> Option<[usize; 2]> {
-    if stmt.successors().len() != 2 {
-        return None;
-    }
-    let Selector(cases) = stmt.get_trait()?;
-    let cases = cases(stmt);
-    let successor_for = |bit: bool| cases.iter().take(2).position(|case| *case == Some(bit.into()));
-    Some([successor_for(false)?, successor_for(true)?])
-}
-
 /// What the statement's declaration says.
-fn declared_action<V: Domain>(stmt: StmtRef<'_>, mode: Mode) -> Option<Action<V>> {
+fn declared_action<V: Domain>(stmt: StmtRef<'_>) -> Option<Action<V>> {
     if stmt.is_constant() {
         let constant = stmt.ir().constant(stmt.results().next()?)?;
         return Some(Action::Constant(V::from_datum(constant.datum().clone(), constant.ty())));
     }
     if let Some(control) = stmt.as_trait::<dyn Control>() {
-        let step: BoundImplementation<V> = Box::new(move |frame| control.step(frame));
-        if mode == Mode::Fast
-            && let Some(successors) = boolean_successors(stmt)
-        {
-            return Some(Action::Branch(successors, step));
-        }
-        return Some(Action::Run(step));
+        return Some(Action::Run(Box::new(move |frame| control.step(frame))));
     }
     if let Some(getter) = stmt.as_trait::<dyn crate::memory::GetGlobal>()
         && !stmt.results().is_empty()

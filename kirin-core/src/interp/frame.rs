@@ -2,9 +2,8 @@
 
 use std::any::Any;
 
-use smallvec::SmallVec;
-
 use super::Domain;
+use super::edge::hold;
 use crate::meaning::Fault;
 use crate::{Datum, FromDatum, Region, StmtRef, Symbol, Value};
 
@@ -184,11 +183,24 @@ pub struct Frame<'a, 'ir, V = Datum> {
     pub(super) registers: &'a mut [V],
     pub(super) callers: Callers<'a, 'ir, V>,
     pub(super) memory: &'a mut V,
+    /// Where a parallel copy holds its values.
+    pub(super) scratch: &'a mut Vec<V>,
 }
 
-/// The calls that are waiting, outermost first, each with the start of its registers.
+/// A call that is waiting for its callee to return.
+pub(super) struct Waiting<'ir> {
+    pub stmt: StmtRef<'ir>,
+    /// The number of the function that it stands in.
+    pub function: usize,
+    /// Its position among that function's instructions.
+    pub position: usize,
+    /// Where that function's registers start.
+    pub base: usize,
+}
+
+/// The calls that are waiting, outermost first.
 pub(super) struct Callers<'a, 'ir, V> {
-    pub calls: &'a [(StmtRef<'ir>, usize)],
+    pub calls: &'a [Waiting<'ir>],
     pub registers: &'a [V],
 }
 
@@ -201,7 +213,7 @@ fn slot(stmt: StmtRef<'_>, value: Value) -> usize {
 
 impl<'a, 'ir, V> Callers<'a, 'ir, V> {
     fn innermost(&self) -> Option<Caller<'a, 'ir, V>> {
-        let (&(stmt, base), calls) = self.calls.split_last()?;
+        let (&Waiting { stmt, base, .. }, calls) = self.calls.split_last()?;
         Some(Caller { stmt, base, outer: Callers { calls, registers: self.registers } })
     }
 }
@@ -263,9 +275,13 @@ impl<'ir, V: Domain> ControlFrame<'ir> for Frame<'_, 'ir, V> {
     }
 
     fn assign(&mut self, targets: &mut dyn Iterator<Item = Value>, sources: &mut dyn Iterator<Item = Value>) {
-        let contents: SmallVec<[V; 4]> = sources.map(|source| self.get(source).clone()).collect();
-        for (target, content) in targets.zip(contents) {
-            self.set(target, content);
+        let mut count = 0;
+        for source in sources {
+            hold(self.scratch, count, &self.registers[slot(self.stmt, source)]);
+            count += 1;
+        }
+        for (content, target) in self.scratch[..count].iter().zip(targets) {
+            self.registers[slot(self.stmt, target)].clone_from(content);
         }
     }
 }

@@ -1,9 +1,8 @@
 //! What a user can do as functions start and end, and as blocks are entered.
 
 use super::Domain;
-use super::code::Instruction;
+use super::code::{Code, Instruction};
 use super::run::Run;
-use crate::entity::Id;
 use crate::meaning::Fault;
 use crate::{Block, Datum, StmtRef};
 
@@ -34,19 +33,20 @@ impl<'ir, V: Domain> Run<'ir, V> {
     pub(super) fn announce(
         &mut self,
         hooks: &mut dyn Hooks<V>,
+        code: &Code<'ir, V>,
         instruction: &Instruction<'ir, V>,
     ) -> Result<Option<Vec<V>>, Fault> {
-        let ir = self.code.function.stmt.body();
+        let ir = code.function.stmt.body();
         let frame = &mut self.registers[self.base..];
         let Some(block) = instruction.stmt.parent_block() else { return Ok(None) };
-        let starts_block = std::ptr::eq(instruction.stmt.ir(), ir) && self.code.starts[block.index()] == self.at;
+        let starts_block = std::ptr::eq(instruction.stmt.ir(), ir) && code.starts[block.index()] == self.at;
         if !starts_block {
             return Ok(None);
         }
         let Some(parent) = instruction.stmt.parent_stmt() else { return Ok(None) };
         let mut arguments: Vec<V> = ir.arguments(block).map(|argument| frame[argument.index()].clone()).collect();
         if self.at == 0
-            && let Some(results) = hooks.enter_function(self.code.function.stmt, &arguments)?
+            && let Some(results) = hooks.enter_function(code.function.stmt, &arguments)?
         {
             return Ok(Some(results));
         }
@@ -55,24 +55,5 @@ impl<'ir, V: Domain> Run<'ir, V> {
             frame[argument.index()] = value;
         }
         Ok(None)
-    }
-
-    /// What `terminator` returns, once `hooks` has seen it.
-    #[cold]
-    pub(super) fn results(&self, hooks: &mut dyn Hooks<V>, terminator: &Instruction<'ir, V>) -> Result<Vec<V>, Fault> {
-        let mut results =
-            Vec::from_iter(terminator.operands.iter().map(|slot| self.registers[self.base + slot.index()].clone()));
-        hooks.leave_function(self.code.function.stmt, &mut results)?;
-        Ok(results)
-    }
-
-    /// Returns `results`, by way of registers above the frame.
-    #[cold]
-    pub(super) fn leave_with(&mut self, results: Vec<V>) -> Result<Option<Vec<V>>, Fault> {
-        let first = self.registers.len();
-        self.registers.extend(results);
-        let outcome = self.leave_from(first..self.registers.len());
-        self.registers.truncate(first);
-        outcome
     }
 }

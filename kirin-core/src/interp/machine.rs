@@ -1,17 +1,19 @@
 //! The interpreter's loop. Calls and regions are kept on the heap, so no program overflows the native stack.
+//!
+//! This loop runs any instruction, in any domain. Where nothing counts or watches a run on concrete values, it hands over to
+//! the loop in [`fast`], and sees only the instructions at which that one stops.
 
 use std::rc::Rc;
 
 use super::code::{Action, Code, Instruction, Mode};
+use super::fast::{self, FastLoop};
 use super::frame::Callers;
 use super::functions::Functions;
-use super::run::{Run, copy, jump};
+use super::run::Run;
 use super::table::Tables;
 use super::{Domain, Failure, Flow, Frame, Hooks, Table};
-use crate::entity::Id;
 use crate::meaning::{Fault, FaultKind};
-use crate::source::error::counted;
-use crate::{Datum, Ir, StmtRef, Symbol, Type, limits};
+use crate::{Datum, Ir, StmtRef, Symbol};
 
 type Tracer<'ir, V> = Box<dyn FnMut(StmtRef<'ir>, &[V], usize) + 'ir>;
 
@@ -120,9 +122,10 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
         Self { hooks: Some(hooks), code: Vec::new(), ..self }
     }
 
-    /// Whether nothing counts or watches the statements.
-    fn is_fast(&self) -> bool {
-        self.fuel == u64::MAX && self.tracer.is_none() && self.hooks.is_none()
+    /// The fast loop, if the values are concrete and nothing counts or watches the statements.
+    fn fast_loop(&self) -> Option<FastLoop<V>> {
+        let is_watched = self.fuel != u64::MAX || self.tracer.is_some() || self.hooks.is_some();
+        if is_watched { None } else { fast::for_domain() }
     }
 
     /// Runs a function, and gives its results.
@@ -133,232 +136,162 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
     ) -> Result<Vec<V>, Failure> {
         let resolved = self.functions.resolve(self.ir.root(), &function.into());
         let number = resolved.map_err(|fault| Failure { fault, trace: Vec::new() })?;
-        let code = self.code_of(number);
-        let mut run = Run {
-            registers: Vec::new(),
-            calls: Vec::new(),
-            returns: Vec::new(),
-            code,
-            base: 0,
-            at: 0,
-            memory: V::from_datum(Datum::Poison, &Type::I1),
-        };
-        let entered = self.start(&mut run, arguments.into_iter().collect());
-        entered.map_err(|fault| Failure { fault, trace: vec![run.code.function.stmt.location()] })?;
+        self.translate_up_to(number);
+        let mut run = Run::new(number, self.max_depth);
+        if let Err(fault) = run.start(&self.code[number], arguments.into_iter().collect()) {
+            return Err(Failure { fault, trace: vec![self.code[number].function.stmt.location()] });
+        }
         self.run(&mut run).map_err(|fault| {
-            let current = run.code.instructions[run.at].stmt;
-            let calls = run.calls.iter().rev().map(|&(call, _)| call);
+            let current = run.failed_computation.unwrap_or_else(|| self.code[run.function].instructions[run.at].stmt);
+            let calls = run.calls.iter().rev().map(|call| call.stmt);
             Failure { fault, trace: std::iter::once(current).chain(calls).map(StmtRef::location).collect() }
         })
     }
 
-    #[inline(always)]
-    fn code_of(&mut self, number: usize) -> Rc<Code<'ir, V>> {
-        if self.code.len() <= number {
-            self.translate_up_to(number);
-        }
-        self.code[number].clone()
-    }
-
-    #[cold]
     fn translate_up_to(&mut self, number: usize) {
         while self.code.len() <= number {
-            let mode = if self.is_fast() { Mode::Fast } else { Mode::Observed };
+            let mode = if self.fast_loop().is_some() { Mode::Fast } else { Mode::General };
             let code = Code::new(self.functions.all[self.code.len()], &self.tables, mode);
-            self.code.push(Rc::new(code.refusing_early_uses()));
+            self.code.push(Rc::new(code));
         }
     }
 
-    fn start(&self, run: &mut Run<'ir, V>, arguments: Vec<V>) -> Result<(), Fault> {
-        let code = run.code.clone();
-        let ir = code.function.stmt.body();
-        self.reserve_frame(run, &code, 0, arguments.len(), 1)?;
-        for (parameter, argument) in ir.arguments(code.function.entry).zip(arguments) {
-            if argument.to_datum().is_some_and(|datum| !ir.ty(parameter).holds(&datum)) {
-                return Err(Fault::unsupported(format!("{argument:?} is not a value of type `{}`", ir.ty(parameter))));
-            }
-            run.registers[parameter.index()] = argument;
-        }
-        run.at = 0;
-        Ok(())
-    }
-
-    /// Checks that `callee` can be entered with `given` arguments as call number `depth`, and makes registers for it from `base` on.
-    #[inline(always)]
-    fn reserve_frame(
-        &self,
-        run: &mut Run<'ir, V>,
-        callee: &Code<'ir, V>,
-        base: usize,
-        given: usize,
-        depth: usize,
-    ) -> Result<(), Fault> {
-        if given != callee.parameters.len() {
-            return Err(Fault::unsupported(format!(
-                "the function takes {}, but is given {given}",
-                counted(callee.parameters.len(), "argument")
-            )));
-        }
-        let end = base + callee.register_count;
-        if depth > self.max_depth || (depth > 1 && end + 2 * depth > limits::STACK_VALUES) {
-            return Err(Fault::new(FaultKind::TooDeep, format!("calls are nested more than {} deep", depth - 1)));
-        }
-        if run.registers.len() < end {
-            run.registers.resize(end, V::from_datum(Datum::Poison, &Type::I1));
-        }
-        for (register, value) in &callee.preset {
-            run.registers[base + register].clone_from(value);
-        }
-        Ok(())
+    /// The number of the function that `name` means in `caller`. That function is then translated.
+    fn resolve(&mut self, caller: &Code<'ir, V>, name: &Symbol) -> Result<usize, Fault> {
+        let number = self.functions.resolve(caller.function.scope, name)?;
+        self.translate_up_to(number);
+        Ok(number)
     }
 
     fn run(&mut self, run: &mut Run<'ir, V>) -> Result<Vec<V>, Fault> {
-        let is_fast = self.is_fast();
+        let fast_loop = self.fast_loop();
         let mut fuel = self.fuel;
         // The terminator that has just left a region, while its parent is resumed.
         let mut yielded = None;
-        'function: loop {
-            let code = run.code.clone();
-            loop {
-                if is_fast {
-                    run.run_fast_path(&code)?;
+        loop {
+            if yielded.is_none()
+                && let Some(fast_loop) = fast_loop
+            {
+                fast_loop(run, &self.code)?;
+            }
+            // The instruction's prelude has run by now, or ran before its region was entered.
+            let code = self.code[run.function].clone();
+            let instruction = &code.instructions[run.at];
+            if let Some(hooks) = self.hooks.as_deref_mut()
+                && yielded.is_none()
+                && let Some(results) = run.announce(hooks, &code, instruction)?
+            {
+                if run.calls.is_empty() {
+                    return Ok(results);
                 }
-                let instruction = &code.instructions[run.at];
-                if let Some(hooks) = self.hooks.as_deref_mut()
-                    && yielded.is_none()
-                    && let Some(results) = run.announce(hooks, instruction)?
-                {
-                    match run.leave_with(results)? {
-                        Some(results) => return Ok(results),
-                        None => continue 'function,
-                    }
+                run.return_values(&self.code, results)?;
+                continue;
+            }
+            if fuel == 0 {
+                return Err(Fault::new(FaultKind::OutOfFuel, "the fuel is spent"));
+            }
+            fuel -= 1;
+            if let Some(trace) = &mut self.tracer
+                && yielded.is_none()
+            {
+                trace(instruction.stmt, &run.operands(instruction), run.calls.len());
+            }
+
+            let flow = match &instruction.action {
+                Action::Constant(value) => {
+                    run.frame()[instruction.placement.first_result()].clone_from(value);
+                    run.at += 1;
+                    continue;
                 }
-                fuel = fuel.checked_sub(1).ok_or_else(|| Fault::new(FaultKind::OutOfFuel, "the fuel is spent"))?;
-                if self.tracer.is_some() && yielded.is_none() {
-                    self.trace(run, instruction);
+                Action::Meaning(meaning) => {
+                    run.evaluate(meaning, instruction)?;
+                    run.at += 1;
+                    continue;
                 }
-                let flow = match &instruction.action {
-                    Action::Constant(value) => {
-                        run.registers[run.base + instruction.first_result].clone_from(value);
-                        run.at += 1;
-                        continue;
+                Action::Call(name, known) => {
+                    let callee = match known.get() {
+                        Some(callee) => callee,
+                        None => self.resolve(&code, name)?,
+                    };
+                    known.set(Some(callee));
+                    run.call(&code, instruction, instruction.operands(), callee, &self.code[callee])?;
+                    continue;
+                }
+                Action::Run(step) => {
+                    let (outer, registers) = run.registers.split_at_mut(run.base);
+                    let calls = if self.has_parent_access { &run.calls[..] } else { &[] };
+                    step(&mut Frame {
+                        stmt: instruction.stmt,
+                        yielded: yielded.take(),
+                        registers,
+                        callers: Callers { calls, registers: outer },
+                        memory: &mut run.memory,
+                        scratch: &mut run.scratch,
+                    })?
+                }
+                Action::Global(name) => {
+                    let buffer = self.functions.global(code.function.scope, name)?;
+                    for result in instruction.stmt.results() {
+                        run.frame()[result.index()] = V::from_datum(buffer.clone(), instruction.stmt.ir().ty(result));
                     }
-                    Action::Meaning(meaning) => {
-                        run.evaluate(meaning, instruction)?;
-                        run.at += 1;
-                        continue;
-                    }
-                    Action::Call(name, number) => {
-                        let known = match number.get() {
-                            Some(known) => known,
-                            None => self.functions.resolve(code.function.scope, name)?,
-                        };
-                        number.set(Some(known));
-                        self.enter(run, known, instruction, 0)?;
-                        continue 'function;
-                    }
-                    Action::Run(step) | Action::Branch(_, step) => {
-                        let (outer, registers) = run.registers.split_at_mut(run.base);
-                        let callers =
-                            Callers { calls: if self.has_parent_access { &run.calls } else { &[] }, registers: outer };
-                        step(&mut Frame {
-                            stmt: instruction.stmt,
-                            yielded: yielded.take(),
-                            registers,
-                            callers,
-                            memory: &mut run.memory,
-                        })?
-                    }
-                    Action::Global(name) => {
-                        let buffer = self.functions.global(code.function.scope, name)?;
-                        let stmt = instruction.stmt;
-                        for result in stmt.results() {
-                            run.registers[run.base + result.index()] =
-                                V::from_datum(buffer.clone(), stmt.ir().ty(result));
-                        }
-                        Flow::Next
-                    }
-                    Action::Missing => return Err(self.tables.missing(instruction.stmt)),
-                    Action::Jump => Flow::Jump(0),
-                    Action::Yield => Flow::Yield,
-                    Action::Return => match self.leave(run, instruction)? {
-                        Some(results) => return Ok(results),
-                        None => continue 'function,
-                    },
-                };
-                match (flow, instruction.parent) {
-                    (Flow::Next, _) if !instruction.stmt.is_terminator() => run.at += 1,
-                    (Flow::Jump(index), _) if index < instruction.edges.len() => {
-                        run.at = jump(&mut run.registers[run.base..], &instruction.edges[index])
-                    }
-                    (Flow::Enter(region), _)
-                        if instruction.stmt.regions().any(|own| own == region) && !instruction.stmt.is_isolated() =>
-                    {
-                        let Some(entry) = instruction.stmt.ir().entry_block(region) else {
-                            return Err(Fault::unsupported("a region without blocks cannot run"));
-                        };
-                        run.at = code.starts[entry.index()];
-                    }
-                    (Flow::Yield, Some(parent)) => {
-                        run.at = parent;
-                        yielded = Some(instruction.stmt);
-                    }
-                    (Flow::Yield | Flow::Return, _) => match self.leave(run, instruction)? {
-                        Some(results) => return Ok(results),
-                        None => continue 'function,
-                    },
-                    (Flow::Call(name, first), _) => {
-                        let number = self.functions.resolve(code.function.scope, &name)?;
-                        self.enter(run, number, instruction, first)?;
-                        continue 'function;
-                    }
-                    (flow, _) => {
-                        return Err(Fault::unsupported(format!(
-                            "`{}` cannot go on with {flow:?}",
-                            instruction.stmt.name()
-                        )));
+                    Flow::Next
+                }
+                Action::Missing => return Err(self.tables.missing(instruction.stmt)),
+                Action::Jump => Flow::Jump(0),
+                Action::Yield => Flow::Yield,
+                Action::Return => Flow::Return,
+            };
+
+            let stmt = instruction.stmt;
+            match flow {
+                Flow::Next if !stmt.is_terminator() => run.at += 1,
+                Flow::Jump(index) if let Some(edge) = instruction.edges.get(index) => {
+                    run.at = edge.take(&mut run.registers[run.base..], &mut run.scratch);
+                }
+                Flow::Enter(region) if stmt.regions().any(|own| own == region) && !stmt.is_isolated() => {
+                    let Some(entry) = stmt.ir().entry_block(region) else {
+                        return Err(Fault::unsupported("a region without blocks cannot run"));
+                    };
+                    run.at = code.starts[entry.index()];
+                }
+                Flow::Yield if let Some(parent) = instruction.parent => {
+                    run.at = parent;
+                    yielded = Some(stmt);
+                }
+                Flow::Yield | Flow::Return => {
+                    if let Some(results) = self.leave(run, &code, instruction)? {
+                        return Ok(results);
                     }
                 }
+                Flow::Call(name, skipped) => {
+                    let callee = self.resolve(&code, &name)?;
+                    let arguments = instruction.operands().get(skipped..).unwrap_or_default();
+                    run.call(&code, instruction, arguments, callee, &self.code[callee])?;
+                }
+                flow => return Err(Fault::unsupported(format!("`{}` cannot go on with {flow:?}", stmt.name()))),
             }
         }
     }
 
-    #[inline(always)]
-    fn leave(&mut self, run: &mut Run<'ir, V>, terminator: &Instruction<'ir, V>) -> Result<Option<Vec<V>>, Fault> {
-        let base = run.base;
-        match self.hooks.as_deref_mut() {
-            Some(hooks) => run.results(hooks, terminator).and_then(|results| run.leave_with(results)),
-            None => run.leave_from(terminator.operands.iter().map(|&slot| base + slot.index())),
-        }
-    }
-
-    #[cold]
-    fn trace(&mut self, run: &Run<'ir, V>, instruction: &Instruction<'ir, V>) {
-        let operands: Vec<V> =
-            instruction.operands.iter().map(|&slot| run.registers[run.base + slot.index()].clone()).collect();
-        if let Some(trace) = &mut self.tracer {
-            trace(instruction.stmt, &operands, run.calls.len());
-        }
-    }
-
-    #[inline(always)]
-    fn enter(
+    /// Returns the operands of `terminator` to the caller; or, if there is none, gives them as the results of the run.
+    fn leave(
         &mut self,
         run: &mut Run<'ir, V>,
-        number: usize,
-        call: &Instruction<'ir, V>,
-        first: usize,
-    ) -> Result<(), Fault> {
-        let callee = self.code_of(number);
-        let base = run.base + run.code.register_count;
-        let arguments = call.operands.get(first..).unwrap_or_default();
-        self.reserve_frame(run, &callee, base, arguments.len(), run.calls.len() + 2)?;
-        for (parameter, &argument) in callee.parameters.iter().zip(arguments) {
-            copy(&mut run.registers, run.base + argument.index(), base + parameter);
+        code: &Code<'ir, V>,
+        terminator: &Instruction<'ir, V>,
+    ) -> Result<Option<Vec<V>>, Fault> {
+        if self.hooks.is_none() && !run.calls.is_empty() {
+            run.return_operands(&self.code, terminator)?;
+            return Ok(None);
         }
-        run.calls.push((call.stmt, std::mem::replace(&mut run.base, base)));
-        let at = std::mem::replace(&mut run.at, 0);
-        run.returns.push((std::mem::replace(&mut run.code, callee), at));
-        Ok(())
+        let mut results = run.operands(terminator);
+        if let Some(hooks) = self.hooks.as_deref_mut() {
+            hooks.leave_function(code.function.stmt, &mut results)?;
+        }
+        if run.calls.is_empty() {
+            return Ok(Some(results));
+        }
+        run.return_values(&self.code, results)?;
+        Ok(None)
     }
 }

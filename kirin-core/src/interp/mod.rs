@@ -36,7 +36,9 @@
 mod analysis;
 mod code;
 mod domain;
+mod edge;
 mod failure;
+mod fast;
 pub(crate) mod frame;
 mod functions;
 mod hooks;

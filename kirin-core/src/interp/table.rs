@@ -91,6 +91,19 @@ impl<V: Domain> Tables<V> {
         Fault::unsupported(format!("`{}` has no implementation under {}{hint}", stmt.name(), self.keys.join(", ")))
     }
 
+    /// Whether a table is tried for `stmt` before its declaration is.
+    pub fn overrides(&self, stmt: StmtRef<'_>) -> bool {
+        for key in &self.keys {
+            if self.find(key, stmt).is_some() {
+                return true;
+            }
+            if key == MAIN {
+                break;
+            }
+        }
+        false
+    }
+
     /// The implementation of `stmt` under `key`. Of several, the one that was added last wins.
     pub fn find(&self, key: &str, stmt: StmtRef<'_>) -> Option<BoundImplementation<V>> {
         let entries = self.filled.iter().filter(|(own, _)| *own == key).flat_map(|(_, table)| &table.entries);

@@ -6,19 +6,19 @@ use std::iter::Skip;
 
 use smallvec::SmallVec;
 
-use super::splats::Splats;
+use super::lanes::LaneByLane;
+use super::splats::SpelledOut;
 use super::{Fault, Meaning};
-use crate::entity::{Id, IdRange, ValueId};
-use crate::statement::evaluation::{Chooser, Evaluation, Evaluator, miscount};
+use crate::statement::evaluation::{Chooser, Client, Evaluation, Evaluator, MeaningTypes, Placement};
 use crate::statement::field::Side;
 use crate::statement::info::{AnyMeaning, flag};
 use crate::statement::parts::Parts;
-use crate::{Datum, Lookup, Statement, Type, limits};
+use crate::{Datum, Lookup, Statement, Type};
 
 /// It puts no bound on `M`, so that a function which is no meaning is one error and not two.
 pub struct MeaningOf<M> {
     make: fn() -> M,
-    bind: fn(M, &Parts<'_>) -> Evaluator,
+    bind: fn(M, &Parts<'_>, MeaningTypes) -> Box<dyn Evaluator>,
     keeps_splats: bool,
 }
 
@@ -30,16 +30,17 @@ pub const fn meaning<S: Statement, Signature, M: Meaning<S, Signature>>(make: fn
         M::OPERANDS.0 <= S::OPERANDS.1,
         "this meaning has more parameters than the statement has operands; remove some"
     );
-    let bind = |meaning: M, parts: &Parts<'_>| -> Evaluator {
+    let bind = |meaning: M, parts: &Parts<'_>, types: MeaningTypes| -> Box<dyn Evaluator> {
         let statement = S::read(parts);
-        Box::new(move |evaluation| meaning.evaluate(&statement, evaluation))
+        let call = move |evaluation: Evaluation<'_, '_>| meaning.evaluate(&statement, evaluation);
+        Box::new(Compiled { call, types })
     };
     MeaningOf { make, bind, keeps_splats: M::KEEPS_SPLATS }
 }
 
 impl<M> AnyMeaning for MeaningOf<M> {
-    fn bind(&self, parts: &Parts<'_>) -> Evaluator {
-        (self.bind)((self.make)(), parts)
+    fn bind(&self, parts: &Parts<'_>, types: MeaningTypes) -> Box<dyn Evaluator> {
+        (self.bind)((self.make)(), parts, types)
     }
 
     fn keeps_splats(&self) -> bool {
@@ -47,22 +48,27 @@ impl<M> AnyMeaning for MeaningOf<M> {
     }
 }
 
-/// A meaning with its statement's attributes read and its types known.
-pub struct Bound {
-    evaluator: Evaluator,
-    operand_types: Box<[Type]>,
-    result_types: Box<[Type]>,
-    passing: Passing,
+/// The one function that is compiled for a meaning. A boxed closure would have three.
+struct Compiled<F> {
+    call: F,
+    types: MeaningTypes,
 }
 
-/// How operands reach a meaning.
-enum Passing {
-    /// As the registers hold them.
-    AsHeld,
-    /// One lane at a time, for an elementwise statement on vectors or tensors.
-    LaneByLane,
-    /// Whole, with each splat expanded to all its lanes.
-    SpelledOut(Splats),
+impl<F: Fn(Evaluation<'_, '_>) -> Result<(), Fault> + Send + Sync> Evaluator for Compiled<F> {
+    fn evaluate(
+        &self,
+        registers: &mut [Datum],
+        placement: &Placement,
+        client: Option<&mut Client<'_>>,
+    ) -> Result<(), Fault> {
+        (self.call)(Evaluation::new(registers, placement, &self.types, client))
+    }
+}
+
+/// A meaning with its statement's attributes read and its types known.
+pub struct Bound {
+    evaluator: Box<dyn Evaluator>,
+    result_count: usize,
 }
 
 impl Bound {
@@ -73,37 +79,31 @@ impl Bound {
         if results.clone().map(Type::element).any(|ty| ty.is_float() && ty.float_format().is_none()) {
             return None;
         }
-        let by_lane = parts.info.has(flag::ELEMENTWISE) && results.clone().any(Type::is_shaped);
-        let passing = if by_lane {
-            Passing::LaneByLane
+        let result_count = results.len();
+        let is_by_lane = parts.info.has(flag::ELEMENTWISE) && results.clone().any(Type::is_shaped);
+        let as_seen = |ty: &Type| if is_by_lane { ty.element().clone() } else { ty.clone() };
+        let types =
+            MeaningTypes { operands: operands.clone().map(as_seen).collect(), results: results.map(as_seen).collect() };
+
+        let mut evaluator = meaning.bind(parts, types);
+        if is_by_lane {
+            evaluator = Box::new(LaneByLane(evaluator));
         } else if operands.clone().any(Type::is_shaped) && !meaning.keeps_splats() {
-            Passing::SpelledOut(Splats::default())
-        } else {
-            Passing::AsHeld
-        };
-        let as_seen = |ty: &Type| if by_lane { ty.element().clone() } else { ty.clone() };
-        Some(Self {
-            evaluator: meaning.bind(parts),
-            operand_types: operands.map(as_seen).collect(),
-            result_types: results.map(as_seen).collect(),
-            passing,
-        })
+            evaluator = Box::new(SpelledOut::new(evaluator, operands.cloned().collect()));
+        }
+        Some(Self { evaluator, result_count })
     }
 
-    /// Reads the operands from the registers `slots`, and writes the results to those from `target` on.
+    /// Reads the operands from `registers`, and writes the results to them.
     #[inline(always)]
     pub fn evaluate(
         &self,
         registers: &mut [Datum],
-        slots: &[ValueId],
-        target: usize,
+        placement: &Placement,
         chooser: Option<&mut (dyn Chooser + '_)>,
     ) -> Result<(), Fault> {
-        match &self.passing {
-            Passing::AsHeld => self.call(registers, slots, target, chooser),
-            Passing::LaneByLane => self.evaluate_lanes(registers, slots, target, chooser),
-            Passing::SpelledOut(splats) => self.evaluate_spelled_out(splats, registers, slots, target, chooser),
-        }
+        let mut client = chooser.map(|chooser| Client { is_folding: chooser.is_folding(), chooser });
+        self.evaluator.evaluate(registers, placement, client.as_mut())
     }
 
     /// The results on `operands`.
@@ -113,86 +113,9 @@ impl Bound {
         chooser: Option<&mut (dyn Chooser + '_)>,
     ) -> Result<Skip<smallvec::IntoIter<[Datum; 4]>>, Fault> {
         let mut registers: SmallVec<[Datum; 4]> = operands.into_iter().collect();
-        let slots: SmallVec<[ValueId; 4]> = IdRange::new(ValueId::new(0), registers.len()).collect();
-        registers.resize(slots.len() + self.result_types.len(), Datum::Poison);
-        self.evaluate(&mut registers, &slots, slots.len(), chooser)?;
-        Ok(registers.into_iter().skip(slots.len()))
-    }
-
-    #[inline(always)]
-    fn call(
-        &self,
-        registers: &mut [Datum],
-        slots: &[ValueId],
-        target: usize,
-        chooser: Option<&mut (dyn Chooser + '_)>,
-    ) -> Result<(), Fault> {
-        let mut evaluation = Evaluation {
-            registers,
-            slots,
-            operand_types: &self.operand_types,
-            result_types: &self.result_types,
-            target,
-            chooser,
-        };
-        (self.evaluator)(&mut evaluation)?;
-        if evaluation.result_types.is_empty() { Ok(()) } else { Err(miscount()) }
-    }
-
-    #[inline(never)]
-    fn evaluate_spelled_out(
-        &self,
-        splats: &Splats,
-        registers: &mut [Datum],
-        slots: &[ValueId],
-        target: usize,
-        chooser: Option<&mut (dyn Chooser + '_)>,
-    ) -> Result<(), Fault> {
-        let is_folding = chooser.as_ref().is_some_and(|chooser| chooser.is_folding());
-        let most_lanes = if is_folding { limits::FOLDED_SPLAT_LANES } else { limits::RUN_SPLAT_LANES };
-        let mut own = Vec::new();
-        for (position, (slot, ty)) in slots.iter().zip(&self.operand_types).enumerate() {
-            own.push(splats.spell_out(position, &registers[slot.index()], ty, most_lanes)?);
-        }
-        let own_slots: SmallVec<[ValueId; 4]> = IdRange::new(ValueId::new(0), slots.len()).collect();
-        own.resize(slots.len() + self.result_types.len(), Datum::Poison);
-        self.call(&mut own, &own_slots, slots.len(), chooser)?;
-        registers[target..][..self.result_types.len()].swap_with_slice(&mut own[slots.len()..]);
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn evaluate_lanes(
-        &self,
-        registers: &mut [Datum],
-        slots: &[ValueId],
-        target: usize,
-        mut chooser: Option<&mut (dyn Chooser + '_)>,
-    ) -> Result<(), Fault> {
-        let mut shapes = slots.iter().filter_map(|&slot| registers[slot.index()].shape());
-        let Some(shape) = shapes.next().map(<[u64]>::to_vec) else {
-            // All operands are splats, so one lane gives every lane of the results.
-            return self.call(registers, slots, target, chooser);
-        };
-        if shapes.any(|other| other != shape) {
-            return Err(Fault::undefined("the operands differ in shape"));
-        }
-        let lane_slots: SmallVec<[ValueId; 4]> = IdRange::new(ValueId::new(0), slots.len()).collect();
-        let mut lane = vec![Datum::Poison; slots.len() + self.result_types.len()];
-        let mut columns = vec![Vec::new(); self.result_types.len()];
-        let lane_count = shape.iter().fold(1u64, |count, &size| count.saturating_mul(size));
-        for index in 0..lane_count as usize {
-            for (own, &slot) in lane.iter_mut().zip(slots) {
-                own.clone_from(registers[slot.index()].lane(index));
-            }
-            self.call(&mut lane, &lane_slots, slots.len(), chooser.as_deref_mut())?;
-            for (column, result) in columns.iter_mut().zip(&mut lane[slots.len()..]) {
-                column.push(std::mem::take(result));
-            }
-        }
-        for (register, lanes) in registers[target..].iter_mut().zip(columns) {
-            *register = Datum::from_lanes(shape.clone(), lanes);
-        }
-        Ok(())
+        let placement = Placement::consecutive(registers.len(), self.result_count);
+        registers.resize(placement.results().end, Datum::Poison);
+        self.evaluate(&mut registers, &placement, chooser)?;
+        Ok(registers.into_iter().skip(placement.first_result()))
     }
 }

@@ -1,8 +1,10 @@
 //! The parameters of a meaning.
 
+use std::mem::ManuallyDrop;
+
 use super::Fault;
-use crate::statement::evaluation::Evaluation;
-use crate::{CustomType, FromDatum, Type};
+use crate::statement::evaluation::{Evaluation, Placement};
+use crate::{CustomType, Datum, FromDatum, Type};
 
 /// A parameter that takes an optional operand.
 #[derive(Clone, Debug)]
@@ -45,21 +47,27 @@ pub struct IsFolding(pub bool);
 /// a shared value would cost more than its work.
 #[derive(Clone, Copy, Debug)]
 pub struct Borrowed<'a> {
-    pub(super) registers: &'a [crate::Datum],
-    pub(super) slots: &'a [crate::entity::ValueId],
-    pub(super) is_folding: bool,
+    registers: &'a [Datum],
+    placement: &'a Placement,
+    is_folding: bool,
 }
 
 impl<'a> Borrowed<'a> {
+    #[inline(always)]
+    pub(super) fn of(evaluation: &'a Evaluation<'_, '_>) -> Self {
+        Self { registers: evaluation.registers, placement: evaluation.placement, is_folding: evaluation.is_folding() }
+    }
+
     /// What a parameter of type [`IsFolding`] would be.
     #[inline(always)]
     pub fn is_folding(&self) -> IsFolding {
         IsFolding(self.is_folding)
     }
+
     /// The operand at this position.
     #[inline(always)]
-    pub fn get(&self, index: usize) -> Option<&'a crate::Datum> {
-        self.registers.get(crate::entity::Id::index(*self.slots.get(index)?))
+    pub fn get(&self, index: usize) -> Option<&'a Datum> {
+        self.placement.operand(self.registers, index)
     }
 }
 
@@ -81,12 +89,24 @@ pub trait Input: Sized {
     #[doc(hidden)]
     const KEEPS_SPLATS: bool = false;
 
+    /// Whether `take_word` can succeed.
+    #[doc(hidden)]
+    const TAKES_WORD: bool = false;
+
     /// `None` makes the results poison.
     #[doc(hidden)]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault>;
+
+    /// What `take` gives, if the operand is an integer that fits a machine word, or if it takes none.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn take_word(evaluation: &mut Evaluation<'_, '_>) -> Option<Self> {
+        Self::take(evaluation).ok()?
+    }
 }
 
 #[cold]
+#[inline(never)]
 fn wrong_parameter_type(parameter: &str) -> Fault {
     // The path of a generic type cannot be cut at its last `::`.
     let name = match parameter.rsplit_once("::") {
@@ -99,10 +119,17 @@ fn wrong_parameter_type(parameter: &str) -> Fault {
 #[diagnostic::do_not_recommend]
 impl<T: FromDatum> Input for T {
     const OPERANDS: (usize, usize) = (1, 1);
+    const TAKES_WORD: bool = T::IS_INT;
+
+    #[inline(always)]
+    fn take_word(evaluation: &mut Evaluation<'_, '_>) -> Option<Self> {
+        let (width, bits) = evaluation.take_word()?;
+        T::from_datum(&ManuallyDrop::new(Datum::from_word(width, bits)))
+    }
 
     #[inline(always)]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
-        let datum = evaluation.next_operand()?;
+        let datum = evaluation.take_operand()?;
         match T::from_datum(datum) {
             None if !datum.is_poison() => Err(wrong_parameter_type(std::any::type_name::<T>())),
             value => Ok(value),
@@ -112,6 +139,12 @@ impl<T: FromDatum> Input for T {
 
 impl<T: FromDatum> Input for Option<T> {
     const OPERANDS: (usize, usize) = (1, 1);
+    const TAKES_WORD: bool = T::IS_INT;
+
+    #[inline(always)]
+    fn take_word(evaluation: &mut Evaluation<'_, '_>) -> Option<Self> {
+        T::take_word(evaluation).map(Some)
+    }
 
     #[inline(always)]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
@@ -123,7 +156,7 @@ impl<T: Input> Input for Optional<T> {
     const OPERANDS: (usize, usize) = (0, T::OPERANDS.1);
 
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
-        if evaluation.slots.is_empty() {
+        if evaluation.operands_left() == 0 {
             return Ok(Some(Self(None)));
         }
         Ok(T::take(evaluation)?.map(|value| Self(Some(value))))
@@ -134,13 +167,19 @@ impl<T: Input> Input for Variadic<T> {
     const OPERANDS: (usize, usize) = (0, usize::MAX);
 
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
-        let values: Result<Option<_>, _> = (0..evaluation.slots.len()).map(|_| T::take(evaluation)).collect();
-        Ok(values?.map(Self))
+        let count = evaluation.operands_left();
+        let mut values = Vec::with_capacity(count);
+        for _ in 0..count {
+            let Some(value) = T::take(evaluation)? else { return Ok(None) };
+            values.push(value);
+        }
+        Ok(Some(Self(values)))
     }
 }
 
 impl Input for IsFolding {
     const OPERANDS: (usize, usize) = (0, 0);
+    const TAKES_WORD: bool = true;
 
     #[inline(always)]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
@@ -152,7 +191,7 @@ impl Input for OperandTypes {
     const OPERANDS: (usize, usize) = (0, 0);
 
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
-        Ok(Some(Self(evaluation.operand_types.to_vec())))
+        Ok(Some(Self(evaluation.types.operands.to_vec())))
     }
 }
 
@@ -167,9 +206,11 @@ impl Input for KeepSplats {
 
 impl Input for ResultType {
     const OPERANDS: (usize, usize) = (0, 0);
+    const TAKES_WORD: bool = true;
 
+    #[inline]
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
-        let ty = evaluation.result_types.first().ok_or_else(|| Fault::unsupported("it has no result"))?;
+        let ty = evaluation.next_result_type().ok_or_else(|| Fault::unsupported("it has no result"))?;
         Ok(Some(Self(ty.clone())))
     }
 }
@@ -178,7 +219,7 @@ impl<T: CustomType + Clone> Input for ResultType<T> {
     const OPERANDS: (usize, usize) = (0, 0);
 
     fn take(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<Self>, Fault> {
-        match evaluation.result_types.first().and_then(Type::downcast_ref::<T>) {
+        match evaluation.next_result_type().and_then(Type::downcast_ref::<T>) {
             Some(ty) => Ok(Some(Self(ty.clone()))),
             None => Err(Fault::unsupported(format!("it has no result of type `!{}`", T::NAME))),
         }

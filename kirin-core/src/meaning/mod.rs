@@ -28,11 +28,12 @@
 pub(crate) mod bound;
 
 mod input;
+mod lanes;
 mod output;
 mod splats;
 
 pub use input::{Borrowed, Input, IsFolding, KeepSplats, OperandTypes, Optional, ResultType, Variadic};
-pub use output::{AnyValue, Either, OneOf, Output};
+pub use output::{AnyValue, Either, OneOf, Output, SlowPath};
 
 pub use crate::source::fault::{Fault, FaultKind};
 use crate::statement::evaluation::Evaluation;
@@ -54,7 +55,7 @@ pub trait Meaning<S, Signature>: Send + Sync + 'static {
     const KEEPS_SPLATS: bool = false;
 
     #[doc(hidden)]
-    fn evaluate(&self, statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault>;
+    fn evaluate(&self, statement: &S, evaluation: Evaluation<'_, '_>) -> Result<(), Fault>;
 }
 
 #[diagnostic::do_not_recommend]
@@ -65,12 +66,20 @@ where
     const OPERANDS: (usize, usize) = (0, usize::MAX);
 
     #[inline(always)]
-    fn evaluate(&self, statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
-        let operands =
-            Borrowed { registers: evaluation.registers, slots: evaluation.slots, is_folding: evaluation.is_folding() };
-        self(statement, operands).give(evaluation)
+    fn evaluate(&self, statement: &S, evaluation: Evaluation<'_, '_>) -> Result<(), Fault> {
+        self(statement, Borrowed::of(&evaluation)).finish(evaluation)
     }
 }
+
+/// One copy of this serves all meanings with such a parameter.
+#[inline(never)]
+fn take_out_of_line<T: Input>(evaluation: &mut Evaluation<'_, '_>) -> Result<Option<T>, Fault> {
+    T::take(evaluation)
+}
+
+// A meaning whose operands are all `Int`s has two entries. The first is for integers of one width that fit a machine word. The
+// compiler then sees that none is wide or symbolic, and reduces the meaning to its arithmetic. The second takes all else, and
+// is written to be small.
 
 macro_rules! for_arity {
     ($($input:ident $value:ident),*) => {
@@ -96,12 +105,23 @@ macro_rules! for_arity {
             const KEEPS_SPLATS: bool = false $(|| $input::KEEPS_SPLATS)*;
 
             #[inline(always)]
-            fn evaluate(&self, $statement: &S, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
-                $(let Some($value) = $input::take(evaluation)? else {
-                    evaluation.give_poison();
-                    return Ok(());
+            #[allow(unused_mut, reason = "a meaning may have no parameter")]
+            fn evaluate(&self, $statement: &S, mut evaluation: Evaluation<'_, '_>) -> Result<(), Fault> {
+                if const { 0 $(+ $input::OPERANDS.0)* > 0 $(&& $input::TAKES_WORD)* } {
+                    if true $(&& let Some($value) = $input::take_word(&mut evaluation))* {
+                        return self($($first)* $($value),*).finish(evaluation);
+                    }
+                    return evaluation.restart_out_of_line(move |mut evaluation| {
+                        $(let Some($value) = take_out_of_line::<$input>(&mut evaluation)? else {
+                            return evaluation.finish_with_poison();
+                        };)*
+                        output::finish_out_of_line(self($($first)* $($value),*), evaluation)
+                    });
+                }
+                $(let Some($value) = $input::take(&mut evaluation)? else {
+                    return evaluation.finish_with_poison();
                 };)*
-                self($($first)* $($value),*).give(evaluation)
+                self($($first)* $($value),*).finish(evaluation)
             }
         }
     };

@@ -1,6 +1,6 @@
 //! The results of a meaning.
 
-use super::{Fault, Variadic};
+use super::{Borrowed, Fault, Variadic};
 use crate::Datum;
 use crate::statement::evaluation::Evaluation;
 
@@ -18,16 +18,36 @@ pub struct AnyValue(pub Datum);
 ///
 /// To return a type of your own, convert it to a [`Datum`]: this trait cannot be implemented outside Kirin.
 #[diagnostic::on_unimplemented(message = "a meaning cannot return `{Self}`")]
-pub trait Output {
+pub trait Output: Sized {
     #[doc(hidden)]
     fn give(self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault>;
+
+    /// Gives all the results of the call.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn finish(self, mut evaluation: Evaluation<'_, '_>) -> Result<(), Fault> {
+        self.give(&mut evaluation)?;
+        evaluation.finish()
+    }
+}
+
+/// One copy of this serves all meanings with such a result.
+#[inline(never)]
+pub(super) fn finish_out_of_line<T: Output>(output: T, evaluation: Evaluation<'_, '_>) -> Result<(), Fault> {
+    output.finish(evaluation)
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Into<Datum>> Output for T {
     #[inline(always)]
     fn give(self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
-        evaluation.next_result()?.overwrite(|| self.into());
+        evaluation.take_result()?.set(self.into());
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn finish(self, evaluation: Evaluation<'_, '_>) -> Result<(), Fault> {
+        evaluation.take_last_result()?.set(self.into());
         Ok(())
     }
 }
@@ -36,6 +56,11 @@ impl<T: Output> Output for Result<T, Fault> {
     #[inline(always)]
     fn give(self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
         self?.give(evaluation)
+    }
+
+    #[inline(always)]
+    fn finish(self, evaluation: Evaluation<'_, '_>) -> Result<(), Fault> {
+        self?.finish(evaluation)
     }
 }
 
@@ -50,16 +75,19 @@ impl<T: Output> Output for Variadic<T> {
 
 impl<T: Output> Output for OneOf<T> {
     fn give(self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
-        let chosen = evaluation.chooser.as_mut().map_or(0, |chooser| chooser.index_below(self.0.len()));
+        let chosen = match &mut evaluation.client {
+            Some(client) => client.chooser.index_below(self.0.len()),
+            None => 0,
+        };
         self.0.into_iter().nth(chosen).ok_or_else(|| Fault::undefined("no result is allowed"))?.give(evaluation)
     }
 }
 
 impl Output for AnyValue {
     fn give(self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
-        let ty = evaluation.result_types.first();
-        let datum = match (&mut evaluation.chooser, ty) {
-            (Some(chooser), Some(ty)) => chooser.any_value(ty, self.0),
+        let ty = evaluation.next_result_type();
+        let datum = match (&mut evaluation.client, ty) {
+            (Some(client), Some(ty)) => client.chooser.any_value(ty, self.0),
             _ => self.0,
         };
         datum.give(evaluation)
@@ -76,10 +104,52 @@ pub enum Either<L, R> {
 }
 
 impl<L: Output, R: Output> Output for Either<L, R> {
+    #[inline(always)]
     fn give(self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
         match self {
             Self::Left(left) => left.give(evaluation),
             Self::Right(right) => right.give(evaluation),
         }
+    }
+
+    #[inline(always)]
+    fn finish(self, evaluation: Evaluation<'_, '_>) -> Result<(), Fault> {
+        match self {
+            Self::Left(left) => left.finish(evaluation),
+            Self::Right(right) => right.finish(evaluation),
+        }
+    }
+}
+
+/// The results that this function of the operands gives. It is compiled apart from the meaning that returns it, so that the
+/// common cases, on the other side of an [`Either`], pay nothing for the rare ones.
+///
+/// ```
+/// # use kirin_core::prelude::*;
+/// use kirin_core::meaning::{Borrowed, Either, Output, SlowPath};
+///
+/// fn is_zero(_: &IsZero, operands: Borrowed<'_>) -> impl Output + use<> {
+///     match operands.get(0).and_then(Datum::as_i64) {
+///         Some(number) => Either::Left(number == 0),
+///         None => Either::Right(SlowPath(|operands: Borrowed<'_>| operands.get(0)?.as_int().map(Int::is_zero))),
+///     }
+/// }
+/// # #[derive(Statement)]
+/// # #[statement(pure, meaning = is_zero)]
+/// # struct IsZero { #[operand(Integer)] input: Value, #[result(= Type::I1)] result: Value }
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct SlowPath<F>(pub F);
+
+#[diagnostic::do_not_recommend]
+impl<F: FnOnce(Borrowed<'_>) -> Out, Out: Output> Output for SlowPath<F> {
+    fn give(self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
+        (self.0)(Borrowed::of(evaluation)).give(evaluation)
+    }
+
+    #[inline(always)]
+    fn finish(self, evaluation: Evaluation<'_, '_>) -> Result<(), Fault> {
+        evaluation
+            .restart_out_of_line(move |evaluation| finish_out_of_line((self.0)(Borrowed::of(&evaluation)), evaluation))
     }
 }

@@ -5,7 +5,7 @@
 use std::any::Any;
 use std::ops::Range;
 
-use super::evaluation::Evaluator;
+use super::evaluation::{Evaluator, MeaningTypes};
 use super::field::{Arity, Field, RegionTypes, Side, needs_segments, ranges};
 use super::parts::Parts;
 use crate::attr::field::AttrField;
@@ -125,7 +125,7 @@ pub fn to_attr<T: Attribute>(value: T) -> Attr {
 
 /// A statement's meaning, whatever its Rust type.
 pub trait AnyMeaning: Sync {
-    fn bind(&self, parts: &Parts<'_>) -> Evaluator;
+    fn bind(&self, parts: &Parts<'_>, types: MeaningTypes) -> Box<dyn Evaluator>;
 
     /// Whether it has the parameter `KeepSplats`.
     fn keeps_splats(&self) -> bool;

@@ -213,6 +213,23 @@ pub struct Compares(pub fn(StmtRef<'_>) -> Option<(Orders, bool)>);
 #[derive(Clone, Copy, Debug)]
 pub struct CounterBounds(pub fn(StmtRef<'_>) -> Option<([Operand; 2], bool)>);
 
+/// How a [`RegionFlow::CountedLoop`] goes from one iteration to the next, if its region takes the induction variable and then
+/// the carried values. The interpreter then starts those iterations itself, and calls the loop's
+/// [`Control`](crate::interp::Control) only for the first, for the exit, and where an integer is over 64 bits wide.
+#[derive(Clone, Copy, Debug)]
+pub struct CounterStep(pub fn(StmtRef<'_>) -> Option<Increment>);
+
+/// The loop goes on with its induction variable `i` set to `i + step`, whenever `i < i + step < end`.
+#[derive(Clone)]
+pub struct Increment {
+    /// A value from outside the loop, or a constant.
+    pub step: Operand,
+    /// Likewise.
+    pub end: Operand,
+    /// Whether the comparisons are signed.
+    pub is_signed: bool,
+}
+
 /// An indirect call, which a rewrite turns into a [`Call`] once the callee is known. The inliner simplifies the functions that
 /// have one, and then inlines the calls that have become direct.
 #[derive(Clone, Copy, Debug)]

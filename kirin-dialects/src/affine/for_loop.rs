@@ -30,6 +30,7 @@ use crate::support::signature::expect_types;
     LEGALIZE,
     ALWAYS_ENTERED,
     BOUNDS,
+    STEP,
     INDUCTION_VALUES
 ))]
 pub struct For {
@@ -66,6 +67,16 @@ const BOUNDS: traits::CounterBounds = traits::CounterBounds(|stmt| {
     let induction_variable = *arguments(stmt.ir(), stmt.regions().next()?).first()?;
     let range = For::range_of(stmt.ir(), induction_variable)?;
     Some(([index(range.least).into(), index(range.most + 1).into()], SIGNED))
+});
+
+const STEP: traits::CounterStep = traits::CounterStep(|stmt| {
+    let this = stmt.cast::<For>()?;
+    let [_, upper] = this.bounds();
+    let end = match upper.as_constant() {
+        Some(constant) => index(constant).into(),
+        None => upper.as_operand()?.into(),
+    };
+    Some(traits::Increment { step: index(this.stride()).into(), end, is_signed: SIGNED })
 });
 
 const INDUCTION_VALUES: traits::Counters = traits::Counters(|stmt, most| {

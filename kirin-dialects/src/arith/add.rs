@@ -7,7 +7,7 @@ use super::Overflow;
 binary! {
     /// Integer addition.
     #[statement(name = "addi", commutative)]
-    #[statement(meaning = |add: &Self, a: Int, b: Int| add.overflow.allows(&a, &b, Int::checked_add).then(|| a + b))]
+    #[statement(meaning = |add: &Self, a: Int, b: Int| add.overflow.apply(&a, &b, &a + &b, Int::checked_add))]
     AddI with overflow
 }
 
@@ -35,7 +35,7 @@ static ADD: StaticFolder<AddI> = folder![
 binary! {
     /// Integer subtraction.
     #[statement(name = "subi")]
-    #[statement(meaning = |sub: &Self, a: Int, b: Int| sub.overflow.allows(&a, &b, Int::checked_sub).then(|| a - b))]
+    #[statement(meaning = |sub: &Self, a: Int, b: Int| sub.overflow.apply(&a, &b, &a - &b, Int::checked_sub))]
     SubI with overflow
 }
 

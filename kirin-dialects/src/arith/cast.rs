@@ -8,10 +8,12 @@ use kirin_fold::prelude::*;
 use super::{MulI, MulSIExtended, MulUIExtended, Overflow, ShRSI, ShRUI};
 use crate::support::lanes::{narrows, widens};
 
+#[inline]
 fn resize_unsigned(value: Int, ResultType(ty): ResultType) -> Option<Int> {
     Some(value.resize(ty.int_width()?, UNSIGNED))
 }
 
+#[inline]
 fn resize_signed(value: Int, ResultType(ty): ResultType) -> Option<Int> {
     Some(value.resize(ty.int_width()?, SIGNED))
 }
@@ -74,6 +76,7 @@ cast! {
 }
 
 impl TruncI {
+    #[inline]
     fn meaning(&self, value: Int, ty: ResultType) -> Option<Int> {
         let truncated = resize_unsigned(value.clone(), ty)?;
         let changes_value = |is_signed| truncated.resize(value.width(), is_signed) != value;

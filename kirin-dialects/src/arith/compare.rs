@@ -83,6 +83,7 @@ impl IntPredicate {
     }
 
     /// Whether it holds of `a` and `b`.
+    #[inline]
     pub fn holds(self, a: &Int, b: &Int) -> bool {
         match self {
             Self::Eq => a == b,

@@ -17,6 +17,7 @@ macro_rules! extremum {
         impl $name {
             pub(super) const PREDICATE: IntPredicate = IntPredicate::$predicate;
 
+            #[inline]
             fn pick(a: Int, b: Int) -> Int {
                 let pick = if Self::PREDICATE.orders().less { Int::lesser } else { Int::greater };
                 pick(&a, &b, Self::PREDICATE.is_signed())

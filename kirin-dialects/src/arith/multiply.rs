@@ -7,7 +7,7 @@ use super::ShRSI;
 binary! {
     /// Integer multiplication.
     #[statement(name = "muli", commutative, cost = 3)]
-    #[statement(meaning = |mul: &Self, a: Int, b: Int| mul.overflow.allows(&a, &b, Int::checked_mul).then(|| a * b))]
+    #[statement(meaning = |mul: &Self, a: Int, b: Int| mul.overflow.apply(&a, &b, &a * &b, Int::checked_mul))]
     MulI with overflow
 }
 

@@ -46,10 +46,12 @@ impl Overflow {
         }
     }
 
-    /// Whether the operation keeps all the promises of these flags.
-    #[inline]
-    pub(super) fn allows(self, a: &Int, b: &Int, checked: Checked) -> bool {
-        self.wraps() || self.kept_by(a, b, checked) == self
+    /// The result `wrapped` of an operation on `a` and `b`, or poison if that breaks a promise of these flags.
+    #[inline(always)]
+    pub(super) fn apply(self, a: &Int, b: &Int, wrapped: Int, checked: Checked) -> Option<Int> {
+        let is_poison =
+            (self.nsw && checked(a, b, SIGNED).is_none()) || (self.nuw && checked(a, b, UNSIGNED).is_none());
+        if is_poison { None } else { Some(wrapped) }
     }
 }
 

@@ -26,23 +26,23 @@ binary! {
 }
 
 impl ShLI {
+    #[inline(always)]
     fn meaning(&self, value: Int, amount: Int) -> Option<Int> {
         let shifted = &value << &amount;
-        let loses_bits = |is_signed| shifted.shift_right(&amount, is_signed) != value;
         let is_poison = !amount.is_below(value.width())
-            || (self.overflow.nsw && loses_bits(SIGNED))
-            || (self.overflow.nuw && loses_bits(UNSIGNED));
-        (!is_poison).then_some(shifted)
+            || (self.overflow.nsw && shifted.shift_right(&amount, SIGNED) != value)
+            || (self.overflow.nuw && shifted.shift_right(&amount, UNSIGNED) != value);
+        if is_poison { None } else { Some(shifted) }
     }
 }
 
 static LEFT: StaticFolder<ShLI> = shift_rules!();
 
+#[inline(always)]
 fn shift_right(value: &Int, amount: &Int, must_be_exact: bool, is_signed: bool) -> Option<Int> {
     let shifted = value.shift_right(amount, is_signed);
-    let loses_bits = || &shifted << amount != *value;
-    let is_poison = !amount.is_below(value.width()) || (must_be_exact && loses_bits());
-    (!is_poison).then_some(shifted)
+    let is_poison = !amount.is_below(value.width()) || (must_be_exact && &shifted << amount != *value);
+    if is_poison { None } else { Some(shifted) }
 }
 
 binary! {

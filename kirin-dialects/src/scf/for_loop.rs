@@ -28,6 +28,7 @@ const CONTROL_OPERANDS: usize = 3;
     traits::RegionFlow::CountedLoop,
     ALWAYS_ENTERED,
     BOUNDS,
+    STEP,
     INDUCTION_VALUES
 ))]
 pub struct For {
@@ -130,6 +131,11 @@ const BOUNDS: traits::CounterBounds = traits::CounterBounds(|stmt| {
     Some(([this.lower.into(), this.upper.into()], is_signed))
 });
 
+const STEP: traits::CounterStep = traits::CounterStep(|stmt| {
+    let this = stmt.cast::<For>()?;
+    Some(traits::Increment { step: this.step.into(), end: this.upper.into(), is_signed: !this.unsigned })
+});
+
 const INDUCTION_VALUES: traits::Counters = traits::Counters(|stmt, most| {
     let this = stmt.cast::<For>()?;
     let ir = stmt.ir();
@@ -150,8 +156,9 @@ impl Control for For {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
         let stmt = frame.stmt();
         let ir = stmt.ir();
-        let mut arguments = ir.entry_block(self.body).into_iter().flat_map(|block| ir.arguments(block));
-        let induction_variable = arguments.next().ok_or_else(|| Fault::unsupported("its body takes no counter"))?;
+        let no_counter = || Fault::unsupported("its body takes no counter");
+        let mut arguments = ir.arguments(ir.entry_block(self.body).ok_or_else(no_counter)?);
+        let induction_variable = arguments.next().ok_or_else(no_counter)?;
         let upper: Int = frame.decide(self.upper)?;
         let step: Int = frame.decide(self.step)?;
         if !self.is_positive(&step) {

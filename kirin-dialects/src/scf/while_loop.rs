@@ -61,7 +61,9 @@ impl Control for While {
             }
             region = self.after;
         }
-        frame.assign(&mut ir.entry_block(region).into_iter().flat_map(|block| ir.arguments(block)), &mut passed);
+        if let Some(entry) = ir.entry_block(region) {
+            frame.assign(&mut ir.arguments(entry), &mut passed);
+        }
         Ok(Flow::Enter(region))
     }
 }

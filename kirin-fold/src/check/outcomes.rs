@@ -1,6 +1,6 @@
 //! Runs the statements of a case, and compares what two runs may give.
 
-use kirin_core::__engine::{Bound, Chooser, StmtRefInternals, ValueId, ValuesInternals};
+use kirin_core::__engine::{Bound, Chooser, Placement, StmtRefInternals, ValuesInternals};
 use kirin_core::__prover::{NanEquality, lane_refines};
 use kirin_core::meaning::{Fault, FaultKind};
 use kirin_core::{Datum, Ir, Object, StmtRef, Type, Value};
@@ -37,9 +37,7 @@ pub(super) struct Program(Vec<Instruction>);
 
 struct Instruction {
     meaning: Bound,
-    operands: Vec<ValueId>,
-    /// The register of the first result. The others follow it.
-    first_result: usize,
+    placement: Placement,
 }
 
 /// What a meaning gets where it may give any value, as `freeze` of poison does.
@@ -90,18 +88,15 @@ impl Program {
                 continue;
             }
             let meaning = Bound::new(&stmt.parts(), ir).ok_or_else(|| format!("`{}` has no meaning", stmt.name()))?;
-            program.0.push(Instruction {
-                meaning,
-                operands: stmt.operands().ids().to_vec(),
-                first_result: first.map_or(0, Value::index),
-            });
+            let placement = Placement::new(stmt.operands().ids(), first.map_or(0, Value::index), stmt.results().len());
+            program.0.push(Instruction { meaning, placement });
         }
         Ok(program)
     }
 
     pub fn run(&self, registers: &mut [Datum], decider: &mut dyn Chooser) -> Result<(), Fault> {
-        for Instruction { meaning, operands, first_result } in &self.0 {
-            meaning.evaluate(registers, operands, *first_result, Some(decider))?;
+        for Instruction { meaning, placement } in &self.0 {
+            meaning.evaluate(registers, placement, Some(decider))?;
         }
         Ok(())
     }

@@ -301,6 +301,15 @@ fn conditions(options: &Options) -> TokenStream {
     quote!(pure: __kirin::Condition::#pure, speculatable: __kirin::Condition::#speculatable,)
 }
 
+/// Marks a closure for inlining. The entry of a meaning for machine words is only fast if it sees the meaning's body.
+fn inlined(function: &Expr) -> TokenStream {
+    match function {
+        Expr::Group(group) => inlined(&group.expr),
+        Expr::Closure(closure) => quote!({ #[inline(always)] #closure }),
+        other => quote!(#other),
+    }
+}
+
 fn hooks(options: &Options) -> TokenStream {
     let stmt = local("stmt");
     let typed = local("typed");
@@ -308,7 +317,8 @@ fn hooks(options: &Options) -> TokenStream {
     let hooks = options.hooks.iter().map(|(key, expr)| match key.to_string().as_str() {
         "cost" => quote!(cost: #expr,),
         "meaning" => {
-            let checked = quote_spanned!(expr.span()=> __kirin::meaning::<Self, _, _>(|| #expr));
+            let meaning = inlined(expr);
+            let checked = quote_spanned!(expr.span()=> __kirin::meaning::<Self, _, _>(|| #meaning));
             quote!(meaning: __kirin::Some(&#checked),)
         }
         "check_type" => {

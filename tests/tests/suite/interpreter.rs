@@ -70,6 +70,99 @@ fn fuel_counts_statements() {
     );
 }
 
+/// The outcome of the fast loop, once the general loop, which fuel selects, has agreed with it.
+fn call_in_both_loops(ir: &Ir, arguments: &[Datum]) -> Result<Vec<Datum>, String> {
+    let call = |mut interpreter: Interpreter<'_>| {
+        interpreter.call("f", arguments.to_vec()).map_err(|failure| failure.to_string())
+    };
+    let fast = call(Interpreter::new(ir));
+    assert_eq!(fast, call(Interpreter::new(ir).with_fuel(1 << 20)), "on {arguments:?}");
+    fast
+}
+
+#[test]
+fn both_loops_count_alike_at_every_bound() {
+    for (sign, width) in [("", 4), ("unsigned", 4), ("", 64), ("unsigned", 64), ("", 65)] {
+        // The carried values are swapped, and one of them is the induction variable.
+        let text = format!(
+            "func.func @f(%lower: T, %upper: T, %step: T) -> (T, T, T) {{
+               %r:3 = scf.for {sign} %i = %lower to %upper step %step
+                   iter_args(%a = %lower, %b = %upper, %c = %step) -> (T, T, T) : T {{
+                 %sum = arith.addi %b, %c : T
+                 scf.yield %i, %sum, %a : T, T, T
+               }}
+               return %r#0, %r#1, %r#2 : T, T, T
+             }}"
+        );
+        let ir = parse(&text.replace('T', &format!("i{width}")));
+        // Each number stands in the top four bits, so that every loop is short and sums can wrap.
+        let spread = |number| Datum::from(Int::new(width, number).shift_left(width - 4));
+        for lower in 0..16 {
+            for upper in 0..16 {
+                for step in [0, 1, 3, 7, 8, 15] {
+                    let outcome = call_in_both_loops(&ir, &[lower, upper, step].map(spread));
+                    assert_eq!(outcome.is_err(), step == 0 || (step >= 8 && sign.is_empty()));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn both_loops_run_affine_loops_alike() {
+    let ir = parse(
+        "func.func @f(%n: index) -> index {
+           %outer = affine.for %i = -3 to 4 step 2 iter_args(%a = %n) -> (index) {
+             %inner = affine.for %j = 0 to %n step 3 iter_args(%b = %a) -> (index) {
+               %product = arith.muli %i, %i : index
+               %term = arith.addi %product, %j : index
+               %sum = arith.addi %b, %term : index
+               affine.yield %sum : index
+             }
+             affine.yield %inner : index
+           }
+           return %outer : index
+         }",
+    );
+    for (n, expected) in [(-1, -1), (1, 21), (6, 58), (7, 103)] {
+        assert_eq!(call_in_both_loops(&ir, &[Int::new(64, n).into()]), Ok(vec![Int::new(64, expected).into()]));
+    }
+}
+
+#[test]
+fn both_loops_fault_at_the_same_statement() {
+    let ir = parse(NESTED);
+    assert!(call_in_both_loops(&ir, &[int(3), int(0)]).is_err());
+    assert!(call_in_both_loops(&ir, &[int(3), Datum::Poison]).is_err());
+    assert_eq!(call_in_both_loops(&ir, &[Datum::Poison, int(2)]), Ok(vec![Datum::Poison; 2]));
+}
+
+static ONE_TRIP: Table = Table::new("one trip", |table| {
+    table.on(|this: &kirin_dialects::scf::For, frame| {
+        let ir = frame.stmt().ir();
+        if let Some(terminator) = frame.yielded() {
+            frame.assign(&mut this.results.iter().copied(), &mut terminator.operands());
+            return Ok(Flow::Next);
+        }
+        let mut arguments = ir.arguments(ir.entry_block(this.body).unwrap());
+        frame.assign(&mut arguments, &mut [this.lower, this.initial[0]].into_iter());
+        Ok(Flow::Enter(this.body))
+    })
+});
+
+#[test]
+fn a_table_for_a_counted_loop_sees_each_iteration() {
+    let ir = parse(
+        "func.func @f(%one: i32, %n: i32) -> i32 {
+           %r = scf.for %i = %one to %n step %one iter_args(%k = %n) -> i32 : i32 { scf.yield %i : i32 }
+           return %r : i32
+         }",
+    );
+    assert_eq!(Interpreter::new(&ir).call("f", [int(1), int(9)]).unwrap(), [int(8)]);
+    let mut overridden = Interpreter::new(&ir).with_table(&ONE_TRIP).with_keys(["one trip", "main"]);
+    assert_eq!(overridden.call("f", [int(1), int(9)]).unwrap(), [int(1)]);
+}
+
 #[test]
 fn depth_is_bounded_without_the_native_stack() {
     let ir = parse(NESTED);
