@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use kirin_core::meaning::{Borrowed, Either, IsFolding};
+use kirin_core::meaning::IsFolding;
 use kirin_core::prelude::*;
 use kirin_core::{Float, FloatFormat, FromDatum, Object};
 
-use crate::value::{ListStorage, SizeLimit};
+use crate::value::SizeLimit;
 use crate::{Exception, List, PyValue};
 
 /// How deep the tuples and lists of a constant may nest.
@@ -17,6 +17,12 @@ const CONSTANT_DEPTH: usize = 32;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Literal(pub PyValue);
 
+/// `None` as a datum.
+#[inline(always)]
+pub(crate) fn none() -> Int {
+    Int::zero(0)
+}
+
 impl From<PyValue> for Datum {
     #[inline(always)]
     fn from(value: PyValue) -> Self {
@@ -24,7 +30,7 @@ impl From<PyValue> for Datum {
             PyValue::Int(int) => Int::new(64, int.into()).into(),
             PyValue::Bool(bit) => bit.into(),
             PyValue::Float(float) => Float::from(float).into(),
-            PyValue::None => Int::zero(0).into(),
+            PyValue::None => none().into(),
             other => Self::Object(boxed(other)),
         }
     }
@@ -45,61 +51,6 @@ impl FromDatum for PyValue {
 #[inline(never)]
 fn unboxed(object: &Object) -> Option<PyValue> {
     object.downcast_ref().map(|Literal(value)| value.clone()).or_else(|| List::of(object).map(PyValue::List))
-}
-
-/// The result of a meaning. An int, a float and any other datum each have their own variant, so that a machine word is
-/// returned in registers.
-pub(crate) type Returned = Either<Either<Int, Float>, Result<Datum, Fault>>;
-
-/// An `int` as the result of a meaning.
-#[inline(always)]
-pub(crate) fn returned_int(value: i64) -> Returned {
-    Either::Left(Either::Left(Int::new(64, value.into())))
-}
-
-/// Any value as the result of a meaning.
-#[inline(always)]
-pub(crate) fn returned(value: &PyValue) -> Returned {
-    match *value {
-        PyValue::Int(int) => returned_int(int),
-        PyValue::Bool(bit) => Either::Left(Either::Left(bit.into())),
-        PyValue::Float(float) => Either::Left(Either::Right(float.into())),
-        PyValue::None => Either::Left(Either::Left(Int::zero(0))),
-        _ => Either::Right(Ok(Datum::Object(boxed(value.clone())))),
-    }
-}
-
-/// The slow path of a meaning. It is out of line, so that the fast paths stay small.
-#[inline(never)]
-pub(crate) fn on_values<const N: usize, T: Into<Datum>>(
-    operands: Borrowed<'_>,
-    meaning: impl FnOnce([PyValue; N]) -> Result<T, Exception>,
-) -> Result<Datum, Fault> {
-    if has_poison(operands) {
-        return Ok(Datum::Poison);
-    }
-    let values = std::array::from_fn(|index| operands.get(index).and_then(PyValue::from_datum));
-    if values.iter().any(Option::is_none) {
-        return Err(Fault::unsupported("an operand holds no Python value"));
-    }
-    Ok(meaning(values.map(|value| value.unwrap_or(PyValue::None)))?.into())
-}
-
-/// Python makes no poison, but IR from elsewhere may, and then the results are poison too.
-pub(crate) fn has_poison(operands: Borrowed<'_>) -> bool {
-    (0..).map_while(|index| operands.get(index)).any(Datum::is_poison)
-}
-
-/// The first two operands, if `read` takes both.
-#[inline(always)]
-pub(crate) fn both<T>(operands: Borrowed<'_>, read: impl Fn(&Datum) -> Option<T>) -> Option<(T, T)> {
-    Some((read(operands.get(0)?)?, read(operands.get(1)?)?))
-}
-
-/// The mutable list and the int that the first two operands are.
-#[inline(always)]
-pub(crate) fn list_and_index<'a>(operands: Borrowed<'a>) -> Option<(&'a ListStorage, i64)> {
-    Some((ListStorage::of(operands.get(0)?)?, operands.get(1)?.as_i64()?))
 }
 
 /// It gives a pointer, not a `Datum`: one that some path returns through memory is kept in memory on all.

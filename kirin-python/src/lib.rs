@@ -19,6 +19,7 @@ mod declare;
 
 mod datum;
 pub mod dialects;
+mod fast_path;
 mod infer;
 pub mod julia;
 mod library;

@@ -1,9 +1,10 @@
 //! The statements that lowering writes whichever rule is running. Their dialects list them, and hold their rules.
 
 use kirin_core::FromDatum;
-use kirin_core::meaning::{Borrowed, Either, IsFolding, Variadic};
+use kirin_core::meaning::{Borrowed, Either, IsFolding, Output, SlowPath, Variadic};
 use kirin_core::prelude::*;
 
+use crate::fast_path::on_values;
 use crate::library::BuiltinFunction;
 use crate::types::kinds::FixedTruth;
 use crate::{PyType, PyValue};
@@ -114,10 +115,12 @@ pub struct Test {
 
 impl Test {
     #[inline(always)]
-    fn meaning(&self, operands: Borrowed<'_>) -> Either<bool, Result<Datum, Fault>> {
+    fn meaning(&self, operands: Borrowed<'_>) -> impl Output + use<> {
         match operands.get(0).and_then(Datum::as_bit) {
             Some(bit) => Either::Left(bit),
-            None => Either::Right(crate::datum::on_values(operands, |[value]| Ok(value.is_true()))),
+            None => {
+                Either::Right(SlowPath(|operands: Borrowed<'_>| on_values(operands, |[value]| Ok(value.is_true()))))
+            }
         }
     }
 }

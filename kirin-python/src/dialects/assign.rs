@@ -2,6 +2,9 @@
 
 use super::declare::prelude::*;
 use super::sequence::GetItem;
+use crate::datum::none;
+use crate::fast_path::store;
+use crate::value::position_in;
 
 python_dialect! {
     /// The `py.assign` dialect.
@@ -42,20 +45,25 @@ operation! {
 
 impl SetItem {
     #[inline(always)]
-    fn meaning(&self, operands: Borrowed<'_>) -> Returned {
+    fn meaning(&self, operands: Borrowed<'_>) -> impl Output + use<> {
         if let Some((list, index)) = list_and_index(operands)
-            && let Some(value) = operands.get(2).and_then(PyValue::from_datum)
+            && let Some(value) = operands.get(2)
         {
-            let mut items = list.lock();
-            if let Some(position) = crate::value::position_in(items.len(), index) {
-                items[position] = value;
-                return returned(&PyValue::None);
+            let mut items = list.write();
+            if let Some(position) = position_in(items.len(), index)
+                && store(&mut items[position], value)
+            {
+                return Either::Left(none());
             }
         }
-        Either::Right(on_values(operands, |[object, index, value]| {
+        Either::Right(SlowPath(Self::in_general))
+    }
+
+    fn in_general(operands: Borrowed<'_>) -> Outcome<Datum> {
+        on_values(operands, |[object, index, value]| {
             object.set_item(&index, &value)?;
             Ok(PyValue::None)
-        }))
+        })
     }
 }
 

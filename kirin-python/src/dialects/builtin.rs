@@ -18,15 +18,21 @@ operation! {
 
 /// The meaning of `min` and `max`, with a fast path for two machine ints.
 #[inline(always)]
-fn pick(operands: Borrowed<'_>, count: usize, is_max: bool) -> Returned {
-    if let (2, Some((a, b))) = (count, both(operands, Datum::as_i64)) {
-        return returned_int(if is_max { a.max(b) } else { a.min(b) });
+fn pick(operands: Borrowed<'_>, count: usize, is_max: bool) -> impl Output + use<> {
+    if count == 2
+        && let Some((a, b)) = both(operands, Datum::as_i64)
+    {
+        return Either::Left(Scalar::Int(if is_max { a.max(b) } else { a.min(b) }));
     }
+    Either::Right(SlowPath(move |operands: Borrowed<'_>| pick_in_general(operands, is_max)))
+}
+
+fn pick_in_general(operands: Borrowed<'_>, is_max: bool) -> Outcome<Datum> {
     if has_poison(operands) {
-        return Either::Right(Ok(Datum::Poison));
+        return Ok(Datum::Poison);
     }
-    let items: Vec<PyValue> = (0..count).filter_map(|index| PyValue::from_datum(operands.get(index)?)).collect();
-    Either::Right(PyValue::extremum(&items, is_max).map(Datum::from).map_err(Fault::from))
+    let items: Vec<PyValue> = (0..).map_while(|index| operands.get(index)).filter_map(PyValue::from_datum).collect();
+    Ok(PyValue::extremum(&items, is_max)?.into())
 }
 
 macro_rules! extremum {

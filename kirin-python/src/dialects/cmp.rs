@@ -3,6 +3,7 @@
 use super::declare::prelude::*;
 use super::type_tests;
 use crate::CompareOp;
+use crate::value::satisfies;
 
 python_dialect! {
     /// The `py.cmp` dialect.
@@ -44,25 +45,21 @@ fn result_type(op: CompareOp, operands: &[PyType]) -> Option<PyType> {
 
 /// The meaning of every comparison, with fast paths for two machine ints and for two floats.
 #[inline(always)]
-fn compare(op: CompareOp, operands: Borrowed<'_>) -> Either<bool, Outcome<Datum>> {
-    let of_floats = || {
-        // `0.0` equals `-0.0`, but is another object.
-        if matches!(op, CompareOp::Is | CompareOp::IsNot) {
-            return None;
-        }
-        let (a, b) = both(operands, Datum::as_f64)?;
-        a.partial_cmp(&b)
-    };
-    match both(operands, Datum::as_i64).map(|(a, b)| a.cmp(&b)).or_else(of_floats) {
-        Some(order) if !matches!(op, CompareOp::In | CompareOp::NotIn) => {
-            Either::Left(crate::value::satisfies(order, op))
-        }
-        _ => Either::Right(compare_in_general(op, operands)),
+fn compare(op: CompareOp, operands: Borrowed<'_>) -> impl Output + use<> {
+    let is_membership = matches!(op, CompareOp::In | CompareOp::NotIn);
+    if !is_membership && let Some((a, b)) = both(operands, Datum::as_i64) {
+        return Either::Left(satisfies(a.cmp(&b), op));
     }
-}
-
-fn compare_in_general(op: CompareOp, operands: Borrowed<'_>) -> Outcome<Datum> {
-    on_values(operands, |[a, b]| a.compare(op, &b))
+    // `0.0` equals `-0.0`, but is another object.
+    let is_identity = matches!(op, CompareOp::Is | CompareOp::IsNot);
+    if !is_membership
+        && !is_identity
+        && let Some((a, b)) = both(operands, Datum::as_f64)
+        && let Some(order) = a.partial_cmp(&b)
+    {
+        return Either::Left(satisfies(order, op));
+    }
+    Either::Right(SlowPath(move |operands: Borrowed<'_>| on_values(operands, |[a, b]| a.compare(op, &b))))
 }
 
 macro_rules! comparisons {

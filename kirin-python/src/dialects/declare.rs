@@ -14,10 +14,10 @@ macro_rules! python_dialect {
 pub(super) mod prelude {
     pub use kirin_core::FromDatum;
     pub use kirin_core::interp::{Lattice, Table};
-    pub use kirin_core::meaning::{self, Borrowed, Either, IsFolding};
+    pub use kirin_core::meaning::{self, Borrowed, Either, IsFolding, Output, SlowPath};
     pub use kirin_fold::prelude::*;
 
-    pub(crate) use crate::datum::{Returned, both, has_poison, list_and_index, on_values, returned, returned_int};
+    pub(crate) use crate::fast_path::{Scalar, both, has_poison, list_and_index, on_values};
     pub(crate) use crate::infer::{self, by_member};
     pub use crate::julia::Emitters;
     pub use crate::syntax::{Expr, ExprKind, StmtKind};

@@ -1,9 +1,11 @@
 //! `py.sequence`: tuples, lists, indexing and slices.
 
 use super::declare::prelude::*;
+use crate::fast_path::object_of;
 use crate::infer::item_type;
 pub use crate::primitives::Tuple;
 use crate::syntax::Arguments;
+use crate::value::{ListStorage, position_in};
 
 python_dialect! {
     /// The `py.sequence` dialect.
@@ -41,7 +43,7 @@ operation! {
 /// The position that the constant `index` means among `length` items, if it is in range.
 fn position(index: Option<PyValue>, length: usize) -> Option<usize> {
     let PyValue::Int(index) = index? else { return None };
-    crate::value::position_in(length, index)
+    position_in(length, index)
 }
 
 /// The type of the item at `index` of a tuple that surely has one there.
@@ -72,14 +74,20 @@ operation! {
 
 impl GetItem {
     #[inline(always)]
-    fn meaning(&self, operands: Borrowed<'_>) -> Returned {
+    fn meaning(&self, operands: Borrowed<'_>) -> impl Output + use<> {
         if let Some((list, index)) = list_and_index(operands) {
-            let items = list.lock();
-            if let Some(position) = crate::value::position_in(items.len(), index) {
-                return returned(&items[position]);
+            let items = list.read();
+            if let Some(position) = position_in(items.len(), index) {
+                if let Some(scalar) = Scalar::of_value(&items[position]) {
+                    return Either::Left(Either::Left(scalar));
+                }
+                if let Some(object) = object_of(&items[position]) {
+                    drop(items);
+                    return Either::Left(Either::Right(object));
+                }
             }
         }
-        Either::Right(on_values(operands, |[object, index]| object.get_item(&index).map(Datum::from)))
+        Either::Right(SlowPath(|operands: Borrowed<'_>| on_values(operands, |[object, index]| object.get_item(&index))))
     }
 }
 
@@ -91,12 +99,19 @@ static GET_ITEM: StaticFolder<GetItem> = folder![
 
 operation! {
     /// `len(value)`.
-    #[statement(traits(PythonCall("len")), meaning = |_: &Self, operands: Borrowed<'_>| match operands.get(0).and_then(crate::value::ListStorage::of) {
-        Some(list) => returned_int(list.lock().len() as i64),
-        None => Either::Right(on_values(operands, |[value]| value.length().map(Datum::from))),
-    })]
+    #[statement(traits(PythonCall("len")), meaning = Self::meaning)]
     #[statement(pure_if = |this, lookup| kinds::all(lookup.ty(this.value), |ty| matches!(ty, PyType::Str | PyType::Tuple(..))))]
     Len(value)
+}
+
+impl Len {
+    #[inline(always)]
+    fn meaning(&self, operands: Borrowed<'_>) -> impl Output + use<> {
+        match operands.get(0).and_then(ListStorage::of) {
+            Some(list) => Either::Left(Scalar::Int(list.read().len() as i64)),
+            None => Either::Right(SlowPath(|operands: Borrowed<'_>| on_values(operands, |[value]| value.length()))),
+        }
+    }
 }
 
 static LEN: StaticFolder<Len> = folder![

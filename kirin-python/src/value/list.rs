@@ -1,6 +1,6 @@
 //! Lists and everything that changes one.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use kirin_core::{Datum, Object};
 
@@ -12,23 +12,38 @@ use super::{Exception, Outcome, PyValue, SizeLimit};
 
 /// A Python `list`. Clones share their items.
 #[derive(Clone)]
-pub struct List(Object);
+pub struct List(Repr);
 
-/// The items of a list. It is an [`Object`] itself, so that handing a list to the interpreter allocates nothing.
-pub(crate) struct ListStorage {
-    items: Mutex<Vec<PyValue>>,
-    is_frozen: bool,
+#[derive(Clone)]
+enum Repr {
+    /// It holds a [`ListStorage`], so that handing a list to the interpreter allocates nothing.
+    Mutable(Object),
+    /// A constant, which is compared by its items, and so cannot stand for itself as an [`Object`].
+    Frozen(Arc<ListStorage>),
 }
 
+/// The items of a list. Threads may share it, so it has a lock. Take no other list's while holding it: that may be the same.
+pub(crate) struct ListStorage(RwLock<Vec<PyValue>>);
+
 impl ListStorage {
+    /// The mutable list that `datum` is.
     #[inline(always)]
     pub fn of(datum: &Datum) -> Option<&Self> {
-        if let Datum::Object(object) = datum { object.downcast_ref() } else { None }
+        datum.downcast_ref()
     }
 
     #[inline(always)]
-    pub fn lock(&self) -> MutexGuard<'_, Vec<PyValue>> {
-        self.items.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn read(&self) -> RwLockReadGuard<'_, Vec<PyValue>> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[inline(always)]
+    pub fn write(&self) -> RwLockWriteGuard<'_, Vec<PyValue>> {
+        self.0.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn items_mut(&mut self) -> &mut [PyValue] {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -48,14 +63,14 @@ impl std::hash::Hash for ListStorage {
 
 impl std::fmt::Display for ListStorage {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let items = self.lock().clone();
+        let items = self.read().clone();
         write!(f, "#py<{}>", PyValue::List(List::new(items)))
     }
 }
 
 impl Drop for ListStorage {
     fn drop(&mut self) {
-        drop_nested(self.items.get_mut().unwrap_or_else(PoisonError::into_inner));
+        drop_nested(self.items_mut());
     }
 }
 
@@ -68,50 +83,61 @@ impl std::fmt::Debug for List {
 impl List {
     /// A mutable list of `items`.
     pub fn new(items: Vec<PyValue>) -> Self {
-        Self(Object::new(ListStorage { items: Mutex::new(items), is_frozen: false }))
+        Self(Repr::Mutable(Object::new(ListStorage(RwLock::new(items)))))
     }
 
     pub(super) fn new_frozen(items: Vec<PyValue>) -> Self {
-        Self(Object::new(ListStorage { items: Mutex::new(items), is_frozen: true }))
+        Self(Repr::Frozen(Arc::new(ListStorage(RwLock::new(items)))))
     }
 
     #[inline(always)]
     fn storage(&self) -> &ListStorage {
-        // Every `List` holds a `ListStorage`, so this is never used.
-        static NONE: ListStorage = ListStorage { items: Mutex::new(Vec::new()), is_frozen: true };
-        self.0.downcast_ref().unwrap_or(&NONE)
+        match &self.0 {
+            Repr::Mutable(object) => object.downcast_ref().expect("only a `ListStorage` is made a list"),
+            Repr::Frozen(storage) => storage,
+        }
     }
 
     /// The list that `object` is.
     #[inline]
     pub(crate) fn of(object: &Object) -> Option<Self> {
-        object.downcast_ref::<ListStorage>().map(|_| Self(object.clone()))
+        object.downcast_ref::<ListStorage>().map(|_| Self(Repr::Mutable(object.clone())))
     }
 
-    /// A frozen list is a constant, which is compared by its items; so only another can stand for itself.
+    /// The object that it is, unless it is frozen.
     #[inline]
     pub(crate) fn into_object(self) -> Result<Object, Self> {
-        if self.is_frozen() { Err(self) } else { Ok(self.0) }
+        match self.0 {
+            Repr::Mutable(object) => Ok(object),
+            frozen => Err(Self(frozen)),
+        }
+    }
+
+    /// Like [`List::into_object`], by reference.
+    #[inline]
+    pub(crate) fn as_object(&self) -> Option<&Object> {
+        if let Repr::Mutable(object) = &self.0 { Some(object) } else { None }
     }
 
     /// The items it holds now.
     pub fn to_vec(&self) -> Vec<PyValue> {
-        self.lock().clone()
+        self.read().clone()
     }
 
     /// The number of items.
     pub fn len(&self) -> usize {
-        self.lock().len()
+        self.read().len()
     }
 
     /// Whether it has no items.
     pub fn is_empty(&self) -> bool {
-        self.lock().is_empty()
+        self.read().is_empty()
     }
 
     /// Whether it is a constant, so that changing it raises `TypeError`.
+    #[inline]
     pub fn is_frozen(&self) -> bool {
-        self.storage().is_frozen
+        matches!(self.0, Repr::Frozen(_))
     }
 
     pub(super) fn address(&self) -> usize {
@@ -120,22 +146,29 @@ impl List {
 
     #[inline]
     pub(super) fn get(&self, position: usize) -> Option<PyValue> {
-        self.lock().get(position).cloned()
+        self.read().get(position).cloned()
     }
 
     pub(super) fn unshared_items(&mut self) -> Option<&mut [PyValue]> {
-        Some(self.0.unshared::<ListStorage>()?.items.get_mut().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    /// Lock no other list while holding this: it may be the same one.
-    #[inline]
-    pub(super) fn lock(&self) -> MutexGuard<'_, Vec<PyValue>> {
-        self.storage().lock()
+        let storage = match &mut self.0 {
+            Repr::Mutable(object) => object.unshared::<ListStorage>()?,
+            Repr::Frozen(storage) => Arc::get_mut(storage)?,
+        };
+        Some(storage.items_mut())
     }
 
     #[inline]
-    pub(super) fn lock_to_change(&self) -> Outcome<MutexGuard<'_, Vec<PyValue>>> {
-        if self.is_frozen() { Err(type_error("a list at module level is a constant")) } else { Ok(self.lock()) }
+    pub(super) fn read(&self) -> RwLockReadGuard<'_, Vec<PyValue>> {
+        self.storage().read()
+    }
+
+    #[inline]
+    pub(super) fn lock_to_change(&self) -> Outcome<RwLockWriteGuard<'_, Vec<PyValue>>> {
+        if self.is_frozen() {
+            Err(type_error("a list at module level is a constant"))
+        } else {
+            Ok(self.storage().write())
+        }
     }
 
     pub(super) fn extend(&self, iterable: &PyValue, limit: SizeLimit) -> Outcome<()> {

@@ -11,8 +11,11 @@ const INDEX_TOO_LARGE: &str = "cannot fit 'int' into an index-sized integer";
 /// Where `index`, which counts from the end if negative, falls among `length` items.
 #[inline]
 pub(crate) fn position_in(length: usize, index: i64) -> Option<usize> {
-    let position = if index < 0 { index + length as i64 } else { index };
-    usize::try_from(position).ok().filter(|position| *position < length)
+    if (index as u64) < length as u64 {
+        return Some(index as usize);
+    }
+    std::hint::cold_path();
+    if index < 0 { usize::try_from(index + length as i64).ok() } else { None }
 }
 
 #[inline]
@@ -31,8 +34,13 @@ pub(super) fn repeat_count(count: &PyValue) -> Outcome<usize> {
 pub(super) fn repeat_items(items: &[PyValue], count: usize, limit: SizeLimit) -> Outcome<Vec<PyValue>> {
     let length = items.len().saturating_mul(count);
     limit.check_elements(length)?;
+    if let [only] = items {
+        return Ok(vec![only.clone(); length]);
+    }
     let mut repeated = Vec::with_capacity(length);
-    repeated.extend(items.iter().cycle().take(length).cloned());
+    while repeated.len() < length {
+        repeated.extend_from_slice(items);
+    }
     Ok(repeated)
 }
 
@@ -45,7 +53,7 @@ impl PyValue {
     #[inline]
     pub(crate) fn get_item(&self, index: &PyValue) -> Outcome {
         match (self, index) {
-            (Self::List(list), Self::Int(index)) => item_in(&list.lock(), *index, "list index out of range"),
+            (Self::List(list), Self::Int(index)) => item_in(&list.read(), *index, "list index out of range"),
             (Self::Tuple(items), Self::Int(index)) => item_in(items, *index, "tuple index out of range"),
             _ => self.general_get_item(index),
         }
@@ -58,7 +66,7 @@ impl PyValue {
                 Ok(Self::tuple(Selection::new(slice, items.len())?.of_items(items)))
             }
             (Self::List(list), Self::Slice(slice)) => {
-                let items = list.lock();
+                let items = list.read();
                 Ok(Self::List(List::new(Selection::new(slice, items.len())?.of_items(&items))))
             }
             (Self::Str(text), Self::Slice(slice)) => {
@@ -124,7 +132,7 @@ impl PyValue {
             (Self::List(a), Self::List(b)) => {
                 limit.check_elements(a.len() + b.len())?;
                 let mut items = a.to_vec();
-                items.extend_from_slice(&b.lock());
+                items.extend_from_slice(&b.read());
                 Ok(Self::List(List::new(items)))
             }
             _ => {
@@ -146,7 +154,7 @@ impl PyValue {
                 limit.check_bytes(text.len().saturating_mul(count))?;
                 Ok(Self::Str(text.repeat(count).into()))
             }
-            Self::List(list) => Ok(Self::List(List::new(repeat_items(&list.lock(), count, limit)?))),
+            Self::List(list) => Ok(Self::List(List::new(repeat_items(&list.read(), count, limit)?))),
             _ => repeat_items(&self.collect(SizeLimit::Running)?, count, limit).map(Self::tuple),
         }
     }

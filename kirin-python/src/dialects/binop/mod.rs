@@ -20,14 +20,18 @@ python_dialect! {
 
 /// The meaning of every operator, with fast paths for two machine ints and for two floats.
 #[inline(always)]
-fn compute(op: BinaryOp, in_place: bool, operands: Borrowed<'_>) -> Returned {
-    if let Some(result) = both(operands, Datum::as_i64).and_then(|(a, b)| small_binary(op, a, b)) {
-        return returned_int(result);
+fn compute(op: BinaryOp, in_place: bool, operands: Borrowed<'_>) -> impl Output + use<> {
+    if let Some((a, b)) = both(operands, Datum::as_i64)
+        && let Some(result) = small_binary(op, a, b)
+    {
+        return Either::Left(Scalar::Int(result));
     }
-    if let Some(result) = both(operands, Datum::as_f64).and_then(|(a, b)| machine_binary(op, a, b)) {
-        return returned(&result.into());
+    if let Some((a, b)) = both(operands, Datum::as_f64)
+        && let Some(result) = machine_binary(op, a, b)
+    {
+        return Either::Left(Scalar::Float(result));
     }
-    Either::Right(in_general(op, in_place, operands))
+    Either::Right(SlowPath(move |operands: Borrowed<'_>| in_general(op, in_place, operands)))
 }
 
 fn in_general(op: BinaryOp, in_place: bool, operands: Borrowed<'_>) -> Outcome<Datum> {

@@ -7,7 +7,9 @@ mod ordering;
 mod source;
 
 use super::declare::prelude::*;
+use crate::datum;
 use crate::primitives::Tuple;
+use crate::value::ListStorage;
 pub(super) use source::is_lazy;
 use source::{Source, Taken};
 
@@ -40,9 +42,21 @@ impl Range {
 
 operation! {
     /// What a `for` walks through: its operand, or the characters of a str.
-    #[statement(meaning = |value: PyValue| -> Outcome { Ok(value.iterable()?) })]
+    #[statement(meaning = Self::meaning)]
     #[statement(pure_if = |this, lookup| kinds::all(lookup.ty(this.value), |ty| matches!(ty, PyType::Range | PyType::Tuple(..) | PyType::List(_))))]
     Iter(value)
+}
+
+impl Iter {
+    fn meaning(&self, operands: Borrowed<'_>) -> Outcome<Datum> {
+        // These are walked as they are, and need no new object.
+        if let Some(sequence) = operands.get(0)
+            && let Some(datum::Literal(PyValue::Range(_) | PyValue::Tuple(_))) = sequence.downcast_ref()
+        {
+            return Ok(sequence.clone());
+        }
+        on_values(operands, |[value]| value.iterable())
+    }
 }
 
 static ITER: StaticFolder<Iter> = folder![
@@ -75,32 +89,43 @@ pub struct Next {
     pub next: Value,
 }
 
-type Poisoned = (Datum, Datum, Datum);
-
 impl Next {
     #[inline(always)]
-    fn meaning(&self, operands: Borrowed<'_>) -> Either<(bool, Returned, Int), Outcome<Poisoned>> {
-        let sequence = operands.get(0).filter(|sequence| !sequence.is_poison());
-        let (Some(sequence), Some(position)) = (sequence, operands.get(1).and_then(Datum::as_i64)) else {
-            if has_poison(operands) {
-                return Either::Right(Ok((Datum::Poison, Datum::Poison, Datum::Poison)));
+    fn meaning(&self, operands: Borrowed<'_>) -> impl Output + use<> {
+        if let Some(sequence) = operands.get(0)
+            && let Some(position) = operands.get(1).and_then(Datum::as_i64)
+        {
+            let item = match sequence.downcast_ref() {
+                Some(datum::Literal(PyValue::Range(range))) => range.small_item_at(position).map(Scalar::Int),
+                Some(_) => None,
+                None => scalar_in_list(sequence, position),
+            };
+            if let Some(item) = item {
+                // There is an item at `position`, so it is below a length, and the sum fits.
+                return Either::Left((true, item, Scalar::Int(position + 1)));
             }
-            return Either::Right(Err(Fault::unsupported("a position must be an int")));
-        };
-        let after = Int::new(64, position.saturating_add(1).into());
-        let step = |item: Option<&PyValue>| (item.is_some(), returned(item.unwrap_or(&PyValue::None)), after.clone());
-        Either::Left(match sequence.downcast_ref() {
-            Some(crate::datum::Literal(PyValue::Range(range))) if let Some(item) = range.small_item_at(position) => {
-                (true, returned_int(item), after)
-            }
-            Some(crate::datum::Literal(other)) => step(other.item_at(position).as_ref()),
-            _ => step(
-                crate::value::ListStorage::of(sequence)
-                    .and_then(|list| list.lock().get(usize::try_from(position).ok()?).cloned())
-                    .as_ref(),
-            ),
-        })
+        }
+        Either::Right(SlowPath(Self::in_general))
     }
+
+    fn in_general(operands: Borrowed<'_>) -> Outcome<(Option<bool>, Datum, Option<Scalar>)> {
+        if has_poison(operands) {
+            return Ok((None, Datum::Poison, None));
+        }
+        let (Some(sequence), Some(position)) = (operands.get(0), operands.get(1).and_then(Datum::as_i64)) else {
+            return Err(Fault::unsupported("a position must be an int"));
+        };
+        let item = match sequence.downcast_ref() {
+            Some(datum::Literal(value)) => value.item_at(position),
+            None => PyValue::from_datum(sequence).and_then(|list| list.item_at(position)),
+        };
+        Ok((Some(item.is_some()), item.unwrap_or(PyValue::None).into(), Some(Scalar::Int(position.saturating_add(1)))))
+    }
+}
+
+#[inline(never)]
+fn scalar_in_list(list: &Datum, position: i64) -> Option<Scalar> {
+    Scalar::of_value(ListStorage::of(list)?.read().get(usize::try_from(position).ok()?)?)
 }
 
 static NEXT: StaticFolder<Next> = folder![
