@@ -155,10 +155,16 @@ impl Datum {
         } else if let Self::Float(float) = *value {
             self.set_float(float);
         } else {
-            match std::mem::take(&mut *value) {
-                Self::Object(object) => self.replace_by_object(object),
-                other => self.replace(other),
-            }
+            self.set_shared(std::mem::take(&mut *value));
+        }
+    }
+
+    /// The case of [`Datum::set`] for what is neither a word nor a float.
+    #[inline(always)]
+    pub(crate) fn set_shared(&mut self, value: Self) {
+        match value {
+            Self::Object(object) => self.replace_by_object(object),
+            other => self.replace(other),
         }
     }
 
@@ -177,7 +183,7 @@ impl Datum {
     }
 
     #[inline(always)]
-    fn set_float(&mut self, float: Float) {
+    pub(crate) fn set_float(&mut self, float: Float) {
         match self {
             Self::Float(old) => *old = float,
             _ => {

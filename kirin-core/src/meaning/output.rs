@@ -1,5 +1,7 @@
 //! The results of a meaning.
 
+use std::mem::ManuallyDrop;
+
 use super::{Borrowed, Fault, Variadic};
 use crate::Datum;
 use crate::statement::evaluation::Evaluation;
@@ -47,7 +49,17 @@ impl<T: Into<Datum>> Output for T {
 
     #[inline(always)]
     fn finish(self, evaluation: Evaluation<'_, '_>) -> Result<(), Fault> {
-        evaluation.take_last_result()?.set(self.into());
+        // The sort of the value is tested first, so that a path of the meaning on which it is known skips the test.
+        // A scalar owns nothing, and anything else is taken out.
+        let mut value = ManuallyDrop::<Datum>::new(self.into());
+        if let Some((width, bits)) = value.as_word() {
+            evaluation.take_last_result()?.set_word(width, bits);
+        } else if let Datum::Float(float) = *value {
+            evaluation.take_last_result()?.set_float(float);
+        } else {
+            let shared = std::mem::take(&mut *value);
+            evaluation.take_last_result()?.set_shared(shared);
+        }
         Ok(())
     }
 }
@@ -149,7 +161,6 @@ impl<F: FnOnce(Borrowed<'_>) -> Out, Out: Output> Output for SlowPath<F> {
 
     #[inline(always)]
     fn finish(self, evaluation: Evaluation<'_, '_>) -> Result<(), Fault> {
-        evaluation
-            .restart_out_of_line(move |evaluation| finish_out_of_line((self.0)(Borrowed::of(&evaluation)), evaluation))
+        evaluation.restart_out_of_line(move |evaluation| (self.0)(Borrowed::of(&evaluation)).finish(evaluation))
     }
 }

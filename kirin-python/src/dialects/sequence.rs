@@ -78,8 +78,21 @@ impl GetItem {
         if let Some((list, index)) = list_and_index(operands) {
             let items = list.read();
             if let Some(position) = position_in(items.len(), index) {
-                if let Some(scalar) = Scalar::of_value(&items[position]) {
-                    return Either::Left(Either::Left(scalar));
+                // Each class of item has an exit of its own, on which the class need not be tested again.
+                match items[position] {
+                    PyValue::Int(int) => {
+                        drop(items);
+                        return Either::Left(Either::Left(Scalar::Int(int)));
+                    }
+                    PyValue::Float(float) => {
+                        drop(items);
+                        return Either::Left(Either::Left(Scalar::Float(float)));
+                    }
+                    PyValue::Bool(bit) => {
+                        drop(items);
+                        return Either::Left(Either::Left(Scalar::Bool(bit)));
+                    }
+                    _ => {}
                 }
                 if let Some(object) = object_of(&items[position]) {
                     drop(items);

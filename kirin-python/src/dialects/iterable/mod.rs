@@ -95,14 +95,15 @@ impl Next {
         if let Some(sequence) = operands.get(0)
             && let Some(position) = operands.get(1).and_then(Datum::as_i64)
         {
-            let item = match sequence.downcast_ref() {
-                Some(datum::Literal(PyValue::Range(range))) => range.small_item_at(position).map(Scalar::Int),
-                Some(_) => None,
-                None => scalar_in_list(sequence, position),
-            };
-            if let Some(item) = item {
-                // There is an item at `position`, so it is below a length, and the sum fits.
-                return Either::Left((true, item, Scalar::Int(position + 1)));
+            // Where there is an item, `position` is below a length, and the next one fits.
+            match sequence.downcast_ref() {
+                Some(datum::Literal(PyValue::Range(range))) if let Some(item) = range.small_item_at(position) => {
+                    return Either::Left(Either::Left((true, Scalar::Int(item), Scalar::Int(position + 1))));
+                }
+                None if let Some(item) = scalar_in_list(sequence, position) => {
+                    return Either::Left(Either::Right((true, item, Scalar::Int(position + 1))));
+                }
+                _ => {}
             }
         }
         Either::Right(SlowPath(Self::in_general))
