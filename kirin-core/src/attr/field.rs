@@ -59,7 +59,7 @@ impl AttrField {
     }
 
     /// What is stored for `value`: nothing, for the default.
-    #[inline]
+    #[inline(always)]
     pub fn stored(&self, value: Attr) -> Option<Attr> {
         match self.presence {
             Presence::Default(default) if default() == value => None,

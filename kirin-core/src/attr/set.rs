@@ -1,17 +1,52 @@
 //! All the attributes of one statement.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::{Attr, Dictionary};
+use crate::{Datum, Type};
 
 /// The attributes of one statement, in the form that is interned.
 ///
 /// Equal sets compare equal: a declared attribute that has its default is absent, and nothing empty is kept.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Attributes {
     /// That of the first field, which is all that most statements have.
     first: Option<Attr>,
     rare: Option<Arc<Rare>>,
+}
+
+/// The type and the bits of an integer constant of up to 64 bits. Most attributes are one: constants, predicates, indices.
+#[inline(always)]
+fn as_word(attr: &Option<Attr>) -> Option<(&Type, (u32, u64))> {
+    let Some(Attr::Constant(constant)) = attr else { return None };
+    let Datum::Int(int) = constant.datum() else { return None };
+    Some((constant.ty(), int.as_word()?))
+}
+
+impl PartialEq for Attributes {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let has_same_first = match (as_word(&self.first), as_word(&other.first)) {
+            (Some(own), Some(others)) => own == others,
+            _ => self.first == other.first,
+        };
+        has_same_first && self.rare == other.rare
+    }
+}
+
+impl Hash for Attributes {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        if let Some((ty, (_, bits))) = as_word(&self.first) {
+            (ty, bits).hash(state);
+        } else if let Some(first) = &self.first {
+            first.hash(state);
+        }
+        if let Some(rare) = &self.rare {
+            rare.hash(state);
+        }
+    }
 }
 
 /// What few statements have. It is shared, so that the usual set stays small and any set is cheap to clone.

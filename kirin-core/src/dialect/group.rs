@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::attr::field::Presence;
 use crate::builtin::Builtin;
-use crate::dialect::entry::Kind;
+use crate::dialect::entry::{Kind, PackedNames};
 use crate::dialect::executor::{Executor, Job};
 use crate::dialect::info::DialectInfo;
 use crate::entity::{Id, IdRange, ValueId, Values};
@@ -38,8 +38,7 @@ struct Registry {
     /// Every kind of statement. The first stands for all that are unknown.
     kinds: Vec<Kind>,
     by_name: FxHashMap<Box<str>, u16>,
-    /// The kinds that have a packed name, by that name as a little-endian number.
-    by_packed_name: FxHashMap<u128, u16>,
+    by_packed_name: PackedNames,
     by_address: FxHashMap<usize, u16>,
     has_unchecked_calls: bool,
     allows_unknown: bool,
@@ -210,9 +209,9 @@ impl Group {
     }
 
     /// The kind whose name has the little-endian bytes of `packed`, up to its first zero.
-    #[inline]
-    pub(crate) fn kind_packed_as(&self, packed: u128) -> Option<u16> {
-        self.0.by_packed_name.get(&packed).copied()
+    #[inline(always)]
+    pub(crate) fn kind_packed_as(&self, packed: u128) -> Option<(u16, &Kind)> {
+        self.0.by_packed_name.find(packed, &self.0.kinds)
     }
 
     /// Whether some statement of the group can hold `constant`, so that a pass can emit it.
@@ -308,7 +307,7 @@ impl Registry {
             assert!(is_new_name && is_new_struct, "`{name}` is in the group twice");
             let kind = Kind::new(name, info, self.dialects.len());
             if let Some(packed) = kind.packed_name {
-                self.by_packed_name.insert(u128::from_le_bytes(packed), index);
+                self.by_packed_name.insert(packed, index);
             }
             self.has_unchecked_calls |= kind.is_unchecked_call;
             self.kinds.push(kind);

@@ -1,10 +1,10 @@
 //! Gives equal things one 32-bit id.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::{Hash, Hasher};
 use std::ops::Index;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 /// Things by id, in the order in which they were first seen.
 #[derive(Clone)]
@@ -20,9 +20,11 @@ struct Entry {
     hash: u32,
 }
 
-#[inline]
+#[inline(always)]
 fn short_hash(key: &impl Hash) -> u32 {
-    FxBuildHasher.hash_one(key) as u32
+    let mut hasher = FxHasher::default();
+    key.hash(&mut hasher);
+    hasher.finish() as u32
 }
 
 /// Spreads a stored hash over the bits that the table looks at.
@@ -72,6 +74,12 @@ impl<T: Hash + Eq> Interner<T> {
     #[inline]
     pub(crate) fn get(&self, id: u32) -> Option<&T> {
         self.items.get(id as usize)
+    }
+
+    /// All the items, by id.
+    #[inline]
+    pub(crate) fn items(&self) -> &[T] {
+        &self.items
     }
 
     pub(crate) fn reserve(&mut self, additional: usize) {

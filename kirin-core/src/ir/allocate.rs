@@ -1,7 +1,7 @@
 //! Adds statements and values to the arenas. Nothing is checked here.
 
 use super::{Ir, NONE, Origin, StmtData, Structure, Value, ValueData};
-use crate::entity::{Id, RegionId, StmtId, ValueId};
+use crate::entity::{BlockId, Id, IdRange, RegionId, StmtId, ValueId};
 use crate::statement::info::flag;
 use crate::{Attr, Attributes, Constant, Successor, Type};
 
@@ -51,6 +51,22 @@ impl Ir {
             structure: 0,
         };
         self.stmts.push(data)
+    }
+
+    /// Puts a statement that was just made at the end of `block`, in an IR that nothing watches yet. It gives the results.
+    #[inline(always)]
+    pub(crate) fn append_new(&mut self, stmt: StmtId, block: BlockId) -> IdRange<ValueId> {
+        debug_assert!(self.journal.is_none(), "the edit is not recorded");
+        let ends = &mut self.blocks[block];
+        let prev = std::mem::replace(&mut ends.last, stmt);
+        match self.stmts.get_mut(prev) {
+            Some(before) => before.next = stmt,
+            None => ends.first = stmt,
+        }
+        let data = &mut self.stmts[stmt];
+        data.block = block;
+        data.prev = prev;
+        data.results.clone()
     }
 
     #[inline]

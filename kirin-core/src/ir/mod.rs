@@ -39,6 +39,7 @@ pub use journal::Stamp;
 pub use order::Position;
 pub use query::{Definition, Use};
 pub use symbols::SymbolTable;
+pub(crate) use view::Decoded;
 pub use view::StmtRef;
 pub use walk::Walk;
 
@@ -273,6 +274,14 @@ impl Ir {
         self.attributes.reserve(stmts / 8);
     }
 
+    /// Reserves capacity for about this many blocks, each of which ends in a branch.
+    pub(crate) fn reserve_blocks(&mut self, blocks: usize) {
+        self.blocks.storage().reserve(blocks);
+        self.structures.reserve(blocks);
+        self.edges.reserve(2 * blocks);
+        self.edge_links.reserve(2 * blocks);
+    }
+
     /// Gives back the spare capacity of the arenas, which adds up over thousands of small functions.
     pub fn shrink_to_fit(&mut self) {
         self.stmts.storage().shrink_to_fit();
@@ -280,6 +289,12 @@ impl Ir {
         self.operands.shrink_to_fit();
         self.operand_links.shrink_to_fit();
         self.attributes.shrink();
+        if !self.edges.is_empty() {
+            self.blocks.storage().shrink_to_fit();
+            self.structures.shrink_to_fit();
+            self.edges.shrink_to_fit();
+            self.edge_links.shrink_to_fit();
+        }
     }
 
     /// Frees the attributes that only deleted statements had. It looks at every statement.

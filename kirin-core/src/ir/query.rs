@@ -2,7 +2,7 @@
 
 use super::uses::slots;
 use super::{Block, Ir, NONE, Region, Stmt, StmtRef, Value};
-use crate::entity::{BlockId, Id, StmtId};
+use crate::entity::{BlockId, Id, StmtId, ValueId};
 use crate::{Attr, Constant, Lookup, Type, Values};
 
 /// Where a value is defined.
@@ -74,6 +74,24 @@ impl Ir {
     #[track_caller]
     pub fn ty(&self, value: Value) -> &Type {
         self.types[self.value_data(value).ty].ty()
+    }
+
+    /// The type of a value that is known to be of this IR.
+    #[inline(always)]
+    pub(crate) fn type_of_id(&self, value: ValueId) -> &Type {
+        self.types[self.values[value].ty].ty()
+    }
+
+    /// [`Ir::type_id`] of the value with this id, unless there is none or it was deleted.
+    #[inline(always)]
+    pub(crate) fn live_type_id(&self, value: ValueId) -> Option<u32> {
+        let data = self.values.get(value)?;
+        if data.origin.is_deleted() { None } else { Some(data.ty) }
+    }
+
+    /// Every type that a value of this IR has had, in the order of [`Ir::type_id`].
+    pub(crate) fn types(&self) -> impl Iterator<Item = &Type> {
+        self.types.items().iter().map(Constant::ty)
     }
 
     /// Whether a statement of its own may have a field with a [mark](crate::memory). If not, a pass over memory has nothing to do.

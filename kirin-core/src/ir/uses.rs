@@ -50,15 +50,21 @@ pub(super) fn slots(links: &[Link], head: u32) -> impl Iterator<Item = u32> + Cl
 
 impl Ir {
     /// Makes a run of operand slots. A value of `NONE` leaves its slot empty.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_operands(&mut self, user: StmtId, values: &[ValueId]) -> Range<u32> {
         let start = self.operands.len() as u32;
-        for (slot, &value) in (start..).zip(values) {
-            self.operands.push(value);
-            self.operand_links.push(Link { user, prev: NONE, next: NONE });
-            if value != Id::NONE {
-                link(&mut self.operand_links, &mut self.values[value].first_use, slot);
+        for &value in values {
+            let slot = self.operand_links.len() as u32;
+            // The new slot goes to the head of the list. `NONE` is the id of no value, and the place of no link.
+            let next = match self.values.get_mut(value) {
+                Some(data) => std::mem::replace(&mut data.first_use, slot),
+                None => NONE,
+            };
+            if let Some(old_head) = self.operand_links.get_mut(next as usize) {
+                old_head.prev = slot;
             }
+            self.operand_links.push(Link { user, prev: NONE, next });
+            self.operands.push(value);
         }
         start..self.operands.len() as u32
     }

@@ -39,6 +39,69 @@ impl PartialEq for StmtRef<'_> {
 
 impl Eq for StmtRef<'_> {}
 
+/// A statement whose entries in the arenas have been looked up. Each method of [`StmtRef`] looks them up anew, and the compiler
+/// cannot share that work across a write.
+#[derive(Clone, Copy)]
+pub(crate) struct Decoded<'a> {
+    pub stmt: StmtRef<'a>,
+    pub kind: &'a Kind,
+    /// With the arguments of the successors.
+    pub operands: &'a [ValueId],
+    data: &'a StmtData,
+}
+
+impl<'a> Decoded<'a> {
+    #[inline(always)]
+    pub fn results(&self) -> IdRange<ValueId> {
+        self.data.results.clone()
+    }
+
+    #[inline(always)]
+    pub fn attributes(&self) -> &'a Attributes {
+        &self.stmt.ir.attributes[self.data.attributes]
+    }
+
+    #[inline(always)]
+    pub fn has_attributes(&self) -> bool {
+        self.data.attributes != 0
+    }
+
+    #[inline(always)]
+    pub fn has_structure(&self) -> bool {
+        self.data.structure != 0
+    }
+
+    /// Whether its location may be more than a place in the source.
+    #[inline(always)]
+    pub fn may_have_annotation(&self) -> bool {
+        self.data.location & LISTED != 0
+    }
+
+    #[inline(always)]
+    pub fn next(&self) -> Option<StmtRef<'a>> {
+        self.stmt.ir.optional_view(self.data.next)
+    }
+
+    #[inline(always)]
+    pub fn parts(&self) -> Parts<'a> {
+        let owner = self.stmt.ir.owner;
+        let mut regions = (0, &[][..]);
+        let mut edges = &[][..];
+        if self.has_structure() {
+            regions = self.stmt.region_ids();
+            edges = self.stmt.edges();
+        }
+        Parts {
+            info: self.kind.info,
+            operands: Values::from_ids(owner, self.operands),
+            results: Values::from_range(owner, self.results()),
+            attributes: self.attributes(),
+            regions,
+            edges,
+        }
+    }
+}
+
 impl Ir {
     #[inline]
     pub(super) fn view(&self, id: StmtId) -> StmtRef<'_> {
@@ -114,19 +177,21 @@ impl<'a> StmtRef<'a> {
         self.data().attributes
     }
 
-    #[inline]
-    pub(crate) fn parts(self) -> Parts<'a> {
-        let mut parts = Parts::new(self.info(), self.operands(), self.results(), self.attributes());
-        if self.has_structure() {
-            self.add_structure(&mut parts);
+    /// What a walk over all statements asks of each, read at once.
+    #[inline(always)]
+    pub(crate) fn decode(self) -> Decoded<'a> {
+        let data = self.data();
+        Decoded {
+            stmt: self,
+            kind: self.ir.group.kind(data.kind),
+            operands: &self.ir.operands[data.operands.start as usize..data.operands.end as usize],
+            data,
         }
-        parts
     }
 
-    #[inline(never)]
-    fn add_structure(self, parts: &mut Parts<'a>) {
-        parts.regions = self.region_ids();
-        parts.edges = self.edges();
+    #[inline]
+    pub(crate) fn parts(self) -> Parts<'a> {
+        self.decode().parts()
     }
 
     /// Whether it may have regions or successors. It is the quickest test that rules out both.
@@ -242,7 +307,16 @@ impl<'a> StmtRef<'a> {
         Ok(results.at(0))
     }
 
-    #[inline]
+    /// Whether it has any region.
+    #[inline(always)]
+    pub(crate) fn has_regions(self) -> bool {
+        let structure = self.structure();
+        match &structure.nested {
+            Some(nested) => !nested.root().structure().regions.is_empty(),
+            None => !structure.regions.is_empty(),
+        }
+    }
+
     fn region_ids(self) -> (u32, &'a [RegionId]) {
         let parent = self.structure().nested.as_deref().map_or(self, Ir::root);
         (parent.ir.owner, &parent.structure().regions)

@@ -146,7 +146,7 @@ impl Contents {
         check_attributes(self.info, &self.attributes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_values(&self, role: &str, side: Side, count: usize) -> Result<(), String> {
         let fields = self.info.fields(side);
         if self.info.is_fixed(side) && count == fields.len() {
@@ -172,7 +172,7 @@ fn wrong_count(role: &str, fields: &[Field], count: usize) -> String {
     format!("its {role} are ({}), but it was given {count}", names.join(", "))
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn check_attributes(info: &StatementInfo, attributes: &Attributes) -> Result<(), String> {
     for (index, field) in info.attributes.iter().enumerate() {
         let attr = attributes.declared(index);

@@ -4,8 +4,6 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
 use super::info::StatementInfo;
 use crate::{Attributes, Type};
 
@@ -103,7 +101,9 @@ pub(super) struct Binding<'a> {
 /// What a computed type can depend on.
 pub struct TypeScope<'a> {
     info: &'a StatementInfo,
-    variables: SmallVec<[Option<Binding<'a>>; INLINE_VARIABLES]>,
+    variables: [Option<Binding<'a>>; INLINE_VARIABLES],
+    /// The variables after those, as far as any is bound.
+    more_variables: Vec<Option<Binding<'a>>>,
     named: Vec<(&'static str, &'a Type)>,
     pub attributes: &'a Attributes,
 }
@@ -111,18 +111,22 @@ pub struct TypeScope<'a> {
 impl<'a> TypeScope<'a> {
     #[inline]
     pub fn new(info: &'a StatementInfo, attributes: &'a Attributes) -> Self {
-        let count = usize::from(info.variables);
-        let variables = if count <= INLINE_VARIABLES {
-            SmallVec::from_const([None; INLINE_VARIABLES])
-        } else {
-            SmallVec::from_vec(vec![None; count])
-        };
-        Self { info, variables, named: Vec::new(), attributes }
+        Self { info, variables: [None; INLINE_VARIABLES], more_variables: Vec::new(), named: Vec::new(), attributes }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn binding(&self, index: u8) -> Option<Binding<'a>> {
-        self.variables[usize::from(index)]
+        let index = usize::from(index);
+        match self.variables.get(index) {
+            Some(&binding) => binding,
+            None => *self.more_variables.get(index - INLINE_VARIABLES)?,
+        }
+    }
+
+    #[cold]
+    fn later_variable(&mut self, index: u8) -> &mut Option<Binding<'a>> {
+        self.more_variables.resize(usize::from(self.info.variables) - INLINE_VARIABLES, None);
+        &mut self.more_variables[usize::from(index) - INLINE_VARIABLES]
     }
 
     #[inline]
@@ -131,10 +135,12 @@ impl<'a> TypeScope<'a> {
     }
 
     /// Binds the field's variable, unless an earlier field did.
-    #[inline]
+    #[inline(always)]
     pub fn bind(&mut self, field: &'static Field, ty: &'a Type) {
         if let Some(index) = field.variable {
-            self.variables[usize::from(index)].get_or_insert(Binding { ty, binder: field });
+            let is_inline = usize::from(index) < INLINE_VARIABLES;
+            let variable = if is_inline { &mut self.variables[usize::from(index)] } else { self.later_variable(index) };
+            variable.get_or_insert(Binding { ty, binder: field });
         }
         if field.is_named {
             self.named.push((field.name, ty));

@@ -84,7 +84,10 @@ impl<'a> Parts<'a> {
 
     /// Each value of one side, with its field.
     #[inline(always)]
-    pub(crate) fn values_with_fields(&self, side: Side) -> impl Iterator<Item = (&'static Field, Value)> + use<'a> {
+    pub(crate) fn values_with_fields(
+        &self,
+        side: Side,
+    ) -> impl Iterator<Item = (&'static Field, Value)> + Clone + use<'a> {
         let fields = self.info.fields(side);
         let attributes = self.attributes;
         let is_fixed = self.info.is_fixed(side);

@@ -134,29 +134,44 @@ pub(crate) fn accepts_uniform(info: &StatementInfo, ty: &Type) -> bool {
 }
 
 fn check_each_field(parts: &Parts<'_>, lookup: &impl Lookup) -> Result<(), String> {
-    let mut scope = TypeScope::new(parts.info, parts.attributes);
-    let operands_are_computed = bind_fields(parts, Side::Operands, lookup, &mut scope)?;
-    let results_are_computed = bind_fields(parts, Side::Results, lookup, &mut scope)?;
+    let typed = |side| parts.values_with_fields(side).map(|(field, value)| (field, lookup.ty(value)));
+    if parts.info.is_fixed(Side::Operands) && parts.info.is_fixed(Side::Results) {
+        let operands = parts.info.operands.iter().zip(parts.operands.clone().map(|value| lookup.ty(value)));
+        let results = parts.info.results.iter().zip(parts.results.clone().map(|value| lookup.ty(value)));
+        return check_fields(parts.info, parts.attributes, operands, results);
+    }
+    check_fields(parts.info, parts.attributes, typed(Side::Operands), typed(Side::Results))
+}
+
+/// Holds the type of each operand and result to what its field declares.
+#[inline(always)]
+pub(crate) fn check_fields<'a>(
+    info: &'a StatementInfo,
+    attributes: &'a Attributes,
+    operands: impl Iterator<Item = (&'static Field, &'a Type)> + Clone,
+    results: impl Iterator<Item = (&'static Field, &'a Type)> + Clone,
+) -> Result<(), String> {
+    let mut scope = TypeScope::new(info, attributes);
+    let operands_are_computed = bind_fields(Side::Operands, operands.clone(), &mut scope)?;
+    let results_are_computed = bind_fields(Side::Results, results.clone(), &mut scope)?;
     if operands_are_computed {
-        check_computed(parts, Side::Operands, lookup, &scope)?;
+        check_computed(Side::Operands, operands, &scope)?;
     }
     if results_are_computed {
-        check_computed(parts, Side::Results, lookup, &scope)?;
+        check_computed(Side::Results, results, &scope)?;
     }
     Ok(())
 }
 
-/// Holds the values of one side to their constraints and variables, and tells whether any has a computed type.
+/// Holds the types of one side to their constraints and variables, and tells whether any is computed.
 #[inline(always)]
 fn bind_fields<'a>(
-    parts: &Parts<'_>,
     side: Side,
-    lookup: &'a impl Lookup,
+    types: impl Iterator<Item = (&'static Field, &'a Type)>,
     scope: &mut TypeScope<'a>,
 ) -> Result<bool, String> {
     let mut has_computed = false;
-    for (field, value) in parts.values_with_fields(side) {
-        let ty = lookup.ty(value);
+    for (field, ty) in types {
         if let Some(constraint) = &field.constraint
             && !(constraint.accepts)(ty)
         {
@@ -166,7 +181,7 @@ fn bind_fields<'a>(
             && let Some(bound) = scope.binding(index)
             && !bound.ty.is_compatible_with(ty)
         {
-            return Err(mismatch(side, field, &format!("`{}`, the type of `{}`", bound.ty, bound.binder.name), ty));
+            return Err(differs(side, field, bound.ty, Some(bound.binder), ty));
         }
         scope.bind(field, ty);
         has_computed |= field.computed.is_some();
@@ -175,17 +190,30 @@ fn bind_fields<'a>(
 }
 
 #[inline(always)]
-fn check_computed(parts: &Parts<'_>, side: Side, lookup: &impl Lookup, scope: &TypeScope<'_>) -> Result<(), String> {
-    for (field, value) in parts.values_with_fields(side) {
+fn check_computed<'a>(
+    side: Side,
+    types: impl Iterator<Item = (&'static Field, &'a Type)>,
+    scope: &TypeScope<'_>,
+) -> Result<(), String> {
+    for (field, ty) in types {
         let Some(compute) = field.computed else { continue };
-        let ty = lookup.ty(value);
         match scope.compute(compute) {
             Some(expected) if expected.is_compatible_with(ty) => {}
-            Some(expected) => return Err(mismatch(side, field, &format!("`{expected}`"), ty)),
+            Some(expected) => return Err(differs(side, field, &expected, None, ty)),
             None => return Err(mismatch(side, field, "a type that follows from the other fields (none does)", ty)),
         }
     }
     Ok(())
+}
+
+/// The message for a value whose type is not the `expected` one, which may come from the field `binder`.
+#[cold]
+fn differs(side: Side, field: &Field, expected: &Type, binder: Option<&Field>, actual: &Type) -> String {
+    let expected = match binder {
+        Some(binder) => format!("`{expected}`, the type of `{}`", binder.name),
+        None => format!("`{expected}`"),
+    };
+    mismatch(side, field, &expected, actual)
 }
 
 /// What the expression in `#[result(= ..)]` may give.

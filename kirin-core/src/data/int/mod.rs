@@ -144,7 +144,7 @@ impl Int {
 
     /// The width and the bits, if they fit a machine word.
     #[inline(always)]
-    pub(super) fn as_word(&self) -> Option<(u32, u64)> {
+    pub(crate) fn as_word(&self) -> Option<(u32, u64)> {
         if let Repr::Small { width, bits } = self.0 { Some((width, bits)) } else { None }
     }
 

@@ -14,14 +14,15 @@ impl Ir {
 }
 
 /// Lints `stmt` and all that is inside it.
-#[inline]
+#[inline(always)]
 fn lint_all<'a>(stmt: StmtRef<'a>, symbols: Option<&SymbolTable<'a>>, warnings: &mut Vec<Error>) {
-    let kind = stmt.entry();
-    let has_lints = kind.lint.is_some() || kind.is_unchecked_call || stmt.is_isolated();
-    if has_lints && let Err(message) = lint(stmt, symbols) {
+    let has_regions = stmt.has_structure() && stmt.has_regions();
+    if stmt.entry().has_lints
+        && let Err(message) = lint(stmt, symbols)
+    {
         warnings.push(stmt.error(message));
     }
-    if stmt.has_structure() && stmt.regions().len() > 0 {
+    if has_regions {
         lint_inside(stmt, symbols, warnings);
     }
 }
@@ -60,8 +61,10 @@ fn lint_definitions(module: StmtRef<'_>, warnings: &mut Vec<Error>) {
     warnings.extend(runs.into_iter().flatten());
 }
 
+#[inline(never)]
 fn lint(stmt: StmtRef<'_>, symbols: Option<&SymbolTable<'_>>) -> Result<(), String> {
-    let kind = stmt.entry();
+    let decoded = stmt.decode();
+    let kind = decoded.kind;
     if kind.is_unchecked_call
         && let Some(symbols) = symbols
         && let Some(call) = stmt.as_trait::<dyn Call>()
@@ -73,7 +76,7 @@ fn lint(stmt: StmtRef<'_>, symbols: Option<&SymbolTable<'_>>) -> Result<(), Stri
         return Err("nothing can call it, since it does not stand directly in a module".into());
     }
     match kind.lint {
-        Some(interface) if !stmt.is_partial() => interface.check(&stmt.parts(), |this| this.lint(stmt)),
+        Some(interface) if !stmt.is_partial() => interface.check(&decoded.parts(), |this| this.lint(stmt)),
         _ => Ok(()),
     }
 }

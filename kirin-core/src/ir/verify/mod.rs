@@ -6,41 +6,24 @@ mod walk;
 
 use walk::Checks;
 
+use super::Decoded;
+use crate::statement::field::Side;
 use crate::statement::info::flag;
-use crate::statement::typing::{accepts_uniform, check_types};
+use crate::statement::typing::{accepts_uniform, check_fields, check_types};
 use crate::traits::GraphRegions;
-use crate::{Block, Error, Ir, Region, Result, StmtRef};
+use crate::{Block, Error, Ir, Region, Result, StmtRef, Value};
 
 impl StmtRef<'_> {
     /// Checks the structure of this statement alone, and runs its own `check`.
     pub fn check(self) -> Result<()> {
         self.check_references()?;
-        self.check_structure()
-    }
-
-    #[inline]
-    fn check_structure(self) -> Result<()> {
-        let kind = self.entry();
-        if kind.is_single_block {
-            nesting::check_single_block(self)?;
-        }
-        // The root of a nested IR sees neither its parent nor its operands; it is checked from outside.
-        if !kind.info.parents.is_empty() && self != self.ir().root() {
-            nesting::check_parent(self)?;
-        }
-        if !kind.info.region_types.is_empty() && self.has_structure() && !self.is_partial() {
-            nesting::check_regions(self)?;
-        }
-        match kind.info.check {
-            Some(check) if !self.is_partial() => check(self).map_err(|message| self.error(message)),
-            _ => Ok(()),
-        }
+        check_structure(&self.decode())
     }
 
     /// Checks the types of this statement alone against its fields' constraints, and runs its own `check_type`.
     pub fn check_type(self) -> Result<()> {
         self.check_references()?;
-        self.check_field_types()
+        check_field_types(&self.decode())
     }
 
     /// Runs [`StmtRef::check`] on this statement and all inside it, and checks dominance, terminators, the arguments of
@@ -84,46 +67,6 @@ impl StmtRef<'_> {
     fn dangling_reference(self) -> Error {
         self.error("it refers to a value or block that was deleted or dropped")
     }
-
-    /// Its references must have been checked.
-    #[inline]
-    fn check_field_types(self) -> Result<()> {
-        if self.is_constant() {
-            self.check_custom_constant()?;
-        }
-        let kind = self.entry();
-        if !kind.has_type_rules || self.is_partial() {
-            return Ok(());
-        }
-        if kind.info.has(flag::UNIFORM) && kind.info.check_type.is_none() && self.has_one_accepted_type() {
-            return Ok(());
-        }
-        check_types(&self.parts(), self.ir()).map_err(|message| self.error(message))
-    }
-
-    /// Whether all the operands and results of a `UNIFORM` statement have one type, and it may have that one.
-    #[inline]
-    fn has_one_accepted_type(self) -> bool {
-        let ir = self.ir();
-        let Some((&first, others)) = self.operands().ids().split_first() else { return false };
-        let ty = ir.values[first].ty;
-        others.iter().all(|&operand| ir.values[operand].ty == ty)
-            && self.result_ids().all(|result| ir.values[result].ty == ty)
-            && accepts_uniform(self.info(), ir.types[ty].ty())
-    }
-
-    /// Checks that a constant of a custom type is a value of it. The parser has fitted those of built-in types to them.
-    #[inline]
-    fn check_custom_constant(self) -> Result<()> {
-        let ir = self.ir();
-        if let Some(result) = self.results().find(|&result| ir.ty(result).hooks().is_some())
-            && let Some(constant) = ir.constant(result)
-            && !constant.is_well_typed()
-        {
-            return Err(self.error(format_args!("its value is not one of type `{}`", constant.ty())));
-        }
-        Ok(())
-    }
 }
 
 impl Ir {
@@ -136,4 +79,97 @@ impl Ir {
     pub fn verify_type(&self) -> Result<()> {
         self.root().verify_type()
     }
+}
+
+#[inline(always)]
+fn check_structure(decoded: &Decoded<'_>) -> Result<()> {
+    if decoded.kind.has_structural_rules { check_structural_rules(decoded.stmt) } else { Ok(()) }
+}
+
+#[inline(never)]
+fn check_structural_rules(stmt: StmtRef<'_>) -> Result<()> {
+    let kind = stmt.entry();
+    if kind.is_single_block {
+        nesting::check_single_block(stmt)?;
+    }
+    // The root of a nested IR sees neither its parent nor its operands; it is checked from outside.
+    if !kind.info.parents.is_empty() && stmt != stmt.ir().root() {
+        nesting::check_parent(stmt)?;
+    }
+    if stmt.is_partial() {
+        return Ok(());
+    }
+    if !kind.info.region_types.is_empty() && stmt.has_structure() {
+        nesting::check_regions(stmt)?;
+    }
+    match kind.info.check {
+        Some(check) => check(stmt).map_err(|message| stmt.error(message)),
+        None => Ok(()),
+    }
+}
+
+/// The statement's references must have been checked.
+#[inline(always)]
+fn check_field_types(decoded: &Decoded<'_>) -> Result<()> {
+    let info = decoded.kind.info;
+    if info.has(flag::CONSTANT | flag::POISON) {
+        check_custom_constant(decoded)?;
+    }
+    if !decoded.kind.has_type_rules {
+        return Ok(());
+    }
+    if info.has(flag::UNIFORM) && info.check_type.is_none() && has_one_accepted_type(decoded) {
+        return Ok(());
+    }
+    check_type_rules(decoded)
+}
+
+/// Whether all the operands and results of a `UNIFORM` statement have one type, and it may have that one.
+#[inline(always)]
+fn has_one_accepted_type(decoded: &Decoded<'_>) -> bool {
+    let ir = decoded.stmt.ir();
+    let Some((&first, others)) = decoded.operands.split_first() else { return false };
+    let ty = ir.values[first].ty;
+    others.iter().all(|&operand| ir.values[operand].ty == ty)
+        && decoded.results().all(|result| ir.values[result].ty == ty)
+        && accepts_uniform(decoded.kind.info, ir.types[ty].ty())
+}
+
+#[inline(never)]
+fn check_type_rules(decoded: &Decoded<'_>) -> Result<()> {
+    let stmt = decoded.stmt;
+    let ir = stmt.ir();
+    let info = decoded.kind.info;
+    if stmt.is_partial() {
+        return Ok(());
+    }
+    if !info.is_fixed(Side::Operands) || !info.is_fixed(Side::Results) {
+        return check_variadic_types(stmt);
+    }
+    // With one value to a field, the types come straight from the arena.
+    let operands = info.operands.iter().zip(decoded.operands).map(|(field, &id)| (field, ir.type_of_id(id)));
+    let results = info.results.iter().zip(decoded.results()).map(|(field, id)| (field, ir.type_of_id(id)));
+    check_fields(info, decoded.attributes(), operands, results).map_err(|message| stmt.error(message))?;
+    match info.check_type {
+        Some(check) => check(&decoded.parts(), ir).map_err(|message| stmt.error(message)),
+        None => Ok(()),
+    }
+}
+
+#[inline(never)]
+fn check_variadic_types(stmt: StmtRef<'_>) -> Result<()> {
+    check_types(&stmt.parts(), stmt.ir()).map_err(|message| stmt.error(message))
+}
+
+/// Checks that a constant of a custom type is a value of it. The parser has fitted those of built-in types to them.
+#[inline(always)]
+fn check_custom_constant(decoded: &Decoded<'_>) -> Result<()> {
+    let ir = decoded.stmt.ir();
+    if let Some(result) = decoded.results().find(|&result| ir.type_of_id(result).hooks().is_some())
+        && let Some(constant) = ir.constant(Value::from_raw(ir.owner(), result))
+        && !constant.is_well_typed()
+    {
+        return Err(decoded.stmt.error(format!("its value is not one of type `{}`", constant.ty())));
+    }
+    Ok(())
 }

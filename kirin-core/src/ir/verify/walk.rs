@@ -6,8 +6,11 @@
 
 use rustc_hash::FxHashSet;
 
+use super::{check_field_types, check_structure};
 use crate::entity::{IdVec, ValueId};
+use crate::ir::Decoded;
 use crate::source::error::counted;
+use crate::statement::info::flag;
 use crate::traits::NoTerminator;
 use crate::{Block, DominatorTree, Error, Ir, Region, Result, StmtRef, SymbolTable, Values, limits};
 
@@ -105,36 +108,46 @@ impl<'a> Verifier<'a> {
     /// [`Verifier::statement`], for the callers that are not worth a copy of it.
     #[inline(never)]
     fn lone_statement(&mut self, stmt: StmtRef<'a>, context: &Context<'a, '_>) -> Result<()> {
-        self.statement(stmt, context)
+        self.statement(&stmt.decode(), context)
     }
 
     #[inline(always)]
-    fn statement(&mut self, stmt: StmtRef<'a>, context: &Context<'a, '_>) -> Result<()> {
-        for (index, &operand) in stmt.operands().ids().iter().enumerate() {
-            if self.is_visible.get(operand) != Some(&true) {
-                return Err(hidden_operand(stmt, index));
-            }
+    fn statement(&mut self, decoded: &Decoded<'a>, context: &Context<'a, '_>) -> Result<()> {
+        let stmt = decoded.stmt;
+        if !decoded.operands.iter().all(|&operand| self.sees(operand)) {
+            return Err(self.hidden_operand(stmt));
         }
-        let has_structure = stmt.has_structure();
-        if has_structure {
+        if decoded.has_structure() {
             stmt.check_targets()?;
         }
         if context.checks == Checks::StructureAndTypes {
-            stmt.check_field_types()?;
+            check_field_types(decoded)?;
         }
         // Regions come first, so that a statement's own check can rely on them.
-        if has_structure {
+        if decoded.has_structure() {
             self.structure(stmt, context)?;
         }
-        stmt.check_structure()?;
-        if let Some(interface) = stmt.entry().symbol_user
-            && let Some(symbols) = context.symbols
-            && !stmt.is_partial()
-        {
-            let outcome = interface.check(&stmt.parts(), |user| user.check_symbols(stmt, symbols));
-            return outcome.map_err(|message| stmt.error(message));
+        check_structure(decoded)?;
+        if decoded.kind.symbol_user.is_some() { check_symbols(decoded, context) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn sees(&self, value: ValueId) -> bool {
+        self.is_visible.get(value) == Some(&true)
+    }
+
+    /// The error for a statement with an operand that is not visible.
+    #[cold]
+    fn hidden_operand(&self, stmt: StmtRef<'a>) -> Error {
+        if let Err(dangling) = stmt.check_references() {
+            return dangling;
         }
-        Ok(())
+        let index = stmt.operands().take_while(|operand| self.sees(operand.id)).count();
+        let error = stmt.error(format_args!("operand {index} is not defined on every path that leads here"));
+        match self.ir.defining_stmt(stmt.operands().at(index)) {
+            Some(definition) => error.with_note("it is defined here", definition.location()),
+            None => error,
+        }
     }
 
     /// Verifies the successors and the regions.
@@ -146,7 +159,7 @@ impl<'a> Verifier<'a> {
         if context.depth > limits::NESTING {
             return Err(stmt.error(format_args!("regions are nested more than {} deep", limits::NESTING)));
         }
-        if stmt.regions().len() > 0 { self.regions(stmt, context) } else { Ok(()) }
+        if stmt.has_regions() { self.regions(stmt, context) } else { Ok(()) }
     }
 
     #[inline(never)]
@@ -226,10 +239,13 @@ impl<'a> Verifier<'a> {
         } else {
             let mut next = self.ir.first_stmt(block);
             while let Some(stmt) = next {
-                next = stmt.next();
-                check_position(stmt)?;
-                self.statement(stmt, context)?;
-                self.reveal_results(stmt);
+                let decoded = stmt.decode();
+                check_position(&decoded)?;
+                self.statement(&decoded, context)?;
+                for result in decoded.results() {
+                    self.reveal(result);
+                }
+                next = decoded.next();
             }
         }
         check_terminator(self.ir, parent, block)
@@ -242,7 +258,7 @@ impl<'a> Verifier<'a> {
         let mut functions = verify_functions(ir, block, context).into_iter();
         let mut faults: Option<Error> = None;
         for stmt in ir.stmts(block) {
-            check_position(stmt)?;
+            check_position(&stmt.decode())?;
             let outcome = if stmt.is_closed() {
                 functions.next().expect("each closed statement has an outcome")
             } else {
@@ -277,25 +293,22 @@ fn verify_functions<'a>(ir: &'a Ir, block: Block, context: &Context<'a, '_>) -> 
     runs.into_iter().flatten().collect()
 }
 
-/// The error for a statement whose operand at `index` is not visible.
-#[cold]
-fn hidden_operand(stmt: StmtRef<'_>, index: usize) -> Error {
-    if let Err(dangling) = stmt.check_references() {
-        return dangling;
+#[inline(never)]
+fn check_symbols(decoded: &Decoded<'_>, context: &Context<'_, '_>) -> Result<()> {
+    let stmt = decoded.stmt;
+    let (Some(interface), Some(symbols)) = (decoded.kind.symbol_user, context.symbols) else { return Ok(()) };
+    if stmt.is_partial() {
+        return Ok(());
     }
-    let error = stmt.error(format_args!("operand {index} is not defined on every path that leads here"));
-    match stmt.ir().defining_stmt(stmt.operands().at(index)) {
-        Some(definition) => error.with_note("it is defined here", definition.location()),
-        None => error,
-    }
+    interface.check(&decoded.parts(), |user| user.check_symbols(stmt, symbols)).map_err(|message| stmt.error(message))
 }
 
 /// Checks that nothing follows a terminator or a branch.
-#[inline]
-fn check_position(stmt: StmtRef<'_>) -> Result<()> {
-    let ends_block = stmt.is_terminator() || (stmt.has_structure() && !stmt.edges().is_empty());
-    if ends_block && stmt.next().is_some() {
-        return Err(stmt.error("it must be the last statement of its block"));
+#[inline(always)]
+fn check_position(decoded: &Decoded<'_>) -> Result<()> {
+    let is_branch = || decoded.has_structure() && !decoded.stmt.edges().is_empty();
+    if decoded.next().is_some() && (decoded.kind.info.has(flag::TERMINATOR) || is_branch()) {
+        return Err(decoded.stmt.error("it must be the last statement of its block"));
     }
     Ok(())
 }

@@ -9,7 +9,6 @@ use crate::{Attr, Dictionary, Result, Symbol, Type};
 
 impl Parser<'_> {
     /// Reads any attribute.
-    #[inline]
     pub fn attr(&mut self) -> Result<Attr> {
         match self.byte(0) {
             b'0'..=b'9' | b'-' => self.scalar_constant().map(Attr::Constant),
@@ -40,7 +39,7 @@ impl Parser<'_> {
         let attr = match word {
             "unit" => Attr::Unit,
             "true" | "false" => Attr::Constant((word == "true").into()),
-            "poison" => return self.scalar_constant().map(Attr::Constant),
+            "poison" => return self.any_scalar_constant().map(Attr::Constant),
             "dense" | "dense_resource" | "sparse" => return self.shaped_constant().map(Attr::Constant),
             "array" => return self.dense_array(),
             "loc" => return self.location().map(Attr::Opaque),

@@ -60,7 +60,7 @@ fn sort_by_field<T>(items: &mut [InField<T>]) {
 }
 
 impl<'a> Parser<'a> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn formatted(&mut self, info: &'static StatementInfo, steps: &[Step]) -> Result<Stmt> {
         let mut fields = self.spare_fields.take().unwrap_or_default();
         self.steps(info, steps, &mut fields)?;
@@ -74,36 +74,52 @@ impl<'a> Parser<'a> {
         Ok(stmt)
     }
 
+    #[inline(always)]
     fn steps(&mut self, info: &StatementInfo, steps: &[Step], fields: &mut Fields<'a>) -> Result<()> {
         for step in steps {
             match step.item {
-                Item::Literal(token) => self.expect(token)?,
+                Item::Literal(token) if self.peek(token) => self.seek(self.at + token.len()),
                 Item::Operand(field) if info.is_fixed(Side::Operands) => {
                     fields.names.push(InField { field, item: self.operand_inline()? });
-                }
-                Item::Operand(field) => self.items(info.operands, field, "%", Self::operand, &mut fields.names)?,
-                Item::Region(field) => {
-                    self.items(info.regions, field, "{", |parser| parser.region(&[]), &mut fields.regions)?
-                }
-                Item::Successor(field) => {
-                    self.items(info.successors, field, "^", Self::successor, &mut fields.successors)?
                 }
                 Item::TypeOf(side, field) if info.is_fixed(side) => {
                     fields.types.push(WrittenType { side, field, ty: self.ty()? });
                 }
-                Item::TypeOf(side, field) => self.types_of_field(info, side, field, &mut fields.types)?,
                 Item::Attribute(index) => self.attribute_field(info, index.into(), &mut fields.attributes)?,
-                Item::SymbolName(index) => self.symbol_field(index.into(), &mut fields.attributes)?,
-                Item::AttrDict(_) if self.peek("{") => self.other_attributes(info, &mut fields.attributes)?,
-                Item::Optional(group) if self.is_at_group(info, group) => self.steps(info, group, fields)?,
-                Item::AttrDict(_) | Item::Optional(_) | Item::End => {}
+                Item::AttrDict(_) if !self.peek("{") => {}
+                Item::Optional([Step { item: Item::Literal(token), .. }, ..]) if !self.peek(token) => {}
+                _ => self.other_step(info, &step.item, fields)?,
             }
         }
         Ok(())
     }
 
-    /// Reads as many of something that starts with `sigil` as a field takes.
+    /// Reads an item that most statements do not have.
     #[inline(never)]
+    fn other_step(&mut self, info: &StatementInfo, item: &Item, fields: &mut Fields<'a>) -> Result<()> {
+        match *item {
+            Item::Literal(token) => self.expect(token),
+            Item::Operand(field) => self.items(info.operands, field, "%", Self::operand, &mut fields.names),
+            Item::Region(field) => {
+                self.items(info.regions, field, "{", |parser| parser.region(&[]), &mut fields.regions)
+            }
+            Item::Successor(field) => self.items(info.successors, field, "^", Self::successor, &mut fields.successors),
+            Item::TypeOf(side, field) => self.types_of_field(info, side, field, &mut fields.types),
+            Item::Attribute(index) => self.attribute_field(info, index.into(), &mut fields.attributes),
+            Item::SymbolName(index) => self.symbol_field(index.into(), &mut fields.attributes),
+            Item::AttrDict(_) => self.other_attributes(info, &mut fields.attributes),
+            Item::Optional(group) => self.optional_group(info, group, fields),
+            Item::End => Ok(()),
+        }
+    }
+
+    #[inline(never)]
+    fn optional_group(&mut self, info: &StatementInfo, group: &[Step], fields: &mut Fields<'a>) -> Result<()> {
+        if self.is_at_group(info, group) { self.steps(info, group, fields) } else { Ok(()) }
+    }
+
+    /// Reads as many of something that starts with `sigil` as a field takes.
+    #[inline(always)]
     fn items<T>(
         &mut self,
         declared: &[Field],
@@ -231,7 +247,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Makes the statement from all that its format has read.
-    #[inline(never)]
+    #[inline(always)]
     fn assemble(&mut self, info: &'static StatementInfo, fields: &mut Fields<'a>) -> Result<Stmt> {
         check_attributes(info, &fields.attributes).map_err(|message| self.statement_error(message))?;
         sort_by_field(&mut fields.names);
@@ -240,6 +256,9 @@ impl<'a> Parser<'a> {
             [WrittenType { ty, .. }] if info.has(flag::UNIFORM) => {
                 for name in &fields.names {
                     fields.operands.push(self.resolve_id(&name.item, ty)?);
+                }
+                if info.results.len() == 1 && info.regions.is_empty() && info.successors.is_empty() {
+                    return Ok(self.make_unchecked(&mut fields.attributes, &fields.operands, std::slice::from_ref(ty)));
                 }
                 for _ in info.results {
                     fields.results.push(ty.clone());
@@ -253,7 +272,7 @@ impl<'a> Parser<'a> {
         if !info.successors.is_empty() {
             return self.make_branch(info, fields);
         }
-        Ok(self.make_unchecked(fields))
+        Ok(self.make_unchecked(&mut fields.attributes, &fields.operands, &fields.results))
     }
 
     /// Works out the type of each operand and result, and resolves the operands.
@@ -285,7 +304,7 @@ impl<'a> Parser<'a> {
                     operands.push(self.resolve_id(&name.item, ty)?);
                     next_written = written.next();
                 } else if !is_written && let Some(ty) = scope.type_of(field) {
-                    operands.push(self.resolve_id(&name.item, &ty)?);
+                    operands.push(self.resolve_shared(&name.item, &ty)?);
                 } else {
                     return Err(self.untyped_operand(&scope, &name.item));
                 }
@@ -339,12 +358,10 @@ impl<'a> Parser<'a> {
 
     /// Makes the current statement from its operands, results and attributes, which the format has fitted to their fields.
     #[inline(always)]
-    fn make_unchecked(&mut self, fields: &mut Fields<'a>) -> Stmt {
+    fn make_unchecked(&mut self, attributes: &mut Attributes, operands: &[ValueId], results: &[Type]) -> Stmt {
         let ir = &mut self.scope.ir;
-        let attributes =
-            if fields.attributes.is_empty() { 0 } else { ir.intern_attributes(std::mem::take(&mut fields.attributes)) };
-        let location = self.current.start as u32;
-        let id = ir.allocate_interned(self.current.kind, attributes, &fields.operands, &fields.results, location);
+        let attributes = if attributes.is_empty() { 0 } else { ir.intern_attributes(std::mem::take(attributes)) };
+        let id = ir.allocate_interned(self.current.kind, attributes, operands, results, self.current.start as u32);
         Stmt::from_raw(ir.owner(), id)
     }
 
@@ -360,7 +377,7 @@ impl<'a> Parser<'a> {
                 fields.operands.push(argument.id);
             }
         }
-        let stmt = self.make_unchecked(fields);
+        let stmt = self.make_unchecked(&mut fields.attributes, &fields.operands, &fields.results);
         self.scope.ir.add_successors(stmt.id, own, fields.successors.iter().map(|successor| &successor.item));
         fields.successors.clear();
         Ok(stmt)

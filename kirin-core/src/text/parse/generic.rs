@@ -39,8 +39,16 @@ struct GenericName {
     name: Arc<str>,
     /// If it is unknown, the attributes of a statement that has nothing but this name. All such statements share them.
     bare: Attributes,
+    /// Their id in the IR that was last given them.
+    interned: Option<Interned>,
     /// What each use of it is warned of.
     warning: Option<Box<str>>,
+}
+
+#[derive(Clone, Copy)]
+struct Interned {
+    owner: u32,
+    id: u32,
 }
 
 /// What stands before the attribute dictionary.
@@ -121,7 +129,7 @@ impl<'a> Parser<'a> {
             warning = self.unknown_statement_warning(&name).map(Box::from);
         }
         let position = self.generic_names.names.len();
-        self.generic_names.names.push(GenericName { kind, name, bare, warning });
+        self.generic_names.names.push(GenericName { kind, name, bare, interned: None, warning });
         self.generic_names.positions.insert(written, position);
         Ok(position)
     }
@@ -176,12 +184,17 @@ impl<'a> Parser<'a> {
     }
 
     /// Makes an unknown statement without regions. It takes any number of everything, so there is nothing to check.
-    #[inline]
+    #[inline(always)]
     fn make_unknown(&mut self, generic: &mut Generic<'a>, extra: Dictionary) -> Stmt {
         let ir = &mut self.scope.ir;
-        let name = &self.generic_names.names[generic.name];
+        let name = &mut self.generic_names.names[generic.name];
         let attributes = if generic.unknown_properties.is_none() && extra.is_empty() {
-            ir.intern_borrowed_attributes(&name.bare)
+            let id = match name.interned {
+                Some(Interned { owner, id }) if owner == ir.owner() => id,
+                _ => ir.intern_borrowed_attributes(&name.bare),
+            };
+            name.interned = Some(Interned { owner: ir.owner(), id });
+            id
         } else {
             let mut attributes = Attributes::default();
             attributes.set_unknown(name.name.clone(), generic.unknown_properties.take());

@@ -26,7 +26,7 @@ impl<'a> Parser<'a> {
         self.spare_lists.take().unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn recycle_lists(&mut self, mut lists: Box<Lists<'a>>) {
         lists.names.clear();
         lists.inputs.clear();
@@ -58,6 +58,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads `(%a, %b)`.
+    #[inline(always)]
     pub(super) fn read_operand_list(&mut self, names: &mut Vec<OperandName<'a>>) -> Result<()> {
         self.each_in_list("(", ")", |parser| {
             names.push(parser.operand_inline()?);
@@ -76,6 +77,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Resolves the names of `lists` against its inputs.
+    #[inline(always)]
     pub(super) fn resolve_lists(&mut self, lists: &mut Lists<'a>) -> Result<()> {
         self.expect_type_for_each(&lists.names, &lists.inputs)?;
         for (name, ty) in lists.names.iter().zip(&lists.inputs) {

@@ -226,7 +226,55 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a number or `poison`, and its type.
+    #[inline(always)]
     pub(super) fn scalar_constant(&mut self) -> Result<Constant> {
+        let start = self.at;
+        if let Some(constant) = self.word_constant() {
+            return Ok(constant);
+        }
+        self.at = start;
+        self.any_scalar_constant()
+    }
+
+    /// Reads the commonest constant: a decimal integer of a signless type or `index`, which fits that and a machine word. If
+    /// anything else is next it gives `None`, and may have read some of it.
+    #[inline(always)]
+    fn word_constant(&mut self) -> Option<Constant> {
+        const MOST_DIGITS: usize = 18;
+        let is_negative = self.byte(0) == b'-';
+        let start = self.at + usize::from(is_negative);
+        let mut end = start;
+        let mut magnitude = 0u64;
+        while let Some(digit @ b'0'..=b'9') = self.text.as_bytes().get(end) {
+            magnitude = magnitude.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+            end += 1;
+        }
+        if !(1..=MOST_DIGITS).contains(&(end - start)) {
+            return None;
+        }
+        self.seek(end);
+        if !self.eat(":") {
+            return None;
+        }
+        let ty = match self.eat_integer_type("i", Signedness::Signless) {
+            Some(ty) => ty,
+            None if self.eat("index") => Type::INDEX,
+            None => return None,
+        };
+        let width @ 1..=64 = ty.int_width()? else { return None };
+        let greatest = u64::MAX >> (64 - width);
+        let bits = if !is_negative && magnitude <= greatest {
+            magnitude
+        } else if is_negative && (1..=greatest / 2 + 1).contains(&magnitude) {
+            magnitude.wrapping_neg()
+        } else {
+            return None;
+        };
+        Some(Constant::new(ty, Int::from_bits(width, bits.into())))
+    }
+
+    #[inline(never)]
+    pub(super) fn any_scalar_constant(&mut self) -> Result<Constant> {
         let start = self.mark();
         if self.eat("poison") {
             self.warn(start, POISON_WARNING);
@@ -257,5 +305,31 @@ impl<'a> Parser<'a> {
         let sign = if number.is_negative { "-" } else { "" };
         let prefix = if number.radix == 16 { "0x" } else { "" };
         Ok(Self::unparsed(ty, format!("{sign}{prefix}{}", number.digits)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Group, Source};
+
+    #[test]
+    fn a_word_constant_is_read_as_any_other() {
+        let group = Group::new();
+        let magnitudes = (0..66).flat_map(|bit| (1u128 << bit) - 1..=(1 << bit) + 1);
+        for magnitude in magnitudes.chain([999_999_999_999_999_999]) {
+            for ty in ["i0", "i1", "i2", "i8", "i59", "i60", "i64", "i65", "index", "si8", "i8x"] {
+                for sign in ["", "-"] {
+                    let source = Source::new("", format!("{sign}{magnitude} : {ty} rest"));
+                    let mut quick = Parser::new(&group, &source, ..).unwrap();
+                    let mut general = Parser::new(&group, &source, ..).unwrap();
+                    if let Some(constant) = quick.word_constant() {
+                        assert_eq!(general.any_scalar_constant().ok(), Some(constant), "{}", source.text());
+                        assert_eq!(general.at, quick.at);
+                        assert!(general.warnings.is_empty());
+                    }
+                }
+            }
+        }
     }
 }

@@ -1,16 +1,26 @@
-//! A hash map for the names of values and blocks.
+//! A map for the names of values and blocks.
 //!
-//! A name of up to eight bytes is its own key, as a number, so finding it reads no text. Names that differ only in their last
-//! character lie side by side. Programs number their values in order, so a large function misses the cache for one name in ten.
+//! Programs number their values, so the digits of a name index an array. That takes no hashing, and a large function is read
+//! without missing the cache. A name whose place is taken, or is far beyond the others, goes to a hash table. A name of up to eight
+//! bytes is its own key, as a number, so finding it reads no text.
 
 use std::fmt;
-use std::hash::BuildHasher;
+use std::ops::Range;
 
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 
-use super::token::is_name_byte;
+use super::token::NAME_BYTES;
+
+/// For a byte of a name, one more than its value as a digit, which is zero for a letter. Zero for any other byte.
+static DIGIT_PLUS_ONE: [u8; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 0;
+    while byte < table.len() {
+        table[byte] = if (byte as u8).is_ascii_digit() { byte as u8 - b'0' + 1 } else { NAME_BYTES[byte] as u8 };
+        byte += 1;
+    }
+    table
+};
 
 /// The name of a value or a block.
 #[derive(Clone, Copy)]
@@ -19,6 +29,8 @@ pub(super) struct Name<'a> {
     pub bytes: &'a [u8],
     /// The last eight bytes after the sigil, of which the very last is lowest.
     packed: u64,
+    /// Its digits as one number, which wraps around.
+    number: u32,
 }
 
 impl<'a> Name<'a> {
@@ -30,18 +42,20 @@ impl<'a> Name<'a> {
         }
         let mut length = 1;
         let mut packed = 0;
+        let mut number = 0u32;
         while let Some(&byte) = text.get(length)
-            && is_name_byte(byte)
+            && let weight @ 1.. = DIGIT_PLUS_ONE[usize::from(byte)]
         {
+            number = number.wrapping_mul(10).wrapping_add(u32::from(weight) - 1);
             packed = packed << 8 | u64::from(byte);
             length += 1;
         }
-        if length > 1 { Some(Self { bytes: &text[..length], packed }) } else { None }
+        if length > 1 { Some(Self { bytes: &text[..length], packed, number }) } else { None }
     }
 
     /// Whether `packed` tells it from every other short name. No byte of a name is zero.
     #[inline]
-    fn is_short(self) -> bool {
+    fn is_short(&self) -> bool {
         self.bytes.len() <= 1 + size_of::<u64>()
     }
 }
@@ -58,91 +72,115 @@ impl fmt::Debug for Name<'_> {
     }
 }
 
-/// The table takes a position from the low bits of a hash, and tells neighbours apart by the top seven.
-#[inline]
-fn beside(stem_hash: u64, last: u8) -> u64 {
-    stem_hash.wrapping_add(u64::from(last) << 57 | u64::from(last))
-}
+/// How far the array may reach beyond twice the number of names, so that its size stays linear in that.
+const SPARE_PLACES: usize = 256;
 
-#[inline]
-fn hash_short(packed: u64) -> u64 {
-    beside(FxBuildHasher.hash_one(packed >> 8), packed as u8)
-}
-
-fn hash_long(name: &[u8]) -> u64 {
-    match name.split_last() {
-        Some((&last, stem)) => beside(FxBuildHasher.hash_one(stem), last),
-        None => 0,
-    }
+/// A place in the array.
+#[derive(Clone, Default)]
+struct Place<T> {
+    /// Zero while it is free.
+    packed: u64,
+    value: T,
 }
 
 /// All its names have one sigil.
+#[derive(Default)]
 pub(super) struct NameMap<'a, T> {
-    short: HashTable<(u64, T)>,
-    long: HashTable<(&'a [u8], T)>,
+    /// Short names, by their numbers.
+    numbered: Vec<Place<T>>,
+    /// The other short names.
+    displaced: FxHashMap<u64, T>,
+    /// A range that holds the numbers of all those.
+    displaced_numbers: Range<u64>,
+    long: FxHashMap<&'a [u8], T>,
+    /// How many names were ever added.
+    count: usize,
 }
 
-impl<T> Default for NameMap<'_, T> {
-    fn default() -> Self {
-        Self { short: HashTable::new(), long: HashTable::new() }
-    }
-}
-
-impl<'a, T> NameMap<'a, T> {
-    /// Makes room for so many short names.
-    #[inline]
+impl<'a, T: Clone + Default> NameMap<'a, T> {
+    /// Makes room for the names with numbers below `count`.
     pub fn reserve(&mut self, count: usize) {
-        self.short.reserve(count, |&(key, _)| hash_short(key));
+        self.numbered.reserve(count);
     }
 
     #[inline(always)]
-    pub fn get(&self, name: Name<'_>) -> Option<&T> {
+    pub fn get(&self, name: &Name<'_>) -> Option<&T> {
         if !name.is_short() {
             return self.get_long(name.bytes);
         }
-        let (_, value) = self.short.find(hash_short(name.packed), |&(key, _)| key == name.packed)?;
-        Some(value)
+        match self.numbered.get(name.number as usize) {
+            Some(place) if place.packed == name.packed => Some(&place.value),
+            _ => self.get_displaced(name),
+        }
+    }
+
+    #[inline(always)]
+    fn get_displaced(&self, name: &Name<'_>) -> Option<&T> {
+        if self.displaced_numbers.contains(&name.number.into()) { self.find_displaced(name.packed) } else { None }
+    }
+
+    #[inline(never)]
+    fn find_displaced(&self, packed: u64) -> Option<&T> {
+        self.displaced.get(&packed)
     }
 
     #[inline(never)]
     fn get_long(&self, name: &[u8]) -> Option<&T> {
-        let (_, value) = self.long.find(hash_long(name), |&(key, _)| key == name)?;
-        Some(value)
+        self.long.get(name)
     }
 
     /// Adds `name`, unless it is there already. Tells whether it was added.
-    #[inline]
-    pub fn insert(&mut self, name: Name<'a>, value: T) -> bool {
-        if !name.is_short() {
-            return self.insert_long(name.bytes, value);
+    #[inline(always)]
+    pub fn insert(&mut self, name: &Name<'a>, value: T) -> bool {
+        self.count += 1;
+        if name.is_short()
+            && !self.displaced_numbers.contains(&name.number.into())
+            && let Some(place) = self.numbered.get_mut(name.number as usize)
+            && place.packed == 0
+        {
+            *place = Place { packed: name.packed, value };
+            return true;
         }
-        match self.short.entry(hash_short(name.packed), |&(key, _)| key == name.packed, |&(key, _)| hash_short(key)) {
-            Entry::Occupied(_) => false,
-            Entry::Vacant(entry) => {
-                entry.insert((name.packed, value));
-                true
-            }
-        }
+        self.insert_anywhere(name, value)
     }
 
     #[inline(never)]
-    fn insert_long(&mut self, name: &'a [u8], value: T) -> bool {
-        match self.long.entry(hash_long(name), |&(key, _)| key == name, |&(key, _)| hash_long(key)) {
-            Entry::Occupied(_) => false,
-            Entry::Vacant(entry) => {
-                entry.insert((name, value));
-                true
-            }
+    fn insert_anywhere(&mut self, name: &Name<'a>, value: T) -> bool {
+        if self.get(name).is_some() {
+            return false;
         }
+        if !name.is_short() {
+            self.long.insert(name.bytes, value);
+            return true;
+        }
+        let position = name.number as usize;
+        if (self.numbered.len()..2 * self.count + SPARE_PLACES).contains(&position) {
+            // A few more than are needed, so that the next names need no call.
+            self.numbered.resize(position + 32, Place::default());
+        }
+        match self.numbered.get_mut(position) {
+            Some(place) if place.packed == 0 => *place = Place { packed: name.packed, value },
+            _ => self.displace(name, value),
+        }
+        true
     }
 
-    pub fn remove(&mut self, name: Name<'_>) {
-        if name.is_short() {
-            if let Ok(entry) = self.short.find_entry(hash_short(name.packed), |&(key, _)| key == name.packed) {
-                entry.remove();
-            }
-        } else if let Ok(entry) = self.long.find_entry(hash_long(name.bytes), |&(key, _)| key == name.bytes) {
-            entry.remove();
+    fn displace(&mut self, name: &Name<'a>, value: T) {
+        let number = u64::from(name.number);
+        let Range { start, end } = self.displaced_numbers;
+        self.displaced_numbers = if start == end { number..number + 1 } else { start.min(number)..end.max(number + 1) };
+        self.displaced.insert(name.packed, value);
+    }
+
+    pub fn remove(&mut self, name: &Name<'_>) {
+        if !name.is_short() {
+            self.long.remove(name.bytes);
+        } else if let Some(place) = self.numbered.get_mut(name.number as usize)
+            && place.packed == name.packed
+        {
+            place.packed = 0;
+        } else {
+            self.displaced.remove(&name.packed);
         }
     }
 }
@@ -152,18 +190,25 @@ mod tests {
     use super::*;
 
     #[test]
-    fn names_that_end_alike_are_told_apart() {
-        let text = "%0 %00 %1234567 %12345678 %012345678 %112345678 %a.very-long_name$ %b.very-long_name$";
-        let names: Vec<Name<'_>> = text.split(' ').map(|name| Name::scan(name.as_bytes(), b'%').unwrap()).collect();
+    fn it_agrees_with_a_plain_map() {
+        let stems = ["%", "%0", "%v", "%arg", "%a.long-stem$", "%b.long-stem$"];
+        let numbers = (0..40).chain([290, 300, 700, 12_345_678, 4_294_967_295u64, 4_294_967_296]);
+        let texts: Vec<String> = numbers.flat_map(|number| stems.map(|stem| format!("{stem}{number}"))).collect();
         let mut map = NameMap::default();
-        for (index, &name) in names.iter().enumerate() {
-            assert!(map.insert(name, index));
-            assert!(!map.insert(name, usize::MAX));
-        }
-        for (index, &name) in names.iter().enumerate() {
-            assert_eq!(map.get(name), Some(&index));
-            map.remove(name);
-            assert_eq!(map.get(name), None);
+        let mut plain = FxHashMap::default();
+        let mut random = 1u64;
+        for step in 0..20_000 {
+            random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            let text = &texts[(random >> 33) as usize % texts.len()];
+            let name = Name::scan(text.as_bytes(), b'%').unwrap();
+            assert_eq!(map.get(&name), plain.get(text), "{text}");
+            if random >> 62 == 0 {
+                map.remove(&name);
+                plain.remove(text);
+            } else {
+                assert_eq!(map.insert(&name, step), !plain.contains_key(text), "{text}");
+                plain.entry(text).or_insert(step);
+            }
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use super::name_map::{Name, NameMap};
 use super::parser::Parser;
-use super::scope::{ForwardUse, Label, ResolvedUse, Scope};
+use super::scope::{ForwardUse, Label, ResolvedUse, Scope, USUAL_BLOCKS};
 use super::token::Mark;
 use crate::entity::{IdRange, ValueId};
 use crate::source::error::counted;
@@ -63,19 +63,26 @@ impl<'a> Parser<'a> {
     /// The value that `operand` names, which must have type `ty`. It may be defined further on.
     #[inline]
     pub fn resolve(&mut self, operand: OperandName<'a>, ty: &Type) -> Result<Value> {
-        let id = self.resolve_id(&operand, ty)?;
+        let id = self.resolve_shared(&operand, ty)?;
         Ok(Value::from_raw(self.scope.ir.owner(), id))
     }
 
+    /// One copy of [`Parser::resolve_id`], for all the callers that are not worth their own.
+    #[inline(never)]
+    pub(super) fn resolve_shared(&mut self, operand: &OperandName<'a>, ty: &Type) -> Result<ValueId> {
+        self.resolve_id(operand, ty)
+    }
+
+    #[inline(always)]
     pub(super) fn resolve_id(&mut self, operand: &OperandName<'a>, ty: &Type) -> Result<ValueId> {
-        match self.scope.values.get(operand.name) {
+        match self.scope.values.get(&operand.name) {
             Some(group) => Ok(self.select(group, operand, ty)?.id),
-            None => Ok(self.forward_use(*operand, ty).id),
+            None => Ok(self.forward_use(operand, ty).id),
         }
     }
 
     #[inline(never)]
-    fn forward_use(&mut self, operand: OperandName<'a>, ty: &Type) -> Value {
+    fn forward_use(&mut self, &operand: &OperandName<'a>, ty: &Type) -> Value {
         let stand_in = self.scope.ir.forward_value(ty);
         self.scope.forward.entry(operand.name.bytes).or_default().push(ForwardUse { operand, stand_in });
         stand_in
@@ -84,7 +91,7 @@ impl<'a> Parser<'a> {
     /// The type of the value that `operand` names, if that is defined above.
     pub fn known_type(&self, operand: OperandName<'a>) -> Option<Type> {
         let ir = &self.scope.ir;
-        let id = self.scope.values.get(operand.name)?.get(operand.index as usize)?;
+        let id = self.scope.values.get(&operand.name)?.get(operand.index as usize)?;
         Some(ir.ty(Value::from_raw(ir.owner(), id)).clone())
     }
 
@@ -94,7 +101,7 @@ impl<'a> Parser<'a> {
         let ir = &self.scope.ir;
         let Some(id) = group.get(operand.index as usize) else { return Err(self.too_few_values(operand, group.len())) };
         let value = Value::from_raw(ir.owner(), id);
-        let actual = ir.ty(value);
+        let actual = ir.type_of_id(id);
         if actual == ty { Ok(value) } else { Err(self.wrong_type(operand, ty, actual)) }
     }
 
@@ -123,9 +130,9 @@ impl<'a> Parser<'a> {
     }
 
     /// Lets `defined` stand for the values of `group`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, defined: &OperandName<'a>, group: IdRange<ValueId>) -> Result<()> {
-        if !self.scope.values.insert(defined.name, group.clone()) {
+        if !self.scope.values.insert(&defined.name, group.clone()) {
             return Err(self.name_error(defined, "is defined twice"));
         }
         if self.scope.regions.len() > 1 {
@@ -155,7 +162,7 @@ impl<'a> Parser<'a> {
             return self.close_outermost_region();
         }
         for name in self.scope.local_names.drain(open.first_name..) {
-            self.scope.values.remove(name);
+            self.scope.values.remove(&name);
         }
         Ok(())
     }
@@ -168,7 +175,7 @@ impl<'a> Parser<'a> {
         }
         let undefined = self.scope.forward.values().flatten().map(|found| &found.operand);
         let Some(first) = undefined.min_by_key(|operand| operand.offset) else { return Ok(()) };
-        let is_outside = self.outer.iter().any(|scope| scope.values.get(first.name).is_some());
+        let is_outside = self.outer.iter().any(|scope| scope.values.get(&first.name).is_some());
         let problem = if is_outside { "is defined outside this isolated region" } else { "is not defined" };
         Err(self.name_error(first, problem))
     }
@@ -202,8 +209,11 @@ impl<'a> Parser<'a> {
         };
         let Scope { ir, regions, .. } = &mut self.scope;
         let open = &mut regions[innermost];
-        if let Some(&position) = open.label_positions.get(name) {
+        if let Some(&position) = open.label_positions.get(&name) {
             return Ok(&mut open.labels[position]);
+        }
+        if innermost == 0 && open.labels.is_empty() && entry.is_none() {
+            ir.reserve_blocks(USUAL_BLOCKS);
         }
         let block = entry.unwrap_or_else(|| ir.append_block(open.region, []));
         Ok(open.add_label(Label { name, block, first_mention: mark, is_defined: false }))

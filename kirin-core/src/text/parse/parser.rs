@@ -177,7 +177,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether `token`, a keyword or punctuation, is next. A keyword does not match the start of a longer word.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self, token: &str) -> bool {
         match *token.as_bytes() {
             // `{-#` is one token, which starts the file's metadata.

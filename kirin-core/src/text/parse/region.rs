@@ -126,6 +126,7 @@ impl<'a> Parser<'a> {
         statement.nested = Some(scope);
     }
 
+    #[inline(never)]
     fn blocks(&mut self, arguments: &[Argument<'a>]) -> Result<Region> {
         let region = self.scope.ir.create_region();
         if self.scope.regions.is_empty() && !self.outer.is_empty() {
@@ -145,7 +146,7 @@ impl<'a> Parser<'a> {
                 match self.byte(0) {
                     b'^' => block = self.block_header(None)?,
                     _ if self.is_at_end() => return Err(self.expected("`}`")),
-                    _ => self.statement(block)?,
+                    _ => self.statement_inline(block)?,
                 }
             }
         }

@@ -8,6 +8,9 @@ use super::token::Mark;
 use crate::entity::{IdRange, ValueId};
 use crate::{Block, Ir, Region, Value};
 
+/// How many blocks to make room for, once a region is seen to have labels.
+pub(super) const USUAL_BLOCKS: usize = 32;
+
 /// The IR of one isolated statement while it is read, with the names that are in sight.
 pub(super) struct Scope<'a> {
     pub ir: Ir,
@@ -88,13 +91,12 @@ impl<'a> Scope<'a> {
 
 impl<'a> OpenRegion<'a> {
     pub fn add_label(&mut self, label: Label<'a>) -> &mut Label<'a> {
-        const USUAL_COUNT: usize = 28;
         let position = self.labels.len();
         if position == 0 {
-            self.labels.reserve(USUAL_COUNT);
-            self.label_positions.reserve(USUAL_COUNT);
+            self.labels.reserve(USUAL_BLOCKS);
+            self.label_positions.reserve(2 * USUAL_BLOCKS);
         }
-        self.label_positions.insert(label.name, position);
+        self.label_positions.insert(&label.name, position);
         self.labels.push(label);
         &mut self.labels[position]
     }

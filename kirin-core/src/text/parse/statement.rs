@@ -1,9 +1,9 @@
 //! Reads one statement: the names of its results, its own name, its syntax and its location.
 
 use super::names::OperandName;
-use super::parser::{Current, Parser};
+use super::parser::Parser;
 use super::token::{Mark, packed_token};
-use crate::dialect::group::UNKNOWN_KIND;
+use crate::dialect::entry::Kind;
 use crate::entity::{Id, IdRange, ValueId};
 use crate::source::error::counted;
 use crate::statement::contents::Contents;
@@ -17,77 +17,82 @@ struct ResultName<'a> {
 }
 
 impl<'a> Parser<'a> {
-    /// Reads a statement, and puts it at the end of `block`; or several, if they were read ahead.
+    /// [`Parser::statement_inline`], for the callers that are not worth a copy of it.
+    #[inline(never)]
     pub(super) fn statement(&mut self, block: Block) -> Result<()> {
+        self.statement_inline(block)
+    }
+
+    /// Reads a statement, and puts it at the end of `block`; or several, if they were read ahead.
+    #[inline(always)]
+    pub(super) fn statement_inline(&mut self, block: Block) -> Result<()> {
         if self.ahead.has_stretches() && self.catch_up(block) {
             return Ok(());
         }
         let start = self.mark();
-        // Most statements have one name at most, so the first is kept apart from the list.
-        let mut first_name = None;
-        let mut more_names = Vec::new();
+        // One name for one result needs no list.
+        let mut only_name = None;
+        let mut names = Vec::new();
         if self.peek("%") {
-            first_name = Some(self.result_name()?);
-            if self.peek(",") {
-                more_names = self.more_result_names()?;
+            let name = self.new_name()?;
+            if self.eat("=") {
+                only_name = Some(name);
+            } else {
+                names = self.result_names(name)?;
             }
-            self.expect("=")?;
         }
 
-        let is_generic = self.peek("\"");
-        self.current = Current { kind: UNKNOWN_KIND, start: self.at, is_generic, nested: None };
-        let stmt = if is_generic { self.generic_statement()? } else { self.custom_statement()? };
-        self.scope.ir.append(stmt, block);
+        self.current.start = self.at;
+        self.current.is_generic = self.peek("\"");
+        self.current.nested = None;
+        let stmt = if self.current.is_generic { self.generic_statement()? } else { self.custom_statement()? };
+        let results = self.scope.ir.append_new(stmt.id, block.id);
         if self.peek("loc") {
             self.annotate(stmt)?;
         }
 
-        let view = self.scope.ir.stmt(stmt);
-        let is_closed = view.is_closed();
-        if let Some(first_name) = &first_name {
-            self.name_results(view.result_ids(), first_name, &more_names)?;
+        if let Some(name) = &only_name {
+            if results.len() != 1 {
+                return Err(self.wrong_result_count(name, results.len(), 1));
+            }
+            self.define(name, results)
+        } else if !names.is_empty() {
+            self.name_results(results, &names)
+        } else {
+            let view = self.scope.ir.stmt(stmt);
+            if view.is_isolated() && view.is_closed() {
+                self.read_ahead(start.0);
+            }
+            Ok(())
         }
-        if is_closed {
-            self.read_ahead(start.0);
-        }
-        Ok(())
     }
 
-    #[inline(always)]
-    fn result_name(&mut self) -> Result<ResultName<'a>> {
-        let name = self.new_name()?;
-        let count = if self.eat(":") { self.integer()? } else { 1 };
-        Ok(ResultName { name, count })
-    }
-
+    /// Reads what follows the `first` name of a statement's results, with the `=`.
     #[inline(never)]
-    fn more_result_names(&mut self) -> Result<Vec<ResultName<'a>>> {
+    fn result_names(&mut self, first: OperandName<'a>) -> Result<Vec<ResultName<'a>>> {
         let mut names = Vec::new();
-        while self.eat(",") {
-            names.push(self.result_name()?);
+        let mut name = first;
+        loop {
+            let count = if self.eat(":") { self.integer()? } else { 1 };
+            names.push(ResultName { name, count });
+            if !self.eat(",") {
+                break;
+            }
+            name = self.new_name()?;
         }
+        self.expect("=")?;
         Ok(names)
     }
 
-    /// Shares `results` out among the names, which must cover them exactly.
-    #[inline]
-    fn name_results(
-        &mut self,
-        results: IdRange<ValueId>,
-        first: &ResultName<'a>,
-        more: &[ResultName<'a>],
-    ) -> Result<()> {
-        let mut named = u64::from(first.count);
-        let mut has_empty_name = first.count == 0;
-        for name in more {
-            named += u64::from(name.count);
-            has_empty_name |= name.count == 0;
-        }
+    /// Shares `results` out among `names`, which must cover them exactly.
+    #[inline(never)]
+    fn name_results(&mut self, results: IdRange<ValueId>, names: &[ResultName<'a>]) -> Result<()> {
+        let named: u64 = names.iter().map(|name| u64::from(name.count)).sum();
         let mut next = match results.get(0) {
-            Some(id) if named == results.len() as u64 && !has_empty_name => id,
-            _ => return Err(self.wrong_result_count(first, results.len(), named)),
+            Some(id) if named == results.len() as u64 && names.iter().all(|name| name.count > 0) => id,
+            _ => return Err(self.wrong_result_count(&names[0].name, results.len(), named)),
         };
-        for ResultName { name, count } in std::iter::once(first).chain(more) {
+        for ResultName { name, count } in names {
             self.define(name, IdRange::new(next, *count as usize))?;
             next = ValueId::new(next.index() + *count as usize);
         }
@@ -95,9 +100,9 @@ impl<'a> Parser<'a> {
     }
 
     #[cold]
-    fn wrong_result_count(&self, first: &ResultName<'a>, actual: usize, named: u64) -> Error {
+    fn wrong_result_count(&self, first: &OperandName<'a>, actual: usize, named: u64) -> Error {
         let message = format!("the statement has {}, but the text names {named}", counted(actual, "result"));
-        self.error_at(first.name.mark(), message)
+        self.error_at(first.mark(), message)
     }
 
     /// Reads the `loc(..)` after `stmt`.
@@ -109,16 +114,19 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn custom_statement(&mut self) -> Result<Stmt> {
-        self.current.kind = match self.peek_packed_name() {
-            Some(kind) => {
-                self.seek(self.at + self.group.kind(kind).name.len());
-                kind
+        let info = match self.peek_packed_name() {
+            Some((position, kind)) => {
+                self.current.kind = position;
+                self.seek(self.at + kind.name.len());
+                kind.info
             }
-            None => self.statement_name()?,
+            None => {
+                self.current.kind = self.statement_name()?;
+                self.group.kind(self.current.kind).info
+            }
         };
-        let info = self.group.kind(self.current.kind).info;
         match info.form {
             Form::Format(steps) => self.formatted(info, steps),
             Form::Custom { parse, .. } => self.own_syntax(parse),
@@ -136,8 +144,8 @@ impl<'a> Parser<'a> {
     }
 
     /// The kind whose full name is next, if that is short and a space follows it. It is found without a loop over its bytes.
-    #[inline]
-    fn peek_packed_name(&self) -> Option<u16> {
+    #[inline(always)]
+    fn peek_packed_name(&self) -> Option<(u16, &'a Kind)> {
         self.group.kind_packed_as(packed_token(*self.rest().first_chunk()?)?)
     }
 

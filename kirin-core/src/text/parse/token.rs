@@ -29,10 +29,12 @@ pub(in crate::text) fn is_word_byte(byte: u8) -> bool {
     TABLE[usize::from(byte)]
 }
 
+pub(super) const NAME_BYTES: [bool; 256] = alphanumeric_or(b"_$.-");
+
 /// Whether `byte` can be part of the name after `%`, `^`, `#` or `!`.
 #[inline]
 pub(in crate::text) fn is_name_byte(byte: u8) -> bool {
-    static TABLE: [bool; 256] = alphanumeric_or(b"_$.-");
+    static TABLE: [bool; 256] = NAME_BYTES;
     TABLE[usize::from(byte)]
 }
 
@@ -49,7 +51,16 @@ pub(super) fn run_end(bytes: &[u8], start: usize, test: impl Fn(u8) -> bool) -> 
 /// Whether `byte` can only be the start of a token, and not of a space or a comment.
 #[inline]
 pub(super) fn is_token_start(byte: u8) -> bool {
-    byte > b' ' && byte != b'/'
+    static TABLE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = b' ' as usize + 1;
+        while byte < table.len() {
+            table[byte] = byte != b'/' as usize;
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 /// The bytes of `window` before its first space or control character, as a little-endian number. `None` if it has neither.

@@ -60,7 +60,7 @@ impl Parser<'_> {
 
     /// Reads `prefix` and a width, if they are the next word, and the width is allowed.
     #[inline(always)]
-    fn eat_integer_type(&mut self, prefix: &str, signedness: Signedness) -> Option<Type> {
+    pub(super) fn eat_integer_type(&mut self, prefix: &str, signedness: Signedness) -> Option<Type> {
         let rest = self.rest().strip_prefix(prefix.as_bytes())?;
         let mut length = 0;
         let mut width = 0;
@@ -93,6 +93,7 @@ impl Parser<'_> {
     }
 
     /// Reads any number of types in parentheses.
+    #[inline]
     fn read_type_list(&mut self, types: &mut Vec<Type>) -> Result<()> {
         self.each_in_list("(", ")", |parser| {
             types.push(parser.ty()?);
