@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::names::{Counters, Names, Scopes};
 use super::output::Output;
 use super::printer::Printer;
+use super::statement::Around;
 use crate::text::parse::mentions::references;
 use crate::{Ir, StmtRef};
 
@@ -45,11 +46,11 @@ fn fill(pieces: &[Piece<'_, '_>], style: Style) -> String {
             stmt: hole.parent,
             indent: hole.indent,
             is_generic: style.is_generic,
-            is_inside_generic: false,
+            stmt_is_generic: false,
             has_locations: style.has_locations,
             holes: None,
         };
-        printer.text(before).statement(hole.stmt);
+        printer.text(before).statement(hole.stmt, &Around::new(hole.parent, false));
         out = printer.out;
     }
     out.into_string()
@@ -96,7 +97,7 @@ impl Ir {
         let mut printer = Printer::for_stmt(self.root(), style.is_generic);
         printer.has_locations = style.has_locations;
         printer.holes = Some(Vec::new());
-        printer.statement(self.root());
+        printer.statement(self.root(), &Around::alone(self.root()));
         printer.text("\n").text(&self.remarks.metadata);
         let holes = printer.holes.unwrap_or_default();
         let frame = printer.out.into_string();

@@ -1,30 +1,44 @@
 //! Writes a statement by its format string.
+//!
+//! A space is held back until something follows it, so the steps hand on whether one is due.
 
 use super::printer::Printer;
 use super::region::RegionStyle;
 use crate::attr::field::Presence;
-use crate::statement::field::Side;
+use crate::entity::{Id, ValueId};
+use crate::ir::Decoded;
+use crate::statement::field::{Side, range};
 use crate::statement::info::{Item, Step};
-use crate::statement::parts::Parts;
-use crate::{Attr, Block};
+use crate::{Attr, Block, Value};
+
+/// The value of a field, where each field of its side is one value.
+#[inline(always)]
+fn fixed_value(decoded: &Decoded<'_>, side: Side, index: u8) -> ValueId {
+    let value = match side {
+        Side::Operands => decoded.operands.get(usize::from(index)).copied(),
+        Side::Results => decoded.results().get(index.into()),
+    };
+    value.unwrap_or(Id::NONE)
+}
 
 /// Whether the first field of an optional group is there.
-#[inline]
-fn is_present(parts: &Parts<'_>, group: &[Step]) -> bool {
+#[inline(always)]
+fn is_present(decoded: &Decoded<'_>, group: &[Step]) -> bool {
     for step in group {
         match step.item {
             Item::Attribute(index) | Item::SymbolName(index) => {
-                return parts.attributes.declared(index.into()).is_some();
+                return decoded.has_attributes() && decoded.attributes().declared(index.into()).is_some();
             }
             Item::Literal(_) | Item::AttrDict(_) | Item::Optional(_) | Item::End => {}
-            ref field => return has_items(parts, field),
+            ref field => return has_items(decoded, field),
         }
     }
     false
 }
 
 #[inline(never)]
-fn has_items(parts: &Parts<'_>, field: &Item) -> bool {
+fn has_items(decoded: &Decoded<'_>, field: &Item) -> bool {
+    let parts = decoded.stmt.parts();
     match *field {
         Item::Operand(index) => !parts.field(Side::Operands, index.into()).is_empty(),
         Item::TypeOf(side, index) => !parts.field(side, index.into()).is_empty(),
@@ -35,70 +49,95 @@ fn has_items(parts: &Parts<'_>, field: &Item) -> bool {
 }
 
 impl Printer<'_> {
-    /// Writes `steps`. A space is held back until something follows it, so this takes and gives whether one is due.
-    pub(super) fn formatted(&mut self, parts: &Parts<'_>, steps: &[Step], mut is_space_due: bool) -> bool {
+    #[inline(always)]
+    pub(super) fn formatted(&mut self, decoded: &Decoded<'_>, steps: &[Step]) {
+        self.steps(decoded, steps, false);
+    }
+
+    #[inline(never)]
+    fn optional_group(&mut self, decoded: &Decoded<'_>, group: &[Step], is_space_due: bool) -> bool {
+        self.steps(decoded, group, is_space_due)
+    }
+
+    #[inline(always)]
+    fn steps(&mut self, decoded: &Decoded<'_>, steps: &[Step], mut is_space_due: bool) -> bool {
+        let info = decoded.kind.info;
+        // The values of an isolated statement are named outside the IR of its regions, which is the innermost by now.
+        let has_words = std::ptr::eq(self.names.innermost.ir, decoded.stmt.ir());
         for step in steps {
             is_space_due |= step.follows_space;
             match step.item {
                 Item::Literal(token) => {
-                    self.space(&mut is_space_due).text(token);
+                    if is_space_due {
+                        self.text(" ");
+                    }
+                    self.text(token);
+                    is_space_due = false;
                 }
-                Item::Operand(index) if parts.info.is_fixed(Side::Operands) => {
-                    self.space(&mut is_space_due).operand(parts.value(Side::Operands, index.into()));
+                Item::Operand(index)
+                    if has_words
+                        && info.is_fixed(Side::Operands)
+                        && let Some(word) =
+                            self.names.innermost.value_word(fixed_value(decoded, Side::Operands, index)) =>
+                {
+                    self.out.push_word(word, is_space_due);
+                    is_space_due = false;
                 }
-                Item::TypeOf(side, index) if parts.info.is_fixed(side) => {
-                    self.space(&mut is_space_due).type_of(parts.value(side, index.into()));
+                Item::TypeOf(side, index)
+                    if has_words
+                        && info.is_fixed(side)
+                        && let Some(word) = self.names.innermost.type_word(fixed_value(decoded, side, index)) =>
+                {
+                    self.out.push_word(word, is_space_due);
+                    is_space_due = false;
                 }
                 Item::AttrDict(unmentioned) => {
-                    if !parts.attributes.is_empty() {
-                        self.dictionary(" ", unmentioned.iter().map(|&index| index.into()));
+                    let has_extra = decoded.has_attributes() && !decoded.attributes().extra().is_empty();
+                    if has_extra || !unmentioned.is_empty() {
+                        self.unmentioned_attributes(unmentioned);
                     }
                 }
                 Item::Optional(group) => {
-                    if is_present(parts, group) {
-                        is_space_due = self.formatted(parts, group, is_space_due);
+                    if is_present(decoded, group) {
+                        is_space_due = self.optional_group(decoded, group, is_space_due);
                     }
                 }
                 Item::End => {}
-                ref field => {
-                    let before = self.out.len();
-                    let mut is_due_before = is_space_due;
-                    let start = self.space(&mut is_due_before).out.len();
-                    self.field(parts, field);
-                    // A field may have nothing to write.
-                    if self.out.len() == start {
-                        self.out.truncate(before);
-                    } else {
-                        is_space_due = false;
-                    }
-                }
+                ref field => is_space_due = self.field(decoded, field, is_space_due),
             }
         }
         is_space_due
     }
 
-    /// Writes the space that is due, if one is.
+    #[inline(never)]
+    fn unmentioned_attributes(&mut self, positions: &[u8]) {
+        self.dictionary(" ", positions.iter().map(|&index| index.into()));
+    }
+
+    /// Writes any field. It may have nothing to write, and then the space stays due.
     #[inline(always)]
-    fn space(&mut self, is_due: &mut bool) -> &mut Self {
-        if std::mem::take(is_due) {
+    fn field(&mut self, decoded: &Decoded<'_>, field: &Item, is_space_due: bool) -> bool {
+        let before = self.out.len();
+        if is_space_due {
             self.text(" ");
         }
-        self
-    }
-
-    #[inline]
-    fn field(&mut self, parts: &Parts<'_>, field: &Item) {
+        let start = self.out.len();
         match *field {
-            Item::Attribute(index) => self.attribute_field(parts, index.into()),
-            Item::Successor(index) => self.successor_field(parts, index.into()),
-            _ => self.other_field(parts, field),
+            Item::Attribute(index) => self.attribute_field(decoded, index.into()),
+            Item::Successor(index) => self.successor_field(decoded, index.into()),
+            _ => self.other_field(decoded, field),
         }
+        if self.out.len() > start {
+            return false;
+        }
+        self.out.truncate(before);
+        is_space_due
     }
 
-    #[inline]
-    fn attribute_field(&mut self, parts: &Parts<'_>, index: usize) {
-        let field = &parts.info.attributes[index];
-        if let Some(attr) = parts.attributes.declared(index) {
+    #[inline(always)]
+    fn attribute_field(&mut self, decoded: &Decoded<'_>, index: usize) {
+        let field = &decoded.kind.info.attributes[index];
+        if let Some(attr) = decoded.attributes().declared(index) {
             (field.print)(attr, self);
         } else if let Presence::Default(default) = field.presence {
             (field.print)(&default(), self);
@@ -106,14 +145,19 @@ impl Printer<'_> {
     }
 
     #[inline(never)]
-    fn successor_field(&mut self, parts: &Parts<'_>, index: usize) {
-        self.separated(parts.edge_field(index), |printer, edge| {
-            printer.edge(Block::from_raw(parts.operands.owner, edge.block), parts.operands.slice(edge.arguments()))
+    fn successor_field(&mut self, decoded: &Decoded<'_>, index: usize) {
+        let edges = decoded.stmt.edges();
+        let owner = decoded.stmt.ir().owner();
+        let own_edges = &edges[range(decoded.kind.info.successors, index, edges.len(), &[])];
+        self.separated(own_edges, |printer, edge| {
+            let arguments = decoded.operands[edge.arguments()].iter().map(|&id| Value::from_raw(owner, id));
+            printer.edge(Block::from_raw(owner, edge.block), arguments)
         });
     }
 
     #[inline(never)]
-    fn other_field(&mut self, parts: &Parts<'_>, field: &Item) {
+    fn other_field(&mut self, decoded: &Decoded<'_>, field: &Item) {
+        let parts = decoded.stmt.parts();
         match *field {
             Item::Operand(index) => {
                 self.operands(parts.field(Side::Operands, index.into()));
@@ -122,9 +166,8 @@ impl Printer<'_> {
                 self.types_of(parts.field(side, index.into()));
             }
             Item::Region(index) => {
-                self.separated(parts.region_field(index.into()), |printer, region| {
-                    printer.region(region, RegionStyle::FULL)
-                });
+                let regions = parts.region_field(index.into());
+                self.separated(regions, |printer, region| printer.region(region, RegionStyle::FULL));
             }
             Item::SymbolName(index) => {
                 if let Some(Attr::Text(name)) = parts.attributes.declared(index.into()) {

@@ -3,37 +3,42 @@
 use super::display::is_plain_in_string;
 use super::printer::Printer;
 use super::region::RegionStyle;
+use crate::ir::Decoded;
 use crate::statement::field::{self, Side};
 use crate::text::parse::generic::{SEGMENT_NAMES, has_operand_segments};
 use crate::traits::NoProperties;
-use crate::{Attr, Dictionary, StmtRef, Text};
+use crate::{Attr, Dictionary, StmtRef, Text, Values};
 
 impl Printer<'_> {
     #[inline(never)]
-    pub(super) fn generic(&mut self) {
+    pub(super) fn generic(&mut self, decoded: &Decoded<'_>) {
         let stmt = self.stmt;
-        self.is_inside_generic = true;
-        self.quoted(stmt.name()).text("(").operands(stmt.operands()).text(")");
-        if stmt.has_structure() && stmt.successors().len() > 0 {
+        let attributes = decoded.attributes();
+        let operands = Values::from_ids(stmt.ir().owner(), decoded.operands);
+        self.stmt_is_generic = true;
+        self.quoted(stmt.name()).text("(").operands(operands.clone()).text(")");
+        if decoded.has_structure() && stmt.successors().len() > 0 {
             self.text("[").separated(stmt.successors(), |printer, (block, _)| printer.block_name(block)).text("]");
         }
 
         // The declared attributes are properties, unless the statement says that they go in the dictionary.
-        let declared = stmt.info().attributes.len();
+        let declared = decoded.kind.info.attributes.len();
         let in_dictionary = if declared > 0 && stmt.has_trait::<NoProperties>() { declared } else { 0 };
         if !stmt.is_unknown() {
             self.known_properties(in_dictionary..declared);
-        } else if let Some(properties) = stmt.attributes().properties() {
+        } else if let Some(properties) = attributes.properties() {
             self.text(" <").display(properties).text(">");
         }
 
-        if stmt.has_structure() && stmt.regions().len() > 0 {
+        if decoded.has_structure() && stmt.has_regions() {
             self.text(" (");
             self.separated(stmt.regions(), |printer, region| printer.region(region, RegionStyle::FULL));
             self.text(")");
         }
-        self.dictionary(" ", 0..in_dictionary);
-        self.text(" : ").signature(stmt.operands(), stmt.results());
+        if in_dictionary > 0 || !attributes.extra().is_empty() {
+            self.dictionary(" ", 0..in_dictionary);
+        }
+        self.text(" : ").signature(operands, stmt.results());
     }
 
     #[inline]

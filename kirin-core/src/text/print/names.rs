@@ -1,14 +1,29 @@
 //! Numbers the values and blocks of each IR, in the order of the text.
 
-use super::output::Output;
+use super::output::{Output, Word};
 use crate::entity::{BlockId, IdVec, ValueId};
-use crate::{Block, Definition, Ir, StmtRef, Value};
+use crate::{Block, Definition, Ir, StmtRef, Type, Value};
 
 const UNNAMED: u32 = u32::MAX;
 /// Marks the number of an entry block's argument, which is written `%argN`.
 const ARGUMENT: u32 = 1 << 31;
 /// Marks the number that several results share. Each is written `%N#position`.
 const SHARED: u32 = 1 << 30;
+
+const VALUE_PREFIX: Word = Word::new("%").unwrap();
+const ARGUMENT_PREFIX: Word = Word::new("%arg").unwrap();
+
+/// The text of a scalar type, if it is short. Otherwise the word is empty.
+fn type_word(ty: &Type) -> Word {
+    const INTEGER: Word = Word::new("i").unwrap();
+    let word = match (ty.int_width(), ty.float_format()) {
+        (Some(width), _) if ty.is_signless_int() => INTEGER.and_number(width),
+        (Some(_), _) if ty.is_index() => const { Word::new("index") },
+        (_, Some(format)) => Word::new(format.name()),
+        _ => None,
+    };
+    word.unwrap_or(Word::empty(0))
+}
 
 /// The next number of a value and of an argument. A nested IR goes on from its parent's, since MLIR does not let it
 /// define a name again.
@@ -22,8 +37,11 @@ pub(super) struct Counters {
 pub(super) struct Names<'a> {
     pub ir: &'a Ir,
     pub counters: Counters,
+    /// The text of each name. Where that is more than a short number, the word is empty and carries the number with its marks.
     /// A deleted value is never named.
-    values: IdVec<ValueId, u32>,
+    values: IdVec<ValueId, Word>,
+    /// The text of each type, by its id.
+    types: Vec<Word>,
     blocks: IdVec<BlockId, u32>,
 }
 
@@ -37,16 +55,16 @@ enum Pending<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(ir: &'a Ir, counters: Counters) -> Self {
-        let values = IdVec::filled(ir.value_capacity(), UNNAMED);
+        let values = IdVec::filled(ir.value_capacity(), Word::empty(UNNAMED));
         let blocks = IdVec::filled(ir.block_capacity(), UNNAMED);
-        let mut names = Self { ir, counters, values, blocks };
+        let mut names = Self { ir, counters, values, types: ir.types().map(type_word).collect(), blocks };
         names.number(ir.root());
         names
     }
 
     /// No names, for writing a closed statement of `ir`.
     pub fn none(ir: &'a Ir, counters: Counters) -> Self {
-        Self { ir, counters, values: IdVec::default(), blocks: IdVec::default() }
+        Self { ir, counters, values: IdVec::default(), types: Vec::new(), blocks: IdVec::default() }
     }
 
     /// Numbers the results of `stmt`, and what is inside it.
@@ -75,7 +93,7 @@ impl<'a> Names<'a> {
         while let Some(stmt) = next {
             next = stmt.next();
             self.number_results(stmt);
-            if stmt.has_structure() && stmt.regions().len() > 0 {
+            if stmt.has_structure() && stmt.has_regions() {
                 if let Some(rest) = next {
                     pending.push(Pending::Stmts(rest));
                 }
@@ -93,18 +111,25 @@ impl<'a> Names<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn number_results(&mut self, stmt: StmtRef<'a>) {
         let results = stmt.result_ids();
-        let number = match results.len() {
-            0 => return,
-            1 => self.counters.value,
-            _ => self.counters.value | SHARED,
-        };
+        let Some(first) = results.get(0) else { return };
+        if results.len() == 1 {
+            self.number_value(first);
+            return;
+        }
         for result in results {
-            self.values[result] = number;
+            self.values[result] = Word::empty(self.counters.value | SHARED);
         }
         self.counters.value += 1;
+    }
+
+    #[inline(always)]
+    fn number_value(&mut self, value: ValueId) {
+        let number = self.counters.value;
+        self.counters.value += 1;
+        self.values[value] = VALUE_PREFIX.and_number(number).unwrap_or(Word::empty(number));
     }
 
     #[inline]
@@ -112,55 +137,51 @@ impl<'a> Names<'a> {
         self.blocks[block.id] = number;
         for &argument in self.ir.arguments(block).ids() {
             if number == 0 {
-                self.values[argument] = self.counters.argument | ARGUMENT;
+                let position = self.counters.argument;
+                self.values[argument] =
+                    ARGUMENT_PREFIX.and_number(position).unwrap_or(Word::empty(position | ARGUMENT));
                 self.counters.argument += 1;
             } else {
-                self.values[argument] = self.counters.value;
-                self.counters.value += 1;
+                self.number_value(argument);
             }
         }
     }
 
-    /// Writes the name that `value` shares with the other results of its statement.
+    /// The name of `value`, unless it must be written by [`Names::push_long_name`].
     #[inline(always)]
-    pub fn push_group(&self, out: &mut Output, value: ValueId) {
-        match self.values.get(value) {
-            Some(&number) if number & ARGUMENT == 0 => {
-                out.push_str("%");
-                out.push_number((number & !SHARED).into());
-            }
-            _ => self.push_marked_value(out, value),
-        }
+    pub fn value_word(&self, value: ValueId) -> Option<Word> {
+        let &word = self.values.get(value)?;
+        if word.len() > 0 { Some(word) } else { None }
     }
 
+    /// The text of the type of `value`, if it is alive and that is short.
     #[inline(always)]
-    pub fn push_value(&self, out: &mut Output, value: ValueId) {
-        match self.values.get(value) {
-            Some(&number) if number < SHARED => {
-                out.push_str("%");
-                out.push_number(number.into());
-            }
-            _ => self.push_marked_value(out, value),
-        }
+    pub fn type_word(&self, value: ValueId) -> Option<Word> {
+        let &word = self.types.get(self.ir.live_type_id(value)? as usize)?;
+        if word.len() > 0 { Some(word) } else { None }
     }
 
-    /// Writes a name that is more than a number.
+    /// Writes a name that is no word, without the position of a result among those of its statement. Tells whether it has one.
     #[inline(never)]
-    fn push_marked_value(&self, out: &mut Output, value: ValueId) {
-        match self.values.get(value) {
-            None | Some(&UNNAMED) => out.push_str("%<missing>"),
-            Some(&number) if number & ARGUMENT != 0 => {
-                out.push_str("%arg");
-                out.push_number((number & !ARGUMENT).into());
-            }
-            Some(&number) => {
-                out.push_str("%");
-                out.push_number((number & !SHARED).into());
-                if let Definition::Result(_, position) = self.ir.definition(Value::from_raw(self.ir.owner(), value)) {
-                    out.push_str("#");
-                    out.push_number(position as u64);
-                }
-            }
+    pub fn push_long_group(&self, out: &mut Output, value: ValueId) -> bool {
+        let number = self.values.get(value).map_or(UNNAMED, |word| word.carried());
+        if number == UNNAMED {
+            out.push_str("%<missing>");
+            return false;
+        }
+        out.push_str(if number & ARGUMENT != 0 { "%arg" } else { "%" });
+        out.push_number((number & !(ARGUMENT | SHARED)).into());
+        number & SHARED != 0
+    }
+
+    /// Writes a name that is no word.
+    #[inline(never)]
+    pub fn push_long_name(&self, out: &mut Output, value: ValueId) {
+        if self.push_long_group(out, value)
+            && let Definition::Result(_, position) = self.ir.definition(Value::from_raw(self.ir.owner(), value))
+        {
+            out.push_str("#");
+            out.push_number(position as u64);
         }
     }
 

@@ -22,6 +22,70 @@ const fn digit(number: usize) -> u8 {
     b'0' + (number % 10) as u8
 }
 
+/// Up to seven bytes of ASCII in a machine word, with their count in its top byte. It is written in one step.
+#[derive(Clone, Copy)]
+pub(super) struct Word(u64);
+
+impl Word {
+    const MOST: usize = 7;
+
+    /// `text`, if it is short enough.
+    #[inline]
+    pub const fn new(text: &str) -> Option<Self> {
+        if text.len() > Self::MOST || !text.is_ascii() {
+            return None;
+        }
+        let mut bytes = [0; 8];
+        let mut at = 0;
+        while at < text.len() {
+            bytes[at] = text.as_bytes()[at];
+            at += 1;
+        }
+        bytes[Self::MOST] = text.len() as u8;
+        Some(Self(u64::from_le_bytes(bytes)))
+    }
+
+    /// A word that is not written, but carries `number` to whoever finds it empty.
+    #[inline]
+    pub const fn empty(number: u32) -> Self {
+        Self(number as u64)
+    }
+
+    /// What [`Word::empty`] was given.
+    pub fn carried(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        (self.0 >> 56) as usize
+    }
+
+    /// This text and then `number` in decimal, if that is short enough.
+    #[inline(always)]
+    pub fn and_number(self, number: u32) -> Option<Self> {
+        let number = number as usize;
+        match DIGITS.get(number) {
+            Some(&digits) => self.and_digits(digits, digits[3]),
+            None => {
+                let &thousands = DIGITS.get(number / 1000)?;
+                self.and_digits(thousands, thousands[3])?.and_digits(DIGITS[number % 1000], 0)
+            }
+        }
+    }
+
+    /// Adds an entry of [`DIGITS`], without so many leading `zeros`.
+    #[inline(always)]
+    fn and_digits(self, entry: [u8; 4], zeros: u8) -> Option<Self> {
+        let count = 3 - usize::from(zeros);
+        if self.len() + count > Self::MOST {
+            return None;
+        }
+        let digits = u64::from(u32::from_le_bytes(entry) & 0xff_ffff) >> (8 * zeros);
+        Some(Self(self.0 + (digits << (8 * self.len())) + ((count as u64) << 56)))
+    }
+}
+
 /// Text as bytes. Only whole characters are added or cut off, so it is always UTF-8.
 #[derive(Default)]
 pub(super) struct Output(Vec<u8>);
@@ -69,6 +133,13 @@ impl Output {
         let end = self.0.len() + length;
         self.0.extend_from_slice(block);
         self.0.truncate(end);
+    }
+
+    /// Adds `word`, after a space if one `is_due`.
+    #[inline(always)]
+    pub fn push_word(&mut self, word: Word, is_due: bool) {
+        let bytes = if is_due { word.0 << 8 | u64::from(b' ') } else { word.0 };
+        self.push_start_of(&bytes.to_le_bytes(), word.len() + usize::from(is_due));
     }
 
     /// Adds a number in decimal.
@@ -129,6 +200,22 @@ mod tests {
             out.push_str("é");
             out.push_number(number);
             assert_eq!(out.into_string(), format!("é{number}"));
+        }
+    }
+
+    #[test]
+    fn a_word_holds_a_number_while_it_has_room() {
+        for prefix in ["%", "%arg"] {
+            for number in (0..12_000).chain([99_999, 100_000, 999_999, 1_000_000, u32::MAX]) {
+                let text = format!("{prefix}{number}");
+                let word = Word::new(prefix).unwrap().and_number(number);
+                assert_eq!(word.is_some(), text.len() <= Word::MOST, "{text}");
+                let Some(word) = word else { continue };
+                let mut out = Output::default();
+                out.push_word(word, false);
+                out.push_word(word, true);
+                assert_eq!(out.into_string(), format!("{text} {text}"));
+            }
         }
     }
 

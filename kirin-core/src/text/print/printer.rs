@@ -41,8 +41,8 @@ pub struct Printer<'a> {
     pub(super) stmt: StmtRef<'a>,
     pub(super) indent: usize,
     pub(super) is_generic: bool,
-    /// Whether the statement around is written in the generic form, so that it has no default dialect for MLIR.
-    pub(super) is_inside_generic: bool,
+    /// Whether `stmt` is written in the generic form, so that for MLIR its regions have no default dialect.
+    pub(super) stmt_is_generic: bool,
     /// Whether every statement gets a `loc(..)`, and not just those that the input gave one.
     pub(super) has_locations: bool,
     /// The functions that were left out, if they are to be.
@@ -94,12 +94,26 @@ impl<'a> Printer<'a> {
     }
 
     /// Writes the name of a value.
+    #[inline]
     pub fn operand(&mut self, value: Value) -> &mut Self {
-        match self.names.find(value.owner()) {
-            Some(names) => names.push_value(&mut self.out, value.id),
-            None => self.out.push_str("%<missing>"),
+        let names = &self.names.innermost;
+        match names.value_word(value.id) {
+            Some(word) if names.ir.owner() == value.owner() => self.out.push_word(word, false),
+            _ => self.any_operand(value),
         }
         self
+    }
+
+    #[inline(never)]
+    pub(super) fn any_operand(&mut self, value: Value) {
+        let Some(names) = self.names.find(value.owner()) else {
+            self.out.push_str("%<missing>");
+            return;
+        };
+        match names.value_word(value.id) {
+            Some(word) => self.out.push_word(word, false),
+            None => names.push_long_name(&mut self.out, value.id),
+        }
     }
 
     /// What [`Printer::operand`] would write.
@@ -144,9 +158,24 @@ impl<'a> Printer<'a> {
     }
 
     /// Writes the type of a value.
+    #[inline]
     pub fn type_of(&mut self, value: Value) -> &mut Self {
+        let names = &self.names.innermost;
+        match names.type_word(value.id) {
+            Some(word) if names.ir.owner() == value.owner() => self.out.push_word(word, false),
+            _ => self.any_type_of(value),
+        }
+        self
+    }
+
+    #[inline(never)]
+    pub(super) fn any_type_of(&mut self, value: Value) {
         let ir = self.names.ir(value.owner());
-        if ir.has_value(value) { self.ty(ir.ty(value)) } else { self.text("<missing>") }
+        if ir.has_value(value) {
+            self.ty(ir.ty(value));
+        } else {
+            self.text("<missing>");
+        }
     }
 
     /// Writes the types of values, with commas between them.
@@ -204,19 +233,25 @@ impl<'a> Printer<'a> {
             && let Datum::Int(int) = constant.datum()
             && constant.ty().is_signless_int()
             && *constant.ty() != Type::I1
-            && let Some(number) = int.to_i128()
-            && let Ok(magnitude) = u64::try_from(number.unsigned_abs())
+            && let Some((width @ 1.., bits)) = int.as_word()
         {
+            let number = (bits << (64 - width)) as i64 >> (64 - width);
             if number < 0 {
                 self.text("-");
             }
-            self.out.push_number(magnitude);
+            self.out.push_number(number.unsigned_abs());
             self.text(" : ").ty(constant.ty());
-        } else if let Attr::Symbol(symbol) = attr {
-            self.symbol(symbol);
         } else {
-            self.display(attr);
+            self.other_attr(attr);
         }
+    }
+
+    #[inline(never)]
+    fn other_attr(&mut self, attr: &Attr) {
+        match attr {
+            Attr::Symbol(symbol) => self.symbol(symbol),
+            _ => self.display(attr),
+        };
     }
 
     /// Writes `@name`, in quotes if it needs them.

@@ -1,6 +1,7 @@
 //! Writes regions and blocks.
 
 use super::printer::Printer;
+use super::statement::Around;
 use crate::{Block, Dictionary, Ir, Region, StmtRef};
 
 /// Which parts of a region its statement's syntax has already said, or implies.
@@ -35,6 +36,8 @@ impl<'a> Printer<'a> {
     /// Writes `{ .. }`.
     pub fn region(&mut self, region: Region, style: RegionStyle) -> &mut Self {
         let ir = self.names.ir(region.owner());
+        let around = Around::new(self.stmt, self.stmt_is_generic);
+        let stmt_is_generic = self.stmt_is_generic;
         self.text("{");
         for (index, block) in ir.blocks(region).enumerate() {
             let needs_header = index > 0
@@ -43,13 +46,18 @@ impl<'a> Printer<'a> {
                 self.block_header(ir, block);
             }
             self.indent += 1;
-            for stmt in ir.stmts(block) {
+            let mut next = ir.first_stmt(block);
+            while let Some(stmt) = next {
+                let decoded = stmt.decode();
                 if style.empty_terminator || !is_empty_terminator(stmt) {
-                    self.newline().statement(stmt);
+                    self.newline().statement_inline(&decoded, &around);
                 }
+                next = decoded.next();
             }
             self.indent -= 1;
         }
+        self.stmt = around.stmt;
+        self.stmt_is_generic = stmt_is_generic;
         self.newline().text("}")
     }
 
