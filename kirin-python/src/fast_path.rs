@@ -7,7 +7,7 @@ use kirin_core::meaning::{Borrowed, Fault};
 use kirin_core::{Datum, Float, FromDatum, Int, Object};
 
 use crate::datum::Literal;
-use crate::value::ListStorage;
+use crate::value::{Items, ListStorage, position_in};
 use crate::{Exception, PyValue};
 
 /// A number or a `bool`. With nothing to drop, it stays in the machine's registers.
@@ -41,39 +41,40 @@ impl From<Scalar> for Datum {
     }
 }
 
-/// The object that `value` is as a datum, unless it is a [`Scalar`] or `None`.
+/// The object that `value`, which is no mutable list, is as a datum. `None` and a [`Scalar`] need no object.
 #[inline(never)]
-pub(crate) fn object_of(value: &PyValue) -> Option<Object> {
-    #[inline(never)]
-    fn literal_of(value: &PyValue) -> Option<Object> {
-        match value {
-            PyValue::None | PyValue::Bool(_) | PyValue::Int(_) | PyValue::Float(_) => None,
-            _ => Some(Literal(value.clone()).into()),
-        }
-    }
+pub(crate) fn literal_of(value: &PyValue) -> Option<Object> {
     match value {
-        PyValue::List(list) if let Some(object) = list.as_object() => Some(object.clone()),
-        _ => literal_of(value),
+        PyValue::None | PyValue::Bool(_) | PyValue::Int(_) | PyValue::Float(_) => None,
+        _ => Some(Literal(value.clone()).into()),
     }
 }
 
-/// Sets `item` to the value that `datum` holds, and says whether it holds one.
+/// The item at `index`, which counts from the end if negative.
 #[inline(always)]
-pub(crate) fn store(item: &mut PyValue, datum: &Datum) -> bool {
-    #[inline(never)]
-    fn replace(item: &mut PyValue, datum: &Datum) -> bool {
-        let Some(value) = PyValue::from_datum(datum) else { return false };
-        *item = value;
+pub(crate) fn item<T>(items: &[T], index: i64) -> Option<&T> {
+    items.get(position_in(items.len(), index)?)
+}
+
+/// Sets the item at `index` to the value that `datum` holds, and says whether the list could take it as it is.
+#[inline(always)]
+pub(crate) fn store(items: &mut Items, index: i64, datum: &Datum) -> bool {
+    #[inline(always)]
+    fn set<T>(items: &mut [T], index: i64, value: Option<T>) -> bool {
+        let (Some(position), Some(value)) = (position_in(items.len(), index), value) else { return false };
+        items[position] = value;
         true
     }
-    // An item mostly keeps its class, and then only the payload is written.
-    match item {
-        PyValue::Int(old) if let Some(int) = datum.as_i64() => *old = int,
-        PyValue::Float(old) if let Some(float) = datum.as_f64() => *old = float,
-        PyValue::Bool(old) if let Some(bit) = datum.as_bit() => *old = bit,
-        _ => return replace(item, datum),
+    #[inline(never)]
+    fn set_value(items: &mut [PyValue], index: i64, datum: &Datum) -> bool {
+        set(items, index, PyValue::from_datum(datum))
     }
-    true
+    match items {
+        Items::Ints(ints) => set(ints, index, datum.as_i64()),
+        Items::Floats(floats) => set(floats, index, datum.as_f64()),
+        Items::Bools(bits) => set(bits, index, datum.as_bit()),
+        Items::Values(values) => set_value(values, index, datum),
+    }
 }
 
 /// The first two operands, if `read` takes both.

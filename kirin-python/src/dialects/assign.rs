@@ -4,7 +4,6 @@ use super::declare::prelude::*;
 use super::sequence::GetItem;
 use crate::datum::none;
 use crate::fast_path::store;
-use crate::value::position_in;
 
 python_dialect! {
     /// The `py.assign` dialect.
@@ -48,13 +47,9 @@ impl SetItem {
     fn meaning(&self, operands: Borrowed<'_>) -> impl Output + use<> {
         if let Some((list, index)) = list_and_index(operands)
             && let Some(value) = operands.get(2)
+            && store(&mut list.write(), index, value)
         {
-            let mut items = list.write();
-            if let Some(position) = position_in(items.len(), index)
-                && store(&mut items[position], value)
-            {
-                return Either::Left(none());
-            }
+            return Either::Left(none());
         }
         Either::Right(SlowPath(Self::in_general))
     }

@@ -1,11 +1,11 @@
 //! `py.sequence`: tuples, lists, indexing and slices.
 
 use super::declare::prelude::*;
-use crate::fast_path::object_of;
+use crate::fast_path::{item, literal_of};
 use crate::infer::item_type;
 pub use crate::primitives::Tuple;
 use crate::syntax::Arguments;
-use crate::value::{ListStorage, position_in};
+use crate::value::{Items, ListStorage, position_in};
 
 python_dialect! {
     /// The `py.sequence` dialect.
@@ -77,27 +77,37 @@ impl GetItem {
     fn meaning(&self, operands: Borrowed<'_>) -> impl Output + use<> {
         if let Some((list, index)) = list_and_index(operands) {
             let items = list.read();
-            if let Some(position) = position_in(items.len(), index) {
-                // Each class of item has an exit of its own, on which the class need not be tested again.
-                match items[position] {
-                    PyValue::Int(int) => {
-                        drop(items);
-                        return Either::Left(Either::Left(Scalar::Int(int)));
-                    }
-                    PyValue::Float(float) => {
-                        drop(items);
-                        return Either::Left(Either::Left(Scalar::Float(float)));
-                    }
-                    PyValue::Bool(bit) => {
-                        drop(items);
-                        return Either::Left(Either::Left(Scalar::Bool(bit)));
-                    }
-                    _ => {}
-                }
-                if let Some(object) = object_of(&items[position]) {
+            // Each class of item has an exit of its own, on which the class need not be tested again.
+            match &*items {
+                Items::Ints(ints) if let Some(&int) = item(ints, index) => {
                     drop(items);
-                    return Either::Left(Either::Right(object));
+                    return Either::Left(Either::Left(Scalar::Int(int)));
                 }
+                Items::Floats(floats) if let Some(&float) = item(floats, index) => {
+                    drop(items);
+                    return Either::Left(Either::Left(Scalar::Float(float)));
+                }
+                Items::Bools(bits) if let Some(&bit) = item(bits, index) => {
+                    drop(items);
+                    return Either::Left(Either::Left(Scalar::Bool(bit)));
+                }
+                Items::Values(values) if let Some(value) = item(values, index) => {
+                    if let PyValue::List(inner) = value
+                        && let Some(object) = inner.as_object()
+                    {
+                        let object = object.clone();
+                        drop(items);
+                        return Either::Left(Either::Right(object));
+                    }
+                    if let Some(scalar) = Scalar::of_value(value) {
+                        return Either::Left(Either::Left(scalar));
+                    }
+                    if let Some(object) = literal_of(value) {
+                        drop(items);
+                        return Either::Left(Either::Right(object));
+                    }
+                }
+                _ => {}
             }
         }
         Either::Right(SlowPath(|operands: Borrowed<'_>| on_values(operands, |[object, index]| object.get_item(&index))))

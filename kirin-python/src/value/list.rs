@@ -6,9 +6,9 @@ use kirin_core::{Datum, Object};
 
 use super::exception::{index_error, overflow_error, type_error, value_error};
 use super::nesting::drop_nested;
-use super::sequence::{position_in, repeat_count, repeat_items};
+use super::sequence::{position_in, repeat_count};
 use super::slice::Selection;
-use super::{Exception, Outcome, PyValue, SizeLimit};
+use super::{Exception, Items, Outcome, PyValue, SizeLimit};
 
 /// A Python `list`. Clones share their items.
 #[derive(Clone)]
@@ -23,7 +23,7 @@ enum Repr {
 }
 
 /// The items of a list. Threads may share it, so it has a lock. Take no other list's while holding it: that may be the same.
-pub(crate) struct ListStorage(RwLock<Vec<PyValue>>);
+pub(crate) struct ListStorage(RwLock<Items>);
 
 impl ListStorage {
     /// The mutable list that `datum` is.
@@ -33,17 +33,21 @@ impl ListStorage {
     }
 
     #[inline(always)]
-    pub fn read(&self) -> RwLockReadGuard<'_, Vec<PyValue>> {
+    pub fn read(&self) -> RwLockReadGuard<'_, Items> {
         self.0.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     #[inline(always)]
-    pub fn write(&self) -> RwLockWriteGuard<'_, Vec<PyValue>> {
+    pub fn write(&self) -> RwLockWriteGuard<'_, Items> {
         self.0.write().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The items that may hold others.
     fn items_mut(&mut self) -> &mut [PyValue] {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+        match self.0.get_mut().unwrap_or_else(PoisonError::into_inner) {
+            Items::Values(values) => values,
+            _ => &mut [],
+        }
     }
 }
 
@@ -63,7 +67,7 @@ impl std::hash::Hash for ListStorage {
 
 impl std::fmt::Display for ListStorage {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let items = self.read().clone();
+        let items = self.read().to_vec();
         write!(f, "#py<{}>", PyValue::List(List::new(items)))
     }
 }
@@ -83,11 +87,15 @@ impl std::fmt::Debug for List {
 impl List {
     /// A mutable list of `items`.
     pub fn new(items: Vec<PyValue>) -> Self {
+        Self::of_items(Items::Values(items))
+    }
+
+    pub(super) fn of_items(items: Items) -> Self {
         Self(Repr::Mutable(Object::new(ListStorage(RwLock::new(items)))))
     }
 
     pub(super) fn new_frozen(items: Vec<PyValue>) -> Self {
-        Self(Repr::Frozen(Arc::new(ListStorage(RwLock::new(items)))))
+        Self(Repr::Frozen(Arc::new(ListStorage(RwLock::new(Items::Values(items))))))
     }
 
     #[inline(always)]
@@ -121,7 +129,7 @@ impl List {
 
     /// The items it holds now.
     pub fn to_vec(&self) -> Vec<PyValue> {
-        self.read().clone()
+        self.read().to_vec()
     }
 
     /// The number of items.
@@ -146,7 +154,7 @@ impl List {
 
     #[inline]
     pub(super) fn get(&self, position: usize) -> Option<PyValue> {
-        self.read().get(position).cloned()
+        self.read().get(position)
     }
 
     pub(super) fn unshared_items(&mut self) -> Option<&mut [PyValue]> {
@@ -158,12 +166,12 @@ impl List {
     }
 
     #[inline]
-    pub(super) fn read(&self) -> RwLockReadGuard<'_, Vec<PyValue>> {
+    pub(super) fn read(&self) -> RwLockReadGuard<'_, Items> {
         self.storage().read()
     }
 
     #[inline]
-    pub(super) fn lock_to_change(&self) -> Outcome<RwLockWriteGuard<'_, Vec<PyValue>>> {
+    pub(super) fn lock_to_change(&self) -> Outcome<RwLockWriteGuard<'_, Items>> {
         if self.is_frozen() {
             Err(type_error("a list at module level is a constant"))
         } else {
@@ -175,14 +183,14 @@ impl List {
         let added = iterable.collect(limit)?;
         let mut items = self.lock_to_change()?;
         limit.check_elements(items.len() + added.len())?;
-        items.extend(added);
+        items.unpacked().extend(added);
         Ok(())
     }
 
     pub(super) fn repeat(&self, count: &PyValue, limit: SizeLimit) -> Outcome<()> {
         let count = repeat_count(count)?;
         let mut items = self.lock_to_change()?;
-        *items = repeat_items(&items, count, limit)?;
+        *items = items.repeated(count, limit)?;
         Ok(())
     }
 
@@ -201,10 +209,10 @@ impl List {
         let replaced = selection.count;
         if is_contiguous {
             SizeLimit::Running.check_elements(items.len() - replaced + given)?;
-            items.splice(selection.start..selection.start + replaced, added);
+            items.unpacked().splice(selection.start..selection.start + replaced, added);
         } else if given == replaced {
             for (position, item) in selection.positions().zip(added) {
-                items[position] = item;
+                items.set(position, &item);
             }
         } else {
             return Err(value_error(format!(
@@ -233,7 +241,7 @@ impl PyValue {
         let mut items = list.lock_to_change()?;
         let position =
             position_in(items.len(), index).ok_or_else(|| index_error("list assignment index out of range"))?;
-        items[position] = value.clone();
+        items.set(position, value);
         Ok(())
     }
 
@@ -241,7 +249,7 @@ impl PyValue {
     pub(crate) fn append(&self, item: &PyValue) -> Outcome<()> {
         let mut items = self.list_with_method("append")?.lock_to_change()?;
         SizeLimit::Running.check_elements(items.len() + 1)?;
-        items.push(item.clone());
+        items.push(item);
         Ok(())
     }
 

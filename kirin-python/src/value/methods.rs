@@ -10,7 +10,7 @@ use super::{CompareOp, Exception, List, Outcome, PyValue, SizeLimit};
 
 /// Runs `edit` on the items of `list` for a call of `method`, which gives `None`.
 fn change(list: &PyValue, method: &str, edit: impl FnOnce(&mut Vec<PyValue>) -> Outcome<()>) -> Outcome {
-    edit(&mut *list.list_with_method(method)?.lock_to_change()?)?;
+    edit(list.list_with_method(method)?.lock_to_change()?.unpacked())?;
     Ok(PyValue::None)
 }
 

@@ -34,9 +34,6 @@ pub(super) fn repeat_count(count: &PyValue) -> Outcome<usize> {
 pub(super) fn repeat_items(items: &[PyValue], count: usize, limit: SizeLimit) -> Outcome<Vec<PyValue>> {
     let length = items.len().saturating_mul(count);
     limit.check_elements(length)?;
-    if let [only] = items {
-        return Ok(vec![only.clone(); length]);
-    }
     let mut repeated = Vec::with_capacity(length);
     while repeated.len() < length {
         repeated.extend_from_slice(items);
@@ -53,7 +50,11 @@ impl PyValue {
     #[inline]
     pub(crate) fn get_item(&self, index: &PyValue) -> Outcome {
         match (self, index) {
-            (Self::List(list), Self::Int(index)) => item_in(&list.read(), *index, "list index out of range"),
+            (Self::List(list), Self::Int(index)) => {
+                let items = list.read();
+                let item = position_in(items.len(), *index).and_then(|position| items.get(position));
+                item.ok_or_else(|| index_error("list index out of range"))
+            }
             (Self::Tuple(items), Self::Int(index)) => item_in(items, *index, "tuple index out of range"),
             _ => self.general_get_item(index),
         }
@@ -67,7 +68,10 @@ impl PyValue {
             }
             (Self::List(list), Self::Slice(slice)) => {
                 let items = list.read();
-                Ok(Self::List(List::new(Selection::new(slice, items.len())?.of_items(&items))))
+                let selection = Selection::new(slice, items.len())?;
+                let mut selected = Vec::with_capacity(selection.count);
+                selected.extend(selection.positions().filter_map(|position| items.get(position)));
+                Ok(Self::List(List::new(selected)))
             }
             (Self::Str(text), Self::Slice(slice)) => {
                 let length = text.chars().count();
@@ -132,7 +136,7 @@ impl PyValue {
             (Self::List(a), Self::List(b)) => {
                 limit.check_elements(a.len() + b.len())?;
                 let mut items = a.to_vec();
-                items.extend_from_slice(&b.read());
+                b.read().copy_to(&mut items);
                 Ok(Self::List(List::new(items)))
             }
             _ => {
@@ -154,7 +158,7 @@ impl PyValue {
                 limit.check_bytes(text.len().saturating_mul(count))?;
                 Ok(Self::Str(text.repeat(count).into()))
             }
-            Self::List(list) => Ok(Self::List(List::new(repeat_items(&list.read(), count, limit)?))),
+            Self::List(list) => Ok(Self::List(List::of_items(list.read().repeated(count, limit)?))),
             _ => repeat_items(&self.collect(SizeLimit::Running)?, count, limit).map(Self::tuple),
         }
     }

@@ -9,7 +9,7 @@ mod source;
 use super::declare::prelude::*;
 use crate::datum;
 use crate::primitives::Tuple;
-use crate::value::ListStorage;
+use crate::value::{Items, ListStorage};
 pub(super) use source::is_lazy;
 use source::{Source, Taken};
 
@@ -126,7 +126,13 @@ impl Next {
 
 #[inline(never)]
 fn scalar_in_list(list: &Datum, position: i64) -> Option<Scalar> {
-    Scalar::of_value(ListStorage::of(list)?.read().get(usize::try_from(position).ok()?)?)
+    let position = usize::try_from(position).ok()?;
+    match &*ListStorage::of(list)?.read() {
+        Items::Ints(ints) => ints.get(position).copied().map(Scalar::Int),
+        Items::Floats(floats) => floats.get(position).copied().map(Scalar::Float),
+        Items::Bools(bits) => bits.get(position).copied().map(Scalar::Bool),
+        Items::Values(values) => Scalar::of_value(values.get(position)?),
+    }
 }
 
 static NEXT: StaticFolder<Next> = folder![
