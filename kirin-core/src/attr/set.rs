@@ -25,7 +25,7 @@ fn as_word(attr: &Option<Attr>) -> Option<(&Type, (u32, u64))> {
 }
 
 impl PartialEq for Attributes {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         let has_same_first = match (as_word(&self.first), as_word(&other.first)) {
             (Some(own), Some(others)) => own == others,
@@ -36,7 +36,7 @@ impl PartialEq for Attributes {
 }
 
 impl Hash for Attributes {
-    #[inline]
+    #[inline(always)]
     fn hash<H: Hasher>(&self, state: &mut H) {
         if let Some((ty, (_, bits))) = as_word(&self.first) {
             (ty, bits).hash(state);

@@ -16,7 +16,7 @@ pub trait Id: Copy + Eq {
     /// The id, unless it is [`Id::NONE`].
     #[inline]
     fn present(self) -> Option<Self> {
-        (self != Self::NONE).then_some(self)
+        if self == Self::NONE { None } else { Some(self) }
     }
 }
 

@@ -7,7 +7,6 @@ use crate::{Attr, Attributes, Constant, Successor, Type};
 
 impl Ir {
     /// Adds a detached statement and its results.
-    #[inline]
     pub(crate) fn allocate(
         &mut self,
         kind: u16,
@@ -21,6 +20,7 @@ impl Ir {
     }
 
     /// The same, for the attributes with this id.
+    #[inline(always)]
     pub(crate) fn allocate_interned(
         &mut self,
         kind: u16,
@@ -69,7 +69,7 @@ impl Ir {
         data.results.clone()
     }
 
-    #[inline]
+    #[inline(always)]
     fn origin_of_results(&self, stmt: StmtId, flags: u16, attributes: u32) -> Origin {
         if flags & flag::POISON != 0 {
             return Origin::poison(stmt);
@@ -103,7 +103,7 @@ impl Ir {
         self.attributes.intern_by(attributes, |known| known, || attributes.clone())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn intern_type(&mut self, ty: &Type) -> u32 {
         // Neighbours mostly share a type, and comparing is cheaper than hashing.
         if let Some(last) = self.values.entries().last()
@@ -119,7 +119,7 @@ impl Ir {
         self.types.intern_by(ty, Constant::ty, || Constant::poison(ty.clone()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_value(&mut self, ty: &Type, origin: Origin) -> Value {
         let ty = self.intern_type(ty);
         let id = self.values.push(ValueData { ty, first_use: NONE, origin });

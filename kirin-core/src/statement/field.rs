@@ -153,7 +153,7 @@ impl<'a> TypeScope<'a> {
     }
 
     /// The type that the field must have, if that follows from what is bound.
-    #[inline]
+    #[inline(always)]
     pub fn type_of(&self, field: &Field) -> Option<Type> {
         match field.computed {
             Some(compute) => self.compute(compute),

@@ -179,7 +179,7 @@ impl<T: CustomType> From<T> for Type {
     fn from(custom: T) -> Self {
         let storage = custom.storage();
         let object = Object::named(if T::IS_KEYWORD { "" } else { "!" }, T::NAME, custom);
-        let text = T::IS_KEYWORD.then(|| object.to_string());
+        let text = if T::IS_KEYWORD { Some(object.to_string()) } else { None };
         Self::compound(Compound::Custom(Custom { object, text, storage, hooks: Hooks::of::<T>() }))
     }
 }

@@ -78,10 +78,10 @@ impl<'a> Parser<'a> {
         if self.peek("[") {
             generic.successors = self.list("[", "]", |parser| Ok(Successor::new(parser.block_reference()?, [])))?;
         }
-        if self.eat("<") {
+        if self.eat_inline("<") {
             self.properties(&mut generic)?;
         }
-        if self.eat("(") {
+        if self.eat_inline("(") {
             generic.regions = self.separated(|parser| parser.region(&[]).map(Some))?;
             self.expect(")")?;
         }
@@ -168,7 +168,7 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn generic_tail(&mut self, generic: &mut Generic<'a>) -> Result<Stmt> {
         let extra = self.attr_dict()?;
-        self.expect(":")?;
+        self.expect_inline(":")?;
         let Lists { inputs, results, .. } = &mut *generic.lists;
         if self.peek("(") {
             self.read_signature(inputs, results)?;

@@ -107,7 +107,7 @@ impl<'a> Parser<'a> {
         let mut lists = self.take_lists();
         self.read_operands(&mut lists.names)?;
         if !lists.names.is_empty() {
-            self.expect(":")?;
+            self.expect_inline(":")?;
             self.read_types(&mut lists.inputs)?;
             self.resolve_lists(&mut lists)?;
             values.extend(self.values_of(&lists));
@@ -120,9 +120,9 @@ impl<'a> Parser<'a> {
     #[inline]
     pub fn successor(&mut self) -> Result<Successor> {
         let mut successor = Successor::new(self.block_reference()?, []);
-        if self.eat("(") {
+        if self.eat_inline("(") {
             self.read_typed_operands(&mut successor.arguments)?;
-            self.expect(")")?;
+            self.expect_inline(")")?;
         }
         Ok(successor)
     }
@@ -137,7 +137,7 @@ impl<'a> Parser<'a> {
         let mut lists = self.take_lists();
         self.read_operand_list(&mut lists.names)?;
         let attributes = self.attr_dict()?;
-        self.expect(":")?;
+        self.expect_inline(":")?;
         self.read_signature(&mut lists.inputs, &mut lists.results)?;
         self.resolve_lists(&mut lists)?;
         for value in self.values_of(&lists) {

@@ -253,7 +253,7 @@ impl<'a> Parser<'a> {
             return None;
         }
         self.seek(end);
-        if !self.eat(":") {
+        if !self.eat_inline(":") {
             return None;
         }
         let ty = match self.eat_integer_type("i", Signedness::Signless) {

@@ -10,7 +10,7 @@ use super::format::Fields;
 use super::generic::GenericNames;
 use super::lists::Lists;
 use super::scope::Scope;
-use super::token::{Mark, is_name_byte, is_token_start, is_word_byte, is_word_start, run_end};
+use super::token::{Mark, is_name_byte, is_token_start, is_word_byte, is_word_start, leading_spaces, run_end};
 use super::warnings::Distinct;
 use crate::{Error, Group, Location, Result, Source, Text, limits};
 
@@ -117,7 +117,7 @@ impl<'a> Parser<'a> {
         let mut at = self.at;
         loop {
             match bytes.get(at) {
-                Some(b' ' | b'\n' | b'\t' | b'\r') => at = self.run_end(at + 1, |byte| byte == b' '),
+                Some(b' ' | b'\n' | b'\t' | b'\r') => at += 1 + leading_spaces(&bytes[at + 1..]),
                 Some(b'/') if bytes.get(at + 1) == Some(&b'/') => {
                     at = self.run_end(at, |byte| !matches!(byte, b'\n' | b'\r'));
                 }
@@ -198,6 +198,12 @@ impl<'a> Parser<'a> {
     /// Reads `token` if it is next.
     #[inline]
     pub fn eat(&mut self, token: &str) -> bool {
+        self.eat_inline(token)
+    }
+
+    /// A copy of [`Parser::eat`] for the caller alone, which a constant `token` makes small.
+    #[inline(always)]
+    pub(super) fn eat_inline(&mut self, token: &str) -> bool {
         let is_next = self.peek(token);
         if is_next {
             self.seek(self.at + token.len());
@@ -208,7 +214,12 @@ impl<'a> Parser<'a> {
     /// Reads `token`.
     #[inline]
     pub fn expect(&mut self, token: &str) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected_token(token)) }
+        self.expect_inline(token)
+    }
+
+    #[inline(always)]
+    pub(super) fn expect_inline(&mut self, token: &str) -> Result<()> {
+        if self.eat_inline(token) { Ok(()) } else { Err(self.expected_token(token)) }
     }
 
     #[cold]
@@ -220,7 +231,7 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn eat_comma_before(&mut self, token: &str) -> bool {
         let start = self.at;
-        if self.eat(",") && self.peek(token) {
+        if self.eat_inline(",") && self.peek(token) {
             return true;
         }
         self.at = start;
@@ -272,11 +283,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Like [`Parser::separated`], for a `read` that keeps the items itself.
-    #[inline]
+    #[inline(always)]
     pub(super) fn each_separated(&mut self, mut read: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         loop {
             read(self)?;
-            if !self.eat(",") {
+            if !self.eat_inline(",") {
                 return Ok(());
             }
         }
@@ -310,11 +321,11 @@ impl<'a> Parser<'a> {
         close: &str,
         read: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        self.expect(open)?;
+        self.expect_inline(open)?;
         if !self.peek(close) {
             self.nested(|parser| parser.each_separated(read))?;
         }
-        if self.eat(close) { Ok(()) } else { Err(self.unclosed_list(close)) }
+        if self.eat_inline(close) { Ok(()) } else { Err(self.unclosed_list(close)) }
     }
 
     #[cold]
@@ -323,7 +334,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads something one level deeper, within [`limits::NESTING`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.reach_depth(self.depth + 1)?;
         self.depth += 1;

@@ -162,7 +162,7 @@ impl<'a> Parser<'a> {
         if self.peek("(") {
             self.block_arguments(block)?;
         }
-        self.expect(":")?;
+        self.expect_inline(":")?;
         Ok(block)
     }
 

@@ -35,7 +35,7 @@ impl<'a> Parser<'a> {
         let mut names = Vec::new();
         if self.peek("%") {
             let name = self.new_name()?;
-            if self.eat("=") {
+            if self.eat_inline("=") {
                 only_name = Some(name);
             } else {
                 names = self.result_names(name)?;

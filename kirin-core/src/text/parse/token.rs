@@ -48,6 +48,14 @@ pub(super) fn run_end(bytes: &[u8], start: usize, test: impl Fn(u8) -> bool) -> 
     end
 }
 
+/// How many spaces `text` starts with, up to eight. Where fewer bytes are left, it counts none.
+#[inline]
+pub(super) fn leading_spaces(text: &[u8]) -> usize {
+    let Some(&window) = text.first_chunk() else { return 0 };
+    let others = u64::from_le_bytes(window) ^ u64::from_le_bytes([b' '; 8]);
+    others.trailing_zeros() as usize / 8
+}
+
 /// Whether `byte` can only be the start of a token, and not of a space or a comment.
 #[inline]
 pub(super) fn is_token_start(byte: u8) -> bool {

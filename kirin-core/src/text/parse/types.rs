@@ -130,7 +130,7 @@ impl Parser<'_> {
             return self.read_function_type("expected `(inputs) -> results`", inputs, results);
         }
         self.read_type_list(inputs)?;
-        self.expect("->")?;
+        self.expect_inline("->")?;
         self.read_result_types(results)
     }
 

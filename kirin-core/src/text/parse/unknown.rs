@@ -10,7 +10,7 @@ fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<St
     let most = name.rsplit('.').next()?.len().div_ceil(4);
     let similar = known.filter(|known| known.len().abs_diff(name.len()) <= most);
     let (distance, nearest) = similar.map(|known| (strsim::osa_distance(name, known), known)).min()?;
-    (distance <= most).then(|| format!(" (did you mean `{nearest}`?)"))
+    if distance <= most { Some(format!(" (did you mean `{nearest}`?)")) } else { None }
 }
 
 impl Parser<'_> {
