@@ -1,3 +1,4 @@
+use kirin_core::prelude::*;
 use kirin_tests::assert_refused;
 
 #[test]
@@ -48,4 +49,42 @@ fn an_operand_that_only_the_statements_own_region_defines_is_refused() {
     ] {
         kirin_tests::assert_refused(&format!("func.func @f() {{ {stmt}  return }}"), "is not defined");
     }
+}
+
+#[test]
+fn a_statement_is_not_excused_by_one_like_it() {
+    let compare = |result: &str| format!(r#""arith.cmpi"(%x, %x) <{{predicate = 0 : i64}}> : (i8, i8) -> {result}"#);
+    let text = format!("func.func @f(%x: i8) {{ {} {} return }}", compare("i1"), compare("i8"));
+    assert_refused(&text, "result `result` must be `i1`");
+    let constant = |value: &str| format!(r#""arith.constant"() <{{value = {value}}}> : () -> i8 "#);
+    assert_refused(&(constant("1 : i8") + &constant("1 : i16")), "result `result` must be `i16`");
+}
+
+#[dialect(name = "picky", requires(kirin_dialects::arith::Arith), statements(Known))]
+struct Picky;
+
+#[derive(Statement)]
+#[statement(format = "$value : type($value)", check_type = |this, lookup| match lookup.constant(this.value) {
+    Some(_) => Ok(()),
+    None => Err("it needs a constant".into()),
+})]
+struct Known {
+    #[operand]
+    value: Value,
+}
+
+#[test]
+fn a_check_that_reads_more_than_types_runs_every_time() {
+    let text = "%c = arith.constant 1 : i8  %d = arith.addi %c, %c : i8  picky.known %c : i8  picky.known %d : i8";
+    let error = Ir::parse(&Group::new().with::<Picky>(), text).unwrap_err();
+    assert_eq!(error.message(), "`picky.known`: it needs a constant");
+}
+
+#[test]
+fn a_constant_follows_its_attribute() {
+    let mut ir = Ir::parse(&Group::new().with::<Picky>(), "%c = arith.constant 1 : i8").unwrap();
+    let stmt = ir.root().children().next().unwrap().id();
+    let two = Constant::number(&Type::int(8), 2).unwrap();
+    ir.set_attribute(stmt, "value", Some(two.to_attr())).unwrap();
+    assert_eq!(ir.constant(ir.stmt(stmt).single_result().unwrap()), Some(&two));
 }

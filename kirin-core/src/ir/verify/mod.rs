@@ -2,8 +2,10 @@
 
 mod lint;
 mod nesting;
+mod passed;
 mod walk;
 
+use passed::{Key, PassedChecks};
 use walk::Checks;
 
 use super::Decoded;
@@ -23,7 +25,7 @@ impl StmtRef<'_> {
     /// Checks the types of this statement alone against its fields' constraints, and runs its own `check_type`.
     pub fn check_type(self) -> Result<()> {
         self.check_references()?;
-        check_field_types(&self.decode())
+        check_field_types(&self.decode(), None)
     }
 
     /// Runs [`StmtRef::check`] on this statement and all inside it, and checks dominance, terminators, the arguments of
@@ -108,9 +110,9 @@ fn check_structural_rules(stmt: StmtRef<'_>) -> Result<()> {
     }
 }
 
-/// The statement's references must have been checked.
+/// The statement's references must have been checked. `passed` must be of its IR.
 #[inline(always)]
-fn check_field_types(decoded: &Decoded<'_>) -> Result<()> {
+fn check_field_types(decoded: &Decoded<'_>, passed: Option<&mut PassedChecks>) -> Result<()> {
     let info = decoded.kind.info;
     if info.has(flag::CONSTANT | flag::POISON) {
         check_custom_constant(decoded)?;
@@ -121,7 +123,26 @@ fn check_field_types(decoded: &Decoded<'_>) -> Result<()> {
     if info.has(flag::UNIFORM) && info.check_type.is_none() && has_one_accepted_type(decoded) {
         return Ok(());
     }
-    check_type_rules(decoded)
+    match passed {
+        Some(passed) => check_type_rules_once(decoded, passed),
+        None => check_type_rules(decoded),
+    }
+}
+
+#[inline(always)]
+fn check_type_rules_once(decoded: &Decoded<'_>, passed: &mut PassedChecks) -> Result<()> {
+    let key = Key::of(decoded);
+    if key.as_ref().is_some_and(|key| passed.contains(key)) {
+        return Ok(());
+    }
+    check_type_rules(decoded)?;
+    // The root of a nested IR lacks its values, so it has not been checked.
+    if let Some(key) = key
+        && !decoded.stmt.is_partial()
+    {
+        passed.insert(key);
+    }
+    Ok(())
 }
 
 /// Whether all the operands and results of a `UNIFORM` statement have one type, and it may have that one.

@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::passed::PassedChecks;
 use super::{check_field_types, check_structure};
 use crate::entity::{IdVec, ValueId};
 use crate::ir::Decoded;
@@ -52,17 +53,23 @@ struct Verifier<'a> {
     is_visible: IdVec<ValueId, bool>,
     /// The visible values, in the reverse of the order in which they go out of sight.
     scope: Vec<ValueId>,
+    passed: PassedChecks,
 }
 
 impl<'a> Verifier<'a> {
     fn new(ir: &'a Ir) -> Self {
         let count = ir.value_capacity();
-        Self { ir, is_visible: IdVec::filled(count, false), scope: Vec::with_capacity(count) }
+        Self {
+            ir,
+            is_visible: IdVec::filled(count, false),
+            scope: Vec::with_capacity(count),
+            passed: PassedChecks::default(),
+        }
     }
 
     /// A verifier for closed statements, which have no values of `ir`.
     fn without_values(ir: &'a Ir) -> Self {
-        Self { ir, is_visible: IdVec::default(), scope: Vec::new() }
+        Self { ir, is_visible: IdVec::default(), scope: Vec::new(), passed: PassedChecks::default() }
     }
 
     #[inline]
@@ -121,7 +128,7 @@ impl<'a> Verifier<'a> {
             stmt.check_targets()?;
         }
         if context.checks == Checks::StructureAndTypes {
-            check_field_types(decoded)?;
+            check_field_types(decoded, Some(&mut self.passed))?;
         }
         // Regions come first, so that a statement's own check can rely on them.
         if decoded.has_structure() {
