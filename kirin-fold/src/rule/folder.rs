@@ -33,7 +33,6 @@ impl<S> Clone for StaticFolder<S> {
 impl<S> Copy for StaticFolder<S> {}
 
 #[allow(missing_docs, reason = "plumbing for generated code")]
-#[expect(clippy::large_enum_variant, reason = "it is built in constants, where nothing can be boxed")]
 pub enum Entry<S: 'static> {
     Rule(Closure<S>),
     Splice(StaticFolder<S>),
