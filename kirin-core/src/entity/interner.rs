@@ -44,13 +44,13 @@ impl<T: Hash + Eq> Interner<T> {
         }
     }
 
-    /// The id of the item that `key` stands for. Only if it is new does `make` build it.
+    /// The id of the item that `is_wanted` accepts. Only if it is new does `make` build it.
     ///
-    /// All the items of one interner must be hashed alike: as a whole, or by one sort of key.
+    /// Equal items must always be hashed alike: as a whole, or by equal keys.
     #[inline]
-    pub fn intern_by<K: Hash + Eq>(&mut self, key: &K, key_of: impl Fn(&T) -> &K, make: impl FnOnce() -> T) -> u32 {
+    pub fn intern_by(&mut self, key: &impl Hash, is_wanted: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> u32 {
         let hash = short_hash(key);
-        match self.find(hash, |known| key_of(known) == key) {
+        match self.find(hash, is_wanted) {
             Some(id) => id,
             None => self.add(hash, make()),
         }
@@ -82,7 +82,8 @@ impl<T: Hash + Eq> Interner<T> {
         &self.items
     }
 
-    pub(crate) fn reserve(&mut self, additional: usize) {
+    /// Makes room for this many more items.
+    pub fn reserve(&mut self, additional: usize) {
         self.items.reserve(additional);
         self.table.reserve(additional, |entry| widen(entry.hash));
     }

@@ -100,7 +100,7 @@ impl Ir {
 
     /// The same for attributes that are cloned only if they are new here.
     pub(crate) fn intern_borrowed_attributes(&mut self, attributes: &Attributes) -> u32 {
-        self.attributes.intern_by(attributes, |known| known, || attributes.clone())
+        self.attributes.intern_by(attributes, |known| known == attributes, || attributes.clone())
     }
 
     #[inline(always)]
@@ -116,7 +116,7 @@ impl Ir {
 
     #[inline(never)]
     fn look_up_type(&mut self, ty: &Type) -> u32 {
-        self.types.intern_by(ty, Constant::ty, || Constant::poison(ty.clone()))
+        self.types.intern_by(ty, |known| known.ty() == ty, || Constant::poison(ty.clone()))
     }
 
     #[inline(always)]
