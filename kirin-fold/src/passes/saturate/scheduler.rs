@@ -5,7 +5,7 @@ use crate::{Report, Rule, StopReason};
 /// After a round that saves less than one part in this many, another costs as much again and finds next to nothing.
 const WORTHWHILE_SHARE: u128 = 16;
 
-/// The same for a round with only the exploring rules that lowered the cost, which is cheaper.
+/// The same before a round with only the exploring rules that lowered the cost, which is cheaper.
 const NARROWED_SHARE: u128 = 64;
 
 /// Keeps useless rules from crowding out useful ones.
@@ -37,6 +37,6 @@ impl RuleScheduler {
         if saves_part(WORTHWHILE_SHARE) {
             return true;
         }
-        !self.narrowed_to.is_empty() && (!was_narrowed || saves_part(NARROWED_SHARE))
+        !self.narrowed_to.is_empty() && saves_part(NARROWED_SHARE)
     }
 }
