@@ -43,7 +43,7 @@ pub(crate) struct Snapshot {
     pub operations: Interner<Operation>,
     /// An id that has been merged into another has an empty entry.
     pub classes: IdVec<ClassId, Class>,
-    /// The statement nodes of each class in turn. One with several results is listed in the class of each.
+    /// The statement nodes of each class stand together. One with several results is listed in the class of each.
     pub nodes: IdVec<NodeId, FlatNode>,
     /// The operands and results of all nodes.
     pub ids: Vec<ValueId>,
@@ -54,8 +54,6 @@ pub(crate) struct Class {
     pub nodes: IdRange<NodeId>,
     /// An operation that tells the class's type: its constant, if it has one.
     pub witness: u32,
-    /// How many nodes of any sort egg has in it.
-    pub size: u32,
     /// The `kind_bit` of each of its nodes.
     pub kinds: u64,
     /// The same, of the nodes that have a constant operand.
@@ -80,15 +78,38 @@ pub(crate) struct FlatNode {
 }
 
 impl Snapshot {
-    pub fn new(group: &Group) -> Self {
-        Self {
+    /// An empty one, with room for an e-graph of this many `nodes`.
+    pub fn new(group: &Group, nodes: usize) -> Self {
+        let mut snapshot = Self {
             owner: new_owner(),
             group: group.clone(),
             operations: Interner::default(),
             classes: IdVec::default(),
             nodes: IdVec::default(),
-            ids: Vec::new(),
-        }
+            ids: Vec::with_capacity(3 * nodes),
+        };
+        snapshot.operations.reserve(nodes / 4);
+        snapshot.classes.storage().reserve(nodes);
+        snapshot.nodes.storage().reserve(nodes);
+        snapshot
+    }
+
+    /// The id of a statement's operation. Nearly always it is known, so its parts are only borrowed.
+    #[inline]
+    pub fn stmt_operation(&mut self, kind: u16, attributes: &Attributes, types: &[Type]) -> u32 {
+        let is_same = |known: &Operation| match known {
+            Operation::Stmt { kind: own_kind, attributes: own_attributes, types: own_types } => {
+                *own_kind == kind && own_types[..] == *types && own_attributes == attributes
+            }
+            _ => false,
+        };
+        let make = || Operation::Stmt { kind, attributes: attributes.clone(), types: types.into() };
+        self.operations.intern_by(&(kind, attributes, types), is_same, make)
+    }
+
+    pub fn constant_operation(&mut self, constant: &Constant) -> u32 {
+        let is_same = |known: &Operation| matches!(known, Operation::Constant(own) if own == constant);
+        self.operations.intern_by(constant, is_same, || Operation::Constant(constant.clone()))
     }
 
     #[inline]

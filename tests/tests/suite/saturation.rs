@@ -1,6 +1,7 @@
 use kirin_dialects::ub;
-use kirin_fold::Budget;
+use kirin_fold::cfg::DominatorWalk;
 use kirin_fold::prelude::*;
+use kirin_fold::{Budget, Report, Saturation};
 use kirin_tests::{assert_round_trip, count, group, optimize_in, parse_in};
 
 /// Logic in which a zero decides `and`, and ones decide `or`, even beside poison.
@@ -164,4 +165,36 @@ fn a_condition_decides_an_extremum_in_its_arm() {
         &format!("{guard} %m = arith.minsi %x, %y : i32  %r = arith.select %t, %m, %z : i32"),
         &format!("{guard} %r = arith.select %t, %x, %z : i32"),
     );
+}
+
+/// Enough copies of `body` for the search to prune. In each, `N` stands for its number, and `%rN` is used.
+fn copies(body: &str) -> Ir {
+    let copy = format!(
+        r#"%xN, %yN, %zN, %wN = "t.in"() : () -> (i8, i8, i8, i8)  {body}  "t.out"(%rN) : (i8) -> ()
+        "#
+    );
+    kirin_tests::parse(&(0..10).map(|number| copy.replace('N', &number.to_string())).collect::<String>())
+}
+
+#[test]
+fn users_of_classes_that_meet_are_matched_again() {
+    // Reassociation shows the sums to be equal, and congruence the shifts. Only then can the difference fold.
+    let mut ir = copies(
+        "%aN = arith.addi %xN, %yN : i8  %bN = arith.addi %aN, %zN : i8  %cN = arith.shrui %bN, %wN : i8
+         %dN = arith.addi %xN, %zN : i8  %eN = arith.addi %dN, %yN : i8  %fN = arith.shrui %eN, %wN : i8
+         %rN = arith.subi %cN, %fN : i8",
+    );
+    let walk = DominatorWalk::new(&ir);
+    let optimizer = Optimizer::new(ir.group());
+    Saturation::new(&optimizer).with_simplified_input().run(&mut ir, &walk, &mut Report::default()).unwrap();
+    assert_eq!(count(&ir, "arith.subi"), 0, "{ir}");
+}
+
+#[test]
+fn the_input_is_folded_unless_it_is_said_to_be_simplified() {
+    let mut ir = copies("%kN = arith.constant 0 : i8  %rN = arith.xori %xN, %kN : i8");
+    let walk = DominatorWalk::new(&ir);
+    let optimizer = Optimizer::new(ir.group());
+    assert!(Saturation::new(&optimizer).run(&mut ir, &walk, &mut Report::default()).unwrap());
+    assert_eq!(count(&ir, "arith.xori"), 0, "{ir}");
 }

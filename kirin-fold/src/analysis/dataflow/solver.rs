@@ -15,7 +15,7 @@ use crate::analysis::facts::FactTables;
 /// What the dataflow solver found out about the values of one function. [`Optimizer::dataflow`](crate::Optimizer::dataflow) makes one.
 #[derive(Clone, Default)]
 pub struct Dataflow {
-    /// Those that some execution can compute.
+    /// Those that some execution can compute, in the order of their indices.
     values: Vec<(Value, Slot)>,
     /// The functions of a module share these.
     lattice_values: Rc<IdVec<Slot, LatticeValue>>,
@@ -56,6 +56,12 @@ impl Dataflow {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.values.is_empty()
+    }
+
+    pub(crate) fn get(&self, value: Value) -> Option<&LatticeValue> {
+        let position = self.values.binary_search_by_key(&value.index(), |(known, _)| known.index()).ok()?;
+        let (known, slot) = self.values[position];
+        if known == value { Some(&self.lattice_values[slot]) } else { None }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Value, &LatticeValue)> {

@@ -7,7 +7,8 @@ use kirin_core::__engine::GroupInternals;
 use kirin_core::{Ir, Stmt};
 use rustc_hash::FxHashSet;
 
-use super::node::{Node, Refinement};
+use super::node::Node;
+use super::notes::Refinement;
 use super::window::Window;
 use crate::Optimizer;
 use crate::driver::dead_code;
@@ -50,11 +51,11 @@ pub(super) fn window(window: &Window, ir: &Ir, placed: &[(Stmt, Node)], optimize
             }
         }
         boxes += "}\n";
-        for &Refinement { target, firing } in &class.data.refinements {
+        for &Refinement { target, firing } in &window.note(class.id).refinements {
             if egraph.find(target) == class.id {
                 continue;
             }
-            let rule = window.history.firings[firing as usize].rule;
+            let rule = window.history.rule(firing);
             let label = quoted(optimizer.rules.rules[rule].name());
             let style =
                 format!(" ltail=cluster_{PREFIX}_{} style=dashed color=red fontcolor=red label={label}", class.id);

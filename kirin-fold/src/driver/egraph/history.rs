@@ -2,103 +2,119 @@
 //!
 //! egg's own explanations would give nodes other ids, and so let asking for one change the output. They also leave out
 //! why a rule matched.
+//!
+//! The unions form a *proof forest*: each links two nodes whose classes differed until then, so there is at most one path
+//! between any two nodes.
 
-use std::cell::OnceCell;
-use std::collections::VecDeque;
+use std::ops::Range;
 
 use egg::Id;
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use kirin_core::__engine::IdVec;
 
+use crate::graph::ClassId;
 use crate::rule::set::RuleId;
 
-pub(super) struct Firing {
-    pub rule: RuleId,
-    /// The nodes that it matched, the root first.
-    pub matched: SmallVec<[Id; 4]>,
+struct Firing {
+    rule: RuleId,
+    /// In `History::matched`.
+    matched: Range<u32>,
+    /// The ids of the nodes that it added.
+    added: Range<u32>,
 }
 
-/// Two nodes whose classes a firing united.
-struct Union {
-    first: Id,
-    second: Id,
+/// A union, seen from one of its ends. The edges `2 * n` and `2 * n + 1` are each other's reverse.
+struct Edge {
+    to: Id,
     firing: u32,
+    /// The next edge from the same node.
+    sibling: Option<u32>,
 }
 
 /// A firing is named by its position, so a later one has a greater number.
-#[derive(Default)]
 pub(super) struct History {
-    pub firings: Vec<Firing>,
-    /// By node: the firing that added it, unless it is of the input.
-    makers: Vec<Option<u32>>,
-    unions: Vec<Union>,
-    /// The same unions, from either end. It is first needed when saturation is over.
-    neighbours: OnceCell<FxHashMap<Id, Vec<(Id, u32)>>>,
+    firings: Vec<Firing>,
+    matched: Vec<Id>,
+    edges: Vec<Edge>,
+    first_edges: IdVec<ClassId, Option<u32>>,
 }
 
 impl History {
-    /// Starts a firing in an e-graph of this many `nodes`, and gives its number.
-    pub fn begin(&mut self, rule: RuleId, matched: SmallVec<[Id; 4]>, nodes: usize) -> u32 {
-        self.makers.resize(nodes, None);
-        self.firings.push(Firing { rule, matched });
-        self.current()
-    }
-
-    fn current(&self) -> u32 {
-        self.firings.len() as u32 - 1
-    }
-
-    pub fn unite(&mut self, first: Id, second: Id) {
-        self.unions.push(Union { first, second, firing: self.current() });
-    }
-
-    /// Ends the firing, which is forgotten if it came to nothing.
-    pub fn end(&mut self, has_learned: bool, nodes: usize) {
-        if has_learned || nodes > self.makers.len() {
-            self.makers.resize(nodes, Some(self.current()));
-        } else {
-            self.firings.pop();
+    pub fn with_capacity(firings: usize) -> Self {
+        Self {
+            firings: Vec::with_capacity(firings),
+            matched: Vec::with_capacity(2 * firings),
+            edges: Vec::with_capacity(2 * firings),
+            first_edges: IdVec::default(),
         }
     }
 
-    /// The firing that added `node`.
-    pub fn maker(&self, node: Id) -> Option<u32> {
-        *self.makers.get(usize::from(node))?
+    /// The number that the next firing to be recorded gets.
+    pub fn next_firing(&self) -> u32 {
+        self.firings.len() as u32
     }
 
-    /// The fewest firings, all earlier than `before`, whose unions link the two nodes. There are none if the nodes are
-    /// equal only because their operands are.
+    /// Notes that the next firing has united the classes of two nodes.
+    pub fn unite(&mut self, first: Id, second: Id) {
+        for (from, to) in [(first, second), (second, first)] {
+            let sibling = self.first_edges.reach(from.into()).replace(self.edges.len() as u32);
+            self.edges.push(Edge { to, firing: self.next_firing(), sibling });
+        }
+    }
+
+    /// Records a firing that came to something. `matched` starts with its root.
+    pub fn record(&mut self, rule: RuleId, matched: impl Iterator<Item = Id>, added: Range<usize>) {
+        let start = self.matched.len() as u32;
+        self.matched.extend(matched);
+        let matched = start..self.matched.len() as u32;
+        self.firings.push(Firing { rule, matched, added: added.start as u32..added.end as u32 });
+    }
+
+    pub fn rule(&self, firing: u32) -> RuleId {
+        self.firings[firing as usize].rule
+    }
+
+    /// The nodes that `firing` matched, the root first.
+    pub fn matched(&self, firing: u32) -> &[Id] {
+        let range = &self.firings[firing as usize].matched;
+        &self.matched[range.start as usize..range.end as usize]
+    }
+
+    /// The firing that added `node`, unless it is of the input.
+    pub fn maker(&self, node: Id) -> Option<u32> {
+        let node = usize::from(node) as u32;
+        let position = self.firings.partition_point(|firing| firing.added.end <= node);
+        if self.firings.get(position)?.added.contains(&node) { Some(position as u32) } else { None }
+    }
+
+    fn first_edge(&self, node: Id) -> Option<u32> {
+        *self.first_edges.get(node.into())?
+    }
+
+    /// The firings, all earlier than `before`, whose unions link the two nodes. There are none if the nodes are equal only
+    /// because their operands are.
     pub fn link(&self, start: Id, goal: Id, before: u32) -> Vec<u32> {
         if start == goal {
             return Vec::new();
         }
-        let neighbours = self.neighbours.get_or_init(|| {
-            let mut neighbours: FxHashMap<Id, Vec<(Id, u32)>> = FxHashMap::default();
-            for &Union { first, second, firing } in &self.unions {
-                neighbours.entry(first).or_default().push((second, firing));
-                neighbours.entry(second).or_default().push((first, firing));
+        // A depth-first search. In a forest it need only avoid the edge by which it came.
+        let mut path: Vec<u32> = Vec::new();
+        let mut next = self.first_edge(start);
+        loop {
+            let Some(index) = next else {
+                let Some(dead_end) = path.pop() else { return Vec::new() };
+                next = self.edges[dead_end as usize].sibling;
+                continue;
+            };
+            let edge = &self.edges[index as usize];
+            if edge.firing >= before || path.last() == Some(&(index ^ 1)) {
+                next = edge.sibling;
+                continue;
             }
-            neighbours
-        });
-        // A breadth-first search, which finds a shortest path.
-        let mut came_from = FxHashMap::default();
-        let mut pending = VecDeque::from([start]);
-        while !came_from.contains_key(&goal)
-            && let Some(node) = pending.pop_front()
-        {
-            for &(next, firing) in neighbours.get(&node).into_iter().flatten() {
-                if firing < before && next != start && !came_from.contains_key(&next) {
-                    came_from.insert(next, (node, firing));
-                    pending.push_back(next);
-                }
+            path.push(index);
+            if edge.to == goal {
+                return path.into_iter().map(|index| self.edges[index as usize].firing).collect();
             }
+            next = self.first_edge(edge.to);
         }
-        let mut firings = Vec::new();
-        let mut node = goal;
-        while let Some(&(previous, firing)) = came_from.get(&node) {
-            firings.push(firing);
-            node = previous;
-        }
-        firings
     }
 }

@@ -1,21 +1,27 @@
 //! Runs the rules over an e-graph until nothing is new or a budget is spent.
+//!
+//! An iteration tries the simplifying folds and then the exploring ones, at the nodes that a [`Focus`] chooses. Rules read the
+//! snapshot that was taken before it, so what they add is seen in the next.
+//!
+//! A class stands for one value whatever is merged into it, so its facts stay true, although its new nodes may give sharper ones.
+//! An iteration that prunes adds few, so after it facts are worked out again only where known classes have met.
 
-use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
-use crate::analysis::dataflow::lattice::LatticeValue;
-use kirin_core::__engine::{IdVec, ValueId, ValueInternals};
-use kirin_core::{Ir, Location, Result, Value};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use egg::Id;
+use kirin_core::__engine::IdVec;
+use kirin_core::{Ir, Location, Result};
 
-use super::window::Window;
-use crate::Optimizer;
-use crate::StopReason;
+use super::Saturation;
+use super::focus::Focus;
+use super::window::{Answer, Window};
+use crate::analysis::dataflow::lattice::LatticeValue;
 use crate::analysis::facts::FactCache;
 use crate::graph::plan::Plan;
-use crate::graph::{ClassId, Graph, NodeId, Snapshot};
+use crate::graph::{ClassId, Graph, NodeId};
 use crate::rule::context::{Answers, Context};
 use crate::rule::set::RuleId;
+use crate::{Optimizer, StopReason};
 
 /// A small e-graph is budgeted as if it had this many nodes: exploring it to the end is cheap.
 const LEAST_SIZE: usize = 96;
@@ -28,151 +34,204 @@ const ANSWERS_PER_RULE: usize = 16;
 const SHARES: usize = 12;
 const LEAST_SHARE: usize = 24;
 
-/// What is known before a search starts.
-pub(super) struct Hints<'a> {
-    /// The facts of the leaves.
-    pub seeds: FxHashMap<Value, &'a LatticeValue>,
-    /// The exploring rules that have led to something cheaper in this function. If there are any, no others run.
-    pub only_exploring: &'a [RuleId],
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Simplify,
+    Explore,
 }
 
 struct Search<'a> {
-    /// How many nodes each exploring rule has added, and how many one may.
-    spent: IdVec<RuleId, usize>,
-    allowance: usize,
-    hints: &'a Hints<'a>,
     window: &'a mut Window,
     ir: &'a Ir,
+    /// What the solver knows of the window's values.
+    seeds: Vec<(Id, &'a LatticeValue)>,
     optimizer: &'a Optimizer,
     facts: FactCache<'a>,
     answers: Answers,
+    /// The answers at the node that is being visited.
     found: Vec<(RuleId, Plan)>,
-    /// The size of each class in the previous snapshot.
-    sizes: IdVec<ClassId, u32>,
-    /// Hashes of the nodes that were in an earlier snapshot.
-    visited: FxHashSet<u64>,
+    most_nodes: usize,
+    /// How many more nodes each exploring rule may add.
+    allowances: IdVec<RuleId, u32>,
+    /// Whether a rule has spent its allowance.
+    is_held_back: bool,
 }
 
 /// Leaves the window's snapshot up to date.
-pub(super) fn saturate(window: &mut Window, ir: &Ir, hints: &Hints<'_>, optimizer: &Optimizer) -> Result<StopReason> {
-    let (budget, size) = (&optimizer.budget, window.egraph.nodes().len().max(LEAST_SIZE));
-    let (answers, found, sizes, visited) = Default::default();
+pub(super) fn saturate(window: &mut Window, ir: &Ir, settings: &Saturation<'_>) -> Result<StopReason> {
+    let optimizer = settings.optimizer;
+    let budget = &optimizer.budget;
+    let size = window.node_count().max(LEAST_SIZE);
+    let most_nodes = budget.nodes.saturating_mul(size);
+    let mut focus = Focus::new(window, optimizer, settings.is_simplified);
+    let mut seeds = Vec::new();
+    if let Some(dataflow) = settings.seeds {
+        for &(value, id) in &window.values {
+            if let Some(known) = dataflow.get(value) {
+                seeds.push((id, known));
+            }
+        }
+    }
     let mut search = Search {
+        seeds,
+        allowances: allowances(settings, most_nodes.saturating_sub(window.node_count())),
         window,
         ir,
-        hints,
-        spent: IdVec::filled(optimizer.rules.rules.count(), 0),
-        allowance: usize::MAX,
         optimizer,
         facts: FactCache::new(&optimizer.facts),
-        answers,
-        found,
-        sizes,
-        visited,
+        answers: Answers::default(),
+        found: Vec::new(),
+        most_nodes,
+        is_held_back: false,
     };
     search.answers.wanted.set(ANSWERS_PER_RULE);
     search.answers.matches_left.set(budget.matches.saturating_mul(size));
-    let most_nodes = budget.nodes.saturating_mul(size);
-    let nodes_left = most_nodes.saturating_sub(search.window.egraph.nodes().len());
-    if hints.only_exploring.is_empty() {
-        search.allowance = (nodes_left / SHARES).max(LEAST_SHARE);
-    }
-    search.refresh();
+    search.window.snapshot.refresh(&search.window.egraph);
+    search.seed_facts();
 
-    for _ in 0..budget.iterations {
-        let nodes = search.affected_nodes();
-        // Simplifications go first, and may overdraw, since they are what exploring is for.
-        let has_simplified = search.sweep(&nodes, false, most_nodes.saturating_add(most_nodes / 2))?;
-        let has_explored = search.sweep(&nodes, true, most_nodes)?;
-        if has_simplified || has_explored {
-            search.refresh();
+    for iteration in 0..budget.iterations {
+        focus.choose(search.window, iteration);
+        let has_simplified = search.sweep(&focus, Phase::Simplify)?;
+        let has_explored = search.sweep(&focus, Phase::Explore)?;
+        let has_learned = has_simplified || has_explored;
+        if has_learned {
+            search.refresh(&focus);
         }
         if search.answers.matches_left.get() == 0 {
             return Ok(StopReason::Matches);
         }
-        if !(has_simplified || has_explored) {
-            return Ok(search.unless_full(most_nodes, StopReason::Saturated));
+        if !has_learned {
+            // With more iterations, fewer nodes would have been passed over.
+            let reason = if focus.has_pruned { StopReason::Iterations } else { StopReason::Saturated };
+            return Ok(search.unless_full(reason));
         }
     }
-    Ok(search.unless_full(most_nodes, StopReason::Iterations))
+    Ok(search.unless_full(StopReason::Iterations))
+}
+
+/// How many of the `free` nodes each rule may add by exploring.
+fn allowances(settings: &Saturation<'_>, free: usize) -> IdVec<RuleId, u32> {
+    let count = settings.optimizer.rules.rules.count();
+    if settings.only_exploring.is_empty() {
+        let share = (free / SHARES).max(LEAST_SHARE);
+        return IdVec::filled(count, share.try_into().unwrap_or(u32::MAX));
+    }
+    let mut allowances = IdVec::filled(count, 0);
+    for &rule in &settings.only_exploring {
+        // The rule may be of another optimizer.
+        if let Some(allowance) = allowances.get_mut(rule) {
+            *allowance = u32::MAX;
+        }
+    }
+    allowances
 }
 
 impl Search<'_> {
-    fn unless_full(&self, most_nodes: usize, reason: StopReason) -> StopReason {
-        let is_held_back = self.spent.entries().iter().any(|&spent| spent >= self.allowance);
-        if is_held_back || self.window.egraph.nodes().len() >= most_nodes { StopReason::Nodes } else { reason }
+    fn unless_full(&self, reason: StopReason) -> StopReason {
+        if self.is_held_back || self.window.node_count() >= self.most_nodes { StopReason::Nodes } else { reason }
     }
 
-    fn refresh(&mut self) {
-        self.sizes = self.window.snapshot.classes.entries().iter().map(|class| class.size).collect();
+    /// Takes in what an iteration has learned.
+    fn refresh(&mut self, focus: &Focus) {
         self.window.rebuild();
-        self.window.snapshot.refresh(&self.window.egraph);
-        self.facts.clear();
-        for (known, id) in self.window.values.iter().filter_map(|(value, id)| Some((self.hints.seeds.get(value)?, *id)))
-        {
+        let identified = self.window.snapshot.refresh(&self.window.egraph);
+        if focus.prunes {
+            for class in identified {
+                self.facts.forget(self.window.snapshot.value(class));
+            }
+        } else {
+            self.facts.clear();
+        }
+        self.seed_facts();
+    }
+
+    /// Gives the solver's facts to the classes of their values. A constant needs none.
+    fn seed_facts(&self) {
+        for &(id, known) in &self.seeds {
             let class = ClassId::from(self.window.egraph.find(id));
-            known.seed(&self.facts, Value::from_raw(self.window.snapshot.owner, class.into()));
+            if self.window.note(class).constant.is_none() {
+                known.seed(&self.facts, self.window.snapshot.value(class));
+            }
         }
     }
 
-    /// The nodes at which a rule might answer anew: new ones, and those whose operands' classes have grown.
-    fn affected_nodes(&mut self) -> Vec<NodeId> {
-        let snapshot: &Snapshot = &self.window.snapshot;
-        let has_grown = |&class: &ValueId| self.sizes.get(class.into()) != Some(&snapshot.classes[class.into()].size);
-        let nodes = snapshot.nodes.ids().filter(|&node| snapshot.nodes[node].result == 0);
-        let affected = nodes.filter(|&node| {
-            let key = FxBuildHasher.hash_one((snapshot.nodes[node].operation, snapshot.operands(node)));
-            self.visited.insert(key) || snapshot.operands(node).iter().any(has_grown)
-        });
-        affected.collect()
-    }
-
-    /// Tries one sort of rule at each of `nodes`, while the node budget lasts. Tells whether it learned anything.
-    fn sweep(&mut self, nodes: &[NodeId], explores: bool, most_nodes: usize) -> Result<bool> {
-        let (rules, mut has_learned) = (&self.optimizer.rules, false);
+    /// Tries the rules of one phase at each node, while the budget lasts. Tells whether it learned anything.
+    fn sweep(&mut self, focus: &Focus, phase: Phase) -> Result<bool> {
+        let (nodes, most_nodes) = match phase {
+            // Simplifications may overdraw, since they are what exploring is for.
+            Phase::Simplify => (&focus.to_simplify, self.most_nodes.saturating_add(self.most_nodes / 2)),
+            Phase::Explore => (&focus.to_explore, self.most_nodes),
+        };
+        let mut has_learned = false;
         for &node in nodes {
-            if self.window.egraph.nodes().len() >= most_nodes || self.answers.matches_left.get() == 0 {
+            if self.window.node_count() >= most_nodes || self.answers.matches_left.get() == 0 {
                 break;
             }
-            let snapshot = &self.window.snapshot;
-            let lists = &rules.by_kind[usize::from(snapshot.nodes[node].kind)];
-            let context =
-                Context { graph: Graph::Classes(snapshot), root: node, facts: &self.facts, answers: &self.answers };
-            let only_exploring = self.hints.only_exploring;
-            let allows = |rule| {
-                !explores
-                    || (self.spent[rule] < self.allowance
-                        && (only_exploring.is_empty() || only_exploring.contains(&rule)))
-            };
-            let mistake =
-                rules.try_each(&context, if explores { &lists.explorations } else { &lists.folds }, allows, |rule| {
-                    self.found.extend(self.answers.complete.borrow_mut().drain(..).map(|plan| (rule, plan)));
-                    self.answers
-                        .mistake
-                        .take()
-                        .map_or(ControlFlow::Continue(()), |mistake| ControlFlow::Break((rule, mistake)))
-                });
-            let class = snapshot.results(node)[0].into();
-            let applied = mistake.map_or(Ok(()), Err).and_then(|()| {
-                self.found.iter_mut().try_for_each(|&mut (rule, ref mut plan)| {
-                    let (is_exact, before) = (rules.rules[rule].is_exact(), self.window.egraph.nodes().len());
-                    has_learned |= self.window.apply(plan, node, rule, is_exact).map_err(|mistake| (rule, mistake))?;
-                    self.spent[rule] += usize::from(explores) * (self.window.egraph.nodes().len() - before);
-                    Ok(())
-                })
-            });
-            self.answers.spare.get_mut().extend(self.found.drain(..).map(|(_, plan)| plan));
-            applied.map_err(|(rule, mistake)| rules.rules[rule].blame(&mistake, self.location_of(class)))?;
+            self.find_answers(node, phase)?;
+            if !self.found.is_empty() {
+                has_learned |= self.apply_answers(node, phase)?;
+            }
         }
         Ok(has_learned)
     }
 
-    /// The source of a statement in `class`, or else of the window's first.
-    fn location_of(&self, class: ClassId) -> Location {
-        let class = self.window.egraph.find(class.into()).into();
-        let mut stmts = self.window.stmts.iter().map(|&stmt| self.ir.stmt(stmt));
+    /// Fills `found`.
+    fn find_answers(&mut self, node: NodeId, phase: Phase) -> Result<()> {
+        let rules = &self.optimizer.rules;
+        let snapshot = &self.window.snapshot;
+        let lists = &rules.by_kind[usize::from(snapshot.nodes[node].kind)];
+        let candidates = if phase == Phase::Simplify { &lists.folds } else { &lists.explorations };
+        if candidates.is_empty() {
+            return Ok(());
+        }
+        let context =
+            Context { graph: Graph::Classes(snapshot), root: node, facts: &self.facts, answers: &self.answers };
+        let allows = |rule| phase == Phase::Simplify || self.allowances[rule] > 0;
+        let mistake = rules.try_each(&context, candidates, allows, |rule| {
+            for plan in self.answers.complete.borrow_mut().drain(..) {
+                self.found.push((rule, plan));
+            }
+            match self.answers.mistake.take() {
+                Some(mistake) => ControlFlow::Break((rule, mistake)),
+                None => ControlFlow::Continue(()),
+            }
+        });
+        match mistake {
+            Some((rule, mistake)) => Err(rules.rules[rule].blame(&mistake, self.location_of(node))),
+            None => Ok(()),
+        }
+    }
+
+    /// Empties `found` into the e-graph, and tells whether any of it was new.
+    fn apply_answers(&mut self, node: NodeId, phase: Phase) -> Result<bool> {
+        let rules = &self.optimizer.rules.rules;
+        let mut has_learned = false;
+        for &(rule, ref plan) in &self.found {
+            let nodes_before = self.window.node_count();
+            let answer = Answer { rule, is_exact: rules[rule].is_exact(), root: node, plan };
+            match self.window.apply(answer) {
+                Ok(is_new) => has_learned |= is_new,
+                Err(mistake) => return Err(rules[rule].blame(&mistake, self.location_of(node))),
+            }
+            if phase == Phase::Explore {
+                let added = (self.window.node_count() - nodes_before) as u32;
+                self.allowances[rule] = self.allowances[rule].saturating_sub(added);
+                self.is_held_back |= self.allowances[rule] == 0;
+            }
+        }
+        for (_, plan) in self.found.drain(..) {
+            self.answers.spare.get_mut().push(plan);
+        }
+        Ok(has_learned)
+    }
+
+    /// The source of a statement in the class of `node`, or else of the window's first.
+    fn location_of(&self, node: NodeId) -> Location {
+        let window = &*self.window;
+        let class = window.egraph.find(ClassId::from(window.snapshot.results(node)[0]).into()).into();
+        let mut stmts = window.stmts.iter().map(|&stmt| self.ir.stmt(stmt));
         let first = stmts.clone().next();
-        let own = stmts.find(|stmt| stmt.results().any(|result| self.window.class_of(result) == Some(class)));
+        let own = stmts.find(|stmt| stmt.results().any(|result| window.class_of(result) == Some(class)));
         own.or(first).map(|stmt| stmt.location()).unwrap_or_default()
     }
 }

@@ -74,6 +74,9 @@ fn run_rounds(simplifier: &mut Simplifier<'_, '_>, optimizer: &Optimizer, report
         drop(walk);
 
         let mut saturation = Saturation::new(optimizer).with_facts(&facts).with_only_exploring(scheduler.rules());
+        if optimizer.budget().starts_greedily || round > 0 {
+            saturation = saturation.with_simplified_input();
+        }
         if round > 0 {
             saturation = saturation.without_drawings();
         }

@@ -9,12 +9,12 @@
 
 use kirin_core::__engine::{Attributes, GroupInternals, ValueId};
 use kirin_core::{Constant, Ir, StmtRef, Value};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::dying::Subset;
 use super::{Availability, Choice, Extractor, FINAL, Memo};
 use crate::driver::cost::{self, Cost};
-use crate::driver::egraph::node::Refinement;
+use crate::driver::egraph::notes::Refinement;
 use crate::driver::egraph::window::is_movable;
 use crate::graph::{ClassId, Graph, NodeId};
 
@@ -46,7 +46,7 @@ impl Extractor<'_> {
         let depth = self.dying.len() + usize::from(self.optimizer.cost_model.is_some());
         self.work_left = WORK_PER_STATEMENT * self.dying.len();
         // `choices[0]` is a placeholder here. The loop below puts each option there in turn.
-        let mut choices: SmallVec<[Choice; 2]> = [Choice::Constant].into_iter().collect();
+        let mut choices: SmallVec<[Choice; 2]> = smallvec![Choice::Constant];
         self.root_class = *first;
         // No term for the root may use the root itself.
         self.memos[*first] = Memo { root: self.root, depth: FINAL, best: None };
@@ -113,14 +113,14 @@ impl Extractor<'_> {
         }
         for &value in self.values[class].iter().filter(|&&value| scope.allows(ir, value, self.here)) {
             // A value costs the dying statements that it keeps alive.
-            let needed = self.dying.needed_by(ir, value, 0);
+            let needed = self.dying.needed_by(ir, value);
             if needed == 0 {
                 return found(0, Choice::Existing(value));
             }
             found(self.dying.cost(needed), Choice::Existing(value));
         }
         // A class that refines this one may stand for it. The edge builds nothing, so it uses no depth.
-        for &Refinement { target, firing } in &window.egraph[class.into()].data.refinements {
+        for &Refinement { target, firing } in &window.note(class).refinements {
             let target = window.egraph.find(target).into();
             if self.spend()
                 && let Some((cost, _)) = self.best(ir, scope, target, depth)
@@ -166,10 +166,10 @@ impl Extractor<'_> {
         let &[result] = self.window.snapshot.results(node) else { return None };
         let class = ClassId::from(result);
         // The root as it stands makes those of its own class redundant, so a replacement gains nothing by that.
-        if class == self.root_class {
+        if class == self.root_class || self.values[class].is_empty() {
             return None;
         }
-        let ahead = self.values[class].iter().filter(|&&value| scope.is_ahead(value));
+        let ahead = self.values[class].iter().filter(|&&value| scope.is_ahead(value) && ir.has_value(value));
         ahead.filter_map(|&value| ir.defining_stmt(value)).find(|&later| {
             later.id() != self.dying.root()
                 && later.parent_block() == self.block
@@ -202,7 +202,7 @@ impl Extractor<'_> {
     /// Adds the term for `choice` to `tally`, as a DAG: a statement that is there already is not counted again.
     fn add_to_tally(&self, ir: &Ir, scope: &Availability<'_>, choice: Choice, tally: &mut Tally) {
         match choice {
-            Choice::Existing(value) => tally.kept = self.dying.needed_by(ir, value, tally.kept),
+            Choice::Existing(value) => tally.kept |= self.dying.needed_by(ir, value),
             Choice::Refined { target, .. } => self.add_to_tally(ir, scope, self.chosen(target), tally),
             Choice::Node(node) if tally.nodes.iter().all(|&other| self.stmt_key(other) != self.stmt_key(node)) => {
                 tally.nodes.push(node);

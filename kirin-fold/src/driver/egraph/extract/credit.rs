@@ -26,7 +26,7 @@ impl Extractor<'_> {
             }
         }
         let mut seen = FxHashSet::default();
-        let rules = all.into_iter().map(|firing| self.window.history.firings[firing as usize].rule);
+        let rules = all.into_iter().map(|firing| self.window.history.rule(firing));
         rules.filter(|&rule| seen.insert(rule)).collect()
     }
 
@@ -43,11 +43,11 @@ impl Extractor<'_> {
             // The node that stands in for `wanted`.
             let given = match choice {
                 Choice::Existing(value) => self.window.id_of(value),
-                Choice::Constant => self.window.constant_in(wanted).map(|(node, _)| node),
+                Choice::Constant => self.window.constant_node(wanted),
                 Choice::Refined { target, firing } => {
                     firings.push(firing);
                     pending.push(with_choice(target.into()));
-                    history.firings[firing as usize].matched.first().copied()
+                    history.matched(firing).first().copied()
                 }
                 Choice::Node(node) => {
                     let birth = snapshot.nodes[node].birth;
@@ -67,10 +67,10 @@ impl Extractor<'_> {
 /// Adds the firings without which `firing` would not have matched.
 fn add_premises(window: &Window, firing: u32, premises: &mut Vec<u32>) {
     let Window { egraph, history, .. } = window;
-    let matched = &history.firings[firing as usize].matched;
+    let matched = history.matched(firing);
     premises.extend(matched.iter().filter_map(|&node| history.maker(node)));
     let operands = matched.iter().flat_map(|&node| &egraph.id_to_node(node).children).copied();
-    let constants = operands.clone().filter_map(|operand| Some(window.constant_in(operand)?.0));
+    let constants = operands.clone().filter_map(|operand| window.constant_node(operand));
     // The rule took those of these that share a class for one value.
     let seen: Vec<Id> = constants.chain(matched[1..].iter().copied()).chain(operands).collect();
     for &node in &seen {

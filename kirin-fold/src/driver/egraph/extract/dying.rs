@@ -11,30 +11,58 @@ const MOST: usize = 32;
 /// Some of the dying statements: a bit for each position.
 pub(super) type Subset = u64;
 
-/// The root, then the statements that nothing else needs, with their costs. Each comes after its users.
+struct Member {
+    stmt: Stmt,
+    cost: Cost,
+    /// Itself, and the dying statements that it needs.
+    needs: Subset,
+}
+
+/// The root, then the statements that nothing else needs. Each comes after its users.
 #[derive(Default)]
-pub(super) struct Dying(Vec<(Stmt, Cost)>);
+pub(super) struct Dying(Vec<Member>);
 
 impl Dying {
     /// Grows the cone from `root`, breadth first: a definition joins once all its users have.
-    pub fn find(&mut self, root: StmtRef<'_>, model: Option<&CostModel>) {
+    pub fn find(&mut self, root: StmtRef<'_>) {
         let ir = root.ir();
-        let mut next = 0;
+        let member = |stmt: StmtRef<'_>| Member { stmt: stmt.id(), cost: 0, needs: 0 };
         self.0.clear();
-        self.0.push((root.id(), cost::of_stmt(root, model)));
-        while let Some(user) = self.0.get(next).map(|&(stmt, _)| ir.stmt(stmt)) {
-            for definition in user.operands().filter_map(|operand| ir.defining_stmt(operand)) {
+        self.0.push(member(root));
+        let mut next = 0;
+        while next < self.len() {
+            for operand in ir.stmt(self.0[next].stmt).operands() {
+                let Some(definition) = ir.defining_stmt(operand) else { continue };
                 let is_dying = |stmt: StmtRef<'_>| self.position(stmt).is_some();
-                let mut uses = definition.results().flat_map(|result| ir.uses(result));
+                let dies = |result| ir.uses(result).all(|found| is_dying(found.stmt));
                 if self.len() < MOST
+                    && !definition.is_constant()
+                    && definition.results().all(dies)
                     && is_movable(definition)
                     && !is_dying(definition)
-                    && uses.all(|found| is_dying(found.stmt))
                 {
-                    self.0.push((definition.id(), cost::of_stmt(definition, model)));
+                    self.0.push(member(definition));
                 }
             }
             next += 1;
+        }
+    }
+
+    /// Works out what each costs and needs. It must come before any question about that.
+    pub fn weigh(&mut self, ir: &Ir, model: Option<&CostModel>) {
+        for position in (0..self.len()).rev() {
+            let stmt = ir.stmt(self.0[position].stmt);
+            let mut needs = 1 << position;
+            for operand in stmt.operands() {
+                needs |= match self.position_of_value(ir, operand) {
+                    // A cycle leads back to the root, which needs them all.
+                    Some(0) => Subset::MAX,
+                    Some(later) => self.0[later].needs,
+                    None => 0,
+                };
+            }
+            self.0[position].needs = needs;
+            self.0[position].cost = cost::of_stmt(stmt, model);
         }
     }
 
@@ -42,8 +70,12 @@ impl Dying {
         self.stmts().position(|own| own == stmt.id())
     }
 
+    fn position_of_value(&self, ir: &Ir, value: Value) -> Option<usize> {
+        self.position(ir.defining_stmt(value)?)
+    }
+
     pub fn root(&self) -> Stmt {
-        self.0[0].0
+        self.0[0].stmt
     }
 
     pub fn len(&self) -> usize {
@@ -51,28 +83,23 @@ impl Dying {
     }
 
     pub fn stmts(&self) -> impl Iterator<Item = Stmt> {
-        self.0.iter().map(|&(stmt, _)| stmt)
+        self.0.iter().map(|member| member.stmt)
     }
 
-    /// `needed`, and those that `value` needs.
-    pub fn needed_by(&self, ir: &Ir, value: Value, mut needed: Subset) -> Subset {
-        let Some(stmt) = ir.defining_stmt(value) else { return needed };
-        let Some(position) = self.position(stmt) else { return needed };
-        if needed & (1 << position) == 0 {
-            needed |= 1 << position;
-            for operand in stmt.operands() {
-                needed = self.needed_by(ir, operand, needed);
-            }
+    /// Those that `value` needs.
+    pub fn needed_by(&self, ir: &Ir, value: Value) -> Subset {
+        match self.position_of_value(ir, value) {
+            Some(position) => self.0[position].needs,
+            None => 0,
         }
-        needed
     }
 
     /// The cost of those of `subset` that pass `is_counted`.
     pub fn cost_if(&self, subset: Subset, is_counted: impl Fn(Stmt) -> bool) -> Cost {
         let mut total = 0;
-        for (position, &(stmt, cost)) in self.0.iter().enumerate() {
-            if subset & (1 << position) != 0 && is_counted(stmt) {
-                total += cost;
+        for (position, member) in self.0.iter().enumerate() {
+            if subset & (1 << position) != 0 && is_counted(member.stmt) {
+                total += member.cost;
             }
         }
         total

@@ -12,7 +12,7 @@ mod dying;
 mod scope;
 
 use kirin_core::__engine::{Id, IdVec, StmtRefInternals};
-use kirin_core::{Block, Ir, Result, Stmt, Value};
+use kirin_core::{Block, Ir, Result, Stmt, StmtRef, Value};
 use smallvec::SmallVec;
 
 pub(super) use scope::Availability;
@@ -88,7 +88,7 @@ pub(super) fn run(
     let mut extractor = Extractor {
         window,
         optimizer,
-        values: IdVec::filled(count, SmallVec::new()),
+        values: (0..count).map(|_| SmallVec::new()).collect(),
         memos: IdVec::filled(count, Memo::default()),
         root: 0,
         root_class: ClassId::NONE,
@@ -106,40 +106,52 @@ pub(super) fn run(
     let mut members = window.stmts.iter().peekable();
     let mut has_changed = false;
     for &step in steps {
-        match step {
-            WalkStep::Enter(block) => scope.enter(ir, block),
-            WalkStep::Leave(block) => scope.leave(block),
-            WalkStep::Stmt(stmt) => {
-                let is_member = members.next_if_eq(&&stmt).is_some();
-                // On a cycle, a statement can die with one that comes before it.
-                if !ir.has_stmt(stmt) {
-                    continue;
-                }
-                let results: SmallVec<[Value; 2]> = ir.stmt(stmt).results().collect();
-                if is_member {
-                    has_changed |= extractor.improve(ir, scope, stmt, report)?;
-                }
-                for result in results {
-                    scope.define(result);
-                }
-            }
+        // On a cycle, a statement can die with one that comes before it.
+        if let WalkStep::Stmt(stmt) = step
+            && members.next_if_eq(&&stmt).is_some()
+            && ir.has_stmt(stmt)
+        {
+            has_changed |= extractor.improve(ir, scope, stmt, report)?;
         }
+        scope.pass(ir, step);
     }
     Ok(has_changed)
 }
 
 impl Extractor<'_> {
+    /// Whether the e-graph knows any way to get a result of `stmt` but to run it.
+    fn has_alternative(&self, stmt: StmtRef<'_>) -> bool {
+        stmt.results().any(|result| match self.window.class_of(result) {
+            Some(class) => {
+                let note = self.window.note(class);
+                note.has_grown || !note.refinements.is_empty() || self.values[class].len() > 1
+            }
+            // Extraction has built it, from a class that had a choice.
+            None => true,
+        })
+    }
+
     /// Replaces `stmt` if the e-graph has something cheaper, and tells whether it did.
     fn improve(&mut self, ir: &mut Ir, scope: &Availability<'_>, stmt: Stmt, report: &mut Report) -> Result<bool> {
         let view = ir.stmt(stmt);
-        let used = view.results().filter(|&result| ir.is_used(result));
-        let wanted: SmallVec<[(Value, ClassId); 2]> =
-            used.filter_map(|result| Some((result, self.window.class_of(result)?))).collect();
+        self.dying.find(view);
+        // Without an alternative, the only term is the one that is there.
+        if !self.dying.stmts().any(|dying| self.has_alternative(ir.stmt(dying))) {
+            return Ok(false);
+        }
+        self.dying.weigh(ir, self.optimizer.cost_model.as_ref());
+        let mut wanted: SmallVec<[(Value, ClassId); 2]> = SmallVec::new();
+        for result in view.results() {
+            if ir.is_used(result)
+                && let Some(class) = self.window.class_of(result)
+            {
+                wanted.push((result, class));
+            }
+        }
         self.root += 1;
         self.here = scope.place(view.parent_block());
         self.kind = view.kind();
         self.block = view.parent_block();
-        self.dying.find(view, self.optimizer.cost_model.as_ref());
         let Some(choices) = self.cheapest_replacement(ir, scope, &wanted) else { return Ok(false) };
 
         for rule in self.rules_behind(wanted.iter().map(|&(result, _)| result).zip(choices.iter().copied())) {

@@ -3,7 +3,7 @@
 use kirin_core::__engine::{BlockId, BlockInternals, IdVec, ValueId, ValueInternals};
 use kirin_core::{Block, EntityMap, Ir, Value};
 
-use crate::analysis::cfg::{DominatorWalk, Place};
+use crate::analysis::cfg::{DominatorWalk, Place, WalkStep};
 
 /// Which values can be used at the statement that has been reached.
 pub(crate) struct Availability<'a> {
@@ -23,19 +23,24 @@ impl<'a> Availability<'a> {
         }
     }
 
-    pub(super) fn enter(&mut self, ir: &Ir, block: Block) {
-        self.is_open[block.raw()] = true;
-        for argument in ir.arguments(block) {
-            self.define(argument);
+    /// Moves past `step`.
+    #[inline]
+    pub fn pass(&mut self, ir: &Ir, step: WalkStep) {
+        let defined = match step {
+            WalkStep::Enter(block) => {
+                self.is_open[block.raw()] = true;
+                ir.arguments(block)
+            }
+            WalkStep::Leave(block) => {
+                self.is_open[block.raw()] = false;
+                return;
+            }
+            WalkStep::Stmt(stmt) if ir.has_stmt(stmt) => ir.stmt(stmt).results(),
+            WalkStep::Stmt(_) => return,
+        };
+        for value in defined {
+            self.is_passed[value.raw()] = true;
         }
-    }
-
-    pub(super) fn leave(&mut self, block: Block) {
-        self.is_open[block.raw()] = false;
-    }
-
-    pub(super) fn define(&mut self, value: Value) {
-        self.is_passed[value.raw()] = true;
     }
 
     /// Whether the definition of `value` is still to come.
