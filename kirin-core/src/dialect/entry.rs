@@ -2,6 +2,8 @@
 
 #![allow(missing_docs, reason = "plumbing for `kirin-fold`")]
 
+use std::sync::Arc;
+
 use crate::statement::Interface;
 use crate::statement::field::Field;
 use crate::statement::info::{StatementInfo, flag};
@@ -25,7 +27,7 @@ fn pack(name: &str) -> Option<PackedName> {
 #[derive(Clone)]
 pub struct Kind {
     /// With the dialect's in front.
-    pub name: Box<str>,
+    pub name: Arc<str>,
     pub info: &'static StatementInfo,
     /// The position of its dialect in the group.
     pub dialect: usize,
@@ -47,7 +49,7 @@ pub struct Kind {
 }
 
 impl Kind {
-    pub(super) fn new(name: Box<str>, info: &'static StatementInfo, dialect: usize) -> Self {
+    pub(super) fn new(name: Arc<str>, info: &'static StatementInfo, dialect: usize) -> Self {
         let has_rule =
             |field: &Field| field.constraint.is_some() || field.variable.is_some() || field.computed.is_some();
         let symbol_user = info.get_trait();

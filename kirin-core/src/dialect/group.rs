@@ -37,7 +37,7 @@ struct Registry {
     dialects: Vec<Member>,
     /// Every kind of statement. The first stands for all that are unknown.
     kinds: Vec<Kind>,
-    by_name: FxHashMap<Box<str>, u16>,
+    by_name: FxHashMap<Arc<str>, u16>,
     by_packed_name: PackedNames,
     by_address: FxHashMap<usize, u16>,
     has_unchecked_calls: bool,
@@ -300,7 +300,7 @@ impl Registry {
         }
         for statement in dialect.statements {
             let info = (statement.info)();
-            let name: Box<str> = [dialect.name, ".", info.name].concat().into();
+            let name: Arc<str> = [dialect.name, ".", info.name].concat().into();
             let index = u16::try_from(self.kinds.len()).expect("a group holds at most 65,535 kinds of statement");
             let is_new_name = self.by_name.insert(name.clone(), index).is_none();
             let is_new_struct = self.by_address.insert(address(info), index).is_none();

@@ -12,7 +12,7 @@ pub use crate::statement::evaluation::{Chooser, Placement};
 pub use crate::statement::field::{Arity, Field, Side, TypeScope};
 pub use crate::statement::info::{Condition, StatementInfo, flag, mark};
 pub use crate::statement::parts::Parts;
-pub use crate::statement::typing::{Types, check_types, infer_results};
+pub use crate::statement::typing::{Types, accepts_uniform, check_types, infer_results};
 pub use crate::statement::{Interface, Sealed};
 pub use crate::{__ids as ids, __opaque_debug as opaque_debug};
 

@@ -43,9 +43,16 @@ impl From<Constant> for Operand {
 }
 
 impl<S> From<Draft<S>> for Operand {
+    #[inline]
     fn from(draft: Draft<S>) -> Self {
-        Self::Result(Box::new(draft.erase()))
+        Self::Result(boxed(draft.contents))
     }
+}
+
+/// Not generic, so that it is compiled once.
+#[inline(never)]
+fn boxed(contents: Contents) -> Box<Draft> {
+    Box::new(contents.finish())
 }
 
 /// A statement of kind `S` that is still to be made, as its derived `new` returns it. Plain `Draft` is of any kind.

@@ -122,7 +122,7 @@ fn has_one_accepted_type(parts: &Parts<'_>, lookup: &impl Lookup) -> bool {
 
 /// Whether every operand and result of a `UNIFORM` statement may have the type `ty`.
 #[inline]
-pub(crate) fn accepts_uniform(info: &StatementInfo, ty: &Type) -> bool {
+pub fn accepts_uniform(info: &StatementInfo, ty: &Type) -> bool {
     for fields in [info.operands, info.results] {
         for field in fields {
             if let Some(constraint) = &field.constraint {

@@ -108,5 +108,9 @@ pub(crate) fn evaluate_draft(
     if !evaluated.is_unique || types.iter().any(has_open_shape) {
         return None;
     }
-    types.iter().zip(evaluated.results).map(|(ty, datum)| ty.constant(datum)).collect()
+    let mut constants = SmallVec::new();
+    for (ty, datum) in types.iter().zip(evaluated.results) {
+        constants.push(ty.constant(datum)?);
+    }
+    Some(constants)
 }

@@ -92,10 +92,16 @@ impl<'a> Stager<'a> {
     }
 
     /// Stages what `operand` describes, and may leave it empty.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn operand(&mut self, operand: &mut Operand, user: Option<u16>) -> Result<ValueId, Refusal> {
+        match *operand {
+            Operand::Value(value) if self.is_known(value) => Ok(value.raw()),
+            _ => self.new_operand(operand, user),
+        }
+    }
+
+    fn new_operand(&mut self, operand: &mut Operand, user: Option<u16>) -> Result<ValueId, Refusal> {
         match operand {
-            Operand::Value(value) if self.is_known(*value) => Ok(value.raw()),
             Operand::Constant(constant) => self.stage_constant(constant.clone(), user),
             Operand::Result(draft) => match self.fold_or_stage(contents_mut(draft), user)?.next() {
                 Some(first) => Ok(first),
@@ -146,8 +152,15 @@ impl<'a> Stager<'a> {
 
     /// Whether all that a draft starts from is constant.
     fn has_constant_leaves(&self, contents: &Contents) -> bool {
+        // Most drafts fail by a value, so those are looked at before any other draft.
+        for operand in &contents.operands {
+            if let Operand::Value(value) = *operand
+                && self.known_constant(value).is_none()
+            {
+                return false;
+            }
+        }
         contents.operands.iter().all(|operand| match operand {
-            Operand::Value(value) => self.known_constant(*value).is_some(),
             Operand::Result(draft) => self.has_constant_leaves(contents_of(draft)),
             _ => true,
         })
@@ -199,49 +212,64 @@ impl<'a> Stager<'a> {
         if let Err(message) = contents.check_structure() {
             return Err(self.faulty(kind, &message));
         }
-        let mut operands = SmallVec::<[ValueId; 4]>::new();
-        for operand in &mut contents.operands {
-            operands.push(self.operand(operand, Some(kind))?);
+        let mut operands: SmallVec<[ValueId; 4]> = SmallVec::from_elem(ValueId::NONE, contents.operands.len());
+        for (id, operand) in operands.iter_mut().zip(&mut contents.operands) {
+            *id = self.operand(operand, Some(kind))?;
         }
 
-        let mut operand_types = SmallVec::<[&Type; 4]>::new();
-        for &operand in &operands {
-            operand_types.push(self.ty(self.value(operand)));
-        }
-        let checked = checked_result_type(info, &contents.attributes, &operand_types, &contents.results);
-        let are_fields_checked = checked.is_some();
-        let types = match checked {
-            Some(ty) => only(ty),
-            None => infer_results(info, &contents.attributes, operand_types.iter().copied(), &contents.results)
-                .map_err(|message| self.faulty(kind, &message))?,
+        let operand_types = operands.iter().map(|&id| self.ty(self.value(id)));
+        let Some(ty) = checked_result_type(info, &contents.attributes, operand_types, &contents.results) else {
+            return self.infer_and_push(kind, contents, operands);
         };
-        drop(operand_types);
-
-        let attributes = std::mem::take(&mut contents.attributes);
-        let constant = if info.has(flag::CONSTANT | flag::POISON) { held(info, &attributes, &types) } else { None };
-        let results = self.push(PlanStep { kind, attributes, operands, types, constant });
-        let is_unconditional = matches!((info.pure, info.speculatable), (Condition::Always, Condition::Always));
-        if !(are_fields_checked && info.check_type.is_none() && is_unconditional) {
-            self.check_last(kind, results.clone(), are_fields_checked)?;
+        let results = self.push_statement(kind, contents, operands, only(ty));
+        if let Some(check) = info.check_type
+            && let Err(message) = check(&self.last_parts(results.clone()), self)
+        {
+            return Err(self.faulty(kind, &message));
+        }
+        if !matches!((info.pure, info.speculatable), (Condition::Always, Condition::Always)) {
+            self.check_movable(&self.last_parts(results.clone()))?;
         }
         Ok(results)
     }
 
-    /// Checks the statement that was staged last, whose results are `results`.
+    /// Stages a statement of any form, whose operands have been staged.
     #[inline(never)]
-    fn check_last(&self, kind: u16, results: IdRange<ValueId>, are_fields_checked: bool) -> Result<(), Refusal> {
-        let parts = self.last_parts(results);
+    fn infer_and_push(
+        &mut self,
+        kind: u16,
+        contents: &mut Contents,
+        operands: SmallVec<[ValueId; 4]>,
+    ) -> Result<IdRange<ValueId>, Refusal> {
+        let operand_types = operands.iter().map(|&id| self.ty(self.value(id)));
+        let types = infer_results(contents.info, &contents.attributes, operand_types, &contents.results)
+            .map_err(|message| self.faulty(kind, &message))?;
+        let results = self.push_statement(kind, contents, operands, types);
+        let parts = self.last_parts(results.clone());
+        check_types(&parts, self).map_err(|message| self.faulty(kind, &message))?;
+        self.check_movable(&parts)?;
+        Ok(results)
+    }
+
+    #[inline(always)]
+    fn push_statement(
+        &mut self,
+        kind: u16,
+        contents: &mut Contents,
+        operands: SmallVec<[ValueId; 4]>,
+        types: Types,
+    ) -> IdRange<ValueId> {
+        let info = contents.info;
+        let is_constant = info.has(flag::CONSTANT | flag::POISON);
+        let constant = if is_constant { held(info, &contents.attributes, types.first()) } else { None };
+        let attributes = std::mem::take(&mut contents.attributes);
+        self.push(PlanStep { kind, attributes, operands, types, constant })
+    }
+
+    /// Extraction may put a node of an e-graph anywhere that its operands allow.
+    fn check_movable(&self, parts: &Parts<'_>) -> Result<(), Refusal> {
         let info = parts.info;
-        let checked = match info.check_type {
-            _ if !are_fields_checked => check_types(&parts, self),
-            Some(check) => check(&parts, self),
-            None => Ok(()),
-        };
-        if let Err(message) = checked {
-            return Err(self.faulty(kind, &message));
-        }
-        // Extraction may put a node anywhere that its operands allow.
-        if self.graph.ir().is_none() && !(info.pure.holds(&parts, self) && info.speculatable.holds(&parts, self)) {
+        if self.graph.ir().is_none() && !(info.pure.holds(parts, self) && info.speculatable.holds(parts, self)) {
             return Err(Refusal::Declined);
         }
         Ok(())
@@ -337,6 +365,7 @@ impl<'a> Stager<'a> {
     }
 
     /// Checks the finished plan against the root's results.
+    #[inline(always)]
     pub(crate) fn validate(&self) -> Result<(), Refusal> {
         self.check_postponed()?;
         let old = self.graph.results(self.root);
@@ -375,17 +404,16 @@ impl<'a> Stager<'a> {
 
 #[inline]
 fn only(ty: Type) -> Types {
-    let mut types = Types::new();
-    types.push(ty);
-    types
+    // The second place is only padding.
+    Types::from_buf_and_len([ty, Type::I1], 1)
 }
 
 /// The constant that a constant or poison statement stands for, unless that is opaque.
-fn held(info: &StatementInfo, attributes: &Attributes, types: &[Type]) -> Option<Constant> {
+fn held(info: &StatementInfo, attributes: &Attributes, ty: Option<&Type>) -> Option<Constant> {
     let declared = if info.has(flag::CONSTANT) { attributes.read::<Constant>(0) } else { None };
     match declared {
         Some(constant) if !constant.is_opaque() => Some(constant),
-        None if info.has(flag::POISON) => types.first().cloned().map(Constant::poison),
+        None if info.has(flag::POISON) => ty.cloned().map(Constant::poison),
         _ => None,
     }
 }
@@ -393,7 +421,7 @@ fn held(info: &StatementInfo, attributes: &Attributes, types: &[Type]) -> Option
 impl kirin_core::__engine::Sealed for Stager<'_> {}
 
 impl Lookup for Stager<'_> {
-    #[inline]
+    #[inline(always)]
     fn ty(&self, value: Value) -> &Type {
         match self.staged(value) {
             Some(staged) => &self.plan.steps[staged.step as usize].types[staged.result as usize],

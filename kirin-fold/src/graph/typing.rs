@@ -3,43 +3,46 @@
 //! Most answers are made of such statements. This accepts no more than `infer_results` and `check_types` do together: it wants
 //! equal types where they take compatible ones. Whatever it gives up on goes to those, which also word the errors.
 
-use kirin_core::__engine::{Arity, Attributes, Field, StatementInfo, TypeScope, flag};
+use kirin_core::__engine::{Arity, Attributes, Field, StatementInfo, TypeScope, accepts_uniform, flag};
 use kirin_core::Type;
 
 /// The type of the only result, if all fields meet their constraints. The statement's own `check_type` is not run.
-#[inline]
+#[inline(always)]
 pub(super) fn checked_result_type<'a>(
     info: &'static StatementInfo,
     attributes: &'a Attributes,
-    operands: &[&'a Type],
+    mut operands: impl ExactSizeIterator<Item = &'a Type>,
     given: &'a [Option<Type>],
 ) -> Option<Type> {
-    let ([result], [given]) = (info.results, given) else { return None };
+    let ([_], [given]) = (info.results, given) else { return None };
     if operands.len() != info.operands.len() {
         return None;
     }
     if !info.has(flag::UNIFORM) {
         return by_each_field(info, attributes, operands, given.as_ref());
     }
-    let (&ty, others) = operands.split_first()?;
-    if others.iter().any(|&other| other != ty) || given.as_ref().is_some_and(|given| given != ty) {
-        return None;
+    let ty = operands.next()?;
+    for other in operands {
+        if other != ty {
+            return None;
+        }
     }
-    if !(info.operands.iter().all(|field| accepts(field, ty)) && accepts(result, ty)) {
+    if given.as_ref().is_some_and(|given| given != ty) || !accepts_uniform(info, ty) {
         return None;
     }
     Some(ty.clone())
 }
 
+#[inline(never)]
 fn by_each_field<'a>(
     info: &'static StatementInfo,
     attributes: &'a Attributes,
-    operands: &[&'a Type],
+    operands: impl Iterator<Item = &'a Type>,
     given: Option<&'a Type>,
 ) -> Option<Type> {
     let result = &info.results[0];
     let mut scope = TypeScope::new(info, attributes);
-    for (field, &ty) in info.operands.iter().zip(operands) {
+    for (field, ty) in info.operands.iter().zip(operands) {
         if field.computed.is_some() || !fits(&scope, field, ty) {
             return None;
         }
@@ -56,14 +59,10 @@ fn by_each_field<'a>(
     if fits(&scope, result, &ty) { Some(ty) } else { None }
 }
 
-#[inline]
-fn accepts(field: &Field, ty: &Type) -> bool {
-    field.constraint.as_ref().is_none_or(|constraint| (constraint.accepts)(ty))
-}
-
 /// Whether `field` holds one value, which may have the type `ty`.
 #[inline]
 fn fits(scope: &TypeScope<'_>, field: &Field, ty: &Type) -> bool {
     let bound = field.variable.and_then(|variable| scope.variable(variable));
-    field.arity == Arity::One && accepts(field, ty) && bound.is_none_or(|bound| bound == ty)
+    let is_accepted = field.constraint.as_ref().is_none_or(|constraint| (constraint.accepts)(ty));
+    field.arity == Arity::One && is_accepted && bound.is_none_or(|bound| bound == ty)
 }

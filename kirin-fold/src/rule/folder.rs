@@ -51,6 +51,7 @@ pub(crate) struct Fold {
     header: Header,
     parts: [Option<Part>; MOST_PARAMETERS],
     most_operands: usize,
+    sees_operands: bool,
 }
 
 /// What the user said about a rule, and where.
@@ -72,13 +73,20 @@ pub struct Signature<S> {
     operands: (usize, usize),
     parts: [Option<Part>; MOST_PARAMETERS],
     length: usize,
+    /// If not, both orders of the operands give the same answer.
+    sees_operands: bool,
     statement: PhantomData<fn() -> S>,
 }
 
 #[allow(missing_docs, reason = "plumbing for generated code")]
 impl<S> Signature<S> {
-    pub const EMPTY: Self =
-        Self { operands: (0, 0), parts: [None; MOST_PARAMETERS], length: 0, statement: PhantomData };
+    pub const EMPTY: Self = Self {
+        operands: (0, 0),
+        parts: [None; MOST_PARAMETERS],
+        length: 0,
+        sees_operands: true,
+        statement: PhantomData,
+    };
 
     #[track_caller]
     pub const fn with<'a, M: Matcher<'a, S>>(self) -> Self {
@@ -94,6 +102,11 @@ impl<S> Signature<S> {
     #[track_caller]
     pub const fn with_table(self, table: &'static Table, operands: (usize, usize)) -> Self {
         self.with_part(Part::Table(table), operands)
+    }
+
+    /// Says that every pattern is `_`, and that there is no `Op`.
+    pub const fn blind(self) -> Self {
+        Self { sees_operands: false, ..self }
     }
 
     #[track_caller]
@@ -123,7 +136,8 @@ impl<S: Statement> Entry<S> {
             "this rule has more matchers than the statement has operands; remove some"
         );
         let header = Header { name, is_exact, explores, location: Location::caller() };
-        let fold = Fold { header, parts: signature.parts, most_operands: signature.operands.1 };
+        let Signature { parts, operands, sees_operands, .. } = signature;
+        let fold = Fold { header, parts, most_operands: operands.1, sees_operands };
         Self::Rule(Closure { fold, run })
     }
 }
@@ -149,6 +163,10 @@ impl<S> AnyRule for Closure<S> {
 impl dyn AnyRule {
     pub fn header(&self) -> Header {
         self.fold().header
+    }
+
+    pub fn sees_operands(&self) -> bool {
+        self.fold().sees_operands
     }
 
     /// Its parameters.

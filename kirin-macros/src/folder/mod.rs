@@ -108,7 +108,10 @@ fn rule(options: &Options, closure: &ExprClosure) -> Result<TokenStream> {
         #finish
     });
     let Options { name, exact, explore } = options;
-    let signature = matching.signature();
+    let mut signature = matching.signature();
+    if parameters.iter().all(Parameter::is_blind) {
+        signature.extend(quote!(.blind()));
+    }
     let name = name.as_ref().map(LitStr::value).unwrap_or_default();
     Ok(quote_spanned! {closure.or1_token.span=>
         ::kirin_fold::__private::Entry::rule(

@@ -48,6 +48,15 @@ fn only_field(call: &PatTupleStruct) -> Result<&Pat> {
 }
 
 impl Parameter {
+    /// Whether it neither tests nor shows anything of the operands.
+    pub fn is_blind(&self) -> bool {
+        match self {
+            Self::Pattern(Pattern { names, is_sole: false, kind: Kind::Any }) => names.is_empty(),
+            Self::Build(..) => true,
+            _ => false,
+        }
+    }
+
     pub fn parse(pat: &Pat) -> Result<Self> {
         Ok(match pat {
             Pat::Type(typed) => Self::Typed((*typed.pat).clone(), (*typed.ty).clone()),

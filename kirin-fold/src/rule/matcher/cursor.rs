@@ -105,11 +105,18 @@ impl<'a> Cursor<'a> {
     /// The other order of two commutative operands, if they differ.
     #[inline]
     pub(crate) fn swapped(self) -> Option<Self> {
+        if self.has_second_order() { Some(self.in_second_order()) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn has_second_order(&self) -> bool {
         let commutes = self.context.graph.info(self.definition).has(flag::COMMUTATIVE);
-        if !commutes || self.is_unordered || self.is_swapped() || !self.context.has_second_order(self.ids) {
-            return None;
-        }
-        Some(Self { order: Order::SWAPPED, ..self })
+        commutes && !self.is_unordered && !self.is_swapped() && self.context.has_second_order(self.ids)
+    }
+
+    #[inline]
+    pub(crate) fn in_second_order(&self) -> Self {
+        Self { order: Order::SWAPPED, ..*self }
     }
 
     /// Calls `then` with each choice of operands for the next `count` places.

@@ -31,8 +31,13 @@ pub struct Any<'a> {
 
 impl<'a> Any<'a> {
     #[inline]
+    pub(crate) fn new(context: &'a Context<'a>, value: Value) -> Self {
+        Self { context, value }
+    }
+
+    #[inline]
     pub(crate) fn of_id(context: &'a Context<'a>, id: ValueId) -> Self {
-        Self { context, value: Value::from_raw(context.graph.owner(), id) }
+        Self::new(context, Value::from_raw(context.graph.owner(), id))
     }
 
     /// Whether it is known to have another use. In saturation nothing is.

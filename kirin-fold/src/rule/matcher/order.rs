@@ -5,7 +5,7 @@ use kirin_core::{Statement, Values};
 use smallvec::SmallVec;
 
 use crate::analysis::facts::Seen;
-use crate::graph::NodeId;
+use crate::graph::{Graph, NodeId};
 use crate::rule::context::Context;
 
 /// A permutation of operands, packed in a word. For each of the first `PLACES` places it has `BITS` bits, which say how far
@@ -56,14 +56,25 @@ impl Order {
 
     fn parts<'p>(self, context: &Context<'p>, definition: NodeId, ids: &'p mut SmallVec<[ValueId; 4]>) -> Parts<'p> {
         context.facts.notice(|| Seen::Statement(definition));
-        let mut parts = context.graph.parts(definition);
-        if self != Self::WRITTEN {
-            let written = parts.operands.ids();
-            for place in 0..written.len() as u32 {
-                ids.push(written[self.index(place)]);
-            }
-            parts.operands = Values::from_ids(context.graph.owner(), ids);
+        if self == Self::WRITTEN {
+            return context.graph.parts(definition);
         }
+        self.permuted_parts(context.graph, definition, ids)
+    }
+
+    #[inline(never)]
+    fn permuted_parts<'p>(
+        self,
+        graph: Graph<'p>,
+        definition: NodeId,
+        ids: &'p mut SmallVec<[ValueId; 4]>,
+    ) -> Parts<'p> {
+        let mut parts = graph.parts(definition);
+        let written = parts.operands.ids();
+        for place in 0..written.len() as u32 {
+            ids.push(written[self.index(place)]);
+        }
+        parts.operands = Values::from_ids(graph.owner(), ids);
         parts
     }
 }

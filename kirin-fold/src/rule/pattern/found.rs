@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{ControlFlow, Deref};
 
-use kirin_core::__engine::{Id, ValueId};
+use kirin_core::__engine::{Id, ValueId, ValueInternals};
 use kirin_core::{Constant, Datum, Operand, Statement, Type, Value};
 
 use crate::graph::NodeId;
@@ -25,6 +25,8 @@ pub struct Found<'a> {
     pub(super) left: Cursor<'a>,
     pub(super) slots: [Option<&'a ValueId>; 24],
     spans: [Span; 6],
+    /// That of the graph's values.
+    owner: u32,
     pub(super) case: usize,
 }
 
@@ -35,9 +37,11 @@ pub struct Places<'a> {
 }
 
 impl<'a> Found<'a> {
-    #[inline]
+    /// Out of line, it is built in place.
+    #[inline(never)]
     pub(crate) fn new(cursor: &Cursor<'a>) -> Self {
-        Self { left: *cursor, slots: [None; _], spans: Default::default(), case: 0 }
+        let owner = cursor.context.graph.owner();
+        Self { left: *cursor, slots: Default::default(), spans: Default::default(), owner, case: 0 }
     }
 
     /// Puts `ids` in the slots from `first` on.
@@ -81,9 +85,10 @@ impl<'a> Found<'a> {
 
     #[inline]
     pub fn any(&self, slot: u8) -> Any<'a> {
-        Any::of_id(self.left.context, *self.id(slot))
+        Any::new(self.left.context, Value::from_raw(self.owner, *self.id(slot)))
     }
 
+    #[inline(never)]
     pub fn get<M: OperandMatcher<'a>>(&self, slot: u8) -> Option<M> {
         M::matches(self.any(slot))
     }

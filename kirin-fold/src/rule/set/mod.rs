@@ -136,7 +136,7 @@ impl RuleTable {
     fn needs(&self, index: RuleId) -> Needs {
         let rule = &self.rules[index];
         match rule.body {
-            Body::Fold(fold) => Needs::of_fold(&self.group, rule.statement, fold.parts()),
+            Body::Fold(fold) => Needs::of_fold(&self.group, rule.statement, fold),
             Body::Meaning => Needs::of_meaning(rule.statement),
             Body::Rewrite(_) => unreachable!("rewrites are not candidates"),
         }
@@ -167,12 +167,8 @@ impl RuleTable {
         let profile = Profile::new(context.graph, written.ids);
         for chunk in candidates.chunks(|rule| self.needs(rule)) {
             let mut selection = chunk.select(&profile);
-            let mut swapped = written;
-            if selection.swapped != 0 {
-                match written.swapped() {
-                    Some(cursor) => swapped = cursor,
-                    None => selection.swapped = 0,
-                }
+            if selection.swapped != 0 && !written.has_second_order() {
+                selection.swapped = 0;
             }
             if selection.written | selection.swapped == 0 {
                 continue;
@@ -189,7 +185,7 @@ impl RuleTable {
                     is_done = rule.run_in(&mut found, &written).is_break();
                 }
                 if selection.swapped >> position & 1 == 1 && !is_done {
-                    is_done = rule.run_in(&mut found, &swapped).is_break();
+                    is_done = rule.run_in(&mut found, &written.in_second_order()).is_break();
                 }
                 if (is_done || !context.answers.complete.borrow().is_empty())
                     && let ControlFlow::Break(outcome) = answered(index)

@@ -10,6 +10,7 @@ use super::profile::{
     ALWAYS, ANY_POISON, ANYTHING, CONSTANT, OF_CONSTANTS, PLACES, POISON, Relations, Traits, constant_traits,
     defined_by, nested, same, shared,
 };
+use crate::rule::folder::AnyRule;
 use crate::rule::matcher::{Pattern, Patterns};
 use crate::rule::pattern::{MatcherInfo, Part, Source, Table};
 
@@ -17,7 +18,7 @@ use crate::rule::pattern::{MatcherInfo, Part, Source, Table};
 pub(super) struct Needs {
     pub operands: [Traits; PLACES],
     pub written: Relations,
-    /// The same relations, if the first two operands are exchanged.
+    /// The same relations, if the first two operands are exchanged; none if that order can give nothing new.
     pub swapped: Relations,
 }
 
@@ -43,15 +44,19 @@ impl Needs {
     pub fn of_meaning(info: &StatementInfo) -> Self {
         let mut needs = Self::NOTHING;
         needs.operands[..fixed_places(info)].fill(CONSTANT);
+        needs.swapped = 0;
         needs
     }
 
     /// Those of a fold with these parameters.
-    pub fn of_fold(group: &Group, info: &StatementInfo, parts: impl Iterator<Item = Part>) -> Self {
+    pub fn of_fold(group: &Group, info: &StatementInfo, fold: &'static dyn AnyRule) -> Self {
         let mut needs = Self::NOTHING;
+        if !fold.sees_operands() {
+            needs.swapped = 0;
+        }
         // The places that the next operands are sure to have.
         let mut places = 0..fixed_places(info);
-        for part in parts {
+        for part in fold.parts() {
             match part {
                 Part::Matcher(matcher) if !matcher.cases.is_empty() => {
                     if let Some(place) = places.next() {
