@@ -81,9 +81,17 @@ impl Bound {
         }
         let result_count = results.len();
         let is_by_lane = parts.info.has(flag::ELEMENTWISE) && results.clone().any(Type::is_shaped);
-        let as_seen = |ty: &Type| if is_by_lane { ty.element().clone() } else { ty.clone() };
-        let types =
-            MeaningTypes { operands: operands.clone().map(as_seen).collect(), results: results.map(as_seen).collect() };
+        let types_of = |side| {
+            let values = parts.values(side);
+            // Sized exactly, since `collect` would allocate more and then shrink it.
+            let mut types = Vec::with_capacity(values.len());
+            for value in values {
+                let ty = lookup.ty(value);
+                types.push(if is_by_lane { ty.element() } else { ty }.clone());
+            }
+            types.into_boxed_slice()
+        };
+        let types = MeaningTypes { operands: types_of(Side::Operands), results: types_of(Side::Results) };
 
         let mut evaluator = meaning.bind(parts, types);
         if is_by_lane {

@@ -141,8 +141,12 @@ impl Contents {
     pub fn check_structure(&self) -> Result<(), String> {
         self.check_values("operands", Side::Operands, self.operands.len())?;
         self.check_values("results", Side::Results, self.results.len())?;
-        check_count("regions", self.info.regions, self.regions.len(), &[])?;
-        check_count("successors", self.info.successors, self.successors.len(), &[])?;
+        if !(self.info.regions.is_empty() && self.regions.is_empty()) {
+            check_count("regions", self.info.regions, self.regions.len(), &[])?;
+        }
+        if !(self.info.successors.is_empty() && self.successors.is_empty()) {
+            check_count("successors", self.info.successors, self.successors.len(), &[])?;
+        }
         check_attributes(self.info, &self.attributes)
     }
 

@@ -8,7 +8,6 @@ pub(crate) mod plan;
 mod snapshot;
 pub(crate) mod stager;
 mod trail;
-mod typing;
 
 use kirin_core::__engine::{
     GroupInternals, IdRange, IrInternals, Parts, StatementInfo, StmtRefInternals, ValueId, ValuesInternals, flag,

@@ -41,7 +41,7 @@ impl<'a> Found<'a> {
     #[inline(never)]
     pub(crate) fn new(cursor: &Cursor<'a>) -> Self {
         let owner = cursor.context.graph.owner();
-        Self { left: *cursor, slots: Default::default(), spans: Default::default(), owner, case: 0 }
+        Self { left: *cursor, slots: [None; _], spans: [Span::default(); _], owner, case: 0 }
     }
 
     /// Puts `ids` in the slots from `first` on.
