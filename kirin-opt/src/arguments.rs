@@ -2,9 +2,10 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
-use kirin_fold::{Optimizer, Pipeline};
+use kirin_fold::{Optimizer, Pipeline, Transform};
 
 use crate::Tool;
 
@@ -196,10 +197,10 @@ impl Arguments {
         Ok(optimizer)
     }
 
-    /// The fixed flags, with the tool's own passes, languages and forms.
-    fn command_for(tool: &Tool) -> clap::Command {
+    /// The fixed flags, with those of `passes` and the tool's own languages and forms.
+    fn command_for(tool: &Tool, passes: &[Arc<dyn Transform>]) -> clap::Command {
         // Only a flag that takes values remembers each place at which it was given.
-        let flags = tool.passes.iter().map(|pass| {
+        let flags = passes.iter().map(|pass| {
             let flag = pass.name().to_owned();
             let help = pass.help().to_owned();
             let options = pass.options().iter().fold(help.clone(), |text, option| format!("{text}\n  {option}"));
@@ -221,11 +222,22 @@ impl Arguments {
     }
 
     pub fn read(tool: &Tool, words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
-        let mut command = Self::command_for(tool);
-        let (words, options) = crate::spelling::normalize(&command, words);
+        let words: Vec<OsString> = words.into_iter().collect();
+        // Each flag that clap is told of slows the start, and only help and error messages need those that were not given.
+        let is_given = |name: &str| words.iter().any(|word| word.to_string_lossy().contains(name));
+        let given: Vec<_> = tool.passes.iter().filter(|pass| is_given(pass.name())).cloned().collect();
+        match Self::read_with(tool, &given, &words) {
+            Ok(arguments) => Ok(arguments),
+            Err(_) => Self::read_with(tool, &tool.passes, &words),
+        }
+    }
+
+    /// Reads `words`, with a flag for each of `passes`.
+    fn read_with(tool: &Tool, passes: &[Arc<dyn Transform>], words: &[OsString]) -> Result<Self, clap::Error> {
+        let mut command = Self::command_for(tool, passes);
+        let (words, options) = crate::spelling::normalize(&command, words.iter().cloned());
         let matches = command.try_get_matches_from_mut(words)?;
         let arguments = Self::from_arg_matches(&matches)?;
-        let passes = &tool.passes;
         // The passes run in the order of their flags.
         let mut given = Vec::new();
         for pass in passes {
@@ -235,7 +247,7 @@ impl Arguments {
         }
         given.sort_by_key(|&(at, _)| at);
         let pipeline = match &arguments.pass_pipeline {
-            Some(text) => Pipeline::parse(text, passes),
+            Some(text) => Pipeline::parse(text, &tool.passes),
             None if given.is_empty() && arguments.suggest_rules => Ok(Pipeline::new().then(kirin_fold::Pass::Saturate)),
             None => given
                 .into_iter()
