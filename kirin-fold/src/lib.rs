@@ -32,6 +32,9 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+// The e-graph is the only user of some of what rules and drivers share.
+#![cfg_attr(not(feature = "saturate"), allow(dead_code, unused_imports))]
+
 // Lets `folder!` name this crate from inside it.
 extern crate self as kirin_fold;
 
@@ -60,10 +63,10 @@ pub use driver::convert::Conversion;
 pub use driver::cost::Candidate;
 pub use driver::dead_code;
 pub use driver::dot::to_dot;
-pub use driver::egraph::Saturation;
 pub use driver::greedy::{Greedy, GreedyDriver};
 pub use driver::optimizer::Optimizer;
 pub use driver::report::Report;
+pub use driver::saturation::Saturation;
 /// Writes a [`StaticFolder`]: closures over patterns, tried in order.
 ///
 /// Each closure has a pattern for each operand, or a parameter whose type is a [`Matcher`], and returns a [`Replacement`].

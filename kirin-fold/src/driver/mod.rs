@@ -6,7 +6,9 @@ pub(crate) mod convert;
 pub(crate) mod cost;
 pub mod dead_code;
 pub(crate) mod dot;
-pub(crate) mod egraph;
+#[cfg(feature = "saturate")]
+mod egraph;
 pub(crate) mod greedy;
 pub(crate) mod optimizer;
 pub(crate) mod report;
+pub(crate) mod saturation;

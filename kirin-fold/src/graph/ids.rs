@@ -37,6 +37,7 @@ impl From<ClassId> for ValueId {
     }
 }
 
+#[cfg(feature = "saturate")]
 impl From<egg::Id> for ClassId {
     #[inline]
     fn from(id: egg::Id) -> Self {
@@ -44,6 +45,7 @@ impl From<egg::Id> for ClassId {
     }
 }
 
+#[cfg(feature = "saturate")]
 impl From<ClassId> for egg::Id {
     #[inline]
     fn from(class: ClassId) -> Self {

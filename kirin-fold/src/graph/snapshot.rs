@@ -69,6 +69,7 @@ pub(crate) struct FlatNode {
     pub is_plain: bool,
     pub operation: u32,
     /// The id under which egg first stored it.
+    #[cfg(feature = "saturate")]
     pub birth: egg::Id,
     /// Which of the statement's results the class is.
     pub result: u32,

@@ -12,9 +12,9 @@ use egg::Id;
 use kirin_core::__engine::IdVec;
 use kirin_core::{Ir, Location, Result};
 
-use super::Saturation;
 use super::focus::Focus;
 use super::window::{Answer, Window};
+use crate::Saturation;
 use crate::analysis::dataflow::lattice::LatticeValue;
 use crate::analysis::facts::FactCache;
 use crate::graph::plan::Plan;

@@ -47,13 +47,6 @@ pub(super) struct Answer<'a> {
     pub plan: &'a Plan,
 }
 
-/// Whether the statement may be computed anywhere that its operands allow.
-#[inline]
-pub(super) fn is_movable(stmt: StmtRef<'_>) -> bool {
-    !(stmt.has_structure() || stmt.is_constant() || stmt.is_terminator() || stmt.results().is_empty())
-        && stmt.is_speculatable()
-}
-
 impl Window {
     /// The e-graph of `stmts`, which must be movable.
     pub fn new(ir: &Ir, stmts: Vec<Stmt>, draws: bool) -> Self {

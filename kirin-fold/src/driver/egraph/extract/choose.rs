@@ -13,9 +13,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::dying::Subset;
 use super::{Availability, Choice, Extractor, FINAL, Memo};
+use crate::Saturation;
 use crate::driver::cost::{self, Cost};
 use crate::driver::egraph::notes::Refinement;
-use crate::driver::egraph::window::is_movable;
 use crate::graph::{ClassId, Graph, NodeId};
 
 /// How many nodes may be looked at, for each statement that dies.
@@ -174,7 +174,7 @@ impl Extractor<'_> {
             later.id() != self.dying.root()
                 && later.parent_block() == self.block
                 && later.results().len() == 1
-                && is_movable(later)
+                && Saturation::takes(later)
         })
     }
 

@@ -2,8 +2,8 @@
 
 use kirin_core::{Ir, Stmt, StmtRef, Value};
 
+use crate::Saturation;
 use crate::driver::cost::{self, Cost, CostModel};
-use crate::driver::egraph::window::is_movable;
 
 /// How many are taken into account.
 const MOST: usize = 32;
@@ -38,7 +38,7 @@ impl Dying {
                 if self.len() < MOST
                     && !definition.is_constant()
                     && definition.results().all(dies)
-                    && is_movable(definition)
+                    && Saturation::takes(definition)
                     && !is_dying(definition)
                 {
                     self.0.push(member(definition));
