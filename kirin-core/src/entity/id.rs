@@ -199,3 +199,18 @@ impl<I: Id, T> IndexMut<I> for IdVec<I, T> {
         &mut self.0[id.index()]
     }
 }
+
+/// Gives back the spare capacity of an arena.
+///
+/// A small one moves to a new allocation. Shrinking it in place would leave a hole that is too small for the next function's arena to
+/// grow into, and thousands of those add up. A large one is not held twice.
+pub fn compact<T>(arena: &mut Vec<T>) {
+    const LARGE: usize = 1 << 12;
+    if arena.len() > LARGE {
+        arena.shrink_to_fit();
+    } else if arena.len() < arena.capacity() {
+        let mut exact = Vec::with_capacity(arena.len());
+        exact.append(arena);
+        *arena = exact;
+    }
+}

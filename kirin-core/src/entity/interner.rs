@@ -99,7 +99,7 @@ impl<T: Hash + Eq> Interner<T> {
     }
 
     pub(crate) fn shrink(&mut self) {
-        self.items.shrink_to_fit();
+        super::compact(&mut self.items);
         self.table.shrink_to_fit(|entry| widen(entry.hash));
     }
 }

@@ -9,6 +9,7 @@ mod scoped;
 mod values;
 
 pub use handle::{Block, BlockId, Region, RegionId, Stmt, StmtId, Value, ValueId, new_owner};
+pub(crate) use id::compact;
 pub use id::{Id, IdRange, IdVec};
 pub use interner::Interner;
 pub use list::ValueList;

@@ -28,7 +28,7 @@ expose!(IrInternals for Ir {
     fn has_journal(self: &Self) -> bool;
     fn set_journal(self: &mut Self, enabled: bool);
     fn without_journal<T>(self: &mut Self, edit: impl FnOnce(&mut Self) -> T) -> T;
-    fn take_changes(self: &mut Self, empty: &mut Vec<Change>);
+    fn pop_change(self: &mut Self) -> Option<Change>;
     fn has_changes(self: &Self) -> bool;
     fn record_nested_edits(self: &mut Self);
     fn version(self: &Self) -> u64;

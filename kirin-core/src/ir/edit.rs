@@ -74,12 +74,8 @@ impl Ir {
         }
         for (result, &value) in view.results().zip(values) {
             self.expect_same_type(result, value).map_err(|error| view.error(error.message()))?;
-            let definer =
-                self.defining_stmt(value).or_else(|| self.parent_stmt(self.parent_region(self.defining_block(value)?)));
-            let is_inside = |definer: super::StmtRef<'_>| {
-                definer == view || (view.has_structure() && definer.ancestors().any(|around| around == view))
-            };
-            if definer.is_some_and(is_inside) {
+            if self.defining_stmt(value) == Some(view) || (view.has_structure() && self.is_defined_inside(value, view))
+            {
                 return Err(view.error("it cannot be replaced by a value that is deleted with it"));
             }
         }
@@ -88,6 +84,11 @@ impl Ir {
         }
         self.erase(stmt.id);
         Ok(())
+    }
+
+    fn is_defined_inside(&self, value: Value, stmt: super::StmtRef<'_>) -> bool {
+        let parent = self.defining_block(value).and_then(|block| self.parent_stmt(self.parent_region(block)));
+        parent.is_some_and(|parent| parent.ancestors().any(|around| around == stmt))
     }
 
     /// Puts the statement `new` where `old` stands, with its results in place of `old`'s, and deletes `old`.
@@ -255,8 +256,15 @@ impl Ir {
     pub(super) fn erase(&mut self, stmt: StmtId) {
         self.unlink_stmt(stmt);
         if self.stmts[stmt].structure == 0 {
-            return self.mark_deleted(stmt);
+            self.mark_deleted(stmt);
+        } else {
+            self.mark_all_deleted(stmt);
         }
+    }
+
+    /// Marks the statement, and all that is inside it.
+    #[inline(never)]
+    fn mark_all_deleted(&mut self, stmt: StmtId) {
         for id in self.local_walk(stmt) {
             self.mark_deleted(id);
             let structure = self.stmts[id].structure as usize;

@@ -19,7 +19,9 @@ pub enum Change {
     Reshaped(Block),
 }
 
-#[derive(Default)]
+/// How many changes the journal first has room for.
+const USUAL_CHANGES: usize = 64;
+
 pub(super) struct Journal {
     pub changes: Vec<Change>,
     pub borrowed: Vec<BorrowedIr>,
@@ -54,7 +56,7 @@ impl Ir {
 
     /// Starts or stops recording changes.
     pub(crate) fn set_journal(&mut self, enabled: bool) {
-        self.journal = enabled.then(Journal::default);
+        self.journal = enabled.then(|| Journal { changes: Vec::with_capacity(USUAL_CHANGES), borrowed: Vec::new() });
     }
 
     /// Makes edits that no rule can tell from what was there before.
@@ -67,15 +69,13 @@ impl Ir {
         outcome
     }
 
-    /// Swaps the recorded changes with `empty`.
+    /// Takes the latest of the recorded changes.
     #[inline]
-    pub(crate) fn take_changes(&mut self, empty: &mut Vec<Change>) {
-        if let Some(journal) = &mut self.journal {
-            std::mem::swap(&mut journal.changes, empty);
-        }
+    pub(crate) fn pop_change(&mut self) -> Option<Change> {
+        self.journal.as_mut()?.changes.pop()
     }
 
-    /// Whether anything was recorded since the changes were last taken.
+    /// Whether any recorded change has yet to be taken.
     #[inline]
     pub(crate) fn has_changes(&self) -> bool {
         self.journal.as_ref().is_some_and(|journal| !journal.changes.is_empty())

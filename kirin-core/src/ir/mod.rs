@@ -45,7 +45,7 @@ pub use walk::Walk;
 
 use crate::builtin::Module;
 use crate::entity::{
-    Block, BlockId, IdRange, IdVec, Interner, Region, RegionId, Stmt, StmtId, Value, ValueId, new_owner,
+    Block, BlockId, IdRange, IdVec, Interner, Region, RegionId, Stmt, StmtId, Value, ValueId, compact, new_owner,
 };
 use crate::statement::parts::Edge;
 use crate::{Attributes, Constant, Group, Location, Source, Statement};
@@ -284,16 +284,16 @@ impl Ir {
 
     /// Gives back the spare capacity of the arenas, which adds up over thousands of small functions.
     pub fn shrink_to_fit(&mut self) {
-        self.stmts.storage().shrink_to_fit();
-        self.values.storage().shrink_to_fit();
-        self.operands.shrink_to_fit();
-        self.operand_links.shrink_to_fit();
+        compact(self.stmts.storage());
+        compact(self.values.storage());
+        compact(&mut self.operands);
+        compact(&mut self.operand_links);
         self.attributes.shrink();
         if !self.edges.is_empty() {
-            self.blocks.storage().shrink_to_fit();
-            self.structures.shrink_to_fit();
-            self.edges.shrink_to_fit();
-            self.edge_links.shrink_to_fit();
+            compact(self.blocks.storage());
+            compact(&mut self.structures);
+            compact(&mut self.edges);
+            compact(&mut self.edge_links);
         }
     }
 

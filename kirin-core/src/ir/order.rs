@@ -36,6 +36,7 @@ pub(super) struct Gap {
 }
 
 impl Ir {
+    #[inline]
     #[track_caller]
     pub(super) fn gap(&self, position: Position) -> Result<Gap> {
         let gap = match position {
@@ -78,7 +79,7 @@ impl Ir {
     }
 
     /// Takes a statement out of its block, if it is in one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn unlink_stmt(&mut self, id: StmtId) {
         let StmtData { block, prev, next, .. } = self.stmts[id];
         if block == Id::NONE {

@@ -69,7 +69,7 @@ impl Ir {
         start..self.operands.len() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_slot(&mut self, slot: u32, value: ValueId) {
         let old = std::mem::replace(&mut self.operands[slot as usize], value);
         if old != Id::NONE {
@@ -116,13 +116,20 @@ impl Ir {
     }
 
     /// Empties the statement's operand slots and edges.
+    #[inline]
     pub(super) fn release(&mut self, stmt: StmtId) {
         let data = &self.stmts[stmt];
-        let edges = self.structures[data.structure as usize].edges.clone();
+        let structure = data.structure as usize;
         for slot in data.operands.clone() {
             self.set_slot(slot, Id::NONE);
         }
-        for slot in edges {
+        if structure != 0 {
+            self.release_edges(structure);
+        }
+    }
+
+    fn release_edges(&mut self, structure: usize) {
+        for slot in self.structures[structure].edges.clone() {
             let id = std::mem::replace(&mut self.edges[slot as usize].block, Id::NONE);
             if id != Id::NONE {
                 unlink(&mut self.edge_links, &mut self.blocks[id].first_edge, slot);

@@ -298,6 +298,12 @@ impl<'a> StmtRef<'a> {
         self.data().results.clone()
     }
 
+    /// Whether any of its results has a use.
+    #[inline]
+    pub fn has_used_result(self) -> bool {
+        self.data().results.clone().any(|result| self.ir.values[result].first_use != NONE)
+    }
+
     /// The result, or an error if there is not exactly one.
     pub fn single_result(self) -> Result<Value, Error> {
         let results = self.results();

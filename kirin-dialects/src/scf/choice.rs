@@ -18,6 +18,9 @@ pub(crate) fn simplify_results(ir: &mut Rewriter<'_>) -> Result<()> {
     if stmt.results().is_empty() || !stmt.regions().all(ends_in_yield) {
         return Ok(());
     }
+    if !may_simplify_results(stmt) {
+        return Ok(());
+    }
     let results: Vec<Value> = stmt.results().collect();
     let regions: Vec<Region> = stmt.regions().collect();
     let stmt = stmt.id();
@@ -43,4 +46,18 @@ pub(crate) fn simplify_results(ir: &mut Rewriter<'_>) -> Result<()> {
         shrink_terminator(ir, region, Dropped::marked(&unused))?;
     }
     shrink(ir, stmt, Dropped::NONE, Dropped::marked(&unused))
+}
+
+/// A quick test: some result is unused, or the first region yields a value from outside, or yields one value twice.
+fn may_simplify_results(stmt: StmtRef<'_>) -> bool {
+    /// More than this many are not compared in pairs.
+    const FEW: usize = 8;
+    let ir = stmt.ir();
+    let Some(region) = stmt.regions().next() else { return true };
+    let Some(values) = terminator(ir, region).map(StmtRef::operands) else { return true };
+    let is_repeated = |(index, value)| values.clone().take(index).any(|earlier| earlier == value);
+    values.len() > FEW
+        || stmt.results().any(|result| !ir.is_used(result))
+        || values.clone().any(|value| is_from_outside(ir, value, region))
+        || values.clone().enumerate().any(is_repeated)
 }

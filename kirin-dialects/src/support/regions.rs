@@ -13,7 +13,7 @@ pub(crate) fn terminator(ir: &Ir, region: Region) -> Option<StmtRef<'_>> {
 
 /// The operands of a region's terminator.
 pub(crate) fn yielded(ir: &Ir, region: Region) -> Vec<Value> {
-    terminator(ir, region).into_iter().flat_map(StmtRef::operands).collect()
+    terminator(ir, region).map_or_else(Vec::new, |end| end.operands().collect())
 }
 
 /// The arguments of a region.

@@ -1,6 +1,6 @@
 //! What a driver, a pass or a pipeline did.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
@@ -159,12 +159,17 @@ impl Report {
 
     #[inline]
     fn count(&mut self, rule: &Rule, firings: u64) {
-        // The names tell apart the rules of different optimizers.
-        let by_name = |a: &str, b: &str| if std::ptr::eq(a, b) { Ordering::Equal } else { a.cmp(b) };
-        let compare = |own: &Rule| own.index.cmp(&rule.index).then_with(|| by_name(own.name(), rule.name()));
-        match self.firings.binary_search_by(|(own, _)| compare(own)) {
-            Ok(position) => self.firings[position].1 += firings,
-            Err(position) => self.firings.insert(position, (rule.clone(), firings)),
+        // The rules of different optimizers share indices, and their names tell them apart.
+        let mut position = self.firings.partition_point(|(own, _)| own.index < rule.index);
+        while let Some((own, count)) = self.firings.get_mut(position)
+            && own.index == rule.index
+        {
+            if std::ptr::eq(own.name(), rule.name()) || own.name() == rule.name() {
+                *count += firings;
+                return;
+            }
+            position += 1;
         }
+        self.firings.insert(position, (rule.clone(), firings));
     }
 }

@@ -3,9 +3,10 @@
 //! A constant has no operands and no side effect, and the entry block dominates every use, so hoisting it is always valid.
 
 use std::collections::hash_map::Entry;
+use std::hash::{Hash, Hasher};
 
 use kirin_core::__engine::{IrInternals, StmtRefInternals};
-use kirin_core::{Block, Ir, Position, Result, Stmt, StmtRef};
+use kirin_core::{Block, EntityMap, Ir, Position, Result, Stmt, StmtRef};
 use rustc_hash::FxHashMap;
 
 /// How many lanes may be hoisted, beyond one for each statement, before those of dead constants are freed.
@@ -15,7 +16,7 @@ const SPARE_LANES: usize = 1 << 16;
 const USUAL_COUNT: usize = 48;
 
 /// Two constants with one key are interchangeable.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq)]
 struct Key {
     home: Block,
     kind: u16,
@@ -23,9 +24,20 @@ struct Key {
     ty: u32,
 }
 
+impl Hash for Key {
+    /// One word is quicker to hash than five.
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let place = (self.home.index() as u64) << 40 ^ u64::from(self.ty) << 28;
+        hasher.write_u64(place ^ u64::from(self.attributes));
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Constants {
     known: FxHashMap<Key, Stmt>,
+    /// Whether a statement is one of `known`.
+    is_kept: EntityMap<Stmt, bool>,
     /// The constant that was hoisted last, after which the next goes so that their order is kept.
     last: Option<Stmt>,
     /// The lanes of the shaped constants that were hoisted since dead ones were last freed.
@@ -33,17 +45,31 @@ pub(crate) struct Constants {
 }
 
 /// The block to which a constant rises. It stops below an unknown statement, which may be isolated.
+#[inline]
 fn home(stmt: StmtRef<'_>) -> Option<Block> {
-    let is_boundary = |parent: StmtRef<'_>| parent.is_unknown() || parent.is_isolated();
-    let top = stmt.ancestors().find(|inner| inner.parent_stmt().is_none_or(is_boundary))?;
-    stmt.ir().entry_block(top.parent_region()?)
+    let ir = stmt.ir();
+    let mut region = stmt.parent_region()?;
+    while let Some(parent) = ir.parent_stmt(region)
+        && !parent.is_isolated()
+        && !parent.is_unknown()
+    {
+        region = parent.parent_region()?;
+    }
+    ir.entry_block(region)
 }
 
 impl Constants {
     /// Starts again at the top of each block.
     pub fn clear(&mut self) {
         self.known.clear();
+        self.is_kept = EntityMap::new();
         self.last = None;
+    }
+
+    /// Whether the constant `stmt` needs no more hoisting, given that it has not changed since it was last hoisted.
+    #[inline]
+    pub fn is_hoisted(&self, stmt: StmtRef<'_>) -> bool {
+        self.is_kept[stmt.id()] && stmt.parent_block() == home(stmt)
     }
 
     /// Hoists the constant `stmt`, or merges it with an equal one. Gives the statement that remains.
@@ -51,14 +77,16 @@ impl Constants {
         let view = ir.stmt(stmt);
         let Some(home) = home(view) else { return Ok(stmt) };
         let Some(result) = view.results().next() else { return Ok(stmt) };
-        // What was remembered may have been deleted or moved since.
+        // What was remembered may have been deleted, moved or changed since.
         let is_at_home = |other: Stmt| ir.has_stmt(other) && ir.stmt(other).parent_block() == Some(home);
         let key = Key { home, kind: view.kind(), attributes: view.attributes_id(), ty: ir.type_id(result) };
         if self.known.capacity() == 0 {
             self.known.reserve(USUAL_COUNT);
+            self.is_kept = EntityMap::with_capacity(2 * ir.stmt_capacity());
         }
+        let is_still_equal = |other: Stmt| is_at_home(other) && ir.stmt(other).attributes_id() == view.attributes_id();
         match self.known.entry(key) {
-            Entry::Occupied(known) if is_at_home(*known.get()) => {
+            Entry::Occupied(known) if is_still_equal(*known.get()) => {
                 let equal = *known.get();
                 if equal != stmt {
                     ir.replace(stmt, &[ir.stmt(equal).single_result()?])?;
@@ -68,11 +96,14 @@ impl Constants {
             entry => _ = entry.insert_entry(stmt),
         }
 
+        self.is_kept[stmt] = true;
         let previous = self.last.replace(stmt).filter(|&last| is_at_home(last));
         let was_at_home = view.parent_block() == Some(home);
         let is_in_place = was_at_home && view.prev().map(StmtRef::id) == previous;
         let position = previous.map_or(Position::Start(home), Position::After);
-        if let Some(constant) = ir.constant(result) {
+        if ir.ty(result).is_shaped()
+            && let Some(constant) = ir.constant(result)
+        {
             self.lanes += constant.datum().lanes().len().saturating_sub(1);
         }
         if self.lanes > SPARE_LANES + ir.stmt_capacity() {

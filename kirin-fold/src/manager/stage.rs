@@ -125,8 +125,11 @@ impl Stage<'_> {
 
 fn run_pass(nested: &NestedPass, ir: &mut Ir, context: &mut PassContext<'_>) -> Result<()> {
     nested.check_root(ir.root().name(), ir.root().info())?;
+    let before = ir.stamp().any;
     nested.pass.run(ir, context)?;
-    if nested.pass.scope() == Scope::Module {
+    if ir.stamp().any == before {
+        Ok(())
+    } else if nested.pass.scope() == Scope::Module {
         legalize::run_everywhere(ir, context.optimizer())
     } else {
         legalize::run(ir, context.optimizer())

@@ -98,7 +98,7 @@ impl DominatorWalk {
         self.last_zone
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_stmt(&mut self, stmt: StmtRef<'_>, place: Place) {
         if stmt.has_structure() && !stmt.is_isolated() && stmt.regions().len() > 0 {
             self.add_regions(stmt, place);
@@ -106,6 +106,7 @@ impl DominatorWalk {
         self.steps.push(WalkStep::Stmt(stmt.id()));
     }
 
+    #[inline(never)]
     fn add_regions(&mut self, parent: StmtRef<'_>, mut place: Place) {
         let is_enclosure = parent.is_unknown() || parent.is_isolated();
         for region in parent.regions() {

@@ -256,6 +256,9 @@ impl BlockGuards {
     }
 
     fn set(&mut self, block: Block, guards: Guards) {
+        if self.guards.capacity() == 0 {
+            self.guards.reserve(MOST_GUARDS);
+        }
         let start = self.guards.len() as u32;
         self.guards.extend(guards);
         self.by_block[block] = start..self.guards.len() as u32;

@@ -29,12 +29,13 @@ pub fn remove_unreachable_blocks(ir: &mut Ir) -> Result<()> {
 }
 
 /// Whether the statement is unused, and can be deleted.
-#[inline]
+#[inline(always)]
 pub fn is_dead(stmt: StmtRef<'_>) -> bool {
-    !stmt.results().any(|result| stmt.ir().is_used(result))
-        && !stmt.is_terminator()
-        && stmt.is_removable()
-        && !stmt.is_pinned_by_unknown()
+    !stmt.has_used_result() && !stmt.is_terminator() && may_be_deleted(stmt)
+}
+
+fn may_be_deleted(stmt: StmtRef<'_>) -> bool {
+    stmt.is_removable() && !stmt.is_pinned_by_unknown()
 }
 
 /// Goes backwards, so that a whole chain dies in one pass.

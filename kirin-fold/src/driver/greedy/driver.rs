@@ -130,6 +130,8 @@ impl<'a> GreedyDriver<'a> {
         let edits_before = self.edit_count;
         self.firings_left =
             SPARE_FIRINGS + FIRINGS_PER_STATEMENT * (self.ir.stmt_capacity() + self.ir.block_capacity());
+        // The caller may have put a statement above the constants.
+        self.constants.clear();
         self.pass(facts, report)?;
         Ok(is_first || self.edit_count != edits_before)
     }
@@ -220,7 +222,6 @@ impl<'a> GreedyDriver<'a> {
     }
 
     fn prepare(&mut self, walk: &DominatorWalk) {
-        self.constants.clear();
         self.listener.reach.rank(self.ir, walk);
         self.unordered.clone_from(&walk.unordered);
         self.answers.opaque.clone_from(&walk.cyclic);
@@ -249,7 +250,12 @@ impl<'a> GreedyDriver<'a> {
         let stmt = self.ir.stmt(id);
         if is_first_pass || self.listener.fold_cache.is_due(stmt) {
             self.visit(id, Visit::Whole, report)
-        } else if stmt.is_constant() || stmt.has_structure() || self.listener.has_rewrites(stmt) {
+        } else if stmt.is_constant() {
+            if !self.constants.is_hoisted(stmt) {
+                self.constants.hoist(self.ir, id)?;
+            }
+            Ok(())
+        } else if stmt.has_structure() || self.listener.has_rewrites(stmt) {
             // A rewrite may look anywhere.
             self.visit(id, Visit::WithoutFolds, report)
         } else {
@@ -327,7 +333,7 @@ impl<'a> GreedyDriver<'a> {
     }
 
     /// Acts on the edits since the last call, and tells whether there were any.
-    #[inline]
+    #[inline(always)]
     fn absorb(&mut self) -> Result<bool> {
         if !self.ir.has_changes() {
             return Ok(false);

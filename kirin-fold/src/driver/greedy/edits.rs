@@ -16,8 +16,7 @@ pub(super) struct EditListener<'a> {
     pub fold_cache: FoldCache,
     pub reach: Reach,
     rules: &'a RuleTable,
-    /// These two are empty between calls, and are kept for their capacity.
-    changes: Vec<Change>,
+    /// It is empty between calls, and is kept for its capacity.
     stale: Vec<Value>,
 }
 
@@ -28,27 +27,30 @@ impl<'a> EditListener<'a> {
             fold_cache: FoldCache::default(),
             reach: Reach::default(),
             rules,
-            changes: Vec::new(),
             stale: Vec::new(),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_rewrites(&self, stmt: StmtRef<'_>) -> bool {
         !self.rules.by_kind[usize::from(stmt.kind())].rewrites.is_empty()
     }
 
     /// Queues what the edits since the last call may have made foldable, and deletes the blocks that they cut off. What they made
     /// comes out of the worklist first, in order.
+    #[inline(never)]
     pub fn absorb(&mut self, ir: &mut Ir, facts: &FactCache<'_>, answers: &Answers) -> Result<()> {
-        let mut changes = std::mem::take(&mut self.changes);
         while ir.has_changes() {
-            ir.take_changes(&mut changes);
-            while let Some(change) = changes.pop() {
+            // An edit takes many statements from one block.
+            let mut last_shrunk = None;
+            while let Some(change) = ir.pop_change() {
                 match change {
                     Change::Modified(stmt) if ir.has_stmt(stmt) => self.modified(ir.stmt(stmt), facts),
                     Change::Released(value) if ir.has_value(value) => self.released(ir, value, answers),
-                    Change::Shrunk(block) if ir.has_block(block) => self.shrunk(ir, block),
+                    Change::Shrunk(block) if last_shrunk != Some(block) && ir.has_block(block) => {
+                        last_shrunk = Some(block);
+                        self.shrunk(ir, block);
+                    }
                     Change::Reshaped(block) if ir.has_block(block) => {
                         self.revisit_parent(ir, block);
                         self.unlinked(ir, block);
@@ -59,7 +61,6 @@ impl<'a> EditListener<'a> {
             }
             self.reach.delete_cut_off(ir)?;
         }
-        self.changes = changes;
         Ok(())
     }
 

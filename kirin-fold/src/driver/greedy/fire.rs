@@ -27,6 +27,7 @@ pub(super) enum Visit {
 }
 
 impl GreedyDriver<'_> {
+    #[inline]
     pub(super) fn visit(&mut self, id: Stmt, visit: Visit, report: &mut Report) -> Result<()> {
         let stmt = self.ir.stmt(id);
         if dead_code::is_dead(stmt) {
@@ -37,10 +38,11 @@ impl GreedyDriver<'_> {
             self.constants.hoist(self.ir, id)?;
             return Ok(());
         }
-        if stmt.is_pinned_by_unknown() {
-            return Ok(());
-        }
+        if stmt.is_pinned_by_unknown() { Ok(()) } else { self.try_rules(id, visit, report) }
+    }
 
+    fn try_rules(&mut self, id: Stmt, visit: Visit, report: &mut Report) -> Result<()> {
+        let stmt = self.ir.stmt(id);
         let table = &self.options.optimizer.rules;
         let rules = &table.by_kind[usize::from(stmt.kind())];
         if visit == Visit::Whole && !rules.folds.is_empty() && !stmt.is_terminator() {
@@ -58,6 +60,7 @@ impl GreedyDriver<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn apply_fold(&mut self, id: Stmt, rule: RuleId, report: &mut Report) -> Result<()> {
         let stmt = self.ir.stmt(id);
         let origin = stmt.origin();
@@ -92,6 +95,7 @@ impl GreedyDriver<'_> {
     }
 
     /// Tells whether one of `rewrites` fired.
+    #[inline(never)]
     fn try_rewrites(&mut self, id: Stmt, rewrites: &[RuleId], report: &mut Report) -> Result<bool> {
         let optimizer = self.options.optimizer;
         let stmt = self.ir.stmt(id);

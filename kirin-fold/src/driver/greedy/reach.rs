@@ -83,6 +83,7 @@ impl Reach {
         if self.pending.is_empty() { Ok(()) } else { self.judge_pending(ir) }
     }
 
+    #[inline(never)]
     fn judge_pending(&mut self, ir: &mut Ir) -> Result<()> {
         let mut stale: Vec<Region> = Vec::new();
         while let Some(Reverse((_, block))) = self.pending.pop() {

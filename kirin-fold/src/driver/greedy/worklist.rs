@@ -32,11 +32,11 @@ pub(super) struct Worklist {
 impl Worklist {
     /// Puts all of `ir` ahead.
     pub fn start_pass(&mut self, ir: &Ir) {
-        *self = Self {
-            is_stmt_waiting: IdVec::filled(ir.stmt_capacity(), true),
-            is_block_waiting: IdVec::filled(ir.block_capacity(), true),
-            ..Self::default()
-        };
+        self.urgent.clear();
+        self.deferred.clear();
+        self.wide.clear();
+        self.is_stmt_waiting = IdVec::filled(ir.stmt_capacity(), true);
+        self.is_block_waiting = IdVec::filled(ir.block_capacity(), true);
     }
 
     #[inline]
