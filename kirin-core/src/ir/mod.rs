@@ -271,7 +271,7 @@ impl Ir {
         self.values.storage().reserve(stmts);
         self.operands.reserve(2 * stmts);
         self.operand_links.reserve(2 * stmts);
-        self.attributes.reserve(stmts / 8);
+        self.attributes.reserve(stmts / 4);
     }
 
     /// Reserves capacity for about this many blocks, each of which ends in a branch.
@@ -282,7 +282,7 @@ impl Ir {
         self.edge_links.reserve(2 * blocks);
     }
 
-    /// Gives back the spare capacity of the arenas, which adds up over thousands of small functions.
+    /// Gives back most of the spare capacity of the arenas, which adds up over thousands of small functions.
     pub fn shrink_to_fit(&mut self) {
         compact(self.stmts.storage());
         compact(self.values.storage());

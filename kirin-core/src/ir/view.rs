@@ -323,6 +323,7 @@ impl<'a> StmtRef<'a> {
         }
     }
 
+    #[inline]
     fn region_ids(self) -> (u32, &'a [RegionId]) {
         let parent = self.structure().nested.as_deref().map_or(self, Ir::root);
         (parent.ir.owner, &parent.structure().regions)

@@ -83,12 +83,12 @@ pub(crate) struct Assignments<'a> {
 
 impl<'a> Assignments<'a> {
     pub fn parse(parser: &mut Parser<'a>) -> Result<Self> {
-        let pairs = parser.list("(", ")", |parser| {
-            let argument = parser.operand()?;
+        let mut arguments = Vec::new();
+        let values = parser.list("(", ")", |parser| {
+            arguments.push(parser.operand()?);
             parser.expect("=")?;
-            Ok((argument, parser.operand()?))
+            parser.operand()
         })?;
-        let (arguments, values) = pairs.into_iter().unzip();
         Ok(Self { arguments, values })
     }
 

@@ -36,8 +36,8 @@ impl Hash for Key {
 #[derive(Default)]
 pub(crate) struct Constants {
     known: FxHashMap<Key, Stmt>,
-    /// Whether a statement is one of `known`.
-    is_kept: EntityMap<Stmt, bool>,
+    /// The attributes that each statement of `known` had when it was hoisted.
+    hoisted_with: EntityMap<Stmt, Option<u32>>,
     /// The constant that was hoisted last, after which the next goes so that their order is kept.
     last: Option<Stmt>,
     /// The lanes of the shaped constants that were hoisted since dead ones were last freed.
@@ -45,7 +45,7 @@ pub(crate) struct Constants {
 }
 
 /// The block to which a constant rises. It stops below an unknown statement, which may be isolated.
-#[inline]
+#[inline(always)]
 fn home(stmt: StmtRef<'_>) -> Option<Block> {
     let ir = stmt.ir();
     let mut region = stmt.parent_region()?;
@@ -62,27 +62,25 @@ impl Constants {
     /// Starts again at the top of each block.
     pub fn clear(&mut self) {
         self.known.clear();
-        self.is_kept = EntityMap::new();
+        self.hoisted_with = EntityMap::new();
         self.last = None;
-    }
-
-    /// Whether the constant `stmt` needs no more hoisting, given that it has not changed since it was last hoisted.
-    #[inline]
-    pub fn is_hoisted(&self, stmt: StmtRef<'_>) -> bool {
-        self.is_kept[stmt.id()] && stmt.parent_block() == home(stmt)
     }
 
     /// Hoists the constant `stmt`, or merges it with an equal one. Gives the statement that remains.
     pub fn hoist(&mut self, ir: &mut Ir, stmt: Stmt) -> Result<Stmt> {
         let view = ir.stmt(stmt);
         let Some(home) = home(view) else { return Ok(stmt) };
+        let was_at_home = view.parent_block() == Some(home);
+        if was_at_home && self.hoisted_with[stmt] == Some(view.attributes_id()) {
+            return Ok(stmt);
+        }
         let Some(result) = view.results().next() else { return Ok(stmt) };
         // What was remembered may have been deleted, moved or changed since.
         let is_at_home = |other: Stmt| ir.has_stmt(other) && ir.stmt(other).parent_block() == Some(home);
         let key = Key { home, kind: view.kind(), attributes: view.attributes_id(), ty: ir.type_id(result) };
         if self.known.capacity() == 0 {
             self.known.reserve(USUAL_COUNT);
-            self.is_kept = EntityMap::with_capacity(2 * ir.stmt_capacity());
+            self.hoisted_with = EntityMap::with_capacity(2 * ir.stmt_capacity());
         }
         let is_still_equal = |other: Stmt| is_at_home(other) && ir.stmt(other).attributes_id() == view.attributes_id();
         match self.known.entry(key) {
@@ -96,9 +94,8 @@ impl Constants {
             entry => _ = entry.insert_entry(stmt),
         }
 
-        self.is_kept[stmt] = true;
+        self.hoisted_with[stmt] = Some(view.attributes_id());
         let previous = self.last.replace(stmt).filter(|&last| is_at_home(last));
-        let was_at_home = view.parent_block() == Some(home);
         let is_in_place = was_at_home && view.prev().map(StmtRef::id) == previous;
         let position = previous.map_or(Position::Start(home), Position::After);
         if ir.ty(result).is_shaped()

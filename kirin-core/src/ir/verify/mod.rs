@@ -40,6 +40,7 @@ impl StmtRef<'_> {
     }
 
     /// Whether a value may be used above its definition in `region`, which is one of this statement's.
+    #[inline]
     pub(crate) fn is_graph_region(self, region: Region) -> bool {
         (self.is_unknown() || self.has_trait::<GraphRegions>()) && self.body().single_block(region).is_some()
     }

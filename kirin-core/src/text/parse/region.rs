@@ -31,6 +31,12 @@ impl<'a> Argument<'a> {
     }
 }
 
+/// The last block of `region`, which is given one if it has none.
+fn last_block(ir: &mut Ir, region: Region) -> Block {
+    let last = ir.blocks(region).last();
+    last.unwrap_or_else(|| ir.append_block(region, []))
+}
+
 impl<'a> Parser<'a> {
     /// Reads `%name: type`.
     pub fn argument(&mut self) -> Result<Argument<'a>> {
@@ -75,18 +81,15 @@ impl<'a> Parser<'a> {
 
     /// Gives `region` a block if it has none, and returns its last.
     pub fn ensure_block(&mut self, region: Region) -> Block {
-        self.in_body(|parser| {
-            let last = parser.scope.ir.blocks(region).last();
-            last.unwrap_or_else(|| parser.scope.ir.append_block(region, []))
-        })
+        self.in_body(|parser| last_block(&mut parser.scope.ir, region))
     }
 
     /// Ends the last block of `region` with `terminator`, unless it ends with one already.
     pub fn ensure_terminator<S>(&mut self, region: Region, terminator: Draft<S>) -> Result<()> {
-        let block = self.ensure_block(region);
         let start = self.current.start;
         self.in_body(|parser| {
             let ir = &mut parser.scope.ir;
+            let block = last_block(ir, region);
             if !ir.last_stmt(block).is_some_and(|last| last.is_terminator()) {
                 let location = Location::new(parser.source, start);
                 ir.insert(Position::End(block), terminator.with_location(location))?;

@@ -74,6 +74,7 @@ impl<'a> Scope<'a> {
         const USUAL_SIZE: usize = 192;
         self.ir.reserve(USUAL_SIZE);
         self.values.reserve(USUAL_SIZE);
+        self.local_names.reserve(USUAL_SIZE / 8);
     }
 
     /// The finished IR.

@@ -51,8 +51,11 @@ pub struct DominatorWalk {
 impl DominatorWalk {
     /// The walk of `ir` as it is now.
     pub fn new(ir: &Ir) -> Self {
-        let mut walk = Self { places: EntityMap::with_capacity(ir.block_capacity()), ..Self::default() };
-        walk.steps.reserve(ir.stmt_capacity() + 2 * ir.block_capacity());
+        let mut walk = Self {
+            steps: Vec::with_capacity(ir.stmt_capacity() + 2 * ir.block_capacity()),
+            places: EntityMap::with_capacity(ir.block_capacity()),
+            ..Self::default()
+        };
         walk.add_regions(ir.root(), Place::default());
         walk
     }
@@ -108,29 +111,54 @@ impl DominatorWalk {
 
     #[inline(never)]
     fn add_regions(&mut self, parent: StmtRef<'_>, mut place: Place) {
+        let ir = parent.ir();
         let is_enclosure = parent.is_unknown() || parent.is_isolated();
+        let starts_zones = is_enclosure || parent.has_trait::<Loop>();
         for region in parent.regions() {
-            if is_enclosure || parent.has_trait::<Loop>() {
+            if starts_zones {
                 place.zone = self.new_zone();
             }
             if is_enclosure {
                 place.enclosure = place.zone;
             }
-            self.add_region(parent, region, place);
+            let Some(block) = ir.single_block(region) else {
+                self.add_tree(ir, region, place);
+                continue;
+            };
+            self.enter(block, place);
+            if parent.is_graph_region(region) && !graph_region::is_ordered(ir, block) {
+                self.add_unordered(ir, block, place);
+            } else {
+                self.add_stmts(ir, block, place);
+            }
+            self.steps.push(WalkStep::Leave(block));
         }
     }
 
-    fn add_region(&mut self, parent: StmtRef<'_>, region: Region, outer: Place) {
-        let ir = parent.ir();
+    #[inline]
+    fn enter(&mut self, block: Block, place: Place) {
+        self.block_count += 1;
+        self.places[block] = place;
+        self.steps.push(WalkStep::Enter(block));
+    }
+
+    #[inline(always)]
+    fn add_stmts(&mut self, ir: &Ir, block: Block, place: Place) {
+        for stmt in ir.stmts(block) {
+            self.add_stmt(stmt, place);
+        }
+    }
+
+    /// Adds a region that has several blocks, or none.
+    #[inline(never)]
+    fn add_tree(&mut self, ir: &Ir, region: Region, outer: Place) {
         let tree = DominatorTree::new(ir, region);
-        self.block_count += tree.preorder().len();
         if tree.preorder().len() > 1 || tree.has_unreachable_blocks() {
             self.branching.push(region);
         }
         if tree.has_unreachable_blocks() {
             self.cut_off.push(region);
         }
-        let is_graph = parent.is_graph_region(region);
         let mut headers = tree.back_edge_targets().iter().peekable();
         // The dominators of the block, with their places.
         let mut path: SmallVec<[(Block, Place); 16]> = SmallVec::new();
@@ -146,20 +174,14 @@ impl DominatorWalk {
             if headers.next_if_eq(&&block).is_some() || !tree.is_reducible() {
                 place.zone = self.new_zone();
             }
-            self.places[block] = place;
-            self.steps.push(WalkStep::Enter(block));
             path.push((block, place));
-            if is_graph && !graph_region::is_ordered(ir, block) {
-                self.add_unordered(ir, block, place);
-            } else {
-                for stmt in ir.stmts(block) {
-                    self.add_stmt(stmt, place);
-                }
-            }
+            self.enter(block, place);
+            self.add_stmts(ir, block, place);
         }
         self.steps.extend(path.iter().rev().map(|&(left, _)| WalkStep::Leave(left)));
     }
 
+    #[cold]
     fn add_unordered(&mut self, ir: &Ir, block: Block, place: Place) {
         self.unordered.push(block);
         for (stmt, is_cyclic) in graph_region::order(ir, block) {

@@ -251,9 +251,7 @@ impl<'a> GreedyDriver<'a> {
         if is_first_pass || self.listener.fold_cache.is_due(stmt) {
             self.visit(id, Visit::Whole, report)
         } else if stmt.is_constant() {
-            if !self.constants.is_hoisted(stmt) {
-                self.constants.hoist(self.ir, id)?;
-            }
+            self.constants.hoist(self.ir, id)?;
             Ok(())
         } else if stmt.has_structure() || self.listener.has_rewrites(stmt) {
             // A rewrite may look anywhere.
