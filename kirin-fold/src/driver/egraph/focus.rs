@@ -11,7 +11,7 @@
 use kirin_core::__engine::ValueId;
 
 use super::window::Window;
-use crate::Optimizer;
+use crate::Saturation;
 use crate::graph::{ClassId, NodeId};
 
 /// How many of the last iterations pass over nodes. The first never does.
@@ -46,16 +46,18 @@ pub(super) struct Focus {
 }
 
 impl Focus {
-    pub fn new(window: &Window, optimizer: &Optimizer, is_simplified: bool) -> Self {
-        // Under a user's model, any term may be the cheapest.
-        let may_prune = optimizer.cost_model.is_none() && window.stmts.len() > FEW_STATEMENTS;
+    pub fn new(window: &Window, settings: &Saturation<'_>) -> Self {
+        let optimizer = settings.optimizer;
+        // Under a user's model, any term may be the cheapest. A narrowed round has only rules that are known to pay.
+        let is_narrowed = !settings.only_exploring.is_empty();
+        let may_prune = optimizer.cost_model.is_none() && !is_narrowed && window.stmts.len() > FEW_STATEMENTS;
         Self {
             to_simplify: Vec::with_capacity(window.node_count()),
             to_explore: Vec::with_capacity(window.node_count()),
             prunes: false,
             has_pruned: false,
             may_prune,
-            is_simplified,
+            is_simplified: settings.is_simplified,
             iterations: optimizer.budget.iterations,
             imported: window.node_count(),
             seen: 0,

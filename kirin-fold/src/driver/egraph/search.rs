@@ -63,7 +63,7 @@ pub(super) fn saturate(window: &mut Window, ir: &Ir, settings: &Saturation<'_>) 
     let budget = &optimizer.budget;
     let size = window.node_count().max(LEAST_SIZE);
     let most_nodes = budget.nodes.saturating_mul(size);
-    let mut focus = Focus::new(window, optimizer, settings.is_simplified);
+    let mut focus = Focus::new(window, settings);
     let mut seeds = Vec::new();
     if let Some(dataflow) = settings.seeds {
         for &(value, id) in &window.values {
