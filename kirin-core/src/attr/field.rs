@@ -3,8 +3,8 @@
 #![allow(missing_docs, reason = "plumbing for generated code")]
 
 use super::{Attr, Attribute};
-use crate::Result;
 use crate::text::{Parser, Printer};
+use crate::{Result, Type};
 
 #[derive(Clone, Copy)]
 pub enum Presence {
@@ -22,6 +22,7 @@ pub struct AttrField {
     pub parse: fn(&mut Parser<'_>) -> Result<Attr>,
     pub print: fn(&Attr, &mut Printer<'_>),
     pub samples: fn() -> Vec<Attr>,
+    pub samples_for: fn(&[Type]) -> Vec<Attr>,
     pub samples_are_all: bool,
     /// How Rust code names each sample, if the derive knows.
     pub variants: &'static [&'static str],
@@ -40,6 +41,7 @@ impl AttrField {
                 }
             },
             samples: || T::samples().iter().map(T::to_attr).collect(),
+            samples_for: |types| T::samples_for(types).iter().map(T::to_attr).collect(),
             samples_are_all: T::SAMPLES_ARE_ALL,
             variants: &[],
         }
@@ -53,6 +55,7 @@ impl AttrField {
             parse: |_| Ok(Attr::Unit),
             print: |_, _| {},
             samples: || vec![Attr::Unit],
+            samples_for: |_| Vec::new(),
             samples_are_all: true,
             variants: &[],
         }

@@ -48,6 +48,12 @@ pub trait Attribute: Clone {
     fn samples() -> Vec<Self> {
         Vec::new()
     }
+
+    /// More values to try, on a statement whose operands and then results have these types. Computed types are left out. The checker
+    /// finds numbers and lists of them by itself, such as axes, permutations and bounds.
+    fn samples_for(_types: &[Type]) -> Vec<Self> {
+        Vec::new()
+    }
 }
 
 /// An attribute or constant of a user's own, written `#dialect.name`, followed by what `Display` writes.
@@ -97,6 +103,11 @@ pub trait CustomAttr: ObjectValue + Clone {
     fn samples() -> Vec<Self> {
         Vec::new()
     }
+
+    /// See [`Attribute::samples_for`].
+    fn samples_for(_types: &[Type]) -> Vec<Self> {
+        Vec::new()
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -127,6 +138,10 @@ impl<T: CustomAttr> Attribute for T {
 
     fn samples() -> Vec<Self> {
         <T as CustomAttr>::samples()
+    }
+
+    fn samples_for(types: &[Type]) -> Vec<Self> {
+        <T as CustomAttr>::samples_for(types)
     }
 }
 

@@ -122,7 +122,7 @@ impl Datum {
     pub fn to_bits(&self) -> Option<Int> {
         match self {
             Self::Int(int) => Some(int.clone()),
-            Self::Float(float) => Some(Int::from_bits(float.format().width(), float.to_bits())),
+            Self::Float(float) => Some(float.bits()),
             _ => None,
         }
     }
@@ -242,12 +242,7 @@ impl Datum {
     /// The value of an `f64`.
     #[inline(always)]
     pub fn as_f64(&self) -> Option<f64> {
-        match self {
-            Self::Float(float) if float.format() == super::FloatFormat::F64 => {
-                Some(f64::from_bits(float.to_bits() as u64))
-            }
-            _ => None,
-        }
+        if let Self::Float(float) = self { float.as_f64() } else { None }
     }
 
     #[inline(never)]

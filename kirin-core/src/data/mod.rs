@@ -1,7 +1,7 @@
 //! The values that programs compute.
 
 mod datum;
-mod float;
+pub(crate) mod float;
 pub(crate) mod int;
 mod object;
 mod orders;

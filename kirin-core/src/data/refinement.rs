@@ -3,15 +3,16 @@
 //! Poison is refined by anything, and any other value only by itself; vectors and tensors are compared lane by lane. This is the one
 //! definition. [`Datum::refines`], the rule checker, the prover and translation validation all apply it.
 
+use super::float::primitive::FloatPrimitive;
 use super::int::primitive::Primitive;
-use super::{Datum, Int};
+use super::{Datum, Float, Int};
 
 /// When one NaN refines another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NanEquality {
-    /// Only if the sign and the payload are the same. Rules and proofs are held to this.
+    /// Only if the sign and the payload are the same. Statements that only move bits are held to this.
     Bitwise,
-    /// Always. Sampled runs of whole programs use this, so that they refute no pass for the payload of a NaN.
+    /// Always, since arithmetic leaves the sign and the payload open.
     AnyPayload,
 }
 
@@ -19,6 +20,9 @@ pub enum NanEquality {
 pub trait Truth: From<bool> {
     /// Whether two integers of one width are equal.
     fn are_equal(a: &Int, b: &Int) -> Self;
+
+    /// Whether two floats of one format have the same bits, or are both NaNs.
+    fn are_equal_or_nans(a: Float, b: Float) -> Self;
 }
 
 /// On symbolic integers, execution branches.
@@ -27,12 +31,20 @@ impl Truth for bool {
     fn are_equal(a: &Int, b: &Int) -> Self {
         a == b
     }
+
+    fn are_equal_or_nans(a: Float, b: Float) -> Self {
+        a == b || (a.is_nan() && b.is_nan())
+    }
 }
 
 /// On symbolic integers, this builds a term and does not branch.
 impl Truth for Int {
     fn are_equal(a: &Int, b: &Int) -> Self {
         Primitive::Equal.apply(a, b)
+    }
+
+    fn are_equal_or_nans(a: Float, b: Float) -> Self {
+        Self::are_equal(&a.bits(), &b.bits()) | (FloatPrimitive::IsNan.on(&[a]) & FloatPrimitive::IsNan.on(&[b]))
     }
 }
 
@@ -42,9 +54,10 @@ pub fn lane_refines<T: Truth>(new: &Datum, old: &Datum, nans: NanEquality) -> T 
     match (old, new) {
         (Datum::Poison, _) => true.into(),
         (Datum::Int(old), Datum::Int(new)) if old.width() == new.width() => T::are_equal(old, new),
-        (Datum::Float(old), Datum::Float(new)) if nans == NanEquality::AnyPayload && old.is_nan() => {
-            new.is_nan().into()
-        }
+        (Datum::Float(old), Datum::Float(new)) if old.format() == new.format() => match nans {
+            NanEquality::Bitwise => T::are_equal(&old.bits(), &new.bits()),
+            NanEquality::AnyPayload => T::are_equal_or_nans(*old, *new),
+        },
         _ => (old == new).into(),
     }
 }

@@ -5,7 +5,7 @@
 use super::Extension;
 use crate::statement::info::{StatementInfo, UNKNOWN};
 use crate::text::Parser;
-use crate::{Attr, Attribute, CustomAttr, CustomType, Datum, Result, Statement, Type};
+use crate::{Attr, Attribute, CustomAttr, CustomType, Result, Statement, Type};
 
 pub struct DialectInfo {
     pub name: &'static str,
@@ -23,7 +23,6 @@ pub struct TypeEntry {
     pub is_keyword: bool,
     pub parse: fn(&mut Parser<'_>) -> Result<Type>,
     pub samples: fn() -> Vec<Type>,
-    pub sample_values: fn(&Type) -> Option<Vec<Datum>>,
 }
 
 /// What stands before the first dot.
@@ -53,7 +52,6 @@ impl TypeEntry {
             is_keyword: T::IS_KEYWORD,
             parse: |parser| T::parse(parser).map(Type::from),
             samples: || T::samples().into_iter().map(Type::from).collect(),
-            sample_values: |ty| ty.downcast_ref().map(T::sample_values),
         }
     }
 }

@@ -2,9 +2,10 @@
 //! Its passes use none of it.
 
 pub use crate::attr::Attributes;
-pub use crate::attr::field::Presence;
+pub use crate::attr::field::{AttrField, Presence};
 pub use crate::dialect::info::DialectInfo;
 pub use crate::entity::{BlockId, Id, IdRange, IdVec, Interner, StmtId, ValueId, new_owner};
+pub use crate::interp::runnable_kinds;
 pub use crate::ir::{Change, Stamp};
 pub use crate::meaning::bound::Bound;
 pub use crate::statement::contents::Contents;
@@ -25,6 +26,8 @@ expose!(IrInternals for Ir {
     fn early_users(self: &Self, block: crate::Block) -> impl Iterator<Item = StmtRef<'_>>;
     fn free_attributes(self: &mut Self);
     fn stored_kinds(self: &Self) -> impl Iterator<Item = u16>;
+    fn record_failed_casts(self: &mut Self);
+    fn take_failed_casts(self: &mut Self) -> Vec<&'static StatementInfo>;
     fn has_journal(self: &Self) -> bool;
     fn set_journal(self: &mut Self, enabled: bool);
     fn without_journal<T>(self: &mut Self, edit: impl FnOnce(&mut Self) -> T) -> T;
@@ -51,6 +54,7 @@ expose!(StmtRefInternals<'a> for StmtRef<'a> {
     fn origin(self: Self) -> u32;
     fn marked(self: Self, side: Side, marks: u16) -> impl Iterator<Item = Value>;
     fn is_graph_region(self: Self, region: Region) -> bool;
+    fn declared_region_types(self: Self, index: usize) -> [Option<Types>; 2];
 });
 
 expose!(GroupInternals for Group {

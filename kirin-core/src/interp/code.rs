@@ -14,7 +14,9 @@ use super::{Control, ControlFrame, Domain, Flow};
 use crate::entity::ValueId;
 use crate::meaning::Fault;
 use crate::meaning::bound::Bound;
+use crate::statement::Interface;
 use crate::statement::evaluation::Placement;
+use crate::statement::info::{StatementInfo, flag};
 use crate::traits::{Call, Jump, Return, RunOnce, Yield};
 use crate::{Block, Ir, Region, StmtRef, Symbol};
 
@@ -224,6 +226,24 @@ fn choose<V: Domain>(stmt: StmtRef<'_>, tables: &Tables<V>) -> Action<V> {
         }
     }
     Action::Missing
+}
+
+/// For each kind of statement of `group`, whether the interpreter can run it under the main key.
+pub fn runnable_kinds(group: &crate::Group) -> Vec<bool> {
+    let tables = Tables::<crate::Datum>::new(group);
+    let is_runnable = |info: &'static StatementInfo| {
+        info.meaning.is_some()
+            || info.has(flag::CONSTANT | flag::POISON)
+            || info.get_trait::<Interface<dyn Control>>().is_some()
+            || info.get_trait::<Interface<dyn crate::memory::GetGlobal>>().is_some()
+            || info.get_trait::<Interface<dyn Call>>().is_some()
+            || info.get_trait::<RunOnce>().is_some()
+            || info.get_trait::<Jump>().is_some()
+            || info.get_trait::<Yield>().is_some()
+            || info.get_trait::<Return>().is_some()
+            || tables.implements(info)
+    };
+    group.kinds().iter().map(|kind| is_runnable(kind.info)).collect()
 }
 
 /// What the statement's declaration says.

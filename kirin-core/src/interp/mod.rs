@@ -47,6 +47,8 @@ mod run;
 mod table;
 
 pub use analysis::{Analysis, Solution};
+#[doc(hidden)]
+pub use code::runnable_kinds;
 pub use domain::{Domain, Lattice};
 pub use failure::Failure;
 pub use frame::{Caller, Control, ControlFrame, Flow, Frame};

@@ -104,6 +104,12 @@ impl<V: Domain> Tables<V> {
         false
     }
 
+    /// Whether a table of the main key has this kind of statement.
+    pub fn implements(&self, kind: &StatementInfo) -> bool {
+        let mut tables = self.filled.iter().filter(|(key, _)| *key == MAIN);
+        tables.any(|(_, table)| table.entries.iter().any(|(info, _)| info.is(kind)))
+    }
+
     /// The implementation of `stmt` under `key`. Of several, the one that was added last wins.
     pub fn find(&self, key: &str, stmt: StmtRef<'_>) -> Option<BoundImplementation<V>> {
         let entries = self.filled.iter().filter(|(own, _)| *own == key).flat_map(|(_, table)| &table.entries);

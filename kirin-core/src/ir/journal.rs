@@ -1,7 +1,10 @@
 //! The journal of edits, from which a driver refills its worklist, and the stamps that invalidate cached analyses.
 
+use std::sync::PoisonError;
+
 use super::Ir;
 use crate::entity::StmtId;
+use crate::statement::info::StatementInfo;
 use crate::{Block, Stmt, Value};
 
 /// An edit, as a worklist needs to hear of it. What it names may have been deleted since.
@@ -134,5 +137,23 @@ impl Ir {
     pub(super) fn record_modified(&mut self, id: StmtId) {
         self.stamp.control_flow += u64::from(self.stmts[id].structure != 0);
         self.record(|owner| Change::Modified(Stmt { owner, id }));
+    }
+}
+
+impl Ir {
+    pub(crate) fn record_failed_casts(&mut self) {
+        self.failed_casts = Some(Box::default());
+    }
+
+    #[cold]
+    pub(super) fn note_failed_cast(&self, kind: &'static StatementInfo) {
+        if let Some(kinds) = &self.failed_casts {
+            kinds.lock().unwrap_or_else(PoisonError::into_inner).push(kind);
+        }
+    }
+
+    /// Ends the recording.
+    pub(crate) fn take_failed_casts(&mut self) -> Vec<&'static StatementInfo> {
+        self.failed_casts.take().and_then(|kinds| kinds.into_inner().ok()).unwrap_or_default()
     }
 }

@@ -25,7 +25,7 @@ mod view;
 mod walk;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use smallvec::SmallVec;
 
@@ -47,6 +47,7 @@ use crate::builtin::Module;
 use crate::entity::{
     Block, BlockId, IdRange, IdVec, Interner, Region, RegionId, Stmt, StmtId, Value, ValueId, compact, new_owner,
 };
+use crate::statement::info::StatementInfo;
 use crate::statement::parts::Edge;
 use crate::{Attributes, Constant, Group, Location, Source, Statement};
 use origin::Origin;
@@ -107,6 +108,8 @@ pub struct Ir {
     /// Whether it ever held a statement with marks, so that programs without memory pay nothing for it.
     has_memory: bool,
     journal: Option<Journal>,
+    /// The kinds that statements were cast to in vain, while the rule checker asks. It learns from them what a rewrite looks for.
+    failed_casts: Option<Box<Mutex<Vec<&'static StatementInfo>>>>,
     /// How many edits there have been.
     edits: u64,
     stamp: Stamp,
@@ -220,6 +223,7 @@ impl Ir {
             is_nested: true,
             has_memory: false,
             journal: None,
+            failed_casts: None,
             edits: 0,
             stamp: Stamp::default(),
         };
@@ -354,6 +358,7 @@ impl Clone for Ir {
             is_nested: self.is_nested,
             has_memory: self.has_memory,
             journal: None,
+            failed_casts: None,
             edits: self.edits,
             stamp: self.stamp,
         }

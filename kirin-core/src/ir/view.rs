@@ -237,7 +237,13 @@ impl<'a> StmtRef<'a> {
     /// Its struct, if it is an `S`. An isolated statement with operands or results must be cast from outside.
     #[inline]
     pub fn cast<S: Statement>(self) -> Option<S> {
-        if self.is::<S>() && !self.is_partial() { Some(S::read(&self.parts())) } else { None }
+        if self.is::<S>() && !self.is_partial() {
+            return Some(S::read(&self.parts()));
+        }
+        if self.ir.failed_casts.is_some() {
+            self.ir.note_failed_cast(S::info());
+        }
+        None
     }
 
     /// Where it came from.

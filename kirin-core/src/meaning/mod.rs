@@ -33,7 +33,7 @@ mod output;
 mod splats;
 
 pub use input::{Borrowed, Input, IsFolding, KeepSplats, OperandTypes, Optional, ResultType, Variadic};
-pub use output::{AnyValue, Either, OneOf, Output, SlowPath};
+pub use output::{AnySign, AnyValue, Either, OneOf, Output, SlowPath};
 
 pub use crate::source::fault::{Fault, FaultKind};
 use crate::statement::evaluation::Evaluation;

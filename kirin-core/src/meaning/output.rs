@@ -3,8 +3,8 @@
 use std::mem::ManuallyDrop;
 
 use super::{Borrowed, Fault, Variadic};
-use crate::Datum;
 use crate::statement::evaluation::Evaluation;
+use crate::{Datum, Float};
 
 /// A nondeterministic result that may be any of these; the interpreter and the constant folder take the first.
 #[derive(Clone, Debug)]
@@ -14,9 +14,16 @@ pub struct OneOf<T>(pub Vec<T>);
 #[derive(Clone, Debug)]
 pub struct AnyValue(pub Datum);
 
+/// A float that may have either sign, as a zero does under `nsz`; the interpreter and the constant folder take this one.
+///
+/// Unlike [`OneOf`], it is open at each use. So a rule that looks through the statement may count on the sign that suits it,
+/// whatever other users see, as `-(-x) = x` does.
+#[derive(Clone, Copy, Debug)]
+pub struct AnySign(pub Float);
+
 /// What a meaning returns: anything that converts to a [`Datum`] (so `None` is poison), `()`, a tuple or [`Variadic`] for
-/// several results, [`OneOf`] or [`AnyValue`] where several values are allowed, or a `Result` of one of these with a
-/// [`Fault`].
+/// several results, [`OneOf`], [`AnyValue`] or [`AnySign`] where several values are allowed, or a `Result` of one of these
+/// with a [`Fault`].
 ///
 /// To return a type of your own, convert it to a [`Datum`]: this trait cannot be implemented outside Kirin.
 #[diagnostic::on_unimplemented(message = "a meaning cannot return `{Self}`")]
@@ -103,6 +110,14 @@ impl Output for AnyValue {
             _ => self.0,
         };
         datum.give(evaluation)
+    }
+}
+
+impl Output for AnySign {
+    fn give(self, evaluation: &mut Evaluation<'_, '_>) -> Result<(), Fault> {
+        let flips = evaluation.client.as_mut().is_some_and(|client| client.chooser.flips_sign());
+        let float = if flips { -self.0 } else { self.0 };
+        float.give(evaluation)
     }
 }
 

@@ -17,6 +17,11 @@ pub trait Chooser {
     fn index_below(&mut self, count: usize) -> usize;
     fn any_value(&mut self, ty: &Type, first: Datum) -> Datum;
 
+    /// Whether a float whose sign is open gets the other one.
+    fn flips_sign(&mut self) -> bool {
+        self.index_below(2) == 1
+    }
+
     /// Whether the program is being optimized rather than run.
     fn is_folding(&self) -> bool {
         true

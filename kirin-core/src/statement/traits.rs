@@ -151,6 +151,11 @@ impl AnyTypes {
 #[derive(Clone, Copy, Debug)]
 pub struct Approximate(pub fn(StmtRef<'_>) -> bool);
 
+/// It only moves the bits of floats, as a negation or a select does. Elsewhere any NaN stands for any other; a fold that replaces
+/// only such statements must keep the sign and the payload too.
+#[derive(Clone, Copy, Debug)]
+pub struct KeepsNans;
+
 /// How control and values pass through a statement's regions, each of which is left by a [`Yield`].
 ///
 /// Lists of values correspond at their ends, so that a pass can carry one more value by adding it to the end of each.

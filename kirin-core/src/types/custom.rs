@@ -110,13 +110,17 @@ pub trait CustomType: ObjectValue {
         Vec::new()
     }
 
-    /// The only values of this type that the rule checker tries. With none, it tries those edge values and random values of
-    /// the storage type that this one [holds](CustomType::holds).
+    /// The only values of this type that the rule checker and the validator try. With none, they try those edge values and random
+    /// values of the storage type that this one [holds](CustomType::holds).
     fn sample_values(&self) -> Vec<Datum> {
         Vec::new()
     }
 
-    /// For a type of buffers, which also has a [`CustomType::list_form`]: a value for the validator to pass as an argument.
+    /// Whether `sample_values` gives every value, so that trying them all is a proof.
+    const SAMPLE_VALUES_ARE_ALL: bool = false;
+
+    /// For a type of buffers, which also has a [`CustomType::list_form`]: a value for the checker and the validator to
+    /// pass as an argument.
     ///
     /// `number` gives a small number for each size, stride or offset that the type leaves open. `buffer` gives a
     /// [`Buffer`](crate::memory::Buffer) of at least so many cells, which is filled, and may be that of another argument.
@@ -188,6 +192,8 @@ impl Hooks {
     fn of<T: CustomType>() -> Self {
         Self {
             has_poison: T::HAS_POISON,
+            listed_values: |ty| ty.downcast_ref().map_or_else(Vec::new, T::sample_values),
+            lists_all_values: T::SAMPLE_VALUES_ARE_ALL,
             list_item: |ty| Some(ty.downcast_ref::<T>()?.list_form()?.0),
             from_list: |ty, shape, items| {
                 let own = ty.downcast_ref::<T>()?;
@@ -238,6 +244,16 @@ impl Type {
         }
     }
 
+    /// Its [`CustomType::sample_values`]. They are made anew, since a run may change them.
+    pub(crate) fn listed_values(&self) -> Vec<Datum> {
+        self.hooks().map_or_else(Vec::new, |hooks| (hooks.listed_values)(self))
+    }
+
+    /// See [`CustomType::SAMPLE_VALUES_ARE_ALL`].
+    pub(crate) fn lists_all_values(&self) -> bool {
+        self.hooks().is_some_and(|hooks| hooks.lists_all_values)
+    }
+
     /// The type of the items of its [`CustomType::list_form`].
     pub(crate) fn cell_type(&self) -> Option<Type> {
         (self.hooks()?.list_item)(self)
@@ -248,13 +264,22 @@ impl Type {
         (self.hooks()?.from_list)(self, shape, items)
     }
 
-    /// See [`CustomType::sample_view`].
+    /// See [`CustomType::sample_view`]. A type that only has a list form gets a list of `cells`, of the first rank that it takes.
     pub(crate) fn sample_view(
         &self,
         number: &mut dyn FnMut() -> u64,
         buffer: &mut dyn FnMut(u64) -> Datum,
+        cells: &[Datum],
     ) -> Option<Datum> {
-        (self.hooks()?.sample_view)(self, number, buffer)
+        if let Some(view) = (self.hooks()?.sample_view)(self, number, buffer) {
+            return Some(view);
+        }
+        [1, 2, 0, 3].into_iter().find_map(|rank| {
+            let shape: Vec<u64> = (0..rank).map(|_| number().min(16)).collect();
+            let items: Vec<Datum> =
+                cells.iter().cycle().take(shape.iter().product::<u64>() as usize).cloned().collect();
+            self.value_of_list(&shape, &items)
+        })
     }
 
     /// See [`CustomType::view`].

@@ -84,6 +84,8 @@ pub(crate) struct Custom {
 /// The methods of a [`CustomType`] whose Rust type is forgotten. They follow from the object, so all compare equal.
 pub(crate) struct Hooks {
     pub has_poison: bool,
+    pub listed_values: fn(&Type) -> Vec<Datum>,
+    pub lists_all_values: bool,
     pub list_item: fn(&Type) -> Option<Type>,
     pub from_list: fn(&Type, &[u64], &[Datum]) -> Option<Datum>,
     pub holds: fn(&Type, &Datum) -> bool,

@@ -1,5 +1,5 @@
-//! The hook for symbolic execution: it shows a prover what is done with a symbolic [`Int`]. Without a prover, no integer is
-//! traced.
+//! The hook for symbolic execution: it shows a prover what is done with a symbolic [`Int`], or with a float whose bits are
+//! one. Without a prover, nothing is traced.
 
 #![allow(missing_docs, reason = "plumbing for the prover")]
 
@@ -9,10 +9,14 @@ use std::rc::Rc;
 
 use super::primitive::Primitive;
 use super::{Int, Repr};
+use crate::data::FloatFormat;
+use crate::data::float::primitive::FloatPrimitive;
 
 pub trait Tracer {
     /// At least one operand is traced.
     fn apply(&self, primitive: Primitive, a: &Int, b: &Int) -> Int;
+    /// Likewise.
+    fn apply_float(&self, primitive: FloatPrimitive, format: FloatFormat, operands: &[Int]) -> Int;
     /// The code branches on a term of one bit.
     fn decide(&self, term: u64) -> bool;
     /// The code at `caller` needs a concrete value, so symbolic execution cannot follow it.
@@ -21,14 +25,24 @@ pub trait Tracer {
     fn hashed(&self);
     /// A fresh symbolic integer. When a counterexample is replayed, it is a concrete one.
     fn unknown(&self, width: u32) -> Int;
+
+    // Only the cases of a rule need the rest.
+
     /// Each number below `count`, in one run or another.
-    fn choose(&self, count: usize) -> usize;
+    fn choose(&self, _count: usize) -> usize {
+        0
+    }
+
     /// A point at which paths may split, and the case that this path takes: 0, or one that `widen` has added.
-    fn fork(&self) -> (usize, u32);
+    fn fork(&self) -> (usize, u32) {
+        (0, 0)
+    }
+
     /// Adds a case to a fork, for a later path to take.
-    fn widen(&self, fork: usize, case: u32);
+    fn widen(&self, _fork: usize, _case: u32) {}
+
     /// Says whether code of the user's is running, which might keep a hash.
-    fn set_watching(&self, is_watching: bool);
+    fn set_watching(&self, _is_watching: bool) {}
 }
 
 thread_local! {
@@ -84,12 +98,12 @@ pub(super) fn decide(term: u64) -> bool {
 
 #[cold]
 #[track_caller]
-pub(super) fn reveal(int: &Int) -> Int {
+pub(in crate::data) fn reveal(int: &Int) -> Int {
     tracer().reveal(int, Location::caller())
 }
 
 #[cold]
-pub(super) fn hashed(term: u64) -> u64 {
+pub(in crate::data) fn hashed(term: u64) -> u64 {
     tracer().hashed();
     term
 }

@@ -1,5 +1,6 @@
 //! Holds a statement to what its declaration says of its parent and its regions.
 
+use crate::statement::field::ranges;
 use crate::statement::field::{Side, TypeScope, TypeSource};
 use crate::statement::info::StatementInfo;
 use crate::statement::typing::Types;
@@ -104,4 +105,16 @@ fn mismatch(ir: &Ir, values: Values<'_>, expected: &[Type]) -> Option<String> {
     }
     let list = |types: Vec<&Type>| types.into_iter().map(Type::to_string).collect::<Vec<_>>().join(", ");
     Some(format!("({}), where ({}) is expected", list(actual.collect()), list(expected.iter().collect())))
+}
+
+impl StmtRef<'_> {
+    /// What its region at `index` is declared to take, and to yield.
+    pub(crate) fn declared_region_types(self, index: usize) -> [Option<Types>; 2] {
+        let mut fields = ranges(self.info().regions, self.regions().len(), &[]);
+        let field = fields.position(|(_, range)| range.contains(&index));
+        match self.info().region_types.iter().find(|declared| Some(declared.index) == field) {
+            Some(declared) => [declared.takes, declared.yields].map(|sources| expected_types(self, sources?).ok()),
+            None => [None, None],
+        }
+    }
 }

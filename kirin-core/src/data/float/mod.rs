@@ -1,101 +1,20 @@
 //! IEEE 754 numbers, rounded as LLVM rounds them.
 
+mod format;
+pub mod primitive;
+
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
 use rustc_apfloat::{Float as _, FloatConvert, Round, Status, ieee};
 
+pub use format::{FloatFormat, Rounding};
+use primitive::FloatPrimitive;
+
+use super::int::trace;
 use super::{Int, UNSIGNED};
-
-/// A float type that has arithmetic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-// A `Datum` keeps its tag in here, and one that is narrower than a word stalls each copy.
-#[repr(u64)]
-pub enum FloatFormat {
-    /// Half precision.
-    F16,
-    /// The top half of an `f32`.
-    BF16,
-    /// Single precision.
-    F32,
-    /// Double precision.
-    F64,
-    /// The x87's extended precision.
-    F80,
-    /// Quadruple precision.
-    F128,
-}
-
-impl FloatFormat {
-    /// Every format.
-    pub const ALL: &[Self] = &[Self::F16, Self::BF16, Self::F32, Self::F64, Self::F80, Self::F128];
-
-    /// The number of bits.
-    pub fn width(self) -> u32 {
-        match self {
-            Self::F16 | Self::BF16 => 16,
-            Self::F32 => 32,
-            Self::F64 => 64,
-            Self::F80 => 80,
-            Self::F128 => 128,
-        }
-    }
-
-    /// The number of significant bits, the leading one included.
-    pub fn precision(self) -> u32 {
-        match self {
-            Self::F16 => 11,
-            Self::BF16 => 8,
-            Self::F32 => 24,
-            Self::F64 => 53,
-            Self::F80 => 64,
-            Self::F128 => 113,
-        }
-    }
-
-    /// The type's name in text.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::F16 => "f16",
-            Self::BF16 => "bf16",
-            Self::F32 => "f32",
-            Self::F64 => "f64",
-            Self::F80 => "f80",
-            Self::F128 => "f128",
-        }
-    }
-}
-
-/// The direction in which an inexact result is rounded.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Rounding {
-    /// To the nearest, a tie to the even one.
-    #[default]
-    NearestEven,
-    /// Towards negative infinity.
-    Downward,
-    /// Towards positive infinity.
-    Upward,
-    /// Towards zero.
-    TowardZero,
-    /// To the nearest, a tie away from zero.
-    NearestAway,
-}
-
-impl Rounding {
-    fn mode(self) -> Round {
-        match self {
-            Self::NearestEven => Round::NearestTiesToEven,
-            Self::Downward => Round::TowardNegative,
-            Self::Upward => Round::TowardPositive,
-            Self::TowardZero => Round::TowardZero,
-            Self::NearestAway => Round::NearestTiesToAway,
-        }
-    }
-}
 
 /// Runs `$body` with `$soft` naming the software float type of `$format`.
 macro_rules! in_format {
@@ -117,6 +36,8 @@ macro_rules! in_format {
 /// `==` compares bits, so `0.0` differs from `-0.0` and a NaN equals itself; [`Float::compare`] is IEEE's order.
 /// The operators round to the nearest, ties to even, and `%` is C's `fmod`.
 ///
+/// The prover's symbolic execution follows every operation but `to_bits`, `to_f64`, formatting and hashing.
+///
 /// ```
 /// # use kirin_core::prelude::*;
 /// let half = Float::new(kirin_core::FloatFormat::F16, 0.5);
@@ -127,12 +48,15 @@ macro_rules! in_format {
 /// # Panics
 ///
 /// An operation on two floats panics if their formats differ.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Float {
-    format: FloatFormat,
-    // Two halves, because a `u128` would raise the alignment of every value.
-    low: u64,
-    high: u64,
+#[derive(Clone, Copy)]
+pub struct Float(Repr);
+
+#[derive(Clone, Copy)]
+enum Repr {
+    /// The bits are in two halves, because a `u128` would raise the alignment of every value.
+    Plain { format: FloatFormat, low: u64, high: u64 },
+    /// A symbolic value of the prover. Its bits are the traced integer of this number.
+    Traced { format: FloatFormat, term: u64 },
 }
 
 impl Float {
@@ -140,7 +64,16 @@ impl Float {
     #[inline]
     pub fn from_bits(format: FloatFormat, bits: u128) -> Self {
         let bits = bits & (u128::MAX >> (128 - format.width()));
-        Self { format, low: bits as u64, high: (bits >> 64) as u64 }
+        Self(Repr::Plain { format, low: bits as u64, high: (bits >> 64) as u64 })
+    }
+
+    /// The same for the bits of an integer, as a bitcast does it.
+    pub fn with_bits(format: FloatFormat, bits: &Int) -> Self {
+        let bits = bits.resize(format.width(), UNSIGNED);
+        match trace::term_of(&bits) {
+            Some(term) => Self(Repr::Traced { format, term }),
+            None => Self::from_bits(format, bits.to_u128().unwrap_or_default()),
+        }
     }
 
     /// The float of `format` nearest to `value`.
@@ -155,6 +88,10 @@ impl Float {
 
     /// The float nearest to `int`, read as signed or unsigned.
     pub fn from_int(format: FloatFormat, int: &Int, is_signed: bool) -> Self {
+        if trace::term_of(int).is_some() {
+            let bits = FloatPrimitive::FromInt(is_signed).apply(format, std::slice::from_ref(int));
+            return Self::with_bits(format, &bits);
+        }
         let negative = is_signed && int.is_negative();
         let magnitude = if negative { -int } else { int.clone() };
         // Only 128 bits can be converted: the lowest kept bit stands for all that are dropped.
@@ -169,29 +106,63 @@ impl Float {
     /// The format.
     #[inline]
     pub fn format(self) -> FloatFormat {
-        self.format
+        let (Repr::Plain { format, .. } | Repr::Traced { format, .. }) = self.0;
+        format
     }
 
     /// The bits.
     #[inline]
+    #[track_caller]
     pub fn to_bits(self) -> u128 {
-        u128::from(self.high) << 64 | u128::from(self.low)
+        match self.0 {
+            Repr::Plain { low, high, .. } => u128::from(high) << 64 | u128::from(low),
+            Repr::Traced { .. } => self.reveal().to_bits(),
+        }
+    }
+
+    /// The bits as an integer of the same width, as a bitcast gives them.
+    pub fn bits(self) -> Int {
+        match self.0 {
+            Repr::Plain { format, .. } => Int::from_bits(format.width(), self.to_bits()),
+            Repr::Traced { format, term } => trace::traced(format.width(), term),
+        }
     }
 
     /// The nearest `f64`.
     #[inline]
+    #[track_caller]
     pub fn to_f64(self) -> f64 {
-        f64::from_bits(self.convert(FloatFormat::F64, Rounding::NearestEven).low)
+        f64::from_bits(self.convert(FloatFormat::F64, Rounding::NearestEven).to_bits() as u64)
+    }
+
+    /// The value of an `f64` that is not symbolic.
+    #[inline(always)]
+    pub(crate) fn as_f64(self) -> Option<f64> {
+        if let Repr::Plain { format: FloatFormat::F64, low, .. } = self.0 { Some(f64::from_bits(low)) } else { None }
+    }
+
+    #[inline(always)]
+    fn is_traced(self) -> bool {
+        matches!(self.0, Repr::Traced { .. })
+    }
+
+    #[cold]
+    #[track_caller]
+    fn reveal(self) -> Self {
+        Self::with_bits(self.format(), &trace::reveal(&self.bits()))
     }
 
     /// The value in another format.
     #[inline]
     pub fn convert(self, format: FloatFormat, rounding: Rounding) -> Self {
-        if format == self.format { self } else { self.convert_between(format, rounding) }
+        if format == self.format() { self } else { self.convert_between(format, rounding) }
     }
 
     fn convert_between(self, format: FloatFormat, rounding: Rounding) -> Self {
-        let bits = in_format!(self.format, From => in_format!(format, To => {
+        if self.is_traced() {
+            return Self::with_bits(format, &FloatPrimitive::Convert(format, rounding).on(&[self]));
+        }
+        let bits = in_format!(self.format(), From => in_format!(format, To => {
             FloatConvert::<To>::convert_r(From::from_bits(self.to_bits()), rounding.mode(), &mut false).value.to_bits()
         }));
         Self::from_bits(format, bits)
@@ -199,11 +170,15 @@ impl Float {
 
     /// The value rounded towards zero, if it is finite and fits `width` bits.
     pub fn to_int(self, width: u32, is_signed: bool) -> Option<Int> {
+        if self.is_traced() {
+            let fits = FloatPrimitive::FitsInt(width, is_signed).holds(&[self]);
+            return fits.then(|| FloatPrimitive::ToInt(width, is_signed).on(&[self]));
+        }
         if self.is_nan() || self.is_infinite() {
             return None;
         }
         // Only 128 bits can be converted at once, so a larger magnitude is taken as `top << shift`.
-        let (top, shift) = in_format!(self.format, Soft => {
+        let (top, shift) = in_format!(self.format(), Soft => {
         let magnitude = Soft::from_bits(self.to_bits()).abs();
         let shift = magnitude.ilogb().saturating_sub(126).max(0);
         let top = magnitude.scalbn(-shift).to_u128_r(128, Round::TowardZero, &mut false);
@@ -222,44 +197,97 @@ impl Float {
 
     /// Whether this is a NaN.
     pub fn is_nan(self) -> bool {
-        in_format!(self.format, Soft => Soft::from_bits(self.to_bits()).is_nan())
+        if self.is_traced() {
+            return FloatPrimitive::IsNan.holds(&[self]);
+        }
+        in_format!(self.format(), Soft => Soft::from_bits(self.to_bits()).is_nan())
     }
 
     /// Whether this is an infinity.
     pub fn is_infinite(self) -> bool {
-        in_format!(self.format, Soft => Soft::from_bits(self.to_bits()).is_infinite())
+        if self.is_traced() {
+            return FloatPrimitive::IsInfinite.holds(&[self]);
+        }
+        in_format!(self.format(), Soft => Soft::from_bits(self.to_bits()).is_infinite())
     }
 
     /// Whether this is `0.0` or `-0.0`.
     pub fn is_zero(self) -> bool {
+        if self.is_traced() {
+            return FloatPrimitive::IsZero.holds(&[self]);
+        }
         self.to_bits() & !self.sign_bit() == 0
     }
 
     /// Whether the sign bit is set.
     pub fn is_negative(self) -> bool {
+        if self.is_traced() {
+            return FloatPrimitive::IsNegative.holds(&[self]);
+        }
         self.to_bits() & self.sign_bit() != 0
     }
 
     fn sign_bit(self) -> u128 {
-        1 << (self.format.width() - 1)
+        1 << (self.format().width() - 1)
     }
 
     /// IEEE's order: `None` if either is a NaN, and the two zeros are equal.
     pub fn compare(self, other: Self) -> Option<Ordering> {
         self.expect_format(other);
-        in_format!(self.format, Soft => Soft::from_bits(self.to_bits()).partial_cmp(&Soft::from_bits(other.to_bits())))
+        if self.is_traced() || other.is_traced() {
+            return self.compare_traced(other);
+        }
+        in_format!(self.format(), Soft => Soft::from_bits(self.to_bits()).partial_cmp(&Soft::from_bits(other.to_bits())))
+    }
+
+    #[cold]
+    fn compare_traced(self, other: Self) -> Option<Ordering> {
+        if FloatPrimitive::Less.holds(&[self, other]) {
+            Some(Ordering::Less)
+        } else if FloatPrimitive::Less.holds(&[other, self]) {
+            Some(Ordering::Greater)
+        } else if FloatPrimitive::Equal.holds(&[self, other]) {
+            Some(Ordering::Equal)
+        } else {
+            None
+        }
     }
 
     #[track_caller]
     fn expect_format(self, other: Self) {
-        assert!(self.format == other.format, "the two floats differ in format");
+        assert!(self.format() == other.format(), "the two floats differ in format");
     }
 }
 
 impl From<f64> for Float {
     #[inline]
     fn from(value: f64) -> Self {
-        Self { format: FloatFormat::F64, low: value.to_bits(), high: 0 }
+        Self(Repr::Plain { format: FloatFormat::F64, low: value.to_bits(), high: 0 })
+    }
+}
+
+impl PartialEq for Float {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        if self.format() != other.format() {
+            false
+        } else if self.is_traced() || other.is_traced() {
+            self.bits() == other.bits()
+        } else {
+            self.to_bits() == other.to_bits()
+        }
+    }
+}
+
+impl Eq for Float {}
+
+impl Hash for Float {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.0 {
+            Repr::Plain { format, low, high } => (format, low, high).hash(state),
+            Repr::Traced { format, term } => (format, trace::hashed(term)).hash(state),
+        }
     }
 }
 
@@ -269,21 +297,30 @@ impl Float {
     pub fn mul_add(self, factor: Self, addend: Self) -> Self {
         self.expect_format(factor);
         self.expect_format(addend);
+        if self.is_traced() || factor.is_traced() || addend.is_traced() {
+            return FloatPrimitive::MulAdd.compute(&[self, factor, addend]);
+        }
         let [a, b, c] = [self, factor, addend].map(Self::to_bits);
-        let bits = in_format!(self.format, Soft => Soft::from_bits(a).mul_add(Soft::from_bits(b), Soft::from_bits(c)).value.to_bits());
-        Self::from_bits(self.format, bits)
+        let bits = in_format!(self.format(), Soft => Soft::from_bits(a).mul_add(Soft::from_bits(b), Soft::from_bits(c)).value.to_bits());
+        Self::from_bits(self.format(), bits)
     }
 
     /// The whole number next to it in this direction, with its sign.
     pub fn round(self, rounding: Rounding) -> Self {
-        let bits = in_format!(self.format, Soft => Soft::from_bits(self.to_bits()).round_to_integral(rounding.mode()).value.to_bits());
-        let whole = Self::from_bits(self.format, bits);
+        if self.is_traced() {
+            return FloatPrimitive::Round(rounding).compute(&[self]);
+        }
+        let bits = in_format!(self.format(), Soft => Soft::from_bits(self.to_bits()).round_to_integral(rounding.mode()).value.to_bits());
+        let whole = Self::from_bits(self.format(), bits);
         if whole.is_negative() == self.is_negative() { whole } else { -whole }
     }
 
     /// Whether it is neither zero, subnormal, infinite nor a NaN.
     pub fn is_normal(self) -> bool {
-        in_format!(self.format, Soft => Soft::from_bits(self.to_bits()).is_normal())
+        if self.is_traced() {
+            return FloatPrimitive::IsNormal.holds(&[self]);
+        }
+        in_format!(self.format(), Soft => Soft::from_bits(self.to_bits()).is_normal())
     }
 }
 
@@ -294,10 +331,13 @@ macro_rules! binary_operator {
             #[track_caller]
             fn $method(self, other: Self) -> Self {
                 self.expect_format(other);
+                if self.is_traced() || other.is_traced() {
+                    return FloatPrimitive::$operator.compute(&[self, other]);
+                }
                 let a = self.to_bits();
                 let b = other.to_bits();
-                let bits = in_format!(self.format, Soft => Soft::from_bits(a).$method(Soft::from_bits(b)).value.to_bits());
-                Self::from_bits(self.format, bits)
+                let bits = in_format!(self.format(), Soft => Soft::from_bits(a).$method(Soft::from_bits(b)).value.to_bits());
+                Self::from_bits(self.format(), bits)
             }
         }
     )*};
@@ -308,7 +348,10 @@ binary_operator!(Add add, Sub sub, Mul mul, Div div, Rem rem);
 impl Neg for Float {
     type Output = Self;
     fn neg(self) -> Self {
-        Self::from_bits(self.format, self.to_bits() ^ self.sign_bit())
+        if self.is_traced() {
+            return FloatPrimitive::Negate.compute(&[self]);
+        }
+        Self::from_bits(self.format(), self.to_bits() ^ self.sign_bit())
     }
 }
 
@@ -316,21 +359,24 @@ impl Neg for Float {
 /// hold is written as hexadecimal bits, like infinities and NaNs.
 impl fmt::Display for Float {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_traced() {
+            return self.reveal().fmt(f);
+        }
         let value = self.to_f64();
-        let reads_back = |text: &String| text.parse().is_ok_and(|read| Self::new(self.format, read) == *self);
+        let reads_back = |text: &String| text.parse().is_ok_and(|read| Self::new(self.format(), read) == *self);
         let candidates = [format!("{value:.6e}"), format!("{:e}", value as f32), format!("{value:e}")];
         let decimal = if value.is_finite() { candidates.into_iter().find(reads_back) } else { None };
         let parts = decimal.as_ref().and_then(|text| text.split_once('e'));
         match parts.and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
             Some((digits, exponent)) if digits.contains('.') => write!(f, "{digits}e{exponent:+03}"),
             Some((digits, exponent)) => write!(f, "{digits}.0e{exponent:+03}"),
-            None => write!(f, "0x{:01$X}", self.to_bits(), self.format.width() as usize / 4),
+            None => write!(f, "0x{:01$X}", self.to_bits(), self.format().width() as usize / 4),
         }
     }
 }
 
 impl fmt::Debug for Float {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{self} : {}", self.format.name())
+        write!(f, "{self} : {}", self.format().name())
     }
 }
