@@ -57,7 +57,7 @@ pub use analysis::demand::{DemandTable, DemandedBits, Demands};
 pub use analysis::facts::{Fact, FactCache, Facts, IntRange, KnownBits, TransferTable, Transfers};
 pub use analysis::symbol_uses::SymbolUses;
 pub use analysis::{IrAnalysis, alias, cfg};
-pub use check::{CheckReport, Checker, Outcome, Verdict, check};
+pub use check::{CheckReport, Checker, Examples, Outcome, Verdict, check};
 pub use driver::budget::{Budget, StopReason};
 pub use driver::convert::Conversion;
 pub use driver::cost::Candidate;

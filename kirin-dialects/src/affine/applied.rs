@@ -152,7 +152,10 @@ impl Applied {
     }
 
     pub fn evaluate(&self, frame: &dyn ControlFrame<'_>) -> Result<Vec<i64>, Fault> {
-        self.map.evaluate(&self.inputs(frame)?).ok_or_else(division_fault)
+        let results = self.map.evaluate_wide(&self.inputs(frame)?).ok_or_else(division_fault)?;
+        // A result that overflows is poison, and these are bounds and conditions.
+        let narrowed = |result| i64::try_from(result).map_err(|_| Fault::undefined("an affine expression overflows"));
+        results.into_iter().map(narrowed).collect()
     }
 
     /// The one result, if it is a constant.

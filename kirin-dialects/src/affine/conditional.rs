@@ -5,7 +5,7 @@ use kirin_core::text::{Argument, RegionStyle};
 use kirin_core::traits::{RegionFlow, SingleBlock};
 use kirin_fold::prelude::*;
 
-use super::applied::{Applied, division_fault};
+use super::applied::Applied;
 use super::lower::LEGALIZE;
 use super::scope::NEEDS_SYMBOLS;
 use super::{For, IntegerSet, Parallel};
@@ -75,7 +75,7 @@ impl If {
 impl Control for If {
     fn step(&self, frame: &mut dyn ControlFrame<'_>) -> Result<Flow, Fault> {
         frame.run_one_region(|frame| {
-            let is_inside = self.condition.contains(&self.applied().inputs(frame)?).ok_or_else(division_fault)?;
+            let is_inside = self.condition.is_met_by(&self.applied().evaluate(frame)?);
             Ok(if is_inside { self.then } else { self.otherwise })
         })
     }

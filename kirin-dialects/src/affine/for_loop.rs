@@ -99,7 +99,7 @@ impl For {
     }
 
     /// The step, as a number.
-    fn stride(&self) -> i64 {
+    pub(super) fn stride(&self) -> i64 {
         self.step.datum().as_int().map_or(0, number)
     }
 

@@ -228,7 +228,7 @@ fn lower_for(this: &For, ir: &mut Rewriter<'_>) -> Result<()> {
     let [lower, upper] = this.bounds();
     let lower = extremum(ir, &lower, Extremum::Greatest)?;
     let upper = extremum(ir, &upper, Extremum::Least)?;
-    replace_keeping_regions(ir, scf::For::new(lower, upper, this.step.clone(), this.initial.iter().copied(), []))
+    replace_keeping_regions(ir, scf::For::new(lower, upper, index(this.stride()), this.initial.iter().copied(), []))
 }
 
 /// `affine.if (a >= 0, b == 0)  =>  scf.if (a >= 0) & (b == 0)`

@@ -48,7 +48,17 @@ use crate::{arith, memref, scf, ub};
         DmaStart,
         DmaWait
     ),
-    rewrites(apply::RULES, access::RULES, for_loop::FOR, conditional::IF, parallel::PARALLEL, linearize::RULES)
+    rewrites(
+        EXAMPLES,
+        apply::RULES,
+        access::RULES,
+        for_loop::FOR,
+        conditional::IF,
+        parallel::PARALLEL,
+        linearize::RULES
+    )
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Affine;
+
+static EXAMPLES: kirin_fold::Examples = kirin_fold::Examples::new(include_str!("examples.mlir"));

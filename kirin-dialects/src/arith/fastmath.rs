@@ -3,21 +3,21 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr};
 
-use kirin_core::meaning::{Either, OneOf};
+use kirin_core::meaning::{AnySign, Either};
 use kirin_core::prelude::*;
 
 /// `#arith.fastmath<nnan,ninf>`: what a float statement may assume.
 ///
 /// `nnan` and `ninf` make it poison if an operand or the result is such a value, and `nsz` leaves the sign of a zero
-/// result open. The other flags are kept, but no rule relies on them.
+/// result open, at each of its uses. The other flags allow results that are only close; no rule of `arith` relies on them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FastMath(u8);
 
 /// The keyword of each bit, from the lowest up, and then those for all and for none.
 const NAMES: [&str; 9] = ["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "fast", "none"];
 
-/// What a statement may give: on the left one float, or `None` for poison; on the right several, of which any is right.
-pub(crate) type Allowed = Either<Option<Float>, OneOf<Float>>;
+/// What a statement may give: on the left one float, or `None` for poison; on the right a zero of either sign.
+pub(crate) type Allowed = Either<Option<Float>, AnySign>;
 
 impl FastMath {
     /// IEEE 754, strictly.
@@ -49,32 +49,14 @@ impl FastMath {
         (self.contains(Self::NNAN) && float.is_nan()) || (self.contains(Self::NINF) && float.is_infinite())
     }
 
-    /// What a statement may give where IEEE 754 gives `result`, if it only moves bits.
-    pub(crate) fn exactly(self, inputs: &[Float], result: Float) -> Allowed {
-        if self != Self::NONE && (self.forbids(result) || inputs.iter().any(|&input| self.forbids(input))) {
+    /// What a statement may give where IEEE 754 gives `result`.
+    pub(crate) fn allow(self, inputs: &[Float], result: Float) -> Allowed {
+        if inputs.iter().any(|&input| self.forbids(input)) || self.forbids(result) {
             Either::Left(None)
         } else if self.contains(Self::NSZ) && result.is_zero() {
-            Either::Right(OneOf(vec![result, -result]))
+            Either::Right(AnySign(result))
         } else {
             Either::Left(Some(result))
-        }
-    }
-
-    /// The same for arithmetic, where a NaN has either sign, and no payload or that of an input.
-    pub(crate) fn allow(self, inputs: &[Float], result: Float) -> Allowed {
-        match self.exactly(inputs, result) {
-            Either::Left(Some(_)) if result.is_nan() => {
-                let quiet = Float::nan(result.format());
-                let mut nans = vec![result, -result, quiet, -quiet];
-                for &input in inputs {
-                    if input.is_nan() && input.format() == result.format() {
-                        let quieted = Float::from_bits(input.format(), input.to_bits() | quiet.to_bits());
-                        nans.extend([input, -input, quieted, -quieted]);
-                    }
-                }
-                Either::Right(OneOf(nans))
-            }
-            allowed => allowed,
         }
     }
 }

@@ -42,7 +42,7 @@ macro_rules! arithmetic {
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(name = "negf", pure, elementwise, format = "$input (fastmath$fastmath)? : type($result)")]
-#[statement(meaning = |neg: &Self, a: Float| neg.fastmath.exactly(&[a], -a))]
+#[statement(meaning = |neg: &Self, a: Float| neg.fastmath.allow(&[a], -a), traits(traits::KeepsNans))]
 pub struct NegF {
     /// The operand.
     #[operand(T: FloatLike)]
@@ -55,20 +55,11 @@ pub struct NegF {
     pub fastmath: FastMath,
 }
 
-impl NegF {
-    /// Whether it flips the sign of a zero too, which `nsz` leaves open.
-    fn is_exact(&self) -> bool {
-        !self.fastmath.contains(FastMath::NSZ)
-    }
-}
-
 static NEG: StaticFolder<NegF> = folder![
     ..poison_in_poison_out(),
     // -(-x) = x
     #[rule(name = "twice")]
-    |neg @ NegF(x @ Typed::<Ieee>)| if neg.is_exact() {
-        x
-    },
+    |NegF(x @ Typed::<Ieee>)| x,
 ];
 
 arithmetic! {
@@ -88,9 +79,7 @@ static ADD: StaticFolder<AddF> = folder![
     },
     // x + -y = x - y
     #[rule(name = "negated")]
-    |x, neg @ NegF(y @ Typed::<Ieee>), Op(add)| if neg.is_exact() {
-        SubF::new_with(x, y, add.fastmath)
-    },
+    |x, NegF(y @ Typed::<Ieee>), Op(add)| SubF::new_with(x, y, add.fastmath),
 ];
 
 arithmetic! {
@@ -115,9 +104,7 @@ static SUB: StaticFolder<SubF> = folder![
     },
     // x - -y = x + y
     #[rule(name = "negated")]
-    |x, neg @ NegF(y @ Typed::<Ieee>), Op(sub)| if neg.is_exact() {
-        AddF::new_with(x, y, sub.fastmath)
-    },
+    |x, NegF(y @ Typed::<Ieee>), Op(sub)| AddF::new_with(x, y, sub.fastmath),
 ];
 
 macro_rules! product_rules {
@@ -128,11 +115,7 @@ macro_rules! product_rules {
             |x, One| x,
             // -x * -y = x * y, and -x / -y = x / y
             #[rule(name = "both_negated")]
-            |lhs @ NegF(x @ Typed::<Ieee>), rhs @ NegF(y @ Typed::<Ieee>), Op(this)| {
-                if lhs.is_exact() && rhs.is_exact() {
-                    $statement::new_with(x, y, this.fastmath)
-                }
-            },
+            |NegF(x @ Typed::<Ieee>), NegF(y @ Typed::<Ieee>), Op(this)| $statement::new_with(x, y, this.fastmath),
         ]
     };
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use kirin_core::meaning::{Either, OneOf, ResultType};
+use kirin_core::meaning::ResultType;
 use kirin_core::{Rounding, Signedness};
 use kirin_fold::prelude::*;
 
@@ -18,7 +18,7 @@ fn convert(value: Float, ty: &Type, rounding: Rounding) -> Float {
 cast! {
     /// Widens a float, which is exact.
     #[statement(name = "extf", format = "$input (fastmath$fastmath)? : type($input) to type($result)")]
-    #[statement(meaning = |ext: &Self, a: Float, ty: ResultType| ext.fastmath.exactly(&[a], convert(a, &ty.0, Rounding::NearestEven)))]
+    #[statement(meaning = |ext: &Self, a: Float, ty: ResultType| ext.fastmath.allow(&[a], convert(a, &ty.0, Rounding::NearestEven)))]
     #[statement(traits(super::APPROXIMATE))]
     ExtF: FloatLike => FloatLike, "a wider type", widens, {
         /// What it may assume.
@@ -31,9 +31,7 @@ static EXT: StaticFolder<ExtF> = folder![
     ..poison_in_poison_out(),
     // extf(extf(x)) = extf(x)
     #[rule(name = "twice")]
-    |inner @ ExtF(x @ Typed::<Ieee>), Op(ext), build @ Build| if inner.fastmath == FastMath::NONE {
-        ExtF::new_with(x, build.result_type().clone(), ext.fastmath)
-    },
+    |ExtF(x @ Typed::<Ieee>), Op(ext), build @ Build| ExtF::new_with(x, build.result_type().clone(), ext.fastmath),
 ];
 
 /// How [`TruncF`] rounds.
@@ -83,18 +81,7 @@ cast! {
 impl TruncF {
     fn meaning(&self, value: Float, ResultType(ty): ResultType) -> Allowed {
         let result = convert(value, &ty, self.rounding.map(Rounding::from).unwrap_or_default());
-        match self.fastmath.allow(&[value], result) {
-            // As in LLVM, widening and narrowing again need not quiet a NaN.
-            Either::Right(OneOf(mut nans)) if result.is_nan() => {
-                let quiet_bit = 1 << (result.format().precision() - 2);
-                let signaling = Float::from_bits(result.format(), result.to_bits() & !quiet_bit);
-                if signaling.is_nan() {
-                    nans.push(signaling);
-                }
-                Either::Right(OneOf(nans))
-            }
-            allowed => allowed,
-        }
+        self.fastmath.allow(&[value], result)
     }
 }
 
@@ -102,12 +89,9 @@ static TRUNC: StaticFolder<TruncF> = folder![
     ..poison_in_poison_out(),
     // truncf(extf(x)) is extf(x), x or truncf(x), by the widths, since the extension is exact.
     #[rule(name = "of_extension")]
-    |ext @ ExtF(x @ Typed::<Ieee>), Op(trunc), build @ Build| -> Option<Operand> {
+    |ExtF(x @ Typed::<Ieee>), Op(trunc), build @ Build| -> Option<Operand> {
         let ty = build.result_type().clone();
         let width = ty.element().float_format()?.width();
-        if ext.fastmath.contains(FastMath::NSZ) {
-            return None;
-        }
         match x.width().cmp(&width) {
             Ordering::Less => Some(ExtF::new(x, ty).into()),
             // Two formats may have one width, as `f16` and `bf16` do.
@@ -182,7 +166,7 @@ impl TypeConstraint for Bitcastable {
 
 cast! {
     /// The same bits as another type.
-    #[statement(name = "bitcast", format = "$input : type($input) to type($result)")]
+    #[statement(name = "bitcast", format = "$input : type($input) to type($result)", traits(traits::KeepsNans))]
     #[statement(meaning = |lanes::Bits(bits): lanes::Bits, ResultType(ty): ResultType| lanes::lane(&ty, bits))]
     Bitcast: Bitcastable => Bitcastable, "a type of the same width", keeps_width
 }

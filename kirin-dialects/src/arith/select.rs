@@ -8,7 +8,7 @@ use crate::support::lanes;
 /// Picks one of two values. The other may be poison without harm.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure, elementwise, syntax, cost = 2, check_type = Self::check_type, traits(traits::AnyTypes::new(0)))]
+#[statement(pure, elementwise, syntax, cost = 2, check_type = Self::check_type, traits(traits::AnyTypes::new(0), traits::KeepsNans))]
 #[statement(meaning = |condition: bool, a: Option<Datum>, b: Option<Datum>| if condition { a } else { b })]
 pub struct Select {
     /// An `i1`, or one for each lane.

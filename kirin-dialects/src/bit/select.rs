@@ -65,7 +65,7 @@ pub(super) static CMP: StaticFolder<Cmp> = folder![
 /// Picks one of two values. The other may be poison without harm.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure, elementwise, syntax, cost = 2)]
+#[statement(pure, elementwise, syntax, cost = 2, traits(traits::KeepsNans))]
 #[statement(check_type = |select, lookup| lanes::check_condition(lookup.ty(select.condition), lookup.ty(select.result)))]
 #[statement(meaning = |condition: bool, a: Option<Datum>, b: Option<Datum>| if condition { a } else { b })]
 pub struct Select {

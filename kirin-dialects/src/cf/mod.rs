@@ -26,7 +26,9 @@ use crate::{arith, ub};
     requires(arith::Arith),
     constants(arith::Constant, ub::Poison),
     statements(Br, CondBr, Switch, Assert),
-    rewrites(branch::BR, branch::COND_BR, switch::SWITCH, assert::ASSERT)
+    rewrites(EXAMPLES, branch::BR, branch::COND_BR, switch::SWITCH, assert::ASSERT)
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Cf;
+
+static EXAMPLES: kirin_fold::Examples = kirin_fold::Examples::new(include_str!("examples.mlir"));

@@ -25,14 +25,14 @@ fn in_f64<const N: usize>(
 }
 
 macro_rules! unary {
-    ($doc:literal, $name:ident $text:literal, $meaning:expr $(; $meta:meta)?) => {
-        uniform!($doc, $name $text, FloatLike, "$input (fastmath$fastmath)? : type($result)", (input), $meaning, fastmath $(; $meta)?);
+    ($doc:literal, $name:ident $text:literal, $meaning:expr $(; $meta:meta)? $(=> $more:expr)?) => {
+        uniform!($doc, $name $text, FloatLike, "$input (fastmath$fastmath)? : type($result)", (input), $meaning, fastmath $(; $meta)? $(=> $more)?);
     };
 }
 
 macro_rules! binary {
-    ($doc:literal, $name:ident $text:literal, $meaning:expr $(; $meta:meta)?) => {
-        uniform!($doc, $name $text, FloatLike, "$lhs, $rhs (fastmath$fastmath)? : type($result)", (lhs, rhs), $meaning, fastmath $(; $meta)?);
+    ($doc:literal, $name:ident $text:literal, $meaning:expr $(; $meta:meta)? $(=> $more:expr)?) => {
+        uniform!($doc, $name $text, FloatLike, "$lhs, $rhs (fastmath$fastmath)? : type($result)", (lhs, rhs), $meaning, fastmath $(; $meta)? $(=> $more)?);
     };
 }
 
@@ -92,10 +92,10 @@ fn inverse_cosh(a: f64) -> f64 {
 unary!("One over the square root, which is rounded first.", Rsqrt "rsqrt", |this: &Self, a: Float| {
     in_f64(this.fastmath, [a], |[wide]| 1.0 / Float::new(a.format(), libm::sqrt(wide)).to_f64())
 }; statement(cost = 40));
-unary!("The magnitude.", AbsF "absf", |this: &Self, a: Float| this.fastmath.exactly(&[a], magnitude(a)));
+unary!("The magnitude.", AbsF "absf", |this: &Self, a: Float| this.fastmath.allow(&[a], magnitude(a)) => traits::KeepsNans);
 binary!("The magnitude of the first with the sign of the second.", CopySign "copysign", |this: &Self, a: Float, b: Float| {
-    this.fastmath.exactly(&[a, b], with_sign(a, b.is_negative()))
-});
+    this.fastmath.allow(&[a, b], with_sign(a, b.is_negative()))
+} => traits::KeepsNans);
 binary!("The first to the power of the second.", PowF "powf", |this: &Self, a: Float, b: Float| {
     in_f64(this.fastmath, [a, b], |[a, b]| libm::pow(a, b))
 }; statement(cost = 60));

@@ -1,7 +1,7 @@
 //! Asks a memref for its shape.
 
 use kirin_core::Result;
-use kirin_core::meaning::Variadic;
+use kirin_core::meaning::{OperandTypes, Variadic};
 use kirin_fold::prelude::*;
 
 use super::retype::cast_source;
@@ -55,9 +55,22 @@ impl Dim {
         given_sizes(ir, source)?.get(position).copied()
     }
 
-    fn meaning(window: Window, index: Int) -> Result<Int, Fault> {
-        let size = usize::try_from(number(&index)).ok().and_then(|at| window.sizes.get(at));
-        size.copied().map(word).ok_or_else(|| Fault::undefined(format!("there is no dimension {index}")))
+    /// Poison is undefined behaviour wherever some value in its place would be.
+    fn meaning(
+        window: Option<Window>,
+        index: Option<Int>,
+        OperandTypes(types): OperandTypes,
+    ) -> Result<Option<Int>, Fault> {
+        let index = index.ok_or_else(|| Fault::undefined("the dimension is poison"))?;
+        let position = usize::try_from(number(&index)).unwrap_or(usize::MAX);
+        let declared = types[0].downcast_ref().and_then(MemRef::sizes).unwrap_or_default();
+        if window.is_none() && position < declared.len() {
+            return Ok(None);
+        }
+        match Window::defined(window)?.sizes.get(position) {
+            Some(&size) => Ok(Some(word(size))),
+            None => Err(Fault::undefined(format!("there is no dimension {index}"))),
+        }
     }
 }
 

@@ -64,10 +64,11 @@ pub struct ExpandShape {
 impl ExpandShape {
     fn meaning(
         &self,
-        window: Window,
+        window: Option<Window>,
         Variadic(operands): Variadic<Option<Int>>,
         ResultType(ty): ResultType<MemRef>,
     ) -> Result<Window, Fault> {
+        let window = Window::defined(window)?;
         let sizes = self.static_output_shape.fill(&mut numbers(&operands)?.into_iter());
         if !self.reassociation.iter().map(|group| product(&sizes, group)).eq(window.sizes.iter().copied()) {
             return Err(Fault::undefined(format!("the sizes {:?} cannot be split into {sizes:?}", window.sizes)));
@@ -141,7 +142,8 @@ pub struct CollapseShape {
 }
 
 impl CollapseShape {
-    fn meaning(&self, window: Window, ResultType(ty): ResultType<MemRef>) -> Result<Window, Fault> {
+    fn meaning(&self, window: Option<Window>, ResultType(ty): ResultType<MemRef>) -> Result<Window, Fault> {
+        let window = Window::defined(window)?;
         // A group has the stride of its innermost dimension whose size is not 1.
         let stride = |group: &Vec<i64>| {
             let last = group.iter().rfind(|&&dim| window.sizes.get(dim as usize) != Some(&1)).or(group.last());
@@ -211,7 +213,10 @@ static EXPAND: Rewrites<ExpandShape> = Rewrites::new(&[Rewrite::new("of_reshape"
     {
         let ExpandShape { output_shape, static_output_shape, .. } = this.clone();
         let groups = composed(&inner.reassociation, &this.reassociation);
-        ir.replace_with(ExpandShape::new(inner.source, groups, output_shape, static_output_shape, ty))?;
+        // A dynamic size in between may hide that two static ones differ.
+        if check_groups(&**ir, &groups, this.result, inner.source).is_ok() {
+            ir.replace_with(ExpandShape::new(inner.source, groups, output_shape, static_output_shape, ty))?;
+        }
     }
     Ok(())
 })]);
@@ -233,7 +238,10 @@ static COLLAPSE: Rewrites<CollapseShape> = Rewrites::new(&[Rewrite::new("of_resh
     if let Some(inner) = producer.cast::<CollapseShape>()
         && are_dense(ir, [inner.source, this.source, this.result])
     {
-        ir.replace_with(CollapseShape::new(inner.source, composed(&this.reassociation, &inner.reassociation), ty))?;
+        let groups = composed(&this.reassociation, &inner.reassociation);
+        if check_groups(&**ir, &groups, inner.source, this.result).is_ok() {
+            ir.replace_with(CollapseShape::new(inner.source, groups, ty))?;
+        }
     }
     Ok(())
 })]);
@@ -280,7 +288,12 @@ impl Reshape {
         Ok(())
     }
 
-    fn meaning(window: Window, shape: Option<Window>, ResultType(ty): ResultType<MemRef>) -> Result<Window, Fault> {
+    fn meaning(
+        window: Option<Window>,
+        shape: Option<Window>,
+        ResultType(ty): ResultType<MemRef>,
+    ) -> Result<Window, Fault> {
+        let window = Window::defined(window)?;
         let shape = Window::defined(shape)?;
         let mut sizes = Vec::new();
         for address in shape.addresses()? {

@@ -25,7 +25,8 @@ pub(super) fn are_injective(ir: &Ir, memrefs: [Value; 2]) -> bool {
     implements(memory::View, Lint)
 )]
 #[statement(check_type = |this, lookup| check_cast(lookup.ty(this.source), lookup.ty(this.result)))]
-#[statement(meaning = |window: Window, ResultType(ty): ResultType<MemRef>| {
+#[statement(meaning = |window: Option<Window>, ResultType(ty): ResultType<MemRef>| {
+    let window = Window::defined(window)?;
     window.reshaped(&ty, window.offset, window.sizes.to_vec(), window.strides.to_vec())
 })]
 pub struct Cast {
@@ -100,8 +101,8 @@ impl memory::View for Cast {
 /// Moves a memref to another memory space, without copying it.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
-#[statement(pure, format = "$source attr-dict : type($source) to type($result)", meaning = |window: Window| window)]
-#[statement(implements(Lint))]
+#[statement(pure, format = "$source attr-dict : type($source) to type($result)", implements(Lint))]
+#[statement(meaning = |window: Window, ResultType(ty): ResultType<MemRef>| ty.admits(&window).then_some(window))]
 pub struct MemorySpaceCast {
     /// The memref.
     #[operand(MemRef, viewed)]
@@ -216,10 +217,11 @@ impl Transpose {
             .collect()
     }
 
-    fn meaning(&self, window: Window, ResultType(ty): ResultType<MemRef>) -> Result<Window, Fault> {
+    /// It may be speculated, so sizes that are not those of its type give poison.
+    fn meaning(&self, window: Window, ResultType(ty): ResultType<MemRef>) -> Option<Window> {
         let permuted =
             |list: &[i64]| self.order().into_iter().flatten().filter_map(|dim| list.get(dim).copied()).collect();
-        window.reshaped(&ty, window.offset, permuted(&window.sizes), permuted(&window.strides))
+        window.reshaped(&ty, window.offset, permuted(&window.sizes), permuted(&window.strides)).ok()
     }
 }
 

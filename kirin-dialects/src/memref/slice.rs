@@ -254,10 +254,11 @@ impl SubView {
 
     fn meaning(
         &self,
-        window: Window,
+        window: Option<Window>,
         Variadic(operands): Variadic<Option<Int>>,
         ResultType(ty): ResultType<MemRef>,
     ) -> Result<Window, Fault> {
+        let window = Window::defined(window)?;
         let [offsets, sizes, steps] = self.filled(&operands)?;
         let some = |list: &[i64]| list.iter().copied().map(Some).collect::<Vec<_>>();
         if !sizes.contains(&0) && !is_inside(&some(&window.sizes), [&some(&offsets), &some(&sizes), &some(&steps)]) {
@@ -339,10 +340,11 @@ impl ReinterpretCast {
 
     fn meaning(
         &self,
-        window: Window,
+        window: Option<Window>,
         Variadic(operands): Variadic<Option<Int>>,
         ResultType(ty): ResultType<MemRef>,
     ) -> Result<Window, Fault> {
+        let window = Window::defined(window)?;
         let [offsets, sizes, strides] = self.filled(&operands)?;
         window.reshaped(&ty, offsets.first().copied().unwrap_or_default(), sizes, strides)
     }

@@ -212,6 +212,20 @@ impl CustomType for MemRef {
         None
     }
 
+    /// The checker derives other shapes from these.
+    fn samples() -> Vec<Self> {
+        let shapes: [&[Option<i64>]; 6] =
+            [&[], &[Some(4)], &[None], &[Some(2), Some(3)], &[None, Some(2)], &[None, None]];
+        let mut samples: Vec<Self> =
+            shapes.iter().map(|sizes| Self::new(sizes.iter().copied(), Type::int(32))).collect();
+        for ranked in [samples[1].clone(), samples[2].clone(), samples[5].clone()] {
+            let strides = vec![None; ranked.sizes().map_or(0, <[_]>::len)];
+            samples.push(ranked.with_layout(&Strided { offset: None, strides }));
+        }
+        samples.extend([Self::unranked(Type::int(32)), samples[1].clone().with_memory_space(1i64.to_attr())]);
+        samples
+    }
+
     fn list_form(&self) -> Option<(Type, fn(&Self, &[u64], &[Datum]) -> Option<Datum>)> {
         Some((self.element.clone(), |ty, shape, items| Window::from_list(ty, shape, items).map(Datum::from)))
     }

@@ -53,6 +53,7 @@ use crate::{arith, cf, ub};
         InParallel
     ),
     rewrites(
+        EXAMPLES,
         conditional::IF,
         for_loop::FOR,
         while_loop::WHILE,
@@ -64,3 +65,5 @@ use crate::{arith, cf, ub};
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Scf;
+
+static EXAMPLES: kirin_fold::Examples = kirin_fold::Examples::new(include_str!("examples.mlir"));

@@ -117,9 +117,8 @@ impl FromDatum for Bits {
 
 /// The lane of type `ty` that has these bits.
 pub(crate) fn lane(ty: &Type, bits: Int) -> Datum {
-    let Some(format) = ty.element().float_format() else { return bits.into() };
-    match bits.to_u128() {
-        Some(pattern) => Float::from_bits(format, pattern).into(),
+    match ty.element().float_format() {
+        Some(format) => Float::with_bits(format, &bits).into(),
         None => bits.into(),
     }
 }

@@ -67,10 +67,13 @@ impl Attribute for StaticList {
         if let Attr::Integers(64, entries) = attr { Some(Self(entries.clone())) } else { None }
     }
 
+    /// The checker finds more static lists by itself, but none with dynamic entries.
     fn samples() -> Vec<Self> {
-        [&[Some(2), Some(3)][..], &[Some(4)], &[Some(3), None], &[None]]
-            .map(|list| list.iter().copied().collect())
-            .into()
+        let mut lists = vec![vec![Some(2), Some(3)], vec![Some(4)], vec![None], vec![None, Some(1), None]];
+        for entry in [None, Some(0), Some(1), Some(2), Some(3)] {
+            lists.extend([vec![None, entry], vec![entry, None]]);
+        }
+        lists.into_iter().map(Self::from_iter).collect()
     }
 }
 

@@ -5,6 +5,7 @@
 //! control-flow edges. Masks only grow, so it ends, and a bit that is never demanded may be anything.
 
 use std::any::Any;
+use std::panic::Location;
 
 use kirin_core::__engine::{GroupInternals, IdVec, Parts, StatementInfo, StmtRefInternals, ValueId, ValueInternals};
 use kirin_core::{Extension, Group, Int, Ir, Statement, StmtRef, Value};
@@ -35,28 +36,59 @@ type Instead = Box<dyn Fn(&Parts<'_>, Int, Facts<'_>) -> Option<Value> + Send + 
 /// The functions of [`Demands`]. Each gets the wanted bits of a statement's one result, an integer or lanes of them.
 #[derive(Default)]
 pub struct DemandTable {
-    needs: Vec<(&'static StatementInfo, Needs)>,
-    instead: Vec<(&'static StatementInfo, Instead)>,
+    entries: Vec<DemandEntry>,
+}
+
+pub(crate) struct DemandEntry {
+    pub info: &'static StatementInfo,
+    pub function: DemandFunction,
+    pub location: &'static Location<'static>,
+}
+
+pub(crate) enum DemandFunction {
+    Needs(Needs),
+    Instead(Instead),
 }
 
 impl DemandTable {
     /// Says which bits of each operand the wanted bits depend on. The others may be changed, and the statement then loses the
     /// attributes marked `adds_poison`. A bit that is known, and is a reason for leaving out another, is needed.
+    #[track_caller]
     pub fn needs<S: Statement, const N: usize>(
         &mut self,
         needs: impl Fn(S, Int, Facts<'_>) -> [Int; N] + Send + Sync + 'static,
     ) {
         let append: Needs =
             Box::new(move |parts, wanted, facts, masks| masks.extend(needs(S::read(parts), wanted, facts)));
-        self.needs.push((S::info(), append));
+        self.add(S::info(), DemandFunction::Needs(append));
     }
 
     /// Names a value that the result is made from, and that has the same wanted bits wherever the result is not poison.
+    #[track_caller]
     pub fn instead<S: Statement>(
         &mut self,
         instead: impl Fn(S, Int, Facts<'_>) -> Option<Value> + Send + Sync + 'static,
     ) {
-        self.instead.push((S::info(), Box::new(move |parts, wanted, facts| instead(S::read(parts), wanted, facts))));
+        let read: Instead = Box::new(move |parts, wanted, facts| instead(S::read(parts), wanted, facts));
+        self.add(S::info(), DemandFunction::Instead(read));
+    }
+
+    #[track_caller]
+    fn add(&mut self, info: &'static StatementInfo, function: DemandFunction) {
+        self.entries.push(DemandEntry { info, function, location: Location::caller() });
+    }
+
+    /// The functions for the statements of `group`, each with the name of its dialect and the kind of its statement.
+    pub(crate) fn of_group(group: &Group) -> Vec<(&'static str, u16, DemandEntry)> {
+        let mut all = Vec::new();
+        for (dialect, table) in group.extensions::<Self>() {
+            for entry in table.entries {
+                if let Some(kind) = group.kind_of(entry.info) {
+                    all.push((dialect, kind, entry));
+                }
+            }
+        }
+        all
     }
 }
 
@@ -84,16 +116,10 @@ pub(crate) struct DemandTables {
 impl DemandTables {
     pub fn new(group: &Group) -> Self {
         let mut all = Self::default();
-        for (_, own) in group.extensions::<DemandTable>() {
-            for (info, needs) in own.needs {
-                if let Some(kind) = group.kind_of(info) {
-                    all.entry(kind).needs = Some(needs);
-                }
-            }
-            for (info, instead) in own.instead {
-                if let Some(kind) = group.kind_of(info) {
-                    all.entry(kind).instead = Some(instead);
-                }
+        for (_, kind, entry) in DemandTable::of_group(group) {
+            match entry.function {
+                DemandFunction::Needs(needs) => all.entry(kind).needs = Some(needs),
+                DemandFunction::Instead(instead) => all.entry(kind).instead = Some(instead),
             }
         }
         all
@@ -128,8 +154,9 @@ impl DemandTables {
     }
 }
 
+/// The width of `value`, if it is an integer whose bits are followed.
 #[inline]
-fn width(ir: &Ir, value: Value) -> Option<u32> {
+pub(crate) fn width(ir: &Ir, value: Value) -> Option<u32> {
     ir.ty(value).element().int_width().filter(|&width| width <= WIDEST)
 }
 

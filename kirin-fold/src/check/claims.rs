@@ -10,11 +10,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use kirin_core::__engine::{Bound, Chooser, Presence, StmtRefInternals, flag};
+use kirin_core::__prover::NanEquality;
 use kirin_core::meaning::FaultKind;
+use kirin_core::traits::KeepsNans;
 use kirin_core::{Datum, Ir, StmtRef, Type, Value};
 
 use super::case::Case;
-use super::outcomes::{RunResult, RunResults, ill_typed, refines};
+use super::outcomes::{Program, RunResult, RunResults, ill_typed, refines};
 use crate::graph::insert::insert_plan;
 use crate::graph::plan::Plan;
 use crate::rule::set::Rule;
@@ -27,13 +29,24 @@ pub(super) struct Violation {
 }
 
 /// The claim of every fold and lowering rule: whatever the new code gives, the old statement allowed.
-pub(super) fn check_refinement(allowed_before: &[RunResult], observed_after: &[RunResult]) -> Option<Violation> {
-    let wrong = observed_after.iter().find(|&result| !refines(result, allowed_before))?;
+pub(super) fn check_refinement(
+    allowed_before: &[RunResult],
+    observed_after: &[RunResult],
+    nans: NanEquality,
+) -> Option<Violation> {
+    let wrong = observed_after.iter().find(|&result| !refines(result, allowed_before, nans))?;
     Some(Violation {
         problem: "it does not refine its statement",
         before: allowed_before[0].clone(),
         after: wrong.clone(),
     })
+}
+
+/// Any NaN stands for a NaN, unless all the statements of the case only move bits.
+pub(super) fn nan_equality(case: &Case) -> NanEquality {
+    let mut stmts = case.operand_stmts(usize::MAX).chain([case.ir.stmt(case.root)]);
+    let only_moves_bits = stmts.all(|stmt| stmt.is_constant() || stmt.has_trait::<KeepsNans>());
+    if only_moves_bits { NanEquality::Bitwise } else { NanEquality::AnyPayload }
 }
 
 /// What a fold made of a case. The new statements stand above the root, which is still there.
@@ -45,6 +58,7 @@ pub(super) struct Folded {
     pub new: Vec<Value>,
     /// Whether the fold claims that the old side refines the new one too.
     pub is_exact: bool,
+    nans: NanEquality,
 }
 
 /// The two sides of a fold with their roles exchanged.
@@ -58,8 +72,9 @@ impl Folded {
     pub fn new(case: &mut Case, rule: &Rule, mut plan: Plan) -> kirin_core::Result<Self> {
         let is_exact = rule.is_exact() && !plan.is_inexact;
         let first_new = case.ir.stmt_capacity();
+        let nans = nan_equality(case);
         let replacements = insert_plan(&mut case.ir, case.root, &mut plan, None)?;
-        let mut folded = Self { first_new, old: Vec::new(), new: Vec::new(), is_exact };
+        let mut folded = Self { first_new, old: Vec::new(), new: Vec::new(), is_exact, nans };
         for (result, replacement) in case.ir.stmt(case.root).results().zip(replacements) {
             if let Some(replacement) = replacement
                 && case.ir.is_used(result)
@@ -77,19 +92,33 @@ impl Folded {
         ir.root().children().filter(move |stmt| stmt.id().index() >= first_new)
     }
 
-    /// The claim of a fold: refinement, and in both directions if it is exact. `converse` is called only for the second.
+    /// The claim of a fold: refinement, and in both directions if it is exact.
+    ///
+    /// The old side may count on the signs that suit it, where the statements above the root leave them open. `registers` has the
+    /// inputs, and `converse` is called only for an exact fold.
     pub fn check<'a, Stop>(
         &self,
+        case: &Case,
+        registers: &[Datum],
         allowed_before: &[RunResult],
         observed_after: &[RunResult],
         converse: impl FnOnce() -> Result<Converse<'a>, Stop>,
     ) -> Result<Option<Violation>, Stop> {
-        let violation = check_refinement(allowed_before, observed_after);
-        if violation.is_some() || !self.is_exact {
-            return Ok(violation);
+        if let Some(violation) = check_refinement(allowed_before, observed_after, self.nans) {
+            let mut allowed = allowed_before.to_vec();
+            let old_side = case.operand_stmts(self.first_new).chain([case.ir.stmt(case.root)]);
+            if let Ok(program) = Program::new(old_side, &mut registers.to_vec()) {
+                allowed.extend(program.outcomes_of_all_signs(registers, &self.old));
+            }
+            if check_refinement(&allowed, observed_after, self.nans).is_some() {
+                return Ok(Some(violation));
+            }
+        }
+        if !self.is_exact {
+            return Ok(None);
         }
         let Converse { observed_before, allowed_after } = converse()?;
-        let lost = observed_before.iter().find(|&result| !refines(result, &allowed_after));
+        let lost = observed_before.iter().find(|&result| !refines(result, &allowed_after, self.nans));
         Ok(lost.map(|lost| Violation {
             problem: "it is marked exact, but only refines its statement",
             before: lost.clone(),
@@ -176,15 +205,14 @@ fn law_holds<R: Rerun>(
     allowed: &[RunResult],
     rerun: &mut R,
 ) -> Result<bool, R::Stop> {
-    let are_allowed = |observed: &[RunResult]| observed.iter().all(|result| refines(result, allowed));
+    let is_allowed = |result: &RunResult| refines(result, allowed, NanEquality::AnyPayload);
+    let are_allowed = |observed: &[RunResult]| observed.iter().all(is_allowed);
     match law {
         Law::Monotone => match rerun.replace_poison(registers) {
             Some(mut defined) => Ok(are_allowed(&rerun.observe(&mut defined)?)),
             None => Ok(true),
         },
-        Law::FlagsOnlyAddPoison => {
-            Ok(rerun.observe_without_flags(registers).is_none_or(|bare| refines(&bare, allowed)))
-        }
+        Law::FlagsOnlyAddPoison => Ok(rerun.observe_without_flags(registers).is_none_or(|bare| is_allowed(&bare))),
         Law::Commutative => {
             for position in rerun.swap_positions() {
                 if let Some(mut swapped) = swap_operands(stmt, position, registers)

@@ -4,7 +4,7 @@ use kirin_core::builtin::UnrealizedConversionCast as Cast;
 use kirin_core::{Datum, Ir, Position, StmtRef, Type, Value};
 
 use super::case::Case;
-use super::claims::{Violation, check_refinement};
+use super::claims::{Violation, check_refinement, nan_equality};
 use super::outcomes::{AnyValue, Program, RunResult, RunResults};
 use super::rounds;
 use super::tester::{Tester, Trial};
@@ -90,7 +90,7 @@ impl Lowered {
     ) -> Option<Violation> {
         let converted: RunResults =
             allowed_before.into_iter().map(|result| self.convert_outcome(conversion, case, result)).collect();
-        check_refinement(&converted, observed_after)
+        check_refinement(&converted, observed_after, nan_equality(case))
     }
 
     /// The last lines of a counterexample.
@@ -150,7 +150,7 @@ fn compare(conversion: &Conversion, case: &Case, lowered: &Lowered, tester: &mut
         let allowed = before.outcomes(registers, &old, samples, &mut tester.random, any_value);
         lowered.convert_inputs(conversion, registers);
         let observed = after.outcomes(registers, &lowered.results, samples, &mut tester.random, AnyValue::Sampled);
-        if tester.is_blocked_by(&allowed) {
+        if tester.is_blocked_by(&allowed) || tester.is_blocked_by(&observed) {
             return Ok(false);
         }
         let Some(violation) = lowered.check(conversion, case, allowed, &observed) else { return Ok(true) };

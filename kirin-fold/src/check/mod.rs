@@ -3,55 +3,52 @@
 //! | Module | Job |
 //! |---|---|
 //! | `claims` | what must hold of a rule or a meaning, on sampled or symbolic inputs |
-//! | `case`, `choices`, `samples` | build small programs that a rule may match, and values for them |
+//! | `case`, `choices`, `samples`, `buffers` | build small programs that a rule may match, and values for them |
+//! | `signature` | finds types and attributes that suit each other |
 //! | `outcomes` | runs such a program, and compares its results |
 //! | `rounds`, `tester` | property-based testing: exhaustive on narrow integers, then random |
-//! | `rule`, `lowering`, `rewrite`, `statement` | test one kind of subject each |
+//! | `rule`, `lowering`, `statement`, `demands` | test one kind of subject each |
+//! | `program`, `dialect` | tests rewrites, and rules on regions and memory, on whole functions |
 //! | `proof` | runs the claims on symbolic inputs, for the prover |
-//! | `verdict`, `text` | what is reported |
+//! | `verdict`, `coverage`, `text` | what is reported |
 
 mod approximate;
+mod buffers;
 mod case;
 mod choices;
 mod claims;
+mod coverage;
+mod demands;
+mod dialect;
 mod lowering;
 mod outcomes;
+mod program;
 pub(crate) mod proof;
-mod rewrite;
 mod rounds;
 mod rule;
 mod samples;
+mod signature;
 mod statement;
 mod tester;
 mod text;
 mod verdict;
 
-use kirin_core::text::Parser;
-use kirin_core::{Constant, Dialect, Error, Group, Source, Statement, Type, Value, dialect};
+use kirin_core::__engine::{GroupInternals, StatementInfo, flag, mark, runnable_kinds};
+use kirin_core::{Dialect, Error, Group, Type};
 
 pub use case::Limits;
+pub use program::Examples;
 pub use samples::Sampler;
 pub use verdict::{CheckReport, Outcome, Verdict};
 
+use crate::analysis::demand::{DemandEntry, DemandTable};
 use crate::analysis::facts::FactTables;
-
-use crate::rule::set::{Body, RuleId, RuleTable};
+use crate::rule::set::{Body, Rule, RuleId, RuleTable};
+use dialect::CheckDialect;
+use program::{Program, read_examples};
 use samples::Samples;
 
-/// Holds the constants that the dialect under test cannot.
-#[dialect(name = "check", statements(AnyConstant))]
-struct CheckDialect;
-
-#[derive(Statement)]
-#[statement(name = "constant", constant, format = "$value")]
-struct AnyConstant {
-    #[attribute]
-    value: Constant,
-    #[result(= value.ty())]
-    result: Value,
-}
-
-/// Tests the fold rules, meanings and transfer functions that the dialect `D` brings.
+/// Tests the rules, meanings, transfer functions and demands that the dialect `D` brings.
 ///
 /// It is an error if one is wrong, or could not be tested. Passing is evidence, not proof: only small types are tried
 /// exhaustively. See [`Checker`] for what is tested.
@@ -66,14 +63,20 @@ pub fn check<D: Dialect>() -> Result<CheckReport, CheckReport> {
 /// |---|---|
 /// | a fold rule | refine its statement, or equal it if marked `exact`; give well-typed results; not panic |
 /// | a lowering rule | give the converted form of its statement's results |
-/// | a rewrite | leave valid IR that does the same, on small programs of statements with meanings |
+/// | a rewrite | leave valid IR that does the same, with the same memory, on small functions around its statement |
 /// | a meaning | give well-typed results, and no worse ones when poison is replaced; commute and never fault, if so marked |
 /// | a transfer function | allow every result that its statement can give |
+/// | a demand | keep the wanted bits of the result, whatever the bits are that it does not need |
 pub struct Checker {
     group: Group,
     rules: RuleTable,
     facts: FactTables,
+    /// Each with the kind of its statement.
+    demands: Vec<(u16, DemandEntry)>,
     samples: Samples,
+    examples: Vec<Program>,
+    /// For each kind of statement, whether the interpreter can run it.
+    runnable: Vec<bool>,
     /// Each with the name of its dialect.
     subjects: Vec<(&'static str, Subject)>,
     seed: u64,
@@ -84,8 +87,11 @@ pub struct Checker {
 enum Subject {
     Rule(RuleId),
     Transfer(usize),
+    Demand(usize),
     /// A folder whose statement, with this name, is not in the group.
     Stray(&'static str),
+    /// Why a dialect's [`Examples`] cannot be read.
+    BadExample(String),
 }
 
 impl Checker {
@@ -98,9 +104,12 @@ impl Checker {
     /// Checks the rules of a set, which no dialect need list, and nothing else.
     #[must_use]
     pub fn with_rules(self, rules: &crate::RuleSet) -> Self {
-        let mut checker =
-            Self { samples: self.samples, ..Self::of_rules(RuleTable::of_set(&self.group, rules), self.group) };
-        checker.subjects.retain(|(_, subject)| !matches!(subject, Subject::Transfer(_)));
+        let mut checker = Self {
+            samples: self.samples,
+            examples: self.examples,
+            ..Self::of_rules(RuleTable::of_set(&self.group, rules), self.group)
+        };
+        checker.subjects.retain(|(_, subject)| matches!(subject, Subject::Rule(_) | Subject::Stray(_)));
         checker.with_seed(self.seed)
     }
 
@@ -122,7 +131,21 @@ impl Checker {
         for &(dialect, name) in &rules.strays {
             subjects.push((dialect, Subject::Stray(name)));
         }
-        Self { samples: Samples::new(&group), group, rules, facts, subjects, seed: 0, conversion: None }
+        let mut demands = Vec::new();
+        for (dialect, kind, entry) in DemandTable::of_group(&group) {
+            subjects.push((dialect, Subject::Demand(demands.len())));
+            demands.push((kind, entry));
+        }
+        let mut examples = Vec::new();
+        for (dialect, Examples(text)) in group.extensions() {
+            match read_examples(&group, text) {
+                Ok(programs) => examples.extend(programs),
+                Err(error) => subjects.push((dialect, Subject::BadExample(error.to_string()))),
+            }
+        }
+        let samples = Samples::new(&group);
+        let runnable = runnable_kinds(&group);
+        Self { group, rules, facts, demands, samples, examples, runnable, subjects, seed: 0, conversion: None }
     }
 
     /// Keeps only what the dialect `D` brings.
@@ -168,7 +191,15 @@ impl Checker {
     #[must_use]
     pub fn with_shapes(mut self, shapes: impl IntoIterator<Item = Type>) -> Self {
         self.samples.shapes = shapes.into_iter().collect();
+        self.samples.has_chosen_shapes = true;
         self
+    }
+
+    /// Also tests the rewrites on the functions in `text`, and on variants of them. It may be a file test, or have the form of
+    /// [`Examples`].
+    pub fn with_examples(mut self, text: &str) -> kirin_core::Result<Self> {
+        self.examples.extend(read_examples(&self.group, text)?);
+        Ok(self)
     }
 
     /// Gives a variadic field or a `..` up to this many operands; by default 6.
@@ -203,18 +234,9 @@ impl Checker {
 
     fn judge(&self, subject: &Subject) -> Verdict {
         match *subject {
-            Subject::Rule(index) => {
-                let rule = &self.rules.rules[index];
-                let mut verdict = match (&self.conversion, rule.body) {
-                    (Some(conversion), _) => lowering::check(self, conversion, rule),
-                    (_, Body::Fold(fold)) => rule::check(self, index, &fold.patterns()),
-                    (_, Body::Rewrite(own)) => rewrite::check(self, rule, own),
-                    (_, Body::Meaning) => statement::check_meaning(self, rule),
-                };
-                verdict.is_excused =
-                    verdict.outcome() == Outcome::Unchecked && (rule.is_rewrite() || takes_buffers(&self.group, rule));
-                verdict
-            }
+            Subject::Rule(index) => self.judge_rule(&self.rules.rules[index]),
+            Subject::Demand(index) => demands::check(self, self.demands[index].0, &self.demands[index].1),
+            Subject::BadExample(ref error) => Verdict::new("the examples".into(), Outcome::Unchecked, error.clone()),
             Subject::Transfer(index) => statement::check_transfer(self, &self.facts.sites[index]),
             Subject::Stray(name) => {
                 let reason =
@@ -223,19 +245,49 @@ impl Checker {
             }
         }
     }
+
+    fn judge_rule(&self, rule: &Rule) -> Verdict {
+        let can_run = self.runnable[usize::from(rule.kind)];
+        if !can_run && (rule.is_rewrite() || self.conversion.is_some()) {
+            let reason = "its statement has no meaning, so no program of it can be run";
+            return Verdict::new(rule.to_string(), Outcome::Unchecked, reason.into()).excused_if(rule.is_rewrite());
+        }
+        let has_marks = self.group.kind(rule.kind).info.marks != 0;
+        let needs_programs = can_run && self.needs_programs(rule);
+        let on_programs = || program::check(self, rule);
+        match (&self.conversion, rule.body) {
+            // Only single statements are compared across a change of types.
+            (Some(conversion), _) if conversion.types.is_some() => {
+                lowering::check(self, conversion, rule).excused_if(needs_programs)
+            }
+            (Some(conversion), _) if !needs_programs => lowering::check(self, conversion, rule).or_else(on_programs),
+            (None, Body::Meaning) => statement::check_meaning(self, rule).excused_if(has_marks),
+            (None, Body::Fold(fold)) if !needs_programs => rule::check(self, rule.index, &fold.patterns()),
+            // Some of its patterns may be plain, and too exact for a generated program.
+            (None, Body::Fold(fold)) if !has_marks => {
+                on_programs().or_else(|| rule::check(self, rule.index, &fold.patterns()))
+            }
+            _ => on_programs(),
+        }
+    }
+
+    /// Whether the rule is about a statement that is more than a function of its operands.
+    fn needs_programs(&self, rule: &Rule) -> bool {
+        let mut kinds = vec![self.group.kind(rule.kind).info];
+        if let Body::Fold(fold) = rule.body {
+            fold.patterns().iter().for_each(|pattern| pattern.add_kinds(&mut kinds));
+        }
+        let is_plain = |info: &StatementInfo| {
+            let is_runnable = self.group.kind_of(info).is_some_and(|kind| self.runnable[usize::from(kind)]);
+            let runs_otherwise = is_runnable && info.meaning.is_none() && !info.has(flag::CONSTANT | flag::POISON);
+            !runs_otherwise && info.marks & mark::EFFECTS == 0
+        };
+        !matches!(rule.body, Body::Meaning) && !kinds.into_iter().all(is_plain)
+    }
 }
 
 impl std::fmt::Debug for Checker {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Checker").field("group", &self.group).field("seed", &self.seed).finish_non_exhaustive()
     }
-}
-
-/// Whether the statement of `rule` works on buffers, of which the checker has no samples.
-fn takes_buffers(group: &Group, rule: &crate::Rule) -> bool {
-    let info = kirin_core::__engine::GroupInternals::kind(group, rule.kind).info;
-    let source = Source::new("", "memref<i8>");
-    let Ok(memref) = Parser::new(group, &source, ..).and_then(|mut parser| parser.ty()) else { return info.marks != 0 };
-    let mut constraints = info.operands.iter().filter_map(|field| field.constraint.as_ref());
-    info.marks != 0 || constraints.any(|own| (own.accepts)(&memref) && !(own.accepts)(&Type::int(8)))
 }

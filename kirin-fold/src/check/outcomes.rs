@@ -6,11 +6,13 @@ use kirin_core::meaning::{Fault, FaultKind};
 use kirin_core::{Datum, Ir, Object, StmtRef, Type, Value};
 use smallvec::SmallVec;
 
-use super::choices::Random;
+use super::choices::{Choices, Random};
 use super::samples::Samples;
 
 /// How many times a program that leaves something open is run with random decisions.
 const RANDOM_RUNS: usize = 6;
+/// How many mixes of open signs are tried.
+const MOST_SIGN_MIXES: usize = 128;
 
 /// Stands, in a result, for every value but poison.
 #[derive(PartialEq, Eq, Hash)]
@@ -38,6 +40,8 @@ pub(super) struct Program(Vec<Instruction>);
 struct Instruction {
     meaning: Bound,
     placement: Placement,
+    operands: SmallVec<[usize; 3]>,
+    first_result: usize,
 }
 
 /// What a meaning gets where it may give any value, as `freeze` of poison does.
@@ -74,6 +78,30 @@ impl Chooser for Decider<'_> {
     }
 }
 
+/// Decides the signs that one statement leaves open, all alike.
+struct Signs {
+    flips: bool,
+    is_open: bool,
+    has_other_choice: bool,
+}
+
+impl Chooser for Signs {
+    fn index_below(&mut self, count: usize) -> usize {
+        self.has_other_choice |= count > 1;
+        0
+    }
+
+    fn any_value(&mut self, _: &Type, first: Datum) -> Datum {
+        self.has_other_choice = true;
+        first
+    }
+
+    fn flips_sign(&mut self) -> bool {
+        self.is_open = true;
+        self.flips
+    }
+}
+
 impl Program {
     /// Constants go straight into `registers`. The error is the name of a statement that has no meaning.
     pub fn new<'a>(stmts: impl IntoIterator<Item = StmtRef<'a>>, registers: &mut [Datum]) -> Result<Self, String> {
@@ -88,17 +116,62 @@ impl Program {
                 continue;
             }
             let meaning = Bound::new(&stmt.parts(), ir).ok_or_else(|| format!("`{}` has no meaning", stmt.name()))?;
-            let placement = Placement::new(stmt.operands().ids(), first.map_or(0, Value::index), stmt.results().len());
-            program.0.push(Instruction { meaning, placement });
+            let first_result = first.map_or(0, Value::index);
+            let placement = Placement::new(stmt.operands().ids(), first_result, stmt.results().len());
+            let operands = stmt.operands().map(Value::index).collect();
+            program.0.push(Instruction { meaning, placement, operands, first_result });
         }
         Ok(program)
     }
 
     pub fn run(&self, registers: &mut [Datum], decider: &mut dyn Chooser) -> Result<(), Fault> {
-        for Instruction { meaning, placement } in &self.0 {
+        for Instruction { meaning, placement, .. } in &self.0 {
             meaning.evaluate(registers, placement, Some(decider))?;
         }
         Ok(())
+    }
+
+    /// What `values` can be after a run in which each use of a float whose sign is open sees either. It gives nothing if a meaning
+    /// faults, or leaves another kind of choice.
+    pub fn outcomes_of_all_signs(&self, registers: &[Datum], values: &[Value]) -> Vec<RunResult> {
+        let mut outcomes = Vec::new();
+        let mut signs = Choices::all();
+        while outcomes.len() < MOST_SIGN_MIXES {
+            let Some(outcome) = self.run_with_signs(registers, values, &mut signs) else { return Vec::new() };
+            outcomes.push(outcome);
+            if !signs.advance() {
+                break;
+            }
+        }
+        outcomes
+    }
+
+    fn run_with_signs(&self, registers: &[Datum], values: &[Value], signs: &mut Choices) -> Option<RunResult> {
+        let mut registers = registers.to_vec();
+        // For each register whose sign is open, what it holds with the other sign.
+        let mut flipped: Vec<Option<Datum>> = vec![None; registers.len()];
+        let mut read = |registers: &[Datum], flipped: &[Option<Datum>], index: usize| match &flipped[index] {
+            Some(other) if signs.below(2) == 1 => other.clone(),
+            _ => registers[index].clone(),
+        };
+        for Instruction { meaning, operands, first_result, .. } in &self.0 {
+            let operands: Vec<Datum> = operands.iter().map(|&index| read(&registers, &flipped, index)).collect();
+            let mut chooser = Signs { flips: false, is_open: false, has_other_choice: false };
+            let results = meaning.apply(operands.clone(), Some(&mut chooser));
+            if chooser.has_other_choice {
+                return None;
+            }
+            for (index, result) in (*first_result..).zip(results.ok()?) {
+                registers[index] = result;
+            }
+            if chooser.is_open {
+                chooser.flips = true;
+                for (index, result) in (*first_result..).zip(meaning.apply(operands, Some(&mut chooser)).ok()?) {
+                    flipped[index] = Some(result);
+                }
+            }
+        }
+        Some(Ok(values.iter().map(|value| read(&registers, &flipped, value.index())).collect()))
     }
 
     /// What `values` can be after a run. With wildcards, which suit one statement, that is all that they can be.
@@ -131,7 +204,7 @@ pub(super) fn unsupported_fault(outcomes: &RunResults) -> Option<&Fault> {
 }
 
 /// Whether `outcome` may stand where one of `allowed` stood: [`lane_refines`], lifted to faults and to nondeterminism.
-pub(super) fn refines(outcome: &RunResult, allowed: &[RunResult]) -> bool {
+pub(super) fn refines(outcome: &RunResult, allowed: &[RunResult], nans: NanEquality) -> bool {
     // Undefined behaviour allows anything, and another fault allows only itself.
     let allows = |fault: &Fault| fault.kind() == FaultKind::Undefined || outcome.as_ref().err() == Some(fault);
     if allowed.iter().any(|old| old.as_ref().is_err_and(allows)) {
@@ -140,12 +213,12 @@ pub(super) fn refines(outcome: &RunResult, allowed: &[RunResult]) -> bool {
     let Ok(results) = outcome else { return false };
     results.iter().enumerate().all(|(position, new)| {
         let olds = allowed.iter().flatten().map(|results| &results[position]);
-        refines_some(new, olds)
+        refines_some(new, olds, nans)
     })
 }
 
 /// Whether each lane of `new` refines that lane of one of `olds`. The lanes make their choices independently.
-fn refines_some<'a>(new: &Datum, olds: impl Iterator<Item = &'a Datum> + Clone) -> bool {
+fn refines_some<'a>(new: &Datum, olds: impl Iterator<Item = &'a Datum> + Clone, nans: NanEquality) -> bool {
     if olds.clone().any(|old| old.shape().zip(new.shape()).is_some_and(|(old, new)| old != new)) {
         return false;
     }
@@ -153,9 +226,7 @@ fn refines_some<'a>(new: &Datum, olds: impl Iterator<Item = &'a Datum> + Clone) 
     (0..lanes).all(|index| {
         let new = new.lane(index);
         let old_lanes = || olds.clone().map(|old| old.lane(index));
-        let allows = |old: &Datum| {
-            lane_refines::<bool>(new, old, NanEquality::Bitwise) || (is_wildcard(old) && !new.is_poison())
-        };
+        let allows = |old: &Datum| lane_refines::<bool>(new, old, nans) || (is_wildcard(old) && !new.is_poison());
         if old_lanes().any(allows) {
             return true;
         }

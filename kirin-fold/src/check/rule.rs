@@ -33,12 +33,7 @@ pub(super) fn check(checker: &Checker, index: RuleId, patterns: &[Pattern]) -> V
             facts: &tester.facts,
             answers: &answers,
         };
-        let straight = Cursor::new(&context, context.root);
-        for operands in [Some(straight), straight.swapped()].into_iter().flatten() {
-            if rule.run(operands).is_break() {
-                break;
-            }
-        }
+        rule.run_in_both_orders(Cursor::new(&context, context.root));
         if let Some(mistake) = answers.mistake.take() {
             return Trial::Failed(format!("{mistake}\n  on\n{}", case.listing()));
         }
@@ -56,6 +51,7 @@ pub(super) fn check(checker: &Checker, index: RuleId, patterns: &[Pattern]) -> V
                 .try_each(&context, folds, |_| true, ControlFlow::Break)
                 .filter(|&first| first < rule.index);
             is_reached = shadow.is_none();
+            tester.wants_more_cases = !is_reached;
         }
         let plan = plans.swap_remove(tester.random.below(plans.len()));
         match Folded::new(case, rule, plan) {
@@ -99,12 +95,12 @@ fn compare(case: &Case, tester: &mut Tester<'_>, folded: &Folded) -> Result<Tria
         if is_approximate && approximate::is_close_enough(registers, &allowed, &observed) {
             return Ok(true);
         }
-        if tester.is_blocked_by(&allowed) {
+        if tester.is_blocked_by(&allowed) || tester.is_blocked_by(&observed) {
             return Ok(false);
         }
         // Both sides have been run with each choice, so the same runs serve in the other direction.
         let converse = || Ok(Converse { observed_before: allowed[..].into(), allowed_after: observed[..].into() });
-        let Ok(violation) = folded.check::<Infallible>(&allowed, &observed, converse);
+        let Ok(violation) = folded.check::<Infallible>(case, registers, &allowed, &observed, converse);
         let Some(violation) = violation else { return Ok(true) };
         Err(format!(
             "{}\n  before\n{}  after\n{}{}  before gives {}\n  after gives {}",

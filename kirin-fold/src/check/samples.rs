@@ -1,33 +1,70 @@
 //! The types and values that are tried.
 
 use kirin_core::__engine::GroupInternals;
-use kirin_core::{Attr, Datum, Dim, Float, FloatFormat, Group, Int, SIGNED, Signedness, Type};
+use kirin_core::__prover::TypeInternals;
+use kirin_core::text::Parser;
+use kirin_core::{
+    Attr, Constant, Datum, Dim, Float, FloatFormat, Group, Int, SIGNED, Signedness, Source, Type, UNSIGNED,
+};
 use rustc_hash::FxHashMap;
 
+use super::buffers::bare_buffers;
 use super::choices::Random;
 
 /// The widest integers of which every value is tried.
 pub(super) const SMALL_WIDTH: u32 = 4;
+
+/// What may follow the name of a user's type that has no samples. Those that it can read are tried.
+const USUAL_PARAMETERS: [&str; 9] = ["", "<i32>", "<2>", "<3>", "<4>", "<4xi32>", "<2x3>", "<2x3xi32>", "<4, i32>"];
 
 pub(super) struct Samples {
     /// The scalar types, the narrowest integers first.
     pub types: Vec<Type>,
     /// Shaped types, whose element type is replaced.
     pub shapes: Vec<Type>,
+    /// Whether a user has named the `shapes`, so that no others are tried.
+    pub has_chosen_shapes: bool,
     pub most_operands: usize,
     /// How many cases with wide types a subject gets at least.
     pub cases: usize,
     /// For each of `types`: all its values if they are few, and otherwise its edges.
     lanes: FxHashMap<Type, Vec<Datum>>,
-    /// The types that name their own values; no others are tried.
-    listed: Vec<Type>,
+    /// See [`bare_buffers`].
+    pub bare_buffers: FxHashMap<Type, Type>,
     /// By kind of statement and field.
     pub attributes: Vec<Vec<Vec<Attr>>>,
 }
 
-/// The edges of the storage of `ty` that are values of `ty`.
+/// The values that `ty` lists, or else the edges of its storage that are values of it.
 fn usual_lanes(ty: &Type) -> Vec<Datum> {
-    edges(ty.storage()).into_iter().filter(|lane| ty.holds(lane)).collect()
+    let listed = ty.listed_values();
+    if listed.is_empty() { edges(ty.storage()).into_iter().filter(|lane| ty.holds(lane)).collect() } else { listed }
+}
+
+/// Whether `ty` lists some of its values, and does not say which other numbers of its storage are values too.
+pub(super) fn is_loosely_stored(ty: &Type) -> bool {
+    let edges = edges(ty.storage());
+    !ty.lists_all_values()
+        && !ty.listed_values().is_empty()
+        && !edges.is_empty()
+        && edges.iter().all(|edge| ty.holds(edge))
+}
+
+/// The type that `text` is, if a dialect of `group` reads it.
+pub(super) fn parse_type(group: &Group, text: &str) -> Option<Type> {
+    let source = Source::new("", text);
+    let ty = Parser::new(group, &source, ..).ok()?.ty().ok()?;
+    (ty.as_opaque().is_none() && ty.to_string().len() + 2 >= text.len()).then_some(ty)
+}
+
+/// `width` bits whose top ones lie halfway between two floats of a narrower format, or next to that. A number that is rounded twice
+/// goes wrong only there. The format has one of the `widths`, if any are given.
+fn near_a_tie(width: u32, widths: &[u32], random: &mut Random) -> Option<Int> {
+    let mut formats = FloatFormat::ALL.to_vec();
+    formats.retain(|format| format.precision() < width && (widths.is_empty() || widths.contains(&format.width())));
+    let below = width - random.pick(&formats)?.precision() - 1;
+    let kept = Int::from_bits(width, random.next().into()).shift_left(below + 1) | Int::min_signed(width);
+    Some((kept | Int::new(width, 1).shift_left(below)) + Int::new(width, random.below(3) as i128 - 1))
 }
 
 fn edges(ty: &Type) -> Vec<Datum> {
@@ -58,18 +95,20 @@ impl Samples {
         let mut types: Vec<Type> = [1, 2, 3, 4, 7, 8, 12, 16, 32, 33, 64, 128, 129, 256].map(Type::int).into();
         types.extend([Type::INDEX, Type::integer(8, Signedness::Signed), Type::integer(32, Signedness::Unsigned)]);
         types.extend(FloatFormat::ALL.iter().map(|&format| Type::from(format)));
-        let mut lanes: FxHashMap<_, _> = types.iter().map(|ty| (ty.clone(), usual_lanes(ty))).collect();
-        let mut listed = Vec::new();
         for entry in group.dialects().flat_map(|dialect| dialect.types) {
-            for ty in (entry.samples)() {
-                let own = (entry.sample_values)(&ty).filter(|own| !own.is_empty());
-                if own.is_some() {
-                    listed.push(ty.clone());
+            let mut own = (entry.samples)();
+            if own.is_empty() {
+                let guess = |parameters| parse_type(group, &format!("!{}{parameters}", entry.name));
+                for ty in USUAL_PARAMETERS.into_iter().filter_map(guess) {
+                    if !own.contains(&ty) {
+                        own.push(ty);
+                    }
                 }
-                lanes.insert(ty.clone(), own.unwrap_or_else(|| usual_lanes(&ty)));
-                types.push(ty);
             }
+            types.extend(own);
         }
+        let bare_buffers = bare_buffers(group, &mut types);
+        let lanes = types.iter().map(|ty| (ty.clone(), usual_lanes(ty))).collect();
         let attributes =
             group.kinds().iter().map(|kind| kind.info.attributes.iter().map(|field| (field.samples)()).collect());
         let [two, three] = [2, 3].map(Dim::Fixed);
@@ -78,7 +117,17 @@ impl Samples {
         let shapes =
             [Type::vector([two], Type::I1), Type::vector([two, two], Type::I1), Type::unranked_tensor(Type::I1)];
         let shapes = shapes.into_iter().chain(tensors).collect();
-        Self { types, shapes, most_operands: 6, cases: 2_000, lanes, listed, attributes: attributes.collect() }
+        let attributes = attributes.collect();
+        Self {
+            types,
+            shapes,
+            has_chosen_shapes: false,
+            most_operands: 6,
+            cases: 2_000,
+            lanes,
+            bare_buffers,
+            attributes,
+        }
     }
 
     /// The values of a scalar type that an exhaustive round tries.
@@ -88,10 +137,19 @@ impl Samples {
 
     /// A value of a scalar type, often an edge or a relative of one of `others`. `widths` are worth shifting by.
     pub fn random_lane(&self, ty: &Type, others: &[Datum], widths: &[u32], random: &mut Random) -> Option<Datum> {
+        if ty.bit_width().is_none() {
+            let listed = ty.listed_values();
+            if !listed.is_empty() {
+                return random.pick(&listed).cloned();
+            }
+            if self.cell_type(ty).is_some() {
+                return self.random_view(ty, None, random);
+            }
+        }
         let mut bits = || u128::from(random.next()) << 64 | u128::from(random.next());
         let noise = bits();
         let roll = random.below(8);
-        let storage = if self.listed.contains(ty) { ty } else { ty.storage() };
+        let storage = ty.storage();
         let drawn: Option<Datum> =
             match (storage.float_format(), storage.int_width().filter(|&width| width > SMALL_WIDTH)) {
                 (Some(FloatFormat::F80), _) if roll == 0 => {
@@ -99,6 +157,13 @@ impl Samples {
                 }
                 (Some(format), _) if roll == 0 => Some(Float::from_bits(format, noise).into()),
                 (Some(format), _) if roll == 1 => Some(Float::new(format, f64::from(noise as i16) / 8.0).into()),
+                (Some(format), _) if roll <= 3 => near_a_tie(format.precision(), widths, random).map(|tie| {
+                    let scale = Float::from_int(format, &Int::min_signed(format.precision()), UNSIGNED);
+                    (Float::from_int(format, &tie, UNSIGNED) / scale).into()
+                }),
+                (_, Some(width)) if roll == 5 => {
+                    near_a_tie(width - 1, widths, random).map(|tie| tie.resize(width, UNSIGNED).into())
+                }
                 (_, Some(width)) if roll < 5 => {
                     let one = Int::new(width, 1);
                     let nudge = Int::new(width, random.below(3) as i128 - 1);
@@ -118,6 +183,26 @@ impl Samples {
             };
         drawn.filter(|lane| ty.holds(lane)).or_else(|| random.pick(&self.lanes(ty)).cloned())
     }
+
+    /// Whether a value of `ty` can be drawn.
+    pub fn has_values(&self, ty: &Type) -> bool {
+        self.cell_type(ty).is_some_and(|cell| self.has_values(&cell)) || self.has_constants(ty)
+    }
+
+    /// Whether one that is no buffer can.
+    pub fn has_constants(&self, ty: &Type) -> bool {
+        (!ty.is_shaped() || ty.lane_count().is_some()) && !self.lanes(ty.element()).is_empty()
+    }
+
+    /// A whole number from `least` up to `most`, if that is a value of the scalar type. Sums and products of those are exact, and
+    /// drown in no NaN or infinity.
+    pub fn plain_lane(&self, ty: &Type, least: i128, most: i128, random: &mut Random) -> Option<Datum> {
+        let number = least + random.below((most - least + 1) as usize) as i128;
+        match Constant::number(ty, number) {
+            Some(number) if ty.holds(number.datum()) && ty.listed_values().is_empty() => Some(number.datum().clone()),
+            _ => self.random_lane(ty, &[], &[], random),
+        }
+    }
 }
 
 /// A value of type `ty` whose lanes `lane` makes. They are all alike if the shape is unknown, and sometimes otherwise.
@@ -130,7 +215,7 @@ pub(super) fn shaped(
     let fits = |shape: &&[u64]| ty.is_shaped() && ty.dims().is_none_or(|dims| dims.len() == shape.len());
     let open = open_shape.filter(fits).map(|shape| (shape.to_vec(), shape.iter().product()));
     match ty.static_shape().zip(ty.lane_count()).or(open) {
-        Some((shape, count)) if !random.one_in(3) => {
+        Some((shape, count)) if !random.one_in(4) => {
             Some(Datum::from_lanes(shape, (0..count).map(|_| lane(random)).collect::<Option<_>>()?))
         }
         _ => lane(random),

@@ -3,7 +3,7 @@
 use kirin_core::{Datum, Value};
 
 use super::Checker;
-use super::case::Case;
+use super::case::{Case, Variable};
 use super::choices::Random;
 use super::outcomes::{RunResults, unsupported_fault};
 use super::samples::{SMALL_WIDTH, is_all_poison, shaped};
@@ -13,6 +13,8 @@ use crate::graph::Graph;
 /// The most sets of values that are tried on one case, and the number that is drawn if there are more.
 const EXHAUSTIVE_RUNS: usize = 5_000;
 const RANDOM_RUNS: usize = 16;
+/// The same for a case with larger shapes, whose runs take longer and show more.
+const RUNS_ON_MANY_LANES: usize = 4;
 
 /// How one case came out.
 pub(super) enum Trial {
@@ -34,13 +36,23 @@ pub(super) struct Tester<'a> {
     pub obstacle: Option<String>,
     /// Whether every operand that may be anything has facts.
     pub has_facts: bool,
+    /// Set by a test that passes, but has not yet seen all that it hopes to.
+    pub wants_more_cases: bool,
     /// How many more inputs this round may spend on exhaustive tests.
     pub runs_left: usize,
 }
 
 impl<'a> Tester<'a> {
     pub fn new(checker: &'a Checker, random: Random) -> Self {
-        Self { checker, random, facts: FactCache::new(&checker.facts), obstacle: None, has_facts: false, runs_left: 0 }
+        Self {
+            checker,
+            random,
+            facts: FactCache::new(&checker.facts),
+            obstacle: None,
+            has_facts: false,
+            wants_more_cases: false,
+            runs_left: 0,
+        }
     }
 
     /// Calls `test` with the variables of `case` set in `registers`, in many ways, until it finds fault.
@@ -61,11 +73,15 @@ impl<'a> Tester<'a> {
                 let others = usual
                     .iter()
                     .filter(|lane| !variable.witnesses.contains(lane) && self.admits(case, variable.value, lane));
-                others.chain(&variable.witnesses).cloned().chain([Datum::Poison]).collect()
+                let poison = ir.ty(variable.value).element().has_poison().then_some(Datum::Poison);
+                others.chain(&variable.witnesses).cloned().chain(poison).collect()
             })
             .collect();
         let is_small = |value| {
-            ir.ty(value).element().int_width().is_none_or(|width| width <= SMALL_WIDTH) && !ir.ty(value).is_shaped()
+            let ty = ir.ty(value);
+            ty.int_width().is_none_or(|width| width <= SMALL_WIDTH)
+                && !ty.is_shaped()
+                && samples.cell_type(ty).is_none()
         };
         let count = options.iter().fold(1usize, |count, options| count.saturating_mul(options.len()));
         let is_exhaustive = count <= RANDOM_RUNS.max(EXHAUSTIVE_RUNS.min(self.runs_left))
@@ -73,18 +89,21 @@ impl<'a> Tester<'a> {
         if is_exhaustive {
             self.runs_left = self.runs_left.saturating_sub(count);
         }
-        let runs = if is_exhaustive { count } else { RANDOM_RUNS };
+        let has_many_lanes = case.is_grown && case.values().any(|value| ir.ty(value).is_shaped());
+        let random_runs = if has_many_lanes { RUNS_ON_MANY_LANES } else { RANDOM_RUNS };
+        let runs = if is_exhaustive { count } else { random_runs };
         let mut is_judged = false;
         // In an exhaustive round, the digits of `number` choose the value of each variable.
-        for mut number in 0..runs {
+        for run in 0..runs {
+            let mut number = run;
             for (variable, options) in case.variables.iter().zip(&options) {
                 let index = variable.value.index();
                 registers[index] = if is_exhaustive {
                     options[number % options.len()].clone()
                 } else {
-                    self.random_input(case, variable.value, options, registers)
+                    self.random_input(case, variable, options, registers, run)
                 };
-                number /= options.len();
+                number /= options.len().max(1);
             }
             let has_poison = case.variables.iter().any(|variable| is_all_poison(&registers[variable.value.index()]));
             match test(registers, self) {
@@ -124,16 +143,32 @@ impl<'a> Tester<'a> {
             || self.checker.facts.in_use().all(|table| table.admits(&self.facts, Graph::Ir(&case.ir), value, lane))
     }
 
-    fn random_input(&mut self, case: &Case, value: Value, options: &[Datum], others: &[Datum]) -> Datum {
-        let ty = case.ir.ty(value);
+    /// One poison lane or NaN spreads over all that a sum or a product gives. So half the runs of a shaped value have plain numbers,
+    /// and only a quarter have poison.
+    fn random_input(
+        &mut self,
+        case: &Case,
+        variable: &Variable,
+        options: &[Datum],
+        others: &[Datum],
+        run: usize,
+    ) -> Datum {
+        let ty = case.ir.ty(variable.value);
+        let samples = &self.checker.samples;
+        let has_lanes = ty.is_shaped() || case.is_grown;
+        let is_plain = has_lanes && run % 4 < 2 && variable.witnesses.is_empty();
+        let may_be_poison = ty.element().has_poison() && (!has_lanes || run % 4 == 3);
         let mut random = Random(self.random.next());
         let datum = shaped(ty, Some(&case.open_shape), &mut random, |random| {
-            let drawn = self.checker.samples.random_lane(ty.element(), others, &case.widths, random);
-            let drawn = drawn.filter(|lane| self.admits(case, value, lane)).or_else(|| random.pick(options).cloned());
-            match drawn {
-                Some(lane) if !random.one_in(10) => Some(lane),
-                _ => Some(Datum::Poison),
+            if may_be_poison && random.one_in(10) {
+                return Some(Datum::Poison);
             }
+            if is_plain {
+                return samples.plain_lane(ty.element(), -9, 9, random);
+            }
+            let drawn = samples.random_lane(ty.element(), others, &case.widths, random);
+            let is_admitted = |lane: &Datum| self.admits(case, variable.value, lane);
+            drawn.filter(is_admitted).or_else(|| random.pick(options).filter(|lane| !lane.is_poison()).cloned())
         });
         datum.unwrap_or_default()
     }

@@ -49,3 +49,7 @@ pub(super) fn with_own_type(datum: &Datum, claimed: &Type) -> String {
     };
     format!("`{} : {own}`", datum.display(&own))
 }
+
+pub(super) fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
+    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied()).unwrap_or_default()
+}

@@ -22,13 +22,27 @@ pub struct Verdict {
     subject: String,
     outcome: Outcome,
     detail: String,
-    /// Whether it is about a rewrite or a statement on memory that could not be tested, which is no failure.
-    pub(super) is_excused: bool,
+    /// Whether it is about a statement that cannot be run, which is no failure.
+    is_excused: bool,
 }
 
 impl Verdict {
     pub(super) fn new(subject: String, outcome: Outcome, detail: String) -> Self {
         Self { subject, outcome, detail, is_excused: false }
+    }
+
+    /// The verdict of `another` test, if only that one could judge.
+    pub(super) fn or_else(self, another: impl FnOnce() -> Self) -> Self {
+        if self.outcome != Outcome::Unchecked {
+            return self;
+        }
+        let other = another();
+        if other.outcome == Outcome::Unchecked { self } else { other }
+    }
+
+    /// Makes it no failure that the subject is unchecked.
+    pub(super) fn excused_if(self, has_excuse: bool) -> Self {
+        Self { is_excused: has_excuse && self.outcome == Outcome::Unchecked, ..self }
     }
 
     /// What was tested: its name, and its `file:line` if it has one.
@@ -46,7 +60,8 @@ impl Verdict {
         self.outcome
     }
 
-    /// The smallest counterexample that was found, or why the subject is unchecked or shadowed.
+    /// The smallest counterexample that was found, or why the subject is unchecked or shadowed. If it passed, what it answered on:
+    /// the ranks, the types, and how many values of attributes.
     pub fn detail(&self) -> &str {
         &self.detail
     }
@@ -56,7 +71,8 @@ impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { subject, detail, .. } = self;
         match self.outcome {
-            Outcome::Passed => write!(f, "passed: {subject}"),
+            Outcome::Passed if detail.is_empty() => write!(f, "passed: {subject}"),
+            Outcome::Passed => write!(f, "passed: {subject}: {detail}"),
             Outcome::Shadowed => write!(f, "note: {subject}: {detail}"),
             Outcome::Unchecked if self.is_excused => write!(f, "untested: {subject}: {detail}"),
             Outcome::Unchecked => write!(f, "unchecked: {subject}: {detail}"),
@@ -78,7 +94,7 @@ impl CheckReport {
         &self.judged
     }
 
-    /// The rewrites and the statements on memory that could not be tested. They are not among the verdicts, and are no failure.
+    /// The rewrites of statements that cannot be run, and the meanings on buffers that have no samples. They are not among the verdicts, and are no failure.
     pub fn untested(&self) -> &[Verdict] {
         &self.untested
     }
@@ -86,6 +102,13 @@ impl CheckReport {
     /// Whether nothing is wrong and nothing is unchecked.
     pub fn is_clean(&self) -> bool {
         self.count(Outcome::Wrong) + self.count(Outcome::Unchecked) == 0
+    }
+
+    /// The count that its text ends with.
+    pub fn summary(&self) -> String {
+        let wrong = self.count(Outcome::Wrong);
+        let unchecked = self.count(Outcome::Unchecked);
+        format!("{} passed, {wrong} wrong, {unchecked} unchecked", self.judged.len() - wrong - unchecked)
     }
 
     fn count(&self, outcome: Outcome) -> usize {
@@ -107,9 +130,7 @@ impl fmt::Display for CheckReport {
                 writeln!(f, "{verdict}")?;
             }
         }
-        let wrong = self.count(Outcome::Wrong);
-        let unchecked = self.count(Outcome::Unchecked);
-        write!(f, "{} passed, {wrong} wrong, {unchecked} unchecked", self.judged.len() - wrong - unchecked)
+        f.write_str(&self.summary())
     }
 }
 

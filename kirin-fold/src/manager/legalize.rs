@@ -5,19 +5,19 @@ use std::sync::Mutex;
 use kirin_core::__engine::{GroupInternals, IrInternals};
 use kirin_core::{Ir, Result, Stmt};
 
-use crate::Optimizer;
 use crate::Rewriter;
-use crate::analysis::facts::FactCache;
+use crate::analysis::facts::{FactCache, FactTables};
 
 /// Mends a statement that has become invalid because an operand was replaced by an equal value. List it in `traits(..)`.
 ///
 /// No pass can know every such demand: that a loop's step is not the constant 0, say, or that an index is an affine symbol. So
-/// the function is called on each such statement after every pass that made an edit. It must leave a valid statement alone, and may only refine.
+/// the function is called on each such statement after every pass that made an edit. It must leave a valid statement alone, and may
+/// only refine.
 #[derive(Clone, Copy, Debug)]
 pub struct Legalize(pub fn(&mut Rewriter<'_>) -> Result<()>);
 
 /// Legalizes the statements that `ir` stores itself.
-pub(crate) fn run(ir: &mut Ir, optimizer: &Optimizer) -> Result<()> {
+pub(crate) fn run(ir: &mut Ir, tables: &FactTables) -> Result<()> {
     if !has_demanding_statement(ir) {
         return Ok(());
     }
@@ -28,7 +28,7 @@ pub(crate) fn run(ir: &mut Ir, optimizer: &Optimizer) -> Result<()> {
         let before = ir.stamp().any;
         for (stmt, Legalize(mend)) in pending {
             if ir.has_stmt(stmt) {
-                let mut facts = FactCache::new(&optimizer.facts);
+                let mut facts = FactCache::new(tables);
                 mend(&mut Rewriter { ir, stmt, facts: Mutex::new(&mut facts), lowering: None })?;
             }
         }
@@ -39,11 +39,11 @@ pub(crate) fn run(ir: &mut Ir, optimizer: &Optimizer) -> Result<()> {
 }
 
 /// Legalizes `ir` and every function in it.
-pub(crate) fn run_everywhere(ir: &mut Ir, optimizer: &Optimizer) -> Result<()> {
+pub(crate) fn run_everywhere(ir: &mut Ir, tables: &FactTables) -> Result<()> {
     for nested in ir.nested_mut() {
-        run_everywhere(nested, optimizer)?;
+        run_everywhere(nested, tables)?;
     }
-    run(ir, optimizer)
+    run(ir, tables)
 }
 
 /// It asks once for each kind of statement, which is much quicker than a walk.

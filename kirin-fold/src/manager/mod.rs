@@ -3,7 +3,7 @@
 mod anchors;
 mod context;
 mod custom;
-mod legalize;
+pub(crate) mod legalize;
 mod pipeline;
 mod stage;
 mod text;

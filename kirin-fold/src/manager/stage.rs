@@ -130,9 +130,9 @@ fn run_pass(nested: &NestedPass, ir: &mut Ir, context: &mut PassContext<'_>) -> 
     if ir.stamp().any == before {
         Ok(())
     } else if nested.pass.scope() == Scope::Module {
-        legalize::run_everywhere(ir, context.optimizer())
+        legalize::run_everywhere(ir, &context.optimizer().facts)
     } else {
-        legalize::run(ir, context.optimizer())
+        legalize::run(ir, &context.optimizer().facts)
     }
 }
 

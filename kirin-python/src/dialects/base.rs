@@ -17,7 +17,7 @@ use crate::syntax::PREVIOUS_LINK;
     constants(Constant, arith::Constant),
     statements(Check, Unbound, Defined, Test, Builtin, Raise),
     folders(CHECK, DEFINED),
-    rewrites(super::type_tests::IS_INSTANCE),
+    rewrites(EXAMPLES, super::type_tests::IS_INSTANCE),
     tables(LOWERING, TYPES, JULIA)
 )]
 #[derive(Clone, Copy, Debug)]
@@ -141,3 +141,5 @@ static JULIA: Emitters = Emitters::new(|table| {
             .ok_or_else(|| Error::new("of `arith.constant`, only `i1` can be written as Julia"))
     });
 });
+
+static EXAMPLES: kirin_fold::Examples = kirin_fold::Examples::new(include_str!("base_examples.mlir"));

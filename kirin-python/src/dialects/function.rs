@@ -21,7 +21,7 @@ use crate::value::function::{AS_VALUE, Callable};
 
 python_dialect! {
     /// The `py.function` dialect.
-    Functions = "py.function", statements(Closure, Captured, Call, Bind), folders(CAPTURED, BIND), rewrites(CALL), tables(LOWERING, TYPES, JULIA)
+    Functions = "py.function", statements(Closure, Captured, Call, Bind), folders(CAPTURED, BIND), rewrites(EXAMPLES, CALL), tables(LOWERING, TYPES, JULIA)
 }
 
 /// A function as a value. Each run makes a new one, which equals no other, so two are never merged.
@@ -367,3 +367,5 @@ static JULIA: Emitters = Emitters::new(|table| {
         Ok(out.call(format_args!("Py.binder({})", julia::string(&format!("{:?}", this.parameters)))))
     });
 });
+
+static EXAMPLES: kirin_fold::Examples = kirin_fold::Examples::new(include_str!("function_examples.mlir"));

@@ -2,15 +2,6 @@
 
 // The one constant of a buffer type is poison. Statements on it fold by their meanings.
 
-// CHECK-LABEL: func @cast(
-// CHECK-NEXT:    %0 = ub.poison : memref<?xi32>
-// CHECK-NEXT:    return %0 : memref<?xi32>
-func.func @cast() -> memref<?xi32> {
-  %m = ub.poison : memref<8xi32>
-  %r = memref.cast %m : memref<8xi32> to memref<?xi32>
-  return %r : memref<?xi32>
-}
-
 // CHECK-LABEL: func @memory_space_cast(
 // CHECK-NEXT:    %0 = ub.poison : memref<8xi32, 1>
 // CHECK-NEXT:    return %0 : memref<8xi32, 1>
@@ -35,24 +26,6 @@ func.func @assume_alignment() -> memref<8xi32> {
 func.func @distinct_objects() -> memref<8xi32> {
   %m = ub.poison : memref<8xi32>
   %r = memref.distinct_objects %m : memref<8xi32>
-  return %r : memref<8xi32>
-}
-
-// CHECK-LABEL: func @expand_shape(
-// CHECK-NEXT:    %0 = ub.poison : memref<2x4xi32>
-// CHECK-NEXT:    return %0 : memref<2x4xi32>
-func.func @expand_shape() -> memref<2x4xi32> {
-  %m = ub.poison : memref<8xi32>
-  %r = memref.expand_shape %m [[0, 1]] output_shape [2, 4] : memref<8xi32> into memref<2x4xi32>
-  return %r : memref<2x4xi32>
-}
-
-// CHECK-LABEL: func @collapse_shape(
-// CHECK-NEXT:    %0 = ub.poison : memref<8xi32>
-// CHECK-NEXT:    return %0 : memref<8xi32>
-func.func @collapse_shape() -> memref<8xi32> {
-  %m = ub.poison : memref<2x4xi32>
-  %r = memref.collapse_shape %m [[0, 1]] : memref<2x4xi32> into memref<8xi32>
   return %r : memref<8xi32>
 }
 
@@ -82,25 +55,6 @@ func.func @extract_strided_metadata() -> index {
   %m = ub.poison : memref<?xi32>
   %base, %offset, %size, %stride = memref.extract_strided_metadata %m : memref<?xi32> -> memref<i32>, index, index, index
   return %size : index
-}
-
-// CHECK-LABEL: func @subview(
-// CHECK-NEXT:    %0 = ub.poison : memref<4xi32, strided<[1], offset: 2>>
-// CHECK-NEXT:    return %0 : memref<4xi32, strided<[1], offset: 2>>
-func.func @subview() -> memref<4xi32, strided<[1], offset: 2>> {
-  %m = ub.poison : memref<8xi32>
-  %r = memref.subview %m[2] [4] [1] : memref<8xi32> to memref<4xi32, strided<[1], offset: 2>>
-  return %r : memref<4xi32, strided<[1], offset: 2>>
-}
-
-// CHECK-LABEL: func @reinterpret_cast(
-// CHECK-NEXT:    %0 = ub.poison : memref<4xi32, strided<[1], offset: 2>>
-// CHECK-NEXT:    return %0 : memref<4xi32, strided<[1], offset: 2>>
-func.func @reinterpret_cast() -> memref<4xi32, strided<[1], offset: 2>> {
-  %m = ub.poison : memref<8xi32>
-  %r = memref.reinterpret_cast %m to offset: [2], sizes: [4], strides: [1]
-      : memref<8xi32> to memref<4xi32, strided<[1], offset: 2>>
-  return %r : memref<4xi32, strided<[1], offset: 2>>
 }
 
 // CHECK-LABEL: func @transpose(

@@ -54,3 +54,50 @@ func.func @captured() -> !py<Any> {
   %r = py.function.captured %n3 {index = 0 : i64} : !py<int> -> !py<Any>
   return %r : !py<Any>
 }
+
+// A view that promises something of a poison memref is undefined.
+// CHECK-LABEL: func @cast(
+// CHECK-NEXT:    %0 = ub.poison
+// CHECK-NEXT:    %1 = memref.cast %0
+func.func @cast() -> memref<?xi32> {
+  %m = ub.poison : memref<8xi32>
+  %r = memref.cast %m : memref<8xi32> to memref<?xi32>
+  return %r : memref<?xi32>
+}
+
+// CHECK-LABEL: func @expand_shape(
+// CHECK-NEXT:    %0 = ub.poison
+// CHECK-NEXT:    %1 = memref.expand_shape %0
+func.func @expand_shape() -> memref<2x4xi32> {
+  %m = ub.poison : memref<8xi32>
+  %r = memref.expand_shape %m [[0, 1]] output_shape [2, 4] : memref<8xi32> into memref<2x4xi32>
+  return %r : memref<2x4xi32>
+}
+
+// CHECK-LABEL: func @collapse_shape(
+// CHECK-NEXT:    %0 = ub.poison
+// CHECK-NEXT:    %1 = memref.collapse_shape %0
+func.func @collapse_shape() -> memref<8xi32> {
+  %m = ub.poison : memref<2x4xi32>
+  %r = memref.collapse_shape %m [[0, 1]] : memref<2x4xi32> into memref<8xi32>
+  return %r : memref<8xi32>
+}
+
+// CHECK-LABEL: func @subview(
+// CHECK-NEXT:    %0 = ub.poison
+// CHECK-NEXT:    %1 = memref.subview %0
+func.func @subview() -> memref<4xi32, strided<[1], offset: 2>> {
+  %m = ub.poison : memref<8xi32>
+  %r = memref.subview %m[2] [4] [1] : memref<8xi32> to memref<4xi32, strided<[1], offset: 2>>
+  return %r : memref<4xi32, strided<[1], offset: 2>>
+}
+
+// CHECK-LABEL: func @reinterpret_cast(
+// CHECK-NEXT:    %0 = ub.poison
+// CHECK-NEXT:    %1 = memref.reinterpret_cast %0
+func.func @reinterpret_cast() -> memref<4xi32, strided<[1], offset: 2>> {
+  %m = ub.poison : memref<8xi32>
+  %r = memref.reinterpret_cast %m to offset: [2], sizes: [4], strides: [1]
+      : memref<8xi32> to memref<4xi32, strided<[1], offset: 2>>
+  return %r : memref<4xi32, strided<[1], offset: 2>>
+}

@@ -106,8 +106,12 @@ impl IntegerSet {
 
     /// Whether the point is in the set; `None` as for [`AffineMap::evaluate`].
     pub fn contains(&self, inputs: &[i64]) -> Option<bool> {
-        let values = self.map.evaluate(inputs)?;
+        Some(self.is_met_by(&self.map.evaluate(inputs)?))
+    }
+
+    /// Whether the constraints hold, if their expressions have these `values`.
+    pub(crate) fn is_met_by(&self, values: &[i64]) -> bool {
         let holds = |(&value, &is_equality): (&i64, &bool)| if is_equality { value == 0 } else { value >= 0 };
-        Some(values.iter().zip(self.equalities()).all(holds))
+        values.iter().zip(self.equalities()).all(holds)
     }
 }

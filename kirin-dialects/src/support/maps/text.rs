@@ -222,9 +222,9 @@ impl CustomAttr for AffineMap {
     fn samples() -> Vec<Self> {
         let d = || AffineExpr::dim(0);
         let s = || AffineExpr::symbol(0);
-        [vec![d()], vec![d() * 3 + s() - 1], vec![s(), s() + 2], vec![s() * 2, 5.into()]]
-            .map(|results| Self::new(0, 0, results))
-            .into()
+        let pairs = [vec![s(), s() + 2], vec![s() * 2, 5.into()], vec![AffineExpr::dim(1), d()]];
+        let singles = [d(), d() * 3 + s() - 1, d().modulo(2), 0.into(), 1.into(), 3.into()].map(|result| vec![result]);
+        singles.into_iter().chain(pairs).map(|results| Self::new(0, 0, results)).collect()
     }
 }
 
@@ -253,5 +253,11 @@ impl CustomAttr for IntegerSet {
         })?;
         parser.expect(">")?;
         Ok(Self::new(parsed.dims, parsed.symbols, parsed.items))
+    }
+
+    fn samples() -> Vec<Self> {
+        let d = || AffineExpr::dim(0);
+        let between = vec![(d() - 1, false), (AffineExpr::symbol(0) - d(), false)];
+        [vec![(d() - 2, false)], vec![(d() - 1, true)], between].map(|constraints| Self::new(0, 0, constraints)).into()
     }
 }

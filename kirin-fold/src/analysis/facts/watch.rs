@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 
 use kirin_core::__engine::StatementInfo;
-use kirin_core::__prover::trace;
+use kirin_core::__prover::{trace, unknown_value};
 use kirin_core::{Datum, Type, Value};
 
 use super::erased::AnyFact;
@@ -59,24 +59,21 @@ impl Watch {
                 return fact.clone();
             }
         }
-        let Some(width) = ty.storage().int_width() else {
+        let arbitrary = ty.storage().int_width().and_then(|width| F::arbitrary(ty, &mut || trace::unknown(width)));
+        let Some(fact) = arbitrary.or_else(|| self.join_of_unknowns(ty)) else {
             self.is_untraced.set(true);
             return F::unknown(ty);
-        };
-        let fact = match F::arbitrary(ty, &mut || trace::unknown(width)) {
-            Some(fact) => fact,
-            None => self.join_of_unknowns(ty, width),
         };
         self.assumed.borrow_mut().push((value, Box::new(fact.clone())));
         fact
     }
 
     /// On one path the unknown fact, and on another that of some symbolic values.
-    fn join_of_unknowns<F: Fact>(&self, ty: &Type, width: u32) -> F {
+    fn join_of_unknowns<F: Fact>(&self, ty: &Type) -> Option<F> {
         self.joined.set(Some(name_of::<F>()));
         let count = JOINED_VALUES * trace::choose(2);
-        let lanes: Vec<Datum> = (0..count).map(|_| trace::unknown(width).into()).collect();
-        of_lanes(ty, &lanes)
+        let lanes: Vec<Datum> = (0..count).map(|_| unknown_value(ty)).collect::<Option<_>>()?;
+        Some(of_lanes(ty, &lanes))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Builds a small program on which a rule's matchers may match.
 
+mod grown;
 mod operand;
 mod statement;
 mod symbolic;
@@ -12,6 +13,7 @@ use kirin_core::{Datum, Dim, Draft, Ir, Position, Stmt, StmtRef, Type, Value};
 
 use super::Checker;
 use super::choices::Choices;
+use super::signature::Search;
 use crate::rule::matcher::{Name, Pattern};
 
 /// The statement under test, below those that define its operands and above one that uses its results.
@@ -26,6 +28,7 @@ pub(super) struct Case {
     pub has_chosen_poison: bool,
     /// The shape of the values whose type leaves it open.
     pub open_shape: Vec<u64>,
+    pub is_grown: bool,
     pub forks: Forks,
 }
 
@@ -50,6 +53,8 @@ pub(super) struct Builder<'a> {
     checker: &'a Checker,
     choices: &'a mut Choices,
     palette: Palette<'a>,
+    /// Finds the types and attributes, if the case is grown bottom-up.
+    search: Option<&'a mut Search>,
     forks: Forks,
     ir: Ir,
     /// A vector or tensor whose shape most types take.
@@ -64,15 +69,18 @@ pub(super) struct Builder<'a> {
 }
 
 impl Case {
-    /// `None` if the choices do not make a well-typed program. Without `patterns` the operands are arbitrary.
+    /// `None` if the choices do not make a well-typed program. Without `patterns` the operands are arbitrary. With a
+    /// `search` the case is grown bottom-up.
     pub fn build(
         checker: &Checker,
         kind: u16,
         patterns: Option<&[Pattern]>,
         palette: Palette<'_>,
         choices: &mut Choices,
+        search: Option<&mut Search>,
     ) -> Option<Self> {
         let shapes = &checker.samples.shapes;
+        let is_grown = search.is_some();
         let is_shaped = matches!(palette, Palette::Everything) && choices.below(3) == 0;
         let shape = if is_shaped { choices.pick(shapes).cloned() } else { None };
         let open_shape = match shape.as_ref().and_then(Type::dims) {
@@ -84,6 +92,7 @@ impl Case {
             checker,
             choices,
             palette,
+            search,
             forks: Forks::default(),
             ir,
             shape,
@@ -105,13 +114,14 @@ impl Case {
         let used = results.iter().enumerate().filter(|&(index, _)| Some(index) != unused).map(|(_, &result)| result);
         let user = builder.ir.insert(Position::After(root), Draft::unknown("check.use").with_operands(used)).ok()?;
         let Builder { ir, variables, has_chosen_poison, forks, .. } = builder;
-        Some(Self { ir, root, user, variables, widths, has_chosen_poison, open_shape, forks })
+        Some(Self { ir, root, user, variables, widths, has_chosen_poison, open_shape, is_grown, forks })
     }
 
     /// Smaller cases make better counterexamples.
     pub fn size(&self) -> u64 {
         let values = self.ir.root().children().flat_map(|stmt| stmt.operands()).map(|value| self.ir.ty(value));
-        values.map(|ty| u64::from(ty.element().bit_width().unwrap_or(8)) + 200 * u64::from(ty.is_shaped())).sum()
+        let lanes = |ty: &Type| if ty.is_shaped() { 200 + 20 * ty.lane_count().unwrap_or(4) } else { 0 };
+        values.map(|ty| u64::from(ty.element().bit_width().unwrap_or(8)) + lanes(ty)).sum()
     }
 
     /// The program, one indented line a statement.
@@ -167,6 +177,7 @@ impl Builder<'_> {
                 most
             }
             Palette::Narrow(_) => asked.min(3),
+            Palette::Everything if self.search.is_some() => asked.min(3),
             Palette::Everything => asked,
         };
         self.choices.below(most + 1)

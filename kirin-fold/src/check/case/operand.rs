@@ -5,8 +5,8 @@ use kirin_core::__prover::trace;
 use kirin_core::{Constant, Datum, Type, Value};
 
 use super::{Builder, Palette, Variable};
-use crate::check::AnyConstant;
 use crate::check::choices::Random;
+use crate::check::dialect::AnyConstant;
 use crate::check::samples::{is_all_poison, shaped};
 use crate::rule::matcher::Pattern;
 
@@ -78,7 +78,8 @@ impl Builder<'_> {
             _ => {
                 let reusable: Vec<Value> =
                     self.values.iter().copied().filter(|&value| self.ir.ty(value) == ty).collect();
-                let has_facts = matches!(pattern, Pattern::Known) || (is_random && self.choices.below(2) == 0);
+                let may_have_facts = is_random && self.search.is_none();
+                let has_facts = matches!(pattern, Pattern::Known) || (may_have_facts && self.choices.below(2) == 0);
                 match self.choices.below(reusable.len() + 1) {
                     0 => self.variable(ty, has_facts),
                     choice => Some(reusable[choice - 1]),
@@ -104,18 +105,15 @@ impl Builder<'_> {
         let samples = &self.checker.samples;
         let widths = self.widths();
         let lane = match self.choices.random() {
+            Some(random) if self.search.is_some() => samples.plain_lane(ty, -2, 4, random)?,
             Some(random) => samples.random_lane(ty, &self.lanes, &widths, random)?,
-            None if matches!(self.palette, Palette::Symbolic(..)) => {
-                let lane = trace::unknown(ty.storage().int_width()?).into();
+            None if let Palette::Symbolic(_, limits) = self.palette => {
                 // Whether the type holds it is a condition of the path, so the tracer must see that.
                 let tracer = trace::tracer();
                 tracer.set_watching(true);
-                let is_typed = ty.holds(&lane);
+                let lane = limits.get().any_value(ty);
                 tracer.set_watching(false);
-                if !is_typed {
-                    return None;
-                }
-                lane
+                lane?
             }
             None => self.choices.pick(&samples.lanes(ty))?.clone(),
         };
@@ -125,6 +123,7 @@ impl Builder<'_> {
 
     pub(super) fn some_constant(&mut self, ty: &Type, may_be_poison: bool) -> Option<Constant> {
         let mut random = self.choices.random().map(|random| Random(random.next()));
+        let may_be_poison = may_be_poison && ty.element().has_poison();
         let odds = if random.is_some() { 4 } else { 2 };
         let mut lane = || {
             if may_be_poison && self.choices.below(odds) == 1 { Some(Datum::Poison) } else { self.lane(ty.element()) }

@@ -1,28 +1,11 @@
 //! Builds one statement of a case: its counts, attributes and types.
 
-use kirin_core::__engine::{
-    Arity, Contents, Field, GroupInternals, Id, IdRange, Parts, Presence, Sealed, Side, StatementInfo, TypeScope,
-    ValueId, ValuesInternals, check_types,
-};
-use kirin_core::{Constant, Draft, Lookup, Stmt, Type, Value, Values};
+use kirin_core::__engine::{Arity, Contents, Field, GroupInternals, Presence, Side, StatementInfo, TypeScope};
+use kirin_core::{Draft, FloatFormat, Stmt, Type, Value};
 
 use super::{Builder, Limits, Palette};
+use crate::check::signature::{Signature, accepts};
 use crate::rule::matcher::Pattern;
-
-/// The types of a statement that is not built yet: operands, then results.
-struct Planned(Vec<Type>);
-
-impl Sealed for Planned {}
-
-impl Lookup for Planned {
-    fn ty(&self, value: Value) -> &Type {
-        &self.0[value.index()]
-    }
-
-    fn constant(&self, _: Value) -> Option<&Constant> {
-        None
-    }
-}
 
 pub(super) struct Built {
     pub stmt: Stmt,
@@ -32,15 +15,19 @@ pub(super) struct Built {
 
 impl Builder<'_> {
     pub(super) fn pick_type(&mut self, field: &Field) -> Option<Type> {
-        let accepts = |ty: &Type| field.constraint.as_ref().is_none_or(|constraint| (constraint.accepts)(ty));
+        let accepts = |ty: &Type| accepts(field, ty);
         let all = &self.checker.samples.types;
         let options: Vec<Type> = match self.palette {
             Palette::Symbolic(types, limits) => {
+                let options: Vec<Type> = types.iter().filter(|ty| accepts(ty)).cloned().collect();
+                let takes_floats = FloatFormat::ALL.iter().any(|&format| accepts(&format.into()));
                 limits.update(|limits| Limits {
-                    lacks_types: limits.lacks_types || !types.iter().any(accepts),
+                    takes_floats: limits.takes_floats || takes_floats,
+                    needs_floats: limits.needs_floats || (options.is_empty() && takes_floats),
+                    lacks_types: limits.lacks_types || (options.is_empty() && !takes_floats),
                     ..limits
                 });
-                types.iter().filter(|ty| accepts(ty)).cloned().collect()
+                options
             }
             Palette::Narrow(width) if all[..width as usize].iter().any(accepts) => {
                 all[..width as usize].iter().filter(|ty| accepts(ty)).cloned().collect()
@@ -74,7 +61,11 @@ impl Builder<'_> {
     }
 
     /// The patterns of each operand field.
-    fn distribute_patterns(&mut self, fields: &[Field], patterns: Option<&[Pattern]>) -> Option<Vec<Vec<Pattern>>> {
+    pub(super) fn distribute_patterns(
+        &mut self,
+        fields: &[Field],
+        patterns: Option<&[Pattern]>,
+    ) -> Option<Vec<Vec<Pattern>>> {
         let Some(patterns) = patterns.filter(|patterns| !matches!(patterns, [Pattern::SomePoison])) else {
             let mut shares: Vec<Vec<Pattern>> =
                 fields.iter().map(|field| vec![Pattern::Any; self.count(field)]).collect();
@@ -147,6 +138,12 @@ impl Builder<'_> {
         patterns: Option<&[Pattern]>,
         wanted: Option<&Type>,
     ) -> Option<Built> {
+        if !info.regions.is_empty() || !info.successors.is_empty() {
+            return None;
+        }
+        if self.search.is_some() {
+            return self.grow(info, patterns, wanted);
+        }
         let mut contents = Contents::new(info);
         let shares = self.distribute_patterns(info.operands, patterns)?;
         let mut fields: Vec<&'static Field> = Vec::new();
@@ -167,12 +164,10 @@ impl Builder<'_> {
             return None;
         }
         let target = wanted.map(|ty| (operand_count + self.choices.below(fields.len() - operand_count), ty));
-        let types = Planned(self.plan_types(&contents, &fields, target)?);
-        let values = |first, count| Values::from_range(0, IdRange::new(ValueId::new(first), count));
-        let inputs = values(0, operand_count);
-        let outputs = values(operand_count, fields.len() - operand_count);
-        let parts = Parts::new(info, inputs, outputs, &contents.attributes);
-        if !(info.regions.is_empty() && info.successors.is_empty()) || check_types(&parts, &types).is_err() {
+        let mut types = self.plan_types(&contents, &fields, target)?;
+        let results = types.split_off(operand_count);
+        let signature = Signature { contents, operands: types, results };
+        if !signature.is_well_typed() {
             return None;
         }
         // Definitions come first, so that any other operand can repeat one.
@@ -182,20 +177,22 @@ impl Builder<'_> {
         order.sort_by_key(|(_, pattern)| (!is_constant(pattern), pattern.depth() == 0));
         let mut operands = vec![None; operand_count];
         for (index, pattern) in order {
-            operands[index] = Some(self.operand(pattern, &types.0[index])?);
+            operands[index] = Some(self.operand(pattern, &signature.operands[index])?);
         }
-        let draft: Draft = contents.finish();
-        let draft = draft
-            .with_operands(operands.into_iter().flatten())
-            .with_result_types(types.0[operand_count..].iter().cloned());
-        let stmt = self.ir.insert(self.end()?, draft).ok()?;
-        self.ir.stmt(stmt).check_type().ok()?;
-        self.values.extend(self.ir.stmt(stmt).results());
+        let stmt = self.add(signature.draft(operands.into_iter().flatten().collect()))?;
         if let Some((fork, _)) = flags {
             self.forks.flags.push((stmt, fork));
         }
         let wanted_result = target.and_then(|(index, _)| self.ir.stmt(stmt).results().get(index - operand_count));
         Some(Built { stmt, wanted_result })
+    }
+
+    /// Puts a statement at the end of the case, if it is valid there.
+    pub(super) fn add(&mut self, draft: Draft) -> Option<Stmt> {
+        let stmt = self.ir.insert(self.end()?, draft).ok()?;
+        self.ir.stmt(stmt).check_type().ok()?;
+        self.values.extend(self.ir.stmt(stmt).results());
+        Some(stmt)
     }
 
     /// A type for each of `fields`. `target` fixes the one at a position.

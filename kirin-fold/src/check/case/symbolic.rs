@@ -5,8 +5,8 @@
 //! apart, so one symbolic value stands for them all.
 
 use kirin_core::__engine::{GroupInternals, StatementInfo, StmtRefInternals};
-use kirin_core::__prover::trace;
-use kirin_core::{Stmt, Type, Value};
+use kirin_core::__prover::{TypeInternals, listed_value, trace, unknown_value};
+use kirin_core::{Datum, Stmt, Type, Value};
 
 use super::{Builder, Case, Palette};
 use crate::analysis::facts::Seen;
@@ -33,8 +33,15 @@ pub struct Limits {
     pub sampled: Option<&'static str>,
     /// A fact that is only a join of a few values.
     pub joined: Option<&'static str>,
-    /// Whether some shape needs a type that is no integer.
+    /// Whether some shape may have a float, and whether some must.
+    pub takes_floats: bool,
+    pub needs_floats: bool,
+    /// Whether some shape needs a type that has no symbolic values.
     pub lacks_types: bool,
+    /// The widths of the integers that the shapes had, as bits, from 1 up to 64.
+    pub widths: u64,
+    /// Whether a type that has `sample_values` is given only those. The prover sets this.
+    pub has_only_listed_values: bool,
     /// Whether the rule looks further than the shapes go.
     pub looks_further: bool,
 }
@@ -42,6 +49,13 @@ pub struct Limits {
 impl Limits {
     /// The most values of a variadic field or a `..`, beyond those that it must have.
     pub const VARIADIC: usize = 4;
+
+    /// A value of `ty` that stands for any, over all paths. `None` ends this one.
+    pub(in crate::check) fn any_value(self, ty: &Type) -> Option<Datum> {
+        let is_listed = self.has_only_listed_values && !ty.listed_values().is_empty();
+        let value = if is_listed { listed_value(ty) } else { unknown_value(ty) };
+        value.filter(|value| ty.holds(value))
+    }
 }
 
 #[derive(Clone, Default)]

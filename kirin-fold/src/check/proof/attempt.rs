@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use kirin_core::__engine::Chooser;
-use kirin_core::__prover::trace;
+use kirin_core::__prover::{trace, unknown_value};
 use kirin_core::meaning::FaultKind;
 use kirin_core::{Datum, Ir, StmtRef, Type, Value};
 
@@ -29,7 +29,7 @@ impl Chooser for SymbolicChooser {
 
     fn any_value(&mut self, ty: &Type, first: Datum) -> Datum {
         self.has_chosen = true;
-        ty.storage().int_width().map(|width| trace::unknown(width).into()).filter(|any| ty.holds(any)).unwrap_or(first)
+        unknown_value(ty).filter(|any| ty.holds(any)).unwrap_or(first)
     }
 }
 
@@ -127,13 +127,8 @@ impl Attempt<'_> {
         let case = &self.case;
         let mut registers = vec![Datum::Poison; ir.value_capacity()];
         for variable in &case.variables {
-            let ty = case.ir.ty(variable.value);
-            let Some(width) = ty.storage().int_width() else { return Err(PathEnd::Vacuous) };
-            let symbol = Datum::from(trace::unknown(width));
-            if !ty.holds(&symbol) {
-                return Err(PathEnd::Vacuous);
-            }
-            registers[variable.value.index()] = symbol;
+            let value = self.limits.get().any_value(case.ir.ty(variable.value));
+            registers[variable.value.index()] = value.ok_or(PathEnd::Vacuous)?;
         }
 
         let operands = program(case.operand_stmts(first_new), &mut registers)?;

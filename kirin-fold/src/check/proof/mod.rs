@@ -1,4 +1,4 @@
-//! Runs each subject's claims on symbolic integers, for the prover.
+//! Runs each subject's claims on symbolic numbers, for the prover.
 //!
 //! This is one path of a symbolic execution. The thread's tracer decides every choice and every branch, and the prover calls
 //! [`Claim::run`] again until it has taken them all.
@@ -10,18 +10,19 @@ mod subjects;
 
 use std::cell::Cell;
 
-use kirin_core::__prover::trace;
+use kirin_core::__prover::{TypeInternals, trace};
 use kirin_core::Type;
 
 use super::case::{Case, Limits, Palette};
 use super::choices::Choices;
+use super::samples::is_loosely_stored;
 use super::{Checker, Subject, Verdict};
 use crate::analysis::facts::FactCache;
 use crate::rule::matcher::Pattern;
 use crate::rule::set::Body;
 use attempt::Attempt;
 
-/// A fold, a lowering rule, a meaning or a transfer function, as something to prove.
+/// A fold, a lowering rule, a meaning, a transfer function or a demand, as something to prove.
 pub struct Claim<'a> {
     checker: &'a Checker,
     subject: &'a Subject,
@@ -38,8 +39,15 @@ pub enum PathEnd {
     Held,
     /// Why the run could not be made.
     Stuck(String),
-    /// The counterexample, if the integers are concrete.
+    /// The two sides differ, but flags allow a result that is only close.
+    Approximate,
+    /// The counterexample, if the numbers are concrete.
     Violated(String),
+}
+
+/// Whether a symbolic value, or a choice among a few, can stand for any value of `ty`.
+fn is_provable(ty: &Type) -> bool {
+    ty.storage().int_width().is_some() || ty.storage().float_format().is_some() || ty.lists_all_values()
 }
 
 pub fn claims(checker: &Checker) -> Vec<Claim<'_>> {
@@ -59,12 +67,15 @@ impl Claim<'_> {
         self.checker.judge(self.subject)
     }
 
-    /// Whether it is neither a rewrite nor a folder without a statement.
+    /// Whether it is about statements that run by their meanings alone.
     pub fn is_provable(&self) -> bool {
         match *self.subject {
-            Subject::Rule(index) => !self.checker.rules.rules[index].is_rewrite(),
-            Subject::Transfer(_) => true,
-            Subject::Stray(_) => false,
+            Subject::Rule(index) => {
+                let rule = &self.checker.rules.rules[index];
+                !rule.is_rewrite() && !self.checker.needs_programs(rule)
+            }
+            Subject::Transfer(_) | Subject::Demand(_) => true,
+            Subject::Stray(_) | Subject::BadExample(_) => false,
         }
     }
 
@@ -72,10 +83,15 @@ impl Claim<'_> {
         self.patterns.is_some()
     }
 
-    /// The samples of the group's own types whose values are integers.
+    /// The samples of the group's own types whose values are numbers, or are all listed.
     pub fn own_types(&self) -> Vec<Type> {
-        let is_own = |ty: &&Type| ty.storage() != *ty && ty.storage().int_width().is_some();
+        let is_own = |ty: &&Type| is_provable(ty) && (ty.storage() != *ty || ty.lists_all_values());
         self.checker.samples.types.iter().filter(is_own).cloned().collect()
+    }
+
+    /// Whether a proof may give one of those a number that is no value of it.
+    pub fn has_loosely_stored_type(&self) -> bool {
+        self.own_types().iter().any(is_loosely_stored)
     }
 
     /// One run on a program of `types` that has the first of them.
@@ -84,15 +100,36 @@ impl Claim<'_> {
         let kind = match **subject {
             Subject::Rule(index) => checker.rules.rules[index].kind,
             Subject::Transfer(index) => checker.facts.sites[index].kind,
-            Subject::Stray(_) => return PathEnd::NoCase,
+            Subject::Demand(index) => checker.demands[index].0,
+            Subject::Stray(_) | Subject::BadExample(_) => return PathEnd::NoCase,
         };
         trace::tracer().set_watching(false);
-        let case =
-            Case::build(checker, kind, patterns.as_deref(), Palette::Symbolic(types, limits), &mut Choices::Symbolic);
+        let case = Case::build(
+            checker,
+            kind,
+            patterns.as_deref(),
+            Palette::Symbolic(types, limits),
+            &mut Choices::Symbolic,
+            None,
+        );
         let Some(case) = case else { return PathEnd::NoCase };
-        if case.values().any(|value| case.ir.ty(value).storage().int_width().is_none()) {
+        if !case.values().all(|value| is_provable(case.ir.ty(value))) {
             limits.update(|limits| Limits { lacks_types: true, ..limits });
             return PathEnd::NoCase;
+        }
+        let has_target = case.values().any(|value| *case.ir.ty(value) == types[0]);
+        // A case without the type may lead to one with it, if the rule looks further. For a float, that has been seen on integers.
+        if !has_target && types[0].is_float() && !limits.get().needs_floats {
+            return PathEnd::NoCase;
+        }
+        if has_target {
+            let widths = case
+                .values()
+                .filter_map(|value| case.ir.ty(value).int_width().filter(|width| (1..=64).contains(width)));
+            limits.update(|limits| Limits {
+                widths: widths.fold(limits.widths, |all, width| all | 1 << (width - 1)),
+                ..limits
+            });
         }
         let mut facts = FactCache::new(&checker.facts);
         facts.watch = Some(Box::default());
@@ -100,6 +137,7 @@ impl Claim<'_> {
         trace::tracer().set_watching(true);
         let ended = match (*subject, &checker.conversion) {
             (&Subject::Transfer(index), _) => attempt.transfer(&checker.facts.sites[index]),
+            (&Subject::Demand(index), _) => attempt.demand(&checker.demands[index].1),
             (&Subject::Rule(index), Some(conversion)) => attempt.lowering(conversion, &checker.rules.rules[index]),
             (&Subject::Rule(index), _) if patterns.is_some() => attempt.fold(&checker.rules.rules[index]),
             _ => attempt.meaning(),

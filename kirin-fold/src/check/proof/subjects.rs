@@ -1,10 +1,10 @@
-//! Sets up the symbolic inputs of a fold, a lowering rule, a meaning and a transfer function, and checks the claims on them.
+//! Sets up the symbolic inputs of a fold, a lowering rule, a meaning, a transfer function and a demand, and checks the claims on them.
 
 use std::ops::Range;
 use std::slice;
 
 use kirin_core::__engine::{Chooser, Condition, StmtRefInternals};
-use kirin_core::__prover::trace;
+use kirin_core::__prover::{NanEquality, trace};
 use kirin_core::builtin::UnrealizedConversionCast;
 use kirin_core::meaning::Fault;
 use kirin_core::{Datum, Statement, StmtRef, Value};
@@ -12,8 +12,11 @@ use kirin_core::{Datum, Statement, StmtRef, Value};
 use super::PathEnd;
 use super::attempt::{Attempt, FactsOf, SymbolicChooser, program, run, unwatched};
 use crate::Conversion;
+use crate::analysis::demand::DemandEntry;
 use crate::analysis::facts::{Seen, TransferSite};
+use crate::check::approximate;
 use crate::check::claims::{self, Converse, Flaw, Folded, Law, Rerun};
+use crate::check::demands::{Demand, Violation};
 use crate::check::lowering::Lowered;
 use crate::check::outcomes::{Program, RunResult, RunResults, refines};
 use crate::check::text::describe;
@@ -76,7 +79,7 @@ impl Attempt<'_> {
         }
         let after = program(folded.built(ir), &mut registers)?;
         // What allows undefined behaviour allows anything, so the new side's paths need not be explored.
-        if !folded.is_exact && refines(&Err(Fault::undefined("")), &allowed) {
+        if !folded.is_exact && refines(&Err(Fault::undefined("")), &allowed, NanEquality::Bitwise) {
             return Ok(());
         }
         let observed = run(&after, &mut registers, new)?;
@@ -90,13 +93,17 @@ impl Attempt<'_> {
                 observed_after.into()
             };
             let observed_before = if allowed.len() > 1 {
-                vec![run(&before, &mut registers, old)?.result].into()
+                vec![run(&before, &mut registers.clone(), old)?.result].into()
             } else {
                 allowed[..].into()
             };
             Ok(Converse { observed_before, allowed_after })
         };
-        let Some(violation) = folded.check::<PathEnd>(&allowed, observed_after, converse)? else { return Ok(()) };
+        let violation = folded.check::<PathEnd>(&self.case, &registers, &allowed, observed_after, converse)?;
+        let Some(violation) = violation else { return Ok(()) };
+        if approximate::is_allowed(self.case.operand_stmts(folded.first_new).chain([root])) {
+            return Err(PathEnd::Approximate);
+        }
         Err(self.counterexample(violation.problem, ir, &registers, || {
             format!(
                 "  before, {} gives {}\n  after, {} gives {}",
@@ -185,6 +192,30 @@ impl Attempt<'_> {
         Err(self.counterexample("its conclusion leaves out a result", ir, &registers, || {
             format!("  it concludes {fact:?}")
         }))
+    }
+
+    pub fn demand(&mut self, entry: &DemandEntry) -> Result<(), PathEnd> {
+        let ir = &self.case.ir;
+        let root = ir.stmt(self.case.root);
+        let demand = Demand::new(entry, root, &self.facts, trace::unknown);
+        // An operand may stand twice.
+        for operand in root.operands() {
+            self.facts.notice(|| Seen::Identity(operand));
+        }
+        self.widen_case()?;
+        let demand = demand.ok_or(PathEnd::Vacuous)?;
+        self.case.widen_flags(|_| true);
+        let mut registers = self.inputs(ir, usize::MAX)?;
+        let observed = run(&program([root], &mut registers)?, &mut registers, &[demand.result])?;
+        if observed.has_choices {
+            return Err(PathEnd::Stuck("its statement leaves a choice".into()));
+        }
+        if observed.result.is_err() {
+            return Err(PathEnd::Vacuous);
+        }
+        self.assume(&registers, FactsOf::RootResults)?;
+        let Some(violation) = demand.violation(&registers, trace::unknown) else { return Ok(()) };
+        Err(self.counterexample(Violation::PROBLEM, ir, &registers, || demand.describe(&violation)))
     }
 }
 

@@ -216,11 +216,7 @@ impl<'a> Driver<'a> {
         let mut written = Cursor::new(&context, context.root);
         written.ids = &ids;
         context.facts.set_watching(true);
-        for operands in [Some(written), written.swapped()].into_iter().flatten() {
-            if rule.run(operands).is_break() {
-                break;
-            }
-        }
+        rule.run_in_both_orders(written);
         if let Some(mistake) = answers.mistake.take() {
             return Err(rule.blame(&mistake, self.ir.stmt(stmt).location()));
         }

@@ -71,6 +71,20 @@ impl Pattern {
         }
     }
 
+    /// Adds the kinds of the statements that it names.
+    pub fn add_kinds(&self, kinds: &mut Vec<&'static StatementInfo>) {
+        if let Self::Def(info, _) = self {
+            kinds.push(info);
+        }
+        match self {
+            Self::Def(_, inner) | Self::Optional(inner) | Self::Rest(inner) | Self::OneOf(inner) => {
+                inner.iter().for_each(|pattern| pattern.add_kinds(kinds));
+            }
+            Self::Repeated(_, inner) => inner.add_kinds(kinds),
+            _ => {}
+        }
+    }
+
     /// The same, with facts about each operand that may be anything.
     pub fn with_facts(&self) -> Self {
         let all = |patterns: &[Pattern]| patterns.iter().map(Self::with_facts).collect();

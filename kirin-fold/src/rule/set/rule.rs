@@ -118,7 +118,16 @@ impl Rule {
         self.run_in(&mut Found::new(&operands), &operands)
     }
 
-    /// The same, with memory that the rules at one statement share.
+    /// The same in the order given and then, if the statement commutes and the rule wants more, in the other.
+    pub(crate) fn run_in_both_orders(&self, written: Cursor<'_>) {
+        if self.run(written).is_continue()
+            && let Some(swapped) = written.swapped()
+        {
+            _ = self.run(swapped);
+        }
+    }
+
+    /// [`Rule::run`], with memory that the rules at one statement share.
     #[inline(always)]
     pub(super) fn run_in<'a>(&self, found: &mut Found<'a>, operands: &Cursor<'a>) -> ControlFlow<()> {
         match self.body {

@@ -1,0 +1,219 @@
+//! Tests a rule on whole programs: a rewrite, or a fold of statements that have regions or work on memory.
+//!
+//! This is a small coverage-guided fuzzer. It generates a function around a statement of the rule's kind, and applies the rule. If
+//! that fires, both versions are run in the interpreter, and must show the same. Programs on which it fired are kept and mutated,
+//! as are the examples that a dialect supplies. A counterexample is shrunk.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `generate`, `regions`, `branches` | build random statements, with their operands, their bodies and their successors |
+//! | `mutate`, `examples` | vary and shrink a program; read a user's |
+//! | `apply` | gives a program to the rule |
+//! | `run` | runs a program, and compares two runs |
+
+mod apply;
+mod branches;
+mod examples;
+mod generate;
+mod mutate;
+mod regions;
+mod run;
+
+use std::hash::BuildHasher;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub use examples::Examples;
+pub(super) use examples::read_examples;
+use generate::{Generator, Neighbours};
+use kirin_core::__engine::{GroupInternals, StmtRefInternals};
+use kirin_core::{Ir, Stmt};
+use rustc_hash::FxBuildHasher;
+
+use super::choices::Random;
+use super::coverage::Coverage;
+use super::signature::Search;
+use super::text::panic_message;
+use super::{Checker, Outcome, Verdict};
+use crate::rule::set::Rule;
+
+/// One program is judged for so many cases that were asked for.
+const CASES_PER_PROGRAM: usize = 8;
+/// With fewer judged programs than this, the search goes on for ten times as long.
+const FEW_PROGRAMS: usize = 20;
+/// How many programs are kept to be mutated.
+const MOST_KEPT: usize = 48;
+
+/// A module with the function under test, and with what that refers to.
+pub(super) struct Program {
+    module: Ir,
+    function: Stmt,
+}
+
+impl Program {
+    fn body(&self) -> &Ir {
+        self.module.stmt(self.function).body()
+    }
+
+    fn body_mut(&mut self) -> &mut Ir {
+        self.module.body_mut(self.function)
+    }
+
+    /// A copy that accepts the same handles.
+    fn copy(&self) -> Self {
+        Self { module: self.module.checkpoint(), function: self.function }
+    }
+
+    fn stmts_of_kind(&self, kind: u16) -> Vec<Stmt> {
+        self.body().own_stmts().filter(|stmt| stmt.kind() == kind).map(|stmt| stmt.id()).collect()
+    }
+
+    /// The function's blocks, indented.
+    fn listing(&self) -> String {
+        let text = self.module.stmt(self.function).to_string();
+        let lines: Vec<&str> = text.lines().collect();
+        lines.get(1..lines.len() - 1).unwrap_or_default().iter().map(|line| format!("    {line}\n")).collect()
+    }
+}
+
+/// How the test of one program came out.
+enum Trial {
+    Unchanged,
+    /// The rule fired, but no run told anything.
+    Inconclusive,
+    Passed,
+    Failed(String),
+}
+
+struct Fuzzer<'a> {
+    checker: &'a Checker,
+    rule: &'a Rule,
+    random: Random,
+    search: Search,
+    neighbours: Neighbours,
+    /// Why some program could not be judged.
+    obstacle: Option<String>,
+}
+
+pub(super) fn check(checker: &Checker, rule: &Rule) -> Verdict {
+    let seed = FxBuildHasher.hash_one(rule.name()) ^ checker.seed;
+    let neighbours = Neighbours::new(checker, rule);
+    let mut search = Search::new(checker, seed);
+    search.prefer_types_of(&neighbours.dialects);
+    let mut fuzzer = Fuzzer { checker, rule, random: Random(!seed), search, neighbours, obstacle: None };
+    let (outcome, detail) = match catch_unwind(AssertUnwindSafe(|| fuzzer.run())) {
+        Ok(verdict) => verdict,
+        Err(panic) => {
+            let problem = "a type rule or a check panics on a statement that it should refuse";
+            (Outcome::Unchecked, format!("{problem}: {}", panic_message(&*panic)))
+        }
+    };
+    Verdict::new(rule.to_string(), outcome, detail)
+}
+
+impl Fuzzer<'_> {
+    fn run(&mut self) -> (Outcome, String) {
+        let has_kind = |example: &&Program| !example.stmts_of_kind(self.rule.kind).is_empty();
+        let examples: Vec<&Program> = self.checker.examples.iter().filter(has_kind).collect();
+        let asked = self.checker.samples.cases;
+        let mut kept: Vec<Program> = Vec::new();
+        let mut coverage = Coverage::default();
+        let mut judged = 0;
+        let mut has_fired = false;
+        for number in 0..examples.len() + 10 * asked {
+            let has_enough = judged > asked / CASES_PER_PROGRAM || (number >= asked && judged >= FEW_PROGRAMS);
+            if has_enough && number >= examples.len() {
+                break;
+            }
+            let program = match examples.get(number) {
+                Some(example) => Some(example.copy()),
+                None => self.next_program(&kept, &examples),
+            };
+            let Some(program) = program else { continue };
+            let seed = self.random.next();
+            match self.test(&program, seed) {
+                Trial::Unchanged => {}
+                Trial::Inconclusive => has_fired = true,
+                Trial::Failed(counterexample) => return (Outcome::Wrong, self.shrink(program, seed, counterexample)),
+                Trial::Passed => {
+                    judged += 1;
+                    coverage.add(program.body());
+                    self.search.keep_scene();
+                    if kept.len() == MOST_KEPT {
+                        kept.swap_remove(self.random.below(MOST_KEPT));
+                    }
+                    kept.push(program);
+                }
+            }
+        }
+        if judged > 0 {
+            return (Outcome::Passed, coverage.to_string());
+        }
+        let problem = match self.obstacle.take() {
+            Some(obstacle) => obstacle,
+            None if has_fired => "no program on which it fired had a defined run".into(),
+            None => "it never fired".into(),
+        };
+        let name = &self.checker.group.kind(self.rule.kind).name;
+        let advice = format!(
+            "supply a program with a `{name}` on which it fires: list a `static` of `Examples` in the dialect's `rewrites(..)`, \
+             or use `Checker::with_examples`"
+        );
+        (Outcome::Unchecked, format!("{problem}; {advice}"))
+    }
+
+    /// A new program, or a variant of one that is known.
+    fn next_program(&mut self, kept: &[Program], examples: &[&Program]) -> Option<Program> {
+        let parent = match self.random.below(8) {
+            0..=2 => self.random.pick(kept),
+            3 | 4 => self.random.pick(examples).copied(),
+            _ => None,
+        };
+        let mut program = match parent {
+            Some(parent) => parent.copy(),
+            None => Program::empty(&self.checker.group)?,
+        };
+        let mut generator =
+            Generator::new(self.checker, program.body_mut(), &mut self.search, &mut self.random, &self.neighbours);
+        if parent.is_some() { generator.mutate() } else { generator.function() }?;
+        program.finish().then_some(program)
+    }
+
+    /// Applies the rule, and compares the versions on inputs that follow from `seed`.
+    fn test(&mut self, program: &Program, seed: u64) -> Trial {
+        let mut changed = program.copy();
+        let applied = catch_unwind(AssertUnwindSafe(|| self.apply(&mut changed, seed)));
+        let problem = match applied {
+            Ok(Ok(false)) => return Trial::Unchanged,
+            Ok(Ok(true)) => return self.compare(program, &changed, seed),
+            Ok(Err(error)) => format!("it fails, or leaves invalid IR: {}", error.message()),
+            Err(panic) => format!("it panics: {}", panic_message(&*panic)),
+        };
+        // A verifier that says nothing of a region lets through bodies that no user would write.
+        if let Some(name) = program.unchecked_regions() {
+            self.obstacle = Some(format!("{problem}; but nothing says what the regions of `{name}` take and yield"));
+            return Trial::Inconclusive;
+        }
+        Trial::Failed(format!("{problem}\n  on\n{}", program.listing().trim_end()))
+    }
+
+    /// The counterexample of a smallest part of `program` that still fails.
+    fn shrink(&mut self, mut program: Program, seed: u64, mut counterexample: String) -> String {
+        let mut position = 0;
+        while let Some(edit) = program.simplifications().get(position) {
+            let mut smaller = program.copy();
+            position += 1;
+            if smaller.simplify(edit).is_none() || !smaller.finish() {
+                continue;
+            }
+            // Other arguments draw other inputs, so one set of them may not be enough.
+            let failure = (0..4).find_map(|offset| match self.test(&smaller, seed.wrapping_add(offset)) {
+                Trial::Failed(text) => Some(text),
+                _ => None,
+            });
+            if let Some(text) = failure {
+                (program, counterexample, position) = (smaller, text, 0);
+            }
+        }
+        counterexample
+    }
+}
