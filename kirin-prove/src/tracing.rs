@@ -24,7 +24,7 @@ impl Drop for TracerGuard {
 pub fn describe_escape(caller: &Location<'_>) -> String {
     // Formatting calls back from the standard library.
     if caller.file().contains("library/") || caller.file().contains("kirin-core") {
-        "a value escapes the trace by being formatted or converted to a float".into()
+        "a value escapes the trace by being formatted".into()
     } else {
         format!("a value escapes the trace at {}:{}", caller.file(), caller.line())
     }

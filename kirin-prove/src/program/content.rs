@@ -1,7 +1,7 @@
 //! Conditions and values that may depend on unknowns.
 
 use kirin_core::__prover::{NanEquality, Primitive, common_lanes, lane_refines, trace};
-use kirin_core::{Datum, Int, SIGNED, UNSIGNED};
+use kirin_core::{Datum, Float, Int, SIGNED, UNSIGNED};
 
 use super::budget::Stuck;
 
@@ -81,7 +81,10 @@ impl Content {
         let datum = match (self.datum, other.datum) {
             (Datum::Poison, only) | (only, Datum::Poison) => only,
             (Datum::Int(a), Datum::Int(b)) if a.width() == b.width() => select(condition, &a, &b).into(),
-            _ => return Err(Stuck::because("it has values that are not integers")),
+            (Datum::Float(a), Datum::Float(b)) if a.format() == b.format() => {
+                Float::with_bits(a.format(), &select(condition, &a.bits(), &b.bits())).into()
+            }
+            _ => return Err(Stuck::because("it has values that are not numbers")),
         };
         let poison = select(condition, &self.poison, &other.poison);
         Ok(Self { datum, poison, is_loose: self.is_loose || other.is_loose })
@@ -92,7 +95,7 @@ impl Content {
         if self.poison.is_one() { Datum::Poison } else { self.datum.clone() }
     }
 
-    /// When `new` may not take its place: a lane that is not poison here has other bits there, or is poison.
+    /// When `new` may not take its place: a lane that is not poison here has another value there, or is poison.
     pub fn is_not_refined_by(&self, new: &Self) -> Condition {
         let Some(lanes) = common_lanes(&self.datum, &new.datum) else { return !&self.poison };
         let mut differs = never();
@@ -102,7 +105,7 @@ impl Content {
             if old_lane.is_poison() {
                 continue;
             }
-            let refines: Condition = lane_refines(new.datum.lane(lane), old_lane, NanEquality::Bitwise);
+            let refines: Condition = lane_refines(new.datum.lane(lane), old_lane, NanEquality::AnyPayload);
             differs = differs | !refines | &new.poison;
         }
         !&self.poison & differs

@@ -1,6 +1,6 @@
-//! Turns Rust code on integers into terms, by symbolic execution of all its paths.
+//! Turns Rust code on numbers into terms, by symbolic execution of all its paths.
 //!
-//! The code runs on integers that report each operation. Where it branches on an unknown, the encoder takes the false side, and
+//! The code runs on numbers that report each operation. Where it branches on an unknown, the encoder takes the false side, and
 //! notes the branch. It then runs the code again with the last untried branch flipped, until none is left: a depth-first search.
 //! The conditions of the paths therefore exclude each other and cover every input. No solver is asked, so some may be impossible.
 //! Anything that lets a value out of the trace is recorded, and fails the encoding.
@@ -9,10 +9,10 @@ use std::cell::RefCell;
 use std::panic::Location;
 
 use kirin_core::__prover::{
-    Primitive,
+    FloatPrimitive, Primitive,
     trace::{self, Tracer},
 };
-use kirin_core::Int;
+use kirin_core::{FloatFormat, Int};
 
 use super::budget::{Budget, Stuck};
 use super::content::{Condition, always};
@@ -100,6 +100,14 @@ impl Tracer for Encoder {
         terms.to_int(result)
     }
 
+    fn apply_float(&self, primitive: FloatPrimitive, format: FloatFormat, operands: &[Int]) -> Int {
+        let mut terms = self.terms.borrow_mut();
+        let count = terms.count();
+        let result = terms.apply_float(primitive, format, operands);
+        self.budget.record(1 + (terms.count() - count) as u64 * NEW_TERM);
+        terms.to_int(result)
+    }
+
     fn decide(&self, term: u64) -> bool {
         let mut state = self.state.borrow_mut();
         let term = Term(term as u32);
@@ -139,17 +147,4 @@ impl Tracer for Encoder {
         let term = terms.unknown(state.unknowns, width);
         terms.to_int(term)
     }
-
-    // Only the cases of a rule have choices.
-    fn choose(&self, _: usize) -> usize {
-        0
-    }
-
-    fn fork(&self) -> (usize, u32) {
-        (0, 0)
-    }
-
-    fn widen(&self, _: usize, _: u32) {}
-
-    fn set_watching(&self, _: bool) {}
 }

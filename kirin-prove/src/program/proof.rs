@@ -8,8 +8,8 @@
 
 use std::collections::BTreeMap;
 
-use kirin_core::__prover::trace;
-use kirin_core::{Datum, Int, Symbol, Type};
+use kirin_core::__prover::{NanEquality, TypeInternals, lane_refines, trace, unknown_number};
+use kirin_core::{Datum, Float, Int, Symbol, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::behaviour::{Behaviour, Event, Observation};
@@ -35,6 +35,21 @@ pub enum Finding {
 #[derive(Default)]
 struct Unknowns(FxHashMap<(Input, Type), Content>);
 
+impl Unknowns {
+    /// That each input whose type is chosen, and has `sample_values`, is one of those or poison.
+    fn are_listed(&self, is_chosen: impl Fn(&Type) -> bool) -> Condition {
+        let mut all = always();
+        for ((_, ty), content) in &self.0 {
+            let listed = ty.listed_values();
+            if !listed.is_empty() && is_chosen(ty) {
+                let is_equal = |value| lane_refines::<Condition>(&content.datum, value, NanEquality::Bitwise);
+                all = all & listed.iter().map(is_equal).fold(content.poison.clone(), |any, next| any | next);
+            }
+        }
+        all
+    }
+}
+
 impl World for Unknowns {
     fn is_concrete(&self) -> bool {
         false
@@ -45,13 +60,12 @@ impl World for Unknowns {
         if let Some(known) = self.0.get(&key) {
             return Ok(known.clone());
         }
-        let width = match ty.storage().int_width() {
-            Some(width) => width,
+        let datum = match unknown_number(ty) {
+            Some(number) => number,
             // A value that no meaning can read is only handed on, so any number can stand for it.
-            None if ty.as_opaque().is_some() || ty.is_memref() => 64,
+            None if ty.as_opaque().is_some() || ty.is_memref() => trace::unknown(64).into(),
             None => return Err(Stuck::because(format!("it has values of type `{ty}`"))),
         };
-        let datum = trace::unknown(width).into();
         let may_be_poison = ty.has_poison() && !matches!(input, Input::Choice(_));
         let content = Content::new(datum, if may_be_poison { trace::unknown(1) } else { never() });
         self.0.insert(key, content.clone());
@@ -136,7 +150,22 @@ impl<'a> Proof<'a> {
     }
 
     /// Inputs on which `condition` holds, or `None` if there are none.
+    ///
+    /// They are among the `sample_values` of their types, since another number of the storage type may be no value at all.
     fn find(&mut self, condition: &Condition) -> Result<Option<Assignment>, Stuck> {
+        if let Some(inputs) = self.solve(&(condition & self.unknowns.are_listed(|_| true)))? {
+            return Ok(Some(inputs));
+        }
+        if self.unknowns.0.keys().all(|(_, ty)| ty.lists_all_values() || ty.listed_values().is_empty()) {
+            return Ok(None);
+        }
+        match self.solve(&(condition & self.unknowns.are_listed(Type::lists_all_values)))? {
+            Some(_) => Err(Stuck::because("it depends on values that are not among the `sample_values` of their type")),
+            None => Ok(None),
+        }
+    }
+
+    fn solve(&mut self, condition: &Condition) -> Result<Option<Assignment>, Stuck> {
         self.encoder.check()?;
         if is_never(condition) {
             return Ok(None);
@@ -155,7 +184,9 @@ impl<'a> Proof<'a> {
         let mut inputs = Assignment::default();
         for (key, content) in &self.unknowns.0 {
             let datum = match &content.datum {
-                Datum::Int(int) if value_of(&content.poison).is_zero() => value_of(int).into(),
+                _ if value_of(&content.poison).is_one() => Datum::Poison,
+                Datum::Int(int) => value_of(int).into(),
+                Datum::Float(float) => Float::with_bits(float.format(), &value_of(&float.bits())).into(),
                 _ => Datum::Poison,
             };
             inputs.insert(key.clone(), datum);

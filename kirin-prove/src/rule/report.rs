@@ -1,21 +1,26 @@
 //! What was shown, and no more.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use kirin_core::{Error, Result, Type};
+use kirin_core::{Error, FloatFormat, Result, Type};
 use kirin_fold::__prover::Limits;
 use kirin_fold::{Outcome, Verdict};
 
 use super::search::Obstacle;
 
-/// What was shown of one rule, meaning or transfer function.
+/// What was shown of one rule, meaning, transfer function or demand.
 #[derive(Clone)]
 pub struct Proof {
     pub(super) test: Verdict,
     is_fold: bool,
     pub(super) proved: Vec<Type>,
     pub(super) unproved: Vec<(Type, Obstacle)>,
+    /// The types of which there are programs, whatever came of them.
+    pub(super) tried: Vec<Type>,
     pub(super) limits: Limits,
+    /// The same for the floats.
+    pub(super) float_limits: Limits,
     /// Why it is proved at no width at all.
     excuse: Option<&'static str>,
     counterexample: Option<String>,
@@ -41,7 +46,9 @@ impl Proof {
             is_fold,
             proved: Vec::new(),
             unproved: Vec::new(),
+            tried: Vec::new(),
             limits: Limits::default(),
+            float_limits: Limits::default(),
             excuse: None,
             counterexample,
         }
@@ -60,9 +67,19 @@ impl Proof {
         self.test.name()
     }
 
-    /// Whether it is proved for scalars of this width, on the shapes that its text names.
+    /// Whether it is proved for scalars of this width, on the shapes that its text names: for the integer, or, if it takes none, for
+    /// the floats.
     pub fn is_proved_at(&self, width: u32) -> bool {
-        self.proved.contains(&Type::int(width))
+        if self.tried.contains(&Type::int(width)) {
+            return self.is_proved_for(&Type::int(width));
+        }
+        let mut floats = self.tried.iter().filter(|ty| ty.is_float() && ty.bit_width() == Some(width)).peekable();
+        floats.peek().is_some() && floats.all(|ty| self.is_proved_for(ty))
+    }
+
+    /// Whether it is proved for this integer, float or type of a user's, on the shapes that its text names.
+    pub fn is_proved_for(&self, ty: &Type) -> bool {
+        self.proved.contains(ty)
     }
 
     /// What shows it to be wrong: a run with plain values.
@@ -78,8 +95,16 @@ impl fmt::Display for Proof {
             return write!(f, "refuted: {}", counterexample.trim_end());
         }
         if !self.proved.is_empty() {
-            let Limits { variadic, sampled, joined, .. } = self.limits;
+            let variadic = self.limits.variadic.or(self.float_limits.variadic);
+            let sampled = self.limits.sampled.or(self.float_limits.sampled);
+            let joined = self.limits.joined.or(self.float_limits.joined);
             write!(f, "proved for scalars at {}", listed(&self.proved))?;
+            let widths = self.float_limits.widths;
+            if self.limits.needs_floats && widths > 1 && self.proved.iter().any(Type::is_float) {
+                let integers: Vec<Type> =
+                    (1..=64).filter(|width| widths >> (width - 1) & 1 == 1).map(Type::int).collect();
+                write!(f, ", beside integers of {}", listed(&integers))?;
+            }
             if let Some(most) = variadic {
                 write!(f, ", with up to {most} further operands in a list")?;
             }
@@ -92,7 +117,11 @@ impl fmt::Display for Proof {
             f.write_str("; ")?;
         }
         for group in self.unproved.chunk_by(|a, b| a.1 == b.1) {
-            let reason = if let Obstacle::Other(reason) = &group[0].1 { reason } else { "budget" };
+            let reason = match &group[0].1 {
+                Obstacle::Budget => "budget",
+                Obstacle::Approximate => "it claims an approximation",
+                Obstacle::Other(reason) => reason,
+            };
             write!(f, "not proved at {} ({reason}); ", listed(group.iter().map(|(ty, _)| ty)))?;
         }
         if let Some(excuse) = self.excuse {
@@ -111,7 +140,7 @@ impl fmt::Debug for Proof {
     }
 }
 
-/// A [`Proof`] for each subject. Its text ends with how many folds on integers are proved at each width.
+/// A [`Proof`] for each subject. Its text ends with how many folds are proved for each integer and float.
 #[derive(Clone)]
 pub struct ProofReport(Vec<Proof>);
 
@@ -124,6 +153,35 @@ impl ProofReport {
     /// Whether nothing is refuted.
     pub fn is_clean(&self) -> bool {
         self.0.iter().all(|proof| proof.counterexample.is_none())
+    }
+
+    /// The counts that its text ends with.
+    pub fn summary(&self) -> String {
+        let folds = self.0.iter().filter(|proof| proof.is_fold && !proof.limits.lacks_types);
+        let (on_floats, on_integers): (Vec<&Proof>, Vec<&Proof>) = folds.partition(|proof| proof.limits.needs_floats);
+        let mut text = String::new();
+        let mut count = |ty: &Type, folds: &[&Proof], sort: &str| {
+            let proved = folds.iter().filter(|proof| proof.is_proved_for(ty)).count();
+            text += &format!("{ty}: {proved} of {} folds on {sort} proved\n", folds.len());
+        };
+        let tried = on_integers.iter().flat_map(|proof| &proof.tried);
+        let widths: BTreeSet<u32> =
+            tried.filter_map(|ty| ty.int_width().filter(|&width| *ty == Type::int(width))).collect();
+        for width in widths {
+            count(&Type::int(width), &on_integers, "integers");
+        }
+        for ty in FloatFormat::ALL.iter().map(|&format| Type::from(format)) {
+            let is_counted = |proof: &&Proof| {
+                proof.tried.contains(&ty)
+                    && proof.unproved.iter().all(|(_, obstacle)| *obstacle != Obstacle::Approximate)
+            };
+            let folds: Vec<&Proof> = on_floats.iter().copied().filter(is_counted).collect();
+            if !folds.is_empty() {
+                count(&ty, &folds, "floats");
+            }
+        }
+        let refuted = self.0.iter().filter(|proof| proof.counterexample.is_some()).count();
+        format!("{text}{refuted} refuted, of {}", self.0.len())
     }
 
     /// Fails unless each subject, rewrites too, is proved at each of these widths. They must be among those that were tried.
@@ -152,16 +210,7 @@ impl fmt::Display for ProofReport {
         for proof in &self.0 {
             writeln!(f, "{proof}")?;
         }
-        let folds: Vec<&Proof> = self.0.iter().filter(|proof| proof.is_fold && !proof.limits.lacks_types).collect();
-        let tried = folds.iter().flat_map(|proof| proof.proved.iter().chain(proof.unproved.iter().map(|(ty, _)| ty)));
-        let widths: std::collections::BTreeSet<u32> =
-            tried.filter_map(|ty| ty.int_width().filter(|&width| *ty == Type::int(width))).collect();
-        for width in widths {
-            let proved = folds.iter().filter(|proof| proof.is_proved_at(width)).count();
-            writeln!(f, "i{width}: {proved} of {} folds on integers proved", folds.len())?;
-        }
-        let refuted = self.0.iter().filter(|proof| proof.counterexample.is_some()).count();
-        write!(f, "{refuted} refuted, of {}", self.0.len())
+        f.write_str(&self.summary())
     }
 }
 

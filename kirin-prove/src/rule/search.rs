@@ -10,10 +10,10 @@ use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 use std::rc::Rc;
 
 use kirin_core::__prover::{
-    Primitive,
+    FloatPrimitive, Primitive,
     trace::{self, Tracer},
 };
-use kirin_core::Int;
+use kirin_core::{FloatFormat, Int};
 use kirin_fold::__prover::PathEnd;
 use rustc_hash::FxHashMap;
 
@@ -24,6 +24,8 @@ use crate::tracing::describe_escape;
 const WORK_OF_A_RUN: u64 = 150;
 /// The work after which a branch is followed without knowing that any input takes it. Only a path that fails must be known to.
 const FEASIBILITY_BUDGET: u64 = 150_000;
+/// The work of building the circuit of one question. The remainder of two wide floats needs more.
+const CIRCUIT_BUDGET: u64 = 8_000_000;
 const LONGEST_PATH: usize = 2_000;
 
 const NONDETERMINISTIC: &str = "it does not do the same on the same input";
@@ -39,6 +41,7 @@ enum Decision {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Obstacle {
     Budget,
+    Approximate,
     Other(String),
 }
 
@@ -155,6 +158,12 @@ impl Tracer for Search {
         trace::traced(terms.width(result), result.0.into())
     }
 
+    fn apply_float(&self, primitive: FloatPrimitive, format: FloatFormat, operands: &[Int]) -> Int {
+        let terms = &mut self.0.borrow_mut().terms;
+        let result = terms.apply_float(primitive, format, operands);
+        trace::traced(terms.width(result), result.0.into())
+    }
+
     fn decide(&self, term: u64) -> bool {
         let state = &mut *self.0.borrow_mut();
         let term = Term(term as u32);
@@ -242,7 +251,7 @@ impl Search {
     pub fn new() -> Rc<Self> {
         Rc::new(Self(RefCell::new(State {
             terms: Terms::default(),
-            solver: Solver::new(),
+            solver: Solver::with_circuit_budget(CIRCUIT_BUDGET),
             path: Vec::new(),
             walk: Walk::default(),
             is_replay: false,
@@ -271,8 +280,8 @@ impl Search {
         (ran, state.walk.obstacle.take())
     }
 
-    /// The thread's tracer must lead here. `run` is told whether its integers are concrete.
-    pub fn explore(&self, budget: u64, run: &mut dyn FnMut(bool) -> PathEnd) -> Ending {
+    /// The thread's tracer must lead here. `run` is told whether its integers are concrete. What it sees may lower the `budget`.
+    pub fn explore(&self, budget: &dyn Fn() -> u64, run: &mut dyn FnMut(bool) -> PathEnd) -> Ending {
         let mut has_case = false;
         let mut is_vacuous = true;
         loop {
@@ -283,11 +292,12 @@ impl Search {
                 PathEnd::NoCase | PathEnd::Vacuous => {}
                 PathEnd::Held => is_vacuous = false,
                 PathEnd::Violated(_) => is_violated = true,
+                PathEnd::Approximate => obstacle = Some(Obstacle::Approximate),
                 PathEnd::Stuck(reason) => obstacle = Some(Obstacle::Other(reason)),
             }
             if is_violated || obstacle.is_some() {
                 // The path may have been followed without knowing that it is feasible.
-                let answer = self.0.borrow_mut().check_feasible(budget);
+                let answer = self.0.borrow_mut().check_feasible(budget());
                 match answer {
                     Answer::Unsat => {}
                     Answer::Unknown => return Ending::Stopped(obstacle.unwrap_or(Obstacle::Budget)),
@@ -298,7 +308,7 @@ impl Search {
             if !state.advance() {
                 return if has_case { Ending::Exhausted { is_vacuous } } else { Ending::NoCase };
             }
-            if state.solver.work > budget {
+            if state.solver.work > budget() {
                 return Ending::Stopped(Obstacle::Budget);
             }
         }
@@ -312,7 +322,7 @@ impl Search {
         {
             return Ending::Refuted(counterexample);
         }
-        let unconfirmed = Obstacle::Other("a failure did not happen again with plain integers".into());
+        let unconfirmed = Obstacle::Other("a failure did not happen again with plain values".into());
         Ending::Stopped(obstacle.unwrap_or(unconfirmed))
     }
 }

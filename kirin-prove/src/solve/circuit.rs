@@ -8,10 +8,11 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use batsat::{Lit, SolverInterface};
-use kirin_core::__prover::Primitive;
-use kirin_core::UNSIGNED;
+use kirin_core::__prover::{FloatPrimitive, Primitive};
+use kirin_core::{FloatFormat, Int, UNSIGNED};
 use rustc_hash::FxHashMap;
 
+use super::netlist::{Netlist, Step};
 use super::{Node, Term, Terms};
 
 /// How many gates with constant inputs can be simplified away in the time that it takes to make one.
@@ -50,16 +51,17 @@ pub struct Circuit {
     words: FxHashMap<Term, Rc<Word>>,
     /// The symbolic variables among those terms. A model is read from their bits.
     pub unknowns: Vec<(Term, Rc<Word>)>,
+    /// By the operation, its format and the width of its first operand.
+    netlists: FxHashMap<(FloatPrimitive, FloatFormat, u32), Rc<Netlist>>,
 }
 
 fn not(word: &[Lit]) -> Word {
     word.iter().map(|&bit| !bit).collect()
 }
 
-/// About how many gates the term's own operation takes, if no bit of its operands is constant.
-fn estimated_gates(terms: &Terms, term: Term) -> u64 {
-    let Node::Apply(primitive, operand, _) = *terms.node(term) else { return terms.width(term).into() };
-    let width = u64::from(terms.width(operand).max(terms.width(term)));
+/// About how many gates an operation takes, if no bit of its operands is constant.
+fn estimated_gates(primitive: Primitive, operand_width: u32) -> u64 {
+    let width = u64::from(operand_width.max(primitive.result_width(operand_width)));
     match primitive {
         Primitive::Mul | Primitive::ProductFits(_) | Primitive::CountOnes => 3 * width * width,
         Primitive::Quotient(_) | Primitive::Remainder(_) => 4 * width * width,
@@ -73,7 +75,14 @@ impl Circuit {
         let mut solver = batsat::Solver::new(batsat::SolverOpts::default(), Conflicts::default());
         let one = Lit::new(solver.new_var_default(), true);
         solver.add_clause_reuse(&mut vec![one]);
-        Self { solver, one, gates: FxHashMap::default(), words: FxHashMap::default(), unknowns: Vec::new() }
+        Self {
+            solver,
+            one,
+            gates: FxHashMap::default(),
+            words: FxHashMap::default(),
+            unknowns: Vec::new(),
+            netlists: FxHashMap::default(),
+        }
     }
 
     /// The number of gates.
@@ -89,24 +98,66 @@ impl Circuit {
         // Operands go first, so that each call of `word` builds one operation, whose cost has been checked.
         let mut pending = vec![term];
         while let Some(&next) = pending.last() {
-            match *terms.node(next) {
-                _ if self.words.contains_key(&next) => {
-                    pending.pop();
+            if self.words.contains_key(&next) {
+                pending.pop();
+                continue;
+            }
+            let waiting = pending.len();
+            pending.extend(terms.node(next).operands().into_iter().filter(|operand| !self.words.contains_key(operand)));
+            if pending.len() == waiting {
+                let gates = self.own_gates(terms, next);
+                steps_left = steps_left.checked_sub(gates)?;
+                if self.size() as u64 + gates > size_limit {
+                    return None;
                 }
-                Node::Apply(_, a, b) if !self.words.contains_key(&a) || !self.words.contains_key(&b) => {
-                    pending.extend([a, b]);
-                }
-                _ => {
-                    let gates = estimated_gates(terms, next);
-                    steps_left = steps_left.checked_sub(gates)?;
-                    if self.size() as u64 + gates > size_limit {
-                        return None;
-                    }
-                    self.word(terms, next);
-                }
+                self.word(terms, next);
             }
         }
         Some(self.words[&term].clone())
+    }
+
+    /// About how many gates the term's own operation takes.
+    fn own_gates(&mut self, terms: &Terms, term: Term) -> u64 {
+        match terms.node(term) {
+            Node::Unknown { .. } | Node::Constant(_) => terms.width(term).into(),
+            &Node::Apply(primitive, operand, _) => estimated_gates(primitive, terms.width(operand)),
+            Node::Float(primitive, format, operands) => {
+                let gates = |step: &Step| match *step {
+                    Step::Apply(primitive, _, _, width) => estimated_gates(primitive, width),
+                    Step::Input(_) | Step::Constant(_) => 0,
+                };
+                self.netlist(terms, *primitive, *format, operands).0.iter().map(gates).sum()
+            }
+        }
+    }
+
+    fn netlist(
+        &mut self,
+        terms: &Terms,
+        primitive: FloatPrimitive,
+        format: FloatFormat,
+        operands: &[Term],
+    ) -> Rc<Netlist> {
+        let widths: Vec<u32> = operands.iter().map(|&operand| terms.width(operand)).collect();
+        let known = self.netlists.entry((primitive, format, widths[0]));
+        known.or_insert_with(|| Rc::new(Netlist::new(primitive, format, &widths))).clone()
+    }
+
+    /// Builds a copy of `netlist` on the bits of `operands`.
+    fn instantiate(&mut self, netlist: &Netlist, operands: &[Term]) -> Word {
+        let mut words: Vec<Word> = Vec::with_capacity(netlist.0.len());
+        for step in &netlist.0 {
+            words.push(match step {
+                Step::Input(position) => self.words[&operands[*position]].to_vec(),
+                Step::Constant(value) => self.constant(value),
+                &Step::Apply(primitive, a, b, _) => self.apply(primitive, &words[a], &words[b]),
+            });
+        }
+        words.pop().unwrap_or_default()
+    }
+
+    fn constant(&self, value: &Int) -> Word {
+        (0..value.width()).map(|bit| self.bit(value.shift_right_unsigned(bit).resize(1, UNSIGNED).is_one())).collect()
     }
 
     /// The bits of `term`, however many gates they take.
@@ -118,9 +169,11 @@ impl Circuit {
             |circuit, term| {
                 let word = Rc::new(match terms.node(term) {
                     Node::Unknown { width, .. } => (0..*width).map(|_| circuit.fresh()).collect(),
-                    Node::Constant(value) => (0..value.width())
-                        .map(|bit| circuit.bit(value.shift_right_unsigned(bit).resize(1, UNSIGNED).is_one()))
-                        .collect(),
+                    Node::Constant(value) => circuit.constant(value),
+                    Node::Float(primitive, format, operands) => {
+                        let netlist = circuit.netlist(terms, *primitive, *format, operands);
+                        circuit.instantiate(&netlist, operands)
+                    }
                     &Node::Apply(primitive, a, b) => {
                         circuit.apply(primitive, &circuit.words[&a].clone(), &circuit.words[&b].clone())
                     }
@@ -303,8 +356,8 @@ impl Circuit {
         let is_defined = self.any(b);
         let a = self.negate_if(a_sign, a);
         let b = self.negate_if(b_sign, b);
-        let mut quotient = Word::new();
-        let mut rest = Word::new();
+        let mut quotient = Vec::new();
+        let mut rest = Vec::new();
         for &bit in a.iter().rev() {
             rest.insert(0, bit);
             // `rest` grows by a bit each step, so only that many bits of `b` are subtracted. The others must be 0.

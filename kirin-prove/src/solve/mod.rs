@@ -3,14 +3,17 @@
 //! | Module | Job |
 //! |---|---|
 //! | `terms`, `polynomial` | hash-consed terms, simplified as they are made |
+//! | `soft_float`, `netlist` | operations on floats, as operations on integers |
 //! | `circuit` | bit-blasting, and the Tseitin encoding |
 //! | `query` | satisfiability, with caches in front of the SAT solver |
 
 mod circuit;
+mod netlist;
 mod polynomial;
 mod query;
 #[cfg(test)]
 pub(crate) mod smt;
+mod soft_float;
 mod terms;
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use batsat::{Lit, SolverInterface, lbool};
-use kirin_core::Int;
+use kirin_core::{Float, Int};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::circuit::Circuit;
@@ -41,6 +41,16 @@ impl Model {
                     Node::Unknown { width, .. } => Int::zero(*width),
                     Node::Constant(value) => value.clone(),
                     Node::Apply(primitive, a, b) => primitive.apply(&values[a], &values[b]),
+                    Node::Float(primitive, format, operands) => {
+                        let operands: Vec<Int> = operands.iter().map(|operand| values[operand].clone()).collect();
+                        let bits = primitive.apply(*format, &operands);
+                        match primitive.nan_format(*format) {
+                            Some(to) if Float::with_bits(to, &bits).is_nan() => {
+                                Float::nan(to).bits() | &operands[operands.len() - 1]
+                            }
+                            _ => bits,
+                        }
+                    }
                 };
                 values.insert(term, value);
             },

@@ -1,11 +1,12 @@
 //! The circuits and the table of terms, held to `Int`.
 
 use batsat::{SolverInterface, lbool};
+use kirin_core::__prover::FloatPrimitive;
 use kirin_core::__prover::Primitive::{self, *};
-use kirin_core::Int;
+use kirin_core::{Float, FloatFormat, Int};
 
 use super::circuit::Circuit;
-use super::{Answer, Solver, Term, Terms};
+use super::{Answer, Solver, Term, Terms, soft_float};
 
 fn primitives(width: u32) -> Vec<Primitive> {
     let signed = |sign| {
@@ -103,6 +104,80 @@ fn a_simplified_term_has_the_value_of_what_it_was_made_from() {
                 }
             }
             made.push((term, value));
+        }
+    }
+}
+
+#[test]
+fn the_circuit_and_the_term_of_a_float_operation_have_its_value() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for format in [FloatFormat::F16, FloatFormat::BF16, FloatFormat::F32].repeat(4) {
+        for (primitive, values) in soft_float::tests::cases(format, &mut random) {
+            if primitive == FloatPrimitive::Rem && format != FloatFormat::F16 {
+                continue;
+            }
+            let mut terms = Terms::default();
+            let mut operands = Vec::new();
+            let mut fixed = Vec::new();
+            for (number, value) in (0..).zip(&values) {
+                let (unknown, value) = (terms.unknown(number, value.width()), terms.of_int(value));
+                operands.push(terms.to_int(unknown));
+                fixed.push((terms.apply(Equal, unknown, value), true));
+            }
+            let result = terms.apply_float(primitive, format, &operands);
+            let expected = primitive.apply(format, &values);
+            let is_right = match primitive.nan_format(format) {
+                Some(to) if Float::with_bits(to, &expected).is_nan() => {
+                    terms.apply_float(FloatPrimitive::IsNan, to, &[terms.to_int(result)])
+                }
+                _ => {
+                    let expected = terms.of_int(&expected);
+                    terms.apply(Equal, result, expected)
+                }
+            };
+            let mut solver = Solver::new();
+            assert_eq!(solver.check(&terms, &fixed, u64::MAX), Answer::Sat);
+            assert!(solver.model().value(&terms, is_right).is_one(), "{primitive:?} of {values:?}");
+            fixed.push((is_right, false));
+            assert_eq!(solver.check(&terms, &fixed, u64::MAX), Answer::Unsat, "{primitive:?} of {values:?}");
+        }
+    }
+}
+
+#[test]
+fn a_float_term_in_normal_form_has_the_value_of_what_it_was_made_from() {
+    use FloatPrimitive::{Add, Div, IsNan, IsZero, Less, Mul, Negate, Rem, Sub};
+    let mut random = fastrand::Rng::with_seed(6);
+    for &format in FloatFormat::ALL.repeat(40).iter() {
+        let mut terms = Terms::default();
+        let mut made = Vec::new();
+        let mut fixed = Vec::new();
+        for number in 0..3 {
+            let value = soft_float::tests::edge_case(format, None, &mut random);
+            let (unknown, constant) = (terms.unknown(number, format.width()), terms.of_int(&value));
+            fixed.push((terms.apply(Equal, unknown, constant), true));
+            made.push((terms.to_int(unknown), value));
+        }
+        let mut solver = Solver::new();
+        assert_eq!(solver.check(&terms, &fixed, u64::MAX), Answer::Sat);
+        made.extend(
+            [0.0, -0.0, 1.0, -1.0, 2.0]
+                .map(|number| Float::new(format, number).bits())
+                .map(|bits| (bits.clone(), bits)),
+        );
+        for _ in 0..100 {
+            let primitive =
+                random.choice([Add, Add, Sub, Sub, Mul, Div, Rem, Negate, Negate, Less, IsZero, IsNan]).unwrap();
+            let count = if matches!(primitive, Negate | IsZero | IsNan) { 1 } else { 2 };
+            let mut pick = || made[random.usize(..made.len()).min(random.usize(..made.len()))].clone();
+            let (operands, values): (Vec<Int>, Vec<Int>) = (0..count).map(|_| pick()).unzip();
+            let term = terms.apply_float(primitive, format, &operands);
+            let (actual, expected) = (solver.model().value(&terms, term), primitive.apply(format, &values));
+            let is_nan = |bits: &Int| bits.width() > 1 && Float::with_bits(format, bits).is_nan();
+            assert!(actual == expected || (is_nan(&actual) && is_nan(&expected)), "{primitive:?} of {values:?}");
+            if expected.width() > 1 {
+                made.push((terms.to_int(term), expected));
+            }
         }
     }
 }

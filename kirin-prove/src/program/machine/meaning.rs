@@ -1,10 +1,10 @@
 //! Runs a statement by its meaning, and merges the meaning's paths.
 
 use kirin_core::__engine::{Bound, Chooser, StmtRefInternals, mark};
-use kirin_core::__prover::{TypeInternals, trace};
+use kirin_core::__prover::{NanEquality, TypeInternals, lane_refines, unknown_number};
 use kirin_core::meaning::{Fault, FaultKind};
 use kirin_core::traits::Approximate;
-use kirin_core::{Datum, StmtRef, Type};
+use kirin_core::{Datum, Float, StmtRef, Type};
 
 use super::Machine;
 use super::event::statement_name;
@@ -58,6 +58,10 @@ impl Chooser for Choices<'_> {
         }
     }
 
+    fn flips_sign(&mut self) -> bool {
+        self.any_value(&Type::I1, false.into()) == true.into()
+    }
+
     fn is_folding(&self) -> bool {
         self.is_folding
     }
@@ -88,6 +92,32 @@ impl Choices<'_> {
             Err(fault) if fault.kind() != FaultKind::Undefined => self.apply(meaning, operands, first_choice, false),
             _ => folded,
         }
+    }
+}
+
+/// Whether the results depend on the sign or the payload of a NaN among the plain `operands`. Any other NaN might have been there.
+fn tells_nans_apart(meaning: &Bound, operands: &[Content]) -> bool {
+    let is_nan = |lane: &Datum| matches!(lane, Datum::Float(float) if float.is_nan());
+    if !operands.iter().any(|operand| operand.datum.lanes().iter().any(is_nan)) {
+        return false;
+    }
+    let other_nan = |lane: &Datum| match lane {
+        Datum::Float(nan) if nan.is_nan() => {
+            Float::from_bits(nan.format(), !nan.to_bits() | Float::nan(nan.format()).to_bits()).into()
+        }
+        _ => lane.clone(),
+    };
+    let with_other_nans = |datum: Datum| match datum.shape() {
+        Some(shape) => Datum::from_lanes(shape.to_vec(), datum.lanes().iter().map(other_nan).collect()),
+        None => other_nan(&datum),
+    };
+    let given = operands.iter().map(Content::read);
+    match (meaning.apply(given.clone(), None), meaning.apply(given.map(with_other_nans), None)) {
+        (Ok(results), Ok(others)) => results.zip(others).any(|(result, other)| {
+            let mut lanes = result.lanes().iter().zip(other.lanes());
+            !lanes.all(|(lane, other)| lane_refines::<bool>(other, lane, NanEquality::AnyPayload))
+        }),
+        (results, others) => results.is_ok() != others.is_ok(),
     }
 }
 
@@ -128,7 +158,8 @@ impl<'ir> Machine<'_, 'ir> {
         }
         let has_picked = choices.has_picked;
         self.behaviour.choices = paths.iter().map(|(_, path)| path.next_choice).max().unwrap_or(first_choice);
-        let is_open = self.note_freedom(stmt, has_picked, self.behaviour.choices > first_choice);
+        let is_open = self.note_freedom(stmt, has_picked, self.behaviour.choices > first_choice)
+            || (self.world.is_concrete() && stmt.is_pure() && tells_nans_apart(meaning, &operands));
 
         for (_, path) in &paths {
             self.pay_for_large_objects(path, &operands)?;
@@ -244,8 +275,8 @@ impl<'ir> Machine<'_, 'ir> {
     fn probe_effect(&self, stmt: StmtRef<'ir>, meaning: &Bound) -> Result<Effect, Stuck> {
         let mut operands = Vec::new();
         for operand in stmt.operands() {
-            let Some(width) = stmt.ir().ty(operand).storage().int_width() else { return Ok(Effect::Unknown) };
-            operands.push(Datum::from(trace::unknown(width)));
+            let Some(number) = unknown_number(stmt.ir().ty(operand)) else { return Ok(Effect::Unknown) };
+            operands.push(number);
         }
         match self.encoder.paths(|| meaning.apply(operands.clone(), None).is_err()) {
             Ok(paths) if paths.iter().any(|&(_, fails)| fails) => Ok(Effect::Failure),

@@ -2,8 +2,8 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use kirin_core::__engine::GroupInternals;
-use kirin_core::{Constant, Datum, Float, Group, Type};
+use kirin_core::__prover::TypeInternals;
+use kirin_core::{Constant, Datum, Float, Type};
 pub use kirin_fold::__prover::Sampler;
 
 use crate::program::budget::{Budget, Stuck, cost_of_lane};
@@ -105,7 +105,6 @@ impl Style {
 pub struct Source<'a> {
     /// Gives edge values and random ones.
     sampler: &'a mut Sampler,
-    group: Group,
     /// Those of both versions. A function often treats the numbers around one of them specially.
     constants: Vec<Constant>,
     /// Whether a run has depended on its sample.
@@ -125,7 +124,7 @@ impl<'a> Source<'a> {
                 constants.push(constant.clone());
             }
         }
-        Self { sampler, group: versions.old.stmt.ir().group().clone(), constants, is_used: false }
+        Self { sampler, constants, is_used: false }
     }
 
     /// A size past the usual ones. A buffer may need one for its constant indices to be in bounds.
@@ -154,8 +153,7 @@ impl<'a> Source<'a> {
         budget: &Budget,
     ) -> Result<Option<Datum>, Stuck> {
         let is_small = random.below(8) < style.small_in_eight;
-        // They are asked for anew, since a run may change them.
-        let mut listed = self.listed_values(ty);
+        let mut listed = ty.listed_values();
         if !listed.is_empty() {
             budget.spend(listed.len() as u64)?;
             let count = if is_small { listed.len().min(5) } else { listed.len() };
@@ -186,7 +184,7 @@ impl<'a> Source<'a> {
         budget: &Budget,
     ) -> Result<Option<Datum>, Stuck> {
         budget.spend(cost_of_lane(ty))?;
-        if style.small_in_eight > 0 && !style.has_poison && self.listed_values(ty).is_empty() {
+        if style.small_in_eight > 0 && !style.has_poison && ty.listed_values().is_empty() {
             // Cells that hold indices must be valid ones.
             let number =
                 if ty.is_index() { style.small_number(random) as i128 } else { random.below(120) as i128 - 20 };
@@ -195,14 +193,6 @@ impl<'a> Source<'a> {
             }
         }
         self.value(ty, style, true, random, budget)
-    }
-
-    fn listed_values(&self, ty: &Type) -> Vec<Datum> {
-        if ty.bit_width().is_some() {
-            return Vec::new();
-        }
-        let mut entries = self.group.dialects().flat_map(|dialect| dialect.types);
-        entries.find_map(|entry| (entry.sample_values)(ty)).unwrap_or_default()
     }
 
     fn near_a_constant(&self, ty: &Type, random: &mut Random) -> Option<Datum> {

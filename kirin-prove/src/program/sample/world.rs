@@ -191,16 +191,7 @@ impl<'w, 'a, 'ir> SampledWorld<'w, 'a, 'ir> {
                 buffer.into()
             }
         };
-        let mut view = ty.sample_view(&mut || style.extent(random), &mut buffer);
-        // A type that only has a list form is given a list, of the first rank that it takes.
-        for rank in [1, 2, 0, 3] {
-            if view.is_none() {
-                let shape: Vec<u64> = (0..rank).map(|_| style.extent(random).min(16)).collect();
-                let items: Vec<Datum> =
-                    pattern.iter().cycle().take(shape.iter().product::<u64>() as usize).cloned().collect();
-                view = ty.value_of_list(&shape, &items);
-            }
-        }
+        let view = ty.sample_view(&mut || style.extent(random), &mut buffer, &pattern);
         if let Some((buffer, _)) = view.as_ref().and_then(|view| view_of(view, Some(ty))) {
             self.memory.add_buffer(name, buffer, Some(cell_type.clone()), origin);
         }

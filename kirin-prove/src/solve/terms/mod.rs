@@ -3,11 +3,14 @@
 //! A term is simplified as it is made, and two terms with the same polynomial are one. Both steps keep its value on every input,
 //! and they let many comparisons be decided without the SAT solver.
 
+mod float;
+
 use std::rc::Rc;
 
-use kirin_core::__prover::{Primitive, trace};
-use kirin_core::Int;
+use kirin_core::__prover::{FloatPrimitive, Primitive, trace};
+use kirin_core::{FloatFormat, Int};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Polynomial;
 
@@ -25,6 +28,22 @@ pub enum Node {
     Constant(Int),
     /// A unary primitive has its operand twice.
     Apply(Primitive, Term, Term),
+    /// An operation on the bits of floats. If it makes NaNs, one more operand has the bits that they get beside those of a quiet
+    /// NaN: an unknown of its own, since a machine may choose them.
+    Float(FloatPrimitive, FloatFormat, FloatOperands),
+}
+
+pub type FloatOperands = SmallVec<[Term; 4]>;
+
+impl Node {
+    #[inline]
+    pub fn operands(&self) -> FloatOperands {
+        match self {
+            Self::Unknown { .. } | Self::Constant(_) => SmallVec::new(),
+            &Self::Apply(_, a, b) => SmallVec::from_buf_and_len([a, b, a, b], 2),
+            Self::Float(_, _, operands) => operands.clone(),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -99,9 +118,7 @@ impl Terms {
         use Primitive::*;
         let commutes =
             matches!(primitive, Add | Mul | And | Or | Xor | Equal | Lesser(_) | Greater(_) | ProductFits(_));
-        // The canonical order has a constant second, and else the older term first.
-        let is_swapped = commutes && (self.constant(a).is_some(), a) > (self.constant(b).is_some(), b);
-        let (a, b) = if is_swapped { (b, a) } else { (a, b) };
+        let (a, b) = if commutes && self.order(a) > self.order(b) { (b, a) } else { (a, b) };
         let node = Node::Apply(primitive, a, b);
         if let Some(&known) = self.by_node.get(&node) {
             return known;
@@ -109,6 +126,11 @@ impl Terms {
         let term = self.simplified(primitive, a, b).unwrap_or_else(|| self.normalized(primitive, a, b));
         self.by_node.insert(node, term);
         term
+    }
+
+    /// The canonical order of operands that commute has a constant second, and else the older term first.
+    fn order(&self, term: Term) -> (bool, Term) {
+        (self.constant(term).is_some(), term)
     }
 
     fn simplified(&mut self, primitive: Primitive, a: Term, b: Term) -> Option<Term> {
@@ -197,14 +219,16 @@ impl Terms {
         is_done: fn(&S, Term) -> bool,
         mut visit: impl FnMut(&mut S, Term),
     ) {
-        let mut pending = smallvec::SmallVec::<[Term; 16]>::from_slice(&[root]);
+        let mut pending = SmallVec::<[Term; 16]>::from_slice(&[root]);
         while let Some(&term) = pending.last() {
-            match *self.node(term) {
-                _ if is_done(state, term) => {
-                    pending.pop();
-                }
-                Node::Apply(_, a, b) if !is_done(state, a) || !is_done(state, b) => pending.extend([a, b]),
-                _ => visit(state, term),
+            if is_done(state, term) {
+                pending.pop();
+                continue;
+            }
+            let waiting = pending.len();
+            pending.extend(self.node(term).operands().into_iter().filter(|&operand| !is_done(state, operand)));
+            if pending.len() == waiting {
+                visit(state, term);
             }
         }
     }
