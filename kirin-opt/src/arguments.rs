@@ -105,9 +105,13 @@ pub struct Arguments {
     #[arg(long, help_heading = "Running", requires = "run")]
     pub show_buffers: bool,
 
-    /// Read no program: test the fold rules of one dialect, or of all, against the statements' meanings
+    /// Read no program: test the rules of one dialect, or of all, against the statements' meanings
     #[arg(long, value_name = "DIALECT", help_heading = "Rules", conflicts_with_all = ["file", "disable_rule"])]
     pub check_rules: Option<Option<String>>,
+
+    /// With --check-rules: also test the rewrites on the functions of these files, and on variants of them
+    #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Rules", requires = "check_rules")]
+    pub examples: Vec<PathBuf>,
 
     /// Verify the program after each rewrite, and name the one that breaks it
     #[arg(long, help_heading = "Rules")]
@@ -142,7 +146,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", help_heading = "Rules")]
     pub disable_rule: Vec<String>,
 
-    /// Write to standard error which rule changed which statement
+    /// Write to standard error which rule changed which statement; with --check-rules, say what each rule passed on
     #[arg(long, help_heading = "Rules")]
     pub explain: bool,
 

@@ -23,7 +23,7 @@ mod session;
 mod spelling;
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
@@ -142,7 +142,8 @@ impl Tool {
         let mut stdin = io::stdin().lock();
         let mut stdout = io::stdout().lock();
         let mut stderr = io::stderr();
-        let streams = Streams { stdin: &mut stdin, stdout: &mut stdout, stderr: &mut stderr };
+        let is_terminal = stderr.is_terminal();
+        let streams = Streams { stdin: &mut stdin, stdout: &mut stdout, stderr: &mut stderr, is_terminal };
         match Arguments::read(self, std::env::args_os()) {
             Ok(arguments) => Session::run(self, &arguments, streams, true).into(),
             // clap colours its messages only on a terminal.
@@ -163,7 +164,9 @@ impl Tool {
         stderr: &mut dyn Write,
     ) -> u8 {
         match Arguments::read(self, [self.name.into()].into_iter().chain(arguments.into_iter().map(Into::into))) {
-            Ok(arguments) => Session::run(self, &arguments, Streams { stdin, stdout, stderr }, false),
+            Ok(arguments) => {
+                Session::run(self, &arguments, Streams { stdin, stdout, stderr, is_terminal: false }, false)
+            }
             Err(usage) if usage.use_stderr() => {
                 _ = write!(stderr, "{usage}");
                 2
@@ -186,4 +189,6 @@ struct Streams<'a> {
     stdin: &'a mut dyn Read,
     stdout: &'a mut dyn Write,
     stderr: &'a mut dyn Write,
+    /// Whether someone watches `stderr`.
+    is_terminal: bool,
 }

@@ -77,13 +77,22 @@ impl<'a> Session<'a> {
         output::write(self.arguments.output.as_deref(), self.streams.stdout, text)
     }
 
-    fn judge_rules(&mut self, checkers: Vec<Checker>) -> Result<()> {
-        let verdicts = match self.arguments.prove_rules {
-            Some(_) => proofs::prove_rules(self.arguments, checkers)?,
-            None => rules::check(self.arguments, &checkers),
+    fn judge_rules(&mut self, mut checkers: Vec<Checker>) -> Result<()> {
+        for path in &self.arguments.examples {
+            let source = input::read(path, self.streams.stdin)?;
+            let blame =
+                |error: Error| error.with_note(format!("in the examples of {}", path.display()), Location::UNKNOWN);
+            let with_examples = checkers.into_iter().map(|checker| checker.with_examples(source.text()).map_err(blame));
+            checkers = with_examples.collect::<Result<_>>()?;
+        }
+        let mut transcript = rules::Transcript::new(self.arguments, &mut self.streams);
+        let summary = match self.arguments.prove_rules {
+            Some(_) => proofs::prove_rules(self.arguments, checkers, &mut transcript)?,
+            None => rules::check(self.arguments, &checkers, &mut transcript),
         };
-        self.has_failed = !verdicts.is_clean;
-        self.write(&verdicts.text)
+        let rest = format!("{}{}\n", transcript.text, summary.text);
+        self.has_failed = !summary.is_clean;
+        self.write(&rest)
     }
 
     fn process_file(&mut self, optimizer: &Optimizer) -> Result<()> {

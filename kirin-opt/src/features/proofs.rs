@@ -18,9 +18,9 @@ mod available {
 
     use super::Refinement;
     use crate::arguments::Arguments;
-    use crate::rules::{Verdicts, run_all};
+    use crate::rules::{Listener, Summary, run_all};
 
-    pub fn prove_rules(arguments: &Arguments, checkers: Vec<Checker>) -> Result<Verdicts> {
+    pub fn prove_rules(arguments: &Arguments, checkers: Vec<Checker>, listener: &mut dyn Listener) -> Result<Summary> {
         let mut provers = Vec::new();
         for checker in checkers {
             let mut prover = Prover::new(checker);
@@ -32,8 +32,9 @@ mod available {
             }
             provers.push(prover);
         }
-        let report: ProofReport = run_all(arguments, provers.iter().flat_map(Prover::tasks).collect());
-        Ok(Verdicts { text: format!("{report}\n"), is_clean: report.is_clean() })
+        let report: ProofReport =
+            run_all(arguments, provers.iter().flat_map(Prover::tasks).collect(), listener, |_| true);
+        Ok(Summary { text: report.summary(), is_clean: report.is_clean() })
     }
 
     pub fn refinements(arguments: &Arguments, before: &Ir, after: &Ir) -> Result<Vec<Refinement>> {
@@ -66,9 +67,9 @@ mod available {
     use super::Refinement;
     use crate::arguments::Arguments;
     use crate::features::missing;
-    use crate::rules::Verdicts;
+    use crate::rules::{Listener, Summary};
 
-    pub fn prove_rules(_: &Arguments, _: Vec<Checker>) -> Result<Verdicts> {
+    pub fn prove_rules(_: &Arguments, _: Vec<Checker>, _: &mut dyn Listener) -> Result<Summary> {
         missing("prove")
     }
 
