@@ -206,8 +206,6 @@ fn the_checker_tries_odd_widths_long_lists_squares_and_rewrites() {
         .with_most_operands(3)
         .run();
     assert_eq!(narrow.verdicts().iter().filter(|verdict| verdict.outcome() == Outcome::Wrong).count(), 1, "{narrow}");
-    let untested = kirin_fold::check::<kirin_dialects::scf::Scf>().unwrap();
-    assert!(!untested.untested().is_empty() && untested.to_string().contains("untested: scf.if/"));
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn a_meaning_does_not_hide_an_effect() {
     let function = |body| format!("func.func @f(%x: i8) {{ %half = arith.constant 0.5 : f32  {body}\n return }}");
     let said = |before, after| verdicts_in(&group().with::<Console>(), &function(before), &function(after));
     assert!(said("console.write 1, %x", "console.write 2, %x").contains("refuted"));
-    assert!(said("console.write_float %half : f32", "").contains("not proved"));
+    assert!(said("console.write_float %half : f32", "").contains("refuted"));
     assert!(said("%skipped = console.read", "").contains("not proved"));
 }
 
@@ -60,7 +60,7 @@ fn a_free_choice_is_any_value_or_else_there_is_no_proof() {
       %bits = arith.bitcast %any : f64 to i64  %square = arith.muli %bits, %bits : i64  %k = arith.constant 1522756 : i64
       %r = arith.cmpi eq, %square, %k : i64  return %r : i1
     }";
-    assert_says(constant, frozen, "not proved (it has values of type `f64`");
+    assert_says(constant, frozen, "refuted");
 
     let lanes = |body| format!("func.func @f() -> vector<2xi1> {{ {body}  return %r : vector<2xi1> }}");
     let alike = lanes(

@@ -78,12 +78,9 @@ fn loops_are_unrolled_to_a_bound() {
 }
 
 #[test]
-fn floats_are_sampled() {
+fn an_integer_survives_only_a_float_that_is_wide_enough() {
     let through = |float| format!("%f = arith.sitofp %x : i32 to {float}  %r = arith.fptosi %f : {float} to i32");
-    assert!(matches!(
-        judge(&through("f64"), "%r = arith.addi %x, %zero : i32"),
-        Judgement::NotProved { samples: 1.., .. }
-    ));
+    assert_eq!(judge(&through("f64"), "%r = arith.addi %x, %zero : i32"), Judgement::Proved);
     assert_refuted(&through("f32"), "%r = arith.addi %x, %zero : i32", "before: (");
 }
 

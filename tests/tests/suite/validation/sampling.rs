@@ -21,7 +21,7 @@ fn memory_is_sampled_in_every_layout() {
               return
             }}"
         );
-        assert_edit(&text, "%m[%j, %j]", "%m[%j, %i]", "at the end, cell ");
+        assert_edit(&text, "%m[%j, %j]", "%m[%i, %j]", "at the end, cell ");
         assert_edit(&text, "return", &format!("memref.store %v, %m[%j, %j] : {ty}  return"), "not proved");
         assert!(!verdicts(&text, &text.replace("return", "%k = arith.constant 0 : i8  return")).contains(" 0 sampled"));
     }

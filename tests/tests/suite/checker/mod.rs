@@ -1,5 +1,10 @@
 //! The checker passes what we ship, and catches rules that are planted wrong.
 
+mod claims;
+mod programs;
+mod shapes;
+mod tensors;
+
 use kirin_dialects::arith::{self, AddI, AndI, DivSI, ExtSI, MulSIExtended, Overflow, Select, ShRSI, SubI, TruncI};
 use kirin_dialects::bit;
 use kirin_fold::prelude::*;
@@ -18,7 +23,7 @@ macro_rules! verdict {
 #[track_caller]
 fn assert_caught(verdict: &Verdict, parts: &[&str]) {
     assert_eq!(verdict.outcome(), Outcome::Wrong, "{verdict}");
-    assert!(verdict.subject().contains("checker.rs:"), "{verdict}");
+    assert!(verdict.subject().contains("checker/mod.rs:"), "{verdict}");
     assert!(parts.iter().all(|part| verdict.detail().contains(part)), "{verdict}");
 }
 
@@ -27,6 +32,37 @@ fn shipped_rules_are_right() {
     let outcome = kirin_tests::opt(&["--check-rules"], "");
     assert!(outcome.status == 0 && outcome.stdout.ends_with(" 0 wrong, 0 unchecked\n"), "{}", outcome.stdout);
     assert!(!outcome.stdout.contains("note:"), "{}", outcome.stdout);
+    let mut untested = outcome.stdout.lines().filter(|line| line.starts_with("untested:"));
+    assert!(untested.all(|line| line.contains("its statement has no meaning")), "{}", outcome.stdout);
+}
+
+#[test]
+fn verdicts_are_written_as_they_come() {
+    /// Keeps what it has been given at each flush.
+    #[derive(Default)]
+    struct Flushes(Vec<u8>, Vec<String>);
+
+    impl std::io::Write for Flushes {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            self.0.write(bytes)
+        }
+
+        fn flush(&mut self) -> std::io::Result<()> {
+            self.1.push(String::from_utf8(std::mem::take(&mut self.0)).unwrap());
+            Ok(())
+        }
+    }
+
+    let (mut stdout, mut stderr) = (Flushes::default(), Vec::new());
+    let tool = kirin_opt::Tool::new(kirin_dialects::all());
+    assert_eq!(tool.run(["--check-rules", "arith.negf", "--explain"], &mut &b""[..], &mut stdout, &mut stderr), 0);
+    let (summary, verdicts) = stdout.1.split_last().unwrap();
+    assert!(
+        verdicts.iter().all(|line| line.starts_with("passed: arith.negf/") && line.lines().count() == 1),
+        "{verdicts:?}"
+    );
+    assert_eq!(*summary, format!("{} passed, 0 wrong, 0 unchecked\n", verdicts.len()));
+    assert!(stderr.is_empty());
 }
 
 #[test]
@@ -105,7 +141,7 @@ fn a_fault_only_at_wide_types_or_in_some_lanes() {
     let wide = verdict!(AddI: |x: Any, Splat(c): Splat| (c.to_u128()? as u64 == 0).then_some(x));
     assert_caught(&wide, &["i128"]);
     let lanes = verdict!(AddI: |x: Any, c: Const| c.constant().datum().lane(0).as_int()?.is_zero().then_some(x));
-    assert_caught(&lanes, &["dense<[false, "]);
+    assert_caught(&lanes, &["dense<["]);
 }
 
 #[test]
