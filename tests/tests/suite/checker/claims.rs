@@ -171,7 +171,7 @@ fn a_users_float_statements_are_not_blamed_for_nans_or_for_what_cannot_be_comput
 
 /// A dialect of Kleene's logic, whose values false, unknown and true are `$values`.
 macro_rules! kleene {
-    ($module:ident, $values:expr, $($items:item)* $(,)?) => {
+    ($module:ident, $values:expr, { $($items:item)* }) => {
         mod $module {
             use super::*;
 
@@ -226,26 +226,20 @@ macro_rules! kleene {
     };
 }
 
-kleene!(
-    objects,
-    ["no", "maybe", "yes"].map(|name| Datum::from(kirin_core::Object::new(name))),
+kleene!(objects, ["no", "maybe", "yes"].map(|name| Datum::from(kirin_core::Object::new(name))), {
     const SAMPLE_VALUES_ARE_ALL: bool = true;
-);
-kleene!(
-    numbers,
-    [0, 1, 2].map(|number| Datum::from(Int::new(2, number))),
-    const SAMPLE_VALUES_ARE_ALL: bool = true;,
+});
+kleene!(numbers, [0, 1, 2].map(|number| Datum::from(Int::new(2, number))), {
+    const SAMPLE_VALUES_ARE_ALL: bool = true;
     fn storage(&self) -> Option<Type> {
         Some(Type::int(2))
     }
-);
-kleene!(
-    undeclared,
-    [0, 1, 2].map(|number| Datum::from(Int::new(2, number))),
+});
+kleene!(undeclared, [0, 1, 2].map(|number| Datum::from(Int::new(2, number))), {
     fn storage(&self) -> Option<Type> {
         Some(Type::int(2))
     }
-);
+});
 
 #[test]
 fn a_type_with_a_few_values_is_proved_by_trying_them_all() {
