@@ -26,7 +26,8 @@ impl StmtRef<'_> {
             && self.regions().len() > 0
             && !matches!(self.info().pure, Condition::Always | Condition::If(_))
         {
-            return self.walk().all(alone);
+            // A walk starts by opening the regions, which for a function are far away in memory.
+            return alone(self) && self.walk().all(alone);
         }
         alone(self)
     }

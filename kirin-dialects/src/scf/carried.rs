@@ -53,6 +53,10 @@ pub(super) struct Passed {
 
 /// Marks every node that `edges` lead to from a marked one.
 fn mark_reachable(mut marks: Vec<bool>, edges: impl Iterator<Item = (usize, usize)>) -> Vec<bool> {
+    let mut edges = edges.peekable();
+    if edges.peek().is_none() {
+        return marks;
+    }
     let mut targets = vec![Vec::new(); marks.len()];
     for (from, to) in edges {
         targets[from].push(to);

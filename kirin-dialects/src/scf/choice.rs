@@ -1,6 +1,6 @@
 //! Simplifies the results of a statement that runs one of its regions.
 
-use kirin_core::Result;
+use kirin_core::{Result, ValueList};
 use kirin_fold::prelude::*;
 
 use super::shrink::{Dropped, earlier_duplicates, shrink, shrink_terminator};
@@ -21,14 +21,14 @@ pub(crate) fn simplify_results(ir: &mut Rewriter<'_>) -> Result<()> {
     if !may_simplify_results(stmt) {
         return Ok(());
     }
-    let results: Vec<Value> = stmt.results().collect();
+    let results: ValueList = stmt.results().collect();
     let regions: Vec<Region> = stmt.regions().collect();
     let stmt = stmt.id();
 
     // A row for each region, and a column for each result.
-    let rows: Vec<Vec<Value>> = regions.iter().map(|&region| yielded(ir, region)).collect();
+    let rows: Vec<ValueList> = regions.iter().map(|&region| yielded(ir, region)).collect();
     let column = |index: usize| rows.iter().map(move |row| row[index]);
-    let duplicates = earlier_duplicates((0..results.len()).map(|index| column(index).collect::<Vec<_>>()));
+    let duplicates = earlier_duplicates((0..results.len()).map(|index| column(index).collect::<ValueList>()));
     for (index, duplicate) in duplicates.into_iter().enumerate() {
         let first = rows[0][index];
         if is_from_outside(ir, first, regions[0]) && column(index).all(|value| value == first) {

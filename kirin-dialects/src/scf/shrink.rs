@@ -68,9 +68,12 @@ pub(super) fn shrink_arguments(ir: &mut Ir, region: Region, arguments: Dropped<'
 }
 
 /// For each key, the position of the first that equals it, if that is an earlier one.
-pub(super) fn earlier_duplicates<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<Option<usize>> {
+pub(super) fn earlier_duplicates<K: Hash + Eq>(keys: impl ExactSizeIterator<Item = K>) -> Vec<Option<usize>> {
+    if keys.len() < 2 {
+        return vec![None; keys.len()];
+    }
     let mut first_positions = HashMap::new();
-    let mut duplicates = Vec::with_capacity(keys.size_hint().0);
+    let mut duplicates = Vec::with_capacity(keys.len());
     for (index, key) in keys.enumerate() {
         let first = *first_positions.entry(key).or_insert(index);
         duplicates.push((first != index).then_some(first));

@@ -1,7 +1,7 @@
 //! What the statements with regions of one block share: queries, checks, inlining and pieces of syntax.
 
-use kirin_core::Result;
 use kirin_core::text::{Argument, OperandName};
+use kirin_core::{Result, ValueList};
 use kirin_fold::prelude::*;
 
 use super::signature::expect_types;
@@ -12,8 +12,8 @@ pub(crate) fn terminator(ir: &Ir, region: Region) -> Option<StmtRef<'_>> {
 }
 
 /// The operands of a region's terminator.
-pub(crate) fn yielded(ir: &Ir, region: Region) -> Vec<Value> {
-    terminator(ir, region).map_or_else(Vec::new, |end| end.operands().collect())
+pub(crate) fn yielded(ir: &Ir, region: Region) -> ValueList {
+    terminator(ir, region).map_or_else(ValueList::default, |end| end.operands().collect())
 }
 
 /// The arguments of a region.
