@@ -79,7 +79,9 @@ use crate::{arith, ub};
         DistinctObjects,
         ExtractAlignedPointerAsIndex,
     ),
-    rewrites(allocate::RULES, access::RULES, query::RULES, retype::RULES, slice::RULES, reshape::RULES)
+    rewrites(EXAMPLES, allocate::RULES, access::RULES, query::RULES, retype::RULES, slice::RULES, reshape::RULES)
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct MemRefDialect;
+
+static EXAMPLES: kirin_fold::Examples = kirin_fold::Examples::new(include_str!("examples.mlir"));

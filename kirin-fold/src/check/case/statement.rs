@@ -119,6 +119,11 @@ impl Builder<'_> {
             {
                 continue;
             }
+            // Many rules ask that several attributes all have their defaults.
+            let has_default = !matches!(field.presence, Presence::Required);
+            if has_default && self.choices.random().is_some_and(|random| random.one_in(2)) {
+                continue;
+            }
             let may_be_absent = matches!(field.presence, Presence::Optional | Presence::Unit);
             contents.set_declared(
                 index,

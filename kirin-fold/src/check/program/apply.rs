@@ -18,26 +18,23 @@ use crate::rule::set::Body;
 use crate::{Rewriter, dead_code};
 
 impl Fuzzer<'_> {
-    /// Tries the rule on the statements of its kind, in an order that follows from `seed`, until it fires. Tells whether it did.
-    pub(super) fn apply(&mut self, program: &mut Program, seed: u64) -> Result<bool> {
+    /// Tries the rule on the statements of its kind, in an order that follows from `seed`, until it fires. Gives that statement.
+    pub(super) fn apply(&mut self, program: &mut Program, seed: u64) -> Result<Option<Stmt>> {
         let mut stmts = program.stmts_of_kind(self.rule.kind);
         Random(seed).shuffle(&mut stmts);
         let ir = program.body_mut();
-        let mut has_fired = false;
         for stmt in stmts {
             ir.record_failed_casts();
-            has_fired = self.fire(ir, stmt)?;
+            let has_fired = self.fire(ir, stmt)?;
             self.neighbours.add_sought(ir.take_failed_casts());
             if has_fired {
-                break;
+                dead_code::remove_unreachable_blocks(ir)?;
+                legalize::run(ir, &self.checker.facts)?;
+                program.module.verify_type()?;
+                return Ok(Some(stmt));
             }
         }
-        if has_fired {
-            dead_code::remove_unreachable_blocks(ir)?;
-            legalize::run(ir, &self.checker.facts)?;
-            program.module.verify_type()?;
-        }
-        Ok(has_fired)
+        Ok(None)
     }
 
     fn fire(&self, ir: &mut Ir, stmt: Stmt) -> Result<bool> {

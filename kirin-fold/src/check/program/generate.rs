@@ -230,7 +230,15 @@ impl<'a> Generator<'a> {
     /// A statement that takes `operand`, if that is given.
     fn statement_on(&mut self, anchor: Stmt, kind: Kind, operand: Option<Value>, trials: usize) -> Option<Stmt> {
         let wish = Wish { takes: operand.map(|operand| self.ir.ty(operand).clone()), ..Wish::default() };
-        let signature = self.search.find(kind, &wish, trials)?;
+        // Many rules are about a statement that undoes another, and so gives the type that the other took.
+        let origin = operand.and_then(|operand| self.ir.defining_stmt(operand)?.operands().next());
+        let mut signature = None;
+        if let Some(origin) = origin.filter(|_| kind.is(self.neighbours.root) && self.random.one_in(2)) {
+            let round_trip =
+                Wish { takes: wish.takes.clone(), gives: Some(self.ir.ty(origin).clone()), ..Wish::default() };
+            signature = self.search.find(kind, &round_trip, trials);
+        }
+        let signature = signature.or_else(|| self.search.find(kind, &wish, trials))?;
         self.statement(anchor, &signature, operand)
     }
 

@@ -8,11 +8,13 @@
 //! |---|---|
 //! | `generate`, `regions`, `branches` | build random statements, with their operands, their bodies and their successors |
 //! | `mutate`, `examples` | vary and shrink a program; read a user's |
+//! | `corpus` | keeps the programs on which the rule fired, by what it did |
 //! | `apply` | gives a program to the rule |
 //! | `run` | runs a program, and compares two runs |
 
 mod apply;
 mod branches;
+mod corpus;
 mod examples;
 mod generate;
 mod mutate;
@@ -22,6 +24,7 @@ mod run;
 use std::hash::BuildHasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use corpus::{Corpus, Effect};
 pub use examples::Examples;
 pub(super) use examples::read_examples;
 use generate::{Generator, Neighbours};
@@ -36,12 +39,11 @@ use super::text::panic_message;
 use super::{Checker, Outcome, Verdict};
 use crate::rule::set::Rule;
 
-/// One program is judged for so many cases that were asked for.
-const CASES_PER_PROGRAM: usize = 8;
+/// As many programs are drawn as cases were asked for, but at most one in so many of that number is judged. After a new effect, the
+/// search goes on for at least the same part of that number.
+const CASES_PER_PROGRAM: usize = 4;
 /// With fewer judged programs than this, the search goes on for ten times as long.
 const FEW_PROGRAMS: usize = 20;
-/// How many programs are kept to be mutated.
-const MOST_KEPT: usize = 48;
 
 /// A module with the function under test, and with what that refers to.
 pub(super) struct Program {
@@ -77,7 +79,6 @@ impl Program {
 
 /// How the test of one program came out.
 enum Trial {
-    Unchanged,
     /// The rule fired, but no run told anything.
     Inconclusive,
     Passed,
@@ -115,35 +116,44 @@ impl Fuzzer<'_> {
         let has_kind = |example: &&Program| !example.stmts_of_kind(self.rule.kind).is_empty();
         let examples: Vec<&Program> = self.checker.examples.iter().filter(has_kind).collect();
         let asked = self.checker.samples.cases;
-        let mut kept: Vec<Program> = Vec::new();
+        let mut corpus = Corpus::default();
         let mut coverage = Coverage::default();
         let mut judged = 0;
         let mut has_fired = false;
+        let mut enough_draws = asked;
         for number in 0..examples.len() + 10 * asked {
-            let has_enough = judged > asked / CASES_PER_PROGRAM || (number >= asked && judged >= FEW_PROGRAMS);
+            let has_enough = judged > asked / CASES_PER_PROGRAM || (number >= enough_draws && judged >= FEW_PROGRAMS);
             if has_enough && number >= examples.len() {
                 break;
             }
             let program = match examples.get(number) {
                 Some(example) => Some(example.copy()),
-                None => self.next_program(&kept, &examples),
+                None => self.next_program(&corpus, &examples),
             };
             let Some(program) = program else { continue };
             let seed = self.random.next();
-            match self.test(&program, seed) {
-                Trial::Unchanged => {}
-                Trial::Inconclusive => has_fired = true,
+            let (changed, root) = match self.change(&program, seed) {
+                Ok(Some(changed)) => changed,
+                Ok(None) => continue,
+                Err(counterexample) => return (Outcome::Wrong, self.shrink(program, seed, counterexample)),
+            };
+            has_fired = true;
+            let effect = Effect::new(program.body(), changed.body(), root);
+            if corpus.is_new(&effect) {
+                enough_draws = enough_draws.max(number + asked / CASES_PER_PROGRAM);
+            }
+            let Some(class) = corpus.admit(effect, &mut self.random) else { continue };
+            match self.compare(&program, &changed, seed) {
+                Trial::Inconclusive => {}
                 Trial::Failed(counterexample) => return (Outcome::Wrong, self.shrink(program, seed, counterexample)),
                 Trial::Passed => {
                     judged += 1;
                     coverage.add(program.body());
                     self.search.keep_scene();
-                    if kept.len() == MOST_KEPT {
-                        kept.swap_remove(self.random.below(MOST_KEPT));
-                    }
-                    kept.push(program);
                 }
             }
+            // Even one that was never defined may have a variant that is.
+            corpus.keep(class, program, &mut self.random);
         }
         if judged > 0 {
             return (Outcome::Passed, coverage.to_string());
@@ -162,9 +172,9 @@ impl Fuzzer<'_> {
     }
 
     /// A new program, or a variant of one that is known.
-    fn next_program(&mut self, kept: &[Program], examples: &[&Program]) -> Option<Program> {
+    fn next_program(&mut self, corpus: &Corpus, examples: &[&Program]) -> Option<Program> {
         let parent = match self.random.below(8) {
-            0..=2 => self.random.pick(kept),
+            0..=2 => corpus.pick(&mut self.random),
             3 | 4 => self.random.pick(examples).copied(),
             _ => None,
         };
@@ -178,22 +188,32 @@ impl Fuzzer<'_> {
         program.finish().then_some(program)
     }
 
-    /// Applies the rule, and compares the versions on inputs that follow from `seed`.
-    fn test(&mut self, program: &Program, seed: u64) -> Trial {
+    /// What the rule makes of `program`, and the statement on which it fired, if it did. The error is a counterexample.
+    fn change(&mut self, program: &Program, seed: u64) -> Result<Option<(Program, Stmt)>, String> {
         let mut changed = program.copy();
-        let applied = catch_unwind(AssertUnwindSafe(|| self.apply(&mut changed, seed)));
-        let problem = match applied {
-            Ok(Ok(false)) => return Trial::Unchanged,
-            Ok(Ok(true)) => return self.compare(program, &changed, seed),
+        let problem = match catch_unwind(AssertUnwindSafe(|| self.apply(&mut changed, seed))) {
+            Ok(Ok(root)) => return Ok(root.map(|root| (changed, root))),
             Ok(Err(error)) => format!("it fails, or leaves invalid IR: {}", error.message()),
             Err(panic) => format!("it panics: {}", panic_message(&*panic)),
         };
         // A verifier that says nothing of a region lets through bodies that no user would write.
         if let Some(name) = program.unchecked_regions() {
             self.obstacle = Some(format!("{problem}; but nothing says what the regions of `{name}` take and yield"));
-            return Trial::Inconclusive;
+            return Ok(None);
         }
-        Trial::Failed(format!("{problem}\n  on\n{}", program.listing().trim_end()))
+        Err(format!("{problem}\n  on\n{}", program.listing().trim_end()))
+    }
+
+    /// Applies the rule, and compares the versions on inputs that follow from `seed`.
+    fn find_counterexample(&mut self, program: &Program, seed: u64) -> Option<String> {
+        let changed = match self.change(program, seed) {
+            Ok(changed) => changed?.0,
+            Err(counterexample) => return Some(counterexample),
+        };
+        match self.compare(program, &changed, seed) {
+            Trial::Failed(counterexample) => Some(counterexample),
+            Trial::Passed | Trial::Inconclusive => None,
+        }
     }
 
     /// The counterexample of a smallest part of `program` that still fails.
@@ -206,10 +226,7 @@ impl Fuzzer<'_> {
                 continue;
             }
             // Other arguments draw other inputs, so one set of them may not be enough.
-            let failure = (0..4).find_map(|offset| match self.test(&smaller, seed.wrapping_add(offset)) {
-                Trial::Failed(text) => Some(text),
-                _ => None,
-            });
+            let failure = (0..4).find_map(|offset| self.find_counterexample(&smaller, seed.wrapping_add(offset)));
             if let Some(text) = failure {
                 (program, counterexample, position) = (smaller, text, 0);
             }

@@ -90,8 +90,9 @@ fn wrong_float_rules_are_refuted() {
 #[test]
 fn rounding_twice_is_found_by_the_checker_and_by_the_prover() {
     static TRUNC: StaticFolder<TruncF> = folder![
-        |inner @ TruncF(x), Op(outer), build @ Build| if inner.rounding.is_none() && outer.rounding.is_none() {
-            TruncF::new(x, build.result_type().clone(), None)
+        |inner @ TruncF(x), Op(outer), build @ Build| if inner.fastmath == FastMath::NONE {
+            let is_to_nearest = inner.rounding.is_none() && outer.rounding.is_none();
+            is_to_nearest.then(|| TruncF::new(x, build.result_type().clone(), None))?
         },
         |SIToFP(x), Op(outer), build @ Build| if outer.rounding.is_none() {
             SIToFP::new(x, build.result_type().clone())

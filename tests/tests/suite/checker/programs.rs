@@ -301,6 +301,10 @@ fn a_filter_goes_only_through_its_own_side_of_a_join() {
 #[test]
 fn equal_types_do_not_make_an_expansion_undo_a_collapse() {
     static EXPAND: Rewrites<memref::ExpandShape> = Rewrites::new(&[Rewrite::new("by_types", |this, ir| {
+        // This branch is right, and fires far more often.
+        if ir.ty(this.source) == ir.ty(this.result) {
+            return ir.replace_with_values(&[this.source]);
+        }
         match ir.defining_stmt(this.source).and_then(StmtRef::cast::<memref::CollapseShape>) {
             Some(inner) if inner.reassociation == this.reassociation && ir.ty(inner.source) == ir.ty(this.result) => {
                 ir.replace_with_values(&[inner.source])
@@ -309,7 +313,11 @@ fn equal_types_do_not_make_an_expansion_undo_a_collapse() {
         }
     })]);
     static RULES: RuleSet = RuleSet::new("reshape", &[&EXPAND]);
-    assert_judged(&kirin_dialects::all(), &RULES, 1);
+    let is_found = |&seed: &u64| {
+        let report = Checker::new(&kirin_dialects::all()).with_rules(&RULES).with_seed(seed).run();
+        report.verdicts()[0].detail().starts_with("it changes what the program does")
+    };
+    assert_eq!((0..4).filter(is_found).count(), 4);
 }
 
 /// Wrong, and only for a constant that no sample is.
