@@ -66,6 +66,10 @@ impl Builder<'_> {
                 let constant = self.choices.pick(&sampler(ty))?.clone();
                 self.constant(constant, None)
             }
+            // A deep pattern may have many such matchers, which must all be met at once.
+            Pattern::Sampled(sampler) if is_random && self.choices.below(2) == 0 => {
+                self.operand(&Pattern::Exactly(*sampler), ty)
+            }
             Pattern::Sampled(sampler) => match self.choices.below(3) {
                 0 => self.operand(&Pattern::Any, ty),
                 1 => self.operand(&Pattern::Exactly(*sampler), ty),

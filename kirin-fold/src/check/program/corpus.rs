@@ -13,7 +13,7 @@ use crate::check::signature::shape_of;
 /// How many programs are kept for each effect.
 const MOST_KEPT: usize = 16;
 /// So many programs with one effect are all run.
-const ALWAYS_RUN: usize = 48;
+const ALWAYS_RUN: usize = 96;
 
 /// What one firing did, in outline.
 #[derive(PartialEq)]

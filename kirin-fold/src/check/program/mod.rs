@@ -43,7 +43,7 @@ use crate::rule::set::Rule;
 /// search goes on for at least the same part of that number.
 const CASES_PER_PROGRAM: usize = 4;
 /// With fewer judged programs than this, the search goes on for ten times as long.
-const FEW_PROGRAMS: usize = 20;
+const FEW_PROGRAMS: usize = 100;
 
 /// A module with the function under test, and with what that refers to.
 pub(super) struct Program {

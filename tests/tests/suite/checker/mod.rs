@@ -3,7 +3,7 @@
 mod claims;
 mod programs;
 mod shapes;
-mod tensors;
+pub mod tensors;
 
 use kirin_dialects::arith::{self, AddI, AndI, DivSI, ExtSI, MulSIExtended, Overflow, Select, ShRSI, SubI, TruncI};
 use kirin_dialects::bit;

@@ -26,7 +26,7 @@ fn assert_judged(group: &Group, rules: &RuleSet, count: usize) {
 }
 
 /// Its buffers have no type of their own.
-#[dialect(name = "ram", statements(Make, Get, Put), requires(arith::Arith))]
+#[dialect(name = "ram", statements(Make, Get, Put), constants(arith::Constant), requires(arith::Arith))]
 struct Ram;
 
 #[derive(Statement)]

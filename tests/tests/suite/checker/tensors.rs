@@ -201,9 +201,9 @@ pub struct Reverse {
 }))]
 pub struct MatMul {
     #[operand(A: Tensor)]
-    lhs: Value,
+    pub lhs: Value,
     #[operand(B: Tensor)]
-    rhs: Value,
+    pub rhs: Value,
     #[result(= reshaped(A, |sizes| match (&sizes[..], &shape(B)[..]) {
         (&[_, inner], &[rows, columns]) if inner == rows && A.element() == B.element() => {
             sizes[1] = columns;
