@@ -168,7 +168,7 @@ impl Invariant {
         match operand {
             Operand::Value(value) => Some(Self::Register(value.index())),
             Operand::Constant(constant) => constant.datum().as_word().map(|(_, bits)| Self::Bits(bits)),
-            Operand::Result(_) => None,
+            Operand::Number(_) | Operand::Result(_) => None,
         }
     }
 

@@ -16,6 +16,33 @@ impl Ir {
         self.copy(None, region, map)
     }
 
+    /// Copies the statements of `region`, which must have one block, to `position`, with `arguments` in place of the block's own.
+    /// The terminator is not copied: this gives what it would yield.
+    pub fn inline_copy(
+        &mut self,
+        region: Region,
+        position: crate::Position,
+        arguments: &[Value],
+    ) -> Result<Vec<Value>> {
+        let Some(block) = self.single_block(region).filter(|&block| self.arguments(block).len() == arguments.len())
+        else {
+            return Err(Error::new(
+                "only a region of one block, with a value for each of its arguments, can be copied inline",
+            ));
+        };
+        let is_terminated = self.last_stmt(block).is_some_and(|last| last.is_terminator());
+        self.gap(position)?;
+        let copy = self.copy_region(region, &mut ValueMap::new())?;
+        let block = self.single_block(copy).expect("a copy has the blocks of its original");
+        let terminator = self.last_stmt(block).filter(|_| is_terminated).map(|last| last.id());
+        self.inline_block(block, position, arguments)?;
+        self.mark_region_deleted(copy.id);
+        let Some(terminator) = terminator else { return Ok(Vec::new()) };
+        let yielded = self.stmt(terminator).operands().collect();
+        self.delete(terminator)?;
+        Ok(yielded)
+    }
+
     /// Like [`Ir::copy_region`], for a region of `source`. `map` must hold every outside value that the region uses.
     #[track_caller]
     pub fn import_region(&mut self, source: &Ir, region: Region, map: &mut ValueMap) -> Result<Region> {

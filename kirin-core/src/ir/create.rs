@@ -9,7 +9,7 @@ use crate::entity::{Id, StmtId, ValueId};
 use crate::statement::contents::Contents;
 use crate::statement::info::flag;
 use crate::statement::typing::infer_results;
-use crate::{Attributes, Draft, Error, Operand, Position, Result, Statement, Successor, Type};
+use crate::{Attributes, Constant, Draft, Error, Operand, Position, Result, Statement, Successor, Type};
 
 impl Ir {
     /// Makes a statement that is in no block yet; [`Ir::move_stmt`] places it. Its operands must be values.
@@ -97,12 +97,8 @@ impl Ir {
     /// Makes a statement at `gap`, after the constants and statements that its operands describe.
     fn make_at(&mut self, gap: Gap, contents: &mut Contents, location: u32) -> Result<Stmt> {
         let location = self.take_location(contents, location);
-        for operand in &mut contents.operands {
-            if !matches!(operand, Operand::Value(_)) {
-                let user = self.group.kind_of(contents.info).filter(|&kind| kind != UNKNOWN_KIND);
-                let described = std::mem::replace(operand, Value::from_raw(self.owner, Id::NONE).into());
-                *operand = self.make_operand(gap, described, user, location)?.into();
-            }
+        if !contents.operands.iter().all(|operand| matches!(operand, Operand::Value(_))) {
+            self.make_operands(gap, contents, location)?;
         }
         let block = Block { owner: self.owner, id: gap.block };
         if contents.regions.iter().flatten().any(|&region| self.encloses(region, block)) {
@@ -113,9 +109,34 @@ impl Ir {
         Ok(stmt)
     }
 
+    /// Turns each operand of `contents` into a value. Numbers come last, since their types follow from those of the others.
+    fn make_operands(&mut self, gap: Gap, contents: &mut Contents, location: u32) -> Result<()> {
+        let user = self.group.kind_of(contents.info).filter(|&kind| kind != UNKNOWN_KIND);
+        for operand in &mut contents.operands {
+            if !matches!(operand, Operand::Value(_) | Operand::Number(_)) {
+                let described = std::mem::replace(operand, Contents::no_operand());
+                *operand = self.make_operand(gap, described, user, location)?.into();
+            }
+        }
+        for position in 0..contents.operands.len() {
+            let Operand::Number(number) = &contents.operands[position] else { continue };
+            let type_of = |operand: &Operand| {
+                if let Operand::Value(value) = *operand { Some(self.ty(value).clone()) } else { None }
+            };
+            let types: Vec<Option<Type>> = contents.operands.iter().map(type_of).collect();
+            let constant = contents.typed_number(position, number, &types);
+            let constant = constant.map_err(|message| Error::new(message).at(self.locate(location)))?;
+            contents.operands[position] = self.make_operand(gap, constant.into(), user, location)?.into();
+        }
+        Ok(())
+    }
+
     fn make_operand(&mut self, gap: Gap, operand: Operand, user: Option<u16>, location: u32) -> Result<Value> {
         let id = match operand {
             Operand::Value(value) => return Ok(value),
+            Operand::Number(number) => {
+                return self.make_operand(gap, Constant::new(Type::int(number.width()), number).into(), user, location);
+            }
             Operand::Result(mut draft) => self.make_at(gap, &mut draft.contents, location)?.id,
             Operand::Constant(constant) => {
                 let (kind, attributes) = match self.group.constant_holder(user, &constant) {

@@ -4,10 +4,10 @@
 
 use smallvec::SmallVec;
 
-use super::field::{self, Field, Side};
+use super::field::{self, Field, Side, TypeScope};
 use super::info::StatementInfo;
 use crate::attr::field::Presence;
-use crate::{Attr, Attributes, Draft, Location, Operand, Region, Successor, Text, Type};
+use crate::{Attr, Attributes, Constant, Draft, Int, Location, Operand, Region, Successor, Text, Type};
 
 #[derive(Clone)]
 pub struct Contents {
@@ -73,6 +73,29 @@ impl Contents {
             self.operands.push(operand.into());
         }
         self.record_segment(Side::Operands, self.operands.len() - before);
+    }
+
+    /// The constant for `number`, as the operand at `position`. `types` has those of the other operands, where they are known.
+    #[cold]
+    pub fn typed_number(&self, position: usize, number: &Int, types: &[Option<Type>]) -> Result<Constant, String> {
+        self.check_structure()?;
+        let mut scope = TypeScope::new(self.info, &self.attributes);
+        let mut own_field = None;
+        for (side, types) in [(Side::Operands, types), (Side::Results, &self.results[..])] {
+            for (field, range) in self.info.ranges(side, types.len(), &self.attributes) {
+                if side == Side::Operands && range.contains(&position) {
+                    own_field = Some(field);
+                }
+                for ty in types[range].iter().flatten() {
+                    scope.bind(field, ty);
+                }
+            }
+        }
+        let ty = own_field.and_then(|field| scope.type_of(field)).unwrap_or_else(|| Type::int(number.width()));
+        match ty.constant(number.clone().into()) {
+            Some(constant) if constant.is_well_typed() => Ok(constant),
+            _ => Err(format!("a number of {} bits is no constant of type `{ty}`", number.width())),
+        }
     }
 
     /// Adds values to the last field of the operands.

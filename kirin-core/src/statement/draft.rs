@@ -25,6 +25,9 @@ pub enum Operand {
     Value(Value),
     /// A constant, which the statement's dialect will make.
     Constant(Constant),
+    /// A constant with this number in every lane. It takes the type that the statement's rules give its field, or else is a
+    /// plain integer of its own width.
+    Number(crate::Int),
     /// The first result of a statement that will be made first.
     Result(Box<Draft>),
 }
@@ -39,6 +42,12 @@ impl From<Value> for Operand {
 impl From<Constant> for Operand {
     fn from(constant: Constant) -> Self {
         Self::Constant(constant)
+    }
+}
+
+impl From<crate::Int> for Operand {
+    fn from(number: crate::Int) -> Self {
+        Self::Number(number)
     }
 }
 

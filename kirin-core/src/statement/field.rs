@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::info::StatementInfo;
+use super::typing::Types;
 use crate::{Attributes, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +21,7 @@ pub struct Field {
     pub arity: Arity,
     pub variable: Option<u8>,
     pub constraint: Option<Constraint>,
-    pub computed: Option<fn(&TypeScope<'_>) -> Option<Type>>,
+    pub computed: Option<Compute<Type>>,
     /// For a list of successors, the property of the generic form that counts the arguments of each.
     pub segments: Option<&'static str>,
     /// The fewest values that a variadic field may have.
@@ -56,11 +57,14 @@ impl Field {
     }
 }
 
+/// A user's `= expr`. It gives `None` if there is no such type, and an error if it also says why.
+pub type Compute<T> = fn(&TypeScope<'_>) -> Option<Result<T, String>>;
+
 /// One or more of the types that a region takes or yields.
 pub enum TypeSource {
     /// Those of the values of a field.
     Field(Side, usize),
-    Computed(fn(&TypeScope<'_>) -> Option<Type>),
+    Computed(Compute<Types>),
 }
 
 /// What `#[region(takes(..), yields(..))]` says of the region field at `index`.
@@ -163,15 +167,21 @@ impl<'a> TypeScope<'a> {
 
     /// Runs a user's `= expr`. It may rely on the declared constraints, so it is not run where one is broken.
     #[inline]
-    pub fn compute(&self, compute: fn(&TypeScope<'_>) -> Option<Type>) -> Option<Type> {
+    pub fn compute(&self, compute: Compute<Type>) -> Option<Type> {
         // Constraints bear only on what was bound, and many statements have nothing to bind.
         let has_bindings = self.info.variables > 0 || !self.named.is_empty();
         if has_bindings && self.broken_constraint().is_some() {
             return None;
         }
-        let ty = compute(self)?;
+        let ty = compute(self)?.ok()?;
         let is_too_wide = ty.int_width().is_some_and(|width| width > crate::limits::INTEGER_WIDTH);
         if is_too_wide { None } else { Some(ty) }
+    }
+
+    /// Why `field` gets no type, if a constraint or the dialect says.
+    #[cold]
+    pub fn why_untyped(&self, field: &Field) -> Option<String> {
+        self.broken_constraint().or_else(|| field.computed?(self)?.err())
     }
 
     /// The message for the first bound type that fails its field's constraint.

@@ -1,5 +1,6 @@
 //! Kinds of statement: how one is described, read into its struct, and built.
 
+pub(crate) mod computed;
 pub(crate) mod contents;
 pub(crate) mod draft;
 pub(crate) mod evaluation;

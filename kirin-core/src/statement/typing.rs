@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::field::{Field, Side, TypeScope, mismatch};
 use super::info::{StatementInfo, flag};
 use super::parts::Parts;
-use crate::{Attributes, CustomType, Lookup, Type};
+use crate::{Attributes, Lookup, Type};
 
 pub type Types = SmallVec<[Type; 2]>;
 
@@ -69,7 +69,7 @@ fn infer_from_fields<'a>(
             }
             let Some(mut inferred) = scope.type_of(field) else {
                 let no_type = || format!("these operands give result `{}` no type", field.name);
-                return Err(scope.broken_constraint().unwrap_or_else(no_type));
+                return Err(scope.why_untyped(field).unwrap_or_else(no_type));
             };
             if inferred.hooks().is_some() && field.variable.is_some() {
                 inferred = cover_operands(info, attributes, &mut operands.clone(), field, inferred);
@@ -200,7 +200,10 @@ fn check_computed<'a>(
         match scope.compute(compute) {
             Some(expected) if expected.is_compatible_with(ty) => {}
             Some(expected) => return Err(differs(side, field, &expected, None, ty)),
-            None => return Err(mismatch(side, field, "a type that follows from the other fields (none does)", ty)),
+            None => {
+                let no_type = || mismatch(side, field, "a type that follows from the other fields (none does)", ty);
+                return Err(scope.why_untyped(field).unwrap_or_else(no_type));
+            }
         }
     }
     Ok(())
@@ -214,39 +217,4 @@ fn differs(side: Side, field: &Field, expected: &Type, binder: Option<&Field>, a
         None => format!("`{expected}`"),
     };
     mismatch(side, field, &expected, actual)
-}
-
-/// What the expression in `#[result(= ..)]` may give.
-#[diagnostic::on_unimplemented(
-    message = "a computed type must be a `Type`, a `&Type`, an `Option<Type>` or a `CustomType`"
-)]
-pub trait IntoType {
-    fn into_type(self) -> Option<Type>;
-}
-
-impl IntoType for Type {
-    #[inline]
-    fn into_type(self) -> Option<Type> {
-        Some(self)
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: CustomType> IntoType for T {
-    fn into_type(self) -> Option<Type> {
-        Some(self.into())
-    }
-}
-
-impl IntoType for &Type {
-    #[inline]
-    fn into_type(self) -> Option<Type> {
-        Some(self.clone())
-    }
-}
-
-impl IntoType for Option<Type> {
-    fn into_type(self) -> Option<Type> {
-        self
-    }
 }

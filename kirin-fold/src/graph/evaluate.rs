@@ -72,6 +72,7 @@ pub(crate) fn evaluate_operand(operand: &Operand, known: &impl Fn(Value) -> Opti
     match operand {
         Operand::Value(value) => known(*value),
         Operand::Constant(constant) if constant.is_well_typed() => Some(constant.clone()),
+        Operand::Number(number) => Some(Constant::new(Type::int(number.width()), number.clone())),
         Operand::Result(draft) => evaluate_draft(contents_of(draft), known)?.into_iter().next(),
         _ => None,
     }
@@ -90,6 +91,15 @@ pub(crate) fn evaluate_draft(
             return None;
         }
         inputs.push(input);
+    }
+    for (position, operand) in operands.iter().enumerate() {
+        let Operand::Number(number) = operand else { continue };
+        let type_of = |index: usize| {
+            let is_open = index >= position && matches!(operands[index], Operand::Number(_));
+            if is_open { None } else { Some(inputs[index].ty().clone()) }
+        };
+        let types: SmallVec<[Option<Type>; 4]> = (0..inputs.len()).map(type_of).collect();
+        inputs[position] = contents.typed_number(position, number, &types).ok()?;
     }
     if contents.check_structure().is_err() || inputs.is_empty() {
         return None;

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, PoisonError};
 
-use kirin_core::{Block, Builder, Draft, Ir, Operand, Position, Result, Stmt, StmtRef, Type, Value};
+use kirin_core::{Block, Builder, Draft, Ir, Operand, Position, Region, Result, Stmt, StmtRef, Type, Value};
 
 use super::lowering::Lowering;
 use crate::analysis::facts::{Fact, LentFacts};
@@ -109,6 +109,11 @@ impl Rewriter<'_> {
         let operands = self.ir.stmt(terminator).operands().collect();
         self.ir.delete(terminator)?;
         Ok(operands)
+    }
+
+    /// Like [`Rewriter::inline`], for a copy of the one block of `region`, which stays as it is. Each call unrolls a loop once.
+    pub fn inline_copy(&mut self, region: Region, arguments: &[Value]) -> Result<Vec<Value>> {
+        self.ir.inline_copy(region, self.here(), arguments)
     }
 }
 

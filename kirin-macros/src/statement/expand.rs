@@ -171,7 +171,8 @@ fn value_field(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
     let variable = option(position.map(|index| index as u8));
     let constraint =
         option(field.constraint.as_ref().map(|ty| quote_spanned!(ty.span()=> __kirin::Constraint::of::<#ty>())));
-    let computed = option(field.computed.as_ref().map(|expr| computed_type(statement, expr)));
+    let computed =
+        option(field.computed.as_ref().map(|expr| computed_type(statement, expr, &quote!(IntoType::into_type))));
     let usual_segments =
         (field.role == Role::Successor && field.arity == Arity::Variadic).then(|| format!("{name}_segments"));
     let segments = option(field.text_name.as_ref().map(syn::LitStr::value).or(usual_segments));
@@ -206,7 +207,7 @@ fn region_types(statement: &Statement<'_>, region: &Field<'_>) -> Option<TokenSt
                 quote!(__kirin::TypeSource::Field(#side, #index))
             }
             None => {
-                let compute = computed_type(statement, expr);
+                let compute = computed_type(statement, expr, &quote!(IntoTypes::into_types));
                 quote!(__kirin::TypeSource::Computed(#compute))
             }
         }
@@ -218,7 +219,7 @@ fn region_types(statement: &Statement<'_>, region: &Field<'_>) -> Option<TokenSt
 }
 
 /// A function that evaluates `expr` with the type variables and attributes that it mentions in scope.
-fn computed_type(statement: &Statement<'_>, expr: &Expr) -> TokenStream {
+fn computed_type(statement: &Statement<'_>, expr: &Expr, convert: &TokenStream) -> TokenStream {
     let scope = local("scope");
     let variables = (0u8..).zip(statement.variables()).filter(|(_, name)| mentions(expr, name));
     let variables =
@@ -233,7 +234,7 @@ fn computed_type(statement: &Statement<'_>, expr: &Expr) -> TokenStream {
         let name = field.name();
         quote!(let #ident: &[::kirin_core::Type] = &#scope.types(#name);)
     });
-    let result = quote_spanned!(expr.span()=> __kirin::IntoType::into_type(#expr));
+    let result = quote_spanned!(expr.span()=> __kirin::#convert(#expr));
     quote!(|#scope| { let _ = #scope; #(#variables)* #(#attributes)* #(#lists)* #result })
 }
 

@@ -256,6 +256,15 @@ impl From<bool> for Int {
     }
 }
 
+/// Whether it is this number, read as signed or as unsigned. So the `i8` with all bits set is both -1 and 255, and no `i1` is 2.
+impl PartialEq<i128> for Int {
+    fn eq(&self, &number: &i128) -> bool {
+        let wrapped = self.like(number);
+        let width = self.width().max(128) + 1;
+        wrapped.resize(width, number < 0) == Self::new(width, number) && *self == wrapped
+    }
+}
+
 impl PartialEq for Repr {
     #[inline]
     fn eq(&self, other: &Self) -> bool {

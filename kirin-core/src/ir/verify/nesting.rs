@@ -86,11 +86,13 @@ fn expected_types(stmt: StmtRef<'_>, sources: &[TypeSource]) -> Result<Types> {
         match *source {
             TypeSource::Field(side, index) => types.extend(parts.field(side, index).map(|value| ir.ty(value).clone())),
             TypeSource::Computed(compute) => {
-                let Some(ty) = scope.compute(compute) else {
-                    let no_type = || "its fields give a value of its region no type".to_owned();
-                    return Err(stmt.error(scope.broken_constraint().unwrap_or_else(no_type)));
-                };
-                types.push(ty);
+                if let Some(message) = scope.broken_constraint() {
+                    return Err(stmt.error(message));
+                }
+                match compute(&scope) {
+                    Some(computed) => types.extend(computed.map_err(|message| stmt.error(message))?),
+                    None => return Err(stmt.error("its fields give a value of its region no type")),
+                }
             }
         }
     }

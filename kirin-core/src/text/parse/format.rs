@@ -353,7 +353,7 @@ impl<'a> Parser<'a> {
     #[cold]
     fn untyped_result(&self, scope: &TypeScope<'_>, field: &Field) -> Error {
         let no_type = || format!("no type for `{}` follows from these types", field.name);
-        self.statement_error(scope.broken_constraint().unwrap_or_else(no_type))
+        self.statement_error(scope.why_untyped(field).unwrap_or_else(no_type))
     }
 
     /// Makes the current statement from its operands, results and attributes, which the format has fitted to their fields.

@@ -75,6 +75,9 @@ impl<'a> Stager<'a> {
     fn new_operand(&mut self, operand: &mut Operand, user: Option<u16>) -> Result<ValueId, Refusal> {
         match operand {
             Operand::Constant(constant) => self.stage_constant(constant.clone(), user),
+            Operand::Number(number) => {
+                self.stage_constant(Constant::new(Type::int(number.width()), number.clone()), user)
+            }
             Operand::Result(draft) => match self.fold_or_stage(contents_mut(draft), user)?.next() {
                 Some(first) => Ok(first),
                 None => Err(Refusal::Wrong("it used a statement without results as an operand".into())),
@@ -114,8 +117,15 @@ impl<'a> Stager<'a> {
             count @ ..=4 => SmallVec::from_buf_and_len([ValueId::NONE; 4], count),
             count => SmallVec::from_elem(ValueId::NONE, count),
         };
+        let mut has_numbers = false;
         for (id, operand) in operands.iter_mut().zip(&mut contents.operands) {
-            *id = self.operand(operand, Some(kind))?;
+            match operand {
+                Operand::Number(_) => has_numbers = true,
+                _ => *id = self.operand(operand, Some(kind))?,
+            }
+        }
+        if has_numbers {
+            self.stage_numbers(kind, contents, &mut operands)?;
         }
 
         let operand_types = operands.iter().map(|&id| self.ty(self.value(id)));
@@ -132,6 +142,21 @@ impl<'a> Stager<'a> {
             self.check_movable(&self.last_parts(results.clone()))?;
         }
         Ok(results)
+    }
+
+    /// Stages the operands that are bare numbers, whose types follow from those of the others.
+    #[inline(never)]
+    fn stage_numbers(&mut self, kind: u16, contents: &Contents, operands: &mut [ValueId]) -> Result<(), Refusal> {
+        for (position, operand) in contents.operands.iter().enumerate() {
+            let Operand::Number(number) = operand else { continue };
+            let type_of =
+                |&id: &ValueId| if id == ValueId::NONE { None } else { Some(self.ty(self.value(id)).clone()) };
+            let types: SmallVec<[Option<Type>; 4]> = operands.iter().map(type_of).collect();
+            let constant =
+                contents.typed_number(position, number, &types).map_err(|message| self.faulty(kind, &message))?;
+            operands[position] = self.stage_constant(constant, Some(kind))?;
+        }
+        Ok(())
     }
 
     /// Stages a statement of any form, whose operands have been staged.

@@ -52,8 +52,10 @@ impl Stager<'_> {
 
     /// Gives what replaces the next result; a draft replaces as many as it has.
     pub(crate) fn give(&mut self, operand: &mut Operand) -> Result<(), Refusal> {
-        if let Operand::Result(draft) = operand {
-            return self.give_draft(contents_mut(draft));
+        match operand {
+            Operand::Result(draft) => return self.give_draft(contents_mut(draft)),
+            Operand::Number(number) => return self.give_datum(number.clone().into()),
+            _ => {}
         }
         self.check_postponed()?;
         let value = self.operand(operand, None)?;
