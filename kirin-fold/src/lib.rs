@@ -152,8 +152,8 @@ pub use passes::{Pass, standard_passes};
 pub use rule::casts::reconcile_casts;
 pub use rule::folder::StaticFolder;
 pub use rule::matcher::{
-    Any, AnyPoison, Build, Const, ConstOrPoison, Def, Matcher, One, Ones, Op, OperandMatcher, Operands, Patterns,
-    Poison, Rest, Sole, Splat, Typed, Zero, Zeros,
+    Any, AnyPoison, Build, Const, ConstOrPoison, Def, Matcher, Number, One, Ones, Op, OperandMatcher, Operands,
+    Patterns, Poison, Rest, Sole, Splat, Typed, Zero, Zeros,
 };
 pub use rule::pattern::Made;
 pub use rule::poison::poison_in_poison_out;
@@ -171,7 +171,7 @@ pub mod prelude {
     pub use crate::{
         Any, AnyPoison, Build, Candidate, Const, ConstOrPoison, Def, ExactIf, IntRange, KnownBits, One, Ones, Op,
         Optimizer, Pass, Poison, Rest, Rewrite, Rewriter, Rewrites, RuleSet, Sole, Splat, StaticFolder, Typed, Unused,
-        Zero, Zeros, folder, matcher, poison_in_poison_out,
+        Zero, Zeros, folder, for_each, matcher, poison_in_poison_out,
     };
 }
 

@@ -68,14 +68,3 @@ macro_rules! cast {
         }
     };
 }
-
-/// A set of the same rules for several statements. In the folder, each is called `This`.
-macro_rules! for_each {
-    ([$($statement:ident),*], $folder:expr) => {
-        RuleSet::new("arith", &[$(&const {
-            #[allow(dead_code)]
-            type This = $statement;
-            $folder as StaticFolder<$statement>
-        }),*])
-    };
-}

@@ -200,3 +200,25 @@ impl dyn AnyRule {
 pub const fn from_entries<S: Statement>(entries: &'static [Entry<S>]) -> StaticFolder<S> {
     StaticFolder { entries }
 }
+
+/// A [`RuleSet`](crate::RuleSet) that gives the same folder to each of several statements. In it, the statement is called `This`.
+///
+/// ```
+/// use kirin_dialects::arith::{AndI, MaxUI, OrI};
+/// use kirin_fold::prelude::*;
+///
+/// static IDEMPOTENT: RuleSet = for_each!([AndI, OrI, MaxUI], folder![|x, x| x, |inner @ This(x, _), x| inner]);
+///
+/// let report = kirin_fold::Checker::new(&kirin_dialects::all()).with_rules(&IDEMPOTENT).run();
+/// assert!(report.is_clean() && report.verdicts().len() == 6);
+/// ```
+#[macro_export]
+macro_rules! for_each {
+    ([$($statement:ty),* $(,)?], $folder:expr $(,)?) => {
+        $crate::RuleSet::new("for_each", &[$(&const {
+            #[allow(dead_code)]
+            type This = $statement;
+            $folder as $crate::StaticFolder<$statement>
+        }),*])
+    };
+}

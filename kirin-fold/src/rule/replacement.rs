@@ -5,7 +5,7 @@ use kirin_core::{Constant, Datum, Draft, Float, Int, Operand, Value};
 
 use crate::graph::plan::Refusal;
 use crate::graph::stager::Stager;
-use crate::rule::matcher::{Any, Const, ConstOrPoison, One, Ones, Poison, Typed, Zero};
+use crate::rule::matcher::{Any, Const, ConstOrPoison, Number, One, Ones, Poison, Typed, Zero};
 use crate::rule::pattern::Made;
 
 /// What a rule can return.
@@ -90,7 +90,7 @@ replacements!(|lane, stager| stager.give_datum(Datum::from(Clone::clone(lane)));
 replacements!(|datum, stager| stager.give_datum(std::mem::take(datum)); [] Datum);
 replacements! {
     |matched, stager| stager.give(&mut matched.any().into());
-    [] Any<'_>, [C] Typed<'_, C>, [H] Made<'_, H>,
+    [] Any<'_>, [C] Typed<'_, C>, [H] Made<'_, H>, [const N: i128] Number<'_, N>,
     [] Const<'_>, [] ConstOrPoison<'_>, [] Zero<'_>, [] One<'_>, [] Ones<'_>, [] Poison<'_>
 }
 

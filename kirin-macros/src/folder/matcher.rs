@@ -5,6 +5,7 @@ use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, Ident, Lifetime, Member, Pat, Result, Token};
 
+use super::alternatives::alternatives;
 use super::matching::{Matching, local};
 use super::pattern::{Parameter, check_names};
 
@@ -21,8 +22,7 @@ fn cases(input: ParseStream<'_>) -> Result<Vec<Case>> {
     while !input.is_empty() {
         let parameters = match Pat::parse_multi(input)? {
             pat if input.parse::<Option<Token![:]>>()?.is_some() => vec![Parameter::Typed(pat, input.parse()?)],
-            Pat::Or(alternatives) => alternatives.cases.iter().map(Parameter::parse).collect::<Result<_>>()?,
-            pat => vec![Parameter::parse(&pat)?],
+            pat => alternatives(&pat)?.iter().map(Parameter::parse).collect::<Result<_>>()?,
         };
         let guard: Option<Expr> =
             if input.parse::<Option<Token![if]>>()?.is_some() { Some(input.parse()?) } else { None };

@@ -1,5 +1,6 @@
 //! `folder![..]`: turns each closure into a table of its patterns, and a function for its body.
 
+mod alternatives;
 mod body;
 pub mod matcher;
 mod matching;
@@ -12,7 +13,7 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, Expr, ExprClosure, Ident, LitStr, Result, Token};
+use syn::{Attribute, BinOp, Error, Expr, ExprClosure, Ident, LitStr, Pat, Result, Token};
 
 use crate::keys;
 
@@ -58,7 +59,14 @@ fn entries(input: ParseStream<'_>) -> Result<Vec<TokenStream>> {
                 names.push(name.value());
             }
             match input.parse()? {
-                Expr::Closure(closure) => entries.push(rule(&options, &closure)?),
+                Expr::Closure(closure) => entries.extend(rules(&options, &closure)?),
+                // `|A(x) | B(x), y| ..` reads as a closure that ends after `A(x)`, and then as this.
+                Expr::Binary(rest) if matches!(rest.op, BinOp::BitOr(_)) => {
+                    return Err(Error::new_spanned(
+                        rest,
+                        "put alternatives in parentheses, as in `|(A(x) | B(x)), y|`",
+                    ));
+                }
                 other => {
                     return Err(Error::new_spanned(
                         other,
@@ -87,8 +95,23 @@ fn options(attributes: &[Attribute]) -> Result<Options> {
     Ok(options)
 }
 
-fn rule(options: &Options, closure: &ExprClosure) -> Result<TokenStream> {
-    let parameters: Vec<Parameter> = closure.inputs.iter().map(Parameter::parse).collect::<Result<_>>()?;
+/// One for each combination of the closure's alternatives.
+fn rules(options: &Options, closure: &ExprClosure) -> Result<Vec<TokenStream>> {
+    let combinations = alternatives::combinations(&closure.inputs)?;
+    let mut rules = Vec::new();
+    for (number, inputs) in (1..).zip(&combinations) {
+        let name = match &options.name {
+            Some(name) if combinations.len() > 1 => format!("{}/{number}", name.value()),
+            Some(name) => name.value(),
+            None => String::new(),
+        };
+        rules.push(rule(&name, options, inputs, closure)?);
+    }
+    Ok(rules)
+}
+
+fn rule(name: &str, options: &Options, inputs: &[Pat], closure: &ExprClosure) -> Result<TokenStream> {
+    let parameters: Vec<Parameter> = inputs.iter().map(Parameter::parse).collect::<Result<_>>()?;
     pattern::check_names(&parameters, &closure.body)?;
     let matching = Matching::of_rule(&parameters)?;
     let site = local("site");
@@ -107,12 +130,11 @@ fn rule(options: &Options, closure: &ExprClosure) -> Result<TokenStream> {
         let #answer = ::kirin_fold::__private::call(|| #output { #statements });
         #finish
     });
-    let Options { name, exact, explore } = options;
+    let Options { exact, explore, .. } = options;
     let mut signature = matching.signature();
     if parameters.iter().all(Parameter::is_blind) {
         signature.extend(quote!(.blind()));
     }
-    let name = name.as_ref().map(LitStr::value).unwrap_or_default();
     Ok(quote_spanned! {closure.or1_token.span=>
         ::kirin_fold::__private::Entry::rule(
             (#name, #exact, #explore),

@@ -2,7 +2,7 @@
 
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Error, Expr, Ident, Pat, PatIdent, PatTuple, PatTupleStruct, Path, Result, Type};
+use syn::{Error, Expr, ExprLit, Ident, Lit, LitInt, Pat, PatIdent, PatTuple, PatTupleStruct, Path, Result, Type};
 
 /// The matchers that a table of patterns tests for itself. Any other costs its rule a closure.
 const CONSTANTS: [&str; 9] = ["Const", "ConstOrPoison", "Zero", "Zeros", "One", "Ones", "Poison", "AnyPoison", "Splat"];
@@ -45,6 +45,11 @@ fn only_field(call: &PatTupleStruct) -> Result<&Pat> {
         return Err(Error::new_spanned(&call.path, "this takes one pattern in its parentheses"));
     }
     Ok(&call.elems[0])
+}
+
+fn number_matcher(number: &LitInt) -> Result<Path> {
+    let value: i128 = number.base10_parse()?;
+    Ok(syn::parse_quote_spanned!(number.span()=> ::kirin_fold::Number<{ #value }>))
 }
 
 impl Parameter {
@@ -128,10 +133,18 @@ impl Pattern {
                 let cast = syn::parse_quote_spanned!(pieces.bracket_token.span.join()=> ::kirin_core::builtin::UnrealizedConversionCast);
                 Self::new(Kind::Statement(cast, pieces.elems.iter().map(Self::parse).collect::<Result<_>>()?))
             }
-            Pat::Lit(_) => {
-                return Err(Error::new_spanned(pat, "match a number with `Zero`, `One`, `Ones` or `Splat(n)`"));
+            Pat::Lit(ExprLit { lit: Lit::Int(number), .. }) if number.suffix().is_empty() => {
+                Self::matcher(&number_matcher(number)?, None)
             }
-            Pat::Or(_) => return Err(Error::new_spanned(pat, "write a rule for each alternative, or a `matcher!`")),
+            Pat::Lit(_) => {
+                return Err(Error::new_spanned(
+                    pat,
+                    "only a plain integer is a pattern; for another constant, test `Splat::<T>(c)`",
+                ));
+            }
+            Pat::Or(_) => {
+                return Err(Error::new_spanned(pat, "alternatives cannot stand here; write a `matcher!` for them"));
+            }
             _ => {
                 let forms = "a pattern is a name, `_`, a matcher, `Statement(..)`, `name @ pattern` or `..`";
                 return Err(Error::new_spanned(pat, forms));

@@ -119,6 +119,44 @@ pub type AnyPoison<'a> = Poison<'a>;
 #[derive(Clone, Copy, Debug)]
 pub struct Splat<T = Int>(pub T);
 
+/// Matches a constant with the integer `N` in every lane. An integer literal as a pattern is this matcher.
+///
+/// The type must have `N` as a signed or an unsigned number: `-1` and `255` match the same `i8`, and `2` matches no `i1`.
+///
+/// ```
+#[doc = example_setup!()]
+/// static MUL: StaticFolder<MulI> = folder![|x, 2| AddI::new(x, x)];
+///
+/// let after = apply(&MUL, "%c = arith.constant 2 : i8  %r = arith.muli %x, %c : i8");
+/// assert!(after.contains("arith.addi %arg0, %arg0"));
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Number<'a, const N: i128>(Any<'a>);
+
+impl<'a, const N: i128> OperandMatcher<'a> for Number<'a, N> {
+    fn matches(operand: Any<'a>) -> Option<Self> {
+        if operand.splat()? == N { Some(Self(operand)) } else { None }
+    }
+
+    fn samples(ty: &Type) -> Vec<Constant> {
+        Constant::number(ty, N).into_iter().collect()
+    }
+}
+
+impl<'a, const N: i128> Deref for Number<'a, N> {
+    type Target = Any<'a>;
+
+    fn deref(&self) -> &Any<'a> {
+        &self.0
+    }
+}
+
+impl<const N: i128> From<Number<'_, N>> for Operand {
+    fn from(number: Number<'_, N>) -> Self {
+        number.0.into()
+    }
+}
+
 /// A lane as a `T`: `Some(None)` for poison, and `None` for a value of another kind.
 fn maybe_poison<T: FromDatum>(lane: &Datum) -> Option<Option<T>> {
     if lane.is_poison() { Some(None) } else { T::from_datum(lane).map(Some) }

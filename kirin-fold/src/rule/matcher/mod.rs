@@ -18,7 +18,7 @@ use super::pattern::Part;
 pub use build::Build;
 pub use combinators::{Rest, Sole};
 pub(crate) use constants::ConstantMatcher;
-pub use constants::{AnyPoison, Const, ConstOrPoison, One, Ones, Poison, Splat, Zero, Zeros};
+pub use constants::{AnyPoison, Const, ConstOrPoison, Number, One, Ones, Poison, Splat, Zero, Zeros};
 pub use cursor::Cursor;
 pub use operand::{Any, Typed};
 pub use operands::Operands;

@@ -105,7 +105,9 @@ impl Rule {
 
     /// Whether `name` is its whole name, a part of that, or the name of a set that it is in.
     pub fn answers_to(&self, name: &str) -> bool {
-        self.name() == name || self.name().split('/').chain(self.sets.iter().copied()).any(|part| part == name)
+        // The alternatives of one closure are numbered after a further `/`.
+        let is_whole = self.name().strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        is_whole || self.name().split('/').chain(self.sets.iter().copied()).any(|part| part == name)
     }
 
     /// An error that blames this rule for what it did at `location`.

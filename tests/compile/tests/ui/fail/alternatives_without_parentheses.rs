@@ -10,6 +10,6 @@ pub struct Xor {
     result: Value,
 }
 
-pub static XOR: StaticFolder<Xor> = folder![|x, 0| x];
+pub static XOR: StaticFolder<Xor> = folder![|Xor(x, 0) | Xor(0, x), y| Xor::new(x, y)];
 
 fn main() {}
