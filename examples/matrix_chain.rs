@@ -6,8 +6,8 @@
 use std::fmt;
 
 use kirin_core::Object;
+use kirin_fold::Candidate;
 use kirin_fold::prelude::*;
-use kirin_fold::{Budget, Candidate};
 
 #[dialect(name = "matrix", statements(Product), types(Shape), folders(PRODUCT))]
 struct Matrices;
@@ -118,12 +118,8 @@ fn chain(sizes: &[usize]) -> Result<Ir, Error> {
 }
 
 fn reorder(ir: &mut Ir) -> Result<(), Error> {
-    // Every order of a chain of n has to fit: that is about n^3 / 6 nodes.
-    let mut budget = Budget::default();
-    budget.nodes = 20;
-    budget.iterations = 20;
     let cost = |candidate: &Candidate<'_>| multiplications(candidate.cast(), candidate);
-    Optimizer::new(ir.group()).with_budget(budget).with_cost_model(cost).run(Pass::Saturate, ir)?;
+    Optimizer::new(ir.group()).with_cost_model(cost).run(Pass::Saturate, ir)?;
     Ok(())
 }
 

@@ -170,6 +170,10 @@ pub struct Arguments {
     #[arg(long, value_name = "N", help_heading = "Saturation")]
     pub max_rounds: Option<usize>,
 
+    /// Under a cost model: by how much the other limits may be multiplied while the cost keeps falling
+    #[arg(long, value_name = "N", help_heading = "Saturation")]
+    pub max_growth: Option<usize>,
+
     #[arg(skip)]
     pub pipeline: Pipeline,
 }
@@ -190,6 +194,7 @@ impl Arguments {
         budget.matches = self.max_matches.unwrap_or(budget.matches);
         budget.iterations = self.max_iterations.unwrap_or(budget.iterations);
         budget.rounds = self.max_rounds.unwrap_or(budget.rounds);
+        budget.growth = self.max_growth.unwrap_or(budget.growth);
         let mut optimizer =
             optimizer.with_budget(budget).with_explanations(self.explain).with_drawings(self.emit == "dot");
         if self.check_rewrites {

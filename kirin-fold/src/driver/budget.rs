@@ -16,6 +16,8 @@ pub struct Budget {
     pub iterations: usize,
     /// How many times a function is saturated and extracted, while that keeps saving more than a sixteenth of its cost.
     pub rounds: usize,
+    /// Under a cost model of your own, the four limits above are multiplied by up to this, for as long as the cost keeps falling.
+    pub growth: usize,
     /// How many statements one e-graph is built from. A longer function is cut into several.
     pub window: usize,
     /// Whether the greedy driver runs first. It is off only to see what the e-graph does on its own.
@@ -24,7 +26,7 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { nodes: 2, matches: 200, iterations: 4, rounds: 3, window: 512, starts_greedily: true }
+        Self { nodes: 2, matches: 200, iterations: 4, rounds: 3, growth: 16, window: 512, starts_greedily: true }
     }
 }
 

@@ -47,6 +47,16 @@ impl<'a> Candidate<'a> {
         self.parts.operands.clone()
     }
 
+    /// The types of its operands.
+    pub fn operand_types(&self) -> impl ExactSizeIterator<Item = &Type> {
+        self.operands().map(|operand| self.ty(operand))
+    }
+
+    /// The types of its results.
+    pub fn result_types(&self) -> impl ExactSizeIterator<Item = &Type> {
+        self.parts.results.clone().map(|result| self.ty(result))
+    }
+
     /// What `#[statement(cost = ..)]` says, which is 1 by default.
     pub fn declared_cost(&self) -> u32 {
         self.parts.info.cost

@@ -119,6 +119,11 @@ impl Optimizer {
         cost::of_ir(ir, self.cost_model.as_ref())
     }
 
+    /// Whether [`Optimizer::with_cost_model`] has replaced the default cost.
+    pub fn has_cost_model(&self) -> bool {
+        self.cost_model.is_some()
+    }
+
     /// An empty cache of the group's [facts](crate::Fact), for one IR.
     pub fn facts(&self) -> FactCache<'_> {
         FactCache::new(&self.facts)

@@ -3,19 +3,22 @@
 //! Each round runs the dataflow solver, saturates and extracts, and tidies. A round that does not lower the cost is undone, so the
 //! result is never costlier than what `--simplify` leaves.
 
+mod growth;
 mod scheduler;
+mod trials;
 
-use kirin_core::{Ir, Result};
+use kirin_core::{Error, Ir, Result, Severity};
 
 use super::memory::MEMORY_ROUNDS;
 use super::sccp;
 use super::simplify::Simplifier;
-use crate::{Budget, Dataflow, Optimizer, PassContext, PassOption, Report, Saturation, StopReason};
+use crate::{Budget, Dataflow, Optimizer, PassContext, PassOption, Report, Rule, Saturation, StopReason};
+use growth::GrowingBudget;
 use scheduler::RuleScheduler;
 
 pub(super) fn options() -> Vec<PassOption> {
     let limit = |name| PassOption::new(name, 0usize, "as the flag of this name; 0 leaves that as it is");
-    vec![limit("max-nodes"), limit("max-matches"), limit("max-iterations"), limit("max-rounds")]
+    vec![limit("max-nodes"), limit("max-matches"), limit("max-iterations"), limit("max-rounds"), limit("max-growth")]
 }
 
 /// The optimizer's budget, with what the options replace.
@@ -26,6 +29,7 @@ fn budget(context: &PassContext<'_>) -> Result<Budget> {
         ("max-matches", &mut budget.matches),
         ("max-iterations", &mut budget.iterations),
         ("max-rounds", &mut budget.rounds),
+        ("max-growth", &mut budget.growth),
     ];
     for (name, limit) in limits {
         let given: usize = context.option(name)?;
@@ -38,70 +42,134 @@ fn budget(context: &PassContext<'_>) -> Result<Budget> {
 
 pub(super) fn run(ir: &mut Ir, context: &mut PassContext<'_>) -> Result<()> {
     let optimizer = &context.optimizer().clone().with_budget(budget(context)?);
-    let mut simplifier = Simplifier::new(ir, optimizer, context);
-    let mut report = Report::default();
-    if optimizer.budget().starts_greedily {
-        simplifier.tidy(&Dataflow::default(), &mut report)?;
+    let outcome = if optimizer.has_cost_model() {
+        trials::cheapest(ir, optimizer, context)
+    } else {
+        saturate(ir, optimizer, context)
+    }?;
+    if let Some(flag) = outcome.limit_to_raise {
+        let message =
+            format!("saturation ran out of budget while the cost was still falling; raise `--{flag}` to search on");
+        context.emit(Error::new(message).at(ir.root().location()).with_severity(Severity::Remark));
     }
-    simplifier.optimize_memory(&mut report)?;
+    context.record(outcome.report);
+    Ok(())
+}
+
+#[derive(Default)]
+struct Outcome {
+    report: Report,
+    /// Under a cost model, the flag of the limit that ended a search that was still gaining.
+    limit_to_raise: Option<&'static str>,
+}
+
+fn saturate(ir: &mut Ir, optimizer: &Optimizer, context: &mut PassContext<'_>) -> Result<Outcome> {
+    let mut simplifier = Simplifier::new(ir, optimizer, context);
+    let mut outcome = Outcome::default();
+    if optimizer.budget().starts_greedily {
+        simplifier.tidy(&Dataflow::default(), &mut outcome.report)?;
+    }
+    simplifier.optimize_memory(&mut outcome.report)?;
     // Simpler indices may show two addresses to be the same, and the values that were loaded then meet in the e-graph.
     for _ in 0..MEMORY_ROUNDS {
-        run_rounds(&mut simplifier, optimizer, &mut report)?;
-        if !simplifier.optimize_memory(&mut report)? {
+        if optimizer.has_cost_model() {
+            outcome.limit_to_raise = run_growing_rounds(&mut simplifier, optimizer, &mut outcome.report)?;
+        } else {
+            run_rounds(&mut simplifier, optimizer, &mut outcome.report)?;
+        }
+        if !simplifier.optimize_memory(&mut outcome.report)? {
             break;
         }
     }
-    drop(simplifier);
-    context.record(report);
-    Ok(())
+    Ok(outcome)
 }
 
 fn run_rounds(simplifier: &mut Simplifier<'_, '_>, optimizer: &Optimizer, report: &mut Report) -> Result<()> {
     let mut cost = optimizer.cost(simplifier.driver.ir());
     let mut scheduler = RuleScheduler::default();
-    for round in 0..optimizer.budget().rounds {
-        let walk = simplifier.driver.walk();
-        let ir = simplifier.driver.ir();
-        if !walk.has_blocks() && !walk.stmts().any(|stmt| Saturation::takes(ir.stmt(stmt))) {
-            return Ok(());
-        }
-        let checkpoint = ir.checkpoint();
-        let mut facts = Dataflow::default();
-        if walk.has_blocks() {
-            facts = optimizer.dataflow(ir);
-            sccp::replace_constants(ir, &mut facts)?;
-        }
-        drop(walk);
-
-        let mut saturation = Saturation::new(optimizer).with_facts(&facts).with_only_exploring(scheduler.rules());
-        if optimizer.budget().starts_greedily || round > 0 {
-            saturation = saturation.with_simplified_input();
-        }
-        if round > 0 {
-            saturation = saturation.without_drawings();
-        }
-        let mut of_round = Report::default();
-        let walk = simplifier.driver.walk();
-        let has_changed = saturation.run(simplifier.driver.ir(), &walk, &mut of_round)?;
-        drop(walk);
-        // The tidying is part of the round, so that it too is undone if the round does not pay.
-        if has_changed || round == 0 {
-            simplifier.tidy(&facts, &mut of_round)?;
-        }
-
-        let ir = simplifier.driver.ir();
-        let cost_before = cost;
-        cost = optimizer.cost(ir);
-        if cost >= cost_before {
-            ir.restore(checkpoint);
-            of_round.forget_changes();
-        }
-        let goes_on = scheduler.plan_next_round(&of_round, cost_before, cost);
-        report.append(of_round);
+    for number in 0..optimizer.budget().rounds {
+        let Some(round) = run_round(simplifier, optimizer, scheduler.rules(), number, cost)? else { return Ok(()) };
+        let goes_on = scheduler.plan_next_round(&round.report, cost, round.cost);
+        cost = round.cost;
+        report.append(round.report);
         if !goes_on {
             return Ok(());
         }
     }
     report.record_stop(StopReason::Rounds);
     Ok(())
+}
+
+/// Gives the flag of the limit that ended the search, if it was still gaining.
+fn run_growing_rounds(
+    simplifier: &mut Simplifier<'_, '_>,
+    optimizer: &Optimizer,
+    report: &mut Report,
+) -> Result<Option<&'static str>> {
+    let mut cost = optimizer.cost(simplifier.driver.ir());
+    let mut growing = GrowingBudget::new(optimizer.budget());
+    for number in 0..growing.most_rounds() {
+        let optimizer = optimizer.clone().with_budget(growing.budget(number));
+        let Some(round) = run_round(simplifier, &optimizer, &[], number, cost)? else { return Ok(None) };
+        let goes_on = growing.plan_next_round(&round.report, cost, round.cost);
+        cost = round.cost;
+        report.append(round.report);
+        if !goes_on {
+            return Ok(growing.has_held_back().then_some("max-growth"));
+        }
+    }
+    report.record_stop(StopReason::Rounds);
+    Ok(Some("max-rounds"))
+}
+
+struct Round {
+    report: Report,
+    /// What the function costs afterwards.
+    cost: u128,
+}
+
+/// `None` if the function has nothing for an e-graph.
+fn run_round(
+    simplifier: &mut Simplifier<'_, '_>,
+    optimizer: &Optimizer,
+    only_exploring: &[Rule],
+    number: usize,
+    cost_before: u128,
+) -> Result<Option<Round>> {
+    let walk = simplifier.driver.walk();
+    let ir = simplifier.driver.ir();
+    if !walk.has_blocks() && !walk.stmts().any(|stmt| Saturation::takes(ir.stmt(stmt))) {
+        return Ok(None);
+    }
+    let checkpoint = ir.checkpoint();
+    let mut facts = Dataflow::default();
+    if walk.has_blocks() {
+        facts = optimizer.dataflow(ir);
+        sccp::replace_constants(ir, &mut facts)?;
+    }
+    drop(walk);
+
+    let mut saturation = Saturation::new(optimizer).with_facts(&facts).with_only_exploring(only_exploring);
+    if optimizer.budget().starts_greedily || number > 0 {
+        saturation = saturation.with_simplified_input();
+    }
+    if number > 0 {
+        saturation = saturation.without_drawings();
+    }
+    let mut report = Report::default();
+    let walk = simplifier.driver.walk();
+    let has_changed = saturation.run(simplifier.driver.ir(), &walk, &mut report)?;
+    drop(walk);
+    // The tidying is part of the round, so that it too is undone if the round does not pay.
+    if has_changed || number == 0 {
+        simplifier.tidy(&facts, &mut report)?;
+    }
+
+    let ir = simplifier.driver.ir();
+    let cost = optimizer.cost(ir);
+    if cost >= cost_before {
+        ir.restore(checkpoint);
+        report.forget_changes();
+    }
+    Ok(Some(Round { report, cost: cost.min(cost_before) }))
 }
