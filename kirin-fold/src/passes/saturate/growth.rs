@@ -9,20 +9,16 @@ use crate::{Budget, Report, StopReason};
 /// After a round that saves more than one part in this many, the same budget will do for the next.
 const LARGE_SHARE: u128 = 16;
 
-/// The search ends after so many rounds in a row that saved nothing.
-const PATIENCE: usize = 2;
-
 pub(super) struct GrowingBudget {
     base: Budget,
     scale: usize,
-    idle_rounds: usize,
     /// Whether a round has gained with the largest budget, and was cut short by it.
     has_gained_at_limit: bool,
 }
 
 impl GrowingBudget {
     pub fn new(base: Budget) -> Self {
-        Self { base, scale: 1, idle_rounds: 0, has_gained_at_limit: false }
+        Self { base, scale: 1, has_gained_at_limit: false }
     }
 
     pub fn most_rounds(&self) -> usize {
@@ -49,11 +45,10 @@ impl GrowingBudget {
             self.has_gained_at_limit = is_cut_short && !may_grow;
         }
         self.has_gained_at_limit &= is_cut_short;
-        self.idle_rounds = if has_gained { 0 } else { self.idle_rounds + 1 };
         if may_grow && cost_before - cost_after <= cost_before / LARGE_SHARE {
             self.scale = self.scale.saturating_mul(2).min(self.base.growth);
         }
-        has_gained || (may_grow && self.idle_rounds < PATIENCE)
+        has_gained || may_grow
     }
 
     /// Whether a larger budget might have found more.
