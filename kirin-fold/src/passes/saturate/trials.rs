@@ -5,9 +5,9 @@
 
 use kirin_core::{Ir, Result};
 
+use super::super::cse;
 use super::{Outcome, saturate};
-use crate::passes::cse;
-use crate::{Greedy, Optimizer, PassContext, Report};
+use crate::{Dataflow, Greedy, Optimizer, PassContext, Report};
 
 pub(super) fn cheapest(ir: &mut Ir, optimizer: &Optimizer, context: &mut PassContext<'_>) -> Result<Outcome> {
     let original = ir.checkpoint();
@@ -49,7 +49,7 @@ fn next_suspect(report: &Report, tried: &[String]) -> Option<String> {
 fn run_greedy_passes(ir: &mut Ir, optimizer: &Optimizer) -> Result<Report> {
     let mut report = Report::default();
     let mut driver = Greedy::new(optimizer).attach(ir);
-    driver.run(&crate::Dataflow::default(), &mut report)?;
+    driver.run(&Dataflow::default(), &mut report)?;
     let walk = driver.walk();
     cse::merge_pure(driver.ir(), &walk)?;
     Ok(report)
