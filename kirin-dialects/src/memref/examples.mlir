@@ -9,3 +9,15 @@
 ^entry(%m: memref<?x2xi32>, %rows: index):
   %flat = memref.collapse_shape %m [[0, 1]] : memref<?x2xi32> into memref<?xi32>
   %same = memref.expand_shape %flat [[0, 1]] output_shape [%rows, 2] : memref<?xi32> into memref<?x2xi32>
+
+// -----
+// constants, of a subview
+^entry(%m: memref<?x4xi32>, %row: index):
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %part = memref.subview %m[%row, %c1] [%c1, %c2] [1, %c1] : memref<?x4xi32> to memref<?x?xi32, strided<[4, ?], offset: ?>>
+
+// -----
+^entry(%m: memref<8xi32>):
+  %c2 = arith.constant 2 : index
+  %part = memref.subview %m[%c2] [%c2] [%c2] : memref<8xi32> to memref<?xi32, strided<[?], offset: ?>>
