@@ -4,7 +4,7 @@
 
 use super::{Attr, Attribute};
 use crate::text::{Parser, Printer};
-use crate::{Result, Type};
+use crate::{Int, Result, Type};
 
 #[derive(Clone, Copy)]
 pub enum Presence {
@@ -13,6 +13,15 @@ pub enum Presence {
     /// A `bool` that is true when the attribute is there.
     Unit,
     Default(fn() -> Attr),
+}
+
+/// How a list of integers is stored and written. Both forms are read.
+#[derive(Clone, Copy)]
+pub enum ListForm {
+    /// `[1, 0]`, of integers with this width.
+    Brackets(u32),
+    /// `array<i64: 1, 0>`.
+    Dense(u32),
 }
 
 pub struct AttrField {
@@ -26,6 +35,7 @@ pub struct AttrField {
     pub samples_are_all: bool,
     /// How Rust code names each sample, if the derive knows.
     pub variants: &'static [&'static str],
+    pub list_form: Option<ListForm>,
 }
 
 impl AttrField {
@@ -44,6 +54,7 @@ impl AttrField {
             samples_for: |types| T::samples_for(types).iter().map(T::to_attr).collect(),
             samples_are_all: T::SAMPLES_ARE_ALL,
             variants: &[],
+            list_form: None,
         }
     }
 
@@ -58,21 +69,60 @@ impl AttrField {
             samples_for: |_| Vec::new(),
             samples_are_all: true,
             variants: &[],
+            list_form: None,
         }
+    }
+
+    /// The same field, with `#[attribute(dense_array)]`.
+    #[track_caller]
+    pub const fn dense_array(self) -> Self {
+        let Some(ListForm::Brackets(width)) = self.list_form else {
+            panic!("only a `Vec` of `i32`, `i64`, `u32` or `u64` can be a `dense_array`; remove the key")
+        };
+        Self { list_form: Some(ListForm::Dense(width)), print: |attr, printer| printer.attr(attr), ..self }
     }
 
     /// What is stored for `value`: nothing, for the default.
     #[inline(always)]
     pub fn stored(&self, value: Attr) -> Option<Attr> {
+        if matches!(value, Attr::Array(_) | Attr::Integers(..)) {
+            return self.stored_list(value);
+        }
         match self.presence {
             Presence::Default(default) if default() == value => None,
-            // MLIR treats an empty optional list as absent.
-            Presence::Optional
-                if matches!(&value, Attr::Integers(_, list) if list.is_empty()) && !(self.accepts)(&value) =>
-            {
-                None
-            }
             _ => Some(value),
         }
     }
+
+    #[inline(never)]
+    fn stored_list(&self, list: Attr) -> Option<Attr> {
+        let list = self.in_own_form(list);
+        let is_left_out = match self.presence {
+            Presence::Default(default) => self.in_own_form(default()) == list,
+            // MLIR treats an empty optional list as absent.
+            Presence::Optional => {
+                matches!(&list, Attr::Integers(_, numbers) if numbers.is_empty()) && !(self.accepts)(&list)
+            }
+            Presence::Required | Presence::Unit => false,
+        };
+        if is_left_out { None } else { Some(list) }
+    }
+
+    /// A list of integers is stored in one form, so that equal statements have equal attributes.
+    fn in_own_form(&self, list: Attr) -> Attr {
+        match (self.list_form, &list) {
+            (Some(ListForm::Brackets(width)), Attr::Integers(own, numbers)) if *own == width => {
+                Attr::Array(numbers.iter().map(|&number| integer(width, number)).collect())
+            }
+            (Some(ListForm::Dense(width)), Attr::Array(items)) if (self.accepts)(&list) => {
+                let numbers = items.iter().filter_map(|item| Int::from_attr(item)?.to_i128());
+                Attr::Integers(width, numbers.map(|number| number as i64).collect())
+            }
+            _ => list,
+        }
+    }
+}
+
+pub(super) fn integer(width: u32, number: i64) -> Attr {
+    Int::new(width, number.into()).to_attr()
 }

@@ -1,6 +1,6 @@
 //! Rust types as attributes.
 
-use super::field::AttrField;
+use super::field::{AttrField, ListForm, integer};
 use super::{Attr, Dictionary, Symbol, Text};
 use crate::text::{Parser, Printer};
 use crate::{Constant, Datum, FromDatum, Int, Object, ObjectValue, Result, Type};
@@ -22,6 +22,10 @@ use crate::{Constant, Datum, FromDatum, Int, Object, ObjectValue, Result, Type};
 pub trait Attribute: Clone {
     #[doc(hidden)]
     const FIELD: AttrField = AttrField::of::<Self>();
+
+    /// Its width, if it is one of Rust's integers.
+    #[doc(hidden)]
+    const WIDTH: Option<u32> = None;
 
     /// Whether `samples` gives every value, so that what is proved of the samples holds of all.
     const SAMPLES_ARE_ALL: bool = false;
@@ -306,6 +310,8 @@ macro_rules! integer_attribute {
     ($($ty:ty),*) => {$(
         /// Stored as a signless integer of the same width; a format writes the bare number.
         impl Attribute for $ty {
+            const WIDTH: Option<u32> = Some(<$ty>::BITS);
+
             #[inline]
             fn to_attr(&self) -> Attr {
                 Attr::Constant(Constant::new(Type::int(<$ty>::BITS), Int::new(<$ty>::BITS, (*self).into())))
@@ -338,17 +344,33 @@ macro_rules! integer_attribute {
 
 integer_attribute!(i32, i64, u32, u64);
 
-/// `[a, b]`.
+/// `[a, b]`. A list of Rust's integers is also read from `array<i64: a, b>`.
 impl<T: Attribute> Attribute for Vec<T> {
+    const FIELD: AttrField = AttrField {
+        list_form: if let Some(width) = T::WIDTH { Some(ListForm::Brackets(width)) } else { None },
+        ..AttrField::of::<Self>()
+    };
+
     fn to_attr(&self) -> Attr {
         Attr::Array(self.iter().map(T::to_attr).collect())
     }
 
     fn from_attr(attr: &Attr) -> Option<Self> {
-        if let Attr::Array(items) = attr { items.iter().map(T::from_attr).collect() } else { None }
+        match attr {
+            Attr::Array(items) => items.iter().map(T::from_attr).collect(),
+            Attr::Integers(width, numbers) if T::WIDTH == Some(*width) => {
+                numbers.iter().map(|&number| T::from_attr(&integer(*width, number))).collect()
+            }
+            _ => None,
+        }
     }
 
     fn parse(parser: &mut Parser<'_>) -> Result<Self> {
+        if T::WIDTH.is_some() && parser.peek("array") {
+            let start = parser.mark();
+            let attr = parser.attr()?;
+            return Self::from_attr(&attr).ok_or_else(|| parser.error_at(start, wrong_kind(&attr)));
+        }
         parser.list("[", "]", T::parse)
     }
 

@@ -100,6 +100,8 @@ pub struct Field<'a> {
     pub takes: Option<Vec<Expr>>,
     pub yields: Option<Vec<Expr>>,
     pub is_unit: bool,
+    /// The key `dense_array`, if it is given.
+    pub dense_array: Option<Ident>,
     pub adds_poison: bool,
     /// Whether the constructors leave it out.
     pub no_parameter: bool,
@@ -291,6 +293,7 @@ impl<'a> Field<'a> {
             takes: None,
             yields: None,
             is_unit: false,
+            dense_array: None,
             adds_poison: false,
             no_parameter: false,
             at_least: None,
@@ -303,7 +306,7 @@ impl<'a> Field<'a> {
                 Parser::parse2(|input: ParseStream<'_>| field.parse_type(input), tokens)?;
                 return Ok(field);
             }
-            Role::Attribute => &["name", "default", "unit", "adds_poison", "no_parameter"],
+            Role::Attribute => &["name", "default", "unit", "dense_array", "adds_poison", "no_parameter"],
             Role::Successor => &["segments"],
             Role::Region => &["takes", "yields"],
         };
@@ -312,6 +315,7 @@ impl<'a> Field<'a> {
             match name {
                 "default" => field.default = Some(key.optional_value()?.unwrap_or_else(usual)),
                 "adds_poison" => field.adds_poison = true,
+                "dense_array" => field.dense_array = Some(key.name.clone()),
                 "unit" => field.is_unit = true,
                 "no_parameter" => field.no_parameter = true,
                 "takes" => field.takes = Some(key.list()?),

@@ -251,10 +251,14 @@ fn attribute_field(field: &Field<'_>) -> TokenStream {
         (None, Arity::One) => quote!(Required),
         (None, _) => quote!(Optional),
     };
+    let mut base = quote_spanned!(item.span()=> <#item as ::kirin_core::Attribute>::FIELD);
+    if let Some(key) = &field.dense_array {
+        base = quote_spanned!(key.span()=> __kirin::AttrField::dense_array(#base));
+    }
     quote_spanned!(item.span()=> __kirin::AttrField {
     name: #name,
     presence: __kirin::Presence::#presence,
-    ..<#item as ::kirin_core::Attribute>::FIELD
+    ..#base
     })
 }
 
