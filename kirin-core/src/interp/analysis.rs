@@ -12,7 +12,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{Action, Code, Instruction, Mode};
-use super::frame::Callers;
+use super::frame::{Callers, Kept};
 use super::functions::Functions;
 use super::table::Tables;
 use super::{Flow, Frame, Lattice, Table};
@@ -372,8 +372,10 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
         let mut memory = self.memory.clone();
         let callers = Callers { calls: &[], registers: &[] };
         let registers = &mut state.registers;
-        let flow =
-            step(&mut Frame { stmt, yielded, registers, callers, memory: &mut memory, scratch: &mut Vec::new() });
+        // Private state is not followed. A step that asks for it fails, and the statement is then overdefined.
+        let kept = &mut Kept::default();
+        let scratch = &mut Vec::new();
+        let flow = step(&mut Frame { stmt, yielded, registers, callers, memory: &mut memory, scratch, kept });
         for (value, old) in &mut set {
             std::mem::swap(&mut state.registers[value.index()], old);
         }

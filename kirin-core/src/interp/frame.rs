@@ -2,10 +2,12 @@
 
 use std::any::Any;
 
+use rustc_hash::FxHashMap;
+
 use super::Domain;
 use super::edge::hold;
 use crate::meaning::Fault;
-use crate::{Datum, FromDatum, Region, StmtRef, Symbol, Value};
+use crate::{Datum, FromDatum, Region, Stmt, StmtRef, Symbol, Value};
 
 /// Where a run goes after a statement.
 ///
@@ -91,6 +93,12 @@ pub trait Control {
 pub trait Registers {
     /// What `value` holds, without a copy, if the domain is `Datum`.
     fn concrete(&self, value: Value) -> Option<&Datum>;
+
+    /// What the running statement has kept at `position`.
+    fn kept_datum(&self, position: usize) -> Option<Datum>;
+
+    /// Sets that.
+    fn keep_datum(&mut self, position: usize, datum: Datum);
 }
 
 /// A [`Frame`], whatever its domain. This trait cannot be implemented outside Kirin.
@@ -160,6 +168,18 @@ impl dyn ControlFrame<'_> + '_ {
         })
     }
 
+    /// Keeps `state` for the later steps of this run of the statement, under a `position` of your choice. No value shows it.
+    pub fn keep(&mut self, position: usize, state: impl Into<Datum>) {
+        self.keep_datum(position, state.into());
+    }
+
+    /// What this run of the statement last kept under `position`. It is a fault if that is nothing, or no `T`.
+    pub fn kept<T: FromDatum>(&self, position: usize) -> Result<T, Fault> {
+        self.kept_datum(position).as_ref().and_then(T::from_datum).ok_or_else(|| {
+            Fault::unsupported(format!("`{}` has kept no such state under {position}", self.stmt().name()))
+        })
+    }
+
     /// Runs the region that `choose` picks, if it has blocks, and gives what it yields as the statement's results.
     pub fn run_one_region(&mut self, choose: impl FnOnce(&mut Self) -> Result<Region, Fault>) -> Result<Flow, Fault> {
         let stmt = self.stmt();
@@ -185,6 +205,25 @@ pub struct Frame<'a, 'ir, V = Datum> {
     pub(super) memory: &'a mut V,
     /// Where a parallel copy holds its values.
     pub(super) scratch: &'a mut Vec<V>,
+    pub(super) kept: &'a mut Kept,
+}
+
+/// The private state of the statements that are running.
+#[derive(Default)]
+pub(super) struct Kept {
+    /// How many calls are waiting, since a statement may run at several depths at once.
+    pub depth: usize,
+    states: FxHashMap<(usize, Stmt), FxHashMap<usize, Datum>>,
+}
+
+impl Kept {
+    /// Forgets what an earlier run of `stmt` has left.
+    #[inline]
+    pub fn start(&mut self, stmt: Stmt) {
+        if !self.states.is_empty() {
+            self.states.remove(&(self.depth, stmt));
+        }
+    }
 }
 
 /// A call that is waiting for its callee to return.
@@ -250,6 +289,14 @@ impl<V: Domain> Registers for Frame<'_, '_, V> {
     #[inline]
     fn concrete(&self, value: Value) -> Option<&Datum> {
         (self.get(value) as &dyn Any).downcast_ref()
+    }
+
+    fn kept_datum(&self, position: usize) -> Option<Datum> {
+        self.kept.states.get(&(self.kept.depth, self.stmt.id()))?.get(&position).cloned()
+    }
+
+    fn keep_datum(&mut self, position: usize, datum: Datum) {
+        self.kept.states.entry((self.kept.depth, self.stmt.id())).or_default().insert(position, datum);
     }
 }
 

@@ -220,6 +220,10 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                 Action::Run(step) => {
                     let (outer, registers) = run.registers.split_at_mut(run.base);
                     let calls = if self.has_parent_access { &run.calls[..] } else { &[] };
+                    run.kept.depth = run.calls.len();
+                    if yielded.is_none() {
+                        run.kept.start(instruction.stmt.id());
+                    }
                     step(&mut Frame {
                         stmt: instruction.stmt,
                         yielded: yielded.take(),
@@ -227,6 +231,7 @@ impl<'ir, V: Domain> Interpreter<'ir, V> {
                         callers: Callers { calls, registers: outer },
                         memory: &mut run.memory,
                         scratch: &mut run.scratch,
+                        kept: &mut run.kept,
                     })?
                 }
                 Action::Global(name) => {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Domain;
 use super::code::{Code, Instruction};
 use super::edge::copy;
-use super::frame::Waiting;
+use super::frame::{Kept, Waiting};
 use crate::entity::{Id, ValueId};
 use crate::meaning::bound::Bound;
 use crate::meaning::{Fault, FaultKind};
@@ -30,6 +30,7 @@ pub(super) struct Run<'ir, V> {
     pub memory: V,
     /// Where a parallel copy holds its values.
     pub scratch: Vec<V>,
+    pub kept: Kept,
     max_depth: usize,
 }
 
@@ -58,6 +59,7 @@ impl<'ir, V: Domain> Run<'ir, V> {
             failed_computation: None,
             memory: poison(),
             scratch: Vec::new(),
+            kept: Kept::default(),
             max_depth,
         }
     }

@@ -1,6 +1,7 @@
 //! Runs regions, and the statements that direct control.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::mem::{replace, take};
 use std::rc::Rc;
 
@@ -12,7 +13,7 @@ use super::registers::{Frame, Registers};
 use super::schedule::{BlockOrder, Schedule};
 use super::{DEEPEST, Exit, Exits, Machine};
 use crate::program::budget::{STATEMENT, Stuck};
-use crate::program::content::{Condition, is_never, never};
+use crate::program::content::{Condition, Content, is_never, never};
 
 type ControlStep<'s, 'ir> = &'s dyn Fn(&mut dyn ControlFrame<'ir>) -> Result<Flow, Fault>;
 
@@ -33,6 +34,8 @@ struct Progress<'ir> {
     exits: Exits<'ir>,
     /// When the next statement is reached.
     goes_on: Condition,
+    /// The statement's private state.
+    kept: BTreeMap<usize, Content>,
 }
 
 impl Progress<'_> {
@@ -101,7 +104,7 @@ impl<'ir> Machine<'_, 'ir> {
         guard: &mut Condition,
         step: ControlStep<'_, 'ir>,
     ) -> Result<Exits<'ir>, Stuck> {
-        let mut progress = Progress { entries: Vec::new(), exits: Vec::new(), goes_on: never() };
+        let mut progress = Progress { entries: Vec::new(), exits: Vec::new(), goes_on: never(), kept: BTreeMap::new() };
         let mut pending = vec![(replace(guard, never()), None)];
         while !pending.is_empty() {
             for (reached, yielded) in take(&mut pending) {
@@ -138,8 +141,16 @@ impl<'ir> Machine<'_, 'ir> {
         self.encoder.budget.spend(STATEMENT)?;
         let is_loose = Cell::new(false);
         let paths = self.encoder.paths(|| {
-            let mut frame = Frame { registers, stmt, yielded, writes: Vec::new(), is_loose: &is_loose };
-            step(&mut frame).map(|flow| (flow, frame.writes))
+            let mut frame = Frame {
+                registers,
+                stmt,
+                yielded,
+                writes: Vec::new(),
+                kept: &progress.kept,
+                newly_kept: BTreeMap::new(),
+                is_loose: &is_loose,
+            };
+            step(&mut frame).map(|flow| (flow, frame.writes, frame.newly_kept))
         })?;
         self.behaviour.is_loose |= is_loose.get();
         for entry in &mut progress.entries {
@@ -151,7 +162,7 @@ impl<'ir> Machine<'_, 'ir> {
             if is_never(&taken) {
                 continue;
             }
-            let (flow, writes) = match outcome {
+            let (flow, writes, newly_kept) = match outcome {
                 Ok(step) => step,
                 Err(fault) => {
                     self.fail(taken, &fault)?;
@@ -160,6 +171,10 @@ impl<'ir> Machine<'_, 'ir> {
             };
             for (value, content) in writes {
                 registers.set(&taken, value, content)?;
+            }
+            for (position, content) in newly_kept {
+                let merged = content.or_else(&taken, progress.kept.remove(&position))?;
+                progress.kept.insert(position, merged);
             }
             match flow {
                 Flow::Next => progress.goes_on = &progress.goes_on | taken,

@@ -1,6 +1,7 @@
 //! The values of one call.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
 use kirin_core::interp::ControlFrame;
 use kirin_core::meaning::Fault;
@@ -55,11 +56,21 @@ pub struct Frame<'a, 'ir> {
     pub stmt: StmtRef<'ir>,
     pub yielded: Option<StmtRef<'ir>>,
     pub writes: Vec<(Value, Content)>,
+    /// The statement's private state, and what this path adds to it.
+    pub kept: &'a BTreeMap<usize, Content>,
+    pub newly_kept: BTreeMap<usize, Content>,
     /// Is set when the step looks at a loose value.
     pub is_loose: &'a Cell<bool>,
 }
 
 impl Frame<'_, '_> {
+    fn read(&self, content: Content) -> Datum {
+        if content.is_loose {
+            self.is_loose.set(true);
+        }
+        content.read()
+    }
+
     fn get(&self, value: Value) -> Content {
         match self.writes.iter().rfind(|(written, _)| *written == value) {
             Some((_, content)) => content.clone(),
@@ -71,6 +82,15 @@ impl Frame<'_, '_> {
 impl kirin_core::__prover::Registers for Frame<'_, '_> {
     fn concrete(&self, _: Value) -> Option<&Datum> {
         None
+    }
+
+    fn kept_datum(&self, position: usize) -> Option<Datum> {
+        let content = self.newly_kept.get(&position).or_else(|| self.kept.get(&position))?;
+        Some(self.read(content.clone()))
+    }
+
+    fn keep_datum(&mut self, position: usize, datum: Datum) {
+        self.newly_kept.insert(position, datum.into());
     }
 }
 
@@ -84,11 +104,7 @@ impl<'ir> ControlFrame<'ir> for Frame<'_, 'ir> {
     }
 
     fn datum(&self, value: Value) -> Result<Datum, Fault> {
-        let content = self.get(value);
-        if content.is_loose {
-            self.is_loose.set(true);
-        }
-        Ok(content.read())
+        Ok(self.read(self.get(value)))
     }
 
     fn set_datum(&mut self, value: Value, datum: Datum) {
