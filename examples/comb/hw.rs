@@ -1,7 +1,6 @@
 //! The structure of a circuit: modules, registers and constants.
 
 use kirin_core::prelude::*;
-use kirin_core::text::RegionStyle;
 
 #[dialect(name = "hw", statements(Literal, Reg, Module, Output))]
 pub struct Hw;
@@ -66,24 +65,11 @@ impl traits::Callable for Module {
 // A format string cannot name a block's arguments.
 impl Syntax for Module {
     fn parse(parser: &mut Parser<'_>) -> Result<Draft<Self>, Error> {
-        let name = parser.symbol_name()?;
-        let inputs = parser.list("(", ")", Parser::argument)?;
-        let outputs = if parser.eat("->") { parser.result_types()? } else { Vec::new() };
-        let ports = Type::function(inputs.iter().map(|input| input.ty().clone()).collect(), outputs);
-        let attributes = parser.attr_dict_with_keyword()?;
-        Ok(Self::new(name, ports).with_attributes(&attributes).with_regions([parser.region(&inputs)?]))
+        parser.function(Self::new)
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
-        let ir = printer.stmt().body();
-        let inputs = ir.entry_block(self.body).into_iter().flat_map(|block| ir.arguments(block));
-        printer.text(" ").symbol_name(&self.name).text("(");
-        printer.separated(inputs, |printer, input| printer.argument(input, &kirin_core::Dictionary::EMPTY)).text(")");
-        let outputs = self.function_type.as_function().map_or(&[][..], |ports| ports.results());
-        if !outputs.is_empty() {
-            printer.text(" -> (").separated(outputs, Printer::display).text(")");
-        }
-        printer.attr_dict_with_keyword(&["sym_name", "function_type"]).text(" ").region(self.body, RegionStyle::BARE);
+        printer.function(&self.name, &self.function_type, self.body, &["sym_name", "function_type"]);
     }
 }
 

@@ -6,6 +6,7 @@ mod attr;
 mod dense;
 mod file;
 mod format;
+mod function;
 pub(super) mod generic;
 mod lists;
 mod literal;

@@ -3,6 +3,7 @@
 mod display;
 mod file;
 mod format;
+mod function;
 mod generic;
 mod names;
 mod output;

@@ -335,14 +335,17 @@ impl<'a> Printer<'a> {
     pub(super) fn dictionary(&mut self, prefix: &str, positions: impl Iterator<Item = usize> + Clone) {
         let attributes = self.stmt.attributes();
         if !attributes.extra().is_empty() || positions.clone().any(|index| attributes.declared(index).is_some()) {
-            self.entries(prefix, self.declared(positions));
+            self.entries(prefix, self.declared(positions), &[]);
         }
     }
 
     #[inline(never)]
-    fn entries(&mut self, prefix: &str, mut entries: Vec<(Text, Attr)>) {
+    pub(super) fn entries(&mut self, prefix: &str, mut entries: Vec<(Text, Attr)>, written: &[&str]) {
         entries.extend_from_slice(self.stmt.extra_attributes().entries());
+        entries.retain(|(name, _)| !written.iter().any(|written| *name == **written));
         entries.sort_by(|(a, _), (b, _)| a.cmp(b));
-        self.text(prefix).display(Entries(&entries));
+        if !entries.is_empty() {
+            self.text(prefix).display(Entries(&entries));
+        }
     }
 }
