@@ -71,7 +71,8 @@ pub use driver::saturation::Saturation;
 ///
 /// Each closure has a pattern for each operand, or a parameter whose type is a [`Matcher`], and returns a [`Replacement`].
 /// A name is any operand, and a repeated name the same one; `S(a, b)` is a result of the statement `S`; a matcher's name is that
-/// matcher; `name @ pattern` binds what matched. An `if` without `else` and a `?` decline.
+/// matcher; `name @ pattern` binds what matched. `S { field: pattern }` matches operands and attributes by name, and
+/// `Sibling(S(a, b))` a second root. An `if` without `else` and a `?` decline.
 ///
 /// The first that answers wins; if none does, constant operands are folded by the statement's meaning. Saturation tries them
 /// all, so each must be right on its own. A commutative statement's rules are tried in both orders of its operands.
@@ -113,8 +114,8 @@ pub use kirin_macros::folder;
 /// A case is a pattern as in [`folder!`], with an optional `if`, and gives a `Self` or an `Option` of one; `?` declines. A case
 /// with a type, `pattern: Matcher`, gives an `Option`. Every case that matches is tried, in order.
 ///
-/// A rule can take the value apart, as in `|Gate { x, .. }, x|`. If each case is a literal `Self { .. }` in which that field is
-/// an operand of its pattern, the rule is tried only where the two can be one value.
+/// A rule can take the value apart, as in `|Gate { x, .. }, x|`. If each case is a literal `Self { .. }` or `Self(..)` in which
+/// that field is an operand of its pattern, the rule is tried only where the two can be one value.
 ///
 /// ```
 /// use kirin_dialects::arith::{AddI, MulI};
@@ -132,8 +133,7 @@ pub use kirin_macros::folder;
 /// }
 ///
 /// // x * n + x = x * (n + 1)
-/// static ADD: StaticFolder<AddI> =
-///     folder![|multiple @ Multiple, x| if multiple.0 == x { MulI::new(x, AddI::new(x.like(multiple.1), x.number(1))) }];
+/// static ADD: StaticFolder<AddI> = folder![|Multiple(x, n), x| MulI::new(x, &n + n.like(1))];
 /// static RULES: RuleSet = RuleSet::new("example", &[&ADD]);
 ///
 /// let group = kirin_dialects::all();
@@ -191,7 +191,9 @@ pub mod __private {
     pub use crate::rule::folder::{Entry, Signature, from_entries};
     pub use crate::rule::matcher::Cursor;
     pub use crate::rule::pattern::{
-        Definition, List, MatcherInfo, Nested, Part, RestPattern, SlotMatcher, Source, Table, Test,
+        AsField, Definition, FieldPattern, List, MatcherInfo, Nested, Part, RestPattern, SlotMatcher, Table, Test,
+        is_number, read,
     };
+    pub use crate::rule::replacement::Branch;
     pub use crate::rule::site::{Cases, Site, call, each_case, finish};
 }

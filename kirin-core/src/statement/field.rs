@@ -77,11 +77,12 @@ pub struct RegionTypes {
 pub struct Constraint {
     pub expected: fn() -> String,
     pub accepts: fn(&Type) -> bool,
+    pub has_only_floats: bool,
 }
 
 impl Constraint {
     pub const fn of<C: crate::TypeConstraint>() -> Self {
-        Self { expected: C::expected, accepts: C::accepts }
+        Self { expected: C::expected, accepts: C::accepts, has_only_floats: C::HAS_ONLY_FLOATS }
     }
 }
 

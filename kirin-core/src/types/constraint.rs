@@ -35,6 +35,9 @@ use crate::{CustomType, Type};
     note = "use one from `kirin_core::constraint`, or implement `TypeConstraint` or `CustomType`"
 )]
 pub trait TypeConstraint {
+    /// Whether the lanes of all its types are floats. A pattern for integers then does not compile.
+    const HAS_ONLY_FLOATS: bool = false;
+
     /// What a message says was expected: `"an integer"`.
     fn expected() -> String;
 
@@ -54,7 +57,7 @@ impl<T: CustomType> TypeConstraint for T {
 }
 
 macro_rules! constraints {
-    ($($(#[$example:meta])* $name:ident: $expected:literal, $accepts:expr;)*) => {$(
+    ($($(#[$example:meta])* $name:ident: $expected:literal, $accepts:expr $(, $item:item)?;)*) => {$(
         #[doc = concat!(" Accepts ", $expected, ".")]
         ///
         $(#[$example])*
@@ -62,6 +65,8 @@ macro_rules! constraints {
         pub struct $name;
 
         impl TypeConstraint for $name {
+            $($item)?
+
             fn expected() -> String {
                 $expected.into()
             }
@@ -115,7 +120,8 @@ constraints! {
     /// assert!(FloatLike::accepts(&Type::vector([Dim::Fixed(4)], FloatFormat::F32.into())));
     /// assert!(!FloatLike::accepts(&Type::int(32)));
     /// ```
-    FloatLike: "a float, or a vector or tensor of floats", |ty| ty.element().is_float();
+    FloatLike: "a float, or a vector or tensor of floats", |ty| ty.element().is_float(),
+        const HAS_ONLY_FLOATS: bool = true;;
     /// ```
     /// # use kirin_core::{FloatFormat, prelude::*};
     /// assert!(BitsLike::accepts(&FloatFormat::F32.into()));

@@ -13,7 +13,7 @@ use kirin_core::__engine::{Bound, Chooser, Presence, StmtRefInternals, flag};
 use kirin_core::__prover::NanEquality;
 use kirin_core::meaning::FaultKind;
 use kirin_core::traits::KeepsNans;
-use kirin_core::{Datum, Ir, StmtRef, Type, Value};
+use kirin_core::{Datum, Ir, Stmt, StmtRef, Type, Value};
 
 use super::case::Case;
 use super::outcomes::{Program, RunResult, RunResults, ill_typed, refines};
@@ -53,7 +53,9 @@ pub(super) fn nan_equality(case: &Case) -> NanEquality {
 pub(super) struct Folded {
     /// The index of the first statement that the fold built.
     pub first_new: usize,
-    /// The used results of the root that are replaced, and their replacements.
+    /// The statements that it replaces, in their order: the sibling, if the rule has one, and the root.
+    roots: Vec<Stmt>,
+    /// Their used results that are replaced, and their replacements.
     pub old: Vec<Value>,
     pub new: Vec<Value>,
     /// Whether the fold claims that the old side refines the new one too.
@@ -73,9 +75,12 @@ impl Folded {
         let is_exact = rule.is_exact() && !plan.is_inexact;
         let first_new = case.ir.stmt_capacity();
         let nans = nan_equality(case);
+        let sibling = plan.sibling.map(|sibling| sibling.stmt_in(&case.ir).id());
         let replacements = insert_plan(&mut case.ir, case.root, &mut plan, None)?;
-        let mut folded = Self { first_new, old: Vec::new(), new: Vec::new(), is_exact, nans };
-        for (result, replacement) in case.ir.stmt(case.root).results().zip(replacements) {
+        let roots: Vec<Stmt> = sibling.into_iter().chain([case.root]).collect();
+        let results: Vec<Value> = roots.iter().rev().flat_map(|&root| case.ir.stmt(root).results()).collect();
+        let mut folded = Self { first_new, roots, old: Vec::new(), new: Vec::new(), is_exact, nans };
+        for (result, replacement) in results.into_iter().zip(replacements) {
             if let Some(replacement) = replacement
                 && case.ir.is_used(result)
             {
@@ -84,6 +89,10 @@ impl Folded {
             }
         }
         Ok(folded)
+    }
+
+    pub fn roots<'ir>(&self, ir: &'ir Ir) -> impl Iterator<Item = StmtRef<'ir>> {
+        self.roots.iter().map(|&root| ir.stmt(root))
     }
 
     /// The statements that the fold built.

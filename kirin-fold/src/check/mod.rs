@@ -262,7 +262,9 @@ impl Checker {
             }
             (Some(conversion), _) if !needs_programs => lowering::check(self, conversion, rule).or_else(on_programs),
             (None, Body::Meaning) => statement::check_meaning(self, rule).excused_if(has_marks),
-            (None, Body::Fold(fold)) if !needs_programs => rule::check(self, rule.index, &fold.patterns()),
+            (None, Body::Fold(fold)) if !needs_programs || fold.has_sibling() => {
+                rule::check(self, rule.index, &fold.patterns())
+            }
             // Some of its patterns may be plain, and too exact for a generated program.
             (None, Body::Fold(fold)) if !has_marks => {
                 on_programs().or_else(|| rule::check(self, rule.index, &fold.patterns()))

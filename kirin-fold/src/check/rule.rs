@@ -74,7 +74,7 @@ fn compare(case: &Case, tester: &mut Tester<'_>, folded: &Folded) -> Result<Tria
     let root = ir.stmt(case.root);
     let mut registers = vec![Datum::Poison; ir.value_capacity()];
     let operands = Program::new(case.operand_stmts(folded.first_new), &mut registers)?;
-    let before = Program::new([root], &mut registers)?;
+    let before = Program::new(folded.roots(ir), &mut registers)?;
     let after = Program::new(folded.built(ir), &mut registers)?;
 
     let is_approximate = approximate::is_allowed(case.operand_stmts(folded.first_new).chain([root]));

@@ -58,6 +58,11 @@ impl Optimizer {
         self.rules.rules.entries()
     }
 
+    /// Those that are switched on and have a `Sibling`, and so answer for two statements at once.
+    pub fn rules_with_several_roots(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.with_several_roots.iter().map(|&rule| &self.rules.rules[rule])
+    }
+
     /// Runs these rules in place of those of the group's dialects and of folding by meanings. No dialect need list the set.
     #[must_use]
     pub fn with_rules(self, rules: &RuleSet) -> Self {

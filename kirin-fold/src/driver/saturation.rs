@@ -18,6 +18,7 @@ pub struct Saturation<'a> {
     pub(super) seeds: Option<&'a Dataflow>,
     /// If there are any, no other exploring rules run.
     pub(super) only_exploring: Vec<RuleId>,
+    pub(super) has_single_roots: bool,
     pub(super) is_simplified: bool,
     pub(super) draws: bool,
 }
@@ -25,7 +26,14 @@ pub struct Saturation<'a> {
 impl<'a> Saturation<'a> {
     /// A driver for all the folds of `optimizer`, within its [`Budget`](crate::Budget).
     pub fn new(optimizer: &'a Optimizer) -> Self {
-        Self { optimizer, seeds: None, only_exploring: Vec::new(), is_simplified: false, draws: optimizer.draws }
+        Self {
+            optimizer,
+            seeds: None,
+            only_exploring: Vec::new(),
+            has_single_roots: false,
+            is_simplified: false,
+            draws: optimizer.draws,
+        }
     }
 
     /// Whether `stmt` takes part, as it does if it may be computed anywhere that its operands allow.
@@ -45,6 +53,12 @@ impl<'a> Saturation<'a> {
     #[must_use]
     pub fn with_only_exploring(self, rules: &[Rule]) -> Self {
         Self { only_exploring: rules.iter().map(|rule| rule.index).collect(), ..self }
+    }
+
+    /// Runs no rule that has several roots.
+    #[must_use]
+    pub fn with_single_roots(self) -> Self {
+        Self { has_single_roots: true, ..self }
     }
 
     /// Takes it that the greedy driver has just run, and so does not repeat its attempts on the statements as they stand.

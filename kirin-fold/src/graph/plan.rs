@@ -13,6 +13,8 @@ pub(crate) struct Plan {
     pub(super) staged: Vec<StagedValue>,
     /// What replaces each result; `None` for one that is unused.
     pub results: Vec<Option<ValueId>>,
+    /// The second root of a rule that has one. Its results are replaced after those of the first.
+    pub sibling: Option<NodeId>,
     /// Whether this firing only refines, although its rule may be marked exact.
     pub is_inexact: bool,
     /// In an e-graph: the nodes that the rule matched below its root.
@@ -55,6 +57,7 @@ impl Plan {
         self.staged.clear();
         self.results.clear();
         self.matched.clear();
+        self.sibling = None;
         self.is_inexact = false;
         self.refusal = None;
     }

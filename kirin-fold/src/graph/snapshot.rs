@@ -1,6 +1,7 @@
 //! The e-graph at one moment, flattened so that rules can read it as they read the IR, while it goes on growing.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use kirin_core::__engine::{
     Attributes, Id, IdRange, IdVec, Interner, Parts, StatementInfo, Types, ValueId, ValueInternals, ValuesInternals,
@@ -47,6 +48,8 @@ pub(crate) struct Snapshot {
     pub nodes: IdVec<NodeId, FlatNode>,
     /// The operands and results of all nodes.
     pub ids: Vec<ValueId>,
+    /// For each class, the nodes that use it and whose values the program computes. It is made when a rule first seeks a sibling.
+    pub users: OnceLock<IdVec<ClassId, Vec<NodeId>>>,
 }
 
 #[derive(Clone, Default)]
@@ -54,6 +57,8 @@ pub(crate) struct Class {
     pub nodes: IdRange<NodeId>,
     /// An operation that tells the class's type: its constant, if it has one.
     pub witness: u32,
+    /// Whether a value of the IR is in it.
+    pub is_in_program: bool,
     /// The `kind_bit` of each of its nodes.
     pub kinds: u64,
     /// The same, of the nodes that have a constant operand.
@@ -88,6 +93,7 @@ impl Snapshot {
             classes: IdVec::default(),
             nodes: IdVec::default(),
             ids: Vec::with_capacity(3 * nodes),
+            users: OnceLock::new(),
         };
         snapshot.operations.reserve(nodes / 4);
         snapshot.classes.storage().reserve(nodes);
@@ -143,6 +149,30 @@ impl Snapshot {
     #[inline]
     pub fn definitions(&self, value: Value) -> IdRange<NodeId> {
         self.class(value).nodes.clone()
+    }
+
+    /// Whether the program computes the results of `node`, by this statement or by another.
+    pub fn is_in_program(&self, node: NodeId) -> bool {
+        self.results(node).iter().all(|&result| self.classes[result.into()].is_in_program)
+    }
+
+    /// The nodes with `operand` whose results the program computes, in the order of their ids.
+    pub fn users_in_program(&self, operand: ValueId) -> &[NodeId] {
+        let users = self.users.get_or_init(|| {
+            let mut nodes: Vec<NodeId> = self.classes.entries().iter().flat_map(|class| class.nodes.clone()).collect();
+            nodes.retain(|&node| self.nodes[node].result == 0 && self.is_in_program(node));
+            nodes.sort_unstable();
+            let mut users: IdVec<ClassId, Vec<NodeId>> = IdVec::filled(self.classes.count(), Vec::new());
+            for node in nodes {
+                for &operand in self.operands(node) {
+                    if users[operand.into()].last() != Some(&node) {
+                        users[operand.into()].push(node);
+                    }
+                }
+            }
+            users
+        });
+        &users[operand.into()]
     }
 
     #[inline]

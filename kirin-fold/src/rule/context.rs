@@ -26,6 +26,8 @@ pub(crate) struct Answers {
     /// Why an answer was wrong, which is the rule's fault.
     pub mistake: RefCell<Option<String>>,
     pub trail: Trail,
+    /// The second root, while a rule that has one runs.
+    pub sibling: Cell<Option<NodeId>>,
     /// How many more times a rule's body may be run.
     pub matches_left: Cell<usize>,
     /// How many answers are enough.

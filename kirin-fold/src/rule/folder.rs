@@ -7,7 +7,7 @@ use std::panic::Location;
 use kirin_core::Statement;
 
 use crate::rule::matcher::{Cursor, MISFIT, Matcher, Pattern, Patterns};
-use crate::rule::pattern::{Found, MatcherInfo, Part, Table};
+use crate::rule::pattern::{Found, MatcherInfo, Part, Table, check_integer_operand};
 use crate::rule::site::Site;
 
 /// The fold rules of the statement `S`, in order. Write one with [`folder!`](crate::folder!), and list it in a
@@ -119,6 +119,15 @@ impl<S> Signature<S> {
     }
 }
 
+#[allow(missing_docs, reason = "plumbing for generated code")]
+impl<S: Statement> Signature<S> {
+    #[track_caller]
+    pub const fn with_integer_at(self, position: usize) -> Self {
+        check_integer_operand(S::INFO, position);
+        self
+    }
+}
+
 impl<S: Statement> Entry<S> {
     /// A wrong number of matchers stops compilation, at the caller.
     #[track_caller]
@@ -172,6 +181,10 @@ impl dyn AnyRule {
     /// Its parameters.
     pub fn parts(&self) -> impl Iterator<Item = Part> {
         self.fold().parts.iter().map_while(|part| *part)
+    }
+
+    pub fn has_sibling(&self) -> bool {
+        self.parts().any(|part| matches!(part, Part::Table(table) if table.sibling().is_some()))
     }
 
     pub fn patterns(&self) -> Vec<Pattern> {

@@ -18,7 +18,7 @@ use crate::rule::pattern::Made;
 /// | [`Draft`] | the results of that new statement |
 /// | [`Operand`] | whichever of these it holds, for a rule that answers in several ways |
 /// | `Option` of any of these | the same; `None` declines |
-/// | a tuple or `Vec` | one for each result; see [`Unused`] |
+/// | a tuple or `Vec` | one for each result, and then for each of a sibling's; see [`Unused`] |
 ///
 /// A rule also declines if its dialect has no statement to hold a constant that it needs.
 ///
@@ -137,6 +137,23 @@ impl<R: Replacement> Replacement for Vec<R> {
             item.stage(stager)?;
         }
         Ok(())
+    }
+}
+
+/// The answer of a body whose branches give different types.
+#[allow(missing_docs, reason = "plumbing for generated code")]
+pub enum Branch<A, B> {
+    This(A),
+    Later(B),
+}
+
+#[diagnostic::do_not_recommend]
+impl<A: Replacement, B: Replacement> Replacement for Branch<A, B> {
+    fn stage(&mut self, stager: &mut Stager<'_>) -> Result<(), Refusal> {
+        match self {
+            Self::This(answer) => answer.stage(stager),
+            Self::Later(answer) => answer.stage(stager),
+        }
     }
 }
 

@@ -49,6 +49,7 @@ fn stage_answer(cursor: &Cursor<'_>, answer: &mut dyn Replacement) -> ControlFlo
     cursor.context.conclude(|stager| {
         // A matched flag may have made the old side poison where the new one is not.
         stager.plan.is_inexact |= cursor.has_flags;
+        stager.plan.sibling = cursor.context.answers.sibling.get();
         answer.stage(stager)
     })
 }

@@ -5,6 +5,8 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprClosure, ExprIf, ReturnType, Stmt};
 
+use super::branches::unify;
+
 /// Whether `tokens` hold one that is written `text`, at any depth.
 pub fn contains(tokens: TokenStream, text: &str) -> bool {
     tokens.into_iter().any(|token| match token {
@@ -28,6 +30,8 @@ pub fn expand(closure: &ExprClosure, has_patterns: bool) -> (TokenStream, Span) 
     // A body with `return` or a stated type says for itself what it gives.
     let has = |text| contains(closure.body.to_token_stream(), text);
     let may_decline = has_patterns && matches!(closure.output, ReturnType::Default) && has("?") && !has("return");
+    let unified = last.filter(|_| has_patterns && matches!(closure.output, ReturnType::Default)).and_then(unify);
+    let last = if has("return") { last } else { unified.as_ref().or(last) };
     let answer = match last.and_then(guard) {
         Some(guarded) => guarded,
         None if may_decline => quote_spanned!(span=> ::core::option::Option::Some(#last)),

@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, Ident, Lifetime, Member, Pat, Result, Token};
 
@@ -41,19 +42,27 @@ fn cases(input: ParseStream<'_>) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-/// Tells `matching` which fields of `result` are just names, if that is a literal `Self { .. }`.
+/// Tells `matching` which fields of `result` are just names, if that is a literal `Self { .. }` or `Self(..)`.
 fn export_fields(matching: &mut Matching<'_>, result: &Expr) {
-    let Expr::Struct(literal) = result else { return };
-    if !literal.path.is_ident("Self") {
-        return;
+    let mut fields = Vec::new();
+    match result {
+        Expr::Struct(literal) if literal.path.is_ident("Self") => {
+            for field in literal.fields.iter().filter(|field| field.attrs.is_empty()) {
+                if let Member::Named(member) = &field.member {
+                    fields.push((member.unraw().to_string(), &field.expr));
+                }
+            }
+        }
+        Expr::Call(call) if matches!(&*call.func, Expr::Path(name) if name.path.is_ident("Self")) => {
+            fields.extend(call.args.iter().enumerate().map(|(position, value)| (position.to_string(), value)));
+        }
+        _ => {}
     }
-    for field in &literal.fields {
-        if let Member::Named(member) = &field.member
-            && let Expr::Path(value) = &field.expr
+    for (field, value) in fields {
+        if let Expr::Path(value) = value
             && let Some(name) = value.path.get_ident()
-            && field.attrs.is_empty()
         {
-            matching.export(member, name);
+            matching.export(field, name);
         }
     }
 }
@@ -73,6 +82,7 @@ fn case(Case { parameter, guard, result }: &Case) -> Result<(TokenStream, TokenS
             (quote!(::core::option::Option::<Self>::from(#result)), quote!(#private::Part::Table(#table)))
         }
         Parameter::Op(pat) => return Err(syn::Error::new_spanned(pat, NO_OPERAND)),
+        Parameter::Sibling(keyword, _) => return Err(syn::Error::new_spanned(keyword, NO_OPERAND)),
         Parameter::Build(name, _) => return Err(syn::Error::new_spanned(name, NO_OPERAND)),
     };
     let guard = guard.iter();

@@ -2,6 +2,8 @@
 
 mod alternatives;
 mod body;
+mod branches;
+mod fields;
 pub mod matcher;
 mod matching;
 mod pattern;
@@ -130,7 +132,9 @@ fn rule(name: &str, options: &Options, inputs: &[Pat], closure: &ExprClosure) ->
         let #answer = ::kirin_fold::__private::call(|| #output { #statements });
         #finish
     });
-    let Options { exact, explore, .. } = options;
+    let exact = options.exact;
+    // Only extraction can weigh what two roots gain together.
+    let explore = options.explore || parameters.iter().any(|parameter| matches!(parameter, Parameter::Sibling(..)));
     let mut signature = matching.signature();
     if parameters.iter().all(Parameter::is_blind) {
         signature.extend(quote!(.blind()));

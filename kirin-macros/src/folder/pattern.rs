@@ -1,11 +1,19 @@
 //! What the parameters of a rule say, read from Rust's own syntax for patterns.
 
+use proc_macro2::Span;
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Error, Expr, ExprLit, Ident, Lit, LitInt, Pat, PatIdent, PatTuple, PatTupleStruct, Path, Result, Type};
+use syn::spanned::Spanned;
+use syn::{
+    Error, Expr, ExprLit, Ident, Lit, LitInt, Member, Pat, PatIdent, PatStruct, PatTuple, PatTupleStruct, Path, Result,
+    Type,
+};
+
+use super::fields::{is_rust_pattern, is_variant};
 
 /// The matchers that a table of patterns tests for itself. Any other costs its rule a closure.
-const CONSTANTS: [&str; 9] = ["Const", "ConstOrPoison", "Zero", "Zeros", "One", "Ones", "Poison", "AnyPoison", "Splat"];
+pub const CONSTANTS: [&str; 9] =
+    ["Const", "ConstOrPoison", "Zero", "Zeros", "One", "Ones", "Poison", "AnyPoison", "Splat"];
 
 pub enum Parameter {
     Pattern(Pattern),
@@ -14,6 +22,8 @@ pub enum Parameter {
     Op(Pat),
     /// `name @ Build`.
     Build(Ident, Path),
+    /// `Sibling(pattern)`: a second root.
+    Sibling(Path, Pattern),
 }
 
 pub struct Pattern {
@@ -31,12 +41,35 @@ pub enum Kind {
         value: Option<Pat>,
         is_constant: bool,
     },
-    Statement(Path, Vec<Pattern>),
+    /// An integer without a name.
+    Number(LitInt),
+    Compound(Compound),
+    /// In a field, a pattern for a value that is no operand.
+    Rust(Pat),
     /// Any number of operands, each of which matches the pattern.
     Rest(Option<Box<Pattern>>),
 }
 
-fn is_name(ident: &Ident) -> bool {
+/// `T(..)` or `T { .. }`, where `T` is a statement or a matcher.
+pub struct Compound {
+    pub path: Path,
+    pub parts: Vec<Pattern>,
+    /// The field of each part, unless they go by position.
+    pub members: Option<Vec<Member>>,
+}
+
+impl Compound {
+    /// If not, its parts can only be patterns for the operands of a statement.
+    pub fn may_be_matcher(&self) -> bool {
+        let parts = match &self.parts[..] {
+            [leading @ .., Pattern { kind: Kind::Rest(None), names, .. }] if names.is_empty() => leading,
+            all => all,
+        };
+        self.members.is_some() || !parts.iter().any(Pattern::needs_operand)
+    }
+}
+
+pub fn is_name(ident: &Ident) -> bool {
     !ident.unraw().to_string().starts_with(char::is_uppercase)
 }
 
@@ -47,7 +80,7 @@ fn only_field(call: &PatTupleStruct) -> Result<&Pat> {
     Ok(&call.elems[0])
 }
 
-fn number_matcher(number: &LitInt) -> Result<Path> {
+pub fn number_matcher(number: &LitInt) -> Result<Path> {
     let value: i128 = number.base10_parse()?;
     Ok(syn::parse_quote_spanned!(number.span()=> ::kirin_fold::Number<{ #value }>))
 }
@@ -66,6 +99,17 @@ impl Parameter {
         Ok(match pat {
             Pat::Type(typed) => Self::Typed((*typed.pat).clone(), (*typed.ty).clone()),
             Pat::TupleStruct(call) if call.path.is_ident("Op") => Self::Op(only_field(call)?.clone()),
+            Pat::TupleStruct(call) if call.path.is_ident("Sibling") => match Pattern::parse(only_field(call)?)? {
+                pattern @ Pattern { kind: Kind::Compound(_), is_sole: false, .. } => {
+                    Self::Sibling(call.path.clone(), pattern)
+                }
+                _ => {
+                    return Err(Error::new_spanned(
+                        &call.elems,
+                        "a sibling is a statement, as in `Sibling(Mul(x, b))`",
+                    ));
+                }
+            },
             other => match Pattern::parse(other)? {
                 Pattern { kind: Kind::Matcher { path, value: Some(Pat::Ident(name)), .. }, .. }
                     if path.is_ident("Build") =>
@@ -91,6 +135,35 @@ impl Pattern {
         Self::new(Kind::Matcher { path: path.clone(), value: value.cloned(), is_constant })
     }
 
+    fn statement(path: Path, operands: impl IntoIterator<Item = Pat>) -> Result<Self> {
+        let parts = operands.into_iter().map(|operand| Self::parse(&operand)).collect::<Result<_>>()?;
+        Ok(Self::new(Kind::Compound(Compound { path, parts, members: None })))
+    }
+
+    fn with_fields(pat: &PatStruct) -> Result<Self> {
+        let mut parts = Vec::new();
+        for field in &pat.fields {
+            let inner = &*field.pat;
+            parts.push(if is_rust_pattern(inner) { Self::new(Kind::Rust(inner.clone())) } else { Self::parse(inner)? });
+        }
+        let members = Some(pat.fields.iter().map(|field| field.member.clone()).collect());
+        Ok(Self::new(Kind::Compound(Compound { path: pat.path.clone(), parts, members })))
+    }
+
+    /// Whether it can match nothing but operands. A name or an integer suits any field.
+    pub fn needs_operand(&self) -> bool {
+        self.is_sole || !matches!(self.kind, Kind::Any | Kind::Number(_) | Kind::Rust(_))
+    }
+
+    /// Where it is written, if it matches only integers.
+    pub fn integer_span(&self) -> Option<Span> {
+        match &self.kind {
+            Kind::Number(number) => Some(number.span()),
+            Kind::Matcher { path, .. } if path.is_ident("Splat") => Some(path.span()),
+            _ => None,
+        }
+    }
+
     fn parse(pat: &Pat) -> Result<Self> {
         Ok(match pat {
             Pat::Wild(_) => Self::new(Kind::Any),
@@ -107,12 +180,20 @@ impl Pattern {
                 let name = PatIdent { subpat: None, ..name.clone() };
                 match &mut pattern.kind {
                     Kind::Matcher { value: value @ None, .. } => *value = Some(Pat::Ident(name)),
+                    Kind::Number(number) => {
+                        let path = number_matcher(number)?;
+                        pattern.kind = Kind::Matcher { path, value: Some(Pat::Ident(name)), is_constant: true };
+                    }
                     _ => pattern.names.push(name),
                 }
                 pattern
             }
+            Pat::Path(path) if is_variant(&path.path) => {
+                let message = "this stands where an operand does; match an attribute by its name, as in `Cmp { predicate: Eq, lhs, rhs }`";
+                return Err(Error::new_spanned(path, message));
+            }
             Pat::Path(path) => Self::matcher(&path.path, None),
-            Pat::Struct(fields) => Self::matcher(&fields.path, Some(pat)),
+            Pat::Struct(fields) => Self::with_fields(fields)?,
             Pat::TupleStruct(call) if call.path.is_ident("Sole") => {
                 Self { is_sole: true, ..Self::parse(only_field(call)?)? }
             }
@@ -125,16 +206,13 @@ impl Pattern {
             {
                 Self::matcher(&call.path, Some(pat))
             }
-            Pat::TupleStruct(call) => Self::new(Kind::Statement(
-                call.path.clone(),
-                call.elems.iter().map(Self::parse).collect::<Result<_>>()?,
-            )),
+            Pat::TupleStruct(call) => Self::statement(call.path.clone(), call.elems.clone())?,
             Pat::Slice(pieces) => {
                 let cast = syn::parse_quote_spanned!(pieces.bracket_token.span.join()=> ::kirin_core::builtin::UnrealizedConversionCast);
-                Self::new(Kind::Statement(cast, pieces.elems.iter().map(Self::parse).collect::<Result<_>>()?))
+                Self::statement(cast, pieces.elems.clone())?
             }
             Pat::Lit(ExprLit { lit: Lit::Int(number), .. }) if number.suffix().is_empty() => {
-                Self::matcher(&number_matcher(number)?, None)
+                Self::new(Kind::Number(number.clone()))
             }
             Pat::Lit(_) => {
                 return Err(Error::new_spanned(
@@ -156,9 +234,19 @@ impl Pattern {
     fn list_names<'a>(&'a self, list: &mut Vec<(&'a Ident, bool)>) {
         list.extend(self.names.iter().map(|name| (&name.ident, matches!(self.kind, Kind::Any))));
         match &self.kind {
-            Kind::Statement(_, operands) => {
-                for operand in operands {
-                    operand.list_names(list);
+            // The name of a field is the user's own, whatever it sounds like.
+            Kind::Compound(Compound { parts, members: Some(_), .. }) => {
+                for part in parts {
+                    let first = list.len();
+                    part.list_names(list);
+                    for (_, is_alone) in list[first..].iter_mut().take(part.names.len()) {
+                        *is_alone = false;
+                    }
+                }
+            }
+            Kind::Compound(Compound { parts, .. }) => {
+                for part in parts {
+                    part.list_names(list);
                 }
             }
             Kind::Rest(Some(each)) => each.list_names(list),
@@ -211,7 +299,7 @@ pub fn plain_name(pat: &Pat) -> Option<&Ident> {
 pub fn check_names(parameters: &[Parameter], body: &Expr) -> Result<()> {
     let mut names = Vec::new();
     for parameter in parameters {
-        if let Parameter::Pattern(pattern) = parameter {
+        if let Parameter::Pattern(pattern) | Parameter::Sibling(_, pattern) = parameter {
             pattern.list_names(&mut names);
         }
     }

@@ -15,12 +15,10 @@ pub struct Table {
     /// The local that holds its match.
     pub found: Ident,
     pub outermost: List,
-    /// Each statement pattern: its `Definition`, and its operands.
-    pub nested: Vec<(TokenStream, List)>,
-    pub compared: Vec<(Source, Source)>,
-    pub fields: Vec<(String, Source)>,
+    pub nested: Vec<Nested>,
+    pub fields: Vec<(String, u8)>,
     /// The first slot of each name.
-    pub slots: Vec<(Ident, u8)>,
+    pub slots: Vec<NamedSlot>,
     slot_count: u8,
     span_count: u8,
 }
@@ -34,14 +32,24 @@ pub struct List {
     pub tests: Vec<TokenStream>,
     pub matchers: Vec<TokenStream>,
     pub rests: Vec<TokenStream>,
+    /// Calls that stop compilation where a pattern for integers stands for an operand that is a float.
+    pub integer_checks: TokenStream,
 }
 
-/// Where a name gets its value: the operand in a slot, or a field of what that slot's matcher gives.
-#[derive(Clone)]
-pub struct Source {
-    pub table: usize,
+/// A pattern `T(..)` or `T { .. }`.
+pub struct Nested {
+    pub definition: TokenStream,
+    pub operands: List,
+    pub fields: Option<Vec<TokenStream>>,
+}
+
+pub struct NamedSlot {
+    pub name: Ident,
     pub slot: u8,
-    pub field: Option<String>,
+    /// The code that reads it.
+    pub value: TokenStream,
+    /// Whether it may be a field that is no operand, so that the slot is empty.
+    pub is_field: bool,
 }
 
 /// Takes the next of `most` numbers, of which `count` are in use.
@@ -69,7 +77,6 @@ impl Table {
             found,
             outermost: List::default(),
             nested: Vec::new(),
-            compared: Vec::new(),
             fields: Vec::new(),
             slots: Vec::new(),
             slot_count: 0,
@@ -103,17 +110,16 @@ impl List {
 impl ToTokens for Table {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let outermost = &self.outermost;
-        let nested = self.nested.iter().map(|(definition, operands)| {
-            quote!(::kirin_fold::__private::Nested { definition: #definition, operands: #operands })
+        let nested = self.nested.iter().map(|Nested { definition, operands, fields }| {
+            let fields = option(fields.as_ref().map(|fields| quote!(&[#(#fields),*])));
+            quote!(::kirin_fold::__private::Nested { definition: #definition, operands: #operands, fields: #fields })
         });
-        let compared = self.compared.iter().map(|(a, b)| quote!((#a, #b)));
-        let fields = self.fields.iter().map(|(name, source)| quote!((#name, #source)));
+        let fields = self.fields.iter().map(|(name, slot)| quote!((#name, #slot)));
         tokens.extend(quote! {
             const {
                 &::kirin_fold::__private::Table {
                     outermost: #outermost,
                     nested: &[#(#nested),*],
-                    compared: &[#(#compared),*],
                     fields: &[#(#fields),*],
                 }
             }
@@ -123,7 +129,7 @@ impl ToTokens for Table {
 
 impl ToTokens for List {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { first, count, is_closed, tests, matchers, rests } = self;
+        let Self { first, count, is_closed, tests, matchers, rests, .. } = self;
         tokens.extend(quote! {
             ::kirin_fold::__private::List {
                 first: #first,
@@ -134,13 +140,5 @@ impl ToTokens for List {
                 rests: &[#(#rests),*],
             }
         });
-    }
-}
-
-impl ToTokens for Source {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        let slot = self.slot;
-        let field = option(self.field.as_ref());
-        tokens.extend(quote!(::kirin_fold::__private::Source { slot: #slot, field: #field }));
     }
 }

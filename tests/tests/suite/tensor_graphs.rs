@@ -76,7 +76,7 @@ fn attention(layers: usize) -> Ir {
         .unwrap();
     }
     let text = format!("func.func @f({arguments}) -> {rows} {{ {body} return %x{layers} : {rows} }}");
-    Ir::parse(&kirin_dialects::all().with::<Networks>(), &text).unwrap()
+    Ir::parse(&kirin_dialects::all().with::<Networks>().allow_unknown(true), &text).unwrap()
 }
 
 /// The multiplications that are left, and the report.
@@ -97,6 +97,29 @@ fn the_default_budget_finds_the_best_order_in_every_layer() {
         assert_eq!(cost, BEST_LAYER * layers as u128, "{layers} layers: {}", report.statistics());
         assert!(report.diagnostics().is_empty(), "{:?}", report.diagnostics());
     }
+}
+
+#[test]
+fn a_part_that_never_saturates_leaves_the_others_their_share() {
+    static ORDERS: StaticFolder<Add> = folder![
+        #[rule(exact, explore)]
+        |Add(a, b), c| Add::new(a, Add::new(b, c)),
+    ];
+    static ALL: RuleSet = RuleSet::new("all", &[&RULES, &ORDERS]);
+    let mut ir = attention(1);
+    let function = ir.root().children().next().unwrap().id();
+    let body = ir.body_mut(function);
+    let first = body.root().children().next().unwrap();
+    let (position, weights) = (Position::Before(first.id()), first.operands().nth(1).unwrap());
+    // A long sum of products, in which every exploring rule finds work before the attention's turn comes.
+    let mut sum = weights;
+    let mut power = weights;
+    for _ in 0..60 {
+        power = body.emit(position, Relu::new(power)).unwrap();
+        sum = body.emit(position, Add::new(sum, MatMul::new(power, power))).unwrap();
+    }
+    body.insert(position, Draft::unknown("io.write").with_operands([sum])).unwrap();
+    assert_eq!(saturate(ir, &ALL, Budget::default()).0, BEST_LAYER + 60 * 64 * 64 * 64);
 }
 
 #[test]

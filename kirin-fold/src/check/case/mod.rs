@@ -103,6 +103,14 @@ impl Case {
             variables: Vec::new(),
             has_chosen_poison: false,
         };
+        // A sibling stands above the root, so that it runs with the statements that compute the operands.
+        let mut patterns = patterns;
+        let mut sibling_results = Vec::new();
+        if let Some([operands @ .., Pattern::Sibling(info, inner)]) = patterns {
+            let sibling = builder.statement(info, Some(inner), None)?.stmt;
+            sibling_results.extend(builder.ir.stmt(sibling).results());
+            patterns = Some(operands);
+        }
         let root = builder.root(checker.group.kind(kind).info, patterns)?;
         let widths: Vec<u32> = builder.widths();
         if matches!(palette, Palette::Narrow(width) if width > 1 && !widths.contains(&width)) {
@@ -112,6 +120,7 @@ impl Case {
         // One of several results may be unused, which lets more rules answer.
         let unused = if results.len() > 1 { builder.choices.below(results.len() + 1).checked_sub(1) } else { None };
         let used = results.iter().enumerate().filter(|&(index, _)| Some(index) != unused).map(|(_, &result)| result);
+        let used = used.chain(sibling_results);
         let user = builder.ir.insert(Position::After(root), Draft::unknown("check.use").with_operands(used)).ok()?;
         let Builder { ir, variables, has_chosen_poison, forks, .. } = builder;
         Some(Self { ir, root, user, variables, widths, has_chosen_poison, open_shape, is_grown, forks })

@@ -64,15 +64,15 @@ impl Attempt<'_> {
         self.case.widen_flags(|stmt| ir.stmt(stmt).results().any(kept));
 
         // Meanings are monotone, so once the results are poison, more poison inputs need not be tried.
-        let cannot_fault = folded.built(ir).chain([root]).all(StmtRef::is_speculatable);
+        let cannot_fault = folded.built(ir).chain(folded.roots(ir)).all(StmtRef::is_speculatable);
         let holds_already = |registers: &mut [Datum]| {
             Ok(cannot_fault
-                && gives_poison([root], registers, old)?
+                && gives_poison(folded.roots(ir), registers, old)?
                 && (!folded.is_exact || gives_poison(folded.built(ir), registers, new)?))
         };
         let mut registers = self.inputs_unless(ir, folded.first_new, &holds_already)?;
 
-        let before = program([root], &mut registers)?;
+        let before = program(folded.roots(ir), &mut registers)?;
         let allowed = self.allowed(&before, &mut registers, old)?;
         if let [Ok(_)] = allowed[..] {
             self.assume(&registers, FactsOf::RootResults)?;

@@ -32,6 +32,7 @@ impl Snapshot {
     /// they have become constants, or taken in a class of the last snapshot.
     pub(super) fn refresh(&mut self, egraph: &EGraph<Node, Notes>) -> Vec<ClassId> {
         let notes = &egraph.analysis.classes;
+        self.users.take();
         let mut identified = Vec::new();
         for class in self.classes.ids() {
             let note = &notes[class];
@@ -104,8 +105,12 @@ impl Snapshot {
                 Operation::Stmt { .. } | Operation::Leaf(..) | Operation::Constant(_) => {}
             }
         }
-        self.classes[class] =
-            Class { nodes: self.nodes.ids_from(first), witness: nodes[0].operation, ..Class::default() };
+        self.classes[class] = Class {
+            nodes: self.nodes.ids_from(first),
+            witness: nodes[0].operation,
+            is_in_program: egraph.analysis.classes[class].is_in_program,
+            ..Class::default()
+        };
     }
 
     /// Notes which kinds of statement the class has. The classes of their operands must have been read.

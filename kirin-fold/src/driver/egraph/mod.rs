@@ -8,9 +8,11 @@ mod extract;
 mod flatten;
 mod focus;
 mod history;
+mod joint;
 mod node;
 mod notes;
 mod search;
+mod shares;
 mod window;
 
 use kirin_core::{Ir, Result};

@@ -9,10 +9,10 @@
 use std::ops::ControlFlow;
 
 use egg::Id;
-use kirin_core::__engine::IdVec;
 use kirin_core::{Ir, Location, Result};
 
 use super::focus::Focus;
+use super::shares::Shares;
 use super::window::{Answer, Window};
 use crate::Saturation;
 use crate::analysis::dataflow::lattice::LatticeValue;
@@ -28,11 +28,6 @@ const LEAST_SIZE: usize = 96;
 
 /// How many answers of one rule at one node are taken in one iteration, so that no class spends the whole budget.
 const ANSWERS_PER_RULE: usize = 16;
-
-/// Until it has yielded, an exploring rule may fill one part in this many of an e-graph's node budget, or else `LEAST_SHARE`
-/// nodes. So no rule crowds out the others, and there are nodes left for a second and a third step.
-const SHARES: usize = 12;
-const LEAST_SHARE: usize = 24;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
@@ -51,10 +46,7 @@ struct Search<'a> {
     /// The answers at the node that is being visited.
     found: Vec<(RuleId, Plan)>,
     most_nodes: usize,
-    /// How many more nodes each exploring rule may add.
-    allowances: IdVec<RuleId, u32>,
-    /// Whether a rule has spent its allowance.
-    is_held_back: bool,
+    shares: Shares,
 }
 
 /// Leaves the window's snapshot up to date.
@@ -74,7 +66,7 @@ pub(super) fn saturate(window: &mut Window, ir: &Ir, settings: &Saturation<'_>) 
     }
     let mut search = Search {
         seeds,
-        allowances: allowances(settings, most_nodes.saturating_sub(window.node_count())),
+        shares: Shares::new(window, ir, settings, most_nodes.saturating_sub(window.node_count())),
         window,
         ir,
         optimizer,
@@ -82,7 +74,6 @@ pub(super) fn saturate(window: &mut Window, ir: &Ir, settings: &Saturation<'_>) 
         answers: Answers::default(),
         found: Vec::new(),
         most_nodes,
-        is_held_back: false,
     };
     search.answers.wanted.set(ANSWERS_PER_RULE);
     search.answers.matches_left.set(budget.matches.saturating_mul(size));
@@ -109,26 +100,9 @@ pub(super) fn saturate(window: &mut Window, ir: &Ir, settings: &Saturation<'_>) 
     Ok(search.unless_full(StopReason::Iterations))
 }
 
-/// How many of the `free` nodes each rule may add by exploring.
-fn allowances(settings: &Saturation<'_>, free: usize) -> IdVec<RuleId, u32> {
-    let count = settings.optimizer.rules.rules.count();
-    if settings.only_exploring.is_empty() {
-        let share = (free / SHARES).max(LEAST_SHARE);
-        return IdVec::filled(count, share.try_into().unwrap_or(u32::MAX));
-    }
-    let mut allowances = IdVec::filled(count, 0);
-    for &rule in &settings.only_exploring {
-        // The rule may be of another optimizer.
-        if let Some(allowance) = allowances.get_mut(rule) {
-            *allowance = u32::MAX;
-        }
-    }
-    allowances
-}
-
 impl Search<'_> {
     fn unless_full(&self, reason: StopReason) -> StopReason {
-        if self.is_held_back || self.window.node_count() >= self.most_nodes { StopReason::Nodes } else { reason }
+        if self.shares.is_held_back || self.window.node_count() >= self.most_nodes { StopReason::Nodes } else { reason }
     }
 
     /// Takes in what an iteration has learned.
@@ -184,9 +158,13 @@ impl Search<'_> {
         if candidates.is_empty() {
             return Ok(());
         }
+        let part = self.shares.part_of(snapshot.nodes[node].birth);
+        if phase == Phase::Explore && !self.shares.is_open(part) {
+            return Ok(());
+        }
         let context =
             Context { graph: Graph::Classes(snapshot), root: node, facts: &self.facts, answers: &self.answers };
-        let allows = |rule| phase == Phase::Simplify || self.allowances[rule] > 0;
+        let allows = |rule| phase == Phase::Simplify || self.shares.allows(part, rule);
         let mistake = rules.try_each(&context, candidates, allows, |rule| {
             for plan in self.answers.complete.borrow_mut().drain(..) {
                 self.found.push((rule, plan));
@@ -205,6 +183,7 @@ impl Search<'_> {
     /// Empties `found` into the e-graph, and tells whether any of it was new.
     fn apply_answers(&mut self, node: NodeId, phase: Phase) -> Result<bool> {
         let rules = &self.optimizer.rules.rules;
+        let part = self.shares.part_of(self.window.snapshot.nodes[node].birth);
         let mut has_learned = false;
         for &(rule, ref plan) in &self.found {
             let nodes_before = self.window.node_count();
@@ -214,11 +193,10 @@ impl Search<'_> {
                 Err(mistake) => return Err(rules[rule].blame(&mistake, self.location_of(node))),
             }
             if phase == Phase::Explore {
-                let added = (self.window.node_count() - nodes_before) as u32;
-                self.allowances[rule] = self.allowances[rule].saturating_sub(added);
-                self.is_held_back |= self.allowances[rule] == 0;
+                self.shares.spend(part, rule, self.window.node_count() - nodes_before);
             }
         }
+        self.shares.adopt(part, self.window.node_count());
         for (_, plan) in self.found.drain(..) {
             self.answers.spare.get_mut().push(plan);
         }

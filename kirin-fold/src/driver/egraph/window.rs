@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
 use super::history::History;
+use super::joint::Joint;
 use super::node::{Children, Node};
 use super::notes::{Note, Notes, Refinement};
 use crate::graph::plan::Plan;
@@ -34,6 +35,8 @@ pub(super) struct Window {
     pub values: Vec<(Value, Id)>,
     /// The statements that went in.
     pub stmts: Vec<Stmt>,
+    /// The answers of the rules with several roots.
+    pub joints: Vec<Joint>,
     /// Only for a drawing: the node of each of those, and what the values are called.
     pub placed: Option<Vec<(Stmt, Node)>>,
     pub leaf_names: FxHashMap<Value, String>,
@@ -58,6 +61,7 @@ impl Window {
             ids: FxHashMap::with_capacity_and_hasher(2 * count, FxBuildHasher),
             values: Vec::with_capacity(2 * count),
             stmts: Vec::new(),
+            joints: Vec::new(),
             placed: draws.then(Vec::new),
             leaf_names: FxHashMap::default(),
         };
@@ -182,7 +186,7 @@ impl Window {
 
     /// The class of a value that a plan names. One past the snapshot's classes is staged, and is among `built`.
     #[inline]
-    fn resolve(&self, built: &[Id], value: ValueId) -> Id {
+    pub fn resolve(&self, built: &[Id], value: ValueId) -> Id {
         match value.index().checked_sub(self.snapshot.classes.count()) {
             Some(staged) => built[staged],
             None => ClassId::from(value).into(),
@@ -213,17 +217,31 @@ impl Window {
             let old = if plan.results.len() == 1 {
                 self.snapshot.nodes[root].birth
             } else {
-                ClassId::from(self.snapshot.results(root)[position]).into()
+                self.replaced_class(root, plan, position)
             };
             let new = self.resolve(&built, new);
             has_learned |= if is_exact && !plan.is_inexact { self.unite(old, new)? } else { self.refine(old, new) };
         }
-        if has_learned || self.node_count() > first_added {
+        let is_joint = plan.sibling.is_some();
+        if is_joint {
+            self.joints.push(Joint::new(self, root, plan, &built));
+        }
+        if has_learned || is_joint || self.node_count() > first_added {
             let matched = [root].into_iter().chain(plan.matched.iter().copied());
             let added = first_added..self.node_count();
             self.history.record(rule, matched.map(|node| self.snapshot.nodes[node].birth), added);
         }
         Ok(has_learned)
+    }
+
+    /// The class that the result of `plan` at `position` replaces: one of the root's, or else of its sibling's.
+    pub fn replaced_class(&self, root: NodeId, plan: &Plan, position: usize) -> Id {
+        let own = self.snapshot.results(root);
+        let result = match plan.sibling {
+            Some(sibling) if position >= own.len() => self.snapshot.results(sibling)[position - own.len()],
+            _ => own[position],
+        };
+        ClassId::from(result).into()
     }
 
     /// Merges the classes of two nodes, and tells whether they differed.

@@ -7,18 +7,27 @@ use super::Stager;
 use crate::graph::plan::Refusal;
 
 impl Stager<'_> {
+    /// The result that the answer's value at `index` replaces: one of the root's, or else of its sibling's.
+    #[inline]
+    fn replaced(&self, index: usize) -> Option<Value> {
+        let own = self.graph.results(self.root);
+        own.get(index).or_else(|| self.graph.results(self.plan.sibling?).get(index - own.len()))
+    }
+
     /// The type of the answer's value at `index`.
     fn expected(&self, index: usize) -> Option<&Type> {
         match self.converted {
             Some(types) => types.get(index),
-            None => self.graph.results(self.root).get(index).map(|result| self.graph.ty(result)),
+            None => self.replaced(index).map(|result| self.graph.ty(result)),
         }
     }
 
+    #[inline]
     pub(crate) fn expected_count(&self) -> usize {
-        match self.converted {
-            Some(types) => types.len(),
-            None => self.graph.results(self.root).len(),
+        match (self.converted, self.plan.sibling) {
+            (Some(types), _) => types.len(),
+            (None, None) => self.graph.results(self.root).len(),
+            (None, Some(sibling)) => self.graph.results(self.root).len() + self.graph.results(sibling).len(),
         }
     }
 
@@ -29,16 +38,13 @@ impl Stager<'_> {
 
     /// The result of the root that the next replacement is for.
     fn next_result(&self) -> Result<Value, Refusal> {
-        let results = self.graph.results(self.root);
-        results.get(self.plan.results.len()).ok_or_else(|| self.miscount())
+        self.replaced(self.plan.results.len()).ok_or_else(|| self.miscount())
     }
 
     #[cold]
     fn miscount(&self) -> Refusal {
-        Refusal::Wrong(format!(
-            "it must give one value for each result, and the statement has {}",
-            self.expected_count()
-        ))
+        let owners = if self.plan.sibling.is_some() { "the two statements have" } else { "the statement has" };
+        Refusal::Wrong(format!("it must give one value for each result, and {owners} {}", self.expected_count()))
     }
 
     /// Fails with the refusal that was postponed, if there is one.
@@ -105,12 +111,12 @@ impl Stager<'_> {
     pub(crate) fn validate(&self) -> Result<(), Refusal> {
         self.check_postponed()?;
         let old = self.graph.results(self.root);
-        if self.plan.results.len() != self.converted.map_or(old.len(), <[Type]>::len) {
+        if self.plan.results.len() != self.expected_count() {
             return Err(self.miscount());
         }
         for (position, &new) in self.plan.results.iter().enumerate() {
             let Some(new) = new else { continue };
-            let expected = match (self.converted, old.get(position)) {
+            let expected = match (self.converted, old.get(position).or_else(|| self.replaced(position))) {
                 (Some(types), _) => &types[position],
                 (None, Some(result)) => self.graph.ty(result),
                 (None, None) => return Err(self.miscount()),

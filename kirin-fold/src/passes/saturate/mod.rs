@@ -14,7 +14,7 @@ use super::sccp;
 use super::simplify::Simplifier;
 use crate::{Budget, Dataflow, Optimizer, PassContext, PassOption, Report, Rule, Saturation, StopReason};
 use growth::GrowingBudget;
-use scheduler::RuleScheduler;
+use scheduler::{RuleScheduler, Schedule};
 
 pub(super) fn options() -> Vec<PassOption> {
     let limit = |name| PassOption::new(name, 0usize, "as the flag of this name; 0 leaves that as it is");
@@ -72,10 +72,11 @@ fn saturate(ir: &mut Ir, optimizer: &Optimizer, context: &mut PassContext<'_>) -
     simplifier.optimize_memory(&mut outcome.report)?;
     // Simpler indices may show two addresses to be the same, and the values that were loaded then meet in the e-graph.
     for _ in 0..MEMORY_ROUNDS {
-        if optimizer.has_cost_model() {
-            outcome.limit_to_raise = run_growing_rounds(&mut simplifier, optimizer, &mut outcome.report)?;
-        } else {
-            run_rounds(&mut simplifier, optimizer, &mut outcome.report)?;
+        run_rounds(&mut simplifier, optimizer, &[], &mut outcome)?;
+        // Two statements that have been merged are hard for other rules to see through, so these rules come last.
+        let merging: Vec<Rule> = optimizer.rules_with_several_roots().cloned().collect();
+        if !merging.is_empty() {
+            run_rounds(&mut simplifier, optimizer, &merging, &mut outcome)?;
         }
         if !simplifier.optimize_memory(&mut outcome.report)? {
             break;
@@ -84,42 +85,37 @@ fn saturate(ir: &mut Ir, optimizer: &Optimizer, context: &mut PassContext<'_>) -
     Ok(outcome)
 }
 
-fn run_rounds(simplifier: &mut Simplifier<'_, '_>, optimizer: &Optimizer, report: &mut Report) -> Result<()> {
+/// Explores with the rules `merging`, which have several roots; or, if there are none, with all the others.
+fn run_rounds(
+    simplifier: &mut Simplifier<'_, '_>,
+    optimizer: &Optimizer,
+    merging: &[Rule],
+    outcome: &mut Outcome,
+) -> Result<()> {
+    let schedule: &mut dyn Schedule = if optimizer.has_cost_model() {
+        &mut GrowingBudget::new(optimizer.budget())
+    } else {
+        &mut RuleScheduler::new(optimizer.budget())
+    };
     let mut cost = optimizer.cost(simplifier.driver.ir());
-    let mut scheduler = RuleScheduler::default();
-    for number in 0..optimizer.budget().rounds {
-        let Some(round) = run_round(simplifier, optimizer, scheduler.rules(), number, cost)? else { return Ok(()) };
-        let goes_on = scheduler.plan_next_round(&round.report, cost, round.cost);
+    for number in 0..schedule.most_rounds() {
+        let optimizer = &optimizer.clone().with_budget(schedule.budget(number));
+        let saturation = match merging {
+            [] => Saturation::new(optimizer).with_single_roots().with_only_exploring(schedule.rules()),
+            _ => Saturation::new(optimizer).with_only_exploring(merging),
+        };
+        let Some(round) = run_round(simplifier, optimizer, saturation, number, cost)? else { return Ok(()) };
+        let goes_on = schedule.plan_next_round(&round.report, cost, round.cost);
         cost = round.cost;
-        report.append(round.report);
+        outcome.report.append(round.report);
         if !goes_on {
+            outcome.limit_to_raise = outcome.limit_to_raise.or(schedule.has_held_back().then_some("max-growth"));
             return Ok(());
         }
     }
-    report.record_stop(StopReason::Rounds);
+    outcome.report.record_stop(StopReason::Rounds);
+    outcome.limit_to_raise = optimizer.has_cost_model().then_some("max-rounds");
     Ok(())
-}
-
-/// Gives the flag of the limit that ended the search, if it was still gaining.
-fn run_growing_rounds(
-    simplifier: &mut Simplifier<'_, '_>,
-    optimizer: &Optimizer,
-    report: &mut Report,
-) -> Result<Option<&'static str>> {
-    let mut cost = optimizer.cost(simplifier.driver.ir());
-    let mut growing = GrowingBudget::new(optimizer.budget());
-    for number in 0..growing.most_rounds() {
-        let optimizer = optimizer.clone().with_budget(growing.budget(number));
-        let Some(round) = run_round(simplifier, &optimizer, &[], number, cost)? else { return Ok(None) };
-        let goes_on = growing.plan_next_round(&round.report, cost, round.cost);
-        cost = round.cost;
-        report.append(round.report);
-        if !goes_on {
-            return Ok(growing.has_held_back().then_some("max-growth"));
-        }
-    }
-    report.record_stop(StopReason::Rounds);
-    Ok(Some("max-rounds"))
 }
 
 struct Round {
@@ -132,7 +128,7 @@ struct Round {
 fn run_round(
     simplifier: &mut Simplifier<'_, '_>,
     optimizer: &Optimizer,
-    only_exploring: &[Rule],
+    saturation: Saturation<'_>,
     number: usize,
     cost_before: u128,
 ) -> Result<Option<Round>> {
@@ -149,7 +145,7 @@ fn run_round(
     }
     drop(walk);
 
-    let mut saturation = Saturation::new(optimizer).with_facts(&facts).with_only_exploring(only_exploring);
+    let mut saturation = saturation.with_facts(&facts);
     if optimizer.budget().starts_greedily || number > 0 {
         saturation = saturation.with_simplified_input();
     }

@@ -294,6 +294,7 @@ macro_rules! constant_matcher {
 }
 
 constant_matcher!([] ConstOrPoison<'_>, |_| true);
+constant_matcher!([const N: i128] Number<'_, N>, |datum| datum.as_int().is_some_and(|int| *int == N));
 constant_matcher!([T: FromDatum + Clone] Splat<T>, |datum| datum.shape().is_none());
 
 /// Makes each `$name` a matcher of those constants of `$wider` that pass `$test`.

@@ -191,6 +191,28 @@ impl From<Any<'_>> for Operand {
     }
 }
 
+/// Nothing implements this. It words the error for `x - y` on operands.
+#[diagnostic::on_unimplemented(
+    message = "an operand is not a number, so it has no operators",
+    label = "build a statement, as in `Sub::new(x, y)`, or match a constant with `Splat(c)`"
+)]
+pub trait Arithmetic {}
+
+macro_rules! refused_operators {
+    ($($operator:ident $method:ident),*) => {$(
+        #[doc(hidden)]
+        impl<T: Arithmetic> std::ops::$operator<T> for Any<'_> {
+            type Output = Self;
+
+            fn $method(self, _: T) -> Self {
+                self
+            }
+        }
+    )*};
+}
+
+refused_operators!(Add add, Sub sub, Mul mul, Div div, Rem rem, BitAnd bitand, BitOr bitor, BitXor bitxor, Shl shl, Shr shr);
+
 impl fmt::Debug for Any<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?} : {}", self.value, self.ty())

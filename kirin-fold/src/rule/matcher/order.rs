@@ -25,7 +25,7 @@ impl Order {
 
     /// Where the operand at `place` stands in the statement.
     #[inline]
-    pub(super) fn index(self, place: u32) -> usize {
+    pub(crate) fn index(self, place: u32) -> usize {
         match self {
             Self::SWAPPED if place < 2 => (place ^ 1) as usize,
             Self::WRITTEN | Self::SWAPPED => place as usize,

@@ -29,6 +29,8 @@ pub(crate) enum Pattern {
     Known,
     /// The result of a statement of this kind, whose first operands match.
     Def(&'static StatementInfo, Vec<Pattern>),
+    /// No operand, but a second root of this kind.
+    Sibling(&'static StatementInfo, Vec<Pattern>),
     Optional(Vec<Pattern>),
     Rest(Vec<Pattern>),
     OneOf(Vec<Pattern>),
@@ -73,11 +75,15 @@ impl Pattern {
 
     /// Adds the kinds of the statements that it names.
     pub fn add_kinds(&self, kinds: &mut Vec<&'static StatementInfo>) {
-        if let Self::Def(info, _) = self {
+        if let Self::Def(info, _) | Self::Sibling(info, _) = self {
             kinds.push(info);
         }
         match self {
-            Self::Def(_, inner) | Self::Optional(inner) | Self::Rest(inner) | Self::OneOf(inner) => {
+            Self::Def(_, inner)
+            | Self::Sibling(_, inner)
+            | Self::Optional(inner)
+            | Self::Rest(inner)
+            | Self::OneOf(inner) => {
                 inner.iter().for_each(|pattern| pattern.add_kinds(kinds));
             }
             Self::Repeated(_, inner) => inner.add_kinds(kinds),
@@ -91,6 +97,7 @@ impl Pattern {
         match self {
             Self::Any => Self::Known,
             Self::Def(info, inner) => Self::Def(info, all(inner)),
+            Self::Sibling(info, inner) => Self::Sibling(info, all(inner)),
             Self::Optional(inner) => Self::Optional(all(inner)),
             Self::Rest(inner) => Self::Rest(all(inner)),
             Self::OneOf(inner) => Self::OneOf(all(inner)),

@@ -1,6 +1,8 @@
 //! Reads a table of patterns back as a tree, from which the checker and the prover build their cases.
 
-use super::{List, Part, RestPattern, Table};
+use kirin_core::__engine::{Arity, StatementInfo};
+
+use super::{List, Nested, Part, RestPattern, Subject, Table};
 use crate::rule::matcher::{Name, Pattern, Patterns};
 
 struct Reader<'t> {
@@ -30,7 +32,10 @@ impl Patterns {
 }
 
 fn read(table: &Table) -> Vec<Pattern> {
-    Reader { table, open: Vec::new(), names: Vec::new() }.list(&table.outermost)
+    let mut reader = Reader { table, open: Vec::new(), names: Vec::new() };
+    let mut patterns = reader.list(&table.outermost);
+    patterns.extend(table.sibling().and_then(|sibling| reader.compound(sibling)));
+    patterns
 }
 
 fn read_rest(rest: &RestPattern) -> Pattern {
@@ -52,10 +57,37 @@ impl Reader<'_> {
         patterns
     }
 
+    fn compound(&mut self, nested: &Nested) -> Option<Pattern> {
+        match nested.definition.subject {
+            Subject::Statement(info) => Some(Pattern::Def(info, self.operands(nested, info))),
+            Subject::Sibling { info, .. } => Some(Pattern::Sibling(info, self.operands(nested, info))),
+            Subject::Matcher(matcher) => Patterns::of(matcher.describe).pop(),
+        }
+    }
+
+    /// The patterns for the operands of the statement `info`, in their order.
+    fn operands(&mut self, nested: &Nested, info: &StatementInfo) -> Vec<Pattern> {
+        if nested.fields.is_none() {
+            return self.list(&nested.operands);
+        }
+        let mut patterns = Vec::new();
+        for (position, field) in info.operands.iter().enumerate() {
+            let slot = nested.operands.slots().find(|&slot| nested.operand_field(slot) == Some(position));
+            patterns.push(match (slot, field.arity) {
+                (Some(slot), _) => self.operand(slot),
+                (None, Arity::One) => Pattern::Any,
+                (None, Arity::Optional) => Pattern::Optional(vec![Pattern::Any]),
+                (None, Arity::Variadic) => Pattern::Rest(vec![Pattern::Any]),
+            });
+        }
+        patterns
+    }
+
     /// All the places of a name get the pattern of the first that has one, since any of them may be built first.
     fn operand(&mut self, slot: u8) -> Pattern {
         let table = self.table;
-        let first = match table.repeats().find(|&(again, _)| again == slot) {
+        let repeats = || table.repeats().filter(|&(again, _)| table.holds_operand(again));
+        let first = match repeats().find(|&(again, _)| again == slot) {
             Some((_, first)) => first,
             None => slot,
         };
@@ -64,10 +96,10 @@ impl Reader<'_> {
         }
 
         self.open.push(first);
+        let mut places = usize::from(table.holds_operand(first));
         let mut pattern = self.own_pattern(first);
-        let mut is_repeated = false;
-        for (again, _) in table.repeats().filter(|&(_, own)| own == first) {
-            is_repeated = true;
+        for (again, _) in repeats().filter(|&(_, own)| own == first) {
+            places += 1;
             if pattern.is_none() {
                 pattern = self.own_pattern(again);
             }
@@ -75,13 +107,13 @@ impl Reader<'_> {
         self.open.pop();
 
         let pattern = pattern.unwrap_or(Pattern::Any);
-        if is_repeated { Pattern::Repeated(self.name(first), Box::new(pattern)) } else { pattern }
+        if places > 1 { Pattern::Repeated(self.name(first), Box::new(pattern)) } else { pattern }
     }
 
     fn own_pattern(&mut self, slot: u8) -> Option<Pattern> {
         let table = self.table;
         if let Some(nested) = table.nested_at(slot) {
-            return Some(Pattern::Def(nested.definition.info, self.list(&nested.operands)));
+            return self.compound(nested);
         }
         let list = table.list_of(slot);
         let describe = match list.matcher_at(slot) {

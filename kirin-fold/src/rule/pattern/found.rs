@@ -77,6 +77,12 @@ impl<'a> Found<'a> {
         self.slots[usize::from(slot)].unwrap_or(&ValueId::NONE)
     }
 
+    /// Whether both slots hold operands, so that the table has tested them.
+    #[inline]
+    pub fn has_both(&self, first: u8, second: u8) -> bool {
+        self.slots[usize::from(first)].is_some() && self.slots[usize::from(second)].is_some()
+    }
+
     /// Which case of a `matcher!` has matched.
     #[inline]
     pub fn case(&self) -> usize {
@@ -119,6 +125,13 @@ impl<'a> Found<'a> {
 
     pub fn made<H>(&self, slot: u8, statement: H) -> Made<'a, H> {
         Made { operand: self.any(slot), statement }
+    }
+
+    /// The same for the first result of the sibling.
+    pub fn sibling<H>(&self, statement: H) -> Made<'a, H> {
+        let context = self.left.context;
+        let result = context.answers.sibling.get().and_then(|sibling| context.graph.results(sibling).next());
+        Made { operand: Any::new(context, result.unwrap_or(Value::from_raw(self.owner, ValueId::NONE))), statement }
     }
 }
 

@@ -5,16 +5,21 @@
 
 #![allow(missing_docs, reason = "plumbing for generated code")]
 
+mod compound;
 mod describe;
+mod fields;
 mod found;
+mod sibling;
 mod variadic;
 mod walk;
 
 use std::ops::Range;
 
+pub use compound::{Definition, FieldPattern, Nested};
+pub(crate) use compound::{Subject, check_integer_operand};
+pub use fields::{AsField, is_number, read};
 pub use found::{Found, Made};
-use kirin_core::__engine::StatementInfo;
-use kirin_core::{Datum, Statement};
+use kirin_core::Datum;
 
 use super::matcher::{ConstantMatcher, Matcher, Pattern, Patterns};
 
@@ -39,10 +44,8 @@ pub struct Table {
     pub outermost: List,
     /// Breadth first, so that all of a statement's operands are tested before any is looked into.
     pub nested: &'static [Nested],
-    /// The operands that the rule's own code compares, since they have one name.
-    pub compared: &'static [(Source, Source)],
-    /// In a case of a `matcher!`: the fields of its value that are just an operand of the pattern.
-    pub fields: &'static [(&'static str, Source)],
+    /// In a case of a `matcher!`: the fields of its value that are just what a slot holds.
+    pub fields: &'static [(&'static str, u8)],
 }
 
 /// The patterns for the operands of one statement.
@@ -56,23 +59,6 @@ pub struct List {
     /// The rule's own code runs these, after the table has matched.
     pub matchers: &'static [SlotMatcher],
     pub rests: &'static [RestPattern],
-}
-
-/// A pattern such as `Not(x)`.
-pub struct Nested {
-    pub definition: Definition,
-    pub operands: List,
-}
-
-/// A statement that must define the operand in `slot`.
-pub struct Definition {
-    pub(crate) slot: u8,
-    /// 1 if that is an operand of the outermost statement.
-    pub(crate) depth: u8,
-    pub(crate) info: &'static StatementInfo,
-    most_operands: usize,
-    /// Where to keep the statement, if it has a name.
-    span: Option<u8>,
 }
 
 /// What must hold of the slot that is named first.
@@ -98,16 +84,18 @@ pub struct RestPattern {
     pub each: Option<&'static Table>,
 }
 
-/// Where a name gets its value: the operand in a slot, or a field of what that slot's matcher gives.
-#[derive(Clone, Copy)]
-pub struct Source {
-    pub slot: u8,
-    pub field: Option<&'static str>,
-}
-
 impl MatcherInfo {
     pub const fn of<'a, S, M: Matcher<'a, S>>() -> &'static Self {
         const { &Self { describe: M::describe, cases: M::CASES, operands: M::OPERANDS } }
+    }
+
+    #[track_caller]
+    const fn of_one_operand(&self) -> &Self {
+        assert!(
+            self.operands.0 == 1 && self.operands.1 == 1,
+            "this matcher is not for exactly one operand; write it as a parameter's type"
+        );
+        self
     }
 
     fn depth(&self) -> usize {
@@ -147,6 +135,15 @@ impl Table {
         self.parent_of(slot).map_or(&self.outermost, |parent| &parent.operands)
     }
 
+    /// Whether `slot` is filled. One for an attribute, or for a field of a matcher's value, stays empty.
+    pub(crate) fn holds_operand(&self, slot: u8) -> bool {
+        self.parent_of(slot).is_none_or(|parent| parent.holds_operand(slot))
+    }
+
+    pub(crate) fn sibling(&self) -> Option<&Nested> {
+        self.nested.iter().find(|nested| matches!(nested.definition.subject, Subject::Sibling { .. }))
+    }
+
     /// Each slot whose name is repeated, with the first slot of that name.
     pub(crate) fn repeats(&self) -> impl Iterator<Item = (u8, u8)> {
         self.lists().flat_map(|list| list.tests).filter_map(|test| match *test {
@@ -158,7 +155,11 @@ impl Table {
     fn depth(&self) -> usize {
         let mut deepest = self.outermost.depth_of_matchers();
         for nested in self.nested {
-            deepest = deepest.max(usize::from(nested.definition.depth) + nested.operands.depth_of_matchers());
+            let depth = usize::from(nested.definition.depth);
+            deepest = deepest.max(match nested.definition.subject {
+                Subject::Matcher(matcher) => depth - 1 + matcher.depth(),
+                _ => depth + nested.operands.depth_of_matchers(),
+            });
         }
         deepest
     }
@@ -195,15 +196,6 @@ impl List {
     }
 }
 
-impl Definition {
-    #[track_caller]
-    pub const fn new<S: Statement>(slot: u8, depth: u8, (least, most): (usize, usize), span: Option<u8>) -> Self {
-        assert!(most >= S::OPERANDS.0, "this statement has more operands; add `_` for each that the rule ignores");
-        assert!(least <= S::OPERANDS.1, "this statement has fewer operands; remove some of its patterns");
-        Self { slot, depth, info: S::INFO, most_operands: most, span }
-    }
-}
-
 impl Test {
     pub const fn constant<M: ConstantMatcher>(slot: u8) -> Self {
         Self::Constant(slot, M::accepts, M::describe)
@@ -218,10 +210,6 @@ impl Test {
 impl SlotMatcher {
     #[track_caller]
     pub const fn new<'a, M: Matcher<'a, ()>>(slot: u8) -> Self {
-        assert!(
-            M::OPERANDS.0 == 1 && M::OPERANDS.1 == 1,
-            "this matcher is not for exactly one operand; write it as a parameter's type"
-        );
-        Self { slot, info: MatcherInfo::of::<(), M>() }
+        Self { slot, info: MatcherInfo::of::<(), M>().of_one_operand() }
     }
 }

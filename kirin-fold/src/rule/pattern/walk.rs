@@ -9,10 +9,10 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use kirin_core::__engine::{StmtRefInternals, flag};
+use kirin_core::__engine::{Side, StmtRefInternals, ValuesInternals, flag};
 
 use super::found::Found;
-use super::{List, Nested, Part, Table, Test};
+use super::{List, Nested, Part, Subject, Table, Test};
 use crate::analysis::facts::Seen;
 use crate::graph::{FixedOperands, Graph, NodeId};
 use crate::rule::matcher::{Cursor, Order};
@@ -37,7 +37,11 @@ impl<'a> Cursor<'a> {
         let kinds = self.peek();
         // A case has one pattern, so its first statement is that of the next operand.
         let may_match = |case: &Part| match case {
-            Part::Table(Table { nested: [first, ..], .. }) => kinds.has(first.definition.info),
+            Part::Table(Table { nested: [first, ..], .. })
+                if let Subject::Statement(info) = first.definition.subject =>
+            {
+                kinds.has(info)
+            }
             _ => true,
         };
         let mut found = Found::new(self);
@@ -86,7 +90,11 @@ impl<'a> Found<'a> {
     #[inline(never)]
     pub(super) fn passes(&self, test: &Test) -> bool {
         match *test {
-            Test::Same(slot, other) => self.id(slot) == self.id(other),
+            // What is no operand, the rule's own code compares.
+            Test::Same(slot, other) => match (self.slots[usize::from(slot)], self.slots[usize::from(other)]) {
+                (Some(a), Some(b)) => a == b,
+                _ => true,
+            },
             Test::Sole(slot) => !self.any(slot).is_shared(),
             Test::Constant(slot, accepts, _) => {
                 self.any(slot).declared_constant().is_some_and(|constant| accepts(constant.datum()))
@@ -107,7 +115,14 @@ impl Walk<'_, '_> {
 
     /// Tries each definition that `nested` asks for.
     fn match_nested(&mut self, nested: &Nested, later: &[Nested]) -> ControlFlow<()> {
-        let info = nested.definition.info;
+        let info = match nested.definition.subject {
+            Subject::Statement(info) => info,
+            Subject::Sibling { info, shared } => return self.match_sibling(nested, info, shared, later),
+            Subject::Matcher(_) => {
+                self.found.slots[usize::from(nested.operands.first)..][..usize::from(nested.operands.count)].fill(None);
+                return self.proceed(later);
+            }
+        };
         let context = self.found.left.context;
         let value = self.found.any(nested.definition.slot).unseen();
         context.facts.notice(|| Seen::Opened { value, info, is_declared: true });
@@ -133,7 +148,15 @@ impl Walk<'_, '_> {
 
     /// Matches the operands of one definition, in both orders if two commute.
     #[inline(never)]
-    fn match_definition(&mut self, nested: &Nested, definition: NodeId, later: &[Nested]) -> ControlFlow<()> {
+    pub(super) fn match_definition(
+        &mut self,
+        nested: &Nested,
+        definition: NodeId,
+        later: &[Nested],
+    ) -> ControlFlow<()> {
+        if nested.fields.is_some() {
+            return self.match_definition_by_name(nested, definition, later);
+        }
         let list = &nested.operands;
         let context = self.found.left.context;
         let fixed = if list.rests.is_empty() { context.graph.fixed_operands(definition) } else { None };
@@ -149,9 +172,38 @@ impl Walk<'_, '_> {
         let had_flags = self.found.left.has_flags;
         self.found.left.has_flags |= has_flags;
         self.match_order(nested, definition, Order::WRITTEN, later)?;
-        if nested.definition.info.has(flag::COMMUTATIVE) && context.has_second_order(ids) {
+        if let Subject::Statement(info) | Subject::Sibling { info, .. } = nested.definition.subject
+            && info.has(flag::COMMUTATIVE)
+            && context.has_second_order(ids)
+        {
             self.found.slots.swap(first, first + 1);
             self.match_order(nested, definition, Order::SWAPPED, later)?;
+        }
+        self.found.left.has_flags = had_flags;
+        Continue(())
+    }
+
+    /// The same for a pattern `S { .. }`, of whose slots only those for single operands are filled.
+    #[inline(never)]
+    fn match_definition_by_name(&mut self, nested: &Nested, definition: NodeId, later: &[Nested]) -> ControlFlow<()> {
+        let context = self.found.left.context;
+        let parts = context.graph.parts(definition);
+        let written = Cursor::new(context, definition);
+        let had_flags = self.found.left.has_flags;
+        self.found.left.has_flags |= written.has_flags;
+        for cursor in [Some(written), written.swapped()].into_iter().flatten() {
+            for slot in nested.operands.slots() {
+                let field = nested.operand_field(slot).map(|field| cursor.order.index(field as u32));
+                self.found.slots[usize::from(slot)] =
+                    field.and_then(|field| parts.field(Side::Operands, field).ids().first());
+            }
+            let passes = |test: &Test| !nested.holds_operand(test.slot()) || self.found.passes(test);
+            if nested.operands.tests.iter().all(passes) {
+                if let Some(span) = nested.definition.span {
+                    self.found.set_statement(span, definition, cursor.order);
+                }
+                self.proceed(later)?;
+            }
         }
         self.found.left.has_flags = had_flags;
         Continue(())

@@ -7,12 +7,16 @@
 
 use std::sync::OnceLock;
 
+use kirin_core::__engine::ValueId;
+
+use super::keywords::Switch;
 use super::needs::Needs;
 use super::profile::{ALWAYS, ANYTHING, PLACES, Profile, Relations, Traits};
 use super::rule::RuleId;
+use crate::graph::Graph;
 
 /// Some of the rules of a [`Chunk`], as bits.
-type RuleMask = u64;
+pub(super) type RuleMask = u64;
 
 /// A list of rules for one kind of statement.
 #[derive(Clone, Default)]
@@ -30,6 +34,7 @@ pub(super) struct Chunk {
     by_trait: [[RuleMask; PLACES]; Traits::BITS as usize],
     /// By relation: the rules for which that is enough.
     by_relation: [Selection; Relations::BITS as usize],
+    switches: Vec<Switch>,
 }
 
 /// The rules to try in each order of the first two operands.
@@ -63,6 +68,10 @@ fn each_trait(traits: Traits, mut visit: impl FnMut(usize)) {
 }
 
 impl Candidates {
+    pub fn len(&self) -> usize {
+        self.rules.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.rules.is_empty()
     }
@@ -86,7 +95,12 @@ impl Candidates {
 
 impl Chunk {
     fn new(rules: &[RuleId], needs: &dyn Fn(RuleId) -> Needs) -> Self {
-        let mut chunk = Self { rules: rules.to_vec(), by_trait: [[0; _]; _], by_relation: Default::default() };
+        let mut chunk = Self {
+            rules: rules.to_vec(),
+            by_trait: [[0; _]; _],
+            by_relation: Default::default(),
+            switches: Vec::new(),
+        };
         for (position, &rule) in rules.iter().enumerate() {
             let needs = needs(rule);
             let bit = 1 << position;
@@ -98,6 +112,9 @@ impl Chunk {
             }
             for at in positions(needs.swapped.into()) {
                 chunk.by_relation[at].swapped |= bit;
+            }
+            for need in needs.keywords {
+                Switch::add(&mut chunk.switches, need, bit);
             }
         }
         chunk
@@ -113,6 +130,15 @@ impl Chunk {
             }
         });
         rules
+    }
+
+    /// Takes from `selection` the rules that want another keyword in the definition of one of the `operands`.
+    #[inline(always)]
+    pub fn narrow(&self, selection: &mut Selection, graph: Graph<'_>, operands: &[ValueId]) {
+        for switch in &self.switches {
+            selection.written = switch.filter(selection.written, graph, operands, false);
+            selection.swapped = switch.filter(selection.swapped, graph, operands, true);
+        }
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! All the rules of a group, indexed by statement, and how they are tried.
 
 mod index;
+mod keywords;
 mod named;
 mod needs;
 mod profile;
@@ -40,6 +41,8 @@ pub(crate) struct RuleTable {
     pub by_kind: Vec<KindRules>,
     /// How many definitions deep a greedy rule looks.
     pub depth: usize,
+    /// The rules that have a sibling.
+    pub with_several_roots: Vec<RuleId>,
     /// The dialects and names of the statements that have folds but are not in the group.
     pub strays: Vec<(&'static str, &'static str)>,
 }
@@ -79,6 +82,7 @@ impl RuleTable {
             rules: IdVec::default(),
             by_kind: group.kinds().iter().map(|_| KindRules::default()).collect(),
             depth: 0,
+            with_several_roots: Vec::new(),
             strays: Vec::new(),
         };
         table.rules.storage().reserve_exact(list.entries.len());
@@ -112,7 +116,12 @@ impl RuleTable {
         match body {
             Body::Rewrite(_) => lists.rewrites.push(index),
             Body::Meaning => lists.folds.push(index),
-            Body::Fold(fold) if fold.header().explores => lists.explorations.push(index),
+            Body::Fold(fold) if fold.header().explores => {
+                lists.explorations.push(index);
+                if fold.has_sibling() {
+                    self.with_several_roots.push(index);
+                }
+            }
             Body::Fold(fold) => {
                 lists.folds.push(index);
                 for part in fold.parts() {
@@ -150,6 +159,7 @@ impl RuleTable {
             lists.explorations.retain(keeps);
             lists.rewrites.retain(|&rule| keeps(rule));
         }
+        self.with_several_roots.retain(|&rule| keeps(rule));
         self.rules.entries().iter().filter(|rule| is_chosen(rule)).count()
     }
 
@@ -173,6 +183,7 @@ impl RuleTable {
             if selection.written | selection.swapped == 0 {
                 continue;
             }
+            chunk.narrow(&mut selection, context.graph, written.ids);
             let mut found = Found::new(&written);
             for position in positions(selection.written | selection.swapped) {
                 let index = chunk.rules[position];

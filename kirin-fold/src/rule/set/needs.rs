@@ -6,13 +6,14 @@
 use kirin_core::__engine::{Arity, GroupInternals, StatementInfo};
 use kirin_core::{Group, Type};
 
+use super::keywords::KeywordNeed;
 use super::profile::{
     ALWAYS, ANY_POISON, ANYTHING, CONSTANT, OF_CONSTANTS, PLACES, POISON, Relations, Traits, constant_traits,
     defined_by, nested, same, shared,
 };
 use crate::rule::folder::AnyRule;
 use crate::rule::matcher::{Pattern, Patterns};
-use crate::rule::pattern::{MatcherInfo, Part, Source, Table};
+use crate::rule::pattern::{MatcherInfo, Part, Subject, Table};
 
 /// A rule can match only where the profile has a bit of each of these.
 pub(super) struct Needs {
@@ -20,6 +21,7 @@ pub(super) struct Needs {
     pub written: Relations,
     /// The same relations, if the first two operands are exchanged; none if that order can give nothing new.
     pub swapped: Relations,
+    pub keywords: Vec<KeywordNeed>,
 }
 
 /// Where a name may stand in the operand of the outermost statement that is in `slot`.
@@ -38,7 +40,7 @@ fn fixed_places(info: &StatementInfo) -> usize {
 }
 
 impl Needs {
-    const NOTHING: Self = Self { operands: [ANYTHING; PLACES], written: ALWAYS, swapped: ALWAYS };
+    const NOTHING: Self = Self { operands: [ANYTHING; PLACES], written: ALWAYS, swapped: ALWAYS, keywords: Vec::new() };
 
     /// Those of folding by the meaning.
     pub fn of_meaning(info: &StatementInfo) -> Self {
@@ -84,6 +86,9 @@ impl Needs {
                     for (slot, place) in (0..leading).zip(&mut places) {
                         needs.operands[place] = of_slot(group, table, slot);
                         place_of_slot[usize::from(slot)] = Some(place);
+                        if let Some(nested) = table.nested_at(slot) {
+                            KeywordNeed::list(nested, place, &mut needs.keywords);
+                        }
                     }
                     needs.require_repeats(table, &place_of_slot);
                     if !list.rests.is_empty() {
@@ -105,9 +110,7 @@ impl Needs {
 
     /// Adds what follows from a name that stands in two operands.
     fn require_repeats(&mut self, table: &Table, place_of_slot: &[Option<usize>]) {
-        let operand = |slot| Source { slot, field: None };
-        let repeats = table.repeats().map(|(again, first)| (operand(again), operand(first)));
-        for (a, b) in repeats.chain(table.compared.iter().copied()) {
+        for (a, b) in table.repeats() {
             let (Some(a), Some(b)) = (reach(table, a), reach(table, b)) else { continue };
             if a.slot == b.slot {
                 continue;
@@ -143,35 +146,46 @@ fn relations(a: Reach, i: usize, b: Reach, j: usize) -> Relations {
     relations
 }
 
-/// `None` if `source` may lie deeper than a profile sees, or need not be an operand at all.
-fn reach(table: &Table, source: Source) -> Option<Reach> {
-    let mut own = Reach { slot: source.slot, is_operand: source.field.is_none(), is_input: false };
-    if let Some(field) = source.field {
-        let cases = table.list_of(source.slot).matcher_at(source.slot)?.cases;
-        if cases.is_empty() {
-            return None;
-        }
-        for case in cases {
-            let Part::Table(case) = case else { return None };
-            let &(_, source) = case.fields.iter().find(|(name, _)| *name == field)?;
-            let in_case = reach(case, source)?;
-            own.is_operand |= in_case.is_operand;
-            own.is_input |= in_case.is_input;
-        }
+/// `None` if what `slot` stands for may lie deeper than a profile sees, or need not be an operand at all.
+fn reach(table: &Table, slot: u8) -> Option<Reach> {
+    let Some(parent) = table.parent_of(slot) else { return Some(Reach { slot, is_operand: true, is_input: false }) };
+    // Where it stands in the operand that its parent matches.
+    let inner = match parent.definition.subject {
+        Subject::Statement(_) if parent.holds_operand(slot) => Reach { slot, is_operand: false, is_input: true },
+        Subject::Matcher(matcher) => reach_of_field(matcher, &parent.field_name(slot))?,
+        _ => return None,
+    };
+    let outer = reach(table, parent.definition.slot)?;
+    if outer.is_input && inner.is_input {
+        return None;
     }
-    match table.parent_of(source.slot) {
-        None => Some(own),
-        Some(parent) if parent.definition.depth == 1 && !own.is_input => {
-            Some(Reach { slot: parent.definition.slot, is_operand: false, is_input: true })
-        }
-        Some(_) => None,
+    let is_operand = outer.is_operand && inner.is_operand;
+    let is_input = (outer.is_operand && inner.is_input) || (outer.is_input && inner.is_operand);
+    Some(Reach { slot: outer.slot, is_operand, is_input })
+}
+
+/// Where a field of a matcher's value stands, in any of its cases.
+fn reach_of_field(matcher: &MatcherInfo, field: &str) -> Option<Reach> {
+    let mut all: Option<Reach> = None;
+    for case in matcher.cases {
+        let Part::Table(case) = case else { return None };
+        let &(_, slot) = case.fields.iter().find(|(name, _)| *name == field)?;
+        let in_case = reach(case, slot)?;
+        let all = all.get_or_insert(in_case);
+        all.is_operand |= in_case.is_operand;
+        all.is_input |= in_case.is_input;
     }
+    all
 }
 
 fn of_slot(group: &Group, table: &Table, slot: u8) -> Traits {
     if let Some(nested) = table.nested_at(slot) {
-        let operands = nested.operands.slots().map(|inner| of_slot(group, table, inner));
-        return of_definition(group, nested.definition.info, operands);
+        let operands = nested.operands.slots().filter(|&inner| nested.holds_operand(inner));
+        return match nested.definition.subject {
+            Subject::Statement(info) => of_definition(group, info, operands.map(|inner| of_slot(group, table, inner))),
+            Subject::Matcher(matcher) => of_matcher(group, matcher),
+            Subject::Sibling { .. } => ANYTHING,
+        };
     }
     let list = table.list_of(slot);
     if let Some(matcher) = list.matcher_at(slot) {

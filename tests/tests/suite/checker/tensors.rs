@@ -1,6 +1,7 @@
 //! A tensor dialect as a new user writes it: with no samples of any kind.
 
 use kirin_core::Dim;
+use kirin_core::meaning::OperandTypes;
 use kirin_fold::prelude::*;
 
 #[dialect(
@@ -67,7 +68,7 @@ fn total(terms: impl Iterator<Item = Option<Int>>) -> Option<Int> {
 #[statement(pure, meaning = |op: &Self, a: Datum, ty: ResultType| tabulate(&ty.0, |index| at(&a, &pick(&index, &inverse(&op.perm)))))]
 pub struct Transpose {
     #[operand(A: Tensor)]
-    input: Value,
+    pub input: Value,
     #[attribute]
     pub perm: Vec<i64>,
     #[result(= reshaped(A, |sizes| is_permutation(perm, sizes.len()).then(|| *sizes = pick(sizes, perm))))]
@@ -122,19 +123,22 @@ pub fn plus(a: &[i64], b: &[i64]) -> Vec<i64> {
 }
 
 #[derive(Statement, Clone)]
-#[statement(pure, meaning = |op: &Self, a: Datum, b: Datum, ty: ResultType| tabulate(&ty.0, |mut index| {
+#[statement(pure, meaning = |op: &Self, a: Option<Datum>, b: Option<Datum>, types: OperandTypes, ty: ResultType| {
     let axis = op.axis as usize;
-    if index[axis] < size_of(&a, axis) {
-        return at(&a, &index);
-    }
-    index[axis] -= size_of(&a, axis);
-    at(&b, &index)
-}))]
+    let boundary = shape(&types.0[0])[axis];
+    tabulate(&ty.0, |mut index| {
+        if index[axis] < boundary {
+            return at(a.as_ref()?, &index);
+        }
+        index[axis] -= boundary;
+        at(b.as_ref()?, &index)
+    })
+})]
 pub struct Concat {
     #[operand(A: Tensor)]
-    lhs: Value,
+    pub lhs: Value,
     #[operand(B: Tensor)]
-    rhs: Value,
+    pub rhs: Value,
     #[attribute]
     pub axis: i64,
     #[result(= joined(A, B, *axis))]

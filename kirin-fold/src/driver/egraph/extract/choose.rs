@@ -34,32 +34,46 @@ impl Extractor<'_> {
     /// A choice for each of the root's `wanted` results, if together they cost less than what they make dead.
     ///
     /// Every option is tried for the first result only. Each of the others gets the one that is cheapest as a tree.
+    /// In that, the classes `shared` count as free, since all the results are to use them.
     pub(super) fn cheapest_replacement(
         &mut self,
         ir: &Ir,
         scope: &Availability<'_>,
         wanted: &[(Value, ClassId)],
+        shared: &[ClassId],
     ) -> Option<SmallVec<[Choice; 2]>> {
         let ((_, first), others) = wanted.split_first()?;
         // A term deeper than the number of dying statements builds more than it saves. A user's cost model may favour
         // that, so it gets one more level.
         let depth = self.dying.len() + usize::from(self.optimizer.cost_model.is_some());
-        self.work_left = WORK_PER_STATEMENT * self.dying.len();
-        // `choices[0]` is a placeholder here. The loop below puts each option there in turn.
+        self.work_left = WORK_PER_STATEMENT * (self.dying.len() + shared.len());
+        // The choices for the class `first` are placeholders here. The loop below puts each option there in turn.
         let mut choices: SmallVec<[Choice; 2]> = smallvec![Choice::Constant];
         self.root_class = *first;
         // No term for the root may use the root itself.
         self.memos[*first] = Memo { root: self.root, depth: FINAL, best: None };
+        for &class in shared {
+            if let Some((_, choice)) = self.best(ir, scope, class, depth) {
+                self.memos[class].best = Some((0, choice));
+            }
+        }
         for &(_, class) in others {
-            choices.push(self.best(ir, scope, class, depth)?.1);
+            choices.push(if class == *first { Choice::Constant } else { self.best(ir, scope, class, depth)?.1 });
         }
         let mut options: SmallVec<[Choice; 8]> = SmallVec::new();
         self.each_option(ir, scope, *first, depth, &mut |_, choice| options.push(choice));
+        let choose_for_first = |choices: &mut [Choice], option| {
+            for (choice, (_, class)) in choices.iter_mut().zip(wanted) {
+                if class == first {
+                    *choice = option;
+                }
+            }
+        };
         // The cost to beat is that of keeping all the dying statements.
         let mut least_cost = self.dying.cost(Subset::MAX);
         let mut cheapest = None;
         for option in options {
-            choices[0] = option;
+            choose_for_first(&mut choices, option);
             let mut tally = Tally::default();
             for &choice in &choices {
                 self.add_to_tally(ir, scope, choice, &mut tally);
@@ -74,7 +88,7 @@ impl Extractor<'_> {
                 cheapest = Some(option);
             }
         }
-        choices[0] = cheapest?;
+        choose_for_first(&mut choices, cheapest?);
         Some(choices)
     }
 
@@ -111,7 +125,8 @@ impl Extractor<'_> {
         if snapshot.constant(snapshot.value(class)).is_some_and(|constant| self.materialize(constant).is_some()) {
             return found(0, Choice::Constant);
         }
-        for &value in self.values[class].iter().filter(|&&value| scope.allows(ir, value, self.here)) {
+        let is_allowed = |&&value: &&Value| scope.allows(ir, value, self.here) && !self.barred.contains(&value);
+        for &value in self.values[class].iter().filter(is_allowed) {
             // A value costs the dying statements that it keeps alive.
             let needed = self.dying.needed_by(ir, value);
             if needed == 0 {
@@ -171,7 +186,7 @@ impl Extractor<'_> {
         }
         let ahead = self.values[class].iter().filter(|&&value| scope.is_ahead(value) && ir.has_value(value));
         ahead.filter_map(|&value| ir.defining_stmt(value)).find(|&later| {
-            later.id() != self.dying.root()
+            !self.dying.has(later)
                 && later.parent_block() == self.block
                 && later.results().len() == 1
                 && Saturation::takes(later)

@@ -16,9 +16,14 @@ const NOW: u32 = u32::MAX;
 
 impl Extractor<'_> {
     /// The rules behind giving each result of the root its choice, in the order in which they fired.
-    pub(super) fn rules_behind(&self, choices: impl Iterator<Item = (Value, Choice)>) -> Vec<RuleId> {
+    pub(super) fn rules_behind(
+        &self,
+        choices: impl Iterator<Item = (Value, Choice)>,
+        known: Option<u32>,
+    ) -> Vec<RuleId> {
         let roots = choices.filter_map(|(result, choice)| Some((self.window.id_of(result)?, choice)));
         let mut firings = self.firings_in_term(roots.collect());
+        firings.extend(known);
         let mut all = BTreeSet::new();
         while let Some(firing) = firings.pop() {
             if all.insert(firing) {

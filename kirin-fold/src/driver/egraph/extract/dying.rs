@@ -18,17 +18,18 @@ struct Member {
     needs: Subset,
 }
 
-/// The root, then the statements that nothing else needs. Each comes after its users.
+/// The roots, then the statements that nothing else needs. Each of those comes after its users.
 #[derive(Default)]
 pub(super) struct Dying(Vec<Member>);
 
 impl Dying {
-    /// Grows the cone from `root`, breadth first: a definition joins once all its users have.
-    pub fn find(&mut self, root: StmtRef<'_>) {
-        let ir = root.ir();
+    /// Grows the cone from `roots`, breadth first: a definition joins once all its users have.
+    pub fn find(&mut self, ir: &Ir, roots: &[Stmt]) {
         let member = |stmt: StmtRef<'_>| Member { stmt: stmt.id(), cost: 0, needs: 0 };
         self.0.clear();
-        self.0.push(member(root));
+        for &root in roots {
+            self.0.push(member(ir.stmt(root)));
+        }
         let mut next = 0;
         while next < self.len() {
             for operand in ir.stmt(self.0[next].stmt).operands() {
@@ -74,8 +75,8 @@ impl Dying {
         self.position(ir.defining_stmt(value)?)
     }
 
-    pub fn root(&self) -> Stmt {
-        self.0[0].stmt
+    pub fn has(&self, stmt: StmtRef<'_>) -> bool {
+        self.position(stmt).is_some()
     }
 
     pub fn len(&self) -> usize {

@@ -9,10 +9,12 @@ mod build;
 mod choose;
 mod credit;
 mod dying;
+mod pairs;
 mod scope;
 
 use kirin_core::__engine::{Id, IdVec, StmtRefInternals};
 use kirin_core::{Block, Ir, Result, Stmt, StmtRef, Value};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(super) use scope::Availability;
@@ -68,6 +70,10 @@ struct Extractor<'a> {
     block: Option<Block>,
     kind: u16,
     dying: Dying,
+    /// While two roots are switched: the values that are in scope, but would make a cycle.
+    barred: Vec<Value>,
+    /// For each class, the positions of the window's joints of which it is a root.
+    joints: FxHashMap<ClassId, Vec<usize>>,
     /// How many more nodes may be looked at for this root.
     work_left: usize,
     /// Only for a drawing: each statement that is built, with its node.
@@ -96,6 +102,8 @@ pub(super) fn run(
         block: None,
         kind: 0,
         dying: Dying::default(),
+        barred: Vec::new(),
+        joints: pairs::index(window),
         work_left: 0,
         placed,
     };
@@ -111,7 +119,8 @@ pub(super) fn run(
             && members.next_if_eq(&&stmt).is_some()
             && ir.has_stmt(stmt)
         {
-            has_changed |= extractor.improve(ir, scope, stmt, report)?;
+            has_changed |= extractor.improve(ir, scope, stmt, report)?
+                || (!window.joints.is_empty() && extractor.improve_pair(ir, scope, stmt, report)?);
         }
         scope.pass(ir, step);
     }
@@ -134,7 +143,7 @@ impl Extractor<'_> {
     /// Replaces `stmt` if the e-graph has something cheaper, and tells whether it did.
     fn improve(&mut self, ir: &mut Ir, scope: &Availability<'_>, stmt: Stmt, report: &mut Report) -> Result<bool> {
         let view = ir.stmt(stmt);
-        self.dying.find(view);
+        self.dying.find(ir, &[stmt]);
         // Without an alternative, the only term is the one that is there.
         if !self.dying.stmts().any(|dying| self.has_alternative(ir.stmt(dying))) {
             return Ok(false);
@@ -148,24 +157,48 @@ impl Extractor<'_> {
                 wanted.push((result, class));
             }
         }
-        self.root += 1;
-        self.here = scope.place(view.parent_block());
-        self.kind = view.kind();
-        self.block = view.parent_block();
-        let Some(choices) = self.cheapest_replacement(ir, scope, &wanted) else { return Ok(false) };
+        self.begin_root(scope, view);
+        let Some(choices) = self.cheapest_replacement(ir, scope, &wanted, &[]) else { return Ok(false) };
+        self.replace(ir, stmt, &wanted, &choices, None, report)?;
+        self.delete_dead(ir)?;
+        Ok(true)
+    }
 
-        for rule in self.rules_behind(wanted.iter().map(|&(result, _)| result).zip(choices.iter().copied())) {
-            report.record(&self.optimizer.rules.rules[rule], self.optimizer.explains.then(|| view.location()));
+    /// Starts a search for terms that will be built before `stmt`.
+    fn begin_root(&mut self, scope: &Availability<'_>, stmt: StmtRef<'_>) {
+        self.root += 1;
+        self.here = scope.place(stmt.parent_block());
+        self.kind = stmt.kind();
+        self.block = stmt.parent_block();
+    }
+
+    /// Builds the `choices` before `stmt`, and uses them in place of the `wanted` values. `firing` gets credit beside those of the terms.
+    fn replace(
+        &mut self,
+        ir: &mut Ir,
+        stmt: Stmt,
+        wanted: &[(Value, ClassId)],
+        choices: &[Choice],
+        firing: Option<u32>,
+        report: &mut Report,
+    ) -> Result<()> {
+        let location = self.optimizer.explains.then(|| ir.stmt(stmt).location());
+        for rule in self.rules_behind(wanted.iter().map(|&(result, _)| result).zip(choices.iter().copied()), firing) {
+            report.record(&self.optimizer.rules.rules[rule], location.clone());
         }
-        for (&(result, class), choice) in wanted.iter().zip(choices) {
+        for (&(result, class), &choice) in wanted.iter().zip(choices) {
             let new = self.build(ir, stmt, class, choice)?;
             ir.replace_uses(result, new)?;
         }
+        Ok(())
+    }
+
+    fn delete_dead(&self, ir: &mut Ir) -> Result<()> {
         for dying in self.dying.stmts() {
             if dead_code::is_dead(ir.stmt(dying)) {
                 ir.delete(dying)?;
             }
         }
-        Ok(true)
+        Ok(())
     }
 }
