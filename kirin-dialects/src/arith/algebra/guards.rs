@@ -67,9 +67,7 @@ impl Arm {
 pub static SELECT: StaticFolder<Select> = folder![
     // (x == k ? x : y) = (x == k ? k : y)
     #[rule(name = "equal_in_arm", exact, explore)]
-    |c @ CmpI(x, k @ Const), x, y| if c.predicate == Eq {
-        Select::new(c, k, y)
-    },
+    |c @ CmpI { predicate: Eq, lhs: x, rhs: k @ Const }, x, y| Select::new(c, k, y),
     // For instance, (a <u 8 ? a & 7 : y) = (a <u 8 ? a : y).
     #[rule(name = "guarded_if_true", explore)]
     |c @ CmpI(a, b), Binary { operator, x: a, other }, y| {
@@ -90,7 +88,7 @@ pub static SELECT: StaticFolder<Select> = folder![
     |c @ CmpI(a, b), x, Binary { operator, x: a, other }| covering(c.predicate, b, Binary { operator, x: a, other }, x),
     // (a == b ? f(a) : y) = (a == b ? f(b) : y)
     #[rule(name = "equal_inside_arm", exact, explore)]
-    |c @ CmpI(a, b), Binary { operator, x: a, other }, y| if c.predicate == Eq {
+    |c @ CmpI { predicate: Eq, lhs: a, rhs: b }, Binary { operator, x: a, other }, y| {
         Select::new(c, operator.draft(b, other), y)
     },
 ];

@@ -193,7 +193,7 @@ macro_rules! extension {
             },
             // zext(x <s 0) = x >>u (width - 1), and sext(x <s 0) = x >>s (width - 1)
             #[rule(name = "of_sign", exact, explore)]
-            |cmp @ CmpI(x, Zero), build @ Build| if cmp.predicate == Slt && x.ty() == build.result_type() {
+            |CmpI { predicate: Slt, lhs: x, rhs: Zero }, build @ Build| if x.ty() == build.result_type() {
                 $shift::new(x, x.number(i128::from(x.width()) - 1))
             },
         ]
@@ -204,7 +204,7 @@ static EXT_U: StaticFolder<ExtUI> = folder![
     ..extension!(ExtUI, ShRUI),
     // zext(x != 0) = minu(x, 1)
     #[rule(name = "of_nonzero", exact, explore)]
-    |cmp @ CmpI(x, Zero), build @ Build| if cmp.predicate == Ne && x.ty() == build.result_type() {
+    |CmpI { predicate: Ne, lhs: x, rhs: Zero }, build @ Build| if x.ty() == build.result_type() {
         MinUI::new(x, x.number(1))
     },
 ];

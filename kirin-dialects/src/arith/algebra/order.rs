@@ -185,9 +185,7 @@ static CMP: StaticFolder<CmpI> = folder![
     |XOrI(x, a), XOrI(x, b), Op(cmp)| equality(cmp, a, b),
     // x - y >u x is y >u x: both say that the subtraction wraps.
     #[rule(name = "borrows", exact, explore)]
-    |SubI(x, y), x, Op(cmp)| if matches!(cmp.predicate, Ule | Ugt) {
-        CmpI::new(cmp.predicate, y, x)
-    },
+    |SubI(x, y), x, Op(CmpI { predicate: predicate @ (Ule | Ugt), .. })| CmpI::new(predicate, y, x),
     // x + a == b is x == b - a.
     #[rule(name = "undo_add", exact)]
     |AddI(x, a @ Const), b @ Const, Op(cmp)| equality(cmp, x, SubI::new(b, a)),

@@ -109,8 +109,8 @@ matcher! {
     Within<'a> {
         cmp @ CmpI(x, Splat(bound)) => Self { x, span: Span::satisfying(cmp.predicate, bound)? },
         // x + c <u bound is the canonical form of a check against two bounds.
-        cmp @ CmpI(AddI(x, Splat(c)), Splat(bound)) if cmp.predicate == Ult =>
-            Self { x, span: Span::satisfying(cmp.predicate, bound)?.minus(&c) },
+        CmpI { predicate: Ult, lhs: AddI(x, Splat(c)), rhs: Splat(bound) } =>
+            Self { x, span: Span::satisfying(Ult, bound)?.minus(&c) },
     }
 }
 

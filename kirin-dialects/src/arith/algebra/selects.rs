@@ -47,7 +47,7 @@ static SELECT: StaticFolder<Select> = folder![
     |c @ CmpI(x, y), SubI(x, y), Zero| SubI::new(Select::new(c, x, y), y),
     // (x <s 0 ? -1 : 0) = x >>s (width - 1)
     #[rule(name = "sign_mask", exact)]
-    |c @ CmpI(x, Zero), ones @ Ones, Zero| if c.predicate == Slt && x.ty() == ones.ty() {
+    |CmpI { predicate: Slt, lhs: x, rhs: Zero }, ones @ Ones, Zero| if x.ty() == ones.ty() {
         ShRSI::new(x, x.number(i128::from(x.width()) - 1))
     },
     // (c ? x : y) = (!c ? y : x)
