@@ -1,5 +1,6 @@
 //! The measurements, one module each.
 
+mod egraphs;
 pub mod folders;
 pub mod instructions;
 mod loops;
@@ -14,7 +15,7 @@ use crate::bench::Bench;
 const CANONICALIZE: &[&str] = &["--canonicalize", "--cse"];
 const PIPELINES: [&[&str]; 3] = [CANONICALIZE, &["--simplify"], &["--saturate"]];
 
-/// Sections run in this order. The last three make this process large, and must stay there; see [`Bench::write`].
+/// Sections run in this order. The last four make this process large, and must stay there; see [`Bench::write`].
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Section {
     /// Time and memory beside mlir-opt, and the gain from threads
@@ -31,6 +32,8 @@ pub enum Section {
     Instructions,
     /// A closure folder beside the same rules written by hand
     Folders,
+    /// Saturation beside egg's `Runner` and `Extractor`
+    Egg,
 }
 
 impl Section {
@@ -43,6 +46,7 @@ impl Section {
             Self::C => real_c::run(bench),
             Self::Instructions => instructions::run(bench),
             Self::Folders => folders::run(bench),
+            Self::Egg => egraphs::run(bench),
         }
     }
 }

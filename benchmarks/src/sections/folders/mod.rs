@@ -2,7 +2,7 @@
 
 mod by_hand;
 mod closures;
-mod ring;
+pub mod ring;
 
 use std::time::Instant;
 
