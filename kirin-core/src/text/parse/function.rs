@@ -59,11 +59,11 @@ impl<'a> Parser<'a> {
             vec![(self.ty()?, Dictionary::EMPTY)]
         };
 
-        let (inputs, on_inputs): (_, Vec<Dictionary>) = inputs.into_iter().unzip();
-        let (results, on_results): (_, Vec<Dictionary>) = results.into_iter().unzip();
-        let mut draft = new(name, Type::function(inputs, results));
-        for (name, attributes) in [("arg_attrs", on_inputs), ("res_attrs", on_results)] {
-            if !attributes.iter().all(Dictionary::is_empty) {
+        let types = |list: &[(Type, Dictionary)]| list.iter().map(|(ty, _)| ty.clone()).collect();
+        let mut draft = new(name, Type::function(types(&inputs), types(&results)));
+        for (name, list) in [("arg_attrs", inputs), ("res_attrs", results)] {
+            if list.iter().any(|(_, attributes)| !attributes.is_empty()) {
+                let attributes: Vec<Dictionary> = list.into_iter().map(|(_, attributes)| attributes).collect();
                 draft = draft.with_attributes(&[(name.into(), attributes.to_attr())].into_iter().collect());
             }
         }

@@ -42,8 +42,12 @@ impl Printer<'_> {
             _ => self.text(" -> ").types_with_attributes(results, &on_results),
         }
         let fields = stmt.info().attributes;
-        let declared = self.declared((0..fields.len()).filter(|&index| !written.contains(&fields[index].name)));
-        self.entries(" attributes ", declared, &written);
+        let is_left =
+            |&index: &usize| stmt.attributes().declared(index).is_some() && !written.contains(&fields[index].name);
+        let declared = self.declared((0..fields.len()).filter(is_left));
+        if !(declared.is_empty() && stmt.extra_attributes().is_empty()) {
+            self.entries(" attributes ", declared, &written);
+        }
         if entry.is_some() {
             self.text(" ").region(body, RegionStyle::BARE);
         }

@@ -22,18 +22,23 @@ impl Stager<'_> {
         }
     }
 
-    #[inline]
     pub(crate) fn expected_count(&self) -> usize {
+        self.count_with(self.graph.results(self.root).len())
+    }
+
+    /// The same, if the root has `own` results.
+    #[inline(always)]
+    fn count_with(&self, own: usize) -> usize {
         match (self.converted, self.plan.sibling) {
             (Some(types), _) => types.len(),
-            (None, None) => self.graph.results(self.root).len(),
-            (None, Some(sibling)) => self.graph.results(self.root).len() + self.graph.results(sibling).len(),
+            (None, None) => own,
+            (None, Some(sibling)) => own + self.graph.results(sibling).len(),
         }
     }
 
     /// Remembers a refusal until the rule returns.
     pub(crate) fn postpone(&mut self, refusal: Refusal) {
-        self.plan.refusal.get_or_insert(refusal);
+        self.plan.refusal.get_or_insert(Box::new(refusal));
     }
 
     /// The result of the root that the next replacement is for.
@@ -51,7 +56,7 @@ impl Stager<'_> {
     #[inline]
     fn check_postponed(&self) -> Result<(), Refusal> {
         match &self.plan.refusal {
-            Some(refusal) => Err(refusal.clone()),
+            Some(refusal) => Err(Refusal::clone(refusal)),
             None => Ok(()),
         }
     }
@@ -111,7 +116,7 @@ impl Stager<'_> {
     pub(crate) fn validate(&self) -> Result<(), Refusal> {
         self.check_postponed()?;
         let old = self.graph.results(self.root);
-        if self.plan.results.len() != self.expected_count() {
+        if self.plan.results.len() != self.count_with(old.len()) {
             return Err(self.miscount());
         }
         for (position, &new) in self.plan.results.iter().enumerate() {

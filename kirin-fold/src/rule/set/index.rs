@@ -7,13 +7,11 @@
 
 use std::sync::OnceLock;
 
-use kirin_core::__engine::ValueId;
-
 use super::keywords::Switch;
 use super::needs::Needs;
 use super::profile::{ALWAYS, ANYTHING, PLACES, Profile, Relations, Traits};
 use super::rule::RuleId;
-use crate::graph::Graph;
+use crate::rule::matcher::Cursor;
 
 /// Some of the rules of a [`Chunk`], as bits.
 pub(super) type RuleMask = u64;
@@ -35,6 +33,8 @@ pub(super) struct Chunk {
     /// By relation: the rules for which that is enough.
     by_relation: [Selection; Relations::BITS as usize],
     switches: Vec<Switch>,
+    /// The rules that some switch may refuse.
+    with_keywords: RuleMask,
 }
 
 /// The rules to try in each order of the first two operands.
@@ -100,6 +100,7 @@ impl Chunk {
             by_trait: [[0; _]; _],
             by_relation: Default::default(),
             switches: Vec::new(),
+            with_keywords: 0,
         };
         for (position, &rule) in rules.iter().enumerate() {
             let needs = needs(rule);
@@ -115,6 +116,7 @@ impl Chunk {
             }
             for need in needs.keywords {
                 Switch::add(&mut chunk.switches, need, bit);
+                chunk.with_keywords |= bit;
             }
         }
         chunk
@@ -134,11 +136,22 @@ impl Chunk {
 
     /// Takes from `selection` the rules that want another keyword in the definition of one of the `operands`.
     #[inline(always)]
-    pub fn narrow(&self, selection: &mut Selection, graph: Graph<'_>, operands: &[ValueId]) {
-        for switch in &self.switches {
-            selection.written = switch.filter(selection.written, graph, operands, false);
-            selection.swapped = switch.filter(selection.swapped, graph, operands, true);
+    pub fn narrow(&self, selection: Selection, operands: &Cursor<'_>) -> Selection {
+        if (selection.written | selection.swapped) & self.with_keywords == 0 {
+            return selection;
         }
+        self.narrow_by_switches(selection, operands)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn narrow_by_switches(&self, mut selection: Selection, operands: &Cursor<'_>) -> Selection {
+        let graph = operands.context.graph;
+        for switch in &self.switches {
+            selection.written = switch.filter(selection.written, graph, operands.ids, false);
+            selection.swapped = switch.filter(selection.swapped, graph, operands.ids, true);
+        }
+        selection
     }
 
     #[inline(always)]

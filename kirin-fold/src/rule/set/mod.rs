@@ -183,7 +183,7 @@ impl RuleTable {
             if selection.written | selection.swapped == 0 {
                 continue;
             }
-            chunk.narrow(&mut selection, context.graph, written.ids);
+            let selection = chunk.narrow(selection, &written);
             let mut found = Found::new(&written);
             for position in positions(selection.written | selection.swapped) {
                 let index = chunk.rules[position];
