@@ -22,8 +22,7 @@ impl Drop for TracerGuard {
 
 /// Says where the concrete value of a symbolic integer was asked for.
 pub fn describe_escape(caller: &Location<'_>) -> String {
-    // Formatting calls back from the standard library.
-    if caller.file().contains("library/") || caller.file().contains("kirin-core") {
+    if trace::is_formatting(caller) {
         "a value escapes the trace by being formatted".into()
     } else {
         format!("a value escapes the trace at {}:{}", caller.file(), caller.line())

@@ -17,6 +17,11 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// A failure at the first location of `trace`, for another way of running programs.
+    pub fn new(fault: Fault, trace: Vec<Location>) -> Self {
+        Self { fault, trace }
+    }
+
     /// What went wrong.
     pub fn fault(&self) -> &Fault {
         &self.fault

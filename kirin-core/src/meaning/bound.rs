@@ -3,6 +3,7 @@
 #![allow(missing_docs, reason = "plumbing for generated code")]
 
 use std::iter::Skip;
+use std::panic::Location;
 
 use smallvec::SmallVec;
 
@@ -20,6 +21,7 @@ pub struct MeaningOf<M> {
     make: fn() -> M,
     bind: fn(M, &Parts<'_>, MeaningTypes) -> Box<dyn Evaluator>,
     keeps_splats: bool,
+    location: &'static Location<'static>,
 }
 
 /// A wrong number of parameters stops compilation, at the caller.
@@ -35,7 +37,7 @@ pub const fn meaning<S: Statement, Signature, M: Meaning<S, Signature>>(make: fn
         let call = move |evaluation: Evaluation<'_, '_>| meaning.evaluate(&statement, evaluation);
         Box::new(Compiled { call, types })
     };
-    MeaningOf { make, bind, keeps_splats: M::KEEPS_SPLATS }
+    MeaningOf { make, bind, keeps_splats: M::KEEPS_SPLATS, location: Location::caller() }
 }
 
 impl<M> AnyMeaning for MeaningOf<M> {
@@ -45,6 +47,10 @@ impl<M> AnyMeaning for MeaningOf<M> {
 
     fn keeps_splats(&self) -> bool {
         self.keeps_splats
+    }
+
+    fn location(&self) -> &'static Location<'static> {
+        self.location
     }
 }
 

@@ -129,6 +129,9 @@ pub trait AnyMeaning: Sync {
 
     /// Whether it has the parameter `KeepSplats`.
     fn keeps_splats(&self) -> bool;
+
+    /// Where the statement names it.
+    fn location(&self) -> &'static std::panic::Location<'static>;
 }
 
 pub struct StatementInfo {

@@ -7,6 +7,7 @@ pub(crate) mod components;
 pub(crate) mod dataflow;
 pub(crate) mod demand;
 pub(crate) mod facts;
+pub mod formula;
 mod lists;
 pub(crate) mod symbol_uses;
 

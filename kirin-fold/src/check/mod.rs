@@ -104,10 +104,14 @@ impl Checker {
     /// Checks the rules of a set, which no dialect need list, and nothing else.
     #[must_use]
     pub fn with_rules(self, rules: &crate::RuleSet) -> Self {
+        self.with_rule_sets(&[*rules])
+    }
+
+    fn with_rule_sets(self, sets: &[crate::RuleSet]) -> Self {
         let mut checker = Self {
             samples: self.samples,
             examples: self.examples,
-            ..Self::of_rules(RuleTable::of_set(&self.group, rules), self.group)
+            ..Self::of_rules(RuleTable::of_sets(&self.group, sets), self.group)
         };
         checker.subjects.retain(|(_, subject)| matches!(subject, Subject::Rule(_) | Subject::Stray(_)));
         checker.with_seed(self.seed)
@@ -116,7 +120,8 @@ impl Checker {
     /// Checks the rules of a conversion, and nothing else.
     #[must_use]
     pub fn with_conversion(self, conversion: &crate::Conversion) -> Self {
-        Self { conversion: Some(conversion.clone()), ..self.with_rules(&conversion.rules) }
+        let sets = conversion.rule_sets(&self.group);
+        Self { conversion: Some(conversion.clone()), ..self.with_rule_sets(&sets) }
     }
 
     fn of_rules(rules: RuleTable, group: Group) -> Self {

@@ -66,7 +66,7 @@ impl Optimizer {
     /// Runs these rules in place of those of the group's dialects and of folding by meanings. No dialect need list the set.
     #[must_use]
     pub fn with_rules(self, rules: &RuleSet) -> Self {
-        Self { rules: RuleTable::of_set(&self.group, rules).into(), ..self }
+        Self { rules: RuleTable::of_sets(&self.group, &[*rules]).into(), ..self }
     }
 
     /// Switches off the rule with this full name, or all whose name is this before or after the `/`.
@@ -156,10 +156,10 @@ pub(crate) struct RuleTableCache(Mutex<Option<(Group, Arc<RuleTable>)>>);
 
 impl RuleTableCache {
     /// What [`Optimizer::with_rules`] gives. `rules` must be the same at every call.
-    pub fn with_rules(&self, optimizer: &Optimizer, group: &Group, rules: &RuleSet) -> Optimizer {
+    pub fn with_rules(&self, optimizer: &Optimizer, group: &Group, sets: &[RuleSet]) -> Optimizer {
         let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         last.take_if(|(own, _)| !own.has_kinds_of(group));
-        let (_, table) = last.get_or_insert_with(|| (group.clone(), RuleTable::of_set(group, rules).into()));
+        let (_, table) = last.get_or_insert_with(|| (group.clone(), RuleTable::of_sets(group, sets).into()));
         Optimizer { rules: table.clone(), ..optimizer.clone() }
     }
 }

@@ -52,7 +52,7 @@ impl CustomPass {
         let rules = *rules;
         let tables = RuleTableCache::default();
         let run = move |ir: &mut Ir, context: &mut PassContext<'_>| {
-            let optimizer = tables.with_rules(context.optimizer(), ir.group(), &rules);
+            let optimizer = tables.with_rules(context.optimizer(), ir.group(), &[rules]);
             Greedy::new(&optimizer).run(ir, context.report())
         };
         Self { rules: Some(rules), ..Self::new(rules.name(), help, Scope::Everywhere, run) }

@@ -1,6 +1,6 @@
 //! The operations that all others on [`Float`] are made of, and so all that a prover must know of floats.
 
-#![allow(missing_docs, reason = "plumbing for the prover")]
+#![allow(missing_docs, reason = "the variants are named after their operations")]
 
 use std::cmp::Ordering;
 
@@ -39,6 +39,7 @@ pub enum FloatPrimitive {
 }
 
 impl FloatPrimitive {
+    #[doc(hidden)]
     pub fn result_width(self, format: FloatFormat) -> u32 {
         match self {
             Self::ToInt(width, _) => width,
@@ -48,6 +49,7 @@ impl FloatPrimitive {
     }
 
     /// The format of its result, if that may be a NaN whose sign and payload are not specified.
+    #[doc(hidden)]
     pub fn nan_format(self, format: FloatFormat) -> Option<FloatFormat> {
         match self {
             Self::Add | Self::Sub | Self::Mul | Self::Div | Self::Rem | Self::MulAdd | Self::Round(_) => Some(format),
@@ -58,6 +60,7 @@ impl FloatPrimitive {
 
     /// The bits of the result, for operands that may be symbolic. It does not branch on them.
     #[cold]
+    #[doc(hidden)]
     pub fn apply(self, format: FloatFormat, operands: &[Int]) -> Int {
         if operands.iter().any(|operand| trace::term_of(operand).is_some()) {
             return trace::tracer().apply_float(self, format, operands);
@@ -88,6 +91,7 @@ impl FloatPrimitive {
 
     /// [`FloatPrimitive::apply`] on one or more floats.
     #[cold]
+    #[doc(hidden)]
     pub fn on(self, floats: &[Float]) -> Int {
         let operands: SmallVec<[Int; 3]> = floats.iter().map(|float| float.bits()).collect();
         self.apply(floats[0].format(), &operands)

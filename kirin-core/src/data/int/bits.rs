@@ -63,7 +63,22 @@ impl Int {
 
     /// The number of bits that are set: the population count.
     pub fn count_ones(&self) -> u32 {
-        Primitive::CountOnes.apply(self, self).below(self.width() + 1).unwrap_or_default()
+        self.ctpop().below(self.width() + 1).unwrap_or_default()
+    }
+
+    /// [`Int::count_ones`] as an integer of this width. In a meaning it is one operation, where a `u32` is a branch for each answer.
+    pub fn ctpop(&self) -> Self {
+        Primitive::CountOnes.apply(self, self)
+    }
+
+    /// [`Int::leading_zeros`] as an integer of this width.
+    pub fn ctlz(&self) -> Self {
+        (!self.filled_down()).ctpop()
+    }
+
+    /// [`Int::trailing_zeros`] as an integer of this width.
+    pub fn cttz(&self) -> Self {
+        (!self.filled_up()).ctpop()
     }
 
     /// The number of zeros above the highest set bit: the width, for 0.

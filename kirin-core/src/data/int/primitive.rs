@@ -1,6 +1,6 @@
 //! The few operations that all others on [`Int`] are made of, and so all that a prover must know.
 
-#![allow(missing_docs, reason = "plumbing for the prover")]
+#![allow(missing_docs, reason = "the variants are named after their operations")]
 
 use std::borrow::Borrow;
 
@@ -38,6 +38,7 @@ pub enum Primitive {
 macro_rules! native_primitives {
     ($(#[$attribute:meta])* fn $name:ident($unsigned:ty, $signed:ty)) => {
         $(#[$attribute])*
+        #[doc(hidden)]
         pub fn $name(self, width: u32, a: $unsigned, b: $unsigned) -> $unsigned {
             debug_assert!(width <= <$unsigned>::BITS);
             let mask = !<$unsigned>::MAX.unbounded_shl(width);
@@ -98,6 +99,7 @@ fn as_words(a: &Int, b: &Int) -> Option<(u32, u64, u64)> {
 
 impl Primitive {
     #[inline(always)]
+    #[doc(hidden)]
     pub fn result_width(self, width: u32) -> u32 {
         match self {
             Self::Resize(width, _) => width,
@@ -108,6 +110,7 @@ impl Primitive {
 
     #[inline(always)]
     #[track_caller]
+    #[doc(hidden)]
     pub fn apply(self, a: &Int, b: &Int) -> Int {
         match as_words(a, b) {
             Some((width, a, b)) if !matches!(self, Self::Resize(65.., _)) => {
@@ -130,6 +133,7 @@ impl Primitive {
     /// Whether an operation that gives one bit sets it.
     #[inline(always)]
     #[track_caller]
+    #[doc(hidden)]
     pub fn holds(self, a: &Int, b: &Int) -> bool {
         match as_words(a, b) {
             Some((width, a, b)) => self.apply_to_words(width, a, b) == 1,

@@ -54,6 +54,11 @@ pub fn replace_tracer(tracer: Option<Rc<dyn Tracer>>) -> Option<Rc<dyn Tracer>> 
     TRACER.replace(tracer)
 }
 
+/// Whether a number is revealed because it is formatted, which calls back from the standard library.
+pub fn is_formatting(caller: &Location<'_>) -> bool {
+    caller.file().contains("library/") || caller.file().contains("kirin-core")
+}
+
 pub fn unknown(width: u32) -> Int {
     tracer().unknown(width)
 }

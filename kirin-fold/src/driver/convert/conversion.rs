@@ -2,14 +2,28 @@
 
 use std::sync::Arc;
 
-use kirin_core::{Datum, Dialect, Statement, StmtRef, Type};
+use kirin_core::{Datum, Dialect, Extension, Group, Result, Statement, StmtRef, Type};
 
 use crate::driver::optimizer::RuleTableCache;
 use crate::rule::lowering::TypeMapping;
+use crate::rule::rewriter::Rewriter;
 use crate::rule::set::RuleSet;
 
 type Test = Arc<dyn Fn(StmtRef<'_>) -> bool + Send + Sync>;
+type Fallback = Arc<dyn Fn(&mut Rewriter<'_>) -> Result<()> + Send + Sync>;
 type ValueMapping = Arc<dyn Fn(&Datum, &Type) -> Vec<Datum> + Send + Sync>;
+
+/// A dialect's own rules for lowering its statements to the standard dialects. List it in `tables(..)`.
+///
+/// They run only in a conversion [that asks for them](Conversion::with_dialect_lowerings), as lowering by meaning does.
+#[derive(Clone, Copy, Debug)]
+pub struct Lowerings(pub &'static RuleSet);
+
+impl Extension for Lowerings {
+    fn contents(&'static self) -> Box<dyn std::any::Any> {
+        Box::new(*self)
+    }
+}
 
 /// A pass that lowers statements to others, and types to other types.
 ///
@@ -28,6 +42,8 @@ pub struct Conversion {
     exceptions: Vec<Test>,
     pub(crate) types: Option<TypeMapping>,
     pub(crate) values: Option<ValueMapping>,
+    pub(super) fallback: Option<Fallback>,
+    pub(super) takes_dialect_lowerings: bool,
     pub(super) tables: Arc<RuleTableCache>,
 }
 
@@ -41,6 +57,8 @@ impl Conversion {
             exceptions: Vec::new(),
             types: None,
             values: None,
+            fallback: None,
+            takes_dialect_lowerings: false,
             tables: Arc::default(),
         }
     }
@@ -87,10 +105,34 @@ impl Conversion {
         Self { values: Some(Arc::new(mapping)), ..self }
     }
 
+    /// Gives an illegal statement to `lower` if no rule has lowered it. That is a rewrite for statements of any kind, and its
+    /// error says why the statement is left.
+    #[must_use]
+    pub fn with_fallback(self, lower: impl Fn(&mut Rewriter<'_>) -> Result<()> + Send + Sync + 'static) -> Self {
+        Self { fallback: Some(Arc::new(lower)), ..self }
+    }
+
+    /// Also tries the [`Lowerings`] of the group's dialects, after its own rules. A statement is then given to its rules
+    /// even if it is not illegal, and stays if they decline.
+    #[must_use]
+    pub fn with_dialect_lowerings(self) -> Self {
+        Self { takes_dialect_lowerings: true, tables: Arc::default(), ..self }
+    }
+
+    pub(crate) fn rule_sets(&self, group: &Group) -> Vec<RuleSet> {
+        let mut sets = vec![self.rules];
+        if self.takes_dialect_lowerings {
+            sets.extend(group.extensions::<Lowerings>().map(|(_, Lowerings(rules))| *rules));
+        }
+        sets
+    }
+
     pub(crate) fn is_illegal(&self, stmt: StmtRef<'_>) -> bool {
-        self.illegal.iter().any(|test| test(stmt))
-            && !self.exceptions.iter().any(|test| test(stmt))
-            && !stmt.has_unknown_properties()
+        self.illegal.iter().any(|test| test(stmt)) && !self.is_exempt(stmt)
+    }
+
+    pub(super) fn is_exempt(&self, stmt: StmtRef<'_>) -> bool {
+        self.exceptions.iter().any(|test| test(stmt)) || stmt.has_unknown_properties()
     }
 }
 

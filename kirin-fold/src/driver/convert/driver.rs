@@ -22,7 +22,6 @@ use crate::rule::casts::reconcile_casts;
 use crate::rule::context::{Answers, Context};
 use crate::rule::lowering::Lowering;
 use crate::rule::matcher::{Cursor, Pattern};
-use crate::rule::rewrite::AnyRewrite;
 use crate::rule::rewriter::Rewriter;
 use crate::rule::set::{Body, Rule};
 
@@ -32,7 +31,7 @@ const GENERATIONS: u32 = 64;
 impl Conversion {
     /// Converts all of `ir`; or else nothing, with an error for each statement that is left illegal.
     pub fn apply(&self, optimizer: &Optimizer, ir: &mut Ir) -> Result<Report> {
-        let optimizer = self.tables.with_rules(optimizer, ir.group(), &self.rules);
+        let optimizer = self.tables.with_rules(optimizer, ir.group(), &self.rule_sets(ir.group()));
         let checkpoint = ir.checkpoint();
         let mut report = Report::default();
         if let Err(error) = Driver::run(self, &optimizer, ir, &mut report) {
@@ -115,7 +114,12 @@ impl<'a> Driver<'a> {
             if !self.ir.has_stmt(stmt) || self.ir.stmt(stmt).parent_block().is_none() {
                 continue;
             }
-            if !conversion.is_illegal(self.ir.stmt(stmt)) {
+            let view = self.ir.stmt(stmt);
+            let is_illegal = conversion.is_illegal(view);
+            let rules = &optimizer.rules.by_kind[usize::from(view.kind())].all;
+            let has_own_lowering =
+                conversion.takes_dialect_lowerings && !rules.is_empty() && !conversion.is_exempt(view);
+            if !is_illegal && !has_own_lowering {
                 structure::convert(self.ir, &mut self.lowering, stmt)?;
                 continue;
             }
@@ -124,9 +128,15 @@ impl<'a> Driver<'a> {
                 return Err(self.ir.stmt(stmt).error(message));
             }
             let first_new = self.ir.stmt_capacity();
-            if let Some(error) = self.lower(optimizer, stmt, report)? {
-                errors.push(error);
-                continue;
+            if let Some(refusal) = self.lower(optimizer, stmt, report)? {
+                if !is_illegal {
+                    structure::convert(self.ir, &mut self.lowering, stmt)?;
+                    continue;
+                }
+                if let Err(error) = self.fall_back(conversion, stmt, refusal) {
+                    errors.push(error);
+                    continue;
+                }
             }
             // A parent is converted before what it holds, although it is made after that.
             let mut new = self.ir.stmts_since(first_new);
@@ -173,11 +183,21 @@ impl<'a> Driver<'a> {
         Ok(Some(error))
     }
 
+    /// Gives `stmt` to the conversion's fallback. `refusal` says why no rule has lowered it.
+    fn fall_back(&mut self, conversion: &Conversion, stmt: Stmt, refusal: Error) -> Result<()> {
+        let Some(fallback) = &conversion.fallback else { return Err(refusal) };
+        let location = self.ir.stmt(stmt).location();
+        match self.rewrite(&**fallback, stmt).map_err(|error| error.at(location))? {
+            Attempt::Lowered => Ok(()),
+            _ => Err(refusal),
+        }
+    }
+
     /// Gives `stmt` to one rule.
     pub fn attempt(&mut self, rule: &Rule, stmt: Stmt) -> Result<Attempt> {
         let origin = self.ir.stmt(stmt).origin();
         let attempt = match rule.body {
-            Body::Rewrite(rewrite) => self.rewrite(rewrite, stmt),
+            Body::Rewrite(rewrite) => self.rewrite(&|ir| rewrite.run(ir), stmt),
             Body::Fold(_) | Body::Meaning => self.fold(rule, stmt),
         };
         attempt.map_err(|error| {
@@ -185,11 +205,11 @@ impl<'a> Driver<'a> {
         })
     }
 
-    fn rewrite(&mut self, rewrite: &dyn AnyRewrite, stmt: Stmt) -> Result<Attempt> {
+    fn rewrite(&mut self, rewrite: &dyn Fn(&mut Rewriter<'_>) -> Result<()>, stmt: Stmt) -> Result<Attempt> {
         let edits_before = self.ir.stamp().any;
         let first_new = self.ir.stmt_capacity();
         let facts: Mutex<&mut dyn LentFacts> = Mutex::new(&mut *self.facts);
-        rewrite.run(&mut Rewriter { ir: self.ir, stmt, facts, lowering: Some(&mut self.lowering) })?;
+        rewrite(&mut Rewriter { ir: self.ir, stmt, facts, lowering: Some(&mut self.lowering) })?;
         // Asking for converted operands adds casts, and is no answer.
         let new = self.ir.stmts_since(first_new);
         let casts = new.iter().filter(|&&new| self.ir.stmt(new).is::<Cast>()).count() as u64;

@@ -4,5 +4,5 @@ mod conversion;
 mod driver;
 mod structure;
 
-pub use conversion::Conversion;
+pub use conversion::{Conversion, Lowerings};
 pub(crate) use driver::{Attempt, Driver};

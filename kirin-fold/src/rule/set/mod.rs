@@ -69,10 +69,12 @@ impl RuleTable {
     }
 
     /// The rules of one set, without the meanings.
-    pub fn of_set(group: &Group, set: &RuleSet) -> Self {
+    pub fn of_sets(group: &Group, sets: &[RuleSet]) -> Self {
         let mut list = RuleList::default();
-        list.begin_dialect(set.name());
-        set.list(&mut list);
+        for set in sets {
+            list.begin_dialect(set.name());
+            set.list(&mut list);
+        }
         Self::of_list(group, &list)
     }
 
