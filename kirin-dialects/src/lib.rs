@@ -3,6 +3,7 @@
 pub mod affine;
 pub mod arith;
 pub mod bit;
+pub mod by_meaning;
 pub mod cf;
 pub mod func;
 pub mod index;
@@ -34,13 +35,14 @@ pub fn all() -> Group {
         .with_fallback::<vector::Vector>()
 }
 
-/// The passes of these dialects: [`scf::convert_to_cf`], [`arith::expand`], [`bit::convert_to_arith`] and
-/// [`affine::lower`].
+/// The passes of these dialects: [`scf::convert_to_cf`], [`arith::expand`], [`bit::convert_to_arith`],
+/// [`affine::lower`] and [`by_meaning::lower`].
 pub fn passes() -> Vec<Arc<dyn Transform>> {
     vec![
         Arc::new(scf::convert_to_cf()),
         Arc::new(arith::expand()),
         Arc::new(bit::convert_to_arith()),
         Arc::new(affine::lower()),
+        Arc::new(by_meaning::lower()),
     ]
 }

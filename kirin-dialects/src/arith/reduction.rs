@@ -63,7 +63,7 @@ impl Reduction {
     }
 
     /// The statement that combines `a` and `b`.
-    pub(crate) fn combine(self, a: Operand, b: Operand) -> Operand {
+    pub fn combine(self, a: Operand, b: Operand) -> Operand {
         match self {
             Self::Addf => super::AddF::new(a, b).into(),
             Self::Addi => super::AddI::new(a, b).into(),

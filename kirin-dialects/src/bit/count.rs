@@ -10,7 +10,7 @@ macro_rules! count {
         #[derive(Statement, Clone, Debug)]
         #[non_exhaustive]
         #[statement(pure, elementwise, format = "$input : type($input)")]
-        #[statement(meaning = |Bits(bits): Bits| Int::new(64, bits.$count().into()))]
+        #[statement(meaning = |Bits(bits): Bits| bits.$count().resize(64, UNSIGNED))]
         $(#[$meta])*
         pub struct $name {
             /// The bits.
@@ -25,15 +25,15 @@ macro_rules! count {
 
 count! {
     /// The number of bits that are set.
-    Count, count_ones
+    Count, ctpop
 }
 
 count! {
     /// The number of zeros above the highest set bit: the width, for 0.
-    Clz, leading_zeros
+    Clz, ctlz
 }
 
 count! {
     /// The number of zeros below the lowest set bit: the width, for 0.
-    Ctz, trailing_zeros
+    Ctz, cttz
 }

@@ -46,7 +46,8 @@ use crate::ub;
         algebra::RIGHT,
         algebra::SELECT,
     ),
-    facts(algebra::KNOWN_BITS)
+    facts(algebra::KNOWN_BITS),
+    tables(to_arith::LOWERINGS)
 )]
 #[derive(Clone, Copy, Debug)]
 pub struct Bit;

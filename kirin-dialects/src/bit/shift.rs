@@ -6,7 +6,7 @@ use kirin_fold::prelude::*;
 
 use crate::support::lanes::{Bits, lane, zeros};
 
-type Shift = fn(&Int, u32) -> Int;
+type Shift = fn(Int, Int) -> Int;
 
 /// Shifts `value` by `amount` bits with `forward`, followed by `fill` and then by zeros. `backward` is the opposite
 /// shift.
@@ -22,15 +22,15 @@ fn funnel(
 ) -> Option<Datum> {
     let width = ty.bit_width()?;
     let value = value.map(|Bits(bits)| bits);
-    let fill = match fill {
-        Some(operand) => operand.map(|Bits(bits)| bits),
-        None => Some(Int::zero(width)),
-    };
-    let bits = match amount.below(2 * width) {
-        Some(0) => value?,
-        Some(amount) if amount < width => forward(&value?, amount) | backward(&fill?, width - amount),
-        Some(amount) => forward(&fill?, amount - width),
-        None => Int::zero(width),
+    // An amount below twice the width fits in the width.
+    let places = amount.resize(width, UNSIGNED);
+    let all_places = places.like(width.into());
+    let bits = match fill.map(|operand| operand.map(|Bits(bits)| bits)) {
+        None if amount.is_below(width) => forward(value?, places),
+        Some(_) if amount.is_below(width.min(1)) => value?,
+        Some(fill) if amount.is_below(width) => forward(value?, places.clone()) | backward(fill?, all_places - places),
+        Some(fill) if amount.is_below(2 * width) => forward(fill?, places - all_places),
+        _ => Int::zero(width),
     };
     Some(lane(ty, bits))
 }
@@ -83,13 +83,13 @@ fn check_amount(amount: &Type, result: &Type) -> Result<(), String> {
 
 /// Declares a shift that moves bits with the method `$forward` of [`Int`], of which `$backward` is the opposite.
 macro_rules! shift {
-    ($(#[$meta:meta])* $name:ident, $forward:ident, $backward:ident) => {
+    ($(#[$meta:meta])* $name:ident, $forward:tt, $backward:tt) => {
         #[derive(Statement, Clone, Debug)]
         #[non_exhaustive]
         #[statement(pure, elementwise, syntax)]
         #[statement(check_type = |shift, lookup| check_amount(lookup.ty(shift.amount), lookup.ty(shift.result)))]
         #[statement(meaning = |value: Option<Bits>, amount: Int, fill: Optional<Option<Bits>>, ResultType(ty): ResultType| {
-            funnel(value, &amount, fill, &ty, Int::$forward, Int::$backward)
+            funnel(value, &amount, fill, &ty, |a, b| a $forward b, |a, b| a $backward b)
         })]
         $(#[$meta])*
         pub struct $name {
@@ -138,7 +138,7 @@ macro_rules! shift_rules {
 
 shift! {
     /// Shifts towards the top: `bit.shl %value, %amount` or `bit.shl %value:%fill, %amount`.
-    Shl, shift_left, shift_right_unsigned
+    Shl, <<, >>
 }
 
 impl Syntax for Shl {
@@ -156,7 +156,7 @@ pub(super) static LEFT: StaticFolder<Shl> = shift_rules!();
 
 shift! {
     /// Shifts towards the bottom: `bit.shr %value, %amount` or `bit.shr %fill:%value, %amount`.
-    Shr, shift_right_unsigned, shift_left
+    Shr, >>, <<
 }
 
 impl Syntax for Shr {

@@ -1,12 +1,12 @@
-//! Lowers this dialect to `arith`.
+//! Lowers this dialect to `arith`. Most of it goes by meaning. The counts have rules, since their meanings would give `math`.
 
-use kirin_fold::Conversion;
 use kirin_fold::prelude::*;
+use kirin_fold::{Conversion, Lowerings};
 
-use super::{And, Cast, Clz, Cmp, Count, Ctz, Freeze, Or, Predicate, Shl, Shr, Xor};
-use crate::arith::IntPredicate::{Eq, Ne, Ult};
-use crate::arith::{self, AddI, AndI, Bitcast, CmpI, IndexCastUI, OrI, Select, ShLI, ShRUI, SubI, XOrI};
-use crate::support::lanes::has_constants;
+use super::{Clz, Count, Ctz, Freeze, Shl, Shr};
+use crate::arith::{AddI, AndI, Bitcast, CmpI, IndexCastUI, IntPredicate, OrI, Select, ShRUI, XOrI};
+use crate::by_meaning::ByMeaning;
+use crate::support::lanes::{has_constants, zeros};
 
 /// The pass `convert-bit-to-arith`.
 ///
@@ -14,9 +14,8 @@ use crate::support::lanes::has_constants;
 /// since either may hide the other's poison. Statements on types that `arith` has no constants of stay too: integers
 /// with a sign, and tensors of unknown shape.
 pub fn convert_to_arith() -> Conversion {
-    Conversion::new(&RULES, "Lower the bit dialect to arith")
-        .with_illegal_dialect::<super::Bit>()
-        .with_legal_if(must_stay)
+    let conversion = Conversion::new(&RULES, "Lower the bit dialect to arith");
+    ByMeaning::default().complete(conversion.with_illegal_dialect::<super::Bit>().with_legal_if(must_stay))
 }
 
 fn must_stay(stmt: StmtRef<'_>) -> bool {
@@ -25,10 +24,9 @@ fn must_stay(stmt: StmtRef<'_>) -> bool {
     stmt.is::<Freeze>() || values.any(|value| !is_arith_type(stmt.ir().ty(value)))
 }
 
-static RULES: RuleSet = RuleSet::new(
-    "convert-bit-to-arith",
-    &[&CONSTANT, &CAST, &CMP, &SELECT, &AND, &OR, &XOR, &LEFT, &RIGHT, &COUNT, &LEADING, &TRAILING],
-);
+static RULES: RuleSet = RuleSet::new("convert-bit-to-arith", &[&SHIFTS, &COUNT, &LEADING, &TRAILING]);
+
+pub(super) static LOWERINGS: Lowerings = Lowerings(&SHIFTS);
 
 /// The integer type with the shape and width of `x`.
 fn integer_type(x: Any<'_>) -> Type {
@@ -45,114 +43,25 @@ fn bits(x: Any<'_>) -> Operand {
     if IntLike::accepts(x.ty()) { x.into() } else { Bitcast::new(x, integer_type(x)).into() }
 }
 
-/// `bits` as a value of the type of `x`.
-fn cast_back(x: Any<'_>, bits: impl Into<Operand>) -> Operand {
-    if IntLike::accepts(x.ty()) { bits.into() } else { Bitcast::new(bits, x.ty().clone()).into() }
-}
-
-static CONSTANT: StaticFolder<super::Constant> = folder![
-    #[rule(name = "to_arith")]
-    |Op(constant)| arith::Constant::new(constant.value)
-];
-static CAST: StaticFolder<Cast> = folder![
-    #[rule(name = "to_arith")]
-    |x, build @ Build| Bitcast::new(x, build.result_type().clone())
-];
-static SELECT: StaticFolder<super::Select> = folder![
-    #[rule(name = "to_arith")]
-    |c, x, y| Select::new(c, x, y)
-];
-static XOR: StaticFolder<Xor> = folder![
-    #[rule(name = "to_arith")]
-    |x, y| cast_back(x, XOrI::new(bits(x), bits(y)))
-];
-
-static CMP: StaticFolder<Cmp> = folder![
-    #[rule(name = "decided")]
-    |_, _, Op(cmp)| cmp.predicate.answer(None),
-    #[rule(name = "to_arith")]
-    |x, y, Op(cmp)| if cmp.predicate.answer(None).is_none() {
-        CmpI::new(if cmp.predicate == Predicate::Eq { Eq } else { Ne }, bits(x), bits(y))
-    },
-];
-
-/// A gate whose result is `decisive` if either operand is, even if the other is poison.
-fn gate<S>(x: Any<'_>, y: Any<'_>, decisive: i128, new: fn(Operand, Operand) -> Draft<S>) -> Operand {
-    let splat = |operand: Any<'_>| operand.as_constant()?.datum().to_bits();
-    match splat(y).or_else(|| splat(x)) {
-        // A constant that does not decide the result hides no poison, so only two unknown operands need freezing.
-        Some(known) if known == known.like(decisive) => cast_back(x, number(x, known)),
-        Some(_) => cast_back(x, new(bits(x), bits(y))),
-        None => cast_back(x, new(Freeze::new(bits(x)).into(), Freeze::new(bits(y)).into())),
-    }
-}
-
-static AND: StaticFolder<And> = folder![
-    #[rule(name = "to_arith")]
-    |x, y| gate(x, y, 0, AndI::new)
-];
-static OR: StaticFolder<Or> = folder![
-    #[rule(name = "to_arith")]
-    |x, y| gate(x, y, -1, OrI::new)
-];
-
-/// The shift `amount` as a value of the integer type of `x`. It is right wherever it is below twice the width.
-fn amount_by_lane(x: Any<'_>, amount: Any<'_>) -> Operand {
-    if amount.ty().has_shape_of(x.ty()) {
-        return IndexCastUI::new(amount, integer_type(x)).into();
-    }
-    // Nothing in `arith` broadcasts a number to lanes, but one condition can choose between vectors. So go bit by bit.
-    let constant = |value| number(x, Int::new(x.width(), value));
-    let mut broadcast = Operand::from(constant(0));
-    let mut bit = 1;
-    while bit < 2 * i128::from(x.width()) {
-        let is_clear = CmpI::new(Eq, AndI::new(amount, amount.number(bit)), amount.number(0));
-        broadcast = OrI::new(broadcast, Select::new(is_clear, constant(0), constant(bit))).into();
-        bit *= 2;
-    }
-    broadcast
-}
-
-/// A shift by `forward`, of which `backward` is the opposite. For `bit.shl` with a fill, that is:
-///
-/// | Amount `n` | Result |
-/// |---|---|
-/// | 0 | `x` |
-/// | below the width | `x << n` or-ed with `fill >> (width - n)` |
-/// | below twice the width | `fill << (n - width)` |
-/// | any other | 0 |
-///
-/// The selections keep out the poison of an operand that gives no bit, and that of an `arith` shift by too much.
-fn funnel<A, B>(
-    x: Any<'_>,
-    amount: Any<'_>,
-    fill: Option<Any<'_>>,
-    forward: fn(Operand, Value) -> Draft<A>,
-    backward: fn(Operand, Value) -> Draft<B>,
-) -> Operand {
-    let build = x.build();
-    let width = i128::from(x.width());
-    let constant = |value| number(x, Int::new(x.width(), value));
-    let is_below = |limit| CmpI::new(Ult, amount, amount.number(limit));
-    let n = build.value(amount_by_lane(x, amount));
-    let Some(fill) = fill else {
-        return cast_back(x, Select::new(is_below(width), forward(bits(x), n), constant(0)));
-    };
-    let from_both = OrI::new(forward(bits(x), n), backward(bits(fill), build.value(SubI::new(constant(width), n))));
-    let from_fill = forward(bits(fill), build.value(SubI::new(n, constant(width))));
-    let if_short = Select::new(is_below(1), bits(x), from_both);
-    let if_long = Select::new(is_below(2 * width), from_fill, constant(0));
-    cast_back(x, Select::new(is_below(width), if_short, if_long))
-}
-
-static LEFT: StaticFolder<Shl> = folder![
-    #[rule(name = "to_arith")]
-    |x, n, fill: Option<Any>| funnel(x, n, fill, ShLI::new, ShRUI::new)
-];
-static RIGHT: StaticFolder<Shr> = folder![
-    #[rule(name = "to_arith")]
-    |x, n, fill: Option<Any>| funnel(x, n, fill, ShRUI::new, ShLI::new)
-];
+// One amount for all lanes becomes one for each. Nothing in `arith` broadcasts a number, but a condition can choose between vectors, so
+// this goes bit by bit. The meaning would give the same, for more bits than matter.
+static SHIFTS: RuleSet = for_each!(
+    [Shl, Shr],
+    folder![
+        #[rule(name = "broadcast_amount")]
+        |x, n, fill: Option<Any>| if x.ty().is_shaped() && !n.ty().is_shaped() && n.as_constant().is_none() {
+            let limit = i128::from(x.width()) * if fill.is_some() { 2 } else { 1 };
+            let lanes = |value| Constant::number(&x.ty().with_element(Type::INDEX), value);
+            let mut amounts = Operand::from(lanes(0)?);
+            for bit in (0..i64::BITS).map(|place| 1 << place).take_while(|&bit| bit < limit) {
+                let is_clear = CmpI::new(IntPredicate::Eq, AndI::new(n, n.number(bit)), n.number(0));
+                amounts = OrI::new(amounts, Select::new(is_clear, lanes(0)?, lanes(bit)?)).into();
+            }
+            let is_in_range = CmpI::new(IntPredicate::Ult, n, n.number(limit));
+            Select::new(is_in_range, This::new(x, amounts, fill.map(Operand::from)), zeros(x)?)
+        }
+    ]
+);
 
 /// 1, 2, 4 and so on, below the width of `x`.
 fn strides(x: Any<'_>) -> impl Iterator<Item = u32> {

@@ -7,6 +7,15 @@ use kirin_fold::prelude::*;
 
 use crate::arith::{Allowed, FastMath, NegF};
 
+/// The trait of a statement whose meaning rounds the result of this function of `f64`. Compiled code that calls it gets the same bits.
+#[derive(Clone, Copy, Debug)]
+pub enum Routine {
+    /// For one operand.
+    Unary(fn(f64) -> f64),
+    /// For two.
+    Binary(fn(f64, f64) -> f64),
+}
+
 /// Computes in `f64`, which has more than twice the precision of any narrower format, so that a root is rounded
 /// rightly.
 fn in_f64<const N: usize>(
@@ -46,7 +55,7 @@ macro_rules! roundings {
 /// Declares the statements that are a function of one `f64`.
 macro_rules! functions {
     ($($doc:literal $name:ident $text:literal $function:expr;)*) => {
-        $(unary!($doc, $name $text, |this: &Self, a: Float| in_f64(this.fastmath, [a], |[a]| $function(a)); statement(cost = 40));)*
+        $(unary!($doc, $name $text, |this: &Self, a: Float| in_f64(this.fastmath, [a], |[a]| $function(a)); statement(cost = 40) => Routine::Unary($function));)*
     };
 }
 
@@ -98,10 +107,10 @@ binary!("The magnitude of the first with the sign of the second.", CopySign "cop
 } => traits::KeepsNans);
 binary!("The first to the power of the second.", PowF "powf", |this: &Self, a: Float, b: Float| {
     in_f64(this.fastmath, [a, b], |[a, b]| libm::pow(a, b))
-}; statement(cost = 60));
+}; statement(cost = 60) => Routine::Binary(libm::pow));
 binary!("The angle of the point whose y is the first and x the second.", Atan2 "atan2", |this: &Self, a: Float, b: Float| {
     in_f64(this.fastmath, [a, b], |[a, b]| libm::atan2(a, b))
-}; statement(cost = 60));
+}; statement(cost = 60) => Routine::Binary(libm::atan2));
 uniform!(
     "`lhs * rhs + addend`, rounded once.", Fma "fma", FloatLike, "$lhs, $rhs, $addend (fastmath$fastmath)? : type($result)",
     (lhs, rhs, addend), |this: &Self, a: Float, b: Float, c: Float| this.fastmath.allow(&[a, b, c], a.mul_add(b, c)),

@@ -11,9 +11,9 @@ macro_rules! unary {
 }
 
 unary!("The magnitude. That of the least value is the least value.", AbsI "absi", |a: Int| a.greater(&(a.like(0) - &a), SIGNED));
-unary!("How many zeros lie above the highest one.", CountLeadingZeros "ctlz", |a: Int| a.like(a.leading_zeros().into()));
-unary!("How many zeros lie below the lowest one.", CountTrailingZeros "cttz", |a: Int| a.like(a.trailing_zeros().into()));
-unary!("How many ones it has.", CtPop "ctpop", |a: Int| a.like(a.count_ones().into()));
+unary!("How many zeros lie above the highest one.", CountLeadingZeros "ctlz", |a: Int| a.ctlz());
+unary!("How many zeros lie below the lowest one.", CountTrailingZeros "cttz", |a: Int| a.cttz());
+unary!("How many ones it has.", CtPop "ctpop", |a: Int| a.ctpop());
 uniform!(
     "The first to the power of the second, both signed, rounded towards zero. A negative power of zero is undefined.",
     IPowI "ipowi", IntLike, "$lhs, $rhs : type($result)", (lhs, rhs), power; statement(pinned, cost = 40)

@@ -209,7 +209,7 @@ pub struct Transpose {
 
 impl Transpose {
     /// For each dimension of the result, that of the source. `None` if a result of the map is no dimension.
-    fn order(&self) -> Option<Vec<usize>> {
+    pub fn order(&self) -> Option<Vec<usize>> {
         self.permutation
             .results()
             .iter()

@@ -223,7 +223,7 @@ fn is_inside(sizes: &[Option<i64>], [offsets, counts, steps]: [&[Option<i64>]; 3
 
 impl SubView {
     /// The dimensions of the source that the result keeps.
-    fn kept(&self, lookup: &dyn Lookup) -> Option<Vec<usize>> {
+    pub fn kept(&self, lookup: &dyn Lookup) -> Option<Vec<usize>> {
         let source = MemRef::of(lookup, self.source)?;
         let result = MemRef::of(lookup, self.result)?;
         let lists @ [_, sizes, _] = &self.lists();

@@ -19,6 +19,12 @@ pub struct MemRef {
 }
 
 impl MemRef {
+    /// The same with cells of another type.
+    #[must_use]
+    pub fn with_element(self, element: Type) -> Self {
+        Self { element, ..self }
+    }
+
     /// One whose rows follow each other. A size of `None` is dynamic.
     pub fn new(sizes: impl IntoIterator<Item = Option<i64>>, element: Type) -> Self {
         Self { sizes: Some(sizes.into_iter().collect()), ..Self::unranked(element) }

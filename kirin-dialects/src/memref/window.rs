@@ -34,8 +34,24 @@ impl Window {
         &self.sizes
     }
 
-    /// A new buffer for a value of type `ty`, each cell of which holds `blank`.
-    pub(super) fn allocate(ty: &MemRef, sizes: Vec<i64>, symbols: &[i64], blank: Datum) -> Result<Self, Fault> {
+    /// The address of its first cell in the buffer.
+    pub fn offset(&self) -> i64 {
+        self.offset
+    }
+
+    /// For each dimension, how far a step along it moves in the buffer.
+    pub fn strides(&self) -> &[i64] {
+        &self.strides
+    }
+
+    /// A view of `buffer`, with a size and a stride for each dimension. Each access to it is checked.
+    pub fn new(buffer: Buffer, offset: i64, dims: impl IntoIterator<Item = (i64, i64)>) -> Self {
+        let (sizes, strides): (Vec<i64>, Vec<i64>) = dims.into_iter().unzip();
+        Self { buffer, offset, sizes: sizes.into(), strides: strides.into() }
+    }
+
+    /// A new buffer for a value of type `ty`, each cell of which holds `blank`. `symbols` are those of its layout.
+    pub fn allocate(ty: &MemRef, sizes: Vec<i64>, symbols: &[i64], blank: Datum) -> Result<Self, Fault> {
         if sizes.iter().any(|&size| size < 0) {
             return Err(Fault::undefined("a size is negative"));
         }

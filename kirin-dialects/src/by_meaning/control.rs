@@ -1,0 +1,165 @@
+//! Lowers a statement that directs control, by tracing its `Control`.
+//!
+//! Each step becomes a tree of branches: the first in the statement's place, and the others in place of the terminators that yield to
+//! it. The blocks of the regions go into one `scf.execute_region`, which may stand anywhere.
+
+use kirin_core::meaning::FaultKind;
+use kirin_core::{Definition, Result};
+use kirin_fold::formula::{Source, Step, Transition, Tree};
+use kirin_fold::prelude::*;
+
+use super::writer::Writer;
+use crate::cf::{Br, CondBr};
+use crate::scf::{ExecuteRegion, Yield};
+use crate::ub::Unreachable;
+
+/// A step, with the statement whose place it takes.
+type Placed = (Stmt, Step);
+
+pub(super) fn can_lower(stmt: StmtRef<'_>) -> bool {
+    steps(stmt).is_some()
+}
+
+/// All steps of `stmt`, if SSA form can say them.
+fn steps(stmt: StmtRef<'_>) -> Option<Vec<Placed>> {
+    let ir = stmt.ir();
+    let parent = stmt.parent_stmt()?;
+    if stmt.is_isolated() || (stmt.is_terminator() && parent.has_trait::<traits::SingleBlock>()) {
+        return None;
+    }
+    let mut steps = vec![(stmt.id(), checked_step(stmt, None)?)];
+    for block in stmt.regions().flat_map(|region| ir.blocks(region)) {
+        let terminator = ir.last_stmt(block).filter(|last| last.is_terminator())?;
+        if terminator.has_trait::<traits::Yield>() {
+            steps.push((terminator.id(), checked_step(stmt, Some(terminator))?));
+        } else if terminator.successors().len() == 0 && !terminator.is::<Unreachable>() {
+            return None;
+        }
+    }
+    Some(steps)
+}
+
+/// A step that reads only what dominates it, and sets just what its successor takes.
+fn checked_step<'a>(stmt: StmtRef<'a>, yielded: Option<StmtRef<'a>>) -> Option<Step> {
+    let ir = stmt.ir();
+    let step = Step::of(stmt, yielded)?;
+    let entry = yielded.and_then(|terminator| ir.entry_block(terminator.parent_region()?));
+    let is_readable = |value: Value| {
+        stmt.operands().chain(yielded.into_iter().flat_map(StmtRef::operands)).any(|operand| operand == value)
+            || matches!(ir.definition(value), Definition::Argument(block, _) if Some(block) == entry)
+    };
+    for transition in step.paths.leaves().into_iter().flatten() {
+        let targets = targets(stmt, &transition.flow)?;
+        let is_written = |target: &Value| transition.writes.iter().any(|(written, _)| written == target);
+        let reads_others = |(_, source): &(Value, Source)| matches!(*source, Source::Value(read) if !is_readable(read));
+        if transition.writes.len() != targets.len()
+            || !targets.iter().all(is_written)
+            || transition.writes.iter().any(reads_others)
+        {
+            return None;
+        }
+    }
+    step.inputs.iter().all(|&input| is_readable(input)).then_some(step)
+}
+
+/// The values that must be set before the run goes on with `flow`.
+fn targets(stmt: StmtRef<'_>, flow: &Flow) -> Option<Vec<Value>> {
+    let ir = stmt.ir();
+    match *flow {
+        Flow::Next if !stmt.is_terminator() => Some(stmt.results().collect()),
+        Flow::Enter(region) if !stmt.is_terminator() && stmt.regions().any(|own| own == region) => {
+            Some(ir.arguments(ir.entry_block(region)?).collect())
+        }
+        Flow::Jump(index) if index < stmt.successors().len() && stmt.regions().len() == 0 => Some(Vec::new()),
+        _ => None,
+    }
+}
+
+pub(super) fn lower(ir: &mut Rewriter<'_>, guards_undefined: bool) -> Result<()> {
+    let view = ir.current();
+    let stmt = view.id();
+    let location = view.location();
+    let steps = steps(view).unwrap_or_default();
+    let result_types: Vec<Type> = view.results().map(|result| ir.ty(result).clone()).collect();
+    let blocks: Vec<Block> = view.regions().flat_map(|region| ir.blocks(region)).collect();
+    let enclosing = view.parent_block().filter(|_| view.is_terminator());
+    let start = enclosing.unwrap_or_else(|| {
+        let region = ir.create_region();
+        ir.append_block(region, [])
+    });
+    for (replaced, step) in &steps {
+        let block = if *replaced == stmt { Some(start) } else { ir.stmt(*replaced).parent_block() };
+        let Some(block) = block else { continue };
+        let mut writer = Writer::new(ir, Position::End(block), location.clone(), &step.terms, &step.inputs, &[]);
+        Branches { stmt, guards_undefined, region: writer.ir.parent_region(start) }.write(&mut writer, &step.paths)?;
+    }
+    for &block in blocks.iter().rev() {
+        ir.move_block(block, start)?;
+    }
+    for &(replaced, _) in &steps {
+        if replaced != stmt || enclosing.is_some() {
+            ir.delete(replaced)?;
+        }
+    }
+    if enclosing.is_none() {
+        let region = ir.parent_region(start);
+        ir.replace_with(ExecuteRegion::new(result_types).with_regions([region]))?;
+    }
+    Ok(())
+}
+
+struct Branches {
+    stmt: Stmt,
+    guards_undefined: bool,
+    /// Where new blocks go.
+    region: Region,
+}
+
+impl Branches {
+    fn write(&self, writer: &mut Writer<'_>, paths: &Tree<Result<Transition, Fault>>) -> Result<()> {
+        let terminator = match paths {
+            Tree::Leaf(Ok(transition)) => self.go_on(writer, transition)?,
+            Tree::Leaf(Err(fault)) => {
+                if fault.kind() == FaultKind::Raised || self.guards_undefined {
+                    writer.assert(None, fault)?;
+                }
+                Unreachable::new().erase()
+            }
+            Tree::Branch(condition, arms) => {
+                // A step may test for poison, and then it is not undefined behaviour.
+                let condition = writer.value(Some(*condition), &Type::I1)?;
+                let condition = writer.freeze(condition)?;
+                let (position, written) = (writer.position, writer.written.clone());
+                let blocks = [(); 2].map(|()| writer.ir.append_block(self.region, []));
+                for (block, arm) in blocks.into_iter().zip(&**arms) {
+                    writer.position = Position::End(block);
+                    self.write(writer, arm)?;
+                    writer.written.clone_from(&written);
+                }
+                writer.position = position;
+                let [if_true, if_false] = blocks.map(|block| Successor::new(block, []));
+                CondBr::new(condition, if_true, if_false, None).erase()
+            }
+        };
+        writer.ir.insert(writer.position, terminator).map(drop)
+    }
+
+    fn go_on(&self, writer: &mut Writer<'_>, transition: &Transition) -> Result<Draft> {
+        let mut values = Vec::new();
+        for target in targets(writer.ir.stmt(self.stmt), &transition.flow).unwrap_or_default() {
+            let ty = writer.ir.ty(target).clone();
+            values.push(match transition.writes.iter().find(|(written, _)| *written == target) {
+                Some(&(_, Source::Value(value))) => value,
+                Some(&(_, Source::Term(term))) => writer.value(Some(term), &ty)?,
+                _ => writer.value(None, &ty)?,
+            });
+        }
+        Ok(match transition.flow {
+            Flow::Enter(region) if let Some(entry) = writer.ir.entry_block(region) => {
+                Br::new(Successor::new(entry, values)).erase()
+            }
+            Flow::Jump(index) => Br::new(writer.ir.stmt(self.stmt).to_successors().swap_remove(index)).erase(),
+            _ => Yield::new(values).erase(),
+        })
+    }
+}
