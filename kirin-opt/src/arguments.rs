@@ -89,6 +89,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE.json", help_heading = "Running", conflicts_with_all = ["run", "emit"])]
     pub input: Option<PathBuf>,
 
+    /// Compile the function of --run to machine code, and run that. It needs the Cargo feature `jit`
+    #[arg(long, help_heading = "Running", requires = "run", conflicts_with = "trace")]
+    pub jit: bool,
+
     /// Stop a run after this many statements
     #[arg(long, value_name = "N", help_heading = "Running")]
     pub fuel: Option<u64>,

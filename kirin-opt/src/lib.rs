@@ -83,6 +83,7 @@ impl Tool {
         }
         .with_reader("loopir", loops::read)
         .with_emitter("julia", python::emit_julia)
+        .with_emitter("llvm", kirin_native::to_llvm)
     }
 
     /// Adds a pass, in place of any of the same name. It gets a flag, and can stand in `--pass-pipeline`.

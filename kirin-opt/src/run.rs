@@ -1,4 +1,4 @@
-//! `--run` and `--input`: call functions in the interpreter.
+//! `--run` and `--input`: call functions, in the interpreter or the JIT.
 
 use std::io::Write;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use kirin_core::traits::Callable;
 use kirin_core::{Datum, Ir, Result, Source, StmtRef, Symbol, SymbolTable, Type};
 
 use crate::Arguments;
-use crate::features::{loops, python};
+use crate::features::{jit, loops, python};
 
 /// CPython's recursion limit.
 const PYTHON_DEPTH: usize = 1000;
@@ -65,10 +65,20 @@ fn signature(function: StmtRef<'_>) -> Option<(Vec<Type>, Vec<Vec<Type>>)> {
 /// Runs `call`, which is written `f(3, -4)`, and gives the results as a line.
 pub fn call(ir: &mut Ir, call: &str, arguments: &Arguments, is_python: bool, log: &mut dyn Write) -> Result<String> {
     if is_python || python::is_python(ir) {
+        if arguments.jit {
+            return Err(kirin_core::Error::new(
+                "--jit cannot run Python, whose values have no static type; leave it out",
+            ));
+        }
         let function = python::prepare_call(ir, call)?;
         return Ok(python::evaluate_call(&mut interpreter(ir, arguments, Some(PYTHON_DEPTH), log), function)? + "\n");
     }
-    call_with_literals(ir, call, arguments.show_buffers, interpreter(ir, arguments, None, log))
+    call_with_literals(ir, call, arguments.show_buffers, |function, values| {
+        if arguments.jit {
+            return jit::call(ir, function, values, arguments);
+        }
+        Ok(interpreter(ir, arguments, None, log).call(function, values)?)
+    })
 }
 
 /// Runs every function of a loop program on the JSON in `input`, and gives the results as a line.
@@ -76,7 +86,12 @@ pub fn all(ir: &Ir, input: &Arc<Source>, arguments: &Arguments, log: &mut dyn Wr
     Ok(loops::run(&mut interpreter(ir, arguments, None, log), input)? + "\n")
 }
 
-fn call_with_literals(ir: &Ir, call: &str, shows_buffers: bool, mut interpreter: Interpreter<'_>) -> Result<String> {
+fn call_with_literals(
+    ir: &Ir,
+    call: &str,
+    shows_buffers: bool,
+    run: impl FnOnce(Symbol, Vec<Datum>) -> Result<Vec<Datum>>,
+) -> Result<String> {
     let source = Source::new("--run", call);
     let mut parser = Parser::new(ir.group(), &source, ..)?;
     let start = parser.mark();
@@ -92,7 +107,7 @@ fn call_with_literals(ir: &Ir, call: &str, shows_buffers: bool, mut interpreter:
                 .error_at(parser.mark(), format!("this argument is one too many: `{name}` takes {}", inputs.len()))),
         })?;
     parser.expect_end()?;
-    let results = interpreter.call(name, arguments.clone())?;
+    let results = run(name, arguments.clone())?;
     let mut buffers = String::new();
     for (index, argument) in arguments.iter().enumerate() {
         if shows_buffers && matches!(argument, Datum::Object(_)) {

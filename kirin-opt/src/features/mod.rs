@@ -1,5 +1,6 @@
 //! What each Cargo feature adds. Without it the flags are still there, and say how to get it.
 
+pub mod jit;
 pub mod loops;
 pub mod proofs;
 pub mod python;
