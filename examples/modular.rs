@@ -1,7 +1,11 @@
 //! Arithmetic modulo a number that is part of the type, as in `!mod.int<7>`. It has constants of its own type, a
 //! statement with a region, a rewrite that inlines that region, and a cost model under which a sum beats a product.
 //!
-//! Run it with `cargo run --example modular`.
+//! It has no lowering rule, and still runs as machine code.
+//!
+//! Run it with `cargo run --example modular`, or with `cargo run -p kirin-jit-tests --example modular_jit` for the JIT too.
+
+#![allow(unexpected_cfgs, reason = "only one of the two packages that build this has the feature `jit`")]
 
 use std::fmt;
 
@@ -42,7 +46,7 @@ impl CustomType for Modulus {
     }
 
     fn holds(&self, datum: &Datum) -> bool {
-        matches!(datum, Datum::Int(int) if int.width() == 64 && int.below(self.0).is_some())
+        matches!(datum, Datum::Int(int) if int.width() == 64 && int.is_below(self.0))
     }
 
     fn samples() -> Vec<Self> {
@@ -55,8 +59,14 @@ impl CustomType for Modulus {
 }
 
 impl Modulus {
-    fn reduce(self, number: i128) -> Int {
-        Int::new(64, number.rem_euclid(self.0.into()))
+    fn as_int(self) -> Int {
+        Int::new(64, self.0.into())
+    }
+
+    /// A modulus has 32 bits, so no sum or product has wrapped around.
+    fn reduce(self, number: Int) -> Option<Int> {
+        let (_, remainder) = number.div_rem(&self.as_int(), UNSIGNED)?;
+        Some(remainder)
     }
 }
 
@@ -71,7 +81,7 @@ struct Literal {
 
 #[derive(Statement)]
 #[statement(pure, commutative, format = "$lhs, $rhs : type($result)")]
-#[statement(meaning = |ResultType(ty): ResultType<Modulus>, a: Int, b: Int| Some(ty.reduce(a.to_i128()? + b.to_i128()?)))]
+#[statement(meaning = |ResultType(ty): ResultType<Modulus>, a: Int, b: Int| ty.reduce(a + b))]
 struct Add {
     #[operand(T: Modulus)]
     lhs: Value,
@@ -83,7 +93,7 @@ struct Add {
 
 #[derive(Statement)]
 #[statement(pure, commutative, format = "$lhs, $rhs : type($result)")]
-#[statement(meaning = |ResultType(ty): ResultType<Modulus>, a: Int, b: Int| Some(ty.reduce(a.to_i128()? * b.to_i128()?)))]
+#[statement(meaning = |ResultType(ty): ResultType<Modulus>, a: Int, b: Int| ty.reduce(a * b))]
 struct Mul {
     #[operand(T: Modulus)]
     lhs: Value,
@@ -95,7 +105,7 @@ struct Mul {
 
 #[derive(Statement)]
 #[statement(pure, format = "$input : type($result)")]
-#[statement(meaning = |ResultType(ty): ResultType<Modulus>, a: Int| Some(ty.reduce(-a.to_i128()?)))]
+#[statement(meaning = |ResultType(ty): ResultType<Modulus>, a: Int| ty.reduce(ty.as_int() - a))]
 struct Neg {
     #[operand(T: Modulus)]
     input: Value,
@@ -150,7 +160,7 @@ static MUL: StaticFolder<Mul> = folder![
     #[rule(name = "zero")]
     |_, zero @ Zero| zero,
     #[rule(name = "double", exact, explore)]
-    |x, Splat(n)| if n.to_i128() == Some(2) {
+    |x, Splat(n)| if n == 2 {
         Add::new(x, x)
     },
 ];
@@ -191,7 +201,7 @@ func.func @f(%x: !mod.int<7>) -> !mod.int<7> {
 }";
 
 fn before_and_after() -> Result<[Ir; 2], Error> {
-    let group = kirin_opt::all_dialects().with::<Modular>();
+    let group = kirin_dialects::all().with::<Modular>();
     let before = Ir::parse(&group, PROGRAM)?;
     let mut after = Ir::parse(&group, PROGRAM)?;
     Optimizer::new(&group).with_cost_model(cost).run(Pass::Saturate, &mut after)?;
@@ -202,9 +212,17 @@ fn run(ir: &Ir, x: i128) -> Result<Datum, Error> {
     Ok(Interpreter::new(ir).call("f", [Datum::from(Int::new(64, x))])?.remove(0))
 }
 
+#[cfg(feature = "jit")]
+fn compile(ir: &Ir) -> Result<kirin_jit::Function<fn(u64) -> u64>, Error> {
+    kirin_jit::Jit::new(ir)?.function::<fn(u64) -> u64>("f")
+}
+
 fn main() -> Result<(), Error> {
     for ir in before_and_after()? {
         println!("// f(6) = {}\n{ir}", run(&ir, 6)?);
+        println!("{}", kirin_native::to_llvm(&ir)?);
+        #[cfg(feature = "jit")]
+        println!("// compiled, f(6) = {}\n", compile(&ir)?.call(6)?);
     }
     Ok(())
 }
@@ -222,6 +240,17 @@ fn becomes_one_sum_with_the_same_results() {
 }
 
 #[test]
+fn runs_natively_with_no_lowering_rule() {
+    for ir in before_and_after().unwrap() {
+        assert!(kirin_native::to_llvm(&ir).unwrap().contains("urem i64"));
+        #[cfg(feature = "jit")]
+        for x in 0..7 {
+            assert_eq!(compile(&ir).unwrap().call(x).unwrap(), 2 * x % 7);
+        }
+    }
+}
+
+#[test]
 fn a_constant_must_be_below_its_modulus() {
     let group = Group::new().with::<Modular>();
     Ir::parse(&group, "%six = mod.constant 6 : !mod.int<7>").unwrap();
@@ -232,6 +261,6 @@ fn a_constant_must_be_below_its_modulus() {
 #[test]
 fn an_operand_must_be_modular() {
     let text = "func.func @f(%x: i8) { %y = mod.neg %x : i8  return }";
-    let error = Ir::parse(&kirin_opt::all_dialects().with::<Modular>(), text).unwrap_err();
+    let error = Ir::parse(&kirin_dialects::all().with::<Modular>(), text).unwrap_err();
     assert_eq!(error.message(), "`mod.neg`: operand `input` must be `!mod.int`, but is `i8`");
 }

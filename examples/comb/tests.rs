@@ -35,7 +35,23 @@ fn folds_and_meanings() {
 
 #[test]
 fn lowering() {
-    prove(checker().with_conversion(&lower::to_arith()), &["comb.concat/"]);
+    let text = "func.func @f(%a: i8, %b: i8, %c: i1) -> i8 {
+      %k = hw.constant 12 : i8
+      %sum = comb.add %a, %b, %k : i8
+      %both = comb.and %sum, %a : i8
+      %either = comb.or %both, %b, %k : i8
+      %low = comb.extract %either from 1 : i8 -> i7
+      %joined = comb.concat %c, %low : i1, i7
+      %mixed = comb.xor %joined, %a : i8
+      %less = comb.icmp slt %mixed, %b : i8
+      %r = comb.mux %less, %mixed, %sum : i8
+      return %r : i8
+    }";
+    let ir = Ir::parse(&group(), text).unwrap();
+    let mut lowered = ir.clone();
+    Optimizer::new(&group()).run(lower::to_arith(), &mut lowered).unwrap();
+    assert!(!lowered.to_string().contains("comb."), "{lowered}");
+    assert_eq!(Validator::new().run(&ir, &lowered).remove(0).to_string(), "@f: proved");
 }
 
 #[test]

@@ -43,6 +43,18 @@ impl<S> Function<S> {
     }
 }
 
+/// In place of a signature: the function takes and gives the interpreter's values.
+#[derive(Clone, Copy, Debug)]
+pub struct Dynamic;
+
+impl Function<Dynamic> {
+    /// Runs it, as [`Interpreter::call`](kirin_core::interp::Interpreter::call) does. Buffers are copied in and out, and poison becomes
+    /// some value.
+    pub fn call(&self, arguments: impl IntoIterator<Item = Datum>) -> Result<Vec<Datum>, Failure> {
+        self.entry.call_on_data(arguments.into_iter().collect())
+    }
+}
+
 macro_rules! call {
     ($($ty:ident)*) => {
         impl<R: Results, $($ty),*> Function<fn($($ty),*) -> R> {
@@ -158,7 +170,7 @@ impl Entry {
         results.map_err(|fault| self.failure(fault))
     }
 
-    pub fn call_on_data(&self, arguments: Vec<Datum>) -> Result<Vec<Datum>, Failure> {
+    fn call_on_data(&self, arguments: Vec<Datum>) -> Result<Vec<Datum>, Failure> {
         let _run = self.start()?;
         let mut area = vec![0; self.compiled.area_size];
         let mut mirror = Mirror::default();

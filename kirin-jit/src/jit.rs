@@ -3,15 +3,13 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use kirin_core::interp::Failure;
-use kirin_core::meaning::Fault;
-use kirin_core::{Datum, Error, Ir, Result, Symbol};
+use kirin_core::{Error, Ir, Result, Symbol};
 use kirin_native::{Backend, Program};
 use rustc_hash::FxHashMap;
 
 use crate::binding::{Binding, Closure};
 use crate::compile::compile;
-use crate::function::{Entry, Function, Limits};
+use crate::function::{Dynamic, Entry, Function, Limits};
 use crate::runtime::Runtime;
 use crate::signature::Signature;
 use crate::values::Expected;
@@ -62,7 +60,7 @@ impl Jit {
         self
     }
 
-    /// Lets `closure` stand for a function that has no body. If it panics, the call ends in a [`Failure`].
+    /// Lets `closure` stand for a function that has no body. If it panics, the call ends in a failure.
     pub fn bind<C: Closure<Parameters>, Parameters>(mut self, name: impl Into<Symbol>, closure: C) -> Result<Self> {
         let program = Program::new(&self.lowered);
         let number = find(&program, &name.into(), Some([C::PARAMETERS, C::RESULTS]))?;
@@ -79,20 +77,9 @@ impl Jit {
         self.entry(&name.into(), Some([S::PARAMETERS, S::RESULTS])).map(Function::new)
     }
 
-    /// Compiles a function of any signature, and runs it once, as [`Interpreter::call`](kirin_core::interp::Interpreter::call) does.
-    ///
-    /// Buffers are copied in and out, and poison becomes some value. What cannot be compiled is an unsupported fault.
-    pub fn call(
-        &self,
-        name: impl Into<Symbol>,
-        arguments: impl IntoIterator<Item = Datum>,
-    ) -> Result<Vec<Datum>, Failure> {
-        match self.entry(&name.into(), None) {
-            Ok(entry) => entry.call_on_data(arguments.into_iter().collect()),
-            Err(error) => {
-                Err(Failure::new(Fault::unsupported(error.message().to_string()), vec![error.location().clone()]))
-            }
-        }
+    /// Compiles a function of any signature, to be called on the interpreter's values.
+    pub fn dynamic_function(&self, name: impl Into<Symbol>) -> Result<Function<Dynamic>> {
+        self.entry(&name.into(), None).map(Function::new)
     }
 
     fn entry(&self, name: &Symbol, signature: Option<[&[Expected]; 2]>) -> Result<Entry> {

@@ -43,7 +43,7 @@ mod signature;
 mod values;
 
 pub use binding::Closure;
-pub use function::Function;
+pub use function::{Dynamic, Function};
 pub use jit::Jit;
 pub use signature::Signature;
 pub use values::{Argument, Owned, Results, Scalar};

@@ -3,6 +3,8 @@
 mod egraphs;
 pub mod folders;
 pub mod instructions;
+#[cfg(feature = "jit")]
+mod jit;
 mod loops;
 mod mlir;
 pub mod python;
@@ -15,7 +17,7 @@ use crate::bench::Bench;
 const CANONICALIZE: &[&str] = &["--canonicalize", "--cse"];
 const PIPELINES: [&[&str]; 3] = [CANONICALIZE, &["--simplify"], &["--saturate"]];
 
-/// Sections run in this order. The last four make this process large, and must stay there; see [`Bench::write`].
+/// Sections run in this order. Those from `C` on make this process large, and must stay last; see [`Bench::write`].
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Section {
     /// Time and memory beside mlir-opt, and the gain from threads
@@ -34,6 +36,9 @@ pub enum Section {
     Folders,
     /// Saturation beside egg's `Runner` and `Extractor`
     Egg,
+    /// The JIT beside the interpreter and clang
+    #[cfg(feature = "jit")]
+    Jit,
 }
 
 impl Section {
@@ -47,6 +52,8 @@ impl Section {
             Self::Instructions => instructions::run(bench),
             Self::Folders => folders::run(bench),
             Self::Egg => egraphs::run(bench),
+            #[cfg(feature = "jit")]
+            Self::Jit => jit::run(bench),
         }
     }
 }

@@ -42,7 +42,7 @@ pub(super) const BODY: RegionStyle = RegionStyle::BARE.with_implied_terminator()
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control, traits::Lint))]
-#[statement(traits(SingleBlock, RegionFlow::Choice, NEEDS_SYMBOLS, LEGALIZE))]
+#[statement(traits(SingleBlock, RegionFlow::Choice, NEEDS_SYMBOLS, LEGALIZE, traits::AnyTypes::new(0)))]
 pub struct If {
     /// The set.
     #[attribute]

@@ -23,6 +23,7 @@ use crate::support::signature::expect_types;
 #[non_exhaustive]
 #[statement(pure_if_regions_are, syntax, check = Self::check, implements(Control, traits::Lint))]
 #[statement(traits(
+    traits::AnyTypes::new(1),
     Loop,
     SingleBlock,
     RegionFlow::CountedLoop,

@@ -93,8 +93,8 @@ impl<'a> Writer<'a> {
     }
 
     pub fn freeze(&mut self, value: Value) -> Result<Value> {
-        let is_defined =
-            self.ir.constant(value).is_some() || self.ir.defining_stmt(value).is_some_and(|stmt| stmt.is::<Freeze>());
+        let is_defined = self.ir.constant(value).is_some_and(|known| !known.is_opaque() && !known.datum().has_poison())
+            || self.ir.defining_stmt(value).is_some_and(|stmt| stmt.is::<Freeze>());
         if is_defined { Ok(value) } else { self.emit(Freeze::new(value)) }
     }
 

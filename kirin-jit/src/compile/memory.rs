@@ -19,7 +19,7 @@ use crate::runtime::{Global, Runtime};
 type View = Descriptor<clif::Value>;
 
 /// Why an access has failed. `details` are the ticket, the cell's place in its buffer, the subscripts and the sizes.
-fn describe_access(runtime: &Runtime, details: &[i64]) -> Fault {
+fn describe_access(runtime: &Runtime, details: &[i64], writes: bool) -> Fault {
     let (ticket, cell) = (details[0], details[1]);
     let (subscripts, sizes) = details[2..].split_at(details.len() / 2 - 1);
     if ticket != 0 && subscripts.iter().zip(sizes).any(|(subscript, &size)| !(0..size).contains(subscript)) {
@@ -30,7 +30,7 @@ fn describe_access(runtime: &Runtime, details: &[i64]) -> Fault {
         Ok(buffer) if cell as u64 >= buffer.length() => {
             Fault::undefined(format!("the index {cell} is out of bounds for a buffer of {}", buffer.length()))
         }
-        Ok(buffer) if !buffer.cells.is_writable() => read_only(),
+        Ok(buffer) if writes && !buffer.cells.is_writable() => read_only(),
         Ok(_) => Fault::undefined("the buffer has cells of another type"),
     }
 }
@@ -98,7 +98,11 @@ impl<'a> Translator<'_, 'a, '_> {
             }
             conditions.push(self.builder.ins().icmp(IntCC::UnsignedLessThan, cell, length));
         }
-        self.require(&conditions, &[&[view.ticket, cell], subscripts, &view.sizes].concat(), describe_access);
+        self.require(
+            &conditions,
+            &[&[view.ticket, cell], subscripts, &view.sizes].concat(),
+            move |runtime, details| describe_access(runtime, details, writes),
+        );
         let size = self.word(element.size() as i64);
         let offset = self.builder.ins().imul(cell, size);
         Ok(self.builder.ins().iadd(start, offset))

@@ -75,9 +75,9 @@ fn checked_memory() -> MemFlagsData {
     MemFlagsData::new().with_notrap()
 }
 
-fn new_module() -> Result<JITModule> {
+fn new_module(optimizes: bool) -> Result<JITModule> {
     let flags = [
-        ("opt_level", "speed"),
+        ("opt_level", if optimizes { "speed" } else { "none" }),
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
         ("enable_llvm_abi_extensions", "true"),
         ("enable_multi_ret_implicit_sret", "true"),
@@ -98,16 +98,20 @@ pub fn compile(
     runtime: &Rc<RefCell<Runtime>>,
     bindings: &FxHashMap<usize, Binding>,
 ) -> Result<Compiled> {
-    let code = Code::new(new_module()?);
-    let mut unit = Unit {
-        program,
-        runtime,
-        bindings,
-        effects: Effects::of(program),
-        code,
-        ids: FxHashMap::default(),
-        pending: Vec::new(),
+    let attempt = |optimizes| {
+        let code = Code::new(new_module(optimizes)?);
+        let effects = Effects::of(program);
+        compile_unit(
+            Unit { program, runtime, bindings, effects, code, ids: FxHashMap::default(), pending: Vec::new() },
+            number,
+        )
     };
+    // Cranelift's optimizer makes some instructions that its back end lacks, such as a minimum of 128 bits.
+    attempt(true).or_else(|_| attempt(false))
+}
+
+fn compile_unit(mut unit: Unit<'_>, number: usize) -> Result<Compiled> {
+    let program = unit.program;
     let (entry, area_size) = unit.entry(number)?;
     while let Some(number) = unit.pending.pop() {
         let function = unit.function(number)?;

@@ -60,6 +60,11 @@ fn is_not_lowered_by_meaning(stmt: StmtRef<'_>) -> bool {
             | "math.isnan"
             | "math.isnormal"
     );
+    // LLVM 22 cannot compile these two for `x86_fp80` and `fp128`.
+    let is_wide = stmt.results().any(|result| stmt.ir().ty(result).element().bit_width() > Some(64));
+    if is_wide && matches!(opcode, "arith.minimumf" | "arith.maximumf") {
+        return false;
+    }
     !goes_by_meaning && !opcode.starts_with("index.") && (opcode == "bit.freeze" || !opcode.starts_with("bit."))
 }
 

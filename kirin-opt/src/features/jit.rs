@@ -11,7 +11,7 @@ pub fn call(ir: &Ir, function: Symbol, values: Vec<Datum>, arguments: &Arguments
     if let Some(depth) = arguments.max_depth {
         jit = jit.with_max_depth(depth);
     }
-    Ok(jit.call(function, values)?)
+    Ok(jit.dynamic_function(function)?.call(values)?)
 }
 
 #[cfg(not(feature = "jit"))]

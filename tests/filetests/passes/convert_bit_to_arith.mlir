@@ -202,3 +202,15 @@ func.func @ctz(%x: i8) -> index {
   %r = bit.ctz %x : i8
   return %r : index
 }
+
+// One amount for all lanes is copied to each, bit by bit.
+// CHECK-LABEL: func @one_amount(
+// CHECK:         arith.select %{{.*}} : vector<2xindex>
+// CHECK:         arith.shli %arg0, %{{.*}} : vector<2xi2>
+// CHECK:         arith.select %{{.*}} : vector<2xindex>
+// CHECK:         arith.shrui %{{.*}} : vector<2xi2>
+func.func @one_amount(%x: vector<2xi2>, %n: index) -> vector<2xi2> {
+  %left = bit.shl %x, %n : vector<2xi2>
+  %r = bit.shr %left, %n : vector<2xi2>
+  return %r : vector<2xi2>
+}

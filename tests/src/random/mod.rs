@@ -1,5 +1,6 @@
 //! Seeded random programs, full of poison and edges, and a way to compare what they do.
 
+pub mod cases;
 mod control;
 mod floats;
 mod vectors;
@@ -169,7 +170,7 @@ impl Generator {
     }
 
     /// Arguments for the function, some of them poison.
-    fn arguments(&mut self) -> Vec<Datum> {
+    pub fn arguments(&mut self) -> Vec<Datum> {
         let float = (self.rng.u8(..12) > 0).then(|| self.float_value()).into();
         let mut integer = || Datum::from((self.rng.u8(..12) > 0).then(|| int(&mut self.rng, self.width)));
         let vector = Datum::from_lanes(vec![vectors::LANES], (0..vectors::LANES).map(|_| integer()).collect());

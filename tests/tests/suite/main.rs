@@ -2,6 +2,7 @@
 
 mod bit;
 mod branching;
+mod by_meaning;
 mod checker;
 mod command_line;
 mod control_flow;
@@ -28,6 +29,7 @@ mod kernels;
 mod known_faults;
 mod legality;
 mod llvm;
+mod llvm_text;
 mod loops;
 mod matchers;
 mod math;

@@ -103,13 +103,12 @@ pub(super) struct Subject {
 impl Subject {
     /// The paths of the meaning, if the operands at the positions in `poisoned` are poison.
     pub fn paths(&self, poisoned: &[usize]) -> Result<Tree<Outcome>, Obstacle> {
-        let mut operands = Vec::new();
-        for (position, ty) in self.operand_types.iter().enumerate() {
+        let operand = |(position, ty): (usize, &Type)| {
             let operand = self.known[position].clone().or_else(|| self.recorder.input(position, ty));
-            operands.push(Datum::from(operand.filter(|_| !poisoned.contains(&position))));
-        }
+            Datum::from(operand.filter(|_| !poisoned.contains(&position)))
+        };
         self.recorder.explore(|| {
-            let results = self.meaning.apply(operands.iter().cloned(), None)?;
+            let results = self.meaning.apply(self.operand_types.iter().enumerate().map(operand), None)?;
             Ok(results.zip(&self.result_types).map(|(result, ty)| self.recorder.output(&result, ty)).collect())
         })
     }

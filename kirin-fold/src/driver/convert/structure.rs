@@ -207,11 +207,13 @@ pub(super) fn convert_blocks(ir: &mut Ir, lowering: &mut Lowering, stmt: Stmt) -
     }
     // How many arguments of each entry block keep their types. Induction variables change only with the loop's bounds.
     let mut kept = if converts_regions(view) { 0 } else { usize::MAX };
-    if let Some(any) = view.get_trait::<AnyTypes>()
-        && let Some(first) = view.operands().next()
-        && let Some(field) = view.info().operands.first()
-    {
-        let changes = lowering.changed(ir.ty(first))?.is_some_and(|types| can_change(view, field, &types));
+    if let Some(any) = view.get_trait::<AnyTypes>() {
+        let changes = match view.operands().next().zip(view.info().operands.first()) {
+            Some((first, field)) => {
+                lowering.changed(ir.ty(first))?.is_some_and(|types| can_change(view, field, &types))
+            }
+            None => false,
+        };
         kept = if changes { 0 } else { any.counters() };
     }
     let blocks = view.regions().flat_map(|region| ir.blocks(region).enumerate());
