@@ -213,8 +213,8 @@ fn run(ir: &Ir, x: i128) -> Result<Datum, Error> {
 }
 
 #[cfg(feature = "jit")]
-fn compile(ir: &Ir) -> Result<kirin_jit::Function<fn(u64) -> u64>, Error> {
-    kirin_jit::Jit::new(ir)?.function::<fn(u64) -> u64>("f")
+fn run_compiled(ir: &Ir, x: u64) -> Result<u64, Error> {
+    Ok(kirin_jit::Jit::new(ir)?.function::<fn(u64) -> u64>("f")?.call(x)?)
 }
 
 fn main() -> Result<(), Error> {
@@ -222,7 +222,7 @@ fn main() -> Result<(), Error> {
         println!("// f(6) = {}\n{ir}", run(&ir, 6)?);
         println!("{}", kirin_native::to_llvm(&ir)?);
         #[cfg(feature = "jit")]
-        println!("// compiled, f(6) = {}\n", compile(&ir)?.call(6)?);
+        println!("// compiled, f(6) = {}\n", run_compiled(&ir, 6)?);
     }
     Ok(())
 }
@@ -245,7 +245,7 @@ fn runs_natively_with_no_lowering_rule() {
         assert!(kirin_native::to_llvm(&ir).unwrap().contains("urem i64"));
         #[cfg(feature = "jit")]
         for x in 0..7 {
-            assert_eq!(compile(&ir).unwrap().call(x).unwrap(), 2 * x % 7);
+            assert_eq!(run_compiled(&ir, x).unwrap(), 2 * x % 7);
         }
     }
 }

@@ -19,8 +19,9 @@ pub use logic::{And, Or, Xor};
 pub use select::{Cmp, Predicate, Select};
 pub use shift::{Shl, Shr};
 pub use to_arith::convert_to_arith;
-pub use value::{Cast, Constant, Freeze};
+pub use value::{Cast, Constant};
 
+pub use crate::support::freeze::Freeze;
 use crate::ub;
 
 /// The `bit` dialect.

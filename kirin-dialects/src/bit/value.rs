@@ -1,8 +1,8 @@
 //! Constants, casts and `freeze`.
 
-use kirin_core::meaning::{AnyValue, Either, ResultType};
 use kirin_fold::prelude::*;
 
+use super::Freeze;
 use crate::support::lanes::{Bits, check_cast, check_numeric_constant, keeps_width, lane};
 
 /// A pattern of bits, or a vector or tensor of them. Some lanes may be poison.
@@ -52,32 +52,6 @@ pub(super) static CAST: StaticFolder<Cast> = folder![
     #[rule(name = "twice", exact)]
     |Cast(x), build @ Build| Cast::new(x, build.result_type().clone()),
 ];
-
-/// Its input; or, where that is poison, any one defined value. It is never duplicated, since each copy could choose
-/// anew.
-#[derive(Statement, Clone, Debug)]
-#[non_exhaustive]
-#[statement(pure, pinned, elementwise, format = "$input : type($input)", meaning = Self::meaning)]
-pub struct Freeze {
-    /// A value that may be poison.
-    #[operand(T: BitsLike)]
-    pub input: Value,
-    /// One that is not.
-    #[result(T)]
-    pub result: Value,
-}
-
-impl Freeze {
-    fn meaning(input: Option<Datum>, ResultType(ty): ResultType) -> Either<Datum, AnyValue> {
-        match input {
-            Some(defined) => Either::Left(defined),
-            None => {
-                let zero = lane(&ty, Int::zero(ty.bit_width().unwrap_or_default()));
-                Either::Right(AnyValue(zero))
-            }
-        }
-    }
-}
 
 pub(super) static FREEZE: StaticFolder<Freeze> = folder![
     // `Const` matches only a constant without poison.

@@ -24,8 +24,9 @@ use kirin_fold::Conversion;
 use kirin_fold::formula::{Formula, Formulas, bit_width};
 use kirin_fold::prelude::*;
 
+use crate::support::freeze::Freeze;
 use crate::support::lanes::has_constants;
-use crate::{affine, arith, bit, cf, func, math, memref, scf, ub, vector};
+use crate::{affine, arith, cf, func, math, memref, scf, ub, vector};
 pub use retype::lowered_type;
 use writer::Writer;
 
@@ -44,7 +45,7 @@ pub fn standard_dialect<'a>(stmt: StmtRef<'a>) -> Option<&'a str> {
     let is_ours = match dialect {
         "affine" => group.name_of::<affine::For>().is_some(),
         "arith" => group.name_of::<arith::AddI>().is_some(),
-        "bit" => group.name_of::<bit::Freeze>().is_some(),
+        "bit" => group.name_of::<Freeze>().is_some(),
         "builtin" => true,
         "cf" => group.name_of::<cf::Br>().is_some(),
         "func" => group.name_of::<func::Func>().is_some(),
@@ -71,8 +72,7 @@ pub struct ByMeaning {
 impl Default for ByMeaning {
     fn default() -> Self {
         let stays = |stmt: StmtRef<'_>| {
-            stmt.is::<bit::Freeze>()
-                || standard_dialect(stmt).is_some_and(|dialect| !matches!(dialect, "bit" | "index"))
+            stmt.is::<Freeze>() || standard_dialect(stmt).is_some_and(|dialect| !matches!(dialect, "bit" | "index"))
         };
         Self { formulas: Arc::default(), stays, guards_undefined: false, leaves_untraceable: false }
     }
@@ -153,8 +153,10 @@ impl ByMeaning {
             Some(ty) if !has_constants(ty) => {
                 format!("`arith` has no constants of type `{ty}`, whose shape is not known")
             }
-            Some(_) if formula.checks.iter().any(|check| self.asserts(check.fault.kind())) => {
-                "it can fault in any lane, and `cf.assert` takes only one condition".into()
+            Some(ty)
+                if !writer::can_reduce(ty) && formula.checks.iter().any(|check| self.asserts(check.fault.kind())) =>
+            {
+                format!("it can fault in any lane of a `{ty}`, and `cf.assert` takes only one condition")
             }
             _ => return Ok(formula),
         };

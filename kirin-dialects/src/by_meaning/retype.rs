@@ -28,7 +28,7 @@ pub(super) fn is_needed(stmt: StmtRef<'_>) -> bool {
         return changes(&global.ty);
     }
     let only_moves = matches!(standard_dialect(stmt), Some("memref" | "vector" | "ub" | "affine" | "arith"))
-        || stmt.is::<crate::bit::Freeze>();
+        || stmt.is::<crate::support::freeze::Freeze>();
     let mut values = stmt.own_operands().chain(stmt.results());
     only_moves
         && stmt.regions().len() == 0

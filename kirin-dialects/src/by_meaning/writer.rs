@@ -12,11 +12,12 @@ use kirin_fold::formula::{Term, TermId, Terms};
 use kirin_fold::prelude::*;
 
 use super::{GUARDS_UNDEFINED, lowered_type};
-use crate::arith::{self, AndI, Bitcast, CmpI, IndexCastUI, IntPredicate, OrI, Select};
-use crate::bit::Freeze;
+use crate::arith::{self, AndI, Bitcast, CmpI, ExtUI, IndexCastUI, IntPredicate, OrI, Select, TruncI};
 use crate::cf::Assert;
+use crate::memref::{Alloc, Dealloc, Load, MemRef};
+use crate::support::freeze::Freeze;
 use crate::support::lanes::lane;
-use crate::ub;
+use crate::{ub, vector};
 
 /// A statement of `arith` or `ub` that gives `value`.
 pub(super) fn constant(value: Constant) -> Draft {
@@ -25,6 +26,11 @@ pub(super) fn constant(value: Constant) -> Draft {
     } else {
         arith::Constant::new(value).erase()
     }
+}
+
+/// Whether a condition for each lane of `ty` can be reduced to one.
+pub(super) fn can_reduce(ty: &Type) -> bool {
+    ty.is_vector() && ty.lane_count().is_some_and(|count| count <= 1024)
 }
 
 pub(super) struct Writer<'a> {
@@ -68,9 +74,11 @@ impl<'a> Writer<'a> {
     pub fn assert(&mut self, condition: Option<TermId>, fault: &Fault) -> Result<()> {
         let holds = match condition {
             // An assertion on poison is undefined behaviour, which the statement need not have.
-            Some(_) => {
-                let holds = self.value(condition, &Type::I1)?;
-                self.freeze(holds)?
+            Some(condition) => {
+                self.write_with_operands(condition)?;
+                let holds = self.get(condition, &self.shaped(&[condition], Type::I1))?;
+                let holds = self.freeze(holds)?;
+                self.in_all_lanes(holds)?
             }
             None => self.emit(constant(false.into()))?,
         };
@@ -79,6 +87,33 @@ impl<'a> Writer<'a> {
             assert = assert.with_attribute(GUARDS_UNDEFINED, &Attr::Unit);
         }
         self.ir.insert(self.position, assert).map(drop)
+    }
+
+    /// Whether a condition holds in each of its lanes. No statement of ours takes a lane from a vector, so they go through memory.
+    fn in_all_lanes(&mut self, holds: Value) -> Result<Value> {
+        let ty = self.ir.ty(holds).clone();
+        let Some(shape) = ty.static_shape().filter(|_| ty.is_shaped()) else { return Ok(holds) };
+        let index = |number: u64| Constant::new(Type::INDEX, Int::new(64, number.into()));
+        let byte = Type::int(8);
+        let mut builder = self.ir.at(self.position);
+        let buffer = builder.value(Alloc::new(
+            [] as [Value; 0],
+            [] as [Value; 0],
+            MemRef::new(shape.iter().map(|&size| Some(size as i64)), byte.clone()).into(),
+        ))?;
+        builder.build(vector::Store::new(
+            ExtUI::new(holds, ty.with_element(byte.clone())),
+            buffer,
+            vec![index(0); shape.len()],
+        ))?;
+        let mut all = builder.value(constant(Constant::new(byte, Int::new(8, 1))))?;
+        for lane in 0..shape.iter().product() {
+            let subscripts =
+                (0..shape.len()).map(|dim| index(lane / shape[dim + 1..].iter().product::<u64>() % shape[dim]));
+            all = builder.value(AndI::new(all, Load::new(buffer, subscripts)))?;
+        }
+        builder.build(Dealloc::new(buffer))?;
+        builder.value(TruncI::new(all, Type::I1))
     }
 
     pub fn emit<S>(&mut self, draft: Draft<S>) -> Result<Value> {

@@ -66,7 +66,7 @@ macro_rules! unary {
         #[derive(Statement)]
         #[statement(format = "$input : type($input)", $($keys)*)]
         struct $name {
-            #[operand(T: Integer)]
+            #[operand(T: IntLike)]
             input: Value,
             #[result(T)]
             result: Value,
@@ -76,6 +76,7 @@ macro_rules! unary {
 
 unary!(
     Checked,
+    elementwise,
     meaning =
         |x: Int| x.like(100).div_rem(&x, SIGNED).map(|(quotient, _)| quotient).ok_or(Fault::raised("no quotient"))
 );
@@ -196,6 +197,11 @@ fn variadic_and_elementwise_statements() {
 #[test]
 fn a_raised_fault_becomes_an_assertion() {
     assert_eq!(count(&lower_exactly("%r = t.checked %x : i8"), "cf.assert"), 1);
+    let lowered = lower("vector<2x2xi8>", "%r = t.checked %x : vector<2x2xi8>").1.unwrap();
+    let lanes = |lanes: [i128; 4]| Datum::from_lanes(vec![2, 2], lanes.map(|lane| Int::new(8, lane).into()).into());
+    let run = |given| Interpreter::new(&lowered).call("f", [lanes(given)]);
+    assert_eq!(run([1, 2, 4, 5]).unwrap(), [lanes([100, 50, 25, 20])]);
+    assert_eq!(run([1, 2, 0, 5]).unwrap_err().fault().kind(), FaultKind::Raised);
 }
 
 #[test]

@@ -101,6 +101,7 @@ impl Terms {
         let is_ones = |id| self.constant(id).is_some_and(Int::is_ones);
         match primitive {
             Resize(width, _) if width == self.width(a) => a,
+            Primitive::CountOnes | Primitive::FillDown if self.width(a) == 1 => a,
             Add | Sub | Or | Xor | ShiftLeft | ShiftRight(_) if is_zero(b) => a,
             Add | Or | Xor if is_zero(a) => b,
             And if is_zero(a) || is_ones(b) => a,
