@@ -93,7 +93,7 @@ impl<'a> Writer<'a> {
     fn in_all_lanes(&mut self, holds: Value) -> Result<Value> {
         let ty = self.ir.ty(holds).clone();
         let Some(shape) = ty.static_shape().filter(|_| ty.is_shaped()) else { return Ok(holds) };
-        let index = |number: u64| Constant::new(Type::INDEX, Int::new(64, number.into()));
+        let index = |number: u64| constant(Constant::new(Type::INDEX, Int::new(64, number.into())));
         let byte = Type::int(8);
         let mut builder = self.ir.at(self.position);
         let buffer = builder.value(Alloc::new(
@@ -104,7 +104,7 @@ impl<'a> Writer<'a> {
         builder.build(vector::Store::new(
             ExtUI::new(holds, ty.with_element(byte.clone())),
             buffer,
-            vec![index(0); shape.len()],
+            shape.iter().map(|_| index(0)),
         ))?;
         let mut all = builder.value(constant(Constant::new(byte, Int::new(8, 1))))?;
         for lane in 0..shape.iter().product() {
