@@ -68,7 +68,7 @@ impl Placement {
     }
 
     /// The operands from register 0 on, and the results after them.
-    pub(crate) fn consecutive(operand_count: usize, result_count: usize) -> Self {
+    pub fn consecutive(operand_count: usize, result_count: usize) -> Self {
         let operands: SmallVec<[ValueId; 4]> = IdRange::new(ValueId::new(0), operand_count).collect();
         Self::new(&operands, operand_count, result_count)
     }

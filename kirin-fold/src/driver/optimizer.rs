@@ -124,6 +124,11 @@ impl Optimizer {
         cost::of_ir(ir, self.cost_model.as_ref())
     }
 
+    /// The cost of one statement, without what its regions hold. A constant has none.
+    pub fn cost_of(&self, stmt: kirin_core::StmtRef<'_>) -> u128 {
+        cost::of_stmt(stmt, self.cost_model.as_ref())
+    }
+
     /// Whether [`Optimizer::with_cost_model`] has replaced the default cost.
     pub fn has_cost_model(&self) -> bool {
         self.cost_model.is_some()

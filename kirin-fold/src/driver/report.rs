@@ -18,7 +18,7 @@ pub struct Report {
     changes: Vec<(Rule, Location)>,
     /// The changes that no rule made, by kind.
     counts: BTreeMap<&'static str, u64>,
-    edits: Vec<(&'static str, Location)>,
+    edits: Vec<(String, Location)>,
     stops: BTreeMap<StopReason, u64>,
     pub(crate) drawings: Vec<String>,
     /// These are reported once, however many functions the pass ran on.
@@ -150,11 +150,9 @@ impl Report {
     }
 
     /// The same, for a change that no rule made.
-    pub(crate) fn record_edit(&mut self, what: &'static str, location: Option<Location>) {
+    pub(crate) fn record_edit(&mut self, what: &'static str, explained: Option<(String, Location)>) {
         *self.counts.entry(what).or_default() += 1;
-        if let Some(location) = location {
-            self.edits.push((what, location));
-        }
+        self.edits.extend(explained);
     }
 
     #[inline]

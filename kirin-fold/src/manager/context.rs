@@ -99,7 +99,12 @@ impl<'a> PassContext<'a> {
 
     /// Counts one change of this kind for `--stats`, and lists it for `--explain`.
     pub fn changed(&mut self, what: &'static str, location: Location) {
-        self.report.record_edit(what, self.optimizer.explains.then_some(location));
+        self.changed_with(what, location, || what.into());
+    }
+
+    /// The same, where `--explain` shows what `describe` gives.
+    pub fn changed_with(&mut self, what: &'static str, location: Location, describe: impl FnOnce() -> String) {
+        self.report.record_edit(what, self.optimizer.explains.then(|| (describe(), location)));
     }
 
     /// The pass's report, for a driver to write to.
