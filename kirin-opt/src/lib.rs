@@ -31,7 +31,7 @@ use kirin_core::{Group, Ir, Result, Source};
 use kirin_fold::{Optimizer, Transform};
 
 use arguments::Arguments;
-use features::{loops, python};
+use features::{loops, proofs, python};
 use session::Session;
 
 /// The dialects that `kirin-opt` itself has: the standard ones, and those of the features `loop` and `python`.
@@ -70,7 +70,8 @@ type EmitFn = dyn Fn(&Ir) -> Result<String> + Send + Sync;
 impl Tool {
     /// The program for the dialects of `group`.
     pub fn new(group: Group) -> Self {
-        let passes = [kirin_fold::standard_passes(), kirin_dialects::passes(), python::passes()].concat();
+        let passes =
+            [kirin_fold::standard_passes(), kirin_dialects::passes(), proofs::passes(), python::passes()].concat();
         Self {
             group,
             optimizer: OnceLock::new(),

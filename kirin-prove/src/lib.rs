@@ -3,7 +3,7 @@
 //! Rules are proved by *symbolic execution*: the closures of rules and meanings run on integers that record what is done with them,
 //! as bit-vector terms. Those are *bit-blasted* for an embedded SAT solver, which finds inputs for each branch that has not been
 //! taken. When none is left, the rule is proved at that width. [`Validator`] does *translation validation* with the same terms, and
-//! [`suggest_rules`] is a small superoptimizer.
+//! [`Superoptimizer`] searches for cheaper expressions, and [`suggest_rules`] turns what it finds into rules.
 //!
 //! ```
 //! use kirin_fold::prelude::*;
@@ -32,9 +32,11 @@ mod program;
 mod rule;
 mod solve;
 mod suggest;
+mod superoptimize;
 mod tracing;
 
 pub use program::{Judgement, Refinement, Validator};
 pub use rule::report::{Proof, ProofReport};
 pub use rule::{Prover, prove};
 pub use suggest::{Suggestion, suggest_rules};
+pub use superoptimize::Superoptimizer;

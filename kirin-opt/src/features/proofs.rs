@@ -12,9 +12,12 @@ pub struct Refinement {
 
 #[cfg(feature = "prove")]
 mod available {
+    use std::io::{IsTerminal, Write};
+    use std::sync::Arc;
+
     use kirin_core::{Ir, Result};
-    use kirin_fold::Checker;
-    use kirin_prove::{Judgement, ProofReport, Prover, Validator};
+    use kirin_fold::{Checker, Transform};
+    use kirin_prove::{Judgement, ProofReport, Prover, Superoptimizer, Validator};
 
     use super::Refinement;
     use crate::arguments::Arguments;
@@ -53,6 +56,17 @@ mod available {
         Ok(refinements.collect())
     }
 
+    pub fn passes() -> Vec<Arc<dyn Transform>> {
+        // Work that is over in a moment shows nothing.
+        let show = |done: usize, total: usize| {
+            if total >= 20 && std::io::stderr().is_terminal() {
+                let text = if done < total { format!("{done} of {total} expressions searched") } else { String::new() };
+                _ = write!(std::io::stderr(), "\r\x1b[K{text}");
+            }
+        };
+        vec![Arc::new(Superoptimizer::new().with_progress(show))]
+    }
+
     pub fn suggestions(ir: &Ir) -> Result<String> {
         let all: Vec<String> = kirin_prove::suggest_rules(ir).iter().map(|rule| format!("{rule}\n")).collect();
         Ok(if all.is_empty() { "// No rule was found.\n".into() } else { all.join("\n") })
@@ -61,8 +75,10 @@ mod available {
 
 #[cfg(not(feature = "prove"))]
 mod available {
+    use std::sync::Arc;
+
     use kirin_core::{Ir, Result};
-    use kirin_fold::Checker;
+    use kirin_fold::{Checker, CustomPass, Scope, Transform};
 
     use super::Refinement;
     use crate::arguments::Arguments;
@@ -75,6 +91,11 @@ mod available {
 
     pub fn refinements(_: &Arguments, _: &Ir, _: &Ir) -> Result<Vec<Refinement>> {
         missing("prove")
+    }
+
+    pub fn passes() -> Vec<Arc<dyn Transform>> {
+        let help = "Replace expressions by cheaper ones that are found by search, and proved";
+        vec![Arc::new(CustomPass::new("superoptimize", help, Scope::Module, |_, _| missing("prove")))]
     }
 
     pub fn suggestions(_: &Ir) -> Result<String> {
