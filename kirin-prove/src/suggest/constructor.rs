@@ -1,6 +1,8 @@
 //! Which attributes of a statement can be written as arguments of its constructor.
 
-use kirin_core::__engine::{Attributes, StatementInfo};
+use kirin_core::__engine::{Arity, Attributes, StatementInfo};
+
+use crate::superoptimize::operation::{Operation, Signature};
 
 /// The field's name and the Rust value of the attribute that a word of `constructor` stands for.
 pub fn attribute<'a>(info: &StatementInfo, attributes: &Attributes, word: &'a str) -> Option<(&'a str, String)> {
@@ -18,8 +20,10 @@ pub fn attribute<'a>(info: &StatementInfo, attributes: &Attributes, word: &'a st
     Some((field, variant.map(|(name, _)| (*name).to_owned()).or_else(plain)?))
 }
 
-/// Whether each attribute can be written, or only adds poison.
-pub fn can_write(info: &StatementInfo, attributes: &Attributes) -> bool {
+/// Whether a rule can match it and build it: each of its operands is a field, and each attribute can be written or only adds poison.
+pub fn can_write(operation: &Operation) -> bool {
+    let Signature { info, attributes, .. } = &operation.signature;
     let written = info.constructor.split(' ').filter_map(|word| attribute(info, attributes, word)).count();
     written + info.adding_poison.len() == info.attributes.len()
+        && info.operands.iter().all(|field| field.arity == Arity::One)
 }

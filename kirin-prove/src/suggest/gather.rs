@@ -1,12 +1,14 @@
 //! Harvests the small expressions of a program, by cut enumeration.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use kirin_core::__engine::StmtRefInternals;
 use kirin_core::{Constant, Ir, Stmt, StmtRef, Value};
 use rustc_hash::FxHashMap;
 
-use super::term::{Expression, Leaf, Operation, Term};
+use super::constructor::can_write;
+use super::term::{Expression, Leaf, Term};
+use crate::superoptimize::catalog::Catalog;
+use crate::superoptimize::operation::Operation;
 
 const MOST_STATEMENTS: usize = 4;
 const MOST_INPUTS: usize = 3;
@@ -24,34 +26,19 @@ pub struct Site {
 pub struct Found {
     /// In the order in which they were first met.
     pub expressions: Vec<(Expression, Vec<Site>)>,
-    pub operations: Vec<Rc<Operation>>,
     positions: FxHashMap<Expression, usize>,
-    of_stmts: FxHashMap<Stmt, Rc<Operation>>,
-}
-
-fn operation(stmt: StmtRef<'_>) -> Option<Rc<Operation>> {
-    if !stmt.extra_attributes().is_empty() {
-        return None;
-    }
-    let ir = stmt.ir();
-    let mut attributes = stmt.attributes().clone();
-    // A rule that holds without them holds with them.
-    for &index in stmt.info().adding_poison {
-        attributes.set_declared(index, None);
-    }
-    let result = ir.ty(stmt.results().next()?);
-    let operands = stmt.operands().map(|operand| ir.ty(operand).clone()).collect();
-    Operation::new(stmt.info(), attributes, operands, Some(result.clone()))
+    of_stmts: FxHashMap<Stmt, Arc<Operation>>,
 }
 
 impl Found {
-    pub fn of(ir: &Ir) -> Self {
+    pub fn of(ir: &Ir, catalog: &mut Catalog<'_>) -> Self {
         let mut found = Self::default();
-        for (stmt, operation) in ir.root().walk().filter_map(|stmt| Some((stmt, operation(stmt)?))) {
-            if !found.operations.contains(&operation) {
-                found.operations.push(operation.clone());
-            }
-            found.of_stmts.insert(stmt.id(), operation);
+        for stmt in ir.root().walk() {
+            // A rule that holds without flags holds with them.
+            let operation = catalog.operation_of(stmt).and_then(|own| catalog.operation(own.signature.without_flags()));
+            found
+                .of_stmts
+                .extend(operation.filter(|operation| can_write(operation)).map(|operation| (stmt.id(), operation)));
         }
         for root in ir.root().walk() {
             for stmts in found.cuts(root) {
@@ -119,8 +106,8 @@ impl Found {
             Some(_) if depth >= cut.len() => None,
             Some(source) => self.term(ir, source, cut, leaves, depth + 1),
             None => {
-                let is_same =
-                    |&own: &Value| own == value || ir.constant(own).is_some_and(|own| Some(own) == ir.constant(value));
+                // Each use of a constant is a leaf of its own, since a rule may hold where they differ.
+                let is_same = |&own: &Value| own == value && ir.constant(own).is_none();
                 let position = leaves.iter().position(is_same).unwrap_or(leaves.len());
                 if position == leaves.len() {
                     leaves.push(value);

@@ -1,45 +1,46 @@
-//! Finds the rules that a program is missing, as a peephole superoptimizer does.
+//! Finds the rules that a program is missing.
 //!
-//! `gather` harvests the program's small expressions. For each, `search` enumerates cheaper terms that agree with it on samples, and
-//! `prove` gives those to the solver. A counterexample joins the samples, as in counterexample-guided inductive synthesis (CEGIS).
-//! A proved rule is then generalized over its constants and its width, and proved again; `print` writes it.
+//! `gather` harvests the program's small expressions, and the superoptimizer's search finds a cheaper form of each. `generalize` gives
+//! its constants names, and it is proved again at each width. `print` writes it.
 
 mod constructor;
+mod formula;
 mod gather;
+mod generalize;
 mod print;
-mod prove;
-mod search;
+mod rule;
 mod term;
 
 use std::cmp::Reverse;
 use std::fmt;
-use std::ops::ControlFlow;
-use std::rc::Rc;
 
 use gather::Found;
-use kirin_core::__engine::{Attributes, GroupInternals, Presence, StatementInfo};
-use kirin_core::{Group, Ir, Type};
-use kirin_fold::__prover::Sampler;
-use prove::{Rule, Verdict};
+use kirin_core::Ir;
+use kirin_fold::Optimizer;
+use rule::Rule;
 use rustc_hash::{FxHashMap, FxHashSet};
-use search::{Samples, Search};
-use term::{Expression, Operation, Term};
+use term::Term;
+
+use crate::superoptimize::catalog::Catalog;
+use crate::superoptimize::proof::Verdict;
 
 /// A rule that is proved at all of these is written for every type.
 const WIDTHS: [u32; 12] = [1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 32, 64];
 
-/// How many terms are given to the solver for one expression, and how many ways of writing one's constants are tried.
-const MOST_PROOFS: usize = 8;
-const MOST_SPELLINGS: usize = 256;
-
-/// A proved rule that would make a program smaller. It displays as a comment and the closure.
+/// A proved rule that would make a program smaller. It displays as it stands in `folder![..]`, under two lines of comment.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Suggestion {
     /// The struct whose folder it belongs in.
     pub statement: &'static str,
-    /// The rule, as it is written in `folder![..]`.
+    /// A name that no other suggestion for that struct has.
+    pub name: String,
+    /// What it says, as an equation.
+    pub identity: String,
+    /// Its closure.
     pub closure: String,
+    /// Whether the two sides are proved equal, poison too.
+    pub is_exact: bool,
     /// The scalar types at which it is proved.
     pub proved_at: String,
     /// At how many places it applies.
@@ -50,10 +51,22 @@ pub struct Suggestion {
 
 impl fmt::Display for Suggestion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { statement, closure, proved_at, occurrences, savings } = self;
+        let Self { statement, name, identity, closure, is_exact, proved_at, occurrences, savings } = self;
         let times = if *occurrences == 1 { "time" } else { "times" };
-        write!(f, "// {statement}: occurs {occurrences} {times}, saves {savings}; proved at {proved_at}\n{closure}")
+        writeln!(
+            f,
+            "// {statement}: occurs {occurrences} {times}, saves {savings}; proved at {proved_at}\n// {identity}"
+        )?;
+        write!(f, "#[rule(name = {name:?}{})]\n{closure}", if *is_exact { ", exact" } else { "" })
     }
+}
+
+/// A suggestion, with the rule that it was written from.
+struct Draft {
+    rule: Rule,
+    /// Whether it is written for every width.
+    is_general: bool,
+    suggestion: Suggestion,
 }
 
 /// Looks for a cheaper form of each expression of up to four pure statements on scalar integers in `ir`. The rules that are
@@ -61,156 +74,95 @@ impl fmt::Display for Suggestion {
 ///
 /// Run the passes first, or most of what is found will be rules that exist.
 pub fn suggest_rules(ir: &Ir) -> Vec<Suggestion> {
-    let mut found = Found::of(ir);
-    let mut sampler = Sampler::new(ir.group());
-    let mut all: Vec<Suggestion> = Vec::new();
+    let optimizer = Optimizer::new(ir.group());
+    let mut catalog = Catalog::new(ir.group(), &optimizer);
+    let mut found = Found::of(ir, &mut catalog);
+    let mut drafts: Vec<Draft> = Vec::new();
     // The roots of the sites that a rule already improves.
     let mut claimed = FxHashSet::default();
-    let mut palettes = FxHashMap::default();
     found.expressions.sort_by_key(|(_, sites)| sites[0].stmts.len());
     for (expression, sites) in &mut found.expressions {
         // What holds a smaller expression that has a rule would only repeat that.
         sites.retain(|site| !site.stmts.iter().any(|stmt| claimed.contains(stmt)));
         let Some(limit) = sites.iter().map(|site| site.dying).max() else { continue };
-        let (types, dialects) = vocabulary(ir.group(), expression);
-        let palette =
-            palettes.entry((types, dialects)).or_insert_with_key(|key| palette(ir.group(), &found.operations, key));
-        let Some(rule) = improve(expression, limit, palette, &mut sampler) else { continue };
-        let savings: Vec<usize> =
-            sites.iter().map(|site| site.dying.saturating_sub(expression.size(&rule.new))).collect();
-        claimed.extend(sites.iter().zip(&savings).filter(|(_, saved)| **saved > 0).map(|(site, _)| site.stmts[0]));
-        let Some(new) = written(&rule, sites.len(), savings.iter().sum()) else { continue };
-        match all.iter_mut().find(|old| (old.statement, &old.closure) == (new.statement, &new.closure)) {
-            Some(old) => {
-                old.occurrences += new.occurrences;
-                old.savings += new.savings;
-            }
-            None => all.push(new),
+        let position =
+            drafts.iter().position(|draft| draft.rule.covers(expression, draft.is_general)).unwrap_or(drafts.len());
+        if position == drafts.len() {
+            let Some(specific) = Rule::find(expression, limit, ir.group(), &mut catalog) else { continue };
+            drafts.extend(generalize::generalize(&specific).and_then(draft).or_else(|| draft(specific)));
+        }
+        let Some(Draft { rule, suggestion, .. }) = drafts.get_mut(position) else { continue };
+        for site in sites.iter().filter(|site| site.dying > rule.old.size(&rule.new)) {
+            claimed.insert(site.stmts[0]);
+            suggestion.occurrences += 1;
+            suggestion.savings += site.dying - rule.old.size(&rule.new);
         }
     }
+    let mut all = without_covered(drafts);
     all.sort_by_key(|suggestion| Reverse((suggestion.savings, suggestion.occurrences)));
+    let mut counts = FxHashMap::<_, usize>::default();
+    for suggestion in &mut all {
+        let count = counts.entry((suggestion.statement, suggestion.name.clone())).or_default();
+        *count += 1;
+        if *count > 1 {
+            suggestion.name += &format!("_{count}");
+        }
+    }
     all
 }
 
-/// The types of an expression, and its dialects by position.
-type Vocabulary = (Vec<Type>, Vec<usize>);
-
-fn dialect(group: &Group, info: &StatementInfo) -> Option<usize> {
-    group.kind_of(info).map(|kind| group.kind(kind).dialect)
-}
-
-fn vocabulary(group: &Group, expression: &Expression) -> Vocabulary {
-    let mut types = Vec::new();
-    let mut dialects = Vec::new();
-    for part in expression.term.parts() {
-        let ty = expression.ty(part);
-        if !types.contains(ty) {
-            types.push(ty.clone());
-        }
-        if let Term::Apply(operation, _) = part
-            && let Some(own) = dialect(group, operation.info)
-            && !dialects.contains(&own)
-        {
-            dialects.push(own);
-        }
-    }
-    (types, dialects)
-}
-
-/// What an answer may be built from: the statements of these dialects on these types, those that the program has first.
-fn palette(group: &Group, seen: &[Rc<Operation>], (types, dialects): &Vocabulary) -> Vec<Rc<Operation>> {
-    let mut all = seen.to_vec();
-    for info in group.kinds().iter().map(|kind| kind.info).filter(|info| info.operands.len() <= 2) {
-        let mut choices = vec![Attributes::default()];
-        for (index, field) in
-            info.attributes.iter().enumerate().filter(|(_, field)| matches!(field.presence, Presence::Required))
-        {
-            let with = |mut own: Attributes, sample| {
-                own.set_declared(index, Some(sample));
-                own
-            };
-            let samples = || if field.samples_are_all { (field.samples)() } else { Vec::new() };
-            choices = choices
-                .iter()
-                .flat_map(|own| samples().into_iter().map(|sample| with(own.clone(), sample)))
-                .take(32)
-                .collect();
-        }
-        for (attributes, ty) in choices.iter().flat_map(|attributes| types.iter().map(move |ty| (attributes, ty))) {
-            let new = |result: &Type| {
-                Operation::new(info, attributes.clone(), vec![ty.clone(); info.operands.len()], Some(result.clone()))
-            };
-            all.extend(types.iter().filter_map(new).filter(|new| !seen.contains(new)));
-        }
-    }
-    let is_known = |own: &Operation| own.operands().iter().chain([own.result()]).all(|ty| types.contains(ty));
-    all.retain(|own| {
-        own.is_speculatable() && is_known(own) && dialect(group, own.info).is_some_and(|own| dialects.contains(&own))
-    });
-    all
-}
-
-/// A proved rule with fewer than `limit` statements in its answer, and as many constants named as can be.
-fn improve(old: &Expression, limit: usize, palette: &[Rc<Operation>], sampler: &mut Sampler) -> Option<Rule> {
-    let samples = Samples::new(old, &[], sampler);
-    let search = Search::new(old, palette.iter().collect(), &samples);
-    let specific = synthesize(old, limit, &search, &samples)?;
-    Some(generalize(&specific, &search, sampler).unwrap_or(specific))
-}
-
-/// The first candidate that is proved, for the constants that the expression has.
-fn synthesize(old: &Expression, limit: usize, search: &Search<'_>, samples: &Samples) -> Option<Rule> {
-    let mut counterexamples: Vec<Vec<_>> = Vec::new();
-    let mut proofs = 0;
-    let mut proved = None;
-    _ = search.run(samples, limit, |new| {
-        if counterexamples.iter().all(|leaves| term::refines(&old.term.evaluate(leaves), &new.evaluate(leaves))) {
-            let rule = Rule { old: old.clone(), new, named: vec![false; old.leaves.len()] };
-            proofs += 1;
-            match rule.prove() {
-                Verdict::Proved => proved = Some(rule),
-                Verdict::Refuted(leaves) => counterexamples.push(leaves),
-                Verdict::Open => {}
+/// Gives the places of a rule that names no constant to a later one that covers it.
+fn without_covered(mut drafts: Vec<Draft>) -> Vec<Suggestion> {
+    let mut kept = Vec::new();
+    drafts.reverse();
+    while let Some(Draft { rule, is_general, suggestion }) = drafts.pop() {
+        let covers = |later: &&mut Draft| {
+            let has_same_text =
+                (later.suggestion.statement, &later.suggestion.closure) == (suggestion.statement, &suggestion.closure);
+            has_same_text
+                || (!rule.named.contains(&true)
+                    && later.is_general >= is_general
+                    && later.rule.covers(&rule.old, later.is_general))
+        };
+        match drafts.iter_mut().find(covers) {
+            Some(later) => {
+                later.suggestion.occurrences += suggestion.occurrences;
+                later.suggestion.savings += suggestion.savings;
             }
-        }
-        if proved.is_some() || proofs == MOST_PROOFS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    proved
-}
-
-/// A form of the rule that is proved for any value of as many of its constants as can be.
-fn generalize(specific: &Rule, search: &Search<'_>, sampler: &mut Sampler) -> Option<Rule> {
-    let old = &specific.old;
-    let count = old.leaves.len();
-    let spellings = search.spellings(&specific.new, MOST_SPELLINGS);
-    let mut subsets = Vec::new();
-    for bits in 1..1usize << count {
-        let named: Vec<bool> = (0..count).map(|index| bits >> index & 1 == 1).collect();
-        if old.leaves.iter().zip(&named).all(|(leaf, is_named)| !is_named || leaf.constant.is_some()) {
-            subsets.push(named);
+            None => kept.push(suggestion),
         }
     }
-    subsets.sort_by_key(|named| named.iter().filter(|is_named| !**is_named).count());
-    for named in subsets {
-        let samples = Samples::new(old, &named, sampler);
-        for new in spellings.iter().filter(|new| samples.accept(new)).take(MOST_PROOFS) {
-            let rule = Rule { old: old.clone(), new: new.clone(), named: named.clone() };
-            if matches!(rule.prove(), Verdict::Proved) {
-                return Some(rule);
-            }
-        }
-    }
-    None
+    kept
 }
 
-fn written(rule: &Rule, occurrences: usize, savings: usize) -> Option<Suggestion> {
+fn draft(rule: Rule) -> Option<Draft> {
     let Term::Apply(root, _) = &rule.old.term else { return None };
-    let holds_at = |&width: &u32| rule.at_width(width).is_some_and(|own| matches!(own.prove(), Verdict::Proved));
-    let general = if WIDTHS.iter().all(holds_at) { print::closure(rule, true) } else { None };
-    let mut types: Vec<String> = rule.old.term.parts().into_iter().map(|part| rule.old.ty(part).to_string()).collect();
-    types.sort_unstable();
-    types.dedup();
-    let proved_at = if general.is_some() { "i1 to i8, i12, i16, i32 and i64".into() } else { types.join(" with ") };
-    let closure = general.or_else(|| print::closure(rule, false))?;
-    Some(Suggestion { statement: print::struct_name(root), closure, proved_at, occurrences, savings })
+    let at_each_width =
+        WIDTHS.iter().map(|&width| rule.at_width(width).filter(|own| matches!(own.prove(), Verdict::Proved)));
+    let general = at_each_width.collect::<Option<Vec<Rule>>>().zip(print::closure(&rule, true));
+    let is_general = general.is_some();
+    let (closure, is_exact, proved_at) = match general {
+        Some((rules, closure)) => (closure, rules.iter().all(Rule::is_exact), "i1 to i8, i12, i16, i32 and i64".into()),
+        None => {
+            let mut types: Vec<String> =
+                rule.old.term.parts().into_iter().map(|part| rule.old.ty(part).to_string()).collect();
+            types.sort_unstable();
+            types.dedup();
+            (print::closure(&rule, false)?, rule.is_exact(), types.join(" with "))
+        }
+    };
+    // The patterns match statements with flags too, which have more poison than the answer.
+    let may_have_flags =
+        |part: &Term| matches!(part, Term::Apply(operation, _) if !operation.info().adding_poison.is_empty());
+    let suggestion = Suggestion {
+        statement: print::struct_name(root),
+        name: print::name(&rule),
+        identity: print::identity(&rule),
+        closure,
+        is_exact: is_exact && !rule.old.term.parts().into_iter().any(may_have_flags),
+        proved_at,
+        occurrences: 0,
+        savings: 0,
+    };
+    Some(Draft { rule, is_general, suggestion })
 }

@@ -3,15 +3,67 @@
 use kirin_core::{Int, Type};
 
 use super::constructor::attribute;
-use super::prove::Rule;
-use super::term::{Operation, Term};
+use super::formula::{Formula, Style};
+use super::rule::Rule;
+use super::term::Term;
+use crate::superoptimize::operation::Operation;
 
 pub fn struct_name(operation: &Operation) -> &'static str {
-    operation.info.constructor.split(' ').next().unwrap_or_default()
+    operation.info().constructor.split(' ').next().unwrap_or_default()
 }
 
 fn attributes(operation: &Operation) -> impl Iterator<Item = (&'static str, String)> {
-    operation.info.constructor.split(' ').filter_map(|word| attribute(operation.info, &operation.attributes, word))
+    operation
+        .info()
+        .constructor
+        .split(' ')
+        .filter_map(|word| attribute(operation.info(), &operation.signature.attributes, word))
+}
+
+fn leaf_name(rule: &Rule, index: usize) -> String {
+    let leaves = &rule.old.leaves;
+    let rank =
+        leaves[..index].iter().filter(|leaf| leaf.constant.is_some() == leaves[index].constant.is_some()).count();
+    if leaves[index].constant.is_some() { ["a", "b", "c"][rank] } else { ["x", "y", "z"][rank] }.into()
+}
+
+/// Such as `of_subi`, after the inner statements of its pattern; or else after its answer.
+pub fn name(rule: &Rule) -> String {
+    let name_of = |part: &Term| {
+        if let Term::Apply(operation, _) = part { Some(operation.info().name.replace('.', "_")) } else { None }
+    };
+    let mut inner: Vec<String> = rule.old.term.parts().into_iter().skip(1).filter_map(name_of).collect();
+    inner.dedup();
+    match name_of(&rule.new) {
+        _ if !inner.is_empty() => format!("of_{}", inner.join("_")),
+        Some(answer) => format!("to_{answer}"),
+        None => "decided".into(),
+    }
+}
+
+/// Such as `shrui(shli(x, a), b) = andi(x, -1 >> a), if a == b`.
+pub fn identity(rule: &Rule) -> String {
+    fn side(rule: &Rule, term: &Term, style: Style<'_>) -> String {
+        match term {
+            &Term::Leaf(index) => match &rule.old.leaves[index].constant {
+                Some(fixed) if !rule.named[index] => number(fixed).to_string(),
+                _ => leaf_name(rule, index),
+            },
+            Term::Number(_, value) => number(value).to_string(),
+            Term::Computed(_, formula) => formula.display(style).to_string(),
+            Term::Apply(operation, operands) => {
+                let attributes = attributes(operation)
+                    .map(|(_, value)| value.rsplit("::").next().unwrap_or_default().to_lowercase());
+                let arguments =
+                    Vec::from_iter(attributes.chain(operands.iter().map(|operand| side(rule, operand, style))));
+                format!("{}({})", operation.info().name, arguments.join(", "))
+            }
+        }
+    }
+    let style = Style { name: &|leaf| leaf_name(rule, leaf), is_rust: false };
+    let conditions = Vec::from_iter(rule.precondition.iter().map(|condition| condition.display(style)));
+    let condition = if conditions.is_empty() { String::new() } else { format!(", if {}", conditions.join(" and ")) };
+    format!("{} = {}{condition}", side(rule, &rule.old.term, style), side(rule, &rule.new, style))
 }
 
 struct Writer<'a> {
@@ -47,21 +99,23 @@ pub fn closure(rule: &Rule, is_general: bool) -> Option<String> {
         writer.guards.push(format!("this.{field} == {value}"));
         writer.need("Op(this)");
     }
-    if root.info.constructor.contains(':') {
+    if root.info().constructor.contains(':') {
         writer.need("build @ Build");
         writer.guards.push(has_type("build.result_type()", root.result()));
     }
+    let style = Style { name: &|leaf| leaf_name(rule, leaf), is_rust: true };
+    writer.guards.extend(rule.precondition.iter().map(|condition| condition.display(style)));
     let answer = match &rule.new {
         Term::Number(ty, bit) if *ty == Type::I1 => bit.is_one().to_string(),
         new => writer.answer(new)?,
     };
     let body =
         if writer.guards.is_empty() { answer } else { format!("if {} {{ {answer} }}", writer.guards.join(" && ")) };
-    let is_used = |name: &str| body.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == name);
+    let is_used = |name: &str| body.split(|letter: char| !is_in_name(letter)).any(|word| word == name);
     let mut parameters =
         patterns.into_iter().chain(writer.extras.iter().map(|&extra| extra.into())).collect::<Vec<_>>().join(", ");
     // A name that stands once and is not used becomes `_`, or gives way to its matcher.
-    for name in (0..rule.old.leaves.len()).map(|leaf| writer.name(leaf)).filter(|name| !is_used(name)) {
+    for name in (0..rule.old.leaves.len()).map(|leaf| leaf_name(rule, leaf)).filter(|name| !is_used(name)) {
         let places: Vec<usize> = parameters
             .match_indices(&name)
             .map(|(at, _)| at)
@@ -80,7 +134,11 @@ pub fn closure(rule: &Rule, is_general: bool) -> Option<String> {
 }
 
 fn is_word(text: &str, at: usize, length: usize) -> bool {
-    !text[..at].ends_with(char::is_alphanumeric) && !text[at + length..].starts_with(char::is_alphanumeric)
+    !text[..at].ends_with(is_in_name) && !text[at + length..].starts_with(is_in_name)
+}
+
+fn is_in_name(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
 }
 
 fn built_in(ty: &Type) -> Option<String> {
@@ -109,13 +167,6 @@ impl Writer<'_> {
         }
     }
 
-    fn name(&self, index: usize) -> String {
-        let leaves = &self.rule.old.leaves;
-        let rank =
-            leaves[..index].iter().filter(|leaf| leaf.constant.is_some() == leaves[index].constant.is_some()).count();
-        if leaves[index].constant.is_some() { ["a", "b", "c"][rank] } else { ["x", "y", "z"][rank] }.into()
-    }
-
     /// The patterns of a statement's operands.
     ///
     /// A rule must match no other types than it was proved at, so the type of each value is either asked for, or *implied*:
@@ -124,10 +175,10 @@ impl Writer<'_> {
     fn operand_patterns(&mut self, operation: &Operation, operands: &[Term], is_result_implied: bool) -> Vec<String> {
         let mut settled = Vec::new();
         if is_result_implied {
-            settled.extend(operation.info.results[0].variable);
+            settled.extend(operation.info().results[0].variable);
         }
         let mut patterns = Vec::new();
-        for (field, operand) in operation.info.operands.iter().zip(operands) {
+        for (field, operand) in operation.info().operands.iter().zip(operands) {
             let is_tied = field.variable.is_some_and(|variable| settled.contains(&variable));
             patterns.push(self.pattern(operand, is_tied));
             settled.extend(field.variable);
@@ -139,13 +190,13 @@ impl Writer<'_> {
         let (operation, operands) = match term {
             Term::Apply(operation, operands) => (operation, operands),
             Term::Leaf(index) => return self.leaf(*index, is_implied),
-            Term::Number(..) => return "_".into(),
+            Term::Number(..) | Term::Computed(..) => return "_".into(),
         };
         let operands = self.operand_patterns(operation, operands, is_implied);
         let name = format!("s{}", self.inner + 1);
         let before = self.guards.len();
         self.guards.extend(attributes(operation).map(|(field, value)| format!("{name}.{field} == {value}")));
-        if operation.info.constructor.contains(':') {
+        if operation.info().constructor.contains(':') {
             self.guards.push(has_type(&format!("{name}.ty()"), operation.result()));
             self.typed.push((operation.result().clone(), name.clone()));
         }
@@ -167,11 +218,22 @@ impl Writer<'_> {
 
     fn leaf(&mut self, index: usize, is_implied: bool) -> String {
         let leaf = &self.rule.old.leaves[index];
-        let name = self.name(index);
+        let name = leaf_name(self.rule, index);
         if self.written.contains(&index) {
             return name;
         }
         self.written.push(index);
+        if self.rule.named[index] {
+            if is_implied {
+                return format!("Splat({name})");
+            }
+            // The name is the number, so its operand needs another.
+            let operand = format!("{name}_operand");
+            self.ask_for_type(&operand, &leaf.ty);
+            self.typed.push((leaf.ty.clone(), operand.clone()));
+            self.guards.push(format!("let Some({name}) = {operand}.constant().splat::<Int>()"));
+            return format!("{operand} @ Const");
+        }
         if !is_implied || (!self.is_general && leaf.constant.is_none()) {
             self.ask_for_type(&name, &leaf.ty);
         }
@@ -180,7 +242,6 @@ impl Writer<'_> {
             return name;
         };
         let matcher = match number(constant) {
-            _ if self.rule.named[index] => "Const",
             0 => "Zero",
             1 => "One",
             -1 => "Ones",
@@ -199,19 +260,34 @@ impl Writer<'_> {
 
     fn answer(&mut self, term: &Term) -> Option<String> {
         Some(match term {
-            Term::Leaf(index) => self.name(*index),
+            &Term::Leaf(index) if self.rule.named[index] => {
+                self.answer(&Term::Computed(self.rule.old.leaves[index].ty.clone(), Formula::Name(index)))?
+            }
+            Term::Leaf(index) => leaf_name(self.rule, *index),
             Term::Number(ty, value) => match self.typed.iter().find(|(own, _)| own == ty) {
                 Some((_, name)) if built_in(ty).is_some() => format!("{name}.number({})", number(value)),
                 Some((_, name)) => format!("{name}.like(Int::new({}, {}))", value.width(), number(value)),
                 None if self.is_general => return None,
                 None => format!("Constant::new({}, Int::new({}, {}))", self.ty(ty)?, value.width(), number(value)),
             },
+            Term::Computed(ty, formula) => {
+                let mut value =
+                    formula.display(Style { name: &|leaf| leaf_name(self.rule, leaf), is_rust: true }).to_string();
+                if matches!(formula, Formula::Name(_)) {
+                    value += ".clone()";
+                }
+                match self.typed.iter().find(|(own, _)| own == ty) {
+                    Some((_, name)) => format!("{name}.like({value})"),
+                    None if self.is_general => return None,
+                    None => format!("Constant::new({}, {value})", self.ty(ty)?),
+                }
+            }
             Term::Apply(operation, operands) => {
                 let mut operands = operands.iter();
-                let arguments = operation.info.constructor.split(' ').skip(1).map(|word| match word {
+                let arguments = operation.info().constructor.split(' ').skip(1).map(|word| match word {
                     "$" => self.answer(operands.next()?),
                     ":" => self.ty(operation.result()),
-                    _ => attribute(operation.info, &operation.attributes, word).map(|(_, value)| value),
+                    _ => attribute(operation.info(), &operation.signature.attributes, word).map(|(_, value)| value),
                 });
                 format!("{}::new({})", struct_name(operation), arguments.collect::<Option<Vec<_>>>()?.join(", "))
             }
