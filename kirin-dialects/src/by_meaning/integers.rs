@@ -7,7 +7,7 @@ use kirin_fold::formula::{Primitive, Term, TermId, Terms};
 use kirin_fold::prelude::*;
 
 use super::writer::Writer;
-use crate::arith::IntPredicate::{Eq, Slt, Ult};
+use crate::arith::IntPredicate::{self, Eq, Ne, Sge, Slt, Uge, Ult};
 use crate::arith::{
     AddI, AndI, CmpI, DivSI, DivUI, ExtSI, ExtUI, IndexCastUI, MaxSI, MaxUI, MinSI, MinUI, MulI, MulSIExtended,
     MulUIExtended, OrI, RemSI, RemUI, Select, ShLI, ShRSI, ShRUI, SubI, TruncI, XOrI,
@@ -34,6 +34,18 @@ pub(super) fn counted_zeros(terms: &Terms, id: TermId) -> Option<(Zeros, TermId)
     }
 }
 
+/// The comparison that `id` is, if it is the negation of one. Formulas have only `==` and `<`.
+pub(super) fn negated_comparison(terms: &Terms, id: TermId) -> Option<(IntPredicate, [TermId; 2])> {
+    let Term::Int(Primitive::Xor, [a, b]) = terms[id] else { return None };
+    let (ones, comparison) = if terms.constant(a).is_some() { (a, b) } else { (b, a) };
+    terms.constant(ones).filter(|ones| ones.is_ones())?;
+    match terms[comparison] {
+        Term::Int(Primitive::Equal, operands) => Some((Ne, operands)),
+        Term::Int(Primitive::Less(is_signed), operands) => Some((if is_signed { Sge } else { Uge }, operands)),
+        _ => None,
+    }
+}
+
 impl Writer<'_> {
     pub(super) fn integer_operation(
         &mut self,
@@ -47,6 +59,10 @@ impl Writer<'_> {
                 Zeros::Leading => self.emit(CountLeadingZeros::new(x)),
                 Zeros::Trailing => self.emit(CountTrailingZeros::new(x)),
             };
+        }
+        if let Some((predicate, compared)) = negated_comparison(self.terms, id) {
+            let [a, b] = self.integers(compared)?;
+            return self.emit(CmpI::new(predicate, a, b));
         }
         let [a, b] = self.integers(operands)?;
         let width = self.terms.width(operands[0]);

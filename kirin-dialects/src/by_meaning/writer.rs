@@ -139,9 +139,12 @@ impl<'a> Writer<'a> {
         let mut pending = vec![root];
         while let Some(id) = pending.pop() {
             if self.terms.constant(id).is_none() && !self.written.contains_key(&id) && needed.insert(id) {
-                match super::integers::counted_zeros(self.terms, id) {
-                    Some((_, counted)) => pending.push(counted),
-                    None => pending.extend(self.terms[id].operands()),
+                if let Some((_, counted)) = super::integers::counted_zeros(self.terms, id) {
+                    pending.push(counted);
+                } else if let Some((_, compared)) = super::integers::negated_comparison(self.terms, id) {
+                    pending.extend(compared);
+                } else {
+                    pending.extend(self.terms[id].operands());
                 }
             }
         }
