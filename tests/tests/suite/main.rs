@@ -60,6 +60,7 @@ mod stack;
 mod statement_helpers;
 mod struct_patterns;
 mod suggestions;
+mod superoptimizer;
 mod tensor_graphs;
 mod text;
 mod text_warnings;

@@ -1,6 +1,7 @@
-use kirin_dialects::arith::{AddI, AndI, CmpI, ExtUI, IntPredicate, MinUI, Select, SubI, XOrI};
+use kirin_dialects::arith::{AddI, AndI, CmpI, ExtUI, IntPredicate, MinUI, Select, ShLI, ShRUI, SubI, XOrI};
+use kirin_fold::Checker;
 use kirin_fold::prelude::*;
-use kirin_prove::suggest_rules;
+use kirin_prove::{Prover, suggest_rules};
 use kirin_tests::{group, opt, parse, parse_in};
 
 /// Compiles a rule, and gives its text without spaces.
@@ -28,7 +29,8 @@ fn a_rule_that_is_switched_off_is_found_again() {
     let outcome = opt(&["--canonicalize", "--disable-rule", "arith.addi/cancel_sub", "--suggest-rules"], text);
     assert_eq!(
         outcome.stdout,
-        "// AddI: occurs 2 times, saves 4; proved at i1 to i8, i12, i16, i32 and i64\n|SubI(x, y), y| x,\n"
+        "// AddI: occurs 2 times, saves 4; proved at i1 to i8, i12, i16, i32 and i64\n\
+         // addi(subi(x, y), y) = x\n#[rule(name = \"of_subi\")]\n|SubI(x, y), y| x,\n"
     );
     assert_eq!(best(&parse(text)), compiled!(AddI: |SubI(x, y), y| x,));
 }
@@ -42,7 +44,53 @@ fn constants_become_names() {
       %b = arith.xori %a, %two : i32
       return %b : i32
     }";
-    assert_eq!(best(&parse(text)), compiled!(XOrI: |XOrI(x, a @ Const), b @ Const| XOrI::new(x, XOrI::new(a, b)),));
+    assert_eq!(best(&parse(text)), compiled!(XOrI: |XOrI(x, Splat(a)), Splat(b)| XOrI::new(x, x.like(&a ^ &b)),));
+}
+
+/// Makes a set of rules, and keeps their text.
+macro_rules! pasted {
+    ($($folder:ident for $statement:ty { $($rule:tt)* })*) => {
+        $(static $folder: StaticFolder<$statement> = folder![$($rule)*];)*
+        static PASTED: RuleSet = RuleSet::new("pasted", &[$(&$folder),*]);
+        const PASTED_TEXT: &str = stringify!($($($rule)*)*);
+    };
+}
+
+pasted! {
+    SHIFT for ShRUI {
+        #[rule(name = "of_shli")]
+        |ShLI(x, Splat(a)), Splat(b)| if a == b { AndI::new(x, x.like(a.like(-1) >> &a)) },
+    }
+    XOR for XOrI {
+        #[rule(name = "of_xori", exact)]
+        |XOrI(x, Splat(a)), Splat(b)| XOrI::new(x, x.like(&a ^ &b)),
+    }
+}
+
+#[test]
+fn the_output_can_be_pasted_and_is_then_proved() {
+    // One rule stands for both pairs of shifts, and one for both orders of the operands of `xori`.
+    let text = "func.func @f(%x: i32, %y: i32, %z: i32) -> (i32, i32, i32, i32) {
+      %three = arith.constant 3 : i32
+      %five = arith.constant 5 : i32
+      %a = arith.shli %x, %three : i32
+      %b = arith.shrui %a, %three : i32
+      %c = arith.shli %y, %five : i32
+      %d = arith.shrui %c, %five : i32
+      %e = arith.xori %z, %three : i32
+      %f = arith.xori %e, %five : i32
+      %g = arith.xori %five, %y : i32
+      %h = arith.xori %three, %g : i32
+      return %b, %d, %f, %h : i32, i32, i32, i32
+    }";
+    let output = opt(&["--cse", "--suggest-rules"], text).stdout;
+    let code: String = output.lines().filter(|line| !line.starts_with("//")).flat_map(str::split_whitespace).collect();
+    assert_eq!(code, PASTED_TEXT.split_whitespace().collect::<String>(), "{output}");
+    assert!(output.contains("// shrui(shli(x, a), b) = andi(x, -1 >> a), if a == b\n"), "{output}");
+
+    let report = Prover::new(Checker::new(&group()).with_rules(&PASTED)).with_widths([5, 8]).run();
+    assert_eq!(report.proofs().len(), 2, "{report}");
+    report.demand([5, 8]).unwrap();
 }
 
 #[test]
