@@ -95,7 +95,7 @@ impl Optimizer {
         Self { budget, ..self }
     }
 
-    /// Lets saturation minimize the sum of `cost` over the statements other than constants, in place of their number.
+    /// Lets saturation and the superoptimizer minimize the sum of `cost` over the statements other than constants, in place of their number.
     #[must_use]
     pub fn with_cost_model(self, cost: impl Fn(&Candidate<'_>) -> u64 + Send + Sync + 'static) -> Self {
         Self { cost_model: Some(Arc::new(cost)), ..self }
