@@ -98,6 +98,11 @@ static ADD: StaticFolder<AddI> = folder![
     |x, y| if are_disjoint(x, y) {
         OrI::new(x, y)
     },
+    // Adding the sign bit flips it.
+    #[rule(name = "sign_bit", exact, explore)]
+    |x, bit @ Splat(c)| if c.is_min_signed() {
+        XOrI::new(x, bit)
+    },
     // x - k = x & ~k, if x has every bit of k. Here k is -c.
     #[rule(name = "clear_known_ones", exact, explore)]
     |x, Splat(c)| if (-&c & x.bits().maybe_zeros()).is_zero() {

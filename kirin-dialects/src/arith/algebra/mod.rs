@@ -12,7 +12,9 @@
 //!
 //! An identity holds where its left side is not poison. For an `exact` rule it also holds where that is poison.
 
+mod bit_tests;
 mod bounds;
+mod conditions;
 mod demand;
 mod guards;
 mod linear;
@@ -24,6 +26,7 @@ mod preimage;
 mod regroup;
 mod selects;
 mod shifts;
+mod solve;
 mod span;
 
 use kirin_core::Orders;
@@ -44,6 +47,9 @@ pub static RULES: RuleSet = RuleSet::new(
         &shifts::RULES,
         &order::RULES,
         &preimage::RULES,
+        &solve::CMP,
+        &bit_tests::RULES,
+        &conditions::RULES,
         &narrow::RULES,
         &guards::SELECT,
         &selects::RULES,

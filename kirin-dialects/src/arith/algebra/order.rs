@@ -77,6 +77,9 @@ struct Changed<'a> {
 matcher! {
     Changed<'a> {
         AddI(x, y) | SubI(x, y) | XOrI(x, y) => Self { original: x, by: y },
+        // Only zero is left as it is by these.
+        ShLI(x, Splat(n)) | ShRUI(x, Splat(n)) if !n.is_zero() => Self { original: x, by: x },
+        DivUI(x, Splat(c)) if !c.is_one() => Self { original: x, by: x },
     }
 }
 

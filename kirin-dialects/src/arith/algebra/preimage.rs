@@ -7,7 +7,7 @@
 use super::span::Span;
 use super::*;
 
-pub static RULES: RuleSet = RuleSet::new("arith.preimage", &[&CMP, &AND, &OR, &SELECT]);
+pub static RULES: RuleSet = RuleSet::new("arith.preimage", &[&CMP, &AND, &OR, &XOR, &SELECT]);
 
 static CMP: StaticFolder<CmpI> = folder![
     // f(x) is in a span iff x is in its preimage: x >>u 2 <u 3 is x <u 12.
@@ -136,10 +136,13 @@ fn merge_checks(x: Any, a: Span, b: Span, if_both: bool) -> Option<Operand> {
         let predicate = if if_both { Ne } else { Eq };
         return Some(CmpI::new(predicate, OrI::new(x, x.like(bit)), x.like(a.end | b.end)).into());
     }
-    // x is in a span iff x - start <u size.
     let common = a.intersection(b)?;
-    let span = if if_both { common } else { common.complement() };
-    Some(CmpI::new(Ult, AddI::new(x, x.like(-&span.start)), x.like(span.size())).into())
+    Some(is_in(x, if if_both { common } else { common.complement() }))
+}
+
+/// `x` is in a span iff `x - start <u size`.
+fn is_in(x: Any, span: Span) -> Operand {
+    CmpI::new(Ult, AddI::new(x, x.like(-&span.start)), x.like(span.size())).into()
 }
 
 static AND: StaticFolder<AndI> = folder![
@@ -152,6 +155,31 @@ static OR: StaticFolder<OrI> = folder![
     // a || b = !(!a && !b)
     #[rule(name = "one_span", explore)]
     |Within { x, span: a }, Within { x, span: b }| not_both(x, a.complement(), b.complement())
+];
+
+static XOR: StaticFolder<XOrI> = folder![
+    // The answer changes at each end of a span, and two changes at one number cancel: x > 4 ^ x < 6 is x != 5.
+    #[rule(name = "one_span", explore)]
+    |left @ CmpI(x, Splat(p)), right @ CmpI(x, Splat(q))| {
+        let a = Span::satisfying(left.predicate, p)?;
+        let b = Span::satisfying(right.predicate, q)?;
+        let (start, end) = if a.end == b.start {
+            (a.start.clone(), b.end.clone())
+        } else if a.start == b.start {
+            (a.end.clone(), b.end.clone())
+        } else if a.end == b.end {
+            (a.start.clone(), b.start.clone())
+        } else {
+            return None;
+        };
+        let holds_at_start = a.contains(&start) != b.contains(&start);
+        if start == end {
+            Some(Constant::new(x.ty().with_element(Type::I1), holds_at_start).into())
+        } else {
+            let span = Span { start, end };
+            Some(is_in(x, if holds_at_start { span } else { span.complement() }))
+        }
+    }
 ];
 
 static SELECT: StaticFolder<Select> = folder![

@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub static RULES: RuleSet = RuleSet::new("arith.selects", &[&SELECT, &INTO_ARMS, &DIVIDED, &SUB, &CMP]);
+pub static RULES: RuleSet = RuleSet::new("arith.selects", &[&SELECT, &INTO_ARMS, &DIVIDED, &MASKED, &SUB, &CMP]);
 
 /// `predicate(x, bound) ? x : y` as a minimum or a maximum, if `y` is the bound, or as good: `x < 5 ? x : 4`.
 fn extremum(predicate: IntPredicate, x: Any, bound: Any, y: Any) -> Option<Draft> {
@@ -83,10 +83,26 @@ static DIVIDED: RuleSet = for_each!(
     ]
 );
 
+static MASKED: RuleSet = for_each!(
+    [AndI, OrI],
+    folder![
+        // sext(c) & x = (c ? x : 0), and sext(c) | x = (c ? -1 : x), for an i1.
+        #[rule(name = "of_condition_mask")]
+        |Sole(ExtSI(c)), x| if *c.ty().element() == Type::I1 {
+            Select::new(c, This::new(x, x.number(-1)), This::new(x, x.number(0)))
+        }
+    ]
+);
+
 static SUB: StaticFolder<SubI> = folder![
     // k - (c ? a : b) = (c ? k - a : k - b)
     #[rule(name = "from_constant_arms", exact, explore)]
-    |k @ Const, Select(c, a @ Const, b @ Const)| Select::new(c, SubI::new(k, a), SubI::new(k, b))
+    |k @ Const, Select(c, a @ Const, b @ Const)| Select::new(c, SubI::new(k, a), SubI::new(k, b)),
+    // k - zext(c) = (c ? k - 1 : k), for an i1.
+    #[rule(name = "of_condition", exact, explore)]
+    |k @ Splat(number), ExtUI(c)| if *c.ty().element() == Type::I1 {
+        Select::new(c, k.like(&number - number.like(1)), k)
+    },
 ];
 
 static CMP: StaticFolder<CmpI> = folder![

@@ -2,8 +2,10 @@
 
 use super::*;
 
-pub static RULES: RuleSet =
-    RuleSet::new("arith.shifts", &[&SHL, &MUL, &SHR_U, &SHR_S, &AND, &DIV_U, &DIV_S, &REM_U, &SUB, &EXT_S, &EXT_U]);
+pub static RULES: RuleSet = RuleSet::new(
+    "arith.shifts",
+    &[&BY_SUM, &SHL, &MUL, &SHR_U, &SHR_S, &AND, &DIV_U, &DIV_S, &REM_U, &SUB, &EXT_S, &TRUNC, &EXT_U],
+);
 
 /// An operand that is `dividend /u divisor`.
 #[derive(Clone)]
@@ -36,7 +38,43 @@ fn masked_shift(x: Any, up: &Int, down: &Int, right_shift: Operator, mask: Int) 
     Some(AndI::new(operator.draft(x, x.like(amount)), x.like(mask)))
 }
 
+/// An operand that is `x` shifted right by `amount`, of which its flag says that only zeros were lost.
+#[derive(Clone, Copy)]
+struct Lossless<'a> {
+    shift: Operator,
+    x: Any<'a>,
+    amount: Any<'a>,
+}
+
+matcher! {
+    Lossless<'a> {
+        shift @ ShRUI(x, amount) if shift.exact => Self { shift: ShrU, x, amount },
+        shift @ ShRSI(x, amount) if shift.exact => Self { shift: ShrS, x, amount },
+    }
+}
+
+static BY_SUM: RuleSet = for_each!(
+    [ShLI, ShRUI, ShRSI],
+    folder![
+        // c << (x + k) = (c << k) << x, if the sum does not wrap; and likewise to the right.
+        #[rule(name = "by_sum")]
+        |c @ Const, sum @ AddI(x, k @ Const)| if sum.overflow.nuw {
+            This::new(This::new(c, k), x)
+        }
+    ]
+);
+
 static SHL: StaticFolder<ShLI> = folder![
+    // (x >> down) << up is x shifted by the difference, if the first shift lost nothing.
+    #[rule(name = "after_lossless_shift")]
+    |Lossless { shift, x, amount }, up| {
+        if amount == up {
+            return Some(Operand::from(x));
+        }
+        let (down, up) = (amount.splat()?, up.splat()?);
+        let (shift, by) = if down.is_less(&up, UNSIGNED) { (Shl, up - down) } else { (shift, down - up) };
+        Some(shift.draft(x, x.like(by)).into())
+    },
     // (x | c) << n = (x << n) | (c << n), and likewise for ^ and &.
     #[rule(name = "before_or", exact, explore)]
     |OrI(x, c @ Const), n @ Const| OrI::new(ShLI::new(x, n), ShLI::new(c, n)),
@@ -88,7 +126,14 @@ static SHR_S: StaticFolder<ShRSI> = folder![
     |ShRSI(x, Splat(a)), Splat(b)| if a.greater(&b, UNSIGNED).is_below(x.width()) {
         let sign_position = a.like(i128::from(x.width()) - 1);
         ShRSI::new(x, x.like(sign_position.lesser(&(a + b), UNSIGNED)))
-    }
+    },
+    // (x - y) >>s (width - 1) = sext(x <s y), if the difference does not overflow.
+    #[rule(name = "sign_of_difference")]
+    |Sole(difference @ SubI(x, y)), Splat(n)| {
+        if difference.overflow.nsw && n == n.like(i128::from(x.width()) - 1) {
+            Select::new(CmpI::new(Slt, x, y), x.number(-1), x.number(0))
+        }
+    },
 ];
 
 static AND: StaticFolder<AndI> = folder![
@@ -146,6 +191,17 @@ static EXT_S: StaticFolder<ExtSI> = folder![
     |cut @ TruncI(x), build @ Build| if x.ty() == build.result_type() && cut.width() > 0 {
         let n = x.number((x.width() - cut.width()).into());
         ShRSI::new(ShLI::new(x, n.clone()), n)
+    }
+];
+
+static TRUNC: StaticFolder<TruncI> = folder![
+    // trunc(sext(x) >>u n) = x >>s min(n, width - 1), if the zeros that the shift brings in are cut off.
+    #[rule(name = "of_shifted_extension")]
+    |ShRUI(wide @ ExtSI(x), Splat(n)), build @ Build| {
+        if x.ty() == build.result_type() && n.is_below(wide.width() - x.width() + 1) {
+            let amount = n.lesser(&n.like(i128::from(x.width()) - 1), UNSIGNED);
+            ShRSI::new(x, x.like(amount.resize(x.width(), UNSIGNED)))
+        }
     }
 ];
 
