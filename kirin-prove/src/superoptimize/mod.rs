@@ -7,13 +7,15 @@
 //! | `samples`, `constants` | inputs that tell candidates apart, and the constants that their outputs suggest |
 //! | `search` | enumerates cheaper terms that agree on the samples |
 //! | `proof` | gives one to the solver, whose counterexample joins the samples |
-//! | `pass` | solves each distinct slice of a module once, and puts the answers in |
+//! | `replace` | puts an answer into the IR |
+//! | `pass` | solves each distinct slice of a module once |
 
 pub(crate) mod catalog;
 pub(crate) mod constants;
 pub(crate) mod operation;
 mod pass;
 pub(crate) mod proof;
+mod replace;
 mod samples;
 pub(crate) mod search;
 pub(crate) mod slice;

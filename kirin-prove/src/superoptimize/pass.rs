@@ -6,15 +6,16 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use kirin_core::__engine::{GroupInternals, IrInternals, StmtRefInternals, ValueInternals};
-use kirin_core::{Error, Ir, Result, Stmt, Value};
+use kirin_core::__engine::GroupInternals;
+use kirin_core::{Ir, Result, Stmt};
 use kirin_fold::cfg::DominatorWalk;
 use kirin_fold::{PassContext, PassOption, Scope, Transform};
 use rustc_hash::FxHashMap;
 
 use super::catalog::{Catalog, Offer};
+use super::replace::replace;
 use super::search::{DEFAULT_BUDGET, search};
-use super::slice::{Node, Slice, Term};
+use super::slice::{Slice, Term};
 
 /// Each round only follows up on the answers of the one before.
 const MOST_ROUNDS: usize = 8;
@@ -129,10 +130,9 @@ impl State<'_> {
             match self.answers.get(&slice) {
                 Some(Some(answer)) => {
                     let location = ir.stmt(root).location();
-                    let mut edit = Edit { ir, root, values: &values, new: Vec::new() };
-                    if edit.replace(&slice, answer, &self.catalog)? {
+                    if let Some(new) = replace(ir, root, &slice, &values, answer, &self.catalog)? {
                         // The new statements have slices of their own.
-                        roots.extend(edit.new);
+                        roots.extend(new);
                         let before = Term::Node(slice.root());
                         context.changed_with("replaced", location, || {
                             format!("{} => {}", slice.display(&before), slice.display(answer))
@@ -153,75 +153,3 @@ impl State<'_> {
     }
 }
 
-/// Puts an answer in the place of `root`.
-struct Edit<'a> {
-    ir: &'a mut Ir,
-    root: Stmt,
-    /// By node.
-    values: &'a [Value],
-    new: Vec<Stmt>,
-}
-
-impl Edit<'_> {
-    /// A cost model may judge the real statements otherwise, by their constants. If they are no cheaper, nothing is changed.
-    fn replace(&mut self, slice: &Slice, answer: &Term, catalog: &Catalog<'_>) -> Result<bool> {
-        let value = self.write(answer)?;
-        let cost_of =
-            |&stmt: &Stmt| if self.ir.stmt(stmt).is_constant() { 0 } else { catalog.cost(self.ir.stmt(stmt)) };
-        let mut is_kept = vec![false; slice.nodes.len()];
-        mark_kept(slice, answer, &mut is_kept);
-        let saved: u64 =
-            slice.nodes.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept).map(|(node, _)| node.saving()).sum();
-        let is_cheaper = self.new.iter().map(cost_of).sum::<u64>() < saved;
-        let mut unused = self.new.clone();
-        if is_cheaper {
-            unused = Vec::from_iter(self.values.iter().filter_map(|&value| Some(self.ir.defining_stmt(value)?.id())));
-            self.ir.replace(self.root, &[value])?;
-        }
-        for stmt in unused.into_iter().rev() {
-            if self.ir.has_stmt(stmt) && !self.ir.stmt(stmt).has_used_result() && self.ir.stmt(stmt).is_removable() {
-                self.ir.delete(stmt)?;
-            }
-        }
-        Ok(is_cheaper)
-    }
-
-    fn write(&mut self, term: &Term) -> Result<Value> {
-        let group = self.ir.group().clone();
-        let (statement, operands, ty) = match term {
-            Term::Node(index) => return Ok(self.values[*index]),
-            Term::Number(ty, number) => {
-                let holder = ty
-                    .constant(number.clone().into())
-                    .and_then(|constant| group.constant_holder(Some(self.ir.stmt(self.root).kind()), &constant));
-                (holder, Vec::new(), ty)
-            }
-            Term::Apply(operation, operands) => {
-                let operands = operands.iter().map(|operand| Ok(self.write(operand)?.raw())).collect::<Result<_>>()?;
-                (
-                    group.kind_of(operation.info()).map(|kind| (kind, operation.signature.attributes.clone())),
-                    operands,
-                    operation.result(),
-                )
-            }
-        };
-        let (kind, attributes) =
-            statement.ok_or_else(|| Error::new(format!("no dialect of the group gives this `{ty}`")))?;
-        let stmt = self.ir.insert_checked(self.root, kind, attributes, &operands, std::slice::from_ref(ty));
-        self.new.push(stmt);
-        self.ir.stmt(stmt).single_result()
-    }
-}
-
-/// Marks the nodes that `term` needs.
-fn mark_kept(slice: &Slice, term: &Term, is_kept: &mut [bool]) {
-    match term {
-        &Term::Node(index) if !std::mem::replace(&mut is_kept[index], true) => {
-            if let Node::Apply { operands, .. } = &slice.nodes[index] {
-                operands.iter().for_each(|&operand| mark_kept(slice, &Term::Node(operand), is_kept));
-            }
-        }
-        Term::Apply(_, operands) => operands.iter().for_each(|operand| mark_kept(slice, operand, is_kept)),
-        _ => {}
-    }
-}
