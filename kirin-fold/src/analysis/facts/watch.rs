@@ -41,9 +41,18 @@ pub(crate) struct Watch {
     /// The name of a fact that is not arbitrary, but a join.
     pub joined: Cell<Option<&'static str>>,
     pub is_untraced: Cell<bool>,
+    /// The cases of `matcher!`s that are tried on each value. On a value that has none here, all are.
+    pub cases: Vec<(Value, usize)>,
 }
 
 impl Watch {
+    /// The cases that are tried on `value`, unless all are.
+    #[cold]
+    pub fn cases_of(&self, value: Value) -> Option<Vec<usize>> {
+        let cases: Vec<usize> = self.cases.iter().filter(|(own, _)| *own == value).map(|&(_, case)| case).collect();
+        if cases.is_empty() { None } else { Some(cases) }
+    }
+
     /// Any fact at all. That covers what a constant or a definition would give, so neither need be tried.
     #[cold]
     #[inline(never)]

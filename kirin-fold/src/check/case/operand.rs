@@ -40,7 +40,10 @@ impl Builder<'_> {
                 self.statement(info, patterns, Some(ty))?.wanted_result
             }
             Pattern::Repeated(name, inner) => match self.named.iter().find(|(own, _)| own == name) {
-                Some(&(_, value)) => Some(value).filter(|&value| self.ir.ty(value) == ty),
+                Some(&(_, value)) => {
+                    self.forks.has_second_view |= inner.depth() > 0;
+                    Some(value).filter(|&value| self.ir.ty(value) == ty)
+                }
                 None => {
                     let value = self.operand(inner, ty)?;
                     self.named.push((name.clone(), value));
@@ -48,11 +51,12 @@ impl Builder<'_> {
                 }
             },
             Pattern::OneOf(alternatives) => {
-                let chosen = self.choices.pick(alternatives)?;
+                let case = self.choices.below(alternatives.len());
                 let names = self.named.len();
                 // The names of a matcher's case are its own, each time that it is used.
                 let was_in_case = std::mem::replace(&mut self.forks.is_in_case, true);
-                let value = self.operand(chosen, ty)?;
+                let value = self.operand(alternatives.get(case)?, ty)?;
+                self.forks.cases.push((value, case));
                 self.forks.is_in_case = was_in_case;
                 self.named.truncate(names);
                 Some(value)

@@ -65,6 +65,10 @@ pub(in crate::check) struct Forks {
     pub(super) flags: Vec<(Stmt, usize)>,
     pub(super) is_in_case: bool,
     has_shared_statement: bool,
+    /// Whether a matcher may look into a statement that was built for another pattern.
+    pub(super) has_second_view: bool,
+    /// Each value that was built for a `matcher!`, with the number of the case that it follows.
+    pub(super) cases: Vec<(Value, usize)>,
     /// How many statements there are beyond those of the patterns.
     added: usize,
 }
@@ -109,20 +113,29 @@ impl Builder<'_> {
                 let reusable: Vec<Value> =
                     self.values.iter().copied().filter(|&value| self.ir.ty(value) == ty).filter(fits).collect();
                 self.forks.has_shared_statement |= matches!(pattern, Pattern::Def(..));
-                self.choices.pick(&reusable).copied()
+                let value = *self.choices.pick(&reusable)?;
+                self.forks.has_second_view |= !self.forks.is_in_case && self.ir.defining_stmt(value).is_some();
+                Some(value)
             }
             _ => {
                 self.forks.added += 1;
                 self.sample(&Pattern::Def(self.checker.group.kind((alternative - DEFINED) as u16).info, Vec::new()), ty)
             }
         }?;
-        let is_in_case = self.forks.is_in_case && !matches!(pattern, Pattern::Sampled(_)) && alternative == 0;
+        let is_in_case = self.forks.is_in_case && !matches!(pattern, Pattern::Sampled(_)) && matches!(alternative, 0 | REUSED);
         self.forks.operands.push(Fork { value, number, is_leaf, is_in_case });
         Some(value)
     }
 }
 
 impl Case {
+    /// The cases of `matcher!`s that this program was built for. Whatever another case would match in it is an instance
+    /// of that case's own programs, so a proof need not try it here.
+    pub fn matcher_cases(&self) -> Vec<(Value, usize)> {
+        let Forks { has_shared_statement, has_second_view, cases, .. } = &self.forks;
+        if *has_shared_statement || *has_second_view { Vec::new() } else { cases.clone() }
+    }
+
     /// Adds `alternatives` to the forks of `value`. Gives whether it is a symbolic value that other cases do not stand for.
     fn widen(&self, value: Value, alternatives: &[u32], is_declared: bool) -> bool {
         let mut is_any_open = false;

@@ -17,7 +17,7 @@ use super::case::{Case, Limits, Palette};
 use super::choices::Choices;
 use super::samples::is_loosely_stored;
 use super::{Checker, Subject, Verdict};
-use crate::analysis::facts::FactCache;
+use crate::analysis::facts::{FactCache, Watch};
 use crate::rule::matcher::Pattern;
 use crate::rule::set::Body;
 use attempt::Attempt;
@@ -132,7 +132,7 @@ impl Claim<'_> {
             });
         }
         let mut facts = FactCache::new(&checker.facts);
-        facts.watch = Some(Box::default());
+        facts.watch = Some(Box::new(Watch { cases: case.matcher_cases(), ..Watch::default() }));
         let mut attempt = Attempt { checker, case, facts, limits, is_concrete, target: &types[0] };
         trace::tracer().set_watching(true);
         let ended = match (*subject, &checker.conversion) {

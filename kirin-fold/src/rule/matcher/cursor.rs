@@ -203,10 +203,6 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub(crate) fn peek(&self) -> Kinds {
-        // In a proof each case is tried, so that it is noticed.
-        if self.context.facts.watch.is_some() {
-            return Kinds(u64::MAX);
-        }
         let graph = self.context.graph;
         let mut lookahead = *self;
         let Some(&id) = lookahead.take() else { return Kinds(0) };

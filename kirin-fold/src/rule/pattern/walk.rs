@@ -13,9 +13,9 @@ use kirin_core::__engine::{Side, StmtRefInternals, ValuesInternals, flag};
 
 use super::found::Found;
 use super::{List, Nested, Part, Subject, Table, Test};
-use crate::analysis::facts::Seen;
+use crate::analysis::facts::{Seen, Watch};
 use crate::graph::{FixedOperands, Graph, NodeId};
-use crate::rule::matcher::{Cursor, Order};
+use crate::rule::matcher::{Any, Cursor, Order};
 
 /// What gets each match, and the operands that it leaves.
 type Then<'a, 't> = &'t mut dyn FnMut(&Found<'a>, &Cursor<'a>) -> ControlFlow<()>;
@@ -34,6 +34,9 @@ impl<'a> Cursor<'a> {
     /// Calls `then` for each match of each case of a `matcher!`; [`Found::case`] says of which. It is left to `then` to run the
     /// matcher of a typed case.
     pub fn run_cases(&self, cases: &[Part], then: Then<'a, '_>) -> ControlFlow<()> {
+        if let Some(watch) = &self.context.facts.watch {
+            return self.run_cases_in_proof(watch, cases, then);
+        }
         let kinds = self.peek();
         // A case has one pattern, so its first statement is that of the next operand.
         let may_match = |case: &Part| match case {
@@ -47,6 +50,21 @@ impl<'a> Cursor<'a> {
         let mut found = Found::new(self);
         for (index, case) in cases.iter().enumerate() {
             if may_match(case) {
+                found.case = index;
+                found.run_case(*case, self, then)?;
+            }
+        }
+        Continue(())
+    }
+
+    /// Skips no case by its first statement, so that the prover notices what each looks for.
+    #[cold]
+    fn run_cases_in_proof(&self, watch: &Watch, cases: &[Part], then: Then<'a, '_>) -> ControlFlow<()> {
+        let mut lookahead = *self;
+        let chosen = lookahead.take().and_then(|&id| watch.cases_of(Any::of_id(self.context, id).unseen()));
+        let mut found = Found::new(self);
+        for (index, case) in cases.iter().enumerate() {
+            if chosen.as_ref().is_none_or(|chosen| chosen.contains(&index)) {
                 found.case = index;
                 found.run_case(*case, self, then)?;
             }
