@@ -31,6 +31,8 @@ pub(crate) enum Seen {
     Identity(Value),
     /// It got the attributes and the `Value`s of the statement.
     Statement(NodeId),
+    /// It got only the attributes.
+    Attributes(NodeId),
 }
 
 #[derive(Default)]
@@ -51,6 +53,19 @@ impl Watch {
     pub fn cases_of(&self, value: Value) -> Option<Vec<usize>> {
         let cases: Vec<usize> = self.cases.iter().filter(|(own, _)| *own == value).map(|&(_, case)| case).collect();
         if cases.is_empty() { None } else { Some(cases) }
+    }
+
+    /// Whether `value` is the one that `other` gives. That `Value` goes no further, so its identity is not seen.
+    #[cold]
+    pub fn compare(&self, value: Value, other: &dyn Fn() -> Value) -> bool {
+        let seen_before = self.seen.borrow().len();
+        let other = other();
+        let mut seen = self.seen.borrow_mut();
+        if matches!(seen[seen_before..], [Seen::Identity(own)] if own == other) {
+            seen.pop();
+        }
+        seen.push(Seen::Compared(value, other));
+        value == other
     }
 
     /// Any fact at all. That covers what a constant or a definition would give, so neither need be tried.

@@ -15,10 +15,20 @@ use crate::rule::matcher::Pattern;
 // The alternatives at a fork, beside the plain one, which is 0.
 const CONSTANT: u32 = 1;
 const POISON: u32 = 2;
-/// A value that the case already has.
+/// Any value that the case already has.
 const REUSED: u32 = 3;
 /// And then one for each kind of statement.
 const DEFINED: u32 = 4;
+/// And then one for each value that the case already has, by its index.
+const SAME_AS: u32 = DEFINED + (1 << u16::BITS);
+
+fn same_as(value: Value) -> u32 {
+    SAME_AS + value.index() as u32
+}
+
+fn is_reuse(alternative: u32) -> bool {
+    alternative == REUSED || alternative >= SAME_AS
+}
 
 /// How many statements may be added to what the patterns say.
 const MOST_ADDED: usize = 4;
@@ -105,13 +115,14 @@ impl Builder<'_> {
                 let poison = self.sample(&Pattern::Poison, ty);
                 if ty.has_poison() { poison } else { None }
             }
-            REUSED => {
+            REUSED | SAME_AS.. => {
                 let fits = |&value: &Value| match pattern {
                     Pattern::Def(info, _) => self.ir.defining_stmt(value).is_some_and(|stmt| stmt.info().is(info)),
                     _ => is_leaf || self.ir.constant(value).is_some(),
                 };
-                let reusable: Vec<Value> =
-                    self.values.iter().copied().filter(|&value| self.ir.ty(value) == ty).filter(fits).collect();
+                let is_asked_for = |value: &Value| alternative == REUSED || alternative == same_as(*value);
+                let mut reusable = self.values.clone();
+                reusable.retain(|value| self.ir.ty(*value) == ty && is_asked_for(value) && fits(value));
                 self.forks.has_shared_statement |= matches!(pattern, Pattern::Def(..));
                 let value = *self.choices.pick(&reusable)?;
                 self.forks.has_second_view |= !self.forks.is_in_case && self.ir.defining_stmt(value).is_some();
@@ -122,7 +133,9 @@ impl Builder<'_> {
                 self.sample(&Pattern::Def(self.checker.group.kind((alternative - DEFINED) as u16).info, Vec::new()), ty)
             }
         }?;
-        let is_in_case = self.forks.is_in_case && !matches!(pattern, Pattern::Sampled(_)) && matches!(alternative, 0 | REUSED);
+        let is_in_case = self.forks.is_in_case
+            && !matches!(pattern, Pattern::Sampled(_))
+            && (alternative == 0 || is_reuse(alternative));
         self.forks.operands.push(Fork { value, number, is_leaf, is_in_case });
         Some(value)
     }
@@ -143,7 +156,7 @@ impl Case {
             let is_covered = is_declared && fork.is_in_case && !self.forks.has_shared_statement;
             let is_open = fork.is_leaf && !is_covered && self.ir.defining_stmt(value).is_none();
             for &alternative in alternatives {
-                if is_open || alternative == REUSED {
+                if is_open || is_reuse(alternative) {
                     trace::tracer().widen(fork.number, alternative);
                 }
             }
@@ -173,7 +186,7 @@ impl Case {
                 if a != b && self.ir.has_value(a) && self.ir.has_value(b) && self.ir.ty(a) == self.ir.ty(b) =>
             {
                 let (first, later) = if a.index() < b.index() { (a, b) } else { (b, a) };
-                self.widen(later, &[REUSED], false);
+                self.widen(later, &[same_as(first)], false);
                 // The later one can be the first only if that is what its pattern asks for.
                 match self.ir.defining_stmt(later) {
                     Some(stmt) if stmt.is_constant() => _ = self.widen(first, &[CONSTANT, POISON], false),
@@ -191,6 +204,7 @@ impl Case {
                 }
                 self.widen_flags(|own| own == stmt.id());
             }
+            Seen::Attributes(node) => self.widen_flags(|own| own == node.stmt_in(&self.ir).id()),
         }
         true
     }

@@ -164,9 +164,10 @@ impl OperandMatcher<'_> for Type {
 impl<T: Into<Value> + Copy> PartialEq<T> for Any<'_> {
     #[inline]
     fn eq(&self, other: &T) -> bool {
-        let other = (*other).into();
-        self.context.facts.notice(|| Seen::Compared(self.value, other));
-        self.value == other
+        match &self.context.facts.watch {
+            None => self.value == (*other).into(),
+            Some(watch) => watch.compare(self.value, &|| (*other).into()),
+        }
     }
 }
 

@@ -50,12 +50,22 @@ impl Order {
 
     /// The statement `definition`, with its operands in this order.
     pub(crate) fn statement<S: Statement>(self, context: &Context<'_>, definition: NodeId) -> S {
+        context.facts.notice(|| Seen::Statement(definition));
+        self.read(context, definition)
+    }
+
+    /// The same for a struct pattern, which hands on the attributes but binds each value as an operand.
+    pub(crate) fn fields<S: Statement>(self, context: &Context<'_>, definition: NodeId) -> S {
+        context.facts.notice(|| Seen::Attributes(definition));
+        self.read(context, definition)
+    }
+
+    fn read<S: Statement>(self, context: &Context<'_>, definition: NodeId) -> S {
         let mut ids = SmallVec::new();
         S::read(&self.parts(context, definition, &mut ids))
     }
 
     fn parts<'p>(self, context: &Context<'p>, definition: NodeId, ids: &'p mut SmallVec<[ValueId; 4]>) -> Parts<'p> {
-        context.facts.notice(|| Seen::Statement(definition));
         if self == Self::WRITTEN {
             return context.graph.parts(definition);
         }

@@ -76,7 +76,7 @@ impl<'a, S: Statement> Shape<'a, OfStatement<S>> for S {
         cursor: &Cursor<'a>,
         mut then: impl FnMut(OfStatement<S>, &Self, &Cursor<'a>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        then(OfStatement(PhantomData), &found.statement(span), cursor)
+        then(OfStatement(PhantomData), &found.fields(span), cursor)
     }
 
     fn read(parts: &Parts<'_>) -> Option<Self> {

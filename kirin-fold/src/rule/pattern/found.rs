@@ -123,6 +123,11 @@ impl<'a> Found<'a> {
         order.statement(self.left.context, definition)
     }
 
+    pub(super) fn fields<S: Statement>(&self, span: u8) -> S {
+        let Span { definition, order, .. } = self.spans[usize::from(span)];
+        order.fields(self.left.context, definition)
+    }
+
     pub fn made<H>(&self, slot: u8, statement: H) -> Made<'a, H> {
         Made { operand: self.any(slot), statement }
     }
