@@ -193,3 +193,48 @@ func.func @into_both_arms(%c: i1, %x: i32) -> i32 {
   %r = arith.addi %picked, %x : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @any_two_gates(
+// CHECK-NEXT:    return %arg0 : i8
+func.func @any_two_gates(%x: i8, %y: i8) -> i8 {
+  %and = arith.andi %x, %y : i8
+  %cm1 = arith.constant -1 : i8
+  %xor = arith.xori %y, %cm1 : i8
+  %and_2 = arith.andi %x, %xor : i8
+  %r = arith.addi %and, %and_2 : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @any_gate_and_input(
+// CHECK-NEXT:    %0 = arith.ori %arg1, %arg0 : i8
+// CHECK-NEXT:    return %0 : i8
+func.func @any_gate_and_input(%x: i8, %y: i8) -> i8 {
+  %cm1 = arith.constant -1 : i8
+  %xor = arith.xori %y, %cm1 : i8
+  %and = arith.andi %x, %xor : i8
+  %r = arith.addi %and, %y : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @of_same_choice(
+// CHECK-NEXT:    %0 = arith.select %arg0, %arg1, %arg2 : i8
+// CHECK-NEXT:    return %0 : i8
+func.func @of_same_choice(%c: i1, %x: i8, %y: i8) -> i8 {
+  %c0 = arith.constant 0 : i8
+  %select = arith.select %c, %x, %c0 : i8
+  %select_2 = arith.select %c, %c0, %y : i8
+  %r = arith.addi %select, %select_2 : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @of_condition(
+// CHECK-NEXT:    %0 = arith.constant 6 : i8
+// CHECK-NEXT:    %1 = arith.constant 5 : i8
+// CHECK-NEXT:    %2 = arith.select %arg0, %0, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @of_condition(%c: i1) -> i8 {
+  %ext = arith.extui %c : i1 to i8
+  %c5 = arith.constant 5 : i8
+  %r = arith.addi %ext, %c5 : i8
+  return %r : i8
+}

@@ -241,3 +241,77 @@ func.func @into_both_arms(%c: i1, %x: i32, %y: i32) -> i32 {
   %r = arith.andi %picked, %x : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @gate_and_complement(
+// CHECK-NEXT:    %0 = arith.constant -1 : i8
+// CHECK-NEXT:    %1 = arith.xori %arg0, %0 : i8
+// CHECK-NEXT:    %2 = arith.andi %arg1, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @gate_and_complement(%x: i8, %y: i8) -> i8 {
+  %xor = arith.xori %x, %y : i8
+  %cm1 = arith.constant -1 : i8
+  %xor_2 = arith.xori %x, %cm1 : i8
+  %r = arith.andi %xor, %xor_2 : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @any_two_gates(
+// CHECK-NEXT:    %0 = arith.xori %arg0, %arg1 : i8
+// CHECK-NEXT:    return %0 : i8
+func.func @any_two_gates(%x: i8, %y: i8) -> i8 {
+  %or = arith.ori %x, %y : i8
+  %and = arith.andi %x, %y : i8
+  %cm1 = arith.constant -1 : i8
+  %xor = arith.xori %and, %cm1 : i8
+  %r = arith.andi %or, %xor : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @any_gate_and_input(
+// CHECK-NEXT:    %0 = arith.andi %arg0, %arg1 : i8
+// CHECK-NEXT:    return %0 : i8
+func.func @any_gate_and_input(%x: i8, %y: i8) -> i8 {
+  %cm1 = arith.constant -1 : i8
+  %xor = arith.xori %x, %cm1 : i8
+  %or = arith.ori %xor, %y : i8
+  %r = arith.andi %or, %x : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @same_test(
+// CHECK-NEXT:    %0 = arith.constant 0 : i8
+// CHECK-NEXT:    %1 = arith.ori %arg0, %arg1 : i8
+// CHECK-NEXT:    %2 = arith.cmpi eq, %1, %0 : i8
+// CHECK-NEXT:    return %2 : i1
+func.func @same_test(%x: i8, %y: i8) -> i1 {
+  %c0 = arith.constant 0 : i8
+  %cmp = arith.cmpi eq, %x, %c0 : i8
+  %cmp_2 = arith.cmpi eq, %y, %c0 : i8
+  %r = arith.andi %cmp, %cmp_2 : i1
+  return %r : i1
+}
+
+// CHECK-LABEL: @implied(
+// CHECK-NEXT:    %0 = arith.cmpi ugt, %arg0, %arg1 : i8
+// CHECK-NEXT:    return %0 : i1
+func.func @implied(%x: i8, %y: i8) -> i1 {
+  %c0 = arith.constant 0 : i8
+  %cmp = arith.cmpi ne, %x, %c0 : i8
+  %cmp_2 = arith.cmpi ugt, %x, %y : i8
+  %r = arith.andi %cmp, %cmp_2 : i1
+  return %r : i1
+}
+
+// CHECK-LABEL: @of_same_choice(
+// CHECK-NEXT:    %0 = arith.constant 0 : i8
+// CHECK-NEXT:    return %0 : i8
+func.func @of_same_choice(%c: i1) -> i8 {
+  %c12 = arith.constant 12 : i8
+  %c40 = arith.constant 40 : i8
+  %select = arith.select %c, %c12, %c40 : i8
+  %c2 = arith.constant 2 : i8
+  %c5 = arith.constant 5 : i8
+  %select_2 = arith.select %c, %c2, %c5 : i8
+  %r = arith.andi %select, %select_2 : i8
+  return %r : i8
+}

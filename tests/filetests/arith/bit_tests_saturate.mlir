@@ -102,18 +102,3 @@ func.func @of_sum(%x: i8) -> i1 {
   %r = arith.cmpi eq, %m, %c11 : i8
   return %r : i1
 }
-
-// CHECK-LABEL: @of_truncation(
-// CHECK-NEXT:    %0 = arith.constant 42 : i16
-// CHECK-NEXT:    %1 = arith.constant 10 : i16
-// CHECK-NEXT:    %2 = arith.andi %arg0, %0 : i16
-// CHECK-NEXT:    %3 = arith.cmpi eq, %2, %1 : i16
-// CHECK-NEXT:    return %3 : i1
-func.func @of_truncation(%x: i16) -> i1 {
-  %c42 = arith.constant 42 : i8
-  %c10 = arith.constant 10 : i8
-  %t = arith.trunci %x : i16 to i8
-  %m = arith.andi %t, %c42 : i8
-  %r = arith.cmpi eq, %m, %c10 : i8
-  return %r : i1
-}

@@ -357,3 +357,51 @@ func.func @of_constant_arms(%c: i1) -> i1 {
   %r = arith.cmpi eq, %picked, %c3 : i32
   return %r : i1
 }
+
+// CHECK-LABEL: @of_left_amount(
+// CHECK-NEXT:    %0 = arith.constant 3 : i8
+// CHECK-NEXT:    %1 = arith.cmpi eq, %arg0, %0 : i8
+// CHECK-NEXT:    return %1 : i1
+func.func @of_left_amount(%x: i8) -> i1 {
+  %c3 = arith.constant 3 : i8
+  %shl = arith.shli %c3, %x : i8
+  %c24 = arith.constant 24 : i8
+  %r = arith.cmpi eq, %shl, %c24 : i8
+  return %r : i1
+}
+
+// CHECK-LABEL: @of_unsigned_amount(
+// CHECK-NEXT:    %0 = arith.constant 3 : i8
+// CHECK-NEXT:    %1 = arith.cmpi eq, %arg0, %0 : i8
+// CHECK-NEXT:    return %1 : i1
+func.func @of_unsigned_amount(%x: i8) -> i1 {
+  %c96 = arith.constant 96 : i8
+  %shr = arith.shrui %c96, %x : i8
+  %c12 = arith.constant 12 : i8
+  %r = arith.cmpi eq, %shr, %c12 : i8
+  return %r : i1
+}
+
+// CHECK-LABEL: @of_signed_amount(
+// CHECK-NEXT:    %0 = arith.constant 3 : i8
+// CHECK-NEXT:    %1 = arith.cmpi eq, %arg0, %0 : i8
+// CHECK-NEXT:    return %1 : i1
+func.func @of_signed_amount(%x: i8) -> i1 {
+  %cm96 = arith.constant -96 : i8
+  %shr = arith.shrsi %cm96, %x : i8
+  %cm12 = arith.constant -12 : i8
+  %r = arith.cmpi eq, %shr, %cm12 : i8
+  return %r : i1
+}
+
+// CHECK-LABEL: @of_lossless_sum(
+// CHECK-NEXT:    %0 = arith.constant 7 : i8
+// CHECK-NEXT:    %1 = arith.cmpi slt, %arg0, %0 : i8
+// CHECK-NEXT:    return %1 : i1
+func.func @of_lossless_sum(%x: i8) -> i1 {
+  %c3 = arith.constant 3 : i8
+  %add = arith.addi %x, %c3 overflow<nsw> : i8
+  %c10 = arith.constant 10 : i8
+  %r = arith.cmpi slt, %add, %c10 : i8
+  return %r : i1
+}

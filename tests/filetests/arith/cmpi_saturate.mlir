@@ -87,3 +87,32 @@ func.func @at_most_one_bit(%x: i32) -> i1 {
   %r = arith.cmpi eq, %and, %c0 : i32
   return %r : i1
 }
+
+// CHECK-LABEL: @of_shift(
+// CHECK-NEXT:    %0 = arith.constant 12 : i8
+// CHECK-NEXT:    %1 = arith.constant 4 : i8
+// CHECK-NEXT:    %2 = arith.andi %arg0, %0 : i8
+// CHECK-NEXT:    %3 = arith.cmpi eq, %2, %1 : i8
+// CHECK-NEXT:    return %3 : i1
+func.func @of_shift(%x: i8) -> i1 {
+  %c2 = arith.constant 2 : i8
+  %shr = arith.shrui %x, %c2 : i8
+  %c3 = arith.constant 3 : i8
+  %and = arith.andi %shr, %c3 : i8
+  %c1 = arith.constant 1 : i8
+  %r = arith.cmpi eq, %and, %c1 : i8
+  return %r : i1
+}
+
+// CHECK-LABEL: @nothing_was_cut(
+// CHECK-NEXT:    %0 = arith.constant 16777216 : i32
+// CHECK-NEXT:    %1 = arith.cmpi ult, %arg0, %0 : i32
+// CHECK-NEXT:    return %1 : i1
+func.func @nothing_was_cut(%X: i32) -> i1 {
+  %c24 = arith.constant 24 : i32
+  %shr = arith.shrui %X, %c24 : i32
+  %trunc = arith.trunci %shr : i32 to i8
+  %c0 = arith.constant 0 : i8
+  %r = arith.cmpi eq, %trunc, %c0 : i8
+  return %r : i1
+}

@@ -143,15 +143,3 @@ func.func @less_condition(%c: i1) -> i8 {
   %r = arith.subi %c42, %m : i8
   return %r : i8
 }
-
-// CHECK-LABEL: @either_shift(
-// CHECK-NEXT:    %0 = arith.shrsi %arg0, %arg1 : i8
-// CHECK-NEXT:    return %0 : i8
-func.func @either_shift(%x: i8, %y: i8) -> i8 {
-  %c5 = arith.constant 5 : i8
-  %p = arith.cmpi sgt, %x, %c5 : i8
-  %u = arith.shrui %x, %y : i8
-  %s = arith.shrsi %x, %y : i8
-  %r = arith.select %p, %u, %s : i8
-  return %r : i8
-}

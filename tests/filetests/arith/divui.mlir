@@ -105,3 +105,25 @@ func.func @power_of_two(%x: i32) -> i32 {
   %r = arith.divui %x, %c8 : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @by_shifted_one(
+// CHECK-NEXT:    %0 = arith.shrui %arg0, %arg1 : i8
+// CHECK-NEXT:    return %0 : i8
+func.func @by_shifted_one(%x: i8, %y: i8) -> i8 {
+  %c1 = arith.constant 1 : i8
+  %shl = arith.shli %c1, %y : i8
+  %r = arith.divui %x, %shl : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @of_lossless_product(
+// CHECK-NEXT:    %0 = arith.constant 3 : i8
+// CHECK-NEXT:    %1 = arith.divui %arg0, %0 : i8
+// CHECK-NEXT:    return %1 : i8
+func.func @of_lossless_product(%x: i8) -> i8 {
+  %c4 = arith.constant 4 : i8
+  %mul = arith.muli %x, %c4 overflow<nuw> : i8
+  %c12 = arith.constant 12 : i8
+  %r = arith.divui %mul, %c12 : i8
+  return %r : i8
+}

@@ -68,3 +68,19 @@ func.func @decided_through_third(%x: i32) -> i32 {
   %r = arith.minsi %and, %or : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @of_same_choice(
+// CHECK-NEXT:    %0 = arith.constant 2 : i8
+// CHECK-NEXT:    %1 = arith.constant -40 : i8
+// CHECK-NEXT:    %2 = arith.select %arg0, %0, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @of_same_choice(%c: i1) -> i8 {
+  %c12 = arith.constant 12 : i8
+  %cm40 = arith.constant -40 : i8
+  %select = arith.select %c, %c12, %cm40 : i8
+  %c2 = arith.constant 2 : i8
+  %c5 = arith.constant 5 : i8
+  %select_2 = arith.select %c, %c2, %c5 : i8
+  %r = arith.minsi %select, %select_2 : i8
+  return %r : i8
+}

@@ -65,3 +65,19 @@ func.func @decided_through_third(%x: i32, %y: i32, %z: i32) -> i32 {
   %r = arith.minui %and, %or : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @of_same_choice(
+// CHECK-NEXT:    %0 = arith.constant 3 : i8
+// CHECK-NEXT:    %1 = arith.constant 2 : i8
+// CHECK-NEXT:    %2 = arith.select %arg0, %0, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @of_same_choice(%c: i1) -> i8 {
+  %c12 = arith.constant 12 : i8
+  %c2 = arith.constant 2 : i8
+  %select = arith.select %c, %c12, %c2 : i8
+  %c3 = arith.constant 3 : i8
+  %c9 = arith.constant 9 : i8
+  %select_2 = arith.select %c, %c3, %c9 : i8
+  %r = arith.minui %select, %select_2 : i8
+  return %r : i8
+}

@@ -106,3 +106,19 @@ func.func @of_constant_arms(%c: i1) -> i32 {
   %r = arith.muli %picked, %c3 : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @of_exact_quotient_1(
+// CHECK-NEXT:    return %arg0 : i8
+func.func @of_exact_quotient_1(%x: i8, %y: i8) -> i8 {
+  %div = arith.divui %x, %y exact : i8
+  %r = arith.muli %div, %y : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @of_exact_quotient_2(
+// CHECK-NEXT:    return %arg0 : i8
+func.func @of_exact_quotient_2(%x: i8, %y: i8) -> i8 {
+  %div = arith.divsi %x, %y exact : i8
+  %r = arith.muli %div, %y : i8
+  return %r : i8
+}

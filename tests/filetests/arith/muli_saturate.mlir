@@ -88,3 +88,39 @@ func.func @into_both_arms(%c: i1, %x: i32) -> (i32, i32) {
   %right = arith.select %c, %product2, %c0 : i32
   return %left, %right : i32, i32
 }
+
+// CHECK-LABEL: @shift_last(
+// CHECK-NEXT:    %0 = arith.shli %arg1, %arg0 : i8
+// CHECK-NEXT:    return %0 : i8
+func.func @shift_last(%y: i8, %x: i8) -> i8 {
+  %c1 = arith.constant 1 : i8
+  %shl = arith.shli %c1, %y : i8
+  %r = arith.muli %shl, %x : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @of_same_choice(
+// CHECK-NEXT:    %0 = arith.constant 24 : i8
+// CHECK-NEXT:    %1 = arith.constant -56 : i8
+// CHECK-NEXT:    %2 = arith.select %arg0, %0, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @of_same_choice(%c: i1) -> i8 {
+  %c12 = arith.constant 12 : i8
+  %c40 = arith.constant 40 : i8
+  %select = arith.select %c, %c12, %c40 : i8
+  %c2 = arith.constant 2 : i8
+  %c5 = arith.constant 5 : i8
+  %select_2 = arith.select %c, %c2, %c5 : i8
+  %r = arith.muli %select, %select_2 : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @of_condition(
+// CHECK-NEXT:    %0 = arith.constant 0 : i8
+// CHECK-NEXT:    %1 = arith.select %arg0, %arg1, %0 : i8
+// CHECK-NEXT:    return %1 : i8
+func.func @of_condition(%c: i1, %x: i8) -> i8 {
+  %ext = arith.extui %c : i1 to i8
+  %r = arith.muli %ext, %x : i8
+  return %r : i8
+}

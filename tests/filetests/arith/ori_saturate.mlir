@@ -234,3 +234,74 @@ func.func @into_both_arms(%c: i1, %x: i32, %y: i32) -> i32 {
   %r = arith.ori %picked, %x : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @gate_and_complement(
+// CHECK-NEXT:    %0 = arith.constant -1 : i8
+// CHECK-NEXT:    %1 = arith.xori %arg0, %0 : i8
+// CHECK-NEXT:    %2 = arith.ori %arg1, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @gate_and_complement(%x: i8, %y: i8) -> i8 {
+  %and = arith.andi %x, %y : i8
+  %cm1 = arith.constant -1 : i8
+  %xor = arith.xori %x, %cm1 : i8
+  %r = arith.ori %and, %xor : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @any_two_gates(
+// CHECK-NEXT:    %0 = arith.constant -1 : i8
+// CHECK-NEXT:    %1 = arith.xori %arg1, %0 : i8
+// CHECK-NEXT:    %2 = arith.xori %1, %arg0 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @any_two_gates(%x: i8, %y: i8) -> i8 {
+  %and = arith.andi %x, %y : i8
+  %or = arith.ori %x, %y : i8
+  %cm1 = arith.constant -1 : i8
+  %xor = arith.xori %or, %cm1 : i8
+  %r = arith.ori %and, %xor : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @any_gate_and_input(
+// CHECK-NEXT:    %0 = arith.ori %arg0, %arg1 : i8
+// CHECK-NEXT:    return %0 : i8
+func.func @any_gate_and_input(%x: i8, %y: i8) -> i8 {
+  %cm1 = arith.constant -1 : i8
+  %xor = arith.xori %x, %cm1 : i8
+  %and = arith.andi %xor, %y : i8
+  %r = arith.ori %and, %x : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @decided_inside(
+// CHECK-NEXT:    %0 = arith.andi %arg1, %arg2 : i8
+// CHECK-NEXT:    %1 = arith.ori %arg0, %0 : i8
+// CHECK-NEXT:    return %1 : i8
+func.func @decided_inside(%y: i8, %z: i8, %x: i8) -> i8 {
+  %or = arith.ori %y, %z : i8
+  %and = arith.andi %or, %x : i8
+  %r = arith.ori %and, %y : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @implied(
+// CHECK-NEXT:    %0 = arith.cmpi ule, %arg0, %arg1 : i8
+// CHECK-NEXT:    return %0 : i1
+func.func @implied(%x: i8, %y: i8) -> i1 {
+  %c0 = arith.constant 0 : i8
+  %cmp = arith.cmpi eq, %x, %c0 : i8
+  %cmp_2 = arith.cmpi ule, %x, %y : i8
+  %r = arith.ori %cmp, %cmp_2 : i1
+  return %r : i1
+}
+
+// CHECK-LABEL: @of_same_choice(
+// CHECK-NEXT:    %0 = arith.select %arg0, %arg1, %arg2 : i8
+// CHECK-NEXT:    return %0 : i8
+func.func @of_same_choice(%c: i1, %x: i8, %y: i8) -> i8 {
+  %c0 = arith.constant 0 : i8
+  %select = arith.select %c, %x, %c0 : i8
+  %select_2 = arith.select %c, %c0, %y : i8
+  %r = arith.ori %select, %select_2 : i8
+  return %r : i8
+}

@@ -134,3 +134,43 @@ func.func @before_xor(%x: i32) -> i32 {
   %r = arith.xori %shl, %c48 : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @of_same_choice(
+// CHECK-NEXT:    %0 = arith.constant 48 : i8
+// CHECK-NEXT:    %1 = arith.constant 0 : i8
+// CHECK-NEXT:    %2 = arith.select %arg0, %0, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @of_same_choice(%c: i1) -> i8 {
+  %c12 = arith.constant 12 : i8
+  %c40 = arith.constant 40 : i8
+  %select = arith.select %c, %c12, %c40 : i8
+  %c2 = arith.constant 2 : i8
+  %c5 = arith.constant 5 : i8
+  %select_2 = arith.select %c, %c2, %c5 : i8
+  %r = arith.shli %select, %select_2 : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @of_condition(
+// CHECK-NEXT:    %0 = arith.constant 8 : i8
+// CHECK-NEXT:    %1 = arith.constant 0 : i8
+// CHECK-NEXT:    %2 = arith.select %arg0, %0, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @of_condition(%c: i1) -> i8 {
+  %ext = arith.extui %c : i1 to i8
+  %c3 = arith.constant 3 : i8
+  %r = arith.shli %ext, %c3 : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @reassociate(
+// CHECK-NEXT:    %0 = arith.constant 12 : i8
+// CHECK-NEXT:    %1 = arith.shli %0, %arg0 : i8
+// CHECK-NEXT:    return %1 : i8
+func.func @reassociate(%x: i8) -> i8 {
+  %c3 = arith.constant 3 : i8
+  %shl = arith.shli %c3, %x : i8
+  %c2 = arith.constant 2 : i8
+  %r = arith.shli %shl, %c2 : i8
+  return %r : i8
+}

@@ -113,3 +113,11 @@ func.func @twice(%x: i32) -> i32 {
   %r = arith.shrsi %shr, %c4 : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @after_lossless_shift(
+// CHECK-NEXT:    return %arg0 : i8
+func.func @after_lossless_shift(%x: i8, %y: i8) -> i8 {
+  %shl = arith.shli %x, %y overflow<nsw> : i8
+  %r = arith.shrsi %shl, %y : i8
+  return %r : i8
+}

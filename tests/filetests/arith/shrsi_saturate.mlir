@@ -48,3 +48,54 @@ func.func @narrow(%a: i8) -> i32 {
   %r = arith.shrsi %wide, %c3 : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @before_bitwise(
+// CHECK-NEXT:    %0 = arith.shrsi %arg0, %arg1 : i8
+// CHECK-NEXT:    return %0 : i8
+func.func @before_bitwise(%x: i8, %y: i8) -> i8 {
+  %cm1 = arith.constant -1 : i8
+  %xor = arith.xori %x, %cm1 : i8
+  %shr = arith.shrsi %xor, %y : i8
+  %r = arith.xori %shr, %cm1 : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @sign_as_choice(
+// CHECK-NEXT:    %0 = arith.constant 7 : i8
+// CHECK-NEXT:    %1 = arith.shrui %arg0, %0 : i8
+// CHECK-NEXT:    return %1 : i8
+func.func @sign_as_choice(%x: i8) -> i8 {
+  %c0 = arith.constant 0 : i8
+  %c7 = arith.constant 7 : i8
+  %shr = arith.shrsi %x, %c7 : i8
+  %r = arith.subi %c0, %shr : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @of_same_choice(
+// CHECK-NEXT:    %0 = arith.constant 3 : i8
+// CHECK-NEXT:    %1 = arith.constant -2 : i8
+// CHECK-NEXT:    %2 = arith.select %arg0, %0, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @of_same_choice(%c: i1) -> i8 {
+  %c12 = arith.constant 12 : i8
+  %cm40 = arith.constant -40 : i8
+  %select = arith.select %c, %c12, %cm40 : i8
+  %c2 = arith.constant 2 : i8
+  %c5 = arith.constant 5 : i8
+  %select_2 = arith.select %c, %c2, %c5 : i8
+  %r = arith.shrsi %select, %select_2 : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @reassociate(
+// CHECK-NEXT:    %0 = arith.constant -24 : i8
+// CHECK-NEXT:    %1 = arith.shrsi %0, %arg0 : i8
+// CHECK-NEXT:    return %1 : i8
+func.func @reassociate(%x: i8) -> i8 {
+  %cm96 = arith.constant -96 : i8
+  %shr = arith.shrsi %cm96, %x : i8
+  %c2 = arith.constant 2 : i8
+  %r = arith.shrsi %shr, %c2 : i8
+  return %r : i8
+}

@@ -103,3 +103,11 @@ func.func @clear_high_bits(%x: i32) -> i32 {
   %r = arith.shrui %shl, %c8 : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @after_lossless_shift(
+// CHECK-NEXT:    return %arg0 : i8
+func.func @after_lossless_shift(%x: i8, %y: i8) -> i8 {
+  %shl = arith.shli %x, %y overflow<nuw> : i8
+  %r = arith.shrui %shl, %y : i8
+  return %r : i8
+}

@@ -141,3 +141,52 @@ func.func @count_of_ones(%x: i32) -> i32 {
   %r = arith.shrui %product, %c24 : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @sign_as_choice(
+// CHECK-NEXT:    %0 = arith.constant 0 : i8
+// CHECK-NEXT:    %1 = arith.cmpi slt, %arg0, %0 : i8
+// CHECK-NEXT:    return %1 : i1
+func.func @sign_as_choice(%x: i8) -> i1 {
+  %c7 = arith.constant 7 : i8
+  %shr = arith.shrui %x, %c7 : i8
+  %r = arith.trunci %shr : i8 to i1
+  return %r : i1
+}
+
+// CHECK-LABEL: @of_same_choice(
+// CHECK-NEXT:    %0 = arith.constant 3 : i8
+// CHECK-NEXT:    %1 = arith.constant 1 : i8
+// CHECK-NEXT:    %2 = arith.select %arg0, %0, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @of_same_choice(%c: i1) -> i8 {
+  %c12 = arith.constant 12 : i8
+  %c40 = arith.constant 40 : i8
+  %select = arith.select %c, %c12, %c40 : i8
+  %c2 = arith.constant 2 : i8
+  %c5 = arith.constant 5 : i8
+  %select_2 = arith.select %c, %c2, %c5 : i8
+  %r = arith.shrui %select, %select_2 : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @of_condition(
+// CHECK-NEXT:    %0 = arith.extui %arg0 : i1 to i8
+// CHECK-NEXT:    return %0 : i8
+func.func @of_condition(%c: i1) -> i8 {
+  %ext = arith.extsi %c : i1 to i8
+  %c7 = arith.constant 7 : i8
+  %r = arith.shrui %ext, %c7 : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @reassociate(
+// CHECK-NEXT:    %0 = arith.constant 24 : i8
+// CHECK-NEXT:    %1 = arith.shrui %0, %arg0 : i8
+// CHECK-NEXT:    return %1 : i8
+func.func @reassociate(%x: i8) -> i8 {
+  %c96 = arith.constant 96 : i8
+  %shr = arith.shrui %c96, %x : i8
+  %c2 = arith.constant 2 : i8
+  %r = arith.shrui %shr, %c2 : i8
+  return %r : i8
+}

@@ -269,3 +269,44 @@ func.func @into_both_arms(%c: i1, %x: i32, %y: i32) -> i32 {
   %r = arith.subi %picked, %x : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @any_two_gates(
+// CHECK-NEXT:    %0 = arith.constant 0 : i8
+// CHECK-NEXT:    %1 = arith.xori %arg0, %arg1 : i8
+// CHECK-NEXT:    %2 = arith.subi %0, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @any_two_gates(%x: i8, %y: i8) -> i8 {
+  %and = arith.andi %x, %y : i8
+  %or = arith.ori %x, %y : i8
+  %r = arith.subi %and, %or : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @any_gate_and_input(
+// CHECK-NEXT:    %0 = arith.constant 0 : i8
+// CHECK-NEXT:    %1 = arith.andi %arg0, %arg1 : i8
+// CHECK-NEXT:    %2 = arith.subi %0, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @any_gate_and_input(%x: i8, %y: i8) -> i8 {
+  %cm1 = arith.constant -1 : i8
+  %xor = arith.xori %y, %cm1 : i8
+  %and = arith.andi %x, %xor : i8
+  %r = arith.subi %and, %x : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @of_same_choice(
+// CHECK-NEXT:    %0 = arith.constant 10 : i8
+// CHECK-NEXT:    %1 = arith.constant 35 : i8
+// CHECK-NEXT:    %2 = arith.select %arg0, %0, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @of_same_choice(%c: i1) -> i8 {
+  %c12 = arith.constant 12 : i8
+  %c40 = arith.constant 40 : i8
+  %select = arith.select %c, %c12, %c40 : i8
+  %c2 = arith.constant 2 : i8
+  %c5 = arith.constant 5 : i8
+  %select_2 = arith.select %c, %c2, %c5 : i8
+  %r = arith.subi %select, %select_2 : i8
+  return %r : i8
+}

@@ -208,3 +208,52 @@ func.func @into_both_arms(%c: i1, %x: i32, %y: i32) -> i32 {
   %r = arith.xori %picked, %x : i32
   return %r : i32
 }
+
+// CHECK-LABEL: @gate_and_complement(
+// CHECK-NEXT:    %0 = arith.constant -1 : i8
+// CHECK-NEXT:    %1 = arith.xori %arg1, %0 : i8
+// CHECK-NEXT:    %2 = arith.ori %arg0, %1 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @gate_and_complement(%x: i8, %y: i8) -> i8 {
+  %or = arith.ori %x, %y : i8
+  %cm1 = arith.constant -1 : i8
+  %xor = arith.xori %x, %cm1 : i8
+  %r = arith.xori %or, %xor : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @any_two_gates(
+// CHECK-NEXT:    %0 = arith.constant -1 : i8
+// CHECK-NEXT:    %1 = arith.xori %arg1, %0 : i8
+// CHECK-NEXT:    %2 = arith.xori %1, %arg0 : i8
+// CHECK-NEXT:    return %2 : i8
+func.func @any_two_gates(%x: i8, %y: i8) -> i8 {
+  %and = arith.andi %x, %y : i8
+  %cm1 = arith.constant -1 : i8
+  %xor = arith.xori %and, %cm1 : i8
+  %or = arith.ori %x, %y : i8
+  %r = arith.xori %xor, %or : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @not_shift(
+// CHECK-NEXT:    %0 = arith.constant 4 : i8
+// CHECK-NEXT:    %1 = arith.shrui %0, %arg0 : i8
+// CHECK-NEXT:    return %1 : i8
+func.func @not_shift(%y: i8) -> i8 {
+  %cm5 = arith.constant -5 : i8
+  %shr = arith.shrsi %cm5, %y : i8
+  %cm1 = arith.constant -1 : i8
+  %r = arith.xori %shr, %cm1 : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @of_same_choice(
+// CHECK-NEXT:    %0 = arith.xori %arg1, %arg2 : i8
+// CHECK-NEXT:    return %0 : i8
+func.func @of_same_choice(%c: i1, %x: i8, %y: i8) -> i8 {
+  %select = arith.select %c, %x, %y : i8
+  %select_2 = arith.select %c, %y, %x : i8
+  %r = arith.xori %select, %select_2 : i8
+  return %r : i8
+}

@@ -1,5 +1,7 @@
 //! Comparisons that test some bits of a value: `(x & mask) == bits`, and its negation.
 
+use super::shifts::shift_by_difference;
+use super::span::Span;
 use super::*;
 
 pub static RULES: RuleSet = RuleSet::new("arith.bit_tests", &[&AND, &OR, &SELECT, &CMP]);
@@ -19,13 +21,46 @@ impl Test {
         (predicate.is_equality() && is_possible).then(|| Self { mask, bits: c, if_equal: predicate == Eq })
     }
 
-    /// The `bits` that `x & mask` equals exactly if the test gives `answer`.
-    fn bits_for(&self, answer: bool) -> Option<Int> {
-        if answer == self.if_equal {
-            Some(self.bits.clone())
-        } else {
-            self.mask.is_power_of_two().then(|| &self.bits ^ &self.mask)
+    /// The test that `x` is in `span`, if that is an aligned block of a power of two: `x <u 8` is `x & -8 == 0`.
+    fn of_block(span: &Span, predicate: IntPredicate) -> Option<Self> {
+        if span.size().is_power_of_two() { Self::of(predicate, -span.size(), span.start.clone()) } else { None }
+    }
+
+    /// The test that this one gives `answer`. A test of one bit is written as an equality.
+    fn giving(self, answer: bool) -> Self {
+        let if_equal = self.if_equal == answer;
+        if !if_equal && self.mask.is_power_of_two() {
+            return Self { bits: self.bits ^ &self.mask, mask: self.mask, if_equal: true };
         }
+        Self { if_equal, ..self }
+    }
+
+    /// One test for both. An equality fixes some bits, and leaves the other test only the rest.
+    fn and(self, other: Self) -> Option<Self> {
+        if !self.if_equal && other.if_equal {
+            return other.and(self);
+        }
+        let agree = ((&self.bits ^ &other.bits) & &self.mask & &other.mask).is_zero();
+        if !self.if_equal {
+            // If some bits differ, so do any that include them.
+            return (agree && (&self.mask & !other.mask).is_zero()).then_some(self);
+        }
+        let never = Self { mask: self.mask.like(0), bits: self.mask.like(0), if_equal: false };
+        if !agree {
+            return Some(if other.if_equal { never } else { self });
+        }
+        let rest = Self { mask: other.mask & !&self.mask, bits: other.bits & !&self.mask, ..other }.giving(true);
+        if rest.if_equal {
+            Some(Self { mask: self.mask | rest.mask, bits: self.bits | rest.bits, if_equal: true })
+        } else {
+            rest.mask.is_zero().then_some(never)
+        }
+    }
+
+    /// A comparison that gives `answer` exactly if `x` passes. Its constants get the type of `like`.
+    fn draft(self, x: impl Into<Operand>, like: Any, answer: bool) -> Draft<CmpI> {
+        let predicate = if self.if_equal == answer { Eq } else { Ne };
+        CmpI::new(predicate, AndI::new(x, like.like(self.mask)), like.like(self.bits))
     }
 }
 
@@ -40,48 +75,47 @@ matcher! {
     Tested<'a> {
         CmpI { predicate: predicate @ (Eq | Ne), lhs: AndI(x, Splat(mask)), rhs: Splat(c) } =>
             Self { x, test: Test::of(predicate, mask, c)? },
+        CmpI { predicate, lhs: x, rhs: Splat(c) } => {
+            let span = Span::satisfying(predicate, c)?;
+            Self { x, test: Test::of_block(&span, Eq).or_else(|| Test::of_block(&span.complement(), Ne))? }
+        },
     }
 }
 
-/// One test that gives `answer` exactly if both `a` and `b` do.
-fn both_give(answer: bool, x: Any, a: Test, b: Test) -> Option<Operand> {
-    let (a_bits, b_bits) = (a.bits_for(answer)?, b.bits_for(answer)?);
-    let conflict = (&a_bits ^ &b_bits) & &a.mask & &b.mask;
-    if !conflict.is_zero() {
-        return Some(Constant::new(x.ty().with_element(Type::I1), !answer).into());
-    }
-    let masked = AndI::new(x, x.like(a.mask | b.mask));
-    Some(CmpI::new(if answer { Eq } else { Ne }, masked, x.like(a_bits | b_bits)).into())
+/// The rules of the statement that gives `$answer` exactly if both operands do.
+macro_rules! both_give {
+    ($answer:literal) => {
+        folder![
+            // (x & 4) != 0 && (x & 8) != 0 is (x & 12) == 12.
+            #[rule(name = "one_test", explore)]
+            |Tested { x, test: a }, Tested { x, test: b }| {
+                a.giving($answer).and(b.giving($answer))?.draft(x, x, $answer)
+            },
+            // x == 0 && y == 0 is (x | y) == 0, and x <s 0 && y <s 0 is (x & y) <s 0.
+            #[rule(name = "same_test", explore)]
+            |Tested { x, test: a }, Tested { x: y, test: b }| if x.ty() == y.ty() {
+                let (a, b) = (a.giving($answer), b.giving($answer));
+                let is_same = a.if_equal && b.if_equal && a.mask == b.mask && a.bits == b.bits;
+                let merge = if a.bits.is_zero() { Or } else { And };
+                (is_same && (merge == Or || a.bits == a.mask)).then(|| a.draft(merge.draft(x, y), x, $answer))
+            } else {
+                None
+            },
+        ]
+    };
 }
 
-static AND: StaticFolder<AndI> = folder![
-    // (x & 4) != 0 && (x & 8) != 0 is (x & 12) == 12.
-    #[rule(name = "one_test", explore)]
-    |Tested { x, test: a }, Tested { x, test: b }| both_give(true, x, a, b)
-];
-
-static OR: StaticFolder<OrI> = folder![
-    // (x & 4) != 0 || (x & 8) != 0 is (x & 12) != 0.
-    #[rule(name = "one_test", explore)]
-    |Tested { x, test: a }, Tested { x, test: b }| both_give(false, x, a, b)
-];
+static AND: StaticFolder<AndI> = both_give!(true);
+static OR: StaticFolder<OrI> = both_give!(false);
 
 static SELECT: StaticFolder<Select> = folder![
-    // (a ? b : false) = a && b
-    #[rule(name = "one_test_if_true", explore)]
-    |Tested { x, test: a }, Tested { x, test: b }, Zero| both_give(true, x, a, b),
-    // (a ? true : b) = a || b
-    #[rule(name = "one_test_if_false", explore)]
-    |Tested { x, test: a }, Ones, Tested { x, test: b }| both_give(false, x, a, b),
     // If one bit chooses between constants that differ in one bit, it is moved there: (x & 4 ? 9 : 1) = (x & 4) << 1 ^ 1.
     #[rule(name = "moved_bit", explore)]
-    |Tested { x, test }, arm @ Splat(if_true), Splat(if_false)| if x.ty() == arm.ty() {
-        let from = test.mask.exact_log2()?;
-        let to = (&if_true ^ &if_false).exact_log2()?;
-        let if_clear = if test.bits_for(true)?.is_zero() { if_true } else { if_false };
-        let shift = if from < to { Shl } else { ShrU };
-        let moved = shift.draft(AndI::new(x, x.like(test.mask)), x.number(from.abs_diff(to).into()));
-        XOrI::new(moved, x.like(if_clear))
+    |CmpI { predicate: Eq, lhs: bit @ AndI(_, Splat(from)), rhs: Zero }, arm @ Splat(if_clear), Splat(if_set)| {
+        let to = (bit.ty() == arm.ty()).then(|| if_set ^ if_clear)?;
+        if from.is_power_of_two() && to.is_power_of_two() {
+            XOrI::new(shift_by_difference(bit.any(), to.cttz(), from.cttz(), ShrU), arm)
+        }
     },
 ];
 
@@ -89,13 +123,13 @@ static CMP: StaticFolder<CmpI> = folder![
     // ((x + a) & mask) == b is (x & mask) == ((b - a) & mask), if mask is a run of low bits.
     #[rule(name = "of_sum", exact, explore)]
     |AndI(AddI(x, Splat(a)), Splat(mask)), Splat(b), Op(cmp)| if is_low_mask(&mask) {
-        let Test { mask, bits, .. } = Test::of(cmp.predicate, mask, b)?;
-        CmpI::new(cmp.predicate, AndI::new(x, x.like(mask.clone())), x.like((bits - a) & mask))
+        let test = Test::of(cmp.predicate, mask, b)?;
+        Test { bits: (&test.bits - a) & &test.mask, ..test }.draft(x, x, true)
     },
-    // (trunc(x) & mask) == b is (x & zext(mask)) == zext(b).
-    #[rule(name = "of_truncation", explore)]
-    |AndI(TruncI(x), Splat(mask)), Splat(b), Op(cmp)| if cmp.predicate.is_equality() {
-        let [mask, b] = [mask, b].map(|number| x.like(number.resize(x.width(), UNSIGNED)));
-        CmpI::new(cmp.predicate, AndI::new(x, mask), b)
+    // ((x >>u n) & mask) == b is (x & (mask << n)) == (b << n), if no bit of the mask is lost.
+    #[rule(name = "of_shift", explore)]
+    |AndI(ShRUI(x, Splat(n)), Splat(mask)), Splat(b), Op(cmp)| if (&mask << &n) >> &n == mask {
+        let test = Test::of(cmp.predicate, mask, b)?;
+        Test { mask: test.mask << &n, bits: test.bits << n, ..test }.draft(x, x, true)
     },
 ];

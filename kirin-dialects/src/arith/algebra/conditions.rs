@@ -34,20 +34,9 @@ impl Gate {
             Self::Bitwise(And) => Some(x? & y?),
             Self::Bitwise(Or) => Some(x? | y?),
             Self::Bitwise(_) => Some(x? ^ y?),
-            Self::OnlyIf(k) => {
-                if x? {
-                    y
-                } else {
-                    Some(k)
-                }
-            }
-            Self::Unless(k) => {
-                if x? {
-                    Some(k)
-                } else {
-                    y
-                }
-            }
+            Self::OnlyIf(_) if x? => y,
+            Self::Unless(_) if !x? => y,
+            Self::OnlyIf(k) | Self::Unless(k) => Some(k),
         }
     }
 
@@ -61,13 +50,9 @@ impl Gate {
     }
 }
 
-/// An operand that is a gate on two conditions: `gate(shared, other)`, or the reverse.
+/// An operand that is a gate on two conditions, of which the first is shared with another gate.
 #[derive(Clone, Copy)]
-struct Gated<'a> {
-    shared: Any<'a>,
-    other: Any<'a>,
-    how: (Gate, Side),
-}
+struct Gated<'a>(Any<'a>, Any<'a>, (Gate, Side));
 
 /// Where the shared condition stands in a gate.
 #[derive(Clone, Copy)]
@@ -78,16 +63,16 @@ enum Side {
 
 matcher! {
     Gated<'a> {
-        AndI(shared, other) if is_condition(other) => Self { shared, other, how: (Gate::Bitwise(And), Side::Left) },
-        OrI(shared, other) if is_condition(other) => Self { shared, other, how: (Gate::Bitwise(Or), Side::Left) },
-        Select(shared, other, Splat(k)) if is_condition(other) => Self { shared, other, how: (Gate::OnlyIf(k.is_one()), Side::Left) },
-        Select(shared, Splat(k), other) if is_condition(other) => Self { shared, other, how: (Gate::Unless(k.is_one()), Side::Left) },
-        Select(other, shared, Splat(k)) if is_condition(shared) => Self { shared, other, how: (Gate::OnlyIf(k.is_one()), Side::Right) },
-        Select(other, Splat(k), shared) if is_condition(shared) => Self { shared, other, how: (Gate::Unless(k.is_one()), Side::Right) },
+        AndI(x, y) if is_bit(y) => Self(x, y, (Gate::Bitwise(And), Side::Left)),
+        OrI(x, y) if is_bit(y) => Self(x, y, (Gate::Bitwise(Or), Side::Left)),
+        Select(x, y, Splat(k)) if is_bit(y) => Self(x, y, (Gate::OnlyIf(k.is_one()), Side::Left)),
+        Select(x, Splat(k), y) if is_bit(y) => Self(x, y, (Gate::Unless(k.is_one()), Side::Left)),
+        Select(y, x, Splat(k)) if is_bit(x) => Self(x, y, (Gate::OnlyIf(k.is_one()), Side::Right)),
+        Select(y, Splat(k), x) if is_bit(x) => Self(x, y, (Gate::Unless(k.is_one()), Side::Right)),
     }
 }
 
-fn is_condition(x: Any) -> bool {
+fn is_bit(x: Any) -> bool {
     *x.ty() == Type::I1
 }
 
@@ -128,9 +113,7 @@ macro_rules! bitwise {
         folder![
             // For instance, (x && y) | (x & z) is x && (y | z).
             #[rule(name = "shared_condition", explore)]
-            |Gated { shared, other: y, how: left }, Gated { shared, other: z, how: right }| {
-                merged(Gate::Bitwise($operator), left, right, [shared, y, z])
-            },
+            |Gated(x, y, left), Gated(x, z, right)| { merged(Gate::Bitwise($operator), left, right, [x, y, z]) },
             // For instance, x < y | x == y is x <= y.
             #[rule(name = "same_operands", explore)]
             |a @ CmpI(x, y), b @ CmpI(x, y)| one_comparison(a.predicate, b.predicate, $combine, x, y),
@@ -152,23 +135,63 @@ fn one_comparison(
     let orders = combine(a.orders(), b.orders());
     Some(match orders.predicate(a.is_signed() || b.is_signed()) {
         Some(predicate) => CmpI::new(predicate, x, y).into(),
-        None => Constant::new(x.ty().with_element(Type::I1), orders.equal).into(),
+        None => truth(x, orders.equal),
     })
 }
 
-static AND: StaticFolder<AndI> = bitwise!(And, |a, b| a & b);
-static OR: StaticFolder<OrI> = bitwise!(Or, |a, b| a | b);
+/// The rule of `$operator`, for which `$unit` leaves the other operand as it is.
+macro_rules! implied {
+    ($operator:ident, $unit:literal) => {
+        folder![
+            // Where x is k, the ranges may decide cmp(x, y). So x != 0 & x >u y is x >u y, and x == 0 & x >u y is false.
+            #[rule(name = "implied", explore)]
+            |test @ CmpI { predicate: equality @ (Eq | Ne), lhs: x, rhs: k @ Const },
+             other @ CmpI { predicate, lhs: x, rhs: y }| {
+                let at_k = predicate.decided_by(k.range().orders_to(y.range(), predicate.is_signed()))?;
+                if (equality == Eq) == $unit {
+                    Some(Operand::from($operator.draft(test, truth(x, at_k))))
+                } else {
+                    (at_k != $unit).then(|| other.into())
+                }
+            }
+        ]
+    };
+}
+
+static AND: StaticFolder<AndI> = folder![..bitwise!(And, |a, b| a & b), ..implied!(And, true)];
+static OR: StaticFolder<OrI> = folder![..bitwise!(Or, |a, b| a | b), ..implied!(Or, false)];
 static XOR: StaticFolder<XOrI> = bitwise!(Xor, |a, b| (a | b) & !(a & b));
 
+/// An operand that compares `x`, or something that is poison just where `x` is, with `bound`.
+#[derive(Clone, Copy)]
+struct Compared<'a> {
+    x: Any<'a>,
+    bound: Any<'a>,
+}
+
+matcher! {
+    Compared<'a> {
+        CmpI(x, bound) => Self { x, bound },
+        CmpI(AndI(x, Const), bound) => Self { x, bound },
+        CmpI(AddI { lhs: x, rhs: Const, overflow }, bound) if overflow.wraps() => Self { x, bound },
+    }
+}
+
 static SELECT: StaticFolder<Select> = folder![
+    // (a ? b : false) = a & b, and (a ? b : true) = !a | b, if b is poison only where a is.
+    #[rule(name = "eager_if_true", exact, explore)]
+    |a @ Compared { x, bound: y }, b @ Compared { x, bound: z }, Splat(k)| if y == z || z.splat().is_some() {
+        if k.is_zero() { And.draft(a, b) } else { Or.draft(not(a.any()), b) }
+    },
+    // (a ? true : b) = a | b, and (a ? false : b) = !a & b, likewise.
+    #[rule(name = "eager_if_false", exact, explore)]
+    |a @ Compared { x, bound: y }, Splat(k), b @ Compared { x, bound: z }| if y == z || z.splat().is_some() {
+        if k.is_zero() { And.draft(not(a.any()), b) } else { Or.draft(a, b) }
+    },
     // For instance, (x || y) && (x || z) is x || (y && z).
     #[rule(name = "shared_condition_if_true", explore)]
-    |Gated { shared, other: y, how: left }, Gated { shared, other: z, how: right }, Splat(k)| {
-        merged(Gate::OnlyIf(k.is_one()), left, right, [shared, y, z])
-    },
+    |Gated(x, y, left), Gated(x, z, right), Splat(k)| { merged(Gate::OnlyIf(k.is_one()), left, right, [x, y, z]) },
     // For instance, (x && y) || (!x && z) is x ? y : z.
     #[rule(name = "shared_condition_if_false", explore)]
-    |Gated { shared, other: y, how: left }, Splat(k), Gated { shared, other: z, how: right }| {
-        merged(Gate::Unless(k.is_one()), left, right, [shared, y, z])
-    },
+    |Gated(x, y, left), Splat(k), Gated(x, z, right)| { merged(Gate::Unless(k.is_one()), left, right, [x, y, z]) },
 ];

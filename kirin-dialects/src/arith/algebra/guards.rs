@@ -86,13 +86,6 @@ pub static SELECT: StaticFolder<Select> = folder![
     // Likewise, (a <u 8 ? 0 : a >>u 3) = a >>u 3.
     #[rule(name = "false_arm_covers", explore)]
     |c @ CmpI(a, b), x, Binary { operator, x: a, other }| covering(c.predicate, b, Binary { operator, x: a, other }, x),
-    // The two right shifts agree on a number that is not negative: (a >s 5 ? a >>u n : a >>s n) = a >>s n.
-    #[rule(name = "either_shift", explore)]
-    |c @ CmpI(a, b), ShRUI(a, n), ShRSI(a, n)| {
-        if a.range().refine(c.predicate.orders(), c.predicate.is_signed(), &b.range()).is_non_negative() {
-            ShRSI::new(a, n)
-        }
-    },
     // (a == b ? f(a) : y) = (a == b ? f(b) : y)
     #[rule(name = "equal_inside_arm", exact, explore)]
     |c @ CmpI { predicate: Eq, lhs: a, rhs: b }, Binary { operator, x: a, other }, y| {

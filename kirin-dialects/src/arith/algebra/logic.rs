@@ -22,6 +22,9 @@ const EITHER: Table = [0, 1, 1, 1];
 const JUST_ONE: Table = [0, 1, 1, 0];
 const SUM: Table = [0, 1, 1, 2];
 const DIFFERENCE: Table = [0, -1, 1, 0];
+const NOT_X: Table = [1, 1, 0, 0];
+const X_OR_NOT_Y: Table = [1, 0, 1, 1];
+const Y_OR_NOT_X: Table = [1, 1, 0, 1];
 const ONLY_X: Table = [0, 0, 1, 0];
 const ONLY_Y: Table = [0, 1, 0, 0];
 const NEVER: Table = [0, 0, 0, 0];
@@ -46,31 +49,44 @@ matcher! {
     }
 }
 
-/// An operand that is a statement on a [`Gate`] and one of its inputs, and is itself a function bit by bit.
+/// The same, where an input or the output may be complemented.
 #[derive(Clone, Copy)]
-struct TwoGates<'a> {
+struct AnyGate<'a> {
     x: Any<'a>,
     y: Any<'a>,
     table: Table,
 }
 
-/// The table of a statement on a gate and its input `x`. A difference that borrows has none, since it is not bitwise.
-fn with_input(gate: Table, combine: Combine) -> Option<Table> {
-    let table = combined(gate, X, combine);
-    if table.contains(&-1) { None } else { Some(table) }
+matcher! {
+    AnyGate<'a> {
+        Gate { x, y, table } => Self { x, y, table },
+        XOrI(Gate { x, y, table }, Ones) => Self { x, y, table: complement(table) },
+        AndI(x, XOrI(y, Ones)) => Self { x, y, table: ONLY_X },
+        AndI(y, XOrI(x, Ones)) => Self { x, y, table: ONLY_Y },
+        OrI(x, XOrI(y, Ones)) => Self { x, y, table: X_OR_NOT_Y },
+        OrI(y, XOrI(x, Ones)) => Self { x, y, table: Y_OR_NOT_X },
+    }
+}
+
+/// An operand that is `outer(inner(x, y), z)`.
+#[derive(Clone, Copy)]
+struct TwoGates<'a> {
+    x: Any<'a>,
+    inner: Operator,
+    y: Any<'a>,
+    outer: Operator,
+    z: Any<'a>,
 }
 
 matcher! {
     TwoGates<'a> {
-        AndI(Gate { x, y, table }, x) => Self { x, y, table: with_input(table, |a, b| a & b)? },
-        XOrI(Gate { x, y, table }, x) => Self { x, y, table: with_input(table, |a, b| a ^ b)? },
-        SubI(x, Gate { x, y, table }) => Self { x, y, table: with_input(table, |a, b| b - a)? },
-        SubI(Gate { x, y, table }, x) => Self { x, y, table: with_input(table, |a, b| a - b)? },
+        AndI(Bitwise(inner, x, y), z) => Self { x, inner, y, outer: And, z },
+        OrI(Bitwise(inner, x, y), z) => Self { x, inner, y, outer: Or, z },
     }
 }
 
-fn not(x: Any) -> Draft<XOrI> {
-    XOrI::new(x, x.number(-1))
+fn complement(table: Table) -> Table {
+    table.map(|entry| 1 - entry)
 }
 
 /// The function of `x` and `y` that has this table, if at most one statement gives it.
@@ -91,44 +107,56 @@ fn in_one_statement(x: Any, y: Any, table: Table) -> Option<Operand> {
     })
 }
 
-/// The rules of a statement that does `$combine` to its operands' tables. With `both`, only the rule for two gates.
+/// The same in at most two statements. It is exact if it still has both inputs, and so their poison.
+fn in_two_statements(x: Any, y: Any, table: Table) -> Option<ExactIf<Operand>> {
+    let answer = match table {
+        ONLY_X => AndI::new(x, not(y)).into(),
+        ONLY_Y => AndI::new(y, not(x)).into(),
+        X_OR_NOT_Y => OrI::new(x, not(y)).into(),
+        Y_OR_NOT_X => OrI::new(y, not(x)).into(),
+        _ if let Some(one) = in_one_statement(x, y, table) => one,
+        _ if let Some(one) = in_one_statement(x, y, complement(table)) => XOrI::new(one, x.number(-1)).into(),
+        _ => SubI::new(x.number(0), in_one_statement(x, y, table.map(|entry| -entry))?).into(),
+    };
+    let [neither, only_y, only_x, both] = table;
+    Some(ExactIf((neither, only_y) != (only_x, both) && (neither, only_x) != (only_y, both), answer))
+}
+
+/// The rules of a statement that does `$combine` to its operands' tables.
 macro_rules! gates {
-    (both, $combine:expr) => {
+    ($combine:expr) => {
         folder![
             // For instance, (x | y) ^ (x & y) = x ^ y, and (x ^ y) + (x & y) = x | y.
             #[rule(name = "two_gates")]
-            |Gate { x, y, table: a }, Gate { x, y, table: b }| in_one_statement(x, y, combined(a, b, $combine))
+            |Gate { x, y, table: a }, Gate { x, y, table: b }| in_one_statement(x, y, combined(a, b, $combine)),
+            // For instance, (x & ~y) | (~x & y) = x ^ y.
+            #[rule(name = "any_two_gates", exact, explore)]
+            |AnyGate { x, y, table: a }, AnyGate { x, y, table: b }| in_two_statements(x, y, combined(a, b, $combine)),
+            // For instance, (x & ~y) + y = x | y.
+            #[rule(name = "any_gate_and_input", exact, explore)]
+            |AnyGate { x, y, table }, x| in_two_statements(x, y, combined(table, X, $combine)),
         ]
     };
+}
+
+/// The same, with the further rules of a bitwise statement.
+macro_rules! bitwise_gates {
     ($combine:expr) => {
         folder![
             // For instance, (x ^ y) | x = x | y.
             #[rule(name = "gate_and_input")]
             |Gate { x, y, table }, x| in_one_statement(x, y, combined(table, X, $combine)),
-            // For instance, ((x & y) ^ x) | y = x | y.
-            #[rule(name = "three_gates", explore)]
-            |made @ TwoGates { x, y, table }, z| {
-                let input = if x == z {
-                    X
-                } else if y == z {
-                    Y
-                } else {
-                    return None;
-                };
-                let merged = combined(table, input, $combine);
-                match in_one_statement(x, y, merged) {
-                    None if merged == table => Some(made.into()),
-                    answer => answer,
-                }
-            },
-            ..gates!(both, $combine),
+            // For instance, (x & y) | ~x = y | ~x.
+            #[rule(name = "gate_and_complement", exact, explore)]
+            |Gate { x, y, table }, XOrI(x, Ones)| in_two_statements(x, y, combined(table, NOT_X, $combine)),
+            ..gates!($combine),
         ]
     };
 }
 
-/// De Morgan's laws, for the statement of which `$dual` is the dual.
-macro_rules! de_morgan {
-    ($dual:ident) => {
+/// The rules of `$op`, whose dual is `$dual`, and which leaves alone the bits of `$unit`.
+macro_rules! lattice {
+    ($op:ident, $dual:ident, $unit:literal) => {
         folder![
             // ~x & ~y = ~(x | y), and ~x | ~y = ~(x & y)
             #[rule(name = "de_morgan", exact, explore)]
@@ -136,13 +164,16 @@ macro_rules! de_morgan {
             // ~x & c = ~(x | ~c), and ~x | c = ~(x & ~c)
             #[rule(name = "de_morgan_constant", exact, explore)]
             |XOrI(x, ones @ Ones), c @ Const| XOrI::new($dual::new(x, not(c.any())), ones),
+            // x & f(x) = x & f(-1), and x | f(x) = x | f(0), for a bitwise f.
+            #[rule(name = "decided_inside", exact, explore)]
+            |x, TwoGates { x, inner, y, outer, z }| $op::new(x, outer.draft(inner.draft(x.number($unit), y), z)),
         ]
     };
 }
 
 static AND: StaticFolder<AndI> = folder![
-    ..gates!(|a, b| a & b),
-    ..de_morgan!(OrI),
+    ..bitwise_gates!(|a, b| a & b),
+    ..lattice!(AndI, OrI, -1),
     // (x | a) & b = (x & b) | (a & b)
     #[rule(name = "mask_before_or", exact, explore)]
     |OrI(x, a @ Const), b @ Const| OrI::new(AndI::new(x, b), AndI::new(a, b)),
@@ -152,8 +183,8 @@ static AND: StaticFolder<AndI> = folder![
 ];
 
 static OR: StaticFolder<OrI> = folder![
-    ..gates!(|a, b| a | b),
-    ..de_morgan!(AndI),
+    ..bitwise_gates!(|a, b| a | b),
+    ..lattice!(OrI, AndI, 0),
     // (x & a) | b = (x | b) & (a | b)
     #[rule(name = "set_before_and", exact, explore)]
     |AndI(x, a @ Const), b @ Const| AndI::new(OrI::new(x, b), OrI::new(a, b)),
@@ -163,10 +194,13 @@ static OR: StaticFolder<OrI> = folder![
 ];
 
 static XOR: StaticFolder<XOrI> = folder![
-    ..gates!(|a, b| a ^ b),
+    ..bitwise_gates!(|a, b| a ^ b),
     // (x | a) ^ b = (x & ~a) ^ (a ^ b)
     #[rule(name = "set_as_flip", exact, explore)]
     |OrI(x, a @ Const), b @ Const| XOrI::new(AndI::new(x, not(a.any())), XOrI::new(a, b)),
+    // ~(x >>s n) = ~x >>s n
+    #[rule(name = "not_shift", exact, explore)]
+    |ShRSI(x, n), Ones| ShRSI::new(not(x), n),
     // ~(x & y) = ~x | ~y
     #[rule(name = "not_and", exact, explore)]
     |AndI(x, y), Ones| OrI::new(not(x), not(y)),
@@ -175,13 +209,15 @@ static XOR: StaticFolder<XOrI> = folder![
     |OrI(x, y), Ones| AndI::new(not(x), not(y)),
 ];
 
-static ADD: StaticFolder<AddI> = gates!(both, |a, b| a + b);
+static ADD: StaticFolder<AddI> = gates!(|a, b| a + b);
 
 static SUB: StaticFolder<SubI> = folder![
-    ..gates!(both, |a, b| a - b),
+    ..gates!(|a, b| a - b),
     // For instance, x - (x & c) = x & ~c.
     #[rule(name = "input_less_gate")]
     |x, Gate { x, y, table }| in_one_statement(x, y, combined(X, table, |a, b| a - b)),
+    #[rule(name = "input_less_any_gate", exact, explore)]
+    |x, AnyGate { x, y, table }| in_two_statements(x, y, combined(X, table, |a, b| a - b)),
     // For instance, (x + y) - (x & y) = x | y.
     #[rule(name = "sum_less_gate")]
     |AddI(x, y), Gate { x, y, table }| in_one_statement(x, y, combined(SUM, table, |a, b| a - b)),

@@ -19,6 +19,7 @@ mod demand;
 mod guards;
 mod linear;
 mod logic;
+mod lossless;
 mod narrow;
 mod operator;
 mod order;
@@ -26,14 +27,13 @@ mod preimage;
 mod regroup;
 mod selects;
 mod shifts;
-mod solve;
 mod span;
 
 use kirin_core::Orders;
 use kirin_fold::Fact;
 use kirin_fold::prelude::{Constant, *};
 use operator::Operator::*;
-use operator::{Binary, Operator, WithConstant, is_low_mask, power_of_two};
+use operator::{Binary, Bitwise, Operator, WithConstant, is_low_mask, not, power_of_two, truth};
 
 use super::IntPredicate::*;
 use super::compare::AsPredicate;
@@ -47,7 +47,7 @@ pub static RULES: RuleSet = RuleSet::new(
         &shifts::RULES,
         &order::RULES,
         &preimage::RULES,
-        &solve::CMP,
+        &lossless::RULES,
         &bit_tests::RULES,
         &conditions::RULES,
         &narrow::RULES,

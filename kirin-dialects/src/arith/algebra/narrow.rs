@@ -88,6 +88,13 @@ static CMP: StaticFolder<CmpI> = folder![
         let predicate = if x.is_signed { cmp.predicate } else { cmp.predicate.unsigned() };
         CmpI::new(predicate, x.narrow, x.narrow_constant(&c)?)
     },
+    // trunc(x) <u k is x <u zext(k), if only zeros were cut off.
+    #[rule(name = "nothing_was_cut", explore)]
+    |cut @ TruncI(x), Splat(k), Op(cmp)| {
+        if !cmp.predicate.is_signed() && x.range().most(UNSIGNED).shift_right_unsigned(cut.width()).is_zero() {
+            CmpI::new(cmp.predicate, x, k.resize(x.width(), UNSIGNED))
+        }
+    },
     // (x & 1) != 0 is trunc(x) to an i1.
     #[rule(name = "lowest_bit", exact, explore)]
     |AndI(x, One), Zero, Op(cmp), build @ Build| {
@@ -110,6 +117,14 @@ static TRUNC: StaticFolder<TruncI> = folder![
     #[rule(name = "cut_before_shift", exact, explore)]
     |ShLI(x, by @ Splat(n)), build @ Build| if n.is_below(build.result_type().element().bit_width()?) {
         ShLI::new(truncate(x, build), truncate(by, build))
+    },
+    // trunc(sext(x) >>u n) = x >>s min(n, width - 1), if the zeros that the shift brings in are cut off.
+    #[rule(name = "of_shifted_extension")]
+    |ShRUI(wide @ ExtSI(x), Splat(n)), build @ Build| {
+        if x.ty() == build.result_type() && n.is_below(wide.width() - x.width() + 1) {
+            let amount = n.lesser(&n.like(i128::from(x.width()) - 1), UNSIGNED);
+            ShRSI::new(x, x.like(amount.resize(x.width(), UNSIGNED)))
+        }
     },
     // trunc(c ? x : y) = (c ? trunc(x) : trunc(y))
     #[rule(name = "cut_arms", exact, explore)]
@@ -179,11 +194,9 @@ macro_rules! extension {
         folder![
             // ext(x op k) = ext(x) op ext(k), for a bitwise op and a constant k.
             #[rule(name = "widen_bitwise", exact, explore)]
-            |Modular { operator, x, y }, build @ Build| {
-                if matches!(operator, And | Or | Xor) && y.as_constant().is_some() {
-                    let [x, y] = [x, y].map(|narrow| $extend::new(narrow, build.result_type().clone()));
-                    operator.draft(x, y)
-                }
+            |Bitwise(operator, x, y), build @ Build| if y.as_constant().is_some() {
+                let [x, y] = [x, y].map(|narrow| $extend::new(narrow, build.result_type().clone()));
+                operator.draft(x, y)
             },
             // ext(c ? a : b) = (c ? ext(a) : ext(b))
             #[rule(name = "of_constant_arms", exact)]

@@ -69,6 +69,15 @@ pub fn power_of_two(n: Int) -> Option<Int> {
     n.is_below(n.width()).then(|| n.like(1) << n)
 }
 
+/// The answer of a comparison of values like `x`, as a constant.
+pub fn truth(x: Any, answer: bool) -> Operand {
+    Constant::new(x.ty().with_element(Type::I1), answer).into()
+}
+
+pub fn not(x: Any) -> Draft<XOrI> {
+    XOrI::new(x, x.number(-1))
+}
+
 /// Whether `mask` is zeros and then ones, as `0b0011` is.
 pub fn is_low_mask(mask: &Int) -> bool {
     mask.filled_down() == *mask
@@ -86,6 +95,18 @@ impl Binary<'_> {
     /// The same statement on another `x`.
     pub fn with(self, x: impl Into<Operand>) -> Draft {
         self.operator.draft(x, self.other)
+    }
+}
+
+/// An operand that is `x & y`, `x | y` or `x ^ y`.
+#[derive(Clone, Copy)]
+pub struct Bitwise<'a>(pub Operator, pub Any<'a>, pub Any<'a>);
+
+matcher! {
+    Bitwise<'a> {
+        AndI(x, y) => Self(And, x, y),
+        OrI(x, y) => Self(Or, x, y),
+        XOrI(x, y) => Self(Xor, x, y),
     }
 }
 

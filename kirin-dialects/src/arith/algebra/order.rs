@@ -43,6 +43,7 @@ matcher! {
         AndI(x, Splat(c)) if c.is_negative() => Self { holds: Sle, bound: x },
         AddI(x, Splat(c)) => Self { holds: order_of_sum(x, c, UNSIGNED)?, bound: x },
         AddI(x, Splat(c)) => Self { holds: order_of_sum(x, c, SIGNED)?, bound: x },
+        AddI { lhs: x, overflow: Overflow::NUW | Overflow::BOTH } => Self { holds: Uge, bound: x },
         MaxSI(x, Zero) => Self { holds: Ule, bound: x },
         // Setting bits raises a signed number, if its sign stays.
         OrI(x, y) if y.range().is_non_negative() => Self { holds: Sge, bound: x },
@@ -180,12 +181,6 @@ static CMP: StaticFolder<CmpI> = folder![
     |Changed { original: x, by: y }, x, Op(cmp)| equality(cmp, y, y.number(0)),
     #[rule(name = "unchanged_right")]
     |x, Changed { original: x, by: y }, Op(cmp)| equality(cmp, y, y.number(0)),
-    // x + a == x + b is a == b.
-    #[rule(name = "same_addend")]
-    |AddI(x, a), AddI(x, b), Op(cmp)| equality(cmp, a, b),
-    // (x ^ a) == (x ^ b) is a == b.
-    #[rule(name = "same_flips")]
-    |XOrI(x, a), XOrI(x, b), Op(cmp)| equality(cmp, a, b),
     // x - y >u x is y >u x: both say that the subtraction wraps.
     #[rule(name = "borrows", exact, explore)]
     |SubI(x, y), x, Op(CmpI { predicate: predicate @ (Ule | Ugt), .. })| CmpI::new(predicate, y, x),
@@ -198,12 +193,9 @@ static CMP: StaticFolder<CmpI> = folder![
     // (x ^ a) == b is x == (a ^ b).
     #[rule(name = "undo_xor", exact)]
     |XOrI(x, a @ Const), b @ Const, Op(cmp)| equality(cmp, x, XOrI::new(a, b)),
-    // x - y == 0 is x == y.
+    // x - y == 0 is x == y, and likewise for ^.
     #[rule(name = "no_difference", exact)]
-    |SubI(x, y), Zero, Op(cmp)| equality(cmp, x, y),
-    // (x ^ y) == 0 is x == y.
-    #[rule(name = "no_differing_bit", exact)]
-    |XOrI(x, y), Zero, Op(cmp)| equality(cmp, x, y),
+    |(SubI(x, y) | XOrI(x, y)), Zero, Op(cmp)| equality(cmp, x, y),
     // ~x < c is x > ~c, since ~ reverses both orders.
     #[rule(name = "undo_complement", exact)]
     |XOrI(x, ones @ Ones), c @ Const, Op(cmp)| CmpI::new(cmp.predicate.swapped(), x, XOrI::new(c, ones)),

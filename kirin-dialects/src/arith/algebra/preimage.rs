@@ -7,16 +7,16 @@
 use super::span::Span;
 use super::*;
 
-pub static RULES: RuleSet = RuleSet::new("arith.preimage", &[&CMP, &AND, &OR, &XOR, &SELECT]);
+pub static RULES: RuleSet = RuleSet::new("arith.preimage", &[&CMP, &AND, &OR, &XOR]);
 
 static CMP: StaticFolder<CmpI> = folder![
     // f(x) is in a span iff x is in its preimage: x >>u 2 <u 3 is x <u 12.
     #[rule(name = "before_step", exact)]
-    |step @ WithConstant, Splat(bound), Op(cmp), build @ Build| {
+    |step @ WithConstant, Splat(bound), Op(cmp)| {
         match preimage(Span::satisfying(cmp.predicate, bound)?, &step)? {
             Preimage::Span(span) => ExactIf(true, Operand::from(span.to_comparison(step.x)?)),
             // A constant only refines the comparison, which is poison if x is.
-            Preimage::Trivial { holds } => ExactIf(false, Constant::new(build.result_type().clone(), holds).into()),
+            Preimage::Trivial { holds } => ExactIf(false, truth(step.x, holds)),
         }
     }
 ];
@@ -107,28 +107,18 @@ struct Within<'a> {
 
 matcher! {
     Within<'a> {
-        cmp @ CmpI(x, Splat(bound)) => Self { x, span: Span::satisfying(cmp.predicate, bound)? },
+        CmpI { predicate, lhs: x, rhs: Splat(bound) } => Self { x, span: Span::satisfying(predicate, bound)? },
         // x + c <u bound is the canonical form of a check against two bounds.
-        CmpI { predicate: Ult, lhs: AddI(x, Splat(c)), rhs: Splat(bound) } =>
-            Self { x, span: Span::satisfying(Ult, bound)?.minus(&c) },
+        CmpI { predicate: predicate @ (Ult | Ugt), lhs: AddI(x, Splat(c)), rhs: Splat(bound) } =>
+            Self { x, span: Span::satisfying(predicate, bound)?.minus(&c) },
     }
-}
-
-/// That `x` is in both spans, as one comparison.
-fn both(x: Any, a: Span, b: Span) -> Option<Operand> {
-    merge_checks(x, a, b, true)
-}
-
-/// That `x` is not in both spans, as one comparison.
-fn not_both(x: Any, a: Span, b: Span) -> Option<Operand> {
-    merge_checks(x, a, b, false)
 }
 
 /// One comparison that gives `if_both` where `x` is in both spans, and the opposite elsewhere.
 fn merge_checks(x: Any, a: Span, b: Span, if_both: bool) -> Option<Operand> {
     let are_disjoint = !a.contains(&b.start) && !b.contains(&a.start);
     if are_disjoint {
-        return Some(Constant::new(x.ty().with_element(Type::I1), !if_both).into());
+        return Some(truth(x, !if_both));
     }
     // x != p && x != q is (x | bit) != (p | q), if p and q differ in just that bit.
     let bit = &a.end ^ &b.end;
@@ -148,13 +138,13 @@ fn is_in(x: Any, span: Span) -> Operand {
 static AND: StaticFolder<AndI> = folder![
     // x >= 3 && x < 8 is x - 3 <u 5.
     #[rule(name = "one_span", explore)]
-    |Within { x, span: a }, Within { x, span: b }| both(x, a, b)
+    |Within { x, span: a }, Within { x, span: b }| merge_checks(x, a, b, true)
 ];
 
 static OR: StaticFolder<OrI> = folder![
     // a || b = !(!a && !b)
     #[rule(name = "one_span", explore)]
-    |Within { x, span: a }, Within { x, span: b }| not_both(x, a.complement(), b.complement())
+    |Within { x, span: a }, Within { x, span: b }| merge_checks(x, a.complement(), b.complement(), false)
 ];
 
 static XOR: StaticFolder<XOrI> = folder![
@@ -174,23 +164,10 @@ static XOR: StaticFolder<XOrI> = folder![
         };
         let holds_at_start = a.contains(&start) != b.contains(&start);
         if start == end {
-            Some(Constant::new(x.ty().with_element(Type::I1), holds_at_start).into())
+            Some(truth(x, holds_at_start))
         } else {
             let span = Span { start, end };
             Some(is_in(x, if holds_at_start { span } else { span.complement() }))
         }
     }
-];
-
-static SELECT: StaticFolder<Select> = folder![
-    // (a ? b : false) = a && b, and (a ? b : true) = !(a && !b)
-    #[rule(name = "one_span_if_true", explore)]
-    |Within { x, span: a }, Within { x, span: b }, Splat(other)| {
-        if other.is_zero() { both(x, a, b) } else { not_both(x, a, b.complement()) }
-    },
-    // (a ? false : b) = !a && b, and (a ? true : b) = !(!a && !b)
-    #[rule(name = "one_span_if_false", explore)]
-    |Within { x, span: a }, Splat(other), Within { x, span: b }| {
-        if other.is_zero() { both(x, a.complement(), b) } else { not_both(x, a.complement(), b.complement()) }
-    },
 ];

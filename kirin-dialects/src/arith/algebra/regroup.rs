@@ -20,7 +20,7 @@ pub static RULES: RuleSet = RuleSet::new(
 );
 
 static ASSOCIATIVE: RuleSet = for_each!(
-    [AddI, MulI, AndI, OrI, XOrI, MinSI, MaxSI, MinUI, MaxUI],
+    [AddI, SubI, MulI, AndI, OrI, XOrI, ShLI, ShRUI, ShRSI, MinSI, MaxSI, MinUI, MaxUI],
     folder![
         // (x op y) op z = (x op z) op y
         #[rule(name = "reassociate", exact, explore)]
@@ -76,9 +76,6 @@ static SUB: StaticFolder<SubI> = folder![
     // (x - y) - z = x - (y + z)
     #[rule(name = "gather_subtrahends", exact, explore)]
     |SubI(x, y), z| SubI::new(x, AddI::new(y, z)),
-    // (x - y) - z = (x - z) - y
-    #[rule(name = "subtract_from_minuend", exact, explore)]
-    |SubI(x, y), z| SubI::new(SubI::new(x, z), y),
     // x - (y - z) = (x - y) + z
     #[rule(name = "subtract_difference", exact, explore)]
     |x, SubI(y, z)| AddI::new(SubI::new(x, y), z),

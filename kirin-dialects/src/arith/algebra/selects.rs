@@ -2,7 +2,8 @@
 
 use super::*;
 
-pub static RULES: RuleSet = RuleSet::new("arith.selects", &[&SELECT, &INTO_ARMS, &DIVIDED, &MASKED, &SUB, &CMP]);
+pub static RULES: RuleSet =
+    RuleSet::new("arith.selects", &[&SELECT, &INTO_ARMS, &DIVIDED, &MASKED, &FLAGGED, &MUL, &SUB, &CMP]);
 
 /// `predicate(x, bound) ? x : y` as a minimum or a maximum, if `y` is the bound, or as good: `x < 5 ? x : 4`.
 fn extremum(predicate: IntPredicate, x: Any, bound: Any, y: Any) -> Option<Draft> {
@@ -64,6 +65,9 @@ static INTO_ARMS: RuleSet = for_each!(
         // The same, where the second arm folds.
         #[rule(name = "into_constant_arms", exact, explore)]
         |Select(c, a, b @ Const), k @ Const| Select::new(c, This::new(a, k), This::new(b, k)),
+        // The same, where both operands are chosen by one condition.
+        #[rule(name = "of_same_choice", exact, explore)]
+        |Select(c, a, b), Select(c, x, y)| Select::new(c, This::new(a, x), This::new(b, y)),
         // The same, where the other operand is one of the arms, so that x op x may fold.
         #[rule(name = "into_both_arms", explore)]
         |Select(c, a, b), x| if a == x || b == x {
@@ -83,6 +87,17 @@ static DIVIDED: RuleSet = for_each!(
     ]
 );
 
+/// An operand that is an extended `i1`, with what it is if that holds.
+#[derive(Clone, Copy)]
+struct Flag<'a>(Any<'a>, i128);
+
+matcher! {
+    Flag<'a> {
+        ExtUI(c) if c.width() == 1 => Self(c, 1),
+        ExtSI(c) if c.width() == 1 => Self(c, -1),
+    }
+}
+
 static MASKED: RuleSet = for_each!(
     [AndI, OrI],
     folder![
@@ -94,15 +109,26 @@ static MASKED: RuleSet = for_each!(
     ]
 );
 
+static FLAGGED: RuleSet = for_each!(
+    [AddI, ShLI, ShRUI],
+    folder![
+        // zext(c) op k = (c ? 1 op k : 0 op k), and likewise for sext.
+        #[rule(name = "of_condition", exact, explore)]
+        |Flag(c, set), k @ Const| Select::new(c, This::new(k.number(set), k), This::new(k.number(0), k))
+    ]
+);
+
+static MUL: StaticFolder<MulI> = folder![
+    #[rule(name = "of_condition", explore)]
+    |Flag(c, set), x| Select::new(c, MulI::new(x, x.number(set)), x.number(0))
+];
+
 static SUB: StaticFolder<SubI> = folder![
     // k - (c ? a : b) = (c ? k - a : k - b)
     #[rule(name = "from_constant_arms", exact, explore)]
     |k @ Const, Select(c, a @ Const, b @ Const)| Select::new(c, SubI::new(k, a), SubI::new(k, b)),
-    // k - zext(c) = (c ? k - 1 : k), for an i1.
     #[rule(name = "of_condition", exact, explore)]
-    |k @ Splat(number), ExtUI(c)| if *c.ty().element() == Type::I1 {
-        Select::new(c, k.like(&number - number.like(1)), k)
-    },
+    |k @ Const, Flag(c, set)| Select::new(c, SubI::new(k, k.number(set)), k),
 ];
 
 static CMP: StaticFolder<CmpI> = folder![

@@ -4,7 +4,7 @@ use super::*;
 
 pub static RULES: RuleSet = RuleSet::new(
     "arith.shifts",
-    &[&BY_SUM, &SHL, &MUL, &SHR_U, &SHR_S, &AND, &DIV_U, &DIV_S, &REM_U, &SUB, &EXT_S, &TRUNC, &EXT_U],
+    &[&ANY_SHIFT, &RIGHT_SHIFT, &SHL, &MUL, &SHR_U, &SHR_S, &AND, &DIV_U, &DIV_S, &REM_U, &SUB, &CMP, &EXT_S, &EXT_U],
 );
 
 /// An operand that is `dividend /u divisor`.
@@ -29,59 +29,45 @@ fn divide_twice(Divided { dividend: x, divisor: a }: Divided, b: Int) -> Operand
     }
 }
 
+/// `x` shifted left by `up - down`, or right by `down - up`.
+pub fn shift_by_difference(x: Any, up: Int, down: Int, right_shift: Operator) -> Draft {
+    if down.is_less(&up, UNSIGNED) { Shl.draft(x, x.like(up - down)) } else { right_shift.draft(x, x.like(down - up)) }
+}
+
 /// `x` shifted left by `up` and right by `down`, in either order, as one shift by the difference and a `mask`.
 fn masked_shift(x: Any, up: &Int, down: &Int, right_shift: Operator, mask: Int) -> Option<Draft<AndI>> {
-    let (operator, amount) = if down.is_less(up, UNSIGNED) { (Shl, up - down) } else { (right_shift, down - up) };
-    if !up.greater(down, UNSIGNED).is_below(x.width()) {
-        return None;
-    }
-    Some(AndI::new(operator.draft(x, x.like(amount)), x.like(mask)))
+    let are_in_range = up.greater(down, UNSIGNED).is_below(x.width());
+    are_in_range.then(|| AndI::new(shift_by_difference(x, up.clone(), down.clone(), right_shift), x.like(mask)))
 }
 
-/// An operand that is `x` shifted right by `amount`, of which its flag says that only zeros were lost.
-#[derive(Clone, Copy)]
-struct Lossless<'a> {
-    shift: Operator,
-    x: Any<'a>,
-    amount: Any<'a>,
-}
-
-matcher! {
-    Lossless<'a> {
-        shift @ ShRUI(x, amount) if shift.exact => Self { shift: ShrU, x, amount },
-        shift @ ShRSI(x, amount) if shift.exact => Self { shift: ShrS, x, amount },
-    }
-}
-
-static BY_SUM: RuleSet = for_each!(
+static ANY_SHIFT: RuleSet = for_each!(
     [ShLI, ShRUI, ShRSI],
     folder![
         // c << (x + k) = (c << k) << x, if the sum does not wrap; and likewise to the right.
         #[rule(name = "by_sum")]
         |c @ Const, sum @ AddI(x, k @ Const)| if sum.overflow.nuw {
             This::new(This::new(c, k), x)
+        },
+        // (x op c) << n = (x << n) op (c << n), for a bitwise op; and likewise to the right.
+        #[rule(name = "before_bitwise", exact, explore)]
+        |Bitwise(op, x, c), n| if c.as_constant().is_some() {
+            op.draft(This::new(x, n), This::new(c, n))
+        },
+    ]
+);
+
+static RIGHT_SHIFT: RuleSet = for_each!(
+    [ShRUI, ShRSI],
+    folder![
+        // x >> (width - 1) = (x <s 0 ? -1 >> (width - 1) : 0)
+        #[rule(name = "sign_as_choice", exact, explore)]
+        |x, by @ Splat(n)| if n == n.like(i128::from(x.width()) - 1) {
+            Select::new(CmpI::new(Slt, x, x.number(0)), This::new(x.number(-1), by), x.number(0))
         }
     ]
 );
 
 static SHL: StaticFolder<ShLI> = folder![
-    // (x >> down) << up is x shifted by the difference, if the first shift lost nothing.
-    #[rule(name = "after_lossless_shift")]
-    |Lossless { shift, x, amount }, up| {
-        if amount == up {
-            return Some(Operand::from(x));
-        }
-        let (down, up) = (amount.splat()?, up.splat()?);
-        let (shift, by) = if down.is_less(&up, UNSIGNED) { (Shl, up - down) } else { (shift, down - up) };
-        Some(shift.draft(x, x.like(by)).into())
-    },
-    // (x | c) << n = (x << n) | (c << n), and likewise for ^ and &.
-    #[rule(name = "before_or", exact, explore)]
-    |OrI(x, c @ Const), n @ Const| OrI::new(ShLI::new(x, n), ShLI::new(c, n)),
-    #[rule(name = "before_xor", exact, explore)]
-    |XOrI(x, c @ Const), n @ Const| XOrI::new(ShLI::new(x, n), ShLI::new(c, n)),
-    #[rule(name = "before_mask", exact, explore)]
-    |AndI(x, c @ Const), n @ Const| AndI::new(ShLI::new(x, n), ShLI::new(c, n)),
     // (x >> down) << up = (x shifted by the difference) & (-1 << up), for either right shift.
     #[rule(name = "after_unsigned_shift", exact, explore)]
     |ShRUI(x, Splat(down)), Splat(up)| masked_shift(x, &up, &down, ShrU, up.like(-1) << &up),
@@ -89,15 +75,16 @@ static SHL: StaticFolder<ShLI> = folder![
     |ShRSI(x, Splat(down)), Splat(up)| masked_shift(x, &up, &down, ShrS, up.like(-1) << &up),
     // (x >> n) << n = x & (-1 << n), for either right shift.
     #[rule(name = "clear_low_bits", exact)]
-    |ShRUI(x, n @ Const), n| AndI::new(x, ShLI::new(x.number(-1), n)),
-    #[rule(name = "clear_low_bits_signed", exact)]
-    |ShRSI(x, n @ Const), n| AndI::new(x, ShLI::new(x.number(-1), n)),
+    |(ShRUI(x, n @ Const) | ShRSI(x, n @ Const)), n| AndI::new(x, ShLI::new(x.number(-1), n)),
 ];
 
 static MUL: StaticFolder<MulI> = folder![
     // x * 2^n = x << n
     #[rule(name = "as_shift", exact, explore)]
-    |x, Splat(c)| ShLI::new(x, x.number(c.exact_log2()?.into()))
+    |x, Splat(c)| ShLI::new(x, x.number(c.exact_log2()?.into())),
+    // (c << n) * x = (c * x) << n
+    #[rule(name = "shift_last", exact, explore)]
+    |ShLI(c @ Const, n), x| ShLI::new(MulI::new(x, c), n),
 ];
 
 static SHR_U: StaticFolder<ShRUI> = folder![
@@ -107,17 +94,9 @@ static SHR_U: StaticFolder<ShRUI> = folder![
     // (x << n) >>u n = x & (-1 >>u n)
     #[rule(name = "clear_high_bits", exact)]
     |ShLI(x, n @ Const), n| AndI::new(x, ShRUI::new(x.number(-1), n)),
-    // (x | c) >>u n = (x >>u n) | (c >>u n), and likewise for ^.
-    #[rule(name = "before_or", exact, explore)]
-    |OrI(x, c @ Const), n @ Const| OrI::new(ShRUI::new(x, n), ShRUI::new(c, n)),
-    #[rule(name = "before_xor", exact, explore)]
-    |XOrI(x, c @ Const), n @ Const| XOrI::new(ShRUI::new(x, n), ShRUI::new(c, n)),
     // (x << up) >>u down = (x shifted by the difference) & (-1 >>u down)
     #[rule(name = "after_left_shift", exact, explore)]
     |ShLI(x, Splat(up)), Splat(down)| masked_shift(x, &up, &down, ShrU, up.like(-1) >> &down),
-    // (x & c) >>u n = (x >>u n) & (c >>u n)
-    #[rule(name = "before_mask", exact, explore)]
-    |AndI(x, c @ Const), n @ Const| AndI::new(ShRUI::new(x, n), ShRUI::new(c, n)),
 ];
 
 static SHR_S: StaticFolder<ShRSI> = folder![
@@ -156,6 +135,8 @@ static DIV_U: StaticFolder<DivUI> = folder![
     // x /u 2^n = x >>u n
     #[rule(name = "power_of_two", exact)]
     |x, Splat(c), Op(div)| ShRUI::new_with(x, x.number(c.exact_log2()?.into()), div.exact),
+    #[rule(name = "by_shifted_one")]
+    |x, ShLI(One, n)| ShRUI::new(x, n),
 ];
 
 static DIV_S: StaticFolder<DivSI> = folder![
@@ -185,23 +166,44 @@ static SUB: StaticFolder<SubI> = folder![
     |x, MulI(DivSI(x, y), y)| RemSI::new(x, y),
 ];
 
+/// `predicate(c << n, k)`, or the same for a shift to the right, as a test of `n`.
+fn test_of_amount(predicate: IntPredicate, n: Any, c: Int, k: Int, is_left: bool) -> Option<Operand> {
+    if !predicate.is_equality() || c.is_zero() {
+        return None;
+    }
+    let distance = if is_left { k.cttz() - c.cttz() } else { k.ctlz() - c.ctlz() };
+    let shifted = if is_left { c << &distance } else { c >> &distance };
+    if shifted != k {
+        return Some(truth(n, predicate == Ne));
+    }
+    let if_equal = if k.is_zero() { Uge } else { Eq };
+    Some(CmpI::new(if predicate == Eq { if_equal } else { if_equal.negated() }, n, distance).into())
+}
+
+static CMP: StaticFolder<CmpI> = folder![
+    // 1 << n == 16 is n == 4, and likewise to the right. A negative number is shifted as its complement is.
+    #[rule(name = "of_left_amount")]
+    |ShLI(Splat(c), n), Splat(k), Op(cmp)| test_of_amount(cmp.predicate, n, c, k, true),
+    #[rule(name = "of_unsigned_amount")]
+    |ShRUI(Splat(c), n), Splat(k), Op(cmp)| test_of_amount(cmp.predicate, n, c, k, false),
+    #[rule(name = "of_signed_amount")]
+    |ShRSI(Splat(c), n), Splat(k), Op(cmp)| {
+        let sign = c.like(if c.is_negative() { -1 } else { 0 });
+        test_of_amount(cmp.predicate, n, c ^ &sign, k ^ sign, false)
+    },
+    // x /u y == 0 is x <u y.
+    #[rule(name = "no_quotient")]
+    |DivUI(x, y), Zero, Op(cmp)| if cmp.predicate.is_equality() {
+        CmpI::new(if cmp.predicate == Eq { Ult } else { Uge }, x, y)
+    },
+];
+
 static EXT_S: StaticFolder<ExtSI> = folder![
     // sext(trunc(x)) = (x << n) >>s n, where n bits were cut off.
     #[rule(name = "as_shifts", exact, explore)]
     |cut @ TruncI(x), build @ Build| if x.ty() == build.result_type() && cut.width() > 0 {
         let n = x.number((x.width() - cut.width()).into());
         ShRSI::new(ShLI::new(x, n.clone()), n)
-    }
-];
-
-static TRUNC: StaticFolder<TruncI> = folder![
-    // trunc(sext(x) >>u n) = x >>s min(n, width - 1), if the zeros that the shift brings in are cut off.
-    #[rule(name = "of_shifted_extension")]
-    |ShRUI(wide @ ExtSI(x), Splat(n)), build @ Build| {
-        if x.ty() == build.result_type() && n.is_below(wide.width() - x.width() + 1) {
-            let amount = n.lesser(&n.like(i128::from(x.width()) - 1), UNSIGNED);
-            ShRSI::new(x, x.like(amount.resize(x.width(), UNSIGNED)))
-        }
     }
 ];
 

@@ -70,18 +70,6 @@ func.func @no_quotient(%x: i8, %y: i8) -> i1 {
   return %r : i1
 }
 
-// CHECK-LABEL: @shift_amount(
-// CHECK-NEXT:    %0 = arith.constant 4 : i8
-// CHECK-NEXT:    %1 = arith.cmpi ult, %arg0, %0 : i8
-// CHECK-NEXT:    return %1 : i1
-func.func @shift_amount(%x: i8) -> i1 {
-  %c1 = arith.constant 1 : i8
-  %c16 = arith.constant 16 : i8
-  %s = arith.shli %c1, %x : i8
-  %r = arith.cmpi ult, %s, %c16 : i8
-  return %r : i1
-}
-
 // CHECK-LABEL: @only_zero_stays(
 // CHECK-NEXT:    %0 = arith.constant 0 : i8
 // CHECK-NEXT:    %1 = arith.cmpi eq, %arg0, %0 : i8
