@@ -310,3 +310,14 @@ func.func @of_same_choice(%c: i1) -> i8 {
   %r = arith.subi %select, %select_2 : i8
   return %r : i8
 }
+
+// CHECK-LABEL: @input_less_any_gate(
+// CHECK-NEXT:    %0 = arith.andi %arg0, %arg1 : i8
+// CHECK-NEXT:    return %0 : i8
+func.func @input_less_any_gate(%x: i8, %y: i8) -> i8 {
+  %cm1 = arith.constant -1 : i8
+  %xor = arith.xori %y, %cm1 : i8
+  %and = arith.andi %x, %xor : i8
+  %r = arith.subi %x, %and : i8
+  return %r : i8
+}
