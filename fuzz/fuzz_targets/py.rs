@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| kirin_tests::exercise::exercise("py", text));
+libfuzzer_sys::fuzz_target!(|text: &str| kirin_fuzz::run("py", text));
