@@ -19,7 +19,7 @@ pub struct Settings {
     /// Record the instruction counts that are new or have fallen
     #[arg(long)]
     pub record: bool,
-    /// The folder of from_c.py and beside_llvm.py
+    /// The folder of from_c.py, beside_llvm.py and peepholes.py
     #[arg(long, value_name = "FOLDER", default_value = "../shared/tools")]
     pub tools: PathBuf,
 }

@@ -6,6 +6,7 @@ mod bench;
 mod count;
 mod inputs;
 mod measure;
+mod outside;
 mod process;
 mod record;
 mod sections;

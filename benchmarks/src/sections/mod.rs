@@ -10,6 +10,7 @@ mod mlir;
 pub mod python;
 mod real_c;
 mod scaling;
+mod superoptimizer;
 
 use crate::Result;
 use crate::bench::Bench;
@@ -30,6 +31,8 @@ pub enum Section {
     Loop,
     /// Instructions, size, time and memory on C that people wrote
     C,
+    /// What the superoptimizer gains, on LLVM's tests and on that C
+    Superoptimizer,
     /// Instruction counts, which may not rise over the recorded ones
     Instructions,
     /// A closure folder beside the same rules written by hand
@@ -49,6 +52,7 @@ impl Section {
             Self::Python => python::run(bench),
             Self::Loop => loops::run(bench),
             Self::C => real_c::run(bench),
+            Self::Superoptimizer => superoptimizer::run(bench),
             Self::Instructions => instructions::run(bench),
             Self::Folders => folders::run(bench),
             Self::Egg => egraphs::run(bench),

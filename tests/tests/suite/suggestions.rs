@@ -4,6 +4,8 @@ use kirin_fold::prelude::*;
 use kirin_prove::{Prover, suggest_rules};
 use kirin_tests::{group, opt, parse, parse_in};
 
+use crate::superoptimizer::{Logic, Nand};
+
 /// Compiles a rule, and gives its text without spaces.
 macro_rules! compiled {
     ($statement:ty: $($rule:tt)*) => {{
@@ -157,26 +159,12 @@ fn what_agrees_only_on_samples_or_adds_poison_is_not_suggested() {
     assert!(suggest_rules(&parse(text)).is_empty());
 }
 
-#[dialect(name = "gate", statements(Nand))]
-struct Gate;
-
-#[derive(Statement)]
-#[statement(pure, commutative, format = "$lhs, $rhs : type($result)", meaning = |a: Int, b: Int| !(a & b))]
-struct Nand {
-    #[operand(T: Integer)]
-    lhs: Value,
-    #[operand(T)]
-    rhs: Value,
-    #[result(T)]
-    result: Value,
-}
-
 #[test]
 fn it_serves_any_dialect() {
     let text = "func.func @f(%x: i4) -> i4 {
-      %a = gate.nand %x, %x : i4
-      %b = gate.nand %a, %a : i4
+      %a = logic.nand %x, %x : i4
+      %b = logic.nand %a, %a : i4
       return %b : i4
     }";
-    assert_eq!(best(&parse_in(&group().with::<Gate>(), text)), compiled!(Nand: |Nand(x, x), Nand(x, x)| x,));
+    assert_eq!(best(&parse_in(&group().with::<Logic>(), text)), compiled!(Nand: |Nand(x, x), Nand(x, x)| x,));
 }

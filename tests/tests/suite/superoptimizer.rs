@@ -28,11 +28,11 @@ fn assert_unchanged(text: &str) {
 }
 
 #[dialect(name = "logic", statements(Nand, Differ))]
-struct Logic;
+pub struct Logic;
 
 #[derive(Statement)]
 #[statement(pure, commutative, format = "$lhs, $rhs : type($result)", meaning = |a: Int, b: Int| !(a & b))]
-struct Nand {
+pub struct Nand {
     #[operand(T: Integer)]
     lhs: Value,
     #[operand(T)]
