@@ -144,21 +144,14 @@ impl Entry {
             match (argument, layout) {
                 (Passed::Bits(bits), Layout::Scalar(_)) => bytes.copy_from_slice(&bits.to_le_bytes()[..layout.size()]),
                 (Passed::Slice(loan, sizes), Layout::MemRef(rank, element)) => {
-                    let first = self
-                        .runtime
-                        .borrow_mut()
-                        .heap
-                        .adopt(loan.cells.clone(), element)
-                        .map_err(|fault| self.failure(fault))?;
+                    let adopted = self.runtime.borrow_mut().heap.adopt(loan.cells.clone(), element);
+                    let first = adopted.map_err(|fault| self.failure(fault))?;
                     run.lent.push(first.ticket);
                     let count = loan.cells.size() / element.size();
-                    if row_major(first, ty, count, sizes.as_deref())
-                        .and_then(|view| view.encode(*rank, bytes))
-                        .is_none()
-                    {
-                        let how = sizes.as_ref().map_or(String::new(), |sizes| format!(", with the sizes {sizes:?},"));
-                        return Err(self
-                            .failure(Fault::unsupported(format!("a slice of {count} cells{how} cannot be a `{ty}`"))));
+                    let sizes = sizes.as_deref();
+                    let encoded = row_major(first, ty, count, sizes).and_then(|view| view.encode(*rank, bytes));
+                    if encoded.is_none() {
+                        return Err(self.failure(misfit(count, sizes, ty)));
                     }
                 }
                 _ => return Err(self.failure(Fault::unsupported("an argument is not of its type"))),
@@ -219,10 +212,21 @@ impl Entry {
     }
 }
 
+fn misfit(count: usize, sizes: Option<&[usize]>, ty: &Type) -> Fault {
+    let how = match sizes {
+        Some(sizes) => format!(", with the sizes {sizes:?},"),
+        None => String::new(),
+    };
+    Fault::unsupported(format!("a slice of {count} cells{how} cannot be a `{ty}`"))
+}
+
 /// A view of type `ty` of all `count` cells from `first` on. If no sizes are given, one dynamic size is worked out.
 fn row_major(first: Descriptor<i64>, ty: &Type, count: usize, given: Option<&[usize]>) -> Option<Descriptor<i64>> {
     let ty = ty.downcast_ref::<MemRef>()?;
-    let declared = ty.sizes().map_or_else(|| vec![None; given.map_or(1, <[_]>::len)], <[_]>::to_vec);
+    let declared = match ty.sizes() {
+        Some(sizes) => sizes.to_vec(),
+        None => vec![None; given.map_or(1, <[_]>::len)],
+    };
     let sizes: Vec<i64> = match given {
         Some(sizes) => sizes.iter().map(|&size| i64::try_from(size).ok()).collect::<Option<_>>()?,
         None if declared.iter().filter(|size| size.is_none()).count() > 1 => return None,

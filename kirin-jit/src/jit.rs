@@ -100,12 +100,9 @@ fn find(program: &Program<'_>, name: &Symbol, signature: Option<[&[Expected]; 2]
     let definition = &program.definitions()[number];
     let function = definition.function.as_ref().ok_or_else(missing)?;
     if let Some([parameters, results]) = signature {
-        let compared = Expected::compare(parameters, &function.inputs, "takes").and(Expected::compare(
-            results,
-            &function.results,
-            "gives",
-        ));
-        compared.map_err(|message| definition.stmt.error(message))?;
+        let blame = |message: String| definition.stmt.error(message);
+        Expected::compare(parameters, &function.inputs, "takes").map_err(blame)?;
+        Expected::compare(results, &function.results, "gives").map_err(blame)?;
     }
     Ok(number)
 }

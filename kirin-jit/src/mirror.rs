@@ -52,10 +52,9 @@ impl Mirror {
                     return Ok(Datum::Poison);
                 }
                 if !self.buffers.contains_key(&descriptor.ticket) {
-                    self.pair(
-                        &descriptor,
-                        &Buffer::new(heap.get(descriptor.ticket).map_or(1, |allocation| allocation.length())),
-                    );
+                    // A freed buffer gets one cell, so that its copy is seen to be freed too.
+                    let length = heap.get(descriptor.ticket).map_or(1, |allocation| allocation.length());
+                    self.pair(&descriptor, &Buffer::new(length));
                     self.copy_out(heap, descriptor.ticket)?;
                 }
                 let dims = descriptor.sizes.into_iter().zip(descriptor.strides);
@@ -126,7 +125,8 @@ impl Mirror {
             heap.free(ticket);
         }
         let Ok(allocation) = heap.get(ticket) else { return Ok(()) };
-        let (cells, element) = (allocation.cells.clone(), allocation.element.clone());
+        let cells = allocation.cells.clone();
+        let element = allocation.element.clone();
         let [mut old, mut new] = [(); 2].map(|()| vec![0; element.size()]);
         for index in 0..buffer.length() {
             self.encode(heap, &element, &buffer.read(index.into())?, &mut new)?;

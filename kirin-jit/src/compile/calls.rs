@@ -15,15 +15,17 @@ use crate::values::Reader;
 impl Translator<'_, '_, '_> {
     pub fn call(&mut self, stmt: StmtRef<'_>, callee: &Symbol) -> Result<Pieces> {
         let arguments: Vec<Value> = stmt.operands().collect();
-        let number = self
-            .unit
-            .program
-            .resolve(Some(self.number), callee)
-            .filter(|&number| self.can_call(number, stmt, &arguments));
-        let number = number
-            .ok_or_else(|| stmt.error(format!("the JIT cannot run it: `{callee}` is no function of these types")))?;
+        let number = match self.unit.program.resolve(Some(self.number), callee) {
+            Some(number) if self.can_call(number, stmt, &arguments) => number,
+            _ => return Err(stmt.error(format!("the JIT cannot run it: `{callee}` is no function of these types"))),
+        };
         let returned = self.call_function(number, stmt, &arguments)?;
         Ok(self.split_among_results(stmt, &returned))
+    }
+
+    /// The name of a definition in its own module.
+    fn name_of(&self, number: usize) -> Text {
+        self.unit.program.definitions()[number].path.last().cloned().unwrap_or_default()
     }
 
     fn can_call(&self, number: usize, call: StmtRef<'_>, arguments: &[Value]) -> bool {
@@ -62,7 +64,7 @@ impl Translator<'_, '_, '_> {
         let mut table = cranelift_frontend::Switch::new();
         let mut cases = Vec::new();
         for &number in &self.unit.effects.taken_as_values {
-            let name = self.unit.program.definitions()[number].path.last().cloned().unwrap_or_default();
+            let name = self.name_of(number);
             if self.unit.program.resolve(Some(self.number), &Symbol::new(name.clone())) == Some(number)
                 && self.can_call(number, stmt, &arguments)
             {
@@ -97,8 +99,7 @@ impl Translator<'_, '_, '_> {
     /// The body of a function that is only declared. As in the interpreter, one that nothing stands for fails when it is called.
     pub fn call_binding(&mut self, arguments: &[clif::Value]) -> Result<()> {
         let Some(binding) = self.unit.bindings.get(&self.number).cloned() else {
-            let name =
-                Symbol::new(self.unit.program.definitions()[self.number].path.last().cloned().unwrap_or_default());
+            let name = Symbol::new(self.name_of(self.number));
             self.fail(&[], move |_, _| {
                 Fault::unsupported(format!("`{name}` has no body, and no closure is bound to it"))
             });

@@ -165,44 +165,70 @@ impl Translator<'_, '_, '_> {
 
     /// Runs a statement as the interpreter does.
     pub fn call_meaning(&mut self, stmt: StmtRef<'_>) -> Result<Pieces> {
-        let meaning =
-            Bound::new(&stmt.parts(), self.ir).filter(|_| stmt.regions().len() == 0).ok_or_else(|| refuse(stmt))?;
-        let [operands, results] = [stmt.operands(), stmt.results()].map(|values| {
-            values.map(|value| (self.layout(value), self.slots.get(&value).copied())).collect::<Vec<_>>()
-        });
-        let output: Vec<clif::Type> = results.iter().flat_map(|(layout, _)| layout.pieces()).collect();
-        let has_buffers = operands.iter().any(|(layout, _)| matches!(layout, Layout::MemRef(..)));
-        let returned =
-            self.ask_host(&self.pieces_of(stmt.operands()), &output, move |runtime, mut input, mut output| {
-                let mut mirror = Mirror::default();
-                let mut data = Vec::with_capacity(operands.len());
-                for (layout, slot) in &operands {
-                    data.push(match slot {
-                        Some(slot) => runtime.frame.get(*slot),
-                        None => mirror.decode(
-                            &runtime.heap,
-                            layout,
-                            input.split_off(..layout.size()).unwrap_or_default(),
-                        )?,
-                    });
-                }
-                let computed = meaning.apply(data, None);
-                if has_buffers {
-                    mirror.update_heap(&mut runtime.heap)?;
-                }
-                for ((layout, slot), datum) in results.iter().zip(computed?) {
-                    match slot {
-                        Some(slot) => runtime.frame.set(*slot, datum),
-                        None => mirror.encode(
-                            &mut runtime.heap,
-                            layout,
-                            &datum,
-                            output.split_off_mut(..layout.size()).unwrap_or_default(),
-                        )?,
-                    }
-                }
-                Ok(())
-            });
+        if stmt.regions().len() > 0 {
+            return Err(refuse(stmt));
+        }
+        let call = MeaningCall {
+            meaning: Bound::new(&stmt.parts(), self.ir).ok_or_else(|| refuse(stmt))?,
+            operands: stmt.operands().map(|operand| self.place(operand)).collect(),
+            results: stmt.results().map(|result| self.place(result)).collect(),
+        };
+        let input = self.pieces_of(stmt.operands());
+        let output: Vec<clif::Type> = call.results.iter().flat_map(|result| result.layout.pieces()).collect();
+        let returned = self.ask_host(&input, &output, move |runtime, input, output| call.run(runtime, input, output));
         Ok(self.split_among_results(stmt, &returned))
+    }
+
+    fn place(&mut self, value: Value) -> Place {
+        Place { layout: self.layout(value), slot: self.slots.get(&value).copied() }
+    }
+}
+
+/// Where a service finds a value, or leaves it.
+struct Place {
+    layout: Layout,
+    /// In the runtime's frame, if it is boxed. Any other is in the service's bytes.
+    slot: Option<usize>,
+}
+
+/// A statement that compiled code leaves to its meaning.
+struct MeaningCall {
+    meaning: Bound,
+    operands: Vec<Place>,
+    results: Vec<Place>,
+}
+
+impl MeaningCall {
+    fn run(&self, runtime: &mut Runtime, mut input: &[u8], mut output: &mut [u8]) -> Result<(), Fault> {
+        let mut mirror = Mirror::default();
+        let mut operands = Vec::with_capacity(self.operands.len());
+        let mut has_buffers = false;
+        for Place { layout, slot } in &self.operands {
+            has_buffers |= matches!(layout, Layout::MemRef(..));
+            operands.push(match slot {
+                Some(slot) => runtime.frame.get(*slot),
+                None => {
+                    let bytes = input.split_off(..layout.size()).unwrap_or_default();
+                    mirror.decode(&runtime.heap, layout, bytes)?
+                }
+            });
+        }
+
+        let computed = self.meaning.apply(operands, None);
+        // What it wrote before a fault is seen too.
+        if has_buffers {
+            mirror.update_heap(&mut runtime.heap)?;
+        }
+
+        for (Place { layout, slot }, datum) in self.results.iter().zip(computed?) {
+            match slot {
+                Some(slot) => runtime.frame.set(*slot, datum),
+                None => {
+                    let bytes = output.split_off_mut(..layout.size()).unwrap_or_default();
+                    mirror.encode(&mut runtime.heap, layout, &datum, bytes)?;
+                }
+            }
+        }
+        Ok(())
     }
 }

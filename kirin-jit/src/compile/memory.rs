@@ -6,15 +6,15 @@ use std::rc::Rc;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, types};
 use kirin_core::meaning::Fault;
-use kirin_core::{Datum, Error, Result, StmtRef, Symbol, Value};
+use kirin_core::{Datum, Error, Result, StmtRef, Value};
 use kirin_dialects::memref::{Load, MemRef, ReinterpretCast, StaticList, Store, Window};
 
 use super::translator::{Pieces, Translator};
 use super::{load_pieces, store_pieces};
 use crate::heap::Record;
 use crate::layout::{Descriptor, Layout, MOST_UNRANKED_DIMS, words};
-use crate::mirror::{Mirror, read_only};
-use crate::runtime::{Global, Runtime};
+use crate::mirror::read_only;
+use crate::runtime::Runtime;
 
 type View = Descriptor<clif::Value>;
 
@@ -50,17 +50,23 @@ impl<'a> Translator<'_, 'a, '_> {
     fn view(&mut self, memref: Value) -> Result<View> {
         let (ty, _) = self.memref_type(memref)?;
         let mut view = View::from_words(&self.values[&memref], ty.sizes().map(<[_]>::len));
-        let layout = ty.strided();
-        let known_strides = layout.iter().flat_map(|layout| &layout.strides).zip(&mut view.strides);
-        let known_offset = layout.as_ref().map(|layout| (&layout.offset, &mut view.offset));
-        for (known, word) in
-            ty.sizes().into_iter().flatten().zip(&mut view.sizes).chain(known_strides).chain(known_offset)
-        {
+        self.use_known(&mut view.sizes, ty.sizes().unwrap_or_default());
+        if let Some(layout) = ty.strided() {
+            self.use_known(&mut view.strides, &layout.strides);
+            if let Some(offset) = layout.offset {
+                view.offset = self.word(offset);
+            }
+        }
+        Ok(view)
+    }
+
+    /// Replaces each word by a constant, where its number is known.
+    fn use_known(&mut self, words: &mut [clif::Value], known: &[Option<i64>]) {
+        for (word, known) in words.iter_mut().zip(known) {
             if let Some(number) = known {
                 *word = self.word(*number);
             }
         }
-        Ok(view)
     }
 
     /// The address of a cell, after checking that it can be read, or written.
@@ -235,9 +241,10 @@ impl<'a> Translator<'_, 'a, '_> {
             }
             ("memref.extract_strided_metadata", _) => {
                 let view = self.view(operands[0])?;
-                let numbers =
-                    [view.offset].into_iter().chain(view.sizes).chain(view.strides).map(|number| vec![number]);
-                return Ok(Some([vec![view.record, view.ticket, self.word(0)]].into_iter().chain(numbers).collect()));
+                let base = vec![view.record, view.ticket, self.word(0)];
+                let mut results = vec![base, vec![view.offset]];
+                results.extend(view.sizes.iter().chain(&view.strides).map(|&number| vec![number]));
+                return Ok(Some(results));
             }
             _ => return Ok(None),
         };
@@ -255,12 +262,15 @@ impl<'a> Translator<'_, 'a, '_> {
 
     fn dim(&mut self, memref: Value, dim: Value) -> Result<clif::Value> {
         let view = self.view(memref)?;
-        let known =
-            self.ir.constant(dim).and_then(|known| view.sizes.get(usize::try_from(known.datum().as_i64()?).ok()?));
-        if let (Some(&size), None) = (known, view.rank) {
+        if view.rank.is_none()
+            && let Some(known) = self.ir.constant(dim).and_then(|known| known.datum().as_i64())
+            && let Ok(position) = usize::try_from(known)
+            && let Some(&size) = view.sizes.get(position)
+        {
             return Ok(size);
         }
-        let (dim, rank) = (self.values[&dim][0], self.rank(&view));
+        let dim = self.values[&dim][0];
+        let rank = self.rank(&view);
         let exists = self.builder.ins().icmp(IntCC::UnsignedLessThan, dim, rank);
         self.require(&[exists], &[dim], |_, details| Fault::undefined(format!("there is no dimension {}", details[0])));
         let mut chosen = self.word(0);
@@ -315,46 +325,5 @@ impl<'a> Translator<'_, 'a, '_> {
             Descriptor::of_window(&window, first).encode(Some(window.sizes().len()), output);
             Ok(())
         }))
-    }
-
-    /// A global is allocated when code that uses it is first compiled.
-    pub fn global(&mut self, stmt: StmtRef<'_>, name: &Symbol) -> Result<Pieces> {
-        let result = stmt.single_result()?;
-        let layout = self.layout(result);
-        let number = self.unit.program.resolve(Some(self.number), name);
-        let declaration = number.and_then(|number| {
-            self.unit.program.definitions()[number].stmt.as_trait::<dyn kirin_core::memory::Global>()
-        });
-        let (number, declaration) = number
-            .zip(declaration)
-            .ok_or_else(|| stmt.error(format!("the JIT cannot run it: `{name}` is no global")))?;
-        let allocate = |runtime: &mut Runtime| -> Result<Global, Fault> {
-            if let Some(known) = runtime.globals.get(&number) {
-                return Ok(known.clone());
-            }
-            let datum = declaration.allocate()?;
-            let mut bytes = vec![0; layout.size()];
-            let global = if layout == Layout::Boxed {
-                Global::Boxed(datum)
-            } else {
-                Mirror::default().encode(&mut runtime.heap, &layout, &datum, &mut bytes)?;
-                Global::Bytes(bytes)
-            };
-            runtime.keeps_buffers |=
-                matches!(&layout, Layout::MemRef(_, element) if matches!(**element, Layout::MemRef(..)));
-            runtime.globals.insert(number, global.clone());
-            Ok(global)
-        };
-        let global = allocate(&mut self.unit.runtime.borrow_mut());
-        Ok(vec![match global {
-            Ok(Global::Bytes(bytes)) if bytes.len() == layout.size() => self.constant_pieces(&layout.pieces(), &bytes),
-            Ok(Global::Boxed(datum)) if layout == Layout::Boxed => {
-                self.set_boxed(result, datum);
-                Vec::new()
-            }
-            Ok(_) => return Err(stmt.error(format!("the JIT cannot run it: `{name}` has another type"))),
-            // As in the interpreter, it is a fault only if the statement runs.
-            Err(fault) => self.ask_host(&[], &layout.pieces(), move |_, _, _| Err(fault.clone())),
-        }])
     }
 }

@@ -7,6 +7,7 @@ mod branches;
 mod calls;
 mod effects;
 mod floats;
+mod globals;
 mod host;
 mod integers;
 mod memory;

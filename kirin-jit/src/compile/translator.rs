@@ -95,16 +95,14 @@ impl<'t, 'a, 'f> Translator<'t, 'a, 'f> {
             let target = self.builder.create_block();
             self.blocks.insert(block, target);
             for argument in ir.arguments(block) {
-                let pieces = self
-                    .layout(argument)
-                    .pieces()
-                    .into_iter()
-                    .map(|piece| self.builder.append_block_param(target, piece))
-                    .collect();
+                let types = self.layout(argument).pieces();
+                let pieces = types.into_iter().map(|ty| self.builder.append_block_param(target, ty)).collect();
                 self.define(argument, pieces);
             }
             for stmt in ir.stmts(block) {
-                self.has_frame |= opcode(stmt) == Some("memref.alloca") && !self.promote(stmt);
+                if opcode(stmt) == Some("memref.alloca") && !self.promote(stmt) {
+                    self.has_frame = true;
+                }
                 for result in stmt.results() {
                     self.reserve_slot(result);
                 }
