@@ -106,8 +106,7 @@ impl Writer<'_, '_> {
         if paths.is_empty() {
             return self.row(&form, &flags, &operands, types[0], ty);
         }
-        for path in paths {
-            let path = &path[2..];
+        for path in &paths {
             let mut rows = Vec::new();
             for (operand, ty) in operands.iter().zip(&types) {
                 rows.push(if ty.is_vector() {

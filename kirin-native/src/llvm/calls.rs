@@ -7,7 +7,7 @@ use kirin_dialects::memref::MemRef;
 use super::function::Writer;
 use super::module::{Module, blame};
 use super::types::{Operand, global_name, list, llvm_type};
-use crate::program::Function;
+use crate::program::{Definition, Function};
 
 /// The parameters that stand for one of type `ty`: each type, with the indices of its field if `ty` is a memref.
 fn parameters(ty: &Type) -> Result<Vec<(String, Option<String>)>> {
@@ -47,11 +47,8 @@ fn extension(ty: &Type, attributes: Option<&Dictionary>) -> &'static str {
     }
 }
 
-/// The extension of each argument of the function of this number, or of each result.
-fn extensions(module: &Module<'_>, number: usize, of_results: bool) -> Vec<&'static str> {
-    let Some(signature) = module.signatures[number].as_ref().and_then(Type::as_function) else { return Vec::new() };
-    let (types, name) = if of_results { (signature.results(), "res_attrs") } else { (signature.inputs(), "arg_attrs") };
-    let attributes: Vec<Dictionary> = module.program.definitions()[number].stmt.attribute(name).unwrap_or_default();
+fn extensions(types: &[Type], attributes: Option<Vec<Dictionary>>) -> Vec<&'static str> {
+    let attributes = attributes.unwrap_or_default();
     types.iter().enumerate().map(|(position, ty)| extension(ty, attributes.get(position))).collect()
 }
 
@@ -70,8 +67,27 @@ pub(super) fn function<'ir>(module: &mut Module<'ir>, number: usize, function: &
 }
 
 impl<'ir> Writer<'_, 'ir> {
+    /// The definition that is being written.
+    fn own(&self) -> &Definition<'ir> {
+        &self.module.program.definitions()[self.number]
+    }
+
+    fn argument_extensions(&self) -> Vec<&'static str> {
+        let Some(signature) = self.module.signatures[self.number].as_ref().and_then(Type::as_function) else {
+            return Vec::new();
+        };
+        extensions(signature.inputs(), self.own().stmt.attribute("arg_attrs"))
+    }
+
+    fn result_extensions(&self) -> Vec<&'static str> {
+        let Some(signature) = self.module.signatures[self.number].as_ref().and_then(Type::as_function) else {
+            return Vec::new();
+        };
+        extensions(signature.results(), self.own().stmt.attribute("res_attrs"))
+    }
+
     fn declaration(&mut self, function: &Function<'_>) -> Result<String> {
-        let extensions = extensions(self.module, self.number, false);
+        let extensions = self.argument_extensions();
         let mut all = Vec::new();
         for (position, ty) in function.inputs.iter().enumerate() {
             let extension = extensions.get(position).copied().unwrap_or_default();
@@ -102,11 +118,7 @@ impl<'ir> Writer<'_, 'ir> {
     /// The result type of a definition, with its extension in front.
     fn extended_result(&self, function: &Function<'_>) -> Result<String> {
         let ty = result_type(&function.results)?;
-        Ok(if let [extension] = extensions(self.module, self.number, true)[..] {
-            format!("{extension} {ty}")
-        } else {
-            format!(" {ty}")
-        })
+        Ok(if let [extension] = self.result_extensions()[..] { format!("{extension} {ty}") } else { format!(" {ty}") })
     }
 
     fn definition(&mut self, stmt: StmtRef<'_>, function: &Function<'ir>) -> Result<String> {
@@ -133,7 +145,7 @@ impl<'ir> Writer<'_, 'ir> {
     }
 
     fn c_interface_name(&self) -> String {
-        let path = &self.module.program.definitions()[self.number].path;
+        let path = &self.own().path;
         global_name(&[b"_mlir_ciface_".as_slice(), path.last().map_or(&[][..], |name| name.as_bytes())].concat())
     }
 
@@ -170,7 +182,7 @@ impl<'ir> Writer<'_, 'ir> {
         let result = result_type(&function.results)?;
         let room = result.starts_with('{').then(|| self.emit("ptr", format_args!("alloca {result}")));
         let mut passed = Vec::from_iter(room.clone());
-        let extensions = extensions(self.module, self.number, false).into_iter().chain(std::iter::repeat(""));
+        let extensions = self.argument_extensions().into_iter().chain(std::iter::repeat(""));
         for ((ty, argument), extension) in function.inputs.iter().zip(arguments).zip(extensions) {
             passed.push(if ty.is_memref() {
                 self.spill(&argument)
@@ -230,7 +242,7 @@ impl<'ir> Writer<'_, 'ir> {
             let mut value =
                 if results.len() == 1 { returned.clone() } else { self.extract(&returned, &llvm_type(ty)?, position) };
             if is_unranked(ty) {
-                value = self.move_descriptor(&value, false);
+                value = self.move_descriptor(&value, Destination::Stack);
             }
             values.push(value);
         }
@@ -254,28 +266,19 @@ impl<'ir> Writer<'_, 'ir> {
                 });
             }
         }
-        let call = format!("call {result} {callee}({})", list(passed));
-        if result != "void" {
-            return Ok(self.emit(result, call));
-        }
-        self.line(call);
-        Ok(Operand::new(result, ""))
+        Ok(self.emit_call("", result, callee, &passed))
     }
 
     /// Returns the operands of `exit`.
     pub fn leave(&mut self, exit: StmtRef<'_>) -> Result<()> {
         let types: Vec<Type> = exit.operands().map(|value| self.ir.ty(value).clone()).collect();
-        if self.module.program.definitions()[self.number]
-            .function
-            .as_ref()
-            .is_some_and(|function| function.results != types)
-        {
+        if self.own().function.as_ref().is_some_and(|function| function.results != types) {
             return Err(Error::new("it gives other types than the function's first return does"));
         }
         let mut returned = Operand::new(result_type(&types)?, if types.is_empty() { "" } else { "poison" });
         for (position, (mut value, ty)) in self.get_all(exit.operands())?.into_iter().zip(&types).enumerate() {
             if is_unranked(ty) {
-                value = self.move_descriptor(&value, true);
+                value = self.move_descriptor(&value, Destination::Heap);
             }
             returned = if types.len() == 1 { value } else { self.insert(&returned, &value, position) };
         }
@@ -284,12 +287,13 @@ impl<'ir> Writer<'_, 'ir> {
     }
 
     /// An unranked memref points to a descriptor on the stack. To return it, the callee copies that to the heap, and the caller back.
-    fn move_descriptor(&mut self, unranked: &Operand, is_to_heap: bool) -> Operand {
+    fn move_descriptor(&mut self, unranked: &Operand, destination: Destination) -> Operand {
         let rank = self.extract(unranked, "i64", 0);
         let old = self.extract(unranked, "ptr", 1);
+        // Two words for each dimension, after the two pointers and the offset.
         let for_dims = self.index_operation("mul", &rank, &Operand::index(16));
         let bytes = self.index_operation("add", &for_dims, &Operand::index(24));
-        let new = if is_to_heap {
+        let new = if destination == Destination::Heap {
             self.call_external("", "ptr", "malloc", std::slice::from_ref(&bytes))
         } else {
             self.emit("ptr", format_args!("alloca i8, {bytes}, align 8"))
@@ -300,11 +304,17 @@ impl<'ir> Writer<'_, 'ir> {
             "llvm.memcpy.p0.p0.i64",
             &[new.clone(), old.clone(), bytes, Operand::new("i1", false)],
         );
-        if !is_to_heap {
+        if destination == Destination::Stack {
             self.call_external("", "void", "free", &[old]);
         }
         self.insert(unranked, &new, 1)
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Destination {
+    Heap,
+    Stack,
 }
 
 fn is_unranked(ty: &Type) -> bool {

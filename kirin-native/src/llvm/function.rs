@@ -59,6 +59,42 @@ impl<'a, 'ir> Writer<'a, 'ir> {
         Operand::new(ty, name)
     }
 
+    pub fn extract(&mut self, aggregate: &Operand, ty: &str, path: impl Display) -> Operand {
+        self.emit(ty, format_args!("extractvalue {aggregate}, {path}"))
+    }
+
+    pub fn insert(&mut self, aggregate: &Operand, field: &Operand, path: impl Display) -> Operand {
+        self.emit(&aggregate.ty, format_args!("insertvalue {aggregate}, {field}, {path}"))
+    }
+
+    /// A pointer to a copy of `value` on the stack.
+    pub fn spill(&mut self, value: &Operand) -> Operand {
+        let room = self.emit("ptr", format_args!("alloca {}", value.ty));
+        self.line(format_args!("store {value}, {room}"));
+        room
+    }
+
+    /// An `add` or a `mul`, unless it changes nothing or is of constants. A stack buffer of constant size must look so.
+    pub fn index_operation(&mut self, name: &str, a: &Operand, b: &Operand) -> Operand {
+        let neutral = i64::from(name == "mul");
+        match (a.text.parse::<i64>(), b.text.parse::<i64>()) {
+            (Ok(a), Ok(b)) => Operand::index(if name == "mul" { a.wrapping_mul(b) } else { a.wrapping_add(b) }),
+            (Ok(a), _) if a == neutral => b.clone(),
+            (_, Ok(b)) if b == neutral => a.clone(),
+            _ => self.emit("i64", format_args!("{name} nsw {a}, {}", b.text)),
+        }
+    }
+
+    /// Writes a call. If `result` is `void`, the operand that it gives has no text.
+    pub fn emit_call(&mut self, flags: &str, result: &str, callee: &str, arguments: &[Operand]) -> Operand {
+        let call = format!("call{flags} {result} {callee}({})", list(arguments));
+        if result != "void" {
+            return self.emit(result, call);
+        }
+        self.line(call);
+        Operand::new(result, "")
+    }
+
     pub fn start_block(&mut self, label: String) {
         self.text += &format!("{label}:\n");
         self.label = label;
@@ -83,12 +119,7 @@ impl<'a, 'ir> Writer<'a, 'ir> {
     pub fn call_external(&mut self, flags: &str, result: &str, name: &str, arguments: &[Operand]) -> Operand {
         let name = format!("@{name}");
         self.module.declare(&name, result, &list(arguments.iter().map(|argument| &argument.ty)));
-        let call = format!("call{flags} {result} {name}({})", list(arguments));
-        if result != "void" {
-            return self.emit(result, call);
-        }
-        self.line(call);
-        Operand::new(result, "")
+        self.emit_call(flags, result, &name, arguments)
     }
 
     /// The text of all blocks. The arguments of the first are set by now.
@@ -127,8 +158,9 @@ impl<'a, 'ir> Writer<'a, 'ir> {
         if stmt.is_terminator() {
             return self.terminator(stmt);
         }
-        let results = if let Some(known) =
-            stmt.results().next().filter(|_| stmt.is_constant()).and_then(|result| self.ir.constant(result))
+        let results = if stmt.is_constant()
+            && let Some(result) = stmt.results().next()
+            && let Some(known) = self.ir.constant(result)
         {
             vec![constant(known.ty(), known.datum())?]
         } else if let Some(call) = stmt.as_trait::<dyn Call>() {

@@ -1,11 +1,7 @@
 //! Memrefs, as MLIR's descriptors: the pointer to free, the aligned pointer, the offset, the sizes and the strides. An unranked one is
 //! its rank, and a pointer to a descriptor.
 
-use std::fmt::Display;
-
-use kirin_core::traits::Lint;
 use kirin_core::{Error, Result, StmtRef, Type, Value};
-use kirin_dialects::arith::Reduction;
 use kirin_dialects::memref::{
     AtomicRmw, GenericAtomicRmw, GetGlobal, MemRef, ReinterpretCast, StaticList, Strided, View,
 };
@@ -31,32 +27,6 @@ struct Descriptor {
 }
 
 impl<'ir> Writer<'_, 'ir> {
-    pub fn extract(&mut self, aggregate: &Operand, ty: &str, path: impl Display) -> Operand {
-        self.emit(ty, format_args!("extractvalue {aggregate}, {path}"))
-    }
-
-    pub fn insert(&mut self, aggregate: &Operand, field: &Operand, path: impl Display) -> Operand {
-        self.emit(&aggregate.ty, format_args!("insertvalue {aggregate}, {field}, {path}"))
-    }
-
-    /// A pointer to a copy of `value` on the stack.
-    pub fn spill(&mut self, value: &Operand) -> Operand {
-        let room = self.emit("ptr", format_args!("alloca {}", value.ty));
-        self.line(format_args!("store {value}, {room}"));
-        room
-    }
-
-    /// An `add` or a `mul`, unless it changes nothing or is of constants. A stack buffer of constant size must look so.
-    pub fn index_operation(&mut self, name: &str, a: &Operand, b: &Operand) -> Operand {
-        let neutral = i64::from(name == "mul");
-        match (a.text.parse::<i64>(), b.text.parse::<i64>()) {
-            (Ok(a), Ok(b)) => Operand::index(if name == "mul" { a.wrapping_mul(b) } else { a.wrapping_add(b) }),
-            (Ok(a), _) if a == neutral => b.clone(),
-            (_, Ok(b)) if b == neutral => a.clone(),
-            _ => self.emit("i64", format_args!("{name} nsw {a}, {}", b.text)),
-        }
-    }
-
     fn memref_type(&self, value: Value) -> Result<&'ir MemRef> {
         self.ir.ty(value).downcast_ref().ok_or_else(|| Error::new(format!("`{}` is no memref", self.ir.ty(value))))
     }
@@ -101,7 +71,7 @@ impl<'ir> Writer<'_, 'ir> {
     }
 
     /// The address of a cell. `operands` are a memref and its subscripts.
-    fn address(&mut self, operands: &[Value]) -> Result<Operand> {
+    pub fn address(&mut self, operands: &[Value]) -> Result<Operand> {
         let Descriptor { aligned, mut offset, strides, .. } = self.descriptor(operands[0])?;
         for (subscript, stride) in self.get_all(operands[1..].iter().copied())?.iter().zip(&strides) {
             let step = self.index_operation("mul", subscript, stride);
@@ -115,7 +85,8 @@ impl<'ir> Writer<'_, 'ir> {
         let operands: Vec<Value> = stmt.operands().collect();
         match opcode {
             "memref.store" | "vector.store" => {
-                let (value, address) = (self.get(operands[0])?, self.address(&operands[1..])?);
+                let value = self.get(operands[0])?;
+                let address = self.address(&operands[1..])?;
                 let suffix = self.access_suffix(stmt, operands[1], operands[0])?;
                 self.line(format_args!("store {value}, {address}{suffix}"));
             }
@@ -175,8 +146,8 @@ impl<'ir> Writer<'_, 'ir> {
             }
             _ if let Some(view) = stmt.cast::<View>() => {
                 let source = self.descriptor(view.source)?;
-                let start = self
-                    .emit("ptr", format_args!("getelementptr i8, {}, {}", source.aligned, self.get(view.byte_shift)?));
+                let shift = self.get(view.byte_shift)?;
+                let start = self.emit("ptr", format_args!("getelementptr i8, {}, {shift}", source.aligned));
                 Descriptor { allocated: source.allocated, ..self.lay_out(start, result, &view.sizes)? }
             }
             _ if let Some(cast) = stmt.cast::<ReinterpretCast>() => Descriptor {
@@ -274,8 +245,8 @@ impl<'ir> Writer<'_, 'ir> {
         let natural = if row.is_vector() { bits.div_ceil(8).next_power_of_two() as i64 } else { 16 };
         let alignment = natural.max(asked.unwrap_or(1));
         if is_on_stack {
-            let start = self
-                .emit("ptr", format_args!("alloca {element}, {count}{}", alignment_suffix(asked.map(|_| alignment))));
+            let suffix = alignment_suffix(asked.map(|_| alignment));
+            let start = self.emit("ptr", format_args!("alloca {element}, {count}{suffix}"));
             return Ok(Descriptor { allocated: start.clone(), aligned: start, ..view });
         }
         let end = self.emit("ptr", format_args!("getelementptr {element}, ptr null, {count}"));
@@ -325,66 +296,5 @@ impl<'ir> Writer<'_, 'ir> {
             chosen = self.emit("i64", format_args!("select {is_meant}, {size}, {chosen}"));
         }
         Ok(chosen)
-    }
-
-    /// The width of an atomic access to a value of the type of `value`.
-    fn atomic_width(&self, value: Value) -> Result<u32> {
-        let width = self.ir.ty(value).bit_width().filter(|width| width.is_power_of_two() && *width >= 8);
-        width.ok_or_else(|| Error::new("an atomic access needs a power of two of bytes"))
-    }
-
-    fn atomic(&mut self, atomic: &AtomicRmw, cell: &[Value]) -> Result<Operand> {
-        self.atomic_width(atomic.value)?;
-        let operation = match atomic.kind {
-            Reduction::Addf => "fadd",
-            Reduction::Addi => "add",
-            Reduction::Andi => "and",
-            Reduction::Ori => "or",
-            Reduction::Xori => "xor",
-            Reduction::Assign => "xchg",
-            Reduction::Maximumf => "fmaximum",
-            Reduction::Minimumf => "fminimum",
-            Reduction::Maxnumf => "fmax",
-            Reduction::Minnumf => "fmin",
-            Reduction::Maxs => "max",
-            Reduction::Mins => "min",
-            Reduction::Maxu => "umax",
-            Reduction::Minu => "umin",
-            _ => return Err(Error::new("LLVM has no such atomic instruction")),
-        };
-        let (value, address) = (self.get(atomic.value)?, self.address(cell)?);
-        Ok(self.emit(&value.ty, format_args!("atomicrmw {operation} {address}, {value} acq_rel")))
-    }
-
-    /// Runs the region on the cell until no other thread has changed that meanwhile.
-    fn compare_and_swap(&mut self, stmt: StmtRef<'ir>, atomic: &GenericAtomicRmw, cell: &[Value]) -> Result<Operand> {
-        atomic.lint(stmt).map_err(Error::new)?;
-        let width = self.atomic_width(atomic.result)?;
-        let (ty, bits) = (llvm_type(self.ir.ty(atomic.result))?, format!("i{width}"));
-        let address = self.address(cell)?;
-        let [again, done] = ["again", "done"].map(|prefix| self.fresh(prefix));
-        self.line(format_args!("br label %{again}"));
-        self.start_block(again.clone());
-        let old_bits = self.emit(&bits, format_args!("load atomic {bits}, {address} monotonic, align {}", width / 8));
-        let old = self.emit(&ty, format_args!("bitcast {old_bits} to {ty}"));
-        for argument in self.ir.entry_block(atomic.body).into_iter().flat_map(|entry| stmt.ir().arguments(entry)) {
-            self.set(argument, old.clone());
-        }
-        let mut new = old.clone();
-        for inner in stmt.children() {
-            match inner.operands().next().filter(|_| inner.is_terminator()) {
-                Some(yielded) => new = self.get(yielded)?,
-                None => self.statement(inner)?,
-            }
-        }
-        let new_bits = self.emit(&bits, format_args!("bitcast {new} to {bits}"));
-        let outcome = self.emit(
-            &format!("{{ {bits}, i1 }}"),
-            format_args!("cmpxchg {address}, {old_bits}, {new_bits} acq_rel monotonic"),
-        );
-        let is_swapped = self.extract(&outcome, "i1", 1);
-        self.line(format_args!("br {is_swapped}, label %{done}, label %{again}"));
-        self.start_block(done);
-        Ok(old)
     }
 }

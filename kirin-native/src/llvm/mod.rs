@@ -3,6 +3,7 @@
 //! Each value of the lowered program is one LLVM value, of the type that MLIR would give it. LLVM has the same poison and the same flags.
 
 mod arithmetic;
+mod atomics;
 mod calls;
 mod function;
 mod memory;

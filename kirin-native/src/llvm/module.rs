@@ -6,7 +6,7 @@ use kirin_core::{Attr, Error, Result, StmtRef, Symbol, Type};
 use kirin_dialects::memref::{Global, MemRef};
 
 use super::types::{array, global_name, llvm_type, quoted};
-use crate::program::Program;
+use crate::program::{Definition, Program};
 
 /// Puts the statement's name and place on an error that has neither.
 pub(super) fn blame(stmt: StmtRef<'_>) -> impl Fn(Error) -> Error {
@@ -36,6 +36,36 @@ fn is_of_the_c_library(name: &str) -> bool {
         || MATH.split_whitespace().any(is_form_of)
 }
 
+/// The name of a definition in the one scope that LLVM has.
+fn linkage_name(definition: &Definition<'_>) -> Result<Vec<u8>> {
+    let parts: Vec<&[u8]> = definition.path.iter().map(|part| part.as_bytes()).collect();
+    let mut name = parts.join(&b'.');
+    let is_defined = match &definition.function {
+        Some(function) => !function.is_declaration(),
+        None => definition.stmt.attribute::<Attr>("initial_value").is_some(),
+    };
+    if !is_defined {
+        // It is found by its own name, whichever module declares it.
+        name = parts.last().map(|last| last.to_vec()).unwrap_or_default();
+    } else if definition.stmt.is_private() && is_of_the_c_library(&String::from_utf8_lossy(&name)) {
+        name.extend(b".private");
+    }
+    if name.is_empty() || name.contains(&0) || (is_defined && name.starts_with(b"llvm.")) {
+        let message = "LLVM has no name that is empty or holds a zero byte, and keeps `llvm.` for itself";
+        return Err(definition.stmt.error(message));
+    }
+    Ok(name)
+}
+
+/// The type of a function before it was lowered.
+fn original_signature(definition: &Definition<'_>, original: &Program<'_>) -> Option<Type> {
+    let (root, nested) = definition.path.split_first()?;
+    let symbol = nested.iter().cloned().fold(Symbol::new(root.clone()), Symbol::join);
+    let number = original.resolve(None, &symbol)?;
+    let function = original.definitions()[number].function.as_ref()?;
+    Some(Type::function(function.inputs.clone(), function.results.clone()))
+}
+
 pub(super) struct Module<'ir> {
     pub program: Program<'ir>,
     /// By definition, without the `@` and the quotes.
@@ -52,36 +82,13 @@ impl<'ir> Module<'ir> {
         let mut module =
             Self { program, names: Vec::new(), signatures: Vec::new(), taken: HashSet::new(), extras: BTreeMap::new() };
         for definition in module.program.definitions() {
-            let parts: Vec<&[u8]> = definition.path.iter().map(|part| part.as_bytes()).collect();
-            let mut name = parts.join(&b'.');
-            let is_defined = match &definition.function {
-                Some(function) => !function.is_declaration(),
-                None => definition.stmt.attribute::<Attr>("initial_value").is_some(),
-            };
-            if !is_defined {
-                // It is found by its own name, whichever module declares it.
-                name = parts.last().map(|last| last.to_vec()).unwrap_or_default();
-            } else if definition.stmt.is_private() && is_of_the_c_library(&String::from_utf8_lossy(&name)) {
-                name.extend(b".private");
-            }
-            if name.is_empty() || name.contains(&0) || (is_defined && name.starts_with(b"llvm.")) {
-                return Err(definition
-                    .stmt
-                    .error("LLVM has no name that is empty or holds a zero byte, and keeps `llvm.` for itself"));
-            }
+            let name = linkage_name(definition)?;
             if !module.taken.insert(global_name(&name)) {
-                return Err(definition
-                    .stmt
-                    .error(format!("an LLVM module has one scope, in which {} is taken", global_name(&name))));
+                let message = format!("an LLVM module has one scope, in which {} is taken", global_name(&name));
+                return Err(definition.stmt.error(message));
             }
             module.names.push(name);
-            let symbol =
-                definition.path[1..].iter().cloned().fold(Symbol::new(definition.path[0].clone()), Symbol::join);
-            let written =
-                original.resolve(None, &symbol).and_then(|number| original.definitions()[number].function.as_ref());
-            module
-                .signatures
-                .push(written.map(|function| Type::function(function.inputs.clone(), function.results.clone())));
+            module.signatures.push(original_signature(definition, original));
         }
         Ok(module)
     }

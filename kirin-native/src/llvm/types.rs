@@ -107,12 +107,12 @@ pub(super) fn row_type(ty: &Type) -> Type {
 /// The indices of each row of a vector of several dimensions, as `extractvalue` takes them. Any other type has none.
 pub(super) fn row_paths(ty: &Type) -> Vec<String> {
     let Some([outer @ .., _]) = ty.dims().filter(|dims| dims.len() > 1) else { return Vec::new() };
-    let mut paths = vec![String::new()];
+    let mut paths = vec![Vec::new()];
     for dim in outer {
         let count = if let Dim::Fixed(count) = dim { *count } else { 0 };
-        paths = paths.iter().flat_map(|path| (0..count).map(move |index| format!("{path}, {index}"))).collect();
+        paths = paths.iter().flat_map(|path| (0..count).map(move |index| [&path[..], &[index]].concat())).collect();
     }
-    paths
+    paths.into_iter().map(list).collect()
 }
 
 /// How the name of an intrinsic spells a scalar or a row.

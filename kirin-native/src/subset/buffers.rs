@@ -9,8 +9,8 @@ use kirin_dialects::memref::{
 use kirin_dialects::scf::{ExecuteRegion, For, Yield};
 use kirin_fold::prelude::*;
 
-use super::views::{Layout, current, index, rank};
-use super::{Backend, Expansion, guard};
+use super::views::{Layout, rank};
+use super::{Backend, Expansion, current, guard, index};
 
 pub(super) fn expansion(opcode: &str, stmt: StmtRef<'_>, backend: Backend) -> Option<Expansion> {
     let has_no_instruction = |atomic: AtomicRmw| matches!(atomic.kind, Reduction::Muli | Reduction::Mulf);

@@ -5,7 +5,7 @@ mod buffers;
 mod numbers;
 mod views;
 
-use kirin_core::{Attr, Ir, Operand, Result, StmtRef};
+use kirin_core::{Attr, Constant, Int, Ir, Operand, Result, Statement, StmtRef, Type};
 use kirin_dialects::arith::{CmpI, IntPredicate};
 use kirin_dialects::by_meaning::{ByMeaning, GUARDS_UNDEFINED, standard_dialect};
 use kirin_dialects::cf::Assert;
@@ -121,4 +121,12 @@ fn guard(ir: &mut Rewriter<'_>, backend: Backend, holds: impl Into<Operand>, wha
         ir.insert(here, Assert::new(holds, what.into()).with_attribute(GUARDS_UNDEFINED, &Attr::Unit))?;
     }
     Ok(())
+}
+
+fn current<S: Statement>(ir: &Rewriter<'_>) -> Result<S> {
+    ir.current().cast().ok_or_else(|| ir.current().error("it is not the statement that its name says"))
+}
+
+fn index(number: i64) -> Constant {
+    Constant::new(Type::INDEX, Int::new(64, number.into()))
 }

@@ -10,8 +10,7 @@ use kirin_dialects::math::{AbsF, AbsI, Cos, FPowI, IPowI, Rsqrt, Sin, SinCos, Sq
 use kirin_dialects::scf::For;
 use kirin_fold::prelude::*;
 
-use super::views::{current, index};
-use super::{Backend, Expansion};
+use super::{Backend, Expansion, current, index};
 
 pub(super) fn expansion(opcode: &str, stmt: StmtRef<'_>, backend: Backend) -> Option<Expansion> {
     let ty = stmt.ir().ty(stmt.results().next()?);
@@ -101,7 +100,8 @@ fn float_power(ir: &mut Rewriter<'_>, _: Backend) -> Result<()> {
 /// Rounds to the nearest, and steps to the neighbour if that was the wrong way. One more in the bits is the next value away from 0.
 fn directed_rounding(ir: &mut Rewriter<'_>, _: Backend) -> Result<()> {
     let TruncF { input, result, rounding, .. } = current(ir)?;
-    let (wide, narrow) = (ir.ty(input).clone(), ir.ty(result).clone());
+    let wide = ir.ty(input).clone();
+    let narrow = ir.ty(result).clone();
     let integer = narrow.with_element(Type::int(narrow.element().bit_width().unwrap_or_default()));
     let nearest = ir.value(TruncF::new(input, narrow.clone(), None))?;
     let bits = ir.value(Bitcast::new(nearest, integer.clone()))?;

@@ -9,7 +9,7 @@ use kirin_dialects::memref::{
 };
 use kirin_fold::prelude::*;
 
-use super::{Backend, Expansion, guard};
+use super::{Backend, Expansion, current, guard, index};
 
 pub(super) fn expansion(opcode: &str, stmt: StmtRef<'_>) -> Option<Expansion> {
     let expand: Expansion = match opcode {
@@ -26,10 +26,6 @@ pub(super) fn expansion(opcode: &str, stmt: StmtRef<'_>) -> Option<Expansion> {
 
 pub(super) fn rank(ir: &Ir, memref: Value) -> Option<usize> {
     Some(ir.ty(memref).downcast_ref::<MemRef>()?.sizes()?.len())
-}
-
-pub(super) fn index(number: i64) -> Constant {
-    Constant::new(Type::INDEX, Int::new(64, number.into()))
 }
 
 /// Where the cells of a ranked memref are.
@@ -69,10 +65,6 @@ impl Layout {
         ))?;
         Ok(())
     }
-}
-
-pub(super) fn current<S: Statement>(ir: &Rewriter<'_>) -> Result<S> {
-    ir.current().cast().ok_or_else(|| ir.current().error("it is not the statement that its name says"))
 }
 
 /// A value for each entry of a list, whose dynamic entries are `dynamic`.
