@@ -3,11 +3,11 @@
 //! Each step becomes a tree of branches: the first in the statement's place, and the others in place of the terminators that yield to
 //! it. The blocks of the regions go into one `scf.execute_region`, which may stand anywhere.
 
-use kirin_core::meaning::FaultKind;
 use kirin_core::{Definition, Result};
 use kirin_fold::formula::{Source, Step, Transition, Tree};
 use kirin_fold::prelude::*;
 
+use super::ByMeaning;
 use super::writer::Writer;
 use crate::cf::{Br, CondBr};
 use crate::scf::{ExecuteRegion, Yield};
@@ -75,7 +75,7 @@ fn targets(stmt: StmtRef<'_>, flow: &Flow) -> Option<Vec<Value>> {
     }
 }
 
-pub(super) fn lower(ir: &mut Rewriter<'_>, guards_undefined: bool) -> Result<()> {
+pub(super) fn lower(ir: &mut Rewriter<'_>, options: &ByMeaning) -> Result<()> {
     let view = ir.current();
     let stmt = view.id();
     let location = view.location();
@@ -83,15 +83,18 @@ pub(super) fn lower(ir: &mut Rewriter<'_>, guards_undefined: bool) -> Result<()>
     let result_types: Vec<Type> = view.results().map(|result| ir.ty(result).clone()).collect();
     let blocks: Vec<Block> = view.regions().flat_map(|region| ir.blocks(region)).collect();
     let enclosing = view.parent_block().filter(|_| view.is_terminator());
-    let start = enclosing.unwrap_or_else(|| {
-        let region = ir.create_region();
-        ir.append_block(region, [])
-    });
+    let start = match enclosing {
+        Some(block) => block,
+        None => {
+            let region = ir.create_region();
+            ir.append_block(region, [])
+        }
+    };
     for (replaced, step) in &steps {
         let block = if *replaced == stmt { Some(start) } else { ir.stmt(*replaced).parent_block() };
         let Some(block) = block else { continue };
         let mut writer = Writer::new(ir, Position::End(block), location.clone(), &step.terms, &step.inputs, &[]);
-        Branches { stmt, guards_undefined, region: writer.ir.parent_region(start) }.write(&mut writer, &step.paths)?;
+        Branches { stmt, options, region: writer.ir.parent_region(start) }.write(&mut writer, &step.paths)?;
     }
     for &block in blocks.iter().rev() {
         ir.move_block(block, start)?;
@@ -108,19 +111,19 @@ pub(super) fn lower(ir: &mut Rewriter<'_>, guards_undefined: bool) -> Result<()>
     Ok(())
 }
 
-struct Branches {
+struct Branches<'a> {
     stmt: Stmt,
-    guards_undefined: bool,
+    options: &'a ByMeaning,
     /// Where new blocks go.
     region: Region,
 }
 
-impl Branches {
+impl Branches<'_> {
     fn write(&self, writer: &mut Writer<'_>, paths: &Tree<Result<Transition, Fault>>) -> Result<()> {
         let terminator = match paths {
             Tree::Leaf(Ok(transition)) => self.go_on(writer, transition)?,
             Tree::Leaf(Err(fault)) => {
-                if fault.kind() == FaultKind::Raised || self.guards_undefined {
+                if self.options.asserts(fault.kind()) {
                     writer.assert(None, fault)?;
                 }
                 Unreachable::new().erase()
@@ -129,7 +132,9 @@ impl Branches {
                 // A step may test for poison, and then it is not undefined behaviour.
                 let condition = writer.value(Some(*condition), &Type::I1)?;
                 let condition = writer.freeze(condition)?;
-                let (position, written) = (writer.position, writer.written.clone());
+                let position = writer.position;
+                // What one arm writes does not dominate the other.
+                let written = writer.written.clone();
                 let blocks = [(); 2].map(|()| writer.ir.append_block(self.region, []));
                 for (block, arm) in blocks.into_iter().zip(&**arms) {
                     writer.position = Position::End(block);

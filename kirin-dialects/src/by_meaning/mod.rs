@@ -137,11 +137,10 @@ impl ByMeaning {
             return retype::rebuild(ir);
         }
         if let Some(constant) = number_constant(stmt) {
-            let value = ir.value(writer::constant(constant))?;
-            return ir.replace_with_values(&[value]);
+            return replace_by_constant(ir, constant);
         }
         if control::can_lower(stmt) {
-            return control::lower(ir, self.guards_undefined);
+            return control::lower(ir, self);
         }
         self.lower_formula(ir)
     }
@@ -163,6 +162,7 @@ impl ByMeaning {
         Err(stmt.error(refusal).with_note("give the statement a lowering rule", Location::UNKNOWN))
     }
 
+    /// Whether a fault of this kind becomes a `cf.assert`.
     fn asserts(&self, kind: FaultKind) -> bool {
         kind == FaultKind::Raised || self.guards_undefined
     }
@@ -195,8 +195,16 @@ impl ByMeaning {
 
 /// The value of a constant statement, with its lowered type, if that is a number or has numbers as its lanes.
 fn number_constant(stmt: StmtRef<'_>) -> Option<Constant> {
-    let constant = stmt.ir().constant(stmt.results().next().filter(|_| stmt.is_constant())?)?;
+    if !stmt.is_constant() {
+        return None;
+    }
+    let constant = stmt.ir().constant(stmt.results().next()?)?;
     let ty = lowered_type(constant.ty());
     bit_width(ty.element())?;
     (has_constants(&ty) && ty.holds(constant.datum())).then(|| Constant::new(ty, constant.datum().clone()))
+}
+
+fn replace_by_constant(ir: &mut Rewriter<'_>, constant: Constant) -> Result<()> {
+    let value = ir.value(writer::constant(constant))?;
+    ir.replace_with_values(&[value])
 }

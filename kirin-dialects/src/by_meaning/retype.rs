@@ -49,12 +49,12 @@ pub(super) fn rebuild(ir: &mut Rewriter<'_>) -> Result<()> {
         return ir.replace_with(new).map(drop);
     }
     if let Some(constant) = super::number_constant(stmt) {
-        let value = ir.value(super::writer::constant(constant))?;
-        return ir.replace_with_values(&[value]);
+        return super::replace_by_constant(ir, constant);
     }
     // The copy is changed in place, since a draft cannot keep its operands' groups while they are replaced.
     let operands: Vec<Value> = stmt.operands().collect();
-    let (here, draft) = (ir.here(), stmt.to_draft());
+    let here = ir.here();
+    let draft = stmt.to_draft();
     let mut converted = Vec::new();
     for operand in operands {
         converted.extend(ir.converted(operand)?);
