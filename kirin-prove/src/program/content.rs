@@ -1,9 +1,10 @@
 //! Conditions and values that may depend on unknowns.
 
-use kirin_core::__prover::{NanEquality, Primitive, common_lanes, lane_refines, trace};
-use kirin_core::{Datum, Float, Int, SIGNED, UNSIGNED};
+use kirin_core::__prover::{NanEquality, common_lanes, lane_refines, trace};
+use kirin_core::{Datum, Float, Int, UNSIGNED};
 
 use super::budget::Stuck;
+use crate::solve::branchless;
 
 /// An integer of one bit.
 pub type Condition = Int;
@@ -29,12 +30,8 @@ pub fn is_always(condition: &Condition) -> bool {
     decided(condition) == Some(true)
 }
 
-pub fn equal(a: &Int, b: &Int) -> Condition {
-    Primitive::Equal.apply(a, b)
-}
-
 pub fn less_unsigned(a: &Int, b: &Int) -> Condition {
-    Primitive::Less(UNSIGNED).apply(a, b)
+    branchless::less(a, b, UNSIGNED)
 }
 
 /// 1 where the condition holds, and else 0.
@@ -46,9 +43,7 @@ fn select(condition: &Condition, a: &Int, b: &Int) -> Int {
     if trace::term_of(a).is_some() && trace::term_of(a) == trace::term_of(b) {
         return a.clone();
     }
-    // Extending the sign gives all ones or all zeros.
-    let mask = condition.resize(a.width(), SIGNED);
-    (a & &mask) | (b & !mask)
+    branchless::select(condition, a, b)
 }
 
 /// A value, and when it is poison instead.

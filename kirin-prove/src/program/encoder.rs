@@ -69,7 +69,8 @@ impl Encoder {
 
             let Some(untried) = state.path.iter().rposition(|&(_, truth)| !truth) else { return Ok(all) };
             state.path.truncate(untried + 1);
-            state.path[untried].1 = true;
+            let (_, truth) = &mut state.path[untried];
+            *truth = true;
         }
     }
 
@@ -127,7 +128,8 @@ impl Tracer for Encoder {
             state.escape = Some(TOO_MANY_PATHS.into());
             return state.position.is_multiple_of(2);
         }
-        state.path[state.position - 1].1
+        let (_, truth) = state.path[state.position - 1];
+        truth
     }
 
     fn reveal(&self, int: &Int, caller: &'static Location<'static>) -> Int {

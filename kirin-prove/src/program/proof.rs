@@ -14,11 +14,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::behaviour::{Behaviour, Event, Observation};
 use super::budget::{STATEMENT, Stuck, cost_of};
-use super::content::{Condition, Content, always, equal, is_never, less_unsigned, never};
+use super::content::{Condition, Content, always, is_never, less_unsigned, never};
 use super::encoder::Encoder;
 use super::function::Versions;
 use super::machine::{Cache, Limits, Machine};
 use super::world::{Input, Moment, World};
+use crate::solve::branchless::equal;
 use crate::solve::{Answer, Solver};
 
 /// A value for each input.
@@ -177,10 +178,7 @@ impl<'a> Proof<'a> {
             Answer::Unknown => return Err(Stuck::Budget),
             Answer::Sat => {}
         }
-        let mut value_of = |int: &Int| {
-            let term = terms.of_int(int);
-            self.solver.model().value(&terms, term)
-        };
+        let mut value_of = |int: &Int| self.solver.model().value_of_int(&mut terms, int);
         let mut inputs = Assignment::default();
         for (key, content) in &self.unknowns.0 {
             let datum = match &content.datum {

@@ -116,8 +116,9 @@ impl fmt::Display for Proof {
             }
             f.write_str("; ")?;
         }
-        for group in self.unproved.chunk_by(|a, b| a.1 == b.1) {
-            let reason = match &group[0].1 {
+        for group in self.unproved.chunk_by(|(_, a), (_, b)| a == b) {
+            let (_, obstacle) = &group[0];
+            let reason = match obstacle {
                 Obstacle::Budget => "budget",
                 Obstacle::Approximate => "it claims an approximation",
                 Obstacle::Other(reason) => reason,

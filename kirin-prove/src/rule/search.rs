@@ -227,7 +227,8 @@ impl Tracer for Search {
     }
 
     fn choose(&self, count: usize) -> usize {
-        self.0.borrow_mut().choice(count).1 as usize
+        let (_, alternative) = self.0.borrow_mut().choice(count);
+        alternative as usize
     }
 
     fn fork(&self) -> (usize, u32) {

@@ -23,15 +23,17 @@ type Word = Vec<Lit>;
 
 /// How many more conflicts the solver may have before it is stopped. They are counted by the clauses that it learns from them.
 #[derive(Default)]
-pub struct Conflicts(pub Cell<u64>);
+pub struct Conflicts {
+    pub left: Cell<u64>,
+}
 
 impl batsat::Callbacks for Conflicts {
     fn on_new_clause(&mut self, _: &[Lit], _: batsat::ClauseKind) {
-        self.0.set(self.0.get().saturating_sub(1));
+        self.left.set(self.left.get().saturating_sub(1));
     }
 
     fn stop(&self) -> bool {
-        self.0.get() == 0
+        self.left.get() == 0
     }
 }
 
@@ -39,6 +41,11 @@ impl batsat::Callbacks for Conflicts {
 enum Gate {
     And,
     Xor,
+}
+
+struct Division {
+    quotient: Word,
+    remainder: Word,
 }
 
 pub struct Circuit {
@@ -123,10 +130,10 @@ impl Circuit {
             &Node::Apply(primitive, operand, _) => estimated_gates(primitive, terms.width(operand)),
             Node::Float(primitive, format, operands) => {
                 let gates = |step: &Step| match *step {
-                    Step::Apply(primitive, _, _, width) => estimated_gates(primitive, width),
+                    Step::Apply { primitive, operand_width, .. } => estimated_gates(primitive, operand_width),
                     Step::Input(_) | Step::Constant(_) => 0,
                 };
-                self.netlist(terms, *primitive, *format, operands).0.iter().map(gates).sum()
+                self.netlist(terms, *primitive, *format, operands).steps.iter().map(gates).sum()
             }
         }
     }
@@ -145,12 +152,12 @@ impl Circuit {
 
     /// Builds a copy of `netlist` on the bits of `operands`.
     fn instantiate(&mut self, netlist: &Netlist, operands: &[Term]) -> Word {
-        let mut words: Vec<Word> = Vec::with_capacity(netlist.0.len());
-        for step in &netlist.0 {
+        let mut words: Vec<Word> = Vec::with_capacity(netlist.steps.len());
+        for step in &netlist.steps {
             words.push(match step {
                 Step::Input(position) => self.words[&operands[*position]].to_vec(),
                 Step::Constant(value) => self.constant(value),
-                &Step::Apply(primitive, a, b, _) => self.apply(primitive, &words[a], &words[b]),
+                &Step::Apply { primitive, operands: [a, b], .. } => self.apply(primitive, &words[a], &words[b]),
             });
         }
         words.pop().unwrap_or_default()
@@ -162,29 +169,26 @@ impl Circuit {
 
     /// The bits of `term`, however many gates they take.
     pub fn word(&mut self, terms: &Terms, term: Term) -> Rc<Word> {
-        terms.postorder(
-            term,
-            self,
-            |circuit, term| circuit.words.contains_key(&term),
-            |circuit, term| {
-                let word = Rc::new(match terms.node(term) {
-                    Node::Unknown { width, .. } => (0..*width).map(|_| circuit.fresh()).collect(),
-                    Node::Constant(value) => circuit.constant(value),
-                    Node::Float(primitive, format, operands) => {
-                        let netlist = circuit.netlist(terms, *primitive, *format, operands);
-                        circuit.instantiate(&netlist, operands)
-                    }
-                    &Node::Apply(primitive, a, b) => {
-                        circuit.apply(primitive, &circuit.words[&a].clone(), &circuit.words[&b].clone())
-                    }
-                });
-                if matches!(terms.node(term), Node::Unknown { .. }) {
-                    circuit.unknowns.push((term, word.clone()));
-                }
-                circuit.words.insert(term, word);
-            },
-        );
+        let is_built = |circuit: &Self, term| circuit.words.contains_key(&term);
+        terms.postorder(term, self, is_built, |circuit, term| circuit.build(terms, term));
         self.words[&term].clone()
+    }
+
+    /// Builds the bits of a term whose operands have theirs.
+    fn build(&mut self, terms: &Terms, term: Term) {
+        let word = Rc::new(match terms.node(term) {
+            Node::Unknown { width, .. } => (0..*width).map(|_| self.fresh()).collect(),
+            Node::Constant(value) => self.constant(value),
+            Node::Float(primitive, format, operands) => {
+                let netlist = self.netlist(terms, *primitive, *format, operands);
+                self.instantiate(&netlist, operands)
+            }
+            &Node::Apply(primitive, a, b) => self.apply(primitive, &self.words[&a].clone(), &self.words[&b].clone()),
+        });
+        if matches!(terms.node(term), Node::Unknown { .. }) {
+            self.unknowns.push((term, word.clone()));
+        }
+        self.words.insert(term, word);
     }
 
     fn fresh(&mut self) -> Lit {
@@ -271,7 +275,7 @@ impl Circuit {
     }
 
     /// A ripple-carry adder: the sum, as wide as the shorter operand, and the carry out of it.
-    fn add(&mut self, a: &[Lit], b: &[Lit], mut carry: Lit) -> (Word, Lit) {
+    fn add_with_carry_out(&mut self, a: &[Lit], b: &[Lit], mut carry: Lit) -> (Word, Lit) {
         let sum = self.zip(a, b, |circuit, a, b| {
             let differ = circuit.xor(a, b);
             let sum = circuit.xor(differ, carry);
@@ -281,6 +285,11 @@ impl Circuit {
             sum
         });
         (sum, carry)
+    }
+
+    fn add(&mut self, a: &[Lit], b: &[Lit], carry_in: Lit) -> Word {
+        let (sum, _) = self.add_with_carry_out(a, b, carry_in);
+        sum
     }
 
     fn less(&mut self, a: &[Lit], b: &[Lit], is_signed: bool) -> Lit {
@@ -308,7 +317,7 @@ impl Circuit {
 
     fn negate_if(&mut self, condition: Lit, word: &[Lit]) -> Word {
         let flipped: Word = word.iter().map(|&bit| self.xor(bit, condition)).collect();
-        self.add(&flipped, &vec![!self.one; word.len()], condition).0
+        self.add(&flipped, &vec![!self.one; word.len()], condition)
     }
 
     /// A shift-and-add multiplier, which keeps the low half.
@@ -316,7 +325,7 @@ impl Circuit {
         let mut product = vec![!self.one; a.len()];
         for (place, &bit) in b.iter().enumerate() {
             let row: Word = a[..a.len() - place].iter().map(|&own| self.and(own, bit)).collect();
-            let (upper, _) = self.add(&product[place..], &row, !self.one);
+            let upper = self.add(&product[place..], &row, !self.one);
             product[place..].copy_from_slice(&upper);
         }
         product
@@ -349,8 +358,8 @@ impl Circuit {
         word[..word.len() - usize::from(is_signed)].iter().map(|&bit| self.xor(bit, sign)).collect()
     }
 
-    /// Restoring division of the magnitudes: the quotient and the remainder. A zero divisor gives 0 and `a`.
-    fn divide(&mut self, a: &[Lit], b: &[Lit], is_signed: bool) -> (Word, Word) {
+    /// Restoring division of the magnitudes. A zero divisor gives 0 and `a`.
+    fn divide(&mut self, a: &[Lit], b: &[Lit], is_signed: bool) -> Division {
         let a_sign = self.sign(a, is_signed);
         let b_sign = self.sign(b, is_signed);
         let is_defined = self.any(b);
@@ -361,14 +370,14 @@ impl Circuit {
         for &bit in a.iter().rev() {
             rest.insert(0, bit);
             // `rest` grows by a bit each step, so only that many bits of `b` are subtracted. The others must be 0.
-            let (difference, has_no_borrow) = self.add(&rest, &not(&b), self.one);
+            let (difference, has_no_borrow) = self.add_with_carry_out(&rest, &not(&b), self.one);
             let has_higher_bits = self.any(&b[rest.len()..]);
             let fits = self.and(has_no_borrow, !has_higher_bits);
             rest = self.select(fits, &difference, &rest);
             quotient.insert(0, self.and(fits, is_defined));
         }
         let is_negative = self.xor(a_sign, b_sign);
-        (self.negate_if(is_negative, &quotient), self.negate_if(a_sign, &rest))
+        Division { quotient: self.negate_if(is_negative, &quotient), remainder: self.negate_if(a_sign, &rest) }
     }
 
     /// A barrel shifter: one stage for each low bit of `amount`, and one for all the amounts that shift everything out.
@@ -390,22 +399,27 @@ impl Circuit {
         let zero = !self.one;
         let reversed = |word: &[Lit]| -> Word { word.iter().rev().copied().collect() };
         match primitive {
-            Primitive::Add => self.add(a, b, zero).0,
-            Primitive::Sub => self.add(a, &not(b), self.one).0,
+            Primitive::Add => self.add(a, b, zero),
+            Primitive::Sub => self.add(a, &not(b), self.one),
             Primitive::Mul => self.multiply(a, b),
             Primitive::And => self.zip(a, b, Self::and),
             Primitive::Or => self.zip(a, b, Self::or),
             Primitive::Xor => self.zip(a, b, Self::xor),
             Primitive::ShiftLeft => reversed(&self.shift_right(&reversed(a), b, zero)),
             Primitive::ShiftRight(is_signed) => self.shift_right(a, b, self.sign(a, is_signed)),
-            Primitive::Quotient(is_signed) => self.divide(a, b, is_signed).0,
-            Primitive::Remainder(is_signed) => self.divide(a, b, is_signed).1,
+            Primitive::Quotient(is_signed) => self.divide(a, b, is_signed).quotient,
+            Primitive::Remainder(is_signed) => self.divide(a, b, is_signed).remainder,
             Primitive::Lesser(is_signed) | Primitive::Greater(is_signed) => {
                 let is_less = self.less(a, b, is_signed);
                 self.select(if matches!(primitive, Primitive::Lesser(_)) { is_less } else { !is_less }, a, b)
             }
             Primitive::CountOnes => {
-                a.iter().fold(vec![zero; a.len()], |count, &bit| self.add(&count, &vec![zero; a.len()], bit).0)
+                let zeros = vec![zero; a.len()];
+                let mut count = zeros.clone();
+                for &bit in a {
+                    count = self.add(&count, &zeros, bit);
+                }
+                count
             }
             Primitive::FillDown => {
                 let mut any = zero;

@@ -3,10 +3,12 @@
 //! | Module | Job |
 //! |---|---|
 //! | `terms`, `polynomial` | hash-consed terms, simplified as they are made |
+//! | `branchless` | comparisons and selection on symbolic integers |
 //! | `soft_float`, `netlist` | operations on floats, as operations on integers |
 //! | `circuit` | bit-blasting, and the Tseitin encoding |
 //! | `query` | satisfiability, with caches in front of the SAT solver |
 
+pub(crate) mod branchless;
 mod circuit;
 mod netlist;
 mod polynomial;

@@ -16,12 +16,17 @@ pub enum Step {
     /// The operand at this position.
     Input(usize),
     Constant(Int),
-    /// With the width of its operands.
-    Apply(Primitive, usize, usize, u32),
+    Apply {
+        primitive: Primitive,
+        operands: [usize; 2],
+        operand_width: u32,
+    },
 }
 
-/// The last step gives the result.
-pub struct Netlist(pub Vec<Step>);
+pub struct Netlist {
+    /// The last gives the result.
+    pub steps: Vec<Step>,
+}
 
 impl Netlist {
     /// The inputs have these `widths`. If the operation makes NaNs, the last is their payload.
@@ -36,7 +41,7 @@ impl Netlist {
         let last = recorder.position_of(&result);
         let mut steps = recorder.0.take();
         steps.truncate(last + 1);
-        Self(steps)
+        Self { steps }
     }
 }
 
@@ -66,7 +71,8 @@ const STRAIGHT_LINE: &str = "the soft-float routine only computes on integers";
 
 impl Tracer for Recorder {
     fn apply(&self, primitive: Primitive, a: &Int, b: &Int) -> Int {
-        let step = Step::Apply(primitive, self.position_of(a), self.position_of(b), a.width());
+        let operands = [self.position_of(a), self.position_of(b)];
+        let step = Step::Apply { primitive, operands, operand_width: a.width() };
         self.record(step, primitive.result_width(a.width()))
     }
 

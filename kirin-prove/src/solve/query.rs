@@ -32,30 +32,37 @@ pub struct Model(FxHashMap<Term, Int>);
 
 impl Model {
     pub fn value(&mut self, terms: &Terms, term: Term) -> Int {
-        terms.postorder(
-            term,
-            &mut self.0,
-            |values, term| values.contains_key(&term),
-            |values, term| {
-                let value = match terms.node(term) {
-                    Node::Unknown { width, .. } => Int::zero(*width),
-                    Node::Constant(value) => value.clone(),
-                    Node::Apply(primitive, a, b) => primitive.apply(&values[a], &values[b]),
-                    Node::Float(primitive, format, operands) => {
-                        let operands: Vec<Int> = operands.iter().map(|operand| values[operand].clone()).collect();
-                        let bits = primitive.apply(*format, &operands);
-                        match primitive.nan_format(*format) {
-                            Some(to) if Float::with_bits(to, &bits).is_nan() => {
-                                Float::nan(to).bits() | &operands[operands.len() - 1]
-                            }
-                            _ => bits,
-                        }
-                    }
-                };
-                values.insert(term, value);
-            },
-        );
+        let is_known = |model: &Self, term| model.0.contains_key(&term);
+        terms.postorder(term, self, is_known, |model, term| model.evaluate(terms, term));
         self.0[&term].clone()
+    }
+
+    /// The value of an integer that may be symbolic.
+    pub fn value_of_int(&mut self, terms: &mut Terms, int: &Int) -> Int {
+        let term = terms.of_int(int);
+        self.value(terms, term)
+    }
+
+    /// Works out the value of a term whose operands have theirs.
+    fn evaluate(&mut self, terms: &Terms, term: Term) {
+        let values = &mut self.0;
+        let value = match terms.node(term) {
+            Node::Unknown { width, .. } => Int::zero(*width),
+            Node::Constant(value) => value.clone(),
+            Node::Apply(primitive, a, b) => primitive.apply(&values[a], &values[b]),
+            Node::Float(primitive, format, operands) => {
+                let operands: Vec<Int> = operands.iter().map(|operand| values[operand].clone()).collect();
+                let bits = primitive.apply(*format, &operands);
+                match primitive.nan_format(*format) {
+                    // The last operand is the payload.
+                    Some(to) if Float::with_bits(to, &bits).is_nan() => {
+                        Float::nan(to).bits() | &operands[operands.len() - 1]
+                    }
+                    _ => bits,
+                }
+            }
+        };
+        values.insert(term, value);
     }
 
     fn meets(&mut self, terms: &Terms, literals: &[Literal]) -> bool {
@@ -126,7 +133,7 @@ impl Solver {
         loop {
             let solver = &mut self.circuit.solver;
             let spent = solver.num_propagations();
-            solver.cb().0.set(conflicts);
+            solver.cb().left.set(conflicts);
             let found = solver.solve_limited(&assumptions);
             self.work += solver.num_propagations() - spent;
             if found == lbool::TRUE {

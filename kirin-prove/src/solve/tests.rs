@@ -38,7 +38,7 @@ fn assert_circuits_agree(width: u32, pairs: &[(Int, Int)]) {
                 .collect()
         };
         for (x, y) in pairs {
-            circuit.solver.cb().0.set(u64::MAX);
+            circuit.solver.cb().left.set(u64::MAX);
             assert_eq!(circuit.solver.solve_limited(&[bits(&a, x), bits(&b, y)].concat()), lbool::TRUE);
             let expected = bits(&result, &primitive.apply(x, y));
             assert!(

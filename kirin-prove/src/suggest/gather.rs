@@ -34,11 +34,13 @@ impl Found {
     pub fn of(ir: &Ir, catalog: &mut Catalog<'_>) -> Self {
         let mut found = Self::default();
         for stmt in ir.root().walk() {
+            let Some(own) = catalog.operation_of(stmt) else { continue };
             // A rule that holds without flags holds with them.
-            let operation = catalog.operation_of(stmt).and_then(|own| catalog.operation(own.signature.without_flags()));
-            found
-                .of_stmts
-                .extend(operation.filter(|operation| can_write(operation)).map(|operation| (stmt.id(), operation)));
+            if let Some(plain) = catalog.operation(own.signature.without_flags())
+                && can_write(&plain)
+            {
+                found.of_stmts.insert(stmt.id(), plain);
+            }
         }
         for root in ir.root().walk() {
             for stmts in found.cuts(root) {
@@ -57,12 +59,13 @@ impl Found {
         let mut all = vec![vec![root.id()]];
         // Breadth first, so the cuts come in order of size.
         let mut next = 0;
-        while let Some(cut) = all.get(next).filter(|cut| cut.len() < MOST_STATEMENTS).cloned() {
-            let sources =
-                cut.iter().flat_map(|&stmt| ir.stmt(stmt).operands()).filter_map(|operand| ir.defining_stmt(operand));
-            for source in
-                sources.map(StmtRef::id).filter(|source| self.of_stmts.contains_key(source) && !cut.contains(source))
-            {
+        while next < all.len() && all[next].len() < MOST_STATEMENTS {
+            let cut = all[next].clone();
+            for operand in cut.iter().flat_map(|&stmt| ir.stmt(stmt).operands()) {
+                let Some(source) = ir.defining_stmt(operand).map(StmtRef::id) else { continue };
+                if !self.of_stmts.contains_key(&source) || cut.contains(&source) {
+                    continue;
+                }
                 let mut larger = [&cut[..], &[source]].concat();
                 larger[1..].sort_unstable();
                 if !all.contains(&larger) {
@@ -89,7 +92,8 @@ impl Found {
         if position == self.expressions.len() {
             self.expressions.push((expression, Vec::new()));
         }
-        self.expressions[position].1.push(Site { stmts, dying });
+        let (_, sites) = &mut self.expressions[position];
+        sites.push(Site { stmts, dying });
     }
 
     /// It is `None` on a cycle of a graph region.
@@ -102,21 +106,27 @@ impl Found {
                 (inner(value).is_none(), inner(value).map(StmtRef::name), ir.constant(value).is_some())
             });
         }
-        let terms = operands.into_iter().map(|value| match inner(value) {
-            Some(_) if depth >= cut.len() => None,
-            Some(source) => self.term(ir, source, cut, leaves, depth + 1),
-            None => {
-                // Each use of a constant is a leaf of its own, since a rule may hold where they differ.
-                let is_same = |&own: &Value| own == value && ir.constant(own).is_none();
-                let position = leaves.iter().position(is_same).unwrap_or(leaves.len());
-                if position == leaves.len() {
-                    leaves.push(value);
-                }
-                Some(Term::Leaf(position))
-            }
-        });
-        Some(Term::Apply(operation, terms.collect::<Option<_>>()?))
+        let mut terms = Vec::new();
+        for value in operands {
+            terms.push(match inner(value) {
+                Some(_) if depth >= cut.len() => return None,
+                Some(source) => self.term(ir, source, cut, leaves, depth + 1)?,
+                None => Term::Leaf(add_leaf(ir, leaves, value)),
+            });
+        }
+        Some(Term::Apply(operation, terms.into()))
     }
+}
+
+/// The position of `value` among `leaves`. Each use of a constant is a leaf of its own, since a rule may hold where they differ.
+fn add_leaf(ir: &Ir, leaves: &mut Vec<Value>, value: Value) -> usize {
+    if ir.constant(value).is_none()
+        && let Some(position) = leaves.iter().position(|&leaf| leaf == value)
+    {
+        return position;
+    }
+    leaves.push(value);
+    leaves.len() - 1
 }
 
 /// Whether `stmt` is dead once the root of `cut` is replaced.

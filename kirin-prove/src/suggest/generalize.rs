@@ -4,6 +4,8 @@
 //! show where that is right and where it is wrong, and the precondition is the conjunction that keeps the most of the first and none of
 //! the second. A counterexample of the solver is one more wrong case.
 
+use std::cmp::Reverse;
+
 use fastrand::Rng;
 use kirin_core::{Datum, Int};
 use rustc_hash::FxHashSet;
@@ -20,6 +22,8 @@ const CASES: usize = 400;
 const INPUTS: usize = 12;
 const LEAST_RIGHT_CASES: usize = 5;
 const MOST_SPELLINGS: usize = 48;
+/// For how many spellings a precondition is looked for.
+const LIKELY_ANSWERS: usize = 4;
 const MOST_CONDITIONS: usize = 3;
 const MOST_PROOFS: usize = 12;
 
@@ -30,15 +34,27 @@ pub fn generalize(specific: &Rule) -> Option<Rule> {
         (0..leaves.len()).filter(|&index| leaves[index].constant.as_ref().is_some_and(|own| own.width() > 1)).collect();
     let mut subsets: Vec<usize> = (1..1 << nameable.len()).collect();
     subsets.sort_by_key(|subset| subset.count_zeros());
-    subsets.into_iter().find_map(|subset| {
+    for subset in subsets {
         let names = Vec::from_iter((0..nameable.len()).filter(|bit| subset >> bit & 1 == 1).map(|bit| nameable[bit]));
         let named = (0..leaves.len()).map(|index| names.contains(&index)).collect();
-        Generalizer::new(Rule { named, ..specific.clone() }, names).run()
-    })
+        if let Some(rule) = Generalizer::new(Rule { named, ..specific.clone() }, names).run() {
+            return Some(rule);
+        }
+    }
+    None
 }
 
-/// One value of the names, with inputs: each is a value of every leaf, with what the old side gives on it.
-struct Case(Vec<(Vec<Datum>, Result<Datum, Failure>)>);
+/// A value of every leaf, with what the old side gives on it.
+struct Example {
+    leaves: Vec<Datum>,
+    wanted: Result<Datum, Failure>,
+}
+
+/// One value of the names.
+struct Case {
+    /// At least one. They differ only in the inputs.
+    examples: Vec<Example>,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Label {
@@ -51,7 +67,7 @@ enum Label {
 impl Case {
     fn label(&self, answer: &Term) -> Label {
         let mut label = Label::Vacuous;
-        for (leaves, wanted) in &self.0 {
+        for Example { leaves, wanted } in &self.examples {
             match (wanted, answer.evaluate(leaves)) {
                 (Err(Failure::Undefined), _) | (Ok(Datum::Poison), Ok(_)) => {}
                 (Ok(wanted), Ok(given)) if *wanted == given => label = Label::Right,
@@ -61,45 +77,98 @@ impl Case {
         label
     }
 
-    fn meets(&self, condition: &Condition) -> bool {
-        let (leaves, _) = &self.0[0];
-        condition.holds(&|leaf| number_of(&leaves[leaf]))
+    /// The value of a leaf that is a constant.
+    fn constant(&self, leaf: usize) -> Int {
+        number_of(&self.examples[0].leaves[leaf])
     }
+}
+
+/// One way to write the rule's answer.
+struct Answer {
+    term: Term,
+    /// By case.
+    labels: Vec<Label>,
+}
+
+/// A condition that may become a part of the precondition.
+struct Candidate {
+    condition: Condition,
+    /// By case.
+    is_met: Vec<bool>,
+}
+
+impl Candidate {
+    /// How well it keeps the right cases and excludes the wrong ones.
+    fn merit(&self, labels: &[Label]) -> usize {
+        let mut kept = 0;
+        let mut excluded = 0;
+        for (label, is_met) in labels.iter().zip(&self.is_met) {
+            match (label, is_met) {
+                (Label::Right, true) => kept += 1,
+                (Label::Wrong, false) => excluded += 1,
+                _ => {}
+            }
+        }
+        // One that computes must do a good deal better than a plain one, or it would be chosen for a few odd cases.
+        let weight = if self.condition.is_plain() { 3 } else { 2 };
+        kept * kept * excluded * weight
+    }
+}
+
+/// Conditions that together exclude each wrong case of an answer.
+struct Precondition {
+    conditions: Vec<Condition>,
+    /// How many right cases meet them.
+    kept: usize,
+}
+
+fn count_right(labels: &[Label]) -> usize {
+    labels.iter().filter(|&&label| label == Label::Right).count()
 }
 
 struct Generalizer {
     rule: Rule,
     names: Vec<usize>,
-    /// Each with its label in each case.
-    answers: Vec<(Term, Vec<Label>)>,
-    /// Each with whether each case meets it.
-    conditions: Vec<(Condition, Vec<bool>)>,
+    answers: Vec<Answer>,
+    candidates: Vec<Candidate>,
 }
 
 impl Generalizer {
     fn new(rule: Rule, names: Vec<usize>) -> Self {
-        let mut this = Self { rule, names, answers: Vec::new(), conditions: Vec::new() };
-        this.answers = this.spellings(&this.rule.new).into_iter().map(|answer| (answer, Vec::new())).collect();
-        // 0 and -1 are what many rules are about. A precondition would only say so again, in a roundabout way.
-        if !this.names.iter().any(|&name| this.original(name).is_zero() || this.original(name).is_ones()) {
-            for &name in &this.names {
-                let alike = this.names_like(&Term::Leaf(name));
-                if alike[0] == name {
-                    let conditions = Condition::all(&alike, &|leaf| this.original(leaf));
-                    this.conditions.extend(conditions.into_iter().map(|condition| (condition, Vec::new())));
-                }
-            }
+        let mut this = Self { rule, names, answers: Vec::new(), candidates: Vec::new() };
+        for term in this.spellings(&this.rule.new) {
+            this.answers.push(Answer { term, labels: Vec::new() });
         }
+        for condition in this.conditions() {
+            this.candidates.push(Candidate { condition, is_met: Vec::new() });
+        }
+
         let mut random = Rng::with_seed(0);
         let mut seen = FxHashSet::default();
         for _ in 0..CASES {
             let case = this.draw(&mut random);
-            let (leaves, _) = &case.0[0];
-            if seen.insert(Vec::from_iter(this.names.iter().map(|&name| leaves[name].clone()))) {
+            if seen.insert(Vec::from_iter(this.names.iter().map(|&name| case.constant(name)))) {
                 this.add(&case);
             }
         }
         this
+    }
+
+    /// The conditions that hold of the original constants.
+    fn conditions(&self) -> Vec<Condition> {
+        // 0 and -1 are what many rules are about. A precondition would only say so again, in a roundabout way.
+        if self.names.iter().any(|&name| self.original(name).is_zero() || self.original(name).is_ones()) {
+            return Vec::new();
+        }
+        let mut conditions = Vec::new();
+        for &name in &self.names {
+            // Once for each type.
+            let alike = self.names_like(&Term::Leaf(name));
+            if alike[0] == name {
+                conditions.extend(Condition::all(&alike, &|leaf| self.original(leaf)));
+            }
+        }
+        conditions
     }
 
     fn original(&self, leaf: usize) -> Int {
@@ -155,11 +224,10 @@ impl Generalizer {
         let mut constants: Vec<Int> = Vec::new();
         // Names are often all shift amounts, or all equal.
         let style = random.u8(..6);
-        for (original, index) in
-            originals.iter().zip((0..leaves.len()).filter(|&index| leaves[index].constant.is_some()))
-        {
+        for (leaf, &is_named) in leaves.iter().zip(&self.rule.named) {
+            let Some(original) = &leaf.constant else { continue };
             constants.push(match (style, constants.last()) {
-                _ if !self.rule.named[index] => original.clone(),
+                _ if !is_named => original.clone(),
                 (0 | 1, _) if original.is_below(original.width()) => {
                     original.like(random.u32(..original.width()).into())
                 }
@@ -167,84 +235,82 @@ impl Generalizer {
                 _ => telling_number(random, original.width(), &originals, &constants),
             });
         }
-        let inputs = (0..INPUTS).map(|_| {
-            let mut fixed = constants.iter().cloned();
-            let mut drawn = Vec::new();
-            for leaf in leaves {
-                let constant = leaf.constant.as_ref().and_then(|_| fixed.next());
-                drawn.push(
-                    constant
-                        .unwrap_or_else(|| telling_number(random, width(&leaf.ty).unwrap_or(1), &constants, &drawn)),
-                );
-            }
-            drawn.into_iter().map(Datum::from).collect()
-        });
-        self.case(inputs)
+        Case { examples: (0..INPUTS).map(|_| self.draw_example(&constants, random)).collect() }
     }
 
-    fn case(&self, inputs: impl IntoIterator<Item = Vec<Datum>>) -> Case {
-        let with_outcome = |leaves: Vec<Datum>| {
-            let is_possible = self.rule.old.leaves.iter().zip(&leaves).all(|(leaf, datum)| leaf.ty.holds(datum));
-            let outcome = if is_possible { self.rule.old.term.evaluate(&leaves) } else { Err(Failure::Undefined) };
-            (leaves, outcome)
-        };
-        Case(inputs.into_iter().map(with_outcome).collect())
+    /// Random inputs, beside these values of the leaves that are constants.
+    fn draw_example(&self, constants: &[Int], random: &mut Rng) -> Example {
+        let mut fixed = constants.iter().cloned();
+        let mut drawn = Vec::new();
+        for leaf in &self.rule.old.leaves {
+            match leaf.constant {
+                Some(_) => drawn.extend(fixed.next()),
+                None => drawn.push(telling_number(random, width(&leaf.ty).unwrap_or(1), constants, &drawn)),
+            }
+        }
+        self.example(drawn.into_iter().map(Datum::from).collect())
+    }
+
+    fn example(&self, leaves: Vec<Datum>) -> Example {
+        let is_possible = self.rule.old.leaves.iter().zip(&leaves).all(|(leaf, datum)| leaf.ty.holds(datum));
+        let wanted = if is_possible { self.rule.old.term.evaluate(&leaves) } else { Err(Failure::Undefined) };
+        Example { leaves, wanted }
     }
 
     fn add(&mut self, case: &Case) {
-        for (answer, labels) in &mut self.answers {
-            labels.push(case.label(answer));
+        for answer in &mut self.answers {
+            answer.labels.push(case.label(&answer.term));
         }
-        for (condition, met) in &mut self.conditions {
-            met.push(case.meets(condition));
+        for candidate in &mut self.candidates {
+            candidate.is_met.push(candidate.condition.holds(&|leaf| case.constant(leaf)));
         }
     }
 
-    /// A few conditions that exclude each wrong case, chosen greedily, and how many right cases they keep.
-    fn precondition(&self, labels: &[Label]) -> Option<(usize, Vec<Condition>)> {
+    /// A few conditions for an answer with these labels, by greedy set cover of its wrong cases.
+    fn precondition(&self, labels: &[Label]) -> Option<Precondition> {
         let mut left = labels.to_vec();
-        let mut chosen = Vec::new();
-        let count = |left: &[Label], met: &[bool], label, is_met| {
-            left.iter().zip(met).filter(|&(&own, &met)| own == label && met == is_met).count()
-        };
+        let mut conditions = Vec::new();
         while left.contains(&Label::Wrong) {
-            // One that computes must do a good deal better than a plain one, or it would be chosen for a few odd cases.
-            let merit = |(condition, met): &&(Condition, Vec<bool>)| {
-                count(&left, met, Label::Right, true).pow(2)
-                    * count(&left, met, Label::Wrong, false)
-                    * if condition.is_plain() { 3 } else { 2 }
-            };
-            let best @ (condition, met) =
-                self.conditions.iter().min_by_key(|condition| std::cmp::Reverse(merit(condition)))?;
-            if merit(&best) == 0 || chosen.len() == MOST_CONDITIONS {
+            // Of equal ones this takes the first, which is the plainest.
+            let best = self.candidates.iter().min_by_key(|candidate| Reverse(candidate.merit(&left)))?;
+            if best.merit(&left) == 0 || conditions.len() == MOST_CONDITIONS {
                 return None;
             }
-            chosen.push(condition.clone());
-            for (label, _) in left.iter_mut().zip(met).filter(|(_, met)| !**met) {
-                *label = Label::Vacuous;
+            conditions.push(best.condition.clone());
+            for (label, is_met) in left.iter_mut().zip(&best.is_met) {
+                if !is_met {
+                    *label = Label::Vacuous;
+                }
             }
         }
-        Some((left.iter().filter(|&&label| label == Label::Right).count(), chosen))
+        Some(Precondition { conditions, kept: count_right(&left) })
+    }
+
+    /// The rule that is right in the most cases so far, and wrong in none.
+    fn best_rule(&self) -> Option<Rule> {
+        let mut likely = Vec::from_iter(&self.answers);
+        likely.sort_by_key(|answer| Reverse(count_right(&answer.labels)));
+        let mut options = Vec::new();
+        for answer in likely.into_iter().take(LIKELY_ANSWERS) {
+            if let Some(precondition) = self.precondition(&answer.labels) {
+                options.push((answer, precondition));
+            }
+        }
+        let (answer, precondition) =
+            options.into_iter().min_by_key(|(_, own)| (Reverse(own.kept), own.conditions.len()))?;
+        // What holds of hardly any other constants is no more general.
+        if precondition.kept < LEAST_RIGHT_CASES {
+            return None;
+        }
+        Some(Rule { new: answer.term.clone(), precondition: precondition.conditions, ..self.rule.clone() })
     }
 
     fn run(mut self) -> Option<Rule> {
         for _ in 0..MOST_PROOFS {
-            let mut likely = Vec::from_iter(&self.answers);
-            likely.sort_by_key(|(_, labels)| {
-                std::cmp::Reverse(labels.iter().filter(|&&label| label == Label::Right).count())
-            });
-            let rules =
-                likely.into_iter().take(4).filter_map(|(answer, labels)| Some((self.precondition(labels)?, answer)));
-            let ((kept, precondition), answer) =
-                rules.min_by_key(|((kept, precondition), _)| (std::cmp::Reverse(*kept), precondition.len()))?;
-            // What holds of hardly any other constants is no more general.
-            if kept < LEAST_RIGHT_CASES {
-                return None;
-            }
-            let rule = Rule { new: answer.clone(), precondition, ..self.rule.clone() };
+            let rule = self.best_rule()?;
             match rule.prove() {
                 Verdict::Proved => return Some(without_needless_conditions(rule)),
-                Verdict::Refuted(leaves) => self.add(&self.case([leaves])),
+                Verdict::Refuted(leaves) => self.add(&Case { examples: vec![self.example(leaves)] }),
                 Verdict::Open => return None,
             }
         }

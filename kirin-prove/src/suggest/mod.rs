@@ -85,30 +85,40 @@ pub fn suggest_rules(ir: &Ir) -> Vec<Suggestion> {
         // What holds a smaller expression that has a rule would only repeat that.
         sites.retain(|site| !site.stmts.iter().any(|stmt| claimed.contains(stmt)));
         let Some(limit) = sites.iter().map(|site| site.dying).max() else { continue };
-        let position =
-            drafts.iter().position(|draft| draft.rule.covers(expression, draft.is_general)).unwrap_or(drafts.len());
-        if position == drafts.len() {
-            let Some(specific) = Rule::find(expression, limit, ir.group(), &mut catalog) else { continue };
-            drafts.extend(generalize::generalize(&specific).and_then(draft).or_else(|| draft(specific)));
-        }
-        let Some(Draft { rule, suggestion, .. }) = drafts.get_mut(position) else { continue };
-        for site in sites.iter().filter(|site| site.dying > rule.old.size(&rule.new)) {
+        let position = match drafts.iter().position(|draft| draft.rule.covers(expression, draft.is_general)) {
+            Some(position) => position,
+            None => {
+                let Some(specific) = Rule::find(expression, limit, ir.group(), &mut catalog) else { continue };
+                let general = generalize::generalize(&specific).and_then(draft);
+                let Some(new) = general.or_else(|| draft(specific)) else { continue };
+                drafts.push(new);
+                drafts.len() - 1
+            }
+        };
+        let Draft { rule, suggestion, .. } = &mut drafts[position];
+        let new_size = rule.old.size(&rule.new);
+        for site in sites.iter().filter(|site| site.dying > new_size) {
             claimed.insert(site.stmts[0]);
             suggestion.occurrences += 1;
-            suggestion.savings += site.dying - rule.old.size(&rule.new);
+            suggestion.savings += site.dying - new_size;
         }
     }
     let mut all = without_covered(drafts);
     all.sort_by_key(|suggestion| Reverse((suggestion.savings, suggestion.occurrences)));
+    make_names_unique(&mut all);
+    all
+}
+
+/// Numbers the second and later suggestions that have one name in one folder.
+fn make_names_unique(suggestions: &mut [Suggestion]) {
     let mut counts = FxHashMap::<_, usize>::default();
-    for suggestion in &mut all {
+    for suggestion in suggestions {
         let count = counts.entry((suggestion.statement, suggestion.name.clone())).or_default();
         *count += 1;
         if *count > 1 {
             suggestion.name += &format!("_{count}");
         }
     }
-    all
 }
 
 /// Gives the places of a rule that names no constant to a later one that covers it.
@@ -135,11 +145,22 @@ fn without_covered(mut drafts: Vec<Draft>) -> Vec<Suggestion> {
     kept
 }
 
+/// The rule at each of [`WIDTHS`], if it is proved at all of them.
+fn proved_at_each_width(rule: &Rule) -> Option<Vec<Rule>> {
+    let mut rules = Vec::new();
+    for width in WIDTHS {
+        let resized = rule.at_width(width)?;
+        if !matches!(resized.prove(), Verdict::Proved) {
+            return None;
+        }
+        rules.push(resized);
+    }
+    Some(rules)
+}
+
 fn draft(rule: Rule) -> Option<Draft> {
     let Term::Apply(root, _) = &rule.old.term else { return None };
-    let at_each_width =
-        WIDTHS.iter().map(|&width| rule.at_width(width).filter(|own| matches!(own.prove(), Verdict::Proved)));
-    let general = at_each_width.collect::<Option<Vec<Rule>>>().zip(print::closure(&rule, true));
+    let general = proved_at_each_width(&rule).zip(print::closure(&rule, true));
     let is_general = general.is_some();
     let (closure, is_exact, proved_at) = match general {
         Some((rules, closure)) => (closure, rules.iter().all(Rule::is_exact), "i1 to i8, i12, i16, i32 and i64".into()),
@@ -155,7 +176,7 @@ fn draft(rule: Rule) -> Option<Draft> {
     let may_have_flags =
         |part: &Term| matches!(part, Term::Apply(operation, _) if !operation.info().adding_poison.is_empty());
     let suggestion = Suggestion {
-        statement: print::struct_name(root),
+        statement: constructor::struct_name(root),
         name: print::name(&rule),
         identity: print::identity(&rule),
         closure,

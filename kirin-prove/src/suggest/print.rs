@@ -2,23 +2,11 @@
 
 use kirin_core::{Int, Type};
 
-use super::constructor::attribute;
+use super::constructor::{attribute, attributes, parameters, struct_name, takes_result_type};
 use super::formula::{Formula, Style};
 use super::rule::Rule;
 use super::term::Term;
 use crate::superoptimize::operation::Operation;
-
-pub fn struct_name(operation: &Operation) -> &'static str {
-    operation.info().constructor.split(' ').next().unwrap_or_default()
-}
-
-fn attributes(operation: &Operation) -> impl Iterator<Item = (&'static str, String)> {
-    operation
-        .info()
-        .constructor
-        .split(' ')
-        .filter_map(|word| attribute(operation.info(), &operation.signature.attributes, word))
-}
 
 fn leaf_name(rule: &Rule, index: usize) -> String {
     let leaves = &rule.old.leaves;
@@ -73,9 +61,11 @@ struct Writer<'a> {
     guards: Vec<String>,
     /// The patterns that take no operand.
     extras: Vec<&'static str>,
-    /// The leaves that have been written, and the operands that have a name, by type.
+    /// The leaves that have been written.
     written: Vec<usize>,
+    /// The operands that have a name, with their types.
     typed: Vec<(Type, String)>,
+    /// How many inner statements have a name.
     inner: usize,
     /// In a general rule, the first operand of the type that may be any.
     anchor: Option<String>,
@@ -94,12 +84,12 @@ pub fn closure(rule: &Rule, is_general: bool) -> Option<String> {
         inner: 0,
         anchor: None,
     };
-    let patterns = writer.operand_patterns(root, operands, false);
+    let mut patterns = writer.operand_patterns(root, operands, false);
     for (field, value) in attributes(root) {
         writer.guards.push(format!("this.{field} == {value}"));
         writer.need("Op(this)");
     }
-    if root.info().constructor.contains(':') {
+    if takes_result_type(root) {
         writer.need("build @ Build");
         writer.guards.push(has_type("build.result_type()", root.result()));
     }
@@ -111,30 +101,32 @@ pub fn closure(rule: &Rule, is_general: bool) -> Option<String> {
     };
     let body =
         if writer.guards.is_empty() { answer } else { format!("if {} {{ {answer} }}", writer.guards.join(" && ")) };
-    let is_used = |name: &str| body.split(|letter: char| !is_in_name(letter)).any(|word| word == name);
-    let mut parameters =
-        patterns.into_iter().chain(writer.extras.iter().map(|&extra| extra.into())).collect::<Vec<_>>().join(", ");
-    // A name that stands once and is not used becomes `_`, or gives way to its matcher.
-    for name in (0..rule.old.leaves.len()).map(|leaf| leaf_name(rule, leaf)).filter(|name| !is_used(name)) {
-        let places: Vec<usize> = parameters
-            .match_indices(&name)
-            .map(|(at, _)| at)
-            .filter(|&at| is_word(&parameters, at, name.len()))
-            .collect();
-        if let [only] = places[..] {
-            let end = only + name.len();
-            if parameters[end..].starts_with(" @ ") {
-                parameters.replace_range(only..end + " @ ".len(), "");
-            } else {
-                parameters.replace_range(only..end, "_");
-            }
+    patterns.extend(writer.extras.iter().map(|&extra| extra.into()));
+    let mut patterns = patterns.join(", ");
+    for leaf in 0..rule.old.leaves.len() {
+        let name = leaf_name(rule, leaf);
+        if occurrences(&body, &name).is_empty() {
+            drop_binding(&mut patterns, &name);
         }
     }
-    Some(format!("|{parameters}| {body},"))
+    Some(format!("|{patterns}| {body},"))
 }
 
-fn is_word(text: &str, at: usize, length: usize) -> bool {
-    !text[..at].ends_with(is_in_name) && !text[at + length..].starts_with(is_in_name)
+/// Makes `name` a `_`, or leaves only its matcher. One that stands twice is kept, since it says that two operands are the same.
+fn drop_binding(patterns: &mut String, name: &str) {
+    let [start] = occurrences(patterns, name)[..] else { return };
+    let end = start + name.len();
+    if patterns[end..].starts_with(" @ ") {
+        patterns.replace_range(start..end + " @ ".len(), "");
+    } else {
+        patterns.replace_range(start..end, "_");
+    }
+}
+
+/// Where `name` stands in `text` as a whole word.
+fn occurrences(text: &str, name: &str) -> Vec<usize> {
+    let is_word = |&at: &usize| !text[..at].ends_with(is_in_name) && !text[at + name.len()..].starts_with(is_in_name);
+    text.match_indices(name).map(|(at, _)| at).filter(is_word).collect()
 }
 
 fn is_in_name(letter: char) -> bool {
@@ -196,7 +188,7 @@ impl Writer<'_> {
         let name = format!("s{}", self.inner + 1);
         let before = self.guards.len();
         self.guards.extend(attributes(operation).map(|(field, value)| format!("{name}.{field} == {value}")));
-        if operation.info().constructor.contains(':') {
+        if takes_result_type(operation) {
             self.guards.push(has_type(&format!("{name}.ty()"), operation.result()));
             self.typed.push((operation.result().clone(), name.clone()));
         }
@@ -253,20 +245,25 @@ impl Writer<'_> {
         format!("{name} @ {matcher}")
     }
 
-    fn ty(&mut self, ty: &Type) -> Option<String> {
-        built_in(ty)
-            .or_else(|| self.typed.iter().find(|(own, _)| own == ty).map(|(_, name)| format!("{name}.ty().clone()")))
+    /// The name of the first operand that has this type.
+    fn operand_of_type(&self, ty: &Type) -> Option<&str> {
+        let (_, name) = self.typed.iter().find(|(own, _)| own == ty)?;
+        Some(name)
     }
 
-    fn answer(&mut self, term: &Term) -> Option<String> {
+    fn ty(&self, ty: &Type) -> Option<String> {
+        built_in(ty).or_else(|| Some(format!("{}.ty().clone()", self.operand_of_type(ty)?)))
+    }
+
+    fn answer(&self, term: &Term) -> Option<String> {
         Some(match term {
             &Term::Leaf(index) if self.rule.named[index] => {
                 self.answer(&Term::Computed(self.rule.old.leaves[index].ty.clone(), Formula::Name(index)))?
             }
             Term::Leaf(index) => leaf_name(self.rule, *index),
-            Term::Number(ty, value) => match self.typed.iter().find(|(own, _)| own == ty) {
-                Some((_, name)) if built_in(ty).is_some() => format!("{name}.number({})", number(value)),
-                Some((_, name)) => format!("{name}.like(Int::new({}, {}))", value.width(), number(value)),
+            Term::Number(ty, value) => match self.operand_of_type(ty) {
+                Some(name) if built_in(ty).is_some() => format!("{name}.number({})", number(value)),
+                Some(name) => format!("{name}.like(Int::new({}, {}))", value.width(), number(value)),
                 None if self.is_general => return None,
                 None => format!("Constant::new({}, Int::new({}, {}))", self.ty(ty)?, value.width(), number(value)),
             },
@@ -276,20 +273,26 @@ impl Writer<'_> {
                 if matches!(formula, Formula::Name(_)) {
                     value += ".clone()";
                 }
-                match self.typed.iter().find(|(own, _)| own == ty) {
-                    Some((_, name)) => format!("{name}.like({value})"),
+                match self.operand_of_type(ty) {
+                    Some(name) => format!("{name}.like({value})"),
                     None if self.is_general => return None,
                     None => format!("Constant::new({}, {value})", self.ty(ty)?),
                 }
             }
             Term::Apply(operation, operands) => {
                 let mut operands = operands.iter();
-                let arguments = operation.info().constructor.split(' ').skip(1).map(|word| match word {
-                    "$" => self.answer(operands.next()?),
-                    ":" => self.ty(operation.result()),
-                    _ => attribute(operation.info(), &operation.signature.attributes, word).map(|(_, value)| value),
-                });
-                format!("{}::new({})", struct_name(operation), arguments.collect::<Option<Vec<_>>>()?.join(", "))
+                let mut arguments = Vec::new();
+                for word in parameters(operation) {
+                    arguments.push(match word {
+                        "$" => self.answer(operands.next()?)?,
+                        ":" => self.ty(operation.result())?,
+                        _ => {
+                            let (_, value) = attribute(operation, word)?;
+                            value
+                        }
+                    });
+                }
+                format!("{}::new({})", struct_name(operation), arguments.join(", "))
             }
         })
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kirin_core::{Datum, Group, Int, SIGNED, Type};
 
-use super::constructor::can_write;
+use super::constructor::{can_write, takes_result_type};
 use super::formula::Condition;
 use super::term::{Expression, Leaf, Term, is_plain};
 use crate::superoptimize::catalog::Catalog;
@@ -42,12 +42,10 @@ impl Nodes {
         let mut nodes = Self::default();
         for (index, Leaf { ty, constant }) in rule.old.leaves.iter().enumerate() {
             nodes.terms.push(Term::Leaf(index));
-            nodes.nodes.push(
-                constant
-                    .clone()
-                    .filter(|_| !rule.named[index])
-                    .map_or_else(|| input(ty), |fixed| Node::Constant(ty.clone(), fixed)),
-            );
+            nodes.nodes.push(match constant {
+                Some(fixed) if !rule.named[index] => Node::Constant(ty.clone(), fixed.clone()),
+                _ => input(ty),
+            });
         }
         for part in rule.new.parts().into_iter().filter(|part| matches!(part, Term::Computed(..))) {
             nodes.add(part);
@@ -146,14 +144,14 @@ impl Rule {
         match prove(&nodes.nodes, root, &nodes.answer(after), &constants, &mut budget) {
             Verdict::Refuted(inputs) => {
                 let mut inputs = inputs.into_iter();
-                let value = |node: &Node| {
-                    if let Node::Constant(_, fixed) = node {
-                        fixed.clone().into()
-                    } else {
-                        inputs.next().unwrap_or_default()
-                    }
-                };
-                Verdict::Refuted(nodes.nodes[..leaf_count].iter().map(value).collect::<Vec<Datum>>())
+                let mut leaves = Vec::new();
+                for node in &nodes.nodes[..leaf_count] {
+                    leaves.push(match node {
+                        Node::Constant(_, fixed) => Datum::from(fixed.clone()),
+                        _ => inputs.next().unwrap_or_default(),
+                    });
+                }
+                Verdict::Refuted(leaves)
             }
             verdict => verdict,
         }
@@ -163,7 +161,8 @@ impl Rule {
     fn main_type(&self) -> Option<&Type> {
         let parts = self.old.term.parts().into_iter().chain(self.new.parts());
         let mut types = parts.map(|part| self.old.ty(part)).filter(|ty| **ty != Type::I1);
-        types.next().filter(|first| first.is_signless_int() && types.all(|ty| ty == *first))
+        let first = types.next()?;
+        if first.is_signless_int() && types.all(|ty| ty == first) { Some(first) } else { None }
     }
 
     /// The same rule for integers of another width, if its numbers are those that every width has.
@@ -210,10 +209,11 @@ impl Rule {
         match (pattern, term) {
             (&Term::Leaf(index), _) if *other.ty(term) == self.old.leaves[index].ty => {
                 let given = if let &Term::Leaf(leaf) = term { other.leaves[leaf].constant.as_ref() } else { None };
-                let fits = self.old.leaves[index]
-                    .constant
-                    .as_ref()
-                    .is_none_or(|own| given.is_some_and(|given| self.named[index] || given == own));
+                let fits = match &self.old.leaves[index].constant {
+                    None => true,
+                    Some(_) if self.named[index] => given.is_some(),
+                    Some(fixed) => given == Some(fixed),
+                };
                 if fits && *bound[index].get_or_insert(term) == term { vec![bound] } else { Vec::new() }
             }
             (Term::Apply(own, patterns), Term::Apply(operation, operands)) if own == operation => {
@@ -242,7 +242,7 @@ fn retyped(term: &Term, ty: &dyn Fn(&Type) -> Type, number: &dyn Fn(&Type, &Int)
         Term::Number(own, value) => Term::Number(ty(own), number(own, value)?),
         Term::Computed(own, formula) => Term::Computed(ty(own), formula.clone()),
         // A result type that the constructor is given would have to be written for each width.
-        Term::Apply(own, _) if own.info().constructor.contains(':') => return None,
+        Term::Apply(own, _) if takes_result_type(own) => return None,
         Term::Apply(own, operands) => {
             let signature = Signature { types: own.signature.types.iter().map(ty).collect(), ..own.signature.clone() };
             let operands = operands.iter().map(|operand| retyped(operand, ty, number)).collect::<Option<_>>()?;

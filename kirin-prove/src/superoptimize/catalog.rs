@@ -76,10 +76,8 @@ impl<'a> Catalog<'a> {
         }
         let mut ir = Ir::new(&self.group);
         let end = Position::End(ir.body_block()?);
-        let operands = ir
-            .build(end, UnrealizedConversionCast::new([] as [kirin_core::Value; 0], operation.operands().to_vec()))
-            .ok()?
-            .outputs;
+        let source = UnrealizedConversionCast::new([] as [kirin_core::Value; 0], operation.operands().to_vec());
+        let operands = ir.build(end, source).ok()?.outputs;
         let anchor = ir.insert(end, UnrealizedConversionCast::new(operands.clone(), [Type::I1])).ok()?;
         let ids = Vec::from_iter(operands.iter().map(|operand| operand.raw()));
         let kind = self.group.kind_of(operation.info())?;
@@ -108,9 +106,10 @@ impl<'a> Catalog<'a> {
         dialects.sort_unstable();
         dialects.dedup();
         for dialect in dialects {
-            let key = (dialect, slice.types());
+            let types = slice.types();
+            let key = (dialect, types.clone());
             if !self.offers.contains_key(&key) {
-                let all = self.all_of(dialect, &key.1);
+                let all = self.all_of(dialect, &types);
                 self.offers.insert(key.clone(), all);
             }
             offers.extend(self.offers[&key].iter().cloned());
@@ -125,15 +124,14 @@ impl<'a> Catalog<'a> {
     fn all_of(&mut self, dialect: usize, types: &[Type]) -> Vec<Offer> {
         let group = self.group.clone();
         let mut offers = Vec::new();
-        for info in
-            group.kinds().iter().filter(|kind| kind.dialect == dialect && is_plain(kind.info)).map(|kind| kind.info)
-        {
+        for kind in group.kinds() {
+            let info = kind.info;
+            if kind.dialect != dialect || !is_plain(info) {
+                continue;
+            }
             let Some(count) = operand_count(info) else { continue };
             let choices = attribute_choices(info);
-            for number in 0..types.len().pow(count as u32 + 1) {
-                let types = Vec::from_iter(
-                    (0..=count as u32).map(|place| types[number / types.len().pow(place) % types.len()].clone()),
-                );
+            for types in type_lists(types, count as u32 + 1) {
                 for attributes in &choices {
                     let signature = Signature { info, attributes: attributes.clone(), types: types.clone() };
                     // Most are not valid, and those are not worth remembering.
@@ -146,6 +144,13 @@ impl<'a> Catalog<'a> {
         }
         offers
     }
+}
+
+/// Each list of `length` of these types. The first place changes fastest.
+fn type_lists(types: &[Type], length: u32) -> impl Iterator<Item = Vec<Type>> {
+    let base = types.len();
+    (0..base.pow(length))
+        .map(move |number| (0..length).map(|place| types[number / base.pow(place) % base].clone()).collect())
 }
 
 /// A variadic field gets two operands, and an optional one none.
@@ -162,9 +167,10 @@ fn operand_count(info: &StatementInfo) -> Option<usize> {
 /// Each way to give the attributes that are required, if all their values can be listed.
 fn attribute_choices(info: &StatementInfo) -> Vec<Attributes> {
     let mut choices = vec![Attributes::default()];
-    for (index, field) in
-        info.attributes.iter().enumerate().filter(|(_, field)| matches!(field.presence, Presence::Required))
-    {
+    for (index, field) in info.attributes.iter().enumerate() {
+        if !matches!(field.presence, Presence::Required) {
+            continue;
+        }
         let samples = if field.samples_are_all { (field.samples)() } else { Vec::new() };
         let mut longer = Vec::new();
         for attributes in &choices {

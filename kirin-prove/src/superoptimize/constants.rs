@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use kirin_core::{Int, SIGNED, UNSIGNED};
 
-use super::slice::{Node, Slice};
+use super::slice::Slice;
 
 /// A random number that is often small, at an edge, near one of `constants`, or near one that was `drawn` before.
 pub fn telling_number(random: &mut Rng, width: u32, constants: &[Int], drawn: &[Int]) -> Int {
@@ -33,10 +33,8 @@ fn push_new(list: &mut Vec<Int>, numbers: impl IntoIterator<Item = Int>) {
 
 fn own(slice: &Slice, width: u32) -> Vec<Int> {
     let mut own = Vec::new();
-    for node in &slice.nodes {
-        if let Node::Constant(_, number) = node {
-            push_new(&mut own, [number.resize(width, SIGNED), number.resize(width, UNSIGNED)]);
-        }
+    for number in slice.constants() {
+        push_new(&mut own, [number.resize(width, SIGNED), number.resize(width, UNSIGNED)]);
     }
     own
 }
@@ -100,49 +98,61 @@ fn extremes<'a>(mut numbers: impl Iterator<Item = &'a Int>) -> Vec<Int> {
 
 /// The constants that one statement might combine with a value, so as to give what is wanted. `pairs` are the two on each sample.
 pub fn fitting(pairs: &[(Int, Int)]) -> Vec<Int> {
-    let mut all = Vec::new();
-    let Some((first, first_wanted)) = pairs.first() else { return all };
-    let width = first.width();
-    if first_wanted.width() == 1 && width > 1 {
-        // A comparison holds up to its bound, or fails at one value.
-        let given_if =
-            |holds: bool| pairs.iter().filter(move |(_, wanted)| wanted.is_one() == holds).map(|(given, _)| given);
-        push_new(&mut all, extremes(given_if(true)));
-        push_new(&mut all, given_if(false).next().cloned());
-    } else if first_wanted.width() == width {
-        let union = |part: fn(&(Int, Int)) -> Int| pairs.iter().map(part).fold(first.like(0), |all, bits| all | bits);
-        let [given_bits, wanted_bits] = [union(|(given, _)| given.clone()), union(|(_, wanted)| wanted.clone())];
-        push_new(
-            &mut all,
-            [
-                first_wanted - first,
-                first_wanted + first,
-                first_wanted ^ first,
-                union(|(given, wanted)| wanted & !given),
-            ],
-        );
-        let changed = || pairs.iter().filter(|(given, wanted)| given != wanted);
-        // A minimum or a maximum gives its bound wherever it changes anything.
-        push_new(&mut all, changed().next().map(|(_, wanted)| wanted.clone()));
-        // A shift moves the lowest bit, or the highest that differs from the sign.
-        let magnitude = |int: &Int| if int.is_negative() { !int } else { int.clone() };
-        if let Some((given, wanted)) = changed().max_by_key(|(_, wanted)| magnitude(wanted).count_ones()) {
-            push_new(
-                &mut all,
-                [
-                    wanted.cttz() - given.cttz(),
-                    wanted.ctlz() - given.ctlz(),
-                    magnitude(wanted).ctlz() - magnitude(given).ctlz(),
-                ],
-            );
-        }
-        if let Some((given, wanted)) =
-            pairs.iter().filter(|(given, _)| !given.is_zero()).max_by_key(|(given, _)| given.leading_zeros())
-        {
-            push_new(&mut all, wanted.div_rem(given, SIGNED).map(|(factor, _)| factor));
-        }
-        push_new(&mut all, [&wanted_bits | !given_bits, wanted_bits]);
+    let Some((given, wanted)) = pairs.first() else { return Vec::new() };
+    if wanted.width() == 1 && given.width() > 1 {
+        fitting_comparison(pairs)
+    } else if wanted.width() == given.width() {
+        fitting_arithmetic(pairs)
+    } else {
+        Vec::new()
     }
+}
+
+/// A comparison holds up to its bound, or fails at one value.
+fn fitting_comparison(pairs: &[(Int, Int)]) -> Vec<Int> {
+    let mut all = Vec::new();
+    push_new(&mut all, extremes(given_where(pairs, true)));
+    push_new(&mut all, given_where(pairs, false).next().cloned());
+    all
+}
+
+/// The values on the samples on which a condition is wanted, with this outcome.
+fn given_where(pairs: &[(Int, Int)], holds: bool) -> impl Iterator<Item = &Int> {
+    pairs.iter().filter(move |(_, wanted)| wanted.width() == 1 && wanted.is_one() == holds).map(|(given, _)| given)
+}
+
+/// There is at least one pair, and all numbers have one width.
+fn fitting_arithmetic(pairs: &[(Int, Int)]) -> Vec<Int> {
+    let (first, first_wanted) = &pairs[0];
+    let mut given_bits = first.like(0);
+    let mut wanted_bits = first.like(0);
+    let mut added_bits = first.like(0);
+    for (given, wanted) in pairs {
+        given_bits = given_bits | given;
+        wanted_bits = wanted_bits | wanted;
+        added_bits = added_bits | (wanted & !given);
+    }
+    let mut all = Vec::new();
+    push_new(&mut all, [first_wanted - first, first_wanted + first, first_wanted ^ first, added_bits]);
+
+    // A minimum or a maximum gives its bound wherever it changes anything.
+    let changed = || pairs.iter().filter(|(given, wanted)| given != wanted);
+    push_new(&mut all, changed().next().map(|(_, wanted)| wanted.clone()));
+
+    // A shift moves the lowest bit, or the highest that differs from the sign.
+    let magnitude = |int: &Int| if int.is_negative() { !int } else { int.clone() };
+    if let Some((given, wanted)) = changed().max_by_key(|(_, wanted)| magnitude(wanted).count_ones()) {
+        let signed_distance = magnitude(wanted).ctlz() - magnitude(given).ctlz();
+        push_new(&mut all, [wanted.cttz() - given.cttz(), wanted.ctlz() - given.ctlz(), signed_distance]);
+    }
+
+    // A product is least likely to have wrapped on the smallest value.
+    let nonzero = pairs.iter().filter(|(given, _)| !given.is_zero());
+    if let Some((given, wanted)) = nonzero.max_by_key(|(given, _)| given.leading_zeros()) {
+        push_new(&mut all, wanted.div_rem(given, SIGNED).map(|(factor, _)| factor));
+    }
+
+    push_new(&mut all, [&wanted_bits | !given_bits, wanted_bits]);
     all
 }
 
@@ -150,14 +160,11 @@ pub fn fitting(pairs: &[(Int, Int)]) -> Vec<Int> {
 pub fn preparing(pairs: &[(Int, Int)], demanded: &Int) -> Vec<Int> {
     let mut all = vec![demanded.clone(), !demanded, demanded.cttz(), demanded.ctlz()];
     for holds in [true, false] {
-        let class = || {
-            pairs.iter().filter(|(_, wanted)| wanted.width() == 1 && wanted.is_one() == holds).map(|(given, _)| given)
-        };
-        push_new(&mut all, extremes(class()).iter().step_by(2).map(|least| -least));
-        push_new(
-            &mut all,
-            class().next().map(|first| !class().fold(first.like(0), |varying, given| varying | (given ^ first))),
-        );
+        push_new(&mut all, extremes(given_where(pairs, holds)).iter().step_by(2).map(|least| -least));
+        if let Some(first) = given_where(pairs, holds).next() {
+            let varying = given_where(pairs, holds).fold(first.like(0), |varying, given| varying | (given ^ first));
+            push_new(&mut all, [!varying]);
+        }
     }
     push_new(&mut all, fitting(pairs));
     all

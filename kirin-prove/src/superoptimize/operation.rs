@@ -53,6 +53,14 @@ impl Lookup for Signature {
 }
 
 impl Signature {
+    /// The Rust path of the attribute at `index`, if that is set to a variant of an enum.
+    pub fn variant(&self, index: usize) -> Option<&'static str> {
+        let field = &self.info.attributes[index];
+        let attribute = self.attributes.declared(index)?;
+        let position = (field.samples)().iter().position(|sample| sample == attribute)?;
+        field.variants.get(position).copied()
+    }
+
     /// The same without the attributes that only add poison.
     pub fn without_flags(&self) -> Self {
         let mut plain = self.clone();

@@ -95,7 +95,8 @@ impl Transform for Superoptimizer {
             if problems.is_empty() {
                 break;
             }
-            let (done, total) = (AtomicUsize::new(0), problems.len());
+            let done = AtomicUsize::new(0);
+            let total = problems.len();
             let solve = |(slice, offers): &(Slice, Vec<Offer>)| {
                 let answer = search(slice, offers, &group, budget);
                 if let Some(progress) = &self.progress {

@@ -68,7 +68,13 @@ impl Constants<'_> {
 
 /// Where `test` holds.
 fn condition(encoder: &Encoder, test: impl FnMut() -> bool) -> Option<Condition> {
-    Some(encoder.paths(test).ok()?.into_iter().filter(|&(_, holds)| holds).fold(never(), |any, (taken, _)| any | taken))
+    let mut any = never();
+    for (taken, holds) in encoder.paths(test).ok()? {
+        if holds {
+            any = any | taken;
+        }
+    }
+    Some(any)
 }
 
 /// Where the claim is wrong, and the unknown inputs.
@@ -91,8 +97,9 @@ fn encode(
                     if ty.has_poison() && !constants.nodes.contains(&index) { trace::unknown(1) } else { never() };
                 let is_allowed = condition(encoder, || facts.allow(&number) && ty.holds(&number.clone().into()))?;
                 is_possible = is_possible & (is_allowed | &is_poison);
-                inputs.push(Content::new(number.into(), is_poison));
-                inputs[inputs.len() - 1].clone()
+                let input = Content::new(number.into(), is_poison);
+                inputs.push(input.clone());
+                input
             }
             Node::Constant(_, number) => Datum::from(number.clone()).into(),
             Node::Apply { operation, operands, .. } => {
@@ -123,14 +130,17 @@ pub fn prove(slice: &[Node], root: usize, term: &Term, constants: &Constants<'_>
         Answer::Unsat => Verdict::Proved,
         Answer::Unknown => Verdict::Open,
         Answer::Sat => {
-            let mut value = |int: &Int| {
-                let term = terms.of_int(int);
-                solver.model().value(&terms, term)
-            };
-            let mut read = |input: &Content| {
-                input.datum.as_int().filter(|_| value(&input.poison).is_zero()).map(&mut value).into()
-            };
-            Verdict::Refuted(inputs.iter().map(&mut read).collect())
+            let model = solver.model();
+            let mut counterexample = Vec::new();
+            for input in &inputs {
+                counterexample.push(match &input.datum {
+                    Datum::Int(int) if model.value_of_int(&mut terms, &input.poison).is_zero() => {
+                        model.value_of_int(&mut terms, int).into()
+                    }
+                    _ => Datum::Poison,
+                });
+            }
+            Verdict::Refuted(counterexample)
         }
     }
 }

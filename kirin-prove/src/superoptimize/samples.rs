@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use kirin_core::__prover::trace;
-use kirin_core::{Datum, Int};
+use kirin_core::{Datum, Int, SIGNED, UNSIGNED};
 use rustc_hash::FxHashMap;
 
 use super::constants::telling_number;
@@ -12,6 +12,8 @@ use super::slice::{Node, Slice, Term};
 /// How many inputs are drawn, and how many of those are kept.
 const DRAWN: u64 = 256;
 const KEPT: usize = 24;
+/// On how many of them each bit is flipped, to see whether it matters.
+const FLIPPED: usize = 6;
 
 /// The bits of an integer, or the number of one that is wider than a word. `None` is poison.
 pub type Cell = Option<u64>;
@@ -93,49 +95,58 @@ impl<'a> Samples<'a> {
             (0..slice.nodes.len()).filter(|&index| matches!(slice.nodes[index], Node::Input(..))).collect();
         let demanded = inputs.iter().map(|&input| Int::zero(widths[input])).collect();
         let mut samples = Self { slice, widths, inputs, rows: Vec::new(), needed: 0, demanded };
-        let mut drawn: Vec<Row> = Vec::new();
-        let mut random = Rng::with_seed(0);
-        for _ in 0..DRAWN {
-            let row = samples.evaluate(&samples.draw(&mut random), machine);
-            drawn.extend(row.filter(|row| row[slice.root()].is_some() && !drawn.contains(row)));
-        }
-        // A rare result tells most, so each result gets one row before any gets two. So does each outcome of the slice's conditions.
-        let mut counts = FxHashMap::<(Cell, Vec<Cell>), usize>::default();
-        let mut ranked = Vec::new();
-        for row in drawn {
-            let conditions =
-                row.iter().zip(&samples.widths).filter(|&(_, &width)| width == 1).map(|(&cell, _)| cell).collect();
-            let class =
-                if samples.widths[slice.root()] == 1 { None } else { row[slice.root()].map(|bits| bits.min(2)) };
-            let count = counts.entry((class, conditions)).or_default();
-            *count += 1;
-            ranked.push((*count, row));
-        }
-        ranked.sort_by_key(|&(rank, _)| rank);
-        samples.rows = ranked.into_iter().take(KEPT).map(|(_, row)| row).collect();
-        for row in samples.rows.clone().iter().take(6) {
+        let drawn = samples.draw_rows(machine);
+        samples.rows = samples.most_telling(drawn);
+        for row in samples.rows.clone().iter().take(FLIPPED) {
             samples.flip_bits(row, machine);
         }
         samples.find_thresholds(machine);
         samples
     }
 
+    /// Distinct rows on which the result is not poison.
+    fn draw_rows(&self, machine: &mut Machine) -> Vec<Row> {
+        let mut rows = Vec::new();
+        let mut random = Rng::with_seed(0);
+        for _ in 0..DRAWN {
+            if let Some(row) = self.evaluate(&self.draw(&mut random), machine)
+                && row[self.slice.root()].is_some()
+                && !rows.contains(&row)
+            {
+                rows.push(row);
+            }
+        }
+        rows
+    }
+
+    /// A rare result tells most, so each result gets one row before any gets two. So does each outcome of the slice's conditions.
+    fn most_telling(&self, rows: Vec<Row>) -> Vec<Row> {
+        let root = self.slice.root();
+        let mut counts = FxHashMap::<(Cell, Vec<Cell>), usize>::default();
+        let mut ranked = Vec::new();
+        for row in rows {
+            let conditions = (0..row.len()).filter(|&node| self.widths[node] == 1).map(|node| row[node]).collect();
+            // The results that are told apart are 0, 1, and any other.
+            let class = if self.widths[root] == 1 { None } else { row[root].map(|bits| bits.min(2)) };
+            let count = counts.entry((class, conditions)).or_default();
+            *count += 1;
+            ranked.push((*count, row));
+        }
+        ranked.sort_by_key(|&(rank, _)| rank);
+        ranked.into_iter().take(KEPT).map(|(_, row)| row).collect()
+    }
+
     /// Inputs that the facts are likely to allow.
     fn draw(&self, random: &mut Rng) -> Vec<Datum> {
-        let constants: Vec<Int> = self
-            .slice
-            .nodes
-            .iter()
-            .filter_map(|node| if let Node::Constant(_, int) = node { Some(int.clone()) } else { None })
-            .collect();
+        let constants: Vec<Int> = self.slice.constants().cloned().collect();
         let mut drawn: Vec<Int> = Vec::new();
         for &input in &self.inputs {
             let int = telling_number(random, self.widths[input], &constants, &drawn);
             let Node::Input(_, facts) = &self.slice.nodes[input] else { continue };
             let int = int & !&facts.zeros | &facts.ones;
-            let [least, most] = &facts.bounds[1];
+            let [least, most] = &facts.bounds[usize::from(SIGNED)];
             let span = most - least + int.like(1);
-            drawn.push(match int.div_rem(&span, false) {
+            drawn.push(match int.div_rem(&span, UNSIGNED) {
                 Some((_, offset)) if !facts.allow(&int) => least + offset,
                 _ => int,
             });
@@ -150,9 +161,8 @@ impl<'a> Samples<'a> {
         for node in &self.slice.nodes {
             row.push(match node {
                 Node::Input(ty, facts) => match inputs.next()? {
-                    given @ Datum::Int(int) => {
-                        Some(machine.bits(Some(int).filter(|int| facts.allow(int) && ty.holds(given))?))
-                    }
+                    given @ Datum::Int(int) if facts.allow(int) && ty.holds(given) => Some(machine.bits(int)),
+                    Datum::Int(_) => return None,
                     _ => None,
                 },
                 Node::Constant(_, int) => Some(machine.bits(int)),

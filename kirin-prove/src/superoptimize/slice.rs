@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use kirin_core::{Constant, Int, Ir, StmtRef, Type, Value};
+use kirin_core::{Constant, Int, Ir, SIGNED, StmtRef, Type, UNSIGNED, Value};
 use kirin_fold::{FactCache, IntRange, KnownBits};
 
 use super::catalog::Catalog;
@@ -27,20 +27,21 @@ pub struct Facts {
 
 impl Facts {
     pub fn none(width: u32) -> Self {
-        let bounds = [false, true].map(|is_signed| [Int::least(width, is_signed), Int::most(width, is_signed)]);
+        let bounds = [UNSIGNED, SIGNED].map(|is_signed| [Int::least(width, is_signed), Int::most(width, is_signed)]);
         Self { zeros: Int::zero(width), ones: Int::zero(width), bounds }
     }
 
     fn of(ir: &Ir, facts: &FactCache<'_>, value: Value, width: u32) -> Self {
-        let (bits, range): (KnownBits, IntRange) = (facts.of(ir, value), facts.of(ir, value));
+        let bits: KnownBits = facts.of(ir, value);
+        let range: IntRange = facts.of(ir, value);
         // Neither fact is tracked for every type.
         if ir.ty(value).int_width().is_none()
             || bits.known_zeros().width() != width
-            || range.least(false).width() != width
+            || range.least(UNSIGNED).width() != width
         {
             return Self::none(width);
         }
-        let bounds = [false, true].map(|is_signed| [range.least(is_signed), range.most(is_signed)]);
+        let bounds = [UNSIGNED, SIGNED].map(|is_signed| [range.least(is_signed), range.most(is_signed)]);
         Self { zeros: bits.known_zeros(), ones: bits.known_ones(), bounds }
     }
 
@@ -51,7 +52,7 @@ impl Facts {
             (*least == Int::least(least.width(), is_signed) || !number.is_less(least, is_signed))
                 && (*most == Int::most(most.width(), is_signed) || !most.is_less(number, is_signed))
         };
-        (number & (&self.zeros | &self.ones)) == self.ones && is_within(false) && is_within(true)
+        (number & (&self.zeros | &self.ones)) == self.ones && is_within(UNSIGNED) && is_within(SIGNED)
     }
 }
 
@@ -79,6 +80,10 @@ impl Node {
     pub fn saving(&self) -> u64 {
         if let Self::Apply { saving, .. } = self { *saving } else { 0 }
     }
+}
+
+fn input_count(nodes: &[Node]) -> usize {
+    nodes.iter().filter(|node| matches!(node, Node::Input(..))).count()
 }
 
 /// Its nodes are in post-order, so the root is the last.
@@ -117,6 +122,10 @@ impl Slice {
             .filter_map(|node| if let Node::Apply { operation, .. } = node { Some(operation) } else { None })
     }
 
+    pub fn constants(&self) -> impl Iterator<Item = &Int> {
+        self.nodes.iter().filter_map(|node| if let Node::Constant(_, number) = node { Some(number) } else { None })
+    }
+
     /// Those of its values, and `i1`, in a fixed order.
     pub fn types(&self) -> Vec<Type> {
         let mut types = vec![Type::I1];
@@ -144,13 +153,7 @@ impl Slice {
             Term::Number(_, number) => return write!(f, "{number}"),
             Term::Apply(operation, operands) => (operation, operands.to_vec()),
             &Term::Node(index) => match &self.nodes[index] {
-                Node::Input(..) => {
-                    return write!(
-                        f,
-                        "x{}",
-                        self.nodes[..index].iter().filter(|node| matches!(node, Node::Input(..))).count()
-                    );
-                }
+                Node::Input(..) => return write!(f, "x{}", input_count(&self.nodes[..index])),
                 Node::Constant(ty, number) => return self.write(&Term::Number(ty.clone(), number.clone()), f),
                 Node::Apply { operation, operands, .. } => {
                     (operation, operands.iter().copied().map(Term::Node).collect())
@@ -158,10 +161,10 @@ impl Slice {
             },
         };
         write!(f, "{}(", operation.info().name)?;
-        for (index, field) in operation.info().attributes.iter().enumerate() {
+        for index in 0..operation.info().attributes.len() {
             let Some(attribute) = operation.signature.attributes.declared(index) else { continue };
-            match field.variants.iter().zip((field.samples)()).find(|(_, sample)| sample == attribute) {
-                Some((variant, _)) => write!(f, "{}, ", variant.rsplit("::").next().unwrap_or_default())?,
+            match operation.signature.variant(index) {
+                Some(variant) => write!(f, "{}, ", variant.rsplit("::").next().unwrap_or_default())?,
                 None => write!(f, "{attribute}, ")?,
             }
         }
@@ -211,11 +214,13 @@ impl<'a> Members<'a> {
     /// meet again in one value, so it keeps the largest slice on the way that has few enough.
     fn grow(&mut self, catalog: &mut Catalog<'_>) {
         let ir = self.all[0].ir();
-        let mut kept = (1, 1);
+        let mut kept = 1;
+        let mut kept_dying = 1;
         loop {
             let inputs = self.inputs();
             if inputs.len() <= MOST_INPUTS {
-                kept = (self.all.len(), self.dying.len());
+                kept = self.all.len();
+                kept_dying = self.dying.len();
             }
             let mut frontier: Vec<StmtRef<'a>> = inputs.iter().filter_map(|&input| ir.defining_stmt(input)).collect();
             frontier.retain(|&stmt| catalog.operation_of(stmt).is_some());
@@ -228,8 +233,8 @@ impl<'a> Members<'a> {
                 _ => break,
             }
         }
-        self.all.truncate(kept.0);
-        self.dying.truncate(kept.1);
+        self.all.truncate(kept);
+        self.dying.truncate(kept_dying);
     }
 }
 
@@ -261,7 +266,7 @@ impl Builder<'_, '_, '_> {
             self.open.pop();
             let saving = if defines(&self.members.dying, value) { self.catalog.cost(stmt) } else { 0 };
             Node::Apply { operation: self.catalog.operation_of(stmt)?, operands, saving }
-        } else if self.nodes.iter().filter(|node| matches!(node, Node::Input(..))).count() < MOST_INPUTS {
+        } else if input_count(&self.nodes) < MOST_INPUTS {
             let facts = Facts::of(ir, self.facts, value, width(&ty)?);
             Node::Input(ty, Box::new(facts))
         } else {

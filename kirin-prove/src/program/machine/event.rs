@@ -10,8 +10,9 @@ use super::Machine;
 use super::registers::Registers;
 use crate::program::behaviour::{COUNT_WIDTH, Event, Observation};
 use crate::program::budget::{STATEMENT, Stuck};
-use crate::program::content::{Condition, Content, equal, is_always, is_never, one_if};
+use crate::program::content::{Condition, Content, is_always, is_never, one_if};
 use crate::program::world::{Input, Moment};
+use crate::solve::branchless::equal;
 
 /// The statement's attributes as text, but for the declared ones that are `left_out`.
 fn attribute_list(stmt: StmtRef<'_>, left_out: impl Fn(&Attr) -> bool) -> Vec<String> {

@@ -14,21 +14,7 @@ pub use layout::Layout;
 use layout::Unpacked;
 use round::{Finite, rounds_up, shift_right_sticky};
 
-/// An integer of one bit.
-type Bit = Int;
-
-fn select(condition: &Bit, a: &Int, b: &Int) -> Int {
-    let mask = condition.resize(a.width(), SIGNED);
-    (a & &mask) | (b & !mask)
-}
-
-fn equal(a: &Int, b: &Int) -> Bit {
-    Primitive::Equal.apply(a, b)
-}
-
-fn less(a: &Int, b: &Int, is_signed: bool) -> Bit {
-    Primitive::Less(is_signed).apply(a, b)
-}
+use super::branchless::{Bit, equal, less, select};
 
 fn is_zero(a: &Int) -> Bit {
     equal(a, &a.like(0))
@@ -77,7 +63,10 @@ pub fn apply(primitive: FloatPrimitive, layout: Layout, operands: &[Int], payloa
             let (fits, int) = to_int(&float(0), width, is_signed);
             return select(&fits, &int, &int.like(0));
         }
-        FloatPrimitive::FitsInt(width, is_signed) => return to_int(&float(0), width, is_signed).0,
+        FloatPrimitive::FitsInt(width, is_signed) => {
+            let (fits, _) = to_int(&float(0), width, is_signed);
+            return fits;
+        }
         FloatPrimitive::IsNan => return float(0).is_nan,
         FloatPrimitive::IsInfinite => return float(0).is_infinite,
         FloatPrimitive::IsZero => return float(0).is_zero,

@@ -6,7 +6,7 @@
 
 use kirin_core::__prover::FloatPrimitive::{self, *};
 use kirin_core::__prover::Primitive;
-use kirin_core::{Float, FloatFormat, Int};
+use kirin_core::{Float, FloatFormat, Int, SIGNED};
 use smallvec::smallvec;
 
 use super::{FloatOperands, Node, Term, Terms};
@@ -99,7 +99,7 @@ impl Terms {
         let cancels = self.apply(Primitive::And, signs_differ, is_zero);
 
         let sign_bit = self.of_int(&Int::min_signed(format.width()));
-        let cancels = self.apply(Primitive::Resize(format.width(), true), cancels, cancels);
+        let cancels = self.apply(Primitive::Resize(format.width(), SIGNED), cancels, cancels);
         let kept_sign = self.apply(Primitive::And, cancels, sign_bit);
         let negated = self.float(Negate, format, smallvec![sum]);
         self.apply(Primitive::Xor, negated, kept_sign)

@@ -85,7 +85,7 @@ impl Terms {
     /// What is zero if the term is true, where it is an equation.
     pub fn difference(&self, term: Term) -> Option<Polynomial> {
         let Node::Apply(Primitive::Equal, a, b) = *self.node(term) else { return None };
-        Some(self.polynomial(a).plus(&self.polynomial(b).negated()))
+        Some(self.polynomial(a).minus(self.polynomial(b)))
     }
 
     pub fn of_int(&mut self, int: &Int) -> Term {
@@ -137,7 +137,8 @@ impl Terms {
         use Primitive::*;
         let width = self.width(a);
         let second = self.constant(b).cloned();
-        if let Some(value) = self.constant(a).zip(second.as_ref()).map(|(a, b)| primitive.apply(a, b)) {
+        if let (Some(first), Some(second)) = (self.constant(a), &second) {
+            let value = primitive.apply(first, second);
             return Some(self.of_int(&value));
         }
         let is_zero = second.as_ref().is_some_and(Int::is_zero);
@@ -164,7 +165,7 @@ impl Terms {
         let node = Node::Apply(primitive, a, b);
         let width = primitive.result_width(self.width(a));
         if primitive == Primitive::Equal {
-            let difference = self.polynomial(a).plus(&self.polynomial(b).negated());
+            let difference = self.polynomial(a).minus(self.polynomial(b));
             if let Some(difference) = difference.as_constant(self.width(a)) {
                 return self.of_int(&difference.is_zero().into());
             }
@@ -177,11 +178,12 @@ impl Terms {
         let Some(polynomial) = self.expanded(primitive, a, b).filter(Polynomial::is_small) else {
             return self.add(node, width, None);
         };
-        match polynomial.as_constant(width) {
-            Some(value) => self.of_int(&value),
-            None => {
-                self.by_polynomial.get(&polynomial).copied().unwrap_or_else(|| self.add(node, width, Some(polynomial)))
-            }
+        if let Some(value) = polynomial.as_constant(width) {
+            return self.of_int(&value);
+        }
+        match self.by_polynomial.get(&polynomial) {
+            Some(&known) => known,
+            None => self.add(node, width, Some(polynomial)),
         }
     }
 
@@ -199,14 +201,14 @@ impl Terms {
         let q = self.polynomial(other);
         Some(match primitive {
             Primitive::Add => p.plus(q),
-            Primitive::Sub => p.plus(&q.negated()),
+            Primitive::Sub => p.minus(q),
             Primitive::Mul => p.times(q),
             // a << b = a * (1 << b)
             Primitive::ShiftLeft if !self.constant(a).is_some_and(Int::is_one) => p.times(q),
             // a ^ -1 = -1 - a
-            Primitive::Xor if self.constant(b).is_some_and(Int::is_ones) => q.plus(&p.negated()),
+            Primitive::Xor if self.constant(b).is_some_and(Int::is_ones) => q.minus(p),
             // a % b = a - (a / b) * b
-            Primitive::Remainder(_) => p.plus(&q.times(self.polynomial(b)).negated()),
+            Primitive::Remainder(_) => p.minus(&q.times(self.polynomial(b))),
             _ => return None,
         })
     }
