@@ -36,8 +36,8 @@ impl<T: Returned> Returned for Result<T, Fault> {
     }
 }
 
-/// A closure that [`Jit::bind`](crate::Jit::bind) takes. Its parameters are [`Owned`]. It returns nothing, a [`Scalar`] or a tuple of
-/// them, or a `Result` of those with a [`Fault`].
+/// A closure that [`Jit::bind`](crate::Jit::bind) takes. Its parameters are [`Owned`]. It returns nothing, a [`Scalar`]
+/// or a tuple of them, or a `Result` of those with a [`Fault`].
 #[diagnostic::on_unimplemented(
     message = "this closure cannot stand for a function",
     note = "give each parameter a type: a number, or a `Vec` of numbers for a memref"

@@ -48,8 +48,8 @@ impl<S> Function<S> {
 pub struct Dynamic;
 
 impl Function<Dynamic> {
-    /// Runs it, as [`Interpreter::call`](kirin_core::interp::Interpreter::call) does. Buffers are copied in and out, and poison becomes
-    /// some value.
+    /// Runs it, as [`Interpreter::call`](kirin_core::interp::Interpreter::call) does. Buffers are copied in and out,
+    /// and poison becomes some value.
     pub fn call(&self, arguments: impl IntoIterator<Item = Datum>) -> Result<Vec<Datum>, Failure> {
         self.entry.call_on_data(arguments.into_iter().collect())
     }

@@ -1,8 +1,9 @@
 //! The buffers of compiled code.
 //!
-//! Each live buffer has a record, which compiled code reads before an access. Records are used again but never given back, so the
-//! one that a descriptor names can always be read. Its key is the buffer's ticket, which no other buffer gets, plus a number for the
-//! layout of its cells. So one comparison shows that the buffer is live, and has the cells that the code expects.
+//! Each live buffer has a record, which compiled code reads before an access. Records are used again but never given
+//! back, so the one that a descriptor names can always be read. Its key is the buffer's ticket, which no other buffer
+//! gets, plus a number for the layout of its cells. So one comparison shows that the buffer is live, and has the cells
+//! that the code expects.
 
 use std::cell::Cell;
 use std::mem::offset_of;

@@ -30,7 +30,8 @@ impl std::fmt::Debug for Jit {
 }
 
 impl Jit {
-    /// Lowers a copy of `ir`, and runs no optimization on it. As in the interpreter, there is no limit on fuel, and calls nest 128 deep.
+    /// Lowers a copy of `ir`, and runs no optimization on it. As in the interpreter, there is no limit on fuel, and
+    /// calls nest 128 deep.
     pub fn new(ir: &Ir) -> Result<Self> {
         if cfg!(any(target_endian = "big", not(target_pointer_width = "64"))) {
             return Err(Error::new("the JIT needs a little-endian machine of 64 bits"));

@@ -149,7 +149,8 @@ impl Layout {
     }
 }
 
-/// A memref, as numbers or as values of compiled code. Only its first two words matter to safety, and all zeros are poison.
+/// A memref, as numbers or as values of compiled code. Only its first two words matter to safety, and all zeros are
+/// poison.
 #[derive(Clone, Debug)]
 pub struct Descriptor<W> {
     /// Where the heap's record of its buffer is.

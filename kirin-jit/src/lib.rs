@@ -12,7 +12,8 @@
 //! # Ok::<(), Error>(())
 //! ```
 //!
-//! Compiled code never traps. It checks divisions, bounds, freed buffers, depth and fuel, and returns a status, so a call is safe.
+//! Compiled code never traps. It checks divisions, bounds, freed buffers, depth and fuel, and returns a status, so a
+//! call is safe.
 
 /// Calls a macro for each number of type parameters, up to twelve.
 macro_rules! for_each_arity {

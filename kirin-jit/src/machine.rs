@@ -3,8 +3,9 @@
 //! It rests on what `compile` promises of its code:
 //!
 //! 1. The code never traps, and takes no more stack than [`Code::frame_size`] for each call that it may nest.
-//! 2. It touches only its own stack slots, the area that it is called with, the records of the heap, and cells that a record has just
-//!    shown to be live and in bounds. It writes no cell that is lent for reading, and only 0 or 1 to a cell of one bit.
+//! 2. It touches only its own stack slots, the area that it is called with, the records of the heap, and cells that a
+//!    record has just shown to be live and in bounds. It writes no cell that is lent for reading, and only 0 or 1 to a
+//!    cell of one bit.
 //! 3. It calls only its own functions, pure functions of floats, and [`call_host`].
 
 use std::alloc::{self, Layout};
@@ -54,8 +55,8 @@ impl Cells {
     }
 
     pub fn read(&self, offset: usize, into: &mut [u8]) {
-        // SAFETY: `at` has checked the range. The bytes are initialized, since they were zeroed or are those of `Plain` values, and
-        // `into` is a reference, so it is none of them.
+        // SAFETY: `at` has checked the range. The bytes are initialized, since they were zeroed or are those of `Plain`
+        // values, and `into` is a reference, so it is none of them.
         unsafe { self.at(offset, into.len()).copy_to_nonoverlapping(into.as_mut_ptr(), into.len()) }
     }
 
@@ -114,7 +115,8 @@ impl Drop for Loan<'_> {
     }
 }
 
-/// Something that compiled code asks of Rust. It reads its input, fills its output, and says whether the run goes on. It does not unwind.
+/// Something that compiled code asks of Rust. It reads its input, fills its output, and says whether the run goes on.
+/// It does not unwind.
 pub struct Service {
     pub input_size: usize,
     pub output_size: usize,
@@ -127,7 +129,8 @@ type Serve = dyn Fn(&[u8], &mut [u8]) -> bool;
 ///
 /// `area` must hold the service's input, initialized, with room for its output after it.
 unsafe extern "C" fn call_host(service: &Service, area: *mut u8) -> u8 {
-    // SAFETY: the caller's promise. The two ranges do not overlap, and the output is initialized before it becomes a slice.
+    // SAFETY: the caller's promise. The two ranges do not overlap, and the output is initialized before it becomes a
+    // slice.
     let (input, output) = unsafe {
         let output = area.add(service.input_size);
         output.write_bytes(0, service.output_size);
@@ -160,13 +163,14 @@ impl Code {
         Self { module: ManuallyDrop::new(module), services: Vec::new(), frame_size: 0 }
     }
 
-    /// Runs the finalized function `entry` on a stack with room for `depth` nested calls, and gives the fuel that is left.
+    /// Runs the finalized function `entry` on a stack with room for `depth` nested calls, and gives the fuel that is
+    /// left.
     ///
     /// `area` must be as long as `compile` said, and hold arguments of the function's types.
     pub fn run(&self, entry: FuncId, fuel: i64, depth: usize, area: &mut [u8]) -> i64 {
         type Entry = extern "C" fn(i64, i64, *mut u8) -> i64;
-        // SAFETY: an entry has this signature and the platform's convention, and its code lives as long as `self`. Running it is sound
-        // by the promises at the top.
+        // SAFETY: an entry has this signature and the platform's convention, and its code lives as long as `self`.
+        // Running it is sound by the promises at the top.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(self.module.get_finalized_function(entry)) };
         let stack = (depth + 2) * self.frame_size + HOST_STACK;
         stacker::maybe_grow(stack, stack, || entry(fuel, depth as i64, area.as_mut_ptr()))
@@ -175,7 +179,8 @@ impl Code {
 
 impl Drop for Code {
     fn drop(&mut self) {
-        // SAFETY: the module is not used again. None of its code is running, since `run` borrows `self`, and no address of it is kept.
+        // SAFETY: the module is not used again. None of its code is running, since `run` borrows `self`, and no address
+        // of it is kept.
         unsafe { ManuallyDrop::take(&mut self.module).free_memory() }
     }
 }

@@ -1,7 +1,7 @@
 //! Values of compiled code as the interpreter has them, and back.
 //!
-//! A buffer is copied. The copy and the original are a pair, so that memrefs which share a buffer on one side share one on the other,
-//! and changes can be carried back.
+//! A buffer is copied. The copy and the original are a pair, so that memrefs which share a buffer on one side share one
+//! on the other, and changes can be carried back.
 
 use std::rc::Rc;
 

@@ -2,9 +2,11 @@
 
 use crate::values::{Expected, Parameter, Results, Scalar};
 
-/// A type such as `fn(i64, &[f64], &mut [f64]) -> f64`: its parameters are [`Scalar`]s and slices of them, and it gives [`Results`].
+/// A type such as `fn(i64, &[f64], &mut [f64]) -> f64`: its parameters are [`Scalar`]s and slices of them, and it gives
+/// [`Results`].
 ///
-/// With more than six parameters, write each slice as `&'static [T]` or `&'static mut [T]`. It still takes one of any lifetime.
+/// With more than six parameters, write each slice as `&'static [T]` or `&'static mut [T]`. It still takes one of any
+/// lifetime.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a signature that compiled code can have",
     note = "write `fn(..) -> ..` with up to twelve numbers and slices of numbers; with more than six, write each slice as `&'static [T]`"
@@ -18,7 +20,8 @@ pub trait Signature {
     const RESULTS: &'static [Expected];
 }
 
-// To Rust, `fn(&[T])` is generic over the lifetime, and so no `fn(A)`. Each mix of numbers and slices needs an implementation.
+// To Rust, `fn(&[T])` is generic over the lifetime, and so no `fn(A)`. Each mix of numbers and slices needs an
+// implementation.
 macro_rules! mixes {
     ([$($ty:ident: $written:ty => $closed:ty,)*]) => {
         #[doc(hidden)]

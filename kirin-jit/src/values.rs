@@ -36,8 +36,8 @@ impl Expected {
     }
 }
 
-/// A Rust number that stands for a type of its width: `bool` for `i1`, `i64` or `usize` for `i64` or `index`, and so on. A type with a
-/// storage is passed as that.
+/// A Rust number that stands for a type of its width: `bool` for `i1`, `i64` or `usize` for `i64` or `index`, and so
+/// on. A type with a storage is passed as that.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a number that compiled code can take or give")]
 pub trait Scalar: Plain {
     #[doc(hidden)]
@@ -101,8 +101,8 @@ pub enum Passed<'a> {
 
 /// What can be passed for a parameter of type `P`.
 ///
-/// A slice may be a reference to a `Vec` or an array too. Its cells are in row-major order. If the memref has several dynamic sizes,
-/// pass all its sizes with it: `(&cells, [rows, columns])`.
+/// A slice may be a reference to a `Vec` or an array too. Its cells are in row-major order. If the memref has several
+/// dynamic sizes, pass all its sizes with it: `(&cells, [rows, columns])`.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be passed for a parameter of type `{P}`")]
 pub trait Argument<P> {
     #[doc(hidden)]
@@ -163,7 +163,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A value that Rust gets from compiled code: a number, or a `Vec` with a copy of the cells of a memref, in row-major order.
+/// A value that Rust gets from compiled code: a number, or a `Vec` with a copy of the cells of a memref, in row-major
+/// order.
 pub trait Owned: Sized + 'static {
     #[doc(hidden)]
     const EXPECTED: Expected;

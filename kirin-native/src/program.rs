@@ -78,7 +78,8 @@ impl<'ir> Program<'ir> {
 
     fn add_children(&mut self, module: StmtRef<'ir>, scope: &[Text]) {
         for (position, stmt) in module.children().enumerate() {
-            // No symbol of a file is likely to have this name, and none is harmed if one does: it is only looked up by path.
+            // No symbol of a file is likely to have this name, and none is harmed if one does: it is only looked up by
+            // path.
             let name = stmt.symbol_name().unwrap_or_else(|| format!("<{position}>").as_str().into());
             let path = [scope, &[name]].concat();
             if stmt.is::<Module>() {

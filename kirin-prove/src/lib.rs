@@ -1,9 +1,10 @@
 //! Proves rules as they are written, and that one program refines another.
 //!
-//! Rules are proved by *symbolic execution*: the closures of rules and meanings run on integers that record what is done with them,
-//! as bit-vector terms. Those are *bit-blasted* for an embedded SAT solver, which finds inputs for each branch that has not been
-//! taken. When none is left, the rule is proved at that width. [`Validator`] does *translation validation* with the same terms, and
-//! [`Superoptimizer`] searches for cheaper expressions, and [`suggest_rules`] turns what it finds into rules.
+//! Rules are proved by *symbolic execution*: the closures of rules and meanings run on integers that record what is
+//! done with them, as bit-vector terms. Those are *bit-blasted* for an embedded SAT solver, which finds inputs for each
+//! branch that has not been taken. When none is left, the rule is proved at that width. [`Validator`] does *translation
+//! validation* with the same terms, and [`Superoptimizer`] searches for cheaper expressions, and [`suggest_rules`]
+//! turns what it finds into rules.
 //!
 //! ```
 //! use kirin_fold::prelude::*;

@@ -1,7 +1,7 @@
 //! Lowers a statement that directs control, by tracing its `Control`.
 //!
-//! Each step becomes a tree of branches: the first in the statement's place, and the others in place of the terminators that yield to
-//! it. The blocks of the regions go into one `scf.execute_region`, which may stand anywhere.
+//! Each step becomes a tree of branches: the first in the statement's place, and the others in place of the terminators
+//! that yield to it. The blocks of the regions go into one `scf.execute_region`, which may stand anywhere.
 
 use kirin_core::{Definition, Result};
 use kirin_fold::formula::{Source, Step, Transition, Tree};

@@ -1,6 +1,7 @@
 //! The operations on integers, as `arith` and `math`.
 //!
-//! A primitive is total, and both arms of a select are computed. So a shift or a division that `arith` leaves open gets a guard.
+//! A primitive is total, and both arms of a select are computed. So a shift or a division that `arith` leaves open gets
+//! a guard.
 
 use kirin_core::Result;
 use kirin_fold::formula::{Primitive, Term, TermId, Terms};

@@ -79,7 +79,8 @@ impl Default for ByMeaning {
 }
 
 impl ByMeaning {
-    /// Says which statements are not lowered. By default those are `bit.freeze`, and the standard dialects but `bit` and `index`.
+    /// Says which statements are not lowered. By default those are `bit.freeze`, and the standard dialects but `bit`
+    /// and `index`.
     #[must_use]
     pub fn with_targets(self, stays: fn(StmtRef<'_>) -> bool) -> Self {
         Self { stays, ..self }
@@ -97,8 +98,8 @@ impl ByMeaning {
         Self { leaves_untraceable: true, ..self }
     }
 
-    /// A conversion that lowers by the dialects' own [`Lowerings`](kirin_fold::Lowerings), and then by meaning. Types become their
-    /// [`lowered_type`].
+    /// A conversion that lowers by the dialects' own [`Lowerings`](kirin_fold::Lowerings), and then by meaning. Types
+    /// become their [`lowered_type`].
     pub fn conversion(self) -> Conversion {
         static NO_RULES: RuleSet = RuleSet::new("lower-by-meaning", &[]);
         let judge = self.clone();

@@ -6,7 +6,8 @@ use kirin_fold::prelude::*;
 use super::standard_dialect;
 use crate::memref::{Global, MemRef};
 
-/// What lowering by meaning makes of a type: its storage, with no sign, also as the element of a vector, tensor or memref.
+/// What lowering by meaning makes of a type: its storage, with no sign, also as the element of a vector, tensor or
+/// memref.
 pub fn lowered_type(ty: &Type) -> Type {
     if let Some(memref) = ty.downcast_ref::<MemRef>() {
         return memref.clone().with_element(lowered_type(memref.element())).into();

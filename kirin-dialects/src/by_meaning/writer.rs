@@ -1,7 +1,7 @@
 //! Writes terms as statements.
 //!
-//! A term is only bits. It is written as an integer or as a float, whichever its operation gives, and cast when the other is asked
-//! for. In an elementwise statement a term stays a scalar for as long as its inputs are.
+//! A term is only bits. It is written as an integer or as a float, whichever its operation gives, and cast when the
+//! other is asked for. In an elementwise statement a term stays a scalar for as long as its inputs are.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -89,7 +89,8 @@ impl<'a> Writer<'a> {
         self.ir.insert(self.position, assert).map(drop)
     }
 
-    /// Whether a condition holds in each of its lanes. No statement of ours takes a lane from a vector, so they go through memory.
+    /// Whether a condition holds in each of its lanes. No statement of ours takes a lane from a vector, so they go
+    /// through memory.
     fn in_all_lanes(&mut self, holds: Value) -> Result<Value> {
         let ty = self.ir.ty(holds).clone();
         let Some(shape) = ty.static_shape().filter(|_| ty.is_shaped()) else { return Ok(holds) };
@@ -243,7 +244,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Nothing in `arith` copies a number to lanes, but one condition can choose between vectors. So this goes bit by bit.
+    /// Nothing in `arith` copies a number to lanes, but one condition can choose between vectors. So this goes bit by
+    /// bit.
     fn broadcast(&mut self, scalar: Value, ty: Type) -> Result<Value> {
         let width = self.ir.ty(scalar).int_width().unwrap_or_default();
         let zero = self.like(scalar, Int::zero(width))?;

@@ -96,7 +96,8 @@ impl Translator<'_, '_, '_> {
         Ok(self.split_among_results(stmt, &returned))
     }
 
-    /// The body of a function that is only declared. As in the interpreter, one that nothing stands for fails when it is called.
+    /// The body of a function that is only declared. As in the interpreter, one that nothing stands for fails when it
+    /// is called.
     pub fn call_binding(&mut self, arguments: &[clif::Value]) -> Result<()> {
         let Some(binding) = self.unit.bindings.get(&self.number).cloned() else {
             let name = Symbol::new(self.name_of(self.number));

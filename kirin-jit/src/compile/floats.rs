@@ -44,7 +44,8 @@ pub(super) fn library_calls() -> [(LibCall, *const u8); 10] {
 }
 
 impl Translator<'_, '_, '_> {
-    /// The first operand is a `from`, and the result a `to`. It is `None`, with nothing written, if the machine cannot do it.
+    /// The first operand is a `from`, and the result a `to`. It is `None`, with nothing written, if the machine cannot
+    /// do it.
     pub fn float_operation(
         &mut self,
         stmt: StmtRef<'_>,

@@ -1,7 +1,7 @@
 //! Arithmetic on one lane of up to 128 bits.
 //!
-//! An integer of an odd width lies in the next piece that holds it, with zeros above. So a result is masked, and a signed operand extended.
-//! Where a statement gives poison, any value will do.
+//! An integer of an odd width lies in the next piece that holds it, with zeros above. So a result is masked, and a
+//! signed operand extended. Where a statement gives poison, any value will do.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value, types};
@@ -33,7 +33,8 @@ fn ones(width: u32) -> u128 {
 }
 
 impl Translator<'_, '_, '_> {
-    /// The operands have `width` bits, and the result `result_width`. It is `None`, with nothing written, if the machine cannot do it.
+    /// The operands have `width` bits, and the result `result_width`. It is `None`, with nothing written, if the
+    /// machine cannot do it.
     pub fn integer_operation(
         &mut self,
         stmt: StmtRef<'_>,

@@ -1,5 +1,5 @@
-//! Memrefs. Only [`Translator::address`] makes the address of a cell, and it trusts nothing but the heap's record. So a view may hold
-//! any numbers, as poison may.
+//! Memrefs. Only [`Translator::address`] makes the address of a cell, and it trusts nothing but the heap's record. So a
+//! view may hold any numbers, as poison may.
 
 use std::rc::Rc;
 
@@ -114,7 +114,8 @@ impl<'a> Translator<'_, 'a, '_> {
         Ok(self.builder.ins().iadd(start, offset))
     }
 
-    /// The addresses of what a load or store of `value` touches, with the layout at each. `place` is a memref and its subscripts.
+    /// The addresses of what a load or store of `value` touches, with the layout at each. `place` is a memref and its
+    /// subscripts.
     fn addresses(
         &mut self,
         place: &[Value],
@@ -316,7 +317,8 @@ impl<'a> Translator<'_, 'a, '_> {
             let mut given = words(input);
             let sizes: Vec<i64> =
                 ty.sizes().into_iter().flatten().filter_map(|size| size.or_else(|| given.next())).collect();
-            // The interpreter's buffers take no memory until they are written, so one of them can say how this is laid out.
+            // The interpreter's buffers take no memory until they are written, so one of them can say how this is laid
+            // out.
             let window = Window::allocate(&ty, sizes, &Vec::from_iter(given), Datum::Poison)?;
             let first = runtime.heap.allocate(window.buffer().length(), &element)?;
             if is_on_stack {

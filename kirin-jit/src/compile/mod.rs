@@ -1,7 +1,7 @@
 //! Translates a function, and all that it calls, to machine code. The promises that this code keeps are in `machine`.
 //!
-//! A function takes the fuel, the depth that is left, and the pieces of its arguments. It returns the fuel and the pieces of its results.
-//! Negative fuel says that the run has failed, so one comparison after a call checks both.
+//! A function takes the fuel, the depth that is left, and the pieces of its arguments. It returns the fuel and the
+//! pieces of its results. Negative fuel says that the run has failed, so one comparison after a call checks both.
 
 mod branches;
 mod calls;
@@ -38,7 +38,8 @@ const FRAME_OVERHEAD: usize = 64;
 
 pub struct Compiled {
     pub code: Code,
-    /// It has the convention of C, and takes the fuel, the most calls, and an area with the arguments, in which it leaves the results.
+    /// It has the convention of C, and takes the fuel, the most calls, and an area with the arguments, in which it
+    /// leaves the results.
     pub entry: FuncId,
     pub area_size: usize,
 }

@@ -1,5 +1,5 @@
-//! The calling convention, which is MLIR's: scalars are passed as C passes them, and a memref as the fields of its descriptor. Several
-//! results are one struct.
+//! The calling convention, which is MLIR's: scalars are passed as C passes them, and a memref as the fields of its
+//! descriptor. Several results are one struct.
 
 use kirin_core::{Attr, Dictionary, Error, Result, Signedness, StmtRef, Symbol, Type};
 use kirin_dialects::memref::MemRef;
@@ -31,8 +31,8 @@ fn result_type(results: &[Type]) -> Result<String> {
     })
 }
 
-/// C expects a narrow integer to be extended, and what MLIR compiled neither expects nor does that. So we extend what we give, and
-/// assume nothing of what we get.
+/// C expects a narrow integer to be extended, and what MLIR compiled neither expects nor does that. So we extend what
+/// we give, and assume nothing of what we get.
 fn extension(ty: &Type, attributes: Option<&Dictionary>) -> &'static str {
     let has = |name| attributes.is_some_and(|attributes| attributes.get(name).is_some());
     match ty.storage().int_width() {
@@ -149,7 +149,8 @@ impl<'ir> Writer<'_, 'ir> {
         global_name(&[b"_mlir_ciface_".as_slice(), path.last().map_or(&[][..], |name| name.as_bytes())].concat())
     }
 
-    /// MLIR's wrapper for C: it takes each memref by pointer, and writes a result that is a struct through a first parameter.
+    /// MLIR's wrapper for C: it takes each memref by pointer, and writes a result that is a struct through a first
+    /// parameter.
     fn c_interface(&mut self, function: &Function<'_>) -> Result<String> {
         let result = result_type(&function.results)?;
         let mut parameters = Vec::from_iter(result.starts_with('{').then(|| Operand::new("ptr", "%result")));
@@ -286,7 +287,8 @@ impl<'ir> Writer<'_, 'ir> {
         Ok(())
     }
 
-    /// An unranked memref points to a descriptor on the stack. To return it, the callee copies that to the heap, and the caller back.
+    /// An unranked memref points to a descriptor on the stack. To return it, the callee copies that to the heap, and
+    /// the caller back.
     fn move_descriptor(&mut self, unranked: &Operand, destination: Destination) -> Operand {
         let rank = self.extract(unranked, "i64", 0);
         let old = self.extract(unranked, "ptr", 1);

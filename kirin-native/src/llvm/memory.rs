@@ -1,5 +1,5 @@
-//! Memrefs, as MLIR's descriptors: the pointer to free, the aligned pointer, the offset, the sizes and the strides. An unranked one is
-//! its rank, and a pointer to a descriptor.
+//! Memrefs, as MLIR's descriptors: the pointer to free, the aligned pointer, the offset, the sizes and the strides. An
+//! unranked one is its rank, and a pointer to a descriptor.
 
 use kirin_core::{Error, Result, StmtRef, Type, Value};
 use kirin_dialects::memref::{
@@ -189,7 +189,8 @@ impl<'ir> Writer<'_, 'ir> {
         entries.ok_or_else(|| Error::new("it has too few operands for its type"))
     }
 
-    /// A descriptor for the type of `result`, at `start`. `given` are the dynamic sizes, and then the symbols of its layout.
+    /// A descriptor for the type of `result`, at `start`. `given` are the dynamic sizes, and then the symbols of its
+    /// layout.
     fn lay_out(&mut self, start: Operand, result: Value, given: &[Value]) -> Result<Descriptor> {
         let ty = self.memref_type(result)?;
         let (Some(sizes), Some(layout)) = (ty.sizes(), ty.strided()) else {

@@ -1,6 +1,7 @@
 //! Writes a module as LLVM IR.
 //!
-//! Each value of the lowered program is one LLVM value, of the type that MLIR would give it. LLVM has the same poison and the same flags.
+//! Each value of the lowered program is one LLVM value, of the type that MLIR would give it. LLVM has the same poison
+//! and the same flags.
 
 mod arithmetic;
 mod atomics;

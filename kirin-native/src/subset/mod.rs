@@ -1,5 +1,5 @@
-//! Lowers a module to the subset that back ends know: functions of basic blocks, with the statements of `arith`, `math` and `memref`
-//! that machines have an instruction or a routine for, and `bit.freeze`.
+//! Lowers a module to the subset that back ends know: functions of basic blocks, with the statements of `arith`, `math`
+//! and `memref` that machines have an instruction or a routine for, and `bit.freeze`.
 
 mod buffers;
 mod numbers;
@@ -17,7 +17,8 @@ use kirin_fold::{Conversion, Optimizer, Rewriter, RuleSet};
 pub enum Backend {
     /// Code that runs on its own. Undefined behaviour is not checked, and a meaning that cannot be traced is an error.
     Standalone,
-    /// Code that runs in this process. Undefined behaviour is checked, and it can call the meanings of the statements that are left.
+    /// Code that runs in this process. Undefined behaviour is checked, and it can call the meanings of the statements
+    /// that are left.
     Hosted,
 }
 

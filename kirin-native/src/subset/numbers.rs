@@ -97,7 +97,8 @@ fn float_power(ir: &mut Rewriter<'_>, _: Backend) -> Result<()> {
     if is_narrow { ir.replace_with(TruncF::new(result, ty, None)).map(drop) } else { ir.replace_with(result).map(drop) }
 }
 
-/// Rounds to the nearest, and steps to the neighbour if that was the wrong way. One more in the bits is the next value away from 0.
+/// Rounds to the nearest, and steps to the neighbour if that was the wrong way. One more in the bits is the next value
+/// away from 0.
 fn directed_rounding(ir: &mut Rewriter<'_>, _: Backend) -> Result<()> {
     let TruncF { input, result, rounding, .. } = current(ir)?;
     let wide = ir.ty(input).clone();

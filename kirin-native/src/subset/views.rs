@@ -1,4 +1,5 @@
-//! Each view becomes a `memref.reinterpret_cast` of its source, with the offset, sizes and strides worked out in `arith`.
+//! Each view becomes a `memref.reinterpret_cast` of its source, with the offset, sizes and strides worked out in
+//! `arith`.
 
 use kirin_core::Result;
 use kirin_dialects::arith::IntPredicate::{Eq, Ne, Ult};

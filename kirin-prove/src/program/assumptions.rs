@@ -1,9 +1,9 @@
 //! Propagates what the proofs assume of each other, to a fixed point.
 //!
-//! A proof takes a name that the outside is shown, such as that of a function whose address is passed on, to mean the same in both
-//! versions. If it has changed, that holds only as far as its own definition is proved. So each verdict is weakened to the weakest
-//! that it depends on, until none changes. Proofs on a cycle may stand together: a first difference would have to show in one of
-//! them before it could reach the others.
+//! A proof takes a name that the outside is shown, such as that of a function whose address is passed on, to mean the
+//! same in both versions. If it has changed, that holds only as far as its own definition is proved. So each verdict is
+//! weakened to the weakest that it depends on, until none changes. Proofs on a cycle may stand together: a first
+//! difference would have to show in one of them before it could reach the others.
 
 use rustc_hash::FxHashMap;
 

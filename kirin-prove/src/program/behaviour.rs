@@ -58,11 +58,11 @@ pub struct Behaviour {
     pub cut_off: Condition,
     /// How many times a statement could give any value of its type.
     pub choices: usize,
-    /// Why it may also do things that are not recorded here, if it may. They are no concern in the old version, which has to
-    /// allow only what the new one does.
+    /// Why it may also do things that are not recorded here, if it may. They are no concern in the old version, which
+    /// has to allow only what the new one does.
     pub omission: Option<&'static str>,
-    /// Whether the whole run could have gone otherwise: a [loose](Content::is_loose) value decided a branch, an address or a
-    /// fault, or a view does not fit its type.
+    /// Whether the whole run could have gone otherwise: a [loose](Content::is_loose) value decided a branch, an address
+    /// or a fault, or a view does not fit its type.
     pub is_loose: bool,
     /// Whether it used a global whose contents are not known, and were drawn instead.
     pub has_unknown_data: bool,

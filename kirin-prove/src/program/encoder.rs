@@ -1,9 +1,9 @@
 //! Turns Rust code on numbers into terms, by symbolic execution of all its paths.
 //!
-//! The code runs on numbers that report each operation. Where it branches on an unknown, the encoder takes the false side, and
-//! notes the branch. It then runs the code again with the last untried branch flipped, until none is left: a depth-first search.
-//! The conditions of the paths therefore exclude each other and cover every input. No solver is asked, so some may be impossible.
-//! Anything that lets a value out of the trace is recorded, and fails the encoding.
+//! The code runs on numbers that report each operation. Where it branches on an unknown, the encoder takes the false
+//! side, and notes the branch. It then runs the code again with the last untried branch flipped, until none is left: a
+//! depth-first search. The conditions of the paths therefore exclude each other and cover every input. No solver is
+//! asked, so some may be impossible. Anything that lets a value out of the trace is recorded, and fails the encoding.
 
 use std::cell::RefCell;
 use std::panic::Location;

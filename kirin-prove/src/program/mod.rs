@@ -40,8 +40,9 @@ use crate::tracing::TracerGuard;
 
 /// Judges what an optimizer made of a program, in any dialect whose statements have meanings.
 ///
-/// The new function must give the same results unless the old one's are poison, leave the same in memory, and have the same events
-/// in the same order: unknown statements, calls of declarations, and failures. After undefined behaviour it may do anything.
+/// The new function must give the same results unless the old one's are poison, leave the same in memory, and have the
+/// same events in the same order: unknown statements, calls of declarations, and failures. After undefined behaviour it
+/// may do anything.
 #[derive(Clone, Copy, Debug)]
 pub struct Validator {
     trips: usize,
@@ -66,15 +67,15 @@ impl Validator {
         Self { trips, ..self }
     }
 
-    /// The work that one function may take, in steps of the solver; by default 20 million. Sampling, encoding and solving may
-    /// each take so much.
+    /// The work that one function may take, in steps of the solver; by default 20 million. Sampling, encoding and
+    /// solving may each take so much.
     #[must_use]
     pub fn with_budget(self, budget: u64) -> Self {
         Self { budget, ..self }
     }
 
-    /// Judges each function of `before` that has a body against the one of the same name in `after`. A private one may be gone.
-    /// Any other public symbol is listed if it has changed.
+    /// Judges each function of `before` that has a body against the one of the same name in `after`. A private one may
+    /// be gone. Any other public symbol is listed if it has changed.
     pub fn run(&self, before: &Ir, after: &Ir) -> Vec<Refinement> {
         let definitions = Definitions::new(before.root(), after.root());
         let names = Names::new(before, after, &definitions);

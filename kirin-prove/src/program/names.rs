@@ -1,8 +1,8 @@
 //! Which names mean the same in both versions.
 //!
-//! Text can be equal and yet mean something else, since it names symbols, aliases and resources. A name has *changed* if its
-//! definition differs, or names something that has changed: reachability in the graph of who names whom. Symbols of one name in
-//! different modules count as one, which can only make more names seem changed.
+//! Text can be equal and yet mean something else, since it names symbols, aliases and resources. A name has *changed*
+//! if its definition differs, or names something that has changed: reachability in the graph of who names whom. Symbols
+//! of one name in different modules count as one, which can only make more names seem changed.
 
 use kirin_core::__prover::{aliases, metadata, references};
 use kirin_core::{Ir, Symbol, Text};

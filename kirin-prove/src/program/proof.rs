@@ -1,10 +1,10 @@
 //! Proves refinement, by bounded model checking.
 //!
-//! Both versions are encoded over the same unknowns. The new one *refines* the old if on every input it has the same events, then
-//! ends in the same way, with the same results; but poison may become any value, and after undefined behaviour anything may
-//! happen. The solver is asked for an input that breaks this. If there is none, it holds wherever both were followed to their ends.
-//! Two more questions keep that from being vacuous: whether the new version can be cut off where the old has ended, and
-//! whether any input with defined behaviour stays within the bound.
+//! Both versions are encoded over the same unknowns. The new one *refines* the old if on every input it has the same
+//! events, then ends in the same way, with the same results; but poison may become any value, and after undefined
+//! behaviour anything may happen. The solver is asked for an input that breaks this. If there is none, it holds
+//! wherever both were followed to their ends. Two more questions keep that from being vacuous: whether the new version
+//! can be cut off where the old has ended, and whether any input with defined behaviour stays within the bound.
 
 use std::collections::BTreeMap;
 
@@ -108,7 +108,8 @@ impl<'a> Proof<'a> {
     }
 
     pub fn run(mut self, versions: Versions<'_, '_>, trips: usize) -> Result<Finding, Stuck> {
-        // A pass may rotate or peel a loop, so that it counts its trips otherwise. The new version then gets more of them.
+        // A pass may rotate or peel a loop, so that it counts its trips otherwise. The new version then gets more of
+        // them.
         let more_trips = trips.saturating_mul(2).saturating_add(2);
         let mut new_trips = trips;
         loop {
@@ -152,7 +153,8 @@ impl<'a> Proof<'a> {
 
     /// Inputs on which `condition` holds, or `None` if there are none.
     ///
-    /// They are among the `sample_values` of their types, since another number of the storage type may be no value at all.
+    /// They are among the `sample_values` of their types, since another number of the storage type may be no value at
+    /// all.
     fn find(&mut self, condition: &Condition) -> Result<Option<Assignment>, Stuck> {
         if let Some(inputs) = self.solve(&(condition & self.unknowns.are_listed(|_| true)))? {
             return Ok(Some(inputs));
@@ -192,7 +194,8 @@ impl<'a> Proof<'a> {
         Ok(Some(inputs))
     }
 
-    /// When `new` is seen to do what `old` does not allow. What happens before undefined behaviour or a cut must agree too.
+    /// When `new` is seen to do what `old` does not allow. What happens before undefined behaviour or a cut must agree
+    /// too.
     fn violation(&self, old: &Behaviour, new: &Behaviour) -> Result<Condition, Stuck> {
         let mut differs = never();
         for event in &old.events {
@@ -234,7 +237,8 @@ impl<'a> Proof<'a> {
     }
 }
 
-/// When `new` is cut off, though it would have to end: `old` has, or has reached undefined behaviour only after more events.
+/// When `new` is cut off, though it would have to end: `old` has, or has reached undefined behaviour only after more
+/// events.
 fn outlasts(old: &Behaviour, new: &Behaviour) -> Condition {
     let owes_an_event = &old.undefined & less_unsigned(&new.count, &old.count);
     &new.cut_off & (&old.returns | &old.raised | owes_an_event)

@@ -15,14 +15,15 @@ use search::{Ending, Obstacle, Search};
 
 use crate::tracing::TracerGuard;
 
-/// Proves what the dialect `D` brings, at the usual widths. It fails only if something is refuted: see [`ProofReport::demand`].
+/// Proves what the dialect `D` brings, at the usual widths. It fails only if something is refuted: see
+/// [`ProofReport::demand`].
 pub fn prove<D: Dialect>() -> Result<ProofReport, ProofReport> {
     let report = Prover::new(Checker::new(&Group::new().with::<D>()).only::<D>()).run();
     if report.is_clean() { Ok(report) } else { Err(report) }
 }
 
-/// Proves the subjects of a [`Checker`]: folds and their `exact` marks, lowering rules, transfer functions, demands, and what
-/// meanings claim. The checker tests each too, for the types that no proof covers.
+/// Proves the subjects of a [`Checker`]: folds and their `exact` marks, lowering rules, transfer functions, demands,
+/// and what meanings claim. The checker tests each too, for the types that no proof covers.
 #[derive(Debug)]
 pub struct Prover {
     checker: Checker,
@@ -30,11 +31,13 @@ pub struct Prover {
     budget: Option<u64>,
 }
 
-/// The default budget for a type of up to `WIDE` bits, and for a wider one. There, what is not proved soon is seldom proved at all.
+/// The default budget for a type of up to `WIDE` bits, and for a wider one. There, what is not proved soon is seldom
+/// proved at all.
 const BUDGET: u64 = 60_000_000;
 const WIDE_BUDGET: u64 = 15_000_000;
 const WIDE: u32 = 16;
-/// A search that can no longer end in a proof goes on with this part of the budget, since it may still find a counterexample.
+/// A search that can no longer end in a proof goes on with this part of the budget, since it may still find a
+/// counterexample.
 const REFUTING_SHARE: u64 = 20;
 
 /// The integer types of the programs in which `width` is proved: it first, and some narrower ones.
@@ -44,8 +47,8 @@ fn types_beside(width: u32) -> Vec<Type> {
     widths.into_iter().map(Type::int).collect()
 }
 
-/// The types of the programs in which `format` is proved: it first, `i1`, and the integer that has its bits. A subject that
-/// is about floats gets the usual formats and integers too.
+/// The types of the programs in which `format` is proved: it first, `i1`, and the integer that has its bits. A subject
+/// that is about floats gets the usual formats and integers too.
 fn types_beside_float(format: FloatFormat, is_about_floats: bool) -> Vec<Type> {
     let mut types = vec![format.into(), Type::I1, Type::int(format.width())];
     if is_about_floats {
@@ -60,7 +63,8 @@ fn types_beside_float(format: FloatFormat, is_about_floats: bool) -> Vec<Type> {
 }
 
 impl Prover {
-    /// A prover for 1 to 8, 12, 16, 32 and 64 bits: for the integers of those widths, and for `f16`, `bf16`, `f32` and `f64`.
+    /// A prover for 1 to 8, 12, 16, 32 and 64 bits: for the integers of those widths, and for `f16`, `bf16`, `f32` and
+    /// `f64`.
     pub fn new(checker: Checker) -> Self {
         Self { checker, widths: (1..=8).chain([12, 16, 32, 64]).collect(), budget: None }
     }
@@ -72,8 +76,8 @@ impl Prover {
         Self { widths: widths.into_iter().collect(), ..self }
     }
 
-    /// The work that one subject may take at one width, counted in steps of the solver; by default 60 million, which is some
-    /// seconds, and 15 million above 16 bits. Once a width is out of reach, no wider one is tried.
+    /// The work that one subject may take at one width, counted in steps of the solver; by default 60 million, which is
+    /// some seconds, and 15 million above 16 bits. Once a width is out of reach, no wider one is tried.
     #[must_use]
     pub fn with_budget(self, budget: u64) -> Self {
         Self { budget: Some(budget), ..self }
@@ -169,8 +173,8 @@ struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    /// Searches the programs of each list of types that have its first. Those grow, so once one has used up the budget the rest would
-    /// too. The error is a counterexample.
+    /// Searches the programs of each list of types that have its first. Those grow, so once one has used up the budget
+    /// the rest would too. The error is a counterexample.
     fn prove_in_turn(&mut self, lists: impl IntoIterator<Item = Vec<Type>>, proof: &mut Proof) -> Result<(), String> {
         let mut too_wide = u32::MAX;
         for types in lists {

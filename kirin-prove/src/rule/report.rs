@@ -67,8 +67,8 @@ impl Proof {
         self.test.name()
     }
 
-    /// Whether it is proved for scalars of this width, on the shapes that its text names: for the integer, or, if it takes none, for
-    /// the floats.
+    /// Whether it is proved for scalars of this width, on the shapes that its text names: for the integer, or, if it
+    /// takes none, for the floats.
     pub fn is_proved_at(&self, width: u32) -> bool {
         if self.tried.contains(&Type::int(width)) {
             return self.is_proved_for(&Type::int(width));
@@ -185,7 +185,8 @@ impl ProofReport {
         format!("{text}{refuted} refuted, of {}", self.0.len())
     }
 
-    /// Fails unless each subject, rewrites too, is proved at each of these widths. They must be among those that were tried.
+    /// Fails unless each subject, rewrites too, is proved at each of these widths. They must be among those that were
+    /// tried.
     pub fn demand(&self, widths: impl IntoIterator<Item = u32>) -> Result<()> {
         let mut errors = Vec::new();
         for width in widths {

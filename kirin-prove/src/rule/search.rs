@@ -1,9 +1,10 @@
 //! Dynamic symbolic execution (concolic testing) of one claim: a depth-first search of its paths.
 //!
-//! The claim is ordinary Rust code, which runs once for each path. A run replays the decisions of the current path, and past its end
-//! branches as the solver's latest model says. Then the last decision that has an untried side is flipped, unless the SAT solver
-//! shows the new path condition unsatisfiable. So only infeasible paths are skipped, and if none of the others fails, the claim
-//! holds on every input. A failing path refutes the claim only if it fails again on the concrete values of its model.
+//! The claim is ordinary Rust code, which runs once for each path. A run replays the decisions of the current path, and
+//! past its end branches as the solver's latest model says. Then the last decision that has an untried side is flipped,
+//! unless the SAT solver shows the new path condition unsatisfiable. So only infeasible paths are skipped, and if none
+//! of the others fails, the claim holds on every input. A failing path refutes the claim only if it fails again on the
+//! concrete values of its model.
 
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
@@ -22,7 +23,8 @@ use crate::tracing::describe_escape;
 
 /// The work that one run counts for.
 const WORK_OF_A_RUN: u64 = 150;
-/// The work after which a branch is followed without knowing that any input takes it. Only a path that fails must be known to.
+/// The work after which a branch is followed without knowing that any input takes it. Only a path that fails must be
+/// known to.
 const FEASIBILITY_BUDGET: u64 = 150_000;
 /// The work of building the circuit of one question. The remainder of two wide floats needs more.
 const CIRCUIT_BUDGET: u64 = 8_000_000;
@@ -281,7 +283,8 @@ impl Search {
         (ran, state.walk.obstacle.take())
     }
 
-    /// The thread's tracer must lead here. `run` is told whether its integers are concrete. What it sees may lower the `budget`.
+    /// The thread's tracer must lead here. `run` is told whether its integers are concrete. What it sees may lower the
+    /// `budget`.
     pub fn explore(&self, budget: &dyn Fn() -> u64, run: &mut dyn FnMut(bool) -> PathEnd) -> Ending {
         let mut has_case = false;
         let mut is_vacuous = true;

@@ -101,7 +101,8 @@ impl Tracer for Mutant {
     fn hashed(&self) {}
 
     fn unknown(&self, width: u32) -> Int {
-        // There are too many halves, so they take these: the zeros, 1, -2.5, the infinities, the largest, the smallest and a NaN.
+        // There are too many halves, so they take these: the zeros, 1, -2.5, the infinities, the largest, the smallest
+        // and a NaN.
         const HALVES: [i128; 9] = [0, 0x8000, 0x3c00, 0xc100, 0x7c00, 0xfc00, 0x7bff, 1, 0x7e00];
         let number = || if width < 8 { self.search.choose(1 << width) as i128 } else { HALVES[self.search.choose(9)] };
         let each = |values| Self::keep(values, Int::new(width, number()));

@@ -1,8 +1,9 @@
 //! Bit-blasting: each term becomes a circuit, with one output for each of its bits.
 //!
-//! The circuit is an and-inverter graph with `xor` gates too: negation is a flag on a literal, constants are propagated, and equal
-//! gates are shared by structural hashing. Each gate is given to the SAT solver as the clauses that tie its output to its inputs
-//! (the Tseitin encoding), so the solver's models are exactly the values that the terms can take together.
+//! The circuit is an and-inverter graph with `xor` gates too: negation is a flag on a literal, constants are
+//! propagated, and equal gates are shared by structural hashing. Each gate is given to the SAT solver as the clauses
+//! that tie its output to its inputs (the Tseitin encoding), so the solver's models are exactly the values that the
+//! terms can take together.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -21,7 +22,8 @@ const STEPS_PER_GATE: u64 = 64;
 /// A bit vector, with one SAT literal for each bit. The lowest bit comes first.
 type Word = Vec<Lit>;
 
-/// How many more conflicts the solver may have before it is stopped. They are counted by the clauses that it learns from them.
+/// How many more conflicts the solver may have before it is stopped. They are counted by the clauses that it learns
+/// from them.
 #[derive(Default)]
 pub struct Conflicts {
     pub left: Cell<u64>,
@@ -333,8 +335,8 @@ impl Circuit {
 
     /// Whether `a * b` does not overflow, without a multiplier of twice the width.
     ///
-    /// Let the magnitudes have `n` bits. If bit `i` of one and bit `j` of the other are set and `i + j >= n`, the product
-    /// overflows. Otherwise a multiplier that is one bit wider than the operands shows whether it does.
+    /// Let the magnitudes have `n` bits. If bit `i` of one and bit `j` of the other are set and `i + j >= n`, the
+    /// product overflows. Otherwise a multiplier that is one bit wider than the operands shows whether it does.
     fn product_fits(&mut self, a: &[Lit], b: &[Lit], is_signed: bool) -> Lit {
         let width = a.len();
         let p = self.magnitude_bits(a, is_signed);

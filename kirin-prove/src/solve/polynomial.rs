@@ -1,6 +1,7 @@
 //! Polynomials over terms, modulo a power of two.
 //!
-//! They are a normal form for `+`, `-` and `*`, and so decide ring identities, which are hard for a SAT solver once bit-blasted.
+//! They are a normal form for `+`, `-` and `*`, and so decide ring identities, which are hard for a SAT solver once
+//! bit-blasted.
 
 use std::collections::BTreeMap;
 
@@ -104,7 +105,8 @@ impl Polynomial {
         product
     }
 
-    /// Whether it is seen to be zero wherever all of `zeros` are, by multivariate division. That is sound, but not complete.
+    /// Whether it is seen to be zero wherever all of `zeros` are, by multivariate division. That is sound, but not
+    /// complete.
     pub fn follows_from(&self, zeros: &[Self]) -> bool {
         let mut rest = self.clone();
         for _ in 0..4 * MOST_MONOMIALS {

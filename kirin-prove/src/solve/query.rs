@@ -1,8 +1,8 @@
 //! Satisfiability: whether some values make all of some conditions true.
 //!
-//! Successive queries share most of their conditions, so two caches are tried first, as in KLEE. A query that contains a known
-//! unsatisfiable core is unsatisfiable, and one that a recent model meets is satisfiable. The rest are bit-blasted into one circuit,
-//! and solved incrementally, with the conditions as assumptions.
+//! Successive queries share most of their conditions, so two caches are tried first, as in KLEE. A query that contains
+//! a known unsatisfiable core is unsatisfiable, and one that a recent model meets is satisfiable. The rest are
+//! bit-blasted into one circuit, and solved incrementally, with the conditions as assumptions.
 
 use std::collections::VecDeque;
 
@@ -19,7 +19,8 @@ const MODELS: usize = 32;
 const SPARE_GATES: usize = 1_500;
 /// What making a gate counts as, in propagations.
 const WORK_A_GATE: u64 = 8;
-/// How many conflicts the SAT solver may meet before its work is counted. The number doubles from the first to the second.
+/// How many conflicts the SAT solver may meet before its work is counted. The number doubles from the first to the
+/// second.
 const FIRST_SLICE: u64 = 1 << 7;
 const LONGEST_SLICE: u64 = 1 << 12;
 
@@ -128,7 +129,8 @@ impl Solver {
         }
         let Some(assumptions) = self.bit_blast(terms, literals) else { return Answer::Unknown };
 
-        // The SAT solver can be stopped only by a count of conflicts, so it runs in slices, between which the work is counted.
+        // The SAT solver can be stopped only by a count of conflicts, so it runs in slices, between which the work is
+        // counted.
         let mut conflicts = FIRST_SLICE;
         loop {
             let solver = &mut self.circuit.solver;

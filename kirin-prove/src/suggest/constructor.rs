@@ -1,6 +1,7 @@
 //! How a rule names a statement and calls its constructor.
 //!
-//! It follows the words of `StatementInfo::constructor`: `$` for an operand, `:` for the result type, and `field=position` for an attribute.
+//! It follows the words of `StatementInfo::constructor`: `$` for an operand, `:` for the result type, and
+//! `field=position` for an attribute.
 
 use kirin_core::__engine::Arity;
 
@@ -23,7 +24,8 @@ pub fn takes_result_type(operation: &Operation) -> bool {
     operation.info().constructor.contains(':')
 }
 
-/// The field's name and the Rust value of the attribute that `word` stands for, if it is a variant, a number or a `bool`.
+/// The field's name and the Rust value of the attribute that `word` stands for, if it is a variant, a number or a
+/// `bool`.
 pub fn attribute<'a>(operation: &Operation, word: &'a str) -> Option<(&'a str, String)> {
     let (field, index) = word.split_once('=')?;
     let index: usize = index.parse().ok()?;
@@ -45,7 +47,8 @@ pub fn attributes(operation: &Operation) -> impl Iterator<Item = (&'static str, 
     parameters(operation).filter_map(|word| attribute(operation, word))
 }
 
-/// Whether a rule can match it and build it: each of its operands is a field, and each attribute can be written or only adds poison.
+/// Whether a rule can match it and build it: each of its operands is a field, and each attribute can be written or only
+/// adds poison.
 pub fn can_write(operation: &Operation) -> bool {
     let info = operation.info();
     attributes(operation).count() + info.adding_poison.len() == info.attributes.len()

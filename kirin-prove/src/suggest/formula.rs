@@ -1,4 +1,5 @@
-//! Expressions of a rule's constants, and conditions on them. They compute on `Int`, so they need no dialect, and print as Rust.
+//! Expressions of a rule's constants, and conditions on them. They compute on `Int`, so they need no dialect, and print
+//! as Rust.
 
 use std::fmt;
 
@@ -88,7 +89,8 @@ impl Formula {
         }
     }
 
-    /// Whether it is a name, or combines two different ones. A condition on anything else is hard to read, and rarely the real one.
+    /// Whether it is a name, or combines two different ones. A condition on anything else is hard to read, and rarely
+    /// the real one.
     fn is_of_names(&self) -> bool {
         match self {
             Self::Name(_) => true,

@@ -118,7 +118,8 @@ impl Found {
     }
 }
 
-/// The position of `value` among `leaves`. Each use of a constant is a leaf of its own, since a rule may hold where they differ.
+/// The position of `value` among `leaves`. Each use of a constant is a leaf of its own, since a rule may hold where
+/// they differ.
 fn add_leaf(ir: &Ir, leaves: &mut Vec<Value>, value: Value) -> usize {
     if ir.constant(value).is_none()
         && let Some(position) = leaves.iter().position(|&leaf| leaf == value)

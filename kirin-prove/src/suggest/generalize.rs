@@ -1,8 +1,8 @@
 //! Makes a rule for some constants into one for many, as Hydra does.
 //!
-//! The constants become names. Each constant of the answer becomes a formula of those that has its value. Random values of the names
-//! show where that is right and where it is wrong, and the precondition is the conjunction that keeps the most of the first and none of
-//! the second. A counterexample of the solver is one more wrong case.
+//! The constants become names. Each constant of the answer becomes a formula of those that has its value. Random values
+//! of the names show where that is right and where it is wrong, and the precondition is the conjunction that keeps the
+//! most of the first and none of the second. A counterexample of the solver is one more wrong case.
 
 use std::cmp::Reverse;
 

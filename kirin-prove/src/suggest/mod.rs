@@ -1,7 +1,7 @@
 //! Finds the rules that a program is missing.
 //!
-//! `gather` harvests the program's small expressions, and the superoptimizer's search finds a cheaper form of each. `generalize` gives
-//! its constants names, and it is proved again at each width. `print` writes it.
+//! `gather` harvests the program's small expressions, and the superoptimizer's search finds a cheaper form of each.
+//! `generalize` gives its constants names, and it is proved again at each width. `print` writes it.
 
 mod constructor;
 mod formula;
@@ -27,7 +27,8 @@ use crate::superoptimize::proof::Verdict;
 /// A rule that is proved at all of these is written for every type.
 const WIDTHS: [u32; 12] = [1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 32, 64];
 
-/// A proved rule that would make a program smaller. It displays as it stands in `folder![..]`, under two lines of comment.
+/// A proved rule that would make a program smaller. It displays as it stands in `folder![..]`, under two lines of
+/// comment.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Suggestion {
@@ -69,8 +70,8 @@ struct Draft {
     suggestion: Suggestion,
 }
 
-/// Looks for a cheaper form of each expression of up to four pure statements on scalar integers in `ir`. The rules that are
-/// proved come back, those that save most first.
+/// Looks for a cheaper form of each expression of up to four pure statements on scalar integers in `ir`. The rules that
+/// are proved come back, those that save most first.
 ///
 /// Run the passes first, or most of what is found will be rules that exist.
 pub fn suggest_rules(ir: &Ir) -> Vec<Suggestion> {

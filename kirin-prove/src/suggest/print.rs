@@ -112,7 +112,8 @@ pub fn closure(rule: &Rule, is_general: bool) -> Option<String> {
     Some(format!("|{patterns}| {body},"))
 }
 
-/// Makes `name` a `_`, or leaves only its matcher. One that stands twice is kept, since it says that two operands are the same.
+/// Makes `name` a `_`, or leaves only its matcher. One that stands twice is kept, since it says that two operands are
+/// the same.
 fn drop_binding(patterns: &mut String, name: &str) {
     let [start] = occurrences(patterns, name)[..] else { return };
     let end = start + name.len();
@@ -161,9 +162,9 @@ impl Writer<'_> {
 
     /// The patterns of a statement's operands.
     ///
-    /// A rule must match no other types than it was proved at, so the type of each value is either asked for, or *implied*:
-    /// tied by a type variable to a value whose type is already settled. The type of a result follows from its operands', or is
-    /// asked for.
+    /// A rule must match no other types than it was proved at, so the type of each value is either asked for, or
+    /// *implied*: tied by a type variable to a value whose type is already settled. The type of a result follows from
+    /// its operands', or is asked for.
     fn operand_patterns(&mut self, operation: &Operation, operands: &[Term], is_result_implied: bool) -> Vec<String> {
         let mut settled = Vec::new();
         if is_result_implied {

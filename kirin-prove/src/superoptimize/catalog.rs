@@ -56,7 +56,8 @@ impl<'a> Catalog<'a> {
             .clone()
     }
 
-    /// What `stmt` computes, if it is an operation. An attribute that it does not declare may mean anything, so it then is none.
+    /// What `stmt` computes, if it is an operation. An attribute that it does not declare may mean anything, so it then
+    /// is none.
     pub fn operation_of(&mut self, stmt: StmtRef<'_>) -> Option<Arc<Operation>> {
         if !is_plain(stmt.info())
             || !stmt.extra_attributes().is_empty()

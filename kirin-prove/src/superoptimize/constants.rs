@@ -96,7 +96,8 @@ fn extremes<'a>(mut numbers: impl Iterator<Item = &'a Int>) -> Vec<Int> {
     found
 }
 
-/// The constants that one statement might combine with a value, so as to give what is wanted. `pairs` are the two on each sample.
+/// The constants that one statement might combine with a value, so as to give what is wanted. `pairs` are the two on
+/// each sample.
 pub fn fitting(pairs: &[(Int, Int)]) -> Vec<Int> {
     let Some((given, wanted)) = pairs.first() else { return Vec::new() };
     if wanted.width() == 1 && given.width() > 1 {
@@ -156,7 +157,8 @@ fn fitting_arithmetic(pairs: &[(Int, Int)]) -> Vec<Int> {
     all
 }
 
-/// For the first of two statements on an input: what [`fitting`] gives, the start of a range to subtract, and masks of its bits.
+/// For the first of two statements on an input: what [`fitting`] gives, the start of a range to subtract, and masks of
+/// its bits.
 pub fn preparing(pairs: &[(Int, Int)], demanded: &Int) -> Vec<Int> {
     let mut all = vec![demanded.clone(), !demanded, demanded.cttz(), demanded.ctlz()];
     for holds in [true, false] {

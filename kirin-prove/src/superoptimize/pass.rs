@@ -1,7 +1,8 @@
 //! The pass `superoptimize`.
 //!
-//! It goes in rounds. Each puts in the answers that are known, users before their operands, and lists the slices that have none yet.
-//! Those are then searched, side by side. An answer depends on nothing but its slice, so the output does not depend on the threads.
+//! It goes in rounds. Each puts in the answers that are known, users before their operands, and lists the slices that
+//! have none yet. Those are then searched, side by side. An answer depends on nothing but its slice, so the output does
+//! not depend on the threads.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -22,7 +23,8 @@ const MOST_ROUNDS: usize = 8;
 
 type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
 
-/// The pass `superoptimize`. It replaces an expression of integers by a cheaper one that it has found by search, and proved.
+/// The pass `superoptimize`. It replaces an expression of integers by a cheaper one that it has found by search, and
+/// proved.
 ///
 /// ```
 /// use kirin_fold::prelude::*;

@@ -119,7 +119,8 @@ impl<'a> Samples<'a> {
         rows
     }
 
-    /// A rare result tells most, so each result gets one row before any gets two. So does each outcome of the slice's conditions.
+    /// A rare result tells most, so each result gets one row before any gets two. So does each outcome of the slice's
+    /// conditions.
     fn most_telling(&self, rows: Vec<Row>) -> Vec<Row> {
         let root = self.slice.root();
         let mut counts = FxHashMap::<(Cell, Vec<Cell>), usize>::default();
@@ -200,7 +201,8 @@ impl<'a> Samples<'a> {
         }
     }
 
-    /// If a condition depends on one input, bisection finds the neighbours between which it changes. Those are its constants.
+    /// If a condition depends on one input, bisection finds the neighbours between which it changes. Those are its
+    /// constants.
     fn find_thresholds(&mut self, machine: &mut Machine) {
         let root = self.slice.root();
         let &[input] = &self.inputs[..] else { return };

@@ -210,8 +210,8 @@ impl<'a> Members<'a> {
         users.all(|user| self.dying.iter().any(|dying| dying.id() == user.stmt.id()))
     }
 
-    /// Adds the definitions of inputs, breadth first and those that die first. Inputs may be too many on the way, as when two halves
-    /// meet again in one value, so it keeps the largest slice on the way that has few enough.
+    /// Adds the definitions of inputs, breadth first and those that die first. Inputs may be too many on the way, as
+    /// when two halves meet again in one value, so it keeps the largest slice on the way that has few enough.
     fn grow(&mut self, catalog: &mut Catalog<'_>) {
         let ir = self.all[0].ir();
         let mut kept = 1;

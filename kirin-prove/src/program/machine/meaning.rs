@@ -84,8 +84,8 @@ impl Choices<'_> {
         Path { outcome, next_choice: self.next, is_large: !is_folding }
     }
 
-    /// Runs the meaning as the interpreter does. A meaning that is told it is folding refuses to make a large value, which is
-    /// the only way to learn that an object is large; so that is tried first.
+    /// Runs the meaning as the interpreter does. A meaning that is told it is folding refuses to make a large value,
+    /// which is the only way to learn that an object is large; so that is tried first.
     fn run(&mut self, meaning: &Bound, operands: &[Content], first_choice: usize) -> Path {
         let folded = self.apply(meaning, operands, first_choice, true);
         match &folded.outcome {
@@ -95,7 +95,8 @@ impl Choices<'_> {
     }
 }
 
-/// Whether the results depend on the sign or the payload of a NaN among the plain `operands`. Any other NaN might have been there.
+/// Whether the results depend on the sign or the payload of a NaN among the plain `operands`. Any other NaN might have
+/// been there.
 fn tells_nans_apart(meaning: &Bound, operands: &[Content]) -> bool {
     let is_nan = |lane: &Datum| matches!(lane, Datum::Float(float) if float.is_nan());
     if !operands.iter().any(|operand| operand.datum.lanes().iter().any(is_nan)) {
@@ -205,7 +206,8 @@ impl<'ir> Machine<'_, 'ir> {
         Ok(())
     }
 
-    /// Whether the statement could have given other results. Those that no input stands for are recorded as an omission.
+    /// Whether the statement could have given other results. Those that no input stands for are recorded as an
+    /// omission.
     fn note_freedom(&mut self, stmt: StmtRef<'ir>, has_picked: bool, has_chosen: bool) -> bool {
         let is_approximate = stmt.get_trait().is_some_and(|Approximate(is_allowed)| is_allowed(stmt));
         if is_approximate {

@@ -1,12 +1,14 @@
 //! Runs a function on all inputs at once, by symbolic execution with state merging.
 //!
-//! Each statement runs under a *guard*: the condition on the inputs under which it is reached. A write changes a register only
-//! where its guard holds, so one set of registers serves all paths, and paths join by the `or` of their guards. Any one input
-//! meets the guards of just the statements on its own path, and those run in that path's order. So for that input the registers
-//! and events are those of an ordinary run. Loops and recursions are unrolled, and the inputs that go past the bound are recorded
-//! as cut off. On plain inputs every guard is decided, and this is an ordinary interpreter.
+//! Each statement runs under a *guard*: the condition on the inputs under which it is reached. A write changes a
+//! register only where its guard holds, so one set of registers serves all paths, and paths join by the `or` of their
+//! guards. Any one input meets the guards of just the statements on its own path, and those run in that path's order.
+//! So for that input the registers and events are those of an ordinary run. Loops and recursions are unrolled, and the
+//! inputs that go past the bound are recorded as cut off. On plain inputs every guard is decided, and this is an
+//! ordinary interpreter.
 //!
-//! No guard is ever dropped: it goes on to another statement, or to one of the ends of a [`Behaviour`], or the run is [`Stuck`].
+//! No guard is ever dropped: it goes on to another statement, or to one of the ends of a [`Behaviour`], or the run is
+//! [`Stuck`].
 
 mod call;
 mod control;
@@ -49,8 +51,8 @@ pub struct Cache {
 pub struct Limits {
     /// How often a loop or a recursion may go on by a condition that is not decided.
     pub trips: usize,
-    /// How many free choices are inputs; the later ones take the meaning's own value. The old version may choose as it likes, so
-    /// it chooses as the new one did, as far as that goes.
+    /// How many free choices are inputs; the later ones take the meaning's own value. The old version may choose as it
+    /// likes, so it chooses as the new one did, as far as that goes.
     pub choices: usize,
 }
 
@@ -125,7 +127,8 @@ impl<'a, 'ir> Machine<'a, 'ir> {
         self.behaviour.cut_off = &self.behaviour.cut_off | guard;
     }
 
-    /// Runs one statement, and leaves in `guard` when the next one is reached. The cases are in the interpreter's order.
+    /// Runs one statement, and leaves in `guard` when the next one is reached. The cases are in the interpreter's
+    /// order.
     fn run_statement(
         &mut self,
         registers: &mut Registers,

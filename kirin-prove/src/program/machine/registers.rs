@@ -49,8 +49,8 @@ impl Registers {
     }
 }
 
-/// The registers as one path of one step of a [`Control`](kirin_core::interp::Control) sees them. Its writes are held back until
-/// all paths are known.
+/// The registers as one path of one step of a [`Control`](kirin_core::interp::Control) sees them. Its writes are held
+/// back until all paths are known.
 pub struct Frame<'a, 'ir> {
     pub registers: &'a Registers,
     pub stmt: StmtRef<'ir>,

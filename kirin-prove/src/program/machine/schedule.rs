@@ -1,9 +1,10 @@
 //! The order in which the blocks of a region run, with their loops unrolled.
 //!
-//! The blocks are numbered so that only an edge on a cycle goes backwards. A loop is the span from the target of such an edge, its
-//! header, to the last block that goes back there; spans are widened until they nest. The waiting block with the lowest number runs
-//! next. The guards of all back edges to a header are gathered until nothing in its span waits, and then start one trip together.
-//! So a path that has gone round `n` times is in trip `n`, by whichever latches it went, and also if the graph is irreducible.
+//! The blocks are numbered so that only an edge on a cycle goes backwards. A loop is the span from the target of such
+//! an edge, its header, to the last block that goes back there; spans are widened until they nest. The waiting block
+//! with the lowest number runs next. The guards of all back edges to a header are gathered until nothing in its span
+//! waits, and then start one trip together. So a path that has gone round `n` times is in trip `n`, by whichever
+//! latches it went, and also if the graph is irreducible.
 
 use std::collections::BTreeMap;
 use std::mem::replace;

@@ -111,7 +111,8 @@ fn are_compatible(old: &[Type], new: &[Type]) -> bool {
     old.len() == new.len() && old.iter().zip(new).all(|(old, new)| old.is_compatible_with(new))
 }
 
-/// Whether `new` may take the place of `old`: each lane is the same, or was poison. A NaN may take the place of any other.
+/// Whether `new` may take the place of `old`: each lane is the same, or was poison. A NaN may take the place of any
+/// other.
 fn refines(old: &Datum, new: &Datum) -> Result<bool, Mismatch> {
     let Some(lanes) = common_lanes(old, new) else { return Ok(false) };
     for lane in 0..lanes {
@@ -145,7 +146,8 @@ fn buffers(name: &str, old: &Snapshot, new: &Snapshot) -> Result<Option<String>,
     let (old_cells, new_cells) = match (&old.cells, &new.cells) {
         (Some(old_cells), Some(new_cells)) => (old_cells, new_cells),
         (None, _) => return Ok(None),
-        // A buffer on the stack dies when its function returns, which a run sees only once that is inlined into a scope.
+        // A buffer on the stack dies when its function returns, which a run sees only once that is inlined into a
+        // scope.
         (Some(_), None) if old.is_local => return Ok(None),
         (Some(_), None) => return Ok(Some(format!("{name} is freed, but only after"))),
     };

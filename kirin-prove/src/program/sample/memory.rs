@@ -1,7 +1,7 @@
 //! The memory that the outside knows of, in one run.
 //!
-//! The two versions have buffers of their own, so a buffer is known by a name that is the same in both: that of the input which
-//! brought it, or of the place where the function first showed it.
+//! The two versions have buffers of their own, so a buffer is known by a name that is the same in both: that of the
+//! input which brought it, or of the place where the function first showed it.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,7 +17,8 @@ use crate::program::budget::{Budget, STATEMENT, Stuck};
 /// What the copy of one cell counts as. It is kept until the runs are compared.
 const KEPT_CELL: u64 = 4;
 
-/// An object as it was when it was shown. Objects may change, and may be equal only to themselves, so they are compared by this.
+/// An object as it was when it was shown. Objects may change, and may be equal only to themselves, so they are compared
+/// by this.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Shown {
     text: String,

@@ -1,7 +1,7 @@
 //! Differential testing: runs both versions on the same sampled inputs, and compares all that the outside sees.
 //!
-//! Every refutation comes from here, also one that the solver has found. It rests on two ordinary runs, and is made only if the
-//! old version had no freedom that could explain the difference.
+//! Every refutation comes from here, also one that the solver has found. It rests on two ordinary runs, and is made
+//! only if the old version had no freedom that could explain the difference.
 
 mod compare;
 mod describe;
@@ -142,7 +142,8 @@ impl<'a, 'ir> Tester<'a, 'ir> {
         };
         match (compare(&old, &new), stuck) {
             (Comparison::Differs(detail), _) => {
-                // A meaning may have state, and an object may display its address. The old version then differs from itself.
+                // A meaning may have state, and an object may display its address. The old version then differs from
+                // itself.
                 let (again, _) = self.run(self.versions.old, sample, work);
                 if let Comparison::Differs(_) = compare(&old, &again) {
                     return SampleResult::Stuck(Stuck::because("it does not do the same in each run"));

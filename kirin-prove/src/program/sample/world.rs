@@ -17,8 +17,8 @@ use crate::program::function::{Function, Versions};
 use crate::program::proof::Assignment;
 use crate::program::world::{Input, Moment, World};
 
-/// A buffer is filled with so many values, over and over, so a large one costs no more than a small one. The length is one of
-/// two primes, so that no two nearby cells are alike in every sample.
+/// A buffer is filled with so many values, over and over, so a large one costs no more than a small one. The length is
+/// one of two primes, so that no two nearby cells are alike in every sample.
 const PATTERNS: [usize; 2] = [59, 61];
 /// The same for what the outside writes at an event.
 const SHORT_PATTERN: usize = 5;

@@ -1,7 +1,8 @@
 //! IEEE 754 arithmetic on the bits of floats, for any format, written on [`Int`] without a branch.
 //!
-//! Run on symbolic integers it yields a formula that can be bit-blasted. Each operation unpacks its operands into an integer and a
-//! power of two, computes exactly or with a sticky bit, and rounds once. The special cases are selected at the end.
+//! Run on symbolic integers it yields a formula that can be bit-blasted. Each operation unpacks its operands into an
+//! integer and a power of two, computes exactly or with a sticky bit, and rounds once. The special cases are selected
+//! at the end.
 
 mod layout;
 mod round;
@@ -102,8 +103,8 @@ impl Outcome {
 
 /// `a + b`, for significands of one width, of which the larger exponent goes with the larger magnitude.
 ///
-/// The smaller is aligned with three more bits. It loses any only if it is less than a quarter of the larger, and then the sum needs
-/// at most one shift to the left, so those three decide the rounding.
+/// The smaller is aligned with three more bits. It loses any only if it is less than a quarter of the larger, and then
+/// the sum needs at most one shift to the left, so those three decide the rounding.
 fn sum(a: &Finite, b: &Finite) -> Finite {
     let has_lower_significand = equal(&a.exponent, &b.exponent) & less(&a.significand, &b.significand, UNSIGNED);
     let is_swapped = less(&a.exponent, &b.exponent, SIGNED) | has_lower_significand;

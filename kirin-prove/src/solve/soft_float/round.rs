@@ -4,7 +4,8 @@ use kirin_core::{Int, Rounding, SIGNED, UNSIGNED};
 
 use super::{Bit, Layout, field, is_zero, less, padded, select, shift_amount};
 
-/// The number `significand * 2^exponent`, with a sign. The lowest bit may be *sticky*: set for any bits that were dropped below it.
+/// The number `significand * 2^exponent`, with a sign. The lowest bit may be *sticky*: set for any bits that were
+/// dropped below it.
 #[derive(Clone)]
 pub(super) struct Finite {
     pub sign: Bit,
@@ -21,7 +22,8 @@ impl Finite {
         }
     }
 
-    /// The same number with the top bit of its significand set, unless it is zero. The distance is found by binary search.
+    /// The same number with the top bit of its significand set, unless it is zero. The distance is found by binary
+    /// search.
     pub fn normalized(&self) -> Self {
         let width = self.significand.width();
         let mut significand = self.significand.clone();
@@ -43,7 +45,8 @@ pub(super) fn shift_right_sticky(bits: &Int, amount: &Int) -> Int {
     (bits >> amount) | (!is_zero(&lost)).resize(bits.width(), UNSIGNED)
 }
 
-/// Whether a magnitude is rounded away from zero. Its two lowest `bits`, the guard bit and the sticky one, are to be dropped.
+/// Whether a magnitude is rounded away from zero. Its two lowest `bits`, the guard bit and the sticky one, are to be
+/// dropped.
 pub(super) fn rounds_up(rounding: Rounding, sign: &Bit, bits: &Int) -> Bit {
     let [sticky, guard, is_odd] = [0, 1, 2].map(|place| field(bits, place, 1));
     match rounding {

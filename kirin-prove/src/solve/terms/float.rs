@@ -1,8 +1,8 @@
 //! Terms for operations on floats.
 //!
-//! A SAT solver is slow to see that two adders or multipliers compute the same. So operations are brought to a normal form by the
-//! symmetries of IEEE 754, and then share one circuit. Each step keeps the bits of a number. A NaN stays a NaN, and its sign and
-//! payload are open anyway.
+//! A SAT solver is slow to see that two adders or multipliers compute the same. So operations are brought to a normal
+//! form by the symmetries of IEEE 754, and then share one circuit. Each step keeps the bits of a number. A NaN stays a
+//! NaN, and its sign and payload are open anyway.
 
 use kirin_core::__prover::FloatPrimitive::{self, *};
 use kirin_core::__prover::Primitive;

@@ -1,7 +1,7 @@
 //! Bit-vector terms, hash-consed.
 //!
-//! A term is simplified as it is made, and two terms with the same polynomial are one. Both steps keep its value on every input,
-//! and they let many comparisons be decided without the SAT solver.
+//! A term is simplified as it is made, and two terms with the same polynomial are one. Both steps keep its value on
+//! every input, and they let many comparisons be decided without the SAT solver.
 
 mod float;
 
@@ -28,8 +28,8 @@ pub enum Node {
     Constant(Int),
     /// A unary primitive has its operand twice.
     Apply(Primitive, Term, Term),
-    /// An operation on the bits of floats. If it makes NaNs, one more operand has the bits that they get beside those of a quiet
-    /// NaN: an unknown of its own, since a machine may choose them.
+    /// An operation on the bits of floats. If it makes NaNs, one more operand has the bits that they get beside those
+    /// of a quiet NaN: an unknown of its own, since a machine may choose them.
     Float(FloatPrimitive, FloatFormat, FloatOperands),
 }
 
