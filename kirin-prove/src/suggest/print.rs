@@ -71,9 +71,24 @@ struct Writer<'a> {
     anchor: Option<String>,
 }
 
-/// It is `None` if the answer has a type that a rule could not name.
+/// Whether each number that the rule must spell out fits a Rust literal.
+fn has_only_literals(rule: &Rule) -> bool {
+    let is_too_wide = |part: &Term| match part {
+        &Term::Leaf(index) if !rule.named[index] => {
+            rule.old.leaves[index].constant.as_ref().is_some_and(|fixed| fixed.to_i128().is_none())
+        }
+        Term::Number(_, value) => value.to_i128().is_none(),
+        _ => false,
+    };
+    !rule.old.term.parts().into_iter().chain(rule.new.parts()).any(is_too_wide)
+}
+
+/// It is `None` if the answer has a type that a rule could not name, or if a number does not fit an `i128`.
 pub fn closure(rule: &Rule, is_general: bool) -> Option<String> {
     let Term::Apply(root, operands) = &rule.old.term else { return None };
+    if !has_only_literals(rule) {
+        return None;
+    }
     let mut writer = Writer {
         rule,
         is_general,
