@@ -3,6 +3,8 @@
 //! A nested `def` or a `lambda` becomes a private function that takes its closure, a tuple of arguments, and a tuple with
 //! the names of the last ones. Once the closure is known, the folds here and the inliner leave none of that.
 
+mod lower;
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -13,16 +15,17 @@ use kirin_dialects::func;
 
 use super::declare::prelude::*;
 use crate::julia;
-use crate::lower::Local;
 use crate::lower::signature::{Parameter, bind};
 use crate::primitives::{Tuple, sized};
-use crate::syntax::Function;
-use crate::value::function::{AS_VALUE, Callable};
+use crate::value::function::Callable;
 
 python_dialect! {
     /// The `py.function` dialect.
-    Functions = "py.function", statements(Closure, Captured, Call, Bind), folders(CAPTURED, BIND), rewrites(EXAMPLES, CALL), tables(LOWERING, TYPES, JULIA)
+    Functions = "py.function", statements(Closure, Captured, Call, Bind), folders(CAPTURED, BIND), rewrites(EXAMPLES, CALL), tables(lower::LOWERING, TYPES, JULIA)
 }
+
+/// How many parameters the function of a [`Closure`] has.
+const ARITY: usize = 3;
 
 /// A function as a value. Each run makes a new one, which equals no other, so two are never merged.
 #[derive(Statement, Clone, Debug)]
@@ -151,11 +154,7 @@ impl Attribute for Parameters {
 operation! {
     /// A tuple with the value of each parameter, from the arguments of a [`Call`]; or a `TypeError`.
     #[statement(format = "$parameters $arguments, $keywords (, $defaults)? attr-dict : type($arguments), type($keywords) (, type($defaults))? -> type($result)")]
-    #[statement(meaning = |this: &Self, arguments: PyValue, keywords: PyValue, Variadic(defaults): Variadic<PyValue>, folding: IsFolding| -> Outcome {
-        let PyValue::Tuple(arguments) = arguments else { return Err(Fault::raised("TypeError: the arguments must be a tuple")) };
-
-        this.values(&arguments, &keywords, &defaults).map_err(Fault::raised).and_then(|values| sized(PyValue::tuple(values), folding))
-    })]
+    #[statement(meaning = Self::meaning)]
     Bind: |this| [this.arguments, this.keywords], {
         /// The function's parameters.
         #[attribute]
@@ -173,6 +172,20 @@ operation! {
 }
 
 impl Bind {
+    fn meaning(
+        &self,
+        arguments: PyValue,
+        keywords: PyValue,
+        Variadic(defaults): Variadic<PyValue>,
+        folding: IsFolding,
+    ) -> Outcome {
+        let PyValue::Tuple(arguments) = arguments else {
+            return Err(Fault::raised("TypeError: the arguments must be a tuple"));
+        };
+        let values = self.values(&arguments, &keywords, &defaults).map_err(Fault::raised)?;
+        sized(PyValue::tuple(values), folding)
+    }
+
     /// The value of each parameter. It serves both for Python values, in a run, and for IR values, in a fold.
     fn values<T: Clone>(&self, arguments: &[T], keywords: &PyValue, defaults: &[T]) -> Result<Vec<T>, String> {
         let keywords: Vec<String> = if let PyValue::Tuple(names) = keywords {
@@ -198,138 +211,21 @@ impl Bind {
 static BIND: StaticFolder<Bind> = folder![
     // bind((a, b, ..), constant keywords) = the same values, as a tuple in the order of the parameters
     #[rule(name = "known_call")]
-    |Tuple(arguments @ ..), Splat(keywords): Literal, defaults @ .., Op(this)| this
-        .values(&arguments, &keywords, &defaults)
-        .ok()
-        .map(Tuple::new),
+    |Tuple(arguments @ ..), Splat(keywords): Literal, defaults @ .., Op(this)| {
+        let values = this.values(&arguments, &keywords, &defaults).ok()?;
+        Some(Tuple::new(values))
+    },
     // The same, once the tuple of arguments has been folded to a constant.
     #[rule(name = "constant_call")]
     |Splat(arguments): Literal, Splat(keywords): Literal, defaults @ .., Op(this)| {
         let PyValue::Tuple(arguments) = arguments else { return None };
         let arguments: Vec<Operand> =
             arguments.iter().map(|item| item.to_constant().map(Operand::from)).collect::<Option<_>>()?;
-        this.values(&arguments, &keywords, &defaults.into_iter().map(Operand::from).collect::<Vec<_>>())
-            .ok()
-            .map(Tuple::new)
+        let defaults: Vec<Operand> = defaults.into_iter().map(Operand::from).collect();
+        let values = this.values(&arguments, &keywords, &defaults).ok()?;
+        Some(Tuple::new(values))
     },
 ];
-
-/// The positions of the arguments of a function that a [`Call`] enters, and how many there are.
-const CLOSURE: usize = 0;
-const ARGUMENTS: usize = 1;
-const KEYWORDS: usize = 2;
-const ARITY: usize = 3;
-
-/// The values of `parameters` in a function that a [`Call`] has entered with `given`.
-fn bind_parameters(
-    lowering: &mut Lowering<'_>,
-    parameters: &[Parameter],
-    given: &[Value],
-    defaults: Vec<Value>,
-) -> Result<Vec<Value>> {
-    let draft = Bind::new(Parameters(parameters.into()), given[ARGUMENTS], given[KEYWORDS], defaults);
-    let bound = lowering.emit(draft)?;
-    let types = vec![PyType::Any.into(); parameters.len()];
-    Ok(lowering.insert(super::unpack::Unpack::new(bound, types))?.results().collect())
-}
-
-/// Closure conversion of a nested `def` or a `lambda`: its body becomes a function of the module, and what it needs from
-/// here is stored in a [`Closure`]. The captures are its defaults, then its free variables.
-fn closure(lowering: &mut Lowering<'_>, function: &Function) -> Result<Value> {
-    let mut captures = lowering.exprs(function.parameters.iter().filter_map(|parameter| parameter.default.as_ref()))?;
-    if let Some(name) =
-        function.scope.shared.iter().find(|name| !lowering.local(name).is_some_and(|local| local.is_cell))
-    {
-        return Err(lowering
-            .error(format!("sharing `{name}`, which is no variable of a function around this one, is not supported")));
-    }
-    let is_kernel = lowering.is_kernel(function);
-    let mut variables = Vec::new();
-    let mut itself = None;
-    for name in &function.scope.mentioned {
-        let Some(mut local) = lowering.local(name) else { continue };
-        if is_kernel && !local.is_late_bound && *name == function.name {
-            itself = Some(name.clone());
-            continue;
-        }
-        let mut value = lowering.local_value(local)?;
-        if is_kernel && !local.is_late_bound && local.is_cell {
-            // The function around is plain Python, but a kernel takes the value of this moment.
-            value = lowering.builtin("_read", [value])?;
-            local = Local { is_cell: false, may_be_unbound: true, ..local };
-        }
-        captures.push(value);
-        variables.push((name.clone(), local));
-    }
-    let own = function.clone();
-    let capture_count = captures.len() as i64;
-    let fill = move |lowering: &mut Lowering<'_>, given: &[Value]| {
-        let mut defaults = Vec::new();
-        for index in 0..capture_count {
-            defaults.push(lowering.emit(Captured::new(given[CLOSURE], index))?);
-        }
-        let captured = defaults.split_off(defaults.len() - variables.len());
-        let parameters: Vec<Parameter> = own.parameters.iter().map(Parameter::of).collect();
-        let values = bind_parameters(lowering, &parameters, given, defaults)?;
-
-        for ((_, local), value) in variables.iter_mut().zip(captured) {
-            local.may_be_unbound |= local.value.is_none();
-            local.value = Some(value);
-        }
-        if let Some(name) = itself {
-            variables.push((name, Local::holding(given[CLOSURE])));
-        }
-        lowering.decorate(&own);
-        lowering.function_body(&own, &values, variables)?;
-        Ok(None)
-    };
-    let symbol = lowering.define_inner(&function.name, ARITY, Box::new(fill));
-    lowering.emit(Closure::new(symbol, captures))
-}
-
-/// A function of the file as a value: a closure, without captures, of a thunk that binds the arguments and calls it.
-fn as_value(lowering: &mut Lowering<'_>, name: &str, parameters: &[Parameter]) -> Result<Value> {
-    let callee = Symbol::from(name);
-    let parameters = parameters.to_vec();
-    let fill = move |lowering: &mut Lowering<'_>, given: &[Value]| {
-        let mut defaults = Vec::new();
-        for default in parameters.iter().filter_map(|parameter| parameter.default.clone()) {
-            defaults.push(lowering.emit(crate::primitives::Constant::new(default))?);
-        }
-        let values = bind_parameters(lowering, &parameters, given, defaults)?;
-        lowering.emit(func::Call::new(callee, values, [PyType::Any.into()])).map(Some)
-    };
-    let symbol = lowering.define_shared(format!("{name}{AS_VALUE}"), ARITY, Box::new(fill));
-    lowering.emit(Closure::new(symbol, None::<Value>))
-}
-
-static LOWERING: Lowerings = Lowerings::new(|table| {
-    table.expression(|lowering, expr| match &expr.kind {
-        ExprKind::Lambda(function) => closure(lowering, function).map(Some),
-        ExprKind::Call(callee, given)
-            if !matches!(callee.kind, ExprKind::Attribute(..))
-                && lowering.path(callee).is_none()
-                && lowering.function(callee).is_none() =>
-        {
-            let callee = lowering.expr(callee)?;
-            let values = lowering.exprs(given.all())?;
-            let values = lowering.emit(Tuple::new(values))?;
-            let names = given.names().into_iter().map(PyValue::from).collect();
-            let keywords = lowering.constant(&PyValue::tuple(names))?;
-            lowering.emit(Call::new(callee, values, keywords)).map(Some)
-        }
-        _ => match lowering.function(expr) {
-            Some((name, parameters)) => as_value(lowering, name, parameters).map(Some),
-            None => Ok(None),
-        },
-    });
-    table.statement(|lowering, stmt| {
-        let StmtKind::Function(function) = &stmt.kind else { return Ok(false) };
-        let value = closure(lowering, function)?;
-        lowering.store(&function.name, value)?;
-        Ok(true)
-    });
-});
 
 static TYPES: Table<PyType> = Table::new(INFER, |table| {
     infer::result(table, |_: &Closure, _| Some(PyType::class("function")));
@@ -368,4 +264,4 @@ static JULIA: Emitters = Emitters::new(|table| {
     });
 });
 
-static EXAMPLES: kirin_fold::Examples = kirin_fold::Examples::new(include_str!("function_examples.mlir"));
+static EXAMPLES: kirin_fold::Examples = kirin_fold::Examples::new(include_str!("examples.mlir"));
