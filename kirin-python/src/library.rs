@@ -6,7 +6,8 @@ use std::io::Write;
 
 use kirin_core::prelude::*;
 
-use crate::value::{Outcome, SizeLimit, class, math, methods, numbers, special};
+use crate::value::builtins::{math, methods, numbers, special};
+use crate::value::{Outcome, SizeLimit, class};
 use crate::{CompareOp, Exception, List, PyType, PyValue};
 
 pub(crate) struct Row {
@@ -123,11 +124,17 @@ rows! { |t, v, limit|
     "_to_sort" ("list") -> PyType::list(t[0].item()) => methods::copy(&v[0], "sort");
     "_still_empty" ("list") -> PyType::None => methods::still_empty(&v[0]);
     "_sorted" ("items, keys, reverse") -> PyType::list(t[0].item()) => methods::sorted(&v[0], &v[1], &v[2], limit);
-    "_min" ("items, keys, default?") -> PyType::union(t.iter().skip(2).cloned().chain([t[0].item()])) => methods::extremum_by(v, CompareOp::Lt, limit);
-    "_max" ("items, keys, default?") -> PyType::union(t.iter().skip(2).cloned().chain([t[0].item()])) => methods::extremum_by(v, CompareOp::Gt, limit);
+    "_min" ("items, keys, default?") -> item_or_default(t) => methods::extremum_by(v, CompareOp::Lt, limit);
+    "_max" ("items, keys, default?") -> item_or_default(t) => methods::extremum_by(v, CompareOp::Gt, limit);
     "_cell" ("value") -> Any => Ok(PyValue::List(List::new(v.to_vec())));
     "_read" ("cell") -> Any => v[0].get_item(&PyValue::Int(0));
     "_write" ("cell, value") -> PyType::None => v[0].set_item(&PyValue::Int(0), &v[1]).map(|()| PyValue::None);
+}
+
+/// The type of what `_min` or `_max` gives: an item, or the default that may follow the items and their keys.
+fn item_or_default(types: &[PyType]) -> PyType {
+    let default = types.iter().skip(2).cloned();
+    PyType::union(default.chain([types[0].item()]))
 }
 
 /// Python Kirin's `debug.info`: writes its arguments as one line of the standard error.
@@ -180,24 +187,29 @@ impl Row {
 
 /// A built-in function or method, such as `round`, `.insert` or `math.sqrt`.
 #[derive(Clone, Copy)]
-pub struct BuiltinFunction(pub(crate) &'static Row);
+pub struct BuiltinFunction(&'static Row);
 
 impl BuiltinFunction {
     /// The one with this name.
     pub fn named(name: &str) -> Option<Self> {
         ROWS.iter().find(|row| row.name == name).map(Self)
     }
+
+    #[inline]
+    pub(crate) fn row(self) -> &'static Row {
+        self.0
+    }
 }
 
 impl fmt::Debug for BuiltinFunction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0.name)
+        f.write_str(self.row().name)
     }
 }
 
 impl Attribute for BuiltinFunction {
     fn to_attr(&self) -> Attr {
-        Text::from(self.0.name).to_attr()
+        Text::from(self.row().name).to_attr()
     }
 
     fn from_attr(attr: &Attr) -> Option<Self> {

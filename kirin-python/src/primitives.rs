@@ -143,7 +143,7 @@ operation! {
 operation! {
     /// A call of a built-in function or method that is no statement of its own.
     #[statement(format = "$function (($arguments : type($arguments)))? attr-dict -> type($result)", check = Self::check)]
-    #[statement(pure_if = |this, _| matches!(this.function.0.name, "type" | "_class") && this.fits(this.arguments.len()), meaning = Self::meaning)]
+    #[statement(pure_if = |this, _| matches!(this.function.row().name, "type" | "_class") && this.fits(this.arguments.len()), meaning = Self::meaning)]
     Builtin: |this| this.arguments, {
         /// Which.
         #[attribute]
@@ -157,14 +157,14 @@ operation! {
 impl Builtin {
     fn check(&self, _: StmtRef<'_>) -> Result<(), String> {
         if !self.fits(self.arguments.len()) {
-            return Err(format!("its parameters are ({})", self.function.0.parameters));
+            return Err(format!("its parameters are ({})", self.function.row().parameters));
         }
         Ok(())
     }
 
     /// Whether the function takes `count` arguments.
     pub(crate) fn fits(&self, count: usize) -> bool {
-        self.function.0.arity().contains(&count)
+        self.function.row().arity().contains(&count)
     }
 
     fn meaning(&self, Variadic(arguments): Variadic<PyValue>, folding: IsFolding) -> Result<PyValue, Fault> {
@@ -172,7 +172,7 @@ impl Builtin {
         if folding.0 && !self.fits(arguments.len()) {
             return Err(Fault::raised("TypeError"));
         }
-        sized((self.function.0.meaning)(&arguments, folding.into())?, folding)
+        sized((self.function.row().meaning)(&arguments, folding.into())?, folding)
     }
 }
 

@@ -98,8 +98,8 @@ static TYPES: Table<PyType> = Table::new(INFER, |table| {
         Some(PyType::union(typing.operands[0].members().iter().filter(|ty| **ty != PyType::Unbound).cloned()))
     });
     infer::result(table, |call: &Builtin, typing| {
-        *typing.stored = typing.stored.join(&(call.function.0.stored)(typing.operands));
-        Some((call.function.0.result)(typing.operands))
+        *typing.stored = typing.stored.join(&(call.function.row().stored)(typing.operands));
+        Some((call.function.row().result)(typing.operands))
     });
     infer::result(table, |_: &Raise, _| Some(PyType::Bottom));
     infer::result(table, |_: &Test, _| Some(PyType::Any));
@@ -118,7 +118,7 @@ static JULIA: Emitters = Emitters::new(|table| {
     table.on(|read: &Defined, out| {
         Ok(format!("Py.defined({}, {})", out.value(read.value), julia::string(&read.name.to_str_lossy())))
     });
-    table.on(|call: &Builtin, out| Ok(out.call(format_args!("Py.Library.var\"{}\"", call.function.0.name))));
+    table.on(|call: &Builtin, out| Ok(out.call(format_args!("Py.Library.var\"{}\"", call.function.row().name))));
     table.on(|raise: &Raise, out| {
         Ok(out.call(format_args!("Py.raiser({})", julia::string(&raise.class.to_str_lossy()))))
     });

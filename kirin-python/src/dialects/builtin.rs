@@ -113,7 +113,7 @@ fn call(lowering: &mut Lowering<'_>, function: &Expr, arguments: &Arguments) -> 
     }
     let values = lowering.exprs(object.into_iter().chain(arguments.all()))?;
     // Python Kirin's statements take any operand by name.
-    let parameters = builtin.0.parameters;
+    let parameters = builtin.row().parameters;
     let parameters = if standard_name == name { parameters } else { parameters.trim_end_matches(", /") };
     lowering.call_builtin(builtin, parameters, values, arguments).map(Some)
 }

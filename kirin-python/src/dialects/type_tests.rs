@@ -18,7 +18,7 @@ fn classes_of(ir: &Ir, value: Value) -> Option<Vec<&str>> {
 /// The name of the one class that `value` is known to be.
 fn known_class(ir: &Ir, value: Value) -> Option<String> {
     let call = ir.defining_stmt(value)?.cast::<Builtin>()?;
-    match (call.function.0.name, &call.arguments[..]) {
+    match (call.function.row().name, &call.arguments[..]) {
         ("_class", &[name]) => Some(known(ir, name)?.to_text()),
         ("type", &[object]) if let [only] = classes_of(ir, object)?[..] => Some(only.to_owned()),
         _ => None,
@@ -51,7 +51,7 @@ fn known_classes(ir: &Ir, classes: Value) -> Option<Vec<String>> {
 
 /// The answer of a call of `isinstance`, if it is the same for every class that its first argument may have.
 fn is_instance(ir: &Ir, call: &Builtin) -> Option<bool> {
-    let ("isinstance", &[value, classes]) = (call.function.0.name, &call.arguments[..]) else { return None };
+    let ("isinstance", &[value, classes]) = (call.function.row().name, &call.arguments[..]) else { return None };
     let wanted = known_classes(ir, classes)?;
     let mut answers =
         classes_of(ir, value)?.into_iter().map(|own| wanted.iter().any(|base| class::is_subclass(own, base)));

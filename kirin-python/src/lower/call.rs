@@ -61,7 +61,7 @@ impl Lowering<'_> {
         mut values: Vec<Value>,
         arguments: &Arguments,
     ) -> Result<Value> {
-        let row = function.0;
+        let row = function.row();
         let given = values.len();
         if !parameters.starts_with('*') || !arguments.keywords.is_empty() {
             let mut parameters = Parameter::read_all(parameters);

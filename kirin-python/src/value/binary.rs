@@ -3,7 +3,8 @@
 use num_traits::Signed;
 
 use super::exception::type_error;
-use super::{BinaryOp, Exception, Outcome, PyValue, SizeLimit, UnaryOp, float, integer};
+use super::number::{float, integer};
+use super::{BinaryOp, Exception, Outcome, PyValue, SizeLimit, UnaryOp};
 
 /// Every int up to this size is exactly a float.
 const EXACT_IN_FLOAT: u64 = 1 << 53;

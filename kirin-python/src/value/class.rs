@@ -27,14 +27,16 @@ pub(crate) const NAMES: [&str; 14] = [
 
 /// One class, or several that `|` has joined.
 #[derive(PartialEq)]
-struct Class(Vec<String>);
+struct Class {
+    names: Vec<String>,
+}
 
 impl fmt::Display for Class {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let [only] = &self.0[..] {
+        if let [only] = &self.names[..] {
             write!(f, "<class '{only}'>")
         } else {
-            f.write_str(&self.0.join(" | ").replace("NoneType", "None"))
+            f.write_str(&self.names.join(" | ").replace("NoneType", "None"))
         }
     }
 }
@@ -52,20 +54,24 @@ impl PyObject for Class {
         if op != BinaryOp::BitOr {
             return None;
         }
-        let none = Self(vec!["NoneType".into()]);
+        let none = Self { names: vec!["NoneType".into()] };
         let other = if let PyValue::None = other { &none } else { other.downcast_ref()? };
         let (first, second) = if is_reflected { (other, self) } else { (self, other) };
-        let names = first.0.iter().chain(second.0.iter().filter(|name| !first.0.contains(name)));
-        Some(Ok(PyValue::Object(Arc::new(Self(names.cloned().collect())))))
+        let mut names = first.names.clone();
+        names.extend(second.names.iter().filter(|name| !first.names.contains(name)).cloned());
+        Some(Ok(PyValue::Object(Arc::new(Self { names }))))
     }
 
     fn attribute(&self, name: &str) -> Option<Outcome> {
-        (name == "__name__" && self.0.len() == 1).then(|| Ok(self.0[0][..].into()))
+        match &self.names[..] {
+            [only] if name == "__name__" => Some(Ok(only.as_str().into())),
+            _ => None,
+        }
     }
 }
 
 pub(crate) fn named(name: &str) -> PyValue {
-    PyValue::Object(Arc::new(Class(vec![name.into()])))
+    PyValue::Object(Arc::new(Class { names: vec![name.into()] }))
 }
 
 pub(crate) fn is_subclass(class: &str, base: &str) -> bool {
@@ -78,7 +84,7 @@ pub(crate) fn is_instance(value: &PyValue, classes: &PyValue) -> Outcome<bool> {
         let is_own = |base: &String| is_subclass(value.type_name(), base);
         match (&next, next.downcast_ref::<Class>()) {
             (PyValue::Tuple(items), _) => pending.extend(items.iter().rev().cloned()),
-            (_, Some(class)) if class.0.iter().any(is_own) => return Ok(true),
+            (_, Some(class)) if class.names.iter().any(is_own) => return Ok(true),
             (_, Some(_)) => {}
             _ => return Err(type_error("isinstance() arg 2 must be a type, a tuple of types, or a union")),
         }

@@ -7,7 +7,8 @@ use std::mem::discriminant;
 use super::exception::{recursion_error, type_error};
 use super::function::Callable;
 use super::nesting::MAX_DEPTH;
-use super::{CompareOp, Outcome, PyValue, float};
+use super::number::float;
+use super::{CompareOp, Outcome, PyValue};
 
 impl PyValue {
     /// Whether a container takes the two for the same.

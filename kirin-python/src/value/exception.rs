@@ -15,12 +15,14 @@ impl Exception {
 
     /// The name of its class, such as `ZeroDivisionError`.
     pub fn name(&self) -> &'static str {
-        self.0.0
+        let (name, _) = &*self.0;
+        name
     }
 
     /// Its message, which may be empty.
     pub fn message(&self) -> &str {
-        &self.0.1
+        let (_, message) = &*self.0;
+        message
     }
 }
 

@@ -1,32 +1,20 @@
 //! Python's run-time values, with the semantics of CPython 3.11.
 
 mod binary;
+pub(crate) mod builtins;
 pub(crate) mod class;
 mod compare;
-mod convert;
 mod exception;
-mod float;
-mod format;
 pub(crate) mod function;
 mod identity;
-mod integer;
-mod items;
-mod iterate;
 mod limit;
-mod list;
-pub(crate) mod math;
-pub(crate) mod methods;
 mod nesting;
-pub(crate) mod numbers;
+mod number;
 mod operator;
-mod range;
-mod repr;
 mod sequence;
-mod slice;
-mod sort;
-pub(crate) mod special;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::any::Any;
 use std::fmt::Display;
@@ -34,18 +22,18 @@ use std::sync::Arc;
 
 pub(crate) use compare::satisfies;
 pub use exception::Exception;
-pub(crate) use float::machine_binary;
-pub use integer::BigInt;
-pub(crate) use integer::small_binary;
-pub(crate) use items::Items;
 pub(crate) use limit::SizeLimit;
-pub use list::List;
-pub(crate) use list::ListStorage;
 pub use nesting::Tuple;
 use num_bigint::BigInt as Wide;
+pub(crate) use number::float::machine_binary;
+pub use number::integer::BigInt;
+pub(crate) use number::integer::small_binary;
 pub use operator::{BinaryOp, CompareOp, UnaryOp};
-pub use range::Range;
+pub(crate) use sequence::items::Items;
+pub use sequence::list::List;
+pub(crate) use sequence::list::ListStorage;
 pub(crate) use sequence::position_in;
+pub use sequence::range::Range;
 
 /// A result, or the exception raised instead.
 pub(crate) type Outcome<T = PyValue> = Result<T, Exception>;

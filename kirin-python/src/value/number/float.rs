@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use num_integer::Integer;
 use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
 
-use super::Wide;
-use super::exception::{overflow_error, zero_division_error};
-use super::{BinaryOp, Exception, Outcome, PyValue};
+use super::DivMod;
+use crate::value::exception::{overflow_error, zero_division_error};
+use crate::value::{BinaryOp, Exception, Outcome, PyValue, Wide};
 
 /// `a op b`, where the machine's own operation is all that there is to it.
 #[inline(always)]
@@ -22,14 +22,14 @@ pub(crate) fn machine_binary(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
 }
 
 /// `a op b`; `None` if floats lack the operator.
-pub(super) fn binary(op: BinaryOp, a: f64, b: f64) -> Outcome<Option<PyValue>> {
+pub(in crate::value) fn binary(op: BinaryOp, a: f64, b: f64) -> Outcome<Option<PyValue>> {
     let result = match op {
         _ if let Some(result) = machine_binary(op, a, b) => result,
         BinaryOp::Div => return Err(zero_division_error("float division by zero")),
         BinaryOp::FloorDiv if b == 0.0 => return Err(zero_division_error("float floor division by zero")),
-        BinaryOp::FloorDiv => floor_divide(a, b).0,
+        BinaryOp::FloorDiv => floor_divide(a, b).quotient,
         BinaryOp::Mod if b == 0.0 => return Err(zero_division_error("float modulo")),
-        BinaryOp::Mod => floor_divide(a, b).1,
+        BinaryOp::Mod => floor_divide(a, b).remainder,
         BinaryOp::Pow => power(a, b)?,
         _ => return Ok(None),
     };
@@ -37,7 +37,7 @@ pub(super) fn binary(op: BinaryOp, a: f64, b: f64) -> Outcome<Option<PyValue>> {
 }
 
 /// `divmod(a, b)`, rounded step by step as CPython does.
-pub(super) fn floor_divide(a: f64, b: f64) -> (f64, f64) {
+fn floor_divide(a: f64, b: f64) -> DivMod<f64> {
     let mut remainder = a % b;
     let mut quotient = (a - remainder) / b;
     if remainder == 0.0 {
@@ -47,10 +47,11 @@ pub(super) fn floor_divide(a: f64, b: f64) -> (f64, f64) {
         quotient -= 1.0;
     }
     if quotient == 0.0 {
-        return (0f64.copysign(a / b), remainder);
+        return DivMod { quotient: 0f64.copysign(a / b), remainder };
     }
     let floor = quotient.floor();
-    (if quotient - floor > 0.5 { floor + 1.0 } else { floor }, remainder)
+    let quotient = if quotient - floor > 0.5 { floor + 1.0 } else { floor };
+    DivMod { quotient, remainder }
 }
 
 fn power(base: f64, exponent: f64) -> Outcome<f64> {
@@ -68,13 +69,13 @@ fn power(base: f64, exponent: f64) -> Outcome<f64> {
     }
 }
 
-pub(super) fn from_wide(value: &Wide) -> Outcome<f64> {
+pub(in crate::value) fn from_wide(value: &Wide) -> Outcome<f64> {
     let nearest = value.to_i64().map(|small| small as f64).or_else(|| nearest_to_ratio(value, &Wide::one()));
     nearest.ok_or_else(|| overflow_error("int too large to convert to float"))
 }
 
 /// `a / b` rounded once, half to even; `None` if it overflows. `b` is not zero.
-pub(super) fn nearest_to_ratio(a: &Wide, b: &Wide) -> Option<f64> {
+pub(in crate::value) fn nearest_to_ratio(a: &Wide, b: &Wide) -> Option<f64> {
     const PRECISION: i64 = f64::MANTISSA_DIGITS as i64;
     const MIN_EXPONENT: i64 = f64::MIN_EXP as i64;
     let sign = if a.is_negative() == b.is_negative() { 1.0 } else { -1.0 };
@@ -104,7 +105,7 @@ pub(super) fn nearest_to_ratio(a: &Wide, b: &Wide) -> Option<f64> {
 }
 
 /// The exact order of an integer and a float; `None` for NaN.
-pub(super) fn order_exactly(int: &Wide, float: f64) -> Option<Ordering> {
+pub(in crate::value) fn order_exactly(int: &Wide, float: f64) -> Option<Ordering> {
     match Wide::from_f64(float.trunc()) {
         Some(whole) => Some(int.cmp(&whole).then(0.0.partial_cmp(&float.fract())?)),
         None => 0.0.partial_cmp(&float),

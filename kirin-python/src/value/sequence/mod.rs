@@ -1,10 +1,16 @@
-//! Indexing, measuring, joining and repeating sequences.
+//! Lists, ranges and slices, and what all sequences share: indexing, measuring, joining and repeating.
+
+pub(super) mod items;
+mod iterate;
+pub(super) mod list;
+pub(super) mod range;
+pub(super) mod slice;
 
 use num_traits::ToPrimitive;
 
-use super::exception::{index_error, overflow_error, type_error};
-use super::slice::Selection;
-use super::{List, Outcome, PyValue, SizeLimit};
+use crate::value::exception::{index_error, overflow_error, type_error};
+use crate::value::{Exception, List, Outcome, PyValue, SizeLimit};
+use slice::Selection;
 
 const INDEX_TOO_LARGE: &str = "cannot fit 'int' into an index-sized integer";
 
@@ -23,7 +29,7 @@ fn item_in(items: &[PyValue], index: i64, complaint: &str) -> Outcome {
     position_in(items.len(), index).map(|position| items[position].clone()).ok_or_else(|| index_error(complaint))
 }
 
-pub(super) fn repeat_count(count: &PyValue) -> Outcome<usize> {
+pub(in crate::value) fn repeat_count(count: &PyValue) -> Outcome<usize> {
     match (count, count.as_small()) {
         (_, Some(count)) => Ok(usize::try_from(count.max(0)).unwrap_or(usize::MAX)),
         (PyValue::BigInt(_), _) => Err(overflow_error(INDEX_TOO_LARGE)),
@@ -31,7 +37,7 @@ pub(super) fn repeat_count(count: &PyValue) -> Outcome<usize> {
     }
 }
 
-pub(super) fn repeat_items(items: &[PyValue], count: usize, limit: SizeLimit) -> Outcome<Vec<PyValue>> {
+pub(in crate::value) fn repeat_items(items: &[PyValue], count: usize, limit: SizeLimit) -> Outcome<Vec<PyValue>> {
     let length = items.len().saturating_mul(count);
     limit.check_elements(length)?;
     let mut repeated = Vec::with_capacity(length);
@@ -42,7 +48,7 @@ pub(super) fn repeat_items(items: &[PyValue], count: usize, limit: SizeLimit) ->
 }
 
 impl PyValue {
-    pub(super) fn character(character: char) -> PyValue {
+    pub(in crate::value) fn character(character: char) -> PyValue {
         Self::from(&*character.encode_utf8(&mut [0; 4]))
     }
 
@@ -96,14 +102,14 @@ impl PyValue {
         }
     }
 
-    pub(super) fn require_index(&self, index: &PyValue) -> Outcome<i64> {
+    pub(in crate::value) fn require_index(&self, index: &PyValue) -> Outcome<i64> {
         index.as_small().ok_or_else(|| match index {
             Self::BigInt(_) => index_error(INDEX_TOO_LARGE),
             _ => self.index_type_error(index),
         })
     }
 
-    fn index_type_error(&self, index: &PyValue) -> super::Exception {
+    fn index_type_error(&self, index: &PyValue) -> Exception {
         type_error(match self {
             Self::Str(_) => format!("string indices must be integers, not '{}'", index.type_name()),
             _ => format!("{} indices must be integers or slices, not {}", self.type_name(), index.type_name()),
@@ -123,7 +129,7 @@ impl PyValue {
     }
 
     /// `self + other`, for a string, tuple or list.
-    pub(super) fn concatenated(&self, other: &PyValue, limit: SizeLimit) -> Outcome {
+    pub(in crate::value) fn concatenated(&self, other: &PyValue, limit: SizeLimit) -> Outcome {
         match (self, other) {
             (Self::Str(a), Self::Str(b)) => {
                 limit.check_bytes(a.len() + b.len())?;
@@ -148,7 +154,7 @@ impl PyValue {
     }
 
     /// `self * count`, for a string, tuple or list.
-    pub(super) fn repeated(&self, count: &PyValue, limit: SizeLimit) -> Outcome {
+    pub(in crate::value) fn repeated(&self, count: &PyValue, limit: SizeLimit) -> Outcome {
         let count = repeat_count(count)?;
         match self {
             Self::Str(text) => {

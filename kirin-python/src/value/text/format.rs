@@ -2,8 +2,8 @@
 
 use num_traits::Signed;
 
-use super::exception::{type_error, value_error};
-use super::{Exception, Outcome, PyValue, SizeLimit};
+use crate::value::exception::{type_error, value_error};
+use crate::value::{Exception, Outcome, PyValue, SizeLimit};
 
 /// Rust formats no more digits than this.
 const MAX_PRECISION: usize = 60_000;

@@ -1,12 +1,12 @@
-//! Values as text.
+//! `repr(value)`, which is also how a value displays.
 
 use std::collections::HashSet;
 use std::fmt;
 
-use super::exception::{recursion_error, value_error};
-use super::integer::MAX_DIGITS;
-use super::nesting::MAX_DEPTH;
-use super::{Outcome, PyValue, Range, SizeLimit};
+use crate::value::exception::{recursion_error, value_error};
+use crate::value::nesting::MAX_DEPTH;
+use crate::value::number::integer::MAX_DIGITS;
+use crate::value::{Outcome, PyValue, Range, SizeLimit};
 
 impl PyValue {
     /// `repr(self)`, or what Python raises for it.

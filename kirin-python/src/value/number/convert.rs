@@ -2,10 +2,10 @@
 
 use num_traits::FromPrimitive;
 
-use super::Wide;
-use super::exception::{overflow_error, type_error, value_error};
+use super::float;
 use super::integer::MAX_DIGITS;
-use super::{Outcome, PyValue, SizeLimit, float};
+use crate::value::exception::{overflow_error, type_error, value_error};
+use crate::value::{Outcome, PyValue, SizeLimit, Wide};
 
 /// The code point of zero in each run of ten decimal digits in Unicode 14.
 const ZEROS: &[u32] = &[
@@ -71,7 +71,7 @@ impl PyValue {
         self.to_f64().map(Self::Float)
     }
 
-    pub(super) fn to_f64(&self) -> Outcome<f64> {
+    pub(in crate::value) fn to_f64(&self) -> Outcome<f64> {
         match self {
             Self::Float(value) => Ok(*value),
             Self::Bool(value) => Ok(f64::from(*value)),
@@ -88,7 +88,7 @@ impl PyValue {
     }
 }
 
-pub(super) fn trimmed_with_ascii_digits(text: &str) -> String {
+pub(in crate::value) fn trimmed_with_ascii_digits(text: &str) -> String {
     let as_digit = |c: char| ZEROS.iter().find_map(|zero| char::from_digit(u32::from(c).checked_sub(*zero)?, 10));
     text.trim().chars().map(|c| if c.is_ascii() { c } else { as_digit(c).unwrap_or(c) }).collect()
 }
@@ -101,6 +101,6 @@ fn without_underscores(text: &str, radix: u32) -> Option<String> {
     is_valid.then(|| text.replace('_', ""))
 }
 
-pub(super) fn plain_digits(text: &str, radix: u32) -> Option<String> {
+pub(in crate::value) fn plain_digits(text: &str, radix: u32) -> Option<String> {
     without_underscores(text, radix).filter(|digits| !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix)))
 }

@@ -2,11 +2,11 @@
 
 use num_traits::{Signed, ToPrimitive};
 
-use super::exception::{index_error, overflow_error, type_error, value_error};
-use super::sequence::position_in;
-use super::slice::Selection;
 use super::sort::sort;
-use super::{CompareOp, Exception, List, Outcome, PyValue, SizeLimit};
+use crate::value::exception::{index_error, overflow_error, type_error, value_error};
+use crate::value::sequence::position_in;
+use crate::value::sequence::slice::Selection;
+use crate::value::{CompareOp, Exception, List, Outcome, PyValue, SizeLimit};
 
 /// Runs `edit` on the items of `list` for a call of `method`, which gives `None`.
 fn change(list: &PyValue, method: &str, edit: impl FnOnce(&mut Vec<PyValue>) -> Outcome<()>) -> Outcome {
@@ -72,7 +72,7 @@ pub(crate) fn remove(list: &PyValue, item: &PyValue) -> Outcome {
     Ok(PyValue::None)
 }
 
-/// The items of a list, a tuple or a range. A str has a method of that name too, for its parts.
+/// The items of a list, a tuple or a range. A str has a method of that name too, for its substrings.
 fn searched(sequence: &PyValue, method: &str, limit: SizeLimit) -> Outcome {
     match sequence {
         PyValue::List(_) | PyValue::Tuple(_) => Ok(sequence.clone()),
@@ -81,7 +81,8 @@ fn searched(sequence: &PyValue, method: &str, limit: SizeLimit) -> Outcome {
     }
 }
 
-fn part(value: &PyValue) -> Outcome<&str> {
+/// The argument of `str.index` or `str.count`.
+fn substring(value: &PyValue) -> Outcome<&str> {
     if let PyValue::Str(text) = value {
         Ok(text)
     } else {
@@ -92,7 +93,8 @@ fn part(value: &PyValue) -> Outcome<&str> {
 pub(crate) fn index(values: &[PyValue], limit: SizeLimit) -> Outcome {
     let position = match values {
         [PyValue::Str(text), wanted] => {
-            text.split_once(part(wanted)?).ok_or_else(|| value_error("substring not found"))?.0.chars().count()
+            let (before, _) = text.split_once(substring(wanted)?).ok_or_else(|| value_error("substring not found"))?;
+            before.chars().count()
         }
         [PyValue::Str(_), ..] => {
             return Err(Exception::new("NotImplementedError", "`str.index` with bounds is not supported"));
@@ -113,7 +115,7 @@ pub(crate) fn index(values: &[PyValue], limit: SizeLimit) -> Outcome {
 
 pub(crate) fn count(sequence: &PyValue, wanted: &PyValue, limit: SizeLimit) -> Outcome {
     if let PyValue::Str(text) = sequence {
-        return Ok(PyValue::Int(text.matches(part(wanted)?).count() as i64));
+        return Ok(PyValue::Int(text.matches(substring(wanted)?).count() as i64));
     }
     let items = searched(sequence, "count", limit)?;
     let mut count = 0;

@@ -4,11 +4,11 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use kirin_core::{Datum, Object};
 
-use super::exception::{index_error, overflow_error, type_error, value_error};
-use super::nesting::drop_nested;
-use super::sequence::{position_in, repeat_count};
 use super::slice::Selection;
-use super::{Exception, Items, Outcome, PyValue, SizeLimit};
+use super::{position_in, repeat_count};
+use crate::value::exception::{index_error, overflow_error, type_error, value_error};
+use crate::value::nesting::drop_nested;
+use crate::value::{Exception, Items, Outcome, PyValue, SizeLimit};
 
 /// A Python `list`. Clones share their items.
 #[derive(Clone)]
@@ -90,11 +90,11 @@ impl List {
         Self::of_items(Items::Values(items))
     }
 
-    pub(super) fn of_items(items: Items) -> Self {
+    pub(in crate::value) fn of_items(items: Items) -> Self {
         Self(Repr::Mutable(Object::new(ListStorage(RwLock::new(items)))))
     }
 
-    pub(super) fn new_frozen(items: Vec<PyValue>) -> Self {
+    pub(in crate::value) fn new_frozen(items: Vec<PyValue>) -> Self {
         Self(Repr::Frozen(Arc::new(ListStorage(RwLock::new(Items::Values(items))))))
     }
 
@@ -148,16 +148,16 @@ impl List {
         matches!(self.0, Repr::Frozen(_))
     }
 
-    pub(super) fn address(&self) -> usize {
+    pub(in crate::value) fn address(&self) -> usize {
         std::ptr::from_ref(self.storage()).addr()
     }
 
     #[inline]
-    pub(super) fn get(&self, position: usize) -> Option<PyValue> {
+    pub(in crate::value) fn get(&self, position: usize) -> Option<PyValue> {
         self.read().get(position)
     }
 
-    pub(super) fn unshared_items(&mut self) -> Option<&mut [PyValue]> {
+    pub(in crate::value) fn unshared_items(&mut self) -> Option<&mut [PyValue]> {
         let storage = match &mut self.0 {
             Repr::Mutable(object) => object.unshared::<ListStorage>()?,
             Repr::Frozen(storage) => Arc::get_mut(storage)?,
@@ -166,12 +166,12 @@ impl List {
     }
 
     #[inline]
-    pub(super) fn read(&self) -> RwLockReadGuard<'_, Items> {
+    pub(in crate::value) fn read(&self) -> RwLockReadGuard<'_, Items> {
         self.storage().read()
     }
 
     #[inline]
-    pub(super) fn lock_to_change(&self) -> Outcome<RwLockWriteGuard<'_, Items>> {
+    pub(in crate::value) fn lock_to_change(&self) -> Outcome<RwLockWriteGuard<'_, Items>> {
         if self.is_frozen() {
             Err(type_error("a list at module level is a constant"))
         } else {
@@ -179,7 +179,7 @@ impl List {
         }
     }
 
-    pub(super) fn extend(&self, iterable: &PyValue, limit: SizeLimit) -> Outcome<()> {
+    pub(in crate::value) fn extend(&self, iterable: &PyValue, limit: SizeLimit) -> Outcome<()> {
         let added = iterable.collect(limit)?;
         let mut items = self.lock_to_change()?;
         limit.check_elements(items.len() + added.len())?;
@@ -187,7 +187,7 @@ impl List {
         Ok(())
     }
 
-    pub(super) fn repeat(&self, count: &PyValue, limit: SizeLimit) -> Outcome<()> {
+    pub(in crate::value) fn repeat(&self, count: &PyValue, limit: SizeLimit) -> Outcome<()> {
         let count = repeat_count(count)?;
         let mut items = self.lock_to_change()?;
         *items = items.repeated(count, limit)?;
@@ -269,7 +269,7 @@ impl PyValue {
         }
     }
 
-    pub(super) fn list_with_method(&self, method: &str) -> Outcome<&List> {
+    pub(in crate::value) fn list_with_method(&self, method: &str) -> Outcome<&List> {
         match self {
             Self::List(list) => Ok(list),
             _ => Err(self.no_such_method(method)),
@@ -277,7 +277,7 @@ impl PyValue {
     }
 
     /// The error for calling a method that this value does not have.
-    pub(super) fn no_such_method(&self, method: &str) -> Exception {
+    pub(in crate::value) fn no_such_method(&self, method: &str) -> Exception {
         Exception::new("AttributeError", format!("'{}' object has no attribute '{method}'", self.type_name()))
     }
 }

@@ -2,12 +2,11 @@
 
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::Wide;
-use super::exception::{type_error, value_error};
-use super::{Outcome, PyValue};
+use crate::value::exception::{type_error, value_error};
+use crate::value::{Outcome, PyValue, Wide};
 
 /// `slice.indices(length)`.
-pub(super) fn indices([start, stop, step]: &[PyValue; 3], length: &Wide) -> Outcome<[Wide; 3]> {
+pub(in crate::value) fn indices([start, stop, step]: &[PyValue; 3], length: &Wide) -> Outcome<[Wide; 3]> {
     let step = optional_integer(step)?.unwrap_or_else(Wide::one);
     if step.is_zero() {
         return Err(value_error("slice step cannot be zero"));
@@ -33,14 +32,14 @@ fn optional_integer(part: &PyValue) -> Outcome<Option<Wide>> {
 }
 
 /// The positions that a slice selects from a sequence in memory.
-pub(super) struct Selection {
-    pub(super) start: usize,
-    pub(super) count: usize,
+pub(in crate::value) struct Selection {
+    pub(in crate::value) start: usize,
+    pub(in crate::value) count: usize,
     step: isize,
 }
 
 impl Selection {
-    pub(super) fn new(slice: &[PyValue; 3], length: usize) -> Outcome<Self> {
+    pub(in crate::value) fn new(slice: &[PyValue; 3], length: usize) -> Outcome<Self> {
         let [start, stop, step] = indices(slice, &length.into())?
             .map(|part| part.to_isize().unwrap_or(if part.is_negative() { isize::MIN } else { isize::MAX }));
         let span = if step < 0 { start - stop } else { stop - start };
@@ -48,20 +47,20 @@ impl Selection {
         Ok(Self { start: start.max(0).unsigned_abs(), count, step })
     }
 
-    pub(super) fn is_contiguous(&self) -> bool {
+    pub(in crate::value) fn is_contiguous(&self) -> bool {
         self.step == 1
     }
 
-    pub(super) fn positions(&self) -> impl Iterator<Item = usize> {
+    pub(in crate::value) fn positions(&self) -> impl Iterator<Item = usize> {
         (0..self.count).map(|taken| self.start.wrapping_add_signed(taken as isize * self.step))
     }
 
-    pub(super) fn of_items(&self, items: &[PyValue]) -> Vec<PyValue> {
+    pub(in crate::value) fn of_items(&self, items: &[PyValue]) -> Vec<PyValue> {
         self.positions().map(|position| items[position].clone()).collect()
     }
 
     /// `length` is the number of characters in `text`.
-    pub(super) fn of_text(&self, text: &str, length: usize) -> String {
+    pub(in crate::value) fn of_text(&self, text: &str, length: usize) -> String {
         let stride = self.step.unsigned_abs();
         if self.step > 0 {
             text.chars().skip(self.start).step_by(stride).take(self.count).collect()

@@ -8,23 +8,24 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::exception::{memory_error, overflow_error, type_error, value_error, zero_division_error};
-use super::{BinaryOp, Outcome, PyValue, SizeLimit, Wide, float};
+use super::{DivMod, float};
+use crate::value::exception::{memory_error, overflow_error, type_error, value_error, zero_division_error};
+use crate::value::{BinaryOp, Outcome, PyValue, SizeLimit, Wide};
 
 /// The most decimal digits that CPython converts to or from text.
-pub(super) const MAX_DIGITS: usize = 4300;
+pub(in crate::value) const MAX_DIGITS: usize = 4300;
 
 /// An `int` that does not fit `i64`. It displays in decimal, or past 4300 digits in hexadecimal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BigInt(Arc<Wide>);
 
 impl BigInt {
-    pub(super) fn get(&self) -> &Wide {
+    pub(in crate::value) fn get(&self) -> &Wide {
         &self.0
     }
 
     /// The decimal digits, unless there are too many.
-    pub(super) fn decimal(&self) -> Option<String> {
+    pub(in crate::value) fn decimal(&self) -> Option<String> {
         // A digit holds less than four bits, so this rules out a slow conversion of what is surely too long.
         if self.0.bits() > 4 * MAX_DIGITS as u64 {
             return None;
@@ -44,7 +45,7 @@ impl fmt::Display for BigInt {
 }
 
 impl PyValue {
-    pub(super) fn from_wide(value: Wide) -> PyValue {
+    pub(in crate::value) fn from_wide(value: Wide) -> PyValue {
         match value.to_i64() {
             Some(small) => Self::Int(small),
             None => Self::BigInt(BigInt(Arc::new(value))),
@@ -52,7 +53,7 @@ impl PyValue {
     }
 
     /// The value of a `bool` or of an `int` that fits 64 bits.
-    pub(super) fn as_small(&self) -> Option<i64> {
+    pub(in crate::value) fn as_small(&self) -> Option<i64> {
         match self {
             Self::Bool(value) => Some(i64::from(*value)),
             Self::Int(value) => Some(*value),
@@ -61,7 +62,7 @@ impl PyValue {
     }
 
     /// The value of any `bool` or `int`.
-    pub(super) fn as_wide(&self) -> Option<Cow<'_, Wide>> {
+    pub(in crate::value) fn as_wide(&self) -> Option<Cow<'_, Wide>> {
         match self {
             Self::BigInt(value) => Some(Cow::Borrowed(value.get())),
             _ => self.as_small().map(|value| Cow::Owned(value.into())),
@@ -74,7 +75,7 @@ impl PyValue {
     }
 
     /// `operator.index(self)`.
-    pub(super) fn require_integer(&self) -> Outcome<Wide> {
+    pub(in crate::value) fn require_integer(&self) -> Outcome<Wide> {
         let refusal = || type_error(format!("'{}' object cannot be interpreted as an integer", self.type_name()));
         self.as_wide().map(Cow::into_owned).ok_or_else(refusal)
     }
@@ -104,7 +105,7 @@ pub(crate) fn small_binary(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
 }
 
 /// `a op b` at any size; `None` if integers lack the operator.
-pub(super) fn wide_binary(op: BinaryOp, a: &Wide, b: &Wide, limit: SizeLimit) -> Outcome<Option<PyValue>> {
+pub(in crate::value) fn wide_binary(op: BinaryOp, a: &Wide, b: &Wide, limit: SizeLimit) -> Outcome<Option<PyValue>> {
     let result = match op {
         BinaryOp::Add => a + b,
         BinaryOp::Sub => a - b,
@@ -119,9 +120,9 @@ pub(super) fn wide_binary(op: BinaryOp, a: &Wide, b: &Wide, limit: SizeLimit) ->
             return Ok(Some(PyValue::Float(float::nearest_to_ratio(a, b).ok_or_else(too_large)?)));
         }
         BinaryOp::FloorDiv if b.is_zero() => return Err(zero_division_error("integer division or modulo by zero")),
-        BinaryOp::FloorDiv => floor_divide(a, b).0,
+        BinaryOp::FloorDiv => floor_divide(a, b).quotient,
         BinaryOp::Mod if b.is_zero() => return Err(zero_division_error("integer modulo by zero")),
-        BinaryOp::Mod => floor_divide(a, b).1,
+        BinaryOp::Mod => floor_divide(a, b).remainder,
         BinaryOp::Pow if b.is_negative() => return float::binary(op, float::from_wide(a)?, float::from_wide(b)?),
         BinaryOp::Pow => power(a, b, limit)?,
         BinaryOp::LShift | BinaryOp::RShift if b.is_negative() => return Err(value_error("negative shift count")),
@@ -165,12 +166,16 @@ fn shift_left(value: &Wide, count: &Wide, limit: SizeLimit) -> Outcome<Wide> {
 }
 
 /// `divmod(a, b)` for a `b` that is not zero.
-pub(super) fn floor_divide(a: &Wide, b: &Wide) -> (Wide, Wide) {
+pub(in crate::value) fn floor_divide(a: &Wide, b: &Wide) -> DivMod<Wide> {
     debug_assert!(!b.is_zero());
     let (quotient, remainder) = divide(a.magnitude(), b.magnitude());
     let quotient = Wide::from_biguint(a.sign() * b.sign(), quotient);
     let remainder = Wide::from_biguint(a.sign(), remainder);
-    if remainder.sign() == -b.sign() { (quotient - 1, remainder + b) } else { (quotient, remainder) }
+    if remainder.sign() == -b.sign() {
+        DivMod { quotient: quotient - 1, remainder: remainder + b }
+    } else {
+        DivMod { quotient, remainder }
+    }
 }
 
 /// Recursive division, after Burnikel and Ziegler: the high half of the quotient, then the low half from what remains.
@@ -185,7 +190,7 @@ fn divide(a: &BigUint, b: &BigUint) -> (BigUint, BigUint) {
     let surplus = b.bits().saturating_sub(quotient_bits + GUARD_BITS);
     if surplus > 0 {
         // The leading bits give the quotient or one more.
-        let estimate = divide(&(a >> surplus), &(b >> surplus)).0;
+        let (estimate, _) = divide(&(a >> surplus), &(b >> surplus));
         let product = &estimate * b;
         return if product > *a { (estimate - 1u8, a + b - product) } else { (estimate, a - product) };
     }

@@ -4,8 +4,8 @@
 //! when it gets its first item, or when one item is repeated. It is unpacked when it gets an item of another class, or is edited
 //! as a whole. It is packed again only once it is empty, so no sequence of edits converts the same items twice.
 
-use super::sequence::repeat_items;
-use super::{Outcome, PyValue, SizeLimit};
+use super::repeat_items;
+use crate::value::{Outcome, PyValue, SizeLimit};
 
 /// The items of a list.
 // A tag of its own is quicker to branch on than one that is packed into a field.

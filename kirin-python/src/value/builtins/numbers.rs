@@ -3,10 +3,11 @@
 use num_integer::Integer;
 use num_traits::{Float, One, Signed, ToPrimitive, Zero};
 
-use super::convert::{plain_digits, trimmed_with_ascii_digits};
-use super::exception::{overflow_error, type_error, value_error};
-use super::integer::floor_divide;
-use super::{BinaryOp, Exception, Outcome, PyValue, SizeLimit, Wide, float};
+use crate::value::exception::{overflow_error, type_error, value_error};
+use crate::value::number::convert::{plain_digits, trimmed_with_ascii_digits};
+use crate::value::number::integer::{MAX_DIGITS, floor_divide};
+use crate::value::number::{DivMod, float};
+use crate::value::{BinaryOp, Exception, Outcome, PyValue, SizeLimit, Wide};
 
 /// Every finite float is a whole multiple of 2 to the power of minus this.
 pub(super) const FINEST: u32 = 1075;
@@ -19,7 +20,7 @@ pub(super) fn in_finest_steps(value: f64) -> Wide {
 
 /// `a / b` for a positive `b`, with halves going to the even.
 fn nearest(a: &Wide, b: &Wide) -> Wide {
-    let (quotient, remainder) = floor_divide(a, b);
+    let DivMod { quotient, remainder } = floor_divide(a, b);
     let twice = remainder * 2u8;
     let rises = twice > *b || (twice == *b && quotient.is_odd());
     quotient + u8::from(rises)
@@ -73,8 +74,9 @@ pub(crate) fn pow(base: &PyValue, exponent: &PyValue, modulus: &PyValue, limit: 
 
 /// `int(text, base)`.
 pub(crate) fn parse(text: &PyValue, base: &PyValue) -> Outcome {
-    let base = base.require_integer()?.to_u32().filter(|base| (2..=36).contains(base) || *base == 0);
-    let base = base.ok_or_else(|| value_error("int() base must be >= 2 and <= 36, or 0"))?;
+    let Some(base @ (0 | 2..=36)) = base.require_integer()?.to_u32() else {
+        return Err(value_error("int() base must be >= 2 and <= 36, or 0"));
+    };
     let PyValue::Str(given) = text else { return Err(type_error("int() can't convert non-string with explicit base")) };
     let signed = trimmed_with_ascii_digits(given).to_ascii_lowercase();
     let unsigned = signed.strip_prefix(['+', '-']).unwrap_or(&signed);
@@ -88,7 +90,7 @@ pub(crate) fn parse(text: &PyValue, base: &PyValue) -> Outcome {
     };
     let invalid = || value_error(format!("invalid literal for int() with base {base}: {text}"));
     let digits = plain_digits(digits, radix).ok_or_else(invalid)?;
-    if !radix.is_power_of_two() && digits.len() > super::integer::MAX_DIGITS {
+    if !radix.is_power_of_two() && digits.len() > MAX_DIGITS {
         return Err(invalid());
     }
     let value = Wide::parse_bytes(digits.as_bytes(), radix).ok_or_else(invalid)?;
@@ -105,20 +107,25 @@ pub(crate) fn in_base(number: &PyValue, spec: &str, limit: SizeLimit) -> Outcome
 }
 
 pub(crate) fn ord(text: &PyValue) -> Outcome {
-    let only = if let PyValue::Str(text) = text { text.parse::<char>().ok() } else { None };
-    only.map(|only| PyValue::Int(u32::from(only).into())).ok_or_else(|| type_error("ord() expected a character"))
+    if let PyValue::Str(text) = text
+        && let Ok(character) = text.parse::<char>()
+    {
+        return Ok(PyValue::Int(u32::from(character).into()));
+    }
+    Err(type_error("ord() expected a character"))
 }
 
 pub(crate) fn chr(code: &PyValue) -> Outcome {
-    let code =
-        code.require_integer()?.to_i32().ok_or_else(|| overflow_error("Python int too large to convert to C int"))?;
-    let code = u32::try_from(code)
-        .ok()
-        .filter(|&code| code < 0x11_0000)
-        .ok_or_else(|| value_error("chr() arg not in range(0x110000)"))?;
-    char::from_u32(code)
-        .map(PyValue::character)
-        .ok_or_else(|| Exception::new("NotImplementedError", "surrogates are not supported"))
+    let Some(code) = code.require_integer()?.to_i32() else {
+        return Err(overflow_error("Python int too large to convert to C int"));
+    };
+    if !(0..0x11_0000).contains(&code) {
+        return Err(value_error("chr() arg not in range(0x110000)"));
+    }
+    match char::from_u32(code as u32) {
+        Some(character) => Ok(PyValue::character(character)),
+        None => Err(Exception::new("NotImplementedError", "surrogates are not supported")),
+    }
 }
 
 pub(crate) fn bit_length(number: &PyValue) -> Outcome {

@@ -3,9 +3,10 @@
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::exception::{overflow_error, type_error, value_error};
 use super::numbers::{FINEST, in_finest_steps};
-use super::{BinaryOp, Exception, Outcome, PyValue, SizeLimit, Wide, float};
+use crate::value::exception::{overflow_error, type_error, value_error};
+use crate::value::number::float;
+use crate::value::{BinaryOp, Exception, Outcome, PyValue, SizeLimit, Wide};
 
 pub(crate) fn real(value: &PyValue) -> Outcome<f64> {
     if value.is_number() {
@@ -81,18 +82,19 @@ fn reals(values: &[PyValue]) -> Outcome<Vec<f64>> {
 /// The Euclidean norm, computed exactly in integers and rounded once.
 pub(crate) fn hypot(values: &[PyValue]) -> Outcome {
     let values = reals(values)?;
-    if let Some(non_finite) =
-        values.iter().find(|value| value.is_infinite()).or(values.iter().find(|value| value.is_nan()))
-    {
-        return Ok(non_finite.abs().into());
+    // An infinity wins even over a NaN.
+    if values.iter().any(|value| value.is_infinite()) {
+        return Ok(f64::INFINITY.into());
+    }
+    if let Some(nan) = values.iter().find(|value| value.is_nan()) {
+        return Ok(nan.abs().into());
     }
     // The root gets four extra bits, of which the lowest is a sticky bit.
     let squares: Wide = values.iter().map(|&value| in_finest_steps(value).pow(2) << 8).sum();
     let root = squares.sqrt();
     let is_inexact = root.pow(2) != squares;
-    Ok(float::nearest_to_ratio(&(root | Wide::from(is_inexact)), &(Wide::one() << (FINEST + 4)))
-        .unwrap_or(f64::INFINITY)
-        .into())
+    let norm = float::nearest_to_ratio(&(root | Wide::from(is_inexact)), &(Wide::one() << (FINEST + 4)));
+    Ok(norm.unwrap_or(f64::INFINITY).into())
 }
 
 /// The sum, computed exactly in integers and rounded once.

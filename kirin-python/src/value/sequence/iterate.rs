@@ -1,10 +1,10 @@
 //! Walking over the items of a value.
 
-use super::exception::{memory_error, type_error, value_error};
-use super::{CompareOp, Exception, List, Outcome, PyValue, SizeLimit};
+use crate::value::exception::{memory_error, type_error, value_error};
+use crate::value::{CompareOp, Exception, List, Outcome, PyValue, SizeLimit};
 
 impl PyValue {
-    pub(super) fn is_iterable(&self) -> bool {
+    pub(in crate::value) fn is_iterable(&self) -> bool {
         matches!(self, Self::Str(_) | Self::Tuple(_) | Self::List(_) | Self::Range(_))
     }
 
@@ -37,7 +37,7 @@ impl PyValue {
         text.chars().map(Self::character).chain((0..).map_while(|position| self.item_at(position)))
     }
 
-    pub(super) fn collect(&self, limit: SizeLimit) -> Outcome<Vec<PyValue>> {
+    pub(in crate::value) fn collect(&self, limit: SizeLimit) -> Outcome<Vec<PyValue>> {
         if let Self::Object(object) = self
             && let Some(items) = object.items()
         {

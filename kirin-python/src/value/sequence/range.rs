@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
 
-use super::Wide;
-use super::exception::{type_error, value_error};
-use super::integer::floor_divide;
-use super::{Outcome, PyValue, SizeLimit, slice};
+use super::slice;
+use crate::value::exception::{type_error, value_error};
+use crate::value::number::DivMod;
+use crate::value::number::integer::floor_divide;
+use crate::value::{Outcome, PyValue, SizeLimit, Wide};
 
 /// A Python `range`.
 #[derive(Clone, Debug)]
@@ -49,7 +50,7 @@ impl Range {
             return small;
         }
         // ceil((stop - start) / step) = -floor((start - stop) / step)
-        let (quotient, _) = floor_divide(&(&start - &stop), &step);
+        let quotient = floor_divide(&(&start - &stop), &step).quotient;
         let length = (-quotient).max(Wide::ZERO);
         Self { bounds: Arc::new(Bounds::Large { bounds: [start, stop, step], length }), is_ilist: false }
     }
@@ -72,26 +73,26 @@ impl Range {
         PyValue::from_wide(step)
     }
 
-    pub(super) fn bounds(&self) -> [Wide; 3] {
+    pub(in crate::value) fn bounds(&self) -> [Wide; 3] {
         match &*self.bounds {
             Bounds::Small { start, stop, step, .. } => [*start, *stop, *step].map(Wide::from),
             Bounds::Large { bounds, .. } => bounds.clone(),
         }
     }
 
-    pub(super) fn length(&self) -> Wide {
+    pub(in crate::value) fn length(&self) -> Wide {
         match &*self.bounds {
             Bounds::Small { length, .. } => Wide::from(*length),
             Bounds::Large { length, .. } => length.clone(),
         }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(in crate::value) fn is_empty(&self) -> bool {
         self.length().is_zero()
     }
 
     /// The size of the largest bound.
-    pub(super) fn bits(&self) -> u64 {
+    pub(in crate::value) fn bits(&self) -> u64 {
         self.bounds().iter().map(Wide::bits).fold(0, u64::max)
     }
 
@@ -103,7 +104,7 @@ impl Range {
         (0..length).contains(&position).then(|| start.wrapping_add(position.wrapping_mul(step)))
     }
 
-    pub(super) fn item_at(&self, position: i64) -> Option<PyValue> {
+    pub(in crate::value) fn item_at(&self, position: i64) -> Option<PyValue> {
         match &*self.bounds {
             Bounds::Small { .. } => self.small_item_at(position).map(PyValue::Int),
             Bounds::Large { .. } => self.get(&u64::try_from(position).ok()?.into()),
@@ -111,33 +112,33 @@ impl Range {
     }
 
     /// The item at `index`, which counts from the end if negative.
-    pub(super) fn get(&self, index: &Wide) -> Option<PyValue> {
+    pub(in crate::value) fn get(&self, index: &Wide) -> Option<PyValue> {
         let [start, _, step] = self.bounds();
         let length = self.length();
         let position = if index.is_negative() { index + &length } else { index.clone() };
         (!position.is_negative() && position < length).then(|| PyValue::from_wide(start + position * step))
     }
 
-    pub(super) fn sliced(&self, slice: &[PyValue; 3]) -> Outcome<Range> {
+    pub(in crate::value) fn sliced(&self, slice: &[PyValue; 3]) -> Outcome<Range> {
         let [start, _, step] = self.bounds();
         let [from, to, stride] = slice::indices(slice, &self.length())?;
         SizeLimit::Running.check_bits(step.bits() + stride.bits() - 1)?;
         Ok(Self { is_ilist: self.is_ilist, ..Self::new(&start + from * &step, &start + to * &step, step * stride) })
     }
 
-    pub(super) fn contains(&self, item: &PyValue) -> bool {
+    pub(in crate::value) fn contains(&self, item: &PyValue) -> bool {
         let item = match item {
             PyValue::Float(value) if value.fract() == 0.0 => Wide::from_f64(*value),
             _ => item.require_integer().ok(),
         };
         item.is_some_and(|item| {
             let [start, _, step] = self.bounds();
-            let (position, remainder) = floor_divide(&(item - start), &step);
+            let DivMod { quotient: position, remainder } = floor_divide(&(item - start), &step);
             remainder.is_zero() && !position.is_negative() && position < self.length()
         })
     }
 
-    pub(super) fn has_same_items(&self, other: &Range) -> bool {
+    pub(in crate::value) fn has_same_items(&self, other: &Range) -> bool {
         self.length() == other.length() && (0..2).all(|position| self.item_at(position) == other.item_at(position))
     }
 }
@@ -152,7 +153,7 @@ impl PyValue {
     }
 
     /// Whether `+` takes it for a list.
-    pub(super) fn adds_as_list(&self) -> bool {
+    pub(in crate::value) fn adds_as_list(&self) -> bool {
         matches!(self, Self::List(_) | Self::Range(Range { is_ilist: true, .. }))
     }
 

@@ -5,7 +5,7 @@
 //! makes `<` no total order. Longer runs are merge sorted. Both put an item ahead of an earlier one only if it is
 //! strictly less, which makes them stable.
 
-use super::Outcome;
+use crate::value::Outcome;
 
 /// Up to this length CPython sorts by insertion alone.
 const MAX_INSERTION_SORT: usize = 63;

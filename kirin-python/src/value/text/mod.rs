@@ -1,0 +1,4 @@
+//! Values as text: `repr`, `str` and `format`.
+
+mod format;
+mod repr;
