@@ -5,18 +5,21 @@ use kirin_core::meaning::Variadic;
 use kirin_core::memory::{Access, Subscript};
 use kirin_fold::prelude::*;
 
+use super::cast::{cast_source, look_through_casts};
 use super::layout::agree;
-use super::retype::cast_source;
 use super::{MemRef, Window};
 use crate::arith::AddI;
 use crate::support::mixed::{known_index, numbers};
 
 /// The subscript that an index is, seen through the addition of a constant.
 pub(crate) fn subscript(ir: &Ir, index: Value) -> Subscript {
-    let sum = ir.defining_stmt(index).and_then(StmtRef::cast::<AddI>);
-    let shifted =
-        sum.and_then(|sum| Subscript::constant(known_index(ir, sum.rhs)?).plus(1, &Subscript::of(ir, sum.lhs)));
-    shifted.unwrap_or_else(|| Subscript::of(ir, index))
+    if let Some(sum) = ir.defining_stmt(index).and_then(StmtRef::cast::<AddI>)
+        && let Some(shift) = known_index(ir, sum.rhs)
+        && let Some(shifted) = Subscript::constant(shift).plus(1, &Subscript::of(ir, sum.lhs))
+    {
+        return shifted;
+    }
+    Subscript::of(ir, index)
 }
 
 /// `subscripts`, if the layout keeps cells apart; otherwise one that is known only to equal the same access.
@@ -36,13 +39,16 @@ pub(crate) fn subscripts_in(
 
 /// Whether the subscripts are constants that name a cell which is sure to exist.
 pub(crate) fn in_bounds(ir: &Ir, memref: Value, subscripts: &[Subscript]) -> bool {
-    let sizes = MemRef::of(ir, memref).and_then(MemRef::sizes).filter(|sizes| sizes.len() == subscripts.len());
-    let fits = |(index, size): (&Subscript, &Option<i64>)| {
-        index.as_constant().zip(*size).is_some_and(|(index, size)| (0..size).contains(&index))
-    };
     // A view may claim cells that its buffer lacks.
-    ir.defining_stmt(memref).is_some_and(|producer| producer.operands().is_empty())
-        && sizes.is_some_and(|sizes| subscripts.iter().zip(sizes).all(fits))
+    if !ir.defining_stmt(memref).is_some_and(|producer| producer.operands().is_empty()) {
+        return false;
+    }
+    let Some(sizes) = MemRef::of(ir, memref).and_then(MemRef::sizes) else { return false };
+    let fits = |(subscript, &size): (&Subscript, &Option<i64>)| match (subscript.as_constant(), size) {
+        (Some(index), Some(size)) => (0..size).contains(&index),
+        _ => false,
+    };
+    sizes.len() == subscripts.len() && subscripts.iter().zip(sizes).all(fits)
 }
 
 /// Checks that `memref` takes `count` indices.
@@ -65,25 +71,14 @@ pub(super) fn lint_alignment(alignment: Option<i64>) -> Result<(), String> {
     }
 }
 
-/// `load (cast %m)[..]  =>  load %m[..]`, for the first operand from position `first` on that is a cast of a ranked memref.
-pub(crate) fn look_through_casts(ir: &mut Rewriter<'_>, first: usize) -> Result<()> {
-    let stmt = ir.current();
-    let ranked_source = |operand| cast_source(ir, operand).filter(|&source| MemRef::ranked(&**ir, source).is_ok());
-    let found =
-        stmt.operands().enumerate().skip(first).find_map(|(index, operand)| Some((index, ranked_source(operand)?)));
-    if let Some((index, source)) = found {
-        let stmt = stmt.id();
-        ir.set_operand(stmt, index, source);
-    }
-    Ok(())
-}
-
 /// Reads one cell.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(format = "$memref[$indices] attr-dict : type($memref)", implements(Access, traits::Lint))]
 #[statement(check_type = |this, lookup| check_rank(lookup, this.memref, this.indices.len()))]
-#[statement(meaning = |window: Option<Window>, Variadic(at): Variadic<Option<Int>>| Window::defined(window)?.read(&numbers(&at)?))]
+#[statement(meaning = |window: Option<Window>, Variadic(at): Variadic<Option<Int>>| {
+    Window::defined(window)?.read(&numbers(&at)?)
+})]
 pub struct Load {
     /// The buffer.
     #[operand(T: MemRef, reads)]

@@ -78,11 +78,16 @@ pub(super) fn expanded(source: &MemRef, groups: &[Vec<i64>], sizes: &[Option<i64
     Some(result.with_layout(&Strided { strides, ..outer }))
 }
 
+/// The product of the `sizes` in each of `groups`. It is dynamic if one of them is, or if it overflows.
+pub(super) fn collapsed_sizes(sizes: &[Option<i64>], groups: &[Vec<i64>]) -> Vec<Option<i64>> {
+    let product = |group: &Vec<i64>| group.iter().try_fold(1i64, |all, &dim| all.checked_mul(sizes[dim as usize]?));
+    groups.iter().map(product).collect()
+}
+
 /// The type of `source` with each of `groups` joined; `None` if the rows of one are known not to follow each other.
 pub(super) fn collapsed(source: &MemRef, groups: &[Vec<i64>]) -> Option<MemRef> {
     let sizes = source.sizes()?;
-    let product = |group: &Vec<i64>| group.iter().try_fold(1i64, |all, &dim| all.checked_mul(sizes[dim as usize]?));
-    let result = source.resized(groups.iter().map(product).collect());
+    let result = source.resized(collapsed_sizes(sizes, groups));
     if has_identity_layout(source) {
         return Some(result.with_layout(&AffineMap::identity(0)));
     }

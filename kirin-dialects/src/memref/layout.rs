@@ -21,6 +21,11 @@ pub(super) fn times(a: Option<i64>, b: Option<i64>) -> Option<i64> {
     if a == Some(0) || b == Some(0) { Some(0) } else { a?.checked_mul(b?) }
 }
 
+/// The numbers, as a list in which none is dynamic.
+pub(super) fn all_known(numbers: &[i64]) -> Vec<Option<i64>> {
+    numbers.iter().copied().map(Some).collect()
+}
+
 /// Whether two lists can be the same when the program runs.
 pub(super) fn agree(a: &[Option<i64>], b: &[Option<i64>]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_none() || b.is_none() || a == b)
@@ -34,6 +39,16 @@ impl Strided {
             strides[dim - 1] = strides[dim].and_then(|stride| sizes[dim]?.checked_mul(stride));
         }
         Self { offset: Some(0), strides }
+    }
+
+    /// [`Self::dense`], for sizes that are all known.
+    pub(super) fn dense_known(sizes: &[i64]) -> Self {
+        Self::dense(&all_known(sizes))
+    }
+
+    /// The offset, then each of `sizes`, then each stride: the order of the results of `extract_strided_metadata`.
+    pub(super) fn metadata(&self, sizes: &[Option<i64>]) -> Vec<Option<i64>> {
+        [&[self.offset], sizes, &self.strides].concat()
     }
 
     /// The strides of a map that is linear in its dimensions: `d0 * s0 + d1 * 2 + s1` is `strided<[?, 2], offset: ?>`.

@@ -4,7 +4,7 @@ use kirin_core::Result;
 use kirin_core::meaning::{OperandTypes, Variadic};
 use kirin_fold::prelude::*;
 
-use super::retype::cast_source;
+use super::cast::cast_source;
 use super::{Alloc, Alloca, ExpandShape, MemRef, ReinterpretCast, StaticList, SubView, View, Window};
 use crate::support::mixed::{Mixed, index, known_index, number, word};
 
@@ -37,6 +37,15 @@ impl Dim {
 
     fn is_in_range(&self, lookup: &dyn Lookup) -> bool {
         self.position(lookup).is_some()
+    }
+
+    /// The size, if the type states it or the statement that defines the memref was given it.
+    fn known_size(&self, ir: &Ir) -> Option<Mixed> {
+        let position = self.position(ir)?;
+        match MemRef::of(ir, self.source)?.sizes()?[position] {
+            Some(size) => Some(Mixed::Known(size)),
+            None => given_sizes(ir, self.source)?.get(position).copied(),
+        }
     }
 
     /// The size, if MLIR can follow it to an `alloc`, a `subview` or a `view` when it looks for an affine symbol.
@@ -170,11 +179,7 @@ pub struct ExtractAlignedPointerAsIndex {
 static DIM: Rewrites<Dim> = Rewrites::new(&[
     // dim (alloc(%n) : memref<4x?xf32>), 0  =>  4, and for dimension 1  =>  %n
     Rewrite::new("known", |dim, ir| {
-        let size = dim.position(&**ir).and_then(|position| match MemRef::of(&**ir, dim.source)?.sizes()?[position] {
-            Some(size) => Some(Mixed::Known(size)),
-            None => given_sizes(ir, dim.source)?.get(position).copied(),
-        });
-        let Some(size) = size else { return Ok(()) };
+        let Some(size) = dim.known_size(ir) else { return Ok(()) };
         let size = ir.value(size)?;
         ir.replace_with_values(&[size])
     }),
@@ -199,7 +204,7 @@ static METADATA: Rewrites<ExtractStridedMetadata> = Rewrites::new(&[
     Rewrite::new("known", |this, ir| {
         let Ok((ty, sizes)) = MemRef::ranked(&**ir, this.source) else { return Ok(()) };
         let Some(layout) = super::infer::layout(ty) else { return Ok(()) };
-        for (&result, known) in this.layout.iter().zip([&[layout.offset], sizes, &layout.strides].concat()) {
+        for (&result, known) in this.layout.iter().zip(layout.metadata(sizes)) {
             if let Some(known) = known
                 && ir.is_used(result)
             {

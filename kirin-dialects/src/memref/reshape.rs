@@ -4,8 +4,8 @@ use kirin_core::Result;
 use kirin_core::meaning::Variadic;
 use kirin_fold::prelude::*;
 
+use super::cast::replace_by_cast;
 use super::layout::agree;
-use super::retype::replace_by_cast;
 use super::{MemRef, StaticList, Window, infer};
 use crate::support::mixed::{Mixed, numbers};
 
@@ -19,11 +19,9 @@ fn check_groups(lookup: &dyn Lookup, groups: &[Vec<i64>], wide: Value, narrow: V
             "its groups must list the dimensions of the larger rank in order, one group for each of the smaller".into(),
         );
     }
-    let product =
-        |group: &Vec<i64>| group.iter().try_fold(1i64, |product, &dim| product.checked_mul(wide[dim as usize]?));
-    let fits = agree(&groups.iter().map(product).collect::<Vec<_>>(), narrow)
-        && !(groups.is_empty() && wide.iter().any(|&size| size != Some(1)));
-    if !fits {
+    // Rank 0 has no groups, and stands for any number of dimensions of size 1.
+    let loses_cells = groups.is_empty() && wide.iter().any(|&size| size != Some(1));
+    if loses_cells || !agree(&infer::collapsed_sizes(wide, groups), narrow) {
         return Err("the sizes of a group must multiply to the size that it stands for".into());
     }
     wide_type.check_like(narrow_type)

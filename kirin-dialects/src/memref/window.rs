@@ -55,7 +55,7 @@ impl Window {
         if sizes.iter().any(|&size| size < 0) {
             return Err(Fault::undefined("a size is negative"));
         }
-        let dense = Strided::dense(&sizes.iter().copied().map(Some).collect::<Vec<_>>());
+        let dense = Strided::dense_known(&sizes);
         // Cells that a layout scatters in another way than by known strides may as well lie in a row.
         let is_known = |layout: &Strided| layout.strides.iter().all(Option::is_some);
         let layout = bind_symbols(ty, symbols).filter(is_known).unwrap_or(dense);
@@ -236,7 +236,7 @@ fn bind_symbols(ty: &MemRef, symbols: &[i64]) -> Option<Strided> {
 fn promised_layout(ty: &MemRef, sizes: &[i64]) -> Strided {
     match ty.strided() {
         Some(layout) if ty.layout().is_some() => layout,
-        _ => Strided::dense(&sizes.iter().copied().map(Some).collect::<Vec<_>>()),
+        _ => Strided::dense_known(sizes),
     }
 }
 
