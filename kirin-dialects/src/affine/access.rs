@@ -24,7 +24,9 @@ pub(super) fn cell(map: &AffineMap, inputs: &[Option<Int>]) -> Result<Vec<i64>, 
 #[non_exhaustive]
 #[statement(syntax, check = Self::check, check_type = Self::check_type, implements(Access, traits::Lint))]
 #[statement(traits(NEEDS_SYMBOLS, LEGALIZE))]
-#[statement(meaning = |this: &Self, window: Option<Window>, Variadic(at): Variadic<Option<Int>>| Window::defined(window)?.read(&cell(&this.map, &at)?))]
+#[statement(meaning = |this: &Self, window: Option<Window>, Variadic(at): Variadic<Option<Int>>| {
+    Window::defined(window)?.read(&cell(&this.map, &at)?)
+})]
 pub struct Load {
     /// The buffer.
     #[operand(T: MemRef, reads)]

@@ -109,7 +109,8 @@ impl DelinearizeIndex {
             indices.push(rest.map(|rest| rest.rem_euclid(size)));
             rest = rest.map(|rest| rest.div_euclid(size));
         }
-        Ok(Variadic(indices.into_iter().chain([rest]).rev().map(|index| index.map(word)).collect()))
+        indices.push(rest);
+        Ok(Variadic(indices.into_iter().rev().map(|index| index.map(word)).collect()))
     }
 }
 
@@ -164,12 +165,17 @@ static LINEARIZE: Rewrites<LinearizeIndex> = Rewrites::new(&[
     }),
     // linearize(delinearize(x, basis), basis) = x, and linearize [x] = x
     Rewrite::new("undo", |this, ir| {
-        let split = this.indices.first().and_then(|&first| ir.defining_stmt(first)?.cast::<DelinearizeIndex>());
-        match split.filter(|split| split.indices == this.indices && split.inner_basis() == this.inner_basis()) {
-            Some(split) => ir.replace_with_values(&[split.index]),
-            None if this.indices.len() == 1 => ir.replace_with_values(&this.indices),
-            None => Ok(()),
+        let Some(&first) = this.indices.first() else { return Ok(()) };
+        if let Some(split) = ir.defining_stmt(first).and_then(StmtRef::cast::<DelinearizeIndex>)
+            && split.indices == this.indices
+            && split.inner_basis() == this.inner_basis()
+        {
+            return ir.replace_with_values(&[split.index]);
         }
+        if this.indices.len() == 1 {
+            return ir.replace_with_values(&[first]);
+        }
+        Ok(())
     }),
     Rewrite::new("drop_zeros", drop_zeros),
 ]);

@@ -7,6 +7,7 @@ use kirin_fold::prelude::*;
 use kirin_fold::{Conversion, Legalize};
 
 use super::applied::{Applied, Extremum};
+use super::scope::passes_on_dims;
 use super::{
     AffineExpr, Apply, DelinearizeIndex, DmaStart, DmaWait, For, If, LinearizeIndex, Load, Max, Min, Parallel,
 };
@@ -36,7 +37,7 @@ fn must_stay(stmt: StmtRef<'_>) -> bool {
         if has_no_lowering(user) || (user.regions().len() > 0 && user != stmt && user.walk().any(has_no_lowering)) {
             return true;
         }
-        if user.is::<Apply>() || user.is::<LinearizeIndex>() || user.is::<DelinearizeIndex>() {
+        if passes_on_dims(user) {
             pending.extend(user.results().flat_map(|result| ir.uses(result)).map(|usage| usage.stmt).take(MOST_USERS));
         }
     }
@@ -143,13 +144,14 @@ fn expand(ir: &mut Rewriter<'_>, applied: &Applied, expr: &AffineExpr) -> Result
     let mut sum = None;
     for (term, factor) in &expr.terms {
         let value = expand_term(ir, applied, term)?;
-        sum = Some(ir.value(match (sum, *factor) {
+        let next = match (sum, *factor) {
             (None, 1) => value,
             (None, factor) => MulI::new(value, index(factor)).into(),
             (Some(sum), 1) => AddI::new(sum, value).into(),
             (Some(sum), -1) => SubI::new(sum, value).into(),
             (Some(sum), factor) => AddI::new(sum, MulI::new(value, index(factor))).into(),
-        })?);
+        };
+        sum = Some(ir.value(next)?);
     }
     match sum {
         Some(sum) if expr.constant == 0 => Ok(sum),

@@ -104,7 +104,7 @@ impl Trace {
             self.is_rejected_by_mlir |= producer.operands().any(|operand| !ir.ty(operand).is_index());
             return Role::Unknown;
         }
-        let is_affine = producer.is::<Apply>() || producer.is::<LinearizeIndex>() || producer.is::<DelinearizeIndex>();
+        let is_affine = passes_on_dims(producer);
         let inner = if is_affine || demand == Demand::Size { demand } else { Demand::Symbol };
         self.pending.extend(producer.operands().map(|operand| (operand, inner)));
         self.is_rejected_by_mlir |= !is_affine && !is_speculated_by_mlir(producer);
@@ -126,6 +126,11 @@ impl Trace {
             None => false,
         }
     }
+}
+
+/// Whether the results of the statement are dimensions where its operands are.
+pub(super) fn passes_on_dims(stmt: StmtRef<'_>) -> bool {
+    stmt.is::<Apply>() || stmt.is::<LinearizeIndex>() || stmt.is::<DelinearizeIndex>()
 }
 
 fn parent_of(ir: &Ir, value: Value) -> Option<StmtRef<'_>> {

@@ -13,7 +13,10 @@ pub(crate) fn terminator(ir: &Ir, region: Region) -> Option<StmtRef<'_>> {
 
 /// The operands of a region's terminator.
 pub(crate) fn yielded(ir: &Ir, region: Region) -> ValueList {
-    terminator(ir, region).map_or_else(ValueList::default, |end| end.operands().collect())
+    match terminator(ir, region) {
+        Some(end) => end.operands().collect(),
+        None => ValueList::default(),
+    }
 }
 
 /// The arguments of a region.

@@ -5,6 +5,7 @@ use std::num::NonZeroU64;
 use bigdecimal::{BigDecimal, One, RoundingMode, Signed, Zero};
 
 use super::Outcome;
+use super::scan::{Scanned, leading_real};
 use crate::data::Kind;
 use crate::{Data, DataError};
 
@@ -54,7 +55,7 @@ pub fn pair(a: &Data, b: &Data) -> Outcome<Option<(BigDecimal, BigDecimal)>> {
 
 pub fn to_decimal(data: &Data) -> Outcome {
     let Kind::String(text) = &data.kind else { return wrap(of(data)?) };
-    let (number, rest) = super::scan::leading_real(text);
+    let Scanned { number, rest } = leading_real(text);
     if number.len() as u64 > 2 * MAX_DIGITS {
         return Err(too_long());
     }

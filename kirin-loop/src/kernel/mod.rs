@@ -208,10 +208,13 @@ impl CustomAttr for Kernel {
         parser.expect("<")?;
         let start = parser.mark();
         let name = parser.string()?;
-        let kernel = Self::named(parser.group(), name.as_bytes()).ok_or_else(|| {
-            let shown = str::from_utf8(name.as_bytes()).map_or_else(|_| name.to_string(), Into::into);
-            parser.error_at(start, format!("there is no kernel `{shown}`"))
-        })?;
+        let Some(kernel) = Self::named(parser.group(), name.as_bytes()) else {
+            let shown = match str::from_utf8(name.as_bytes()) {
+                Ok(text) => text.to_owned(),
+                Err(_) => name.to_string(),
+            };
+            return Err(parser.error_at(start, format!("there is no kernel `{shown}`")));
+        };
         parser.expect(">")?;
         Ok(kernel)
     }

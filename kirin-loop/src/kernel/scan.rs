@@ -1,13 +1,20 @@
 //! Finds the number at the start of a string, as Ruby's `to_i` and `to_f` do.
 
-/// Splits off `[sign] digits`. Gives the number without its underscores, empty if there is none, and the rest.
-pub fn leading_integer(text: &str) -> (String, &str) {
+/// A string, split after the number that it starts with.
+pub struct Scanned<'a> {
+    /// Without its underscores. It is empty if the string starts with no number.
+    pub number: String,
+    pub rest: &'a str,
+}
+
+/// Splits off `[sign] digits`.
+pub fn leading_integer(text: &str) -> Scanned<'_> {
     let text = without_leading_space(text);
     split_number(text, end_of_digits(text, end_of_sign(text, 0)))
 }
 
-/// The same for `[sign] [digits] [. digits] [e [sign] digits]`.
-pub fn leading_real(text: &str) -> (String, &str) {
+/// Splits off `[sign] [digits] [. digits] [e [sign] digits]`.
+pub fn leading_real(text: &str) -> Scanned<'_> {
     let text = without_leading_space(text);
     let start = end_of_sign(text, 0);
     let mut end = end_of_digits(text, start);
@@ -47,8 +54,8 @@ fn end_of_digits(text: &str, start: usize) -> usize {
     end
 }
 
-fn split_number(text: &str, end: usize) -> (String, &str) {
+fn split_number(text: &str, end: usize) -> Scanned<'_> {
     let has_digits = end > end_of_sign(text, 0);
     let number = if has_digits { text[..end].replace('_', "") } else { String::new() };
-    (number, &text[end..])
+    Scanned { number, rest: &text[end..] }
 }

@@ -56,7 +56,7 @@ pub fn repeat(text: &Data, count: &Data) -> Outcome {
 pub fn to_float(data: &Data) -> Outcome<f64> {
     match &data.kind {
         Kind::Null => Ok(0.0),
-        Kind::String(text) => Ok(leading_real(text).0.parse().unwrap_or(0.0)),
+        Kind::String(text) => Ok(leading_real(text).number.parse().unwrap_or(0.0)),
         _ => data.as_float(),
     }
 }
@@ -65,7 +65,7 @@ pub fn to_integer(data: &Data) -> Outcome {
     match &data.kind {
         Kind::Integer(integer) => Ok((*integer).into()),
         Kind::Decimal(decimal) => checked(bigdecimal::ToPrimitive::to_i128(&decimal.with_scale(0))),
-        Kind::String(text) => match leading_integer(text).0 {
+        Kind::String(text) => match leading_integer(text).number {
             number if number.is_empty() => Ok(0.into()),
             number => checked(number.parse().ok()),
         },
