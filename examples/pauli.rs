@@ -27,25 +27,45 @@ struct Pauli;
 static GROUPS: Lowerings = Lowerings::new(|table| table.decorator("quantum", || Group::new().with::<Pauli>()));
 
 /// A complex number with whole parts, which wrap.
-type Gaussian = [i64; 2];
-
-fn times([a, b]: Gaussian, [c, d]: Gaussian) -> Gaussian {
-    [a.wrapping_mul(c).wrapping_sub(b.wrapping_mul(d)), a.wrapping_mul(d).wrapping_add(b.wrapping_mul(c))]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Gaussian {
+    real: i64,
+    imaginary: i64,
 }
 
-/// The coefficients of I, X, Y and Z.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Operator([Gaussian; 4]);
+impl Gaussian {
+    const ONE: Self = Self::new(1, 0);
 
-impl Operator {
-    fn basis(index: usize, coefficient: Gaussian) -> Self {
-        let mut coefficients = [[0, 0]; 4];
-        coefficients[index] = coefficient;
-        Self(coefficients)
+    const fn new(real: i64, imaginary: i64) -> Self {
+        Self { real, imaginary }
     }
 
     fn plus(self, other: Self) -> Self {
-        Self(std::array::from_fn(|index| [0, 1].map(|part| self.0[index][part].wrapping_add(other.0[index][part]))))
+        Self::new(self.real.wrapping_add(other.real), self.imaginary.wrapping_add(other.imaginary))
+    }
+
+    fn times(self, other: Self) -> Self {
+        let real = self.real.wrapping_mul(other.real).wrapping_sub(self.imaginary.wrapping_mul(other.imaginary));
+        let imaginary = self.real.wrapping_mul(other.imaginary).wrapping_add(self.imaginary.wrapping_mul(other.real));
+        Self { real, imaginary }
+    }
+}
+
+/// A linear combination of I, X, Y and Z.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Operator {
+    coefficients: [Gaussian; 4],
+}
+
+impl Operator {
+    fn basis(index: usize, coefficient: Gaussian) -> Self {
+        let mut operator = Self::default();
+        operator.coefficients[index] = coefficient;
+        operator
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self { coefficients: std::array::from_fn(|index| self.coefficients[index].plus(other.coefficients[index])) }
     }
 
     /// XY = iZ, YZ = iX and ZX = iY; the other way round gives -i.
@@ -54,14 +74,15 @@ impl Operator {
         for a in 0..4 {
             for b in 0..4 {
                 let phase = if a == 0 || b == 0 || a == b {
-                    [1, 0]
+                    Gaussian::ONE
                 } else if b == a % 3 + 1 {
-                    [0, 1]
+                    Gaussian::new(0, 1)
                 } else {
-                    [0, -1]
+                    Gaussian::new(0, -1)
                 };
+                let coefficient = phase.times(self.coefficients[a].times(other.coefficients[b]));
                 // With I, X, Y and Z numbered 0 to 3, the product of two is their exclusive or, up to the phase.
-                product = product.plus(Self::basis(a ^ b, times(phase, times(self.0[a], other.0[b]))));
+                product = product.plus(Self::basis(a ^ b, coefficient));
             }
         }
         product
@@ -69,7 +90,10 @@ impl Operator {
 
     /// An int stands for that multiple of the identity.
     fn of(value: &PyValue) -> Option<Self> {
-        if let PyValue::Int(scale) = value { Some(Self::basis(0, [*scale, 0])) } else { value.downcast_ref().copied() }
+        match value {
+            PyValue::Int(scale) => Some(Self::basis(0, Gaussian::new(*scale, 0))),
+            _ => value.downcast_ref().copied(),
+        }
     }
 
     fn value(self) -> PyValue {
@@ -80,7 +104,7 @@ impl Operator {
 impl fmt::Display for Operator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut terms = Vec::new();
-        for ([real, imaginary], name) in self.0.into_iter().zip(["I", "X", "Y", "Z"]) {
+        for (Gaussian { real, imaginary }, name) in self.coefficients.into_iter().zip(["I", "X", "Y", "Z"]) {
             if real != 0 {
                 terms.push(format!("{real} {name}"));
             }
@@ -98,14 +122,15 @@ impl CustomAttr for Operator {
     fn parse(parser: &mut Parser<'_>) -> Result<Self, Error> {
         let terms = parser.list("<", ">", |parser| {
             let scale = parser.integer()?;
-            let coefficient = if parser.eat("i") { [0, scale] } else { [scale, 0] };
+            let coefficient = if parser.eat("i") { Gaussian::new(0, scale) } else { Gaussian::new(scale, 0) };
             Ok(Self::basis(parser.keyword(&["I", "X", "Y", "Z"])?, coefficient))
         })?;
         Ok(terms.into_iter().fold(Self::default(), Self::plus))
     }
 
     fn samples() -> Vec<Self> {
-        vec![Self([[1, 0], [0, 2], [-3, 1], [5, 0]])]
+        let coefficients = [Gaussian::ONE, Gaussian::new(0, 2), Gaussian::new(-3, 1), Gaussian::new(5, 0)];
+        vec![Self { coefficients }]
     }
 }
 
@@ -120,21 +145,21 @@ impl PyObject for Operator {
     }
 
     fn length(&self) -> Option<usize> {
-        Some(self.0.len())
+        Some(self.coefficients.len())
     }
 
     /// Each coefficient is a pair of ints. A `for` goes through them.
     fn item(&self, index: &PyValue) -> Option<Result<PyValue, Exception>> {
         let PyValue::Int(index) = *index else { return None };
-        Some(match usize::try_from(index).ok().and_then(|index| self.0.get(index)) {
-            Some(parts) => Ok(PyValue::tuple(parts.map(PyValue::Int).into())),
+        Some(match usize::try_from(index).ok().and_then(|index| self.coefficients.get(index)) {
+            Some(found) => Ok(PyValue::tuple(vec![found.real.into(), found.imaginary.into()])),
             None => Err(Exception::new("IndexError", "there are four coefficients")),
         })
     }
 
     fn attribute(&self, name: &str) -> Option<Result<PyValue, Exception>> {
         match name {
-            "is_hermitian" => Some(Ok(self.0.iter().all(|[_, imaginary]| *imaginary == 0).into())),
+            "is_hermitian" => Some(Ok(self.coefficients.iter().all(|coefficient| coefficient.imaginary == 0).into())),
             _ => None,
         }
     }
@@ -153,7 +178,8 @@ impl PyObject for Operator {
 macro_rules! axis {
     ($name:ident, $text:literal, $index:literal) => {
         #[derive(Statement)]
-        #[statement(pure, format = ": type($result)", traits(PythonCall($text)), meaning = || Operator::basis($index, [1, 0]).value())]
+        #[statement(pure, format = ": type($result)", traits(PythonCall($text)))]
+        #[statement(meaning = || Operator::basis($index, Gaussian::ONE).value())]
         struct $name {
             #[result(= Type::from(PyType::class("Operator")))]
             result: Value,
@@ -195,9 +221,9 @@ impl Term<'_> {
 
 matcher! {
     Term<'a> {
-        X() => Self::new(Operator::basis(1, [1, 0])),
-        Y() => Self::new(Operator::basis(2, [1, 0])),
-        Z() => Self::new(Operator::basis(3, [1, 0])),
+        X() => Self::new(Operator::basis(1, Gaussian::ONE)),
+        Y() => Self::new(Operator::basis(2, Gaussian::ONE)),
+        Z() => Self::new(Operator::basis(3, Gaussian::ONE)),
         known @ Combination() => Self::new(known.operator),
         Splat::<PyValue>(scale) => Self::of_constant(&scale),
     }

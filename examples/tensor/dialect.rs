@@ -95,9 +95,9 @@ pub struct Sum {
 /// Puts the columns of `rhs` after those of `lhs`.
 #[derive(Statement)]
 #[statement(pure, format = "$lhs, $rhs : type($lhs), type($rhs)")]
-#[statement(meaning = |a: Option<Datum>, b: Option<Datum>, types: OperandTypes, ty: ResultType| {
+#[statement(meaning = |a: Option<Datum>, b: Option<Datum>, OperandTypes(types): OperandTypes, ty: ResultType| {
     // An operand that is all poison arrives as `None`, and spoils only its own columns.
-    tabulate(&ty, |[row, column]| match column.checked_sub(Columns.size(&types.0[0])) {
+    tabulate(&ty, |[row, column]| match column.checked_sub(Columns.size(&types[0])) {
         None => at(a.as_ref()?, [row, column]),
         Some(later) => at(b.as_ref()?, [row, later]),
     })

@@ -73,20 +73,23 @@ impl CustomType for Tensor {
 
 /// Rows of integers, which wrap around.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Matrix(pub Vec<Vec<i64>>);
+pub struct Matrix {
+    pub rows: Vec<Vec<i64>>,
+}
 
 impl Matrix {
     pub fn new(rows: usize, columns: usize, cells: impl IntoIterator<Item = i64>) -> Self {
         let mut cells = cells.into_iter();
-        Self((0..rows).map(|_| cells.by_ref().take(columns).collect()).collect())
+        Self { rows: (0..rows).map(|_| cells.by_ref().take(columns).collect()).collect() }
     }
 
     pub fn shape(&self) -> Shape {
-        Shape { rows: self.0.len(), columns: self.0.first().map_or(0, Vec::len) }
+        Shape { rows: self.rows.len(), columns: self.rows.first().map_or(0, Vec::len) }
     }
 
     pub fn transposed(&self) -> Self {
-        Self((0..self.shape().columns).map(|column| self.0.iter().map(|row| row[column]).collect()).collect())
+        let column = |index: usize| self.rows.iter().map(|row| row[index]).collect();
+        Self { rows: (0..self.shape().columns).map(column).collect() }
     }
 
     pub fn zip(&self, other: &Self, combine: fn(i64, i64) -> i64) -> Option<Self> {
@@ -94,7 +97,7 @@ impl Matrix {
         if shape != other.shape() {
             return None;
         }
-        let cells = self.0.concat().into_iter().zip(other.0.concat()).map(|(a, b)| combine(a, b));
+        let cells = self.rows.concat().into_iter().zip(other.rows.concat()).map(|(a, b)| combine(a, b));
         Some(Self::new(shape.rows, shape.columns, cells))
     }
 
@@ -102,20 +105,24 @@ impl Matrix {
         if self.shape().columns != other.shape().rows {
             return None;
         }
-        let Self(columns) = other.transposed();
+        let columns = other.transposed().rows;
         let dot = |a: &[i64], b: &[i64]| a.iter().zip(b).map(|(a, b)| a.wrapping_mul(*b)).fold(0, i64::wrapping_add);
-        Some(Self(self.0.iter().map(|row| columns.iter().map(|column| dot(row, column)).collect()).collect()))
+        let mut rows = Vec::new();
+        for row in &self.rows {
+            rows.push(columns.iter().map(|column| dot(row, column)).collect());
+        }
+        Some(Self { rows })
     }
 
     /// Its cells as `i64`s, row by row.
     pub fn data(&self) -> Vec<Datum> {
-        self.0.concat().into_iter().map(|cell| Int::new(64, cell.into()).into()).collect()
+        self.rows.concat().into_iter().map(|cell| Int::new(64, cell.into()).into()).collect()
     }
 }
 
 impl fmt::Display for Matrix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "<{:?}>", self.0)
+        write!(f, "<{:?}>", self.rows)
     }
 }
 

@@ -27,10 +27,10 @@ pub fn read(group: &Group, source: &Arc<Source>) -> Result<Ir, Error> {
 
 pub fn matrix(parser: &mut Parser<'_>) -> Result<Matrix, Error> {
     let start = parser.mark();
-    let matrix = Matrix(parser.list("[", "]", |parser| parser.list("[", "]", Parser::integer))?);
+    let matrix = Matrix { rows: parser.list("[", "]", |parser| parser.list("[", "]", Parser::integer))? };
     let Shape { rows, columns } = matrix.shape();
     let fits =
-        (1..256).contains(&rows) && (1..256).contains(&columns) && matrix.0.iter().all(|row| row.len() == columns);
+        (1..256).contains(&rows) && (1..256).contains(&columns) && matrix.rows.iter().all(|row| row.len() == columns);
     if fits {
         Ok(matrix)
     } else {
