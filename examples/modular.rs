@@ -3,7 +3,8 @@
 //!
 //! It has no lowering rule, and still runs as machine code.
 //!
-//! Run it with `cargo run --example modular`, or with `cargo run -p kirin-jit-tests --example modular_jit` for the JIT too.
+//! Run it with `cargo run --example modular`,
+//! or with `cargo run -p kirin-jit-tests --example modular_jit` for the JIT too.
 
 #![allow(unexpected_cfgs, reason = "only one of the two packages that build this has the feature `jit`")]
 

@@ -1,6 +1,6 @@
 //! Pauli operators as a dialect of a user's own, called from a Python kernel. Rules on Python's `*` and `+` reduce
-//! `(X() + 2 * Y()) * Z()` to one statement. The dialect is also a module, `@quantum` names its group, and an operator has
-//! items and an attribute.
+//! `(X() + 2 * Y()) * Z()` to one statement. The dialect is also a module, `@quantum` names its group, and an operator
+//! has items and an attribute.
 //!
 //! Run it with `cargo run --example pauli`.
 

@@ -1,4 +1,5 @@
-//! Two small passes: one sinks pure statements to their only use, and one reports loads that a store in their loop may alias.
+//! Two small passes: one sinks pure statements to their only use, and one reports loads that a store in their loop may
+//! alias.
 
 use kirin_fold::alias::{AliasAnalysis, Effect};
 use kirin_fold::cfg::{self, DominatorWalk};

@@ -1,4 +1,5 @@
-//! Lowers `comb` to `arith`, by the statements' meanings alone. Modules and registers stay, since `arith` has nothing for them.
+//! Lowers `comb` to `arith`, by the statements' meanings alone.
+//! Modules and registers stay, since `arith` has nothing for them.
 
 use kirin_dialects::by_meaning::ByMeaning;
 use kirin_fold::{Conversion, RuleSet};

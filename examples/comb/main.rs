@@ -1,5 +1,5 @@
-//! Hardware dialects after CIRCT's `hw` and `comb`, with a tool of their own: variadic statements, computed types, a graph region
-//! with a syntax of its own, passes that only report, and a lowering.
+//! Hardware dialects after CIRCT's `hw` and `comb`, with a tool of their own: variadic statements, computed types, a
+//! graph region with a syntax of its own, passes that only report, and a lowering.
 
 mod comb;
 mod hw;

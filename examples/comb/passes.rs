@@ -18,7 +18,8 @@ enum Visit {
 /// A graph region admits any cycle, but only one through a register is a circuit.
 pub fn find_cycles() -> CustomPass {
     CustomPass::new("find-cycles", "Report cycles that no register cuts", Scope::Function, |ir, context| {
-        // A depth-first search, with an explicit stack since a netlist can be deep. An edge back into the path closes a cycle.
+        // A depth-first search, with an explicit stack since a netlist can be deep.
+        // An edge back into the path closes a cycle.
         let mut visits = HashMap::new();
         for start in ir.root().children() {
             if visits.contains_key(&start.id()) {

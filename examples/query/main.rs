@@ -1,5 +1,5 @@
-//! A query is optimized by its dialect's rules, compiled from its meanings, and run over a million rows. Beside it runs the same
-//! expression, written by hand.
+//! A query is optimized by its dialect's rules, compiled from its meanings, and run over a million rows. Beside it runs
+//! the same expression, written by hand.
 //!
 //! Run it with `cargo run --release -p kirin-jit-tests --example query`.
 

@@ -1,4 +1,5 @@
-//! A whole compiler for a small language of matrices: a reader, a dialect, a pass, rules and a lowering, in a tool of its own.
+//! A whole compiler for a small language of matrices:
+//! a reader, a dialect, a pass, rules and a lowering, in a tool of its own.
 //!
 //! `cargo run --example toy -- examples/toy/program.toy --inline --infer-shapes --canonicalize --lower-toy`
 

@@ -26,7 +26,8 @@ pub fn pass() -> CustomPass {
     )
 }
 
-/// Infers the shapes in one function, and returns its new signature. One pass suffices, since definitions come before their uses.
+/// Infers the shapes in one function, and returns its new signature.
+/// One pass suffices, since definitions come before their uses.
 fn infer(ir: &mut Ir, context: &mut PassContext<'_>) -> Option<(Vec<Type>, Vec<Type>)> {
     let block = ir.single_block(ir.root().as_trait::<dyn traits::Callable>()?.body())?;
     for id in ir.stmts(block).map(StmtRef::id).collect::<Vec<_>>() {

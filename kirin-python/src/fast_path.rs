@@ -1,7 +1,7 @@
 //! What the meanings of the most common statements are made of.
 //!
-//! Such a meaning borrows its operands, and handles machine numbers and mutable lists without making a [`PyValue`]. It leaves
-//! all else to a [`SlowPath`](kirin_core::meaning::SlowPath), which computes on values.
+//! Such a meaning borrows its operands, and handles machine numbers and mutable lists without making a [`PyValue`]. It
+//! leaves all else to a [`SlowPath`](kirin_core::meaning::SlowPath), which computes on values.
 
 use kirin_core::meaning::{Borrowed, Fault};
 use kirin_core::{Datum, Float, FromDatum, Int, Object};

@@ -1,5 +1,5 @@
-//! The built-in functions and methods that are not statements of their own. One row gives how each is called, its type and
-//! its meaning; in Julia it is the function of its name in `library.jl`.
+//! The built-in functions and methods that are not statements of their own. One row gives how each is called, its type
+//! and its meaning; in Julia it is the function of its name in `library.jl`.
 
 use std::fmt;
 use std::io::Write;
@@ -11,7 +11,8 @@ use crate::value::{Outcome, SizeLimit, class};
 use crate::{CompareOp, Exception, List, PyType, PyValue};
 
 pub(crate) struct Row {
-    /// `name` for a built-in, `.name` for a method and `math.name` for a module's. A `_` in front hides it from kernels.
+    /// `name` for a built-in, `.name` for a method and `math.name` for a module's.
+    /// A `_` in front hides it from kernels.
     pub name: &'static str,
     /// As in a `def`, but `name?` may be left out, and `*name` stands for any number.
     pub parameters: &'static str,

@@ -1,7 +1,7 @@
 //! A map together with its operands, as MLIR's `AffineValueMap`: its value, its simplest form and its text.
 //!
-//! The simplest form is that of MLIR's `composeAffineMapAndOperands` and `canonicalizeMapAndOperands`. It is reached by substituting
-//! for each input an expression of the same value, so the results keep theirs.
+//! The simplest form is that of MLIR's `composeAffineMapAndOperands` and `canonicalizeMapAndOperands`. It is reached by
+//! substituting for each input an expression of the same value, so the results keep theirs.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -188,8 +188,8 @@ impl Applied {
         self.map.results().iter().map(|expr| linear(expr).unwrap_or_else(|| computed(expr))).collect()
     }
 
-    /// The map with each input replaced by what `replace` makes of its operand. The new inputs are numbered as `order` visits the
-    /// old ones. With an `ir`, the ranges of induction variables simplify the divisions.
+    /// The map with each input replaced by what `replace` makes of its operand. The new inputs are numbered as `order`
+    /// visits the old ones. With an `ir`, the ranges of induction variables simplify the divisions.
     fn rebuilt(
         &self,
         order: &[usize],
@@ -227,7 +227,8 @@ impl Applied {
         self.rebuilt(&self.used(), Inputs::add, None)
     }
 
-    /// With constants folded, the maps of `affine.apply` composed, and no input twice or unused. `None` if it is so already.
+    /// With constants folded, the maps of `affine.apply` composed, and no input twice or unused.
+    /// `None` if it is so already.
     pub fn simplified(&self, ir: &Ir) -> Option<Self> {
         let order = self.used_sorted();
         let mut new = self.rebuilt(&order, |inputs, value, kind| inputs.add_composed(ir, value, kind), Some(ir));
@@ -257,7 +258,8 @@ impl Applied {
         self.with_results(kept)
     }
 
-    /// Flattens one nested extremum: `min(a, min(b, c)) = min(a, b, c)`. `nested` gives the map of an operand that is one.
+    /// Flattens one nested extremum: `min(a, min(b, c)) = min(a, b, c)`.
+    /// `nested` gives the map of an operand that is one.
     pub fn spliced(&self, nested: impl Fn(Value) -> Option<Self>) -> Option<Self> {
         let (position, inner) = self.map.results().iter().enumerate().find_map(|(position, result)| {
             let operand = self.operand(result.as_term()?)?;

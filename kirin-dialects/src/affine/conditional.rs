@@ -113,8 +113,8 @@ fn decide_constraint(range: Interval, is_equality: bool) -> Option<bool> {
     }
 }
 
-/// Simplifies the set, and drops the constraints that the bounds of the enclosing loops prove. If that decides the condition, the
-/// region that runs replaces the statement.
+/// Simplifies the set, and drops the constraints that the bounds of the enclosing loops prove. If that decides the
+/// condition, the region that runs replaces the statement.
 ///
 /// `for %i = 0 to 8 { if (%i >= 0, %n - %i >= 0) .. }  =>  for %i = 0 to 8 { if (%n - %i >= 0) .. }`
 fn simplify(this: &If, ir: &mut Rewriter<'_>) -> Result<()> {

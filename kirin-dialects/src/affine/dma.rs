@@ -19,8 +19,8 @@ use crate::support::mixed::parse_index;
 #[statement(syntax, check_type = Self::check_type, meaning = Self::meaning)]
 #[statement(implements(Lint), traits(NEEDS_SYMBOLS, LEGALIZE, NoProperties))]
 pub struct DmaStart {
-    /// The source, the target and the tag, each followed by the inputs of its map; the number of cells; and optionally a stride
-    /// and the cells in each stride.
+    /// The source, the target and the tag, each followed by the inputs of its map; the number of cells; and optionally
+    /// a stride and the cells in each stride.
     #[operand]
     pub operands: Vec<Value>,
     /// The first cell to read.

@@ -271,7 +271,8 @@ pub(super) static FOR: Rewrites<For> = Rewrites::new(&[
         let all: Vec<usize> = (0..this.results.len()).collect();
         rebuild(this, ir, new, &all)
     }),
-    // A loop that never runs is its initial values. One that runs once is its body, with the lower bound for the induction variable.
+    // A loop that never runs is its initial values. One that runs once is its body, with the lower bound for the
+    // induction variable.
     Rewrite::new("at_most_one_trip", |this, ir| match this.distance() {
         Some(..=0) => ir.replace_with_values(&this.initial),
         Some(distance) if distance <= this.stride() => {

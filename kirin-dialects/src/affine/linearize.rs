@@ -180,7 +180,8 @@ static LINEARIZE: Rewrites<LinearizeIndex> = Rewrites::new(&[
     Rewrite::new("drop_zeros", drop_zeros),
 ]);
 
-/// Drops the indices that add nothing: a leading zero, and a zero of size 1. In a disjoint one, any index of size 1 is zero.
+/// Drops the indices that add nothing: a leading zero, and a zero of size 1.
+/// In a disjoint one, any index of size 1 is zero.
 ///
 /// `linearize [0, x, 0, y] by (2, 3, 1, 5)  =>  linearize [x, y] by (3, 5)`
 fn drop_zeros(this: &LinearizeIndex, ir: &mut Rewriter<'_>) -> Result<()> {

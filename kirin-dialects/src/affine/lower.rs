@@ -1,6 +1,7 @@
 //! `--lower-affine`: to `arith`, `scf`, `memref` and `vector`.
 //!
-//! Each result of a map is expanded into `arith` statements before its user, which then becomes its counterpart that takes any index.
+//! Each result of a map is expanded into `arith` statements before its user, which then becomes its counterpart that
+//! takes any index.
 
 use kirin_core::Result;
 use kirin_fold::prelude::*;
@@ -66,7 +67,8 @@ macro_rules! lowerings {
         static RULES: RuleSet =
             RuleSet::new("lower-affine", &[$(&Rewrites::<$name>::new(&[Rewrite::new("lower", $function)])),*]);
 
-        /// A statement whose inputs are no longer dimensions and symbols is lowered, since the other dialects take any index.
+        /// A statement whose inputs are no longer dimensions and symbols is lowered, since the other dialects take any
+        /// index.
         pub(super) const LEGALIZE: Legalize = Legalize(|ir| {
             if super::scope::lint(ir.current()).is_ok() || has_no_lowering(ir.current()) {
                 return Ok(());
@@ -297,7 +299,8 @@ fn lower_linearize(this: &LinearizeIndex, ir: &mut Rewriter<'_>) -> Result<()> {
     ir.replace_with_values(&[sum])
 }
 
-/// Divides by each size, from the innermost out. The remainders are the indices, and the last quotient is the outermost.
+/// Divides by each size, from the innermost out. The remainders are the indices, and the last quotient is the
+/// outermost.
 fn lower_delinearize(this: &DelinearizeIndex, ir: &mut Rewriter<'_>) -> Result<()> {
     let mut rest = this.index;
     let mut indices = Vec::new();

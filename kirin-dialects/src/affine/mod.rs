@@ -1,4 +1,5 @@
-//! MLIR's `affine` dialect: loops, conditions and accesses whose indices are affine maps of induction variables and symbols.
+//! MLIR's `affine` dialect: loops, conditions and accesses whose indices are affine maps of induction variables and
+//! symbols.
 
 mod access;
 mod applied;

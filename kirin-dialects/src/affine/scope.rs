@@ -1,9 +1,11 @@
 //! Which values may be a map's dimensions and symbols.
 //!
-//! A symbol keeps its value throughout the function's loops. A dimension may also follow their induction variables. The verifier
-//! refuses an input that is neither. MLIR is stricter about how a symbol is computed, and what only it rejects gets a warning.
+//! A symbol keeps its value throughout the function's loops. A dimension may also follow their induction variables. The
+//! verifier refuses an input that is neither. MLIR is stricter about how a symbol is computed, and what only it rejects
+//! gets a warning.
 //!
-//! A value's role is found by a bounded walk up its use-def chains: it is the greatest role of any definition on the way.
+//! A value's role is found by a bounded walk up its use-def chains:
+//! it is the greatest role of any definition on the way.
 
 use kirin_core::prelude::*;
 use kirin_core::traits::NeedsTopLevel;
@@ -111,7 +113,8 @@ impl Trace {
         Role::Symbol
     }
 
-    /// Follows a size to what it was given as, if MLIR does: that of a buffer at the top level, an allocation or a view.
+    /// Follows a size to what it was given as, if MLIR does:
+    /// that of a buffer at the top level, an allocation or a view.
     fn visit_size(&mut self, ir: &Ir, dim: &memref::Dim) -> bool {
         if parent_of(ir, dim.source) == Some(ir.root()) {
             self.top_level.push(dim.source);

@@ -1,5 +1,5 @@
-//! The general rules that hold under this dialect's poison. `and` and `or` do not reassociate or distribute here: a zero
-//! that one grouping makes would decide beside poison, where the other has none.
+//! The general rules that hold under this dialect's poison. `and` and `or` do not reassociate or distribute here: a
+//! zero that one grouping makes would decide beside poison, where the other has none.
 
 use kirin_fold::prelude::*;
 use kirin_fold::{Fact, Transfers};

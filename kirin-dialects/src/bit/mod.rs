@@ -1,8 +1,8 @@
 //! The `bit` dialect: integers and floats as patterns of bits, and vectors and tensors of them, lane by lane.
 //!
 //! Poison spreads, except that an all-zero operand decides [`And`], an all-ones operand decides [`Or`], [`Select`]
-//! ignores the arm that is not chosen, [`Cmp`] with `true` or `false` ignores its operands, a shift is poison only if it
-//! takes a bit from a poison operand, and [`Freeze`] stops it.
+//! ignores the arm that is not chosen, [`Cmp`] with `true` or `false` ignores its operands, a shift is poison only if
+//! it takes a bit from a poison operand, and [`Freeze`] stops it.
 
 mod algebra;
 mod count;

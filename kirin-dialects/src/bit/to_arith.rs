@@ -1,4 +1,5 @@
-//! Lowers this dialect to `arith`. Most of it goes by meaning. The counts have rules, since their meanings would give `math`.
+//! Lowers this dialect to `arith`. Most of it goes by meaning.
+//! The counts have rules, since their meanings would give `math`.
 
 use kirin_fold::prelude::*;
 use kirin_fold::{Conversion, Lowerings};
@@ -43,8 +44,8 @@ fn bits(x: Any<'_>) -> Operand {
     if IntLike::accepts(x.ty()) { x.into() } else { Bitcast::new(x, integer_type(x)).into() }
 }
 
-// One amount for all lanes becomes one for each. Nothing in `arith` broadcasts a number, but a condition can choose between vectors, so
-// this goes bit by bit. The meaning would give the same, for more bits than matter.
+// One amount for all lanes becomes one for each. Nothing in `arith` broadcasts a number, but a condition can choose
+// between vectors, so this goes bit by bit. The meaning would give the same, for more bits than matter.
 static SHIFTS: RuleSet = for_each!(
     [Shl, Shr],
     folder![

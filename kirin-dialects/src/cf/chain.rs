@@ -5,8 +5,8 @@
 //! ^next:  cond_br x == 3, ^b, ^c
 //! ```
 //!
-//! A later test joins only if its block does nothing else, so skipping the block loses nothing. A switch takes the first case that
-//! matches, so the cases keep the order of the tests.
+//! A later test joins only if its block does nothing else, so skipping the block loses nothing. A switch takes the
+//! first case that matches, so the cases keep the order of the tests.
 
 use kirin_core::{Result, limits};
 use kirin_fold::prelude::*;
@@ -91,8 +91,8 @@ impl Disjunction {
             self.equalities.push(Equality { value: cmp.lhs, constant: ir.constant(cmp.rhs)?.splat()? });
             return Some(());
         }
-        // `a || b` is true if either is true, and `a && b` is false if either is false. A `select` with a constant arm is the
-        // short-circuit form of one of them.
+        // `a || b` is true if either is true, and `a && b` is false if either is false. A `select` with a constant arm
+        // is the short-circuit form of one of them.
         let is_truth = |arm| ir.constant(arm).and_then(Constant::splat) == Some(truth);
         let alternatives = match stmt.cast::<Select>() {
             Some(select) if is_truth(select.if_true) => [(select.condition, true), (select.if_false, truth)],

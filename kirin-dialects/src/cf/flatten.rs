@@ -1,7 +1,7 @@
 //! If-conversion: removes a branch by speculating its small arms, and selecting between their values.
 //!
-//! Only speculatable statements move above the branch, so running them on the other path can at worst compute poison, which the
-//! `select` then does not choose.
+//! Only speculatable statements move above the branch, so running them on the other path can at worst compute poison,
+//! which the `select` then does not choose.
 
 use kirin_core::Result;
 use kirin_fold::prelude::*;

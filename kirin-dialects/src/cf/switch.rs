@@ -159,7 +159,8 @@ pub(super) static SWITCH: Rewrites<Switch> = Rewrites::new(&[
     Rewrite::new("narrow_arguments", |_, ir| narrow_arguments(ir)).explore(),
 ]);
 
-/// `switch (extui %x) [1: ^a, 300: ^b]  =>  switch %x [1: ^a]`, for an `i8`. A case that the extension cannot give goes.
+/// `switch (extui %x) [1: ^a, 300: ^b]  =>  switch %x [1: ^a]`, for an `i8`.
+/// A case that the extension cannot give goes.
 fn narrow_flag(switch: &Switch, ir: &mut Rewriter<'_>) -> Result<()> {
     let Some(extension) = Extension::of(ir, switch.flag) else { return Ok(()) };
     let cases = switch.each_case().filter_map(|(value, case)| Some((extension.preimage(ir, value)?, case.clone())));

@@ -5,8 +5,8 @@
 //! ^a(%c):  cond_br %c, ^b, ^c
 //! ```
 //!
-//! A block is skipped only if its terminator is the sole user of its arguments. So no later block misses a definition, and phi
-//! translation gives the values that the new edge must pass.
+//! A block is skipped only if its terminator is the sole user of its arguments. So no later block misses a definition,
+//! and phi translation gives the values that the new edge must pass.
 
 use std::collections::HashMap;
 

@@ -7,7 +7,8 @@ use kirin_fold::prelude::*;
 
 use crate::arith::{Allowed, FastMath, NegF};
 
-/// The trait of a statement whose meaning rounds the result of this function of `f64`. Compiled code that calls it gets the same bits.
+/// The trait of a statement whose meaning rounds the result of this function of `f64`.
+/// Compiled code that calls it gets the same bits.
 #[derive(Clone, Copy, Debug)]
 pub enum Routine {
     /// For one operand.

@@ -1,7 +1,7 @@
 //! MLIR's `math` dialect.
 //!
-//! What IEEE 754 defines exactly is exact, in every format. The other functions are the `libm` crate's for `f64`, rounded to
-//! the type, so they are the same on every platform; they do not run on `f80` and `f128`.
+//! What IEEE 754 defines exactly is exact, in every format. The other functions are the `libm` crate's for `f64`,
+//! rounded to the type, so they are the same on every platform; they do not run on `f80` and `f128`.
 
 #[macro_use]
 mod declare;

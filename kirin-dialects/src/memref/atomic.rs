@@ -73,7 +73,8 @@ pub struct GenericAtomicRmw {
     /// What the cell held.
     #[result]
     pub result: Value,
-    /// Takes what the cell holds, and ends in an [`AtomicYield`]. It has no side effects, since it may be tried several times.
+    /// Takes what the cell holds, and ends in an [`AtomicYield`].
+    /// It has no side effects, since it may be tried several times.
     #[region]
     pub body: Region,
 }
@@ -86,7 +87,8 @@ impl GenericAtomicRmw {
     }
 }
 
-// The verifier leaves these checks to the lint, since files in which the statement was passed through unchecked must open.
+// The verifier leaves these checks to the lint, since files in which the statement was passed through unchecked must
+// open.
 impl Lint for GenericAtomicRmw {
     fn lint(&self, stmt: StmtRef<'_>) -> Result<(), String> {
         let ir = stmt.ir();

@@ -41,7 +41,8 @@ pub(super) fn cast_source(ir: &Ir, memref: Value) -> Option<Value> {
     Some(ir.defining_stmt(memref)?.cast::<Cast>()?.source)
 }
 
-/// Whether the layouts can be the same when the program runs. The stride of a dimension whose size is 1 does not matter.
+/// Whether the layouts can be the same when the program runs.
+/// The stride of a dimension whose size is 1 does not matter.
 fn layouts_agree(a: &MemRef, b: &MemRef, sizes: &[Option<i64>]) -> bool {
     if a.layout() == b.layout() {
         return true;
@@ -107,7 +108,8 @@ pub(super) fn replace_by_cast(ir: &mut Rewriter<'_>, value: Value) -> Result<()>
     Ok(())
 }
 
-/// `load (cast %m)[..]  =>  load %m[..]`, for the first operand from position `first` on that is a cast of a ranked memref.
+/// `load (cast %m)[..]  =>  load %m[..]`,
+/// for the first operand from position `first` on that is a cast of a ranked memref.
 pub(crate) fn look_through_casts(ir: &mut Rewriter<'_>, first: usize) -> Result<()> {
     let stmt = ir.current().id();
     for (index, operand) in ir.current().operands().enumerate().skip(first) {

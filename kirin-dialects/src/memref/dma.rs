@@ -1,7 +1,7 @@
 //! Transfers between buffers that run beside the program.
 //!
-//! A transfer reads and writes at some time between its start and its wait. No mark can say that, so the operands have none: the
-//! buffers escape, and both statements may do anything to them.
+//! A transfer reads and writes at some time between its start and its wait. No mark can say that, so the operands have
+//! none: the buffers escape, and both statements may do anything to them.
 
 use kirin_core::Result;
 use kirin_core::meaning::Variadic;
@@ -100,8 +100,8 @@ fn advance(cell: &mut [i64], sizes: &[i64]) {
 #[non_exhaustive]
 #[statement(syntax, check_type = Self::check_type, meaning = Self::meaning)]
 pub struct DmaStart {
-    /// The source and the target, each followed by its indices; the number of cells; the tag and its indices; and optionally a
-    /// stride and the cells in each stride.
+    /// The source and the target, each followed by its indices; the number of cells; the tag and its indices; and
+    /// optionally a stride and the cells in each stride.
     #[operand]
     pub operands: Vec<Value>,
 }

@@ -94,7 +94,8 @@ impl Syntax for Prefetch {
     }
 }
 
-/// Gives its operands back, with the promise that accesses through the results never overlap. No pass relies on the promise.
+/// Gives its operands back, with the promise that accesses through the results never overlap.
+/// No pass relies on the promise.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure, syntax, check_type = Self::check_type, meaning = |memrefs: Variadic<Option<Datum>>| memrefs)]

@@ -1,7 +1,7 @@
 //! The types that MLIR infers for views, and demands exactly.
 //!
-//! Our verifier accepts any type that a view can have when the program runs. So these serve the warnings, and the rewrites, which
-//! must build only what MLIR accepts.
+//! Our verifier accepts any type that a view can have when the program runs. So these serve the warnings, and the
+//! rewrites, which must build only what MLIR accepts.
 
 use kirin_core::Attribute;
 
@@ -38,8 +38,9 @@ pub(super) fn subview(source: &MemRef, offsets: &[Option<i64>], steps: &[Option<
     Some(Strided { offset, strides })
 }
 
-/// The strides that MLIR expects of a subview with `kept` of those in `full`, if it can tell which dimensions are dropped. It goes
-/// by how often each stride occurs, and drops the earliest dimensions of size 1 that have a stride too many.
+/// The strides that MLIR expects of a subview with `kept` of those in `full`, if it can tell which dimensions are
+/// dropped. It goes by how often each stride occurs, and drops the earliest dimensions of size 1 that have a stride too
+/// many.
 pub(super) fn reduced_strides(
     sizes: &[Option<i64>],
     full: &[Option<i64>],

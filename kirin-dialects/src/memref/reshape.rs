@@ -174,8 +174,8 @@ fn are_dense(ir: &Ir, memrefs: [Value; 3]) -> bool {
 
 /// Whether `expand` is sure to give the sizes that `collapse` was given.
 ///
-/// The sizes of each group have the same product on both sides. So they are the same if all but one are known to be, and none of
-/// those is zero. Equal types are not enough: `?x2` may be 3x2 on one side, and `?x?` 2x3 on the other.
+/// The sizes of each group have the same product on both sides. So they are the same if all but one are known to be,
+/// and none of those is zero. Equal types are not enough: `?x2` may be 3x2 on one side, and `?x?` 2x3 on the other.
 fn restores_sizes(ir: &Ir, collapse: &CollapseShape, expand: &ExpandShape) -> bool {
     let Ok((_, before)) = MemRef::ranked(ir, collapse.source) else { return false };
     let Ok((_, after)) = MemRef::ranked(ir, expand.result) else { return false };

@@ -14,7 +14,8 @@ use crate::support::maps::{AffineExpr, AffineMap, Term};
 const MOST_COPIED: u128 = 1 << 24;
 const MOST_SHOWN: u128 = 1 << 20;
 
-/// The value of a memref: the cells of a [`Buffer`] that an offset, sizes and strides pick. It displays as a nested list.
+/// The value of a memref: the cells of a [`Buffer`] that an offset, sizes and strides pick.
+/// It displays as a nested list.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Window {
     pub(super) buffer: Buffer,
@@ -70,7 +71,8 @@ impl Window {
         Ok(Self { buffer: Buffer::filled(last.max(0) as u64 + 1, blank), offset, sizes: sizes.into(), strides })
     }
 
-    /// A new buffer that holds `items`, which are in row-major order. If a cell is a vector, `shape` ends in that of the vector.
+    /// A new buffer that holds `items`, which are in row-major order.
+    /// If a cell is a vector, `shape` ends in that of the vector.
     pub(super) fn from_list(ty: &MemRef, shape: &[u64], items: &[Datum]) -> Option<Self> {
         let inner = ty.element().static_shape().unwrap_or_default();
         let sizes = shape.strip_suffix(&inner[..])?.iter().map(|&size| size as i64).collect();
@@ -96,7 +98,8 @@ impl Window {
         let sizes: Vec<i64> = declared.iter().map(|size| size.unwrap_or_else(|| number() as i64)).collect();
         let layout = promised_layout(ty, &sizes);
 
-        // How far the cells reach below and above the first. A stride that is open steps over all that is placed so far.
+        // How far the cells reach below and above the first.
+        // A stride that is open steps over all that is placed so far.
         let mut below = 0i64;
         let mut above = 0i64;
         let mut strides = vec![0; sizes.len()];
@@ -208,7 +211,8 @@ impl Window {
     }
 }
 
-/// The layout of `ty` with the values of its symbols. Those of `strided<..>` are its dynamic offset, and then its dynamic strides.
+/// The layout of `ty` with the values of its symbols.
+/// Those of `strided<..>` are its dynamic offset, and then its dynamic strides.
 fn bind_symbols(ty: &MemRef, symbols: &[i64]) -> Option<Strided> {
     let mut layout = ty.strided()?;
     let Some(written) = ty.layout() else { return Some(layout) };

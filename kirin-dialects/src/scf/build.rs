@@ -71,8 +71,8 @@ impl If {
 }
 
 impl While {
-    /// A loop: `before` gives whether to go on, and the values for `after` or for the results; `after` gives the next values for
-    /// `before`. Give it to [`Builder::build`].
+    /// A loop: `before` gives whether to go on, and the values for `after` or for the results; `after` gives the next
+    /// values for `before`. Give it to [`Builder::build`].
     pub fn build<'a>(
         initial: impl IntoIterator<Item = Value>,
         before: impl FnOnce(&mut Builder<'_>, &[Value]) -> Result<(Value, Vec<Value>)> + 'a,

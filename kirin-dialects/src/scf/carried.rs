@@ -2,14 +2,15 @@
 //!
 //! Two analyses do the work, and both are reachability in the graph of which carried value is copied to which:
 //!
-//! - A value is *invariant* unless an iteration may give it something other than its initial value. This is optimistic, so values
-//!   that start equal and are only permuted among themselves are invariant, by induction on the iterations.
+//! - A value is *invariant* unless an iteration may give it something other than its initial value. This is optimistic,
+//!   so values that start equal and are only permuted among themselves are invariant, by induction on the iterations.
 //! - A value is *dead* unless it reaches a use that does more than pass it on.
 //!
 //! Each decides a whole chain of copies at once, since removing one link for each rewrite would take quadratic time.
 //!
-//! A value that only feeds itself through a computation, such as an unused sum, is not dead here. In a counted loop, dead-code
-//! elimination finds it, and makes the loop yield its initial value. It is then invariant, and is removed as such.
+//! A value that only feeds itself through a computation, such as an unused sum, is not dead here. In a counted loop,
+//! dead-code elimination finds it, and makes the loop yield its initial value.
+//! It is then invariant, and is removed as such.
 
 use std::collections::HashMap;
 
@@ -81,8 +82,8 @@ pub(super) fn position_in(ir: &Ir, region: Region, value: Value) -> Option<usize
     }
 }
 
-/// For each carried value, whether it may differ from its initial value. Given a `next` value, `source` returns the index of
-/// the carried value that it is a copy of, if any.
+/// For each carried value, whether it may differ from its initial value. Given a `next` value, `source` returns the
+/// index of the carried value that it is a copy of, if any.
 pub(super) fn find_varying(carried: &[Carried], source: impl Fn(Value) -> Option<usize>) -> Vec<bool> {
     let mut varies = vec![false; carried.len()];
     let mut copies = Vec::new();
@@ -96,8 +97,8 @@ pub(super) fn find_varying(carried: &[Carried], source: impl Fn(Value) -> Option
     mark_reachable(varies, copies.into_iter())
 }
 
-/// For each of `passed`, whether its argument and result are both dead. `only_passes` says whether a use does nothing but
-/// pass the value on, as an operand of the loop's terminator does.
+/// For each of `passed`, whether its argument and result are both dead. `only_passes` says whether a use does nothing
+/// but pass the value on, as an operand of the loop's terminator does.
 pub(super) fn find_dead(ir: &Ir, passed: &[Passed], only_passes: impl Fn(Use<'_>) -> bool) -> Vec<bool> {
     let has_real_use =
         |row: &Passed| row.result.is_some_and(|result| ir.is_used(result)) || !ir.uses(row.argument).all(&only_passes);
@@ -111,8 +112,9 @@ pub(super) fn find_dead(ir: &Ir, passed: &[Passed], only_passes: impl Fn(Use<'_>
     mark_reachable(is_live, edges).into_iter().map(|is_live| !is_live).collect()
 }
 
-/// Replaces uses of the carried values and the `results` of the counted loop that is being rewritten, where another value is
-/// known to be equal. `is_entered` says that the body runs at least once. [`drop_dead_carried`] removes what this leaves unused.
+/// Replaces uses of the carried values and the `results` of the counted loop that is being rewritten, where another
+/// value is known to be equal. `is_entered` says that the body runs at least once.
+/// [`drop_dead_carried`] removes what this leaves unused.
 ///
 /// ```text
 /// %r = for iter_args(%a = %x) { yield %a }                      =>  %a and %r are %x
@@ -141,8 +143,8 @@ pub(crate) fn forward_carried(ir: &mut Rewriter<'_>, results: &[Value], is_enter
     Ok(())
 }
 
-/// Takes the dead carried values out of the body of the current counted loop, and returns which they were, if there were any.
-/// The caller must then rebuild the loop without their operands and results.
+/// Takes the dead carried values out of the body of the current counted loop, and returns which they were, if there
+/// were any. The caller must then rebuild the loop without their operands and results.
 pub(crate) fn drop_dead_carried(ir: &mut Rewriter<'_>) -> Result<Option<Vec<bool>>> {
     let Some(parts) = ir.current().as_counted_loop() else { return Ok(None) };
     let body = ir.parent_region(parts.body);

@@ -112,7 +112,8 @@ fn is_empty(ir: &Ir, region: Region) -> bool {
 
 /// `if c { yield a } else { yield b }  =>  select c, a, b`, for `a` and `b` from outside.
 ///
-/// It applies if the `if` then has nothing left to do, or if both are boolean constants, so that the `select` folds away.
+/// It applies if the `if` then has nothing left to do, or if both are boolean constants, so that the `select` folds
+/// away.
 fn to_select(this: &If, ir: &mut Rewriter<'_>) -> Result<()> {
     let vanishes = is_empty(ir, this.then) && is_empty(ir, this.otherwise);
     let bit = |ir: &Ir, value: Value| ir.constant(value).filter(|constant| *constant.ty() == Type::I1)?.splat::<bool>();
@@ -184,7 +185,8 @@ fn merge_with_previous(second: &If, ir: &mut Rewriter<'_>) -> Result<()> {
     ir.replace(above, &new[..first.results.len()])
 }
 
-/// A region that runs `upper` and then `lower`, and yields the values of both. `upper_results` are those of the parent of `upper`.
+/// A region that runs `upper` and then `lower`, and yields the values of both.
+/// `upper_results` are those of the parent of `upper`.
 fn concatenate_arms(ir: &mut Rewriter<'_>, upper_results: &[Value], upper: Region, lower: Region) -> Result<Region> {
     let mut values = yielded(ir, upper);
     // Within `lower`, it is known which arm gave those results.

@@ -29,7 +29,8 @@ pub struct ExecuteRegion {
 }
 
 impl ExecuteRegion {
-    /// Whether its blocks may move to the parent. An unknown terminator may leave the region, and would then leave another.
+    /// Whether its blocks may move to the parent. An unknown terminator may leave the region, and would then leave
+    /// another.
     fn can_inline(&self, ir: &Ir) -> bool {
         !self.no_inline && !ir.blocks(self.body).filter_map(|block| ir.last_stmt(block)).any(StmtRef::is_unknown)
     }

@@ -16,7 +16,8 @@ use crate::support::signature::expect_types;
 /// How many operands stand before the initial values: the two bounds and the step.
 const CONTROL_OPERANDS: usize = 3;
 
-/// Runs its body for `lower`, `lower + step` and so on, while that is below `upper`. The induction variable never wraps.
+/// Runs its body for `lower`, `lower + step` and so on, while that is below `upper`.
+/// The induction variable never wraps.
 #[derive(Statement, Clone, Debug)]
 #[non_exhaustive]
 #[statement(pure_if_regions_are, speculatable_if = Self::has_safe_bounds)]
@@ -228,7 +229,8 @@ impl Syntax for For {
 }
 
 pub(super) static FOR: Rewrites<For> = Rewrites::new(&[
-    // A loop that never runs is its initial values. One that runs once is its body, with `lower` for the induction variable.
+    // A loop that never runs is its initial values. One that runs once is its body, with `lower` for the induction
+    // variable.
     Rewrite::new("at_most_one_trip", |this, ir| match this.trips(ir) {
         Trips::Never => ir.replace_with_values(&this.initial),
         Trips::Once => inline(ir, this.body, &[&[this.lower], &this.initial[..]].concat()),

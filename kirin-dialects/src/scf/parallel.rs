@@ -206,7 +206,8 @@ pub struct ReduceReturn {
     pub value: Value,
 }
 
-/// Replaces `reduce` by the bodies of its regions, applied to `accumulators` and its values. Returns the new accumulators.
+/// Replaces `reduce` by the bodies of its regions, applied to `accumulators` and its values.
+/// Returns the new accumulators.
 pub(super) fn inline_reductions(ir: &mut Ir, reduce: Stmt, accumulators: &[Value]) -> Result<Vec<Value>> {
     let regions: Vec<Region> = ir.stmt(reduce).regions().collect();
     let mut results = Vec::new();

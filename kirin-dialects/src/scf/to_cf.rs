@@ -1,7 +1,8 @@
 //! Lowers structured control flow to branches.
 //!
-//! Each rewrite splits the block at its statement, moves the blocks of the regions between the two halves, and turns their
-//! terminators into branches. The results become the arguments of the second half. Parallel loops become `scf.for` first.
+//! Each rewrite splits the block at its statement, moves the blocks of the regions between the two halves, and turns
+//! their terminators into branches. The results become the arguments of the second half.
+//! Parallel loops become `scf.for` first.
 
 use kirin_core::Result;
 use kirin_fold::Conversion;
@@ -13,7 +14,8 @@ use crate::arith::{AddI, CmpI, IndexCast, IntPredicate, SubI};
 use crate::cf::{Br, CondBr, Switch};
 use crate::support::loop_nest::LoopRange;
 
-/// The pass `convert-scf-to-cf`. A statement stays where only one block may be: in a module, say, or in an unknown statement.
+/// The pass `convert-scf-to-cf`. A statement stays where only one block may be:
+/// in a module, say, or in an unknown statement.
 pub fn convert_to_cf() -> Conversion {
     let has_one_block = |parent: StmtRef<'_>| parent.is_unknown() || parent.has_trait::<traits::SingleBlock>();
     Conversion::new(&RULES, "Lower loops and choices to branches")
@@ -53,7 +55,8 @@ impl SplitBlock {
         Ok(blocks)
     }
 
-    /// Moves the blocks of `region` in, turns each `Yield` into a branch to `target`, and returns the edge into the region.
+    /// Moves the blocks of `region` in, turns each `Yield` into a branch to `target`, and returns the edge into the
+    /// region.
     fn move_in_before(&mut self, ir: &mut Rewriter<'_>, region: Region, target: Block) -> Result<Successor> {
         let blocks = self.move_in(ir, region)?;
         for &block in &blocks {
@@ -129,7 +132,8 @@ static WHILE: Rewrites<While> = Rewrites::new(&[Rewrite::new("to_branches", |thi
     split.finish(ir, Br::new(Successor::new(before, this.initial.iter().copied())))
 })]);
 
-// The loop is rotated. Its latch tests the distance that is left, so that an induction variable that would wrap around ends it.
+// The loop is rotated. Its latch tests the distance that is left, so that an induction variable that would wrap around
+// ends it.
 //
 //             cond_br lower < upper, ^body(lower, initial), ^tail(initial)
 // ^body(%i):  ..  cond_br step <u upper - %i, ^body(%i + step, yielded), ^tail(yielded)
@@ -158,8 +162,8 @@ static FOR: Rewrites<For> = Rewrites::new(&[Rewrite::new("to_branches", |this, i
     split.finish(ir, branch(enters, this.lower, &this.initial))
 })]);
 
-/// Replaces a parallel loop by a nest of `scf.for` that carry its accumulators. These are lowered in their turn, so the outermost
-/// is made first.
+/// Replaces a parallel loop by a nest of `scf.for` that carry its accumulators. These are lowered in their turn, so the
+/// outermost is made first.
 fn to_nest(ir: &mut Rewriter<'_>, body: Region, ranges: &[LoopRange<Value>], initial: &[Value]) -> Result<()> {
     let body = only_block(ir, body)?;
     let types = ir.builder().types(initial);

@@ -1,6 +1,7 @@
 //! Mixed lists of static and dynamic indices, and the conversions between an `index` and an `i64`.
 //!
-//! As in MLIR, the static entries are numbers in an attribute. A sentinel stands there for each dynamic one, which is an operand.
+//! As in MLIR, the static entries are numbers in an attribute.
+//! A sentinel stands there for each dynamic one, which is an operand.
 
 use std::sync::Arc;
 

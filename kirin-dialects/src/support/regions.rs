@@ -29,7 +29,8 @@ pub(crate) fn is_from_outside(ir: &Ir, value: Value, region: Region) -> bool {
     ir.defining_block(value) != ir.entry_block(region)
 }
 
-/// Checks that `region` is one block that takes the types of `takes`, and ends in a `T` that passes on the types of `gives`.
+/// Checks that `region` is one block that takes the types of `takes`, and ends in a `T` that passes on the types of
+/// `gives`.
 pub(crate) fn check_region<T: Statement>(
     ir: &Ir,
     region: Region,
@@ -119,7 +120,8 @@ pub(crate) fn parse_iter_args<'a>(parser: &mut Parser<'a>) -> Result<(Assignment
     Ok((assignments, parser.result_types()?))
 }
 
-/// What stands before the body of a loop. It is read by a function of its own, and boxed, so that nested loops take little stack.
+/// What stands before the body of a loop. It is read by a function of its own, and boxed, so that nested loops take
+/// little stack.
 pub(crate) struct LoopHeader<'a, S> {
     pub draft: Draft<S>,
     /// The induction variable, and then the carried values.

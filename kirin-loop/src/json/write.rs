@@ -32,7 +32,8 @@ impl Serialize for Exported<'_> {
 }
 
 impl Data {
-    /// The value as one line of JSON. The floats that JSON lacks become the strings `"NaN"`, `"Infinity"` and `"-Infinity"`.
+    /// The value as one line of JSON. The floats that JSON lacks become the strings `"NaN"`, `"Infinity"` and
+    /// `"-Infinity"`.
     pub fn to_json(&self) -> Result<String> {
         serde_json::to_string(&Exported(self)).map_err(|error| Error::new(error.to_string()))
     }

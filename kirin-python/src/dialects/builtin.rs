@@ -1,4 +1,5 @@
-//! `py.builtin`: `abs`, `min`, `max`, `int`, `float` and `bool`; and the calls of the other built-ins, of methods and of `math`.
+//! `py.builtin`: `abs`, `min`, `max`, `int`, `float` and `bool`; and the calls of the other built-ins, of methods and
+//! of `math`.
 
 use super::declare::prelude::*;
 use crate::library::{self, BuiltinFunction};

@@ -1,7 +1,7 @@
 //! Writes Python kernels as Julia.
 //!
-//! The output starts with a module `Py`, which gives Python's meaning to plain Julia values. Each function follows under
-//! its own name, with every parameter positional, and a label for each block.
+//! The output starts with a module `Py`, which gives Python's meaning to plain Julia values. Each function follows
+//! under its own name, with every parameter positional, and a label for each block.
 
 mod literal;
 

@@ -1,7 +1,7 @@
 //! The functions of the top level. They are lowered at the end of the file, when all that they can name is known.
 //!
-//! Plain Python sees the last value of each global name. Python Kirin compiles a kernel at its `def`, so a kernel sees the
-//! value of that moment. If the file goes on to bind such a name again, the old value is kept under another name.
+//! Plain Python sees the last value of each global name. Python Kirin compiles a kernel at its `def`, so a kernel sees
+//! the value of that moment. If the file goes on to bind such a name again, the old value is kept under another name.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;

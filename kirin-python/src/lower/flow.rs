@@ -46,7 +46,8 @@ impl Lowering<'_> {
         self.locals = exit.locals;
     }
 
-    /// Branches on the `i1` `condition`, and continues where it is `wanted`. Gives the other path, whose value is `value`.
+    /// Branches on the `i1` `condition`, and continues where it is `wanted`.
+    /// Gives the other path, whose value is `value`.
     pub(crate) fn fork_on(&mut self, condition: Value, wanted: bool, value: Option<Value>) -> Result<Exit> {
         let taken = self.new_block(0);
         let other = self.new_block(0);
@@ -137,8 +138,8 @@ impl Lowering<'_> {
 
     /// Emits a loop that assigns `names`, continues where it ends, and gives the paths that `break` out of it.
     ///
-    /// `iteration` emits the body, and gives the paths on which the loop ends. It gets the induction variable, which starts
-    /// at `first`, and must [`Lowering::advance`] it.
+    /// `iteration` emits the body, and gives the paths on which the loop ends. It gets the induction variable, which
+    /// starts at `first`, and must [`Lowering::advance`] it.
     pub(crate) fn emit_loop<'n>(
         &mut self,
         names: impl IntoIterator<Item = &'n str>,

@@ -42,8 +42,8 @@ impl Globals {
         }
     }
 
-    /// Adds a function and those inside it, or else gives all the errors in them and adds nothing. `shared` has the names of
-    /// those that the whole module shares.
+    /// Adds a function and those inside it, or else gives all the errors in them and adds nothing. `shared` has the
+    /// names of those that the whole module shares.
     pub(super) fn define(&self, module: &mut Ir, function: Pending<'_>, shared: &mut BTreeSet<String>) -> Result<()> {
         let mut pending = VecDeque::from([function]);
         let mut errors = Vec::new();

@@ -103,8 +103,8 @@ impl Globals {
         Ok(group)
     }
 
-    /// The name of the dialect that `module` stands for. `None` for one of Python Kirin's own: they are not divided as ours
-    /// are, and each of its groups has all that we have of them.
+    /// The name of the dialect that `module` stands for. `None` for one of Python Kirin's own: they are not divided as
+    /// ours are, and each of its groups has all that we have of them.
     fn dialect(&self, module: &Expr, paths: Paths<'_>) -> Result<Option<&'static str>> {
         let path = format!(".{}", paths(module).unwrap_or_default());
         if path.starts_with(".kirin.") {

@@ -25,8 +25,8 @@ const FUEL: u64 = 1 << 24;
 
 /// Reads a Python file into a module of `group`, with one `func.func` for each `def`.
 ///
-/// Statements at the top level are run now, and cannot call the file's functions. Syntax that no dialect of the group has a
-/// rule for is refused by name, all in one error: see [`Error::into_each`].
+/// Statements at the top level are run now, and cannot call the file's functions. Syntax that no dialect of the group
+/// has a rule for is refused by name, all in one error: see [`Error::into_each`].
 pub fn lower(group: &Group, source: &Arc<Source>) -> Result<Ir> {
     lower_with(group, source, Options::default())
 }
@@ -239,8 +239,8 @@ impl Globals {
         Ok(())
     }
 
-    /// Gives up on all that `stmt`, which could not be run, may have assigned or changed. Through a function it can reach any
-    /// list, and any of the names that are `rebound` there.
+    /// Gives up on all that `stmt`, which could not be run, may have assigned or changed. Through a function it can
+    /// reach any list, and any of the names that are `rebound` there.
     fn forget(&mut self, stmt: &syntax::Stmt, rebound: &BTreeSet<&String>, cause: &Error) {
         let Some(scope) = &stmt.scope else { return };
         let calls = scope

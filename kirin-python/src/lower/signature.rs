@@ -28,7 +28,8 @@ impl Parameter {
         }
     }
 
-    /// Reads names, perhaps with a number or `None` for a default, and the marks `/` and `*`. A `?` after a name is dropped.
+    /// Reads names, perhaps with a number or `None` for a default, and the marks `/` and `*`.
+    /// A `?` after a name is dropped.
     pub fn read_all(text: &str) -> Vec<Self> {
         let mut all = Vec::<Self>::new();
         let mut is_positional = true;

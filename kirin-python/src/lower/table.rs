@@ -65,15 +65,16 @@ impl LoweringTable {
         self.targets.push(rule);
     }
 
-    /// Lets `@name` say that a function has only the syntax and the statements of `group`. Its dialects must be among those that
-    /// the file is read with.
+    /// Lets `@name` say that a function has only the syntax and the statements of `group`. Its dialects must be among
+    /// those that the file is read with.
     pub fn decorator(&mut self, name: &'static str, group: fn() -> Group) {
         self.decorators.push(Decorator { name, group });
     }
 }
 
-/// Makes a statement callable from Python by this name: `#[statement(traits(PythonCall("name")))]`. Its dialect is also a module:
-/// `from acme import gates` or `from acme.gates import h` finds the statements of the dialect `gates` or `acme.gates`.
+/// Makes a statement callable from Python by this name: `#[statement(traits(PythonCall("name")))]`. Its dialect is also
+/// a module: `from acme import gates` or `from acme.gates import h` finds the statements of the dialect `gates` or
+/// `acme.gates`.
 ///
 /// Operands are given by position or by their fields' names, and attributes by name, as constants. An operand declared
 /// with a [`PyType`](crate::PyType) is checked: at once if its type is known, and otherwise when the call runs.

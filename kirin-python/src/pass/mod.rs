@@ -1,8 +1,8 @@
 //! Type inference, by abstract interpretation over the lattice of [`PyType`]s.
 //!
-//! Each dialect's [`INFER`] table gives the transfer functions, and the analysis iterates them to a fixed point. Widening
-//! bounds the size of a type, so that it ends. There is no alias analysis: one type stands for all that is ever stored in
-//! any list, and it is joined into the item type of every list.
+//! Each dialect's [`INFER`] table gives the transfer functions, and the analysis iterates them to a fixed point.
+//! Widening bounds the size of a type, so that it ends. There is no alias analysis: one type stands for all that is
+//! ever stored in any list, and it is joined into the item type of every list.
 
 mod reachability;
 
@@ -30,8 +30,8 @@ pub fn passes() -> Vec<Arc<dyn Transform>> {
 
 /// Gives each Python value of `ir` the narrowest type that holds however its function is called.
 ///
-/// A statement that can be reached, and raises on everything that its operands can be, gets the type `Bottom`, for which
-/// [`Ir::verify_type`] then reports it. The program still runs, and raises if it gets there.
+/// A statement that can be reached, and raises on everything that its operands can be, gets the type `Bottom`, for
+/// which [`Ir::verify_type`] then reports it. The program still runs, and raises if it gets there.
 pub fn infer_types(ir: &mut Ir) -> Result<(), Error> {
     let solution = Analysis::<PyType>::new(ir).with_keys([INFER, MAIN]).run();
     set_types(ir, &solution)?;

@@ -1,8 +1,8 @@
 //! Tells the ill-typed statements that can run from those that cannot.
 //!
 //! Inference follows both edges of every branch. So once `scale(x, k=None)` is inlined, it finds fault with the `x * k`
-//! under `if k is not None`. Which edges can be taken is what the optimizer works out anyway, so a copy of the module is
-//! simplified, and only the faults that are left in it count. A module without faults is not copied.
+//! under `if k is not None`. Which edges can be taken is what the optimizer works out anyway, so a copy of the module
+//! is simplified, and only the faults that are left in it count. A module without faults is not copied.
 
 use std::collections::{HashMap, HashSet};
 

@@ -77,7 +77,8 @@ pub enum ExprKind {
     /// A long run of operators, subscripts and calls, such as `a + b + c ..`, as its links in the order of evaluation.
     /// In each but the first, the first operand is a name that stands for the link before.
     Chain(Vec<Expr>),
-    /// A long run of conditional expressions, `a if p else b if q else ..`: each test with its value, then the last value.
+    /// A long run of conditional expressions, `a if p else b if q else ..`:
+    /// each test with its value, then the last value.
     Cases(Vec<(Expr, Expr)>, Box<Expr>),
     /// Anything else, by what a message calls it. A later release may give it a variant of its own.
     Other(&'static str),

@@ -15,7 +15,8 @@ pub(super) const NESTING: usize = 200;
 /// The most brackets and indents that may be open at once. Statements and patterns are freed by recursion.
 const OPEN_BRACKETS: usize = 2_000;
 
-/// The most operators that may wait for their right operand at once. The parser recurses for each, on a stack that grows.
+/// The most operators that may wait for their right operand at once.
+/// The parser recurses for each, on a stack that grows.
 const OPEN_OPERATORS: usize = 10_000;
 
 /// The parser's tree. In it `a + b + c + ..` is as deep as it is long, so its expressions are freed by a loop.

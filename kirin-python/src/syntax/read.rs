@@ -1,7 +1,7 @@
 //! Turns Ruff's syntax tree into ours.
 //!
-//! Ours has bounded depth, so everything after this may recurse on it: deep nesting is refused, and a long chain such as
-//! `a + b + c ..` becomes a flat list.
+//! Ours has bounded depth, so everything after this may recurse on it: deep nesting is refused, and a long chain such
+//! as `a + b + c ..` becomes a flat list.
 
 use std::sync::Arc;
 

@@ -1,8 +1,8 @@
 //! Scope analysis: which names a piece of source binds, and which it shares with the functions inside it.
 //!
-//! One walk in source order finds the free variables of each function, and decides for closure conversion which variables
-//! need a cell. A closure may copy a variable unless it can be assigned after the capture: later in the source, in a
-//! later iteration of a loop around both, or through `nonlocal`. Only those variables get cells.
+//! One walk in source order finds the free variables of each function, and decides for closure conversion which
+//! variables need a cell. A closure may copy a variable unless it can be assigned after the capture: later in the
+//! source, in a later iteration of a loop around both, or through `nonlocal`. Only those variables get cells.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,6 +1,7 @@
 //! Type variables, for generic signatures such as `(list[T], int) -> T`.
 //!
-//! There is no unification: a variable that matches several types becomes their union, so two uses of it never conflict.
+//! There is no unification: a variable that matches several types becomes their union, so two uses of it never
+//! conflict.
 
 use std::sync::Arc;
 

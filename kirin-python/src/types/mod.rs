@@ -18,8 +18,8 @@ const LENGTH: usize = 16;
 
 /// A set of Python values, written `!py<tuple[int, *float] | None>`.
 ///
-/// All Python values share one representation, so a value of any of these types may be passed where another is declared.
-/// A type is a claim about a value, which [`infer_types`](crate::infer_types) makes and folds rely on.
+/// All Python values share one representation, so a value of any of these types may be passed where another is
+/// declared. A type is a claim about a value, which [`infer_types`](crate::infer_types) makes and folds rely on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum PyType {

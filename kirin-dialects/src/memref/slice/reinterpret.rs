@@ -44,7 +44,8 @@ impl ReinterpretCast {
         window.reshaped(&ty, offsets.first().copied().unwrap_or_default(), sizes, strides)
     }
 
-    /// The memref whose own offset, sizes and strides it is given: as numbers, or as the results of `extract_strided_metadata`.
+    /// The memref whose own offset, sizes and strides it is given: as numbers, or as the results of
+    /// `extract_strided_metadata`.
     fn restored(&self, ir: &Ir) -> Option<Value> {
         let (source, extracted) = match ir.defining_stmt(self.source).and_then(StmtRef::cast::<ExtractStridedMetadata>)
         {

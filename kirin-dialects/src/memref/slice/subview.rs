@@ -32,7 +32,8 @@ fn kept_dims(sizes: &[Option<i64>], strides: &[Option<i64>], ty: &MemRef) -> Opt
     for (dim, &size) in sizes.iter().enumerate() {
         let next = kept.len();
         let has_size = wanted.get(next) == Some(&size);
-        // Of several dimensions of size 1 in a row, the stride tells which is meant, unless too few are left to skip one.
+        // Of several dimensions of size 1 in a row, the stride tells which is meant, unless too few are left to skip
+        // one.
         let is_meant = |stride: &Option<i64>| {
             size != Some(1)
                 || strides.get(dim) == Some(stride)

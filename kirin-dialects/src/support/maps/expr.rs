@@ -1,14 +1,16 @@
 //! Affine expressions, which are simplified as they are built.
 //!
-//! The normal form is a flat linear combination with sorted terms, so sums that are equal by associativity, commutativity and
-//! distribution of constants compare equal. A product or a quotient that no identity removes is one opaque term.
+//! The normal form is a flat linear combination with sorted terms, so sums that are equal by associativity,
+//! commutativity and distribution of constants compare equal.
+//! A product or a quotient that no identity removes is one opaque term.
 
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::Arc;
 
 /// A constant plus multiples of dimensions, symbols, products and quotients.
 ///
-/// Its arithmetic wraps at 64 bits. Quotients are simplified on the assumption, which MLIR makes too, that nothing overflows.
+/// Its arithmetic wraps at 64 bits. Quotients are simplified on the assumption, which MLIR makes too, that nothing
+/// overflows.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AffineExpr {
     /// In order, and none with a factor of zero.
@@ -171,7 +173,8 @@ impl AffineExpr {
         self.divide_unsimplified(kind, by.into())
     }
 
-    /// `q` and `r` such that it is `q * divisor + r`, for a divisor that is no constant. For a `mod`, only `r` is meaningful.
+    /// `q` and `r` such that it is `q * divisor + r`, for a divisor that is no constant.
+    /// For a `mod`, only `r` is meaningful.
     fn split_multiples(self, divisor: &Self, kind: Division) -> (Self, Self) {
         let mut quotient = Self::from(0);
         let mut rest = Self::from(self.constant);
@@ -302,7 +305,8 @@ impl AffineExpr {
             == 0
     }
 
-    /// Finds `x floordiv c * c + x mod c`, times any factor. Returns those two terms, and the multiple of `x` that they add up to.
+    /// Finds `x floordiv c * c + x mod c`, times any factor.
+    /// Returns those two terms, and the multiple of `x` that they add up to.
     fn find_quotient_and_remainder(&self) -> Option<([Term; 2], Self)> {
         for (term, factor) in &self.terms {
             let Term::Divided(Division::Mod, parts) = term else { continue };

@@ -30,8 +30,8 @@ fn bind_parameters(
     Ok(lowering.insert(Unpack::new(bound, types))?.results().collect())
 }
 
-/// Closure conversion of a nested `def` or a `lambda`: its body becomes a function of the module, and what it needs from
-/// here is stored in a [`Closure`]. The captures are its defaults, then its free variables.
+/// Closure conversion of a nested `def` or a `lambda`: its body becomes a function of the module, and what it needs
+/// from here is stored in a [`Closure`]. The captures are its defaults, then its free variables.
 fn closure(lowering: &mut Lowering<'_>, function: &Function) -> Result<Value> {
     let mut captures = lowering.exprs(function.parameters.iter().filter_map(|parameter| parameter.default.as_ref()))?;
     for name in &function.scope.shared {

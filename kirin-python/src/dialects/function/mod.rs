@@ -1,7 +1,7 @@
 //! `py.function`: functions as values.
 //!
-//! A nested `def` or a `lambda` becomes a private function that takes its closure, a tuple of arguments, and a tuple with
-//! the names of the last ones. Once the closure is known, the folds here and the inliner leave none of that.
+//! A nested `def` or a `lambda` becomes a private function that takes its closure, a tuple of arguments, and a tuple
+//! with the names of the last ones. Once the closure is known, the folds here and the inliner leave none of that.
 
 mod lower;
 
@@ -231,8 +231,8 @@ static TYPES: Table<PyType> = Table::new(INFER, |table| {
     infer::result(table, |_: &Closure, _| Some(PyType::class("function")));
     infer::result(table, |_: &Captured, _| Some(PyType::Any));
     infer::result(table, |call: &Call, typing| {
-        // A function from outside the module may store anything in a list. Its arguments do not bound which: it can also
-        // get at one through a closure, through another list, or from an earlier call.
+        // A function from outside the module may store anything in a list. Its arguments do not bound which: it can
+        // also get at one through a closure, through another list, or from an earlier call.
         let is_of_module = typing.ir.defining_stmt(call.callee).is_some_and(StmtRef::is::<Closure>);
         if !is_of_module {
             *typing.stored = PyType::Any;

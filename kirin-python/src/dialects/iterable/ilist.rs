@@ -88,7 +88,8 @@ fn fold_right(lowering: &mut Lowering<'_>, operands: Operands<'_>) -> Result<Val
     consumers::reduce(lowering, Operands { items, ..operands })
 }
 
-/// The function takes the carry and an item, and gives the next carry and an output. Gives the last carry and all outputs.
+/// The function takes the carry and an item, and gives the next carry and an output.
+/// Gives the last carry and all outputs.
 fn scan(lowering: &mut Lowering<'_>, operands: Operands<'_>) -> Result<Value> {
     let start = operands.value_or(lowering, PyValue::None)?;
     let outputs = lowering.emit(List::new(None::<Value>))?;

@@ -1,5 +1,5 @@
-//! The arguments of the built-ins that loop. As in any call, all are evaluated from left to right before the first item is
-//! asked for.
+//! The arguments of the built-ins that loop. As in any call, all are evaluated from left to right before the first item
+//! is asked for.
 
 use kirin_core::Result;
 
@@ -71,7 +71,8 @@ pub(super) struct Operands<'e> {
 }
 
 impl<'e> Operands<'e> {
-    /// Evaluates a call of `name`. Its `parameters` are written as in a `def`, with `=` after those that may be left out.
+    /// Evaluates a call of `name`. Its `parameters` are written as in a `def`, with `=` after those that may be left
+    /// out.
     pub fn evaluate(lowering: &mut Lowering<'_>, name: &str, parameters: &str, given: &'e Arguments) -> Result<Self> {
         Self::evaluate_after(lowering, None, name, parameters, given.all(), given.names())
     }

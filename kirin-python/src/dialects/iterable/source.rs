@@ -1,9 +1,9 @@
-//! What a loop takes its items from. `enumerate`, `zip`, `map`, `filter`, `reversed` and generator expressions are never
-//! values: each becomes part of the loop that uses it, so it is as lazy as in CPython.
+//! What a loop takes its items from. `enumerate`, `zip`, `map`, `filter`, `reversed` and generator expressions are
+//! never values: each becomes part of the loop that uses it, so it is as lazy as in CPython.
 //!
-//! This is loop fusion. A tree of [`Source`]s shares one induction variable, the position. Each emits the code that takes
-//! its item at that position, with a branch out of the loop where it has none. A filter skips by continuing the loop, which
-//! would put `zip` and `enumerate` out of step, so it is refused inside them.
+//! This is loop fusion. A tree of [`Source`]s shares one induction variable, the position. Each emits the code that
+//! takes its item at that position, with a branch out of the loop where it has none. A filter skips by continuing the
+//! loop, which would put `zip` and `enumerate` out of step, so it is refused inside them.
 
 use kirin_core::Result;
 

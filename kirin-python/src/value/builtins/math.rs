@@ -150,8 +150,8 @@ pub(crate) fn lcm(values: &[PyValue]) -> Outcome {
     Ok(PyValue::from_wide(multiple))
 }
 
-/// The falling factorial: the product of the `count` numbers from `top` down. Binary splitting keeps the factors of each
-/// multiplication about equally large.
+/// The falling factorial: the product of the `count` numbers from `top` down. Binary splitting keeps the factors of
+/// each multiplication about equally large.
 fn falling(top: &Wide, count: &Wide, limit: SizeLimit) -> Outcome<Wide> {
     fn product(top: &Wide, count: u64) -> Wide {
         if count < 2 {

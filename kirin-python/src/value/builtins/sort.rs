@@ -1,7 +1,7 @@
 //! A stable sort whose comparison may raise.
 //!
-//! A short run is sorted with the same comparisons as in CPython: its longest ascending or strictly descending prefix is
-//! taken as it is or reversed, and the rest is added by binary insertion. So the order is CPython's even where a NaN
+//! A short run is sorted with the same comparisons as in CPython: its longest ascending or strictly descending prefix
+//! is taken as it is or reversed, and the rest is added by binary insertion. So the order is CPython's even where a NaN
 //! makes `<` no total order. Longer runs are merge sorted. Both put an item ahead of an earlier one only if it is
 //! strictly less, which makes them stable.
 
@@ -23,7 +23,8 @@ pub(super) fn sort(order: &mut [usize], is_less: &impl Fn(usize, usize) -> Outco
 
 /// Merges the sorted runs before and after `middle`.
 fn merge(order: &mut [usize], middle: usize, is_less: &impl Fn(usize, usize) -> Outcome<bool>) -> Outcome<()> {
-    // Only the first run is copied: writing never overtakes reading in the second, and what is left of that is in place.
+    // Only the first run is copied: writing never overtakes reading in the second, and what is left of that is in
+    // place.
     let first_run = order[..middle].to_vec();
     let mut read = middle;
     let mut write = 0;

@@ -1,5 +1,5 @@
-//! The functions of `math` that Rust does not take from the platform. Each rounds in the same steps as CPython on glibc,
-//! so that the last digit agrees too.
+//! The functions of `math` that Rust does not take from the platform. Each rounds in the same steps as CPython on
+//! glibc, so that the last digit agrees too.
 
 use std::f64::consts::{LN_2, PI};
 

@@ -1,8 +1,9 @@
 //! How a list holds its items: the storage strategies of PyPy.
 //!
-//! A list of machine ints, of floats or of bools holds them bare, in at most a third of the memory. A list takes such a form
-//! when it gets its first item, or when one item is repeated. It is unpacked when it gets an item of another class, or is edited
-//! as a whole. It is packed again only once it is empty, so no sequence of edits converts the same items twice.
+//! A list of machine ints, of floats or of bools holds them bare, in at most a third of the memory. A list takes such a
+//! form when it gets its first item, or when one item is repeated. It is unpacked when it gets an item of another
+//! class, or is edited as a whole. It is packed again only once it is empty, so no sequence of edits converts the same
+//! items twice.
 
 use super::repeat_items;
 use crate::value::{Outcome, PyValue, SizeLimit};

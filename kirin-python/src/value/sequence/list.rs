@@ -22,7 +22,8 @@ enum Repr {
     Frozen(Arc<ListStorage>),
 }
 
-/// The items of a list. Threads may share it, so it has a lock. Take no other list's while holding it: that may be the same.
+/// The items of a list. Threads may share it, so it has a lock. Take no other list's while holding it:
+/// that may be the same.
 pub(crate) struct ListStorage(RwLock<Items>);
 
 impl ListStorage {
