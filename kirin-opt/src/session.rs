@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 use kirin_core::{Error, Group, Ir, Location, Result, Severity, Source};
@@ -24,6 +25,20 @@ pub struct Session<'a> {
     diagnostics: Vec<Error>,
 }
 
+/// What the flags ask for.
+enum Job {
+    /// `--check-rules` or `--prove-rules`.
+    JudgeRules(Vec<Checker>),
+    ListRules(Optimizer),
+    ProcessFile(Optimizer),
+}
+
+/// The part of a file that is read as one program: all of it, unless `--split-input-file` is given.
+struct Section<'s> {
+    source: &'s Arc<Source>,
+    range: Range<usize>,
+}
+
 impl<'a> Session<'a> {
     /// Gives the exit status.
     pub fn run(tool: &'a Tool, arguments: &'a Arguments, streams: Streams<'a>, is_last: bool) -> u8 {
@@ -32,27 +47,31 @@ impl<'a> Session<'a> {
         if !arguments.mlir_disable_threading {
             group = group.with_executor(|jobs| jobs.into_par_iter().with_max_len(1).for_each(|job| job()));
         }
-        let optimizer = tool.optimizer.get_or_init(|| Optimizer::new(&tool.group)).clone();
-        let optimizer = arguments.configure((tool.configure)(optimizer));
-        let checkers = arguments
-            .check_rules
-            .as_ref()
-            .or(arguments.prove_rules.as_ref())
-            .map(|name| rules::checkers(tool, &group, name.as_deref()));
         let mut session = Self { tool, arguments, streams, group, has_failed: false, is_last, diagnostics: Vec::new() };
-        let outcome = match (optimizer, checkers) {
-            (Err(usage), _) | (_, Some(Err(usage))) => {
+        let outcome = match session.choose_job() {
+            Ok(Job::JudgeRules(checkers)) => session.judge_rules(checkers),
+            Ok(Job::ListRules(optimizer)) => session.write(&rules::rule_list(&optimizer)),
+            Ok(Job::ProcessFile(optimizer)) => session.process_file(&optimizer),
+            Err(usage) => {
                 session.fail(&usage);
                 return 2;
             }
-            (_, Some(Ok(checkers))) => session.judge_rules(checkers),
-            (Ok(optimizer), None) if arguments.list_rules => session.write(&rules::rule_list(&optimizer)),
-            (Ok(optimizer), None) => session.process_file(&optimizer),
         };
         if let Err(error) = outcome {
             session.fail(&error);
         }
         session.has_failed.into()
+    }
+
+    /// An error here is bad usage.
+    fn choose_job(&self) -> Result<Job> {
+        let Self { tool, arguments, .. } = *self;
+        let optimizer = tool.optimizer.get_or_init(|| Optimizer::new(&tool.group)).clone();
+        let optimizer = arguments.configure((tool.configure)(optimizer))?;
+        if let Some(name) = arguments.check_rules.as_ref().or(arguments.prove_rules.as_ref()) {
+            return Ok(Job::JudgeRules(rules::checkers(tool, &self.group, name.as_deref())?));
+        }
+        Ok(if arguments.list_rules { Job::ListRules(optimizer) } else { Job::ProcessFile(optimizer) })
     }
 
     fn fail(&mut self, error: &Error) {
@@ -98,15 +117,18 @@ impl<'a> Session<'a> {
     fn process_file(&mut self, optimizer: &Optimizer) -> Result<()> {
         let source = input::read(&self.arguments.file, self.streams.stdin)?;
         let is_split = self.arguments.split_input_file && self.arguments.language(self.tool) == "mlir";
-        let sections = |source: &Source| {
-            if is_split { input::sections(source.text()) } else { Vec::from_iter(Some(0..source.text().len())) }
+        let ranges = |source: &Source| {
+            let whole = 0..source.text().len();
+            if is_split { input::sections(source.text()) } else { vec![whole] }
         };
-        let after = self.arguments.refined_by.as_ref().map(|path| input::read(path, self.streams.stdin)).transpose()?;
+        let refinement = self.read_optional(self.arguments.refined_by.as_deref())?;
+        let mut refinement_ranges = refinement.as_deref().map(ranges).unwrap_or_default().into_iter();
         let mut texts = Vec::new();
-        let mut others = after.as_deref().map(sections).unwrap_or_default().into_iter();
-        for range in sections(&source) {
-            let other = after.as_ref().map(|after| (after, others.next().unwrap_or_default()));
-            texts.push(match self.process(optimizer, &source, range.clone(), other) {
+        for range in ranges(&source) {
+            let section = Section { source: &source, range: range.clone() };
+            let refinement_range = refinement_ranges.next().unwrap_or_default();
+            let refined = refinement.as_ref().map(|source| Section { source, range: refinement_range });
+            texts.push(match self.process(optimizer, section, refined) {
                 // Text takes less memory than IR, of which there may be many sections.
                 Ok(output) if is_split => Box::new(output.to_string()),
                 Ok(output) => output,
@@ -130,7 +152,7 @@ impl<'a> Session<'a> {
             }
             Ok(())
         });
-        let is_withheld = self.has_failed && self.arguments.output.is_some() && after.is_none();
+        let is_withheld = self.has_failed && self.arguments.output.is_some() && refinement.is_none();
         let outcome = if is_withheld { Ok(()) } else { self.write(&text) };
         if self.is_last {
             std::mem::forget(texts);
@@ -138,7 +160,15 @@ impl<'a> Session<'a> {
         outcome
     }
 
-    fn read(&self, source: &Arc<Source>, range: Range<usize>) -> Result<Ir> {
+    /// The file that a flag names, if the flag is given.
+    fn read_optional(&mut self, path: Option<&Path>) -> Result<Option<Arc<Source>>> {
+        match path {
+            Some(path) => Ok(Some(input::read(path, self.streams.stdin)?)),
+            None => Ok(None),
+        }
+    }
+
+    fn read(&self, Section { source, range }: Section<'_>) -> Result<Ir> {
         let language = self.arguments.language(self.tool);
         if let Some(Reader { read, .. }) = self.tool.readers.iter().find(|reader| reader.name == language) {
             return read(&self.group, source, self.arguments);
@@ -151,7 +181,7 @@ impl<'a> Session<'a> {
     }
 
     /// Reads the file of `--refined-by`, in the language that its own extension names.
-    fn read_refinement(&self, source: &Arc<Source>, range: Range<usize>) -> Result<Ir> {
+    fn read_refinement(&self, Section { source, range }: Section<'_>) -> Result<Ir> {
         let extension = self.arguments.refined_by.as_ref().and_then(|path| path.extension()).unwrap_or_default();
         match self.tool.readers.iter().find(|reader| extension.eq_ignore_ascii_case(reader.name)) {
             Some(Reader { read, .. }) => read(&self.group, source, self.arguments),
@@ -208,15 +238,15 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Reads one section and runs the passes. `refined` is its counterpart in the file of `--refined-by`.
     fn process(
         &mut self,
         optimizer: &Optimizer,
-        source: &Arc<Source>,
-        range: Range<usize>,
-        after: Option<(&Arc<Source>, Range<usize>)>,
+        section: Section<'_>,
+        refined: Option<Section<'_>>,
     ) -> Result<Box<dyn Display + 'a>> {
         let arguments = self.arguments;
-        let mut ir = self.read(source, range)?;
+        let mut ir = self.read(section)?;
         for warning in ir.warnings() {
             self.diagnose(warning);
         }
@@ -239,28 +269,39 @@ impl<'a> Session<'a> {
         if arguments.suggest_rules {
             return Ok(Box::new(proofs::suggestions(&ir)?));
         }
-        if let Some((after, range)) = after {
-            let refinements = proofs::refinements(arguments, &ir, &self.read_refinement(after, range)?)?;
-            self.has_failed |= refinements.iter().any(|refinement| refinement.is_refuted);
-            return Ok(Box::new(String::from_iter(
-                refinements.iter().map(|refinement| format!("{}\n", refinement.text)),
-            )));
+        if let Some(refined) = refined {
+            let refinements = proofs::refinements(arguments, &ir, &self.read_refinement(refined)?)?;
+            let mut text = String::new();
+            for refinement in refinements {
+                self.has_failed |= refinement.is_refuted;
+                text += &format!("{}\n", refinement.text);
+            }
+            return Ok(Box::new(text));
         }
-        let input = arguments.input.as_ref().map(|path| input::read(path, self.streams.stdin)).transpose()?;
-        let text =
-            match (&arguments.run, input, self.tool.emitters.iter().find(|emitter| emitter.name == arguments.emit)) {
-                (_, Some(input), _) => run::all(&ir, &input, arguments, self.streams.stderr)?,
-                (Some(call), ..) => {
-                    run::call(&mut ir, call, arguments, arguments.language(self.tool) == "py", self.streams.stderr)?
-                }
-                (.., Some(Emitter { emit, .. })) => emit(&ir)?,
-                _ if arguments.emit == "dot" => match report.passes().iter().find(|pass| pass.name() == "saturate") {
-                    Some(saturation) => saturation.to_dot(),
-                    None => kirin_fold::to_dot(&ir),
-                },
-                _ => return Ok(Box::new(fmt::from_fn(move |f| printed(arguments, &ir).fmt(f)))),
+        self.run_or_emit(ir, &report)
+    }
+
+    /// What is written once the passes have run: the results of running the program, or the program in some form.
+    fn run_or_emit(&mut self, mut ir: Ir, report: &Report) -> Result<Box<dyn Display + 'a>> {
+        let arguments = self.arguments;
+        if let Some(input) = self.read_optional(arguments.input.as_deref())? {
+            return Ok(Box::new(run::all(&ir, &input, arguments, self.streams.stderr)?));
+        }
+        if let Some(call) = &arguments.run {
+            let is_python = arguments.language(self.tool) == "py";
+            return Ok(Box::new(run::call(&mut ir, call, arguments, is_python, self.streams.stderr)?));
+        }
+        if let Some(Emitter { emit, .. }) = self.tool.emitters.iter().find(|emitter| emitter.name == arguments.emit) {
+            return Ok(Box::new(emit(&ir)?));
+        }
+        if arguments.emit == "dot" {
+            let drawing = match report.passes().iter().find(|pass| pass.name() == "saturate") {
+                Some(saturation) => saturation.to_dot(),
+                None => kirin_fold::to_dot(&ir),
             };
-        Ok(Box::new(text))
+            return Ok(Box::new(drawing));
+        }
+        Ok(Box::new(fmt::from_fn(move |f| printed(arguments, &ir).fmt(f))))
     }
 }
 
