@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use kirin_core::interp::Interpreter;
 use kirin_core::text::Parser;
-use kirin_core::traits::Callable;
-use kirin_core::{Datum, Ir, Result, Source, StmtRef, Symbol, SymbolTable, Type};
+use kirin_core::traits::{Callable, Return};
+use kirin_core::{Datum, Error, Ir, Result, Source, StmtRef, Symbol, SymbolTable, Type, Values};
 
 use crate::Arguments;
 use crate::features::{jit, loops, python};
@@ -24,11 +24,10 @@ fn interpreter<'ir>(
     usual_depth: Option<usize>,
     log: &'ir mut dyn Write,
 ) -> Interpreter<'ir> {
-    let interpreter = Interpreter::new(ir).with_fuel(arguments.fuel.unwrap_or(u64::MAX));
-    let interpreter = match arguments.max_depth.or(usual_depth) {
-        Some(depth) => interpreter.with_max_depth(depth),
-        None => interpreter,
-    };
+    let mut interpreter = Interpreter::new(ir).with_fuel(arguments.fuel.unwrap_or(u64::MAX));
+    if let Some(depth) = arguments.max_depth.or(usual_depth) {
+        interpreter = interpreter.with_max_depth(depth);
+    }
     if !arguments.trace {
         return interpreter;
     }
@@ -52,21 +51,44 @@ fn show(datum: &Datum, ty: &Type) -> String {
     }
 }
 
-/// The types of a function's arguments, and of what each of its returns gives.
-fn signature(function: StmtRef<'_>) -> Option<(Vec<Type>, Vec<Vec<Type>>)> {
-    let ir = function.body();
-    let body = function.as_trait::<dyn Callable>()?.body();
-    let types = |values: kirin_core::Values<'_>| values.map(|value| ir.ty(value).clone()).collect();
-    let exits =
-        function.walk().filter(|stmt| std::ptr::eq(stmt.ir(), ir) && stmt.has_trait::<kirin_core::traits::Return>());
-    Some((types(ir.arguments(ir.entry_block(body)?)), exits.map(|exit| types(exit.operands())).collect()))
+/// The types that a function takes and gives.
+struct Signature {
+    inputs: Vec<Type>,
+    /// The operand types of each of its returns.
+    returns: Vec<Vec<Type>>,
+}
+
+impl Signature {
+    /// `None` unless `function` is callable and has a body.
+    fn of(function: StmtRef<'_>) -> Option<Self> {
+        let ir = function.body();
+        let entry = ir.entry_block(function.as_trait::<dyn Callable>()?.body())?;
+        let types = |values: Values<'_>| values.map(|value| ir.ty(value).clone()).collect();
+        let mut returns = Vec::new();
+        for stmt in function.walk() {
+            // The returns of a nested function are in another IR.
+            if std::ptr::eq(stmt.ir(), ir) && stmt.has_trait::<Return>() {
+                returns.push(types(stmt.operands()));
+            }
+        }
+        Some(Self { inputs: types(ir.arguments(entry)), returns })
+    }
+
+    /// The types of a return that can have given `results`. They are empty if the function has no return.
+    fn types_of(&self, results: &[Datum]) -> Option<&[Type]> {
+        if self.returns.is_empty() {
+            return Some(&[]);
+        }
+        let hold_results = |types: &[Type]| types.iter().zip(results).all(|(ty, datum)| ty.holds(datum));
+        self.returns.iter().map(Vec::as_slice).find(|types| hold_results(types))
+    }
 }
 
 /// Runs `call`, which is written `f(3, -4)`, and gives the results as a line.
 pub fn call(ir: &mut Ir, call: &str, arguments: &Arguments, is_python: bool, log: &mut dyn Write) -> Result<String> {
     if is_python || python::is_python(ir) {
         if arguments.jit {
-            return Err(kirin_core::Error::new(
+            return Err(Error::new(
                 "--jit cannot run Python, whose values have no static type; leave it out",
             ));
         }
@@ -96,33 +118,46 @@ fn call_with_literals(
     let mut parser = Parser::new(ir.group(), &source, ..)?;
     let start = parser.mark();
     let name = if parser.peek("@") { parser.symbol()? } else { Symbol::new(parser.word_or_string()?) };
-    let signature = SymbolTable::new(ir.root()).get(&name).and_then(signature);
-    let (inputs, exits) =
-        signature.ok_or_else(|| parser.error_at(start, format!("there is no function `{name}` with a body")))?;
-    let mut types = inputs.iter();
-    let arguments =
-        parser.list("(", ")", |parser| match types.next() {
-            Some(ty) => parser.literal(ty),
-            None => Err(parser
-                .error_at(parser.mark(), format!("this argument is one too many: `{name}` takes {}", inputs.len()))),
-        })?;
+    let Some(signature) = SymbolTable::new(ir.root()).get(&name).and_then(Signature::of) else {
+        return Err(parser.error_at(start, format!("there is no function `{name}` with a body")));
+    };
+    let arguments = parse_arguments(&mut parser, &name, &signature.inputs)?;
     parser.expect_end()?;
+
     let results = run(name, arguments.clone())?;
-    let mut buffers = String::new();
-    for (index, argument) in arguments.iter().enumerate() {
-        if shows_buffers && matches!(argument, Datum::Object(_)) {
-            buffers += &format!("%arg{index} = {argument}\n");
-        }
-    }
-    let outputs = exits.iter().find(|types| types.iter().zip(&results).all(|(ty, datum)| ty.holds(datum)));
-    if outputs.is_none() && !exits.is_empty() {
+    let Some(result_types) = signature.types_of(&results) else {
         let message = "a result is not a value of its type, so some statement's meaning is wrong; try --check-rules";
         return Err(parser.error_at(start, message));
+    };
+    let mut text = show_results(&results, result_types);
+    for (index, argument) in arguments.iter().enumerate() {
+        if shows_buffers && matches!(argument, Datum::Object(_)) {
+            text += &format!("%arg{index} = {argument}\n");
+        }
     }
-    let shown: Vec<String> = results
-        .iter()
-        .zip(outputs.into_iter().flatten().chain(std::iter::repeat(&Type::INDEX)))
-        .map(|(datum, ty)| show(datum, ty))
-        .collect();
-    Ok(if let [only] = &shown[..] { format!("{only}\n") } else { format!("({})\n", shown.join(", ")) } + &buffers)
+    Ok(text)
+}
+
+/// Reads `(3, -4)`, as literals of the types `inputs`.
+fn parse_arguments(parser: &mut Parser<'_>, function: &Symbol, inputs: &[Type]) -> Result<Vec<Datum>> {
+    let mut types = inputs.iter();
+    parser.list("(", ")", |parser| {
+        let Some(ty) = types.next() else {
+            let message = format!("this argument is one too many: `{function}` takes {}", inputs.len());
+            return Err(parser.error_at(parser.mark(), message));
+        };
+        parser.literal(ty)
+    })
+}
+
+/// A line with one result, or with a tuple of any other number. A result without a type is shown as an `index`.
+fn show_results(results: &[Datum], types: &[Type]) -> String {
+    let mut shown = Vec::new();
+    for (position, result) in results.iter().enumerate() {
+        shown.push(show(result, types.get(position).unwrap_or(&Type::INDEX)));
+    }
+    match &shown[..] {
+        [only] => format!("{only}\n"),
+        all => format!("({})\n", all.join(", ")),
+    }
 }
