@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
+use clap::{Arg, ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser};
 use kirin_fold::{Optimizer, Pipeline, Transform};
 
 use crate::Tool;
+use crate::spelling::{self, PASSES_HEADING};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -212,14 +213,6 @@ impl Arguments {
 
     /// The fixed flags, with those of `passes` and the tool's own languages and forms.
     fn command_for(tool: &Tool, passes: &[Arc<dyn Transform>]) -> clap::Command {
-        // Only a flag that takes values remembers each place at which it was given.
-        let flags = passes.iter().map(|pass| {
-            let flag = pass.name().to_owned();
-            let help = pass.help().to_owned();
-            let options = pass.options().iter().fold(help.clone(), |text, option| format!("{text}\n  {option}"));
-            let repeatable = Arg::new(&flag).long(flag).action(ArgAction::Append).num_args(0).default_missing_value("");
-            repeatable.help(help).long_help(options).help_heading("Passes").conflicts_with("pass_pipeline")
-        });
         let command =
             Self::command().name(tool.name).version(tool.version).after_help(EXAMPLES.replace("kirin-opt", tool.name));
         let languages = tool.readers.iter().map(|reader| reader.name);
@@ -230,7 +223,7 @@ impl Arguments {
                 "emit" => flag.value_parser(["mlir", "dot"].into_iter().chain(forms.clone()).collect::<Vec<_>>()),
                 _ => flag,
             })
-            .args(flags)
+            .args(passes.iter().map(|pass| pass_flag(&**pass)))
             .args_override_self(true)
     }
 
@@ -248,31 +241,55 @@ impl Arguments {
     /// Reads `words`, with a flag for each of `passes`.
     fn read_with(tool: &Tool, passes: &[Arc<dyn Transform>], words: &[OsString]) -> Result<Self, clap::Error> {
         let mut command = Self::command_for(tool, passes);
-        let (words, options) = crate::spelling::normalize(&command, words.iter().cloned());
+        let (words, options) = spelling::normalize(&command, words.iter().cloned());
         let matches = command.try_get_matches_from_mut(words)?;
         let arguments = Self::from_arg_matches(&matches)?;
-        // The passes run in the order of their flags.
-        let mut given = Vec::new();
-        for pass in passes {
-            for at in matches.indices_of(pass.name()).into_iter().flatten() {
-                given.push((at, pass));
+        match arguments.build_pipeline(tool, &passes_in_order(passes, &matches), &options) {
+            Ok(pipeline) => Ok(Self { pipeline, ..arguments }),
+            Err(error) => {
+                // clap writes an `error: ` of its own.
+                let message = error.to_string().replacen("error: ", "", 1);
+                Err(clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{message}\n")))
             }
         }
-        given.sort_by_key(|&(at, _)| at);
-        let pipeline = match &arguments.pass_pipeline {
-            Some(text) => Pipeline::parse(text, &tool.passes),
-            None if given.is_empty() && arguments.suggest_rules => Ok(Pipeline::new().then(kirin_fold::Pass::Saturate)),
-            None => given
-                .into_iter()
-                .zip(options)
-                .try_fold(Pipeline::new(), |pipeline, ((_, pass), options)| pipeline.then_with(pass.clone(), &options)),
-        };
-        let usage = |error: kirin_core::Error| {
-            clap::Error::raw(
-                clap::error::ErrorKind::InvalidValue,
-                format!("{}\n", error.to_string().replacen("error: ", "", 1)),
-            )
-        };
-        Ok(Self { pipeline: pipeline.map_err(usage)?, ..arguments })
     }
+
+    /// The pipeline of `--pass-pipeline`, or else of the passes that were `given` as flags, each with its `options`.
+    fn build_pipeline(&self, tool: &Tool, given: &[Arc<dyn Transform>], options: &[String]) -> kirin_core::Result<Pipeline> {
+        if let Some(text) = &self.pass_pipeline {
+            return Pipeline::parse(text, &tool.passes);
+        }
+        if given.is_empty() && self.suggest_rules {
+            return Ok(Pipeline::new().then(kirin_fold::Pass::Saturate));
+        }
+        let mut pipeline = Pipeline::new();
+        for (pass, options) in given.iter().zip(options) {
+            pipeline = pipeline.then_with(pass.clone(), options)?;
+        }
+        Ok(pipeline)
+    }
+}
+
+/// A pass for each time that its flag was given, in the order of the flags.
+fn passes_in_order(passes: &[Arc<dyn Transform>], matches: &ArgMatches) -> Vec<Arc<dyn Transform>> {
+    let mut given = Vec::new();
+    for pass in passes {
+        for position in matches.indices_of(pass.name()).into_iter().flatten() {
+            given.push((position, pass));
+        }
+    }
+    given.sort_by_key(|&(position, _)| position);
+    given.into_iter().map(|(_, pass)| pass.clone()).collect()
+}
+
+fn pass_flag(pass: &dyn Transform) -> Arg {
+    let name = pass.name().to_owned();
+    let help = pass.help().to_owned();
+    let mut long_help = help.clone();
+    for option in pass.options().iter() {
+        long_help += &format!("\n  {option}");
+    }
+    // Only a flag that takes values remembers each place at which it was given.
+    let repeatable = Arg::new(&name).long(name).action(ArgAction::Append).num_args(0).default_missing_value("");
+    repeatable.help(help).long_help(long_help).help_heading(PASSES_HEADING).conflicts_with("pass_pipeline")
 }

@@ -8,7 +8,7 @@ use kirin_core::{Error, Location, Result, Source};
 use crate::file_check::{Pattern, Variables};
 
 struct Expectation {
-    kind: String,
+    kind: &'static str,
     /// `None` is a diagnostic without a place in the file.
     line: Option<usize>,
     text: String,
@@ -65,19 +65,25 @@ impl<'a> Comment<'a> {
     }
 }
 
+struct Line<'a> {
+    /// Its offset in the file.
+    start: usize,
+    comment: Option<Comment<'a>>,
+}
+
 fn expectations(source: &Arc<Source>, range: Range<usize>) -> Result<Vec<Expectation>> {
     let first_line = Location::new(source, range.start).line_and_column().map_or(1, |(line, _)| line);
     let mut lines = Vec::new();
     let mut line_start = range.start;
     for line in source.text()[range].split_inclusive('\n') {
-        lines.push((line_start, Comment::find(line)));
+        lines.push(Line { start: line_start, comment: Comment::find(line) });
         line_start += line.len();
     }
     let mut all = Vec::new();
-    for (index, (line_start, comment)) in lines.iter().enumerate() {
+    for (index, Line { start, comment }) in lines.iter().enumerate() {
         let Some(comment) = comment else { continue };
-        let location = Location::new(source, line_start + comment.column);
-        let is_code = |&other: &usize| lines[other].1.is_none();
+        let location = Location::new(source, start + comment.column);
+        let is_code = |&other: &usize| lines[other].comment.is_none();
         let line = match comment.target {
             None => Some(first_line + index),
             Some("above") => (0..index).rfind(is_code).map(|index| first_line + index),
@@ -92,7 +98,7 @@ fn expectations(source: &Arc<Source>, range: Range<usize>) -> Result<Vec<Expecta
             },
         };
         all.push(Expectation {
-            kind: comment.kind.into(),
+            kind: comment.kind,
             line,
             text: comment.text.into(),
             pattern: comment.pattern().map_err(|error| error.at(location.clone()))?,
@@ -116,27 +122,40 @@ pub fn compare(source: &Arc<Source>, range: Range<usize>, diagnostics: Vec<Error
     };
     let mut errors = Vec::new();
     for diagnostic in &diagnostics {
-        let own = (diagnostic.severity().to_string(), (diagnostic.message(), diagnostic.location()));
-        for (kind, (message, location)) in [own].into_iter().chain(diagnostic.notes().map(|note| ("note".into(), note)))
-        {
+        let mut check = |kind: &str, message: &str, location: &Location| {
             let is_here = location.source().is_some_and(|own| std::ptr::eq(own, &**source));
             let line = if is_here { line_of(location) } else { None };
-            // A note without a place speaks of its diagnostic's.
-            let is_aside = kind == "note" && line.is_none();
-            let beside = if is_aside { line_of(diagnostic.location()) } else { None };
-            let fits = |own: &&mut Expectation| {
-                own.kind == kind && (own.line == line || own.line == beside.or(line)) && own.is_in(message)
-            };
-            match expected.iter_mut().filter(fits).min_by_key(|own| own.is_met) {
-                Some(own) => own.is_met = true,
-                None if is_aside => {}
-                None => errors.push(Error::new(format!("unexpected {kind}: {message}")).at(location.clone())),
+            // A note without a place may also be expected at the line of its diagnostic.
+            let is_unplaced_note = kind == "note" && line.is_none();
+            let other_line = if is_unplaced_note { line_of(diagnostic.location()) } else { line };
+            if !meet(&mut expected, kind, [line, other_line], message) && !is_unplaced_note {
+                errors.push(Error::new(format!("unexpected {kind}: {message}")).at(location.clone()));
             }
+        };
+        check(&diagnostic.severity().to_string(), diagnostic.message(), diagnostic.location());
+        for (message, location) in diagnostic.notes() {
+            check("note", message, location);
         }
     }
-    let unmet = expected.into_iter().filter(|own| !own.is_met);
-    errors.extend(
-        unmet.map(|own| Error::new(format!("expected {} \"{}\" was not produced", own.kind, own.text)).at(own.comment)),
-    );
+    for Expectation { kind, text, comment, is_met, .. } in expected {
+        if !is_met {
+            errors.push(Error::new(format!("expected {kind} \"{text}\" was not produced")).at(comment));
+        }
+    }
     errors
+}
+
+/// Whether `message` is expected at one of `lines`. The first such expectation that was not yet met now is.
+fn meet(expected: &mut [Expectation], kind: &str, lines: [Option<usize>; 2], message: &str) -> bool {
+    let mut is_expected = false;
+    for expectation in expected {
+        if expectation.kind == kind && lines.contains(&expectation.line) && expectation.is_in(message) {
+            if !expectation.is_met {
+                expectation.is_met = true;
+                return true;
+            }
+            is_expected = true;
+        }
+    }
+    is_expected
 }

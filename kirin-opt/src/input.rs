@@ -1,6 +1,7 @@
 //! Reads the input's text.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -17,25 +18,30 @@ pub fn read(path: &Path, stdin: &mut dyn Read) -> Result<Arc<Source>> {
     let mut bytes = Vec::new();
     let most = limits::SOURCE_LENGTH as u64;
     // One byte more than is allowed shows that the input is too long.
-    let length = if is_stdin {
-        stdin.take(most + 1).read_to_end(&mut bytes)
-    } else {
-        std::fs::File::open(path).and_then(|file| {
-            bytes.try_reserve_exact(file.metadata()?.len().min(most) as usize + 1)?;
-            file.take(most + 1).read_to_end(&mut bytes)
-        })
-    };
-    if length.map_err(|error| Error::new(format!("cannot read {name}: {error}")))? as u64 > most {
+    let length = if is_stdin { stdin.take(most + 1).read_to_end(&mut bytes) } else { read_file(path, most + 1, &mut bytes) };
+    let length = length.map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
+    if length as u64 > most {
         return Err(Error::new(format!("{name} is longer than {most} bytes")));
     }
     if bytes.starts_with(b"ML\xEFR") {
         return Err(Error::new(format!("{name} is MLIR bytecode; `mlir-opt` turns it into text, which can be read")));
     }
-    String::from_utf8(bytes).map(|text| Source::new(name.clone(), text)).map_err(|error| {
-        let source = Source::new(name, String::from_utf8_lossy(error.as_bytes()));
-        let mark = if error.as_bytes().starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        Error::new("this is not UTF-8").at(Location::new(&source, error.utf8_error().valid_up_to() - mark))
-    })
+    match String::from_utf8(bytes) {
+        Ok(text) => Ok(Source::new(name, text)),
+        Err(error) => {
+            let source = Source::new(name, String::from_utf8_lossy(error.as_bytes()));
+            // A source drops its byte order mark.
+            let dropped = if error.as_bytes().starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+            Err(Error::new("this is not UTF-8").at(Location::new(&source, error.utf8_error().valid_up_to() - dropped)))
+        }
+    }
+}
+
+/// Reads at most `limit` bytes of a file, and gives their number.
+fn read_file(path: &Path, limit: u64, bytes: &mut Vec<u8>) -> io::Result<usize> {
+    let file = File::open(path)?;
+    bytes.try_reserve_exact(file.metadata()?.len().saturating_add(1).min(limit) as usize)?;
+    file.take(limit).read_to_end(bytes)
 }
 
 /// The parts of `text` between the separators. As in MLIR, what follows one on its line belongs to the next part.

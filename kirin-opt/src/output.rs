@@ -1,30 +1,42 @@
 //! Writes the result, without harming what was there if that fails.
 
 use std::fmt::Display;
+use std::fs;
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
-use std::{fs, path::PathBuf};
+use std::path::{Path, PathBuf};
 
 use kirin_core::{Error, Result};
 
 /// Writes `text` to the file at `path`, or to `stdout` if there is none or it is `-`.
 pub fn write(path: Option<&Path>, stdout: &mut dyn Write, text: &dyn Display) -> Result<()> {
     let path = path.filter(|path| path.as_os_str() != "-");
-    let written = match path.map(|path| (path, descriptor(path))) {
-        None | Some((_, Some(1))) => write!(stdout, "{text}").and_then(|()| stdout.flush()),
-        Some((_, Some(2))) => write!(io::stderr(), "{text}"),
-        Some((path, Some(_))) => {
-            fs::OpenOptions::new().append(true).open(path).and_then(|mut file| write!(file, "{text}"))
-        }
-        Some((path, None)) => replace(path, text),
+    let written = match path {
+        Some(path) => write_to_path(path, stdout, text),
+        None => write_and_flush(stdout, text),
     };
     match written {
+        Ok(()) => Ok(()),
         // The reader has what it wanted, as with `| head`.
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.map_err(|error| {
-            Error::new(format!("cannot write {}: {error}", path.unwrap_or(Path::new("<stdout>")).display()))
-        }),
+        Err(error) => {
+            let name = path.unwrap_or(Path::new("<stdout>")).display();
+            Err(Error::new(format!("cannot write {name}: {error}")))
+        }
     }
+}
+
+fn write_to_path(path: &Path, stdout: &mut dyn Write, text: &dyn Display) -> io::Result<()> {
+    match descriptor(path) {
+        Some(1) => write_and_flush(stdout, text),
+        Some(2) => write!(io::stderr(), "{text}"),
+        Some(_) => write!(fs::OpenOptions::new().append(true).open(path)?, "{text}"),
+        None => replace(path, text),
+    }
+}
+
+fn write_and_flush(stream: &mut dyn Write, text: &dyn Display) -> io::Result<()> {
+    write!(stream, "{text}")?;
+    stream.flush()
 }
 
 /// `path`, then each place that it leads to, through links that may dangle.

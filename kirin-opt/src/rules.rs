@@ -20,12 +20,14 @@ pub fn checkers(tool: &Tool, group: &Group, name: Option<&str>) -> Result<Vec<Ch
         Some(name) => name == pass,
         None => has_shipped || !shipped.iter().any(|own| own.name() == pass),
     };
-    let of_pass = tool.passes.iter().filter(|pass| is_chosen(pass.name())).filter_map(|pass| match pass.rules()? {
-        PassRules::Set(rules) => Some(Checker::new(group).with_rules(rules)),
-        PassRules::Lowering(conversion) => Some(Checker::new(group).with_conversion(conversion)),
-        _ => None,
-    });
-    let of_passes: Vec<Checker> = of_pass.collect();
+    let mut of_passes = Vec::new();
+    for pass in tool.passes.iter().filter(|pass| is_chosen(pass.name())) {
+        match pass.rules() {
+            Some(PassRules::Set(rules)) => of_passes.push(Checker::new(group).with_rules(rules)),
+            Some(PassRules::Lowering(conversion)) => of_passes.push(Checker::new(group).with_conversion(conversion)),
+            _ => {}
+        }
+    }
     Ok(match name {
         None => [Checker::new(group)].into_iter().chain(of_passes).collect(),
         Some(name) if of_passes.is_empty() => vec![Checker::new(group).only_named(name)?],
@@ -118,7 +120,9 @@ impl Listener for Transcript<'_, '_> {
     fn verdict(&mut self, text: &dyn Display) {
         self.show("");
         // What cannot be written now is kept, so that the last write reports the error.
-        self.is_kept = self.is_kept || output::write(None, self.streams.stdout, &format_args!("{text}\n")).is_err();
+        if !self.is_kept && output::write(None, self.streams.stdout, &format_args!("{text}\n")).is_err() {
+            self.is_kept = true;
+        }
         if self.is_kept {
             self.text += &format!("{text}\n");
         }

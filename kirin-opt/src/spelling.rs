@@ -2,7 +2,10 @@
 
 use std::ffi::OsString;
 
-use clap::Command;
+use clap::{Arg, Command};
+
+/// The heading in `--help` under which the flags of passes stand, and by which they are told from the others.
+pub const PASSES_HEADING: &str = "Passes";
 
 /// The value of a switch, in the spellings that LLVM's tools take.
 pub fn parse_bool(value: &str) -> Option<bool> {
@@ -30,10 +33,6 @@ pub fn normalize(command: &Command, words: impl IntoIterator<Item = OsString>) -
             plain.push(word);
             continue;
         };
-        let is_switch = |name: &str| {
-            let argument = command.get_arguments().find(|argument| argument.get_long() == Some(name));
-            argument.is_some_and(|argument| !argument.get_action().takes_values())
-        };
         let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
         let bare = OsString::from(format!("--{name}"));
         if is_pass(command, name) {
@@ -46,8 +45,8 @@ pub fn normalize(command: &Command, words: impl IntoIterator<Item = OsString>) -
             continue;
         }
         match parse_bool(value) {
-            Some(true) if is_switch(name) => plain.push(bare),
-            Some(false) if is_switch(name) => plain.retain(|earlier| *earlier != bare),
+            Some(true) if is_switch(command, name) => plain.push(bare),
+            Some(false) if is_switch(command, name) => plain.retain(|earlier| *earlier != bare),
             _ => plain.push(format!("--{flag}").into()),
         }
     }
@@ -55,16 +54,22 @@ pub fn normalize(command: &Command, words: impl IntoIterator<Item = OsString>) -
     (plain, options)
 }
 
+fn find_flag<'a>(command: &'a Command, name: &str) -> Option<&'a Arg> {
+    command.get_arguments().find(|argument| argument.get_long() == Some(name))
+}
+
+fn is_switch(command: &Command, name: &str) -> bool {
+    find_flag(command, name).is_some_and(|flag| !flag.get_action().takes_values())
+}
+
 fn is_pass(command: &Command, name: &str) -> bool {
-    command
-        .get_arguments()
-        .any(|argument| argument.get_long() == Some(name) && argument.get_help_heading() == Some("Passes"))
+    find_flag(command, name).is_some_and(|flag| flag.get_help_heading() == Some(PASSES_HEADING))
 }
 
 /// Whether `word` is meant as a long flag, known or not.
 fn is_long(command: &Command, word: &str) -> bool {
     let Some(flag) = word.strip_prefix('-') else { return false };
     let name = flag.split('=').next().unwrap_or_default();
-    let is_known = command.get_arguments().any(|argument| argument.get_long() == Some(name));
+    let is_known = find_flag(command, name).is_some();
     is_known || (name.len() > 1 && name.starts_with(|first: char| first == '-' || first.is_ascii_alphabetic()))
 }
