@@ -29,9 +29,10 @@ pub fn expand(closure: &ExprClosure, has_patterns: bool) -> (TokenStream, Span) 
     };
     // A body with `return` or a stated type says for itself what it gives.
     let has = |text| contains(closure.body.to_token_stream(), text);
-    let may_decline = has_patterns && matches!(closure.output, ReturnType::Default) && has("?") && !has("return");
-    let unified = last.filter(|_| has_patterns && matches!(closure.output, ReturnType::Default)).and_then(unify);
-    let last = if has("return") { last } else { unified.as_ref().or(last) };
+    let is_type_inferred = has_patterns && matches!(closure.output, ReturnType::Default) && !has("return");
+    let may_decline = is_type_inferred && has("?");
+    let unified = if is_type_inferred { last.and_then(unify) } else { None };
+    let last = unified.as_ref().or(last);
     let answer = match last.and_then(guard) {
         Some(guarded) => guarded,
         None if may_decline => quote_spanned!(span=> ::core::option::Option::Some(#last)),

@@ -59,7 +59,10 @@ fn type_built_by(leaf: &Expr) -> Option<String> {
     let mut segments = function.path.segments.iter().rev();
     let name = &segments.next()?.ident;
     let is_constructor = (name == "new" || name == "new_with") && !call.args.is_empty();
-    segments.next().filter(|_| is_constructor).map(|owner| owner.to_token_stream().to_string())
+    if !is_constructor {
+        return None;
+    }
+    Some(segments.next()?.to_token_stream().to_string())
 }
 
 fn takes_type_from_others(leaf: &Expr) -> bool {

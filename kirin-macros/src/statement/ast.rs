@@ -387,7 +387,10 @@ impl<'a> Field<'a> {
 
     /// The name in the generic form.
     pub fn attribute_name(&self) -> String {
-        self.text_name.as_ref().map_or_else(|| self.name(), LitStr::value)
+        match &self.text_name {
+            Some(given) => given.value(),
+            None => self.name(),
+        }
     }
 
     /// Whether this is an attribute that may be left out.

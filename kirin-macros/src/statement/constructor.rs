@@ -44,26 +44,16 @@ fn is_defaulted(field: &Field<'_>) -> bool {
 }
 
 fn constructors(statement: &Statement<'_>, bodies: Bodies) -> TokenStream {
-    let new = constructor(
-        statement,
-        bodies,
-        quote!(new),
-        "Describes this statement, to be inserted or returned from a rule.",
-        is_defaulted,
-    );
-    let new_with = statement.fields.iter().any(is_defaulted).then(|| {
-        constructor(
-            statement,
-            bodies,
-            quote!(new_with),
-            "Like `new`, but also takes the attributes that have defaults.",
-            |_| false,
-        )
-    });
+    let doc = "Describes this statement, to be inserted or returned from a rule.";
+    let mut functions = constructor(statement, bodies, quote!(new), doc, is_defaulted);
+    if statement.fields.iter().any(is_defaulted) {
+        let doc = "Like `new`, but also takes the attributes that have defaults.";
+        functions.extend(constructor(statement, bodies, quote!(new_with), doc, |_| false));
+    }
     let ident = &statement.input.ident;
     quote! {
         #[allow(dead_code, clippy::new_ret_no_self, clippy::too_many_arguments)]
-        impl #ident { #new #new_with }
+        impl #ident { #functions }
     }
 }
 
@@ -161,10 +151,8 @@ fn constructor(
             (Role::Attribute, arity) => {
                 let item = field.item;
                 let value = if arity == Arity::One { quote!(__kirin::Some(#ident)) } else { quote!(#ident) };
-                (
-                    Some(quote!(#ty)),
-                    quote_spanned!(item.span()=> #draft.set_field(#index, #value, <#item as ::kirin_core::Attribute>::to_attr);),
-                )
+                let to_attr = quote_spanned!(item.span()=> <#item as ::kirin_core::Attribute>::to_attr);
+                (Some(quote!(#ty)), quote_spanned!(item.span()=> #draft.set_field(#index, #value, #to_attr);))
             }
             (Role::Region, Arity::One) => (None, quote!(#draft.push_regions(1);)),
             (Role::Region, Arity::Optional) => (Some(quote!(bool)), quote!(#draft.push_regions(#ident as usize);)),

@@ -16,7 +16,10 @@ fn local(name: &str) -> Ident {
 
 pub fn statement(statement: &Statement<'_>) -> Result<TokenStream> {
     let ident = &statement.input.ident;
-    let name = statement.options.name.as_ref().map_or_else(|| keys::snake_case(ident), syn::LitStr::value);
+    let name = match &statement.options.name {
+        Some(name) => name.value(),
+        None => keys::snake_case(ident),
+    };
     let info = info(statement)?;
     let constructors = constructor::expand(statement);
     let operands = statement.with_role(Role::Operand);
@@ -83,7 +86,8 @@ fn read_attribute(field: &Field<'_>, attributes: &TokenStream) -> TokenStream {
     if field.is_unit {
         return quote_spanned!(item.span()=> #attributes.declared(#index).is_some());
     }
-    let value = quote_spanned!(item.span()=> #attributes.declared(#index).and_then(<#item as ::kirin_core::Attribute>::from_attr));
+    let from_attr = quote_spanned!(item.span()=> <#item as ::kirin_core::Attribute>::from_attr);
+    let value = quote_spanned!(item.span()=> #attributes.declared(#index).and_then(#from_attr));
     match (&field.default, field.arity) {
         (Some(default), _) => quote!(match #value { __kirin::Some(value) => value, __kirin::None => #default }),
         (None, Arity::One) => quote!(__kirin::present(#value)),
@@ -99,20 +103,7 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
             quote!(&[#(#fields),*])
         });
     let attributes = statement.with_role(Role::Attribute).map(attribute_field);
-    let mut flags = vec!["commutative", "terminator", "isolated", "constant", "poison", "elementwise"];
-    flags.retain(|name| options.has(name));
-    if statement.is_uniform() {
-        flags.push("uniform");
-    }
-    if options.has("commutative") && statement.has_one_list() {
-        flags.push("unordered");
-    }
-    for (role, flag) in [(Role::Operand, "fixed_operands"), (Role::Result, "fixed_results")] {
-        if statement.with_role(role).all(|field| field.arity == Arity::One) {
-            flags.push(flag);
-        }
-    }
-    let flags = flags.iter().map(|name| Ident::new(&name.to_uppercase(), Span::call_site()));
+    let flags = flags(statement);
     let region_types = statement.with_role(Role::Region).filter_map(|field| region_types(statement, field));
     let parents =
         options.parents.iter().map(|path| quote_spanned!(path.span()=> <#path as ::kirin_core::Statement>::info));
@@ -123,12 +114,12 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
     let conditions = conditions(options);
     let hooks = hooks(options);
     let traits = traits(options);
-    let constructor = super::constructor::describe(statement);
+    let constructor = constructor::describe(statement);
     Ok(quote! {
         __kirin::StatementInfo {
             constructor: #constructor,
             name: <Self as ::kirin_core::Statement>::NAME,
-            flags: 0 #(| __kirin::flag::#flags)*,
+            flags: #flags,
             marks: #marks,
             operands: #operands,
             results: #results,
@@ -146,6 +137,25 @@ fn info(statement: &Statement<'_>) -> Result<TokenStream> {
             ..__kirin::StatementInfo::EMPTY
         }
     })
+}
+
+fn flags(statement: &Statement<'_>) -> TokenStream {
+    let options = &statement.options;
+    let mut flags = vec!["commutative", "terminator", "isolated", "constant", "poison", "elementwise"];
+    flags.retain(|name| options.has(name));
+    if statement.is_uniform() {
+        flags.push("uniform");
+    }
+    if options.has("commutative") && statement.has_one_list() {
+        flags.push("unordered");
+    }
+    for (role, flag) in [(Role::Operand, "fixed_operands"), (Role::Result, "fixed_results")] {
+        if statement.with_role(role).all(|field| field.arity == Arity::One) {
+            flags.push(flag);
+        }
+    }
+    let names = flags.iter().map(|name| Ident::new(&name.to_uppercase(), Span::call_site()));
+    quote!(0 #(| __kirin::flag::#names)*)
 }
 
 fn marks<'a>(words: impl IntoIterator<Item = &'a Ident>) -> TokenStream {
@@ -173,9 +183,11 @@ fn value_field(statement: &Statement<'_>, field: &Field<'_>) -> TokenStream {
         option(field.constraint.as_ref().map(|ty| quote_spanned!(ty.span()=> __kirin::Constraint::of::<#ty>())));
     let computed =
         option(field.computed.as_ref().map(|expr| computed_type(statement, expr, &quote!(IntoType::into_type))));
-    let usual_segments =
-        (field.role == Role::Successor && field.arity == Arity::Variadic).then(|| format!("{name}_segments"));
-    let segments = option(field.text_name.as_ref().map(syn::LitStr::value).or(usual_segments));
+    let segments = option(match &field.text_name {
+        Some(given) => Some(given.value()),
+        None if field.role == Role::Successor && field.arity == Arity::Variadic => Some(format!("{name}_segments")),
+        None => None,
+    });
     let least = field.least();
     let is_named = statement.is_named(field);
     let marks = marks(&field.marks);
@@ -198,24 +210,26 @@ fn region_types(statement: &Statement<'_>, region: &Field<'_>) -> Option<TokenSt
     if region.takes.is_none() && region.yields.is_none() {
         return None;
     }
-    let source = |expr: &Expr| {
-        let is_named = |field: &&Field<'_>| matches!(expr, Expr::Path(path) if path.path.is_ident(field.ident));
-        match statement.with_role(Role::Operand).chain(statement.with_role(Role::Result)).find(is_named) {
-            Some(field) => {
-                let side = field.role.side();
-                let index = field.index;
-                quote!(__kirin::TypeSource::Field(#side, #index))
-            }
-            None => {
-                let compute = computed_type(statement, expr, &quote!(IntoTypes::into_types));
-                quote!(__kirin::TypeSource::Computed(#compute))
-            }
-        }
-    };
-    let [takes, yields] = [&region.takes, &region.yields]
-        .map(|list| option(list.as_ref().map(|list| list.iter().map(source)).map(|sources| quote!(&[#(#sources),*]))));
+    let [takes, yields] = [&region.takes, &region.yields].map(|list| {
+        let Some(list) = list else { return quote!(__kirin::None) };
+        let sources = list.iter().map(|expr| type_source(statement, expr));
+        quote!(__kirin::Some(&[#(#sources),*]))
+    });
     let index = region.index;
     Some(quote!(__kirin::RegionTypes { index: #index, takes: #takes, yields: #yields }))
+}
+
+/// One item of a region's `takes` or `yields`: the name of an operand or result field, or any other expression.
+fn type_source(statement: &Statement<'_>, expr: &Expr) -> TokenStream {
+    for field in statement.with_role(Role::Operand).chain(statement.with_role(Role::Result)) {
+        if matches!(expr, Expr::Path(path) if path.path.is_ident(field.ident)) {
+            let side = field.role.side();
+            let index = field.index;
+            return quote!(__kirin::TypeSource::Field(#side, #index));
+        }
+    }
+    let compute = computed_type(statement, expr, &quote!(IntoTypes::into_types));
+    quote!(__kirin::TypeSource::Computed(#compute))
 }
 
 /// A function that evaluates `expr` with the type variables and attributes that it mentions in scope.
@@ -255,11 +269,7 @@ fn attribute_field(field: &Field<'_>) -> TokenStream {
     if let Some(key) = &field.dense_array {
         base = quote_spanned!(key.span()=> __kirin::AttrField::dense_array(#base));
     }
-    quote_spanned!(item.span()=> __kirin::AttrField {
-    name: #name,
-    presence: __kirin::Presence::#presence,
-    ..#base
-    })
+    quote_spanned!(item.span()=> __kirin::AttrField { name: #name, presence: __kirin::Presence::#presence, ..#base })
 }
 
 fn form(statement: &Statement<'_>) -> Result<TokenStream> {
@@ -288,7 +298,8 @@ fn with_lookup(function: &Expr, output: &TokenStream) -> TokenStream {
 
 fn conditions(options: &Options) -> TokenStream {
     let conditional = |name: &str| {
-        options.hook(name).map(|function| with_lookup(function, &quote!(bool))).map(|test| quote!(If(#test)))
+        let test = with_lookup(options.hook(name)?, &quote!(bool));
+        Some(quote!(If(#test)))
     };
     let pure = if let Some(condition) = conditional("pure_if") {
         condition
@@ -301,8 +312,11 @@ fn conditions(options: &Options) -> TokenStream {
     };
     // A statement that chooses a region can branch on poison or loop for ever, whatever the regions hold.
     let stays = options.has("pinned") || options.has("pure_if_regions_are");
-    let speculatable =
-        conditional("speculatable_if").unwrap_or_else(|| if stays { quote!(Never) } else { quote!(Always) });
+    let speculatable = match conditional("speculatable_if") {
+        Some(condition) => condition,
+        None if stays => quote!(Never),
+        None => quote!(Always),
+    };
     quote!(pure: __kirin::Condition::#pure, speculatable: __kirin::Condition::#speculatable,)
 }
 

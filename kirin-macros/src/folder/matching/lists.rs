@@ -34,7 +34,10 @@ impl Opened<'_> {
     /// The field for the pattern at `position`, as a place.
     fn place(&self, position: usize) -> TokenStream {
         let value = &self.value;
-        let member = self.members.map_or_else(|| Member::Unnamed(Index::from(position)), |all| all[position].clone());
+        let member = match self.members {
+            Some(members) => members[position].clone(),
+            None => Member::Unnamed(Index::from(position)),
+        };
         quote!(#value.#member)
     }
 
@@ -158,7 +161,10 @@ impl<'a> Matching<'a> {
             }
             let slot = table.new_slot()?;
             list.count += 1;
-            let field = opened.filter(|_| !pattern.needs_operand()).map(|opened| opened.bound(position, &found, slot));
+            let field = match opened {
+                Some(opened) if !pattern.needs_operand() => Some(opened.bound(position, &found, slot)),
+                _ => None,
+            };
             self.add_names(table, &mut list, slot, pattern, field.as_ref());
             if pattern.is_sole {
                 list.tests.push(quote!(::kirin_fold::__private::Test::Sole(#slot)));
