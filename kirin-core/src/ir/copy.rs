@@ -34,7 +34,7 @@ impl Ir {
         self.gap(position)?;
         let copy = self.copy_region(region, &mut ValueMap::new())?;
         let block = self.single_block(copy).expect("a copy has the blocks of its original");
-        let terminator = self.last_stmt(block).filter(|_| is_terminated).map(|last| last.id());
+        let terminator = if is_terminated { self.last_stmt(block).map(|last| last.id()) } else { None };
         self.inline_block(block, position, arguments)?;
         self.mark_region_deleted(copy.id);
         let Some(terminator) = terminator else { return Ok(Vec::new()) };

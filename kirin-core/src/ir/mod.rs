@@ -9,7 +9,6 @@ mod copy;
 mod create;
 mod dominance;
 mod edit;
-mod effects;
 mod equal;
 mod flow;
 mod handle;

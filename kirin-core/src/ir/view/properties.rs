@@ -1,9 +1,77 @@
-//! What a pass may do with a statement: its side effects, whether it can be speculated, and whether something unknown pins it.
+//! What a pass may assume of a statement: its traits and flags, its side effects, whether it can be speculated, and
+//! whether something unknown pins it.
+
+use std::any::Any;
 
 use super::StmtRef;
-use crate::statement::info::{Condition, mark};
+use crate::Region;
+use crate::statement::Interface;
+use crate::statement::info::{Condition, flag, mark};
+use crate::traits::{GraphRegions, Loop};
 
 impl StmtRef<'_> {
+    /// Whether `T` is among its `traits(..)`.
+    pub fn has_trait<T: Any>(self) -> bool {
+        self.get_trait::<T>().is_some()
+    }
+
+    /// The `T` among its `traits(..)`, with the data that it carries.
+    pub fn get_trait<T: Any>(self) -> Option<&'static T> {
+        self.info().get_trait()
+    }
+
+    /// Its struct as a `dyn Trait`, if `Trait` is among its `implements(..)`.
+    pub fn as_trait<T: ?Sized + 'static>(self) -> Option<Box<T>> {
+        let interface = self.get_trait::<Interface<T>>()?;
+        if self.is_partial() {
+            return None;
+        }
+        Some((interface.boxed)(&self.parts()))
+    }
+
+    /// Whether it is declared to end a block.
+    #[inline]
+    pub fn is_terminator(self) -> bool {
+        self.has_flag(flag::TERMINATOR)
+    }
+
+    /// Whether its first two operands can be swapped; or any two, if they are those of one variadic field.
+    #[inline]
+    pub fn is_commutative(self) -> bool {
+        self.has_flag(flag::COMMUTATIVE)
+    }
+
+    /// Whether its regions cannot use values from outside: MLIR's `IsolatedFromAbove`.
+    #[inline]
+    pub fn is_isolated(self) -> bool {
+        self.has_flag(flag::ISOLATED)
+    }
+
+    /// Whether the statements of `region`, which is one of its own, run in the order in which they stand.
+    pub fn runs_in_order(self, region: Region) -> bool {
+        if self.has_trait::<GraphRegions>() {
+            return false;
+        }
+        // The region of an unknown statement is taken for a graph only if it uses a value above its definition.
+        !self.is_graph_region(region) || self.ir.blocks(region).all(|block| self.ir.early_users(block).next().is_none())
+    }
+
+    /// Whether it is isolated and has no operands, results or successors, like a function.
+    #[inline]
+    pub(crate) fn is_closed(self) -> bool {
+        self.is_isolated()
+            && self.structure().nested.is_some()
+            && self.operands().is_empty()
+            && self.results().is_empty()
+            && self.edges().is_empty()
+    }
+
+    /// Whether it only gives a constant or poison.
+    #[inline]
+    pub fn is_constant(self) -> bool {
+        self.has_flag(flag::CONSTANT | flag::POISON)
+    }
+
     /// Whether it has no side effects, so that it may be deleted when unused, and merged with an equivalent one by CSE.
     /// This may walk its regions.
     #[inline]
@@ -63,7 +131,7 @@ impl StmtRef<'_> {
         if self.regions().len() == 0 {
             return false;
         }
-        let levels = if self.has_trait::<crate::traits::Loop>() { usize::MAX } else { 1 };
+        let levels = if self.has_trait::<Loop>() { usize::MAX } else { 1 };
         self.ancestors().skip(1).take(levels).any(StmtRef::is_unknown)
     }
 }

@@ -1,16 +1,19 @@
-//! Reads one statement.
+//! Reads one statement: its name, location, fields and neighbours.
 
-use std::any::Any;
+mod decoded;
+mod properties;
+
 use std::fmt::Display;
+
+pub(crate) use decoded::Decoded;
 
 use super::{Block, Ir, LISTED, NONE, Region, Stmt, StmtData, Structure, Value};
 use crate::attr::field::Presence;
 use crate::dialect::entry::Kind;
 use crate::dialect::group::UNKNOWN_KIND;
 use crate::entity::{IdRange, RegionId, StmtId, ValueId};
-use crate::statement::Interface;
 use crate::statement::contents::Contents;
-use crate::statement::info::{StatementInfo, flag};
+use crate::statement::info::StatementInfo;
 use crate::statement::parts::{Edge, Parts};
 use crate::{Attribute, Attributes, Dictionary, Draft, Error, Location, Operand, Statement, Successor, Values};
 
@@ -38,69 +41,6 @@ impl PartialEq for StmtRef<'_> {
 }
 
 impl Eq for StmtRef<'_> {}
-
-/// A statement whose entries in the arenas have been looked up. Each method of [`StmtRef`] looks them up anew, and the compiler
-/// cannot share that work across a write.
-#[derive(Clone, Copy)]
-pub(crate) struct Decoded<'a> {
-    pub stmt: StmtRef<'a>,
-    pub kind: &'a Kind,
-    /// With the arguments of the successors.
-    pub operands: &'a [ValueId],
-    data: &'a StmtData,
-}
-
-impl<'a> Decoded<'a> {
-    #[inline(always)]
-    pub fn results(&self) -> IdRange<ValueId> {
-        self.data.results.clone()
-    }
-
-    #[inline(always)]
-    pub fn attributes(&self) -> &'a Attributes {
-        &self.stmt.ir.attributes[self.data.attributes]
-    }
-
-    #[inline(always)]
-    pub fn has_attributes(&self) -> bool {
-        self.data.attributes != 0
-    }
-
-    #[inline(always)]
-    pub fn has_structure(&self) -> bool {
-        self.data.structure != 0
-    }
-
-    /// Whether its location may be more than a place in the source.
-    #[inline(always)]
-    pub fn may_have_annotation(&self) -> bool {
-        self.data.location & LISTED != 0
-    }
-
-    #[inline(always)]
-    pub fn next(&self) -> Option<StmtRef<'a>> {
-        self.stmt.ir.optional_view(self.data.next)
-    }
-
-    #[inline(always)]
-    pub fn parts(&self) -> Parts<'a> {
-        let owner = self.stmt.ir.owner;
-        let mut regions = (0, &[][..]);
-        let mut edges = &[][..];
-        if self.has_structure() {
-            regions = self.stmt.region_ids();
-            edges = self.stmt.edges();
-        }
-        Parts {
-            info: self.kind.info,
-            operands: Values::from_ids(owner, self.operands),
-            results: Values::from_range(owner, self.results()),
-            attributes: self.attributes(),
-            regions,
-            edges,
-        }
-    }
-}
 
 impl Ir {
     #[inline]
@@ -175,18 +115,6 @@ impl<'a> StmtRef<'a> {
     #[inline]
     pub(crate) fn attributes_id(self) -> u32 {
         self.data().attributes
-    }
-
-    /// What a walk over all statements asks of each, read at once.
-    #[inline(always)]
-    pub(crate) fn decode(self) -> Decoded<'a> {
-        let data = self.data();
-        Decoded {
-            stmt: self,
-            kind: self.ir.group.kind(data.kind),
-            operands: &self.ir.operands[data.operands.start as usize..data.operands.end as usize],
-            data,
-        }
     }
 
     #[inline]
@@ -442,68 +370,6 @@ impl<'a> StmtRef<'a> {
     #[inline]
     pub fn prev(self) -> Option<StmtRef<'a>> {
         self.ir.optional_view(self.data().prev)
-    }
-
-    /// Whether `T` is among its `traits(..)`.
-    pub fn has_trait<T: Any>(self) -> bool {
-        self.get_trait::<T>().is_some()
-    }
-
-    /// The `T` among its `traits(..)`, with the data that it carries.
-    pub fn get_trait<T: Any>(self) -> Option<&'static T> {
-        self.info().get_trait()
-    }
-
-    /// Its struct as a `dyn Trait`, if `Trait` is among its `implements(..)`.
-    pub fn as_trait<T: ?Sized + 'static>(self) -> Option<Box<T>> {
-        let interface = self.get_trait::<Interface<T>>()?;
-        if self.is_partial() {
-            return None;
-        }
-        Some((interface.boxed)(&self.parts()))
-    }
-
-    /// Whether it is declared to end a block.
-    #[inline]
-    pub fn is_terminator(self) -> bool {
-        self.has_flag(flag::TERMINATOR)
-    }
-
-    /// Whether its first two operands can be swapped; or any two, if they are those of one variadic field.
-    #[inline]
-    pub fn is_commutative(self) -> bool {
-        self.has_flag(flag::COMMUTATIVE)
-    }
-
-    /// Whether its regions cannot use values from outside: MLIR's `IsolatedFromAbove`.
-    #[inline]
-    pub fn is_isolated(self) -> bool {
-        self.has_flag(flag::ISOLATED)
-    }
-
-    /// Whether the statements of `region`, which is one of its own, run in the order in which they stand.
-    pub fn runs_in_order(self, region: Region) -> bool {
-        if self.has_trait::<crate::traits::GraphRegions>() {
-            return false;
-        }
-        // The region of an unknown statement is taken for a graph only if it uses a value above its definition.
-        !self.is_graph_region(region) || self.ir.blocks(region).all(|block| self.ir.early_users(block).next().is_none())
-    }
-
-    /// Whether it is isolated and has no operands, results or successors, like a function.
-    #[inline]
-    pub(crate) fn is_closed(self) -> bool {
-        self.is_isolated()
-            && self.structure().nested.is_some()
-            && self.operands().is_empty()
-            && self.results().is_empty()
-            && self.edges().is_empty()
-    }
-
-    /// Whether it only gives a constant or poison.
-    #[inline]
-    pub fn is_constant(self) -> bool {
-        self.has_flag(flag::CONSTANT | flag::POISON)
     }
 
     /// A draft of a statement like this one, with new results and empty regions. Change it with its `with_` methods;
