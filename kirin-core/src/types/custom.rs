@@ -1,10 +1,11 @@
 //! Types of a user's own.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
-use super::{Compound, Custom, Hooks};
+use super::Compound;
 use crate::text::Parser;
-use crate::{Attribute, Constant, CustomAttr, Datum, Object, ObjectValue, Result, Type};
+use crate::{Attr, Attribute, Constant, CustomAttr, Datum, Object, ObjectValue, Result, Type};
 
 /// A type of a user's own, written `!dialect.name`, followed by what `Display` writes (`<7>`, say, or nothing).
 ///
@@ -157,7 +158,7 @@ impl BufferView {
     }
 }
 
-pub(super) type SampleView = fn(&Type, &mut dyn FnMut() -> u64, &mut dyn FnMut(u64) -> Datum) -> Option<Datum>;
+type SampleView = fn(&Type, &mut dyn FnMut() -> u64, &mut dyn FnMut(u64) -> Datum) -> Option<Datum>;
 
 type FromList<T> = fn(&T, &[u64], &[Datum]) -> Option<Datum>;
 
@@ -179,6 +180,16 @@ impl CustomAttr for NoLiteral {
     }
 }
 
+/// A [`CustomType`] inside a [`Type`].
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Custom {
+    pub object: Object,
+    /// How it is written, if that is with a keyword.
+    pub text: Option<String>,
+    pub storage: Option<Type>,
+    pub hooks: Hooks,
+}
+
 impl<T: CustomType> From<T> for Type {
     fn from(custom: T) -> Self {
         let storage = custom.storage();
@@ -188,13 +199,43 @@ impl<T: CustomType> From<T> for Type {
     }
 }
 
+/// The methods of a [`CustomType`] whose Rust type is forgotten. They follow from the object, so all compare equal.
+pub(crate) struct Hooks {
+    pub has_poison: bool,
+    pub listed_values: fn(&Type) -> Vec<Datum>,
+    pub lists_all_values: bool,
+    pub list_item: fn(&Type) -> Option<Type>,
+    pub from_list: fn(&Type, &[u64], &[Datum]) -> Option<Datum>,
+    pub holds: fn(&Type, &Datum) -> bool,
+    pub constant: fn(&Type, Datum) -> Option<Constant>,
+    pub literal: fn(&Type, &Datum) -> Option<Attr>,
+    pub common: fn(&Type, &Type) -> Option<Type>,
+    pub sample_view: SampleView,
+    pub view: fn(&Type, &Datum) -> Option<BufferView>,
+}
+
+impl PartialEq for Hooks {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Hooks {}
+
+impl Hash for Hooks {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
 impl Hooks {
     fn of<T: CustomType>() -> Self {
         Self {
             has_poison: T::HAS_POISON,
-            listed_values: |ty| ty.downcast_ref().map_or_else(Vec::new, T::sample_values),
+            listed_values: |ty| ty.downcast_ref().map(T::sample_values).unwrap_or_default(),
             lists_all_values: T::SAMPLE_VALUES_ARE_ALL,
-            list_item: |ty| Some(ty.downcast_ref::<T>()?.list_form()?.0),
+            list_item: |ty| {
+                let (item, _) = ty.downcast_ref::<T>()?.list_form()?;
+                Some(item)
+            },
             from_list: |ty, shape, items| {
                 let own = ty.downcast_ref::<T>()?;
                 let (_, from_list) = own.list_form()?;
@@ -211,11 +252,34 @@ impl Hooks {
 }
 
 impl Type {
+    #[inline]
+    pub(crate) fn hooks(&self) -> Option<&Hooks> {
+        if let Compound::Custom(custom) = self.as_compound()? { Some(&custom.hooks) } else { None }
+    }
+
     /// The user's type, if this is a `T`.
     pub fn downcast_ref<T: CustomType>(&self) -> Option<&T> {
         match self.as_compound()? {
             Compound::Custom(custom) => custom.object.downcast_ref(),
             _ => None,
+        }
+    }
+
+    /// The type that holds this one's values: `self`, unless [`CustomType::storage`] names another.
+    #[inline]
+    pub fn storage(&self) -> &Type {
+        match self.as_compound() {
+            Some(Compound::Custom(Custom { storage: Some(storage), .. })) => storage,
+            _ => self,
+        }
+    }
+
+    /// Whether it is a `memref`, be that read by a dialect or only passed through.
+    pub fn is_memref(&self) -> bool {
+        match self.as_compound() {
+            Some(Compound::Custom(custom)) => custom.text.is_some(),
+            Some(Compound::Opaque(text)) => text.starts_with("memref<"),
+            _ => false,
         }
     }
 
@@ -246,7 +310,10 @@ impl Type {
 
     /// Its [`CustomType::sample_values`]. They are made anew, since a run may change them.
     pub(crate) fn listed_values(&self) -> Vec<Datum> {
-        self.hooks().map_or_else(Vec::new, |hooks| (hooks.listed_values)(self))
+        match self.hooks() {
+            Some(hooks) => (hooks.listed_values)(self),
+            None => Vec::new(),
+        }
     }
 
     /// See [`CustomType::SAMPLE_VALUES_ARE_ALL`].
@@ -274,12 +341,15 @@ impl Type {
         if let Some(view) = (self.hooks()?.sample_view)(self, number, buffer) {
             return Some(view);
         }
-        [1, 2, 0, 3].into_iter().find_map(|rank| {
+        for rank in [1, 2, 0, 3] {
             let shape: Vec<u64> = (0..rank).map(|_| number().min(16)).collect();
-            let items: Vec<Datum> =
-                cells.iter().cycle().take(shape.iter().product::<u64>() as usize).cloned().collect();
-            self.value_of_list(&shape, &items)
-        })
+            let count = shape.iter().product::<u64>() as usize;
+            let items: Vec<Datum> = cells.iter().cycle().take(count).cloned().collect();
+            if let Some(value) = self.value_of_list(&shape, &items) {
+                return Some(value);
+            }
+        }
+        None
     }
 
     /// See [`CustomType::view`].

@@ -9,10 +9,11 @@ use std::num::NonZeroU64;
 use std::sync::Arc;
 
 pub use constant::Constant;
+pub(crate) use custom::Custom;
 pub use custom::{BufferView, CustomType};
 use rustc_hash::FxBuildHasher;
 
-use crate::{Attr, Datum, FloatFormat, Object};
+use crate::{Attr, Datum, FloatFormat};
 
 /// The type of a value. It needs no context, and cloning it copies a word and a pointer.
 ///
@@ -70,42 +71,6 @@ pub(crate) enum Compound {
     Custom(Custom),
     /// The text of a type that is passed through.
     Opaque(String),
-}
-
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Custom {
-    pub object: Object,
-    /// How it is written, if that is with a keyword.
-    pub text: Option<String>,
-    pub storage: Option<Type>,
-    pub hooks: Hooks,
-}
-
-/// The methods of a [`CustomType`] whose Rust type is forgotten. They follow from the object, so all compare equal.
-pub(crate) struct Hooks {
-    pub has_poison: bool,
-    pub listed_values: fn(&Type) -> Vec<Datum>,
-    pub lists_all_values: bool,
-    pub list_item: fn(&Type) -> Option<Type>,
-    pub from_list: fn(&Type, &[u64], &[Datum]) -> Option<Datum>,
-    pub holds: fn(&Type, &Datum) -> bool,
-    pub constant: fn(&Type, Datum) -> Option<Constant>,
-    pub literal: fn(&Type, &Datum) -> Option<Attr>,
-    pub common: fn(&Type, &Type) -> Option<Type>,
-    pub sample_view: custom::SampleView,
-    pub view: fn(&Type, &Datum) -> Option<BufferView>,
-}
-
-impl PartialEq for Hooks {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for Hooks {}
-
-impl Hash for Hooks {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -254,11 +219,6 @@ impl Type {
         }
     }
 
-    #[inline]
-    pub(crate) fn hooks(&self) -> Option<&Hooks> {
-        if let Compound::Custom(custom) = self.as_compound()? { Some(&custom.hooks) } else { None }
-    }
-
     /// Whether this is `index`.
     #[inline]
     pub fn is_index(&self) -> bool {
@@ -380,15 +340,6 @@ impl Type {
         }
     }
 
-    /// Whether it is a `memref`, be that read by a dialect or only passed through.
-    pub fn is_memref(&self) -> bool {
-        match self.as_compound() {
-            Some(Compound::Custom(custom)) => custom.text.is_some(),
-            Some(Compound::Opaque(text)) => text.starts_with("memref<"),
-            _ => false,
-        }
-    }
-
     /// Whether `datum` is of the kind, width and shape that this type calls for. Every type holds poison.
     #[inline]
     pub fn holds(&self, datum: &Datum) -> bool {
@@ -410,15 +361,6 @@ impl Type {
             Datum::Int(int) => self.element().int_width() == Some(int.width()),
             Datum::Float(float) => self.element().float_format() == Some(float.format()),
             Datum::Object(_) => self.element().bit_width().is_none(),
-        }
-    }
-
-    /// The type that holds this one's values: `self`, unless [`CustomType::storage`] names another.
-    #[inline]
-    pub fn storage(&self) -> &Type {
-        match self.as_compound() {
-            Some(Compound::Custom(Custom { storage: Some(storage), .. })) => storage,
-            _ => self,
         }
     }
 }
