@@ -3,6 +3,7 @@
 mod attribute;
 mod dialect;
 mod folder;
+mod hygiene;
 mod keys;
 mod statement;
 

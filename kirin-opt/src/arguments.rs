@@ -255,7 +255,12 @@ impl Arguments {
     }
 
     /// The pipeline of `--pass-pipeline`, or else of the passes that were `given` as flags, each with its `options`.
-    fn build_pipeline(&self, tool: &Tool, given: &[Arc<dyn Transform>], options: &[String]) -> kirin_core::Result<Pipeline> {
+    fn build_pipeline(
+        &self,
+        tool: &Tool,
+        given: &[Arc<dyn Transform>],
+        options: &[String],
+    ) -> kirin_core::Result<Pipeline> {
         if let Some(text) = &self.pass_pipeline {
             return Pipeline::parse(text, &tool.passes);
         }

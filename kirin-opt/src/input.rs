@@ -18,7 +18,8 @@ pub fn read(path: &Path, stdin: &mut dyn Read) -> Result<Arc<Source>> {
     let mut bytes = Vec::new();
     let most = limits::SOURCE_LENGTH as u64;
     // One byte more than is allowed shows that the input is too long.
-    let length = if is_stdin { stdin.take(most + 1).read_to_end(&mut bytes) } else { read_file(path, most + 1, &mut bytes) };
+    let length =
+        if is_stdin { stdin.take(most + 1).read_to_end(&mut bytes) } else { read_file(path, most + 1, &mut bytes) };
     let length = length.map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
     if length as u64 > most {
         return Err(Error::new(format!("{name} is longer than {most} bytes")));

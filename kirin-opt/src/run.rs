@@ -88,9 +88,7 @@ impl Signature {
 pub fn call(ir: &mut Ir, call: &str, arguments: &Arguments, is_python: bool, log: &mut dyn Write) -> Result<String> {
     if is_python || python::is_python(ir) {
         if arguments.jit {
-            return Err(Error::new(
-                "--jit cannot run Python, whose values have no static type; leave it out",
-            ));
+            return Err(Error::new("--jit cannot run Python, whose values have no static type; leave it out"));
         }
         let function = python::prepare_call(ir, call)?;
         return Ok(python::evaluate_call(&mut interpreter(ir, arguments, Some(PYTHON_DEPTH), log), function)? + "\n");

@@ -7,8 +7,9 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Expr, Ident, Lifetime, Member, Pat, Result, Token};
 
 use super::alternatives::alternatives;
-use super::matching::{Matching, local};
+use super::matching::Matching;
 use super::pattern::{Parameter, check_names};
+use crate::hygiene::local;
 
 const NO_OPERAND: &str = "a case must match an operand";
 

@@ -9,7 +9,8 @@ mod matching;
 mod pattern;
 mod table;
 
-use matching::{Matching, local};
+use crate::hygiene::local;
+use matching::Matching;
 use pattern::Parameter;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};

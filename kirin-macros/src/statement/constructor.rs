@@ -1,11 +1,12 @@
 //! Writes `new`, and `new_with` for a statement with attributes that have defaults.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::Ident;
 use syn::spanned::Spanned;
 
 use super::ast::{Arity, Field, Role, Statement};
+use crate::hygiene::local;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Bodies {
@@ -113,7 +114,7 @@ fn constructor(
     doc: &str,
     skip: impl Fn(&Field<'_>) -> bool,
 ) -> TokenStream {
-    let draft = Ident::new("draft", Span::mixed_site());
+    let draft = local("draft");
     let certain_operands = statement.with_role(Role::Operand).filter(|field| field.least() > 0);
     let mut known: Vec<&Ident> = certain_operands.filter_map(|field| field.variable.as_ref()).collect();
     let mut parameters = Vec::new();

@@ -7,12 +7,8 @@ use syn::{Expr, Ident, Result};
 
 use super::ast::{Arity, Field, Options, Role, Statement, mentions};
 use super::{constructor, format};
+use crate::hygiene::local;
 use crate::keys;
-
-/// A name for generated code, which the user's expressions cannot see.
-fn local(name: &str) -> Ident {
-    Ident::new(name, Span::mixed_site())
-}
 
 pub fn statement(statement: &Statement<'_>) -> Result<TokenStream> {
     let ident = &statement.input.ident;

@@ -11,7 +11,8 @@ use super::super::fields;
 use super::super::pattern::{Compound, Kind, Pattern, number_matcher};
 use super::super::table::{List, Nested, Table, option};
 use super::names::decline_unless;
-use super::{Layer, Matching, OperandName, local};
+use super::{Layer, Matching, OperandName};
+use crate::hygiene::local;
 
 /// A pattern `T(..)` or `T { .. }` whose parts are still to be added.
 struct Queued<'a> {

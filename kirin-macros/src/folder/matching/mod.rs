@@ -9,17 +9,14 @@
 mod lists;
 mod names;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Error, Ident, PatIdent, Result};
 
 use super::pattern::{Parameter, Pattern};
 use super::table::Table;
-
-pub fn local(name: &str) -> Ident {
-    Ident::new(name, Span::mixed_site())
-}
+use crate::hygiene::local;
 
 /// One call whose closure holds the rest of the matching.
 enum Layer {

@@ -6,7 +6,8 @@ use syn::{Ident, Pat, PatIdent, Result};
 
 use super::super::pattern::{Kind, Pattern, each_name, plain_name};
 use super::super::table::{List, NamedSlot, Table};
-use super::{Matching, OperandName, local};
+use super::{Matching, OperandName};
+use crate::hygiene::local;
 
 /// Code that gives up on this match unless `condition` holds.
 pub(super) fn decline_unless(condition: &TokenStream) -> TokenStream {
