@@ -1,7 +1,7 @@
 //! An SSA IR in the manner of MLIR, whose statements are derived from plain structs.
 //!
-//! Declare a [`Statement`], list it in a [`dialect`](macro@dialect), and put dialects together in a [`Group`]. An [`Ir`]
-//! of that group can then be built, edited, verified, read from MLIR text and written back.
+//! Declare a [`Statement`], list it in a [`dialect`](macro@dialect), and put dialects together in a [`Group`]. An
+//! [`Ir`] of that group can then be built, edited, verified, read from MLIR text and written back.
 //!
 //! ```
 //! use kirin_core::prelude::*;
@@ -92,9 +92,9 @@ pub use ir::{
 pub use kirin_macros::Attribute;
 /// Makes a struct a [`Statement`](trait@Statement): what MLIR calls an operation, and LLVM an instruction.
 ///
-/// Each field is marked `#[operand]`, `#[result]`, `#[attribute]`, `#[region]` or `#[successor]`, and `#[statement(..)]`
-/// gives the name, the text form, the traits and the meaning. The struct gains a constructor, `new`, which gives a
-/// [`Draft`]. The manual's page on statements lists every option.
+/// Each field is marked `#[operand]`, `#[result]`, `#[attribute]`, `#[region]` or `#[successor]`, and
+/// `#[statement(..)]` gives the name, the text form, the traits and the meaning. The struct gains a constructor, `new`,
+/// which gives a [`Draft`]. The manual's page on statements lists every option.
 ///
 /// ```
 /// # use kirin_core::prelude::*;

@@ -229,7 +229,8 @@ impl Arguments {
 
     pub fn read(tool: &Tool, words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
         let words: Vec<OsString> = words.into_iter().collect();
-        // Each flag that clap is told of slows the start, and only help and error messages need those that were not given.
+        // Each flag that clap is told of slows the start, and only help and error messages need those that were
+        // not given.
         let is_given = |name: &str| words.iter().any(|word| word.to_string_lossy().contains(name));
         let given: Vec<_> = tool.passes.iter().filter(|pass| is_given(pass.name())).cloned().collect();
         match Self::read_with(tool, &given, &words) {

@@ -113,8 +113,8 @@ fn line_of(location: &Location) -> Option<usize> {
     location.line_and_column().map(|(line, _)| line)
 }
 
-/// An error for each diagnostic that the section does not expect, and for each that it expects in vain. A note without a place
-/// need not be expected.
+/// An error for each diagnostic that the section does not expect, and for each that it expects in vain. A note without
+/// a place need not be expected.
 pub fn compare(source: &Arc<Source>, range: Range<usize>, diagnostics: Vec<Error>) -> Vec<Error> {
     let mut expected = match expectations(source, range) {
         Ok(expected) => expected,

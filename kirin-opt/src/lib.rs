@@ -119,7 +119,8 @@ impl Tool {
         self
     }
 
-    /// Runs the `RUN:` lines of each file in `folder` and below it, as LLVM's `lit` does, and gives how many files had one.
+    /// Runs the `RUN:` lines of each file in `folder` and below it, as LLVM's `lit` does, and gives how many files
+    /// had one.
     ///
     /// A line is a pipe of this tool, by its name, and of `FileCheck`; both run in this process, and the files are
     /// shared among threads. The error lists each line that failed.
@@ -156,8 +157,8 @@ impl Tool {
         }
     }
 
-    /// Runs with these arguments, which do not include the program's name, and gives the exit status: 0, 1 for bad input
-    /// or a failed run, or 2 for bad usage.
+    /// Runs with these arguments, which do not include the program's name, and gives the exit status: 0, 1 for bad
+    /// input or a failed run, or 2 for bad usage.
     pub fn run(
         &self,
         arguments: impl IntoIterator<Item: Into<OsString>>,

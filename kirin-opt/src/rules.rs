@@ -11,7 +11,8 @@ use kirin_fold::{CheckReport, Checker, Optimizer, Outcome, PassRules, Rule, Verd
 use crate::arguments::Arguments;
 use crate::{Streams, Tool, output};
 
-/// For the dialect or the pass that is called `name`; or else for all dialects, and all passes whose dialects are in the group.
+/// For the dialect or the pass that is called `name`; or else for all dialects, and all passes whose dialects are in
+/// the group.
 pub fn checkers(tool: &Tool, group: &Group, name: Option<&str>) -> Result<Vec<Checker>> {
     let shipped = kirin_dialects::passes();
     let has_shipped =
@@ -44,8 +45,8 @@ pub trait Listener {
     fn progress(&mut self, done: usize, total: usize);
 }
 
-/// Runs the tasks, on all cores unless that is turned off. `listener` hears of each outcome that `is_shown`, in order, as soon as all
-/// before it are done.
+/// Runs the tasks, on all cores unless that is turned off. `listener` hears of each outcome that `is_shown`, in order,
+/// as soon as all before it are done.
 pub fn run_all<T: Send + Display, R: FromIterator<T>>(
     arguments: &Arguments,
     tasks: Vec<impl Fn() -> T + Sync>,
@@ -95,7 +96,8 @@ pub fn check(arguments: &Arguments, checkers: &[Checker], listener: &mut dyn Lis
     Summary { text: report.summary(), is_clean: report.is_clean() }
 }
 
-/// Writes verdicts to standard output as they come, or keeps them for the output file. On a terminal it shows a count below them.
+/// Writes verdicts to standard output as they come, or keeps them for the output file. On a terminal it shows a count
+/// below them.
 pub struct Transcript<'a, 'b> {
     streams: &'a mut Streams<'b>,
     /// What is still to be written.

@@ -16,7 +16,8 @@ pub struct Attributes {
     rare: Option<Arc<Rare>>,
 }
 
-/// The type and the bits of an integer constant of up to 64 bits. Most attributes are one: constants, predicates, indices.
+/// The type and the bits of an integer constant of up to 64 bits. Most attributes are one: constants,
+/// predicates, indices.
 #[inline(always)]
 fn as_word(attr: &Option<Attr>) -> Option<(&Type, (u32, u64))> {
     let Some(Attr::Constant(constant)) = attr else { return None };

@@ -53,8 +53,8 @@ pub trait Attribute: Clone {
         Vec::new()
     }
 
-    /// More values to try, on a statement whose operands and then results have these types. Computed types are left out. The checker
-    /// finds numbers and lists of them by itself, such as axes, permutations and bounds.
+    /// More values to try, on a statement whose operands and then results have these types. Computed types are left
+    /// out. The checker finds numbers and lists of them by itself, such as axes, permutations and bounds.
     fn samples_for(_types: &[Type]) -> Vec<Self> {
         Vec::new()
     }
@@ -93,8 +93,8 @@ pub trait CustomAttr: ObjectValue + Clone {
     /// The name, with the dialect's: `"arith.overflow"`.
     const NAME: &'static str;
 
-    /// Whether it gives structure to one of MLIR's built-in attributes, which is otherwise kept as text. `NAME` is then its
-    /// keyword, such as `"affine_map"`, and no `#` is written. What `parse` refuses stays text.
+    /// Whether it gives structure to one of MLIR's built-in attributes, which is otherwise kept as text. `NAME` is then
+    /// its keyword, such as `"affine_map"`, and no `#` is written. What `parse` refuses stays text.
     const IS_KEYWORD: bool = false;
 
     /// Whether `samples` gives every value, so that what is proved of the samples holds of all.

@@ -144,8 +144,8 @@ impl Datum {
 }
 
 impl Datum {
-    /// Like `*self = value`, for a register of the interpreter. Such a register mostly holds a scalar of the same sort as
-    /// before, so that there is nothing to drop and only the payload is written.
+    /// Like `*self = value`, for a register of the interpreter. Such a register mostly holds a scalar of the same sort
+    /// as before, so that there is nothing to drop and only the payload is written.
     #[inline(always)]
     pub(crate) fn set(&mut self, value: Self) {
         // A scalar owns nothing, and anything else is taken out.
@@ -198,8 +198,8 @@ impl Datum {
         *self = value;
     }
 
-    /// An object is passed in the machine's registers. A datum is passed in memory, and reading in one piece what was just
-    /// written in several stalls the processor.
+    /// An object is passed in the machine's registers. A datum is passed in memory, and reading in one piece what was
+    /// just written in several stalls the processor.
     #[inline(never)]
     fn replace_by_object(&mut self, object: Object) {
         match self {
@@ -226,8 +226,8 @@ impl Datum {
         self.as_int()?.as_word()
     }
 
-    /// The value of an integer of 64 bits. Like [`Datum::as_bit`] and [`Datum::as_f64`] it is a fast path, which the prover's
-    /// symbolic execution cannot follow.
+    /// The value of an integer of 64 bits. Like [`Datum::as_bit`] and [`Datum::as_f64`] it is a fast path, which the
+    /// prover's symbolic execution cannot follow.
     #[inline(always)]
     pub fn as_i64(&self) -> Option<i64> {
         if let Some((64, bits)) = self.as_word() { Some(bits as i64) } else { None }

@@ -1,7 +1,8 @@
 //! Refinement: whether one value may take the place of another.
 //!
-//! Poison is refined by anything, and any other value only by itself; vectors and tensors are compared lane by lane. This is the one
-//! definition. [`Datum::refines`], the rule checker, the prover and translation validation all apply it.
+//! Poison is refined by anything, and any other value only by itself; vectors and tensors are compared lane by lane.
+//! This is the one definition. [`Datum::refines`], the rule checker, the prover and translation validation all
+//! apply it.
 
 use super::float::primitive::FloatPrimitive;
 use super::int::primitive::Primitive;

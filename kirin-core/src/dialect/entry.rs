@@ -23,7 +23,8 @@ fn pack(name: &str) -> Option<PackedName> {
 
 /// A kind of statement, as a member of a group.
 ///
-/// Finding a trait takes a search, so the answers that are needed for every statement of a file are worked out once, here.
+/// Finding a trait takes a search, so the answers that are needed for every statement of a file are worked out
+/// once, here.
 #[derive(Clone)]
 pub struct Kind {
     /// With the dialect's in front.
@@ -75,7 +76,8 @@ impl Kind {
     }
 }
 
-/// Finds kinds by their packed names: a hash table with open addressing. A kind that it has no room for is found by its name alone.
+/// Finds kinds by their packed names: a hash table with open addressing. A kind that it has no room for is found by its
+/// name alone.
 #[derive(Clone)]
 pub(super) struct PackedNames {
     /// Positions among the kinds. Zero, that of the unknown kind, marks a free slot.

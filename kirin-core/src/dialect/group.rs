@@ -83,10 +83,12 @@ impl Group {
         self.request(Request { info: D::info(), is_fallback: false })
     }
 
-    /// Like [`Group::with`], but it gives way to another dialect of its name, or of the name of one that it requires, whether that is
-    /// added before or after. So a library's group can gain a dialect without breaking those that are built on it.
+    /// Like [`Group::with`], but it gives way to another dialect of its name, or of the name of one that it requires,
+    /// whether that is added before or after. So a library's group can gain a dialect without breaking those that are
+    /// built on it.
     ///
-    /// If unknown statements are allowed, one of its own in the generic form whose types are wrong passes through, with a warning.
+    /// If unknown statements are allowed, one of its own in the generic form whose types are wrong passes through, with
+    /// a warning.
     #[must_use]
     pub fn with_fallback<D: Dialect>(self) -> Self {
         self.request(Request { info: D::info(), is_fallback: true })
@@ -125,8 +127,9 @@ impl Group {
         self
     }
 
-    /// Gives it a thread pool, on which the functions of a module are read, verified, optimized and written. The results and the errors
-    /// stay the same. `executor` must run every job before it returns, and may be called from inside one.
+    /// Gives it a thread pool, on which the functions of a module are read, verified, optimized and written. The
+    /// results and the errors stay the same. `executor` must run every job before it returns, and may be called from
+    /// inside one.
     #[must_use]
     pub fn with_executor(mut self, executor: impl Fn(Vec<Job<'_>>) + Send + Sync + 'static) -> Self {
         Arc::make_mut(&mut self.0).executor = Executor(Some(Arc::new(executor)));
@@ -219,8 +222,8 @@ impl Group {
         self.constant_holder(None, constant).is_some()
     }
 
-    /// The kind and attributes of a statement that materializes `constant` for the dialect of the kind `user`. With no user,
-    /// any dialect will do.
+    /// The kind and attributes of a statement that materializes `constant` for the dialect of the kind `user`. With no
+    /// user, any dialect will do.
     pub(crate) fn constant_holder(&self, user: Option<u16>, constant: &Constant) -> Option<(u16, Attributes)> {
         let members = match user {
             Some(kind) => std::slice::from_ref(&self.0.dialects[self.kind(kind).dialect]),

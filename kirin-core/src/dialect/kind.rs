@@ -49,7 +49,8 @@ impl StatementKind {
         self.0.attributes.iter().map(|field| field.name)
     }
 
-    /// Describes one with these values for each operand field, and one result of inferred type for each single result field.
+    /// Describes one with these values for each operand field, and one result of inferred type for each single
+    /// result field.
     pub fn draft(self, operands: impl IntoIterator<Item = Vec<Value>>) -> Draft {
         let mut contents = Contents::new(self.0);
         for field in operands {

@@ -28,8 +28,8 @@ pub trait Extension: Sync + 'static {
     fn contents(&'static self) -> Box<dyn Any>;
 }
 
-/// The dialect declares only some of the statements that MLIR's dialect of this name has. The others pass through without the
-/// warning that an unknown name gets. List a `static` of it in the dialect's `tables(..)`.
+/// The dialect declares only some of the statements that MLIR's dialect of this name has. The others pass through
+/// without the warning that an unknown name gets. List a `static` of it in the dialect's `tables(..)`.
 #[derive(Clone, Copy, Debug)]
 pub struct PartialDialect;
 

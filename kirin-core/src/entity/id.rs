@@ -202,8 +202,8 @@ impl<I: Id, T> IndexMut<I> for IdVec<I, T> {
 
 /// Gives back the spare capacity of an arena, but for a little, which saves the next pass from moving it again.
 ///
-/// A small one moves to a new allocation. Shrinking it in place would leave a hole that is too small for the next function's arena to
-/// grow into, and thousands of those add up. A large one is not held twice.
+/// A small one moves to a new allocation. Shrinking it in place would leave a hole that is too small for the next
+/// function's arena to grow into, and thousands of those add up. A large one is not held twice.
 pub fn compact<T>(arena: &mut Vec<T>) {
     const LARGE: usize = 1 << 12;
     let capacity = arena.len() + arena.len() / 5;

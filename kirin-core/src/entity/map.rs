@@ -24,8 +24,8 @@ macro_rules! entities {
 
 entities!(Value, Stmt, Block, Region);
 
-/// A dense table with an entry for every handle of one IR. An entry that was never written holds the default, so the table
-/// also serves handles that are made after it. Each access takes constant time.
+/// A dense table with an entry for every handle of one IR. An entry that was never written holds the default, so the
+/// table also serves handles that are made after it. Each access takes constant time.
 ///
 /// ```
 /// # use kirin_core::{EntityMap, prelude::*};

@@ -1,5 +1,5 @@
-//! What the drivers, analyses and checker of `kirin-fold` need: raw ids, the edit journal, and the descriptions of statements.
-//! Its passes use none of it.
+//! What the drivers, analyses and checker of `kirin-fold` need: raw ids, the edit journal, and the descriptions of
+//! statements. Its passes use none of it.
 
 pub use crate::attr::Attributes;
 pub use crate::attr::field::{AttrField, Presence};

@@ -1,4 +1,5 @@
-//! What the other crates of Kirin need beyond the API, in one module for each audience. All of it changes between releases.
+//! What the other crates of Kirin need beyond the API, in one module for each audience. All of it changes
+//! between releases.
 
 #![allow(missing_docs, reason = "the items are documented where they are defined")]
 

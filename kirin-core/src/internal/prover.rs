@@ -1,4 +1,5 @@
-//! What symbolic execution and the validator need: traced numbers, the interpreter's registers, and the insides of buffers.
+//! What symbolic execution and the validator need: traced numbers, the interpreter's registers, and the insides
+//! of buffers.
 
 pub use crate::data::float::primitive::FloatPrimitive;
 pub use crate::data::int::primitive::Primitive;

@@ -1,4 +1,5 @@
-//! Translates a function to a flat list of instructions over registers, so that each implementation is looked up only once.
+//! Translates a function to a flat list of instructions over registers, so that each implementation is looked up
+//! only once.
 //!
 //! A value's register is its index. Block arguments, which stand for phi nodes, become parallel moves on the edges.
 
@@ -55,7 +56,8 @@ pub(super) struct Computation<'ir> {
 }
 
 pub(super) struct Instruction<'ir, V> {
-    /// The straight-line code since the last instruction. The fast loop runs it first, with no dispatch but the meanings' own.
+    /// The straight-line code since the last instruction. The fast loop runs it first, with no dispatch but the
+    /// meanings' own.
     pub prelude: Box<[Computation<'ir>]>,
     pub action: Action<V>,
     pub stmt: StmtRef<'ir>,

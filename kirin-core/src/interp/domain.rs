@@ -46,8 +46,8 @@ pub trait Lattice: Domain + PartialEq {
     #[must_use]
     fn join(&self, other: &Self) -> Self;
 
-    /// Widening: like [`Lattice::join`], for a value that may be on a cycle, such as a block argument. Repeating it must reach a
-    /// fixed point.
+    /// Widening: like [`Lattice::join`], for a value that may be on a cycle, such as a block argument. Repeating it
+    /// must reach a fixed point.
     #[must_use]
     fn widen(&self, next: &Self) -> Self {
         self.join(next)

@@ -96,7 +96,8 @@ impl Edge {
     }
 }
 
-/// Where a terminator goes on concrete values, worked out from its traits so that no [`Control`](super::Control) is called.
+/// Where a terminator goes on concrete values, worked out from its traits so that no [`Control`](super::Control)
+/// is called.
 // A tag of its own is quicker to branch on than one that is packed into a field.
 #[repr(u8)]
 pub(super) enum Shortcut {

@@ -41,8 +41,8 @@ pub enum Flow {
     Next,
     /// To the successor at this position, with its arguments.
     Jump(usize),
-    /// Into one of the statement's regions, all of whose arguments must have been set. When the region yields, the implementation is
-    /// called again, and [`ControlFrame::yielded`] gives the terminator.
+    /// Into one of the statement's regions, all of whose arguments must have been set. When the region yields, the
+    /// implementation is called again, and [`ControlFrame::yielded`] gives the terminator.
     Enter(Region),
     /// Back to the statement that holds the region.
     Yield,
@@ -168,7 +168,8 @@ impl dyn ControlFrame<'_> + '_ {
         })
     }
 
-    /// Keeps `state` for the later steps of this run of the statement, under a `position` of your choice. No value shows it.
+    /// Keeps `state` for the later steps of this run of the statement, under a `position` of your choice. No value
+    /// shows it.
     pub fn keep(&mut self, position: usize, state: impl Into<Datum>) {
         self.keep_datum(position, state.into());
     }

@@ -28,7 +28,8 @@ pub trait Hooks<V = Datum> {
 }
 
 impl<'ir, V: Domain> Run<'ir, V> {
-    /// Tells `hooks` of the function and the block that start at `instruction`. Gives the results that stand for the call.
+    /// Tells `hooks` of the function and the block that start at `instruction`. Gives the results that stand for
+    /// the call.
     #[cold]
     pub(super) fn announce(
         &mut self,

@@ -1,7 +1,7 @@
 //! The interpreter's loop. Calls and regions are kept on the heap, so no program overflows the native stack.
 //!
-//! This loop runs any instruction, in any domain. Where nothing counts or watches a run on concrete values, it hands over to
-//! the loop in [`fast`], and sees only the instructions at which that one stops.
+//! This loop runs any instruction, in any domain. Where nothing counts or watches a run on concrete values, it hands
+//! over to the loop in [`fast`], and sees only the instructions at which that one stops.
 
 use std::rc::Rc;
 

@@ -106,7 +106,8 @@ impl<'ir, V: Domain> Run<'ir, V> {
         Ok(())
     }
 
-    /// Checks that `callee` can be entered with `given` arguments as call number `depth`, and makes registers for it from `base` on.
+    /// Checks that `callee` can be entered with `given` arguments as call number `depth`, and makes registers for it
+    /// from `base` on.
     #[inline(always)]
     fn reserve_frame(&mut self, callee: &Code<'ir, V>, base: usize, given: usize, depth: usize) -> Result<(), Fault> {
         if given != callee.parameters.len() {

@@ -53,7 +53,8 @@ impl Ir {
         self.stmts.push(data)
     }
 
-    /// Puts a statement that was just made at the end of `block`, in an IR that nothing watches yet. It gives the results.
+    /// Puts a statement that was just made at the end of `block`, in an IR that nothing watches yet. It gives
+    /// the results.
     #[inline(always)]
     pub(crate) fn append_new(&mut self, stmt: StmtId, block: BlockId) -> IdRange<ValueId> {
         debug_assert!(self.journal.is_none(), "the edit is not recorded");

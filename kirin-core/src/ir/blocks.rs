@@ -48,7 +48,8 @@ impl Ir {
         block
     }
 
-    /// Adds an argument at the end of a block's, as one would add a phi node. The branches to the block are left as they are.
+    /// Adds an argument at the end of a block's, as one would add a phi node. The branches to the block are left as
+    /// they are.
     #[track_caller]
     pub fn add_argument(&mut self, block: Block, ty: Type) -> Value {
         self.block_data(block);
@@ -109,8 +110,8 @@ impl Ir {
     /// Moves what stands before `stmt` to a new block just before its own, and gives that. The new block takes over the
     /// arguments and the branches that led here, and has no terminator.
     ///
-    /// It costs as much as the head is long, where [`Ir::split_block`] costs as much as the tail: a walk from the top that
-    /// splits at every step stays linear with this one.
+    /// It costs as much as the head is long, where [`Ir::split_block`] costs as much as the tail: a walk from the top
+    /// that splits at every step stays linear with this one.
     #[track_caller]
     pub fn split_head(&mut self, stmt: Stmt) -> Result<Block> {
         let tail = self.gap(Position::Before(stmt))?.block;

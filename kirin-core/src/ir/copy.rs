@@ -16,8 +16,8 @@ impl Ir {
         self.copy(None, region, map)
     }
 
-    /// Copies the statements of `region`, which must have one block, to `position`, with `arguments` in place of the block's own.
-    /// The terminator is not copied: this gives what it would yield.
+    /// Copies the statements of `region`, which must have one block, to `position`, with `arguments` in place of the
+    /// block's own. The terminator is not copied: this gives what it would yield.
     pub fn inline_copy(
         &mut self,
         region: Region,

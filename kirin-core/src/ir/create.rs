@@ -109,7 +109,8 @@ impl Ir {
         Ok(stmt)
     }
 
-    /// Turns each operand of `contents` into a value. Numbers come last, since their types follow from those of the others.
+    /// Turns each operand of `contents` into a value. Numbers come last, since their types follow from those of
+    /// the others.
     fn make_operands(&mut self, gap: Gap, contents: &mut Contents, location: u32) -> Result<()> {
         let user = self.group.kind_of(contents.info).filter(|&kind| kind != UNKNOWN_KIND);
         for operand in &mut contents.operands {

@@ -1,9 +1,9 @@
 //! The dominator tree of a region, by the Semi-NCA algorithm, which LLVM uses too.
 //!
-//! A depth-first search numbers the blocks. Semidominators are then computed in reverse order of those numbers, with path
-//! compression, as in Lengauer and Tarjan's algorithm. The immediate dominator of a block is the nearest common ancestor (NCA),
-//! in the dominator tree, of its parent in the search and its semidominator. Both have smaller numbers than the block, so one
-//! pass in increasing order finds it in the part of the tree that is already built.
+//! A depth-first search numbers the blocks. Semidominators are then computed in reverse order of those numbers, with
+//! path compression, as in Lengauer and Tarjan's algorithm. The immediate dominator of a block is the nearest common
+//! ancestor (NCA), in the dominator tree, of its parent in the search and its semidominator. Both have smaller numbers
+//! than the block, so one pass in increasing order finds it in the part of the tree that is already built.
 
 use std::collections::hash_map::Entry;
 
@@ -46,8 +46,8 @@ impl DominatorTree {
         tree
     }
 
-    /// The reachable blocks with their depths in the tree. Those that a block dominates come right after it, and a block
-    /// comes after all its predecessors but those on a cycle through it.
+    /// The reachable blocks with their depths in the tree. Those that a block dominates come right after it, and a
+    /// block comes after all its predecessors but those on a cycle through it.
     pub fn preorder(&self) -> &[(Block, u32)] {
         &self.preorder
     }
@@ -62,7 +62,8 @@ impl DominatorTree {
         &self.back_edge_targets
     }
 
-    /// Whether the target of each back edge dominates its source, so that every loop is entered only through its header.
+    /// Whether the target of each back edge dominates its source, so that every loop is entered only through
+    /// its header.
     pub fn is_reducible(&self) -> bool {
         self.is_reducible
     }

@@ -37,7 +37,8 @@ impl FromIterator<(Value, Value)> for ValueMap {
 }
 
 impl StmtRef<'_> {
-    /// Whether the two have the same name, attributes, types, operands, successors and regions, whatever their locations.
+    /// Whether the two have the same name, attributes, types, operands, successors and regions, whatever
+    /// their locations.
     ///
     /// An operand of `self` must be that of `other`, or be mapped to it. If they are equal, the values that `self`
     /// defines are mapped to those of `other`, so that the next pair of statements can be compared.
@@ -107,8 +108,8 @@ fn pair_values(our_ir: &Ir, ours: Values<'_>, their_ir: &Ir, theirs: Values<'_>,
 }
 
 impl StmtRef<'_> {
-    /// Whether the two statements of one IR compute the same from the same operands, which may have changed places if it commutes.
-    /// It says nothing of side effects.
+    /// Whether the two statements of one IR compute the same from the same operands, which may have changed places if
+    /// it commutes. It says nothing of side effects.
     #[inline]
     pub fn is_equivalent_to(self, other: StmtRef<'_>) -> bool {
         if self.has_structure() || other.has_structure() {

@@ -1,7 +1,7 @@
 //! The edges of control flow, between blocks and through regions alike, with the values that they pass.
 //!
-//! A statement declares how control moves through its regions with [`RegionFlow`]. This file is the one place that works out what
-//! follows from that, as MLIR's `RegionBranchOpInterface` and `LoopLikeOpInterface` do.
+//! A statement declares how control moves through its regions with [`RegionFlow`]. This file is the one place that
+//! works out what follows from that, as MLIR's `RegionBranchOpInterface` and `LoopLikeOpInterface` do.
 
 use smallvec::SmallVec;
 
@@ -22,8 +22,8 @@ pub struct FlowEdge<'a> {
 }
 
 impl FlowEdge<'_> {
-    /// Each argument of the target, or each result, with the value that it gets. There is none for an induction variable, nor
-    /// for a statement that does not say how values pass through it.
+    /// Each argument of the target, or each result, with the value that it gets. There is none for an induction
+    /// variable, nor for a statement that does not say how values pass through it.
     pub fn pairs(&self) -> impl Iterator<Item = (Value, Option<Value>)> {
         let unknown = self.receivers.len().saturating_sub(self.passed.len());
         let passed = last(&self.passed, self.receivers.len()).map(Some);
@@ -31,7 +31,8 @@ impl FlowEdge<'_> {
     }
 }
 
-/// The parts of a [`RegionFlow::CountedLoop`] whose body is one block. The four lists have one value for each that is carried.
+/// The parts of a [`RegionFlow::CountedLoop`] whose body is one block. The four lists have one value for each that
+/// is carried.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CountedLoop<'a> {
@@ -69,10 +70,11 @@ const WHILE_LOOP: &[(RegionPoint, RegionPoint)] = &[
 ];
 
 impl<'a> StmtRef<'a> {
-    /// The edges that start here, in the order of the statement's [`Selector`]: to its successors, into its regions, and, if it ends
-    /// a region, to wherever its parent goes next.
+    /// The edges that start here, in the order of the statement's [`Selector`]: to its successors, into its regions,
+    /// and, if it ends a region, to wherever its parent goes next.
     ///
-    /// A statement without a [`RegionFlow`] has an edge to each region and to its results, and these pass no known value.
+    /// A statement without a [`RegionFlow`] has an edge to each region and to its results, and these pass no
+    /// known value.
     pub fn flow_edges(self) -> impl Iterator<Item = FlowEdge<'a>> {
         let ir = self.ir();
         let mut edges: SmallVec<[FlowEdge<'a>; 2]> = SmallVec::new();

@@ -60,8 +60,8 @@ const LISTED: u32 = 1 << 31;
 
 /// An isolated statement, such as a module or a function, with all that is inside it.
 ///
-/// An isolated statement further in owns an `Ir` of its own, reached with [`StmtRef::body`] and [`Ir::body_mut`]. Each is
-/// `Send`, so functions can be worked on in parallel, and a value cannot be used across the boundary.
+/// An isolated statement further in owns an `Ir` of its own, reached with [`StmtRef::body`] and [`Ir::body_mut`]. Each
+/// is `Send`, so functions can be worked on in parallel, and a value cannot be used across the boundary.
 ///
 /// ```
 /// # use kirin_core::prelude::*;
@@ -107,7 +107,8 @@ pub struct Ir {
     /// Whether it ever held a statement with marks, so that programs without memory pay nothing for it.
     has_memory: bool,
     journal: Option<Journal>,
-    /// The kinds that statements were cast to in vain, while the rule checker asks. It learns from them what a rewrite looks for.
+    /// The kinds that statements were cast to in vain, while the rule checker asks. It learns from them what a rewrite
+    /// looks for.
     failed_casts: Option<Box<Mutex<Vec<&'static StatementInfo>>>>,
     /// How many edits there have been.
     edits: u64,

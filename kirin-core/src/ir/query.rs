@@ -94,7 +94,8 @@ impl Ir {
         self.types.items().iter().map(Constant::ty)
     }
 
-    /// Whether a statement of its own may have a field with a [mark](crate::memory). If not, a pass over memory has nothing to do.
+    /// Whether a statement of its own may have a field with a [mark](crate::memory). If not, a pass over memory has
+    /// nothing to do.
     #[inline]
     pub fn has_memory(&self) -> bool {
         self.has_memory

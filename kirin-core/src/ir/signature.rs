@@ -5,9 +5,9 @@ use crate::traits::Callable;
 use crate::{Attr, Attribute, Dictionary, Result, Stmt, Type};
 
 impl Ir {
-    /// Gives a function other argument and result types: its `function_type` attribute, the arguments of its entry block, and
-    /// the lengths of its `arg_attrs` and `res_attrs`. Arguments are added or removed at the end. Calls and returns stay as
-    /// they are.
+    /// Gives a function other argument and result types: its `function_type` attribute, the arguments of its entry
+    /// block, and the lengths of its `arg_attrs` and `res_attrs`. Arguments are added or removed at the end. Calls and
+    /// returns stay as they are.
     ///
     /// It is refused, and nothing changes, if an argument that would be removed is used.
     #[track_caller]

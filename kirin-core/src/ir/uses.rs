@@ -1,7 +1,7 @@
 //! Keeps the lists of uses and predecessors in step with operands and successors.
 //!
-//! Each operand and each edge has a slot in an arena. The slots that name one value or block form an intrusive doubly linked
-//! list, so a use is added or removed in constant time.
+//! Each operand and each edge has a slot in an arena. The slots that name one value or block form an intrusive doubly
+//! linked list, so a use is added or removed in constant time.
 
 use std::ops::Range;
 

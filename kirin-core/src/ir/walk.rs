@@ -33,8 +33,8 @@ impl<'a> StmtRef<'a> {
 }
 
 impl super::Ir {
-    /// The root and each statement that this IR stores, in preorder. Unlike a [`StmtRef::walk`], it gives nothing that is inside
-    /// a nested isolated statement, so every handle can be used to edit this IR.
+    /// The root and each statement that this IR stores, in preorder. Unlike a [`StmtRef::walk`], it gives nothing that
+    /// is inside a nested isolated statement, so every handle can be used to edit this IR.
     pub fn own_stmts(&self) -> impl Iterator<Item = StmtRef<'_>> {
         self.root().walk().filter(|stmt| self.has_stmt(stmt.id()))
     }

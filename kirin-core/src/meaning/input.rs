@@ -33,8 +33,8 @@ pub struct ResultType<T = Type>(pub T);
 #[derive(Clone, Debug)]
 pub struct OperandTypes(pub Vec<Type>);
 
-/// A parameter that takes no operand. With it, a splat may arrive as its one lane, without a shape, so that it costs nothing
-/// however large it is. [`OperandTypes`] then gives the shape.
+/// A parameter that takes no operand. With it, a splat may arrive as its one lane, without a shape, so that it costs
+/// nothing however large it is. [`OperandTypes`] then gives the shape.
 #[derive(Clone, Copy, Debug)]
 pub struct KeepSplats;
 
@@ -43,8 +43,8 @@ pub struct KeepSplats;
 #[derive(Clone, Copy, Debug)]
 pub struct IsFolding(pub bool);
 
-/// All the operands, borrowed and not copied, poison too. A meaning may take `&Self` and this in place of [`Input`]s, where copying
-/// a shared value would cost more than its work.
+/// All the operands, borrowed and not copied, poison too. A meaning may take `&Self` and this in place of [`Input`]s,
+/// where copying a shared value would cost more than its work.
 #[derive(Clone, Copy, Debug)]
 pub struct Borrowed<'a> {
     registers: &'a [Datum],

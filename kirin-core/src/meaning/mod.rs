@@ -1,8 +1,9 @@
-//! The semantics of a statement: one function, which the interpreter, the constant folder and the rule checker all call.
+//! The semantics of a statement: one function, which the interpreter, the constant folder and the rule checker
+//! all call.
 //!
 //! Name the function in `#[statement(meaning = ..)]`. It may take `&Self` first, then one [`Input`] an operand, and it
-//! returns an [`Output`]. If the statement is `elementwise` it is written for one lane. Otherwise it sees each vector or tensor
-//! with its shape and all its lanes.
+//! returns an [`Output`]. If the statement is `elementwise` it is written for one lane. Otherwise it sees each vector
+//! or tensor with its shape and all its lanes.
 //!
 //! ```
 //! # use kirin_core::prelude::*;
@@ -77,9 +78,9 @@ fn take_out_of_line<T: Input>(evaluation: &mut Evaluation<'_, '_>) -> Result<Opt
     T::take(evaluation)
 }
 
-// A meaning whose operands are all `Int`s has two entries. The first is for integers of one width that fit a machine word. The
-// compiler then sees that none is wide or symbolic, and reduces the meaning to its arithmetic. The second takes all else, and
-// is written to be small.
+// A meaning whose operands are all `Int`s has two entries. The first is for integers of one width that fit a machine
+// word. The compiler then sees that none is wide or symbolic, and reduces the meaning to its arithmetic. The second
+// takes all else, and is written to be small.
 
 macro_rules! for_arity {
     ($($input:ident $value:ident),*) => {

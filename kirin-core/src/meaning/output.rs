@@ -14,16 +14,17 @@ pub struct OneOf<T>(pub Vec<T>);
 #[derive(Clone, Debug)]
 pub struct AnyValue(pub Datum);
 
-/// A float that may have either sign, as a zero does under `nsz`; the interpreter and the constant folder take this one.
+/// A float that may have either sign, as a zero does under `nsz`; the interpreter and the constant folder take
+/// this one.
 ///
-/// Unlike [`OneOf`], it is open at each use. So a rule that looks through the statement may count on the sign that suits it,
-/// whatever other users see, as `-(-x) = x` does.
+/// Unlike [`OneOf`], it is open at each use. So a rule that looks through the statement may count on the sign that
+/// suits it, whatever other users see, as `-(-x) = x` does.
 #[derive(Clone, Copy, Debug)]
 pub struct AnySign(pub Float);
 
-/// What a meaning returns: anything that converts to a [`Datum`] (so `None` is poison), `()`, a tuple or [`Variadic`] for
-/// several results, [`OneOf`], [`AnyValue`] or [`AnySign`] where several values are allowed, or a `Result` of one of these
-/// with a [`Fault`].
+/// What a meaning returns: anything that converts to a [`Datum`] (so `None` is poison), `()`, a tuple or [`Variadic`]
+/// for several results, [`OneOf`], [`AnyValue`] or [`AnySign`] where several values are allowed, or a `Result` of one
+/// of these with a [`Fault`].
 ///
 /// To return a type of your own, convert it to a [`Datum`]: this trait cannot be implemented outside Kirin.
 #[diagnostic::on_unimplemented(message = "a meaning cannot return `{Self}`")]
@@ -148,8 +149,8 @@ impl<L: Output, R: Output> Output for Either<L, R> {
     }
 }
 
-/// The results that this function of the operands gives. It is compiled apart from the meaning that returns it, so that the
-/// common cases, on the other side of an [`Either`], pay nothing for the rare ones.
+/// The results that this function of the operands gives. It is compiled apart from the meaning that returns it, so that
+/// the common cases, on the other side of an [`Either`], pay nothing for the rare ones.
 ///
 /// ```
 /// # use kirin_core::prelude::*;

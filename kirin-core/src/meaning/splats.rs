@@ -1,7 +1,7 @@
 //! Spells out splats, for a meaning that takes whole vectors or tensors.
 //!
-//! A splat is held as its one lane. That is all an elementwise meaning needs, but a sum or a transpose must not be able to tell
-//! a splat from the same lanes written one by one.
+//! A splat is held as its one lane. That is all an elementwise meaning needs, but a sum or a transpose must not be able
+//! to tell a splat from the same lanes written one by one.
 
 use std::sync::{Mutex, PoisonError};
 

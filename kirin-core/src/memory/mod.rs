@@ -1,8 +1,8 @@
 //! The side effects of statements on memory, which alias analysis and the passes over memory rely on.
 //!
-//! A field's marks say it: an operand `reads`, `writes`, `frees`, is `viewed` by the first result, or only `inspects` a buffer's
-//! shape, and a result `allocates`. A load also marks its `loaded` result, a store its `stored` operand, and both their
-//! `subscript`s. The traits here say what marks cannot. The manual's page on memory has an example.
+//! A field's marks say it: an operand `reads`, `writes`, `frees`, is `viewed` by the first result, or only `inspects` a
+//! buffer's shape, and a result `allocates`. A load also marks its `loaded` result, a store its `stored` operand, and
+//! both their `subscript`s. The traits here say what marks cannot. The manual's page on memory has an example.
 
 pub(crate) mod buffer;
 mod marks;
@@ -109,18 +109,18 @@ pub trait GetGlobal {
 #[derive(Clone, Copy, Debug)]
 pub struct Untouched;
 
-/// Whether other threads can reach the buffer that this statement `allocates`, as they can a workgroup's memory. Such a buffer
-/// has escaped from the start. List it in `traits(..)`.
+/// Whether other threads can reach the buffer that this statement `allocates`, as they can a workgroup's memory. Such a
+/// buffer has escaped from the start. List it in `traits(..)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Shared(pub fn(StmtRef<'_>) -> bool);
 
-/// Other threads' accesses are ordered around this statement, as around an atomic one. So beside what its marks say, it may read and
-/// write all that has escaped. List it in `traits(..)`.
+/// Other threads' accesses are ordered around this statement, as around an atomic one. So beside what its marks say, it
+/// may read and write all that has escaped. List it in `traits(..)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Fence;
 
-/// The buffer that this statement `allocates` takes stack space until its function, or a [`StackScope`] around it, is left. The inliner
-/// keeps that space bounded. List it in `traits(..)`.
+/// The buffer that this statement `allocates` takes stack space until its function, or a [`StackScope`] around it, is
+/// left. The inliner keeps that space bounded. List it in `traits(..)`.
 #[derive(Clone, Copy, Debug)]
 pub struct OnStack;
 

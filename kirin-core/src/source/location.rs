@@ -84,7 +84,8 @@ impl Location {
         Some((line, source.text[start..*offset].chars().count() + 1))
     }
 
-    /// This place in a function, as reached through a call at `caller`: MLIR's `callsite`. Past 32 calls, no more are kept.
+    /// This place in a function, as reached through a call at `caller`: MLIR's `callsite`. Past 32 calls, no more
+    /// are kept.
     #[must_use]
     pub fn called_from(&self, caller: &Self) -> Self {
         let places = |location: &Self| location.inlined.as_ref().map_or(1, |inlined| inlined.places);

@@ -36,8 +36,8 @@ impl Contents {
         }
     }
 
-    /// With the first `count` of `operands`, for a statement whose operand fields all hold one value. The others must be
-    /// [`Contents::no_operand`]. It is compiled once, and builds its result in place.
+    /// With the first `count` of `operands`, for a statement whose operand fields all hold one value. The others must
+    /// be [`Contents::no_operand`]. It is compiled once, and builds its result in place.
     #[inline(never)]
     pub fn with_operands(info: &'static StatementInfo, operands: [Operand; 3], count: usize) -> Self {
         Self { operands: SmallVec::from_buf_and_len(operands, count), ..Self::new(info) }
@@ -75,7 +75,8 @@ impl Contents {
         self.record_segment(Side::Operands, self.operands.len() - before);
     }
 
-    /// The constant for `number`, as the operand at `position`. `types` has those of the other operands, where they are known.
+    /// The constant for `number`, as the operand at `position`. `types` has those of the other operands, where they
+    /// are known.
     #[cold]
     pub fn typed_number(&self, position: usize, number: &Int, types: &[Option<Type>]) -> Result<Constant, String> {
         self.check_structure()?;

@@ -25,8 +25,8 @@ pub enum Operand {
     Value(Value),
     /// A constant, which the statement's dialect will make.
     Constant(Constant),
-    /// A constant with this number in every lane. It takes the type that the statement's rules give its field, or else is a
-    /// plain integer of its own width.
+    /// A constant with this number in every lane. It takes the type that the statement's rules give its field, or else
+    /// is a plain integer of its own width.
     Number(crate::Int),
     /// The first result of a statement that will be made first.
     Result(Box<Draft>),

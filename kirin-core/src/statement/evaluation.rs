@@ -1,8 +1,8 @@
 //! One call of a meaning: where its operands come from, and where its results go.
 //!
 //! Each meaning is compiled once, into an [`Evaluator`]. All that is known before the call is behind a pointer, so the
-//! arguments fit the machine's registers. The [`Evaluation`] is local to that function and its methods are inlined, so its
-//! counters are constants, and a meaning of fixed arity reads and writes the interpreter's registers directly.
+//! arguments fit the machine's registers. The [`Evaluation`] is local to that function and its methods are inlined, so
+//! its counters are constants, and a meaning of fixed arity reads and writes the interpreter's registers directly.
 
 #![allow(missing_docs, reason = "plumbing for generated code")]
 
@@ -53,7 +53,8 @@ pub struct MeaningTypes {
 /// The registers of a statement's operands and results.
 #[derive(Debug)]
 pub struct Placement {
-    /// The first of `operands` again, where one load reaches them. One that is missing is [`Id::NONE`], which is no register.
+    /// The first of `operands` again, where one load reaches them. One that is missing is [`Id::NONE`], which is
+    /// no register.
     leading: [ValueId; 3],
     /// The other results follow it.
     first_result: u32,
@@ -162,7 +163,8 @@ impl<'a, 'c> Evaluation<'a, 'c> {
         Ok(operand)
     }
 
-    /// The bits of the next operand, if it is an integer of at most 64 bits, with the width that all such operands share.
+    /// The bits of the next operand, if it is an integer of at most 64 bits, with the width that all such
+    /// operands share.
     ///
     /// It gives the first operand's width each time, so that the compiler knows that they agree.
     #[inline(always)]
@@ -191,7 +193,8 @@ impl<'a, 'c> Evaluation<'a, 'c> {
         }
     }
 
-    /// Like [`Evaluation::take_result`] and then [`Evaluation::finish`], but nothing is left to do once the register is set.
+    /// Like [`Evaluation::take_result`] and then [`Evaluation::finish`], but nothing is left to do once the register
+    /// is set.
     #[inline(always)]
     pub(crate) fn take_last_result(self) -> Result<&'a mut Datum, Fault> {
         match self.registers.get_mut(self.placement.first_result() + self.results_given) {

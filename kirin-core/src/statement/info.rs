@@ -136,8 +136,8 @@ pub trait AnyMeaning: Sync {
 
 pub struct StatementInfo {
     pub name: &'static str,
-    /// The struct's name, then a word for each parameter of `new`: `$` for operands, `:` for result types, `?` for regions
-    /// and successors, and `field=position` for an attribute. Suggested rules are written from it.
+    /// The struct's name, then a word for each parameter of `new`: `$` for operands, `:` for result types, `?` for
+    /// regions and successors, and `field=position` for an attribute. Suggested rules are written from it.
     pub constructor: &'static str,
     pub flags: u16,
     /// Those of all its fields.

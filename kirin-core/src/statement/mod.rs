@@ -124,8 +124,8 @@ pub trait Lookup: Sealed {
     fn constant(&self, value: Value) -> Option<&Constant>;
 }
 
-/// An edge of the control-flow graph: where a branch may go, and the values that it passes to that block's arguments. In
-/// LLVM those would be the incoming values of the block's phi nodes.
+/// An edge of the control-flow graph: where a branch may go, and the values that it passes to that block's arguments.
+/// In LLVM those would be the incoming values of the block's phi nodes.
 ///
 /// ```
 /// # use kirin_core::prelude::*;

@@ -1,9 +1,9 @@
 //! What passes ask of statements, so that they serve any dialect.
 //!
 //! A struct here is listed in `#[statement(traits(..))]` and found with
-//! [`StmtRef::get_trait`](crate::StmtRef::get_trait). A Rust trait is listed in `#[statement(implements(..))]` and found
-//! with [`StmtRef::as_trait`](crate::StmtRef::as_trait). Users' own traits of both sorts work the same way.
-//! MLIR calls the first sort traits, and the second interfaces.
+//! [`StmtRef::get_trait`](crate::StmtRef::get_trait). A Rust trait is listed in `#[statement(implements(..))]` and
+//! found with [`StmtRef::as_trait`](crate::StmtRef::as_trait). Users' own traits of both sorts work the same way. MLIR
+//! calls the first sort traits, and the second interfaces.
 //!
 //! ```
 //! # use kirin_core::prelude::*;
@@ -99,8 +99,8 @@ pub trait Call {
     /// What it calls.
     fn callee(&self) -> &Symbol;
 
-    /// A statement that makes `value`, of type `from`, one of type `to`. The inliner asks for one where the call's types are
-    /// not the callee's, and leaves the call if there is none.
+    /// A statement that makes `value`, of type `from`, one of type `to`. The inliner asks for one where the call's
+    /// types are not the callee's, and leaves the call if there is none.
     fn cast(&self, value: Value, from: &Type, to: &Type) -> Option<Draft> {
         let _ = (value, from, to);
         None
@@ -146,13 +146,13 @@ impl AnyTypes {
     }
 }
 
-/// Whether this statement's float results may be approximate, as under `reassoc` or `arcp`. Where all the statements that a fold
-/// replaces say so, the checker asks only for close results on moderate numbers.
+/// Whether this statement's float results may be approximate, as under `reassoc` or `arcp`. Where all the statements
+/// that a fold replaces say so, the checker asks only for close results on moderate numbers.
 #[derive(Clone, Copy, Debug)]
 pub struct Approximate(pub fn(StmtRef<'_>) -> bool);
 
-/// It only moves the bits of floats, as a negation or a select does. Elsewhere any NaN stands for any other; a fold that replaces
-/// only such statements must keep the sign and the payload too.
+/// It only moves the bits of floats, as a negation or a select does. Elsewhere any NaN stands for any other; a fold
+/// that replaces only such statements must keep the sign and the payload too.
 #[derive(Clone, Copy, Debug)]
 pub struct KeepsNans;
 
@@ -166,18 +166,19 @@ pub enum RegionFlow {
     /// At most one region runs, once, and yields the results. One without blocks yields nothing.
     Choice,
     /// Its one region runs any number of times. The last operands, one for each result, are the initial values of the
-    /// loop-carried variables, which are the region's last arguments. What it yields goes to them again, and in the end to the
-    /// results.
+    /// loop-carried variables, which are the region's last arguments. What it yields goes to them again, and in the end
+    /// to the results.
     CountedLoop,
-    /// The operands go to the first region. The last values that it yields go to the second region or to the results, and what
-    /// the second yields goes to the first.
+    /// The operands go to the first region. The last values that it yields go to the second region or to the results,
+    /// and what the second yields goes to the first.
     WhileLoop,
     /// Any other shape.
     Edges {
-        /// Where control can go, as pairs of a source and a target. Those of one source stand in the order of its [`Selector`].
+        /// Where control can go, as pairs of a source and a target. Those of one source stand in the order of
+        /// its [`Selector`].
         edges: &'static [(RegionPoint, RegionPoint)],
-        /// How many of the statement's first operands are not passed on. Nor is the first operand of a terminator that is a
-        /// [`Selector`].
+        /// How many of the statement's first operands are not passed on. Nor is the first operand of a terminator that
+        /// is a [`Selector`].
         skipped_operands: usize,
     },
 }
@@ -195,31 +196,31 @@ pub enum RegionPoint {
 #[derive(Clone, Copy, Debug)]
 pub struct AlwaysEntered(pub fn(StmtRef<'_>) -> bool);
 
-/// The values that this statement needs to be constants, or defined directly in its function's body, as the symbols of an affine
-/// map must be. The inliner keeps that so.
+/// The values that this statement needs to be constants, or defined directly in its function's body, as the symbols of
+/// an affine map must be. The inliner keeps that so.
 #[derive(Clone, Copy, Debug)]
 pub struct NeedsTopLevel(pub fn(StmtRef<'_>) -> Vec<Value>);
 
-/// A conditional branch or a switch: its first operand, an integer, picks one of its cases, and it is undefined behaviour if
-/// that is poison. The function gives the value of each case, or `None` for the default case.
+/// A conditional branch or a switch: its first operand, an integer, picks one of its cases, and it is undefined
+/// behaviour if that is poison. The function gives the value of each case, or `None` for the default case.
 ///
 /// The cases are its successors, or the regions of a [`RegionFlow::Choice`]. For the terminator of a
 /// [`RegionFlow::WhileLoop`]'s first region they are the second region, and the exit.
 #[derive(Clone, Copy, Debug)]
 pub struct Selector(pub fn(StmtRef<'_>) -> Vec<Option<Int>>);
 
-/// An integer comparison. The function gives its predicate, as the orders of the first operand to the second for which it is
-/// true, and whether it is signed. The result is poison if either operand is.
+/// An integer comparison. The function gives its predicate, as the orders of the first operand to the second for which
+/// it is true, and whether it is signed. The result is poison if either operand is.
 #[derive(Clone, Copy, Debug)]
 pub struct Compares(pub fn(StmtRef<'_>) -> Option<(Orders, bool)>);
 
-/// The range of a loop's induction variable, which is the first argument of its region. The function gives the inclusive lower
-/// bound and the exclusive upper bound, each a value or a constant, and whether they are signed.
+/// The range of a loop's induction variable, which is the first argument of its region. The function gives the
+/// inclusive lower bound and the exclusive upper bound, each a value or a constant, and whether they are signed.
 #[derive(Clone, Copy, Debug)]
 pub struct CounterBounds(pub fn(StmtRef<'_>) -> Option<([Operand; 2], bool)>);
 
-/// How a [`RegionFlow::CountedLoop`] goes from one iteration to the next, if its region takes the induction variable and then
-/// the carried values. The interpreter then starts those iterations itself, and calls the loop's
+/// How a [`RegionFlow::CountedLoop`] goes from one iteration to the next, if its region takes the induction variable
+/// and then the carried values. The interpreter then starts those iterations itself, and calls the loop's
 /// [`Control`](crate::interp::Control) only for the first, for the exit, and where an integer is over 64 bits wide.
 #[derive(Clone, Copy, Debug)]
 pub struct CounterStep(pub fn(StmtRef<'_>) -> Option<Increment>);
@@ -235,16 +236,17 @@ pub struct Increment {
     pub is_signed: bool,
 }
 
-/// An indirect call, which a rewrite turns into a [`Call`] once the callee is known. The inliner simplifies the functions that
-/// have one, and then inlines the calls that have become direct.
+/// An indirect call, which a rewrite turns into a [`Call`] once the callee is known. The inliner simplifies the
+/// functions that have one, and then inlines the calls that have become direct.
 #[derive(Clone, Copy, Debug)]
 pub struct CallsValue;
 
-/// The values that the induction variable of this [`RegionFlow::CountedLoop`] takes, if they are known and the trip count is
-/// at most the given number. Unrolling asks for them.
+/// The values that the induction variable of this [`RegionFlow::CountedLoop`] takes, if they are known and the trip
+/// count is at most the given number. Unrolling asks for them.
 #[derive(Clone, Copy, Debug)]
 pub struct Counters(pub fn(StmtRef<'_>, usize) -> Option<Vec<crate::Constant>>);
 
-/// The generic form writes its attributes in `{..}` and not in `<{..}>`, since MLIR's statement of this name has no properties.
+/// The generic form writes its attributes in `{..}` and not in `<{..}>`, since MLIR's statement of this name has
+/// no properties.
 #[derive(Clone, Copy, Debug)]
 pub struct NoProperties;

@@ -1,8 +1,8 @@
 //! Infers and checks the types of operands and results, from the constraints on a statement's fields.
 //!
-//! There is no unification. The first field that names a type variable binds it, and later ones must be compatible with that.
-//! Computed types come last, once every variable is bound. A `UNIFORM` statement, whose values all have one type, takes a fast
-//! path.
+//! There is no unification. The first field that names a type variable binds it, and later ones must be compatible with
+//! that. Computed types come last, once every variable is bound. A `UNIFORM` statement, whose values all have one type,
+//! takes a fast path.
 
 #![allow(missing_docs, reason = "plumbing for generated code")]
 

@@ -1,5 +1,5 @@
-//! MLIR text. [`Ir::parse`](crate::Ir::parse) and `Display` are enough to read and write it; the rest serves statements,
-//! types and attributes with a syntax of their own.
+//! MLIR text. [`Ir::parse`](crate::Ir::parse) and `Display` are enough to read and write it; the rest serves
+//! statements, types and attributes with a syntax of their own.
 
 pub(crate) mod parse;
 mod print;

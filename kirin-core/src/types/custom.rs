@@ -41,8 +41,8 @@ pub trait CustomType: ObjectValue {
     /// The name, with the dialect's: `"mod.int"`.
     const NAME: &'static str;
 
-    /// Whether it gives structure to MLIR's `memref`, which is otherwise kept as text. `NAME` is then that keyword, no `!` is
-    /// written, and [`Type::is_memref`] answers yes. What `parse` refuses stays text.
+    /// Whether it gives structure to MLIR's `memref`, which is otherwise kept as text. `NAME` is then that keyword, no
+    /// `!` is written, and [`Type::is_memref`] answers yes. What `parse` refuses stays text.
     const IS_KEYWORD: bool = false;
 
     /// Reads what `Display` writes.
@@ -51,8 +51,8 @@ pub trait CustomType: ObjectValue {
         Self: Sized;
 
     /// The integer or float type that holds values of this type, if one does. Constants are then written as plain
-    /// numbers of that type, and `Zero` and `One` match a stored 0 and 1. To write them with a sign, and to refuse those
-    /// that only fit without one, store in `Type::integer(width, Signedness::Signed)`.
+    /// numbers of that type, and `Zero` and `One` match a stored 0 and 1. To write them with a sign, and to refuse
+    /// those that only fit without one, store in `Type::integer(width, Signedness::Signed)`.
     fn storage(&self) -> Option<Type> {
         None
     }
@@ -65,8 +65,8 @@ pub trait CustomType: ObjectValue {
         }
     }
 
-    /// The value that a nested list stands for in [`Parser::literal`], as in `--run`: the type of its items, and how it is made from
-    /// its shape and items. A type of buffers has one.
+    /// The value that a nested list stands for in [`Parser::literal`], as in `--run`: the type of its items, and how it
+    /// is made from its shape and items. A type of buffers has one.
     fn list_form(&self) -> Option<(Type, FromList<Self>)>
     where
         Self: Sized,
@@ -74,8 +74,8 @@ pub trait CustomType: ObjectValue {
         None
     }
 
-    /// The constant that stands for `datum`, a value of this type. It may have a narrower type. A value that cannot be a
-    /// constant, such as a mutable one, gives `None` and is never folded to.
+    /// The constant that stands for `datum`, a value of this type. It may have a narrower type. A value that cannot be
+    /// a constant, such as a mutable one, gives `None` and is never folded to.
     fn constant(&self, ty: &Type, datum: Datum) -> Option<Constant> {
         Some(Constant::new(ty.clone(), datum))
     }
@@ -111,8 +111,8 @@ pub trait CustomType: ObjectValue {
         Vec::new()
     }
 
-    /// The only values of this type that the rule checker and the validator try. With none, they try those edge values and random
-    /// values of the storage type that this one [holds](CustomType::holds).
+    /// The only values of this type that the rule checker and the validator try. With none, they try those edge values
+    /// and random values of the storage type that this one [holds](CustomType::holds).
     fn sample_values(&self) -> Vec<Datum> {
         Vec::new()
     }
@@ -124,13 +124,15 @@ pub trait CustomType: ObjectValue {
     /// pass as an argument.
     ///
     /// `number` gives a small number for each size, stride or offset that the type leaves open. `buffer` gives a
-    /// [`Buffer`](crate::memory::Buffer) of at least so many cells, which is filled, and may be that of another argument.
+    /// [`Buffer`](crate::memory::Buffer) of at least so many cells, which is filled, and may be that of
+    /// another argument.
     fn sample_view(&self, number: &mut dyn FnMut() -> u64, buffer: &mut dyn FnMut(u64) -> Datum) -> Option<Datum> {
         let _ = (number, buffer);
         None
     }
 
-    /// For a type of buffers: the memory that `datum` shows. Without it, the validator compares such values as they display.
+    /// For a type of buffers: the memory that `datum` shows. Without it, the validator compares such values as
+    /// they display.
     fn view(&self, datum: &Datum) -> Option<BufferView> {
         let _ = datum;
         None
@@ -147,7 +149,8 @@ pub struct BufferView {
     pub layout: String,
     /// How many cells are shown.
     pub cells: u64,
-    /// Whether the layout is one that the type allows. If not, a pass may rely on either, so the validator draws no conclusion.
+    /// Whether the layout is one that the type allows. If not, a pass may rely on either, so the validator draws
+    /// no conclusion.
     pub fits_type: bool,
 }
 
@@ -331,7 +334,8 @@ impl Type {
         (self.hooks()?.from_list)(self, shape, items)
     }
 
-    /// See [`CustomType::sample_view`]. A type that only has a list form gets a list of `cells`, of the first rank that it takes.
+    /// See [`CustomType::sample_view`]. A type that only has a list form gets a list of `cells`, of the first rank that
+    /// it takes.
     pub(crate) fn sample_view(
         &self,
         number: &mut dyn FnMut() -> u64,

@@ -25,8 +25,8 @@ use crate::{Attr, Datum, FloatFormat};
 /// ```
 #[derive(Clone)]
 pub struct Type {
-    /// The [`class`] in the high half. The low half is the width of a scalar, or the hash of a compound. So one comparison
-    /// tells most types apart, and hashing never looks inside one.
+    /// The [`class`] in the high half. The low half is the width of a scalar, or the hash of a compound. So one
+    /// comparison tells most types apart, and hashing never looks inside one.
     head: NonZeroU64,
     compound: Option<Arc<Compound>>,
 }

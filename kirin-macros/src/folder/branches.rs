@@ -1,4 +1,5 @@
-//! Lets the branches of a rule's body give answers of different types, as in `if c.is_one() { x } else { AddI::new(x, x) }`.
+//! Lets the branches of a rule's body give answers of different types, as in
+//! `if c.is_one() { x } else { AddI::new(x, x) }`.
 
 use quote::ToTokens;
 use syn::spanned::Spanned;

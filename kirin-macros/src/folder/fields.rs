@@ -1,4 +1,5 @@
-//! The fields of a pattern `T { .. }`. Each is a pattern for an operand, or an ordinary Rust pattern for a value of another type.
+//! The fields of a pattern `T { .. }`. Each is a pattern for an operand, or an ordinary Rust pattern for a value of
+//! another type.
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -59,7 +60,8 @@ pub fn bare_variants(pat: &Pat) -> Vec<&Ident> {
     variants
 }
 
-/// If `pat` only lists keywords, a function that tells whether a statement has one of them. The index of rules calls it.
+/// If `pat` only lists keywords, a function that tells whether a statement has one of them. The index of rules
+/// calls it.
 fn keyword_test(path: &Path, member: &Member, pat: &Pat) -> Option<TokenStream> {
     let keywords = cases(pat);
     let is_keyword =

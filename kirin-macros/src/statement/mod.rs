@@ -1,5 +1,5 @@
-//! `#[derive(Statement)]`: `ast` reads the declaration, `valid` checks it, and `expand` writes the code, with the help of
-//! `constructor` and `format`.
+//! `#[derive(Statement)]`: `ast` reads the declaration, `valid` checks it, and `expand` writes the code, with the help
+//! of `constructor` and `format`.
 
 mod ast;
 mod constructor;

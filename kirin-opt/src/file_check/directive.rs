@@ -188,7 +188,8 @@ fn strip_modifiers(text: &str) -> Option<(bool, &str)> {
 
 /// Why a prefix with this `suffix`, which `after` follows, is taken for a mistyped directive.
 ///
-/// LLVM refuses a bad count, an underscore and a combined `-NOT`. It skips the other mistakes, so that nothing is checked.
+/// LLVM refuses a bad count, an underscore and a combined `-NOT`. It skips the other mistakes, so that nothing
+/// is checked.
 fn mistake(suffix: &str, after: &str, is_first_word: bool) -> Option<String> {
     let has_colon = after.trim_start().starts_with(':') || (after.starts_with('{') && after.contains("}:"));
     if Kind::of_suffix(suffix).is_some() {

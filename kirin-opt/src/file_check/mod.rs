@@ -17,7 +17,8 @@ pub use search::Variables;
 
 use crate::input;
 
-/// Gives the check that failed, if one did. The error is for a bad flag or directive, which `not` must not turn into a pass.
+/// Gives the check that failed, if one did. The error is for a bad flag or directive, which `not` must not turn into
+/// a pass.
 pub fn run(arguments: &[String], stdin: &[u8], stderr: &mut Vec<u8>) -> Result<Option<Error>> {
     let options = Options::parse(arguments)?;
     let checks = input::read(Path::new(options.check_file), &mut std::io::empty())?;

@@ -1,7 +1,7 @@
 //! Finds the leftmost match of a pattern, and of those the longest.
 //!
-//! This is backtracking over the pieces, with each state visited once. A state is a piece, an offset, and the spans that
-//! back-references ahead will need.
+//! This is backtracking over the pieces, with each state visited once. A state is a piece, an offset, and the spans
+//! that back-references ahead will need.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;

@@ -49,7 +49,8 @@ fn find_tests(folder: &Path, tests: &mut Vec<PathBuf>) -> std::io::Result<()> {
 
 /// Gives the failures, in the order of `tests`.
 ///
-/// These are not rayon's threads: one of those that waits for a test's functions would start another test on the same stack.
+/// These are not rayon's threads: one of those that waits for a test's functions would start another test on the
+/// same stack.
 fn run_on_threads(tool: &Tool, tests: &[PathBuf]) -> Result<Vec<Error>> {
     let next = AtomicUsize::new(0);
     let work = || {

@@ -1,7 +1,7 @@
 //! POSIX extended regular expressions, as LLVM's tools read and match them.
 //!
-//! Rust's regex crates take the first alternative that matches, where POSIX takes the longest, and their syntax differs too:
-//! here `\d` is a `d`. A test would then pass under one FileCheck and fail under the other.
+//! Rust's regex crates take the first alternative that matches, where POSIX takes the longest, and their syntax differs
+//! too: here `\d` is a `d`. A test would then pass under one FileCheck and fail under the other.
 
 mod syntax;
 
@@ -63,7 +63,8 @@ impl Regex {
         }
     }
 
-    /// Every offset at which a match from `start` can end, in the order in which a backtracking matcher would find them.
+    /// Every offset at which a match from `start` can end, in the order in which a backtracking matcher would
+    /// find them.
     pub fn ends(&self, input: &[u8], start: usize) -> Vec<usize> {
         match self {
             Self::Class(class) => match input.get(start) {

@@ -170,7 +170,8 @@ impl Cursor<'_> {
         if self.eat(")") { Ok(inner) } else { Err("a `(` is never closed") }
     }
 
-    /// Reads the rest of `[..]`. A backslash is an ordinary member, and so is a `]` that is first or a `-` at either end.
+    /// Reads the rest of `[..]`. A backslash is an ordinary member, and so is a `]` that is first or a `-` at
+    /// either end.
     fn bracket_members(&mut self, class: &mut Class) -> Result<(), &'static str> {
         if let [first @ (b']' | b'-'), rest @ ..] = self.rest {
             class[usize::from(*first)] = true;

@@ -3,8 +3,8 @@
 use super::primitive::Primitive;
 use super::{Int, Repr, SIGNED, UNSIGNED};
 
-/// The least number below `limit` of which `is_reached` holds, or else `limit`. A symbolic integer cannot be read as a number,
-/// but it can be compared with one, so the prover forks on each test of this search.
+/// The least number below `limit` of which `is_reached` holds, or else `limit`. A symbolic integer cannot be read as a
+/// number, but it can be compared with one, so the prover forks on each test of this search.
 #[cold]
 fn binary_search(limit: u32, is_reached: impl Fn(u32) -> bool) -> u32 {
     let mut low = 0;
@@ -46,7 +46,8 @@ impl Int {
         #[cold]
         #[inline(never)]
         fn slow(int: &Int) -> bool {
-            // `x ^ (x - 1)` is the lowest set bit and all below it. That exceeds `x - 1` only if `x` has that bit and no other.
+            // `x ^ (x - 1)` is the lowest set bit and all below it. That exceeds `x - 1` only if `x` has that bit and
+            // no other.
             let predecessor = int - int.like(1);
             predecessor.is_less(&(int ^ &predecessor), UNSIGNED)
         }
@@ -66,7 +67,8 @@ impl Int {
         self.ctpop().below(self.width() + 1).unwrap_or_default()
     }
 
-    /// [`Int::count_ones`] as an integer of this width. In a meaning it is one operation, where a `u32` is a branch for each answer.
+    /// [`Int::count_ones`] as an integer of this width. In a meaning it is one operation, where a `u32` is a branch for
+    /// each answer.
     pub fn ctpop(&self) -> Self {
         Primitive::CountOnes.apply(self, self)
     }

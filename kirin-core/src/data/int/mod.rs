@@ -1,7 +1,7 @@
 //! Two's complement integers of any width.
 //!
-//! Each operation is a few inlined instructions on a machine word, and one call for a wide or symbolic integer. So that callers
-//! can inline it, nothing but that call may stand on the second path.
+//! Each operation is a few inlined instructions on a machine word, and one call for a wide or symbolic integer. So that
+//! callers can inline it, nothing but that call may stand on the second path.
 
 mod arithmetic;
 mod bits;
@@ -31,13 +31,14 @@ pub const SIGNED: bool = true;
 /// ```
 pub const UNSIGNED: bool = false;
 
-/// An integer of a fixed width, as LLVM's `APInt`. It has no sign of its own: each operation says how it reads the bits.
+/// An integer of a fixed width, as LLVM's `APInt`. It has no sign of its own: each operation says how it reads
+/// the bits.
 ///
-/// The operators wrap around; `>>` brings in zeros, and a shift by the width or more leaves no bit. Up to 64 bits nothing is
-/// allocated.
+/// The operators wrap around; `>>` brings in zeros, and a shift by the width or more leaves no bit. Up to 64 bits
+/// nothing is allocated.
 ///
-/// The prover's symbolic execution follows every operation but `to_u128`, `to_i128`, formatting and hashing, so a rule does
-/// best without those.
+/// The prover's symbolic execution follows every operation but `to_u128`, `to_i128`, formatting and hashing, so a rule
+/// does best without those.
 ///
 /// ```
 /// # use kirin_core::prelude::*;
@@ -256,7 +257,8 @@ impl From<bool> for Int {
     }
 }
 
-/// Whether it is this number, read as signed or as unsigned. So the `i8` with all bits set is both -1 and 255, and no `i1` is 2.
+/// Whether it is this number, read as signed or as unsigned. So the `i8` with all bits set is both -1 and 255, and no
+/// `i1` is 2.
 impl PartialEq<i128> for Int {
     fn eq(&self, &number: &i128) -> bool {
         let wrapped = self.like(number);

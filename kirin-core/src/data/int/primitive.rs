@@ -8,8 +8,8 @@ use num_bigint::BigInt;
 
 use super::{Int, Repr, SIGNED, UNSIGNED, trace};
 
-/// An operation on two integers of one width. One that needs only the first is given it twice. A `bool` says whether they are
-/// read as signed. Each is total: a division by zero gives zero, and leaves all as the remainder.
+/// An operation on two integers of one width. One that needs only the first is given it twice. A `bool` says whether
+/// they are read as signed. Each is total: a division by zero gives zero, and leaves all as the remainder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Primitive {
     Add,
@@ -120,7 +120,8 @@ impl Primitive {
         }
     }
 
-    /// [`Primitive::apply`] for an operator, which keeps the width and may own its operands. Only the slow path has anything to drop.
+    /// [`Primitive::apply`] for an operator, which keeps the width and may own its operands. Only the slow path has
+    /// anything to drop.
     #[inline(always)]
     #[track_caller]
     pub(super) fn operate(self, a: impl Borrow<Int>, b: impl Borrow<Int>) -> Int {
@@ -142,7 +143,8 @@ impl Primitive {
     }
 
     native_primitives! {
-        /// For operands and a result of up to 64 bits. Callers name the primitive, so all but its own arm compiles to nothing.
+        /// For operands and a result of up to 64 bits. Callers name the primitive, so all but its own arm compiles
+        /// to nothing.
         #[inline(always)]
         fn apply_to_words(u64, i64)
     }

@@ -1,5 +1,5 @@
-//! The hook for symbolic execution: it shows a prover what is done with a symbolic [`Int`], or with a float whose bits are
-//! one. Without a prover, nothing is traced.
+//! The hook for symbolic execution: it shows a prover what is done with a symbolic [`Int`], or with a float whose bits
+//! are one. Without a prover, nothing is traced.
 
 #![allow(missing_docs, reason = "plumbing for the prover")]
 

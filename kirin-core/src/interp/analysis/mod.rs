@@ -1,10 +1,10 @@
 //! Forward abstract interpretation: a sparse, interprocedural dataflow analysis over a user's lattice.
 //!
-//! It is optimistic, as SCCP is: each value starts at bottom, and a block is unreachable until an edge to it is shown to be
-//! executable. Values only rise, and they are widened wherever they can come around again (block arguments, function results
-//! and memory), so the iteration reaches a fixed point. A function is analysed once for any arguments, and once more for each
-//! of a few distinct lists of arguments that calls pass it. Each of those is a context; when its results change, its callers
-//! go back on the worklist.
+//! It is optimistic, as SCCP is: each value starts at bottom, and a block is unreachable until an edge to it is shown
+//! to be executable. Values only rise, and they are widened wherever they can come around again (block arguments,
+//! function results and memory), so the iteration reaches a fixed point. A function is analysed once for any arguments,
+//! and once more for each of a few distinct lists of arguments that calls pass it. Each of those is a context; when its
+//! results change, its callers go back on the worklist.
 
 mod state;
 mod transfer;
@@ -163,8 +163,8 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
         self.contexts.len() - 1
     }
 
-    /// Sweeps the reached blocks until that changes nothing, since a step may read any value. Between sweeps each change
-    /// goes straight to its users, so there are few.
+    /// Sweeps the reached blocks until that changes nothing, since a step may read any value. Between sweeps each
+    /// change goes straight to its users, so there are few.
     fn run_to_fixed_point(&mut self, context: usize) {
         let code = self.code[self.contexts[context].function].clone();
         let mut swept = vec![None; code.function.stmt.body().stmt_capacity()];

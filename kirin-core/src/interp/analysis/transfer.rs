@@ -72,8 +72,8 @@ impl<'ir, L: Lattice> Analysis<'ir, L> {
         let state = &mut self.contexts[context].state;
         let ir = stmt.ir();
 
-        // The step overwrites registers, which must only rise. So they are saved, and swapped back afterwards, which leaves what
-        // it wrote in `set`.
+        // The step overwrites registers, which must only rise. So they are saved, and swapped back afterwards, which
+        // leaves what it wrote in `set`.
         let settable = entry_blocks(stmt).flat_map(|entry| ir.arguments(entry)).chain(stmt.results());
         let mut set: FxHashMap<Value, L> =
             settable.map(|value| (value, state.registers[value.index()].clone())).collect();

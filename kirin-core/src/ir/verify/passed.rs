@@ -1,8 +1,8 @@
 //! Remembers the type checks that the statements of one IR have passed.
 //!
-//! The rules on fields read nothing but a statement's kind, its attributes and the types of its values, and those are the key. A
-//! statement's own `check_type` can also ask which operands are constants, or are one value. So one that has such a check is
-//! remembered only if it has no operands, successors or regions.
+//! The rules on fields read nothing but a statement's kind, its attributes and the types of its values, and those are
+//! the key. A statement's own `check_type` can also ask which operands are constants, or are one value. So one that has
+//! such a check is remembered only if it has no operands, successors or regions.
 
 use crate::ir::Decoded;
 use crate::statement::field::Side;

@@ -1,8 +1,8 @@
 //! Verifies a statement with all that is inside it, in one walk.
 //!
-//! Blocks are visited in preorder of the dominator tree. A value becomes visible where it is defined, and goes out of sight when
-//! the walk leaves the subtree of its block. So the visible values are exactly those whose definitions dominate the statement at
-//! hand, and checking dominance is one lookup for each operand.
+//! Blocks are visited in preorder of the dominator tree. A value becomes visible where it is defined, and goes out of
+//! sight when the walk leaves the subtree of its block. So the visible values are exactly those whose definitions
+//! dominate the statement at hand, and checking dominance is one lookup for each operand.
 
 use rustc_hash::FxHashSet;
 
@@ -258,7 +258,8 @@ impl<'a> Verifier<'a> {
         check_terminator(self.ir, parent, block)
     }
 
-    /// Verifies the statements of a block of a module. One function's fault says nothing about the next, so all are reported.
+    /// Verifies the statements of a block of a module. One function's fault says nothing about the next, so all
+    /// are reported.
     #[inline(never)]
     fn definitions(&mut self, block: Block, context: &Context<'a, '_>) -> Result<()> {
         let ir = self.ir;

@@ -7,8 +7,8 @@ use crate::ir::{LISTED, StmtData};
 use crate::statement::parts::Parts;
 use crate::{Attributes, Values};
 
-/// A statement whose entries in the arenas have been looked up. Each method of [`StmtRef`] looks them up anew, and the compiler
-/// cannot share that work across a write.
+/// A statement whose entries in the arenas have been looked up. Each method of [`StmtRef`] looks them up anew, and the
+/// compiler cannot share that work across a write.
 #[derive(Clone, Copy)]
 pub(crate) struct Decoded<'a> {
     pub stmt: StmtRef<'a>,

@@ -149,8 +149,8 @@ impl<'a> StmtRef<'a> {
         self.kind() == UNKNOWN_KIND
     }
 
-    /// Whether it was given a property that it does not declare, and that may change its meaning. No rule is run on such a
-    /// statement, and a rewrite of a neighbour must leave it as it is.
+    /// Whether it was given a property that it does not declare, and that may change its meaning. No rule is run on
+    /// such a statement, and a rewrite of a neighbour must leave it as it is.
     #[inline]
     pub fn has_unknown_properties(self) -> bool {
         self.attributes_id() != 0 && self.attributes().unknown().is_some() && !self.is_unknown()

@@ -1,7 +1,7 @@
 //! Reads the functions of a module ahead, on other threads.
 //!
-//! Where a function starts is only a guess: at a line that begins as the first one did. A stretch that was read ahead counts
-//! only if the parser comes to its very start. So the IR and the first error are those of reading in order.
+//! Where a function starts is only a guess: at a line that begins as the first one did. A stretch that was read ahead
+//! counts only if the parser comes to its very start. So the IR and the first error are those of reading in order.
 
 use std::ops::Range;
 

@@ -12,7 +12,8 @@ pub(super) struct Aliases<'a> {
     pub defined: Arc<FxHashMap<&'a str, Alias>>,
     /// Those that text which is kept as it was written refers to.
     pub mentions: FxHashSet<&'a str>,
-    /// Where each alias further down has its value. MLIR writes those of locations after their uses. Filled on first need.
+    /// Where each alias further down has its value. MLIR writes those of locations after their uses. Filled on
+    /// first need.
     pub later: Option<FxHashMap<&'a str, usize>>,
     /// The bytes that writing out aliases has added so far.
     pub expansion: usize,

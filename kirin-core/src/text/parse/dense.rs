@@ -1,4 +1,5 @@
-//! Reads the constants of vectors and tensors. The elements stand before their type, so they are skipped first and read second.
+//! Reads the constants of vectors and tensors. The elements stand before their type, so they are skipped first and
+//! read second.
 
 use num_bigint::{BigInt, BigUint, Sign};
 
@@ -30,7 +31,8 @@ impl<'a> Parser<'a> {
         self.elements_at(keyword, body, ty)
     }
 
-    /// Reads `dense<..>`, `dense_resource<..>` or `sparse<..>` without a type, as a constant of `ty`, whose shape is known.
+    /// Reads `dense<..>`, `dense_resource<..>` or `sparse<..>` without a type, as a constant of `ty`, whose shape
+    /// is known.
     pub fn elements(&mut self, ty: Type) -> Result<Constant> {
         let keywords = ["dense", "dense_resource", "sparse"];
         let keyword = keywords[self.keyword(&keywords)?];

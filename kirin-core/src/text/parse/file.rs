@@ -11,7 +11,8 @@ use crate::ir::HiddenSymbols;
 use crate::{Error, Group, Ir, Result, Source, limits};
 
 impl Ir {
-    /// Reads MLIR text and verifies it, types included. Statements that are not inside one `module` get one around them.
+    /// Reads MLIR text and verifies it, types included. Statements that are not inside one `module` get one
+    /// around them.
     ///
     /// Errors name the text `<input>`; [`Ir::parse_source`] takes a name.
     pub fn parse(group: &Group, text: &str) -> Result<Self> {

@@ -1,7 +1,7 @@
 //! Reads a statement by its format string, which MLIR calls a declarative assembly format.
 //!
-//! The steps of the format gather what the text says of each field. Then the types that it leaves out are worked out, the
-//! operands are resolved, and the statement is made.
+//! The steps of the format gather what the text says of each field. Then the types that it leaves out are worked out,
+//! the operands are resolved, and the statement is made.
 
 use super::names::OperandName;
 use super::parser::Parser;
@@ -214,8 +214,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Whether `token`, which is next, is followed by the `rest` of its group. A `:` or `,` may as well belong to what comes
-    /// after the group, so an operand after it decides.
+    /// Whether `token`, which is next, is followed by the `rest` of its group. A `:` or `,` may as well belong to what
+    /// comes after the group, so an operand after it decides.
     #[inline(never)]
     fn is_token_of_group(&mut self, info: &StatementInfo, token: &str, rest: &[Step]) -> bool {
         let Some(&Item::Operand(index)) = rest.first().map(|step| &step.item) else { return true };
@@ -356,7 +356,8 @@ impl<'a> Parser<'a> {
         self.statement_error(scope.why_untyped(field).unwrap_or_else(no_type))
     }
 
-    /// Makes the current statement from its operands, results and attributes, which the format has fitted to their fields.
+    /// Makes the current statement from its operands, results and attributes, which the format has fitted to
+    /// their fields.
     #[inline(always)]
     fn make_unchecked(&mut self, attributes: &mut Attributes, operands: &[ValueId], results: &[Type]) -> Stmt {
         let ir = &mut self.scope.ir;

@@ -13,11 +13,11 @@ struct Header<'a, S> {
 }
 
 impl<'a> Parser<'a> {
-    /// Reads `@name(%x: i8 {..}) -> i8 attributes {..} { .. }`, as `func.func` has it. A declaration has no body, and bare types for
-    /// its arguments. [`Printer::function`](crate::text::Printer::function) writes the same.
+    /// Reads `@name(%x: i8 {..}) -> i8 attributes {..} { .. }`, as `func.func` has it. A declaration has no body, and
+    /// bare types for its arguments. [`Printer::function`](crate::text::Printer::function) writes the same.
     ///
-    /// `new` makes the draft from the name and the function type, and the body becomes its region. Attributes of arguments and
-    /// results go to `arg_attrs` and `res_attrs`, whether or not the statement declares those.
+    /// `new` makes the draft from the name and the function type, and the body becomes its region. Attributes of
+    /// arguments and results go to `arg_attrs` and `res_attrs`, whether or not the statement declares those.
     pub fn function<S>(&mut self, new: impl FnOnce(Text, Type) -> Draft<S>) -> Result<Draft<S>> {
         let header = self.function_header(new)?;
         if !self.peek("{") {

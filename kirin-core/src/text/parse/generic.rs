@@ -1,4 +1,5 @@
-//! Reads a statement in the generic form: `"name"(operands)[successors] <properties> (regions) {attributes} : signature`.
+//! Reads a statement in the generic form:
+//! `"name"(operands)[successors] <properties> (regions) {attributes} : signature`.
 
 use std::sync::Arc;
 
@@ -147,8 +148,8 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Sets aside the properties that the statement does not declare, since they may change its meaning. That makes it an
-    /// unknown statement, unless others rely on it for their structure.
+    /// Sets aside the properties that the statement does not declare, since they may change its meaning. That makes it
+    /// an unknown statement, unless others rely on it for their structure.
     fn sort_out_properties(&mut self, generic: &mut Generic<'a>, properties: Dictionary) {
         let info = self.group.kind(self.current.kind).info;
         let is_known = |(name, _): &(Text, Attr)| is_known_property(info, name);
@@ -164,7 +165,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads what follows the regions, and makes the statement. It is apart to keep the frames small that nested regions pile up.
+    /// Reads what follows the regions, and makes the statement. It is apart to keep the frames small that nested
+    /// regions pile up.
     #[inline(never)]
     fn generic_tail(&mut self, generic: &mut Generic<'a>) -> Result<Stmt> {
         let extra = self.attr_dict()?;
@@ -283,8 +285,8 @@ fn take_sizes(attributes: &mut Dictionary, name: &str, count: usize, total: usiz
     Err(format!("`{name}` must be an `array<i32: ..>` of {}, adding up to {total}", counted(count, "size")))
 }
 
-/// Shares the generic form's flat lists out among the fields. The last `operands` are the arguments of the successors; it
-/// gives the number of the others.
+/// Shares the generic form's flat lists out among the fields. The last `operands` are the arguments of the successors;
+/// it gives the number of the others.
 fn distribute(contents: &mut Contents, operands: &[Value], attributes: &mut Dictionary) -> Result<usize, String> {
     let info = contents.info;
     for (old, new) in OLD_SEGMENT_NAMES.into_iter().zip(SEGMENT_NAMES) {

@@ -8,7 +8,8 @@ use crate::source::error::counted;
 use crate::statement::contents::{Contents, add_attributes};
 use crate::{Draft, Operand, Result, Successor, Type, Value};
 
-/// The operands and types of one statement or successor. The parser uses one again and again, so that lists allocate nothing.
+/// The operands and types of one statement or successor. The parser uses one again and again, so that lists
+/// allocate nothing.
 #[derive(Default)]
 pub(super) struct Lists<'a> {
     pub names: Vec<OperandName<'a>>,
@@ -127,8 +128,8 @@ impl<'a> Parser<'a> {
         Ok(successor)
     }
 
-    /// Reads `(%a, %b) {attributes} : (i32, i64) -> i1`, as it follows the callee of a call. It adds those operands, attributes
-    /// and result types to `draft`.
+    /// Reads `(%a, %b) {attributes} : (i32, i64) -> i1`, as it follows the callee of a call. It adds those operands,
+    /// attributes and result types to `draft`.
     pub fn call_tail<S>(&mut self, draft: &mut Draft<S>) -> Result<()> {
         self.read_call_tail(&mut draft.contents)
     }

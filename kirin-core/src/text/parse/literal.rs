@@ -236,8 +236,8 @@ impl<'a> Parser<'a> {
         self.any_scalar_constant()
     }
 
-    /// Reads the commonest constant: a decimal integer of a signless type or `index`, which fits that and a machine word. If
-    /// anything else is next it gives `None`, and may have read some of it.
+    /// Reads the commonest constant: a decimal integer of a signless type or `index`, which fits that and a machine
+    /// word. If anything else is next it gives `None`, and may have read some of it.
     #[inline(always)]
     fn word_constant(&mut self) -> Option<Constant> {
         const MOST_DIGITS: usize = 18;

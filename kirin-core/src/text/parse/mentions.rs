@@ -82,8 +82,8 @@ impl Ir {
         }
     }
 
-    /// The names of symbols in text that is kept as it was read: unknown types, aliases and locations. Who uses them is not
-    /// known, so a pass must keep every symbol with such a name.
+    /// The names of symbols in text that is kept as it was read: unknown types, aliases and locations. Who uses them is
+    /// not known, so a pass must keep every symbol with such a name.
     pub fn opaque_symbols(&self) -> impl Iterator<Item = &Text> {
         self.remarks.symbols.iter().flat_map(|symbols| &symbols.opaque)
     }

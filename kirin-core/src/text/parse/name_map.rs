@@ -1,8 +1,8 @@
 //! A map for the names of values and blocks.
 //!
-//! Programs number their values, so the digits of a name index an array. That takes no hashing, and a large function is read
-//! without missing the cache. A name whose place is taken, or is far beyond the others, goes to a hash table. A name of up to eight
-//! bytes is its own key, as a number, so finding it reads no text.
+//! Programs number their values, so the digits of a name index an array. That takes no hashing, and a large function is
+//! read without missing the cache. A name whose place is taken, or is far beyond the others, goes to a hash table. A
+//! name of up to eight bytes is its own key, as a number, so finding it reads no text.
 
 use std::fmt;
 use std::ops::Range;

@@ -1,7 +1,7 @@
 //! Ties the names in the text to values and blocks.
 //!
-//! A value that is used above its definition gets a stand-in of the type that the use gives. The definition then takes over its
-//! uses. A block is made at its first mention, and moves to its place when it is defined.
+//! A value that is used above its definition gets a stand-in of the type that the use gives. The definition then takes
+//! over its uses. A block is made at its first mention, and moves to its place when it is defined.
 
 use super::name_map::{Name, NameMap};
 use super::parser::Parser;

@@ -20,8 +20,8 @@ pub(super) struct Scope<'a> {
     pub local_names: Vec<Name<'a>>,
     /// Uses that came before their definitions, by name.
     pub forward: FxHashMap<&'a [u8], Vec<ForwardUse<'a>>>,
-    /// Those that have been defined since. Their stand-ins stay until the end, since a statement that is still being read may
-    /// hold one.
+    /// Those that have been defined since. Their stand-ins stay until the end, since a statement that is still being
+    /// read may hold one.
     pub resolved: Vec<ResolvedUse>,
     /// The regions that are open, innermost last.
     pub regions: Vec<OpenRegion<'a>>,
@@ -68,8 +68,8 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Makes room for a function of the usual size, since growing step by step takes longer than giving back what was not
-    /// needed.
+    /// Makes room for a function of the usual size, since growing step by step takes longer than giving back what was
+    /// not needed.
     pub fn reserve_for_function(&mut self) {
         const USUAL_SIZE: usize = 192;
         self.ir.reserve(USUAL_SIZE);

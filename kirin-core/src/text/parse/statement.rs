@@ -143,7 +143,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// The kind whose full name is next, if that is short and a space follows it. It is found without a loop over its bytes.
+    /// The kind whose full name is next, if that is short and a space follows it. It is found without a loop over
+    /// its bytes.
     #[inline(always)]
     fn peek_packed_name(&self) -> Option<(u16, &'a Kind)> {
         self.group.kind_packed_as(packed_token(*self.rest().first_chunk()?)?)

@@ -71,12 +71,14 @@ pub(super) fn is_token_start(byte: u8) -> bool {
     TABLE[usize::from(byte)]
 }
 
-/// The bytes of `window` before its first space or control character, as a little-endian number. `None` if it has neither.
+/// The bytes of `window` before its first space or control character, as a little-endian number. `None` if it
+/// has neither.
 #[inline]
 pub(super) fn packed_token(window: [u8; 16]) -> Option<u128> {
     const ONES: u128 = u128::MAX / 0xff;
     let bytes = u128::from_le_bytes(window);
-    // Subtracting sets the top bit of each byte that is too small. A borrow disturbs only the bytes after the first of those.
+    // Subtracting sets the top bit of each byte that is too small. A borrow disturbs only the bytes after the first
+    // of those.
     let gaps = bytes.wrapping_sub(ONES * (b' ' as u128 + 1)) & !bytes & (ONES << 7);
     if gaps == 0 {
         return None;

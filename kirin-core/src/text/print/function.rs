@@ -7,8 +7,8 @@ use super::region::RegionStyle;
 use crate::{Dictionary, Region, Text, Type};
 
 impl Printer<'_> {
-    /// Writes a space, and what [`Parser::function`](crate::text::Parser::function) reads. `written` names the attributes that the
-    /// text has said by then, such as `sym_name` and `function_type`.
+    /// Writes a space, and what [`Parser::function`](crate::text::Parser::function) reads. `written` names the
+    /// attributes that the text has said by then, such as `sym_name` and `function_type`.
     pub fn function(&mut self, name: &Text, ty: &Type, body: Region, written: &[&str]) -> &mut Self {
         let stmt = self.stmt();
         let ir = stmt.body();

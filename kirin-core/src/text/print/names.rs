@@ -37,8 +37,8 @@ pub(super) struct Counters {
 pub(super) struct Names<'a> {
     pub ir: &'a Ir,
     pub counters: Counters,
-    /// The text of each name. Where that is more than a short number, the word is empty and carries the number with its marks.
-    /// A deleted value is never named.
+    /// The text of each name. Where that is more than a short number, the word is empty and carries the number with its
+    /// marks. A deleted value is never named.
     values: IdVec<ValueId, Word>,
     /// The text of each type, by its id.
     types: Vec<Word>,
@@ -161,7 +161,8 @@ impl<'a> Names<'a> {
         if word.len() > 0 { Some(word) } else { None }
     }
 
-    /// Writes a name that is no word, without the position of a result among those of its statement. Tells whether it has one.
+    /// Writes a name that is no word, without the position of a result among those of its statement. Tells whether it
+    /// has one.
     #[inline(never)]
     pub fn push_long_group(&self, out: &mut Output, value: ValueId) -> bool {
         let number = self.values.get(value).map_or(UNNAMED, |word| word.carried());

@@ -1,7 +1,7 @@
 //! The buffer that text is written to.
 //!
-//! Most of what is written is a few bytes long, and a call to copy those costs more than all else. So a short piece is copied as a
-//! block of fixed size, of which the excess is then cut off.
+//! Most of what is written is a few bytes long, and a call to copy those costs more than all else. So a short piece is
+//! copied as a block of fixed size, of which the excess is then cut off.
 
 use std::fmt;
 

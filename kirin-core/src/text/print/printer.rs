@@ -330,7 +330,8 @@ impl<'a> Printer<'a> {
         entries
     }
 
-    /// Writes `prefix` and a dictionary of the statement's extra attributes and those of the fields at `positions`, if it has any.
+    /// Writes `prefix` and a dictionary of the statement's extra attributes and those of the fields at `positions`, if
+    /// it has any.
     #[inline]
     pub(super) fn dictionary(&mut self, prefix: &str, positions: impl Iterator<Item = usize> + Clone) {
         let attributes = self.stmt.attributes();

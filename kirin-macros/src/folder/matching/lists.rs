@@ -143,7 +143,8 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// The list for the parts of one statement or matcher, which is `depth` definitions deep. Compound parts go to `queue`.
+    /// The list for the parts of one statement or matcher, which is `depth` definitions deep. Compound parts go
+    /// to `queue`.
     fn add_list(
         &mut self,
         table: &mut Table,

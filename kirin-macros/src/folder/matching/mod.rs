@@ -1,10 +1,10 @@
 //! The code that matches a list of parameters and binds their names.
 //!
-//! Neighbouring patterns become one constant table, which a shared function runs. A user's matcher gives values that no table can
-//! hold, so the rule's own code runs it afterwards, in a closure.
+//! Neighbouring patterns become one constant table, which a shared function runs. A user's matcher gives values that no
+//! table can hold, so the rule's own code runs it afterwards, in a closure.
 //!
-//! A macro cannot tell whether the `T` of `T(x, y)` or `T { x, y }` is a statement or a matcher. So it writes the table for the one
-//! and the closure for the other, and `T`'s type turns one of the two into nothing.
+//! A macro cannot tell whether the `T` of `T(x, y)` or `T { x, y }` is a statement or a matcher. So it writes the table
+//! for the one and the closure for the other, and `T`'s type turns one of the two into nothing.
 
 mod lists;
 mod names;

@@ -16,7 +16,8 @@ use super::parser::Parser;
 use super::token::{Mark, is_word_start};
 use crate::{Attr, Error, PartialDialect, Result, limits};
 
-/// The dialects that `mlir-opt` has. Nothing else is known of them here, so their types and attributes may stand anywhere.
+/// The dialects that `mlir-opt` has. Nothing else is known of them here, so their types and attributes may
+/// stand anywhere.
 const MLIR_DIALECTS: &str = "acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization cf complex dlti emitc \
     func gpu index irdl linalg llvm math memref ml_program mpi nvgpu nvvm omp pdl pdl_interp ptr quant rocdl scf shape shard \
     smt sparse_tensor spirv tensor test tosa transform ub vector wasmssa x86vector xegpu xevm";

@@ -21,7 +21,8 @@ impl Parser<'_> {
         }
     }
 
-    /// For an attribute that was just read from `mark`, after the element of a memref. It is a layout or a memory space.
+    /// For an attribute that was just read from `mark`, after the element of a memref. It is a layout or a
+    /// memory space.
     pub(in crate::text::parse) fn warn_of_memory_space(&mut self, mark: Mark, attribute: &Attr) {
         let is_memory_space = match attribute {
             Attr::Text(_) | Attr::Dictionary(_) => true,
