@@ -54,12 +54,9 @@ impl Parser<'_> {
             Some(dims) => (Some(dims.to_vec()), ty.element().clone()),
             None => self.reread(ty, |parser| parser.memref_parameters().map(|(dims, element, _)| (dims, element)))?,
         };
-        let size = |dim: &Dim| match *dim {
-            Dim::Fixed(size) | Dim::Scalable(size) => Some(size),
-            Dim::Dynamic => None,
+        let Some(shape) = dims.as_deref().and_then(least_sizes) else {
+            return Err(self.error_at(start, "its type must have a known shape"));
         };
-        let shape: Option<Vec<u64>> = dims.and_then(|dims| dims.iter().map(size).collect());
-        let shape = shape.ok_or_else(|| self.error_at(start, "its type must have a known shape"))?;
         let element = match element.as_opaque() {
             Some(text) if dialect_of(text).is_some_and(is_mlir_dialect) => return Ok(()),
             Some(text) if text.starts_with("complex") => Element::Complex(self.reread(&element, |parser| {
@@ -153,6 +150,18 @@ impl Parser<'_> {
             Element::String => self.string().map(drop),
         }
     }
+}
+
+/// The size of each dimension, unless one is dynamic. A scalable one counts as its unit.
+fn least_sizes(dims: &[Dim]) -> Option<Vec<u64>> {
+    let mut sizes = Vec::with_capacity(dims.len());
+    for dim in dims {
+        match *dim {
+            Dim::Fixed(size) | Dim::Scalable(size) => sizes.push(size),
+            Dim::Dynamic => return None,
+        }
+    }
+    Some(sizes)
 }
 
 fn check_index(index: &[u64], shape: &[u64]) -> Result<(), String> {
