@@ -42,7 +42,14 @@ expose!(IrInternals for Ir {
     fn symbols_named_in(self: &Self, stmt: Stmt, most: usize) -> rustc_hash::FxHashSet<crate::Text>;
     fn locate(self: &Self, stored: u32) -> Location;
     fn type_id(self: &Self, value: Value) -> u32;
-    fn insert_checked(self: &mut Self, before: Stmt, kind: u16, attributes: Attributes, operands: &[ValueId], types: &[Type]) -> Stmt;
+    fn insert_checked(
+        self: &mut Self,
+        before: Stmt,
+        kind: u16,
+        attributes: Attributes,
+        operands: &[ValueId],
+        types: &[Type]
+    ) -> Stmt;
 });
 
 expose!(StmtRefInternals<'a> for StmtRef<'a> {

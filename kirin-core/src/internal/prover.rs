@@ -9,20 +9,25 @@ pub use crate::interp::frame::Registers;
 pub use crate::memory::buffer::Cells;
 pub use crate::text::parse::mentions::references;
 
-use crate::{Datum, Float, Ir, Type};
+use crate::{BufferView, Datum, Float, Ir, Type};
 
 expose!(TypeInternals for Type {
-    fn listed_values(self: &Self) -> Vec<crate::Datum>;
+    fn listed_values(self: &Self) -> Vec<Datum>;
     fn lists_all_values(self: &Self) -> bool;
     fn cell_type(self: &Self) -> Option<Type>;
-    fn sample_view(self: &Self, number: &mut dyn FnMut() -> u64, buffer: &mut dyn FnMut(u64) -> crate::Datum, cells: &[crate::Datum]) -> Option<crate::Datum>;
-    fn view(self: &Self, datum: &crate::Datum) -> Option<crate::BufferView>;
+    fn sample_view(
+        self: &Self,
+        number: &mut dyn FnMut() -> u64,
+        buffer: &mut dyn FnMut(u64) -> Datum,
+        cells: &[Datum]
+    ) -> Option<Datum>;
+    fn view(self: &Self, datum: &Datum) -> Option<BufferView>;
 });
 
 expose!(BufferInternals for crate::memory::Buffer {
     fn is_freed(self: &Self) -> bool;
     fn cells(self: &Self) -> Option<Cells>;
-    fn refill(self: &Self, pattern: Vec<crate::Datum>);
+    fn refill(self: &Self, pattern: Vec<Datum>);
 });
 
 /// A fresh symbolic integer or float, if one of those holds the values of `ty`.

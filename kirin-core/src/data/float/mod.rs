@@ -237,7 +237,9 @@ impl Float {
         if self.is_traced() || other.is_traced() {
             return self.compare_traced(other);
         }
-        in_format!(self.format(), Soft => Soft::from_bits(self.to_bits()).partial_cmp(&Soft::from_bits(other.to_bits())))
+        in_format!(self.format(), Soft => {
+            Soft::from_bits(self.to_bits()).partial_cmp(&Soft::from_bits(other.to_bits()))
+        })
     }
 
     #[cold]
@@ -301,7 +303,9 @@ impl Float {
             return FloatPrimitive::MulAdd.compute(&[self, factor, addend]);
         }
         let [a, b, c] = [self, factor, addend].map(Self::to_bits);
-        let bits = in_format!(self.format(), Soft => Soft::from_bits(a).mul_add(Soft::from_bits(b), Soft::from_bits(c)).value.to_bits());
+        let bits = in_format!(self.format(), Soft => {
+            Soft::from_bits(a).mul_add(Soft::from_bits(b), Soft::from_bits(c)).value.to_bits()
+        });
         Self::from_bits(self.format(), bits)
     }
 
@@ -310,7 +314,9 @@ impl Float {
         if self.is_traced() {
             return FloatPrimitive::Round(rounding).compute(&[self]);
         }
-        let bits = in_format!(self.format(), Soft => Soft::from_bits(self.to_bits()).round_to_integral(rounding.mode()).value.to_bits());
+        let bits = in_format!(self.format(), Soft => {
+            Soft::from_bits(self.to_bits()).round_to_integral(rounding.mode()).value.to_bits()
+        });
         let whole = Self::from_bits(self.format(), bits);
         if whole.is_negative() == self.is_negative() { whole } else { -whole }
     }
@@ -336,7 +342,9 @@ macro_rules! binary_operator {
                 }
                 let a = self.to_bits();
                 let b = other.to_bits();
-                let bits = in_format!(self.format(), Soft => Soft::from_bits(a).$method(Soft::from_bits(b)).value.to_bits());
+                let bits = in_format!(self.format(), Soft => {
+                    Soft::from_bits(a).$method(Soft::from_bits(b)).value.to_bits()
+                });
                 Self::from_bits(self.format(), bits)
             }
         }
