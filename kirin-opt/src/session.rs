@@ -122,6 +122,14 @@ impl<'a> Session<'a> {
             if is_split { input::sections(source.text()) } else { vec![whole] }
         };
         let refinement = self.read_optional(self.arguments.refined_by.as_deref())?;
+        if let Some(refinement) = &refinement {
+            let [before, after] = [&source, refinement].map(|file| ranges(file).len());
+            if before != after {
+                return Err(Error::new(format!(
+                    "the two files have {before} and {after} sections, which `--refined-by` cannot pair"
+                )));
+            }
+        }
         let mut refinement_ranges = refinement.as_deref().map(ranges).unwrap_or_default().into_iter();
         let mut texts = Vec::new();
         for range in ranges(&source) {

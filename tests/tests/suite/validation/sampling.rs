@@ -199,3 +199,14 @@ fn the_budget_bounds_sampling_and_encoding() {
     let events = format!("func.func @f(%c: i1) {{ {event} return }}");
     assert_edit(&events, "return", "%k = arith.constant 0 : i8  return", "not proved (budget)");
 }
+
+#[test]
+fn split_files_must_have_as_many_sections() {
+    let section = "func.func @f() { return }\n";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("after.mlir");
+    std::fs::write(&path, format!("{section}// -----\n{section}")).unwrap();
+    let outcome = opt(&["--split-input-file", "--refined-by", path.to_str().unwrap()], section);
+    assert_eq!(outcome.status, 1);
+    assert!(outcome.stderr.contains("the two files have 1 and 2 sections"), "{}", outcome.stderr);
+}
