@@ -115,15 +115,3 @@ func.func @by_shifted_one(%x: i8, %y: i8) -> i8 {
   %r = arith.divui %x, %shl : i8
   return %r : i8
 }
-
-// CHECK-LABEL: @of_lossless_product(
-// CHECK-NEXT:    %0 = arith.constant 3 : i8
-// CHECK-NEXT:    %1 = arith.divui %arg0, %0 : i8
-// CHECK-NEXT:    return %1 : i8
-func.func @of_lossless_product(%x: i8) -> i8 {
-  %c4 = arith.constant 4 : i8
-  %mul = arith.muli %x, %c4 overflow<nuw> : i8
-  %c12 = arith.constant 12 : i8
-  %r = arith.divui %mul, %c12 : i8
-  return %r : i8
-}

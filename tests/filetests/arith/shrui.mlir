@@ -111,3 +111,15 @@ func.func @after_lossless_shift(%x: i8, %y: i8) -> i8 {
   %r = arith.shrui %shl, %y : i8
   return %r : i8
 }
+
+// CHECK-LABEL: @of_lossless_product(
+// CHECK-NEXT:    %0 = arith.constant 3 : i8
+// CHECK-NEXT:    %1 = arith.muli %arg0, %0 : i8
+// CHECK-NEXT:    return %1 : i8
+func.func @of_lossless_product(%x: i8) -> i8 {
+  %c12 = arith.constant 12 : i8
+  %c2 = arith.constant 2 : i8
+  %product = arith.muli %x, %c12 overflow<nuw> : i8
+  %r = arith.shrui %product, %c2 : i8
+  return %r : i8
+}

@@ -3,7 +3,7 @@
 use super::shifts::shift_by_difference;
 use super::*;
 
-pub static RULES: RuleSet = RuleSet::new("arith.lossless", &[&CMP, &SHL, &SHR_U, &SHR_S, &DIV_U, &MUL]);
+pub static RULES: RuleSet = RuleSet::new("arith.lossless", &[&CMP, &SHL, &SHR_U, &SHR_S, &MUL]);
 
 /// An operand that is `x * factor`, with the flags of a product.
 #[derive(Clone)]
@@ -111,23 +111,17 @@ static SHL: StaticFolder<ShLI> = folder![
 
 static SHR_U: StaticFolder<ShRUI> = folder![
     #[rule(name = "after_lossless_shift")]
-    |ShLI { lhs: x, rhs: up, overflow: Overflow::NUW | Overflow::BOTH }, down| there_and_back(x, up, down, ShrU)
+    |ShLI { lhs: x, rhs: up, overflow: Overflow::NUW | Overflow::BOTH }, down| there_and_back(x, up, down, ShrU),
+    // (x * 12) >>u 2 = x * 3
+    #[rule(name = "of_lossless_product")]
+    |Product(x, factor, overflow), Splat(n)| if overflow.nuw && (&factor >> &n) << &n == factor {
+        MulI::new(x, factor >> n)
+    },
 ];
 
 static SHR_S: StaticFolder<ShRSI> = folder![
     #[rule(name = "after_lossless_shift")]
     |ShLI { lhs: x, rhs: up, overflow: Overflow::NSW | Overflow::BOTH }, down| there_and_back(x, up, down, ShrS)
-];
-
-static DIV_U: StaticFolder<DivUI> = folder![
-    // (x * a) / b is x * (a / b), or x / (b / a), if one constant divides the other.
-    #[rule(name = "of_lossless_product")]
-    |Product(x, a, overflow), Splat(b)| {
-        let (ratio, remainder) = a.greater(&b, UNSIGNED).div_rem(&a.lesser(&b, UNSIGNED), UNSIGNED)?;
-        if overflow.nuw && remainder.is_zero() {
-            (if b.is_less(&a, UNSIGNED) { Mul } else { DivU }).draft(x, x.like(ratio))
-        }
-    }
 ];
 
 static MUL: StaticFolder<MulI> = folder![

@@ -70,7 +70,7 @@ impl Search<'_> {
         ControlFlow::Continue(pool)
     }
 
-    /// Tries each root on an entry of `mains`, with `others`, with `constants`, and with those that the samples suggest.
+    /// Tries each root on an entry of `mains`, with `others`, `constants`, and those that the samples suggest.
     pub(super) fn try_roots(
         &mut self,
         mains: &[Rc<Entry>],

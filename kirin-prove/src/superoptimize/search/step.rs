@@ -38,7 +38,7 @@ impl Step {
         }
     }
 
-    /// Calls `visit` on each list of operands that has `main` in it, and otherwise entries of `others`, which go by type.
+    /// Calls `visit` on each list of operands that has `main` in it, and otherwise `others`, which go by type.
     pub fn each_use(
         &self,
         main: &Entry,

@@ -10,7 +10,7 @@ use crate::superoptimize::slice::Term;
 const COUNTEREXAMPLES_A_ROUND: usize = 3;
 
 impl Search<'_> {
-    /// Tries to prove a term that fits the rows of this round. It breaks off the round if the samples have changed much.
+    /// Tries to prove a term that fits the rows of this round. It breaks off the round after a few counterexamples.
     pub(super) fn propose(&mut self, term: Term, price: u64) -> ControlFlow<()> {
         let new_rows = &self.samples.rows[..self.samples.rows.len() - self.wanted.len()];
         let fits = new_rows.iter().all(|row| self.samples.accepts(&term, row, &mut self.machine));
