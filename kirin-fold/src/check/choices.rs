@@ -21,6 +21,7 @@ impl Random {
         self.below(count) == 0
     }
 
+    /// Draws a number even if there are no `items`.
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len()))
     }

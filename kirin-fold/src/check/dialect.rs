@@ -5,7 +5,7 @@ use std::fmt;
 use kirin_core::meaning::Variadic;
 use kirin_core::text::Parser;
 use kirin_core::traits::{self, Callable};
-use kirin_core::{Constant, CustomType, Datum, Region, Statement, Text, Value, dialect};
+use kirin_core::{Constant, CustomType, Datum, Ir, Position, Region, Statement, Text, Value, dialect};
 
 #[dialect(name = "check", statements(AnyConstant, Function, Example, Observe, Return))]
 pub(super) struct CheckDialect;
@@ -18,6 +18,14 @@ pub(super) struct AnyConstant {
     value: Constant,
     #[result(= value.ty())]
     result: Value,
+}
+
+/// Inserts `constant` in a statement of the group's, or else in an [`AnyConstant`].
+pub(super) fn emit_constant(ir: &mut Ir, position: Position, constant: Constant) -> Option<Value> {
+    match ir.emit(position, constant.clone()) {
+        Ok(value) => Some(value),
+        Err(_) => ir.emit(position, AnyConstant::new(constant)).ok(),
+    }
 }
 
 /// The program that is run.

@@ -6,7 +6,7 @@ use kirin_core::{Constant, Datum, Type, Value};
 
 use super::{Builder, Palette, Variable};
 use crate::check::choices::Random;
-use crate::check::dialect::AnyConstant;
+use crate::check::dialect::emit_constant;
 use crate::check::samples::{is_all_poison, shaped};
 use crate::rule::matcher::Pattern;
 
@@ -163,8 +163,7 @@ impl Builder<'_> {
         {
             return Some(existing);
         }
-        let value =
-            self.ir.emit(end, constant.clone()).or_else(|_| self.ir.emit(end, AnyConstant::new(constant))).ok()?;
+        let value = emit_constant(&mut self.ir, end, constant)?;
         self.values.push(value);
         Some(value)
     }

@@ -3,7 +3,8 @@
 use kirin_core::__engine::{Arity, StatementInfo};
 use kirin_core::{Block, Position, Stmt, Successor, Type, Value};
 
-use super::generate::{Generator, entry_of};
+use super::entry_of;
+use super::generate::Generator;
 use crate::check::dialect::Return;
 use crate::check::signature::Wish;
 

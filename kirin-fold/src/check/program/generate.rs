@@ -3,138 +3,23 @@
 //! Each is inserted before an *anchor*, a statement that is there already. Its operands are mostly values in scope, so that neighbours
 //! share some and not others; the rest are constants, new arguments of the function, and results of new statements.
 
-use kirin_core::__engine::{DialectInfo, GroupInternals, StatementInfo, flag};
-use kirin_core::{Block, Constant, Datum, Dialect, Draft, FloatFormat, Group, Int, Ir, Position, Stmt, Type, Value};
+use kirin_core::{Constant, Datum, Draft, FloatFormat, Int, Ir, Position, Stmt, Type, Value};
 
-use super::Program;
+use super::entry_of;
+use super::neighbours::{Kind, Neighbours};
 use crate::check::Checker;
 use crate::check::choices::Random;
-use crate::check::dialect::{AnyConstant, CheckDialect, Function, Observe, Return};
+use crate::check::dialect::{Observe, emit_constant};
 use crate::check::signature::{Search, Signature, Wish};
-use crate::dead_code;
-use crate::rule::set::{Body, Rule};
 
 /// How many signatures are tried for a statement that must suit a neighbour.
 const TRIALS: usize = 16;
-/// How many statements one program gets, beside constants and terminators; and the most that mutations may bring it to.
+/// How many statements one program gets, beside constants and terminators.
 const FUEL: usize = 10;
-const MOST_STATEMENTS: usize = 60;
 
-type Kind = &'static StatementInfo;
-
-/// The kinds of statement that stand around the rule's.
-pub(super) struct Neighbours {
-    pub root: Kind,
-    /// Those that its patterns name, or that it has cast a statement to.
-    sought: Vec<Kind>,
-    /// Those of its statement's dialect, and of its own.
-    pub near: Vec<Kind>,
-    /// Those of the dialects that these require too.
-    related: Vec<Kind>,
-    runnable: Vec<Kind>,
-    /// The names of all those dialects.
-    pub dialects: Vec<&'static str>,
-}
-
-impl Neighbours {
-    pub fn new(checker: &Checker, rule: &Rule) -> Self {
-        let group = &checker.group;
-        let own = group.kind(rule.kind);
-        let all: Vec<&DialectInfo> = group.dialects().collect();
-        let is_near = |dialect: &DialectInfo| dialect.name == all[own.dialect].name || dialect.name == rule.dialect;
-        let mut dialects = Vec::new();
-        let mut pending: Vec<&DialectInfo> = all.iter().copied().filter(|dialect| is_near(dialect)).collect();
-        while let Some(dialect) = pending.pop() {
-            if !dialects.contains(&dialect.name) {
-                dialects.push(dialect.name);
-                pending.extend(dialect.requires.iter().map(|required| required()));
-            }
-        }
-
-        let mut neighbours = Self {
-            root: own.info,
-            sought: Vec::new(),
-            near: Vec::new(),
-            related: Vec::new(),
-            runnable: Vec::new(),
-            dialects,
-        };
-        for (kind, _) in group.kinds().iter().zip(&checker.runnable).filter(|&(_, &is_runnable)| is_runnable) {
-            let dialect = all[kind.dialect];
-            if kind.info.has(flag::CONSTANT | flag::POISON | flag::ISOLATED)
-                || dialect.name == CheckDialect::info().name
-            {
-                continue;
-            }
-            neighbours.runnable.push(kind.info);
-            if neighbours.dialects.contains(&dialect.name) {
-                neighbours.related.push(kind.info);
-            }
-            if is_near(dialect) {
-                neighbours.near.push(kind.info);
-            }
-        }
-        if let Body::Fold(fold) = rule.body {
-            let mut named = Vec::new();
-            fold.patterns().iter().for_each(|pattern| pattern.add_kinds(&mut named));
-            neighbours.add_sought(named);
-        }
-        neighbours
-    }
-
-    pub fn add_sought(&mut self, kinds: Vec<Kind>) {
-        for kind in kinds {
-            if self.runnable.iter().any(|other| other.is(kind)) && !self.sought.iter().any(|known| known.is(kind)) {
-                self.sought.push(kind);
-            }
-        }
-    }
-
-    /// A kind that can stand in the middle of any block.
-    fn pick(&self, random: &mut Random) -> Option<Kind> {
-        let is_free = |kind: &Kind| !kind.has(flag::TERMINATOR) && kind.parents.is_empty();
-        (0..4).find_map(|_| {
-            let kind = match random.below(10) {
-                0..=4 if !self.sought.is_empty() => random.pick(&self.sought),
-                0 | 5 => Some(&self.root),
-                1..=3 | 6 | 7 => random.pick(&self.near),
-                _ => random.pick(&self.related),
-            };
-            kind.copied().filter(is_free)
-        })
-    }
-}
-
-impl Program {
-    pub(super) const NAME: &str = "check.main";
-
-    /// A function that only returns.
-    pub(super) fn empty(group: &Group) -> Option<Self> {
-        let mut module = Ir::new(group);
-        let function = module.insert(Position::End(module.body_block()?), Function::new(Self::NAME.into())).ok()?;
-        let body = module.body_mut(function);
-        let region = body.root().regions().next()?;
-        let entry = body.append_block(region, []);
-        body.insert(Position::End(entry), Return::new(None::<Value>)).ok()?;
-        Some(Self { module, function })
-    }
-
-    /// Removes unused arguments and the blocks that no rule would see, and tells whether the rest is valid and of a fair size.
-    pub(super) fn finish(&mut self) -> bool {
-        let ir = self.body_mut();
-        let Some(entry) = entry_of(ir).filter(|_| dead_code::remove_unreachable_blocks(ir).is_ok()) else {
-            return false;
-        };
-        let is_unused: Vec<bool> = ir.arguments(entry).map(|argument| !ir.is_used(argument)).collect();
-        ir.remove_arguments(entry, |index| is_unused[index]).is_ok()
-            && self.body().own_stmts().count() <= MOST_STATEMENTS
-            && self.module.verify_type().is_ok()
-    }
-}
-
-/// The first block of a function.
-pub(super) fn entry_of(function: &Ir) -> Option<Block> {
-    function.entry_block(function.root().regions().next()?)
+/// Whether `ty` is of numbers, or of vectors or tensors of numbers other than indices.
+fn has_numbers(ty: &Type) -> bool {
+    ty.element().storage().bit_width().is_some() || ty.is_index()
 }
 
 pub(super) struct Generator<'a> {
@@ -190,18 +75,34 @@ impl<'a> Generator<'a> {
         let count = self.random.below(4);
         let last = self.sequence(exit, count);
         // A statement that needs a certain parent comes with that.
-        let kind = self.random.pick(root.parents).map_or(root, |parent| parent());
-        let last = last.filter(|_| !self.random.one_in(4));
-        let on_last = last.and_then(|last| self.statement_on(exit, kind, Some(last), 2 * TRIALS));
-        let made = on_last.or_else(|| {
-            let signature = self.search.find_or_recall(kind)?;
-            self.statement(exit, &signature, None)
-        })?;
+        let kind = match self.random.pick(root.parents) {
+            Some(parent) => parent(),
+            None => root,
+        };
+        let made = self.root_statement(exit, kind, last)?;
         let count = self.random.below(5).saturating_sub(1);
         let result = self.ir.stmt(made).results().next();
         self.sequence_on(exit, count, result);
         self.observe_unused(exit);
         Some(())
+    }
+
+    /// A statement that mostly takes `last`, and otherwise has any signature.
+    fn root_statement(&mut self, anchor: Stmt, kind: Kind, last: Option<Value>) -> Option<Stmt> {
+        if last.is_some()
+            && !self.random.one_in(4)
+            && let Some(stmt) = self.statement_on(anchor, kind, last, 2 * TRIALS)
+        {
+            return Some(stmt);
+        }
+        let signature = self.search.find_or_recall(kind)?;
+        self.statement(anchor, &signature, None)
+    }
+
+    /// The kind of one more statement, unless the program has enough.
+    fn next_kind(&mut self) -> Option<Kind> {
+        let kind = self.neighbours.pick(self.random);
+        if self.fuel > 0 { kind } else { None }
     }
 
     /// Inserts up to `count` statements, of which each often takes a result of the one before. Gives the last such result.
@@ -216,8 +117,8 @@ impl<'a> Generator<'a> {
                 continue;
             }
             for _ in 0..3 {
-                let operand = last.filter(|_| self.random.one_in(2));
-                let Some(kind) = self.neighbours.pick(self.random).filter(|_| self.fuel > 0) else { continue };
+                let operand = if last.is_some() && self.random.one_in(2) { last } else { None };
+                let Some(kind) = self.next_kind() else { continue };
                 if let Some(stmt) = self.statement_on(anchor, kind, operand, TRIALS) {
                     last = self.ir.stmt(stmt).results().next().or(last);
                     break;
@@ -232,13 +133,16 @@ impl<'a> Generator<'a> {
         let wish = Wish { takes: operand.map(|operand| self.ir.ty(operand).clone()), ..Wish::default() };
         // Many rules are about a statement that undoes another, and so gives the type that the other took.
         let origin = operand.and_then(|operand| self.ir.defining_stmt(operand)?.operands().next());
-        let mut signature = None;
-        if let Some(origin) = origin.filter(|_| kind.is(self.neighbours.root) && self.random.one_in(2)) {
-            let round_trip =
-                Wish { takes: wish.takes.clone(), gives: Some(self.ir.ty(origin).clone()), ..Wish::default() };
-            signature = self.search.find(kind, &round_trip, trials);
+        if let Some(origin) = origin
+            && kind.is(self.neighbours.root)
+            && self.random.one_in(2)
+        {
+            let round_trip = Wish { gives: Some(self.ir.ty(origin).clone()), ..wish.clone() };
+            if let Some(signature) = self.search.find(kind, &round_trip, trials) {
+                return self.statement(anchor, &signature, operand);
+            }
         }
-        let signature = signature.or_else(|| self.search.find(kind, &wish, trials))?;
+        let signature = self.search.find(kind, &wish, trials)?;
         self.statement(anchor, &signature, operand)
     }
 
@@ -268,7 +172,8 @@ impl<'a> Generator<'a> {
         let place = self.random.pick(&places).copied();
         let mut operands = Vec::new();
         for (index, ty) in signature.operands.iter().enumerate() {
-            operands.push(if place == Some(index) { given } else { self.operand(anchor, ty) }?);
+            let operand = if place == Some(index) { given } else { self.operand(anchor, ty) };
+            operands.push(operand?);
         }
         Some(signature.draft(operands))
     }
@@ -290,18 +195,26 @@ impl<'a> Generator<'a> {
 
     /// A value of type `ty` that is in scope at `anchor`.
     pub fn operand(&mut self, anchor: Stmt, ty: &Type) -> Option<Value> {
-        let is_number = ty.element().storage().bit_width().is_some() || ty.is_index();
-        let first_try = match self.random.below(16) {
-            0..=3 if is_number => self.constant(anchor, ty),
+        let mut value = match self.random.below(16) {
+            0..=3 if has_numbers(ty) => self.constant(anchor, ty),
             0..=9 => self.reused(anchor, ty),
             10..=12 => self.produced(anchor, ty),
             _ => self.argument(ty),
         };
-        first_try
-            .or_else(|| if self.random.one_in(2) { self.constant(anchor, ty) } else { None })
-            .or_else(|| self.argument(ty))
-            .or_else(|| self.reused(anchor, ty))
-            .or_else(|| (0..4).find_map(|_| self.produced(anchor, ty)))
+        // Not every type has constants or samples, so the other sources are tried in turn.
+        if value.is_none() && self.random.one_in(2) {
+            value = self.constant(anchor, ty);
+        }
+        if value.is_none() {
+            value = self.argument(ty);
+        }
+        if value.is_none() {
+            value = self.reused(anchor, ty);
+        }
+        if value.is_none() {
+            value = (0..4).find_map(|_| self.produced(anchor, ty));
+        }
+        value
     }
 
     pub fn reused(&mut self, anchor: Stmt, ty: &Type) -> Option<Value> {
@@ -315,7 +228,10 @@ impl<'a> Generator<'a> {
 
     /// A new argument of the function, if there are samples of the type.
     pub fn argument(&mut self, ty: &Type) -> Option<Value> {
-        let entry = entry_of(self.ir).filter(|_| self.checker.samples.has_values(ty))?;
+        if !self.checker.samples.has_values(ty) {
+            return None;
+        }
+        let entry = entry_of(self.ir)?;
         Some(self.ir.add_argument(entry, ty.clone()))
     }
 
@@ -328,19 +244,22 @@ impl<'a> Generator<'a> {
             6..=15 => samples.plain_lane(ty.element(), 0, 1, self.random)?,
             _ => samples.plain_lane(ty.element(), 0, 4, self.random)?,
         };
-        self.emit(anchor, ty.constant(lane).filter(|_| samples.has_constants(ty))?)
+        let constant = ty.constant(lane)?;
+        if !samples.has_constants(ty) {
+            return None;
+        }
+        self.emit(anchor, constant)
     }
 
     pub fn emit(&mut self, anchor: Stmt, constant: Constant) -> Option<Value> {
-        let here = Position::Before(anchor);
-        self.ir.emit(here, constant.clone()).or_else(|_| self.ir.emit(here, AnyConstant::new(constant))).ok()
+        emit_constant(self.ir, Position::Before(anchor), constant)
     }
 
     /// The result of a new statement.
     pub fn produced(&mut self, anchor: Stmt, ty: &Type) -> Option<Value> {
         let wish = Wish { gives: Some(ty.clone()), ..Wish::default() };
         for _ in 0..4 {
-            let Some(kind) = self.neighbours.pick(self.random).filter(|_| self.fuel > 0) else { continue };
+            let Some(kind) = self.next_kind() else { continue };
             if let Some(signature) = self.search.find(kind, &wish, TRIALS) {
                 let stmt = self.statement(anchor, &signature, None)?;
                 return self.ir.stmt(stmt).results().find(|&result| self.ir.ty(result) == ty);
@@ -353,9 +272,14 @@ impl<'a> Generator<'a> {
     pub fn observe_any(&mut self, anchor: Stmt) {
         let values = self.in_scope(anchor);
         let nearest = &values[..values.len().min(4)];
-        let value = self.random.pick(nearest).copied().filter(|_| !self.random.one_in(3));
-        let mark = Constant::new(Type::int(8), Int::new(8, self.ir.stmt_capacity() as i128));
-        let value = value.or_else(|| self.emit(anchor, mark));
+        let value = match self.random.pick(nearest) {
+            Some(&value) if !self.random.one_in(3) => Some(value),
+            _ => {
+                // A number that differs from one place to the next.
+                let mark = Constant::new(Type::int(8), Int::new(8, self.ir.stmt_capacity() as i128));
+                self.emit(anchor, mark)
+            }
+        };
         _ = self.ir.insert(Position::Before(anchor), Observe::new(value));
     }
 
@@ -364,8 +288,7 @@ impl<'a> Generator<'a> {
         let ir = &*self.ir;
         let above =
             std::iter::successors(ir.stmt(anchor).prev(), |stmt| stmt.prev()).filter(|stmt| !stmt.is_constant());
-        let may_change =
-            |value: Value| ir.ty(value).element().storage().bit_width().is_none() && !ir.ty(value).is_index();
+        let may_change = |value: Value| !has_numbers(ir.ty(value));
         let mut values: Vec<Value> = above.flat_map(|stmt| stmt.results()).collect();
         values.retain(|&value| (!ir.is_used(value) || may_change(value)) && !self.random.one_in(6));
         if !values.is_empty() {

@@ -6,7 +6,8 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `generate`, `regions`, `branches` | build random statements, with their operands, their bodies and their successors |
+//! | `neighbours` | chooses the kinds of statement |
+//! | `generate`, `regions`, `branches` | build random statements, with their operands, bodies and successors |
 //! | `mutate`, `examples` | vary and shrink a program; read a user's |
 //! | `corpus` | keeps the programs on which the rule fired, by what it did |
 //! | `apply` | gives a program to the rule |
@@ -18,6 +19,7 @@ mod corpus;
 mod examples;
 mod generate;
 mod mutate;
+mod neighbours;
 mod regions;
 mod run;
 
@@ -27,16 +29,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use corpus::{Corpus, Effect};
 pub use examples::Examples;
 pub(super) use examples::read_examples;
-use generate::{Generator, Neighbours};
+use generate::Generator;
 use kirin_core::__engine::{GroupInternals, StmtRefInternals};
-use kirin_core::{Ir, Stmt};
+use kirin_core::{Block, Group, Ir, Position, Stmt, Value};
+use neighbours::Neighbours;
 use rustc_hash::FxBuildHasher;
 
 use super::choices::Random;
 use super::coverage::Coverage;
+use super::dialect::{Function, Return};
 use super::signature::Search;
 use super::text::panic_message;
 use super::{Checker, Outcome, Verdict};
+use crate::dead_code;
 use crate::rule::set::Rule;
 
 /// As many programs are drawn as cases were asked for, but at most one in so many of that number is judged. After a new effect, the
@@ -44,6 +49,8 @@ use crate::rule::set::Rule;
 const CASES_PER_PROGRAM: usize = 4;
 /// With fewer judged programs than this, the search goes on for ten times as long.
 const FEW_PROGRAMS: usize = 100;
+/// The most statements that mutations may bring a program to.
+const MOST_STATEMENTS: usize = 60;
 
 /// A module with the function under test, and with what that refers to.
 pub(super) struct Program {
@@ -52,6 +59,32 @@ pub(super) struct Program {
 }
 
 impl Program {
+    const NAME: &str = "check.main";
+
+    /// A function that only returns.
+    fn empty(group: &Group) -> Option<Self> {
+        let mut module = Ir::new(group);
+        let function = module.insert(Position::End(module.body_block()?), Function::new(Self::NAME.into())).ok()?;
+        let body = module.body_mut(function);
+        let region = body.root().regions().next()?;
+        let entry = body.append_block(region, []);
+        body.insert(Position::End(entry), Return::new(None::<Value>)).ok()?;
+        Some(Self { module, function })
+    }
+
+    /// Removes unused arguments and the blocks that no rule would see, and tells whether the rest is valid and of a fair size.
+    fn finish(&mut self) -> bool {
+        let ir = self.body_mut();
+        let Some(entry) = entry_of(ir) else { return false };
+        if dead_code::remove_unreachable_blocks(ir).is_err() {
+            return false;
+        }
+        let is_unused: Vec<bool> = ir.arguments(entry).map(|argument| !ir.is_used(argument)).collect();
+        ir.remove_arguments(entry, |index| is_unused[index]).is_ok()
+            && self.body().own_stmts().count() <= MOST_STATEMENTS
+            && self.module.verify_type().is_ok()
+    }
+
     fn body(&self) -> &Ir {
         self.module.stmt(self.function).body()
     }
@@ -75,6 +108,11 @@ impl Program {
         let lines: Vec<&str> = text.lines().collect();
         lines.get(1..lines.len() - 1).unwrap_or_default().iter().map(|line| format!("    {line}\n")).collect()
     }
+}
+
+/// The first block of a function.
+fn entry_of(function: &Ir) -> Option<Block> {
+    function.entry_block(function.root().regions().next()?)
 }
 
 /// How the test of one program came out.
@@ -184,7 +222,10 @@ impl Fuzzer<'_> {
         };
         let mut generator =
             Generator::new(self.checker, program.body_mut(), &mut self.search, &mut self.random, &self.neighbours);
-        if parent.is_some() { generator.mutate() } else { generator.function() }?;
+        match parent {
+            Some(_) => generator.mutate()?,
+            None => generator.function()?,
+        }
         program.finish().then_some(program)
     }
 
@@ -207,7 +248,8 @@ impl Fuzzer<'_> {
     /// Applies the rule, and compares the versions on inputs that follow from `seed`.
     fn find_counterexample(&mut self, program: &Program, seed: u64) -> Option<String> {
         let changed = match self.change(program, seed) {
-            Ok(changed) => changed?.0,
+            Ok(Some((changed, _))) => changed,
+            Ok(None) => return None,
             Err(counterexample) => return Some(counterexample),
         };
         match self.compare(program, &changed, seed) {
@@ -228,7 +270,9 @@ impl Fuzzer<'_> {
             // Other arguments draw other inputs, so one set of them may not be enough.
             let failure = (0..4).find_map(|offset| self.find_counterexample(&smaller, seed.wrapping_add(offset)));
             if let Some(text) = failure {
-                (program, counterexample, position) = (smaller, text, 0);
+                program = smaller;
+                counterexample = text;
+                position = 0;
             }
         }
         counterexample

@@ -3,8 +3,8 @@
 use kirin_core::__engine::{StmtRefInternals, flag};
 use kirin_core::{Datum, Position, Stmt, StmtRef, Type, Value};
 
-use super::Program;
-use super::generate::{Generator, entry_of};
+use super::generate::Generator;
+use super::{Program, entry_of};
 use crate::check::dialect::Observe;
 
 impl Generator<'_> {
@@ -54,7 +54,10 @@ impl Generator<'_> {
         let view = self.ir.stmt(stmt);
         let info = view.info();
         let index = self.random.below(info.attributes.len());
-        let field = info.attributes.get(index).filter(|_| !info.has(flag::CONSTANT))?;
+        let field = info.attributes.get(index)?;
+        if info.has(flag::CONSTANT) {
+            return None;
+        }
         let types: Vec<Type> = view.operands().chain(view.results()).map(|value| self.ir.ty(value).clone()).collect();
         let old = view.attributes().declared(index).cloned();
         for _ in 0..8 {
@@ -92,7 +95,10 @@ impl Generator<'_> {
         let mut successors = view.to_successors();
         let index = self.random.below(successors.len());
         let targets: Vec<_> = self.ir.blocks(view.parent_region()?).skip(1).collect();
-        let target = *self.random.pick(&targets).filter(|_| index < successors.len())?;
+        let target = *self.random.pick(&targets)?;
+        if successors.is_empty() {
+            return None;
+        }
         if self.random.one_in(2) {
             successors.swap(0, index);
         } else {
@@ -103,15 +109,20 @@ impl Generator<'_> {
 
     /// Deletes the statement, with other values in place of its results.
     fn bypass(&mut self, stmt: Stmt) -> Option<()> {
-        let view = Some(self.ir.stmt(stmt)).filter(|view| !view.is_terminator())?;
+        let view = self.ir.stmt(stmt);
+        if view.is_terminator() {
+            return None;
+        }
         let types: Vec<Type> = view.results().map(|result| self.ir.ty(result).clone()).collect();
         let values: Vec<Value> = types.iter().map(|ty| self.operand(stmt, ty)).collect::<Option<_>>()?;
         self.ir.replace(stmt, &values).ok()
     }
 
     fn insert_before(&mut self, stmt: Stmt) -> Option<()> {
-        let view = self.ir.stmt(stmt);
-        let anchor = view.next().filter(|_| self.random.one_in(3)).unwrap_or(view).id();
+        let anchor = match self.ir.stmt(stmt).next() {
+            Some(next) if self.random.one_in(3) => next.id(),
+            _ => stmt,
+        };
         if self.random.one_in(4) {
             self.observe_any(anchor);
         } else if let Some(result) = self.sequence(anchor, 1) {

@@ -39,7 +39,11 @@ fn terminators_for(group: &Group, parent: &StatementInfo) -> Vec<&'static Statem
         let parents = kind.info.parents;
         let may_stand_here = parents.is_empty() || parents.iter().any(|allowed| allowed().is(parent));
         if may_stand_here && kind.info.get_trait::<Yield>().is_some() {
-            if Some(kind.dialect) == dialect { &mut own } else { &mut others }.push(kind.info);
+            if Some(kind.dialect) == dialect {
+                own.push(kind.info);
+            } else {
+                others.push(kind.info);
+            }
         }
     }
     if own.is_empty() { others } else { own }
@@ -57,8 +61,9 @@ impl Generator<'_> {
             let Ok(stmt) = self.ir.insert(Position::Before(anchor), draft.clone().with_regions(regions)) else {
                 continue;
             };
-            let blocks = self.add_skeletons(stmt);
-            if let Some(blocks) = blocks.filter(|_| self.ir.stmt(stmt).verify_type().is_ok()) {
+            if let Some(blocks) = self.add_skeletons(stmt)
+                && self.ir.stmt(stmt).verify_type().is_ok()
+            {
                 for block in blocks {
                     self.fill(block);
                 }
@@ -96,14 +101,20 @@ impl Generator<'_> {
         };
         let operands = types(&mut stmt.operands());
         let results = types(&mut stmt.results());
-        let last_field = stmt.info().operands.len().checked_sub(1);
-        let last_operands =
-            last_field.map_or_else(Vec::new, |field| types(&mut stmt.parts().field(Side::Operands, field)));
+        let last_operands = match stmt.info().operands.len() {
+            0 => Vec::new(),
+            fields => types(&mut stmt.parts().field(Side::Operands, fields - 1)),
+        };
         let elements: Vec<Type> =
             operands.iter().map(|ty| ty.cell_type().unwrap_or_else(|| ty.element().clone())).collect();
         let first = |list: &[Type]| list[..list.len().min(1)].to_vec();
-        let counted = [first(&operands), first(&operands), vec![Type::INDEX], Vec::new()];
-        let counted = [&counted[self.random.below(4)][..], &results].concat();
+        // A counted loop takes its counter, if it has one, and then the values that it carries.
+        let counter = match self.random.below(4) {
+            0 | 1 => first(&operands),
+            2 => vec![Type::INDEX],
+            _ => Vec::new(),
+        };
+        let counted = [&counter[..], &results].concat();
 
         let (takes, yields) = match stmt.get_trait() {
             Some(RegionFlow::Choice) => (Vec::new(), results),
@@ -179,8 +190,11 @@ impl Generator<'_> {
         for index in 0..self.ir.stmt(anchor).operands().len() {
             let Some(old) = self.ir.stmt(anchor).operands().get(index) else { break };
             let ty = self.ir.ty(old).clone();
-            let last = last.filter(|&last| *self.ir.ty(last) == ty && self.random.one_in(2));
-            if let Some(new) = last.or_else(|| self.operand(anchor, &ty)) {
+            let new = match last {
+                Some(last) if *self.ir.ty(last) == ty && self.random.one_in(2) => Some(last),
+                _ => self.operand(anchor, &ty),
+            };
+            if let Some(new) = new {
                 self.ir.set_operand(anchor, index, new);
             }
         }

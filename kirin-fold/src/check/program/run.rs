@@ -14,8 +14,7 @@ use kirin_core::meaning::{Fault, FaultKind};
 use kirin_core::memory::Buffer;
 use kirin_core::{Datum, FromDatum, StmtRef, Type};
 
-use super::generate::entry_of;
-use super::{Fuzzer, Program, Trial};
+use super::{Fuzzer, Program, Trial, entry_of};
 use crate::check::choices::Random;
 use crate::check::dialect::{Observe, Return};
 use crate::check::samples::{Samples, shaped};
@@ -89,7 +88,10 @@ fn draw_inputs(samples: &Samples, types: &[Type], seed: u64) -> Option<Vec<Datum
     let mut inputs: Vec<Datum> = Vec::new();
     for ty in types {
         let earlier: Vec<(&Datum, &Type)> = inputs.iter().zip(types).collect();
-        let other = random.pick(&earlier).copied().filter(|_| random.one_in(2));
+        let other = match random.pick(&earlier) {
+            Some(&other) if random.one_in(2) => Some(other),
+            _ => None,
+        };
         let input = match other {
             Some((other, other_type)) if other_type == ty && random.one_in(2) => other.clone(),
             _ if samples.cell_type(ty).is_some() => {
@@ -150,10 +152,13 @@ impl Program {
 
 fn leaves_a_choice(stmt: StmtRef<'_>, operands: &[Datum]) -> bool {
     let mut chooser = FirstChoice(false);
-    if let Some(meaning) = Bound::new(&stmt.parts(), stmt.ir()).filter(|_| stmt.is_pure()) {
+    if let Some(meaning) = Bound::new(&stmt.parts(), stmt.ir())
+        && stmt.is_pure()
+    {
         _ = meaning.apply(operands.iter().cloned(), Some(&mut chooser));
     }
-    chooser.0
+    let FirstChoice(has_chosen) = chooser;
+    has_chosen
 }
 
 impl Fuzzer<'_> {
@@ -163,7 +168,8 @@ impl Fuzzer<'_> {
         let mut trial = Trial::Inconclusive;
         let mut long_runs = 0;
         let mut defined_runs = 0;
-        for _ in 0..if types.is_empty() { 1 } else { MOST_RUNS } {
+        let most_runs = if types.is_empty() { 1 } else { MOST_RUNS };
+        for _ in 0..most_runs {
             if long_runs == MOST_LONG_RUNS || defined_runs == RUNS {
                 break;
             }
@@ -262,8 +268,11 @@ fn difference(old: &Run, new: &Run) -> Option<String> {
         }
     }
     let ends_otherwise = old.has_ended() && (new.events.len() != old.events.len() || new.fault != old.fault);
-    (ends_otherwise || (new.events.len() < old.events.len() && !new.is_out_of_fuel()))
-        .then(|| format!("before: {}\n  after: {}", old.ending(), new.ending()))
+    let ends_early = new.events.len() < old.events.len() && !new.is_out_of_fuel();
+    if ends_otherwise || ends_early {
+        return Some(format!("before: {}\n  after: {}", old.ending(), new.ending()));
+    }
+    None
 }
 
 fn refines(new: &Datum, old: &Datum) -> bool {
@@ -290,10 +299,16 @@ impl Shown {
     /// How an object or a buffer differs that is otherwise the same.
     fn difference_inside(&self, new: &Self) -> Option<String> {
         let (Some(old), Some(new)) = (&self.memory, &new.memory) else {
-            return (!self.is_refined_by(new)).then(|| format!("an argument is {self} before, and {new} after"));
+            if self.is_refined_by(new) {
+                return None;
+            }
+            return Some(format!("an argument is {self} before, and {new} after"));
         };
         let old_cells = old.cells.as_ref()?;
-        let Some(new_cells) = &new.cells else { return old.input.map(|_| format!("{old} is freed, but only after")) };
+        let Some(new_cells) = &new.cells else {
+            // Only the program's own buffers may be freed sooner.
+            return if old.input.is_some() { Some(format!("{old} is freed, but only after")) } else { None };
+        };
         let written = old_cells.written.keys().chain(new_cells.written.keys()).copied();
         let index = written.chain([0]).filter(|&index| !refines(new_cells.get(index), old_cells.get(index))).min()?;
         Some(format!("cell {index} of {old} holds {} before, and {} after", old_cells.get(index), new_cells.get(index)))
