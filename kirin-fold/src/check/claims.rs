@@ -16,7 +16,7 @@ use kirin_core::traits::KeepsNans;
 use kirin_core::{Datum, Ir, Stmt, StmtRef, Type, Value};
 
 use super::case::Case;
-use super::outcomes::{Program, RunResult, RunResults, ill_typed, refines};
+use super::outcomes::{Bytecode, RunResult, RunResults, ill_typed, refines};
 use crate::graph::insert::insert_plan;
 use crate::graph::plan::Plan;
 use crate::rule::set::Rule;
@@ -116,7 +116,7 @@ impl Folded {
         if let Some(violation) = check_refinement(allowed_before, observed_after, self.nans) {
             let mut allowed = allowed_before.to_vec();
             let old_side = case.operand_stmts(self.first_new).chain([case.ir.stmt(case.root)]);
-            if let Ok(program) = Program::new(old_side, &mut registers.to_vec()) {
+            if let Ok(program) = Bytecode::new(old_side, &mut registers.to_vec()) {
                 allowed.extend(program.outcomes_of_all_signs(registers, &self.old));
             }
             if check_refinement(&allowed, observed_after, self.nans).is_some() {

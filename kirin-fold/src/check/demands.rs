@@ -5,7 +5,7 @@ use kirin_core::{Datum, Int, StmtRef, Type, Value};
 
 use super::case::Case;
 use super::claims::run_without_flags;
-use super::outcomes::{AnyValue, Program};
+use super::outcomes::{AnyValue, Bytecode};
 use super::tester::{Tester, Trial};
 use super::text::describe_inputs;
 use super::{Checker, Verdict, rounds};
@@ -53,7 +53,10 @@ impl<'ir> Demand<'ir> {
             }
             DemandFunction::Instead(instead) => {
                 let other = instead(&stmt.parts(), wanted.clone(), facts)?;
-                Answer::Instead(Some(other).filter(|&other| ir.ty(other) == ir.ty(result))?)
+                if ir.ty(other) != ir.ty(result) {
+                    return None;
+                }
+                Answer::Instead(other)
             }
         };
         Some(Self { stmt, result, wanted, answer })
@@ -83,7 +86,10 @@ impl<'ir> Demand<'ir> {
     /// The bits of `operand` that stay, unless all of them do.
     fn needed_of(&self, operand: Value, masks: &[Int]) -> Option<Int> {
         let ir = self.stmt.ir();
-        let mut needed = Int::zero(demand::width(ir, operand).filter(|_| ir.constant(operand).is_none())?);
+        if ir.constant(operand).is_some() {
+            return None;
+        }
+        let mut needed = Int::zero(demand::width(ir, operand)?);
         for (index, _) in self.stmt.operands().enumerate().filter(|&(_, other)| other == operand) {
             needed = &needed | masks.get(index).filter(|mask| mask.width() == needed.width())?;
         }
@@ -101,7 +107,7 @@ impl<'ir> Demand<'ir> {
             }
         };
         let FirstChoice(has_chosen) = chooser;
-        results.into_iter().next().filter(|_| !has_chosen)
+        if has_chosen { None } else { results.into_iter().next() }
     }
 
     pub fn describe(&self, violation: &Violation) -> String {
@@ -177,7 +183,7 @@ fn test(entry: &DemandEntry, case: &Case, tester: &mut Tester<'_>) -> Trial {
     let wanted = sampled_bits(width.unwrap_or(1), tester);
     let Some(demand) = Demand::new(entry, root, &tester.facts, |_| wanted) else { return Trial::Skipped };
     let mut registers = vec![Datum::Poison; ir.value_capacity()];
-    let program = match Program::new(ir.root().children().filter(|stmt| stmt.id() != case.user), &mut registers) {
+    let program = match Bytecode::of_case(case, &mut registers) {
         Ok(program) => program,
         Err(reason) => return tester.skip(reason),
     };

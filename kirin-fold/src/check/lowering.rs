@@ -5,7 +5,7 @@ use kirin_core::{Datum, Ir, Position, StmtRef, Type, Value};
 
 use super::case::Case;
 use super::claims::{Violation, check_refinement, nan_equality};
-use super::outcomes::{AnyValue, Program, RunResult, RunResults};
+use super::outcomes::{AnyValue, Bytecode, RunResult, RunResults};
 use super::rounds;
 use super::tester::{Tester, Trial};
 use super::text::{describe, describe_inputs};
@@ -66,9 +66,9 @@ impl Lowered {
     }
 
     /// The statements that the rule built, ready to run.
-    pub fn program(&self, case: &Case, registers: &mut [Datum]) -> Result<Program, String> {
+    pub fn program(&self, case: &Case, registers: &mut [Datum]) -> Result<Bytecode, String> {
         let is_built = |stmt: &StmtRef<'_>| !case.ir.has_stmt(stmt.id()) && !stmt.is::<Cast>();
-        Program::new(self.ir.root().children().filter(is_built), registers)
+        Bytecode::new(self.ir.root().children().filter(is_built), registers)
     }
 
     pub fn convert_inputs(&self, conversion: &Conversion, registers: &mut [Datum]) {
@@ -140,7 +140,7 @@ pub(super) fn check(checker: &Checker, conversion: &Conversion, rule: &Rule) -> 
 
 fn compare(conversion: &Conversion, case: &Case, lowered: &Lowered, tester: &mut Tester<'_>) -> Result<Trial, String> {
     let mut registers = vec![Datum::Poison; lowered.ir.value_capacity()];
-    let before = Program::new(case.ir.root().children().filter(|stmt| stmt.id() != case.user), &mut registers)?;
+    let before = Bytecode::of_case(case, &mut registers)?;
     let after = lowered.program(case, &mut registers)?;
     let old: Vec<Value> = case.ir.stmt(case.user).operands().collect();
     Ok(tester.each_input(case, &mut registers, |registers, tester| {

@@ -64,15 +64,13 @@ pub fn check<D: Dialect>() -> Result<CheckReport, CheckReport> {
 /// | a fold rule | refine its statement, or equal it if marked `exact`; give well-typed results; not panic |
 /// | a lowering rule | give the converted form of its statement's results |
 /// | a rewrite | leave valid IR that does the same, with the same memory, on small functions around its statement |
-/// | a meaning | give well-typed results, and no worse ones when poison is replaced; commute and never fault, if so marked |
+/// | a meaning | give well-typed results, no worse ones when poison is replaced; commute and never fault, if marked |
 /// | a transfer function | allow every result that its statement can give |
 /// | a demand | keep the wanted bits of the result, whatever the bits are that it does not need |
 pub struct Checker {
     group: Group,
     rules: RuleTable,
     facts: FactTables,
-    /// Each with the kind of its statement.
-    demands: Vec<(u16, DemandEntry)>,
     samples: Samples,
     examples: Vec<Program>,
     /// For each kind of statement, whether the interpreter can run it.
@@ -87,7 +85,8 @@ pub struct Checker {
 enum Subject {
     Rule(RuleId),
     Transfer(usize),
-    Demand(usize),
+    /// With the kind of its statement.
+    Demand(u16, DemandEntry),
     /// A folder whose statement, with this name, is not in the group.
     Stray(&'static str),
     /// Why a dialect's [`Examples`] cannot be read.
@@ -136,10 +135,8 @@ impl Checker {
         for &(dialect, name) in &rules.strays {
             subjects.push((dialect, Subject::Stray(name)));
         }
-        let mut demands = Vec::new();
         for (dialect, kind, entry) in DemandTable::of_group(&group) {
-            subjects.push((dialect, Subject::Demand(demands.len())));
-            demands.push((kind, entry));
+            subjects.push((dialect, Subject::Demand(kind, entry)));
         }
         let mut examples = Vec::new();
         for (dialect, Examples(text)) in group.extensions() {
@@ -150,7 +147,7 @@ impl Checker {
         }
         let samples = Samples::new(&group);
         let runnable = runnable_kinds(&group);
-        Self { group, rules, facts, demands, samples, examples, runnable, subjects, seed: 0, conversion: None }
+        Self { group, rules, facts, samples, examples, runnable, subjects, seed: 0, conversion: None }
     }
 
     /// Keeps only what the dialect `D` brings.
@@ -240,7 +237,7 @@ impl Checker {
     fn judge(&self, subject: &Subject) -> Verdict {
         match *subject {
             Subject::Rule(index) => self.judge_rule(&self.rules.rules[index]),
-            Subject::Demand(index) => demands::check(self, self.demands[index].0, &self.demands[index].1),
+            Subject::Demand(kind, ref entry) => demands::check(self, kind, entry),
             Subject::BadExample(ref error) => Verdict::new("the examples".into(), Outcome::Unchecked, error.clone()),
             Subject::Transfer(index) => statement::check_transfer(self, &self.facts.sites[index]),
             Subject::Stray(name) => {
@@ -282,7 +279,9 @@ impl Checker {
     fn needs_programs(&self, rule: &Rule) -> bool {
         let mut kinds = vec![self.group.kind(rule.kind).info];
         if let Body::Fold(fold) = rule.body {
-            fold.patterns().iter().for_each(|pattern| pattern.add_kinds(&mut kinds));
+            for pattern in fold.patterns() {
+                pattern.add_kinds(&mut kinds);
+            }
         }
         let is_plain = |info: &StatementInfo| {
             let is_runnable = self.group.kind_of(info).is_some_and(|kind| self.runnable[usize::from(kind)]);

@@ -6,6 +6,7 @@ use kirin_core::meaning::{Fault, FaultKind};
 use kirin_core::{Datum, Ir, Object, StmtRef, Type, Value};
 use smallvec::SmallVec;
 
+use super::case::Case;
 use super::choices::{Choices, Random};
 use super::samples::Samples;
 
@@ -33,9 +34,9 @@ pub(super) type RunResult = Result<SmallVec<[Datum; 2]>, Fault>;
 /// Those of several runs on one input. There is more than one only if a meaning is nondeterministic.
 pub(super) type RunResults = SmallVec<[RunResult; 1]>;
 
-/// Some statements in a row. Registers are indexed by value.
+/// Some statements in a row, ready to be run many times. Registers are indexed by value.
 #[derive(Default)]
-pub(super) struct Program(Vec<Instruction>);
+pub(super) struct Bytecode(Vec<Instruction>);
 
 struct Instruction {
     meaning: Bound,
@@ -102,7 +103,7 @@ impl Chooser for Signs {
     }
 }
 
-impl Program {
+impl Bytecode {
     /// Constants go straight into `registers`. The error is the name of a statement that has no meaning.
     pub fn new<'a>(stmts: impl IntoIterator<Item = StmtRef<'a>>, registers: &mut [Datum]) -> Result<Self, String> {
         let mut program = Self::default();
@@ -122,6 +123,11 @@ impl Program {
             program.0.push(Instruction { meaning, placement, operands, first_result });
         }
         Ok(program)
+    }
+
+    /// All the statements of `case`, but for the one that only keeps its results in use.
+    pub fn of_case(case: &Case, registers: &mut [Datum]) -> Result<Self, String> {
+        Self::new(case.ir.root().children().filter(|stmt| stmt.id() != case.user), registers)
     }
 
     pub fn run(&self, registers: &mut [Datum], decider: &mut dyn Chooser) -> Result<(), Fault> {

@@ -14,7 +14,7 @@ use rustc_hash::FxBuildHasher;
 use super::case::{Case, Palette};
 use super::choices::{Choices, Random};
 use super::coverage::Coverage;
-use super::outcomes::{AnyValue, Program};
+use super::outcomes::{AnyValue, Bytecode};
 use super::samples::SMALL_WIDTH;
 use super::signature::{Search, accepts};
 use super::tester::{Tester, Trial};
@@ -163,7 +163,7 @@ impl<Test: FnMut(&mut Case, &mut Tester<'_>) -> Trial> Rounds<'_, Test> {
             // A rule may answer mostly on a trivial attribute, and be wrong on a rare one.
             self.wants_new_attributes = judged > asked / CASES_PER_GROWN;
             // The other scenes suit statements that also take scalars, or types of a user's.
-            search.start_shaped_scene(field.filter(|_| number % 8 > 0));
+            search.start_shaped_scene(if number % 8 > 0 { field } else { None });
             let judged = self.judged;
             self.try_case(Palette::Everything, drawn, Some(&mut search));
             if self.judged > judged {
@@ -264,9 +264,11 @@ fn runs_on_shapes(case: &Case, tester: &mut Tester<'_>) -> bool {
         .operands()
         .chain(root.results())
         .any(|value| ir.ty(value).lane_count().is_some_and(|lanes| lanes > 1) && ir.ty(value).is_shaped());
+    if !has_lanes {
+        return false;
+    }
     let mut registers = vec![Datum::Poison; ir.value_capacity()];
-    let stmts = ir.root().children().filter(|stmt| stmt.id() != case.user);
-    let Some(program) = Program::new(stmts, &mut registers).ok().filter(|_| has_lanes) else { return false };
+    let Ok(program) = Bytecode::of_case(case, &mut registers) else { return false };
     let trial = tester.each_input(case, &mut registers, |registers, tester| {
         Ok(program.outcomes(registers, &[], &tester.checker.samples, &mut tester.random, AnyValue::Sampled)[0].is_ok())
     });

@@ -8,7 +8,7 @@ use kirin_core::{Datum, Ir, StmtRef, Value};
 use super::approximate;
 use super::case::Case;
 use super::claims::{Converse, Folded};
-use super::outcomes::{AnyValue, Decider, Program};
+use super::outcomes::{AnyValue, Bytecode, Decider};
 use super::rounds;
 use super::tester::{Tester, Trial};
 use super::text::{describe, describe_inputs};
@@ -73,9 +73,9 @@ fn compare(case: &Case, tester: &mut Tester<'_>, folded: &Folded) -> Result<Tria
     let ir = &case.ir;
     let root = ir.stmt(case.root);
     let mut registers = vec![Datum::Poison; ir.value_capacity()];
-    let operands = Program::new(case.operand_stmts(folded.first_new), &mut registers)?;
-    let before = Program::new(folded.roots(ir), &mut registers)?;
-    let after = Program::new(folded.built(ir), &mut registers)?;
+    let operands = Bytecode::new(case.operand_stmts(folded.first_new), &mut registers)?;
+    let before = Bytecode::new(folded.roots(ir), &mut registers)?;
+    let after = Bytecode::new(folded.built(ir), &mut registers)?;
 
     let is_approximate = approximate::is_allowed(case.operand_stmts(folded.first_new).chain([root]));
     let defined: Vec<Value> = case.operand_stmts(folded.first_new).flat_map(StmtRef::results).collect();

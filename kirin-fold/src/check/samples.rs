@@ -1,5 +1,7 @@
 //! The types and values that are tried.
 
+use std::borrow::Cow;
+
 use kirin_core::__engine::GroupInternals;
 use kirin_core::__prover::TypeInternals;
 use kirin_core::text::Parser;
@@ -67,6 +69,54 @@ fn near_a_tie(width: u32, widths: &[u32], random: &mut Random) -> Option<Int> {
     Some((kept | Int::new(width, 1).shift_left(below)) + Int::new(width, random.below(3) as i128 - 1))
 }
 
+/// A float of the sort that `roll`, which is below 8, stands for. `None` asks for an edge instead.
+fn random_float(format: FloatFormat, roll: usize, noise: u128, widths: &[u32], random: &mut Random) -> Option<Float> {
+    match roll {
+        // Many bit patterns of the x87 format are no numbers.
+        0 if format == FloatFormat::F80 => Some(Float::new(format, f64::from_bits(noise as u64))),
+        0 => Some(Float::from_bits(format, noise)),
+        1 => Some(Float::new(format, f64::from(noise as i16) / 8.0)),
+        2 | 3 => {
+            let tie = near_a_tie(format.precision(), widths, random)?;
+            let scale = Float::from_int(format, &Int::min_signed(format.precision()), UNSIGNED);
+            Some(Float::from_int(format, &tie, UNSIGNED) / scale)
+        }
+        _ => None,
+    }
+}
+
+/// An integer of the sort that `roll`, which is below 8, stands for. `None` asks for an edge instead.
+fn random_int(
+    width: u32,
+    roll: usize,
+    noise: u128,
+    others: &[Datum],
+    widths: &[u32],
+    random: &mut Random,
+) -> Option<Int> {
+    if roll > 5 {
+        return None;
+    }
+    if roll == 5 {
+        return Some(near_a_tie(width - 1, widths, random)?.resize(width, UNSIGNED));
+    }
+    let one = Int::new(width, 1);
+    let nudge = Int::new(width, random.below(3) as i128 - 1);
+    let other = random.pick(others).and_then(Datum::as_int).map(|other| other.resize(width, SIGNED));
+    Some(match (roll, other) {
+        (0, _) => Int::from_bits(width, noise),
+        // Near a width, or twice that.
+        (1, _) => one.like((*random.pick(widths).unwrap_or(&width) << random.below(2)).into()) + nudge,
+        // Near another value, or its negation.
+        (2 | 3, Some(other)) => (if random.one_in(2) { -other } else { other }) + nudge,
+        // A power of two or its negation, or one less.
+        _ => {
+            let power = one.shift_left(random.below(width as usize) as u32);
+            (if random.one_in(3) { -power } else { power }) - one.like(random.below(2) as i128)
+        }
+    })
+}
+
 fn edges(ty: &Type) -> Vec<Datum> {
     if let Some(format) = ty.float_format() {
         let sign = 1u128 << (format.width() - 1);
@@ -131,8 +181,11 @@ impl Samples {
     }
 
     /// The values of a scalar type that an exhaustive round tries.
-    pub fn lanes(&self, ty: &Type) -> std::borrow::Cow<'_, [Datum]> {
-        self.lanes.get(ty).map_or_else(|| usual_lanes(ty).into(), |lanes| lanes[..].into())
+    pub fn lanes(&self, ty: &Type) -> Cow<'_, [Datum]> {
+        match self.lanes.get(ty) {
+            Some(lanes) => Cow::Borrowed(lanes),
+            None => Cow::Owned(usual_lanes(ty)),
+        }
     }
 
     /// A value of a scalar type, often an edge or a relative of one of `others`. `widths` are worth shifting by.
@@ -146,42 +199,22 @@ impl Samples {
                 return self.random_view(ty, None, random);
             }
         }
-        let mut bits = || u128::from(random.next()) << 64 | u128::from(random.next());
-        let noise = bits();
+        let noise = u128::from(random.next()) << 64 | u128::from(random.next());
         let roll = random.below(8);
         let storage = ty.storage();
-        let drawn: Option<Datum> =
-            match (storage.float_format(), storage.int_width().filter(|&width| width > SMALL_WIDTH)) {
-                (Some(FloatFormat::F80), _) if roll == 0 => {
-                    Some(Float::new(FloatFormat::F80, f64::from_bits(noise as u64)).into())
-                }
-                (Some(format), _) if roll == 0 => Some(Float::from_bits(format, noise).into()),
-                (Some(format), _) if roll == 1 => Some(Float::new(format, f64::from(noise as i16) / 8.0).into()),
-                (Some(format), _) if roll <= 3 => near_a_tie(format.precision(), widths, random).map(|tie| {
-                    let scale = Float::from_int(format, &Int::min_signed(format.precision()), UNSIGNED);
-                    (Float::from_int(format, &tie, UNSIGNED) / scale).into()
-                }),
-                (_, Some(width)) if roll == 5 => {
-                    near_a_tie(width - 1, widths, random).map(|tie| tie.resize(width, UNSIGNED).into())
-                }
-                (_, Some(width)) if roll < 5 => {
-                    let one = Int::new(width, 1);
-                    let nudge = Int::new(width, random.below(3) as i128 - 1);
-                    let other = random.pick(others).and_then(Datum::as_int).map(|other| other.resize(width, SIGNED));
-                    let value = match (roll, other) {
-                        (0, _) => Int::from_bits(width, noise),
-                        (1, _) => one.like((*random.pick(widths).unwrap_or(&width) << random.below(2)).into()) + nudge,
-                        (2 | 3, Some(other)) => (if random.one_in(2) { -other } else { other }) + nudge,
-                        _ => {
-                            let power = one.shift_left(random.below(width as usize) as u32);
-                            (if random.one_in(3) { -power } else { power }) - one.like(random.below(2) as i128)
-                        }
-                    };
-                    Some(value.into())
-                }
-                _ => None,
-            };
-        drawn.filter(|lane| ty.holds(lane)).or_else(|| random.pick(&self.lanes(ty)).cloned())
+        let drawn = if let Some(format) = storage.float_format() {
+            random_float(format, roll, noise, widths, random).map(Datum::from)
+        } else if let Some(width) = storage.int_width()
+            && width > SMALL_WIDTH
+        {
+            random_int(width, roll, noise, others, widths, random).map(Datum::from)
+        } else {
+            None
+        };
+        match drawn {
+            Some(lane) if ty.holds(&lane) => Some(lane),
+            _ => random.pick(&self.lanes(ty)).cloned(),
+        }
     }
 
     /// Whether a value of `ty` can be drawn.

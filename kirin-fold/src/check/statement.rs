@@ -9,7 +9,7 @@ use kirin_core::{Datum, Value};
 use super::case::Case;
 use super::choices::Random;
 use super::claims::{self, Flaw, Law, Rerun};
-use super::outcomes::{AnyValue, Program, RunResult, RunResults, unsupported_fault};
+use super::outcomes::{AnyValue, Bytecode, RunResult, RunResults, unsupported_fault};
 use super::rounds;
 use super::samples::Samples;
 use super::tester::{Tester, Trial};
@@ -26,12 +26,12 @@ fn each_run(
     case: &Case,
     tester: &mut Tester<'_>,
     any_value: AnyValue,
-    test: impl Fn(&RunResults, &[Datum], &Program, &mut Tester<'_>) -> Result<(), String>,
+    test: impl Fn(&RunResults, &[Datum], &Bytecode, &mut Tester<'_>) -> Result<(), String>,
 ) -> Trial {
     let ir = &case.ir;
     let mut registers = vec![Datum::Poison; ir.value_capacity()];
     let results: Vec<Value> = ir.stmt(case.root).results().collect();
-    let program = match Program::new(ir.root().children().filter(|stmt| stmt.id() != case.user), &mut registers) {
+    let program = match Bytecode::of_case(case, &mut registers) {
         Ok(program) => program,
         Err(reason) => return tester.skip(reason),
     };
@@ -50,7 +50,7 @@ fn each_run(
 /// Runs the root of a case again, on sampled values.
 struct SampledRerun<'a> {
     case: &'a Case,
-    program: &'a Program,
+    program: &'a Bytecode,
     results: &'a [Value],
     samples: &'a Samples,
     random: &'a mut Random,

@@ -65,18 +65,7 @@ impl<'a> Tester<'a> {
     ) -> Trial {
         let ir = &case.ir;
         let samples = &self.checker.samples;
-        let options: Vec<Vec<Datum>> = case
-            .variables
-            .iter()
-            .map(|variable| {
-                let usual = samples.lanes(ir.ty(variable.value).element());
-                let others = usual
-                    .iter()
-                    .filter(|lane| !variable.witnesses.contains(lane) && self.admits(case, variable.value, lane));
-                let poison = ir.ty(variable.value).element().has_poison().then_some(Datum::Poison);
-                others.chain(&variable.witnesses).cloned().chain(poison).collect()
-            })
-            .collect();
+        let options: Vec<Vec<Datum>> = case.variables.iter().map(|variable| self.options(case, variable)).collect();
         let is_small = |value| {
             let ty = ir.ty(value);
             ty.int_width().is_none_or(|width| width <= SMALL_WIDTH)
@@ -112,6 +101,22 @@ impl<'a> Tester<'a> {
             }
         }
         if is_judged { Trial::Passed } else { Trial::Skipped }
+    }
+
+    /// The lanes that an exhaustive test gives `variable`: the usual ones that its facts allow, its witnesses, and poison.
+    fn options(&self, case: &Case, variable: &Variable) -> Vec<Datum> {
+        let element = case.ir.ty(variable.value).element();
+        let mut options = Vec::new();
+        for lane in self.checker.samples.lanes(element).iter() {
+            if !variable.witnesses.contains(lane) && self.admits(case, variable.value, lane) {
+                options.push(lane.clone());
+            }
+        }
+        options.extend(variable.witnesses.iter().cloned());
+        if element.has_poison() {
+            options.push(Datum::Poison);
+        }
+        options
     }
 
     /// Whether a meaning could not compute one of `outcomes`; the reason is kept.
@@ -166,9 +171,10 @@ impl<'a> Tester<'a> {
             if is_plain {
                 return samples.plain_lane(ty.element(), -9, 9, random);
             }
-            let drawn = samples.random_lane(ty.element(), others, &case.widths, random);
-            let is_admitted = |lane: &Datum| self.admits(case, variable.value, lane);
-            drawn.filter(is_admitted).or_else(|| random.pick(options).filter(|lane| !lane.is_poison()).cloned())
+            match samples.random_lane(ty.element(), others, &case.widths, random) {
+                Some(lane) if self.admits(case, variable.value, &lane) => Some(lane),
+                _ => random.pick(options).filter(|lane| !lane.is_poison()).cloned(),
+            }
         });
         datum.unwrap_or_default()
     }

@@ -4,8 +4,8 @@
 //! own code that runs, so what it gives is what the program would.
 
 use kirin_core::__engine::{
-    Bound, Chooser, Contents, Id, IdRange, Parts, Sealed, Types, ValueId, ValuesInternals, check_types, contents_of,
-    infer_results,
+    Attributes, Bound, Chooser, Contents, Id, IdRange, Parts, Sealed, StatementInfo, Types, ValueId, ValuesInternals,
+    check_types, contents_of, infer_results,
 };
 use kirin_core::{Constant, Datum, Lookup, Operand, Type, Value, Values};
 use smallvec::SmallVec;
@@ -38,7 +38,8 @@ pub(crate) struct Evaluated {
 pub(crate) fn evaluate(meaning: &Bound, operands: impl IntoIterator<Item = Datum>) -> Option<Evaluated> {
     let mut chooser = FirstChoice(false);
     let results = meaning.apply(operands, Some(&mut chooser)).ok()?;
-    Some(Evaluated { results, is_unique: !chooser.0 })
+    let FirstChoice(has_chosen) = chooser;
+    Some(Evaluated { results, is_unique: !has_chosen })
 }
 
 /// Whether `ty` leaves its shape open. An evaluated splat is one lane, which cannot say what the shape is.
@@ -46,7 +47,19 @@ pub(crate) fn has_open_shape(ty: &Type) -> bool {
     ty.is_shaped() && ty.lane_count().is_none()
 }
 
-/// The values of a statement that is in no graph: its operands, numbered from 0, and then its results.
+/// The parts of a statement that is in no graph. Its values are numbered from 0: the operands, and then the results.
+#[inline]
+pub(crate) fn numbered_parts<'a>(
+    info: &'static StatementInfo,
+    operands: usize,
+    results: usize,
+    attributes: &'a Attributes,
+) -> Parts<'a> {
+    let values = |first, count| Values::from_range(0, IdRange::new(ValueId::new(first), count));
+    Parts::new(info, values(0, operands), values(operands, results), attributes)
+}
+
+/// The types and constants of the values of [`numbered_parts`].
 struct DraftValues<'a> {
     operands: &'a [Constant],
     result_types: &'a Types,
@@ -107,8 +120,7 @@ pub(crate) fn evaluate_draft(
 
     // A meaning may rely on its statement's type rules, and nothing has verified the draft yet.
     let types = infer_results(info, attributes, inputs.iter().map(Constant::ty), results).ok()?;
-    let values = |first, count| Values::from_range(0, IdRange::new(ValueId::new(first), count));
-    let parts = Parts::new(info, values(0, inputs.len()), values(inputs.len(), types.len()), attributes);
+    let parts = numbered_parts(info, inputs.len(), types.len(), attributes);
     let lookup = DraftValues { operands: &inputs, result_types: &types };
     if check_types(&parts, &lookup).is_err() || !info.pure.holds(&parts, &lookup) {
         return None;

@@ -113,14 +113,11 @@ impl Builder<'_> {
             {
                 limits.update(|limits| Limits { sampled: limits.sampled.or(Some(field.name)), ..limits });
             }
-            if !has_flags
-                && contents.info.adding_poison.contains(&index)
-                && !matches!(field.presence, Presence::Required)
-            {
+            let has_default = !matches!(field.presence, Presence::Required);
+            if has_default && !has_flags && contents.info.adding_poison.contains(&index) {
                 continue;
             }
             // Many rules ask that several attributes all have their defaults.
-            let has_default = !matches!(field.presence, Presence::Required);
             if has_default && self.choices.random().is_some_and(|random| random.one_in(2)) {
                 continue;
             }
@@ -163,9 +160,10 @@ impl Builder<'_> {
             fields.extend(std::iter::repeat_n(field, count));
         }
         let flags = self.fork_of_flags(info);
-        self.attributes(&mut contents, flags.is_none_or(|(_, alternative)| alternative > 0))?;
+        let wants_flags = flags.is_some_and(|(_, alternative)| alternative > 0);
+        self.attributes(&mut contents, flags.is_none() || wants_flags)?;
         // The run without flags has been made.
-        if flags.is_some_and(|(_, alternative)| alternative > 0) && !info.adds_poison(&contents.attributes) {
+        if wants_flags && !info.adds_poison(&contents.attributes) {
             return None;
         }
         let target = wanted.map(|ty| (operand_count + self.choices.below(fields.len() - operand_count), ty));
@@ -215,9 +213,13 @@ impl Builder<'_> {
             .filter(|field| field.variable.is_some() && field.constraint.is_some());
         let mut bound = Vec::new();
         for binder in binders {
-            let fixed =
-                target.filter(|&(index, _)| fields.get(index).is_some_and(|field| field.variable == binder.variable));
-            bound.push((binder, fixed.map(|(_, ty)| ty.clone()).or_else(|| self.pick_type(binder))?));
+            let ty = match target {
+                Some((index, ty)) if fields.get(index).is_some_and(|field| field.variable == binder.variable) => {
+                    ty.clone()
+                }
+                _ => self.pick_type(binder)?,
+            };
+            bound.push((binder, ty));
         }
         let mut scope = TypeScope::new(info, &contents.attributes);
         for (binder, ty) in &bound {

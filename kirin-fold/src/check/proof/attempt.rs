@@ -12,7 +12,7 @@ use crate::analysis::facts::{FactCache, Watch};
 use crate::check::Checker;
 use crate::check::case::{Case, Limits};
 use crate::check::choices::Random;
-use crate::check::outcomes::{AnyValue, Program, RunResult, RunResults, unsupported_fault};
+use crate::check::outcomes::{AnyValue, Bytecode, RunResult, RunResults, unsupported_fault};
 use crate::check::text::{describe_inputs, describe_values};
 
 /// Resolves nondeterminism symbolically, so that the paths together take all that a meaning allows.
@@ -56,8 +56,8 @@ pub(super) fn unwatched<T>(work: impl FnOnce() -> T) -> T {
 pub(super) fn program<'a>(
     stmts: impl IntoIterator<Item = StmtRef<'a>>,
     registers: &mut [Datum],
-) -> Result<Program, PathEnd> {
-    Program::new(stmts, registers).map_err(PathEnd::Stuck)
+) -> Result<Bytecode, PathEnd> {
+    Bytecode::new(stmts, registers).map_err(PathEnd::Stuck)
 }
 
 /// What a program gives on the current path.
@@ -67,7 +67,7 @@ pub(super) struct Observed {
     pub has_choices: bool,
 }
 
-pub(super) fn run(program: &Program, registers: &mut [Datum], results: &[Value]) -> Result<Observed, PathEnd> {
+pub(super) fn run(program: &Bytecode, registers: &mut [Datum], results: &[Value]) -> Result<Observed, PathEnd> {
     let mut chooser = SymbolicChooser::default();
     let result = match program.run(registers, &mut chooser) {
         Ok(()) => Ok(results.iter().map(|result| registers[result.index()].clone()).collect()),
@@ -174,7 +174,7 @@ impl Attempt<'_> {
     /// All that the program may give.
     pub fn allowed(
         &self,
-        program: &Program,
+        program: &Bytecode,
         registers: &mut [Datum],
         results: &[Value],
     ) -> Result<RunResults, PathEnd> {

@@ -74,7 +74,7 @@ impl Claim<'_> {
                 let rule = &self.checker.rules.rules[index];
                 !rule.is_rewrite() && !self.checker.needs_programs(rule)
             }
-            Subject::Transfer(_) | Subject::Demand(_) => true,
+            Subject::Transfer(_) | Subject::Demand(..) => true,
             Subject::Stray(_) | Subject::BadExample(_) => false,
         }
     }
@@ -100,7 +100,7 @@ impl Claim<'_> {
         let kind = match **subject {
             Subject::Rule(index) => checker.rules.rules[index].kind,
             Subject::Transfer(index) => checker.facts.sites[index].kind,
-            Subject::Demand(index) => checker.demands[index].0,
+            Subject::Demand(kind, _) => kind,
             Subject::Stray(_) | Subject::BadExample(_) => return PathEnd::NoCase,
         };
         trace::tracer().set_watching(false);
@@ -123,13 +123,13 @@ impl Claim<'_> {
             return PathEnd::NoCase;
         }
         if has_target {
-            let widths = case
-                .values()
-                .filter_map(|value| case.ir.ty(value).int_width().filter(|width| (1..=64).contains(width)));
-            limits.update(|limits| Limits {
-                widths: widths.fold(limits.widths, |all, width| all | 1 << (width - 1)),
-                ..limits
-            });
+            let mut widths = limits.get().widths;
+            for value in case.values() {
+                if let Some(width @ 1..=64) = case.ir.ty(value).int_width() {
+                    widths |= 1 << (width - 1);
+                }
+            }
+            limits.update(|limits| Limits { widths, ..limits });
         }
         let mut facts = FactCache::new(&checker.facts);
         facts.watch = Some(Box::new(Watch { cases: case.matcher_cases(), ..Watch::default() }));
@@ -137,7 +137,7 @@ impl Claim<'_> {
         trace::tracer().set_watching(true);
         let ended = match (*subject, &checker.conversion) {
             (&Subject::Transfer(index), _) => attempt.transfer(&checker.facts.sites[index]),
-            (&Subject::Demand(index), _) => attempt.demand(&checker.demands[index].1),
+            (Subject::Demand(_, entry), _) => attempt.demand(entry),
             (&Subject::Rule(index), Some(conversion)) => attempt.lowering(conversion, &checker.rules.rules[index]),
             (&Subject::Rule(index), _) if patterns.is_some() => attempt.fold(&checker.rules.rules[index]),
             _ => attempt.meaning(),

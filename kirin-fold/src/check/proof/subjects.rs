@@ -18,7 +18,7 @@ use crate::check::approximate;
 use crate::check::claims::{self, Converse, Flaw, Folded, Law, Rerun};
 use crate::check::demands::{Demand, Violation};
 use crate::check::lowering::Lowered;
-use crate::check::outcomes::{Program, RunResult, RunResults, refines};
+use crate::check::outcomes::{Bytecode, RunResult, RunResults, refines};
 use crate::check::text::describe;
 use crate::graph::{Graph, NodeId};
 use crate::rule::context::{Answers, Context};
@@ -233,7 +233,7 @@ fn gives_poison<'a>(
 /// transitivity.
 struct SymbolicRerun<'a> {
     stmt: StmtRef<'a>,
-    meaning: &'a Program,
+    meaning: &'a Bytecode,
     results: &'a [Value],
     /// The operand that this path varies.
     position: usize,
@@ -242,7 +242,7 @@ struct SymbolicRerun<'a> {
 }
 
 impl<'a> SymbolicRerun<'a> {
-    fn new(stmt: StmtRef<'a>, meaning: &'a Program, results: &'a [Value], registers: &[Datum]) -> Self {
+    fn new(stmt: StmtRef<'a>, meaning: &'a Bytecode, results: &'a [Value], registers: &[Datum]) -> Self {
         let position = trace::choose(stmt.operands().len());
         let mut rerun = Self { stmt, meaning, results, position, defined: None };
         if let Some(operand) = stmt.operands().get(position)

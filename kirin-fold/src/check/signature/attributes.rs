@@ -74,7 +74,10 @@ impl Spelling {
         let lane = |ty: &Type, number: i64| Some(Datum::from(Int::new(ty.int_width()?, number.into())));
         let constant = |ty: &Type, number: i64| Some(Attr::Constant(Constant::new(ty.clone(), lane(ty, number)?)));
         let attr = match self {
-            Self::Number(ty) => constant(ty, *numbers.first().filter(|_| numbers.len() == 1)?)?,
+            Self::Number(ty) => {
+                let [number] = numbers[..] else { return None };
+                constant(ty, number)?
+            }
             Self::Array(ty) => Attr::Array(numbers.iter().map(|&number| constant(ty, number)).collect::<Option<_>>()?),
             Self::Integers(width) => Attr::Integers(*width, numbers.into()),
             Self::Dense(ty) => {

@@ -9,16 +9,16 @@ mod types;
 
 use attributes::AttributeMemory;
 use kirin_core::__engine::{
-    Arity, Contents, Field, GroupInternals, Id, IdRange, Parts, Sealed, Side, StatementInfo, TypeScope, ValueId,
-    ValuesInternals, check_types,
+    Arity, Contents, Field, GroupInternals, Sealed, Side, StatementInfo, TypeScope, check_types,
 };
-use kirin_core::{Constant, Draft, Group, Lookup, Type, Value, Values};
+use kirin_core::{Constant, Draft, Group, Lookup, Type, Value};
 use rustc_hash::FxHashMap;
 use types::{Scene, Shapes};
 pub(super) use types::{accepts, shape_of};
 
 use super::Checker;
 use super::choices::Random;
+use crate::graph::evaluate::numbered_parts;
 
 /// The most lanes of a value. A meaning is run on each.
 const MOST_LANES: u64 = 150;
@@ -41,10 +41,8 @@ impl Signature {
 
     /// Whether the statement's type rules hold, which may not look at constants, regions or successors.
     pub fn is_well_typed(&self) -> bool {
-        let values = |first, count| Values::from_range(0, IdRange::new(ValueId::new(first), count));
-        let operands = values(0, self.operands.len());
-        let results = values(self.operands.len(), self.results.len());
-        check_types(&Parts::new(self.contents.info, operands, results, &self.contents.attributes), self).is_ok()
+        let Contents { info, attributes, .. } = &self.contents;
+        check_types(&numbered_parts(info, self.operands.len(), self.results.len(), attributes), self).is_ok()
     }
 }
 
@@ -204,7 +202,7 @@ impl Search {
             let count = if is_mirrored { listed.len().max(field.least) } else { self.count(field) };
             contents.record_segment(Side::Results, count);
             for index in 0..count {
-                let mirrored = listed.get(index).copied().filter(|_| is_mirrored);
+                let mirrored = if is_mirrored { listed.get(index).copied() } else { None };
                 slots.push(Slot { field, ty: None, like: sharing_a_variable(slots, field).or(mirrored) });
             }
         }
@@ -262,10 +260,16 @@ fn computed_types(contents: &Contents, slots: &[Slot]) -> Option<Vec<Type>> {
             scope.bind(slot.field, ty);
         }
     }
-    let type_of = |slot: &Slot| match &slot.ty {
-        Some(ty) if slot.field.computed.is_none() => Some(ty.clone()),
-        Some(ty) => scope.type_of(slot.field).filter(|computed| computed.is_compatible_with(ty)).map(|_| ty.clone()),
-        None => scope.type_of(slot.field),
-    };
-    slots.iter().map(type_of).collect()
+    let mut types = Vec::new();
+    for slot in slots {
+        let Some(ty) = &slot.ty else {
+            types.push(scope.type_of(slot.field)?);
+            continue;
+        };
+        if slot.field.computed.is_some() && !scope.type_of(slot.field)?.is_compatible_with(ty) {
+            return None;
+        }
+        types.push(ty.clone());
+    }
+    Some(types)
 }

@@ -21,8 +21,16 @@ pub(in crate::check) fn accepts(field: &Field, ty: &Type) -> bool {
     }
 }
 
-/// The text of a user's type around a list of sizes in MLIR's manner, as in `!toy.matrix<2x3>` or `memref<?x4xf32>`.
-fn split_at_sizes(ty: &Type) -> Option<(String, Vec<Dim>, String)> {
+/// The text of a user's type that has a list of sizes in MLIR's manner, as in `!toy.matrix<2x3>` or `memref<?x4xf32>`.
+struct SizedText {
+    /// What comes before the `<`.
+    name: String,
+    dims: Vec<Dim>,
+    /// What follows the sizes and their last `x`.
+    rest: String,
+}
+
+fn split_at_sizes(ty: &Type) -> Option<SizedText> {
     if ty.bit_width().is_some() || ty.is_index() {
         return None;
     }
@@ -42,12 +50,12 @@ fn split_at_sizes(ty: &Type) -> Option<(String, Vec<Dim>, String)> {
         has_cross = true;
         rest = next;
     }
-    has_cross.then(|| (name.to_owned(), dims, rest.to_owned()))
+    has_cross.then(|| SizedText { name: name.to_owned(), dims, rest: rest.to_owned() })
 }
 
 /// The sizes of a vector or a tensor, or of a user's type that is written like one.
 pub(in crate::check) fn shape_of(ty: &Type) -> Option<Vec<Dim>> {
-    if ty.is_shaped() { ty.dims().map(Vec::from) } else { split_at_sizes(ty).map(|(_, dims, _)| dims) }
+    if ty.is_shaped() { ty.dims().map(Vec::from) } else { split_at_sizes(ty).map(|text| text.dims) }
 }
 
 /// What the program at hand has, and what new types in it are like.
@@ -194,7 +202,7 @@ impl Search {
         }
         let group = &self.group;
         let parse = |(ty, dims): &(Type, Vec<Dim>)| {
-            let (name, _, rest) = split_at_sizes(ty)?;
+            let SizedText { name, rest, .. } = split_at_sizes(ty)?;
             let size = |dim: &Dim| if let Dim::Fixed(size) = dim { size.to_string() } else { "?".to_owned() };
             let sizes = dims.iter().map(size).collect::<Vec<_>>().join("x");
             let cross = if dims.is_empty() || rest.starts_with(['>', ',']) { "" } else { "x" };
@@ -231,7 +239,10 @@ impl Search {
         if accepted.shaped.is_empty() || (usual.is_none() && !accepted.unshaped.is_empty()) {
             return self.random.pick(&accepted.unshaped).cloned();
         }
-        if let Some(usual) = usual.as_ref().filter(|usual| accepts(field, usual) && !self.random.one_in(4)) {
+        if let Some(usual) = &usual
+            && accepts(field, usual)
+            && !self.random.one_in(4)
+        {
             return Some(usual.clone());
         }
         let other = self.best_of(&accepted.shaped, |ty| {
