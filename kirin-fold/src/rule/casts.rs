@@ -25,7 +25,7 @@ fn source(ir: &Ir, cast: &Cast) -> Option<Vec<Value>> {
     // On a cycle the chain leads back to this cast, which cannot replace itself.
     let is_own =
         |&value: &Value| ir.defining_stmt(value) == cast.outputs.first().and_then(|&own| ir.defining_stmt(own));
-    (!found.iter().any(is_own)).then_some(found)
+    if found.iter().any(is_own) { None } else { Some(found) }
 }
 
 /// Cancels the chains of casts in one IR, and deletes those that are unused.

@@ -70,7 +70,8 @@ const MOST_PARAMETERS: usize = 8;
 #[allow(missing_docs, reason = "plumbing for generated code")]
 pub struct Signature<S> {
     /// The least and the most operands that they take together.
-    operands: (usize, usize),
+    least_operands: usize,
+    most_operands: usize,
     parts: [Option<Part>; MOST_PARAMETERS],
     length: usize,
     /// If not, both orders of the operands give the same answer.
@@ -81,7 +82,8 @@ pub struct Signature<S> {
 #[allow(missing_docs, reason = "plumbing for generated code")]
 impl<S> Signature<S> {
     pub const EMPTY: Self = Self {
-        operands: (0, 0),
+        least_operands: 0,
+        most_operands: 0,
         parts: [None; MOST_PARAMETERS],
         length: 0,
         sees_operands: true,
@@ -112,7 +114,8 @@ impl<S> Signature<S> {
     #[track_caller]
     const fn with_part(mut self, part: Part, (least, most): (usize, usize)) -> Self {
         assert!(self.length < MOST_PARAMETERS, "a rule has at most 8 typed parameters; put some in a tuple");
-        self.operands = (self.operands.0 + least, self.operands.1.saturating_add(most));
+        self.least_operands += least;
+        self.most_operands = self.most_operands.saturating_add(most);
         self.parts[self.length] = Some(part);
         self.length += 1;
         self
@@ -136,17 +139,18 @@ impl<S: Statement> Entry<S> {
         signature: Signature<S>,
         run: Run<S>,
     ) -> Self {
+        let Signature { least_operands, most_operands, parts, sees_operands, .. } = signature;
+        let (least_of_statement, most_of_statement) = S::OPERANDS;
         assert!(
-            signature.operands.1 >= S::OPERANDS.0,
+            most_operands >= least_of_statement,
             "this rule has too few matchers; add `_` for each operand that it ignores"
         );
         assert!(
-            signature.operands.0 <= S::OPERANDS.1,
+            least_operands <= most_of_statement,
             "this rule has more matchers than the statement has operands; remove some"
         );
         let header = Header { name, is_exact, explores, location: Location::caller() };
-        let Signature { parts, operands, sees_operands, .. } = signature;
-        let fold = Fold { header, parts, most_operands: operands.1, sees_operands };
+        let fold = Fold { header, parts, most_operands, sees_operands };
         Self::Rule(Closure { fold, run })
     }
 }

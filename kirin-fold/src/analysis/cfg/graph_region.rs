@@ -21,8 +21,10 @@ pub(crate) fn order(ir: &Ir, block: Block) -> Vec<(StmtRef<'_>, bool)> {
     let stmts: Vec<StmtRef<'_>> = ir.stmts(block).collect();
     let positions: FxHashMap<_, _> = stmts.iter().enumerate().map(|(index, stmt)| (stmt.id(), index)).collect();
     let uses = |stmt: &StmtRef<'_>| -> Vec<usize> {
-        let inside = is_combinational(*stmt).then(|| stmt.walk()).into_iter().flatten();
-        let operands = inside.flat_map(StmtRef::operands).filter(|&value| ir.has_value(value));
+        if !is_combinational(*stmt) {
+            return Vec::new();
+        }
+        let operands = stmt.walk().flat_map(StmtRef::operands).filter(|&value| ir.has_value(value));
         operands.filter_map(|value| positions.get(&ir.defining_stmt(value)?.id()).copied()).collect()
     };
     let edges: Vec<Vec<usize>> = stmts.iter().map(uses).collect();

@@ -69,8 +69,9 @@ impl Formulas {
     ///
     /// The error names the line of the meaning, and says what to write instead.
     pub fn of(&self, stmt: StmtRef<'_>, known: &[Option<Datum>]) -> Result<Arc<Formula>> {
-        let Some(meaning) = stmt.info().meaning.filter(|_| Self::computes_on_numbers(stmt)) else {
-            return Err(stmt.error("it has no meaning that computes on numbers"));
+        let meaning = match stmt.info().meaning {
+            Some(meaning) if Self::computes_on_numbers(stmt) => meaning,
+            _ => return Err(stmt.error("it has no meaning that computes on numbers")),
         };
         let types = |values: Values<'_>| values.map(|value| stmt.ir().ty(value).clone()).collect();
         let key = Key {
@@ -105,7 +106,7 @@ impl Subject {
     pub fn paths(&self, poisoned: &[usize]) -> Result<Tree<Outcome>, Obstacle> {
         let operand = |(position, ty): (usize, &Type)| {
             let operand = self.known[position].clone().or_else(|| self.recorder.input(position, ty));
-            Datum::from(operand.filter(|_| !poisoned.contains(&position)))
+            Datum::from(if poisoned.contains(&position) { None } else { operand })
         };
         self.recorder.explore(|| {
             let results = self.meaning.apply(self.operand_types.iter().enumerate().map(operand), None)?;

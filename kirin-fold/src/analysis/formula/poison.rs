@@ -11,6 +11,7 @@ use super::meaning::{Outcome, Subject};
 use super::term::with_bits;
 use super::tracer::{Decision, Obstacle};
 use super::{Term, TermId, Terms, Tree, bit_width};
+use crate::graph::evaluate::FirstChoice;
 
 /// Each set of up to this many operands is tried as poison. If more of them can be hidden, all are frozen.
 const MOST_COMBINED: usize = 4;
@@ -61,12 +62,17 @@ fn agrees(paths: &Tree<Outcome>, results: &[Option<TermId>], terms: &Terms, path
             .zip(results)
             .all(|(&value, result)| value.is_none() || result.map(|result| selected(terms, path, result)) == value),
         Tree::Leaf(fault) => !is_observable(fault),
-        Tree::Branch(condition, arms) => [true, false].into_iter().zip(&**arms).all(|(holds, arm)| {
-            path.push(Decision { condition: *condition, holds });
-            let arm_agrees = agrees(arm, results, terms, path);
-            path.pop();
-            arm_agrees
-        }),
+        Tree::Branch(condition, arms) => {
+            for (holds, arm) in [true, false].into_iter().zip(&**arms) {
+                path.push(Decision { condition: *condition, holds });
+                let arm_agrees = agrees(arm, results, terms, path);
+                path.pop();
+                if !arm_agrees {
+                    return false;
+                }
+            }
+            true
+        }
     }
 }
 
@@ -79,18 +85,16 @@ fn selected(terms: &Terms, path: &[Decision], mut id: TermId) -> TermId {
     id
 }
 
-/// Notes whether a meaning allows several results.
-struct NoticesChoice(bool);
+/// Chooses as constant folding does, but tells the meaning that the program is running.
+struct NotFolding(FirstChoice);
 
-impl Chooser for NoticesChoice {
+impl Chooser for NotFolding {
     fn index_below(&mut self, count: usize) -> usize {
-        self.0 |= count > 1;
-        0
+        self.0.index_below(count)
     }
 
-    fn any_value(&mut self, _: &Type, first: Datum) -> Datum {
-        self.0 = true;
-        first
+    fn any_value(&mut self, ty: &Type, first: Datum) -> Datum {
+        self.0.any_value(ty, first)
     }
 
     fn is_folding(&self) -> bool {
@@ -120,9 +124,11 @@ fn check_freezing(subject: &Subject, position: usize) -> Result<(), Obstacle> {
         let Some(mut operands) = operands else { continue };
         let of_value = subject.meaning.apply(operands.clone(), None);
         operands[position] = Datum::Poison;
-        let mut choice = NoticesChoice(false);
-        let is_kept = match (subject.meaning.apply(operands, Some(&mut choice)), of_value) {
-            (Ok(of_poison), Ok(of_value)) => choice.0 || of_value.zip(of_poison).all(|(new, old)| new.refines(&old)),
+        let mut chooser = NotFolding(FirstChoice(false));
+        let of_poison = subject.meaning.apply(operands, Some(&mut chooser));
+        let NotFolding(FirstChoice(has_chosen)) = chooser;
+        let is_kept = match (of_poison, of_value) {
+            (Ok(of_poison), Ok(of_value)) => has_chosen || of_value.zip(of_poison).all(|(new, old)| new.refines(&old)),
             (Ok(mut of_poison), Err(_)) => of_poison.all(|result| result.is_poison()),
             (Err(fault), of_value) => fault.kind() != FaultKind::Raised || of_value.is_err(),
         };

@@ -48,8 +48,11 @@ fn range_within(terms: &Terms, path: &[Decision], id: TermId, depth: u32) -> Ran
 /// Takes in what `decision` says of the term `id`, if it compares that with a constant.
 fn narrow(range: &mut Range, terms: &Terms, decision: &Decision, id: TermId) {
     let Term::Int(primitive, [a, b]) = terms[decision.condition] else { return };
+    if a != id && b != id {
+        return;
+    }
     let other = if a == id { b } else { a };
-    let Some(bound) = terms.constant(other).filter(|_| a == id || b == id) else { return };
+    let Some(bound) = terms.constant(other) else { return };
     let one = bound.like(1);
     match (primitive, a == id, decision.holds) {
         (Primitive::Less(UNSIGNED), true, true) => range.most = range.most.lesser(&(bound - one), UNSIGNED),

@@ -109,7 +109,9 @@ fn run_rounds(
         cost = round.cost;
         outcome.report.append(round.report);
         if !goes_on {
-            outcome.limit_to_raise = outcome.limit_to_raise.or(schedule.has_held_back().then_some("max-growth"));
+            if outcome.limit_to_raise.is_none() && schedule.has_held_back() {
+                outcome.limit_to_raise = Some("max-growth");
+            }
             return Ok(());
         }
     }

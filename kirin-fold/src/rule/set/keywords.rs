@@ -23,8 +23,13 @@ struct Key {
 /// Which values of one attribute a rule's pattern accepts.
 pub(super) struct KeywordNeed {
     key: Key,
-    /// Each value, as it is stored.
-    cases: Vec<(Option<Attr>, bool)>,
+    cases: Vec<Case>,
+}
+
+struct Case {
+    /// As it is stored.
+    value: Option<Attr>,
+    is_accepted: bool,
 }
 
 impl KeywordNeed {
@@ -40,10 +45,10 @@ impl KeywordNeed {
                     attributes.set_declared(attribute, value.clone());
                     let values = |count| Values::from_range(0, IdRange::new(ValueId::new(0), count));
                     let parts = Parts::new(info, values(info.operands.len()), values(info.results.len()), &attributes);
-                    cases.push((value, has_keyword(&parts)));
+                    cases.push(Case { value, is_accepted: has_keyword(&parts) });
                 }
                 // A test of another attribute gives one answer for all.
-                if cases.iter().any(|(_, is_accepted)| *is_accepted != cases[0].1) {
+                if cases.iter().any(|case| case.is_accepted != cases[0].is_accepted) {
                     needs.push(Self { key: Key { place, info, attribute }, cases });
                 }
             }
@@ -78,18 +83,18 @@ pub(super) struct Switch {
 impl Switch {
     pub fn add(switches: &mut Vec<Self>, KeywordNeed { key, cases }: KeywordNeed, rule: RuleMask) {
         let is_same = |own: &Key| own.place == key.place && own.info.is(key.info) && own.attribute == key.attribute;
-        let position = switches.iter().position(|switch| is_same(&switch.key)).unwrap_or_else(|| {
-            switches.push(Self {
-                key,
-                rules: 0,
-                refusing: cases.iter().map(|(value, _)| (value.clone(), 0)).collect(),
-            });
-            switches.len() - 1
-        });
+        let position = match switches.iter().position(|switch| is_same(&switch.key)) {
+            Some(position) => position,
+            None => {
+                let refusing = cases.iter().map(|case| (case.value.clone(), 0)).collect();
+                switches.push(Self { key, rules: 0, refusing });
+                switches.len() - 1
+            }
+        };
         let switch = &mut switches[position];
         switch.rules |= rule;
-        for ((_, refusing), (_, is_accepted)) in switch.refusing.iter_mut().zip(cases) {
-            if !is_accepted {
+        for ((_, refusing), case) in switch.refusing.iter_mut().zip(cases) {
+            if !case.is_accepted {
                 *refusing |= rule;
             }
         }

@@ -58,7 +58,12 @@ impl Extractor<'_> {
             }
         }
         for &(_, class) in others {
-            choices.push(if class == *first { Choice::Constant } else { self.best(ir, scope, class, depth)?.1 });
+            if class == *first {
+                choices.push(Choice::Constant);
+            } else {
+                let (_, choice) = self.best(ir, scope, class, depth)?;
+                choices.push(choice);
+            }
         }
         let mut options: SmallVec<[Choice; 8]> = SmallVec::new();
         self.each_option(ir, scope, *first, depth, &mut |_, choice| options.push(choice));
@@ -206,7 +211,8 @@ impl Extractor<'_> {
 
     /// The choice that the search made for a class that a chosen term needs.
     pub(super) fn chosen(&self, class: ClassId) -> Choice {
-        self.memos[class].best.expect("a term is offered only once its operands have choices").1
+        let (_, choice) = self.memos[class].best.expect("a term is offered only once its operands have choices");
+        choice
     }
 
     /// The operation and operands of `node`. A statement with several results has a node for each, and they agree in this.
