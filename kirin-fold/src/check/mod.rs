@@ -3,43 +3,36 @@
 //! | Module | Job |
 //! |---|---|
 //! | `claims` | what must hold of a rule or a meaning, on sampled or symbolic inputs |
-//! | `case`, `choices`, `samples`, `buffers` | build small programs that a rule may match, and values for them |
+//! | `case`, `choices`, `samples` | build small programs that a rule may match, and values for them |
 //! | `signature` | finds types and attributes that suit each other |
 //! | `outcomes` | runs such a program, and compares its results |
 //! | `rounds`, `tester` | property-based testing: exhaustive on narrow integers, then random |
-//! | `rule`, `lowering`, `statement`, `demands` | test one kind of subject each |
+//! | `subjects` | tests folds, lowering rules, meanings, transfer functions and demands on those programs |
 //! | `program`, `dialect` | tests rewrites, and rules on regions and memory, on whole functions |
 //! | `proof` | runs the claims on symbolic inputs, for the prover |
-//! | `verdict`, `coverage`, `text` | what is reported |
+//! | `report` | verdicts, coverage, and the text of counterexamples |
 
-mod approximate;
-mod buffers;
 mod case;
 mod choices;
 mod claims;
-mod coverage;
-mod demands;
 mod dialect;
-mod lowering;
 mod outcomes;
 mod program;
 pub(crate) mod proof;
+mod report;
 mod rounds;
-mod rule;
 mod samples;
 mod signature;
-mod statement;
+mod subjects;
 mod tester;
-mod text;
-mod verdict;
 
 use kirin_core::__engine::{GroupInternals, StatementInfo, flag, mark, runnable_kinds};
 use kirin_core::{Dialect, Error, Group, Type};
 
 pub use case::Limits;
 pub use program::Examples;
+pub use report::verdict::{CheckReport, Outcome, Verdict};
 pub use samples::Sampler;
-pub use verdict::{CheckReport, Outcome, Verdict};
 
 use crate::analysis::demand::{DemandEntry, DemandTable};
 use crate::analysis::facts::FactTables;
@@ -47,6 +40,7 @@ use crate::rule::set::{Body, Rule, RuleId, RuleTable};
 use dialect::CheckDialect;
 use program::{Program, read_examples};
 use samples::Samples;
+use subjects::{demands, fold, lowering, statement};
 
 /// Tests the rules, meanings, transfer functions and demands that the dialect `D` brings.
 ///
@@ -265,11 +259,11 @@ impl Checker {
             (Some(conversion), _) if !needs_programs => lowering::check(self, conversion, rule).or_else(on_programs),
             (None, Body::Meaning) => statement::check_meaning(self, rule).excused_if(has_marks),
             (None, Body::Fold(fold)) if !needs_programs || fold.has_sibling() => {
-                rule::check(self, rule.index, &fold.patterns())
+                fold::check(self, rule.index, &fold.patterns())
             }
             // Some of its patterns may be plain, and too exact for a generated program.
             (None, Body::Fold(fold)) if !has_marks => {
-                on_programs().or_else(|| rule::check(self, rule.index, &fold.patterns()))
+                on_programs().or_else(|| fold::check(self, rule.index, &fold.patterns()))
             }
             _ => on_programs(),
         }

@@ -13,12 +13,12 @@ use rustc_hash::FxBuildHasher;
 
 use super::case::{Case, Palette};
 use super::choices::{Choices, Random};
-use super::coverage::Coverage;
 use super::outcomes::{AnyValue, Bytecode};
+use super::report::coverage::Coverage;
+use super::report::text::panic_message;
 use super::samples::SMALL_WIDTH;
 use super::signature::{Search, accepts};
 use super::tester::{Tester, Trial};
-use super::text::panic_message;
 use super::{Checker, Outcome, Verdict};
 use crate::rule::matcher::Pattern;
 

@@ -36,10 +36,10 @@ use neighbours::Neighbours;
 use rustc_hash::FxBuildHasher;
 
 use super::choices::Random;
-use super::coverage::Coverage;
 use super::dialect::{Function, Return};
+use super::report::coverage::Coverage;
+use super::report::text::panic_message;
 use super::signature::Search;
-use super::text::panic_message;
 use super::{Checker, Outcome, Verdict};
 use crate::dead_code;
 use crate::rule::set::Rule;

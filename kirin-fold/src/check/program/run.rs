@@ -17,8 +17,8 @@ use kirin_core::{Datum, FromDatum, StmtRef, Type};
 use super::{Fuzzer, Program, Trial, entry_of};
 use crate::check::choices::Random;
 use crate::check::dialect::{Observe, Return};
+use crate::check::report::text::panic_message;
 use crate::check::samples::{Samples, shaped};
-use crate::check::text::panic_message;
 use crate::graph::evaluate::FirstChoice;
 
 /// On how many inputs a program is compared; and how many are drawn at most, since a program may be undefined on most.

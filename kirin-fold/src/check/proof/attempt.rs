@@ -13,7 +13,7 @@ use crate::check::Checker;
 use crate::check::case::{Case, Limits};
 use crate::check::choices::Random;
 use crate::check::outcomes::{AnyValue, Bytecode, RunResult, RunResults, unsupported_fault};
-use crate::check::text::{describe_inputs, describe_values};
+use crate::check::report::text::{describe_inputs, describe_values};
 
 /// Resolves nondeterminism symbolically, so that the paths together take all that a meaning allows.
 #[derive(Default)]

@@ -14,12 +14,12 @@ use super::attempt::{Attempt, FactsOf, SymbolicChooser, program, run, unwatched}
 use crate::Conversion;
 use crate::analysis::demand::DemandEntry;
 use crate::analysis::facts::{Seen, TransferSite};
-use crate::check::approximate;
 use crate::check::claims::{self, Converse, Flaw, Folded, Law, Rerun};
-use crate::check::demands::{Demand, Violation};
-use crate::check::lowering::Lowered;
 use crate::check::outcomes::{Bytecode, RunResult, RunResults, refines};
-use crate::check::text::describe;
+use crate::check::report::text::describe;
+use crate::check::subjects::approximate;
+use crate::check::subjects::demands::{Demand, Violation};
+use crate::check::subjects::lowering::Lowered;
 use crate::graph::{Graph, NodeId};
 use crate::rule::context::{Answers, Context};
 use crate::rule::matcher::Cursor;

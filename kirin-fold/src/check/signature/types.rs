@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Search;
 use super::attributes::Strategy;
-use crate::check::buffers::is_buffer_field;
+use crate::check::samples::buffers::is_buffer_field;
 use crate::check::samples::{Samples, parse_type};
 
 const HIGHEST_RANK: usize = 4;

@@ -1,5 +1,7 @@
 //! The types and values that are tried.
 
+pub(super) mod buffers;
+
 use std::borrow::Cow;
 
 use kirin_core::__engine::GroupInternals;
@@ -10,16 +12,16 @@ use kirin_core::{
 };
 use rustc_hash::FxHashMap;
 
-use super::buffers::bare_buffers;
-use super::choices::Random;
+use crate::check::choices::Random;
+use buffers::bare_buffers;
 
 /// The widest integers of which every value is tried.
-pub(super) const SMALL_WIDTH: u32 = 4;
+pub(in crate::check) const SMALL_WIDTH: u32 = 4;
 
 /// What may follow the name of a user's type that has no samples. Those that it can read are tried.
 const USUAL_PARAMETERS: [&str; 9] = ["", "<i32>", "<2>", "<3>", "<4>", "<4xi32>", "<2x3>", "<2x3xi32>", "<4, i32>"];
 
-pub(super) struct Samples {
+pub(in crate::check) struct Samples {
     /// The scalar types, the narrowest integers first.
     pub types: Vec<Type>,
     /// Shaped types, whose element type is replaced.
@@ -44,7 +46,7 @@ fn usual_lanes(ty: &Type) -> Vec<Datum> {
 }
 
 /// Whether `ty` lists some of its values, and does not say which other numbers of its storage are values too.
-pub(super) fn is_loosely_stored(ty: &Type) -> bool {
+pub(in crate::check) fn is_loosely_stored(ty: &Type) -> bool {
     let edges = edges(ty.storage());
     !ty.lists_all_values()
         && !ty.listed_values().is_empty()
@@ -53,7 +55,7 @@ pub(super) fn is_loosely_stored(ty: &Type) -> bool {
 }
 
 /// The type that `text` is, if a dialect of `group` reads it.
-pub(super) fn parse_type(group: &Group, text: &str) -> Option<Type> {
+pub(in crate::check) fn parse_type(group: &Group, text: &str) -> Option<Type> {
     let source = Source::new("", text);
     let ty = Parser::new(group, &source, ..).ok()?.ty().ok()?;
     (ty.as_opaque().is_none() && ty.to_string().len() + 2 >= text.len()).then_some(ty)
@@ -239,7 +241,7 @@ impl Samples {
 }
 
 /// A value of type `ty` whose lanes `lane` makes. They are all alike if the shape is unknown, and sometimes otherwise.
-pub(super) fn shaped(
+pub(in crate::check) fn shaped(
     ty: &Type,
     open_shape: Option<&[u64]>,
     random: &mut Random,
@@ -255,7 +257,7 @@ pub(super) fn shaped(
     }
 }
 
-pub(super) fn is_all_poison(datum: &Datum) -> bool {
+pub(in crate::check) fn is_all_poison(datum: &Datum) -> bool {
     datum.lanes().iter().all(Datum::is_poison)
 }
 

@@ -6,19 +6,19 @@ use std::ops::ControlFlow;
 use kirin_core::{Datum, Ir, StmtRef, Value};
 
 use super::approximate;
-use super::case::Case;
-use super::claims::{Converse, Folded};
-use super::outcomes::{AnyValue, Bytecode, Decider};
-use super::rounds;
-use super::tester::{Tester, Trial};
-use super::text::{describe, describe_inputs};
-use super::{Checker, Outcome, Verdict};
+use crate::check::case::Case;
+use crate::check::claims::{Converse, Folded};
+use crate::check::outcomes::{AnyValue, Bytecode, Decider};
+use crate::check::report::text::{describe, describe_inputs};
+use crate::check::rounds;
+use crate::check::tester::{Tester, Trial};
+use crate::check::{Checker, Outcome, Verdict};
 use crate::graph::{Graph, NodeId};
 use crate::rule::context::{Answers, Context};
 use crate::rule::matcher::{Cursor, Pattern};
 use crate::rule::set::RuleId;
 
-pub(super) fn check(checker: &Checker, index: RuleId, patterns: &[Pattern]) -> Verdict {
+pub(in crate::check) fn check(checker: &Checker, index: RuleId, patterns: &[Pattern]) -> Verdict {
     let rule = &checker.rules.rules[index];
     // An earlier rule that answers where this one does, until a case is found on which none does.
     let mut shadow = None;

@@ -3,10 +3,10 @@
 use kirin_core::traits::Approximate;
 use kirin_core::{Datum, Float, FloatFormat, Rounding, StmtRef};
 
-use super::outcomes::RunResults;
+use crate::check::outcomes::RunResults;
 
 /// Whether some of the statements can be approximate, and all of those are.
-pub(super) fn is_allowed<'a>(stmts: impl Iterator<Item = StmtRef<'a>>) -> bool {
+pub(in crate::check) fn is_allowed<'a>(stmts: impl Iterator<Item = StmtRef<'a>>) -> bool {
     let allowed = stmts.filter_map(|stmt| Some(stmt.get_trait::<Approximate>()?.0(stmt)));
     allowed.reduce(|all, next| all && next).unwrap_or(false)
 }
@@ -21,7 +21,7 @@ fn floats(data: &[Datum]) -> impl Iterator<Item = (f64, FloatFormat)> {
 
 /// `registers` has every value of both sides. Overflow, cancellation and the sign of zero can change a result by any amount, so
 /// nothing is asked where a number is extreme.
-pub(super) fn is_close_enough(registers: &[Datum], before: &RunResults, after: &RunResults) -> bool {
+pub(in crate::check) fn is_close_enough(registers: &[Datum], before: &RunResults, after: &RunResults) -> bool {
     let Some(Ok(old)) = before.first() else { return false };
     let Some(Ok(new)) = after.first() else { return false };
     let is_extreme = |(number, format): (f64, FloatFormat)| {

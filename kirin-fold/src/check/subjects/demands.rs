@@ -3,14 +3,14 @@
 use kirin_core::__engine::{Arity, Bound, GroupInternals, StatementInfo, StmtRefInternals, flag};
 use kirin_core::{Datum, Int, StmtRef, Type, Value};
 
-use super::case::Case;
-use super::claims::run_without_flags;
-use super::outcomes::{AnyValue, Bytecode};
-use super::tester::{Tester, Trial};
-use super::text::describe_inputs;
-use super::{Checker, Verdict, rounds};
 use crate::analysis::demand::{self, DemandEntry, DemandFunction};
 use crate::analysis::facts::{FactCache, Facts};
+use crate::check::case::Case;
+use crate::check::claims::run_without_flags;
+use crate::check::outcomes::{AnyValue, Bytecode};
+use crate::check::report::text::describe_inputs;
+use crate::check::tester::{Tester, Trial};
+use crate::check::{Checker, Verdict, rounds};
 use crate::graph::Graph;
 use crate::graph::evaluate::FirstChoice;
 use crate::rule::matcher::Pattern;
@@ -19,7 +19,7 @@ use crate::rule::matcher::Pattern;
 const MASKS: usize = 3;
 
 /// What a function has said of one statement, of whose result some bits are wanted.
-pub(super) struct Demand<'ir> {
+pub(in crate::check) struct Demand<'ir> {
     stmt: StmtRef<'ir>,
     pub result: Value,
     wanted: Int,
@@ -127,7 +127,7 @@ impl<'ir> Demand<'ir> {
     }
 }
 
-pub(super) struct Violation {
+pub(in crate::check) struct Violation {
     old: Int,
     new: Datum,
     /// The registers with the operands that gave `new`.
@@ -138,7 +138,7 @@ impl Violation {
     pub const PROBLEM: &str = "a wanted bit changes";
 }
 
-pub(super) fn check(checker: &Checker, kind: u16, entry: &DemandEntry) -> Verdict {
+pub(in crate::check) fn check(checker: &Checker, kind: u16, entry: &DemandEntry) -> Verdict {
     let function = if matches!(entry.function, DemandFunction::Needs(_)) { "needs" } else { "instead" };
     let name = &checker.group.kind(kind).name;
     let subject = format!("{name}/{function} ({}:{})", entry.location.file(), entry.location.line());

@@ -7,13 +7,13 @@ use kirin_core::__engine::StmtRefInternals;
 use kirin_core::{Attr, Dim, Ir, Type};
 use rustc_hash::FxHashSet;
 
-use super::signature::shape_of;
+use crate::check::signature::shape_of;
 
 /// How many types are named.
 const NAMED_TYPES: usize = 6;
 
 #[derive(Default)]
-pub(super) struct Coverage {
+pub(in crate::check) struct Coverage {
     programs: usize,
     /// In the order in which they were met.
     elements: Vec<Type>,

@@ -9,22 +9,22 @@ use kirin_core::memory::Buffer;
 use kirin_core::{Datum, Group, Type};
 use rustc_hash::FxHashMap;
 
-use super::choices::Random;
-use super::dialect::AnyBuffer;
-use super::samples::Samples;
-use super::signature::accepts;
+use super::Samples;
+use crate::check::choices::Random;
+use crate::check::dialect::AnyBuffer;
+use crate::check::signature::accepts;
 
 /// A buffer is filled with so many values, over and over.
 const CELL_PATTERN: usize = 23;
 /// A buffer has at least so many cells, which leaves room for another view to share it.
 const LEAST_CELLS: u64 = 256;
 
-pub(super) fn is_buffer_field(field: &Field) -> bool {
+pub(in crate::check) fn is_buffer_field(field: &Field) -> bool {
     field.marks & (mark::EFFECTS | mark::VIEWED | mark::INSPECTS) != 0
 }
 
 /// The types that are tried as bare buffers, each with the type of its cells. `types` gets [`AnyBuffer`], if a field needs that.
-pub(super) fn bare_buffers(group: &Group, types: &mut Vec<Type>) -> FxHashMap<Type, Type> {
+pub(in crate::check) fn bare_buffers(group: &Group, types: &mut Vec<Type>) -> FxHashMap<Type, Type> {
     let mut bare = FxHashMap::default();
     let no_attributes = Attributes::default();
     for kind in group.kinds() {

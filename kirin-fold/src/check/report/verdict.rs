@@ -27,12 +27,12 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub(super) fn new(subject: String, outcome: Outcome, detail: String) -> Self {
+    pub(in crate::check) fn new(subject: String, outcome: Outcome, detail: String) -> Self {
         Self { subject, outcome, detail, is_excused: false }
     }
 
     /// The verdict of `another` test, if only that one could judge.
-    pub(super) fn or_else(self, another: impl FnOnce() -> Self) -> Self {
+    pub(in crate::check) fn or_else(self, another: impl FnOnce() -> Self) -> Self {
         if self.outcome != Outcome::Unchecked {
             return self;
         }
@@ -41,7 +41,7 @@ impl Verdict {
     }
 
     /// Makes it no failure that the subject is unchecked.
-    pub(super) fn excused_if(self, has_excuse: bool) -> Self {
+    pub(in crate::check) fn excused_if(self, has_excuse: bool) -> Self {
         Self { is_excused: has_excuse && self.outcome == Outcome::Unchecked, ..self }
     }
 

@@ -2,11 +2,11 @@
 
 use kirin_core::{Datum, Ir, StmtRef, Type, Value};
 
-use super::case::Case;
-use super::outcomes::RunResult;
+use crate::check::case::Case;
+use crate::check::outcomes::RunResult;
 
 /// The variables of `case` with their values, as a line of a counterexample.
-pub(super) fn describe_inputs(case: &Case, registers: &[Datum]) -> String {
+pub(in crate::check) fn describe_inputs(case: &Case, registers: &[Datum]) -> String {
     let values = case.variables.iter().map(|variable| variable.value);
     let inputs = values.clone().zip(case.ir.value_names(values)).map(|(value, name)| {
         format!("{name} = {} : {}", registers[value.index()].display(case.ir.ty(value)), case.ir.ty(value))
@@ -16,7 +16,7 @@ pub(super) fn describe_inputs(case: &Case, registers: &[Datum]) -> String {
 }
 
 /// The value of each statement that has run, for a counterexample.
-pub(super) fn describe_values(ir: &Ir, registers: &[Datum]) -> String {
+pub(in crate::check) fn describe_values(ir: &Ir, registers: &[Datum]) -> String {
     let line = |stmt: StmtRef<'_>| {
         let values = stmt.results().map(|result| registers[result.index()].display(ir.ty(result)).to_string());
         format!("    {stmt}  // {}\n", values.collect::<Vec<_>>().join(", "))
@@ -28,7 +28,7 @@ pub(super) fn describe_values(ir: &Ir, registers: &[Datum]) -> String {
 }
 
 /// `outcome` in words. `values` are those whose contents it holds.
-pub(super) fn describe(outcome: &RunResult, ir: &Ir, values: &[Value]) -> String {
+pub(in crate::check) fn describe(outcome: &RunResult, ir: &Ir, values: &[Value]) -> String {
     match outcome {
         Ok(results) => results
             .iter()
@@ -41,7 +41,7 @@ pub(super) fn describe(outcome: &RunResult, ir: &Ir, values: &[Value]) -> String
 }
 
 /// A number with the type that it really has; anything else as it would be shown for `claimed`.
-pub(super) fn with_own_type(datum: &Datum, claimed: &Type) -> String {
+pub(in crate::check) fn with_own_type(datum: &Datum, claimed: &Type) -> String {
     let own = match datum {
         Datum::Int(int) => Type::int(int.width()),
         Datum::Float(float) => float.format().into(),
@@ -50,6 +50,6 @@ pub(super) fn with_own_type(datum: &Datum, claimed: &Type) -> String {
     format!("`{} : {own}`", datum.display(&own))
 }
 
-pub(super) fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
+pub(in crate::check) fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
     panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied()).unwrap_or_default()
 }

@@ -3,21 +3,21 @@
 use kirin_core::builtin::UnrealizedConversionCast as Cast;
 use kirin_core::{Datum, Ir, Position, StmtRef, Type, Value};
 
-use super::case::Case;
-use super::claims::{Violation, check_refinement, nan_equality};
-use super::outcomes::{AnyValue, Bytecode, RunResult, RunResults};
-use super::rounds;
-use super::tester::{Tester, Trial};
-use super::text::{describe, describe_inputs};
-use super::{Checker, Verdict};
 use crate::Conversion;
 use crate::analysis::facts::FactCache;
+use crate::check::case::Case;
+use crate::check::claims::{Violation, check_refinement, nan_equality};
+use crate::check::outcomes::{AnyValue, Bytecode, RunResult, RunResults};
+use crate::check::report::text::{describe, describe_inputs};
+use crate::check::rounds;
+use crate::check::tester::{Tester, Trial};
+use crate::check::{Checker, Verdict};
 use crate::driver::convert::{Attempt, Driver};
 use crate::rule::lowering::Lowering;
 use crate::rule::set::Rule;
 
 /// A case, with what the rule made of it.
-pub(super) struct Lowered {
+pub(in crate::check) struct Lowered {
     pub ir: Ir,
     /// The values that stand for each input and constant of the case whose type changes.
     inputs: Vec<(Value, Vec<Value>)>,
@@ -126,7 +126,7 @@ fn convert(conversion: &Conversion, datum: &Datum, ty: &Type, count: usize) -> V
     data
 }
 
-pub(super) fn check(checker: &Checker, conversion: &Conversion, rule: &Rule) -> Verdict {
+pub(in crate::check) fn check(checker: &Checker, conversion: &Conversion, rule: &Rule) -> Verdict {
     rounds::judge(checker, rule.to_string(), rule.kind, None, |case, tester| {
         match Lowered::new(conversion, rule, case, &mut FactCache::new(&checker.facts)) {
             Ok(Some(lowered)) => {

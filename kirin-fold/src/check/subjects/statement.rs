@@ -6,17 +6,17 @@ use std::ops::Range;
 use kirin_core::__engine::{Arity, GroupInternals};
 use kirin_core::{Datum, Value};
 
-use super::case::Case;
-use super::choices::Random;
-use super::claims::{self, Flaw, Law, Rerun};
-use super::outcomes::{AnyValue, Bytecode, RunResult, RunResults, unsupported_fault};
-use super::rounds;
-use super::samples::Samples;
-use super::tester::{Tester, Trial};
-use super::text::{describe, describe_inputs, with_own_type};
-use super::{Checker, Verdict};
 use crate::Rule;
 use crate::analysis::facts::TransferSite;
+use crate::check::case::Case;
+use crate::check::choices::Random;
+use crate::check::claims::{self, Flaw, Law, Rerun};
+use crate::check::outcomes::{AnyValue, Bytecode, RunResult, RunResults, unsupported_fault};
+use crate::check::report::text::{describe, describe_inputs, with_own_type};
+use crate::check::rounds;
+use crate::check::samples::Samples;
+use crate::check::tester::{Tester, Trial};
+use crate::check::{Checker, Outcome, Verdict};
 use crate::graph::Graph;
 use crate::graph::evaluate::FirstChoice;
 use crate::rule::matcher::Pattern;
@@ -94,7 +94,7 @@ impl Rerun for SampledRerun<'_> {
     }
 }
 
-pub(super) fn check_meaning(checker: &Checker, rule: &Rule) -> Verdict {
+pub(in crate::check) fn check_meaning(checker: &Checker, rule: &Rule) -> Verdict {
     let is_leaf = checker.group.kind(rule.kind).info.operands.is_empty();
     let verdict = rounds::judge(checker, rule.to_string(), rule.kind, None, |case, tester| {
         let root = case.ir.stmt(case.root);
@@ -120,12 +120,12 @@ pub(super) fn check_meaning(checker: &Checker, rule: &Rule) -> Verdict {
     });
     // Without operands there is nothing to fold wrongly, and its attributes need no samples.
     match verdict.outcome() {
-        super::Outcome::Unchecked if is_leaf => Verdict::new(rule.to_string(), super::Outcome::Passed, String::new()),
+        Outcome::Unchecked if is_leaf => Verdict::new(rule.to_string(), Outcome::Passed, String::new()),
         _ => verdict,
     }
 }
 
-pub(super) fn check_transfer(checker: &Checker, site: &TransferSite) -> Verdict {
+pub(in crate::check) fn check_transfer(checker: &Checker, site: &TransferSite) -> Verdict {
     let table = checker.facts.at(site.fact);
     let kind = checker.group.kind(site.kind);
     let subject = format!("{}/{} ({}:{})", kind.name, table.name(), site.location.file(), site.location.line());
