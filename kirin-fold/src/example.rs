@@ -2,8 +2,8 @@
 
 /// The hidden lines that open the example of a rule.
 ///
-/// They import the prelude and some of `arith`, and define `apply(rules, body)`. That runs only `rules` on a function of
-/// `%x: i8` and `%y: i8`, in which `body` defines the result `%r: i8`, and gives the text that is left.
+/// They import the prelude and some of `arith`, and define `apply(rules, body)`. That runs only `rules` on a function
+/// of `%x: i8` and `%y: i8`, in which `body` defines the result `%r: i8`, and gives the text that is left.
 macro_rules! example_setup {
     () => {
         r#"# use kirin_dialects::arith::{AddI, AndI, MulI, MulUIExtended, OrI, SubI};

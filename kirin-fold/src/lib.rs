@@ -69,13 +69,14 @@ pub use driver::report::Report;
 pub use driver::saturation::Saturation;
 /// Writes a [`StaticFolder`]: closures over patterns, tried in order.
 ///
-/// Each closure has a pattern for each operand, or a parameter whose type is a [`Matcher`], and returns a [`Replacement`].
-/// A name is any operand, and a repeated name the same one; `S(a, b)` is a result of the statement `S`; a matcher's name is that
-/// matcher; `name @ pattern` binds what matched. `S { field: pattern }` matches operands and attributes by name, and
-/// `Sibling(S(a, b))` a second root. An `if` without `else` and a `?` decline.
+/// Each closure has a pattern for each operand, or a parameter whose type is a [`Matcher`], and returns a
+/// [`Replacement`]. A name is any operand, and a repeated name the same one; `S(a, b)` is a result of the statement
+/// `S`; a matcher's name is that matcher; `name @ pattern` binds what matched. `S { field: pattern }` matches operands
+/// and attributes by name, and `Sibling(S(a, b))` a second root. An `if` without `else` and a `?` decline.
 ///
-/// The first that answers wins; if none does, constant operands are folded by the statement's meaning. Saturation tries them
-/// all, so each must be right on its own. A commutative statement's rules are tried in both orders of its operands.
+/// The first that answers wins; if none does, constant operands are folded by the statement's meaning. Saturation tries
+/// them all, so each must be right on its own. A commutative statement's rules are tried in both orders of
+/// its operands.
 ///
 /// `..OTHER` splices in another folder. `#[rule(..)]` before a closure takes:
 ///
@@ -111,11 +112,11 @@ pub use driver::saturation::Saturation;
 pub use kirin_macros::folder;
 /// Makes a type with one lifetime a [`Matcher`] of one operand that has any of several shapes.
 ///
-/// A case is a pattern as in [`folder!`], with an optional `if`, and gives a `Self` or an `Option` of one; `?` declines. A case
-/// with a type, `pattern: Matcher`, gives an `Option`. Every case that matches is tried, in order.
+/// A case is a pattern as in [`folder!`], with an optional `if`, and gives a `Self` or an `Option` of one; `?`
+/// declines. A case with a type, `pattern: Matcher`, gives an `Option`. Every case that matches is tried, in order.
 ///
-/// A rule can take the value apart, as in `|Gate { x, .. }, x|`. If each case is a literal `Self { .. }` or `Self(..)` in which
-/// that field is an operand of its pattern, the rule is tried only where the two can be one value.
+/// A rule can take the value apart, as in `|Gate { x, .. }, x|`. If each case is a literal `Self { .. }` or `Self(..)`
+/// in which that field is an operand of its pattern, the rule is tried only where the two can be one value.
 ///
 /// ```
 /// use kirin_dialects::arith::{AddI, MulI};
@@ -184,7 +185,8 @@ pub mod __prover {
     pub use crate::graph::evaluate::FirstChoice;
 }
 
-/// What the code that `folder!` and `matcher!` generate refers to. It is no part of the API, and changes between releases.
+/// What the code that `folder!` and `matcher!` generate refers to. It is no part of the API, and changes
+/// between releases.
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod __private {

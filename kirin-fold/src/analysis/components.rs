@@ -1,8 +1,8 @@
 //! Strongly connected components, by Tarjan's algorithm, with an explicit stack.
 //!
-//! A depth-first search puts each node on a stack as it enters it, and finds its *low link*: the lowest place on that stack which
-//! it can reach. A node whose low link is its own place is the root of a component, which is all that lies above it. A component
-//! is finished only after those that it reaches, so they come out in reverse topological order.
+//! A depth-first search puts each node on a stack as it enters it, and finds its *low link*: the lowest place on that
+//! stack which it can reach. A node whose low link is its own place is the root of a component, which is all that lies
+//! above it. A component is finished only after those that it reaches, so they come out in reverse topological order.
 
 /// The low link of a node that the search has not entered. Places on the stack count from 1.
 const UNVISITED: usize = 0;

@@ -1,8 +1,8 @@
 //! Demanded bits: which bits of each integer can affect what the program does.
 //!
-//! This is a backward dataflow analysis, as LLVM's `DemandedBits` is. A statement of which nothing is known demands all bits of its
-//! operands. From there a worklist carries demand to the operands of definitions, by the dialects' tables, and back along
-//! control-flow edges. Masks only grow, so it ends, and a bit that is never demanded may be anything.
+//! This is a backward dataflow analysis, as LLVM's `DemandedBits` is. A statement of which nothing is known demands all
+//! bits of its operands. From there a worklist carries demand to the operands of definitions, by the dialects' tables,
+//! and back along control-flow edges. Masks only grow, so it ends, and a bit that is never demanded may be anything.
 
 use std::any::Any;
 use std::panic::Location;
@@ -18,8 +18,8 @@ use crate::graph::Graph;
 /// The widest integer that is followed. Around a loop, demand can grow by one bit at a time.
 const WIDEST: u32 = 128;
 
-/// What a dialect's statements need of their operands, if only some bits of their result are wanted. List the `static` that
-/// holds it in its `facts(..)`.
+/// What a dialect's statements need of their operands, if only some bits of their result are wanted. List the `static`
+/// that holds it in its `facts(..)`.
 pub struct Demands(fn(&mut DemandTable));
 
 impl Demands {
@@ -51,8 +51,9 @@ pub(crate) enum DemandFunction {
 }
 
 impl DemandTable {
-    /// Says which bits of each operand the wanted bits depend on. The others may be changed, and the statement then loses the
-    /// attributes marked `adds_poison`. A bit that is known, and is a reason for leaving out another, is needed.
+    /// Says which bits of each operand the wanted bits depend on. The others may be changed, and the statement then
+    /// loses the attributes marked `adds_poison`. A bit that is known, and is a reason for leaving out another,
+    /// is needed.
     #[track_caller]
     pub fn needs<S: Statement, const N: usize>(
         &mut self,
@@ -142,7 +143,8 @@ impl DemandTables {
         self.by_kind.get(usize::from(stmt.kind()))?.instead.as_ref()
     }
 
-    /// The one result of `stmt` and its width, if demand is followed through it. Its operands may then change, so it must not be able to fault.
+    /// The one result of `stmt` and its width, if demand is followed through it. Its operands may then change, so it
+    /// must not be able to fault.
     #[inline]
     fn followed_result(&self, stmt: StmtRef<'_>) -> Option<(Value, u8)> {
         if self.needs(stmt).is_none() || stmt.results().len() != 1 {
@@ -170,7 +172,8 @@ enum Demand {
     All,
 }
 
-/// The demanded bits of each value of one function. [`Optimizer::demanded_bits`](crate::Optimizer::demanded_bits) makes one.
+/// The demanded bits of each value of one function. [`Optimizer::demanded_bits`](crate::Optimizer::demanded_bits)
+/// makes one.
 pub struct DemandedBits<'a> {
     tables: &'a DemandTables,
     demands: IdVec<ValueId, Demand>,
@@ -216,7 +219,8 @@ impl<'a> DemandedBits<'a> {
         self.receivers.of(value.raw())
     }
 
-    /// A value that the one result of `stmt` is made from, and that has the same demanded bits. See [`DemandTable::instead`].
+    /// A value that the one result of `stmt` is made from, and that has the same demanded bits.
+    /// See [`DemandTable::instead`].
     pub fn bypass(&self, stmt: StmtRef<'_>, facts: &FactCache<'_>) -> Option<Value> {
         let wanted = self.part_of(stmt.results().next()?)?.clone();
         let instead = self.tables.instead(stmt)?;

@@ -11,8 +11,8 @@ pub mod formula;
 mod lists;
 pub(crate) mod symbol_uses;
 
-/// Something that is worked out from an IR, and that [`PassContext::analysis`](crate::PassContext::analysis) keeps until an
-/// edit outdates it.
+/// Something that is worked out from an IR, and that [`PassContext::analysis`](crate::PassContext::analysis) keeps
+/// until an edit outdates it.
 pub trait IrAnalysis: std::any::Any {
     /// Whether only edits of blocks, regions and branches outdate it.
     const ONLY_CONTROL_FLOW: bool = false;

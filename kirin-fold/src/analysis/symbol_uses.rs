@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::IrAnalysis;
 
-/// The symbols that the statements of a module name, in their attributes or anywhere inside. Each part of a nested reference
-/// counts, so a symbol may seem used when only a namesake is.
+/// The symbols that the statements of a module name, in their attributes or anywhere inside. Each part of a nested
+/// reference counts, so a symbol may seem used when only a namesake is.
 #[derive(Clone, Debug)]
 pub struct SymbolUses {
     named: FxHashMap<Stmt, Vec<Text>>,
@@ -43,8 +43,8 @@ impl SymbolUses {
         self.named.get(&stmt).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether the module's own attributes name the symbol, or text that is not understood does: an unknown type, an alias or a
-    /// location. Such a use has no user, and cannot go away.
+    /// Whether the module's own attributes name the symbol, or text that is not understood does: an unknown type, an
+    /// alias or a location. Such a use has no user, and cannot go away.
     pub fn is_pinned(&self, name: &Text) -> bool {
         self.hidden.contains(name)
     }

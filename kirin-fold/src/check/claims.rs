@@ -1,10 +1,12 @@
 //! What a rule or a meaning claims, stated once for the checker and the prover.
 //!
-//! The checker tests these claims on sampled inputs, and the prover runs the same code on symbolic ones, where each comparison of
-//! integers is a branch that the solver explores. They differ only in how they get inputs and resolve nondeterminism.
+//! The checker tests these claims on sampled inputs, and the prover runs the same code on symbolic ones, where each
+//! comparison of integers is a branch that the solver explores. They differ only in how they get inputs and
+//! resolve nondeterminism.
 //!
-//! A meaning may leave a choice, so a claim compares two sets: each result that is *observed* of one side must refine some result
-//! that is *allowed* by the other. The checker observes several runs. The prover observes one on each path, and takes all paths.
+//! A meaning may leave a choice, so a claim compares two sets: each result that is *observed* of one side must refine
+//! some result that is *allowed* by the other. The checker observes several runs. The prover observes one on each path,
+//! and takes all paths.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -103,8 +105,8 @@ impl Folded {
 
     /// The claim of a fold: refinement, and in both directions if it is exact.
     ///
-    /// The old side may count on the signs that suit it, where the statements above the root leave them open. `registers` has the
-    /// inputs, and `converse` is called only for an exact fold.
+    /// The old side may count on the signs that suit it, where the statements above the root leave them open.
+    /// `registers` has the inputs, and `converse` is called only for an exact fold.
     pub fn check<'a, Stop>(
         &self,
         case: &Case,
@@ -247,7 +249,8 @@ fn violated_mark(stmt: StmtRef<'_>, results: &[RunResult]) -> Option<&'static st
     }
 }
 
-/// The registers with the operand at `position` and the next one swapped, if those commute and nothing else changes with them.
+/// The registers with the operand at `position` and the next one swapped, if those commute and nothing else changes
+/// with them.
 fn swap_operands(stmt: StmtRef<'_>, position: usize, registers: &[Datum]) -> Option<Vec<Datum>> {
     let first = stmt.operands().get(position)?;
     let second = stmt.operands().get(position + 1)?;

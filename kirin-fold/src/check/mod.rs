@@ -150,8 +150,8 @@ impl Checker {
         self.keep(D::info().name)
     }
 
-    /// Keeps only what the dialect of this name brings, or else the rules that [`Optimizer`](crate::Optimizer) would disable by it.
-    /// It is an error if the name is of neither.
+    /// Keeps only what the dialect of this name brings, or else the rules that [`Optimizer`](crate::Optimizer) would
+    /// disable by it. It is an error if the name is of neither.
     pub fn only_named(mut self, dialect: &str) -> kirin_core::Result<Self> {
         let known: Vec<_> = self.group.dialect_names().filter(|&name| name != CheckDialect::info().name).collect();
         if known.contains(&dialect) {
@@ -191,8 +191,8 @@ impl Checker {
         self
     }
 
-    /// Also tests the rewrites on the functions in `text`, and on variants of them. It may be a file test, or have the form of
-    /// [`Examples`].
+    /// Also tests the rewrites on the functions in `text`, and on variants of them. It may be a file test, or have the
+    /// form of [`Examples`].
     pub fn with_examples(mut self, text: &str) -> kirin_core::Result<Self> {
         self.examples.extend(read_examples(&self.group, text)?);
         Ok(self)

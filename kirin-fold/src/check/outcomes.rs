@@ -137,8 +137,8 @@ impl Bytecode {
         Ok(())
     }
 
-    /// What `values` can be after a run in which each use of a float whose sign is open sees either. It gives nothing if a meaning
-    /// faults, or leaves another kind of choice.
+    /// What `values` can be after a run in which each use of a float whose sign is open sees either. It gives nothing
+    /// if a meaning faults, or leaves another kind of choice.
     pub fn outcomes_of_all_signs(&self, registers: &[Datum], values: &[Value]) -> Vec<RunResult> {
         let mut outcomes = Vec::new();
         let mut signs = Choices::all();

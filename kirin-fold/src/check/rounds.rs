@@ -1,8 +1,9 @@
 //! Property-based testing of one subject, within a budget that counts work.
 //!
-//! Cases on integers of 1 to 4 bits come first. They are enumerated in order and run on every input, as far as the budget goes, so
-//! the first counterexample is a small one. Where shapes or attributes matter, cases that are grown bottom-up follow, and last
-//! come random ones of all types. Those are not shrunk: several counterexamples are gathered, and the smallest is reported.
+//! Cases on integers of 1 to 4 bits come first. They are enumerated in order and run on every input, as far as the
+//! budget goes, so the first counterexample is a small one. Where shapes or attributes matter, cases that are grown
+//! bottom-up follow, and last come random ones of all types. Those are not shrunk: several counterexamples are
+//! gathered, and the smallest is reported.
 
 use std::hash::BuildHasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};

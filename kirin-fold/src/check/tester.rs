@@ -103,7 +103,8 @@ impl<'a> Tester<'a> {
         if is_judged { Trial::Passed } else { Trial::Skipped }
     }
 
-    /// The lanes that an exhaustive test gives `variable`: the usual ones that its facts allow, its witnesses, and poison.
+    /// The lanes that an exhaustive test gives `variable`: the usual ones that its facts allow, its witnesses,
+    /// and poison.
     fn options(&self, case: &Case, variable: &Variable) -> Vec<Datum> {
         let element = case.ir.ty(variable.value).element();
         let mut options = Vec::new();
@@ -148,8 +149,8 @@ impl<'a> Tester<'a> {
             || self.checker.facts.in_use().all(|table| table.admits(&self.facts, Graph::Ir(&case.ir), value, lane))
     }
 
-    /// One poison lane or NaN spreads over all that a sum or a product gives. So half the runs of a shaped value have plain numbers,
-    /// and only a quarter have poison.
+    /// One poison lane or NaN spreads over all that a sum or a product gives. So half the runs of a shaped value have
+    /// plain numbers, and only a quarter have poison.
     fn random_input(
         &mut self,
         case: &Case,

@@ -1,4 +1,5 @@
-//! How much work saturation may do. Budgets count work, never seconds, so the output does not depend on the machine's speed.
+//! How much work saturation may do. Budgets count work, never seconds, so the output does not depend on the
+//! machine's speed.
 
 use std::fmt;
 
@@ -16,7 +17,8 @@ pub struct Budget {
     pub iterations: usize,
     /// How many times a function is saturated and extracted, while that keeps saving more than a sixteenth of its cost.
     pub rounds: usize,
-    /// Under a cost model of your own, the four limits above are multiplied by up to this, for as long as the cost keeps falling.
+    /// Under a cost model of your own, the four limits above are multiplied by up to this, for as long as the cost
+    /// keeps falling.
     pub growth: usize,
     /// How many statements one e-graph is built from. A longer function is cut into several.
     pub window: usize,

@@ -1,5 +1,5 @@
-//! The drivers, which apply rules: greedily, in an e-graph, or to convert a dialect. With them stand what they are given and what
-//! they give back: the optimizer, budgets, costs and reports.
+//! The drivers, which apply rules: greedily, in an e-graph, or to convert a dialect. With them stand what they are
+//! given and what they give back: the optimizer, budgets, costs and reports.
 
 pub(crate) mod budget;
 pub(crate) mod convert;

@@ -63,7 +63,8 @@ impl Optimizer {
         self.rules.with_several_roots.iter().map(|&rule| &self.rules.rules[rule])
     }
 
-    /// Runs these rules in place of those of the group's dialects and of folding by meanings. No dialect need list the set.
+    /// Runs these rules in place of those of the group's dialects and of folding by meanings. No dialect need list
+    /// the set.
     #[must_use]
     pub fn with_rules(self, rules: &RuleSet) -> Self {
         Self { rules: RuleTable::of_sets(&self.group, &[*rules]).into(), ..self }
@@ -95,7 +96,8 @@ impl Optimizer {
         Self { budget, ..self }
     }
 
-    /// Lets saturation and the superoptimizer minimize the sum of `cost` over the statements other than constants, in place of their number.
+    /// Lets saturation and the superoptimizer minimize the sum of `cost` over the statements other than constants, in
+    /// place of their number.
     #[must_use]
     pub fn with_cost_model(self, cost: impl Fn(&Candidate<'_>) -> u64 + Send + Sync + 'static) -> Self {
         Self { cost_model: Some(Arc::new(cost)), ..self }
@@ -119,7 +121,8 @@ impl Optimizer {
         Self { verifies, ..self }
     }
 
-    /// The cost of the statements that `ir` stores itself. Only the order of two costs has a meaning under the default model.
+    /// The cost of the statements that `ir` stores itself. Only the order of two costs has a meaning under the
+    /// default model.
     pub fn cost(&self, ir: &Ir) -> u128 {
         cost::of_ir(ir, self.cost_model.as_ref())
     }
@@ -155,7 +158,8 @@ impl Optimizer {
     }
 }
 
-/// The table of a pass's own rules, for the group that it last ran in. Building one takes longer than running it on a function.
+/// The table of a pass's own rules, for the group that it last ran in. Building one takes longer than running it on
+/// a function.
 #[derive(Default)]
 pub(crate) struct RuleTableCache(Mutex<Option<(Group, Arc<RuleTable>)>>);
 

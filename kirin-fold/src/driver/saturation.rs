@@ -61,7 +61,8 @@ impl<'a> Saturation<'a> {
         Self { has_single_roots: true, ..self }
     }
 
-    /// Takes it that the greedy driver has just run, and so does not repeat its attempts on the statements as they stand.
+    /// Takes it that the greedy driver has just run, and so does not repeat its attempts on the statements as
+    /// they stand.
     #[must_use]
     pub fn with_simplified_input(self) -> Self {
         Self { is_simplified: true, ..self }
@@ -73,7 +74,8 @@ impl<'a> Saturation<'a> {
         Self { draws: false, ..self }
     }
 
-    /// Saturates and extracts the statements of `walk`, which must be that of `ir` as it is. Tells whether anything changed.
+    /// Saturates and extracts the statements of `walk`, which must be that of `ir` as it is. Tells whether
+    /// anything changed.
     ///
     /// It fails without the feature `saturate`.
     pub fn run(&self, ir: &mut Ir, walk: &DominatorWalk, report: &mut Report) -> Result<bool> {

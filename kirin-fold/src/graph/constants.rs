@@ -1,6 +1,7 @@
 //! Keeps one of each constant, at the top of its function, as MLIR's `OperationFolder` does.
 //!
-//! A constant has no operands and no side effect, and the entry block dominates every use, so hoisting it is always valid.
+//! A constant has no operands and no side effect, and the entry block dominates every use, so hoisting it is
+//! always valid.
 
 use std::collections::hash_map::Entry;
 use std::hash::{Hash, Hasher};

@@ -1,7 +1,7 @@
 //! Constant evaluation: runs a statement's meaning on operands that are all known.
 //!
-//! The folder, the staging of drafts, the dataflow solver and the guards all go through [`evaluate`]. It is the interpreter's
-//! own code that runs, so what it gives is what the program would.
+//! The folder, the staging of drafts, the dataflow solver and the guards all go through [`evaluate`]. It is the
+//! interpreter's own code that runs, so what it gives is what the program would.
 
 use kirin_core::__engine::{
     Attributes, Bound, Chooser, Contents, Id, IdRange, Parts, Sealed, StatementInfo, Types, ValueId, ValuesInternals,

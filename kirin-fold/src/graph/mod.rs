@@ -25,8 +25,8 @@ pub(crate) struct FixedOperands<'a> {
     pub has_flags: bool,
 }
 
-/// A view of a program in which a value has any number of definitions: at most one in the IR, and the nodes of its class in
-/// an e-graph.
+/// A view of a program in which a value has any number of definitions: at most one in the IR, and the nodes of its
+/// class in an e-graph.
 #[derive(Clone, Copy)]
 pub(crate) enum Graph<'a> {
     Ir(&'a Ir),

@@ -19,7 +19,8 @@ pub(crate) struct Plan {
     pub is_inexact: bool,
     /// In an e-graph: the nodes that the rule matched below its root.
     pub matched: Vec<NodeId>,
-    /// A refusal met inside the rule's body, which could not be returned from there. It is boxed, so that a plan is quick to move.
+    /// A refusal met inside the rule's body, which could not be returned from there. It is boxed, so that a plan is
+    /// quick to move.
     pub(super) refusal: Option<Box<Refusal>>,
 }
 

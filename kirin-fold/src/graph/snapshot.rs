@@ -48,7 +48,8 @@ pub(crate) struct Snapshot {
     pub nodes: IdVec<NodeId, FlatNode>,
     /// The operands and results of all nodes.
     pub ids: Vec<ValueId>,
-    /// For each class, the nodes that use it and whose values the program computes. It is made when a rule first seeks a sibling.
+    /// For each class, the nodes that use it and whose values the program computes. It is made when a rule first seeks
+    /// a sibling.
     pub users: OnceLock<IdVec<ClassId, Vec<NodeId>>>,
 }
 

@@ -46,7 +46,8 @@ impl NestedPass {
         }
     }
 
-    /// Checks that the pass can run on the statement that its innermost anchor selects. For `any` that shows only as it runs.
+    /// Checks that the pass can run on the statement that its innermost anchor selects. For `any` that shows only as
+    /// it runs.
     pub(super) fn check_root(&self, name: &str, info: &StatementInfo) -> Result<()> {
         if !self.anchors.is_empty() && self.pass.needs_module() && !is_module(info) {
             let pass = self.pass.name();

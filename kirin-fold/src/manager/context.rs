@@ -40,8 +40,8 @@ impl<'a> PassContext<'a> {
         self.optimizer
     }
 
-    /// The side effects of the functions beside this one, if the pass [needs them](crate::Transform::needs_callee_effects).
-    /// Otherwise none is known.
+    /// The side effects of the functions beside this one, if the pass
+    /// [needs them](crate::Transform::needs_callee_effects). Otherwise none is known.
     pub fn callee_effects(&self) -> &'a CalleeEffects {
         self.callees
     }
@@ -51,7 +51,8 @@ impl<'a> PassContext<'a> {
         self.is_nested
     }
 
-    /// The value of an option, as it was given or by default. It fails if the pass declares no such option of this type.
+    /// The value of an option, as it was given or by default. It fails if the pass declares no such option of
+    /// this type.
     pub fn option<T: FromStr>(&self, name: &str) -> Result<T> {
         let value = self.options.iter().rfind(|(own, _)| *own == name).and_then(|(_, text)| text.parse().ok());
         value.ok_or_else(|| Error::new(format!("the pass `{}` has no option `{name}` of this type", self.report.name)))
@@ -68,7 +69,8 @@ impl<'a> PassContext<'a> {
         self.report.option_warnings.insert(message);
     }
 
-    /// An analysis of `ir`. It is worked out again only after an edit that outdates it, also by a later pass on the function.
+    /// An analysis of `ir`. It is worked out again only after an edit that outdates it, also by a later pass on
+    /// the function.
     pub fn analysis<A: IrAnalysis>(&mut self, ir: &Ir) -> Rc<A> {
         let key = (TypeId::of::<A>(), ir.owner());
         let edits = if A::ONLY_CONTROL_FLOW { ir.stamp().control_flow } else { ir.stamp().any };

@@ -8,11 +8,12 @@ use kirin_core::{Ir, Result, Stmt};
 use crate::Rewriter;
 use crate::analysis::facts::{FactCache, FactTables};
 
-/// Mends a statement that has become invalid because an operand was replaced by an equal value. List it in `traits(..)`.
+/// Mends a statement that has become invalid because an operand was replaced by an equal value. List it
+/// in `traits(..)`.
 ///
-/// No pass can know every such demand: that a loop's step is not the constant 0, say, or that an index is an affine symbol. So
-/// the function is called on each such statement after every pass that made an edit. It must leave a valid statement alone, and may
-/// only refine.
+/// No pass can know every such demand: that a loop's step is not the constant 0, say, or that an index is an affine
+/// symbol. So the function is called on each such statement after every pass that made an edit. It must leave a valid
+/// statement alone, and may only refine.
 #[derive(Clone, Copy, Debug)]
 pub struct Legalize(pub fn(&mut Rewriter<'_>) -> Result<()>);
 

@@ -36,7 +36,8 @@ impl Pipeline {
         Self::default()
     }
 
-    /// Reads MLIR's form, as in `builtin.module(func.func(cse, saturate{max-rounds=1}), inline)`, with these passes to choose from.
+    /// Reads MLIR's form, as in `builtin.module(func.func(cse, saturate{max-rounds=1}), inline)`, with these passes to
+    /// choose from.
     pub fn parse(text: &str, passes: &[Arc<dyn Transform>]) -> Result<Self> {
         Ok(Self { passes: text::parse(text, passes)? })
     }
@@ -56,7 +57,8 @@ impl Pipeline {
         Ok(self)
     }
 
-    /// Runs the passes. If one fails, the error holds every diagnostic so far, of all functions: see [`Error::into_each`].
+    /// Runs the passes. If one fails, the error holds every diagnostic so far, of all functions:
+    /// see [`Error::into_each`].
     pub fn run(&self, optimizer: &Optimizer, ir: &mut Ir) -> Result<Report> {
         self.run_stages(optimizer, ir, None)
     }
@@ -120,9 +122,11 @@ impl fmt::Debug for Pipeline {
 }
 
 impl Optimizer {
-    /// Runs a pass on `ir` and on every function in it, as a [`Pipeline`] of just that pass does. The IR must verify, types included.
+    /// Runs a pass on `ir` and on every function in it, as a [`Pipeline`] of just that pass does. The IR must verify,
+    /// types included.
     ///
-    /// An error from a [`Pass`](crate::Pass) means that a rule is faulty, and names it. After one from a fold, the IR is still valid.
+    /// An error from a [`Pass`](crate::Pass) means that a rule is faulty, and names it. After one from a fold, the IR
+    /// is still valid.
     pub fn run(&self, pass: impl Transform, ir: &mut Ir) -> Result<Report> {
         Pipeline::new().then(pass).run(self, ir)
     }

@@ -9,7 +9,8 @@ use kirin_core::{Ir, Result};
 use super::PassContext;
 use crate::{Conversion, RuleSet};
 
-/// A pass, as a [`Pipeline`](crate::Pipeline) runs it. [`CustomPass`](crate::CustomPass) makes one of a closure or of a set of rules.
+/// A pass, as a [`Pipeline`](crate::Pipeline) runs it. [`CustomPass`](crate::CustomPass) makes one of a closure or of a
+/// set of rules.
 pub trait Transform: Send + Sync + 'static {
     /// What flags, pipelines and reports call it, such as `infer-shapes`.
     fn name(&self) -> &str;
@@ -24,8 +25,8 @@ pub trait Transform: Send + Sync + 'static {
         Scope::Function
     }
 
-    /// Whether a pipeline that nests it under a function is refused. So it is for a pass of [`Scope::Module`] that is no
-    /// conversion. One that can also work on a single function says no, and then gets each as its root.
+    /// Whether a pipeline that nests it under a function is refused. So it is for a pass of [`Scope::Module`] that is
+    /// no conversion. One that can also work on a single function says no, and then gets each as its root.
     fn needs_module(&self) -> bool {
         self.scope() == Scope::Module && !matches!(self.rules(), Some(PassRules::Lowering(_)))
     }
@@ -40,7 +41,8 @@ pub trait Transform: Send + Sync + 'static {
         None
     }
 
-    /// Whether it reads [`PassContext::callee_effects`]. The passes before it are then through with every function when it starts.
+    /// Whether it reads [`PassContext::callee_effects`]. The passes before it are then through with every function when
+    /// it starts.
     fn needs_callee_effects(&self) -> bool {
         false
     }

@@ -1,7 +1,8 @@
 //! Common subexpression elimination (CSE), scoped by dominance.
 //!
-//! A walk of the dominator tree keeps the pure statements that are in scope. One that is equivalent to an earlier one is replaced by
-//! it. That is right because the earlier one has run whenever the later does, and neither has side effects.
+//! A walk of the dominator tree keeps the pure statements that are in scope. One that is equivalent to an earlier one
+//! is replaced by it. That is right because the earlier one has run whenever the later does, and neither has
+//! side effects.
 
 use kirin_core::{Block, EntityMap, Ir, Result, Stmt, StmtRef, Value};
 use rustc_hash::FxHashMap;
@@ -70,8 +71,8 @@ fn merge_along(ir: &mut Ir, walk: &DominatorWalk) -> Result<bool> {
 
 /// The statements that have been passed.
 ///
-/// Equivalent statements share their operands, so each is kept under its newest one, which is nearly always still in the
-/// processor's cache. Only what does not fit that bucket is hashed.
+/// Equivalent statements share their operands, so each is kept under its newest one, which is nearly always still in
+/// the processor's cache. Only what does not fit that bucket is hashed.
 struct Available<'a> {
     walk: &'a DominatorWalk,
     in_scope: EntityMap<Block, bool>,

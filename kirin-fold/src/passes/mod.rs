@@ -34,20 +34,22 @@ pub enum Pass {
     /// The greedy driver: applies folds and rewrites until none answers, merges and hoists constants, and removes what
     /// is dead.
     Canonicalize,
-    /// Common subexpression elimination: merges each pure statement into an equal one that dominates it, and gives loads the
-    /// values that are known.
+    /// Common subexpression elimination: merges each pure statement into an equal one that dominates it, and gives
+    /// loads the values that are known.
     Cse,
     /// Dead code elimination: removes unreachable blocks, unused pure statements and unused block arguments.
     Dce,
-    /// The three above, with the rewrites that [explore](crate::Rewrite::explore), hoisting, demanded bits and the passes over
-    /// memory.
+    /// The three above, with the rewrites that [explore](crate::Rewrite::explore), hoisting, demanded bits and the
+    /// passes over memory.
     Simplify,
-    /// [`Pass::Simplify`] and the dataflow solver, then all the folds in an e-graph, from which the cheapest program found is taken.
+    /// [`Pass::Simplify`] and the dataflow solver, then all the folds in an e-graph, from which the cheapest program
+    /// found is taken.
     Saturate,
     /// Replaces calls by their callees' bodies, unless those are recursive, and deletes the private functions that this
     /// leaves unused.
     Inline,
-    /// Moves invariant loads and speculatable statements out of [`Loop`](kirin_core::traits::Loop)s, and loops of branches.
+    /// Moves invariant loads and speculatable statements out of [`Loop`](kirin_core::traits::Loop)s, and loops
+    /// of branches.
     LoopInvariantCodeMotion,
     /// Turns private allocations of one cell into SSA values.
     Mem2Reg,

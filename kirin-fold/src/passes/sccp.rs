@@ -38,8 +38,8 @@ fn apply(ir: &mut Ir, mut facts: Dataflow, clean_up: CleanUp, context: &mut Pass
     }
 }
 
-/// Replaces the values that are constant. Keeps only the facts that rules cannot work out: those of the values that control flow
-/// hands on.
+/// Replaces the values that are constant. Keeps only the facts that rules cannot work out: those of the values that
+/// control flow hands on.
 pub(super) fn replace_constants(ir: &mut Ir, facts: &mut Dataflow) -> Result<()> {
     for (value, datum) in facts.constants() {
         if ir.constant(value).is_some() || !ir.is_used(value) {

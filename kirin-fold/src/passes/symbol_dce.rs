@@ -1,7 +1,7 @@
 //! Removes the symbols that nothing public leads to: mark and sweep over the references of all nested modules.
 //!
-//! A `private` symbol can be named only in its own module, and a `nested` one anywhere in the file. So either can go once the
-//! whole file has been seen. A pass that runs on an inner module does not see it, and keeps what is `nested`.
+//! A `private` symbol can be named only in its own module, and a `nested` one anywhere in the file. So either can go
+//! once the whole file has been seen. A pass that runs on an inner module does not see it, and keeps what is `nested`.
 
 use kirin_core::traits::SymbolScope;
 use kirin_core::{Ir, Result, Stmt, StmtRef, Symbol, Text};

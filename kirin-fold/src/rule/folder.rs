@@ -218,7 +218,8 @@ pub const fn from_entries<S: Statement>(entries: &'static [Entry<S>]) -> StaticF
     StaticFolder { entries }
 }
 
-/// A [`RuleSet`](crate::RuleSet) that gives the same folder to each of several statements. In it, the statement is called `This`.
+/// A [`RuleSet`](crate::RuleSet) that gives the same folder to each of several statements. In it, the statement is
+/// called `This`.
 ///
 /// ```
 /// use kirin_dialects::arith::{AndI, MaxUI, OrI};

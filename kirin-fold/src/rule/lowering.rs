@@ -1,7 +1,7 @@
 //! What a lowering rule needs of its conversion: the types that values get, and the values that stand for old ones.
 //!
-//! A value whose type changes becomes any number of *pieces*. Until both its definition and its uses are converted, a cast
-//! stands between them (MLIR calls it a materialization), so the IR is well typed after every step.
+//! A value whose type changes becomes any number of *pieces*. Until both its definition and its uses are converted, a
+//! cast stands between them (MLIR calls it a materialization), so the IR is well typed after every step.
 
 use std::sync::Arc;
 

@@ -60,8 +60,8 @@ impl<S> Rewrite<S> {
         Self { header: Header { name, is_exact: false, explores: false, location: Location::caller() }, run }
     }
 
-    /// Leaves it to `--simplify` and `--saturate`, as `#[rule(explore)]` does for a fold: it costs too much for the greedy passes, or
-    /// changes more than their users expect. It must still reach a fixed point.
+    /// Leaves it to `--simplify` and `--saturate`, as `#[rule(explore)]` does for a fold: it costs too much for the
+    /// greedy passes, or changes more than their users expect. It must still reach a fixed point.
     #[must_use]
     pub const fn explore(self) -> Self {
         Self { header: Header { explores: true, ..self.header }, ..self }

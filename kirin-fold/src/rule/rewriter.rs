@@ -111,7 +111,8 @@ impl Rewriter<'_> {
         Ok(operands)
     }
 
-    /// Like [`Rewriter::inline`], for a copy of the one block of `region`, which stays as it is. Each call unrolls a loop once.
+    /// Like [`Rewriter::inline`], for a copy of the one block of `region`, which stays as it is. Each call unrolls a
+    /// loop once.
     pub fn inline_copy(&mut self, region: Region, arguments: &[Value]) -> Result<Vec<Value>> {
         self.ir.inline_copy(region, self.here(), arguments)
     }

@@ -1,6 +1,7 @@
 //! Mod/ref summaries: what the functions of a module do to memory, as their callers see it.
 //!
-//! Functions are summarized bottom-up in the call graph, so each can use the summaries of its callees. A recursive one has none.
+//! Functions are summarized bottom-up in the call graph, so each can use the summaries of its callees. A recursive one
+//! has none.
 
 use kirin_core::__engine::mark;
 use kirin_core::traits::SymbolScope;

@@ -1,7 +1,8 @@
 //! Finds the last recorded access that may overlap a given one, in constant time.
 //!
-//! Accesses are numbered as they are recorded. Memory is divided at three levels: by origin, by object and by cell. Each part keeps
-//! the time of its last access, and of the last one that was in another of its own parts. A query reads one entry for each level.
+//! Accesses are numbered as they are recorded. Memory is divided at three levels: by origin, by object and by cell.
+//! Each part keeps the time of its last access, and of the last one that was in another of its own parts. A query reads
+//! one entry for each level.
 
 use kirin_core::ScopedMap;
 

@@ -1,9 +1,9 @@
 //! Alias analysis: which buffers each statement of a function accesses, and which of those may overlap.
 //!
-//! Each value that is a buffer is traced through its views to an underlying object: an allocation, a global, an argument, or
-//! something unknown. Two objects may overlap according to their [`Origin`]s, which escape analysis refines. Within one object, two
-//! loads or stores are apart if their subscripts differ, and only in constants. All this follows from the marks of
-//! [`kirin_core::memory`], so it serves any dialect.
+//! Each value that is a buffer is traced through its views to an underlying object: an allocation, a global, an
+//! argument, or something unknown. Two objects may overlap according to their [`Origin`]s, which escape analysis
+//! refines. Within one object, two loads or stores are apart if their subscripts differ, and only in constants. All
+//! this follows from the marks of [`kirin_core::memory`], so it serves any dialect.
 
 mod callees;
 mod clobber;
@@ -110,7 +110,8 @@ pub struct CellAccess {
     pub value: Value,
 }
 
-/// The memory accesses of one function. It stays right while statements are deleted or moved, but knows none that is new.
+/// The memory accesses of one function. It stays right while statements are deleted or moved, but knows none that
+/// is new.
 #[derive(Clone, Debug)]
 pub struct AliasAnalysis {
     objects: Vec<MemoryObject>,
@@ -161,7 +162,8 @@ impl AliasAnalysis {
         may_move || self.may_alias(first, second)
     }
 
-    /// Whether two accesses may overlap within one trip: no value that their subscripts use is computed anew between them.
+    /// Whether two accesses may overlap within one trip: no value that their subscripts use is computed anew
+    /// between them.
     pub fn may_alias(&self, first: MemoryAccess, second: MemoryAccess) -> bool {
         if first.object != second.object {
             return self.object(first.object).origin.may_alias().contains(&self.object(second.object).origin);
@@ -173,7 +175,8 @@ impl AliasAnalysis {
     }
 }
 
-/// Whether the statement does nothing but run its regions, there and then. Any other may keep them for later, or run them anywhere.
+/// Whether the statement does nothing but run its regions, there and then. Any other may keep them for later, or run
+/// them anywhere.
 pub fn only_runs_its_regions(stmt: StmtRef<'_>) -> bool {
     (matches!(stmt.info().pure, Condition::OfRegions) || stmt.has_trait::<RegionFlow>())
         && !stmt.has_unknown_properties()

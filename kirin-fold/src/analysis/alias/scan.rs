@@ -210,7 +210,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// The cell of `buffer` that a load or store accesses, in terms of the furthest source that its views can be seen through to.
+    /// The cell of `buffer` that a load or store accesses, in terms of the furthest source that its views can be seen
+    /// through to.
     fn cell(&mut self, stmt: StmtRef<'_>, mut buffer: Value) -> Cell {
         let ir = stmt.ir();
         let mut subscripts = match stmt.as_trait::<dyn Access>() {

@@ -70,8 +70,8 @@ impl Dominance {
         self.nodes.contains_key(&block)
     }
 
-    /// Whether every path to `other` enters `block`. A block dominates itself, the regions of its statements, and all that
-    /// cannot be reached.
+    /// Whether every path to `other` enters `block`. A block dominates itself, the regions of its statements, and all
+    /// that cannot be reached.
     pub fn dominates(&self, block: Block, other: Block) -> bool {
         match (self.nodes.get(&block), self.nodes.get(&other)) {
             (_, None) => true,

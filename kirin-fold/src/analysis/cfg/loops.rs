@@ -1,8 +1,8 @@
 //! The forest of natural loops.
 //!
-//! A block is a header if it dominates one of its predecessors. The body is found by walking backwards from those latches. Headers
-//! are taken innermost first, so the walk meets each inner loop whole, and steps over it through a union-find structure. This is
-//! the algorithm of LLVM's `LoopInfo`.
+//! A block is a header if it dominates one of its predecessors. The body is found by walking backwards from those
+//! latches. Headers are taken innermost first, so the walk meets each inner loop whole, and steps over it through a
+//! union-find structure. This is the algorithm of LLVM's `LoopInfo`.
 
 use kirin_core::traits::Loop;
 use kirin_core::{Block, Ir, Stmt, StmtRef};
@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 use super::Dominance;
 use crate::IrAnalysis;
 
-/// The natural loops of an IR: the cycles of branches that are entered only through one block, their header. A loop is known by
-/// its header. Statements with the trait [`Loop`] are not among them; [`Loops::around`] gives both kinds.
+/// The natural loops of an IR: the cycles of branches that are entered only through one block, their header. A loop is
+/// known by its header. Statements with the trait [`Loop`] are not among them; [`Loops::around`] gives both kinds.
 #[derive(Clone, Debug, Default)]
 pub struct Loops {
     dominance: Dominance,
@@ -82,8 +82,8 @@ impl Loops {
         self.parents.get(&header).copied()
     }
 
-    /// The loops of both kinds around `stmt`, the innermost first; their number is its loop depth. A cycle of branches with several
-    /// entries is no natural loop: [`cyclic_blocks`](super::cyclic_blocks) finds those too.
+    /// The loops of both kinds around `stmt`, the innermost first; their number is its loop depth. A cycle of branches
+    /// with several entries is no natural loop: [`cyclic_blocks`](super::cyclic_blocks) finds those too.
     pub fn around(&self, stmt: StmtRef<'_>) -> Vec<LoopId> {
         let mut around = Vec::new();
         for level in stmt.ancestors() {

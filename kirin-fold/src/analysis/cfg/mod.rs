@@ -1,8 +1,8 @@
 //! The control-flow graph: dominance, loops, and a walk in dominator order.
 //!
-//! [`DominatorTree`] is the tree of one region, and all else here is built on it. A pass takes [`Dominance`] and [`Loops`] from
-//! [`PassContext::analysis`](crate::PassContext::analysis), which keeps them until control flow is edited.
-//! [`StmtRef::flow_edges`] gives the edges that start at a statement.
+//! [`DominatorTree`] is the tree of one region, and all else here is built on it. A pass takes [`Dominance`] and
+//! [`Loops`] from [`PassContext::analysis`](crate::PassContext::analysis), which keeps them until control flow is
+//! edited. [`StmtRef::flow_edges`] gives the edges that start at a statement.
 
 mod dominance;
 pub(crate) mod graph_region;

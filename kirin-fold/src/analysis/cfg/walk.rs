@@ -28,8 +28,8 @@ pub(crate) struct Place {
     pub zone: u32,
 }
 
-/// A depth-first walk of the dominator trees of an IR, through regions but not into isolated statements. It is a list, so the IR
-/// can be edited while it is followed.
+/// A depth-first walk of the dominator trees of an IR, through regions but not into isolated statements. It is a list,
+/// so the IR can be edited while it is followed.
 ///
 /// It leaves out unreachable blocks. In a graph region only a cycle puts a use before its definition.
 #[derive(Clone, Debug, Default)]
@@ -90,8 +90,8 @@ impl DominatorWalk {
         !self.unordered.is_empty()
     }
 
-    /// A number that two blocks share if no unknown statement lies between them. An unknown statement may be isolated, so a pass
-    /// must make no new use that reaches from one enclosure into another.
+    /// A number that two blocks share if no unknown statement lies between them. An unknown statement may be isolated,
+    /// so a pass must make no new use that reaches from one enclosure into another.
     pub fn enclosure(&self, block: Block) -> u32 {
         self.places[block].enclosure
     }

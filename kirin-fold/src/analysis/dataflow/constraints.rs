@@ -1,8 +1,9 @@
 //! The constraint graph that the solver works on.
 //!
-//! A *node* holds a lattice value. There is one for each SSA value, and another below each guard on it, as in e-SSA form with its
-//! pi nodes. Each block, and each conditional edge, has a node that is just its *executable flag*: it is set once control is shown
-//! to get there. A *constraint* computes a node from others, and takes effect only once its flag is set.
+//! A *node* holds a lattice value. There is one for each SSA value, and another below each guard on it, as in e-SSA
+//! form with its pi nodes. Each block, and each conditional edge, has a node that is just its *executable flag*: it is
+//! set once control is shown to get there. A *constraint* computes a node from others, and takes effect only once its
+//! flag is set.
 
 use std::ops::Range;
 
@@ -62,7 +63,8 @@ pub(super) struct Node<'a> {
     pub ty: Option<&'a Type>,
     /// While the graph is built: for the node of a value, the one that stands for it below the guards in force.
     guarded: NodeId,
-    /// Whether it is made for a guard, and nothing depends on it. Most guards are on values that are not used below them.
+    /// Whether it is made for a guard, and nothing depends on it. Most guards are on values that are not used
+    /// below them.
     pub is_unread: bool,
     /// How many constraints give it a value, up to 255.
     pub writer_count: u8,
@@ -235,7 +237,8 @@ impl<'a> ConstraintGraph<'a> {
         self.mark_inputs_of_guards(first_constraint);
     }
 
-    /// Marks as read what the guards that are read depend on. A guard comes after its inputs, so one pass backwards does.
+    /// Marks as read what the guards that are read depend on. A guard comes after its inputs, so one pass
+    /// backwards does.
     fn mark_inputs_of_guards(&mut self, first: ConstraintId) {
         for constraint in self.constraints.entries()[first.index()..].iter().rev() {
             if matches!(constraint.transfer, Transfer::Refine { .. }) && !self.nodes[constraint.output].is_unread {

@@ -1,14 +1,14 @@
 //! The solver of sparse conditional constant propagation (SCCP), after Wegman and Zadeck.
 //!
-//! It is optimistic: a block is dead until an edge to it is shown executable, and a value has no lattice value until its
-//! definition can run. A worklist of constraints then raises the nodes until all constraints hold, which proves by induction that
-//! the result covers every execution. So it finds what stays constant around a loop.
+//! It is optimistic: a block is dead until an edge to it is shown executable, and a value has no lattice value until
+//! its definition can run. A worklist of constraints then raises the nodes until all constraints hold, which proves by
+//! induction that the result covers every execution. So it finds what stays constant around a loop.
 //!
-//! The earliest constraint always goes first. So one sweep in order solves all that is acyclic, and only what the sweep has passed
-//! is ever queued.
+//! The earliest constraint always goes first. So one sweep in order solves all that is acyclic, and only what the sweep
+//! has passed is ever queued.
 //!
-//! Ranges have long chains, so a join that keeps rising is widened, and any node goes to the top in the end. One pass of narrowing
-//! follows. That is sound because it applies the constraints to what is already known to hold.
+//! Ranges have long chains, so a join that keeps rising is widened, and any node goes to the top in the end. One pass
+//! of narrowing follows. That is sound because it applies the constraints to what is already known to hold.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -39,7 +39,8 @@ ids! {
 struct NodeState {
     /// For a flag, whether it is set. For a value, whether it is shown to be computed, and so has a slot.
     is_reached: bool,
-    /// Whether it holds a merge of what its writers gave. If not, it holds what one of them gave, and none has run since.
+    /// Whether it holds a merge of what its writers gave. If not, it holds what one of them gave, and none has
+    /// run since.
     is_merged: bool,
     /// Whether it is known to be at the top, so that its writers need not run again.
     is_top: bool,
@@ -246,7 +247,8 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// The result at `index` of a pure statement: a constant if there is one, and otherwise what the transfer functions say.
+    /// The result at `index` of a pure statement: a constant if there is one, and otherwise what the transfer
+    /// functions say.
     #[inline(never)]
     fn result(&self, stmt: StmtRef<'_>, index: usize, ty: &Type, inputs: &[NodeId]) -> LatticeValue {
         let mut operands = SmallVec::<[&FactSet; 4]>::new();

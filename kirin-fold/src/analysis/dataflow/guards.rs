@@ -1,8 +1,8 @@
 //! Guards: the conditions that hold of values because control took a certain edge.
 //!
-//! On an edge of a branch or a switch, the key equals its case, or differs from all of them. If the key is a comparison, that
-//! bounds the comparison's operands; if it is a logic gate, it may force the gate's inputs. In a counted loop, the induction
-//! variable lies within its bounds. A guard holds in the blocks that the edge dominates.
+//! On an edge of a branch or a switch, the key equals its case, or differs from all of them. If the key is a
+//! comparison, that bounds the comparison's operands; if it is a logic gate, it may force the gate's inputs. In a
+//! counted loop, the induction variable lies within its bounds. A guard holds in the blocks that the edge dominates.
 
 use std::ops::Range;
 
@@ -16,7 +16,8 @@ use smallvec::SmallVec;
 use crate::analysis::cfg::DominatorWalk;
 use crate::graph::evaluate::evaluate;
 
-/// How many guards are derived from one edge, and how many of those on one value are consulted. This keeps the work linear.
+/// How many guards are derived from one edge, and how many of those on one value are consulted. This keeps the
+/// work linear.
 pub(crate) const MOST_GUARDS: usize = 16;
 
 /// What a guard compares its value with.
@@ -197,7 +198,8 @@ fn of_induction_variable(stmt: StmtRef<'_>) -> Option<(Block, Guards)> {
     Some((body, guards.collect()))
 }
 
-/// Whether a guard on `key` might bear on any use. It cannot if the key, and all that it compares, is used for nothing else.
+/// Whether a guard on `key` might bear on any use. It cannot if the key, and all that it compares, is used for
+/// nothing else.
 fn is_informative(ir: &Ir, key: Value) -> bool {
     if !ir.has_one_use(key) {
         return true;

@@ -1,7 +1,7 @@
 //! The lattice of the solver: a constant, if there is one, together with every fact of the group.
 //!
-//! Poison is the bottom, since anything may stand for it. Above it are the constants, and above those the values of which only
-//! facts are known.
+//! Poison is the bottom, since anything may stand for it. Above it are the constants, and above those the values of
+//! which only facts are known.
 
 use kirin_core::{Datum, Orders, Type, Value};
 

@@ -1,4 +1,5 @@
-//! Sparse conditional constant propagation (SCCP), extended to every fact of the group and to the conditions of branches.
+//! Sparse conditional constant propagation (SCCP), extended to every fact of the group and to the conditions
+//! of branches.
 
 mod constraints;
 mod fixed_point;

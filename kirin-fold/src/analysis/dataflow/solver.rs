@@ -12,7 +12,8 @@ use super::fixed_point::{Slot, Solution, Solver};
 use super::lattice::LatticeValue;
 use crate::analysis::facts::FactTables;
 
-/// What the dataflow solver found out about the values of one function. [`Optimizer::dataflow`](crate::Optimizer::dataflow) makes one.
+/// What the dataflow solver found out about the values of one function.
+/// [`Optimizer::dataflow`](crate::Optimizer::dataflow) makes one.
 #[derive(Clone, Default)]
 pub struct Dataflow {
     /// Those that some execution can compute, in the order of their indices.
@@ -44,8 +45,9 @@ impl Dataflow {
         self.iter().filter_map(|(value, known)| Some((value, known.constant.as_ref()?)))
     }
 
-    /// Keeps only the values of which it knows something that does not follow from their operands: block arguments, and the results
-    /// of calls and of statements with regions. A rule can work out the rest. `ir` is the function that was solved.
+    /// Keeps only the values of which it knows something that does not follow from their operands: block arguments, and
+    /// the results of calls and of statements with regions. A rule can work out the rest. `ir` is the function that
+    /// was solved.
     pub fn retain_informative(&mut self, ir: &Ir) {
         self.values.retain(|&(value, slot)| {
             ir.has_value(value)

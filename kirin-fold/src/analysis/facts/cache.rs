@@ -1,7 +1,8 @@
-//! Facts on demand: a depth-limited search through definitions, as in LLVM's `computeKnownBits`, whose answers are remembered.
+//! Facts on demand: a depth-limited search through definitions, as in LLVM's `computeKnownBits`, whose answers
+//! are remembered.
 //!
-//! A transfer function is sound for any sound facts of its operands, and the unknown fact is always sound. So the search may stop
-//! anywhere: at its limit of depth, or where it comes back to a class that it is working on.
+//! A transfer function is sound for any sound facts of its operands, and the unknown fact is always sound. So the
+//! search may stop anywhere: at its limit of depth, or where it comes back to a class that it is working on.
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -20,7 +21,8 @@ const DEPTH: u32 = 8;
 /// How many of a class's nodes are asked.
 const DEFINITIONS: usize = 4;
 
-/// How many facts a column has memory for at first. Most functions need no more, and growing costs as much as several facts.
+/// How many facts a column has memory for at first. Most functions need no more, and growing costs as much as
+/// several facts.
 const FIRST_CAPACITY: usize = 64;
 
 /// Where a column keeps the fact of one value.
@@ -28,7 +30,8 @@ const FIRST_CAPACITY: usize = 64;
 struct Place(u32);
 
 impl Place {
-    /// Set in the place of a fact that was forgotten. That puts it past the end of any column, so a look-up needs no other test.
+    /// Set in the place of a fact that was forgotten. That puts it past the end of any column, so a look-up needs no
+    /// other test.
     const FORGOTTEN: u32 = 1 << 31;
     /// Of a value that never had a fact. It is past the end even if it is reused.
     const NONE: Self = Self(u32::MAX);
@@ -117,9 +120,11 @@ impl<F: Fact> AnyColumn for Column<F> {
     }
 }
 
-/// Works out the facts of one IR when they are asked for, and remembers them. [`Optimizer::facts`](crate::Optimizer::facts) makes one.
+/// Works out the facts of one IR when they are asked for, and remembers them.
+/// [`Optimizer::facts`](crate::Optimizer::facts) makes one.
 ///
-/// It does not hear of edits. What it has remembered of a value is outdated once anything that the value is computed from changes.
+/// It does not hear of edits. What it has remembered of a value is outdated once anything that the value is computed
+/// from changes.
 pub struct FactCache<'a> {
     tables: &'a FactTables,
     known_bits: Column<KnownBits>,

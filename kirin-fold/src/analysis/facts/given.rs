@@ -1,7 +1,8 @@
-//! Runs the transfer functions of one statement on facts that are given for its operands, as the dataflow solver has them.
+//! Runs the transfer functions of one statement on facts that are given for its operands, as the dataflow solver
+//! has them.
 //!
-//! Those facts may hold only at this statement, or only so far. So nothing is remembered beyond it, and of any other value nothing is
-//! known but that it is a constant.
+//! Those facts may hold only at this statement, or only so far. So nothing is remembered beyond it, and of any other
+//! value nothing is known but that it is a constant.
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell};
@@ -14,7 +15,8 @@ use super::{Fact, FactSet, FactTables, Facts, IntRange, KnownBits, of_constant};
 /// How deeply the facts of the result may ask for each other.
 const DEPTH: u32 = 8;
 
-/// For each value, the position at which it was last an operand. It spares a statement with many operands a search for each.
+/// For each value, the position at which it was last an operand. It spares a statement with many operands a search
+/// for each.
 pub(crate) struct OperandPositions(Vec<Cell<u32>>);
 
 impl OperandPositions {

@@ -10,8 +10,8 @@ use super::number::{Bits, General, Number, out_of_line, with_bits};
 use super::packed::{Packed, compute, tracked_width, word_of};
 use super::{Fact, KnownBits};
 
-/// The least and the greatest value of the lanes that are not poison, read both as unsigned and as signed numbers. Nothing is
-/// known past 128 bits.
+/// The least and the greatest value of the lanes that are not poison, read both as unsigned and as signed numbers.
+/// Nothing is known past 128 bits.
 ///
 /// The operators give a range that holds the results of the same operation on the values.
 ///

@@ -1,7 +1,8 @@
 //! Interval arithmetic on integers that wrap around.
 //!
-//! A range can be read as signed or as unsigned numbers. Either reading gives a sound result, so where an operation has no sign,
-//! both are worked out and intersected. The prover shows each operation right for the statements whose transfer functions use it.
+//! A range can be read as signed or as unsigned numbers. Either reading gives a sound result, so where an operation has
+//! no sign, both are worked out and intersected. The prover shows each operation right for the statements whose
+//! transfer functions use it.
 
 use kirin_core::{Orders, SIGNED, UNSIGNED};
 
@@ -58,7 +59,8 @@ impl<B: Bits> Interval<B> {
         }
     }
 
-    /// The range from `start` to `end`, which a sum or a difference with `other` gives. It may wrap around, but not all the way.
+    /// The range from `start` to `end`, which a sum or a difference with `other` gives. It may wrap around, but not all
+    /// the way.
     #[inline(always)]
     fn additive(self, other: Self, start: Number<B>, end: Number<B>) -> Option<Intervals<B>> {
         let laps_itself = (self.length() + other.length()).is_less(self.length(), UNSIGNED);
@@ -75,7 +77,8 @@ impl<B: Bits> Interval<B> {
         self.additive(other, self.least - other.most, self.most - other.least)
     }
 
-    /// The range of an operation that takes its extremes where both operands take theirs, unless it fails at one of those.
+    /// The range of an operation that takes its extremes where both operands take theirs, unless it fails at one
+    /// of those.
     #[inline(always)]
     fn at_corners(
         self,

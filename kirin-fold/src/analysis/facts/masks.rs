@@ -1,7 +1,7 @@
 //! The arithmetic of known bits, as in LLVM's `KnownBits`.
 //!
-//! Each operation gives bits that hold of its result for all operands that agree with the masks. The prover shows that for the
-//! statements whose transfer functions use it.
+//! Each operation gives bits that hold of its result for all operands that agree with the masks. The prover shows that
+//! for the statements whose transfer functions use it.
 
 use kirin_core::UNSIGNED;
 

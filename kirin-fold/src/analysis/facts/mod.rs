@@ -29,7 +29,8 @@ pub(crate) use watch::{Seen, Watch};
 
 /// A set of values that a value is known to be in, in each lane that is not poison.
 ///
-/// Rules read one with [`Any::fact`](crate::Any::fact). Dialects say how it flows through statements with [`Transfers`].
+/// Rules read one with [`Any::fact`](crate::Any::fact). Dialects say how it flows through statements
+/// with [`Transfers`].
 pub trait Fact: Clone + PartialEq + Debug + Send + Sync + 'static {
     /// The set of all values of the scalar type `ty`.
     fn unknown(ty: &Type) -> Self;
@@ -68,8 +69,8 @@ pub trait Fact: Clone + PartialEq + Debug + Send + Sync + 'static {
         None
     }
 
-    /// For the prover: a fact that may be any one at all, as the integers from `unknown` decide. They have the width of `ty`.
-    /// Without this, a proof covers only `unknown` and the joins of up to three values, and says so.
+    /// For the prover: a fact that may be any one at all, as the integers from `unknown` decide. They have the width of
+    /// `ty`. Without this, a proof covers only `unknown` and the joins of up to three values, and says so.
     fn arbitrary(ty: &Type, unknown: &mut dyn FnMut() -> Int) -> Option<Self> {
         let _ = (ty, unknown);
         None

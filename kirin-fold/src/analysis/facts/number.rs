@@ -1,8 +1,8 @@
 //! The integers that [`KnownBits`](super::KnownBits) and [`IntRange`](super::IntRange) compute with.
 //!
-//! Their arithmetic is written once, on [`Number`], and compiled twice. With `u64` for its bits it is straight-line code on machine
-//! words. With [`General`] it serves up to 128 bits, and the symbolic integers of a proof. Both are made of the primitives of [`Int`],
-//! so what the prover shows of one holds of the other.
+//! Their arithmetic is written once, on [`Number`], and compiled twice. With `u64` for its bits it is straight-line
+//! code on machine words. With [`General`] it serves up to 128 bits, and the symbolic integers of a proof. Both are
+//! made of the primitives of [`Int`], so what the prover shows of one holds of the other.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Not, Shl, Sub};
 

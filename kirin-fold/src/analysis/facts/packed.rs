@@ -131,7 +131,8 @@ impl<const N: usize> Hash for Packed<N> {
     }
 }
 
-/// Evaluates `$body`, an operation that keeps the type, on unpacked facts. Of an untracked type it can tell nothing new.
+/// Evaluates `$body`, an operation that keeps the type, on unpacked facts. Of an untracked type it can tell
+/// nothing new.
 macro_rules! compute {
     (|$a:ident = $first:ident| $body:expr) => {
         if $first.0.is_tracked {

@@ -185,8 +185,8 @@ const BUILT_IN: usize = 2;
 
 /// The transfer functions of a whole group.
 ///
-/// Here and wherever something is kept for each fact, the built-in ones have fields of their own. Code that names such a fact then
-/// compiles to a plain access, with no search by type and no box.
+/// Here and wherever something is kept for each fact, the built-in ones have fields of their own. Code that names such
+/// a fact then compiles to a plain access, with no search by type and no box.
 pub(crate) struct FactTables {
     known_bits: Table<KnownBits>,
     ranges: Table<IntRange>,

@@ -55,8 +55,8 @@ pub struct Formulas(Mutex<FxHashMap<Key, Result<Arc<Formula>, Obstacle>>>);
 kirin_core::__engine::opaque_debug!([] Formulas;);
 
 impl Formulas {
-    /// Whether `stmt` has a meaning, goes on to the next statement, and has only numbers, or vectors or tensors of them, as its
-    /// operands and results.
+    /// Whether `stmt` has a meaning, goes on to the next statement, and has only numbers, or vectors or tensors of
+    /// them, as its operands and results.
     pub fn computes_on_numbers(stmt: StmtRef<'_>) -> bool {
         let mut values = stmt.operands().chain(stmt.results());
         stmt.info().meaning.is_some()

@@ -1,5 +1,5 @@
-//! What a statement computes, as terms over its operands. They come from running its meaning on symbolic numbers, once for each
-//! path through it. No solver is needed.
+//! What a statement computes, as terms over its operands. They come from running its meaning on symbolic numbers, once
+//! for each path through it. No solver is needed.
 //!
 //! ```
 //! use kirin_core::prelude::*;

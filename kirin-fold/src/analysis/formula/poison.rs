@@ -1,7 +1,8 @@
 //! Which operands of a formula must be frozen.
 //!
-//! Terms spread poison, except from the arm of a select that is not taken. A meaning may hide more: `0 & poison` can be 0. So it is
-//! traced again with poison operands. Wherever it still gives a value, the terms must come to that same value without them.
+//! Terms spread poison, except from the arm of a select that is not taken. A meaning may hide more: `0 & poison` can
+//! be 0. So it is traced again with poison operands. Wherever it still gives a value, the terms must come to that same
+//! value without them.
 
 use kirin_core::__engine::Chooser;
 use kirin_core::meaning::FaultKind;
@@ -102,8 +103,8 @@ impl Chooser for NotFolding {
     }
 }
 
-/// A frozen operand has any value, so what the meaning gives for poison it must give for every value. That is the rule for all
-/// meanings, since a pass may replace poison too. This looks for a breach among edge values.
+/// A frozen operand has any value, so what the meaning gives for poison it must give for every value. That is the rule
+/// for all meanings, since a pass may replace poison too. This looks for a breach among edge values.
 fn check_freezing(subject: &Subject, position: usize) -> Result<(), Obstacle> {
     const SAMPLES: usize = 5;
     let sample = |operand: usize, number: usize| {

@@ -1,4 +1,5 @@
-//! The unsigned values that a term can have on one path. It spares shifts their guards, and the tracer some paths that no input takes.
+//! The unsigned values that a term can have on one path. It spares shifts their guards, and the tracer some paths that
+//! no input takes.
 
 use kirin_core::{Int, UNSIGNED};
 

@@ -45,8 +45,8 @@ pub enum Source {
 }
 
 impl Step {
-    /// The step of `stmt` after the terminator `yielded`, or its first one. It is `None` if the statement has no [`Control`], or
-    /// that cannot be traced, or keeps private state.
+    /// The step of `stmt` after the terminator `yielded`, or its first one. It is `None` if the statement has no
+    /// [`Control`], or that cannot be traced, or keeps private state.
     pub fn of<'ir>(stmt: StmtRef<'ir>, yielded: Option<StmtRef<'ir>>) -> Option<Self> {
         let control = stmt.as_trait::<dyn Control>()?;
         let recorder = Rc::new(Recorder::default());

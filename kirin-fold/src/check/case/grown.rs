@@ -1,7 +1,7 @@
 //! Builds the statements of a case bottom-up, for those whose types follow from their operands and attributes.
 //!
-//! The definitions that the patterns name come first. Then a search finds a signature that takes their types, and last come the
-//! operands that may be anything.
+//! The definitions that the patterns name come first. Then a search finds a signature that takes their types, and last
+//! come the operands that may be anything.
 
 use kirin_core::__engine::{Field, StatementInfo, flag};
 use kirin_core::{Type, Value};

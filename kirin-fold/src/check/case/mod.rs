@@ -155,7 +155,8 @@ impl Case {
         self.ir.root().children().flat_map(|stmt| stmt.operands().chain(stmt.results()))
     }
 
-    /// The statements that compute the root's operands. Those from the index `first_new` on, which a rule built, are left out.
+    /// The statements that compute the root's operands. Those from the index `first_new` on, which a rule built, are
+    /// left out.
     pub fn operand_stmts(&self, first_new: usize) -> impl Iterator<Item = StmtRef<'_>> {
         let above = self.ir.root().children().take_while(|stmt| stmt.id() != self.root);
         above.filter(move |stmt| stmt.id().index() < first_new)

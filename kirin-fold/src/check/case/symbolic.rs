@@ -1,8 +1,8 @@
 //! The cases of a proof, by lazy initialization.
 //!
-//! A case starts as plain as its patterns allow, with a *fork* at each operand. Wherever the rule is seen to look further, the fork
-//! is *widened*: later runs put there each thing that the rule might have found. Where it does not look, it cannot tell those things
-//! apart, so one symbolic value stands for them all.
+//! A case starts as plain as its patterns allow, with a *fork* at each operand. Wherever the rule is seen to look
+//! further, the fork is *widened*: later runs put there each thing that the rule might have found. Where it does not
+//! look, it cannot tell those things apart, so one symbolic value stands for them all.
 
 use kirin_core::__engine::{GroupInternals, StatementInfo, StmtRefInternals};
 use kirin_core::__prover::{TypeInternals, listed_value, trace, unknown_value};
@@ -149,7 +149,8 @@ impl Case {
         if *has_shared_statement || *has_second_view { Vec::new() } else { cases.clone() }
     }
 
-    /// Adds `alternatives` to the forks of `value`. Gives whether it is a symbolic value that other cases do not stand for.
+    /// Adds `alternatives` to the forks of `value`. Gives whether it is a symbolic value that other cases do not
+    /// stand for.
     fn widen(&self, value: Value, alternatives: &[u32], is_declared: bool) -> bool {
         let mut is_any_open = false;
         for fork in self.forks.operands.iter().filter(|fork| fork.value == value) {

@@ -18,7 +18,8 @@ use crate::rule::set::Body;
 use crate::{Rewriter, dead_code};
 
 impl Fuzzer<'_> {
-    /// Tries the rule on the statements of its kind, in an order that follows from `seed`, until it fires. Gives that statement.
+    /// Tries the rule on the statements of its kind, in an order that follows from `seed`, until it fires. Gives
+    /// that statement.
     pub(super) fn apply(&mut self, program: &mut Program, seed: u64) -> Result<Option<Stmt>> {
         let mut stmts = program.stmts_of_kind(self.rule.kind);
         Random(seed).shuffle(&mut stmts);

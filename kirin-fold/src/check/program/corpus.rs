@@ -1,7 +1,8 @@
 //! The programs on which a rule has fired, by what it did to them.
 //!
-//! A rule often has several branches, of which the trivial one fires most. Its code is not instrumented, so its *effect* stands in
-//! for the branch. Each effect gets the same share of the mutations, and a common one is run less and less often.
+//! A rule often has several branches, of which the trivial one fires most. Its code is not instrumented, so its
+//! *effect* stands in for the branch. Each effect gets the same share of the mutations, and a common one is run less
+//! and less often.
 
 use kirin_core::__engine::StmtRefInternals;
 use kirin_core::{Dim, Ir, Stmt};

@@ -11,10 +11,10 @@ use crate::check::dialect::{Function, Observe, Return};
 
 /// Programs on which a dialect's rewrites fire. List a `static` of it in the dialect's `rewrites(..)`.
 ///
-/// The checker generates programs by itself, and asks for an example only where a rule never fired. It runs the rule on each example
-/// that has a statement of its kind, and on many variants. The text has sections that end at a line `// -----`, as a file test does.
-/// A section is a module with functions, or the inside of one function, from the label of its first block on. Unused results are
-/// watched, and so are the operands of unknown statements.
+/// The checker generates programs by itself, and asks for an example only where a rule never fired. It runs the rule on
+/// each example that has a statement of its kind, and on many variants. The text has sections that end at a line
+/// `// -----`, as a file test does. A section is a module with functions, or the inside of one function, from the label
+/// of its first block on. Unused results are watched, and so are the operands of unknown statements.
 ///
 /// ```
 /// static EXAMPLES: kirin_fold::Examples = kirin_fold::Examples::new(
@@ -77,7 +77,8 @@ impl Program {
         program.finish().then_some(program)
     }
 
-    /// Makes what the function shows explicit, and replaces what cannot run: its operands are shown, and its results are arguments.
+    /// Makes what the function shows explicit, and replaces what cannot run: its operands are shown, and its results
+    /// are arguments.
     fn close(&mut self, symbols: &SymbolTable<'_>) -> Option<()> {
         let ir = self.body_mut();
         let region = ir.root().regions().next()?;

@@ -1,7 +1,8 @@
 //! Generates statements around one of the rule's kind.
 //!
-//! Each is inserted before an *anchor*, a statement that is there already. Its operands are mostly values in scope, so that neighbours
-//! share some and not others; the rest are constants, new arguments of the function, and results of new statements.
+//! Each is inserted before an *anchor*, a statement that is there already. Its operands are mostly values in scope, so
+//! that neighbours share some and not others; the rest are constants, new arguments of the function, and results of
+//! new statements.
 
 use kirin_core::{Constant, Datum, Draft, FloatFormat, Int, Ir, Position, Stmt, Type, Value};
 
@@ -105,7 +106,8 @@ impl<'a> Generator<'a> {
         if self.fuel > 0 { kind } else { None }
     }
 
-    /// Inserts up to `count` statements, of which each often takes a result of the one before. Gives the last such result.
+    /// Inserts up to `count` statements, of which each often takes a result of the one before. Gives the last
+    /// such result.
     pub fn sequence(&mut self, anchor: Stmt, count: usize) -> Option<Value> {
         self.sequence_on(anchor, count, None)
     }
@@ -283,7 +285,8 @@ impl<'a> Generator<'a> {
         _ = self.ir.insert(Position::Before(anchor), Observe::new(value));
     }
 
-    /// Shows most of the results above `anchor` in its block that nothing uses, and all that may have changed since they were made.
+    /// Shows most of the results above `anchor` in its block that nothing uses, and all that may have changed since
+    /// they were made.
     pub fn observe_unused(&mut self, anchor: Stmt) {
         let ir = &*self.ir;
         let above =

@@ -1,8 +1,8 @@
 //! Tests a rule on whole programs: a rewrite, or a fold of statements that have regions or work on memory.
 //!
-//! This is a small coverage-guided fuzzer. It generates a function around a statement of the rule's kind, and applies the rule. If
-//! that fires, both versions are run in the interpreter, and must show the same. Programs on which it fired are kept and mutated,
-//! as are the examples that a dialect supplies. A counterexample is shrunk.
+//! This is a small coverage-guided fuzzer. It generates a function around a statement of the rule's kind, and applies
+//! the rule. If that fires, both versions are run in the interpreter, and must show the same. Programs on which it
+//! fired are kept and mutated, as are the examples that a dialect supplies. A counterexample is shrunk.
 //!
 //! | Module | Job |
 //! |---|---|
@@ -44,8 +44,8 @@ use super::{Checker, Outcome, Verdict};
 use crate::dead_code;
 use crate::rule::set::Rule;
 
-/// As many programs are drawn as cases were asked for, but at most one in so many of that number is judged. After a new effect, the
-/// search goes on for at least the same part of that number.
+/// As many programs are drawn as cases were asked for, but at most one in so many of that number is judged. After a new
+/// effect, the search goes on for at least the same part of that number.
 const CASES_PER_PROGRAM: usize = 4;
 /// With fewer judged programs than this, the search goes on for ten times as long.
 const FEW_PROGRAMS: usize = 100;
@@ -72,7 +72,8 @@ impl Program {
         Some(Self { module, function })
     }
 
-    /// Removes unused arguments and the blocks that no rule would see, and tells whether the rest is valid and of a fair size.
+    /// Removes unused arguments and the blocks that no rule would see, and tells whether the rest is valid and of a
+    /// fair size.
     fn finish(&mut self) -> bool {
         let ir = self.body_mut();
         let Some(entry) = entry_of(ir) else { return false };

@@ -1,4 +1,5 @@
-//! Small edits of a program: random ones, to vary it, and those that simplify a counterexample. Each may leave it invalid.
+//! Small edits of a program: random ones, to vary it, and those that simplify a counterexample. Each may leave
+//! it invalid.
 
 use kirin_core::__engine::{StmtRefInternals, flag};
 use kirin_core::{Datum, Position, Stmt, StmtRef, Type, Value};
@@ -141,7 +142,8 @@ pub(super) enum Simplification {
     ShowLess(Stmt, usize),
     /// Deletes a statement, with new arguments of the function in place of its results.
     MakeArguments(Stmt),
-    /// Moves a statement out of a region to the start of the function, with new arguments as its operands, and shows its results.
+    /// Moves a statement out of a region to the start of the function, with new arguments as its operands, and shows
+    /// its results.
     Hoist(Stmt),
 }
 

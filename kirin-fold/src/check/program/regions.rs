@@ -1,7 +1,7 @@
 //! Gives the regions of a generated statement their arguments, their bodies and their terminators.
 //!
-//! What a region takes and yields is known if it is declared, or follows from the statement's `RegionFlow`. Otherwise the usual lists
-//! are tried until the verifier accepts one. The bodies are filled only then.
+//! What a region takes and yields is known if it is declared, or follows from the statement's `RegionFlow`. Otherwise
+//! the usual lists are tried until the verifier accepts one. The bodies are filled only then.
 
 use kirin_core::__engine::{Arity, GroupInternals, Side, StatementInfo, StmtRefInternals, flag};
 use kirin_core::__prover::TypeInternals;

@@ -1,7 +1,7 @@
 //! Runs two versions of a program in the interpreter, on the same inputs, and compares all that they show.
 //!
-//! A run is a list of *events*: one for each statement that observes, and one for the return. An event has the operands and, after
-//! them, the inputs as they are at that moment, since a buffer or an object may have changed.
+//! A run is a list of *events*: one for each statement that observes, and one for the return. An event has the operands
+//! and, after them, the inputs as they are at that moment, since a buffer or an object may have changed.
 
 use std::cell::RefCell;
 use std::fmt::{self, Display};
@@ -204,7 +204,8 @@ impl Fuzzer<'_> {
             };
             match difference {
                 None if old.has_ended() => trial = Trial::Passed,
-                // The interpreter takes one of the results that a meaning allows, and another might explain the difference.
+                // The interpreter takes one of the results that a meaning allows, and another might explain
+                // the difference.
                 Some(difference) if run(before, FUEL, true).is_ok_and(|old| !old.has_choice) => {
                     let inputs =
                         describe_inputs(&draw_inputs(&self.checker.samples, &types, seed).unwrap_or_default(), &types);
@@ -254,7 +255,8 @@ impl Run {
     }
 }
 
-/// How `new` does what `old` does not allow. After undefined behaviour, or where `old` was not followed, anything may happen.
+/// How `new` does what `old` does not allow. After undefined behaviour, or where `old` was not followed, anything
+/// may happen.
 fn difference(old: &Run, new: &Run) -> Option<String> {
     for (number, (old, new)) in (1..).zip(old.events.iter().zip(&new.events)) {
         let list = |event: &Event| event.operands.iter().map(Shown::to_string).collect::<Vec<_>>().join(", ");

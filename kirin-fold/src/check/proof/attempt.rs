@@ -93,7 +93,8 @@ impl Attempt<'_> {
         PathEnd::Violated(if self.is_concrete { text() } else { String::new() })
     }
 
-    /// Has later paths try all that the rule could have seen instead. A case without the type that is being proved is of use only for that.
+    /// Has later paths try all that the rule could have seen instead. A case without the type that is being proved is
+    /// of use only for that.
     pub fn widen_case(&self) -> Result<(), PathEnd> {
         let watch = self.watch();
         let mut is_covered = !watch.is_untraced.get();
@@ -112,12 +113,14 @@ impl Attempt<'_> {
         }
     }
 
-    /// Registers for `ir` with the inputs in them, and the values of the statements before the root that were there at first.
+    /// Registers for `ir` with the inputs in them, and the values of the statements before the root that were there
+    /// at first.
     pub fn inputs(&self, ir: &Ir, first_new: usize) -> Result<Vec<Datum>, PathEnd> {
         self.inputs_unless(ir, first_new, &|_| Ok(false))
     }
 
-    /// The same; but the claim holds, whichever other inputs are poison, once one is and `holds_already` says so of the registers.
+    /// The same; but the claim holds, whichever other inputs are poison, once one is and `holds_already` says so of
+    /// the registers.
     pub fn inputs_unless(
         &self,
         ir: &Ir,

@@ -1,7 +1,7 @@
 //! Runs each subject's claims on symbolic numbers, for the prover.
 //!
-//! This is one path of a symbolic execution. The thread's tracer decides every choice and every branch, and the prover calls
-//! [`Claim::run`] again until it has taken them all.
+//! This is one path of a symbolic execution. The thread's tracer decides every choice and every branch, and the prover
+//! calls [`Claim::run`] again until it has taken them all.
 
 #![allow(missing_docs, reason = "plumbing for the prover")]
 
@@ -118,7 +118,8 @@ impl Claim<'_> {
             return PathEnd::NoCase;
         }
         let has_target = case.values().any(|value| *case.ir.ty(value) == types[0]);
-        // A case without the type may lead to one with it, if the rule looks further. For a float, that has been seen on integers.
+        // A case without the type may lead to one with it, if the rule looks further. For a float, that has been seen
+        // on integers.
         if !has_target && types[0].is_float() && !limits.get().needs_floats {
             return PathEnd::NoCase;
         }

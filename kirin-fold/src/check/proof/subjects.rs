@@ -1,4 +1,5 @@
-//! Sets up the symbolic inputs of a fold, a lowering rule, a meaning, a transfer function and a demand, and checks the claims on them.
+//! Sets up the symbolic inputs of a fold, a lowering rule, a meaning, a transfer function and a demand, and checks the
+//! claims on them.
 
 use std::ops::Range;
 use std::slice;
@@ -54,8 +55,8 @@ impl Attempt<'_> {
         let ir = &self.case.ir;
         let root = ir.stmt(self.case.root);
 
-        // Flags matter on a statement that the new side or a fact depends on. Elsewhere a flag only makes the old side more
-        // poisonous, which `meaning` shows.
+        // Flags matter on a statement that the new side or a fact depends on. Elsewhere a flag only makes the old side
+        // more poisonous, which `meaning` shows.
         let known: Vec<Value> = self.watch().assumed.borrow().iter().map(|&(value, _)| value).collect();
         let kept = |result| {
             new.iter().any(|&new| self.case.is_made_from(new, result))
@@ -229,8 +230,8 @@ fn gives_poison<'a>(
     Ok(!observed.has_choices && observed.result.is_ok_and(|data| data.iter().all(Datum::is_poison)))
 }
 
-/// Runs a statement again on symbolic values. Each path varies one operand, and one pair of neighbours: the rest follows by
-/// transitivity.
+/// Runs a statement again on symbolic values. Each path varies one operand, and one pair of neighbours: the rest
+/// follows by transitivity.
 struct SymbolicRerun<'a> {
     stmt: StmtRef<'a>,
     meaning: &'a Bytecode,

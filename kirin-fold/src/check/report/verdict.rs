@@ -60,8 +60,8 @@ impl Verdict {
         self.outcome
     }
 
-    /// The smallest counterexample that was found, or why the subject is unchecked or shadowed. If it passed, what it answered on:
-    /// the ranks, the types, and how many values of attributes.
+    /// The smallest counterexample that was found, or why the subject is unchecked or shadowed. If it passed, what it
+    /// answered on: the ranks, the types, and how many values of attributes.
     pub fn detail(&self) -> &str {
         &self.detail
     }
@@ -94,7 +94,8 @@ impl CheckReport {
         &self.judged
     }
 
-    /// The rewrites of statements that cannot be run, and the meanings on buffers that have no samples. They are not among the verdicts, and are no failure.
+    /// The rewrites of statements that cannot be run, and the meanings on buffers that have no samples. They are not
+    /// among the verdicts, and are no failure.
     pub fn untested(&self) -> &[Verdict] {
         &self.untested
     }

@@ -1,7 +1,7 @@
 //! Sample values for the types of buffers.
 //!
-//! A type may say how its values are made, by `list_form` and `sample_view`. If it does not, and stands where a field's marks ask for a
-//! buffer, it is tried as a bare [`Buffer`], with the cells that its dialect loads and stores.
+//! A type may say how its values are made, by `list_form` and `sample_view`. If it does not, and stands where a field's
+//! marks ask for a buffer, it is tried as a bare [`Buffer`], with the cells that its dialect loads and stores.
 
 use kirin_core::__engine::{Attributes, Field, GroupInternals, TypeScope, mark};
 use kirin_core::__prover::{BufferInternals, TypeInternals};
@@ -23,7 +23,8 @@ pub(in crate::check) fn is_buffer_field(field: &Field) -> bool {
     field.marks & (mark::EFFECTS | mark::VIEWED | mark::INSPECTS) != 0
 }
 
-/// The types that are tried as bare buffers, each with the type of its cells. `types` gets [`AnyBuffer`], if a field needs that.
+/// The types that are tried as bare buffers, each with the type of its cells. `types` gets [`AnyBuffer`], if a field
+/// needs that.
 pub(in crate::check) fn bare_buffers(group: &Group, types: &mut Vec<Type>) -> FxHashMap<Type, Type> {
     let mut bare = FxHashMap::default();
     let no_attributes = Attributes::default();

@@ -61,8 +61,8 @@ pub(in crate::check) fn parse_type(group: &Group, text: &str) -> Option<Type> {
     (ty.as_opaque().is_none() && ty.to_string().len() + 2 >= text.len()).then_some(ty)
 }
 
-/// `width` bits whose top ones lie halfway between two floats of a narrower format, or next to that. A number that is rounded twice
-/// goes wrong only there. The format has one of the `widths`, if any are given.
+/// `width` bits whose top ones lie halfway between two floats of a narrower format, or next to that. A number that is
+/// rounded twice goes wrong only there. The format has one of the `widths`, if any are given.
 fn near_a_tie(width: u32, widths: &[u32], random: &mut Random) -> Option<Int> {
     let mut formats = FloatFormat::ALL.to_vec();
     formats.retain(|format| format.precision() < width && (widths.is_empty() || widths.contains(&format.width())));
@@ -229,8 +229,8 @@ impl Samples {
         (!ty.is_shaped() || ty.lane_count().is_some()) && !self.lanes(ty.element()).is_empty()
     }
 
-    /// A whole number from `least` up to `most`, if that is a value of the scalar type. Sums and products of those are exact, and
-    /// drown in no NaN or infinity.
+    /// A whole number from `least` up to `most`, if that is a value of the scalar type. Sums and products of those are
+    /// exact, and drown in no NaN or infinity.
     pub fn plain_lane(&self, ty: &Type, least: i128, most: i128, random: &mut Random) -> Option<Datum> {
         let number = least + random.below((most - least + 1) as usize) as i128;
         match Constant::number(ty, number) {

@@ -1,7 +1,7 @@
 //! Draws the attributes of a signature, with its types in view.
 //!
-//! Nothing says what an attribute stands for. So each is offered numbers in the roles that they have in tensor dialects, spelled
-//! in each way that its field accepts, and the statement's own rules tell which role it has.
+//! Nothing says what an attribute stands for. So each is offered numbers in the roles that they have in tensor
+//! dialects, spelled in each way that its field accepts, and the statement's own rules tell which role it has.
 
 use kirin_core::__engine::{AttrField, Presence};
 use kirin_core::text::Parser;
@@ -208,7 +208,8 @@ impl Search {
         }
     }
 
-    /// Notes that the rule has answered on this scene. Later ones vary it: they often choose attributes alike, for other types.
+    /// Notes that the rule has answered on this scene. Later ones vary it: they often choose attributes alike, for
+    /// other types.
     pub fn keep_scene(&mut self) {
         for (address, strategy) in &self.scene.strategies {
             if let Some(memory) = self.attributes.get_mut(address) {

@@ -1,8 +1,8 @@
 //! Searches for *signatures*: the counts, types and attributes with which a kind of statement is well typed.
 //!
-//! Type rules are opaque functions, so this is trial and error. Three things make it quick. Types come first, and attributes are
-//! chosen with those in view. Both are often taken from the *scene*, which is what the program at hand has already, since
-//! neighbours must agree. And each attribute remembers the ways of choosing it that have worked.
+//! Type rules are opaque functions, so this is trial and error. Three things make it quick. Types come first, and
+//! attributes are chosen with those in view. Both are often taken from the *scene*, which is what the program at hand
+//! has already, since neighbours must agree. And each attribute remembers the ways of choosing it that have worked.
 
 mod attributes;
 mod types;
@@ -22,7 +22,8 @@ use crate::graph::evaluate::numbered_parts;
 
 /// The most lanes of a value. A meaning is run on each.
 const MOST_LANES: u64 = 150;
-/// How many signatures [`Search::find_or_recall`] tries at a time, and after how many of its failures it mostly gives up.
+/// How many signatures [`Search::find_or_recall`] tries at a time, and after how many of its failures it mostly
+/// gives up.
 const TRIALS: usize = 200;
 const MOST_FAILURES: usize = 100;
 
@@ -65,7 +66,8 @@ impl Lookup for Signature {
 /// What is asked of a signature.
 #[derive(Clone, Default)]
 pub(super) struct Wish {
-    /// For each operand field, its operands, with their types where those are known. If this is empty, the counts are free.
+    /// For each operand field, its operands, with their types where those are known. If this is empty, the counts
+    /// are free.
     pub operands: Vec<Vec<Option<Type>>>,
     /// The type of some operand.
     pub takes: Option<Type>,

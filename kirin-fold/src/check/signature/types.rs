@@ -155,7 +155,8 @@ impl Search {
         self.scene = Scene { types, ..Scene::default() };
     }
 
-    /// Starts a program whose values are shaped where they can be, mostly with one rank and one element that `field` accepts.
+    /// Starts a program whose values are shaped where they can be, mostly with one rank and one element that
+    /// `field` accepts.
     pub fn start_shaped_scene(&mut self, field: Option<&'static Field>) {
         self.scene = Scene::default();
         let Some(accepted) = field.map(|field| self.shapes.accepted_by(field)) else { return };

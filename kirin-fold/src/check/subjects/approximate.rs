@@ -19,8 +19,8 @@ fn floats(data: &[Datum]) -> impl Iterator<Item = (f64, FloatFormat)> {
     })
 }
 
-/// `registers` has every value of both sides. Overflow, cancellation and the sign of zero can change a result by any amount, so
-/// nothing is asked where a number is extreme.
+/// `registers` has every value of both sides. Overflow, cancellation and the sign of zero can change a result by any
+/// amount, so nothing is asked where a number is extreme.
 pub(in crate::check) fn is_close_enough(registers: &[Datum], before: &RunResults, after: &RunResults) -> bool {
     let Some(Ok(old)) = before.first() else { return false };
     let Some(Ok(new)) = after.first() else { return false };

@@ -62,7 +62,8 @@ impl<'ir> Demand<'ir> {
         Some(Self { stmt, result, wanted, answer })
     }
 
-    /// The claim: the wanted bits stay as they are in `registers`, where the statement has run. It gives what the result is instead.
+    /// The claim: the wanted bits stay as they are in `registers`, where the statement has run. It gives what the
+    /// result is instead.
     pub fn violation(&self, registers: &[Datum], mut any_bits: impl FnMut(u32) -> Int) -> Option<Violation> {
         let old = registers[self.result.index()].as_int()?;
         let mut changed = registers.to_vec();
@@ -96,7 +97,8 @@ impl<'ir> Demand<'ir> {
         Some(needed)
     }
 
-    /// The result without the attributes that add poison, which a change of operands drops. `None` if there is a choice.
+    /// The result without the attributes that add poison, which a change of operands drops. `None` if there is
+    /// a choice.
     fn run_again(&self, registers: &[Datum]) -> Option<Datum> {
         let mut chooser = FirstChoice(false);
         let results = match run_without_flags(self.stmt, registers, &mut chooser) {
@@ -155,7 +157,8 @@ pub(in crate::check) fn check(checker: &Checker, kind: u16, entry: &DemandEntry)
     })
 }
 
-/// A function may ask for the facts of an operand, for its constant, or for its definition, which is taken to be of its dialect.
+/// A function may ask for the facts of an operand, for its constant, or for its definition, which is taken to be of
+/// its dialect.
 fn operands(checker: &Checker, kind: u16) -> Vec<Pattern> {
     let own = checker.group.kind(kind);
     let is_neighbour = |info: &StatementInfo| info.meaning.is_some() && !info.has(flag::CONSTANT | flag::POISON);

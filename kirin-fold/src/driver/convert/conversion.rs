@@ -27,13 +27,13 @@ impl Extension for Lowerings {
 
 /// A pass that lowers statements to others, and types to other types.
 ///
-/// Each illegal statement is given to its rules in order, folds first. A fold's patterns match the converted operands: one that
-/// became several values is matched as `[a, b]`. Its answer is the converted results, one after another. `Op(..)` is the old
-/// statement, as is what a rewrite gets; that asks for [`converted`](crate::Rewriter::converted) operands, and may replace the
-/// statement by converted values. What a rule builds is converted in turn.
+/// Each illegal statement is given to its rules in order, folds first. A fold's patterns match the converted operands:
+/// one that became several values is matched as `[a, b]`. Its answer is the converted results, one after another.
+/// `Op(..)` is the old statement, as is what a rewrite gets; that asks for [`converted`](crate::Rewriter::converted)
+/// operands, and may replace the statement by converted values. What a rule builds is converted in turn.
 ///
-/// Functions, calls, returns, branches and statements with the trait [`AnyTypes`](kirin_core::traits::AnyTypes) change their types
-/// in place. Around any other, `builtin.unrealized_conversion_cast` bridges the two types.
+/// Functions, calls, returns, branches and statements with the trait [`AnyTypes`](kirin_core::traits::AnyTypes) change
+/// their types in place. Around any other, `builtin.unrealized_conversion_cast` bridges the two types.
 #[derive(Clone)]
 pub struct Conversion {
     pub(crate) rules: RuleSet,
@@ -91,29 +91,29 @@ impl Conversion {
         self
     }
 
-    /// Says which types a type becomes: one, several or none. `None` keeps it. What `mapping` gives is mapped in turn, and so are
-    /// the parts of a function type.
+    /// Says which types a type becomes: one, several or none. `None` keeps it. What `mapping` gives is mapped in turn,
+    /// and so are the parts of a function type.
     #[must_use]
     pub fn with_types(self, mapping: impl Fn(&Type) -> Option<Vec<Type>> + Send + Sync + 'static) -> Self {
         Self { types: Some(Arc::new(mapping)), ..self }
     }
 
-    /// Says which values a value becomes, whose type changes, so that the rules can be checked. Poison becomes poison without
-    /// a call. Without this, a value stays as it is.
+    /// Says which values a value becomes, whose type changes, so that the rules can be checked. Poison becomes poison
+    /// without a call. Without this, a value stays as it is.
     #[must_use]
     pub fn with_values(self, mapping: impl Fn(&Datum, &Type) -> Vec<Datum> + Send + Sync + 'static) -> Self {
         Self { values: Some(Arc::new(mapping)), ..self }
     }
 
-    /// Gives an illegal statement to `lower` if no rule has lowered it. That is a rewrite for statements of any kind, and its
-    /// error says why the statement is left.
+    /// Gives an illegal statement to `lower` if no rule has lowered it. That is a rewrite for statements of any kind,
+    /// and its error says why the statement is left.
     #[must_use]
     pub fn with_fallback(self, lower: impl Fn(&mut Rewriter<'_>) -> Result<()> + Send + Sync + 'static) -> Self {
         Self { fallback: Some(Arc::new(lower)), ..self }
     }
 
-    /// Also tries the [`Lowerings`] of the group's dialects, after its own rules. A statement is then given to its rules
-    /// even if it is not illegal, and stays if they decline.
+    /// Also tries the [`Lowerings`] of the group's dialects, after its own rules. A statement is then given to its
+    /// rules even if it is not illegal, and stays if they decline.
     #[must_use]
     pub fn with_dialect_lowerings(self) -> Self {
         Self { takes_dialect_lowerings: true, tables: Arc::default(), ..self }

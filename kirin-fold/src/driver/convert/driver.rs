@@ -1,8 +1,8 @@
 //! The driver of a conversion: one walk in dominance order, which gives each illegal statement to its rules.
 //!
-//! Definitions are converted before their uses, so a rule finds its operands converted. What a rule builds goes to the front of the
-//! worklist, and is converted in turn. Casts keep the IR well typed meanwhile, and cancel at the end. No single step is rolled back:
-//! if any fails, the whole IR is restored.
+//! Definitions are converted before their uses, so a rule finds its operands converted. What a rule builds goes to the
+//! front of the worklist, and is converted in turn. Casts keep the IR well typed meanwhile, and cancel at the end. No
+//! single step is rolled back: if any fails, the whole IR is restored.
 
 use std::sync::Mutex;
 

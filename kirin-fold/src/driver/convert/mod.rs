@@ -1,4 +1,5 @@
-//! Dialect conversion: lowers the statements that are illegal, and converts the types of those that only pass values on.
+//! Dialect conversion: lowers the statements that are illegal, and converts the types of those that only pass
+//! values on.
 
 mod conversion;
 mod driver;

@@ -1,7 +1,7 @@
 //! Structural type conversion: functions, calls, returns, branches and loops only pass values on, so they need no rule.
 //!
-//! Such a statement is rebuilt on the pieces of its operands, and blocks get the pieces of their arguments. Casts give the old
-//! values to the uses that are not converted yet.
+//! Such a statement is rebuilt on the pieces of its operands, and blocks get the pieces of their arguments. Casts give
+//! the old values to the uses that are not converted yet.
 
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! Deletes the private allocations whose contents nothing needs, with all that writes and frees them.
 //!
-//! This is mark and sweep. A statement whose only side effects are on private allocations is not live by itself. It becomes so with
-//! one of those allocations, since whatever needs an allocation may read it.
+//! This is mark and sweep. A statement whose only side effects are on private allocations is not live by itself. It
+//! becomes so with one of those allocations, since whatever needs an allocation may read it.
 
 use kirin_core::__engine::{StmtRefInternals, mark};
 use kirin_core::{Ir, Result, Stmt, StmtRef};

@@ -1,8 +1,10 @@
-//! Removes values that only feed themselves: through block arguments, around a counted loop, or on a cycle of a graph region.
+//! Removes values that only feed themselves: through block arguments, around a counted loop, or on a cycle of a
+//! graph region.
 //!
-//! As in aggressive dead-code elimination (ADCE), what a statement with side effects uses is live, and so is what a live value is
-//! computed from. A value that is only passed on is live if its receiver is. The search starts at the values that could be on such a
-//! cycle, and follows their uses until it meets a side effect. So it sees little of a function in which nothing is dead.
+//! As in aggressive dead-code elimination (ADCE), what a statement with side effects uses is live, and so is what a
+//! live value is computed from. A value that is only passed on is live if its receiver is. The search starts at the
+//! values that could be on such a cycle, and follows their uses until it meets a side effect. So it sees little of a
+//! function in which nothing is dead.
 
 use std::collections::BTreeSet;
 
@@ -26,8 +28,8 @@ fn as_editable_loop(stmt: StmtRef<'_>) -> Option<CountedLoop<'_>> {
     if stmt.is_pinned_by_unknown() { None } else { stmt.as_counted_loop() }
 }
 
-/// Removes the dead block arguments and loop-carried values, with the statements that use them. What only those statements needed
-/// is left unused.
+/// Removes the dead block arguments and loop-carried values, with the statements that use them. What only those
+/// statements needed is left unused.
 pub(crate) fn remove_dead_cycles(ir: &mut Ir, walk: &DominatorWalk) -> Result<()> {
     let mut search = Search::new(ir, walk);
     search.follow_uses();

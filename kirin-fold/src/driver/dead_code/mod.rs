@@ -10,7 +10,8 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::cfg::DominatorWalk;
 
-/// Removes unreachable blocks, unused statements without side effects, unused block arguments, and allocations that are never read.
+/// Removes unreachable blocks, unused statements without side effects, unused block arguments, and allocations that are
+/// never read.
 pub fn remove_all(ir: &mut Ir) -> Result<()> {
     let walk = DominatorWalk::new(ir);
     remove_cut_off(ir, &walk)?;

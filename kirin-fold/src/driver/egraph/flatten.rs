@@ -1,7 +1,8 @@
 //! Brings a snapshot up to date with its e-graph.
 //!
-//! Only the classes that have changed are listed again: those that are new or merged, and those with a node that names a class
-//! which has lost its id or become a constant. Their nodes are appended, and the old entries stay behind unused.
+//! Only the classes that have changed are listed again: those that are new or merged, and those with a node that names
+//! a class which has lost its id or become a constant. Their nodes are appended, and the old entries stay
+//! behind unused.
 
 use egg::{EGraph, Id};
 use kirin_core::__engine::{Arity, GroupInternals, Id as _, ValueId};
@@ -28,8 +29,8 @@ fn results_of(egraph: &EGraph<Node, Notes>, snapshot: &Snapshot, whole: Id) -> S
 }
 
 impl Snapshot {
-    /// Reads `egraph`, which must have been rebuilt. Gives the classes of which more is known than a further way to compute them:
-    /// they have become constants, or taken in a class of the last snapshot.
+    /// Reads `egraph`, which must have been rebuilt. Gives the classes of which more is known than a further way to
+    /// compute them: they have become constants, or taken in a class of the last snapshot.
     pub(super) fn refresh(&mut self, egraph: &EGraph<Node, Notes>) -> Vec<ClassId> {
         let notes = &egraph.analysis.classes;
         self.users.take();

@@ -1,12 +1,13 @@
 //! Chooses the nodes at which the rules are tried in one iteration.
 //!
-//! The evaluation is semi-naive, by node: a rule can answer anew only at a node that is new, or that has an operand whose class has
-//! grown. Those are the candidates.
+//! The evaluation is semi-naive, by node: a rule can answer anew only at a node that is new, or that has an operand
+//! whose class has grown. Those are the candidates.
 //!
-//! Under the default cost model, a term is extracted only if it has no more statements than die with it. Each step away from the
-//! program must so be made up for by a later one, and in the last iterations there is little time for that. Those pass over the
-//! candidates that are furthest from paying. A *detour* is a node with an operand that the program does not compute, so that it
-//! takes two statements or more. To pass over a node is always sound: the e-graph merely learns less.
+//! Under the default cost model, a term is extracted only if it has no more statements than die with it. Each step away
+//! from the program must so be made up for by a later one, and in the last iterations there is little time for that.
+//! Those pass over the candidates that are furthest from paying. A *detour* is a node with an operand that the program
+//! does not compute, so that it takes two statements or more. To pass over a node is always sound: the e-graph merely
+//! learns less.
 
 use kirin_core::__engine::ValueId;
 
@@ -129,7 +130,8 @@ impl Focus {
         if missing == 0 {
             return if !is_alone && iterations_left >= 1 { Effort::Explore } else { Effort::Simplify };
         }
-        // From a detour, exploring mostly leads back. But one that adds a statement where one dies is no worse than the program.
+        // From a detour, exploring mostly leads back. But one that adds a statement where one dies is no worse than
+        // the program.
         if missing == 1 && note.frees_operand && iterations_left >= 2 {
             return Effort::Explore;
         }

@@ -3,8 +3,8 @@
 //! egg's own explanations would give nodes other ids, and so let asking for one change the output. They also leave out
 //! why a rule matched.
 //!
-//! The unions form a *proof forest*: each links two nodes whose classes differed until then, so there is at most one path
-//! between any two nodes.
+//! The unions form a *proof forest*: each links two nodes whose classes differed until then, so there is at most one
+//! path between any two nodes.
 
 use std::ops::Range;
 
@@ -90,8 +90,8 @@ impl History {
         *self.first_edges.get(node.into())?
     }
 
-    /// The firings, all earlier than `before`, whose unions link the two nodes. There are none if the nodes are equal only
-    /// because their operands are.
+    /// The firings, all earlier than `before`, whose unions link the two nodes. There are none if the nodes are equal
+    /// only because their operands are.
     pub fn link(&self, start: Id, goal: Id, before: u32) -> Vec<u32> {
         if start == goal {
             return Vec::new();

@@ -1,10 +1,11 @@
 //! Runs the rules over an e-graph until nothing is new or a budget is spent.
 //!
-//! An iteration tries the simplifying folds and then the exploring ones, at the nodes that a [`Focus`] chooses. Rules read the
-//! snapshot that was taken before it, so what they add is seen in the next.
+//! An iteration tries the simplifying folds and then the exploring ones, at the nodes that a [`Focus`] chooses. Rules
+//! read the snapshot that was taken before it, so what they add is seen in the next.
 //!
-//! A class stands for one value whatever is merged into it, so its facts stay true, although its new nodes may give sharper ones.
-//! An iteration that prunes adds few, so after it facts are worked out again only where known classes have met.
+//! A class stands for one value whatever is merged into it, so its facts stay true, although its new nodes may give
+//! sharper ones. An iteration that prunes adds few, so after it facts are worked out again only where known classes
+//! have met.
 
 use std::ops::ControlFlow;
 

@@ -1,8 +1,9 @@
 //! Shares out the nodes that exploring may add, so that no rule, and no part of a graph, crowds out the others.
 //!
-//! Under a user's cost model, a window is cut into *parts*: its connected components, and those again wherever one value is all that
-//! later statements need of them, as between the layers of a network. Each part gets nodes in proportion to its statements, and
-//! a new node belongs to the part in which its rule fired. Under the default cost, a window is one part.
+//! Under a user's cost model, a window is cut into *parts*: its connected components, and those again wherever one
+//! value is all that later statements need of them, as between the layers of a network. Each part gets nodes in
+//! proportion to its statements, and a new node belongs to the part in which its rule fired. Under the default cost, a
+//! window is one part.
 
 use egg::Id;
 use kirin_core::__engine::{Id as _, StmtRefInternals};
@@ -13,8 +14,9 @@ use super::window::Window;
 use crate::Saturation;
 use crate::rule::set::RuleId;
 
-/// Until it has yielded, an exploring rule may fill one part in this many of the free nodes, or else `LEAST_SHARE` nodes.
-/// So there are nodes left for a second and a third step. Under a cost model, fewer rules than this share them all.
+/// Until it has yielded, an exploring rule may fill one part in this many of the free nodes, or else `LEAST_SHARE`
+/// nodes. So there are nodes left for a second and a third step. Under a cost model, fewer rules than this share
+/// them all.
 const SHARES: usize = 12;
 const LEAST_SHARE: usize = 24;
 

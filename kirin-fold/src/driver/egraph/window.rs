@@ -275,7 +275,8 @@ impl Window {
     /// Restores congruence.
     pub fn rebuild(&mut self) {
         if self.egraph.analysis.needs_rebuild {
-            // egg times this for its log. At its first use a real clock calibrates itself, in a busy loop of up to 200 ms.
+            // egg times this for its log. At its first use a real clock calibrates itself, in a busy loop of up to
+            // 200 ms.
             let (stopped_clock, _) = quanta::Clock::mock();
             quanta::with_clock(&stopped_clock, || self.egraph.rebuild());
             self.egraph.analysis.needs_rebuild = false;

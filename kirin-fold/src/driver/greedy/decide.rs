@@ -1,8 +1,8 @@
 //! Puts a constant in place of a value, where control flow has decided it: LLVM's correlated value propagation.
 //!
-//! A walk of the dominator tree keeps the guards that are in force. A use is decided if a guard makes its value equal to a number,
-//! or if it is of a comparison that the guards on the two sides answer. What holds only under a branch changes uses there, and
-//! nothing else: no rule sees it, since classes have no position.
+//! A walk of the dominator tree keeps the guards that are in force. A use is decided if a guard makes its value equal
+//! to a number, or if it is of a comparison that the guards on the two sides answer. What holds only under a branch
+//! changes uses there, and nothing else: no rule sees it, since classes have no position.
 
 use kirin_core::traits::Compares;
 use kirin_core::{Constant, EntityMap, Int, Ir, Orders, Position, SIGNED, Stmt, UNSIGNED, Value};

@@ -24,8 +24,8 @@ use crate::rule::set::RuleId;
 const FIRINGS_PER_STATEMENT: usize = 64;
 const SPARE_FIRINGS: usize = 10_000;
 
-/// A [`Greedy`] driver that is attached to one IR. It hears of the edits that are made between its runs, so a later run tries the
-/// folds only where something has changed.
+/// A [`Greedy`] driver that is attached to one IR. It hears of the edits that are made between its runs, so a later run
+/// tries the folds only where something has changed.
 ///
 /// ```
 /// # use kirin_fold::{Dataflow, Greedy, Report, prelude::*};
@@ -105,7 +105,8 @@ impl<'a> GreedyDriver<'a> {
         walk.clone()
     }
 
-    /// Applies the rules until none answers. They know `facts`, from the dataflow solver, until the first rewrite fires.
+    /// Applies the rules until none answers. They know `facts`, from the dataflow solver, until the first
+    /// rewrite fires.
     pub fn run(&mut self, facts: &Dataflow, report: &mut Report) -> Result<()> {
         self.run_once(facts, report)?;
         while self.passed_at != Some(self.edit_count) {
@@ -118,7 +119,8 @@ impl<'a> GreedyDriver<'a> {
         Ok(())
     }
 
-    /// Makes one pass, which leaves only what a rule can see from afar. It does nothing if there is no new edit and no fact.
+    /// Makes one pass, which leaves only what a rule can see from afar. It does nothing if there is no new edit and
+    /// no fact.
     ///
     /// Tells whether the IR may differ from what the last run left, by the edits of this one or of the caller.
     pub fn run_once(&mut self, facts: &Dataflow, report: &mut Report) -> Result<bool> {

@@ -36,8 +36,8 @@ impl<'a> EditListener<'a> {
         !self.rules.by_kind[usize::from(stmt.kind())].rewrites.is_empty()
     }
 
-    /// Queues what the edits since the last call may have made foldable, and deletes the blocks that they cut off. What they made
-    /// comes out of the worklist first, in order.
+    /// Queues what the edits since the last call may have made foldable, and deletes the blocks that they cut off. What
+    /// they made comes out of the worklist first, in order.
     #[inline(never)]
     pub fn absorb(&mut self, ir: &mut Ir, facts: &FactCache<'_>, answers: &Answers) -> Result<()> {
         while ir.has_changes() {
@@ -71,8 +71,8 @@ impl<'a> EditListener<'a> {
         self.worklist.push_stmt(stmt)
     }
 
-    /// Revisits the statements whose rules can see `stmt`, up to `depth` uses away. Users that are waiting already are not
-    /// followed: if they are ahead of the pass, all of theirs are too.
+    /// Revisits the statements whose rules can see `stmt`, up to `depth` uses away. Users that are waiting already are
+    /// not followed: if they are ahead of the pass, all of theirs are too.
     fn revisit_users(&mut self, stmt: StmtRef<'_>, depth: usize) {
         let ir = stmt.ir();
         for result in stmt.results() {
@@ -126,7 +126,8 @@ impl<'a> EditListener<'a> {
         }
     }
 
-    /// Forgets what was worked out from the facts of `source`, and revisits the statements that may have read any of it.
+    /// Forgets what was worked out from the facts of `source`, and revisits the statements that may have read any
+    /// of it.
     fn forget_dependent_facts(&mut self, ir: &Ir, source: Value, facts: &FactCache<'_>) {
         self.stale.push(source);
         while let Some(value) = self.stale.pop() {

@@ -1,7 +1,7 @@
 //! Remembers where the folds were tried in vain, so that a later pass over the IR need not try them again.
 //!
-//! A fold sees only its statement, and what the operands are made from. Each pass hands the time of the last change down
-//! from definitions to uses, and the folds are due wherever that is later than their last try.
+//! A fold sees only its statement, and what the operands are made from. Each pass hands the time of the last change
+//! down from definitions to uses, and the folds are due wherever that is later than their last try.
 
 use kirin_core::__engine::{IdVec, StmtId, StmtInternals, ValueId, ValueInternals};
 use kirin_core::{Ir, StmtRef, Value};
@@ -48,8 +48,8 @@ impl FoldCache {
         }
     }
 
-    /// Whether anything that the folds of `stmt` can see has changed since they were tried. A pass must ask it of each statement,
-    /// definitions first.
+    /// Whether anything that the folds of `stmt` can see has changed since they were tried. A pass must ask it of each
+    /// statement, definitions first.
     #[inline]
     pub fn is_due(&mut self, stmt: StmtRef<'_>) -> bool {
         let mut latest = NEVER;

@@ -140,7 +140,8 @@ impl<'a> Join<'a> {
         ir.replace_uses(self.argument, result)
     }
 
-    /// The argument's one user, if that folds on every incoming edge; or on all but one, where the block branches on it.
+    /// The argument's one user, if that folds on every incoming edge; or on all but one, where the block branches
+    /// on it.
     fn foldable_user(&self, ir: &Ir) -> Option<Stmt> {
         if !ir.has_one_use(self.argument) || self.passed.contains(&self.argument) {
             return None;

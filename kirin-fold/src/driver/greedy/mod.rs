@@ -1,9 +1,9 @@
 //! The greedy driver: applies rules until none answers.
 //!
-//! A pass goes forward over the IR in dominator order, so a statement is folded after its operands. The IR's journal says what each
-//! edit touched. What lies ahead of the pass is only marked; what lies behind it goes on a worklist, and is visited at once. A rule
-//! may look further than the worklist can know, so passes are repeated until one edits nothing. The later ones try only the folds
-//! that can see a change.
+//! A pass goes forward over the IR in dominator order, so a statement is folded after its operands. The IR's journal
+//! says what each edit touched. What lies ahead of the pass is only marked; what lies behind it goes on a worklist, and
+//! is visited at once. A rule may look further than the worklist can know, so passes are repeated until one edits
+//! nothing. The later ones try only the folds that can see a change.
 
 mod blocks;
 mod decide;
@@ -21,8 +21,8 @@ use kirin_core::{Ir, Result};
 use crate::analysis::dataflow::solver::Dataflow;
 use crate::{Optimizer, Report};
 
-/// The greedy driver, as a pass calls it. It applies folds and rewrites from a worklist, merges and hoists constants, and removes
-/// what is dead. It works on the statements that one IR stores itself, not on the functions nested in it.
+/// The greedy driver, as a pass calls it. It applies folds and rewrites from a worklist, merges and hoists constants,
+/// and removes what is dead. It works on the statements that one IR stores itself, not on the functions nested in it.
 ///
 /// ```
 /// # use kirin_fold::{Greedy, Report, prelude::*};

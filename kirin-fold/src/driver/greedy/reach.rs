@@ -1,7 +1,8 @@
 //! Deletes the blocks that an edit has cut off, before any rule can see them: there a value can depend on itself.
 //!
-//! Blocks have ranks, and each is reached by a path along which they never fall. So a block is still reached if a search
-//! against the edges finds one of lower rank, which is nearly always one step. Blocks are judged in the order of their ranks.
+//! Blocks have ranks, and each is reached by a path along which they never fall. So a block is still reached if a
+//! search against the edges finds one of lower rank, which is nearly always one step. Blocks are judged in the order of
+//! their ranks.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -24,7 +25,8 @@ pub(super) struct Reach {
     ranks: EntityMap<Block, Option<(Region, u32)>>,
     /// How many more blocks searches may visit in a region, before ranking it afresh is cheaper.
     allowance: FxHashMap<Region, usize>,
-    /// The incoming edge from a lower rank that a search found last. It is tried first, since a block may have very many.
+    /// The incoming edge from a lower rank that a search found last. It is tried first, since a block may have
+    /// very many.
     witnesses: FxHashMap<Block, (Stmt, usize)>,
     is_dead: EntityMap<Block, bool>,
     /// The number of the last search that saw each block.

@@ -11,8 +11,8 @@ pub(super) enum Item {
     Block(Block),
 }
 
-/// A statement with more operands or successors than this is wide, as is a block with more incoming edges, arguments, or
-/// uses of one.
+/// A statement with more operands or successors than this is wide, as is a block with more incoming edges, arguments,
+/// or uses of one.
 const WIDE: usize = 64;
 
 /// What lies ahead of the pass counts as waiting, but is in none of the lists: the pass will come to it.
@@ -22,7 +22,8 @@ pub(super) struct Worklist {
     urgent: Vec<Item>,
     /// Statements with regions or successors, whose rewrites cost more, wait here until the pass has reached its end.
     deferred: VecDeque<Item>,
-    /// What is wide waits until all else is at a fixed point, or each small change beside it would cost its whole width.
+    /// What is wide waits until all else is at a fixed point, or each small change beside it would cost its
+    /// whole width.
     wide: VecDeque<Item>,
     /// The root waits for good, so that it is never visited.
     is_stmt_waiting: IdVec<StmtId, bool>,

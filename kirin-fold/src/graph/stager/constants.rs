@@ -43,8 +43,8 @@ impl Stager<'_> {
         Ok(self.push_constant(constant, holder))
     }
 
-    /// A statement that holds `constant`. It is of the user's dialect, or else of the root's. A conversion is leaving the
-    /// root's dialect, so there any other will do too.
+    /// A statement that holds `constant`. It is of the user's dialect, or else of the root's. A conversion is leaving
+    /// the root's dialect, so there any other will do too.
     fn materialize(&self, constant: &Constant, user: Option<u16>) -> Option<Holder> {
         let in_dialect_of = |kind| self.graph.group().constant_holder(kind, constant);
         if user.is_some()

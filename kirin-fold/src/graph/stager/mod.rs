@@ -1,7 +1,7 @@
 //! Turns what a rule returns into a plan.
 //!
-//! A draft is staged after its operands, so a plan's steps are in an order in which they can be built. Each step is checked as
-//! the verifier would check it, so a driver need not check again. Drafts are large, and are read in place.
+//! A draft is staged after its operands, so a plan's steps are in an order in which they can be built. Each step is
+//! checked as the verifier would check it, so a driver need not check again. Drafts are large, and are read in place.
 
 mod constants;
 mod results;

@@ -1,7 +1,8 @@
 //! Infers and checks the types of a new statement in one pass, if each of its fields holds one value.
 //!
-//! Most answers are made of such statements. This accepts no more than `infer_results` and `check_types` do together: it wants
-//! equal types where they take compatible ones. Whatever it gives up on goes to those, which also word the errors.
+//! Most answers are made of such statements. This accepts no more than `infer_results` and `check_types` do together:
+//! it wants equal types where they take compatible ones. Whatever it gives up on goes to those, which also word
+//! the errors.
 
 use kirin_core::__engine::{Arity, Attributes, Field, StatementInfo, TypeScope, accepts_uniform, flag};
 use kirin_core::Type;

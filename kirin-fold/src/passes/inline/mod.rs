@@ -1,7 +1,7 @@
 //! The inliner: replaces calls by the bodies of their callees.
 //!
-//! It goes bottom-up in the call graph, so a callee has had its own calls inlined before it is copied. A function that can call
-//! itself is never copied.
+//! It goes bottom-up in the call graph, so a callee has had its own calls inlined before it is copied. A function that
+//! can call itself is never copied.
 
 mod splice;
 mod stack;

@@ -1,10 +1,10 @@
 //! Keeps stack use bounded while inlining.
 //!
-//! A call frees its callee's stack allocations when it returns, and an inlined copy does not. So a copy in a loop would take more
-//! stack on every trip, and one in a recursive function would hold its share at every level of the recursion.
+//! A call frees its callee's stack allocations when it returns, and an inlined copy does not. So a copy in a loop would
+//! take more stack on every trip, and one in a recursive function would hold its share at every level of the recursion.
 //!
-//! As in LLVM, an allocation of fixed size in the callee's entry block moves to the caller's entry block. No two calls of one callee
-//! overlap in time, so all its copies share that buffer. Where that is not enough, the call stays.
+//! As in LLVM, an allocation of fixed size in the callee's entry block moves to the caller's entry block. No two calls
+//! of one callee overlap in time, so all its copies share that buffer. Where that is not enough, the call stays.
 
 use kirin_core::memory::{OnStack, StackScope};
 use kirin_core::traits::RegionFlow;
@@ -95,7 +95,8 @@ impl CallerStack {
         false
     }
 
-    /// Moves the fixed allocations out of a copy of the callee that is about to replace `call`. `copies` maps the callee's values.
+    /// Moves the fixed allocations out of a copy of the callee that is about to replace `call`. `copies` maps the
+    /// callee's values.
     pub fn hoist(&mut self, callee: &CalleeStack, ir: &mut Ir, call: Stmt, copies: &ValueMap) -> Result<()> {
         let Some(entry) = ir.body_block() else { return Ok(()) };
         if !can_share(ir.stmt(call)) {

@@ -1,7 +1,8 @@
 //! Loop-invariant code motion (LICM).
 //!
-//! A speculatable statement moves to just before the outermost loop that defines none of its operands. It may then run although the
-//! loop does not, which is what speculatable allows. Statements are taken in dominator order, so a whole chain leaves in one walk.
+//! A speculatable statement moves to just before the outermost loop that defines none of its operands. It may then run
+//! although the loop does not, which is what speculatable allows. Statements are taken in dominator order, so a whole
+//! chain leaves in one walk.
 
 mod loads;
 
@@ -72,7 +73,8 @@ fn hoist_from_branch_loops(ir: &mut Ir, context: &mut PassContext<'_>) -> Result
     Ok(has_moved)
 }
 
-/// The block above the outermost loop of branches that `stmt` can leave. The header's immediate dominator serves as the preheader.
+/// The block above the outermost loop of branches that `stmt` can leave. The header's immediate dominator serves as
+/// the preheader.
 fn outermost_preheader(stmt: StmtRef<'_>, loops: &Loops) -> Option<Block> {
     let innermost = loops.innermost(stmt.parent_block()?)?;
     if !can_move(stmt) {

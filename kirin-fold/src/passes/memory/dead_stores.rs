@@ -1,8 +1,9 @@
-//! Dead-store elimination (DSE): deletes the stores whose cell is overwritten, freed or out of reach before anything can read it.
+//! Dead-store elimination (DSE): deletes the stores whose cell is overwritten, freed or out of reach before anything
+//! can read it.
 //!
-//! One walk goes backwards through each block. It keeps, for each cell and object, when it was last seen to be killed, and a log of
-//! the reads that may run later. A store is dead if no read that may alias it was logged after the kill. A private object is also
-//! killed when the function ends.
+//! One walk goes backwards through each block. It keeps, for each cell and object, when it was last seen to be killed,
+//! and a log of the reads that may run later. A store is dead if no read that may alias it was logged after the kill. A
+//! private object is also killed when the function ends.
 
 use kirin_core::{DominatorTree, Ir, Result, ScopedMap, Stmt, StmtRef};
 

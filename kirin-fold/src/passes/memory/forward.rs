@@ -1,9 +1,12 @@
-//! Store-to-load forwarding: replaces a load by the value last stored or loaded there, and drops a store of what is there already.
+//! Store-to-load forwarding: replaces a load by the value last stored or loaded there, and drops a store of what is
+//! there already.
 //!
-//! One walk down the dominator tree keeps a log of writes, and what each cell (one element of a buffer) is known to hold, with the
-//! time in the log at which that was learnt. Nothing is invalidated: an entry holds unless a write that may alias it was logged later.
+//! One walk down the dominator tree keeps a log of writes, and what each cell (one element of a buffer) is known to
+//! hold, with the time in the log at which that was learnt. Nothing is invalidated: an entry holds unless a write that
+//! may alias it was logged later.
 //!
-//! Leaving a subtree rolls the log back, so it would hold only the writes in dominators. The others get in by two means:
+//! Leaving a subtree rolls the log back, so it would hold only the writes in dominators. The others get in by
+//! two means:
 //!
 //! - At a join, and after a statement with regions, the writes that were visited on the paths to it are *replayed*.
 //! - Before a loop, the writes in its body are *anticipated*, since an earlier trip may have run them.
@@ -15,8 +18,8 @@ use crate::alias::only_runs_its_regions;
 use crate::alias::{AliasAnalysis, CalleeEffects, CellAccess, Effect, LastClobber, MemoryAccess};
 use crate::{IrAnalysis, Loops};
 
-/// The function's budget for replaying and anticipating, for each statement that it has. Both can take quadratic time. Once it
-/// is spent, they count as a write to every cell.
+/// The function's budget for replaying and anticipating, for each statement that it has. Both can take quadratic time.
+/// Once it is spent, they count as a write to every cell.
 const REPLAYS_PER_STATEMENT: usize = 32;
 
 /// Something that was true at a time in the log of writes.
@@ -135,7 +138,8 @@ impl Walker<'_> {
         }
     }
 
-    /// Logs the writes in `stmt`, which has not been visited yet but may have run in an earlier trip. Tells whether replays are left.
+    /// Logs the writes in `stmt`, which has not been visited yet but may have run in an earlier trip. Tells whether
+    /// replays are left.
     fn anticipate(&mut self, stmt: StmtRef<'_>) -> bool {
         for inner in stmt.walk() {
             // The body of an isolated statement is an `Ir` of its own, which `aliases` does not cover.
@@ -248,7 +252,8 @@ impl Walker<'_> {
         }
     }
 
-    /// Tells whether what the cell is known to hold makes the load or store redundant. For a load, notes its replacement.
+    /// Tells whether what the cell is known to hold makes the load or store redundant. For a load, notes
+    /// its replacement.
     fn forward(&mut self, stmt: StmtRef<'_>, own: CellAccess) -> bool {
         let Some(Since { time, what: held }) = self.cells.get(own.cell.id) else { return false };
         if time < self.writes.last(own.access) {

@@ -1,8 +1,8 @@
 //! Decides which blocks need an argument (a phi) for a promoted slot: pruned SSA form.
 //!
-//! The candidates are the iterated dominance frontier of the slot's stores, as in Cytron et al. Of those, only the ones that a load
-//! can reach are kept. They are found from the loads backwards, by looking up the nearest dominating definition, so the work for
-//! a slot follows its accesses and not the size of the function.
+//! The candidates are the iterated dominance frontier of the slot's stores, as in Cytron et al. Of those, only the ones
+//! that a load can reach are kept. They are found from the loads backwards, by looking up the nearest dominating
+//! definition, so the work for a slot follows its accesses and not the size of the function.
 
 use std::collections::BTreeMap;
 
@@ -102,8 +102,8 @@ impl Placement {
         live.into_iter().map(|position| self.blocks[position]).collect()
     }
 
-    /// The least depth of a block that may need an argument. The slot holds nothing of use above its allocation, nor above a store
-    /// that dominates all its other accesses.
+    /// The least depth of a block that may need an argument. The slot holds nothing of use above its allocation, nor
+    /// above a store that dominates all its other accesses.
     fn least_depth(&self, usages: &BTreeMap<usize, Usage>, home: Option<Block>, is_yielded: bool) -> u32 {
         if let (Some((&first, usage)), Some((&last, _))) = (usages.first_key_value(), usages.last_key_value())
             && !usage.reads_incoming
@@ -132,7 +132,8 @@ impl Placement {
     }
 }
 
-/// Cooper, Harvey and Kennedy's method: a join is in the frontier of each block between a predecessor and the join's dominator.
+/// Cooper, Harvey and Kennedy's method: a join is in the frontier of each block between a predecessor and the
+/// join's dominator.
 fn add_frontiers(nodes: &mut [Node]) {
     for join in 0..nodes.len() {
         for index in 0..nodes[join].predecessors.len() {
@@ -148,7 +149,8 @@ fn add_frontiers(nodes: &mut [Node]) {
     }
 }
 
-/// Cuts the preorder into runs of blocks that have the same nearest dominating definition. Each entry is the start of a run.
+/// Cuts the preorder into runs of blocks that have the same nearest dominating definition. Each entry is the start of
+/// a run.
 struct Definitions(Vec<(usize, Option<usize>)>);
 
 impl Definitions {

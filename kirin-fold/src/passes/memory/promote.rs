@@ -1,8 +1,8 @@
 //! Promotes the cells of private allocations to SSA values, as LLVM's mem2reg and SROA do.
 //!
-//! Each cell becomes a slot. A slot gets an argument (a phi) in the blocks where its values meet and are needed, and is carried
-//! through the statements whose regions store to it. Renaming then walks the dominator tree with the current value of each slot.
-//! Carried values that nothing uses are left for the clean-up that follows.
+//! Each cell becomes a slot. A slot gets an argument (a phi) in the blocks where its values meet and are needed, and is
+//! carried through the statements whose regions store to it. Renaming then walks the dominator tree with the current
+//! value of each slot. Carried values that nothing uses are left for the clean-up that follows.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -249,7 +249,8 @@ impl Renamer<'_> {
         Ok(())
     }
 
-    /// Gives a statement one more result for each of `slots`. Unless it is a choice, it and its regions take as many more values.
+    /// Gives a statement one more result for each of `slots`. Unless it is a choice, it and its regions take as many
+    /// more values.
     fn carry(&mut self, id: Stmt, regions: &[Region], slots: &[SlotId]) -> Result<()> {
         let stmt = self.ir.stmt(id);
         let is_choice = stmt.is_choice();

@@ -1,9 +1,10 @@
 //! Under a user's cost model, lets the budget follow the gain.
 //!
-//! The default budget suits scalar code, where a wider search seldom finds more. A model may price one rewrite of a tensor graph at
-//! millions, and that one may lie several steps away. So rounds go on while the cost falls. They start with half the largest budget,
-//! since a search that saturates stops by itself, and small ones would only repeat each other. The other half is added after a round
-//! that was cut short and gained little. If that then gains, the budget is what holds the search back.
+//! The default budget suits scalar code, where a wider search seldom finds more. A model may price one rewrite of a
+//! tensor graph at millions, and that one may lie several steps away. So rounds go on while the cost falls. They start
+//! with half the largest budget, since a search that saturates stops by itself, and small ones would only repeat each
+//! other. The other half is added after a round that was cut short and gained little. If that then gains, the budget is
+//! what holds the search back.
 //!
 //! Budgets are multiples of an e-graph's size, so time stays linear.
 

@@ -1,7 +1,7 @@
 //! `--saturate`: the e-graph driver, with the passes that prepare for it and clean up after it.
 //!
-//! Each round runs the dataflow solver, saturates and extracts, and tidies. A round that does not lower the cost is undone, so the
-//! result is never costlier than what `--simplify` leaves.
+//! Each round runs the dataflow solver, saturates and extracts, and tidies. A round that does not lower the cost is
+//! undone, so the result is never costlier than what `--simplify` leaves.
 
 mod growth;
 mod scheduler;

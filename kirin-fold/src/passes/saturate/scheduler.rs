@@ -30,8 +30,9 @@ pub(super) trait Schedule {
 
 /// The schedule under the default cost. It keeps useless rules from crowding out useful ones.
 ///
-/// Exploring rules share the node budget. So a rule that would go on saving can be stopped by others that fill the e-graph and never
-/// win. When a round runs out of nodes and gains little, the next gives the whole budget to the rules that lowered the cost.
+/// Exploring rules share the node budget. So a rule that would go on saving can be stopped by others that fill the
+/// e-graph and never win. When a round runs out of nodes and gains little, the next gives the whole budget to the rules
+/// that lowered the cost.
 pub(super) struct RuleScheduler {
     budget: Budget,
     narrowed_to: Vec<Rule>,

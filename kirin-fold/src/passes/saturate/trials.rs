@@ -1,7 +1,8 @@
 //! Holds the exploring rewrites to a user's cost model.
 //!
-//! A rewrite edits the IR, so no e-graph keeps the form that it replaced, and whether it paid shows only once saturation is done. So
-//! the function is saturated again without each such rewrite that fired, and the cheapest result is kept.
+//! A rewrite edits the IR, so no e-graph keeps the form that it replaced, and whether it paid shows only once
+//! saturation is done. So the function is saturated again without each such rewrite that fired, and the cheapest result
+//! is kept.
 
 use kirin_core::{Ir, Result};
 

@@ -1,7 +1,7 @@
 //! Bit-tracking dead-code elimination (BDCE): skips the statements that change only bits which nothing looks at.
 //!
-//! A result is replaced by a constant, or by a value that it is made from, if the two agree in every demanded bit. The other bits
-//! then change, so flags such as `nsw` on the statements that see them may no longer hold, and are dropped.
+//! A result is replaced by a constant, or by a value that it is made from, if the two agree in every demanded bit. The
+//! other bits then change, so flags such as `nsw` on the statements that see them may no longer hold, and are dropped.
 
 use kirin_core::{Ir, Position, Result, Value};
 use rustc_hash::FxHashSet;

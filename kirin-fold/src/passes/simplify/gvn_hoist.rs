@@ -1,7 +1,8 @@
 //! GVN hoisting: merges equivalent statements of which neither dominates the other.
 //!
-//! The first moves up to their nearest common dominator, and the second is replaced by it. They have the same operands, which
-//! dominate both and so dominate that block too. Only speculatable statements move, and never into a loop that both had left.
+//! The first moves up to their nearest common dominator, and the second is replaced by it. They have the same operands,
+//! which dominate both and so dominate that block too. Only speculatable statements move, and never into a loop that
+//! both had left.
 
 use kirin_core::{Block, Ir, Position, Result, Stmt, StmtRef, Value};
 use rustc_hash::FxHashMap;

@@ -1,8 +1,8 @@
 //! `--simplify`: all that makes a function smaller without an e-graph.
 //!
-//! The greedy driver runs with the exploring rewrites. Between its runs, equivalent statements are merged, statements that change
-//! no demanded bit are skipped, and the passes over memory run. The driver stays attached to the IR, so each later run tries the
-//! folds only where those steps changed something.
+//! The greedy driver runs with the exploring rewrites. Between its runs, equivalent statements are merged, statements
+//! that change no demanded bit are skipped, and the passes over memory run. The driver stays attached to the IR, so
+//! each later run tries the folds only where those steps changed something.
 
 mod dead_bits;
 mod gvn_hoist;
@@ -41,7 +41,8 @@ impl<'a, 'c> Simplifier<'a, 'c> {
         Self { driver, optimizer, context, is_merged: false }
     }
 
-    /// Simplifies greedily, with all that is too costly for `--canonicalize`. It does nothing if nothing is new since the last call.
+    /// Simplifies greedily, with all that is too costly for `--canonicalize`. It does nothing if nothing is new since
+    /// the last call.
     pub fn tidy(&mut self, facts: &Dataflow, report: &mut Report) -> Result<()> {
         if self.driver.run_once(facts, report)? {
             self.is_merged = false;

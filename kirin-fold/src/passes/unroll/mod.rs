@@ -1,8 +1,8 @@
 //! Full unrolling of the loops whose trip counts are known.
 //!
 //! A counted loop says what its trips are. Of a loop of branches nothing is asked: its first trips are peeled off and
-//! simplified until no loop is left, and all is undone if that does not happen within the budget. Each try costs as much as the
-//! function is long, so the loops that lie side by side are tried together.
+//! simplified until no loop is left, and all is undone if that does not happen within the budget. Each try costs as
+//! much as the function is long, so the loops that lie side by side are tried together.
 
 mod counted;
 mod peel;

@@ -19,7 +19,8 @@ pub(super) struct LoopBody {
     /// The header first, and each block after those that dominate it.
     blocks: Vec<Block>,
     inside: FxHashSet<Block>,
-    /// The blocks outside the loop whose immediate dominator is in it, in preorder. Every use after the loop lies below one.
+    /// The blocks outside the loop whose immediate dominator is in it, in preorder. Every use after the loop lies
+    /// below one.
     exits: Vec<Block>,
     /// The number of statements.
     pub size: usize,
@@ -101,7 +102,8 @@ impl LoopBodies {
         body.exits[..earlier].last().copied().filter(|&exit| dominance.dominates(exit, block))
     }
 
-    /// Gives an argument for `value`, which `source` defines, to each exit that can see it, and uses those after the loop.
+    /// Gives an argument for `value`, which `source` defines, to each exit that can see it, and uses those after
+    /// the loop.
     fn pass_to_exits(&self, ir: &mut Ir, body: &LoopBody, source: Block, value: Value) -> Result<()> {
         let mut arguments: FxHashMap<Block, Value> = FxHashMap::default();
         let mut branches: BTreeSet<Stmt> = BTreeSet::new();
@@ -144,7 +146,8 @@ impl LoopBody {
         self.blocks[0]
     }
 
-    /// Puts a copy of one trip before the loop, which must be in LCSSA form. Gives the branches by which the copy can leave.
+    /// Puts a copy of one trip before the loop, which must be in LCSSA form. Gives the branches by which the copy
+    /// can leave.
     pub fn peel(&self, ir: &mut Ir) -> Result<Vec<Stmt>> {
         let header = self.header();
         let mut entries: Vec<Stmt> = Vec::new();

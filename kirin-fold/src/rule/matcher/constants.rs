@@ -121,7 +121,8 @@ pub struct Splat<T = Int>(pub T);
 
 /// Matches a constant with the integer `N` in every lane. An integer literal as a pattern is this matcher.
 ///
-/// The type must have `N` as a signed or an unsigned number: `-1` and `255` match the same `i8`, and `2` matches no `i1`.
+/// The type must have `N` as a signed or an unsigned number: `-1` and `255` match the same `i8`, and `2` matches
+/// no `i1`.
 ///
 /// ```
 #[doc = example_setup!()]

@@ -210,8 +210,8 @@ impl<'a> Cursor<'a> {
         Kinds(definitions.fold(0, |all, definition| all | bit_of(graph.info(definition))))
     }
 
-    /// Calls `then` with the operands of each statement of the kind `info` that defines `operand`, in both orders if two
-    /// commute. They carry this cursor's flags.
+    /// Calls `then` with the operands of each statement of the kind `info` that defines `operand`, in both orders if
+    /// two commute. They carry this cursor's flags.
     #[inline]
     pub(crate) fn each_definition(
         &self,

@@ -45,8 +45,13 @@ pub(crate) const MISFIT: (usize, usize) = (1 << 20, 1 << 20);
 /// impl<'a, S> Matcher<'a, S> for Twice<'a> {
 ///     const OPERANDS: (usize, usize) = (2, 2);
 ///
-///     fn each(operands: Operands<'a, S>, mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>) -> ControlFlow<()> {
-///         <(Any, Any)>::each(operands, |(x, y), rest| if x == y { then(Twice(x), rest) } else { ControlFlow::Continue(()) })
+///     fn each(
+///         operands: Operands<'a, S>,
+///         mut then: impl FnMut(Self, Operands<'a, S>) -> ControlFlow<()>,
+///     ) -> ControlFlow<()> {
+///         <(Any, Any)>::each(operands, |(x, y), rest| {
+///             if x == y { then(Twice(x), rest) } else { ControlFlow::Continue(()) }
+///         })
 ///     }
 /// }
 /// ```

@@ -8,8 +8,8 @@ use crate::analysis::facts::Seen;
 use crate::graph::{Graph, NodeId};
 use crate::rule::context::Context;
 
-/// A permutation of operands, packed in a word. For each of the first `PLACES` places it has `BITS` bits, which say how far
-/// behind that place the operand stood that was moved there. The others keep their order.
+/// A permutation of operands, packed in a word. For each of the first `PLACES` places it has `BITS` bits, which say how
+/// far behind that place the operand stood that was moved there. The others keep their order.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Order(u64);
 

@@ -1,7 +1,7 @@
 //! Gives a rule's code the fields in `T(..)` and `T { .. }`, whether `T` is a statement or a matcher.
 //!
-//! The macro cannot know which it is, and writes the same calls for both. Type inference chooses a *kind*, [`OfStatement`] or
-//! [`OfMatcher`], and those have methods of the same names.
+//! The macro cannot know which it is, and writes the same calls for both. Type inference chooses a *kind*,
+//! [`OfStatement`] or [`OfMatcher`], and those have methods of the same names.
 
 use std::marker::PhantomData;
 use std::ops::{ControlFlow, Deref};
@@ -205,7 +205,8 @@ impl<F> AsField for F {}
 /// A field that is bound as it is.
 pub struct PlainField<'f, F>(&'f F);
 
-/// A field of a statement. Its values are bound as operands, and anything else as a [`PlainField`], to which it dereferences.
+/// A field of a statement. Its values are bound as operands, and anything else as a [`PlainField`], to which
+/// it dereferences.
 pub struct StatementField<'f, F>(PlainField<'f, F>);
 
 impl<'f, F> From<&'f F> for PlainField<'f, F> {

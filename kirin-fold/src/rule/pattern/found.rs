@@ -153,7 +153,8 @@ impl<'a> Places<'a> {
     }
 }
 
-/// What `name @ S(..)` binds: an operand, with the methods of [`Any`], and the fields of the statement `S` that made it.
+/// What `name @ S(..)` binds: an operand, with the methods of [`Any`], and the fields of the statement `S` that
+/// made it.
 #[derive(Clone, Copy)]
 pub struct Made<'a, H> {
     operand: Any<'a>,

@@ -1,5 +1,5 @@
-//! Patterns without types, such as `Xor(x, Not(x))`. `folder!` and `matcher!` write them as constant tables, so that one
-//! function matches them all, and the index of rules can read what they need.
+//! Patterns without types, such as `Xor(x, Not(x))`. `folder!` and `matcher!` write them as constant tables, so that
+//! one function matches them all, and the index of rules can read what they need.
 //!
 //! A *slot* holds one operand, and a *span* a statement or several of its operands.
 

@@ -37,7 +37,8 @@ impl Walk<'_, '_> {
     }
 }
 
-/// Only the checker runs such a rule on the IR. It puts the answer just before the root, so a sibling must stand above that.
+/// Only the checker runs such a rule on the IR. It puts the answer just before the root, so a sibling must stand
+/// above that.
 fn earlier_users(ir: &Ir, root: NodeId, operand: Value, info: &StatementInfo) -> Vec<NodeId> {
     let root = root.stmt_in(ir);
     let above = root.parent_block().into_iter().flat_map(|block| ir.stmts(block)).take_while(|&stmt| stmt != root);
@@ -52,7 +53,8 @@ fn users_in_program(classes: &Snapshot, root: NodeId, operand: Value, info: &Sta
     }
     let is_other = |&node: &NodeId| classes.nodes[node].info.is(info) && classes.results(node) != classes.results(root);
     let mut users: Vec<NodeId> = classes.users_in_program(operand.raw()).iter().copied().filter(is_other).collect();
-    // A rule gives only a few answers at one root. Starting after it, each of many roots is paired with its own neighbours.
+    // A rule gives only a few answers at one root. Starting after it, each of many roots is paired with its
+    // own neighbours.
     let after_root = users.partition_point(|&node| node < root);
     users.rotate_left(after_root);
     users

@@ -1,7 +1,7 @@
 //! Matches a list of patterns that has a `..`, or whose statement has optional operands or takes them in any order.
 //!
-//! It backtracks over how many operands each `..` takes, and over which operand each other pattern takes. Each operand is
-//! tested as soon as it is chosen, and each choice spends one of the rule's orders, which bounds the search.
+//! It backtracks over how many operands each `..` takes, and over which operand each other pattern takes. Each operand
+//! is tested as soon as it is chosen, and each choice spends one of the rule's orders, which bounds the search.
 
 use std::ops::ControlFlow::{self, Continue};
 

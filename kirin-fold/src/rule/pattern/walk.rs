@@ -1,9 +1,9 @@
 //! Matches a table of patterns, by backtracking.
 //!
-//! The operands of the outermost statement go to their slots and are tested. Each nested pattern in turn then tries every
-//! definition of its slot, in both orders if that commutes, and for each goes on with the patterns after it. A pattern
-//! writes only its own slots and reads only earlier ones, so going back has no slot to restore. Recursion is as deep as the
-//! table is long.
+//! The operands of the outermost statement go to their slots and are tested. Each nested pattern in turn then tries
+//! every definition of its slot, in both orders if that commutes, and for each goes on with the patterns after it. A
+//! pattern writes only its own slots and reads only earlier ones, so going back has no slot to restore. Recursion is as
+//! deep as the table is long.
 //!
 //! Here each pattern has one operand that it can take. Where there is a choice, `variadic.rs` makes it.
 
@@ -31,8 +31,8 @@ impl<'a> Cursor<'a> {
         Found::new(self).run(table, self, then)
     }
 
-    /// Calls `then` for each match of each case of a `matcher!`; [`Found::case`] says of which. It is left to `then` to run the
-    /// matcher of a typed case.
+    /// Calls `then` for each match of each case of a `matcher!`; [`Found::case`] says of which. It is left to `then` to
+    /// run the matcher of a typed case.
     pub fn run_cases(&self, cases: &[Part], then: Then<'a, '_>) -> ControlFlow<()> {
         if let Some(watch) = &self.context.facts.watch {
             return self.run_cases_in_proof(watch, cases, then);

@@ -1,9 +1,10 @@
 //! Finds the rules that can match at a statement, so that most are passed over without a call.
 //!
-//! This is a bit-parallel filter. A statement's [`Profile`] has a set of traits for each of its first operands, and a set of
-//! relations among them. A rule's [`Needs`] are such sets too, and it can match only if each meets the statement's. Tables
-//! give, for each trait and relation, the rules that it satisfies, so the candidates are an AND over the sets of an OR over
-//! their members. A rule that cannot match may be tried, but one that can is never left out.
+//! This is a bit-parallel filter. A statement's [`Profile`] has a set of traits for each of its first operands, and a
+//! set of relations among them. A rule's [`Needs`] are such sets too, and it can match only if each meets the
+//! statement's. Tables give, for each trait and relation, the rules that it satisfies, so the candidates are an AND
+//! over the sets of an OR over their members. A rule that cannot match may be tried, but one that can is never
+//! left out.
 
 use std::sync::OnceLock;
 

@@ -1,7 +1,7 @@
 //! The second stage of the index: a switch on a keyword attribute of the statement that defines an operand.
 //!
-//! Many rules may differ only in such a keyword, as `CmpI { predicate: Sgt, .. }` and `CmpI { predicate: Ult, .. }` do. One look
-//! at the attribute then tells which of them are left.
+//! Many rules may differ only in such a keyword, as `CmpI { predicate: Sgt, .. }` and `CmpI { predicate: Ult, .. }` do.
+//! One look at the attribute then tells which of them are left.
 
 use kirin_core::__engine::{
     Attributes, Id, IdRange, Parts, Presence, StatementInfo, ValueId, ValueInternals, ValuesInternals, flag,
@@ -33,7 +33,8 @@ struct Case {
 }
 
 impl KeywordNeed {
-    /// Adds those of the pattern at `place`. They are found by trying its tests on each value of each keyword attribute.
+    /// Adds those of the pattern at `place`. They are found by trying its tests on each value of each
+    /// keyword attribute.
     pub fn list(nested: &Nested, place: usize, needs: &mut Vec<Self>) {
         let (Subject::Statement(info), Some(fields)) = (nested.definition.subject, nested.fields) else { return };
         let Some(usual) = sample_attributes(info) else { return };
@@ -100,7 +101,8 @@ impl Switch {
         }
     }
 
-    /// Those of `rules` that some definition of the operand suits. With `is_swapped`, the first two operands are exchanged.
+    /// Those of `rules` that some definition of the operand suits. With `is_swapped`, the first two operands
+    /// are exchanged.
     #[inline]
     pub fn filter(&self, rules: RuleMask, graph: Graph<'_>, operands: &[ValueId], is_swapped: bool) -> RuleMask {
         if rules & self.rules == 0 {

@@ -11,8 +11,8 @@ use crate::graph::{Graph, Snapshot, kind_bit, value_bit};
 /// How many operands of a statement are told apart.
 pub(super) const PLACES: usize = 3;
 
-/// What one operand is. The rest of the low half stands for the kinds of statement that define it, and the rest of the high
-/// half for those of them that have a constant operand.
+/// What one operand is. The rest of the low half stands for the kinds of statement that define it, and the rest of the
+/// high half for those of them that have a constant operand.
 pub(super) type Traits = u128;
 pub(super) const CONSTANT: Traits = 1;
 pub(super) const POISON: Traits = 2;

@@ -1,11 +1,11 @@
 //! Searches the e-graph for the cheapest term for a value at one statement, the *root*.
 //!
-//! The *dying* statements are the root and those that only it needs. A replacement costs the statements that it builds, and the
-//! dying ones that it keeps alive.
+//! The *dying* statements are the root and those that only it needs. A replacement costs the statements that it builds,
+//! and the dying ones that it keeps alive.
 //!
-//! The search is depth first, memoized by class, and bounded in depth and in work. It prices a term as a tree, which counts a
-//! shared node twice. So each of its options for the root is priced again as a DAG, and is taken only if that is below the cost of
-//! what dies.
+//! The search is depth first, memoized by class, and bounded in depth and in work. It prices a term as a tree, which
+//! counts a shared node twice. So each of its options for the root is priced again as a DAG, and is taken only if that
+//! is below the cost of what dies.
 
 use kirin_core::__engine::{Attributes, GroupInternals, ValueId};
 use kirin_core::{Constant, Ir, StmtRef, Value};
@@ -215,7 +215,8 @@ impl Extractor<'_> {
         choice
     }
 
-    /// The operation and operands of `node`. A statement with several results has a node for each, and they agree in this.
+    /// The operation and operands of `node`. A statement with several results has a node for each, and they agree
+    /// in this.
     fn stmt_key(&self, node: NodeId) -> (u32, &[ValueId]) {
         (self.window.snapshot.nodes[node].operation, self.window.snapshot.operands(node))
     }

@@ -1,5 +1,5 @@
-//! Finds the rules to which a chosen term is owed: those that added its nodes or united their classes, and in turn those
-//! that let these match.
+//! Finds the rules to which a chosen term is owed: those that added its nodes or united their classes, and in turn
+//! those that let these match.
 
 use std::collections::BTreeSet;
 

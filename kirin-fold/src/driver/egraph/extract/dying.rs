@@ -1,4 +1,5 @@
-//! The statements that would be left unused if one were replaced: its maximum fanout-free cone (MFFC), as logic synthesis says.
+//! The statements that would be left unused if one were replaced: its maximum fanout-free cone (MFFC), as logic
+//! synthesis says.
 
 use kirin_core::{Ir, Stmt, StmtRef, Value};
 

@@ -172,7 +172,8 @@ impl Extractor<'_> {
         self.block = stmt.parent_block();
     }
 
-    /// Builds the `choices` before `stmt`, and uses them in place of the `wanted` values. `firing` gets credit beside those of the terms.
+    /// Builds the `choices` before `stmt`, and uses them in place of the `wanted` values. `firing` gets credit beside
+    /// those of the terms.
     fn replace(
         &mut self,
         ir: &mut Ir,

@@ -1,8 +1,8 @@
 //! Switches both roots of a rule with a sibling in one move, since what they share pays only if neither stays.
 //!
-//! The two must stand in one block. The new statements go before the first if all that they need is there. Otherwise they go before
-//! the second, and what uses the first in between sinks below them. Nothing that depends on a root may be part of the new terms, so
-//! there is no cycle.
+//! The two must stand in one block. The new statements go before the first if all that they need is there. Otherwise
+//! they go before the second, and what uses the first in between sinks below them. Nothing that depends on a root may
+//! be part of the new terms, so there is no cycle.
 
 use kirin_core::__engine::{IrInternals, StmtRefInternals};
 use kirin_core::{Block, Ir, Position, Result, Stmt, StmtRef, Value};
