@@ -162,13 +162,13 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::interp::{Control, ControlFrame, Flow, Interpreter};
     #[doc(no_inline)]
-    pub use crate::meaning::{Fault, ResultType};
+    pub use crate::meaning::{Fault, OperandTypes, ResultType};
     #[doc(no_inline)]
     pub use crate::text::{Parser, Printer};
     #[doc(no_inline)]
     pub use crate::{
         Attr, Attribute, Block, Constant, CustomAttr, CustomType, Datum, Draft, Error, Float, Group, Int, Ir, Lookup,
-        Operand, Position, Region, SIGNED, Statement, Stmt, StmtRef, Successor, Symbol, Syntax, Text, Type,
+        Operand, Position, Region, SIGNED, Signedness, Statement, Stmt, StmtRef, Successor, Symbol, Syntax, Text, Type,
         TypeConstraint, UNSIGNED, Value, dialect, meaning, traits,
     };
 }

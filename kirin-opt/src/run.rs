@@ -124,7 +124,7 @@ fn call_with_literals(
 
     let results = run(name, arguments.clone())?;
     let Some(result_types) = signature.types_of(&results) else {
-        let message = "a result is not a value of its type, so some statement's meaning is wrong; try --check-rules";
+        let message = "a result is not a value of its type, so some statement's meaning or type rules are wrong; try --check-rules";
         return Err(parser.error_at(start, message));
     };
     let mut text = show_results(&results, result_types);

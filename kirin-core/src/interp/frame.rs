@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Domain;
 use super::edge::hold;
 use crate::meaning::Fault;
-use crate::{Datum, FromDatum, Region, Stmt, StmtRef, Symbol, Value};
+use crate::{Datum, FromDatum, Int, Region, Stmt, StmtRef, Symbol, Value};
 
 /// Where a run goes after a statement.
 ///
@@ -190,6 +190,30 @@ impl dyn ControlFrame<'_> + '_ {
         }
         let region = choose(self)?;
         Ok(if stmt.body().entry_block(region).is_some() { Flow::Enter(region) } else { Flow::Next })
+    }
+
+    /// Runs `body` as often as the unsigned integer `count` says. Its block takes the number of the trip, from 0 and of
+    /// the type of `count`, and then the carried values. Those begin as the statement's last operands, go on as what the
+    /// body yields, and end as the results.
+    pub fn run_counted_loop(&mut self, count: Value, body: Region) -> Result<Flow, Fault> {
+        let stmt = self.stmt();
+        let ir = stmt.body();
+        let mut arguments = ir.entry_block(body).into_iter().flat_map(|block| ir.arguments(block));
+        let count: Int = self.decide(count)?;
+        let counter = arguments.next().filter(|&counter| ir.ty(counter).storage().int_width() == Some(count.width()));
+        let counter = counter.ok_or_else(|| Fault::unsupported("the body must first take the number of the trip"))?;
+        let (trip, source) = match self.yielded() {
+            None => (count.like(0), stmt),
+            Some(terminator) => (self.decide::<Int>(counter)? + count.like(1), terminator),
+        };
+        let mut carried = source.operands().skip(source.operands().len().saturating_sub(stmt.results().len()));
+        if trip == count {
+            self.assign(&mut stmt.results(), &mut carried);
+            return Ok(Flow::Next);
+        }
+        self.assign(&mut arguments, &mut carried);
+        self.set_datum(counter, trip.into());
+        Ok(Flow::Enter(body))
     }
 }
 

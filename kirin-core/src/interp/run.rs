@@ -69,8 +69,10 @@ impl<'ir, V: Domain> Run<'ir, V> {
         let ir = code.function.stmt.body();
         self.reserve_frame(code, 0, arguments.len(), 1)?;
         for (parameter, argument) in ir.arguments(code.function.entry).zip(arguments) {
-            if argument.to_datum().is_some_and(|datum| !ir.ty(parameter).holds(&datum)) {
-                return Err(Fault::unsupported(format!("{argument:?} is not a value of type `{}`", ir.ty(parameter))));
+            let ty = ir.ty(parameter);
+            if let Some(datum) = argument.to_datum().filter(|datum| !ty.holds(datum)) {
+                let width = datum.to_bits().map(|bits| format!(", of {} bits,", bits.width())).unwrap_or_default();
+                return Err(Fault::unsupported(format!("{datum}{width} is not a value of type `{ty}`")));
             }
             self.registers[parameter.index()] = argument;
         }

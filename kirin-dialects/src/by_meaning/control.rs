@@ -17,49 +17,73 @@ use crate::ub::Unreachable;
 type Placed = (Stmt, Step);
 
 pub(super) fn can_lower(stmt: StmtRef<'_>) -> bool {
-    steps(stmt).is_some()
+    stmt.as_trait::<dyn Control>().is_some() && steps(stmt).is_ok()
 }
 
-/// All steps of `stmt`, if SSA form can say them.
-fn steps(stmt: StmtRef<'_>) -> Option<Vec<Placed>> {
+/// Why `stmt` cannot be lowered by tracing its [`Control`], if it has one.
+pub fn control_obstacle(stmt: StmtRef<'_>) -> Option<String> {
+    stmt.as_trait::<dyn Control>()?;
+    Some(format!("its `Control` cannot be traced, since {}", steps(stmt).err()?))
+}
+
+/// All steps of `stmt`; or why SSA form cannot say them.
+fn steps(stmt: StmtRef<'_>) -> Result<Vec<Placed>, String> {
     let ir = stmt.ir();
-    let parent = stmt.parent_stmt()?;
-    if stmt.is_isolated() || (stmt.is_terminator() && parent.has_trait::<traits::SingleBlock>()) {
-        return None;
+    let has_room =
+        stmt.parent_stmt().is_some_and(|parent| !stmt.is_terminator() || !parent.has_trait::<traits::SingleBlock>());
+    if stmt.is_isolated() || !has_room {
+        return Err("it is isolated, or stands where no block can be added".into());
     }
     let mut steps = vec![(stmt.id(), checked_step(stmt, None)?)];
     for block in stmt.regions().flat_map(|region| ir.blocks(region)) {
-        let terminator = ir.last_stmt(block).filter(|last| last.is_terminator())?;
+        let terminator = ir.last_stmt(block).filter(|last| last.is_terminator()).ok_or("a block has no terminator")?;
         if terminator.has_trait::<traits::Yield>() {
             steps.push((terminator.id(), checked_step(stmt, Some(terminator))?));
         } else if terminator.successors().len() == 0 && !terminator.is::<Unreachable>() {
-            return None;
+            return Err(format!("`{}` leaves its region without yielding", terminator.name()));
         }
     }
-    Some(steps)
+    Ok(steps)
 }
 
-/// A step that reads only what dominates it, and sets just what its successor takes.
-fn checked_step<'a>(stmt: StmtRef<'a>, yielded: Option<StmtRef<'a>>) -> Option<Step> {
+/// A step that reads only what dominates it, and sets all that its successor takes.
+fn checked_step<'a>(stmt: StmtRef<'a>, yielded: Option<StmtRef<'a>>) -> Result<Step, String> {
     let ir = stmt.ir();
     let step = Step::of(stmt, yielded)?;
     let entry = yielded.and_then(|terminator| ir.entry_block(terminator.parent_region()?));
-    let is_readable = |value: Value| {
-        stmt.operands().chain(yielded.into_iter().flat_map(StmtRef::operands)).any(|operand| operand == value)
-            || matches!(ir.definition(value), Definition::Argument(block, _) if Some(block) == entry)
+    let is_argument_of =
+        |value, block| matches!(ir.definition(value), Definition::Argument(own, _) if Some(own) == block);
+    // Each way into a region sets all its arguments, and each way out all results. So nothing sees another write to them.
+    let is_own = |value| {
+        stmt.results().any(|result| result == value)
+            || stmt.regions().any(|region| is_argument_of(value, ir.entry_block(region)))
     };
+
+    let mut reads = step.inputs.clone();
     for transition in step.paths.leaves().into_iter().flatten() {
-        let targets = targets(stmt, &transition.flow)?;
-        let is_written = |target: &Value| transition.writes.iter().any(|(written, _)| written == target);
-        let reads_others = |(_, source): &(Value, Source)| matches!(*source, Source::Value(read) if !is_readable(read));
-        if transition.writes.len() != targets.len()
-            || !targets.iter().all(is_written)
-            || transition.writes.iter().any(reads_others)
-        {
-            return None;
+        let targets =
+            targets(stmt, &transition.flow).ok_or("it goes on elsewhere than in its regions or after itself")?;
+        if !targets.iter().all(|target| transition.writes.iter().any(|(written, _)| written == target)) {
+            return Err("it does not set each argument of the region that it enters, or each result".into());
+        }
+        for &(written, source) in &transition.writes {
+            if !is_own(written) {
+                return Err("it sets a value that is neither a result nor an argument of its regions".into());
+            }
+            if let Source::Value(read) = source {
+                reads.push(read);
+            }
         }
     }
-    step.inputs.iter().all(|&input| is_readable(input)).then_some(step)
+    for read in reads {
+        let is_operand = stmt.operands().chain(yielded.into_iter().flat_map(StmtRef::operands)).any(|own| own == read);
+        if !is_operand && !is_argument_of(read, entry) {
+            return Err(
+                "it reads more than its operands, and the arguments and yields of the region that has run".into()
+            );
+        }
+    }
+    Ok(step)
 }
 
 /// The values that must be set before the run goes on with `flow`.

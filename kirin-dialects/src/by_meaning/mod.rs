@@ -27,6 +27,7 @@ use kirin_fold::prelude::*;
 use crate::support::freeze::Freeze;
 use crate::support::lanes::has_constants;
 use crate::{affine, arith, cf, func, math, memref, scf, ub, vector};
+pub use control::control_obstacle;
 pub use retype::lowered_type;
 use writer::Writer;
 

@@ -51,6 +51,18 @@ impl Window {
         Self { buffer, offset, sizes: sizes.into(), strides: strides.into() }
     }
 
+    /// A new buffer of one dimension that holds `cells`.
+    pub fn from_cells(cells: impl IntoIterator<Item: Into<Datum>>) -> Self {
+        let buffer: Buffer = cells.into_iter().map(Into::into).collect();
+        let size = buffer.length() as i64;
+        Self::new(buffer, 0, [(size, 1)])
+    }
+
+    /// What its cells hold, in row-major order.
+    pub fn cells(&self) -> Result<Vec<Datum>, Fault> {
+        self.addresses()?.map(|address| self.buffer.read(address)).collect()
+    }
+
     /// A new buffer for a value of type `ty`, each cell of which holds `blank`. `symbols` are those of its layout.
     pub fn allocate(ty: &MemRef, sizes: Vec<i64>, symbols: &[i64], blank: Datum) -> Result<Self, Fault> {
         if sizes.iter().any(|&size| size < 0) {

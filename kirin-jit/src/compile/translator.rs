@@ -6,6 +6,7 @@ use kirin_core::builtin::UnrealizedConversionCast;
 use kirin_core::memory::GetGlobal;
 use kirin_core::traits::Call;
 use kirin_core::{Block, Constant, DominatorTree, Error, Ir, Location, Result, StmtRef, Type, Value};
+use kirin_dialects::by_meaning::control_obstacle;
 use kirin_dialects::cf::Assert;
 use kirin_native::{Function, opcode};
 use rustc_hash::FxHashMap;
@@ -43,11 +44,8 @@ pub(super) struct Translator<'t, 'a, 'f> {
 }
 
 pub(super) fn refuse(stmt: StmtRef<'_>) -> Error {
-    let reason = match stmt.regions().len() + stmt.successors().len() {
-        0 if !stmt.is_terminator() => "it has no meaning",
-        _ => "it directs control in a way that cannot be traced",
-    };
-    stmt.error(format!("the JIT cannot run it: {reason}, and no rule lowers it"))
+    let reason = control_obstacle(stmt).unwrap_or_else(|| "it has no meaning".into());
+    stmt.error(format!("the JIT cannot run it: {reason}; and no rule lowers it"))
 }
 
 impl<'t, 'a, 'f> Translator<'t, 'a, 'f> {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use kirin_core::{Attr, Error, Result, StmtRef, Symbol, Type};
+use kirin_dialects::by_meaning::control_obstacle;
 use kirin_dialects::memref::{Global, MemRef};
 
 use super::types::{array, global_name, llvm_type, quoted};
@@ -20,7 +21,10 @@ pub(super) fn blame(stmt: StmtRef<'_>) -> impl Fn(Error) -> Error {
 }
 
 pub(super) fn refuse(stmt: StmtRef<'_>) -> Error {
-    let advice = "give it a meaning on integers and floats, or a lowering rule";
+    let advice = match control_obstacle(stmt) {
+        Some(obstacle) => format!("{obstacle}; give it a lowering rule"),
+        None => "give it a meaning on integers and floats, or a lowering rule".into(),
+    };
     stmt.error("it cannot be written as LLVM").with_note(advice, kirin_core::Location::UNKNOWN)
 }
 

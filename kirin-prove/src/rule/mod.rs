@@ -121,7 +121,7 @@ impl Prover {
             }
             proof
         } else {
-            proof.without_proof("it never applies to numbers of these widths")
+            proof.without_proof("it never applies at these widths, nor to the `samples` of a type")
         }
     }
 

@@ -249,16 +249,12 @@ impl Writer<'_> {
             self.typed.push((leaf.ty.clone(), name.clone()));
             return name;
         };
-        let matcher = match number(constant) {
-            0 => "Zero",
-            1 => "One",
-            -1 => "Ones",
-            other => {
-                self.guards.push(format!("*{name}.constant() == {name}.number({other})"));
-                "Const"
-            }
-        };
-        format!("{name} @ {matcher}")
+        match number(constant) {
+            0 => format!("{name} @ Zero"),
+            1 => format!("{name} @ One"),
+            -1 => format!("{name} @ Ones"),
+            other => format!("{name} @ {other}"),
+        }
     }
 
     /// The name of the first operand that has this type.

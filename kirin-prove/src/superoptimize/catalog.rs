@@ -6,7 +6,7 @@ use kirin_core::__engine::{
     Arity, Attributes, GroupInternals, IrInternals, Presence, StatementInfo, StmtRefInternals, ValueInternals,
 };
 use kirin_core::builtin::UnrealizedConversionCast;
-use kirin_core::{Group, Ir, Position, StmtRef, Type};
+use kirin_core::{Attr, Constant, Group, Int, Ir, Position, SIGNED, StmtRef, Type, UNSIGNED};
 use kirin_fold::Optimizer;
 use rustc_hash::FxHashMap;
 
@@ -104,6 +104,9 @@ impl<'a> Catalog<'a> {
                 offers.extend(self.operation(own.signature.without_flags()).and_then(|plain| self.offer(plain)));
             }
         }
+        for signature in with_merged_numbers(slice) {
+            offers.extend(self.operation(signature).and_then(|merged| self.offer(merged)));
+        }
         dialects.sort_unstable();
         dialects.dedup();
         for dialect in dialects {
@@ -163,6 +166,36 @@ fn operand_count(info: &StatementInfo) -> Option<usize> {
     };
     let count: usize = info.operands.iter().map(|field| of_field(field.arity)).sum();
     (1..=MOST_OPERANDS).contains(&count).then_some(count)
+}
+
+fn number_of(attribute: &Attr) -> Option<(&Type, Int)> {
+    let Attr::Constant(constant) = attribute else { return None };
+    Some((constant.ty(), constant.splat()?))
+}
+
+/// The slice's operations, with the sum or the difference of two of the numbers that one attribute has in it. So two
+/// shifts by fixed amounts can become one.
+fn with_merged_numbers(slice: &Slice) -> Vec<Signature> {
+    let mut signatures = Vec::new();
+    for own in slice.operations().filter(|own| own.operands().len() <= MOST_OPERANDS) {
+        for other in slice.operations().filter(|other| other.info().is(own.info())) {
+            for index in 0..own.info().attributes.len() {
+                let [first, second] =
+                    [own, other].map(|it| it.signature.attributes.declared(index).and_then(number_of));
+                let (Some((ty, a)), Some((other_ty, b))) = (first, second) else { continue };
+                // A derived enum is held as a number too.
+                if ty != other_ty || own.info().attributes[index].samples_are_all {
+                    continue;
+                }
+                for number in [a.checked_add(&b, SIGNED), a.checked_sub(&b, UNSIGNED)].into_iter().flatten() {
+                    let mut signature = own.signature.without_flags();
+                    signature.attributes.set_declared(index, Some(Attr::Constant(Constant::new(ty.clone(), number))));
+                    signatures.push(signature);
+                }
+            }
+        }
+    }
+    signatures
 }
 
 /// Each way to give the attributes that are required, if all their values can be listed.

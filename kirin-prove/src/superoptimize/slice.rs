@@ -165,7 +165,7 @@ impl Slice {
             let Some(attribute) = operation.signature.attributes.declared(index) else { continue };
             match operation.signature.variant(index) {
                 Some(variant) => write!(f, "{}, ", variant.rsplit("::").next().unwrap_or_default())?,
-                None => write!(f, "{attribute}, ")?,
+                None => write!(f, "{} = {attribute}, ", operation.info().attributes[index].name)?,
             }
         }
         for (position, operand) in operands.iter().enumerate() {

@@ -168,3 +168,18 @@ fn it_serves_any_dialect() {
     }";
     assert_eq!(best(&parse_in(&group().with::<Logic>(), text)), compiled!(Nand: |Nand(x, x), Nand(x, x)| x,));
 }
+
+#[test]
+fn a_constant_that_stays_is_a_pattern_that_the_checker_can_meet() {
+    let text = "func.func @f(%x: i32) -> i32 {
+      %five = arith.constant 5 : i32
+      %last = arith.constant 31 : i32
+      %a = arith.shrsi %x, %last : i32
+      %b = arith.shrsi %a, %five : i32
+      %c = arith.shrui %b, %last : i32
+      return %c : i32
+    }";
+    let suggestions = suggest_rules(&parse(text));
+    assert!(!suggestions.is_empty());
+    assert!(suggestions.iter().all(|rule| !rule.closure.contains(".constant() ==")), "{suggestions:#?}");
+}

@@ -169,3 +169,29 @@ fn random_programs_keep_their_behaviour_in_any_order_of_work() {
     }
     assert!(changed > 10, "only {changed} programs were changed");
 }
+
+#[dialect(name = "fixed", statements(ShiftBy))]
+struct Fixed;
+
+#[derive(Statement)]
+#[statement(pure, format = "$input by $amount : type($result)", meaning = |own: &Self, x: Int| x.shift_left(own.amount))]
+struct ShiftBy {
+    #[operand(T: Integer)]
+    input: Value,
+    #[attribute]
+    amount: u32,
+    #[result(T)]
+    result: Value,
+}
+
+#[test]
+fn numbers_in_attributes_are_merged() {
+    let group = group().with::<Fixed>();
+    let text = "func.func @f(%x: i32) -> i32 {
+      %a = fixed.shift_by %x by 9 : i32
+      %b = fixed.shift_by %a by 4 : i32
+      return %b : i32
+    }";
+    let ir = superoptimize_with(&Optimizer::new(&group), &parse_in(&group, text));
+    assert!(ir.to_string().contains("%0 = fixed.shift_by %arg0 by 13 : i32"), "{ir}");
+}

@@ -118,7 +118,11 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn number_error(&self, number: &Number<'_>, problem: &str, ty: &Type) -> Error {
-        self.error_at(number.start, format!("this number {problem} `{ty}`"))
+        let mut message = format!("this number {problem} `{ty}`");
+        if ty.storage() != ty {
+            message += &format!(", whose values are written as those of `{}`", ty.storage());
+        }
+        self.error_at(number.start, message)
     }
 
     fn float_value(&self, number: &Number<'_>, format: FloatFormat) -> Result<Float> {

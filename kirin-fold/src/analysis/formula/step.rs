@@ -45,10 +45,10 @@ pub enum Source {
 }
 
 impl Step {
-    /// The step of `stmt` after the terminator `yielded`, or its first one. It is `None` if the statement has no
-    /// [`Control`], or that cannot be traced, or keeps private state.
-    pub fn of<'ir>(stmt: StmtRef<'ir>, yielded: Option<StmtRef<'ir>>) -> Option<Self> {
-        let control = stmt.as_trait::<dyn Control>()?;
+    /// The step of `stmt` after the terminator `yielded`, or its first one. The error says why the statement's
+    /// [`Control`] cannot be traced.
+    pub fn of<'ir>(stmt: StmtRef<'ir>, yielded: Option<StmtRef<'ir>>) -> Result<Self, String> {
+        let control = stmt.as_trait::<dyn Control>().ok_or("it has no `Control`")?;
         let recorder = Rc::new(Recorder::default());
         let inputs = RefCell::default();
         let run = || {
@@ -62,19 +62,20 @@ impl Step {
             };
             let flow = control.step(&mut frame)?;
             if frame.keeps_state {
-                Err(Fault::unsupported("it keeps state"))
+                Err(Fault::unsupported("it keeps private state"))
             } else {
                 Ok(Transition { flow, writes: frame.writes })
             }
         };
-        let paths = recorder.explore(run).ok()?;
-        let is_supported =
-            |path: &Result<_, Fault>| !path.as_ref().is_err_and(|fault| fault.kind() == FaultKind::Unsupported);
-        paths.leaves().into_iter().all(is_supported).then(|| Self {
-            terms: recorder.terms.take(),
-            inputs: inputs.take(),
-            paths,
-        })
+        let paths = recorder.explore(run).map_err(|obstacle| format!("it {}; {}", obstacle.what, obstacle.advice))?;
+        for path in paths.leaves() {
+            if let Err(fault) = path
+                && fault.kind() == FaultKind::Unsupported
+            {
+                return Err(fault.message().to_owned());
+            }
+        }
+        Ok(Self { terms: recorder.terms.take(), inputs: inputs.take(), paths })
     }
 }
 
@@ -135,7 +136,9 @@ impl<'ir> ControlFrame<'ir> for SymbolicFrame<'_, 'ir> {
                 if position == inputs.len() {
                     inputs.push(read);
                 }
-                self.recorder.input(position, ty).ok_or_else(|| Fault::unsupported("it reads what is no number"))
+                self.recorder
+                    .input(position, ty)
+                    .ok_or_else(|| Fault::unsupported(format!("it reads a `{ty}`, which is no number")))
             }
         }
     }
