@@ -118,7 +118,7 @@ fn threads_do_not_change_the_output() {
 
 #[test]
 fn the_flags_are_the_ones_that_are_listed() {
-    assert_eq!(opt(&["-h"], "").stdout, include_str!("../../../api/command-line.txt"));
+    assert_eq!(opt(&["-h"], "").stdout, include_str!("../../../../api/command-line.txt"));
     assert_eq!(opt(&["--version"], "").stdout, format!("kirin-opt {}\n", env!("CARGO_PKG_VERSION")));
 }
 

@@ -23,7 +23,7 @@ static XOR: StaticFolder<Xor> = folder![|x, Zero| x, |Xor(x, y), y| x, |x, Splat
 #[test]
 fn the_report_is_the_provers() {
     let report = kirin_prove::prove::<Toy>().unwrap_err().to_string();
-    let shown = include_str!("../../../README.md").split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+    let shown = include_str!("../../../../README.md").split("```text\n").nth(1).unwrap().split("```").next().unwrap();
     for part in shown.lines().flat_map(|line| line.split("(..)")) {
         assert!(report.contains(part), "`{part}` is not in\n{report}");
     }

@@ -2,7 +2,7 @@
 
 use kirin_tests::{assert_gives, opt, parse};
 
-use crate::mlir::accepted_by_mlir;
+use super::mlir::accepted_by_mlir;
 
 fn in_function(body: &str) -> String {
     format!(

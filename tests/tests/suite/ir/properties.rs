@@ -114,7 +114,7 @@ proptest! {
     #[test]
     fn damaged_input_is_refused_or_optimized(seed: u64, swaps in vec(any::<(Index, Index)>(), 1..3)) {
         exercise("mlir", &damaged(&Generator::new(seed).function(8), &swaps));
-        exercise("py", &damaged(include_str!("../../python/gcd.py"), &swaps));
+        exercise("py", &damaged(include_str!("../../../python/gcd.py"), &swaps));
         exercise("loopir", &damaged(LISTING, &swaps));
     }
 

@@ -4,7 +4,7 @@ use kirin_fold::prelude::*;
 use kirin_prove::{Prover, suggest_rules};
 use kirin_tests::{group, opt, parse, parse_in};
 
-use crate::superoptimizer::{Logic, Nand};
+use super::superoptimizer::{Logic, Nand};
 
 /// Compiles a rule, and gives its text without spaces.
 macro_rules! compiled {

@@ -96,7 +96,7 @@ fn views_get_a_warning_exactly_if_mlir_rejects_them() {
     let group = group();
     let optimizer = Optimizer::new(&group);
     let mut programs = Vec::new();
-    for seed in 0..crate::views::CHAINS {
+    for seed in 0..super::views::CHAINS {
         let text = kirin_tests::random::views::chain(seed).text;
         let mut ir = Ir::parse(&group, &text).unwrap();
         optimizer.run(Pass::Canonicalize, &mut ir).unwrap();

@@ -119,7 +119,7 @@ fn mlir_reads_both_forms_of_each() {
         let ir = parse(&function(body));
         texts.extend([ir.to_text(), ir.to_generic_text(), opt(&["--lower-affine"], ir.to_text()).stdout]);
     }
-    for theirs in crate::mlir::mlir_opt(&["--mlir-print-op-generic"], &texts) {
+    for theirs in super::mlir::mlir_opt(&["--mlir-print-op-generic"], &texts) {
         assert!(!parse(&theirs).root().walk().any(|stmt| stmt.is_unknown()), "{theirs}");
     }
 }

@@ -1,0 +1,4 @@
+//! Lowering by meaning, and LLVM text.
+
+mod by_meaning;
+mod llvm_text;
