@@ -21,3 +21,8 @@
 ^entry(%m: memref<8xi32>):
   %c2 = arith.constant 2 : index
   %part = memref.subview %m[%c2] [%c2] [%c2] : memref<8xi32> to memref<?xi32, strided<[?], offset: ?>>
+
+// -----
+// restores
+^entry(%m: memref<2x3xi32>):
+  %same = memref.reinterpret_cast %m to offset: [0], sizes: [2, 3], strides: [3, 1] : memref<2x3xi32> to memref<2x3xi32>

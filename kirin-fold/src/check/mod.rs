@@ -161,7 +161,7 @@ impl Checker {
             .retain(|(_, subject)| matches!(subject, Subject::Rule(id) if self.rules.rules[*id].answers_to(dialect)));
         if self.subjects.is_empty() {
             return Err(Error::new(format!(
-                "there is no dialect or rule `{dialect}`, nor a statement of that name with rules; the dialects are {}",
+                "there is no dialect or rule `{dialect}`; the dialects are {}",
                 known.join(", ")
             )));
         }

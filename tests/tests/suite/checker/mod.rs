@@ -8,7 +8,7 @@ pub mod tensors;
 use kirin_dialects::arith::{self, AddI, AndI, DivSI, ExtSI, MulSIExtended, Overflow, Select, ShRSI, SubI, TruncI};
 use kirin_dialects::bit;
 use kirin_fold::prelude::*;
-use kirin_fold::{OperandMatcher, Outcome, Verdict, check};
+use kirin_fold::{CheckReport, Checker, OperandMatcher, Outcome, Verdict, check};
 
 /// The verdict on the last of some rules that are added to a statement of `arith` or `bit`.
 macro_rules! verdict {
@@ -27,13 +27,25 @@ fn assert_caught(verdict: &Verdict, parts: &[&str]) {
     assert!(parts.iter().all(|part| verdict.detail().contains(part)), "{verdict}");
 }
 
+/// Checks every other subject, so that two cores share the work. `.ci/check` tries five times as many cases, with the
+/// proofs.
+fn assert_shipped_rules_are_right(first: usize) {
+    let checker = Checker::new(&kirin_opt::all_dialects()).with_cases(400);
+    let report: CheckReport = checker.tasks().iter().skip(first).step_by(2).map(|task| task()).collect();
+    let text = report.to_string();
+    assert!(report.is_clean() && !text.contains("note:"), "{text}");
+    let mut untested = text.lines().filter(|line| line.starts_with("untested:"));
+    assert!(untested.all(|line| line.contains("its statement has no meaning")), "{text}");
+}
+
 #[test]
-fn shipped_rules_are_right() {
-    let outcome = kirin_tests::opt(&["--check-rules"], "");
-    assert!(outcome.status == 0 && outcome.stdout.ends_with(" 0 wrong, 0 unchecked\n"), "{}", outcome.stdout);
-    assert!(!outcome.stdout.contains("note:"), "{}", outcome.stdout);
-    let mut untested = outcome.stdout.lines().filter(|line| line.starts_with("untested:"));
-    assert!(untested.all(|line| line.contains("its statement has no meaning")), "{}", outcome.stdout);
+fn half_of_the_shipped_rules_are_right() {
+    assert_shipped_rules_are_right(0);
+}
+
+#[test]
+fn the_other_half_of_the_shipped_rules_are_right() {
+    assert_shipped_rules_are_right(1);
 }
 
 #[test]

@@ -169,7 +169,10 @@ fn a_run_says_what_a_declaration_lacks() {
 
 #[test]
 fn a_constant_is_held_to_its_own_type() {
-    assert_eq!(refusal("%c = q.constant 40000 : !q.fixed"), "this number is out of range for `!q.fixed`");
+    assert_eq!(
+        refusal("%c = q.constant 40000 : !q.fixed"),
+        "this number is out of range for `!q.fixed`, whose values are written as those of `si16`"
+    );
     assert_eq!(refusal("%c = q.constant 1 : i16"), "`q.constant`: result `result` must be `!q.fixed`, but is `i16`");
 }
 
