@@ -26,3 +26,11 @@
 // restores
 ^entry(%m: memref<2x3xi32>):
   %same = memref.reinterpret_cast %m to offset: [0], sizes: [2, 3], strides: [3, 1] : memref<2x3xi32> to memref<2x3xi32>
+
+// -----
+// constants and of_view, of a reinterpret_cast
+^entry(%m: memref<8xi32>):
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %any = memref.cast %m : memref<8xi32> to memref<?xi32>
+  %part = memref.reinterpret_cast %any to offset: [%c1], sizes: [%c4], strides: [%c1] : memref<?xi32> to memref<?xi32, strided<[?], offset: ?>>
