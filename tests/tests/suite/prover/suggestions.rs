@@ -1,4 +1,4 @@
-use kirin_dialects::arith::{AddI, AndI, CmpI, ExtUI, IntPredicate, MinUI, Select, ShLI, ShRUI, SubI, XOrI};
+use kirin_dialects::arith::{AddI, AndI, CmpI, ExtUI, IntPredicate, MinUI, Select, ShLI, ShRSI, ShRUI, SubI, XOrI};
 use kirin_fold::Checker;
 use kirin_fold::prelude::*;
 use kirin_prove::{Prover, suggest_rules};
@@ -182,4 +182,6 @@ fn a_constant_that_stays_is_a_pattern_that_the_checker_can_meet() {
     let suggestions = suggest_rules(&parse(text));
     assert!(!suggestions.is_empty());
     assert!(suggestions.iter().all(|rule| !rule.closure.contains(".constant() ==")), "{suggestions:#?}");
+    let rule = compiled!(ShRSI: |ShRSI(x, a @ 31), Splat(_)| if *x.ty() == Type::int(32) { ShRSI::new(x, a) },);
+    assert_eq!(best(&parse(text)), rule);
 }
