@@ -216,6 +216,7 @@ static SUB: StaticFolder<SubI> = folder![
     // For instance, x - (x & c) = x & ~c.
     #[rule(name = "input_less_gate")]
     |x, Gate { x, y, table }| in_one_statement(x, y, combined(X, table, |a, b| a - b)),
+    // For instance, x - (x & ~y) = x & y.
     #[rule(name = "input_less_any_gate", exact, explore)]
     |x, AnyGate { x, y, table }| in_two_statements(x, y, combined(X, table, |a, b| a - b)),
     // For instance, (x + y) - (x & y) = x | y.

@@ -1,4 +1,4 @@
-//! Undoes a statement that loses nothing, as its flags promise, in the comparison or the division above it.
+//! Undoes a statement that loses nothing, as its flags promise, in the comparison, shift or product above it.
 
 use super::shifts::shift_by_difference;
 use super::*;
